@@ -1,0 +1,1 @@
+"""Exact perceptron training, with no Qt. Read `rules` first."""

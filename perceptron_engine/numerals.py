@@ -1,0 +1,121 @@
+"""Exact numbers to and from the text that a person writes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from .reasons import Reason, Refusal
+
+MAX_MAGNITUDE = 1e50
+"""Keeps every score, also with quadratic features, far from overflow in the compiled loop."""
+
+Number = Fraction | int | float
+
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | {"⁄": "/"})
+_NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
+_DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LONGEST_TYPED = 200
+
+
+class NumberReason(Reason):
+    NOT_A_NUMBER = "“{text}” is not a number. Write it like 2, -0.5 or 1/3."
+    NOT_WHOLE = "“{text}” is not a whole number."
+    TOO_LARGE = "{text} is too large: numbers may reach ±1e50."
+    OUT_OF_RANGE = "Choose a value from {least} to {most}."
+
+
+def exact(value: Number) -> Fraction:
+    """A float stands for its shortest decimal, so 0.1 is one tenth."""
+    return Fraction(repr(float(value))) if isinstance(value, float) else Fraction(value)
+
+
+def plain_characters(text: str) -> str:
+    """Full-width digits and typeset minus signs as ASCII."""
+    return unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS).strip()
+
+
+def parse_number(text: str) -> Fraction:
+    """One typed decimal or fraction. A comma is a decimal mark unless it could group thousands."""
+    plain = re.sub(r"(?<=[-+/])\s+|\s+(?=/)", "", plain_characters(text))
+    if _DECIMAL_COMMA.fullmatch(plain):
+        plain = plain.replace(",", ".")
+    # Normalising would read 10² as 102 and 1½ as 11/2.
+    misread = re.search(r"[⁰¹²³⁴-⁹]|\d[¼-¾⅐-⅞]", text)
+    if misread or len(plain) > _LONGEST_TYPED or not _NUMBER.fullmatch(plain):
+        raise Refusal(NumberReason.NOT_A_NUMBER, text=text.strip()[:40])
+    value = Fraction(plain)
+    if abs(value) > exact(MAX_MAGNITUDE):
+        raise Refusal(NumberReason.TOO_LARGE, text=plain[:40])
+    return value
+
+
+def parse_whole(text: str) -> int:
+    grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", text.strip())
+    value = parse_number(text.replace(",", "") if grouped else text)
+    if value.denominator != 1:
+        raise Refusal(NumberReason.NOT_WHOLE, text=text.strip())
+    return value.numerator
+
+
+def split_list(text: str) -> list[str]:
+    """The items of "(1, -2)", "1 -2" or, where commas are decimal marks, "1,5; 2"."""
+    plain = re.sub(r"(?<=[-+/])\s+|\s+(?=/)", "", plain_characters(text).strip("()[] "))
+    return [item for item in re.split(r";" if ";" in plain else r"[,、\s]+", plain) if item.strip()]
+
+
+def parse_numbers(text: str) -> tuple[Fraction, ...]:
+    return tuple(map(parse_number, split_list(text)))
+
+
+def require_range(field: str, value: Number, least: Number, most: Number) -> None:
+    if not exact(least) <= value <= exact(most) and not least <= value <= most:
+        raise Refusal(NumberReason.OUT_OF_RANGE, field, least=readable(least), most=readable(most))
+
+
+def _as_decimal(value: Fraction) -> Decimal | None:
+    """The same number, if its decimals end."""
+    places = value.denominator.bit_length()
+    scale, remainder = divmod(10**places, value.denominator)
+    if remainder:
+        return None
+    digits = value.numerator * scale
+    context = Context(prec=digits.bit_length() // 3 + 2)
+    return Decimal(digits).scaleb(-places, context).normalize(context)
+
+
+def exact_text(value: Number) -> str:
+    """Every digit, in ASCII: "0.3" or "2/9"."""
+    fraction = exact(value)
+    decimal = _as_decimal(fraction)
+    if decimal is None:
+        return str(fraction)
+    return format(decimal, "f" if abs(decimal.adjusted()) < 21 else "e")
+
+
+def _typeset(decimal: Decimal) -> str:
+    if -7 < decimal.adjusted() < 12:
+        return format(decimal, "f").replace("-", "−")
+    digits, power = format(decimal, "e").split("e")
+    return f"{digits.replace('-', '−')}×10{str(int(power)).translate(_RAISED)}"
+
+
+def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
+    """The number in full if it has at most `digits` digits, else rounded and marked ≈."""
+    fraction = exact(value)
+    decimal = _as_decimal(fraction)
+    if decimal is not None and len(decimal.as_tuple().digits) <= digits:
+        return _typeset(decimal)
+    if decimal is None and fraction.denominator < 1000 and abs(fraction.numerator) < 10 ** min(digits, 5):
+        return str(fraction).replace("-", "−")
+    context = Context(prec=min(digits, rounded_digits))
+    return "≈" + _typeset(context.divide(fraction.numerator, fraction.denominator).normalize(context))
+
+
+def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:
+    """Like "(3, −1)", with an ellipsis past `most` entries."""
+    entries = list(values)
+    shown = [readable(value, digits) for value in entries[:most]] + ["…"] * (len(entries) > most)
+    return f"({', '.join(shown)})"

@@ -1,0 +1,17 @@
+"""How the engine says no: a reason code with values, which the window translates."""
+
+from enum import Enum
+
+
+class Reason(Enum):
+    """Base of the reason codes. A member's value is its English wording, with {named} gaps."""
+
+
+class Refusal(ValueError):
+    """Input that cannot be used. `field` names the setting at fault, if there is one."""
+
+    def __init__(self, reason: Reason, field: str = "", **details: object) -> None:
+        super().__init__(reason.value.format(**details))
+        self.reason = reason
+        self.field = field
+        self.details = details

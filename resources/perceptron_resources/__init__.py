@@ -1,0 +1,1 @@
+"""Presets and other data shipped with Perceptron Lab."""
