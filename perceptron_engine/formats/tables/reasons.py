@@ -1,0 +1,53 @@
+"""Why a table cannot be used."""
+
+from collections.abc import Iterable
+
+from ...reasons import Reason
+
+
+class TableReason(Reason):
+    MISSING = "{name} does not exist."
+    FOLDER = "{name} is a folder, not a file."
+    UNREADABLE = "{name} cannot be read. Check that you may open it and that no other program has locked it."
+    TOO_LARGE = "{name} is larger than {megabytes} MB, the limit for a table."
+    EMPTY = "{name} is empty."
+    BINARY = "{name} is not a text table. Save it as CSV."
+    UNKNOWN_ENCODING = "“{encoding}” is not a known text encoding."
+    WRONG_ENCODING = "{name} is not {encoding} text throughout. Save it as UTF-8."
+    BAD_SEPARATOR = "“{separator}” cannot separate cells. Use one character, such as a comma."
+    LONG_LINE = "{name}: line {line} is too long to be a row of a table."
+    OPEN_QUOTE = "{name}: a quotation mark on line {line} is not closed."
+    TOO_MANY = (
+        "{name} is past the limits: {points:,} rows, {features:,} features and {values:,} values in all."
+    )
+    NO_ROWS = "{name} has no rows of numbers. Each row needs at least one number and a label."
+    UNEVEN = (
+        "{name}: line {line} has {found} cells where {expected} were expected. "
+        "Check the separator, and put quotation marks around cells that contain it."
+    )
+    AMBIGUOUS_NUMBER = "{name}: “{text}” on line {line} could mean {whole} or {decimal}. Write one of those."
+    NO_COLUMN = "{name} has no column “{column}”. Its columns are: {columns}."
+    SAME_NAME = "{name} has several columns called “{column}”. Give the column's number."
+    COLUMN_TWICE = "{name}: column “{column}” is chosen twice. It can be one feature or the label."
+    NOT_NUMERIC = "{name}: column “{column}” does not hold numbers, so it cannot be a feature."
+    NO_FEATURES = "{name} needs a column of numbers as a feature, besides the label “{column}”."
+    NO_LABEL = "{name} has no column that could be the label: one with 2 to {most} different values."
+    MANY_CLASSES = (
+        "{name}: column “{column}” has more than {most} different values, so it cannot be the label. "
+        "Choose another column."
+    )
+    EMPTY_LABEL = "{name}: the label column “{column}” is empty."
+    ONE_CLASS = "{name}: every row has the label “{label}” in column “{column}”. Training needs two classes."
+    CHOOSE_CLASSES = "{name}: column “{column}” has {count} classes: {classes}. Choose the positive one."
+    NO_CLASS = "{name}: column “{column}” has no class “{label}”. Its classes are: {classes}."
+    BOTH_SIDES = "{name}: the class “{label}” cannot be both positive and negative."
+    ONE_SIDE = "{name}: choose at least one positive and one negative class from: {classes}."
+    CLASS_LEFT_OUT = (
+        "{name}: every row of class “{label}” lacks a number in a chosen column, the first on line {line}."
+    )
+
+
+def listed(names: Iterable[str], most: int = 20) -> str:
+    """Names for a message, cut short where they are long or many."""
+    shown = [name if len(name) <= 40 else name[:40] + "…" for name in names]
+    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
