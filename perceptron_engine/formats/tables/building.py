@@ -1,5 +1,6 @@
 """Rows of cell texts, from any source, become a Table."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -9,7 +10,7 @@ import numpy as np
 from ...dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
 from ...progress import Progress, unwatched
 from ...reasons import Refusal
-from .cells import decimal_mark, tidy, word_key
+from .cells import decimal_mark, shared_unit, tidy, word_key
 from .columns import ColumnBuilder
 from .layout import Layout, Row, filled_width, find_layout, is_blank, is_comment
 from .reasons import TableReason
@@ -22,6 +23,8 @@ _CHUNK_CELLS = 12_000
 _OTHER_COLUMNS = 2
 """A label and a row number do not count towards the limits on features."""
 _TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计"}
+_ORDINARY_START = re.compile(r"[-−]?\d|(?!total|grand|sum)[a-z]", re.IGNORECASE)
+"""Such a first cell rules out a blank row, a comment and a total, which saves checking for them."""
 
 
 def build_table(
@@ -30,15 +33,18 @@ def build_table(
     """The source reports its own progress as `rows` is drawn on; `progress` covers the work after that."""
     source = iter(rows)
     sample = _take_sample(source, name)
-    layout = find_layout(sample, name, spaced=separator == " ")
-    sample = [row for row in sample if row[0] >= layout.first_line]
-    mark = decimal_mark(cell for _, cells in sample if not is_comment(cells) for cell in cells)
-    builders = [ColumnBuilder(mark) for _ in range(layout.width)]
-    preview = [cells for _, cells in sample if not is_comment(cells)][:PREVIEW_ROWS]
+    layout = find_layout(sample, name, separator)
+    sample = [(line, cells) for line, cells in sample if line >= layout.first_line and not is_comment(cells)]
+    mark = decimal_mark(cell for _, cells in sample for cell in cells)
+    builders = [
+        ColumnBuilder(mark, shared_unit(cells[index] for _, cells in sample if index < len(cells)))
+        for index in range(layout.width)
+    ]
+    preview = [cells for _, cells in sample[:PREVIEW_ROWS]]
 
     lines = array("q")
     body = _even_rows(chain(sample, source), layout, name, pad=separator != " ")
-    while chunk := list(islice(body, max(_CHUNK_CELLS // layout.width, 16))):
+    while chunk := list(islice(body, max(_CHUNK_CELLS // layout.width, 24))):
         chunk_lines, chunk_cells = zip(*chunk, strict=True)
         lines.extend(chunk_lines)
         _require_size(name, len(lines), layout.width)
@@ -96,7 +102,7 @@ def _even_rows(rows: Iterable[Row], layout: Layout, name: str, pad: bool) -> Ite
     total = overlong = 0
     example = 0, 0
     for line, cells in rows:
-        if len(cells) != width or not cells[0][-1:].isdigit() or cells[0][0] in "#%/ \t" or cells == header:
+        if len(cells) != width or not _ORDINARY_START.match(cells[0]) or cells == header:
             if is_blank(cells) or is_comment(cells):
                 continue
             found = filled_width(cells)

@@ -7,7 +7,9 @@ from enum import Enum, auto
 
 from ...numerals import plain_characters
 
-_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "inf", "infinity", "∞", "缺失"}
+_MISSING = {"", "?", "na", "n/a", "n.a.", "null", "<na>", "缺失"} | {
+    sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞", "nan")
+}
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|div/0!|value!|ref!|name\?|num!|null!|#+$)", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c\xad"))
 # Normalising would read 10² as 102 and 1½ as 11/2.
@@ -20,6 +22,10 @@ _FRACTION = re.compile(r"([+-]?\d{1,15})/([1-9]\d{0,14})")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _UNGROUPED = re.compile(r"\d+[.,]?\d*|[.,]\d+")
 _GROUPED = re.compile(r"([1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d*))?")
+_SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
+_MEASURE = re.compile(
+    r"(.*\d) ?([kcmµμn]?[mgs]|m?[lL]|h|min|in|ft|lbs?|oz|°[CF]?|[km]?[VW]|[kM]?Hz|km/h|m/s|元|岁|米)"
+)
 _LONGEST_NUMBER = 400
 
 
@@ -42,7 +48,7 @@ def _plain(cell: str) -> str:
 
 def is_missing(cell: str) -> bool:
     plain = _plain(cell).lower()
-    return plain in _MISSING or plain[1:] in ("inf", "infinity", "nan", "∞") or is_error(plain)
+    return plain in _MISSING or is_error(plain)
 
 
 def is_error(cell: str) -> bool:
@@ -71,6 +77,10 @@ def _bare_digits(digits: str, mark: DecimalMark) -> str | None:
 
 def number_in(cell: str, mark: DecimalMark = DecimalMark.POINT) -> float | None:
     """The float nearest to the cell's number, if it holds a finite one."""
+    if cell[:1].isalpha():
+        return None
+    if mark is not DecimalMark.COMMA and _SIMPLE.fullmatch(cell):
+        return float(cell)
     if not cell.isascii() and _LOST_IN_NORMALISING.search(cell):
         return None
     parts = _dressed(cell)
@@ -90,9 +100,28 @@ def is_number(cell: str) -> bool:
     return (cell.isdecimal() and len(cell) < 300) or number_in(cell) is not None
 
 
+def measure_in(cell: str) -> tuple[str, str] | None:
+    """The number and the unit of a cell like "1.5 cm"."""
+    parts = _MEASURE.fullmatch(tidy(cell)) if len(cell) <= _LONGEST_NUMBER else None
+    return (parts[1], parts[2]) if parts and is_number(parts[1]) else None
+
+
+def shared_unit(cells: Iterable[str]) -> str:
+    """The unit that most of a column's cells carry, if none carries another."""
+    present = []
+    for cell in cells:
+        if cell[:1].isalpha() or is_missing(cell):
+            continue
+        present.append(measure_in(cell))
+        if len(present) == 3 and not any(present):
+            return ""
+    units = [measure[1] for measure in present if measure]
+    return units[0] if len(set(units)) == 1 and 2 * len(units) > len(present) else ""
+
+
 def ambiguous_digits(cell: str) -> str | None:
     """Digits like 1,234, whose comma may group thousands or mark decimals."""
-    parts = _dressed(cell)
+    parts = _dressed(cell) if "," in cell or not cell.isascii() else None
     return (
         parts["digits"] if parts and "," in parts["digits"] and _EITHER.fullmatch(parts["digits"]) else None
     )
@@ -102,7 +131,10 @@ def decimal_mark(cells: Iterable[str]) -> DecimalMark:
     """The mark on which all the numbers that can be read only one way agree."""
     marks = set()
     for cell in set(cells):
-        parts = None if cell.isdecimal() else _dressed(cell)
+        if cell.isdecimal():
+            continue
+        measure = measure_in(cell)
+        parts = _dressed(measure[0] if measure else cell)
         digits = parts["digits"] if parts else ""
         if _EITHER.fullmatch(digits) or _bare_digits(digits, DecimalMark.POINT) is None:
             continue

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...reasons import Refusal
-from .cells import class_key, number_in, word_key
+from .cells import class_key, measure_in, number_in, word_key
 from .layout import LABEL_NAMES
 from .reasons import TableReason, listed
 from .table import MAX_CLASSES, Table
@@ -35,6 +35,7 @@ def choose(
     if features:
         feature_columns = tuple(_column(table, feature, "features") for feature in features)
     else:
+        _require_single_units(table, label_column)
         feature_columns = _default_features(table, label_column)
     classes = _two_or_more_classes(table, label_column)
     plus = _named_classes(table, label_column, classes, positive or (), "positive")
@@ -102,9 +103,21 @@ def _column(table: Table, wanted: str, field: str) -> int:
 
 
 def _last_column(table: Table) -> int:
-    indices = range(len(table.columns) - 1, -1, -1)
-    usable = (i for i in indices if not table.columns[i].row_number and table.columns[i].filled.any())
-    return next(usable, indices[0])
+    """Passes over row numbers and an unused column for remarks, but not over a label left blank."""
+    for index, column in reversed(list(enumerate(table.columns))):
+        if not column.row_number and (column.filled.any() or word_key(column.name) in LABEL_NAMES):
+            return index
+    return len(table.columns) - 1
+
+
+def _require_single_units(table: Table, label: int) -> None:
+    """Measurements in mixed units count as text, and would drop out of the features unnoticed."""
+    for index, column in enumerate(table.columns):
+        if index != label and not column.numeric and column.words and all(map(measure_in, column.words)):
+            cells = listed(column.words, most=4)
+            raise Refusal(
+                TableReason.MIXED_UNITS, "features", name=table.name, column=column.name, cells=cells
+            )
 
 
 def _default_features(table: Table, label: int) -> tuple[int, ...]:
@@ -162,13 +175,13 @@ def _likely_label(table: Table) -> int:
         key = word_key(column.name)
         # A column called y or d is as often a coordinate.
         named = key in LABEL_NAMES and (len(key) > 1 or two or index == last)
-        ends_table = index == last and (two or not column.numeric)
+        categorical = two or not column.numeric
         merits[index] = (
             repeats,
             named,
-            ends_table,
+            index == last and categorical,
             not column.numeric,
-            index == 0 and two,
+            index == 0 and categorical,
             index == last,
             two,
         )

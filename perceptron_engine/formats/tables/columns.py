@@ -21,8 +21,9 @@ _PLACEHOLDERS = {"-", "--", ".", "none", "missing", "unknown"}
 
 
 class ColumnBuilder:
-    def __init__(self, mark: DecimalMark) -> None:
+    def __init__(self, mark: DecimalMark, unit: str) -> None:
         self._mark = mark
+        self._unit = unit
         self._values = array("d")
         self._codes = bytearray()
         self._code_of: dict[str, int] = {}
@@ -30,6 +31,8 @@ class ColumnBuilder:
         self._ambiguous: tuple[int, str] | None = None
 
     def extend(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+        if self._unit:
+            cells = [cell.rstrip().removesuffix(self._unit) for cell in cells]
         try:
             self._values += array("d", self._plain_numbers(cells))
             self._codes += bytes(len(cells))
@@ -42,7 +45,9 @@ class ColumnBuilder:
         commas = self._mark is DecimalMark.COMMA
         if "_" in joined or (commas and "." in joined) or joined.count("\0") >= len(cells):
             raise ValueError
-        return list(map(float, joined.replace(",", ".").split("\0") if commas else cells))
+        if commas or "−" in joined:
+            cells = (joined.replace(",", ".") if commas else joined).replace("−", "-").split("\0")
+        return list(map(float, cells))
 
     def _extend_mixed(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         values, codes = {}, {}

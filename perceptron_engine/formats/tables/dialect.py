@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .cells import is_number
 from .layout import COMMENT_MARKS
 
 SEPARATOR_HINT = re.compile(r'"?sep=([^\w"])"?\s*', re.IGNORECASE)
@@ -21,11 +22,15 @@ class Dialect:
     quote: str = '"'
 
 
+def has_wide_separators(text: str, separator: str) -> bool:
+    return not text.isascii() and any(mark in text for mark in _FULL_WIDTH.get(separator, ""))
+
+
 def with_plain_separators(line: str, separator: str) -> str:
     """Full-width commas separate cells too, unless they punctuate words in an otherwise ordinary row."""
-    wide = _FULL_WIDTH.get(separator, "")
-    if line.isascii() or not any(mark in line for mark in wide):
+    if not has_wide_separators(line, separator):
         return line
+    wide = _FULL_WIDTH[separator]
     return re.sub(
         rf"(?<=\d)[{wide}]|[{wide}](?=\s*[-−－+\d])" if separator in line else f"[{wide}]", separator, line
     )
@@ -57,7 +62,8 @@ def _candidates(sample: list[str]) -> list[str]:
     usual = [
         mark
         for mark in _SEPARATORS
-        if 2 * sum(mark in with_plain_separators(line, mark).strip(" ") for line in bare) >= max(len(bare), 1)
+        if 2 * sum(mark in with_plain_separators(line, mark).rstrip(" \t" + mark) for line in bare)
+        >= max(len(bare), 1)
     ]
     rows = [line for line in bare if "," in line]
     if "\t" in usual and all(re.search(r"[,;|]\t|\t[,;|]", line) for line in bare if "\t" in line):
@@ -73,7 +79,7 @@ def _candidates(sample: list[str]) -> list[str]:
 
 def _has_spaced_numbers(line: str) -> bool:
     items = line.split()
-    return len(items) > 1 and all(item.count(",") <= 1 for item in items)
+    return len(items) > 1 and all(is_number(item) for item in items if "," in item)
 
 
 def _is_aligned(line: str) -> bool:

@@ -17,7 +17,7 @@ LABEL_NAMES = frozenset(
     | {"类别", "标签", "分类", "类"}
 )
 COMMENT_MARKS = ("#", "%", "//")
-_RULE = re.compile(r":?[-=_+]{2,}:?|:-:?|-:|")
+_RULE = re.compile(r":?[-=_+]{2,}:?|:-:?|-:|```\w*|")
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 
 
@@ -47,8 +47,8 @@ def is_blank(cells: Sequence[str]) -> bool:
     return all(_RULE.fullmatch(cell.strip()) for cell in cells)
 
 
-def find_layout(sample: Sequence[Row], name: str, spaced: bool) -> Layout:
-    """`spaced` says that spaces separate the cells, so that any title has several."""
+def find_layout(sample: Sequence[Row], name: str, separator: str) -> Layout:
+    spaced = separator == " "  # Then any title has several cells, like a header.
     rows = [(line, [tidy(cell) for cell in cells[: filled_width(cells)]]) for line, cells in sample]
     plain = [(line, cells) for line, cells in rows if not is_comment(cells)]
     data = [cells for _, cells in plain if len(cells) > 1 and any(map(is_number, cells))]
@@ -77,7 +77,10 @@ def find_layout(sample: Sequence[Row], name: str, spaced: bool) -> Layout:
     if above and len(above[-1][1]) > 1:
         line, header = above[-1]
         counted = len(body) > 2 and [cells[0] for cells in body[:3]] in (["1", "2", "3"], ["0", "1", "2"])
-        if len(header) == width - 1 and counted:  # R and pandas print no name over the row numbers.
+        if len(header) == width - 1 and len(dict(sample)[line]) == width:  # The last cell is empty.
+            return Layout((*header, ""), width, line + 1)
+        # R and pandas print no name over the row numbers. Between commas, a decimal comma looks the same.
+        if len(header) == width - 1 and counted and separator != ",":
             return Layout(("", *header), width, line + 1)
         if counted or not spaced:
             raise Refusal(

@@ -30,6 +30,7 @@ class TableReason(Reason):
     SAME_NAME = "{name} has several columns called “{column}”. Give the column's number."
     COLUMN_TWICE = "{name}: column “{column}” is chosen twice. It can be one feature or the label."
     NOT_NUMERIC = "{name}: column “{column}” does not hold numbers, so it cannot be a feature."
+    MIXED_UNITS = "{name}: column “{column}” mixes units: {cells}. Use one unit, or choose other features."
     NO_FEATURES = "{name} needs a column of numbers as a feature, besides the label “{column}”."
     NO_LABEL = "{name} has no column that could be the label: one with 2 to {most} different values."
     MANY_CLASSES = (
@@ -37,8 +38,14 @@ class TableReason(Reason):
         "Choose another column."
     )
     EMPTY_LABEL = "{name}: the label column “{column}” is empty."
-    ONE_CLASS = "{name}: every row has the label “{label}” in column “{column}”. Training needs two classes."
-    CHOOSE_CLASSES = "{name}: column “{column}” has {count} classes: {classes}. Choose the positive one."
+    ONE_CLASS = (
+        "{name}: every row has “{label}” in the label column “{column}”. "
+        "Training needs two classes: add rows, or choose another column."
+    )
+    CHOOSE_CLASSES = (
+        "{name}: the label column “{column}” has {count} classes: {classes}. "
+        "Choose the positive class, or another column."
+    )
     NO_CLASS = "{name}: column “{column}” has no class “{label}”. Its classes are: {classes}."
     BOTH_SIDES = "{name}: the class “{label}” cannot be both positive and negative."
     ONE_SIDE = "{name}: choose at least one positive and one negative class from: {classes}."

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TextIO
 
 from ...reasons import Refusal
-from .dialect import SEPARATOR_HINT, Dialect, with_plain_separators
+from .dialect import SEPARATOR_HINT, Dialect, has_wide_separators, with_plain_separators
 from .layout import COMMENT_MARKS, Row
 from .reasons import TableReason
 
@@ -52,7 +52,9 @@ def _prepared(lines: list[str], dialect: Dialect) -> list[str]:
     text = "".join(lines)
     if "#" in text or "//" in text:
         lines = [_without_remark(line) for line in lines]
-    if not text.isascii():
+    if ";" in text and dialect.separator != ";":
+        lines = [line.rstrip("; ") for line in lines]  # As rows end in MATLAB.
+    if has_wide_separators(text, dialect.separator):
         lines = [with_plain_separators(line, dialect.separator) for line in lines]
     return lines
 
@@ -66,7 +68,6 @@ def _quoted_row(
     number: int, line: str, following: Iterator[tuple[int, str]], dialect: Dialect, name: str
 ) -> list[str]:
     """A quoted cell may run over several lines, but must not swallow rows of numbers."""
-    unclosed = TableReason.OPEN_QUOTE
 
     def record() -> Iterator[str]:
         yield line + "\n"
@@ -75,10 +76,11 @@ def _quoted_row(
             if separated and re.fullmatch(r"\s*[-+−]?[\d.,]+\s*", first):
                 break
             yield more + "\n"
-        raise Refusal(unclosed, name=name, line=number)
+        raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number)
 
-    reader = csv.reader(record(), delimiter=dialect.separator, quotechar=dialect.quote, skipinitialspace=True)
+    source = record() if line.count(dialect.quote) % 2 else [line]
+    reader = csv.reader(source, delimiter=dialect.separator, quotechar=dialect.quote, skipinitialspace=True)
     try:
         return next(reader)
     except csv.Error:
-        raise Refusal(unclosed, name=name, line=number) from None
+        raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number) from None
