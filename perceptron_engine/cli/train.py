@@ -1,0 +1,84 @@
+"""Train a perceptron and print the result, or with --steps the whole table."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from ..numerals import parse_number, parse_numbers, parse_whole, readable, readable_vector, split_list
+from ..reasons import Reason, Refusal
+from ..settings import Order, Settings
+from ..trace import Stop, Trace
+from ..training import train
+from ..weight_log import WeightLog
+from .common import Answer, Source, add_source_options, aligned, parsed, read_source
+
+_ALL_DIGITS = 60
+
+
+class OrderReason(Reason):
+    UNKNOWN = "“{text}” is no order. Use cyclic, first-mistake, shuffle, random-mistake or points like 3,3,2."
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_source_options(parser)
+    add = parser.add_argument
+    add("--order", help="cyclic (default), first-mistake, shuffle, random-mistake, or points like 3,3,2")
+    add("--eta", help="the rate, like 0.1 or 1/3 (default: 1)")
+    add("--eta-final", help="let the rate fall linearly to this")
+    add("--eta-epochs", help="the epoch in which it gets there (default: 50)")
+    add("--w0", help="the start weights, like 1,-1 (default: zeros)")
+    add("--b0", help="the start bias (default: 0)")
+    add("--max-epochs", help="the limit (default: 1000, fewer for very large data)")
+    add("--seed", help="for the random orders (default: 1)")
+    add("--steps", action="store_true", help="print every update")
+
+
+def _order(text: str) -> dict[str, Any]:
+    if text in set(Order) - {Order.LISTED}:
+        return {"order": Order(text)}
+    try:
+        return {"order": Order.LISTED, "listed": tuple(map(parse_whole, split_list(text)))}
+    except Refusal:
+        raise Refusal(OrderReason.UNKNOWN, text=text) from None
+
+
+def _settings(options: argparse.Namespace, base: Settings) -> Settings:
+    changes = parsed(
+        options,
+        dict.fromkeys(("eta", "eta_final", "b0"), parse_number)
+        | dict.fromkeys(("eta_epochs", "max_epochs", "seed"), parse_whole)
+        | {"w0": parse_numbers, "order": _order},
+    )
+    order = changes.pop("order", {})
+    return base.but(**changes, **order)
+
+
+def _fields(source: Source, trace: Trace, steps: bool) -> dict[str, Any]:
+    fields = source.fields() | {"stop": trace.stop, "updates": trace.updates, "epochs": trace.epochs}
+    fields |= {"visits": trace.visits, **trace.final._asdict()}
+    if steps:
+        updates = map(trace.update, range(1, trace.updates + 1))
+        fields["steps"] = [{"points": (step.points + 1).tolist(), **step.after._asdict()} for step in updates]
+    return fields
+
+
+def _lines(source: Source, trace: Trace, steps: bool) -> Iterator[str]:
+    yield from source.lines()
+    if steps:
+        log = WeightLog(trace)
+        rows = [log.cells(update, _ALL_DIGITS) for update in range(trace.updates + 1)]
+        yield from ("", *aligned([list(log.headers.values()), *rows]), "")
+    outcome = {
+        Stop.CONVERGED: "Converged.",
+        Stop.CYCLE: f"The weights repeat every {trace.period:,} updates, so this run never converges.",
+        Stop.LIMIT: "Stopped at the limit, which proves nothing about separability.",
+    }[trace.stop]
+    yield f"{outcome} Updates: {trace.updates:,}. Epochs: {trace.epochs:,}. Visits: {trace.visits:,}."
+    w, b = trace.final
+    yield f"w = {readable_vector(w, _ALL_DIGITS, len(w))}, b = {readable(b, _ALL_DIGITS)}"
+
+
+def answer(options: argparse.Namespace) -> Answer:
+    source = read_source(options)
+    trace = train(source.dataset, _settings(options, source.settings))
+    return Answer(lambda: _fields(source, trace, options.steps), lambda: _lines(source, trace, options.steps))

@@ -1,0 +1,93 @@
+"""A table of decimals as whole numbers over one denominator, so that big exact sums are quick."""
+
+import math
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .dataset import Floats, Indices
+
+BigIntegers = NDArray[np.object_]
+
+EXACT_IN_FLOAT = 2.0**53
+_BLOCK_VALUES = 32_768
+
+
+def _short_places(values: Floats, largest: float) -> int | None:
+    """The fewest decimal places that write every value in 15 digits, if there are any.
+
+    Two such decimals never share a float, so one that gives the float back is its shortest form.
+    """
+    flat, places = values.ravel(), 0
+    for start in range(0, flat.size, _BLOCK_VALUES):
+        block = flat[start : start + _BLOCK_VALUES]
+        while not _has_places(block, places):
+            places += 1
+            if places > 22:  # Higher powers of ten are not floats.
+                return None
+    return places if largest * 10.0**places < 1e15 else None
+
+
+def _has_places(values: Floats, places: int) -> bool:
+    rounded = np.rint(values * 10.0**places) / 10.0**places if places else np.rint(values)
+    return bool((rounded == values).all())
+
+
+class Decimals:
+    """`values` with the products of the column `pairs` appended, times `denominator`."""
+
+    def __init__(self, values: Floats, largest: float, pairs: list[tuple[int, int]]) -> None:
+        self._values = values
+        self._left, self._right = [i for i, _ in pairs], [j for _, j in pairs]
+        short = _short_places(values, largest)
+        if short is None:
+            smallest = np.abs(values[values != 0]).min()
+            self._places = max(0, 17 - math.floor(math.log10(smallest)))
+        else:
+            self._places = short
+        scale: int = 10**self._places
+        self.denominator = scale**2 if pairs else scale
+
+        self._small: Floats | None = None
+        """The whole numbers as floats, where those hold them exactly."""
+        self._largest = 0.0
+        if short is not None:
+            self._largest = (max(largest, 1) * scale) ** 2 if pairs else largest * scale
+            if self._largest < EXACT_IN_FLOAT:
+                self._small = self._with_products(np.rint(values * float(scale)) if short else values)
+        if self._small is None:
+            # Long decimals go through text one by one, so only the rows that are asked for.
+            self._big = np.empty(values.shape, object)
+            self._converted = np.zeros(len(values), bool)
+
+    def _with_products(self, whole: Floats) -> Floats:
+        if not self._left:
+            return whole
+        return np.hstack([whole * 10**self._places, whole[:, self._left] * whole[:, self._right]])
+
+    def rows(self, indices: Indices) -> BigIntegers:
+        if self._small is not None:
+            return self._small[indices].astype(np.int64).astype(object)
+        scale = 10**self._places
+        for index in indices[~self._converted[indices]].tolist():
+            ratios = (Decimal(repr(value)).as_integer_ratio() for value in self._values[index].tolist())
+            self._big[index] = [top * scale // bottom for top, bottom in ratios]
+            self._converted[index] = True
+        return self._with_products(self._big[indices])  # type: ignore[return-value]
+
+    def combine(self, indices: Indices, multipliers: Floats) -> list[int]:
+        """Σ multiplier × row, for whole multipliers."""
+        total, count = float(np.abs(multipliers).sum()), len(self._values)
+        if total >= EXACT_IN_FLOAT:
+            return list(np.array([int(m) for m in multipliers], object) @ self.rows(indices))
+        fits = self._small is not None and total * self._largest < EXACT_IN_FLOAT
+        if len(indices) * 4 > count:
+            multipliers = np.bincount(indices, multipliers, count).astype(np.float64, copy=False)
+            if fits and self._small is not None:
+                return [int(value) for value in (multipliers @ self._small).tolist()]
+            indices = np.flatnonzero(multipliers)
+            multipliers = multipliers[indices]
+        if fits and self._small is not None:
+            return [int(value) for value in (multipliers @ self._small.take(indices, axis=0)).tolist()]
+        return list(multipliers.astype(np.int64).astype(object) @ self.rows(indices))

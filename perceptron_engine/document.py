@@ -1,0 +1,125 @@
+"""Everything that the user has set up, as one immutable value."""
+
+from enum import StrEnum
+
+import msgspec
+
+from .dataset import Dataset
+from .generators import Recipe
+from .moons import MoonSetup
+from .numerals import require_range
+from .plane import Bounds
+from .reasons import Reason, Refusal
+from .record import Record
+from .settings import Order, Settings
+from .trace import Trace, Unit
+
+Text = dict[str, str]
+"""Wording by language code."""
+
+
+class DocumentReason(Reason):
+    BAD_VIEW = "The view does not fit the points."
+
+
+class Page(StrEnum):
+    TRAIN = "train"
+    MOONS = "moons"
+
+
+class Panel(StrEnum):
+    LOG = "log"
+    POINTS = "points"
+    RULE = "rule"
+    CURVES = "curves"
+
+
+class Layer(StrEnum):
+    SHADING = "shading"
+    GRID = "grid"
+    ARROW = "arrow"
+    PREVIOUS = "previous"
+    RINGS = "rings"
+    NAMES = "names"
+
+
+class View(Record, frozen=True, kw_only=True):
+    axes: tuple[int, int] = (0, 1)
+    bounds: Bounds = (-2, -2, 6, 6)
+    """The canvas shows at least this, at equal scales."""
+    snap: float = 0.5
+    """0 for none."""
+    layers: frozenset[Layer] = frozenset(Layer)
+    panel: Panel = Panel.LOG
+
+    def __post_init__(self) -> None:
+        left, bottom, right, top = self.bounds
+        if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
+            raise Refusal(DocumentReason.BAD_VIEW)
+        require_range("snap", self.snap, 0, 1000)
+
+
+class Cursor(Record, frozen=True, kw_only=True):
+    """A place that keeps its meaning when an edit changes the run."""
+
+    unit: Unit = Unit.UPDATE
+    count: int | None = 0
+    """None for the end, wherever that is."""
+    stride: Unit = Unit.UPDATE
+    """What one step moves by."""
+
+    def visit(self, trace: Trace) -> int:
+        return trace.visits if self.count is None else trace.place(self.unit, self.count)
+
+    def at(self, trace: Trace, visit: int) -> "Cursor":
+        if visit >= trace.visits:
+            return self.but(count=None)
+        count = trace.count(self.stride, visit)
+        if trace.place(self.stride, count) == visit:
+            return self.but(unit=self.stride, count=count)
+        return self.but(unit=Unit.VISIT, count=visit)
+
+    def stepped(self, trace: Trace, steps: int) -> "Cursor":
+        visit = self.visit(trace)
+        count = trace.count(self.stride, visit)
+        if steps < 0 and trace.place(self.stride, count) < visit:
+            count += 1
+        return self.at(trace, trace.place(self.stride, count + steps))
+
+
+class Board(Record, frozen=True, kw_only=True):
+    """The Train view."""
+
+    title: Text = msgspec.field(default_factory=dict)
+    note: Text = msgspec.field(default_factory=dict)
+    settings: Settings = Settings()
+    recipe: Recipe | None = None
+    """How to redraw the points, if they are random."""
+    view: View = View()
+    cursor: Cursor = Cursor()
+    dataset: Dataset = msgspec.field(default_factory=Dataset.empty)
+
+    def __post_init__(self) -> None:
+        across, up = self.view.axes
+        if across == up or not all(0 <= axis < max(2, self.dataset.features) for axis in (across, up)):
+            raise Refusal(DocumentReason.BAD_VIEW)
+        if self.dataset.features == 1 and across != 0:
+            raise Refusal(DocumentReason.BAD_VIEW)
+
+    def with_points(self, dataset: Dataset) -> "Board":
+        """Edited points are the user's own, so a preset's title and note no longer describe them."""
+        return self.but(dataset=dataset, title={}, note={}, recipe=None)
+
+    def without_points(self, indices: list[int]) -> "Board":
+        """A listed order goes on naming the same points."""
+        gone, settings = {index + 1 for index in indices}, self.settings
+        listed = tuple(n - sum(g < n for g in gone) for n in settings.listed if n not in gone)
+        order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
+        board = self.with_points(self.dataset.without(indices))
+        return board.but(settings=settings.but(listed=listed, order=order))
+
+
+class Document(Record, frozen=True, kw_only=True):
+    page: Page = Page.TRAIN
+    moons: MoonSetup = MoonSetup()
+    board: Board = msgspec.field(default_factory=Board)

@@ -1,0 +1,99 @@
+"""The symbols that each book writes, so that the screen matches the page."""
+
+from dataclasses import dataclass
+
+from .settings import Book, Settings
+
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Symbols:
+    x: str = "x"
+    w: str = "w"
+    b: str = "b"
+    label: str = "y"
+    output: str = "ŷ"
+    rate: str = "η"
+    product: str = "w·x"
+    augmented: bool = False
+    """The bias is the first weight, on a constant input of 1."""
+    # A point's name and a coordinate's name must never look alike.
+    point: str = "x{low}"
+    coordinate: str = "x⁽{high}⁾"
+
+
+SYMBOLS = {
+    Book.LI_HANG: Symbols(),
+    Book.HAYKIN: Symbols(
+        label="d", output="y", product="wᵀx", augmented=True, point="#{plain}", coordinate="x{low}"
+    ),
+    Book.HAGAN: Symbols(
+        x="p", w="W", label="t", output="a", product="Wp", point="p{low}", coordinate="p⁽{high}⁾"
+    ),
+    Book.LIN: Symbols(b="w₀", output="h", product="wᵀx", augmented=True),
+    Book.RASCHKA: Symbols(b="w₀", product="wᵀx", point="x⁽{high}⁾", coordinate="x{low}"),
+    Book.FAUSETT: Symbols(label="t", output="y", point="#{plain}", coordinate="x{low}"),
+}
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_LOWERED)
+
+
+def _numbered(pattern: str, index: int) -> str:
+    return pattern.format(plain=index + 1, low=subscript(index + 1), high=str(index + 1).translate(_RAISED))
+
+
+class Notation:
+    """Names and formulas, as plain text, for one choice of settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.symbols = SYMBOLS[settings.notation]
+        self.is_augmented = self.symbols.augmented and settings.bias
+        self.tests_margin = settings.tie == "mistake" or settings.threshold != 0
+        """The test is on y × score. Otherwise the score gives an output, which is compared with y."""
+
+    def point(self, index: int) -> str:
+        return _numbered(self.symbols.point, index)
+
+    def coordinate(self, index: int) -> str:
+        return _numbered(self.symbols.coordinate, index)
+
+    def weight(self, index: int) -> str:
+        return self.symbols.w + _numbered(self.symbols.coordinate, index)[1:]
+
+    def class_name(self, y: int) -> str:
+        if self.settings.zero_one:
+            return "1" if y > 0 else "0"
+        return "+1" if y > 0 else "−1"
+
+    @property
+    def sign(self) -> str:
+        """The label as ±1."""
+        return f"(2{self.symbols.label} − 1)" if self.settings.zero_one else self.symbols.label
+
+    @property
+    def score(self) -> str:
+        has_term = self.settings.bias and not self.is_augmented
+        return f"{self.symbols.product} + {self.symbols.b}" if has_term else self.symbols.product
+
+    @property
+    def tested(self) -> str:
+        """What the test compares with zero or the threshold."""
+        return f"{self.sign}({self.score})" if self.tests_margin else self.score
+
+    @property
+    def uses_difference(self) -> bool:
+        """Whether the step is written with (label − output), which is 2y, or y for 0 and 1."""
+        return not self.tests_margin and (self.settings.step_factor == 2) != self.settings.zero_one
+
+    @property
+    def step(self) -> str:
+        """What multiplies x in a correction."""
+        symbols = self.symbols
+        if self.uses_difference:
+            return f"{symbols.rate}({symbols.label} − {symbols.output})"
+        return "2" * (self.settings.step_factor == 2) + symbols.rate + self.sign

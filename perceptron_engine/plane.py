@@ -1,0 +1,80 @@
+"""The two features on screen, and the score as a function of just those."""
+
+from functools import cached_property
+
+import numpy as np
+
+from .dataset import Dataset, Floats
+
+Bounds = tuple[float, float, float, float]
+"""Left, bottom, right, top."""
+
+
+class Plane:
+    """A slice through the data's space. The features not shown are held at their rounded means."""
+
+    def __init__(self, dataset: Dataset, axes: tuple[int, int]) -> None:
+        self.dataset = dataset
+        self.axes = axes[: min(2, dataset.features)]
+        self.is_slice = dataset.features > 2
+
+    @cached_property
+    def points(self) -> Floats:
+        """Where each point is drawn. A single feature lies along the horizontal axis."""
+        if self.axes == (0, 1) and not self.is_slice:
+            return self.dataset.points
+        return self.project(self.dataset.points)
+
+    @cached_property
+    def held(self) -> Floats:
+        """The slice's origin."""
+        origin = np.zeros(self.dataset.features)
+        if self.is_slice and len(self.dataset):
+            origin[:] = [float(f"{mean:.3g}") for mean in self.dataset.points.mean(axis=0)]
+            origin[list(self.axes)] = 0
+        return origin
+
+    def project(self, points: Floats) -> Floats:
+        shown = np.zeros((len(points), 2))
+        shown[:, : len(self.axes)] = points[:, list(self.axes)]
+        return shown
+
+    def embed(self, u: float, v: float, like: Floats | None = None) -> Floats:
+        """The full point at (u, v), with its other features from `like` or from the slice."""
+        point = (self.held if like is None else like).copy()
+        point[list(self.axes)] = (u, v)[: len(self.axes)]
+        return point
+
+    def restrict(self, weights: Floats, pairs: list[tuple[int, int]]) -> Floats:
+        """The score on this plane, as coefficients of 1, u, v, u², uv and v²."""
+        features = self.dataset.features
+        # Each feature is a combination of (1, u, v), so the score is a quadratic form in those.
+        basis = np.zeros((features, 3))
+        basis[:, 0] = self.held
+        for column, axis in enumerate(self.axes, 1):
+            basis[axis, column] = 1
+        form = np.zeros((3, 3))
+        form[0] = weights[:features] @ basis
+        form[0, 0] += weights[-1]
+        if pairs:
+            left, right = np.array(pairs).T
+            form += (basis[left].T * weights[features:-1]) @ basis[right]
+        form += np.tril(form, -1).T
+        return form[np.triu_indices(3)]
+
+
+def bounds_around(points: Floats, margin: float = 0.16) -> Bounds:
+    """A view of these points, with the origin too if it is near."""
+    if not len(points):
+        return -2, -2, 6, 6
+    low = np.array([points[:, 0].min(), points[:, 1].min()])
+    high = np.array([points[:, 0].max(), points[:, 1].max()])
+    size = float((high - low).max())
+    if np.maximum(low, -high).max() <= (size / 2 or np.inf):
+        low, high = np.minimum(low, 0), np.maximum(high, 0)
+    # Views narrower than this could not tell neighbouring floats apart.
+    size = (
+        max(float((high - low).max()), 1e-9 * float(np.abs(high).max()), 1e-100) if (high > low).any() else 8
+    )
+    pad = size * margin * (1.7 if len(points) <= 12 else 1 if len(points) <= 200 else 0.5)
+    return float(low[0] - pad), float(low[1] - pad), float(high[0] + pad), float(high[1] + pad)

@@ -1,0 +1,176 @@
+"""Runs the rule over the data in chunks, records it, and decides when to stop."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from . import compiled, rules
+from .cycles import CycleWatch
+from .dataset import Dataset
+from .float_loop import CLEAN_EPOCH, UNDECIDED
+from .ledger import CHECKPOINT_SPACING, MAX_CORRECTIONS, Ledger
+from .orders import Schedule
+from .progress import Progress, unwatched
+from .reasons import Reason, Refusal
+from .samples import EPSILON, Samples, as_floats
+from .settings import Form, Settings
+from .trace import Stop, Trace
+
+# Work is counted in multiplications. Fractions take the first moments of a run, so that
+# small examples never wait for the compiler.
+_FRACTION_WORK = 3_000
+_CHUNK_WORK = 30_000_000
+_LARGEST_ABSOLUTE_RATE = 10**15
+
+
+class TrainingReason(Reason):
+    ZERO_POINT = (
+        "Point {point} is at the origin and there is no bias, so no step can put it right. "
+        "Move it, or turn the bias on."
+    )
+    STEP_TOO_LARGE = "Absolute correction would need a step above 1e15 to put point {point} right."
+
+
+def train(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Trace:
+    dataset.require_both_classes()
+    return _Training(Samples(dataset, settings.lift), settings).run(progress)
+
+
+class _Training:
+    def __init__(self, samples: Samples, settings: Settings) -> None:
+        self.samples, self.settings = samples, settings
+        self.schedule = Schedule(settings, len(samples))
+        self.ledger = Ledger(samples, settings)
+        self.limit = settings.epoch_limit(len(samples), samples.features)
+        self.visit = 0
+        self.converged = False
+        self.quantum = 0.0
+        self.fraction_visits = 0 if compiled.is_ready() else _FRACTION_WORK // (samples.features + 4)
+        self._restart_floats(self.ledger.start)
+
+    def run(self, progress: Progress) -> Trace:
+        ledger, watch = self.ledger, CycleWatch(self.ledger)
+        while True:
+            if self.settings.form is Form.BATCH:
+                self._batch_epoch()
+            elif self.visit < self.fraction_visits:
+                while self.visit < self.fraction_visits and not self._over():
+                    self._visit_exactly()
+            else:
+                self._run_floats()
+            if not self.converged and (repeat := watch.repeat()):
+                ledger.cut_after(repeat[1])
+                return Trace(ledger, self.schedule, Stop.CYCLE, cycle_start=repeat[0])
+            ledger.leave_checkpoint()
+            if self._over():
+                break
+            progress(max(ledger.epochs / self.limit, min(1, ledger.corrections / MAX_CORRECTIONS)))
+        # A run that reaches the limit with no point wrong has converged too.
+        solved = self.converged or not self._mistakes().size
+        return Trace(ledger, self.schedule, Stop.CONVERGED if solved else Stop.LIMIT)
+
+    def _over(self) -> bool:
+        ledger = self.ledger
+        full = ledger.corrections_by_epoch[ledger.epochs] >= MAX_CORRECTIONS
+        return self.converged or ledger.epochs >= self.limit or bool(full)
+
+    def _mistakes(self) -> np.ndarray:
+        weights = self.ledger.weights_after(self.ledger.corrections)
+        return np.flatnonzero(self.samples.mistakes(weights, self.settings.tie, self.settings.threshold))
+
+    def _end_epoch(self) -> None:
+        ledger = self.ledger
+        clean = ledger.corrections == ledger.corrections_by_epoch[ledger.epochs]
+        self.converged = bool(clean) and self.schedule.covers_all(ledger.epochs)
+        ledger.end_epoch(self.visit)
+
+    def _batch_epoch(self) -> None:
+        self.visit += 1
+        self.ledger.record(self._mistakes(), self.visit)
+        self._end_epoch()
+
+    def _visit_exactly(self) -> None:
+        ledger, settings = self.ledger, self.settings
+        scan = self.schedule.scan(ledger.epochs)
+        position = self.visit - int(ledger.visits_by_epoch[ledger.epochs])
+        index = int(scan[position])
+        x, y = self.samples.row(index), int(self.samples.y[index])
+        weights = ledger.weights_after(ledger.corrections)
+        self.visit += 1
+
+        score = rules.score(weights, x)
+        mistake = rules.is_mistake(score, y, settings.tie, settings.threshold)
+        if mistake:
+            multiplier = self._absolute_rate(score, x, index) if settings.absolute else 1
+            step = settings.rate(ledger.epochs) * settings.step_factor * multiplier
+            weights = rules.correct(weights, x, y, step, settings.bias)
+            ledger.record(scan[position : position + 1], self.visit, multiplier)
+            ledger.note_weights(weights)
+        self._restart_floats(weights)
+        if position + 1 == len(scan) or (mistake and settings.order.restarts):
+            self._end_epoch()
+
+    def _absolute_rate(self, score: Fraction, x: rules.Vector, index: int) -> int:
+        if not self.settings.bias and not any(x):
+            raise Refusal(TrainingReason.ZERO_POINT, point=index + 1)
+        rate = rules.absolute_rate(score, x, self.settings.bias)
+        if rate > _LARGEST_ABSOLUTE_RATE:
+            raise Refusal(TrainingReason.STEP_TOO_LARGE, point=index + 1)
+        return rate
+
+    def _restart_floats(self, weights: rules.Weights) -> None:
+        self.floats = as_floats(weights)
+        self.drift = EPSILON * float(np.abs(self.floats).sum())
+
+    def _margin_quantum(self) -> float:
+        """Every margin that this run can reach, less θ, is a whole multiple of this."""
+        settings, start = self.settings, self.ledger.start
+        numbers = (settings.eta, settings.rate_slope, settings.threshold, start.b, *start.w)
+        return 1 / (math.lcm(*(n.denominator for n in numbers)) * self.samples.decimals.denominator**2)
+
+    def _run_floats(self) -> None:
+        ledger, settings, samples = self.ledger, self.settings, self.samples
+        self.quantum = self.quantum or self._margin_quantum()
+        scans = self.schedule.scans(ledger.epochs)
+        end_epoch = min(scans.end, self.limit, ledger.epochs + CHECKPOINT_SPACING)
+        ledger.reserve(CHECKPOINT_SPACING, end_epoch - ledger.epochs)
+        status, ledger.epochs, self.visit, ledger.corrections, self.drift = compiled.float_loop()(
+            samples.x,
+            samples.y,
+            self.floats,
+            scans.rows,
+            (
+                scans.first,
+                end_epoch,
+                self.visit + _CHUNK_WORK // (samples.features + 4),
+                ledger.corrections + CHECKPOINT_SPACING,
+                MAX_CORRECTIONS,
+            ),
+            (ledger.epochs, self.visit, ledger.corrections),
+            (
+                settings.bias,
+                settings.order.restarts,
+                settings.absolute,
+                settings.tie.is_wrong_for(1),
+                settings.tie.is_wrong_for(-1),
+            ),
+            (
+                float(settings.eta * settings.step_factor),
+                float((settings.eta_final or settings.eta) * settings.step_factor),
+                float(settings.eta_epochs - 1),
+                float(settings.threshold),
+                max(samples.largest, float(settings.bias)),
+                self.quantum,
+                self.drift,
+            ),
+            ledger.points,
+            ledger.visits,
+            ledger.multipliers,
+            ledger.corrections_by_epoch,
+            ledger.visits_by_epoch,
+        )
+        if status == UNDECIDED:
+            self._visit_exactly()
+        elif status == CLEAN_EPOCH:
+            self.converged = self.schedule.covers_all(ledger.epochs - 1)

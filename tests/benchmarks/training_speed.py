@@ -1,0 +1,52 @@
+"""Exact, fully logged training against scikit-learn's Perceptron, on the same data in one run."""
+
+import time
+
+import numpy as np
+from sklearn.linear_model import Perceptron
+
+from perceptron_engine import compiled
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.settings import Settings
+from perceptron_engine.training import train
+
+
+def best_time(work, repeats=5):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def noisy_table(rows, columns, places, top):
+    chance = np.random.default_rng(0)
+    points = chance.uniform(0, top, (rows, columns)).round(places)
+    scores = (points - top / 2) @ chance.normal(size=columns)
+    return Dataset.of(points, np.where(scores + chance.normal(0, scores.std(), rows) > 0, 1, -1))
+
+
+def against_scikit_learn(dataset, epochs):
+    options = Settings(max_epochs=epochs)
+    trace = train(dataset, options)
+    peer = Perceptron(shuffle=False, tol=None, max_iter=trace.epochs)
+    ours = best_time(lambda: train(dataset, options))
+    theirs = best_time(lambda: peer.fit(dataset.points, dataset.labels), 3)
+    return f"{theirs / ours:.1f}× its speed ({ours:.3f} s against {theirs:.3f} s, {trace.updates:,} updates)"
+
+
+def measure():
+    compiled.float_loop()
+    moons = draw_moons(MoonSetup(distance=-4))
+    yield "1,000 moon points × 5,000 epochs", against_scikit_learn(moons, 5000)
+    yield "208 × 60 features, 30,000 epochs", against_scikit_learn(noisy_table(208, 60, 4, 1), 30_000)
+    million = draw_moons(MoonSetup(distance=-4, training_points=1_000_000))
+    yield "A million points × 10 epochs", against_scikit_learn(million, 10)
+    yield "10,000 × 784 features, 20 epochs", against_scikit_learn(noisy_table(10_000, 784, 0, 255), 20)
+
+
+if __name__ == "__main__":
+    for name, result in measure():
+        print(f"{name}: {result}")

@@ -1,0 +1,46 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perceptron_engine.numerals import exact_text, parse_number, parse_numbers, readable
+from perceptron_engine.reasons import Refusal
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.3, "0.3"),
+        (-0.0, "0"),
+        (-2, "−2"),
+        (1200, "1200"),
+        (Fraction(2, 9), "2/9"),
+        (Fraction(1, 1013), "≈0.00098717"),
+        (34.62365962451697, "≈34.624"),
+        (1e-300, "1×10⁻³⁰⁰"),
+    ],
+)
+def test_numbers_read_as_a_person_writes_them(value, text):
+    assert readable(value) == text
+
+
+@given(st.fractions(-(10**9), 10**9, max_denominator=10**12))
+def test_exact_text_loses_nothing(value):
+    assert parse_number(exact_text(value)) == value
+
+
+@pytest.mark.parametrize("text", ["-0.5", "−0.5", "- .5", "-1/2", "－０．５", "-0,5", "-5e-1", " -1 / 2 "])
+def test_a_number_can_be_typed_in_many_ways(text):
+    assert parse_number(text) == Fraction(-1, 2)
+
+
+@pytest.mark.parametrize("text", ["", "nan", "inf", "abc", "1/0", "1,000", "1e999", "10²", "1½", "1 2"])
+def test_what_is_no_clear_number_is_refused(text):
+    with pytest.raises(Refusal):
+        parse_number(text)
+
+
+@pytest.mark.parametrize("text", ["(1.5, -2)", "1.5 −2", "1,5; -2", "[3/2，－2]"])
+def test_lists(text):
+    assert parse_numbers(text) == (Fraction(3, 2), -2)

@@ -1,0 +1,154 @@
+import random
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from sklearn.linear_model import Perceptron
+
+from naive import is_wrong, naive_run, rows_of
+from perceptron_engine import compiled, ledger, training
+from perceptron_engine.curves import curves
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.float_loop import run_floats
+from perceptron_engine.frame import Frame
+from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.orders import Schedule
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.samples import Samples
+from perceptron_engine.settings import Order, Settings
+from perceptron_engine.trace import Stop, Unit
+from perceptron_engine.training import train
+from problems import AND, EXAMPLE, XOR, problems
+
+
+def assert_same_as_naive(dataset, options):
+    trace = train(dataset, options)
+    stop, epochs, visits = naive_run(dataset, options)
+    assert (trace.stop, trace.epochs, trace.visits) == (stop, epochs, len(visits))
+    rows, labels = rows_of(dataset, options), dataset.labels.tolist()
+    for visit in random.Random(0).sample(range(1, trace.visits + 1), min(trace.visits, 30)):
+        frame, (points, updated, w) = Frame(trace, visit), visits[visit - 1]
+        assert (frame.step.points.tolist(), frame.step.update is not None) == (points, updated)
+        assert [*frame.weights.w, frame.weights.b] == w
+        assert frame.mistakes.tolist() == [
+            i for i, x in enumerate(rows) if is_wrong(w, x, labels[i], options)
+        ]
+    assert [*trace.final.w, trace.final.b] == visits[-1][2]
+
+
+@pytest.mark.parametrize("loop", ["compiled", "fractions first", "without numba", "tiny chunks"])
+@settings(max_examples=200)
+@given(problem=problems())
+def test_every_decision_equals_the_naive_loop(loop, problem):
+    compiled.float_loop()
+    with pytest.MonkeyPatch.context() as patch:
+        if loop == "fractions first":
+            patch.setattr(compiled, "is_ready", lambda: False)
+            patch.setattr(training, "_FRACTION_WORK", 150)
+        elif loop == "without numba":
+            patch.setattr(compiled, "float_loop", lambda: run_floats)
+            patch.setattr(compiled, "is_ready", lambda: True)
+        elif loop == "tiny chunks":
+            patch.setattr(training, "_CHUNK_WORK", 40)
+            patch.setattr(training, "CHECKPOINT_SPACING", 2)
+            patch.setattr(ledger, "CHECKPOINT_SPACING", 2)
+        assert_same_as_naive(*problem)
+
+
+@given(problem=problems())
+def test_the_floats_stay_within_their_error_bound(problem):
+    dataset, options = problem
+    compiled.float_loop()
+    run = training._Training(Samples(dataset, options.lift), options)
+    while not run._over():
+        run._run_floats()
+        exact = run.ledger.weights_after(run.ledger.corrections)
+        pairs = zip(run.floats.tolist(), [*exact.w, exact.b], strict=True)
+        assert sum(abs(Fraction(rounded) - true) for rounded, true in pairs) <= run.drift
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_scikit_learn_agrees_where_there_are_no_ties(seed):
+    chance = np.random.default_rng(seed)
+    points = chance.normal(size=(60, 1 + seed))
+    labels = np.where(points.sum(axis=1) + chance.normal(size=60) > 0, 1, -1)
+    trace = train(Dataset.of(points, labels), Settings(max_epochs=40))
+    peer = Perceptron(shuffle=False, tol=None, max_iter=trace.epochs).fit(points, labels)
+    assert [float(value) for value in trace.final.w] == pytest.approx(peer.coef_[0])
+    assert trace.final.b == peer.intercept_[0]
+
+
+def test_example_2_1():
+    trace = train(EXAMPLE, Settings())
+    assert (trace.stop, trace.updates, trace.visits, trace.epochs) == (Stop.CONVERGED, 7, 18, 6)
+    assert [trace.update(k).points[0] + 1 for k in range(1, 8)] == [1, 3, 3, 3, 1, 3, 3]
+    assert trace.final == ((1, 1), -3)
+    assert (trace.place(Unit.UPDATE, 6), trace.count(Unit.EPOCH, 12)) == (12, 4)
+
+
+def test_and_at_a_tenth_takes_the_18_updates_that_it_takes_by_hand():
+    trace = train(AND, Settings(eta=Fraction(1, 10)))
+    assert (trace.updates, trace.final) == (18, ((Fraction(3, 10), Fraction(1, 5)), Fraction(-2, 5)))
+
+
+def test_xor_is_a_cycle_of_four_updates():
+    trace = train(XOR, Settings())
+    assert (trace.stop, trace.period, trace.epochs) == (Stop.CYCLE, 4, 1)
+
+
+def test_a_long_run_gives_the_same_weights_in_any_order_of_look_up():
+    trace = train(draw_moons(MoonSetup(distance=-4)), Settings(max_epochs=1500))
+    assert trace.updates > 3 * ledger.CHECKPOINT_SPACING
+    for updates in (trace.updates, 5, 70_000, 69_999, 32_768):
+        assert trace.weights(updates) == trace.samples.signed_sum(trace.ledger.points[:updates])
+
+
+def test_a_run_stops_when_its_record_is_full(monkeypatch):
+    monkeypatch.setattr(training, "MAX_CORRECTIONS", 1000)
+    trace = train(draw_moons(MoonSetup(distance=-4)), Settings())
+    assert trace.stop is Stop.LIMIT
+    assert trace.epoch_updates[-2] < 1000 <= trace.updates
+
+
+def test_shuffles_are_frozen_and_fair():
+    schedule = Schedule(Settings(order=Order.SHUFFLE), 3)
+    assert [schedule.scan(epoch).tolist() for epoch in (0, 1, 20_000)] == [[2, 0, 1], [1, 2, 0], [1, 2, 0]]
+    counts = Counter(tuple(schedule.scan(epoch)) for epoch in range(6000))
+    assert len(counts) == 6
+    assert all(900 < count < 1100 for count in counts.values())
+
+
+def test_curves_keep_updates_in_an_epoch_apart_from_points_wrong_after_it():
+    result = curves(train(EXAMPLE, Settings()))
+    assert result.updates_in_epoch.tolist() == [2, 1, 1, 2, 1, 0]
+    assert result.by_epoch.wrong.tolist() == [1, 1, 2, 1, 0, 0]
+    assert result.by_update.loss.tolist() == [0, 7, 4, 1, 4, 5, 2, 0]
+    assert not result.is_sampled
+
+
+def test_raising_from_progress_cancels():
+    def cancel(share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(draw_moons(MoonSetup(distance=-4)), Settings(max_epochs=1_000_000), cancel)
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (lambda: Settings(eta=Fraction(0)), "above 0"),
+        (lambda: Dataset.of([[float("nan"), 1]], [1]), "not a number"),
+        (lambda: Dataset.of([[1e300, 1]], [1]), "too large"),
+        (lambda: train(Dataset.empty(), Settings()), "no points"),
+        (lambda: train(EXAMPLE.without([2]), Settings()), "one class"),
+        (lambda: train(EXAMPLE, Settings(order=Order.LISTED, listed=(1, 9))), "point 9"),
+        (lambda: train(EXAMPLE, Settings(w0=(Fraction(1),))), "1 numbers"),
+        (lambda: MoonSetup(width=21), "twice the radius"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(attempt, words):
+    with pytest.raises(Refusal, match=words):
+        attempt()
