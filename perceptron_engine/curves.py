@@ -26,6 +26,7 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
+    trace: Trace
     by_update: Course
     epochs: Indices
     by_epoch: Course
@@ -64,4 +65,6 @@ def curves(trace: Trace, progress: Progress = unwatched) -> Curves:
         return Course(counts, both.weights[rows], both.wrong[rows], both.loss[rows])
 
     is_sampled = len(updates) <= trace.updates or len(epochs) < trace.epochs
-    return Curves(part(updates), epochs, part(ends), ends - trace.epoch_updates[epochs - 1], is_sampled)
+    return Curves(
+        trace, part(updates), epochs, part(ends), ends - trace.epoch_updates[epochs - 1], is_sampled
+    )

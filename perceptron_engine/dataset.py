@@ -1,6 +1,5 @@
 """Labelled points. A dataset never changes: every edit returns a new one."""
 
-from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -33,30 +32,29 @@ def require_size(points: int, features: int) -> None:
         raise Refusal(DataReason.TOO_MANY, points=points, features=features)
 
 
-@dataclass(frozen=True, eq=False)
 class Dataset:
     """Each coordinate stands for its shortest decimal (see `numerals.exact`)."""
 
-    points: Floats
-    labels: NDArray[np.int8]
-    feature_names: tuple[str, ...] = ()
-    """Empty where the features have no names."""
-    class_names: tuple[str, str] = ("", "")
-    """What +1 and −1 stand for, in that order."""
-    largest: float = field(init=False)
-
-    def __post_init__(self) -> None:
-        if self.points.ndim != 2 or self.labels.shape != self.points.shape[:1] or not self.features:
+    def __init__(
+        self,
+        points: Floats,
+        labels: NDArray[np.int8],
+        feature_names: tuple[str, ...] = (),
+        class_names: tuple[str, str] = ("", ""),
+    ) -> None:
+        """Takes the arrays over. `class_names` says what +1 and −1 stand for, in that order."""
+        if points.ndim != 2 or labels.shape != points.shape[:1] or not points.shape[1]:
             raise Refusal(DataReason.MISSHAPEN)
-        if len(self.feature_names) not in (0, self.features) or (np.abs(self.labels) != 1).any():
+        if len(feature_names) not in (0, points.shape[1]) or (np.abs(labels) != 1).any():
             raise Refusal(DataReason.MISSHAPEN)
-        require_size(*self.points.shape)
-        largest = float(np.maximum(self.points.max(initial=0), -self.points.min(initial=0)))
-        if np.isnan(largest):
+        require_size(*points.shape)
+        self.largest = float(np.maximum(points.max(initial=0), -points.min(initial=0)))
+        if np.isnan(self.largest):
             raise Refusal(NumberReason.NOT_A_NUMBER, text="NaN")
-        if largest > MAX_MAGNITUDE:
-            raise Refusal(NumberReason.TOO_LARGE, text=largest)
-        object.__setattr__(self, "largest", largest)
+        if self.largest > MAX_MAGNITUDE:
+            raise Refusal(NumberReason.TOO_LARGE, text=self.largest)
+        self.points, self.labels = np.ascontiguousarray(points), labels
+        self.feature_names, self.class_names = feature_names, class_names
         self.points.flags.writeable = self.labels.flags.writeable = False
 
     @classmethod
@@ -98,18 +96,21 @@ class Dataset:
     def added(self, points: ArrayLike, label: int) -> Self:
         new = np.atleast_2d(np.asarray(points, np.float64))
         labels = np.concatenate([self.labels, np.full(len(new), label, np.int8)])
-        return replace(self, points=np.concatenate([self.points, new]), labels=labels)
+        return self._with(np.concatenate([self.points, new]), labels)
 
     def moved(self, index: int, point: ArrayLike) -> Self:
         points = self.points.copy()
         points[index] = point
-        return replace(self, points=points)
+        return self._with(points, self.labels)
 
     def flipped(self, index: int) -> Self:
         labels = self.labels.copy()
         labels[index] *= -1
-        return replace(self, labels=labels)
+        return self._with(self.points, labels)
 
     def without(self, indices: list[int]) -> Self:
         points, labels = np.delete(self.points, indices, axis=0), np.delete(self.labels, indices)
-        return replace(self, points=points, labels=labels)
+        return self._with(points, labels)
+
+    def _with(self, points: Floats, labels: NDArray[np.int8]) -> Self:
+        return type(self)(points, labels, self.feature_names, self.class_names)

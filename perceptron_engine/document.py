@@ -49,14 +49,18 @@ class View(Record, frozen=True, kw_only=True):
     """The canvas shows at least this, at equal scales."""
     snap: float = 0.5
     """0 for none."""
-    layers: frozenset[Layer] = frozenset(Layer)
+    layers: tuple[Layer, ...] = tuple(Layer)
     panel: Panel = Panel.LOG
 
     def __post_init__(self) -> None:
         left, bottom, right, top = self.bounds
         if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
             raise Refusal(DocumentReason.BAD_VIEW)
-        require_range("snap", self.snap, 0, 1000)
+        if self.snap:
+            require_range("snap", self.snap, 0.001, 1000)
+
+    def layers_with(self, layer: Layer, shown: bool) -> tuple[Layer, ...]:
+        return tuple(each for each in Layer if (shown if each is layer else each in self.layers))
 
 
 class Cursor(Record, frozen=True, kw_only=True):
@@ -109,6 +113,10 @@ class Board(Record, frozen=True, kw_only=True):
     def with_points(self, dataset: Dataset) -> "Board":
         """Edited points are the user's own, so a preset's title and note no longer describe them."""
         return self.but(dataset=dataset, title={}, note={}, recipe=None)
+
+    def with_settings(self, settings: Settings) -> "Board":
+        """A preset's note describes its own rule."""
+        return self.but(settings=settings, note={}) if settings != self.settings else self
 
     def without_points(self, indices: list[int]) -> "Board":
         """A listed order goes on naming the same points."""

@@ -78,7 +78,7 @@ def run_floats(
                 if norm < 1e-200 or abs(score) > 1e12 * norm:
                     status = UNDECIDED
                     break
-                nearest = np.rint(abs(score) / norm)
+                nearest = float(np.rint(abs(score) / norm))
                 remainder = abs(score) - nearest * norm
                 doubt = error + (features + 8) * EPSILON * (nearest + 1) * norm
                 if abs(remainder) <= doubt and 4 * doubt >= quantum:

@@ -43,7 +43,7 @@ def _across_a_gap(chance: Chance, gap: float, count: int) -> tuple[Floats, Float
     def side(sign: int) -> Floats:
         depth, spread = chance.uniform(count, 0, 2), chance.uniform(count, -3, 3)
         depth[:2], spread[:2] = 0, (-2 * sign, 2.5 * sign)  # Two points on each edge fix the gap.
-        points = np.outer(1.5 + sign * (gap / 2 + depth), across) + np.outer(spread, along)
+        points: Floats = np.outer(1.5 + sign * (gap / 2 + depth), across) + np.outer(spread, along)
         return points[::-1]
 
     return side(1), side(-1)
@@ -62,9 +62,8 @@ def _outlier(chance: Chance) -> tuple[Floats, Floats]:
 def _ring(chance: Chance) -> tuple[Floats, Floats]:
     def circle(inner: float, outer: float) -> Floats:
         angle = (np.arange(20) * 7 % 20 + chance.uniform(20)) * np.pi / 10
-        return chance.uniform(20, inner, outer)[:, np.newaxis] * np.column_stack(
-            [np.cos(angle), np.sin(angle)]
-        )
+        radius = chance.uniform(20, inner, outer)
+        return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
     return circle(0.3, 1.3), circle(2.2, 3)
 

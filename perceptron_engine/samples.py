@@ -115,4 +115,4 @@ class Samples:
         signs = self.margin_signs(weights, threshold)
         if tie is Tie.MISTAKE:
             return signs <= 0
-        return (signs < 0) | ((signs == 0) & (self.y == (1 if tie is Tie.NEGATIVE else -1)))
+        return np.asarray(signs < (self.y == (1 if tie is Tie.NEGATIVE else -1)))

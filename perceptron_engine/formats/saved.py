@@ -72,7 +72,7 @@ def encode(document: Document, progress: Progress = unwatched) -> Iterator[bytes
         names = {"feature_names": value.feature_names, "class_names": value.class_names}
         return {"features": value.features, **names, "rows": len(datasets) - 1}
 
-    outline = msgspec.json.encode(_File(FORMAT, VERSION, document), enc_hook=stored, order="deterministic")
+    outline = msgspec.json.encode(_File(FORMAT, VERSION, document), enc_hook=stored)
     outline = msgspec.json.format(outline)
     outline = _SHORT_LIST.sub(lambda match: b"[" + re.sub(rb",\n\s*", b", ", match[1]) + b"]", outline)
     # JSON strings hold no raw line ends, so users' text can never pass for one of these lines.

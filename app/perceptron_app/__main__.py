@@ -1,0 +1,46 @@
+"""`perceptron-lab`: opens the window."""
+
+import argparse
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from .runtime import share_the_interpreter
+from .window import Window
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("perceptron-lab", description="A window for teaching the perceptron.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table of points")
+    options = parser.parse_args()
+
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Perceptron Lab")
+    application.setStyle("Fusion")
+    share_the_interpreter(application)
+    window = Window()
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.bench.failed.emit(error)
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    room = window.screen().availableSize()
+    if room.width() <= window.width() or room.height() <= window.height():
+        window.showMaximized()
+    else:
+        window.show()
+    QTimer.singleShot(300, window.bench.warm_up)
+    if options.file:
+        window.files.open(options.file)
+    application.aboutToQuit.connect(window.bench.worker.close)
+    return application.exec()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,121 @@
+"""Controls that pick one of a few values."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
+
+from .. import theme
+from .basic import literal
+
+
+class DropButton(QPushButton):
+    """A button that opens something. Its text shortens to fit, and never resizes it."""
+
+    def __init__(self, name: str, widest: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.widest, self._caption = widest or name, ""
+        self.set_caption(name)
+
+    def set_caption(self, caption: str) -> None:
+        if caption != self._caption:
+            self._caption = caption
+            self._shorten()
+
+    def _shorten(self) -> None:
+        room = self.width() - self._trim() + theme.current().px(8)
+        self.setText(
+            literal(self.fontMetrics().elidedText(self._caption, Qt.TextElideMode.ElideRight, room)) + " ▾"
+        )
+
+    def _trim(self) -> int:
+        return self.fontMetrics().horizontalAdvance(" ▾") + theme.current().px(28)
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance(self.widest) + self._trim(), super().sizeHint().height()
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(self.sizeHint().width(), theme.current().px(96)), self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._shorten()
+
+
+class Chooser(DropButton):
+    """Unlike a combo box, it takes no wheel or page keys, so a clicker cannot change it by accident."""
+
+    def __init__(self, name: str, options: Mapping[Any, str], on_choice: Callable[[Any], None]) -> None:
+        super().__init__(name)
+        self.value: Any = None
+        self.objection: Callable[[Any], str] = lambda value: ""
+        """Why a value cannot be chosen now."""
+        self._choose = on_choice
+        self._menu = QMenu(self)
+        self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self._group = QActionGroup(self)
+        self._menu.aboutToShow.connect(self._fill)
+        self.setMenu(self._menu)
+        self.set_options(options)
+
+    def set_options(self, options: Mapping[Any, str]) -> None:
+        self.options = options
+        self.widest = max(options.values(), key=self.fontMetrics().horizontalAdvance, default="")[:30]
+        self.updateGeometry()
+
+    def show_value(self, value: Any, otherwise: str = "") -> None:
+        self.value = value
+        self.set_caption(self.options.get(value, otherwise))
+
+    def _fill(self) -> None:
+        self._menu.clear()
+        for value, text in self.options.items():
+            objection = self.objection(value)
+            action = self._menu.addAction(literal(f"{text}   ({objection})" if objection else text))
+            action.setCheckable(True)
+            action.setChecked(value == self.value)
+            action.setEnabled(not objection)
+            action.setActionGroup(self._group)
+            action.triggered.connect(partial(self._pick, value))
+
+    def _pick(self, value: Any, checked: bool = True) -> None:
+        self.show_value(value)
+        self._choose(value)
+
+
+class Tabs(QTabBar):
+    """A tab bar with a stack of pages, each built when it is first shown."""
+
+    def __init__(
+        self,
+        name: str,
+        pages: Mapping[Any, tuple[str, Callable[[], QWidget]]],
+        on_choice: Callable[[Any], None],
+    ) -> None:
+        super().__init__(drawBase=False, expanding=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.stack = QStackedWidget()
+        self._pages, self._keys = pages, list(pages)
+        self._built: dict[Any, QWidget] = {}
+        for title, _ in pages.values():
+            self.addTab(title)
+        self.currentChanged.connect(lambda index: on_choice(self._keys[index]))
+
+    def show_page(self, key: Any) -> QWidget:
+        if key not in self._built:
+            self._built[key] = self._pages[key][1]()
+            self.stack.addWidget(self._built[key])
+        self.blockSignals(True)
+        self.setCurrentIndex(self._keys.index(key))
+        self.blockSignals(False)
+        self.stack.setCurrentWidget(self._built[key])
+        return self._built[key]

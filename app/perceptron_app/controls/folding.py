@@ -1,0 +1,26 @@
+"""Two groups of controls that share a line, or take one each when the window is narrow."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
+
+from .basic import row
+
+
+class FoldingRow(QWidget):
+    def __init__(self, first: QLayout, second: QLayout, stretches: tuple[int, int] = (1, 0)) -> None:
+        super().__init__()
+        self._groups = (first, second)
+        self._row = row((first, stretches[0]), (second, stretches[1]))
+        self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(max(group.minimumSize().width() for group in self._groups), self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fits = (
+            sum(group.minimumSize().width() for group in self._groups) + self._row.spacing() <= self.width()
+        )
+        self._row.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)

@@ -1,0 +1,169 @@
+"""Fields that edit a record. A refused value gets its message beside the field, and changes nothing."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
+
+from perceptron_engine.numerals import exact_text, parse_number, parse_numbers, parse_whole, split_list
+from perceptron_engine.reasons import Refusal
+
+from .. import theme
+from ..i18n import explain
+from .basic import label
+from .chooser import Chooser
+
+Format = tuple[Callable[[str], Any], Callable[[Any], str]]
+"""How to read a field's text, and how to write its value."""
+
+
+def _listing(values: Any) -> str:
+    return ", ".join(map(exact_text, values))
+
+
+FRACTION: Format = (parse_number, exact_text)
+DECIMAL: Format = (lambda text: float(parse_number(text)), exact_text)
+WHOLE: Format = (parse_whole, str)
+FRACTIONS: Format = (parse_numbers, _listing)
+DECIMALS: Format = (lambda text: tuple(map(float, parse_numbers(text))), _listing)
+WHOLES: Format = (lambda text: tuple(map(parse_whole, split_list(text))), _listing)
+
+
+def optional(kind: Format) -> Format:
+    """An empty field stands for None."""
+    read, write = kind
+    return (
+        lambda text: read(text) if text.strip() else None,
+        lambda value: "" if value is None else write(value),
+    )
+
+
+class Form(QWidget):
+    def __init__(
+        self,
+        read: Callable[[], Any],
+        change: Callable[[dict[str, Any]], None],
+        companions: Callable[[str, Any], dict[str, Any]] = lambda key, value: {},
+    ) -> None:
+        """`read` gives the record. `change` applies new values to it, or raises a refusal.
+
+        `companions` names the other values that one field's change brings with it.
+        """
+        super().__init__()
+        self._read, self._change, self._companions = read, change, companions
+        self._shown: Any = None
+        self._writers: dict[str, Callable[[Any], None]] = {}
+        self._values: dict[str, Any] = {}
+        self._messages: dict[str, QLabel] = {}
+        self._captions: dict[str, QLabel] = {}
+        self.fields: dict[str, QWidget] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(theme.current().px(5))
+        self._grid.setColumnStretch(1, 1)
+
+    def add_text(self, key: str, caption: str, kind: Format, placeholder: str = "") -> None:
+        field = QLineEdit(placeholderText=placeholder, maxLength=10**6)
+        field.setMinimumWidth(theme.current().px(64))
+
+        def write(value: Any) -> None:
+            field.setText(kind[1](value))
+            field.setCursorPosition(0)
+
+        def commit() -> None:
+            if field.isModified():
+                field.setModified(False)
+                if self._attempt(key, lambda: kind[0](field.text())):
+                    write(getattr(self._read(), key))
+
+        field.editingFinished.connect(commit)
+        self._add(key, caption, field, write)
+
+    def add_choice(self, key: str, caption: str, options: Mapping[Any, str]) -> Chooser:
+        chooser = Chooser(caption, options, partial(self._choose, key))
+        chooser.objection = partial(self.objection, key)
+        self._add(key, caption, chooser, chooser.show_value)
+        return chooser
+
+    def add_check(self, key: str, caption: str) -> None:
+        check = QCheckBox(caption)
+        check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        check.clicked.connect(partial(self._choose, key, None))
+        self._add(key, "", check, check.setChecked)
+
+    def add_wide(self, widget: QWidget) -> None:
+        self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 2)
+
+    def show_field(self, key: str, visible: bool) -> None:
+        self.fields[key].setVisible(visible)
+        if key in self._captions:
+            self._captions[key].setVisible(visible)
+        if not visible:
+            self._mark(key, "")
+
+    def forbid(self, key: str, reason: str) -> None:
+        """Disable a field and say why, or enable it if there is no reason."""
+        if reason or not self.fields[key].isEnabled():
+            self.fields[key].setEnabled(not reason)
+            self._mark(key, reason, "quiet")
+
+    def objection(self, key: str, value: Any) -> str:
+        try:
+            self._read().but(**{key: value} | self._companions(key, value))
+        except Refusal as refusal:
+            return explain(refusal)
+        return ""
+
+    def refresh(self) -> bool:
+        """Rewrite just the fields whose values have changed, so that typing elsewhere survives."""
+        record = self._read()
+        if record is self._shown:
+            return False
+        self._shown = record
+        for key, write in self._writers.items():
+            if key not in self._values or self._values[key] != getattr(record, key):
+                self._values[key] = getattr(record, key)
+                write(self._values[key])
+                self._mark(key, "")
+        return True
+
+    def _add(self, key: str, caption: str, field: QWidget, write: Callable[[Any], None]) -> None:
+        if caption:
+            self._captions[key] = label(caption, "quiet")
+            field.setAccessibleName(caption)
+            line = self._grid.rowCount()
+            self._grid.addWidget(self._captions[key], line, 0)
+            self._grid.addWidget(field, line, 1)
+        else:
+            self.add_wide(field)
+        self.fields[key], self._writers[key], self._messages[key] = field, write, label(wrap=True)
+        self.add_wide(self._messages[key])
+        self._messages[key].hide()
+
+    def _choose(self, key: str, value: Any, *_: object) -> None:
+        field = self.fields[key]
+        self._attempt(key, lambda: field.isChecked() if isinstance(field, QCheckBox) else value)
+        self._writers[key](getattr(self._read(), key))
+
+    def _attempt(self, key: str, value: Callable[[], Any]) -> bool:
+        self._mark(key, "")
+        try:
+            new = value()
+            self._change({key: new} | self._companions(key, new))
+        except Refusal as refusal:
+            self._mark(key, explain(refusal))
+            return False
+        return True
+
+    def _mark(self, key: str, message: str, kind: str = "problem") -> None:
+        field, note = self.fields[key], self._messages[key]
+        if message != note.text():
+            note.setText(message)
+            note.setObjectName(kind)
+            note.setVisible(bool(message))
+            field.setProperty("wrong", bool(message) and kind == "problem")
+            field.setAccessibleDescription(message)
+            for widget in (field, note):
+                widget.style().polish(widget)

@@ -1,0 +1,27 @@
+"""The base of everything that shows the workbench."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from .. import theme
+from ..state.workbench import Workbench
+
+
+class Panel(QFrame):
+    """Keeps no state of its own that matters, and costs nothing while it is hidden."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench = bench
+        self.look = theme.current()
+        bench.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()

@@ -1,0 +1,50 @@
+"""Widgets that show rich text."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ..plot.rich_text import laid_out, paint_fitted
+from ..theme import Style
+
+
+class FittedText(QWidget):
+    """Takes the room that it is given, and shrinks the type rather than clip it."""
+
+    def __init__(self, style: Style, name: str) -> None:
+        super().__init__()
+        self.text_style, self.html = style, ""
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+
+    def show_html(self, html: str) -> None:
+        if html != self.html:
+            self.html = html
+            if self.hasHeightForWidth():
+                self.updateGeometry()
+            self.update()
+
+    def text(self) -> str:
+        return laid_out(self.html, self.text_style, float(self.width())).toPlainText()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_fitted(painter, self.html, self.text_style, QRectF(self.rect()))
+        self.setAccessibleDescription(self.text())
+
+
+class FlowingText(FittedText):
+    """Asks for the height that its text needs."""
+
+    def __init__(self, style: Style, name: str) -> None:
+        super().__init__(style, name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return int(laid_out(self.html, self.text_style, float(width)).size().height()) + 1
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), self.heightForWidth(self.width()))

@@ -1,0 +1,82 @@
+"""A slider over the visits of a run, with a tick at each update in its point's colour."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_engine.frame import Frame
+from perceptron_engine.trace import Trace
+
+from ..i18n import tr
+from ..theme import Style
+
+
+class Timeline(QWidget):
+    def __init__(self, style: Style, go_to: Callable[[int], None]) -> None:
+        super().__init__()
+        self._style, self._go_to = style, go_to
+        self._frame: Frame | None = None
+        self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
+        self.setAccessibleName(tr("Timeline"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._style.px(120), self._style.px(26))
+
+    def show_frame(self, frame: Frame | None) -> None:
+        if frame is not self._frame:
+            self._frame = frame
+            self.update()
+
+    @property
+    def _track(self) -> QRectF:
+        inset, thickness = self._style.px(12), self._style.px(6)
+        return QRectF(inset, (self.height() - thickness) / 2, self.width() - 2 * inset, thickness)
+
+    def _tick_lines(self, trace: Trace) -> dict[str, list[QLineF]]:
+        """At most one in every few pixels, however long the run."""
+        if self._ticks[0] != (trace, self.size()):
+            track, reach = self._track, self._style.px(8)
+            edges = np.linspace(0, trace.visits, max(2, int(track.width() / self._style.px(5))))
+            updates = np.unique(trace.update_visits.searchsorted(edges.astype(np.int64), side="right"))
+            lines: dict[str, list[QLineF]] = {}
+            for update in updates[updates < trace.updates].tolist():
+                x = track.left() + track.width() * trace.update_visits[update] / trace.visits
+                y = int(trace.samples.y[trace.ledger.points[update]])
+                role = "weights" if trace.is_batch else self._style.colours.of_class(y)
+                middle = track.center().y()
+                lines.setdefault(role, []).append(QLineF(x, middle - reach, x, middle + reach))
+            self._ticks = ((trace, self.size()), lines)
+        return self._ticks[1]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        style, track, frame = self._style, self._track, self._frame
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(style.colour("border"))
+            painter.drawRoundedRect(track, track.height() / 2, track.height() / 2)
+            if frame is None:
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            for role, lines in self._tick_lines(frame.trace).items():
+                pen = style.pen(role, 3 if frame.trace.updates < 50 else 1)
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                painter.setPen(pen)
+                painter.drawLines(lines)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(style.pen("paper", 2.5))
+            painter.setBrush(style.colour("ink"))
+            x = track.left() + track.width() * frame.visit / frame.trace.visits
+            painter.drawEllipse(QPointF(x, track.center().y()), style.px(9), style.px(9))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._frame:
+            share = (event.position().x() - self._track.left()) / self._track.width()
+            self._go_to(round(min(1, max(0, share)) * self._frame.trace.visits))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)

@@ -1,0 +1,52 @@
+"""Shares the keys between the window's shortcuts and the control that has the focus.
+
+Page Down and Page Up always stay with the window, since a clicker sends them.
+"""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+_SIDEWAYS = {Qt.Key.Key_Left, Qt.Key.Key_Right}
+
+
+def _own_keys(widget: QObject) -> set[Qt.Key]:
+    if isinstance(widget, QAbstractButton):
+        return {Qt.Key.Key_Space}
+    if isinstance(widget, QSlider | QAbstractItemView | QTabBar):
+        return _SIDEWAYS
+    return set()
+
+
+class KeySharing(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch)
+
+    def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new and _own_keys(new):
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_key = isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride
+        if is_key and isinstance(event, QKeyEvent) and event.key() in _own_keys(watched):
+            event.accept()
+            return True
+        return False
+
+
+def commit_typing() -> None:
+    """A command acts on what has been typed, even before Enter."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.clearFocus()

@@ -1,0 +1,1 @@
+"""Layouts that put panels together."""

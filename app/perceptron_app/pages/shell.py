@@ -1,0 +1,39 @@
+"""The row of page tabs, and the page that is chosen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from perceptron_engine.document import Page
+
+from ..controls.basic import box, column, row
+from ..controls.chooser import Tabs
+from ..controls.panel import Panel
+from ..i18n import tr
+from ..state.workbench import Workbench
+from ..views.activity import Activity
+from .train import TrainPage
+
+
+def _moons(bench: Workbench) -> QWidget:
+    from ..views.moons import MoonsPage  # pyqtgraph takes a while to import.
+
+    return MoonsPage(bench)
+
+
+class Shell(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
+            Page.TRAIN: (tr("Train"), partial(TrainPage, bench)),
+            Page.MOONS: (tr("Double moon"), partial(_moons, bench)),
+        }
+        self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
+        self.tabs.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        header = row(self.tabs, (Activity(bench.worker), 1))
+        header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
+        self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
+
+    def refresh(self) -> None:
+        self.setFocusProxy(self.tabs.show_page(self.bench.document.page))

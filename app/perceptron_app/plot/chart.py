@@ -1,0 +1,43 @@
+"""A chart of curves, described as data."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+
+from .figure import SOLID
+
+
+class Kind(Enum):
+    LINE = auto()
+    STEPS = auto()
+    """Each value holds until the next x."""
+    BARS = auto()
+    BAND = auto()
+    """From `low` up to `y`."""
+    MARK = auto()
+    """A vertical line at `x`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    """Markup for the legend. Empty to stay out of it."""
+    x: ArrayLike
+    y: ArrayLike
+    role: str
+    dashes: Qt.PenStyle = SOLID
+    kind: Kind = Kind.LINE
+    low: ArrayLike = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    """Markup."""
+    x_name: str
+    series: list[Series]
+    counts: bool = True
+    """The x values are whole numbers, so no tick falls between them."""
+    from_zero: bool = True

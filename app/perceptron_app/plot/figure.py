@@ -1,0 +1,75 @@
+"""A picture in the plane, as layers that paint on a sheet."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
+
+from perceptron_engine.plane import Bounds
+
+from ..theme import Style
+from .rich_text import laid_out, paint_document
+from .viewport import Viewport
+
+NO_PEN = Qt.PenStyle.NoPen
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+class Sheet:
+    """A painter, with where it looks and how large it draws."""
+
+    def __init__(self, painter: QPainter, view: Viewport, style: Style) -> None:
+        self.painter, self.view, self.style = painter, view, style
+        self.colours, self.scale = style.colours, style.scale
+        self.area = QRectF(0, 0, view.width, view.height)
+        self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def use(self, pen: QPen | Qt.PenStyle, fill: QColor | str | None = None) -> QPainter:
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else self.style.colour(fill))
+        return self.painter
+
+    def polygon(self, places: Iterable[Iterable[float]]) -> QPolygonF:
+        return QPolygonF([self.view.pixel(*place) for place in places])
+
+    def text(self, html: str, centre: QPointF, colour: str, size: float = 15) -> None:
+        """Centred on a pixel, but kept on the sheet."""
+        document = laid_out(html, self.style, size=size)
+        width, height, gap = document.size().width(), document.size().height(), 4 * self.scale
+        x = max(gap, min(centre.x() - width / 2, self.view.width - width - gap))
+        y = max(0, min(centre.y() - height / 2, self.view.height - height))
+        paint_document(self.painter, document, QPointF(x, y), self.style.colour(colour).name())
+
+    def arrow(self, tail: QPointF, tip: QPointF, colour: str | QColor, width: float = 3) -> None:
+        along = tip - tail
+        length = math.hypot(along.x(), along.y())
+        if length < 1:
+            return
+        head = along * (min(length, (6 + 2.6 * width) * self.scale) / length)
+        across = QPointF(-head.y(), head.x()) * 0.45
+        self.use(self.style.pen(colour, width)).drawLine(tail, tip - head * 0.8)
+        self.use(NO_PEN, colour).drawPolygon([tip, tip - head + across, tip - head - across])
+
+
+Paint = Callable[[Sheet], None]
+
+
+@dataclass
+class Figure:
+    bounds: Bounds
+    under: list[Paint] = field(default_factory=list)
+    still: list[Paint] = field(default_factory=list)
+    """The layers that do not move during a run. The screen keeps them as one image."""
+    over: list[Paint] = field(default_factory=list)
+    still_key: object = None
+    """Equal whenever `still` paints the same. None if that is not worth knowing."""
+
+    def paint(self, painter: QPainter, size: QSizeF, style: Style) -> None:
+        sheet = Sheet(painter, Viewport.showing(self.bounds, size.width(), size.height()), style)
+        painter.setClipRect(sheet.area)
+        painter.fillRect(sheet.area, QColor(style.colours.paper))
+        for layer in (*self.under, *self.still, *self.over):
+            layer(sheet)

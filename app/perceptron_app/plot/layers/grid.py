@@ -1,0 +1,60 @@
+"""Grid lines, the axes and their numbers."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from perceptron_engine.numerals import readable
+
+from ...theme import tinted
+from ..figure import Sheet
+from ..rich_text import laid_out
+from ..viewport import round_step, snapped
+
+
+def _ticks(low: float, high: float, step: float) -> list[float]:
+    return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True) -> None:
+    """`names` is markup for the ends of the two axes."""
+    view, scale, colours = sheet.view, sheet.scale, sheet.colours
+    left, bottom, right, top = view.bounds
+    metrics = QFontMetricsF(sheet.style.font())
+    step = round_step(52 * scale / view.zoom)
+    widest = max(metrics.horizontalAdvance(readable(snapped(end, step), 14)) for end in (left, right))
+    step = max(step, round_step((widest + 16 * scale) / view.zoom))
+    across = [(u, view.pixel(u, 0).x()) for u in _ticks(left, right, step)]
+    up = [(v, view.pixel(0, v).y()) for v in _ticks(bottom, top, step)]
+
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    segments = [(u, QLineF(x, 0, x, view.height)) for u, x in across]
+    segments += [(v, QLineF(0, y, view.width, y)) for v, y in up]
+    for value, segment in segments:
+        if lines or not value:
+            sheet.use(sheet.style.pen(tinted(colours.quiet, 0.12 if value else 0.65), 1)).drawLine(segment)
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    # The numbers follow their axis, and stay at the edge when it is out of view.
+    origin, gap = view.pixel(0, 0), 7 * scale
+    baseline = min(max(origin.y(), 0) + 19 * scale, view.height - gap)
+    column = max((metrics.horizontalAdvance(readable(v, 14)) for v, _ in up), default=0)
+    edge = max(min(origin.x(), view.width) - gap, column + gap)
+    painter = sheet.painter
+    painter.setFont(sheet.style.font())
+    painter.setPen(QColor(colours.quiet))
+    for u, x in across:
+        width = metrics.horizontalAdvance(text := readable(u, 14))
+        clear = x + width / 2 < edge - column or x - width / 2 > edge
+        if (u or not bottom < 0 < top) and width / 2 < x < view.width - width / 2 and clear:
+            painter.drawText(QPointF(x - width / 2, baseline), text)
+    for v, y in up:
+        if 10 * scale < y < view.height - 10 * scale and abs(y + 5 * scale - baseline) > 12 * scale:
+            text = readable(v, 14)
+            painter.drawText(QPointF(edge - metrics.horizontalAdvance(text), y + 5 * scale), text)
+    name_y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
+    sheet.text(names[0], QPointF(view.width, name_y), colours.quiet, 16)
+    half = laid_out(names[1], sheet.style, size=16).size().width() / 2
+    beside = edge + 2 * gap + half if edge + 2 * half + 3 * gap < view.width else edge - column - gap - half
+    sheet.text(names[1], QPointF(beside, 16 * scale), colours.quiet, 16)

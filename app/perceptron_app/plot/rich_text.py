@@ -1,0 +1,65 @@
+"""Lays out the markup of `text.markup` in a style, for any painter."""
+
+from dataclasses import asdict
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
+
+from ..theme import SERIF, Style
+
+
+@lru_cache(maxsize=32)
+def _css(style: Style) -> str:
+    c, px = style.colours, style.px
+    serif = ", ".join(f"'{family}'" for family in SERIF)
+    roles = " ".join(f"b.{role} {{ color: {colour}; }}" for role, colour in asdict(c).items())
+    return f"""
+    p {{ margin: {px(4)}px 0; }}
+    p.quiet {{ color: {c.quiet}; margin: {px(2)}px 0; }}
+    p.arithmetic {{ font-size: {px(19)}px; margin: {px(3)}px 0 {px(5)}px 0; }}
+    p.readout {{ font-size: {px(21)}px; margin: 0; }}
+    .maths {{ font-family: {serif}; white-space: pre-wrap; }}
+    .title {{ font-size: {px(19)}px; font-weight: bold; }}
+    .aside {{ color: {c.quiet}; }}
+    hr {{ background-color: {c.border}; }}
+    td {{ padding: {px(1)}px {px(4)}px; }}
+    td.head {{ color: {c.quiet}; }}
+    td.marked {{ background-color: {c.highlight}; }}
+    {roles}"""
+
+
+@lru_cache(maxsize=128)
+def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QTextDocument:
+    document = QTextDocument()
+    document.setUndoRedoEnabled(False)
+    document.setDocumentMargin(0)
+    document.setDefaultFont(style.font(size))
+    document.setDefaultStyleSheet(_css(style))
+    document.setHtml(html)
+    document.setTextWidth(width)
+    return document
+
+
+def paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, colour: str) -> None:
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette.setColor(QPalette.ColorRole.Text, QColor(colour))
+    painter.save()
+    painter.translate(corner)
+    document.documentLayout().draw(painter, context)
+    painter.restore()
+
+
+def fitted(html: str, style: Style, width: float, height: float) -> QTextDocument:
+    """Smaller type, where the text would not fit otherwise."""
+    document = laid_out(html, style, width)
+    while (document.size().height() > height or document.size().width() > width + 1) and style.scale > 0.3:
+        style = style.scaled(0.92)
+        document = laid_out(html, style, width)
+    return document
+
+
+def paint_fitted(painter: QPainter, html: str, style: Style, area: QRectF) -> None:
+    paint_document(
+        painter, fitted(html, style, area.width(), area.height()), area.topLeft(), style.colours.ink
+    )

@@ -1,0 +1,81 @@
+"""The Train canvas as a figure: the points, and one frame of the run over them."""
+
+from functools import partial
+from html import escape
+
+from perceptron_engine.dataset import Dataset, Floats
+from perceptron_engine.document import Board, Layer
+from perceptron_engine.frame import Frame
+from perceptron_engine.notation import Notation
+from perceptron_engine.plane import Plane
+from perceptron_engine.samples import as_floats
+
+from ..text.caption import caption
+from ..text.markup import maths
+from .figure import DASHED, Figure
+from .layers import boundary, points
+from .layers.caption import caption_box
+from .layers.grid import grid
+
+_MOST_NAMED = 12
+
+
+def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> tuple[str, str]:
+    names = [
+        escape(dataset.feature_names[axis][:40])
+        if dataset.feature_names
+        else maths(notation.coordinate(axis))
+        for axis in axes
+    ]
+    return names[0], "".join(names[1:])
+
+
+def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Floats | None = None) -> Figure:
+    """`gliding` holds the weights of a line that is on its way to the frame's."""
+    notation, layers, dataset = Notation(board.settings), board.view.layers, plane.dataset
+    names = axis_names(dataset, plane.axes, notation)
+    figure = Figure(board.view.bounds, still_key=(plane, layers, names, board.settings.notation))
+    figure.still.append(partial(grid, names=names, lines=Layer.GRID in layers))
+    figure.still.append(partial(points.markers, points=plane.points, labels=dataset.labels))
+
+    def name(index: int) -> str:
+        return maths(notation.point(index))
+
+    names_all = Layer.NAMES in layers and len(dataset) <= _MOST_NAMED
+    if names_all:
+        figure.still.append(
+            partial(points.names, points=plane.points, indices=range(len(dataset)), name=name)
+        )
+    if frame is None:
+        return figure
+
+    _add_lines(figure, plane, frame, layers, gliding)
+    # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
+    if len(frame.samples) == len(dataset):
+        if frame.step:
+            figure.under.append(partial(points.halos, points=plane.points, indices=frame.step.points))
+            if Layer.NAMES in layers and not names_all and len(tested := frame.step.points.tolist()) == 1:
+                figure.over.append(partial(points.names, points=plane.points, indices=tested, name=name))
+        if Layer.RINGS in layers:
+            figure.over.append(partial(points.rings, points=plane.points, indices=frame.mistakes))
+    figure.over.append(partial(caption_box, html=caption(frame, plane, layers), points=plane.points))
+    return figure
+
+
+def _add_lines(
+    figure: Figure, plane: Plane, frame: Frame, layers: tuple[Layer, ...], gliding: Floats | None
+) -> None:
+    score = plane.restrict(as_floats(frame.weights) if gliding is None else gliding, frame.samples.pairs)
+    before = None
+    if frame.step and frame.step.before != frame.weights:
+        before = plane.restrict(as_floats(frame.step.before), frame.samples.pairs)
+    if Layer.SHADING in layers:
+        figure.under.append(partial(boundary.sides, score=score))
+    if before is not None and Layer.PREVIOUS in layers:
+        figure.under.append(partial(boundary.line, score=before, role="faint", width=2, dashes=DASHED))
+    lines = figure.under if len(plane.points) <= 200 else figure.over
+    lines.append(partial(boundary.line, score=score, role="ink", width=3.5))
+    if Layer.ARROW in layers:
+        name = maths(Notation(frame.settings).symbols.w)
+        figure.over.append(partial(boundary.normal_arrow, score=score, name=name))
+    figure.over.append(partial(boundary.pointer, score=score))

@@ -1,0 +1,1 @@
+"""What the user has set up and what follows from it. No widgets."""

@@ -1,0 +1,83 @@
+"""A value that the worker keeps in step with its inputs."""
+
+from collections.abc import Callable
+from typing import Generic, Self, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from perceptron_engine.reasons import Reason, Refusal
+
+from ..worker import Job, Worker
+
+T = TypeVar("T")
+
+_GRACE_MS = 200
+_NOTHING = object()
+
+
+class JobReason(Reason):
+    CANCELLED = "Cancelled before it finished."
+
+
+class Derived(QObject, Generic[T]):
+    """After an edit, the old value stays for a moment so that a drag does not flicker, then goes."""
+
+    changed = Signal()
+    failed = Signal(object)
+    """An exception that was no refusal."""
+
+    def __init__(self, worker: Worker, topic: str, title: str) -> None:
+        super().__init__(worker)
+        self._worker, self._topic, self._title = worker, topic, title
+        self._inputs: object = _NOTHING
+        self.value: T | None = None
+        self.problem: Exception | None = None
+        self.is_pending = False
+        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._grace.timeout.connect(self._expire)
+
+    @property
+    def current(self) -> T | None:
+        """The value, only if it is complete and belongs to the present inputs."""
+        return None if self.is_pending else self.value
+
+    @property
+    def was_cancelled(self) -> bool:
+        return isinstance(self.problem, Refusal) and self.problem.reason is JobReason.CANCELLED
+
+    def request(self, inputs: object, work: Callable[[Job], T]) -> Self:
+        """Compute, unless the inputs are those of the last request."""
+        if inputs != self._inputs:
+            self._inputs, self.is_pending = inputs, True
+            if not self._grace.isActive():
+                self._grace.start()
+            job = Job(self._topic, work, self._finish, self._fail, self._cancel, self._show, self._title)
+            self._worker.submit(job)
+        return self
+
+    def forget(self) -> None:
+        """Drop the value now. The next request computes it anew."""
+        self._worker.drop(self._topic)
+        self._grace.stop()
+        self._inputs, self.value, self.problem, self.is_pending = _NOTHING, None, None, False
+
+    def _show(self, value: T | None, problem: Exception | None = None) -> None:
+        self._grace.stop()
+        self.value, self.problem = value, problem
+        self.changed.emit()
+
+    def _expire(self) -> None:
+        self._show(None)
+
+    def _finish(self, value: T) -> None:
+        self.is_pending = False
+        self._show(value)
+
+    def _fail(self, error: Exception) -> None:
+        self.is_pending = False
+        self._show(None, error)
+        if not isinstance(error, Refusal):
+            self.failed.emit(error)
+
+    def _cancel(self) -> None:
+        self._fail(Refusal(JobReason.CANCELLED))

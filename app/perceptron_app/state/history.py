@@ -1,0 +1,50 @@
+"""Undo and redo, as stacks of whole documents."""
+
+from typing import NamedTuple
+
+from perceptron_engine.document import Document
+
+_MOST_STEPS = 500
+_MOST_BYTES = 200_000_000
+
+
+class _Entry(NamedTuple):
+    document: Document
+    is_load: bool
+    """Undoing a load brings back its view and cursor. Undoing an edit leaves them where they are."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.past: list[_Entry] = []
+        self.future: list[_Entry] = []
+        self._gesture: object = None
+
+    def record(self, before: Document, gesture: object, is_load: bool) -> None:
+        """Edits in a row with the same gesture make one step."""
+        self.future.clear()
+        if gesture is None or gesture is not self._gesture:
+            self.past.append(_Entry(before, is_load))
+            while len(self.past) > _MOST_STEPS or (len(self.past) > 5 and self._bytes() > _MOST_BYTES):
+                del self.past[0]
+        self._gesture = gesture
+
+    def undo(self, now: Document) -> Document:
+        return self._move(self.past, self.future, now)
+
+    def redo(self, now: Document) -> Document:
+        return self._move(self.future, self.past, now)
+
+    def _bytes(self) -> int:
+        tables = (entry.document.board.dataset.points for entry in self.past)
+        return sum({id(points): points.nbytes for points in tables}.values())
+
+    def _move(self, source: list[_Entry], target: list[_Entry], now: Document) -> Document:
+        if not source:
+            return now
+        self._gesture = None
+        document, is_load = source.pop()
+        target.append(_Entry(now, is_load))
+        if is_load:
+            return document
+        return document.but(board=document.board.but(view=now.board.view, cursor=now.board.cursor))

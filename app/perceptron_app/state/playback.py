@@ -1,0 +1,99 @@
+"""Moves the cursor through the recorded run."""
+
+import time
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from perceptron_engine.settings import MAX_EPOCHS
+from perceptron_engine.trace import Unit
+
+if TYPE_CHECKING:
+    from .workbench import Workbench
+
+SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
+"""Steps a second."""
+_FRAME_MS = 16
+
+
+class Playback(QObject):
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__(bench)
+        self._bench = bench
+        self.speed: float = 2
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._last_tick = 0.0
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
+
+    def step(self, steps: int = 1) -> None:
+        self.pause()
+        self._move(steps)
+
+    def to_start(self) -> None:
+        self.pause()
+        self._bench.seek(self._bench.board.cursor.but(count=0))
+
+    def to_end(self) -> None:
+        self.pause()
+        self._bench.seek(self._bench.board.cursor.but(count=None))
+
+    def to_visit(self, visit: int) -> None:
+        self.pause()
+        if trace := self._bench.run.value:
+            self._bench.seek(self._bench.board.cursor.at(trace, visit))
+
+    def set_stride(self, stride: Unit) -> None:
+        self._bench.seek(self._bench.board.cursor.but(stride=stride))
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._timer.setInterval(max(_FRAME_MS, round(1000 / speed)))
+        self._bench.changed.emit()
+
+    def toggle(self) -> None:
+        frame = self._bench.frame
+        if self.is_playing or frame is None:
+            self.pause()
+            return
+        if frame.at_end:
+            self.to_start()
+        self._timer.start()
+        self._last_tick = time.monotonic()
+        self.set_speed(self.speed)
+        if not frame.at_end:
+            self._tick()
+
+    def pause(self) -> None:
+        if self.is_playing:
+            self._timer.stop()
+            self._bench.changed.emit()
+
+    def raise_limit(self) -> None:
+        """Go on from where the run stopped, for as many epochs again."""
+        board, trace = self._bench.board, self._bench.run.current
+        if trace and trace.can_continue:
+            settings = board.settings.but(max_epochs=min(MAX_EPOCHS, 2 * trace.epochs))
+            self._bench.edit_board(board.but(settings=settings))
+
+    def _move(self, steps: int) -> None:
+        cursor = self._bench.board.cursor
+        if trace := self._bench.run.value:
+            self._bench.seek(cursor.stepped(trace, steps))
+        elif self._bench.run.is_pending and cursor.count is not None:
+            # A click that comes before the run does is not lost.
+            self._bench.seek(cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps)))
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        # Slow play never skips a step, even after a hiccup.
+        steps = 1 if self.speed <= 30 else max(1, round(min(now - self._last_tick, 0.1) * self.speed))
+        self._last_tick = now
+        if self._bench.run.value:
+            self._move(steps)
+        frame = self._bench.frame
+        if not self._bench.run.is_pending and (frame is None or frame.at_end):
+            self.pause()

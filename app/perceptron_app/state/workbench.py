@@ -1,0 +1,155 @@
+"""The one place that holds the document, changes it, and asks the worker for what follows."""
+
+from enum import Enum, auto
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_engine import compiled
+from perceptron_engine.curves import Curves, curves
+from perceptron_engine.document import Board, Cursor, Document, Page
+from perceptron_engine.frame import Frame
+from perceptron_engine.moons import MoonRun, run_moons
+from perceptron_engine.plane import Plane
+from perceptron_engine.trace import Trace
+from perceptron_engine.training import train
+
+from ..i18n import later
+from ..worker import Job, Worker
+from .derived import Derived
+from .history import History
+from .playback import Playback
+
+
+class Tool(Enum):
+    ADD = auto()
+    BRUSH = auto()
+    ERASE = auto()
+
+
+class Workbench(QObject):
+    changed = Signal()
+    """Anything at all. Visible panels then read what they need."""
+    told = Signal(str)
+    failed = Signal(object)
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.history = History()
+        self.worker = Worker(self)
+        self.playback = Playback(self)
+        self.tool, self.label = Tool.ADD, 1
+        self.selected: int | None = None
+        self._derived: list[Derived[Any]] = []
+        self.run: Derived[Trace] = self.derive("train", later("Training"))
+        self._curves: Derived[Curves] = self.derive("curves", later("Measuring the curves"))
+        self._moons: Derived[MoonRun] = self.derive("moons", later("Running the double moon"))
+        self._frame: Frame | None = None
+        self.plane = Plane(self.board.dataset, self.board.view.axes)
+        self._set(document)
+
+    def derive(self, topic: str, title: str) -> Derived[Any]:
+        derived: Derived[Any] = Derived(self.worker, topic, title)
+        derived.changed.connect(self.changed)
+        derived.failed.connect(self.failed)
+        self._derived.append(derived)
+        return derived
+
+    @property
+    def board(self) -> Board:
+        return self.document.board
+
+    @property
+    def frame(self) -> Frame | None:
+        trace = self.run.value
+        if trace is None:
+            self._frame = None
+            return None
+        visit = self.board.cursor.visit(trace)
+        if self._frame is None or (self._frame.trace, self._frame.visit) != (trace, visit):
+            self._frame = Frame(trace, visit)
+        return self._frame
+
+    def curves(self, trace: Trace) -> Derived[Curves]:
+        return self._curves.request(trace, lambda job: curves(trace, job.report))
+
+    def moons(self) -> Derived[MoonRun]:
+        setup = self.document.moons
+        return self._moons.request(setup, lambda job: run_moons(setup, job.report))
+
+    def edit(self, document: Document, gesture: object = None) -> None:
+        """A change that can be undone."""
+        if document != self.document:
+            self.history.record(self.document, gesture, is_load=False)
+            self._set(document)
+
+    def edit_board(self, board: Board, gesture: object = None) -> None:
+        self.edit(self.document.but(board=board), gesture)
+
+    def load(self, document: Document) -> None:
+        """Replace everything, view and cursor too, in one step that can be undone."""
+        self.history.record(self.document, None, is_load=True)
+        self.playback.pause()
+        self.selected = None
+        if (document.board.dataset, document.board.settings) != (self.board.dataset, self.board.settings):
+            self.run.forget()
+        self._set(document)
+
+    def load_board(self, board: Board) -> None:
+        """Put other points on the canvas. The open panel and the size of a step stay."""
+        view = board.view.but(panel=self.board.view.panel)
+        cursor = board.cursor.but(stride=self.board.cursor.stride)
+        self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
+
+    def undo(self) -> None:
+        self.selected = None
+        self._set(self.history.undo(self.document))
+
+    def redo(self) -> None:
+        self.selected = None
+        self._set(self.history.redo(self.document))
+
+    def look(self, **changes: Any) -> None:
+        """Change the view, which is no edit."""
+        self._set(self.document.but(board=self.board.but(view=self.board.view.but(**changes))))
+
+    def seek(self, cursor: Cursor) -> None:
+        self._set(self.document.but(board=self.board.but(cursor=cursor)))
+
+    def turn_to(self, page: Page) -> None:
+        self.playback.pause()
+        self._set(self.document.but(page=page))
+
+    def select(self, index: int | None) -> None:
+        self.selected = index
+        self.changed.emit()
+
+    def take_tool(self, tool: Tool, label: int | None = None) -> None:
+        self.tool, self.label = tool, label or self.label
+        self.changed.emit()
+
+    def retry(self) -> None:
+        """Start again whatever the user cancelled."""
+        for derived in self._derived:
+            if derived.was_cancelled:
+                derived.forget()
+        self._set(self.document)
+
+    def warm_up(self) -> None:
+        """Have the compiled loop ready before the first long run."""
+        self.worker.submit(
+            Job("compile", lambda job: compiled.float_loop(), lambda _: None, self.failed.emit)
+        )
+
+    def _set(self, document: Document) -> None:
+        self.document = document
+        dataset, settings, axes = self.board.dataset, self.board.settings, self.board.view.axes
+        if self.plane.dataset is not dataset or self.plane.axes != axes[: dataset.features]:
+            if self.plane.dataset.features != dataset.features:
+                self.run.forget()
+            self.plane = Plane(dataset, axes)
+        if self.selected is not None and self.selected >= len(dataset):
+            self.selected = None
+        self.run.request((dataset, settings), lambda job: train(dataset, settings, job.report))
+        self.changed.emit()

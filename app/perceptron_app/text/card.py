@@ -1,0 +1,89 @@
+"""What the step card says at each place in a run."""
+
+from html import escape
+
+from perceptron_engine.dataset import DataReason
+from perceptron_engine.document import Board
+from perceptron_engine.frame import Frame
+from perceptron_engine.notation import Notation
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.trace import Stop, Trace
+
+from ..i18n import explain, tr, wording
+from .arithmetic import Working, correction_rule, test_rule, weights_text
+from .markup import arithmetic, paragraph, prose, quiet, title
+
+RULE = "<hr>"
+
+
+def outcome(trace: Trace) -> str:
+    if trace.stop is Stop.CONVERGED:
+        head = tr("Converged.")
+        rest = tr(
+            "Updates: {updates:,}. Epochs: {epochs:,}. No point is wrong.",
+            updates=trace.updates,
+            epochs=trace.epochs,
+        )
+    elif trace.stop is Stop.CYCLE:
+        head = tr("Repeats every {count:,} updates.", count=trace.period)
+        head = tr("Repeats every update.") if trace.period == 1 else head
+        rest = tr("These weights came before, so this run never ends.")
+    else:
+        head = tr("Stopped at the limit.")
+        rest = tr("Epochs: {epochs:,}. That proves nothing about separability.", epochs=trace.epochs)
+        if not trace.can_continue:
+            rest += " " + tr("A run holds about 20 million corrections or 10 million epochs.")
+    return f"<b>{head}</b> {rest}"
+
+
+def _start(frame: Frame, board: Board) -> str:
+    notation = Notation(frame.settings)
+    return (
+        title(tr("Start"), escape(wording(board.title)))
+        + arithmetic(weights_text(frame.weights, notation))
+        + quiet(test_rule(notation))
+        + quiet(correction_rule(notation))
+        + RULE
+        + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
+    )
+
+
+def step_card(frame: Frame, board: Board) -> str:
+    step = frame.step
+    if step is None:
+        return _start(frame, board)
+    working = Working(frame.trace, step)
+    head = (
+        tr("Update {number:,}", number=step.update)
+        if step.update
+        else tr("Visit {number:,}", number=step.visit)
+    )
+    html = title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}") + working.test()
+    if step.update:
+        html += working.correction()
+    else:
+        html += quiet(tr("No mistake, so no correction.")) + arithmetic(
+            weights_text(step.after, working.notation)
+        )
+    return html + RULE + paragraph(outcome(frame.trace) if frame.at_end else working.remark())
+
+
+def waiting_card(problem: Exception | None, board: Board) -> str:
+    """What to say when there is no run."""
+    reason = problem.reason if isinstance(problem, Refusal) else None
+    if problem is None:
+        return title(tr("Training…"))
+    if reason is DataReason.NO_POINTS:
+        hint = tr("Click the canvas to add a point, and right-click to add one of the other class.")
+        return title(tr("No points yet")) + prose(hint) + prose(tr("Or choose a preset, or open a table."))
+    if reason is DataReason.ONE_CLASS and len(board.dataset):
+        missing = Notation(board.settings).class_name(-int(board.dataset.labels[0]))
+        hint = tr(
+            "A line needs two classes to separate. Choose Add {name} and click the canvas.", name=missing
+        )
+        return title(tr("One class so far")) + prose(hint)
+    return title(tr("No run")) + prose(explain(problem))
+
+
+def place_in_run(visit: int, visits: int) -> str:
+    return tr("visit {visit:,} of {visits:,}", visit=visit, visits=visits)

@@ -1,0 +1,88 @@
+"""Small pieces of Qt rich text. The class names are styled in `plot.rich_text`."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from html import escape
+
+from perceptron_engine.numerals import Number, readable, readable_vector
+
+DIGITS = 9
+"""Enough for any hand calculation. Longer numbers are rounded and marked."""
+_TERMS_SHOWN = 4
+
+
+def maths(formula: str) -> str:
+    """Plain text such as "y(w·x + b)", with its letters in italics."""
+    parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula)
+    body = "".join(f"<i>{part}</i>" if odd % 2 else escape(part) for odd, part in enumerate(parts))
+    return f'<span class="maths">{body}</span>'
+
+
+def strong(text: str, role: str = "weights") -> str:
+    """`role` names a colour of the palette."""
+    return f'<span class="maths"><b class="{role}">{escape(text)}</b></span>'
+
+
+def paragraph(html: str, kind: str = "plain") -> str:
+    return f'<p class="{kind}">{html}</p>'
+
+
+def quiet(html: str) -> str:
+    return paragraph(html, "quiet")
+
+
+def arithmetic(html: str) -> str:
+    return paragraph(html, "arithmetic")
+
+
+def title(text: str, detail: str = "") -> str:
+    return paragraph(f'<span class="title">{escape(text)}</span>&nbsp; <span class="aside">{detail}</span>')
+
+
+def prose(text: str) -> str:
+    """Text from a user or a file, which must stay text."""
+    return "".join(paragraph(escape(line)) for line in text.splitlines() if line.strip())
+
+
+def table(rows: Sequence[Sequence[str]], marked: int | None = None) -> str:
+    """The first row is the header, and the first column is set left."""
+    body = ""
+    for number, row in enumerate(rows):
+        kind = "head" if number == 0 else "marked" if number == marked else "cell"
+        aligns = ["left", *["right"] * (len(row) - 1)]
+        body += "<tr>" + "".join(
+            f'<td class="{kind}" align="{align}">{cell}</td>' for align, cell in zip(aligns, row, strict=True)
+        )
+        body += "</tr>"
+    return f'<table width="100%" cellspacing="0">{body}</table>'
+
+
+def number(value: Number) -> str:
+    return readable(value, DIGITS)
+
+
+def vector(values: Sequence[Number], most: int = 5) -> str:
+    return readable_vector(values, DIGITS, most)
+
+
+def factor(value: Number) -> str:
+    """A number to multiply by: in brackets if it has a sign or a bar."""
+    text = number(value)
+    return f"({text})" if value < 0 or "/" in text or "×" in text else text
+
+
+def plus(value: Number) -> str:
+    """The number as a later term of a sum, like " − 2"."""
+    return f" {'−' if value < 0 else '+'} {number(-value if value < 0 else value)}"
+
+
+def sum_of_products(pairs: Sequence[tuple[Fraction, Fraction]]) -> str:
+    """Like "3×1 − 2×(−1)"."""
+    shown = pairs if len(pairs) <= _TERMS_SHOWN + 1 else pairs[: _TERMS_SHOWN - 1]
+    terms = [f"{plus(a) if later else number(a)}×{factor(b)}" for later, (a, b) in enumerate(shown)]
+    return ("".join(terms) or "0") + " + …" * (len(shown) < len(pairs))
+
+
+def percent(share: float) -> str:
+    return readable(float(f"{share * 100:.12g}"), 4, 3) + " %"

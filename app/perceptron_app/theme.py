@@ -1,0 +1,103 @@
+"""Colours, type and sizes. Everything drawn takes its measures from a `Style`, so it all scales."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+
+SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans CJK SC", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
+SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman"]
+TEXT_SIZE = 15
+
+
+@dataclass(frozen=True, kw_only=True)
+class Palette:
+    ink: str
+    quiet: str
+    paper: str
+    backdrop: str
+    border: str
+    faint: str
+    """For lines that matter less, and for controls that are off."""
+    positive: str
+    positive_side: str
+    negative: str
+    negative_side: str
+    weights: str
+    proof: str
+    focus: str
+    highlight: str
+
+    def of_class(self, y: int) -> str:
+        return self.positive if y > 0 else self.negative
+
+
+LIGHT = Palette(
+    ink="#1B1F27",
+    quiet="#4A5261",
+    paper="#FFFFFF",
+    backdrop="#F3F4F7",
+    border="#CDD2DB",
+    faint="#666E7D",
+    positive="#0B63B6",
+    positive_side="#EAF3FC",
+    negative="#C2480A",
+    negative_side="#FDF1E8",
+    weights="#6B35B0",
+    proof="#0A6E4E",
+    focus="#FFD54A",
+    highlight="#FFF1BF",
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    colours: Palette = LIGHT
+    scale: float = 1
+
+    def px(self, size: float) -> int:
+        return max(1, round(size * self.scale))
+
+    def scaled(self, factor: float) -> "Style":
+        return replace(self, scale=self.scale * factor)
+
+    def font(self, size: float = TEXT_SIZE, serif: bool = False, bold: bool = False) -> QFont:
+        return _font(self.px(size), serif, bold)
+
+    def colour(self, colour: str | QColor) -> QColor:
+        return QColor(getattr(self.colours, colour, colour) if isinstance(colour, str) else colour)
+
+    def pen(self, colour: str | QColor, width: float, dashes: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        """`colour` may be a role: the name of a colour of the palette."""
+        colour = self.colour(colour)
+        cap = Qt.PenCapStyle.RoundCap if dashes is Qt.PenStyle.SolidLine else Qt.PenCapStyle.FlatCap
+        return QPen(colour, width * self.scale, dashes, cap, Qt.PenJoinStyle.RoundJoin)
+
+
+@lru_cache(maxsize=256)
+def _font(pixels: int, serif: bool, bold: bool) -> QFont:
+    font = QFont()
+    font.setFamilies(SERIF if serif else SANS)
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+def tinted(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+_current = Style()
+
+
+def current() -> Style:
+    """The style that new widgets take."""
+    return _current
+
+
+def choose(style: Style) -> None:
+    global _current
+    _current = style

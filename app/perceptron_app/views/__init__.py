@@ -1,0 +1,1 @@
+"""The panels. Each reads the workbench, and none imports another."""

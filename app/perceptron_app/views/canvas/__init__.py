@@ -1,0 +1,5 @@
+"""The Train canvas."""
+
+from .panel import Canvas
+
+__all__ = ["Canvas"]

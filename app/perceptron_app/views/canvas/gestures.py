@@ -1,0 +1,164 @@
+"""What a press, drag and release do on the canvas. Each gesture is one step of undo."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+
+from perceptron_engine.dataset import Floats
+from perceptron_engine.reasons import Refusal
+
+from ...i18n import explain
+from ...plot.layers.points import marker_radius
+from ...plot.viewport import Viewport, snapped
+from ...state.workbench import Tool, Workbench
+
+_CLICK_SLOP = 5
+_BRUSH_RADIUS, _BRUSH_SPACING = 30, 16
+_ERASER_RADIUS = 18
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """What lies under a pixel."""
+
+    bench: Workbench
+    view: Viewport
+    scale: float
+
+    def distances(self, pixel: QPointF) -> Floats:
+        (u, v), points = self.view.place(pixel), self.bench.plane.points
+        return np.asarray(np.sqrt((points[:, 0] - u) ** 2 + (points[:, 1] - v) ** 2) * self.view.zoom)
+
+    def point_at(self, pixel: QPointF) -> int | None:
+        distances = self.distances(pixel)
+        reach = (marker_radius(len(distances)) + 4) * self.scale
+        return int(distances.argmin()) if len(distances) and distances.min() <= reach else None
+
+    def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
+        can_grab = self.bench.tool is Tool.ADD and len(self.bench.plane.points) < 50_000
+        if can_grab and self.point_at(pixel) is not None:
+            return Qt.CursorShape.OpenHandCursor
+        return Qt.CursorShape.CrossCursor
+
+    def place(self, pixel: QPointF, snap: bool = True) -> tuple[float, float]:
+        """On the grid, or else with just enough decimals to stay within a few pixels."""
+        step = self.bench.board.view.snap if snap else 0
+        step = step or 10.0 ** math.floor(math.log10(8 * self.scale / self.view.zoom))
+        u, v = self.view.place(pixel)
+        return snapped(u, step), snapped(v, step)
+
+
+class Gesture:
+    def __init__(self, pointer: Pointer, start: QPointF) -> None:
+        self.pointer, self.bench, self.start = pointer, pointer.bench, start
+        self.has_moved = False
+
+    def move(self, pixel: QPointF) -> None:
+        self.has_moved |= QLineF(self.start, pixel).length() > _CLICK_SLOP * self.pointer.scale
+        if self.has_moved:
+            try:
+                self.drag(pixel)
+            except Refusal as refusal:
+                self.bench.told.emit(explain(refusal))
+
+    def release(self) -> None:
+        if not self.has_moved:
+            try:
+                self.click()
+            except Refusal as refusal:
+                self.bench.told.emit(explain(refusal))
+
+    def drag(self, pixel: QPointF) -> None:
+        self.bench.look(bounds=self.pointer.view.panned(pixel - self.start))
+
+    def click(self) -> None:
+        pass
+
+    def add(self, place: tuple[float, float], label: int) -> None:
+        board = self.bench.board
+        self.bench.selected = None
+        self.bench.edit_board(
+            board.with_points(board.dataset.added(self.bench.plane.embed(*place), label)), self
+        )
+
+
+class _AddOrPan(Gesture):
+    def __init__(self, pointer: Pointer, start: QPointF, label: int) -> None:
+        super().__init__(pointer, start)
+        self._label = label
+
+    def click(self) -> None:
+        self.add(self.pointer.place(self.start), self._label)
+
+
+class _MovePoint(Gesture):
+    def __init__(self, pointer: Pointer, start: QPointF, index: int) -> None:
+        super().__init__(pointer, start)
+        self._index = index
+        self._grip = pointer.view.pixel(*self.bench.plane.points[index]) - start
+        self.bench.select(index)
+
+    def drag(self, pixel: QPointF) -> None:
+        board = self.bench.board
+        if self.bench.selected == self._index:  # A key may have removed the point in mid-drag.
+            old = board.dataset.points[self._index]
+            new = self.bench.plane.embed(*self.pointer.place(pixel + self._grip), like=old)
+            if (new != old).any():
+                self.bench.edit_board(board.with_points(board.dataset.moved(self._index, new)), self)
+
+
+class _Brush(_AddOrPan):
+    """Scatters points along the stroke, off the grid."""
+
+    _last: QPointF | None = None
+
+    def drag(self, pixel: QPointF) -> None:
+        if self._last is None or QLineF(self._last, pixel).length() > _BRUSH_SPACING * self.pointer.scale:
+            self._last, turn = pixel, len(self.bench.board.dataset)
+            radius = _BRUSH_RADIUS * self.pointer.scale * math.sqrt(turn * math.sqrt(2) % 1)
+            offset = QPointF(math.cos(turn * _GOLDEN_ANGLE), math.sin(turn * _GOLDEN_ANGLE)) * radius
+            self.add(self.pointer.place(pixel + offset, snap=False), self._label)
+
+    def click(self) -> None:
+        for _ in range(5):
+            self._last = None
+            self.drag(self.start)
+
+
+class _Erase(Gesture):
+    def __init__(self, pointer: Pointer, start: QPointF) -> None:
+        super().__init__(pointer, start)
+        self._last = start
+
+    def drag(self, pixel: QPointF) -> None:
+        # A quick stroke reports few positions, so the path between them is swept too.
+        radius, path = _ERASER_RADIUS * self.pointer.scale, QLineF(self._last, pixel)
+        stops = np.linspace(0, 1, min(50, int(path.length() / radius) + 2))
+        touched = np.any([self.pointer.distances(path.pointAt(stop)) <= radius for stop in stops], axis=0)
+        self._last = pixel
+        self._erase(np.flatnonzero(touched).tolist())
+
+    def click(self) -> None:
+        index = self.pointer.point_at(self.start)
+        self._erase([] if index is None else [index])
+
+    def _erase(self, indices: list[int]) -> None:
+        if indices:
+            self.bench.selected = None
+            self.bench.edit_board(self.bench.board.without_points(indices), self)
+
+
+def begin(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture:
+    bench, is_left = pointer.bench, button is Qt.MouseButton.LeftButton
+    if not is_left and button is not Qt.MouseButton.RightButton:
+        return Gesture(pointer, pixel)
+    label = bench.label if is_left else -bench.label
+    if bench.tool is Tool.BRUSH:
+        return _Brush(pointer, pixel, label)
+    if bench.tool is Tool.ERASE:
+        return _Erase(pointer, pixel)
+    index = pointer.point_at(pixel)
+    return _AddOrPan(pointer, pixel, label) if index is None else _MovePoint(pointer, pixel, index)

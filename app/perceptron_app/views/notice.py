@@ -1,0 +1,47 @@
+"""Messages that float over the window, so that none blocks a lecture or moves the layout."""
+
+import traceback
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from .. import theme
+from ..controls.basic import button, label, row
+from ..i18n import explain, tr
+
+
+class Notice(QFrame):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("notice")
+        self._over, self._details = parent, ""
+        self.words = label(wrap=True)
+        self.copy = button(tr("Copy details"), lambda: QApplication.clipboard().setText(self._details))
+        self.setLayout(row((self.words, 1), self.copy, button(tr("Close"), self.hide), margin=10))
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def tell(self, message: str, details: str = "") -> None:
+        """A message goes after time enough to read it. One with details stays."""
+        self._details = details
+        self.words.setText(message)
+        self.copy.setVisible(bool(details))
+        self._timer.stop()
+        if not details:
+            self._timer.start(3000 + 120 * len(message))
+        self.place()
+        self.show()
+        self.raise_()
+
+    def report(self, error: BaseException) -> None:
+        self.tell(explain(error), "".join(traceback.format_exception(error)))
+
+    def place(self) -> None:
+        style, over = theme.current(), self._over
+        natural = self.words.fontMetrics().horizontalAdvance(self.words.text()) + style.px(
+            260 if self._details else 130
+        )
+        width = min(natural, style.px(720), over.width() - style.px(40))
+        height = self.heightForWidth(width)
+        self.setGeometry(style.px(24), over.height() - height - style.px(110), width, height)

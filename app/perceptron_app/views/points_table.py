@@ -1,0 +1,165 @@
+"""The points as a table that can be typed into."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
+
+from perceptron_engine.notation import Notation
+from perceptron_engine.numerals import exact, exact_text, parse_number, plain_characters, readable, split_list
+from perceptron_engine.reasons import Reason, Refusal
+
+from ..controls import tables
+from ..controls.basic import button, column, label, row
+from ..controls.panel import Panel
+from ..i18n import explain, tr
+from ..state import editing
+from ..state.workbench import Workbench
+
+
+class PointReason(Reason):
+    NOT_A_CLASS = "“{text}” is not a class. Type +1 or −1 (or 1 or 0)."
+    WRONG_LENGTH = "Type {count} coordinates, and the class after them if you like."
+    ENDLESS = "{text} has no exact decimal. Round it, or scale all the points up."
+
+
+def parse_coordinate(text: str) -> float:
+    value = parse_number(text)
+    if "/" in plain_characters(text) and exact(float(value)) != value:
+        raise Refusal(PointReason.ENDLESS, text=text.strip())
+    return float(value)
+
+
+def parse_class(text: str) -> int:
+    plain = plain_characters(text)
+    if plain not in ("+", "+1", "1", "-", "-1", "0"):
+        raise Refusal(PointReason.NOT_A_CLASS, text=text.strip()[:40])
+    return 1 if plain in ("+", "+1", "1") else -1
+
+
+class PointsModel(QAbstractTableModel):
+    def __init__(self, panel: "PointsPanel") -> None:
+        super().__init__(panel)
+        self._panel, self._bench = panel, panel.bench
+        self.dataset, self.notation = self._bench.board.dataset, Notation(self._bench.board.settings)
+        self._colours = {y: panel.look.colour(panel.look.colours.of_class(y)) for y in (1, -1)}
+
+    def follow(self) -> None:
+        board = self._bench.board
+        if board.dataset is self.dataset and board.settings is self.notation.settings:
+            return
+        reshaped = board.dataset.points.shape != self.dataset.points.shape
+        if reshaped:
+            self.beginResetModel()
+        self.dataset, self.notation = board.dataset, Notation(board.settings)
+        if reshaped:
+            self.endResetModel()
+        else:
+            self.headerDataChanged.emit(tables.ACROSS, 0, self.columnCount() - 1)
+
+    def rowCount(self, parent: tables.Index = tables.ROOT) -> int:
+        return len(self.dataset)
+
+    def columnCount(self, parent: tables.Index = tables.ROOT) -> int:
+        return self.dataset.features + 2
+
+    def flags(self, index: tables.Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.column() else super().flags(index)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
+        if role != tables.DISPLAY or orientation != tables.ACROSS:
+            return None
+        if section in (0, self.dataset.features + 1):
+            return self.notation.symbols.label if section else tr("point")
+        names = self.dataset.feature_names
+        return names[section - 1] if names else self.notation.coordinate(section - 1)
+
+    def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
+        point, feature = index.row(), index.column() - 1
+        is_class = feature == self.dataset.features
+        if role in (tables.DISPLAY, tables.EDIT):
+            if feature < 0:
+                return self.notation.point(point)
+            if is_class:
+                return self.notation.class_name(int(self.dataset.labels[point]))
+            value = float(self.dataset.points[point, feature])
+            return readable(value) if role == tables.DISPLAY else exact_text(value)
+        if role == tables.FOREGROUND and is_class:
+            return self._colours[int(self.dataset.labels[point])]
+        return tables.RIGHT if role == tables.ALIGNMENT else None
+
+    def setData(self, index: tables.Index, value: Any, role: int = tables.EDIT) -> bool:
+        point, feature, dataset = index.row(), index.column() - 1, self.dataset
+        try:
+            if feature < dataset.features:
+                coordinates = dataset.points[point].copy()
+                coordinates[feature] = parse_coordinate(value)
+                dataset = dataset.moved(point, coordinates)
+            elif parse_class(value) != dataset.labels[point]:
+                dataset = dataset.flipped(point)
+        except Refusal as refusal:
+            self._panel.complain(explain(refusal))
+            return False
+        self._panel.complain("")
+        if dataset != self.dataset:
+            self._bench.edit_board(self._bench.board.with_points(dataset))
+        return True
+
+
+class PointsPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.model = PointsModel(self)
+        self.table = tables.table_view(self.model, self.look, tr("Points"))
+        self.table.setEditTriggers(self.table.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
+        self.table.horizontalHeader().setMinimumSectionSize(self.look.px(64))
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.selectionModel().currentRowChanged.connect(self._select)
+        self.table.pressed.connect(self._select)
+        self.entry = QLineEdit(placeholderText=tr("New point, like 4, 3, +1"))
+        self.entry.setAccessibleName(tr("New point"))
+        self.entry.returnPressed.connect(self._add)
+        self.remove = button(tr("Remove"), partial(editing.remove_selected, bench))
+        self.clear = button(tr("Clear"), partial(editing.clear, bench), tr("Remove all the points"))
+        self.message = label(kind="problem", wrap=True)
+        controls = row((self.entry, 1), button(tr("Add"), self._add), self.remove, self.clear, gap=5)
+        self.setLayout(column(self.table, self.message, controls, margin=6, gap=4))
+        self.complain("")
+
+    def complain(self, message: str) -> None:
+        self.message.setText(message)
+        self.message.setVisible(bool(message))
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid() and index.row() != self.bench.selected:
+            self.bench.select(index.row())
+
+    def _add(self) -> None:
+        board = self.bench.board
+        items, features = split_list(self.entry.text().replace(")", " ")), board.dataset.features
+        try:
+            if len(items) not in (features, features + 1):
+                raise Refusal(PointReason.WRONG_LENGTH, count=features)
+            point = np.array([parse_coordinate(item) for item in items[:features]])
+            y = parse_class(items[-1]) if len(items) > features else self.bench.label
+            self.bench.edit_board(board.with_points(board.dataset.added(point, y)))
+        except Refusal as refusal:
+            self.complain(explain(refusal))
+            return
+        self.complain("")
+        self.entry.clear()
+        self.bench.select(len(board.dataset))
+
+    def refresh(self) -> None:
+        dataset, selected = self.model.dataset, self.bench.selected
+        self.model.follow()
+        if dataset is not self.model.dataset:
+            self.table.viewport().update()
+        if selected is None:
+            self.table.clearSelection()
+        elif not self.table.selectionModel().isRowSelected(selected):
+            self.table.selectRow(selected)
+        self.remove.setEnabled(selected is not None)
+        self.clear.setEnabled(bool(len(self.model.dataset)))

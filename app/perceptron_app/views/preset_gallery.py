@@ -1,0 +1,109 @@
+"""The Presets button, and the gallery of thumbnails that it opens."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import QPoint, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from perceptron_engine.plane import Plane, bounds_around
+from perceptron_resources import preset_paths
+
+from ..controls.basic import box, column, row
+from ..controls.chooser import DropButton
+from ..controls.panel import Panel
+from ..controls.tables import Index
+from ..i18n import tr, wording
+from ..plot.figure import Figure
+from ..plot.layers.points import marker_radius, markers
+from ..plot.rich_text import paint_fitted
+from ..state.presets import preset
+from ..state.workbench import Workbench
+from ..theme import Style
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class _Tile(QStyledItemDelegate):
+    def __init__(self, view: QListWidget, style: Style) -> None:
+        super().__init__(view)
+        self._view, self._style = view, style
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._view.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        style, board = self._style, preset(index.data(_NAME))
+        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            painter.fillRect(option.rect, style.colour("highlight"))
+        gap = style.px(5)
+        area = QRectF(option.rect).adjusted(gap, gap, -gap, -gap)
+        size = QSizeF(style.px(84), area.height())
+        points = Plane(board.dataset, board.view.axes).points
+        radius = max(1.4, marker_radius(len(points)) * 0.42)
+        dots = partial(markers, points=points[:400], labels=board.dataset.labels[:400], radius=radius)
+        painter.save()
+        painter.translate(area.topLeft())
+        Figure(bounds_around(points, 0.1), still=[dots]).paint(painter, size, style)
+        painter.setPen(style.pen("border", 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(QRectF(0.5, 0.5, size.width() - 1, size.height() - 1))
+        painter.restore()
+        name, note = escape(wording(board.title)), escape(wording(board.note))
+        html = f'<b>{name}</b><br><span class="aside">{note}</span>'
+        paint_fitted(painter, html, style.scaled(0.93), area.adjusted(size.width() + 2 * gap, 0, 0, 0))
+
+
+class _Gallery(QListWidget):
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self._style = style
+        self.setWrapping(True)
+        self.setAccessibleName(tr("Presets"))
+        self.setMouseTracking(True)
+        self.setItemDelegate(_Tile(self, style))
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for name in preset_paths():
+            QListWidgetItem(wording(preset(name).title), self).setData(_NAME, name)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        width = self.viewport().width() - 2
+        self.setGridSize(QSize(width // max(1, width // self._style.px(350)), self._style.px(76)))
+        super().resizeEvent(event)
+
+
+class PresetButton(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.button = DropButton(tr("Presets"), tr("Presets: {title}", title="Example 2.1"))
+        self.button.clicked.connect(self.open_gallery)
+        self.setLayout(row(self.button))
+
+    def refresh(self) -> None:
+        title = wording(self.bench.board.title)
+        self.button.set_caption(tr("Presets: {title}", title=title) if title else tr("Presets"))
+
+    def open_gallery(self) -> None:
+        gallery = _Gallery(self.look)
+        popup = box(column(gallery))
+        popup.setParent(self, Qt.WindowType.Popup)
+        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def take(item: QListWidgetItem) -> None:
+            if popup.isVisible():  # Some desktops send both signals for one click.
+                self.bench.load_board(preset(item.data(_NAME)))
+                popup.close()
+
+        gallery.itemClicked.connect(take)
+        gallery.itemActivated.connect(take)
+        corner = self.mapTo(self.window(), QPoint(0, self.height() + 2))
+        room = self.window().size() - QSize(2 * corner.x(), corner.y() + corner.x())
+        popup.resize(room.boundedTo(QSize(self.look.px(1260), self.look.px(700))))
+        popup.move(self.window().mapToGlobal(corner))
+        popup.show()
+        gallery.setFocus()

@@ -1,0 +1,63 @@
+"""The Rule tab: the settings of the run."""
+
+from fractions import Fraction
+from typing import Any
+
+from perceptron_engine.orders import Schedule
+from perceptron_engine.samples import added_pairs
+from perceptron_engine.settings import Order
+
+from ..controls.basic import column, scrolling
+from ..controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, Form, optional
+from ..controls.panel import Panel
+from ..i18n import tr
+from ..state.workbench import Workbench
+
+
+class RulePanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        form = self.form = Form(lambda: bench.board.settings, self._change, self._companions)
+        form.add_text("eta", tr("Rate η"), FRACTION)
+        form.add_text("eta_final", tr("Falling to"), optional(FRACTION), tr("constant"))
+        form.add_text("eta_epochs", tr("By epoch"), WHOLE)
+        orders = {
+            Order.CYCLIC: tr("In turn (cyclic)"),
+            Order.FIRST_MISTAKE: tr("First mistake"),
+            Order.SHUFFLE: tr("Shuffled each epoch"),
+            Order.RANDOM_MISTAKE: tr("A random mistake"),
+            Order.LISTED: tr("As listed"),
+        }
+        form.add_choice("order", tr("Order"), orders)
+        form.add_text("listed", tr("Points"), WHOLES)
+        form.add_text("seed", tr("Seed"), WHOLE)
+        form.add_text("w0", tr("Start w"), FRACTIONS, tr("zeros"))
+        form.add_text("b0", tr("Start b"), FRACTION)
+        form.add_check("bias", tr("Use a bias"))
+        form.add_text("max_epochs", tr("Epoch limit"), optional(WHOLE), tr("1,000, or fewer for large data"))
+        self.setLayout(column(scrolling(column(form, None, margin=10)), margin=2))
+
+    def _companions(self, key: str, value: Any) -> dict[str, Any]:
+        """What else has to change for this choice to make sense."""
+        board = self.bench.board
+        if (key, value) == ("bias", False):
+            return {"b0": Fraction(0)}
+        if (key, value) == ("order", Order.LISTED) and not board.settings.listed:
+            return {"listed": tuple(range(1, min(len(board.dataset), 12) + 1))}
+        return {}
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        board = self.bench.board
+        settings, features = board.settings.but(**changes), board.dataset.features
+        # Checked here too, so that the message appears beside the field.
+        settings.start(features, len(added_pairs(settings.lift, features)))
+        Schedule(settings, len(board.dataset))
+        self.bench.edit_board(board.with_settings(settings))
+
+    def refresh(self) -> None:
+        if self.form.refresh():
+            settings = self.bench.board.settings
+            self.form.show_field("eta_epochs", settings.eta_final is not None)
+            self.form.show_field("listed", settings.order is Order.LISTED)
+            self.form.show_field("seed", settings.order.is_random)
+            self.form.show_field("b0", settings.bias)

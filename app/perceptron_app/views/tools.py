@@ -1,0 +1,81 @@
+"""The buttons above the canvas."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from perceptron_engine.document import Layer
+from perceptron_engine.notation import Notation
+
+from ..controls.basic import button, row
+from ..controls.chooser import Chooser, DropButton
+from ..controls.folding import FoldingRow
+from ..controls.icons import put_class_icon
+from ..controls.panel import Panel
+from ..i18n import tr
+from ..state import editing
+from ..state.workbench import Tool, Workbench
+
+
+def _layer_names() -> dict[Layer, str]:
+    return {
+        Layer.SHADING: tr("Shaded sides"),
+        Layer.ARROW: tr("Arrow w"),
+        Layer.PREVIOUS: tr("The line before"),
+        Layer.RINGS: tr("Rings on mistakes"),
+        Layer.NAMES: tr("Point names"),
+        Layer.GRID: tr("Grid"),
+    }
+
+
+class Tools(Panel):
+    def __init__(self, bench: Workbench, leading: QWidget) -> None:
+        super().__init__(bench)
+        add_tip = tr("Click to add a point. Right-click adds the other class.")
+        self.add = {y: button(tr("Add {name}", name="+1"), partial(self._add, y), add_tip) for y in (1, -1)}
+        self.tools: dict[Tool, QPushButton] = {
+            tool: button(text, partial(self._toggle, tool), tip)
+            for tool, text, tip in (
+                (Tool.BRUSH, tr("Brush"), tr("Drag to scatter points of the chosen class.")),
+                (Tool.ERASE, tr("Erase"), tr("Click or drag over points to remove them.")),
+            )
+        }
+        for y, widget in self.add.items():
+            put_class_icon(widget, y, self.look)
+        for widget in (*self.add.values(), *self.tools.values()):
+            widget.setCheckable(True)
+
+        steps = {0: tr("No snap")} | {step: tr("Snap {step}", step=step) for step in (0.1, 0.5, 1)}
+        self.snap = Chooser(tr("Snap to a grid"), steps, lambda step: bench.look(snap=step))
+        self.layers = DropButton(tr("Show"))
+        self.layers.setMenu(menu := QMenu(self))
+        self._layer_actions = {layer: menu.addAction(name) for layer, name in _layer_names().items()}
+        for layer, action in self._layer_actions.items():
+            action.setCheckable(True)
+            action.triggered.connect(partial(self._toggle_layer, layer))
+        self.fit = button(tr("Fit"), partial(editing.fit, bench), tr("Show all the points (F)"))
+        drawing = row(leading, *self.add.values(), *self.tools.values(), None, gap=5)
+        self.setLayout(row(FoldingRow(drawing, row(self.snap, self.layers, self.fit, gap=5))))
+
+    def _add(self, y: int) -> None:
+        """While brushing, the other class's button changes the colour and keeps the brush."""
+        keeps_brush = self.bench.tool is Tool.BRUSH and y != self.bench.label
+        self.bench.take_tool(Tool.BRUSH if keeps_brush else Tool.ADD, y)
+
+    def _toggle(self, tool: Tool) -> None:
+        self.bench.take_tool(Tool.ADD if self.bench.tool is tool else tool)
+
+    def _toggle_layer(self, layer: Layer, checked: bool = True) -> None:
+        view = self.bench.board.view
+        self.bench.look(layers=view.layers_with(layer, layer not in view.layers))
+
+    def refresh(self) -> None:
+        bench, view = self.bench, self.bench.board.view
+        for y, widget in self.add.items():
+            widget.setText(tr("Add {name}", name=Notation(bench.board.settings).class_name(y)))
+            widget.setChecked(bench.tool in (Tool.ADD, Tool.BRUSH) and bench.label == y)
+        for tool, widget in self.tools.items():
+            widget.setChecked(bench.tool is tool)
+        self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
+        for layer, action in self._layer_actions.items():
+            action.setChecked(layer in view.layers)

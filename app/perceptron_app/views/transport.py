@@ -1,0 +1,53 @@
+"""The bar that moves through the run."""
+
+from functools import partial
+
+from perceptron_engine.trace import Unit
+
+from ..controls.basic import button, label, row
+from ..controls.chooser import Chooser
+from ..controls.folding import FoldingRow
+from ..controls.panel import Panel
+from ..controls.timeline import Timeline
+from ..i18n import tr
+from ..state.playback import SPEEDS
+from ..state.workbench import Workbench
+from ..text.card import place_in_run
+
+
+class Transport(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        playback = bench.playback
+        self.start = button(tr("Start"), playback.to_start, tr("Go to the start (Home)"))
+        self.back = button("◀ " + tr("Back"), partial(playback.step, -1), tr("Step back (← or Page Up)"))
+        self.step = button(tr("Step") + " ▶", playback.step, tr("Step (→ or Page Down)"), "primary")
+        self.play = button(tr("Play"), playback.toggle, tr("Play or pause (Space)"))
+        self.play.setMinimumWidth(self.look.px(70))
+        self.end = button(tr("End"), playback.to_end, tr("Go to the end (End)"))
+        strides = {Unit.VISIT: tr("by visit"), Unit.UPDATE: tr("by update"), Unit.EPOCH: tr("by epoch")}
+        self.stride = Chooser(tr("Size of a step"), strides, playback.set_stride)
+        self.timeline = Timeline(self.look, playback.to_visit)
+        self.place = label(kind="quiet")
+        speeds = {speed: tr("{speed:,} steps/s", speed=speed) for speed in SPEEDS}
+        self.speed = Chooser(tr("Speed"), speeds, playback.set_speed)
+        buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)
+        position = row((self.timeline, 1), self.place, self.speed)
+        self.setLayout(row(FoldingRow(buttons, position, (0, 1)), margin=8))
+
+    def refresh(self) -> None:
+        bench, frame = self.bench, self.bench.frame
+        for widget in (self.start, self.back):
+            widget.setEnabled(bool(frame and frame.visit))
+        for widget in (self.step, self.end):
+            widget.setEnabled(bool(frame and not frame.at_end))
+        self.play.setEnabled(frame is not None or bench.playback.is_playing)
+        self.play.setText(tr("Pause") if bench.playback.is_playing else tr("Play"))
+        self.stride.show_value(bench.board.cursor.stride)
+        self.speed.show_value(bench.playback.speed)
+        self.timeline.show_frame(frame)
+        self.place.setText(place_in_run(frame.visit, frame.trace.visits) if frame else "")
+        # Room for the longest text of this run, so that the timeline holds still under the mouse.
+        longest = place_in_run(frame.trace.visits, frame.trace.visits) if frame else ""
+        self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))

@@ -1,0 +1,140 @@
+"""The book's table of updates. It grows as the cursor moves on, so it never gives the answer away."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+
+from perceptron_engine.frame import Frame
+from perceptron_engine.trace import Unit
+from perceptron_engine.weight_log import WeightLog
+
+from ..controls import tables
+from ..controls.basic import column
+from ..controls.panel import Panel
+from ..i18n import tr
+from ..state.workbench import Workbench
+from ..theme import Style
+
+_DIGITS, _ENTRIES = 7, 5
+
+
+class LogModel(QAbstractTableModel):
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.log: WeightLog | None = None
+        self.current, self._rows = 0, 0
+        self.keys: list[str] = []
+        self._cells: dict[int, list[str]] = {}
+        self._maths = style.font(17, serif=True)
+        self._maths.setItalic(True)
+        self.bold = style.font(bold=True)
+        self._marked, self._ahead = style.colour("highlight"), style.colour("faint")
+
+    def follow(self, frame: Frame | None) -> None:
+        if (frame and frame.trace) is not (self.log and self.log.trace):
+            self.beginResetModel()
+            self.log, self._cells = WeightLog(frame.trace, tr) if frame else None, {}
+            self.keys = list(self.log.headers) if self.log else []
+            self._rows = frame.updates + 1 if frame else 0
+            self.endResetModel()
+        elif frame and frame.updates >= self._rows:
+            self.beginInsertRows(tables.ROOT, self._rows, frame.updates)
+            self._rows = frame.updates + 1
+            self.endInsertRows()
+        self.current = frame.updates if frame else 0
+
+    def cells(self, row: int) -> list[str]:
+        if row not in self._cells and self.log:
+            if len(self._cells) > 500:
+                self._cells.clear()
+            self._cells[row] = self.log.cells(row, _DIGITS, _ENTRIES)
+        return self._cells[row]
+
+    def rowCount(self, parent: tables.Index = tables.ROOT) -> int:
+        return self._rows
+
+    def columnCount(self, parent: tables.Index = tables.ROOT) -> int:
+        return len(self.keys)
+
+    def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
+        if role == tables.DISPLAY:
+            return self.cells(index.row())[index.column()]
+        if role == tables.ALIGNMENT:
+            return tables.RIGHT
+        if role == tables.FONT and index.row() and self.keys[index.column()] == "points":
+            return self._maths
+        if role == tables.FONT and index.row() == self.current:
+            return self.bold
+        if role == tables.BACKGROUND and index.row() == self.current:
+            return self._marked
+        if role == tables.FOREGROUND and index.row() > self.current:
+            return self._ahead
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
+        if role == tables.DISPLAY and self.log and orientation == tables.ACROSS:
+            return self.log.headers[self.keys[section]]
+        if role == tables.FONT and orientation == tables.ACROSS and self.keys[section] != "points":
+            return self._maths
+        return None
+
+
+class WeightLogPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.model = LogModel(self.look)
+        self.model.setParent(self)
+        self.table = tables.table_view(self.model, self.look, tr("Weight log"))
+        self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
+        # The arrow keys already move through the log, so it has no use for the focus.
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.clicked.connect(self._jump)
+        self.setLayout(column(self.table, margin=2))
+        self._frame: Frame | None = None
+        self._needs: list[int] = []
+        self._metrics = QFontMetrics(self.model.bold)
+
+    def _jump(self, index: QModelIndex) -> None:
+        if self.model.log:
+            self.bench.playback.to_visit(self.model.log.trace.place(Unit.UPDATE, index.row()))
+
+    def refresh(self) -> None:
+        frame, model = self.bench.frame, self.model
+        if frame is self._frame:
+            return
+        self._frame, log = frame, model.log
+        model.follow(frame)
+        if model.log:
+            if model.log is not log:
+                self._needs = self._widths(list(model.log.headers.values()))
+            recent = (
+                range(max(0, model.current - 8), model.current + 1)
+                if model.log is not log
+                else [model.current]
+            )
+            for row in recent:
+                self._needs = list(map(max, self._needs, self._widths(model.cells(row))))
+            self._share_width()
+            self.table.updateGeometries()
+            self.table.verticalScrollBar().setValue(self._first_row())
+        self.table.viewport().update()
+
+    def _first_row(self) -> int:
+        """Scroll no more than it takes to show the current row."""
+        rows = max(1, self.table.viewport().height() // self.table.verticalHeader().defaultSectionSize())
+        return min(
+            self.model.current, max(self.table.verticalScrollBar().value(), self.model.current - rows + 1)
+        )
+
+    def _widths(self, texts: list[str]) -> list[int]:
+        return [self._metrics.horizontalAdvance(text) + self.look.px(16) for text in texts]
+
+    def _share_width(self) -> None:
+        spare = max(0, self.width() - self.look.px(24) - sum(self._needs)) // max(1, len(self._needs))
+        for section, need in enumerate(self._needs):
+            self.table.setColumnWidth(section, need + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._frame = None
+        self.refresh()

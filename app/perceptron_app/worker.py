@@ -1,0 +1,108 @@
+"""Runs jobs off the window's thread. This is the only module that makes threads."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+_PARTIAL_RESULT_SECONDS = 0.15
+
+
+class _CancelledError(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Job:
+    """The work is handed its job, and calls `report` between chunks."""
+
+    topic: str
+    work: Callable[["Job"], Any]
+    on_result: Callable[[Any], None]
+    on_error: Callable[[Exception], None]
+    on_cancel: Callable[[], None] = lambda: None
+    """Called only when the user cancels, not when a newer job takes over."""
+    on_partial: Callable[[Any], None] = lambda result: None
+    title: str = ""
+    share: float = 0
+    cancelled: bool = False
+    started: float = field(default_factory=time.monotonic)
+    _last_partial: float = 0
+    _deliver: Callable[["Job", Callable[[Any], None], Any, bool], None] = lambda *_: None
+
+    def report(self, share: float) -> None:
+        if self.cancelled:
+            raise _CancelledError
+        self.share = share
+
+    def offer(self, partial: Callable[[], Any]) -> None:
+        """Show the result so far, if the last was long enough ago."""
+        if time.monotonic() - self._last_partial > _PARTIAL_RESULT_SECONDS:
+            self._deliver(self, self.on_partial, partial(), False)
+            self._last_partial = time.monotonic()
+
+
+class Worker(QObject):
+    """Each topic has a lane of its own, so a sweep never delays a drag. Its newest job wins."""
+
+    jobs_changed = Signal()
+    _answered = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs: dict[str, Job] = {}
+        self._lanes: dict[str, ThreadPoolExecutor] = {}
+        self._closed = False
+        self._answered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def submit(self, job: Job) -> None:
+        if self._closed:
+            return
+        self.drop(job.topic)
+        if job.topic not in self._lanes:
+            self._lanes[job.topic] = ThreadPoolExecutor(1, f"perceptron-{job.topic}")
+        self.jobs[job.topic] = job
+        job._deliver = lambda *answer: self._answered.emit([answer])
+        self._lanes[job.topic].submit(self._run, job)
+        self.jobs_changed.emit()
+
+    def drop(self, topic: str) -> None:
+        """Stop this topic's job. Nothing more is heard from it, even if it has just finished."""
+        if job := self.jobs.pop(topic, None):
+            job.cancelled = True
+            self.jobs_changed.emit()
+
+    def cancel(self, job: Job) -> None:
+        if self.jobs.get(job.topic) is job:
+            self.drop(job.topic)
+            job.on_cancel()
+
+    def close(self) -> None:
+        """Cancel everything, and wait for the threads."""
+        self._closed = True
+        for topic in list(self.jobs):
+            self.drop(topic)
+        for lane in self._lanes.values():
+            lane.shutdown(cancel_futures=True)
+
+    @staticmethod
+    def _run(job: Job) -> None:
+        try:
+            job.report(0)
+            job._deliver(job, job.on_result, job.work(job), True)
+        except _CancelledError:
+            pass
+        except Exception as error:
+            job._deliver(job, job.on_error, error, True)
+
+    def _receive(self, answers: list[tuple[Job, Callable[[Any], None], Any, bool]]) -> None:
+        job, receiver, value, is_last = answers.pop()
+        if self.jobs.get(job.topic) is not job:
+            return
+        if is_last:
+            del self.jobs[job.topic]
+            self.jobs_changed.emit()
+        receiver(value)
