@@ -117,5 +117,10 @@ class Tabs(QTabBar):
         self.blockSignals(True)
         self.setCurrentIndex(self._keys.index(key))
         self.blockSignals(False)
-        self.stack.setCurrentWidget(self._built[key])
+        if self.stack.currentWidget() is not self._built[key]:
+            # Qt would pass the focus on to the new page's first field, which would then take the arrow keys.
+            focused = self.window().focusWidget()
+            if focused and self.stack.isAncestorOf(focused):
+                focused.clearFocus()
+            self.stack.setCurrentWidget(self._built[key])
         return self._built[key]

@@ -36,4 +36,8 @@ class Shell(Panel):
         self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
 
     def refresh(self) -> None:
-        self.setFocusProxy(self.tabs.show_page(self.bench.document.page))
+        page = self.tabs.show_page(self.bench.document.page)
+        if page is not self.focusProxy():
+            self.setFocusProxy(page)
+            if not self.tabs.hasFocus():
+                page.setFocus()

@@ -102,7 +102,7 @@ class ChartView(QWidget):
         self._axes["left"].setWidth(self._style.px(22 + 8.5 * max(widths[1], 2)))
 
     def _series_item(self, series: Series, x: Any, y: Any) -> Any:
-        pen, fill = self._pen(series.role, 2.5, series.dashes), self._fill(series)
+        pen, fill = self._pen(series.role, 2.5 if len(x) < 250 else 1.3, series.dashes), self._fill(series)
         if series.kind is Kind.MARK:
             return pg.InfiniteLine(float(x[0]), pen=pen)
         if series.kind is Kind.BARS:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from perceptron_engine.plane import Bounds
 
-from ..theme import Style
+from ..theme import Style, tinted
 from .rich_text import laid_out, paint_document
 from .viewport import Viewport
 
@@ -35,12 +35,15 @@ class Sheet:
     def polygon(self, places: Iterable[Iterable[float]]) -> QPolygonF:
         return QPolygonF([self.view.pixel(*place) for place in places])
 
-    def text(self, html: str, centre: QPointF, colour: str, size: float = 15) -> None:
+    def text(self, html: str, centre: QPointF, colour: str, size: float = 15, backed: bool = False) -> None:
         """Centred on a pixel, but kept on the sheet."""
         document = laid_out(html, self.style, size=size)
         width, height, gap = document.size().width(), document.size().height(), 4 * self.scale
         x = max(gap, min(centre.x() - width / 2, self.view.width - width - gap))
         y = max(0, min(centre.y() - height / 2, self.view.height - height))
+        if backed:
+            patch = QRectF(x - gap, y, width + 2 * gap, height)
+            self.use(NO_PEN, tinted(self.colours.paper, 0.85)).drawRoundedRect(patch, gap, gap)
         paint_document(self.painter, document, QPointF(x, y), self.style.colour(colour).name())
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str | QColor, width: float = 3) -> None:

@@ -41,8 +41,7 @@ def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Float
     def name(index: int) -> str:
         return maths(notation.point(index))
 
-    names_all = Layer.NAMES in layers and len(dataset) <= _MOST_NAMED
-    if names_all:
+    if Layer.NAMES in layers and len(dataset) <= _MOST_NAMED:
         figure.still.append(
             partial(points.names, points=plane.points, indices=range(len(dataset)), name=name)
         )
@@ -52,10 +51,16 @@ def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Float
     _add_lines(figure, plane, frame, layers, gliding)
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if len(frame.samples) == len(dataset):
-        if frame.step:
-            figure.under.append(partial(points.halos, points=plane.points, indices=frame.step.points))
-            if Layer.NAMES in layers and not names_all and len(tested := frame.step.points.tolist()) == 1:
-                figure.over.append(partial(points.names, points=plane.points, indices=tested, name=name))
+        tested = frame.step.points if frame.step else frame.mistakes[:0]
+        if len(tested) == 1 and len(dataset) > _MOST_NAMED:
+            index = int(tested[0])
+            figure.over.append(
+                partial(points.raised, points=plane.points, labels=dataset.labels, index=index)
+            )
+            if Layer.NAMES in layers:
+                figure.over.append(partial(points.names, points=plane.points, indices=[index], name=name))
+        else:
+            figure.under.append(partial(points.halos, points=plane.points, indices=tested))
         if Layer.RINGS in layers:
             figure.over.append(partial(points.rings, points=plane.points, indices=frame.mistakes))
     figure.over.append(partial(caption_box, html=caption(frame, plane, layers), points=plane.points))

@@ -57,6 +57,7 @@ class MoonsPage(Panel):
         side.setFixedWidth(self.look.px(260))
         self.plot = FigureView(self.look, tr("Double moon"))
         self.plot.moved.connect(self._move)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.chart = ChartView(self.look)
         self.results = FittedText(self.look, tr("Results"))
         below = row((box(column(self.chart, margin=8)), 1), (box(column(self.results, margin=12)), 1))

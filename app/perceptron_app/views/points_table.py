@@ -160,6 +160,6 @@ class PointsPanel(Panel):
         if selected is None:
             self.table.clearSelection()
         elif not self.table.selectionModel().isRowSelected(selected):
-            self.table.selectRow(selected)
+            self.table.setCurrentIndex(self.model.index(selected, max(1, self.table.currentIndex().column())))
         self.remove.setEnabled(selected is not None)
         self.clear.setEnabled(bool(len(self.model.dataset)))

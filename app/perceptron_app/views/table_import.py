@@ -53,6 +53,7 @@ class ImportDialog(QDialog):
         source.changed.connect(self._refresh)
         self.accepted.connect(source.finish)
         self._refresh()
+        self.setFocus()
 
     def _choose_classes(self, side: int, *_: object) -> None:
         """A class ticked on one side leaves the other."""

@@ -187,7 +187,9 @@ def _likely_label(table: Table) -> int:
         )
     if not merits:
         raise Refusal(TableReason.NO_LABEL, "label", name=table.name, most=MAX_CLASSES)
-    return max(merits, key=merits.__getitem__)
+    best = max(merits, key=merits.__getitem__)
+    # Where no column repeats like a label, the last one's fault is the more useful message.
+    return best if any(merits[best][:4]) else last
 
 
 def _has_other_numbers(table: Table, label: int) -> bool:

@@ -77,4 +77,4 @@ def pointer(sheet: Sheet, score: Floats) -> None:
     tip = centre + toward * (reach - 14 * sheet.scale)
     sheet.arrow(tip - toward * (44 * sheet.scale), tip, sheet.colours.ink, 4)
     aside = QPointF(toward.x() * 110, toward.y() * 66) * sheet.scale
-    sheet.text(tr("The line is this way"), tip - aside, sheet.colours.ink)
+    sheet.text(tr("The line is this way"), tip - aside, sheet.colours.ink, backed=True)

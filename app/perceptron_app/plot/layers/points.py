@@ -118,6 +118,13 @@ def halos(sheet: Sheet, points: Floats, indices: Indices) -> None:
     repeat(sheet, sheet.view.pixels(_thinned(points, indices)), radius, halo)
 
 
+def raised(sheet: Sheet, points: Floats, labels: Indices, index: int) -> None:
+    """The point under test, brought out on top of a crowd."""
+    halos(sheet, points, np.array([index]))
+    radius = max(7, marker_radius(len(points))) * sheet.scale
+    draw_marker(sheet.painter, sheet.view.pixel(*points[index]), radius, int(labels[index]), sheet.style)
+
+
 def selection(sheet: Sheet, points: Floats, index: int) -> None:
     half, centre = (marker_radius(len(points)) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*points[index])
     square = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))
@@ -133,4 +140,10 @@ def names(sheet: Sheet, points: Floats, indices: Sequence[int], name: Callable[[
     for place, labels in places.items():
         if sheet.area.contains(centre := sheet.view.pixel(*place)):
             shift = QPointF(offset * (1.15 + 0.7 * (len(labels[:3]) - 1)), -offset)
-            sheet.text(", ".join(labels[:3]) + "…" * (len(labels) > 3), centre + shift, sheet.colours.ink, 22)
+            sheet.text(
+                ", ".join(labels[:3]) + "…" * (len(labels) > 3),
+                centre + shift,
+                "ink",
+                22,
+                backed=len(points) > 12,
+            )

@@ -1,0 +1,47 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from driver import Lab
+from perceptron_app.window import Window
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _collect_garbage_on_this_thread_only():
+    """As the application does: see `perceptron_app.runtime`."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.fixture
+def open_lab(qapp, qtbot):
+    """Opens windows, and checks that they leave no thread and no unexpected failure behind."""
+    qapp.setStyle("Fusion")
+    labs = []
+
+    def start():
+        lab = Lab(Window(), qtbot)
+        lab.failures = []
+        lab.bench.failed.connect(lab.failures.append)
+        labs.append(lab)
+        lab.window.show()
+        lab.activate()
+        lab.settle()
+        return lab
+
+    yield start
+    for lab in labs:
+        lab.window.close()
+        lab.window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    assert [lab.failures for lab in labs if lab.failures] == []
+    assert [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")] == []
+
+
+@pytest.fixture
+def lab(open_lab):
+    return open_lab()

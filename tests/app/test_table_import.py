@@ -1,0 +1,46 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from perceptron_app.views.data_strip import DataStrip
+from perceptron_app.views.table_import import ImportDialog
+
+TABLE = "a,b,c,kind\n1,5,0,cat\n2,6,1,cat\n5,7,4,dog\n6,8,5,dog\n9,9,9,eel\n3,,1,cat\n"
+
+
+def open_table(lab, path, text=TABLE):
+    path.write_text(text, "utf-8")
+    lab.window.files.open(path)
+    lab.settle()
+    return lab.find(ImportDialog)
+
+
+def test_the_user_picks_classes_and_axes(lab, tmp_path):
+    dialog = open_table(lab, tmp_path / "pets.csv")
+    dialog.sides[0].item(2).setCheckState(Qt.CheckState.Checked)
+    lab.choose(dialog.axes[1], "c")
+    lab.click("Open")
+    assert [point[-1] for point in lab.points] == [-1, -1, 1, 1, 1]
+    assert lab.bench.plane.points[2].tolist() == [5, 4]
+    assert "+1 dog, eel" in lab.words
+    assert "(lines 7)" in lab.words
+    lab.choose(lab.find(DataStrip).axes[0], "c")
+    assert lab.bench.plane.points[2].tolist() == [4, 5]
+    lab.keys("End")
+    assert "Converged" in lab.words
+
+
+def test_dragging_in_a_slice_keeps_the_hidden_features(lab, tmp_path):
+    open_table(lab, tmp_path / "pets.csv")
+    lab.click("Open")
+    lab.drag((5, 7), (4, 7.5))
+    assert lab.points[2] == (4, 7.5, 4, 1)
+
+
+@pytest.mark.parametrize("text", ["", "only some words", "1,2,1\n3,4,1\n5,6,1\n"])
+def test_an_unusable_file_gets_a_message_and_changes_nothing(lab, tmp_path, text):
+    before = lab.bench.document
+    dialog = open_table(lab, tmp_path / "bad.csv", text)
+    assert "bad.csv" in dialog.message.text()
+    assert not dialog.open_button.isEnabled()
+    lab.click("Cancel")
+    assert lab.bench.document == before

@@ -1,0 +1,35 @@
+import pytest
+
+from perceptron_app.state.presets import preset
+from perceptron_engine.plane import Plane
+from perceptron_engine.training import train
+from perceptron_resources import preset_paths
+
+
+def run(name):
+    return train(preset(name).dataset, preset(name).settings)
+
+
+@pytest.mark.parametrize("name", preset_paths())
+def test_a_preset_shows_all_its_points_and_matches_its_recipe(name):
+    board = preset(name)
+    left, bottom, right, top = board.view.bounds
+    assert all(left < u < right and bottom < v < top for u, v in Plane(board.dataset, board.view.axes).points)
+    assert board.recipe is None or board.recipe.draw() == board.dataset
+
+
+@pytest.mark.parametrize(
+    ("name", "final"),
+    [("example-2-1", ((1, 1), -3)), ("second-order", ((2, 1), -5)), ("exercise-2-2", ((1, 0), -2))],
+)
+def test_the_books_examples_end_as_printed(name, final):
+    assert run(name).final == final
+
+
+def test_presets_teach_what_they_say():
+    unsolved = {name for name in preset_paths() if run(name).stop != "converged"}
+    assert unsolved == {"xor", "clouds", "outlier", "ring", "iris-overlapping", "moons-overlapping"}
+    assert run("narrow-margin").updates > 5 * run("wide-margin").updates
+    assert run("nand").final.w == tuple(-value for value in run("and").final.w)
+    outlier = preset("outlier")
+    assert train(outlier.dataset.without([len(outlier.dataset) - 1]), outlier.settings).stop == "converged"

@@ -1,0 +1,130 @@
+"""Works the real window as a user does: with the mouse, the keys and the menus."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QPushButton, QTabBar
+
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.views.canvas import Canvas
+from perceptron_app.views.preset_gallery import PresetButton
+from perceptron_app.views.weight_log import WeightLogPanel
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+
+
+class Lab:
+    def __init__(self, window, qtbot):
+        self.window, self.bench, self.qtbot = window, window.bench, qtbot
+
+    def settle(self):
+        """Wait for the worker, and for whatever its results set going."""
+        for _ in range(2):
+            QApplication.processEvents()
+            self.qtbot.waitUntil(lambda: not self.bench.worker.jobs, timeout=120_000)
+
+    def visible(self, kind):
+        return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]
+
+    def find(self, kind):
+        (widget,) = self.visible(kind)
+        return widget
+
+    def click(self, target):
+        """A widget, or the text of a button."""
+        if isinstance(target, str):
+            (target,) = [b for b in self.visible(QPushButton) if b.text().strip("◀▶▾ ") == target]
+        assert target.isEnabled()
+        QTest.mouseClick(target, LEFT, pos=QPoint(10, target.height() // 2))
+        self.settle()
+
+    def tab(self, title):
+        ((bar, index),) = [
+            (bar, index)
+            for bar in self.visible(QTabBar)
+            for index in range(bar.count())
+            if bar.tabText(index) == title
+        ]
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        self.settle()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.activate()
+            QTest.keySequence(QApplication.focusWidget() or self.window, key)
+            self.settle()
+
+    def activate(self):
+        """With no window manager, nothing else gives the window back its focus after a popup."""
+        front = QApplication.activeModalWidget() or self.window
+        if QApplication.activeWindow() is not front:
+            front.activateWindow()
+            self.qtbot.waitUntil(lambda: QApplication.activeWindow() is front)
+
+    def type_into(self, field, text):
+        self.activate()
+        field.setFocus()
+        field.selectAll()
+        field.insert(text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def menu_entry(self, button, text):
+        menu = button.menu()
+        menu.popup(QPoint())
+        (action,) = [action for action in menu.actions() if action.text().split("   (")[0] == text]
+        return menu, action
+
+    def choose(self, button, text):
+        menu, action = self.menu_entry(button, text)
+        assert action.isEnabled()
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+        self.settle()
+
+    def preset(self, title):
+        self.click(self.find(PresetButton).button)
+        gallery = QApplication.activePopupWidget().findChild(QListWidget)
+        (item,) = gallery.findItems(title, Qt.MatchFlag.MatchExactly)
+        gallery.scrollToItem(item)
+        QTest.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualItemRect(item).center())
+        self.settle()
+
+    @property
+    def canvas(self):
+        return self.find(Canvas).surface
+
+    def pixel(self, u, v):
+        return self.canvas.viewport.pixel(u, v).toPoint()
+
+    def click_at(self, u, v, button=LEFT):
+        QTest.mouseClick(self.canvas, button, pos=self.pixel(u, v))
+        self.settle()
+
+    def drag(self, *places, view=None):
+        view = view or self.canvas
+        pixels = [view.viewport.pixel(*place).toPoint() for place in places]
+        QTest.mousePress(view, LEFT, pos=pixels[0])
+        for pixel in pixels[1:]:
+            QTest.mouseMove(view, pixel)
+            self.settle()
+        QTest.mouseRelease(view, LEFT, pos=pixels[-1])
+        self.settle()
+
+    @property
+    def points(self):
+        dataset = self.bench.board.dataset
+        return [
+            (*point, y) for point, y in zip(dataset.points.tolist(), dataset.labels.tolist(), strict=True)
+        ]
+
+    @property
+    def words(self):
+        """All the text in cards and labels that can be seen."""
+        parts = [widget.text() for widget in (*self.visible(FittedText), *self.visible(QLabel))]
+        return " ".join(" ".join(parts).split())
+
+    @property
+    def log(self):
+        model = self.find(WeightLogPanel).table.model()
+        columns = range(model.columnCount())
+        return [[model.index(row, column).data() for column in columns] for row in range(model.rowCount())]
