@@ -32,6 +32,8 @@ class Panel(StrEnum):
     POINTS = "points"
     RULE = "rule"
     CURVES = "curves"
+    DUAL = "dual"
+    PROOFS = "proofs"
 
 
 class Layer(StrEnum):
@@ -41,6 +43,10 @@ class Layer(StrEnum):
     PREVIOUS = "previous"
     RINGS = "rings"
     NAMES = "names"
+    HULLS = "hulls"
+    PROOF = "proof"
+    """The widest separator and its band, or the common point."""
+    WEIGHT_SPACE = "weight-space"
 
 
 class View(Record, frozen=True, kw_only=True):
@@ -49,7 +55,14 @@ class View(Record, frozen=True, kw_only=True):
     """The canvas shows at least this, at equal scales."""
     snap: float = 0.5
     """0 for none."""
-    layers: tuple[Layer, ...] = tuple(Layer)
+    layers: tuple[Layer, ...] = (
+        Layer.SHADING,
+        Layer.GRID,
+        Layer.ARROW,
+        Layer.PREVIOUS,
+        Layer.RINGS,
+        Layer.NAMES,
+    )
     panel: Panel = Panel.LOG
 
     def __post_init__(self) -> None:
@@ -58,6 +71,11 @@ class View(Record, frozen=True, kw_only=True):
             raise Refusal(DocumentReason.BAD_VIEW)
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)
+
+    @property
+    def shown_layers(self) -> set[Layer]:
+        """The Proofs panel refers to the hulls and the proof's marks, so it brings them along."""
+        return {*self.layers, *((Layer.HULLS, Layer.PROOF) if self.panel is Panel.PROOFS else ())}
 
     def layers_with(self, layer: Layer, shown: bool) -> tuple[Layer, ...]:
         return tuple(each for each in Layer if (shown if each is layer else each in self.layers))

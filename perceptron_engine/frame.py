@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from .dataset import Indices
+from .dual import Alpha
 from .trace import Trace, Unit
 
 
@@ -16,6 +17,10 @@ class Frame:
         self.updates = trace.count(Unit.UPDATE, visit)
         self.weights = self.step.after if self.step else trace.ledger.start
         self.at_end = visit == trace.visits
+
+    @cached_property
+    def alpha(self) -> Alpha:
+        return Alpha(self.trace, self.updates)
 
     @cached_property
     def mistakes(self) -> Indices:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from .books import following
 from .chance import Chance
 from .dataset import Dataset, Floats, Indices
 from .numerals import require_range
@@ -51,17 +52,15 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         self.settings()
 
     def settings(self) -> Settings:
-        return Settings(
+        settings = Settings(
             eta=self.eta,
             eta_final=self.eta_final,
             eta_epochs=max(2, self.epochs),
             order=Order.SHUFFLE,
             seed=self.seed,
             max_epochs=self.epochs,
-            tie=Tie.NEGATIVE,
-            doubled=True,
-            notation=Book.HAYKIN,
         )
+        return following(settings, Book.HAYKIN)
 
 
 @lru_cache(maxsize=4)

@@ -91,7 +91,8 @@ def exact_text(value: Number) -> str:
     fraction = exact(value)
     decimal = _as_decimal(fraction)
     if decimal is None:
-        return str(fraction)
+        # Through Decimal, because Python refuses to print whole numbers of thousands of digits.
+        return f"{Decimal(fraction.numerator)}/{Decimal(fraction.denominator)}"
     return format(decimal, "f" if abs(decimal.adjusted()) < 21 else "e")
 
 

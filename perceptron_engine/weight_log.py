@@ -4,12 +4,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from .notation import Notation
+from .dual import Alpha
+from .notation import Notation, subscript
 from .numerals import readable, readable_vector
 from .rules import Weights
+from .settings import Form
 from .trace import Trace
 
 _POINTS_NAMED = 4
+_WHOLE_ALPHA_UP_TO = 6
 
 
 class LogRow(NamedTuple):
@@ -33,6 +36,7 @@ class WeightLog:
             "points": translate("points") if trace.is_batch else translate("point"),
             "tested": None if trace.is_batch else self.notation.tested.replace(" + ", "+"),
             "eta": symbols.rate if settings.rate_varies or settings.absolute else None,
+            "alpha": "α" if settings.form is Form.DUAL else None,
             "w": symbols.w,
             "b": symbols.b if settings.bias else None,
         }
@@ -61,4 +65,13 @@ class WeightLog:
             "w": readable_vector(row.weights.w, digits, most),
             "b": readable(row.weights.b, digits),
         }
+        if "alpha" in self.headers:
+            cells["alpha"] = self.alpha_text(row, digits)
         return [cells[key] for key in self.headers]
+
+    def alpha_text(self, row: LogRow, digits: int) -> str:
+        """The whole vector for a few points, else the one entry that changed."""
+        alpha = Alpha(self.trace, row.update)
+        if len(alpha) <= _WHOLE_ALPHA_UP_TO:
+            return readable_vector(alpha.values(), digits)
+        return "".join(f"α{subscript(i + 1)} = {readable(alpha[i], digits)}" for i in row.points) or "0"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..dataset import Dataset
 from ..formats.tables import choose, read_table, select
 from ..reasons import Refusal
-from ..settings import Settings
+from ..settings import Lift, Settings
 
 _LINES_NAMED = 20
 
@@ -63,6 +63,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--label", help="the class column, by name or number (default: the last)")
     parser.add_argument("--positive", action="append", help="the class +1; repeat it to join classes")
     parser.add_argument("--negative", action="append", help="the class −1 (default: all the rest)")
+    parser.add_argument("--lift", choices=list(Lift), help="append x₁x₂, or x₁², x₁x₂ and x₂²")
     parser.add_argument("--no-bias", action="store_true", help="keep b at 0")
 
 
@@ -70,7 +71,8 @@ def read_source(options: argparse.Namespace) -> Source:
     table = read_table(options.file)
     features = options.features.split(",") if options.features else None
     selection = select(table, choose(table, features, options.label, options.positive, options.negative))
-    return Source(selection.dataset, Settings(bias=not options.no_bias), selection.skipped)
+    settings = Settings(bias=not options.no_bias, lift=Lift(options.lift or Lift.NONE))
+    return Source(selection.dataset, settings, selection.skipped)
 
 
 def aligned(rows: list[list[str]]) -> Iterator[str]:

@@ -4,9 +4,11 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
+from ..books import following
+from ..dual import Alpha
 from ..numerals import parse_number, parse_numbers, parse_whole, readable, readable_vector, split_list
 from ..reasons import Reason, Refusal
-from ..settings import Order, Settings
+from ..settings import Book, Form, Order, Settings
 from ..trace import Stop, Trace
 from ..training import train
 from ..weight_log import WeightLog
@@ -22,12 +24,15 @@ class OrderReason(Reason):
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_source_options(parser)
     add = parser.add_argument
+    add("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
+    add("--form", choices=list(Form), help="default: primal")
     add("--order", help="cyclic (default), first-mistake, shuffle, random-mistake, or points like 3,3,2")
     add("--eta", help="the rate, like 0.1 or 1/3 (default: 1)")
     add("--eta-final", help="let the rate fall linearly to this")
     add("--eta-epochs", help="the epoch in which it gets there (default: 50)")
     add("--w0", help="the start weights, like 1,-1 (default: zeros)")
     add("--b0", help="the start bias (default: 0)")
+    add("--threshold", help="θ: a mistake when y × score ≤ θ (default: 0)")
     add("--max-epochs", help="the limit (default: 1000, fewer for very large data)")
     add("--seed", help="for the random orders (default: 1)")
     add("--steps", action="store_true", help="print every update")
@@ -45,17 +50,20 @@ def _order(text: str) -> dict[str, Any]:
 def _settings(options: argparse.Namespace, base: Settings) -> Settings:
     changes = parsed(
         options,
-        dict.fromkeys(("eta", "eta_final", "b0"), parse_number)
+        dict.fromkeys(("eta", "eta_final", "b0", "threshold"), parse_number)
         | dict.fromkeys(("eta_epochs", "max_epochs", "seed"), parse_whole)
-        | {"w0": parse_numbers, "order": _order},
+        | {"w0": parse_numbers, "order": _order, "form": Form},
     )
     order = changes.pop("order", {})
+    base = following(base, Book(options.book)) if options.book else base
     return base.but(**changes, **order)
 
 
 def _fields(source: Source, trace: Trace, steps: bool) -> dict[str, Any]:
     fields = source.fields() | {"stop": trace.stop, "updates": trace.updates, "epochs": trace.epochs}
     fields |= {"visits": trace.visits, **trace.final._asdict()}
+    if trace.settings.form is Form.DUAL:
+        fields["alpha"] = Alpha(trace, trace.updates).values()
     if steps:
         updates = map(trace.update, range(1, trace.updates + 1))
         fields["steps"] = [{"points": (step.points + 1).tolist(), **step.after._asdict()} for step in updates]
@@ -76,6 +84,9 @@ def _lines(source: Source, trace: Trace, steps: bool) -> Iterator[str]:
     yield f"{outcome} Updates: {trace.updates:,}. Epochs: {trace.epochs:,}. Visits: {trace.visits:,}."
     w, b = trace.final
     yield f"w = {readable_vector(w, _ALL_DIGITS, len(w))}, b = {readable(b, _ALL_DIGITS)}"
+    if trace.settings.form is Form.DUAL:
+        alpha = Alpha(trace, trace.updates)
+        yield f"α = {readable_vector(alpha.values(), _ALL_DIGITS, len(alpha))}"
 
 
 def answer(options: argparse.Namespace) -> Answer:

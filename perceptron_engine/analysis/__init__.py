@@ -1,0 +1,1 @@
+"""What can be proved about the data, whatever the run does."""

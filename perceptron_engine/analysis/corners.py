@@ -1,0 +1,76 @@
+"""The signed points y·(x, 1) as whole numbers, and exact searches among them."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from ..dataset import Indices
+from ..rules import Vector, Weights, dot
+from ..samples import EPSILON, UNDERFLOW, Samples
+
+
+class Corners:
+    def __init__(self, samples: Samples, bias: bool) -> None:
+        self.samples, self.bias = samples, bias
+        self.denominator = samples.decimals.denominator
+
+    def whole(self, index: int) -> list[int]:
+        """y·(x, 1) times the denominator. Without a bias the last entry is 0."""
+        y = int(self.samples.y[index])
+        row = self.samples.decimals.rows(np.array([index]))[0]
+        return [y * value for value in row] + [y * self.denominator * self.bias]
+
+    def mixed(self, corners: Sequence[Sequence[int]], weights: Sequence[Fraction]) -> Vector:
+        """The weighted sum, in the data's own units."""
+        common = math.lcm(*(weight.denominator for weight in weights))
+        whole = [int(weight * common) for weight in weights]
+        sums = (
+            sum(a * b for a, b in zip(whole, column, strict=True)) for column in zip(*corners, strict=True)
+        )
+        return tuple(Fraction(total, common * self.denominator) for total in sums)
+
+    def lowest(
+        self, direction: Vector, among: Indices | None = None, quickly: bool = False
+    ) -> tuple[int, Fraction]:
+        """The corner with the least product with `direction`, and that product.
+
+        Floats pick out the few that could be lowest. `quickly` trusts their first choice.
+        """
+        size = max(map(abs, direction))
+        unit = Weights(tuple(value / size for value in direction[:-1]), direction[-1] / size)
+        margins = self.samples.margins(unit)
+        if among is not None:
+            margins = margins[among]
+        near = np.array([margins.argmin()])
+        if not quickly:
+            near = np.flatnonzero(margins <= margins[near] + 2 * self.samples.margin_error(unit, Fraction(0)))
+        near = self._distinct(near if among is None else among[near])
+        common = math.lcm(*(value.denominator for value in direction))
+        *w, b = (int(value * common) for value in direction)
+        scores = self.samples.decimals.rows(near) @ np.array(w, object) + b * self.denominator
+        products = scores * self.samples.y[near].astype(object)
+        best = int(products.argmin())
+        return int(near[best]), Fraction(products[best], common * self.denominator)
+
+    def radius_squared(self) -> Fraction:
+        """R² = max ‖(x, 1)‖²."""
+        norms = np.einsum("ij,ij->i", self.samples.x, self.samples.x)
+        near = np.flatnonzero(
+            norms >= norms.max() * (1 - (self.samples.features + 8) * 2 * EPSILON) - UNDERFLOW
+        )
+        rows = self.samples.decimals.rows(self._distinct(near))
+        return Fraction((rows * rows).sum(axis=1).max(), self.denominator**2) + self.bias
+
+    def _distinct(self, indices: Indices) -> Indices:
+        """Big tables of small whole numbers repeat each point many times."""
+        if len(indices) < 1000 or self.samples.features > 10:
+            return indices
+        table = np.column_stack([self.samples.dataset.points[indices], self.samples.y[indices]])
+        order = np.lexsort(table.T)
+        return indices[order[np.diff(table[order], axis=0, prepend=np.nan).any(axis=1)]]
+
+
+def norm_squared(vector: Vector) -> Fraction:
+    return dot(vector, vector)

@@ -1,0 +1,66 @@
+"""When Novikoff's bound applies to a run, and the two inequalities of its proof."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ..dataset import Floats
+from ..reasons import Reason
+from ..samples import as_floats
+from ..settings import Form, Settings
+from .separability import Overlap, Separable, Verdict
+
+
+class BoundReason(Reason):
+    OVERLAP = "The theorem needs separable data. Here no γ above 0 exists, so nothing limits the updates."
+    UNDETERMINED = "The theorem needs separable data, and that could not be decided here."
+    START = "The proof starts from zero weights, and this run does not."
+    RATE = "The proof needs the same rate in every correction, and this run's rate varies."
+    THRESHOLD = (
+        "The proof needs every corrected point to have a margin of at most 0. A threshold breaks that."
+    )
+    BATCH = "The proof adds one point at a time, and the batch rule adds many."
+
+
+def why_no_bound(verdict: Verdict, settings: Settings) -> BoundReason | None:
+    obstacles = {
+        BoundReason.OVERLAP: isinstance(verdict, Overlap),
+        BoundReason.UNDETERMINED: not isinstance(verdict, Separable),
+        BoundReason.START: not settings.starts_at_zero,
+        BoundReason.RATE: settings.rate_varies or settings.absolute,
+        BoundReason.THRESHOLD: settings.threshold != 0,
+        BoundReason.BATCH: settings.form is Form.BATCH,
+    }
+    return next((reason for reason, applies in obstacles.items() if applies), None)
+
+
+def root(square: Fraction) -> Fraction:
+    """The square root: exact if there is one, else to some 25 digits."""
+    shift = 10**25
+    return Fraction(math.isqrt(square.numerator * square.denominator * shift**2), square.denominator * shift)
+
+
+@dataclass(frozen=True)
+class Squeeze:
+    """kηγ ≤ ŵ·ŵ* ≤ ‖ŵ‖ ≤ √k·ηR, where η is the whole step of a correction."""
+
+    verdict: Separable
+    settings: Settings
+
+    @property
+    def _step(self) -> Fraction:
+        return self.settings.eta * self.settings.step_factor
+
+    def floor(self, updates: Floats) -> Floats:
+        return updates * float(self._step * root(self.verdict.margin_squared))
+
+    def ceiling(self, updates: Floats) -> Floats:
+        return np.sqrt(updates) * float(self._step * root(self.verdict.radius_squared))
+
+    def progress(self, weights: Floats) -> Floats:
+        """ŵ·ŵ* for rows of weights."""
+        best = self.verdict.best
+        scale = root(self.verdict.margin_squared)
+        return weights @ as_floats(type(best)(tuple(value * scale for value in best.w), best.b * scale))

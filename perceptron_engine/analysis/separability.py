@@ -1,0 +1,187 @@
+"""Can a line do it? The answer comes with a certificate that has been checked in fractions.
+
+The data is strictly separable exactly when the hull of the points y·(x, 1) misses the origin.
+The hull's nearest point is then Novikoff's best separator, and its length is γ.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+
+from ..dataset import Dataset
+from ..progress import Progress, unwatched
+from ..rules import Vector, Weights, dot
+from ..samples import Samples
+from ..settings import Lift
+from .approximate import approximate_nearest
+from .corners import Corners, norm_squared
+from .wolfe import exact_affine_nearest, nearest_mix
+
+Key = TypeVar("Key")
+
+MOST_EXACT_FEATURES = 10
+_MOST_POINTS_RESOLVED = 110
+
+
+@dataclass(frozen=True, eq=False)
+class Separable:
+    samples: Samples
+    best: Weights
+    """Novikoff's separator, at any scale."""
+    radius_squared: Fraction
+    margin_squared: Fraction
+    """γ²: the margin of the unit vector along (w, b)."""
+    widest: Weights
+    """The separator farthest from both classes, scaled so that the nearest points score ±1."""
+    closest: tuple[Vector, Vector] | None
+    """The nearest points of the positive and the negative hull. Only with a bias."""
+    is_exact: bool
+    """If not, the margins are those of a checked separator: the best may be wider, and the bound holds."""
+
+    @property
+    def bound(self) -> Fraction:
+        return self.radius_squared / self.margin_squared
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    """Weights by point index. With a bias, each class's sum to 1; without, all of them together do."""
+
+    samples: Samples
+    positive: dict[int, Fraction]
+    negative: dict[int, Fraction]
+    point: Vector
+    """Σ weight × x, which is the same for both classes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Undetermined:
+    samples: Samples
+
+
+Verdict = Separable | Overlap | Undetermined
+
+
+def analyse(
+    dataset: Dataset, bias: bool = True, lift: Lift = Lift.NONE, progress: Progress = unwatched
+) -> Verdict:
+    dataset.require_both_classes()
+    corners = Corners(Samples(dataset, lift), bias)
+    is_small = corners.samples.features <= MOST_EXACT_FEATURES
+    verdict = _exactly(corners, progress) if is_small else _verified(corners, progress)
+    # A few points span few dimensions, however many features they have.
+    return (
+        _exactly(corners, progress) if isinstance(verdict, Undetermined) and len(dataset) <= 30 else verdict
+    )
+
+
+def _nearest(
+    corners: Corners,
+    first: Key,
+    whole: Callable[[Key], list[int]],
+    lowest: Callable[[Vector, bool], tuple[Key, Fraction]],
+    progress: Progress,
+) -> tuple[dict[Key, Fraction], Vector]:
+    whole = cache(whole)
+
+    def point(mix: dict[Key, Fraction]) -> Vector:
+        return corners.mixed([whole(key) for key in mix], list(mix.values()))
+
+    def improver(mix: dict[Key, Fraction]) -> Key | None:
+        if norm := norm_squared(nearest := point(mix)):
+            for quickly in (True, False):
+                key, product = lowest(nearest, quickly)
+                if product < norm:
+                    return key
+        return None
+
+    mix = nearest_mix(
+        first, improver, lambda keys: exact_affine_nearest([whole(key) for key in keys], progress)
+    )
+    return mix, point(mix)
+
+
+def _exactly(corners: Corners, progress: Progress) -> Verdict:
+    mix, nearest = _nearest(
+        corners, 0, corners.whole, lambda z, quickly: corners.lowest(z, None, quickly), progress
+    )
+    margin_squared = norm_squared(nearest)
+    if not margin_squared:
+        return _overlap(corners, mix)
+    best = _scaled(nearest, 1 / margin_squared)
+    widest, closest = _widest(corners, progress) if corners.bias else (best, None)
+    return Separable(corners.samples, best, corners.radius_squared(), margin_squared, widest, closest, True)
+
+
+def _widest(corners: Corners, progress: Progress) -> tuple[Weights, tuple[Vector, Vector]]:
+    """The bisector of the hulls' closest pair, from the hull of the differences between the classes."""
+    classes = [np.flatnonzero(corners.samples.y == y) for y in (1, -1)]
+
+    def whole(pair: tuple[int, int]) -> list[int]:
+        return [a + b for a, b in zip(*map(corners.whole, pair), strict=True)]
+
+    def lowest(direction: Vector, quickly: bool) -> tuple[tuple[int, int], Fraction]:
+        (i, at_i), (j, at_j) = (corners.lowest(direction, among, quickly) for among in classes)
+        return (i, j), at_i + at_j
+
+    mix, gap = _nearest(corners, (int(classes[0][0]), int(classes[1][0])), whole, lowest, progress)
+    positive = corners.mixed([corners.whole(i) for i, _ in mix], list(mix.values()))[:-1]
+    negative = tuple(a - b for a, b in zip(positive, gap[:-1], strict=True))
+    w = _scaled(gap, 2 / norm_squared(gap)).w
+    return Weights(w, 1 - dot(w, positive)), (positive, negative)
+
+
+def _scaled(vector: Vector, factor: Fraction) -> Weights:
+    return Weights(tuple(value * factor for value in vector[:-1]), vector[-1] * factor)
+
+
+def _overlap(corners: Corners, mix: dict[int, Fraction]) -> Overlap:
+    scale, y = 2 if corners.bias else 1, corners.samples.y
+    positive, negative = (
+        {i: scale * mix[i] for i in sorted(mix) if y[i] == side and mix[i]} for side in (1, -1)
+    )
+    point = (Fraction(0),) * corners.samples.features
+    if positive:
+        point = corners.mixed([corners.whole(index) for index in positive], list(positive.values()))[:-1]
+    return Overlap(corners.samples, positive, negative, point)
+
+
+def _verified(corners: Corners, progress: Progress) -> Verdict:
+    for rescale in (False, True):
+        with np.errstate(all="ignore"):
+            keys, separator = approximate_nearest(corners.samples, corners.bias, rescale, progress)
+        if verdict := _checked_separator(corners, separator.tolist()) or _checked_overlap(
+            corners, keys, progress
+        ):
+            return verdict
+    return Undetermined(corners.samples)
+
+
+def _checked_separator(corners: Corners, separator: list[float]) -> Separable | None:
+    if not any(separator) or not all(map(math.isfinite, separator)):
+        return None
+    direction = tuple(Fraction(f"{value:.13g}") for value in separator)
+    direction = (*direction[:-1], direction[-1] * corners.bias)
+    least = corners.lowest(direction)[1] if any(direction) else 0
+    if least <= 0:
+        return None
+    best, margin_squared = _scaled(direction, 1 / Fraction(least)), least**2 / norm_squared(direction)
+    return Separable(corners.samples, best, corners.radius_squared(), margin_squared, best, None, False)
+
+
+def _checked_overlap(corners: Corners, keys: list[int], progress: Progress) -> Overlap | None:
+    if len(keys) > _MOST_POINTS_RESOLVED:
+        return None
+    points = [corners.whole(key) for key in keys]
+    try:
+        weights = exact_affine_nearest(points, progress)
+    except ZeroDivisionError:
+        return None
+    if min(weights) < 0 or any(corners.mixed(points, weights)):
+        return None
+    return _overlap(corners, dict(zip(keys, weights, strict=True)))

@@ -1,0 +1,54 @@
+"""The dual form: w = Σ αᵢyᵢxᵢ, so every score needs only the Gram matrix.
+
+It makes the same decisions as the primal form, so it is read from the same record.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+
+from .dataset import Floats, Indices
+from .rules import dot
+from .samples import Samples
+from .trace import Trace
+
+
+def gram(samples: Samples, i: int, j: int) -> Fraction:
+    """One entry, xᵢ·xⱼ. The matrix is never stored."""
+    return dot(samples.row(i), samples.row(j))
+
+
+class Alpha:
+    """αᵢ after some updates: the sum of the steps taken on point i."""
+
+    def __init__(self, trace: Trace, updates: int) -> None:
+        self._settings = settings = trace.settings
+        ledger, end, count = trace.ledger, trace.corrections(updates), len(trace.samples)
+        points = ledger.points[:end]
+        multipliers = ledger.multipliers[:end] if settings.absolute else None
+        self._counts = np.bincount(points, multipliers, count).astype(np.float64)
+        self._stages = (
+            np.bincount(points, ledger.rate_stages(0, end), count) if settings.rate_varies else None
+        )
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __getitem__(self, index: int) -> Fraction:
+        settings = self._settings
+        stages = 0 if self._stages is None else int(self._stages[index])
+        return settings.step_factor * (settings.eta * int(self._counts[index]) + settings.rate_slope * stages)
+
+    def values(self) -> list[Fraction]:
+        return [self[index] for index in range(len(self))]
+
+    @property
+    def support(self) -> Indices:
+        """The points with α above 0."""
+        return np.flatnonzero(self._counts)
+
+    @property
+    def relative_sizes(self) -> Floats:
+        """α rounded, in units of the first step."""
+        slope = float(self._settings.rate_slope / self._settings.eta)
+        return self._counts if self._stages is None else self._counts + slope * self._stages
