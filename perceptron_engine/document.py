@@ -11,7 +11,7 @@ from .numerals import require_range
 from .plane import Bounds
 from .reasons import Reason, Refusal
 from .record import Record
-from .settings import Order, Settings
+from .settings import Lift, Order, Settings
 from .trace import Trace, Unit
 
 Text = dict[str, str]
@@ -72,11 +72,6 @@ class View(Record, frozen=True, kw_only=True):
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)
 
-    @property
-    def shown_layers(self) -> set[Layer]:
-        """The Proofs panel refers to the hulls and the proof's marks, so it brings them along."""
-        return {*self.layers, *((Layer.HULLS, Layer.PROOF) if self.panel is Panel.PROOFS else ())}
-
     def layers_with(self, layer: Layer, shown: bool) -> tuple[Layer, ...]:
         return tuple(each for each in Layer if (shown if each is layer else each in self.layers))
 
@@ -127,6 +122,18 @@ class Board(Record, frozen=True, kw_only=True):
             raise Refusal(DocumentReason.BAD_VIEW)
         if self.dataset.features == 1 and across != 0:
             raise Refusal(DocumentReason.BAD_VIEW)
+
+    @property
+    def implied_layers(self) -> set[Layer]:
+        """The Proofs panel brings the marks that it speaks of. Hulls prove nothing off their own plane."""
+        if self.view.panel is not Panel.PROOFS:
+            return set()
+        is_planar = self.dataset.features <= 2 and self.settings.lift is Lift.NONE and self.settings.bias
+        return {Layer.PROOF, Layer.HULLS} if is_planar else {Layer.PROOF}
+
+    @property
+    def shown_layers(self) -> set[Layer]:
+        return {*self.view.layers, *self.implied_layers}
 
     def with_points(self, dataset: Dataset) -> "Board":
         """Edited points are the user's own, so a preset's title and note no longer describe them."""

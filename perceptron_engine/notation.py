@@ -62,13 +62,6 @@ class Notation:
     def coordinate(self, index: int) -> str:
         return _numbered(self.symbols.coordinate, index)
 
-    def feature(self, index: int, given: int, pairs: list[tuple[int, int]]) -> str:
-        """A coordinate, or one of the products that follow the `given` ones."""
-        if index < given:
-            return self.coordinate(index)
-        left, right = map(self.coordinate, pairs[index - given])
-        return left + right if left != right else f"({left})²" if "⁾" in left else f"{left}²"
-
     def weight(self, index: int) -> str:
         return self.symbols.w + _numbered(self.symbols.coordinate, index)[1:]
 

@@ -32,6 +32,14 @@ def added_pairs(lift: Lift, features: int) -> list[tuple[int, int]]:
     return [(i, j) for i, j in pick(range(features), 2)]
 
 
+def require_liftable(dataset: Dataset, lift: Lift) -> None:
+    given = dataset.features
+    if lift is Lift.PRODUCT and given < 2:
+        raise Refusal(LiftReason.ONE_FEATURE, "lift")
+    added = {Lift.NONE: 0, Lift.PRODUCT: math.comb(given, 2), Lift.QUADRATIC: math.comb(given + 1, 2)}[lift]
+    require_size(len(dataset), given + added)
+
+
 def as_floats(weights: Weights) -> Floats:
     """w, then b."""
     return np.array([*map(float, weights.w), float(weights.b)])
@@ -39,12 +47,10 @@ def as_floats(weights: Weights) -> Floats:
 
 class Samples:
     def __init__(self, dataset: Dataset, lift: Lift = Lift.NONE) -> None:
-        if lift is Lift.PRODUCT and dataset.features < 2:
-            raise Refusal(LiftReason.ONE_FEATURE, "lift")
+        require_liftable(dataset, lift)
         self.dataset = dataset
         self.pairs = added_pairs(lift, dataset.features)
         self.features = dataset.features + len(self.pairs)
-        require_size(len(dataset), self.features)
         self.y = dataset.labels
         self.x = self.lifted(dataset.points)
         largest = max(dataset.largest, dataset.largest**2) if self.pairs else dataset.largest

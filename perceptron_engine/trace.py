@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -61,6 +62,11 @@ class Trace:
         self.period = self.updates - int(self.epoch_updates[cycle_start])
         """After a cycle: the number of updates that repeat."""
         self.final = self.weights(self.updates)
+
+    @cached_property
+    def most_corrections(self) -> int:
+        """The most that any one point receives."""
+        return int(np.bincount(self.ledger.points[: self.ledger.corrections]).max(initial=1))
 
     @property
     def can_continue(self) -> bool:

@@ -40,8 +40,8 @@ def _sheet(style: Style) -> str:
     #notice {{ {box} border: 2px solid {c.ink}; background: {c.highlight}; }}
     #quiet {{ color: {c.quiet}; }}
     #problem {{ color: {c.negative}; }}
-    #heading {{ font-weight: bold; }}
-    QPushButton {{ {box} padding: {px(3)}px {px(10)}px; min-height: {px(22)}px; outline: none; }}
+    #heading, #verdict {{ font-weight: bold; }}
+    QPushButton {{ {box} padding: {px(3)}px {px(9)}px; min-height: {px(22)}px; outline: none; }}
     QPushButton::menu-indicator {{ image: none; width: 0; }}
     QPushButton:hover {{ border-color: {c.faint}; }}
     QPushButton:disabled {{ background: {c.backdrop}; }}
@@ -53,7 +53,7 @@ def _sheet(style: Style) -> str:
     QLineEdit[wrong="true"] {{ border: 2px solid {c.negative}; }}
     QPushButton:focus, QPushButton#primary:focus, QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus,
     QTableView:focus {{ border: 2px solid {c.weights}; }}
-    QPushButton:focus {{ padding: {px(3) - 1}px {px(10) - 1}px; }}
+    QPushButton:focus {{ padding: {px(3) - 1}px {px(9) - 1}px; }}
     QCheckBox::indicator {{ width: {px(16)}px; height: {px(16)}px; }}
     QCheckBox:focus, QSlider:focus {{ background: {c.highlight}; }}
     QTabBar {{ outline: none; }}

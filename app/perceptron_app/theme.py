@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 
-SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans CJK SC", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
+SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
 SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman"]
 TEXT_SIZE = 15
 

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from perceptron_app.state.presets import preset
@@ -33,3 +35,12 @@ def test_presets_teach_what_they_say():
     assert run("nand").final.w == tuple(-value for value in run("and").final.w)
     outlier = preset("outlier")
     assert train(outlier.dataset.without([len(outlier.dataset) - 1]), outlier.settings).stop == "converged"
+
+
+def test_the_other_books_examples():
+    assert run("hagan-test").final == ((3, Fraction("0.2")), 0)
+    assert run("hagan-p4-4").final == ((-2, -3), 1)
+    assert (run("fausett-and").final, run("fausett-and").epochs) == (((2, 3), -4), 10)
+    assert run("mit").final == ((-6, 5), 0)
+    assert run("raschka").final == ((Fraction("-0.68"), Fraction("1.82")), Fraction("-0.4"))
+    assert run("raschka").epoch_updates.tolist() == [0, 2, 4, 7, 9, 10, 10]

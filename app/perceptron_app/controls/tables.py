@@ -1,6 +1,6 @@
 """A table view set up to stay quick with millions of rows."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from ..theme import Style
@@ -17,7 +17,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ACROSS = Qt.Orientation.Horizontal
 
 
-def table_view(model: QAbstractTableModel, style: Style, name: str) -> QTableView:
+def table_view(model: QAbstractItemModel, style: Style, name: str) -> QTableView:
     view = QTableView(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
     view.setTabKeyNavigation(False)
     view.setAccessibleName(name)

@@ -13,6 +13,7 @@ from ..controls.panel import Panel
 from ..i18n import tr
 from ..state.workbench import Workbench
 from ..views.activity import Activity
+from ..views.book_selector import BookSelector
 from .train import TrainPage
 
 
@@ -31,11 +32,13 @@ class Shell(Panel):
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.tabs.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        header = row(self.tabs, (Activity(bench.worker), 1))
+        self.book = BookSelector(bench)
+        header = row(self.tabs, (Activity(bench.worker), 1), self.book)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
         self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
 
     def refresh(self) -> None:
+        self.book.setVisible(self.bench.document.page is Page.TRAIN)
         page = self.tabs.show_page(self.bench.document.page)
         if page is not self.focusProxy():
             self.setFocusProxy(page)

@@ -48,6 +48,7 @@ class ChartView(QWidget):
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._plot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._plot.setAntialiasing(True)
+        self._plot.hide()
         self._item = self._plot.getPlotItem()
         self._item.hideButtons()
         self._item.layout.setContentsMargins(0, style.px(8), style.px(16), 0)
@@ -131,7 +132,11 @@ class ChartView(QWidget):
         """Flow the title and legend across the top, and give the plot what is left."""
         style, chart, x, y = self._style, self.chart, 0.0, 0.0
         self._legend, line = [], style.px(21)
-        entries = [(f"<b>{chart.title}</b>", None), *((s.name, s) for s in chart.series)] if chart else []
+        entries = (
+            [(chart.title and f"<b>{chart.title}</b>", None), *((s.name, s) for s in chart.series)]
+            if chart
+            else []
+        )
         for html, series in entries:
             if html:
                 width = laid_out(html, style, size=14).size().width() + style.px(28 if series else 0)

@@ -13,6 +13,7 @@ from ..theme import Style, tinted
 from .rich_text import laid_out, paint_document
 from .viewport import Viewport
 
+DASH_DOT = Qt.PenStyle.DashDotLine
 NO_PEN = Qt.PenStyle.NoPen
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 

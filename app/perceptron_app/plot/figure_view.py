@@ -45,11 +45,15 @@ class FigureView(QWidget):
             painter.drawImage(0, 0, self._still_image(view))
             for layer in self.figure.over:
                 layer(sheet)
+            self.paint_over(sheet)
             by_keyboard = self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange
             )
             sheet.use(style.pen("weights", 3) if by_keyboard else style.pen("border", 1))
             painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+
+    def paint_over(self, sheet: Sheet) -> None:
+        """For what belongs to the mouse rather than to the figure, and is left out of exports."""
 
     def _still_image(self, view: Viewport) -> QImage:
         ratio = self.devicePixelRatioF()

@@ -18,6 +18,7 @@ def _css(style: Style) -> str:
     p {{ margin: {px(4)}px 0; }}
     p.quiet {{ color: {c.quiet}; margin: {px(2)}px 0; }}
     p.arithmetic {{ font-size: {px(19)}px; margin: {px(3)}px 0 {px(5)}px 0; }}
+    p.tight {{ margin: 0; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
     .maths {{ font-family: {serif}; white-space: pre-wrap; }}
     .title {{ font-size: {px(19)}px; font-weight: bold; }}

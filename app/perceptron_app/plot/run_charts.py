@@ -1,14 +1,19 @@
 """The charts of one run."""
 
 from enum import StrEnum
+from fractions import Fraction
 
+import numpy as np
+
+from perceptron_engine.analysis.novikoff import Squeeze
+from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.curves import Curves
 from perceptron_engine.notation import Notation
 
 from ..i18n import tr
 from ..text.markup import maths
 from .chart import Chart, Kind, Series
-from .figure import DASHED, DOTTED, SOLID
+from .figure import DASH_DOT, DASHED, DOTTED, SOLID
 
 _WEIGHT_LOOKS = (
     ("weights", SOLID),
@@ -69,3 +74,20 @@ def run_chart(measure: Measure, curves: Curves) -> Chart:
     if curves.is_sampled:
         x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
     return Chart(title, x_name, series)
+
+
+def squeeze_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
+    """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
+    settings, course = curves.trace.settings, curves.by_update
+    squeeze, step = Squeeze(verdict, settings), "2" * (settings.step_factor == 2) + "η"
+    last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.trace.updates)
+    updates = last * np.linspace(0, 1, 100) ** 2
+    series = [
+        Series(maths(f"√k·{step}R"), updates, squeeze.ceiling(updates), "negative", DASHED),
+        Series(maths("≥ ‖ŵ‖"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
+        Series(maths("≥ ŵ·ŵ*"), course.updates, squeeze.progress(course.weights), "positive", DOTTED),
+        Series(maths(f"≥ k·{step}γ"), updates, squeeze.floor(updates), "proof", DASH_DOT),
+    ]
+    return Chart(
+        "", tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w")), series
+    )

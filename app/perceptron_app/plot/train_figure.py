@@ -1,23 +1,37 @@
 """The Train canvas as a figure: the points, and one frame of the run over them."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
+from typing import NamedTuple
 
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.dataset import Dataset, Floats
 from perceptron_engine.document import Board, Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.notation import Notation
 from perceptron_engine.plane import Plane
 from perceptron_engine.samples import as_floats
+from perceptron_engine.settings import Form
 
 from ..text.caption import caption
 from ..text.markup import maths
 from .figure import DASHED, Figure
-from .layers import boundary, points
+from .layers import boundary, points, proof
 from .layers.caption import caption_box
 from .layers.grid import grid
 
 _MOST_NAMED = 12
+
+
+class Evidence(NamedTuple):
+    """What the proof layers draw, as far as the worker has found it."""
+
+    hulls: dict[int, Floats] | None = None
+    verdict: Verdict | None = None
+
+
+NO_EVIDENCE = Evidence()
 
 
 def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> tuple[str, str]:
@@ -30,9 +44,15 @@ def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> t
     return names[0], "".join(names[1:])
 
 
-def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Floats | None = None) -> Figure:
+def train_figure(
+    board: Board,
+    plane: Plane,
+    frame: Frame | None,
+    gliding: Floats | None = None,
+    evidence: Evidence = NO_EVIDENCE,
+) -> Figure:
     """`gliding` holds the weights of a line that is on its way to the frame's."""
-    notation, layers, dataset = Notation(board.settings), board.view.layers, plane.dataset
+    notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
     names = axis_names(dataset, plane.axes, notation)
     figure = Figure(board.view.bounds, still_key=(plane, layers, names, board.settings.notation))
     figure.still.append(partial(grid, names=names, lines=Layer.GRID in layers))
@@ -45,10 +65,12 @@ def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Float
         figure.still.append(
             partial(points.names, points=plane.points, indices=range(len(dataset)), name=name)
         )
+    if frame:
+        _add_lines(figure, plane, frame, layers, gliding)
+    _add_evidence(figure, plane, evidence, board.settings.bias, name)
     if frame is None:
         return figure
 
-    _add_lines(figure, plane, frame, layers, gliding)
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if len(frame.samples) == len(dataset):
         tested = frame.step.points if frame.step else frame.mistakes[:0]
@@ -61,6 +83,14 @@ def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Float
                 figure.over.append(partial(points.names, points=plane.points, indices=[index], name=name))
         else:
             figure.under.append(partial(points.halos, points=plane.points, indices=tested))
+        if frame.settings.form is Form.DUAL:
+            sizes, unit = frame.alpha.relative_sizes, frame.trace.most_corrections
+            unit = max(unit, sizes.max())
+            figure.under.append(
+                partial(
+                    points.alpha_sizes, points=plane.points, labels=dataset.labels, sizes=sizes, unit=unit
+                )
+            )
         if Layer.RINGS in layers:
             figure.over.append(partial(points.rings, points=plane.points, indices=frame.mistakes))
     figure.over.append(partial(caption_box, html=caption(frame, plane, layers), points=plane.points))
@@ -68,7 +98,7 @@ def train_figure(board: Board, plane: Plane, frame: Frame | None, gliding: Float
 
 
 def _add_lines(
-    figure: Figure, plane: Plane, frame: Frame, layers: tuple[Layer, ...], gliding: Floats | None
+    figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], gliding: Floats | None
 ) -> None:
     score = plane.restrict(as_floats(frame.weights) if gliding is None else gliding, frame.samples.pairs)
     before = None
@@ -84,3 +114,19 @@ def _add_lines(
         name = maths(Notation(frame.settings).symbols.w)
         figure.over.append(partial(boundary.normal_arrow, score=score, name=name))
     figure.over.append(partial(boundary.pointer, score=score))
+
+
+def _add_evidence(
+    figure: Figure, plane: Plane, evidence: Evidence, bias: bool, name: Callable[[int], str]
+) -> None:
+    hulls, verdict = evidence
+    if hulls:
+        figure.under.append(partial(proof.hulls, corners=hulls))
+    if verdict is None or verdict.samples.dataset.points.shape != plane.dataset.points.shape:
+        return
+    if isinstance(verdict, Separable):
+        figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict))
+        layers = figure.under if len(plane.points) <= _MOST_NAMED else figure.over
+        layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
+    elif isinstance(verdict, Overlap):
+        figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))

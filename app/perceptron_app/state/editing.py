@@ -2,9 +2,13 @@
 
 from perceptron_engine.dataset import Dataset
 from perceptron_engine.document import Board, Cursor, Text, View
+from perceptron_engine.hands_on import with_pick
 from perceptron_engine.plane import Plane, bounds_around
-from perceptron_engine.settings import MAX_SEED, Order, Settings
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.settings import MAX_SEED, Lift, Order, Settings
+from perceptron_engine.trace import Unit
 
+from ..i18n import explain
 from .workbench import Workbench
 
 
@@ -20,7 +24,7 @@ def fitted_board(dataset: Dataset, settings: Settings, title: Text, axes: tuple[
 def for_other_points(settings: Settings) -> Settings:
     """The same rule, without the parts that only made sense for the old points."""
     order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-    return settings.but(order=order, listed=(), w0=(), b0=Settings().b0, max_epochs=None)
+    return settings.but(order=order, lift=Lift.NONE, listed=(), w0=(), b0=Settings().b0, max_epochs=None)
 
 
 def fit(bench: Workbench) -> None:
@@ -62,3 +66,19 @@ def with_axis(axes: tuple[int, int], side: int, feature: int) -> tuple[int, int]
     """Choosing the feature that is on the other axis swaps the two."""
     other = axes[side] if axes[1 - side] == feature else axes[1 - side]
     return (other, feature) if side else (feature, other)
+
+
+def pick(bench: Workbench, index: int | None) -> None:
+    """Make this point the next correction, and step to it."""
+    board, frame = bench.board, bench.frame
+    if frame is None or index is None or bench.run.is_pending:
+        return
+    bench.playback.pause()
+    try:
+        settings = with_pick(frame, index)
+    except Refusal as refusal:
+        bench.told.emit(explain(refusal))
+        return
+    bench.edit_board(
+        board.with_settings(settings).but(cursor=board.cursor.but(unit=Unit.UPDATE, count=frame.updates + 1))
+    )

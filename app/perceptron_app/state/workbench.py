@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine import compiled
 from perceptron_engine.curves import Curves, curves
-from perceptron_engine.document import Board, Cursor, Document, Page
+from perceptron_engine.document import Board, Cursor, Document, Page, Panel
 from perceptron_engine.frame import Frame
+from perceptron_engine.hands_on import Place
 from perceptron_engine.moons import MoonRun, run_moons
 from perceptron_engine.plane import Plane
 from perceptron_engine.trace import Trace
@@ -19,12 +20,15 @@ from ..worker import Job, Worker
 from .derived import Derived
 from .history import History
 from .playback import Playback
+from .proofs import Proofs
 
 
 class Tool(Enum):
     ADD = auto()
     BRUSH = auto()
     ERASE = auto()
+    PICK = auto()
+    LINE = auto()
 
 
 class Workbench(QObject):
@@ -45,6 +49,9 @@ class Workbench(QObject):
         self.run: Derived[Trace] = self.derive("train", later("Training"))
         self._curves: Derived[Curves] = self.derive("curves", later("Measuring the curves"))
         self._moons: Derived[MoonRun] = self.derive("moons", later("Running the double moon"))
+        self.proofs = Proofs(self)
+        self.handles: tuple[object, tuple[Place, Place]] | None = None
+        """The start weights that the line's handles last set, and where that left them."""
         self._frame: Frame | None = None
         self.plane = Plane(self.board.dataset, self.board.view.axes)
         self._set(document)
@@ -92,13 +99,15 @@ class Workbench(QObject):
         self.history.record(self.document, None, is_load=True)
         self.playback.pause()
         self.selected = None
+        self.handles = None
         if (document.board.dataset, document.board.settings) != (self.board.dataset, self.board.settings):
-            self.run.forget()
+            self._forget_results()
         self._set(document)
 
     def load_board(self, board: Board) -> None:
-        """Put other points on the canvas. The open panel and the size of a step stay."""
-        view = board.view.but(panel=self.board.view.panel)
+        """Put other points on the canvas. The open panel, the layers and the size of a step stay."""
+        panel = self.board.view.panel if board.view.panel is Panel.LOG else board.view.panel
+        view = board.view.but(panel=panel, layers=self.board.view.layers)
         cursor = board.cursor.but(stride=self.board.cursor.stride)
         self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
 
@@ -129,6 +138,11 @@ class Workbench(QObject):
         self.tool, self.label = tool, label or self.label
         self.changed.emit()
 
+    def toggle_tool(self, tool: Tool) -> None:
+        self.take_tool(Tool.ADD if self.tool is tool else tool)
+        if self.tool is Tool.LINE:
+            self.playback.to_start()
+
     def retry(self) -> None:
         """Start again whatever the user cancelled."""
         for derived in self._derived:
@@ -142,12 +156,18 @@ class Workbench(QObject):
             Job("compile", lambda job: compiled.float_loop(), lambda _: None, self.failed.emit)
         )
 
+    def _forget_results(self) -> None:
+        """Results for other points must not linger beside these, even for a moment."""
+        self.run.forget()
+        self._curves.forget()
+        self.proofs.forget()
+
     def _set(self, document: Document) -> None:
         self.document = document
         dataset, settings, axes = self.board.dataset, self.board.settings, self.board.view.axes
         if self.plane.dataset is not dataset or self.plane.axes != axes[: dataset.features]:
             if self.plane.dataset.features != dataset.features:
-                self.run.forget()
+                self._forget_results()
             self.plane = Plane(dataset, axes)
         if self.selected is not None and self.selected >= len(dataset):
             self.selected = None

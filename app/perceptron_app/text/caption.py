@@ -10,7 +10,7 @@ from .arithmetic import weights_text
 from .markup import maths, paragraph, quiet
 
 
-def caption(frame: Frame, plane: Plane, layers: tuple[Layer, ...]) -> str:
+def caption(frame: Frame, plane: Plane, layers: set[Layer]) -> str:
     notation, weights, step = Notation(frame.settings), frame.weights, frame.step
     notes = [tr("{wrong:,} of {count:,} points wrong", wrong=len(frame.mistakes), count=len(frame.samples))]
     if Layer.PREVIOUS in layers and step and step.after != step.before and any(step.before.w):

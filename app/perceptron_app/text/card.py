@@ -7,10 +7,12 @@ from perceptron_engine.document import Board
 from perceptron_engine.frame import Frame
 from perceptron_engine.notation import Notation
 from perceptron_engine.reasons import Refusal
+from perceptron_engine.settings import Form
 from perceptron_engine.trace import Stop, Trace
 
 from ..i18n import explain, tr, wording
 from .arithmetic import Working, correction_rule, test_rule, weights_text
+from .dual import DualWorking, dual_correction_rule, dual_tested
 from .markup import arithmetic, paragraph, prose, quiet, title
 
 RULE = "<hr>"
@@ -37,12 +39,12 @@ def outcome(trace: Trace) -> str:
 
 
 def _start(frame: Frame, board: Board) -> str:
-    notation = Notation(frame.settings)
+    notation, is_dual = Notation(frame.settings), frame.settings.form is Form.DUAL
     return (
         title(tr("Start"), escape(wording(board.title)))
         + arithmetic(weights_text(frame.weights, notation))
-        + quiet(test_rule(notation))
-        + quiet(correction_rule(notation))
+        + quiet(test_rule(notation, tested=dual_tested(notation) if is_dual else ""))
+        + quiet(dual_correction_rule(notation) if is_dual else correction_rule(notation))
         + RULE
         + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
     )
@@ -52,7 +54,7 @@ def step_card(frame: Frame, board: Board) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
-    working = Working(frame.trace, step)
+    working = (DualWorking if frame.settings.form is Form.DUAL else Working)(frame.trace, step)
     head = (
         tr("Update {number:,}", number=step.update)
         if step.update
@@ -72,7 +74,7 @@ def waiting_card(problem: Exception | None, board: Board) -> str:
     """What to say when there is no run."""
     reason = problem.reason if isinstance(problem, Refusal) else None
     if problem is None:
-        return title(tr("Training…"))
+        return title(tr("Working…"))
     if reason is DataReason.NO_POINTS:
         hint = tr("Click the canvas to add a point, and right-click to add one of the other class.")
         return title(tr("No points yet")) + prose(hint) + prose(tr("Or choose a preset, or open a table."))

@@ -3,16 +3,17 @@
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QPoint, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from perceptron_engine.plane import Plane, bounds_around
 from perceptron_resources import preset_paths
 
-from ..controls.basic import box, column, row
+from ..controls.basic import row
 from ..controls.chooser import DropButton
 from ..controls.panel import Panel
+from ..controls.popup import drop_down
 from ..controls.tables import Index
 from ..i18n import tr, wording
 from ..plot.figure import Figure
@@ -90,9 +91,7 @@ class PresetButton(Panel):
 
     def open_gallery(self) -> None:
         gallery = _Gallery(self.look)
-        popup = box(column(gallery))
-        popup.setParent(self, Qt.WindowType.Popup)
-        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        popup = drop_down(gallery, self, QSize(self.look.px(1260), self.look.px(630)))
 
         def take(item: QListWidgetItem) -> None:
             if popup.isVisible():  # Some desktops send both signals for one click.
@@ -101,9 +100,3 @@ class PresetButton(Panel):
 
         gallery.itemClicked.connect(take)
         gallery.itemActivated.connect(take)
-        corner = self.mapTo(self.window(), QPoint(0, self.height() + 2))
-        room = self.window().size() - QSize(2 * corner.x(), corner.y() + corner.x())
-        popup.resize(room.boundedTo(QSize(self.look.px(1260), self.look.px(700))))
-        popup.move(self.window().mapToGlobal(corner))
-        popup.show()
-        gallery.setFocus()

@@ -4,20 +4,25 @@ from fractions import Fraction
 from typing import Any
 
 from perceptron_engine.orders import Schedule
+from perceptron_engine.rules import Tie
 from perceptron_engine.samples import added_pairs
+from perceptron_engine.settings import Form as RuleForm
 from perceptron_engine.settings import Order
 
-from ..controls.basic import column, scrolling
+from ..controls.basic import column, label, scrolling
 from ..controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, Form, optional
 from ..controls.panel import Panel
 from ..i18n import tr
 from ..state.workbench import Workbench
+from ..text.names import book_names
 
 
 class RulePanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         form = self.form = Form(lambda: bench.board.settings, self._change, self._companions)
+        forms = {RuleForm.PRIMAL: tr("Primal"), RuleForm.DUAL: tr("Dual")}
+        form.add_choice("form", tr("Form"), forms)
         form.add_text("eta", tr("Rate η"), FRACTION)
         form.add_text("eta_final", tr("Falling to"), optional(FRACTION), tr("constant"))
         form.add_text("eta_epochs", tr("By epoch"), WHOLE)
@@ -35,6 +40,17 @@ class RulePanel(Panel):
         form.add_text("b0", tr("Start b"), FRACTION)
         form.add_check("bias", tr("Use a bias"))
         form.add_text("max_epochs", tr("Epoch limit"), optional(WHOLE), tr("1,000, or fewer for large data"))
+        form.add_wide(label(tr("The book’s conventions"), "heading"))
+        ties = {
+            Tie.MISTAKE: tr("A mistake"),
+            Tie.NEGATIVE: tr("The negative class"),
+            Tie.POSITIVE: tr("The positive class"),
+        }
+        form.add_choice("tie", tr("A score of 0"), ties)
+        form.add_text("threshold", tr("Threshold θ"), FRACTION)
+        form.add_choice("doubled", tr("Step"), {False: "ηyx", True: "2ηyx"})
+        form.add_choice("zero_one", tr("Labels"), {False: "+1, −1", True: "1, 0"})
+        form.add_choice("notation", tr("Notation"), book_names())
         self.setLayout(column(scrolling(column(form, None, margin=10)), margin=2))
 
     def _companions(self, key: str, value: Any) -> dict[str, Any]:
@@ -61,3 +77,5 @@ class RulePanel(Panel):
             self.form.show_field("listed", settings.order is Order.LISTED)
             self.form.show_field("seed", settings.order.is_random)
             self.form.show_field("b0", settings.bias)
+            for key, probe in (("w0", (Fraction(1),)), ("b0", Fraction(1))):
+                self.form.forbid(key, self.form.objection(key, probe) if settings.bias or key == "w0" else "")

@@ -24,6 +24,8 @@ def _layer_names() -> dict[Layer, str]:
         Layer.PREVIOUS: tr("The line before"),
         Layer.RINGS: tr("Rings on mistakes"),
         Layer.NAMES: tr("Point names"),
+        Layer.HULLS: tr("Convex hulls"),
+        Layer.PROOF: tr("Widest separator or common point"),
         Layer.GRID: tr("Grid"),
     }
 
@@ -34,7 +36,7 @@ class Tools(Panel):
         add_tip = tr("Click to add a point. Right-click adds the other class.")
         self.add = {y: button(tr("Add {name}", name="+1"), partial(self._add, y), add_tip) for y in (1, -1)}
         self.tools: dict[Tool, QPushButton] = {
-            tool: button(text, partial(self._toggle, tool), tip)
+            tool: button(text, partial(bench.toggle_tool, tool), tip)
             for tool, text, tip in (
                 (Tool.BRUSH, tr("Brush"), tr("Drag to scatter points of the chosen class.")),
                 (Tool.ERASE, tr("Erase"), tr("Click or drag over points to remove them.")),
@@ -62,9 +64,6 @@ class Tools(Panel):
         keeps_brush = self.bench.tool is Tool.BRUSH and y != self.bench.label
         self.bench.take_tool(Tool.BRUSH if keeps_brush else Tool.ADD, y)
 
-    def _toggle(self, tool: Tool) -> None:
-        self.bench.take_tool(Tool.ADD if self.bench.tool is tool else tool)
-
     def _toggle_layer(self, layer: Layer, checked: bool = True) -> None:
         view = self.bench.board.view
         self.bench.look(layers=view.layers_with(layer, layer not in view.layers))
@@ -78,4 +77,5 @@ class Tools(Panel):
             widget.setChecked(bench.tool is tool)
         self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
         for layer, action in self._layer_actions.items():
-            action.setChecked(layer in view.layers)
+            action.setChecked(layer in bench.board.shown_layers)
+            action.setEnabled(layer not in bench.board.implied_layers)

@@ -8,20 +8,21 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainterPath, QPolygonF
 
 from perceptron_engine.dataset import Floats
 
 from ...i18n import tr
 from ..figure import NO_PEN, SOLID, Sheet
 from ..viewport import Viewport
+from . import contour
 
 
 def straight(constant: float, du: float, dv: float) -> Floats:
     return np.array([constant, du, dv, 0, 0, 0], float)
 
 
-def _direction(score: Floats) -> QPointF | None:
+def direction(score: Floats) -> QPointF | None:
     """The unit vector, in pixels, in which the score rises."""
     length = math.hypot(score[1], score[2])
     return QPointF(score[1] / length, -score[2] / length) if length else None
@@ -42,35 +43,45 @@ def clip(view: Viewport, score: Floats) -> tuple[list[QPointF], QLineF | None]:
     return positive, QLineF(crossings[0], crossings[1]) if len(crossings) >= 2 else None
 
 
+def positive_region(view: Viewport, score: Floats) -> QPainterPath:
+    if score[3:].any():
+        return contour.positive_region(view, score)
+    path = QPainterPath()
+    path.addPolygon(QPolygonF(clip(view, score)[0]))
+    return path
+
+
 def sides(sheet: Sheet, score: Floats) -> None:
     if score.any():
         sheet.painter.fillRect(sheet.area, QColor(sheet.colours.negative_side))
-        sheet.use(NO_PEN, sheet.colours.positive_side).drawPolygon(clip(sheet.view, score)[0])
+        sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, score))
 
 
 def line(sheet: Sheet, score: Floats, role: str, width: float, dashes: Qt.PenStyle = SOLID) -> None:
     pen = sheet.style.pen(role, width, dashes)
-    if segment := clip(sheet.view, score)[1]:
+    if score[3:].any():
+        sheet.use(pen).drawPath(contour.curve(sheet.view, score))
+    elif segment := clip(sheet.view, score)[1]:
         sheet.use(pen).drawLine(segment)
 
 
 def normal_arrow(sheet: Sheet, score: Floats, name: str) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
-    segment, direction = clip(sheet.view, score)[1], _direction(score)
-    if segment and direction and not score[3:].any():
+    segment, rising = clip(sheet.view, score)[1], direction(score)
+    if segment and rising and not score[3:].any():
         # From the same end whichever way the line was clipped, so that the arrow does not jump.
         first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
         foot = first + (last - first) * 0.33
-        sheet.arrow(foot, foot + direction * (80 * sheet.scale), sheet.colours.weights)
-        sheet.text(name, foot + direction * (96 * sheet.scale), sheet.colours.weights, 21)
+        sheet.arrow(foot, foot + rising * (80 * sheet.scale), sheet.colours.weights)
+        sheet.text(name, foot + rising * (96 * sheet.scale), sheet.colours.weights, 21)
 
 
 def pointer(sheet: Sheet, score: Floats) -> None:
     """Points the way to a line that is out of view."""
-    (positive, segment), direction = clip(sheet.view, score), _direction(score)
-    if segment or not direction or score[3:].any():
+    (positive, segment), rising = clip(sheet.view, score), direction(score)
+    if segment or not rising or score[3:].any():
         return
-    toward, centre = -direction if positive else direction, sheet.area.center()
+    toward, centre = -rising if positive else rising, sheet.area.center()
     reach = min(
         half / abs(part) for half, part in ((centre.x(), toward.x()), (centre.y(), toward.y())) if part
     )

@@ -57,4 +57,6 @@ def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True) -> None:
     sheet.text(names[0], QPointF(view.width, name_y), colours.quiet, 16)
     half = laid_out(names[1], sheet.style, size=16).size().width() / 2
     beside = edge + 2 * gap + half if edge + 2 * half + 3 * gap < view.width else edge - column - gap - half
-    sheet.text(names[1], QPointF(beside, 16 * scale), colours.quiet, 16)
+    # On a narrow sheet, the top belongs to the caption.
+    drop = 120 if view.width < 450 * scale < 1.2 * view.height else 16
+    sheet.text(names[1], QPointF(beside, drop * scale), colours.quiet, 16)

@@ -125,6 +125,17 @@ def raised(sheet: Sheet, points: Floats, labels: Indices, index: int) -> None:
     draw_marker(sheet.painter, sheet.view.pixel(*points[index]), radius, int(labels[index]), sheet.style)
 
 
+def alpha_sizes(sheet: Sheet, points: Floats, labels: Indices, sizes: Floats, unit: float) -> None:
+    """A disc around each corrected point, whose area grows with α. `unit` is the largest α of the run."""
+    inner = marker_radius(len(points))
+    support = np.flatnonzero(sizes)
+    for index in support[np.argsort(sizes[support])[-300:]].tolist():
+        radius = inner * sheet.scale * float(np.sqrt(1 + 14 * sizes[index] / unit))
+        colour = sheet.colours.of_class(labels[index])
+        painter = sheet.use(sheet.style.pen(colour, 1), tinted(colour, 0.22))
+        painter.drawEllipse(sheet.view.pixel(*points[index]), radius, radius)
+
+
 def selection(sheet: Sheet, points: Floats, index: int) -> None:
     half, centre = (marker_radius(len(points)) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*points[index])
     square = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))

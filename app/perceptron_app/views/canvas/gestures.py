@@ -12,6 +12,7 @@ from perceptron_engine.reasons import Refusal
 from ...i18n import explain
 from ...plot.layers.points import marker_radius
 from ...plot.viewport import Viewport, snapped
+from ...state import editing
 from ...state.workbench import Tool, Workbench
 
 _CLICK_SLOP = 5
@@ -37,9 +38,14 @@ class Pointer:
         reach = (marker_radius(len(distances)) + 4) * self.scale
         return int(distances.argmin()) if len(distances) and distances.min() <= reach else None
 
+    def point_near(self, pixel: QPointF) -> int | None:
+        """For hovering, which must not search a huge table at every twitch of the mouse."""
+        return self.point_at(pixel) if len(self.bench.plane.points) <= 50_000 else None
+
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
-        can_grab = self.bench.tool is Tool.ADD and len(self.bench.plane.points) < 50_000
-        if can_grab and self.point_at(pixel) is not None:
+        if self.bench.tool in (Tool.PICK, Tool.LINE):
+            return Qt.CursorShape.PointingHandCursor
+        if self.bench.tool is Tool.ADD and self.point_near(pixel) is not None:
             return Qt.CursorShape.OpenHandCursor
         return Qt.CursorShape.CrossCursor
 
@@ -151,6 +157,11 @@ class _Erase(Gesture):
             self.bench.edit_board(self.bench.board.without_points(indices), self)
 
 
+class _Pick(Gesture):
+    def click(self) -> None:
+        editing.pick(self.bench, self.pointer.point_at(self.start))
+
+
 def begin(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture:
     bench, is_left = pointer.bench, button is Qt.MouseButton.LeftButton
     if not is_left and button is not Qt.MouseButton.RightButton:
@@ -158,6 +169,8 @@ def begin(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture:
     label = bench.label if is_left else -bench.label
     if bench.tool is Tool.BRUSH:
         return _Brush(pointer, pixel, label)
+    if bench.tool is Tool.PICK:
+        return _Pick(pointer, pixel)
     if bench.tool is Tool.ERASE:
         return _Erase(pointer, pixel)
     index = pointer.point_at(pixel)

@@ -1,24 +1,26 @@
 """The Train canvas: draws the current frame, and turns mouse gestures into edits."""
 
-from functools import partial
-
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_engine.dataset import Floats
+from perceptron_engine.document import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.samples import as_floats
 
 from ...controls.basic import column
 from ...controls.panel import Panel
 from ...i18n import tr
+from ...plot.figure import Sheet
 from ...plot.figure_view import FigureView
 from ...plot.layers.points import selection
-from ...plot.train_figure import train_figure
+from ...plot.train_figure import Evidence, train_figure
 from ...state import editing
 from ...state.workbench import Tool, Workbench
 from ...theme import Style
 from .gestures import Gesture, Pointer, begin
+from .hover import paint_reading, reading
+from .start_line import grab_line, paint_handles
 
 _GLIDE_MS = 280
 
@@ -29,6 +31,7 @@ class _Surface(FigureView):
         self._bench = bench
         self._gesture: Gesture | None = None
         self._pressed_a_point = False
+        self._hovered: QPointF | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMouseTracking(True)
@@ -38,7 +41,11 @@ class _Surface(FigureView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_a_point = self._pointer().point_at(event.position()) is not None
-        self._gesture = begin(self._pointer(), event.position(), event.button())
+        self._hover(None)
+        if self._bench.tool is Tool.LINE:
+            self._gesture = grab_line(self._pointer(), event.position())
+        else:
+            self._gesture = begin(self._pointer(), event.position(), event.button())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self._pointer().point_at(event.position())
@@ -52,6 +59,27 @@ class _Surface(FigureView):
             self._gesture.move(event.position())
         else:
             self.setCursor(self._pointer().cursor_at(event.position()))
+            self._hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def _hover(self, pixel: QPointF | None) -> None:
+        self._hovered = pixel
+        self.update()
+
+    @property
+    def reading(self) -> str:
+        return "" if self._hovered is None else reading(self._pointer(), self._hovered)
+
+    def paint_over(self, sheet: Sheet) -> None:
+        bench = self._bench
+        if bench.selected is not None:
+            selection(sheet, bench.plane.points, bench.selected)
+        if bench.tool is Tool.LINE and bench.board.cursor.count == 0:
+            paint_handles(sheet, self._pointer())
+        elif self._hovered is not None and (html := self.reading):
+            paint_reading(sheet, html, self._hovered)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture, self._gesture = self._gesture, None
@@ -100,10 +128,14 @@ class Canvas(Panel):
 
     def _draw(self) -> None:
         bench = self.bench
-        figure = train_figure(bench.board, bench.plane, self._frame, self._gliding())
-        if bench.selected is not None:
-            figure.over.append(partial(selection, points=bench.plane.points, index=bench.selected))
-        self.surface.show_figure(figure)
+        layers = bench.board.shown_layers
+        evidence = Evidence(
+            bench.proofs.hulls().value if Layer.HULLS in layers else None,
+            bench.proofs.verdict().value if Layer.PROOF in layers else None,
+        )
+        self.surface.show_figure(
+            train_figure(bench.board, bench.plane, self._frame, self._gliding(), evidence)
+        )
 
     def hideEvent(self, event: object) -> None:
         self._glide.stop()

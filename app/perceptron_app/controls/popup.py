@@ -1,0 +1,22 @@
+"""A panel that drops from a button, and goes when the user clicks elsewhere."""
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QWidget
+
+from .basic import box, column
+
+_EDGE = 10
+
+
+def drop_down(content: QWidget, under: QWidget, size: QSize) -> QWidget:
+    """It stays inside the window."""
+    popup, window = box(column(content)), under.window()
+    popup.setParent(under, Qt.WindowType.Popup)
+    popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    corner = under.mapTo(window, QPoint(0, under.height() + 2))
+    popup.resize(size.boundedTo(window.size() - QSize(2 * _EDGE, corner.y() + _EDGE)))
+    corner.setX(min(corner.x(), window.width() - _EDGE - popup.width()))
+    popup.move(window.mapToGlobal(corner))
+    popup.show()
+    content.setFocus()
+    return popup

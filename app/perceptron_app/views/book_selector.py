@@ -1,0 +1,83 @@
+"""The Book button. Its list is also a table of what each book gets on the current points."""
+
+from PySide6.QtCore import QModelIndex, QSize
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView
+
+from perceptron_engine.books import book_of, following
+from perceptron_engine.notation import Notation
+from perceptron_engine.numerals import readable, readable_vector
+from perceptron_engine.rules import Tie
+from perceptron_engine.settings import Book
+from perceptron_engine.trace import Stop
+
+from ..controls import tables
+from ..controls.basic import column, row
+from ..controls.chooser import DropButton
+from ..controls.panel import Panel
+from ..controls.popup import drop_down
+from ..i18n import tr
+from ..state.workbench import Workbench
+from ..text.names import book_names
+
+
+class BookTable(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.model = QStandardItemModel(self)
+        self.model.setHorizontalHeaderLabels(
+            [tr("Book"), tr("A score of 0"), tr("Step"), tr("Updates"), "w", "b"]
+        )
+        self.table = tables.table_view(self.model, self.look, tr("Books"))
+        self.table.setEditTriggers(self.table.EditTrigger.NoEditTriggers)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setMinimumSectionSize(self.look.px(88))
+        self.table.horizontalHeader().setSectionResizeMode(4, QHeaderView.ResizeMode.Stretch)
+        self.table.clicked.connect(self._take)
+        self.table.activated.connect(self._take)
+        self.setLayout(column(self.table, margin=2))
+        self.setFocusProxy(self.table)
+        self.refresh()
+        self.table.selectRow(list(Book).index(bench.board.settings.notation))
+
+    def _take(self, index: QModelIndex) -> None:
+        board = self.bench.board
+        self.window().close()
+        self.bench.edit_board(board.with_settings(following(board.settings, list(Book)[index.row()])))
+
+    def refresh(self) -> None:
+        results = self.bench.proofs.books().current or {}
+        for line, (book, name) in enumerate(book_names().items()):
+            notation = Notation(following(self.bench.board.settings, book))
+            tie = notation.settings.tie
+            zero = tr("class {name}", name=notation.class_name(1 if tie is Tie.POSITIVE else -1))
+            cells = [
+                name,
+                tr("a mistake") if tie is Tie.MISTAKE else zero,
+                notation.step + notation.symbols.x,
+            ]
+            if book in results:
+                stop, updates, (w, b) = results[book]
+                ending = {Stop.CONVERGED: "", Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit")}[stop]
+                cells += [
+                    f"{updates:,}" + f" ({ending})" * bool(ending),
+                    readable_vector(w, 6, 3),
+                    readable(b, 6),
+                ]
+            for place, text in enumerate(cells):
+                item = QStandardItem(text)
+                item.setTextAlignment(tables.RIGHT)
+                self.model.setItem(line, place, item)
+
+
+class BookSelector(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.button = DropButton(tr("Book"), tr("Book: {name}", name="Raschka"))
+        size = QSize(self.look.px(720), self.look.px(205))
+        self.button.clicked.connect(lambda: drop_down(BookTable(bench), self, size))
+        self.setLayout(row(self.button))
+
+    def refresh(self) -> None:
+        book = book_of(self.bench.board.settings)
+        self.button.set_caption(tr("Book: {name}", name=book_names()[book] if book else tr("mixed")))

@@ -1,0 +1,45 @@
+"""The Proofs tab: Novikoff's bound, and the two inequalities that give it."""
+
+from perceptron_engine.analysis.novikoff import why_no_bound
+from perceptron_engine.analysis.separability import Separable
+
+from ..controls.basic import button, column, row
+from ..controls.panel import Panel
+from ..controls.text_view import FlowingText
+from ..i18n import tr
+from ..plot.chart_view import ChartView
+from ..plot.run_charts import squeeze_chart
+from ..state.workbench import Workbench
+from ..text.proofs import bound_text
+
+
+class BoundPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.words = FlowingText(self.look, tr("How long can it take?"))
+        self.whole = button(tr("To the bound"), self.refresh, tr("Follow both limits until they meet"))
+        self.whole.setCheckable(True)
+        self.chart = ChartView(self.look)
+        self.setLayout(
+            column(row((self.words, 1), column(self.whole, None)), (self.chart, 1), margin=10, gap=3)
+        )
+        self._drawn: object = None
+
+    def refresh(self) -> None:
+        frame, verdict = self.bench.frame, self.bench.proofs.verdict().value
+        self.words.show_html(bound_text(verdict, frame.trace) if frame and verdict else "")
+        applies = frame and verdict and not why_no_bound(verdict, frame.settings)
+        curves = self.bench.curves(frame.trace).value if frame and applies else None
+        self.whole.setVisible(bool(applies))
+        drawn = (curves, verdict, self.whole.isChecked())
+        if (
+            frame
+            and curves
+            and isinstance(verdict, Separable)
+            and curves.trace.samples.features == verdict.samples.features
+        ):
+            chart = self.chart.chart if drawn == self._drawn else squeeze_chart(verdict, curves, drawn[2])
+            self.chart.show_chart(chart, frame.updates)
+        else:
+            self.chart.show_chart(None)
+        self._drawn = drawn if self.chart.chart else None

@@ -1,0 +1,39 @@
+"""The tag beside the mouse: the score there, and the class that it predicts."""
+
+from PySide6.QtCore import QPointF
+
+from perceptron_engine import rules
+from perceptron_engine.notation import Notation
+from perceptron_engine.rules import Tie
+
+from ...i18n import tr
+from ...plot.figure import Sheet
+from ...text.markup import maths, number, vector
+from .gestures import Pointer
+
+
+def reading(pointer: Pointer, pixel: QPointF) -> str:
+    bench, frame = pointer.bench, pointer.bench.frame
+    if frame is None:
+        return ""
+    index, notation = pointer.point_near(pixel), Notation(frame.settings)
+    point = (
+        bench.plane.embed(*pointer.place(pixel, snap=False))
+        if index is None
+        else bench.plane.dataset.points[index]
+    )
+    score, tie = rules.score(frame.weights, frame.samples.lifted_exactly(point)), frame.settings.tie
+    if score == 0 and tie is Tie.MISTAKE:
+        side = tr("no class")
+    else:
+        side = tr(
+            "class {name}",
+            name=notation.class_name(1 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else -1),
+        )
+    place = maths(("" if index is None else f"{notation.point(index)} = ") + vector(point.tolist(), 4))
+    return tr("{place}: score {score}, {side}", place=place, score=maths(number(score)), side=side)
+
+
+def paint_reading(sheet: Sheet, html: str, pixel: QPointF) -> None:
+    below = pixel.y() + 50 * sheet.scale < sheet.view.height
+    sheet.text(html, pixel + QPointF(0, 38 if below else -34) * sheet.scale, "ink", backed=True)

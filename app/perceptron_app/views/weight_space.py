@@ -1,0 +1,39 @@
+"""The run among the weights, beside the canvas."""
+
+import numpy as np
+
+from perceptron_engine.analysis.weight_space import weight_axes
+from perceptron_engine.plane import Bounds, bounds_around
+
+from ..controls.basic import column
+from ..controls.panel import Panel
+from ..i18n import tr
+from ..plot.figure import Figure
+from ..plot.figure_view import FigureView
+from ..plot.weight_figure import weight_figure
+from ..state.workbench import Workbench
+
+
+class WeightSpace(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.view = FigureView(self.look, tr("Weight space"))
+        self.view.moved.connect(self._move)
+        self.setLayout(column(self.view))
+        self._bounds: Bounds = (-1, -1, 1, 1)
+        self._fitted: object = None
+
+    def _move(self, bounds: Bounds) -> None:
+        self._bounds = bounds
+        self.refresh()
+
+    def refresh(self) -> None:
+        frame = self.bench.frame
+        if frame is None:
+            self.view.show_figure(Figure(self._bounds))
+            return
+        axes, curves = weight_axes(frame, self.bench.board.view.axes), self.bench.curves(frame.trace).current
+        if curves and (curves, axes) != self._fitted:  # The whole run, so that the view holds still.
+            self._fitted = (curves, axes)
+            self._bounds = bounds_around(np.vstack([curves.by_update.weights[:, axes], (0, 0)]), 0.25)
+        self.view.show_figure(weight_figure(frame, axes, self._bounds))

@@ -1,0 +1,133 @@
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from driver import LEFT
+from perceptron_app.views.book_selector import BookSelector, BookTable
+from perceptron_app.views.bound import BoundPanel
+from perceptron_app.views.canvas.start_line import handles
+from perceptron_app.views.dual import DualPanel
+from perceptron_app.views.explore_bar import ExploreBar
+from perceptron_app.views.rule_form import RulePanel
+from perceptron_app.views.weight_space import WeightSpace
+
+
+def test_the_verdict_follows_a_dragged_point(lab):
+    verdict = lab.find(ExploreBar).verdict
+    assert verdict.text() == "✓ Separable"
+    lab.drag((1, 1), (3.5, 3))
+    assert verdict.text() == "✗ Not separable"
+    lab.click(verdict)
+    assert "(3.5, 3) lies in both hulls" in lab.words
+
+
+def test_xor_gives_four_inequalities_and_their_contradiction(lab):
+    lab.preset("XOR")
+    lab.tab("Proofs")
+    for words in (
+        "w⁽¹⁾ − w⁽²⁾ + b > 0 1/2",
+        "−w⁽¹⁾ − w⁽²⁾ + b < 0 1/2",
+        "gives b > 0",
+        "gives b < 0",
+        "does not apply",
+    ):
+        assert words in lab.words
+
+
+def test_added_features_let_xor_and_the_ring_converge(lab):
+    for preset, features in (("XOR", "Add x₁x₂"), ("Ring", "Add quadratics")):
+        lab.preset(preset)
+        lab.choose(lab.find(ExploreBar).lift, features)
+        lab.keys("End")
+        assert "Converged" in lab.words
+        assert lab.find(ExploreBar).verdict.text() == "✓ Separable"
+    image, colours = lab.canvas.grab().toImage(), lab.canvas.plot_style.colours
+    assert image.pixelColor(lab.pixel(-4.3, -0.4)).name().upper() == colours.negative_side
+
+
+def test_the_bound_stands_beside_the_count_or_says_why_not(lab):
+    lab.tab("Proofs")
+    assert "7 updates ≤ (R/γ)² = 117" in lab.words
+    assert "closest points are (3, 3) and (1, 1)" in lab.words
+    lab.click("To the bound")
+    ceiling, *_, floor = lab.find(BoundPanel).chart.chart.series
+    assert (ceiling.x[-1], round(ceiling.y[-1] - floor.y[-1], 9)) == (117, 0)
+    lab.preset("Exercise 2.2")
+    assert "The proof starts from zero weights" in lab.words
+
+
+def test_example_2_2_in_the_dual_form(lab):
+    lab.tab("Dual")
+    lab.click(lab.find(DualPanel).switch)
+    lab.keys(*["Right"] * 7)
+    model = lab.find(DualPanel).model
+    assert [model.index(model.active, column).data() for column in range(3)] == ["6", "7", "2"]
+    for words in ("−1 × (2×6 − 4×2 − 2) = −2 ≤ 0", "α₃ = 4 + 1 = 5", "2×(3, 3) − 5×(1, 1) = (1, 1)"):
+        assert words in lab.words
+    lab.tab("Weight log")
+    assert lab.log[-1] == ["7", "x₃", "−2", "(2, 0, 5)", "(1, 1)", "−3"]
+
+
+def test_the_dual_form_is_disabled_with_its_reason(lab):
+    lab.preset("Exercise 2.2")
+    lab.tab("Dual")
+    assert not lab.find(DualPanel).switch.isEnabled()
+    assert "starts from zero" in lab.words
+
+
+def test_weight_space_shades_the_solutions(lab):
+    lab.click("Weight space")
+    lab.keys("End")
+    view = lab.find(WeightSpace).view
+    image = view.grab().toImage()
+    inside, outside = (image.pixelColor(view.viewport.pixel(*w).toPoint()) for w in ((1.7, 0.5), (2.7, 1.5)))
+    assert inside.green() > inside.red() + 15
+    assert outside.name() == "#ffffff"
+
+
+def test_picks_become_the_listed_order(lab):
+    lab.click("Pick")
+    for place in ((4, 3), (3, 3), (1, 1)):
+        lab.click_at(*place)
+    assert "x₁ is on the right side already" in lab.words
+    assert lab.bench.board.settings.listed == (2, 3)
+    assert lab.log[-1] == ["2", "x₃", "−8", "(3, 2)", "0"]
+
+
+def test_dragging_the_line_sets_the_start_weights(lab):
+    lab.click("Drag line")
+    lab.drag(handles(lab.canvas._pointer())[0], (0, 4))
+    lab.drag(handles(lab.canvas._pointer())[1], (4, 0))
+    assert lab.bench.frame.weights == ((1, 1), -4)
+    assert len(lab.bench.frame.mistakes) == 0
+    lab.click_at(2, 2)
+    assert lab.bench.frame.weights == ((-1, -1), 4)
+
+
+def test_hovering_reads_the_score(lab):
+    lab.keys("End")
+    QTest.mouseMove(lab.canvas, lab.pixel(1, 3))
+    assert "(1, 3)" in lab.canvas.reading
+    assert '">1</span>, class +1' in lab.canvas.reading
+
+
+def test_a_book_changes_rule_labels_and_notation_together(lab):
+    lab.click(lab.find(BookSelector).button)
+    books = QApplication.activePopupWidget().findChild(BookTable)
+    assert [books.model.index(1, column).data() for column in range(6)] == [
+        "Haykin",
+        "class −1",
+        "η(d − y)x",
+        "7",
+        "(2, 2)",
+        "−6",
+    ]
+    QTest.mouseClick(
+        books.table.viewport(), LEFT, pos=books.table.visualRect(books.model.index(2, 0)).center()
+    )
+    lab.keys("Right")
+    for words in ("p₃ = (1, 1), t = 0", "a = 1 when Wp + b ≥ 0", "a = 1 ≠ t", "W ← W + η(t − a)pᵀ"):
+        assert words in lab.words
+    lab.tab("Rule")
+    lab.choose(lab.find(RulePanel).form.fields["notation"], "Haykin")
+    assert "w = (0, 0, 0) − 1×(1, 1, 1) = (−1, −1, −1)" in lab.words
+    assert "mixed" in lab.find(BookSelector).button.text()
