@@ -4,9 +4,10 @@ from enum import StrEnum
 
 import msgspec
 
+from .bayes_lab import BayesLab
 from .dataset import Dataset
+from .experiments import MoonLab
 from .generators import Recipe
-from .moons import MoonSetup
 from .numerals import require_range
 from .plane import Bounds
 from .reasons import Reason, Refusal
@@ -25,6 +26,7 @@ class DocumentReason(Reason):
 class Page(StrEnum):
     TRAIN = "train"
     MOONS = "moons"
+    BAYES = "bayes"
 
 
 class Panel(StrEnum):
@@ -43,6 +45,7 @@ class Layer(StrEnum):
     PREVIOUS = "previous"
     RINGS = "rings"
     NAMES = "names"
+    READOUT = "readout"
     HULLS = "hulls"
     PROOF = "proof"
     """The widest separator and its band, or the common point."""
@@ -62,6 +65,7 @@ class View(Record, frozen=True, kw_only=True):
         Layer.PREVIOUS,
         Layer.RINGS,
         Layer.NAMES,
+        Layer.READOUT,
     )
     panel: Panel = Panel.LOG
 
@@ -132,8 +136,13 @@ class Board(Record, frozen=True, kw_only=True):
         return {Layer.PROOF, Layer.HULLS} if is_planar else {Layer.PROOF}
 
     @property
+    def barred_layers(self) -> set[Layer]:
+        """A slice's shading would put points on sides that they are not on."""
+        return {Layer.SHADING} if self.dataset.features > 2 else set()
+
+    @property
     def shown_layers(self) -> set[Layer]:
-        return {*self.view.layers, *self.implied_layers}
+        return {*self.view.layers, *self.implied_layers} - self.barred_layers
 
     def with_points(self, dataset: Dataset) -> "Board":
         """Edited points are the user's own, so a preset's title and note no longer describe them."""
@@ -154,5 +163,6 @@ class Board(Record, frozen=True, kw_only=True):
 
 class Document(Record, frozen=True, kw_only=True):
     page: Page = Page.TRAIN
-    moons: MoonSetup = MoonSetup()
+    moons: MoonLab = MoonLab()
+    bayes: BayesLab = BayesLab()
     board: Board = msgspec.field(default_factory=Board)

@@ -1,11 +1,14 @@
 """Haykin's double moon: its set-up, its points and one run of the experiment."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from .analysis.corners import Corners
 from .books import following
 from .chance import Chance
 from .dataset import Dataset, Floats, Indices
@@ -14,12 +17,12 @@ from .progress import Progress, unwatched
 from .reasons import Reason, Refusal
 from .record import Record
 from .rules import Tie, Weights
-from .samples import Samples
+from .samples import Samples, as_floats
 from .settings import Book, Order, Settings
 from .trace import Trace
 from .training import train
 
-_TRAINING_STREAM, _TEST_STREAM = 1, 2
+_TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4
 
 
@@ -38,6 +41,11 @@ class MoonSetup(Record, frozen=True, kw_only=True):
     epochs: int = 50
     eta: Fraction = Fraction(1, 10)
     eta_final: Fraction | None = Fraction(1, 100_000)
+    normalise: bool = False
+    by_area: bool = False
+    """Otherwise the radii are uniform, so points are denser along the inner edge."""
+    label_noise: float = 0
+    """The share of training labels that are flipped. Test labels stay true."""
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -47,6 +55,7 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         require_range("training_points", self.training_points, 2, 1_000_000)
         require_range("test_points", self.test_points, 2, 1_000_000)
         require_range("epochs", self.epochs, 1, 100_000)
+        require_range("label_noise", self.label_noise, 0, 0.5)
         if self.width > 2 * self.radius:
             raise Refusal(MoonReason.TOO_WIDE, "width")
         self.settings()
@@ -62,12 +71,38 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         )
         return following(settings, Book.HAYKIN)
 
+    @property
+    def book_figures(self) -> "BookFigures | None":
+        """What the book reports for this set-up, if it is one of the book's."""
+        is_the_books = self == MoonSetup(distance=self.distance, seed=self.seed)
+        return _BOOK_FIGURES.get(self.distance) if is_the_books else None
+
+    @property
+    def beta_limit(self) -> float:
+        """The most that ‖(1, x)‖² can be, before any normalising."""
+        reach = self.radius + self.width / 2
+        if self.distance >= 0:
+            return (math.hypot(self.radius, self.distance) + reach) ** 2 + 1
+        # The direction away from the origin now misses the lower moon, so its far tip is farthest.
+        return (self.radius + reach) ** 2 + self.distance**2 + 1
+
+
+class BookFigures(NamedTuple):
+    test_error: float
+    clean_epoch: int | None
+
+
+_BOOK_FIGURES = {1.0: BookFigures(0, 3), -4.0: BookFigures(186 / 2000, None)}
+
 
 @lru_cache(maxsize=4)
-def _touching_moons(radius: float, width: float, count: int, seed: int, stream: int) -> Floats:
+def _touching_moons(radius: float, width: float, by_area: bool, count: int, seed: int, stream: int) -> Floats:
     """The moons at distance 0, upper and lower points in turn. A sweep reuses them at every distance."""
     chance = Chance(seed, stream)
-    radii = chance.uniform(count, radius - width / 2, radius + width / 2)
+    inner, outer = radius - width / 2, radius + width / 2
+    radii = (
+        np.sqrt(chance.uniform(count, inner**2, outer**2)) if by_area else chance.uniform(count, inner, outer)
+    )
     angles = chance.uniform(count, 0, np.pi)
     points = np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
     points[1::2] = points[1::2] * (1, -1) + (radius, 0)
@@ -77,10 +112,16 @@ def _touching_moons(radius: float, width: float, count: int, seed: int, stream: 
 def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
     count = setup.test_points if for_testing else setup.training_points
     stream = _TEST_STREAM if for_testing else _TRAINING_STREAM
-    points = _touching_moons(setup.radius, setup.width, count, setup.seed, stream).copy()
+    points = _touching_moons(setup.radius, setup.width, setup.by_area, count, setup.seed, stream).copy()
     points[1::2, 1] -= setup.distance
     labels = np.ones(count, np.int8)
     labels[1::2] = -1
+    if setup.label_noise and not for_testing:
+        labels[
+            Chance(setup.seed, _NOISE_STREAM).permutations(1, count)[
+                0, : int(setup.label_noise * count + 1e-9)
+            ]
+        ] *= -1
     return Dataset(points.round(_PLACES) + 0.0, labels)
 
 
@@ -89,9 +130,35 @@ class MoonRun:
     setup: MoonSetup
     trace: Trace
     test: Samples
+    drawn_test: Dataset
+    """The test points before any normalising."""
+    centre: Floats
+    spread: Floats
+
+    def drawn_line(self, weights: Weights) -> Floats:
+        """The same line among the points as drawn: w, then b."""
+        floats = as_floats(weights)
+        w = floats[:-1] / self.spread
+        return np.append(w, floats[-1] - w @ self.centre)
 
     def test_mistakes(self, weights: Weights) -> Indices:
         return np.flatnonzero(self.test.mistakes(weights, Tie.NEGATIVE))
+
+    def test_error(self, weights: Weights) -> float:
+        return len(self.test_mistakes(weights)) / len(self.test)
+
+    def confusion(self, weights: Weights) -> dict[tuple[int, int], int]:
+        """Counts of test points by true class and output."""
+        wrong, counts = self.test.y[self.test_mistakes(weights)], {}
+        for y in (1, -1):
+            counts[y, -y] = int(np.count_nonzero(wrong == y))
+            counts[y, y] = int(np.count_nonzero(self.test.y == y)) - counts[y, -y]
+        return counts
+
+    @cached_property
+    def beta(self) -> Fraction:
+        """max ‖(1, x)‖² over the training points."""
+        return Corners(self.trace.samples, bias=True).radius_squared()
 
     @property
     def learning_curve(self) -> Floats:
@@ -105,7 +172,20 @@ class MoonRun:
         updates = self.trace.epoch_updates
         return self.trace.epochs if updates[-1] == updates[-2] else None
 
+    @property
+    def last_update_visit(self) -> int:
+        return int(self.trace.update_visits[-1]) if self.trace.updates else 0
+
 
 def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
-    trace = train(draw_moons(setup), setup.settings(), progress)
-    return MoonRun(setup, trace, Samples(draw_moons(setup, for_testing=True)))
+    training, drawn_test = draw_moons(setup), draw_moons(setup, for_testing=True)
+    test, centre, spread = drawn_test, np.zeros(2), np.ones(2)
+    if setup.normalise:
+        centre, spread = training.points.mean(axis=0), np.maximum(training.points.std(axis=0), 10.0**-_PLACES)
+        training, test = (
+            Dataset(((each.points - centre) / spread).round(_PLACES) + 0.0, each.labels)
+            for each in (training, test)
+        )
+    return MoonRun(
+        setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
+    )

@@ -52,6 +52,10 @@ def parse_number(text: str) -> Fraction:
     return value
 
 
+def parse_decimal(text: str) -> float:
+    return float(parse_number(text))
+
+
 def parse_whole(text: str) -> int:
     grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", text.strip())
     value = parse_number(text.replace(",", "") if grouped else text)
@@ -116,7 +120,7 @@ def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
 
 
 def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:
-    """Like "(3, −1)", with an ellipsis past `most` entries."""
+    """Like "(3, −1)", with an ellipsis past `most` entries, and one ≈ in front if any is rounded."""
     entries = list(values)
-    shown = [readable(value, digits) for value in entries[:most]] + ["…"] * (len(entries) > most)
-    return f"({', '.join(shown)})"
+    text = ", ".join([readable(value, digits) for value in entries[:most]] + ["…"] * (len(entries) > most))
+    return f"{'≈' * ('≈' in text)}({text.replace('≈', '')})"

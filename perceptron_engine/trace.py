@@ -96,6 +96,10 @@ class Trace:
     def weights(self, updates: int) -> Weights:
         return self.ledger.weights_after(self.corrections(updates))
 
+    def weights_after_epoch(self, epoch: int) -> Weights:
+        """The final weights, for an epoch past the last."""
+        return self.weights(int(self.epoch_updates[min(epoch, self.epochs)]))
+
     def step(self, visit: int) -> Step:
         epoch, updates = self.count(Unit.EPOCH, visit - 1), self.count(Unit.UPDATE, visit)
         updated = updates > 0 and int(self.update_visits[updates - 1]) == visit

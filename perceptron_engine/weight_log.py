@@ -37,8 +37,8 @@ class WeightLog:
             "tested": None if trace.is_batch else self.notation.tested.replace(" + ", "+"),
             "eta": symbols.rate if settings.rate_varies or settings.absolute else None,
             "alpha": "α" if settings.form is Form.DUAL else None,
-            "w": symbols.w,
-            "b": symbols.b if settings.bias else None,
+            "w": f"{symbols.w} = ({symbols.b}, …)" if self.notation.is_augmented else symbols.w,
+            "b": symbols.b if settings.bias and not self.notation.is_augmented else None,
         }
         self.headers = {key: header for key, header in columns.items() if header}
 
@@ -62,7 +62,7 @@ class WeightLog:
             "points": ", ".join(names) or self._translate("start"),
             "tested": "" if row.tested is None else readable(row.tested, digits),
             "eta": "" if row.eta is None else readable(row.eta, digits),
-            "w": readable_vector(row.weights.w, digits, most),
+            "w": readable_vector((row.weights.b,) * self.notation.is_augmented + row.weights.w, digits, most),
             "b": readable(row.weights.b, digits),
         }
         if "alpha" in self.headers:

@@ -9,6 +9,7 @@ from perceptron_engine.document import Page
 
 from .i18n import tr
 from .state import editing
+from .state.stepping import FAR, page_scale, step
 
 if TYPE_CHECKING:
     from .window import Window
@@ -32,6 +33,9 @@ def menus(window: "Window") -> dict[str, Menu]:
 
     def training() -> bool:
         return bench.document.page is Page.TRAIN
+
+    def steps() -> bool:
+        return training() or page_scale(bench) is not None
 
     def selected() -> bool:
         return training() and bench.selected is not None
@@ -69,11 +73,11 @@ def menus(window: "Window") -> dict[str, Menu]:
             ),
         ],
         tr("&Run"): [
-            Command(tr("Step"), playback.step, ("Right", "PgDown"), training),
-            Command(tr("Back"), partial(playback.step, -1), ("Left", "PgUp"), training),
+            Command(tr("Step"), partial(step, bench, 1), ("Right", "PgDown"), steps),
+            Command(tr("Back"), partial(step, bench, -1), ("Left", "PgUp"), steps),
             Command(tr("Play or pause"), playback.toggle, ("Space",), training),
-            Command(tr("Start"), playback.to_start, ("Home",), training),
-            Command(tr("End"), playback.to_end, ("End",), training),
+            Command(tr("Start"), partial(step, bench, -FAR), ("Home",), steps),
+            Command(tr("End"), partial(step, bench, FAR), ("End",), steps),
         ],
         tr("&View"): [
             Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), training),

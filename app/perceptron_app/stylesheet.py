@@ -47,7 +47,7 @@ def _sheet(style: Style) -> str:
     QPushButton:disabled {{ background: {c.backdrop}; }}
     QPushButton:checked, QPushButton:pressed {{ border-color: {c.positive}; background: {c.positive_side}; }}
     QPushButton#primary {{ background: {c.ink}; border-color: {c.ink}; color: {c.paper}; }}
-    QPushButton#primary:disabled {{ background: {c.faint}; border-color: {c.faint}; }}
+    QPushButton#primary:disabled {{ background: {c.backdrop}; border-color: {c.border}; color: {c.faint}; }}
     QLineEdit, QPlainTextEdit, QListWidget {{ {box} padding: {px(2)}px {px(5)}px; }}
     QLineEdit:disabled {{ background: {c.backdrop}; }}
     QLineEdit[wrong="true"] {{ border: 2px solid {c.negative}; }}

@@ -30,6 +30,7 @@ class Window(QMainWindow):
         apply_style(self, theme.current())
         self.shell = Shell(self.bench)
         self.setCentralWidget(self.shell)
+        self.setFocusProxy(self.shell)
         self.notice = Notice(self)
         self._commands: dict[QAction, Command] = {}
         self._build_menus()

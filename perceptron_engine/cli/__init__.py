@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from ..numerals import exact_text
 from ..reasons import Refusal
-from . import analyse, train
+from . import analyse, bayes, moons, train
 
 _OPTION_NAMES = {"listed": "order"}
 
@@ -20,7 +20,7 @@ def _parser() -> argparse.ArgumentParser:
         "perceptron-engine", description="Exact perceptron runs, for answer keys."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (train, analyse):
+    for module in (train, analyse, moons, bayes):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_options(command)

@@ -7,7 +7,9 @@ from typing import Any
 from ..books import following
 from ..dual import Alpha
 from ..numerals import parse_number, parse_numbers, parse_whole, readable, readable_vector, split_list
+from ..pocket import pocket
 from ..reasons import Reason, Refusal
+from ..rules import Weights
 from ..settings import Book, Form, Order, Settings
 from ..trace import Stop, Trace
 from ..training import train
@@ -33,6 +35,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--w0", help="the start weights, like 1,-1 (default: zeros)")
     add("--b0", help="the start bias (default: 0)")
     add("--threshold", help="θ: a mistake when y × score ≤ θ (default: 0)")
+    add("--absolute", action="store_true", help="absolute correction: the smallest whole η that puts x right")
+    add("--pocket", action="store_true", help="also report the weights with the fewest mistakes")
     add("--max-epochs", help="the limit (default: 1000, fewer for very large data)")
     add("--seed", help="for the random orders (default: 1)")
     add("--steps", action="store_true", help="print every update")
@@ -54,6 +58,7 @@ def _settings(options: argparse.Namespace, base: Settings) -> Settings:
         | dict.fromkeys(("eta_epochs", "max_epochs", "seed"), parse_whole)
         | {"w0": parse_numbers, "order": _order, "form": Form},
     )
+    changes |= {name: True for name in ("absolute", "pocket") if getattr(options, name)}
     order = changes.pop("order", {})
     base = following(base, Book(options.book)) if options.book else base
     return base.but(**changes, **order)
@@ -64,10 +69,20 @@ def _fields(source: Source, trace: Trace, steps: bool) -> dict[str, Any]:
     fields |= {"visits": trace.visits, **trace.final._asdict()}
     if trace.settings.form is Form.DUAL:
         fields["alpha"] = Alpha(trace, trace.updates).values()
+    if trace.settings.pocket:
+        kept = pocket(trace)
+        update, errors, weights = kept.records[-1]
+        found = {"errors": errors, "update": update, "every_update_checked": kept.checks_every_update}
+        fields["pocket"] = weights._asdict() | found
     if steps:
         updates = map(trace.update, range(1, trace.updates + 1))
         fields["steps"] = [{"points": (step.points + 1).tolist(), **step.after._asdict()} for step in updates]
     return fields
+
+
+def _weights_text(weights: Weights) -> str:
+    w, b = weights
+    return f"w = {readable_vector(w, _ALL_DIGITS, len(w))}, b = {readable(b, _ALL_DIGITS)}"
 
 
 def _lines(source: Source, trace: Trace, steps: bool) -> Iterator[str]:
@@ -82,11 +97,16 @@ def _lines(source: Source, trace: Trace, steps: bool) -> Iterator[str]:
         Stop.LIMIT: "Stopped at the limit, which proves nothing about separability.",
     }[trace.stop]
     yield f"{outcome} Updates: {trace.updates:,}. Epochs: {trace.epochs:,}. Visits: {trace.visits:,}."
-    w, b = trace.final
-    yield f"w = {readable_vector(w, _ALL_DIGITS, len(w))}, b = {readable(b, _ALL_DIGITS)}"
+    yield _weights_text(trace.final)
     if trace.settings.form is Form.DUAL:
         alpha = Alpha(trace, trace.updates)
         yield f"α = {readable_vector(alpha.values(), _ALL_DIGITS, len(alpha))}"
+    if trace.settings.pocket:
+        kept = pocket(trace)
+        update, errors, weights = kept.records[-1]
+        yield f"Pocket, from update {update:,}: {_weights_text(weights)}. Points wrong: {errors:,}."
+        if not kept.checks_every_update:
+            yield "The run is long, so the pocket was checked only at the ends of epochs."
 
 
 def answer(options: argparse.Namespace) -> Answer:

@@ -1,14 +1,86 @@
-from perceptron_app.views.moons import MoonsPage
+from PySide6.QtTest import QTest
+
+from driver import LEFT
+from perceptron_app.views.moons.run import MoonPlots
+from perceptron_app.views.moons.seeds import SeedCharts
+from perceptron_app.views.moons.setup import MoonSetupPanel
+from perceptron_app.views.moons.sweep import StudyOptions, SweepCharts
 from perceptron_engine.moons import MoonSetup, run_moons
 
 
 def test_the_double_moon_follows_its_slider_and_goes_to_the_train_view(lab):
     lab.tab("Double moon")
-    assert "Converged" in lab.words
-    lab.find(MoonsPage).slider.setValue(-40)
+    assert "Separable yes" in lab.words
+    lab.find(MoonSetupPanel).slider.setValue(-40)
     lab.settle()
     expected = run_moons(MoonSetup(distance=-4))
-    assert f"{len(expected.test_mistakes(expected.trace.final))} / 2,000" in lab.words
+    assert f"Updates {expected.trace.updates:,} Visits 50,000" in lab.words
+    assert f"+1 taken for −1 {expected.confusion(expected.trace.final)[1, -1]}" in lab.words
     lab.click("Step through in Train")
     lab.keys("End")
     assert lab.bench.frame.weights == expected.trace.final
+
+
+def test_two_set_ups_share_their_seed_their_axes_and_their_epoch(lab):
+    lab.tab("Double moon")
+    lab.click(lab.find(MoonSetupPanel).compare)
+    lab.click("d = 0")
+    lab.type_into(lab.find(MoonSetupPanel).form.fields["seed"], "7")
+    assert [(setup.distance, setup.seed) for setup in lab.bench.moons.lab.setups] == [(1, 7), (0, 7)]
+    first, second = lab.find(MoonPlots).views
+    before = second.figure.bounds
+    lab.drag((0, 0), (5, 5), view=first)
+    assert first.figure.bounds == second.figure.bounds != before
+    lab.keys("Home")
+    assert "after epoch 0 A B Error 50 % 50 %" in lab.words
+
+
+def test_the_puzzles_are_answered_from_the_run(lab):
+    lab.tab("Double moon")
+    lab.tab("Two puzzles")
+    run = run_moons(MoonSetup())
+    for words in (f"visit {run.last_update_visit}", "13² = 169", "532.3", f"{float(run.beta):.1f}"):
+        assert words in lab.words
+
+
+def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
+    lab.tab("Double moon")
+    lab.click("d = −4")
+    lab.tab("Over seeds")
+    assert "Seeds: 100 of 100" in lab.words
+    worst = max(lab.bench.moons.batch().value.results, key=lambda result: result.test_error)
+    errors = lab.find(SeedCharts).histograms[0]
+    assert sum(errors.chart.series[0].y) == 100
+    QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
+    lab.settle()
+    assert lab.bench.moons.lab.setup.seed == worst.seed
+    assert f"Updates {worst.updates:,}" in lab.words
+
+
+def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(lab, qtbot):
+    lab.tab("Double moon")
+    lab.tab("Over seeds")
+    lab.type_into(lab.find(StudyOptions).form.fields["runs"], "3")
+    lab.tab("Over distance")
+    assert [series.name for series in lab.find(SweepCharts).errors.chart.series] == [
+        "last weights",
+        "pocket",
+        "least squares",
+    ]
+    lab.bench.moons.edit(lab.bench.moons.lab.but(runs=10_000))
+    qtbot.waitUntil(
+        lambda: "Seeds: 4 of" in lab.words or len((lab.bench.moons.sweep().value or (0, []))[1]) > 4,
+        timeout=60_000,
+    )
+    lab.bench.edit_board(lab.bench.board.with_points(lab.bench.board.dataset.flipped(0)))
+    qtbot.waitUntil(lambda: lab.bench.run.current is not None, timeout=60_000)
+    lab.bench.worker.cancel(lab.bench.worker.jobs["sweep"])
+    assert "Cancelled" in lab.words
+    assert lab.find(SweepCharts).errors.chart is not None
+
+
+def test_too_wide_a_moon_gets_a_message_and_the_picture_stays(lab):
+    lab.tab("Double moon")
+    lab.type_into(lab.find(MoonSetupPanel).form.fields["width"], "21")
+    assert "at most twice the radius" in lab.words
+    assert "Separable yes" in lab.words

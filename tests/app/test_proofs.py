@@ -106,7 +106,7 @@ def test_dragging_the_line_sets_the_start_weights(lab):
 def test_hovering_reads_the_score(lab):
     lab.keys("End")
     QTest.mouseMove(lab.canvas, lab.pixel(1, 3))
-    assert "(1, 3)" in lab.canvas.reading
+    assert "(1, 3)" in " ".join(lab.canvas.reading.split())
     assert '">1</span>, class +1' in lab.canvas.reading
 
 

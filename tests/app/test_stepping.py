@@ -124,3 +124,19 @@ def test_a_vertical_line_is_drawn(lab, qtbot):
     lab.preset("Exercise 2.2")
     lab.keys("End")
     qtbot.waitUntil(lambda: lab.canvas.grab().toImage().pixelColor(lab.pixel(2, -0.7)).lightness() < 60)
+
+
+def test_long_numbers_shorten_to_fit_the_log_and_are_marked_once_in_the_card(lab):
+    lab.preset("Double moon, d = −4")
+    lab.keys("End", "Left")
+    table = lab.find(WeightLogPanel).table
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert "×≈" not in lab.words
+    assert ") ≈ (" in lab.words
+
+
+def test_after_enter_in_a_field_the_arrow_keys_step_again(lab):
+    lab.tab("Rule")
+    lab.type_into(lab.find(RulePanel).form.fields["eta"], "0.5")
+    lab.keys("Right")
+    assert "Update 1" in lab.words

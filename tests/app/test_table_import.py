@@ -21,7 +21,7 @@ def test_the_user_picks_classes_and_axes(lab, tmp_path):
     lab.click("Open")
     assert [point[-1] for point in lab.points] == [-1, -1, 1, 1, 1]
     assert lab.bench.plane.points[2].tolist() == [5, 4]
-    assert "+1 dog, eel" in lab.words
+    assert "+1: “dog, eel”" in lab.words
     assert "(lines 7)" in lab.words
     lab.choose(lab.find(DataStrip).axes[0], "c")
     assert lab.bench.plane.points[2].tolist() == [4, 5]
@@ -44,3 +44,11 @@ def test_an_unusable_file_gets_a_message_and_changes_nothing(lab, tmp_path, text
     assert not dialog.open_button.isEnabled()
     lab.click("Cancel")
     assert lab.bench.document == before
+
+
+def test_a_new_table_does_not_inherit_the_last_datas_rate_or_order(lab, tmp_path):
+    lab.preset("Double moon, d = −4")
+    open_table(lab, tmp_path / "pets.csv")
+    lab.click("Open")
+    settings = lab.bench.board.settings
+    assert (settings.eta, settings.eta_final, settings.order) == (1, None, "cyclic")

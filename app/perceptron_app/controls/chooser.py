@@ -104,6 +104,7 @@ class Tabs(QTabBar):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.stack = QStackedWidget()
+        self.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages, self._keys = pages, list(pages)
         self._built: dict[Any, QWidget] = {}
         for title, _ in pages.values():

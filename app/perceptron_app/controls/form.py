@@ -7,7 +7,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
-from perceptron_engine.numerals import exact_text, parse_number, parse_numbers, parse_whole, split_list
+from perceptron_engine.numerals import (
+    exact_text,
+    parse_decimal,
+    parse_number,
+    parse_numbers,
+    parse_whole,
+    split_list,
+)
 from perceptron_engine.reasons import Refusal
 
 from .. import theme
@@ -24,10 +31,9 @@ def _listing(values: Any) -> str:
 
 
 FRACTION: Format = (parse_number, exact_text)
-DECIMAL: Format = (lambda text: float(parse_number(text)), exact_text)
+DECIMAL: Format = (parse_decimal, exact_text)
 WHOLE: Format = (parse_whole, str)
 FRACTIONS: Format = (parse_numbers, _listing)
-DECIMALS: Format = (lambda text: tuple(map(float, parse_numbers(text))), _listing)
 WHOLES: Format = (lambda text: tuple(map(parse_whole, split_list(text))), _listing)
 
 
@@ -64,9 +70,11 @@ class Form(QWidget):
         self._grid.setVerticalSpacing(theme.current().px(5))
         self._grid.setColumnStretch(1, 1)
 
-    def add_text(self, key: str, caption: str, kind: Format, placeholder: str = "") -> None:
+    def add_text(
+        self, key: str, caption: str, kind: Format, placeholder: str = "", wide: bool = False
+    ) -> None:
         field = QLineEdit(placeholderText=placeholder, maxLength=10**6)
-        field.setMinimumWidth(theme.current().px(64))
+        field.setMinimumWidth(theme.current().px(44))
 
         def write(value: Any) -> None:
             field.setText(kind[1](value))
@@ -78,8 +86,18 @@ class Form(QWidget):
                 if self._attempt(key, lambda: kind[0](field.text())):
                     write(getattr(self._read(), key))
 
+        def finish() -> None:
+            """After Enter, the arrow keys and Space drive the run again."""
+            commit()
+            if not self._messages[key].text():
+                self.window().setFocus()
+
         field.editingFinished.connect(commit)
-        self._add(key, caption, field, write)
+        field.returnPressed.connect(finish)
+        if wide:
+            self.add_wide(label(caption, "quiet"))
+            field.setAccessibleName(caption)
+        self._add(key, "" if wide else caption, field, write)
 
     def add_choice(self, key: str, caption: str, options: Mapping[Any, str]) -> Chooser:
         chooser = Chooser(caption, options, partial(self._choose, key))

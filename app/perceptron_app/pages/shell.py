@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_engine.document import Page
 
@@ -18,9 +18,15 @@ from .train import TrainPage
 
 
 def _moons(bench: Workbench) -> QWidget:
-    from ..views.moons import MoonsPage  # pyqtgraph takes a while to import.
+    from .moons import MoonsPage  # pyqtgraph takes a while to import.
 
     return MoonsPage(bench)
+
+
+def _bayes(bench: Workbench) -> QWidget:
+    from .bayes import BayesPage
+
+    return BayesPage(bench)
 
 
 class Shell(Panel):
@@ -29,9 +35,9 @@ class Shell(Panel):
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
             Page.TRAIN: (tr("Train"), partial(TrainPage, bench)),
             Page.MOONS: (tr("Double moon"), partial(_moons, bench)),
+            Page.BAYES: (tr("Bayes"), partial(_bayes, bench)),
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
-        self.tabs.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.book = BookSelector(bench)
         header = row(self.tabs, (Activity(bench.worker), 1), self.book)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_engine import document
 
@@ -52,7 +52,6 @@ class TrainPage(Panel):
             document.Panel.PROOFS: (tr("Proofs"), partial(_bound, bench)),
         }
         self.tabs = Tabs(tr("Panels"), panels, lambda panel: bench.look(panel=panel))
-        self.tabs.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         canvas, self.space = Canvas(bench), WeightSpace(bench)
         self.step_card, self.verdict_card = StepCard(bench), VerdictCard(bench)
         cards = box(column(self.step_card, self.verdict_card), "")

@@ -1,11 +1,12 @@
 """Shows a `Chart` with pyqtgraph, under a legend of its own that never covers a curve."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_engine.numerals import readable
@@ -35,12 +36,14 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
 class ChartView(QWidget):
     pressed = Signal(float)
-    """The x of a click or a drag."""
+    """The x of a press, and of each move while the button is down."""
+    clicked = Signal(float)
 
     def __init__(self, style: Style, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._style = style
         self.chart: Chart | None = None
+        self._source: object = object()
         self._axes = {side: _Axis(side) for side in ("left", "bottom")}
         self._plot = pg.PlotWidget(
             self, background=style.colours.paper, axisItems=self._axes, enableMenu=False
@@ -72,8 +75,10 @@ class ChartView(QWidget):
         pen.setCosmetic(True)
         return pen
 
-    def show_chart(self, chart: Chart | None, cursor: float | None = None) -> None:
-        if chart is not self.chart:
+    def follow(self, source: object, make: Callable[[], Chart | None], cursor: float | None = None) -> None:
+        """Draw anew only when `source` changes. Moving the cursor costs little."""
+        if source != self._source:
+            self._source, chart = source, make()
             self.chart = chart
             self._item.clear()
             self._plot.setVisible(chart is not None)
@@ -173,13 +178,21 @@ class ChartView(QWidget):
             corner = QPointF((self.width() - name.size().width()) / 2, self.height() - style.px(21))
             paint_document(painter, name, corner, style.colours.quiet)
 
-    def mousePressEvent(self, event: Any) -> None:
-        if self.chart:
-            pixel = self._plot.mapToScene(self._plot.mapFromParent(event.position().toPoint()))
-            self.pressed.emit(self._item.getViewBox().mapSceneToView(pixel).x())
+    def _x_at(self, event: QMouseEvent) -> float:
+        view = self._item.getViewBox()
+        pixel = self._plot.mapToScene(self._plot.mapFromParent(event.position().toPoint()))
+        return float(np.clip(view.mapSceneToView(pixel).x(), *view.viewRange()[0]))
 
-    def mouseMoveEvent(self, event: Any) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.chart:
+            self.pressed.emit(self._x_at(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.chart:
+            self.clicked.emit(self._x_at(event))
 
 
 def _bar_width(x: Any) -> float:

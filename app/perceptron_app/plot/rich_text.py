@@ -19,6 +19,7 @@ def _css(style: Style) -> str:
     p.quiet {{ color: {c.quiet}; margin: {px(2)}px 0; }}
     p.arithmetic {{ font-size: {px(19)}px; margin: {px(3)}px 0 {px(5)}px 0; }}
     p.tight {{ margin: 0; }}
+    p.derived {{ font-size: {px(16)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
     .maths {{ font-family: {serif}; white-space: pre-wrap; }}
     .title {{ font-size: {px(19)}px; font-weight: bold; }}

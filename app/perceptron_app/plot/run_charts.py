@@ -9,6 +9,7 @@ from perceptron_engine.analysis.novikoff import Squeeze
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.curves import Curves
 from perceptron_engine.notation import Notation
+from perceptron_engine.pocket import Pocket
 
 from ..i18n import tr
 from ..text.markup import maths
@@ -40,7 +41,7 @@ def measure_names() -> dict[Measure, str]:
     }
 
 
-def run_chart(measure: Measure, curves: Curves) -> Chart:
+def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) -> Chart:
     trace = curves.trace
     notation, course = Notation(trace.settings), curves.by_update
     title, x_name = measure_names()[measure], tr("epoch") if measure is Measure.EPOCHS else tr("update")
@@ -64,6 +65,12 @@ def run_chart(measure: Measure, curves: Curves) -> Chart:
         ]
     elif measure is Measure.WRONG:
         series = [Series(tr("after each update"), course.updates, course.wrong, "ink")]
+        if pocket:
+            updates, errors = zip(*(best[:2] for best in pocket.records), strict=True)
+            name = tr("pocket") if pocket.checks_every_update else tr("pocket, checked at epoch ends")
+            series.append(
+                Series(name, (*updates, trace.updates), (*errors, errors[-1]), "proof", DASHED, Kind.STEPS)
+            )
     else:
         formula = maths(f"−Σ {notation.sign}({notation.score})")
         series = [

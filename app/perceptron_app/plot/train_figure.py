@@ -11,12 +11,13 @@ from perceptron_engine.document import Board, Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.notation import Notation
 from perceptron_engine.plane import Plane
+from perceptron_engine.pocket import Pocket
 from perceptron_engine.samples import as_floats
 from perceptron_engine.settings import Form
 
 from ..text.caption import caption
 from ..text.markup import maths
-from .figure import DASHED, Figure
+from .figure import DASHED, DOTTED, Figure
 from .layers import boundary, points, proof
 from .layers.caption import caption_box
 from .layers.grid import grid
@@ -25,10 +26,11 @@ _MOST_NAMED = 12
 
 
 class Evidence(NamedTuple):
-    """What the proof layers draw, as far as the worker has found it."""
+    """What is drawn besides the run, as far as the worker has found it."""
 
     hulls: dict[int, Floats] | None = None
     verdict: Verdict | None = None
+    pocket: Pocket | None = None
 
 
 NO_EVIDENCE = Evidence()
@@ -71,6 +73,13 @@ def train_figure(
     if frame is None:
         return figure
 
+    if evidence.pocket:
+        best = plane.restrict(as_floats(evidence.pocket.after(frame.updates).weights), frame.samples.pairs)
+        figure.over.append(partial(boundary.line, score=best, role="proof", width=3, dashes=DOTTED))
+    if Layer.READOUT in layers:
+        figure.over.append(
+            partial(caption_box, html=caption(frame, plane, layers, evidence.pocket), points=plane.points)
+        )
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if len(frame.samples) == len(dataset):
         tested = frame.step.points if frame.step else frame.mistakes[:0]
@@ -92,8 +101,7 @@ def train_figure(
                 )
             )
         if Layer.RINGS in layers:
-            figure.over.append(partial(points.rings, points=plane.points, indices=frame.mistakes))
-    figure.over.append(partial(caption_box, html=caption(frame, plane, layers), points=plane.points))
+            figure.over.insert(0, partial(points.rings, points=plane.points, indices=frame.mistakes))
     return figure
 
 
@@ -119,7 +127,7 @@ def _add_lines(
 def _add_evidence(
     figure: Figure, plane: Plane, evidence: Evidence, bias: bool, name: Callable[[int], str]
 ) -> None:
-    hulls, verdict = evidence
+    hulls, verdict, _ = evidence
     if hulls:
         figure.under.append(partial(proof.hulls, corners=hulls))
     if verdict is None or verdict.samples.dataset.points.shape != plane.dataset.points.shape:

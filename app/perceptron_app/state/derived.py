@@ -39,7 +39,7 @@ class Derived(QObject, Generic[T]):
     @property
     def current(self) -> T | None:
         """The value, only if it is complete and belongs to the present inputs."""
-        return None if self.is_pending else self.value
+        return None if self.is_pending or self.problem else self.value
 
     @property
     def was_cancelled(self) -> bool:
@@ -80,4 +80,6 @@ class Derived(QObject, Generic[T]):
             self.failed.emit(error)
 
     def _cancel(self) -> None:
-        self._fail(Refusal(JobReason.CANCELLED))
+        """What has streamed in so far stays."""
+        self.is_pending = False
+        self._show(None if self._grace.isActive() else self.value, Refusal(JobReason.CANCELLED))

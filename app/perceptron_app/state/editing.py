@@ -1,11 +1,12 @@
 """Edits to the points that menus and buttons share."""
 
+from perceptron_engine.books import following
 from perceptron_engine.dataset import Dataset
 from perceptron_engine.document import Board, Cursor, Text, View
 from perceptron_engine.hands_on import with_pick
 from perceptron_engine.plane import Plane, bounds_around
 from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import MAX_SEED, Lift, Order, Settings
+from perceptron_engine.settings import MAX_SEED, Settings
 from perceptron_engine.trace import Unit
 
 from ..i18n import explain
@@ -22,9 +23,8 @@ def fitted_board(dataset: Dataset, settings: Settings, title: Text, axes: tuple[
 
 
 def for_other_points(settings: Settings) -> Settings:
-    """The same rule, without the parts that only made sense for the old points."""
-    order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-    return settings.but(order=order, lift=Lift.NONE, listed=(), w0=(), b0=Settings().b0, max_epochs=None)
+    """The plain rule of the same book. A rate, order or start chosen for other points would be a surprise."""
+    return following(Settings(), settings.notation)
 
 
 def fit(bench: Workbench) -> None:

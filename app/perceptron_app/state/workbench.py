@@ -10,15 +10,17 @@ from perceptron_engine.curves import Curves, curves
 from perceptron_engine.document import Board, Cursor, Document, Page, Panel
 from perceptron_engine.frame import Frame
 from perceptron_engine.hands_on import Place
-from perceptron_engine.moons import MoonRun, run_moons
 from perceptron_engine.plane import Plane
+from perceptron_engine.pocket import Pocket, pocket
 from perceptron_engine.trace import Trace
 from perceptron_engine.training import train
 
 from ..i18n import later
 from ..worker import Job, Worker
+from .bayes_bench import BayesBench
 from .derived import Derived
 from .history import History
+from .moon_bench import MoonBench
 from .playback import Playback
 from .proofs import Proofs
 
@@ -48,7 +50,8 @@ class Workbench(QObject):
         self._derived: list[Derived[Any]] = []
         self.run: Derived[Trace] = self.derive("train", later("Training"))
         self._curves: Derived[Curves] = self.derive("curves", later("Measuring the curves"))
-        self._moons: Derived[MoonRun] = self.derive("moons", later("Running the double moon"))
+        self._pocket: Derived[Pocket] = self.derive("pocket", later("Filling the pocket"))
+        self.moons, self.bayes = MoonBench(self), BayesBench(self)
         self.proofs = Proofs(self)
         self.handles: tuple[object, tuple[Place, Place]] | None = None
         """The start weights that the line's handles last set, and where that left them."""
@@ -81,9 +84,12 @@ class Workbench(QObject):
     def curves(self, trace: Trace) -> Derived[Curves]:
         return self._curves.request(trace, lambda job: curves(trace, job.report))
 
-    def moons(self) -> Derived[MoonRun]:
-        setup = self.document.moons
-        return self._moons.request(setup, lambda job: run_moons(setup, job.report))
+    def pocket(self) -> Pocket | None:
+        trace = self.run.value
+        if trace is None or not trace.settings.pocket:
+            return None
+        kept = self._pocket.request(trace, lambda job: pocket(trace, job.report)).value
+        return kept if kept and kept.trace.samples.features == trace.samples.features else None
 
     def edit(self, document: Document, gesture: object = None) -> None:
         """A change that can be undone."""
@@ -119,8 +125,11 @@ class Workbench(QObject):
         self.selected = None
         self._set(self.history.redo(self.document))
 
+    def adjust(self, document: Document) -> None:
+        """A change of view or place, which is no edit."""
+        self._set(document)
+
     def look(self, **changes: Any) -> None:
-        """Change the view, which is no edit."""
         self._set(self.document.but(board=self.board.but(view=self.board.view.but(**changes))))
 
     def seek(self, cursor: Cursor) -> None:
@@ -160,6 +169,7 @@ class Workbench(QObject):
         """Results for other points must not linger beside these, even for a moment."""
         self.run.forget()
         self._curves.forget()
+        self._pocket.forget()
         self.proofs.forget()
 
     def _set(self, document: Document) -> None:

@@ -1,5 +1,6 @@
 """What the step card says at each place in a run."""
 
+from collections.abc import Callable
 from html import escape
 
 from perceptron_engine.dataset import DataReason
@@ -7,13 +8,14 @@ from perceptron_engine.document import Board
 from perceptron_engine.frame import Frame
 from perceptron_engine.notation import Notation
 from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import Form
+from perceptron_engine.settings import Form, Settings
 from perceptron_engine.trace import Stop, Trace
 
 from ..i18n import explain, tr, wording
 from .arithmetic import Working, correction_rule, test_rule, weights_text
 from .dual import DualWorking, dual_correction_rule, dual_tested
 from .markup import arithmetic, paragraph, prose, quiet, title
+from .rules import AbsoluteWorking, BatchWorking, absolute_rule, batch_rule
 
 RULE = "<hr>"
 
@@ -38,13 +40,22 @@ def outcome(trace: Trace) -> str:
     return f"<b>{head}</b> {rest}"
 
 
+def _manner(settings: Settings) -> tuple[type[Working], Callable[[Notation], str]]:
+    """How a step is worked, and how its correction is stated."""
+    if settings.form is Form.DUAL:
+        return DualWorking, dual_correction_rule
+    if settings.form is Form.BATCH:
+        return BatchWorking, batch_rule
+    return (AbsoluteWorking, absolute_rule) if settings.absolute else (Working, correction_rule)
+
+
 def _start(frame: Frame, board: Board) -> str:
     notation, is_dual = Notation(frame.settings), frame.settings.form is Form.DUAL
     return (
         title(tr("Start"), escape(wording(board.title)))
         + arithmetic(weights_text(frame.weights, notation))
         + quiet(test_rule(notation, tested=dual_tested(notation) if is_dual else ""))
-        + quiet(dual_correction_rule(notation) if is_dual else correction_rule(notation))
+        + quiet(_manner(frame.settings)[1](notation))
         + RULE
         + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
     )
@@ -54,7 +65,7 @@ def step_card(frame: Frame, board: Board) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
-    working = (DualWorking if frame.settings.form is Form.DUAL else Working)(frame.trace, step)
+    working = _manner(frame.settings)[0](frame.trace, step)
     head = (
         tr("Update {number:,}", number=step.update)
         if step.update

@@ -14,7 +14,7 @@ _TERMS_SHOWN = 4
 
 def maths(formula: str) -> str:
     """Plain text such as "y(w·x + b)", with its letters in italics."""
-    parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula)
+    parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula.replace("= ≈", "≈ "))
     body = "".join(f"<i>{part}</i>" if odd % 2 else escape(part) for odd, part in enumerate(parts))
     return f'<span class="maths">{body}</span>'
 
@@ -33,6 +33,10 @@ def quiet(html: str) -> str:
 
 
 def arithmetic(html: str) -> str:
+    """A line of working. Where it holds rounded numbers, its last equals sign says so, once for them all."""
+    worked, sign, result = html.rpartition(" = </span>")
+    if sign and "≈" in html:
+        html = f"{worked.replace('≈ ', '= ').replace('≈', '')} ≈ </span>{result.replace('≈', '')}"
     return paragraph(html, "arithmetic")
 
 
@@ -63,7 +67,8 @@ def number(value: Number) -> str:
 
 
 def vector(values: Sequence[Number], most: int = 5) -> str:
-    return readable_vector(values, DIGITS, most)
+    text = readable_vector(values, DIGITS, most if len(values) <= most else min(most, 3))
+    return text.replace(" ", "\N{NO-BREAK SPACE}") if len(text) < 36 else text
 
 
 def factor(value: Number) -> str:

@@ -131,7 +131,7 @@ def bound_text(verdict: Verdict, trace: Trace) -> str:
     bound = number(math.floor(verdict.bound))
     count = tr("{updates} updates", updates=strong(number(trace.updates)))
     radius, margin = verdict.radius_squared, verdict.margin_squared
-    sizes = f"R = {short(root(radius))},  γ = {short(root(margin))}".replace("= ≈", "≈ ")
+    sizes = f"R = {short(root(radius))},  γ = {short(root(margin))}"
     if "≈" not in (squares := f"   (R² = {short(radius)},  γ² = {_weight(margin)})"):
         sizes += squares
     formula = maths(" ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = ") + strong(

@@ -7,6 +7,7 @@ from ..controls.basic import button, column, row
 from ..controls.panel import Panel
 from ..controls.text_view import FlowingText
 from ..i18n import tr
+from ..plot.chart import Chart
 from ..plot.chart_view import ChartView
 from ..plot.run_charts import squeeze_chart
 from ..state.workbench import Workbench
@@ -23,7 +24,6 @@ class BoundPanel(Panel):
         self.setLayout(
             column(row((self.words, 1), column(self.whole, None)), (self.chart, 1), margin=10, gap=3)
         )
-        self._drawn: object = None
 
     def refresh(self) -> None:
         frame, verdict = self.bench.frame, self.bench.proofs.verdict().value
@@ -31,15 +31,15 @@ class BoundPanel(Panel):
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
         curves = self.bench.curves(frame.trace).value if frame and applies else None
         self.whole.setVisible(bool(applies))
-        drawn = (curves, verdict, self.whole.isChecked())
-        if (
-            frame
-            and curves
-            and isinstance(verdict, Separable)
-            and curves.trace.samples.features == verdict.samples.features
-        ):
-            chart = self.chart.chart if drawn == self._drawn else squeeze_chart(verdict, curves, drawn[2])
-            self.chart.show_chart(chart, frame.updates)
-        else:
-            self.chart.show_chart(None)
-        self._drawn = drawn if self.chart.chart else None
+        whole = self.whole.isChecked()
+
+        def chart() -> Chart | None:
+            if (
+                curves
+                and isinstance(verdict, Separable)
+                and curves.trace.samples.features == verdict.samples.features
+            ):
+                return squeeze_chart(verdict, curves, whole)
+            return None
+
+        self.chart.follow((curves, verdict, whole), chart, frame.updates if frame else None)

@@ -2,13 +2,11 @@
 
 from functools import partial
 
-from perceptron_engine.curves import Curves
 from perceptron_engine.trace import Unit
 
 from ..controls.basic import button, column, row
 from ..controls.panel import Panel
 from ..i18n import tr
-from ..plot.chart import Chart
 from ..plot.chart_view import ChartView
 from ..plot.run_charts import Measure, measure_names, run_chart
 from ..state.workbench import Workbench
@@ -29,7 +27,6 @@ class CurvesPanel(Panel):
             column(row(*self.buttons.values(), None, gap=4), self.retry, (self.chart, 1), margin=8, gap=4)
         )
         self._measure = Measure.WEIGHTS
-        self._drawn: tuple[Curves | None, Measure] | None = None
 
     @property
     def _unit(self) -> Unit:
@@ -50,11 +47,10 @@ class CurvesPanel(Panel):
         derived = self.bench.curves(frame.trace) if frame else None
         curves = derived.value if derived else None
         self.retry.setVisible(bool(derived and derived.was_cancelled))
-        chart: Chart | None = self.chart.chart
-        if (curves, self._measure) != self._drawn:
-            self._drawn = (curves, self._measure)
-            chart = run_chart(self._measure, curves) if curves else None
+        pocket, measure = self.bench.pocket(), self._measure
         cursor = None
         if frame:
             cursor = frame.step.epoch if frame.step and self._unit is Unit.EPOCH else frame.updates
-        self.chart.show_chart(chart, cursor)
+        self.chart.follow(
+            (curves, pocket, measure), lambda: run_chart(measure, curves, pocket) if curves else None, cursor
+        )

@@ -45,11 +45,11 @@ class DataStrip(Panel):
             return
         self._shown, notation = shown, Notation(board.settings)
         legend = [
-            f"{strong(mark + ' ' + notation.class_name(y), role)} {escape(name[:60])}"
+            f"{strong(mark + ' ' + notation.class_name(y) + ':', role)} “{escape(name[:60])}”"
             for y, mark, role, name in zip(
                 (1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True
             )
-            if name
+            if name and dataset.class_names != ("1", "-1")
         ]
         self.classes.show_html(paragraph(" &nbsp; ".join(legend)))
         names = dataset.feature_names or [notation.coordinate(j) for j in range(dataset.features)]

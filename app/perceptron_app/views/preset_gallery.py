@@ -87,7 +87,10 @@ class PresetButton(Panel):
 
     def refresh(self) -> None:
         title = wording(self.bench.board.title)
-        self.button.set_caption(tr("Presets: {title}", title=title) if title else tr("Presets"))
+        is_short_preset = self.bench.board.note and len(title) <= 11
+        self.button.set_caption(
+            tr("Presets: {title}", title=title) if is_short_preset else title or tr("Presets")
+        )
 
     def open_gallery(self) -> None:
         gallery = _Gallery(self.look)

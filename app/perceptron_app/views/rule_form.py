@@ -21,7 +21,7 @@ class RulePanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         form = self.form = Form(lambda: bench.board.settings, self._change, self._companions)
-        forms = {RuleForm.PRIMAL: tr("Primal"), RuleForm.DUAL: tr("Dual")}
+        forms = {RuleForm.PRIMAL: tr("Primal"), RuleForm.DUAL: tr("Dual"), RuleForm.BATCH: tr("Batch")}
         form.add_choice("form", tr("Form"), forms)
         form.add_text("eta", tr("Rate η"), FRACTION)
         form.add_text("eta_final", tr("Falling to"), optional(FRACTION), tr("constant"))
@@ -39,6 +39,8 @@ class RulePanel(Panel):
         form.add_text("w0", tr("Start w"), FRACTIONS, tr("zeros"))
         form.add_text("b0", tr("Start b"), FRACTION)
         form.add_check("bias", tr("Use a bias"))
+        form.add_check("absolute", tr("Absolute correction"))
+        form.add_check("pocket", tr("Keep the best weights in a pocket"))
         form.add_text("max_epochs", tr("Epoch limit"), optional(WHOLE), tr("1,000, or fewer for large data"))
         form.add_wide(label(tr("The book’s conventions"), "heading"))
         ties = {
@@ -77,5 +79,12 @@ class RulePanel(Panel):
             self.form.show_field("listed", settings.order is Order.LISTED)
             self.form.show_field("seed", settings.order.is_random)
             self.form.show_field("b0", settings.bias)
-            for key, probe in (("w0", (Fraction(1),)), ("b0", Fraction(1))):
-                self.form.forbid(key, self.form.objection(key, probe) if settings.bias or key == "w0" else "")
+            probes = {
+                "w0": (Fraction(1),),
+                "b0": Fraction(settings.bias),
+                "absolute": True,
+                "order": Order.SHUFFLE,
+            }
+            for key, probe in (probes | dict.fromkeys(("eta", "threshold"), Fraction(2))).items():
+                self.form.forbid(key, self.form.objection(key, probe))
+            self.form.show_field("eta_final", not settings.absolute)

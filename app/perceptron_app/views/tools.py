@@ -24,6 +24,7 @@ def _layer_names() -> dict[Layer, str]:
         Layer.PREVIOUS: tr("The line before"),
         Layer.RINGS: tr("Rings on mistakes"),
         Layer.NAMES: tr("Point names"),
+        Layer.READOUT: tr("The box with w and b"),
         Layer.HULLS: tr("Convex hulls"),
         Layer.PROOF: tr("Widest separator or common point"),
         Layer.GRID: tr("Grid"),
@@ -78,4 +79,4 @@ class Tools(Panel):
         self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
         for layer, action in self._layer_actions.items():
             action.setChecked(layer in bench.board.shown_layers)
-            action.setEnabled(layer not in bench.board.implied_layers)
+            action.setEnabled(layer not in bench.board.implied_layers | bench.board.barred_layers)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 
 from perceptron_engine.frame import Frame
@@ -16,7 +16,8 @@ from ..i18n import tr
 from ..state.workbench import Workbench
 from ..theme import Style
 
-_DIGITS, _ENTRIES = 7, 5
+_DETAILS = ((9, 6), (6, 5), (4, 4), (4, 3), (3, 3), (3, 2))
+"""Digits in a number and entries in a vector: the first that fits is used."""
 
 
 class LogModel(QAbstractTableModel):
@@ -24,10 +25,11 @@ class LogModel(QAbstractTableModel):
         super().__init__()
         self.log: WeightLog | None = None
         self.current, self._rows = 0, 0
+        self.detail = 0
         self.keys: list[str] = []
         self._cells: dict[int, list[str]] = {}
-        self._maths = style.font(17, serif=True)
-        self._maths.setItalic(True)
+        self.maths = style.font(17, serif=True)
+        self.maths.setItalic(True)
         self.bold = style.font(bold=True)
         self._marked, self._ahead = style.colour("highlight"), style.colour("faint")
 
@@ -35,6 +37,7 @@ class LogModel(QAbstractTableModel):
         if (frame and frame.trace) is not (self.log and self.log.trace):
             self.beginResetModel()
             self.log, self._cells = WeightLog(frame.trace, tr) if frame else None, {}
+            self.detail = 0
             self.keys = list(self.log.headers) if self.log else []
             self._rows = frame.updates + 1 if frame else 0
             self.endResetModel()
@@ -48,8 +51,18 @@ class LogModel(QAbstractTableModel):
         if row not in self._cells and self.log:
             if len(self._cells) > 500:
                 self._cells.clear()
-            self._cells[row] = self.log.cells(row, _DIGITS, _ENTRIES)
+            self._cells[row] = self.log.cells(row, *_DETAILS[self.detail])
         return self._cells[row]
+
+    def restore_detail(self) -> None:
+        self.detail, self._cells = 0, {}
+
+    def shorten(self) -> bool:
+        """False if the numbers are as short as they go."""
+        if self.detail + 1 == len(_DETAILS):
+            return False
+        self.detail, self._cells = self.detail + 1, {}
+        return True
 
     def rowCount(self, parent: tables.Index = tables.ROOT) -> int:
         return self._rows
@@ -60,10 +73,12 @@ class LogModel(QAbstractTableModel):
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY:
             return self.cells(index.row())[index.column()]
+        if role == tables.TOOLTIP and self.log:
+            return self.log.cells(index.row(), 20, 12)[index.column()]
         if role == tables.ALIGNMENT:
             return tables.RIGHT
         if role == tables.FONT and index.row() and self.keys[index.column()] == "points":
-            return self._maths
+            return self.maths
         if role == tables.FONT and index.row() == self.current:
             return self.bold
         if role == tables.BACKGROUND and index.row() == self.current:
@@ -76,7 +91,7 @@ class LogModel(QAbstractTableModel):
         if role == tables.DISPLAY and self.log and orientation == tables.ACROSS:
             return self.log.headers[self.keys[section]]
         if role == tables.FONT and orientation == tables.ACROSS and self.keys[section] != "points":
-            return self._maths
+            return self.maths
         return None
 
 
@@ -93,7 +108,11 @@ class WeightLogPanel(Panel):
         self.setLayout(column(self.table, margin=2))
         self._frame: Frame | None = None
         self._needs: list[int] = []
-        self._metrics = QFontMetrics(self.model.bold)
+        self._metrics, self._header_metrics = QFontMetrics(self.model.bold), QFontMetrics(self.model.maths)
+        self.table.verticalScrollBar().actionTriggered.connect(self._refit_soon)
+
+    def _refit_soon(self) -> None:
+        QTimer.singleShot(0, self, self._fit_columns)
 
     def _jump(self, index: QModelIndex) -> None:
         if self.model.log:
@@ -106,35 +125,46 @@ class WeightLogPanel(Panel):
         self._frame, log = frame, model.log
         model.follow(frame)
         if model.log:
-            if model.log is not log:
-                self._needs = self._widths(list(model.log.headers.values()))
-            recent = (
-                range(max(0, model.current - 8), model.current + 1)
-                if model.log is not log
-                else [model.current]
-            )
-            for row in recent:
-                self._needs = list(map(max, self._needs, self._widths(model.cells(row))))
-            self._share_width()
             self.table.updateGeometries()
             self.table.verticalScrollBar().setValue(self._first_row())
+            if model.log is not log:
+                self._needs = []
+            self._fit_columns()
         self.table.viewport().update()
+
+    @property
+    def _rows_in_view(self) -> int:
+        return max(1, self.table.viewport().height() // self.table.verticalHeader().defaultSectionSize())
 
     def _first_row(self) -> int:
         """Scroll no more than it takes to show the current row."""
-        rows = max(1, self.table.viewport().height() // self.table.verticalHeader().defaultSectionSize())
-        return min(
-            self.model.current, max(self.table.verticalScrollBar().value(), self.model.current - rows + 1)
-        )
+        current = self.model.current
+        return min(current, max(self.table.verticalScrollBar().value(), current - self._rows_in_view + 1))
 
-    def _widths(self, texts: list[str]) -> list[int]:
-        return [self._metrics.horizontalAdvance(text) + self.look.px(16) for text in texts]
-
-    def _share_width(self) -> None:
-        spare = max(0, self.width() - self.look.px(24) - sum(self._needs)) // max(1, len(self._needs))
-        for section, need in enumerate(self._needs):
+    def _fit_columns(self) -> None:
+        """Columns only ever widen during a run, and numbers shorten before anything is cut off."""
+        model, first = self.model, self.table.verticalScrollBar().value()
+        room, padding = self.width() - self.look.px(24), self.look.px(14)
+        while model.log:
+            rows = map(model.cells, range(first, min(model.rowCount(), first + self._rows_in_view + 1)))
+            columns = zip(model.log.headers.values(), *rows, strict=True)
+            needs = [
+                max(
+                    self._header_metrics.horizontalAdvance(header),
+                    self._metrics.horizontalAdvance(max(cells, key=len, default="")),
+                )
+                + padding
+                for header, *cells in columns
+            ]
+            self._needs = list(map(max, needs, self._needs or needs))
+            if sum(self._needs) <= room or not model.shorten():
+                break
+            self._needs = []
+        spare = max(0, room - sum(self._needs)) // max(1, len(self._needs))
+        for section, need in enumerate(self._needs if model.log else []):
             self.table.setColumnWidth(section, need + spare)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._frame = None
+        self._frame, self._needs = None, []
+        self.model.restore_detail()
         self.refresh()

@@ -57,7 +57,7 @@ def sides(sheet: Sheet, score: Floats) -> None:
         sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, score))
 
 
-def line(sheet: Sheet, score: Floats, role: str, width: float, dashes: Qt.PenStyle = SOLID) -> None:
+def line(sheet: Sheet, score: Floats, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID) -> None:
     pen = sheet.style.pen(role, width, dashes)
     if score[3:].any():
         sheet.use(pen).drawPath(contour.curve(sheet.view, score))

@@ -27,7 +27,7 @@ def caption_box(sheet: Sheet, html: str, points: Floats) -> None:
 
     right, low = min([(True, False), (False, False), (True, True), (False, True)], key=hidden)
     left = sheet.view.width - gap - size.width() if right else gap
-    box = QRectF(QPointF(left, sheet.view.height - gap - size.height() if low else gap), size)
+    box = QRectF(QPointF(left, sheet.view.height - 3 * gap - size.height() if low else gap), size)
     painter = sheet.use(sheet.style.pen(sheet.colours.border, 1), tinted(sheet.colours.paper, 0.94))
     painter.drawRoundedRect(box, 6 * sheet.scale, 6 * sheet.scale)
     paint_document(painter, document, box.topLeft() + padding, sheet.colours.ink)

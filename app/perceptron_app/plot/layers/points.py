@@ -95,7 +95,7 @@ def rings(sheet: Sheet, points: Floats, indices: Indices) -> None:
     """Marks mistakes."""
     radius = marker_radius(len(points))
     pen = sheet.style.pen(sheet.colours.ink, min(2.2, max(1, radius / 5)))
-    radius = (radius * 1.5 + 1.5) * sheet.scale
+    radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
 
     def ring(painter: QPainter, centre: QPointF) -> None:
         painter.setPen(pen)

@@ -132,6 +132,7 @@ class Canvas(Panel):
         evidence = Evidence(
             bench.proofs.hulls().value if Layer.HULLS in layers else None,
             bench.proofs.verdict().value if Layer.PROOF in layers else None,
+            bench.pocket(),
         )
         self.surface.show_figure(
             train_figure(bench.board, bench.plane, self._frame, self._gliding(), evidence)

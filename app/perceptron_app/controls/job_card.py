@@ -1,0 +1,33 @@
+"""A card of text about a job's result, which also says when there is none yet, and why."""
+
+from typing import Any
+
+from ..i18n import explain, tr
+from ..state.derived import Derived
+from ..state.workbench import Workbench
+from ..text.markup import prose, title
+from .basic import button, column, row
+from .panel import Panel
+from .text_view import FittedText
+
+
+class JobCard(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        self.words = FittedText(self.look, tr("Results"))
+        self.retry = button(tr("Run again"), bench.retry)
+        self.buttons = row(None, self.retry)
+        layout = column((self.words, 1), self.buttons, gap=2)
+        layout.setContentsMargins(*map(self.look.px, (16, 10, 14, 8)))
+        self.setLayout(layout)
+
+    def show_text(self, html: str, derived: Derived[Any]) -> None:
+        self.show_html(
+            (html + prose(explain(derived.problem)) if derived.problem else html) or title(tr("Working…")),
+            derived,
+        )
+
+    def show_html(self, html: str, derived: Derived[Any]) -> None:
+        self.words.show_html(html)
+        self.retry.setVisible(derived.was_cancelled)

@@ -1,0 +1,49 @@
+"""The Bayes page: the set-up, the plane, and the reasoning beside it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from perceptron_engine.bayes_lab import Aspect
+
+from ..controls.basic import box, column, row
+from ..controls.chooser import Tabs
+from ..controls.panel import Panel
+from ..i18n import later, tr
+from ..state.stepping import epoch_scale, line_scale
+from ..state.workbench import Workbench
+from ..views.bayes.explanations import AlongWPanel, BayesResults, Derivation
+from ..views.bayes.plot import BayesPlot
+from ..views.bayes.setup import BayesSetupPanel
+from ..views.scale_bar import ScaleBar
+
+
+def _derivation(bench: Workbench) -> QWidget:
+    return box(
+        column(
+            (Derivation(bench), 1), ScaleBar(bench, line_scale, later("line {place} of {last}")), margin=12
+        ),
+        "",
+    )
+
+
+class BayesPage(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        aspects: dict[Aspect, tuple[str, Callable[[], QWidget]]] = {
+            Aspect.ALONG_W: (tr("Along w"), partial(AlongWPanel, bench)),
+            Aspect.DERIVATION: (tr("Derivation"), partial(_derivation, bench)),
+        }
+        self.tabs = Tabs(tr("Panels"), aspects, lambda aspect: bench.bayes.look(aspect=aspect))
+        setup, results = BayesSetupPanel(bench), BayesResults(bench)
+        setup.setFixedWidth(self.look.px(228))
+        results.setFixedHeight(self.look.px(134))
+        middle = column(
+            (BayesPlot(bench), 1), results, ScaleBar(bench, epoch_scale, later("epoch {place:,} of {last:,}"))
+        )
+        right = box(column(self.tabs, (self.tabs.stack, 1), margin=1, gap=0))
+        self.setLayout(row(setup, (middle, 1), (right, 1), margin=10, gap=10))
+
+    def refresh(self) -> None:
+        self.tabs.show_page(self.bench.bayes.lab.aspect)

@@ -1,0 +1,37 @@
+"""The Bayes view's edits, and its job for the worker."""
+
+from typing import TYPE_CHECKING, Any
+
+from perceptron_engine.bayes import Gaussians
+from perceptron_engine.bayes_lab import BayesLab, train_on_samples
+from perceptron_engine.trace import Trace
+
+from ..i18n import later
+from .derived import Derived
+
+if TYPE_CHECKING:
+    from .workbench import Workbench
+
+
+class BayesBench:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self._run: Derived[Trace] = bench.derive("bayes", later("Training"))
+
+    @property
+    def lab(self) -> BayesLab:
+        return self._bench.document.bayes
+
+    def run(self) -> Derived[Trace]:
+        """The perceptron on the samples. It knows nothing of costs."""
+        g = self.lab.gaussians
+        inputs = (g.mean1, g.mean2, g.cov, g.prior, g.samples, g.seed)
+        return self._run.request(inputs, lambda job: train_on_samples(g, job.report))
+
+    def edit(self, gaussians: Gaussians, gesture: object = None) -> None:
+        self._bench.edit(
+            self._bench.document.but(bayes=self.lab.but(gaussians=gaussians, threshold=None)), gesture
+        )
+
+    def look(self, **changes: Any) -> None:
+        self._bench.adjust(self._bench.document.but(bayes=self.lab.but(**changes)))

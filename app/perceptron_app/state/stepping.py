@@ -1,0 +1,54 @@
+"""What the step keys move on each page."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from perceptron_engine.bayes_lab import DERIVATION_LINES, EPOCHS, Aspect
+from perceptron_engine.document import Page
+from perceptron_engine.experiments import Study
+
+from .workbench import Workbench
+
+FAR = 10**9
+"""Steps enough to reach either end."""
+
+
+class Scale(NamedTuple):
+    """A place between two ends, and how to move it."""
+
+    place: int
+    first: int
+    last: int
+    go_to: Callable[[int], None]
+
+
+def epoch_scale(bench: Workbench) -> Scale:
+    if bench.document.page is Page.MOONS:
+        lab = bench.moons.lab
+        return Scale(lab.shown_epoch, 0, lab.epochs, bench.moons.show_epoch)
+    return Scale(bench.bayes.lab.epoch, 0, EPOCHS, lambda epoch: bench.bayes.look(epoch=epoch))
+
+
+def line_scale(bench: Workbench) -> Scale:
+    return Scale(bench.bayes.lab.lines, 1, DERIVATION_LINES, lambda lines: bench.bayes.look(lines=lines))
+
+
+def page_scale(bench: Workbench) -> Scale | None:
+    """None on the Train page, which has a cursor of its own, and where there is nothing to step."""
+    document = bench.document
+    if document.page is Page.BAYES:
+        return line_scale(bench) if document.bayes.aspect is Aspect.DERIVATION else epoch_scale(bench)
+    is_one_run = document.page is Page.MOONS and document.moons.study in (Study.RUN, Study.PUZZLES)
+    return epoch_scale(bench) if is_one_run else None
+
+
+def step(bench: Workbench, steps: int) -> None:
+    if scale := page_scale(bench):
+        scale.go_to(min(scale.last, max(scale.first, scale.place + steps)))
+    elif bench.document.page is Page.TRAIN:
+        if abs(steps) < FAR:
+            bench.playback.step(steps)
+        elif steps < 0:
+            bench.playback.to_start()
+        else:
+            bench.playback.to_end()

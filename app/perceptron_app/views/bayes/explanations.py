@@ -1,0 +1,45 @@
+"""Beside the plot: the numbers, the picture along w, and the derivation."""
+
+from perceptron_engine.bayes_lab import AlongW
+
+from ...controls.basic import column
+from ...controls.job_card import JobCard
+from ...controls.panel import Panel
+from ...controls.text_view import FittedText
+from ...i18n import tr
+from ...plot.bayes_figures import along_charts
+from ...plot.chart_view import ChartView
+from ...state.workbench import Workbench
+from ...text.bayes import comparison, derivation
+
+
+class BayesResults(JobCard):
+    def refresh(self) -> None:
+        run = self.bench.bayes.run()
+        self.show_text(comparison(self.bench.bayes.lab, run.value), run)
+
+
+class AlongWPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.densities, self.risk = ChartView(self.look), ChartView(self.look)
+        for view in (self.densities, self.risk):
+            view.pressed.connect(lambda place: bench.bayes.look(threshold=place))
+        self.setLayout(column((self.densities, 6), (self.risk, 5), margin=10, gap=2))
+
+    def refresh(self) -> None:
+        lab = self.bench.bayes.lab
+        threshold = AlongW(lab.gaussians).best if lab.threshold is None else lab.threshold
+        self.densities.follow(lab.gaussians, lambda: along_charts(lab.gaussians)[0], threshold)
+        self.risk.follow(lab.gaussians, lambda: along_charts(lab.gaussians)[1], threshold)
+
+
+class Derivation(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.words = FittedText(self.look, tr("Derivation"))
+        self.setLayout(column(self.words))
+
+    def refresh(self) -> None:
+        lab = self.bench.bayes.lab
+        self.words.show_html(derivation(lab.gaussians, lab.lines))

@@ -1,0 +1,82 @@
+"""The same set-up over many seeds: what is typical, and what is luck."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from perceptron_engine.experiments import SeedResult
+
+from ...controls.basic import column, row
+from ...controls.job_card import JobCard
+from ...controls.panel import Panel
+from ...i18n import tr
+from ...plot.chart import Chart
+from ...plot.chart_view import ChartView
+from ...plot.moon_figures import band_chart, histogram
+from ...state.workbench import Workbench
+from ...text.markup import quiet
+from ...text.moons import seeds_summary
+
+Measure = Callable[[SeedResult], float | None]
+_MEASURES: tuple[Measure, Measure] = (
+    lambda result: 100 * result.test_error,
+    lambda result: result.first_clean_epoch,
+)
+
+
+class SeedCharts(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        self.band, *self.histograms = (ChartView(self.look) for _ in range(3))
+        for view, measure in zip(self.histograms, _MEASURES, strict=True):
+            view.clicked.connect(partial(self._open, measure))
+        self.setLayout(column((self.band, 1), (row(*self.histograms), 1), margin=8))
+
+    def _open(self, measure: Measure, x: float) -> None:
+        batch = self.bench.moons.batch().value
+        gaps = {
+            r.seed: abs(value - x)
+            for r in (batch.results if batch else ())
+            if (value := measure(r)) is not None
+        }
+        if gaps:
+            self.bench.moons.open_run(seed=min(gaps, key=gaps.__getitem__))
+
+    def refresh(self) -> None:
+        moons = self.bench.moons
+        batch, trial = moons.batch().value, moons.trial(moons.lab.active).value
+
+        def chart(which: int) -> Chart | None:
+            if batch is None:
+                return None
+            (setup, results), run = batch, trial.run if trial else None
+            if which == 0:
+                return band_chart(setup, results, run)
+            values = np.array(
+                [value for value in map(_MEASURES[which - 1], results) if value is not None], float
+            )
+            book = setup.book_figures
+            if which == 1:
+                marks = (
+                    100 * run.test_error(run.trace.final) if run else None,
+                    100 * book.test_error if book else None,
+                )
+                return histogram(tr("Runs"), tr("test error, %"), values, 100 / setup.test_points, *marks)
+            title = tr("Runs") if len(values) else tr("No run had a clean epoch")
+            marks = (run.first_clean_epoch if run else None, book.clean_epoch if book else None)
+            return histogram(title, tr("first clean epoch"), values, 1, *marks)
+
+        for which, view in enumerate((self.band, *self.histograms)):
+            view.follow((batch, trial), partial(chart, which))
+
+
+class SeedSummary(JobCard):
+    def refresh(self) -> None:
+        derived, html = self.bench.moons.batch(), ""
+        if derived.value:
+            html = seeds_summary(*derived.value, self.bench.moons.lab.runs) + quiet(
+                tr("Click a bar to open one of its runs.")
+            )
+        self.show_text(html, derived)

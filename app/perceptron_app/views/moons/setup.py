@@ -1,0 +1,89 @@
+"""The moons' set-up: the book's distances in one click, and every parameter."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSlider
+
+from ...controls.basic import button, column, row, scrolling
+from ...controls.form import DECIMAL, FRACTION, WHOLE, Form, optional
+from ...controls.panel import Panel
+from ...i18n import tr
+from ...state.editing import fitted_board
+from ...state.workbench import Workbench
+from ...text.markup import number
+
+BOOK_DISTANCES = (1, 0, -4)
+
+
+class MoonSetupPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        moons = bench.moons
+        self._gesture: object = None
+        self.distances = {
+            d: button(f"d = {number(d)}", partial(self._change, {"distance": d})) for d in BOOK_DISTANCES
+        }
+        self.compare = QCheckBox(tr("Compare two set-ups"))
+        self.compare.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.compare.clicked.connect(lambda: moons.compare(self.compare.isChecked()))
+        self.sides = [
+            button(tr("Edit {name}", name=name), partial(moons.look, active=i)) for i, name in enumerate("AB")
+        ]
+        for widget in (*self.distances.values(), *self.sides):
+            widget.setCheckable(True)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(-100, 50)
+        self.slider.setAccessibleName(tr("Distance d"))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
+        self.slider.valueChanged.connect(lambda tenths: self._change({"distance": tenths / 10}))
+
+        form = self.form = Form(lambda: moons.lab.setup, self._change)
+        form.add_text("distance", tr("Distance d"), DECIMAL)
+        form.add_wide(self.slider)
+        form.add_text("radius", tr("Radius"), DECIMAL)
+        form.add_text("width", tr("Width"), DECIMAL)
+        form.add_text("training_points", tr("Training points"), WHOLE)
+        form.add_text("test_points", tr("Test points"), WHOLE)
+        form.add_text("epochs", tr("Epochs"), WHOLE)
+        form.add_text("eta", tr("Rate η"), FRACTION)
+        form.add_text("eta_final", tr("Falling to"), optional(FRACTION), tr("constant"))
+        form.add_text("label_noise", tr("Label noise"), DECIMAL)
+        form.add_text("seed", tr("Seed"), WHOLE)
+        form.add_check("normalise", tr("Normalise"))
+        form.add_check("by_area", tr("Sample evenly in area"))
+        self.send = button(tr("Step through in Train"), self._send)
+        parts = column(
+            row(*self.distances.values(), gap=4), self.compare, row(*self.sides, gap=4), form, None, margin=8
+        )
+        self.setLayout(column((scrolling(parts), 1), column(self.send, margin=6), margin=1, gap=0))
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        self.bench.moons.edit_setup(changes, self._gesture if self.slider.isSliderDown() else None)
+        self.refresh()
+
+    def _send(self) -> None:
+        moons = self.bench.moons
+        if trial := moons.trial(moons.lab.active).current:
+            trace, name = (
+                trial.run.trace,
+                tr("Moons, d = {distance}", distance=number(moons.lab.setup.distance)),
+            )
+            self.bench.load_board(fitted_board(trace.samples.dataset, trace.settings, {"en": name}))
+
+    def refresh(self) -> None:
+        lab = self.bench.moons.lab
+        self.form.refresh()
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(lab.setup.distance * 10))
+        self.slider.blockSignals(False)
+        for distance, widget in self.distances.items():
+            widget.setChecked(distance == lab.setup.distance)
+        self.compare.setChecked(len(lab.setups) == 2)
+        for index, widget in enumerate(self.sides):
+            widget.setVisible(len(lab.setups) == 2)
+            widget.setChecked(index == lab.active)
+        self.send.setEnabled(self.bench.moons.trial(lab.active).value is not None)

@@ -1,0 +1,73 @@
+"""Test error and convergence against the distance between the moons."""
+
+from typing import Any
+
+from perceptron_engine.experiments import Study
+
+from ...controls.basic import column
+from ...controls.form import DECIMAL, WHOLE, Form
+from ...controls.job_card import JobCard
+from ...controls.panel import Panel
+from ...i18n import tr
+from ...plot.chart_view import ChartView
+from ...plot.moon_figures import sweep_charts
+from ...state.workbench import Workbench
+from ...text.markup import paragraph, quiet, title
+
+
+class SweepCharts(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        self.errors, self.converged = ChartView(self.look), ChartView(self.look)
+        for view in (self.errors, self.converged):
+            view.clicked.connect(self._open)
+        self.setLayout(column((self.errors, 3), (self.converged, 2), margin=8))
+
+    def _open(self, x: float) -> None:
+        self.bench.moons.open_run(distance=min(self.bench.moons.lab.distances, key=lambda d: abs(d - x)))
+
+    def refresh(self) -> None:
+        sweep, lab = self.bench.moons.sweep().value, self.bench.moons.lab
+        self.errors.follow(sweep, lambda: sweep_charts(*sweep)[0] if sweep else None, lab.setup.distance)
+        self.converged.follow(sweep, lambda: sweep_charts(*sweep)[1] if sweep else None, lab.setup.distance)
+
+
+class SweepSummary(JobCard):
+    def refresh(self) -> None:
+        derived, lab, html = self.bench.moons.sweep(), self.bench.moons.lab, ""
+        if derived.value:
+            html = title(tr("Seeds: {done:,} of {runs:,}", done=len(derived.value.rows), runs=lab.runs))
+            html += paragraph(
+                tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
+            )
+            html += (
+                paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
+                * lab.sweep_pocket
+            )
+            html += paragraph(
+                tr("Least squares is steady, but errs even where a line could separate the moons.")
+            )
+            html += quiet(tr("Click a chart to open a run at that distance."))
+        self.show_text(html, derived)
+
+
+class StudyOptions(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        form = self.form = Form(lambda: bench.moons.lab, self._change)
+        form.add_text("runs", tr("Seeds"), WHOLE)
+        form.add_text("sweep_from", tr("From distance"), DECIMAL)
+        form.add_text("sweep_to", tr("To distance"), DECIMAL)
+        form.add_text("sweep_distances", tr("Distances"), WHOLE)
+        form.add_check("sweep_pocket", tr("With the pocket (slower)"))
+        self.setLayout(column(form, margin=10))
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        self.bench.moons.edit(self.bench.moons.lab.but(**changes))
+
+    def refresh(self) -> None:
+        if self.form.refresh():
+            for key in list(self.form.fields)[1:]:
+                self.form.show_field(key, self.bench.moons.lab.study is Study.SWEEP)

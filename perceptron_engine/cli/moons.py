@@ -1,0 +1,58 @@
+"""Run Haykin's double-moon experiment, once or over many seeds."""
+
+import argparse
+from collections.abc import Iterator
+from statistics import median
+
+from ..experiments import SeedResult, over_seeds
+from ..moons import MoonSetup
+from ..numerals import parse_decimal, parse_number, parse_whole
+from .common import Answer, aligned, parsed
+
+_NUMBERS = {
+    "distance": (parse_decimal, "the gap between the moons; below 0 they interlock (default: 1)"),
+    "radius": (parse_decimal, "default: 10"),
+    "width": (parse_decimal, "default: 6"),
+    "training_points": (parse_whole, "default: 1000"),
+    "test_points": (parse_whole, "default: 2000"),
+    "epochs": (parse_whole, "default: 50"),
+    "eta": (parse_number, "the rate in the first epoch (default: 0.1)"),
+    "eta_final": (parse_number, "the rate in the last epoch (default: 0.00001)"),
+    "label_noise": (parse_decimal, "the share of training labels to flip (default: 0)"),
+    "seed": (parse_whole, "of the first run (default: 1)"),
+    "runs": (parse_whole, "default: 1"),
+}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    for name, (_, meaning) in _NUMBERS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
+    parser.add_argument("--constant-rate", action="store_true", help="keep the rate at --eta")
+    parser.add_argument(
+        "--normalise", action="store_true", help="scale by the training points' mean and spread"
+    )
+    parser.add_argument("--by-area", action="store_true", help="sample evenly in area, not in radius")
+
+
+def _lines(results: list[SeedResult]) -> Iterator[str]:
+    rows = [["seed", "updates", "first clean epoch", "last update at visit", "test error", "β"]]
+    for r in results:
+        counts = (r.seed, r.updates, r.first_clean_epoch or "none", r.last_update_visit)
+        rows.append([*map(str, counts), f"{r.test_error:.2%}", f"{r.beta:.1f}"])
+    yield from aligned(rows)
+    if len(results) > 1:
+        clean = sum(result.first_clean_epoch is not None for result in results)
+        updates, error = median(r.updates for r in results), median(r.test_error for r in results)
+        yield f"\n{clean} of {len(results)} runs had a clean epoch."
+        yield f"Medians: {updates:.10g} updates, test error {error:.2%}."
+
+
+def answer(options: argparse.Namespace) -> Answer:
+    values = parsed(options, {name: parse for name, (parse, _) in _NUMBERS.items()})
+    runs = values.pop("runs", 1)
+    if options.constant_rate:
+        values["eta_final"] = None
+    results = list(
+        over_seeds(MoonSetup(normalise=options.normalise, by_area=options.by_area, **values), runs)
+    )
+    return Answer(lambda: {"runs": [result.fields() for result in results]}, lambda: _lines(results))

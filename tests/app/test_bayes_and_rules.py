@@ -1,0 +1,92 @@
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from driver import LEFT
+from perceptron_app.views.bayes.explanations import AlongWPanel
+from perceptron_app.views.bayes.plot import BayesPlot
+from perceptron_app.views.bayes.setup import BayesSetupPanel
+from perceptron_app.views.curves import CurvesPanel
+from perceptron_app.views.rule_form import RulePanel
+
+START = "w = (6/7, 4/7), b = −2/7, ξ = 1"
+
+
+def test_dragging_a_mean_moves_the_bayes_line_in_one_undo(lab):
+    lab.tab("Bayes")
+    assert START in lab.words
+    assert "Bayes ≈22.5 % ≈0.2248" in lab.words
+    lab.drag((1, 1), (2, 1), (2.5, 0), view=lab.find(BayesPlot).view)
+    assert "w = (2, −1)" in lab.words
+    lab.keys("Ctrl+Z")
+    assert START in lab.words
+
+
+def test_the_threshold_can_be_dragged_to_a_worse_risk(lab):
+    lab.tab("Bayes")
+    chart = lab.find(AlongWPanel).risk
+    QTest.mouseClick(chart, LEFT, pos=QPoint(chart.width() - 1, 60))
+    assert "Your threshold ≈50 % ≈0.4999" in lab.words
+
+
+def test_the_derivation_comes_a_line_at_a_time(lab):
+    lab.tab("Bayes")
+    lab.choose(lab.find(BayesSetupPanel).presets, "Haykin, Problem 1.4")
+    lab.tab("Derivation")
+    assert "Take logs" not in lab.words
+    lab.keys(*["PgDown"] * 4)
+    assert "[1, 0; 0, 1](−20, 0) = (−20, 0)" in lab.words
+    assert "The bias" not in lab.words
+
+
+def test_the_samples_go_to_the_train_view(lab):
+    lab.tab("Bayes")
+    lab.click("Step through in Train")
+    assert lab.bench.board.dataset == lab.bench.bayes.lab.gaussians.draw()
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "words"),
+    [
+        ("cov", "1, 2, 2, 1", "positive definite"),
+        ("prior", "1", "strictly between"),
+        ("c21", "0", "must cost more"),
+        ("mean2", "1, 1", "means are equal"),
+        ("mean1", "3", "needs 2 numbers"),
+    ],
+)
+def test_bad_input_gets_a_message_and_the_picture_stays(lab, key, text, words):
+    lab.tab("Bayes")
+    lab.type_into(lab.find(BayesSetupPanel).form.fields[key], text)
+    assert words in lab.words
+    assert START in lab.words
+
+
+def test_absolute_correction_shows_its_inequality_and_excludes_a_rate(lab):
+    lab.tab("Rule")
+    fields = lab.find(RulePanel).form.fields
+    lab.click(fields["absolute"])
+    lab.keys("Right", "Right")
+    for words in ("η × 3 > 7 ⇒ η = 3", "w = (3, 3) − 3×(1, 1) = (0, 0)", "x₃ now scores −2"):
+        assert words in lab.words
+    assert not fields["eta"].isEnabled()
+    assert not lab.menu_entry(fields["form"], "Batch")[1].isEnabled()
+
+
+def test_the_batch_rule_sums_all_the_mistakes(lab):
+    lab.tab("Rule")
+    lab.choose(lab.find(RulePanel).form.fields["form"], "Batch")
+    lab.keys("Right")
+    assert "Mistakes: 3 x₁, x₂, x₃" in lab.words
+    assert "w = (0, 0) + 1×(6, 5) = (6, 5)" in lab.words
+
+
+def test_the_pocket_is_a_curve_that_never_rises(lab):
+    lab.preset("Overlapping clouds")
+    lab.tab("Rule")
+    lab.click(lab.find(RulePanel).form.fields["pocket"])
+    lab.tab("Curves")
+    lab.click("Points wrong")
+    wrong, pocket = lab.find(CurvesPanel).chart.chart.series
+    assert list(pocket.y) == sorted(pocket.y, reverse=True)
+    assert pocket.y[-1] <= min(wrong.y)

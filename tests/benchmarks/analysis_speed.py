@@ -1,0 +1,43 @@
+"""The separability verdict, and the double-moon sweep against scikit-learn's plain fits."""
+
+import time
+
+import numpy as np
+from sklearn.linear_model import Perceptron
+from training_speed import best_time
+
+from perceptron_engine import compiled
+from perceptron_engine.analysis.separability import analyse
+from perceptron_engine.experiments import MoonLab, over_distances
+from perceptron_engine.moons import MoonSetup, draw_moons
+
+
+def verdict_times():
+    setups = [MoonSetup(distance=d, training_points=200, seed=seed) for d in (1, 0, -4) for seed in range(20)]
+    times = [best_time(lambda setup=setup: analyse(draw_moons(setup)), 2) * 1000 for setup in setups]
+    return f"median {np.median(times):.1f} ms, worst {max(times):.1f} ms of {len(times)} sets"
+
+
+def sweep():
+    distances = MoonLab().distances
+    ours = best_time(lambda: list(over_distances(MoonSetup(), distances, 100, False)), 1)
+    theirs = 0
+    for seed in range(1, 101):
+        for data in (draw_moons(MoonSetup(distance=distance, seed=seed)) for distance in distances):
+            start = time.perf_counter()
+            Perceptron(max_iter=50, tol=None, eta0=0.1).fit(data.points, data.labels)
+            theirs += time.perf_counter() - start
+    return f"{ours:.2f} s in all, against {theirs:.2f} s for scikit-learn's fits alone"
+
+
+def measure():
+    compiled.float_loop()
+    yield "Verdict on 200 points", verdict_times()
+    yield "Sweep of 21 distances × 100 seeds", sweep()
+    with_pocket = best_time(lambda: list(over_distances(MoonSetup(), MoonLab().distances, 100, True)), 1)
+    yield "The same with the pocket", f"{with_pocket:.1f} s"
+
+
+if __name__ == "__main__":
+    for name, result in measure():
+        print(f"{name}: {result}")

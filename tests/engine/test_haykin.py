@@ -1,0 +1,135 @@
+from fractions import Fraction
+from statistics import median
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from naive import dot, is_wrong, rows_of
+from perceptron_engine import pocket as pocket_module
+from perceptron_engine.bayes import Gaussians
+from perceptron_engine.bayes_lab import PROBLEM_1_4, AlongW
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.experiments import over_distances, over_seeds
+from perceptron_engine.moons import MoonSetup, draw_moons, run_moons
+from perceptron_engine.pocket import pocket
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.rules import Weights
+from perceptron_engine.settings import Form, Settings
+from perceptron_engine.training import train
+from problems import EXAMPLE, datasets, long_decimals, problems, small_integers, tenths
+
+LOPSIDED = Gaussians(prior=Fraction(3, 10), c11=Fraction(1, 2), c21=Fraction(5), c22=Fraction(-1))
+
+
+@given(datasets(kinds=(small_integers, tenths, long_decimals)))
+def test_absolute_correction_takes_the_smallest_whole_step_that_puts_the_point_right(dataset):
+    options = Settings(absolute=True, max_epochs=8, w0=(Fraction(17, 2),) * dataset.features)
+    trace, rows = train(dataset, options), rows_of(dataset, options)
+    for step in map(trace.update, range(1, trace.updates + 1)):
+        x, y = rows[step.points[0]], dataset.labels[step.points[0]].item()
+        assert y * dot([*step.after.w, step.after.b], x) > 0
+        assert step.eta.denominator == 1
+        assert (
+            (step.eta - 1) * dot(x, x) <= abs(dot([*step.before.w, step.before.b], x)) < step.eta * dot(x, x)
+        )
+
+
+def test_absolute_correction_stops_with_a_reason_at_the_origin():
+    with pytest.raises(Refusal, match="Point 2 is at the origin"):
+        train(Dataset.of([[1, 1], [0, 0]], [1, -1]), Settings(absolute=True, bias=False))
+
+
+def test_the_batch_rule_on_example_2_1():
+    trace = train(EXAMPLE, Settings(form=Form.BATCH))
+    assert (trace.updates, trace.final, trace.update(7).points.tolist()) == (12, ((3, 1), -7), [0, 1])
+
+
+@given(problems())
+def test_the_pocket_holds_the_earliest_weights_with_the_fewest_mistakes(problem):
+    dataset, options = problem
+    trace, points = (
+        train(dataset, options),
+        list(zip(rows_of(dataset, options), dataset.labels.tolist(), strict=True)),
+    )
+    kept, errors = pocket(trace), []
+    for update in range(trace.updates + 1):
+        w, b = trace.weights(update)
+        errors.append(sum(is_wrong([*w, b], x, y, options) for x, y in points))
+        assert kept.after(update)[:2] == (errors.index(min(errors)), min(errors))
+
+
+def test_a_long_runs_pocket_is_checked_at_epoch_ends_and_says_so(monkeypatch):
+    monkeypatch.setattr(pocket_module, "_MOST_UPDATES", 100)
+    kept = pocket(run_moons(MoonSetup(distance=-4)).trace)
+    assert not kept.checks_every_update
+    assert {best.update for best in kept.records} <= set(kept.trace.epoch_updates.tolist())
+
+
+def test_a_hundred_runs_fall_in_the_reference_ranges():
+    apart, touching, overlapping = (list(over_seeds(MoonSetup(distance=d), 100)) for d in (1, 0, -4))
+    assert all(run.first_clean_epoch for run in apart)
+    assert 12 <= median(run.updates for run in apart) <= 20
+    assert 30 <= sum(run.first_clean_epoch is not None for run in touching) <= 70
+    assert 0.1 <= median(run.test_error for run in overlapping) <= 0.116
+    assert all(480 < run.beta < MoonSetup().beta_limit for run in apart)
+    assert round(MoonSetup().beta_limit, 1) == 532.3
+
+
+def test_the_sweep_ranks_the_methods_as_expected():
+    apart, overlapping = np.mean(list(over_distances(MoonSetup(), (1, -4), 12, True)), axis=0)
+    assert apart[2:] == pytest.approx([0.0083, 1], abs=0.002)
+    assert overlapping[2:] == pytest.approx([0.101, 0], abs=0.005)
+    assert overlapping[1] < overlapping[2] < overlapping[0]
+
+
+def test_normalising_is_fitted_on_the_training_points_only():
+    run = run_moons(MoonSetup(normalise=True, training_points=20))
+    assert run.trace.samples.x.mean(axis=0) == pytest.approx(0, abs=1e-4)
+    assert np.abs(run.test.x.mean(axis=0)).max() > 0.01
+    *w, b = run.drawn_line(run.trace.final)
+    assert (run.drawn_test.points @ w + b) * run.test.y == pytest.approx(
+        run.test.margins(run.trace.final), abs=1e-3
+    )
+
+
+def test_sampling_by_area_and_label_noise():
+    radii = [
+        np.hypot(*draw_moons(MoonSetup(by_area=flag, training_points=40_000)).points[::2].T)
+        for flag in (False, True)
+    ]
+    assert [each.mean() for each in radii] == pytest.approx([10, 10.3], abs=0.05)
+    noisy = MoonSetup(label_noise=0.07)
+    assert (draw_moons(noisy).labels != draw_moons(MoonSetup()).labels).sum() == 70
+    assert draw_moons(noisy, for_testing=True) == draw_moons(MoonSetup(), for_testing=True)
+
+
+@pytest.mark.parametrize("line", [LOPSIDED.bayes_line, Weights((Fraction(-1), Fraction(3)), Fraction(1))])
+def test_error_and_risk_agree_with_simulation(line):
+    chance, count = np.random.default_rng(0), 400_000
+    first = chance.random(count) < 0.3
+    x = chance.multivariate_normal([0, 0], [[2, 0.5], [0.5, 1]], count) + np.where(
+        first[:, None], [1, 1], [-1, 0]
+    )
+    says_first = x @ np.array(line.w, float) + float(line.b) > 0
+    costs = np.where(says_first, np.where(first, 0.5, 1), np.where(first, 5, -1))
+    assert LOPSIDED.judge(line) == pytest.approx(((says_first != first).mean(), costs.mean()), abs=0.008)
+
+
+def test_the_risk_is_least_where_a_changes_sign():
+    along = AlongW(LOPSIDED)
+    at_best = np.array([along.best])
+    assert along.weighted_density(0, at_best) == pytest.approx(along.weighted_density(1, at_best))
+    assert along.judge(along.best) == pytest.approx(LOPSIDED.judge(LOPSIDED.bayes_line))
+    assert all(along.judge(along.best + shift).risk > along.judge(along.best).risk for shift in (-0.05, 0.05))
+
+
+def test_problem_1_4():
+    assert (PROBLEM_1_4.log_ratio, PROBLEM_1_4.xi) == (((-20, 0), 0), 1)
+
+
+def test_samples_follow_the_prior_and_the_covariance():
+    samples = LOPSIDED.but(samples=20_000).draw()
+    first = samples.points[samples.labels > 0]
+    assert len(first) == 6000
+    assert [*first.mean(axis=0), *np.cov(first.T).ravel()] == pytest.approx([1, 1, 2, 0.5, 0.5, 1], abs=0.08)
