@@ -56,6 +56,9 @@ class Table:
     """The first rows below the header, with one text for each column."""
     lines: NDArray[np.int64] = field(repr=False)
     """The line of the source on which each row starts."""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    """All the sheets of a workbook. Empty for any other source."""
 
     @property
     def rows(self) -> int:

@@ -29,6 +29,7 @@ class ReadOptions:
 
     encoding: str | None = None
     separator: str | None = None
+    sheet: str | None = None
 
 
 _DETECT = ReadOptions()
