@@ -7,6 +7,7 @@ from .reasons import TableReason
 from .selection import Selection, select
 from .table import Column, Table
 from .text import ReadOptions, parse_table, read_table
+from .workbook import sheet_names
 
 __all__ = [
     "Choice",
@@ -21,5 +22,6 @@ __all__ = [
     "parse_table",
     "read_table",
     "select",
+    "sheet_names",
     "suggest",
 ]

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ...dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
 from ...progress import Progress, unwatched
 from ...reasons import Refusal
-from .cells import decimal_mark, shared_unit, tidy, word_key
+from .cells import DecimalMark, decimal_mark, shared_unit, tidy, unguarded, word_key
 from .columns import ColumnBuilder
 from .layout import Layout, Row, filled_width, find_layout, is_blank, is_comment
 from .reasons import TableReason
@@ -28,26 +29,42 @@ _ORDINARY_START = re.compile(r"[-−]?\d|(?!total|grand|sum)[a-z]", re.IGNORECAS
 
 
 def build_table(
-    rows: Iterable[Row], name: str, encoding: str = "", separator: str = "", progress: Progress = unwatched
+    rows: Iterable[Row],
+    name: str,
+    encoding: str = "",
+    separator: str = "",
+    progress: Progress = unwatched,
+    mark: DecimalMark | None = None,
 ) -> Table:
     """The source reports its own progress as `rows` is drawn on; `progress` covers the work after that."""
     source = iter(rows)
     sample = _take_sample(source, name)
     layout = find_layout(sample, name, separator)
     sample = [(line, cells) for line, cells in sample if line >= layout.first_line and not is_comment(cells)]
-    mark = decimal_mark(cell for _, cells in sample for cell in cells)
+    mark = mark or decimal_mark(cell for _, cells in sample for cell in cells)
     builders = [
         ColumnBuilder(mark, shared_unit(cells[index] for _, cells in sample if index < len(cells)))
         for index in range(layout.width)
     ]
-    preview = [cells for _, cells in sample[:PREVIEW_ROWS]]
-
-    lines = array("q")
     body = _even_rows(chain(sample, source), layout, name, pad=separator != " ")
-    while chunk := list(islice(body, max(_CHUNK_CELLS // layout.width, 24))):
+    table = fill_table(body, sample[:PREVIEW_ROWS], builders, layout.header, name, progress)
+    return replace(table, encoding=encoding, separator=separator)
+
+
+def fill_table(
+    body: Iterator[Row],
+    preview: list[Row],
+    builders: list[ColumnBuilder],
+    header: tuple[str, ...],
+    name: str,
+    progress: Progress,
+) -> Table:
+    """Every row of `body` has one cell for each builder."""
+    lines, width = array("q"), len(builders)
+    while chunk := list(islice(body, max(_CHUNK_CELLS // width, 24))):
         chunk_lines, chunk_cells = zip(*chunk, strict=True)
         lines.extend(chunk_lines)
-        _require_size(name, len(lines), layout.width)
+        require_table_size(name, len(lines), width)
         for builder, cells in zip(builders, zip(*chunk_cells, strict=True), strict=True):
             builder.extend(cells, chunk_lines)
 
@@ -58,17 +75,19 @@ def build_table(
         raise Refusal(TableReason.NO_ROWS, name=name)
     columns, kept = [], list[int]()
     for index, builder in enumerate(builders):
-        heading = layout.header[index] if layout.header else None
+        heading = header[index] if header else None
         column = builder.finish(heading, len(kept) + 1, points)
         if heading or column.filled.any():
             columns.append(column)
             kept.append(index)
-        progress((index + 1) / layout.width)
-    shown = tuple(tuple(tidy(cells[i]) if i < len(cells) else "" for i in kept) for cells in preview)
-    return Table(name, encoding, separator, bool(layout.header), tuple(columns), shown, np.array(lines))
+        progress((index + 1) / width)
+    shown = tuple(
+        tuple(unguarded(tidy(cells[i])) if i < len(cells) else "" for i in kept) for _, cells in preview
+    )
+    return Table(name, "", "", bool(header), tuple(columns), shown, np.array(lines))
 
 
-def _require_size(name: str, rows: int, width: int) -> None:
+def require_table_size(name: str, rows: int, width: int) -> None:
     features = width - _OTHER_COLUMNS
     if rows > MAX_POINTS or features > MAX_FEATURES or rows * features > MAX_VALUES:
         raise Refusal(
@@ -86,7 +105,7 @@ def _take_sample(source: Iterator[Row], name: str) -> list[Row]:
             if len(sample) < _SAMPLE_ROWS.stop:
                 sample.append((line, cells))
             continue
-        _require_size(name, 1, filled_width(cells))
+        require_table_size(name, 1, filled_width(cells))
         sample.append((line, cells))
         rows, size = rows + 1, size + len(cells)
         if rows >= (_SAMPLE_ROWS.start if size > _SAMPLE_CELLS else _SAMPLE_ROWS.stop):

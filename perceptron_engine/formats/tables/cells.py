@@ -26,6 +26,7 @@ _SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
 _MEASURE = re.compile(
     r"(.*\d) ?([kcmµμn]?[mgs]|m?[lL]|h|min|in|ft|lbs?|oz|°[CF]?|[km]?[VW]|[kM]?Hz|km/h|m/s|元|岁|米)"
 )
+_GUARD = re.compile(r"^\s*'(?=\s*[=+@-])")
 _LONGEST_NUMBER = 400
 
 
@@ -40,6 +41,11 @@ class DecimalMark(Enum):
 def tidy(cell: str) -> str:
     """The cell on one line, without padding or invisible characters."""
     return " ".join((cell if cell.isascii() else cell.translate(_INVISIBLE)).split())
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running a name like =1+1."""
+    return _GUARD.sub("", cell).strip()
 
 
 def _plain(cell: str) -> str:

@@ -113,7 +113,9 @@ def _last_column(table: Table) -> int:
 def _require_single_units(table: Table, label: int) -> None:
     """Measurements in mixed units count as text, and would drop out of the features unnoticed."""
     for index, column in enumerate(table.columns):
-        if index != label and not column.numeric and column.words and all(map(measure_in, column.words)):
+        if index == label or column.numeric or column.nominal:
+            continue
+        if column.words and all(map(measure_in, column.words)):
             cells = listed(column.words, most=4)
             raise Refusal(
                 TableReason.MIXED_UNITS, "features", name=table.name, column=column.name, cells=cells
@@ -121,11 +123,7 @@ def _require_single_units(table: Table, label: int) -> None:
 
 
 def _default_features(table: Table, label: int) -> tuple[int, ...]:
-    return tuple(
-        index
-        for index, column in enumerate(table.columns)
-        if index != label and column.numeric and not column.row_number
-    )
+    return tuple(index for index, column in enumerate(table.columns) if index != label and column.measured)
 
 
 def _two_or_more_classes(table: Table, label: int) -> list[str]:
@@ -175,12 +173,12 @@ def _likely_label(table: Table) -> int:
         key = word_key(column.name)
         # A column called y or d is as often a coordinate.
         named = key in LABEL_NAMES and (len(key) > 1 or two or index == last)
-        categorical = two or not column.numeric
+        categorical = two or not column.measured
         merits[index] = (
             repeats,
             named,
             index == last and categorical,
-            not column.numeric,
+            not column.measured,
             index == 0 and categorical,
             index == last,
             two,
@@ -193,7 +191,4 @@ def _likely_label(table: Table) -> int:
 
 
 def _has_other_numbers(table: Table, label: int) -> bool:
-    return any(
-        column.numeric and not column.row_number and index != label
-        for index, column in enumerate(table.columns)
-    )
+    return any(column.measured and index != label for index, column in enumerate(table.columns))

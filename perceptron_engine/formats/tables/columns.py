@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...dataset import Floats, Mask
-from .cells import DecimalMark, ambiguous_digits, is_missing, number_in, tidy, word_key
+from .cells import DecimalMark, ambiguous_digits, is_missing, number_in, tidy, unguarded, word_key
 from .table import MAX_CLASSES, Column
 
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?id|.*(编号|序号|学号|行号)|unnamed: ?0|rownames?)|.*[a-z](Id|ID)")
@@ -21,7 +21,8 @@ _PLACEHOLDERS = {"-", "--", ".", "none", "missing", "unknown"}
 
 
 class ColumnBuilder:
-    def __init__(self, mark: DecimalMark, unit: str) -> None:
+    def __init__(self, mark: DecimalMark, unit: str, nominal: bool = False) -> None:
+        self._nominal = nominal
         self._mark = mark
         self._unit = unit
         self._values = array("d")
@@ -66,6 +67,7 @@ class ColumnBuilder:
             return 0
         if len(self._words) > MAX_CLASSES:
             return len(self._words)
+        cell = unguarded(cell)
         key = word_key(cell)
         if key not in self._code_of:
             self._words.append(tidy(cell))
@@ -86,8 +88,10 @@ class ColumnBuilder:
         numeric = bool(len(numbers) >= max(words, 1))
         row_number = numeric and heading is not None and _numbers_rows(heading, number, numbers)
         values.flags.writeable = codes.flags.writeable = False
-        name = heading or str(number)
-        return Column(name, numeric, row_number, values, tuple(self._words), codes, self._ambiguous)
+        name = unguarded(heading or "") or str(number)
+        return Column(
+            name, numeric, row_number, values, tuple(self._words), codes, self._ambiguous, self._nominal
+        )
 
 
 def _numbers_rows(heading: str, number: int, values: Floats) -> bool:

@@ -13,6 +13,8 @@ SEPARATOR_HINT = re.compile(r'"?sep=([^\w"])"?\s*', re.IGNORECASE)
 _SEPARATORS = "\t;|,"
 _FULL_WIDTH = {",": "，、", ";": "；"}
 _QUOTED = re.compile(r'"[^"]*"')
+_SINGLE_QUOTED = re.compile(r"(?<![\w'])'[^']*'(?![\w'=+@-]| +[=+@])")
+"""Apostrophes that guard names like =1+1 open nothing."""
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 
 
@@ -45,7 +47,8 @@ def find_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
     # The later lines are the furthest from any title.
     sample = numbered[:60][-12:]
     candidates = [separator] if separator else _candidates(sample)
-    if len(candidates) == 1 and not any("'" in line for line in sample):
+    single_quotes = any(map(_SINGLE_QUOTED.search, sample))
+    if len(candidates) == 1 and not single_quotes:
         return Dialect(candidates[0])
 
     import clevercsv
@@ -53,7 +56,9 @@ def find_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
     found = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=candidates)
     if found is None or found.delimiter not in candidates:
         return Dialect(candidates[0])
-    return Dialect(found.delimiter, "'" if found.quotechar == "'" != found.delimiter else '"')
+    return Dialect(
+        found.delimiter, "'" if single_quotes and found.quotechar == "'" != found.delimiter else '"'
+    )
 
 
 def _candidates(sample: list[str]) -> list[str]:

@@ -11,7 +11,32 @@ class TableReason(Reason):
     UNREADABLE = "{name} cannot be read. Check that you may open it and that no other program has locked it."
     TOO_LARGE = "{name} is larger than {megabytes} MB, the limit for a table."
     EMPTY = "{name} is empty."
-    BINARY = "{name} is not a text table. Save it as CSV."
+    BINARY = "{name} is not a table. Save it as CSV or xlsx."
+    DAMAGED_WORKBOOK = "{name} is a damaged workbook. Open it in a spreadsheet program and save it again."
+    LOCKED_WORKBOOK = (
+        "{name} has a password, or is in an old format such as .xls. "
+        "Save it as xlsx without a password, or as CSV."
+    )
+    OTHER_WORKBOOK = "{name} is an archive, or a workbook other than xlsx. Save the table as xlsx or CSV."
+    LARGE_WORKBOOK = "{name} unpacks to more than {megabytes} MB, the limit. Save the table as CSV."
+    LARGE_SHEET = (
+        "{name}: sheet “{sheet}” reaches row {row:,} and column {column:,}, which is too large to load. "
+        "Delete any stray cells far from the table, or copy the table to a new sheet."
+    )
+    UNCALCULATED = (
+        "{name}: formulas in sheet “{sheet}” have no saved results, the first in row {line}. "
+        "Open it in a spreadsheet program and save it again."
+    )
+    NO_SHEET = "{name} has no sheet “{sheet}”. Its sheets are: {sheets}."
+    NO_SHEETS = "{name} is not a workbook, so it has no sheet “{sheet}”."
+    ARFF_HEADER = "{name}: line {line} should be @attribute with a name and a type, or @data after those."
+    ARFF_TYPE = (
+        "{name}: the attribute type “{kind}” on line {line} cannot be read. "
+        "Use numeric, string, date or a list of values, and put quotation marks around a name with spaces."
+    )
+    ARFF_WEIGHT = (
+        "{name}: line {line} gives its row a weight in braces. Remove the weights: rows count equally."
+    )
     UNKNOWN_ENCODING = "“{encoding}” is not a known text encoding."
     WRONG_ENCODING = "{name} is not {encoding} text throughout. Save it as UTF-8."
     BAD_SEPARATOR = "“{separator}” cannot separate cells. Use one character, such as a comma."

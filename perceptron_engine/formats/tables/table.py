@@ -11,6 +11,7 @@ from .cells import class_key, number_spelling
 from .reasons import TableReason
 
 MAX_CLASSES = 100
+MAX_MEGABYTES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,13 @@ class Column:
     """Each cell's place in `words`, from 1, or 0 where it holds no word."""
     ambiguous: tuple[int, str] | None = field(repr=False)
     """The line and digits of the first number that can be read in two ways."""
+    nominal: bool = False
+    """The source declares that the cells are names, even if they look like numbers."""
+
+    @property
+    def measured(self) -> bool:
+        """Whether it is a feature by default."""
+        return self.numeric and not self.row_number and not self.nominal
 
     @property
     def filled(self) -> Mask:

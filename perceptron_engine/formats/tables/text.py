@@ -1,4 +1,4 @@
-"""Text tables, from a file or the clipboard."""
+"""Tables from a file or the clipboard."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -9,17 +9,19 @@ from typing import TextIO
 
 from ...progress import Progress, part_of, unwatched
 from ...reasons import Refusal
+from .arff import is_arff, is_preamble, read_arff
 from .building import build_table
 from .dialect import find_dialect
 from .reasons import TableReason
 from .splitting import lines_of, split_rows
-from .table import Table
+from .table import MAX_MEGABYTES, Table
+from .workbook import is_workbook, read_workbook
 
-MAX_MEGABYTES = 500
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp1252"
 """A table has too few words to tell more encodings apart."""
 _ENCODING_SAMPLE = 200_000
 _DIALECT_LINES = 200
+_PREAMBLE_LINES = 10_000
 _READING_SHARE = 0.95
 
 
@@ -43,7 +45,10 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
         size = path.stat().st_size
         _require_size(name, size)
         with io.BufferedReader(io.FileIO(path), _ENCODING_SAMPLE) as file:
-            encoding = options.encoding or _detect_encoding(file.peek(_ENCODING_SAMPLE), name)
+            start = file.peek(_ENCODING_SAMPLE)
+            if is_workbook(start):
+                return read_workbook(path, start, options.sheet, progress)
+            encoding = options.encoding or _detect_encoding(start, name)
             try:
                 stream = io.TextIOWrapper(file, encoding)
             except LookupError:
@@ -90,6 +95,8 @@ def _table_from(
     progress: Progress,
     share_read: Callable[[], float],
 ) -> Table:
+    if options.sheet is not None:
+        raise Refusal(TableReason.NO_SHEETS, "sheet", name=name, sheet=options.sheet)
     separator = options.separator
     if separator is not None and (len(separator) != 1 or separator in '"\r\n\0' or separator.isalnum()):
         raise Refusal(TableReason.BAD_SEPARATOR, "separator", separator=separator)
@@ -102,8 +109,11 @@ def _table_from(
     blocks, first_lines = watched(), list[str]()
     for block in blocks:
         first_lines += block
-        if len(first_lines) >= _DIALECT_LINES:
+        if len(first_lines) >= (_PREAMBLE_LINES if all(map(is_preamble, first_lines)) else _DIALECT_LINES):
             break
+    finishing = part_of(progress, _READING_SHARE, 1)
+    if is_arff(first_lines):
+        return read_arff(chain(first_lines, chain.from_iterable(blocks)), name, encoding, finishing)
     dialect = find_dialect(first_lines, separator)
     rows = split_rows(chain([first_lines], blocks), dialect, name)
-    return build_table(rows, name, encoding, dialect.separator, part_of(progress, _READING_SHARE, 1))
+    return build_table(rows, name, encoding, dialect.separator, finishing)
