@@ -114,6 +114,12 @@ def test_sheets(path):
     assert sheet_names(path) == sheet_names(path.parent) == sheet_names(path.with_name("absent")) == ()
 
 
+def test_notes_beside_a_table_cost_no_rows(path):
+    rows = [ROWS[0], [*ROWS[1], None, "mean", 2.25], [*ROWS[2], "check"], *ROWS[3:], [None] * 4 + ["end"]]
+    table = read(path, workbook(data=rows))
+    assert (points(table), table.rows) == (POINTS, 4)
+
+
 def test_a_workbook_is_known_by_its_content(tmp_path):
     assert points(read(tmp_path / "book.xls", workbook(data=ROWS))) == POINTS
 

@@ -88,7 +88,7 @@ class Archive:
         for index, block in enumerate(self._blocks(part)):
             progress(index * _BLOCK / part.file_size)
             text = rest + block
-            end = text.rfind(b"row>") + 1
+            end = max(text.rfind(b"<", 0, text.rfind(b"row>") + 1), 0)
             if not end and len(text) > _LONGEST_PIECE:
                 end = text.rfind(b">") + 1 or len(text)
             extent.add(text[:end])

@@ -46,7 +46,10 @@ def build_table(
         ColumnBuilder(mark, shared_unit(cells[index] for _, cells in sample if index < len(cells)))
         for index in range(layout.width)
     ]
-    body = _even_rows(chain(sample, source), layout, name, pad=separator != " ")
+    rows = chain(sample, source)
+    if not separator:  # Cells in a grid cannot slip, so whatever stands beside the table is a note.
+        rows = ((line, cells[: layout.width]) for line, cells in rows)
+    body = _even_rows(rows, layout, name, pad=separator != " ")
     table = fill_table(body, sample[:PREVIEW_ROWS], builders, layout.header, name, progress)
     return replace(table, encoding=encoding, separator=separator)
 
