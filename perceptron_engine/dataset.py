@@ -79,6 +79,7 @@ class Dataset:
         return self is other or (
             isinstance(other, Dataset)
             and (self.feature_names, self.class_names) == (other.feature_names, other.class_names)
+            and self.largest == other.largest
             and np.array_equal(self.labels, other.labels)
             and np.array_equal(self.points, other.points)
         )

@@ -166,3 +166,17 @@ class Document(Record, frozen=True, kw_only=True):
     moons: MoonLab = MoonLab()
     bayes: BayesLab = BayesLab()
     board: Board = msgspec.field(default_factory=Board)
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        """What it would hurt to lose: all but the view and the place."""
+        moons = self.moons
+        study = (
+            moons.setups,
+            moons.runs,
+            moons.sweep_from,
+            moons.sweep_to,
+            moons.sweep_distances,
+            moons.sweep_pocket,
+        )
+        return self.board.dataset, self.board.settings, study, self.bayes.gaussians

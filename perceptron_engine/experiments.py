@@ -74,6 +74,11 @@ class MoonLab(Record, frozen=True, kw_only=True):
     def distances(self) -> tuple[float, ...]:
         return tuple(np.linspace(self.sweep_from, self.sweep_to, self.sweep_distances).round(4).tolist())
 
+    @property
+    def names(self) -> list[str]:
+        """What the set-ups are called. A lone one needs no name."""
+        return ["A", "B"] if len(self.setups) > 1 else [""]
+
     def with_setup(self, setup: MoonSetup) -> "MoonLab":
         others = (each.but(seed=setup.seed) for each in self.setups)
         return self.but(setups=tuple(setup if i == self.active else other for i, other in enumerate(others)))
@@ -83,6 +88,8 @@ class MoonLab(Record, frozen=True, kw_only=True):
 class SeedResult:
     seed: int
     updates: int
+    epochs: int
+    visits: int
     first_clean_epoch: int | None
     last_update_visit: int
     test_error: float
@@ -108,6 +115,8 @@ def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> I
         yield SeedResult(
             seed,
             run.trace.updates,
+            run.trace.epochs,
+            run.trace.visits,
             run.first_clean_epoch,
             run.last_update_visit,
             run.test_error(run.trace.final),

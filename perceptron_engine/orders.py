@@ -10,7 +10,7 @@ from .chance import Chance
 from .reasons import Refusal
 from .settings import MAX_EPOCHS, Order, Settings, SettingsReason
 
-_SHUFFLE_STREAM = 0
+SHUFFLE_STREAM = 0
 _BLOCK_VISITS = 50_000
 
 
@@ -24,7 +24,7 @@ class Scans(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _shuffled_block(seed: int, count: int, first: int, epochs: int) -> Scans:
-    chance = Chance(seed, _SHUFFLE_STREAM)
+    chance = Chance(seed, SHUFFLE_STREAM)
     chance.skip(first * count)
     return Scans(first, first + epochs, chance.permutations(epochs, count))
 

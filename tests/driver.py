@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QPushButton, QTabBar
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QListWidget, QPushButton, QTabBar
 
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.views.canvas import Canvas
@@ -80,6 +80,17 @@ class Lab:
         menu.setActiveAction(action)
         QTest.keyClick(menu, Qt.Key.Key_Return)
         self.settle()
+
+    def command(self, text):
+        """An entry of the menus."""
+        (action,) = [action for action in self.window.menus.commands if action.text() == text]
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def answer_file_dialog(self, path):
+        dialog = self.find(QFileDialog)
+        self.type_into(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
 
     def preset(self, title):
         self.click(self.find(PresetButton).button)

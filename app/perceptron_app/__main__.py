@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from .runtime import share_the_interpreter
@@ -15,14 +15,18 @@ from .window import Window
 
 def main() -> int:
     parser = argparse.ArgumentParser("perceptron-lab", description="A window for teaching the perceptron.")
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table of points")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a saved document, or a table of points"
+    )
     options = parser.parse_args()
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Perceptron Lab")
     application.setStyle("Fusion")
     share_the_interpreter(application)
-    window = Window()
+    window = Window(
+        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+    )
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
@@ -37,7 +41,8 @@ def main() -> int:
         window.show()
     QTimer.singleShot(300, window.bench.warm_up)
     if options.file:
-        window.files.open(options.file)
+        window.dialogs.open(options.file)
+    window.dialogs.offer_recovery()
     application.aboutToQuit.connect(window.bench.worker.close)
     return application.exec()
 

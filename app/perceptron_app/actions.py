@@ -1,13 +1,14 @@
 """Every command in one table, which feeds the menus and the shortcuts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from perceptron_engine.document import Page
+from perceptron_engine.formats.log_text import LogFormat
 
 from .i18n import tr
+from .menu_bar import Command, Entries, Submenu
 from .state import editing
 from .state.stepping import FAR, page_scale, step
 
@@ -15,21 +16,8 @@ if TYPE_CHECKING:
     from .window import Window
 
 
-@dataclass(frozen=True)
-class Command:
-    text: str
-    run: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    """In Qt's spelling, where Ctrl is the Command key on macOS."""
-    enabled: Callable[[], object] = lambda: True
-
-
-Menu = list[Command | None]
-"""None is a separator."""
-
-
-def menus(window: "Window") -> dict[str, Menu]:
-    bench, playback = window.bench, window.bench.playback
+def menus(window: "Window") -> list[Submenu]:
+    bench, playback, dialogs, exports = window.bench, window.bench.playback, window.dialogs, window.exports
 
     def training() -> bool:
         return bench.document.page is Page.TRAIN
@@ -40,9 +28,46 @@ def menus(window: "Window") -> dict[str, Menu]:
     def selected() -> bool:
         return training() and bench.selected is not None
 
-    return {
+    def has_run() -> bool:
+        return training() and bench.run.value is not None
+
+    def recent() -> Entries:
+        paths = window.preferences.now.recent
+        entries: Entries = [Command(path, partial(dialogs.open, Path(path))) for path in paths]
+        return entries or [Command(tr("No recent files"), dialogs.ask_open, enabled=lambda: False)]
+
+    export: Entries = [
+        Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",)),
+        Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",)),
+        None,
+        Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
+        Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
+        Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
+        None,
+        *(
+            Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)
+            for kind, name in zip(LogFormat, ("CSV", "Markdown", "LaTeX"), strict=True)
+        ),
+        None,
+        Command(
+            tr("The points as CSV…"), exports.points, enabled=lambda: training() and len(bench.board.dataset)
+        ),
+        Command(
+            tr("Double-moon results as CSV…"),
+            exports.moon_results,
+            enabled=lambda: bench.document.page is Page.MOONS,
+        ),
+    ]
+    table: dict[str, Entries] = {
         tr("&File"): [
-            Command(tr("Open…"), window.files.ask_open, ("Ctrl+O",)),
+            Command(tr("New"), dialogs.new, ("Ctrl+N",)),
+            Command(tr("Open…"), dialogs.ask_open, ("Ctrl+O",)),
+            Submenu(tr("Open recent"), recent),
+            Command(tr("Recover unsaved work…"), partial(dialogs.offer_recovery, True)),
+            None,
+            Command(tr("Save"), dialogs.save, ("Ctrl+S",)),
+            Command(tr("Save as…"), dialogs.save_as, ("Ctrl+Shift+S",)),
+            Submenu(tr("Export"), export, "export"),
             None,
             Command(tr("Quit"), window.close, ("Ctrl+Q",)),
         ],
@@ -50,6 +75,7 @@ def menus(window: "Window") -> dict[str, Menu]:
             Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
             Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
             None,
+            Command(tr("Paste a table"), dialogs.paste, ("Ctrl+V",)),
             Command(
                 tr("Flip the selected point"), lambda: editing.flip(bench, bench.selected), ("X",), selected
             ),
@@ -83,3 +109,4 @@ def menus(window: "Window") -> dict[str, Menu]:
             Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), training),
         ],
     }
+    return [Submenu(title, entries) for title, entries in table.items()]

@@ -1,37 +1,119 @@
-"""Asks which file, and hands it on."""
+"""The questions around files: which one, and whether to keep the present work first."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtWidgets import QApplication, QWidget
 
-from perceptron_engine.formats.tables import read_table
+from perceptron_engine.document import Document
+from perceptron_engine.formats.saved import SUFFIX
+from perceptron_engine.formats.tables import parse_table, read_table, sheet_names
 
-from .i18n import tr
-from .state.table_import import Reader, TableImport
+from .controls.dialogs import ask, choose_file, choose_target
+from .i18n import explain, tr
+from .state.files import Files
+from .state.preferences import Preferences
+from .state.recovery import orphans
+from .state.table_import import TableImport
 from .state.workbench import Workbench
 from .views.activity import Activity
+from .views.recovery import RecoveryDialog
 from .views.table_import import ImportDialog
 
 
 class FileDialogs(QObject):
-    def __init__(self, bench: Workbench, window: QWidget) -> None:
+    def __init__(self, bench: Workbench, files: Files, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
-        self._bench, self._window = bench, window
+        self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
+        self._import: TableImport | None = None
+
+    @property
+    def folder(self) -> Path:
+        recent = self._preferences.now.recent
+        return Path(recent[0]).parent if recent else Path.cwd()
+
+    def keep_then(self, proceed: Callable[[], object]) -> None:
+        """Go on, once the present work is saved or knowingly given up."""
+        if not self._files.is_modified:
+            proceed()
+            return
+        self._bench.playback.pause()
+        question = tr("Save the changes to {name}?", name=self._files.name)
+        ask(self._window, question, {tr("Save"): partial(self.save, proceed), tr("Don’t save"): proceed})
+
+    def new(self) -> None:
+        self.keep_then(lambda: self._files.start(Document()))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self._files.path:
+            self._files.save(self._files.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        start = self._files.path or self.folder / f"{self._files.name}{SUFFIX}"
+        choose_target(
+            self._window,
+            start,
+            {SUFFIX: tr("Perceptron Lab document")},
+            lambda path: self._files.save(path, then),
+        )
 
     def ask_open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, tr("Open"))
-        if name:
-            self.open(Path(name))
+        choose_file(self._window, self.folder, self.open)
 
     def open(self, path: Path) -> None:
-        self._import(path.name, partial(read_table, path))
+        if path.suffix.lower() == SUFFIX:
+            self._files.open(path, self.keep_then)
+        else:
+            source = TableImport(
+                self._bench, path.name, partial(read_table, path), partial(sheet_names, path)
+            )
+            self._preview(source, partial(self._preferences.remember, path))
 
-    def _import(self, name: str, read: Reader) -> None:
-        self._bench.playback.pause()
-        source = TableImport(self._bench, name, read)
-        dialog = ImportDialog(source, Activity(self._bench.worker), self._window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.finished.connect(source.close, Qt.ConnectionType.QueuedConnection)
-        dialog.open()
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData | None) -> None:
+        """What was dropped or pasted: a file, or cells as text."""
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
+        if len(paths) > 1:
+            self._bench.told.emit(tr("Open one file at a time."))
+        elif paths:
+            self.open(paths[0])
+        elif data and data.text().strip():
+            name = tr("Pasted table")
+            self._preview(TableImport(self._bench, name, partial(parse_table, data.text(), name), tuple))
+        else:
+            self._bench.told.emit(tr("There is no table to paste. Copy some cells first."))
+
+    def offer_recovery(self, say_if_none: bool = False) -> None:
+        if slots := orphans(self._files.home):
+            RecoveryDialog(slots, lambda slot: self._files.restore(slot, self.keep_then), self._window).open()
+        elif say_if_none:
+            self._bench.told.emit(tr("There is no unsaved work to recover."))
+
+    def _preview(self, source: TableImport, on_open: Callable[[], None] = lambda: None) -> None:
+        """The dialog opens once the table has been read, unless no choice in it could help."""
+        if self._import:
+            self._import.close()
+        self._import = source
+
+        def finish() -> None:
+            self._import = None
+            source.close()
+
+        def show() -> None:
+            if source.problem and not source.can_be_mended:
+                self._bench.told.emit(explain(source.problem))
+                finish()
+                return
+            self._bench.playback.pause()
+            dialog = ImportDialog(source, Activity(self._bench.worker), self._window)
+            dialog.accepted.connect(on_open)
+            dialog.destroyed.connect(finish)
+            dialog.open()
+
+        source.first_read.connect(show, Qt.ConnectionType.SingleShotConnection)

@@ -1,10 +1,11 @@
 """Colours, type and sizes. Everything drawn takes its measures from a `Style`, so it all scales."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
+
+from .main_thread import cached_on_main_thread
 
 SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
 SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman"]
@@ -75,7 +76,7 @@ class Style:
         return QPen(colour, width * self.scale, dashes, cap, Qt.PenJoinStyle.RoundJoin)
 
 
-@lru_cache(maxsize=256)
+@cached_on_main_thread
 def _font(pixels: int, serif: bool, bold: bool) -> QFont:
     font = QFont()
     font.setFamilies(SERIF if serif else SANS)

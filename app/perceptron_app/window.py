@@ -1,17 +1,22 @@
 """The main window: menus around the pages."""
 
-from functools import partial
+from pathlib import Path
 
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
 from perceptron_engine.document import Document
 
 from . import theme
-from .actions import Command, menus
+from .actions import menus
+from .exports import Exports
 from .file_dialogs import FileDialogs
 from .keyboard import KeySharing, commit_typing
+from .menu_bar import Menus
 from .pages.shell import Shell
+from .state.files import Files
+from .state.preferences import Preferences
 from .state.presets import preset
 from .state.workbench import Workbench
 from .stylesheet import apply_style
@@ -19,53 +24,65 @@ from .views.notice import Notice
 
 
 class Window(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for preferences and recovery copies."""
         super().__init__()
+        self.preferences = Preferences(home, self)
         self.bench = Workbench(Document(board=preset("example-2-1")), self)
-        self.files = FileDialogs(self.bench, self)
+        self.files = Files(self.bench, self.preferences, home)
+        self.dialogs = FileDialogs(self.bench, self.files, self.preferences, self)
+        self.exports = Exports(self.bench, self.files, self, lambda: self.dialogs.folder)
+        self._may_close = False
         KeySharing(self)
-        self.setWindowTitle("Perceptron Lab")
+        self.setAcceptDrops(True)
         self.setMinimumSize(800, 560)
         self.resize(1280, 720)
         apply_style(self, theme.current())
-        self.shell = Shell(self.bench)
+        self.menus = Menus(self, self.bench, menus(self))
+        self.shell = Shell(self.bench, self.menus.export)
         self.setCentralWidget(self.shell)
         self.setFocusProxy(self.shell)
         self.notice = Notice(self)
-        self._commands: dict[QAction, Command] = {}
-        self._build_menus()
-        self.bench.changed.connect(self._refresh)
         self.bench.told.connect(self.notice.tell)
+        self.bench.edited.connect(self.notice.outdate)
         self.bench.failed.connect(self.notice.report)
-        self._refresh()
+        self.files.changed.connect(self._retitle)
+        self._retitle()
 
-    def _build_menus(self) -> None:
-        for title, commands in menus(self).items():
-            menu = self.menuBar().addMenu(title)
-            for command in commands:
-                if command is None:
-                    menu.addSeparator()
-                    continue
-                action = menu.addAction(command.text)
-                action.setShortcuts([QKeySequence(key) for key in command.keys])
-                action.triggered.connect(partial(self._run, command))
-                self._commands[action] = command
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Perceptron Lab")
+        self.setWindowModified(self.files.is_modified)
 
-    def _run(self, command: Command, checked: bool = False) -> None:
-        commit_typing()
-        command.run()
-
-    def _refresh(self) -> None:
-        for action, command in self._commands.items():
-            action.setEnabled(bool(command.enabled()))
-
-    def showEvent(self, event: object) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self.shell.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the cells from their sheet.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.dialogs.take(event.mimeData())
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.hide()
-        self.bench.playback.pause()
-        self.bench.worker.close()
+        commit_typing()
+        if "save" in self.bench.worker.jobs:  # Stopping the worker now would abandon the save.
+            event.ignore()
+            QTimer.singleShot(50, self, self.close)
+        elif self.files.is_modified and not self._may_close:
+            event.ignore()
+            self.dialogs.keep_then(self.close_without_asking)
+        else:
+            self.hide()
+            self.bench.playback.pause()
+            self.bench.worker.close()
+            self.files.close()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()

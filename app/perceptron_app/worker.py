@@ -75,6 +75,14 @@ class Worker(QObject):
             job.cancelled = True
             self.jobs_changed.emit()
 
+    def tidy(self, topic: str, work: Callable[[], None]) -> None:
+        """Stop this topic's job, and clear up after it. Nothing cancels the clearing up."""
+        self.drop(topic)
+        if topic in self._lanes and not self._closed:
+            self._lanes[topic].submit(work)
+        else:
+            work()
+
     def cancel(self, job: Job) -> None:
         if self.jobs.get(job.topic) is job:
             self.drop(job.topic)
@@ -86,7 +94,7 @@ class Worker(QObject):
         for topic in list(self.jobs):
             self.drop(topic)
         for lane in self._lanes.values():
-            lane.shutdown(cancel_futures=True)
+            lane.shutdown()
 
     @staticmethod
     def _run(job: Job) -> None:

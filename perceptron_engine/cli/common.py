@@ -2,16 +2,21 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..dataset import Dataset
-from ..formats.tables import choose, read_table, select
-from ..reasons import Refusal
+from ..formats.saved import SUFFIX, read_document
+from ..formats.tables import ReadOptions, choose, read_table, select
+from ..reasons import Reason, Refusal
 from ..settings import Lift, Settings
 
 _LINES_NAMED = 20
+
+
+class SourceReason(Reason):
+    TABLES_ONLY = "This option is for tables. A saved document has its points already."
 
 
 class Answer(NamedTuple):
@@ -39,6 +44,7 @@ class Source:
     dataset: Dataset
     settings: Settings
     skipped: tuple[int, ...] = ()
+    label: str = ""
 
     def fields(self) -> dict[str, Any]:
         positive, negative = self.dataset.class_names
@@ -48,8 +54,9 @@ class Source:
     def lines(self) -> Iterator[str]:
         dataset = self.dataset
         names = f" ({', '.join(dataset.feature_names)})" if 0 < len(dataset.feature_names) <= 8 else ""
+        label = f" The label is column {self.label}." * bool(self.label)
         classes = " Class +1 is {}; class −1 is {}.".format(*dataset.class_names) * any(dataset.class_names)
-        yield f"{len(dataset):,} points, {dataset.features} features{names}.{classes}"
+        yield f"{len(dataset):,} points, {dataset.features} features{names}.{label}{classes}"
         if self.skipped:
             lines = ", ".join(map(str, self.skipped[:_LINES_NAMED])) + ", …" * (
                 len(self.skipped) > _LINES_NAMED
@@ -58,21 +65,56 @@ class Source:
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a table with a point in each row")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a table with a point in each row, or a saved document"
+    )
     parser.add_argument("--features", help="columns by name or number, like 1,3 (default: the numeric ones)")
     parser.add_argument("--label", help="the class column, by name or number (default: the last)")
     parser.add_argument("--positive", action="append", help="the class +1; repeat it to join classes")
     parser.add_argument("--negative", action="append", help="the class −1 (default: all the rest)")
+    parser.add_argument("--sheet", help="of a workbook (default: the first with a table)")
+    parser.add_argument("--encoding", help="such as big5 (default: detected)")
+    parser.add_argument(
+        "--separator", help="one character; a space means any run of spaces (default: detected)"
+    )
+    parser.add_argument("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
     parser.add_argument("--lift", choices=list(Lift), help="append x₁x₂, or x₁², x₁x₂ and x₂²")
     parser.add_argument("--no-bias", action="store_true", help="keep b at 0")
 
 
 def read_source(options: argparse.Namespace) -> Source:
-    table = read_table(options.file)
+    """A document brings its own settings, which the options then change."""
+    source = _read_document(options) if options.file.suffix.lower() == SUFFIX else _read_table(options)
+    changes = {"bias": False} if options.no_bias else {}
+    settings = source.settings.but(lift=Lift(options.lift or source.settings.lift), **changes)
+    return replace(source, settings=settings)
+
+
+def _read_document(options: argparse.Namespace) -> Source:
+    for name in (
+        "features",
+        "label",
+        "positive",
+        "negative",
+        "sheet",
+        "encoding",
+        "separator",
+        "standardise",
+    ):
+        if getattr(options, name):
+            raise Refusal(SourceReason.TABLES_ONLY, name)
+    board = read_document(options.file).board
+    return Source(board.dataset, board.settings)
+
+
+def _read_table(options: argparse.Namespace) -> Source:
+    table = read_table(
+        options.file, ReadOptions(encoding=options.encoding, separator=options.separator, sheet=options.sheet)
+    )
     features = options.features.split(",") if options.features else None
-    selection = select(table, choose(table, features, options.label, options.positive, options.negative))
-    settings = Settings(bias=not options.no_bias, lift=Lift(options.lift or Lift.NONE))
-    return Source(selection.dataset, settings, selection.skipped)
+    choice = choose(table, features, options.label, options.positive, options.negative)
+    selection = select(table, replace(choice, standardise=options.standardise))
+    return Source(selection.dataset, Settings(), selection.skipped, table.columns[choice.label].name)
 
 
 def aligned(rows: list[list[str]]) -> Iterator[str]:

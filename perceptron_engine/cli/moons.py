@@ -6,7 +6,7 @@ from statistics import median
 
 from ..experiments import SeedResult, over_seeds
 from ..moons import MoonSetup
-from ..numerals import parse_decimal, parse_number, parse_whole
+from ..numerals import parse_decimal, parse_number, parse_whole, readable
 from .common import Answer, aligned, parsed
 
 _NUMBERS = {
@@ -35,10 +35,21 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _lines(results: list[SeedResult]) -> Iterator[str]:
-    rows = [["seed", "updates", "first clean epoch", "last update at visit", "test error", "β"]]
+    rows = [
+        [
+            "seed",
+            "epochs",
+            "visits",
+            "updates",
+            "first clean epoch",
+            "last update at visit",
+            "test error",
+            "β",
+        ]
+    ]
     for r in results:
-        counts = (r.seed, r.updates, r.first_clean_epoch or "none", r.last_update_visit)
-        rows.append([*map(str, counts), f"{r.test_error:.2%}", f"{r.beta:.1f}"])
+        counts = (r.seed, r.epochs, r.visits, r.updates, r.first_clean_epoch or "none", r.last_update_visit)
+        rows.append([*map(str, counts), f"{r.test_error:.2%}", readable(r.beta, 4, 4)])
     yield from aligned(rows)
     if len(results) > 1:
         clean = sum(result.first_clean_epoch is not None for result in results)

@@ -1,11 +1,13 @@
 """Train a perceptron and print the result, or with --steps the whole table."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 from ..books import following
 from ..dual import Alpha
+from ..formats.log_text import LogFormat, log_text
 from ..numerals import parse_number, parse_numbers, parse_whole, readable, readable_vector, split_list
 from ..pocket import pocket
 from ..reasons import Reason, Refusal
@@ -39,6 +41,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--pocket", action="store_true", help="also report the weights with the fewest mistakes")
     add("--max-epochs", help="the limit (default: 1000, fewer for very large data)")
     add("--seed", help="for the random orders (default: 1)")
+    add("--format", choices=list(LogFormat), help="print the whole table in this form instead")
     add("--steps", action="store_true", help="print every update")
 
 
@@ -112,4 +115,11 @@ def _lines(source: Source, trace: Trace, steps: bool) -> Iterator[str]:
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
     trace = train(source.dataset, _settings(options, source.settings))
+    if options.format:
+        for line in source.lines():  # Beside the table, so that rows left out are still reported.
+            print(line, file=sys.stderr)
+        pieces = log_text(WeightLog(trace), LogFormat(options.format))
+        return Answer(
+            lambda: _fields(source, trace, True), lambda: (piece.removesuffix("\n") for piece in pieces)
+        )
     return Answer(lambda: _fields(source, trace, options.steps), lambda: _lines(source, trace, options.steps))

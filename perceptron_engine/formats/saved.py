@@ -1,15 +1,17 @@
 """The .perceptron file: a document as versioned JSON. docs/format.md describes it."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from ..dataset import DataReason, Dataset, require_size
+from ..dataset import DataReason, Dataset, Floats, require_size
 from ..document import Document
 from ..numerals import exact_text, parse_number
 from ..progress import Progress, unwatched
@@ -21,6 +23,9 @@ FORMAT = "perceptron-lab"
 VERSION = 1
 MAX_BYTES = 1_000_000_000
 _CHUNK_VALUES = 20_000
+_CHUNK_BYTES = 200_000
+_ROWS = re.compile(rb'"rows"\s*:\s*\[')
+_ROW_END = re.compile(rb"\]\s*,")
 _SHORT_LIST = re.compile(rb"\[\n\s*([^\[\]{}]*?)\n\s*\]")
 
 
@@ -43,8 +48,8 @@ class _File(Record, frozen=True):
 
 
 class _StoredPoints(Record, frozen=True):
-    rows: list[list[float]]
-    """The coordinates of a point, then its label."""
+    rows: int
+    """In the file, a list with the coordinates and label of each point. See `_take_out_rows`."""
     features: int
     feature_names: tuple[str, ...] = ()
     class_names: tuple[str, str] = ("", "")
@@ -85,37 +90,70 @@ def encode(document: Document, progress: Progress = unwatched) -> Iterator[bytes
     yield b"\n"
 
 
-def _restored(kind: type, value: Any) -> Any:
+def _rows(text: bytes, start: int, end: int, progress: Progress) -> Floats:
+    """The list of rows between two offsets, in chunks."""
+    blocks, count, end = list[Floats](), 0, text.rindex(b"]", start, end)
+    start += 1
+    while True:
+        progress(start / len(text))
+        comma = _ROW_END.search(text, min(start + _CHUNK_BYTES, end), end)
+        stop = comma.end() - 1 if comma else end
+        rows = msgspec.json.decode(b"[" + text[start:stop] + b"]", type=list[list[float]])
+        if len(set(map(len, rows))) > 1 or (blocks and (not rows or len(rows[0]) != blocks[0].shape[1])):
+            raise Refusal(DataReason.MISSHAPEN)
+        blocks.append(np.array(rows))
+        require_size(count := count + len(rows), blocks[0].shape[-1] - 1)
+        if not comma:
+            return np.concatenate(blocks)
+        start = stop + 1
+
+
+def _take_out_rows(content: bytes, progress: Progress) -> tuple[bytes, list[Floats]]:
+    """The rest of the document, with each list of rows replaced by its place among the tables."""
+    outline, tables, done = [], list[Floats](), 0
+    # Inside a string these quotes would be escaped, so users' text never matches.
+    while found := _ROWS.search(content, done):
+        start = found.end() - 1
+        end = content.index(b"}", start)
+        end = quote if (quote := content.find(b'"', start, end)) >= 0 else end
+        outline += [content[done:start], b"%d" % len(tables)]
+        tables.append(_rows(content, start, end, progress))
+        done = content.rindex(b"]", start, end) + 1
+    return b"".join([*outline, content[done:]]), tables
+
+
+def _restored(tables: list[Floats], kind: type, value: Any) -> Any:
     if kind is Fraction:
         return parse_number(str(value))
     stored = msgspec.convert(value, _StoredPoints)
-    require_size(len(stored.rows), stored.features)
-    if stored.features < 1 or set(map(len, stored.rows)) - {stored.features + 1}:
+    require_size(0, stored.features)
+    if not 0 <= stored.rows < len(tables) or stored.features < 1:
         raise Refusal(DataReason.MISSHAPEN)
-    table = np.array(stored.rows).reshape(-1, stored.features + 1)
-    if (np.abs(table[:, -1]) != 1).any():
+    table = tables[stored.rows] if len(tables[stored.rows]) else np.empty((0, stored.features + 1))
+    if table.shape[1] != stored.features + 1 or (np.abs(table[:, -1]) != 1).any():
         raise Refusal(DataReason.MISSHAPEN)
     return Dataset.of(table[:, :-1], table[:, -1], stored.feature_names, stored.class_names)
 
 
-def decode(content: bytes, name: str) -> Document:
+def decode(content: bytes, name: str, progress: Progress = unwatched) -> Document:
+    content = content.removeprefix(codecs.BOM_UTF8)  # Notepad adds one.
     try:
-        text = content.decode("utf-8-sig")
-        heading = msgspec.json.decode(text, type=_Heading)
+        heading = msgspec.json.decode(content, type=_Heading)
         if heading.format != FORMAT or heading.version < 1:
             raise ValueError(f"format {heading.format!r:.40}, version {heading.version}")
         if heading.version <= VERSION:
-            return msgspec.json.decode(text, type=_File, dec_hook=_restored).document
+            outline, tables = _take_out_rows(content, progress)
+            return msgspec.json.decode(outline, type=_File, dec_hook=partial(_restored, tables)).document
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise Refusal(SavedReason.DAMAGED, name=name, cause=error) from error
+        raise Refusal(SavedReason.DAMAGED, name=name, cause=f"{error!s:.200}") from error
     raise Refusal(SavedReason.NEWER, name=name, version=heading.version)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, progress: Progress = unwatched) -> Document:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(SavedReason.TOO_BIG, name=path.name)
         content = path.read_bytes()
     except OSError as error:
         raise Refusal(SavedReason.UNREADABLE, name=path.name, cause=error.strerror) from error
-    return decode(content, path.name)
+    return decode(content, path.name, progress)

@@ -2,7 +2,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 
 from driver import Lab
 from perceptron_app.window import Window
@@ -17,13 +17,14 @@ def _collect_garbage_on_this_thread_only():
 
 
 @pytest.fixture
-def open_lab(qapp, qtbot):
+def open_lab(qapp, qtbot, tmp_path):
     """Opens windows, and checks that they leave no thread and no unexpected failure behind."""
     qapp.setStyle("Fusion")
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     labs = []
 
     def start():
-        lab = Lab(Window(), qtbot)
+        lab = Lab(Window(tmp_path / "home"), qtbot)
         lab.failures = []
         lab.bench.failed.connect(lab.failures.append)
         labs.append(lab)
@@ -34,7 +35,7 @@ def open_lab(qapp, qtbot):
 
     yield start
     for lab in labs:
-        lab.window.close()
+        lab.window.close_without_asking()
         lab.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)

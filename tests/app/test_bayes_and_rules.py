@@ -26,7 +26,7 @@ def test_the_threshold_can_be_dragged_to_a_worse_risk(lab):
     lab.tab("Bayes")
     chart = lab.find(AlongWPanel).risk
     QTest.mouseClick(chart, LEFT, pos=QPoint(chart.width() - 1, 60))
-    assert "Your threshold ≈50 % ≈0.4999" in lab.words
+    assert "Your threshold ≈50 %" in lab.words
 
 
 def test_the_derivation_comes_a_line_at_a_time(lab):
@@ -67,7 +67,7 @@ def test_absolute_correction_shows_its_inequality_and_excludes_a_rate(lab):
     fields = lab.find(RulePanel).form.fields
     lab.click(fields["absolute"])
     lab.keys("Right", "Right")
-    for words in ("η × 3 > 7 ⇒ η = 3", "w = (3, 3) − 3×(1, 1) = (0, 0)", "x₃ now scores −2"):
+    for words in ("η × (1×1 + 1×1 + 1) > 7 ⇒ η = 3", "w = (3, 3) − 3×(1, 1) = (0, 0)", "x₃ now scores −2"):
         assert words in lab.words
     assert not fields["eta"].isEnabled()
     assert not lab.menu_entry(fields["form"], "Batch")[1].isEnabled()
@@ -77,7 +77,8 @@ def test_the_batch_rule_sums_all_the_mistakes(lab):
     lab.tab("Rule")
     lab.choose(lab.find(RulePanel).form.fields["form"], "Batch")
     lab.keys("Right")
-    assert "Mistakes: 3 x₁, x₂, x₃" in lab.words
+    assert "Mistakes (3): x₁, x₂, x₃" in lab.words
+    assert "(3, 3) + (4, 3) − (1, 1) = (6, 5)" in lab.words
     assert "w = (0, 0) + 1×(6, 5) = (6, 5)" in lab.words
 
 

@@ -34,7 +34,7 @@ def test_xor_gives_four_inequalities_and_their_contradiction(lab):
 
 
 def test_added_features_let_xor_and_the_ring_converge(lab):
-    for preset, features in (("XOR", "Add x₁x₂"), ("Ring", "Add quadratics")):
+    for preset, features in (("XOR", "Add the product"), ("Ring", "Add quadratics")):
         lab.preset(preset)
         lab.choose(lab.find(ExploreBar).lift, features)
         lab.keys("End")
@@ -86,9 +86,11 @@ def test_weight_space_shades_the_solutions(lab):
 
 def test_picks_become_the_listed_order(lab):
     lab.click("Pick")
-    for place in ((4, 3), (3, 3), (1, 1)):
-        lab.click_at(*place)
+    lab.click_at(4, 3)
+    lab.click_at(3, 3)
     assert "x₁ is on the right side already" in lab.words
+    lab.click_at(1, 1)
+    assert "already" not in lab.words
     assert lab.bench.board.settings.listed == (2, 3)
     assert lab.log[-1] == ["2", "x₃", "−8", "(3, 2)", "0"]
 

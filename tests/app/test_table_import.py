@@ -1,6 +1,10 @@
+import openpyxl
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
 
+from driver import LEFT
 from perceptron_app.views.data_strip import DataStrip
 from perceptron_app.views.table_import import ImportDialog
 
@@ -9,7 +13,7 @@ TABLE = "a,b,c,kind\n1,5,0,cat\n2,6,1,cat\n5,7,4,dog\n6,8,5,dog\n9,9,9,eel\n3,,1
 
 def open_table(lab, path, text=TABLE):
     path.write_text(text, "utf-8")
-    lab.window.files.open(path)
+    lab.window.dialogs.open(path)
     lab.settle()
     return lab.find(ImportDialog)
 
@@ -36,7 +40,7 @@ def test_dragging_in_a_slice_keeps_the_hidden_features(lab, tmp_path):
     assert lab.points[2] == (4, 7.5, 4, 1)
 
 
-@pytest.mark.parametrize("text", ["", "only some words", "1,2,1\n3,4,1\n5,6,1\n"])
+@pytest.mark.parametrize("text", ["only some words", "1,2,1\n3,4,1\n5,6,1\n"])
 def test_an_unusable_file_gets_a_message_and_changes_nothing(lab, tmp_path, text):
     before = lab.bench.document
     dialog = open_table(lab, tmp_path / "bad.csv", text)
@@ -52,3 +56,47 @@ def test_a_new_table_does_not_inherit_the_last_datas_rate_or_order(lab, tmp_path
     lab.click("Open")
     settings = lab.bench.board.settings
     assert (settings.eta, settings.eta_final, settings.order) == (1, None, "cyclic")
+
+
+def test_a_missing_file_gets_a_message_without_a_dialog(lab, tmp_path):
+    lab.window.dialogs.open(tmp_path / "gone.csv")
+    lab.settle()
+    assert "gone.csv does not exist" in lab.words
+    assert not lab.visible(ImportDialog)
+
+
+def test_cells_can_be_pasted_and_standardised_by_choice(lab):
+    QApplication.clipboard().setText("<b>\t=1+1\ty\n10\t1\tno\n30\t5\tyes\n")
+    lab.keys("Ctrl+V")
+    dialog = lab.find(ImportDialog)
+    assert not dialog.standardise.isChecked()
+    lab.click(dialog.standardise)
+    lab.click("Open")
+    assert lab.points == [(-1, -1, -1), (1, 1, 1)]
+    assert lab.bench.board.dataset.feature_names == ("z(<b>)", "z(=1+1)")
+
+
+def test_a_dropped_file_opens_and_its_encoding_can_be_corrected(lab, tmp_path):
+    path, data = tmp_path / "big5.csv", QMimeData()
+    path.write_text("長,寬,類別\n1,2,貓\n3,4,狗\n", "big5")
+    data.setUrls([QUrl.fromLocalFile(path)])
+    lab.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    lab.settle()
+    lab.choose(lab.find(ImportDialog).encoding, "big5")
+    lab.click("Open")
+    assert lab.bench.board.dataset.feature_names == ("長", "寬")
+
+
+def test_another_sheet_can_be_chosen(lab, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, start in ((book.active, 1), (book.create_sheet("Week 2"), 5)):
+        sheet.append([start, 2, "no"])
+        sheet.append([3, 4, "yes"])
+    book.save(tmp_path / "weeks.xlsx")
+    lab.window.dialogs.open(tmp_path / "weeks.xlsx")
+    lab.settle()
+    lab.choose(lab.find(ImportDialog).sheet, "Week 2")
+    lab.click("Open")
+    assert lab.points == [(5, 2, -1), (3, 4, 1)]

@@ -30,7 +30,7 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(lab, qtbot):
 def test_closing_in_mid_run_leaves_no_thread(lab, qtbot):
     start_endless_run(lab)
     qtbot.waitUntil(lambda: lab.bench.worker.jobs["train"].share > 0, timeout=60_000)
-    lab.window.close()
+    lab.window.close_without_asking()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")]
 
 

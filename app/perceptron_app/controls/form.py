@@ -134,6 +134,13 @@ class Form(QWidget):
             return explain(refusal)
         return ""
 
+    def commit(self) -> bool:
+        """Take what has been typed. False if any of it is refused."""
+        for field in self.fields.values():
+            if isinstance(field, QLineEdit):
+                field.editingFinished.emit()
+        return not any(field.property("wrong") for field in self.fields.values())
+
     def refresh(self) -> bool:
         """Rewrite just the fields whose values have changed, so that typing elsewhere survives."""
         record = self._read()

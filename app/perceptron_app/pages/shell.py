@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_engine.document import Page
 
 from ..controls.basic import box, column, row
-from ..controls.chooser import Tabs
+from ..controls.chooser import DropButton, Tabs
 from ..controls.panel import Panel
 from ..i18n import tr
 from ..state.workbench import Workbench
@@ -30,7 +30,7 @@ def _bayes(bench: Workbench) -> QWidget:
 
 
 class Shell(Panel):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, export_menu: QMenu) -> None:
         super().__init__(bench)
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
             Page.TRAIN: (tr("Train"), partial(TrainPage, bench)),
@@ -39,7 +39,9 @@ class Shell(Panel):
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.book = BookSelector(bench)
-        header = row(self.tabs, (Activity(bench.worker), 1), self.book)
+        export = DropButton(tr("Export"))
+        export.setMenu(export_menu)
+        header = row(self.tabs, (Activity(bench.worker), 1), self.book, export)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
         self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
 

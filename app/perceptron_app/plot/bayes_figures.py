@@ -93,7 +93,8 @@ def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
     t = along.places(120)
     first, second = along.weighted_density(0, t), along.weighted_density(1, t)
     densities = [
-        Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative", DOTTED),
+        Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative", kind=Kind.BAND),
+        Series("", t, second, "negative", DOTTED),
         Series(maths("p₁(c₂₁ − c₁₁)p(x|1)"), t, first, "positive", DASHED),
         Series(tr("A(x): the first less the second"), t, second - first, "ink"),
         Series("", t[[0, -1]], (0, 0), "border", DASHED),
@@ -104,6 +105,6 @@ def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
         Series(tr("least where A changes sign"), along.best, 0, "faint", DOTTED, Kind.MARK),
     ]
     return (
-        Chart("", tr("place along w"), densities, counts=False),
+        Chart("", tr("place along w, which points to class 1"), densities, counts=False),
         Chart(tr("Risk"), tr("threshold along w (drag it)"), risk, counts=False),
     )

@@ -39,8 +39,10 @@ class ChartView(QWidget):
     """The x of a press, and of each move while the button is down."""
     clicked = Signal(float)
 
-    def __init__(self, style: Style, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, style: Style, for_export: bool = False) -> None:
+        super().__init__()
+        self._for_export = for_export
+        self.marked: float | None = None
         self._style = style
         self.chart: Chart | None = None
         self._source: object = object()
@@ -71,7 +73,7 @@ class ChartView(QWidget):
 
     def _pen(self, role: str, width: float, dashes: Qt.PenStyle = SOLID) -> QPen:
         # pyqtgraph needs cosmetic pens, and their widths are device pixels.
-        pen = self._style.pen(role, width * self.devicePixelRatioF(), dashes)
+        pen = self._style.pen(role, width * (1 if self._for_export else self.devicePixelRatioF()), dashes)
         pen.setCosmetic(True)
         return pen
 
@@ -83,10 +85,14 @@ class ChartView(QWidget):
             self._item.clear()
             self._plot.setVisible(chart is not None)
             if chart:
-                self.setAccessibleName(laid_out(chart.title, self._style).toPlainText())
+                name, along = (
+                    laid_out(html, self._style).toPlainText() for html in (chart.title, chart.x_name)
+                )
+                self.setAccessibleName(f"{name} / {along}" if name else along)
                 self._draw(chart)
             self._arrange()
             self.update()
+        self.marked = cursor
         self._cursor.setVisible(cursor is not None)
         self._cursor.setPos(cursor or 0)
 
@@ -178,6 +184,20 @@ class ChartView(QWidget):
             corner = QPointF((self.width() - name.size().width()) / 2, self.height() - style.px(21))
             paint_document(painter, name, corner, style.colours.quiet)
 
+    def paint_into(self, painter: QPainter) -> None:
+        """As vectors, without being shown."""
+        self._arrange()
+        area = QRectF(0, 0, self._plot.width(), self._plot.height())
+        self._item.setGeometry(area)
+        self._item.layout.activate()
+        scene = self._plot.scene()
+        for item in scene.items():
+            if hasattr(item, "setExportMode"):
+                item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1})
+        scene.prepareForPaint()
+        self._paint_words(painter)
+        scene.render(painter, QRectF(self._plot.geometry()), area)
+
     def _x_at(self, event: QMouseEvent) -> float:
         view = self._item.getViewBox()
         pixel = self._plot.mapToScene(self._plot.mapFromParent(event.position().toPoint()))
@@ -193,6 +213,15 @@ class ChartView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.chart:
             self.clicked.emit(self._x_at(event))
+
+
+def paint_chart(chart: Chart, cursor: float | None, painter: QPainter, size: QSize, style: Style) -> None:
+    view, margin = ChartView(style.scaled(1.15), for_export=True), style.px(12)
+    view.resize(size - QSize(2 * margin, 2 * margin))
+    view.follow(chart, lambda: chart, cursor)
+    painter.translate(margin, margin)
+    view.paint_into(painter)
+    view.deleteLater()
 
 
 def _bar_width(x: Any) -> float:

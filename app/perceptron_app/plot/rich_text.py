@@ -6,6 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
+from ..main_thread import cached_on_main_thread
 from ..theme import SERIF, Style
 
 
@@ -31,7 +32,7 @@ def _css(style: Style) -> str:
     {roles}"""
 
 
-@lru_cache(maxsize=128)
+@cached_on_main_thread
 def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QTextDocument:
     document = QTextDocument()
     document.setUndoRedoEnabled(False)

@@ -21,7 +21,7 @@ from .layers import boundary
 from .layers.caption import caption_box
 from .layers.grid import grid
 
-_MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 100, 8, 25
+_MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 60, 8, 25
 
 
 def _region(sheet: Sheet, rows: Floats) -> None:
@@ -37,7 +37,7 @@ def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame) -> None:
         score, colour = boundary.straight(*rows[index]), sheet.colours.of_class(frame.samples.y[index])
         if index in tested:
             boundary.line(sheet, score, "focus", 9)
-        boundary.line(sheet, score, colour, 2 if is_few else 0.7)
+        boundary.line(sheet, score, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
         segment, inward = boundary.clip(sheet.view, score)[1], boundary.direction(score)
         if segment and inward and (is_few or index in tested):
             if segment.y1() < segment.y2():
@@ -57,11 +57,12 @@ def _path(sheet: Sheet, places: Floats, first: int) -> None:
         pixels[-1], 5 * sheet.scale, 5 * sheet.scale
     )
     visits: dict[tuple[float, ...], list[str]] = {}
-    for update, place in list(enumerate(places.tolist(), first))[-8:]:
+    for update, place in list(enumerate(places.tolist(), first))[-8 if len(places) <= 12 else -1 :]:
         visits.setdefault(tuple(place), []).append(str(update))
     for spot, updates in visits.items():
-        shift = QPointF(14 + 5 * len(", ".join(updates)), 10) * sheet.scale
-        sheet.text(", ".join(updates), sheet.view.pixel(*spot) + shift, "weights", 15)
+        name = f"k = {', '.join(updates)}"
+        shift = QPointF(10 + 4.2 * len(name), 10) * sheet.scale
+        sheet.text(maths(name), sheet.view.pixel(*spot) + shift, "weights", 14, backed=True)
 
 
 def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
@@ -77,7 +78,8 @@ def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
     reach = 1e3 * max(map(abs, bounds))
     is_open = len(solution_region(rows, (-reach, -reach, reach, reach)))
     region = tr("Green: the w that get every point right.") if is_open else tr("No solution in this plane.")
-    return paragraph(f"<b>{head}</b>") + quiet(f"{tr('Each point needs w on its arrow’s side.')}<br>{region}")
+    notes = (tr("Each point needs w on its arrow’s side."), region, tr("Purple: the path of the updates k."))
+    return paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes))
 
 
 def weight_figure(frame: Frame, axes: list[int], bounds: Bounds) -> Figure:

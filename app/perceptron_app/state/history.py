@@ -29,6 +29,9 @@ class History:
                 del self.past[0]
         self._gesture = gesture
 
+    def clear(self) -> None:
+        self.past, self.future, self._gesture = [], [], None
+
     def undo(self, now: Document) -> Document:
         return self._move(self.past, self.future, now)
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_engine.dataset import Dataset
 from perceptron_engine.document import Board
-from perceptron_engine.formats.tables import Choice, ReadOptions, Table, select, suggest
+from perceptron_engine.formats.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 from perceptron_engine.progress import Progress
 from perceptron_engine.reasons import Refusal
 
@@ -19,6 +20,11 @@ from .editing import fitted_board, for_other_points
 from .workbench import Workbench
 
 Reader = Callable[[ReadOptions, Progress], Table]
+
+
+_HOPELESS = {
+    TableReason[name] for name in ("MISSING", "FOLDER", "UNREADABLE", "TOO_LARGE", "EMPTY", "BINARY")
+}
 
 
 class Guess(NamedTuple):
@@ -47,10 +53,15 @@ def _guess(table: Table, label: int | None) -> Guess:
 
 class TableImport(QObject):
     changed = Signal()
+    first_read = Signal()
 
-    def __init__(self, bench: Workbench, name: str, read: Reader) -> None:
+    def __init__(
+        self, bench: Workbench, name: str, read: Reader, list_sheets: Callable[[], tuple[str, ...]]
+    ) -> None:
         super().__init__(bench)
         self._bench, self._read, self.name = bench, read, name
+        self._list_sheets = list_sheets
+        self.sheets: tuple[str, ...] = ()
         self.options = ReadOptions()
         self.choice: Choice | None = None
         self.axes = (0, 1)
@@ -67,9 +78,20 @@ class TableImport(QObject):
     def problem(self) -> Exception | None:
         return self.guess.problem or self.outcome.problem
 
+    @property
+    def can_be_mended(self) -> bool:
+        """Whether another encoding, separator or sheet might get past the problem."""
+        reason = self.problem.reason if isinstance(self.problem, Refusal) else None
+        return isinstance(reason, TableReason) and reason not in _HOPELESS
+
     def read_with(self, **changes: Any) -> None:
         options = self.options = replace(self.options, **changes)
-        self._ask_guess(lambda job: _guess(self._read(options, job.report), None))
+
+        def work(job: Job) -> Guess:
+            self.sheets = self.sheets or self._list_sheets()
+            return _guess(self._read(options, job.report), None)
+
+        self._ask_guess(work)
 
     def choose_label(self, column: int) -> None:
         if guess := self.guess.value:
@@ -108,6 +130,8 @@ class TableImport(QObject):
             self.choice, self.axes = guess.choice, (0, 1)
             self._select()
         self.changed.emit()
+        if not self.guess.is_pending:
+            self.first_read.emit()
 
     def _select(self) -> None:
         guess, choice, axes = self.guess.current, self.choice, self.axes
@@ -116,9 +140,16 @@ class TableImport(QObject):
 
             def work(job: Job) -> Outcome:
                 selection = select(guess.table, choice)
-                return Outcome(
-                    fitted_board(selection.dataset, settings, {"en": self.name}, axes), selection.skipped
-                )
+                dataset = selection.dataset
+                if choice.standardise:  # The axes go on saying so, long after the dialog has closed.
+                    names = dataset.feature_names or [str(index + 1) for index in choice.features]
+                    dataset = Dataset(
+                        dataset.points,
+                        dataset.labels,
+                        tuple(f"z({name})" for name in names),
+                        dataset.class_names,
+                    )
+                return Outcome(fitted_board(dataset, settings, {"en": self.name}, axes), selection.skipped)
 
             self.outcome.request((guess.table, choice, axes), work)
             self.changed.emit()

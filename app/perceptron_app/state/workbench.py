@@ -6,12 +6,15 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine import compiled
+from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.curves import Curves, curves
-from perceptron_engine.document import Board, Cursor, Document, Page, Panel
+from perceptron_engine.dataset import Floats
+from perceptron_engine.document import Board, Cursor, Document, Layer, Page, Panel
 from perceptron_engine.frame import Frame
 from perceptron_engine.hands_on import Place
 from perceptron_engine.plane import Plane
 from perceptron_engine.pocket import Pocket, pocket
+from perceptron_engine.settings import Form
 from perceptron_engine.trace import Trace
 from perceptron_engine.training import train
 
@@ -36,8 +39,11 @@ class Tool(Enum):
 class Workbench(QObject):
     changed = Signal()
     """Anything at all. Visible panels then read what they need."""
+    edited = Signal()
     told = Signal(str)
     failed = Signal(object)
+    example_loaded = Signal(object)
+    """A preset has replaced the points of this document."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -91,10 +97,17 @@ class Workbench(QObject):
         kept = self._pocket.request(trace, lambda job: pocket(trace, job.report)).value
         return kept if kept and kept.trace.samples.features == trace.samples.features else None
 
+    def evidence(self) -> tuple[dict[int, Floats] | None, Verdict | None, Pocket | None]:
+        """The hulls, the verdict and the pocket, where the canvas is to show them."""
+        layers = self.board.shown_layers
+        hulls = self.proofs.hulls().value if Layer.HULLS in layers else None
+        return hulls, self.proofs.verdict().value if Layer.PROOF in layers else None, self.pocket()
+
     def edit(self, document: Document, gesture: object = None) -> None:
         """A change that can be undone."""
         if document != self.document:
             self.history.record(self.document, gesture, is_load=False)
+            self.edited.emit()
             self._set(document)
 
     def edit_board(self, board: Board, gesture: object = None) -> None:
@@ -103,6 +116,7 @@ class Workbench(QObject):
     def load(self, document: Document) -> None:
         """Replace everything, view and cursor too, in one step that can be undone."""
         self.history.record(self.document, None, is_load=True)
+        self.edited.emit()
         self.playback.pause()
         self.selected = None
         self.handles = None
@@ -116,6 +130,11 @@ class Workbench(QObject):
         view = board.view.but(panel=panel, layers=self.board.view.layers)
         cursor = board.cursor.but(stride=self.board.cursor.stride)
         self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
+
+    def load_example(self, board: Board) -> None:
+        before = self.document
+        self.load_board(board)
+        self.example_loaded.emit(before)
 
     def undo(self) -> None:
         self.selected = None
@@ -148,9 +167,9 @@ class Workbench(QObject):
         self.changed.emit()
 
     def toggle_tool(self, tool: Tool) -> None:
-        self.take_tool(Tool.ADD if self.tool is tool else tool)
-        if self.tool is Tool.LINE:
+        if tool is Tool.LINE:
             self.playback.to_start()
+        self.take_tool(Tool.ADD if self.tool is tool else tool)
 
     def retry(self) -> None:
         """Start again whatever the user cancelled."""
@@ -179,6 +198,8 @@ class Workbench(QObject):
             if self.plane.dataset.features != dataset.features:
                 self._forget_results()
             self.plane = Plane(dataset, axes)
+        if self.tool is Tool.LINE and (self.board.cursor.count != 0 or settings.form is Form.DUAL):
+            self.tool = Tool.ADD  # Its handles belong to the start.
         if self.selected is not None and self.selected >= len(dataset):
             self.selected = None
         self.run.request((dataset, settings), lambda job: train(dataset, settings, job.report))

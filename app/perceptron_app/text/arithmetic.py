@@ -99,7 +99,11 @@ class Working:
             return arithmetic(maths(left) + strong(number(self.y * score), role) + maths(outcome))
         output = self.notation.class_name(-self.y if self.is_mistake else self.y)
         outcome = f"{self.symbols.output} = {output} {'≠' if self.is_mistake else '='} {self.symbols.label}"
-        return arithmetic(maths(f"{terms} = ") + strong(number(score), role) + maths(f"  ⇒  {outcome}"))
+        return arithmetic(
+            maths(f"{terms} = ")
+            + strong(number(score), role)
+            + maths("  ⇒  " + outcome.replace(" ", "\N{NO-BREAK SPACE}"))
+        )
 
     def correction(self) -> str:
         rule = correction_rule(self.notation)

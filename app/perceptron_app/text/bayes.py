@@ -1,6 +1,7 @@
 """The Bayes classifier's numbers, and the derivation of its line."""
 
 import math
+from fractions import Fraction
 from html import escape
 
 from perceptron_engine.bayes import Gaussians, Performance
@@ -14,8 +15,13 @@ from .markup import factor, maths, paragraph, percent, plus, quiet, strong, tabl
 from .proofs import short
 
 
+def _plain(value: Fraction) -> Fraction | float:
+    """Sevenths can be read at a glance, but 491/175 cannot."""
+    return value if value.denominator < 20 else float(value)
+
+
 def _vector(values: Vector) -> str:
-    return readable_vector(values, 6).replace(" ", "\N{NO-BREAK SPACE}")
+    return readable_vector(map(_plain, values), 6).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def comparison(lab: BayesLab, trace: Trace | None) -> str:
@@ -36,13 +42,13 @@ def comparison(lab: BayesLab, trace: Trace | None) -> str:
         add(
             "╍╍",
             "weights",
-            tr("Perceptron, epoch {epoch}", epoch=lab.epoch),
+            tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch),
             gaussians.judge(trace.weights_after_epoch(lab.epoch)),
         )
     if lab.threshold is not None:
         add("┅┅", "proof", tr("Your threshold"), AlongW(gaussians).judge(lab.threshold))
     return paragraph(
-        maths(f"w = {_vector(w)},  b = {short(b)},  ξ = {short(gaussians.xi)}"), "tight"
+        maths(f"w = {_vector(w)},  b = {short(_plain(b))},  ξ = {short(gaussians.xi)}"), "tight"
     ) + table(rows)
 
 

@@ -17,6 +17,11 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
     if Layer.PREVIOUS in layers and step and step.after != step.before and any(step.before.w):
         notes.append(tr("dashed: the line before"))
     html = paragraph(weights_text(weights, notation), "readout") + quiet(" · ".join(notes))
+    if pairs := frame.samples.pairs:
+        features = [*map(notation.coordinate, range(plane.dataset.features)), *map(notation.product, pairs)]
+        html += quiet(
+            tr("on {features}", features=maths(", ".join(features[:5]) + ", …" * (len(features) > 5)))
+        )
     if pocket:
         best = pocket.after(frame.updates)
         note = tr(
@@ -25,14 +30,14 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
         if not pocket.checks_every_update:
             note += "<br>" + tr("A long run, so checked only at epoch ends")
         html += quiet(note)
-        html += quiet(weights_text(best.weights, notation))
     if not any(weights.w):
         score = notation.symbols.b if weights.b else "0"
         html += quiet(tr("No line: every point scores {score}", score=maths(score)))
     elif plane.is_slice:
         html += quiet(
             tr(
-                "<b>The line is a slice</b> at the other features’ means.<br>Only the rings show which points are wrong."
+                "<b>The line is a slice</b> at the other features’ means.<br>"
+                "Only the rings show which points are wrong."
             )
         )
     return html

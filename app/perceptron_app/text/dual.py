@@ -54,7 +54,7 @@ def rebuilt_weights(frame: Frame) -> str:
     """w = Σ αᵢyᵢxᵢ, with its numbers."""
     notation, alpha, samples = Notation(frame.settings), frame.alpha, frame.samples
     start, support = frame.trace.ledger.start.w, alpha.support
-    shown = support[: 3 if samples.features <= 2 else 1].tolist()
+    shown = support[: 4 if len(samples) <= 6 and samples.features <= 3 else 2].tolist()
     terms = "".join(f"{plus(alpha[i] * int(samples.y[i]))}×{vector(samples.row(i), 3)}" for i in shown)
     terms += " + …" * (len(shown) < len(support))
     terms = (
@@ -62,5 +62,6 @@ def rebuilt_weights(frame: Frame) -> str:
         if any(start)
         else terms.removeprefix(" + ").replace(" − ", "−", terms[:3] == " − ")
     )
-    formula = f"{notation.symbols.w} = {'w(0) + ' * any(start)}Σ αᵢyᵢ{notation.symbols.x}ᵢ = "
+    sign = "y" if frame.settings.zero_one else notation.symbols.label
+    formula = f"{notation.symbols.w} = {'w(0) + ' * any(start)}Σ αᵢ{sign}ᵢ{notation.symbols.x}ᵢ = "
     return paragraph(maths(formula + f"{terms} = " * bool(terms)) + strong(vector(frame.weights.w, 3)))

@@ -16,6 +16,7 @@ def maths(formula: str) -> str:
     """Plain text such as "y(w·x + b)", with its letters in italics."""
     parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula.replace("= ≈", "≈ "))
     body = "".join(f"<i>{part}</i>" if odd % 2 else escape(part) for odd, part in enumerate(parts))
+    body = body.replace("ᵀ", "<sup>T</sup>")  # Some bold fonts have the wrong glyph for it.
     return f'<span class="maths">{body}</span>'
 
 

@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 
 from perceptron_engine.analysis.separability import Separable, Verdict
-from perceptron_engine.experiments import SeedResult
+from perceptron_engine.experiments import MoonLab, SeedResult
 from perceptron_engine.moons import MoonRun, MoonSetup
 from perceptron_engine.numerals import readable
 
@@ -18,7 +18,15 @@ from .proofs import short
 Trials = dict[str, tuple[MoonRun, Verdict]]
 
 
+def _bound(verdict: Verdict) -> str:
+    if not isinstance(verdict, Separable):
+        return "–"
+    return f"{math.floor(verdict.bound):,}" if verdict.bound < 10**7 else readable(verdict.bound, 3, 3)
+
+
 def results_table(trials: Trials, epoch: int) -> str:
+    epoch = min(epoch, max(run.trace.epochs for run, _ in trials.values()))
+
     def line(name: str, value: Callable[[MoonRun], object]) -> list[str]:
         values = (value(run) for run, _ in trials.values())
         return [name, *(f"{each:,}" if isinstance(each, int) else str(each) for each in values)]
@@ -32,7 +40,7 @@ def results_table(trials: Trials, epoch: int) -> str:
         return line(name, lambda run: run.confusion(run.trace.weights_after_epoch(epoch))[truth, output])
 
     verdicts = [verdict for _, verdict in trials.values()]
-    bounds = [readable(math.floor(v.bound), 7, 3) if isinstance(v, Separable) else "–" for v in verdicts]
+    bounds = [_bound(verdict) for verdict in verdicts]
     training = [
         [f"<b>{tr('Training')}</b>", *trials],
         [tr("Separable"), *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
@@ -74,8 +82,8 @@ def puzzles(run: MoonRun) -> str:
         )
     else:
         answer = tr(
-            "Most likely the units differ. This run has {epochs:,} <b>epochs</b>, {visits:,} <b>visits</b> and "
-            "{updates:,} <b>updates</b>, and no epoch is clean. The book’s three are for d = 1.",
+            "Most likely the units differ. This run has {epochs:,} <b>epochs</b>, {visits:,} <b>visits</b> "
+            "and {updates:,} <b>updates</b>, and no epoch is clean. The book’s three are for d = 1.",
             epochs=trace.epochs,
             visits=trace.visits,
             updates=trace.updates,
@@ -130,3 +138,13 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str
             )
         )
     return html
+
+
+def which_setup(lab: MoonLab) -> str:
+    """Heads text about just one of two set-ups."""
+    name = lab.names[lab.active]
+    return (
+        quiet(tr("Set-up {name}, d = {distance}", name=name, distance=number(lab.setup.distance)))
+        if name
+        else ""
+    )

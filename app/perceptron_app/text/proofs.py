@@ -9,6 +9,7 @@ from perceptron_engine.analysis.novikoff import root, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.notation import Notation
 from perceptron_engine.numerals import readable
+from perceptron_engine.settings import Lift
 from perceptron_engine.trace import Stop, Trace
 
 from ..i18n import tr
@@ -40,7 +41,7 @@ def _score_at(x: Sequence[Fraction], notation: Notation) -> str:
 
 
 def _weight(value: Fraction) -> str:
-    return str(value) if value.denominator < 1000 else short(value)
+    return str(value) if value.denominator < 10**6 else short(value)
 
 
 def _contradiction(verdict: Overlap, notation: Notation, trace: Trace | None) -> str:
@@ -117,17 +118,23 @@ def verdict_text(verdict: Verdict, notation: Notation, trace: Trace | None) -> s
     return title(headline(verdict)) + prose(why)
 
 
+def _way_out(verdict: Overlap, trace: Trace) -> str:
+    if not trace.settings.bias:
+        return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
+    if len(verdict.positive) + len(verdict.negative) == 2:
+        return tr("One place holds both classes, so no added feature can help.")
+    if trace.settings.lift is Lift.QUADRATIC:
+        return ""
+    return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
+
+
 def bound_text(verdict: Verdict, trace: Trace) -> str:
     reason = why_no_bound(verdict, trace.settings)
     if reason or not isinstance(verdict, Separable):
         html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>") + prose(
             tr(reason.value) if reason else ""
         )
-        if isinstance(verdict, Overlap) and not verdict.samples.pairs:
-            html += prose(
-                tr("The way out: add features with the control under the canvas, and the line can bend.")
-            )
-        return html
+        return html + prose(_way_out(verdict, trace)) if isinstance(verdict, Overlap) else html
     bound = number(math.floor(verdict.bound))
     count = tr("{updates} updates", updates=strong(number(trace.updates)))
     radius, margin = verdict.radius_squared, verdict.margin_squared
@@ -137,4 +144,6 @@ def bound_text(verdict: Verdict, trace: Trace) -> str:
     formula = maths(" ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = ") + strong(
         bound, "proof"
     )
+    if trace.stop is not Stop.CONVERGED:
+        count = tr("stopped at the limit after {updates} updates", updates=strong(number(trace.updates)))
     return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight") + paragraph(maths(sizes), "tight")

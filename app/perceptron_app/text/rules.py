@@ -7,17 +7,18 @@ from perceptron_engine.notation import Notation
 
 from ..i18n import tr
 from .arithmetic import Working, correction_rule, test_rule
-from .markup import arithmetic, maths, number, quiet, strong
+from .markup import arithmetic, maths, number, quiet, strong, sum_of_products
 
 _MOST_NAMED = 8
 
 
 class AbsoluteWorking(Working):
     def correction(self) -> str:
-        norm, size = rules.dot(self.x, self.x) + self.settings.bias, abs(self.trace.tested_score(self.step))
+        size = abs(self.trace.tested_score(self.step))
         html = quiet(absolute_rule(self.notation))
+        squares = sum_of_products(list(zip(self.x, self.x, strict=True))) + " + 1" * self.settings.bias
         html += arithmetic(
-            maths(f"η × {number(norm)} > {number(size)}  ⇒  η = ") + strong(number(self.step.eta))
+            maths(f"η × ({squares}) > {number(size)}  ⇒  η = ") + strong(number(self.step.eta))
         )
         return html + self.moved(self.signed_step, self.x, Fraction(1))
 
@@ -40,7 +41,7 @@ class BatchWorking(Working):
         names = ", ".join(map(self.notation.point, points[:_MOST_NAMED].tolist())) + ", …" * (
             len(points) > _MOST_NAMED
         )
-        found = tr("Mistakes: {count:,}", count=len(points)) + f" &nbsp;{maths(names)}"
+        found = tr("Mistakes ({count:,}): {points}", count=len(points), points=maths(names or "–"))
         return quiet(test_rule(self.notation)) + arithmetic(found)
 
     def correction(self) -> str:
@@ -48,7 +49,15 @@ class BatchWorking(Working):
             self.trace.samples.signed_sum(self.step.points),
             self.step.eta * self.settings.step_factor,
         )
-        return quiet(batch_rule(self.notation)) + self.moved(step, total.w, total.b)
+        html, samples = quiet(batch_rule(self.notation)), self.trace.samples
+        if 1 < len(points := self.step.points.tolist()) <= 4:
+            terms = "".join(
+                f" {'+' if samples.y[i] > 0 else '−'} {self.written(samples.row(i))}" for i in points
+            )
+            html += quiet(
+                maths(f"Σ = {terms.removeprefix(' + ').strip()} = {self.written(total.w, total.b)}")
+            )
+        return html + self.moved(step, total.w, total.b)
 
     def remark(self) -> str:
         return tr("One step down the gradient of the loss. The lit points make up the sum.")
@@ -58,7 +67,9 @@ def absolute_rule(notation: Notation) -> str:
     formula = maths(
         "η·xᵀx > |wᵀx|" if notation.is_augmented or not notation.settings.bias else "η(x·x + 1) > |w·x + b|"
     )
-    return correction_rule(notation) + tr(", with the least whole {formula}", formula=formula)
+    return (
+        correction_rule(notation) + "<br>" + tr("with the least whole η for which {formula}", formula=formula)
+    )
 
 
 def batch_rule(notation: Notation) -> str:

@@ -35,7 +35,7 @@ class BookTable(Panel):
         self.table.horizontalHeader().setSectionResizeMode(4, QHeaderView.ResizeMode.Stretch)
         self.table.clicked.connect(self._take)
         self.table.activated.connect(self._take)
-        self.setLayout(column(self.table, margin=2))
+        self.setLayout(column(self.table, margin=6))
         self.setFocusProxy(self.table)
         self.refresh()
         self.table.selectRow(list(Book).index(bench.board.settings.notation))
@@ -56,6 +56,7 @@ class BookTable(Panel):
                 tr("a mistake") if tie is Tie.MISTAKE else zero,
                 notation.step + notation.symbols.x,
             ]
+            cells[1] += f", θ = {readable(notation.settings.threshold)}" * bool(notation.settings.threshold)
             if book in results:
                 stop, updates, (w, b) = results[book]
                 ending = {Stop.CONVERGED: "", Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit")}[stop]
@@ -74,7 +75,7 @@ class BookSelector(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.button = DropButton(tr("Book"), tr("Book: {name}", name="Raschka"))
-        size = QSize(self.look.px(720), self.look.px(205))
+        size = QSize(self.look.px(720), self.look.px(214))
         self.button.clicked.connect(lambda: drop_down(BookTable(bench), self, size))
         self.setLayout(row(self.button))
 

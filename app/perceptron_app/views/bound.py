@@ -20,9 +20,15 @@ class BoundPanel(Panel):
         self.words = FlowingText(self.look, tr("How long can it take?"))
         self.whole = button(tr("To the bound"), self.refresh, tr("Follow both limits until they meet"))
         self.whole.setCheckable(True)
+        self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.chart = ChartView(self.look)
         self.setLayout(
-            column(row((self.words, 1), column(self.whole, None)), (self.chart, 1), margin=10, gap=3)
+            column(
+                row((self.words, 1), column(self.whole, self.go_on, None, gap=3)),
+                (self.chart, 1),
+                margin=10,
+                gap=3,
+            )
         )
 
     def refresh(self) -> None:
@@ -31,6 +37,7 @@ class BoundPanel(Panel):
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
         curves = self.bench.curves(frame.trace).value if frame and applies else None
         self.whole.setVisible(bool(applies))
+        self.go_on.setVisible(bool(applies and frame and frame.trace.can_continue))
         whole = self.whole.isChecked()
 
         def chart() -> Chart | None:

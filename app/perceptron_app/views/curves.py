@@ -2,14 +2,18 @@
 
 from functools import partial
 
+from perceptron_engine.notation import Notation
 from perceptron_engine.trace import Unit
 
 from ..controls.basic import button, column, row
 from ..controls.panel import Panel
+from ..controls.text_view import FlowingText
 from ..i18n import tr
 from ..plot.chart_view import ChartView
 from ..plot.run_charts import Measure, measure_names, run_chart
 from ..state.workbench import Workbench
+from ..text.arithmetic import weights_text
+from ..text.markup import quiet
 
 
 class CurvesPanel(Panel):
@@ -21,10 +25,18 @@ class CurvesPanel(Panel):
         for widget in self.buttons.values():
             widget.setCheckable(True)
         self.retry = button(tr("Run again"), bench.retry)
+        self.pocket = FlowingText(self.look, tr("pocket"))
         self.chart = ChartView(self.look)
         self.chart.pressed.connect(self._jump)
         self.setLayout(
-            column(row(*self.buttons.values(), None, gap=4), self.retry, (self.chart, 1), margin=8, gap=4)
+            column(
+                row(*self.buttons.values(), None, gap=4),
+                self.retry,
+                (self.chart, 1),
+                self.pocket,
+                margin=8,
+                gap=4,
+            )
         )
         self._measure = Measure.WEIGHTS
 
@@ -48,6 +60,10 @@ class CurvesPanel(Panel):
         curves = derived.value if derived else None
         self.retry.setVisible(bool(derived and derived.was_cancelled))
         pocket, measure = self.bench.pocket(), self._measure
+        self.pocket.setVisible(pocket is not None)
+        if pocket and frame:
+            best = weights_text(pocket.after(frame.updates).weights, Notation(frame.settings))
+            self.pocket.show_html(quiet(tr("In the pocket: {weights}", weights=best)))
         cursor = None
         if frame:
             cursor = frame.step.epoch if frame.step and self._unit is Unit.EPOCH else frame.updates

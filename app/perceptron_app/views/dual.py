@@ -54,7 +54,7 @@ class GramModel(QAbstractTableModel):
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
             if (place := (index.row(), index.column())) not in self._entries:
-                self._entries[place] = readable(gram(self.frame.samples, *place), 6)
+                self._entries[place] = readable(gram(self.frame.samples, *place), 5)
             return self._entries[place]
         if role == tables.BACKGROUND and index.row() == self.active:
             return self._lit
@@ -84,7 +84,6 @@ class DualPanel(Panel):
         self.table.verticalHeader().show()
         self.table.verticalHeader().setDefaultAlignment(tables.RIGHT)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.table.horizontalHeader().setDefaultSectionSize(self.look.px(72))
         heading, self.words = (FlowingText(self.look, name) for name in (tr("Gram matrix"), tr("Weights")))
         heading.show_html(quiet(tr("α, and the Gram matrix {formula}", formula=maths("Gᵢⱼ = xᵢ·xⱼ"))))
         self.setLayout(
@@ -109,6 +108,8 @@ class DualPanel(Panel):
             self.model.follow(frame)
             self.words.show_html(rebuilt_weights(frame) if frame else "")
             count = self.model.rowCount()
+            is_short = all(len(self.model.index(i, i).data()) < 5 for i in range(min(count, 10)))
+            self.table.horizontalHeader().setDefaultSectionSize(self.look.px(62 if is_short else 92))
             self.table.verticalHeader().setFixedWidth(self.look.px(135 + 20 * len(str(count))))
             if self.model.active >= 0:
                 self.table.scrollTo(self.model.index(self.model.active, max(0, self.table.columnAt(1))))

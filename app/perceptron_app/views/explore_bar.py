@@ -7,7 +7,7 @@ from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.document import Layer
 from perceptron_engine.reasons import Refusal
 from perceptron_engine.samples import require_liftable
-from perceptron_engine.settings import Lift
+from perceptron_engine.settings import Form, Lift
 
 from ..controls.basic import button, row
 from ..controls.chooser import Chooser
@@ -25,13 +25,13 @@ class ExploreBar(Panel):
         self.verdict.setFixedWidth(self.look.px(146))
         lifts = {
             Lift.NONE: tr("Plain features"),
-            Lift.PRODUCT: tr("Add x₁x₂"),
+            Lift.PRODUCT: tr("Add the product"),
             Lift.QUADRATIC: tr("Add quadratics"),
         }
         self.lift = Chooser(tr("Features"), lifts, self._lift)
         self.lift.objection = self._objection
         self.tools = {
-            tool: button(text, partial(bench.toggle_tool, tool), tip)
+            tool: button(text, partial(self._toggle_tool, tool), tip)
             for tool, text, tip in (
                 (Tool.PICK, tr("Pick"), tr("Click a ringed point to make it the next correction.")),
                 (Tool.LINE, tr("Drag line"), tr("Drag the line by its handles to set the start weights.")),
@@ -42,6 +42,17 @@ class ExploreBar(Panel):
             widget.setCheckable(True)
         groups = row(self.verdict, self.lift, None, gap=5), row(*self.tools.values(), self.space, gap=5)
         self.setLayout(row(FoldingRow(*groups)))
+
+    def _toggle_tool(self, tool: Tool) -> None:
+        if tool is Tool.LINE and self.bench.tool is not tool and self.bench.board.settings.form is Form.DUAL:
+            self.bench.told.emit(
+                tr("The dual form starts from zero. Switch it off in the Dual tab to drag the line.")
+            )
+            self.refresh()
+            return
+        self.bench.toggle_tool(tool)
+        if self.bench.tool is tool:
+            self.bench.told.emit(self.tools[tool].toolTip())
 
     def _open_proof(self) -> None:
         self.bench.retry()

@@ -34,6 +34,11 @@ class Notice(QFrame):
         self.show()
         self.raise_()
 
+    def outdate(self) -> None:
+        """A message about how things were goes with the next edit."""
+        if not self._details:
+            self.hide()
+
     def report(self, error: BaseException) -> None:
         self.tell(explain(error), "".join(traceback.format_exception(error)))
 

@@ -98,7 +98,7 @@ class PresetButton(Panel):
 
         def take(item: QListWidgetItem) -> None:
             if popup.isVisible():  # Some desktops send both signals for one click.
-                self.bench.load_board(preset(item.data(_NAME)))
+                self.bench.load_example(preset(item.data(_NAME)))
                 popup.close()
 
         gallery.itemClicked.connect(take)

@@ -24,7 +24,7 @@ class RulePanel(Panel):
         forms = {RuleForm.PRIMAL: tr("Primal"), RuleForm.DUAL: tr("Dual"), RuleForm.BATCH: tr("Batch")}
         form.add_choice("form", tr("Form"), forms)
         form.add_text("eta", tr("Rate η"), FRACTION)
-        form.add_text("eta_final", tr("Falling to"), optional(FRACTION), tr("constant"))
+        form.add_text("eta_final", tr("Final rate"), optional(FRACTION), tr("constant"))
         form.add_text("eta_epochs", tr("By epoch"), WHOLE)
         orders = {
             Order.CYCLIC: tr("In turn (cyclic)"),
@@ -36,11 +36,11 @@ class RulePanel(Panel):
         form.add_choice("order", tr("Order"), orders)
         form.add_text("listed", tr("Points"), WHOLES)
         form.add_text("seed", tr("Seed"), WHOLE)
+        form.add_check("absolute", tr("Absolute correction"))
+        form.add_check("pocket", tr("Keep the best weights in a pocket"))
         form.add_text("w0", tr("Start w"), FRACTIONS, tr("zeros"))
         form.add_text("b0", tr("Start b"), FRACTION)
         form.add_check("bias", tr("Use a bias"))
-        form.add_check("absolute", tr("Absolute correction"))
-        form.add_check("pocket", tr("Keep the best weights in a pocket"))
         form.add_text("max_epochs", tr("Epoch limit"), optional(WHOLE), tr("1,000, or fewer for large data"))
         form.add_wide(label(tr("The book’s conventions"), "heading"))
         ties = {
@@ -60,6 +60,8 @@ class RulePanel(Panel):
         board = self.bench.board
         if (key, value) == ("bias", False):
             return {"b0": Fraction(0)}
+        if (key, value) == ("form", RuleForm.BATCH):
+            return {"order": Order.CYCLIC}
         if (key, value) == ("order", Order.LISTED) and not board.settings.listed:
             return {"listed": tuple(range(1, min(len(board.dataset), 12) + 1))}
         return {}

@@ -2,14 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from perceptron_engine.formats.tables import Table
 from perceptron_engine.plane import Plane
 
 from .. import theme
 from ..controls.basic import button, column, label, row
 from ..controls.check_list import CheckList
 from ..controls.chooser import Chooser
+from ..controls.dialogs import Dialog
+from ..controls.tables import RIGHT, table_view
 from ..i18n import explain, tr
 from ..plot.figure import Figure
 from ..plot.figure_view import FigureView
@@ -17,12 +21,29 @@ from ..plot.train_figure import train_figure
 from ..state.editing import with_axis
 from ..state.table_import import TableImport, skipped_rows
 
+_COLUMNS_SHOWN = 30
+_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
 
-class ImportDialog(QDialog):
+
+class ImportDialog(Dialog):
     def __init__(self, source: TableImport, activity: QWidget, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(tr("Open {name}", name=source.name), parent)
         self.source, style = source, theme.current()
-        self.setWindowTitle(tr("Open {name}", name=source.name))
+        separators = {",": tr("comma"), ";": tr("semicolon"), "\t": tr("tab"), " ": tr("spaces"), "|": "|"}
+        self.sheet = Chooser(
+            tr("Sheet"), {name: name for name in source.sheets}, lambda name: source.read_with(sheet=name)
+        )
+        self.encoding = Chooser(
+            tr("Encoding"), {name: name for name in _ENCODINGS}, lambda name: source.read_with(encoding=name)
+        )
+        self.separator = Chooser(tr("Separator"), separators, lambda mark: source.read_with(separator=mark))
+        self.rows = QStandardItemModel(self)
+        cells = self._cells = table_view(self.rows, style, tr("The first rows"))
+        cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
+        cells.setFixedHeight(style.px(122))
+        self._shown: Table | None = None
+        self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
+        self.standardise.clicked.connect(lambda: source.choose(standardise=self.standardise.isChecked()))
         self.features = CheckList(tr("Features"))
         self.features.itemChanged.connect(lambda: source.choose(features=self.features.checked()))
         self.label = Chooser(tr("Label column"), {}, source.choose_label)
@@ -47,9 +68,17 @@ class ImportDialog(QDialog):
         )
         picture = column(row(*titled(self.axes[0]), *titled(self.axes[1]), None), (self.plot, 1))
         buttons = row((activity, 1), button(tr("Cancel"), self.reject), self.open_button)
-        body = row((choices, 1), (picture, 1), gap=14)
-        self.setLayout(column((body, 1), self.summary, self.message, buttons, margin=14))
-        self.resize(min(style.px(920), parent.width() - 30), min(style.px(560), parent.height() - 40))
+        is_pasted = bool(source.guess.value and not source.guess.value.table.encoding)
+        reading = (
+            [self.sheet]
+            if source.sheets
+            else [self.separator]
+            if is_pasted
+            else [self.encoding, self.separator]
+        )
+        how = row(*(part for chooser in reading for part in titled(chooser)), None)
+        body = row((column((choices, 1), self.standardise), 1), (picture, 1), gap=14)
+        self.lay_out(column(how, cells, (body, 1), self.summary, self.message, buttons, margin=12), 940, 660)
         source.changed.connect(self._refresh)
         self.accepted.connect(source.finish)
         self._refresh()
@@ -64,10 +93,22 @@ class ImportDialog(QDialog):
     def _choose_axis(self, side: int, feature: int) -> None:
         self.source.choose_axes(with_axis(self.source.axes, side, feature))
 
+    def _show_rows(self, table: Table, names: list[str]) -> None:
+        if table is not self._shown:
+            self._shown = table
+            self.rows.clear()
+            self.rows.setHorizontalHeaderLabels(names[:_COLUMNS_SHOWN])
+            for cells in table.preview:
+                items = [QStandardItem(cell) for cell in cells[:_COLUMNS_SHOWN]]
+                for item in items:
+                    item.setTextAlignment(RIGHT)
+                self.rows.appendRow(items)
+            self._cells.resizeColumnsToContents()
+
     def _refresh(self) -> None:
         source = self.source
         guess, choice, outcome = source.guess.current, source.choice, source.outcome.value
-        for control in (self.features, self.label, *self.sides):
+        for control in (self.features, self.label, self.standardise, *self.sides):
             control.setEnabled(choice is not None)
         for chooser in self.axes:
             chooser.setEnabled(choice is not None and len(choice.features) > 1)
@@ -86,6 +127,11 @@ class ImportDialog(QDialog):
             for chooser, axis in zip(self.axes, source.axes, strict=True):
                 chooser.set_options({place: names[index] for place, index in enumerate(choice.features)})
                 chooser.show_value(axis)
+            self.standardise.setChecked(choice.standardise)
+            self._show_rows(table, names)
+        self.sheet.show_value(guess.table.sheet if guess else source.options.sheet, tr("Sheet"))
+        self.encoding.show_value(source.options.encoding, guess.table.encoding if guess else tr("detect"))
+        self.separator.show_value(guess.table.separator if guess else source.options.separator, tr("detect"))
         summary, figure = "", Figure((0, 0, 1, 1))
         if outcome:
             dataset = outcome.board.dataset

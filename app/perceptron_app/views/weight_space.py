@@ -35,5 +35,8 @@ class WeightSpace(Panel):
         axes, curves = weight_axes(frame, self.bench.board.view.axes), self.bench.curves(frame.trace).current
         if curves and (curves, axes) != self._fitted:  # The whole run, so that the view holds still.
             self._fitted = (curves, axes)
-            self._bounds = bounds_around(np.vstack([curves.by_update.weights[:, axes], (0, 0)]), 0.25)
+            left, bottom, right, top = bounds_around(
+                np.vstack([curves.by_update.weights[:, axes], (0, 0)]), 0.25
+            )
+            self._bounds = (left, bottom, right, top + 0.3 * (top - bottom))  # Room for the caption.
         self.view.show_figure(weight_figure(frame, axes, self._bounds))

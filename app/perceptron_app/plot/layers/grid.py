@@ -58,5 +58,5 @@ def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True) -> None:
     half = laid_out(names[1], sheet.style, size=16).size().width() / 2
     beside = edge + 2 * gap + half if edge + 2 * half + 3 * gap < view.width else edge - column - gap - half
     # On a narrow sheet, the top belongs to the caption.
-    drop = 120 if view.width < 450 * scale < 1.2 * view.height else 16
+    drop = 140 if view.width < 450 * scale < 1.2 * view.height else 16
     sheet.text(names[1], QPointF(beside, drop * scale), colours.quiet, 16)

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_engine.dataset import Floats
-from perceptron_engine.document import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.samples import as_floats
 
@@ -128,12 +127,7 @@ class Canvas(Panel):
 
     def _draw(self) -> None:
         bench = self.bench
-        layers = bench.board.shown_layers
-        evidence = Evidence(
-            bench.proofs.hulls().value if Layer.HULLS in layers else None,
-            bench.proofs.verdict().value if Layer.PROOF in layers else None,
-            bench.pocket(),
-        )
+        evidence = Evidence(*bench.evidence())
         self.surface.show_figure(
             train_figure(bench.board, bench.plane, self._frame, self._gliding(), evidence)
         )

@@ -13,20 +13,18 @@ from ...plot.figure_view import FigureView
 from ...plot.moon_figures import learning_chart, moon_bounds, moon_figure
 from ...state.moon_bench import Trial
 from ...state.workbench import Workbench
-from ...text.moons import puzzles, results_table
+from ...text.moons import puzzles, results_table, which_setup
 
 
 def _named(bench: Workbench) -> dict[str, Trial]:
     trials = bench.moons.trials()
-    return {
-        name: trial for name, trial in zip("AB" if len(trials) > 1 else [""], trials, strict=True) if trial
-    }
+    return {name: trial for name, trial in zip(bench.moons.lab.names, trials, strict=True) if trial}
 
 
 class MoonPlots(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.views = [FigureView(self.look, tr("Double moon")) for _ in range(2)]
+        self.views = [FigureView(self.look, f"{tr('Double moon')} {name}") for name in "AB"]
         for view in self.views:
             view.moved.connect(self._move)
         self.setLayout(row(*self.views))
@@ -43,7 +41,7 @@ class MoonPlots(Panel):
         if self._moved and self._moved[0] == bounds:
             bounds = self._moved[1]
         self.views[1].setVisible(len(trials) > 1)
-        for view, trial, name in zip(self.views, trials, "AB" if len(trials) > 1 else [""], strict=False):
+        for view, trial, name in zip(self.views, trials, lab.names, strict=False):
             view.show_figure(
                 moon_figure(trial.run, lab.shown_epoch, bounds, name) if trial else Figure(bounds)
             )
@@ -71,6 +69,6 @@ class MoonResults(JobCard):
         if derived.value is None:
             self.show_text("", derived)
         elif moons.lab.study is Study.PUZZLES:
-            self.show_text(puzzles(derived.value.run), derived)
+            self.show_text(which_setup(moons.lab) + puzzles(derived.value.run), derived)
         else:
             self.show_text(results_table(dict(trials), moons.lab.shown_epoch), derived)

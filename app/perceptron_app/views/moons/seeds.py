@@ -16,7 +16,7 @@ from ...plot.chart_view import ChartView
 from ...plot.moon_figures import band_chart, histogram
 from ...state.workbench import Workbench
 from ...text.markup import quiet
-from ...text.moons import seeds_summary
+from ...text.moons import seeds_summary, which_setup
 
 Measure = Callable[[SeedResult], float | None]
 _MEASURES: tuple[Measure, Measure] = (
@@ -79,4 +79,4 @@ class SeedSummary(JobCard):
             html = seeds_summary(*derived.value, self.bench.moons.lab.runs) + quiet(
                 tr("Click a bar to open one of its runs.")
             )
-        self.show_text(html, derived)
+        self.show_text(html and which_setup(self.bench.moons.lab) + html, derived)

@@ -6,6 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
+from perceptron_engine.moons import MoonSetup
+
 from ...controls.basic import button, column, row, scrolling
 from ...controls.form import DECIMAL, FRACTION, WHOLE, Form, optional
 from ...controls.panel import Panel
@@ -50,8 +52,13 @@ class MoonSetupPanel(Panel):
         form.add_text("test_points", tr("Test points"), WHOLE)
         form.add_text("epochs", tr("Epochs"), WHOLE)
         form.add_text("eta", tr("Rate η"), FRACTION)
-        form.add_text("eta_final", tr("Falling to"), optional(FRACTION), tr("constant"))
+        form.add_text("eta_final", tr("Final rate"), optional(FRACTION))
+        self.constant = QCheckBox(tr("Constant rate"))
+        self.constant.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.constant.clicked.connect(self._hold_rate)
+        form.add_wide(self.constant)
         form.add_text("label_noise", tr("Label noise"), DECIMAL)
+        form.fields["label_noise"].setToolTip(tr("The share of training labels that are flipped."))
         form.add_text("seed", tr("Seed"), WHOLE)
         form.add_check("normalise", tr("Normalise"))
         form.add_check("by_area", tr("Sample evenly in area"))
@@ -65,6 +72,9 @@ class MoonSetupPanel(Panel):
         self.bench.moons.edit_setup(changes, self._gesture if self.slider.isSliderDown() else None)
         self.refresh()
 
+    def _hold_rate(self) -> None:
+        self._change({"eta_final": None if self.constant.isChecked() else MoonSetup().eta_final})
+
     def _send(self) -> None:
         moons = self.bench.moons
         if trial := moons.trial(moons.lab.active).current:
@@ -77,6 +87,8 @@ class MoonSetupPanel(Panel):
     def refresh(self) -> None:
         lab = self.bench.moons.lab
         self.form.refresh()
+        self.form.show_field("eta_final", lab.setup.eta_final is not None)
+        self.constant.setChecked(lab.setup.eta_final is None)
         self.slider.blockSignals(True)
         self.slider.setValue(round(lab.setup.distance * 10))
         self.slider.blockSignals(False)

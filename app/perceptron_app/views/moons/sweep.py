@@ -13,6 +13,7 @@ from ...plot.chart_view import ChartView
 from ...plot.moon_figures import sweep_charts
 from ...state.workbench import Workbench
 from ...text.markup import paragraph, quiet, title
+from ...text.moons import which_setup
 
 
 class SweepCharts(Panel):
@@ -49,7 +50,7 @@ class SweepSummary(JobCard):
                 tr("Least squares is steady, but errs even where a line could separate the moons.")
             )
             html += quiet(tr("Click a chart to open a run at that distance."))
-        self.show_text(html, derived)
+        self.show_text(html and which_setup(self.bench.moons.lab) + html, derived)
 
 
 class StudyOptions(Panel):

@@ -1,0 +1,84 @@
+"""Dialogs that never block the event loop, and answer through a callback."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
+
+from .. import theme
+from ..i18n import tr
+from .basic import button, column, label, row
+
+
+class Dialog(QDialog):
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def lay_out(self, layout: QLayout, width: float, height: float = 0) -> None:
+        """As large as asked, or as the window allows."""
+        self.setLayout(layout)
+        style, parent = theme.current(), self.parentWidget()
+        room = parent.window().size() if parent else self.screen().availableSize()
+        self.resize(min(style.px(width), room.width() - 30), min(style.px(height), room.height() - 50))
+
+
+def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """The first answer is the default. Cancel is added."""
+    dialog = Dialog("Perceptron Lab", parent)
+
+    def answer(action: Callable[[], object]) -> None:
+        dialog.accept()
+        action()
+
+    buttons = [button(text, partial(answer, action)) for text, action in answers.items()]
+    buttons[0].setObjectName("primary")
+    buttons[0].setDefault(True)
+    choices = row(None, *buttons, button(tr("Cancel"), dialog.reject))
+    dialog.lay_out(column(label(question, wrap=True), choices, margin=18, gap=18), 430)
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog
+
+
+def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], None]) -> None:
+    dialog = _file_dialog(parent, tr("Open a document or a table"), folder)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+
+
+def choose_target(
+    parent: QWidget, start: Path, kinds: Mapping[str, str], then: Callable[[Path], None]
+) -> None:
+    """`kinds` names each suffix. The path that is passed on has one of them."""
+    dialog = _file_dialog(parent, tr("Save as"), start.parent)
+    filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    # Replacing is confirmed below, when the name has its suffix: "week 2.1" is not "week 2.1.perceptron".
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.selectFile(start.name)
+
+    def chosen() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix.lower() not in kinds:
+            path = path.with_name(path.name + filters.get(dialog.selectedNameFilter(), next(iter(kinds))))
+        if path.exists():
+            ask(
+                parent,
+                tr("{name} exists already. Replace it?", name=path.name),
+                {tr("Replace"): partial(then, path)},
+            )
+        else:
+            then(path)
+
+    dialog.accepted.connect(chosen)
+    dialog.open()

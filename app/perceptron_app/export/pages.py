@@ -1,0 +1,50 @@
+"""What goes on a page: a figure, a chart, or one step of a run."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter
+
+from perceptron_engine.document import Board
+from perceptron_engine.frame import Frame
+from perceptron_engine.plane import Plane
+from perceptron_engine.trace import Trace, Unit
+
+from ..plot.figure import Figure
+from ..plot.rich_text import paint_fitted
+from ..plot.train_figure import Evidence, train_figure
+from ..text.card import step_card
+from ..theme import Style
+from .sheets import Page
+
+MOST_STEPS = 300
+
+
+def figure_page(figure: Figure) -> Page:
+    return lambda painter, size, style: figure.paint(painter, QSizeF(size), style)
+
+
+@dataclass(frozen=True)
+class Slides:
+    """A run on fixed axes: the figure beside its arithmetic."""
+
+    board: Board
+    plane: Plane
+    trace: Trace
+    evidence: Evidence
+
+    def last_step(self, unit: Unit) -> int:
+        """The final clean visits count as one more update, so that the slides end on the outcome."""
+        count = self.trace.count(unit, self.trace.visits)
+        return count + (self.trace.place(unit, count) < self.trace.visits)
+
+    def pages(self, unit: Unit, first: int, last: int) -> list[Page]:
+        return [partial(self._paint, self.trace.place(unit, count)) for count in range(first, last + 1)]
+
+    def _paint(self, visit: int, painter: QPainter, size: QSize, style: Style) -> None:
+        frame, split, gap = Frame(self.trace, visit), round(size.width() * 0.54), style.px(16)
+        card = QRectF(split + gap, 2 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
+        paint_fitted(painter, step_card(frame, self.board), style, card)
+        figure = train_figure(self.board, self.plane, frame, evidence=self.evidence)
+        figure.paint(painter, QSizeF(split, size.height()), style.scaled(0.9))

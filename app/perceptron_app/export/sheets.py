@@ -1,0 +1,102 @@
+"""Paints pages into PNG, SVG, PDF or GIF bytes."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+
+from ..theme import LIGHT, Style
+
+Page = Callable[[QPainter, QSize, Style], None]
+
+WIDE, CLASSIC, SQUARE = QSize(1920, 1080), QSize(1440, 1080), QSize(1080, 1080)
+_DPI = 144
+"""Makes 1920 × 1080 the usual slide of 13⅓ × 7½ inches."""
+
+
+def slide_style(size: QSize) -> Style:
+    return Style(LIGHT, min(size.width(), size.height()) / 480)
+
+
+def image(page: Page, size: QSize) -> QImage:
+    result = QImage(size, QImage.Format.Format_RGB32)
+    result.fill(LIGHT.paper)
+    with QPainter(result) as painter:
+        page(painter, size, slide_style(size))
+    return result
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def png(page: Page, size: QSize) -> bytes:
+    buffer = _buffer()
+    image(page, size).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(page: Page, size: QSize) -> bytes:
+    from PySide6.QtSvg import QSvgGenerator
+
+    buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setSize(size)
+    generator.setViewBox(QRect(0, 0, size.width(), size.height()))
+    generator.setResolution(96)
+    with QPainter(generator) as painter:
+        painter.fillRect(generator.viewBox(), LIGHT.paper)
+        page(painter, size, slide_style(size))
+    return bytes(buffer.data().data())
+
+
+def pdf(pages: Iterable[Page], size: QSize) -> bytes:
+    buffer = _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setCreator("Perceptron Lab")
+    # Qt lays rich text out at 96 dots an inch, whatever it is painted on.
+    writer.setResolution(96)
+    writer.setPageSize(
+        QPageSize(QSizeF(size) / _DPI, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    writer.setPageMargins(QMarginsF())
+    dots = size * (96 / _DPI)
+    with QPainter(writer) as painter:
+        for number, page in enumerate(pages):
+            if number:
+                writer.newPage()
+            painter.save()
+            page(painter, dots, slide_style(dots))
+            painter.restore()
+    return bytes(buffer.data().data())
+
+
+def gif(pages: Sequence[Page], size: QSize, seconds: float, progress: Callable[[float], None]) -> bytes:
+    from PIL import Image
+
+    def picture(page: Page) -> Image.Image:
+        painted = image(page, size)
+        return Image.frombytes(
+            "RGB", (size.width(), size.height()), bytes(painted.constBits()), "raw", "BGRX"
+        )
+
+    # One palette for every frame is much quicker, and keeps the colours from flickering.
+    samples = Image.new("RGB", (size.width(), 4 * size.height()))
+    for place in range(4):
+        samples.paste(picture(pages[place * (len(pages) - 1) // 3]), (0, place * size.height()))
+    palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+
+    def frames() -> Iterator[Image.Image]:
+        for done, page in enumerate(pages):
+            progress(done / len(pages))
+            yield picture(page).quantize(palette=palette, dither=Image.Dither.NONE)
+
+    durations = [max(20, round(1000 * seconds))] * (len(pages) - 1) + [3000]
+    stream, rest = io.BytesIO(), frames()
+    next(rest).save(
+        stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
+    )
+    return stream.getvalue()

@@ -1,0 +1,48 @@
+"""What is remembered between starts, apart from any document."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_engine.reasons import Refusal
+
+from .storage import write_atomically
+
+_MOST_RECENT = 8
+
+
+class Choices(msgspec.Struct, frozen=True):
+    recent: tuple[str, ...] = ()
+
+
+class Preferences(QObject):
+    """None of this is the user's work, so a damaged or unwritable file just means the defaults."""
+
+    changed = Signal()
+
+    def __init__(self, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._path = folder / "preferences.json"
+        self.now = self._stored()
+
+    def _stored(self) -> Choices:
+        try:
+            return msgspec.json.decode(self._path.read_bytes(), type=Choices)
+        except (OSError, ValueError, msgspec.DecodeError):
+            return Choices()
+
+    def change(self, **changes: Any) -> None:
+        self.now = msgspec.structs.replace(self.now, **changes)
+        # Onto what is stored, which another window may have changed.
+        stored = msgspec.structs.replace(self._stored(), **changes)
+        with suppress(OSError, UnicodeError, Refusal):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._path, [msgspec.json.encode(stored)])
+        self.changed.emit()
+
+    def remember(self, path: Path) -> None:
+        paths = (str(path.resolve()), *self._stored().recent, *self.now.recent)
+        self.change(recent=tuple(dict.fromkeys(paths))[:_MOST_RECENT])

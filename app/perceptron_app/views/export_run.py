@@ -1,0 +1,86 @@
+"""Which steps of a run go into a GIF or a PDF."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from perceptron_engine.numerals import require_range
+from perceptron_engine.reasons import Reason, Refusal
+from perceptron_engine.record import Record
+from perceptron_engine.trace import Unit
+
+from ..controls.basic import button, column, label, row
+from ..controls.dialogs import Dialog
+from ..controls.form import DECIMAL, WHOLE, Form
+from ..export.pages import MOST_STEPS, Slides
+from ..export.sheets import Page
+from ..i18n import explain, tr
+
+_USUAL_STEPS = 50
+
+
+class RangeReason(Reason):
+    BAD_RANGE = "Choose from 1 to {most} steps, with the first before the last."
+
+
+class _Range(Record, frozen=True):
+    unit: Unit
+    first: int
+    last: int
+    seconds: float = 1.2
+
+
+class RunDialog(Dialog):
+    def __init__(
+        self, slides: Slides, is_gif: bool, save: Callable[[list[Page], float], None], parent: QWidget
+    ) -> None:
+        super().__init__(tr("Export the run"), parent)
+        self._slides, self._save = slides, save
+        unit = slides.board.cursor.stride
+        self._range = _Range(unit, **self._whole("unit", unit))
+        form = self.form = Form(lambda: self._range, self._change, self._whole)
+        form.add_choice(
+            "unit",
+            tr("A step is"),
+            {Unit.VISIT: tr("a visit"), Unit.UPDATE: tr("an update"), Unit.EPOCH: tr("an epoch")},
+        )
+        form.add_text("first", tr("From step"), WHOLE)
+        form.add_text("last", tr("To step"), WHOLE)
+        if is_gif:
+            form.add_text("seconds", tr("Seconds a step"), DECIMAL)
+        self.summary = label(kind="quiet", wrap=True)
+        self.go = button(tr("Export…"), self._export, kind="primary")
+        self.go.setDefault(True)
+        self._change({})
+        self.lay_out(
+            column(
+                form, self.summary, None, row(None, self.go, button(tr("Cancel"), self.reject)), margin=16
+            ),
+            400,
+            290,
+        )
+
+    def _whole(self, key: str, value: Any) -> dict[str, Any]:
+        """A new unit starts with the whole run, or the start of a long one."""
+        return {"first": 0, "last": min(_USUAL_STEPS, self._slides.last_step(value))} if key == "unit" else {}
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        wanted = self._range.but(**changes)
+        end = self._slides.last_step(wanted.unit)
+        for key in ("first", "last"):
+            require_range(key, getattr(wanted, key), 0, end)
+        require_range("seconds", wanted.seconds, 0.02, 60)
+        self._range = wanted
+        self.form.refresh()
+        self.summary.setText(tr("The run has steps 0 to {last:,}.", last=end))
+
+    def _export(self) -> None:
+        if not self.form.commit():
+            return
+        unit, first, last = self._range.unit, self._range.first, self._range.last
+        if not 0 <= last - first < MOST_STEPS:
+            self.summary.setText(explain(Refusal(RangeReason.BAD_RANGE, most=MOST_STEPS)))
+            return
+        self.accept()
+        self._save(self._slides.pages(unit, first, last), self._range.seconds)

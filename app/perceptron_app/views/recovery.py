@@ -1,0 +1,47 @@
+"""Offers the work that a crash left unsaved."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from ..controls.basic import box, button, column, label, row, scrolling
+from ..controls.dialogs import Dialog
+from ..i18n import tr
+from ..state.recovery import Slot
+
+
+class RecoveryDialog(Dialog):
+    def __init__(self, slots: list[Slot], restore: Callable[[Slot], None], parent: QWidget) -> None:
+        super().__init__(tr("Recover unsaved work"), parent)
+        self._rows: dict[Slot, QWidget] = {}
+        self._restore = restore
+        for slot in slots:
+            name = slot.origin.stem if slot.origin else tr("Untitled")
+            keep = button(tr("Restore"), partial(self._take, slot), kind="primary")
+            keep.setDefault(slot is slots[0])
+            drop = button(tr("Discard"), partial(self._discard, slot))
+            self._rows[slot] = box(
+                row((label(f"{name}, {slot.written:%Y-%m-%d %H:%M}", wrap=True), 1), keep, drop, margin=8)
+            )
+        news = label(tr("Perceptron Lab closed before this work was saved."), wrap=True)
+        rest = label(tr("What you leave stays under File > Recover unsaved work."), "quiet", wrap=True)
+        rows = scrolling(column(*self._rows.values(), None))
+        self.lay_out(
+            column(news, rows, row((rest, 1), button(tr("Later"), self.reject)), margin=16, gap=10), 600, 260
+        )
+
+    def _take(self, slot: Slot) -> None:
+        self.accept()
+        self._restore(slot)
+
+    def _discard(self, slot: Slot) -> None:
+        slot.discard()
+        self._rows.pop(slot).hide()
+        if not self._rows:
+            self.accept()
+
+    def done(self, result: int) -> None:
+        for slot in self._rows:
+            slot.release()
+        super().done(result)

@@ -1,0 +1,111 @@
+"""The weight log as CSV, Markdown or LaTeX."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from ..dual import Alpha
+from ..progress import Progress, unwatched
+from ..reasons import Reason, Refusal
+from ..trace import Trace
+from ..weight_log import WeightLog
+from . import latex
+from .spreadsheet import csv_text
+
+MAX_ROWS = 1_000_000
+_DIGITS = 10
+_ONE_PAGE = 35
+
+
+class LogReason(Reason):
+    TOO_LONG = "The log has {rows:,} rows, and a file takes 1,000,000. Lower the epoch limit."
+
+
+class LogFormat(StrEnum):
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+
+def _updates(trace: Trace, progress: Progress) -> Iterator[int]:
+    for update in range(trace.updates + 1):
+        progress(update / (trace.updates + 1))
+        yield update
+
+
+def _legend(log: WeightLog) -> list[str]:
+    """What the table's symbols stand for, in the user's own words."""
+    dataset, notation = log.trace.samples.dataset, log.notation
+    features = [f"{notation.symbols.x} = ({', '.join(dataset.feature_names)})"] * bool(dataset.feature_names)
+    names = zip((1, -1), dataset.class_names, strict=True)
+    return features + [f"{notation.class_name(y)}: {name}" for y, name in names if name]
+
+
+def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
+    """A column for each number."""
+    samples, headers = log.trace.samples, log.headers
+    names = [f" ({name})" for name in samples.dataset.feature_names] + [""] * samples.features
+    weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)]
+    is_dual = "alpha" in headers
+    header = [
+        "k",
+        "epoch",
+        headers["points"],
+        log.notation.tested,
+        "eta",
+        *["alpha"] * is_dual,
+        *weights,
+        "b",
+    ]
+
+    def cells(update: int) -> list[object]:
+        row = log.row(update)
+        alpha = [Alpha(log.trace, update)[row.points[0]] if update else None] if is_dual else []
+        points = " ".join(str(index + 1) for index in row.points)
+        return [update, row.epoch, points, row.tested, row.eta, *alpha, *row.weights.w, row.weights.b]
+
+    return csv_text(header, map(cells, _updates(log.trace, progress)))
+
+
+def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
+    def line(cells: list[str]) -> str:
+        return f"| {' | '.join(cells)} |\n"
+
+    yield line(list(log.headers.values())) + line(["--:"] * len(log.headers))
+    for update in _updates(log.trace, progress):
+        yield line(log.cells(update, _DIGITS))
+    for entry in _legend(log):
+        yield "\n" + re.sub(r"[!-&*+/<>@\[-`{-~]", r"\\\g<0>", " ".join(entry.split())) + "\n"
+
+
+def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
+    def line(cells: list[str], words: str) -> str:
+        written = (latex.escaped(cell) if cell == words else latex.formula(cell) for cell in cells)
+        return " & ".join(written) + " \\\\\n"
+
+    legend, start = _legend(log), log.cells(0)[1]
+    table = "tabular" if log.trace.updates < _ONE_PAGE else "longtable"
+    opening = latex.preamble("".join([*legend, start])) + [
+        r"\usepackage{longtable} % Compile twice, to align the columns."
+    ] * (table == "longtable")
+    yield "\n".join(
+        [*opening, r"\begin{document}", rf"\begin{{{table}}}{{{'r' * len(log.headers)}}}", "\\hline\n"]
+    )
+    yield (
+        line(list(log.headers.values()), log.headers["points"])
+        + "\\hline\n"
+        + "\\endhead\n" * (table == "longtable")
+    )
+    for update in _updates(log.trace, progress):
+        yield line(log.cells(update, _DIGITS), start)
+    yield f"\\hline\n\\end{{{table}}}\n" + "".join(
+        f"\n\\smallskip {latex.escaped(entry)}\n" for entry in legend
+    )
+    yield "\\end{document}\n"
+
+
+def log_text(log: WeightLog, kind: LogFormat, progress: Progress = unwatched) -> Iterator[str]:
+    """In pieces."""
+    if log.trace.updates >= MAX_ROWS:
+        raise Refusal(LogReason.TOO_LONG, rows=log.trace.updates + 1)
+    return {LogFormat.CSV: _csv, LogFormat.MARKDOWN: _markdown, LogFormat.LATEX: _latex}[kind](log, progress)

@@ -1,0 +1,84 @@
+import csv
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from perceptron_app.views.export_plot import PlotDialog
+from perceptron_app.views.export_run import RunDialog
+from perceptron_engine.dataset import Dataset
+
+
+def export_plot(lab, path, plot=None):
+    lab.keys("Ctrl+E")
+    if plot:
+        lab.choose(lab.find(PlotDialog).plot, plot)
+    lab.click(path.suffix[1:].upper() + "…")
+    lab.answer_file_dialog(path)
+    return path.read_bytes()
+
+
+def test_a_picture_does_not_depend_on_the_windows_size(lab, tmp_path):
+    lab.keys("Right")
+    first = export_plot(lab, tmp_path / "first.png")
+    lab.window.resize(1000, 760)
+    assert export_plot(lab, tmp_path / "second.png") == first
+    assert Image.open(tmp_path / "first.png").size == (1920, 1080)
+
+
+def test_the_plot_can_be_copied(lab):
+    lab.keys("End", "Ctrl+Shift+C")
+    assert QApplication.clipboard().image().pixelColor(1500, 700).name() == "#eaf3fc"
+
+
+@pytest.mark.parametrize("plot", ["Canvas", "Weights / update"])
+def test_figures_and_charts_export_as_vectors(lab, tmp_path, plot):
+    lab.tab("Curves")
+    assert b"/Subtype /Image" not in export_plot(lab, tmp_path / "plot.pdf", plot)
+    tags = {
+        node.tag.rpartition("}")[2]
+        for node in ElementTree.fromstring(export_plot(lab, tmp_path / "plot.svg", plot)).iter()
+    }
+    assert "text" in tags
+    assert "image" not in tags
+
+
+def test_names_stay_text_in_a_picture(lab, tmp_path):
+    lab.bench.edit_board(
+        lab.bench.board.with_points(Dataset.of([[0, 0], [1, 1]], [1, -1], ("<b>", "50%_a&")))
+    )
+    texts = {node.text for node in ElementTree.fromstring(export_plot(lab, tmp_path / "plot.svg")).iter()}
+    assert {"<b>", "50%_a&"} <= texts
+
+
+def test_a_run_as_a_gif_and_as_slides(lab, tmp_path):
+    for command, name in (("The run as a GIF…", "run.gif"), ("The run as PDF slides…", "run.pdf")):
+        lab.command(command)
+        lab.click("Export…")
+        lab.answer_file_dialog(tmp_path / name)
+    assert Image.open(tmp_path / "run.gif").n_frames == 9
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "run.pdf").read_bytes())) == 9
+
+
+def test_a_long_run_needs_a_range(lab):
+    lab.preset("Double moon, d = −4")
+    lab.command("The run as a GIF…")
+    lab.type_into(lab.find(RunDialog).form.fields["last"], "5000")
+    assert "Choose from 1 to 300 steps" in lab.words
+
+
+def test_the_log_and_the_moon_results_as_csv(lab, tmp_path):
+    lab.command("The weight log as CSV…")
+    lab.answer_file_dialog(tmp_path / "log")
+    lab.tab("Double moon")
+    lab.tab("Over seeds")
+    lab.command("Double-moon results as CSV…")
+    lab.answer_file_dialog(tmp_path / "seeds")
+    log, seeds = (
+        list(csv.reader((tmp_path / name).read_text("utf-8-sig").splitlines()))
+        for name in ("log.csv", "seeds.csv")
+    )
+    assert log[-1] == ["7", "5", "3", "-2", "1", "1", "1", "-3"]
+    assert (seeds[0][:2], len(seeds)) == (["seed", "updates"], 101)

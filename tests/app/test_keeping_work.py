@@ -1,0 +1,167 @@
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+from perceptron_app.state.storage import write_atomically
+from perceptron_app.views.recovery import RecoveryDialog
+from perceptron_app.views.rule_form import RulePanel
+from perceptron_engine.formats.saved import read_document
+
+
+def python(program, *arguments):
+    return subprocess.run(
+        [sys.executable, "-c", textwrap.dedent(program), *map(str, arguments)], capture_output=True, text=True
+    )
+
+
+def test_a_saved_lecture_reopens_on_the_same_step(open_lab, tmp_path):
+    lab = open_lab()
+    lab.click_at(5, 1)
+    lab.keys("Right", "Right", "Right")
+    assert lab.window.isWindowModified()
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "week 2.1")
+    assert not lab.window.isWindowModified()
+    assert lab.window.windowTitle().startswith("week 2.1")
+
+    later = open_lab()
+    assert later.window.preferences.now.recent == (str(tmp_path / "week 2.1.perceptron"),)
+    later.keys("Ctrl+O")
+    later.answer_file_dialog(tmp_path / "week 2.1.perceptron")
+    assert (later.bench.document, later.log, later.words) == (lab.bench.document, lab.log, lab.words)
+
+
+def test_saving_takes_what_is_being_typed(lab, tmp_path):
+    lab.tab("Rule")
+    field = lab.find(RulePanel).form.fields["eta"]
+    field.setFocus()
+    field.insert("5")
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "typed")
+    assert read_document(tmp_path / "typed.perceptron").board.settings.eta == 51
+
+
+def test_closing_asks_first_and_saves_before_it_goes(lab, tmp_path):
+    lab.click_at(5, 1)
+    lab.window.close()
+    lab.click("Cancel")
+    assert lab.window.isVisible()
+    lab.window.close()
+    lab.click("Save")
+    lab.answer_file_dialog(tmp_path / "kept")
+    assert not lab.window.isVisible()
+    assert len(read_document(tmp_path / "kept.perceptron").board.dataset) == 4
+
+
+def test_stepping_and_browsing_presets_are_no_work_but_work_under_a_preset_is(lab):
+    lab.keys("Right")
+    lab.preset("XOR")
+    assert not lab.window.isWindowModified()
+    lab.click_at(2, 2)
+    lab.preset("AND")
+    assert lab.window.isWindowModified()
+
+
+def test_an_existing_file_is_only_replaced_on_request(lab, tmp_path):
+    (tmp_path / "old.perceptron").write_text("precious")
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "old")
+    lab.click("Cancel")
+    assert (tmp_path / "old.perceptron").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [('{"format": "perceptron-lab", "version": 2}', "newer"), ("{", "damaged")]
+)
+def test_a_bad_document_is_refused_by_name_and_changes_nothing(lab, tmp_path, text, words):
+    lab.click_at(5, 1)
+    before, path = lab.bench.document, tmp_path / "bad.perceptron"
+    path.write_text(text)
+    lab.window.dialogs.open(path)
+    lab.settle()
+    assert "bad.perceptron" in lab.words
+    assert words in lab.words
+    assert lab.bench.document == before
+
+
+def test_the_work_of_two_crashed_windows_is_offered_and_a_live_windows_is_not(open_lab, qtbot, tmp_path):
+    crash = """
+        import os, sys
+        from pathlib import Path
+        from PySide6.QtWidgets import QApplication
+        from perceptron_app.window import Window
+        application, home = QApplication([]), Path(sys.argv[1])
+        windows = [Window(home), Window(home)]
+        for height, window in zip((7, 8), windows):
+            board = window.bench.board
+            window.bench.edit_board(board.with_points(board.dataset.added([0, height], 1)))
+        while len(list(home.glob("recovery/*/*.perceptron"))) < 3:
+            application.processEvents()
+        os._exit(1)
+    """
+    live = open_lab()
+    live.click_at(5, 1)
+    qtbot.waitUntil(lambda: bool(list(tmp_path.glob("home/recovery/*/*.perceptron"))), timeout=30_000)
+    assert python(crash, tmp_path / "home").stderr == ""
+    heights = set()
+    for left in (2, 1):
+        lab = open_lab()
+        lab.window.dialogs.offer_recovery()
+        buttons = [b for b in lab.find(RecoveryDialog).findChildren(QPushButton) if b.text() == "Restore"]
+        assert len(buttons) == left
+        lab.click(buttons[0])
+        assert lab.window.isWindowModified()
+        heights.add(lab.points[-1][1])
+    assert heights == {7, 8}
+
+
+def test_a_clean_exit_leaves_nothing_to_recover(lab, qtbot, tmp_path):
+    lab.click_at(5, 1)
+    qtbot.waitUntil(lambda: bool(list(tmp_path.glob("home/recovery/*/*.perceptron"))), timeout=30_000)
+    lab.window.close()
+    lab.click("Don’t save")
+    assert list(tmp_path.glob("home/recovery/*")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+@pytest.mark.parametrize("mishap", ["full disk", "kill"])
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, mishap):
+    path = tmp_path / "lecture.perceptron"
+    write_atomically(path, [b"old"])
+    program = """
+        import os, resource, signal, sys
+        from pathlib import Path
+        from perceptron_app.state.storage import write_atomically
+        def pieces():
+            yield b"new" * 5000
+            if sys.argv[2] == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            yield b"more" * 2000
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+        write_atomically(Path(sys.argv[1]), pieces())
+    """
+    done = python(program, path, mishap)
+    assert done.returncode == -9 if mishap == "kill" else "could not be written" in done.stderr
+    assert path.read_bytes() == b"old"
+
+
+def test_damaged_preferences_mean_the_defaults(open_lab, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "preferences.json").write_bytes(b'{"recent": 7, \xff')
+    assert open_lab().window.preferences.now.recent == ()
+
+
+def test_a_save_that_fails_keeps_the_window_and_the_mark(lab, tmp_path):
+    (tmp_path / "stick").mkdir()
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "stick" / "week")
+    (tmp_path / "stick").rename(tmp_path / "unplugged")
+    lab.click_at(5, 1)
+    lab.window.close()
+    lab.click("Save")
+    assert "week.perceptron could not be written" in lab.words
+    assert lab.window.isVisible()
+    assert lab.window.isWindowModified()

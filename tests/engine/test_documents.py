@@ -1,0 +1,89 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_engine.cli import main
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.document import Board, Cursor, Document
+from perceptron_engine.formats import saved
+from perceptron_engine.formats.saved import decode, encode
+from perceptron_engine.frame import Frame
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.settings import Settings
+from perceptron_engine.training import train
+from problems import EXAMPLE, problems
+
+SAMPLE = b"".join(encode(Document(board=Board(dataset=EXAMPLE))))
+awkward = st.text(max_size=12) | st.sampled_from(
+    ['"rows": [[1]]', '\n"rows": 0', "[\n 1,\n 2\n]", "<b>", "],"]
+)
+
+
+@given(problems(), awkward, awkward, st.none() | st.integers(0, 50), st.sampled_from([10, 200_000]))
+def test_documents_round_trip(problem, name, title, count, chunk):
+    dataset, options = problem
+    named = Dataset(dataset.points, dataset.labels, (name,) * dataset.features, (title, name))
+    document = Document(
+        board=Board(title={"en": title}, dataset=named, settings=options, cursor=Cursor(count=count))
+    )
+    content = b"".join(encode(document))
+    assert json.loads(content)["document"]["board"]["title"] == {"en": title}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(saved, "_CHUNK_BYTES", chunk)
+        assert decode(content, "a") == document
+
+
+def test_any_json_layout_opens_and_so_does_an_empty_canvas():
+    compact = json.dumps(json.loads(SAMPLE), sort_keys=True).encode("utf-8-sig")
+    assert decode(compact, "a").board.dataset == EXAMPLE
+    assert decode(b"".join(encode(Document())), "a") == Document()
+
+
+def opens_usably_or_is_refused(content):
+    try:
+        board = decode(content, "week.perceptron").board
+    except Refusal as refusal:
+        return "week.perceptron" in str(refusal)
+    with suppress(Refusal):
+        trace = train(board.dataset, board.settings.but(max_epochs=3))
+        assert Frame(trace, board.cursor.visit(trace)).visit <= trace.visits
+    return True
+
+
+@settings(max_examples=400)
+@given(st.integers(0, len(SAMPLE)), st.integers(0, 30), st.binary(max_size=4))
+def test_damaged_bytes_only_give_a_clear_error(place, length, junk):
+    assert opens_usably_or_is_refused(SAMPLE[:place] + junk + SAMPLE[place + length :])
+
+
+def places(node):
+    for key in node if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from places(node[key])
+
+
+@pytest.mark.parametrize("junk", [None, -1, 0, 2, 1e300, 10**30, "x", "1/0", [], [[]], [0], {}, True])
+def test_a_wrong_value_anywhere_only_gives_a_clear_error(junk):
+    tree = json.loads(SAMPLE)
+    for node, key in list(places(tree)):
+        node[key], good = junk, node[key]
+        assert opens_usably_or_is_refused(json.dumps(tree).encode()), key
+        node[key] = good
+
+
+def test_a_misspelt_setting_is_damage_rather_than_a_default():
+    with pytest.raises(Refusal, match="damaged"):
+        decode(SAMPLE.replace(b'"threshold"', b'"treshold"'), "a")
+
+
+def test_the_command_line_reads_a_documents_points_and_settings(tmp_path, capsys):
+    path = tmp_path / "week.perceptron"
+    path.write_bytes(
+        b"".join(encode(Document(board=Board(dataset=EXAMPLE, settings=Settings(doubled=True)))))
+    )
+    assert main(["train", str(path), "--eta", "2", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["b"] == "-12"
