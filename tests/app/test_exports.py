@@ -43,6 +43,8 @@ def test_figures_and_charts_export_as_vectors(lab, tmp_path, plot):
     }
     assert "text" in tags
     assert "image" not in tags
+    # Under a scaling transform, many viewers draw strokes as wide as the plot.
+    assert set(re.findall(rb"matrix\(([^,]+),", (tmp_path / "plot.svg").read_bytes())) == {b"1"}
 
 
 def test_names_stay_text_in_a_picture(lab, tmp_path):

@@ -44,7 +44,7 @@ class Slides:
 
     def _paint(self, visit: int, painter: QPainter, size: QSize, style: Style) -> None:
         frame, split, gap = Frame(self.trace, visit), round(size.width() * 0.54), style.px(16)
-        card = QRectF(split + gap, 2 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
-        paint_fitted(painter, step_card(frame, self.board), style, card)
+        card = QRectF(split + gap, 3 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
+        paint_fitted(painter, step_card(frame, self.board), style.scaled(1.12), card)
         figure = train_figure(self.board, self.plane, frame, evidence=self.evidence)
         figure.paint(painter, QSizeF(split, size.height()), style.scaled(0.9))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
@@ -88,6 +89,11 @@ def gif(pages: Sequence[Page], size: QSize, seconds: float, progress: Callable[[
     for place in range(4):
         samples.paste(picture(pages[place * (len(pages) - 1) // 3]), (0, place * size.height()))
     palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+
+    # Pillow matches colours coarsely, and would take a neighbour of white for the paper.
+    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    colours[colours.min(axis=1) >= 248] = 255
+    palette.putpalette(colours.ravel().tolist())
 
     def frames() -> Iterator[Image.Image]:
         for done, page in enumerate(pages):

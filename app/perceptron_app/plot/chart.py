@@ -30,6 +30,7 @@ class Series:
     dashes: Qt.PenStyle = SOLID
     kind: Kind = Kind.LINE
     low: ArrayLike = 0
+    width: float = 2.5
 
 
 @dataclass(frozen=True, eq=False)

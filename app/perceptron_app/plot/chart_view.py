@@ -1,37 +1,21 @@
 """Shows a `Chart` with pyqtgraph, under a legend of its own that never covers a curve."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from perceptron_engine.dataset import Floats
 from perceptron_engine.numerals import readable
 
 from ..theme import Style
 from .chart import Chart, Kind, Series
-from .figure import SOLID
+from .chart_items import Axis, SeriesItem, arrays_of, bar_width, fill_of
 from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
-
-_DOTS_UP_TO = 30
-
-
-class _Axis(pg.AxisItem):  # type: ignore[misc]
-    """Few ticks, at round numbers, written as the rest of the window writes them."""
-
-    counts = False
-    room = 60.0
-
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        step = round_step(max((high - low) * self.room / max(size, 1), 1e-300))
-        return [(max(step, 1) if self.counts else step, 0)]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [readable(snapped(value, spacing)) for value in values]
 
 
 class ChartView(QWidget):
@@ -41,12 +25,11 @@ class ChartView(QWidget):
 
     def __init__(self, style: Style, for_export: bool = False) -> None:
         super().__init__()
-        self._for_export = for_export
         self.marked: float | None = None
         self._style = style
         self.chart: Chart | None = None
         self._source: object = object()
-        self._axes = {side: _Axis(side) for side in ("left", "bottom")}
+        self._axes = {side: Axis(side) for side in ("left", "bottom")}
         self._plot = pg.PlotWidget(
             self, background=style.colours.paper, axisItems=self._axes, enableMenu=False
         )
@@ -59,30 +42,24 @@ class ChartView(QWidget):
         self._item.layout.setContentsMargins(0, style.px(8), style.px(16), 0)
         for axis in self._axes.values():
             axis.setStyle(tickFont=style.font(14), tickLength=style.px(4), tickTextOffset=style.px(3))
-            axis.setPen(self._pen("faint", 1))
+            axis.setPen(style.pen("faint", 1))
             axis.setTextPen(style.colour("quiet"))
             axis.enableAutoSIPrefix(False)
         self._axes["left"].room = 30 * style.scale
         self._axes["bottom"].setHeight(style.px(26))
-        self._cursor = pg.InfiniteLine(pen=self._pen("focus", 5))
-        self._cursor.setZValue(-1)
+        self._cursor, self._curves = (SeriesItem(self._item.getViewBox(), style) for _ in range(2))
+        if not for_export:  # Moving the cursor then repaints no curve.
+            self._curves.setCacheMode(self._curves.CacheMode.DeviceCoordinateCache)
         self._legend: list[tuple[QPointF, str, Series | None]] = []
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(140), self._style.px(90))
-
-    def _pen(self, role: str, width: float, dashes: Qt.PenStyle = SOLID) -> QPen:
-        # pyqtgraph needs cosmetic pens, and their widths are device pixels.
-        pen = self._style.pen(role, width * (1 if self._for_export else self.devicePixelRatioF()), dashes)
-        pen.setCosmetic(True)
-        return pen
 
     def follow(self, source: object, make: Callable[[], Chart | None], cursor: float | None = None) -> None:
         """Draw anew only when `source` changes. Moving the cursor costs little."""
         if source != self._source:
             self._source, chart = source, make()
             self.chart = chart
-            self._item.clear()
             self._plot.setVisible(chart is not None)
             if chart:
                 name, along = (
@@ -93,18 +70,18 @@ class ChartView(QWidget):
             self._arrange()
             self.update()
         self.marked = cursor
-        self._cursor.setVisible(cursor is not None)
-        self._cursor.setPos(cursor or 0)
+        self._cursor.show_series(
+            [] if cursor is None else [Series("", cursor, 0, "focus", kind=Kind.MARK, width=5)]
+        )
 
     def _draw(self, chart: Chart) -> None:
         xs, ys = [np.empty(0)], [np.zeros(int(chart.from_zero))]
         for series in chart.series:
-            x, y = np.atleast_1d(np.asarray(series.x, float)), np.atleast_1d(np.asarray(series.y, float))
-            self._item.addItem(self._series_item(series, x, y))
-            half = _bar_width(x) / 2 if series.kind is Kind.BARS else 0
+            x, y = arrays_of(series)
+            half = bar_width(x) / 2 if series.kind is Kind.BARS else 0
             xs += [x - half, x + half]
             ys += [y] if series.kind is not Kind.MARK else []
-        self._item.addItem(self._cursor)
+        self._curves.show_series(chart.series)
         ranges = [_range(np.concatenate(values)) for values in (xs, ys)]
         self._item.setRange(xRange=ranges[0], yRange=ranges[1], padding=0.03)
         all_y = np.concatenate(ys)
@@ -112,32 +89,6 @@ class ChartView(QWidget):
         widths = [len(readable(snapped(high, round_step((high - low) / 10)))) for low, high in ranges]
         self._axes["bottom"].room = (30 + 9 * widths[0]) * self._style.scale
         self._axes["left"].setWidth(self._style.px(22 + 8.5 * max(widths[1], 2)))
-
-    def _series_item(self, series: Series, x: Any, y: Any) -> Any:
-        pen, fill = self._pen(series.role, 2.5 if len(x) < 250 else 1.3, series.dashes), self._fill(series)
-        if series.kind is Kind.MARK:
-            return pg.InfiniteLine(float(x[0]), pen=pen)
-        if series.kind is Kind.BARS:
-            return pg.BarGraphItem(x=x, height=y, width=0.85 * _bar_width(x), brush=fill, pen=pg.mkPen(None))
-        if series.kind is Kind.BAND:
-            low = np.broadcast_to(series.low, x.shape)
-            return pg.FillBetweenItem(pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, y), fill)
-        if series.kind is Kind.STEPS:
-            x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
-        dots = {}
-        if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
-            dots = {
-                "symbol": "o",
-                "symbolSize": self._style.px(7),
-                "symbolPen": None,
-                "symbolBrush": pen.color(),
-            }
-        return pg.PlotDataItem(x, y, pen=pen, antialias=True, connect="finite", **dots)
-
-    def _fill(self, series: Series) -> Any:
-        colour = self._style.colour(series.role)
-        colour.setAlphaF(0.2 if series.kind is Kind.BAND else 0.55)
-        return colour
 
     def _arrange(self) -> None:
         """Flow the title and legend across the top, and give the plot what is left."""
@@ -172,7 +123,7 @@ class ChartView(QWidget):
                 sample = QRectF(corner.x(), corner.y() + style.px(4), style.px(22), style.px(13))
                 painter.setPen(style.pen(series.role, 2.5, series.dashes))
                 if series.kind in (Kind.BARS, Kind.BAND):
-                    painter.fillRect(sample, self._fill(series))
+                    painter.fillRect(sample, fill_of(series, style))
                 else:
                     painter.drawLine(
                         QLineF(sample.left(), sample.center().y(), sample.right(), sample.center().y())
@@ -191,9 +142,6 @@ class ChartView(QWidget):
         self._item.setGeometry(area)
         self._item.layout.activate()
         scene = self._plot.scene()
-        for item in scene.items():
-            if hasattr(item, "setExportMode"):
-                item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1})
         scene.prepareForPaint()
         self._paint_words(painter)
         scene.render(painter, QRectF(self._plot.geometry()), area)
@@ -224,11 +172,7 @@ def paint_chart(chart: Chart, cursor: float | None, painter: QPainter, size: QSi
     view.deleteLater()
 
 
-def _bar_width(x: Any) -> float:
-    return float(np.diff(x).min()) if len(x) > 1 else 1
-
-
-def _range(values: Any) -> tuple[float, float]:
+def _range(values: Floats) -> tuple[float, float]:
     finite = values[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
     return (low, high) if high - low > 1e-9 * abs(high) + 1e-100 else (low, low + max(1, abs(low)))

@@ -23,7 +23,20 @@ Reader = Callable[[ReadOptions, Progress], Table]
 
 
 _HOPELESS = {
-    TableReason[name] for name in ("MISSING", "FOLDER", "UNREADABLE", "TOO_LARGE", "EMPTY", "BINARY")
+    *(
+        TableReason.MISSING,
+        TableReason.FOLDER,
+        TableReason.UNREADABLE,
+        TableReason.TOO_LARGE,
+        TableReason.EMPTY,
+    ),
+    *(
+        TableReason.BINARY,
+        TableReason.LOCKED_WORKBOOK,
+        TableReason.OTHER_WORKBOOK,
+        TableReason.LARGE_WORKBOOK,
+    ),
+    TableReason.DAMAGED_WORKBOOK,
 }
 
 
@@ -43,7 +56,7 @@ def _guess(table: Table, label: int | None) -> Guess:
         choice = suggest(table, label)
     except Refusal:  # Selecting will give the reason, while the user can still choose otherwise.
         label = len(table.columns) - 1 if label is None else label
-        numeric = tuple(i for i, column in enumerate(table.columns) if column.numeric and i != label)
+        numeric = tuple(i for i, column in enumerate(table.columns) if column.measured and i != label)
         choice = Choice(numeric, label, (), ())
     classes: dict[str, int] = {}
     with suppress(Refusal):
@@ -82,7 +95,7 @@ class TableImport(QObject):
     def can_be_mended(self) -> bool:
         """Whether another encoding, separator or sheet might get past the problem."""
         reason = self.problem.reason if isinstance(self.problem, Refusal) else None
-        return isinstance(reason, TableReason) and reason not in _HOPELESS
+        return isinstance(reason, TableReason) and (reason not in _HOPELESS or len(self.sheets) > 1)
 
     def read_with(self, **changes: Any) -> None:
         options = self.options = replace(self.options, **changes)

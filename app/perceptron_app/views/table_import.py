@@ -76,6 +76,8 @@ class ImportDialog(Dialog):
             if is_pasted
             else [self.encoding, self.separator]
         )
+        if source.guess.value and not source.guess.value.table.separator and not source.sheets:
+            reading = [self.encoding]  # ARFF has a separator of its own.
         how = row(*(part for chooser in reading for part in titled(chooser)), None)
         body = row((column((choices, 1), self.standardise), 1), (picture, 1), gap=14)
         self.lay_out(column(how, cells, (body, 1), self.summary, self.message, buttons, margin=12), 940, 660)

@@ -1,0 +1,115 @@
+"""The pyqtgraph items of a chart.
+
+pyqtgraph's own curves are drawn in data units with cosmetic pens, which other programs show as huge strokes
+in an SVG. These are drawn in pixels, so the screen and every export agree.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from perceptron_engine.dataset import Floats
+from perceptron_engine.numerals import readable
+
+from ..theme import Style
+from .chart import Kind, Series
+from .figure import NO_PEN, SOLID
+from .viewport import round_step, snapped
+
+_DOTS_UP_TO = 30
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """Few ticks, at round numbers, written as the rest of the window writes them."""
+
+    counts = False
+    room = 60.0
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        step = round_step(max((high - low) * self.room / max(size, 1), 1e-300))
+        return [(max(step, 1) if self.counts else step, 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [readable(snapped(value, spacing)) for value in values]
+
+
+def fill_of(series: Series, style: Style) -> QColor:
+    colour = style.colour(series.role)
+    colour.setAlphaF(0.2 if series.kind is Kind.BAND else 0.55)
+    return colour
+
+
+def arrays_of(series: Series) -> tuple[Floats, Floats]:
+    return np.atleast_1d(np.asarray(series.x, float)), np.atleast_1d(np.asarray(series.y, float))
+
+
+def bar_width(x: Floats) -> float:
+    return float(np.diff(x).min()) if len(x) > 1 else 1
+
+
+class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, view: Any, style: Style) -> None:
+        super().__init__()
+        self._view, self._style = view, style
+        self._series: list[Series] = []
+        self.setParentItem(view)
+        view.sigResized.connect(self._reshape)
+
+    def _reshape(self) -> None:
+        self.prepareGeometryChange()
+        self.update()
+
+    def show_series(self, series: list[Series]) -> None:
+        self._series = series
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._view.rect())
+
+    def _pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        (left, right), (bottom, top) = self._view.viewRange()
+        area = self.boundingRect()
+        return (x - left) / (right - left) * area.width(), (top - y) / (top - bottom) * area.height()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for series in self._series:
+            x, y = arrays_of(series)
+            if series.kind in (Kind.BARS, Kind.BAND):
+                painter.setPen(NO_PEN)
+                painter.setBrush(fill_of(series, self._style))
+                self._paint_area(painter, series, x, y)
+            else:
+                painter.setPen(
+                    self._style.pen(series.role, series.width if len(x) < 250 else 1.3, series.dashes)
+                )
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                self._paint_line(painter, series, x, y)
+
+    def _paint_area(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
+        low = np.broadcast_to(np.asarray(series.low, float), x.shape)
+        if series.kind is Kind.BAND:
+            painter.drawPath(pg.arrayToQPath(*self._pixels(np.append(x, x[::-1]), np.append(y, low[::-1]))))
+            return
+        half = 0.43 * bar_width(x)
+        for left, top, right, bottom in zip(
+            *self._pixels(x - half, y), *self._pixels(x + half, low), strict=True
+        ):
+            painter.drawRect(QRectF(left, top, max(right - left, 1), bottom - top))
+
+    def _paint_line(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
+        if series.kind is Kind.STEPS:
+            x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
+        x, y = self._pixels(x, y)
+        if series.kind is Kind.MARK:
+            if 0 <= x[0] <= self.boundingRect().width():
+                painter.drawLine(QLineF(x[0], 0, x[0], self.boundingRect().height()))
+            return
+        painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
+        if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
+            painter.setBrush(painter.pen().color())
+            for place in zip(x.tolist(), y.tolist(), strict=True):
+                painter.drawEllipse(QPointF(*place), 2.2 * self._style.scale, 2.2 * self._style.scale)
