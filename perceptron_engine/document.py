@@ -21,12 +21,14 @@ Text = dict[str, str]
 
 class DocumentReason(Reason):
     BAD_VIEW = "The view does not fit the points."
+    NESTED_LESSON = "A scene cannot hold a lesson of its own."
 
 
 class Page(StrEnum):
     TRAIN = "train"
     MOONS = "moons"
     BAYES = "bayes"
+    LESSONS = "lessons"
 
 
 class Panel(StrEnum):
@@ -36,6 +38,13 @@ class Panel(StrEnum):
     CURVES = "curves"
     DUAL = "dual"
     PROOFS = "proofs"
+
+
+class Measure(StrEnum):
+    WEIGHTS = "weights"
+    EPOCHS = "epochs"
+    WRONG = "wrong"
+    LOSS = "loss"
 
 
 class Layer(StrEnum):
@@ -68,6 +77,8 @@ class View(Record, frozen=True, kw_only=True):
         Layer.READOUT,
     )
     panel: Panel = Panel.LOG
+    measure: Measure = Measure.WEIGHTS
+    """What the Curves panel shows."""
 
     def __post_init__(self) -> None:
         left, bottom, right, top = self.bounds
@@ -88,17 +99,20 @@ class Cursor(Record, frozen=True, kw_only=True):
     """None for the end, wherever that is."""
     stride: Unit = Unit.UPDATE
     """What one step moves by."""
+    in_two_beats: bool = False
+    is_testing: bool = False
+    """On the first of two beats: the point is under test, and not yet corrected."""
 
     def visit(self, trace: Trace) -> int:
         return trace.visits if self.count is None else trace.place(self.unit, self.count)
 
     def at(self, trace: Trace, visit: int) -> "Cursor":
         if visit >= trace.visits:
-            return self.but(count=None)
+            return self.but(count=None, is_testing=False)
         count = trace.count(self.stride, visit)
         if trace.place(self.stride, count) == visit:
-            return self.but(unit=self.stride, count=count)
-        return self.but(unit=Unit.VISIT, count=visit)
+            return self.but(unit=self.stride, count=count, is_testing=False)
+        return self.but(unit=Unit.VISIT, count=visit, is_testing=False)
 
     def stepped(self, trace: Trace, steps: int) -> "Cursor":
         visit = self.visit(trace)
@@ -161,11 +175,31 @@ class Board(Record, frozen=True, kw_only=True):
         return board.but(settings=settings.but(listed=listed, order=order))
 
 
+class Scene(Record, frozen=True, kw_only=True):
+    """One page of a lesson."""
+
+    title: Text = msgspec.field(default_factory=dict)
+    text: Text = msgspec.field(default_factory=dict)
+    question: Text = msgspec.field(default_factory=dict)
+    answer: Text = msgspec.field(default_factory=dict)
+    steps: int = 0
+    """How far the clicker steps before the answer and the next scene."""
+    shows_card: bool = True
+    shows_panel: bool = False
+    state: "Document" = msgspec.field(default_factory=lambda: Document())
+
+    def __post_init__(self) -> None:
+        require_range("steps", self.steps, 0, 10_000)
+        if self.state.scenes or self.state.page is Page.LESSONS:
+            raise Refusal(DocumentReason.NESTED_LESSON)
+
+
 class Document(Record, frozen=True, kw_only=True):
     page: Page = Page.TRAIN
     moons: MoonLab = MoonLab()
     bayes: BayesLab = BayesLab()
     board: Board = msgspec.field(default_factory=Board)
+    scenes: tuple[Scene, ...] = ()
 
     @property
     def work(self) -> tuple[object, ...]:
@@ -179,4 +213,4 @@ class Document(Record, frozen=True, kw_only=True):
             moons.sweep_distances,
             moons.sweep_pocket,
         )
-        return self.board.dataset, self.board.settings, study, self.bayes.gaussians
+        return self.board.dataset, self.board.settings, study, self.bayes.gaussians, self.scenes

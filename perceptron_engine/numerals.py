@@ -124,3 +124,7 @@ def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -
     entries = list(values)
     text = ", ".join([readable(value, digits) for value in entries[:most]] + ["…"] * (len(entries) > most))
     return f"{'≈' * ('≈' in text)}({text.replace('≈', '')})"
+
+
+def percent(share: float) -> str:
+    return readable(float(f"{share * 100:.12g}"), 4, 3) + " %"

@@ -78,3 +78,16 @@ def bounds_around(points: Floats, margin: float = 0.16) -> Bounds:
     )
     pad = size * margin * (1.7 if len(points) <= 12 else 1 if len(points) <= 200 else 0.5)
     return float(low[0] - pad), float(low[1] - pad), float(high[0] + pad), float(high[1] + pad)
+
+
+def zoomed(bounds: Bounds, factor: float, u: float, v: float) -> Bounds:
+    """About (u, v). Unchanged past the point where floats could no longer tell the pixels apart."""
+    left, bottom, right, top = bounds
+    if not max(1e-11 * abs(u), 1e-11 * abs(v), 1e-101) < (right - left) / factor < 1e53:
+        return bounds
+    return (
+        u + (left - u) / factor,
+        v + (bottom - v) / factor,
+        u + (right - u) / factor,
+        v + (top - v) / factor,
+    )

@@ -89,6 +89,11 @@ class Trace:
         ends = self.update_visits if unit is Unit.UPDATE else self.epoch_visits[1:]
         return int(ends[count - 1]) if count <= len(ends) else self.visits
 
+    def steps(self, unit: Unit) -> int:
+        """From start to end. The closing visits after the last update are one step more."""
+        count = self.count(unit, self.visits)
+        return count + (self.place(unit, count) < self.visits)
+
     def corrections(self, updates: int) -> int:
         """How many of the ledger's corrections the first `updates` hold."""
         return int(self.ledger.corrections_by_epoch[updates]) if self.is_batch else updates

@@ -9,6 +9,7 @@ from types import TracebackType
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
+from .i18n import LANGUAGES
 from .runtime import share_the_interpreter
 from .window import Window
 
@@ -18,6 +19,8 @@ def main() -> int:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a saved document, or a table of points"
     )
+    parser.add_argument("--present", action="store_true", help="start full screen, with large type")
+    parser.add_argument("--language", choices=LANGUAGES, help="default: the last one chosen, or the system's")
     options = parser.parse_args()
 
     application = QApplication(sys.argv[:1])
@@ -25,7 +28,8 @@ def main() -> int:
     application.setStyle("Fusion")
     share_the_interpreter(application)
     window = Window(
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)),
+        options.language,
     )
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -39,6 +43,7 @@ def main() -> int:
         window.showMaximized()
     else:
         window.show()
+    window.bench.present(options.present)
     QTimer.singleShot(300, window.bench.warm_up)
     if options.file:
         window.dialogs.open(options.file)

@@ -19,6 +19,7 @@ from .controls.dialogs import choose_target
 from .export import sheets
 from .export.pages import Slides, figure_page
 from .export.sheets import Page
+from .export.worksheet import A4, worksheet_pages
 from .i18n import tr
 from .plot.figure_view import FigureView
 from .plot.train_figure import Evidence
@@ -84,6 +85,15 @@ class Exports:
 
         slides = Slides(bench.board, bench.plane, trace, Evidence(*bench.evidence()))
         RunDialog(slides, suffix == ".gif", save, self._window).open()
+
+    def worksheet(self, is_key: bool) -> None:
+        if trace := self._bench.run.current:
+            pages = worksheet_pages(self._bench.board, trace, is_key)
+            self.write(
+                "answer-key" if is_key else "worksheet",
+                ".pdf",
+                lambda progress: [sheets.pdf(_watched(pages, progress), A4)],
+            )
 
     def log(self, kind: LogFormat) -> None:
         if trace := self._bench.run.current:

@@ -21,7 +21,9 @@ _SIDEWAYS = {Qt.Key.Key_Left, Qt.Key.Key_Right}
 def _own_keys(widget: QObject) -> set[Qt.Key]:
     if isinstance(widget, QAbstractButton):
         return {Qt.Key.Key_Space}
-    if isinstance(widget, QSlider | QAbstractItemView | QTabBar):
+    if isinstance(widget, QAbstractItemView) and widget.editTriggers():
+        return {*_SIDEWAYS, Qt.Key.Key_Minus, Qt.Key.Key_Plus, Qt.Key.Key_Period}  # These start a number.
+    if widget.property("takes_arrows") or isinstance(widget, QSlider | QAbstractItemView | QTabBar):
         return _SIDEWAYS
     return set()
 

@@ -1,6 +1,6 @@
 """Turns the table of commands into menus and shortcuts, and keeps them enabled as they apply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +8,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from perceptron_engine.reasons import Refusal
+
 from .controls.basic import literal
+from .i18n import explain
 from .keyboard import commit_typing
 from .state.workbench import Workbench
 
@@ -38,17 +41,42 @@ Entries = list[Command | Submenu | None]
 class Menus(QObject):
     def __init__(self, window: QMainWindow, bench: Workbench, table: list[Submenu]) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._bench, self._table = window, bench, table
         self.commands: dict[QAction, Command] = {}
         self.named: dict[str, QMenu] = {}
         for submenu in table:
             window.menuBar().addMenu(self._menu(submenu))
+        window.addActions(list(self.commands))  # So that the shortcuts work while the menu bar is hidden.
         bench.changed.connect(self.refresh)
         self.refresh()
 
     @property
     def export(self) -> QMenu:
         return self.named["export"]
+
+    def dismantle(self) -> None:
+        self._window.menuBar().clear()
+        for action in self.commands:
+            action.setShortcuts([])
+        self.commands = {}
+        for owned in (self, *self.named.values()):
+            owned.deleteLater()
+
+    def shortcuts(self) -> dict[str, list[tuple[str, str]]]:
+        """By menu: what each shortcut does, and its keys as this platform writes them."""
+
+        def rows(entries: Entries | Callable[[], Entries], within: str = "") -> Iterator[tuple[str, str]]:
+            for entry in () if callable(entries) else entries:
+                if isinstance(entry, Submenu):
+                    yield from rows(entry.entries, "" if entry.name else f"{entry.text}: ")
+                elif entry and entry.keys:
+                    keys = (
+                        QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+                        for key in entry.keys
+                    )
+                    yield within + entry.text.removesuffix("…"), "   ".join(keys)
+
+        return {submenu.text.replace("&", ""): list(rows(submenu.entries)) for submenu in self._table}
 
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)
@@ -71,6 +99,7 @@ class Menus(QObject):
                 action = menu.addAction(literal(entry.text))
                 action.setShortcuts([QKeySequence(key) for key in entry.keys])
                 action.setCheckable(entry.checked is not None)
+                action.setChecked(bool(entry.checked and entry.checked()))
                 action.setEnabled(bool(entry.enabled()))
                 action.triggered.connect(partial(self._run, entry))
                 commands[action] = entry
@@ -78,7 +107,10 @@ class Menus(QObject):
 
     def _run(self, command: Command, checked: bool = False) -> None:
         commit_typing()
-        command.run()
+        try:
+            command.run()
+        except Refusal as refusal:
+            self._bench.told.emit(explain(refusal))
 
     def refresh(self) -> None:
         for action, command in self.commands.items():

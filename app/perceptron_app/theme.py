@@ -1,5 +1,6 @@
 """Colours, type and sizes. Everything drawn takes its measures from a `Style`, so it all scales."""
 
+import math
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
@@ -7,9 +8,12 @@ from PySide6.QtGui import QColor, QFont, QPen
 
 from .main_thread import cached_on_main_thread
 
-SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
-SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman"]
+_CHINESE = ["Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC"]
+"""Named, since a system's own choice may have the Japanese forms of the characters."""
+SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans", *_CHINESE]
+SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman", *_CHINESE]
 TEXT_SIZE = 15
+SIZES = (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.5, 3)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +44,10 @@ LIGHT = Palette(
     paper="#FFFFFF",
     backdrop="#F3F4F7",
     border="#CDD2DB",
-    faint="#666E7D",
+    faint="#616978",
     positive="#0B63B6",
     positive_side="#EAF3FC",
-    negative="#C2480A",
+    negative="#B84309",
     negative_side="#FDF1E8",
     weights="#6B35B0",
     proof="#0A6E4E",
@@ -52,10 +56,29 @@ LIGHT = Palette(
 )
 
 
+DARK = Palette(
+    ink="#EEF1F6",
+    quiet="#B9C0CD",
+    paper="#1B1F27",
+    backdrop="#11141A",
+    border="#454D5C",
+    faint="#A3ABBA",
+    positive="#7DBDFF",
+    positive_side="#172A40",
+    negative="#FFA672",
+    negative_side="#382318",
+    weights="#CDAEFF",
+    proof="#62D9AA",
+    focus="#9C7C12",
+    highlight="#473A0C",
+)
+
+
 @dataclass(frozen=True)
 class Style:
     colours: Palette = LIGHT
     scale: float = 1
+    is_animated: bool = True
 
     def px(self, size: float) -> int:
         return max(1, round(size * self.scale))
@@ -83,6 +106,16 @@ def _font(pixels: int, serif: bool, bold: bool) -> QFont:
     font.setPixelSize(pixels)
     font.setBold(bold)
     return font
+
+
+def fitting_scale(size: float, width: int, height: int, is_presenting: bool) -> float:
+    """The user's size, on top of what suits the window, and never so large that the layout is clipped."""
+    if is_presenting:
+        usual, most = min(width / 780, height / 480), min(width / 640, height / 400)
+    else:
+        most = min(width / 940, height / 560)
+        usual = min(most, max(1, min(width / 1440, height / 810)))
+    return math.floor(20 * min(size * usual, most) + 1e-6) / 20
 
 
 def tinted(colour: str, opacity: float) -> QColor:

@@ -1,30 +1,41 @@
-"""The main window: menus around the pages."""
+"""The main window. A change of language, theme, size or stage builds its insides anew from the workbench."""
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from perceptron_engine.document import Document
+from perceptron_resources import icon_path
 
-from . import theme
+from . import i18n, theme
 from .actions import menus
 from .exports import Exports
 from .file_dialogs import FileDialogs
+from .i18n import tr
 from .keyboard import KeySharing, commit_typing
+from .language import NO_CHINESE_FONT, switch_to, system_language
 from .menu_bar import Menus
-from .pages.shell import Shell
+from .pages.shell import shell
+from .state import stepping
 from .state.files import Files
 from .state.preferences import Preferences
 from .state.presets import preset
 from .state.workbench import Workbench
 from .stylesheet import apply_style
+from .views.activity import FloatingActivity
+from .views.help import ShortcutSheet
 from .views.notice import Notice
+from .views.preset_gallery import open_gallery
 
 
 class Window(QMainWindow):
-    def __init__(self, home: Path) -> None:
+    menus: Menus
+    shell: QWidget
+    notice: Notice
+
+    def __init__(self, home: Path, language: str | None = None) -> None:
         """`home` is the folder for preferences and recovery copies."""
         super().__init__()
         self.preferences = Preferences(home, self)
@@ -33,31 +44,127 @@ class Window(QMainWindow):
         self.dialogs = FileDialogs(self.bench, self.files, self.preferences, self)
         self.exports = Exports(self.bench, self.files, self, lambda: self.dialogs.folder)
         self._may_close = False
+        self._built_for: object = None
+        self._parts: list[QWidget] = []
+        self._resized = QTimer(self, singleShot=True, interval=150)
+        self._resized.timeout.connect(self._follow)
+        self._blank = QWidget(self)
+        self._blank.setStyleSheet("background: black;")
+        self._blank.hide()
         KeySharing(self)
+        self.setWindowIcon(QIcon(str(icon_path())))
         self.setAcceptDrops(True)
-        self.setMinimumSize(800, 560)
+        self.setMinimumSize(760, 480)
         self.resize(1280, 720)
-        apply_style(self, theme.current())
+        can_draw = switch_to(language or self.preferences.now.language or system_language())
+        self._follow()
+        for signal in (self.bench.changed, self.preferences.changed):
+            signal.connect(self._follow)
+        self.files.changed.connect(self._retitle)
+        if not can_draw:
+            self.bench.told.emit(NO_CHINESE_FONT)
+
+    def _style(self, size: float) -> theme.Style:
+        choices, is_large = self.preferences.now, self.bench.is_presenting and self.bench.is_on_stage
+        scale = theme.fitting_scale(size, self.width(), self.height(), is_large)
+        return theme.Style(theme.DARK if choices.dark else theme.LIGHT, scale, choices.animation)
+
+    def _follow(self) -> None:
+        bench = self.bench
+        if bench.is_presenting != self.isFullScreen():
+            self._blank.hide()
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        wanted = (
+            self._style(self.preferences.now.size),
+            i18n.language(),
+            bench.is_on_stage,
+            bench.is_presenting,
+        )
+        if wanted != self._built_for:
+            self._built_for = wanted
+            self._build(wanted[0])
+
+    def _build(self, style: theme.Style) -> None:
+        commit_typing()
+        old = self._parts
+        if old:
+            self.menus.dismantle()
+            self.takeCentralWidget()
+            self.shell.setParent(self)
+        theme.choose(style)
+        apply_style(self, style)
         self.menus = Menus(self, self.bench, menus(self))
-        self.shell = Shell(self.bench, self.menus.export)
+        self.menuBar().setVisible(not self.bench.is_presenting)
+        self.shell = shell(self.bench, self.menus.export)
         self.setCentralWidget(self.shell)
         self.setFocusProxy(self.shell)
-        self.notice = Notice(self)
-        self.bench.told.connect(self.notice.tell)
-        self.bench.edited.connect(self.notice.outdate)
-        self.bench.failed.connect(self.notice.report)
-        self.files.changed.connect(self._retitle)
+        self.notice = Notice(self.bench, self, self.notice if old else None)
+        for part in old:
+            part.hide()
+            part.deleteLater()
+        self._parts = [self.shell, self.notice, FloatingActivity(self.bench.worker, self)]
+        self.shell.show()
+        self.shell.lower()
+        self.shell.setFocus()
         self._retitle()
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Perceptron Lab")
         self.setWindowModified(self.files.is_modified)
 
+    def choose_language(self, code: str) -> None:
+        if switch_to(code):
+            self.preferences.change(language=code)
+        else:
+            self.bench.told.emit(NO_CHINESE_FONT)
+
+    def magnify(self, steps: int) -> None:
+        """From the size on screen, which the window may have capped."""
+        size, now = self.preferences.now.size, theme.current()
+        sizes = theme.SIZES if steps > 0 else theme.SIZES[::-1]
+        if new := next((s for s in sizes if (s - size) * steps > 0 and self._style(s) != now), None):
+            self.preferences.change(size=new)
+        elif steps > 0:
+            self.bench.told.emit(tr("Any larger would not fit this window."))
+
+    def click_on(self, steps: int) -> None:
+        """What a clicker's two buttons do."""
+        if self._blank.isVisible():
+            self._blank.hide()
+        elif self.bench.lesson.scene:
+            (self.bench.lesson.forward if steps > 0 else self.bench.lesson.back)()
+        else:
+            stepping.step(self.bench, steps)
+
+    def toggle_blank(self) -> None:
+        self._blank.setGeometry(self.rect())
+        self._blank.setVisible(not self._blank.isVisible())
+        self._blank.raise_()
+
+    def escape(self) -> None:
+        if self.bench.is_presenting:
+            self.bench.present(False)
+        else:
+            self.bench.select(None)
+
+    def show_presets(self) -> None:
+        open_gallery(self.bench, self.shell)
+
+    def show_shortcuts(self) -> None:
+        ShortcutSheet(self.menus.shortcuts(), self).open()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.shell.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._blank.setGeometry(self.rect())
         self.notice.place()
+        self._resized.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # The desktop has its own ways out of full screen.
+        if event.type() is QEvent.Type.WindowStateChange and event.spontaneous() and not self.isFullScreen():
+            self.bench.present(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

@@ -23,8 +23,8 @@ def open_lab(qapp, qtbot, tmp_path):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     labs = []
 
-    def start():
-        lab = Lab(Window(tmp_path / "home"), qtbot)
+    def start(language="en"):
+        lab = Lab(Window(tmp_path / "home", language), qtbot)
         lab.failures = []
         lab.bench.failed.connect(lab.failures.append)
         labs.append(lab)

@@ -68,7 +68,7 @@ def test_a_click_in_the_log_or_on_the_timeline_jumps_there(lab):
     table = lab.find(WeightLogPanel).table
     QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(4, 1)).center())
     assert "Now w = 0, so there is no line." in lab.words
-    timeline = lab.find(Transport).timeline
+    timeline = lab.find(Transport).position.timeline
     QTest.mouseClick(timeline, LEFT, pos=QPoint(timeline.width() - 1, 5))
     assert "visit 18 of 18" in lab.words
 

@@ -17,7 +17,7 @@ def start_endless_run(lab):
 
 def test_a_long_run_shows_progress_and_can_be_cancelled(lab, qtbot):
     start_endless_run(lab)
-    activity = lab.find(Activity)
+    activity = lab.window.findChild(Activity)
     qtbot.waitUntil(lambda: activity.cancel.isVisible() and activity.bar.value() > 0, timeout=60_000)
     assert lab.bench.frame is None
     lab.click(activity.cancel)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
+from .. import theme
 from .basic import box, column
 
 _EDGE = 10
@@ -13,9 +14,9 @@ def drop_down(content: QWidget, under: QWidget, size: QSize) -> QWidget:
     popup, window = box(column(content)), under.window()
     popup.setParent(under, Qt.WindowType.Popup)
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    corner = under.mapTo(window, QPoint(0, under.height() + 2))
+    corner = under.mapTo(window, QPoint(0, min(under.height() + 2, theme.current().px(40))))
     popup.resize(size.boundedTo(window.size() - QSize(2 * _EDGE, corner.y() + _EDGE)))
-    corner.setX(min(corner.x(), window.width() - _EDGE - popup.width()))
+    corner.setX(min(max(_EDGE, corner.x()), window.width() - _EDGE - popup.width()))
     popup.move(window.mapToGlobal(corner))
     popup.show()
     content.setFocus()

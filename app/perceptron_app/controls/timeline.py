@@ -19,6 +19,7 @@ class Timeline(QWidget):
         super().__init__()
         self._style, self._go_to = style, go_to
         self._frame: Frame | None = None
+        self._hides_future = False
         self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
         self.setAccessibleName(tr("Timeline"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -26,9 +27,10 @@ class Timeline(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(120), self._style.px(26))
 
-    def show_frame(self, frame: Frame | None) -> None:
-        if frame is not self._frame:
-            self._frame = frame
+    def show_frame(self, frame: Frame | None, hides_future: bool) -> None:
+        """The ticks ahead would tell an audience which visits are mistakes."""
+        if (frame, hides_future) != (self._frame, self._hides_future):
+            self._frame, self._hides_future = frame, hides_future
             self.update()
 
     @property
@@ -62,15 +64,18 @@ class Timeline(QWidget):
             if frame is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            x = track.left() + track.width() * frame.visit / frame.trace.visits
+            if self._hides_future:
+                painter.setClipRect(QRectF(0, 0, x, self.height()))
             for role, lines in self._tick_lines(frame.trace).items():
                 pen = style.pen(role, 3 if frame.trace.updates < 50 else 1)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 painter.setPen(pen)
                 painter.drawLines(lines)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipping(False)
             painter.setPen(style.pen("paper", 2.5))
             painter.setBrush(style.colour("ink"))
-            x = track.left() + track.width() * frame.visit / frame.trace.visits
             painter.drawEllipse(QPointF(x, track.center().y()), style.px(9), style.px(9))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

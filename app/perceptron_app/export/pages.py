@@ -34,11 +34,6 @@ class Slides:
     trace: Trace
     evidence: Evidence
 
-    def last_step(self, unit: Unit) -> int:
-        """The final clean visits count as one more update, so that the slides end on the outcome."""
-        count = self.trace.count(unit, self.trace.visits)
-        return count + (self.trace.place(unit, count) < self.trace.visits)
-
     def pages(self, unit: Unit, first: int, last: int) -> list[Page]:
         return [partial(self._paint, self.trace.place(unit, count)) for count in range(first, last + 1)]
 

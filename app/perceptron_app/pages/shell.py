@@ -1,4 +1,4 @@
-"""The row of page tabs, and the page that is chosen."""
+"""The row of page tabs and the chosen page, or the stage in their place."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_engine.document import Page
 
-from ..controls.basic import box, column, row
+from ..controls.basic import box, button, column, row
 from ..controls.chooser import DropButton, Tabs
 from ..controls.panel import Panel
 from ..i18n import tr
 from ..state.workbench import Workbench
-from ..views.activity import Activity
 from ..views.book_selector import BookSelector
+from .lessons import lessons_page
+from .stage import Stage
 from .train import TrainPage
 
 
@@ -29,26 +30,47 @@ def _bayes(bench: Workbench) -> QWidget:
     return BayesPage(bench)
 
 
-class Shell(Panel):
+class Desk(Panel):
+    """The full window, with every control."""
+
     def __init__(self, bench: Workbench, export_menu: QMenu) -> None:
         super().__init__(bench)
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
             Page.TRAIN: (tr("Train"), partial(TrainPage, bench)),
             Page.MOONS: (tr("Double moon"), partial(_moons, bench)),
             Page.BAYES: (tr("Bayes"), partial(_bayes, bench)),
+            Page.LESSONS: (tr("Lessons"), partial(lessons_page, bench)),
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.book = BookSelector(bench)
-        export = DropButton(tr("Export"))
-        export.setMenu(export_menu)
-        header = row(self.tabs, (Activity(bench.worker), 1), self.book, export)
+        self.practice = button(
+            tr("Practice"), bench.practice.toggle, tr("Work this run by hand, and have it checked")
+        )
+        self.practice.setCheckable(True)
+        self.export = DropButton(tr("Export"))
+        self.export.setMenu(export_menu)
+        self.present = button(
+            tr("Present"), partial(bench.present, True), tr("Full screen, with large type (F5)")
+        )
+        self.resume = button(tr("Back to the lesson"), bench.lesson.come_back, kind="primary")
+        header = row(self.tabs, None, self.resume, self.book, self.practice, self.export, self.present, gap=5)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
         self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
 
     def refresh(self) -> None:
-        self.book.setVisible(self.bench.document.page is Page.TRAIN)
-        page = self.tabs.show_page(self.bench.document.page)
+        bench, shown = self.bench, self.bench.document.page
+        self.book.setVisible(shown is Page.TRAIN)
+        self.practice.setVisible(shown is Page.TRAIN and not bench.lesson.is_on)
+        self.practice.setChecked(bench.practice.is_on)
+        self.export.setVisible(shown is not Page.LESSONS)
+        self.present.setVisible(shown is not Page.LESSONS and not bench.lesson.is_on)
+        self.resume.setVisible(bench.lesson.is_on)
+        page = self.tabs.show_page(shown)
         if page is not self.focusProxy():
             self.setFocusProxy(page)
             if not self.tabs.hasFocus():
                 page.setFocus()
+
+
+def shell(bench: Workbench, export_menu: QMenu) -> Panel:
+    return Stage(bench) if bench.is_on_stage else Desk(bench, export_menu)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_engine.dataset import Floats
@@ -114,6 +114,9 @@ class ChartView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._paint_words(painter)
+            if self.hasFocus():
+                painter.setPen(self._style.pen("weights", 3))
+                painter.drawLine(0, self.height() - 1, self.width(), self.height() - 1)
 
     def _paint_words(self, painter: QPainter) -> None:
         style = self._style
@@ -154,6 +157,19 @@ class ChartView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.chart:
             self.pressed.emit(self._x_at(event))
+
+    def take_arrows(self) -> None:
+        """Let the keyboard move the cursor, where nothing else does."""
+        self.setProperty("takes_arrows", True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key())
+        if way and self.marked is not None:
+            low, high = self._item.getViewBox().viewRange()[0]
+            self.pressed.emit(min(high, max(low, self.marked + way * (high - low) / 50)))
+        else:
+            super().keyPressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

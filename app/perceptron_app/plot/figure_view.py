@@ -4,6 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from perceptron_engine.plane import zoomed
+
 from ..theme import Style
 from .figure import Figure, Sheet
 from .viewport import Viewport
@@ -70,7 +72,11 @@ class FigureView(QWidget):
         return self._still
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.moved.emit(self.viewport.zoomed(1.0015 ** event.angleDelta().y(), event.position()))
+        self.moved.emit(
+            zoomed(
+                self.viewport.bounds, 1.0015 ** event.angleDelta().y(), *self.viewport.place(event.position())
+            )
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pan_from = (event.position(), self.viewport)

@@ -9,10 +9,11 @@ from perceptron_engine.dataset import Floats
 from perceptron_engine.experiments import SeedResult, SweepPoint, curve_epochs
 from perceptron_engine.moons import MoonRun, MoonSetup
 from perceptron_engine.notation import Notation
+from perceptron_engine.numerals import percent
 from perceptron_engine.plane import Bounds
 
 from ..i18n import tr
-from ..text.markup import maths, number, paragraph, percent
+from ..text.markup import maths, number, paragraph
 from .chart import Chart, Kind, Series
 from .figure import DASHED, DOTTED, SOLID, Figure
 from .layers import boundary, points

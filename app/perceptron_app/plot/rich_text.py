@@ -27,6 +27,8 @@ def _css(style: Style) -> str:
     .aside {{ color: {c.quiet}; }}
     hr {{ background-color: {c.border}; }}
     td {{ padding: {px(1)}px {px(4)}px; }}
+    table.ruled {{ border-collapse: collapse; border-color: {c.faint}; border-style: solid; }}
+    table.ruled td {{ padding: {px(4)}px; }}
     td.head {{ color: {c.quiet}; }}
     td.marked {{ background-color: {c.highlight}; }}
     {roles}"""

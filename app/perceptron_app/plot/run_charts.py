@@ -1,6 +1,5 @@
 """The charts of one run."""
 
-from enum import StrEnum
 from fractions import Fraction
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from perceptron_engine.analysis.novikoff import Squeeze
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.curves import Curves
+from perceptron_engine.document import Measure
 from perceptron_engine.notation import Notation
 from perceptron_engine.pocket import Pocket
 
@@ -23,13 +23,6 @@ _WEIGHT_LOOKS = (
     ("proof", SOLID),
     ("faint", DASHED),
 )
-
-
-class Measure(StrEnum):
-    WEIGHTS = "weights"
-    EPOCHS = "epochs"
-    WRONG = "wrong"
-    LOSS = "loss"
 
 
 def measure_names() -> dict[Measure, str]:

@@ -82,7 +82,9 @@ def train_figure(
         )
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if len(frame.samples) == len(dataset):
-        tested = frame.step.points if frame.step else frame.mistakes[:0]
+        # A batch step lights its mistakes, which would answer the question.
+        is_hidden = frame.is_testing and frame.trace.is_batch
+        tested = frame.step.points if frame.step and not is_hidden else frame.mistakes[:0]
         if len(tested) == 1 and len(dataset) > _MOST_NAMED:
             index = int(tested[0])
             figure.over.append(
@@ -100,7 +102,7 @@ def train_figure(
                     points.alpha_sizes, points=plane.points, labels=dataset.labels, sizes=sizes, unit=unit
                 )
             )
-        if Layer.RINGS in layers:
+        if Layer.RINGS in layers and not frame.is_testing:
             figure.over.insert(0, partial(points.rings, points=plane.points, indices=frame.mistakes))
     return figure
 

@@ -67,16 +67,3 @@ class Viewport:
         left, bottom, right, top = self.bounds
         du, dv = -shift.x() / self.zoom, shift.y() / self.zoom
         return left + du, bottom + dv, right + du, top + dv
-
-    def zoomed(self, factor: float, about: QPointF) -> Bounds:
-        """Unchanged past the point where floats could no longer tell the pixels apart."""
-        (u, v), (left, bottom, right, top) = self.place(about), self.bounds
-        span = (right - left) / factor
-        if not max(1e-11 * abs(u), 1e-11 * abs(v), 1e-101) < span < 1e53:
-            return self.bounds
-        return (
-            u + (left - u) / factor,
-            v + (bottom - v) / factor,
-            u + (right - u) / factor,
-            v + (top - v) / factor,
-        )

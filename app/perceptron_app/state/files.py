@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_engine.document import Document
+from perceptron_engine.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.progress import Progress
 from perceptron_engine.reasons import Refusal
@@ -46,11 +46,14 @@ class Files(QObject):
 
     def start(self, document: Document, path: Path | None = None, is_kept: bool = True) -> None:
         """Begin other work. Undo stops here, or it would put old work under the new file's name."""
+        self._bench.lesson.stop()
         self.path, self._kept = path, document.work if is_kept else None
         self._bench.load(document)
         self._bench.history.clear()
         self._bench.changed.emit()
         self.changed.emit()
+        if document.scenes and document.page is not Page.LESSONS:
+            self._bench.told.emit(tr("This file holds a lesson. Play it from the Lessons page."))
 
     def open(self, path: Path, ask: Callable[[Callable[[], None]], None]) -> None:
         """`ask` gets leave to replace the present work, once the file is known to be good."""
@@ -76,13 +79,17 @@ class Files(QObject):
         )
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        document = self._bench.document
+        document = self._bench.lesson.own
 
         def saved(_: None) -> None:
             self.path, self._kept = path, document.work
             self._preferences.remember(path)
             self._follow()
             self.changed.emit()
+            if self._bench.lesson.has_experiment:
+                self._bench.told.emit(
+                    tr("Saved your own work. To keep a change made in a lesson, add it as a scene.")
+                )
             then()
 
         self._submit(
@@ -122,12 +129,12 @@ class Files(QObject):
 
     def _take_example(self, before: Document) -> None:
         """Browsing the presets is no work to be asked about."""
-        if self.path is None and before.work == self._kept:
-            self._kept = self._bench.document.work
+        if self.path is None and not self._bench.lesson.is_on and before.work == self._kept:
+            self._kept = self._bench.lesson.own.work
             self._follow()
 
     def _follow(self) -> None:
-        work = self._bench.document.work
+        work = self._bench.lesson.own.work
         if work == self._kept:
             self._kept = work  # Comparing the same objects next time costs nothing.
         if self.is_modified != (work is not self._kept):
@@ -143,7 +150,7 @@ class Files(QObject):
         if "recovery" in self._bench.worker.jobs:  # Let it finish, or steady editing would never be copied.
             self._copy_timer.start()
             return
-        document, slot, path = self._bench.document, self._slot, self.path
+        document, slot, path = self._bench.lesson.own, self._slot, self.path
         self._copied = document.work
         self._bench.worker.submit(
             Job("recovery", lambda job: slot.write(document, path, job.report), lambda _: None, self._warn)

@@ -32,6 +32,9 @@ class History:
     def clear(self) -> None:
         self.past, self.future, self._gesture = [], [], None
 
+    def offer_redo(self, document: Document) -> None:
+        self.future.append(_Entry(document, is_load=True))
+
     def undo(self, now: Document) -> Document:
         return self._move(self.past, self.future, now)
 

@@ -31,15 +31,35 @@ class Playback(QObject):
 
     def step(self, steps: int = 1) -> None:
         self.pause()
+        bench = self._bench
+        before = bench.board.cursor
+        if before.is_testing and steps > 0:
+            bench.seek(before.but(is_testing=False))
+            return
         self._move(steps)
+        cursor, frame = bench.board.cursor, bench.frame
+        # The closing run of right visits is no question, unless the user steps by visit.
+        is_question = frame is None or (frame.step and (frame.step.update or cursor.stride is Unit.VISIT))
+        if (
+            steps > 0
+            and cursor != before
+            and cursor.in_two_beats
+            and cursor.stride is not Unit.EPOCH
+            and is_question
+        ):
+            bench.seek(cursor.but(is_testing=True))
+
+    def toggle_beats(self) -> None:
+        cursor = self._bench.board.cursor
+        self._bench.seek(cursor.but(in_two_beats=not cursor.in_two_beats, is_testing=False))
 
     def to_start(self) -> None:
         self.pause()
-        self._bench.seek(self._bench.board.cursor.but(count=0))
+        self._bench.seek(self._bench.board.cursor.but(count=0, is_testing=False))
 
     def to_end(self) -> None:
         self.pause()
-        self._bench.seek(self._bench.board.cursor.but(count=None))
+        self._bench.seek(self._bench.board.cursor.but(count=None, is_testing=False))
 
     def to_visit(self, visit: int) -> None:
         self.pause()
@@ -85,7 +105,9 @@ class Playback(QObject):
             self._bench.seek(cursor.stepped(trace, steps))
         elif self._bench.run.is_pending and cursor.count is not None:
             # A click that comes before the run does is not lost.
-            self._bench.seek(cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps)))
+            self._bench.seek(
+                cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=False)
+            )
 
     def _tick(self) -> None:
         now = time.monotonic()

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from PySide6.QtCore import QObject, Signal
@@ -16,6 +16,11 @@ _MOST_RECENT = 8
 
 class Choices(msgspec.Struct, frozen=True):
     recent: tuple[str, ...] = ()
+    language: Literal["en", "zh"] | None = None
+    """None follows the system."""
+    dark: bool = False
+    animation: bool = True
+    size: Annotated[float, msgspec.Meta(ge=0.7, le=3)] = 1
 
 
 class Preferences(QObject):

@@ -1,13 +1,14 @@
 """What the step keys move on each page."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_engine.bayes_lab import DERIVATION_LINES, EPOCHS, Aspect
 from perceptron_engine.document import Page
 from perceptron_engine.experiments import Study
 
-from .workbench import Workbench
+if TYPE_CHECKING:
+    from .workbench import Workbench
 
 FAR = 10**9
 """Steps enough to reach either end."""
@@ -22,27 +23,27 @@ class Scale(NamedTuple):
     go_to: Callable[[int], None]
 
 
-def epoch_scale(bench: Workbench) -> Scale:
-    if bench.document.page is Page.MOONS:
+def epoch_scale(bench: "Workbench", page: Page | None = None) -> Scale:
+    if (page or bench.document.page) is Page.MOONS:
         lab = bench.moons.lab
         return Scale(lab.shown_epoch, 0, lab.epochs, bench.moons.show_epoch)
     return Scale(bench.bayes.lab.epoch, 0, EPOCHS, lambda epoch: bench.bayes.look(epoch=epoch))
 
 
-def line_scale(bench: Workbench) -> Scale:
+def line_scale(bench: "Workbench") -> Scale:
     return Scale(bench.bayes.lab.lines, 1, DERIVATION_LINES, lambda lines: bench.bayes.look(lines=lines))
 
 
-def page_scale(bench: Workbench) -> Scale | None:
+def page_scale(bench: "Workbench", page: Page | None = None) -> Scale | None:
     """None on the Train page, which has a cursor of its own, and where there is nothing to step."""
-    document = bench.document
-    if document.page is Page.BAYES:
-        return line_scale(bench) if document.bayes.aspect is Aspect.DERIVATION else epoch_scale(bench)
-    is_one_run = document.page is Page.MOONS and document.moons.study in (Study.RUN, Study.PUZZLES)
-    return epoch_scale(bench) if is_one_run else None
+    document, page = bench.document, page or bench.document.page
+    if page is Page.BAYES:
+        return line_scale(bench) if document.bayes.aspect is Aspect.DERIVATION else epoch_scale(bench, page)
+    is_one_run = page is Page.MOONS and document.moons.study in (Study.RUN, Study.PUZZLES)
+    return epoch_scale(bench, page) if is_one_run else None
 
 
-def step(bench: Workbench, steps: int) -> None:
+def step(bench: "Workbench", steps: int) -> None:
     if scale := page_scale(bench):
         scale.go_to(min(scale.last, max(scale.first, scale.place + steps)))
     elif bench.document.page is Page.TRAIN:
@@ -52,3 +53,20 @@ def step(bench: Workbench, steps: int) -> None:
             bench.playback.to_start()
         else:
             bench.playback.to_end()
+
+
+def steps_left(bench: "Workbench", page: Page | None = None) -> int | None:
+    """None while the run is still being worked out."""
+    if scale := page_scale(bench, page):
+        return scale.last - scale.place
+    trace, cursor = bench.run.value, bench.board.cursor
+    if (page or bench.document.page) is not Page.TRAIN or cursor.count is None or bench.run.problem:
+        return 0
+    if trace is None:
+        return None
+    visit = cursor.visit(trace)
+    return 0 if visit == trace.visits else trace.steps(cursor.stride) - trace.count(cursor.stride, visit)
+
+
+def is_between_beats(bench: "Workbench") -> bool:
+    return bench.is_training and bench.board.cursor.is_testing

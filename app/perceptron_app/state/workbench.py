@@ -23,8 +23,10 @@ from ..worker import Job, Worker
 from .bayes_bench import BayesBench
 from .derived import Derived
 from .history import History
+from .lesson import Lesson
 from .moon_bench import MoonBench
 from .playback import Playback
+from .practice import Practice
 from .proofs import Proofs
 
 
@@ -51,6 +53,10 @@ class Workbench(QObject):
         self.history = History()
         self.worker = Worker(self)
         self.playback = Playback(self)
+        self.lesson, self.practice = Lesson(self), Practice(self)
+        self.is_presenting = False
+        self.last_page = Page.TRAIN
+        """The last one with a plot on it."""
         self.tool, self.label = Tool.ADD, 1
         self.selected: int | None = None
         self._derived: list[Derived[Any]] = []
@@ -77,14 +83,31 @@ class Workbench(QObject):
         return self.document.board
 
     @property
+    def is_training(self) -> bool:
+        return self.document.page is Page.TRAIN
+
+    @property
+    def is_on_stage(self) -> bool:
+        if self.lesson.is_on:
+            return not self.lesson.is_exploring
+        return self.is_presenting and self.document.page is not Page.LESSONS
+
+    @property
     def frame(self) -> Frame | None:
         trace = self.run.value
         if trace is None:
             self._frame = None
             return None
-        visit = self.board.cursor.visit(trace)
-        if self._frame is None or (self._frame.trace, self._frame.visit) != (trace, visit):
-            self._frame = Frame(trace, visit)
+        visit, is_testing = self.board.cursor.visit(trace), self.board.cursor.is_testing
+        if self.practice.is_on and not self.lesson.is_on and not is_testing and visit < trace.visits:
+            visit, is_testing = visit + 1, True  # The student is always asked about the next visit.
+        last = self._frame
+        if last is None or (last.trace, last.visit, last.is_testing) != (
+            trace,
+            visit,
+            is_testing and visit > 0,
+        ):
+            self._frame = Frame(trace, visit, is_testing)
         return self._frame
 
     def curves(self, trace: Trace) -> Derived[Curves]:
@@ -128,7 +151,9 @@ class Workbench(QObject):
         """Put other points on the canvas. The open panel, the layers and the size of a step stay."""
         panel = self.board.view.panel if board.view.panel is Panel.LOG else board.view.panel
         view = board.view.but(panel=panel, layers=self.board.view.layers)
-        cursor = board.cursor.but(stride=self.board.cursor.stride)
+        cursor = board.cursor.but(
+            stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats
+        )
         self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
 
     def load_example(self, board: Board) -> None:
@@ -156,7 +181,13 @@ class Workbench(QObject):
 
     def turn_to(self, page: Page) -> None:
         self.playback.pause()
+        if page is Page.LESSONS:
+            self.lesson.stop()
         self._set(self.document.but(page=page))
+
+    def present(self, wanted: bool) -> None:
+        self.is_presenting = wanted
+        self.changed.emit()
 
     def select(self, index: int | None) -> None:
         self.selected = index
@@ -193,6 +224,8 @@ class Workbench(QObject):
 
     def _set(self, document: Document) -> None:
         self.document = document
+        if document.page is not Page.LESSONS:
+            self.last_page = document.page
         dataset, settings, axes = self.board.dataset, self.board.settings, self.board.view.axes
         if self.plane.dataset is not dataset or self.plane.axes != axes[: dataset.features]:
             if self.plane.dataset.features != dataset.features:

@@ -51,11 +51,13 @@ def correction_rule(notation: Notation) -> str:
 class Working:
     """The arithmetic of a visit to one point, in the primal form."""
 
-    def __init__(self, trace: Trace, step: Step) -> None:
+    def __init__(self, trace: Trace, step: Step, is_testing: bool = False) -> None:
         self.trace, self.step, self.settings = trace, step, trace.settings
         self.notation = Notation(trace.settings)
         self.symbols = self.notation.symbols
         self.is_mistake = step.update is not None
+        self.is_testing = is_testing
+        """The test is set out, but its outcome is left to the audience."""
 
     @property
     def index(self) -> int:
@@ -91,6 +93,9 @@ class Working:
 
     def tested(self, terms: str, score: Fraction) -> str:
         settings, role = self.settings, "negative" if self.is_mistake else "proof"
+        if self.is_testing:
+            left = f"{'+1' if self.y > 0 else '−1'} × ({terms})" if self.notation.tests_margin else terms
+            return arithmetic(maths(f"{left} = ") + strong("?"))
         if self.notation.tests_margin:
             inclusive = settings.tie.is_wrong_for(self.y)
             signs = ("≤", ">") if inclusive else ("<", "≥")

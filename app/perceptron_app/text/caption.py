@@ -14,9 +14,11 @@ from .markup import maths, paragraph, quiet
 def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | None) -> str:
     notation, weights, step = Notation(frame.settings), frame.weights, frame.step
     notes = [tr("{wrong:,} of {count:,} points wrong", wrong=len(frame.mistakes), count=len(frame.samples))]
-    if Layer.PREVIOUS in layers and step and step.after != step.before and any(step.before.w):
+    if Layer.PREVIOUS in layers and step and weights != step.before and any(step.before.w):
         notes.append(tr("dashed: the line before"))
-    html = paragraph(weights_text(weights, notation), "readout") + quiet(" · ".join(notes))
+    html = paragraph(weights_text(weights, notation), "readout") + quiet(" · ".join(notes)) * (
+        not frame.is_testing
+    )
     if pairs := frame.samples.pairs:
         features = [*map(notation.coordinate, range(plane.dataset.features)), *map(notation.product, pairs)]
         html += quiet(

@@ -14,7 +14,7 @@ from perceptron_engine.trace import Stop, Trace
 from ..i18n import explain, tr, wording
 from .arithmetic import Working, correction_rule, test_rule, weights_text
 from .dual import DualWorking, dual_correction_rule, dual_tested
-from .markup import arithmetic, paragraph, prose, quiet, title
+from .markup import arithmetic, maths, number, paragraph, prose, quiet, title
 from .rules import AbsoluteWorking, BatchWorking, absolute_rule, batch_rule
 
 RULE = "<hr>"
@@ -49,29 +49,45 @@ def _manner(settings: Settings) -> tuple[type[Working], Callable[[Notation], str
     return (AbsoluteWorking, absolute_rule) if settings.absolute else (Working, correction_rule)
 
 
+def rule_text(settings: Settings) -> str:
+    notation = Notation(settings)
+    tested = dual_tested(notation) if settings.form is Form.DUAL else ""
+    return quiet(test_rule(notation, tested=tested)) + quiet(_manner(settings)[1](notation))
+
+
 def _start(frame: Frame, board: Board) -> str:
-    notation, is_dual = Notation(frame.settings), frame.settings.form is Form.DUAL
     return (
         title(tr("Start"), escape(wording(board.title)))
-        + arithmetic(weights_text(frame.weights, notation))
-        + quiet(test_rule(notation, tested=dual_tested(notation) if is_dual else ""))
-        + quiet(_manner(frame.settings)[1](notation))
+        + arithmetic(weights_text(frame.weights, Notation(frame.settings)))
+        + rule_text(frame.settings)
         + RULE
         + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
     )
+
+
+def _heading(working: Working) -> str:
+    step = working.step
+    is_update = step.update and not working.is_testing
+    head = (
+        tr("Update {number:,}", number=step.update)
+        if is_update
+        else tr("Visit {number:,}", number=step.visit)
+    )
+    return title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}")
+
+
+def _question(frame: Frame) -> str:
+    return tr("Is any point a mistake?") if frame.trace.is_batch else tr("Is this a mistake?")
 
 
 def step_card(frame: Frame, board: Board) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
-    working = _manner(frame.settings)[0](frame.trace, step)
-    head = (
-        tr("Update {number:,}", number=step.update)
-        if step.update
-        else tr("Visit {number:,}", number=step.visit)
-    )
-    html = title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}") + working.test()
+    working = _manner(frame.settings)[0](frame.trace, step, frame.is_testing)
+    html = _heading(working) + working.test()
+    if frame.is_testing:
+        return html + RULE + title(_question(frame))
     if step.update:
         html += working.correction()
     else:
@@ -79,6 +95,26 @@ def step_card(frame: Frame, board: Board) -> str:
             weights_text(step.after, working.notation)
         )
     return html + RULE + paragraph(outcome(frame.trace) if frame.at_end else working.remark())
+
+
+def practice_card(frame: Frame, is_correcting: bool, hint: str, was_right: bool) -> str:
+    """The student does the arithmetic, so only its ingredients are shown. Answers are in the primal form."""
+    settings, notation = frame.settings, Notation(frame.settings)
+    praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' * was_right
+    weights = weights_text(frame.weights, notation)
+    if frame.step is None or not frame.is_testing:
+        return title(tr("Finished")) + arithmetic(weights) + paragraph(praise + outcome(frame.trace))
+    given = {} if settings.absolute else {"η": frame.step.eta}
+    given |= {"θ": settings.threshold} if settings.threshold else {}
+    weights += maths("".join(f"   {name} = {number(value)}" for name, value in given.items()))
+    html = _heading(_manner(settings)[0](frame.trace, frame.step, True)) + paragraph(weights)
+    html += rule_text(settings.but(form=Form.PRIMAL) if settings.form is Form.DUAL else settings)
+    question = tr("Yes, a mistake. What are the new weights?") if is_correcting else _question(frame)
+    return (
+        html
+        + paragraph(f"{praise}<b>{question}</b>")
+        + paragraph(f'<b class="negative">{escape(hint)}</b>') * bool(hint)
+    )
 
 
 def waiting_card(problem: Exception | None, board: Board) -> str:

@@ -88,7 +88,3 @@ def sum_of_products(pairs: Sequence[tuple[Fraction, Fraction]]) -> str:
     shown = pairs if len(pairs) <= _TERMS_SHOWN + 1 else pairs[: _TERMS_SHOWN - 1]
     terms = [f"{plus(a) if later else number(a)}×{factor(b)}" for later, (a, b) in enumerate(shown)]
     return ("".join(terms) or "0") + " + …" * (len(shown) < len(pairs))
-
-
-def percent(share: float) -> str:
-    return readable(float(f"{share * 100:.12g}"), 4, 3) + " %"

@@ -37,6 +37,8 @@ class BatchWorking(Working):
         return tr("all the points at once")
 
     def test(self) -> str:
+        if self.is_testing:
+            return quiet(test_rule(self.notation))
         points = self.step.points
         names = ", ".join(map(self.notation.point, points[:_MOST_NAMED].tolist())) + ", …" * (
             len(points) > _MOST_NAMED

@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
 from .. import theme
 from ..controls.basic import button, label, row
@@ -13,7 +13,7 @@ from ..worker import Job, Worker
 _NOTICEABLE_SECONDS = 0.4
 
 
-class Activity(QWidget):
+class Activity(QFrame):
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
@@ -23,7 +23,8 @@ class Activity(QWidget):
         self.bar.setAccessibleName(tr("Progress"))
         self.bar.setMaximumWidth(theme.current().px(120))
         self.cancel = button(tr("Cancel"), self._cancel)
-        self.setLayout(row(None, self.title, self.bar, self.cancel, None))
+        self._row = row(self.title, self.bar, self.cancel, None)
+        self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._poll)
@@ -45,3 +46,22 @@ class Activity(QWidget):
         if self._job:
             self.title.setText(tr(self._job.title))
             self.bar.setValue(round(1000 * self._job.share))
+
+
+class FloatingActivity(Activity):
+    """At the top of the window, where it moves nothing."""
+
+    def __init__(self, worker: Worker, over: QWidget) -> None:
+        super().__init__(worker)
+        self.setParent(over)
+        self.setObjectName("box")
+        self._row.setContentsMargins(*[theme.current().px(5)] * 4)
+        self._poll()
+
+    def _poll(self) -> None:
+        super()._poll()
+        if over := self.parentWidget():
+            self.setVisible(self._job is not None)
+            self.resize(self._row.sizeHint())
+            self.move((over.width() - self.width()) // 2, theme.current().px(4))
+            self.raise_()

@@ -26,7 +26,7 @@ class BookTable(Panel):
         super().__init__(bench)
         self.model = QStandardItemModel(self)
         self.model.setHorizontalHeaderLabels(
-            [tr("Book"), tr("A score of 0"), tr("Step"), tr("Updates"), "w", "b"]
+            [tr("Book"), tr("A score of 0"), tr("Correction"), tr("Updates"), "w", "b"]
         )
         self.table = tables.table_view(self.model, self.look, tr("Books"))
         self.table.setEditTriggers(self.table.EditTrigger.NoEditTriggers)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from perceptron_engine.document import Measure
 from perceptron_engine.notation import Notation
 from perceptron_engine.trace import Unit
 
@@ -10,7 +11,7 @@ from ..controls.panel import Panel
 from ..controls.text_view import FlowingText
 from ..i18n import tr
 from ..plot.chart_view import ChartView
-from ..plot.run_charts import Measure, measure_names, run_chart
+from ..plot.run_charts import measure_names, run_chart
 from ..state.workbench import Workbench
 from ..text.arithmetic import weights_text
 from ..text.markup import quiet
@@ -38,15 +39,13 @@ class CurvesPanel(Panel):
                 gap=4,
             )
         )
-        self._measure = Measure.WEIGHTS
 
     @property
     def _unit(self) -> Unit:
-        return Unit.EPOCH if self._measure is Measure.EPOCHS else Unit.UPDATE
+        return Unit.EPOCH if self.bench.board.view.measure is Measure.EPOCHS else Unit.UPDATE
 
     def _choose(self, measure: Measure) -> None:
-        self._measure = measure
-        self.refresh()
+        self.bench.look(measure=measure)
 
     def _jump(self, x: float) -> None:
         if trace := self.bench.run.value:
@@ -54,12 +53,12 @@ class CurvesPanel(Panel):
 
     def refresh(self) -> None:
         for measure, widget in self.buttons.items():
-            widget.setChecked(measure is self._measure)
+            widget.setChecked(measure is self.bench.board.view.measure)
         frame = self.bench.frame
         derived = self.bench.curves(frame.trace) if frame else None
         curves = derived.value if derived else None
         self.retry.setVisible(bool(derived and derived.was_cancelled))
-        pocket, measure = self.bench.pocket(), self._measure
+        pocket, measure = self.bench.pocket(), self.bench.board.view.measure
         self.pocket.setVisible(pocket is not None)
         if pocket and frame:
             best = weights_text(pocket.after(frame.updates).weights, Notation(frame.settings))

@@ -63,11 +63,13 @@ class RunDialog(Dialog):
 
     def _whole(self, key: str, value: Any) -> dict[str, Any]:
         """A new unit starts with the whole run, or the start of a long one."""
-        return {"first": 0, "last": min(_USUAL_STEPS, self._slides.last_step(value))} if key == "unit" else {}
+        return (
+            {"first": 0, "last": min(_USUAL_STEPS, self._slides.trace.steps(value))} if key == "unit" else {}
+        )
 
     def _change(self, changes: dict[str, Any]) -> None:
         wanted = self._range.but(**changes)
-        end = self._slides.last_step(wanted.unit)
+        end = self._slides.trace.steps(wanted.unit)
         for key in ("first", "last"):
             require_range(key, getattr(wanted, key), 0, end)
         require_range("seconds", wanted.seconds, 0.02, 60)

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from .. import theme
 from ..controls.basic import button, label, row
 from ..i18n import explain, tr
+from ..state.workbench import Workbench
 
 
 class Notice(QFrame):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, bench: Workbench, parent: QWidget, earlier: "Notice | None") -> None:
+        """It takes over the message of an `earlier` one in another style."""
         super().__init__(parent)
         self.setObjectName("notice")
         self._over, self._details = parent, ""
@@ -21,6 +23,15 @@ class Notice(QFrame):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()
+        bench.told.connect(self.tell)
+        bench.edited.connect(self.outdate)
+        bench.failed.connect(self.report)
+        if earlier and earlier.is_showing:
+            self.tell(earlier.words.text(), earlier._details)
+
+    @property
+    def is_showing(self) -> bool:
+        return not self.isHidden()
 
     def tell(self, message: str, details: str = "") -> None:
         """A message goes after time enough to read it. One with details stays."""

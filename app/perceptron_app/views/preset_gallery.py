@@ -5,11 +5,19 @@ from html import escape
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from perceptron_engine.plane import Plane, bounds_around
 from perceptron_resources import preset_paths
 
+from .. import theme
 from ..controls.basic import row
 from ..controls.chooser import DropButton
 from ..controls.panel import Panel
@@ -82,7 +90,7 @@ class PresetButton(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.button = DropButton(tr("Presets"), tr("Presets: {title}", title="Example 2.1"))
-        self.button.clicked.connect(self.open_gallery)
+        self.button.clicked.connect(lambda: open_gallery(bench, self))
         self.setLayout(row(self.button))
 
     def refresh(self) -> None:
@@ -92,14 +100,16 @@ class PresetButton(Panel):
             tr("Presets: {title}", title=title) if is_short_preset else title or tr("Presets")
         )
 
-    def open_gallery(self) -> None:
-        gallery = _Gallery(self.look)
-        popup = drop_down(gallery, self, QSize(self.look.px(1260), self.look.px(630)))
 
-        def take(item: QListWidgetItem) -> None:
-            if popup.isVisible():  # Some desktops send both signals for one click.
-                self.bench.load_example(preset(item.data(_NAME)))
-                popup.close()
+def open_gallery(bench: Workbench, under: QWidget) -> None:
+    style = theme.current()
+    gallery = _Gallery(style)
+    popup = drop_down(gallery, under, QSize(style.px(1260), style.px(630)))
 
-        gallery.itemClicked.connect(take)
-        gallery.itemActivated.connect(take)
+    def take(item: QListWidgetItem) -> None:
+        if popup.isVisible():  # Some desktops send both signals for one click.
+            bench.load_example(preset(item.data(_NAME)))
+            popup.close()
+
+    gallery.itemClicked.connect(take)
+    gallery.itemActivated.connect(take)

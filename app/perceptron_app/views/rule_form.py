@@ -50,7 +50,7 @@ class RulePanel(Panel):
         }
         form.add_choice("tie", tr("A score of 0"), ties)
         form.add_text("threshold", tr("Threshold θ"), FRACTION)
-        form.add_choice("doubled", tr("Step"), {False: "ηyx", True: "2ηyx"})
+        form.add_choice("doubled", tr("Correction"), {False: "ηyx", True: "2ηyx"})
         form.add_choice("zero_one", tr("Labels"), {False: "+1, −1", True: "1, 0"})
         form.add_choice("notation", tr("Notation"), book_names())
         self.setLayout(column(scrolling(column(form, None, margin=10)), margin=2))

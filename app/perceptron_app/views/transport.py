@@ -15,6 +15,24 @@ from ..state.workbench import Workbench
 from ..text.card import place_in_run
 
 
+class SlimTimeline(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.timeline = Timeline(self.look, bench.playback.to_visit)
+        self.place = label(kind="quiet")
+        self.setLayout(row((self.timeline, 1), self.place))
+
+    def refresh(self) -> None:
+        frame = self.bench.frame
+        self.timeline.show_frame(
+            frame, hides_future=self.bench.practice.is_on or self.bench.board.cursor.in_two_beats
+        )
+        self.place.setText(place_in_run(frame.visit, frame.trace.visits) if frame else "")
+        # Room for the longest text of this run, so that the timeline holds still under the mouse.
+        longest = place_in_run(frame.trace.visits, frame.trace.visits) if frame else ""
+        self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))
+
+
 class Transport(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -28,12 +46,11 @@ class Transport(Panel):
         self.end = button(tr("End"), playback.to_end, tr("Go to the end (End)"))
         strides = {Unit.VISIT: tr("by visit"), Unit.UPDATE: tr("by update"), Unit.EPOCH: tr("by epoch")}
         self.stride = Chooser(tr("Size of a step"), strides, playback.set_stride)
-        self.timeline = Timeline(self.look, playback.to_visit)
-        self.place = label(kind="quiet")
+        self.position = SlimTimeline(bench)
         speeds = {speed: tr("{speed:,} steps/s", speed=speed) for speed in SPEEDS}
         self.speed = Chooser(tr("Speed"), speeds, playback.set_speed)
         buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)
-        position = row((self.timeline, 1), self.place, self.speed)
+        position = row((self.position, 1), self.speed)
         self.setLayout(row(FoldingRow(buttons, position, (0, 1)), margin=8))
 
     def refresh(self) -> None:
@@ -46,8 +63,3 @@ class Transport(Panel):
         self.play.setText(tr("Pause") if bench.playback.is_playing else tr("Play"))
         self.stride.show_value(bench.board.cursor.stride)
         self.speed.show_value(bench.playback.speed)
-        self.timeline.show_frame(frame)
-        self.place.setText(place_in_run(frame.visit, frame.trace.visits) if frame else "")
-        # Room for the longest text of this run, so that the timeline holds still under the mouse.
-        longest = place_in_run(frame.trace.visits, frame.trace.visits) if frame else ""
-        self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))

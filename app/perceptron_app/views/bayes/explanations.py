@@ -25,6 +25,7 @@ class AlongWPanel(Panel):
         self.densities, self.risk = ChartView(self.look), ChartView(self.look)
         for view in (self.densities, self.risk):
             view.pressed.connect(lambda place: bench.bayes.look(threshold=place))
+        self.risk.take_arrows()
         self.setLayout(column((self.densities, 6), (self.risk, 5), margin=10, gap=2))
 
     def refresh(self) -> None:

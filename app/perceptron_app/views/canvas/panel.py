@@ -69,7 +69,11 @@ class _Surface(FigureView):
 
     @property
     def reading(self) -> str:
-        return "" if self._hovered is None else reading(self._pointer(), self._hovered)
+        return (
+            ""
+            if self._hovered is None or self._bench.practice.is_on
+            else reading(self._pointer(), self._hovered)
+        )
 
     def paint_over(self, sheet: Sheet) -> None:
         bench = self._bench
@@ -109,7 +113,15 @@ class Canvas(Panel):
             duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
             # A line cannot glide from or to nowhere, and the line of an edited run just follows the mouse.
             is_step = frame and last and frame.trace is last.trace and frame.weights != last.weights
-            if frame and last and is_step and duration > 50 and any(last.weights.w) and any(frame.weights.w):
+            if (
+                frame
+                and last
+                and is_step
+                and self.look.is_animated
+                and duration > 50
+                and any(last.weights.w)
+                and any(frame.weights.w)
+            ):
                 self._glide_from = as_floats(last.weights) if shown is None else shown
                 self._glide.setDuration(round(duration))
                 self._glide.start()

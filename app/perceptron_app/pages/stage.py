@@ -1,0 +1,121 @@
+"""The lean layout for presenting and for lessons: the plot, the arithmetic and a slim timeline."""
+
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from perceptron_engine.bayes_lab import Aspect
+from perceptron_engine.document import Layer, Page
+from perceptron_engine.experiments import Study
+
+from ..controls.basic import box, column, row
+from ..controls.panel import Panel
+from ..i18n import later
+from ..state.stepping import epoch_scale, line_scale
+from ..state.workbench import Workbench
+from ..views.canvas import Canvas
+from ..views.scale_bar import ScaleBar
+from ..views.scene_strip import SceneStrip
+from ..views.transport import SlimTimeline
+from ..views.weight_space import WeightSpace
+from .side_panels import Cards, side_panels
+
+_EPOCHS = later("epoch {place:,} of {last:,}")
+
+
+class _Cast(NamedTuple):
+    plots: list[QWidget]
+    beside: list[tuple[QWidget, int]]
+    timeline: QWidget | None
+
+
+def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
+    view = bench.board.view
+    plots: list[QWidget] = [
+        Canvas(bench),
+        *([WeightSpace(bench)] if Layer.WEIGHT_SPACE in view.layers else []),
+    ]
+    beside: list[tuple[QWidget, int]] = [(Cards(bench), 1)] if card else []
+    if panel:
+        beside.append((box(column(side_panels(bench)[view.panel][1](), margin=1)), 1))
+    return _Cast(plots, beside, SlimTimeline(bench))
+
+
+def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
+    from ..views.moons import run, seeds, sweep  # pyqtgraph takes a while to import.
+
+    if bench.moons.lab.study is Study.SEEDS:
+        return _Cast([seeds.SeedCharts(bench)], [(seeds.SeedSummary(bench), 1)] if card else [], None)
+    if bench.moons.lab.study is Study.SWEEP:
+        return _Cast([sweep.SweepCharts(bench)], [(sweep.SweepSummary(bench), 1)] if card else [], None)
+    plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
+    return _Cast(
+        [box(plots, "")], [(run.MoonResults(bench), 1)] if card else [], ScaleBar(bench, epoch_scale, _EPOCHS)
+    )
+
+
+def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
+    from ..views.bayes import explanations, plot
+
+    plots, is_deriving = column((plot.BayesPlot(bench), 5)), bench.bayes.lab.aspect is Aspect.DERIVATION
+    if card:
+        plots.addWidget(explanations.BayesResults(bench), 2)
+    reasoning = (
+        column(explanations.Derivation(bench), margin=10)
+        if is_deriving
+        else column(explanations.AlongWPanel(bench))
+    )
+    timeline = (
+        ScaleBar(bench, line_scale, later("line {place} of {last}"))
+        if is_deriving
+        else ScaleBar(bench, epoch_scale, _EPOCHS)
+    )
+    return _Cast([box(plots, "")], [(box(reasoning), 1)] if panel else [], timeline)
+
+
+class Stage(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._strip = SceneStrip(bench)
+        self._set: QWidget = QWidget()
+        self._built_for: object = None
+        self._layout = column(self._strip, (self._set, 1), margin=6, gap=6)
+        self.setLayout(self._layout)
+
+    def refresh(self) -> None:
+        bench, document, scene = self.bench, self.bench.document, self.bench.lesson.scene
+        self._strip.setVisible(scene is not None)
+        card, panel = (
+            (scene.shows_card, scene.shows_panel) if scene else (True, document.page is not Page.TRAIN)
+        )
+        view = document.board.view
+        wanted = (
+            document.page,
+            card,
+            panel,
+            view.panel,
+            Layer.WEIGHT_SPACE in view.layers,
+            document.moons.study,
+            document.bayes.aspect,
+        )
+        if wanted == self._built_for:
+            return
+        self._built_for = wanted
+        plots, beside, timeline = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(document.page, _train)(
+            bench, card, panel
+        )
+        for widget in (*plots, *(widget for widget, _ in beside)):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        share = {Page.MOONS: 60, Page.BAYES: 48}.get(document.page, 54 if len(plots) == 1 else 34)
+        body = row(
+            *((plot, share) for plot in plots),
+            *([(column(*beside, gap=6), 100 - share * len(plots))] if beside else []),
+            gap=6,
+        )
+        old, self._set = self._set, box(column((body, 1), *([timeline] if timeline else []), gap=4), "")
+        self._layout.replaceWidget(old, self._set)
+        old.hide()
+        old.deleteLater()
+        self._set.show()
+        self.setFocusProxy(plots[0])
+        self.setFocus()

@@ -1,0 +1,105 @@
+"""The numbers that a lesson's text can quote. They come from the engine, for the state on screen."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from statistics import median
+from typing import TypeVar
+
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.dual import Alpha
+from perceptron_engine.experiments import SeedResult
+from perceptron_engine.moons import MoonRun
+from perceptron_engine.numerals import percent, readable, readable_vector
+from perceptron_engine.trace import Trace
+
+from .workbench import Workbench
+
+T = TypeVar("T")
+Fact = Callable[[Workbench], str | None]
+"""None until the worker has the answer."""
+
+
+def _from(source: Callable[[Workbench], T | None], **writers: Callable[[T], str]) -> dict[str, Fact]:
+    def fact(write: Callable[[T], str]) -> Fact:
+        return lambda bench: None if (value := source(bench)) is None else write(value)
+
+    return {name: fact(write) for name, write in writers.items()}
+
+
+def _run(bench: Workbench) -> Trace | None:
+    return bench.run.value
+
+
+def _separable(bench: Workbench) -> Separable | None:
+    verdict = bench.proofs.verdict().value
+    return verdict if isinstance(verdict, Separable) else None
+
+
+def _moon_run(bench: Workbench) -> MoonRun | None:
+    trial = bench.moons.trial(bench.moons.lab.active).value
+    return trial.run if trial else None
+
+
+def _seeds(bench: Workbench) -> list[SeedResult] | None:
+    batch = bench.moons.batch().value
+    return batch.results if batch else None
+
+
+def _short(value: Fraction | float) -> str:
+    return readable(value, 6, 4)
+
+
+FACTS: dict[str, Fact] = {
+    **_from(
+        _run,
+        updates=lambda trace: f"{trace.updates:,}",
+        epochs=lambda trace: f"{trace.epochs:,}",
+        visits=lambda trace: f"{trace.visits:,}",
+        w=lambda trace: readable_vector(trace.final.w, 6),
+        b=lambda trace: _short(trace.final.b),
+        alpha=lambda trace: readable_vector(
+            map(Alpha(trace, trace.updates).__getitem__, range(min(7, len(trace.samples))))
+        ),
+    ),
+    **_from(
+        lambda bench: bench.frame,
+        wrong=lambda frame: f"{len(frame.mistakes):,}",
+        loss=lambda frame: _short(frame.loss),
+    ),
+    **_from(
+        _separable,
+        bound=lambda verdict: f"{math.floor(verdict.bound):,}",
+        radius_squared=lambda verdict: _short(verdict.radius_squared),
+        margin_squared=lambda verdict: _short(verdict.margin_squared),
+    ),
+    **_from(
+        _moon_run,
+        moon_epochs=lambda run: f"{run.trace.epochs:,}",
+        moon_updates=lambda run: f"{run.trace.updates:,}",
+        last_visit=lambda run: f"{run.last_update_visit:,}",
+        test_error=lambda run: percent(run.test_error(run.trace.final)),
+        beta=lambda run: _short(run.beta),
+    ),
+    **_from(
+        _seeds,
+        runs=lambda results: f"{len(results):,}",
+        clean_runs=lambda results: f"{sum(result.first_clean_epoch is not None for result in results):,}",
+        median_error=lambda results: percent(median(result.test_error for result in results)),
+    ),
+    **_from(
+        lambda bench: bench.bayes.lab.gaussians,
+        xi=lambda g: _short(g.xi),
+        bayes_w=lambda g: readable_vector(g.log_ratio.w, 6),
+        bayes_error=lambda g: percent(g.judge(g.bayes_line).error_rate),
+        bayes_risk=lambda g: _short(g.judge(g.bayes_line).risk),
+    ),
+}
+
+
+def with_facts(text: str, bench: Workbench) -> str:
+    """Fills in names like {updates}. Any other braces are the writer's own."""
+    for name, fact in FACTS.items():
+        if f"{{{name}}}" in text:
+            text = text.replace(f"{{{name}}}", fact(bench) or "…")
+    return text.replace("= ≈", "≈ ")

@@ -1,0 +1,49 @@
+"""What the mouse does on the canvas, from the keyboard."""
+
+import math
+
+from perceptron_engine.numerals import exact
+from perceptron_engine.plane import zoomed
+
+from .workbench import Workbench
+
+
+def _stride(bench: Workbench) -> float:
+    left, _, right, _ = bench.board.view.bounds
+    return bench.board.view.snap or float(f"1e{math.floor(math.log10((right - left) / 20))}")
+
+
+def select_next(bench: Workbench, by: int) -> None:
+    if count := len(bench.board.dataset):
+        bench.select((min(by, 0) if bench.selected is None else bench.selected + by) % count)
+
+
+def add_at_centre(bench: Workbench, label: int) -> None:
+    board, stride = bench.board, exact(_stride(bench))
+    left, bottom, right, top = board.view.bounds
+    u, v = (
+        float(round(exact((low + high) / 2) / stride) * stride)
+        for low, high in ((left, right), (bottom, top))
+    )
+    bench.edit_board(board.with_points(board.dataset.added(bench.plane.embed(u, v), label)))
+    bench.select(len(board.dataset))
+
+
+def shift(bench: Workbench, across: int, up: int) -> None:
+    """Moves the selected point by one grid step, or pans if there is none."""
+    board, index = bench.board, bench.selected
+    if index is None:
+        left, bottom, right, top = board.view.bounds
+        du, dv = across * (right - left) / 10, up * (right - left) / 10
+        bench.look(bounds=(left + du, bottom + dv, right + du, top + dv))
+        return
+    places = zip(bench.plane.points[index].tolist(), (across, up), strict=True)
+    u, v = (float(exact(place) + steps * exact(_stride(bench))) for place, steps in places)
+    bench.edit_board(
+        board.with_points(board.dataset.moved(index, bench.plane.embed(u, v, board.dataset.points[index])))
+    )
+
+
+def zoom(bench: Workbench, factor: float) -> None:
+    bounds = bench.board.view.bounds
+    bench.look(bounds=zoomed(bounds, factor, (bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2))
