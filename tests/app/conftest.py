@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from driver import Lab
+from perceptron_app.language import switch_to
 from perceptron_app.window import Window
 
 
@@ -39,6 +40,7 @@ def open_lab(qapp, qtbot, tmp_path):
         lab.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
+    switch_to("en")
     assert [lab.failures for lab in labs if lab.failures] == []
     assert [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")] == []
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -82,3 +83,12 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(box(layout, ""))
     return area
+
+
+def split(direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
+    """Parts that keep their shares whatever they hold, until the user drags the gap."""
+    splitter = QSplitter(direction, handleWidth=theme.current().px(8), childrenCollapsible=False)
+    for widget in shares:
+        splitter.addWidget(widget)
+    splitter.setSizes([share * 100 for share in shares.values()])
+    return splitter

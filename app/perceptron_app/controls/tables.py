@@ -27,6 +27,7 @@ def table_view(model: QAbstractItemModel, style: Style, name: str) -> QTableView
     view.verticalHeader().hide()
     header = view.horizontalHeader()
     header.setDefaultAlignment(RIGHT)
+    header.setMinimumSectionSize(1)
     header.setHighlightSections(False)
     header.setSectionsClickable(False)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_engine.bayes_lab import Aspect
 from perceptron_engine.document import Layer, Page
 from perceptron_engine.experiments import Study
 
-from ..controls.basic import box, column, row
+from ..controls.basic import box, column, row, split
 from ..controls.panel import Panel
 from ..i18n import later
 from ..state.stepping import epoch_scale, line_scale
@@ -25,7 +26,7 @@ _EPOCHS = later("epoch {place:,} of {last:,}")
 
 class _Cast(NamedTuple):
     plots: list[QWidget]
-    beside: list[tuple[QWidget, int]]
+    beside: list[QWidget]
     timeline: QWidget | None
 
 
@@ -35,9 +36,9 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
         Canvas(bench),
         *([WeightSpace(bench)] if Layer.WEIGHT_SPACE in view.layers else []),
     ]
-    beside: list[tuple[QWidget, int]] = [(Cards(bench), 1)] if card else []
+    beside: list[QWidget] = [Cards(bench)] if card else []
     if panel:
-        beside.append((box(column(side_panels(bench)[view.panel][1](), margin=1)), 1))
+        beside.append(box(column(side_panels(bench)[view.panel][1](), margin=1)))
     return _Cast(plots, beside, SlimTimeline(bench))
 
 
@@ -45,12 +46,12 @@ def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
     from ..views.moons import run, seeds, sweep  # pyqtgraph takes a while to import.
 
     if bench.moons.lab.study is Study.SEEDS:
-        return _Cast([seeds.SeedCharts(bench)], [(seeds.SeedSummary(bench), 1)] if card else [], None)
+        return _Cast([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
     if bench.moons.lab.study is Study.SWEEP:
-        return _Cast([sweep.SweepCharts(bench)], [(sweep.SweepSummary(bench), 1)] if card else [], None)
+        return _Cast([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
     plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
     return _Cast(
-        [box(plots, "")], [(run.MoonResults(bench), 1)] if card else [], ScaleBar(bench, epoch_scale, _EPOCHS)
+        [box(plots, "")], [run.MoonResults(bench)] if card else [], ScaleBar(bench, epoch_scale, _EPOCHS)
     )
 
 
@@ -70,7 +71,7 @@ def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
         if is_deriving
         else ScaleBar(bench, epoch_scale, _EPOCHS)
     )
-    return _Cast([box(plots, "")], [(box(reasoning), 1)] if panel else [], timeline)
+    return _Cast([box(plots, "")], [box(reasoning)] if panel else [], timeline)
 
 
 class Stage(Panel):
@@ -104,14 +105,14 @@ class Stage(Panel):
         plots, beside, timeline = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(document.page, _train)(
             bench, card, panel
         )
-        for widget in (*plots, *(widget for widget, _ in beside)):
+        for widget in (*plots, *beside):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        share = {Page.MOONS: 60, Page.BAYES: 48}.get(document.page, 54 if len(plots) == 1 else 34)
-        body = row(
-            *((plot, share) for plot in plots),
-            *([(column(*beside, gap=6), 100 - share * len(plots))] if beside else []),
-            gap=6,
-        )
+        share = {Page.MOONS: 60, Page.BAYES: 44}.get(document.page, 50 if len(plots) == 1 else 34)
+        body = row(*((plot, share) for plot in plots), gap=6)
+        if beside:
+            cards = split(Qt.Orientation.Vertical, dict.fromkeys(beside, 1))
+            cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            body.addWidget(cards, 100 - share * len(plots))
         old, self._set = self._set, box(column((body, 1), *([timeline] if timeline else []), gap=4), "")
         self._layout.replaceWidget(old, self._set)
         old.hide()

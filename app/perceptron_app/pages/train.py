@@ -1,11 +1,10 @@
 """The Train page: canvas on the left, step card and tabs on the right, transport below."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_engine import document
 
-from ..controls.basic import box, column, row
+from ..controls.basic import box, column, row, split
 from ..controls.chooser import Tabs
 from ..controls.panel import Panel
 from ..i18n import tr
@@ -35,19 +34,12 @@ class TrainPage(Panel):
             "",
         )
         tabs = box(column(self.tabs, (self.tabs.stack, 1), margin=1, gap=0))
-        right = self._split(Qt.Orientation.Vertical, {Cards(bench): 46, tabs: 54})
+        right = split(Qt.Orientation.Vertical, {Cards(bench): 46, tabs: 54})
         right.setMinimumWidth(self.tabs.sizeHint().width() + self.look.px(4))
-        body = self._split(Qt.Orientation.Horizontal, {left: 61, right: 39})
+        body = split(Qt.Orientation.Horizontal, {left: 61, right: 39})
         self.setLayout(column((body, 1), Transport(bench), margin=10, gap=10))
         self.setFocusProxy(canvas)
         self.refresh()
-
-    def _split(self, direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
-        splitter = QSplitter(direction, handleWidth=self.look.px(10), childrenCollapsible=False)
-        for widget in shares:
-            splitter.addWidget(widget)
-        splitter.setSizes([share * 100 for share in shares.values()])
-        return splitter
 
     def refresh(self) -> None:
         view = self.bench.board.view

@@ -30,7 +30,7 @@ def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
     for setup in setups:
         reach, pad = setup.radius + setup.width / 2, setup.radius / 8
         corners.append((-reach - pad, -reach - max(setup.distance, setup.radius / 4) - pad))
-        corners.append((setup.radius + reach + pad, max(reach, -setup.distance) + 4 * pad))
+        corners.append((setup.radius + reach + pad, max(reach, -setup.distance) + 2 * pad))
     (left, bottom), (right, top) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
     return left, bottom, right, top
 
@@ -39,9 +39,9 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, name: str = "") -> Fig
     test, weights = run.drawn_test, run.trace.weights_after_epoch(epoch)
     score, wrong = boundary.straight(*np.roll(run.drawn_line(weights), 1)), run.test_mistakes(weights)
     names = axis_names(test, (0, 1), Notation(run.trace.settings))
-    share = tr("test points: {share} wrong", share=percent(len(wrong) / len(test)))
+    share = tr("test error {share}", share=percent(len(wrong) / len(test)))
     caption = paragraph(
-        f"<b>{name}{': ' * bool(name)}{maths(f'd = {number(run.setup.distance)}')}</b> · {share}", "tight"
+        f"<b>{name}{': ' * bool(name)}{maths(f'd = {number(run.setup.distance)}')}</b><br>{share}", "tight"
     )
     return Figure(
         bounds,

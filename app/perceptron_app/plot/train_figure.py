@@ -57,7 +57,9 @@ def train_figure(
     notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
     names = axis_names(dataset, plane.axes, notation)
     figure = Figure(board.view.bounds, still_key=(plane, layers, names, board.settings.notation))
-    figure.still.append(partial(grid, names=names, lines=Layer.GRID in layers))
+    figure.still.append(
+        partial(grid, names=names, lines=Layer.GRID in layers, is_captioned=Layer.READOUT in layers)
+    )
     figure.still.append(partial(points.markers, points=plane.points, labels=dataset.labels))
 
     def name(index: int) -> str:
@@ -122,7 +124,9 @@ def _add_lines(
     lines.append(partial(boundary.line, score=score, role="ink", width=3.5))
     if Layer.ARROW in layers:
         name = maths(Notation(frame.settings).symbols.w)
-        figure.over.append(partial(boundary.normal_arrow, score=score, name=name))
+        figure.over.append(
+            partial(boundary.normal_arrow, score=score, name=name, backed=len(plane.points) > _MOST_NAMED)
+        )
     figure.over.append(partial(boundary.pointer, score=score))
 
 

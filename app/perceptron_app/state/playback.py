@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
+from perceptron_engine.document import Cursor
 from perceptron_engine.settings import MAX_EPOCHS
 from perceptron_engine.trace import Unit
 
@@ -31,23 +32,18 @@ class Playback(QObject):
 
     def step(self, steps: int = 1) -> None:
         self.pause()
-        bench = self._bench
-        before = bench.board.cursor
+        before, trace = self._bench.board.cursor, self._bench.run.value
         if before.is_testing and steps > 0:
-            bench.seek(before.but(is_testing=False))
+            self._bench.seek(before.but(is_testing=False))
             return
-        self._move(steps)
-        cursor, frame = bench.board.cursor, bench.frame
-        # The closing run of right visits is no question, unless the user steps by visit.
-        is_question = frame is None or (frame.step and (frame.step.update or cursor.stride is Unit.VISIT))
-        if (
-            steps > 0
-            and cursor != before
-            and cursor.in_two_beats
-            and cursor.stride is not Unit.EPOCH
-            and is_question
-        ):
-            bench.seek(cursor.but(is_testing=True))
+        cursor = self._moved(steps)
+        if steps > 0 and cursor != before and cursor.in_two_beats and cursor.stride is not Unit.EPOCH:
+            # The closing run of right visits is no question, unless the user steps by visit.
+            is_question = (
+                trace is None or cursor.stride is Unit.VISIT or trace.step(cursor.visit(trace)).update
+            )
+            cursor = cursor.but(is_testing=bool(is_question))
+        self._bench.seek(cursor)
 
     def toggle_beats(self) -> None:
         cursor = self._bench.board.cursor
@@ -99,15 +95,14 @@ class Playback(QObject):
             settings = board.settings.but(max_epochs=min(MAX_EPOCHS, 2 * trace.epochs))
             self._bench.edit_board(board.but(settings=settings))
 
-    def _move(self, steps: int) -> None:
+    def _moved(self, steps: int) -> Cursor:
         cursor = self._bench.board.cursor
         if trace := self._bench.run.value:
-            self._bench.seek(cursor.stepped(trace, steps))
-        elif self._bench.run.is_pending and cursor.count is not None:
+            return cursor.stepped(trace, steps)
+        if self._bench.run.is_pending and cursor.count is not None:
             # A click that comes before the run does is not lost.
-            self._bench.seek(
-                cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=False)
-            )
+            return cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=False)
+        return cursor
 
     def _tick(self) -> None:
         now = time.monotonic()
@@ -115,7 +110,7 @@ class Playback(QObject):
         steps = 1 if self.speed <= 30 else max(1, round(min(now - self._last_tick, 0.1) * self.speed))
         self._last_tick = now
         if self._bench.run.value:
-            self._move(steps)
+            self._bench.seek(self._moved(steps))
         frame = self._bench.frame
         if not self._bench.run.is_pending and (frame is None or frame.at_end):
             self.pause()

@@ -14,6 +14,8 @@ _TERMS_SHOWN = 4
 
 def maths(formula: str) -> str:
     """Plain text such as "y(w·x + b)", with its letters in italics."""
+    if len(formula) <= 32 and not formula.endswith("= "):  # A short formula is never broken across lines.
+        formula = re.sub(r"(?<=\S) (?=\S)", "\N{NO-BREAK SPACE}", formula.replace("= ≈", "≈ "))
     parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula.replace("= ≈", "≈ "))
     body = "".join(f"<i>{part}</i>" if odd % 2 else escape(part) for odd, part in enumerate(parts))
     body = body.replace("ᵀ", "<sup>T</sup>")  # Some bold fonts have the wrong glyph for it.

@@ -137,13 +137,23 @@ def bound_text(verdict: Verdict, trace: Trace) -> str:
         return html + prose(_way_out(verdict, trace)) if isinstance(verdict, Overlap) else html
     bound = number(math.floor(verdict.bound))
     count = tr("{updates} updates", updates=strong(number(trace.updates)))
-    radius, margin = verdict.radius_squared, verdict.margin_squared
-    sizes = f"R = {short(root(radius))},  γ = {short(root(margin))}"
-    if "≈" not in (squares := f"   (R² = {short(radius)},  γ² = {_weight(margin)})"):
-        sizes += squares
     formula = maths(" ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = ") + strong(
         bound, "proof"
     )
     if trace.stop is not Stop.CONVERGED:
         count = tr("stopped at the limit after {updates} updates", updates=strong(number(trace.updates)))
-    return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight") + paragraph(maths(sizes), "tight")
+    return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight")
+
+
+def sizes_text(verdict: Separable) -> str:
+    """With the squares, where those are short enough to check by hand."""
+    sizes = []
+    for name, square in (("R", verdict.radius_squared), ("γ", verdict.margin_squared)):
+        length, written = short(root(square)), _weight(square) if square < 1 else short(square)
+        shows_square = "≈" in length and "≈" not in written and len(written) < 6
+        sizes.append(
+            maths(
+                f"{name} = " + f"√{f'({written})' if '/' in written else written} = " * shows_square + length
+            )
+        )
+    return paragraph(",&nbsp; ".join(sizes), "tight")

@@ -11,23 +11,21 @@ from ..plot.chart import Chart
 from ..plot.chart_view import ChartView
 from ..plot.run_charts import squeeze_chart
 from ..state.workbench import Workbench
-from ..text.proofs import bound_text
+from ..text.proofs import bound_text, sizes_text
 
 
 class BoundPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.words = FlowingText(self.look, tr("How long can it take?"))
+        self.sizes = FlowingText(self.look, "R, γ")
         self.whole = button(tr("To the bound"), self.refresh, tr("Follow both limits until they meet"))
         self.whole.setCheckable(True)
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.chart = ChartView(self.look)
         self.setLayout(
             column(
-                row((self.words, 1), column(self.whole, self.go_on, None, gap=3)),
-                (self.chart, 1),
-                margin=10,
-                gap=3,
+                self.words, row((self.sizes, 1), self.go_on, self.whole), (self.chart, 1), margin=10, gap=0
             )
         )
 
@@ -35,6 +33,7 @@ class BoundPanel(Panel):
         frame, verdict = self.bench.frame, self.bench.proofs.verdict().value
         self.words.show_html(bound_text(verdict, frame.trace) if frame and verdict else "")
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
+        self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
         curves = self.bench.curves(frame.trace).value if frame and applies else None
         self.whole.setVisible(bool(applies))
         self.go_on.setVisible(bool(applies and frame and frame.trace.can_continue))

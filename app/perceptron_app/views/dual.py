@@ -65,7 +65,7 @@ class GramModel(QAbstractTableModel):
             name = Notation(self.frame.settings).point(section)
             if orientation == tables.ACROSS:
                 return name
-            return f"α{subscript(section + 1)} = {readable(self.frame.alpha[section], 5)}      {name}"
+            return f"α{subscript(section + 1)} = {readable(self.frame.alpha[section], 5)}    {name}"
         return self.maths if role == tables.FONT else None
 
 
@@ -102,6 +102,7 @@ class DualPanel(Panel):
             reason = explain(refusal)
         self.switch.setChecked(settings.form is Form.DUAL)
         self.switch.setEnabled(not reason)
+        self.switch.setVisible(not self.bench.is_on_stage)
         self.reason.setText(reason)
         self.reason.setVisible(bool(reason))
         if frame is not self.model.frame:
@@ -109,8 +110,10 @@ class DualPanel(Panel):
             self.words.show_html(rebuilt_weights(frame) if frame else "")
             count = self.model.rowCount()
             is_short = all(len(self.model.index(i, i).data()) < 5 for i in range(min(count, 10)))
-            self.table.horizontalHeader().setDefaultSectionSize(self.look.px(62 if is_short else 92))
-            self.table.verticalHeader().setFixedWidth(self.look.px(135 + 20 * len(str(count))))
+            self.table.horizontalHeader().setDefaultSectionSize(self.look.px(54 if is_short else 92))
+            self.table.verticalHeader().setFixedWidth(
+                self.look.px((100 if is_short else 135) + 20 * len(str(count)))
+            )
             if self.model.active >= 0:
                 self.table.scrollTo(self.model.index(self.model.active, max(0, self.table.columnAt(1))))
             self.table.viewport().update()

@@ -65,7 +65,7 @@ def line(sheet: Sheet, score: Floats, role: str | QColor, width: float, dashes: 
         sheet.use(pen).drawLine(segment)
 
 
-def normal_arrow(sheet: Sheet, score: Floats, name: str) -> None:
+def normal_arrow(sheet: Sheet, score: Floats, name: str, backed: bool) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
     segment, rising = clip(sheet.view, score)[1], direction(score)
     if segment and rising and not score[3:].any():
@@ -73,7 +73,7 @@ def normal_arrow(sheet: Sheet, score: Floats, name: str) -> None:
         first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
         foot = first + (last - first) * 0.33
         sheet.arrow(foot, foot + rising * (80 * sheet.scale), sheet.colours.weights)
-        sheet.text(name, foot + rising * (96 * sheet.scale), sheet.colours.weights, 21)
+        sheet.text(name, foot + rising * (96 * sheet.scale), sheet.colours.weights, 21, backed)
 
 
 def pointer(sheet: Sheet, score: Floats) -> None:

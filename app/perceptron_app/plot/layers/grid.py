@@ -17,7 +17,7 @@ def _ticks(low: float, high: float, step: float) -> list[float]:
     return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True) -> None:
+def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True, is_captioned: bool = False) -> None:
     """`names` is markup for the ends of the two axes."""
     view, scale, colours = sheet.view, sheet.scale, sheet.colours
     left, bottom, right, top = view.bounds
@@ -58,5 +58,5 @@ def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True) -> None:
     half = laid_out(names[1], sheet.style, size=16).size().width() / 2
     beside = edge + 2 * gap + half if edge + 2 * half + 3 * gap < view.width else edge - column - gap - half
     # On a narrow sheet, the top belongs to the caption.
-    drop = 140 if view.width < 450 * scale < 1.2 * view.height else 16
+    drop = 140 if is_captioned and view.width < 450 * scale < 1.2 * view.height else 16
     sheet.text(names[1], QPointF(beside, drop * scale), colours.quiet, 16)

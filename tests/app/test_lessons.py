@@ -1,0 +1,87 @@
+import re
+
+import pytest
+from PySide6.QtTest import QTest
+
+from perceptron_app.i18n import wording
+from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.views.lessons import LessonEditor, ShippedLesson
+from perceptron_app.views.scene_strip import SceneStrip
+
+QUOTED = {
+    "li-hang": [
+        "w = (1, 1), b = −3",
+        "w = (2, 1), b = −5",
+        "w = (0.1, 0.1), b = −0.3",
+        "117",
+        "(2, 0, 5)",
+        "(0, 0, −4)",
+    ],
+    "haykin": ["(2, 2)", "117", "12", "≈22.5 %"],
+}
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+@pytest.mark.parametrize(("place", "name"), list(enumerate(QUOTED)))
+def test_page_down_plays_every_scene(open_lab, code, place, name):
+    lab, scenes, seen = open_lab(code), shipped_lesson(name).scenes, {}
+    lab.keys("Ctrl+4")
+    lab.click(lab.visible(ShippedLesson)[place].play)
+    lab.window.notice.hide()
+    while not lab.window.notice.is_showing:
+        seen[lab.bench.lesson.index] = " ".join(lab.find(SceneStrip).words.text().split())
+        assert not lab.window.grab().isNull()
+        lab.keys("PgDown")
+    assert list(seen) == list(range(len(scenes)))
+    for scene, words in zip(scenes, seen.values(), strict=True):
+        assert not re.search("[{}…]", words)
+        assert wording(scene.answer).split("{")[0].rstrip("= ") in words
+    everything = " ".join(seen.values()).replace("，", ", ")
+    assert [quote for quote in QUOTED[name] if quote not in everything] == []
+    assert not lab.window.isWindowModified()
+
+
+def test_a_lecturer_leaves_the_script_comes_back_and_still_has_their_own_work(lab):
+    lab.click_at(5, 1)
+    own = lab.points
+    lab.bench.lesson.start(shipped_lesson("li-hang").scenes, 3)
+    lab.keys("PgDown", "E")
+    lab.preset("XOR")
+    lab.click("Back to the lesson")
+    assert "Update 5" in lab.words
+    lab.click_at(0, 4)
+    lab.click("End lesson")
+    assert lab.points == own
+    lab.keys("Ctrl+Shift+Z")
+    assert lab.points[-1] == (0, 4, 1)
+
+
+def test_a_lesson_is_made_reordered_saved_and_played_again(open_lab, tmp_path):
+    lab = open_lab()
+    lab.keys("Ctrl+K")
+    lab.preset("XOR")
+    lab.tab("Lessons")
+    lab.click("Add the current state")
+    texts = lab.find(LessonEditor).texts
+    for key, text in {
+        "title": "<b>Trouble",
+        "text": "It makes {updates} {curly}",
+        "question": "Why?",
+        "answer": "Hulls",
+    }.items():
+        QTest.keyClicks(texts[key], text)
+    lab.click("Move up")
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "week")
+
+    student = open_lab()
+    student.window.dialogs.open(tmp_path / "week.perceptron")
+    student.settle()
+    student.click(student.find(LessonEditor).play)
+    student.keys(*["PgDown"] * 4)
+    assert "<b>Trouble It makes 4 {curly} Why?" in student.words
+    assert "Hulls" not in student.words
+    student.keys("PgDown")
+    assert "Why? Hulls" in student.words
+    student.keys("PgDown")
+    assert (len(student.points), "Scene 1" in student.words) == (3, True)

@@ -1,0 +1,93 @@
+"""Redraws the pictures in docs/images from the real window: `.venv/bin/python tests/illustrations.py`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_app.export import sheets
+from perceptron_app.export.pages import Slides
+from perceptron_app.plot.train_figure import NO_EVIDENCE
+from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.window import Window
+from perceptron_engine.document import Layer, Page, Panel
+from perceptron_engine.progress import unwatched
+from perceptron_engine.trace import Unit
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+
+
+def train(bench):
+    bench.playback.step(6)
+
+
+def proofs(bench):
+    bench.load_example(preset("xor"))
+    bench.look(panel=Panel.PROOFS)
+
+
+def chinese(bench):
+    bench.load_example(preset("example-2-2"))
+    bench.playback.step(7)
+
+
+def weight_space(bench):
+    chinese(bench)
+    bench.look(layers=bench.board.view.layers_with(Layer.WEIGHT_SPACE, True))
+
+
+def moons(bench):
+    bench.turn_to(Page.MOONS)
+    bench.moons.compare(True)
+
+
+def bayes(bench):
+    bench.turn_to(Page.BAYES)
+    bench.bayes.look(threshold=1.5)
+
+
+def lesson(bench):
+    bench.present(True)
+    bench.lesson.start(shipped_lesson("li-hang").scenes, 2)
+    for _ in range(3):
+        settle(bench)
+        bench.lesson.forward()
+
+
+def practice(bench):
+    bench.practice.toggle()
+    bench.practice.answer_test(False)
+
+
+def settle(bench):
+    QTest.qWait(350)
+    while bench.worker.jobs:
+        QTest.qWait(350)
+
+
+def main(folder):
+    screen = folder / "screen.json"
+    screen.write_text('{"screens": [{"name": "slide", "x": 0, "y": 0, "width": 1280, "height": 720}]}')
+    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={screen}"
+    application = QApplication([])
+    application.setStyle("Fusion")
+    for stage in (train, proofs, weight_space, moons, bayes, lesson, practice, chinese):
+        window = Window(folder, "zh" if stage is chinese else "en")
+        bench = window.bench
+        window.show()
+        settle(bench)
+        if stage is train:
+            pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 8)
+            (IMAGES / "example-2-1.gif").write_bytes(sheets.gif(pages, QSize(960, 540), 1.5, unwatched))
+        stage(bench)
+        settle(bench)
+        window.grab().save(str(IMAGES / f"{stage.__name__.replace('_', '-')}.png"))
+        window.close_without_asking()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
