@@ -100,8 +100,8 @@ def exact_text(value: Number) -> str:
     return format(decimal, "f" if abs(decimal.adjusted()) < 21 else "e")
 
 
-def _typeset(decimal: Decimal) -> str:
-    if -7 < decimal.adjusted() < 12:
+def _typeset(decimal: Decimal, as_power: bool = False) -> str:
+    if -7 < decimal.adjusted() < 12 and not as_power:
         return format(decimal, "f").replace("-", "−")
     digits, power = format(decimal, "e").split("e")
     return f"{digits.replace('-', '−')}×10{str(int(power)).translate(_RAISED)}"
@@ -115,8 +115,12 @@ def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
         return _typeset(decimal)
     if decimal is None and fraction.denominator < 1000 and abs(fraction.numerator) < 10 ** min(digits, 5):
         return str(fraction).replace("-", "−")
-    context = Context(prec=min(digits, rounded_digits))
-    return "≈" + _typeset(context.divide(fraction.numerator, fraction.denominator).normalize(context))
+    # Zeros that only pad a rounded number would pass for digits, so the whole part is kept or a power is shown.
+    whole_digits = Decimal(int(fraction)).adjusted() + 1
+    precision = max(min(digits, rounded_digits), whole_digits if whole_digits <= digits + 2 else 0)
+    context = Context(prec=precision)
+    rounded = context.divide(fraction.numerator, fraction.denominator).normalize(context)
+    return "≈" + _typeset(rounded, as_power=whole_digits > precision)
 
 
 def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:

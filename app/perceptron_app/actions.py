@@ -79,7 +79,7 @@ def _export(window: "Window") -> Entries:
         Command(
             tr("The points as CSV…"),
             exports.points,
-            enabled=lambda: bench.is_training and len(bench.board.dataset),
+            enabled=has_plot,
         ),
         Command(
             tr("Double-moon results as CSV…"),

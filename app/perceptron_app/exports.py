@@ -8,10 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
+from perceptron_engine import document as documents
+from perceptron_engine.dataset import Dataset
 from perceptron_engine.experiments import Study
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import epochs_csv, points_csv, seeds_csv, sweep_csv
+from perceptron_engine.moons import draw_moons
 from perceptron_engine.progress import Progress
 from perceptron_engine.weight_log import WeightLog
 
@@ -104,7 +107,13 @@ class Exports:
             self._text("perceptron_run", ".py", partial(script_text, trace))
 
     def points(self) -> None:
-        self._text("points", ".csv", partial(points_csv, self._bench.board.dataset))
+        """The training points of the page on show."""
+        document = self._bench.document
+        draw: Callable[[], Dataset] = {
+            documents.Page.MOONS: partial(draw_moons, document.moons.setup),
+            documents.Page.BAYES: document.bayes.gaussians.draw,
+        }.get(document.page, lambda: document.board.dataset)
+        self._text("points", ".csv", lambda progress: points_csv(draw(), progress))
 
     def moon_results(self) -> None:
         """Those of the study on show, as far as they have come."""

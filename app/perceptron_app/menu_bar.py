@@ -74,7 +74,7 @@ class Menus(QObject):
                         QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
                         for key in entry.keys
                     )
-                    yield within + entry.text.removesuffix("…"), "   ".join(keys)
+                    yield within + entry.text.removesuffix("…"), " / ".join(keys)
 
         return {submenu.text.replace("&", ""): list(rows(submenu.entries)) for submenu in self._table}
 

@@ -3,7 +3,9 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from .theme import Style
+from perceptron_resources import tick_path
+
+from .theme import LIGHT, Style
 
 
 def apply_style(window: QWidget, style: Style) -> None:
@@ -54,7 +56,11 @@ def _sheet(style: Style) -> str:
     QPushButton:focus, QPushButton#primary:focus, QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus,
     QTableView:focus {{ border: 2px solid {c.weights}; }}
     QPushButton:focus {{ padding: {px(3) - 1}px {px(9) - 1}px; }}
-    QCheckBox::indicator {{ width: {px(16)}px; height: {px(16)}px; }}
+    QCheckBox::indicator, QListWidget::indicator {{ width: {px(14)}px; height: {px(14)}px; background: {c.paper};
+        border: {px(2)}px solid {c.faint}; border-radius: {px(3)}px; }}
+    QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {LIGHT.positive};
+        border-color: {LIGHT.positive}; image: url("{tick_path().as_posix()}"); }}
+    QCheckBox::indicator:disabled {{ border-color: {c.border}; }}
     QCheckBox:focus, QSlider:focus {{ background: {c.highlight}; }}
     QTabBar {{ outline: none; }}
     QTabBar::tab {{ color: {c.quiet}; background: transparent; padding: {px(6)}px {px(9)}px;

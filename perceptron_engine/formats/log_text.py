@@ -15,6 +15,8 @@ from .spreadsheet import csv_text
 MAX_ROWS = 1_000_000
 _DIGITS = 10
 _ONE_PAGE = 35
+_LATEX_ENTRIES = 5
+"""More would run off the page."""
 
 
 class LogReason(Reason):
@@ -97,7 +99,9 @@ def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
         + "\\endhead\n" * (table == "longtable")
     )
     for update in _updates(log.trace, progress):
-        yield line(log.cells(update, _DIGITS), start)
+        yield line(
+            log.cells(update, _DIGITS if log.trace.samples.features <= 2 else 6, _LATEX_ENTRIES), start
+        )
     yield f"\\hline\n\\end{{{table}}}\n" + "".join(
         f"\n\\smallskip {latex.escaped(entry)}\n" for entry in legend
     )

@@ -24,3 +24,7 @@ def catalogue_path(language: str) -> Path:
 
 def icon_path() -> Path:
     return _HERE / "icon.svg"
+
+
+def tick_path() -> Path:
+    return _HERE / "tick.svg"

@@ -3,7 +3,7 @@ import sys
 import textwrap
 
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from perceptron_app.state.storage import write_atomically
 from perceptron_app.views.recovery import RecoveryDialog
@@ -165,3 +165,19 @@ def test_a_save_that_fails_keeps_the_window_and_the_mark(lab, tmp_path):
     assert "week.perceptron could not be written" in lab.words
     assert lab.window.isVisible()
     assert lab.window.isWindowModified()
+
+
+def test_other_points_never_get_saved_over_the_open_file(lab, tmp_path):
+    lab.click_at(5, 1)
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "week")
+    lab.preset("XOR")
+    assert lab.window.windowTitle().startswith("Untitled")
+    lab.keys("Ctrl+Z")
+    assert lab.window.windowTitle().startswith("week")
+    QApplication.clipboard().setText("1,2,1\n3,4,-1\n")
+    lab.keys("Ctrl+V")
+    lab.click("Open")
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "pasted")
+    assert len(read_document(tmp_path / "week.perceptron").board.dataset) == 4

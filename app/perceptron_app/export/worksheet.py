@@ -42,7 +42,9 @@ def _task(board: Board, trace: Trace, is_key: bool) -> str:
             for i in range(len(dataset))
             if dataset.labels[i] == y
         ]
-        html += paragraph(tr("Class {name}", name=notation.class_name(y)) + ": " + maths(",  ".join(points)))
+        html += paragraph(
+            tr("Class {name}", name=notation.class_name(y)) + ": " + ", &nbsp;".join(map(maths, points))
+        )
     rate = "" if trace.settings.absolute else maths(f",  η = {number(trace.settings.eta)}")
     if trace.settings.rate_varies:
         final, epoch = number(trace.settings.eta_final or 0), trace.settings.eta_epochs

@@ -14,7 +14,7 @@ from perceptron_engine.samples import as_floats
 from perceptron_engine.trace import Trace
 
 from ..i18n import tr
-from ..text.markup import maths
+from ..text.markup import maths, paragraph, strong
 from ..theme import tinted
 from .chart import Chart, Kind, Series
 from .figure import DASHED, DOTTED, Figure, Sheet
@@ -61,7 +61,8 @@ def _trail(sheet: Sheet, scores: list[Floats]) -> None:
 def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
     bayes = _score(gaussians.bayes_line)
-    figure = Figure(bounds, [partial(boundary.sides, score=bayes)], still_key=(trace,))
+    key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {tr('Perceptron, epoch {epoch} (faint: before)', epoch=lab.epoch)}"
+    figure = Figure(bounds, [partial(boundary.sides, score=bayes)], still_key=(trace,), key=paragraph(key))
     figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
     if trace:
         samples = trace.samples.dataset

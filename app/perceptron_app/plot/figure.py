@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 from perceptron_engine.plane import Bounds
 
 from ..theme import Style, tinted
-from .rich_text import laid_out, paint_document
+from .rich_text import laid_out, paint_document, paint_fitted
 from .viewport import Viewport
 
 DASH_DOT = Qt.PenStyle.DashDotLine
@@ -71,8 +71,15 @@ class Figure:
     still_key: object = None
     """Equal whenever `still` paints the same. None if that is not worth knowing."""
 
+    key: str = ""
+    """Markup for what the window explains outside the plot. Exports print it underneath."""
+
     def paint(self, painter: QPainter, size: QSizeF, style: Style) -> None:
-        sheet = Sheet(painter, Viewport.showing(self.bounds, size.width(), size.height()), style)
+        strip = style.px(28) if self.key else 0
+        area = QRectF(style.px(8), size.height() - strip, size.width() - style.px(16), strip)
+        if self.key:
+            paint_fitted(painter, self.key, style, area)
+        sheet = Sheet(painter, Viewport.showing(self.bounds, size.width(), size.height() - strip), style)
         painter.setClipRect(sheet.area)
         painter.fillRect(sheet.area, QColor(style.colours.paper))
         for layer in (*self.under, *self.still, *self.over):

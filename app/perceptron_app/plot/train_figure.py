@@ -15,7 +15,7 @@ from perceptron_engine.pocket import Pocket
 from perceptron_engine.samples import as_floats
 from perceptron_engine.settings import Form
 
-from ..text.caption import caption
+from ..text.caption import caption, class_key
 from ..text.markup import maths
 from .figure import DASHED, DOTTED, Figure
 from .layers import boundary, points, proof
@@ -56,7 +56,11 @@ def train_figure(
     """`gliding` holds the weights of a line that is on its way to the frame's."""
     notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
     names = axis_names(dataset, plane.axes, notation)
-    figure = Figure(board.view.bounds, still_key=(plane, layers, names, board.settings.notation))
+    figure = Figure(
+        board.view.bounds,
+        still_key=(plane, layers, names, board.settings.notation),
+        key=class_key(dataset, notation),
+    )
     figure.still.append(
         partial(grid, names=names, lines=Layer.GRID in layers, is_captioned=Layer.READOUT in layers)
     )

@@ -31,6 +31,8 @@ class Files(QObject):
         self.path: Path | None = None
         self._kept: object = bench.document.work
         """The work as it stands in the file."""
+        self._left: tuple[Path, object] | None = None
+        """The file that other points have displaced, and its work. Undo leads back to it."""
         self.is_modified = False
         self._slot = new_slot(home)
         self._copied: object = None
@@ -38,7 +40,7 @@ class Files(QObject):
         self._copy_timer = QTimer(self, singleShot=True)
         self._copy_timer.timeout.connect(self._copy)
         bench.changed.connect(self._follow)
-        bench.example_loaded.connect(self._take_example)
+        bench.replaced.connect(self._leave_file)
 
     @property
     def name(self) -> str:
@@ -47,6 +49,7 @@ class Files(QObject):
     def start(self, document: Document, path: Path | None = None, is_kept: bool = True) -> None:
         """Begin other work. Undo stops here, or it would put old work under the new file's name."""
         self._bench.lesson.stop()
+        self._left = None
         self.path, self._kept = path, document.work if is_kept else None
         self._bench.load(document)
         self._bench.history.clear()
@@ -82,7 +85,7 @@ class Files(QObject):
         document = self._bench.lesson.own
 
         def saved(_: None) -> None:
-            self.path, self._kept = path, document.work
+            self.path, self._kept, self._left = path, document.work, None
             self._preferences.remember(path)
             self._follow()
             self.changed.emit()
@@ -127,14 +130,23 @@ class Files(QObject):
         else:
             self._bench.failed.emit(error)
 
-    def _take_example(self, before: Document) -> None:
-        """Browsing the presets is no work to be asked about."""
-        if self.path is None and not self._bench.lesson.is_on and before.work == self._kept:
-            self._kept = self._bench.lesson.own.work
-            self._follow()
+    def _leave_file(self, before: Document, is_example: bool) -> None:
+        """Other points are other work, which Save must not put over the open file, unless they are for its lesson."""
+        if self._bench.lesson.is_on or before.scenes:
+            return
+        was_kept = before.work == self._kept
+        if self.path:
+            self._left, self.path = (self.path, self._kept), None
+        # Browsing the examples is nothing to be asked about.
+        self._kept = self._bench.document.work if is_example and was_kept else None
+        self._follow()
+        self.changed.emit()
 
     def _follow(self) -> None:
         work = self._bench.lesson.own.work
+        if self._left and work == self._left[1]:
+            (self.path, self._kept), self._left = self._left, None
+            self.changed.emit()
         if work == self._kept:
             self._kept = work  # Comparing the same objects next time costs nothing.
         if self.is_modified != (work is not self._kept):
@@ -142,7 +154,11 @@ class Files(QObject):
             self.changed.emit()
             if not self.is_modified:
                 self._drop_copy()
-        if self.is_modified and not self._copy_timer.isActive() and work != self._copied:
+        if (
+            self.is_modified
+            and not self._copy_timer.isActive()
+            and (work, self._bench.lesson.own.page) != self._copied
+        ):
             # Big tables take a while to write, so they are copied less often.
             self._copy_timer.start(700 + self._bench.board.dataset.points.size // 200)
 
@@ -151,7 +167,7 @@ class Files(QObject):
             self._copy_timer.start()
             return
         document, slot, path = self._bench.lesson.own, self._slot, self.path
-        self._copied = document.work
+        self._copied = (document.work, document.page)
         self._bench.worker.submit(
             Job("recovery", lambda job: slot.write(document, path, job.report), lambda _: None, self._warn)
         )

@@ -124,7 +124,7 @@ class TableImport(QObject):
     def finish(self) -> None:
         if outcome := self.outcome.current:
             self._bench.lesson.stop()
-            self._bench.load_board(outcome.board)
+            self._bench.start_afresh(outcome.board)
             if outcome.skipped:
                 self._bench.told.emit(skipped_rows(outcome.skipped))
 

@@ -41,11 +41,12 @@ class Tool(Enum):
 class Workbench(QObject):
     changed = Signal()
     """Anything at all. Visible panels then read what they need."""
-    edited = Signal()
+    moved_on = Signal()
+    """An edit or another page has made earlier messages out of date."""
     told = Signal(str)
     failed = Signal(object)
-    example_loaded = Signal(object)
-    """A preset has replaced the points of this document."""
+    replaced = Signal(object, bool)
+    """Other points have taken the place of this document's, and whether they are a shipped example."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -130,7 +131,7 @@ class Workbench(QObject):
         """A change that can be undone."""
         if document != self.document:
             self.history.record(self.document, gesture, is_load=False)
-            self.edited.emit()
+            self.moved_on.emit()
             self._set(document)
 
     def edit_board(self, board: Board, gesture: object = None) -> None:
@@ -139,7 +140,7 @@ class Workbench(QObject):
     def load(self, document: Document) -> None:
         """Replace everything, view and cursor too, in one step that can be undone."""
         self.history.record(self.document, None, is_load=True)
-        self.edited.emit()
+        self.moved_on.emit()
         self.playback.pause()
         self.selected = None
         self.handles = None
@@ -156,10 +157,13 @@ class Workbench(QObject):
         )
         self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
 
-    def load_example(self, board: Board) -> None:
+    def start_afresh(self, board: Board, is_example: bool = False) -> None:
         before = self.document
         self.load_board(board)
-        self.example_loaded.emit(before)
+        self.replaced.emit(before, is_example)
+
+    def load_example(self, board: Board) -> None:
+        self.start_afresh(board, is_example=True)
 
     def undo(self) -> None:
         self.selected = None
@@ -181,6 +185,7 @@ class Workbench(QObject):
 
     def turn_to(self, page: Page) -> None:
         self.playback.pause()
+        self.moved_on.emit()
         if page is Page.LESSONS:
             self.lesson.stop()
         self._set(self.document.but(page=page))

@@ -1,5 +1,8 @@
 """The box on the canvas: the current weights, and what the picture needs explained."""
 
+from html import escape
+
+from perceptron_engine.dataset import Dataset
 from perceptron_engine.document import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.notation import Notation
@@ -8,7 +11,7 @@ from perceptron_engine.pocket import Pocket
 
 from ..i18n import tr
 from .arithmetic import weights_text
-from .markup import maths, paragraph, quiet
+from .markup import maths, paragraph, quiet, strong
 
 
 def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | None) -> str:
@@ -43,3 +46,14 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
             )
         )
     return html
+
+
+def class_key(dataset: Dataset, notation: Notation) -> str:
+    """What the two classes stand for, where they have names of their own."""
+    marks = zip((1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True)
+    entries = [
+        f"{strong(f'{mark} {notation.class_name(y)}:', role)} “{escape(name[:60])}”"
+        for y, mark, role, name in marks
+        if name
+    ]
+    return paragraph(" &nbsp; ".join(entries)) if entries and dataset.class_names != ("1", "-1") else ""

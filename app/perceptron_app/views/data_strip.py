@@ -1,7 +1,6 @@
 """Above the canvas, where the data calls for it: what the classes mean, and the two axes."""
 
 from functools import partial
-from html import escape
 
 from perceptron_engine.notation import Notation
 
@@ -12,7 +11,7 @@ from ..controls.text_view import FittedText
 from ..i18n import tr
 from ..state import editing
 from ..state.workbench import Workbench
-from ..text.markup import paragraph, strong
+from ..text.caption import class_key
 
 
 class DataStrip(Panel):
@@ -44,14 +43,8 @@ class DataStrip(Panel):
         if shown == self._shown:
             return
         self._shown, notation = shown, Notation(board.settings)
-        legend = [
-            f"{strong(mark + ' ' + notation.class_name(y) + ':', role)} “{escape(name[:60])}”"
-            for y, mark, role, name in zip(
-                (1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True
-            )
-            if name and dataset.class_names != ("1", "-1")
-        ]
-        self.classes.show_html(paragraph(" &nbsp; ".join(legend)))
+        legend = class_key(dataset, notation)
+        self.classes.show_html(legend)
         names = dataset.feature_names or [notation.coordinate(j) for j in range(dataset.features)]
         for chooser, axis in zip(self.axes, board.view.axes, strict=True):
             chooser.set_options(dict(enumerate(names)))

@@ -75,7 +75,7 @@ class RunDialog(Dialog):
         require_range("seconds", wanted.seconds, 0.02, 60)
         self._range = wanted
         self.form.refresh()
-        self.summary.setText(tr("The run has steps 0 to {last:,}.", last=end))
+        self.summary.setText(tr("Step 0 is the start, and step {last:,} the end.", last=end))
 
     def _export(self) -> None:
         if not self.form.commit():

@@ -24,7 +24,7 @@ class Notice(QFrame):
         self._timer.timeout.connect(self.hide)
         self.hide()
         bench.told.connect(self.tell)
-        bench.edited.connect(self.outdate)
+        bench.moved_on.connect(self.outdate)
         bench.failed.connect(self.report)
         if earlier and earlier.is_showing:
             self.tell(earlier.words.text(), earlier._details)
@@ -46,7 +46,6 @@ class Notice(QFrame):
         self.raise_()
 
     def outdate(self) -> None:
-        """A message about how things were goes with the next edit."""
         if not self._details:
             self.hide()
 

@@ -40,7 +40,7 @@ class ImportDialog(Dialog):
         self.rows = QStandardItemModel(self)
         cells = self._cells = table_view(self.rows, style, tr("The first rows"))
         cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
-        cells.setFixedHeight(style.px(122))
+        cells.setFixedHeight(style.px(112))
         self._shown: Table | None = None
         self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
         self.standardise.clicked.connect(lambda: source.choose(standardise=self.standardise.isChecked()))
@@ -105,7 +105,9 @@ class ImportDialog(Dialog):
                 for item in items:
                     item.setTextAlignment(RIGHT)
                 self.rows.appendRow(items)
-            self._cells.resizeColumnsToContents()
+            for place in range(self.rows.columnCount()):
+                self._cells.resizeColumnToContents(place)
+                self._cells.setColumnWidth(place, self._cells.columnWidth(place) + theme.current().px(16))
 
     def _refresh(self) -> None:
         source = self.source
@@ -141,6 +143,11 @@ class ImportDialog(Dialog):
                 "Points: {points:,}. Features: {features:,}.", points=len(dataset), features=dataset.features
             )
             summary += f" {skipped_rows(outcome.skipped)}" * bool(outcome.skipped)
+            chosen = (*choice.positive, *choice.negative) if choice else ()
+            if unused := sum(
+                count for name, count in (guess.classes if guess else {}).items() if name not in chosen
+            ):
+                summary += " " + tr("Rows of other classes, not used: {count:,}.", count=unused)
             figure = train_figure(outcome.board, Plane(dataset, outcome.board.view.axes), None)
         self.plot.show_figure(figure)
         self.summary.setText(summary)

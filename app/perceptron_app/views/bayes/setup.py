@@ -49,7 +49,7 @@ class BayesSetupPanel(Panel):
 
     def _send(self) -> None:
         if trace := self.bench.bayes.run().current:
-            self.bench.load_board(
+            self.bench.load_example(
                 fitted_board(trace.samples.dataset, trace.settings, {"en": tr("Gaussian samples")})
             )
 

@@ -82,7 +82,7 @@ class MoonSetupPanel(Panel):
                 trial.run.trace,
                 tr("Moons, d = {distance}", distance=number(moons.lab.setup.distance)),
             )
-            self.bench.load_board(fitted_board(trace.samples.dataset, trace.settings, {"en": name}))
+            self.bench.load_example(fitted_board(trace.samples.dataset, trace.settings, {"en": name}))
 
     def refresh(self) -> None:
         lab = self.bench.moons.lab

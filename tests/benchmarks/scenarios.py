@@ -1,0 +1,197 @@
+"""One timed scenario in the real window, for `window_speed`. It prints its figures as JSON."""
+
+import json
+import random
+import resource
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QSize, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_app.export import sheets
+from perceptron_app.export.pages import Slides
+from perceptron_app.plot.train_figure import NO_EVIDENCE
+from perceptron_app.runtime import share_the_interpreter
+from perceptron_app.state.editing import fitted_board
+from perceptron_app.views.canvas import Canvas
+from perceptron_app.window import Window
+from perceptron_engine.document import Page
+from perceptron_engine.experiments import Study
+from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.settings import Settings
+from perceptron_engine.trace import Unit
+
+
+def wait_until(is_done):
+    while not is_done():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def settle(bench):
+    QApplication.processEvents()
+    wait_until(lambda: not set(bench.worker.jobs) - {"recovery"})
+    QApplication.processEvents()
+
+
+def load_moons(bench, points, epochs=None, distance=-4):
+    dataset = draw_moons(MoonSetup(distance=distance, training_points=points))
+    bench.load_example(fitted_board(dataset, Settings(max_epochs=epochs), {}))
+    settle(bench)
+
+
+def typical_ms(action, repeats=150):
+    """Until the change is painted."""
+    times = []
+    for count in range(repeats):
+        start = time.perf_counter()
+        action(count)
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times)
+
+
+def playing(window):
+    window.preferences.change(animation=False)
+    window.bench.playback.step(100)
+    settle(window.bench)
+    return typical_ms(lambda _: window.bench.playback.step())
+
+
+def bare_frame(points):
+    import pyqtgraph as pg
+
+    plot = pg.PlotWidget()
+    plot.addItem(pg.ScatterPlotItem(*points.T, size=7))
+    line = plot.plot([-15, 25], [0, 0], pen=pg.mkPen(width=3))
+    plot.setRange(xRange=(-15, 25), yRange=(-15, 15))
+    plot.resize(1920, 1080)
+    plot.show()
+    QTest.qWait(300)
+
+    def move(count):
+        line.setData([-15, 25], [count % 20 - 10, 10 - count % 20])
+        QApplication.processEvents()  # The scene asks for its repaint one turn later.
+
+    result = typical_ms(move)
+    plot.close()
+    return result
+
+
+def frames(window, folder):
+    bench = window.bench
+    load_moons(bench, 3000)
+    figures = {"frame": playing(window)}
+    points = bench.board.dataset.points
+    load_moons(bench, 200, distance=1)
+    bench.playback.to_end()
+    canvas = window.shell.findChild(Canvas).surface
+    QApplication.processEvents()
+    start = canvas.viewport.pixel(*bench.board.dataset.points[0]).toPoint()
+    QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
+
+    def drag(count):  # Down into the other moon, so that the data is separable at first and then not.
+        QTest.mouseMove(canvas, start + type(start)(count, 3 * count + 20))
+        settle(bench)
+
+    figures["drag"] = typical_ms(drag)
+    window.hide()
+    return figures | {"bare": bare_frame(points)}
+
+
+def million(window, folder):
+    bench, chance = window.bench, random.Random(0)
+    load_moons(bench, 1_000_000, 77)
+    trace, frame = bench.run.value, playing(window)
+    jump = typical_ms(lambda _: bench.playback.to_visit(chance.randrange(trace.visits)), 60)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return {"frame": frame, "jump": jump, "updates": trace.updates, "megabytes": peak}
+
+
+def gaps(bench, start, is_done=None):
+    """How late a 5 ms timer runs, from `start` until the worker is idle."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    start()
+    wait_until(is_done or (lambda: True))
+    settle(bench)
+    QTest.qWait(50)
+    lengths = 1000 * np.diff(ticks)
+    return {"p99": np.percentile(lengths, 99), "worst": lengths.max(), "seconds": ticks[-1] - ticks[0]}
+
+
+def sweep(window, folder):
+    bench = window.bench
+    bench.moons.edit(bench.moons.lab.but(runs=30))
+    bench.turn_to(Page.MOONS)
+    settle(bench)
+
+    def start():
+        bench.moons.look(study=Study.SWEEP)
+        QTimer.singleShot(2000, lambda: (bench.turn_to(Page.TRAIN), bench.playback.toggle()))
+
+    return gaps(bench, start)
+
+
+def import_(window, folder):
+    path, dataset = folder / "million.csv", draw_moons(MoonSetup(distance=-4, training_points=1_000_000))
+    np.savetxt(path, np.column_stack([dataset.points, dataset.labels]), "%g", ",")
+
+    def is_loaded():
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog.open_button.isEnabled():
+            dialog.accept()
+        return len(window.bench.board.dataset) == len(dataset)
+
+    return gaps(window.bench, partial(window.dialogs.open, path), is_loaded)
+
+
+def export(window, folder):
+    bench = window.bench
+    load_moons(bench, 1000)
+    pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 100)
+    return gaps(
+        bench,
+        lambda: window.files.export(
+            folder / "run.gif", lambda progress: [sheets.gif(pages, QSize(1280, 720), 1, progress)]
+        ),
+    )
+
+
+def save(window, folder):
+    load_moons(window.bench, 1_000_000, 1)
+    path = folder / "big.perceptron"
+    return gaps(window.bench, lambda: window.files.save(path, partial(window.dialogs.open, path)))
+
+
+def compile_(window, folder):
+    return gaps(window.bench, lambda: (window.bench.warm_up(), window.bench.playback.toggle()))
+
+
+if __name__ == "__main__":
+    name, folder = sys.argv[1], Path(sys.argv[2])
+    application = QApplication([])
+    application.setStyle("Fusion")
+    share_the_interpreter(application)
+    main = Window(folder / name, "en")
+    main.resize(1920, 1080)
+    main.show()
+    QTest.qWait(400)
+    if name != "compile":
+        main.bench.warm_up()
+    settle(main.bench)
+    print(
+        json.dumps(
+            {
+                work.__name__.rstrip("_"): work
+                for work in (frames, million, sweep, import_, export, save, compile_)
+            }[name](main, folder)
+        )
+    )
+    main.close_without_asking()

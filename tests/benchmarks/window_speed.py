@@ -1,0 +1,91 @@
+"""The window against a bare pyqtgraph one, and its worst stalls. Each scenario runs in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+FIRST_PAINT = """
+import os, sys
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QWidget
+class Watch(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            from PySide6.QtCore import QTimer
+            QTimer.singleShot(0, lambda: os._exit(0))
+        return False
+def run(self, watch=Watch(), real=QApplication.exec):
+    self.installEventFilter(watch)
+    real()
+QApplication.exec = run
+"""
+OUR_LAUNCH = "from perceptron_app.__main__ import main; main()"
+BARE_LAUNCH = "import pyqtgraph as pg; app = pg.mkQApp(); w = pg.PlotWidget(); w.resize(1280, 720); w.show(); app.exec()"
+
+
+def environment(folder):
+    return (
+        os.environ
+        | {"XDG_DATA_HOME": folder}
+        | ({} if "DISPLAY" in os.environ else {"QT_QPA_PLATFORM": "offscreen"})
+    )
+
+
+def launch_time(program, folder):
+    times = []
+    for _ in range(7):
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-c", FIRST_PAINT + program],
+            check=True,
+            env=environment(folder),
+            capture_output=True,
+        )
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def scenario(name, folder, **extra):
+    command = [sys.executable, str(Path(__file__).with_name("scenarios.py")), name, folder]
+    done = subprocess.run(command, check=True, env=environment(folder) | extra, stdout=subprocess.PIPE)
+    return json.loads(done.stdout)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        ours, bare = launch_time(OUR_LAUNCH, folder), launch_time(BARE_LAUNCH, folder)
+        yield (
+            "Launch to first paint",
+            f"{ours / bare:.2f}× a bare pyqtgraph window ({ours:.2f} s against {bare:.2f} s)",
+        )
+        times = scenario("frames", folder)
+        frame, bare = times["frame"], times["bare"]
+        yield (
+            "A frame with 3,000 points",
+            f"{frame / bare:.1f}× a bare scatter and line ({frame:.1f} ms against {bare:.1f} ms)",
+        )
+        big = scenario("million", folder)
+        for name, cost in (
+            ("A frame with a million points", big["frame"]),
+            ("A drag among 200 points", times["drag"]),
+            ("A jump in 10 million updates", big["jump"]),
+        ):
+            yield name, f"{cost / frame:.1f} frames ({cost:.1f} ms)"
+        yield "Peak memory, a million points", f"{big['megabytes']:.0f} MB with {big['updates']:,} updates"
+        for name in ("sweep", "import", "export", "save", "compile"):
+            cache = {"NUMBA_CACHE_DIR": str(Path(folder, "cold"))} if name == "compile" else {}
+            gaps = scenario(name, folder, **cache)
+            yield (
+                f"Event-loop gap, {name}",
+                "p99 {p99:.0f} ms, worst {worst:.0f} ms, over {seconds:.1f} s".format(**gaps),
+            )
+
+
+if __name__ == "__main__":
+    for name, result in measure():
+        print(f"{name}: {result}", flush=True)
