@@ -11,7 +11,7 @@ FloatLoop = Callable[..., tuple[int, int, int, int, float]]
 _SIGNATURE = (
     "(Array(f8, 2, 'C', readonly=True), Array(i1, 1, 'C', readonly=True), f8[::1], i4[:, ::1],"
     " UniTuple(i8, 5), UniTuple(i8, 3), UniTuple(b1, 5), UniTuple(f8, 7),"
-    " i4[::1], i8[::1], f8[::1], i8[::1], i8[::1])"
+    " i4[::1], i8[::1], f8[::1], i8[::1], i8[::1], f8[:, ::1])"
 )
 
 

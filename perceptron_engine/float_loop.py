@@ -26,6 +26,7 @@ def run_floats(
     multipliers: Floats,
     corrections_by_epoch: NDArray[np.int64],
     visits_by_epoch: NDArray[np.int64],
+    epoch_ends: Floats,
 ) -> tuple[int, int, int, int, float]:
     """Visit points from `place`, changing `w` (with b last) and filling the ledger's arrays.
 
@@ -114,6 +115,10 @@ def run_floats(
             break
         epoch += 1
         corrections_by_epoch[epoch], visits_by_epoch[epoch] = corrections, visit
+        if epoch < len(epoch_ends):
+            for j in range(features):
+                epoch_ends[epoch, j] = w[j]
+            epoch_ends[epoch, features], epoch_ends[epoch, features + 1] = b, drift
         if corrections == corrections_by_epoch[epoch - 1]:
             status = CLEAN_EPOCH
         elif corrections >= min(last_correction, run_corrections):

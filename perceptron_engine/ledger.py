@@ -75,9 +75,13 @@ class Ledger:
     def cut_after(self, epochs: int) -> None:
         self.epochs, self.corrections = epochs, int(self.corrections_by_epoch[epochs])
 
+    @property
+    def needs_checkpoint(self) -> bool:
+        return self.corrections - self._checkpoints[-1][0] >= CHECKPOINT_SPACING
+
     def leave_checkpoint(self) -> None:
         """Call often enough, and no look-up ever sums more than a short stretch."""
-        if self.corrections - self._checkpoints[-1][0] >= CHECKPOINT_SPACING:
+        if self.needs_checkpoint:
             self._checkpoints.append((self.corrections, self.weights_after(self.corrections)))
 
     def rate_stages(self, first: int, end: int) -> Floats:

@@ -115,7 +115,7 @@ def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
         return _typeset(decimal)
     if decimal is None and fraction.denominator < 1000 and abs(fraction.numerator) < 10 ** min(digits, 5):
         return str(fraction).replace("-", "−")
-    # Zeros that only pad a rounded number would pass for digits, so the whole part is kept or a power is shown.
+    # Padding zeros would pass for digits, so the whole part is kept or else a power is shown.
     whole_digits = Decimal(int(fraction)).adjusted() + 1
     precision = max(min(digits, rounded_digits), whole_digits if whole_digits <= digits + 2 else 0)
     context = Context(prec=precision)

@@ -42,7 +42,7 @@ def require_liftable(dataset: Dataset, lift: Lift) -> None:
 
 def as_floats(weights: Weights) -> Floats:
     """w, then b."""
-    return np.array([*map(float, weights.w), float(weights.b)])
+    return np.array([value.numerator / value.denominator for value in (*weights.w, weights.b)])
 
 
 class Samples:

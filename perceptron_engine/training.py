@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -45,12 +46,13 @@ class _Training:
         self.limit = settings.epoch_limit(len(samples), samples.features)
         self.visit = 0
         self.converged = False
-        self.quantum = 0.0
         self.fraction_visits = 0 if compiled.is_ready() else _FRACTION_WORK // (samples.features + 4)
         self._restart_floats(self.ledger.start)
+        self.watch = CycleWatch(self.ledger)
+        self.watch.note(self.floats, self.drift)
 
     def run(self, progress: Progress) -> Trace:
-        ledger, watch = self.ledger, CycleWatch(self.ledger)
+        ledger = self.ledger
         while True:
             if self.settings.form is Form.BATCH:
                 self._batch_epoch()
@@ -59,7 +61,7 @@ class _Training:
                     self._visit_exactly()
             else:
                 self._run_floats()
-            if not self.converged and (repeat := watch.repeat()):
+            if not self.converged and (repeat := self.watch.repeat()):
                 ledger.cut_after(repeat[1])
                 return Trace(ledger, self.schedule, Stop.CYCLE, cycle_start=repeat[0])
             ledger.leave_checkpoint()
@@ -84,10 +86,12 @@ class _Training:
         clean = ledger.corrections == ledger.corrections_by_epoch[ledger.epochs]
         self.converged = bool(clean) and self.schedule.covers_all(ledger.epochs)
         ledger.end_epoch(self.visit)
+        self.watch.note(self.floats, self.drift)
 
     def _batch_epoch(self) -> None:
         self.visit += 1
         self.ledger.record(self._mistakes(), self.visit)
+        self._restart_floats(self.ledger.weights_after(self.ledger.corrections))
         self._end_epoch()
 
     def _visit_exactly(self) -> None:
@@ -123,15 +127,25 @@ class _Training:
         self.floats = as_floats(weights)
         self.drift = EPSILON * float(np.abs(self.floats).sum())
 
-    def _margin_quantum(self) -> float:
-        """Every margin that this run can reach, less θ, is a whole multiple of this."""
+    @cached_property
+    def _denominator(self) -> int:
+        """Every weight that this run can reach, and θ, is a whole number over this."""
         settings, start = self.settings, self.ledger.start
         numbers = (settings.eta, settings.rate_slope, settings.threshold, start.b, *start.w)
-        return 1 / (math.lcm(*(n.denominator for n in numbers)) * self.samples.decimals.denominator**2)
+        return math.lcm(*(number.denominator for number in numbers)) * self.samples.decimals.denominator
+
+    def _round_to_exact(self) -> None:
+        """Floats that have drifted much less than the gap between possible weights give the exact ones."""
+        denominator = self._denominator
+        if denominator < 2**53 and 8 * self.drift * denominator < 1:
+            *w, b = (
+                Fraction(int(whole), denominator) for whole in np.rint(self.floats * denominator).tolist()
+            )
+            self.ledger.note_weights(weights := rules.Weights(tuple(w), b))
+            self._restart_floats(weights)
 
     def _run_floats(self) -> None:
         ledger, settings, samples = self.ledger, self.settings, self.samples
-        self.quantum = self.quantum or self._margin_quantum()
         scans = self.schedule.scans(ledger.epochs)
         end_epoch = min(scans.end, self.limit, ledger.epochs + CHECKPOINT_SPACING)
         ledger.reserve(CHECKPOINT_SPACING, end_epoch - ledger.epochs)
@@ -161,7 +175,7 @@ class _Training:
                 float(settings.eta_epochs - 1),
                 float(settings.threshold),
                 max(samples.largest, float(settings.bias)),
-                self.quantum,
+                1 / (self._denominator * samples.decimals.denominator),
                 self.drift,
             ),
             ledger.points,
@@ -169,7 +183,10 @@ class _Training:
             ledger.multipliers,
             ledger.corrections_by_epoch,
             ledger.visits_by_epoch,
+            self.watch.epoch_ends,
         )
+        if status == UNDECIDED or ledger.needs_checkpoint or self._over():
+            self._round_to_exact()
         if status == UNDECIDED:
             self._visit_exactly()
         elif status == CLEAN_EPOCH:

@@ -3,6 +3,7 @@
 import argparse
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
@@ -12,6 +13,16 @@ from PySide6.QtWidgets import QApplication
 from .i18n import LANGUAGES
 from .runtime import share_the_interpreter
 from .window import Window
+
+
+def report_to(window: Window) -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:
+    """An exception hook: whatever nobody caught becomes a message, and the window goes on."""
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.bench.failed.emit(error)
+
+    return report
 
 
 def main() -> int:
@@ -32,11 +43,7 @@ def main() -> int:
         options.language,
     )
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
-        window.bench.failed.emit(error)
-
-    sys.excepthook = report
+    sys.excepthook = report_to(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() <= window.height():

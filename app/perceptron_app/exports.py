@@ -109,11 +109,17 @@ class Exports:
     def points(self) -> None:
         """The training points of the page on show."""
         document = self._bench.document
-        draw: Callable[[], Dataset] = {
-            documents.Page.MOONS: partial(draw_moons, document.moons.setup),
-            documents.Page.BAYES: document.bayes.gaussians.draw,
-        }.get(document.page, lambda: document.board.dataset)
-        self._text("points", ".csv", lambda progress: points_csv(draw(), progress))
+
+        def drawn() -> Dataset:
+            if document.page is documents.Page.MOONS:
+                return draw_moons(document.moons.setup)
+            return (
+                document.bayes.gaussians.draw()
+                if document.page is documents.Page.BAYES
+                else document.board.dataset
+            )
+
+        self._text("points", ".csv", lambda progress: points_csv(drawn(), progress))
 
     def moon_results(self) -> None:
         """Those of the study on show, as far as they have come."""

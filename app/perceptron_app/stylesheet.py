@@ -56,8 +56,8 @@ def _sheet(style: Style) -> str:
     QPushButton:focus, QPushButton#primary:focus, QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus,
     QTableView:focus {{ border: 2px solid {c.weights}; }}
     QPushButton:focus {{ padding: {px(3) - 1}px {px(9) - 1}px; }}
-    QCheckBox::indicator, QListWidget::indicator {{ width: {px(14)}px; height: {px(14)}px; background: {c.paper};
-        border: {px(2)}px solid {c.faint}; border-radius: {px(3)}px; }}
+    QCheckBox::indicator, QListWidget::indicator {{ width: {px(14)}px; height: {px(14)}px;
+        background: {c.paper}; border: {px(2)}px solid {c.faint}; border-radius: {px(3)}px; }}
     QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {LIGHT.positive};
         border-color: {LIGHT.positive}; image: url("{tick_path().as_posix()}"); }}
     QCheckBox::indicator:disabled {{ border-color: {c.border}; }}

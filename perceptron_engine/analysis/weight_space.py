@@ -50,6 +50,6 @@ def _cut(polygon: Floats, values: Floats) -> Floats:
     for a, b, at_a, at_b in zip(polygon, np.roll(polygon, -1, 0), values, np.roll(values, -1), strict=True):
         if at_a >= 0:
             kept.append(a)
-        if at_a * at_b < 0:
+        if min(at_a, at_b) < 0 < max(at_a, at_b):
             kept.append(a + (b - a) * (at_a / (at_a - at_b)))
     return np.array(kept).reshape(-1, 3)

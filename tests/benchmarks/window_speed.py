@@ -1,4 +1,4 @@
-"""The window against a bare pyqtgraph one, and its worst stalls. Each scenario runs in a process of its own."""
+"""The window against a bare pyqtgraph one, and its worst stalls. Each scenario has its own process."""
 
 import json
 import os
@@ -25,7 +25,13 @@ def run(self, watch=Watch(), real=QApplication.exec):
 QApplication.exec = run
 """
 OUR_LAUNCH = "from perceptron_app.__main__ import main; main()"
-BARE_LAUNCH = "import pyqtgraph as pg; app = pg.mkQApp(); w = pg.PlotWidget(); w.resize(1280, 720); w.show(); app.exec()"
+BARE_LAUNCH = """
+import pyqtgraph as pg
+app, plot = pg.mkQApp(), pg.PlotWidget()
+plot.resize(1280, 720)
+plot.show()
+app.exec()
+"""
 
 
 def environment(folder):

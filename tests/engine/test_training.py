@@ -64,6 +64,7 @@ def test_the_floats_stay_within_their_error_bound(problem):
     run = training._Training(Samples(dataset, options.lift), options)
     while not run._over():
         run._run_floats()
+        run.ledger._latest = (0, run.ledger.start)  # Summed afresh, not rounded from the floats.
         exact = run.ledger.weights_after(run.ledger.corrections)
         pairs = zip(run.floats.tolist(), [*exact.w, exact.b], strict=True)
         assert sum(abs(Fraction(rounded) - true) for rounded, true in pairs) <= run.drift

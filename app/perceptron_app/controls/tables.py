@@ -17,8 +17,13 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ACROSS = Qt.Orientation.Horizontal
 
 
-def table_view(model: QAbstractItemModel, style: Style, name: str) -> QTableView:
-    view = QTableView(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
+def table_view(
+    model: QAbstractItemModel, style: Style, name: str, view: QTableView | None = None
+) -> QTableView:
+    view = view or QTableView()
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setCornerButtonEnabled(False)
     view.setTabKeyNavigation(False)
     view.setAccessibleName(name)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

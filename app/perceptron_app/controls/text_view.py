@@ -1,7 +1,7 @@
 """Widgets that show rich text."""
 
 from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAccessible, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ..plot.rich_text import laid_out, paint_fitted
@@ -30,7 +30,8 @@ class FittedText(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_fitted(painter, self.html, self.text_style, QRectF(self.rect()))
-        self.setAccessibleDescription(self.text())
+        if QAccessible.isActive():
+            self.setAccessibleDescription(self.text())
 
 
 class FlowingText(FittedText):

@@ -61,7 +61,8 @@ def _trail(sheet: Sheet, scores: list[Floats]) -> None:
 def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
     bayes = _score(gaussians.bayes_line)
-    key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {tr('Perceptron, epoch {epoch} (faint: before)', epoch=lab.epoch)}"
+    perceptron = tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch)
+    key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {perceptron}"
     figure = Figure(bounds, [partial(boundary.sides, score=bayes)], still_key=(trace,), key=paragraph(key))
     figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
     if trace:

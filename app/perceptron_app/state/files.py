@@ -131,7 +131,7 @@ class Files(QObject):
             self._bench.failed.emit(error)
 
     def _leave_file(self, before: Document, is_example: bool) -> None:
-        """Other points are other work, which Save must not put over the open file, unless they are for its lesson."""
+        """Save must not put other points over the open file, unless they are for its lesson."""
         if self._bench.lesson.is_on or before.scenes:
             return
         was_kept = before.work == self._kept

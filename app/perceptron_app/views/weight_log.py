@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, QTimer
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QTableView
 
 from perceptron_engine.frame import Frame
 from perceptron_engine.trace import Unit
@@ -31,7 +32,6 @@ class LogModel(QAbstractTableModel):
         self.maths = style.font(17, serif=True)
         self.maths.setItalic(True)
         self.bold = style.font(bold=True)
-        self._marked, self._ahead = style.colour("highlight"), style.colour("faint")
 
     def follow(self, frame: Frame | None) -> None:
         if (frame and frame.trace) is not (self.log and self.log.trace):
@@ -75,16 +75,6 @@ class LogModel(QAbstractTableModel):
             return self.cells(index.row())[index.column()]
         if role == tables.TOOLTIP and self.log:
             return self.log.cells(index.row(), 20, 12)[index.column()]
-        if role == tables.ALIGNMENT:
-            return tables.RIGHT
-        if role == tables.FONT and index.row() and self.keys[index.column()] == "points":
-            return self.maths
-        if role == tables.FONT and index.row() == self.current:
-            return self.bold
-        if role == tables.BACKGROUND and index.row() == self.current:
-            return self._marked
-        if role == tables.FOREGROUND and index.row() > self.current:
-            return self._ahead
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
@@ -95,12 +85,40 @@ class LogModel(QAbstractTableModel):
         return None
 
 
+class _LogView(QTableView):
+    """Paints its own rows: through Qt's delegates and style sheet, they would take half of a frame's time."""
+
+    def __init__(self, model: LogModel, style: Style) -> None:
+        super().__init__()
+        self._model, self._style = model, style
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        model, style, viewport = self._model, self._style, self.viewport()
+        first, height = self.rowAt(0), self.verticalHeader().defaultSectionSize()
+        columns = [
+            (self.columnViewportPosition(i), self.columnWidth(i) - style.px(4))
+            for i in range(len(model.keys))
+        ]
+        plain, inks = style.font(), (style.colour("ink"), style.colour("faint"))
+        with QPainter(viewport) as painter:
+            for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
+                top, font = self.rowViewportPosition(row), model.bold if row == model.current else plain
+                if row == model.current:
+                    painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
+                painter.setPen(inks[row > model.current])
+                for key, (left, width), text in zip(model.keys, columns, model.cells(row), strict=True):
+                    painter.setFont(model.maths if key == "points" and row else font)
+                    painter.drawText(QRect(left, top, width, height), tables.RIGHT, text)
+
+
 class WeightLogPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.model = LogModel(self.look)
         self.model.setParent(self)
-        self.table = tables.table_view(self.model, self.look, tr("Weight log"))
+        self.table = tables.table_view(
+            self.model, self.look, tr("Weight log"), _LogView(self.model, self.look)
+        )
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         # The arrow keys already move through the log, so it has no use for the focus.
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)

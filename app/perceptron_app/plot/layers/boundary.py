@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from perceptron_engine.dataset import Floats
 
@@ -54,7 +54,10 @@ def positive_region(view: Viewport, score: Floats) -> QPainterPath:
 def sides(sheet: Sheet, score: Floats) -> None:
     if score.any():
         sheet.painter.fillRect(sheet.area, QColor(sheet.colours.negative_side))
+        # The line covers this edge, so it need not be smooth.
+        sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, score))
+        sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def line(sheet: Sheet, score: Floats, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID) -> None:
