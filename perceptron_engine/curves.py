@@ -58,7 +58,7 @@ def curves(trace: Trace, progress: Progress = unwatched) -> Curves:
     most = max(20, min(_MOST_SAMPLES, _WORK // (len(trace.samples) * (trace.samples.features + 8))))
     updates, epochs = evenly(0, trace.updates, most), evenly(1, trace.epochs, most)
     ends = trace.epoch_updates[epochs]
-    both = _course(trace, np.union1d(updates, ends), progress)
+    both = _course(trace.reader(), np.union1d(updates, ends), progress)
 
     def part(counts: Indices) -> Course:
         rows = both.updates.searchsorted(counts)

@@ -66,6 +66,17 @@ class Decimals:
             return whole
         return np.hstack([whole * 10**self._places, whole[:, self._left] * whole[:, self._right]])
 
+    def blocks(self, count: int) -> list[slice]:
+        """One operation on big integers holds up every other thread, so it must take few rows."""
+        rows = max(1, _BLOCK_VALUES // (self._values.shape[1] + len(self._left)))
+        return [slice(start, start + rows) for start in range(0, max(count, 1), rows)]
+
+    def _combine_big(self, indices: Indices, multipliers: Floats) -> list[int]:
+        whole = np.array([int(value) for value in multipliers.tolist()], object)
+        return list(
+            np.sum([whole[part] @ self.rows(indices[part]) for part in self.blocks(len(indices))], axis=0)
+        )
+
     def rows(self, indices: Indices) -> BigIntegers:
         if self._small is not None:
             return self._small[indices].astype(np.int64).astype(object)
@@ -80,7 +91,7 @@ class Decimals:
         """Σ multiplier × row, for whole multipliers."""
         total, count = float(np.abs(multipliers).sum()), len(self._values)
         if total >= EXACT_IN_FLOAT:
-            return list(np.array([int(m) for m in multipliers], object) @ self.rows(indices))
+            return self._combine_big(indices, multipliers)
         fits = self._small is not None and total * self._largest < EXACT_IN_FLOAT
         if len(indices) * 4 > count:
             multipliers = np.bincount(indices, multipliers, count).astype(np.float64, copy=False)
@@ -90,4 +101,4 @@ class Decimals:
             multipliers = multipliers[indices]
         if fits and self._small is not None:
             return [int(value) for value in (multipliers @ self._small.take(indices, axis=0)).tolist()]
-        return list(multipliers.astype(np.int64).astype(object) @ self.rows(indices))
+        return self._combine_big(indices, multipliers)

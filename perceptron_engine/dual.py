@@ -21,14 +21,16 @@ def gram(samples: Samples, i: int, j: int) -> Fraction:
 class Alpha:
     """αᵢ after some updates: the sum of the steps taken on point i."""
 
-    def __init__(self, trace: Trace, updates: int) -> None:
+    def __init__(self, trace: Trace, updates: int, only: int | None = None) -> None:
+        """Asking for `only` one point's entry is much quicker on a long run."""
         self._settings = settings = trace.settings
         ledger, end, count = trace.ledger, trace.corrections(updates), len(trace.samples)
-        points = ledger.points[:end]
-        multipliers = ledger.multipliers[:end] if settings.absolute else None
+        wanted = slice(end) if only is None else np.flatnonzero(ledger.points[:end] == only)
+        points = ledger.points[wanted]
+        multipliers = ledger.multipliers[wanted] if settings.absolute else None
         self._counts = np.bincount(points, multipliers, count).astype(np.float64)
         self._stages = (
-            np.bincount(points, ledger.rate_stages(0, end), count) if settings.rate_varies else None
+            np.bincount(points, ledger.rate_stages(0, end)[wanted], count) if settings.rate_varies else None
         )
 
     def __len__(self) -> int:

@@ -120,5 +120,6 @@ class Ledger:
 
     def _plus(self, weights: Weights, scale: Fraction, points: Indices, counts: Floats | None) -> Weights:
         change = self.samples.signed_sum(points, counts)
-        w = tuple(old + scale * new for old, new in zip(weights.w, change.w, strict=True))
+        moves = change.w if scale == 1 else (scale * value for value in change.w)
+        w = tuple(old + move for old, move in zip(weights.w, moves, strict=True))
         return Weights(w, weights.b + scale * change.b if self.settings.bias else weights.b)

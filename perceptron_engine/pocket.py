@@ -55,10 +55,11 @@ def _screened(trace: Trace) -> Iterator[tuple[int, int]]:
 def pocket(trace: Trace, progress: Progress = unwatched) -> Pocket:
     samples, settings = trace.samples, trace.settings
     affordable = max(20, min(_MOST_UPDATES, _WORK // (len(samples) * (samples.features + 4))))
+    reader = trace.reader()
     every = trace.updates <= affordable
 
     def judged(update: int) -> Best:
-        weights = trace.weights(update)
+        weights = reader.weights(update)
         return Best(
             update,
             int(np.count_nonzero(samples.mistakes(weights, settings.tie, settings.threshold))),

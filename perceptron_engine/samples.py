@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .dataset import Dataset, Floats, Indices, Mask, require_size
-from .decimals import Decimals
+from .decimals import BigIntegers, Decimals
 from .numerals import exact
 from .reasons import Reason, Refusal
 from .rules import Tie, Vector, Weights
@@ -85,6 +85,18 @@ class Samples:
         b = int(signed.sum()) if np.abs(signed).sum() < 2.0**53 else sum(map(int, signed))
         return Weights(tuple(Fraction(total, self.decimals.denominator) for total in sums), Fraction(b))
 
+    def whole_scores(self, weights: Weights, indices: Indices) -> tuple[BigIntegers, int]:
+        """The exact w·x + b of these points, as numerators over one denominator."""
+        values, scale = (*weights.w, weights.b), self.decimals.denominator
+        common = math.lcm(*(value.denominator for value in values))
+        *w, b = (value.numerator * (common // value.denominator) for value in values)
+        column = np.array(w, object)
+        parts = [
+            self.decimals.rows(indices[part]) @ column + b * scale
+            for part in self.decimals.blocks(len(indices))
+        ]
+        return np.concatenate(parts), common * scale
+
     def margins(self, weights: Weights) -> Floats:
         """y(w·x + b) for every point, rounded: for drawing, never for deciding."""
         floats = as_floats(weights)
@@ -107,13 +119,12 @@ class Samples:
         if signs.all():
             return signs
         common = math.lcm(*(value.denominator for value in (*weights.w, weights.b, threshold)))
-        denominator = common * self.decimals.denominator
-        # Margins are multiples of 1/denominator, so one much nearer than that to θ equals it.
-        if 4 * error >= 1 / denominator:
+        # Margins are multiples of 1 over this product, so one much nearer than that to θ equals it.
+        if 4 * error >= 1 / (common * self.decimals.denominator):
             close = np.flatnonzero(signs == 0)
-            w = np.array([int(value * common) for value in weights.w], object)
-            scores = self.decimals.rows(close) @ w + int(weights.b * denominator)
-            signs[close] = np.sign(scores * self.y[close].astype(object) - int(threshold * denominator))
+            scores, denominator = self.whole_scores(weights, close)
+            margins = scores * self.y[close].astype(object) * threshold.denominator
+            signs[close] = np.sign(margins - threshold.numerator * denominator)
         return signs
 
     def mistakes(self, weights: Weights, tie: Tie, threshold: Fraction = Fraction(0)) -> Mask:

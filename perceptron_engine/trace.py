@@ -1,5 +1,6 @@
 """A finished run, with random access by visit, update and epoch."""
 
+from copy import copy
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -7,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from . import rules
 from .dataset import Indices
 from .ledger import MAX_CORRECTIONS, Ledger
 from .orders import Schedule
@@ -73,6 +73,12 @@ class Trace:
         has_room = self.ledger.corrections < MAX_CORRECTIONS and self.epochs < MAX_EPOCHS
         return self.stop is Stop.LIMIT and has_room
 
+    def reader(self) -> "Trace":
+        """The same run for another thread. Look-ups start from the last one, so each reader keeps its own place."""
+        other = copy(self)
+        other.ledger = copy(self.ledger)
+        return other
+
     def count(self, unit: Unit, visit: int) -> int:
         """How many of `unit` are complete at this place."""
         if unit is Unit.VISIT:
@@ -124,4 +130,5 @@ class Trace:
 
     def tested_score(self, step: Step) -> Fraction:
         """w·x + b of the step's point, with the weights that it was tested by."""
-        return rules.score(step.before, self.samples.row(int(step.points[0])))
+        numerators, denominator = self.samples.whole_scores(step.before, step.points[:1])
+        return Fraction(numerators[0], denominator)

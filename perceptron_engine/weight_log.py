@@ -71,7 +71,7 @@ class WeightLog:
 
     def alpha_text(self, row: LogRow, digits: int) -> str:
         """The whole vector for a few points, else the one entry that changed."""
-        alpha = Alpha(self.trace, row.update)
-        if len(alpha) <= _WHOLE_ALPHA_UP_TO:
-            return readable_vector(alpha.values(), digits)
-        return "".join(f"α{subscript(i + 1)} = {readable(alpha[i], digits)}" for i in row.points) or "0"
+        if len(self.trace.samples) <= _WHOLE_ALPHA_UP_TO:
+            return readable_vector(Alpha(self.trace, row.update).values(), digits)
+        changed = ((i, Alpha(self.trace, row.update, only=i)[i]) for i in row.points)
+        return "".join(f"α{subscript(i + 1)} = {readable(value, digits)}" for i, value in changed) or "0"

@@ -52,7 +52,7 @@ def bayes(bench):
 def lesson(bench):
     bench.present(True)
     bench.lesson.start(shipped_lesson("li-hang").scenes, 2)
-    for _ in range(3):
+    for _ in range(5):
         settle(bench)
         bench.lesson.forward()
 

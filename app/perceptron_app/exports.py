@@ -86,7 +86,7 @@ class Exports:
 
             self.write("run", suffix, make)
 
-        slides = Slides(bench.board, bench.plane, trace, Evidence(*bench.evidence()))
+        slides = Slides(bench.board, bench.plane, trace.reader(), Evidence(*bench.evidence()))
         RunDialog(slides, suffix == ".gif", save, self._window).open()
 
     def worksheet(self, is_key: bool) -> None:
@@ -100,7 +100,9 @@ class Exports:
 
     def log(self, kind: LogFormat) -> None:
         if trace := self._bench.run.current:
-            self._text("weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(trace, tr), kind))
+            self._text(
+                "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(trace.reader(), tr), kind)
+            )
 
     def script(self) -> None:
         if trace := self._bench.run.current:

@@ -111,7 +111,7 @@ def _font(pixels: int, serif: bool, bold: bool) -> QFont:
 def fitting_scale(size: float, width: int, height: int, is_presenting: bool) -> float:
     """The user's size, on top of what suits the window, and never so large that the layout is clipped."""
     if is_presenting:
-        usual, most = min(width / 780, height / 480), min(width / 640, height / 400)
+        usual, most = min(width / 780, height / 520), min(width / 640, height / 400)
     else:
         most = min(width / 940, height / 560)
         usual = min(most, max(1, min(width / 1440, height / 810)))

@@ -47,12 +47,10 @@ class Corners:
         if not quickly:
             near = np.flatnonzero(margins <= margins[near] + 2 * self.samples.margin_error(unit, Fraction(0)))
         near = self._distinct(near if among is None else among[near])
-        common = math.lcm(*(value.denominator for value in direction))
-        *w, b = (int(value * common) for value in direction)
-        scores = self.samples.decimals.rows(near) @ np.array(w, object) + b * self.denominator
+        scores, denominator = self.samples.whole_scores(Weights(direction[:-1], direction[-1]), near)
         products = scores * self.samples.y[near].astype(object)
         best = int(products.argmin())
-        return int(near[best]), Fraction(products[best], common * self.denominator)
+        return int(near[best]), Fraction(products[best], denominator)
 
     def radius_squared(self) -> Fraction:
         """R² = max ‖(x, 1)‖²."""

@@ -62,7 +62,9 @@ def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
 
     def cells(update: int) -> list[object]:
         row = log.row(update)
-        alpha = [Alpha(log.trace, update)[row.points[0]] if update else None] if is_dual else []
+        alpha = (
+            [Alpha(log.trace, update, row.points[0])[row.points[0]] if update else None] if is_dual else []
+        )
         points = " ".join(str(index + 1) for index in row.points)
         return [update, row.epoch, points, row.tested, row.eta, *alpha, *row.weights.w, row.weights.b]
 

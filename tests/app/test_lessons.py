@@ -4,9 +4,11 @@ import pytest
 from PySide6.QtTest import QTest
 
 from perceptron_app.i18n import wording
+from perceptron_app.state.facts import FACTS, fact_meanings
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.views.lessons import LessonEditor, ShippedLesson
 from perceptron_app.views.scene_strip import SceneStrip
+from perceptron_engine.document import Page
 
 QUOTED = {
     "li-hang": [
@@ -44,7 +46,7 @@ def test_page_down_plays_every_scene(open_lab, code, place, name):
 def test_a_lecturer_leaves_the_script_comes_back_and_still_has_their_own_work(lab):
     lab.click_at(5, 1)
     own = lab.points
-    lab.bench.lesson.start(shipped_lesson("li-hang").scenes, 3)
+    lab.bench.lesson.start(shipped_lesson("li-hang").scenes, 4)
     lab.keys("PgDown", "E")
     lab.preset("XOR")
     lab.click("Back to the lesson")
@@ -85,3 +87,15 @@ def test_a_lesson_is_made_reordered_saved_and_played_again(open_lab, tmp_path):
     assert "Why? Hulls" in student.words
     student.keys("PgDown")
     assert (len(student.points), "Scene 1" in student.words) == (3, True)
+
+
+def test_f5_on_the_lessons_page_presents_the_chosen_scene(lab):
+    lab.tab("Lessons")
+    lab.visible(ShippedLesson)[1].scenes.setCurrentRow(1)
+    lab.keys("F5")
+    assert lab.window.isFullScreen()
+    assert "Absolute correction" in lab.words
+
+
+def test_every_number_that_a_scene_can_quote_is_offered_in_the_editor():
+    assert {name for page in Page for name in fact_meanings(page)} == set(FACTS)

@@ -37,3 +37,9 @@ def test_a_new_exercise_with_its_worksheet_and_key(lab, tmp_path):
     sheet, key = ((tmp_path / name).read_bytes() for name in ("sheet.pdf", "key.pdf"))
     assert re.search(rb"/MediaBox \[0 0 59[56]\S* 842", sheet)
     assert len(key) > len(sheet)
+
+
+def test_the_log_of_a_run_already_watched_gives_nothing_away(lab):
+    lab.keys("End", "Home")
+    lab.click("Practice")
+    assert len(lab.log) == 1

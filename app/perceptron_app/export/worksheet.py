@@ -109,9 +109,9 @@ def _paint(
             painter, _task(board, trace, is_key), style, QRectF(margin, margin, area.width() - head, side)
         )
         shown = board.but(view=board.view.but(layers=(Layer.GRID, Layer.NAMES), panel=View().panel))
-        figure = train_figure(
-            shown, Plane(board.dataset, board.view.axes), Frame(trace, trace.visits) if is_key else None
-        )
+        ending = Frame(trace, trace.visits)
+        ending.step = None  # Just the final line, with no point under test.
+        figure = train_figure(shown, Plane(board.dataset, board.view.axes), ending if is_key else None)
         painter.translate(area.right() - side, margin)
         figure.paint(painter, QSizeF(side, side), style.scaled(0.75))
 

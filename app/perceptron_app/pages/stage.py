@@ -110,7 +110,7 @@ class Stage(Panel):
         share = {Page.MOONS: 60, Page.BAYES: 44}.get(document.page, 50 if len(plots) == 1 else 34)
         body = row(*((plot, share) for plot in plots), gap=6)
         if beside:
-            cards = split(Qt.Orientation.Vertical, dict.fromkeys(beside, 1))
+            cards = split(Qt.Orientation.Vertical, dict(zip(beside, (54, 46), strict=False)))
             cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             body.addWidget(cards, 100 - share * len(plots))
         old, self._set = self._set, box(column((body, 1), *([timeline] if timeline else []), gap=4), "")

@@ -83,9 +83,9 @@ def squeeze_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Cha
     last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.trace.updates)
     updates = last * np.linspace(0, 1, 100) ** 2
     series = [
-        Series(maths(f"√k·{step}R"), updates, squeeze.ceiling(updates), "negative", DASHED),
+        Series(maths(f"{step}R√k"), updates, squeeze.ceiling(updates), "negative", DASHED),
         Series(maths("≥ ‖ŵ‖"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
-        Series(maths("≥ ŵ·ŵ*"), course.updates, squeeze.progress(course.weights), "positive", DOTTED),
+        Series(maths("≥ ŵ·ŵ*"), course.updates, squeeze.progress(course.weights), "positive", width=4),
         Series(maths(f"≥ k·{step}γ"), updates, squeeze.floor(updates), "proof", DASH_DOT),
     ]
     return Chart(

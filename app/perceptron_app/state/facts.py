@@ -7,12 +7,14 @@ from statistics import median
 from typing import TypeVar
 
 from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.document import Page
 from perceptron_engine.dual import Alpha
 from perceptron_engine.experiments import SeedResult
 from perceptron_engine.moons import MoonRun
 from perceptron_engine.numerals import percent, readable, readable_vector
 from perceptron_engine.trace import Trace
 
+from ..i18n import tr
 from .workbench import Workbench
 
 T = TypeVar("T")
@@ -103,3 +105,34 @@ def with_facts(text: str, bench: Workbench) -> str:
         if f"{{{name}}}" in text:
             text = text.replace(f"{{{name}}}", fact(bench) or "…")
     return text.replace("= ≈", "≈ ")
+
+
+def fact_meanings(page: Page) -> dict[str, str]:
+    """The facts that suit a scene of this page."""
+    if page is Page.MOONS:
+        return {
+            "moon_epochs": tr("Epochs"),
+            "moon_updates": tr("Updates"),
+            "last_visit": tr("Last update at visit"),
+            "test_error": tr("Test error"),
+            "beta": tr("β, the largest ‖x‖²"),
+            "runs": tr("Seeds"),
+            "clean_runs": tr("Runs with a clean epoch"),
+            "median_error": tr("Median test error"),
+        }
+    if page is Page.BAYES:
+        return {"xi": "ξ", "bayes_w": "w", "bayes_error": tr("Error"), "bayes_risk": tr("Risk")}
+    return {
+        "updates": tr("Updates"),
+        "epochs": tr("Epochs"),
+        "visits": tr("Visits"),
+        **{
+            name: tr("The final {name}", name=symbol)
+            for name, symbol in (("w", "w"), ("b", "b"), ("alpha", "α"))
+        },
+        "wrong": tr("Points wrong"),
+        "loss": tr("Loss"),
+        "bound": tr("Bound on updates"),
+        "radius_squared": "R²",
+        "margin_squared": "γ²",
+    }

@@ -3,10 +3,12 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_engine.document import Document, Page, Scene
+from perceptron_resources import lesson_paths
 
 from ..i18n import language, tr
 from . import stepping
 from .history import History
+from .presets import shipped_lesson
 
 if TYPE_CHECKING:
     from .workbench import Workbench
@@ -26,6 +28,8 @@ class Lesson:
         self.is_exploring = False
         """The lecturer has left the script for the full window."""
         self.shows_answer = False
+        self.chosen: tuple[str | None, int] | None = None
+        """The scene picked on the Lessons page: its shipped lesson's name, or None for one's own, and its place."""
         self._taken = 0
         self._left_at: Document | None = None
 
@@ -49,6 +53,8 @@ class Lesson:
 
     def set_own_scenes(self, scenes: tuple[Scene, ...], gesture: object = None) -> None:
         if self._aside:
+            if self.scenes is self.own.scenes:  # The lesson being played is the one being added to.
+                self.scenes = scenes if len(scenes) > self.index else self.scenes
             self._aside.history.record(self.own, gesture, is_load=False)
             self._aside = self._aside._replace(document=self.own.but(scenes=scenes))
             self._bench.changed.emit()
@@ -61,6 +67,12 @@ class Lesson:
             self._bench.history = History()
         self.scenes = scenes
         self.go_to(index)
+
+    def start_chosen(self) -> None:
+        name, place = self.chosen or (None, 0)
+        scenes = shipped_lesson(name).scenes if name else self.own.scenes
+        scenes = scenes or shipped_lesson(next(iter(lesson_paths()))).scenes
+        self.start(scenes, min(max(0, place), len(scenes) - 1))
 
     def stop(self) -> None:
         if aside := self._aside:

@@ -88,6 +88,11 @@ class Workbench(QObject):
         return self.document.page is Page.TRAIN
 
     @property
+    def is_quizzing(self) -> bool:
+        """Someone is being asked about the next step, so nothing may give it away."""
+        return self.practice.is_on or self.board.cursor.in_two_beats
+
+    @property
     def is_on_stage(self) -> bool:
         if self.lesson.is_on:
             return not self.lesson.is_exploring
@@ -192,6 +197,8 @@ class Workbench(QObject):
 
     def present(self, wanted: bool) -> None:
         self.is_presenting = wanted
+        if wanted and self.document.page is Page.LESSONS:
+            self.lesson.start_chosen()
         self.changed.emit()
 
     def select(self, index: int | None) -> None:

@@ -19,10 +19,6 @@ def weights_text(weights: Weights, notation: Notation) -> str:
     return maths(f"{symbols.w} = {vector(weights.w)}") + bias
 
 
-def relation(value: Fraction, other: Fraction) -> str:
-    return "<" if value < other else ">" if value > other else "="
-
-
 def test_rule(notation: Notation, y: int = 1, tested: str = "") -> str:
     """When a point of class `y` is a mistake."""
     settings, symbols = notation.settings, notation.symbols

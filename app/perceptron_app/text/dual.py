@@ -1,5 +1,7 @@
 """A step in the dual form, and w rebuilt from α."""
 
+from functools import cached_property
+
 from perceptron_engine import rules
 from perceptron_engine.dual import Alpha, gram
 from perceptron_engine.frame import Frame
@@ -14,11 +16,12 @@ _TERMS_WORKED = 6
 
 
 class DualWorking(Working):
+    @cached_property
     def _alpha_before(self) -> Alpha:
         return Alpha(self.trace, self.trace.count(Unit.UPDATE, self.step.visit - 1))
 
     def test(self) -> str:
-        samples, alpha, before = self.trace.samples, self._alpha_before(), self.step.before
+        samples, alpha, before = self.trace.samples, self._alpha_before, self.step.before
         support = alpha.support[:_TERMS_WORKED].tolist()
         pairs = [(alpha[j] * int(samples.y[j]), gram(samples, j, self.index)) for j in support]
         terms = sum_of_products(pairs) + plus(before.b) * self.settings.bias
@@ -26,7 +29,7 @@ class DualWorking(Working):
         return quiet(rule) + self.tested(terms, rules.score(before, self.x))
 
     def correction(self) -> str:
-        old, step, b = self._alpha_before()[self.index], abs(self.signed_step), self.symbols.b
+        old, step, b = self._alpha_before[self.index], abs(self.signed_step), self.symbols.b
         html = quiet(dual_correction_rule(self.notation))
         html += arithmetic(
             maths(f"α{subscript(self.index + 1)} = {number(old)}{plus(step)} = ") + strong(number(old + step))

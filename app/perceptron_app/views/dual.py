@@ -110,7 +110,9 @@ class DualPanel(Panel):
             self.words.show_html(rebuilt_weights(frame) if frame else "")
             count = self.model.rowCount()
             is_short = all(len(self.model.index(i, i).data()) < 5 for i in range(min(count, 10)))
-            self.table.horizontalHeader().setDefaultSectionSize(self.look.px(54 if is_short else 92))
+            header, width = self.table.horizontalHeader(), self.look.px(54 if is_short else 92)
+            if header.defaultSectionSize() != width:  # Setting it visits every column.
+                header.setDefaultSectionSize(width)
             self.table.verticalHeader().setFixedWidth(
                 self.look.px((100 if is_short else 135) + 20 * len(str(count)))
             )

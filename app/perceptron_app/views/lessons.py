@@ -6,14 +6,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
 
-from perceptron_engine.document import Scene
+from perceptron_engine.document import Page, Scene
 
 from ..controls.basic import box, button, column, label, row
 from ..controls.chooser import Chooser
 from ..controls.form import WHOLE, Form
 from ..controls.panel import Panel
 from ..i18n import language, tr, wording
-from ..state.facts import FACTS
+from ..state.facts import fact_meanings
 from ..state.presets import shipped_lesson
 from ..state.workbench import Workbench
 
@@ -34,6 +34,7 @@ class ShippedLesson(Panel):
         self.scenes.itemActivated.connect(
             lambda: bench.lesson.start(document.scenes, self.scenes.currentRow())
         )
+        self.scenes.currentRowChanged.connect(lambda place: setattr(bench.lesson, "chosen", (name, place)))
         self.play = button(
             tr("Play"),
             lambda: bench.lesson.start(document.scenes, max(0, self.scenes.currentRow())),
@@ -59,6 +60,7 @@ class LessonEditor(Panel):
         self.scenes.setAccessibleName(tr("Your lesson"))
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.currentRowChanged.connect(self.refresh)
+        self.scenes.currentRowChanged.connect(lambda place: setattr(bench.lesson, "chosen", (None, place)))
         self._listed: list[str] = []
         self._typing: dict[tuple[int, str], object] = {}
         names = {
@@ -74,7 +76,7 @@ class LessonEditor(Panel):
             field.setAccessibleName(names[key])
             field.setPlaceholderText(names[key])
             field.textChanged.connect(partial(self._write, key))
-        self.numbers = Chooser(tr("Insert a number"), {name: f"{{{name}}}" for name in FACTS}, self._insert)
+        self.numbers = Chooser(tr("Insert a number"), {}, self._insert)
         self.numbers.setToolTip(tr("It is worked out afresh each time the scene is shown."))
         self.form = Form(lambda: self._scene or Scene(), self._change)
         self.form.add_text("steps", tr("Steps before moving on"), WHOLE)
@@ -179,4 +181,6 @@ class LessonEditor(Panel):
                 (field.setText if isinstance(field, QLineEdit) else field.setPlainText)(text)
                 field.blockSignals(False)
         self.form.refresh()
+        meanings = fact_meanings(scene.state.page if scene else Page.TRAIN)
+        self.numbers.set_options({name: f"{meaning}  {{{name}}}" for name, meaning in meanings.items()})
         self.numbers.show_value(None, tr("Insert a number"))

@@ -13,7 +13,7 @@ from ..state.workbench import Workbench
 
 class Notice(QFrame):
     def __init__(self, bench: Workbench, parent: QWidget, earlier: "Notice | None") -> None:
-        """It takes over the message of an `earlier` one in another style."""
+        """It takes over any failure report of an `earlier` one in another style."""
         super().__init__(parent)
         self.setObjectName("notice")
         self._over, self._details = parent, ""
@@ -26,7 +26,7 @@ class Notice(QFrame):
         bench.told.connect(self.tell)
         bench.moved_on.connect(self.outdate)
         bench.failed.connect(self.report)
-        if earlier and earlier.is_showing:
+        if earlier and earlier.is_showing and earlier._details:
             self.tell(earlier.words.text(), earlier._details)
 
     @property

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_engine.notation import Notation
@@ -29,9 +30,10 @@ class ExerciseDialog(Dialog):
         self._bench, self._exercise = bench, bench.practice.exercise
         self.form = Form(lambda: self._exercise, self._change)
         self.form.add_text("updates", tr("Updates"), WHOLE)
-        self.form.add_text("points", tr("Points"), WHOLE)
+        self.form.add_text("points", tr("Number of points"), WHOLE)
         self.form.add_text("number", tr("Exercise number"), WHOLE)
         self.form.refresh()
+        self.form.fields["updates"].setFocus(Qt.FocusReason.TabFocusReason)
         draw = button(tr("Draw it"), self._draw, kind="primary")
         draw.setDefault(True)
         note = label(

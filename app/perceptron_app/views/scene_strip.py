@@ -35,7 +35,7 @@ class SceneStrip(Panel):
         layout.setContentsMargins(*map(self.look.px, (14, 6, 8, 4)))
         self.setLayout(layout)
         self.title.setFixedHeight(self.look.px(30))
-        self.setFixedHeight(self.look.px(128))
+        self.setFixedHeight(self.look.px(122))
 
     def refresh(self) -> None:
         lesson, scene = self.bench.lesson, self.bench.lesson.scene

@@ -24,9 +24,7 @@ class SlimTimeline(Panel):
 
     def refresh(self) -> None:
         frame = self.bench.frame
-        self.timeline.show_frame(
-            frame, hides_future=self.bench.practice.is_on or self.bench.board.cursor.in_two_beats
-        )
+        self.timeline.show_frame(frame, hides_future=self.bench.is_quizzing)
         self.place.setText(place_in_run(frame.visit, frame.trace.visits) if frame else "")
         # Room for the longest text of this run, so that the timeline holds still under the mouse.
         longest = place_in_run(frame.trace.visits, frame.trace.visits) if frame else ""

@@ -33,8 +33,9 @@ class LogModel(QAbstractTableModel):
         self.maths.setItalic(True)
         self.bold = style.font(bold=True)
 
-    def follow(self, frame: Frame | None) -> None:
-        if (frame and frame.trace) is not (self.log and self.log.trace):
+    def follow(self, frame: Frame | None, hides_future: bool) -> None:
+        has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
+        if has_spoilers or (frame and frame.trace) is not (self.log and self.log.trace):
             self.beginResetModel()
             self.log, self._cells = WeightLog(frame.trace, tr) if frame else None, {}
             self.detail = 0
@@ -141,7 +142,7 @@ class WeightLogPanel(Panel):
         if frame is self._frame:
             return
         self._frame, log = frame, model.log
-        model.follow(frame)
+        model.follow(frame, self.bench.is_quizzing)
         if model.log:
             self.table.updateGeometries()
             self.table.verticalScrollBar().setValue(self._first_row())

@@ -22,7 +22,7 @@ def caption_box(sheet: Sheet, html: str, points: Floats) -> None:
     def hidden(corner: tuple[bool, bool]) -> int:
         # A fixed patch rather than the box itself, so that the box stays put as its text changes.
         inward = (sheet.view.width - x if corner[0] else x, sheet.view.height - y if corner[1] else y)
-        near = (inward[0] < 350 * sheet.scale) & (inward[1] < 115 * sheet.scale)
+        near = (inward[0] < 350 * sheet.scale) & (inward[1] < 150 * sheet.scale)
         return int(np.count_nonzero(near & (inward[0] > 0) & (inward[1] > 0)))
 
     right, low = min([(True, False), (False, False), (True, True), (False, True)], key=hidden)

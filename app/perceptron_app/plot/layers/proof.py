@@ -69,4 +69,4 @@ def common_point(
         points.names(sheet, plane.points, witnesses, name)
     if bias:
         _diamond(sheet, centre, 10)
-        sheet.text(tr("in both hulls"), centre + QPointF(0, 34) * sheet.scale, "proof", 16, backed=True)
+        sheet.text(tr("in both hulls"), centre + QPointF(70, -15) * sheet.scale, "proof", 16, backed=True)
