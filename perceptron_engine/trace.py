@@ -74,7 +74,7 @@ class Trace:
         return self.stop is Stop.LIMIT and has_room
 
     def reader(self) -> "Trace":
-        """The same run for another thread. Look-ups start from the last one, so each reader keeps its own place."""
+        """The same run for another thread. Look-ups start from the last one, so each keeps its own place."""
         other = copy(self)
         other.ledger = copy(self.ledger)
         return other

@@ -23,6 +23,7 @@ class TrainPage(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), side_panels(bench), lambda panel: bench.look(panel=panel))
+        self.tabs.setUsesScrollButtons(False)  # Then no tab is ever hidden.
         canvas, self.space = Canvas(bench), WeightSpace(bench)
         left = box(
             column(
@@ -35,7 +36,6 @@ class TrainPage(Panel):
         )
         tabs = box(column(self.tabs, (self.tabs.stack, 1), margin=1, gap=0))
         right = split(Qt.Orientation.Vertical, {Cards(bench): 46, tabs: 54})
-        right.setMinimumWidth(self.tabs.sizeHint().width() + self.look.px(4))
         body = split(Qt.Orientation.Horizontal, {left: 61, right: 39})
         self.setLayout(column((body, 1), Transport(bench), margin=10, gap=10))
         self.setFocusProxy(canvas)

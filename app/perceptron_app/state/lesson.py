@@ -29,7 +29,7 @@ class Lesson:
         """The lecturer has left the script for the full window."""
         self.shows_answer = False
         self.chosen: tuple[str | None, int] | None = None
-        """The scene picked on the Lessons page: its shipped lesson's name, or None for one's own, and its place."""
+        """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
         self._taken = 0
         self._left_at: Document | None = None
 

@@ -17,8 +17,8 @@ from ..i18n import tr
 from ..state.workbench import Workbench
 from ..theme import Style
 
-_DETAILS = ((9, 6), (6, 5), (4, 4), (4, 3), (3, 3), (3, 2))
-"""Digits in a number and entries in a vector: the first that fits is used."""
+_DETAILS = ((9, 6, 15), (6, 5, 15), (4, 4, 15), (4, 3, 15), (3, 3, 15), (3, 2, 15), (3, 2, 13), (3, 2, 11))
+"""Digits in a number, entries in a vector and size of type: the first that fits is used."""
 
 
 class LogModel(QAbstractTableModel):
@@ -31,7 +31,10 @@ class LogModel(QAbstractTableModel):
         self._cells: dict[int, list[str]] = {}
         self.maths = style.font(17, serif=True)
         self.maths.setItalic(True)
-        self.bold = style.font(bold=True)
+
+    @property
+    def type_size(self) -> int:
+        return _DETAILS[self.detail][2]
 
     def follow(self, frame: Frame | None, hides_future: bool) -> None:
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
@@ -52,7 +55,7 @@ class LogModel(QAbstractTableModel):
         if row not in self._cells and self.log:
             if len(self._cells) > 500:
                 self._cells.clear()
-            self._cells[row] = self.log.cells(row, *_DETAILS[self.detail])
+            self._cells[row] = self.log.cells(row, *_DETAILS[self.detail][:2])
         return self._cells[row]
 
     def restore_detail(self) -> None:
@@ -100,10 +103,11 @@ class _LogView(QTableView):
             (self.columnViewportPosition(i), self.columnWidth(i) - style.px(4))
             for i in range(len(model.keys))
         ]
-        plain, inks = style.font(), (style.colour("ink"), style.colour("faint"))
+        plain, bold = style.font(model.type_size), style.font(model.type_size, bold=True)
+        inks = style.colour("ink"), style.colour("faint")
         with QPainter(viewport) as painter:
             for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
-                top, font = self.rowViewportPosition(row), model.bold if row == model.current else plain
+                top, font = self.rowViewportPosition(row), bold if row == model.current else plain
                 if row == model.current:
                     painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
                 painter.setPen(inks[row > model.current])
@@ -127,7 +131,7 @@ class WeightLogPanel(Panel):
         self.setLayout(column(self.table, margin=2))
         self._frame: Frame | None = None
         self._needs: list[int] = []
-        self._metrics, self._header_metrics = QFontMetrics(self.model.bold), QFontMetrics(self.model.maths)
+        self._header_metrics = QFontMetrics(self.model.maths)
         self.table.verticalScrollBar().actionTriggered.connect(self._refit_soon)
 
     def _refit_soon(self) -> None:
@@ -167,10 +171,11 @@ class WeightLogPanel(Panel):
         while model.log:
             rows = map(model.cells, range(first, min(model.rowCount(), first + self._rows_in_view + 1)))
             columns = zip(model.log.headers.values(), *rows, strict=True)
+            metrics = QFontMetrics(self.look.font(model.type_size, bold=True))
             needs = [
                 max(
                     self._header_metrics.horizontalAdvance(header),
-                    self._metrics.horizontalAdvance(max(cells, key=len, default="")),
+                    metrics.horizontalAdvance(max(cells, key=len, default="")),
                 )
                 + padding
                 for header, *cells in columns
