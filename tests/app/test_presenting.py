@@ -3,6 +3,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QPushButto
 
 from perceptron_app import language, theme
 from perceptron_app.controls.chooser import DropButton
+from perceptron_app.i18n import tr
+from perceptron_app.state.presets import preset
 from perceptron_app.views.points_table import PointsPanel
 from perceptron_app.views.rule_form import RulePanel
 from perceptron_app.views.transport import Transport
@@ -96,8 +98,11 @@ def test_without_animation_the_line_is_there_at_once(lab):
 
 
 def every_view(bench):
-    for panel in Panel:
-        yield bench.look(panel=panel)
+    for name in ("iris-overlapping", "moons-overlapping", "xor", "example-2-1"):
+        bench.load_example(preset(name))
+        bench.playback.to_end()
+        for panel in Panel:
+            yield bench.look(panel=panel)
     bench.look(panel=Panel.LOG)
     yield bench.practice.toggle()
     bench.practice.toggle()
@@ -115,7 +120,9 @@ def every_view(bench):
 def faults(lab):
     for widget in lab.visible(QWidget):
         name = getattr(widget, "text", widget.accessibleName)() or type(widget).__name__
-        if isinstance(widget, QAbstractScrollArea) and widget.horizontalScrollBar().maximum():
+        grows_with_data = name in (tr("Points"), tr("Gram matrix")) and len(lab.points) > 4
+        scrolls = isinstance(widget, QAbstractScrollArea) and widget.horizontalScrollBar().maximum()
+        if scrolls and not grows_with_data:
             yield f"{name} scrolls sideways"
         is_text = isinstance(widget, QPushButton | QTabBar) or (
             isinstance(widget, QLabel) and not widget.wordWrap()

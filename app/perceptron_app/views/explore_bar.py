@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtGui import QFontMetrics
+
 from perceptron_engine import document
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.document import Layer
@@ -22,7 +24,10 @@ class ExploreBar(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.verdict = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "verdict")
-        self.verdict.setFixedWidth(self.look.px(146))
+        # Room for the longest verdict, so that its neighbours hold still during a drag.
+        measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
+        longest = max(measure(f"✗ {words}") for words in (tr("Not separable"), tr("Undetermined")))
+        self.verdict.setFixedWidth(longest + self.look.px(22))
         lifts = {
             Lift.NONE: tr("Plain features"),
             Lift.PRODUCT: tr("Add the product"),

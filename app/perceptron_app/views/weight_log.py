@@ -17,8 +17,15 @@ from ..i18n import tr
 from ..state.workbench import Workbench
 from ..theme import Style
 
-_DETAILS = ((9, 6, 15), (6, 5, 15), (4, 4, 15), (4, 3, 15), (3, 3, 15), (3, 2, 15), (3, 2, 13), (3, 2, 11))
-"""Digits in a number, entries in a vector and size of type: the first that fits is used."""
+_IN_THE_CARD = ("eta", "tested")
+_DETAILS = (
+    *((digits, entries, ()) for digits, entries in ((9, 6), (6, 5), (4, 4))),
+    *(
+        (digits, entries, _IN_THE_CARD)
+        for digits, entries in ((6, 5), (4, 4), (4, 3), (3, 3), (3, 2), (3, 1))
+    ),
+)
+"""Digits in a number, entries in a vector, and columns left out: the first that fits is used."""
 
 
 class LogModel(QAbstractTableModel):
@@ -31,10 +38,7 @@ class LogModel(QAbstractTableModel):
         self._cells: dict[int, list[str]] = {}
         self.maths = style.font(17, serif=True)
         self.maths.setItalic(True)
-
-    @property
-    def type_size(self) -> int:
-        return _DETAILS[self.detail][2]
+        self.bold = style.font(bold=True)
 
     def follow(self, frame: Frame | None, hides_future: bool) -> None:
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
@@ -57,6 +61,9 @@ class LogModel(QAbstractTableModel):
                 self._cells.clear()
             self._cells[row] = self.log.cells(row, *_DETAILS[self.detail][:2])
         return self._cells[row]
+
+    def shows(self, key: str) -> bool:
+        return key not in _DETAILS[self.detail][2]
 
     def restore_detail(self) -> None:
         self.detail, self._cells = 0, {}
@@ -103,17 +110,17 @@ class _LogView(QTableView):
             (self.columnViewportPosition(i), self.columnWidth(i) - style.px(4))
             for i in range(len(model.keys))
         ]
-        plain, bold = style.font(model.type_size), style.font(model.type_size, bold=True)
-        inks = style.colour("ink"), style.colour("faint")
+        plain, inks = style.font(), (style.colour("ink"), style.colour("faint"))
         with QPainter(viewport) as painter:
             for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
-                top, font = self.rowViewportPosition(row), bold if row == model.current else plain
+                top, font = self.rowViewportPosition(row), model.bold if row == model.current else plain
                 if row == model.current:
                     painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
                 painter.setPen(inks[row > model.current])
                 for key, (left, width), text in zip(model.keys, columns, model.cells(row), strict=True):
-                    painter.setFont(model.maths if key == "points" and row else font)
-                    painter.drawText(QRect(left, top, width, height), tables.RIGHT, text)
+                    if model.shows(key):
+                        painter.setFont(model.maths if key == "points" and row else font)
+                        painter.drawText(QRect(left, top, width, height), tables.RIGHT, text)
 
 
 class WeightLogPanel(Panel):
@@ -131,7 +138,7 @@ class WeightLogPanel(Panel):
         self.setLayout(column(self.table, margin=2))
         self._frame: Frame | None = None
         self._needs: list[int] = []
-        self._header_metrics = QFontMetrics(self.model.maths)
+        self._metrics, self._maths_metrics = QFontMetrics(self.model.bold), QFontMetrics(self.model.maths)
         self.table.verticalScrollBar().actionTriggered.connect(self._refit_soon)
 
     def _refit_soon(self) -> None:
@@ -167,26 +174,26 @@ class WeightLogPanel(Panel):
     def _fit_columns(self) -> None:
         """Columns only ever widen during a run, and numbers shorten before anything is cut off."""
         model, first = self.model, self.table.verticalScrollBar().value()
-        room, padding = self.width() - self.look.px(24), self.look.px(14)
+        room = self.width() - self.look.px(24)
         while model.log:
             rows = map(model.cells, range(first, min(model.rowCount(), first + self._rows_in_view + 1)))
-            columns = zip(model.log.headers.values(), *rows, strict=True)
-            metrics = QFontMetrics(self.look.font(model.type_size, bold=True))
-            needs = [
-                max(
-                    self._header_metrics.horizontalAdvance(header),
-                    metrics.horizontalAdvance(max(cells, key=len, default="")),
-                )
-                + padding
-                for header, *cells in columns
-            ]
+            columns = zip(model.log.headers.items(), *rows, strict=True)
+            needs = [self._need(key, header, cells) for (key, header), *cells in columns]
             self._needs = list(map(max, needs, self._needs or needs))
             if sum(self._needs) <= room or not model.shorten():
                 break
             self._needs = []
-        spare = max(0, room - sum(self._needs)) // max(1, len(self._needs))
+        spare = max(0, room - sum(self._needs)) // max(1, sum(map(bool, self._needs)))
         for section, need in enumerate(self._needs if model.log else []):
+            self.table.setColumnHidden(section, not need)
             self.table.setColumnWidth(section, need + spare)
+
+    def _need(self, key: str, header: str, cells: list[str]) -> int:
+        if not self.model.shows(key):
+            return 0
+        metrics = self._maths_metrics if key == "points" else self._metrics
+        longest = metrics.horizontalAdvance(max(cells, key=len, default=""))
+        return max(self._maths_metrics.horizontalAdvance(header), longest) + self.look.px(14)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._frame, self._needs = None, []

@@ -1,0 +1,80 @@
+"""The main job, from an installed wheel: `.ci/run` copies this file out of the checkout and runs it there."""
+
+import json
+import subprocess
+import sys
+import time
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import perceptron_app
+from perceptron_app import __main__ as program
+from perceptron_app.state.presets import shipped_lesson
+from perceptron_engine.document import Page
+from perceptron_resources import lesson_paths
+
+
+def engine(*arguments):
+    command = [Path(sys.executable).with_name("perceptron-engine"), *arguments, "--json"]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def settle(window):
+    deadline = time.monotonic() + 120
+    QApplication.processEvents()
+    while window.bench.worker.jobs:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)  # QTest.qWait would keep the interpreter from the worker.
+        QApplication.processEvents()
+
+
+def lecture(window):
+    bench, failures = window.bench, []
+    bench.failed.connect(failures.append)
+    assert "Perceptron Lab" in window.windowTitle()
+    assert not window.windowIcon().pixmap(32).isNull()
+    settle(window)
+    for _ in range(7):
+        QTest.keySequence(window, "PgDown")
+        settle(window)
+    assert (bench.frame.updates, *bench.frame.weights.w, bench.frame.weights.b) == (7, 1, 1, -3)
+    window.files.save(Path("lecture.perceptron").resolve())
+    bench.turn_to(Page.MOONS)
+    settle(window)
+    assert [len(shipped_lesson(name).scenes) > 9 for name in lesson_paths()] == [True, True]
+    assert failures == []
+
+
+def lecture_then_close():
+    (window,) = [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, program.Window)]
+    try:
+        lecture(window)
+    finally:
+        window.close_without_asking()
+
+
+def with_lecture(owner, share=program.share_the_interpreter):
+    share(owner)
+    QTimer.singleShot(0, lecture_then_close)
+
+
+if __name__ == "__main__":
+    assert Path(perceptron_app.__file__).is_relative_to(sys.prefix)
+    failures = []
+    program.share_the_interpreter = with_lecture
+    program.report_to = lambda window: lambda kind, error, trace: failures.append(error)
+    (launch,) = entry_points(group="gui_scripts", name="perceptron-lab")
+    assert launch.load()() == 0
+    if failures:
+        raise failures[0]
+
+    Path("points.csv").write_text("3,3,1\n4,3,1\n1,1,-1\n")
+    for source in ("points.csv", "lecture.perceptron"):
+        run = engine("train", source)
+        assert (run["updates"], run["w"], run["b"]) == (7, ["1", "1"], "-3")
+    assert 0.08 < engine("moons", "--distance", "-4")["runs"][0]["test_error"] < 0.16
+    print("The installed wheel works.")
