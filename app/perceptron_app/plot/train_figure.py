@@ -21,8 +21,7 @@ from .figure import DASHED, DOTTED, Figure
 from .layers import boundary, points, proof
 from .layers.caption import caption_box
 from .layers.grid import grid
-
-_MOST_NAMED = 12
+from .layers.names import MOST_NAMED, names
 
 
 class Evidence(NamedTuple):
@@ -37,13 +36,13 @@ NO_EVIDENCE = Evidence()
 
 
 def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> tuple[str, str]:
-    names = [
+    titles = [
         escape(dataset.feature_names[axis][:40])
         if dataset.feature_names
         else maths(notation.coordinate(axis))
         for axis in axes
     ]
-    return names[0], "".join(names[1:])
+    return titles[0], "".join(titles[1:])
 
 
 def train_figure(
@@ -55,24 +54,24 @@ def train_figure(
 ) -> Figure:
     """`gliding` holds the weights of a line that is on its way to the frame's."""
     notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
-    names = axis_names(dataset, plane.axes, notation)
+    axes = axis_names(dataset, plane.axes, notation)
     figure = Figure(
         board.view.bounds,
-        still_key=(plane, layers, names, board.settings.notation),
+        still_key=(plane, layers, axes, board.settings.notation),
         key=class_key(dataset, notation),
     )
     figure.still.append(
-        partial(grid, names=names, lines=Layer.GRID in layers, is_captioned=Layer.READOUT in layers)
+        partial(grid, names=axes, lines=Layer.GRID in layers, is_captioned=Layer.READOUT in layers)
     )
     figure.still.append(partial(points.markers, points=plane.points, labels=dataset.labels))
 
     def name(index: int) -> str:
         return maths(notation.point(index))
 
-    if Layer.NAMES in layers and len(dataset) <= _MOST_NAMED:
-        figure.still.append(
-            partial(points.names, points=plane.points, indices=range(len(dataset)), name=name)
-        )
+    score = plane.restrict(as_floats(frame.weights), frame.samples.pairs) if frame else None
+    label = partial(names, points=plane.points, name=name, score=score)
+    if Layer.NAMES in layers and len(dataset) <= MOST_NAMED:
+        figure.over.append(partial(label, indices=range(len(dataset))))
     if frame:
         _add_lines(figure, plane, frame, layers, gliding)
     _add_evidence(figure, plane, evidence, board.settings.bias, name)
@@ -91,13 +90,13 @@ def train_figure(
         # A batch step lights its mistakes, which would answer the question.
         is_hidden = frame.is_testing and frame.trace.is_batch
         tested = frame.step.points if frame.step and not is_hidden else frame.mistakes[:0]
-        if len(tested) == 1 and len(dataset) > _MOST_NAMED:
+        if len(tested) == 1 and len(dataset) > MOST_NAMED:
             index = int(tested[0])
             figure.over.append(
                 partial(points.raised, points=plane.points, labels=dataset.labels, index=index)
             )
             if Layer.NAMES in layers:
-                figure.over.append(partial(points.names, points=plane.points, indices=[index], name=name))
+                figure.over.append(partial(label, indices=[index]))
         else:
             figure.under.append(partial(points.halos, points=plane.points, indices=tested))
         if frame.settings.form is Form.DUAL:
@@ -129,7 +128,7 @@ def _add_lines(
     if Layer.ARROW in layers:
         name = maths(Notation(frame.settings).symbols.w)
         figure.over.append(
-            partial(boundary.normal_arrow, score=score, name=name, backed=len(plane.points) > _MOST_NAMED)
+            partial(boundary.normal_arrow, score=score, name=name, backed=len(plane.points) > MOST_NAMED)
         )
     figure.over.append(partial(boundary.pointer, score=score))
 
@@ -144,7 +143,7 @@ def _add_evidence(
         return
     if isinstance(verdict, Separable):
         figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict))
-        layers = figure.under if len(plane.points) <= _MOST_NAMED else figure.over
+        layers = figure.under if len(plane.points) <= MOST_NAMED else figure.over
         layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
     elif isinstance(verdict, Overlap):
         figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))

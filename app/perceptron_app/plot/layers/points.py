@@ -1,6 +1,6 @@
 """The points: blue discs and orange squares, or their density where there are too many to draw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -140,21 +140,3 @@ def selection(sheet: Sheet, points: Floats, index: int) -> None:
     half, centre = (marker_radius(len(points)) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*points[index])
     square = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))
     sheet.use(sheet.style.pen(sheet.colours.weights, 2, Qt.PenStyle.DotLine)).drawRect(square)
-
-
-def names(sheet: Sheet, points: Floats, indices: Sequence[int], name: Callable[[int], str]) -> None:
-    """Points at the same place share one label."""
-    offset = (marker_radius(len(points)) + 15) * sheet.scale
-    places: dict[tuple[float, float], list[str]] = {}
-    for index in indices:
-        places.setdefault((points[index, 0], points[index, 1]), []).append(name(index))
-    for place, labels in places.items():
-        if sheet.area.contains(centre := sheet.view.pixel(*place)):
-            shift = QPointF(offset * (1.15 + 0.7 * (len(labels[:3]) - 1)), -offset)
-            sheet.text(
-                ", ".join(labels[:3]) + "…" * (len(labels) > 3),
-                centre + shift,
-                "ink",
-                22,
-                backed=len(points) > 12,
-            )

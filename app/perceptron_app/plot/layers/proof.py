@@ -15,8 +15,7 @@ from ...i18n import tr
 from ...theme import tinted
 from ..figure import DASH_DOT, DASHED, DOTTED, NO_PEN, Sheet
 from . import boundary, points
-
-_MOST_NAMED = 12
+from .names import MOST_NAMED, names
 
 
 def hulls(sheet: Sheet, corners: dict[int, Floats]) -> None:
@@ -64,9 +63,9 @@ def common_point(
         spoke = QLineF(centre, sheet.view.pixel(*plane.points[index]))
         spoke.setLength(max(0, spoke.length() - 14 * sheet.scale))
         sheet.use(sheet.style.pen("proof", 2, DASHED)).drawLine(spoke)
-    if len(plane.points) > _MOST_NAMED >= len(witnesses):
+    if len(plane.points) > MOST_NAMED >= len(witnesses):
         points.markers(sheet, plane.points[witnesses], plane.dataset.labels[witnesses], 10)
-        points.names(sheet, plane.points, witnesses, name)
+        names(sheet, plane.points, witnesses, name)
     if bias:
         _diamond(sheet, centre, 10)
         sheet.text(tr("in both hulls"), centre + QPointF(70, -15) * sheet.scale, "proof", 16, backed=True)

@@ -1,0 +1,59 @@
+"""The points' names, each in the clearest corner beside its point."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from perceptron_engine.dataset import Floats
+
+from ..figure import Sheet
+from ..rich_text import laid_out
+from .points import marker_radius
+
+MOST_NAMED = 12
+_SIZE = 22
+_CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
+
+
+def names(
+    sheet: Sheet,
+    points: Floats,
+    indices: Sequence[int],
+    name: Callable[[int], str],
+    score: Floats | None = None,
+) -> None:
+    """Points at the same place share one label. Labels keep off the line where `score` is zero."""
+    places: dict[tuple[float, float], list[str]] = {}
+    for index in indices:
+        places.setdefault((points[index, 0], points[index, 1]), []).append(name(index))
+    centres = [sheet.view.pixel(*place) for place in places]
+    middle = sum(centres, QPointF()) / max(1, len(centres))
+    radius = marker_radius(len(points)) * sheet.scale
+    reach = QPointF(radius, radius) * 1.2
+    taken = [QRectF(centre - reach, centre + reach) for centre in centres]
+    for centre, labels in zip(centres, places.values(), strict=True):
+        if sheet.area.contains(centre):
+            html = ", ".join(labels[:3]) + "…" * (len(labels) > 3)
+            box = QRectF(QPointF(), laid_out(html, sheet.style, size=_SIZE).size())
+            boxes = _around(box, centre, radius + 3 * sheet.scale, outward=centre - middle)
+            others = [each for each in taken if each.center() != centre]
+            taken.append(min(boxes, key=lambda each: _clashes(sheet, each, others, score)))
+            sheet.text(html, taken[-1].center(), "ink", _SIZE, backed=len(points) > MOST_NAMED)
+
+
+def _around(box: QRectF, centre: QPointF, gap: float, outward: QPointF) -> list[QRectF]:
+    """The box in each corner, those that face away from the other points first."""
+    corners = sorted(_CORNERS, key=lambda side: -round(side[0] * outward.x() + side[1] * outward.y()))
+    shifts = [QPointF(x * (gap + box.width() / 2), y * (0.8 * gap + box.height() / 2)) for x, y in corners]
+    return [box.translated(centre + shift - box.center()) for shift in shifts]
+
+
+def _clashes(sheet: Sheet, box: QRectF, others: list[QRectF], score: Floats | None) -> int:
+    count = 2 * sum(map(box.intersects, others)) + 3 * (not sheet.area.contains(box))
+    if score is not None:
+        ends = (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight())
+        u, v = np.array([sheet.view.place(end) for end in ends]).T
+        values = score @ np.array([np.ones(4), u, v, u * u, u * v, v * v])
+        count += int(values.min() < 0 < values.max())
+    return count
