@@ -9,7 +9,7 @@ from .dataset import Dataset
 from .experiments import MoonLab
 from .generators import Recipe
 from .numerals import require_range
-from .plane import Bounds
+from .plane import MOST_STRETCH, Bounds
 from .reasons import Reason, Refusal
 from .record import Record
 from .settings import Lift, Order, Settings
@@ -64,7 +64,9 @@ class Layer(StrEnum):
 class View(Record, frozen=True, kw_only=True):
     axes: tuple[int, int] = (0, 1)
     bounds: Bounds = (-2, -2, 6, 6)
-    """The canvas shows at least this, at equal scales."""
+    """The canvas shows at least this."""
+    stretch: float = 1
+    """How many times as long a unit across is drawn as a unit up."""
     snap: float = 0.5
     """0 for none."""
     layers: tuple[Layer, ...] = (
@@ -84,6 +86,7 @@ class View(Record, frozen=True, kw_only=True):
         left, bottom, right, top = self.bounds
         if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
             raise Refusal(DocumentReason.BAD_VIEW)
+        require_range("stretch", self.stretch, 1 / MOST_STRETCH, MOST_STRETCH)
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)
 
@@ -151,8 +154,9 @@ class Board(Record, frozen=True, kw_only=True):
 
     @property
     def barred_layers(self) -> set[Layer]:
-        """A slice's shading would put points on sides that they are not on."""
-        return {Layer.SHADING} if self.dataset.features > 2 else set()
+        """A slice's shading would misplace points, and on stretched axes w is not square to the line."""
+        misleading = {Layer.SHADING: self.dataset.features > 2, Layer.ARROW: self.view.stretch != 1}
+        return {layer for layer, would_mislead in misleading.items() if would_mislead}
 
     @property
     def shown_layers(self) -> set[Layer]:

@@ -6,6 +6,8 @@ import numpy as np
 
 from .dataset import Dataset, Floats
 
+MOST_STRETCH = 1e12
+
 Bounds = tuple[float, float, float, float]
 """Left, bottom, right, top."""
 
@@ -63,12 +65,24 @@ class Plane:
         return form[np.triu_indices(3)]
 
 
-def bounds_around(points: Floats, margin: float = 0.16) -> Bounds:
+def even_stretch(points: Floats) -> float:
+    """The stretch at which the points spread as far across as up."""
+    across, up = (float(np.ptp(points[:, axis])) if len(points) else 0 for axis in (0, 1))
+    return float(f"{min(max(up / across, 1 / MOST_STRETCH), MOST_STRETCH):.3g}") if across and up else 1
+
+
+def stretch_for(points: Floats) -> float:
+    """Equal scales, unless they would squeeze the points into a strip, as they do ages against incomes."""
+    stretch = even_stretch(points)
+    return 1 if 1 / 3 <= stretch <= 3 else stretch
+
+
+def bounds_around(points: Floats, margin: float = 0.16, stretch: float = 1) -> Bounds:
     """A view of these points, with the origin too if it is near."""
     if not len(points):
         return -2, -2, 6, 6
-    low = np.array([points[:, 0].min(), points[:, 1].min()])
-    high = np.array([points[:, 0].max(), points[:, 1].max()])
+    low = np.array([points[:, 0].min() * stretch, points[:, 1].min()])
+    high = np.array([points[:, 0].max() * stretch, points[:, 1].max()])
     size = float((high - low).max())
     if np.maximum(low, -high).max() <= (size / 2 or np.inf):
         low, high = np.minimum(low, 0), np.maximum(high, 0)
@@ -77,14 +91,16 @@ def bounds_around(points: Floats, margin: float = 0.16) -> Bounds:
         max(float((high - low).max()), 1e-9 * float(np.abs(high).max()), 1e-100) if (high > low).any() else 8
     )
     pad = size * margin * (1.7 if len(points) <= 12 else 1 if len(points) <= 200 else 0.5)
-    return float(low[0] - pad), float(low[1] - pad), float(high[0] + pad), float(high[1] + pad)
+    (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+    return left / stretch, bottom, right / stretch, top
 
 
 def zoomed(bounds: Bounds, factor: float, u: float, v: float) -> Bounds:
     """About (u, v). Unchanged past the point where floats could no longer tell the pixels apart."""
     left, bottom, right, top = bounds
-    if not max(1e-11 * abs(u), 1e-11 * abs(v), 1e-101) < (right - left) / factor < 1e53:
-        return bounds
+    for place, size in ((u, (right - left) / factor), (v, (top - bottom) / factor)):
+        if size < max(1e-11 * abs(place), 1e-101) if factor > 1 else size > 1e53:
+            return bounds
     return (
         u + (left - u) / factor,
         v + (bottom - v) / factor,

@@ -237,7 +237,7 @@ def _view(window: "Window") -> Entries:
         None,
         Command(tr("Everything larger"), partial(window.magnify, 1), ("Ctrl++", "Ctrl+=")),
         Command(tr("Everything smaller"), partial(window.magnify, -1), ("Ctrl+-",)),
-        Command(tr("Usual size"), partial(preferences.change, size=1), ("Ctrl+0",)),
+        Command(tr("Usual size"), partial(window.choose_size, 1), ("Ctrl+0",)),
         switch(tr("Dark theme"), "dark"),
         switch(tr("Animation"), "animation"),
         Submenu(tr("Language"), languages),

@@ -20,7 +20,7 @@ from perceptron_engine.weight_log import WeightLog
 
 from .controls.dialogs import choose_target
 from .export import sheets
-from .export.pages import Slides, figure_page
+from .export.pages import Slides, figure_page, side_by_side
 from .export.sheets import Page
 from .export.worksheet import A4, worksheet_pages
 from .i18n import tr
@@ -46,7 +46,10 @@ class Exports:
 
         figures = [v for v in self._window.findChildren(FigureView) if v.isVisible()]
         charts = [(v, v.chart) for v in self._window.findChildren(ChartView) if v.isVisible() and v.chart]
-        return [(view.accessibleName(), figure_page(view.figure)) for view in figures] + [
+        plots = [(view.accessibleName(), figure_page(view.figure)) for view in figures]
+        if len(figures) > 1:
+            plots.insert(0, (tr("Side by side"), side_by_side([view.figure for view in figures])))
+        return plots + [
             (view.accessibleName(), partial(paint_chart, chart, view.marked)) for view, chart in charts
         ]
 

@@ -28,11 +28,12 @@ class FileDialogs(QObject):
         super().__init__(window)
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
         self._import: TableImport | None = None
+        files.left_unsaved.connect(self._ask_about_left, Qt.ConnectionType.QueuedConnection)
 
     @property
     def folder(self) -> Path:
         recent = self._preferences.now.recent
-        return Path(recent[0]).parent if recent else Path.cwd()
+        return Path(recent[0]).parent if recent else Path.home()
 
     def keep_then(self, proceed: Callable[[], object]) -> None:
         """Go on, once the present work is saved or knowingly given up."""
@@ -40,8 +41,13 @@ class FileDialogs(QObject):
             proceed()
             return
         self._bench.playback.pause()
+        self._files.uncover()
         question = tr("Save the changes to {name}?", name=self._files.name)
         ask(self._window, question, {tr("Save"): partial(self.save, proceed), tr("Don’t save"): proceed})
+
+    def _ask_about_left(self, name: str) -> None:
+        answers = {tr("Save"): self._files.save_left, tr("Don’t save"): self._files.give_up_left}
+        ask(self._window, tr("Save the changes to {name}?", name=name), answers, self._bench.undo)
 
     def new(self) -> None:
         self.keep_then(lambda: self._files.start(Document()))

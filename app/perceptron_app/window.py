@@ -64,9 +64,20 @@ class Window(QMainWindow):
         if not can_draw:
             self.bench.told.emit(NO_CHINESE_FONT)
 
+    @property
+    def _is_large(self) -> bool:
+        return self.bench.is_presenting and self.bench.is_on_stage
+
+    @property
+    def _chosen_size(self) -> float:
+        return self.preferences.now.presenting_size if self._is_large else self.preferences.now.size
+
+    def choose_size(self, size: float) -> None:
+        self.preferences.change(**{"presenting_size" if self._is_large else "size": size})
+
     def _style(self, size: float) -> theme.Style:
-        choices, is_large = self.preferences.now, self.bench.is_presenting and self.bench.is_on_stage
-        scale = theme.fitting_scale(size, self.width(), self.height(), is_large)
+        choices = self.preferences.now
+        scale = theme.fitting_scale(size, self.width(), self.height(), self._is_large)
         return theme.Style(theme.DARK if choices.dark else theme.LIGHT, scale, choices.animation)
 
     def _follow(self) -> None:
@@ -75,7 +86,7 @@ class Window(QMainWindow):
             self._blank.hide()
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         wanted = (
-            self._style(self.preferences.now.size),
+            self._style(self._chosen_size),
             i18n.language(),
             bench.is_on_stage,
             bench.is_presenting,
@@ -120,10 +131,10 @@ class Window(QMainWindow):
 
     def magnify(self, steps: int) -> None:
         """From the size on screen, which the window may have capped."""
-        size, now = self.preferences.now.size, theme.current()
+        size, now = self._chosen_size, theme.current()
         sizes = theme.SIZES if steps > 0 else theme.SIZES[::-1]
         if new := next((s for s in sizes if (s - size) * steps > 0 and self._style(s) != now), None):
-            self.preferences.change(size=new)
+            self.choose_size(new)
         elif steps > 0:
             self.bench.told.emit(tr("Any larger would not fit this window."))
 

@@ -84,3 +84,10 @@ def test_the_log_and_the_moon_results_as_csv(lab, tmp_path):
     )
     assert log[-1] == ["7", "5", "3", "-2", "1", "1", "1", "-3"]
     assert (seeds[0][:2], len(seeds)) == (["seed", "updates"], 101)
+
+
+def test_two_moon_set_ups_export_as_one_figure(lab, tmp_path):
+    lab.bench.moons.compare(True)
+    lab.keys("Ctrl+2")
+    words = "".join(ElementTree.fromstring(export_plot(lab, tmp_path / "both.svg")).itertext())
+    assert words.count("test error") == 2

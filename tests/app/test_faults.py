@@ -51,6 +51,8 @@ def test_closing_during_a_job_exits_cleanly(kind, tmp_path):
         [[0, 0], [0, 0], [0, 0]],
         [[1e15, 1], [1e15 + 1, 1], [1e15 + 2, 1]],
         [[3], [4], [1]],
+        [[1e-300, 1e50], [3e-300, -1e50], [2e-300, 0]],
+        [[1e50, 1e-300], [-1e50, 3e-300], [0, 2e-300]],
     ],
 )
 @pytest.mark.parametrize(
@@ -58,9 +60,8 @@ def test_closing_during_a_job_exits_cleanly(kind, tmp_path):
 )
 @pytest.mark.filterwarnings("error")
 def test_every_panel_copes_with_extreme_points(lab, points, changes):
-    lab.bench.load_example(
-        fitted_board(Dataset.of(points, [1, 1, -1]), Settings(max_epochs=20, **changes), {})
-    )
+    dataset, settings = Dataset.of(points, [1, 1, -1]), Settings(max_epochs=20, **changes)
+    lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
     for panel, key in zip(Panel, ["Right", "Right", "F", "End", "Left", "+"], strict=True):
         lab.bench.look(panel=panel)

@@ -181,3 +181,35 @@ def test_other_points_never_get_saved_over_the_open_file(lab, tmp_path):
     lab.keys("Ctrl+S")
     lab.answer_file_dialog(tmp_path / "pasted")
     assert len(read_document(tmp_path / "week.perceptron").board.dataset) == 4
+
+
+@pytest.mark.parametrize(
+    ("answer", "in_file", "on_canvas", "is_modified"),
+    [("Save", 5, 24, False), ("Don’t save", 3, 24, False), ("Cancel", 3, 5, True)],
+)
+def test_a_preset_asks_about_the_open_files_changes(lab, tmp_path, answer, in_file, on_canvas, is_modified):
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "week")
+    lab.click_at(5, 1)
+    lab.click_at(5, 2)
+    lab.preset("Wide margin")
+    assert "Save the changes to week?" in lab.words
+    lab.click(answer)
+    assert len(read_document(tmp_path / "week.perceptron").board.dataset) == in_file
+    assert (len(lab.points), lab.window.isWindowModified()) == (on_canvas, is_modified)
+    assert lab.window.windowTitle().startswith("week" if answer == "Cancel" else "Untitled")
+
+
+def test_own_points_under_a_preset_are_what_gets_recovered_and_saved(lab, qtbot, tmp_path):
+    lab.click_at(5, 1)
+    own = lab.bench.board.dataset
+    lab.preset("XOR")
+    lab.preset("AND")
+    qtbot.waitUntil(lambda: bool(list(tmp_path.glob("home/recovery/*/*.perceptron"))), timeout=30_000)
+    (copy,) = tmp_path.glob("home/recovery/*/*.perceptron")
+    assert read_document(copy).board.dataset == own
+    lab.window.close()
+    assert lab.bench.board.dataset == own
+    lab.click("Save")
+    lab.answer_file_dialog(tmp_path / "own")
+    assert read_document(tmp_path / "own.perceptron").board.dataset == own

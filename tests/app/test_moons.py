@@ -32,7 +32,7 @@ def test_two_set_ups_share_their_seed_their_axes_and_their_epoch(lab):
     lab.drag((0, 0), (5, 5), view=first)
     assert first.figure.bounds == second.figure.bounds != before
     lab.keys("Home")
-    assert "after epoch 0 A B Error 50 % 50 %" in lab.words
+    assert "Test, epoch 0 A B Error 50 % 50 %" in lab.words
 
 
 def test_the_puzzles_are_answered_from_the_run(lab):

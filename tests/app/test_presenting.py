@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QPushButton, QTabBar, QWidget
 
@@ -118,6 +120,7 @@ def every_view(bench):
 
 
 def faults(lab):
+    yield from re.findall(r"&\w+;|</\w+>", lab.words)
     for widget in lab.visible(QWidget):
         name = getattr(widget, "text", widget.accessibleName)() or type(widget).__name__
         grows_with_data = name in (tr("Points"), tr("Gram matrix")) and len(lab.points) > 4
@@ -149,3 +152,14 @@ def test_every_view_fits(open_lab, qtbot, size, code, magnify):
         lab.settle()
         assert lab.window.size().toTuple() == size
         assert list(faults(lab)) == []
+
+
+def test_enlarging_for_the_hall_leaves_the_window_as_it_was(lab):
+    usual = theme.current().scale
+    lab.keys("F5")
+    presented = theme.fitting_scale(1, *lab.window.screen().size().toTuple(), is_presenting=True)
+    lab.qtbot.waitUntil(lambda: theme.current().scale == presented)
+    lab.keys("Ctrl++")
+    assert theme.current().scale > presented
+    lab.keys("Esc")
+    lab.qtbot.waitUntil(lambda: theme.current().scale == usual)

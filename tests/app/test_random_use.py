@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPushButton
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary
+from perceptron_app.state import editing
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.state.workbench import Tool
 from perceptron_app.text.card import step_card
@@ -49,6 +50,11 @@ class User:
         (action,) = self.chance.choices(list(weights), list(weights.values()))
         self.lab.activate()
         action()
+
+    def answer_questions(self):
+        while dialog := QApplication.activeModalWidget():
+            self.chance.choice(dialog.findChildren(QPushButton)).click()
+            self.lab.settle()
 
     def pixel(self, widget):
         return QPoint(self.chance.randrange(widget.width()), self.chance.randrange(widget.height()))
@@ -91,6 +97,7 @@ class User:
         layers = self.bench.board.view.layers_with(
             self.chance.choice(list(Layer)), self.chance.random() < 0.6
         )
+        editing.use_equal_scales(self.bench, self.chance.random() < 0.8)
         self.bench.look(panel=self.chance.choice([Panel.LOG, Panel.RULE, Panel.RULE, *Panel]), layers=layers)
 
     def preset(self):
@@ -145,7 +152,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
     fresh = Frame(trace, shown.visit, shown.is_testing)
     assert shown.visit - board.cursor.visit(trace) in (0, lab.bench.practice.is_on)
     for card in lab.visible(StepCard):
-        assert card.words.html == step_card(fresh, board)
+        assert card.words.html == step_card(fresh, board, lab.bench.proofs.verdict().current)
     for log in lab.visible(WeightLogPanel):
         assert log.model.current == fresh.updates
         assert log.model.log.cells(fresh.updates) == WeightLog(trace, tr).cells(fresh.updates)
@@ -172,6 +179,7 @@ def test_after_every_action_canvas_card_and_log_agree_with_the_engine(lab, tmp_p
         if user.chance.random() < 0.2:  # A second action before the first one's results are in.
             user.act()
         lab.settle()
+        user.answer_questions()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert_screen_agrees_with_a_fresh_run(lab)
         if not done % 100:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from driver import LEFT
 from perceptron_app.views.data_strip import DataStrip
 from perceptron_app.views.table_import import ImportDialog
+from perceptron_app.views.tools import Tools
 
 TABLE = "a,b,c,kind\n1,5,0,cat\n2,6,1,cat\n5,7,4,dog\n6,8,5,dog\n9,9,9,eel\n3,,1,cat\n"
 
@@ -25,8 +26,8 @@ def test_the_user_picks_classes_and_axes(lab, tmp_path):
     lab.click("Open")
     assert [point[-1] for point in lab.points] == [-1, -1, 1, 1, 1]
     assert lab.bench.plane.points[2].tolist() == [5, 4]
-    assert "+1: “dog, eel”" in lab.words
-    assert "(lines 7)" in lab.words
+    assert "● +1: “dog, eel” ■ −1: “cat”" in lab.words
+    assert "Line 7 was left out" in lab.words
     lab.choose(lab.find(DataStrip).axes[0], "c")
     assert lab.bench.plane.points[2].tolist() == [4, 5]
     lab.keys("End")
@@ -100,3 +101,19 @@ def test_another_sheet_can_be_chosen(lab, tmp_path):
     lab.choose(lab.find(ImportDialog).sheet, "Week 2")
     lab.click("Open")
     assert lab.points == [(5, 2, -1), (3, 4, 1)]
+
+
+def test_unlike_scales_fill_the_canvas_and_can_still_be_edited(lab, tmp_path):
+    table = "age,income,buys\n25,30000,no\n35,90000,yes\n50,40000,no\n60,120000,yes\n"
+    open_table(lab, tmp_path / "people.csv", table)
+    lab.click("Open")
+    spread = lab.pixel(60, 120_000) - lab.pixel(25, 30_000)
+    assert min(spread.x(), -spread.y()) > lab.canvas.height() / 3
+    lab.drag((50, 40_000), (45, 60_000))
+    assert lab.points[2] == (pytest.approx(45, abs=0.2), pytest.approx(60_000, abs=500), -1)
+    lab.keys("End")
+    assert "try opening the table with Standardise" in lab.words
+    lab.choose(lab.find(Tools).layers, "Equal scales on both axes")
+    assert lab.pixel(25, 0).x() == pytest.approx(lab.pixel(60, 0).x(), abs=1)
+    lab.keys("F5")
+    assert "+1: “yes”" in lab.words

@@ -21,19 +21,22 @@ class DropButton(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(False)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.widest, self._caption = widest or name, ""
+        self.widest = widest or name
+        self._captions: tuple[str, ...] = ()
         self.set_caption(name)
 
-    def set_caption(self, caption: str) -> None:
-        if caption != self._caption:
-            self._caption = caption
+    def set_caption(self, *captions: str) -> None:
+        """The first that fits is shown."""
+        if captions != self._captions:
+            self._captions = captions
             self._shorten()
 
     def _shorten(self) -> None:
         room = self.width() - self._trim() + theme.current().px(8)
-        self.setText(
-            literal(self.fontMetrics().elidedText(self._caption, Qt.TextElideMode.ElideRight, room)) + " ▾"
-        )
+        metrics = self.fontMetrics()
+        fitting = (text for text in self._captions if metrics.horizontalAdvance(text) < room)
+        text = next(fitting, metrics.elidedText(self._captions[-1], Qt.TextElideMode.ElideRight, room))
+        self.setText(literal(text) + " ▾")
 
     def _trim(self) -> int:
         return self.fontMetrics().horizontalAdvance(" ▾") + theme.current().px(28)

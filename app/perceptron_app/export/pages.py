@@ -25,6 +25,19 @@ def figure_page(figure: Figure) -> Page:
     return lambda painter, size, style: figure.paint(painter, QSizeF(size), style)
 
 
+def side_by_side(figures: list[Figure]) -> Page:
+    def paint(painter: QPainter, size: QSize, style: Style) -> None:
+        gap = style.px(6)
+        width = (size.width() + gap) / len(figures)
+        for place, figure in enumerate(figures):
+            painter.save()
+            painter.translate(place * width, 0)
+            figure.paint(painter, QSizeF(width - gap, size.height()), style.scaled(0.85))
+            painter.restore()
+
+    return paint
+
+
 @dataclass(frozen=True)
 class Slides:
     """A run on fixed axes: the figure beside its arithmetic."""

@@ -15,6 +15,7 @@ from ..i18n import later
 from ..state.stepping import epoch_scale, line_scale
 from ..state.workbench import Workbench
 from ..views.canvas import Canvas
+from ..views.data_strip import DataStrip
 from ..views.scale_bar import ScaleBar
 from ..views.scene_strip import SceneStrip
 from ..views.transport import SlimTimeline
@@ -31,9 +32,11 @@ class _Cast(NamedTuple):
 
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
-    view = bench.board.view
+    view, surface = bench.board.view, Canvas(bench)
+    canvas = box(column(DataStrip(bench, offers_axes=False), (surface, 1), gap=0), "")
+    canvas.setFocusProxy(surface)
     plots: list[QWidget] = [
-        Canvas(bench),
+        canvas,
         *([WeightSpace(bench)] if Layer.WEIGHT_SPACE in view.layers else []),
     ]
     beside: list[QWidget] = [Cards(bench)] if card else []

@@ -71,15 +71,19 @@ class Figure:
     still_key: object = None
     """Equal whenever `still` paints the same. None if that is not worth knowing."""
 
+    stretch: float = 1
     key: str = ""
     """Markup for what the window explains outside the plot. Exports print it underneath."""
+
+    def viewport(self, width: float, height: float) -> Viewport:
+        return Viewport.showing(self.bounds, width, height, self.stretch)
 
     def paint(self, painter: QPainter, size: QSizeF, style: Style) -> None:
         strip = style.px(28) if self.key else 0
         area = QRectF(style.px(8), size.height() - strip, size.width() - style.px(16), strip)
         if self.key:
             paint_fitted(painter, self.key, style, area)
-        sheet = Sheet(painter, Viewport.showing(self.bounds, size.width(), size.height() - strip), style)
+        sheet = Sheet(painter, self.viewport(size.width(), size.height() - strip), style)
         painter.setClipRect(sheet.area)
         painter.fillRect(sheet.area, QColor(style.colours.paper))
         for layer in (*self.under, *self.still, *self.over):

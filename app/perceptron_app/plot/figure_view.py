@@ -31,7 +31,7 @@ class FigureView(QWidget):
 
     @property
     def viewport(self) -> Viewport:
-        return Viewport.showing(self.figure.bounds, self.width(), self.height())
+        return self.figure.viewport(self.width(), self.height())
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure

@@ -46,7 +46,10 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, name: str = "") -> Fig
     return Figure(
         bounds,
         under=[partial(boundary.sides, score=score)],
-        still=[partial(points.markers, points=test.points, labels=test.labels), partial(grid, names=names)],
+        still=[
+            partial(points.markers, points=test.points, labels=test.labels),
+            partial(grid, names=names, is_on_top=True),
+        ],
         over=[
             partial(points.rings, points=test.points, indices=wrong),
             partial(boundary.line, score=score, role="ink", width=3.5),
@@ -57,7 +60,7 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, name: str = "") -> Fig
 
 
 def _curve_title() -> str:
-    return tr("Learning curve: the mean of {formula}", formula=maths("(d − y)²"))
+    return tr("Learning curve: mean (desired − output)²")
 
 
 def learning_chart(runs: dict[str, MoonRun]) -> Chart:

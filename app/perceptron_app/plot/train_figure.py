@@ -58,6 +58,7 @@ def train_figure(
     figure = Figure(
         board.view.bounds,
         still_key=(plane, layers, axes, board.settings.notation),
+        stretch=board.view.stretch,
         key=class_key(dataset, notation),
     )
     figure.still.append(

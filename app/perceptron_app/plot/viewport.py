@@ -1,4 +1,4 @@
-"""Between the data's plane and pixels, at one scale for both axes."""
+"""Between the data's plane and pixels."""
 
 import math
 from dataclasses import dataclass
@@ -31,31 +31,35 @@ class Viewport:
     left: float
     top: float
     zoom: float
-    """Pixels in one unit."""
+    """Pixels in one unit across."""
+    zoom_up: float
 
     @classmethod
-    def showing(cls, bounds: Bounds, width: float, height: float) -> "Viewport":
+    def showing(cls, bounds: Bounds, width: float, height: float, stretch: float = 1) -> "Viewport":
         left, bottom, right, top = bounds
         width, height = max(width, 1), max(height, 1)
-        zoom = min(width / (right - left), height / (top - bottom))
-        return cls(width, height, (left + right - width / zoom) / 2, (bottom + top + height / zoom) / 2, zoom)
+        zoom = min(width / (right - left), stretch * height / (top - bottom))
+        up = zoom / stretch
+        return cls(
+            width, height, (left + right - width / zoom) / 2, (bottom + top + height / up) / 2, zoom, up
+        )
 
     @property
     def bounds(self) -> Bounds:
-        return self.left, self.top - self.height / self.zoom, self.left + self.width / self.zoom, self.top
+        return self.left, self.top - self.height / self.zoom_up, self.left + self.width / self.zoom, self.top
 
     def pixels(self, points: Floats) -> Floats:
         pixels = np.empty(points.shape)
         pixels[:, 0] = (points[:, 0] - self.left) * self.zoom
-        pixels[:, 1] = (self.top - points[:, 1]) * self.zoom
+        pixels[:, 1] = (self.top - points[:, 1]) * self.zoom_up
         return pixels
 
     def pixel(self, u: float, v: float) -> QPointF:
-        x, y = (u - self.left) * self.zoom, (self.top - v) * self.zoom
+        x, y = (u - self.left) * self.zoom, (self.top - v) * self.zoom_up
         return QPointF(min(_FAR, max(-_FAR, x)), min(_FAR, max(-_FAR, y)))
 
     def place(self, pixel: QPointF) -> tuple[float, float]:
-        return self.left + pixel.x() / self.zoom, self.top - pixel.y() / self.zoom
+        return self.left + pixel.x() / self.zoom, self.top - pixel.y() / self.zoom_up
 
     def holds(self, pixels: Floats, margin: float = 0) -> np.ndarray:
         x, y = pixels.T
@@ -65,5 +69,5 @@ class Viewport:
 
     def panned(self, shift: QPointF) -> Bounds:
         left, bottom, right, top = self.bounds
-        du, dv = -shift.x() / self.zoom, shift.y() / self.zoom
+        du, dv = -shift.x() / self.zoom, shift.y() / self.zoom_up
         return left + du, bottom + dv, right + du, top + dv

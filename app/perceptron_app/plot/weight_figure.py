@@ -38,7 +38,7 @@ def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame) -> None:
         if index in tested:
             boundary.line(sheet, score, "focus", 9)
         boundary.line(sheet, score, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
-        segment, inward = boundary.clip(sheet.view, score)[1], boundary.direction(score)
+        segment, inward = boundary.clip(sheet.view, score)[1], boundary.direction(sheet.view, score)
         if segment and inward and (is_few or index in tested):
             if segment.y1() < segment.y2():
                 segment.setPoints(segment.p2(), segment.p1())

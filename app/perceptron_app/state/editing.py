@@ -1,10 +1,10 @@
 """Edits to the points that menus and buttons share."""
 
 from perceptron_engine.books import following
-from perceptron_engine.dataset import Dataset
+from perceptron_engine.dataset import Dataset, Floats
 from perceptron_engine.document import Board, Cursor, Text, View
 from perceptron_engine.hands_on import with_pick
-from perceptron_engine.plane import Plane, bounds_around
+from perceptron_engine.plane import Plane, bounds_around, even_stretch, stretch_for
 from perceptron_engine.reasons import Refusal
 from perceptron_engine.settings import MAX_SEED, Settings
 from perceptron_engine.trace import Unit
@@ -13,13 +13,23 @@ from ..i18n import explain
 from .workbench import Workbench
 
 
-def fitted_board(dataset: Dataset, settings: Settings, title: Text, axes: tuple[int, int] = (0, 1)) -> Board:
+def _fitted(view: View, points: Floats, stretch: float) -> View:
+    return view.but(bounds=bounds_around(points, stretch=stretch), stretch=stretch)
+
+
+def fitted_board(
+    dataset: Dataset,
+    settings: Settings,
+    title: Text,
+    axes: tuple[int, int] = (0, 1),
+    may_stretch: bool = False,
+) -> Board:
     """A board for new data, with a view that holds it and a grid that suits its size."""
-    bounds = bounds_around(Plane(dataset, axes).points)
-    snap = 0.5 if 4 < max(bounds[2] - bounds[0], bounds[3] - bounds[1]) < 40 and len(dataset) <= 30 else 0
-    return Board(
-        title=title, dataset=dataset, settings=settings, view=View(axes=axes, bounds=bounds, snap=snap)
-    )
+    points = Plane(dataset, axes).points
+    view = _fitted(View(axes=axes), points, stretch_for(points) if may_stretch else 1)
+    left, bottom, right, top = view.bounds
+    snaps = 4 < max(right - left, top - bottom) < 40 and len(dataset) <= 30 and view.stretch == 1
+    return Board(title=title, dataset=dataset, settings=settings, view=view.but(snap=0.5 if snaps else 0))
 
 
 def for_other_points(settings: Settings) -> Settings:
@@ -27,18 +37,27 @@ def for_other_points(settings: Settings) -> Settings:
     return following(Settings(), settings.notation)
 
 
+def _show(bench: Workbench, view: View) -> None:
+    bench.adjust(bench.document.but(board=bench.board.but(view=view)))
+
+
 def fit(bench: Workbench) -> None:
-    bench.look(bounds=bounds_around(bench.plane.points))
+    _show(bench, _fitted(bench.board.view, bench.plane.points, bench.board.view.stretch))
+
+
+def use_equal_scales(bench: Workbench, wanted: bool) -> None:
+    points = bench.plane.points
+    _show(bench, _fitted(bench.board.view, points, 1 if wanted else even_stretch(points)))
 
 
 def show_axes(bench: Workbench, across: int, up: int) -> None:
-    plane = Plane(bench.board.dataset, (across, up))
-    bench.look(axes=(across, up), bounds=bounds_around(plane.points))
+    points = Plane(bench.board.dataset, (across, up)).points
+    _show(bench, _fitted(bench.board.view.but(axes=(across, up)), points, stretch_for(points)))
 
 
 def clear(bench: Workbench) -> None:
     board = bench.board
-    view = board.view if board.dataset.features == 2 else View()
+    view = board.view if board.dataset.features == 2 and board.view.stretch == 1 else View()
     bench.load_board(Board(settings=for_other_points(board.settings), view=view, cursor=Cursor()))
 
 
@@ -47,7 +66,7 @@ def redraw(bench: Workbench) -> None:
     if board.recipe:
         recipe = board.recipe.but(seed=(board.recipe.seed + 1) % MAX_SEED)
         dataset = recipe.draw()
-        view = board.view.but(bounds=bounds_around(Plane(dataset, board.view.axes).points))
+        view = _fitted(board.view, Plane(dataset, board.view.axes).points, board.view.stretch)
         bench.load_board(board.but(recipe=recipe, dataset=dataset, view=view))
 
 

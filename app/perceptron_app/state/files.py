@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_engine.document import Document, Page
+from perceptron_engine.document import Board, Document, Page
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.progress import Progress
 from perceptron_engine.reasons import Refusal
@@ -22,8 +22,23 @@ from .workbench import Workbench
 T = TypeVar("T")
 
 
+class _LeftFile(NamedTuple):
+    path: Path
+    kept: object
+    document: Document
+
+
+class _Covered(NamedTuple):
+    """The user's own unsaved points, and the example that is on the canvas in their place."""
+
+    own: Board
+    example: Board
+
+
 class Files(QObject):
     changed = Signal()
+    left_unsaved = Signal(str)
+    """The name of a file whose unsaved changes other points have just displaced."""
 
     def __init__(self, bench: Workbench, preferences: Preferences, home: Path) -> None:
         super().__init__(bench)
@@ -31,8 +46,9 @@ class Files(QObject):
         self.path: Path | None = None
         self._kept: object = bench.document.work
         """The work as it stands in the file."""
-        self._left: tuple[Path, object] | None = None
-        """The file that other points have displaced, and its work. Undo leads back to it."""
+        self._left: _LeftFile | None = None
+        """The file that other points have displaced. Undo leads back to it."""
+        self._covered: _Covered | None = None
         self.is_modified = False
         self._slot = new_slot(home)
         self._copied: object = None
@@ -49,7 +65,7 @@ class Files(QObject):
     def start(self, document: Document, path: Path | None = None, is_kept: bool = True) -> None:
         """Begin other work. Undo stops here, or it would put old work under the new file's name."""
         self._bench.lesson.stop()
-        self._left = None
+        self._left = self._covered = None
         self.path, self._kept = path, document.work if is_kept else None
         self._bench.load(document)
         self._bench.history.clear()
@@ -85,7 +101,8 @@ class Files(QObject):
         document = self._bench.lesson.own
 
         def saved(_: None) -> None:
-            self.path, self._kept, self._left = path, document.work, None
+            self.path, self._kept = path, document.work
+            self._left = self._covered = None
             self._preferences.remember(path)
             self._follow()
             self.changed.emit()
@@ -95,8 +112,46 @@ class Files(QObject):
                 )
             then()
 
+        self._write(path, document, saved)
+
+    def save_left(self) -> None:
+        """Save the changes that `left_unsaved` told of."""
+        if left := self._left:
+
+            def saved(_: None) -> None:
+                if self._left is left:
+                    self._left = left._replace(kept=left.document.work)
+                    self.give_up_left()
+
+            self._write(left.path, left.document, saved)
+
+    def give_up_left(self) -> None:
+        if self._is_covered:
+            self._covered, self._kept = None, self._bench.document.work
+            self._follow()
+
+    def uncover(self) -> None:
+        """Before asking whether to save, show the points that would be lost rather than the example."""
+        if self._is_covered:
+            document = self._at_stake
+            self._bench.lesson.stop()
+            self._bench.load(document)
+
+    @property
+    def _is_covered(self) -> bool:
+        board, example = self._bench.lesson.own.board, self._covered and self._covered.example
+        return bool(example and board.dataset is example.dataset and board.settings == example.settings)
+
+    @property
+    def _at_stake(self) -> Document:
+        document = self._bench.lesson.own
+        if self._covered and self._is_covered:
+            return document.but(page=Page.TRAIN, board=self._covered.own)
+        return document
+
+    def _write(self, path: Path, document: Document, then: Callable[[None], None]) -> None:
         self._submit(
-            "save", later("Saving"), lambda job: write_atomically(path, encode(document, job.report)), saved
+            "save", later("Saving"), lambda job: write_atomically(path, encode(document, job.report)), then
         )
 
     def export(self, path: Path, make: Callable[[Progress], Iterable[bytes]]) -> None:
@@ -134,18 +189,25 @@ class Files(QObject):
         """Save must not put other points over the open file, unless they are for its lesson."""
         if self._bench.lesson.is_on or before.scenes:
             return
-        was_kept = before.work == self._kept
-        if self.path:
-            self._left, self.path = (self.path, self._kept), None
+        was_kept, path, covered = before.work == self._kept, self.path, self._covered
+        if path:
+            self._left, self.path = _LeftFile(path, self._kept, before), None
+        self._covered = None
+        was_browsing = covered and before.board.dataset is covered.example.dataset
+        own = covered.own if covered and was_browsing else before.board
+        if is_example and not was_kept and not own.note:  # Only untouched presets have a note.
+            self._covered = _Covered(own, self._bench.board)
         # Browsing the examples is nothing to be asked about.
         self._kept = self._bench.document.work if is_example and was_kept else None
         self._follow()
         self.changed.emit()
+        if path and not was_kept:
+            self.left_unsaved.emit(path.stem)
 
     def _follow(self) -> None:
         work = self._bench.lesson.own.work
-        if self._left and work == self._left[1]:
-            (self.path, self._kept), self._left = self._left, None
+        if self._left and work in (self._left.kept, self._left.document.work):
+            self.path, self._kept, self._left = self._left.path, self._left.kept, None
             self.changed.emit()
         if work == self._kept:
             self._kept = work  # Comparing the same objects next time costs nothing.
@@ -166,8 +228,8 @@ class Files(QObject):
         if "recovery" in self._bench.worker.jobs:  # Let it finish, or steady editing would never be copied.
             self._copy_timer.start()
             return
-        document, slot, path = self._bench.lesson.own, self._slot, self.path
-        self._copied = (document.work, document.page)
+        document, slot, path = self._at_stake, self._slot, self.path
+        self._copied = (self._bench.lesson.own.work, self._bench.lesson.own.page)
         self._bench.worker.submit(
             Job("recovery", lambda job: slot.write(document, path, job.report), lambda _: None, self._warn)
         )

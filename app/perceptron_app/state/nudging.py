@@ -1,6 +1,7 @@
 """What the mouse does on the canvas, from the keyboard."""
 
 import math
+from fractions import Fraction
 
 from perceptron_engine.numerals import exact
 from perceptron_engine.plane import zoomed
@@ -8,9 +9,12 @@ from perceptron_engine.plane import zoomed
 from .workbench import Workbench
 
 
-def _stride(bench: Workbench) -> float:
-    left, _, right, _ = bench.board.view.bounds
-    return bench.board.view.snap or float(f"1e{math.floor(math.log10((right - left) / 20))}")
+def _strides(bench: Workbench) -> list[Fraction]:
+    """Across, and up."""
+    view = bench.board.view
+    width = view.bounds[2] - view.bounds[0]
+    sizes = (width, width * view.stretch)
+    return [exact(view.snap or float(f"1e{math.floor(math.log10(size / 20))}")) for size in sizes]
 
 
 def select_next(bench: Workbench, by: int) -> None:
@@ -19,11 +23,11 @@ def select_next(bench: Workbench, by: int) -> None:
 
 
 def add_at_centre(bench: Workbench, label: int) -> None:
-    board, stride = bench.board, exact(_stride(bench))
+    board = bench.board
     left, bottom, right, top = board.view.bounds
     u, v = (
         float(round(exact((low + high) / 2) / stride) * stride)
-        for low, high in ((left, right), (bottom, top))
+        for low, high, stride in zip((left, bottom), (right, top), _strides(bench), strict=True)
     )
     bench.edit_board(board.with_points(board.dataset.added(bench.plane.embed(u, v), label)))
     bench.select(len(board.dataset))
@@ -34,11 +38,11 @@ def shift(bench: Workbench, across: int, up: int) -> None:
     board, index = bench.board, bench.selected
     if index is None:
         left, bottom, right, top = board.view.bounds
-        du, dv = across * (right - left) / 10, up * (right - left) / 10
+        du, dv = across * (right - left) / 10, up * (top - bottom) / 10
         bench.look(bounds=(left + du, bottom + dv, right + du, top + dv))
         return
-    places = zip(bench.plane.points[index].tolist(), (across, up), strict=True)
-    u, v = (float(exact(place) + steps * exact(_stride(bench))) for place, steps in places)
+    places = zip(bench.plane.points[index].tolist(), (across, up), _strides(bench), strict=True)
+    u, v = (float(exact(place) + steps * stride) for place, steps, stride in places)
     bench.edit_board(
         board.with_points(board.dataset.moved(index, bench.plane.embed(u, v, board.dataset.points[index])))
     )

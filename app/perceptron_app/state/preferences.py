@@ -12,6 +12,7 @@ from perceptron_engine.reasons import Refusal
 from .storage import write_atomically
 
 _MOST_RECENT = 8
+Size = Annotated[float, msgspec.Meta(ge=0.7, le=3)]
 
 
 class Choices(msgspec.Struct, frozen=True):
@@ -20,7 +21,8 @@ class Choices(msgspec.Struct, frozen=True):
     """None follows the system."""
     dark: bool = False
     animation: bool = True
-    size: Annotated[float, msgspec.Meta(ge=0.7, le=3)] = 1
+    size: Size = 1
+    presenting_size: Size = 1
 
 
 class Preferences(QObject):

@@ -163,13 +163,16 @@ class TableImport(QObject):
                         tuple(f"z({name})" for name in names),
                         dataset.class_names,
                     )
-                return Outcome(fitted_board(dataset, settings, {"en": self.name}, axes), selection.skipped)
+                board = fitted_board(dataset, settings, {"en": self.name}, axes, may_stretch=True)
+                return Outcome(board, selection.skipped)
 
             self.outcome.request((guess.table, choice, axes), work)
             self.changed.emit()
 
 
 def skipped_rows(skipped: tuple[int, ...]) -> str:
+    if len(skipped) == 1:
+        return tr("Line {line} was left out for a missing or unreadable cell.", line=skipped[0])
     lines = ", ".join(map(str, skipped[:12])) + ", …" * (len(skipped) > 12)
     return tr(
         "Rows left out for a missing or unreadable cell: {count:,} (lines {lines}).",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.dataset import DataReason
 from perceptron_engine.document import Board
 from perceptron_engine.frame import Frame
@@ -20,7 +21,18 @@ from .rules import AbsoluteWorking, BatchWorking, absolute_rule, batch_rule
 RULE = "<hr>"
 
 
-def outcome(trace: Trace) -> str:
+def _beyond_the_limit(verdict: Verdict | None, is_stretched: bool) -> str:
+    if isinstance(verdict, Overlap):
+        return tr("The points are not separable, so some will always be wrong.")
+    if not isinstance(verdict, Separable):
+        return tr("That proves nothing about separability.")
+    advice = tr("The points are separable, so the run only needs longer.")
+    if is_stretched:
+        advice += " " + tr("Unlike scales slow it down: try opening the table with Standardise.")
+    return advice
+
+
+def outcome(trace: Trace, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
     if trace.stop is Stop.CONVERGED:
         head = tr("Converged.")
         rest = tr(
@@ -34,7 +46,7 @@ def outcome(trace: Trace) -> str:
         rest = tr("These weights came before, so this run never ends.")
     else:
         head = tr("Stopped at the limit.")
-        rest = tr("Epochs: {epochs:,}. That proves nothing about separability.", epochs=trace.epochs)
+        rest = tr("Epochs: {epochs:,}.", epochs=trace.epochs) + " " + _beyond_the_limit(verdict, is_stretched)
         if not trace.can_continue:
             rest += " " + tr("A run holds about 20 million corrections or 10 million epochs.")
     return f"<b>{head}</b> {rest}"
@@ -80,7 +92,7 @@ def _question(frame: Frame) -> str:
     return tr("Is any point a mistake?") if frame.trace.is_batch else tr("Is this a mistake?")
 
 
-def step_card(frame: Frame, board: Board) -> str:
+def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
@@ -94,7 +106,12 @@ def step_card(frame: Frame, board: Board) -> str:
         html += quiet(tr("No mistake, so no correction.")) + arithmetic(
             weights_text(step.after, working.notation)
         )
-    return html + RULE + paragraph(outcome(frame.trace) if frame.at_end else working.remark())
+    is_stretched = board.view.stretch != 1
+    return (
+        html
+        + RULE
+        + paragraph(outcome(frame.trace, verdict, is_stretched) if frame.at_end else working.remark())
+    )
 
 
 def practice_card(frame: Frame, is_correcting: bool, hint: str, was_right: bool) -> str:

@@ -53,7 +53,7 @@ def results_table(trials: Trials, epoch: int) -> str:
         [tr("Bound on updates"), *bounds],
     ]
     testing = [
-        [f"<b>{tr('Test, after epoch {epoch:,}', epoch=epoch)}</b>", *trials],
+        [f"<b>{tr('Test, epoch {epoch:,}', epoch=epoch)}</b>", *trials],
         line(
             tr("Error"), lambda run: f"<b>{percent(run.test_error(run.trace.weights_after_epoch(epoch)))}</b>"
         ),

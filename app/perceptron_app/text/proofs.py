@@ -97,6 +97,13 @@ def _separator(verdict: Separable, notation: Notation) -> str:
     html += arithmetic(weights_text(verdict.widest, notation))
     margin = short(root(1 / norm_squared(verdict.widest.w)))
     html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=maths(margin)))
+    if notation.settings.bias:
+        html += quiet(
+            tr(
+                "Novikoff’s γ is another margin: it counts b in the length, so that {formula}.",
+                formula=maths("‖(w, b)‖ = 1"),
+            )
+        )
     if not verdict.is_exact:
         html += quiet(tr("Past ten features the margin is approximate. The best may be wider."))
     if samples.features > 2:

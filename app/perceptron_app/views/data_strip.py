@@ -15,8 +15,9 @@ from ..text.caption import class_key
 
 
 class DataStrip(Panel):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, offers_axes: bool = True) -> None:
         super().__init__(bench)
+        self._offers_axes = offers_axes
         self.classes = FittedText(self.look, tr("Classes"))
         names = (tr("Across"), tr("Up"))
         self.axes = [Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(names)]
@@ -49,6 +50,7 @@ class DataStrip(Panel):
         for chooser, axis in zip(self.axes, board.view.axes, strict=True):
             chooser.set_options(dict(enumerate(names)))
             chooser.show_value(axis)
+        has_choice = self._offers_axes and dataset.features > 2
         for part in self._axis_parts:
-            part.setVisible(dataset.features > 2)
-        self.setVisible(bool(legend) or dataset.features > 2)
+            part.setVisible(has_choice)
+        self.setVisible(bool(legend) or has_choice)

@@ -54,7 +54,7 @@ class GramModel(QAbstractTableModel):
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
             if (place := (index.row(), index.column())) not in self._entries:
-                self._entries[place] = readable(gram(self.frame.samples, *place), 5)
+                self._entries[place] = readable(gram(self.frame.samples, *place), 7)
             return self._entries[place]
         if role == tables.BACKGROUND and index.row() == self.active:
             return self._lit
@@ -110,7 +110,7 @@ class DualPanel(Panel):
             self.words.show_html(rebuilt_weights(frame) if frame else "")
             count = self.model.rowCount()
             is_short = all(len(self.model.index(i, i).data()) < 5 for i in range(min(count, 10)))
-            header, width = self.table.horizontalHeader(), self.look.px(54 if is_short else 92)
+            header, width = self.table.horizontalHeader(), self.look.px(54 if is_short else 104)
             if header.defaultSectionSize() != width:  # Setting it visits every column.
                 header.setDefaultSectionSize(width)
             self.table.verticalHeader().setFixedWidth(

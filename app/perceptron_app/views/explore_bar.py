@@ -61,8 +61,7 @@ class ExploreBar(Panel):
 
     def _open_proof(self) -> None:
         self.bench.retry()
-        is_open = self.bench.board.view.panel is document.Panel.PROOFS
-        self.bench.look(panel=document.Panel.LOG if is_open else document.Panel.PROOFS)
+        self.bench.look(panel=document.Panel.PROOFS)
 
     def _objection(self, lift: Lift) -> str:
         try:

@@ -95,10 +95,8 @@ class PresetButton(Panel):
 
     def refresh(self) -> None:
         title = wording(self.bench.board.title)
-        is_short_preset = self.bench.board.note and len(title) <= 11
-        self.button.set_caption(
-            tr("Presets: {title}", title=title) if is_short_preset else title or tr("Presets")
-        )
+        in_full = [tr("Presets: {title}", title=title)] if self.bench.board.note else []
+        self.button.set_caption(*in_full, title or tr("Presets"))
 
 
 def open_gallery(bench: Workbench, under: QWidget) -> None:

@@ -56,6 +56,10 @@ class Tools(Panel):
         for layer, action in self._layer_actions.items():
             action.setCheckable(True)
             action.triggered.connect(partial(self._toggle_layer, layer))
+        menu.addSeparator()
+        self._equal_scales = menu.addAction(tr("Equal scales on both axes"))
+        self._equal_scales.setCheckable(True)
+        self._equal_scales.triggered.connect(self._toggle_scales)
         self.fit = button(tr("Fit"), partial(editing.fit, bench), tr("Show all the points (F)"))
         drawing = row(leading, *self.add.values(), *self.tools.values(), None, gap=5)
         self.setLayout(row(FoldingRow(drawing, row(self.snap, self.layers, self.fit, gap=5))))
@@ -69,6 +73,9 @@ class Tools(Panel):
         view = self.bench.board.view
         self.bench.look(layers=view.layers_with(layer, layer not in view.layers))
 
+    def _toggle_scales(self) -> None:
+        editing.use_equal_scales(self.bench, self.bench.board.view.stretch != 1)
+
     def refresh(self) -> None:
         bench, view = self.bench, self.bench.board.view
         for y, widget in self.add.items():
@@ -77,6 +84,7 @@ class Tools(Panel):
         for tool, widget in self.tools.items():
             widget.setChecked(bench.tool is tool)
         self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
+        self._equal_scales.setChecked(view.stretch == 1)
         for layer, action in self._layer_actions.items():
             action.setChecked(layer in bench.board.shown_layers)
             action.setEnabled(layer not in bench.board.implied_layers | bench.board.barred_layers)

@@ -22,10 +22,11 @@ def straight(constant: float, du: float, dv: float) -> Floats:
     return np.array([constant, du, dv, 0, 0, 0], float)
 
 
-def direction(score: Floats) -> QPointF | None:
+def direction(view: Viewport, score: Floats) -> QPointF | None:
     """The unit vector, in pixels, in which the score rises."""
-    length = math.hypot(score[1], score[2])
-    return QPointF(score[1] / length, -score[2] / length) if length else None
+    across, up = score[1], score[2] * (view.zoom / view.zoom_up)
+    length = math.hypot(across, up)
+    return QPointF(across / length, -up / length) if length else None
 
 
 def clip(view: Viewport, score: Floats) -> tuple[list[QPointF], QLineF | None]:
@@ -70,7 +71,7 @@ def line(sheet: Sheet, score: Floats, role: str | QColor, width: float, dashes: 
 
 def normal_arrow(sheet: Sheet, score: Floats, name: str, backed: bool) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
-    segment, rising = clip(sheet.view, score)[1], direction(score)
+    segment, rising = clip(sheet.view, score)[1], direction(sheet.view, score)
     if segment and rising and not score[3:].any():
         # From the same end whichever way the line was clipped, so that the arrow does not jump.
         first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
@@ -81,7 +82,7 @@ def normal_arrow(sheet: Sheet, score: Floats, name: str, backed: bool) -> None:
 
 def pointer(sheet: Sheet, score: Floats) -> None:
     """Points the way to a line that is out of view."""
-    (positive, segment), rising = clip(sheet.view, score), direction(score)
+    (positive, segment), rising = clip(sheet.view, score), direction(sheet.view, score)
     if segment or not rising or score[3:].any():
         return
     toward, centre = -rising if positive else rising, sheet.area.center()

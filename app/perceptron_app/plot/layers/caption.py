@@ -1,4 +1,4 @@
-"""A box of text, in whichever corner hides the fewest points."""
+"""A box of text, in whichever corner hides the fewest points and axis names."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -10,6 +10,13 @@ from ..figure import Sheet
 from ..rich_text import laid_out, paint_document
 
 
+def _axis_names(sheet: Sheet) -> Floats:
+    """About where the grid writes them."""
+    origin, view, inset = sheet.view.pixel(0, 0), sheet.view, 30 * sheet.scale
+    x, y = np.clip([origin.x() + inset, origin.y()], inset, [view.width - inset, view.height - 1.5 * inset])
+    return np.array([[x, inset / 2], [view.width - inset, y]])
+
+
 def caption_box(sheet: Sheet, html: str, points: Floats) -> None:
     gap, padding = 10 * sheet.scale, QPointF(13, 7) * sheet.scale
     room = sheet.view.width - 2 * (gap + padding.x())
@@ -17,13 +24,16 @@ def caption_box(sheet: Sheet, html: str, points: Floats) -> None:
     if document.size().width() > room:
         document = laid_out(html, sheet.style.scaled(max(0.75, room / document.size().width())), room)
     size = QSizeF(document.idealWidth() + 2 * padding.x(), document.size().height() + 2 * padding.y())
-    x, y = sheet.view.pixels(points[:: len(points) // 500 + 1]).T
+    pixels = np.vstack([sheet.view.pixels(points[:: len(points) // 500 + 1]), _axis_names(sheet)])
+    x, y = pixels.T
+    worth = np.append(np.ones(len(pixels) - 2), [0.4, 0.4])
 
-    def hidden(corner: tuple[bool, bool]) -> int:
+    def hidden(corner: tuple[bool, bool]) -> float:
         # A fixed patch rather than the box itself, so that the box stays put as its text changes.
-        inward = (sheet.view.width - x if corner[0] else x, sheet.view.height - y if corner[1] else y)
-        near = (inward[0] < 350 * sheet.scale) & (inward[1] < 150 * sheet.scale)
-        return int(np.count_nonzero(near & (inward[0] > 0) & (inward[1] > 0)))
+        across = sheet.view.width - x if corner[0] else x
+        down = sheet.view.height - 2 * gap - y if corner[1] else y
+        near = (across < 390 * sheet.scale) & (down < 125 * sheet.scale)
+        return float(worth[near & (across > 0) & (down > 0)].sum())
 
     right, low = min([(True, False), (False, False), (True, True), (False, True)], key=hidden)
     left = sheet.view.width - gap - size.width() if right else gap

@@ -18,7 +18,7 @@ def _generator(view: Viewport, score: Floats) -> Any:
 
     # The grid reaches past the edges, so that a filled region's outline stays out of sight.
     x, y = (np.arange(-1.5 * _CELL, side + 2 * _CELL, _CELL) for side in (view.width, view.height))
-    u, v = view.left + x / view.zoom, (view.top - y / view.zoom)[:, np.newaxis]
+    u, v = view.left + x / view.zoom, (view.top - y / view.zoom_up)[:, np.newaxis]
     one, du, dv, duu, duv, dvv = score / np.abs(score).max()
     values = (one + du * u + duu * u * u) + (dv * v + dvv * v * v) + duv * u * v
     return contour_generator(x, y, values, line_type="Separate", fill_type="OuterOffset")

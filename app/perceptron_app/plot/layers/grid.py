@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QMarginsF, QPointF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from perceptron_engine.numerals import readable
@@ -17,8 +17,14 @@ def _ticks(low: float, high: float, step: float) -> list[float]:
     return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True, is_captioned: bool = False) -> None:
-    """`names` is markup for the ends of the two axes."""
+def grid(
+    sheet: Sheet,
+    names: tuple[str, str],
+    lines: bool = True,
+    is_captioned: bool = False,
+    is_on_top: bool = False,
+) -> None:
+    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing."""
     view, scale, colours = sheet.view, sheet.scale, sheet.colours
     left, bottom, right, top = view.bounds
     metrics = QFontMetricsF(sheet.style.font())
@@ -26,6 +32,8 @@ def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True, is_captioned:
     widest = max(metrics.horizontalAdvance(readable(snapped(end, step), 14)) for end in (left, right))
     step = max(step, round_step((widest + 16 * scale) / view.zoom))
     across = [(u, view.pixel(u, 0).x()) for u in _ticks(left, right, step)]
+    if view.zoom_up != view.zoom:
+        step = round_step(52 * scale / view.zoom_up)
     up = [(v, view.pixel(0, v).y()) for v in _ticks(bottom, top, step)]
 
     sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -44,15 +52,22 @@ def grid(sheet: Sheet, names: tuple[str, str], lines: bool = True, is_captioned:
     painter = sheet.painter
     painter.setFont(sheet.style.font())
     painter.setPen(QColor(colours.quiet))
+
+    def write(left: float, y: float, text: str) -> None:
+        if is_on_top:
+            painter.fillRect(metrics.tightBoundingRect(text).translated(left, y) + backing, paper)
+        painter.drawText(QPointF(left, y), text)
+
+    backing, paper = QMarginsF(2, 2, 2, 2) * scale, tinted(colours.paper, 0.8)
     for u, x in across:
         width = metrics.horizontalAdvance(text := readable(u, 14))
         clear = x + width / 2 < edge - column or x - width / 2 > edge
         if (u or not bottom < 0 < top) and width / 2 < x < view.width - width / 2 and clear:
-            painter.drawText(QPointF(x - width / 2, baseline), text)
+            write(x - width / 2, baseline, text)
     for v, y in up:
         if 10 * scale < y < view.height - 10 * scale and abs(y + 5 * scale - baseline) > 12 * scale:
             text = readable(v, 14)
-            painter.drawText(QPointF(edge - metrics.horizontalAdvance(text), y + 5 * scale), text)
+            write(edge - metrics.horizontalAdvance(text), y + 5 * scale, text)
     name_y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
     sheet.text(names[0], QPointF(view.width, name_y), colours.quiet, 16)
     half = laid_out(names[1], sheet.style, size=16).size().width() / 2

@@ -31,7 +31,8 @@ class Pointer:
 
     def distances(self, pixel: QPointF) -> Floats:
         (u, v), points = self.view.place(pixel), self.bench.plane.points
-        return np.asarray(np.sqrt((points[:, 0] - u) ** 2 + (points[:, 1] - v) ** 2) * self.view.zoom)
+        x, y = (points[:, 0] - u) * self.view.zoom, (points[:, 1] - v) * self.view.zoom_up
+        return np.asarray(np.sqrt(x * x + y * y))
 
     def point_at(self, pixel: QPointF) -> int | None:
         distances = self.distances(pixel)
@@ -52,9 +53,11 @@ class Pointer:
     def place(self, pixel: QPointF, snap: bool = True) -> tuple[float, float]:
         """On the grid, or else with just enough decimals to stay within a few pixels."""
         step = self.bench.board.view.snap if snap else 0
-        step = step or 10.0 ** math.floor(math.log10(8 * self.scale / self.view.zoom))
-        u, v = self.view.place(pixel)
-        return snapped(u, step), snapped(v, step)
+        u, v = (
+            snapped(place, step or 10.0 ** math.floor(math.log10(8 * self.scale / zoom)))
+            for place, zoom in zip(self.view.place(pixel), (self.view.zoom, self.view.zoom_up), strict=True)
+        )
+        return u, v
 
 
 class Gesture:

@@ -21,7 +21,7 @@ def handles(pointer: Pointer) -> tuple[Place, Place]:
         return bench.handles[1]
     w = np.array([*map(float, (settings.w0 or (0,) * features)[:features]), float(settings.b0)])
     score = bench.plane.restrict(w, [])
-    line, rising = boundary.clip(view, score)[1], boundary.direction(score)
+    line, rising = boundary.clip(view, score)[1], boundary.direction(view, score)
     if line and rising:
         if rising.x() * line.dy() < rising.y() * line.dx():  # The positive side must be on the left.
             line = QLineF(line.p2(), line.p1())
