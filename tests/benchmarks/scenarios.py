@@ -5,6 +5,7 @@ import random
 import resource
 import sys
 import time
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -19,12 +20,13 @@ from perceptron_app.export.pages import Slides
 from perceptron_app.plot.train_figure import NO_EVIDENCE
 from perceptron_app.runtime import share_the_interpreter
 from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.playback import SPEEDS
 from perceptron_app.views.canvas import Canvas
 from perceptron_app.window import Window
 from perceptron_engine.document import Page
 from perceptron_engine.experiments import Study
 from perceptron_engine.moons import MoonSetup, draw_moons
-from perceptron_engine.settings import Settings
+from perceptron_engine.settings import Order, Settings
 from perceptron_engine.trace import Unit
 
 
@@ -170,6 +172,34 @@ def save(window, folder):
     return gaps(window.bench, lambda: window.files.save(path, partial(window.dialogs.open, path)))
 
 
+def playing_through(bench, dataset, settings):
+    """Loading, training, the verdict, and then a few seconds of playback."""
+    played = []
+
+    def start():
+        bench.load_example(fitted_board(dataset, settings, {}))
+        wait_until(lambda: bench.frame)
+        bench.playback.to_visit(bench.frame.trace.visits // 2)
+        bench.playback.set_speed(max(SPEEDS))
+        bench.playback.toggle()
+        QTimer.singleShot(3000, lambda: (bench.playback.pause(), played.append(True)))
+
+    return gaps(bench, start, lambda: played)
+
+
+def ties(window, folder):
+    from growth import tied
+
+    settings = Settings(eta=Fraction(1, 10), order=Order.SHUFFLE, max_epochs=400_000)
+    return playing_through(window.bench, tied(50), settings)
+
+
+def wide(window, folder):
+    from training_speed import noisy_table
+
+    return playing_through(window.bench, noisy_table(10_000, 784, 0, 255), Settings())
+
+
 def compile_(window, folder):
     return gaps(window.bench, lambda: (window.bench.warm_up(), window.bench.playback.toggle()))
 
@@ -190,7 +220,7 @@ if __name__ == "__main__":
         json.dumps(
             {
                 work.__name__.rstrip("_"): work
-                for work in (frames, million, sweep, import_, export, save, compile_)
+                for work in (frames, million, sweep, import_, export, save, ties, wide, compile_)
             }[name](main, folder)
         )
     )

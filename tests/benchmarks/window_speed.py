@@ -32,6 +32,15 @@ plot.resize(1280, 720)
 plot.show()
 app.exec()
 """
+STALLS = {
+    "sweep": "a sweep",
+    "import": "importing a million rows",
+    "export": "a GIF of 100 steps",
+    "save": "saving and opening a million points",
+    "ties": "a long tie-heavy run",
+    "wide": "a run on 10,000 × 784 features",
+    "compile": "the first compile",
+}
 
 
 def environment(folder):
@@ -83,11 +92,11 @@ def measure():
         ):
             yield name, f"{cost / frame:.1f} frames ({cost:.1f} ms)"
         yield "Peak memory, a million points", f"{big['megabytes']:.0f} MB with {big['updates']:,} updates"
-        for name in ("sweep", "import", "export", "save", "compile"):
+        for name, work in STALLS.items():
             cache = {"NUMBA_CACHE_DIR": str(Path(folder, "cold"))} if name == "compile" else {}
             gaps = scenario(name, folder, **cache)
             yield (
-                f"Event-loop gap, {name}",
+                f"Event-loop gap, {work}",
                 "p99 {p99:.0f} ms, worst {worst:.0f} ms, over {seconds:.1f} s".format(**gaps),
             )
 

@@ -57,13 +57,12 @@ def train_figure(
     axes = axis_names(dataset, plane.axes, notation)
     figure = Figure(
         board.view.bounds,
-        still_key=(plane, layers, axes, board.settings.notation),
+        still_key=(plane, layers, axes, board.settings.notation, frame is None),
         stretch=board.view.stretch,
         key=class_key(dataset, notation),
     )
-    figure.still.append(
-        partial(grid, names=axes, lines=Layer.GRID in layers, is_captioned=Layer.READOUT in layers)
-    )
+    captioned = plane.points if frame and Layer.READOUT in layers else None
+    figure.still.append(partial(grid, names=axes, lines=Layer.GRID in layers, captioned=captioned))
     figure.still.append(partial(points.markers, points=plane.points, labels=dataset.labels))
 
     def name(index: int) -> str:

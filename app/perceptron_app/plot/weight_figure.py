@@ -91,7 +91,7 @@ def weight_figure(frame: Frame, axes: list[int], bounds: Bounds) -> Figure:
     return Figure(
         bounds,
         under=[partial(_region, rows=rows)],
-        still=[partial(grid, names=(across, up), is_captioned=True)],
+        still=[partial(grid, names=(across, up), captioned=places[:0])],
         over=[
             partial(_constraint_lines, rows=rows, frame=frame),
             partial(_path, places=places, first=first),

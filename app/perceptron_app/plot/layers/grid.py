@@ -2,15 +2,17 @@
 
 import math
 
-from PySide6.QtCore import QLineF, QMarginsF, QPointF
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from perceptron_engine.dataset import Floats
 from perceptron_engine.numerals import readable
 
 from ...theme import tinted
 from ..figure import Sheet
 from ..rich_text import laid_out
 from ..viewport import round_step, snapped
+from .caption import caption_corner
 
 
 def _ticks(low: float, high: float, step: float) -> list[float]:
@@ -21,10 +23,13 @@ def grid(
     sheet: Sheet,
     names: tuple[str, str],
     lines: bool = True,
-    is_captioned: bool = False,
+    captioned: Floats | None = None,
     is_on_top: bool = False,
 ) -> None:
-    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing."""
+    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing.
+
+    `captioned` holds the points that a caption keeps off, if there is a caption.
+    """
     view, scale, colours = sheet.view, sheet.scale, sheet.colours
     left, bottom, right, top = view.bounds
     metrics = QFontMetricsF(sheet.style.font())
@@ -68,10 +73,23 @@ def grid(
         if 10 * scale < y < view.height - 10 * scale and abs(y + 5 * scale - baseline) > 12 * scale:
             text = readable(v, 14)
             write(edge - metrics.horizontalAdvance(text), y + 5 * scale, text)
-    name_y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
-    sheet.text(names[0], QPointF(view.width, name_y), colours.quiet, 16)
-    half = laid_out(names[1], sheet.style, size=16).size().width() / 2
-    beside = edge + 2 * gap + half if edge + 2 * half + 3 * gap < view.width else edge - column - gap - half
-    # On a narrow sheet, the top belongs to the caption.
-    drop = 140 if is_captioned and view.width < 450 * scale < 1.2 * view.height else 16
-    sheet.text(names[1], QPointF(beside, drop * scale), colours.quiet, 16)
+    patch = QRectF() if captioned is None else caption_corner(sheet, captioned)[2]
+    _name_axes(sheet, names, baseline, edge, column, patch)
+
+
+def _name_axes(
+    sheet: Sheet, names: tuple[str, str], baseline: float, edge: float, column: float, patch: QRectF
+) -> None:
+    """At the axes’ ends, or short of the caption’s `patch`. The numbers end at `baseline` and `edge`."""
+    view, scale, gap = sheet.view, sheet.scale, 7 * sheet.scale
+    across, up = (QRectF(QPointF(), laid_out(name, sheet.style, size=16).size()) for name in names)
+    y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
+    across.moveCenter(QPointF(view.width - across.width() / 2, y))
+    if across.intersects(patch) and patch.left() > across.width():
+        across.moveRight(patch.left())
+    fits_right = edge + up.width() + 3 * gap < view.width
+    up.moveTopLeft(QPointF(edge + 2 * gap if fits_right else edge - column - gap - up.width(), gap))
+    if up.intersects(patch) and view.height > 2.5 * patch.height():
+        up.moveTop(patch.bottom())
+    for name, box in zip(names, (across, up), strict=True):
+        sheet.text(name, box.center(), sheet.colours.quiet, 16)

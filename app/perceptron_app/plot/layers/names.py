@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from perceptron_engine.dataset import Floats
 
@@ -38,7 +38,12 @@ def names(
             box = QRectF(QPointF(), laid_out(html, sheet.style, size=_SIZE).size())
             boxes = _around(box, centre, radius + 3 * sheet.scale, outward=centre - middle)
             others = [each for each in taken if each.center() != centre]
-            taken.append(min(boxes, key=lambda each: _clashes(sheet, each, others, score)))
+            taken.append(
+                min(
+                    boxes,
+                    key=lambda each: _clashes(sheet, each, others, score) + _is_astray(each, centre, centres),
+                )
+            )
             sheet.text(html, taken[-1].center(), "ink", _SIZE, backed=len(points) > MOST_NAMED)
 
 
@@ -47,6 +52,11 @@ def _around(box: QRectF, centre: QPointF, gap: float, outward: QPointF) -> list[
     corners = sorted(_CORNERS, key=lambda side: -round(side[0] * outward.x() + side[1] * outward.y()))
     shifts = [QPointF(x * (gap + box.width() / 2), y * (0.8 * gap + box.height() / 2)) for x, y in corners]
     return [box.translated(centre + shift - box.center()) for shift in shifts]
+
+
+def _is_astray(box: QRectF, centre: QPointF, centres: list[QPointF]) -> bool:
+    """Nearer to another point than to its own."""
+    return min(centres, key=lambda other: QLineF(other, box.center()).length()) is not centre
 
 
 def _clashes(sheet: Sheet, box: QRectF, others: list[QRectF], score: Floats | None) -> int:

@@ -1,0 +1,82 @@
+"""Time and memory at ten times the size, and reading big tables."""
+
+import tempfile
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+from training_speed import best_time, noisy_table
+
+from perceptron_engine.analysis.separability import analyse
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.document import Board, Document
+from perceptron_engine.formats.saved import decode, encode
+from perceptron_engine.formats.tables import read_table
+from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.settings import Order, Settings
+from perceptron_engine.training import train
+
+
+def moons(points):
+    return draw_moons(MoonSetup(distance=-4, training_points=points))
+
+
+def tied(points):
+    """Small whole numbers with random labels: about one score in ten is exactly 0."""
+    chance = np.random.default_rng(0)
+    return Dataset.of(chance.integers(-2, 3, (points, 2)), chance.choice([-1, 1], points))
+
+
+def as_file(dataset, folder):
+    path = Path(folder, f"{len(dataset)}.csv")
+    np.savetxt(path, np.column_stack([dataset.points, dataset.labels]), "%g", ",")
+    return path
+
+
+def cost(work):
+    seconds = best_time(work, 2)
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak / 1e6
+
+
+def tenfold(work, small, large):
+    (few_seconds, few_megabytes), (seconds, megabytes) = cost(lambda: work(small)), cost(lambda: work(large))
+    return (
+        f"{seconds / few_seconds:.1f}× the time ({seconds:.2f} s), "
+        f"{megabytes / few_megabytes:.1f}× the memory ({megabytes:.0f} MB)"
+    )
+
+
+def measure():
+    usual, ties, sizes = moons(1000), tied(50), (moons(100_000), moons(1_000_000))
+    yield (
+        "Training, 100,000 to a million points",
+        tenfold(lambda data: train(data, Settings(max_epochs=10)), *sizes),
+    )
+    yield (
+        "Training, 5,000 to 50,000 epochs",
+        tenfold(lambda epochs: train(usual, Settings(max_epochs=epochs)), 5000, 50_000),
+    )
+    yield (
+        "Training on 50 tie-heavy points, 20,000 to 200,000 epochs",
+        tenfold(
+            lambda epochs: train(ties, Settings(order=Order.SHUFFLE, max_epochs=epochs)), 20_000, 200_000
+        ),
+    )
+    yield "Verdict, 100,000 to a million points", tenfold(analyse, *sizes)
+    yield (
+        "Saving and opening, the same",
+        tenfold(lambda data: decode(b"".join(encode(Document(board=Board(dataset=data)))), ""), *sizes),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        yield "Reading CSV, the same", tenfold(read_table, *(as_file(data, folder) for data in sizes))
+        wide = (as_file(noisy_table(rows, 784, 0, 255), folder) for rows in (1000, 10_000))
+        yield "Reading CSV, 1,000 to 10,000 rows of 784 features", tenfold(read_table, *wide)
+
+
+if __name__ == "__main__":
+    for name, result in measure():
+        print(f"{name}: {result}", flush=True)
