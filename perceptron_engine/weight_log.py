@@ -12,6 +12,7 @@ from .settings import Form
 from .trace import Trace
 
 _POINTS_NAMED = 4
+_ROWS_KEPT = 64
 _WHOLE_ALPHA_UP_TO = 6
 
 
@@ -41,8 +42,17 @@ class WeightLog:
             "b": symbols.b if settings.bias and not self.notation.is_augmented else None,
         }
         self.headers = {key: header for key, header in columns.items() if header}
+        self._recent: dict[int, LogRow] = {}
 
     def row(self, update: int) -> LogRow:
+        """A screenful is kept: fitting the columns words the same rows several times."""
+        if update not in self._recent:
+            if len(self._recent) == _ROWS_KEPT:
+                del self._recent[next(iter(self._recent))]
+            self._recent[update] = self._work_out(update)
+        return self._recent[update]
+
+    def _work_out(self, update: int) -> LogRow:
         trace = self.trace
         if update == 0:
             return LogRow(0, 0, [], None, None, trace.ledger.start)

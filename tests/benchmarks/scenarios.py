@@ -179,9 +179,9 @@ def playing_through(bench, dataset, settings):
     def start():
         bench.load_example(fitted_board(dataset, settings, {}))
         wait_until(lambda: bench.frame)
-        bench.playback.to_visit(bench.frame.trace.visits // 2)
-        bench.playback.set_speed(max(SPEEDS))
-        bench.playback.toggle()
+        bench.playback.set_speed(SPEEDS[-2])
+        QTimer.singleShot(100, partial(bench.playback.to_visit, bench.frame.trace.visits // 2))
+        QTimer.singleShot(600, bench.playback.toggle)
         QTimer.singleShot(3000, lambda: (bench.playback.pause(), played.append(True)))
 
     return gaps(bench, start, lambda: played)

@@ -32,8 +32,9 @@ def against_scikit_learn(dataset, epochs):
     options = Settings(max_epochs=epochs)
     trace = train(dataset, options)
     peer = Perceptron(shuffle=False, tol=None, max_iter=trace.epochs)
-    ours = best_time(lambda: train(dataset, options))
-    theirs = best_time(lambda: peer.fit(dataset.points, dataset.labels), 3)
+    # In turns, so that a busy spell on the machine slows both.
+    fits = (lambda: train(dataset, options), lambda: peer.fit(dataset.points, dataset.labels))
+    ours, theirs = np.min([[best_time(fit, 1) for fit in fits] for _ in range(7)], axis=0)
     return f"{theirs / ours:.1f}× its speed ({ours:.3f} s against {theirs:.3f} s, {trace.updates:,} updates)"
 
 

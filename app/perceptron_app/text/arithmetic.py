@@ -1,6 +1,7 @@
 """One step's test and correction, written out with its numbers in the chosen book's notation."""
 
 from fractions import Fraction
+from functools import cached_property
 
 from perceptron_engine import rules
 from perceptron_engine.notation import Notation
@@ -59,7 +60,7 @@ class Working:
     def index(self) -> int:
         return int(self.step.points[0])
 
-    @property
+    @cached_property
     def x(self) -> Vector:
         return self.trace.samples.row(self.index)
 

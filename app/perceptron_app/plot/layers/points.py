@@ -11,11 +11,11 @@ from perceptron_engine.dataset import Floats, Indices
 
 from ...theme import Style, tinted
 from ..figure import NO_PEN, Sheet
+from .density import cell_counts, paint_density
 
 MOST_MARKERS = 20_000
 MOST_RINGS = 1_000
 _STAMP_FROM = 150
-_DENSITY_CELL = 3
 
 
 def marker_radius(count: int) -> float:
@@ -62,29 +62,18 @@ def repeat(sheet: Sheet, pixels: Floats, radius: float, draw: Callable[[QPainter
 
 
 def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float | None = None) -> None:
-    pixels, radius = sheet.view.pixels(points), (radius or marker_radius(len(points))) * sheet.scale
-    if len(points) > MOST_MARKERS and np.count_nonzero(seen := sheet.view.holds(pixels)) > MOST_MARKERS:
-        _density(sheet, pixels.compress(seen, axis=0), labels[seen])
+    radius = (radius or marker_radius(len(points))) * sheet.scale
+    if (
+        len(points) > MOST_MARKERS
+        and (counts := cell_counts(sheet.view, points, labels)).sum() > MOST_MARKERS
+    ):
+        paint_density(sheet, counts)
         return
+    pixels = sheet.view.pixels(points)
     for y in (-1, 1):
         repeat(
             sheet, pixels[labels == y], radius, partial(draw_marker, radius=radius, y=y, style=sheet.style)
         )
-
-
-def _density(sheet: Sheet, pixels: Floats, labels: Indices) -> None:
-    columns, rows = (int(side // _DENSITY_CELL) + 1 for side in (sheet.view.width, sheet.view.height))
-    cells = (pixels / _DENSITY_CELL).astype(np.int32)
-    counts = np.bincount(
-        (cells[:, 1] * columns + cells[:, 0]) * 2 + (labels > 0), minlength=2 * rows * columns
-    )
-    counts = counts.reshape(rows, columns, 2).astype(np.float32)
-    total = counts[..., :1] + counts[..., 1:]
-    inks = np.array([QColor(sheet.colours.of_class(y)).getRgb() for y in (-1, 1)], np.float32)
-    rgba = counts @ inks / np.maximum(total, 1)
-    rgba[..., 3:] *= 0.4 + 0.6 * np.log1p(total) / np.log1p(total.max())
-    image = QImage(rgba.clip(0, 255).astype(np.uint8).tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
-    sheet.painter.drawImage(QRectF(0, 0, columns * _DENSITY_CELL, rows * _DENSITY_CELL), image.copy())
 
 
 def _thinned(points: Floats, indices: Indices) -> Floats:

@@ -1,0 +1,40 @@
+"""Too many points to draw, as an image of how many of each class fall in each small cell."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage
+
+from perceptron_engine.dataset import Floats, Indices
+
+from ..figure import Sheet
+from ..viewport import Viewport
+
+_CELL = 3
+_BLOCK = 65_536
+
+
+def cell_counts(view: Viewport, points: Floats, labels: Indices) -> Indices:
+    """By row, column and class."""
+    columns, rows = (int(side // _CELL) + 1 for side in (view.width, view.height))
+    counts = np.zeros(2 * rows * columns, np.intp)
+    # Blocks stay in the processor's cache, and need no fresh memory.
+    for start in range(0, len(points), _BLOCK):
+        pixels = view.pixels(points[start : start + _BLOCK])
+        seen = view.holds(pixels)
+        across, down = (pixels.compress(seen, axis=0) / _CELL).astype(np.intp).T
+        np.add.at(counts, (down * columns + across) * 2 + (labels[start : start + _BLOCK][seen] > 0), 1)
+    return counts.reshape(rows, columns, 2)
+
+
+def paint_density(sheet: Sheet, counts: Indices) -> None:
+    rows, columns, _ = counts.shape
+    filled = (counts[..., 0] | counts[..., 1]) > 0
+    amounts = counts[filled]
+    total = amounts[:, :1] + amounts[:, 1:]
+    inks = np.array([QColor(sheet.colours.of_class(y)).getRgb() for y in (-1, 1)], float)
+    blend = (amounts[:, :1] * inks[0] + amounts[:, 1:] * inks[1]) / total
+    blend[:, 3:] *= 0.4 + 0.6 * np.log1p(total) / np.log1p(total.max())
+    rgba = np.zeros((rows, columns, 4), np.uint8)
+    rgba[filled] = blend.round()
+    image = QImage(rgba.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
+    sheet.painter.drawImage(QRectF(0, 0, columns * _CELL, rows * _CELL), image.copy())
