@@ -1,11 +1,11 @@
-"""The document's file: opening, saving, the modified mark and the recovery copy. All on the worker."""
+"""The document's file: opening and saving on the worker, and knowing what is unsaved."""
 
 from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine.document import Board, Document, Page
 from perceptron_engine.formats.saved import encode, read_document
@@ -14,8 +14,9 @@ from perceptron_engine.reasons import Refusal
 
 from ..i18n import explain, later, tr
 from ..worker import Job
+from .autosave import Autosave
 from .preferences import Preferences
-from .recovery import Slot, new_slot
+from .recovery import Slot
 from .storage import write_atomically
 from .workbench import Workbench
 
@@ -50,11 +51,7 @@ class Files(QObject):
         """The file that other points have displaced. Undo leads back to it."""
         self._covered: _Covered | None = None
         self.is_modified = False
-        self._slot = new_slot(home)
-        self._copied: object = None
-        self._has_warned = False
-        self._copy_timer = QTimer(self, singleShot=True)
-        self._copy_timer.timeout.connect(self._copy)
+        self._autosave = Autosave(bench, home, lambda: (self._at_stake, self.path))
         bench.changed.connect(self._follow)
         bench.replaced.connect(self._leave_file)
 
@@ -86,8 +83,7 @@ class Files(QObject):
     def restore(self, orphan: Slot, ask: Callable[[Callable[[], None]], None]) -> None:
         def adopt(document: Document) -> None:
             if orphan.claim():
-                self._drop_copy()
-                self._slot = orphan  # Its copy stays until the work is saved or given up.
+                self._autosave.adopt(orphan)
                 self.start(document, orphan.origin, is_kept=False)
 
         self._submit(
@@ -167,8 +163,7 @@ class Files(QObject):
 
     def close(self) -> None:
         """After the worker has stopped, and the user has saved or given up the work."""
-        self._copy_timer.stop()
-        self._slot.discard()
+        self._autosave.close()
 
     def _free_export_lane(self) -> str:
         """A second export must not take the place of the first."""
@@ -215,33 +210,6 @@ class Files(QObject):
             self.is_modified = not self.is_modified
             self.changed.emit()
             if not self.is_modified:
-                self._drop_copy()
-        if (
-            self.is_modified
-            and not self._copy_timer.isActive()
-            and (work, self._bench.lesson.own.page) != self._copied
-        ):
-            # Big tables take a while to write, so they are copied less often.
-            self._copy_timer.start(700 + self._bench.board.dataset.points.size // 200)
-
-    def _copy(self) -> None:
-        if "recovery" in self._bench.worker.jobs:  # Let it finish, or steady editing would never be copied.
-            self._copy_timer.start()
-            return
-        document, slot, path = self._at_stake, self._slot, self.path
-        self._copied = (self._bench.lesson.own.work, self._bench.lesson.own.page)
-        self._bench.worker.submit(
-            Job("recovery", lambda job: slot.write(document, path, job.report), lambda _: None, self._warn)
-        )
-
-    def _drop_copy(self) -> None:
-        slot, self._slot, self._copied = self._slot, new_slot(self.home), None
-        self._copy_timer.stop()
-        self._bench.worker.tidy("recovery", slot.discard)
-
-    def _warn(self, error: Exception) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            self._bench.told.emit(
-                tr("No recovery copy can be written in {folder}, so save often.", folder=self.home)
-            )
+                self._autosave.drop()
+        if self.is_modified:
+            self._autosave.copy_soon()
