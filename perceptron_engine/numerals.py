@@ -120,7 +120,7 @@ def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
     precision = max(min(digits, rounded_digits), whole_digits if whole_digits <= digits + 2 else 0)
     context = Context(prec=precision)
     rounded = context.divide(fraction.numerator, fraction.denominator).normalize(context)
-    return "≈" + _typeset(rounded, as_power=whole_digits > precision)
+    return "≈" * (rounded != decimal) + _typeset(rounded, as_power=whole_digits > precision)
 
 
 def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:

@@ -28,7 +28,7 @@ class FileDialogs(QObject):
         super().__init__(window)
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
         self._import: TableImport | None = None
-        files.left_unsaved.connect(self._ask_about_left, Qt.ConnectionType.QueuedConnection)
+        bench.ask_to_replace = lambda proceed: self.keep_then(proceed) if files.would_be_left else proceed()
 
     @property
     def folder(self) -> Path:
@@ -41,13 +41,8 @@ class FileDialogs(QObject):
             proceed()
             return
         self._bench.playback.pause()
-        self._files.uncover()
         question = tr("Save the changes to {name}?", name=self._files.name)
         ask(self._window, question, {tr("Save"): partial(self.save, proceed), tr("Don’t save"): proceed})
-
-    def _ask_about_left(self, name: str) -> None:
-        answers = {tr("Save"): self._files.save_left, tr("Don’t save"): self._files.give_up_left}
-        ask(self._window, tr("Save the changes to {name}?", name=name), answers, self._bench.undo)
 
     def new(self) -> None:
         self.keep_then(lambda: self._files.start(Document()))
@@ -95,10 +90,14 @@ class FileDialogs(QObject):
         else:
             self._bench.told.emit(tr("There is no table to paste. Copy some cells first."))
 
-    def offer_recovery(self, say_if_none: bool = False) -> None:
-        if slots := orphans(self._files.home):
+    def offer_recovery(self, was_asked: bool = False) -> None:
+        slots = orphans(self._files.home)
+        if slots and (was_asked or not all(slot.is_quiet for slot in slots)):
             RecoveryDialog(slots, lambda slot: self._files.restore(slot, self.keep_then), self._window).open()
-        elif say_if_none:
+            return
+        for slot in slots:
+            slot.release()
+        if was_asked:
             self._bench.told.emit(tr("There is no unsaved work to recover."))
 
     def _preview(self, source: TableImport, on_open: Callable[[], None] = lambda: None) -> None:

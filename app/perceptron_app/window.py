@@ -189,7 +189,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
-        if "save" in self.bench.worker.jobs:  # Stopping the worker now would abandon the save.
+        if self.files.is_writing:
             event.ignore()
             QTimer.singleShot(50, self, self.close)
         elif self.files.is_modified and not self._may_close:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -68,6 +69,10 @@ class Worker(QObject):
         job._deliver = lambda *answer: self._answered.emit([answer])
         self._lanes[job.topic].submit(self._run, job)
         self.jobs_changed.emit()
+
+    def free_topic(self, kind: str) -> str:
+        """For a job that must not take the place of another of its kind."""
+        return next(topic for number in count() if (topic := f"{kind}-{number}") not in self.jobs)
 
     def drop(self, topic: str) -> None:
         """Stop this topic's job. Nothing more is heard from it, even if it has just finished."""

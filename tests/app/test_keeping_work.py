@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import textwrap
@@ -5,10 +6,13 @@ import textwrap
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from perceptron_app.state.recovery import new_slot, thin_out
 from perceptron_app.state.storage import write_atomically
 from perceptron_app.views.recovery import RecoveryDialog
 from perceptron_app.views.rule_form import RulePanel
+from perceptron_engine.document import Document
 from perceptron_engine.formats.saved import read_document
+from perceptron_engine.progress import unwatched
 
 
 def python(program, *arguments):
@@ -56,12 +60,11 @@ def test_closing_asks_first_and_saves_before_it_goes(lab, tmp_path):
     assert len(read_document(tmp_path / "kept.perceptron").board.dataset) == 4
 
 
-def test_stepping_and_browsing_presets_are_no_work_but_work_under_a_preset_is(lab):
+def test_stepping_and_browsing_presets_are_no_work(lab):
     lab.keys("Right")
     lab.preset("XOR")
     assert not lab.window.isWindowModified()
     lab.click_at(2, 2)
-    lab.preset("AND")
     assert lab.window.isWindowModified()
 
 
@@ -194,22 +197,59 @@ def test_a_preset_asks_about_the_open_files_changes(lab, tmp_path, answer, in_fi
     lab.click_at(5, 2)
     lab.preset("Wide margin")
     assert "Save the changes to week?" in lab.words
+    assert len(lab.points) == 5
     lab.click(answer)
     assert len(read_document(tmp_path / "week.perceptron").board.dataset) == in_file
     assert (len(lab.points), lab.window.isWindowModified()) == (on_canvas, is_modified)
     assert lab.window.windowTitle().startswith("week" if answer == "Cancel" else "Untitled")
 
 
-def test_own_points_under_a_preset_are_what_gets_recovered_and_saved(lab, qtbot, tmp_path):
+def offered(lab):
+    return [
+        b
+        for dialog in lab.visible(RecoveryDialog)
+        for b in dialog.findChildren(QPushButton)
+        if b.text() == "Restore"
+    ]
+
+
+def test_own_points_that_a_preset_replaces_outlive_the_window(open_lab, tmp_path):
+    lab = open_lab()
     lab.click_at(5, 1)
-    own = lab.bench.board.dataset
+    own = lab.points
     lab.preset("XOR")
+    assert "Your earlier points are kept" in lab.words
     lab.preset("AND")
-    qtbot.waitUntil(lambda: bool(list(tmp_path.glob("home/recovery/*/*.perceptron"))), timeout=30_000)
-    (copy,) = tmp_path.glob("home/recovery/*/*.perceptron")
-    assert read_document(copy).board.dataset == own
+    lab.click_at(2, 2)
+    lab.keys("Ctrl+S")
+    lab.answer_file_dialog(tmp_path / "other")
     lab.window.close()
-    assert lab.bench.board.dataset == own
-    lab.click("Save")
-    lab.answer_file_dialog(tmp_path / "own")
-    assert read_document(tmp_path / "own.perceptron").board.dataset == own
+
+    later = open_lab()
+    later.window.dialogs.offer_recovery()
+    assert offered(later) == []
+    later.command("Recover unsaved work…")
+    (restore,) = offered(later)
+    later.click(restore)
+    assert (later.points, later.window.isWindowModified()) == (own, True)
+
+
+def test_a_lessons_own_points_are_kept_when_a_preset_takes_their_place(lab):
+    lab.keys("Ctrl+K")
+    lab.preset("XOR")
+    assert "Your earlier points" not in lab.words
+    lab.click_at(2, 2)
+    lab.preset("AND")
+    lab.command("Recover unsaved work…")
+    assert len(offered(lab)) == 1
+
+
+def test_only_the_twenty_newest_quiet_copies_stay(tmp_path):
+    slots = [new_slot(tmp_path) for _ in range(23)]
+    for age, slot in enumerate(slots):
+        slot.write(Document(), None, unwatched)
+        slot.set_quiet(age != 22)
+        os.utime(slot.file, (1e9 - age, 1e9 - age))
+        slot.release()
+    thin_out(tmp_path)
+    assert [age for age, slot in enumerate(slots) if not slot.file.exists()] == [20, 21]

@@ -109,7 +109,7 @@ def test_hovering_reads_the_score(lab):
     lab.keys("End")
     QTest.mouseMove(lab.canvas, lab.pixel(1, 3))
     assert "(1, 3)" in " ".join(lab.canvas.reading.split())
-    assert '">1</span>, class +1' in lab.canvas.reading
+    assert '">1</span>, predicts +1' in lab.canvas.reading
 
 
 def test_a_book_changes_rule_labels_and_notation_together(lab):

@@ -46,3 +46,8 @@ def test_what_is_no_clear_number_is_refused(text):
 @pytest.mark.parametrize("text", ["(1.5, -2)", "1.5 −2", "1,5; -2", "[3/2，－2]"])
 def test_lists(text):
     assert parse_numbers(text) == (Fraction(3, 2), -2)
+
+
+def test_a_whole_number_shown_in_full_is_not_marked_as_rounded():
+    assert readable(-1_800_000_625, 9) == "−1800000625"
+    assert readable(1_800_000_625.5, 9) == "≈1800000626"

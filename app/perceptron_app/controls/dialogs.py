@@ -26,15 +26,9 @@ class Dialog(QDialog):
         self.resize(min(style.px(width), room.width() - 30), min(style.px(height), room.height() - 50))
 
 
-def ask(
-    parent: QWidget,
-    question: str,
-    answers: Mapping[str, Callable[[], object]],
-    on_cancel: Callable[[], object] = lambda: None,
-) -> None:
+def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
     """The first answer is the default. Cancel is added."""
     dialog = Dialog("Perceptron Lab", parent)
-    dialog.rejected.connect(on_cancel)
 
     def answer(action: Callable[[], object]) -> None:
         dialog.accept()

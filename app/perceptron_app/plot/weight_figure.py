@@ -82,7 +82,7 @@ def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
     return paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes))
 
 
-def weight_figure(frame: Frame, axes: list[int], bounds: Bounds) -> Figure:
+def weight_figure(frame: Frame, axes: list[int], bounds: Bounds, stretch: float) -> Figure:
     notation, rows = Notation(frame.settings), constraints(frame, axes)
     features = frame.samples.features
     across, up = (maths(notation.weight(axis) if axis < features else notation.symbols.b) for axis in axes)
@@ -98,4 +98,5 @@ def weight_figure(frame: Frame, axes: list[int], bounds: Bounds) -> Figure:
             partial(caption_box, html=_caption(frame, rows, bounds), points=places[:0]),
         ],
         still_key=(across, up),
+        stretch=stretch,
     )

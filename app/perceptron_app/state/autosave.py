@@ -9,7 +9,7 @@ from perceptron_engine.document import Document
 
 from ..i18n import tr
 from ..worker import Job
-from .recovery import Slot, new_slot
+from .recovery import Slot, new_slot, thin_out
 from .workbench import Workbench
 
 
@@ -21,6 +21,7 @@ class Autosave(QObject):
         super().__init__(bench)
         self._bench, self._home, self._unsaved = bench, home, unsaved
         self._slot = new_slot(home)
+        self._shelved: list[Slot] = []
         self._copied: object = None
         self._has_warned = False
         self._timer = QTimer(self, singleShot=True)
@@ -42,10 +43,31 @@ class Autosave(QObject):
         """Its copy stays until the work is saved or given up."""
         self.drop()
         self._slot = orphan
+        orphan.set_quiet(False)
+
+    def shelve(self, document: Document) -> None:
+        """Keep work that other points have displaced, beyond the life of its undo step."""
+        slot, home = new_slot(self._home), self._home
+        self._shelved.append(slot)
+
+        def work(job: Job) -> None:
+            slot.write(document, None, job.report)
+            slot.release()
+            thin_out(home)
+
+        def tell(_: None) -> None:
+            self._bench.told.emit(tr("Your earlier points are kept: Undo, or File > Recover unsaved work."))
+
+        worker = self._bench.worker
+        worker.submit(Job(worker.free_topic("save"), work, tell, self._warn))
 
     def close(self) -> None:
         self._timer.stop()
         self._slot.discard()
+        for slot in self._shelved:
+            if slot.claim():
+                slot.set_quiet(True)
+                slot.release()
 
     def _copy(self) -> None:
         if "recovery" in self._bench.worker.jobs:  # Let it finish, or steady editing would never be copied.

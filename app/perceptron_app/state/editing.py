@@ -2,7 +2,7 @@
 
 from perceptron_engine.books import following
 from perceptron_engine.dataset import Dataset, Floats
-from perceptron_engine.document import Board, Cursor, Text, View
+from perceptron_engine.document import Board, Cursor, Layer, Text, View
 from perceptron_engine.hands_on import with_pick
 from perceptron_engine.plane import Plane, bounds_around, even_stretch, stretch_for
 from perceptron_engine.reasons import Refusal
@@ -14,7 +14,9 @@ from .workbench import Workbench
 
 
 def _fitted(view: View, points: Floats, stretch: float) -> View:
-    return view.but(bounds=bounds_around(points, stretch=stretch), stretch=stretch)
+    left, bottom, right, top = bounds_around(points, stretch=stretch)
+    headroom = 0.2 * (top - bottom) * (Layer.READOUT in view.layers)
+    return view.but(bounds=(left, bottom, right, top + headroom), stretch=stretch)
 
 
 def fitted_board(

@@ -1,13 +1,12 @@
 """The document's file: opening and saving on the worker, and knowing what is unsaved."""
 
 from collections.abc import Callable, Iterable
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_engine.document import Board, Document, Page
+from perceptron_engine.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.progress import Progress
 from perceptron_engine.reasons import Refusal
@@ -26,20 +25,11 @@ T = TypeVar("T")
 class _LeftFile(NamedTuple):
     path: Path
     kept: object
-    document: Document
-
-
-class _Covered(NamedTuple):
-    """The user's own unsaved points, and the example that is on the canvas in their place."""
-
-    own: Board
-    example: Board
+    work: object
 
 
 class Files(QObject):
     changed = Signal()
-    left_unsaved = Signal(str)
-    """The name of a file whose unsaved changes other points have just displaced."""
 
     def __init__(self, bench: Workbench, preferences: Preferences, home: Path) -> None:
         super().__init__(bench)
@@ -49,9 +39,8 @@ class Files(QObject):
         """The work as it stands in the file."""
         self._left: _LeftFile | None = None
         """The file that other points have displaced. Undo leads back to it."""
-        self._covered: _Covered | None = None
         self.is_modified = False
-        self._autosave = Autosave(bench, home, lambda: (self._at_stake, self.path))
+        self._autosave = Autosave(bench, home, lambda: (bench.lesson.own, self.path))
         bench.changed.connect(self._follow)
         bench.replaced.connect(self._leave_file)
 
@@ -59,10 +48,20 @@ class Files(QObject):
     def name(self) -> str:
         return self.path.stem if self.path else tr("Untitled")
 
+    @property
+    def is_writing(self) -> bool:
+        """Stopping the worker now would lose work."""
+        return any(topic.startswith("save") for topic in self._bench.worker.jobs)
+
+    @property
+    def would_be_left(self) -> bool:
+        """Whether other points would take the user away from an open file."""
+        return bool(self.path) and not self._bench.lesson.is_on and not self._bench.document.scenes
+
     def start(self, document: Document, path: Path | None = None, is_kept: bool = True) -> None:
         """Begin other work. Undo stops here, or it would put old work under the new file's name."""
         self._bench.lesson.stop()
-        self._left = self._covered = None
+        self._left = None
         self.path, self._kept = path, document.work if is_kept else None
         self._bench.load(document)
         self._bench.history.clear()
@@ -98,7 +97,7 @@ class Files(QObject):
 
         def saved(_: None) -> None:
             self.path, self._kept = path, document.work
-            self._left = self._covered = None
+            self._left = None
             self._preferences.remember(path)
             self._follow()
             self.changed.emit()
@@ -108,46 +107,8 @@ class Files(QObject):
                 )
             then()
 
-        self._write(path, document, saved)
-
-    def save_left(self) -> None:
-        """Save the changes that `left_unsaved` told of."""
-        if left := self._left:
-
-            def saved(_: None) -> None:
-                if self._left is left:
-                    self._left = left._replace(kept=left.document.work)
-                    self.give_up_left()
-
-            self._write(left.path, left.document, saved)
-
-    def give_up_left(self) -> None:
-        if self._is_covered:
-            self._covered, self._kept = None, self._bench.document.work
-            self._follow()
-
-    def uncover(self) -> None:
-        """Before asking whether to save, show the points that would be lost rather than the example."""
-        if self._is_covered:
-            document = self._at_stake
-            self._bench.lesson.stop()
-            self._bench.load(document)
-
-    @property
-    def _is_covered(self) -> bool:
-        board, example = self._bench.lesson.own.board, self._covered and self._covered.example
-        return bool(example and board.dataset is example.dataset and board.settings == example.settings)
-
-    @property
-    def _at_stake(self) -> Document:
-        document = self._bench.lesson.own
-        if self._covered and self._is_covered:
-            return document.but(page=Page.TRAIN, board=self._covered.own)
-        return document
-
-    def _write(self, path: Path, document: Document, then: Callable[[None], None]) -> None:
         self._submit(
-            "save", later("Saving"), lambda job: write_atomically(path, encode(document, job.report)), then
+            "save", later("Saving"), lambda job: write_atomically(path, encode(document, job.report)), saved
         )
 
     def export(self, path: Path, make: Callable[[Progress], Iterable[bytes]]) -> None:
@@ -155,7 +116,7 @@ class Files(QObject):
             self._bench.told.emit(tr("Exported {name}.", name=path.name))
 
         self._submit(
-            self._free_export_lane(),
+            self._bench.worker.free_topic("export"),
             later("Exporting"),
             lambda job: write_atomically(path, make(job.report)),
             done,
@@ -164,12 +125,6 @@ class Files(QObject):
     def close(self) -> None:
         """After the worker has stopped, and the user has saved or given up the work."""
         self._autosave.close()
-
-    def _free_export_lane(self) -> str:
-        """A second export must not take the place of the first."""
-        return next(
-            topic for number in count() if (topic := f"export-{number}") not in self._bench.worker.jobs
-        )
 
     def _submit(self, topic: str, title: str, work: Callable[[Job], T], then: Callable[[T], None]) -> None:
         self._bench.worker.submit(Job(topic, work, then, self._fail, title=title))
@@ -182,26 +137,26 @@ class Files(QObject):
 
     def _leave_file(self, before: Document, is_example: bool) -> None:
         """Save must not put other points over the open file, unless they are for its lesson."""
-        if self._bench.lesson.is_on or before.scenes:
+        if self._bench.lesson.is_on:
             return
-        was_kept, path, covered = before.work == self._kept, self.path, self._covered
-        if path:
-            self._left, self.path = _LeftFile(path, self._kept, before), None
-        self._covered = None
-        was_browsing = covered and before.board.dataset is covered.example.dataset
-        own = covered.own if covered and was_browsing else before.board
-        if is_example and not was_kept and not own.note:  # Only untouched presets have a note.
-            self._covered = _Covered(own, self._bench.board)
+        is_safe, board = before.work == self._kept, before.board
+        is_edited = len(board.dataset) and not board.title
+        is_a_scene = any(scene.state.board.dataset == board.dataset for scene in before.scenes)
+        if is_edited and not is_a_scene and (before.scenes or not (is_safe or self.path)):
+            self._autosave.shelve(before)
+            is_safe = True
+        if before.scenes:
+            return
+        if self.path:  # The user has been asked about its changes.
+            self._left, self.path, is_safe = _LeftFile(self.path, self._kept, before.work), None, True
         # Browsing the examples is nothing to be asked about.
-        self._kept = self._bench.document.work if is_example and was_kept else None
+        self._kept = self._bench.document.work if is_example and is_safe else None
         self._follow()
         self.changed.emit()
-        if path and not was_kept:
-            self.left_unsaved.emit(path.stem)
 
     def _follow(self) -> None:
         work = self._bench.lesson.own.work
-        if self._left and work in (self._left.kept, self._left.document.work):
+        if self._left and work in (self._left.kept, self._left.work):
             self.path, self._kept, self._left = self._left.path, self._left.kept, None
             self.changed.emit()
         if work == self._kept:

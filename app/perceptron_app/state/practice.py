@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from perceptron_engine.books import following
 from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Board, Cursor, Page, Panel, View
+from perceptron_engine.document import Board, Page, Panel, View
 from perceptron_engine.exercises import Exercise
 from perceptron_engine.practice import Hint, check_correction, check_test
 from perceptron_engine.rules import Weights
@@ -87,15 +87,10 @@ class Practice:
         def take(dataset: Dataset) -> None:
             self.exercise = exercise.but(number=(exercise.number + 1) % MAX_SEED)
             title = {language(): tr("Exercise {number}", number=exercise.number)}
-            bench.load_example(
-                Board(
-                    title=title,
-                    settings=settings,
-                    dataset=dataset,
-                    view=View(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1),
-                    cursor=Cursor(),
-                )
-            )
+            view = View(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1)
+            bench.start_afresh(Board(title=title, settings=settings, dataset=dataset, view=view), True, begin)
+
+        def begin() -> None:
             if not self.is_on:
                 self.toggle()
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -14,11 +15,13 @@ from perceptron_engine.progress import Progress
 
 from .storage import write_atomically
 
+_MOST_QUIET = 20
+
 
 class Slot:
     def __init__(self, folder: Path) -> None:
         self.folder, self.file = folder, folder / f"unsaved{SUFFIX}"
-        self._origin = folder / "origin"
+        self._origin, self._quiet = folder / "origin", folder / "quiet"
         self._lock = QLockFile(str(folder.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # Only a dead owner makes a lock stale, however long it has been held.
 
@@ -40,6 +43,15 @@ class Slot:
         write_atomically(self.file, encode(document, progress))
 
     @property
+    def is_quiet(self) -> bool:
+        """Displaced in a window that then closed normally, so not offered unasked."""
+        return self._quiet.exists()
+
+    def set_quiet(self, is_quiet: bool) -> None:
+        with suppress(OSError):  # The slot may have been discarded since.
+            self._quiet.touch() if is_quiet else self._quiet.unlink()
+
+    @property
     def origin(self) -> Path | None:
         """The file that the work was opened from or last saved to."""
         name = self._origin.read_bytes() if self._origin.exists() else b""
@@ -58,3 +70,11 @@ def orphans(home: Path) -> list[Slot]:
     """The work of windows that are gone, newest first. The slots come claimed."""
     slots = (Slot(file.parent) for file in home.glob(f"recovery/*/unsaved{SUFFIX}"))
     return sorted((slot for slot in slots if slot.claim()), key=lambda slot: slot.written, reverse=True)
+
+
+def thin_out(home: Path) -> None:
+    """Only the newest quiet copies stay."""
+    quiet = (Slot(mark.parent) for mark in home.glob("recovery/*/quiet"))
+    for slot in sorted(quiet, key=lambda slot: slot.written, reverse=True)[_MOST_QUIET:]:
+        if slot.claim():
+            slot.discard()

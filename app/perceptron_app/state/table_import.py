@@ -123,10 +123,11 @@ class TableImport(QObject):
 
     def finish(self) -> None:
         if outcome := self.outcome.current:
-            self._bench.lesson.stop()
-            self._bench.start_afresh(outcome.board)
-            if outcome.skipped:
-                self._bench.told.emit(skipped_rows(outcome.skipped))
+            bench, skipped = self._bench, outcome.skipped
+            bench.lesson.stop()
+            bench.start_afresh(
+                outcome.board, then=lambda: bench.told.emit(skipped_rows(skipped)) if skipped else None
+            )
 
     def close(self) -> None:
         self.guess.forget()

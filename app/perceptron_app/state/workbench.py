@@ -1,5 +1,6 @@
 """The one place that holds the document, changes it, and asks the worker for what follows."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
@@ -55,6 +56,8 @@ class Workbench(QObject):
         self.worker = Worker(self)
         self.playback = Playback(self)
         self.lesson, self.practice = Lesson(self), Practice(self)
+        self.ask_to_replace: Callable[[Callable[[], None]], None] = lambda proceed: proceed()
+        """The window puts its question about an open file here."""
         self.is_presenting = False
         self.last_page = Page.TRAIN
         """The last one with a plot on it."""
@@ -162,10 +165,16 @@ class Workbench(QObject):
         )
         self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
 
-    def start_afresh(self, board: Board, is_example: bool = False) -> None:
-        before = self.document
-        self.load_board(board)
-        self.replaced.emit(before, is_example)
+    def start_afresh(
+        self, board: Board, is_example: bool = False, then: Callable[[], None] = lambda: None
+    ) -> None:
+        def replace() -> None:
+            before = self.document
+            self.load_board(board)
+            self.replaced.emit(before, is_example)
+            then()
+
+        self.ask_to_replace(replace)
 
     def load_example(self, board: Board) -> None:
         self.start_afresh(board, is_example=True)

@@ -106,8 +106,9 @@ def open_gallery(bench: Workbench, under: QWidget) -> None:
 
     def take(item: QListWidgetItem) -> None:
         if popup.isVisible():  # Some desktops send both signals for one click.
-            bench.load_example(preset(item.data(_NAME)))
+            board = preset(item.data(_NAME))
             popup.close()
+            bench.load_example(board)
 
     gallery.itemClicked.connect(take)
     gallery.itemActivated.connect(take)

@@ -1,4 +1,4 @@
-"""Offers the work that a crash left unsaved."""
+"""Offers the work that a crash, or other points, left unsaved."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +24,7 @@ class RecoveryDialog(Dialog):
             self._rows[slot] = box(
                 row((label(f"{name}, {slot.written:%Y-%m-%d %H:%M}", wrap=True), 1), keep, drop, margin=8)
             )
-        news = label(tr("Perceptron Lab closed before this work was saved."), wrap=True)
+        news = label(tr("This work was never saved."), wrap=True)
         rest = label(tr("What you leave stays under File > Recover unsaved work."), "quiet", wrap=True)
         rows = scrolling(column(*self._rows.values(), None))
         self.lay_out(

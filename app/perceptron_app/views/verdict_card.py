@@ -1,9 +1,12 @@
 """Can a line do it? The proof, in the step card's place while the Proofs tab is open."""
 
+from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.notation import Notation
 
 from ..controls.job_card import JobCard
+from ..i18n import tr
 from ..text.card import waiting_card
+from ..text.markup import quiet
 from ..text.proofs import verdict_text
 
 
@@ -11,8 +14,9 @@ class VerdictCard(JobCard):
     def refresh(self) -> None:
         board, verdict = self.bench.board, self.bench.proofs.verdict()
         if verdict.value:
-            self.show_html(
-                verdict_text(verdict.value, Notation(board.settings), self.bench.run.value), verdict
-            )
+            html = verdict_text(verdict.value, Notation(board.settings), self.bench.run.value)
+            if board.view.stretch != 1 and isinstance(verdict.value, Separable):
+                html += quiet(tr("The axes have unlike scales, so distances and angles look distorted."))
+            self.show_html(html, verdict)
         else:
             self.show_html(waiting_card(verdict.problem, board), verdict)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_engine.analysis.weight_space import weight_axes
-from perceptron_engine.plane import Bounds, bounds_around
+from perceptron_engine.plane import Bounds, bounds_around, even_stretch
 
 from ..controls.basic import column
 from ..controls.panel import Panel
@@ -21,6 +21,7 @@ class WeightSpace(Panel):
         self.view.moved.connect(self._move)
         self.setLayout(column(self.view))
         self._bounds: Bounds = (-1, -1, 1, 1)
+        self._stretch = 1.0
         self._fitted: object = None
 
     def _move(self, bounds: Bounds) -> None:
@@ -33,10 +34,11 @@ class WeightSpace(Panel):
             self.view.show_figure(Figure(self._bounds))
             return
         axes, curves = weight_axes(frame, self.bench.board.view.axes), self.bench.curves(frame.trace).current
-        if curves and (curves, axes) != self._fitted:  # The whole run, so that the view holds still.
-            self._fitted = (curves, axes)
-            left, bottom, right, top = bounds_around(
-                np.vstack([curves.by_update.weights[:, axes], (0, 0)]), 0.25
-            )
+        is_stretched = self.bench.board.view.stretch != 1
+        if curves and (curves, axes, is_stretched) != self._fitted:  # The whole run, so the view holds still.
+            self._fitted = (curves, axes, is_stretched)
+            path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
+            self._stretch = even_stretch(path) if is_stretched else 1
+            left, bottom, right, top = bounds_around(path, 0.25, self._stretch)
             self._bounds = (left, bottom, right, top + 0.3 * (top - bottom))  # Room for the caption.
-        self.view.show_figure(weight_figure(frame, axes, self._bounds))
+        self.view.show_figure(weight_figure(frame, axes, self._bounds, self._stretch))

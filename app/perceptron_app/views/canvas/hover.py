@@ -27,7 +27,7 @@ def reading(pointer: Pointer, pixel: QPointF) -> str:
         side = tr("no class")
     else:
         side = tr(
-            "class {name}",
+            "predicts {name}",
             name=notation.class_name(1 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else -1),
         )
     place = maths(("" if index is None else f"{notation.point(index)} = ") + vector(point.tolist(), 4))
