@@ -10,12 +10,27 @@ from .dataset import Floats
 from .samples import EPSILON, UNDERFLOW
 
 PAUSED, UNDECIDED, CLEAN_EPOCH = 0, 1, 2
+_LANES, _MOST_PADDED = 16, 1_000_000
+
+
+def padded(x: Floats) -> Floats:
+    """Rows that fill whole vector registers and start on cache lines, if the copy is small."""
+    rows, features = x.shape
+    if features < _LANES or x.size > _MOST_PADDED:
+        return x
+    width = features + -features % _LANES
+    memory = np.zeros(rows * width + 8)
+    start = -memory.ctypes.data % 64 // 8
+    copy = memory[start : start + rows * width].reshape(rows, width)
+    copy[:, :features] = x
+    copy.flags.writeable = False
+    return copy
 
 
 def run_floats(
     x: Floats,
     y: NDArray[np.int8],
-    w: Floats,
+    weights: Floats,
     scans: NDArray[np.int32],
     reach: tuple[int, int, int, int, int],
     place: tuple[int, int, int],
@@ -28,20 +43,22 @@ def run_floats(
     visits_by_epoch: NDArray[np.int64],
     epoch_ends: Floats,
 ) -> tuple[int, int, int, int, float]:
-    """Visit points from `place`, changing `w` (with b last) and filling the ledger's arrays.
+    """Visit points from `place`, changing `weights` (with b last) and filling the ledger's arrays.
 
+    `x` may end in columns of zeros (see `padded`).
     Returns why it stopped, the new place, and the bound on ‖w − exact w‖₁.
     """
     first_epoch, end_epoch, last_visit, last_correction, run_corrections = reach
     epoch, visit, corrections = place
     bias, restarts, absolute, tie_wrong_if_positive, tie_wrong_if_negative = switches
     first_step, final_step, stages, threshold, largest, quantum, drift = sizes
-    features, length = x.shape[1], scans.shape[1]
+    features, width, length = len(weights) - 1, x.shape[1], scans.shape[1]
     per_weight = (features + 8) * EPSILON * largest
     per_step = 5 * EPSILON * (features + 1) * largest
     floor = 2 * EPSILON * threshold + UNDERFLOW * max(largest, 1.0)
-    b = w[features]
-    error = largest * drift + per_weight * np.abs(w).sum() + floor
+    w, b = np.zeros(width), weights[features]
+    w[:features] = weights[:features]
+    error = largest * drift + per_weight * np.abs(weights).sum() + floor
     status = PAUSED
 
     while epoch < end_epoch and status == PAUSED:
@@ -58,7 +75,7 @@ def run_floats(
             if features == 2:  # The usual case, too short to pay for a vectorised loop.
                 score += w[0] * x[i, 0] + w[1] * x[i, 1]
             else:
-                for j in range(features):
+                for j in range(width):
                     score += w[j] * x[i, j]
             excess = y[i] * score - threshold
             if excess > error:
@@ -97,7 +114,7 @@ def run_floats(
                 w[1] += signed_step * x[i, 1]
                 size += abs(w[0]) + abs(w[1])
             else:
-                for j in range(features):
+                for j in range(width):
                     w[j] += signed_step * x[i, j]
                     size += abs(w[j])
             drift += EPSILON * size + per_step * step
@@ -124,5 +141,5 @@ def run_floats(
         elif corrections >= min(last_correction, run_corrections):
             break
 
-    w[features] = b
+    weights[:features], weights[features] = w[:features], b
     return status, epoch, visit, corrections, drift

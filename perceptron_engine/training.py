@@ -9,7 +9,7 @@ import numpy as np
 from . import compiled, rules
 from .cycles import CycleWatch
 from .dataset import Dataset
-from .float_loop import CLEAN_EPOCH, UNDECIDED
+from .float_loop import CLEAN_EPOCH, UNDECIDED, padded
 from .ledger import CHECKPOINT_SPACING, MAX_CORRECTIONS, Ledger
 from .orders import Schedule
 from .progress import Progress, unwatched
@@ -44,6 +44,7 @@ class _Training:
         self.schedule = Schedule(settings, len(samples))
         self.ledger = Ledger(samples, settings)
         self.limit = settings.epoch_limit(len(samples), samples.features)
+        self._x = padded(samples.x)
         self.visit = 0
         self.converged = False
         self.fraction_visits = 0 if compiled.is_ready() else _FRACTION_WORK // (samples.features + 4)
@@ -150,7 +151,7 @@ class _Training:
         end_epoch = min(scans.end, self.limit, ledger.epochs + CHECKPOINT_SPACING)
         ledger.reserve(CHECKPOINT_SPACING, end_epoch - ledger.epochs)
         status, ledger.epochs, self.visit, ledger.corrections, self.drift = compiled.float_loop()(
-            samples.x,
+            self._x,
             samples.y,
             self.floats,
             scans.rows,

@@ -57,6 +57,15 @@ def test_every_decision_equals_the_naive_loop(loop, problem):
         assert_same_as_naive(*problem)
 
 
+@pytest.mark.parametrize("features", [15, 16, 17, 33])
+@pytest.mark.parametrize("changes", [{"eta": Fraction(1, 10)}, {"absolute": True}, {"bias": False}])
+def test_padding_wide_rows_changes_no_decision(features, changes):
+    compiled.float_loop()
+    chance = np.random.default_rng(features)
+    dataset = Dataset.of(chance.integers(-1, 2, (70, features)) / 10, chance.choice([-1, 1], 70))
+    assert_same_as_naive(dataset, Settings(max_epochs=8, **changes))
+
+
 @given(problem=problems())
 def test_the_floats_stay_within_their_error_bound(problem):
     dataset, options = problem
