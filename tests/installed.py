@@ -7,11 +7,13 @@ import time
 from importlib.metadata import entry_points
 from pathlib import Path
 
+import perceptron_app  # Before Qt, as in a real start.
+
+# isort: split
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-import perceptron_app
 from perceptron_app import __main__ as program
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_engine.document import Page

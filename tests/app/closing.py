@@ -7,6 +7,9 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import perceptron_app  # noqa: F401  (before Qt, as in a real start)
+
+# isort: split
 from PySide6.QtCore import QSize, QTimer
 
 from perceptron_app import __main__ as program

@@ -73,6 +73,13 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
     assert "eparable" in lab.words
 
 
+def test_every_qt_class_is_built_before_a_worker_can_paint():
+    program = "import perceptron_app.__main__, PySide6.QtGui as gui; print(set(dir(gui)) - set(vars(gui)))"
+    environment = {name: value for name, value in os.environ.items() if name != "PYSIDE6_OPTION_LAZY"}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment)
+    assert done.stdout == "set()\n"
+
+
 def test_the_loop_compiles_where_nothing_can_be_cached(tmp_path):
     program = """
 import numba.core.caching, tempfile

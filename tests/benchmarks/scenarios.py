@@ -10,6 +10,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import perceptron_app  # noqa: F401  (before Qt, as in a real start)
+
+# isort: split
 import numpy as np
 from PySide6.QtCore import QEventLoop, QSize, Qt, QTimer
 from PySide6.QtTest import QTest

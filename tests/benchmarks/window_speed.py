@@ -24,8 +24,8 @@ def run(self, watch=Watch(), real=QApplication.exec):
     real()
 QApplication.exec = run
 """
-OUR_LAUNCH = "from perceptron_app.__main__ import main; main()"
-BARE_LAUNCH = """
+OUR_LAUNCH = f"import perceptron_app\n{FIRST_PAINT}\nfrom perceptron_app.__main__ import main; main()"
+BARE_LAUNCH = f"""{FIRST_PAINT}
 import pyqtgraph as pg
 app, plot = pg.mkQApp(), pg.PlotWidget()
 plot.resize(1280, 720)
@@ -56,7 +56,7 @@ def launch_time(program, folder):
     for _ in range(7):
         start = time.perf_counter()
         subprocess.run(
-            [sys.executable, "-c", FIRST_PAINT + program],
+            [sys.executable, "-c", program],
             check=True,
             env=environment(folder),
             capture_output=True,
