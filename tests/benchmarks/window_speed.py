@@ -52,17 +52,9 @@ def environment(folder):
 
 
 def launch_time(program, folder):
-    times = []
-    for _ in range(7):
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-c", program],
-            check=True,
-            env=environment(folder),
-            capture_output=True,
-        )
-        times.append(time.perf_counter() - start)
-    return median(times)
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-c", program], check=True, env=environment(folder), capture_output=True)
+    return time.perf_counter() - start
 
 
 def scenario(name, folder, **extra):
@@ -73,7 +65,8 @@ def scenario(name, folder, **extra):
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        ours, bare = launch_time(OUR_LAUNCH, folder), launch_time(BARE_LAUNCH, folder)
+        turns = [[launch_time(program, folder) for program in (OUR_LAUNCH, BARE_LAUNCH)] for _ in range(11)]
+        ours, bare = map(median, zip(*turns, strict=True))
         yield (
             "Launch to first paint",
             f"{ours / bare:.2f}× a bare pyqtgraph window ({ours:.2f} s against {bare:.2f} s)",
