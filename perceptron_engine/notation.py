@@ -95,9 +95,14 @@ class Notation:
         return not self.tests_margin and (self.settings.step_factor == 2) != self.settings.zero_one
 
     @property
+    def full_rate(self) -> str:
+        """η, or 2η where the book doubles the step."""
+        return "2" * (self.settings.step_factor == 2) + self.symbols.rate
+
+    @property
     def step(self) -> str:
         """What multiplies x in a correction."""
         symbols = self.symbols
         if self.uses_difference:
             return f"{symbols.rate}({symbols.label} − {symbols.output})"
-        return "2" * (self.settings.step_factor == 2) + symbols.rate + self.sign
+        return self.full_rate + self.sign

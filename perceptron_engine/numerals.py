@@ -123,6 +123,11 @@ def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
     return "≈" * (rounded != decimal) + _typeset(rounded, as_power=whole_digits > precision)
 
 
+def short(value: Number) -> str:
+    """For a sentence or a table, where a few digits say enough."""
+    return readable(value, 6, 4)
+
+
 def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:
     """Like "(3, −1)", with an ellipsis past `most` entries, and one ≈ in front if any is rounded."""
     entries = list(values)

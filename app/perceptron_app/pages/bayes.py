@@ -10,7 +10,7 @@ from perceptron_engine.bayes_lab import Aspect
 from ..controls.basic import box, column, row
 from ..controls.chooser import Tabs
 from ..controls.panel import Panel
-from ..i18n import later, tr
+from ..i18n import tr
 from ..state.stepping import epoch_scale, line_scale
 from ..state.workbench import Workbench
 from ..views.bayes.explanations import AlongWPanel, BayesResults, Derivation
@@ -21,9 +21,7 @@ from ..views.scale_bar import ScaleBar
 
 def _derivation(bench: Workbench) -> QWidget:
     return box(
-        column(
-            (Derivation(bench), 1), ScaleBar(bench, line_scale, later("line {place} of {last}")), margin=12
-        ),
+        column((Derivation(bench), 1), ScaleBar(bench, line_scale), margin=12),
         "",
     )
 
@@ -39,9 +37,7 @@ class BayesPage(Panel):
         setup, results = BayesSetupPanel(bench), BayesResults(bench)
         setup.setFixedWidth(self.look.px(228))
         results.setFixedHeight(self.look.px(134))
-        middle = column(
-            (BayesPlot(bench), 1), results, ScaleBar(bench, epoch_scale, later("epoch {place:,} of {last:,}"))
-        )
+        middle = column((BayesPlot(bench), 1), results, ScaleBar(bench, epoch_scale))
         right = box(column(self.tabs, (self.tabs.stack, 1), margin=1, gap=0))
         self.setLayout(row(setup, (middle, 1), (right, 1), margin=10, gap=10))
 

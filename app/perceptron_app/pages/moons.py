@@ -10,7 +10,7 @@ from perceptron_engine.experiments import Study
 from ..controls.basic import box, column, row
 from ..controls.chooser import Tabs
 from ..controls.panel import Panel
-from ..i18n import later, tr
+from ..i18n import tr
 from ..state.stepping import epoch_scale
 from ..state.workbench import Workbench
 from ..views.moons.run import LearningCurves, MoonPlots, MoonResults
@@ -21,7 +21,7 @@ from ..views.scale_bar import ScaleBar
 
 
 def _one_run(bench: Workbench) -> QWidget:
-    epochs = ScaleBar(bench, epoch_scale, later("epoch {place:,} of {last:,}"))
+    epochs = ScaleBar(bench, epoch_scale)
     pictures = column((MoonPlots(bench), 5), (LearningCurves(bench), 3), epochs)
     return box(row((pictures, 2), (MoonResults(bench), 1)), "")
 

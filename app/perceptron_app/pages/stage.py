@@ -11,7 +11,6 @@ from perceptron_engine.experiments import Study
 
 from ..controls.basic import box, column, row, split
 from ..controls.panel import Panel
-from ..i18n import later
 from ..state.stepping import epoch_scale, line_scale
 from ..state.workbench import Workbench
 from ..views.canvas import Canvas
@@ -21,8 +20,6 @@ from ..views.scene_strip import SceneStrip
 from ..views.transport import SlimTimeline
 from ..views.weight_space import WeightSpace
 from .side_panels import Cards, side_panels
-
-_EPOCHS = later("epoch {place:,} of {last:,}")
 
 
 class _Cast(NamedTuple):
@@ -53,9 +50,7 @@ def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
     if bench.moons.lab.study is Study.SWEEP:
         return _Cast([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
     plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
-    return _Cast(
-        [box(plots, "")], [run.MoonResults(bench)] if card else [], ScaleBar(bench, epoch_scale, _EPOCHS)
-    )
+    return _Cast([box(plots, "")], [run.MoonResults(bench)] if card else [], ScaleBar(bench, epoch_scale))
 
 
 def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
@@ -69,11 +64,7 @@ def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
         if is_deriving
         else column(explanations.AlongWPanel(bench))
     )
-    timeline = (
-        ScaleBar(bench, line_scale, later("line {place} of {last}"))
-        if is_deriving
-        else ScaleBar(bench, epoch_scale, _EPOCHS)
-    )
+    timeline = ScaleBar(bench, line_scale if is_deriving else epoch_scale)
     return _Cast([box(plots, "")], [box(reasoning)] if panel else [], timeline)
 
 

@@ -41,4 +41,3 @@ class Chart:
     series: list[Series]
     counts: bool = True
     """The x values are whole numbers, so no tick falls between them."""
-    from_zero: bool = True

@@ -75,7 +75,7 @@ class ChartView(QWidget):
         )
 
     def _draw(self, chart: Chart) -> None:
-        xs, ys = [np.empty(0)], [np.zeros(int(chart.from_zero))]
+        xs, ys = [np.empty(0)], [np.zeros(1)]
         for series in chart.series:
             x, y = arrays_of(series)
             half = bar_width(x) / 2 if series.kind is Kind.BARS else 0

@@ -30,7 +30,6 @@ def _css(style: Style) -> str:
     table.ruled {{ border-collapse: collapse; border-color: {c.faint}; border-style: solid; }}
     table.ruled td {{ padding: {px(4)}px; }}
     td.head {{ color: {c.quiet}; }}
-    td.marked {{ background-color: {c.highlight}; }}
     {roles}"""
 
 

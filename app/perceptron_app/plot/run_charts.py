@@ -79,7 +79,7 @@ def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) ->
 def squeeze_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
     """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
     settings, course = curves.trace.settings, curves.by_update
-    squeeze, step = Squeeze(verdict, settings), "2" * (settings.step_factor == 2) + "η"
+    squeeze, step = Squeeze(verdict, settings), Notation(settings).full_rate
     last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.trace.updates)
     updates = last * np.linspace(0, 1, 100) ** 2
     series = [

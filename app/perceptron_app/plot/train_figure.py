@@ -72,8 +72,9 @@ def train_figure(
     label = partial(names, points=plane.points, name=name, score=score)
     if Layer.NAMES in layers and len(dataset) <= MOST_NAMED:
         figure.over.append(partial(label, indices=range(len(dataset))))
-    if frame:
-        _add_lines(figure, plane, frame, layers, gliding)
+    if frame and score is not None:
+        shown = score if gliding is None else plane.restrict(gliding, frame.samples.pairs)
+        _add_lines(figure, plane, frame, layers, shown)
     _add_evidence(figure, plane, evidence, board.settings.bias, name)
     if frame is None:
         return figure
@@ -112,10 +113,7 @@ def train_figure(
     return figure
 
 
-def _add_lines(
-    figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], gliding: Floats | None
-) -> None:
-    score = plane.restrict(as_floats(frame.weights) if gliding is None else gliding, frame.samples.pairs)
+def _add_lines(figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], score: Floats) -> None:
     before = None
     if frame.step and frame.step.before != frame.weights:
         before = plane.restrict(as_floats(frame.step.before), frame.samples.pairs)

@@ -5,11 +5,9 @@ from perceptron_engine.dataset import Dataset, Floats
 from perceptron_engine.document import Board, Cursor, Layer, Text, View
 from perceptron_engine.hands_on import with_pick
 from perceptron_engine.plane import Plane, bounds_around, even_stretch, stretch_for
-from perceptron_engine.reasons import Refusal
 from perceptron_engine.settings import MAX_SEED, Settings
 from perceptron_engine.trace import Unit
 
-from ..i18n import explain
 from .workbench import Workbench
 
 
@@ -95,11 +93,7 @@ def pick(bench: Workbench, index: int | None) -> None:
     if frame is None or index is None or bench.run.is_pending:
         return
     bench.playback.pause()
-    try:
-        settings = with_pick(frame, index)
-    except Refusal as refusal:
-        bench.told.emit(explain(refusal))
-        return
+    settings = with_pick(frame, index)
     bench.edit_board(
         board.with_settings(settings).but(cursor=board.cursor.but(unit=Unit.UPDATE, count=frame.updates + 1))
     )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 from statistics import median
 from typing import TypeVar
 
@@ -11,7 +10,7 @@ from perceptron_engine.document import Page
 from perceptron_engine.dual import Alpha
 from perceptron_engine.experiments import SeedResult
 from perceptron_engine.moons import MoonRun
-from perceptron_engine.numerals import percent, readable, readable_vector
+from perceptron_engine.numerals import percent, readable_vector, short
 from perceptron_engine.trace import Trace
 
 from ..i18n import tr
@@ -48,10 +47,6 @@ def _seeds(bench: Workbench) -> list[SeedResult] | None:
     return batch.results if batch else None
 
 
-def _short(value: Fraction | float) -> str:
-    return readable(value, 6, 4)
-
-
 FACTS: dict[str, Fact] = {
     **_from(
         _run,
@@ -59,7 +54,7 @@ FACTS: dict[str, Fact] = {
         epochs=lambda trace: f"{trace.epochs:,}",
         visits=lambda trace: f"{trace.visits:,}",
         w=lambda trace: readable_vector(trace.final.w, 6),
-        b=lambda trace: _short(trace.final.b),
+        b=lambda trace: short(trace.final.b),
         alpha=lambda trace: readable_vector(
             map(Alpha(trace, trace.updates).__getitem__, range(min(7, len(trace.samples))))
         ),
@@ -67,13 +62,13 @@ FACTS: dict[str, Fact] = {
     **_from(
         lambda bench: bench.frame,
         wrong=lambda frame: f"{len(frame.mistakes):,}",
-        loss=lambda frame: _short(frame.loss),
+        loss=lambda frame: short(frame.loss),
     ),
     **_from(
         _separable,
         bound=lambda verdict: f"{math.floor(verdict.bound):,}",
-        radius_squared=lambda verdict: _short(verdict.radius_squared),
-        margin_squared=lambda verdict: _short(verdict.margin_squared),
+        radius_squared=lambda verdict: short(verdict.radius_squared),
+        margin_squared=lambda verdict: short(verdict.margin_squared),
     ),
     **_from(
         _moon_run,
@@ -81,7 +76,7 @@ FACTS: dict[str, Fact] = {
         moon_updates=lambda run: f"{run.trace.updates:,}",
         last_visit=lambda run: f"{run.last_update_visit:,}",
         test_error=lambda run: percent(run.test_error(run.trace.final)),
-        beta=lambda run: _short(run.beta),
+        beta=lambda run: short(run.beta),
     ),
     **_from(
         _seeds,
@@ -91,10 +86,10 @@ FACTS: dict[str, Fact] = {
     ),
     **_from(
         lambda bench: bench.bayes.lab.gaussians,
-        xi=lambda g: _short(g.xi),
+        xi=lambda g: short(g.xi),
         bayes_w=lambda g: readable_vector(g.log_ratio.w, 6),
         bayes_error=lambda g: percent(g.judge(g.bayes_line).error_rate),
-        bayes_risk=lambda g: _short(g.judge(g.bayes_line).risk),
+        bayes_risk=lambda g: short(g.judge(g.bayes_line).risk),
     ),
 }
 

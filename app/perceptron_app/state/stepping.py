@@ -7,6 +7,8 @@ from perceptron_engine.bayes_lab import DERIVATION_LINES, EPOCHS, Aspect
 from perceptron_engine.document import Page
 from perceptron_engine.experiments import Study
 
+from ..i18n import later
+
 if TYPE_CHECKING:
     from .workbench import Workbench
 
@@ -21,6 +23,7 @@ class Scale(NamedTuple):
     first: int
     last: int
     go_to: Callable[[int], None]
+    wording: str = later("epoch {place:,} of {last:,}")
 
 
 def epoch_scale(bench: "Workbench", page: Page | None = None) -> Scale:
@@ -31,7 +34,8 @@ def epoch_scale(bench: "Workbench", page: Page | None = None) -> Scale:
 
 
 def line_scale(bench: "Workbench") -> Scale:
-    return Scale(bench.bayes.lab.lines, 1, DERIVATION_LINES, lambda lines: bench.bayes.look(lines=lines))
+    place, wording = bench.bayes.lab.lines, later("line {place} of {last}")
+    return Scale(place, 1, DERIVATION_LINES, lambda lines: bench.bayes.look(lines=lines), wording)
 
 
 def page_scale(bench: "Workbench", page: Page | None = None) -> Scale | None:

@@ -6,13 +6,12 @@ from html import escape
 
 from perceptron_engine.bayes import Gaussians, Performance
 from perceptron_engine.bayes_lab import AlongW, BayesLab
-from perceptron_engine.numerals import percent, readable, readable_vector
+from perceptron_engine.numerals import percent, readable, readable_vector, short
 from perceptron_engine.rules import Vector
 from perceptron_engine.trace import Trace
 
 from ..i18n import tr
 from .markup import factor, maths, paragraph, plus, quiet, strong, table
-from .proofs import short
 
 
 def _plain(value: Fraction) -> Fraction | float:

@@ -48,7 +48,7 @@ def dual_tested(notation: Notation) -> str:
 
 def dual_correction_rule(notation: Notation) -> str:
     settings, symbols = notation.settings, notation.symbols
-    step = "2" * (settings.step_factor == 2) + symbols.rate
+    step = notation.full_rate
     formula = f"αᵢ ← αᵢ + {step}" + f",  {symbols.b} ← {symbols.b} + {step}{notation.sign}" * settings.bias
     return tr("Correct: {formula}", formula=maths(formula))
 

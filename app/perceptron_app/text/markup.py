@@ -52,11 +52,11 @@ def prose(text: str) -> str:
     return "".join(paragraph(escape(line)) for line in text.splitlines() if line.strip())
 
 
-def table(rows: Sequence[Sequence[str]], marked: int | None = None) -> str:
+def table(rows: Sequence[Sequence[str]]) -> str:
     """The first row is the header, and the first column is set left."""
     body = ""
     for number, row in enumerate(rows):
-        kind = "head" if number == 0 else "marked" if number == marked else "cell"
+        kind = "head" if number == 0 else "cell"
         aligns = ["left", *["right"] * (len(row) - 1)]
         body += "<tr>" + "".join(
             f'<td class="{kind}" align="{align}">{cell}</td>' for align, cell in zip(aligns, row, strict=True)

@@ -9,11 +9,10 @@ import numpy as np
 from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.experiments import MoonLab, SeedResult
 from perceptron_engine.moons import MoonRun, MoonSetup
-from perceptron_engine.numerals import percent, readable
+from perceptron_engine.numerals import percent, readable, short
 
 from ..i18n import tr
 from .markup import number, paragraph, quiet, table, title
-from .proofs import short
 
 Trials = dict[str, tuple[MoonRun, Verdict]]
 

@@ -8,7 +8,7 @@ from perceptron_engine.analysis.corners import norm_squared
 from perceptron_engine.analysis.novikoff import root, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import readable
+from perceptron_engine.numerals import short
 from perceptron_engine.settings import Lift
 from perceptron_engine.trace import Stop, Trace
 
@@ -17,10 +17,6 @@ from .arithmetic import weights_text
 from .markup import arithmetic, maths, number, paragraph, prose, quiet, strong, table, title, vector
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
-
-
-def short(value: Fraction | float) -> str:
-    return readable(value, 6, 4)
 
 
 def headline(verdict: Verdict) -> str:

@@ -75,7 +75,7 @@ def absolute_rule(notation: Notation) -> str:
 
 
 def batch_rule(notation: Notation) -> str:
-    symbols, step = notation.symbols, "2" * (notation.settings.step_factor == 2) + notation.symbols.rate
+    symbols, step = notation.symbols, notation.full_rate
     formula = f"{symbols.w} ← {symbols.w} + {step} Σ {notation.sign}{symbols.x}"
     if notation.settings.bias and not notation.is_augmented:
         formula += f",  {symbols.b} ← {symbols.b} + {step} Σ {notation.sign}"

@@ -14,10 +14,9 @@ from ..state.workbench import Workbench
 
 
 class ScaleBar(Panel):
-    def __init__(self, bench: Workbench, scale: Callable[[Workbench], Scale], wording: str) -> None:
-        """`wording` is a template with {place} and {last}."""
+    def __init__(self, bench: Workbench, scale: Callable[[Workbench], Scale]) -> None:
         super().__init__(bench)
-        self._scale, self._wording = partial(scale, bench), wording
+        self._scale = partial(scale, bench)
         self.back, self.step = (
             button("◀", partial(self._move, -1), tr("Back")),
             button("▶", partial(self._move, 1), tr("Step")),
@@ -35,13 +34,13 @@ class ScaleBar(Panel):
         self.slider.setValue(self.slider.value() + steps)
 
     def refresh(self) -> None:
-        place, first, last, _ = self._scale()
+        place, first, last, _, wording = self._scale()
         self.slider.blockSignals(True)
         self.slider.setRange(first, last)
         self.slider.setValue(place)
         self.slider.blockSignals(False)
         self.back.setEnabled(place > first)
         self.step.setEnabled(place < last)
-        self.place.setText(tr(self._wording, place=place, last=last))
-        longest = tr(self._wording, place=last, last=last)
+        self.place.setText(tr(wording, place=place, last=last))
+        longest = tr(wording, place=last, last=last)
         self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))

@@ -1,5 +1,7 @@
 """Beside the plot: the numbers, the picture along w, and the derivation."""
 
+from functools import cache
+
 from perceptron_engine.bayes_lab import AlongW
 
 from ...controls.basic import column
@@ -31,8 +33,9 @@ class AlongWPanel(Panel):
     def refresh(self) -> None:
         lab = self.bench.bayes.lab
         threshold = AlongW(lab.gaussians).best if lab.threshold is None else lab.threshold
-        self.densities.follow(lab.gaussians, lambda: along_charts(lab.gaussians)[0], threshold)
-        self.risk.follow(lab.gaussians, lambda: along_charts(lab.gaussians)[1], threshold)
+        charts = cache(lambda: along_charts(lab.gaussians))
+        self.densities.follow(lab.gaussians, lambda: charts()[0], threshold)
+        self.risk.follow(lab.gaussians, lambda: charts()[1], threshold)
 
 
 class Derivation(Panel):
