@@ -133,3 +133,9 @@ def test_a_book_changes_rule_labels_and_notation_together(lab):
     lab.choose(lab.find(RulePanel).form.fields["notation"], "Haykin")
     assert "w = (0, 0, 0) − 1×(1, 1, 1) = (−1, −1, −1)" in lab.words
     assert "mixed" in lab.find(BookSelector).button.text()
+
+
+def test_at_the_limit_the_card_gives_the_verdict(lab):
+    lab.preset("Double moon, d = −4")
+    lab.keys("End")
+    assert "Stopped at the limit. Epochs: 50. No line separates these points." in lab.words

@@ -23,7 +23,7 @@ RULE = "<hr>"
 
 def _beyond_the_limit(verdict: Verdict | None, is_stretched: bool) -> str:
     if isinstance(verdict, Overlap):
-        return tr("The points are not separable, so some will always be wrong.")
+        return tr("No line separates these points.")
     if not isinstance(verdict, Separable):
         return tr("That proves nothing about separability.")
     advice = tr("The points are separable, so the run only needs longer.")
