@@ -1,4 +1,4 @@
-"""A table of decimals as whole numbers over one denominator, so that big exact sums are quick."""
+"""Exact coordinates as whole numbers over one denominator, so that big exact sums are quick."""
 
 import math
 from decimal import Decimal
@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from .dataset import Floats, Indices
+from .dataset import Dataset, Floats, Indices
 
 BigIntegers = NDArray[np.object_]
 
@@ -34,37 +34,56 @@ def _has_places(values: Floats, places: int) -> bool:
     return bool((rounded == values).all())
 
 
+def _decimals_only(dataset: Dataset) -> Floats:
+    """The points, with 0 in the place of each fraction."""
+    if not dataset.fractions:
+        return dataset.points
+    values = dataset.points.copy()
+    values[tuple(zip(*dataset.fractions, strict=True))] = 0
+    return values
+
+
 class Decimals:
-    """`values` with the products of the column `pairs` appended, times `denominator`."""
+    """The points with the products of the column `pairs` appended, times `denominator`."""
 
-    def __init__(self, values: Floats, largest: float, pairs: list[tuple[int, int]]) -> None:
-        self._values = values
+    def __init__(self, dataset: Dataset, pairs: list[tuple[int, int]]) -> None:
+        self._fractions = dataset.fractions
+        self._values = values = _decimals_only(dataset)
         self._left, self._right = [i for i, _ in pairs], [j for _, j in pairs]
-        short = _short_places(values, largest)
+        short = _short_places(values, dataset.largest)
         if short is None:
-            smallest = np.abs(values[values != 0]).min()
-            self._places = max(0, 17 - math.floor(math.log10(smallest)))
+            smallest = np.abs(values[values != 0]).min(initial=dataset.largest)
+            places = max(0, 17 - math.floor(math.log10(smallest)))
         else:
-            self._places = short
-        scale: int = 10**self._places
+            places = short
+        self._scale = scale = math.lcm(10**places, dataset.fraction_denominator)
         self.denominator = scale**2 if pairs else scale
-
         self._small: Floats | None = None
         """The whole numbers as floats, where those hold them exactly."""
         self._largest = 0.0
-        if short is not None:
-            self._largest = (max(largest, 1) * scale) ** 2 if pairs else largest * scale
-            if self._largest < EXACT_IN_FLOAT:
-                self._small = self._with_products(np.rint(values * float(scale)) if short else values)
+        if short is not None and scale < 10**23:
+            self._largest = (max(dataset.largest, 1) * scale) ** 2 if pairs else dataset.largest * scale
+            if self._largest < EXACT_IN_FLOAT / 2:
+                self._small = self._with_products(self._whole_floats(places))
         if self._small is None:
             # Long decimals go through text one by one, so only the rows that are asked for.
             self._big = np.empty(values.shape, object)
             self._converted = np.zeros(len(values), bool)
 
+    def _whole_floats(self, places: int) -> Floats:
+        if self._scale == 1 and not self._fractions:
+            return self._values
+        whole = np.rint(self._values * 10.0**places)
+        if self._fractions:
+            whole *= self._scale // 10**places
+            for cell, value in self._fractions.items():
+                whole[cell] = int(value * self._scale)
+        return whole
+
     def _with_products(self, whole: Floats) -> Floats:
         if not self._left:
             return whole
-        return np.hstack([whole * 10**self._places, whole[:, self._left] * whole[:, self._right]])
+        return np.hstack([whole * self._scale, whole[:, self._left] * whole[:, self._right]])
 
     def blocks(self, count: int) -> list[slice]:
         """One operation on big integers holds up every other thread, so it must take few rows."""
@@ -80,10 +99,12 @@ class Decimals:
     def rows(self, indices: Indices) -> BigIntegers:
         if self._small is not None:
             return self._small[indices].astype(np.int64).astype(object)
-        scale = 10**self._places
         for index in indices[~self._converted[indices]].tolist():
-            ratios = (Decimal(repr(value)).as_integer_ratio() for value in self._values[index].tolist())
-            self._big[index] = [top * scale // bottom for top, bottom in ratios]
+            ratios = (
+                (self._fractions.get((index, feature)) or Decimal(repr(value))).as_integer_ratio()
+                for feature, value in enumerate(self._values[index].tolist())
+            )
+            self._big[index] = [top * self._scale // bottom for top, bottom in ratios]
             self._converted[index] = True
         return self._with_products(self._big[indices])  # type: ignore[return-value]
 

@@ -1,6 +1,7 @@
 """Exact numbers to and from the text that a person writes."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from decimal import Context, Decimal
@@ -16,6 +17,9 @@ Number = Fraction | int | float
 _MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | {"⁄": "/"})
 _NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
+_MIXED_NUMBER = re.compile(r"([+-]?)(?:(\d*)([¼-¾⅐-⅞])|(\d+) +(\d+/0*[1-9]\d*))")
+_POWER_OF_TEN = re.compile(r"([+-]?)(?:([\d.]+) *[×*] *)?10([⁺⁻]?[⁰¹²³⁴-⁹]+)")
+_UNCLEAR_COMMA = re.compile(r"(?<![\d.])\d+,0\d+")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_TYPED = 200
 
@@ -24,6 +28,10 @@ class NumberReason(Reason):
     NOT_A_NUMBER = "“{text}” is not a number. Write it like 2, -0.5 or 1/3."
     NOT_WHOLE = "“{text}” is not a whole number."
     TOO_LARGE = "{text} is too large: numbers may reach ±1e50."
+    TOO_SMALL = "{text} is too small to be told from 0 here."
+    UNCLEAR_COMMA = (
+        "“{text}” could be one number or two. Write it like 1000 or 1.05, or put a space after the comma."
+    )
     OUT_OF_RANGE = "Choose a value from {least} to {most}."
 
 
@@ -33,27 +41,58 @@ def exact(value: Number) -> Fraction:
 
 
 def plain_characters(text: str) -> str:
-    """Full-width digits and typeset minus signs as ASCII."""
-    return unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS).strip()
+    """Full-width characters and typeset minus signs as ASCII. Characters such as ² and ½ stay."""
+    if not text.isascii():
+        text = "".join(map(_plain_character, text))
+    return text.strip()
+
+
+def _plain_character(character: str) -> str:
+    if unicodedata.category(character) == "No" or character in "⁺⁻":
+        return character
+    return _normalised(character)
+
+
+def _normalised(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS)
+
+
+def _tightened(text: str) -> str:
+    """Without the spaces after a sign and around a fraction bar or ×."""
+    return re.sub(r"(?<=[-+/×])\s+|\s+(?=[/×])", "", plain_characters(text))
+
+
+def _value_of(plain: str) -> Fraction | None:
+    if mixed := _MIXED_NUMBER.fullmatch(plain):
+        size = int(mixed[2] or mixed[4] or 0) + Fraction(_normalised(mixed[3] or mixed[5]))
+        return -size if mixed[1] == "-" else size
+    if power := _POWER_OF_TEN.fullmatch(plain):
+        plain = f"{power[1]}{power[2] or 1}e{_normalised(power[3])}"
+    if _DECIMAL_COMMA.fullmatch(plain):
+        plain = plain.replace(",", ".")
+    return Fraction(plain) if _NUMBER.fullmatch(plain) else None
 
 
 def parse_number(text: str) -> Fraction:
-    """One typed decimal or fraction. A comma is a decimal mark unless it could group thousands."""
-    plain = re.sub(r"(?<=[-+/])\s+|\s+(?=/)", "", plain_characters(text))
-    if _DECIMAL_COMMA.fullmatch(plain):
-        plain = plain.replace(",", ".")
-    # Normalising would read 10² as 102 and 1½ as 11/2.
-    misread = re.search(r"[⁰¹²³⁴-⁹]|\d[¼-¾⅐-⅞]", text)
-    if misread or len(plain) > _LONGEST_TYPED or not _NUMBER.fullmatch(plain):
+    """One typed number, like -0.5, 1/3, 1½ or 2×10³.
+
+    A comma is a decimal mark unless it could group thousands.
+    """
+    plain = _tightened(text)
+    value = _value_of(plain) if len(plain) <= _LONGEST_TYPED else None
+    if value is None:
         raise Refusal(NumberReason.NOT_A_NUMBER, text=text.strip()[:40])
-    value = Fraction(plain)
     if abs(value) > exact(MAX_MAGNITUDE):
         raise Refusal(NumberReason.TOO_LARGE, text=plain[:40])
     return value
 
 
 def parse_decimal(text: str) -> float:
-    return float(parse_number(text))
+    """For a setting that is kept as a float."""
+    value = parse_number(text)
+    if value and abs(value) < sys.float_info.min:
+        raise Refusal(NumberReason.TOO_SMALL, text=text.strip()[:40])
+    return float(value)
 
 
 def parse_whole(text: str) -> int:
@@ -65,9 +104,20 @@ def parse_whole(text: str) -> int:
 
 
 def split_list(text: str) -> list[str]:
-    """The items of "(1, -2)", "1 -2" or, where commas are decimal marks, "1,5; 2"."""
-    plain = re.sub(r"(?<=[-+/])\s+|\s+(?=/)", "", plain_characters(text).strip("()[] "))
-    return [item for item in re.split(r";" if ";" in plain else r"[,、\s]+", plain) if item.strip()]
+    """The items of "(1, -2)", "1 -2", "1 1/2, 3" or, where commas are decimal marks, "1,5; 2"."""
+    plain = _tightened(text).strip("()[] ")
+    if ";" in plain:
+        return [item for item in plain.split(";") if item.strip()]
+    if unclear := _UNCLEAR_COMMA.search(plain):
+        raise Refusal(NumberReason.UNCLEAR_COMMA, text=unclear[0][:40])
+    parts = re.split("[,、]", plain)
+    items = []
+    for part in parts:
+        if len(parts) > 1 and _MIXED_NUMBER.fullmatch(part.strip()):
+            items.append(part.strip())
+        else:
+            items += part.split()
+    return items
 
 
 def parse_numbers(text: str) -> tuple[Fraction, ...]:

@@ -41,9 +41,9 @@ class Plane:
         shown[:, : len(self.axes)] = points[:, list(self.axes)]
         return shown
 
-    def embed(self, u: float, v: float, like: Floats | None = None) -> Floats:
-        """The full point at (u, v), with its other features from `like` or from the slice."""
-        point = (self.held if like is None else like).copy()
+    def embed(self, u: float, v: float) -> Floats:
+        """The full point at (u, v), with its other features from the slice."""
+        point = self.held.copy()
         point[list(self.axes)] = (u, v)[: len(self.axes)]
         return point
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from .dataset import Dataset, Floats, Indices, Mask, require_size
 from .decimals import BigIntegers, Decimals
-from .numerals import exact
 from .reasons import Reason, Refusal
 from .rules import Tie, Vector, Weights
 from .settings import Lift
@@ -65,16 +64,15 @@ class Samples:
             return points
         return np.column_stack([points, *(points[:, i] * points[:, j] for i, j in self.pairs)])
 
-    def lifted_exactly(self, point: Floats) -> Vector:
-        x = tuple(map(exact, point.tolist()))
+    def lifted_exactly(self, x: Vector) -> Vector:
         return x + tuple(x[i] * x[j] for i, j in self.pairs)
 
     def row(self, index: int) -> Vector:
-        return self.lifted_exactly(self.dataset.points[index])
+        return self.lifted_exactly(self.dataset.row(index))
 
     @cached_property
     def decimals(self) -> Decimals:
-        return Decimals(self.dataset.points, self.dataset.largest, self.pairs)
+        return Decimals(self.dataset, self.pairs)
 
     def signed_sum(self, indices: Indices, multipliers: Floats | None = None) -> Weights:
         """Σ m·y·x and Σ m·y over these points, for whole multipliers m (1 by default)."""

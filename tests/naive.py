@@ -8,6 +8,8 @@ from perceptron_engine.orders import Schedule
 
 def rows_of(dataset, settings):
     rows = [[Fraction(repr(value)) for value in point] for point in dataset.points.tolist()]
+    for (index, feature), value in dataset.fractions.items():
+        rows[index][feature] = value
     pick = {"product": combinations, "quadratic": combinations_with_replacement}.get(settings.lift)
     if pick:
         rows = [row + [a * b for a, b in pick(row, 2)] for row in rows]

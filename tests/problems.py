@@ -16,11 +16,26 @@ small_integers = st.integers(-3, 3).map(float)
 tenths = st.integers(-9, 9).map(lambda n: n / 10)
 long_decimals = st.integers(-4, 4).map(lambda n: n / 3)
 extremes = st.sampled_from([0.0, 1e-300, -3e-300, 5e-324, 1e50, -1e49, 1.0, 0.1, 1e-9, 123456789.123456])
+fractions = st.builds(Fraction, st.integers(-4, 4), st.sampled_from([1, 2, 3, 3, 7]))
+beyond_floats = st.sampled_from(
+    [
+        0,
+        1,
+        0.1,
+        Fraction(1, 3),
+        1 / 3,
+        Fraction("0.10000000000000000001"),
+        Fraction("1e-400"),
+        2**53 + 1,
+        2**53,
+    ]
+)
 rates = st.sampled_from([Fraction(1), Fraction(1, 10), Fraction(1, 3), Fraction(7, 100), Fraction(5)])
+KINDS = (small_integers, tenths, long_decimals, extremes, fractions, beyond_floats)
 
 
 @st.composite
-def datasets(draw, features=(1, 4), kinds=(small_integers, tenths, long_decimals, extremes), most=7):
+def datasets(draw, features=(1, 4), kinds=KINDS, most=7):
     values, width = draw(st.sampled_from(kinds)), draw(st.integers(*features))
     points = draw(st.lists(st.lists(values, min_size=width, max_size=width), min_size=2, max_size=most))
     others = draw(st.lists(st.sampled_from([1, -1]), min_size=len(points) - 2, max_size=len(points) - 2))

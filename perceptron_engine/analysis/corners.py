@@ -63,7 +63,7 @@ class Corners:
 
     def _distinct(self, indices: Indices) -> Indices:
         """Big tables of small whole numbers repeat each point many times."""
-        if len(indices) < 1000 or self.samples.features > 10:
+        if len(indices) < 1000 or self.samples.features > 10 or self.samples.dataset.fractions:
             return indices
         table = np.column_stack([self.samples.dataset.points[indices], self.samples.y[indices]])
         order = np.lexsort(table.T)

@@ -6,32 +6,34 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
-from ..dataset import DataReason, Dataset, Floats, require_size
+from ..dataset import DataReason, Dataset, Floats, Fractions, require_size
 from ..document import Document
-from ..numerals import exact_text, parse_number
+from ..numerals import MAX_MAGNITUDE, NumberReason, exact, exact_text, parse_number
 from ..progress import Progress, unwatched
 from ..reasons import Reason, Refusal
 from ..record import Record
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1_000_000_000
 _CHUNK_VALUES = 20_000
 _CHUNK_BYTES = 200_000
 _ROWS = re.compile(rb'"rows"\s*:\s*\[')
 _ROW_END = re.compile(rb"\]\s*,")
+_EXACT_NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?)")
 _SHORT_LIST = re.compile(rb"\[\n\s*([^\[\]{}]*?)\n\s*\]")
 
 
 class SavedReason(Reason):
     UNREADABLE = "{name} cannot be read: {cause}."
     TOO_BIG = "{name} is past the limit of 1 GB for a document."
+    TOO_BIG_TO_SAVE = "The document would pass the limit of 1 GB. Remove some scenes or points."
     DAMAGED = "{name} is damaged, or is not a Perceptron Lab document ({cause})."
     NEWER = "{name} was saved by a newer Perceptron Lab (format {version}). Upgrade to open it."
 
@@ -55,19 +57,41 @@ class _StoredPoints(Record, frozen=True):
     class_names: tuple[str, str] = ("", "")
 
 
+class _Rows(NamedTuple):
+    """Coordinates, with the label last."""
+
+    values: Floats
+    fractions: Fractions
+
+
 def _row_lines(dataset: Dataset, indent: bytes, progress: Progress) -> Iterator[bytes]:
     """A point a line, in chunks, since a million rows at once would hold up the window."""
     rows, gap = max(1, _CHUNK_VALUES // dataset.features), b",\n" + indent + b"  "
+    fractions_by_chunk: dict[int, list[tuple[int, int]]] = {}
+    for index, feature in dataset.fractions:
+        fractions_by_chunk.setdefault(index - index % rows, []).append((index, feature))
     for start in range(0, len(dataset), rows):
         progress(start / len(dataset))
         block = np.column_stack([dataset.points[start : start + rows], dataset.labels[start : start + rows]])
-        text = msgspec.json.encode(block.tolist())[1:-1].replace(b".0,", b",").replace(b".0]", b"]")
+        cells = block.tolist()
+        for index, feature in fractions_by_chunk.get(start, ()):
+            cells[index - start][feature] = exact_text(dataset.fractions[index, feature])
+        text = msgspec.json.encode(cells)[1:-1].replace(b".0,", b",").replace(b".0]", b"]")
         yield (gap if start else gap[1:]) + text.replace(b",", b", ").replace(b"], ", b"]" + gap)
     yield b"\n" + indent
 
 
 def encode(document: Document, progress: Progress = unwatched) -> Iterator[bytes]:
-    """The file's bytes, in pieces."""
+    """The file's bytes, in pieces. A document too large to open again is refused."""
+    size = 0
+    for piece in _pieces(document, progress):
+        size += len(piece)
+        if size > MAX_BYTES:
+            raise Refusal(SavedReason.TOO_BIG_TO_SAVE)
+        yield piece
+
+
+def _pieces(document: Document, progress: Progress) -> Iterator[bytes]:
     datasets: list[Dataset] = []
 
     def stored(value: Any) -> Any:
@@ -90,49 +114,80 @@ def encode(document: Document, progress: Progress = unwatched) -> Iterator[bytes
     yield b"\n"
 
 
-def _rows(text: bytes, start: int, end: int, progress: Progress) -> Floats:
+def _exact_number(text: str) -> Fraction:
+    """Written in full, a number can be longer than any that may be typed."""
+    if not _EXACT_NUMBER.fullmatch(text):
+        return parse_number(text)
+    value = Fraction(text)
+    if abs(value) > exact(MAX_MAGNITUDE):
+        raise Refusal(NumberReason.TOO_LARGE, text=text[:40])
+    return value
+
+
+def _take_out_fractions(rows: list[list[float | str]], first_index: int) -> Fractions:
+    """Puts the nearest float in the place of each number that is written as a string."""
+    fractions = {}
+    for index, row in enumerate(rows, first_index):
+        for feature, cell in enumerate(row[:-1]):
+            if isinstance(cell, str):
+                value = _exact_number(cell)
+                row[feature] = float(value)
+                if exact(float(value)) != value:
+                    fractions[index, feature] = value
+    return fractions
+
+
+def _rows(text: bytes, start: int, end: int, progress: Progress) -> _Rows:
     """The list of rows between two offsets, in chunks."""
     blocks, count, end = list[Floats](), 0, text.rindex(b"]", start, end)
+    fractions: dict[tuple[int, int], Fraction] = {}
     start += 1
     while True:
         progress(start / len(text))
         comma = _ROW_END.search(text, min(start + _CHUNK_BYTES, end), end)
         stop = comma.end() - 1 if comma else end
-        rows = msgspec.json.decode(b"[" + text[start:stop] + b"]", type=list[list[float]])
+        chunk = b"[" + text[start:stop] + b"]"
+        rows = msgspec.json.decode(chunk, type=list[list[float | str]])
+        if b'"' in chunk:
+            fractions |= _take_out_fractions(rows, count)
         if len(set(map(len, rows))) > 1 or (blocks and (not rows or len(rows[0]) != blocks[0].shape[1])):
             raise Refusal(DataReason.MISSHAPEN)
-        blocks.append(np.array(rows))
+        blocks.append(np.array(rows, np.float64))
         require_size(count := count + len(rows), blocks[0].shape[-1] - 1)
         if not comma:
-            return np.concatenate(blocks)
+            return _Rows(np.concatenate(blocks), fractions)
         start = stop + 1
 
 
-def _take_out_rows(content: bytes, progress: Progress) -> tuple[bytes, list[Floats]]:
+def _take_out_rows(content: bytes, progress: Progress) -> tuple[bytes, list[_Rows]]:
     """The rest of the document, with each list of rows replaced by its place among the tables."""
-    outline, tables, done = [], list[Floats](), 0
+    outline, tables, done = [], list[_Rows](), 0
     # Inside a string these quotes would be escaped, so users' text never matches.
     while found := _ROWS.search(content, done):
         start = found.end() - 1
         end = content.index(b"}", start)
-        end = quote if (quote := content.find(b'"', start, end)) >= 0 else end
+        end = colon if (colon := content.find(b":", start, end)) >= 0 else end
         outline += [content[done:start], b"%d" % len(tables)]
         tables.append(_rows(content, start, end, progress))
         done = content.rindex(b"]", start, end) + 1
     return b"".join([*outline, content[done:]]), tables
 
 
-def _restored(tables: list[Floats], kind: type, value: Any) -> Any:
+def _restored(tables: list[_Rows], kind: type, value: Any) -> Any:
     if kind is Fraction:
-        return parse_number(str(value))
+        return _exact_number(str(value))
     stored = msgspec.convert(value, _StoredPoints)
     require_size(0, stored.features)
     if not 0 <= stored.rows < len(tables) or stored.features < 1:
         raise Refusal(DataReason.MISSHAPEN)
-    table = tables[stored.rows] if len(tables[stored.rows]) else np.empty((0, stored.features + 1))
+    table, fractions = tables[stored.rows]
+    if not len(table):
+        table = np.empty((0, stored.features + 1))
     if table.shape[1] != stored.features + 1 or (np.abs(table[:, -1]) != 1).any():
         raise Refusal(DataReason.MISSHAPEN)
-    return Dataset.of(table[:, :-1], table[:, -1], stored.feature_names, stored.class_names)
+    return Dataset(
+        table[:, :-1], table[:, -1].astype(np.int8), stored.feature_names, stored.class_names, fractions
+    )
 
 
 def decode(content: bytes, name: str, progress: Progress = unwatched) -> Document:

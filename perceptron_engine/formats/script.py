@@ -85,9 +85,9 @@ def script_text(trace: Trace, progress: Progress = unwatched) -> Iterator[str]:
     head += [f"from itertools import {pairs}"] * (settings.lift is not Lift.NONE)
     head += ["\nfrom numpy.random import PCG64"] * settings.order.is_random
     yield "\n".join([*head, "\ndata = [  # (x, y)\n"])
-    for index, (point, y) in enumerate(zip(dataset.points, dataset.labels, strict=True)):
+    for index, y in enumerate(dataset.labels):
         progress(index / len(dataset))
-        yield f"    ({_list(point.tolist())}, {y}),\n"
+        yield f"    ({_list(dataset.row(index))}, {y}),\n"
     lines = ["]"]
     if settings.lift is not Lift.NONE:
         lines.append(f"data = [(x + [p * q for p, q in {pairs}(x, 2)], y) for x, y in data]")

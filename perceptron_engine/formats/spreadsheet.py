@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
@@ -11,6 +12,20 @@ from ..numerals import exact_text
 from ..progress import Progress, unwatched
 
 _CHUNK_CELLS = 10_000
+
+
+@dataclass(frozen=True)
+class _Exact:
+    """A number that keeps every digit. Spreadsheets read 0 1/3 as a third, but 1/3 as a date."""
+
+    value: Fraction
+
+    def __str__(self) -> str:
+        text = exact_text(self.value)
+        if "/" not in text:
+            return text
+        whole, part = divmod(abs(self.value), 1)
+        return f"{'-' if self.value < 0 else ''}{whole} {part}"
 
 
 def _cell(value: object) -> object:
@@ -45,6 +60,11 @@ def points_csv(dataset: Dataset, progress: Progress = unwatched) -> Iterator[str
         for index, (point, y) in enumerate(zip(dataset.points, dataset.labels, strict=True)):
             if not index % 200:
                 progress(index / len(dataset))
-            yield [*point.tolist(), *[dataset.class_names[int(y < 0)]] * is_named, int(y)]
+            cells = point.tolist()
+            if dataset.fractions:
+                cells = [_Exact(value) for value in dataset.row(index)]
+            if is_named:
+                cells.append(dataset.class_names[int(y < 0)])
+            yield [*cells, int(y)]
 
     return csv_text([*names, *["class name"] * is_named, "label"], rows())

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from driver import LEFT, RIGHT
 from perceptron_app.views.points_table import PointsPanel
@@ -118,7 +118,7 @@ def test_points_can_be_typed(lab):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("abc", "not a number"), ("NaN", "not a number"), ("1e300", "too large"), ("1/3", "no exact")],
+    [("abc", "not a number"), ("NaN", "not a number"), ("1e300", "too large"), ("2²", "not a number")],
 )
 def test_a_bad_coordinate_gets_a_message_and_loses_nothing(lab, text, words):
     lab.tab("Points")
@@ -149,3 +149,16 @@ def test_settings_recompute_the_run(lab):
     lab.choose(fields["order"], "As listed")
     lab.type_into(fields["listed"], "1,3,3,3,2,3,3,3,1,3,3")
     assert lab.bench.frame.trace.final == ((Fraction(1, 5), Fraction(1, 10)), Fraction(-1, 2))
+
+
+def test_a_typed_third_stays_a_third_through_other_edits(lab):
+    lab.keys("Ctrl+L")
+    lab.tab("Points")
+    (entry,) = [field for field in lab.visible(QLineEdit) if field.accessibleName() == "New point"]
+    for point in ("0, 0, +", "1/3, 0.5, −", "1, 3, +"):
+        lab.type_into(entry, point)
+    assert lab.bench.proofs.verdict().value.margin_squared > 0
+    lab.click_at(1 / 3, 0.5)
+    lab.keys("Shift+Up")
+    assert lab.bench.board.dataset.row(1) == (Fraction(1, 3), 1)
+    assert "✗ Not separable" in [button.text() for button in lab.visible(QPushButton)]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_engine.numerals import exact_text, parse_number, parse_numbers, readable
+from perceptron_engine.numerals import exact_text, parse_decimal, parse_number, parse_numbers, readable
 from perceptron_engine.reasons import Refusal
 
 
@@ -37,7 +37,7 @@ def test_a_number_can_be_typed_in_many_ways(text):
     assert parse_number(text) == Fraction(-1, 2)
 
 
-@pytest.mark.parametrize("text", ["", "nan", "inf", "abc", "1/0", "1,000", "1e999", "10²", "1½", "1 2"])
+@pytest.mark.parametrize("text", ["", "nan", "inf", "abc", "1/0", "1,000", "1e999", "2²", "1.5½", "①", "1 2"])
 def test_what_is_no_clear_number_is_refused(text):
     with pytest.raises(Refusal):
         parse_number(text)
@@ -51,3 +51,29 @@ def test_lists(text):
 def test_a_whole_number_shown_in_full_is_not_marked_as_rounded():
     assert readable(-1_800_000_625, 9) == "−1800000625"
     assert readable(1_800_000_625.5, 9) == "≈1800000626"
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("1½, 10²", ["3/2", "100"]),
+        ("-1¼ ⅓", ["-5/4", "1/3"]),
+        ("1 1/2, -0 2/3", ["3/2", "-2/3"]),
+        ("1 1/2", ["1", "1/2"]),
+        ("−1.5 × 10⁻³, 1e-400", ["-0.0015", "1e-400"]),
+        ("1,0,0.05", ["1", "0", "0.05"]),
+    ],
+)
+def test_each_number_in_a_list_means_what_was_written(text, values):
+    assert parse_numbers(text) == tuple(map(Fraction, values))
+
+
+@pytest.mark.parametrize("text", ["3², 1", "1₂, 1", "1,000, 2", "1,05 2"])
+def test_a_list_that_could_be_misread_is_refused(text):
+    with pytest.raises(Refusal):
+        parse_numbers(text)
+
+
+def test_a_tiny_setting_does_not_become_zero():
+    with pytest.raises(Refusal, match="too small"):
+        parse_decimal("1e-400")

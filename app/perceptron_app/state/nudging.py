@@ -41,11 +41,11 @@ def shift(bench: Workbench, across: int, up: int) -> None:
         du, dv = across * (right - left) / 10, up * (top - bottom) / 10
         bench.look(bounds=(left + du, bottom + dv, right + du, top + dv))
         return
-    places = zip(bench.plane.points[index].tolist(), (across, up), _strides(bench), strict=True)
-    u, v = (float(exact(place) + steps * stride) for place, steps, stride in places)
-    bench.edit_board(
-        board.with_points(board.dataset.moved(index, bench.plane.embed(u, v, board.dataset.points[index])))
-    )
+    coordinates = {
+        feature: board.dataset.coordinate(index, feature) + steps * stride
+        for feature, steps, stride in zip(bench.plane.axes, (across, up), _strides(bench), strict=False)
+    }
+    bench.edit_board(board.with_points(board.dataset.moved(index, coordinates)))
 
 
 def zoom(bench: Workbench, factor: float) -> None:

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
 
 from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import exact, exact_text, parse_number, plain_characters, readable, split_list
+from perceptron_engine.numerals import exact_text, parse_number, plain_characters, readable, split_list
 from perceptron_engine.reasons import Reason, Refusal
 
 from ..controls import tables
@@ -22,14 +21,6 @@ from ..state.workbench import Workbench
 class PointReason(Reason):
     NOT_A_CLASS = "“{text}” is not a class. Type +1 or −1 (or 1 or 0)."
     WRONG_LENGTH = "Type {count} coordinates, and the class after them if you like."
-    ENDLESS = "{text} has no exact decimal. Round it, or scale all the points up."
-
-
-def parse_coordinate(text: str) -> float:
-    value = parse_number(text)
-    if "/" in plain_characters(text) and exact(float(value)) != value:
-        raise Refusal(PointReason.ENDLESS, text=text.strip())
-    return float(value)
 
 
 def parse_class(text: str) -> int:
@@ -84,7 +75,7 @@ class PointsModel(QAbstractTableModel):
                 return self.notation.point(point)
             if is_class:
                 return self.notation.class_name(int(self.dataset.labels[point]))
-            value = float(self.dataset.points[point, feature])
+            value = self.dataset.coordinate(point, feature)
             return readable(value) if role == tables.DISPLAY else exact_text(value)
         if role == tables.FOREGROUND and is_class:
             return self._colours[int(self.dataset.labels[point])]
@@ -94,9 +85,7 @@ class PointsModel(QAbstractTableModel):
         point, feature, dataset = index.row(), index.column() - 1, self.dataset
         try:
             if feature < dataset.features:
-                coordinates = dataset.points[point].copy()
-                coordinates[feature] = parse_coordinate(value)
-                dataset = dataset.moved(point, coordinates)
+                dataset = dataset.moved(point, {feature: parse_number(value)})
             elif parse_class(value) != dataset.labels[point]:
                 dataset = dataset.flipped(point)
         except Refusal as refusal:
@@ -138,11 +127,12 @@ class PointsPanel(Panel):
 
     def _add(self) -> None:
         board = self.bench.board
-        items, features = split_list(self.entry.text().replace(")", " ")), board.dataset.features
+        features = board.dataset.features
         try:
+            items = split_list(self.entry.text().replace(")", " "))
             if len(items) not in (features, features + 1):
                 raise Refusal(PointReason.WRONG_LENGTH, count=features)
-            point = np.array([parse_coordinate(item) for item in items[:features]])
+            point = [parse_number(item) for item in items[:features]]
             y = parse_class(items[-1]) if len(items) > features else self.bench.label
             self.bench.edit_board(board.with_points(board.dataset.added(point, y)))
         except Refusal as refusal:

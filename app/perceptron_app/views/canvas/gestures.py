@@ -113,10 +113,10 @@ class _MovePoint(Gesture):
     def drag(self, pixel: QPointF) -> None:
         board = self.bench.board
         if self.bench.selected == self._index:  # A key may have removed the point in mid-drag.
-            old = board.dataset.points[self._index]
-            new = self.bench.plane.embed(*self.pointer.place(pixel + self._grip), like=old)
-            if (new != old).any():
-                self.bench.edit_board(board.with_points(board.dataset.moved(self._index, new)), self)
+            place = self.pointer.place(pixel + self._grip)
+            dataset = board.dataset.moved(self._index, dict(zip(self.bench.plane.axes, place, strict=False)))
+            if dataset != board.dataset:
+                self.bench.edit_board(board.with_points(dataset), self)
 
 
 class _Brush(_AddOrPan):

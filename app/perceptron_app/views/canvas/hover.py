@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 
 from perceptron_engine import rules
 from perceptron_engine.notation import Notation
+from perceptron_engine.numerals import exact
 from perceptron_engine.rules import Tie
 
 from ...i18n import tr
@@ -17,11 +18,10 @@ def reading(pointer: Pointer, pixel: QPointF) -> str:
     if frame is None:
         return ""
     index, notation = pointer.point_near(pixel), Notation(frame.settings)
-    point = (
-        bench.plane.embed(*pointer.place(pixel, snap=False))
-        if index is None
-        else bench.plane.dataset.points[index]
-    )
+    if index is None:
+        point = tuple(map(exact, bench.plane.embed(*pointer.place(pixel, snap=False)).tolist()))
+    else:
+        point = bench.plane.dataset.row(index)
     score, tie = rules.score(frame.weights, frame.samples.lifted_exactly(point)), frame.settings.tie
     if score == 0 and tie is Tie.MISTAKE:
         side = tr("no class")
@@ -30,7 +30,7 @@ def reading(pointer: Pointer, pixel: QPointF) -> str:
             "predicts {name}",
             name=notation.class_name(1 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else -1),
         )
-    place = maths(("" if index is None else f"{notation.point(index)} = ") + vector(point.tolist(), 4))
+    place = maths(("" if index is None else f"{notation.point(index)} = ") + vector(point, 4))
     return tr("{place}: score {score}, {side}", place=place, score=maths(number(score)), side=side)
 
 
