@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_engine.document import Document
 from perceptron_engine.formats.saved import SUFFIX
-from perceptron_engine.formats.tables import parse_table, read_table, sheet_names
+from perceptron_engine.tables import parse_table, read_table, sheet_names
 
 from .controls.dialogs import ask, choose_file, choose_target
 from .i18n import explain, tr

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ..dataset import Dataset
 from ..formats.saved import SUFFIX, read_document
-from ..formats.tables import ReadOptions, choose, read_table, select
 from ..reasons import Reason, Refusal
 from ..settings import Lift, Settings
+from ..tables import ReadOptions, choose, read_table, select
 
 _LINES_NAMED = 20
 

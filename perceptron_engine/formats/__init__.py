@@ -1,1 +1,1 @@
-"""Tables and saved documents."""
+"""Saved documents and exports."""

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from perceptron_engine.formats.tables import Choice, TableReason, choose, parse_table, select, suggest
 from perceptron_engine.reasons import Refusal
+from perceptron_engine.tables import Choice, TableReason, choose, parse_table, select, suggest
 
 BIRDS = parse_table(
     "kind,place,wing,mass,year\n"

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_engine.formats.spreadsheet import csv_text
-from perceptron_engine.formats.tables import (
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.tables import (
     ReadOptions,
     TableReason,
     choose,
@@ -19,7 +20,6 @@ from perceptron_engine.formats.tables import (
     sheet_names,
     suggest,
 )
-from perceptron_engine.reasons import Refusal
 
 ROWS = [["x1", "x2", "y"], [1.5, 1, "no"], [2, -1.5, "no"], [3.5, 2, "yes"], [2, 3.5, "yes"]]
 POINTS = [row[:2] for row in ROWS[1:]]

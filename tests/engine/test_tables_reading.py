@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_engine.formats.tables import (
+from perceptron_engine.reasons import Refusal
+from perceptron_engine.tables import (
     ReadOptions,
     TableReason,
     build_table,
@@ -15,7 +16,6 @@ from perceptron_engine.formats.tables import (
     select,
     suggest,
 )
-from perceptron_engine.reasons import Refusal
 
 BODY = "1.5,1,-1\n2,-1.5,-1\n3.5,2,1\n2,3.5,1\n"
 CLEAN = "x1,x2,y\n" + BODY

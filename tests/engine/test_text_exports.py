@@ -8,8 +8,8 @@ from perceptron_engine.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.formats.tables import choose, parse_table, select
 from perceptron_engine.settings import Settings
+from perceptron_engine.tables import choose, parse_table, select
 from perceptron_engine.training import train
 from perceptron_engine.weight_log import WeightLog
 from problems import EXAMPLE, datasets, problems

@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine.dataset import Dataset
 from perceptron_engine.document import Board
-from perceptron_engine.formats.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 from perceptron_engine.progress import Progress
 from perceptron_engine.reasons import Refusal
+from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 
 from ..i18n import later, tr
 from ..worker import Job

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from perceptron_engine.formats.tables import Table
 from perceptron_engine.plane import Plane
+from perceptron_engine.tables import Table
 
 from .. import theme
 from ..controls.basic import button, column, label, row

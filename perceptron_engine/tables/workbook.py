@@ -7,8 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...progress import Progress, part_of
-from ...reasons import Refusal
+from ..progress import Progress, part_of
+from ..reasons import Refusal
 from .archive import Archive
 from .building import build_table, require_table_size
 from .cells import DecimalMark, decimal_mark, is_error, word_key

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...reasons import Refusal
+from ..reasons import Refusal
 from .cells import is_error, is_missing, is_number, tidy, word_key
 from .reasons import TableReason
 

@@ -8,9 +8,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
-from ...progress import Progress, unwatched
-from ...reasons import Refusal
+from ..dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
+from ..progress import Progress, unwatched
+from ..reasons import Refusal
 from .cells import DecimalMark, decimal_mark, shared_unit, tidy, unguarded, word_key
 from .columns import ColumnBuilder
 from .layout import Layout, Row, filled_width, find_layout, is_blank, is_comment

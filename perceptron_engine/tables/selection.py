@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...dataset import Dataset, Floats, Mask, require_size
-from ...numerals import MAX_MAGNITUDE
-from ...reasons import Refusal
+from ..dataset import Dataset, Floats, Mask, require_size
+from ..numerals import MAX_MAGNITUDE
+from ..reasons import Refusal
 from .choice import Choice, checked
 from .reasons import TableReason, listed
 from .table import Column, Table

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from ...progress import Progress, part_of, unwatched
-from ...reasons import Refusal
+from ..progress import Progress, part_of, unwatched
+from ..reasons import Refusal
 from .arff import is_arff, is_preamble, read_arff
 from .building import build_table
 from .dialect import find_dialect

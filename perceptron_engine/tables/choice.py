@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...reasons import Refusal
+from ..reasons import Refusal
 from .cells import class_key, measure_in, number_in, word_key
 from .layout import LABEL_NAMES
 from .reasons import TableReason, listed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...reasons import Reason
+from ..reasons import Reason
 
 
 class TableReason(Reason):

@@ -9,9 +9,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from ...dataset import MAX_POINTS, MAX_VALUES
-from ...progress import Progress
-from ...reasons import Refusal
+from ..dataset import MAX_POINTS, MAX_VALUES
+from ..progress import Progress
+from ..reasons import Refusal
 from .reasons import TableReason
 from .table import MAX_MEGABYTES
 

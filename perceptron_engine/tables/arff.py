@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from ...progress import Progress
-from ...reasons import Refusal
+from ..progress import Progress
+from ..reasons import Refusal
 from .building import PREVIEW_ROWS, fill_table, require_table_size
 from .cells import DecimalMark, class_key, tidy
 from .columns import ColumnBuilder

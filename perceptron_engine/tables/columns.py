@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...dataset import Floats, Mask
+from ..dataset import Floats, Mask
 from .cells import DecimalMark, ambiguous_digits, is_missing, number_in, tidy, unguarded, word_key
 from .table import MAX_CLASSES, Column
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ...dataset import Floats, Mask
-from ...reasons import Refusal
+from ..dataset import Floats, Mask
+from ..reasons import Refusal
 from .cells import class_key, number_spelling
 from .reasons import TableReason
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from ...numerals import plain_characters
+from ..numerals import plain_characters
 
 _MISSING = {"", "?", "na", "n/a", "n.a.", "null", "<na>", "缺失"} | {
     sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞", "nan")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TextIO
 
-from ...reasons import Refusal
+from ..reasons import Refusal
 from .dialect import SEPARATOR_HINT, Dialect, has_wide_separators, with_plain_separators
 from .layout import COMMENT_MARKS, Row
 from .reasons import TableReason
