@@ -1,16 +1,23 @@
 """Sets up Perceptron Lab in .venv and starts it. `python run.py test` runs the tests instead."""
 
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    # Python 2 cannot parse this line, and so prints it.
+    sys.exit(f"Perceptron Lab needs Python 3.11 or later, not {sys.version.split()[0]}.")
+
 import ctypes.util
 import os
 import shutil
 import subprocess
-import sys
+import tomllib
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+COMMANDS = {"perceptron-lab": "-X utf8 -m perceptron_app", "perceptron-engine": "-m perceptron_engine"}
 
 # What Qt needs on Linux: each library, and the Debian package that holds it.
 QT_LIBRARIES = {
@@ -49,29 +56,86 @@ def install_system_packages() -> None:
         subprocess.run([*apt, "install", "-y", "--no-install-recommends", *missing], check=True)
 
 
-def install_project(extra: str) -> None:
-    """Only when the requirements have changed, so that a start needs no network."""
-    stamp, wanted = ENVIRONMENT / f"installed{extra}.toml", (ROOT / "pyproject.toml").read_bytes()
-    if not stamp.exists() or stamp.read_bytes() != wanted:
-        print("Installing Perceptron Lab into", ENVIRONMENT, flush=True)
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extra}"], cwd=ROOT, check=True)
-        stamp.write_bytes(wanted)
+def site_packages() -> Path:
+    """Asks the environment's own Python, and so fails if that is missing or broken."""
+    program = "import os, sys, sysconfig; print(os.path.relpath(sysconfig.get_path('purelib'), sys.prefix))"
+    done = subprocess.run([PYTHON, "-P", "-c", program], capture_output=True, check=True)
+    return ENVIRONMENT / done.stdout.decode().strip()
+
+
+def create_environment() -> None:
+    """Keeps the packages of an environment whose Python is gone, if they suit this one."""
+    record = ENVIRONMENT / "pyvenv.cfg"
+    version = f"version = 3.{sys.version_info.minor}."
+    suits = record.exists() and version.encode() in record.read_bytes()
+    for link in PYTHON.parent.glob("python*"):
+        link.unlink()
+    venv.create(ENVIRONMENT, clear=not suits, symlinks=os.name != "nt")
+
+
+def write_if_changed(path: Path, text: str, mode: int = 0o644) -> None:
+    if not path.exists() or path.read_bytes() != text.encode():
+        path.write_bytes(text.encode())
+        path.chmod(mode)
+
+
+def link_project(site: Path, packages: list[str]) -> None:
+    """Relative paths survive a move, and are ASCII in a folder of any name. An editable install's are not."""
+    folders = [os.path.relpath((ROOT / package).parent, site.resolve()) for package in packages]
+    write_if_changed(site / "perceptron_lab.pth", "\n".join(folders))
+    for name, options in COMMANDS.items():
+        if os.name == "nt":
+            PYTHON.with_name(f"{name}.exe").unlink(missing_ok=True)
+            write_if_changed(PYTHON.with_name(f"{name}.cmd"), f'@"%~dp0python.exe" -P {options} %*\r\n')
+        else:
+            script = f'#!/bin/sh\nexec "$(dirname "$(readlink -f "$0")")/python" -P {options} "$@"\n'
+            write_if_changed(PYTHON.with_name(name), script, 0o755)
+
+
+def set_up(extra: str = "") -> None:
+    """Needs a network only when the requirements or the version of Python have changed."""
+    for folder in ("lib/*", "Lib"):  # An editable install's paths can stop Python, or lead to another copy.
+        for paths in ENVIRONMENT.glob(f"{folder}/site-packages/_*perceptron_lab.pth"):
+            paths.unlink()
+    try:
+        site = site_packages()
+    except (OSError, subprocess.CalledProcessError):
+        create_environment()
+        site = site_packages()
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    wanted = settings["project"]["dependencies"] + settings["project"]["optional-dependencies"].get(extra, [])
+    stamp = site / f"perceptron_lab-{extra or 'app'}.txt"
+    if not stamp.exists() or stamp.read_bytes() != "\n".join(wanted).encode():
+        print("Installing the libraries of Perceptron Lab into .venv", flush=True)
+        subprocess.run([PYTHON, "-P", "-m", "ensurepip"], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([PYTHON, "-P", "-m", "pip", "install", "-q", *wanted], check=True)
+        write_if_changed(stamp, "\n".join(wanted))
+    link_project(site, settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"])
+
+
+def use_utf_8() -> None:
+    """Qt reads file names as UTF-8 in every locale, and finds its plugins only if Python does too."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
+    try:
+        str(ROOT).encode()
+    except UnicodeEncodeError:
+        sys.exit("Qt cannot start here: the path is not UTF-8. Move this folder to a path in Latin letters.")
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Perceptron Lab needs Python 3.11 or later.")
+    use_utf_8()
     testing = arguments[:1] == ["test"]
     try:
         if sys.platform == "linux":
             install_system_packages()
-        install_project("[test]" if testing else "")
+        set_up("test" if testing else "")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Set-up failed: {error}")
     if testing:
         return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
-    return subprocess.run([PYTHON, "-m", "perceptron_app", *arguments]).returncode
+    return subprocess.run([PYTHON, "-P", "-m", "perceptron_app", *arguments]).returncode
 
 
 if __name__ == "__main__":
