@@ -9,7 +9,7 @@ import numpy as np
 from . import compiled, rules
 from .cycles import CycleWatch
 from .dataset import Dataset
-from .float_loop import CLEAN_EPOCH, UNDECIDED, padded
+from .float_loop import CLEAN_EPOCH, UNDECIDED, padded, run_floats
 from .ledger import CHECKPOINT_SPACING, MAX_CORRECTIONS, Ledger
 from .orders import Schedule
 from .progress import Progress, unwatched
@@ -21,7 +21,9 @@ from .trace import Stop, Trace
 # Work is counted in multiplications. Fractions take the first moments of a run, so that
 # small examples never wait for the compiler.
 _FRACTION_WORK = 3_000
+# A run can be cancelled between chunks, so each takes a few hundredths of a second.
 _CHUNK_WORK = 30_000_000
+_UNCOMPILED_CHUNK_WORK = 60_000
 _LARGEST_ABSOLUTE_RATE = 10**15
 
 
@@ -150,7 +152,9 @@ class _Training:
         scans = self.schedule.scans(ledger.epochs)
         end_epoch = min(scans.end, self.limit, ledger.epochs + CHECKPOINT_SPACING)
         ledger.reserve(CHECKPOINT_SPACING, end_epoch - ledger.epochs)
-        status, ledger.epochs, self.visit, ledger.corrections, self.drift = compiled.float_loop()(
+        loop = compiled.float_loop()
+        work = _UNCOMPILED_CHUNK_WORK if loop is run_floats else _CHUNK_WORK
+        status, ledger.epochs, self.visit, ledger.corrections, self.drift = loop(
             self._x,
             samples.y,
             self.floats,
@@ -158,7 +162,7 @@ class _Training:
             (
                 scans.first,
                 end_epoch,
-                self.visit + _CHUNK_WORK // (samples.features + 4),
+                self.visit + work // (samples.features + 4),
                 ledger.corrections + CHECKPOINT_SPACING,
                 MAX_CORRECTIONS,
             ),

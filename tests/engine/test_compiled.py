@@ -1,0 +1,83 @@
+"""Training goes on whatever state numba and its cache are in."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from perceptron_engine import compiled
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.float_loop import run_floats
+from perceptron_engine.settings import Settings
+from perceptron_engine.training import train
+
+EXAMPLE = """
+from perceptron_engine.compiled import float_loop
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.settings import Settings
+from perceptron_engine.training import train
+loop = float_loop()
+w, b = train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Settings()).final
+print(*w, b, type(loop).__name__)
+"""
+# The real loop takes seconds to compile.
+SMALL_LOOP = """
+from perceptron_engine import compiled
+def double(x): return 2 * x
+compiled.run_floats, compiled._SIGNATURE = double, "(i8,)"
+loop = compiled.float_loop()
+assert loop(21) == 42
+print(len(loop.stats.cache_hits))
+"""
+
+
+def python(folder, program, **variables):
+    """In a new process, with `folder` first on its path and holding its cache."""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder)} | variables
+    done = subprocess.run([sys.executable, "-c", program], cwd=folder, env=environment, capture_output=True)
+    assert done.stderr == b""
+    return done.stdout.decode().strip()
+
+
+def test_an_empty_or_cut_short_cache_is_rebuilt(tmp_path):
+    pytest.importorskip("numba")
+    (tmp_path / "small.py").write_text(SMALL_LOOP)
+
+    def hits():
+        return python(tmp_path, "import small")
+
+    assert hits() == "0"
+    for pattern, share in (("*.nbi", 0), ("*.nbc", 0.5)):
+        (file,) = tmp_path.rglob(pattern)
+        os.truncate(file, int(share * file.stat().st_size))
+        assert hits() == "0"
+    assert hits() == "1"
+
+
+@pytest.mark.parametrize(
+    "numba",
+    [
+        "raise ImportError('Numba needs an older NumPy')",
+        "raise OSError('Could not load llvmlite.dll')",
+        "def njit(**options): raise RuntimeError('No executable memory')",
+    ],
+)
+def test_a_broken_numba_does_not_stop_training(tmp_path, numba):
+    (tmp_path / "numba.py").write_text(numba)
+    assert python(tmp_path, EXAMPLE) == "1 1 -3 function"
+
+
+def test_numba_can_be_switched_off(tmp_path):
+    assert python(tmp_path, EXAMPLE, NUMBA_DISABLE_JIT="1") == "1 1 -3 function"
+
+
+def test_the_uncompiled_loop_can_be_cancelled_within_an_epoch(monkeypatch):
+    monkeypatch.setattr(compiled, "float_loop", lambda: run_floats)
+    monkeypatch.setattr(compiled, "is_ready", lambda: True)
+    labels = np.resize([1, -1], 100_000)
+    shares = []
+    trace = train(Dataset.of(np.column_stack([labels, labels]), labels), Settings(), shares.append)
+    assert trace.visits == 200_000
+    assert trace.visits / len(shares) < 20_000
