@@ -11,7 +11,7 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from .i18n import LANGUAGES
-from .runtime import share_the_interpreter
+from .runtime import reach_fcitx, share_the_interpreter
 from .window import Window
 
 
@@ -34,6 +34,7 @@ def main() -> int:
     parser.add_argument("--language", choices=LANGUAGES, help="default: the last one chosen, or the system's")
     options = parser.parse_args()
 
+    reach_fcitx()
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Perceptron Lab")
     application.setStyle("Fusion")

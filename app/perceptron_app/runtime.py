@@ -1,9 +1,20 @@
-"""Process-wide settings that keep a window smooth and safe beside Python threads."""
+"""Process-wide settings: the input method, and a window that is smooth and safe beside Python threads."""
 
 import gc
+import os
 import sys
 
 from PySide6.QtCore import QObject, QTimer
+
+
+def reach_fcitx() -> None:
+    """PySide's wheel has no fcitx plugin, but fcitx 5 answers Qt's ibus one. Call before Qt starts."""
+    modules = os.environ.get("QT_IM_MODULES") or os.environ.get("QT_IM_MODULE", "")
+    if not modules and "fcitx" in os.environ.get("XMODIFIERS", ""):
+        modules = "wayland;fcitx"
+    if "fcitx" in modules:
+        os.environ["QT_IM_MODULES"] = f"{modules};ibus"  # Qt takes the first that it has.
+        os.environ["IBUS_USE_PORTAL"] = "1"  # Otherwise the plugin gives up unless ibus is installed.
 
 
 def share_the_interpreter(owner: QObject) -> None:
