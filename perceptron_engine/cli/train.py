@@ -1,6 +1,8 @@
 """Train a perceptron and print the result, or with --steps the whole table."""
 
 import argparse
+import os
+import stat
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -112,14 +114,28 @@ def _lines(source: Source, trace: Trace, steps: bool) -> Iterator[str]:
             yield "The run is long, so the pocket was checked only at the ends of epochs."
 
 
+def _output_is_a_new_file() -> bool:
+    """Not a terminal, a pipe or a file that is being added to."""
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except OSError:  # A caller has put a stream in memory there.
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size == 0
+
+
+def _table(trace: Trace, kind: LogFormat) -> Iterator[str]:
+    # Excel misreads UTF-8 without a byte-order mark, but other programs take the mark for text.
+    mark = "\N{ZERO WIDTH NO-BREAK SPACE}" if kind is LogFormat.CSV and _output_is_a_new_file() else ""
+    for piece in log_text(WeightLog(trace), kind):
+        yield mark + piece.removesuffix("\n")
+        mark = ""
+
+
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
     trace = train(source.dataset, _settings(options, source.settings))
     if options.format:
         for line in source.lines():  # Beside the table, so that rows left out are still reported.
             print(line, file=sys.stderr)
-        pieces = log_text(WeightLog(trace), LogFormat(options.format))
-        return Answer(
-            lambda: _fields(source, trace, True), lambda: (piece.removesuffix("\n") for piece in pieces)
-        )
+        return Answer(lambda: _fields(source, trace, True), lambda: _table(trace, LogFormat(options.format)))
     return Answer(lambda: _fields(source, trace, options.steps), lambda: _lines(source, trace, options.steps))

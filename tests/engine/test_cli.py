@@ -53,3 +53,17 @@ def test_the_table_prints_on_a_console_that_is_not_utf_8(example):
 def test_bad_input_exits_with_one_message(example, capsys, options, words):
     assert main(["train", example, *options]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_csv_has_a_byte_order_mark_only_at_the_start_of_a_file(example, tmp_path):
+    def run(kind, output):
+        command = [sys.executable, "-m", "perceptron_engine", "train", example, "--format", kind]
+        return subprocess.run(command, stdout=output, stderr=subprocess.DEVNULL, check=True).stdout
+
+    piped = run("csv", subprocess.PIPE)
+    assert piped.startswith(b"k,epoch,")
+    for kind in ("csv", "csv", "markdown"):
+        with (tmp_path / kind).open("ab") as file:
+            run(kind, file)
+    assert (tmp_path / "csv").read_bytes() == b"\xef\xbb\xbf" + piped + piped
+    assert (tmp_path / "markdown").read_bytes().startswith(b"| ")
