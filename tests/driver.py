@@ -20,7 +20,11 @@ class Lab:
         """Wait for the worker, and for whatever its results set going."""
         for _ in range(2):
             QApplication.processEvents()
-            self.qtbot.waitUntil(lambda: not self.bench.worker.jobs, timeout=120_000)
+            self.qtbot.waitUntil(lambda: all(map(self.is_stalled, self.bench.worker.jobs)), timeout=120_000)
+
+    def is_stalled(self, topic):
+        """Whether a test is holding this job up on purpose."""
+        return False
 
     def visible(self, kind):
         return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]

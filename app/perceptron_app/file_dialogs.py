@@ -28,7 +28,8 @@ class FileDialogs(QObject):
         super().__init__(window)
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
         self._import: TableImport | None = None
-        bench.ask_to_replace = lambda proceed: self.keep_then(proceed) if files.would_be_left else proceed()
+        bench.ask_to_replace = self._ask_to_replace
+        files.clashed.connect(self._ask_about_clash)
 
     @property
     def folder(self) -> Path:
@@ -42,7 +43,24 @@ class FileDialogs(QObject):
             return
         self._bench.playback.pause()
         question = tr("Save the changes to {name}?", name=self._files.name)
-        ask(self._window, question, {tr("Save"): partial(self.save, proceed), tr("Don’t save"): proceed})
+        # A save takes time, in which there may be more changes to ask about.
+        save = partial(self.save, partial(self.keep_then, proceed))
+        ask(self._window, question, {tr("Save"): save, tr("Don’t save"): proceed})
+
+    def _ask_to_replace(self, proceed: Callable[[], None]) -> None:
+        """What other points displace is kept in any case, so a lecture is not interrupted."""
+        if self._files.path and not self._files.takes_other_points and not self._bench.is_presenting:
+            self.keep_then(proceed)
+        else:
+            proceed()
+
+    def _ask_about_clash(self, path: Path, then: Callable[[], object]) -> None:
+        question = tr(
+            "Another window or program has changed {name}. Save under another name to keep both versions.",
+            name=path.name,
+        )
+        replace = partial(self._files.save, path, then, replace=True)
+        ask(self._window, question, {tr("Save as…"): partial(self.save_as, then), tr("Replace"): replace})
 
     def new(self) -> None:
         self.keep_then(lambda: self._files.start(Document()))
@@ -59,7 +77,7 @@ class FileDialogs(QObject):
             self._window,
             start,
             {SUFFIX: tr("Perceptron Lab document")},
-            lambda path: self._files.save(path, then),
+            lambda path: self._files.save(path, then, replace=path.exists()),
         )
 
     def ask_open(self) -> None:
@@ -94,11 +112,14 @@ class FileDialogs(QObject):
         slots = orphans(self._files.home)
         if slots and (was_asked or not all(slot.is_quiet for slot in slots)):
             RecoveryDialog(slots, lambda slot: self._files.restore(slot, self.keep_then), self._window).open()
-            return
-        for slot in slots:
-            slot.release()
-        if was_asked:
+        elif was_asked:
             self._bench.told.emit(tr("There is no unsaved work to recover."))
+        elif slots and self._preferences.now.quit_in_lesson:
+            self._bench.told.emit(
+                tr("What you changed in the last lesson is kept under File > Recover unsaved work.")
+            )
+        if self._preferences.now.quit_in_lesson:
+            self._preferences.change(quit_in_lesson=False)
 
     def _preview(self, source: TableImport, on_open: Callable[[], None] = lambda: None) -> None:
         """The dialog opens once the table has been read, unless no choice in it could help."""

@@ -43,7 +43,12 @@ class Window(QMainWindow):
         self.files = Files(self.bench, self.preferences, home)
         self.dialogs = FileDialogs(self.bench, self.files, self.preferences, self)
         self.exports = Exports(self.bench, self.files, self, lambda: self.dialogs.folder)
-        self._may_close = False
+        self._given_up: object = None
+        """The unsaved work that the user has agreed to quit without."""
+        self._closing = QTimer(self, singleShot=True, interval=50)
+        self._closing.timeout.connect(self.close)
+        self.files.failed.connect(self._stay_open)
+        self._is_presenting = self._was_full_screen = False
         self._built_for: object = None
         self._parts: list[QWidget] = []
         self._resized = QTimer(self, singleShot=True, interval=150)
@@ -82,9 +87,8 @@ class Window(QMainWindow):
 
     def _follow(self) -> None:
         bench = self.bench
-        if bench.is_presenting != self.isFullScreen():
-            self._blank.hide()
-            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if bench.is_presenting != self._is_presenting:
+            self._follow_presenting()
         wanted = (
             self._style(self._chosen_size),
             i18n.language(),
@@ -94,6 +98,15 @@ class Window(QMainWindow):
         if wanted != self._built_for:
             self._built_for = wanted
             self._build(wanted[0])
+
+    def _follow_presenting(self) -> None:
+        """Full screen that was chosen through the desktop outlasts a presentation."""
+        self._is_presenting = self.bench.is_presenting
+        self._blank.hide()
+        if self._is_presenting:
+            self._was_full_screen = self.isFullScreen()
+        if self.isFullScreen() != (self._is_presenting or self._was_full_screen):
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _build(self, style: theme.Style) -> None:
         commit_typing()
@@ -175,6 +188,7 @@ class Window(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         # The desktop has its own ways out of full screen.
         if event.type() is QEvent.Type.WindowStateChange and event.spontaneous() and not self.isFullScreen():
+            self._was_full_screen = False
             self.bench.present(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -189,18 +203,29 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         commit_typing()
+        event.ignore()
         if self.files.is_writing:
-            event.ignore()
-            QTimer.singleShot(50, self, self.close)
-        elif self.files.is_modified and not self._may_close:
-            event.ignore()
+            self.bench.told.emit(tr("The window will close when the file has been written."))
+            self._closing.start()
+        elif self.files.is_modified and self.bench.lesson.own.work != self._given_up:
             self.dialogs.keep_then(self.close_without_asking)
+        elif self.files.has_lesson_changes:
+            self.preferences.change(quit_in_lesson=True)
+            self.bench.lesson.stop()
+            self._closing.start()
         else:
+            event.accept()
             self.hide()
             self.bench.playback.pause()
             self.bench.worker.close()
             self.files.close()
 
     def close_without_asking(self) -> None:
-        self._may_close = True
+        commit_typing()
+        self._given_up = self.bench.lesson.own.work
         self.close()
+
+    def _stay_open(self) -> None:
+        """A failure must be seen, so it calls off quitting."""
+        self._closing.stop()
+        self._given_up = None

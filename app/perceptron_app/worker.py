@@ -28,6 +28,8 @@ class Job:
     """Called only when the user cancels, not when a newer job takes over."""
     on_partial: Callable[[Any], None] = lambda result: None
     title: str = ""
+    lane: str = ""
+    """Jobs of several topics take turns if they name the same lane."""
     share: float = 0
     cancelled: bool = False
     started: float = field(default_factory=time.monotonic)
@@ -63,11 +65,12 @@ class Worker(QObject):
         if self._closed:
             return
         self.drop(job.topic)
-        if job.topic not in self._lanes:
-            self._lanes[job.topic] = ThreadPoolExecutor(1, f"perceptron-{job.topic}")
+        lane = job.lane or job.topic
+        if lane not in self._lanes:
+            self._lanes[lane] = ThreadPoolExecutor(1, f"perceptron-{lane}")
         self.jobs[job.topic] = job
         job._deliver = lambda *answer: self._answered.emit([answer])
-        self._lanes[job.topic].submit(self._run, job)
+        self._lanes[lane].submit(self._run, job)
         self.jobs_changed.emit()
 
     def free_topic(self, kind: str) -> str:
@@ -79,14 +82,6 @@ class Worker(QObject):
         if job := self.jobs.pop(topic, None):
             job.cancelled = True
             self.jobs_changed.emit()
-
-    def tidy(self, topic: str, work: Callable[[], None]) -> None:
-        """Stop this topic's job, and clear up after it. Nothing cancels the clearing up."""
-        self.drop(topic)
-        if topic in self._lanes and not self._closed:
-            self._lanes[topic].submit(work)
-        else:
-            work()
 
     def cancel(self, job: Job) -> None:
         if self.jobs.get(job.topic) is job:

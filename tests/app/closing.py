@@ -52,13 +52,13 @@ def exporting(window, folder):
         Unit.VISIT, 0, 18
     )
     window.files.export(
-        folder / "run.gif", lambda progress: [sheets.gif(pages * 50, QSize(640, 360), 1, progress)]
+        folder / "run.gif", lambda progress: [sheets.gif(pages * 3, QSize(640, 360), 1, progress)]
     )
 
 
 def saving(window, folder):
     window.bench.load_example(fitted_board(draw_moons(MoonSetup(training_points=1_000_000)), Settings(), {}))
-    window.files.save(folder / "big.perceptron")
+    window.files.save(folder / "big.perceptron", replace=True)
 
 
 def compiling(window, folder):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 
 from driver import Lab
 from perceptron_app.language import switch_to
+from perceptron_app.state import files
 from perceptron_app.window import Window
 
 
@@ -37,12 +38,33 @@ def open_lab(qapp, qtbot, tmp_path):
     yield start
     for lab in labs:
         lab.window.close_without_asking()
+        qtbot.waitUntil(lab.window.isHidden, timeout=60_000)
         lab.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     switch_to("en")
     assert [lab.failures for lab in labs if lab.failures] == []
     assert [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")] == []
+
+
+@pytest.fixture
+def disk(open_lab, monkeypatch):
+    """After `disk.clear()`, saves stall until `disk.set()`."""
+    is_ready, encode = threading.Event(), files.encode
+
+    def slowly(document, progress):
+        is_ready.wait()
+        yield from encode(document, progress)
+
+    monkeypatch.setattr(files, "encode", slowly)
+    monkeypatch.setattr(Lab, "is_stalled", lambda lab, topic: not is_ready.is_set() and is_file_job(topic))
+    is_ready.set()
+    yield is_ready
+    is_ready.set()
+
+
+def is_file_job(topic):
+    return topic.startswith(("save", "open", "export"))
 
 
 @pytest.fixture

@@ -39,7 +39,9 @@ def test_closing_during_a_job_exits_cleanly(kind, tmp_path):
         assert (done.returncode, complaints) == (0, [])
     if kind == "saving":
         assert len(read_document(tmp_path / "big.perceptron").board.dataset) == 1_000_000
-    assert not list(tmp_path.glob("run.gif*"))
+    if kind == "exporting":
+        (gif,) = tmp_path.glob("run.gif*")
+        assert (gif.name, gif.read_bytes()[-1:]) == ("run.gif", b";")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from perceptron_app.state.recovery import new_slot, thin_out
+from perceptron_app.state.recovery import Unsaved, new_slot, thin_out
 from perceptron_app.state.storage import write_atomically
 from perceptron_app.views.recovery import RecoveryDialog
 from perceptron_app.views.rule_form import RulePanel
@@ -77,7 +77,7 @@ def test_an_existing_file_is_only_replaced_on_request(lab, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [('{"format": "perceptron-lab", "version": 2}', "newer"), ("{", "damaged")]
+    ("text", "words"), [('{"format": "perceptron-lab", "version": 99}', "newer"), ("{", "damaged")]
 )
 def test_a_bad_document_is_refused_by_name_and_changes_nothing(lab, tmp_path, text, words):
     lab.click_at(5, 1)
@@ -147,7 +147,9 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, mishap):
         write_atomically(Path(sys.argv[1]), pieces())
     """
     done = python(program, path, mishap)
-    assert done.returncode == -9 if mishap == "kill" else "could not be written" in done.stderr
+    assert (
+        done.returncode == -9 if mishap == "kill" else "could not be written (File too large)" in done.stderr
+    )
     assert path.read_bytes() == b"old"
 
 
@@ -218,7 +220,7 @@ def test_own_points_that_a_preset_replaces_outlive_the_window(open_lab, tmp_path
     lab.click_at(5, 1)
     own = lab.points
     lab.preset("XOR")
-    assert "Your earlier points are kept" in lab.words
+    assert "Your changes are kept" in lab.words
     lab.preset("AND")
     lab.click_at(2, 2)
     lab.keys("Ctrl+S")
@@ -237,7 +239,7 @@ def test_own_points_that_a_preset_replaces_outlive_the_window(open_lab, tmp_path
 def test_a_lessons_own_points_are_kept_when_a_preset_takes_their_place(lab):
     lab.keys("Ctrl+K")
     lab.preset("XOR")
-    assert "Your earlier points" not in lab.words
+    assert "Your changes" not in lab.words
     lab.click_at(2, 2)
     lab.preset("AND")
     lab.command("Recover unsaved work…")
@@ -247,8 +249,9 @@ def test_a_lessons_own_points_are_kept_when_a_preset_takes_their_place(lab):
 def test_only_the_twenty_newest_quiet_copies_stay(tmp_path):
     slots = [new_slot(tmp_path) for _ in range(23)]
     for age, slot in enumerate(slots):
-        slot.write(Document(), None, unwatched)
-        slot.set_quiet(age != 22)
+        slot.write(Unsaved(Document()), unwatched)
+        if age != 22:
+            slot.make_quiet()
         os.utime(slot.file, (1e9 - age, 1e9 - age))
         slot.release()
     thin_out(tmp_path)

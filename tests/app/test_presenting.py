@@ -163,3 +163,11 @@ def test_enlarging_for_the_hall_leaves_the_window_as_it_was(lab):
     assert theme.current().scale > presented
     lab.keys("Esc")
     lab.qtbot.waitUntil(lambda: theme.current().scale == usual)
+
+
+def test_full_screen_chosen_through_the_desktop_stays(lab):
+    lab.window.showFullScreen()
+    lab.keys("Right")
+    assert (lab.window.isFullScreen(), lab.bench.is_presenting) == (True, False)
+    lab.keys("F5", "Esc")
+    assert (lab.window.isFullScreen(), lab.bench.is_presenting) == (True, False)

@@ -3,12 +3,16 @@
 import gc
 import os
 import random
+from contextlib import suppress
+from fractions import Fraction
+from itertools import count
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QPushButton
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
@@ -24,6 +28,7 @@ from perceptron_app.views.transport import SlimTimeline
 from perceptron_app.views.weight_log import WeightLogPanel
 from perceptron_engine.books import following
 from perceptron_engine.document import Layer, Page, Panel
+from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.plane import Plane
 from perceptron_engine.reasons import Refusal
@@ -120,7 +125,7 @@ class User:
             self.window.files.open(self.path, lambda proceed: proceed())
         else:
             self.bench.lesson.set_own_scenes(self.bench.lesson.own.scenes[:3])
-            self.window.files.save(self.path)
+            self.window.files.save(self.path, replace=True)
 
     def cancel(self):
         self.preset()
@@ -188,3 +193,161 @@ def test_after_every_action_canvas_card_and_log_agree_with_the_engine(lab, tmp_p
             memory.append(resident_megabytes())
             print(f"{done} actions: {memory[-1]:.0f} MB", flush=True)
     assert len(memory) < 4 or memory[-1] < 1.15 * memory[len(memory) // 2]
+
+
+class Author:
+    """Each edit is a point or a rate with a number of its own, so that it can be looked for anywhere."""
+
+    def __init__(self, open_lab, disk, folder, seed):
+        self.open_lab, self.disk, self.folder = open_lab, disk, folder
+        self.chance, self.numbers = random.Random(seed), count(1000)
+        self.lab, self.edits, self.story = open_lab(), set(), []
+
+    def act(self):
+        weights = {self.add_point: 12, self.save: 6, self.stall: 3, self.catch_up: 2, self.new: 3}
+        weights |= {self.open: 2, self.change_outside: 3, self.preset: 3, self.paste: 2, self.set_rate: 1}
+        weights |= {self.lesson: 6, self.undo_and_redo: 1, self.restore: 1, self.quit: 1, self.rest: 1}
+        (action,) = self.chance.choices(list(weights), list(weights.values()))
+        self.story.append(action.__name__)
+        action()
+        self.answer_questions()
+
+    def answer_questions(self):
+        """Anything but Replace, which gives up someone else's edits."""
+        self.lab.settle()
+        while dialog := QApplication.activeModalWidget():
+            if isinstance(dialog, QFileDialog):
+                self.lab.answer_file_dialog(self.folder / str(next(self.numbers)))
+                continue
+            buttons = [b for b in dialog.findChildren(QPushButton) if b.text() not in ("Replace", "Discard")]
+            button = self.chance.choice(buttons)
+            self.story.append(button.text())
+            if button.text() == "Don’t save":
+                self.edits -= edits_in(self.lab.bench.lesson.own) - self.edits_in_files("*.perceptron")
+            button.click()
+            self.lab.settle()
+
+    def new_edit(self):
+        self.edits.add(number := next(self.numbers))
+        return number
+
+    def with_new_point(self, board):
+        return board.with_points(board.dataset.added([self.new_edit()] * board.dataset.features, 1))
+
+    def add_point(self):
+        self.lab.bench.edit_board(self.with_new_point(self.lab.bench.board))
+
+    def set_rate(self):
+        board = self.lab.bench.board
+        if board.settings.eta < 1000:
+            self.lab.bench.edit_board(board.with_settings(board.settings.but(eta=Fraction(self.new_edit()))))
+
+    def save(self):
+        self.lab.command("Save")
+
+    def stall(self):
+        self.disk.clear()
+        self.save()
+
+    def catch_up(self):
+        self.disk.set()
+
+    def new(self):
+        self.lab.command("New")
+
+    def some_file(self):
+        paths = sorted(self.folder.glob("*.perceptron"))
+        return self.chance.choice(paths[-2:]) if paths else None
+
+    def open(self):
+        if path := self.some_file():
+            self.lab.window.dialogs.open(path)
+
+    def change_outside(self):
+        if path := self.some_file():
+            document = read_document(path)
+            path.write_bytes(b"".join(encode(document.but(board=self.with_new_point(document.board)))))
+
+    def preset(self):
+        self.lab.bench.load_example(preset(self.chance.choice(["xor", "example-2-1"])))
+
+    def paste(self):
+        number = next(self.numbers)
+        QApplication.clipboard().setText(f"x,y,label\n{number},2.5,1\n3.5,4.5,-1\n")
+        self.lab.window.dialogs.paste()
+        self.lab.settle()
+        self.lab.click("Open")
+        self.answer_questions()
+        self.edits |= {number} & edits_in(self.lab.bench.document)
+
+    def lesson(self):
+        lesson = self.lab.bench.lesson
+        if not lesson.is_on:
+            lesson.start(shipped_lesson("li-hang").scenes)
+        elif lesson.is_exploring:
+            self.chance.choice([lesson.come_back, lesson.stop])()
+        else:
+            self.chance.choice(
+                [lesson.explore, lesson.stop, lambda: lesson.go_to(self.chance.randrange(5))]
+            )()
+
+    def undo_and_redo(self):
+        if self.lab.bench.history.past:
+            self.lab.bench.undo()
+            self.lab.bench.redo()
+
+    def restore(self):
+        self.lab.command("Recover unsaved work…")
+
+    def quit(self):
+        self.catch_up()
+        self.answer_questions()
+        self.lab.window.close()
+        self.answer_questions()
+        self.lab.qtbot.wait(120)
+        self.answer_questions()
+        if self.lab.window.isHidden():
+            assert self.edits <= self.edits_in_files(), self.story[-15:]
+            self.lab = self.open_lab()
+
+    def rest(self):
+        """A crash after a pause would lose nothing."""
+
+        def check():
+            assert self.edits <= self.edits_in_files(), self.story[-15:]
+
+        self.catch_up()
+        self.answer_questions()
+        self.lab.qtbot.waitUntil(check, timeout=20_000)
+
+    def edits_in_files(self, pattern="**/*.perceptron"):
+        found = set()
+        with suppress(Refusal, OSError):  # A recovery copy may be replaced as it is read.
+            for path in self.folder.glob(pattern):
+                found |= edits_in(read_document(path))
+        return found
+
+    def assert_every_edit_is_somewhere(self):
+        bench = self.lab.bench
+        histories = [bench.history, bench.lesson.own_history]
+        steps = [entry.document for history in histories for entry in (*history.past, *history.future)]
+        in_window = set().union(*map(edits_in, [bench.document, bench.lesson.own, *steps]))
+
+        def check():
+            assert self.edits - in_window <= self.edits_in_files(), self.story[-15:]
+
+        self.lab.qtbot.waitUntil(check)
+
+
+def edits_in(document):
+    board = document.board
+    return {board.settings.eta, *board.dataset.points[:, 0].tolist()}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_edit_is_in_a_file_the_undo_history_or_a_recovery_copy(open_lab, disk, tmp_path, seed):
+    author = Author(open_lab, disk, tmp_path, seed + 3 * int(os.environ.get("PERCEPTRON_SEED", "0")))
+    for _ in range(ACTIONS // 3):
+        author.act()
+        author.assert_every_edit_is_somewhere()
+    author.rest()

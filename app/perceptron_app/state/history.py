@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from perceptron_engine.document import Document
 
+from .open_file import OpenFile
+
 _MOST_STEPS = 500
 _MOST_BYTES = 200_000_000
 
@@ -12,28 +14,31 @@ class _Entry(NamedTuple):
     document: Document
     is_load: bool
     """Undoing a load brings back its view and cursor. Undoing an edit leaves them where they are."""
+    file: OpenFile
 
 
 class History:
     def __init__(self) -> None:
         self.past: list[_Entry] = []
         self.future: list[_Entry] = []
+        self.file = OpenFile()
+        """Of the present document. Undo and redo bring each document back with its own."""
         self._gesture: object = None
 
     def record(self, before: Document, gesture: object, is_load: bool) -> None:
         """Edits in a row with the same gesture make one step."""
         self.future.clear()
         if gesture is None or gesture is not self._gesture:
-            self.past.append(_Entry(before, is_load))
+            self.past.append(_Entry(before, is_load, self.file))
             while len(self.past) > _MOST_STEPS or (len(self.past) > 5 and self._bytes() > _MOST_BYTES):
                 del self.past[0]
         self._gesture = gesture
 
-    def clear(self) -> None:
-        self.past, self.future, self._gesture = [], [], None
+    def begin(self, file: OpenFile) -> None:
+        self.past, self.future, self.file, self._gesture = [], [], file, None
 
-    def offer_redo(self, document: Document) -> None:
-        self.future.append(_Entry(document, is_load=True))
+    def offer_redo(self, document: Document, file: OpenFile) -> None:
+        self.future.append(_Entry(document, True, file))
 
     def undo(self, now: Document) -> Document:
         return self._move(self.past, self.future, now)
@@ -49,8 +54,9 @@ class History:
         if not source:
             return now
         self._gesture = None
-        document, is_load = source.pop()
-        target.append(_Entry(now, is_load))
+        document, is_load, file = source.pop()
+        target.append(_Entry(now, is_load, self.file))
+        self.file = file
         if is_load:
             return document
         return document.but(board=document.board.but(view=now.board.view, cursor=now.board.cursor))

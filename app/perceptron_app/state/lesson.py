@@ -1,4 +1,4 @@
-"""Plays a lesson. Its scenes are scratch space: the user's own work waits aside until it ends."""
+"""Plays a lesson. The user's own work waits aside until it ends."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +8,7 @@ from perceptron_resources import lesson_paths
 from ..i18n import language, tr
 from . import stepping
 from .history import History
+from .open_file import OpenFile
 from .presets import shipped_lesson
 
 if TYPE_CHECKING:
@@ -48,6 +49,10 @@ class Lesson:
         return self._aside.document if self._aside else self._bench.document
 
     @property
+    def own_history(self) -> History:
+        return self._aside.history if self._aside else self._bench.history
+
+    @property
     def has_experiment(self) -> bool:
         return self.is_on and self._bench.document.work != self.scenes[self.index].state.work
 
@@ -62,11 +67,13 @@ class Lesson:
             self._bench.edit(self.own.but(scenes=scenes), gesture)
 
     def start(self, scenes: tuple[Scene, ...], index: int = 0) -> None:
-        if not self._aside:
+        if self._aside:
+            self._bench.displacing.emit(scenes[index].state)
+        else:
             self._aside = _Aside(self._bench.document, self._bench.history)
             self._bench.history = History()
         self.scenes = scenes
-        self.go_to(index)
+        self._show(index)
 
     def start_chosen(self) -> None:
         name, place = self.chosen or (None, 0)
@@ -77,15 +84,23 @@ class Lesson:
     def stop(self) -> None:
         if aside := self._aside:
             bench, had_experiment, experiment = self._bench, self.has_experiment, self._bench.document
+            bench.displacing.emit(aside.document)
+            bench.history.file = aside.history.file  # So that its name is right during the load.
             self._aside = None
             bench.load(aside.document)
             bench.history = aside.history
             if had_experiment:
-                bench.history.offer_redo(experiment.but(scenes=aside.document.scenes))
+                scenes = aside.document.scenes
+                file = aside.history.file if scenes else OpenFile()
+                bench.history.offer_redo(experiment.but(scenes=scenes), file)
                 bench.told.emit(tr("Your own work is back. Redo brings back what you changed in the lesson."))
             bench.changed.emit()
 
     def go_to(self, index: int) -> None:
+        self._bench.displacing.emit(self.scenes[index].state)
+        self._show(index)
+
+    def _show(self, index: int) -> None:
         self.index, self.is_exploring, self.shows_answer, self._taken = index, False, False, 0
         self._bench.load(self.scenes[index].state)
 
@@ -95,8 +110,10 @@ class Lesson:
 
     def come_back(self) -> None:
         """To the very step that was left."""
+        document = self._left_at or self.scenes[self.index].state
+        self._bench.displacing.emit(document)
         self.is_exploring = False
-        self._bench.load(self._left_at or self.scenes[self.index].state)
+        self._bench.load(document)
 
     def forward(self) -> None:
         """Through the scene's steps, then its answer, then on to the next."""

@@ -23,6 +23,8 @@ class Choices(msgspec.Struct, frozen=True):
     animation: bool = True
     size: Size = 1
     presenting_size: Size = 1
+    quit_in_lesson: bool = False
+    """With changes, so the next start says where they are."""
 
 
 class Preferences(QObject):

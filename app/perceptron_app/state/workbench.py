@@ -46,8 +46,10 @@ class Workbench(QObject):
     """An edit or another page has made earlier messages out of date."""
     told = Signal(str)
     failed = Signal(object)
-    replaced = Signal(object, bool)
-    """Other points have taken the place of this document's, and whether they are a shipped example."""
+    displacing = Signal(object)
+    """This document is about to take the place of the present one, which may hold unsaved work."""
+    replaced = Signal(bool)
+    """Other points have taken the place of the document's, and whether they are a shipped example."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -169,9 +171,9 @@ class Workbench(QObject):
         self, board: Board, is_example: bool = False, then: Callable[[], None] = lambda: None
     ) -> None:
         def replace() -> None:
-            before = self.document
+            self.displacing.emit(self.document.but(board=board))
             self.load_board(board)
-            self.replaced.emit(before, is_example)
+            self.replaced.emit(is_example)
             then()
 
         self.ask_to_replace(replace)
@@ -184,6 +186,8 @@ class Workbench(QObject):
         self._set(self.history.undo(self.document))
 
     def redo(self) -> None:
+        if self.history.future and self.history.future[-1].is_load:
+            self.displacing.emit(self.history.future[-1].document)
         self.selected = None
         self._set(self.history.redo(self.document))
 

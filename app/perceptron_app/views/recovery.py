@@ -1,4 +1,4 @@
-"""Offers the work that a crash, or other points, left unsaved."""
+"""Offers the work that a crash, other points or a lesson left unsaved."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,18 +17,15 @@ class RecoveryDialog(Dialog):
         self._rows: dict[Slot, QWidget] = {}
         self._restore = restore
         for slot in slots:
-            name = slot.origin.stem if slot.origin else tr("Untitled")
             keep = button(tr("Restore"), partial(self._take, slot), kind="primary")
             keep.setDefault(slot is slots[0])
             drop = button(tr("Discard"), partial(self._discard, slot))
-            self._rows[slot] = box(
-                row((label(f"{name}, {slot.written:%Y-%m-%d %H:%M}", wrap=True), 1), keep, drop, margin=8)
-            )
+            self._rows[slot] = box(row((label(_description(slot), wrap=True), 1), keep, drop, margin=8))
         news = label(tr("This work was never saved."), wrap=True)
         rest = label(tr("What you leave stays under File > Recover unsaved work."), "quiet", wrap=True)
         rows = scrolling(column(*self._rows.values(), None))
         self.lay_out(
-            column(news, rows, row((rest, 1), button(tr("Later"), self.reject)), margin=16, gap=10), 600, 260
+            column(news, rows, row((rest, 1), button(tr("Later"), self.reject)), margin=16, gap=10), 600, 320
         )
 
     def _take(self, slot: Slot) -> None:
@@ -41,7 +38,13 @@ class RecoveryDialog(Dialog):
         if not self._rows:
             self.accept()
 
-    def done(self, result: int) -> None:
-        for slot in self._rows:
-            slot.release()
-        super().done(result)
+
+def _description(slot: Slot) -> str:
+    origin, about = slot.origin, slot.about
+    name = origin.stem if origin else about.name or tr("Untitled")
+    lines = [name, f"{slot.written:%Y-%m-%d %H:%M}"]
+    if about.points is not None:
+        lines[1] += " · " + tr("Points: {count:,}", count=about.points)
+    if slot.may_be_open_elsewhere:
+        lines.append(tr("It may still be open on another computer, which keeps its own copy."))
+    return "\n".join(lines)
