@@ -8,14 +8,14 @@ from fractions import Fraction
 import numpy as np
 
 from .dataset import Floats, Indices
-from .rules import dot
 from .samples import Samples
 from .trace import Trace
 
 
 def gram(samples: Samples, i: int, j: int) -> Fraction:
     """One entry, xᵢ·xⱼ. The matrix is never stored."""
-    return dot(samples.row(i), samples.row(j))
+    first, second = samples.decimals.rows(np.array([i, j]))
+    return Fraction(first @ second, samples.decimals.denominator**2)
 
 
 class Alpha:

@@ -26,10 +26,11 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.views.canvas import Canvas
 from perceptron_app.window import Window
-from perceptron_engine.document import Page
+from perceptron_engine.dataset import Dataset
+from perceptron_engine.document import Page, Panel, Scene
 from perceptron_engine.experiments import Study
 from perceptron_engine.moons import MoonSetup, draw_moons
-from perceptron_engine.settings import Order, Settings
+from perceptron_engine.settings import Form, Order, Settings
 from perceptron_engine.trace import Unit
 
 
@@ -203,6 +204,75 @@ def wide(window, folder):
     return playing_through(window.bench, noisy_table(10_000, 784, 0, 255), Settings())
 
 
+def in_turn(bench, *actions):
+    """Each action once the window has settled from the last."""
+
+    def start():
+        for action in actions:
+            action()
+            settle(bench)
+            QTest.qWait(30)
+
+    return gaps(bench, start)
+
+
+def epochs(window, folder):
+    bench, moons = window.bench, window.bench.moons
+    bench.turn_to(Page.MOONS)
+    moons.edit(moons.lab.but(runs=2))
+    settle(bench)
+    return in_turn(
+        bench,
+        partial(moons.edit_setup, {"distance": -4, "epochs": 100_000, "training_points": 200}),
+        partial(moons.show_epoch, 50_000),
+        partial(moons.compare, True),
+        partial(moons.look, study=Study.SEEDS, active=0),
+    )
+
+
+def show_panel(bench, panel):
+    bench.edit_board(bench.board.but(view=bench.board.view.but(panel=panel)))
+
+
+def listed(window, folder):
+    bench = window.bench
+    show_panel(bench, Panel.RULE)
+    settle(bench)
+    board = bench.board.with_settings(Settings(order=Order.LISTED, listed=(1, 2, 3) * 100_000))
+    return in_turn(bench, partial(bench.edit_board, board), bench.playback.step, bench.playback.to_end)
+
+
+def words(window, folder):
+    """Half a million letters in each text that a file can hold."""
+    bench, long = window.bench, "A long note. " * 40_000
+    text, lines = {"en": long}, {"en": long.replace(". ", ".\n")}
+    dataset = Dataset.of([[0, 0], [1, 1]], [1, -1], (long, long + "x"), (long, long + "y"))
+    scenes = tuple(Scene(title=text, text=body, question=text, answer=text) for body in (text, lines))
+    return in_turn(
+        bench,
+        partial(bench.edit_board, bench.board.but(note=text)),
+        partial(bench.edit_board, bench.board.but(note=lines)),
+        partial(bench.edit_board, bench.board.but(title=text, note=text)),
+        partial(bench.edit_board, bench.board.with_points(dataset)),
+        partial(show_panel, bench, Panel.POINTS),
+        partial(bench.lesson.set_own_scenes, scenes),
+        partial(bench.turn_to, Page.LESSONS),
+        partial(bench.lesson.start, scenes, 0),
+        partial(bench.lesson.start, scenes, 1),
+    )
+
+
+def dual(window, folder):
+    from training_speed import noisy_table
+
+    bench = window.bench
+    bench.load_example(fitted_board(noisy_table(200, 2000, 4, 1), Settings(form=Form.DUAL), {}))
+    settle(bench)
+    return in_turn(
+        bench, partial(show_panel, bench, Panel.DUAL), *[bench.playback.step] * 10, bench.playback.to_end
+    )
+
+
 def compile_(window, folder):
     return gaps(window.bench, lambda: (window.bench.warm_up(), window.bench.playback.toggle()))
 
@@ -219,12 +289,7 @@ if __name__ == "__main__":
     if name != "compile":
         main.bench.warm_up()
     settle(main.bench)
-    print(
-        json.dumps(
-            {
-                work.__name__.rstrip("_"): work
-                for work in (frames, million, sweep, import_, export, save, ties, wide, compile_)
-            }[name](main, folder)
-        )
-    )
+    stalls = (sweep, import_, export, save, ties, wide, epochs, listed, words, dual, compile_)
+    scenarios = {work.__name__.rstrip("_"): work for work in (frames, million, *stalls)}
+    print(json.dumps(scenarios[name](main, folder)))
     main.close_without_asking()

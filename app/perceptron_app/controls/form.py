@@ -15,7 +15,7 @@ from perceptron_engine.numerals import (
     parse_whole,
     split_list,
 )
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.reasons import Reason, Refusal
 
 from .. import theme
 from ..i18n import explain
@@ -26,15 +26,42 @@ Format = tuple[Callable[[str], Any], Callable[[Any], str]]
 """How to read a field's text, and how to write its value."""
 
 
+_MOST_TYPED = 100_000
+_MOST_LISTED = 5_000
+
+
+class FieldReason(Reason):
+    TOO_LONG = "A field takes up to {count:,} characters."
+    SHORTENED = "Only the start of this long list is shown. To change it, replace the whole list."
+
+
 def _listing(values: Any) -> str:
-    return ", ".join(map(exact_text, values))
+    text = ", ".join(str(v) if isinstance(v, int) else exact_text(v) for v in values[:_MOST_LISTED])
+    if len(values) > _MOST_LISTED or len(text) > _MOST_TYPED:
+        return text[:1000].rpartition(", ")[0] + ", …"
+    return text
+
+
+def _typed(field: QLineEdit) -> str:
+    text = field.text()
+    if len(text) > _MOST_TYPED:
+        raise Refusal(FieldReason.TOO_LONG, count=_MOST_TYPED)
+    if text.endswith(", …"):
+        raise Refusal(FieldReason.SHORTENED)
+    return text
+
+
+def _wholes(text: str) -> tuple[int, ...]:
+    items = split_list(text)
+    values = {item: parse_whole(item) for item in dict.fromkeys(items)}
+    return tuple(values[item] for item in items)
 
 
 FRACTION: Format = (parse_number, exact_text)
 DECIMAL: Format = (parse_decimal, exact_text)
 WHOLE: Format = (parse_whole, str)
 FRACTIONS: Format = (parse_numbers, _listing)
-WHOLES: Format = (lambda text: tuple(map(parse_whole, split_list(text))), _listing)
+WHOLES: Format = (_wholes, _listing)
 
 
 def optional(kind: Format) -> Format:
@@ -73,7 +100,7 @@ class Form(QWidget):
     def add_text(
         self, key: str, caption: str, kind: Format, placeholder: str = "", wide: bool = False
     ) -> None:
-        field = QLineEdit(placeholderText=placeholder, maxLength=10**6)
+        field = QLineEdit(placeholderText=placeholder, maxLength=_MOST_TYPED + 1)
         field.setMinimumWidth(theme.current().px(44))
 
         def write(value: Any) -> None:
@@ -83,7 +110,7 @@ class Form(QWidget):
         def commit() -> None:
             if field.isModified():
                 field.setModified(False)
-                if self._attempt(key, lambda: kind[0](field.text())):
+                if self._attempt(key, lambda: kind[0](_typed(field))):
                     write(getattr(self._read(), key))
 
         def finish() -> None:

@@ -15,7 +15,7 @@ from perceptron_engine.trace import Stop, Trace
 from ..i18n import explain, tr, wording
 from .arithmetic import Working, correction_rule, test_rule, weights_text
 from .dual import DualWorking, dual_correction_rule, dual_tested
-from .markup import arithmetic, maths, number, paragraph, prose, quiet, title
+from .markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title
 from .rules import AbsoluteWorking, BatchWorking, absolute_rule, batch_rule
 
 RULE = "<hr>"
@@ -69,7 +69,7 @@ def rule_text(settings: Settings) -> str:
 
 def _start(frame: Frame, board: Board) -> str:
     return (
-        title(tr("Start"), escape(wording(board.title)))
+        title(tr("Start"), escape(shortened(wording(board.title))))
         + arithmetic(weights_text(frame.weights, Notation(frame.settings)))
         + rule_text(frame.settings)
         + RULE

@@ -10,6 +10,8 @@ from perceptron_engine.numerals import Number, readable, readable_vector
 DIGITS = 9
 """Enough for any hand calculation. Longer numbers are rounded and marked."""
 _TERMS_SHOWN = 4
+_MOST_LETTERS, _MOST_LINES = 2000, 30
+"""More than a card can show legibly. Laying out a whole book would stall the window."""
 
 
 def maths(formula: str) -> str:
@@ -47,9 +49,16 @@ def title(text: str, detail: str = "") -> str:
     return paragraph(f'<span class="title">{escape(text)}</span>&nbsp; <span class="aside">{detail}</span>')
 
 
+def shortened(text: str, most: int = 200) -> str:
+    return text if len(text) <= most else text[:most] + "…"
+
+
 def prose(text: str) -> str:
-    """Text from a user or a file, which must stay text."""
-    return "".join(paragraph(escape(line)) for line in text.splitlines() if line.strip())
+    """Text from a user or a file, which must stay text. An ellipsis stands for the end of a very long one."""
+    lines = [line for line in shortened(text, _MOST_LETTERS).splitlines() if line.strip()]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = ["…"]
+    return "".join(paragraph(escape(line)) for line in lines)
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

@@ -16,10 +16,14 @@ from ..i18n import language, tr, wording
 from ..state.facts import fact_meanings
 from ..state.presets import shipped_lesson
 from ..state.workbench import Workbench
+from ..text.markup import shortened
+
+_MOST_LETTERS = 10_000
+"""Qt's fields stall on much more. A longer text from a file is kept whole, but cannot be edited."""
 
 
 def _titles(scenes: tuple[Scene, ...]) -> list[str]:
-    return [f"{number}. {wording(scene.title)}" for number, scene in enumerate(scenes, 1)]
+    return [f"{number}. {shortened(wording(scene.title))}" for number, scene in enumerate(scenes, 1)]
 
 
 class ShippedLesson(Panel):
@@ -135,7 +139,12 @@ class LessonEditor(Panel):
 
     def _write(self, key: str, *_: object) -> None:
         """Each keystroke goes into the document, so nothing typed is ever unsaved. Other languages stay."""
-        if self._scene:
+        if len(self._typed(key)) > _MOST_LETTERS:
+            self.bench.told.emit(
+                tr("A scene’s text can have up to {count:,} characters.", count=_MOST_LETTERS)
+            )
+            self.refresh()
+        elif self._scene:
             gesture = self._typing.setdefault((self.scenes.currentRow(), key), object())
             self._change({key: getattr(self._scene, key) | {language(): self._typed(key)}}, gesture)
 
@@ -176,7 +185,10 @@ class LessonEditor(Panel):
         self.up.setEnabled(place > 0)
         self.down.setEnabled(0 <= place < len(titles) - 1)
         for key, field in self.texts.items():
-            if (text := wording(getattr(scene, key)) if scene else "") != self._typed(key):
+            whole = wording(getattr(scene, key)) if scene else ""
+            field.setReadOnly(len(whole) > _MOST_LETTERS)
+            field.setToolTip(tr("Too long to edit here.") if field.isReadOnly() else "")
+            if (text := shortened(whole, _MOST_LETTERS)) != self._typed(key):
                 field.blockSignals(True)
                 (field.setText if isinstance(field, QLineEdit) else field.setPlainText)(text)
                 field.blockSignals(False)

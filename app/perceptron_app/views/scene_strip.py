@@ -8,7 +8,7 @@ from ..controls.text_view import FittedText
 from ..i18n import tr, wording
 from ..state.facts import with_facts
 from ..state.workbench import Workbench
-from ..text.markup import paragraph, prose
+from ..text.markup import paragraph, prose, shortened
 
 
 class SceneStrip(Panel):
@@ -45,9 +45,10 @@ class SceneStrip(Panel):
             with_facts(wording(part), self.bench)
             for part in (scene.title, scene.text, scene.question, scene.answer)
         )
-        self.title.show_html(paragraph(f'<span class="title">{escape(name)}</span>', "tight"))
-        reply = f'<b class="proof">{escape(answer)}</b>' if lesson.shows_answer else ""
-        self.words.show_html(
-            prose(text) + paragraph(f"<b>{escape(question)}</b> {reply}") * bool(question or reply)
-        )
+        self.title.show_html(paragraph(f'<span class="title">{escape(shortened(name))}</span>', "tight"))
+        reply = f'<b class="proof">{escape(shortened(answer, 500))}</b>' if lesson.shows_answer else ""
+        html = prose(text)
+        if question or reply:
+            html += paragraph(f"<b>{escape(shortened(question, 500))}</b> {reply}")
+        self.words.show_html(html)
         self.place.setText(f"{lesson.index + 1} / {len(lesson.scenes)}")

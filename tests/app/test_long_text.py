@@ -1,0 +1,39 @@
+from perceptron_app.views.lessons import LessonEditor
+from perceptron_app.views.rule_form import RulePanel
+from perceptron_engine.document import Scene
+from perceptron_engine.settings import Order, Settings
+
+BOOK = "A long note. " * 40_000
+
+
+def test_a_long_note_is_shown_by_its_start_and_kept_whole(lab):
+    lab.bench.edit_board(lab.bench.board.but(note={"en": BOOK}))
+    lab.settle()
+    assert BOOK[:2000] + "…" in lab.words
+    assert lab.bench.board.note == {"en": BOOK}
+
+
+def test_editing_the_start_of_a_long_order_never_drops_the_rest(lab):
+    listed = (1, 2, 3) * 10_000
+    lab.bench.edit_board(lab.bench.board.with_settings(Settings(order=Order.LISTED, listed=listed)))
+    lab.tab("Rule")
+    field = lab.find(RulePanel).form.fields["listed"]
+    lab.type_into(field, "3, " + field.text())
+    assert "Only the start of this long list is shown" in lab.words
+    lab.type_into(field, "1 " * 60_000)
+    assert "up to 100,000 characters" in lab.words
+    assert lab.bench.board.settings.listed == listed
+    lab.type_into(field, "3 1")
+    assert lab.bench.board.settings.listed == (3, 1)
+
+
+def test_the_lesson_editor_keeps_a_long_text_whole_and_refuses_a_new_one(lab):
+    lab.bench.lesson.set_own_scenes((Scene(title={"en": BOOK}, text={"en": "Short"}),))
+    lab.tab("Lessons")
+    fields = lab.find(LessonEditor).texts
+    assert fields["title"].isReadOnly()
+    fields["text"].insertPlainText(BOOK[:10_001])
+    lab.settle()
+    assert "up to 10,000 characters" in lab.words
+    (scene,) = lab.bench.lesson.own.scenes
+    assert (scene.title, scene.text) == ({"en": BOOK}, {"en": "Short"})
