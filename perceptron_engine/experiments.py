@@ -94,8 +94,9 @@ class SeedResult:
     last_update_visit: int
     test_error: float
     beta: float
+    stopped_at_cap: bool
     curve: Floats
-    """The learning curve at `curve_epochs`."""
+    """The learning curve at those of `curve_epochs` that are known."""
 
     def fields(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "curve"}
@@ -112,6 +113,7 @@ def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> I
         progress(done / runs)
         seed = (setup.seed + done) % (MAX_SEED + 1)
         run = run_moons(setup.but(seed=seed), part_of(progress, done / runs, (done + 1) / runs))
+        epochs = curve_epochs(setup)
         yield SeedResult(
             seed,
             run.trace.updates,
@@ -121,7 +123,8 @@ def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> I
             run.last_update_visit,
             run.test_error(run.trace.final),
             float(run.beta),
-            run.learning_curve[curve_epochs(setup) - 1],
+            run.stopped_at_cap,
+            run.learning_curve[epochs[epochs <= run.last_known_epoch] - 1],
         )
 
 
@@ -132,13 +135,15 @@ def least_squares(run: MoonRun) -> Weights:
 
 
 class SweepPoint(NamedTuple):
-    """Test errors, and whether an epoch was clean. Means of these are sweep points too."""
+    """Test errors, whether an epoch was clean, and how far the run came."""
 
     last: float
     pocket: float
     """NaN if the pocket was left out."""
     least_squares: float
-    converged: float
+    converged: bool
+    epochs: int
+    stopped_at_cap: bool
 
 
 def over_distances(
@@ -158,5 +163,6 @@ def over_distances(
             run = run_moons(setup.but(seed=seed, distance=distance), part)
             best = run.test_error(pocket(run.trace, part).records[-1].weights) if with_pocket else np.nan
             errors = run.test_error(run.trace.final), best, run.test_error(least_squares(run))
-            row.append(SweepPoint(*errors, run.first_clean_epoch is not None))
+            is_clean = run.first_clean_epoch is not None
+            row.append(SweepPoint(*errors, is_clean, run.trace.epochs, run.stopped_at_cap))
         yield row

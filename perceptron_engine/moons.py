@@ -1,6 +1,7 @@
 """Haykin's double moon: its set-up, its points and one run of the experiment."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -18,6 +19,7 @@ from .reasons import Reason, Refusal
 from .record import Record
 from .rules import Tie, Weights
 from .samples import Samples, as_floats
+from .scatter import Scatter
 from .settings import Book, Order, Settings
 from .trace import Trace
 from .training import train
@@ -87,6 +89,11 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         return (self.radius + reach) ** 2 + self.distance**2 + 1
 
 
+def differing_fields(setups: Sequence[MoonSetup]) -> list[str]:
+    """The names of the settings in which these set-ups are not all alike."""
+    return [name for name in MoonSetup.__struct_fields__ if len({getattr(s, name) for s in setups}) > 1]
+
+
 class BookFigures(NamedTuple):
     test_error: float
     clean_epoch: int | None
@@ -135,6 +142,10 @@ class MoonRun:
     centre: Floats
     spread: Floats
 
+    @cached_property
+    def test_scatter(self) -> Scatter:
+        return Scatter(self.drawn_test.points, self.drawn_test.labels)
+
     def drawn_line(self, weights: Weights) -> Floats:
         """The same line among the points as drawn: w, then b."""
         floats = as_floats(weights)
@@ -161,9 +172,19 @@ class MoonRun:
         return Corners(self.trace.samples, bias=True).radius_squared()
 
     @property
+    def stopped_at_cap(self) -> bool:
+        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
+        return self.trace.epochs < self.setup.epochs and self.first_clean_epoch is None
+
+    @property
+    def last_known_epoch(self) -> int:
+        """Nothing changes after a clean epoch, but nothing is known past the cap."""
+        return self.trace.epochs if self.stopped_at_cap else self.setup.epochs
+
+    @property
     def learning_curve(self) -> Floats:
-        """The mean of (d − y)² in each epoch. It stays 0 after a clean one."""
-        curve = np.zeros(self.setup.epochs)
+        """The mean of (d − y)² in each epoch, up to the last known one."""
+        curve = np.zeros(self.last_known_epoch)
         curve[: self.trace.epochs] = 4 * np.diff(self.trace.epoch_updates) / self.setup.training_points
         return curve
 

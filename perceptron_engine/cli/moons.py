@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from ..experiments import SeedResult, over_seeds
+from ..ledger import MAX_CORRECTIONS
 from ..moons import MoonSetup
 from ..numerals import parse_decimal, parse_number, parse_whole, readable
 from .common import Answer, aligned, parsed
@@ -51,6 +52,12 @@ def _lines(results: list[SeedResult]) -> Iterator[str]:
         counts = (r.seed, r.epochs, r.visits, r.updates, r.first_clean_epoch or "none", r.last_update_visit)
         rows.append([*map(str, counts), f"{r.test_error:.2%}", readable(r.beta, 4, 4)])
     yield from aligned(rows)
+    for r in results:
+        if r.stopped_at_cap:
+            yield (
+                f"Seed {r.seed} stopped early, after epoch {r.epochs}: "
+                f"a run holds about {MAX_CORRECTIONS:,} corrections."
+            )
     if len(results) > 1:
         clean = sum(result.first_clean_epoch is not None for result in results)
         updates, error = median(r.updates for r in results), median(r.test_error for r in results)

@@ -2,6 +2,7 @@ import csv
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtWidgets import QApplication
@@ -91,3 +92,48 @@ def test_two_moon_set_ups_export_as_one_figure(lab, tmp_path):
     lab.keys("Ctrl+2")
     words = "".join(ElementTree.fromstring(export_plot(lab, tmp_path / "both.svg")).itertext())
     assert words.count("test error") == 2
+
+
+def clipped_away(svg):
+    """The strokes and words of an SVG that start outside their clip."""
+
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", text), float)
+
+    root = ElementTree.fromstring(svg)
+    clips = {
+        f"url(#{node.get('id')})": numbers(node[0].get("d")).reshape(-1, 2)
+        for node in root.findall(".//{*}clipPath")
+    }
+    lost = []
+    for clipped in root.findall(".//*[@clip-path]"):
+        corners = clips[clipped.get("clip-path")]
+        for group in clipped:
+            for node in (*group.findall("{*}polyline"), *group.findall("{*}text")):
+                start = numbers(node.get("points") or f"{node.get('x')} {node.get('y')}").reshape(-1, 2)
+                place = start.mean(axis=0) + numbers(group.get("transform"))[4:]
+                if (place < corners.min(axis=0)).any() or (place > corners.max(axis=0)).any():
+                    lost.append(node.text or node.get("points"))
+    return lost
+
+
+def test_a_chart_keeps_both_axes_in_an_svg(lab, tmp_path):
+    lab.tab("Curves")
+    svg = export_plot(lab, tmp_path / "chart.svg", "Weights / update")
+    assert "−2" in {node.text for node in ElementTree.fromstring(svg).iter()}
+    assert clipped_away(svg) == []
+
+
+def test_compared_set_ups_are_exported_with_the_settings_that_differ(lab, tmp_path):
+    lab.bench.moons.compare(True)
+    lab.bench.moons.edit_setup({"distance": 1, "label_noise": 0.25})
+    lab.keys("Ctrl+2")
+    for name, plot in (("both.svg", None), ("curve.svg", "Learning curve: mean (desired − output)² / epoch")):
+        words = " ".join(
+            "".join(ElementTree.fromstring(export_plot(lab, tmp_path / name, plot)).itertext()).split()
+        )
+        assert re.findall(r"Label noise: ([\d.]+)", words) == ["0", "0.25"]
+    lab.command("Double-moon results as CSV…")
+    lab.answer_file_dialog(tmp_path / "epochs")
+    rows = csv.DictReader((tmp_path / "epochs.csv").read_text("utf-8-sig").splitlines())
+    assert {(row["set-up"], row["label_noise"]) for row in rows} == {("A", "0"), ("B", "0.25")}

@@ -1,10 +1,16 @@
+import numpy as np
+import pytest
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.views.moons.run import MoonPlots
+from perceptron_app.plot.chart_items import by_column
+from perceptron_app.state.facts import with_facts
+from perceptron_app.views.moons.run import LearningCurves, MoonPlots
 from perceptron_app.views.moons.seeds import SeedCharts
 from perceptron_app.views.moons.setup import MoonSetupPanel
 from perceptron_app.views.moons.sweep import StudyOptions, SweepCharts
+from perceptron_engine import training
+from perceptron_engine.experiments import MoonLab
 from perceptron_engine.moons import MoonSetup, run_moons
 
 
@@ -84,3 +90,57 @@ def test_too_wide_a_moon_gets_a_message_and_the_picture_stays(lab):
     lab.type_into(lab.find(MoonSetupPanel).form.fields["width"], "21")
     assert "at most twice the radius" in lab.words
     assert "Separable yes" in lab.words
+
+
+@pytest.fixture
+def capped(lab, monkeypatch):
+    """Noisy moons that reach a lowered cap on corrections, and the epoch at which the first seed does."""
+    monkeypatch.setattr(training, "MAX_CORRECTIONS", 5000)
+    lab.bench.moons.edit(
+        MoonLab(setups=(MoonSetup(distance=-4, label_noise=0.3),), runs=3, sweep_distances=2)
+    )
+    lab.tab("Double moon")
+    epochs = run_moons(lab.bench.moons.lab.setup).trace.epochs
+    assert epochs < 20
+    return epochs
+
+
+def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, capped):
+    assert f"Stopped after epoch {capped} of 50. A run holds about" in lab.words
+    curve, mark = lab.find(LearningCurves).chart.chart.series
+    assert (curve.x[-1], mark.x) == (capped, capped)
+    assert min(curve.y) > 1
+    assert "stopped early" in with_facts("{test_error}", lab.bench)
+    lab.tab("Two puzzles")
+    assert f"Stopped after epoch {capped} of 50." in lab.words
+
+
+def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
+    lab.tab("Over seeds")
+    first = min(result.epochs for result in lab.bench.moons.batch().value.results)
+    assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
+    band = lab.find(SeedCharts).band.chart.series[0]
+    assert band.x[-1] == first
+    assert min(band.low) > 1
+    lab.tab("Over distance")
+    assert "Runs that stopped early: 6," in lab.words
+    assert list(lab.find(SweepCharts).converged.chart.series[1].y) == [100, 100]
+
+
+def test_compared_set_ups_show_just_the_settings_that_differ(lab):
+    lab.tab("Double moon")
+    lab.click(lab.find(MoonSetupPanel).compare)
+    lab.click("d = 1")
+    lab.type_into(lab.find(MoonSetupPanel).form.fields["eta"], "1/3")
+    assert "Training A B Rate η 0.1 1/3 Separable" in lab.words
+    lab.bench.moons.edit(lab.bench.moons.lab.but(runs=2))
+    lab.tab("Over seeds")
+    assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
+    assert lab.find(SeedCharts).band.chart.series[0].name.endswith("Rate η: 1/3")
+
+
+def test_a_crowded_curve_keeps_its_spikes():
+    x, y = np.arange(6000) / 1000, np.ones(6000)
+    y[10], y[4000] = 3001, -2999
+    _, low, mean, high = by_column(x, y)
+    assert (low.tolist(), mean.tolist(), high.tolist()) == ([1, -2999], [2, 0], [3001, 1])

@@ -11,6 +11,7 @@ from perceptron_engine.dataset import Floats
 from perceptron_engine.plane import Bounds, bounds_around
 from perceptron_engine.rules import Weights
 from perceptron_engine.samples import as_floats
+from perceptron_engine.scatter import Scatter
 from perceptron_engine.trace import Trace
 
 from ..i18n import tr
@@ -69,7 +70,7 @@ def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
         samples = trace.samples.dataset
         radius = min(4, points.marker_radius(len(samples)))
         figure.still.append(
-            partial(points.markers, points=samples.points, labels=samples.labels, radius=radius)
+            lambda sheet: points.counted_markers(sheet, Scatter(samples.points, samples.labels), radius)
         )
         *earlier, now = (
             _score(trace.weights_after_epoch(epoch))

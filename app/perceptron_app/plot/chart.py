@@ -18,6 +18,8 @@ class Kind(Enum):
     """From `low` up to `y`."""
     MARK = auto()
     """A vertical line at `x`."""
+    NOTE = auto()
+    """Words in the legend, with nothing drawn."""
 
 
 @dataclass(frozen=True, eq=False)

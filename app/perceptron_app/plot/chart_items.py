@@ -14,12 +14,14 @@ from PySide6.QtGui import QColor, QPainter
 from perceptron_engine.dataset import Floats
 from perceptron_engine.numerals import readable
 
-from ..theme import Style
+from ..theme import Style, tinted
 from .chart import Kind, Series
 from .figure import NO_PEN, SOLID
 from .viewport import round_step, snapped
 
 _DOTS_UP_TO = 30
+_COLUMN = 3
+"""The pixels across that one vertex of a crowded line stands for."""
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -27,6 +29,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     counts = False
     room = 60.0
+
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        # In an SVG, an item with no clip of its own gets the one before it, and vanishes.
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
+        super().paint(painter, *rest)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         step = round_step(max((high - low) * self.room / max(size, 1), 1e-300))
@@ -48,6 +55,17 @@ def arrays_of(series: Series) -> tuple[Floats, Floats]:
 
 def bar_width(x: Floats) -> float:
     return float(np.diff(x).min()) if len(x) > 1 else 1
+
+
+def by_column(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The mean x, and the least, mean and greatest y, in each narrow column of pixels.
+
+    Qt takes seconds to stroke a line that doubles back many times in every pixel.
+    """
+    starts = np.flatnonzero(np.diff(x // _COLUMN, prepend=np.inf))
+    sizes = np.diff(starts, append=len(x))
+    middle, mean = (np.add.reduceat(values, starts) / sizes for values in (x, y))
+    return middle, np.minimum.reduceat(y, starts), mean, np.maximum.reduceat(y, starts)
 
 
 class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -77,6 +95,8 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for series in self._series:
+            if series.kind is Kind.NOTE:
+                continue
             x, y = arrays_of(series)
             if series.kind in (Kind.BARS, Kind.BAND):
                 painter.setPen(NO_PEN)
@@ -108,6 +128,10 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
             if 0 <= x[0] <= self.boundingRect().width():
                 painter.drawLine(QLineF(x[0], 0, x[0], self.boundingRect().height()))
             return
+        if series.kind is Kind.LINE and len(x) > 2 * self.boundingRect().width() and np.isfinite(y).all():
+            x, low, y, high = by_column(x, y)
+            spread = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
+            painter.fillPath(spread, tinted(self._style.colour(series.role).name(), 0.35))
         painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
         if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
             painter.setBrush(painter.pen().color())

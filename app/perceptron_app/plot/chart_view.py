@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QWidget
 
 from perceptron_engine.dataset import Floats
@@ -50,7 +50,7 @@ class ChartView(QWidget):
         self._cursor, self._curves = (SeriesItem(self._item.getViewBox(), style) for _ in range(2))
         if not for_export:  # Moving the cursor then repaints no curve.
             self._curves.setCacheMode(self._curves.CacheMode.DeviceCoordinateCache)
-        self._legend: list[tuple[QPointF, str, Series | None]] = []
+        self._legend: list[tuple[QPointF, QTextDocument, Series | None]] = []
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(140), self._style.px(90))
@@ -92,21 +92,29 @@ class ChartView(QWidget):
 
     def _arrange(self) -> None:
         """Flow the title and legend across the top, and give the plot what is left."""
-        style, chart, x, y = self._style, self.chart, 0.0, 0.0
-        self._legend, line = [], style.px(21)
-        entries = (
-            [(chart.title and f"<b>{chart.title}</b>", None), *((s.name, s) for s in chart.series)]
-            if chart
-            else []
-        )
-        for html, series in entries:
-            if html:
-                width = laid_out(html, style, size=14).size().width() + style.px(28 if series else 0)
-                if x and x + width > self.width():
-                    x, y = 0, y + line
-                self._legend.append((QPointF(x, y), html, series))
-                x += width + style.px(14)
-        self._plot.setGeometry(0, int(y + line), self.width(), max(1, int(self.height() - y - 2 * line)))
+        style, line = self._style, self._style.px(21)
+        x, y, bottom = 0.0, 0.0, float(line)
+        self._legend = []
+        for html, series in self._legend_entries():
+            indent = style.px(28) if series else 0
+            words = laid_out(html, style, size=14)
+            if indent + words.size().width() > self.width():
+                words = laid_out(html, style, float(self.width() - indent), 14)
+            width = indent + words.size().width()
+            if x and x + width > self.width():
+                x, y = 0, bottom
+            self._legend.append((QPointF(x, y), words, series))
+            x += width + style.px(14)
+            bottom = max(bottom, y + max(line, words.size().height()))
+        self._plot.setGeometry(0, int(bottom), self.width(), max(1, int(self.height() - bottom - line)))
+
+    def _legend_entries(self) -> list[tuple[str, Series | None]]:
+        """The words, and the series whose sample goes before them."""
+        if self.chart is None:
+            return []
+        title = f"<b>{self.chart.title}</b>" if self.chart.title else ""
+        entries = [(s.name, None if s.kind is Kind.NOTE else s) for s in self.chart.series]
+        return [(html, series) for html, series in [(title, None), *entries] if html]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -121,7 +129,7 @@ class ChartView(QWidget):
     def _paint_words(self, painter: QPainter) -> None:
         style = self._style
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for corner, html, series in self._legend:
+        for corner, words, series in self._legend:
             if series:
                 sample = QRectF(corner.x(), corner.y() + style.px(4), style.px(22), style.px(13))
                 painter.setPen(style.pen(series.role, 2.5, series.dashes))
@@ -132,7 +140,7 @@ class ChartView(QWidget):
                         QLineF(sample.left(), sample.center().y(), sample.right(), sample.center().y())
                     )
             start = corner + QPointF(style.px(28) if series else 0, 0)
-            paint_document(painter, laid_out(html, style, size=14), start, style.colours.ink)
+            paint_document(painter, words, start, style.colours.ink)
         if self.chart:
             name = laid_out(self.chart.x_name, style, size=14)
             corner = QPointF((self.width() - name.size().width()) / 2, self.height() - style.px(21))

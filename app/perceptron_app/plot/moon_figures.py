@@ -1,9 +1,12 @@
 """Pictures of the double-moon experiment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from perceptron_engine.dataset import Floats
 from perceptron_engine.experiments import SeedResult, SweepPoint, curve_epochs
@@ -13,10 +16,11 @@ from perceptron_engine.numerals import percent
 from perceptron_engine.plane import Bounds
 
 from ..i18n import tr
-from ..text.markup import maths, number, paragraph
+from ..text.markup import paragraph
+from ..text.moons import setup_label, stopped_after
 from .chart import Chart, Kind, Series
 from .figure import DASHED, DOTTED, SOLID, Figure
-from .layers import boundary, points
+from .layers import boundary, marks, points
 from .layers.caption import caption_box
 from .layers.grid import grid
 from .train_figure import axis_names
@@ -35,23 +39,24 @@ def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
     return left, bottom, right, top
 
 
-def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, name: str = "") -> Figure:
+def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     test, weights = run.drawn_test, run.trace.weights_after_epoch(epoch)
     score, wrong = boundary.straight(*np.roll(run.drawn_line(weights), 1)), run.test_mistakes(weights)
     names = axis_names(test, (0, 1), Notation(run.trace.settings))
     share = tr("test error {share}", share=percent(len(wrong) / len(test)))
-    caption = paragraph(
-        f"<b>{name}{': ' * bool(name)}{maths(f'd = {number(run.setup.distance)}')}</b><br>{share}", "tight"
-    )
+    lines = [f"<b>{label}</b>", share]
+    if run.stopped_at_cap and epoch >= run.trace.epochs:
+        lines.append(stopped_after(run))
+    caption = paragraph("<br>".join(lines), "tight")
     return Figure(
         bounds,
         under=[partial(boundary.sides, score=score)],
         still=[
-            partial(points.markers, points=test.points, labels=test.labels),
+            partial(points.counted_markers, scatter=run.test_scatter),
             partial(grid, names=names, is_on_top=True),
         ],
         over=[
-            partial(points.rings, points=test.points, indices=wrong),
+            partial(marks.rings, scatter=run.test_scatter, indices=wrong),
             partial(boundary.line, score=score, role="ink", width=3.5),
             partial(caption_box, html=caption, points=test.points[:0]),
         ],
@@ -63,31 +68,63 @@ def _curve_title() -> str:
     return tr("Learning curve: mean (desired − output)²")
 
 
+def _curve(name: str, run: MoonRun, role: str, dashes: Qt.PenStyle) -> Series:
+    return Series(name, np.arange(1, run.last_known_epoch + 1), run.learning_curve, role, dashes)
+
+
+def _cap_mark(words: str, epoch: int, role: str = "negative") -> Series:
+    return Series(f"{words} {tr('Too many corrections to go on.')}", epoch, 0, role, DOTTED, Kind.MARK)
+
+
+def _note(words: str) -> Series:
+    return Series(words, (), (), "ink", kind=Kind.NOTE)
+
+
+def cap_notes(results: Iterable[SeedResult | SweepPoint]) -> list[Series]:
+    count = sum(result.stopped_at_cap for result in results)
+    return [_note(tr("Runs stopped early by too many corrections: {count:,}", count=count))] if count else []
+
+
+def labelled(chart: Chart, label: str) -> Chart:
+    """With the name of its set-up, if that has one."""
+    return replace(chart, series=[_note(label), *chart.series]) if label else chart
+
+
 def learning_chart(runs: dict[str, MoonRun]) -> Chart:
-    looks = (("weights", SOLID), ("ink", DASHED))
-    series = [
-        Series(name, np.arange(1, run.setup.epochs + 1), run.learning_curve, *look)
-        for (name, run), look in zip(runs.items(), looks, strict=False)
-    ]
+    setups, series = [run.setup for run in runs.values()], []
+    for name, run in runs.items():
+        role, dashes = ("ink", DASHED) if name == "B" else ("weights", SOLID)
+        series.append(_curve(setup_label(name, run.setup, setups) if name else "", run, role, dashes))
+        if run.stopped_at_cap:
+            words = f"{name}: {stopped_after(run)}" if name else stopped_after(run)
+            series.append(_cap_mark(words, run.trace.epochs, role))
     return Chart(_curve_title(), tr("epoch"), series)
 
 
 def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None) -> Chart:
-    epochs = curve_epochs(setup)
-    low, middle, high = np.percentile([result.curve for result in results], [5, 50, 95], axis=0)
+    """The band ends with the first run to stop at the cap: the others alone would not be typical."""
+    known = min(len(result.curve) for result in results)
+    epochs = curve_epochs(setup)[:known]
+    low, middle, high = np.percentile([result.curve[:known] for result in results], [5, 50, 95], axis=0)
     series = [
         Series(tr("5–95 % of runs"), epochs, high, "weights", kind=Kind.BAND, low=low),
         Series(tr("median"), epochs, middle, "weights"),
     ]
     if this:
-        series.append(
-            Series(tr("this run"), np.arange(1, this.setup.epochs + 1), this.learning_curve, "ink", DASHED)
-        )
+        series.append(_curve(tr("this run"), this, "ink", DASHED))
+    if stops := [result.epochs for result in results if result.stopped_at_cap]:
+        series.append(_cap_mark(tr("A run stopped after epoch {epoch:,}.", epoch=min(stops)), min(stops)))
     return Chart(_curve_title(), tr("epoch"), series)
 
 
 def histogram(
-    title: str, x_name: str, values: Floats, grain: float, this: float | None, book: float | None
+    title: str,
+    x_name: str,
+    values: Floats,
+    grain: float,
+    this: float | None,
+    book: float | None,
+    results: Sequence[SeedResult],
 ) -> Chart:
     """The values are multiples of `grain`, and so is a bar's width: no bar is fuller by rounding."""
     series = []
@@ -101,23 +138,22 @@ def histogram(
         series.append(Series(tr("this run"), this, 0, "ink", DASHED, Kind.MARK))
     if book is not None:
         series.append(Series(tr("the book"), book, 0, "negative", DOTTED, Kind.MARK))
-    return Chart(title, x_name, series, counts=grain == 1)
+    return Chart(title, x_name, series + cap_notes(results), counts=grain == 1)
 
 
 def sweep_charts(distances: Sequence[float], rows: list[list[SweepPoint]]) -> tuple[Chart, Chart]:
-    last, pocket, squares, converged = 100 * np.mean(rows, axis=0).T
+    last, pocket, squares, converged, _, capped = 100 * np.mean(rows, axis=0).T
     series = [
         Series(tr("last weights"), distances, last, "weights"),
         Series(tr("pocket"), distances, pocket, "proof", DASHED),
         Series(tr("least squares"), distances, squares, "ink", DOTTED),
     ]
     errors = [each for each in series if np.isfinite(each.y).all()]
+    clean = [Series("", distances, converged, "weights")]
+    if capped.any():
+        name = tr("stopped early: too many corrections")
+        clean.append(Series(name, distances, capped, "negative", DOTTED))
     return (
-        Chart(tr("Mean test error, %"), tr("distance d"), errors, counts=False),
-        Chart(
-            tr("Runs with a clean epoch, %"),
-            tr("distance d"),
-            [Series("", distances, converged, "weights")],
-            counts=False,
-        ),
+        Chart(tr("Mean test error, %"), tr("distance d"), errors + cap_notes(chain(*rows)), counts=False),
+        Chart(tr("Runs with a clean epoch, %"), tr("distance d"), clean, counts=False),
     )

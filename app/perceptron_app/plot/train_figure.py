@@ -13,12 +13,13 @@ from perceptron_engine.notation import Notation
 from perceptron_engine.plane import Plane
 from perceptron_engine.pocket import Pocket
 from perceptron_engine.samples import as_floats
+from perceptron_engine.scatter import scatter_on
 from perceptron_engine.settings import Form
 
 from ..text.caption import caption, class_key
 from ..text.markup import maths
 from .figure import DASHED, DOTTED, Figure
-from .layers import boundary, points, proof
+from .layers import boundary, marks, points, proof
 from .layers.caption import caption_box
 from .layers.grid import grid
 from .layers.names import MOST_NAMED, names
@@ -54,7 +55,7 @@ def train_figure(
 ) -> Figure:
     """`gliding` holds the weights of a line that is on its way to the frame's."""
     notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
-    axes = axis_names(dataset, plane.axes, notation)
+    axes, scatter = axis_names(dataset, plane.axes, notation), scatter_on(plane)
     figure = Figure(
         board.view.bounds,
         still_key=(plane, layers, axes, board.settings.notation, frame is None),
@@ -63,13 +64,13 @@ def train_figure(
     )
     captioned = plane.points if frame and Layer.READOUT in layers else None
     figure.still.append(partial(grid, names=axes, lines=Layer.GRID in layers, captioned=captioned))
-    figure.still.append(partial(points.markers, points=plane.points, labels=dataset.labels))
+    figure.still.append(partial(points.counted_markers, scatter=scatter))
 
     def name(index: int) -> str:
         return maths(notation.point(index))
 
     score = plane.restrict(as_floats(frame.weights), frame.samples.pairs) if frame else None
-    label = partial(names, points=plane.points, name=name, score=score)
+    label = partial(names, scatter=scatter, name=name, score=score)
     if Layer.NAMES in layers and len(dataset) <= MOST_NAMED:
         figure.over.append(partial(label, indices=range(len(dataset))))
     if frame and score is not None:
@@ -91,25 +92,19 @@ def train_figure(
         # A batch step lights its mistakes, which would answer the question.
         is_hidden = frame.is_testing and frame.trace.is_batch
         tested = frame.step.points if frame.step and not is_hidden else frame.mistakes[:0]
-        if len(tested) == 1 and len(dataset) > MOST_NAMED:
+        if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
             index = int(tested[0])
-            figure.over.append(
-                partial(points.raised, points=plane.points, labels=dataset.labels, index=index)
-            )
-            if Layer.NAMES in layers:
-                figure.over.append(partial(label, indices=[index]))
+            figure.over.append(partial(marks.raised, scatter=scatter, index=index))
         else:
-            figure.under.append(partial(points.halos, points=plane.points, indices=tested))
+            figure.under.append(partial(marks.halos, scatter=scatter, indices=tested))
+        if len(tested) == 1 and len(dataset) > MOST_NAMED and Layer.NAMES in layers:
+            figure.over.append(partial(label, indices=tested.tolist()))
         if frame.settings.form is Form.DUAL:
             sizes, unit = frame.alpha.relative_sizes, frame.trace.most_corrections
             unit = max(unit, sizes.max())
-            figure.under.append(
-                partial(
-                    points.alpha_sizes, points=plane.points, labels=dataset.labels, sizes=sizes, unit=unit
-                )
-            )
+            figure.under.append(partial(marks.alpha_sizes, scatter=scatter, sizes=sizes, unit=unit))
         if Layer.RINGS in layers and not frame.is_testing:
-            figure.over.insert(0, partial(points.rings, points=plane.points, indices=frame.mistakes))
+            figure.over.insert(0, partial(marks.rings, scatter=scatter, indices=frame.mistakes))
     return figure
 
 

@@ -1,7 +1,7 @@
 """The numbers that a lesson's text can quote. They come from the engine, for the state on screen."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import median
 from typing import TypeVar
 
@@ -47,6 +47,12 @@ def _seeds(bench: Workbench) -> list[SeedResult] | None:
     return batch.results if batch else None
 
 
+def _qualified(figure: str, runs: Sequence[MoonRun | SeedResult]) -> str:
+    if any(run.stopped_at_cap for run in runs):
+        return tr("{figure} (stopped early: too many corrections)", figure=figure)
+    return figure
+
+
 FACTS: dict[str, Fact] = {
     **_from(
         _run,
@@ -75,14 +81,16 @@ FACTS: dict[str, Fact] = {
         moon_epochs=lambda run: f"{run.trace.epochs:,}",
         moon_updates=lambda run: f"{run.trace.updates:,}",
         last_visit=lambda run: f"{run.last_update_visit:,}",
-        test_error=lambda run: percent(run.test_error(run.trace.final)),
+        test_error=lambda run: _qualified(percent(run.test_error(run.trace.final)), [run]),
         beta=lambda run: short(run.beta),
     ),
     **_from(
         _seeds,
         runs=lambda results: f"{len(results):,}",
-        clean_runs=lambda results: f"{sum(result.first_clean_epoch is not None for result in results):,}",
-        median_error=lambda results: percent(median(result.test_error for result in results)),
+        clean_runs=lambda results: _qualified(
+            f"{sum(r.first_clean_epoch is not None for r in results):,}", results
+        ),
+        median_error=lambda results: _qualified(percent(median(r.test_error for r in results)), results),
     ),
     **_from(
         lambda bench: bench.bayes.lab.gaussians,

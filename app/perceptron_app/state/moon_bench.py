@@ -93,6 +93,19 @@ class MoonBench:
     def look(self, **changes: Any) -> None:
         self._bench.adjust(self._bench.document.but(moons=self.lab.but(**changes)))
 
+    @property
+    def last_epoch(self) -> int:
+        """Short of the set-ups' own, where the runs stopped at the cap on corrections."""
+        trials = (self.trial(index).current for index in range(len(self.lab.setups)))
+        return max(
+            trial.run.last_known_epoch if trial else setup.epochs
+            for trial, setup in zip(trials, self.lab.setups, strict=True)
+        )
+
+    @property
+    def shown_epoch(self) -> int:
+        return min(self.lab.shown_epoch, self.last_epoch)
+
     def show_epoch(self, epoch: int) -> None:
         self.look(epoch=None if epoch >= self.lab.epochs else max(0, epoch))
 

@@ -8,10 +8,14 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.notation import Notation
 from perceptron_engine.plane import Plane
 from perceptron_engine.pocket import Pocket
+from perceptron_engine.scatter import scatter_on
 
 from ..i18n import tr
 from .arithmetic import weights_text
 from .markup import maths, paragraph, quiet, strong
+
+_PLAIN_TO_SEE = 40
+"""Among this few markers, the split ones need no pointing out."""
 
 
 def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | None) -> str:
@@ -45,6 +49,17 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
                 "Only the rings show which points are wrong."
             )
         )
+    return html + _pile_notes(frame, plane, layers)
+
+
+def _pile_notes(frame: Frame, plane: Plane, layers: set[Layer]) -> str:
+    scatter, html = scatter_on(plane), ""
+    shared = int(scatter.is_mixed.sum())
+    if shared and scatter.marker_count > _PLAIN_TO_SEE:
+        html += quiet(tr("Places with both classes (split markers): {count:,}", count=shared))
+    has_rings = Layer.RINGS in layers and not frame.is_testing and len(frame.samples) == len(plane.dataset)
+    if plane.is_slice and has_rings and scatter.splits_a_pile(frame.mistakes):
+        html += quiet(tr("Dotted ring: only some there are wrong"))
     return html
 
 

@@ -1,20 +1,88 @@
 """The double moon's results in words and tables."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import median
 
 import numpy as np
 
 from perceptron_engine.analysis.separability import Separable, Verdict
-from perceptron_engine.experiments import MoonLab, SeedResult
-from perceptron_engine.moons import MoonRun, MoonSetup
-from perceptron_engine.numerals import percent, readable, short
+from perceptron_engine.experiments import MoonLab, SeedResult, Study, SweepPoint
+from perceptron_engine.ledger import MAX_CORRECTIONS
+from perceptron_engine.moons import MoonRun, MoonSetup, differing_fields
+from perceptron_engine.numerals import exact_text, percent, readable, short
 
 from ..i18n import tr
-from .markup import number, paragraph, quiet, table, title
+from .markup import maths, number, paragraph, quiet, table, title
 
 Trials = dict[str, tuple[MoonRun, Verdict]]
+
+
+def setting_names() -> dict[str, str]:
+    return {
+        "distance": tr("Distance d"),
+        "radius": tr("Radius"),
+        "width": tr("Width"),
+        "training_points": tr("Training points"),
+        "test_points": tr("Test points"),
+        "epochs": tr("Epoch limit"),
+        "eta": tr("Rate η"),
+        "eta_final": tr("Final rate"),
+        "label_noise": tr("Label noise"),
+        "seed": tr("Seed"),
+        "normalise": tr("Normalise"),
+        "by_area": tr("Sample evenly in area"),
+    }
+
+
+def _setting(setup: MoonSetup, field: str) -> str:
+    """With every digit, so that two different values never read alike."""
+    value = getattr(setup, field)
+    if value is None:
+        return tr("constant")
+    if isinstance(value, bool):
+        return tr("yes") if value else tr("no")
+    text = f"{value:,}" if isinstance(value, int) else exact_text(value)
+    return text.replace("-", "−")
+
+
+def setup_label(name: str, setup: MoonSetup, among: Sequence[MoonSetup], with_distance: bool = True) -> str:
+    """Like "B · d = 1 · Label noise: 0.3": the distance, and whatever else tells the set-ups apart."""
+    names = setting_names()
+    parts = [f"{names[f]}: {_setting(setup, f)}" for f in differing_fields(among) if f != "distance"]
+    if with_distance:
+        parts.insert(0, maths(f"d = {_setting(setup, 'distance')}"))
+    return " · ".join([name, *parts] if name else parts)
+
+
+def _why_stopped() -> str:
+    return tr("A run holds about {count:,} corrections.", count=MAX_CORRECTIONS)
+
+
+def _warning(head: str, rest: str) -> str:
+    return paragraph(f'<b class="negative">{head}</b> {rest}')
+
+
+def stopped_after(run: MoonRun) -> str:
+    return tr("Stopped after epoch {epoch:,} of {epochs:,}.", epoch=run.trace.epochs, epochs=run.setup.epochs)
+
+
+def _cap_note(run: MoonRun, name: str = "") -> str:
+    if not run.stopped_at_cap:
+        return ""
+    return _warning(f"{name}: {stopped_after(run)}" if name else stopped_after(run), _why_stopped())
+
+
+def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
+    epochs = [result.epochs for result in results if result.stopped_at_cap]
+    if not epochs:
+        return ""
+    head = tr(
+        "Runs that stopped early: {count:,}, the first after epoch {epoch:,}.",
+        count=len(epochs),
+        epoch=min(epochs),
+    )
+    return _warning(head, f"{_why_stopped()} {tr('Their results are from where they stopped.')}")
 
 
 def _bound(verdict: Verdict) -> str:
@@ -38,10 +106,13 @@ def results_table(trials: Trials, epoch: int) -> str:
         )
         return line(name, lambda run: run.confusion(run.trace.weights_after_epoch(epoch))[truth, output])
 
+    setups, names = [run.setup for run, _ in trials.values()], setting_names()
+    settings = [[names[f], *(_setting(setup, f) for setup in setups)] for f in differing_fields(setups)]
     verdicts = [verdict for _, verdict in trials.values()]
     bounds = [_bound(verdict) for verdict in verdicts]
     training = [
         [f"<b>{tr('Training')}</b>", *trials],
+        *settings,
         [tr("Separable"), *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
         line(tr("Epochs"), lambda run: run.trace.epochs),
         line(tr("First clean epoch"), lambda run: run.first_clean_epoch or tr("none")),
@@ -58,6 +129,8 @@ def results_table(trials: Trials, epoch: int) -> str:
         ),
         *(confused(truth, output) for truth in (1, -1) for output in (truth, -truth)),
     ]
+    if any(run.stopped_at_cap and run.trace.epochs < epoch for run, _ in trials.values()):
+        testing.insert(1, line(tr("Weights from epoch"), lambda run: min(epoch, run.trace.epochs)))
     if any(run.setup.book_figures for run, _ in trials.values()):
         testing.append(
             line(
@@ -65,12 +138,14 @@ def results_table(trials: Trials, epoch: int) -> str:
                 lambda run: percent(f.test_error) if (f := run.setup.book_figures) else "–",
             )
         )
-    return table([*training, [""] * len(training[0]), *testing])
+    notes = "".join(_cap_note(run, name) for name, (run, _) in trials.items())
+    return notes + table([*training, [""] * len(training[0]), *testing])
 
 
 def puzzles(run: MoonRun) -> str:
     setup, trace = run.setup, run.trace
-    html = paragraph(f"<b>{tr('Three iterations in the book, but hundreds in my program?')}</b>")
+    html = _cap_note(run)
+    html += paragraph(f"<b>{tr('Three iterations in the book, but hundreds in my program?')}</b>")
     if run.first_clean_epoch:
         answer = tr(
             "Most likely the units differ. This run’s first clean <b>epoch</b> was number {epoch:,}. "
@@ -118,6 +193,7 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str
     clean = [float(result.first_clean_epoch) for result in results if result.first_clean_epoch]
     errors = [result.test_error for result in results]
     html = title(tr("Seeds: {done:,} of {runs:,}", done=len(results), runs=runs))
+    html += capped_runs_note(results)
     html += paragraph(tr("Runs with a clean epoch: {count:,}.", count=len(clean)))
     html += table(
         [
@@ -139,11 +215,15 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str
     return html
 
 
+def active_label(lab: MoonLab) -> str:
+    """Names the set-up being edited. Empty if it is the only one."""
+    name = lab.names[lab.active]
+    if not name:
+        return ""
+    return setup_label(tr("Set-up {name}", name=name), lab.setup, lab.setups, lab.study is not Study.SWEEP)
+
+
 def which_setup(lab: MoonLab) -> str:
     """Heads text about just one of two set-ups."""
-    name = lab.names[lab.active]
-    return (
-        quiet(tr("Set-up {name}, d = {distance}", name=name, distance=number(lab.setup.distance)))
-        if name
-        else ""
-    )
+    label = active_label(lab)
+    return quiet(label) if label else ""

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from perceptron_engine.dataset import Floats
+from perceptron_engine.scatter import Scatter
 
 from ..figure import Sheet
 from ..rich_text import laid_out
-from .points import marker_radius
+from .points import BOTH_GROWTH, marker_radius
 
 MOST_NAMED = 12
 _SIZE = 22
@@ -18,18 +19,21 @@ _CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 
 def names(
     sheet: Sheet,
-    points: Floats,
+    scatter: Scatter,
     indices: Sequence[int],
     name: Callable[[int], str],
     score: Floats | None = None,
 ) -> None:
     """Points at the same place share one label. Labels keep off the line where `score` is zero."""
+    points = scatter.points
     places: dict[tuple[float, float], list[str]] = {}
     for index in indices:
         places.setdefault((points[index, 0], points[index, 1]), []).append(name(index))
     centres = [sheet.view.pixel(*place) for place in places]
     middle = sum(centres, QPointF()) / max(1, len(centres))
-    radius = marker_radius(len(points)) * sheet.scale
+    radius = marker_radius(scatter.marker_count) * sheet.scale
+    if scatter.is_mixed.any():
+        radius *= BOTH_GROWTH
     reach = QPointF(radius, radius) * 1.2
     taken = [QRectF(centre - reach, centre + reach) for centre in centres]
     for centre, labels in zip(centres, places.values(), strict=True):

@@ -5,17 +5,22 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from perceptron_engine.dataset import Floats, Indices
+from perceptron_engine.scatter import Scatter
 
-from ...theme import Style, tinted
-from ..figure import NO_PEN, Sheet
+from ...theme import Style
+from ..figure import Sheet
+from .counts import counts
 from .density import cell_counts, paint_density
 
 MOST_MARKERS = 20_000
-MOST_RINGS = 1_000
 _STAMP_FROM = 150
+BOTH = 0
+"""In place of a label: both classes, the positive one on the left."""
+BOTH_GROWTH = 1.3
+"""A marker for both classes is this much larger, so that each half can be read."""
 
 
 def marker_radius(count: int) -> float:
@@ -23,21 +28,52 @@ def marker_radius(count: int) -> float:
     return float(np.interp(np.log10(max(count, 1)), [1.1, 1.7, 2.3, 3, 4], [12, 8.5, 6, 3.8, 2.2]))
 
 
+def half_circle(centre: QPointF, radius: float, y: int) -> QPainterPath:
+    """On the side of this class."""
+    square, path = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius), QPainterPath()
+    path.arcMoveTo(square, 90)
+    path.arcTo(square, 90, 180 * y)
+    return path
+
+
 def draw_marker(painter: QPainter, centre: QPointF, radius: float, y: int, style: Style) -> None:
-    paper = style.colours.paper
-    painter.setPen(style.pen(paper, min(1.5, radius / style.scale / 6)))
-    painter.setBrush(QColor(style.colours.of_class(y)))
+    if y == BOTH:
+        _draw_both(painter, centre, radius, style)
+        return
+    _use_class(painter, radius, y, style)
     if y > 0:
         painter.drawEllipse(centre, radius, radius)
     else:
         half = radius * 0.9
         painter.drawRect(QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half))
     if radius >= 8 * style.scale:
-        x, middle, arm = centre.x(), centre.y(), radius * 0.45
-        painter.setPen(style.pen(paper, radius / style.scale / 5))
-        painter.drawLine(QLineF(x - arm, middle, x + arm, middle))
-        if y > 0:
-            painter.drawLine(QLineF(x, middle - arm, x, middle + arm))
+        _draw_sign(painter, centre, radius * 0.45, y, style)
+
+
+def _draw_both(painter: QPainter, centre: QPointF, radius: float, style: Style) -> None:
+    grown = radius * BOTH_GROWTH
+    disc, half = half_circle(centre, grown, 1), grown * 0.9
+    disc.closeSubpath()
+    _use_class(painter, radius, 1, style)
+    painter.drawPath(disc)
+    _use_class(painter, radius, -1, style)
+    painter.drawRect(QRectF(centre.x(), centre.y() - half, half, 2 * half))
+    if radius >= 8 * style.scale:
+        for y in (1, -1):
+            _draw_sign(painter, centre - QPointF(y * grown * 0.47, 0), grown * 0.25, y, style)
+
+
+def _use_class(painter: QPainter, radius: float, y: int, style: Style) -> None:
+    painter.setPen(style.pen(style.colours.paper, min(1.5, radius / style.scale / 6)))
+    painter.setBrush(QColor(style.colours.of_class(y)))
+
+
+def _draw_sign(painter: QPainter, centre: QPointF, arm: float, y: int, style: Style) -> None:
+    x, middle = centre.x(), centre.y()
+    painter.setPen(style.pen(style.colours.paper, arm / style.scale / 2.25))
+    painter.drawLine(QLineF(x - arm, middle, x + arm, middle))
+    if y > 0:
+        painter.drawLine(QLineF(x, middle - arm, x, middle + arm))
 
 
 def repeat(sheet: Sheet, pixels: Floats, radius: float, draw: Callable[[QPainter, QPointF], None]) -> None:
@@ -61,68 +97,42 @@ def repeat(sheet: Sheet, pixels: Floats, radius: float, draw: Callable[[QPainter
         copy(x, y, stamp)
 
 
-def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float | None = None) -> None:
-    radius = (radius or marker_radius(len(points))) * sheet.scale
-    if (
-        len(points) > MOST_MARKERS
-        and (counts := cell_counts(sheet.view, points, labels)).sum() > MOST_MARKERS
-    ):
-        paint_density(sheet, counts)
-        return
-    pixels = sheet.view.pixels(points)
-    for y in (-1, 1):
-        repeat(
-            sheet, pixels[labels == y], radius, partial(draw_marker, radius=radius, y=y, style=sheet.style)
-        )
+def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float) -> None:
+    """For a small picture, with no counts."""
+    _paint_markers(sheet, Scatter(points, labels), radius)
 
 
-def _thinned(points: Floats, indices: Indices) -> Floats:
-    return points[indices[:: len(indices) // MOST_RINGS + 1]]
+def counted_markers(sheet: Sheet, scatter: Scatter, radius: float | None = None) -> None:
+    if scatter.marker_count > MOST_MARKERS:
+        cells = cell_counts(sheet.view, scatter.points, scatter.labels)
+        hidden = (scatter.counts.sum(axis=1) - 1)[sheet.view.holds(sheet.view.pixels(scatter.places))]
+        if cells.sum() - hidden.sum() > MOST_MARKERS:
+            paint_density(sheet, cells)
+            return
+    radius = radius or marker_radius(scatter.marker_count)
+    _paint_markers(sheet, scatter, radius)
+    counts(sheet, scatter, radius, radius * BOTH_GROWTH)
 
 
-def rings(sheet: Sheet, points: Floats, indices: Indices) -> None:
-    """Marks mistakes."""
-    radius = marker_radius(len(points))
-    pen = sheet.style.pen(sheet.colours.ink, min(2.2, max(1, radius / 5)))
-    radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
-
-    def ring(painter: QPainter, centre: QPointF) -> None:
-        painter.setPen(pen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(centre, radius, radius)
-
-    repeat(sheet, sheet.view.pixels(_thinned(points, indices)), radius, ring)
+def _pile_labels(scatter: Scatter) -> Indices:
+    return np.where(scatter.is_mixed, BOTH, np.where(scatter.counts[:, 1] > 0, 1, -1))
 
 
-def halos(sheet: Sheet, points: Floats, indices: Indices) -> None:
-    """Marks the points under test."""
-    radius = (marker_radius(len(points)) * 1.7 + (10 if len(indices) < 20 else 3)) * sheet.scale
-    colour = tinted(sheet.colours.focus, 0.75)
-
-    def halo(painter: QPainter, centre: QPointF) -> None:
-        painter.setPen(NO_PEN)
-        painter.setBrush(colour)
-        painter.drawEllipse(centre, radius, radius)
-
-    repeat(sheet, sheet.view.pixels(_thinned(points, indices)), radius, halo)
+def _paint_markers(sheet: Sheet, scatter: Scatter, radius: float) -> None:
+    radius *= sheet.scale
+    pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
+    labels = np.append(scatter.labels[scatter.singles], _pile_labels(scatter))
+    for y in (-1, 1, BOTH):
+        draw = partial(draw_marker, radius=radius, y=y, style=sheet.style)
+        repeat(sheet, pixels[labels == y], radius * BOTH_GROWTH, draw)
 
 
-def raised(sheet: Sheet, points: Floats, labels: Indices, index: int) -> None:
-    """The point under test, brought out on top of a crowd."""
-    halos(sheet, points, np.array([index]))
-    radius = max(7, marker_radius(len(points))) * sheet.scale
-    draw_marker(sheet.painter, sheet.view.pixel(*points[index]), radius, int(labels[index]), sheet.style)
-
-
-def alpha_sizes(sheet: Sheet, points: Floats, labels: Indices, sizes: Floats, unit: float) -> None:
-    """A disc around each corrected point, whose area grows with α. `unit` is the largest α of the run."""
-    inner = marker_radius(len(points))
-    support = np.flatnonzero(sizes)
-    for index in support[np.argsort(sizes[support])[-300:]].tolist():
-        radius = inner * sheet.scale * float(np.sqrt(1 + 14 * sizes[index] / unit))
-        colour = sheet.colours.of_class(labels[index])
-        painter = sheet.use(sheet.style.pen(colour, 1), tinted(colour, 0.22))
-        painter.drawEllipse(sheet.view.pixel(*points[index]), radius, radius)
+def enlarged(sheet: Sheet, scatter: Scatter, index: int, radius: float) -> None:
+    """The marker at one point's place, on top of a crowd."""
+    pile = scatter.pile_of[index]
+    y = BOTH if pile >= 0 and scatter.is_mixed[pile] else int(scatter.labels[index])
+    radius = max(radius, marker_radius(scatter.marker_count)) * sheet.scale
+    draw_marker(sheet.painter, sheet.view.pixel(*scatter.points[index]), radius, y, sheet.style)
 
 
 def selection(sheet: Sheet, points: Floats, index: int) -> None:

@@ -10,6 +10,7 @@ from perceptron_engine.dataset import Floats
 from perceptron_engine.plane import Plane
 from perceptron_engine.rules import Vector
 from perceptron_engine.samples import as_floats
+from perceptron_engine.scatter import scatter_on
 
 from ...i18n import tr
 from ...theme import tinted
@@ -64,8 +65,9 @@ def common_point(
         spoke.setLength(max(0, spoke.length() - 14 * sheet.scale))
         sheet.use(sheet.style.pen("proof", 2, DASHED)).drawLine(spoke)
     if len(plane.points) > MOST_NAMED >= len(witnesses):
-        points.markers(sheet, plane.points[witnesses], plane.dataset.labels[witnesses], 10)
-        names(sheet, plane.points, witnesses, name)
+        for index in witnesses:
+            points.enlarged(sheet, scatter_on(plane), index, 10)
+        names(sheet, scatter_on(plane), witnesses, name)
     if bias:
         _diamond(sheet, centre, 10)
         sheet.text(tr("in both hulls"), centre + QPointF(70, -15) * sheet.scale, "proof", 16, backed=True)

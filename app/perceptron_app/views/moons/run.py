@@ -13,7 +13,7 @@ from ...plot.figure_view import FigureView
 from ...plot.moon_figures import learning_chart, moon_bounds, moon_figure
 from ...state.moon_bench import Trial
 from ...state.workbench import Workbench
-from ...text.moons import puzzles, results_table, which_setup
+from ...text.moons import puzzles, results_table, setup_label, which_setup
 
 
 def _named(bench: Workbench) -> dict[str, Trial]:
@@ -41,10 +41,13 @@ class MoonPlots(Panel):
         if self._moved and self._moved[0] == bounds:
             bounds = self._moved[1]
         self.views[1].setVisible(len(trials) > 1)
+        setups = [trial.run.setup for trial in trials if trial]
         for view, trial, name in zip(self.views, trials, lab.names, strict=False):
-            view.show_figure(
-                moon_figure(trial.run, lab.shown_epoch, bounds, name) if trial else Figure(bounds)
-            )
+            if trial:
+                label = setup_label(name, trial.run.setup, setups)
+                view.show_figure(moon_figure(trial.run, lab.shown_epoch, bounds, label))
+            else:
+                view.show_figure(Figure(bounds))
 
 
 class LearningCurves(Panel):
@@ -57,9 +60,7 @@ class LearningCurves(Panel):
 
     def refresh(self) -> None:
         runs = {name: trial.run for name, trial in _named(self.bench).items()}
-        self.chart.follow(
-            runs, lambda: learning_chart(runs) if runs else None, self.bench.moons.lab.shown_epoch
-        )
+        self.chart.follow(runs, lambda: learning_chart(runs) if runs else None, self.bench.moons.shown_epoch)
 
 
 class MoonResults(JobCard):

@@ -13,10 +13,10 @@ from ...controls.panel import Panel
 from ...i18n import tr
 from ...plot.chart import Chart
 from ...plot.chart_view import ChartView
-from ...plot.moon_figures import band_chart, histogram
+from ...plot.moon_figures import band_chart, histogram, labelled
 from ...state.workbench import Workbench
 from ...text.markup import quiet
-from ...text.moons import seeds_summary, which_setup
+from ...text.moons import active_label, seeds_summary, which_setup
 
 Measure = Callable[[SeedResult], float | None]
 _MEASURES: tuple[Measure, Measure] = (
@@ -63,13 +63,21 @@ class SeedCharts(Panel):
                     100 * run.test_error(run.trace.final) if run else None,
                     100 * book.test_error if book else None,
                 )
-                return histogram(tr("Runs"), tr("test error, %"), values, 100 / setup.test_points, *marks)
+                return histogram(
+                    tr("Runs"), tr("test error, %"), values, 100 / setup.test_points, *marks, results
+                )
             title = tr("Runs") if len(values) else tr("No run had a clean epoch")
             marks = (run.first_clean_epoch if run else None, book.clean_epoch if book else None)
-            return histogram(title, tr("first clean epoch"), values, 1, *marks)
+            return histogram(title, tr("first clean epoch"), values, 1, *marks, results)
+
+        label = active_label(moons.lab)
+
+        def named(which: int) -> Chart | None:
+            plain = chart(which)
+            return labelled(plain, label) if plain else None
 
         for which, view in enumerate((self.band, *self.histograms)):
-            view.follow((batch, trial), partial(chart, which))
+            view.follow((batch, trial, label), partial(named, which))
 
 
 class SeedSummary(JobCard):

@@ -1,5 +1,6 @@
 """Test error and convergence against the distance between the moons."""
 
+from functools import partial
 from typing import Any
 
 from perceptron_engine.experiments import Study
@@ -9,11 +10,12 @@ from ...controls.form import DECIMAL, WHOLE, Form
 from ...controls.job_card import JobCard
 from ...controls.panel import Panel
 from ...i18n import tr
+from ...plot.chart import Chart
 from ...plot.chart_view import ChartView
-from ...plot.moon_figures import sweep_charts
+from ...plot.moon_figures import labelled, sweep_charts
 from ...state.workbench import Workbench
 from ...text.markup import paragraph, quiet, title
-from ...text.moons import which_setup
+from ...text.moons import active_label, capped_runs_note, which_setup
 
 
 class SweepCharts(Panel):
@@ -30,8 +32,13 @@ class SweepCharts(Panel):
 
     def refresh(self) -> None:
         sweep, lab = self.bench.moons.sweep().value, self.bench.moons.lab
-        self.errors.follow(sweep, lambda: sweep_charts(*sweep)[0] if sweep else None, lab.setup.distance)
-        self.converged.follow(sweep, lambda: sweep_charts(*sweep)[1] if sweep else None, lab.setup.distance)
+        label = active_label(lab)
+
+        def chart(which: int) -> Chart | None:
+            return labelled(sweep_charts(*sweep)[which], label) if sweep else None
+
+        for which, view in enumerate((self.errors, self.converged)):
+            view.follow((sweep, label), partial(chart, which), lab.setup.distance)
 
 
 class SweepSummary(JobCard):
@@ -39,13 +46,12 @@ class SweepSummary(JobCard):
         derived, lab, html = self.bench.moons.sweep(), self.bench.moons.lab, ""
         if derived.value:
             html = title(tr("Seeds: {done:,} of {runs:,}", done=len(derived.value.rows), runs=lab.runs))
+            html += capped_runs_note([point for row in derived.value.rows for point in row])
             html += paragraph(
                 tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
             )
-            html += (
-                paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
-                * lab.sweep_pocket
-            )
+            if lab.sweep_pocket:
+                html += paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
             html += paragraph(
                 tr("Least squares is steady, but errs even where a line could separate the moons.")
             )

@@ -1,0 +1,87 @@
+"""How many points share a place: the positive ones on its left, and the negative ones on its right."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from perceptron_engine.scatter import Scatter
+
+from ...text.markup import strong
+from ..figure import Sheet
+from ..rich_text import laid_out
+
+_MOST_PILES, _MOST_MARKERS, _FEW_MARKERS = 100, 2_000, 40
+_CLASSES = ((-1, "negative"), (1, "positive"))
+
+
+class Label(NamedTuple):
+    html: str
+    size: int
+    box: QRectF
+
+
+def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -> None:
+    """A count that would cover a marker or another count waits until the user zooms in."""
+    if not len(scatter.places):
+        return
+    places = sheet.view.pixels(scatter.places)
+    seen = sheet.view.holds(places)
+    if not seen.any():
+        return
+    singles = sheet.view.pixels(scatter.points[scatter.singles])
+    markers = np.vstack([places[seen], singles[sheet.view.holds(singles)]])
+    # In a crowd, the counts of one class alone would be clutter.
+    wanted = np.flatnonzero(seen if len(markers) <= _FEW_MARKERS else seen & scatter.is_mixed)
+    if len(wanted) > _MOST_PILES or len(markers) > _MOST_MARKERS:
+        return
+    piles = sorted(wanted.tolist(), key=lambda pile: not scatter.is_mixed[pile])
+    size = 17 if len(markers) <= _FEW_MARKERS else 13
+
+    def arranged(
+        arrange: Callable[[Sheet, QPointF, float, list[int], int], list[Label]],
+    ) -> list[list[Label]]:
+        placed: list[list[Label]] = []
+        for pile in piles:
+            gap = (1.5 * (mixed_radius if scatter.is_mixed[pile] else radius) + 4) * sheet.scale
+            labels = arrange(sheet, QPointF(*places[pile]), gap, scatter.counts[pile].tolist(), size)
+            taken = [other.box for others in placed for other in others]
+            if not any(
+                _covers(label.box, markers, radius * sheet.scale) or any(map(label.box.intersects, taken))
+                for label in labels
+            ):
+                placed.append(labels)
+        return placed
+
+    for labels in max(arranged(_beside), arranged(_below), key=len):
+        for label in labels:
+            sheet.text(label.html, label.box.center(), "ink", label.size)
+
+
+def _label(sheet: Sheet, html: str, size: int) -> Label:
+    return Label(html, size, QRectF(QPointF(), laid_out(html, sheet.style, size=size).size()))
+
+
+def _beside(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
+    labels = []
+    for (y, role), count in zip(_CLASSES, amounts, strict=True):
+        if count:
+            label = _label(sheet, strong(f"×{count:,}", role), size)
+            label.box.moveCenter(centre - QPointF(y * (gap + label.box.width() / 2), 0))
+            labels.append(label)
+    return labels
+
+
+def _below(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
+    """Narrower, for piles that stand close together."""
+    parts = [strong(f"{count:,}", role) for (_, role), count in zip(_CLASSES, amounts, strict=True) if count]
+    label = _label(sheet, "|".join(reversed(parts)), min(size, 12))
+    label.box.moveCenter(centre + QPointF(0, gap + label.box.height() / 3))
+    return [label]
+
+
+def _covers(box: QRectF, markers: np.ndarray, radius: float) -> bool:
+    centre = box.center()
+    apart = np.abs(markers - (centre.x(), centre.y()))
+    return bool((apart < (box.width() / 2 + radius, box.height() / 2 + radius)).all(axis=1).any())

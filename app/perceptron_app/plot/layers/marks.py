@@ -1,0 +1,97 @@
+"""Marks on some of the points: rings for mistakes, halos for those under test, and discs for α."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QPainter, QPen
+
+from perceptron_engine.dataset import Floats, Indices
+from perceptron_engine.scatter import Scatter
+
+from ...theme import tinted
+from ..figure import DOTTED, NO_PEN, SOLID, Sheet
+from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, repeat
+
+MOST_RINGS = 1_000
+
+
+class Circles(NamedTuple):
+    """Circles of one look, around the places of some chosen points."""
+
+    places: Floats
+    side: int | None
+    """At a place of both classes, the class whose half is meant. None for a whole circle."""
+    is_partial: bool
+    """Other points of the same class lie there too."""
+
+
+def circles_around(scatter: Scatter, indices: Indices) -> list[Circles]:
+    alone = scatter.alone(indices)
+    groups = [Circles(scatter.points[_thinned(alone)], None, False)]
+    if len(alone) == len(indices):
+        return groups
+    chosen = scatter.count(indices)
+    for column, y in enumerate((-1, 1)):
+        is_partial = chosen[:, column] < scatter.counts[:, column]
+        for mixed, some in product((False, True), repeat=2):
+            piles = np.flatnonzero(
+                (chosen[:, column] > 0) & (scatter.is_mixed == mixed) & (is_partial == some)
+            )
+            if len(piles):
+                groups.append(Circles(scatter.places[_thinned(piles)], y if mixed else None, some))
+    return groups
+
+
+def _thinned(indices: Indices) -> Indices:
+    return indices[:: len(indices) // MOST_RINGS + 1]
+
+
+def _paint_circles(
+    sheet: Sheet, circles: Circles, radius: float, pen: QPen | Qt.PenStyle, fill: QBrush
+) -> None:
+    def draw(painter: QPainter, centre: QPointF) -> None:
+        painter.setPen(pen)
+        painter.setBrush(fill)
+        if circles.side is None:
+            painter.drawEllipse(centre, radius, radius)
+        else:
+            painter.drawPath(half_circle(centre, radius * BOTH_GROWTH, circles.side))
+
+    reach = radius if circles.side is None else radius * BOTH_GROWTH
+    repeat(sheet, sheet.view.pixels(circles.places), reach, draw)
+
+
+def rings(sheet: Sheet, scatter: Scatter, indices: Indices) -> None:
+    """Marks mistakes: on their class's half of a shared place, and dotted if only some there are wrong."""
+    radius = marker_radius(scatter.marker_count)
+    width = min(2.2, max(1, radius / 5))
+    radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
+    for circles in circles_around(scatter, indices):
+        pen = sheet.style.pen(sheet.colours.ink, width, DOTTED if circles.is_partial else SOLID)
+        _paint_circles(sheet, circles, radius, pen, QBrush())
+
+
+def halos(sheet: Sheet, scatter: Scatter, indices: Indices) -> None:
+    """Marks the points under test: on their class's half of a shared place."""
+    radius = (marker_radius(scatter.marker_count) * 1.7 + (10 if len(indices) < 20 else 3)) * sheet.scale
+    for circles in circles_around(scatter, indices):
+        _paint_circles(sheet, circles, radius, NO_PEN, QBrush(tinted(sheet.colours.focus, 0.75)))
+
+
+def raised(sheet: Sheet, scatter: Scatter, index: int) -> None:
+    """The point under test, brought out on top of a crowd."""
+    halos(sheet, scatter, np.array([index]))
+    enlarged(sheet, scatter, index, 7)
+
+
+def alpha_sizes(sheet: Sheet, scatter: Scatter, sizes: Floats, unit: float) -> None:
+    """A disc around each corrected point, whose area grows with α. `unit` is the largest α of the run."""
+    points, labels, inner = scatter.points, scatter.labels, marker_radius(scatter.marker_count)
+    support = np.flatnonzero(sizes)
+    for index in support[np.argsort(sizes[support])[-300:]].tolist():
+        radius = inner * sheet.scale * float(np.sqrt(1 + 14 * sizes[index] / unit))
+        colour = sheet.colours.of_class(labels[index])
+        painter = sheet.use(sheet.style.pen(colour, 1), tinted(colour, 0.22))
+        painter.drawEllipse(sheet.view.pixel(*points[index]), radius, radius)
