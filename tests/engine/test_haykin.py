@@ -78,8 +78,8 @@ def test_a_hundred_runs_fall_in_the_reference_ranges():
 
 def test_the_sweep_ranks_the_methods_as_expected():
     apart, overlapping = np.mean(list(over_distances(MoonSetup(), (1, -4), 12, True)), axis=0)
-    assert apart[2:] == pytest.approx([0.0083, 1], abs=0.002)
-    assert overlapping[2:] == pytest.approx([0.101, 0], abs=0.005)
+    assert apart[2:4] == pytest.approx([0.0083, 1], abs=0.002)
+    assert overlapping[2:4] == pytest.approx([0.101, 0], abs=0.005)
     assert overlapping[1] < overlapping[2] < overlapping[0]
 
 
