@@ -1,6 +1,7 @@
 """What the commands share: reading points from a file, parsing options and laying out tables."""
 
 import argparse
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +12,10 @@ from ..formats.saved import SUFFIX, read_document
 from ..reasons import Reason, Refusal
 from ..settings import Lift, Settings
 from ..tables import ReadOptions, choose, read_table, select
+from ..tables.reasons import listed
 
 _LINES_NAMED = 20
+_TABLE_OPTIONS = "features label positive negative sheet encoding separator decimal standardise"
 
 
 class SourceReason(Reason):
@@ -45,22 +48,32 @@ class Source:
     settings: Settings
     skipped: tuple[int, ...] = ()
     label: str = ""
+    unused_columns: tuple[str, ...] = ()
+    left_out: tuple[Refusal, ...] = ()
+    """Why columns are unused, where the features were guessed."""
 
     def fields(self) -> dict[str, Any]:
         positive, negative = self.dataset.class_names
         classes = {"positive": positive, "negative": negative}
-        return {"rows": len(self.dataset), "skipped": self.skipped, "classes": classes}
+        return {
+            "rows": len(self.dataset),
+            "skipped": self.skipped,
+            "unused_columns": self.unused_columns,
+            "classes": classes,
+        }
 
     def lines(self) -> Iterator[str]:
         dataset = self.dataset
         names = f" ({', '.join(dataset.feature_names)})" if 0 < len(dataset.feature_names) <= 8 else ""
-        label = f" The label is column {self.label}." * bool(self.label)
-        classes = " Class +1 is {}; class −1 is {}.".format(*dataset.class_names) * any(dataset.class_names)
-        yield f"{len(dataset):,} points, {dataset.features} features{names}.{label}{classes}"
+        summary = f"{len(dataset):,} points, {dataset.features} features{names}."
+        if self.label:
+            summary += f" The label is column {self.label}."
+        if any(dataset.class_names):
+            summary += " Class +1 is {}; class −1 is {}.".format(*dataset.class_names)
+        yield summary
+        yield from map(str, self.left_out)
         if self.skipped:
-            lines = ", ".join(map(str, self.skipped[:_LINES_NAMED])) + ", …" * (
-                len(self.skipped) > _LINES_NAMED
-            )
+            lines = listed(map(str, self.skipped[: _LINES_NAMED + 1]), _LINES_NAMED)
             yield f"Rows left out for a missing or unreadable cell: {len(self.skipped):,} (lines {lines})."
 
 
@@ -69,7 +82,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         "file", type=Path, metavar="FILE", help="a table with a point in each row, or a saved document"
     )
     parser.add_argument("--features", help="columns by name or number, like 1,3 (default: the numeric ones)")
-    parser.add_argument("--label", help="the class column, by name or number (default: the last)")
+    parser.add_argument("--label", help="the class column, by name or number (default: detected)")
     parser.add_argument("--positive", action="append", help="the class +1; repeat it to join classes")
     parser.add_argument("--negative", action="append", help="the class −1 (default: all the rest)")
     parser.add_argument("--sheet", help="of a workbook (default: the first with a table)")
@@ -77,6 +90,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--separator", help="one character; a space means any run of spaces (default: detected)"
     )
+    parser.add_argument("--decimal", metavar="MARK", help="the decimal mark in 1,234 or 1.234: . or ,")
     parser.add_argument("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
     parser.add_argument("--lift", choices=list(Lift), help="append x₁x₂, or x₁², x₁x₂ and x₂²")
     parser.add_argument("--no-bias", action="store_true", help="keep b at 0")
@@ -91,16 +105,7 @@ def read_source(options: argparse.Namespace) -> Source:
 
 
 def _read_document(options: argparse.Namespace) -> Source:
-    for name in (
-        "features",
-        "label",
-        "positive",
-        "negative",
-        "sheet",
-        "encoding",
-        "separator",
-        "standardise",
-    ):
+    for name in _TABLE_OPTIONS.split():
         if getattr(options, name):
             raise Refusal(SourceReason.TABLES_ONLY, name)
     board = read_document(options.file).board
@@ -109,12 +114,19 @@ def _read_document(options: argparse.Namespace) -> Source:
 
 def _read_table(options: argparse.Namespace) -> Source:
     table = read_table(
-        options.file, ReadOptions(encoding=options.encoding, separator=options.separator, sheet=options.sheet)
+        options.file, ReadOptions(options.encoding, options.separator, options.sheet, options.decimal)
     )
     features = options.features.split(",") if options.features else None
-    choice = choose(table, features, options.label, options.positive, options.negative)
-    selection = select(table, replace(choice, standardise=options.standardise))
-    return Source(selection.dataset, Settings(), selection.skipped, table.columns[choice.label].name)
+    choice = choose(table, features, options.label, options.positive, options.negative, options.standardise)
+    selection = select(table, choice)
+    used = {choice.label, *choice.features}
+    unused = tuple(column.name for index, column in enumerate(table.columns) if index not in used)
+    left_out = tuple(choice.left_out.values())
+    if options.json and not getattr(options, "format", None):  # With --format, all of `lines` goes there.
+        for reason in left_out:
+            print(reason, file=sys.stderr)
+    label = table.columns[choice.label].name
+    return Source(selection.dataset, Settings(), selection.skipped, label, unused, left_out)
 
 
 def aligned(rows: list[list[str]]) -> Iterator[str]:

@@ -1,23 +1,20 @@
-"""Tables in: `read_table` or `parse_table`, then `choose` or `suggest`, then `select`."""
+"""Tables in: `read_table` or `parse_table`, then `suggest` or `choose`, then `select`."""
 
-from .building import build_table
-from .choice import Choice, choose, suggest
-from .layout import Row
+from .choice import Choice
+from .guess import choose, suggest
+from .reading import parse_table, read_table
 from .reasons import TableReason
 from .selection import Selection, select
-from .table import Column, Table
-from .text import ReadOptions, parse_table, read_table
+from .table import Column, ReadOptions, Table
 from .workbook import sheet_names
 
 __all__ = [
     "Choice",
     "Column",
     "ReadOptions",
-    "Row",
     "Selection",
     "Table",
     "TableReason",
-    "build_table",
     "choose",
     "parse_table",
     "read_table",

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass
 
 from ..progress import Progress
 from ..reasons import Refusal
-from .building import PREVIEW_ROWS, fill_table, require_table_size
-from .cells import DecimalMark, class_key, tidy
+from .building import fill_table, require_table_size
+from .cells import class_key, tidy
 from .columns import ColumnBuilder
-from .layout import Row
 from .reasons import TableReason
-from .table import Table
+from .table import Row, Table
 
 _START = re.compile(r"\s*@(relation(\s|$)|attribute\s)", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -32,23 +30,16 @@ class _Attribute:
     """What a sparse row means by leaving the attribute out."""
 
 
-def is_preamble(line: str) -> bool:
-    return line.lstrip()[:1] in ("", "%")
+def is_arff(first_line: str) -> bool:
+    return bool(_START.match(first_line))
 
 
-def is_arff(lines: Iterable[str]) -> bool:
-    return bool(_START.match(next((line for line in lines if not is_preamble(line)), "")))
-
-
-def read_arff(lines: Iterable[str], name: str, encoding: str, progress: Progress) -> Table:
-    numbered = ((number, line.strip()) for number, line in enumerate(lines, 1) if not is_preamble(line))
+def read_arff(lines: Iterable[str], name: str, progress: Progress) -> Table:
+    stripped = enumerate(map(str.strip, lines), 1)
+    numbered = ((number, line) for number, line in stripped if line[:1] not in ("", "%"))
     attributes = _attributes(numbered, name)
-    rows = _rows(numbered, attributes, name)
-    first = list(islice(rows, PREVIEW_ROWS))
-    builders = [ColumnBuilder(DecimalMark.POINT, "", not attribute.numeric) for attribute in attributes]
-    header = tuple(attribute.name for attribute in attributes)
-    table = fill_table(chain(first, rows), first, builders, header, name, progress)
-    return replace(table, encoding=encoding)
+    builders = [ColumnBuilder(attribute.name, nominal=not attribute.numeric) for attribute in attributes]
+    return fill_table(_rows(numbered, attributes, name), builders, name, progress, pad=False)
 
 
 def _tokens(line: str) -> list[str]:
@@ -70,7 +61,7 @@ def _cells(tokens: list[str]) -> list[str]:
         if token == ",":
             cells.append("")
         else:
-            cells[-1] += " " * bool(cells[-1]) + _unquoted(token)
+            cells[-1] = f"{cells[-1]} {_unquoted(token)}".lstrip()
     return cells
 
 
@@ -103,11 +94,8 @@ def _attributes(lines: Iterator[tuple[int, str]], name: str) -> list[_Attribute]
 
 
 def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute], name: str) -> Iterator[Row]:
-    """A row whose values cannot be placed comes out empty, to be left out."""
-    width, omitted = len(attributes), [attribute.omitted for attribute in attributes]
+    omitted = [attribute.omitted for attribute in attributes]
     nominal = [(index, attribute.values) for index, attribute in enumerate(attributes) if attribute.values]
-    total = uneven = 0
-    example = 0, 0
     for number, line in lines:
         if not _SPECIAL.search(line):
             cells = line.split(",")
@@ -115,26 +103,19 @@ def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute], name: 
             raise Refusal(TableReason.ARFF_WEIGHT, name=name, line=number)
         else:
             cells = _sparse_cells(tokens, omitted) if tokens[0] == "{" else _cells(tokens)
-        total += 1
-        if len(cells) < width or any(cells[width:]):
-            uneven += 1
-            example = example if uneven > 1 else (number, len(cells))
-            cells = [""] * width
         for index, values in nominal:
-            if cells[index] not in values and class_key(cells[index]) not in values:
+            if index < len(cells) and cells[index] not in values and class_key(cells[index]) not in values:
                 cells[index] = "?"
-        yield number, cells[:width]
-    if uneven > max(1, total / 5):
-        raise Refusal(TableReason.UNEVEN, name=name, line=example[0], found=example[1], expected=width)
+        yield number, cells
 
 
 def _sparse_cells(tokens: list[str], omitted: list[str]) -> list[str]:
     pairs = [token for token in tokens[1:-1] if token != ","]
     if tokens[-1] != "}" or len(pairs) % 2:
-        return []
+        return ["?"]
     cells = omitted.copy()
     for index, value in zip(pairs[::2], pairs[1::2], strict=True):
         if not index.isdecimal() or len(index) > 9 or int(index) >= len(cells):
-            return []
+            return ["?"]
         cells[int(index)] = _unquoted(value)
     return cells

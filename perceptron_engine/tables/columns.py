@@ -4,29 +4,34 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Floats, Mask
-from .cells import DecimalMark, ambiguous_digits, is_missing, number_in, tidy, unguarded, word_key
+from ..dataset import Mask
+from ..numerals import exact
+from .cells import ambiguous_digits, is_missing, number_in, tidy, word_key
 from .table import MAX_CLASSES, Column
 
-_IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?id|.*(编号|序号|学号|行号)|unnamed: ?0|rownames?)|.*[a-z](Id|ID)")
-_MAYBE_COUNTER = re.compile(
-    r"#|№|n[or°º]?\.?|s/n|s\.? ?no\.?|i|idx|index|num(ber)?|obs|"
-    r"(row|sample|point|case|serial)([ _]?(no\.?|number|#))?|样本|样本号|索引",
-    re.IGNORECASE,
-)
 _PLACEHOLDERS = {"-", "--", ".", "none", "missing", "unknown"}
+_SAFE_LENGTH = 15
+"""A float keeps every decimal of so many digits."""
+_UNDERFLOW = re.compile(r"e-\d{3}")
 
 
 class ColumnBuilder:
-    def __init__(self, mark: DecimalMark, unit: str, nominal: bool = False) -> None:
-        self._nominal = nominal
-        self._mark = mark
-        self._unit = unit
+    def __init__(
+        self, heading: str | None, mark: str = ".", doubtful: str = "", unit: str = "", nominal: bool = False
+    ) -> None:
+        """`mark` is the decimal mark. `doubtful` is a mark that is only presumed to group thousands."""
+        self._heading, self._nominal = heading, nominal
+        self._mark, self._doubtful, self._unit = mark, doubtful, unit
         self._values = array("d")
         self._codes = bytearray()
+        self._printed_digits = bytearray()
+        """For a float printed in full, the number of digits. Otherwise 0."""
+        self._fractions: dict[int, Fraction] = {}
         self._code_of: dict[str, int] = {}
         self._words: list[str] = []
         self._ambiguous: tuple[int, str] | None = None
@@ -35,40 +40,54 @@ class ColumnBuilder:
         if self._unit:
             cells = [cell.rstrip().removesuffix(self._unit) for cell in cells]
         try:
-            self._values += array("d", self._plain_numbers(cells))
-            self._codes += bytes(len(cells))
+            self._extend_plain(cells)
         except ValueError:
             self._extend_mixed(cells, lines)
 
-    def _plain_numbers(self, cells: Sequence[str]) -> list[float]:
-        """The quick way, which raises ValueError unless `float` reads every cell as `number_in` does."""
-        joined = "\0".join(cells)
-        commas = self._mark is DecimalMark.COMMA
-        if "_" in joined or (commas and "." in joined) or joined.count("\0") >= len(cells):
+    def _extend_plain(self, cells: Sequence[str]) -> None:
+        """The quick way, which raises ValueError unless `float` reads every cell exactly."""
+        text = "\0".join(cells).lower().replace("−", "-")
+        if text.count("\0") >= len(cells):
             raise ValueError
-        if commas or "−" in joined:
-            cells = (joined.replace(",", ".") if commas else joined).replace("−", "-").split("\0")
-        return list(map(float, cells))
+        if "_" in text or (self._mark == "," and "." in text) or _UNDERFLOW.search(text):
+            raise ValueError
+        cells = text.replace(self._mark, ".").split("\0")
+        values, digits = list(map(float, cells)), bytes(len(cells))
+        if max(map(len, cells)) > _SAFE_LENGTH:
+            digits = _digits_of_all(cells, values)
+        self._values.fromlist(values)
+        self._codes += bytes(len(cells))
+        self._printed_digits += digits
 
     def _extend_mixed(self, cells: Sequence[str], lines: Sequence[int]) -> None:
-        values, codes = {}, {}
+        values, codes, digits, fractions = {}, {}, {}, {}
         for cell in dict.fromkeys(cells):
-            value = number_in(cell, self._mark)
-            values[cell] = math.nan if value is None else value
-            codes[cell] = self._code(cell) if value is None else 0
-            doubtful = value is not None and self._mark is DecimalMark.UNKNOWN and not self._ambiguous
-            if doubtful and (digits := ambiguous_digits(cell)):
-                self._ambiguous = lines[cells.index(cell)], digits
+            number = number_in(cell, self._mark)
+            values[cell], digits[cell], codes[cell] = math.nan, 0, 0
+            if number is None:
+                codes[cell] = self._code(cell)
+            elif math.isfinite(value := float(number)) and (value or not number):
+                values[cell] = value
+                try:
+                    digits[cell] = _digits_printed(str(number), value)
+                except ValueError:
+                    if Fraction(number) != exact(value):
+                        fractions[cell] = Fraction(number)
+                if self._doubtful and not self._ambiguous and self._doubtful in ambiguous_digits(cell):
+                    self._ambiguous = lines[cells.index(cell)], ambiguous_digits(cell)
+        if fractions:
+            rows = enumerate(cells, len(self._values))
+            self._fractions |= {row: fractions[cell] for row, cell in rows if cell in fractions}
         self._values.fromlist(list(map(values.__getitem__, cells)))
         self._codes += bytes(map(codes.__getitem__, cells))
+        self._printed_digits += bytes(map(digits.__getitem__, cells))
 
     def _code(self, cell: str) -> int:
-        if is_missing(cell):
+        if cell.strip() in ("", "?") or (is_missing(cell) and not self._nominal):
             return 0
         if len(self._words) > MAX_CLASSES:
             return len(self._words)
-        cell = unguarded(cell)
-        key = word_key(cell)
+        key = word_key(tidy(cell))
         if key not in self._code_of:
             self._words.append(tidy(cell))
             self._code_of[key] = len(self._words)
@@ -77,30 +96,59 @@ class ColumnBuilder:
     def numbered_rows(self) -> Mask:
         return np.isfinite(np.frombuffer(self._values))
 
-    def finish(self, heading: str | None, number: int, points: Mask) -> Column:
-        """`heading` is None without a header. Words outside `points` are notes, not classes."""
+    def _keep_numbers_apart(self) -> None:
+        """Where different decimals were written for one float, each keeps its own value."""
+        values, digits = np.frombuffer(self._values), np.frombuffer(self._printed_digits, np.uint8)
+        for count in np.unique(digits[digits > 0]).tolist():
+            printed = digits == count
+            for row in np.flatnonzero(printed & np.isin(values, values[~printed])).tolist():
+                written = Fraction(f"{values[row]:.{count - 1}e}")
+                if written != exact(values[row]):
+                    self._fractions[row] = written
+
+    def finish(self, number: int, points: Mask) -> Column:
+        """Words outside `points` are notes, not classes."""
         values, codes = np.frombuffer(self._values), np.frombuffer(self._codes, np.uint8)
         values[np.isinf(values)] = np.nan
+        self._keep_numbers_apart()
         codes[~points] = 0
         counts = np.bincount(codes, minlength=len(self._words) + 1)
         words = sum(counts[code] for key, code in self._code_of.items() if key not in _PLACEHOLDERS)
-        numbers = values[~np.isnan(values)]
-        numeric = bool(len(numbers) >= max(words, 1))
-        row_number = numeric and heading is not None and _numbers_rows(heading, number, numbers)
+        numeric = bool(np.isfinite(values).sum() >= max(words, 1))
         values.flags.writeable = codes.flags.writeable = False
-        name = unguarded(heading or "") or str(number)
         return Column(
-            name, numeric, row_number, values, tuple(self._words), codes, self._ambiguous, self._nominal
+            name=self._heading or str(number),
+            heading=self._heading,
+            numeric=numeric,
+            measured=numeric and not self._nominal,
+            values=values,
+            fractions=self._fractions,
+            words=tuple(self._words),
+            codes=codes,
+            ambiguous=self._ambiguous,
         )
 
 
-def _numbers_rows(heading: str, number: int, values: Floats) -> bool:
-    identifies = bool(_IDENTIFIER.fullmatch(heading)) or (not heading and number == 1)
-    if not (identifies or not heading or _MAYBE_COUNTER.fullmatch(heading)):
-        return False
-    if (values != np.floor(values)).any() or values.min() < 0:
-        return False
-    if identifies:
-        # Rows get shuffled, filtered and now and then repeated; a column of classes repeats far more.
-        return len(np.unique(values)) > len(values) / 2
-    return bool(values.min() <= 1 and (np.diff(np.sort(values)) == 1).all())
+def _digits_of_all(cells: list[str], values: list[float]) -> bytes:
+    """Whole chunks are compared where Python or NumPy wrote them, which is far quicker."""
+    if cells[0] == f"{values[0]:.18e}" and ("%.18e" * len(values)) % tuple(values) == "".join(cells):
+        return bytes([19]) * len(cells)
+    if list(map(repr, values)) == cells:
+        return bytes(len(cells))
+    return bytes(map(_digits_printed, cells, values))
+
+
+def _digits_printed(text: str, value: float) -> int:
+    """To how many digits the text prints the float, or 0 for its shortest decimal. ValueError if neither."""
+    if len(text) <= _SAFE_LENGTH and "/" not in text and not 0 < abs(value) < 1e-300:
+        return 0
+    if text == (shortest := repr(value)) or not math.isfinite(value):
+        return 0
+    if "/" not in text:
+        written = Decimal(text)
+        if written == Decimal(shortest):
+            return 0
+        digits = len(written.as_tuple().digits)
+        if _SAFE_LENGTH < digits < 256 and value and written == Decimal(f"{value:.{digits - 1}e}"):
+            return digits
+    raise ValueError

@@ -13,11 +13,8 @@ class TableReason(Reason):
     EMPTY = "{name} is empty."
     BINARY = "{name} is not a table. Save it as CSV or xlsx."
     DAMAGED_WORKBOOK = "{name} is a damaged workbook. Open it in a spreadsheet program and save it again."
-    LOCKED_WORKBOOK = (
-        "{name} has a password, or is in an old format such as .xls. "
-        "Save it as xlsx without a password, or as CSV."
-    )
-    OTHER_WORKBOOK = "{name} is an archive, or a workbook other than xlsx. Save the table as xlsx or CSV."
+    LOCKED_WORKBOOK = "{name} has a password or is damaged. Save it again without a password, or as CSV."
+    OTHER_WORKBOOK = "{name} is an archive, but no workbook. Unpack it, or save the table as xlsx or CSV."
     LARGE_WORKBOOK = "{name} unpacks to more than {megabytes} MB, the limit. Save the table as CSV."
     LARGE_SHEET = (
         "{name}: sheet “{sheet}” reaches row {row:,} and column {column:,}, which is too large to load. "
@@ -50,14 +47,14 @@ class TableReason(Reason):
         "{name}: line {line} has {found} cells where {expected} were expected. "
         "Check the separator, and put quotation marks around cells that contain it."
     )
-    AMBIGUOUS_NUMBER = "{name}: “{text}” on line {line} could mean {whole} or {decimal}. Write one of those."
+    BAD_DECIMAL = "The decimal mark is a point or a comma."
+    BAD_PAIRS = "{name}: line {line} should be a label and then pairs like 3:0.5, as in a LIBSVM file."
     NO_COLUMN = "{name} has no column “{column}”. Its columns are: {columns}."
     SAME_NAME = "{name} has several columns called “{column}”. Give the column's number."
     COLUMN_TWICE = "{name}: column “{column}” is chosen twice. It can be one feature or the label."
     NOT_NUMERIC = "{name}: column “{column}” does not hold numbers, so it cannot be a feature."
     MIXED_UNITS = "{name}: column “{column}” mixes units: {cells}. Use one unit, or choose other features."
     NO_FEATURES = "{name} needs a column of numbers as a feature, besides the label “{column}”."
-    NO_LABEL = "{name} has no column that could be the label: one with 2 to {most} different values."
     MANY_CLASSES = (
         "{name}: column “{column}” has more than {most} different values, so it cannot be the label. "
         "Choose another column."
@@ -77,6 +74,28 @@ class TableReason(Reason):
     CLASS_LEFT_OUT = (
         "{name}: every row of class “{label}” lacks a number in a chosen column, the first on line {line}."
     )
+
+    # Questions
+    WHICH_ENCODING = "{name} may be {encoding} text, but has too few words to tell. Choose its encoding."
+    AMBIGUOUS_NUMBER = (
+        "{name}: “{text}” on line {line} could mean {whole} or {decimal}. Choose the decimal mark."
+    )
+    WHICH_LABEL = "{name}: the label could be column “{column}” or column “{other}”. Choose the label."
+    REPEATED_LABEL = (
+        "{name} has several columns called “{column}”. Choose the label by its number, "
+        "or, if these are tables side by side, put one below the other."
+    )
+    MAYBE_ROW_NUMBERS = "{name}: column “{column}” may only number the rows. Choose the features."
+    PARTLY_WORDS = (
+        "{name}: column “{column}” has numbers, but more words, such as “{word}”. "
+        "Write them as numbers, or choose the features."
+    )
+
+    # Why a column is no feature
+    ROW_NUMBERS = "Column “{column}” is not used: it numbers the rows."
+    YEARS = "Column “{column}” is not used: it holds years."
+    WORDS = "Column “{column}” is not used: it holds words or categories."
+    BLANK = "Column “{column}” is not used: it is empty."
 
 
 def listed(names: Iterable[str], most: int = 20) -> str:

@@ -27,7 +27,6 @@ def select(table: Table, choice: Choice) -> Selection:
     features = [table.columns[index] for index in choice.features]
     readable = np.ones(table.rows, np.bool_)
     for column in features:
-        _require_unambiguous(table, column)
         readable &= np.abs(column.values) <= MAX_MAGNITUDE
     positive = _rows_of_side(table, label, choice.positive, readable)
     chosen = positive | _rows_of_side(table, label, choice.negative, readable)
@@ -35,7 +34,11 @@ def select(table: Table, choice: Choice) -> Selection:
 
     require_size(len(kept), len(features))
     points = np.empty((len(kept), len(features)))
+    fractions = {}
     for index, column in enumerate(features):
+        if column.fractions and not choice.standardise:
+            rows = enumerate(kept.tolist())
+            fractions |= {(at, index): column.fractions[row] for at, row in rows if row in column.fractions}
         values = column.values[kept]
         # Adding zero turns −0 into 0.
         points[:, index] = (_standardised(values) if choice.standardise else values) + 0.0
@@ -44,21 +47,9 @@ def select(table: Table, choice: Choice) -> Selection:
         np.where(positive[kept], np.int8(1), np.int8(-1)),
         tuple(column.name for column in features) if table.has_header else (),
         (listed(choice.positive), listed(choice.negative)),
+        fractions,
     )
     return Selection(dataset, tuple(table.lines[(chosen & ~readable) | ~label.filled].tolist()))
-
-
-def _require_unambiguous(table: Table, column: Column) -> None:
-    if column.ambiguous:
-        line, digits = column.ambiguous
-        raise Refusal(
-            TableReason.AMBIGUOUS_NUMBER,
-            name=table.name,
-            line=line,
-            text=digits,
-            whole=digits.replace(",", ""),
-            decimal=digits.replace(",", "."),
-        )
 
 
 def _rows_of_side(table: Table, label: Column, classes: tuple[str, ...], readable: Mask) -> Mask:

@@ -2,85 +2,109 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TextIO
 
 from ..reasons import Refusal
-from .dialect import SEPARATOR_HINT, Dialect, has_wide_separators, with_plain_separators
-from .layout import COMMENT_MARKS, Row
+from .cells import is_number
+from .layout import COMMENT_MARKS, filled_width
 from .reasons import TableReason
+from .table import Row
+
+SEPARATOR_HINT = re.compile(r'"?sep=([^\w"])"?\s*', re.IGNORECASE)
+"""The first line that Excel takes as naming the separator."""
 
 _BLOCK = 32_768
 _LONGEST_LINE = 120_000
-_REMARK = re.compile(r"\s(#|//)\s[^\"]*$")
+_FULL_WIDTH = {",": "，、", ";": "；"}
+_REMARK = re.compile(r"^([-+−.\s]*\d.*?)\s(?:#|//)\s[^\"]*$")
+_SINGLE_QUOTED = re.compile(r"(?<![\w'])'[^']*'(?![\w'=+@-]| +[=+@])")
+"""Apostrophes that guard names like =1+1 open nothing."""
+_UNSPLIT = re.compile(r"[-+−]?[\d.,]*\d(e[-+]?\d+)?( *[,;|\t]| +[-+−.\d])", re.IGNORECASE)
+"""A number with another separator after it."""
 
 
 def lines_of(stream: TextIO, name: str) -> Iterator[list[str]]:
     """Whole lines, a block at a time, so that the text is never all in memory."""
-    unfinished, count = "", 0
+    unfinished, done = "", 0
     while block := stream.read(_BLOCK):
         if "\0" in block:
             raise Refusal(TableReason.BINARY, name=name)
         # Joined files carry byte-order marks inside; DOS ends a file with Ctrl+Z.
         lines = (unfinished + block.replace("\ufeff", "").replace("\x1a", "")).split("\n")
         if len(lines[0]) > _LONGEST_LINE:
-            raise Refusal(TableReason.LONG_LINE, name=name, line=count + 1)
+            raise Refusal(TableReason.LONG_LINE, name=name, line=done + 1)
         unfinished = lines.pop()
-        count += len(lines)
+        done += len(lines)
         yield lines
     yield [unfinished]
 
 
-def split_rows(blocks: Iterable[list[str]], dialect: Dialect, name: str) -> Iterator[Row]:
-    lines = chain.from_iterable(_prepared(block, dialect) for block in blocks)
-    separator, quote = dialect.separator, dialect.quote
+def find_quote(sample: list[str]) -> str:
+    return "'" if any(map(_SINGLE_QUOTED.search, sample)) and '"' not in "".join(sample) else '"'
+
+
+def find_separator(sample: list[str], quote: str) -> str:
+    """The one that gives most rows of one width, and leaves no numbers joined."""
+    lines = [re.sub(f"{quote}[^{quote}]*{quote}", "0", line)[:400] for line in sample]
+    lines = [re.sub(r"^((?:[^,;|\s]*[,;|\s]+){30}).*", r"\1", line).replace(quote, "") for line in lines]
+
+    def merit(separator: str) -> tuple[int, int, int]:
+        rows = [[cell.strip() for cell in cells] for _, cells in split_rows([lines], separator, quote, "")]
+        widths = Counter(
+            len(cells) for cells in rows if filled_width(cells) > 1 and any(map(is_number, cells))
+        )
+        even = [cells for cells in rows if widths and len(cells) == widths.most_common(1)[0][0]]
+        clean = sum(all(is_number(cell) or not _UNSPLIT.match(cell) for cell in cells) for cells in even)
+        # "100 200" may be one number, but is more often two.
+        spaced = sum(bool(re.fullmatch(r"\d+( \d+)+", cell)) for cell in chain(*even))
+        return clean, len(even), -spaced
+
+    return max("\t;|, ", key=merit)
+
+
+def split_rows(blocks: Iterable[list[str]], separator: str, quote: str, name: str) -> Iterator[Row]:
+    numbered = enumerate(chain.from_iterable(_prepared(block, separator) for block in blocks), 1)
     spaced_cell = re.compile(rf"{quote}([^{quote}]*){quote}(?!\S)|(\S+)")
-    numbered = enumerate(lines, 1)
+    splitter = None if separator == " " else separator
     for number, line in numbered:
-        if number == 1 and SEPARATOR_HINT.fullmatch(line):
-            continue
         if quote not in line or line.lstrip().startswith(COMMENT_MARKS):
-            yield number, line.split(None if separator == " " else separator)
+            yield number, line.split(splitter)
         elif separator == " ":
             yield number, [quoted or bare for quoted, bare in spaced_cell.findall(line)]
         else:
-            yield number, _quoted_row(number, line, numbered, dialect, name)
+            record = _record(line, numbered, separator) if line.count(quote) % 2 else [line]
+            try:
+                yield (
+                    number,
+                    next(csv.reader(record, delimiter=separator, quotechar=quote, skipinitialspace=True)),
+                )
+            except csv.Error:
+                raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number) from None
 
 
-def _prepared(lines: list[str], dialect: Dialect) -> list[str]:
+def _prepared(lines: list[str], separator: str) -> list[str]:
     text = "".join(lines)
     if "#" in text or "//" in text:
-        lines = [_without_remark(line) for line in lines]
-    if ";" in text and dialect.separator != ";":
+        lines = [_REMARK.sub(r"\1", line) for line in lines]
+    if ";" in text and separator != ";":
         lines = [line.rstrip("; ") for line in lines]  # As rows end in MATLAB.
-    if has_wide_separators(text, dialect.separator):
-        lines = [with_plain_separators(line, dialect.separator) for line in lines]
+    wide = _FULL_WIDTH.get(separator, "")
+    if any(mark in text for mark in wide):
+        # In a row that has plain separators, a full-width one between words is punctuation.
+        by_a_number = rf"(?<=\d)[{wide}]|[{wide}](?=\s*[-−－+\d])"
+        lines = [re.sub(by_a_number if separator in line else f"[{wide}]", separator, line) for line in lines]
     return lines
 
 
-def _without_remark(line: str) -> str:
-    """Only rows that start with a number lose one: a header may well hold "Room # 2"."""
-    return _REMARK.sub("", line) if line.lstrip(" \t+-−.")[:1].isdigit() else line
-
-
-def _quoted_row(
-    number: int, line: str, following: Iterator[tuple[int, str]], dialect: Dialect, name: str
-) -> list[str]:
+def _record(line: str, following: Iterator[tuple[int, str]], separator: str) -> Iterator[str]:
     """A quoted cell may run over several lines, but must not swallow rows of numbers."""
-
-    def record() -> Iterator[str]:
-        yield line + "\n"
-        for _, more in following:
-            first, separated, _ = more.partition(dialect.separator)
-            if separated and re.fullmatch(r"\s*[-+−]?[\d.,]+\s*", first):
-                break
-            yield more + "\n"
-        raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number)
-
-    source = record() if line.count(dialect.quote) % 2 else [line]
-    reader = csv.reader(source, delimiter=dialect.separator, quotechar=dialect.quote, skipinitialspace=True)
-    try:
-        return next(reader)
-    except csv.Error:
-        raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number) from None
+    yield line + "\n"
+    for _, more in following:
+        first, separated, _ = more.partition(separator)
+        if separated and is_number(first):
+            break
+        yield more + "\n"
+    raise csv.Error

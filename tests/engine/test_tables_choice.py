@@ -89,13 +89,12 @@ def test_columns_that_cannot_be_the_label(labels, reason):
 
 
 def test_suggestions():
-    assert suggest(BIRDS, 0) == Choice((2, 3, 4), 0, ("tern",), ("gull",))
+    assert suggest(BIRDS, 0) == Choice((2, 3), 0, ("tern",), ("gull",))
     assert suggest(BIRDS).label == 0
     assert suggest(parse_table("1,0.5,3\n0,0.7,4\n1,0.1,5\n0,0.2,6\n", "label first")).label == 0
     assert suggest(parse_table("0,0,0\n0,1,0\n1,0,0\n1,1,1\n", "AND")).label == 2
-    with pytest.raises(Refusal) as caught:
-        suggest(parse_table("".join(f"{n}.5,{n}\n" for n in range(200)), "measurements"))
-    assert caught.value.reason is TableReason.NO_LABEL
+    unlabelled = suggest(parse_table("".join(f"{n}.5,{n}\n" for n in range(200)), "measurements"))
+    assert [question.reason for question in unlabelled.questions] == [TableReason.MANY_CLASSES]
 
 
 def test_standardising_rounds_and_keeps_constant_columns_at_zero():

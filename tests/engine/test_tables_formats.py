@@ -97,7 +97,7 @@ def test_cells_keep_their_meaning_and_their_row_numbers(path):
     ]
     table = read(path, workbook(data=rows))
     selection = select(table, choose(table))
-    assert selection.dataset.points.tolist() == [[1.234], [1e-300], [1e22], [1 / 3], [1.5]]
+    assert selection.dataset.points.tolist() == [[1.234], [1e-300], [1e22], [0.333333333333333], [1.5]]
     assert selection.dataset.labels.tolist() == [1, -1, -1, -1, 1]
     assert selection.skipped == (9, 10)
 

@@ -9,7 +9,6 @@ from perceptron_engine.reasons import Refusal
 from perceptron_engine.tables import (
     ReadOptions,
     TableReason,
-    build_table,
     choose,
     parse_table,
     read_table,
@@ -170,7 +169,9 @@ def test_numbers_round_correctly(text, with_gap):
         assert selected(style).dataset.points[0, 0] == float(Fraction(text))
 
 
-@pytest.mark.parametrize("cell", ["", "NA", "?", "NaN", "-inf", "1e999", "1e60", "abc", "#N/A", "1_0", "10²"])
+@pytest.mark.parametrize(
+    "cell", ["", "NA", "?", "NaN", "-inf", "1e999", "1e60", "abc", "#N/A", "1_0", "1e-400"]
+)
 def test_unreadable_cells_leave_their_rows_out_by_line(cell):
     selection = selected(f"Title\n\nx1,x2,y\n{cell},4,1\n\n{BODY}4,{cell},1\n4,4,\n4,4,4,1\n")
     assert (selection.dataset.points.tolist(), selection.skipped) == (POINTS, (4, 10, 11, 12))
@@ -227,12 +228,6 @@ def test_a_long_file_reports_progress_and_keeps_its_line_numbers(tmp_path):
     selection = select(table, choose(table))
     assert (selection.skipped, selection.dataset.points[-1, 0]) == ((40_006,), -7)
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] == pytest.approx(1)
-
-
-def test_rows_from_another_source():
-    table = build_table([(3, ["a", "y"]), (4, ["1", "no"]), (7, ["", "no"]), (9, ["2", "yes"])], "sheet")
-    selection = select(table, choose(table))
-    assert (selection.dataset.points.tolist(), selection.skipped) == ([[1], [2]], (7,))
 
 
 SCRAPS = st.sampled_from([*",;|\t \n\r\"'#%-.e0\0", "，", "NA", "1e999", "9" * 400, "是", "\n,", " cm"])

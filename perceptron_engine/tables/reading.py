@@ -1,0 +1,126 @@
+"""Tables from a file or the clipboard."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from ..progress import Progress, part_of, unwatched
+from ..reasons import Refusal
+from .arff import is_arff, read_arff
+from .building import build_table
+from .layout import COMMENT_MARKS
+from .libsvm import is_libsvm, read_libsvm
+from .reasons import TableReason
+from .splitting import SEPARATOR_HINT, find_quote, find_separator, lines_of, split_rows
+from .table import MAX_MEGABYTES, ReadOptions, Table
+from .workbook import WORKBOOK_STARTS, read_workbook
+
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp932 cp949 cp1251 cp1252 ascii"
+"""A table has too few words to tell more encodings apart."""
+_LEAST_CONFIDENCE = 0.01
+_ENCODING_SAMPLE = 200_000
+_SAMPLE_LINES = 40
+_PREAMBLE_LINES = 10_000
+_READING_SHARE = 0.95
+_DETECT = ReadOptions()
+
+
+def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = unwatched) -> Table:
+    name = path.name or str(path)
+    try:
+        if path.is_dir():
+            raise Refusal(TableReason.FOLDER, name=name)
+        size = path.stat().st_size
+        _check(name, size, options)
+        with io.BufferedReader(io.FileIO(path), _ENCODING_SAMPLE) as file:
+            start = file.peek(_ENCODING_SAMPLE)
+            if start.startswith(WORKBOOK_STARTS):
+                return read_workbook(path, options, progress)
+            encoding, confidence = (
+                (options.encoding, 1.0) if options.encoding else _detect_encoding(start, name)
+            )
+            try:
+                stream = io.TextIOWrapper(file, encoding)
+            except LookupError:
+                raise Refusal(TableReason.UNKNOWN_ENCODING, "encoding", encoding=encoding) from None
+            # A pipe has neither size nor position.
+            share = (lambda: min(file.tell() / size, 1)) if size and file.seekable() else (lambda: 0.0)
+            with stream:
+                table = replace(_table_from(stream, name, options, progress, share), encoding=encoding)
+    except UnicodeError:
+        raise Refusal(TableReason.WRONG_ENCODING, "encoding", name=name, encoding=encoding) from None
+    except (FileNotFoundError, NotADirectoryError):
+        raise Refusal(TableReason.MISSING, name=name) from None
+    except OSError:
+        raise Refusal(TableReason.UNREADABLE, name=name) from None
+    if confidence < _LEAST_CONFIDENCE:
+        question = Refusal(TableReason.WHICH_ENCODING, "encoding", name=name, encoding=encoding)
+        return replace(table, questions=(question, *table.questions))
+    return table
+
+
+def parse_table(
+    text: str, name: str, options: ReadOptions = _DETECT, progress: Progress = unwatched
+) -> Table:
+    _check(name, len(text), options)
+    stream = io.StringIO(text, newline=None)
+    return _table_from(stream, name, options, progress, lambda: stream.tell() / max(len(text), 1))
+
+
+def _check(name: str, size: int, options: ReadOptions) -> None:
+    if size > MAX_MEGABYTES * 1_000_000:
+        raise Refusal(TableReason.TOO_LARGE, name=name, megabytes=MAX_MEGABYTES)
+    if options.decimal not in (None, ".", ","):
+        raise Refusal(TableReason.BAD_DECIMAL, "decimal")
+    separator = options.separator
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n\0' or separator.isalnum()):
+        raise Refusal(TableReason.BAD_SEPARATOR, "separator", separator=separator)
+
+
+def _detect_encoding(sample: bytes, name: str) -> tuple[str, float]:
+    import chardet
+
+    found = chardet.detect(
+        sample.rstrip(b"\x1a"),
+        include_encodings=_ENCODINGS.split(),
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    if found["encoding"] is None:
+        raise Refusal(TableReason.BINARY, name=name)
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"], found["confidence"]
+
+
+def _table_from(
+    stream: TextIO, name: str, options: ReadOptions, progress: Progress, share_read: Callable[[], float]
+) -> Table:
+    if options.sheet is not None:
+        raise Refusal(TableReason.NO_SHEETS, "sheet", name=name, sheet=options.sheet)
+
+    def watched() -> Iterator[list[str]]:
+        for block in lines_of(stream, name):
+            progress(_READING_SHARE * share_read())
+            yield block
+
+    blocks, first, sample = watched(), list[str](), list[str]()
+    for block in blocks:
+        first += block
+        sample += [line for line in block if line.strip() and not line.lstrip().startswith(COMMENT_MARKS)]
+        if len(sample) >= _SAMPLE_LINES or len(first) >= _PREAMBLE_LINES:
+            break
+    del sample[_SAMPLE_LINES:]
+    finishing = part_of(progress, _READING_SHARE, 1)
+    if sample and is_arff(sample[0]):
+        return read_arff(chain(first, chain.from_iterable(blocks)), name, finishing)
+    if not options.separator and is_libsvm(sample):
+        return read_libsvm(chain(first, chain.from_iterable(blocks)), name, finishing)
+    separator, quote = options.separator, find_quote(sample)
+    if hint := SEPARATOR_HINT.fullmatch(first[0]):
+        separator, first[0] = separator or hint[1], ""
+    separator = separator or find_separator(sample, quote)
+    rows = split_rows(chain([first], blocks), separator, quote, name)
+    quoted_starts = all(line.startswith(quote) for line in sample)
+    return build_table(rows, name, separator, options.decimal, finishing, quoted_starts)
