@@ -5,7 +5,7 @@ import shutil
 from fractions import Fraction
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.state.recovery import Unsaved, new_slot, orphans, thin_out
@@ -102,7 +102,8 @@ def test_a_file_changed_by_someone_else_is_only_replaced_on_request(lab, week, t
     save_as(lab, week)
     week.write_bytes(THEIRS)
     lab.keys("Ctrl+S")
-    assert "has changed week.perceptron" in lab.words
+    (question,) = [each for each in lab.visible(QLabel) if "has changed week.perceptron" in each.text()]
+    assert question.height() >= question.heightForWidth(question.width())
     lab.click(answer)
     if answer == "Save as…":
         lab.answer_file_dialog(tmp_path / "mine")

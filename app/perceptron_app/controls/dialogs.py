@@ -39,6 +39,7 @@ def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], objec
     buttons[0].setDefault(True)
     choices = row(None, *buttons, button(tr("Cancel"), dialog.reject))
     dialog.lay_out(column(label(question, wrap=True), choices, margin=18, gap=18), 430)
+    dialog.resize(dialog.width(), dialog.heightForWidth(dialog.width()))
     dialog.open()
 
 
