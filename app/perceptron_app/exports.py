@@ -12,8 +12,8 @@ from perceptron_engine import document as documents
 from perceptron_engine.dataset import Dataset
 from perceptron_engine.experiments import Study
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
+from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.moons import draw_moons
 from perceptron_engine.progress import Progress
