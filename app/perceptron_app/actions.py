@@ -11,6 +11,7 @@ from .i18n import language, tr
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .state import editing, nudging, stepping
+from .table_dialogs import change_columns
 from .views.practice import ExerciseDialog
 
 if TYPE_CHECKING:
@@ -112,6 +113,11 @@ def _edit(window: "Window") -> Entries:
         Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
         Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
         Command(tr("Paste a table"), window.dialogs.paste, ("Ctrl+V",)),
+        Command(
+            tr("Columns, classes and Standardise…"),
+            partial(change_columns, bench, window),
+            enabled=lambda: training() and len(bench.board.dataset),
+        ),
         None,
         Command(tr("Add a point"), lambda: nudging.add_at_centre(bench, bench.label), ("A",), training),
         Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),

@@ -4,30 +4,27 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_engine.document import Document
 from perceptron_engine.formats.saved import SUFFIX
-from perceptron_engine.tables import parse_table, read_table, sheet_names
 
 from .controls.dialogs import ask, choose_file, choose_target
-from .i18n import explain, tr
+from .i18n import tr
 from .state.files import Files
 from .state.preferences import Preferences
 from .state.recovery import orphans
-from .state.table_import import TableImport
+from .state.table_source import file_source, text_source
 from .state.workbench import Workbench
-from .views.activity import Activity
+from .table_dialogs import open_table
 from .views.recovery import RecoveryDialog
-from .views.table_import import ImportDialog
 
 
 class FileDialogs(QObject):
     def __init__(self, bench: Workbench, files: Files, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
-        self._import: TableImport | None = None
         bench.ask_to_replace = self._ask_to_replace
         files.clashed.connect(self._ask_about_clash)
 
@@ -87,10 +84,9 @@ class FileDialogs(QObject):
         if path.suffix.lower() == SUFFIX:
             self._files.open(path, self.keep_then)
         else:
-            source = TableImport(
-                self._bench, path.name, partial(read_table, path), partial(sheet_names, path)
+            open_table(
+                self._bench, file_source(path), self._window, partial(self._preferences.remember, path)
             )
-            self._preview(source, partial(self._preferences.remember, path))
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -103,8 +99,7 @@ class FileDialogs(QObject):
         elif paths:
             self.open(paths[0])
         elif data and data.text().strip():
-            name = tr("Pasted table")
-            self._preview(TableImport(self._bench, name, partial(parse_table, data.text(), name), tuple))
+            open_table(self._bench, text_source(data.text(), tr("Pasted table")), self._window)
         else:
             self._bench.told.emit(tr("There is no table to paste. Copy some cells first."))
 
@@ -120,26 +115,3 @@ class FileDialogs(QObject):
             )
         if self._preferences.now.quit_in_lesson:
             self._preferences.change(quit_in_lesson=False)
-
-    def _preview(self, source: TableImport, on_open: Callable[[], None] = lambda: None) -> None:
-        """The dialog opens once the table has been read, unless no choice in it could help."""
-        if self._import:
-            self._import.close()
-        self._import = source
-
-        def finish() -> None:
-            self._import = None
-            source.close()
-
-        def show() -> None:
-            if source.problem and not source.can_be_mended:
-                self._bench.told.emit(explain(source.problem))
-                finish()
-                return
-            self._bench.playback.pause()
-            dialog = ImportDialog(source, Activity(self._bench.worker), self._window)
-            dialog.accepted.connect(on_open)
-            dialog.destroyed.connect(finish)
-            dialog.open()
-
-        source.first_read.connect(show, Qt.ConnectionType.SingleShotConnection)

@@ -107,6 +107,7 @@ def capped(lab, monkeypatch):
 
 def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, capped):
     assert f"Stopped after epoch {capped} of 50. A run holds about" in lab.words
+    assert f"epoch {capped} of {capped}" in lab.words
     curve, mark = lab.find(LearningCurves).chart.chart.series
     assert (curve.x[-1], mark.x) == (capped, capped)
     assert min(curve.y) > 1

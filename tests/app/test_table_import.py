@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -36,6 +38,7 @@ def test_the_user_picks_classes_and_axes(lab, tmp_path):
 
 def test_dragging_in_a_slice_keeps_the_hidden_features(lab, tmp_path):
     open_table(lab, tmp_path / "pets.csv")
+    lab.click("It is right as shown")
     lab.click("Open")
     lab.drag((5, 7), (4, 7.5))
     assert lab.points[2] == (4, 7.5, 4, 1)
@@ -54,6 +57,7 @@ def test_an_unusable_file_gets_a_message_and_changes_nothing(lab, tmp_path, text
 def test_a_new_table_does_not_inherit_the_last_datas_rate_or_order(lab, tmp_path):
     lab.preset("Double moon, d = −4")
     open_table(lab, tmp_path / "pets.csv")
+    lab.click("It is right as shown")
     lab.click("Open")
     settings = lab.bench.board.settings
     assert (settings.eta, settings.eta_final, settings.order) == (1, None, "cyclic")
@@ -117,3 +121,59 @@ def test_unlike_scales_fill_the_canvas_and_can_still_be_edited(lab, tmp_path):
     assert lab.pixel(25, 0).x() == pytest.approx(lab.pixel(60, 0).x(), abs=1)
     lab.keys("F5")
     assert "+1: “yes”" in lab.words
+
+
+def test_columns_and_standardise_can_be_changed_after_the_file_is_gone(lab, tmp_path):
+    open_table(lab, tmp_path / "pets.csv", "a,b,c,kind\n1,5,0,cat\n3,9,1,dog\n")
+    lab.click("Open")
+    (tmp_path / "pets.csv").unlink()
+    lab.click("Columns…")
+    dialog = lab.find(ImportDialog)
+    dialog.features.item(1).setCheckState(Qt.CheckState.Unchecked)
+    lab.click(dialog.standardise)
+    assert "Columns not used: b." in lab.words
+    lab.click("Apply")
+    assert lab.points == [(-1, -1, -1), (1, 1, 1)]
+    lab.click("Columns…")
+    dialog = lab.find(ImportDialog)
+    dialog.features.item(1).setCheckState(Qt.CheckState.Checked)
+    lab.click(dialog.standardise)
+    lab.click("Apply")
+    assert lab.points == [(1, 5, 0, -1), (3, 9, 1, 1)]
+    lab.keys("Ctrl+Z")
+    assert lab.bench.board.dataset.feature_names == ("z(a)", "z(c)")
+
+
+def test_edited_points_can_be_standardised_and_keep_their_class_names(lab, tmp_path):
+    open_table(lab, tmp_path / "pets.csv", "a,b,kind\n1,5,cat\n3,9,dog\n2,7,dog\n")
+    lab.click("Open")
+    lab.click_at(2, 7)
+    lab.keys("Del")
+    lab.click("Columns…")
+    lab.click(lab.find(ImportDialog).standardise)
+    lab.click("Apply")
+    assert lab.points == [(-1, -1, -1), (1, 1, 1)]
+    assert lab.bench.board.dataset.class_names == ("dog", "cat")
+
+
+def test_a_doubtful_guess_must_be_confirmed_or_changed(lab, tmp_path):
+    dialog = open_table(lab, tmp_path / "pets.csv")
+    assert "eel" in dialog.question.text()
+    assert not dialog.open_button.isEnabled()
+    lab.click(dialog.confirm)
+    lab.click("Open")
+    assert len(lab.points) == 4
+
+
+def test_a_pasted_third_is_exact_and_survives_export(lab, tmp_path):
+    QApplication.clipboard().setText("0\t0\t+1\n1/3\t1\t-1\n-1\t-3\t+1\n1\t3\t+1\n-5/3\t-5\t-1\n")
+    lab.keys("Ctrl+V")
+    lab.click("Open")
+    pasted = lab.bench.board.dataset
+    lab.command("The points as CSV…")
+    lab.answer_file_dialog(tmp_path / "points.csv")
+    lab.window.dialogs.open(tmp_path / "points.csv")
+    lab.settle()
+    lab.click("Open")
+    assert lab.bench.board.dataset is not pasted
+    assert lab.bench.board.dataset.fractions == {(1, 0): Fraction(1, 3), (4, 0): Fraction(-5, 3)}

@@ -39,6 +39,10 @@ STALLS = {
     "save": "saving and opening a million points",
     "ties": "a long tie-heavy run",
     "wide": "a run on 10,000 × 784 features",
+    "epochs": "100,000 moon epochs",
+    "listed": "a listed order of 300,000 points",
+    "words": "notes, names and scenes of 500,000 letters",
+    "dual": "the Dual tab at 2,000 features",
     "compile": "the first compile",
 }
 

@@ -18,7 +18,7 @@ from ..plot.rich_text import paint_fitted
 from ..plot.train_figure import train_figure
 from ..text.arithmetic import Working, weights_text
 from ..text.card import outcome, rule_text
-from ..text.markup import maths, number, paragraph, title, vector
+from ..text.markup import maths, number, paragraph, shortened, title, vector
 from ..theme import Style
 from .sheets import Page
 
@@ -35,7 +35,7 @@ class WorksheetReason(Reason):
 
 def _task(board: Board, trace: Trace, is_key: bool) -> str:
     notation, dataset = Notation(trace.settings), board.dataset
-    html = title(tr("Answer key") if is_key else tr("Worksheet"), escape(wording(board.title)))
+    html = title(tr("Answer key") if is_key else tr("Worksheet"), escape(shortened(wording(board.title))))
     for y in (1, -1):
         points = [
             f"{notation.point(i)} = {vector(trace.samples.row(i))}"

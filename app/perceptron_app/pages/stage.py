@@ -30,7 +30,7 @@ class _Cast(NamedTuple):
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
     view, surface = bench.board.view, Canvas(bench)
-    canvas = box(column(DataStrip(bench, offers_axes=False), (surface, 1), gap=0), "")
+    canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
     plots: list[QWidget] = [
         canvas,

@@ -9,6 +9,7 @@ from ..controls.chooser import Tabs
 from ..controls.panel import Panel
 from ..i18n import tr
 from ..state.workbench import Workbench
+from ..table_dialogs import change_columns
 from ..views.canvas import Canvas
 from ..views.data_strip import DataStrip
 from ..views.explore_bar import ExploreBar
@@ -28,7 +29,7 @@ class TrainPage(Panel):
         left = box(
             column(
                 Tools(bench, PresetButton(bench)),
-                DataStrip(bench),
+                DataStrip(bench, lambda: change_columns(bench, self.window())),
                 (row((canvas, 1), (self.space, 1)), 1),
                 ExploreBar(bench),
             ),

@@ -107,7 +107,7 @@ class MoonBench:
         return min(self.lab.shown_epoch, self.last_epoch)
 
     def show_epoch(self, epoch: int) -> None:
-        self.look(epoch=None if epoch >= self.lab.epochs else max(0, epoch))
+        self.look(epoch=None if epoch >= self.last_epoch else max(0, epoch))
 
     def compare(self, wanted: bool) -> None:
         """The second set-up starts as the first at another of the book's distances."""

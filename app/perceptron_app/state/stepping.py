@@ -28,8 +28,8 @@ class Scale(NamedTuple):
 
 def epoch_scale(bench: "Workbench", page: Page | None = None) -> Scale:
     if (page or bench.document.page) is Page.MOONS:
-        lab = bench.moons.lab
-        return Scale(lab.shown_epoch, 0, lab.epochs, bench.moons.show_epoch)
+        moons = bench.moons
+        return Scale(moons.shown_epoch, 0, moons.last_epoch, moons.show_epoch)
     return Scale(bench.bayes.lab.epoch, 0, EPOCHS, lambda epoch: bench.bayes.look(epoch=epoch))
 
 

@@ -11,16 +11,15 @@ from perceptron_engine.dataset import Dataset
 from perceptron_engine.document import Board
 from perceptron_engine.progress import Progress
 from perceptron_engine.reasons import Refusal
+from perceptron_engine.settings import Lift, Order, Settings
 from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 
-from ..i18n import later, tr
+from ..i18n import later, tr, wording
 from ..worker import Job
 from .derived import Derived
 from .editing import fitted_board, for_other_points
+from .table_source import Origin, Source, origin_of, points_source, remember_origin
 from .workbench import Workbench
-
-Reader = Callable[[ReadOptions, Progress], Table]
-
 
 _HOPELESS = {
     *(
@@ -51,33 +50,38 @@ class Outcome(NamedTuple):
     skipped: tuple[int, ...]
 
 
-def _guess(table: Table, label: int | None) -> Guess:
-    try:
-        choice = suggest(table, label)
-    except Refusal:  # Selecting will give the reason, while the user can still choose otherwise.
-        label = len(table.columns) - 1 if label is None else label
-        numeric = tuple(i for i, column in enumerate(table.columns) if column.measured and i != label)
-        choice = Choice(numeric, label, (), ())
+def _with_classes(table: Table, choice: Choice) -> Guess:
     classes: dict[str, int] = {}
-    with suppress(Refusal):
+    with suppress(Refusal):  # Selecting will give the reason, while the user can still choose otherwise.
         classes = table.classes(choice.label)
     return Guess(table, choice, classes)
 
 
+def _guess(table: Table, label: int | None = None) -> Guess:
+    try:
+        choice = suggest(table, label)
+    except Refusal:
+        label = len(table.columns) - 1 if label is None else label
+        numeric = tuple(i for i, column in enumerate(table.columns) if column.measured and i != label)
+        choice = Choice(numeric, label, (), ())
+    return _with_classes(table, choice)
+
+
 class TableImport(QObject):
+    """Opens a table as new work."""
+
     changed = Signal()
     first_read = Signal()
 
-    def __init__(
-        self, bench: Workbench, name: str, read: Reader, list_sheets: Callable[[], tuple[str, ...]]
-    ) -> None:
+    def __init__(self, bench: Workbench, source: Source) -> None:
         super().__init__(bench)
-        self._bench, self._read, self.name = bench, read, name
-        self._list_sheets = list_sheets
+        self._bench, self.source = bench, source
         self.sheets: tuple[str, ...] = ()
         self.options = ReadOptions()
         self.choice: Choice | None = None
         self.axes = (0, 1)
+        self._answered: set[str] = set()
+        """The fields of the questions that the user has answered, by confirming or by changing them."""
         self.guess: Derived[Guess] = Derived(bench.worker, "table", later("Reading the table"))
         self.outcome: Derived[Outcome] = Derived(bench.worker, "selection", later("Reading the table"))
         self.guess.changed.connect(self._take_guess)
@@ -85,11 +89,16 @@ class TableImport(QObject):
         for derived in (self.guess, self.outcome):
             derived.setParent(self)
             derived.failed.connect(bench.failed)
-        self.read_with()
 
     @property
     def problem(self) -> Exception | None:
         return self.guess.problem or self.outcome.problem
+
+    @property
+    def question(self) -> Refusal | None:
+        """The first doubt about the guess that the user has not settled."""
+        questions = self.choice.questions if self.choice else ()
+        return next((question for question in questions if question.field not in self._answered), None)
 
     @property
     def can_be_mended(self) -> bool:
@@ -97,21 +106,31 @@ class TableImport(QObject):
         reason = self.problem.reason if isinstance(self.problem, Refusal) else None
         return isinstance(reason, TableReason) and (reason not in _HOPELESS or len(self.sheets) > 1)
 
+    @property
+    def can_be_reread(self) -> bool:
+        return True
+
+    def start(self) -> None:
+        self.read_with()
+
     def read_with(self, **changes: Any) -> None:
         options = self.options = replace(self.options, **changes)
+        self._answered = set()
 
         def work(job: Job) -> Guess:
-            self.sheets = self.sheets or self._list_sheets()
-            return _guess(self._read(options, job.report), None)
+            self.sheets = self.sheets or self.source.list_sheets()
+            return _guess(self.source.read(options, job.report))
 
         self._ask_guess(work)
 
     def choose_label(self, column: int) -> None:
         if guess := self.guess.value:
+            self._answered = (self._answered - {"features", "positive"}) | {"label"}
             self._ask_guess(lambda job: _guess(guess.table, column))
 
     def choose(self, **changes: Any) -> None:
         if self.choice:
+            self._answered |= set(changes)
             self.choice = replace(self.choice, **changes)
             if max(self.axes) >= max(2, len(self.choice.features)) or len(self.choice.features) == 1:
                 self.axes = (0, 1)
@@ -121,18 +140,43 @@ class TableImport(QObject):
         self.axes = axes
         self._select()
 
+    def confirm(self) -> None:
+        """Answer the open question with the choice as it stands."""
+        if question := self.question:
+            self._answered.add(question.field)
+            self.changed.emit()
+
     def finish(self) -> None:
-        if outcome := self.outcome.current:
-            bench, skipped = self._bench, outcome.skipped
-            bench.lesson.stop()
-            bench.start_afresh(
-                outcome.board, then=lambda: bench.told.emit(skipped_rows(skipped)) if skipped else None
-            )
+        outcome, guess = self.outcome.current, self.guess.current
+        if outcome and guess and self.choice:
+            settled = replace(self.choice, questions=())
+            remember_origin(outcome.board.dataset, Origin(self.source, self.options, guess.table, settled))
+            self._deliver(outcome)
 
     def close(self) -> None:
         self.guess.forget()
         self.outcome.forget()
         self.deleteLater()
+
+    def _deliver(self, outcome: Outcome) -> None:
+        bench = self._bench
+
+        def report() -> None:
+            if outcome.skipped:
+                bench.told.emit(skipped_rows(outcome.skipped))
+
+        bench.lesson.stop()
+        bench.start_afresh(outcome.board, then=report)
+
+    def _settings(self) -> Settings:
+        return for_other_points(self._bench.board.settings)
+
+    def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
+        """Standardised axes go on saying so, long after the dialog has closed."""
+        if not choice.standardise:
+            return dataset
+        names = dataset.feature_names or [str(index + 1) for index in choice.features]
+        return dataset.renamed(tuple(f"z({name})" for name in names), dataset.class_names)
 
     def _ask_guess(self, work: Callable[[Job], Guess]) -> None:
         self.outcome.forget()
@@ -149,26 +193,59 @@ class TableImport(QObject):
             self.first_read.emit()
 
     def _select(self) -> None:
-        guess, choice, axes = self.guess.current, self.choice, self.axes
-        settings = for_other_points(self._bench.board.settings)
-        if guess and choice:
+        guess, choice, axes, settings = self.guess.current, self.choice, self.axes, self._settings()
+        if guess is None or choice is None:
+            return
+        # A file's name may hold bytes that are no text, and could then not be saved.
+        title = {"en": self.source.name.encode(errors="replace").decode()}
 
-            def work(job: Job) -> Outcome:
-                selection = select(guess.table, choice)
-                dataset = selection.dataset
-                if choice.standardise:  # The axes go on saying so, long after the dialog has closed.
-                    names = dataset.feature_names or [str(index + 1) for index in choice.features]
-                    dataset = Dataset(
-                        dataset.points,
-                        dataset.labels,
-                        tuple(f"z({name})" for name in names),
-                        dataset.class_names,
-                    )
-                board = fitted_board(dataset, settings, {"en": self.name}, axes, may_stretch=True)
-                return Outcome(board, selection.skipped)
+        def work(job: Job) -> Outcome:
+            selection = select(guess.table, choice)
+            dataset = self._named(selection.dataset, choice)
+            return Outcome(fitted_board(dataset, settings, title, axes, may_stretch=True), selection.skipped)
 
-            self.outcome.request((guess.table, choice, axes), work)
-            self.changed.emit()
+        self.outcome.request((guess.table, choice, axes), work)
+        self.changed.emit()
+
+
+class ColumnChange(TableImport):
+    """Chooses again for the present points: from their table if it is at hand, else among themselves."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._board = bench.board
+        self._origin = origin_of(self._board.dataset)
+        own = points_source(self._board.dataset, wording(self._board.title) or tr("Points"))
+        super().__init__(bench, self._origin.source if self._origin else own)
+
+    @property
+    def can_be_reread(self) -> bool:
+        return False
+
+    def start(self) -> None:
+        self._ask_guess(lambda job: self._present_choice(job.report))
+
+    def _present_choice(self, progress: Progress) -> Guess:
+        if self._origin:
+            return _with_classes(self._origin.table, self._origin.choice)
+        features = self._board.dataset.features
+        choice = Choice(tuple(range(features)), features, ("1",), ("-1",))
+        return _with_classes(self.source.read(self.options, progress), choice)
+
+    def _settings(self) -> Settings:
+        """The same rule, less what names particular features or points."""
+        settings = self._board.settings
+        order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
+        return settings.but(w0=(), lift=Lift.NONE, order=order, listed=())
+
+    def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
+        if dataset.class_names == ("1", "-1"):
+            dataset = dataset.renamed(dataset.feature_names, self._board.dataset.class_names)
+        elif dataset.class_names == ("-1", "1") and any(self._board.dataset.class_names):
+            dataset = dataset.renamed(dataset.feature_names, self._board.dataset.class_names[::-1])
+        return super()._named(dataset, choice)
+
+    def _deliver(self, outcome: Outcome) -> None:
+        self._bench.load_board(outcome.board.but(title=self._board.title))
 
 
 def skipped_rows(skipped: tuple[int, ...]) -> str:

@@ -1,10 +1,11 @@
 """Above the canvas, where the data calls for it: what the classes mean, and the two axes."""
 
+from collections.abc import Callable
 from functools import partial
 
 from perceptron_engine.notation import Notation
 
-from ..controls.basic import label, row
+from ..controls.basic import button, label, row
 from ..controls.chooser import Chooser
 from ..controls.panel import Panel
 from ..controls.text_view import FittedText
@@ -12,17 +13,21 @@ from ..i18n import tr
 from ..state import editing
 from ..state.workbench import Workbench
 from ..text.caption import class_key
+from ..text.markup import shortened
 
 
 class DataStrip(Panel):
-    def __init__(self, bench: Workbench, offers_axes: bool = True) -> None:
+    def __init__(self, bench: Workbench, change_columns: Callable[[], None] | None = None) -> None:
+        """Without `change_columns` it only shows, as on the stage."""
         super().__init__(bench)
-        self._offers_axes = offers_axes
+        self._offers_choices = change_columns is not None
+        tip = tr("Choose other columns or classes, or standardise")
+        self.columns = button(tr("Columns…"), change_columns, tip)
         self.classes = FittedText(self.look, tr("Classes"))
         names = (tr("Across"), tr("Up"))
         self.axes = [Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(names)]
         self._axis_parts = [label(names[0], "quiet"), self.axes[0], label(names[1], "quiet"), self.axes[1]]
-        self.setLayout(row((self.classes, 1), *self._axis_parts))
+        self.setLayout(row((self.classes, 1), *self._axis_parts, self.columns))
         self._shown: object = None
         self.setFixedHeight(self.look.px(32))
 
@@ -48,9 +53,11 @@ class DataStrip(Panel):
         self.classes.show_html(legend)
         names = dataset.feature_names or [notation.coordinate(j) for j in range(dataset.features)]
         for chooser, axis in zip(self.axes, board.view.axes, strict=True):
-            chooser.set_options(dict(enumerate(names)))
+            chooser.set_options({j: shortened(name, 60) for j, name in enumerate(names)})
             chooser.show_value(axis)
-        has_choice = self._offers_axes and dataset.features > 2
+        has_choice = self._offers_choices and dataset.features > 2
         for part in self._axis_parts:
             part.setVisible(has_choice)
-        self.setVisible(bool(legend) or has_choice)
+        is_a_table = has_choice or bool(dataset.feature_names) or any(dataset.class_names)
+        self.columns.setVisible(self._offers_choices and is_a_table)
+        self.setVisible(bool(legend) or (self._offers_choices and is_a_table))

@@ -16,6 +16,7 @@ from ..controls.panel import Panel
 from ..i18n import explain, tr
 from ..state import editing
 from ..state.workbench import Workbench
+from ..text.markup import shortened
 
 
 class PointReason(Reason):
@@ -65,7 +66,7 @@ class PointsModel(QAbstractTableModel):
         if section in (0, self.dataset.features + 1):
             return self.notation.symbols.label if section else tr("point")
         names = self.dataset.feature_names
-        return names[section - 1] if names else self.notation.coordinate(section - 1)
+        return shortened(names[section - 1], 60) if names else self.notation.coordinate(section - 1)
 
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         point, feature = index.row(), index.column() - 1

@@ -29,6 +29,7 @@ from ..plot.layers.points import marker_radius, markers
 from ..plot.rich_text import paint_fitted
 from ..state.presets import preset
 from ..state.workbench import Workbench
+from ..text.markup import shortened
 from ..theme import Style
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -94,7 +95,7 @@ class PresetButton(Panel):
         self.setLayout(row(self.button))
 
     def refresh(self) -> None:
-        title = wording(self.bench.board.title)
+        title = shortened(wording(self.bench.board.title))
         in_full = [tr("Presets: {title}", title=title)] if self.bench.board.note else []
         self.button.set_caption(*in_full, title or tr("Presets"))
 

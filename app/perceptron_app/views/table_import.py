@@ -6,10 +6,10 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from perceptron_engine.plane import Plane
-from perceptron_engine.tables import Table
+from perceptron_engine.tables import Choice, Table
 
 from .. import theme
-from ..controls.basic import button, column, label, row
+from ..controls.basic import box, button, column, label, row
 from ..controls.check_list import CheckList
 from ..controls.chooser import Chooser
 from ..controls.dialogs import Dialog
@@ -21,13 +21,29 @@ from ..plot.train_figure import train_figure
 from ..state.editing import with_axis
 from ..state.table_import import TableImport, skipped_rows
 
-_COLUMNS_SHOWN = 30
+_COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
+
+
+def _column_names(table: Table) -> list[str]:
+    if table.has_header:
+        return [column.name for column in table.columns]
+    return [tr("Column {number}", number=column.name) for column in table.columns]
+
+
+def _unused_columns(table: Table, choice: Choice) -> str:
+    used = {*choice.features, choice.label}
+    names = [name[:30] for index, name in enumerate(_column_names(table)) if index not in used]
+    if not names:
+        return ""
+    if len(names) > _COLUMNS_NAMED:
+        names = [*names[:_COLUMNS_NAMED], "…"]
+    return " " + tr("Columns not used: {names}.", names=", ".join(names))
 
 
 class ImportDialog(Dialog):
     def __init__(self, source: TableImport, activity: QWidget, parent: QWidget) -> None:
-        super().__init__(tr("Open {name}", name=source.name), parent)
+        super().__init__(source.source.name, parent)
         self.source, style = source, theme.current()
         separators = {",": tr("comma"), ";": tr("semicolon"), "\t": tr("tab"), " ": tr("spaces"), "|": "|"}
         self.sheet = Chooser(
@@ -37,6 +53,8 @@ class ImportDialog(Dialog):
             tr("Encoding"), {name: name for name in _ENCODINGS}, lambda name: source.read_with(encoding=name)
         )
         self.separator = Chooser(tr("Separator"), separators, lambda mark: source.read_with(separator=mark))
+        marks = {".": "1.5", ",": "1,5"}
+        self.decimal = Chooser(tr("Decimal mark"), marks, lambda mark: source.read_with(decimal=mark))
         self.rows = QStandardItemModel(self)
         cells = self._cells = table_view(self.rows, style, tr("The first rows"))
         cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
@@ -56,8 +74,13 @@ class ImportDialog(Dialog):
         ]
         self.plot = FigureView(style.scaled(0.85), tr("Preview"))
         self.summary, self.message = label(wrap=True), label(kind="problem", wrap=True)
-        self.open_button = button(tr("Open"), self.accept, kind="primary")
+        self.open_button = button(
+            tr("Open") if source.can_be_reread else tr("Apply"), self.accept, kind="primary"
+        )
         self.open_button.setDefault(True)
+        self.question = label(wrap=True)
+        self.confirm = button(tr("It is right as shown"), source.confirm)
+        self._asking = box(row((self.question, 1), self.confirm, margin=8), "notice")
 
         def titled(widget: QWidget) -> tuple[QWidget, QWidget]:
             return label(widget.accessibleName(), "quiet"), widget
@@ -68,23 +91,30 @@ class ImportDialog(Dialog):
         )
         picture = column(row(*titled(self.axes[0]), *titled(self.axes[1]), None), (self.plot, 1))
         buttons = row((activity, 1), button(tr("Cancel"), self.reject), self.open_button)
-        is_pasted = bool(source.guess.value and not source.guess.value.table.encoding)
-        reading = (
-            [self.sheet]
-            if source.sheets
-            else [self.separator]
-            if is_pasted
-            else [self.encoding, self.separator]
-        )
-        if source.guess.value and not source.guess.value.table.separator and not source.sheets:
-            reading = [self.encoding]  # ARFF has a separator of its own.
-        how = row(*(part for chooser in reading for part in titled(chooser)), None)
+        how = row(*(part for chooser in self._reading_choosers() for part in titled(chooser)), None)
         body = row((column((choices, 1), self.standardise), 1), (picture, 1), gap=14)
-        self.lay_out(column(how, cells, (body, 1), self.summary, self.message, buttons, margin=12), 940, 660)
+        self.lay_out(
+            column(how, cells, (body, 1), self.summary, self._asking, self.message, buttons, margin=12),
+            940,
+            660,
+        )
         source.changed.connect(self._refresh)
         self.accepted.connect(source.finish)
         self._refresh()
         self.setFocus()
+
+    def _reading_choosers(self) -> list[Chooser]:
+        """Those that apply to this kind of source."""
+        source, guess = self.source, self.source.guess.value
+        if not source.can_be_reread:
+            return []
+        if source.sheets:
+            return [self.sheet, self.decimal]
+        if guess and not guess.table.encoding:  # Pasted text.
+            return [self.separator, self.decimal]
+        if guess and not guess.table.separator:  # ARFF and LIBSVM have their own.
+            return [self.encoding]
+        return [self.encoding, self.separator, self.decimal]
 
     def _choose_classes(self, side: int, *_: object) -> None:
         """A class ticked on one side leaves the other."""
@@ -118,9 +148,7 @@ class ImportDialog(Dialog):
             chooser.setEnabled(choice is not None and len(choice.features) > 1)
         if guess and choice:
             table = guess.table
-            names = [
-                c.name if table.has_header else tr("Column {number}", number=c.name) for c in table.columns
-            ]
+            names = _column_names(table)
             numeric = [i for i, c in enumerate(table.columns) if c.numeric and i != choice.label]
             self.features.fill({index: names[index] for index in numeric}, choice.features)
             self.label.set_options(dict(enumerate(names)))
@@ -136,21 +164,28 @@ class ImportDialog(Dialog):
         self.sheet.show_value(guess.table.sheet if guess else source.options.sheet, tr("Sheet"))
         self.encoding.show_value(source.options.encoding, guess.table.encoding if guess else tr("detect"))
         self.separator.show_value(guess.table.separator if guess else source.options.separator, tr("detect"))
+        self.decimal.show_value(source.options.decimal, tr("detect"))
         summary, figure = "", Figure((0, 0, 1, 1))
         if outcome:
             dataset = outcome.board.dataset
             summary = tr(
                 "Points: {points:,}. Features: {features:,}.", points=len(dataset), features=dataset.features
             )
-            summary += f" {skipped_rows(outcome.skipped)}" * bool(outcome.skipped)
+            if outcome.skipped:
+                summary += " " + skipped_rows(outcome.skipped)
             chosen = (*choice.positive, *choice.negative) if choice else ()
             if unused := sum(
                 count for name, count in (guess.classes if guess else {}).items() if name not in chosen
             ):
                 summary += " " + tr("Rows of other classes, not used: {count:,}.", count=unused)
+            summary += _unused_columns(guess.table, choice) if guess and choice else ""
             figure = train_figure(outcome.board, Plane(dataset, outcome.board.view.axes), None)
         self.plot.show_figure(figure)
         self.summary.setText(summary)
         self.message.setText(explain(source.problem) if source.problem else "")
         self.message.setVisible(source.problem is not None)
-        self.open_button.setEnabled(source.outcome.current is not None)
+        question = source.question
+        self.question.setText(explain(question) if question else "")
+        self._asking.setVisible(question is not None)
+        self.confirm.setEnabled(source.outcome.current is not None)
+        self.open_button.setEnabled(source.outcome.current is not None and question is None)
