@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -15,7 +15,10 @@ from .cells import decimal_marks, is_number, shared_unit, tidy, word_key
 from .columns import ColumnBuilder
 from .layout import filled_width, find_layout, is_blank, is_comment
 from .reasons import TableReason
-from .table import Row, Table
+from .table import Column, Row, Table
+
+Chunk = dict[int, list[str]]
+"""Rows by line number."""
 
 _PREVIEW_ROWS = 30
 _SAMPLE_ROWS = range(40, 500)
@@ -34,28 +37,24 @@ def build_table(
     separator: str,
     decimal: str | None,
     progress: Progress,
-    quoted_starts: bool = False,
+    quoted: bool = False,
 ) -> Table:
     """The source reports its own progress as `rows` is drawn on; `progress` covers the work after that."""
     sample = _take_sample(rows, name)
-    header, width, first_line, may_have_row_names = find_layout(sample, name, separator, quoted_starts)
+    header, width, first_line = find_layout(sample, name, separator, quoted)
     sample = [(line, cells) for line, cells in sample if line >= first_line and not is_comment(cells)]
     columns = [[cells[index] for _, cells in sample if index < len(cells)] for index in range(width)]
     # The numbers that a workbook stores say nothing about those typed as text.
     marks = [decimal_marks(cells) if separator else set() for cells in columns]
     table_marks = set().union(*marks)
     builders = []
-    for heading, cells, own_marks in zip(header or [None] * width, columns, marks, strict=True):
-        mark, doubtful = (decimal, "") if decimal else _decimal_mark(own_marks, table_marks)
-        builders.append(ColumnBuilder(heading, mark, doubtful, shared_unit(cells)))
+    for index, cells in enumerate(columns):
+        mark, doubtful = (decimal, "") if decimal else _decimal_mark(marks[index], table_marks)
+        builders.append(ColumnBuilder(header[index] if header else None, mark, doubtful, shared_unit(cells)))
     rows = chain(sample, rows)
     if not separator:  # Cells in a grid cannot slip, so whatever stands beside the table is a note.
         rows = ((line, cells[:width]) for line, cells in rows)
-    table = fill_table(rows, builders, name, progress, pad=separator != " ", header=header)
-    if may_have_row_names:
-        question = Refusal(TableReason.MAYBE_ROW_NUMBERS, "features", name=name, column="1")
-        table = replace(table, questions=(question,))
-    return replace(table, separator=separator)
+    return replace(fill_table(rows, builders, name, progress, pad=separator != " "), separator=separator)
 
 
 def _decimal_mark(own: set[str], in_table: set[str]) -> tuple[str, str]:
@@ -68,26 +67,21 @@ def _decimal_mark(own: set[str], in_table: set[str]) -> tuple[str, str]:
 
 
 def fill_table(
-    rows: Iterator[Row],
-    builders: list[ColumnBuilder],
-    name: str,
-    progress: Progress,
-    pad: bool = True,
-    header: Sequence[str] = (),
+    rows: Iterator[Row], builders: list[ColumnBuilder], name: str, progress: Progress, pad: bool
 ) -> Table:
     """`pad` says that a short row only lacks its last cells."""
     lines, width = array("q"), len(builders)
-    preview: list[Row] = []
-    uneven: list[tuple[int, int]] = []
-    while chunk := list(islice(rows, max(_CHUNK_CELLS // width, 24))):
-        preview += chunk[: _PREVIEW_ROWS - len(preview)]
-        if not (chunk := _evened(chunk, width, pad, list(header), uneven)):
-            continue
-        chunk_lines, chunk_cells = zip(*chunk, strict=True)
-        lines.extend(chunk_lines)
+    header = [builder.heading or "" for builder in builders]
+    preview, uneven = list[Row](), list[tuple[int, int]]()
+    while chunk := dict(islice(rows, max(_CHUNK_CELLS // width, 24))):
+        preview += islice(chunk.items(), _PREVIEW_ROWS - len(preview))
+        if not _are_ordinary(list(chunk.values()), header):
+            chunk = _evened(chunk, header, pad, uneven)
+        chunk_lines, cells = list(chunk), list(chain.from_iterable(chunk.values()))
+        lines.fromlist(chunk_lines)
         require_table_size(name, len(lines), width)
-        for builder, cells in zip(builders, zip(*chunk_cells, strict=True), strict=True):
-            builder.extend(cells, chunk_lines)
+        for index, builder in enumerate(builders):
+            builder.extend(cells[index::width], chunk_lines)
     if len(uneven) > max(1, len(lines) / 5):  # Then the other rows are probably split wrongly too.
         raise Refusal(TableReason.UNEVEN, name=name, line=uneven[0][0], found=uneven[0][1], expected=width)
 
@@ -96,7 +90,7 @@ def fill_table(
         points |= builder.numbered_rows()
     if not points.any():
         raise Refusal(TableReason.NO_ROWS, name=name)
-    kept = {}
+    kept: dict[int, Column] = {}
     for index, builder in enumerate(builders):
         column = builder.finish(len(kept) + 1, points)
         if column.heading or column.filled.any():
@@ -110,9 +104,8 @@ def fill_table(
 def require_table_size(name: str, rows: int, width: int) -> None:
     features = width - _OTHER_COLUMNS
     if rows > MAX_POINTS or features > MAX_FEATURES or rows * features > MAX_VALUES:
-        raise Refusal(
-            TableReason.TOO_MANY, name=name, points=MAX_POINTS, features=MAX_FEATURES, values=MAX_VALUES
-        )
+        limits = {"points": MAX_POINTS, "features": MAX_FEATURES, "values": MAX_VALUES}
+        raise Refusal(TableReason.TOO_MANY, "", name=name, **limits)
 
 
 def _take_sample(source: Iterator[Row], name: str) -> list[Row]:
@@ -132,27 +125,25 @@ def _take_sample(source: Iterator[Row], name: str) -> list[Row]:
     return sample
 
 
-def _evened(
-    chunk: list[Row], width: int, pad: bool, header: list[str], uneven: list[tuple[int, int]]
-) -> list[Row]:
-    """Rows of the table's width. One that is no point comes out empty, to be reported as left out.
+def _are_ordinary(rows: list[list[str]], header: list[str]) -> bool:
+    """A quick test that spares most chunks from `_evened`."""
+    if set(map(len, rows)) != {len(header)}:
+        return False
+    starts = [cells[0] for cells in rows]
+    return header[0] not in starts and not _UNUSUAL_START.search("\0" + "\0".join(starts))
 
-    The line and width of each row whose cells cannot be placed are added to `uneven`.
-    """
-    _, rows = zip(*chunk, strict=True)
-    if set(map(len, rows)) == {width} and header not in rows:
-        starts = "\0" + "\0".join([cells[0] for cells in rows])
-        if not _UNUSUAL_START.search(starts):
-            return chunk
-    evened = []
-    for line, cells in chunk:
+
+def _evened(chunk: Chunk, header: list[str], pad: bool, uneven: list[tuple[int, int]]) -> Chunk:
+    """A row that is no point comes out empty. `uneven` gains the line and width of each misshapen one."""
+    evened, width = {}, len(header)
+    for line, cells in chunk.items():
         if is_blank(cells) or is_comment(cells):
             continue
         found = filled_width(cells)
-        misplaced = found > width or (found < width and not pad)
-        if misplaced and (found > width or any(map(is_number, cells))):
+        if found > width or (found < width and not pad and any(map(is_number, cells))):
             uneven.append((line, found))
-        if misplaced or cells == header or word_key(cells[0]).rstrip(":") in _TOTALS:
             cells = []
-        evened.append((line, cells[:width] + [""] * (width - len(cells))))
+        elif cells == header or word_key(cells[0]).rstrip(":") in _TOTALS:
+            cells = []
+        evened[line] = cells[:width] + [""] * (width - len(cells))
     return evened

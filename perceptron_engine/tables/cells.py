@@ -102,7 +102,7 @@ def ambiguous_digits(cell: str) -> str:
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks of those numbers that can be read in only one way."""
-    marks = set()
+    marks: set[str] = set()
     for cell in set(cells):
         parts = _parts((measure_in(cell) or [cell])[0])
         digits = parts["digits"] if parts else ""

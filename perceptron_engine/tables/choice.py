@@ -26,26 +26,20 @@ class Choice:
 
 def checked(table: Table, choice: Choice) -> Choice:
     """The same choice with its classes spelt as the table spells them, or a refusal."""
-    name = table.name
     if not choice.features:
-        raise Refusal(TableReason.NO_FEATURES, "features", name=name, column=table.columns[choice.label].name)
-    used = {choice.label}
-    for index in choice.features:
-        column = table.columns[index]
-        if index in used:
-            raise Refusal(TableReason.COLUMN_TWICE, "features", name=name, column=column.name)
-        if not column.numeric:
-            raise Refusal(TableReason.NOT_NUMERIC, "features", name=name, column=column.name)
-        used.add(index)
-    classes = two_or_more_classes(table, choice.label)
-    plus = named_classes(table, choice.label, classes, choice.positive, "positive")
-    minus = named_classes(table, choice.label, classes, choice.negative, "negative")
+        raise table.refusal(TableReason.NO_FEATURES, "features", choice.label)
+    for place, index in enumerate(choice.features):
+        if index == choice.label or choice.features.index(index) < place:
+            raise table.refusal(TableReason.COLUMN_TWICE, "features", index)
+        if not table.columns[index].numeric:
+            raise table.refusal(TableReason.NOT_NUMERIC, "features", index)
+    plus = named_classes(table, choice.label, choice.positive, "positive")
+    minus = named_classes(table, choice.label, choice.negative, "negative")
     if not plus or not minus:
-        raise Refusal(
-            TableReason.ONE_SIDE, "negative" if plus else "positive", name=name, classes=listed(classes)
-        )
+        option, classes = "negative" if plus else "positive", listed(table.classes(choice.label))
+        raise Refusal(TableReason.ONE_SIDE, option, name=table.name, classes=classes)
     if both := [label for label in plus if label in minus]:
-        raise Refusal(TableReason.BOTH_SIDES, "negative", name=name, label=both[0])
+        raise Refusal(TableReason.BOTH_SIDES, "negative", name=table.name, label=both[0])
     return replace(choice, positive=plus, negative=minus)
 
 
@@ -65,20 +59,18 @@ def named_column(table: Table, wanted: str, option: str) -> int:
 
 
 def two_or_more_classes(table: Table, label: int) -> list[str]:
-    classes, column = list(table.classes(label)), table.columns[label].name
-    if not classes:
-        raise Refusal(TableReason.EMPTY_LABEL, "label", name=table.name, column=column)
-    if len(classes) == 1:
-        raise Refusal(TableReason.ONE_CLASS, "label", name=table.name, column=column, label=listed(classes))
+    classes = list(table.classes(label))
+    if len(classes) < 2:
+        reason = TableReason.ONE_CLASS if classes else TableReason.EMPTY_LABEL
+        raise table.refusal(reason, "label", label, label=listed(classes))
     return classes
 
 
-def named_classes(
-    table: Table, label: int, classes: list[str], wanted: Sequence[str], option: str
-) -> tuple[str, ...]:
-    spellings = {class_key(name): name for name in classes}
+def named_classes(table: Table, label: int, wanted: Sequence[str], option: str) -> tuple[str, ...]:
+    spellings = {class_key(name): name for name in two_or_more_classes(table, label)}
     for name in wanted:
         if class_key(name) not in spellings:
-            about = {"name": table.name, "column": table.columns[label].name, "classes": listed(classes)}
-            raise Refusal(TableReason.NO_CLASS, option, label=name, **about)
+            raise table.refusal(
+                TableReason.NO_CLASS, option, label, label=name, classes=listed(spellings.values())
+            )
     return tuple(dict.fromkeys(spellings[class_key(name)] for name in wanted))

@@ -3,7 +3,6 @@
 import math
 import re
 from array import array
-from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -25,7 +24,7 @@ class ColumnBuilder:
         self, heading: str | None, mark: str = ".", doubtful: str = "", unit: str = "", nominal: bool = False
     ) -> None:
         """`mark` is the decimal mark. `doubtful` is a mark that is only presumed to group thousands."""
-        self._heading, self._nominal = heading, nominal
+        self.heading, self._nominal = heading, nominal
         self._mark, self._doubtful, self._unit = mark, doubtful, unit
         self._values = array("d")
         self._codes = bytearray()
@@ -36,7 +35,7 @@ class ColumnBuilder:
         self._words: list[str] = []
         self._ambiguous: tuple[int, str] | None = None
 
-    def extend(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+    def extend(self, cells: list[str], lines: list[int]) -> None:
         if self._unit:
             cells = [cell.rstrip().removesuffix(self._unit) for cell in cells]
         try:
@@ -44,22 +43,21 @@ class ColumnBuilder:
         except ValueError:
             self._extend_mixed(cells, lines)
 
-    def _extend_plain(self, cells: Sequence[str]) -> None:
+    def _extend_plain(self, cells: list[str]) -> None:
         """The quick way, which raises ValueError unless `float` reads every cell exactly."""
-        text = "\0".join(cells).lower().replace("−", "-")
-        if text.count("\0") >= len(cells):
-            raise ValueError
+        text = "\0".join(cells).lower()
         if "_" in text or (self._mark == "," and "." in text) or _UNDERFLOW.search(text):
             raise ValueError
-        cells = text.replace(self._mark, ".").split("\0")
+        if self._mark == "," or "−" in text:
+            cells = [cell.replace(self._mark, ".").replace("−", "-") for cell in cells]
         values, digits = list(map(float, cells)), bytes(len(cells))
-        if max(map(len, cells)) > _SAFE_LENGTH:
+        if max(map(len, cells), default=0) > _SAFE_LENGTH:
             digits = _digits_of_all(cells, values)
         self._values.fromlist(values)
         self._codes += bytes(len(cells))
         self._printed_digits += digits
 
-    def _extend_mixed(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+    def _extend_mixed(self, cells: list[str], lines: list[int]) -> None:
         values, codes, digits, fractions = {}, {}, {}, {}
         for cell in dict.fromkeys(cells):
             number = number_in(cell, self._mark)
@@ -68,11 +66,10 @@ class ColumnBuilder:
                 codes[cell] = self._code(cell)
             elif math.isfinite(value := float(number)) and (value or not number):
                 values[cell] = value
-                try:
-                    digits[cell] = _digits_printed(str(number), value)
-                except ValueError:
-                    if Fraction(number) != exact(value):
-                        fractions[cell] = Fraction(number)
+                printed = _digits_printed(str(number), value) if isinstance(number, Decimal) else None
+                digits[cell] = printed or 0
+                if printed is None and Fraction(number) != exact(value):
+                    fractions[cell] = Fraction(number)
                 if self._doubtful and not self._ambiguous and self._doubtful in ambiguous_digits(cell):
                     self._ambiguous = lines[cells.index(cell)], ambiguous_digits(cell)
         if fractions:
@@ -116,16 +113,17 @@ class ColumnBuilder:
         words = sum(counts[code] for key, code in self._code_of.items() if key not in _PLACEHOLDERS)
         numeric = bool(np.isfinite(values).sum() >= max(words, 1))
         values.flags.writeable = codes.flags.writeable = False
+        name, measured = self.heading or str(number), numeric and not self._nominal
         return Column(
-            name=self._heading or str(number),
-            heading=self._heading,
-            numeric=numeric,
-            measured=numeric and not self._nominal,
-            values=values,
-            fractions=self._fractions,
-            words=tuple(self._words),
-            codes=codes,
-            ambiguous=self._ambiguous,
+            name,
+            self.heading,
+            numeric,
+            measured,
+            values,
+            self._fractions,
+            tuple(self._words),
+            codes,
+            self._ambiguous,
         )
 
 
@@ -135,20 +133,21 @@ def _digits_of_all(cells: list[str], values: list[float]) -> bytes:
         return bytes([19]) * len(cells)
     if list(map(repr, values)) == cells:
         return bytes(len(cells))
-    return bytes(map(_digits_printed, cells, values))
+    digits = [count for count in map(_digits_printed, cells, values) if count is not None]
+    if len(digits) < len(cells):
+        raise ValueError
+    return bytes(digits)
 
 
-def _digits_printed(text: str, value: float) -> int:
-    """To how many digits the text prints the float, or 0 for its shortest decimal. ValueError if neither."""
-    if len(text) <= _SAFE_LENGTH and "/" not in text and not 0 < abs(value) < 1e-300:
+def _digits_printed(text: str, value: float) -> int | None:
+    """To how many digits the text prints the float, or 0 for its shortest decimal. None if neither."""
+    if len(text) <= _SAFE_LENGTH and not 0 < abs(value) < 1e-300:
         return 0
     if text == (shortest := repr(value)) or not math.isfinite(value):
         return 0
-    if "/" not in text:
-        written = Decimal(text)
-        if written == Decimal(shortest):
-            return 0
-        digits = len(written.as_tuple().digits)
-        if _SAFE_LENGTH < digits < 256 and value and written == Decimal(f"{value:.{digits - 1}e}"):
-            return digits
-    raise ValueError
+    written = Decimal(text)
+    if written == Decimal(shortest):
+        return 0
+    digits = len(written.as_tuple().digits)
+    rounds_to_it = _SAFE_LENGTH < digits < 256 and written == Decimal(f"{value:.{digits - 1}e}")
+    return digits if rounds_to_it else None

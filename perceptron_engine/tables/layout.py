@@ -1,9 +1,8 @@
 """Where the titles end, which row is the header, and how wide the table is."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from statistics import multimode
 
 from ..reasons import Refusal
 from .cells import SPREADSHEET_ERROR, is_missing, is_number, measure_in, tidy, word_key
@@ -15,14 +14,6 @@ LABEL_NAMES |= {"类别", "标签", "分类", "类"}
 COMMENT_MARKS = ("#", "%", "//")
 _RULE = re.compile(r":?[-=_+]{2,}:?|:-:?|-:|```\w*|")
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
-
-
-class Layout(NamedTuple):
-    header: list[str]
-    """Empty where there is none."""
-    width: int
-    first_line: int
-    may_have_row_names: bool = False
 
 
 def filled_width(cells: Sequence[str]) -> int:
@@ -47,50 +38,48 @@ def _is_value(cell: str) -> bool:
     return is_number(cell) or measure_in(cell) is not None
 
 
-def find_layout(sample: Sequence[Row], name: str, separator: str, quoted_starts: bool) -> Layout:
-    """`quoted_starts` says that every line starts with a quoted cell, as when R writes row names."""
+def find_layout(sample: Sequence[Row], name: str, separator: str, quoted: bool) -> tuple[list[str], int, int]:
+    """The header (empty if none), the width, and the first line below the header or titles.
+
+    `quoted` says that every line starts with a quoted cell, as when R writes row names.
+    """
     spaced = separator == " "  # Then any title has several cells, like a header.
     rows = [(line, [tidy(cell) for cell in cells[: filled_width(cells)]]) for line, cells in sample]
-    data = [row for row in rows if len(row[1]) > 1 and not is_comment(row[1]) and any(map(_is_value, row[1]))]
+    plain = [(line, cells) for line, cells in rows if len(cells) > 1 and not is_comment(cells)]
+    data = [(line, cells) for line, cells in plain if any(map(_is_value, cells))]
     if not data:
         raise Refusal(TableReason.NO_ROWS, name=name)
-    widths = Counter(len(cells) for _, cells in data)
-    width = max(widths, key=lambda found: (widths[found], found))
+    width = max(multimode(len(cells) for _, cells in data))
     full = [row for row in data if len(row[1]) == width]
     numeric = _numeric_columns([cells for _, cells in full])
-    points = (row for row in data if len(row[1]) >= width and not _words_over(row[1], numeric))
-    start, first = next(points, full[0])
+    start, first = next(
+        (row for row in data if len(row[1]) >= width and not _words_over(row[1], numeric)), full[0]
+    )
     body = [cells for line, cells in data if line >= start]
     if _is_header_of_numbers(first, body[1:]):
-        return Layout(first, len(first), start + 1)
+        return first, len(first), start + 1
 
-    above = [(line, cells) for line, cells in rows if line < start and not is_comment(cells)]
-    named = [(line, cells) for line, cells in above if _names_columns(cells, numeric)]
-    fitting = [row for row in named if len(row[1]) == width or (len(row[1]) > width and not spaced)]
-    after = named[-1][0] if named else 0
+    named = [(line, cells) for line, cells in plain if line < start and _names_columns(cells, numeric)]
+    line, header = named[-1] if named else (0, [])
     comments = [
-        (line, _uncommented(cells, width))
-        for line, cells in rows
-        if after < line < start and is_comment(cells)
+        (at, _uncommented(cells, width)) for at, cells in rows if line < at < start and is_comment(cells)
     ]
+    fitting = [row for row in named if len(row[1]) == width or (len(row[1]) > width and not spaced)]
     fitting = fitting or [row for row in comments if len(row[1]) == width and _names_columns(row[1], numeric)]
     if fitting:
         line, header = max(fitting, key=lambda row: (_has_distinct_names(row[1]), row[0]))
-        return Layout(header, len(header), line + 1)
-
-    line, header = named[-1] if named else (0, [])
+        return header, len(header), line + 1
     if len(header) == width - 1 and len(dict(sample)[line]) == width:  # The last cell is empty.
-        return Layout([*header, ""], width, line + 1)
+        return [*header, ""], width, line + 1
     # R and pandas print no name over the row names. Between commas, a decimal comma looks the same.
-    starts = [cells[0] for cells in body]
-    row_names = len(header) == width - 1 and separator != "," and len(set(starts)) == len(starts)
-    if row_names and (quoted_starts or starts[:3] in (["1", "2", "3"], ["0", "1", "2"])):
-        return Layout(["", *header], width, line + 1)
+    starts = {cells[0] for cells in body if cells[0].isdecimal() or not is_number(cells[0])}
+    if len(header) == width - 1 > 1 and separator != "," and len(starts) == len(body):
+        return ["" if quoted else "#", *header], width, line + 1
     if header and not spaced:
         raise Refusal(TableReason.UNEVEN, name=name, line=start, found=width, expected=len(header))
     # Damaged rows at the top are kept, so that they are reported as left out.
-    damaged = (line for line, cells in above if _is_damaged_point(cells, width, spaced))
-    return Layout([], width, next(damaged, start), row_names and all(map(str.isdecimal, starts)))
+    damaged = (line for line, cells in plain if is_number(cells[0]) or (len(cells) == width and not spaced))
+    return [], width, min(next(damaged, start), start)
 
 
 def _numeric_columns(data: list[list[str]]) -> list[int]:
@@ -137,10 +126,3 @@ def _uncommented(cells: list[str], width: int) -> list[str]:
         return cells
     first = cells[0].lstrip("#%/ ")
     return [first, *cells[1:]] if first else cells[1:]
-
-
-def _is_damaged_point(cells: list[str], width: int, spaced: bool) -> bool:
-    numbers = sum(map(is_number, cells))
-    if spaced:
-        return numbers > 1 or (numbers == 1 and is_number(cells[0]))
-    return len(cells) > 1 and (numbers > 0 or len(cells) == width)

@@ -42,4 +42,4 @@ def read_libsvm(lines: Iterable[str], name: str, progress: Progress) -> Table:
             yield number, cells
 
     header = [f"x{index}" for index in range(first, last + 1)] + ["label"]
-    return fill_table(rows(), list(map(ColumnBuilder, header)), name, unwatched)
+    return fill_table(rows(), list(map(ColumnBuilder, header)), name, unwatched, pad=False)

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from ..progress import Progress, part_of, unwatched
 from ..reasons import Refusal
-from .arff import is_arff, read_arff
+from .arff import ARFF_START, read_arff
 from .building import build_table
 from .layout import COMMENT_MARKS
 from .libsvm import is_libsvm, read_libsvm
@@ -39,9 +39,9 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
             start = file.peek(_ENCODING_SAMPLE)
             if start.startswith(WORKBOOK_STARTS):
                 return read_workbook(path, options, progress)
-            encoding, confidence = (
-                (options.encoding, 1.0) if options.encoding else _detect_encoding(start, name)
-            )
+            encoding, confidence = options.encoding, 1.0
+            if not encoding:
+                encoding, confidence = _detect_encoding(start.rstrip(b"\x1a"), name)
             try:
                 stream = io.TextIOWrapper(file, encoding)
             except LookupError:
@@ -83,12 +83,8 @@ def _check(name: str, size: int, options: ReadOptions) -> None:
 def _detect_encoding(sample: bytes, name: str) -> tuple[str, float]:
     import chardet
 
-    found = chardet.detect(
-        sample.rstrip(b"\x1a"),
-        include_encodings=_ENCODINGS.split(),
-        no_match_encoding="utf-8",
-        compat_names=False,
-    )
+    allowed = _ENCODINGS.split()
+    found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8", compat_names=False)
     if found["encoding"] is None:
         raise Refusal(TableReason.BINARY, name=name)
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"], found["confidence"]
@@ -113,7 +109,7 @@ def _table_from(
             break
     del sample[_SAMPLE_LINES:]
     finishing = part_of(progress, _READING_SHARE, 1)
-    if sample and is_arff(sample[0]):
+    if sample and ARFF_START.match(sample[0]):
         return read_arff(chain(first, chain.from_iterable(blocks)), name, finishing)
     if not options.separator and is_libsvm(sample):
         return read_libsvm(chain(first, chain.from_iterable(blocks)), name, finishing)
@@ -122,5 +118,5 @@ def _table_from(
         separator, first[0] = separator or hint[1], ""
     separator = separator or find_separator(sample, quote)
     rows = split_rows(chain([first], blocks), separator, quote, name)
-    quoted_starts = all(line.startswith(quote) for line in sample)
-    return build_table(rows, name, separator, options.decimal, finishing, quoted_starts)
+    quoted = all(line.startswith(quote) for line in sample)
+    return build_table(rows, name, separator, options.decimal, finishing, quoted)

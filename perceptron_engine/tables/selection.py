@@ -1,6 +1,7 @@
 """A table and a choice make a dataset."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def select(table: Table, choice: Choice) -> Selection:
 
     require_size(len(kept), len(features))
     points = np.empty((len(kept), len(features)))
-    fractions = {}
+    fractions: dict[tuple[int, int], Fraction] = {}
     for index, column in enumerate(features):
         if column.fractions and not choice.standardise:
             rows = enumerate(kept.tolist())
@@ -57,10 +58,8 @@ def _rows_of_side(table: Table, label: Column, classes: tuple[str, ...], readabl
     for name in classes:
         rows |= label.rows_of(name)
     if not (rows & readable).any():
-        line = int(table.lines[rows.argmax()])
-        raise Refusal(
-            TableReason.CLASS_LEFT_OUT, "features", name=table.name, label=listed(classes), line=line
-        )
+        names, line = listed(classes), int(table.lines[rows.argmax()])
+        raise Refusal(TableReason.CLASS_LEFT_OUT, "features", name=table.name, label=names, line=line)
     return rows
 
 

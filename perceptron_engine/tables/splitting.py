@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from statistics import multimode
 from typing import TextIO
 
 from ..reasons import Refusal
@@ -22,6 +22,7 @@ _FULL_WIDTH = {",": "，、", ";": "；"}
 _REMARK = re.compile(r"^([-+−.\s]*\d.*?)\s(?:#|//)\s[^\"]*$")
 _SINGLE_QUOTED = re.compile(r"(?<![\w'])'[^']*'(?![\w'=+@-]| +[=+@])")
 """Apostrophes that guard names like =1+1 open nothing."""
+_FIRST_CELLS = re.compile(r"^((?:[^,;|\s]*+[,;|\s]++){30}).*")
 _UNSPLIT = re.compile(r"[-+−]?[\d.,]*\d(e[-+]?\d+)?( *[,;|\t]| +[-+−.\d])", re.IGNORECASE)
 """A number with another separator after it."""
 
@@ -48,15 +49,14 @@ def find_quote(sample: list[str]) -> str:
 
 def find_separator(sample: list[str], quote: str) -> str:
     """The one that gives most rows of one width, and leaves no numbers joined."""
-    lines = [re.sub(f"{quote}[^{quote}]*{quote}", "0", line)[:400] for line in sample]
-    lines = [re.sub(r"^((?:[^,;|\s]*[,;|\s]+){30}).*", r"\1", line).replace(quote, "") for line in lines]
+    lines = [re.sub(f"{quote}[^{quote}]*{quote}", "0", line) for line in sample]
+    lines = [_FIRST_CELLS.sub(r"\1", line).replace(quote, "") for line in lines]
 
     def merit(separator: str) -> tuple[int, int, int]:
         rows = [[cell.strip() for cell in cells] for _, cells in split_rows([lines], separator, quote, "")]
-        widths = Counter(
-            len(cells) for cells in rows if filled_width(cells) > 1 and any(map(is_number, cells))
-        )
-        even = [cells for cells in rows if widths and len(cells) == widths.most_common(1)[0][0]]
+        numbered = [cells for cells in rows if filled_width(cells) > 1 and any(map(is_number, cells))]
+        widths = multimode(map(len, numbered))[:1]
+        even = [cells for cells in rows if len(cells) in widths]
         clean = sum(all(is_number(cell) or not _UNSPLIT.match(cell) for cell in cells) for cells in even)
         # "100 200" may be one number, but is more often two.
         spaced = sum(bool(re.fullmatch(r"\d+( \d+)+", cell)) for cell in chain(*even))
@@ -76,11 +76,9 @@ def split_rows(blocks: Iterable[list[str]], separator: str, quote: str, name: st
             yield number, [quoted or bare for quoted, bare in spaced_cell.findall(line)]
         else:
             record = _record(line, numbered, separator) if line.count(quote) % 2 else [line]
+            reader = csv.reader(record, delimiter=separator, quotechar=quote, skipinitialspace=True)
             try:
-                yield (
-                    number,
-                    next(csv.reader(record, delimiter=separator, quotechar=quote, skipinitialspace=True)),
-                )
+                yield number, next(reader)
             except csv.Error:
                 raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number) from None
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..dataset import Floats, Mask
 from ..reasons import Refusal
-from .cells import class_key, number_spelling
+from .cells import number_spelling
 from .reasons import TableReason
 
 MAX_CLASSES = 100
@@ -57,11 +57,16 @@ class Column:
     def numbers(self) -> Floats:
         return self.values[~np.isnan(self.values)]
 
+    @property
+    def whole(self) -> bool:
+        """The first rows settle most columns of measurements."""
+        return not any((part % 1 > 0).any() for part in (self.values[:100], self.values))
+
     def rows_of(self, label: str) -> Mask:
         """Which rows hold one of the classes that `Table.classes` lists."""
         if label in self.words:
             return np.asarray(self.codes == self.words.index(label) + 1)
-        return np.asarray(self.values == float(class_key(label)))
+        return np.asarray(self.values == float(label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,21 +91,18 @@ class Table:
     def rows(self) -> int:
         return len(self.lines)
 
+    def refusal(self, reason: TableReason, option: str, column: int, **details: object) -> Refusal:
+        return Refusal(reason, option, name=self.name, column=self.columns[column].name, **details)
+
     def classes(self, column: int) -> dict[str, int]:
         """How many rows each class has, in order of first appearance. Numbers are spelt plainly."""
         cells = self.columns[column]
         # The first rows rule out most columns of measurements without a full sort.
-        for values in (cells.values[:2000], cells.values):
-            numbers, first, counts = np.unique(
-                values[~np.isnan(values)], return_index=True, return_counts=True
-            )
+        for numbers in map(np.unique, (cells.numbers[:2000], cells.numbers)):
             if len(numbers) + len(cells.words) > MAX_CLASSES:
-                raise Refusal(
-                    TableReason.MANY_CLASSES, "label", name=self.name, column=cells.name, most=MAX_CLASSES
-                )
-        first = np.flatnonzero(~np.isnan(values))[first]
-        found = list(zip(first, map(number_spelling, numbers.tolist()), counts, strict=True))
-        for word in cells.words:
-            rows = cells.rows_of(word)
-            found.append((rows.argmax(), word, rows.sum()))
-        return {label: int(count) for _, label, count in sorted(found) if count}
+                raise self.refusal(TableReason.MANY_CLASSES, "label", column, most=MAX_CLASSES)
+        found = []
+        for label in [*map(number_spelling, numbers.tolist()), *cells.words]:
+            rows = cells.rows_of(label)
+            found.append((int(rows.argmax()), label, int(np.count_nonzero(rows))))
+        return {label: count for _, label, count in sorted(found) if count}

@@ -12,7 +12,7 @@ from ..reasons import Refusal
 from .archive import check_archive, check_sheet
 from .building import build_table, require_table_size
 from .cells import SPREADSHEET_ERROR, decimal_marks, word_key
-from .guess import has_label
+from .guess import suggest
 from .reasons import TableReason, listed
 from .table import ReadOptions, Row, Table
 
@@ -77,7 +77,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
             refusals.append(refusal)
             continue
         tables.append(replace(table, name=name, sheet=sheet, sheets=tuple(sheets)))
-        if len(candidates) == 1 or has_label(table):
+        if len(candidates) == 1 or _has_classes(table):
             del tables[:-1]
             break
     if not tables:
@@ -85,6 +85,12 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
         raise next(chain(telling, refusals), Refusal(TableReason.EMPTY, name=name))
     progress(1)
     return max(tables, key=lambda table: table.rows)
+
+
+def _has_classes(table: Table) -> bool:
+    """In a sheet of notes, every row has a "label" of its own."""
+    choice = suggest(table)
+    return bool(choice.features and choice.positive) and max(table.classes(choice.label).values()) > 1
 
 
 def _sheet_called(wanted: str, sheets: list[str], name: str) -> str:
@@ -99,19 +105,24 @@ def _read_grid(grid: "CalamineSheet", name: str, decimal: str | None, progress: 
     if not grid.end:
         raise Refusal(TableReason.EMPTY, name=name)
     last, step = grid.end[0] + 1, max(1, _CELLS_PER_REPORT // grid.width)
-    cells = chain.from_iterable(_refusing_each(grid.iter_rows(), name))
+    cells = chain.from_iterable(_values(grid, name))
     first = islice(filter(None, islice(cells, 100 * _SAMPLE_CELLS)), _SAMPLE_CELLS)
     if not decimal and len(marks := decimal_marks(cell for cell in first if isinstance(cell, str))) == 1:
         decimal = marks.pop()
 
     def rows() -> Iterator[Row]:
-        for line, values in enumerate(_refusing_each(grid.iter_rows(preserve_errors=True), name), 1):
+        for line, values in enumerate(_values(grid, name), 1):
             if not line % step:
                 progress(0.95 * line / last)
             if values.count("") < len(values):
                 yield line, [_text(value, decimal or ".") for value in values]
 
     return build_table(rows(), name, "", decimal, part_of(progress, 0.95, 1))
+
+
+def _values(grid: "CalamineSheet", name: str) -> Iterator[list[object]]:
+    """From the sheet's first row, and from its first filled column."""
+    return _refusing_each(map(list, grid.iter_rows(preserve_errors=True)), name)
 
 
 def _text(value: object, mark: str) -> str:

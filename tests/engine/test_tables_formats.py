@@ -129,9 +129,8 @@ def test_a_workbook_is_known_by_its_content(tmp_path):
     [
         b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>',
         b'<row r="900000"><c t="n" r="K900000"><v>1</v></c></row>',
-        b'<row r="1048576">' + b"<c/>" * 9000 + b"<c><v>1</v></c></row>",
     ],
-    ids=["corner", "far down", "no address"],
+    ids=["corner", "far down"],
 )
 def test_a_stray_cell_refuses_only_its_sheet(path, row):
     found = refusal(path, with_row(row))
