@@ -37,9 +37,8 @@ def check_archive(path: Path) -> dict[str, str]:
         sheets = {}
         for sheet in fromstring(archive.read(parts["workbook.xml"])).iterfind("{*}sheets/{*}sheet"):
             link = links[{key.rpartition("}")[2]: value for key, value in sheet.items()}["id"]]
-            sheets[sheet.attrib["name"]] = parts[
-                link.attrib["Target"].lower().lstrip("/").removeprefix("xl/")
-            ]
+            target = link.attrib["Target"].lower().lstrip("/").removeprefix("xl/")
+            sheets[sheet.attrib["name"]] = parts[target]
         return sheets
 
 

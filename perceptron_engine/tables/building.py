@@ -23,7 +23,7 @@ Chunk = dict[int, list[str]]
 _PREVIEW_ROWS = 30
 _SAMPLE_ROWS = range(40, 500)
 _SAMPLE_CELLS = 5_000
-_CHUNK_CELLS = 1_500
+_CHUNK_CELLS = 3_000
 _OTHER_COLUMNS = 2
 """A label and a row number do not count towards the limits on features."""
 _TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计"}
@@ -32,16 +32,11 @@ _UNUSUAL_START = re.compile(r"\0(?![ \t]*(?:[-−+]?\d|(?!total|grand|sum)[a-z])
 
 
 def build_table(
-    rows: Iterator[Row],
-    name: str,
-    separator: str,
-    decimal: str | None,
-    progress: Progress,
-    quoted: bool = False,
+    rows: Iterator[Row], name: str, separator: str, decimal: str | None, progress: Progress
 ) -> Table:
     """The source reports its own progress as `rows` is drawn on; `progress` covers the work after that."""
     sample = _take_sample(rows, name)
-    header, width, first_line = find_layout(sample, name, separator, quoted)
+    header, width, first_line = find_layout(sample, name, separator)
     sample = [(line, cells) for line, cells in sample if line >= first_line and not is_comment(cells)]
     columns = [[cells[index] for _, cells in sample if index < len(cells)] for index in range(width)]
     # The numbers that a workbook stores say nothing about those typed as text.

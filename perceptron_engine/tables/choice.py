@@ -67,10 +67,9 @@ def two_or_more_classes(table: Table, label: int) -> list[str]:
 
 
 def named_classes(table: Table, label: int, wanted: Sequence[str], option: str) -> tuple[str, ...]:
-    spellings = {class_key(name): name for name in two_or_more_classes(table, label)}
+    classes = two_or_more_classes(table, label)
+    spellings = {class_key(name): name for name in classes}
     for name in wanted:
         if class_key(name) not in spellings:
-            raise table.refusal(
-                TableReason.NO_CLASS, option, label, label=name, classes=listed(spellings.values())
-            )
+            raise table.refusal(TableReason.NO_CLASS, option, label, label=name, classes=listed(classes))
     return tuple(dict.fromkeys(spellings[class_key(name)] for name in wanted))

@@ -40,7 +40,7 @@ class ColumnBuilder:
             cells = [cell.rstrip().removesuffix(self._unit) for cell in cells]
         try:
             self._extend_plain(cells)
-        except ValueError:
+        except (ValueError, ArithmeticError):
             self._extend_mixed(cells, lines)
 
     def _extend_plain(self, cells: list[str]) -> None:
@@ -113,18 +113,9 @@ class ColumnBuilder:
         words = sum(counts[code] for key, code in self._code_of.items() if key not in _PLACEHOLDERS)
         numeric = bool(np.isfinite(values).sum() >= max(words, 1))
         values.flags.writeable = codes.flags.writeable = False
-        name, measured = self.heading or str(number), numeric and not self._nominal
-        return Column(
-            name,
-            self.heading,
-            numeric,
-            measured,
-            values,
-            self._fractions,
-            tuple(self._words),
-            codes,
-            self._ambiguous,
-        )
+        measured, fractions, names = numeric and not self._nominal, self._fractions, tuple(self._words)
+        name, heading = self.heading or str(number), self.heading
+        return Column(name, heading, numeric, measured, values, fractions, names, codes, self._ambiguous)
 
 
 def _digits_of_all(cells: list[str], values: list[float]) -> bytes:

@@ -22,9 +22,8 @@ def suggest(table: Table, label: int | None = None) -> Choice:
         if [column.name for column in columns].count(columns[label].name) > 1:
             questions.append(table.refusal(TableReason.REPEATED_LABEL, "label", label))
         elif rival is not None:
-            questions.append(
-                table.refusal(TableReason.WHICH_LABEL, "label", label, other=columns[rival].name)
-            )
+            other = columns[rival].name
+            questions.append(table.refusal(TableReason.WHICH_LABEL, "label", label, other=other))
     others = [index for index in range(len(columns)) if index != label]
     left_out = {i: table.refusal(why, "", i) for i in others if (why := why_no_feature(columns[i], i))}
     features = tuple(index for index in others if index not in left_out)
@@ -35,10 +34,8 @@ def suggest(table: Table, label: int | None = None) -> Choice:
     except Refusal as refusal:
         return Choice(features, label, (), (), False, (*questions, refusal), left_out)
     if len(classes) > 2:
-        count, names = len(classes), listed(classes)
-        questions.append(
-            table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, count=count, classes=names)
-        )
+        details = {"count": len(classes), "classes": listed(classes)}
+        questions.append(table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, **details))
     minus, plus = sorted(classes[:2], key=_positiveness)
     # Standardising changes every number, so it is proposed only with a guess that needs confirming.
     standardise = bool(questions) and _scales_differ(table, features)
@@ -74,12 +71,8 @@ def choose(
 def _decimal_question(table: Table, columns: Iterable[int]) -> list[Refusal]:
     """One answer serves for all the columns, so only the first is asked about."""
     for line, text in filter(None, (table.columns[index].ambiguous for index in columns)):
-        details = {
-            "line": line,
-            "text": text,
-            "whole": re.sub("[.,]", "", text),
-            "decimal": text.replace(",", "."),
-        }
+        whole, decimal = re.sub("[.,]", "", text), text.replace(",", ".")
+        details = {"line": line, "text": text, "whole": whole, "decimal": decimal}
         return [Refusal(TableReason.AMBIGUOUS_NUMBER, "decimal", name=table.name, **details)]
     return []
 

@@ -38,11 +38,8 @@ def _is_value(cell: str) -> bool:
     return is_number(cell) or measure_in(cell) is not None
 
 
-def find_layout(sample: Sequence[Row], name: str, separator: str, quoted: bool) -> tuple[list[str], int, int]:
-    """The header (empty if none), the width, and the first line below the header or titles.
-
-    `quoted` says that every line starts with a quoted cell, as when R writes row names.
-    """
+def find_layout(sample: Sequence[Row], name: str, separator: str) -> tuple[list[str], int, int]:
+    """The header (empty if none), the width, and the first line below the header or titles."""
     spaced = separator == " "  # Then any title has several cells, like a header.
     rows = [(line, [tidy(cell) for cell in cells[: filled_width(cells)]]) for line, cells in sample]
     plain = [(line, cells) for line, cells in rows if len(cells) > 1 and not is_comment(cells)]
@@ -52,18 +49,15 @@ def find_layout(sample: Sequence[Row], name: str, separator: str, quoted: bool) 
     width = max(multimode(len(cells) for _, cells in data))
     full = [row for row in data if len(row[1]) == width]
     numeric = _numeric_columns([cells for _, cells in full])
-    start, first = next(
-        (row for row in data if len(row[1]) >= width and not _words_over(row[1], numeric)), full[0]
-    )
+    points = (row for row in data if len(row[1]) >= width and not _words_over(row[1], numeric))
+    start, first = next(points, full[0])
     body = [cells for line, cells in data if line >= start]
     if _is_header_of_numbers(first, body[1:]):
         return first, len(first), start + 1
 
     named = [(line, cells) for line, cells in plain if line < start and _names_columns(cells, numeric)]
     line, header = named[-1] if named else (0, [])
-    comments = [
-        (at, _uncommented(cells, width)) for at, cells in rows if line < at < start and is_comment(cells)
-    ]
+    comments = [(at, _uncommented(row, width)) for at, row in rows if line < at < start and is_comment(row)]
     fitting = [row for row in named if len(row[1]) == width or (len(row[1]) > width and not spaced)]
     fitting = fitting or [row for row in comments if len(row[1]) == width and _names_columns(row[1], numeric)]
     if fitting:
@@ -74,7 +68,7 @@ def find_layout(sample: Sequence[Row], name: str, separator: str, quoted: bool) 
     # R and pandas print no name over the row names. Between commas, a decimal comma looks the same.
     starts = {cells[0] for cells in body if cells[0].isdecimal() or not is_number(cells[0])}
     if len(header) == width - 1 > 1 and separator != "," and len(starts) == len(body):
-        return ["" if quoted else "#", *header], width, line + 1
+        return ["#", *header], width, line + 1
     if header and not spaced:
         raise Refusal(TableReason.UNEVEN, name=name, line=start, found=width, expected=len(header))
     # Damaged rows at the top are kept, so that they are reported as left out.

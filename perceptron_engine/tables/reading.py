@@ -1,7 +1,7 @@
 """Tables from a file or the clipboard."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,7 @@ from .building import build_table
 from .layout import COMMENT_MARKS
 from .libsvm import is_libsvm, read_libsvm
 from .reasons import TableReason
-from .splitting import SEPARATOR_HINT, find_quote, find_separator, lines_of, split_rows
+from .splitting import SEPARATOR_HINT, find_separator, lines_of, split_rows
 from .table import MAX_MEGABYTES, ReadOptions, Table
 from .workbook import WORKBOOK_STARTS, read_workbook
 
@@ -95,13 +95,8 @@ def _table_from(
 ) -> Table:
     if options.sheet is not None:
         raise Refusal(TableReason.NO_SHEETS, "sheet", name=name, sheet=options.sheet)
-
-    def watched() -> Iterator[list[str]]:
-        for block in lines_of(stream, name):
-            progress(_READING_SHARE * share_read())
-            yield block
-
-    blocks, first, sample = watched(), list[str](), list[str]()
+    blocks = lines_of(stream, name, lambda: progress(_READING_SHARE * share_read()))
+    first, sample = list[str](), list[str]()
     for block in blocks:
         first += block
         sample += [line for line in block if line.strip() and not line.lstrip().startswith(COMMENT_MARKS)]
@@ -113,10 +108,13 @@ def _table_from(
         return read_arff(chain(first, chain.from_iterable(blocks)), name, finishing)
     if not options.separator and is_libsvm(sample):
         return read_libsvm(chain(first, chain.from_iterable(blocks)), name, finishing)
-    separator, quote = options.separator, find_quote(sample)
+    separator = options.separator
     if hint := SEPARATOR_HINT.fullmatch(first[0]):
         separator, first[0] = separator or hint[1], ""
-    separator = separator or find_separator(sample, quote)
-    rows = split_rows(chain([first], blocks), separator, quote, name)
-    quoted = all(line.startswith(quote) for line in sample)
-    return build_table(rows, name, separator, options.decimal, finishing, quoted)
+    separator = separator or find_separator(sample)
+    if separator != "," and len(sample) > 1 and all(line.startswith('"') for line in sample):
+        widths = [len(cells) for _, cells in split_rows([sample[:2]], separator, name)]
+        if widths[-1] == widths[0] + 1 > 2:  # R writes no name over its quoted row names.
+            first[first.index(sample[0])] = f'""{separator}{sample[0]}'
+    rows = split_rows(chain([first], blocks), separator, name)
+    return build_table(rows, name, separator, options.decimal, finishing)

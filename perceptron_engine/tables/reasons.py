@@ -20,20 +20,12 @@ class TableReason(Reason):
         "{name}: sheet “{sheet}” reaches row {row:,} and column {column:,}, which is too large to load. "
         "Delete any stray cells far from the table, or copy the table to a new sheet."
     )
-    UNCALCULATED = (
-        "{name}: formulas in sheet “{sheet}” have no saved results, the first in row {line}. "
-        "Open it in a spreadsheet program and save it again."
-    )
+    UNCALCULATED = "{name}: formulas in “{sheet}” have no results from row {line}. Open and save it again."
     NO_SHEET = "{name} has no sheet “{sheet}”. Its sheets are: {sheets}."
     NO_SHEETS = "{name} is not a workbook, so it has no sheet “{sheet}”."
     ARFF_HEADER = "{name}: line {line} should be @attribute with a name and a type, or @data after those."
-    ARFF_TYPE = (
-        "{name}: the attribute type “{kind}” on line {line} cannot be read. "
-        "Use numeric, string, date or a list of values, and put quotation marks around a name with spaces."
-    )
-    ARFF_WEIGHT = (
-        "{name}: line {line} gives its row a weight in braces. Remove the weights: rows count equally."
-    )
+    ARFF_TYPE = "{name}: line {line} has the type “{kind}”. Use numeric, string, date or a list of values."
+    ARFF_WEIGHT = "{name}: line {line} gives its row a weight. Remove the weights: rows count equally."
     UNKNOWN_ENCODING = "“{encoding}” is not a known text encoding."
     WRONG_ENCODING = "{name} is not {encoding} text throughout. Save it as UTF-8."
     BAD_SEPARATOR = "“{separator}” cannot separate cells. Use one character, such as a comma."
@@ -55,15 +47,9 @@ class TableReason(Reason):
     NOT_NUMERIC = "{name}: column “{column}” does not hold numbers, so it cannot be a feature."
     MIXED_UNITS = "{name}: column “{column}” mixes units: {cells}. Use one unit, or choose other features."
     NO_FEATURES = "{name} needs a column of numbers as a feature, besides the label “{column}”."
-    MANY_CLASSES = (
-        "{name}: column “{column}” has more than {most} different values, so it cannot be the label. "
-        "Choose another column."
-    )
+    MANY_CLASSES = "{name}: column “{column}” has over {most} different values. Choose another label."
     EMPTY_LABEL = "{name}: the label column “{column}” is empty."
-    ONE_CLASS = (
-        "{name}: every row has “{label}” in the label column “{column}”. "
-        "Training needs two classes: add rows, or choose another column."
-    )
+    ONE_CLASS = "{name}: column “{column}” has only the class “{label}”. Add rows, or choose another label."
     CHOOSE_CLASSES = (
         "{name}: the label column “{column}” has {count} classes: {classes}. "
         "Choose the positive class, or another column."
@@ -71,25 +57,15 @@ class TableReason(Reason):
     NO_CLASS = "{name}: column “{column}” has no class “{label}”. Its classes are: {classes}."
     BOTH_SIDES = "{name}: the class “{label}” cannot be both positive and negative."
     ONE_SIDE = "{name}: choose at least one positive and one negative class from: {classes}."
-    CLASS_LEFT_OUT = (
-        "{name}: every row of class “{label}” lacks a number in a chosen column, the first on line {line}."
-    )
+    CLASS_LEFT_OUT = "{name}: every row of class “{label}” lacks a chosen number, the first on line {line}."
 
     # Questions
     WHICH_ENCODING = "{name} may be {encoding} text, but has too few words to tell. Choose its encoding."
-    AMBIGUOUS_NUMBER = (
-        "{name}: “{text}” on line {line} could mean {whole} or {decimal}. Choose the decimal mark."
-    )
+    AMBIGUOUS_NUMBER = "{name}: “{text}” on line {line} is {whole} or {decimal}. Choose the decimal mark."
     WHICH_LABEL = "{name}: the label could be column “{column}” or column “{other}”. Choose the label."
-    REPEATED_LABEL = (
-        "{name} has several columns called “{column}”. Choose the label by its number, "
-        "or, if these are tables side by side, put one below the other."
-    )
+    REPEATED_LABEL = "{name} has several columns called “{column}”. Choose the label, or stack the tables."
     MAYBE_ROW_NUMBERS = "{name}: column “{column}” may only number the rows. Choose the features."
-    PARTLY_WORDS = (
-        "{name}: column “{column}” has numbers, but more words, such as “{word}”. "
-        "Write them as numbers, or choose the features."
-    )
+    PARTLY_WORDS = "{name}: column “{column}” mixes numbers with words like “{word}”. Choose the features."
 
     # Why a column is no feature
     ROW_NUMBERS = "Column “{column}” is not used: it numbers the rows."

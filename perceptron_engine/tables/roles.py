@@ -82,15 +82,11 @@ def label_and_rival(table: Table) -> tuple[int, int | None]:
     names = [word_key(column.heading or "") for column in table.columns]
     # After x, y is a coordinate, and so is d after c.
     label_names = LABEL_NAMES | {letter for letter, before in ("yx", "dc") if before not in names}
-    classes = {
-        index: _classes(table, index)
-        for index, column in enumerate(table.columns)
-        if names[index] in label_names
-        or (
-            why_no_feature(column, index) in (None, TableReason.WORDS)
-            and not _REMARKS.fullmatch(names[index])
-        )
-    }
+    classes = {}
+    for index, column in enumerate(table.columns):
+        usable = why_no_feature(column, index) in (None, TableReason.WORDS)
+        if names[index] in label_names or (usable and not _REMARKS.fullmatch(names[index])):
+            classes[index] = _classes(table, index)
     first, last = min(classes, default=0), max(classes, default=len(names) - 1)
     likely = [index for index in classes if _repeats(table, index, len(classes[index]))]
     others = [index for index in likely if index != last and not _COORDINATE.fullmatch(names[index])]

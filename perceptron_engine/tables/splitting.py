@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from statistics import multimode
 from typing import TextIO
@@ -20,14 +20,15 @@ _BLOCK = 32_768
 _LONGEST_LINE = 120_000
 _FULL_WIDTH = {",": "，、", ";": "；"}
 _REMARK = re.compile(r"^([-+−.\s]*\d.*?)\s(?:#|//)\s[^\"]*$")
-_SINGLE_QUOTED = re.compile(r"(?<![\w'])'[^']*'(?![\w'=+@-]| +[=+@])")
+_SPACED_CELL = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+_SINGLE_QUOTED = re.compile(r"(?<![^\s,;|])'([^'\"]*)'(?![^\s,;|]| +[=+@])")
 """Apostrophes that guard names like =1+1 open nothing."""
 _FIRST_CELLS = re.compile(r"^((?:[^,;|\s]*+[,;|\s]++){30}).*")
 _UNSPLIT = re.compile(r"[-+−]?[\d.,]*\d(e[-+]?\d+)?( *[,;|\t]| +[-+−.\d])", re.IGNORECASE)
 """A number with another separator after it."""
 
 
-def lines_of(stream: TextIO, name: str) -> Iterator[list[str]]:
+def lines_of(stream: TextIO, name: str, report: Callable[[], None]) -> Iterator[list[str]]:
     """Whole lines, a block at a time, so that the text is never all in memory."""
     unfinished, done = "", 0
     while block := stream.read(_BLOCK):
@@ -39,21 +40,18 @@ def lines_of(stream: TextIO, name: str) -> Iterator[list[str]]:
             raise Refusal(TableReason.LONG_LINE, name=name, line=done + 1)
         unfinished = lines.pop()
         done += len(lines)
+        report()
         yield lines
     yield [unfinished]
 
 
-def find_quote(sample: list[str]) -> str:
-    return "'" if any(map(_SINGLE_QUOTED.search, sample)) and '"' not in "".join(sample) else '"'
-
-
-def find_separator(sample: list[str], quote: str) -> str:
+def find_separator(sample: list[str]) -> str:
     """The one that gives most rows of one width, and leaves no numbers joined."""
-    lines = [re.sub(f"{quote}[^{quote}]*{quote}", "0", line) for line in sample]
-    lines = [_FIRST_CELLS.sub(r"\1", line).replace(quote, "") for line in lines]
+    lines = [re.sub('"[^"]*"', "0", line).replace('"', "") for line in _prepared(sample, " ")]
+    lines = [_FIRST_CELLS.sub(r"\1", line) for line in lines]
 
     def merit(separator: str) -> tuple[int, int, int]:
-        rows = [[cell.strip() for cell in cells] for _, cells in split_rows([lines], separator, quote, "")]
+        rows = [[cell.strip() for cell in cells] for _, cells in split_rows([lines], separator, "")]
         numbered = [cells for cells in rows if filled_width(cells) > 1 and any(map(is_number, cells))]
         widths = multimode(map(len, numbered))[:1]
         even = [cells for cells in rows if len(cells) in widths]
@@ -65,26 +63,26 @@ def find_separator(sample: list[str], quote: str) -> str:
     return max("\t;|, ", key=merit)
 
 
-def split_rows(blocks: Iterable[list[str]], separator: str, quote: str, name: str) -> Iterator[Row]:
+def split_rows(blocks: Iterable[list[str]], separator: str, name: str) -> Iterator[Row]:
     numbered = enumerate(chain.from_iterable(_prepared(block, separator) for block in blocks), 1)
-    spaced_cell = re.compile(rf"{quote}([^{quote}]*){quote}(?!\S)|(\S+)")
     splitter = None if separator == " " else separator
     for number, line in numbered:
-        if quote not in line or line.lstrip().startswith(COMMENT_MARKS):
+        if '"' not in line or line.lstrip().startswith(COMMENT_MARKS):
             yield number, line.split(splitter)
         elif separator == " ":
-            yield number, [quoted or bare for quoted, bare in spaced_cell.findall(line)]
+            yield number, [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]
         else:
-            record = _record(line, numbered, separator) if line.count(quote) % 2 else [line]
-            reader = csv.reader(record, delimiter=separator, quotechar=quote, skipinitialspace=True)
+            record = _record(line, numbered, separator) if line.count('"') % 2 else [line]
             try:
-                yield number, next(reader)
+                yield number, next(csv.reader(record, delimiter=separator, skipinitialspace=True))
             except csv.Error:
                 raise Refusal(TableReason.OPEN_QUOTE, name=name, line=number) from None
 
 
 def _prepared(lines: list[str], separator: str) -> list[str]:
     text = "".join(lines)
+    if "'" in text:
+        lines = [line if '"' in line else _SINGLE_QUOTED.sub(r'"\1"', line) for line in lines]
     if "#" in text or "//" in text:
         lines = [_REMARK.sub(r"\1", line) for line in lines]
     if ";" in text and separator != ";":

@@ -58,32 +58,30 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
     """A sheet that is too large or damaged is not passed over: it is probably the one that was meant."""
     name, (book, sheets) = path.name, _open(path)
     candidates = list(sheets) if options.sheet is None else [_sheet_called(options.sheet, list(sheets), name)]
-    tables, refusals = [], []
+    tables, refusal = [], Refusal(TableReason.EMPTY, "sheet", name=name)
     for index, sheet in enumerate(candidates):
         # The first sheet is nearly always the one, so it gets most of the bar.
         stage = part_of(progress, 1 - 0.1**index, 1 - 0.1 ** (index + 1))
+        place = f"{name} [{sheet}]" if len(sheets) > 1 else name
         try:
-            if sheets[sheet]:
-                for share in _refusing_each(check_sheet(path, sheet, sheets[sheet]), name):
+            if part := sheets[sheet]:
+                for share in _refusing_each(check_sheet(path, sheet, part), name):
                     stage(share / 4)
             with _refusing(name):
                 grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
-            place = f"{name} [{sheet}]" if len(sheets) > 1 else name
-            table = _read_grid(grid, place, options.decimal, part_of(stage, 0.35, 1))
-        except Refusal as refusal:
-            refusal.field = "sheet"
-            if refusal.reason not in _NO_TABLE:
+            tables.append(_read_grid(grid, place, options.decimal, part_of(stage, 0.35, 1)))
+        except Refusal as found:
+            found.field = "sheet"
+            if found.reason not in _NO_TABLE:
                 raise
-            refusals.append(refusal)
+            refusal = found if refusal.reason is TableReason.EMPTY else refusal
             continue
-        tables.append(replace(table, name=name, sheet=sheet, sheets=tuple(sheets)))
-        if len(candidates) == 1 or _has_classes(table):
-            del tables[:-1]
-            break
+        tables[-1] = replace(tables[-1], name=name, sheet=sheet, sheets=tuple(sheets))
+        if len(candidates) == 1 or _has_classes(tables[-1]):
+            progress(1)
+            return tables[-1]
     if not tables:
-        telling = (refusal for refusal in refusals if refusal.reason is not TableReason.EMPTY)
-        raise next(chain(telling, refusals), Refusal(TableReason.EMPTY, name=name))
-    progress(1)
+        raise refusal
     return max(tables, key=lambda table: table.rows)
 
 
