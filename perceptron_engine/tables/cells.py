@@ -22,6 +22,8 @@ _SIMPLE = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _MEASURE = re.compile(
     r"(.*\d) ?([kcmµμn]?[mgs]|m?[lL]|h|min|in|ft|lbs?|oz|°[CF]?|[km]?[VW]|[kM]?Hz|km/h|m/s|元|岁|米)"
 )
+_PAIR = re.compile(r"\(\d+,(\d\d?|\d{4,})\)")
+"""A point like (3,3)."""
 _GUARD = re.compile(r"^'(?=\s*[=+@-])")
 _LONGEST_NUMBER = 1100
 
@@ -42,7 +44,7 @@ def is_missing(cell: str) -> bool:
 
 def _parts(cell: str) -> re.Match[str] | None:
     plain = _plain(cell)
-    if plain.startswith("(") and plain.endswith(")"):
+    if plain.startswith("(") and plain.endswith(")") and not _PAIR.fullmatch(plain):
         plain = "-" + plain[1:-1]  # An accountant's negative number.
     elif plain.startswith('="') and plain.endswith('"'):
         plain = plain[2:-1]

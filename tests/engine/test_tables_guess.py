@@ -200,3 +200,8 @@ def test_sparse_formats():
         chosen("+1 1:2\n-1 2:4\n1 2:\n")
     arff = "@relation r\n@attribute a real\n@attribute region {EU,NA}\n@data\n1,NA\n{0 2}\n"
     assert chosen(arff).class_names == ("NA", "EU")
+
+
+def test_a_point_in_brackets_is_no_negative_number():
+    with pytest.raises(Refusal, match="column of numbers"):
+        chosen("(3,3) +1\n(4,3) +1\n(1,1) -1\n")
