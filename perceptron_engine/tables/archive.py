@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import fromstring
+from xml.etree.ElementTree import fromstring, iterparse
 from zipfile import ZipFile
 
 from ..dataset import MAX_POINTS, MAX_VALUES
@@ -17,6 +17,7 @@ _MAX_GRID = MAX_VALUES + 2 * MAX_POINTS
 _SMALL_GRID = 3_000_000
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\b[^>]*?\sr\s*=\s*[\"']([A-Za-z]{1,9})(\d{1,18})[^>]*(?<!/)><[^/]")
 _UNCALCULATED = re.compile(rb'<c r="[A-Z]+(\d+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TOO_MANY_STRINGS = re.compile(rb"uniqueCount\s*=\s*[\"']\d{9}")
 
 
@@ -27,6 +28,7 @@ def check_archive(path: Path) -> dict[str, str]:
         if sum(part.file_size for part in archive.infolist()) > MAX_MEGABYTES * 1_000_000:
             raise Refusal(TableReason.LARGE_WORKBOOK, name=path.name, megabytes=MAX_MEGABYTES)
         if "mimetype" in parts and b"spreadsheet" in archive.read(parts["mimetype"]):
+            _check_open_document(archive, path.name)
             return {}
         if "workbook.xml" not in parts:
             raise Refusal(TableReason.OTHER_WORKBOOK, name=path.name)
@@ -56,10 +58,32 @@ def check_sheet(path: Path, sheet: str, part: str) -> Iterator[float]:
             rows = max([rows, *(int(number) for _, number in found)])
             if b"</f>" in xml and len(uncalculated) < 2:
                 uncalculated.update(map(int, _UNCALCULATED.findall(xml)))
-    if rows * columns > min(_MAX_GRID, max(_SMALL_GRID, 20 * cells)):
-        raise Refusal(TableReason.LARGE_SHEET, name=path.name, sheet=sheet, row=rows, column=columns)
+    _require_compact(path.name, sheet, rows, columns, cells)
     if len(uncalculated) > 1:  # A single row of them is a row of totals, or is reported as left out.
         raise Refusal(TableReason.UNCALCULATED, name=path.name, sheet=sheet, line=min(uncalculated))
+
+
+def _check_open_document(archive: ZipFile, name: str) -> None:
+    """All its sheets are loaded at once. Empty rows and cells are stored as counts of repeats."""
+    row = column = last_row = last_column = cells = 0
+    for _, element in iterparse(archive.open("content.xml")):
+        if element.tag in (f"{_ODS}table-cell", f"{_ODS}covered-table-cell"):
+            column += int(element.get(f"{_ODS}number-columns-repeated", 1))
+            if len(element) or any(key.endswith("}value-type") for key in element.attrib):
+                last_row, last_column, cells = row + 1, max(last_column, column), cells + 1
+        elif element.tag == f"{_ODS}table-row":
+            is_filled = last_row == row + 1
+            row, column = row + int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+            last_row = row if is_filled else last_row
+            element.clear()
+        elif element.tag == f"{_ODS}table":
+            _require_compact(name, element.get(f"{_ODS}name", ""), last_row, last_column, cells)
+            row = last_row = last_column = cells = 0
+
+
+def _require_compact(name: str, sheet: str, rows: int, columns: int, filled: int) -> None:
+    if rows * columns > min(_MAX_GRID, max(_SMALL_GRID, 20 * filled)):
+        raise Refusal(TableReason.LARGE_SHEET, name=name, sheet=sheet, row=rows, column=columns)
 
 
 def _column_number(letters: bytes) -> int:

@@ -237,3 +237,19 @@ def test_damaged_files_give_a_dataset_or_a_refusal(tmp_path_factory, part, damag
         assert set(selection.dataset.labels.tolist()) == {-1, 1}
         assert part != "zip" or selection.dataset.points.tolist() == POINTS
     assert isinstance(sheet_names(path), tuple)
+
+
+def test_a_stray_cell_far_down_an_ods_sheet_is_refused_before_it_is_loaded(tmp_path):
+    cell = '<t:table-cell o:value-type="float" o:value="1"/>'
+    content = (
+        '<o:document-content xmlns:o="urn:oasis:names:tc:opendocument:xmlns:office:1.0"'
+        ' xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><t:table t:name="Week 1">'
+        f'<t:table-row>{cell}</t:table-row><t:table-row t:number-rows-repeated="999998"/>'
+        f'<t:table-row><t:table-cell t:number-columns-repeated="999"/>{cell}</t:table-row>'
+        "</t:table></o:document-content>"
+    )
+    with zipfile.ZipFile(tmp_path / "stray.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", content)
+    with pytest.raises(Refusal, match=r"Week 1.*1,000,000"):
+        read_table(tmp_path / "stray.ods")

@@ -184,11 +184,14 @@ def test_an_opendocument_spreadsheet(tmp_path):
     xml = "".join(
         f"<table:table-row>{''.join(map(cell.format, row.split(',')))}</table:table-row>" for row in rows
     )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table")
+    )
     with zipfile.ZipFile(tmp_path / "points.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
-            "content.xml", f'<content><table:table table:name="data">{xml}</table:table></content>'
+            "content.xml", f'<content {spaces}><table:table table:name="data">{xml}</table:table></content>'
         )
     table = read_table(tmp_path / "points.ods")
     assert (table.sheet, select(table, choose(table)).dataset.points.tolist()) == ("data", POINTS)
