@@ -14,7 +14,7 @@ EXACT_IN_FLOAT = 2.0**53
 _BLOCK_VALUES = 32_768
 
 
-def _short_places(values: Floats, largest: float) -> int | None:
+def short_places(values: Floats, largest: float) -> int | None:
     """The fewest decimal places that write every value in 15 digits, if there are any.
 
     Two such decimals never share a float, so one that gives the float back is its shortest form.
@@ -50,7 +50,7 @@ class Decimals:
         self._fractions = dataset.fractions
         self._values = values = _decimals_only(dataset)
         self._left, self._right = [i for i, _ in pairs], [j for _, j in pairs]
-        short = _short_places(values, dataset.largest)
+        short = short_places(values, dataset.largest)
         if short is None:
             smallest = np.abs(values[values != 0]).min(initial=dataset.largest)
             places = max(0, 17 - math.floor(math.log10(smallest)))

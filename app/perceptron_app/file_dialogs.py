@@ -40,6 +40,10 @@ class FileDialogs(QObject):
             return
         self._bench.playback.pause()
         question = tr("Save the changes to {name}?", name=self._files.name)
+        if self._bench.lesson.is_on:
+            question += "\n" + tr("That is your own work, which waits behind the lesson.")
+        if self._files.has_lesson_changes:
+            question += "\n" + tr("What you changed in the lesson stays under File > Recover unsaved work.")
         # A save takes time, in which there may be more changes to ask about.
         save = partial(self.save, partial(self.keep_then, proceed))
         ask(self._window, question, {tr("Save"): save, tr("Don’t save"): proceed})

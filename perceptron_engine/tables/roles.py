@@ -61,6 +61,14 @@ def _counts_rows(column: Column) -> bool:
     return column.whole and column.numbers.min() in (0, 1) and all(np.diff(np.sort(column.numbers)) == 1)
 
 
+def _like_serial_numbers(column: Column) -> bool:
+    """All different, with the same number of digits, and either long or in order."""
+    numbers = column.numbers
+    same_length = len(str(int(numbers.min()))) == len(str(int(numbers.max())))
+    long_or_rising = numbers.min() >= 1_000_000 or all(np.diff(numbers) > 0)
+    return same_length and long_or_rising and len(np.unique(numbers)) == len(numbers) >= 4
+
+
 def _may_number_rows(table: Table, index: int) -> bool:
     column = table.columns[index]
     heading = word_key(column.heading or "")
@@ -68,10 +76,10 @@ def _may_number_rows(table: Table, index: int) -> bool:
         return _tells_rows_apart(column)
     if index or len(table.columns) < 3 or _COORDINATE.fullmatch(heading):
         return False
-    if not heading and column.numbers.min() >= 10_000:
+    if column.numbers.min() >= 10_000 and (not heading or _like_serial_numbers(column)):
         return _tells_rows_apart(column)
     counts_up = column.whole and all(np.diff(column.numbers) == 1)
-    return (table.rows >= 5 or heading in ("n", "i", "k")) and (counts_up or _counts_rows(column))
+    return (table.rows >= 4 or heading in ("n", "i", "k")) and (counts_up or _counts_rows(column))
 
 
 def label_and_rival(table: Table) -> tuple[int, int | None]:

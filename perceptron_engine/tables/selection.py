@@ -5,14 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Dataset, Floats, Mask, require_size
+from ..dataset import Dataset, Mask, require_size
 from ..numerals import MAX_MAGNITUDE
 from ..reasons import Refusal
 from .choice import Choice, checked
 from .reasons import TableReason, listed
+from .standardising import standardised
 from .table import Column, Table
-
-_STANDARDISED_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,10 @@ def select(table: Table, choice: Choice) -> Selection:
     points = np.empty((len(kept), len(features)))
     fractions: dict[tuple[int, int], Fraction] = {}
     for index, column in enumerate(features):
-        if column.fractions and not choice.standardise:
+        if column.fractions:
             rows = enumerate(kept.tolist())
             fractions |= {(at, index): column.fractions[row] for at, row in rows if row in column.fractions}
-        values = column.values[kept]
-        # Adding zero turns −0 into 0.
-        points[:, index] = (_standardised(values) if choice.standardise else values) + 0.0
+        points[:, index] = column.values[kept] + 0.0  # Adding zero turns −0 into 0.
     dataset = Dataset(
         points,
         np.where(positive[kept], np.int8(1), np.int8(-1)),
@@ -50,6 +47,8 @@ def select(table: Table, choice: Choice) -> Selection:
         (listed(choice.positive), listed(choice.negative)),
         fractions,
     )
+    if choice.standardise:
+        dataset = standardised(dataset)
     return Selection(dataset, tuple(table.lines[(chosen & ~readable) | ~label.filled].tolist()))
 
 
@@ -61,13 +60,3 @@ def _rows_of_side(table: Table, label: Column, classes: tuple[str, ...], readabl
         names, line = listed(classes), int(table.lines[rows.argmax()])
         raise Refusal(TableReason.CLASS_LEFT_OUT, "features", name=table.name, label=names, line=line)
     return rows
-
-
-def _standardised(values: Floats) -> Floats:
-    """Mean 0 and standard deviation 1, rounded so that a student can copy the numbers."""
-    # Scaling to 0…1 first makes a constant column exactly 0 and keeps tiny spreads from underflowing.
-    shifted: Floats = values - values.min()
-    if not shifted.any():
-        return shifted
-    shifted /= shifted.max()
-    return np.asarray(np.round((shifted - shifted.mean()) / shifted.std(), _STANDARDISED_DECIMALS))

@@ -116,7 +116,7 @@ def test_unlike_scales_fill_the_canvas_and_can_still_be_edited(lab, tmp_path):
     lab.drag((50, 40_000), (45, 60_000))
     assert lab.points[2] == (pytest.approx(45, abs=0.2), pytest.approx(60_000, abs=500), -1)
     lab.keys("End")
-    assert "try opening the table with Standardise" in lab.words
+    assert "try Standardise, under Columns" in lab.words
     lab.choose(lab.find(Tools).layers, "Equal scales on both axes")
     assert lab.pixel(25, 0).x() == pytest.approx(lab.pixel(60, 0).x(), abs=1)
     lab.keys("F5")

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.reasons import Refusal
 from perceptron_engine.tables import Choice, TableReason, choose, parse_table, select, suggest
 
@@ -97,7 +98,23 @@ def test_suggestions():
     assert [question.reason for question in unlabelled.questions] == [TableReason.MANY_CLASSES]
 
 
-def test_standardising_rounds_and_keeps_constant_columns_at_zero():
-    table = parse_table("1,0.1,a\n2,0.1,a\n3,0.1,b\n", "points")
-    points = select(table, replace(choose(table), standardise=True)).dataset.points
-    assert points.tolist() == [[-1.224745, 0], [0, 0], [1.224745, 0]]
+def standardised(text):
+    table = parse_table(text, "points.csv")
+    return select(table, replace(choose(table), standardise=True)).dataset
+
+
+def test_standardising_gives_short_numbers_and_keeps_constant_columns_at_zero():
+    points = standardised("a,b,c,y\n1,0.1,1e-300,1\n2,0.1,2e-300,1\n3,0.1,3e-300,0\n").points
+    assert points.tolist() == [[-1.225, 0, -1.225], [0, 0, 0], [1.225, 0, 1.225]]
+
+
+@pytest.mark.parametrize("middle", ["1,1", "1/3,1/3", "0.1234567890123456,0.1234567890123456"])
+def test_standardising_keeps_the_verdict(middle):
+    assert isinstance(analyse(standardised(f"x1,x2,y\n0,0,1\n{middle},-1\n3,3,1\n0,5,1\n")), Overlap)
+
+
+@pytest.mark.parametrize("header", ["student,hours,y\n", ""])
+def test_student_numbers_are_a_question(header):
+    rows = "20231007,9,0\n20231001,7,0\n20231019,6,1\n20231044,2,1\n"
+    with pytest.raises(Refusal, match="number the rows"):
+        choose(parse_table(header + rows, "marks.csv"))

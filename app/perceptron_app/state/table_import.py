@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine.dataset import Dataset
@@ -43,6 +44,7 @@ class Guess(NamedTuple):
     table: Table
     choice: Choice
     classes: dict[str, int]
+    axes: tuple[int, int]
 
 
 class Outcome(NamedTuple):
@@ -50,11 +52,20 @@ class Outcome(NamedTuple):
     skipped: tuple[int, ...]
 
 
+def _first_axes(table: Table, choice: Choice) -> tuple[int, int]:
+    """The first two features, or the two most varied if one of those is constant, as corner pixels are."""
+    variety = [len(np.unique(table.columns[index].values[:1000])) for index in choice.features]
+    if len(variety) <= 2 or min(variety[:2]) > 1:
+        return 0, 1
+    across, up = sorted(sorted(range(len(variety)), key=variety.__getitem__, reverse=True)[:2])
+    return across, up
+
+
 def _with_classes(table: Table, choice: Choice) -> Guess:
     classes: dict[str, int] = {}
     with suppress(Refusal):  # Selecting will give the reason, while the user can still choose otherwise.
         classes = table.classes(choice.label)
-    return Guess(table, choice, classes)
+    return Guess(table, choice, classes, _first_axes(table, choice))
 
 
 def _guess(table: Table, label: int | None = None) -> Guess:
@@ -109,6 +120,13 @@ class TableImport(QObject):
     @property
     def can_be_reread(self) -> bool:
         return True
+
+    @property
+    def remark(self) -> str:
+        return ""
+
+    def class_title(self, name: str) -> str:
+        return name
 
     def start(self) -> None:
         self.read_with()
@@ -176,7 +194,8 @@ class TableImport(QObject):
         if not choice.standardise:
             return dataset
         names = dataset.feature_names or [str(index + 1) for index in choice.features]
-        return dataset.renamed(tuple(f"z({name})" for name in names), dataset.class_names)
+        marked = tuple(name if name.startswith("z(") else f"z({name})" for name in names)
+        return dataset.renamed(marked, dataset.class_names)
 
     def _ask_guess(self, work: Callable[[Job], Guess]) -> None:
         self.outcome.forget()
@@ -186,7 +205,7 @@ class TableImport(QObject):
 
     def _take_guess(self) -> None:
         if guess := self.guess.current:
-            self.choice, self.axes = guess.choice, (0, 1)
+            self.choice, self.axes = guess.choice, guess.axes
             self._select()
         self.changed.emit()
         if not self.guess.is_pending:
@@ -220,6 +239,15 @@ class ColumnChange(TableImport):
     @property
     def can_be_reread(self) -> bool:
         return False
+
+    @property
+    def remark(self) -> str:
+        return "" if self._origin else tr("These are the points as they are now, not a file’s columns.")
+
+    def class_title(self, name: str) -> str:
+        if self._origin or name not in ("1", "-1"):
+            return name
+        return self._board.dataset.class_names[name == "-1"] or name
 
     def start(self) -> None:
         self._ask_guess(lambda job: self._present_choice(job.report))

@@ -67,7 +67,7 @@ def class_key(dataset: Dataset, notation: Notation) -> str:
     """What the two classes stand for, where they have names of their own."""
     marks = zip((1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True)
     entries = [
-        f"<nobr>{strong(f'{mark} {notation.class_name(y)}:', role)}</nobr>&nbsp;“{escape(name[:60])}”"
+        f"<nobr>{strong(f'{mark} {notation.class_name(y)}:', role)}&nbsp;“{escape(name[:60])}”</nobr>"
         for y, mark, role, name in marks
         if name
     ]

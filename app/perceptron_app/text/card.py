@@ -28,7 +28,7 @@ def _beyond_the_limit(verdict: Verdict | None, is_stretched: bool) -> str:
         return tr("That proves nothing about separability.")
     advice = tr("The points are separable, so the run only needs longer.")
     if is_stretched:
-        advice += " " + tr("Unlike scales slow it down: try opening the table with Standardise.")
+        advice += " " + tr("Unlike scales slow it down: try Standardise, under Columns.")
     return advice
 
 

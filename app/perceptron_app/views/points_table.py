@@ -104,7 +104,6 @@ class PointsPanel(Panel):
         self.model = PointsModel(self)
         self.table = tables.table_view(self.model, self.look, tr("Points"))
         self.table.setEditTriggers(self.table.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
-        self.table.horizontalHeader().setMinimumSectionSize(self.look.px(64))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.selectionModel().currentRowChanged.connect(self._select)
         self.table.pressed.connect(self._select)
@@ -117,6 +116,17 @@ class PointsPanel(Panel):
         controls = row((self.entry, 1), button(tr("Add"), self._add), self.remove, self.clear, gap=5)
         self.setLayout(column(self.table, self.message, controls, margin=6, gap=4))
         self.complain("")
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Names and numbers stay whole, and the table scrolls sideways if it must."""
+        model, columns = self.model, range(min(self.model.columnCount(), 12))
+        texts = [model.headerData(place, tables.ACROSS) for place in columns]
+        texts += [model.index(i, place).data() for i in range(min(model.rowCount(), 5)) for place in columns]
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts)) + self.look.px(16)
+        width, header = min(max(widest, self.look.px(64)), self.look.px(190)), self.table.horizontalHeader()
+        if width != header.minimumSectionSize():
+            header.setMinimumSectionSize(width)
 
     def complain(self, message: str) -> None:
         self.message.setText(message)
@@ -147,10 +157,13 @@ class PointsPanel(Panel):
         dataset, selected = self.model.dataset, self.bench.selected
         self.model.follow()
         if dataset is not self.model.dataset:
+            self._fit_columns()
             self.table.viewport().update()
         if selected is None:
             self.table.clearSelection()
         elif not self.table.selectionModel().isRowSelected(selected):
             self.table.setCurrentIndex(self.model.index(selected, max(1, self.table.currentIndex().column())))
+            self.table.updateGeometries()
+            self.table.scrollTo(self.table.currentIndex())
         self.remove.setEnabled(selected is not None)
         self.clear.setEnabled(bool(len(self.model.dataset)))

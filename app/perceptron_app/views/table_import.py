@@ -53,12 +53,12 @@ class ImportDialog(Dialog):
             tr("Encoding"), {name: name for name in _ENCODINGS}, lambda name: source.read_with(encoding=name)
         )
         self.separator = Chooser(tr("Separator"), separators, lambda mark: source.read_with(separator=mark))
-        marks = {".": "1.5", ",": "1,5"}
+        marks = {".": tr("point: 1.5"), ",": tr("comma: 1,5")}
         self.decimal = Chooser(tr("Decimal mark"), marks, lambda mark: source.read_with(decimal=mark))
         self.rows = QStandardItemModel(self)
         cells = self._cells = table_view(self.rows, style, tr("The first rows"))
         cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
-        cells.setFixedHeight(style.px(112))
+        cells.setFixedHeight(style.px(124))
         self._shown: Table | None = None
         self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
         self.standardise.clicked.connect(lambda: source.choose(standardise=self.standardise.isChecked()))
@@ -153,7 +153,9 @@ class ImportDialog(Dialog):
             self.features.fill({index: names[index] for index in numeric}, choice.features)
             self.label.set_options(dict(enumerate(names)))
             self.label.show_value(choice.label)
-            classes = {name: f"{name} ({count:,})" for name, count in guess.classes.items()}
+            classes = {
+                name: f"{source.class_title(name)} ({count:,})" for name, count in guess.classes.items()
+            }
             self.sides[0].fill(classes, choice.positive)
             self.sides[1].fill(classes, choice.negative)
             for chooser, axis in zip(self.axes, source.axes, strict=True):
@@ -181,10 +183,10 @@ class ImportDialog(Dialog):
             summary += _unused_columns(guess.table, choice) if guess and choice else ""
             figure = train_figure(outcome.board, Plane(dataset, outcome.board.view.axes), None)
         self.plot.show_figure(figure)
-        self.summary.setText(summary)
+        self.summary.setText(f"{source.remark} {summary}".strip())
         self.message.setText(explain(source.problem) if source.problem else "")
         self.message.setVisible(source.problem is not None)
-        question = source.question
+        question = None if source.problem else source.question
         self.question.setText(explain(question) if question else "")
         self._asking.setVisible(question is not None)
         self.confirm.setEnabled(source.outcome.current is not None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QSlider
 
 from perceptron_engine.moons import MoonSetup
 
-from ...controls.basic import button, column, row, scrolling
+from ...controls.basic import button, column, label, row, scrolling
 from ...controls.form import DECIMAL, FRACTION, WHOLE, Form, optional
 from ...controls.panel import Panel
 from ...i18n import tr
@@ -60,6 +60,8 @@ class MoonSetupPanel(Panel):
         form.add_text("label_noise", tr("Label noise"), DECIMAL)
         form.fields["label_noise"].setToolTip(tr("The share of training labels that are flipped."))
         form.add_text("seed", tr("Seed"), WHOLE)
+        self.shared_seed = label(tr("A and B share the seed."), "quiet")
+        form.add_wide(self.shared_seed)
         form.add_check("normalise", tr("Normalise"))
         form.add_check("by_area", tr("Sample evenly in area"))
         self.send = button(tr("Step through in Train"), self._send)
@@ -95,6 +97,7 @@ class MoonSetupPanel(Panel):
         for distance, widget in self.distances.items():
             widget.setChecked(distance == lab.setup.distance)
         self.compare.setChecked(len(lab.setups) == 2)
+        self.shared_seed.setVisible(len(lab.setups) == 2)
         for index, widget in enumerate(self.sides):
             widget.setVisible(len(lab.setups) == 2)
             widget.setChecked(index == lab.active)

@@ -1,0 +1,59 @@
+"""Standardising as an exact map z = kx − c, so that points on a line stay on a line."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from ..dataset import Dataset, Floats
+from ..decimals import short_places
+from ..numerals import exact
+
+_DIGITS = 4
+"""Of k, and the decimal places of c: few enough for a student to copy the results."""
+_MOST_LONG_VALUES = 200_000
+
+
+def standardised(dataset: Dataset) -> Dataset:
+    """Each feature with mean 0 and standard deviation 1, to about three decimals."""
+    points, fractions = np.empty(dataset.points.shape), {}
+    with_fractions = {feature for _, feature in dataset.fractions}
+    for feature, values in enumerate(dataset.points.T):
+        k, c = _scale_and_shift(values)
+        short = None if feature in with_fractions else _mapped_in_whole_numbers(values, k, c)
+        if short is not None:
+            points[:, feature] = short
+        elif dataset.points.size > _MOST_LONG_VALUES:
+            points[:, feature] = values * float(k) - float(c)
+        else:
+            for index in range(len(dataset)):
+                value = dataset.coordinate(index, feature) * k - c
+                points[index, feature] = float(value)
+                if exact(float(value)) != value:
+                    fractions[index, feature] = value
+    return Dataset(points + 0.0, dataset.labels, dataset.feature_names, dataset.class_names, fractions)
+
+
+def _scale_and_shift(values: Floats) -> tuple[Fraction, Fraction]:
+    least, spread = float(values.min()), float(np.ptp(values))
+    if not spread:
+        return Fraction(1), exact(least)
+    shares = (values - least) / spread  # Between 0 and 1, so that tiny spreads do not underflow.
+    k = Fraction(Context(prec=_DIGITS).divide(1, Decimal(shares.std()) * Decimal(spread)))
+    mean = exact(least) + Fraction(spread) * Fraction(shares.mean())
+    return k, round(mean * k, _DIGITS)
+
+
+def _mapped_in_whole_numbers(values: Floats, k: Fraction, c: Fraction) -> Floats | None:
+    """None unless every result is a decimal of at most 15 digits, which a float keeps."""
+    largest = float(np.abs(values).max())
+    places = short_places(values, largest)
+    if places is None:
+        return None
+    for total in range(places, 23):
+        factor, shift = k * 10 ** (total - places), c * 10**total
+        if factor.denominator == shift.denominator == 1:
+            if (exact(largest) * 10**places + 1) * factor + abs(shift) >= 10**15:
+                return None
+            return np.asarray((np.rint(values * 10.0**places) * int(factor) - int(shift)) / 10.0**total)
+    return None
