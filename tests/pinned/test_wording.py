@@ -1,0 +1,79 @@
+"""The worked steps and the exports, word for word and without the window.
+
+After a deliberate change of wording, rewrite the files with `REPIN=1 python run.py test tests/pinned`.
+"""
+
+import html
+import os
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from perceptron_app.export import worksheet
+from perceptron_app.text.card import practice_card, step_card
+from perceptron_app.text.dual import rebuilt_weights
+from perceptron_engine.books import following
+from perceptron_engine.document import Board
+from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.script import script_text
+from perceptron_engine.frame import Frame
+from perceptron_engine.settings import Book, Form, Lift, Order, Settings
+from perceptron_engine.trace import Unit
+from perceptron_engine.training import train
+from perceptron_engine.weight_log import WeightLog
+from problems import AND, EXAMPLE, XOR
+
+THIRD = Fraction(1, 3)
+CASES = {
+    "primal": (EXAMPLE, Book.LI_HANG, {}),
+    "dual": (EXAMPLE, Book.LI_HANG, {"form": Form.DUAL}),
+    "dual-hagan": (AND, Book.HAGAN, {"form": Form.DUAL, "order": Order.FIRST_MISTAKE}),
+    "batch": (EXAMPLE, Book.HAYKIN, {"form": Form.BATCH, "eta": Fraction(1, 2)}),
+    "absolute": (EXAMPLE, Book.HAYKIN, {"absolute": True}),
+    "falling-rate": (EXAMPLE, Book.RASCHKA, {"eta_final": THIRD, "eta_epochs": 3, "order": Order.SHUFFLE}),
+    "threshold": (AND, Book.FAUSETT, {"threshold": Fraction(1, 5), "max_epochs": 2}),
+    "cycle": (XOR, Book.LIN, {"bias": False, "w0": (THIRD, Fraction(0))}),
+    "lifted": (XOR, Book.LI_HANG, {"lift": Lift.PRODUCT}),
+}
+
+
+def run_of(name):
+    dataset, book, options = CASES[name]
+    settings = following(Settings(), book).but(**options)
+    return Board(dataset=dataset, settings=settings), train(dataset, settings)
+
+
+def plain(markup):
+    lines = re.sub(r"</p>|<br>", "\n", markup)
+    return html.unescape(re.sub(r"<[^>]*>", "", lines)).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def assert_pinned(name, text):
+    path = Path(__file__).with_name(name)
+    if os.environ.get("REPIN"):
+        path.write_text(text, "utf-8")
+    assert text == path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_worked_steps(name):
+    board, run = run_of(name)
+    second_update = run.place(Unit.UPDATE, 2)
+    frames = [Frame(run, visit) for visit in sorted({0, 1, 2, second_update, run.visits})]
+    question = Frame(run, second_update, is_testing=True)
+    cards = [step_card(frame, board) for frame in (*frames, question)]
+    cards += [practice_card(question, False, "", False), rebuilt_weights(frames[-1])]
+    assert_pinned(f"{name}.steps.txt", "\n".join(map(plain, cards)))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_exports(name):
+    board, run = run_of(name)
+    texts = ["".join(log_text(WeightLog(run), kind)) for kind in LogFormat]
+    texts.append("".join(script_text(run)))
+    for is_key in (False, True):
+        rows = [" | ".join(row) for row in worksheet._rows(run, is_key)[:5]]
+        texts.append(plain(worksheet._task(board, run, is_key) + "\n".join(rows) + "\n"))
+    assert_pinned(f"{name}.exports.txt", "\n".join(texts))
