@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from .dataset import Indices
-from .dual import Alpha
+from .data.dataset import Indices
+from .learners.perceptron.dual import Alpha
+from .learners.perceptron.run import Trace, Unit
 from .rules import dot
-from .trace import Trace, Unit
 
 
 class Frame:

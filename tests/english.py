@@ -7,14 +7,14 @@ from pathlib import Path
 
 import perceptron_app
 import perceptron_engine
-from perceptron_engine.reasons import Reason
+from perceptron_engine.base.reasons import Reason
 
 APP = Path(perceptron_app.__file__).parent
 ENGINE = Path(perceptron_engine.__file__).parent
 
 
 def marked_texts():
-    for path in (*sorted(APP.rglob("*.py")), ENGINE / "weight_log.py"):
+    for path in (*sorted(APP.rglob("*.py")), ENGINE / "runs" / "weight_log.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
             if name in ("tr", "later", "translate", "_translate") and isinstance(node.args[0], ast.Constant):

@@ -13,9 +13,9 @@ from perceptron_app.export.pages import Slides
 from perceptron_app.plot.train_figure import NO_EVIDENCE
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.window import Window
-from perceptron_engine.document import Layer, Page, Panel
-from perceptron_engine.progress import unwatched
-from perceptron_engine.trace import Unit
+from perceptron_engine.base.progress import unwatched
+from perceptron_engine.document.document import Layer, Page, Panel
+from perceptron_engine.learners.perceptron.run import Unit
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

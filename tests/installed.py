@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app import __main__ as program
 from perceptron_app.state.presets import shipped_lesson
-from perceptron_engine.document import Page
+from perceptron_engine.document.document import Page
 from perceptron_resources import lesson_paths
 
 

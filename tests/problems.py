@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from perceptron_engine.dataset import Dataset
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules import Tie
-from perceptron_engine.settings import Form, Lift, Order, Settings
+from perceptron_engine.runs.settings import Form, Lift, Order, Settings
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 AND = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1])

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from perceptron_engine.document import Page
+from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat
 
 from .i18n import language, tr

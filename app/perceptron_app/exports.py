@@ -8,16 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
-from perceptron_engine import document as documents
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.experiments import Study
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document import document as documents
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
-from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.moons import draw_moons
-from perceptron_engine.progress import Progress
-from perceptron_engine.weight_log import WeightLog
+from perceptron_engine.learners.perceptron.script import script_text
+from perceptron_engine.moons.csv_tables import epochs_csv, seeds_csv, sweep_csv
+from perceptron_engine.moons.experiment import draw_moons
+from perceptron_engine.moons.studies import Study
+from perceptron_engine.runs.weight_log import WeightLog
 
 from .controls.dialogs import choose_target
 from .export import sheets

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from perceptron_engine.document import Document
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX
 
 from .controls.dialogs import ask, choose_file, choose_target

@@ -2,8 +2,8 @@
 
 import json
 
-from perceptron_engine.document import Text
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.document import Text
 from perceptron_resources import catalogue_path
 
 LANGUAGES = ("en", "zh")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
 
 from .controls.basic import literal
 from .i18n import explain

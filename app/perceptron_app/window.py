@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from perceptron_engine.document import Document
+from perceptron_engine.document.document import Document
 from perceptron_resources import icon_path
 
 from . import i18n, theme

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..dataset import Floats
-from ..progress import Progress
-from ..samples import Samples
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.samples import Samples
+
 from .wolfe import nearest_mix
 
 _WORK = 1.5e10

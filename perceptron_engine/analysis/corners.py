@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Indices
-from ..rules import Vector, Weights, dot
-from ..samples import EPSILON, UNDERFLOW, Samples
+from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
+from perceptron_engine.rules import Vector, Weights, dot
 
 
 class Corners:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..dataset import Floats
-from ..progress import Progress
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.data.dataset import Floats
 
 _FLATNESS = 1e-4
 """A corner that sticks out by less than this share of the data's size could not be seen."""

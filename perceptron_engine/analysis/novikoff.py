@@ -6,10 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Floats
-from ..reasons import Reason
-from ..samples import as_floats
-from ..settings import Form, Settings
+from perceptron_engine.base.reasons import Reason
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.runs.settings import Form, Settings
+
 from .separability import Overlap, Separable, Verdict
 
 

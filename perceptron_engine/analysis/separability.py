@@ -13,11 +13,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..dataset import Dataset
-from ..progress import Progress, unwatched
-from ..rules import Vector, Weights, dot
-from ..samples import Samples
-from ..settings import Lift
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.rules import Vector, Weights, dot
+from perceptron_engine.runs.settings import Lift
+
 from .approximate import approximate_nearest
 from .corners import Corners, norm_squared
 from .wolfe import exact_affine_nearest, nearest_mix

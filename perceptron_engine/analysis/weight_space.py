@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..dataset import Floats
-from ..frame import Frame
-from ..plane import Bounds
-from ..samples import as_floats
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.frame import Frame
 
 _MOST_CUTS = 200
 

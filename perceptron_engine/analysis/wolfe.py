@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from ..progress import Progress
+from perceptron_engine.base.progress import Progress
 
 Key = TypeVar("Key")
 Weight = TypeVar("Weight", float, Fraction)

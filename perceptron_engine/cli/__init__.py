@@ -8,8 +8,9 @@ import re
 import sys
 from collections.abc import Sequence
 
-from ..numerals import exact_text
-from ..reasons import Refusal
+from perceptron_engine.base.numerals import exact_text
+from perceptron_engine.base.reasons import Refusal
+
 from . import analyse, bayes, moons, train
 
 _OPTION_NAMES = {"listed": "order"}

@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from ..analysis.separability import Overlap, Separable, Verdict, analyse
-from ..numerals import readable, readable_vector
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, analyse
+from perceptron_engine.base.numerals import readable, readable_vector
+
 from .common import Answer, Source, add_source_options, read_source
 
 add_options = add_source_options

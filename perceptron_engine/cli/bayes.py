@@ -3,9 +3,10 @@
 import argparse
 from fractions import Fraction
 
-from ..bayes import Gaussians
-from ..numerals import parse_number, parse_numbers, readable, readable_vector
-from ..reasons import Reason, Refusal
+from perceptron_engine.base.numerals import parse_number, parse_numbers, readable, readable_vector
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.bayes.gaussians import Gaussians
+
 from .common import Answer, parsed
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..dataset import Dataset
-from ..formats.saved import SUFFIX, read_document
-from ..reasons import Reason, Refusal
-from ..settings import Lift, Settings
-from ..tables import ReadOptions, choose, read_table, select
-from ..tables.reasons import listed
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.formats.saved import SUFFIX, read_document
+from perceptron_engine.runs.settings import Lift, Settings
+from perceptron_engine.tables import ReadOptions, choose, read_table, select
+from perceptron_engine.tables.reasons import listed
 
 _LINES_NAMED = 20
 _TABLE_OPTIONS = "features label positive negative sheet encoding separator decimal standardise"

@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Iterator
 from statistics import median
 
-from ..experiments import SeedResult, over_seeds
-from ..ledger import MAX_CORRECTIONS
-from ..moons import MoonSetup
-from ..numerals import parse_decimal, parse_number, parse_whole, readable
+from perceptron_engine.base.numerals import parse_decimal, parse_number, parse_whole, readable
+from perceptron_engine.learners.perceptron.ledger import MAX_CORRECTIONS
+from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.studies import SeedResult, over_seeds
+
 from .common import Answer, aligned, parsed
 
 _NUMBERS = {

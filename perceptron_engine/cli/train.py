@@ -7,17 +7,25 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from ..books import following
-from ..dual import Alpha
-from ..formats.log_text import LogFormat, log_text
-from ..numerals import parse_number, parse_numbers, parse_whole, readable, readable_vector, split_list
-from ..pocket import pocket
-from ..reasons import Reason, Refusal
-from ..rules import Weights
-from ..settings import Book, Form, Order, Settings
-from ..trace import Stop, Trace
-from ..training import train
-from ..weight_log import WeightLog
+from perceptron_engine.base.numerals import (
+    parse_number,
+    parse_numbers,
+    parse_whole,
+    readable,
+    readable_vector,
+    split_list,
+)
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.learners.perceptron.dual import Alpha
+from perceptron_engine.learners.perceptron.run import Stop, Trace
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.settings import Book, Form, Order, Settings
+from perceptron_engine.runs.weight_log import WeightLog
+from perceptron_engine.training import train
+
 from .common import Answer, Source, add_source_options, aligned, parsed, read_source
 
 _ALL_DIGITS = 60

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 
-from ..dual import Alpha
-from ..progress import Progress, unwatched
-from ..reasons import Reason, Refusal
-from ..trace import Trace
-from ..weight_log import WeightLog
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.learners.perceptron.dual import Alpha
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.weight_log import WeightLog
+
 from . import latex
 from .spreadsheet import csv_text
 

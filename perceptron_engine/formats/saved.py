@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from ..dataset import DataReason, Dataset, Floats, Fractions, require_size
-from ..document import Document
-from ..numerals import MAX_MAGNITUDE, NumberReason, exact, exact_text, parse_number
-from ..progress import Progress, unwatched
-from ..reasons import Reason, Refusal
-from ..record import Record
+from perceptron_engine.base.numerals import MAX_MAGNITUDE, NumberReason, exact, exact_text, parse_number
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import DataReason, Dataset, Floats, Fractions, require_size
+from perceptron_engine.document.document import Document
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"

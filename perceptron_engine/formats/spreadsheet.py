@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-from ..dataset import Dataset
-from ..numerals import exact_text
-from ..progress import Progress, unwatched
+from perceptron_engine.base.numerals import exact_text
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.data.dataset import Dataset
 
 _CHUNK_CELLS = 10_000
 

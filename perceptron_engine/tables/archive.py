@@ -6,8 +6,9 @@ from pathlib import Path
 from xml.etree.ElementTree import fromstring, iterparse
 from zipfile import ZipFile
 
-from ..dataset import MAX_POINTS, MAX_VALUES
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import MAX_POINTS, MAX_VALUES
+
 from .reasons import TableReason
 from .table import MAX_MEGABYTES
 

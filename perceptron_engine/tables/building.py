@@ -8,9 +8,10 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
-from ..progress import Progress
-from ..reasons import Refusal
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
+
 from .cells import decimal_marks, is_number, shared_unit, tidy, word_key
 from .columns import ColumnBuilder
 from .layout import filled_width, find_layout, is_blank, is_comment

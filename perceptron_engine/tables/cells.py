@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from ..numerals import parse_number, plain_characters
-from ..reasons import Refusal
+from perceptron_engine.base.numerals import parse_number, plain_characters
+from perceptron_engine.base.reasons import Refusal
 
 _MISSING = re.compile(r"|\?|n/?a|n\.a\.|null|<na>|缺失|[+-]?(inf|infinity|∞|nan)", re.IGNORECASE)
 SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|div/0!|value!|ref!|name\?|num!|null!|#{3,}$)", re.IGNORECASE)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+
 from .cells import class_key, word_key
 from .reasons import TableReason, listed
 from .table import Table

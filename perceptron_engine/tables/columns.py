@@ -8,8 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Mask
-from ..numerals import exact
+from perceptron_engine.base.numerals import exact
+from perceptron_engine.data.dataset import Mask
+
 from .cells import ambiguous_digits, is_missing, number_in, tidy, word_key
 from .table import MAX_CLASSES, Column
 

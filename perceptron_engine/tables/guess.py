@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+
 from .cells import number_in, word_key
 from .choice import Choice, checked, named_classes, named_column, two_or_more_classes
 from .reasons import TableReason, listed

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from statistics import multimode
 
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+
 from .cells import SPREADSHEET_ERROR, is_missing, is_number, measure_in, tidy, word_key
 from .reasons import TableReason
 from .table import Row

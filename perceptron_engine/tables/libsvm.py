@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..progress import Progress, unwatched
-from ..reasons import Refusal
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Refusal
+
 from .building import fill_table, require_table_size
 from .columns import ColumnBuilder
 from .reasons import TableReason

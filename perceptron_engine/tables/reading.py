@@ -7,8 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from ..progress import Progress, part_of, unwatched
-from ..reasons import Refusal
+from perceptron_engine.base.progress import Progress, part_of, unwatched
+from perceptron_engine.base.reasons import Refusal
+
 from .arff import ARFF_START, read_arff
 from .building import build_table
 from .layout import COMMENT_MARKS

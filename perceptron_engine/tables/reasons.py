@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..reasons import Reason
+from perceptron_engine.base.reasons import Reason
 
 
 class TableReason(Reason):

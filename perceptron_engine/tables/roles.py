@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+
 from .cells import measure_in, word_key
 from .layout import LABEL_NAMES
 from .reasons import TableReason, listed

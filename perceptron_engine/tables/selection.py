@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Dataset, Mask, require_size
-from ..numerals import MAX_MAGNITUDE
-from ..reasons import Refusal
+from perceptron_engine.base.numerals import MAX_MAGNITUDE
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset, Mask, require_size
+
 from .choice import Choice, checked
 from .reasons import TableReason, listed
 from .standardising import standardised

@@ -7,7 +7,8 @@ from itertools import chain
 from statistics import multimode
 from typing import TextIO
 
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+
 from .cells import is_number
 from .layout import COMMENT_MARKS, filled_width
 from .reasons import TableReason

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..dataset import Dataset, Floats
-from ..decimals import short_places
-from ..numerals import exact
+from perceptron_engine.base.numerals import exact
+from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.decimals import short_places
 
 _DIGITS = 4
 """Of k, and the decimal places of c: few enough for a student to copy the results."""

@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dataset import Floats, Mask
-from ..reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Floats, Mask
+
 from .cells import number_spelling
 from .reasons import TableReason
 

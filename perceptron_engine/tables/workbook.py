@@ -7,8 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from ..progress import Progress, part_of
-from ..reasons import Refusal
+from perceptron_engine.base.progress import Progress, part_of
+from perceptron_engine.base.reasons import Refusal
+
 from .archive import check_archive, check_sheet
 from .building import build_table, require_table_size
 from .cells import SPREADSHEET_ERROR, decimal_marks, word_key

@@ -17,12 +17,12 @@ from perceptron_app.export import sheets
 from perceptron_app.export.pages import Slides
 from perceptron_app.plot.train_figure import NO_EVIDENCE
 from perceptron_app.state.editing import fitted_board
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Page
-from perceptron_engine.experiments import Study
-from perceptron_engine.moons import MoonSetup, draw_moons
-from perceptron_engine.settings import Order, Settings
-from perceptron_engine.trace import Unit
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Page
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.moons.studies import Study
+from perceptron_engine.runs.settings import Order, Settings
 from perceptron_engine.training import train
 
 

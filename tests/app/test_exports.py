@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.views.export_plot import PlotDialog
 from perceptron_app.views.export_run import RunDialog
-from perceptron_engine.dataset import Dataset
+from perceptron_engine.data.dataset import Dataset
 
 
 def export_plot(lab, path, plot=None):

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.__main__ import report_to
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.window import Window
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Layer, Panel
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Layer, Panel
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.settings import Form, Lift, Settings
+from perceptron_engine.runs.settings import Form, Lift, Settings
 from perceptron_engine.training import train
 
 KINDS = ["training", "verdict", "seeds", "sweep", "importing", "exporting", "saving", "compiling"]

@@ -10,9 +10,9 @@ from perceptron_app.state.recovery import Unsaved, new_slot, thin_out
 from perceptron_app.state.storage import write_atomically
 from perceptron_app.views.recovery import RecoveryDialog
 from perceptron_app.views.rule_form import RulePanel
-from perceptron_engine.document import Document
+from perceptron_engine.base.progress import unwatched
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.progress import unwatched
 
 
 def python(program, *arguments):

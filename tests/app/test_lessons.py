@@ -8,7 +8,7 @@ from perceptron_app.state.facts import FACTS, fact_meanings
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.views.lessons import LessonEditor, ShippedLesson
 from perceptron_app.views.scene_strip import SceneStrip
-from perceptron_engine.document import Page
+from perceptron_engine.document.document import Page
 
 QUOTED = {
     "li-hang": [

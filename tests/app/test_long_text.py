@@ -1,7 +1,7 @@
 from perceptron_app.views.lessons import LessonEditor
 from perceptron_app.views.rule_form import RulePanel
-from perceptron_engine.document import Scene
-from perceptron_engine.settings import Order, Settings
+from perceptron_engine.document.document import Scene
+from perceptron_engine.runs.settings import Order, Settings
 
 BOOK = "A long note. " * 40_000
 

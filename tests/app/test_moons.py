@@ -9,9 +9,9 @@ from perceptron_app.views.moons.run import LearningCurves, MoonPlots
 from perceptron_app.views.moons.seeds import SeedCharts
 from perceptron_app.views.moons.setup import MoonSetupPanel
 from perceptron_app.views.moons.sweep import StudyOptions, SweepCharts
-from perceptron_engine import training
-from perceptron_engine.experiments import MoonLab
-from perceptron_engine.moons import MoonSetup, run_moons
+from perceptron_engine.learners.perceptron import trainer as training
+from perceptron_engine.moons.experiment import MoonSetup, run_moons
+from perceptron_engine.moons.studies import MoonLab
 
 
 def test_the_double_moon_follows_its_slider_and_goes_to_the_train_view(lab):

@@ -10,9 +10,9 @@ from perceptron_app.state.presets import preset
 from perceptron_app.views.points_table import PointsPanel
 from perceptron_app.views.rule_form import RulePanel
 from perceptron_app.views.transport import Transport
-from perceptron_engine.bayes_lab import Aspect
-from perceptron_engine.document import Page, Panel
-from perceptron_engine.experiments import Study
+from perceptron_engine.bayes.lab import Aspect
+from perceptron_engine.document.document import Page, Panel
+from perceptron_engine.moons.studies import Study
 
 
 def test_presenting_is_large_and_lean_and_escape_never_quits(lab):

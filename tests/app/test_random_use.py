@@ -26,16 +26,16 @@ from perceptron_app.views.canvas import Canvas
 from perceptron_app.views.step_card import StepCard
 from perceptron_app.views.transport import SlimTimeline
 from perceptron_app.views.weight_log import WeightLogPanel
-from perceptron_engine.books import following
-from perceptron_engine.document import Layer, Page, Panel
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.document.document import Layer, Page, Panel
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
-from perceptron_engine.plane import Plane
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.samples import as_floats
-from perceptron_engine.settings import Book
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import Book
+from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
-from perceptron_engine.weight_log import WeightLog
 from perceptron_resources import preset_paths
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "300"))

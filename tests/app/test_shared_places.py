@@ -11,9 +11,9 @@ from perceptron_app.export.pages import figure_page
 from perceptron_app.plot.layers.marks import circles_around
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.theme import LIGHT
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.scatter import Scatter
-from perceptron_engine.settings import Settings
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.runs.settings import Settings
 
 CUBE = list(product((0, 1), repeat=3))
 MAJORITY = [1 if sum(corner) > 1 else -1 for corner in CUBE]

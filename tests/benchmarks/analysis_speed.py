@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.linear_model import Perceptron
 from training_speed import best_time
 
-from perceptron_engine import compiled
 from perceptron_engine.analysis.separability import analyse
-from perceptron_engine.experiments import MoonLab, over_distances
-from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.moons.studies import MoonLab, over_distances
 
 
 def verdict_times():

@@ -26,12 +26,12 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.views.canvas import Canvas
 from perceptron_app.window import Window
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Page, Panel, Scene
-from perceptron_engine.experiments import Study
-from perceptron_engine.moons import MoonSetup, draw_moons
-from perceptron_engine.settings import Form, Order, Settings
-from perceptron_engine.trace import Unit
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Page, Panel, Scene
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.moons.studies import Study
+from perceptron_engine.runs.settings import Form, Order, Settings
 
 
 def wait_until(is_done):

@@ -5,10 +5,10 @@ import time
 import numpy as np
 from sklearn.linear_model import Perceptron
 
-from perceptron_engine import compiled
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.moons import MoonSetup, draw_moons
-from perceptron_engine.settings import Settings
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.training import train
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from perceptron_app.state.presets import preset
-from perceptron_engine.plane import Plane
+from perceptron_engine.data.plane import Plane
 from perceptron_engine.training import train
 from perceptron_resources import preset_paths
 

@@ -7,10 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from perceptron_engine import compiled
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.float_loop import run_floats
-from perceptron_engine.settings import Settings
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.learners.perceptron.float_loop import run_floats
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.training import train
 
 EXAMPLE = """

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Board, Cursor, Document
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Board, Cursor, Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.frame import Frame
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import Settings
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.training import train
 from problems import EXAMPLE, problems
 

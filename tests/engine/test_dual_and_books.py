@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from naive import dot, rows_of
-from perceptron_engine.books import book_of, following
-from perceptron_engine.dual import Alpha, gram
-from perceptron_engine.settings import Book, Form, Settings
+from perceptron_engine.learners.perceptron.dual import Alpha, gram
+from perceptron_engine.runs.books import book_of, following
+from perceptron_engine.runs.settings import Book, Form, Settings
 from perceptron_engine.training import train
 from problems import AND, EXAMPLE, datasets, problems, rates
 

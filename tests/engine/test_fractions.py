@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_engine.analysis.separability import Overlap, analyse
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Board, Document
+from perceptron_engine.base.numerals import parse_number
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Board, Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.numerals import parse_number
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import Settings
+from perceptron_engine.learners.perceptron.script import script_text
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.training import train
 from problems import datasets
 

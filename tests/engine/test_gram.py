@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.dual import gram
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.learners.perceptron.dual import gram
 from perceptron_engine.rules import dot
-from perceptron_engine.samples import Samples
-from perceptron_engine.settings import Lift
+from perceptron_engine.runs.settings import Lift
 
 
 @pytest.mark.parametrize("lift", list(Lift))

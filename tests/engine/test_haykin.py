@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 
 from naive import dot, is_wrong, rows_of
-from perceptron_engine import pocket as pocket_module
-from perceptron_engine.bayes import Gaussians
-from perceptron_engine.bayes_lab import PROBLEM_1_4, AlongW
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.experiments import over_distances, over_seeds
-from perceptron_engine.moons import MoonSetup, draw_moons, run_moons
-from perceptron_engine.pocket import pocket
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.bayes.gaussians import Gaussians
+from perceptron_engine.bayes.lab import PROBLEM_1_4, AlongW
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons, run_moons
+from perceptron_engine.moons.studies import over_distances, over_seeds
 from perceptron_engine.rules import Weights
-from perceptron_engine.settings import Form, Settings
+from perceptron_engine.runs import pocket as pocket_module
+from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.settings import Form, Settings
 from perceptron_engine.training import train
 from problems import EXAMPLE, datasets, long_decimals, problems, small_integers, tenths
 

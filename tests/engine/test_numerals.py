@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_engine.numerals import exact_text, parse_decimal, parse_number, parse_numbers, readable
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.numerals import exact_text, parse_decimal, parse_number, parse_numbers, readable
+from perceptron_engine.base.reasons import Refusal
 
 
 @pytest.mark.parametrize(

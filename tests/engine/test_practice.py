@@ -2,12 +2,12 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_engine.books import following
-from perceptron_engine.exercises import Exercise
-from perceptron_engine.numerals import parse_numbers
-from perceptron_engine.practice import Hint, check_correction, check_test
+from perceptron_engine.base.numerals import parse_numbers
 from perceptron_engine.rules import Weights
-from perceptron_engine.settings import Book, Form, Settings
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import Book, Form, Settings
+from perceptron_engine.teaching.exercises import Exercise
+from perceptron_engine.teaching.practice import Hint, check_correction, check_test
 from perceptron_engine.training import train
 from problems import EXAMPLE
 

@@ -11,11 +11,11 @@ from perceptron_engine.analysis.hull import hull
 from perceptron_engine.analysis.novikoff import BoundReason, Squeeze, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, analyse
 from perceptron_engine.analysis.weight_space import constraints, solution_region
-from perceptron_engine.curves import curves
-from perceptron_engine.dataset import Dataset
+from perceptron_engine.base.progress import unwatched
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.frame import Frame
-from perceptron_engine.progress import unwatched
-from perceptron_engine.settings import Form, Lift, Settings
+from perceptron_engine.runs.curves import curves
+from perceptron_engine.runs.settings import Form, Lift, Settings
 from perceptron_engine.training import train
 from problems import EXAMPLE, XOR, datasets, problems, small_integers, tenths
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from perceptron_engine.analysis.separability import Overlap, analyse
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables import Choice, TableReason, choose, parse_table, select, suggest
 
 BIRDS = parse_table(

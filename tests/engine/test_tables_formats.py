@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.spreadsheet import csv_text
-from perceptron_engine.reasons import Refusal
 from perceptron_engine.tables import (
     ReadOptions,
     TableReason,

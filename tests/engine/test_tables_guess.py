@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
-from perceptron_engine.reasons import Refusal
 from perceptron_engine.tables import (
     ReadOptions,
     TableReason,

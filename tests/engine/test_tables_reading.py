@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables import (
     ReadOptions,
     TableReason,

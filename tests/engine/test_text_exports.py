@@ -4,14 +4,14 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 
-from perceptron_engine.dataset import Dataset
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.settings import Settings
+from perceptron_engine.learners.perceptron.script import script_text
+from perceptron_engine.runs.settings import Settings
+from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.tables import choose, parse_table, select
 from perceptron_engine.training import train
-from perceptron_engine.weight_log import WeightLog
 from problems import EXAMPLE, datasets, problems
 
 NAMED = Dataset(EXAMPLE.points, EXAMPLE.labels, ("=1+1", "50%_a"), ("<b>", "@a|\\input{x}"))

@@ -8,17 +8,18 @@ from hypothesis import given, settings
 from sklearn.linear_model import Perceptron
 
 from naive import is_wrong, naive_run, rows_of
-from perceptron_engine import compiled, ledger, training
-from perceptron_engine.curves import curves
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.float_loop import run_floats
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
 from perceptron_engine.frame import Frame
-from perceptron_engine.moons import MoonSetup, draw_moons
-from perceptron_engine.orders import Schedule
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.samples import Samples
-from perceptron_engine.settings import Order, Settings
-from perceptron_engine.trace import Stop, Unit
+from perceptron_engine.learners.perceptron import compiled, ledger
+from perceptron_engine.learners.perceptron import trainer as training
+from perceptron_engine.learners.perceptron.float_loop import run_floats
+from perceptron_engine.learners.perceptron.run import Stop, Unit
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.runs.curves import curves
+from perceptron_engine.runs.orders import Schedule
+from perceptron_engine.runs.settings import Order, Settings
 from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR, problems
 

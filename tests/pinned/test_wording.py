@@ -14,15 +14,15 @@ import pytest
 from perceptron_app.export import worksheet
 from perceptron_app.text.card import practice_card, step_card
 from perceptron_app.text.dual import rebuilt_weights
-from perceptron_engine.books import following
-from perceptron_engine.document import Board
+from perceptron_engine.document.document import Board
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.script import script_text
 from perceptron_engine.frame import Frame
-from perceptron_engine.settings import Book, Form, Lift, Order, Settings
-from perceptron_engine.trace import Unit
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.learners.perceptron.script import script_text
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import Book, Form, Lift, Order, Settings
+from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
-from perceptron_engine.weight_log import WeightLog
 from problems import AND, EXAMPLE, XOR
 
 THIRD = Fraction(1, 3)

@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 
-from .. import theme
-from ..i18n import tr
+from perceptron_app import theme
+from perceptron_app.i18n import tr
+
 from .basic import button, column, label, row
 
 

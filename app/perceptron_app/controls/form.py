@@ -7,7 +7,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
-from perceptron_engine.numerals import (
+from perceptron_app import theme
+from perceptron_app.i18n import explain
+from perceptron_engine.base.numerals import (
     exact_text,
     parse_decimal,
     parse_number,
@@ -15,10 +17,8 @@ from perceptron_engine.numerals import (
     parse_whole,
     split_list,
 )
-from perceptron_engine.reasons import Reason, Refusal
+from perceptron_engine.base.reasons import Reason, Refusal
 
-from .. import theme
-from ..i18n import explain
 from .basic import label
 from .chooser import Chooser
 

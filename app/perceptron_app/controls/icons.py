@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
-from ..plot.layers.points import draw_marker
-from ..theme import Style
+from perceptron_app.plot.layers.points import draw_marker
+from perceptron_app.theme import Style
 
 
 def put_class_icon(button: QPushButton, y: int, style: Style) -> None:

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ..i18n import explain, tr
-from ..state.derived import Derived
-from ..state.workbench import Workbench
-from ..text.markup import prose, title
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.derived import Derived
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import prose, title
+
 from .basic import button, column, row
 from .panel import Panel
 from .text_view import FittedText

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from .. import theme
-from ..state.workbench import Workbench
+from perceptron_app import theme
+from perceptron_app.state.workbench import Workbench
 
 
 class Panel(QFrame):

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-from .. import theme
+from perceptron_app import theme
+
 from .basic import box, column
 
 _EDGE = 10

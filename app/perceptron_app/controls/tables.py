@@ -3,7 +3,7 @@
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from ..theme import Style
+from perceptron_app.theme import Style
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

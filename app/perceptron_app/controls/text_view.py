@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QAccessible, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..plot.rich_text import laid_out, paint_fitted
-from ..theme import Style
+from perceptron_app.plot.rich_text import laid_out, paint_fitted
+from perceptron_app.theme import Style
 
 
 class FittedText(QWidget):

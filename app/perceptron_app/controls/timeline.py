@@ -7,11 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from perceptron_app.i18n import tr
+from perceptron_app.theme import Style
 from perceptron_engine.frame import Frame
-from perceptron_engine.trace import Trace
-
-from ..i18n import tr
-from ..theme import Style
+from perceptron_engine.learners.perceptron.run import Trace
 
 
 class Timeline(QWidget):

@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
-from perceptron_engine.document import Board
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.plot.train_figure import Evidence, train_figure
+from perceptron_app.text.card import step_card
+from perceptron_app.theme import Style
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Board
 from perceptron_engine.frame import Frame
-from perceptron_engine.plane import Plane
-from perceptron_engine.trace import Trace, Unit
+from perceptron_engine.learners.perceptron.run import Trace, Unit
 
-from ..plot.figure import Figure
-from ..plot.rich_text import paint_fitted
-from ..plot.train_figure import Evidence, train_figure
-from ..text.card import step_card
-from ..theme import Style
 from .sheets import Page
 
 MOST_STEPS = 300

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
-from ..theme import LIGHT, Style
+from perceptron_app.theme import LIGHT, Style
 
 Page = Callable[[QPainter, QSize, Style], None]
 

@@ -6,20 +6,20 @@ from html import escape
 from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
-from perceptron_engine.document import Board, Layer, View
+from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.plot.train_figure import train_figure
+from perceptron_app.text.arithmetic import Working, weights_text
+from perceptron_app.text.card import outcome, rule_text
+from perceptron_app.text.markup import maths, number, paragraph, shortened, title, vector
+from perceptron_app.theme import Style
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Board, Layer, View
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation
-from perceptron_engine.plane import Plane
-from perceptron_engine.reasons import Reason, Refusal
-from perceptron_engine.trace import Trace
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.notation import Notation
 
-from ..i18n import tr, wording
-from ..plot.rich_text import paint_fitted
-from ..plot.train_figure import train_figure
-from ..text.arithmetic import Working, weights_text
-from ..text.card import outcome, rule_text
-from ..text.markup import maths, number, paragraph, shortened, title, vector
-from ..theme import Style
 from .sheets import Page
 
 A4 = QSize(1191, 1684)

@@ -5,18 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_engine.bayes_lab import Aspect
-
-from ..controls.basic import box, column, row
-from ..controls.chooser import Tabs
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.stepping import epoch_scale, line_scale
-from ..state.workbench import Workbench
-from ..views.bayes.explanations import AlongWPanel, BayesResults, Derivation
-from ..views.bayes.plot import BayesPlot
-from ..views.bayes.setup import BayesSetupPanel
-from ..views.scale_bar import ScaleBar
+from perceptron_app.controls.basic import box, column, row
+from perceptron_app.controls.chooser import Tabs
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.stepping import epoch_scale, line_scale
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.bayes.explanations import AlongWPanel, BayesResults, Derivation
+from perceptron_app.views.bayes.plot import BayesPlot
+from perceptron_app.views.bayes.setup import BayesSetupPanel
+from perceptron_app.views.scale_bar import ScaleBar
+from perceptron_engine.bayes.lab import Aspect
 
 
 def _derivation(bench: Workbench) -> QWidget:

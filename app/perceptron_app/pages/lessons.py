@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_app.controls.basic import box, column, row
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.lessons import LessonEditor, ShippedLesson
 from perceptron_resources import lesson_paths
-
-from ..controls.basic import box, column, row
-from ..state.workbench import Workbench
-from ..views.lessons import LessonEditor, ShippedLesson
 
 
 def lessons_page(bench: Workbench) -> QWidget:

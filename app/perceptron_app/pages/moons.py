@@ -5,19 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_engine.experiments import Study
-
-from ..controls.basic import box, column, row
-from ..controls.chooser import Tabs
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.stepping import epoch_scale
-from ..state.workbench import Workbench
-from ..views.moons.run import LearningCurves, MoonPlots, MoonResults
-from ..views.moons.seeds import SeedCharts, SeedSummary
-from ..views.moons.setup import MoonSetupPanel
-from ..views.moons.sweep import StudyOptions, SweepCharts, SweepSummary
-from ..views.scale_bar import ScaleBar
+from perceptron_app.controls.basic import box, column, row
+from perceptron_app.controls.chooser import Tabs
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.stepping import epoch_scale
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.moons.run import LearningCurves, MoonPlots, MoonResults
+from perceptron_app.views.moons.seeds import SeedCharts, SeedSummary
+from perceptron_app.views.moons.setup import MoonSetupPanel
+from perceptron_app.views.moons.sweep import StudyOptions, SweepCharts, SweepSummary
+from perceptron_app.views.scale_bar import ScaleBar
+from perceptron_engine.moons.studies import Study
 
 
 def _one_run(bench: Workbench) -> QWidget:

@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from perceptron_engine.document import Page
+from perceptron_app.controls.basic import box, button, column, row
+from perceptron_app.controls.chooser import DropButton, Tabs
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.book_selector import BookSelector
+from perceptron_engine.document.document import Page
 
-from ..controls.basic import box, button, column, row
-from ..controls.chooser import DropButton, Tabs
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.workbench import Workbench
-from ..views.book_selector import BookSelector
 from .lessons import lessons_page
 from .stage import Stage
 from .train import TrainPage

@@ -5,29 +5,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_engine import document
-
-from ..controls.basic import column
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.workbench import Workbench
-from ..views.dual import DualPanel
-from ..views.points_table import PointsPanel
-from ..views.practice import PracticeCard
-from ..views.rule_form import RulePanel
-from ..views.step_card import StepCard
-from ..views.verdict_card import VerdictCard
-from ..views.weight_log import WeightLogPanel
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.dual import DualPanel
+from perceptron_app.views.points_table import PointsPanel
+from perceptron_app.views.practice import PracticeCard
+from perceptron_app.views.rule_form import RulePanel
+from perceptron_app.views.step_card import StepCard
+from perceptron_app.views.verdict_card import VerdictCard
+from perceptron_app.views.weight_log import WeightLogPanel
+from perceptron_engine.document import document
 
 
 def _curves(bench: Workbench) -> QWidget:
-    from ..views.curves import CurvesPanel  # pyqtgraph takes a while to import.
+    from perceptron_app.views.curves import CurvesPanel  # pyqtgraph takes a while to import.
 
     return CurvesPanel(bench)
 
 
 def _bound(bench: Workbench) -> QWidget:
-    from ..views.bound import BoundPanel
+    from perceptron_app.views.bound import BoundPanel
 
     return BoundPanel(bench)
 

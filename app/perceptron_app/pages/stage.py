@@ -5,20 +5,20 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from perceptron_engine.bayes_lab import Aspect
-from perceptron_engine.document import Layer, Page
-from perceptron_engine.experiments import Study
+from perceptron_app.controls.basic import box, column, row, split
+from perceptron_app.controls.panel import Panel
+from perceptron_app.state.stepping import epoch_scale, line_scale
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.canvas import Canvas
+from perceptron_app.views.data_strip import DataStrip
+from perceptron_app.views.scale_bar import ScaleBar
+from perceptron_app.views.scene_strip import SceneStrip
+from perceptron_app.views.transport import SlimTimeline
+from perceptron_app.views.weight_space import WeightSpace
+from perceptron_engine.bayes.lab import Aspect
+from perceptron_engine.document.document import Layer, Page
+from perceptron_engine.moons.studies import Study
 
-from ..controls.basic import box, column, row, split
-from ..controls.panel import Panel
-from ..state.stepping import epoch_scale, line_scale
-from ..state.workbench import Workbench
-from ..views.canvas import Canvas
-from ..views.data_strip import DataStrip
-from ..views.scale_bar import ScaleBar
-from ..views.scene_strip import SceneStrip
-from ..views.transport import SlimTimeline
-from ..views.weight_space import WeightSpace
 from .side_panels import Cards, side_panels
 
 
@@ -43,7 +43,7 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
 
 
 def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
-    from ..views.moons import run, seeds, sweep  # pyqtgraph takes a while to import.
+    from perceptron_app.views.moons import run, seeds, sweep  # pyqtgraph takes a while to import.
 
     if bench.moons.lab.study is Study.SEEDS:
         return _Cast([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
@@ -54,7 +54,7 @@ def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
 
 
 def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
-    from ..views.bayes import explanations, plot
+    from perceptron_app.views.bayes import explanations, plot
 
     plots, is_deriving = column((plot.BayesPlot(bench), 5)), bench.bayes.lab.aspect is Aspect.DERIVATION
     if card:

@@ -2,21 +2,21 @@
 
 from PySide6.QtCore import Qt
 
-from perceptron_engine import document
+from perceptron_app.controls.basic import box, column, row, split
+from perceptron_app.controls.chooser import Tabs
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.table_dialogs import change_columns
+from perceptron_app.views.canvas import Canvas
+from perceptron_app.views.data_strip import DataStrip
+from perceptron_app.views.explore_bar import ExploreBar
+from perceptron_app.views.preset_gallery import PresetButton
+from perceptron_app.views.tools import Tools
+from perceptron_app.views.transport import Transport
+from perceptron_app.views.weight_space import WeightSpace
+from perceptron_engine.document import document
 
-from ..controls.basic import box, column, row, split
-from ..controls.chooser import Tabs
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.workbench import Workbench
-from ..table_dialogs import change_columns
-from ..views.canvas import Canvas
-from ..views.data_strip import DataStrip
-from ..views.explore_bar import ExploreBar
-from ..views.preset_gallery import PresetButton
-from ..views.tools import Tools
-from ..views.transport import Transport
-from ..views.weight_space import WeightSpace
 from .side_panels import Cards, side_panels
 
 

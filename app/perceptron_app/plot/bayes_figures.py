@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_engine.bayes import Gaussians
-from perceptron_engine.bayes_lab import AlongW, BayesLab
-from perceptron_engine.dataset import Floats
-from perceptron_engine.plane import Bounds, bounds_around
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import maths, paragraph, strong
+from perceptron_app.theme import tinted
+from perceptron_engine.bayes.gaussians import Gaussians
+from perceptron_engine.bayes.lab import AlongW, BayesLab
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds, bounds_around
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Weights
-from perceptron_engine.samples import as_floats
-from perceptron_engine.scatter import Scatter
-from perceptron_engine.trace import Trace
 
-from ..i18n import tr
-from ..text.markup import maths, paragraph, strong
-from ..theme import tinted
 from .chart import Chart, Kind, Series
 from .figure import DASHED, DOTTED, Figure, Sheet
 from .layers import boundary, points

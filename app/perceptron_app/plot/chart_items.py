@@ -11,10 +11,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.numerals import readable
+from perceptron_app.theme import Style, tinted
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.dataset import Floats
 
-from ..theme import Style, tinted
 from .chart import Kind, Series
 from .figure import NO_PEN, SOLID
 from .viewport import round_step, snapped

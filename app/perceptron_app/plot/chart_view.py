@@ -8,10 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QWidget
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.numerals import readable
+from perceptron_app.theme import Style
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.dataset import Floats
 
-from ..theme import Style
 from .chart import Chart, Kind, Series
 from .chart_items import Axis, SeriesItem, arrays_of, bar_width, fill_of
 from .rich_text import laid_out, paint_document

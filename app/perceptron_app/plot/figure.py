@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
-from perceptron_engine.plane import Bounds
+from perceptron_app.theme import Style, tinted
+from perceptron_engine.data.plane import Bounds
 
-from ..theme import Style, tinted
 from .rich_text import laid_out, paint_document, paint_fitted
 from .viewport import Viewport
 

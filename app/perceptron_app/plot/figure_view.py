@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from perceptron_engine.plane import zoomed
+from perceptron_app.theme import Style
+from perceptron_engine.data.plane import zoomed
 
-from ..theme import Style
 from .figure import Figure, Sheet
 from .viewport import Viewport
 

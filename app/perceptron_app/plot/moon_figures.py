@@ -8,16 +8,16 @@ from itertools import chain
 import numpy as np
 from PySide6.QtCore import Qt
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.experiments import SeedResult, SweepPoint, curve_epochs
-from perceptron_engine.moons import MoonRun, MoonSetup
-from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import percent
-from perceptron_engine.plane import Bounds
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import paragraph
+from perceptron_app.text.moons import setup_label, stopped_after
+from perceptron_engine.base.numerals import percent
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds
+from perceptron_engine.moons.experiment import MoonRun, MoonSetup
+from perceptron_engine.moons.studies import SeedResult, SweepPoint, curve_epochs
+from perceptron_engine.runs.notation import Notation
 
-from ..i18n import tr
-from ..text.markup import paragraph
-from ..text.moons import setup_label, stopped_after
 from .chart import Chart, Kind, Series
 from .figure import DASHED, DOTTED, SOLID, Figure
 from .layers import boundary, marks, points

@@ -6,8 +6,8 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
-from ..main_thread import cached_on_main_thread
-from ..theme import SERIF, Style
+from perceptron_app.main_thread import cached_on_main_thread
+from perceptron_app.theme import SERIF, Style
 
 
 @lru_cache(maxsize=32)

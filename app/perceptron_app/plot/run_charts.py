@@ -4,15 +4,15 @@ from fractions import Fraction
 
 import numpy as np
 
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import maths
 from perceptron_engine.analysis.novikoff import Squeeze
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.curves import Curves
-from perceptron_engine.document import Measure
-from perceptron_engine.notation import Notation
-from perceptron_engine.pocket import Pocket
+from perceptron_engine.document.document import Measure
+from perceptron_engine.runs.curves import Curves
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.pocket import Pocket
 
-from ..i18n import tr
-from ..text.markup import maths
 from .chart import Chart, Kind, Series
 from .figure import DASH_DOT, DASHED, DOTTED, SOLID
 

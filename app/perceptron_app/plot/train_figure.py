@@ -5,19 +5,19 @@ from functools import partial
 from html import escape
 from typing import NamedTuple
 
+from perceptron_app.text.caption import caption, class_key
+from perceptron_app.text.markup import maths
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.dataset import Dataset, Floats
-from perceptron_engine.document import Board, Layer
+from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.document.document import Board, Layer
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation
-from perceptron_engine.plane import Plane
-from perceptron_engine.pocket import Pocket
-from perceptron_engine.samples import as_floats
-from perceptron_engine.scatter import scatter_on
-from perceptron_engine.settings import Form
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.pocket import Pocket
+from perceptron_engine.runs.settings import Form
 
-from ..text.caption import caption, class_key
-from ..text.markup import maths
 from .figure import DASHED, DOTTED, Figure
 from .layers import boundary, marks, points, proof
 from .layers.caption import caption_box

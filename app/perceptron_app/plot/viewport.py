@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.plane import Bounds
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds
 
 _FAR = 1e6
 """Qt draws badly with huge coordinates, and anything this far out is unseen anyway."""

@@ -6,16 +6,16 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import maths, number, paragraph, quiet
+from perceptron_app.theme import tinted
 from perceptron_engine.analysis.weight_space import constraints, solution_region
-from perceptron_engine.dataset import Floats
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds
+from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation
-from perceptron_engine.plane import Bounds
-from perceptron_engine.samples import as_floats
+from perceptron_engine.runs.notation import Notation
 
-from ..i18n import tr
-from ..text.markup import maths, number, paragraph, quiet
-from ..theme import tinted
 from .figure import NO_PEN, Figure, Sheet
 from .layers import boundary
 from .layers.caption import caption_box

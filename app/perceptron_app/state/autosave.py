@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from ..i18n import tr
-from ..worker import Job
+from perceptron_app.i18n import tr
+from perceptron_app.worker import Job
+
 from .recovery import Slot, Unsaved, new_slot
 from .workbench import Workbench
 

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from perceptron_engine.bayes import Gaussians
-from perceptron_engine.bayes_lab import BayesLab, train_on_samples
-from perceptron_engine.trace import Trace
+from perceptron_app.i18n import later
+from perceptron_engine.bayes.gaussians import Gaussians
+from perceptron_engine.bayes.lab import BayesLab, train_on_samples
+from perceptron_engine.learners.perceptron.run import Trace
 
-from ..i18n import later
 from .derived import Derived
 
 if TYPE_CHECKING:

@@ -5,9 +5,8 @@ from typing import Generic, Self, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_engine.reasons import Reason, Refusal
-
-from ..worker import Job, Worker
+from perceptron_app.worker import Job, Worker
+from perceptron_engine.base.reasons import Reason, Refusal
 
 T = TypeVar("T")
 

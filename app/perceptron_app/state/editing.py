@@ -1,12 +1,12 @@
 """Edits to the points that menus and buttons share."""
 
-from perceptron_engine.books import following
-from perceptron_engine.dataset import Dataset, Floats
-from perceptron_engine.document import Board, Cursor, Layer, Text, View
-from perceptron_engine.hands_on import with_pick
-from perceptron_engine.plane import Plane, bounds_around, even_stretch, stretch_for
-from perceptron_engine.settings import MAX_SEED, Settings
-from perceptron_engine.trace import Unit
+from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, stretch_for
+from perceptron_engine.document.document import Board, Cursor, Layer, Text, View
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import MAX_SEED, Settings
+from perceptron_engine.teaching.by_hand import with_pick
 
 from .workbench import Workbench
 

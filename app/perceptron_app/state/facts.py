@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import TypeVar
 
+from perceptron_app.i18n import tr
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.document import Page
-from perceptron_engine.dual import Alpha
-from perceptron_engine.experiments import SeedResult
-from perceptron_engine.moons import MoonRun
-from perceptron_engine.numerals import percent, readable_vector, short
-from perceptron_engine.trace import Trace
+from perceptron_engine.base.numerals import percent, readable_vector, short
+from perceptron_engine.document.document import Page
+from perceptron_engine.learners.perceptron.dual import Alpha
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.moons.experiment import MoonRun
+from perceptron_engine.moons.studies import SeedResult
 
-from ..i18n import tr
 from .workbench import Workbench
 
 T = TypeVar("T")

@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_engine.document import Document, Page
+from perceptron_app.i18n import explain, later, tr, wording
+from perceptron_app.worker import Job
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
-from perceptron_engine.progress import Progress
-from perceptron_engine.reasons import Refusal
 
-from ..i18n import explain, later, tr, wording
-from ..worker import Job
 from .autosave import Autosave
 from .open_file import OpenFile
 from .preferences import Preferences

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from perceptron_engine.document import Document
+from perceptron_engine.document.document import Document
 
 from .open_file import OpenFile
 

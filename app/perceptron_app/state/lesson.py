@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from perceptron_engine.document import Document, Page, Scene
+from perceptron_app.i18n import language, tr
+from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_resources import lesson_paths
 
-from ..i18n import language, tr
 from . import stepping
 from .history import History
 from .open_file import OpenFile

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from perceptron_app.i18n import later
+from perceptron_app.worker import Job
 from perceptron_engine.analysis.separability import Verdict, analyse
-from perceptron_engine.experiments import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
-from perceptron_engine.moons import MoonRun, MoonSetup, run_moons
-from perceptron_engine.progress import Progress, part_of
+from perceptron_engine.base.progress import Progress, part_of
+from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
+from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
 
-from ..i18n import later
-from ..worker import Job
 from .derived import Derived
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import math
 from fractions import Fraction
 
-from perceptron_engine.numerals import exact
-from perceptron_engine.plane import zoomed
+from perceptron_engine.base.numerals import exact
+from perceptron_engine.data.plane import zoomed
 
 from .workbench import Workbench
 

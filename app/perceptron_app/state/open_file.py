@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from perceptron_engine.document import Document
+from perceptron_engine.document.document import Document
 
 
 @dataclass(eq=False)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from perceptron_engine.document import Cursor
-from perceptron_engine.settings import MAX_EPOCHS
-from perceptron_engine.trace import Unit
+from perceptron_engine.document.document import Cursor
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.settings import MAX_EPOCHS
 
 if TYPE_CHECKING:
     from .workbench import Workbench

@@ -2,17 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from perceptron_engine.books import following
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Board, Page, Panel, View
-from perceptron_engine.exercises import Exercise
-from perceptron_engine.practice import Hint, check_correction, check_test
+from perceptron_app.i18n import explain, language, later, tr
+from perceptron_app.worker import Job
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Board, Page, Panel, View
+from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.rules import Weights
-from perceptron_engine.settings import MAX_SEED, Settings
-from perceptron_engine.trace import Unit
-
-from ..i18n import explain, language, later, tr
-from ..worker import Job
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import MAX_SEED, Settings
+from perceptron_engine.teaching.exercises import Exercise
+from perceptron_engine.teaching.practice import Hint, check_correction, check_test
 
 if TYPE_CHECKING:
     from .workbench import Workbench

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_engine.reasons import Refusal
+from perceptron_engine.base.reasons import Refusal
 
 from .storage import write_atomically
 

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from perceptron_app.i18n import later
+from perceptron_app.worker import Job
 from perceptron_engine.analysis.hull import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
-from perceptron_engine.books import following
-from perceptron_engine.dataset import Floats
-from perceptron_engine.progress import part_of
+from perceptron_engine.base.progress import part_of
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.learners.perceptron.run import Stop
 from perceptron_engine.rules import Weights
-from perceptron_engine.settings import Book
-from perceptron_engine.trace import Stop
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import Book
 from perceptron_engine.training import train
 
-from ..i18n import later
-from ..worker import Job
 from .derived import Derived
 
 if TYPE_CHECKING:

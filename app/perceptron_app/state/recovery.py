@@ -12,9 +12,9 @@ from typing import NamedTuple
 import msgspec
 from PySide6.QtCore import QLockFile, QSysInfo
 
-from perceptron_engine.document import Document
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX, encode
-from perceptron_engine.progress import Progress
 
 from .storage import NO_FILE, write_atomically
 

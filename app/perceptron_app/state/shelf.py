@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_engine.document import Board, Document
+from perceptron_app.i18n import tr
+from perceptron_app.worker import Job
+from perceptron_engine.document.document import Board, Document
 
-from ..i18n import tr
-from ..worker import Job
 from .autosave import RECOVERY_LANE, cannot_copy
 from .editing import for_other_points
 from .recovery import Slot, Unsaved, new_slot, thin_out

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from perceptron_engine.bayes_lab import DERIVATION_LINES, EPOCHS, Aspect
-from perceptron_engine.document import Page
-from perceptron_engine.experiments import Study
-
-from ..i18n import later
+from perceptron_app.i18n import later
+from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, Aspect
+from perceptron_engine.document.document import Page
+from perceptron_engine.moons.studies import Study
 
 if TYPE_CHECKING:
     from .workbench import Workbench

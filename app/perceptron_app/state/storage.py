@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QIODevice, QSaveFile
 
+from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.saved import MAX_BYTES
-from perceptron_engine.reasons import Reason, Refusal
 
 NO_FILE = ""
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Board
-from perceptron_engine.progress import Progress
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import Lift, Order, Settings
+from perceptron_app.i18n import later, tr, wording
+from perceptron_app.worker import Job
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Board
+from perceptron_engine.runs.settings import Lift, Order, Settings
 from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 
-from ..i18n import later, tr, wording
-from ..worker import Job
 from .derived import Derived
 from .editing import fitted_board, for_other_points
 from .table_source import Origin, Source, origin_of, points_source, remember_origin

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from perceptron_engine.dataset import Dataset
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.progress import Progress
 from perceptron_engine.tables import Choice, ReadOptions, Table, parse_table, read_table, sheet_names
 
 

@@ -6,21 +6,21 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_engine import compiled
+from perceptron_app.i18n import later
+from perceptron_app.worker import Job, Worker
 from perceptron_engine.analysis.separability import Verdict
-from perceptron_engine.curves import Curves, curves
-from perceptron_engine.dataset import Floats
-from perceptron_engine.document import Board, Cursor, Document, Layer, Page, Panel
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Board, Cursor, Document, Layer, Page, Panel
 from perceptron_engine.frame import Frame
-from perceptron_engine.hands_on import Place
-from perceptron_engine.plane import Plane
-from perceptron_engine.pocket import Pocket, pocket
-from perceptron_engine.settings import Form
-from perceptron_engine.trace import Trace
+from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.curves import Curves, curves
+from perceptron_engine.runs.pocket import Pocket, pocket
+from perceptron_engine.runs.settings import Form
+from perceptron_engine.teaching.by_hand import Place
 from perceptron_engine.training import train
 
-from ..i18n import later
-from ..worker import Job, Worker
 from .bayes_bench import BayesBench
 from .derived import Derived
 from .history import History

@@ -3,12 +3,12 @@
 from fractions import Fraction
 from functools import cached_property
 
+from perceptron_app.i18n import tr
 from perceptron_engine import rules
-from perceptron_engine.notation import Notation
+from perceptron_engine.learners.perceptron.run import Step, Trace
 from perceptron_engine.rules import Tie, Vector, Weights
-from perceptron_engine.trace import Step, Trace
+from perceptron_engine.runs.notation import Notation
 
-from ..i18n import tr
 from .markup import arithmetic, factor, maths, number, plus, quiet, strong, sum_of_products, vector
 
 

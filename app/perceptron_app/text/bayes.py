@@ -4,13 +4,13 @@ import math
 from fractions import Fraction
 from html import escape
 
-from perceptron_engine.bayes import Gaussians, Performance
-from perceptron_engine.bayes_lab import AlongW, BayesLab
-from perceptron_engine.numerals import percent, readable, readable_vector, short
+from perceptron_app.i18n import tr
+from perceptron_engine.base.numerals import percent, readable, readable_vector, short
+from perceptron_engine.bayes.gaussians import Gaussians, Performance
+from perceptron_engine.bayes.lab import AlongW, BayesLab
+from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Vector
-from perceptron_engine.trace import Trace
 
-from ..i18n import tr
 from .markup import factor, maths, paragraph, plus, quiet, strong, table
 
 

@@ -2,15 +2,15 @@
 
 from html import escape
 
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.document import Layer
+from perceptron_app.i18n import tr
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.document.document import Layer
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation
-from perceptron_engine.plane import Plane
-from perceptron_engine.pocket import Pocket
-from perceptron_engine.scatter import scatter_on
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.pocket import Pocket
 
-from ..i18n import tr
 from .arithmetic import weights_text
 from .markup import maths, paragraph, quiet, strong
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from html import escape
 
+from perceptron_app.i18n import explain, tr, wording
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.dataset import DataReason
-from perceptron_engine.document import Board
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import DataReason
+from perceptron_engine.document.document import Board
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import Form, Settings
-from perceptron_engine.trace import Stop, Trace
+from perceptron_engine.learners.perceptron.run import Stop, Trace
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.settings import Form, Settings
 
-from ..i18n import explain, tr, wording
 from .arithmetic import Working, correction_rule, test_rule, weights_text
 from .dual import DualWorking, dual_correction_rule, dual_tested
 from .markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
+from perceptron_app.i18n import tr
 from perceptron_engine import rules
-from perceptron_engine.dual import Alpha, gram
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation, subscript
-from perceptron_engine.trace import Unit
+from perceptron_engine.learners.perceptron.dual import Alpha, gram
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.notation import Notation, subscript
 
-from ..i18n import tr
 from .arithmetic import Working, test_rule
 from .markup import arithmetic, maths, number, paragraph, plus, quiet, strong, sum_of_products, vector
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from html import escape
 
-from perceptron_engine.numerals import Number, readable, readable_vector
+from perceptron_engine.base.numerals import Number, readable, readable_vector
 
 DIGITS = 9
 """Enough for any hand calculation. Longer numbers are rounded and marked."""

@@ -6,13 +6,13 @@ from statistics import median
 
 import numpy as np
 
+from perceptron_app.i18n import tr
 from perceptron_engine.analysis.separability import Separable, Verdict
-from perceptron_engine.experiments import MoonLab, SeedResult, Study, SweepPoint
-from perceptron_engine.ledger import MAX_CORRECTIONS
-from perceptron_engine.moons import MoonRun, MoonSetup, differing_fields
-from perceptron_engine.numerals import exact_text, percent, readable, short
+from perceptron_engine.base.numerals import exact_text, percent, readable, short
+from perceptron_engine.learners.perceptron.ledger import MAX_CORRECTIONS
+from perceptron_engine.moons.experiment import MoonRun, MoonSetup, differing_fields
+from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint
 
-from ..i18n import tr
 from .markup import maths, number, paragraph, quiet, table, title
 
 Trials = dict[str, tuple[MoonRun, Verdict]]

@@ -1,8 +1,7 @@
 """What the engine's choices are called on screen."""
 
-from perceptron_engine.settings import Book
-
-from ..i18n import tr
+from perceptron_app.i18n import tr
+from perceptron_engine.runs.settings import Book
 
 
 def book_names() -> dict[Book, str]:

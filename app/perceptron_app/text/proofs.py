@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from perceptron_app.i18n import tr
 from perceptron_engine.analysis.corners import norm_squared
 from perceptron_engine.analysis.novikoff import root, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import short
-from perceptron_engine.settings import Lift
-from perceptron_engine.trace import Stop, Trace
+from perceptron_engine.base.numerals import short
+from perceptron_engine.learners.perceptron.run import Stop, Trace
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.settings import Lift
 
-from ..i18n import tr
 from .arithmetic import weights_text
 from .markup import arithmetic, maths, number, paragraph, prose, quiet, strong, table, title, vector
 

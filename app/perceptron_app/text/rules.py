@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
+from perceptron_app.i18n import tr
 from perceptron_engine import rules
-from perceptron_engine.notation import Notation
+from perceptron_engine.runs.notation import Notation
 
-from ..i18n import tr
 from .arithmetic import Working, correction_rule, test_rule
 from .markup import arithmetic, maths, number, quiet, strong, sum_of_products
 

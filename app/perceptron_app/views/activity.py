@@ -5,10 +5,10 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
-from .. import theme
-from ..controls.basic import button, label, row
-from ..i18n import tr
-from ..worker import Job, Worker
+from perceptron_app import theme
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.i18n import tr
+from perceptron_app.worker import Job, Worker
 
 _NOTICEABLE_SECONDS = 0.4
 

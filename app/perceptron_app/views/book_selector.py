@@ -4,21 +4,20 @@ from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView
 
-from perceptron_engine.books import book_of, following
-from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import readable, readable_vector
+from perceptron_app.controls import tables
+from perceptron_app.controls.basic import column, row
+from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.popup import drop_down
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.names import book_names
+from perceptron_engine.base.numerals import readable, readable_vector
+from perceptron_engine.learners.perceptron.run import Stop
 from perceptron_engine.rules import Tie
-from perceptron_engine.settings import Book
-from perceptron_engine.trace import Stop
-
-from ..controls import tables
-from ..controls.basic import column, row
-from ..controls.chooser import DropButton
-from ..controls.panel import Panel
-from ..controls.popup import drop_down
-from ..i18n import tr
-from ..state.workbench import Workbench
-from ..text.names import book_names
+from perceptron_engine.runs.books import book_of, following
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.settings import Book
 
 
 class BookTable(Panel):

@@ -1,17 +1,16 @@
 """The Proofs tab: Novikoff's bound, and the two inequalities that give it."""
 
+from perceptron_app.controls.basic import button, column, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.run_charts import squeeze_chart
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.proofs import bound_text, sizes_text
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
-
-from ..controls.basic import button, column, row
-from ..controls.panel import Panel
-from ..controls.text_view import FlowingText
-from ..i18n import tr
-from ..plot.chart import Chart
-from ..plot.chart_view import ChartView
-from ..plot.run_charts import squeeze_chart
-from ..state.workbench import Workbench
-from ..text.proofs import bound_text, sizes_text
 
 
 class BoundPanel(Panel):

@@ -2,19 +2,18 @@
 
 from functools import partial
 
-from perceptron_engine.document import Measure
-from perceptron_engine.notation import Notation
-from perceptron_engine.trace import Unit
-
-from ..controls.basic import button, column, row
-from ..controls.panel import Panel
-from ..controls.text_view import FlowingText
-from ..i18n import tr
-from ..plot.chart_view import ChartView
-from ..plot.run_charts import measure_names, run_chart
-from ..state.workbench import Workbench
-from ..text.arithmetic import weights_text
-from ..text.markup import quiet
+from perceptron_app.controls.basic import button, column, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.run_charts import measure_names, run_chart
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.arithmetic import weights_text
+from perceptron_app.text.markup import quiet
+from perceptron_engine.document.document import Measure
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.notation import Notation
 
 
 class CurvesPanel(Panel):

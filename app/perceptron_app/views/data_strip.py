@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from perceptron_engine.notation import Notation
-
-from ..controls.basic import button, label, row
-from ..controls.chooser import Chooser
-from ..controls.panel import Panel
-from ..controls.text_view import FittedText
-from ..i18n import tr
-from ..state import editing
-from ..state.workbench import Workbench
-from ..text.caption import class_key
-from ..text.markup import shortened
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.i18n import tr
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.caption import class_key
+from perceptron_app.text.markup import shortened
+from perceptron_engine.runs.notation import Notation
 
 
 class DataStrip(Panel):

@@ -5,22 +5,21 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView
 
-from perceptron_engine.dual import gram
+from perceptron_app.controls import tables
+from perceptron_app.controls.basic import column, label
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.dual import rebuilt_weights
+from perceptron_app.text.markup import maths, quiet
+from perceptron_app.theme import Style
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.frame import Frame
-from perceptron_engine.notation import Notation, subscript
-from perceptron_engine.numerals import readable
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.settings import Form
-
-from ..controls import tables
-from ..controls.basic import column, label
-from ..controls.panel import Panel
-from ..controls.text_view import FlowingText
-from ..i18n import explain, tr
-from ..state.workbench import Workbench
-from ..text.dual import rebuilt_weights
-from ..text.markup import maths, quiet
-from ..theme import Style
+from perceptron_engine.learners.perceptron.dual import gram
+from perceptron_engine.runs.notation import Notation, subscript
+from perceptron_engine.runs.settings import Form
 
 
 class GramModel(QAbstractTableModel):

@@ -4,20 +4,19 @@ from functools import partial
 
 from PySide6.QtGui import QFontMetrics
 
-from perceptron_engine import document
+from perceptron_app.controls.basic import button, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.folding import FoldingRow
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_app.text.proofs import headline
 from perceptron_engine.analysis.separability import Overlap, Separable
-from perceptron_engine.document import Layer
-from perceptron_engine.reasons import Refusal
-from perceptron_engine.samples import require_liftable
-from perceptron_engine.settings import Form, Lift
-
-from ..controls.basic import button, row
-from ..controls.chooser import Chooser
-from ..controls.folding import FoldingRow
-from ..controls.panel import Panel
-from ..i18n import explain, tr
-from ..state.workbench import Tool, Workbench
-from ..text.proofs import headline
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.samples import require_liftable
+from perceptron_engine.document import document
+from perceptron_engine.document.document import Layer
+from perceptron_engine.runs.settings import Form, Lift
 
 
 class ExploreBar(Panel):

@@ -7,13 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from .. import theme
-from ..controls.basic import button, column, label, row
-from ..controls.chooser import Chooser
-from ..controls.dialogs import Dialog
-from ..export import sheets
-from ..export.sheets import Page
-from ..i18n import tr
+from perceptron_app import theme
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.export import sheets
+from perceptron_app.export.sheets import Page
+from perceptron_app.i18n import tr
 
 _SIZES = (sheets.WIDE, sheets.CLASSIC, sheets.SQUARE)
 

@@ -5,17 +5,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_engine.numerals import require_range
-from perceptron_engine.reasons import Reason, Refusal
-from perceptron_engine.record import Record
-from perceptron_engine.trace import Unit
-
-from ..controls.basic import button, column, label, row
-from ..controls.dialogs import Dialog
-from ..controls.form import DECIMAL, WHOLE, Form
-from ..export.pages import MOST_STEPS, Slides
-from ..export.sheets import Page
-from ..i18n import explain, tr
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.form import DECIMAL, WHOLE, Form
+from perceptron_app.export.pages import MOST_STEPS, Slides
+from perceptron_app.export.sheets import Page
+from perceptron_app.i18n import explain, tr
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.learners.perceptron.run import Unit
 
 _USUAL_STEPS = 50
 

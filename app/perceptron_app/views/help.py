@@ -4,12 +4,12 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from .. import theme
-from ..controls.basic import button, column, row, scrolling
-from ..controls.dialogs import Dialog
-from ..controls.text_view import FlowingText
-from ..i18n import tr
-from ..text.markup import table
+from perceptron_app import theme
+from perceptron_app.controls.basic import button, column, row, scrolling
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import table
 
 
 def _gestures() -> list[tuple[str, str]]:

@@ -6,17 +6,16 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
 
-from perceptron_engine.document import Page, Scene
-
-from ..controls.basic import box, button, column, label, row
-from ..controls.chooser import Chooser
-from ..controls.form import WHOLE, Form
-from ..controls.panel import Panel
-from ..i18n import language, tr, wording
-from ..state.facts import fact_meanings
-from ..state.presets import shipped_lesson
-from ..state.workbench import Workbench
-from ..text.markup import shortened
+from perceptron_app.controls.basic import box, button, column, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.form import WHOLE, Form
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import language, tr, wording
+from perceptron_app.state.facts import fact_meanings
+from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
+from perceptron_engine.document.document import Page, Scene
 
 _MOST_LETTERS = 10_000
 """Qt's fields stall on much more. A longer text from a file is kept whole, but cannot be edited."""

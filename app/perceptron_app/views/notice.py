@@ -5,10 +5,10 @@ import traceback
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from .. import theme
-from ..controls.basic import button, label, row
-from ..i18n import explain, tr
-from ..state.workbench import Workbench
+from perceptron_app import theme
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
 
 
 class Notice(QFrame):

@@ -6,17 +6,16 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
 
-from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import exact_text, parse_number, plain_characters, readable, split_list
-from perceptron_engine.reasons import Reason, Refusal
-
-from ..controls import tables
-from ..controls.basic import button, column, label, row
-from ..controls.panel import Panel
-from ..i18n import explain, tr
-from ..state import editing
-from ..state.workbench import Workbench
-from ..text.markup import shortened
+from perceptron_app.controls import tables
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
+from perceptron_engine.base.numerals import exact_text, parse_number, plain_characters, readable, split_list
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.runs.notation import Notation
 
 
 class PointReason(Reason):

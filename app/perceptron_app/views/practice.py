@@ -6,18 +6,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import parse_number, parse_numbers
-from perceptron_engine.reasons import Reason, Refusal
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.form import WHOLE, Form
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.card import practice_card, waiting_card
+from perceptron_engine.base.numerals import parse_number, parse_numbers
+from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules import Weights
-
-from ..controls.basic import button, column, label, row
-from ..controls.dialogs import Dialog
-from ..controls.form import WHOLE, Form
-from ..controls.job_card import JobCard
-from ..i18n import explain, tr
-from ..state.workbench import Workbench
-from ..text.card import practice_card, waiting_card
+from perceptron_engine.runs.notation import Notation
 
 
 class AnswerReason(Reason):

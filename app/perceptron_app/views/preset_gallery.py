@@ -14,23 +14,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_engine.plane import Plane, bounds_around
+from perceptron_app import theme
+from perceptron_app.controls.basic import row
+from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.popup import drop_down
+from perceptron_app.controls.tables import Index
+from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.layers.points import marker_radius, markers
+from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.state.presets import preset
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
+from perceptron_app.theme import Style
+from perceptron_engine.data.plane import Plane, bounds_around
 from perceptron_resources import preset_paths
-
-from .. import theme
-from ..controls.basic import row
-from ..controls.chooser import DropButton
-from ..controls.panel import Panel
-from ..controls.popup import drop_down
-from ..controls.tables import Index
-from ..i18n import tr, wording
-from ..plot.figure import Figure
-from ..plot.layers.points import marker_radius, markers
-from ..plot.rich_text import paint_fitted
-from ..state.presets import preset
-from ..state.workbench import Workbench
-from ..text.markup import shortened
-from ..theme import Style
 
 _NAME = Qt.ItemDataRole.UserRole
 

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from ..controls.basic import box, button, column, label, row, scrolling
-from ..controls.dialogs import Dialog
-from ..i18n import tr
-from ..state.recovery import Slot
+from perceptron_app.controls.basic import box, button, column, label, row, scrolling
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.i18n import tr
+from perceptron_app.state.recovery import Slot
 
 
 class RecoveryDialog(Dialog):

@@ -3,18 +3,17 @@
 from fractions import Fraction
 from typing import Any
 
-from perceptron_engine.orders import Schedule
+from perceptron_app.controls.basic import column, label, scrolling
+from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, Form, optional
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.names import book_names
+from perceptron_engine.data.samples import added_pairs
 from perceptron_engine.rules import Tie
-from perceptron_engine.samples import added_pairs
-from perceptron_engine.settings import Form as RuleForm
-from perceptron_engine.settings import Order
-
-from ..controls.basic import column, label, scrolling
-from ..controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, Form, optional
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.workbench import Workbench
-from ..text.names import book_names
+from perceptron_engine.runs.orders import Schedule
+from perceptron_engine.runs.settings import Form as RuleForm
+from perceptron_engine.runs.settings import Order
 
 
 class RulePanel(Panel):

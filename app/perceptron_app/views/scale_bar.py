@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
-from ..controls.basic import button, label, row
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.stepping import Scale
-from ..state.workbench import Workbench
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.stepping import Scale
+from perceptron_app.state.workbench import Workbench
 
 
 class ScaleBar(Panel):

@@ -2,13 +2,13 @@
 
 from html import escape
 
-from ..controls.basic import button, column, label, row
-from ..controls.panel import Panel
-from ..controls.text_view import FittedText
-from ..i18n import tr, wording
-from ..state.facts import with_facts
-from ..state.workbench import Workbench
-from ..text.markup import paragraph, prose, shortened
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.i18n import tr, wording
+from perceptron_app.state.facts import with_facts
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import paragraph, prose, shortened
 
 
 class SceneStrip(Panel):

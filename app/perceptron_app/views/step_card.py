@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from ..controls.basic import button
-from ..controls.job_card import JobCard
-from ..i18n import tr
-from ..state import editing
-from ..state.workbench import Workbench
-from ..text.card import step_card, waiting_card
+from perceptron_app.controls.basic import button
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.i18n import tr
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.card import step_card, waiting_card
 
 
 class StepCard(JobCard):

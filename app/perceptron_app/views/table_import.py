@@ -5,21 +5,20 @@ from functools import partial
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from perceptron_engine.plane import Plane
+from perceptron_app import theme
+from perceptron_app.controls.basic import box, button, column, label, row
+from perceptron_app.controls.check_list import CheckList
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.tables import RIGHT, table_view
+from perceptron_app.i18n import explain, tr
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.train_figure import train_figure
+from perceptron_app.state.editing import with_axis
+from perceptron_app.state.table_import import TableImport, skipped_rows
+from perceptron_engine.data.plane import Plane
 from perceptron_engine.tables import Choice, Table
-
-from .. import theme
-from ..controls.basic import box, button, column, label, row
-from ..controls.check_list import CheckList
-from ..controls.chooser import Chooser
-from ..controls.dialogs import Dialog
-from ..controls.tables import RIGHT, table_view
-from ..i18n import explain, tr
-from ..plot.figure import Figure
-from ..plot.figure_view import FigureView
-from ..plot.train_figure import train_figure
-from ..state.editing import with_axis
-from ..state.table_import import TableImport, skipped_rows
 
 _COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")

@@ -4,17 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from perceptron_engine.document import Layer
-from perceptron_engine.notation import Notation
-
-from ..controls.basic import button, row
-from ..controls.chooser import Chooser, DropButton
-from ..controls.folding import FoldingRow
-from ..controls.icons import put_class_icon
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state import editing
-from ..state.workbench import Tool, Workbench
+from perceptron_app.controls.basic import button, row
+from perceptron_app.controls.chooser import Chooser, DropButton
+from perceptron_app.controls.folding import FoldingRow
+from perceptron_app.controls.icons import put_class_icon
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_engine.document.document import Layer
+from perceptron_engine.runs.notation import Notation
 
 
 def _layer_names() -> dict[Layer, str]:

@@ -2,17 +2,16 @@
 
 from functools import partial
 
-from perceptron_engine.trace import Unit
-
-from ..controls.basic import button, label, row
-from ..controls.chooser import Chooser
-from ..controls.folding import FoldingRow
-from ..controls.panel import Panel
-from ..controls.timeline import Timeline
-from ..i18n import tr
-from ..state.playback import SPEEDS
-from ..state.workbench import Workbench
-from ..text.card import place_in_run
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.folding import FoldingRow
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.timeline import Timeline
+from perceptron_app.i18n import tr
+from perceptron_app.state.playback import SPEEDS
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.card import place_in_run
+from perceptron_engine.learners.perceptron.run import Unit
 
 
 class SlimTimeline(Panel):

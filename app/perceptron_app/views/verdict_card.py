@@ -1,13 +1,12 @@
 """Can a line do it? The proof, in the step card's place while the Proofs tab is open."""
 
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.i18n import tr
+from perceptron_app.text.card import waiting_card
+from perceptron_app.text.markup import quiet
+from perceptron_app.text.proofs import verdict_text
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.notation import Notation
-
-from ..controls.job_card import JobCard
-from ..i18n import tr
-from ..text.card import waiting_card
-from ..text.markup import quiet
-from ..text.proofs import verdict_text
+from perceptron_engine.runs.notation import Notation
 
 
 class VerdictCard(JobCard):

@@ -6,16 +6,15 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
+from perceptron_app.controls import tables
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import Style
 from perceptron_engine.frame import Frame
-from perceptron_engine.trace import Unit
-from perceptron_engine.weight_log import WeightLog
-
-from ..controls import tables
-from ..controls.basic import column
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..state.workbench import Workbench
-from ..theme import Style
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.weight_log import WeightLog
 
 _IN_THE_CARD = ("eta", "tested")
 _DETAILS = (

@@ -2,16 +2,15 @@
 
 import numpy as np
 
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.weight_figure import weight_figure
+from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.weight_space import weight_axes
-from perceptron_engine.plane import Bounds, bounds_around, even_stretch
-
-from ..controls.basic import column
-from ..controls.panel import Panel
-from ..i18n import tr
-from ..plot.figure import Figure
-from ..plot.figure_view import FigureView
-from ..plot.weight_figure import weight_figure
-from ..state.workbench import Workbench
+from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 
 
 class WeightSpace(Panel):

@@ -10,11 +10,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from perceptron_engine.dataset import Floats
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
+from perceptron_app.plot.viewport import Viewport
+from perceptron_engine.data.dataset import Floats
 
-from ...i18n import tr
-from ..figure import NO_PEN, SOLID, Sheet
-from ..viewport import Viewport
 from . import contour
 
 

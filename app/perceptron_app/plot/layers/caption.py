@@ -3,11 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from perceptron_engine.dataset import Floats
-
-from ...theme import tinted
-from ..figure import Sheet
-from ..rich_text import laid_out, paint_document
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.rich_text import laid_out, paint_document
+from perceptron_app.theme import tinted
+from perceptron_engine.data.dataset import Floats
 
 _PATCH = QSizeF(380, 120)
 

@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath, QPolygonF
 
-from perceptron_engine.dataset import Floats
-
-from ..viewport import Viewport
+from perceptron_app.plot.viewport import Viewport
+from perceptron_engine.data.dataset import Floats
 
 _CELL = 4
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from perceptron_engine.scatter import Scatter
-
-from ...text.markup import strong
-from ..figure import Sheet
-from ..rich_text import laid_out
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.text.markup import strong
+from perceptron_engine.data.scatter import Scatter
 
 _MOST_PILES, _MOST_MARKERS, _FEW_MARKERS = 100, 2_000, 40
 _CLASSES = ((-1, "negative"), (1, "positive"))

@@ -4,10 +4,9 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage
 
-from perceptron_engine.dataset import Floats, Indices
-
-from ..figure import Sheet
-from ..viewport import Viewport
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.viewport import Viewport
+from perceptron_engine.data.dataset import Floats, Indices
 
 _CELL = 3
 _BLOCK = 65_536

@@ -5,13 +5,13 @@ import math
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.numerals import readable
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.plot.viewport import round_step, snapped
+from perceptron_app.theme import tinted
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.dataset import Floats
 
-from ...theme import tinted
-from ..figure import Sheet
-from ..rich_text import laid_out
-from ..viewport import round_step, snapped
 from .caption import caption_corner
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPen
 
-from perceptron_engine.dataset import Floats, Indices
-from perceptron_engine.scatter import Scatter
+from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Sheet
+from perceptron_app.theme import tinted
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.scatter import Scatter
 
-from ...theme import tinted
-from ..figure import DOTTED, NO_PEN, SOLID, Sheet
 from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, repeat
 
 MOST_RINGS = 1_000

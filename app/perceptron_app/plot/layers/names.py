@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.scatter import Scatter
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.scatter import Scatter
 
-from ..figure import Sheet
-from ..rich_text import laid_out
 from .points import BOTH_GROWTH, marker_radius
 
 MOST_NAMED = 12

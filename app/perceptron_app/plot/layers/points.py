@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from perceptron_engine.dataset import Floats, Indices
-from perceptron_engine.scatter import Scatter
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.theme import Style
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.scatter import Scatter
 
-from ...theme import Style
-from ..figure import Sheet
 from .counts import counts
 from .density import cell_counts, paint_density
 

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, NO_PEN, Sheet
+from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable
-from perceptron_engine.dataset import Floats
-from perceptron_engine.plane import Plane
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.rules import Vector
-from perceptron_engine.samples import as_floats
-from perceptron_engine.scatter import scatter_on
 
-from ...i18n import tr
-from ...theme import tinted
-from ..figure import DASH_DOT, DASHED, DOTTED, NO_PEN, Sheet
 from . import boundary, points
 from .names import MOST_NAMED, names
 

@@ -2,17 +2,16 @@
 
 from functools import cache
 
-from perceptron_engine.bayes_lab import AlongW
-
-from ...controls.basic import column
-from ...controls.job_card import JobCard
-from ...controls.panel import Panel
-from ...controls.text_view import FittedText
-from ...i18n import tr
-from ...plot.bayes_figures import along_charts
-from ...plot.chart_view import ChartView
-from ...state.workbench import Workbench
-from ...text.bayes import comparison, derivation
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.i18n import tr
+from perceptron_app.plot.bayes_figures import along_charts
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.bayes import comparison, derivation
+from perceptron_engine.bayes.lab import AlongW
 
 
 class BayesResults(JobCard):

@@ -6,18 +6,17 @@ from contextlib import suppress
 import numpy as np
 from PySide6.QtGui import QMouseEvent
 
-from perceptron_engine.numerals import exact
-from perceptron_engine.plane import Bounds
-from perceptron_engine.reasons import Refusal
-
-from ...controls.basic import column
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...plot.bayes_figures import bayes_bounds, bayes_figure, means
-from ...plot.figure_view import FigureView
-from ...plot.viewport import snapped
-from ...state.workbench import Workbench
-from ...theme import Style
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.bayes_figures import bayes_bounds, bayes_figure, means
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.viewport import snapped
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import Style
+from perceptron_engine.base.numerals import exact
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.plane import Bounds
 
 
 class _MeansView(FigureView):

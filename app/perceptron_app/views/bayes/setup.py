@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from perceptron_engine.bayes_lab import BAYES_PRESETS
-
-from ...controls.basic import button, column, label, scrolling
-from ...controls.chooser import Chooser
-from ...controls.form import FRACTION, FRACTIONS, WHOLE, Form
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...state.editing import fitted_board
-from ...state.workbench import Workbench
+from perceptron_app.controls.basic import button, column, label, scrolling
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, Form
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.bayes.lab import BAYES_PRESETS
 
 
 class BayesSetupPanel(Panel):

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
-from perceptron_engine.dataset import Floats
-from perceptron_engine.reasons import Refusal
-
-from ...i18n import explain
-from ...plot.layers.points import marker_radius
-from ...plot.viewport import Viewport, snapped
-from ...state import editing
-from ...state.workbench import Tool, Workbench
+from perceptron_app.i18n import explain
+from perceptron_app.plot.layers.points import marker_radius
+from perceptron_app.plot.viewport import Viewport, snapped
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Floats
 
 _CLICK_SLOP = 5
 _BRUSH_RADIUS, _BRUSH_SPACING = 30, 16

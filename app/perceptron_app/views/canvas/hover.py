@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QPointF
 
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.text.markup import maths, number, vector
 from perceptron_engine import rules
-from perceptron_engine.notation import Notation
-from perceptron_engine.numerals import exact
+from perceptron_engine.base.numerals import exact
 from perceptron_engine.rules import Tie
+from perceptron_engine.runs.notation import Notation
 
-from ...i18n import tr
-from ...plot.figure import Sheet
-from ...text.markup import maths, number, vector
 from .gestures import Pointer
 
 

@@ -3,20 +3,20 @@
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent
 
-from perceptron_engine.dataset import Floats
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.layers.points import selection
+from perceptron_app.plot.train_figure import Evidence, train_figure
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_app.theme import Style
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame
-from perceptron_engine.samples import as_floats
 
-from ...controls.basic import column
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...plot.figure import Sheet
-from ...plot.figure_view import FigureView
-from ...plot.layers.points import selection
-from ...plot.train_figure import Evidence, train_figure
-from ...state import editing
-from ...state.workbench import Tool, Workbench
-from ...theme import Style
 from .gestures import Gesture, Pointer, begin
 from .hover import paint_reading, reading
 from .start_line import grab_line, paint_handles

@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from perceptron_engine.hands_on import Place, with_start_line
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import DASHED, Sheet
+from perceptron_app.plot.layers import boundary
+from perceptron_engine.teaching.by_hand import Place, with_start_line
 
-from ...i18n import tr
-from ...plot.figure import DASHED, Sheet
-from ...plot.layers import boundary
 from .gestures import Gesture, Pointer
 
 _GRIP = 22

@@ -1,19 +1,18 @@
 """One run, or two side by side: the moons, the learning curves and the numbers."""
 
-from perceptron_engine.experiments import Study
-from perceptron_engine.plane import Bounds
-
-from ...controls.basic import column, row
-from ...controls.job_card import JobCard
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...plot.chart_view import ChartView
-from ...plot.figure import Figure
-from ...plot.figure_view import FigureView
-from ...plot.moon_figures import learning_chart, moon_bounds, moon_figure
-from ...state.moon_bench import Trial
-from ...state.workbench import Workbench
-from ...text.moons import puzzles, results_table, setup_label, which_setup
+from perceptron_app.controls.basic import column, row
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.moon_figures import learning_chart, moon_bounds, moon_figure
+from perceptron_app.state.moon_bench import Trial
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.moons import puzzles, results_table, setup_label, which_setup
+from perceptron_engine.data.plane import Bounds
+from perceptron_engine.moons.studies import Study
 
 
 def _named(bench: Workbench) -> dict[str, Trial]:

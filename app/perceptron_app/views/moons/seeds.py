@@ -5,18 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_engine.experiments import SeedResult
-
-from ...controls.basic import column, row
-from ...controls.job_card import JobCard
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...plot.chart import Chart
-from ...plot.chart_view import ChartView
-from ...plot.moon_figures import band_chart, histogram, labelled
-from ...state.workbench import Workbench
-from ...text.markup import quiet
-from ...text.moons import active_label, seeds_summary, which_setup
+from perceptron_app.controls.basic import column, row
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.moon_figures import band_chart, histogram, labelled
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import quiet
+from perceptron_app.text.moons import active_label, seeds_summary, which_setup
+from perceptron_engine.moons.studies import SeedResult
 
 Measure = Callable[[SeedResult], float | None]
 _MEASURES: tuple[Measure, Measure] = (

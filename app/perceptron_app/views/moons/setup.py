@@ -6,15 +6,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
-from perceptron_engine.moons import MoonSetup
-
-from ...controls.basic import button, column, label, row, scrolling
-from ...controls.form import DECIMAL, FRACTION, WHOLE, Form, optional
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...state.editing import fitted_board
-from ...state.workbench import Workbench
-from ...text.markup import number
+from perceptron_app.controls.basic import button, column, label, row, scrolling
+from perceptron_app.controls.form import DECIMAL, FRACTION, WHOLE, Form, optional
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import number
+from perceptron_engine.moons.experiment import MoonSetup
 
 BOOK_DISTANCES = (1, 0, -4)
 

@@ -3,19 +3,18 @@
 from functools import partial
 from typing import Any
 
-from perceptron_engine.experiments import Study
-
-from ...controls.basic import column
-from ...controls.form import DECIMAL, WHOLE, Form
-from ...controls.job_card import JobCard
-from ...controls.panel import Panel
-from ...i18n import tr
-from ...plot.chart import Chart
-from ...plot.chart_view import ChartView
-from ...plot.moon_figures import labelled, sweep_charts
-from ...state.workbench import Workbench
-from ...text.markup import paragraph, quiet, title
-from ...text.moons import active_label, capped_runs_note, which_setup
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.form import DECIMAL, WHOLE, Form
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.moon_figures import labelled, sweep_charts
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import paragraph, quiet, title
+from perceptron_app.text.moons import active_label, capped_runs_note, which_setup
+from perceptron_engine.moons.studies import Study
 
 
 class SweepCharts(Panel):

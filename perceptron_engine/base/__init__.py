@@ -1,0 +1,1 @@
+"""Numbers, refusals, records, progress and seeded randomness."""

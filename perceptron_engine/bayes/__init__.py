@@ -1,0 +1,1 @@
+"""The Bayes classifier for two Gaussians."""

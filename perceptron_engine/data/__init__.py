@@ -1,0 +1,1 @@
+"""Points, and exact arithmetic on many of them at once."""

@@ -1,0 +1,134 @@
+"""The points as the rule sees them, added features included: exact answers at array speed."""
+
+import math
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.rules import Tie, Vector, Weights
+from perceptron_engine.runs.settings import Lift
+
+from .dataset import Dataset, Floats, Indices, Mask, require_size
+from .decimals import BigIntegers, Decimals
+
+EPSILON = 2.0**-52
+"""Twice the worst relative error of one rounding. docs/exactness.md derives the bounds."""
+UNDERFLOW = 1e-300
+
+
+class LiftReason(Reason):
+    ONE_FEATURE = "A product of features needs at least two features."
+
+
+def added_pairs(lift: Lift, features: int) -> list[tuple[int, int]]:
+    """The columns whose products `lift` appends."""
+    if lift is Lift.NONE:
+        return []
+    pick = combinations if lift is Lift.PRODUCT else combinations_with_replacement
+    return [(i, j) for i, j in pick(range(features), 2)]
+
+
+def require_liftable(dataset: Dataset, lift: Lift) -> None:
+    given = dataset.features
+    if lift is Lift.PRODUCT and given < 2:
+        raise Refusal(LiftReason.ONE_FEATURE, "lift")
+    added = {Lift.NONE: 0, Lift.PRODUCT: math.comb(given, 2), Lift.QUADRATIC: math.comb(given + 1, 2)}[lift]
+    require_size(len(dataset), given + added)
+
+
+def as_floats(weights: Weights) -> Floats:
+    """w, then b."""
+    return np.array([value.numerator / value.denominator for value in (*weights.w, weights.b)])
+
+
+class Samples:
+    def __init__(self, dataset: Dataset, lift: Lift = Lift.NONE) -> None:
+        require_liftable(dataset, lift)
+        self.dataset = dataset
+        self.pairs = added_pairs(lift, dataset.features)
+        self.features = dataset.features + len(self.pairs)
+        self.y = dataset.labels
+        self.x = self.lifted(dataset.points)
+        largest = max(dataset.largest, dataset.largest**2) if self.pairs else dataset.largest
+        self.largest = max(largest, 1e-100)
+        """No less than any |x|, and large enough that the error bounds cover underflow."""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def lifted(self, points: Floats) -> Floats:
+        if not self.pairs:
+            return points
+        return np.column_stack([points, *(points[:, i] * points[:, j] for i, j in self.pairs)])
+
+    def lifted_exactly(self, x: Vector) -> Vector:
+        return x + tuple(x[i] * x[j] for i, j in self.pairs)
+
+    def row(self, index: int) -> Vector:
+        return self.lifted_exactly(self.dataset.row(index))
+
+    @cached_property
+    def decimals(self) -> Decimals:
+        return Decimals(self.dataset, self.pairs)
+
+    def signed_sum(self, indices: Indices, multipliers: Floats | None = None) -> Weights:
+        """Σ m·y·x and Σ m·y over these points, for whole multipliers m (1 by default)."""
+        signed = self.y.take(indices).astype(np.float64)
+        if multipliers is not None:
+            signed *= multipliers
+        sums = self.decimals.combine(indices, signed)
+        b = int(signed.sum()) if np.abs(signed).sum() < 2.0**53 else sum(map(int, signed))
+        return Weights(tuple(Fraction(total, self.decimals.denominator) for total in sums), Fraction(b))
+
+    def whole_scores(self, weights: Weights, indices: Indices) -> tuple[BigIntegers, int]:
+        """The exact w·x + b of these points, as numerators over one denominator."""
+        values, scale = (*weights.w, weights.b), self.decimals.denominator
+        common = math.lcm(*(value.denominator for value in values))
+        *w, b = (value.numerator * (common // value.denominator) for value in values)
+        column = np.array(w, object)
+        parts = [
+            self.decimals.rows(indices[part]) @ column + b * scale
+            for part in self.decimals.blocks(len(indices))
+        ]
+        return np.concatenate(parts), common * scale
+
+    def margins(self, weights: Weights) -> Floats:
+        """y(w·x + b) for every point, rounded: for drawing, never for deciding."""
+        floats = as_floats(weights)
+        margins = self.x @ floats[:-1]
+        margins += floats[-1]
+        margins *= self.y
+        return margins
+
+    def margin_error(self, weights: Weights, threshold: Fraction) -> float:
+        """The most by which a rounded margin, less the threshold, can be off."""
+        size = np.abs(as_floats(weights))
+        largest_term = float(size[:-1].sum() * self.largest + size[-1] + threshold)
+        return (self.features + 8) * EPSILON * largest_term + UNDERFLOW * max(self.largest, 1)
+
+    def margin_signs(self, weights: Weights, threshold: Fraction) -> NDArray[np.int8]:
+        """The exact sign of y(w·x + b) − θ for every point."""
+        excess, error = self.margins(weights), self.margin_error(weights, threshold)
+        signs = (excess > float(threshold) + error).view(np.int8)
+        signs -= (excess < float(threshold) - error).view(np.int8)
+        if signs.all():
+            return signs
+        common = math.lcm(*(value.denominator for value in (*weights.w, weights.b, threshold)))
+        # Margins are multiples of 1 over this product, so one much nearer than that to θ equals it.
+        if 4 * error >= 1 / (common * self.decimals.denominator):
+            close = np.flatnonzero(signs == 0)
+            scores, denominator = self.whole_scores(weights, close)
+            margins = scores * self.y[close].astype(object) * threshold.denominator
+            signs[close] = np.sign(margins - threshold.numerator * denominator)
+        return signs
+
+    def mistakes(self, weights: Weights, tie: Tie, threshold: Fraction = Fraction(0)) -> Mask:
+        """`rules.is_mistake` for every point."""
+        signs = self.margin_signs(weights, threshold)
+        if tie is Tie.MISTAKE:
+            return signs <= 0
+        return np.asarray(signs < (self.y == (1 if tie is Tie.NEGATIVE else -1)))

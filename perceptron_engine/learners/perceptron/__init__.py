@@ -1,0 +1,1 @@
+"""The mistake-driven rules, recorded exactly."""

@@ -1,0 +1,125 @@
+"""The compact record of a run's corrections, from which any exact weights can be rebuilt."""
+
+from bisect import bisect_right
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.settings import Settings
+
+MAX_CORRECTIONS = 20_000_000
+"""A run stops with the epoch in which it passes this: about 240 MB of record."""
+CHECKPOINT_SPACING = 32_768
+
+
+def _grown(array: NDArray[Any], used: int, needed: int) -> NDArray[Any]:
+    if needed <= len(array):
+        return array
+    larger = np.empty(max(needed, 4 * len(array)), array.dtype)
+    larger[:used] = array[:used]
+    return larger
+
+
+class Ledger:
+    """A correction is one point added to the weights. The batch rule makes many in one update."""
+
+    def __init__(self, samples: Samples, settings: Settings) -> None:
+        self.samples, self.settings = samples, settings
+        self.start = settings.start(samples.dataset.features, len(samples.pairs))
+        self.corrections = 0
+        self.points = np.empty(0, np.int32)
+        self.visits = np.empty(0, np.int64)
+        """The visit of each correction, counted from 1."""
+        self.multipliers: Floats = np.empty(0)
+        """The whole η of each absolute correction; otherwise unused."""
+        self.epochs = 0
+        self.corrections_by_epoch = np.zeros(1, np.int64)
+        """Entry e is the count after e epochs, as in `visits_by_epoch`."""
+        self.visits_by_epoch = np.zeros(1, np.int64)
+        self._checkpoints = [(0, self.start)]
+        self._latest = (0, self.start)
+
+    def reserve(self, corrections: int, epochs: int) -> None:
+        """Make room for this many more."""
+        used, needed = self.corrections, self.corrections + corrections
+        self.points = _grown(self.points, used, needed)
+        self.visits = _grown(self.visits, used, needed)
+        if self.settings.absolute:
+            self.multipliers = _grown(self.multipliers, used, needed)
+        used, needed = self.epochs + 1, self.epochs + 1 + epochs
+        self.corrections_by_epoch = _grown(self.corrections_by_epoch, used, needed)
+        self.visits_by_epoch = _grown(self.visits_by_epoch, used, needed)
+
+    def record(self, points: NDArray[Any], visit: int, multiplier: int = 1) -> None:
+        self.reserve(len(points), 0)
+        place = slice(self.corrections, self.corrections + len(points))
+        self.points[place], self.visits[place] = points, visit
+        if self.settings.absolute:
+            self.multipliers[place] = multiplier
+        self.corrections = place.stop
+
+    def note_weights(self, weights: Weights) -> None:
+        """Spare the next look-up its sum, when the current weights are at hand."""
+        self._latest = (self.corrections, weights)
+
+    def end_epoch(self, visit: int) -> None:
+        self.reserve(0, 1)
+        self.epochs += 1
+        self.corrections_by_epoch[self.epochs], self.visits_by_epoch[self.epochs] = self.corrections, visit
+
+    def cut_after(self, epochs: int) -> None:
+        self.epochs, self.corrections = epochs, int(self.corrections_by_epoch[epochs])
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        return self.corrections - self._checkpoints[-1][0] >= CHECKPOINT_SPACING
+
+    def leave_checkpoint(self) -> None:
+        """Call often enough, and no look-up ever sums more than a short stretch."""
+        if self.needs_checkpoint:
+            self._checkpoints.append((self.corrections, self.weights_after(self.corrections)))
+
+    def rate_stages(self, first: int, end: int) -> Floats:
+        """For each of these corrections, how many epochs the rate has been changing."""
+        ends = self.corrections_by_epoch[1 : min(self.epochs + 1, self.settings.eta_epochs)]
+        low, high = np.searchsorted(ends, [first, end], side="right")
+        lengths = np.diff(ends[low:high], prepend=first, append=end)
+        return np.repeat(np.arange(low, high + 1, dtype=np.float64), lengths)
+
+    def rounded_steps(self, first: int, end: int) -> Floats:
+        """The multiple of yx that each of these corrections adds, as a float."""
+        settings = self.settings
+        if settings.absolute:
+            return self.multipliers[first:end]
+        if settings.eta_final is None:
+            return np.full(end - first, float(settings.eta * settings.step_factor))
+        stages, last = self.rate_stages(first, end), settings.eta_epochs - 1
+        blend = float(settings.eta) * (last - stages) + float(settings.eta_final) * stages
+        return blend / last * settings.step_factor
+
+    def weights_after(self, corrections: int) -> Weights:
+        """w₀ + Σ ηyx over the first `corrections`."""
+        checkpoint = self._checkpoints[bisect_right(self._checkpoints, corrections, key=lambda c: c[0]) - 1]
+        known, weights = min(checkpoint, self._latest, key=lambda c: abs(corrections - c[0]))
+        if known != corrections:
+            first, end = sorted((known, corrections))
+            settings, points = self.settings, self.points[first:end]
+            factor = settings.step_factor * (1 if corrections > known else -1)
+            multipliers = self.multipliers[first:end] if settings.absolute else None
+            weights = self._plus(weights, factor * settings.eta, points, multipliers)
+            if settings.rate_varies:
+                stages = self.rate_stages(first, end)
+                weights = self._plus(weights, factor * settings.rate_slope, points, stages)
+        self._latest = (corrections, weights)
+        return weights
+
+    def _plus(self, weights: Weights, scale: Fraction, points: Indices, counts: Floats | None) -> Weights:
+        change = self.samples.signed_sum(points, counts)
+        moves = change.w if scale == 1 else (scale * value for value in change.w)
+        w = tuple(old + move for old, move in zip(weights.w, moves, strict=True))
+        return Weights(w, weights.b + scale * change.b if self.settings.bias else weights.b)

@@ -1,0 +1,212 @@
+"""Haykin's double moon: its set-up, its points and one run of the experiment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_engine.analysis.corners import Corners
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import Dataset, Floats, Indices
+from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.rules import Tie, Weights
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import Book, Order, Settings
+from perceptron_engine.training import train
+
+_TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
+_PLACES = 4
+
+
+class MoonReason(Reason):
+    TOO_WIDE = "The width can be at most twice the radius, where the moon's inner edge closes up."
+
+
+class MoonSetup(Record, frozen=True, kw_only=True):
+    """The defaults are the book's."""
+
+    radius: float = 10
+    width: float = 6
+    distance: float = 1
+    training_points: int = 1000
+    test_points: int = 2000
+    epochs: int = 50
+    eta: Fraction = Fraction(1, 10)
+    eta_final: Fraction | None = Fraction(1, 100_000)
+    normalise: bool = False
+    by_area: bool = False
+    """Otherwise the radii are uniform, so points are denser along the inner edge."""
+    label_noise: float = 0
+    """The share of training labels that are flipped. Test labels stay true."""
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        require_range("radius", self.radius, 0.1, 10_000)
+        require_range("width", self.width, 0, 20_000)
+        require_range("distance", self.distance, -10_000, 10_000)
+        require_range("training_points", self.training_points, 2, 1_000_000)
+        require_range("test_points", self.test_points, 2, 1_000_000)
+        require_range("epochs", self.epochs, 1, 100_000)
+        require_range("label_noise", self.label_noise, 0, 0.5)
+        if self.width > 2 * self.radius:
+            raise Refusal(MoonReason.TOO_WIDE, "width")
+        self.settings()
+
+    def settings(self) -> Settings:
+        settings = Settings(
+            eta=self.eta,
+            eta_final=self.eta_final,
+            eta_epochs=max(2, self.epochs),
+            order=Order.SHUFFLE,
+            seed=self.seed,
+            max_epochs=self.epochs,
+        )
+        return following(settings, Book.HAYKIN)
+
+    @property
+    def book_figures(self) -> "BookFigures | None":
+        """What the book reports for this set-up, if it is one of the book's."""
+        is_the_books = self == MoonSetup(distance=self.distance, seed=self.seed)
+        return _BOOK_FIGURES.get(self.distance) if is_the_books else None
+
+    @property
+    def beta_limit(self) -> float:
+        """The most that ‖(1, x)‖² can be, before any normalising."""
+        reach = self.radius + self.width / 2
+        if self.distance >= 0:
+            return (math.hypot(self.radius, self.distance) + reach) ** 2 + 1
+        # The direction away from the origin now misses the lower moon, so its far tip is farthest.
+        return (self.radius + reach) ** 2 + self.distance**2 + 1
+
+
+def differing_fields(setups: Sequence[MoonSetup]) -> list[str]:
+    """The names of the settings in which these set-ups are not all alike."""
+    return [name for name in MoonSetup.__struct_fields__ if len({getattr(s, name) for s in setups}) > 1]
+
+
+class BookFigures(NamedTuple):
+    test_error: float
+    clean_epoch: int | None
+
+
+_BOOK_FIGURES = {1.0: BookFigures(0, 3), -4.0: BookFigures(186 / 2000, None)}
+
+
+@lru_cache(maxsize=4)
+def _touching_moons(radius: float, width: float, by_area: bool, count: int, seed: int, stream: int) -> Floats:
+    """The moons at distance 0, upper and lower points in turn. A sweep reuses them at every distance."""
+    chance = Chance(seed, stream)
+    inner, outer = radius - width / 2, radius + width / 2
+    radii = (
+        np.sqrt(chance.uniform(count, inner**2, outer**2)) if by_area else chance.uniform(count, inner, outer)
+    )
+    angles = chance.uniform(count, 0, np.pi)
+    points = np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+    points[1::2] = points[1::2] * (1, -1) + (radius, 0)
+    return points
+
+
+def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
+    count = setup.test_points if for_testing else setup.training_points
+    stream = _TEST_STREAM if for_testing else _TRAINING_STREAM
+    points = _touching_moons(setup.radius, setup.width, setup.by_area, count, setup.seed, stream).copy()
+    points[1::2, 1] -= setup.distance
+    labels = np.ones(count, np.int8)
+    labels[1::2] = -1
+    if setup.label_noise and not for_testing:
+        labels[
+            Chance(setup.seed, _NOISE_STREAM).permutations(1, count)[
+                0, : int(setup.label_noise * count + 1e-9)
+            ]
+        ] *= -1
+    return Dataset(points.round(_PLACES) + 0.0, labels)
+
+
+@dataclass(frozen=True, eq=False)
+class MoonRun:
+    setup: MoonSetup
+    trace: Trace
+    test: Samples
+    drawn_test: Dataset
+    """The test points before any normalising."""
+    centre: Floats
+    spread: Floats
+
+    @cached_property
+    def test_scatter(self) -> Scatter:
+        return Scatter(self.drawn_test.points, self.drawn_test.labels)
+
+    def drawn_line(self, weights: Weights) -> Floats:
+        """The same line among the points as drawn: w, then b."""
+        floats = as_floats(weights)
+        w = floats[:-1] / self.spread
+        return np.append(w, floats[-1] - w @ self.centre)
+
+    def test_mistakes(self, weights: Weights) -> Indices:
+        return np.flatnonzero(self.test.mistakes(weights, Tie.NEGATIVE))
+
+    def test_error(self, weights: Weights) -> float:
+        return len(self.test_mistakes(weights)) / len(self.test)
+
+    def confusion(self, weights: Weights) -> dict[tuple[int, int], int]:
+        """Counts of test points by true class and output."""
+        wrong, counts = self.test.y[self.test_mistakes(weights)], {}
+        for y in (1, -1):
+            counts[y, -y] = int(np.count_nonzero(wrong == y))
+            counts[y, y] = int(np.count_nonzero(self.test.y == y)) - counts[y, -y]
+        return counts
+
+    @cached_property
+    def beta(self) -> Fraction:
+        """max ‖(1, x)‖² over the training points."""
+        return Corners(self.trace.samples, bias=True).radius_squared()
+
+    @property
+    def stopped_at_cap(self) -> bool:
+        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
+        return self.trace.epochs < self.setup.epochs and self.first_clean_epoch is None
+
+    @property
+    def last_known_epoch(self) -> int:
+        """Nothing changes after a clean epoch, but nothing is known past the cap."""
+        return self.trace.epochs if self.stopped_at_cap else self.setup.epochs
+
+    @property
+    def learning_curve(self) -> Floats:
+        """The mean of (d − y)² in each epoch, up to the last known one."""
+        curve = np.zeros(self.last_known_epoch)
+        curve[: self.trace.epochs] = 4 * np.diff(self.trace.epoch_updates) / self.setup.training_points
+        return curve
+
+    @property
+    def first_clean_epoch(self) -> int | None:
+        updates = self.trace.epoch_updates
+        return self.trace.epochs if updates[-1] == updates[-2] else None
+
+    @property
+    def last_update_visit(self) -> int:
+        return int(self.trace.update_visits[-1]) if self.trace.updates else 0
+
+
+def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
+    training, drawn_test = draw_moons(setup), draw_moons(setup, for_testing=True)
+    test, centre, spread = drawn_test, np.zeros(2), np.ones(2)
+    if setup.normalise:
+        centre, spread = training.points.mean(axis=0), np.maximum(training.points.std(axis=0), 10.0**-_PLACES)
+        training, test = (
+            Dataset(((each.points - centre) / spread).round(_PLACES) + 0.0, each.labels)
+            for each in (training, test)
+        )
+    return MoonRun(
+        setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
+    )

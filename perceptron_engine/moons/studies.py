@@ -1,0 +1,169 @@
+"""The double moon many times over: across seeds, and across distances."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_engine.base.numerals import exact, require_range
+from perceptron_engine.base.progress import Progress, part_of, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.settings import MAX_SEED
+
+from .experiment import MoonRun, MoonSetup, run_moons
+
+MAX_RUNS = 10_000
+_CURVE_POINTS = 200
+
+
+class SweepReason(Reason):
+    EMPTY_RANGE = "The sweep must end at a greater distance than it starts."
+
+
+class Study(StrEnum):
+    RUN = "run"
+    PUZZLES = "puzzles"
+    SEEDS = "seeds"
+    SWEEP = "sweep"
+
+
+class MoonLab(Record, frozen=True, kw_only=True):
+    """The Double moon view."""
+
+    setups: tuple[MoonSetup, ...] = (MoonSetup(),)
+    """One, or two to compare. They share a seed."""
+    active: int = 0
+    study: Study = Study.RUN
+    epoch: int | None = None
+    """The epoch on show. None for the last."""
+    runs: int = 100
+    sweep_from: float = -8
+    sweep_to: float = 2
+    sweep_distances: int = 21
+    sweep_pocket: bool = True
+
+    def __post_init__(self) -> None:
+        require_range("setups", len(self.setups), 1, 2)
+        require_range("active", self.active, 0, len(self.setups) - 1)
+        require_range("epoch", self.epoch or 0, 0, 100_000)
+        require_range("runs", self.runs, 1, MAX_RUNS)
+        require_range("sweep_distances", self.sweep_distances, 2, 201)
+        for field, distance in (("sweep_from", self.sweep_from), ("sweep_to", self.sweep_to)):
+            require_range(field, distance, -10_000, 10_000)
+        if self.sweep_to <= self.sweep_from:
+            raise Refusal(SweepReason.EMPTY_RANGE, "sweep_to")
+
+    @property
+    def setup(self) -> MoonSetup:
+        return self.setups[self.active]
+
+    @property
+    def epochs(self) -> int:
+        return max(setup.epochs for setup in self.setups)
+
+    @property
+    def shown_epoch(self) -> int:
+        return self.epochs if self.epoch is None else min(self.epoch, self.epochs)
+
+    @property
+    def distances(self) -> tuple[float, ...]:
+        return tuple(np.linspace(self.sweep_from, self.sweep_to, self.sweep_distances).round(4).tolist())
+
+    @property
+    def names(self) -> list[str]:
+        """What the set-ups are called. A lone one needs no name."""
+        return ["A", "B"] if len(self.setups) > 1 else [""]
+
+    def with_setup(self, setup: MoonSetup) -> "MoonLab":
+        others = (each.but(seed=setup.seed) for each in self.setups)
+        return self.but(setups=tuple(setup if i == self.active else other for i, other in enumerate(others)))
+
+
+@dataclass(frozen=True, eq=False)
+class SeedResult:
+    seed: int
+    updates: int
+    epochs: int
+    visits: int
+    first_clean_epoch: int | None
+    last_update_visit: int
+    test_error: float
+    beta: float
+    stopped_at_cap: bool
+    curve: Floats
+    """The learning curve at those of `curve_epochs` that are known."""
+
+    def fields(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "curve"}
+
+
+def curve_epochs(setup: MoonSetup) -> np.ndarray:
+    return np.unique(np.linspace(1, setup.epochs, _CURVE_POINTS).round().astype(np.int64))
+
+
+def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> Iterator[SeedResult]:
+    """From the set-up's own seed upward."""
+    require_range("runs", runs, 1, MAX_RUNS)
+    for done in range(runs):
+        progress(done / runs)
+        seed = (setup.seed + done) % (MAX_SEED + 1)
+        run = run_moons(setup.but(seed=seed), part_of(progress, done / runs, (done + 1) / runs))
+        epochs = curve_epochs(setup)
+        yield SeedResult(
+            seed,
+            run.trace.updates,
+            run.trace.epochs,
+            run.trace.visits,
+            run.first_clean_epoch,
+            run.last_update_visit,
+            run.test_error(run.trace.final),
+            float(run.beta),
+            run.stopped_at_cap,
+            run.learning_curve[epochs[epochs <= run.last_known_epoch] - 1],
+        )
+
+
+def least_squares(run: MoonRun) -> Weights:
+    samples = run.trace.samples
+    *w, b = np.linalg.lstsq(np.column_stack([samples.x, np.ones(len(samples))]), samples.y)[0].tolist()
+    return Weights(tuple(map(exact, w)), exact(b))
+
+
+class SweepPoint(NamedTuple):
+    """Test errors, whether an epoch was clean, and how far the run came."""
+
+    last: float
+    pocket: float
+    """NaN if the pocket was left out."""
+    least_squares: float
+    converged: bool
+    epochs: int
+    stopped_at_cap: bool
+
+
+def over_distances(
+    setup: MoonSetup,
+    distances: tuple[float, ...],
+    runs: int,
+    with_pocket: bool,
+    progress: Progress = unwatched,
+) -> Iterator[list[SweepPoint]]:
+    """A row for each seed. The distances share a seed's points and shuffles, which saves drawing them."""
+    total = runs * len(distances)
+    for done in range(runs):
+        row, seed = [], (setup.seed + done) % (MAX_SEED + 1)
+        for place, distance in enumerate(distances, done * len(distances)):
+            part = part_of(progress, place / total, (place + 1) / total)
+            part(0)
+            run = run_moons(setup.but(seed=seed, distance=distance), part)
+            best = run.test_error(pocket(run.trace, part).records[-1].weights) if with_pocket else np.nan
+            errors = run.test_error(run.trace.final), best, run.test_error(least_squares(run))
+            is_clean = run.first_clean_epoch is not None
+            row.append(SweepPoint(*errors, is_clean, run.trace.epochs, run.stopped_at_cap))
+        yield row

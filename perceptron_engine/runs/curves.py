@@ -1,0 +1,70 @@
+"""Weights, points wrong and loss along a run, for plotting."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.learners.perceptron.run import Trace
+
+_MOST_SAMPLES = 500
+_WORK = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Values after the update counts in `updates`."""
+
+    updates: Indices
+    weights: Floats
+    """A row each, with b last."""
+    wrong: Floats
+    loss: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    trace: Trace
+    by_update: Course
+    epochs: Indices
+    by_epoch: Course
+    """After each of `epochs`."""
+    updates_in_epoch: Indices
+    is_sampled: bool
+
+
+def evenly(first: int, last: int, most: int) -> Indices:
+    """Every number from `first` to `last`, or `most` of them evenly spread."""
+    return np.linspace(first, last, min(most, last - first + 1)).round().astype(np.int64)
+
+
+def _course(trace: Trace, updates: Indices, progress: Progress) -> Course:
+    samples, settings = trace.samples, trace.settings
+    rows, wrong, loss = [], [], []
+    for done, count in enumerate(updates.tolist()):
+        progress(done / len(updates))
+        weights = trace.weights(count)
+        mistakes = samples.mistakes(weights, settings.tie, settings.threshold)
+        rows.append(as_floats(weights))
+        wrong.append(np.count_nonzero(mistakes))
+        loss.append(-samples.margins(weights)[mistakes].sum())
+    return Course(updates, np.array(rows), np.array(wrong, float), np.array(loss))
+
+
+def curves(trace: Trace, progress: Progress = unwatched) -> Curves:
+    """Each value costs a pass over the data, so long runs are sampled."""
+    most = max(20, min(_MOST_SAMPLES, _WORK // (len(trace.samples) * (trace.samples.features + 8))))
+    updates, epochs = evenly(0, trace.updates, most), evenly(1, trace.epochs, most)
+    ends = trace.epoch_updates[epochs]
+    both = _course(trace.reader(), np.union1d(updates, ends), progress)
+
+    def part(counts: Indices) -> Course:
+        rows = both.updates.searchsorted(counts)
+        return Course(counts, both.weights[rows], both.wrong[rows], both.loss[rows])
+
+    is_sampled = len(updates) <= trace.updates or len(epochs) < trace.epochs
+    return Curves(
+        trace, part(updates), epochs, part(ends), ends - trace.epoch_updates[epochs - 1], is_sampled
+    )

@@ -1,0 +1,1 @@
+"""Exercises, hints, random shapes and settings made by hand."""

@@ -1,0 +1,57 @@
+"""Settings made by hand on the canvas: a dragged start line, and corrections picked one by one."""
+
+import math
+from fractions import Fraction
+
+from perceptron_engine.base.numerals import exact
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.settings import Order, Settings
+
+Place = tuple[float, float]
+
+_MOST_PICKS = 10_000
+
+
+class PickReason(Reason):
+    RIGHT = "{point} is on the right side already. Pick a point with a ring."
+    BATCH = "The batch rule corrects all the mistakes at once, so there is nothing to pick."
+    FALLING_RATE = (
+        "Picks make up the first epoch, and the rate has fallen since. Go back, or keep it constant."
+    )
+    TOO_LATE = "Picks can follow at most 10,000 updates. Go back to an earlier step."
+
+
+def with_pick(frame: Frame, index: int) -> Settings:
+    """The corrections so far and then this point, as a listed order."""
+    settings, trace = frame.settings, frame.trace
+    if trace.is_batch:
+        raise Refusal(PickReason.BATCH)
+    if index not in frame.mistakes:
+        raise Refusal(PickReason.RIGHT, point=Notation(settings).point(index))
+    if settings.rate_varies and frame.updates > trace.epoch_updates[1]:
+        raise Refusal(PickReason.FALLING_RATE)
+    if frame.updates >= _MOST_PICKS:
+        raise Refusal(PickReason.TOO_LATE)
+    so_far = (trace.ledger.points[: frame.updates] + 1).tolist()
+    return settings.but(order=Order.LISTED, listed=(*so_far, index + 1))
+
+
+def with_start_line(settings: Settings, plane: Plane, first: Place, second: Place) -> Settings:
+    """Start on the line through two places, with the positive side on the left of the way between them."""
+    (u, v), (end_u, end_v) = (map(exact, place) for place in (first, second))
+    normal = [v - end_v, end_u - u][: len(plane.axes)]
+    if not any(normal):
+        return settings
+    # The smallest whole numbers, unless those would dwarf a correction: then a length of 1 to 10.
+    common = math.lcm(*(value.denominator for value in normal))
+    whole = [int(value * common) for value in normal]
+    whole = [value // math.gcd(*whole) for value in whole]
+    scale = Fraction(1, 10 ** (len(str(max(map(abs, whole)))) - 1))
+    w = [Fraction(0)] * plane.dataset.features
+    for axis, value in zip(plane.axes, whole, strict=True):
+        w[axis] = value * scale
+    b = -sum(w[axis] * place for axis, place in zip(plane.axes, (u, v), strict=False))
+    return settings.but(w0=tuple(w), b0=Fraction(b * settings.bias))

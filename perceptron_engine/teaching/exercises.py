@@ -1,0 +1,48 @@
+"""Draws small problems that are pleasant to work by hand."""
+
+import numpy as np
+
+from perceptron_engine.analysis.separability import Separable, analyse
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.perceptron.run import Stop
+from perceptron_engine.runs.settings import MAX_SEED, Settings
+from perceptron_engine.training import train
+
+_EXERCISE_STREAM = 6
+_TRIES = 20_000
+
+
+class ExerciseReason(Reason):
+    NONE_FOUND = "No small problem with that many updates turned up. Try another number."
+
+
+class Exercise(Record, frozen=True, kw_only=True):
+    updates: int = 4
+    points: int = 4
+    number: int = 1
+    """The same number gives the same exercise, so a class can share one."""
+
+    def __post_init__(self) -> None:
+        require_range("updates", self.updates, 1, 20)
+        require_range("points", self.points, 3, 8)
+        require_range("number", self.number, 0, MAX_SEED)
+
+    def draw(self, settings: Settings, progress: Progress = unwatched) -> Dataset:
+        """Distinct, separable whole-number points on which `settings` makes just that many updates."""
+        chance, trial = Chance(self.number, _EXERCISE_STREAM), settings.but(max_epochs=self.updates + 1)
+        for done in range(_TRIES):
+            progress(done / _TRIES)
+            points = np.column_stack(np.divmod(chance.permutations(1, 64)[0, : self.points], 8)) - 3
+            scores = points @ chance.uniform(2, -1, 1) + chance.uniform(1, -2, 2)
+            if scores.min() < 0 < scores.max():
+                dataset = Dataset.of(points, np.where(scores > 0, 1, -1))
+                trace = train(dataset, trial)
+                fits = trace.stop is Stop.CONVERGED and trace.updates == self.updates
+                if fits and isinstance(analyse(dataset, settings.bias), Separable):
+                    return dataset
+        raise Refusal(ExerciseReason.NONE_FOUND, "updates")

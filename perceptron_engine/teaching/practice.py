@@ -1,0 +1,79 @@
+"""Checks a student's hand calculation exactly, and names the slip behind a wrong answer."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from perceptron_engine import rules
+from perceptron_engine.base.reasons import Reason
+from perceptron_engine.learners.perceptron.run import Step, Trace
+from perceptron_engine.rules import Weights
+
+_NEARLY = Fraction(1, 100)
+
+
+class Hint(Reason):
+    ZERO_COUNTS = "The score is exactly 0, and in this book that counts as a mistake here."
+    ZERO_ELSEWHERE = "That is another book’s rule. In this one, a score of exactly 0 is right for this class."
+    THRESHOLD = "Remember the threshold: being on the right side is not enough, y × score has to pass θ."
+    BIAS_IN_SCORE = "Did you leave b out of the score?"
+    SIGN_IN_TEST = "Check the signs: a point is right when its score has the same sign as its class."
+    BATCH_TEST = "Test every point with the present weights. One mistake is enough."
+    WRONG_SIGN = "Wrong sign: add the point if it is in the positive class, and subtract it if not."
+    BIAS_SIGN = "w is right, but b has moved the wrong way. It takes the same sign as the point’s class."
+    BIAS_FORGOTTEN = "w is right, but the bias is corrected too."
+    RATE_LEFT_OUT = "The rate is missing: multiply the correction by η."
+    NOT_DOUBLED = (
+        "That is another book’s step. In this one, label minus output is ±2, so the step is doubled."
+    )
+    DOUBLED = "That is another book’s step. This one does not double it."
+    OLD_WEIGHTS_LEFT_OUT = "That is the correction alone. Add it to the old weights."
+    ROUNDED = "Very close. Give it exactly, as a full decimal or a fraction like 1/3."
+    CHECK_W = "Check w: work out the correction for each coordinate in turn."
+    CHECK_B = "w is right. Check b again."
+
+
+def check_test(trace: Trace, step: Step, says_mistake: bool) -> Hint | None:
+    """None if the answer is right."""
+    is_mistake, settings = step.update is not None, trace.settings
+    if says_mistake == is_mistake:
+        return None
+    if trace.is_batch:
+        return Hint.BATCH_TEST
+    score, y = trace.tested_score(step), int(trace.samples.y[step.points[0]])
+    if settings.threshold and 0 <= y * score <= settings.threshold:
+        return Hint.THRESHOLD
+    if score == 0:
+        return Hint.ZERO_COUNTS if is_mistake else Hint.ZERO_ELSEWHERE
+    without_bias = rules.is_mistake(score - step.before.b, y, settings.tie, settings.threshold)
+    return Hint.BIAS_IN_SCORE if without_bias == says_mistake else Hint.SIGN_IN_TEST
+
+
+def _slips(trace: Trace, step: Step) -> Iterator[tuple[Hint, Weights]]:
+    """What each common slip would give."""
+    before, after, factor = step.before, step.after, trace.settings.step_factor
+    change = Weights(tuple(new - old for new, old in zip(after.w, before.w, strict=True)), after.b - before.b)
+
+    def scaled(times: Fraction) -> Weights:
+        w = tuple(old + times * part for old, part in zip(before.w, change.w, strict=True))
+        return Weights(w, before.b + times * change.b)
+
+    yield Hint.BIAS_FORGOTTEN, Weights(after.w, before.b)
+    yield Hint.BIAS_SIGN, Weights(after.w, before.b - change.b)
+    yield Hint.WRONG_SIGN, scaled(Fraction(-1))
+    yield Hint.WRONG_SIGN, Weights(scaled(Fraction(-1)).w, after.b)
+    yield Hint.RATE_LEFT_OUT, scaled(1 / step.eta)
+    yield Hint.RATE_LEFT_OUT, Weights(after.w, scaled(1 / step.eta).b)
+    yield (Hint.NOT_DOUBLED, scaled(Fraction(1, 2))) if factor == 2 else (Hint.DOUBLED, scaled(Fraction(2)))
+    yield Hint.OLD_WEIGHTS_LEFT_OUT, change
+
+
+def check_correction(trace: Trace, step: Step, answer: Weights) -> Hint | None:
+    """None if the answer is right."""
+    if answer == step.after:
+        return None
+    if hint := next((hint for hint, result in _slips(trace, step) if result == answer), None):
+        return hint
+    pairs = zip((*answer.w, answer.b), (*step.after.w, step.after.b), strict=True)
+    if all(given == true or (given.denominator > 1 and abs(given - true) < _NEARLY) for given, true in pairs):
+        return Hint.ROUNDED
+    return Hint.CHECK_B if answer.w == step.after.w else Hint.CHECK_W
