@@ -5,9 +5,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QListWidget, QPushButton, QTabBar
 
 from perceptron_app.controls.text_view import FittedText
-from perceptron_app.views.canvas import Canvas
-from perceptron_app.views.preset_gallery import PresetButton
-from perceptron_app.views.weight_log import WeightLogPanel
+from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.panels.preset_gallery import PresetButton
+from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 

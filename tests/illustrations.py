@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
 from perceptron_app.export.pages import Slides
-from perceptron_app.plot.train_figure import NO_EVIDENCE
+from perceptron_app.features.train.figures.plane import NO_EVIDENCE
+from perceptron_app.shell.window import Window
 from perceptron_app.state.presets import preset, shipped_lesson
-from perceptron_app.window import Window
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Layer, Page, Panel
 from perceptron_engine.learners.perceptron.run import Unit

@@ -11,8 +11,8 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from .i18n import LANGUAGES
-from .runtime import reach_fcitx, share_the_interpreter
-from .window import Window
+from .shell.runtime import reach_fcitx, share_the_interpreter
+from .shell.window import Window
 
 
 def report_to(window: Window) -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:

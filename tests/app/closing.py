@@ -15,7 +15,7 @@ from PySide6.QtCore import QSize, QTimer
 from perceptron_app import __main__ as program
 from perceptron_app.export import sheets
 from perceptron_app.export.pages import Slides
-from perceptron_app.plot.train_figure import NO_EVIDENCE
+from perceptron_app.features.train.figures.plane import NO_EVIDENCE
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page

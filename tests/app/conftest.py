@@ -5,14 +5,14 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from driver import Lab
-from perceptron_app.language import switch_to
-from perceptron_app.state import files
-from perceptron_app.window import Window
+from perceptron_app.shell.files import files
+from perceptron_app.shell.language import switch_to
+from perceptron_app.shell.window import Window
 
 
 @pytest.fixture(autouse=True, scope="session")
 def _collect_garbage_on_this_thread_only():
-    """As the application does: see `perceptron_app.runtime`."""
+    """As the application does: see `perceptron_app.shell.runtime`."""
     gc.disable()
     yield
     gc.enable()

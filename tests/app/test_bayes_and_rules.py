@@ -3,11 +3,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.views.bayes.explanations import AlongWPanel
-from perceptron_app.views.bayes.plot import BayesPlot
-from perceptron_app.views.bayes.setup import BayesSetupPanel
-from perceptron_app.views.curves import CurvesPanel
-from perceptron_app.views.rule_form import RulePanel
+from perceptron_app.features.bayes.panels.explanations import AlongWPanel
+from perceptron_app.features.bayes.panels.plot import BayesPlot
+from perceptron_app.features.bayes.panels.setup import BayesSetupPanel
+from perceptron_app.features.train.panels.curves import CurvesPanel
+from perceptron_app.features.train.panels.rule_form import RulePanel
 
 START = "w = (6/7, 4/7), b = −2/7, ξ = 1"
 

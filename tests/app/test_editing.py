@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from driver import LEFT, RIGHT
-from perceptron_app.views.points_table import PointsPanel
-from perceptron_app.views.rule_form import RulePanel
-from perceptron_app.views.tools import Tools
-from perceptron_app.views.transport import Transport
+from perceptron_app.features.train.panels.points_table import PointsPanel
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.features.train.panels.tools import Tools
+from perceptron_app.features.train.panels.transport import Transport
 from perceptron_engine.training import train
 
 EXAMPLE = [(3, 3, 1), (4, 3, 1), (1, 1, -1)]

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
-from perceptron_app.views.export_plot import PlotDialog
-from perceptron_app.views.export_run import RunDialog
+from perceptron_app.export.plot_dialog import PlotDialog
+from perceptron_app.features.train.export_dialog import RunDialog
 from perceptron_engine.data.dataset import Dataset
 
 

@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.__main__ import report_to
+from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
-from perceptron_app.window import Window
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Layer, Panel
 from perceptron_engine.formats.saved import read_document

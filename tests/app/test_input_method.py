@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from perceptron_app.runtime import reach_fcitx
+from perceptron_app.shell.runtime import reach_fcitx
 
 
 @pytest.mark.parametrize(

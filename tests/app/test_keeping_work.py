@@ -6,10 +6,10 @@ import textwrap
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from perceptron_app.state.recovery import Unsaved, new_slot, thin_out
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.shell.files.recovery import Unsaved, new_slot, thin_out
+from perceptron_app.shell.files.recovery_dialog import RecoveryDialog
 from perceptron_app.state.storage import write_atomically
-from perceptron_app.views.recovery import RecoveryDialog
-from perceptron_app.views.rule_form import RulePanel
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import read_document
@@ -95,7 +95,7 @@ def test_the_work_of_two_crashed_windows_is_offered_and_a_live_windows_is_not(op
         import os, sys
         from pathlib import Path
         from PySide6.QtWidgets import QApplication
-        from perceptron_app.window import Window
+        from perceptron_app.shell.window import Window
         application, home = QApplication([]), Path(sys.argv[1])
         windows = [Window(home), Window(home)]
         for height, window in zip((7, 8), windows):

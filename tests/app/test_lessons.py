@@ -3,11 +3,11 @@ import re
 import pytest
 from PySide6.QtTest import QTest
 
+from perceptron_app.features.lessons.editor import LessonEditor, ShippedLesson
+from perceptron_app.features.lessons.facts import FACTS, fact_meanings
+from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.i18n import wording
-from perceptron_app.state.facts import FACTS, fact_meanings
 from perceptron_app.state.presets import shipped_lesson
-from perceptron_app.views.lessons import LessonEditor, ShippedLesson
-from perceptron_app.views.scene_strip import SceneStrip
 from perceptron_engine.document.document import Page
 
 QUOTED = {

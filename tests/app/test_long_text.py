@@ -1,5 +1,5 @@
-from perceptron_app.views.lessons import LessonEditor
-from perceptron_app.views.rule_form import RulePanel
+from perceptron_app.features.lessons.editor import LessonEditor
+from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_engine.document.document import Scene
 from perceptron_engine.runs.settings import Order, Settings
 

@@ -3,12 +3,12 @@ import pytest
 from PySide6.QtTest import QTest
 
 from driver import LEFT
+from perceptron_app.features.lessons.facts import with_facts
+from perceptron_app.features.moons.panels.run import LearningCurves, MoonPlots
+from perceptron_app.features.moons.panels.seeds import SeedCharts
+from perceptron_app.features.moons.panels.setup import MoonSetupPanel
+from perceptron_app.features.moons.panels.sweep import StudyOptions, SweepCharts
 from perceptron_app.plot.chart_items import by_column
-from perceptron_app.state.facts import with_facts
-from perceptron_app.views.moons.run import LearningCurves, MoonPlots
-from perceptron_app.views.moons.seeds import SeedCharts
-from perceptron_app.views.moons.setup import MoonSetupPanel
-from perceptron_app.views.moons.sweep import StudyOptions, SweepCharts
 from perceptron_engine.learners.perceptron import trainer as training
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab

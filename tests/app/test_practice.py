@@ -1,6 +1,6 @@
 import re
 
-from perceptron_app.views.practice import ExerciseDialog, PracticeCard
+from perceptron_app.features.practice.card import ExerciseDialog, PracticeCard
 
 
 def answer(lab, w, b):

@@ -3,13 +3,14 @@ import re
 import pytest
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QPushButton, QTabBar, QWidget
 
-from perceptron_app import language, theme
+from perceptron_app import theme
 from perceptron_app.controls.chooser import DropButton
+from perceptron_app.features.train.panels.points_table import PointsPanel
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.i18n import tr
+from perceptron_app.shell import language
 from perceptron_app.state.presets import preset
-from perceptron_app.views.points_table import PointsPanel
-from perceptron_app.views.rule_form import RulePanel
-from perceptron_app.views.transport import Transport
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page, Panel
 from perceptron_engine.moons.studies import Study

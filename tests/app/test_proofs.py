@@ -2,13 +2,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from driver import LEFT
-from perceptron_app.views.book_selector import BookSelector, BookTable
-from perceptron_app.views.bound import BoundPanel
-from perceptron_app.views.canvas.start_line import handles
-from perceptron_app.views.dual import DualPanel
-from perceptron_app.views.explore_bar import ExploreBar
-from perceptron_app.views.rule_form import RulePanel
-from perceptron_app.views.weight_space import WeightSpace
+from perceptron_app.features.train.canvas.start_line import handles
+from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
+from perceptron_app.features.train.panels.bound import BoundPanel
+from perceptron_app.features.train.panels.dual import DualPanel
+from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.features.train.panels.weight_space import WeightSpace
 
 
 def test_the_verdict_follows_a_dragged_point(lab):

@@ -16,16 +16,16 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, Q
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
+from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.panels.step_card import StepCard
+from perceptron_app.features.train.panels.transport import SlimTimeline
+from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.words.card import step_card
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary
 from perceptron_app.state import editing
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.state.workbench import Tool
-from perceptron_app.text.card import step_card
-from perceptron_app.views.canvas import Canvas
-from perceptron_app.views.step_card import StepCard
-from perceptron_app.views.transport import SlimTimeline
-from perceptron_app.views.weight_log import WeightLogPanel
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats

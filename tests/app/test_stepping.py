@@ -3,10 +3,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT, RIGHT
-from perceptron_app.views.curves import CurvesPanel
-from perceptron_app.views.rule_form import RulePanel
-from perceptron_app.views.transport import Transport
-from perceptron_app.views.weight_log import WeightLogPanel
+from perceptron_app.features.train.panels.curves import CurvesPanel
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.features.train.panels.transport import Transport
+from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 
 BOOK_TABLE = [
     ["0", "start", "", "(0, 0)", "0"],

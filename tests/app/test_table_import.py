@@ -7,9 +7,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from driver import LEFT
-from perceptron_app.views.data_strip import DataStrip
-from perceptron_app.views.table_import import ImportDialog
-from perceptron_app.views.tools import Tools
+from perceptron_app.features.importing.dialog import ImportDialog
+from perceptron_app.features.train.panels.data_strip import DataStrip
+from perceptron_app.features.train.panels.tools import Tools
 
 TABLE = "a,b,c,kind\n1,5,0,cat\n2,6,1,cat\n5,7,4,dog\n6,8,5,dog\n9,9,9,eel\n3,,1,cat\n"
 

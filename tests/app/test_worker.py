@@ -2,10 +2,10 @@ import threading
 
 from PySide6.QtTest import QTest
 
+from perceptron_app.controls.activity import Activity
+from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.state import workbench
 from perceptron_app.state.derived import Derived
-from perceptron_app.views.activity import Activity
-from perceptron_app.views.rule_form import RulePanel
 
 
 def start_endless_run(lab):

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
 from perceptron_app.export.pages import Slides
-from perceptron_app.plot.train_figure import NO_EVIDENCE
-from perceptron_app.runtime import share_the_interpreter
+from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.figures.plane import NO_EVIDENCE
+from perceptron_app.shell.runtime import share_the_interpreter
+from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.playback import SPEEDS
-from perceptron_app.views.canvas import Canvas
-from perceptron_app.window import Window
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page, Panel, Scene
 from perceptron_engine.learners.perceptron.run import Unit

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
+from perceptron_app.features.train.figures.plane import Evidence, train_figure
+from perceptron_app.features.train.words.card import step_card
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.rich_text import paint_fitted
-from perceptron_app.plot.train_figure import Evidence, train_figure
-from perceptron_app.text.card import step_card
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Board

@@ -5,8 +5,9 @@ from typing import Generic, Self, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_app.worker import Job, Worker
 from perceptron_engine.base.reasons import Reason, Refusal
+
+from .worker import Job, Worker
 
 T = TypeVar("T")
 

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from perceptron_app.i18n import later
-from perceptron_app.worker import Job
 from perceptron_engine.analysis.hull import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import part_of
@@ -15,6 +14,7 @@ from perceptron_engine.runs.settings import Book
 from perceptron_engine.training import train
 
 from .derived import Derived
+from .worker import Job
 
 if TYPE_CHECKING:
     from .workbench import Workbench

@@ -6,8 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.practice.state import Practice
 from perceptron_app.i18n import later
-from perceptron_app.worker import Job, Worker
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
@@ -21,14 +24,11 @@ from perceptron_engine.runs.settings import Form
 from perceptron_engine.teaching.by_hand import Place
 from perceptron_engine.training import train
 
-from .bayes_bench import BayesBench
 from .derived import Derived
 from .history import History
-from .lesson import Lesson
-from .moon_bench import MoonBench
 from .playback import Playback
-from .practice import Practice
 from .proofs import Proofs
+from .worker import Job, Worker
 
 
 class Tool(Enum):

@@ -1,1 +1,1 @@
-"""A run put into words and arithmetic, for the screen and for exports."""
+"""Markup that several features use."""

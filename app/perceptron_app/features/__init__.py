@@ -1,0 +1,1 @@
+"""Each feature with its own state, words, figures and panels."""

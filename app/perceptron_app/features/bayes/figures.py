@@ -1,0 +1,112 @@
+"""Pictures of the Bayes classifier."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart, Kind, Series
+from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
+from perceptron_app.plot.layers import boundary, points
+from perceptron_app.plot.layers.grid import grid
+from perceptron_app.text.markup import maths, paragraph, strong
+from perceptron_app.theme import tinted
+from perceptron_engine.bayes.gaussians import Gaussians
+from perceptron_engine.bayes.lab import AlongW, BayesLab
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds, bounds_around
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.rules import Weights
+
+_TRAIL = 6
+
+
+def _ellipse(gaussians: Gaussians, mean: Floats, radius: float) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, 90)
+    return np.asarray(mean + radius * np.column_stack([np.cos(angles), np.sin(angles)]) @ gaussians.root.T)
+
+
+def means(gaussians: Gaussians) -> Floats:
+    return np.array([gaussians.mean1, gaussians.mean2], float)
+
+
+def bayes_bounds(gaussians: Gaussians) -> Bounds:
+    return bounds_around(np.vstack([_ellipse(gaussians, mean, 2.7) for mean in means(gaussians)]), 0.03)
+
+
+def _bells(sheet: Sheet, gaussians: Gaussians) -> None:
+    """One and two standard deviations, and the means as handles."""
+    for mean, y in zip(means(gaussians), (1, -1), strict=True):
+        for radius in (1, 2):
+            pen = sheet.style.pen(sheet.colours.of_class(y), 3.2 - radius)
+            sheet.use(pen).drawPolygon(sheet.polygon(_ellipse(gaussians, mean, radius)))
+    for mean, y, name in zip(means(gaussians), (1, -1), ("μ₁", "μ₂"), strict=True):
+        centre = sheet.view.pixel(*mean)
+        points.draw_marker(sheet.painter, centre, 12 * sheet.scale, y, sheet.style)
+        sheet.text(maths(name), centre + QPointF(24, -22) * sheet.scale, "ink", 19, backed=True)
+
+
+def _score(weights: Weights) -> Floats:
+    return boundary.straight(*np.roll(as_floats(weights), 1))
+
+
+def _trail(sheet: Sheet, scores: list[Floats]) -> None:
+    for score in scores:
+        boundary.line(sheet, score, tinted(sheet.colours.weights, 0.3), 1.3)
+
+
+def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
+    gaussians = lab.gaussians
+    bayes = _score(gaussians.bayes_line)
+    perceptron = tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch)
+    key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {perceptron}"
+    figure = Figure(bounds, [partial(boundary.sides, score=bayes)], still_key=(trace,), key=paragraph(key))
+    figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
+    if trace:
+        samples = trace.samples.dataset
+        radius = min(4, points.marker_radius(len(samples)))
+        figure.still.append(
+            lambda sheet: points.counted_markers(sheet, Scatter(samples.points, samples.labels), radius)
+        )
+        *earlier, now = (
+            _score(trace.weights_after_epoch(epoch))
+            for epoch in range(max(0, lab.epoch - _TRAIL), lab.epoch + 1)
+        )
+        figure.over += [
+            partial(_trail, scores=earlier),
+            partial(boundary.line, score=now, role="weights", width=3, dashes=DASHED),
+        ]
+    if lab.threshold is not None:
+        dragged = _score(AlongW(gaussians).line(lab.threshold))
+        figure.over.append(partial(boundary.line, score=dragged, role="proof", width=3, dashes=DOTTED))
+    figure.over += [
+        partial(boundary.line, score=bayes, role="ink", width=3.5),
+        partial(_bells, gaussians=gaussians),
+    ]
+    figure.over.append(partial(boundary.pointer, score=bayes))
+    return figure
+
+
+def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
+    along = AlongW(gaussians)
+    t = along.places(120)
+    first, second = along.weighted_density(0, t), along.weighted_density(1, t)
+    densities = [
+        Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative", kind=Kind.BAND),
+        Series("", t, second, "negative", DOTTED),
+        Series(maths("p₁(c₂₁ − c₁₁)p(x|1)"), t, first, "positive", DASHED),
+        Series(tr("A(x): the first less the second"), t, second - first, "ink"),
+        Series("", t[[0, -1]], (0, 0), "border", DASHED),
+        Series("", along.best, 0, "faint", DOTTED, Kind.MARK),
+    ]
+    risk = [
+        Series("", t, [along.judge(place).risk for place in t.tolist()], "proof"),
+        Series(tr("least where A changes sign"), along.best, 0, "faint", DOTTED, Kind.MARK),
+    ]
+    return (
+        Chart("", tr("place along w, which points to class 1"), densities, counts=False),
+        Chart(tr("Risk"), tr("threshold along w (drag it)"), risk, counts=False),
+    )

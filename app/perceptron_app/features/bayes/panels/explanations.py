@@ -1,0 +1,48 @@
+"""Beside the plot: the numbers, the picture along w, and the derivation."""
+
+from functools import cache
+
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.features.bayes.figures import along_charts
+from perceptron_app.features.bayes.words import comparison, derivation
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.bayes.lab import AlongW
+
+
+class BayesResults(JobCard):
+    def refresh(self) -> None:
+        run = self.bench.bayes.run()
+        self.show_text(comparison(self.bench.bayes.lab, run.value), run)
+
+
+class AlongWPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.densities, self.risk = ChartView(self.look), ChartView(self.look)
+        for view in (self.densities, self.risk):
+            view.pressed.connect(lambda place: bench.bayes.look(threshold=place))
+        self.risk.take_arrows()
+        self.setLayout(column((self.densities, 6), (self.risk, 5), margin=10, gap=2))
+
+    def refresh(self) -> None:
+        lab = self.bench.bayes.lab
+        threshold = AlongW(lab.gaussians).best if lab.threshold is None else lab.threshold
+        charts = cache(lambda: along_charts(lab.gaussians))
+        self.densities.follow(lab.gaussians, lambda: charts()[0], threshold)
+        self.risk.follow(lab.gaussians, lambda: charts()[1], threshold)
+
+
+class Derivation(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.words = FittedText(self.look, tr("Derivation"))
+        self.setLayout(column(self.words))
+
+    def refresh(self) -> None:
+        lab = self.bench.bayes.lab
+        self.words.show_html(derivation(lab.gaussians, lab.lines))

@@ -1,0 +1,193 @@
+"""The dialog that turns a table into points: which columns, which classes, and which two axes."""
+
+from functools import partial
+
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from perceptron_app import theme
+from perceptron_app.controls.basic import box, button, column, label, row
+from perceptron_app.controls.check_list import CheckList
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.tables import RIGHT, table_view
+from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.i18n import explain, tr
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.editing import with_axis
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.tables import Choice, Table
+
+from .state import TableImport, skipped_rows
+
+_COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
+_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
+
+
+def _column_names(table: Table) -> list[str]:
+    if table.has_header:
+        return [column.name for column in table.columns]
+    return [tr("Column {number}", number=column.name) for column in table.columns]
+
+
+def _unused_columns(table: Table, choice: Choice) -> str:
+    used = {*choice.features, choice.label}
+    names = [name[:30] for index, name in enumerate(_column_names(table)) if index not in used]
+    if not names:
+        return ""
+    if len(names) > _COLUMNS_NAMED:
+        names = [*names[:_COLUMNS_NAMED], "…"]
+    return " " + tr("Columns not used: {names}.", names=", ".join(names))
+
+
+class ImportDialog(Dialog):
+    def __init__(self, source: TableImport, activity: QWidget, parent: QWidget) -> None:
+        super().__init__(source.source.name, parent)
+        self.source, style = source, theme.current()
+        separators = {",": tr("comma"), ";": tr("semicolon"), "\t": tr("tab"), " ": tr("spaces"), "|": "|"}
+        self.sheet = Chooser(
+            tr("Sheet"), {name: name for name in source.sheets}, lambda name: source.read_with(sheet=name)
+        )
+        self.encoding = Chooser(
+            tr("Encoding"), {name: name for name in _ENCODINGS}, lambda name: source.read_with(encoding=name)
+        )
+        self.separator = Chooser(tr("Separator"), separators, lambda mark: source.read_with(separator=mark))
+        marks = {".": tr("point: 1.5"), ",": tr("comma: 1,5")}
+        self.decimal = Chooser(tr("Decimal mark"), marks, lambda mark: source.read_with(decimal=mark))
+        self.rows = QStandardItemModel(self)
+        cells = self._cells = table_view(self.rows, style, tr("The first rows"))
+        cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
+        cells.setFixedHeight(style.px(124))
+        self._shown: Table | None = None
+        self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
+        self.standardise.clicked.connect(lambda: source.choose(standardise=self.standardise.isChecked()))
+        self.features = CheckList(tr("Features"))
+        self.features.itemChanged.connect(lambda: source.choose(features=self.features.checked()))
+        self.label = Chooser(tr("Label column"), {}, source.choose_label)
+        self.sides = [CheckList(tr("Class {name}", name=name)) for name in ("+1", "−1")]
+        for side, classes in enumerate(self.sides):
+            classes.itemChanged.connect(partial(self._choose_classes, side))
+        axis_names = (tr("Across"), tr("Up"))
+        self.axes = [
+            Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(axis_names)
+        ]
+        self.plot = FigureView(style.scaled(0.85), tr("Preview"))
+        self.summary, self.message = label(wrap=True), label(kind="problem", wrap=True)
+        self.open_button = button(
+            tr("Open") if source.can_be_reread else tr("Apply"), self.accept, kind="primary"
+        )
+        self.open_button.setDefault(True)
+        self.question = label(wrap=True)
+        self.confirm = button(tr("It is right as shown"), source.confirm)
+        self._asking = box(row((self.question, 1), self.confirm, margin=8), "notice")
+
+        def titled(widget: QWidget) -> tuple[QWidget, QWidget]:
+            return label(widget.accessibleName(), "quiet"), widget
+
+        choices = row(
+            column(*titled(self.features), gap=3),
+            column(*titled(self.label), *titled(self.sides[0]), *titled(self.sides[1]), gap=3),
+        )
+        picture = column(row(*titled(self.axes[0]), *titled(self.axes[1]), None), (self.plot, 1))
+        buttons = row((activity, 1), button(tr("Cancel"), self.reject), self.open_button)
+        how = row(*(part for chooser in self._reading_choosers() for part in titled(chooser)), None)
+        body = row((column((choices, 1), self.standardise), 1), (picture, 1), gap=14)
+        self.lay_out(
+            column(how, cells, (body, 1), self.summary, self._asking, self.message, buttons, margin=12),
+            940,
+            660,
+        )
+        source.changed.connect(self._refresh)
+        self.accepted.connect(source.finish)
+        self._refresh()
+        self.setFocus()
+
+    def _reading_choosers(self) -> list[Chooser]:
+        """Those that apply to this kind of source."""
+        source, guess = self.source, self.source.guess.value
+        if not source.can_be_reread:
+            return []
+        if source.sheets:
+            return [self.sheet, self.decimal]
+        if guess and not guess.table.encoding:  # Pasted text.
+            return [self.separator, self.decimal]
+        if guess and not guess.table.separator:  # ARFF and LIBSVM have their own.
+            return [self.encoding]
+        return [self.encoding, self.separator, self.decimal]
+
+    def _choose_classes(self, side: int, *_: object) -> None:
+        """A class ticked on one side leaves the other."""
+        ticked = self.sides[side].checked()
+        others = tuple(name for name in self.sides[1 - side].checked() if name not in ticked)
+        self.source.choose(positive=others if side else ticked, negative=ticked if side else others)
+
+    def _choose_axis(self, side: int, feature: int) -> None:
+        self.source.choose_axes(with_axis(self.source.axes, side, feature))
+
+    def _show_rows(self, table: Table, names: list[str]) -> None:
+        if table is not self._shown:
+            self._shown = table
+            self.rows.clear()
+            self.rows.setHorizontalHeaderLabels(names[:_COLUMNS_SHOWN])
+            for cells in table.preview:
+                items = [QStandardItem(cell) for cell in cells[:_COLUMNS_SHOWN]]
+                for item in items:
+                    item.setTextAlignment(RIGHT)
+                self.rows.appendRow(items)
+            for place in range(self.rows.columnCount()):
+                self._cells.resizeColumnToContents(place)
+                self._cells.setColumnWidth(place, self._cells.columnWidth(place) + theme.current().px(16))
+
+    def _refresh(self) -> None:
+        source = self.source
+        guess, choice, outcome = source.guess.current, source.choice, source.outcome.value
+        for control in (self.features, self.label, self.standardise, *self.sides):
+            control.setEnabled(choice is not None)
+        for chooser in self.axes:
+            chooser.setEnabled(choice is not None and len(choice.features) > 1)
+        if guess and choice:
+            table = guess.table
+            names = _column_names(table)
+            numeric = [i for i, c in enumerate(table.columns) if c.numeric and i != choice.label]
+            self.features.fill({index: names[index] for index in numeric}, choice.features)
+            self.label.set_options(dict(enumerate(names)))
+            self.label.show_value(choice.label)
+            classes = {
+                name: f"{source.class_title(name)} ({count:,})" for name, count in guess.classes.items()
+            }
+            self.sides[0].fill(classes, choice.positive)
+            self.sides[1].fill(classes, choice.negative)
+            for chooser, axis in zip(self.axes, source.axes, strict=True):
+                chooser.set_options({place: names[index] for place, index in enumerate(choice.features)})
+                chooser.show_value(axis)
+            self.standardise.setChecked(choice.standardise)
+            self._show_rows(table, names)
+        self.sheet.show_value(guess.table.sheet if guess else source.options.sheet, tr("Sheet"))
+        self.encoding.show_value(source.options.encoding, guess.table.encoding if guess else tr("detect"))
+        self.separator.show_value(guess.table.separator if guess else source.options.separator, tr("detect"))
+        self.decimal.show_value(source.options.decimal, tr("detect"))
+        summary, figure = "", Figure((0, 0, 1, 1))
+        if outcome:
+            dataset = outcome.board.dataset
+            summary = tr(
+                "Points: {points:,}. Features: {features:,}.", points=len(dataset), features=dataset.features
+            )
+            if outcome.skipped:
+                summary += " " + skipped_rows(outcome.skipped)
+            chosen = (*choice.positive, *choice.negative) if choice else ()
+            if unused := sum(
+                count for name, count in (guess.classes if guess else {}).items() if name not in chosen
+            ):
+                summary += " " + tr("Rows of other classes, not used: {count:,}.", count=unused)
+            summary += _unused_columns(guess.table, choice) if guess and choice else ""
+            figure = train_figure(outcome.board, Plane(dataset, outcome.board.view.axes), None)
+        self.plot.show_figure(figure)
+        self.summary.setText(f"{source.remark} {summary}".strip())
+        self.message.setText(explain(source.problem) if source.problem else "")
+        self.message.setVisible(source.problem is not None)
+        question = None if source.problem else source.question
+        self.question.setText(explain(question) if question else "")
+        self._asking.setVisible(question is not None)
+        self.confirm.setEnabled(source.outcome.current is not None)
+        self.open_button.setEnabled(source.outcome.current is not None and question is None)

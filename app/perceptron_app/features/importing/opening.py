@@ -1,0 +1,45 @@
+"""Opens the preview of a table, once it has been read."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.controls.activity import Activity
+from perceptron_app.i18n import explain
+from perceptron_app.state.workbench import Workbench
+
+from .dialog import ImportDialog
+from .sources import Source
+from .state import ColumnChange, TableImport
+
+
+def open_table(
+    bench: Workbench, source: Source, window: QWidget, on_open: Callable[[], None] = lambda: None
+) -> None:
+    _preview(bench, TableImport(bench, source), window, on_open)
+
+
+def change_columns(bench: Workbench, window: QWidget) -> None:
+    _preview(bench, ColumnChange(bench), window, lambda: None)
+
+
+def _preview(bench: Workbench, table: TableImport, window: QWidget, on_open: Callable[[], None]) -> None:
+    """There is no dialog if no choice in it could help."""
+    for earlier in bench.findChildren(TableImport):
+        if earlier is not table:
+            earlier.close()
+
+    def show() -> None:
+        if table.problem and not table.can_be_mended:
+            bench.told.emit(explain(table.problem))
+            table.close()
+            return
+        bench.playback.pause()
+        dialog = ImportDialog(table, Activity(bench.worker), window)
+        dialog.accepted.connect(on_open)
+        dialog.destroyed.connect(table.close)
+        dialog.open()
+
+    table.first_read.connect(show, Qt.ConnectionType.SingleShotConnection)
+    table.start()

@@ -1,0 +1,287 @@
+"""A table on its way in: how it is read, what is chosen from it, and the points that result."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_app.i18n import later, tr, wording
+from perceptron_app.state.derived import Derived
+from perceptron_app.state.editing import fitted_board, for_other_points
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.worker import Job
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.document import Board
+from perceptron_engine.runs.settings import Lift, Order, Settings
+from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
+
+from .sources import Origin, Source, origin_of, points_source, remember_origin
+
+_HOPELESS = {
+    *(
+        TableReason.MISSING,
+        TableReason.FOLDER,
+        TableReason.UNREADABLE,
+        TableReason.TOO_LARGE,
+        TableReason.EMPTY,
+    ),
+    *(
+        TableReason.BINARY,
+        TableReason.LOCKED_WORKBOOK,
+        TableReason.OTHER_WORKBOOK,
+        TableReason.LARGE_WORKBOOK,
+    ),
+    TableReason.DAMAGED_WORKBOOK,
+}
+
+
+class Guess(NamedTuple):
+    table: Table
+    choice: Choice
+    classes: dict[str, int]
+    axes: tuple[int, int]
+
+
+class Outcome(NamedTuple):
+    board: Board
+    skipped: tuple[int, ...]
+
+
+def _first_axes(table: Table, choice: Choice) -> tuple[int, int]:
+    """The first two features, or the two most varied if one of those is constant, as corner pixels are."""
+    variety = [len(np.unique(table.columns[index].values[:1000])) for index in choice.features]
+    if len(variety) <= 2 or min(variety[:2]) > 1:
+        return 0, 1
+    across, up = sorted(sorted(range(len(variety)), key=variety.__getitem__, reverse=True)[:2])
+    return across, up
+
+
+def _with_classes(table: Table, choice: Choice) -> Guess:
+    classes: dict[str, int] = {}
+    with suppress(Refusal):  # Selecting will give the reason, while the user can still choose otherwise.
+        classes = table.classes(choice.label)
+    return Guess(table, choice, classes, _first_axes(table, choice))
+
+
+def _guess(table: Table, label: int | None = None) -> Guess:
+    try:
+        choice = suggest(table, label)
+    except Refusal:
+        label = len(table.columns) - 1 if label is None else label
+        numeric = tuple(i for i, column in enumerate(table.columns) if column.measured and i != label)
+        choice = Choice(numeric, label, (), ())
+    return _with_classes(table, choice)
+
+
+class TableImport(QObject):
+    """Opens a table as new work."""
+
+    changed = Signal()
+    first_read = Signal()
+
+    def __init__(self, bench: Workbench, source: Source) -> None:
+        super().__init__(bench)
+        self._bench, self.source = bench, source
+        self.sheets: tuple[str, ...] = ()
+        self.options = ReadOptions()
+        self.choice: Choice | None = None
+        self.axes = (0, 1)
+        self._answered: set[str] = set()
+        """The fields of the questions that the user has answered, by confirming or by changing them."""
+        self.guess: Derived[Guess] = Derived(bench.worker, "table", later("Reading the table"))
+        self.outcome: Derived[Outcome] = Derived(bench.worker, "selection", later("Reading the table"))
+        self.guess.changed.connect(self._take_guess)
+        self.outcome.changed.connect(self.changed)
+        for derived in (self.guess, self.outcome):
+            derived.setParent(self)
+            derived.failed.connect(bench.failed)
+
+    @property
+    def problem(self) -> Exception | None:
+        return self.guess.problem or self.outcome.problem
+
+    @property
+    def question(self) -> Refusal | None:
+        """The first doubt about the guess that the user has not settled."""
+        questions = self.choice.questions if self.choice else ()
+        return next((question for question in questions if question.field not in self._answered), None)
+
+    @property
+    def can_be_mended(self) -> bool:
+        """Whether another encoding, separator or sheet might get past the problem."""
+        reason = self.problem.reason if isinstance(self.problem, Refusal) else None
+        return isinstance(reason, TableReason) and (reason not in _HOPELESS or len(self.sheets) > 1)
+
+    @property
+    def can_be_reread(self) -> bool:
+        return True
+
+    @property
+    def remark(self) -> str:
+        return ""
+
+    def class_title(self, name: str) -> str:
+        return name
+
+    def start(self) -> None:
+        self.read_with()
+
+    def read_with(self, **changes: Any) -> None:
+        options = self.options = replace(self.options, **changes)
+        self._answered = set()
+
+        def work(job: Job) -> Guess:
+            self.sheets = self.sheets or self.source.list_sheets()
+            return _guess(self.source.read(options, job.report))
+
+        self._ask_guess(work)
+
+    def choose_label(self, column: int) -> None:
+        if guess := self.guess.value:
+            self._answered = (self._answered - {"features", "positive"}) | {"label"}
+            self._ask_guess(lambda job: _guess(guess.table, column))
+
+    def choose(self, **changes: Any) -> None:
+        if self.choice:
+            self._answered |= set(changes)
+            self.choice = replace(self.choice, **changes)
+            if max(self.axes) >= max(2, len(self.choice.features)) or len(self.choice.features) == 1:
+                self.axes = (0, 1)
+            self._select()
+
+    def choose_axes(self, axes: tuple[int, int]) -> None:
+        self.axes = axes
+        self._select()
+
+    def confirm(self) -> None:
+        """Answer the open question with the choice as it stands."""
+        if question := self.question:
+            self._answered.add(question.field)
+            self.changed.emit()
+
+    def finish(self) -> None:
+        outcome, guess = self.outcome.current, self.guess.current
+        if outcome and guess and self.choice:
+            settled = replace(self.choice, questions=())
+            remember_origin(outcome.board.dataset, Origin(self.source, self.options, guess.table, settled))
+            self._deliver(outcome)
+
+    def close(self) -> None:
+        self.guess.forget()
+        self.outcome.forget()
+        self.deleteLater()
+
+    def _deliver(self, outcome: Outcome) -> None:
+        bench = self._bench
+
+        def report() -> None:
+            if outcome.skipped:
+                bench.told.emit(skipped_rows(outcome.skipped))
+
+        bench.lesson.stop()
+        bench.start_afresh(outcome.board, then=report)
+
+    def _settings(self) -> Settings:
+        return for_other_points(self._bench.board.settings)
+
+    def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
+        """Standardised axes go on saying so, long after the dialog has closed."""
+        if not choice.standardise:
+            return dataset
+        names = dataset.feature_names or [str(index + 1) for index in choice.features]
+        marked = tuple(name if name.startswith("z(") else f"z({name})" for name in names)
+        return dataset.renamed(marked, dataset.class_names)
+
+    def _ask_guess(self, work: Callable[[Job], Guess]) -> None:
+        self.outcome.forget()
+        self.choice = None
+        self.guess.request(object(), work)
+        self.changed.emit()
+
+    def _take_guess(self) -> None:
+        if guess := self.guess.current:
+            self.choice, self.axes = guess.choice, guess.axes
+            self._select()
+        self.changed.emit()
+        if not self.guess.is_pending:
+            self.first_read.emit()
+
+    def _select(self) -> None:
+        guess, choice, axes, settings = self.guess.current, self.choice, self.axes, self._settings()
+        if guess is None or choice is None:
+            return
+        # A file's name may hold bytes that are no text, and could then not be saved.
+        title = {"en": self.source.name.encode(errors="replace").decode()}
+
+        def work(job: Job) -> Outcome:
+            selection = select(guess.table, choice)
+            dataset = self._named(selection.dataset, choice)
+            return Outcome(fitted_board(dataset, settings, title, axes, may_stretch=True), selection.skipped)
+
+        self.outcome.request((guess.table, choice, axes), work)
+        self.changed.emit()
+
+
+class ColumnChange(TableImport):
+    """Chooses again for the present points: from their table if it is at hand, else among themselves."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._board = bench.board
+        self._origin = origin_of(self._board.dataset)
+        own = points_source(self._board.dataset, wording(self._board.title) or tr("Points"))
+        super().__init__(bench, self._origin.source if self._origin else own)
+
+    @property
+    def can_be_reread(self) -> bool:
+        return False
+
+    @property
+    def remark(self) -> str:
+        return "" if self._origin else tr("These are the points as they are now, not a file’s columns.")
+
+    def class_title(self, name: str) -> str:
+        if self._origin or name not in ("1", "-1"):
+            return name
+        return self._board.dataset.class_names[name == "-1"] or name
+
+    def start(self) -> None:
+        self._ask_guess(lambda job: self._present_choice(job.report))
+
+    def _present_choice(self, progress: Progress) -> Guess:
+        if self._origin:
+            return _with_classes(self._origin.table, self._origin.choice)
+        features = self._board.dataset.features
+        choice = Choice(tuple(range(features)), features, ("1",), ("-1",))
+        return _with_classes(self.source.read(self.options, progress), choice)
+
+    def _settings(self) -> Settings:
+        """The same rule, less what names particular features or points."""
+        settings = self._board.settings
+        order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
+        return settings.but(w0=(), lift=Lift.NONE, order=order, listed=())
+
+    def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
+        if dataset.class_names == ("1", "-1"):
+            dataset = dataset.renamed(dataset.feature_names, self._board.dataset.class_names)
+        elif dataset.class_names == ("-1", "1") and any(self._board.dataset.class_names):
+            dataset = dataset.renamed(dataset.feature_names, self._board.dataset.class_names[::-1])
+        return super()._named(dataset, choice)
+
+    def _deliver(self, outcome: Outcome) -> None:
+        self._bench.load_board(outcome.board.but(title=self._board.title))
+
+
+def skipped_rows(skipped: tuple[int, ...]) -> str:
+    if len(skipped) == 1:
+        return tr("Line {line} was left out for a missing or unreadable cell.", line=skipped[0])
+    lines = ", ".join(map(str, skipped[:12])) + ", …" * (len(skipped) > 12)
+    return tr(
+        "Rows left out for a missing or unreadable cell: {count:,} (lines {lines}).",
+        count=len(skipped),
+        lines=lines,
+    )

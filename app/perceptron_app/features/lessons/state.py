@@ -1,0 +1,157 @@
+"""Plays a lesson. The user's own work waits aside until it ends."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from perceptron_app.i18n import language, tr
+from perceptron_app.state.history import History
+from perceptron_app.state.open_file import OpenFile
+from perceptron_app.state.presets import shipped_lesson
+from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_resources import lesson_paths
+
+from . import stepping
+
+if TYPE_CHECKING:
+    from perceptron_app.state.workbench import Workbench
+
+
+class _Aside(NamedTuple):
+    document: Document
+    history: History
+
+
+class Lesson:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self._aside: _Aside | None = None
+        self.scenes: tuple[Scene, ...] = ()
+        self.index = 0
+        self.is_exploring = False
+        """The lecturer has left the script for the full window."""
+        self.shows_answer = False
+        self.chosen: tuple[str | None, int] | None = None
+        """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
+        self._taken = 0
+        self._left_at: Document | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return self._aside is not None
+
+    @property
+    def scene(self) -> Scene | None:
+        """The scene on stage."""
+        return self.scenes[self.index] if self.is_on and not self.is_exploring else None
+
+    @property
+    def own(self) -> Document:
+        """The user's own document, which is what gets saved."""
+        return self._aside.document if self._aside else self._bench.document
+
+    @property
+    def own_history(self) -> History:
+        return self._aside.history if self._aside else self._bench.history
+
+    @property
+    def has_experiment(self) -> bool:
+        return self.is_on and self._bench.document.work != self.scenes[self.index].state.work
+
+    def set_own_scenes(self, scenes: tuple[Scene, ...], gesture: object = None) -> None:
+        if self._aside:
+            if self.scenes is self.own.scenes:  # The lesson being played is the one being added to.
+                self.scenes = scenes if len(scenes) > self.index else self.scenes
+            self._aside.history.record(self.own, gesture, is_load=False)
+            self._aside = self._aside._replace(document=self.own.but(scenes=scenes))
+            self._bench.changed.emit()
+        else:
+            self._bench.edit(self.own.but(scenes=scenes), gesture)
+
+    def start(self, scenes: tuple[Scene, ...], index: int = 0) -> None:
+        if self._aside:
+            self._bench.displacing.emit(scenes[index].state)
+        else:
+            self._aside = _Aside(self._bench.document, self._bench.history)
+            self._bench.history = History()
+        self.scenes = scenes
+        self._show(index)
+
+    def start_chosen(self) -> None:
+        name, place = self.chosen or (None, 0)
+        scenes = shipped_lesson(name).scenes if name else self.own.scenes
+        scenes = scenes or shipped_lesson(next(iter(lesson_paths()))).scenes
+        self.start(scenes, min(max(0, place), len(scenes) - 1))
+
+    def stop(self) -> None:
+        if aside := self._aside:
+            bench, had_experiment, experiment = self._bench, self.has_experiment, self._bench.document
+            bench.displacing.emit(aside.document)
+            bench.history.file = aside.history.file  # So that its name is right during the load.
+            self._aside = None
+            bench.load(aside.document)
+            bench.history = aside.history
+            if had_experiment:
+                scenes = aside.document.scenes
+                file = aside.history.file if scenes else OpenFile()
+                bench.history.offer_redo(experiment.but(scenes=scenes), file)
+                bench.told.emit(tr("Your own work is back. Redo brings back what you changed in the lesson."))
+            bench.changed.emit()
+
+    def go_to(self, index: int) -> None:
+        self._bench.displacing.emit(self.scenes[index].state)
+        self._show(index)
+
+    def _show(self, index: int) -> None:
+        self.index, self.is_exploring, self.shows_answer, self._taken = index, False, False, 0
+        self._bench.load(self.scenes[index].state)
+
+    def explore(self) -> None:
+        self.is_exploring, self._left_at = True, self._bench.document
+        self._bench.changed.emit()
+
+    def come_back(self) -> None:
+        """To the very step that was left."""
+        document = self._left_at or self.scenes[self.index].state
+        self._bench.displacing.emit(document)
+        self.is_exploring = False
+        self._bench.load(document)
+
+    def forward(self) -> None:
+        """Through the scene's steps, then its answer, then on to the next."""
+        scene, bench = self.scenes[self.index], self._bench
+        if stepping.is_between_beats(bench) or (
+            self._taken < scene.steps and stepping.steps_left(bench) != 0
+        ):
+            self._taken += not stepping.is_between_beats(bench)
+            stepping.step(bench, 1)
+        elif any(scene.answer.values()) and not self.shows_answer:
+            self.shows_answer = True
+            bench.changed.emit()
+        elif self.index + 1 < len(self.scenes):
+            self.go_to(self.index + 1)
+        else:
+            bench.told.emit(tr("That was the last scene."))
+
+    def back(self) -> None:
+        if self.shows_answer:
+            self.shows_answer = False
+            self._bench.changed.emit()
+        elif self._taken:
+            self._taken -= 1
+            stepping.step(self._bench, -1)
+        elif self.index:
+            self.go_to(self.index - 1)
+
+    def add_scene(self) -> None:
+        """The present state, at the end of the user's own lesson."""
+        number = len(self.own.scenes) + 1
+        self.set_own_scenes(
+            (*self.own.scenes, self.capture(Scene(title={language(): tr("Scene {number}", number=number)})))
+        )
+        self._bench.told.emit(tr("Added scene {number}. Write its text on the Lessons page.", number=number))
+
+    def capture(self, scene: Scene) -> Scene:
+        """The scene with the present state, set to step to the end of a short run."""
+        bench = self._bench
+        page = bench.last_page if bench.document.page is Page.LESSONS else bench.document.page
+        left = stepping.steps_left(bench, page) or 0
+        return scene.but(state=bench.document.but(page=page, scenes=()), steps=left if left <= 20 else 5)

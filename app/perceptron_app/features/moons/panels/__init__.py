@@ -1,0 +1,1 @@
+"""The Double moon page's panels."""

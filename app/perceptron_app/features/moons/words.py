@@ -1,0 +1,228 @@
+"""The double moon's results in words and tables."""
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import median
+
+import numpy as np
+
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import maths, number, paragraph, quiet, table, title
+from perceptron_engine.analysis.separability import Separable, Verdict
+from perceptron_engine.base.numerals import exact_text, percent, readable, short
+from perceptron_engine.learners.perceptron.ledger import MAX_CORRECTIONS
+from perceptron_engine.moons.experiment import MoonRun, MoonSetup, differing_fields
+from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint
+
+Trials = dict[str, tuple[MoonRun, Verdict]]
+
+
+def setting_names() -> dict[str, str]:
+    return {
+        "distance": tr("Distance d"),
+        "radius": tr("Radius"),
+        "width": tr("Width"),
+        "training_points": tr("Training points"),
+        "test_points": tr("Test points"),
+        "epochs": tr("Epoch limit"),
+        "eta": tr("Rate η"),
+        "eta_final": tr("Final rate"),
+        "label_noise": tr("Label noise"),
+        "seed": tr("Seed"),
+        "normalise": tr("Normalise"),
+        "by_area": tr("Sample evenly in area"),
+    }
+
+
+def _setting(setup: MoonSetup, field: str) -> str:
+    """With every digit, so that two different values never read alike."""
+    value = getattr(setup, field)
+    if value is None:
+        return tr("constant")
+    if isinstance(value, bool):
+        return tr("yes") if value else tr("no")
+    text = f"{value:,}" if isinstance(value, int) else exact_text(value)
+    return text.replace("-", "−")
+
+
+def setup_label(name: str, setup: MoonSetup, among: Sequence[MoonSetup], with_distance: bool = True) -> str:
+    """Like "B · d = 1 · Label noise: 0.3": the distance, and whatever else tells the set-ups apart."""
+    names = setting_names()
+    parts = [f"{names[f]}: {_setting(setup, f)}" for f in differing_fields(among) if f != "distance"]
+    if with_distance:
+        parts.insert(0, maths(f"d = {_setting(setup, 'distance')}"))
+    return " · ".join([name, *parts] if name else parts)
+
+
+def _why_stopped() -> str:
+    return tr("A run holds about {count:,} corrections.", count=MAX_CORRECTIONS)
+
+
+def _warning(head: str, rest: str) -> str:
+    return paragraph(f'<b class="negative">{head}</b> {rest}')
+
+
+def stopped_after(run: MoonRun) -> str:
+    return tr("Stopped after epoch {epoch:,} of {epochs:,}.", epoch=run.trace.epochs, epochs=run.setup.epochs)
+
+
+def _cap_note(run: MoonRun, name: str = "") -> str:
+    if not run.stopped_at_cap:
+        return ""
+    return _warning(f"{name}: {stopped_after(run)}" if name else stopped_after(run), _why_stopped())
+
+
+def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
+    epochs = [result.epochs for result in results if result.stopped_at_cap]
+    if not epochs:
+        return ""
+    head = tr(
+        "Runs that stopped early: {count:,}, the first after epoch {epoch:,}.",
+        count=len(epochs),
+        epoch=min(epochs),
+    )
+    return _warning(head, f"{_why_stopped()} {tr('Their results are from where they stopped.')}")
+
+
+def _bound(verdict: Verdict) -> str:
+    if not isinstance(verdict, Separable):
+        return "–"
+    return f"{math.floor(verdict.bound):,}" if verdict.bound < 10**7 else readable(verdict.bound, 3, 3)
+
+
+def results_table(trials: Trials, epoch: int) -> str:
+    epoch = min(epoch, max(run.trace.epochs for run, _ in trials.values()))
+
+    def line(name: str, value: Callable[[MoonRun], object]) -> list[str]:
+        values = (value(run) for run, _ in trials.values())
+        return [name, *(f"{each:,}" if isinstance(each, int) else str(each) for each in values)]
+
+    def confused(truth: int, output: int) -> list[str]:
+        name = tr(
+            "{truth} taken for {output}",
+            truth=f"{truth:+}".replace("-", "−"),
+            output=f"{output:+}".replace("-", "−"),
+        )
+        return line(name, lambda run: run.confusion(run.trace.weights_after_epoch(epoch))[truth, output])
+
+    setups, names = [run.setup for run, _ in trials.values()], setting_names()
+    settings = [[names[f], *(_setting(setup, f) for setup in setups)] for f in differing_fields(setups)]
+    verdicts = [verdict for _, verdict in trials.values()]
+    bounds = [_bound(verdict) for verdict in verdicts]
+    training = [
+        [f"<b>{tr('Training')}</b>", *trials],
+        *settings,
+        [tr("Separable"), *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
+        line(tr("Epochs"), lambda run: run.trace.epochs),
+        line(tr("First clean epoch"), lambda run: run.first_clean_epoch or tr("none")),
+        line(tr("Updates"), lambda run: run.trace.updates),
+        line(tr("Visits"), lambda run: run.trace.visits),
+        line(tr("Last update at visit"), lambda run: run.last_update_visit),
+        line(tr("β, the largest ‖x‖²"), lambda run: short(run.beta)),
+        [tr("Bound on updates"), *bounds],
+    ]
+    testing = [
+        [f"<b>{tr('Test, epoch {epoch:,}', epoch=epoch)}</b>", *trials],
+        line(
+            tr("Error"), lambda run: f"<b>{percent(run.test_error(run.trace.weights_after_epoch(epoch)))}</b>"
+        ),
+        *(confused(truth, output) for truth in (1, -1) for output in (truth, -truth)),
+    ]
+    if any(run.stopped_at_cap and run.trace.epochs < epoch for run, _ in trials.values()):
+        testing.insert(1, line(tr("Weights from epoch"), lambda run: min(epoch, run.trace.epochs)))
+    if any(run.setup.book_figures for run, _ in trials.values()):
+        testing.append(
+            line(
+                tr("The book’s error"),
+                lambda run: percent(f.test_error) if (f := run.setup.book_figures) else "–",
+            )
+        )
+    notes = "".join(_cap_note(run, name) for name, (run, _) in trials.items())
+    return notes + table([*training, [""] * len(training[0]), *testing])
+
+
+def puzzles(run: MoonRun) -> str:
+    setup, trace = run.setup, run.trace
+    html = _cap_note(run)
+    html += paragraph(f"<b>{tr('Three iterations in the book, but hundreds in my program?')}</b>")
+    if run.first_clean_epoch:
+        answer = tr(
+            "Most likely the units differ. This run’s first clean <b>epoch</b> was number {epoch:,}. "
+            "Its last correction came at <b>visit</b> {visit:,}, and it made {updates:,} <b>updates</b>.",
+            epoch=run.first_clean_epoch,
+            visit=run.last_update_visit,
+            updates=trace.updates,
+        )
+    else:
+        answer = tr(
+            "Most likely the units differ. This run has {epochs:,} <b>epochs</b>, {visits:,} <b>visits</b> "
+            "and {updates:,} <b>updates</b>, and no epoch is clean. The book’s three are for d = 1.",
+            epochs=trace.epochs,
+            visits=trace.visits,
+            updates=trace.updates,
+        )
+    html += paragraph(answer) + "<hr>" + paragraph(f"<b>{tr('Is β 50, as printed, or 10² = 100?')}</b>")
+    html += paragraph(
+        tr(
+            "By its definition β is the largest ‖x‖², bias input included. Here it measures <b>{beta}</b>.",
+            beta=short(run.beta),
+        )
+    )
+    if setup.normalise:
+        return html + quiet(tr("That is after normalising. Turn it off to compare with the book."))
+    reach = setup.radius + setup.width / 2
+    return html + paragraph(
+        tr(
+            "The upper moon alone reaches {reach}² = {square}. The lower moon lies farther from the origin, "
+            "and takes the limit to {limit}.",
+            reach=short(reach),
+            square=short(reach**2),
+            limit=short(setup.beta_limit),
+        )
+    )
+
+
+def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str:
+    def spread(values: list[float], write: Callable[[float], str]) -> list[str]:
+        if not values:
+            return ["–", "–"]
+        low, high = (write(float(np.percentile(values, share, method="nearest"))) for share in (5, 95))
+        return [write(median(values)), f"{low.removesuffix(' %')}–{high}"]
+
+    clean = [float(result.first_clean_epoch) for result in results if result.first_clean_epoch]
+    errors = [result.test_error for result in results]
+    html = title(tr("Seeds: {done:,} of {runs:,}", done=len(results), runs=runs))
+    html += capped_runs_note(results)
+    html += paragraph(tr("Runs with a clean epoch: {count:,}.", count=len(clean)))
+    html += table(
+        [
+            ["", tr("median"), "5–95 %"],
+            [tr("Clean epoch"), *spread(clean, number)],
+            [tr("Updates"), *spread([result.updates for result in results], number)],
+            [tr("Test error"), *spread(errors, percent)],
+        ]
+    )
+    if book := setup.book_figures:
+        count = sum(error <= book.test_error for error in errors)
+        html += paragraph(
+            tr(
+                "Runs that do as well as the book’s {share}: {count:,}.",
+                share=percent(book.test_error),
+                count=count,
+            )
+        )
+    return html
+
+
+def active_label(lab: MoonLab) -> str:
+    """Names the set-up being edited. Empty if it is the only one."""
+    name = lab.names[lab.active]
+    if not name:
+        return ""
+    return setup_label(tr("Set-up {name}", name=name), lab.setup, lab.setups, lab.study is not Study.SWEEP)
+
+
+def which_setup(lab: MoonLab) -> str:
+    """Heads text about just one of two set-ups."""
+    label = active_label(lab)
+    return quiet(label) if label else ""

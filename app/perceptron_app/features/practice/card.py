@@ -1,0 +1,117 @@
+"""The card on which a student answers, in the step card's place."""
+
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.form import WHOLE, Form
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.features.train.words.card import practice_card, waiting_card
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.numerals import parse_number, parse_numbers
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.notation import Notation
+
+
+class AnswerReason(Reason):
+    WRONG_LENGTH = "w has {count} numbers. Type them like 1, -2."
+
+
+class ExerciseDialog(Dialog):
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(tr("New exercise"), parent)
+        self._bench, self._exercise = bench, bench.practice.exercise
+        self.form = Form(lambda: self._exercise, self._change)
+        self.form.add_text("updates", tr("Updates"), WHOLE)
+        self.form.add_text("points", tr("Number of points"), WHOLE)
+        self.form.add_text("number", tr("Exercise number"), WHOLE)
+        self.form.refresh()
+        self.form.fields["updates"].setFocus(Qt.FocusReason.TabFocusReason)
+        draw = button(tr("Draw it"), self._draw, kind="primary")
+        draw.setDefault(True)
+        note = label(
+            tr("The same numbers and book always give the same exercise. Export has its worksheet and key."),
+            "quiet",
+            wrap=True,
+        )
+        self.lay_out(
+            column(self.form, note, None, row(None, draw, button(tr("Cancel"), self.reject)), margin=16),
+            400,
+            270,
+        )
+
+    def _change(self, changes: dict[str, object]) -> None:
+        self._exercise = self._exercise.but(**changes)
+
+    def _draw(self) -> None:
+        if self.form.commit():
+            self.accept()
+            self._bench.practice.new_exercise(self._exercise)
+
+
+class PracticeCard(JobCard):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        practice = bench.practice
+        self.mistake = button(tr("A mistake"), partial(practice.answer_test, True), tr("Or press Y"))
+        self.right = button(tr("No mistake"), partial(practice.answer_test, False), tr("Or press N"))
+        self.w, self.b = QLineEdit(placeholderText="w"), QLineEdit(placeholderText="b")
+        for field, name in ((self.w, tr("The new w")), (self.b, tr("The new b"))):
+            field.setAccessibleName(name)
+            field.returnPressed.connect(self._check)
+        self.check = button(tr("Check"), self._check, kind="primary")
+        self.new = button(tr("New exercise…"), lambda: ExerciseDialog(bench, self.window()).open())
+        for place, (widget, share) in enumerate(
+            ((self.mistake, 0), (self.right, 0), (self.w, 6), (self.b, 3), (self.check, 0))
+        ):
+            self.buttons.insertWidget(place, widget, share)
+        self.buttons.addWidget(self.new)
+        self._complaint = ""
+
+    def _check(self) -> None:
+        frame = self.bench.frame
+        if frame is None:
+            return
+        if self.b.isVisible() and not self.b.text().strip():
+            self.b.setFocus()
+            return
+        is_augmented, self._complaint = Notation(frame.settings).is_augmented, ""
+        try:
+            w, count = parse_numbers(self.w.text()), frame.samples.features + is_augmented
+            if len(w) != count:
+                raise Refusal(AnswerReason.WRONG_LENGTH, count=count)
+            b = parse_number(self.b.text()) if self.b.isVisible() else w[0] if is_augmented else Fraction(0)
+        except Refusal as refusal:
+            self._complaint = explain(refusal)
+            self.refresh()
+            return
+        self.bench.practice.answer_correction(Weights(w[is_augmented:], b))
+
+    def refresh(self) -> None:
+        bench, frame, practice = self.bench, self.bench.frame, self.bench.practice
+        is_asking, is_correcting = bool(frame and frame.is_testing), practice.is_correcting
+        if is_correcting != self.w.isVisibleTo(self):
+            self._complaint = ""
+            self.w.clear()
+            self.b.clear()
+            self.w.setVisible(is_correcting)
+            (self.w if is_correcting else self.window()).setFocus()
+        settings = bench.board.settings
+        self.b.setVisible(is_correcting and settings.bias and not Notation(settings).is_augmented)
+        self.check.setVisible(is_correcting)
+        self.new.setVisible(not is_correcting)
+        for widget in (self.mistake, self.right):
+            widget.setVisible(is_asking and not is_correcting)
+        hint = self._complaint or (tr(practice.hint.value) if practice.hint else "")
+        html = (
+            practice_card(frame, is_correcting, hint, practice.was_right)
+            if frame
+            else waiting_card(bench.run.problem, bench.board)
+        )
+        self.show_html(html, bench.run)

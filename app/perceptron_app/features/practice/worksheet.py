@@ -1,0 +1,126 @@
+"""The current run as a worksheet to fill in, and as its answer key."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter
+
+from perceptron_app.export.sheets import Page
+from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.features.train.words.card import outcome, rule_text
+from perceptron_app.i18n import tr, wording
+from perceptron_app.learners.primal import Working, weights_text
+from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.text.markup import maths, number, paragraph, shortened, title, vector
+from perceptron_app.theme import Style
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Board, Layer, View
+from perceptron_engine.frame import Frame
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.notation import Notation
+
+A4 = QSize(1191, 1684)
+_MOST_VISITS, _MOST_POINTS = 400, 20
+_FIRST_PAGE_ROWS, _PAGE_ROWS = 18, 34
+
+
+class WorksheetReason(Reason):
+    TOO_LONG = (
+        "A worksheet takes up to 20 points and 400 visits. Choose a smaller run, or draw a new exercise."
+    )
+
+
+def _task(board: Board, trace: Trace, is_key: bool) -> str:
+    notation, dataset = Notation(trace.settings), board.dataset
+    html = title(tr("Answer key") if is_key else tr("Worksheet"), escape(shortened(wording(board.title))))
+    for y in (1, -1):
+        points = [
+            f"{notation.point(i)} = {vector(trace.samples.row(i))}"
+            for i in range(len(dataset))
+            if dataset.labels[i] == y
+        ]
+        html += paragraph(
+            tr("Class {name}", name=notation.class_name(y)) + ": " + ", &nbsp;".join(map(maths, points))
+        )
+    rate = "" if trace.settings.absolute else maths(f",  η = {number(trace.settings.eta)}")
+    if trace.settings.rate_varies:
+        final, epoch = number(trace.settings.eta_final or 0), trace.settings.eta_epochs
+        rate += tr(", going linearly to {rate} in epoch {epoch}", rate=final, epoch=epoch)
+    if trace.settings.threshold:
+        rate += maths(f",  θ = {number(trace.settings.threshold)}")
+    html += paragraph(tr("Start from {weights}", weights=weights_text(trace.ledger.start, notation)) + rate)
+    ending = outcome(trace) if is_key else tr("Fill in a row for each visit, then draw the final line.")
+    return html + rule_text(trace.settings) + paragraph(ending)
+
+
+def _rows(trace: Trace, is_key: bool) -> list[list[str]]:
+    notation = Notation(trace.settings)
+    rows = [[tr("visit"), tr("point"), maths(notation.tested), tr("a mistake?"), tr("weights afterwards")]]
+    for step in map(trace.step, range(1, trace.visits + 1)):
+        working = Working(trace, step)
+        cells = [
+            maths(", ".join(map(notation.point, step.points.tolist()))),
+            "",
+            tr("yes") if step.update else tr("no"),
+        ]
+        if not trace.is_batch:
+            cells[1] = maths(number(trace.tested_score(step) * (working.y if notation.tests_margin else 1)))
+        cells.append(weights_text(step.after, notation))
+        # Under an order that restarts at a mistake, naming the points would give the answers away.
+        given = cells[:1] if not trace.is_batch and not trace.settings.order.restarts else []
+        rows.append([str(step.visit), *(cells if is_key else [*given, "", "", "", ""][:4])])
+    return rows
+
+
+def _table(rows: list[list[str]]) -> str:
+    widths = (9, 11, 22, 16, 42)
+    body = "".join(
+        "<tr>"
+        + "".join(
+            f'<td width="{w}%" align="center">{cell or "&nbsp;"}</td>'
+            for w, cell in zip(widths, row, strict=True)
+        )
+        + "</tr>"
+        for row in rows
+    )
+    return f'<table width="100%" border="1" cellspacing="0" class="ruled">{body}</table>'
+
+
+def _paint(
+    board: Board,
+    trace: Trace,
+    is_key: bool,
+    rows: list[list[str]],
+    is_first: bool,
+    painter: QPainter,
+    size: QSize,
+    style: Style,
+) -> None:
+    style = style.scaled(0.58)
+    margin, head = style.px(48), round(size.height() * 0.33) * is_first
+    area = QRectF(margin, margin, size.width() - 2 * margin, size.height() - 2 * margin)
+    paint_fitted(painter, _table(rows), style, area.adjusted(0, head, 0, 0))
+    if is_first:
+        side = head - style.px(16)
+        paint_fitted(
+            painter, _task(board, trace, is_key), style, QRectF(margin, margin, area.width() - head, side)
+        )
+        shown = board.but(view=board.view.but(layers=(Layer.GRID, Layer.NAMES), panel=View().panel))
+        ending = Frame(trace, trace.visits)
+        ending.step = None  # Just the final line, with no point under test.
+        figure = train_figure(shown, Plane(board.dataset, board.view.axes), ending if is_key else None)
+        painter.translate(area.right() - side, margin)
+        figure.paint(painter, QSizeF(side, side), style.scaled(0.75))
+
+
+def worksheet_pages(board: Board, trace: Trace, is_key: bool) -> list[Page]:
+    if trace.visits > _MOST_VISITS or len(board.dataset) > _MOST_POINTS:
+        raise Refusal(WorksheetReason.TOO_LONG)
+    header, *rows = _rows(trace, is_key)
+    parts = [
+        rows[:_FIRST_PAGE_ROWS],
+        *(rows[start : start + _PAGE_ROWS] for start in range(_FIRST_PAGE_ROWS, len(rows), _PAGE_ROWS)),
+    ]
+    return [partial(_paint, board, trace, is_key, [header, *part], part is parts[0]) for part in parts]

@@ -1,0 +1,149 @@
+"""The Train canvas: draws the current frame, and turns mouse gestures into edits."""
+
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
+from PySide6.QtGui import QMouseEvent
+
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.figures.plane import Evidence, train_figure
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.layers.points import selection
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_app.theme import Style
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.frame import Frame
+
+from .gestures import Gesture, Pointer, begin
+from .hover import paint_reading, reading
+from .start_line import grab_line, paint_handles
+
+_GLIDE_MS = 280
+
+
+class _Surface(FigureView):
+    def __init__(self, bench: Workbench, style: Style) -> None:
+        super().__init__(style, tr("Canvas"))
+        self._bench = bench
+        self._gesture: Gesture | None = None
+        self._pressed_a_point = False
+        self._hovered: QPointF | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMouseTracking(True)
+
+    def _pointer(self) -> Pointer:
+        return Pointer(self._bench, self.viewport, self.plot_style.scale)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_a_point = self._pointer().point_at(event.position()) is not None
+        self._hover(None)
+        if self._bench.tool is Tool.LINE:
+            self._gesture = grab_line(self._pointer(), event.position())
+        else:
+            self._gesture = begin(self._pointer(), event.position(), event.button())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        index = self._pointer().point_at(event.position())
+        if index is None or self._bench.tool is not Tool.ADD:
+            self.mousePressEvent(event)
+        elif self._pressed_a_point and event.button() is Qt.MouseButton.LeftButton:
+            editing.flip(self._bench, index)  # Never the point that the first click has just added.
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.buttons():
+            self._gesture.move(event.position())
+        else:
+            self.setCursor(self._pointer().cursor_at(event.position()))
+            self._hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def _hover(self, pixel: QPointF | None) -> None:
+        self._hovered = pixel
+        self.update()
+
+    @property
+    def reading(self) -> str:
+        return (
+            ""
+            if self._hovered is None or self._bench.practice.is_on
+            else reading(self._pointer(), self._hovered)
+        )
+
+    def paint_over(self, sheet: Sheet) -> None:
+        bench = self._bench
+        if bench.selected is not None:
+            selection(sheet, bench.plane.points, bench.selected)
+        if bench.tool is Tool.LINE and bench.board.cursor.count == 0:
+            paint_handles(sheet, self._pointer())
+        elif self._hovered is not None and (html := self.reading):
+            paint_reading(sheet, html, self._hovered)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.release()
+
+
+class Canvas(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.surface = _Surface(bench, self.look)
+        self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
+        self.setLayout(column(self.surface))
+        self.setFocusProxy(self.surface)
+        self._frame: Frame | None = None
+        self._glide_from: Floats | None = None
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._draw)
+        self._glide.finished.connect(self._draw)
+
+    def refresh(self) -> None:
+        frame, last, playback = self.bench.frame, self._frame, self.bench.playback
+        if frame is not last:
+            shown = self._gliding()
+            self._glide.stop()
+            self._frame = frame
+            duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
+            # A line cannot glide from or to nowhere, and the line of an edited run just follows the mouse.
+            is_step = frame and last and frame.trace is last.trace and frame.weights != last.weights
+            if (
+                frame
+                and last
+                and is_step
+                and self.look.is_animated
+                and duration > 50
+                and any(last.weights.w)
+                and any(frame.weights.w)
+            ):
+                self._glide_from = as_floats(last.weights) if shown is None else shown
+                self._glide.setDuration(round(duration))
+                self._glide.start()
+        self._draw()
+
+    def _gliding(self) -> Floats | None:
+        if (
+            self._glide.state() is not QVariantAnimation.State.Running
+            or self._glide_from is None
+            or not self._frame
+        ):
+            return None
+        done = float(self._glide.currentValue())
+        return (1 - done) * self._glide_from + done * as_floats(self._frame.weights)
+
+    def _draw(self) -> None:
+        bench = self.bench
+        evidence = Evidence(*bench.evidence())
+        self.surface.show_figure(
+            train_figure(bench.board, bench.plane, self._frame, self._gliding(), evidence)
+        )
+
+    def hideEvent(self, event: object) -> None:
+        self._glide.stop()
+        self._frame = None

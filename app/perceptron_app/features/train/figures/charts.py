@@ -1,0 +1,92 @@
+"""The charts of one run."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart, Kind, Series
+from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
+from perceptron_app.text.markup import maths
+from perceptron_engine.analysis.novikoff import Squeeze
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.document.document import Measure
+from perceptron_engine.runs.curves import Curves
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.pocket import Pocket
+
+_WEIGHT_LOOKS = (
+    ("weights", SOLID),
+    ("positive", DASHED),
+    ("negative", DOTTED),
+    ("proof", SOLID),
+    ("faint", DASHED),
+)
+
+
+def measure_names() -> dict[Measure, str]:
+    return {
+        Measure.WEIGHTS: tr("Weights"),
+        Measure.EPOCHS: tr("Per epoch"),
+        Measure.WRONG: tr("Points wrong"),
+        Measure.LOSS: tr("Loss"),
+    }
+
+
+def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) -> Chart:
+    trace = curves.trace
+    notation, course = Notation(trace.settings), curves.by_update
+    title, x_name = measure_names()[measure], tr("epoch") if measure is Measure.EPOCHS else tr("update")
+    if measure is Measure.WEIGHTS:
+        series = [
+            Series(maths(notation.weight(j)), course.updates, course.weights[:, j], *look)
+            for j, look in zip(range(trace.samples.features), _WEIGHT_LOOKS, strict=False)
+        ]
+        if len(series) < trace.samples.features:
+            title = tr("The first {count} weights", count=len(series))
+        if trace.settings.bias:
+            series.append(
+                Series(maths(notation.symbols.b), course.updates, course.weights[:, -1], "ink", DOTTED)
+            )
+    elif measure is Measure.EPOCHS:
+        series = [
+            Series(
+                tr("updates in the epoch"), curves.epochs, curves.updates_in_epoch, "weights", kind=Kind.BARS
+            ),
+            Series(tr("points wrong after it"), curves.epochs, curves.by_epoch.wrong, "ink"),
+        ]
+    elif measure is Measure.WRONG:
+        series = [Series(tr("after each update"), course.updates, course.wrong, "ink")]
+        if pocket:
+            updates, errors = zip(*(best[:2] for best in pocket.records), strict=True)
+            name = tr("pocket") if pocket.checks_every_update else tr("pocket, checked at epoch ends")
+            series.append(
+                Series(name, (*updates, trace.updates), (*errors, errors[-1]), "proof", DASHED, Kind.STEPS)
+            )
+    else:
+        formula = maths(f"−Σ {notation.sign}({notation.score})")
+        series = [
+            Series(
+                tr("{formula} over the mistakes", formula=formula), course.updates, course.loss, "negative"
+            )
+        ]
+    if curves.is_sampled:
+        x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
+    return Chart(title, x_name, series)
+
+
+def squeeze_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
+    """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
+    settings, course = curves.trace.settings, curves.by_update
+    squeeze, step = Squeeze(verdict, settings), Notation(settings).full_rate
+    last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.trace.updates)
+    updates = last * np.linspace(0, 1, 100) ** 2
+    series = [
+        Series(maths(f"{step}R√k"), updates, squeeze.ceiling(updates), "negative", DASHED),
+        Series(maths("≥ ‖ŵ‖"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
+        Series(maths("≥ ŵ·ŵ*"), course.updates, squeeze.progress(course.weights), "positive", width=4),
+        Series(maths(f"≥ k·{step}γ"), updates, squeeze.floor(updates), "proof", DASH_DOT),
+    ]
+    return Chart(
+        "", tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w")), series
+    )

@@ -1,0 +1,143 @@
+"""The Train canvas as a figure: the points, and one frame of the run over them."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import NamedTuple
+
+from perceptron_app.features.train.words.caption import caption, class_key
+from perceptron_app.plot.figure import DASHED, DOTTED, Figure
+from perceptron_app.plot.layers import boundary, marks, points
+from perceptron_app.plot.layers.caption import caption_box
+from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.layers.names import MOST_NAMED, names
+from perceptron_app.text.markup import maths
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.document.document import Board, Layer
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.pocket import Pocket
+from perceptron_engine.runs.settings import Form
+
+from . import proof_marks as proof
+
+
+class Evidence(NamedTuple):
+    """What is drawn besides the run, as far as the worker has found it."""
+
+    hulls: dict[int, Floats] | None = None
+    verdict: Verdict | None = None
+    pocket: Pocket | None = None
+
+
+NO_EVIDENCE = Evidence()
+
+
+def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> tuple[str, str]:
+    titles = [
+        escape(dataset.feature_names[axis][:40])
+        if dataset.feature_names
+        else maths(notation.coordinate(axis))
+        for axis in axes
+    ]
+    return titles[0], "".join(titles[1:])
+
+
+def train_figure(
+    board: Board,
+    plane: Plane,
+    frame: Frame | None,
+    gliding: Floats | None = None,
+    evidence: Evidence = NO_EVIDENCE,
+) -> Figure:
+    """`gliding` holds the weights of a line that is on its way to the frame's."""
+    notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
+    axes, scatter = axis_names(dataset, plane.axes, notation), scatter_on(plane)
+    figure = Figure(
+        board.view.bounds,
+        still_key=(plane, layers, axes, board.settings.notation, frame is None),
+        stretch=board.view.stretch,
+        key=class_key(dataset, notation),
+    )
+    captioned = plane.points if frame and Layer.READOUT in layers else None
+    figure.still.append(partial(grid, names=axes, lines=Layer.GRID in layers, captioned=captioned))
+    figure.still.append(partial(points.counted_markers, scatter=scatter))
+
+    def name(index: int) -> str:
+        return maths(notation.point(index))
+
+    score = plane.restrict(as_floats(frame.weights), frame.samples.pairs) if frame else None
+    label = partial(names, scatter=scatter, name=name, score=score)
+    if Layer.NAMES in layers and len(dataset) <= MOST_NAMED:
+        figure.over.append(partial(label, indices=range(len(dataset))))
+    if frame and score is not None:
+        shown = score if gliding is None else plane.restrict(gliding, frame.samples.pairs)
+        _add_lines(figure, plane, frame, layers, shown)
+    _add_evidence(figure, plane, evidence, board.settings.bias, name)
+    if frame is None:
+        return figure
+
+    if evidence.pocket:
+        best = plane.restrict(as_floats(evidence.pocket.after(frame.updates).weights), frame.samples.pairs)
+        figure.over.append(partial(boundary.line, score=best, role="proof", width=3, dashes=DOTTED))
+    if Layer.READOUT in layers:
+        figure.over.append(
+            partial(caption_box, html=caption(frame, plane, layers, evidence.pocket), points=plane.points)
+        )
+    # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
+    if len(frame.samples) == len(dataset):
+        # A batch step lights its mistakes, which would answer the question.
+        is_hidden = frame.is_testing and frame.trace.is_batch
+        tested = frame.step.points if frame.step and not is_hidden else frame.mistakes[:0]
+        if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
+            index = int(tested[0])
+            figure.over.append(partial(marks.raised, scatter=scatter, index=index))
+        else:
+            figure.under.append(partial(marks.halos, scatter=scatter, indices=tested))
+        if len(tested) == 1 and len(dataset) > MOST_NAMED and Layer.NAMES in layers:
+            figure.over.append(partial(label, indices=tested.tolist()))
+        if frame.settings.form is Form.DUAL:
+            sizes, unit = frame.alpha.relative_sizes, frame.trace.most_corrections
+            unit = max(unit, sizes.max())
+            figure.under.append(partial(marks.alpha_sizes, scatter=scatter, sizes=sizes, unit=unit))
+        if Layer.RINGS in layers and not frame.is_testing:
+            figure.over.insert(0, partial(marks.rings, scatter=scatter, indices=frame.mistakes))
+    return figure
+
+
+def _add_lines(figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], score: Floats) -> None:
+    before = None
+    if frame.step and frame.step.before != frame.weights:
+        before = plane.restrict(as_floats(frame.step.before), frame.samples.pairs)
+    if Layer.SHADING in layers:
+        figure.under.append(partial(boundary.sides, score=score))
+    if before is not None and Layer.PREVIOUS in layers:
+        figure.under.append(partial(boundary.line, score=before, role="faint", width=2, dashes=DASHED))
+    lines = figure.under if len(plane.points) <= 200 else figure.over
+    lines.append(partial(boundary.line, score=score, role="ink", width=3.5))
+    if Layer.ARROW in layers:
+        name = maths(Notation(frame.settings).symbols.w)
+        figure.over.append(
+            partial(boundary.normal_arrow, score=score, name=name, backed=len(plane.points) > MOST_NAMED)
+        )
+    figure.over.append(partial(boundary.pointer, score=score))
+
+
+def _add_evidence(
+    figure: Figure, plane: Plane, evidence: Evidence, bias: bool, name: Callable[[int], str]
+) -> None:
+    hulls, verdict, _ = evidence
+    if hulls:
+        figure.under.append(partial(proof.hulls, corners=hulls))
+    if verdict is None or verdict.samples.dataset.points.shape != plane.dataset.points.shape:
+        return
+    if isinstance(verdict, Separable):
+        figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict))
+        layers = figure.under if len(plane.points) <= MOST_NAMED else figure.over
+        layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
+    elif isinstance(verdict, Overlap):
+        figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))

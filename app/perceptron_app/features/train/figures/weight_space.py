@@ -1,0 +1,101 @@
+"""Weight space as a figure: constraints, the region of solutions, and the run as a path."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import NO_PEN, Figure, Sheet
+from perceptron_app.plot.layers import boundary
+from perceptron_app.plot.layers.caption import caption_box
+from perceptron_app.plot.layers.grid import grid
+from perceptron_app.text.markup import maths, number, paragraph, quiet
+from perceptron_app.theme import tinted
+from perceptron_engine.analysis.weight_space import constraints, solution_region
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+
+_MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 60, 8, 25
+
+
+def _region(sheet: Sheet, rows: Floats) -> None:
+    corners = solution_region(rows, sheet.view.bounds)
+    if len(corners):
+        sheet.use(NO_PEN, tinted(sheet.colours.proof, 0.22)).drawPolygon(sheet.polygon(corners))
+
+
+def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame) -> None:
+    notation, is_few = Notation(frame.settings), len(rows) <= _MOST_NAMED
+    tested = frame.step.points[:_MOST_NAMED].tolist() if frame.step else []
+    for order, index in enumerate(sorted({*range(0, len(rows), len(rows) // _MOST_LINES + 1), *tested})):
+        score, colour = boundary.straight(*rows[index]), sheet.colours.of_class(frame.samples.y[index])
+        if index in tested:
+            boundary.line(sheet, score, "focus", 9)
+        boundary.line(sheet, score, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
+        segment, inward = boundary.clip(sheet.view, score)[1], boundary.direction(sheet.view, score)
+        if segment and inward and (is_few or index in tested):
+            if segment.y1() < segment.y2():
+                segment.setPoints(segment.p2(), segment.p1())
+            foot = segment.pointAt(0.1 + 0.09 * (order % 4))
+            sheet.arrow(foot, foot + inward * (20 * sheet.scale), colour, 1.5)
+            sheet.text(maths(notation.point(index)), foot - inward * (15 * sheet.scale), colour, 18)
+
+
+def _path(sheet: Sheet, places: Floats, first: int) -> None:
+    pixels = [sheet.view.pixel(*place) for place in places]
+    for tail, tip in pairwise(pixels[:-1]):
+        sheet.arrow(tail, tip, tinted(sheet.colours.weights, 0.45), 2)
+    if len(pixels) > 1:
+        sheet.arrow(pixels[-2], pixels[-1], "weights", 4)
+    sheet.use(sheet.style.pen("paper", 1.5), "weights").drawEllipse(
+        pixels[-1], 5 * sheet.scale, 5 * sheet.scale
+    )
+    visits: dict[tuple[float, ...], list[str]] = {}
+    for update, place in list(enumerate(places.tolist(), first))[-8 if len(places) <= 12 else -1 :]:
+        visits.setdefault(tuple(place), []).append(str(update))
+    for spot, updates in visits.items():
+        name = f"k = {', '.join(updates)}"
+        shift = QPointF(10 + 4.2 * len(name), 10) * sheet.scale
+        sheet.text(maths(name), sheet.view.pixel(*spot) + shift, "weights", 14, backed=True)
+
+
+def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
+    notation, samples = Notation(frame.settings), frame.samples
+    head = tr("Weight space")
+    if samples.features > 2:
+        head = tr("Weight space: a slice at the other weights")
+    elif frame.settings.bias and samples.features == 2:
+        head = tr(
+            "Weight space: the slice at {bias}",
+            bias=maths(f"{notation.symbols.b} = {number(frame.weights.b)}"),
+        )
+    reach = 1e3 * max(map(abs, bounds))
+    is_open = len(solution_region(rows, (-reach, -reach, reach, reach)))
+    region = tr("Green: the w that get every point right.") if is_open else tr("No solution in this plane.")
+    notes = (tr("Each point needs w on its arrow’s side."), region, tr("Purple: the path of the updates k."))
+    return paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes))
+
+
+def weight_figure(frame: Frame, axes: list[int], bounds: Bounds, stretch: float) -> Figure:
+    notation, rows = Notation(frame.settings), constraints(frame, axes)
+    features = frame.samples.features
+    across, up = (maths(notation.weight(axis) if axis < features else notation.symbols.b) for axis in axes)
+    first = max(0, frame.updates - _MOST_ARROWS)
+    places = np.array([as_floats(frame.trace.weights(k))[axes] for k in range(first, frame.updates + 1)])
+    return Figure(
+        bounds,
+        under=[partial(_region, rows=rows)],
+        still=[partial(grid, names=(across, up), captioned=places[:0])],
+        over=[
+            partial(_constraint_lines, rows=rows, frame=frame),
+            partial(_path, places=places, first=first),
+            partial(caption_box, html=_caption(frame, rows, bounds), points=places[:0]),
+        ],
+        still_key=(across, up),
+        stretch=stretch,
+    )

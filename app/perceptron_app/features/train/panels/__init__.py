@@ -1,0 +1,1 @@
+"""The Train page's panels. None imports another."""

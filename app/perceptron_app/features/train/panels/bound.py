@@ -1,0 +1,50 @@
+"""The Proofs tab: Novikoff's bound, and the two inequalities that give it."""
+
+from perceptron_app.controls.basic import button, column, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.features.train.figures.charts import squeeze_chart
+from perceptron_app.features.train.words.proofs import bound_text, sizes_text
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.analysis.novikoff import why_no_bound
+from perceptron_engine.analysis.separability import Separable
+
+
+class BoundPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.words = FlowingText(self.look, tr("How long can it take?"))
+        self.sizes = FlowingText(self.look, "R, γ")
+        self.whole = button(tr("To the bound"), self.refresh, tr("Follow both limits until they meet"))
+        self.whole.setCheckable(True)
+        self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
+        self.chart = ChartView(self.look)
+        self.setLayout(
+            column(
+                self.words, row((self.sizes, 1), self.go_on, self.whole), (self.chart, 1), margin=10, gap=0
+            )
+        )
+
+    def refresh(self) -> None:
+        frame, verdict = self.bench.frame, self.bench.proofs.verdict().value
+        self.words.show_html(bound_text(verdict, frame.trace) if frame and verdict else "")
+        applies = frame and verdict and not why_no_bound(verdict, frame.settings)
+        self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
+        curves = self.bench.curves(frame.trace).value if frame and applies else None
+        self.whole.setVisible(bool(applies))
+        self.go_on.setVisible(bool(applies and frame and frame.trace.can_continue))
+        whole = self.whole.isChecked()
+
+        def chart() -> Chart | None:
+            if (
+                curves
+                and isinstance(verdict, Separable)
+                and curves.trace.samples.features == verdict.samples.features
+            ):
+                return squeeze_chart(verdict, curves, whole)
+            return None
+
+        self.chart.follow((curves, verdict, whole), chart, frame.updates if frame else None)

@@ -1,0 +1,70 @@
+"""The Curves tab: one measure of the run at a time, with the cursor marked."""
+
+from functools import partial
+
+from perceptron_app.controls.basic import button, column, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.features.train.figures.charts import measure_names, run_chart
+from perceptron_app.i18n import tr
+from perceptron_app.learners.primal import weights_text
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import quiet
+from perceptron_engine.document.document import Measure
+from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.notation import Notation
+
+
+class CurvesPanel(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.buttons = {
+            key: button(name, partial(self._choose, key)) for key, name in measure_names().items()
+        }
+        for widget in self.buttons.values():
+            widget.setCheckable(True)
+        self.retry = button(tr("Run again"), bench.retry)
+        self.pocket = FlowingText(self.look, tr("pocket"))
+        self.chart = ChartView(self.look)
+        self.chart.pressed.connect(self._jump)
+        self.setLayout(
+            column(
+                row(*self.buttons.values(), None, gap=4),
+                self.retry,
+                (self.chart, 1),
+                self.pocket,
+                margin=8,
+                gap=4,
+            )
+        )
+
+    @property
+    def _unit(self) -> Unit:
+        return Unit.EPOCH if self.bench.board.view.measure is Measure.EPOCHS else Unit.UPDATE
+
+    def _choose(self, measure: Measure) -> None:
+        self.bench.look(measure=measure)
+
+    def _jump(self, x: float) -> None:
+        if trace := self.bench.run.value:
+            self.bench.playback.to_visit(trace.place(self._unit, round(x)))
+
+    def refresh(self) -> None:
+        for measure, widget in self.buttons.items():
+            widget.setChecked(measure is self.bench.board.view.measure)
+        frame = self.bench.frame
+        derived = self.bench.curves(frame.trace) if frame else None
+        curves = derived.value if derived else None
+        self.retry.setVisible(bool(derived and derived.was_cancelled))
+        pocket, measure = self.bench.pocket(), self.bench.board.view.measure
+        self.pocket.setVisible(pocket is not None)
+        if pocket and frame:
+            best = weights_text(pocket.after(frame.updates).weights, Notation(frame.settings))
+            self.pocket.show_html(quiet(tr("In the pocket: {weights}", weights=best)))
+        cursor = None
+        if frame:
+            cursor = frame.step.epoch if frame.step and self._unit is Unit.EPOCH else frame.updates
+        self.chart.follow(
+            (curves, pocket, measure), lambda: run_chart(measure, curves, pocket) if curves else None, cursor
+        )

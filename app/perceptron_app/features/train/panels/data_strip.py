@@ -1,0 +1,62 @@
+"""Above the canvas, where the data calls for it: what the classes mean, and the two axes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.i18n import tr
+from perceptron_app.state import editing
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
+from perceptron_engine.runs.notation import Notation
+
+
+class DataStrip(Panel):
+    def __init__(self, bench: Workbench, change_columns: Callable[[], None] | None = None) -> None:
+        """Without `change_columns` it only shows, as on the stage."""
+        super().__init__(bench)
+        self._offers_choices = change_columns is not None
+        tip = tr("Choose other columns or classes, or standardise")
+        self.columns = button(tr("Columns…"), change_columns, tip)
+        self.classes = FittedText(self.look, tr("Classes"))
+        names = (tr("Across"), tr("Up"))
+        self.axes = [Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(names)]
+        self._axis_parts = [label(names[0], "quiet"), self.axes[0], label(names[1], "quiet"), self.axes[1]]
+        self.setLayout(row((self.classes, 1), *self._axis_parts, self.columns))
+        self._shown: object = None
+        self.setFixedHeight(self.look.px(32))
+
+    def _choose_axis(self, side: int, feature: int) -> None:
+        editing.show_axes(self.bench, *editing.with_axis(self.bench.board.view.axes, side, feature))
+
+    def _follow(self) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        board, dataset = self.bench.board, self.bench.board.dataset
+        shown = (
+            dataset.features,
+            dataset.feature_names,
+            dataset.class_names,
+            board.view.axes,
+            board.settings,
+        )
+        if shown == self._shown:
+            return
+        self._shown, notation = shown, Notation(board.settings)
+        legend = class_key(dataset, notation)
+        self.classes.show_html(legend)
+        names = dataset.feature_names or [notation.coordinate(j) for j in range(dataset.features)]
+        for chooser, axis in zip(self.axes, board.view.axes, strict=True):
+            chooser.set_options({j: shortened(name, 60) for j, name in enumerate(names)})
+            chooser.show_value(axis)
+        has_choice = self._offers_choices and dataset.features > 2
+        for part in self._axis_parts:
+            part.setVisible(has_choice)
+        is_a_table = has_choice or bool(dataset.feature_names) or any(dataset.class_names)
+        self.columns.setVisible(self._offers_choices and is_a_table)
+        self.setVisible(bool(legend) or (self._offers_choices and is_a_table))

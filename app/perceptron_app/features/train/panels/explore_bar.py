@@ -1,0 +1,94 @@
+"""Under the canvas: the verdict, the way out, and the hands-on tools."""
+
+from functools import partial
+
+from PySide6.QtGui import QFontMetrics
+
+from perceptron_app.controls.basic import button, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.folding import FoldingRow
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.words.proofs import headline
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.samples import require_liftable
+from perceptron_engine.document import document
+from perceptron_engine.document.document import Layer
+from perceptron_engine.runs.settings import Form, Lift
+
+
+class ExploreBar(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.verdict = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "verdict")
+        # Room for the longest verdict, so that its neighbours hold still during a drag.
+        measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
+        longest = max(measure(f"✗ {words}") for words in (tr("Not separable"), tr("Undetermined")))
+        self.verdict.setFixedWidth(longest + self.look.px(22))
+        lifts = {
+            Lift.NONE: tr("Plain features"),
+            Lift.PRODUCT: tr("Add the product"),
+            Lift.QUADRATIC: tr("Add quadratics"),
+        }
+        self.lift = Chooser(tr("Features"), lifts, self._lift)
+        self.lift.objection = self._objection
+        self.tools = {
+            tool: button(text, partial(self._toggle_tool, tool), tip)
+            for tool, text, tip in (
+                (Tool.PICK, tr("Pick"), tr("Click a ringed point to make it the next correction.")),
+                (Tool.LINE, tr("Drag line"), tr("Drag the line by its handles to set the start weights.")),
+            )
+        }
+        self.space = button(tr("Weight space"), self._toggle_space, tr("Show the run among the weights."))
+        for widget in (*self.tools.values(), self.space):
+            widget.setCheckable(True)
+        groups = row(self.verdict, self.lift, None, gap=5), row(*self.tools.values(), self.space, gap=5)
+        self.setLayout(row(FoldingRow(*groups)))
+
+    def _toggle_tool(self, tool: Tool) -> None:
+        if tool is Tool.LINE and self.bench.tool is not tool and self.bench.board.settings.form is Form.DUAL:
+            self.bench.told.emit(
+                tr("The dual form starts from zero. Switch it off in the Dual tab to drag the line.")
+            )
+            self.refresh()
+            return
+        self.bench.toggle_tool(tool)
+        if self.bench.tool is tool:
+            self.bench.told.emit(self.tools[tool].toolTip())
+
+    def _open_proof(self) -> None:
+        self.bench.retry()
+        self.bench.look(panel=document.Panel.PROOFS)
+
+    def _objection(self, lift: Lift) -> str:
+        try:
+            require_liftable(self.bench.board.dataset, lift)
+        except Refusal as refusal:
+            return explain(refusal)
+        return ""
+
+    def _lift(self, lift: Lift) -> None:
+        board = self.bench.board
+        settings = board.settings.but(lift=lift, w0=board.settings.w0[: board.dataset.features])
+        self.bench.edit_board(board.with_settings(settings))
+
+    def _toggle_space(self) -> None:
+        view = self.bench.board.view
+        self.bench.look(layers=view.layers_with(Layer.WEIGHT_SPACE, self.space.isChecked()))
+
+    def refresh(self) -> None:
+        bench, derived = self.bench, self.bench.proofs.verdict()
+        if verdict := derived.value:
+            text = (
+                f"{'✓' if isinstance(verdict, Separable) else '✗' if isinstance(verdict, Overlap) else '?'} "
+            )
+            text += headline(verdict)
+        else:
+            text = tr("No verdict") if derived.problem else tr("Deciding…")
+        self.verdict.setText(text)
+        self.lift.show_value(bench.board.settings.lift)
+        for tool, widget in self.tools.items():
+            widget.setChecked(bench.tool is tool)
+        self.space.setChecked(Layer.WEIGHT_SPACE in bench.board.view.layers)

@@ -1,0 +1,63 @@
+"""The bar that moves through the run."""
+
+from functools import partial
+
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.folding import FoldingRow
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.words.card import place_in_run
+from perceptron_app.i18n import tr
+from perceptron_app.state.playback import SPEEDS
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.learners.perceptron.run import Unit
+
+from .timeline import Timeline
+
+
+class SlimTimeline(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.timeline = Timeline(self.look, bench.playback.to_visit)
+        self.place = label(kind="quiet")
+        self.setLayout(row((self.timeline, 1), self.place))
+
+    def refresh(self) -> None:
+        frame = self.bench.frame
+        self.timeline.show_frame(frame, hides_future=self.bench.is_quizzing)
+        self.place.setText(place_in_run(frame.visit, frame.trace.visits) if frame else "")
+        # Room for the longest text of this run, so that the timeline holds still under the mouse.
+        longest = place_in_run(frame.trace.visits, frame.trace.visits) if frame else ""
+        self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))
+
+
+class Transport(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        playback = bench.playback
+        self.start = button(tr("Start"), playback.to_start, tr("Go to the start (Home)"))
+        self.back = button("◀ " + tr("Back"), partial(playback.step, -1), tr("Step back (← or Page Up)"))
+        self.step = button(tr("Step") + " ▶", playback.step, tr("Step (→ or Page Down)"), "primary")
+        self.play = button(tr("Play"), playback.toggle, tr("Play or pause (Space)"))
+        self.play.setMinimumWidth(self.look.px(70))
+        self.end = button(tr("End"), playback.to_end, tr("Go to the end (End)"))
+        strides = {Unit.VISIT: tr("by visit"), Unit.UPDATE: tr("by update"), Unit.EPOCH: tr("by epoch")}
+        self.stride = Chooser(tr("Size of a step"), strides, playback.set_stride)
+        self.position = SlimTimeline(bench)
+        speeds = {speed: tr("{speed:,} steps/s", speed=speed) for speed in SPEEDS}
+        self.speed = Chooser(tr("Speed"), speeds, playback.set_speed)
+        buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)
+        position = row((self.position, 1), self.speed)
+        self.setLayout(row(FoldingRow(buttons, position, (0, 1)), margin=8))
+
+    def refresh(self) -> None:
+        bench, frame = self.bench, self.bench.frame
+        for widget in (self.start, self.back):
+            widget.setEnabled(bool(frame and frame.visit))
+        for widget in (self.step, self.end):
+            widget.setEnabled(bool(frame and not frame.at_end))
+        self.play.setEnabled(frame is not None or bench.playback.is_playing)
+        self.play.setText(tr("Pause") if bench.playback.is_playing else tr("Play"))
+        self.stride.show_value(bench.board.cursor.stride)
+        self.speed.show_value(bench.playback.speed)

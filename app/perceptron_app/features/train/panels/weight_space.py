@@ -1,0 +1,43 @@
+"""The run among the weights, beside the canvas."""
+
+import numpy as np
+
+from perceptron_app.controls.basic import column
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.figures.weight_space import weight_figure
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.analysis.weight_space import weight_axes
+from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
+
+
+class WeightSpace(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.view = FigureView(self.look, tr("Weight space"))
+        self.view.moved.connect(self._move)
+        self.setLayout(column(self.view))
+        self._bounds: Bounds = (-1, -1, 1, 1)
+        self._stretch = 1.0
+        self._fitted: object = None
+
+    def _move(self, bounds: Bounds) -> None:
+        self._bounds = bounds
+        self.refresh()
+
+    def refresh(self) -> None:
+        frame = self.bench.frame
+        if frame is None:
+            self.view.show_figure(Figure(self._bounds))
+            return
+        axes, curves = weight_axes(frame, self.bench.board.view.axes), self.bench.curves(frame.trace).current
+        is_stretched = self.bench.board.view.stretch != 1
+        if curves and (curves, axes, is_stretched) != self._fitted:  # The whole run, so the view holds still.
+            self._fitted = (curves, axes, is_stretched)
+            path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
+            self._stretch = even_stretch(path) if is_stretched else 1
+            left, bottom, right, top = bounds_around(path, 0.25, self._stretch)
+            self._bounds = (left, bottom, right, top + 0.3 * (top - bottom))  # Room for the caption.
+        self.view.show_figure(weight_figure(frame, axes, self._bounds, self._stretch))

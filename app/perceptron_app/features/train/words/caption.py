@@ -1,0 +1,73 @@
+"""The box on the canvas: the current weights, and what the picture needs explained."""
+
+from html import escape
+
+from perceptron_app.i18n import tr
+from perceptron_app.learners.primal import weights_text
+from perceptron_app.text.markup import maths, paragraph, quiet, strong
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.document.document import Layer
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.pocket import Pocket
+
+_PLAIN_TO_SEE = 40
+"""Among this few markers, the split ones need no pointing out."""
+
+
+def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | None) -> str:
+    notation, weights, step = Notation(frame.settings), frame.weights, frame.step
+    notes = [tr("{wrong:,} of {count:,} points wrong", wrong=len(frame.mistakes), count=len(frame.samples))]
+    if Layer.PREVIOUS in layers and step and weights != step.before and any(step.before.w):
+        notes.append(tr("dashed: the line before"))
+    html = paragraph(weights_text(weights, notation), "readout") + quiet(" · ".join(notes)) * (
+        not frame.is_testing
+    )
+    if pairs := frame.samples.pairs:
+        features = [*map(notation.coordinate, range(plane.dataset.features)), *map(notation.product, pairs)]
+        html += quiet(
+            tr("on {features}", features=maths(", ".join(features[:5]) + ", …" * (len(features) > 5)))
+        )
+    if pocket:
+        best = pocket.after(frame.updates)
+        note = tr(
+            "Pocket (dotted): {wrong:,} wrong, from update {update:,}", wrong=best.errors, update=best.update
+        )
+        if not pocket.checks_every_update:
+            note += "<br>" + tr("A long run, so checked only at epoch ends")
+        html += quiet(note)
+    if not any(weights.w):
+        score = notation.symbols.b if weights.b else "0"
+        html += quiet(tr("No line: every point scores {score}", score=maths(score)))
+    elif plane.is_slice:
+        html += quiet(
+            tr(
+                "<b>The line is a slice</b> at the other features’ means.<br>"
+                "Only the rings show which points are wrong."
+            )
+        )
+    return html + _pile_notes(frame, plane, layers)
+
+
+def _pile_notes(frame: Frame, plane: Plane, layers: set[Layer]) -> str:
+    scatter, html = scatter_on(plane), ""
+    shared = int(scatter.is_mixed.sum())
+    if shared and scatter.marker_count > _PLAIN_TO_SEE:
+        html += quiet(tr("Places with both classes (split markers): {count:,}", count=shared))
+    has_rings = Layer.RINGS in layers and not frame.is_testing and len(frame.samples) == len(plane.dataset)
+    if plane.is_slice and has_rings and scatter.splits_a_pile(frame.mistakes):
+        html += quiet(tr("Dotted ring: only some there are wrong"))
+    return html
+
+
+def class_key(dataset: Dataset, notation: Notation) -> str:
+    """What the two classes stand for, where they have names of their own."""
+    marks = zip((1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True)
+    entries = [
+        f"<nobr>{strong(f'{mark} {notation.class_name(y)}:', role)}&nbsp;“{escape(name[:60])}”</nobr>"
+        for y, mark, role, name in marks
+        if name
+    ]
+    return paragraph(" &nbsp; ".join(entries)) if entries and dataset.class_names != ("1", "-1") else ""

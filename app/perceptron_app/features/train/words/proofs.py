@@ -1,0 +1,172 @@
+"""The separability verdict and Novikoff's bound, written out from their certificates."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from perceptron_app.i18n import tr
+from perceptron_app.learners.primal import weights_text
+from perceptron_app.text.markup import (
+    arithmetic,
+    maths,
+    number,
+    paragraph,
+    prose,
+    quiet,
+    strong,
+    table,
+    title,
+    vector,
+)
+from perceptron_engine.analysis.corners import norm_squared
+from perceptron_engine.analysis.novikoff import root, why_no_bound
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.base.numerals import short
+from perceptron_engine.learners.perceptron.run import Stop, Trace
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.settings import Lift
+
+_MOST_ROWS, _MOST_TERMS = 12, 5
+
+
+def headline(verdict: Verdict) -> str:
+    if isinstance(verdict, Separable):
+        return tr("Separable")
+    return tr("Not separable") if isinstance(verdict, Overlap) else tr("Undetermined")
+
+
+def _score_at(x: Sequence[Fraction], notation: Notation) -> str:
+    """The score of a point in terms of the weights, like "w₁ − 2w₂ + b"."""
+    terms = [(value, notation.weight(j)) for j, value in enumerate(x) if value]
+    shown, text = terms if len(terms) <= _MOST_TERMS else terms[:2], ""
+    for value, name in shown:
+        size = "" if abs(value) == 1 else short(abs(value))
+        text += f" {'−' if value < 0 else '+'} {f'({size})' if '/' in size else size}{name}"
+    text += " + …" * (len(shown) < len(terms)) + f" + {notation.symbols.b}" * notation.settings.bias
+    return ("−" * text.startswith(" −") + text[3:]) or "0"
+
+
+def _weight(value: Fraction) -> str:
+    return str(value) if value.denominator < 10**6 else short(value)
+
+
+def _contradiction(verdict: Overlap, notation: Notation, trace: Trace | None) -> str:
+    rows = [[tr("point"), tr("is right when"), tr("times")]]
+    for y, mix in ((1, verdict.positive), (-1, verdict.negative)):
+        for index, weight in list(mix.items())[: _MOST_ROWS // 2]:
+            x = verdict.samples.row(index)
+            name = strong("●" if y > 0 else "■", "positive" if y > 0 else "negative")
+            name += maths(f" {notation.point(index)}" + f" = {vector(x)}" * (len(x) <= 2))
+            rows.append(
+                [name, maths(f"{_score_at(x, notation)} {'>' if y > 0 else '<'} 0"), maths(_weight(weight))]
+            )
+        if len(mix) > _MOST_ROWS // 2:
+            rows.append([tr("and {count} more", count=len(mix) - _MOST_ROWS // 2), "", ""])
+    score, html = (
+        _score_at(verdict.point, notation),
+        title(headline(verdict), tr("no weights satisfy all of these")),
+    )
+    html += table(rows)
+    for mix, mark, sign in ((verdict.positive, "●", ">"), (verdict.negative, "■", "<")):
+        if mix:
+            total = strong(f"{score} {sign} 0", "proof")
+            html += paragraph(tr("Adding the {mark} rows gives {total}", mark=mark, total=total), "tight")
+    if notation.settings.bias:
+        html += paragraph(
+            tr("Both cannot hold: {point} lies in both hulls.", point=maths(vector(verdict.point)))
+        )
+    else:
+        html += paragraph(tr("That cannot hold. Without a bias, the line must pass through the origin."))
+    if trace and trace.stop is Stop.CONVERGED:
+        html += quiet(tr("The run still stops, because this book lets a point rest on the line."))
+    return html
+
+
+def _separator(verdict: Separable, notation: Notation) -> str:
+    samples = verdict.samples
+    detail = (
+        tr("the convex hulls do not meet") if notation.settings.bias else tr("by a line through the origin")
+    )
+    html = title(headline(verdict), tr("with the added features") if samples.pairs else detail)
+    if verdict.closest:
+        positive, negative = (maths(vector(point, 3)) for point in verdict.closest)
+        html += paragraph(
+            tr("The hulls’ closest points are {first} and {second}.", first=positive, second=negative)
+        )
+        html += quiet(tr("The widest separator (green) bisects that pair:"))
+    else:
+        html += quiet(
+            tr("The widest separator (green):")
+            if verdict.is_exact
+            else tr("A separator (green), checked exactly:")
+        )
+    html += arithmetic(weights_text(verdict.widest, notation))
+    margin = short(root(1 / norm_squared(verdict.widest.w)))
+    html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=maths(margin)))
+    if notation.settings.bias:
+        html += quiet(
+            tr(
+                "Novikoff’s γ is another margin: it counts b in the length, so that {formula}.",
+                formula=maths("‖(w, b)‖ = 1"),
+            )
+        )
+    if not verdict.is_exact:
+        html += quiet(tr("Past ten features the margin is approximate. The best may be wider."))
+    if samples.features > 2:
+        html += quiet(
+            tr(
+                "All this is measured in {count} dimensions, of which the canvas shows two.",
+                count=samples.features,
+            )
+        )
+    return html
+
+
+def verdict_text(verdict: Verdict, notation: Notation, trace: Trace | None) -> str:
+    if isinstance(verdict, Separable):
+        return _separator(verdict, notation)
+    if isinstance(verdict, Overlap):
+        return _contradiction(verdict, notation, trace)
+    why = tr("With this many features, neither a separator nor an overlap could be verified exactly.")
+    return title(headline(verdict)) + prose(why)
+
+
+def _way_out(verdict: Overlap, trace: Trace) -> str:
+    if not trace.settings.bias:
+        return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
+    if len(verdict.positive) + len(verdict.negative) == 2:
+        return tr("One place holds both classes, so no added feature can help.")
+    if trace.settings.lift is Lift.QUADRATIC:
+        return ""
+    return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
+
+
+def bound_text(verdict: Verdict, trace: Trace) -> str:
+    reason = why_no_bound(verdict, trace.settings)
+    if reason or not isinstance(verdict, Separable):
+        html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>") + prose(
+            tr(reason.value) if reason else ""
+        )
+        return html + prose(_way_out(verdict, trace)) if isinstance(verdict, Overlap) else html
+    bound = number(math.floor(verdict.bound))
+    count = tr("{updates} updates", updates=strong(number(trace.updates)))
+    formula = maths(" ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = ") + strong(
+        bound, "proof"
+    )
+    if trace.stop is not Stop.CONVERGED:
+        count = tr("stopped at the limit after {updates} updates", updates=strong(number(trace.updates)))
+    return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight")
+
+
+def sizes_text(verdict: Separable) -> str:
+    """With the squares, where those are short enough to check by hand."""
+    sizes = []
+    for name, square in (("R", verdict.radius_squared), ("γ", verdict.margin_squared)):
+        length, written = short(root(square)), _weight(square) if square < 1 else short(square)
+        shows_square = "≈" in length and "≈" not in written and len(written) < 6
+        sizes.append(
+            maths(
+                f"{name} = " + f"√{f'({written})' if '/' in written else written} = " * shows_square + length
+            )
+        )
+    return paragraph(",&nbsp; ".join(sizes), "tight")

@@ -1,0 +1,1 @@
+"""A presenter for each learner: its worked step and its own marks."""

@@ -1,1 +1,0 @@
-"""Layouts that put panels together."""

@@ -1,0 +1,1 @@
+"""The window around the features: commands, menus, files and the stage."""

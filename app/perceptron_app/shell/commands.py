@@ -1,0 +1,252 @@
+"""Every command in one table, which feeds the menus, the shortcuts and their sheet."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from perceptron_app.features.importing.opening import change_columns
+from perceptron_app.features.lessons import stepping
+from perceptron_app.features.practice.card import ExerciseDialog
+from perceptron_app.features.train import nudging
+from perceptron_app.i18n import language, tr
+from perceptron_app.state import editing
+from perceptron_engine.document.document import Page
+from perceptron_engine.formats.log_text import LogFormat
+
+from .language import has_chinese_font
+from .menu_bar import Command, Entries, Submenu
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def menus(window: "Window") -> list[Submenu]:
+    return [
+        Submenu(tr("&File"), _file(window)),
+        Submenu(tr("&Edit"), _edit(window)),
+        Submenu(tr("&Run"), _run(window)),
+        Submenu(tr("&Teach"), _teach(window)),
+        Submenu(tr("&View"), _view(window)),
+        Submenu(tr("&Help"), [Command(tr("Shortcuts"), window.show_shortcuts, ("F1",))]),
+    ]
+
+
+def _file(window: "Window") -> Entries:
+    dialogs = window.dialogs
+
+    def recent() -> Entries:
+        entries: Entries = [
+            Command(path, partial(dialogs.open, Path(path))) for path in window.preferences.now.recent
+        ]
+        return entries or [Command(tr("No recent files"), dialogs.ask_open, enabled=lambda: False)]
+
+    return [
+        Command(tr("New"), dialogs.new, ("Ctrl+N",)),
+        Command(tr("Open…"), dialogs.ask_open, ("Ctrl+O",)),
+        Submenu(tr("Open recent"), recent),
+        Command(tr("Presets…"), window.show_presets, ("Ctrl+P",)),
+        Command(tr("Recover unsaved work…"), partial(dialogs.offer_recovery, True)),
+        None,
+        Command(tr("Save"), dialogs.save, ("Ctrl+S",)),
+        Command(tr("Save as…"), dialogs.save_as, ("Ctrl+Shift+S",)),
+        Submenu(tr("Export"), _export(window), "export"),
+        None,
+        Command(tr("Quit"), window.close, ("Ctrl+Q",)),
+    ]
+
+
+def _export(window: "Window") -> Entries:
+    bench, exports = window.bench, window.exports
+
+    def has_plot() -> bool:
+        return bench.document.page is not Page.LESSONS
+
+    def has_run() -> bool:
+        return bench.is_training and bench.run.value is not None
+
+    return [
+        Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), has_plot),
+        Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), has_plot),
+        None,
+        Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
+        Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
+        Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
+        Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_run),
+        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_run),
+        None,
+        *(
+            Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)
+            for kind, name in zip(LogFormat, ("CSV", "Markdown", "LaTeX"), strict=True)
+        ),
+        None,
+        Command(
+            tr("The points as CSV…"),
+            exports.points,
+            enabled=has_plot,
+        ),
+        Command(
+            tr("Double-moon results as CSV…"),
+            exports.moon_results,
+            enabled=lambda: bench.document.page is Page.MOONS,
+        ),
+    ]
+
+
+def _edit(window: "Window") -> Entries:
+    bench = window.bench
+
+    def training() -> bool:
+        return bench.is_training
+
+    def selected() -> bool:
+        return training() and bench.selected is not None
+
+    directions = (
+        (tr("Leftward"), "Left", -1, 0),
+        (tr("Rightward"), "Right", 1, 0),
+        (tr("Upward"), "Up", 0, 1),
+        (tr("Downward"), "Down", 0, -1),
+    )
+    shifts: Entries = [
+        Command(name, partial(nudging.shift, bench, *way), (f"Shift+{key}",), training)
+        for name, key, *way in directions
+    ]
+    return [
+        Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
+        Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
+        Command(tr("Paste a table"), window.dialogs.paste, ("Ctrl+V",)),
+        Command(
+            tr("Columns, classes and Standardise…"),
+            partial(change_columns, bench, window),
+            enabled=lambda: training() and len(bench.board.dataset),
+        ),
+        None,
+        Command(tr("Add a point"), lambda: nudging.add_at_centre(bench, bench.label), ("A",), training),
+        Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
+        Command(tr("Select the previous point"), partial(nudging.select_next, bench, -1), ("[",), training),
+        Submenu(tr("Move a point, or pan"), shifts),
+        Command(tr("Flip the selected point"), lambda: editing.flip(bench, bench.selected), ("X",), selected),
+        Command(
+            tr("Correct the selected point next"),
+            lambda: editing.pick(bench, bench.selected),
+            ("P",),
+            selected,
+        ),
+        Command(
+            tr("Remove the selected point"),
+            partial(editing.remove_selected, bench),
+            ("Del", "Backspace"),
+            selected,
+        ),
+        None,
+        Command(
+            tr("Redraw the random points"),
+            partial(editing.redraw, bench),
+            ("R",),
+            lambda: training() and bench.board.recipe,
+        ),
+        Command(
+            tr("Clear the canvas"),
+            partial(editing.clear, bench),
+            ("Ctrl+L",),
+            lambda: training() and len(bench.board.dataset),
+        ),
+    ]
+
+
+def _run(window: "Window") -> Entries:
+    bench = window.bench
+
+    def steps() -> bool:
+        return bench.is_on_stage or bench.is_training or stepping.page_scale(bench) is not None
+
+    return [
+        Command(tr("Step"), partial(window.click_on, 1), ("Right", "PgDown"), steps),
+        Command(tr("Back"), partial(window.click_on, -1), ("Left", "PgUp"), steps),
+        Command(tr("Play or pause"), bench.playback.toggle, ("Space",), lambda: bench.is_training),
+        Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), steps),
+        Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), steps),
+        None,
+        Command(
+            tr("Two beats: test, then correct"),
+            bench.playback.toggle_beats,
+            ("T",),
+            lambda: bench.is_training,
+            lambda: bench.board.cursor.in_two_beats,
+        ),
+    ]
+
+
+def _teach(window: "Window") -> Entries:
+    bench, lesson, practice = window.bench, window.bench.lesson, window.bench.practice
+
+    def is_asked() -> bool:
+        return bench.is_training and practice.is_on and not practice.is_correcting
+
+    return [
+        Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
+        Command(
+            tr("Stop presenting, or deselect"),
+            window.escape,
+            ("Esc",),
+            lambda: bench.is_presenting or bench.selected is not None,
+        ),
+        Command(tr("Blank the screen"), window.toggle_blank, (".", "B"), lambda: bench.is_presenting),
+        None,
+        Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
+        Command(
+            tr("Leave the script, or come back"),
+            lambda: lesson.come_back() if lesson.is_exploring else lesson.explore(),
+            ("E",),
+            lambda: lesson.is_on,
+        ),
+        Command(tr("End lesson"), lesson.stop, enabled=lambda: lesson.is_on),
+        None,
+        Command(
+            tr("Practice"), practice.toggle, ("Ctrl+R",), lambda: not lesson.is_on, lambda: practice.is_on
+        ),
+        Command(
+            tr("New exercise…"),
+            lambda: ExerciseDialog(bench, window).open(),
+            enabled=lambda: not lesson.is_on,
+        ),
+        Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
+        Command(tr("Answer: no mistake"), partial(practice.answer_test, False), ("N",), is_asked),
+    ]
+
+
+def _view(window: "Window") -> Entries:
+    bench, preferences = window.bench, window.preferences
+
+    def switch(text: str, key: str) -> Command:
+        def is_on() -> bool:
+            return bool(getattr(preferences.now, key))
+
+        return Command(text, lambda: preferences.change(**{key: not is_on()}), checked=is_on)
+
+    def languages() -> Entries:
+        # Each in its own script, so that it can be found from the other.
+        names = {"en": "English", "zh": "中文" if has_chinese_font() else "Chinese"}
+        return [
+            Command(name, partial(window.choose_language, code), checked=partial(code.__eq__, language()))
+            for code, name in names.items()
+        ]
+
+    pages = dict(zip(Page, (tr("Train"), tr("Double moon"), tr("Bayes"), tr("Lessons")), strict=True))
+    return [
+        *(
+            Command(name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not bench.lesson.scene)
+            for number, (page, name) in enumerate(pages.items(), 1)
+        ),
+        None,
+        Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
+        Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),
+        Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), lambda: bench.is_training),
+        None,
+        Command(tr("Everything larger"), partial(window.magnify, 1), ("Ctrl++", "Ctrl+=")),
+        Command(tr("Everything smaller"), partial(window.magnify, -1), ("Ctrl+-",)),
+        Command(tr("Usual size"), partial(window.choose_size, 1), ("Ctrl+0",)),
+        switch(tr("Dark theme"), "dark"),
+        switch(tr("Animation"), "animation"),
+        Submenu(tr("Language"), languages),
+    ]

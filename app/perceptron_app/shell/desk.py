@@ -1,0 +1,76 @@
+"""The row of page tabs and the chosen page, or the stage in their place."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from perceptron_app.controls.basic import box, button, column, row
+from perceptron_app.controls.chooser import DropButton, Tabs
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.page import lessons_page
+from perceptron_app.features.train.page import TrainPage
+from perceptron_app.features.train.panels.book_selector import BookSelector
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.document.document import Page
+
+from .stage import Stage
+
+
+def _moons(bench: Workbench) -> QWidget:
+    from perceptron_app.features.moons.page import MoonsPage  # pyqtgraph takes a while to import.
+
+    return MoonsPage(bench)
+
+
+def _bayes(bench: Workbench) -> QWidget:
+    from perceptron_app.features.bayes.page import BayesPage
+
+    return BayesPage(bench)
+
+
+class Desk(Panel):
+    """The full window, with every control."""
+
+    def __init__(self, bench: Workbench, export_menu: QMenu) -> None:
+        super().__init__(bench)
+        pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
+            Page.TRAIN: (tr("Train"), partial(TrainPage, bench)),
+            Page.MOONS: (tr("Double moon"), partial(_moons, bench)),
+            Page.BAYES: (tr("Bayes"), partial(_bayes, bench)),
+            Page.LESSONS: (tr("Lessons"), partial(lessons_page, bench)),
+        }
+        self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
+        self.book = BookSelector(bench)
+        self.practice = button(
+            tr("Practice"), bench.practice.toggle, tr("Work this run by hand, and have it checked")
+        )
+        self.practice.setCheckable(True)
+        self.export = DropButton(tr("Export"))
+        self.export.setMenu(export_menu)
+        self.present = button(
+            tr("Present"), partial(bench.present, True), tr("Full screen, with large type (F5)")
+        )
+        self.resume = button(tr("Back to the lesson"), bench.lesson.come_back, kind="primary")
+        header = row(self.tabs, None, self.resume, self.book, self.practice, self.export, self.present, gap=5)
+        header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
+        self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
+
+    def refresh(self) -> None:
+        bench, shown = self.bench, self.bench.document.page
+        self.book.setVisible(shown is Page.TRAIN)
+        self.practice.setVisible(shown is Page.TRAIN and not bench.lesson.is_on)
+        self.practice.setChecked(bench.practice.is_on)
+        self.export.setVisible(shown is not Page.LESSONS)
+        self.present.setVisible(shown is not Page.LESSONS and not bench.lesson.is_on)
+        self.resume.setVisible(bench.lesson.is_on)
+        page = self.tabs.show_page(shown)
+        if page is not self.focusProxy():
+            self.setFocusProxy(page)
+            if not self.tabs.hasFocus():
+                page.setFocus()
+
+
+def shell(bench: Workbench, export_menu: QMenu) -> Panel:
+    return Stage(bench) if bench.is_on_stage else Desk(bench, export_menu)

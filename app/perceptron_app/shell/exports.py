@@ -1,0 +1,165 @@
+"""The export commands: what each one writes, from what is on screen."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication, QWidget
+
+from perceptron_app.controls.dialogs import choose_target
+from perceptron_app.export import sheets
+from perceptron_app.export.pages import Slides, figure_page, side_by_side
+from perceptron_app.export.plot_dialog import PlotDialog
+from perceptron_app.export.sheets import Page
+from perceptron_app.features.practice.worksheet import A4, worksheet_pages
+from perceptron_app.features.train.export_dialog import RunDialog
+from perceptron_app.features.train.figures.plane import Evidence
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document import document as documents
+from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.spreadsheet import points_csv
+from perceptron_engine.learners.perceptron.script import script_text
+from perceptron_engine.moons.csv_tables import epochs_csv, seeds_csv, sweep_csv
+from perceptron_engine.moons.experiment import draw_moons
+from perceptron_engine.moons.studies import Study
+from perceptron_engine.runs.weight_log import WeightLog
+
+from .files.files import Files
+
+_LOG_SUFFIXES = {LogFormat.CSV: ".csv", LogFormat.MARKDOWN: ".md", LogFormat.LATEX: ".tex"}
+_GIF_SIZE = QSize(1280, 720)
+
+
+class Exports:
+    def __init__(self, bench: Workbench, files: Files, window: QWidget, folder: Callable[[], Path]) -> None:
+        self._bench, self._files, self._window, self._usual_folder = bench, files, window, folder
+        self._folder: Path | None = None
+
+    def _plots(self) -> list[tuple[str, Page]]:
+        """Figures first, since they are the main picture of their page."""
+        from perceptron_app.plot.chart_view import ChartView, paint_chart
+
+        figures = [v for v in self._window.findChildren(FigureView) if v.isVisible()]
+        charts = [(v, v.chart) for v in self._window.findChildren(ChartView) if v.isVisible() and v.chart]
+        plots = [(view.accessibleName(), figure_page(view.figure)) for view in figures]
+        if len(figures) > 1:
+            plots.insert(0, (tr("Side by side"), side_by_side([view.figure for view in figures])))
+        return plots + [
+            (view.accessibleName(), partial(paint_chart, chart, view.marked)) for view, chart in charts
+        ]
+
+    def copy_plot(self) -> None:
+        if plots := self._plots():
+            QApplication.clipboard().setImage(sheets.image(plots[0][1], sheets.WIDE))
+            self._bench.told.emit(tr("Copied the plot."))
+
+    def plot(self) -> None:
+        if plots := self._plots():
+            self._bench.playback.pause()
+            PlotDialog(plots, self.save_page, self._window).open()
+
+    def save_page(self, page: Page, size: QSize, suffix: str) -> None:
+        def write(path: Path) -> None:
+            # A single page is quick, and charts can only be painted on this thread.
+            content = (
+                sheets.pdf([page], size)
+                if suffix == ".pdf"
+                else {".png": sheets.png, ".svg": sheets.svg}[suffix](page, size)
+            )
+            self._files.export(path, lambda progress: [content])
+
+        self._ask("plot", suffix, write)
+
+    def run(self, suffix: str) -> None:
+        bench = self._bench
+        if (trace := bench.run.current) is None:
+            return
+        bench.playback.pause()
+
+        def save(pages: list[Page], seconds: float) -> None:
+            def make(progress: Progress) -> list[bytes]:
+                if suffix == ".gif":
+                    return [sheets.gif(pages, _GIF_SIZE, seconds, progress)]
+                return [sheets.pdf(_watched(pages, progress), sheets.WIDE)]
+
+            self.write("run", suffix, make)
+
+        slides = Slides(bench.board, bench.plane, trace.reader(), Evidence(*bench.evidence()))
+        RunDialog(slides, suffix == ".gif", save, self._window).open()
+
+    def worksheet(self, is_key: bool) -> None:
+        if trace := self._bench.run.current:
+            pages = worksheet_pages(self._bench.board, trace, is_key)
+            self.write(
+                "answer-key" if is_key else "worksheet",
+                ".pdf",
+                lambda progress: [sheets.pdf(_watched(pages, progress), A4)],
+            )
+
+    def log(self, kind: LogFormat) -> None:
+        if trace := self._bench.run.current:
+            self._text(
+                "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(trace.reader(), tr), kind)
+            )
+
+    def script(self) -> None:
+        if trace := self._bench.run.current:
+            self._text("perceptron_run", ".py", partial(script_text, trace))
+
+    def points(self) -> None:
+        """The training points of the page on show."""
+        document = self._bench.document
+
+        def drawn() -> Dataset:
+            if document.page is documents.Page.MOONS:
+                return draw_moons(document.moons.setup)
+            return (
+                document.bayes.gaussians.draw()
+                if document.page is documents.Page.BAYES
+                else document.board.dataset
+            )
+
+        self._text("points", ".csv", lambda progress: points_csv(drawn(), progress))
+
+    def moon_results(self) -> None:
+        """Those of the study on show, as far as they have come."""
+        moons = self._bench.moons
+        if moons.lab.study is Study.SEEDS and (batch := moons.batch().value):
+            self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results))
+        elif moons.lab.study is Study.SWEEP and (sweep := moons.sweep().value):
+            self._text("sweep", ".csv", lambda progress: sweep_csv(*sweep))
+        elif moons.lab.study in (Study.RUN, Study.PUZZLES) and all(trials := moons.trials()):
+            self._text("epochs", ".csv", partial(epochs_csv, [trial.run for trial in trials if trial]))
+        else:
+            self._bench.told.emit(tr("There are no results to export yet."))
+
+    def write(self, name: str, suffix: str, make: Callable[[Progress], Iterable[bytes]]) -> None:
+        self._ask(name, suffix, lambda path: self._files.export(path, make))
+
+    def _text(self, name: str, suffix: str, make: Callable[[Progress], Iterable[str]]) -> None:
+        mark = "\N{ZERO WIDTH NO-BREAK SPACE}" * (suffix == ".csv")  # Without it, Excel misreads UTF-8.
+        self.write(name, suffix, lambda progress: map(str.encode, chain([mark], make(progress))))
+
+    def _ask(self, name: str, suffix: str, then: Callable[[Path], None]) -> None:
+        def chosen(path: Path) -> None:
+            self._folder = path.parent
+            then(path)
+
+        choose_target(
+            self._window,
+            (self._folder or self._usual_folder()) / f"{name}{suffix}",
+            {suffix: suffix[1:].upper()},
+            chosen,
+        )
+
+
+def _watched(pages: list[Page], progress: Progress) -> Iterator[Page]:
+    for done, page in enumerate(pages):
+        progress(done / len(pages))
+        yield page

@@ -1,0 +1,121 @@
+"""The questions around files: which one, and whether to keep the present work first."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from perceptron_app.controls.dialogs import ask, choose_file, choose_target
+from perceptron_app.features.importing.opening import open_table
+from perceptron_app.features.importing.sources import file_source, text_source
+from perceptron_app.i18n import tr
+from perceptron_app.shell.preferences import Preferences
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.document.document import Document
+from perceptron_engine.formats.saved import SUFFIX
+
+from .files import Files
+from .recovery import orphans
+from .recovery_dialog import RecoveryDialog
+
+
+class FileDialogs(QObject):
+    def __init__(self, bench: Workbench, files: Files, preferences: Preferences, window: QWidget) -> None:
+        super().__init__(window)
+        self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
+        bench.ask_to_replace = self._ask_to_replace
+        files.clashed.connect(self._ask_about_clash)
+
+    @property
+    def folder(self) -> Path:
+        recent = self._preferences.now.recent
+        return Path(recent[0]).parent if recent else Path.home()
+
+    def keep_then(self, proceed: Callable[[], object]) -> None:
+        """Go on, once the present work is saved or knowingly given up."""
+        if not self._files.is_modified:
+            proceed()
+            return
+        self._bench.playback.pause()
+        question = tr("Save the changes to {name}?", name=self._files.name)
+        if self._bench.lesson.is_on:
+            question += "\n" + tr("That is your own work, which waits behind the lesson.")
+        if self._files.has_lesson_changes:
+            question += "\n" + tr("What you changed in the lesson stays under File > Recover unsaved work.")
+        # A save takes time, in which there may be more changes to ask about.
+        save = partial(self.save, partial(self.keep_then, proceed))
+        ask(self._window, question, {tr("Save"): save, tr("Don’t save"): proceed})
+
+    def _ask_to_replace(self, proceed: Callable[[], None]) -> None:
+        """What other points displace is kept in any case, so a lecture is not interrupted."""
+        if self._files.path and not self._files.takes_other_points and not self._bench.is_presenting:
+            self.keep_then(proceed)
+        else:
+            proceed()
+
+    def _ask_about_clash(self, path: Path, then: Callable[[], object]) -> None:
+        question = tr(
+            "Another window or program has changed {name}. Save under another name to keep both versions.",
+            name=path.name,
+        )
+        replace = partial(self._files.save, path, then, replace=True)
+        ask(self._window, question, {tr("Save as…"): partial(self.save_as, then), tr("Replace"): replace})
+
+    def new(self) -> None:
+        self.keep_then(lambda: self._files.start(Document()))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self._files.path:
+            self._files.save(self._files.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        start = self._files.path or self.folder / f"{self._files.name}{SUFFIX}"
+        choose_target(
+            self._window,
+            start,
+            {SUFFIX: tr("Perceptron Lab document")},
+            lambda path: self._files.save(path, then, replace=path.exists()),
+        )
+
+    def ask_open(self) -> None:
+        choose_file(self._window, self.folder, self.open)
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self._files.open(path, self.keep_then)
+        else:
+            open_table(
+                self._bench, file_source(path), self._window, partial(self._preferences.remember, path)
+            )
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData | None) -> None:
+        """What was dropped or pasted: a file, or cells as text."""
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
+        if len(paths) > 1:
+            self._bench.told.emit(tr("Open one file at a time."))
+        elif paths:
+            self.open(paths[0])
+        elif data and data.text().strip():
+            open_table(self._bench, text_source(data.text(), tr("Pasted table")), self._window)
+        else:
+            self._bench.told.emit(tr("There is no table to paste. Copy some cells first."))
+
+    def offer_recovery(self, was_asked: bool = False) -> None:
+        slots = orphans(self._files.home)
+        if slots and (was_asked or not all(slot.is_quiet for slot in slots)):
+            RecoveryDialog(slots, lambda slot: self._files.restore(slot, self.keep_then), self._window).open()
+        elif was_asked:
+            self._bench.told.emit(tr("There is no unsaved work to recover."))
+        elif slots and self._preferences.now.quit_in_lesson:
+            self._bench.told.emit(
+                tr("What you changed in the last lesson is kept under File > Recover unsaved work.")
+            )
+        if self._preferences.now.quit_in_lesson:
+            self._preferences.change(quit_in_lesson=False)

@@ -1,0 +1,237 @@
+"""The document's file: opening and saving on the worker, and knowing what is unsaved."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_app.i18n import explain, later, tr, wording
+from perceptron_app.shell.preferences import Preferences
+from perceptron_app.state.open_file import OpenFile
+from perceptron_app.state.storage import NO_FILE, StorageReason, fingerprint, write_atomically, write_over
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.worker import Job
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.document import Document, Page
+from perceptron_engine.formats.saved import encode, read_document
+
+from .autosave import Autosave
+from .recovery import About, Slot, Unsaved
+from .shelf import Shelf, holds_more
+
+T = TypeVar("T")
+Ask = Callable[[Callable[[], None]], None]
+"""Gets leave to replace the present work."""
+
+_FILE_LANE = "file"
+"""Saving and opening take turns, in the order asked."""
+
+
+class Files(QObject):
+    changed = Signal()
+    failed = Signal()
+    """Something was not read or written, and the user is being told."""
+    clashed = Signal(object, object)
+    """A save found its file changed by someone else: the path, and what was to follow the save."""
+
+    def __init__(self, bench: Workbench, preferences: Preferences, home: Path) -> None:
+        super().__init__(bench)
+        self._bench, self._preferences, self.home = bench, preferences, home
+        self._file.kept = bench.document
+        self.is_modified = False
+        self._shown_path: Path | None = None
+        self._saves_begun = 0
+        self._examples: deque[Document] = deque(maxlen=8)
+        self._own_copy = Autosave(bench, home, self._unsaved_own)
+        self._lesson_copy = Autosave(bench, home, self._unsaved_in_lesson)
+        self._shelf = Shelf(bench, home)
+        self._shelf.failed.connect(self.failed)
+        bench.changed.connect(self._follow)
+        bench.displacing.connect(self._keep_displaced)
+        bench.replaced.connect(self._leave_file)
+
+    @property
+    def _file(self) -> OpenFile:
+        return self._bench.lesson.own_history.file
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else tr("Untitled")
+
+    @property
+    def is_writing(self) -> bool:
+        """Stopping the worker now would lose something."""
+        return any(topic.startswith(("save", "shelve", "export")) for topic in self._bench.worker.jobs)
+
+    @property
+    def has_lesson_changes(self) -> bool:
+        return self._unsaved_in_lesson() is not None
+
+    @property
+    def takes_other_points(self) -> bool:
+        """A lesson goes through many sets of points. Any other document is about one."""
+        return self._bench.lesson.is_on or bool(self._bench.document.scenes)
+
+    def start(self, document: Document, file: OpenFile | None = None) -> None:
+        """Begin other work. Undo stops here."""
+        bench = self._bench
+        bench.worker.drop("open")
+        bench.lesson.stop()
+        bench.load(document)
+        bench.history.begin(file or OpenFile(kept=document))
+        bench.changed.emit()
+        if document.scenes and document.page is not Page.LESSONS:
+            bench.told.emit(tr("This file holds a lesson. Play it from the Lessons page."))
+
+    def open(self, path: Path, ask: Ask) -> None:
+        """`ask` is called once the file is known to be good."""
+        saves_before = self._saves_begun
+
+        def read(job: Job) -> tuple[str, Document]:
+            return fingerprint(path), read_document(path, job.report)
+
+        def take(found: str, document: Document) -> None:
+            if self._saves_begun == saves_before:
+                self._preferences.remember(path)
+                self.start(document, OpenFile(path, document, {path: found}))
+            else:  # That save may have been to this very file.
+                self.open(path, ask)
+
+        self._read(read, lambda result: ask(lambda: take(*result)))
+
+    def restore(self, orphan: Slot, ask: Ask) -> None:
+        origin = orphan.origin
+        file = OpenFile(origin, None, {origin: orphan.about.fingerprint} if origin else {})
+
+        def take(document: Document) -> None:
+            self.start(document, file)
+            self._own_copy.take_over(orphan)
+
+        self._read(lambda job: read_document(orphan.file, job.report), lambda d: ask(lambda: take(d)))
+
+    def save(self, path: Path, then: Callable[[], object] = lambda: None, replace: bool = False) -> None:
+        """Without `replace`, it writes only over what this work has read or written there."""
+        bench, file, document = self._bench, self._file, self._bench.lesson.own
+        self._saves_begun += 1
+
+        def write(job: Job) -> None:
+            expected = fingerprint(path) if replace else file.fingerprints.get(path, NO_FILE)
+            file.fingerprints[path] = write_over(expected, path, encode(document, job.report))
+
+        def saved(_: None) -> None:
+            file.path, file.kept = path, document
+            self._preferences.remember(path)
+            self._follow()
+            if file is not self._file:
+                return
+            if bench.lesson.has_experiment:
+                bench.told.emit(
+                    tr("Saved your own work. To keep a change made in a lesson, add it as a scene.")
+                )
+            then()
+
+        def not_saved(error: Exception) -> None:
+            if file is not self._file:
+                self._shelf.keep(_unsaved(document, file))
+                self._fail(error)
+            elif isinstance(error, Refusal) and error.reason is StorageReason.CHANGED:
+                file.kept = None if path == file.path else file.kept  # That version is gone.
+                self._follow()
+                self.failed.emit()
+                self.clashed.emit(path, then)
+            else:
+                self._fail(error)
+
+        topic = bench.worker.free_topic("save")
+        bench.worker.submit(Job(topic, write, saved, not_saved, title=later("Saving"), lane=_FILE_LANE))
+
+    def export(self, path: Path, make: Callable[[Progress], Iterable[bytes]]) -> None:
+        def write(job: Job) -> None:
+            write_atomically(path, make(job.report))
+
+        def done(_: None) -> None:
+            self._bench.told.emit(tr("Exported {name}.", name=path.name))
+
+        worker = self._bench.worker
+        worker.submit(Job(worker.free_topic("export"), write, done, self._fail, title=later("Exporting")))
+
+    def close(self) -> None:
+        """After the worker has stopped, and the user has saved or given up the work."""
+        self._own_copy.close()
+        self._lesson_copy.close()
+        self._shelf.close()
+
+    def _read(self, work: Callable[[Job], T], then: Callable[[T], None]) -> None:
+        self._bench.worker.submit(
+            Job("open", work, then, self._fail, title=later("Opening"), lane=_FILE_LANE)
+        )
+
+    def _fail(self, error: Exception) -> None:
+        self.failed.emit()
+        if isinstance(error, Refusal):
+            self._bench.told.emit(explain(error))
+        else:
+            self._bench.failed.emit(error)
+
+    def _safe_documents(self) -> list[Document]:
+        """Those that the user can have again."""
+        lesson = self._bench.lesson
+        safe = [*self._examples, *(scene.state for scene in lesson.own.scenes)]
+        if lesson.is_on:
+            safe += [scene.state for scene in lesson.scenes]
+        elif self._file.kept:
+            safe.append(self._file.kept)
+        return safe
+
+    def _unsaved_own(self) -> Unsaved | None:
+        return _unsaved(self._bench.lesson.own, self._file) if self.is_modified else None
+
+    def _unsaved_in_lesson(self) -> Unsaved | None:
+        lesson, document = self._bench.lesson, self._bench.document
+        if not lesson.has_experiment or not holds_more(document, self._safe_documents()):
+            return None
+        name = tr("Lesson: {scene}", scene=wording(lesson.scenes[lesson.index].title))
+        return Unsaved(document, None, About(name, len(document.board.dataset)))
+
+    def _keep_displaced(self, successor: Document) -> None:
+        bench = self._bench
+        if holds_more(bench.document, [successor, *self._safe_documents()]):
+            file = OpenFile() if bench.lesson.is_on else self._file
+            self._shelf.keep(self._unsaved_in_lesson() or _unsaved(bench.document, file))
+
+    def _leave_file(self, is_example: bool) -> None:
+        """Other points start an untitled document, so that Save does not put them over the open file."""
+        bench, kept = self._bench, self._file.kept or Document()
+        if is_example:  # Browsing the examples is nothing to be asked about.
+            kept = kept.but(board=bench.board)
+            self._examples.append(Document(board=bench.board))
+        if not self.takes_other_points:
+            bench.history.file = OpenFile(kept=kept.but(scenes=()))
+        self._follow()
+
+    def _follow(self) -> None:
+        file, own = self._file, self._bench.lesson.own
+        is_modified = file.kept is None or own.work != file.kept.work
+        if not is_modified:
+            file.kept = own  # Comparing the same objects next time costs nothing.
+        if (is_modified, file.path) != (self.is_modified, self._shown_path):
+            self.is_modified, self._shown_path = is_modified, file.path
+            self.changed.emit()
+        self._own_copy.follow()
+        self._lesson_copy.follow()
+
+
+def _unsaved(document: Document, file: OpenFile) -> Unsaved:
+    board = document.board
+    if file.path:
+        about = About("", len(board.dataset), file.fingerprints.get(file.path, NO_FILE))
+    else:
+        about = About(wording(board.title), len(board.dataset))
+    return Unsaved(document, file.path, about)

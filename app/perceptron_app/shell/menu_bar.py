@@ -1,0 +1,119 @@
+"""Turns the table of commands into menus and shortcuts, and keeps them enabled as they apply."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from perceptron_app.controls.basic import literal
+from perceptron_app.i18n import explain
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.reasons import Refusal
+
+from .keyboard import commit_typing
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    """In Qt's spelling, where Ctrl is the Command key on macOS."""
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+@dataclass(frozen=True)
+class Submenu:
+    text: str
+    entries: "Entries | Callable[[], Entries]"
+    """A function, if they change: it is called each time the menu opens."""
+    name: str = ""
+
+
+Entries = list[Command | Submenu | None]
+"""None is a separator."""
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow, bench: Workbench, table: list[Submenu]) -> None:
+        super().__init__(window)
+        self._window, self._bench, self._table = window, bench, table
+        self.commands: dict[QAction, Command] = {}
+        self.named: dict[str, QMenu] = {}
+        for submenu in table:
+            window.menuBar().addMenu(self._menu(submenu))
+        window.addActions(list(self.commands))  # So that the shortcuts work while the menu bar is hidden.
+        bench.changed.connect(self.refresh)
+        self.refresh()
+
+    @property
+    def export(self) -> QMenu:
+        return self.named["export"]
+
+    def dismantle(self) -> None:
+        self._window.menuBar().clear()
+        for action in self.commands:
+            action.setShortcuts([])
+        self.commands = {}
+        for owned in (self, *self.named.values()):
+            owned.deleteLater()
+
+    def shortcuts(self) -> dict[str, list[tuple[str, str]]]:
+        """By menu: what each shortcut does, and its keys as this platform writes them."""
+
+        def rows(entries: Entries | Callable[[], Entries], within: str = "") -> Iterator[tuple[str, str]]:
+            for entry in () if callable(entries) else entries:
+                if isinstance(entry, Submenu):
+                    yield from rows(entry.entries, "" if entry.name else f"{entry.text}: ")
+                elif entry and entry.keys:
+                    keys = (
+                        QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+                        for key in entry.keys
+                    )
+                    yield within + entry.text.removesuffix("…"), " / ".join(keys)
+
+        return {submenu.text.replace("&", ""): list(rows(submenu.entries)) for submenu in self._table}
+
+    def _menu(self, submenu: Submenu) -> QMenu:
+        menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)
+        entries = submenu.entries
+        if callable(entries):
+            menu.aboutToShow.connect(lambda: self._fill(menu, entries()))
+        else:
+            self.commands |= self._fill(menu, entries)
+        return menu
+
+    def _fill(self, menu: QMenu, entries: Entries) -> dict[QAction, Command]:
+        menu.clear()
+        commands = {}
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Submenu):
+                menu.addMenu(self._menu(entry))
+            else:
+                action = menu.addAction(literal(entry.text))
+                action.setShortcuts([QKeySequence(key) for key in entry.keys])
+                action.setCheckable(entry.checked is not None)
+                action.setChecked(bool(entry.checked and entry.checked()))
+                action.setEnabled(bool(entry.enabled()))
+                action.triggered.connect(partial(self._run, entry))
+                commands[action] = entry
+        return commands
+
+    def _run(self, command: Command, checked: bool = False) -> None:
+        commit_typing()
+        try:
+            command.run()
+        except Refusal as refusal:
+            self._bench.told.emit(explain(refusal))
+
+    def refresh(self) -> None:
+        for action, command in self.commands.items():
+            action.setEnabled(bool(command.enabled()))
+            if command.checked:
+                action.setChecked(command.checked())

@@ -1,0 +1,56 @@
+"""What is remembered between starts, apart from any document."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_app.state.storage import write_atomically
+from perceptron_engine.base.reasons import Refusal
+
+_MOST_RECENT = 8
+Size = Annotated[float, msgspec.Meta(ge=0.7, le=3)]
+
+
+class Choices(msgspec.Struct, frozen=True):
+    recent: tuple[str, ...] = ()
+    language: Literal["en", "zh"] | None = None
+    """None follows the system."""
+    dark: bool = False
+    animation: bool = True
+    size: Size = 1
+    presenting_size: Size = 1
+    quit_in_lesson: bool = False
+    """With changes, so the next start says where they are."""
+
+
+class Preferences(QObject):
+    """None of this is the user's work, so a damaged or unwritable file just means the defaults."""
+
+    changed = Signal()
+
+    def __init__(self, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._path = folder / "preferences.json"
+        self.now = self._stored()
+
+    def _stored(self) -> Choices:
+        try:
+            return msgspec.json.decode(self._path.read_bytes(), type=Choices)
+        except (OSError, ValueError, msgspec.DecodeError):
+            return Choices()
+
+    def change(self, **changes: Any) -> None:
+        self.now = msgspec.structs.replace(self.now, **changes)
+        # Onto what is stored, which another window may have changed.
+        stored = msgspec.structs.replace(self._stored(), **changes)
+        with suppress(OSError, UnicodeError, Refusal):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._path, [msgspec.json.encode(stored)])
+        self.changed.emit()
+
+    def remember(self, path: Path) -> None:
+        paths = (str(path.resolve()), *self._stored().recent, *self.now.recent)
+        self.change(recent=tuple(dict.fromkeys(paths))[:_MOST_RECENT])

@@ -1,0 +1,115 @@
+"""The lean layout for presenting and for lessons: the plot, the arithmetic and a slim timeline."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from perceptron_app.controls.basic import box, column, row, split
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.features.lessons.scene_strip import SceneStrip
+from perceptron_app.features.lessons.stepping import epoch_scale, line_scale
+from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.panels.data_strip import DataStrip
+from perceptron_app.features.train.panels.transport import SlimTimeline
+from perceptron_app.features.train.panels.weight_space import WeightSpace
+from perceptron_app.features.train.side_panels import Cards, side_panels
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.bayes.lab import Aspect
+from perceptron_engine.document.document import Layer, Page
+from perceptron_engine.moons.studies import Study
+
+
+class _Cast(NamedTuple):
+    plots: list[QWidget]
+    beside: list[QWidget]
+    timeline: QWidget | None
+
+
+def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
+    view, surface = bench.board.view, Canvas(bench)
+    canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
+    canvas.setFocusProxy(surface)
+    plots: list[QWidget] = [
+        canvas,
+        *([WeightSpace(bench)] if Layer.WEIGHT_SPACE in view.layers else []),
+    ]
+    beside: list[QWidget] = [Cards(bench)] if card else []
+    if panel:
+        beside.append(box(column(side_panels(bench)[view.panel][1](), margin=1)))
+    return _Cast(plots, beside, SlimTimeline(bench))
+
+
+def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
+    from perceptron_app.features.moons.panels import run, seeds, sweep  # pyqtgraph takes a while to import.
+
+    if bench.moons.lab.study is Study.SEEDS:
+        return _Cast([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
+    if bench.moons.lab.study is Study.SWEEP:
+        return _Cast([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
+    plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
+    return _Cast([box(plots, "")], [run.MoonResults(bench)] if card else [], ScaleBar(bench, epoch_scale))
+
+
+def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
+    from perceptron_app.features.bayes.panels import explanations, plot
+
+    plots, is_deriving = column((plot.BayesPlot(bench), 5)), bench.bayes.lab.aspect is Aspect.DERIVATION
+    if card:
+        plots.addWidget(explanations.BayesResults(bench), 2)
+    reasoning = (
+        column(explanations.Derivation(bench), margin=10)
+        if is_deriving
+        else column(explanations.AlongWPanel(bench))
+    )
+    timeline = ScaleBar(bench, line_scale if is_deriving else epoch_scale)
+    return _Cast([box(plots, "")], [box(reasoning)] if panel else [], timeline)
+
+
+class Stage(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._strip = SceneStrip(bench)
+        self._set: QWidget = QWidget()
+        self._built_for: object = None
+        self._layout = column(self._strip, (self._set, 1), margin=6, gap=6)
+        self.setLayout(self._layout)
+
+    def refresh(self) -> None:
+        bench, document, scene = self.bench, self.bench.document, self.bench.lesson.scene
+        self._strip.setVisible(scene is not None)
+        card, panel = (
+            (scene.shows_card, scene.shows_panel) if scene else (True, document.page is not Page.TRAIN)
+        )
+        view = document.board.view
+        wanted = (
+            document.page,
+            card,
+            panel,
+            view.panel,
+            Layer.WEIGHT_SPACE in view.layers,
+            document.moons.study,
+            document.bayes.aspect,
+        )
+        if wanted == self._built_for:
+            return
+        self._built_for = wanted
+        plots, beside, timeline = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(document.page, _train)(
+            bench, card, panel
+        )
+        for widget in (*plots, *beside):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        share = {Page.MOONS: 60, Page.BAYES: 44}.get(document.page, 50 if len(plots) == 1 else 34)
+        body = row(*((plot, share) for plot in plots), gap=6)
+        if beside:
+            cards = split(Qt.Orientation.Vertical, dict(zip(beside, (54, 46), strict=False)))
+            cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            body.addWidget(cards, 100 - share * len(plots))
+        old, self._set = self._set, box(column((body, 1), *([timeline] if timeline else []), gap=4), "")
+        self._layout.replaceWidget(old, self._set)
+        old.hide()
+        old.deleteLater()
+        self._set.show()
+        self.setFocusProxy(plots[0])
+        self.setFocus()

@@ -1,0 +1,231 @@
+"""The main window. A change of language, theme, size or stage builds its insides anew from the workbench."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from perceptron_app import i18n, theme
+from perceptron_app.controls.activity import FloatingActivity
+from perceptron_app.features.lessons import stepping
+from perceptron_app.features.train.panels.preset_gallery import open_gallery
+from perceptron_app.i18n import tr
+from perceptron_app.state.presets import preset
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.document.document import Document
+from perceptron_resources import icon_path
+
+from .commands import menus
+from .desk import shell
+from .exports import Exports
+from .files.dialogs import FileDialogs
+from .files.files import Files
+from .help import ShortcutSheet
+from .keyboard import KeySharing, commit_typing
+from .language import NO_CHINESE_FONT, switch_to, system_language
+from .menu_bar import Menus
+from .notice import Notice
+from .preferences import Preferences
+from .stylesheet import apply_style
+
+
+class Window(QMainWindow):
+    menus: Menus
+    shell: QWidget
+    notice: Notice
+
+    def __init__(self, home: Path, language: str | None = None) -> None:
+        """`home` is the folder for preferences and recovery copies."""
+        super().__init__()
+        self.preferences = Preferences(home, self)
+        self.bench = Workbench(Document(board=preset("example-2-1")), self)
+        self.files = Files(self.bench, self.preferences, home)
+        self.dialogs = FileDialogs(self.bench, self.files, self.preferences, self)
+        self.exports = Exports(self.bench, self.files, self, lambda: self.dialogs.folder)
+        self._given_up: object = None
+        """The unsaved work that the user has agreed to quit without."""
+        self._closing = QTimer(self, singleShot=True, interval=50)
+        self._closing.timeout.connect(self.close)
+        self.files.failed.connect(self._stay_open)
+        self._is_presenting = self._was_full_screen = False
+        self._built_for: object = None
+        self._parts: list[QWidget] = []
+        self._resized = QTimer(self, singleShot=True, interval=150)
+        self._resized.timeout.connect(self._follow)
+        self._blank = QWidget(self)
+        self._blank.setStyleSheet("background: black;")
+        self._blank.hide()
+        KeySharing(self)
+        self.setWindowIcon(QIcon(str(icon_path())))
+        self.setAcceptDrops(True)
+        self.setMinimumSize(760, 480)
+        self.resize(1280, 720)
+        can_draw = switch_to(language or self.preferences.now.language or system_language())
+        self._follow()
+        for signal in (self.bench.changed, self.preferences.changed):
+            signal.connect(self._follow)
+        self.files.changed.connect(self._retitle)
+        if not can_draw:
+            self.bench.told.emit(NO_CHINESE_FONT)
+
+    @property
+    def _is_large(self) -> bool:
+        return self.bench.is_presenting and self.bench.is_on_stage
+
+    @property
+    def _chosen_size(self) -> float:
+        return self.preferences.now.presenting_size if self._is_large else self.preferences.now.size
+
+    def choose_size(self, size: float) -> None:
+        self.preferences.change(**{"presenting_size" if self._is_large else "size": size})
+
+    def _style(self, size: float) -> theme.Style:
+        choices = self.preferences.now
+        scale = theme.fitting_scale(size, self.width(), self.height(), self._is_large)
+        return theme.Style(theme.DARK if choices.dark else theme.LIGHT, scale, choices.animation)
+
+    def _follow(self) -> None:
+        bench = self.bench
+        if bench.is_presenting != self._is_presenting:
+            self._follow_presenting()
+        wanted = (
+            self._style(self._chosen_size),
+            i18n.language(),
+            bench.is_on_stage,
+            bench.is_presenting,
+        )
+        if wanted != self._built_for:
+            self._built_for = wanted
+            self._build(wanted[0])
+
+    def _follow_presenting(self) -> None:
+        """Full screen that was chosen through the desktop outlasts a presentation."""
+        self._is_presenting = self.bench.is_presenting
+        self._blank.hide()
+        if self._is_presenting:
+            self._was_full_screen = self.isFullScreen()
+        if self.isFullScreen() != (self._is_presenting or self._was_full_screen):
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _build(self, style: theme.Style) -> None:
+        commit_typing()
+        old = self._parts
+        if old:
+            self.menus.dismantle()
+            self.takeCentralWidget()
+            self.shell.setParent(self)
+        theme.choose(style)
+        apply_style(self, style)
+        self.menus = Menus(self, self.bench, menus(self))
+        self.menuBar().setVisible(not self.bench.is_presenting)
+        self.shell = shell(self.bench, self.menus.export)
+        self.setCentralWidget(self.shell)
+        self.setFocusProxy(self.shell)
+        self.notice = Notice(self.bench, self, self.notice if old else None)
+        for part in old:
+            part.hide()
+            part.deleteLater()
+        self._parts = [self.shell, self.notice, FloatingActivity(self.bench.worker, self)]
+        self.shell.show()
+        self.shell.lower()
+        self.shell.setFocus()
+        self._retitle()
+
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Perceptron Lab")
+        self.setWindowModified(self.files.is_modified)
+
+    def choose_language(self, code: str) -> None:
+        if switch_to(code):
+            self.preferences.change(language=code)
+        else:
+            self.bench.told.emit(NO_CHINESE_FONT)
+
+    def magnify(self, steps: int) -> None:
+        """From the size on screen, which the window may have capped."""
+        size, now = self._chosen_size, theme.current()
+        sizes = theme.SIZES if steps > 0 else theme.SIZES[::-1]
+        if new := next((s for s in sizes if (s - size) * steps > 0 and self._style(s) != now), None):
+            self.choose_size(new)
+        elif steps > 0:
+            self.bench.told.emit(tr("Any larger would not fit this window."))
+
+    def click_on(self, steps: int) -> None:
+        """What a clicker's two buttons do."""
+        if self._blank.isVisible():
+            self._blank.hide()
+        elif self.bench.lesson.scene:
+            (self.bench.lesson.forward if steps > 0 else self.bench.lesson.back)()
+        else:
+            stepping.step(self.bench, steps)
+
+    def toggle_blank(self) -> None:
+        self._blank.setGeometry(self.rect())
+        self._blank.setVisible(not self._blank.isVisible())
+        self._blank.raise_()
+
+    def escape(self) -> None:
+        if self.bench.is_presenting:
+            self.bench.present(False)
+        else:
+            self.bench.select(None)
+
+    def show_presets(self) -> None:
+        open_gallery(self.bench, self.shell)
+
+    def show_shortcuts(self) -> None:
+        ShortcutSheet(self.menus.shortcuts(), self).open()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.shell.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._blank.setGeometry(self.rect())
+        self.notice.place()
+        self._resized.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # The desktop has its own ways out of full screen.
+        if event.type() is QEvent.Type.WindowStateChange and event.spontaneous() and not self.isFullScreen():
+            self._was_full_screen = False
+            self.bench.present(False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the cells from their sheet.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.dialogs.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing()
+        event.ignore()
+        if self.files.is_writing:
+            self.bench.told.emit(tr("The window will close when the file has been written."))
+            self._closing.start()
+        elif self.files.is_modified and self.bench.lesson.own.work != self._given_up:
+            self.dialogs.keep_then(self.close_without_asking)
+        elif self.files.has_lesson_changes:
+            self.preferences.change(quit_in_lesson=True)
+            self.bench.lesson.stop()
+            self._closing.start()
+        else:
+            event.accept()
+            self.hide()
+            self.bench.playback.pause()
+            self.bench.worker.close()
+            self.files.close()
+
+    def close_without_asking(self) -> None:
+        commit_typing()
+        self._given_up = self.bench.lesson.own.work
+        self.close()
+
+    def _stay_open(self) -> None:
+        """A failure must be seen, so it calls off quitting."""
+        self._closing.stop()
+        self._given_up = None

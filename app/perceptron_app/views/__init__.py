@@ -1,1 +1,0 @@
-"""The panels. Each reads the workbench, and none imports another."""
