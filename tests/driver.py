@@ -5,6 +5,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QListWidget, QPushButton, QTabBar
 
 from perceptron_app.controls.text_view import FittedText
+from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
@@ -15,6 +19,8 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 class Lab:
     def __init__(self, window, qtbot):
         self.window, self.bench, self.qtbot = window, window.bench, qtbot
+        self.moons, self.bayes = MoonBench.of(self.bench), BayesBench.of(self.bench)
+        self.lesson, self.practice = Lesson.of(self.bench), Practice.of(self.bench)
 
     def settle(self):
         """Wait for the worker, and for whatever its results set going."""

@@ -17,7 +17,9 @@ def marked_texts():
     for path in (*sorted(APP.rglob("*.py")), ENGINE / "runs" / "weight_log.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
-            if name in ("tr", "later", "translate", "_translate") and isinstance(node.args[0], ast.Constant):
+            if name in ("tr", "translatable", "translate", "_translate") and isinstance(
+                node.args[0], ast.Constant
+            ):
                 yield node.args[0].value
 
 

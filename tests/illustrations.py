@@ -9,12 +9,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import Slides
-from perceptron_app.features.train.figures.plane import NO_EVIDENCE
+from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.practice.state import Practice
+from perceptron_app.features.train.slides import Slides
 from perceptron_app.shell.window import Window
+from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.base.progress import unwatched
-from perceptron_engine.document.document import Layer, Page, Panel
+from perceptron_engine.document.document import Page
+from perceptron_engine.document.view import Layer, Tab
 from perceptron_engine.learners.perceptron.run import Unit
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -26,7 +31,7 @@ def train(bench):
 
 def proofs(bench):
     bench.load_example(preset("xor"))
-    bench.look(panel=Panel.PROOFS)
+    bench.look(panel=Tab.PROOFS)
 
 
 def chinese(bench):
@@ -41,25 +46,25 @@ def weight_space(bench):
 
 def moons(bench):
     bench.turn_to(Page.MOONS)
-    bench.moons.compare(True)
+    MoonBench.of(bench).compare(True)
 
 
 def bayes(bench):
     bench.turn_to(Page.BAYES)
-    bench.bayes.look(threshold=1.5)
+    BayesBench.of(bench).look(threshold=1.5)
 
 
 def lesson(bench):
     bench.present(True)
-    bench.lesson.start(shipped_lesson("li-hang").scenes, 2)
+    Lesson.of(bench).start(shipped_lesson("li-hang").scenes, 2)
     for _ in range(5):
         settle(bench)
-        bench.lesson.forward()
+        Lesson.of(bench).forward()
 
 
 def practice(bench):
-    bench.practice.toggle()
-    bench.practice.answer_test(False)
+    Practice.of(bench).toggle()
+    Practice.of(bench).answer_test(False)
 
 
 def settle(bench):

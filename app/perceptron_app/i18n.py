@@ -3,7 +3,7 @@
 import json
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.document.document import Text
+from perceptron_engine.document.board import Text
 from perceptron_resources import catalogue_path
 
 LANGUAGES = ("en", "zh")
@@ -26,7 +26,7 @@ def tr(template: str, /, **values: object) -> str:
     return _catalogue.get(template, template).format(**values)
 
 
-def later(template: str) -> str:
+def translatable(template: str) -> str:
     """Marks English that is passed to `tr` when it is shown."""
     return template
 

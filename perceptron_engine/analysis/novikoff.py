@@ -44,7 +44,7 @@ def root(square: Fraction) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Squeeze:
+class Inequalities:
     """kηγ ≤ ŵ·ŵ* ≤ ‖ŵ‖ ≤ √k·ηR, where η is the whole step of a correction."""
 
     verdict: Separable

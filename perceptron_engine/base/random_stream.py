@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from perceptron_engine.data.dataset import Floats
 
 
-class Chance:
+class RandomStream:
     def __init__(self, seed: int, purpose: int) -> None:
         """Each purpose has a stream of its own, so that one use of a seed never shifts another."""
         self._bits = np.random.PCG64([seed, purpose])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_engine.base.numerals import require_range
-from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
@@ -145,9 +145,9 @@ class Gaussians(Record, frozen=True, kw_only=True):
 
     def draw(self) -> Dataset:
         """In two dimensions. The classes come in the prior's proportion, mixed."""
-        chance, count = Chance(self.seed, _SAMPLE_STREAM), self.samples
-        noise = chance.normal_pairs(count) @ self.root.T
-        first = chance.permutations(1, count)[0] < min(count - 1, max(1, round(self.prior * count)))
+        random, count = RandomStream(self.seed, _SAMPLE_STREAM), self.samples
+        noise = random.normal_pairs(count) @ self.root.T
+        first = random.permutations(1, count)[0] < min(count - 1, max(1, round(self.prior * count)))
         points = noise + np.where(
             first[:, np.newaxis], np.array(self.mean1, float), np.array(self.mean2, float)
         )

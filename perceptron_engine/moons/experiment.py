@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_engine.analysis.corners import Corners
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
@@ -105,12 +105,12 @@ _BOOK_FIGURES = {1.0: BookFigures(0, 3), -4.0: BookFigures(186 / 2000, None)}
 @lru_cache(maxsize=4)
 def _touching_moons(radius: float, width: float, by_area: bool, count: int, seed: int, stream: int) -> Floats:
     """The moons at distance 0, upper and lower points in turn. A sweep reuses them at every distance."""
-    chance = Chance(seed, stream)
+    random = RandomStream(seed, stream)
     inner, outer = radius - width / 2, radius + width / 2
     radii = (
-        np.sqrt(chance.uniform(count, inner**2, outer**2)) if by_area else chance.uniform(count, inner, outer)
+        np.sqrt(random.uniform(count, inner**2, outer**2)) if by_area else random.uniform(count, inner, outer)
     )
-    angles = chance.uniform(count, 0, np.pi)
+    angles = random.uniform(count, 0, np.pi)
     points = np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
     points[1::2] = points[1::2] * (1, -1) + (radius, 0)
     return points
@@ -125,7 +125,7 @@ def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
     labels[1::2] = -1
     if setup.label_noise and not for_testing:
         labels[
-            Chance(setup.seed, _NOISE_STREAM).permutations(1, count)[
+            RandomStream(setup.seed, _NOISE_STREAM).permutations(1, count)[
                 0, : int(setup.label_noise * count + 1e-9)
             ]
         ] *= -1

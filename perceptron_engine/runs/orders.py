@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Refusal
 
 from .settings import MAX_EPOCHS, Order, Settings, SettingsReason
@@ -25,9 +25,9 @@ class Scans(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _shuffled_block(seed: int, count: int, first: int, epochs: int) -> Scans:
-    chance = Chance(seed, SHUFFLE_STREAM)
-    chance.skip(first * count)
-    return Scans(first, first + epochs, chance.permutations(epochs, count))
+    random = RandomStream(seed, SHUFFLE_STREAM)
+    random.skip(first * count)
+    return Scans(first, first + epochs, random.permutations(epochs, count))
 
 
 class Schedule:

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_engine.analysis.separability import Separable, analyse
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
@@ -34,11 +34,11 @@ class Exercise(Record, frozen=True, kw_only=True):
 
     def draw(self, settings: Settings, progress: Progress = unwatched) -> Dataset:
         """Distinct, separable whole-number points on which `settings` makes just that many updates."""
-        chance, trial = Chance(self.number, _EXERCISE_STREAM), settings.but(max_epochs=self.updates + 1)
+        random, trial = RandomStream(self.number, _EXERCISE_STREAM), settings.but(max_epochs=self.updates + 1)
         for done in range(_TRIES):
             progress(done / _TRIES)
-            points = np.column_stack(np.divmod(chance.permutations(1, 64)[0, : self.points], 8)) - 3
-            scores = points @ chance.uniform(2, -1, 1) + chance.uniform(1, -2, 2)
+            points = np.column_stack(np.divmod(random.permutations(1, 64)[0, : self.points], 8)) - 3
+            scores = points @ random.uniform(2, -1, 1) + random.uniform(1, -2, 2)
             if scores.min() < 0 < scores.max():
                 dataset = Dataset.of(points, np.where(scores > 0, 1, -1))
                 trace = train(dataset, trial)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from perceptron_engine.base.random_stream import Chance
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
@@ -30,18 +30,18 @@ class Recipe(Record, frozen=True):
     def draw(self) -> Dataset:
         if self.shape in _MOON_DISTANCES:
             return draw_moons(MoonSetup(distance=_MOON_DISTANCES[self.shape], seed=self.seed))
-        positive, negative = _DRAWERS[self.shape](Chance(self.seed, _SHAPE_STREAM))
+        positive, negative = _DRAWERS[self.shape](RandomStream(self.seed, _SHAPE_STREAM))
         # The classes alternate, so that a cyclic run meets both from the start.
         points = np.stack([positive, negative], axis=1).reshape(-1, 2)
         return Dataset.of(points.round(1) + 0.0, np.tile([1, -1], len(positive)))
 
 
-def _across_a_gap(chance: Chance, gap: float, count: int) -> tuple[Floats, Floats]:
-    angle = chance.uniform(1, 0.3, 1.3)[0]
+def _across_a_gap(random: RandomStream, gap: float, count: int) -> tuple[Floats, Floats]:
+    angle = random.uniform(1, 0.3, 1.3)[0]
     across, along = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
 
     def side(sign: int) -> Floats:
-        depth, spread = chance.uniform(count, 0, 2), chance.uniform(count, -3, 3)
+        depth, spread = random.uniform(count, 0, 2), random.uniform(count, -3, 3)
         depth[:2], spread[:2] = 0, (-2 * sign, 2.5 * sign)  # Two points on each edge fix the gap.
         points: Floats = np.outer(1.5 + sign * (gap / 2 + depth), across) + np.outer(spread, along)
         return points[::-1]
@@ -49,28 +49,28 @@ def _across_a_gap(chance: Chance, gap: float, count: int) -> tuple[Floats, Float
     return side(1), side(-1)
 
 
-def _clouds(chance: Chance) -> tuple[Floats, Floats]:
-    return chance.normal_pairs(30) + 0.7, chance.normal_pairs(30) - 0.7
+def _clouds(random: RandomStream) -> tuple[Floats, Floats]:
+    return random.normal_pairs(30) + 0.7, random.normal_pairs(30) - 0.7
 
 
-def _outlier(chance: Chance) -> tuple[Floats, Floats]:
-    positive, negative = _across_a_gap(chance, 2, 12)
+def _outlier(random: RandomStream) -> tuple[Floats, Floats]:
+    positive, negative = _across_a_gap(random, 2, 12)
     negative[-1] = positive.mean(axis=0)
     return positive, negative
 
 
-def _ring(chance: Chance) -> tuple[Floats, Floats]:
+def _ring(random: RandomStream) -> tuple[Floats, Floats]:
     def circle(inner: float, outer: float) -> Floats:
-        angle = (np.arange(20) * 7 % 20 + chance.uniform(20)) * np.pi / 10
-        radius = chance.uniform(20, inner, outer)
+        angle = (np.arange(20) * 7 % 20 + random.uniform(20)) * np.pi / 10
+        radius = random.uniform(20, inner, outer)
         return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
     return circle(0.3, 1.3), circle(2.2, 3)
 
 
-_DRAWERS: dict[Shape, Callable[[Chance], tuple[Floats, Floats]]] = {
-    Shape.WIDE_MARGIN: lambda chance: _across_a_gap(chance, 2.5, 12),
-    Shape.NARROW_MARGIN: lambda chance: _across_a_gap(chance, 0.25, 12),
+_DRAWERS: dict[Shape, Callable[[RandomStream], tuple[Floats, Floats]]] = {
+    Shape.WIDE_MARGIN: lambda random: _across_a_gap(random, 2.5, 12),
+    Shape.NARROW_MARGIN: lambda random: _across_a_gap(random, 0.25, 12),
     Shape.CLOUDS: _clouds,
     Shape.OUTLIER: _outlier,
     Shape.RING: _ring,

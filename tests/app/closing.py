@@ -8,15 +8,16 @@ from functools import partial
 from pathlib import Path
 
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
+from perceptron_app.features.moons.state import MoonBench
 
 # isort: split
 from PySide6.QtCore import QSize, QTimer
 
 from perceptron_app import __main__ as program
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import Slides
-from perceptron_app.features.train.figures.plane import NO_EVIDENCE
+from perceptron_app.features.train.slides import Slides
 from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page
 from perceptron_engine.learners.perceptron.run import Unit
@@ -37,7 +38,7 @@ def verdict(window, folder):
 
 
 def study(kind, window, folder):
-    window.bench.moons.look(study=kind, runs=10_000)
+    MoonBench.of(window.bench).look(study=kind, runs=10_000)
     window.bench.turn_to(Page.MOONS)
 
 

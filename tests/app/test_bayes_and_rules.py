@@ -42,7 +42,7 @@ def test_the_derivation_comes_a_line_at_a_time(lab):
 def test_the_samples_go_to_the_train_view(lab):
     lab.tab("Bayes")
     lab.click("Step through in Train")
-    assert lab.bench.board.dataset == lab.bench.bayes.lab.gaussians.draw()
+    assert lab.bench.board.dataset == lab.bayes.lab.gaussians.draw()
 
 
 @pytest.mark.parametrize(

@@ -157,7 +157,7 @@ def test_a_typed_third_stays_a_third_through_other_edits(lab):
     (entry,) = [field for field in lab.visible(QLineEdit) if field.accessibleName() == "New point"]
     for point in ("0, 0, +", "1/3, 0.5, −", "1, 3, +"):
         lab.type_into(entry, point)
-    assert lab.bench.proofs.verdict().value.margin_squared > 0
+    assert lab.bench.findings.verdict().value.margin_squared > 0
     lab.click_at(1 / 3, 0.5)
     lab.keys("Shift+Up")
     assert lab.bench.board.dataset.row(1) == (Fraction(1, 3), 1)

@@ -88,7 +88,7 @@ def test_the_log_and_the_moon_results_as_csv(lab, tmp_path):
 
 
 def test_two_moon_set_ups_export_as_one_figure(lab, tmp_path):
-    lab.bench.moons.compare(True)
+    lab.moons.compare(True)
     lab.keys("Ctrl+2")
     words = "".join(ElementTree.fromstring(export_plot(lab, tmp_path / "both.svg")).itertext())
     assert words.count("test error") == 2
@@ -125,8 +125,8 @@ def test_a_chart_keeps_both_axes_in_an_svg(lab, tmp_path):
 
 
 def test_compared_set_ups_are_exported_with_the_settings_that_differ(lab, tmp_path):
-    lab.bench.moons.compare(True)
-    lab.bench.moons.edit_setup({"distance": 1, "label_noise": 0.25})
+    lab.moons.compare(True)
+    lab.moons.edit_setup({"distance": 1, "label_noise": 0.25})
     lab.keys("Ctrl+2")
     for name, plot in (("both.svg", None), ("curve.svg", "Learning curve: mean (desired − output)² / epoch")):
         words = " ".join(

@@ -14,7 +14,7 @@ from perceptron_app.__main__ import report_to
 from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Layer, Panel
+from perceptron_engine.document.view import Layer, Tab
 from perceptron_engine.formats.saved import read_document
 from perceptron_engine.runs.settings import Form, Lift, Settings
 from perceptron_engine.training import train
@@ -65,7 +65,7 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
     dataset, settings = Dataset.of(points, [1, 1, -1]), Settings(max_epochs=20, **changes)
     lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
-    for panel, key in zip(Panel, ["Right", "Right", "F", "End", "Left", "+"], strict=True):
+    for panel, key in zip(Tab, ["Right", "Right", "F", "End", "Left", "+"], strict=True):
         lab.bench.look(panel=panel)
         lab.settle()
         lab.window.setFocus()
@@ -87,7 +87,7 @@ def test_the_loop_compiles_where_nothing_can_be_cached(tmp_path):
 import numba.core.caching, tempfile
 def refuse(*arguments, **keywords): raise PermissionError(13, "Read-only file system")
 tempfile.TemporaryFile = refuse  # How numba tries each folder. Real permissions would not stop root.
-from perceptron_engine.compiled import float_loop
+from perceptron_engine.learners.perceptron.compiled import float_loop
 print(type(float_loop()._cache).__name__, len(float_loop().signatures))
 """
     assert (

@@ -31,7 +31,7 @@ def test_page_down_plays_every_scene(open_lab, code, place, name):
     lab.click(lab.visible(ShippedLesson)[place].play)
     lab.window.notice.hide()
     while not lab.window.notice.is_showing:
-        seen[lab.bench.lesson.index] = " ".join(lab.find(SceneStrip).words.text().split())
+        seen[lab.lesson.index] = " ".join(lab.find(SceneStrip).words.text().split())
         assert not lab.window.grab().isNull()
         lab.keys("PgDown")
     assert list(seen) == list(range(len(scenes)))
@@ -46,7 +46,7 @@ def test_page_down_plays_every_scene(open_lab, code, place, name):
 def test_a_lecturer_leaves_the_script_comes_back_and_still_has_their_own_work(lab):
     lab.click_at(5, 1)
     own = lab.points
-    lab.bench.lesson.start(shipped_lesson("li-hang").scenes, 4)
+    lab.lesson.start(shipped_lesson("li-hang").scenes, 4)
     lab.keys("PgDown", "E")
     lab.preset("XOR")
     lab.click("Back to the lesson")

@@ -152,13 +152,13 @@ def test_a_restored_copy_knows_whether_its_file_has_changed(open_lab, week, tmp_
 @pytest.mark.parametrize("way_out", ["End lesson", "back", "scene", "preset", "New", "Quit", "crash"])
 def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path, way_out):
     lab = open_lab()
-    lab.bench.lesson.start(shipped_lesson("li-hang").scenes, 4)
+    lab.lesson.start(shipped_lesson("li-hang").scenes, 4)
     lab.keys("E")
     lab.click_at(0, 4)
     dataset = lab.bench.board.dataset
     ways = {
         "back": lambda: lab.keys("E"),
-        "scene": lambda: lab.bench.lesson.go_to(5),
+        "scene": lambda: lab.lesson.go_to(5),
         "preset": lambda: lab.preset("XOR"),
         "crash": lambda: wait_for_a_copy(lab, tmp_path),
     }
@@ -175,7 +175,7 @@ def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path
 
 
 def test_playing_a_lesson_and_looking_at_presets_in_it_leaves_no_copy(lab, tmp_path):
-    lab.bench.lesson.start(shipped_lesson("li-hang").scenes, 4)
+    lab.lesson.start(shipped_lesson("li-hang").scenes, 4)
     lab.keys(*["PgDown"] * 8, "E")
     lab.preset("AND")
     lab.preset("XOR")

@@ -32,7 +32,7 @@ def test_two_set_ups_share_their_seed_their_axes_and_their_epoch(lab):
     lab.click(lab.find(MoonSetupPanel).compare)
     lab.click("d = 0")
     lab.type_into(lab.find(MoonSetupPanel).form.fields["seed"], "7")
-    assert [(setup.distance, setup.seed) for setup in lab.bench.moons.lab.setups] == [(1, 7), (0, 7)]
+    assert [(setup.distance, setup.seed) for setup in lab.moons.lab.setups] == [(1, 7), (0, 7)]
     first, second = lab.find(MoonPlots).views
     before = second.figure.bounds
     lab.drag((0, 0), (5, 5), view=first)
@@ -54,12 +54,12 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     lab.click("d = −4")
     lab.tab("Over seeds")
     assert "Seeds: 100 of 100" in lab.words
-    worst = max(lab.bench.moons.batch().value.results, key=lambda result: result.test_error)
+    worst = max(lab.moons.batch().value.results, key=lambda result: result.test_error)
     errors = lab.find(SeedCharts).histograms[0]
     assert sum(errors.chart.series[0].y) == 100
     QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
     lab.settle()
-    assert lab.bench.moons.lab.setup.seed == worst.seed
+    assert lab.moons.lab.setup.seed == worst.seed
     assert f"Updates {worst.updates:,}" in lab.words
 
 
@@ -73,9 +73,9 @@ def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(
         "pocket",
         "least squares",
     ]
-    lab.bench.moons.edit(lab.bench.moons.lab.but(runs=10_000))
+    lab.moons.edit(lab.moons.lab.but(runs=10_000))
     qtbot.waitUntil(
-        lambda: "Seeds: 4 of" in lab.words or len((lab.bench.moons.sweep().value or (0, []))[1]) > 4,
+        lambda: "Seeds: 4 of" in lab.words or len((lab.moons.sweep().value or (0, []))[1]) > 4,
         timeout=60_000,
     )
     lab.bench.edit_board(lab.bench.board.with_points(lab.bench.board.dataset.flipped(0)))
@@ -96,11 +96,9 @@ def test_too_wide_a_moon_gets_a_message_and_the_picture_stays(lab):
 def capped(lab, monkeypatch):
     """Noisy moons that reach a lowered cap on corrections, and the epoch at which the first seed does."""
     monkeypatch.setattr(training, "MAX_CORRECTIONS", 5000)
-    lab.bench.moons.edit(
-        MoonLab(setups=(MoonSetup(distance=-4, label_noise=0.3),), runs=3, sweep_distances=2)
-    )
+    lab.moons.edit(MoonLab(setups=(MoonSetup(distance=-4, label_noise=0.3),), runs=3, sweep_distances=2))
     lab.tab("Double moon")
-    epochs = run_moons(lab.bench.moons.lab.setup).trace.epochs
+    epochs = run_moons(lab.moons.lab.setup).trace.epochs
     assert epochs < 20
     return epochs
 
@@ -118,7 +116,7 @@ def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, cappe
 
 def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
     lab.tab("Over seeds")
-    first = min(result.epochs for result in lab.bench.moons.batch().value.results)
+    first = min(result.epochs for result in lab.moons.batch().value.results)
     assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
     band = lab.find(SeedCharts).band.chart.series[0]
     assert band.x[-1] == first
@@ -134,7 +132,7 @@ def test_compared_set_ups_show_just_the_settings_that_differ(lab):
     lab.click("d = 1")
     lab.type_into(lab.find(MoonSetupPanel).form.fields["eta"], "1/3")
     assert "Training A B Rate η 0.1 1/3 Separable" in lab.words
-    lab.bench.moons.edit(lab.bench.moons.lab.but(runs=2))
+    lab.moons.edit(lab.moons.lab.but(runs=2))
     lab.tab("Over seeds")
     assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
     assert lab.find(SeedCharts).band.chart.series[0].name.endswith("Rate η: 1/3")

@@ -5,6 +5,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QPushButto
 
 from perceptron_app import theme
 from perceptron_app.controls.chooser import DropButton
+from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.transport import Transport
@@ -12,7 +15,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.shell import language
 from perceptron_app.state.presets import preset
 from perceptron_engine.bayes.lab import Aspect
-from perceptron_engine.document.document import Page, Panel
+from perceptron_engine.document.document import Page
+from perceptron_engine.document.view import Tab
 from perceptron_engine.moons.studies import Study
 
 
@@ -104,19 +108,19 @@ def every_view(bench):
     for name in ("iris-overlapping", "moons-overlapping", "xor", "example-2-1"):
         bench.load_example(preset(name))
         bench.playback.to_end()
-        for panel in Panel:
+        for panel in Tab:
             yield bench.look(panel=panel)
-    bench.look(panel=Panel.LOG)
-    yield bench.practice.toggle()
-    bench.practice.toggle()
-    bench.moons.edit(bench.moons.lab.but(runs=1, sweep_distances=2))
-    bench.moons.compare(True)
+    bench.look(panel=Tab.LOG)
+    yield Practice.of(bench).toggle()
+    Practice.of(bench).toggle()
+    MoonBench.of(bench).edit(MoonBench.of(bench).lab.but(runs=1, sweep_distances=2))
+    MoonBench.of(bench).compare(True)
     bench.turn_to(Page.MOONS)
     for study in Study:
-        yield bench.moons.look(study=study)
+        yield MoonBench.of(bench).look(study=study)
     bench.turn_to(Page.BAYES)
     for aspect in Aspect:
-        yield bench.bayes.look(aspect=aspect)
+        yield BayesBench.of(bench).look(aspect=aspect)
     yield bench.turn_to(Page.LESSONS)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, Q
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
@@ -29,7 +30,8 @@ from perceptron_app.state.workbench import Tool
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.document.document import Layer, Page, Panel
+from perceptron_engine.document.document import Page
+from perceptron_engine.document.view import Layer, Tab
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.books import following
@@ -103,7 +105,7 @@ class User:
             self.chance.choice(list(Layer)), self.chance.random() < 0.6
         )
         editing.use_equal_scales(self.bench, self.chance.random() < 0.8)
-        self.bench.look(panel=self.chance.choice([Panel.LOG, Panel.RULE, Panel.RULE, *Panel]), layers=layers)
+        self.bench.look(panel=self.chance.choice([Tab.LOG, Tab.RULE, Tab.RULE, *Tab]), layers=layers)
 
     def preset(self):
         self.bench.load_example(preset(self.chance.choice(list(preset_paths()))))
@@ -117,14 +119,14 @@ class User:
         self.bench.edit_board(board.with_settings(following(board.settings, self.chance.choice(list(Book)))))
 
     def page(self):
-        if not self.bench.lesson.scene:
+        if not Lesson.of(self.bench).scene:
             self.bench.turn_to(self.chance.choice([Page.TRAIN] * 6 + list(Page)))
 
     def file(self):
         if self.path.exists() and self.chance.random() < 0.5:
             self.window.files.open(self.path, lambda proceed: proceed())
         else:
-            self.bench.lesson.set_own_scenes(self.bench.lesson.own.scenes[:3])
+            Lesson.of(self.bench).set_own_scenes(Lesson.of(self.bench).own.scenes[:3])
             self.window.files.save(self.path, replace=True)
 
     def cancel(self):
@@ -141,10 +143,10 @@ class User:
 
     def lesson(self):
         scenes = shipped_lesson("li-hang").scenes
-        if self.bench.lesson.is_on or self.chance.random() < 0.7:
-            self.bench.lesson.stop()
+        if Lesson.of(self.bench).is_on or self.chance.random() < 0.7:
+            Lesson.of(self.bench).stop()
         else:
-            self.bench.lesson.start(scenes, self.chance.randrange(len(scenes)))
+            Lesson.of(self.bench).start(scenes, self.chance.randrange(len(scenes)))
 
 
 def assert_screen_agrees_with_a_fresh_run(lab):
@@ -155,9 +157,9 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert shown is None
         return
     fresh = Frame(trace, shown.visit, shown.is_testing)
-    assert shown.visit - board.cursor.visit(trace) in (0, lab.bench.practice.is_on)
+    assert shown.visit - board.cursor.visit(trace) in (0, lab.practice.is_on)
     for card in lab.visible(StepCard):
-        assert card.words.html == step_card(fresh, board, lab.bench.proofs.verdict().current)
+        assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)
     for log in lab.visible(WeightLogPanel):
         assert log.model.current == fresh.updates
         assert log.model.log.cells(fresh.updates) == WeightLog(trace, tr).cells(fresh.updates)
@@ -223,7 +225,7 @@ class Author:
             button = self.chance.choice(buttons)
             self.story.append(button.text())
             if button.text() == "Don’t save":
-                self.edits -= edits_in(self.lab.bench.lesson.own) - self.edits_in_files("*.perceptron")
+                self.edits -= edits_in(self.lab.lesson.own) - self.edits_in_files("*.perceptron")
             button.click()
             self.lab.settle()
 
@@ -281,7 +283,7 @@ class Author:
         self.edits |= {number} & edits_in(self.lab.bench.document)
 
     def lesson(self):
-        lesson = self.lab.bench.lesson
+        lesson = self.lab.lesson
         if not lesson.is_on:
             lesson.start(shipped_lesson("li-hang").scenes)
         elif lesson.is_exploring:
@@ -329,9 +331,9 @@ class Author:
 
     def assert_every_edit_is_somewhere(self):
         bench = self.lab.bench
-        histories = [bench.history, bench.lesson.own_history]
+        histories = [bench.history, Lesson.of(bench).own_history]
         steps = [entry.document for history in histories for entry in (*history.past, *history.future)]
-        in_window = set().union(*map(edits_in, [bench.document, bench.lesson.own, *steps]))
+        in_window = set().union(*map(edits_in, [bench.document, Lesson.of(bench).own, *steps]))
 
         def check():
             assert self.edits - in_window <= self.edits_in_files(), self.story[-15:]

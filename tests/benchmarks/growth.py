@@ -9,7 +9,8 @@ from training_speed import best_time, noisy_table
 
 from perceptron_engine.analysis.separability import analyse
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Board, Document
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.runs.settings import Order, Settings

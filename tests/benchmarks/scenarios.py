@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import median
 
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.state import MoonBench
 
 # isort: split
 import numpy as np
@@ -19,15 +21,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import Slides
 from perceptron_app.features.train.canvas import Canvas
-from perceptron_app.features.train.figures.plane import NO_EVIDENCE
+from perceptron_app.features.train.slides import Slides
 from perceptron_app.shell.runtime import share_the_interpreter
 from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.playback import SPEEDS
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Page, Panel, Scene
+from perceptron_engine.document.document import Page, Scene
+from perceptron_engine.document.view import Tab
 from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
@@ -134,12 +137,12 @@ def gaps(bench, start, is_done=None):
 
 def sweep(window, folder):
     bench = window.bench
-    bench.moons.edit(bench.moons.lab.but(runs=30))
+    MoonBench.of(bench).edit(MoonBench.of(bench).lab.but(runs=30))
     bench.turn_to(Page.MOONS)
     settle(bench)
 
     def start():
-        bench.moons.look(study=Study.SWEEP)
+        MoonBench.of(bench).look(study=Study.SWEEP)
         QTimer.singleShot(2000, lambda: (bench.turn_to(Page.TRAIN), bench.playback.toggle()))
 
     return gaps(bench, start)
@@ -217,7 +220,7 @@ def in_turn(bench, *actions):
 
 
 def epochs(window, folder):
-    bench, moons = window.bench, window.bench.moons
+    bench, moons = window.bench, MoonBench.of(window.bench)
     bench.turn_to(Page.MOONS)
     moons.edit(moons.lab.but(runs=2))
     settle(bench)
@@ -236,7 +239,7 @@ def show_panel(bench, panel):
 
 def listed(window, folder):
     bench = window.bench
-    show_panel(bench, Panel.RULE)
+    show_panel(bench, Tab.RULE)
     settle(bench)
     board = bench.board.with_settings(Settings(order=Order.LISTED, listed=(1, 2, 3) * 100_000))
     return in_turn(bench, partial(bench.edit_board, board), bench.playback.step, bench.playback.to_end)
@@ -254,11 +257,11 @@ def words(window, folder):
         partial(bench.edit_board, bench.board.but(note=lines)),
         partial(bench.edit_board, bench.board.but(title=text, note=text)),
         partial(bench.edit_board, bench.board.with_points(dataset)),
-        partial(show_panel, bench, Panel.POINTS),
-        partial(bench.lesson.set_own_scenes, scenes),
+        partial(show_panel, bench, Tab.POINTS),
+        partial(Lesson.of(bench).set_own_scenes, scenes),
         partial(bench.turn_to, Page.LESSONS),
-        partial(bench.lesson.start, scenes, 0),
-        partial(bench.lesson.start, scenes, 1),
+        partial(Lesson.of(bench).start, scenes, 0),
+        partial(Lesson.of(bench).start, scenes, 1),
     )
 
 
@@ -269,7 +272,7 @@ def dual(window, folder):
     bench.load_example(fitted_board(noisy_table(200, 2000, 4, 1), Settings(form=Form.DUAL), {}))
     settle(bench)
     return in_turn(
-        bench, partial(show_panel, bench, Panel.DUAL), *[bench.playback.step] * 10, bench.playback.to_end
+        bench, partial(show_panel, bench, Tab.DUAL), *[bench.playback.step] * 10, bench.playback.to_end
     )
 
 

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Board, Cursor, Document
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.frame import Frame

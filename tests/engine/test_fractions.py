@@ -11,7 +11,8 @@ from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base.numerals import parse_number
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Board, Document
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.spreadsheet import points_csv

@@ -8,7 +8,7 @@ from sklearn.datasets import load_breast_cancer, load_digits
 
 from naive import dot, rows_of
 from perceptron_engine.analysis.hull import hull
-from perceptron_engine.analysis.novikoff import BoundReason, Squeeze, why_no_bound
+from perceptron_engine.analysis.novikoff import BoundReason, Inequalities, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, analyse
 from perceptron_engine.analysis.weight_space import constraints, solution_region
 from perceptron_engine.base.progress import unwatched
@@ -102,7 +102,7 @@ def test_updates_never_pass_the_bound_and_the_weights_stay_squeezed(problem):
     trace = train(dataset, options.but(max_epochs=100_000))
     assert trace.stop == "converged"
     assert trace.updates <= verdict.bound
-    course, squeeze = curves(trace).by_update, Squeeze(verdict, options)
+    course, squeeze = curves(trace).by_update, Inequalities(verdict, options)
     assert (squeeze.floor(course.updates) <= squeeze.progress(course.weights) + 1e-9).all()
     assert (np.linalg.norm(course.weights, axis=1) <= squeeze.ceiling(course.updates) + 1e-9).all()
 

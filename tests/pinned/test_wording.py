@@ -14,7 +14,7 @@ import pytest
 from perceptron_app.features.practice import worksheet
 from perceptron_app.features.train.words.card import practice_card, step_card
 from perceptron_app.learners.dual import rebuilt_weights
-from perceptron_engine.document.document import Board
+from perceptron_engine.document.board import Board
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.frame import Frame
 from perceptron_engine.learners.perceptron.run import Unit

@@ -73,7 +73,7 @@ def optional(kind: Format) -> Format:
     )
 
 
-class Form(QWidget):
+class RecordForm(QWidget):
     def __init__(
         self,
         read: Callable[[], Any],

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
-from perceptron_app.features.lessons.stepping import Scale
 from perceptron_app.i18n import tr
+from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import Workbench
 
 from .basic import button, label, row
@@ -15,9 +15,9 @@ from .panel import Panel
 
 
 class ScaleBar(Panel):
-    def __init__(self, bench: Workbench, scale: Callable[[Workbench], Scale]) -> None:
+    def __init__(self, bench: Workbench, scale: Callable[[], Scale]) -> None:
         super().__init__(bench)
-        self._scale = partial(scale, bench)
+        self._scale = scale
         self.back, self.step = (
             button("◀", partial(self._move, -1), tr("Back")),
             button("▶", partial(self._move, 1), tr("Step")),

@@ -14,14 +14,14 @@ from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.i18n import tr
 
 from . import sheets
-from .sheets import Page
+from .sheets import Drawing
 
 _SIZES = (sheets.WIDE, sheets.CLASSIC, sheets.SQUARE)
 
 
 class PlotDialog(Dialog):
     def __init__(
-        self, plots: list[tuple[str, Page]], save: Callable[[Page, QSize, str], None], parent: QWidget
+        self, plots: list[tuple[str, Drawing]], save: Callable[[Drawing, QSize, str], None], parent: QWidget
     ) -> None:
         super().__init__(tr("Export a plot"), parent)
         self._plots, self._save = plots, save
@@ -48,7 +48,7 @@ class PlotDialog(Dialog):
         )
 
     @property
-    def _chosen(self) -> tuple[Page, QSize]:
+    def _chosen(self) -> tuple[Drawing, QSize]:
         return self._plots[self.plot.value][1], _SIZES[self.shape.value]
 
     def _show(self, *_: object) -> None:

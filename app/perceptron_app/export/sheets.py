@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from perceptron_app.theme import LIGHT, Style
 
-Page = Callable[[QPainter, QSize, Style], None]
+Drawing = Callable[[QPainter, QSize, Style], None]
 
 WIDE, CLASSIC, SQUARE = QSize(1920, 1080), QSize(1440, 1080), QSize(1080, 1080)
 _DPI = 144
@@ -20,7 +20,7 @@ def slide_style(size: QSize) -> Style:
     return Style(LIGHT, min(size.width(), size.height()) / 480)
 
 
-def image(page: Page, size: QSize) -> QImage:
+def image(page: Drawing, size: QSize) -> QImage:
     result = QImage(size, QImage.Format.Format_RGB32)
     result.fill(LIGHT.paper)
     with QPainter(result) as painter:
@@ -34,13 +34,13 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def png(page: Page, size: QSize) -> bytes:
+def png(page: Drawing, size: QSize) -> bytes:
     buffer = _buffer()
     image(page, size).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg(page: Page, size: QSize) -> bytes:
+def svg(page: Drawing, size: QSize) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -54,7 +54,7 @@ def svg(page: Page, size: QSize) -> bytes:
     return bytes(buffer.data().data())
 
 
-def pdf(pages: Iterable[Page], size: QSize) -> bytes:
+def pdf(pages: Iterable[Drawing], size: QSize) -> bytes:
     buffer = _buffer()
     writer = QPdfWriter(buffer)
     writer.setCreator("Perceptron Lab")
@@ -75,10 +75,10 @@ def pdf(pages: Iterable[Page], size: QSize) -> bytes:
     return bytes(buffer.data().data())
 
 
-def gif(pages: Sequence[Page], size: QSize, seconds: float, progress: Callable[[float], None]) -> bytes:
+def gif(pages: Sequence[Drawing], size: QSize, seconds: float, progress: Callable[[float], None]) -> bytes:
     from PIL import Image
 
-    def picture(page: Page) -> Image.Image:
+    def picture(page: Drawing) -> Image.Image:
         painted = image(page, size)
         return Image.frombytes(
             "RGB", (size.width(), size.height()), bytes(painted.constBits()), "raw", "BGRX"

@@ -2,41 +2,66 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
+
+from PySide6.QtWidgets import QWidget
 
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
+from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
+from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat
 
+from .exports import Exports
+from .files.dialogs import FileDialogs
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
-
-if TYPE_CHECKING:
-    from .window import Window
+from .preferences import Preferences
 
 
-def menus(window: "Window") -> list[Submenu]:
+class Host(Protocol):
+    """What the commands need of the window."""
+
+    bench: Workbench
+    dialogs: FileDialogs
+    exports: Exports
+    preferences: Preferences
+
+    def window(self) -> QWidget: ...
+    def close(self) -> bool: ...
+    def escape(self) -> None: ...
+    def click_on(self, steps: int) -> None: ...
+    def toggle_blank(self) -> None: ...
+    def show_presets(self) -> None: ...
+    def show_shortcuts(self) -> None: ...
+    def magnify(self, steps: int) -> None: ...
+    def choose_size(self, size: float) -> None: ...
+    def choose_language(self, code: str) -> None: ...
+
+
+def menus(host: Host) -> list[Submenu]:
     return [
-        Submenu(tr("&File"), _file(window)),
-        Submenu(tr("&Edit"), _edit(window)),
-        Submenu(tr("&Run"), _run(window)),
-        Submenu(tr("&Teach"), _teach(window)),
-        Submenu(tr("&View"), _view(window)),
-        Submenu(tr("&Help"), [Command(tr("Shortcuts"), window.show_shortcuts, ("F1",))]),
+        Submenu(tr("&File"), _file(host)),
+        Submenu(tr("&Edit"), _edit(host)),
+        Submenu(tr("&Run"), _run(host)),
+        Submenu(tr("&Teach"), _teach(host)),
+        Submenu(tr("&View"), _view(host)),
+        Submenu(tr("&Help"), [Command(tr("Shortcuts"), host.show_shortcuts, ("F1",))]),
     ]
 
 
-def _file(window: "Window") -> Entries:
-    dialogs = window.dialogs
+def _file(host: Host) -> Entries:
+    dialogs = host.dialogs
 
     def recent() -> Entries:
         entries: Entries = [
-            Command(path, partial(dialogs.open, Path(path))) for path in window.preferences.now.recent
+            Command(path, partial(dialogs.open, Path(path))) for path in host.preferences.now.recent
         ]
         return entries or [Command(tr("No recent files"), dialogs.ask_open, enabled=lambda: False)]
 
@@ -44,19 +69,19 @@ def _file(window: "Window") -> Entries:
         Command(tr("New"), dialogs.new, ("Ctrl+N",)),
         Command(tr("Open…"), dialogs.ask_open, ("Ctrl+O",)),
         Submenu(tr("Open recent"), recent),
-        Command(tr("Presets…"), window.show_presets, ("Ctrl+P",)),
+        Command(tr("Presets…"), host.show_presets, ("Ctrl+P",)),
         Command(tr("Recover unsaved work…"), partial(dialogs.offer_recovery, True)),
         None,
         Command(tr("Save"), dialogs.save, ("Ctrl+S",)),
         Command(tr("Save as…"), dialogs.save_as, ("Ctrl+Shift+S",)),
-        Submenu(tr("Export"), _export(window), "export"),
+        Submenu(tr("Export"), _export(host), "export"),
         None,
-        Command(tr("Quit"), window.close, ("Ctrl+Q",)),
+        Command(tr("Quit"), host.close, ("Ctrl+Q",)),
     ]
 
 
-def _export(window: "Window") -> Entries:
-    bench, exports = window.bench, window.exports
+def _export(host: Host) -> Entries:
+    bench, exports = host.bench, host.exports
 
     def has_plot() -> bool:
         return bench.document.page is not Page.LESSONS
@@ -92,8 +117,8 @@ def _export(window: "Window") -> Entries:
     ]
 
 
-def _edit(window: "Window") -> Entries:
-    bench = window.bench
+def _edit(host: Host) -> Entries:
+    bench = host.bench
 
     def training() -> bool:
         return bench.is_training
@@ -114,10 +139,10 @@ def _edit(window: "Window") -> Entries:
     return [
         Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
         Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
-        Command(tr("Paste a table"), window.dialogs.paste, ("Ctrl+V",)),
+        Command(tr("Paste a table"), host.dialogs.paste, ("Ctrl+V",)),
         Command(
             tr("Columns, classes and Standardise…"),
-            partial(change_columns, bench, window),
+            partial(change_columns, bench, host.window()),
             enabled=lambda: training() and len(bench.board.dataset),
         ),
         None,
@@ -154,15 +179,15 @@ def _edit(window: "Window") -> Entries:
     ]
 
 
-def _run(window: "Window") -> Entries:
-    bench = window.bench
+def _run(host: Host) -> Entries:
+    bench = host.bench
 
     def steps() -> bool:
         return bench.is_on_stage or bench.is_training or stepping.page_scale(bench) is not None
 
     return [
-        Command(tr("Step"), partial(window.click_on, 1), ("Right", "PgDown"), steps),
-        Command(tr("Back"), partial(window.click_on, -1), ("Left", "PgUp"), steps),
+        Command(tr("Step"), partial(host.click_on, 1), ("Right", "PgDown"), steps),
+        Command(tr("Back"), partial(host.click_on, -1), ("Left", "PgUp"), steps),
         Command(tr("Play or pause"), bench.playback.toggle, ("Space",), lambda: bench.is_training),
         Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), steps),
         Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), steps),
@@ -177,8 +202,8 @@ def _run(window: "Window") -> Entries:
     ]
 
 
-def _teach(window: "Window") -> Entries:
-    bench, lesson, practice = window.bench, window.bench.lesson, window.bench.practice
+def _teach(host: Host) -> Entries:
+    bench, lesson, practice = host.bench, Lesson.of(host.bench), Practice.of(host.bench)
 
     def is_asked() -> bool:
         return bench.is_training and practice.is_on and not practice.is_correcting
@@ -187,11 +212,11 @@ def _teach(window: "Window") -> Entries:
         Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
         Command(
             tr("Stop presenting, or deselect"),
-            window.escape,
+            host.escape,
             ("Esc",),
             lambda: bench.is_presenting or bench.selected is not None,
         ),
-        Command(tr("Blank the screen"), window.toggle_blank, (".", "B"), lambda: bench.is_presenting),
+        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.is_presenting),
         None,
         Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
         Command(
@@ -207,7 +232,7 @@ def _teach(window: "Window") -> Entries:
         ),
         Command(
             tr("New exercise…"),
-            lambda: ExerciseDialog(bench, window).open(),
+            lambda: ExerciseDialog(bench, host.window()).open(),
             enabled=lambda: not lesson.is_on,
         ),
         Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
@@ -215,8 +240,8 @@ def _teach(window: "Window") -> Entries:
     ]
 
 
-def _view(window: "Window") -> Entries:
-    bench, preferences = window.bench, window.preferences
+def _view(host: Host) -> Entries:
+    bench, preferences = host.bench, host.preferences
 
     def switch(text: str, key: str) -> Command:
         def is_on() -> bool:
@@ -228,14 +253,16 @@ def _view(window: "Window") -> Entries:
         # Each in its own script, so that it can be found from the other.
         names = {"en": "English", "zh": "中文" if has_chinese_font() else "Chinese"}
         return [
-            Command(name, partial(window.choose_language, code), checked=partial(code.__eq__, language()))
+            Command(name, partial(host.choose_language, code), checked=partial(code.__eq__, language()))
             for code, name in names.items()
         ]
 
     pages = dict(zip(Page, (tr("Train"), tr("Double moon"), tr("Bayes"), tr("Lessons")), strict=True))
     return [
         *(
-            Command(name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not bench.lesson.scene)
+            Command(
+                name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not Lesson.of(bench).scene
+            )
             for number, (page, name) in enumerate(pages.items(), 1)
         ),
         None,
@@ -243,9 +270,9 @@ def _view(window: "Window") -> Entries:
         Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),
         Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), lambda: bench.is_training),
         None,
-        Command(tr("Everything larger"), partial(window.magnify, 1), ("Ctrl++", "Ctrl+=")),
-        Command(tr("Everything smaller"), partial(window.magnify, -1), ("Ctrl+-",)),
-        Command(tr("Usual size"), partial(window.choose_size, 1), ("Ctrl+0",)),
+        Command(tr("Everything larger"), partial(host.magnify, 1), ("Ctrl++", "Ctrl+=")),
+        Command(tr("Everything smaller"), partial(host.magnify, -1), ("Ctrl+-",)),
+        Command(tr("Usual size"), partial(host.choose_size, 1), ("Ctrl+0",)),
         switch(tr("Dark theme"), "dark"),
         switch(tr("Animation"), "animation"),
         Submenu(tr("Language"), languages),

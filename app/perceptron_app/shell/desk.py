@@ -8,7 +8,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from perceptron_app.controls.basic import box, button, column, row
 from perceptron_app.controls.chooser import DropButton, Tabs
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons.page import lessons_page
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.practice.card import PracticeCard
+from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.panels.book_selector import BookSelector
 from perceptron_app.i18n import tr
@@ -36,7 +40,7 @@ class Desk(Panel):
     def __init__(self, bench: Workbench, export_menu: QMenu) -> None:
         super().__init__(bench)
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
-            Page.TRAIN: (tr("Train"), partial(TrainPage, bench)),
+            Page.TRAIN: (tr("Train"), self._train_page),
             Page.MOONS: (tr("Double moon"), partial(_moons, bench)),
             Page.BAYES: (tr("Bayes"), partial(_bayes, bench)),
             Page.LESSONS: (tr("Lessons"), partial(lessons_page, bench)),
@@ -44,7 +48,7 @@ class Desk(Panel):
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.book = BookSelector(bench)
         self.practice = button(
-            tr("Practice"), bench.practice.toggle, tr("Work this run by hand, and have it checked")
+            tr("Practice"), Practice.of(bench).toggle, tr("Work this run by hand, and have it checked")
         )
         self.practice.setCheckable(True)
         self.export = DropButton(tr("Export"))
@@ -52,19 +56,23 @@ class Desk(Panel):
         self.present = button(
             tr("Present"), partial(bench.present, True), tr("Full screen, with large type (F5)")
         )
-        self.resume = button(tr("Back to the lesson"), bench.lesson.come_back, kind="primary")
+        self.resume = button(tr("Back to the lesson"), Lesson.of(bench).come_back, kind="primary")
         header = row(self.tabs, None, self.resume, self.book, self.practice, self.export, self.present, gap=5)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
         self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
 
+    def _train_page(self) -> QWidget:
+        bench = self.bench
+        return TrainPage(bench, PracticeCard(bench), lambda: change_columns(bench, self.window()))
+
     def refresh(self) -> None:
         bench, shown = self.bench, self.bench.document.page
         self.book.setVisible(shown is Page.TRAIN)
-        self.practice.setVisible(shown is Page.TRAIN and not bench.lesson.is_on)
-        self.practice.setChecked(bench.practice.is_on)
+        self.practice.setVisible(shown is Page.TRAIN and not Lesson.of(bench).is_on)
+        self.practice.setChecked(Practice.of(bench).is_on)
         self.export.setVisible(shown is not Page.LESSONS)
-        self.present.setVisible(shown is not Page.LESSONS and not bench.lesson.is_on)
-        self.resume.setVisible(bench.lesson.is_on)
+        self.present.setVisible(shown is not Page.LESSONS and not Lesson.of(bench).is_on)
+        self.resume.setVisible(Lesson.of(bench).is_on)
         page = self.tabs.show_page(shown)
         if page is not self.focusProxy():
             self.setFocusProxy(page)

@@ -10,18 +10,19 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import Slides, figure_page, side_by_side
+from perceptron_app.export.pages import figure_page, side_by_side
 from perceptron_app.export.plot_dialog import PlotDialog
-from perceptron_app.export.sheets import Page
+from perceptron_app.export.sheets import Drawing
+from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.worksheet import A4, worksheet_pages
 from perceptron_app.features.train.export_dialog import RunDialog
-from perceptron_app.features.train.figures.plane import Evidence
+from perceptron_app.features.train.slides import Slides
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document import document as documents
+from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.learners.perceptron.script import script_text
@@ -41,7 +42,7 @@ class Exports:
         self._bench, self._files, self._window, self._usual_folder = bench, files, window, folder
         self._folder: Path | None = None
 
-    def _plots(self) -> list[tuple[str, Page]]:
+    def _plots(self) -> list[tuple[str, Drawing]]:
         """Figures first, since they are the main picture of their page."""
         from perceptron_app.plot.chart_view import ChartView, paint_chart
 
@@ -64,7 +65,7 @@ class Exports:
             self._bench.playback.pause()
             PlotDialog(plots, self.save_page, self._window).open()
 
-    def save_page(self, page: Page, size: QSize, suffix: str) -> None:
+    def save_page(self, page: Drawing, size: QSize, suffix: str) -> None:
         def write(path: Path) -> None:
             # A single page is quick, and charts can only be painted on this thread.
             content = (
@@ -82,7 +83,7 @@ class Exports:
             return
         bench.playback.pause()
 
-        def save(pages: list[Page], seconds: float) -> None:
+        def save(pages: list[Drawing], seconds: float) -> None:
             def make(progress: Progress) -> list[bytes]:
                 if suffix == ".gif":
                     return [sheets.gif(pages, _GIF_SIZE, seconds, progress)]
@@ -90,7 +91,7 @@ class Exports:
 
             self.write("run", suffix, make)
 
-        slides = Slides(bench.board, bench.plane, trace.reader(), Evidence(*bench.evidence()))
+        slides = Slides(bench.board, bench.plane, trace.reader(), bench.findings.evidence())
         RunDialog(slides, suffix == ".gif", save, self._window).open()
 
     def worksheet(self, is_key: bool) -> None:
@@ -117,19 +118,15 @@ class Exports:
         document = self._bench.document
 
         def drawn() -> Dataset:
-            if document.page is documents.Page.MOONS:
+            if document.page is Page.MOONS:
                 return draw_moons(document.moons.setup)
-            return (
-                document.bayes.gaussians.draw()
-                if document.page is documents.Page.BAYES
-                else document.board.dataset
-            )
+            return document.bayes.gaussians.draw() if document.page is Page.BAYES else document.board.dataset
 
         self._text("points", ".csv", lambda progress: points_csv(drawn(), progress))
 
     def moon_results(self) -> None:
         """Those of the study on show, as far as they have come."""
-        moons = self._bench.moons
+        moons = MoonBench.of(self._bench)
         if moons.lab.study is Study.SEEDS and (batch := moons.batch().value):
             self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results))
         elif moons.lab.study is Study.SWEEP and (sweep := moons.sweep().value):
@@ -159,7 +156,7 @@ class Exports:
         )
 
 
-def _watched(pages: list[Page], progress: Progress) -> Iterator[Page]:
+def _watched(pages: list[Drawing], progress: Progress) -> Iterator[Drawing]:
     for done, page in enumerate(pages):
         progress(done / len(pages))
         yield page

@@ -8,8 +8,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.scene_strip import SceneStrip
-from perceptron_app.features.lessons.stepping import epoch_scale, line_scale
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.data_strip import DataStrip
 from perceptron_app.features.train.panels.transport import SlimTimeline
@@ -17,7 +20,8 @@ from perceptron_app.features.train.panels.weight_space import WeightSpace
 from perceptron_app.features.train.side_panels import Cards, side_panels
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import Aspect
-from perceptron_engine.document.document import Layer, Page
+from perceptron_engine.document.document import Page
+from perceptron_engine.document.view import Layer
 from perceptron_engine.moons.studies import Study
 
 
@@ -35,7 +39,7 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
         canvas,
         *([WeightSpace(bench)] if Layer.WEIGHT_SPACE in view.layers else []),
     ]
-    beside: list[QWidget] = [Cards(bench)] if card else []
+    beside: list[QWidget] = [Cards(bench, PracticeCard(bench))] if card else []
     if panel:
         beside.append(box(column(side_panels(bench)[view.panel][1](), margin=1)))
     return _Cast(plots, beside, SlimTimeline(bench))
@@ -44,18 +48,25 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
 def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
     from perceptron_app.features.moons.panels import run, seeds, sweep  # pyqtgraph takes a while to import.
 
-    if bench.moons.lab.study is Study.SEEDS:
+    if MoonBench.of(bench).lab.study is Study.SEEDS:
         return _Cast([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
-    if bench.moons.lab.study is Study.SWEEP:
+    if MoonBench.of(bench).lab.study is Study.SWEEP:
         return _Cast([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
     plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
-    return _Cast([box(plots, "")], [run.MoonResults(bench)] if card else [], ScaleBar(bench, epoch_scale))
+    return _Cast(
+        [box(plots, "")],
+        [run.MoonResults(bench)] if card else [],
+        ScaleBar(bench, MoonBench.of(bench).epoch_scale),
+    )
 
 
 def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
     from perceptron_app.features.bayes.panels import explanations, plot
 
-    plots, is_deriving = column((plot.BayesPlot(bench), 5)), bench.bayes.lab.aspect is Aspect.DERIVATION
+    plots, is_deriving = (
+        column((plot.BayesPlot(bench), 5)),
+        BayesBench.of(bench).lab.aspect is Aspect.DERIVATION,
+    )
     if card:
         plots.addWidget(explanations.BayesResults(bench), 2)
     reasoning = (
@@ -63,7 +74,9 @@ def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
         if is_deriving
         else column(explanations.AlongWPanel(bench))
     )
-    timeline = ScaleBar(bench, line_scale if is_deriving else epoch_scale)
+    timeline = ScaleBar(
+        bench, BayesBench.of(bench).line_scale if is_deriving else BayesBench.of(bench).epoch_scale
+    )
     return _Cast([box(plots, "")], [box(reasoning)] if panel else [], timeline)
 
 
@@ -77,7 +90,7 @@ class Stage(Panel):
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
-        bench, document, scene = self.bench, self.bench.document, self.bench.lesson.scene
+        bench, document, scene = self.bench, self.bench.document, Lesson.of(self.bench).scene
         self._strip.setVisible(scene is not None)
         card, panel = (
             (scene.shows_card, scene.shows_panel) if scene else (True, document.page is not Page.TRAIN)

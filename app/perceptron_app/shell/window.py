@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from perceptron_app import i18n, theme
 from perceptron_app.controls.activity import FloatingActivity
 from perceptron_app.features.lessons import stepping
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.i18n import tr
 from perceptron_app.state.presets import preset
@@ -155,8 +156,8 @@ class Window(QMainWindow):
         """What a clicker's two buttons do."""
         if self._blank.isVisible():
             self._blank.hide()
-        elif self.bench.lesson.scene:
-            (self.bench.lesson.forward if steps > 0 else self.bench.lesson.back)()
+        elif Lesson.of(self.bench).scene:
+            (Lesson.of(self.bench).forward if steps > 0 else Lesson.of(self.bench).back)()
         else:
             stepping.step(self.bench, steps)
 
@@ -207,11 +208,11 @@ class Window(QMainWindow):
         if self.files.is_writing:
             self.bench.told.emit(tr("The window will close when the file has been written."))
             self._closing.start()
-        elif self.files.is_modified and self.bench.lesson.own.work != self._given_up:
+        elif self.files.is_modified and Lesson.of(self.bench).own.work != self._given_up:
             self.dialogs.keep_then(self.close_without_asking)
         elif self.files.has_lesson_changes:
             self.preferences.change(quit_in_lesson=True)
-            self.bench.lesson.stop()
+            Lesson.of(self.bench).stop()
             self._closing.start()
         else:
             event.accept()
@@ -222,7 +223,7 @@ class Window(QMainWindow):
 
     def close_without_asking(self) -> None:
         commit_typing()
-        self._given_up = self.bench.lesson.own.work
+        self._given_up = Lesson.of(self.bench).own.work
         self.close()
 
     def _stay_open(self) -> None:

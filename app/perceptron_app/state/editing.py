@@ -2,7 +2,9 @@
 
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, stretch_for
-from perceptron_engine.document.document import Board, Cursor, Layer, Text, View
+from perceptron_engine.document.board import Board, Text
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.view import Layer, View
 from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import MAX_SEED, Settings

@@ -1,16 +1,14 @@
 """Moves the cursor through the recorded run."""
 
 import time
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from perceptron_engine.document.document import Cursor
+from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.runs.settings import MAX_EPOCHS
 
-if TYPE_CHECKING:
-    from .workbench import Workbench
+from .editor import Editor
 
 SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
 """Steps a second."""
@@ -18,13 +16,14 @@ _FRAME_MS = 16
 
 
 class Playback(QObject):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Editor) -> None:
         super().__init__(bench)
         self._bench = bench
         self.speed: float = 2
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._last_tick = 0.0
+        bench.loading.connect(self.pause)
 
     @property
     def is_playing(self) -> bool:

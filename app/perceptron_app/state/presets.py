@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from perceptron_engine.document.document import Board, Document
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import read_document
 from perceptron_resources import lesson_paths, preset_paths
 

@@ -1,21 +1,20 @@
 """The Bayes view's edits, and its job for the worker."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from perceptron_app.i18n import later
+from perceptron_app.i18n import translatable
 from perceptron_app.state.derived import Derived
+from perceptron_app.state.scale import Scale
+from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.bayes.gaussians import Gaussians
-from perceptron_engine.bayes.lab import BayesLab, train_on_samples
+from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, train_on_samples
 from perceptron_engine.learners.perceptron.run import Trace
 
-if TYPE_CHECKING:
-    from perceptron_app.state.workbench import Workbench
 
-
-class BayesBench:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench = bench
-        self._run: Derived[Trace] = bench.derive("bayes", later("Training"))
+class BayesBench(FeatureState):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._run: Derived[Trace] = bench.derive("bayes", translatable("Training"))
 
     @property
     def lab(self) -> BayesLab:
@@ -34,3 +33,10 @@ class BayesBench:
 
     def look(self, **changes: Any) -> None:
         self._bench.adjust(self._bench.document.but(bayes=self.lab.but(**changes)))
+
+    def epoch_scale(self) -> Scale:
+        return Scale(self.lab.epoch, 0, EPOCHS, lambda epoch: self.look(epoch=epoch))
+
+    def line_scale(self) -> Scale:
+        wording = translatable("line {place} of {last}")
+        return Scale(self.lab.lines, 1, DERIVATION_LINES, lambda lines: self.look(lines=lines), wording)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.i18n import later, tr, wording
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.i18n import tr, translatable, wording
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
 from perceptron_app.state.workbench import Workbench
@@ -16,7 +17,7 @@ from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Board
+from perceptron_engine.document.board import Board
 from perceptron_engine.runs.settings import Lift, Order, Settings
 from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 
@@ -93,8 +94,8 @@ class TableImport(QObject):
         self.axes = (0, 1)
         self._answered: set[str] = set()
         """The fields of the questions that the user has answered, by confirming or by changing them."""
-        self.guess: Derived[Guess] = Derived(bench.worker, "table", later("Reading the table"))
-        self.outcome: Derived[Outcome] = Derived(bench.worker, "selection", later("Reading the table"))
+        self.guess: Derived[Guess] = Derived(bench.worker, "table", translatable("Reading the table"))
+        self.outcome: Derived[Outcome] = Derived(bench.worker, "selection", translatable("Reading the table"))
         self.guess.changed.connect(self._take_guess)
         self.outcome.changed.connect(self.changed)
         for derived in (self.guess, self.outcome):
@@ -183,7 +184,7 @@ class TableImport(QObject):
             if outcome.skipped:
                 bench.told.emit(skipped_rows(outcome.skipped))
 
-        bench.lesson.stop()
+        Lesson.of(bench).stop()
         bench.start_afresh(outcome.board, then=report)
 
     def _settings(self) -> Settings:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
 
 from perceptron_app.controls.basic import box, button, column, label, row
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.form import WHOLE, Form
+from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import language, tr, wording
 from perceptron_app.state.presets import shipped_lesson
@@ -17,6 +17,7 @@ from perceptron_app.text.markup import shortened
 from perceptron_engine.document.document import Page, Scene
 
 from .facts import fact_meanings
+from .state import Lesson
 
 _MOST_LETTERS = 10_000
 """Qt's fields stall on much more. A longer text from a file is kept whole, but cannot be edited."""
@@ -36,17 +37,19 @@ class ShippedLesson(Panel):
         self.scenes.addItems(_titles(document.scenes))
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.itemActivated.connect(
-            lambda: bench.lesson.start(document.scenes, self.scenes.currentRow())
+            lambda: Lesson.of(bench).start(document.scenes, self.scenes.currentRow())
         )
-        self.scenes.currentRowChanged.connect(lambda place: setattr(bench.lesson, "chosen", (name, place)))
+        self.scenes.currentRowChanged.connect(
+            lambda place: setattr(Lesson.of(bench), "chosen", (name, place))
+        )
         self.play = button(
             tr("Play"),
-            lambda: bench.lesson.start(document.scenes, max(0, self.scenes.currentRow())),
+            lambda: Lesson.of(bench).start(document.scenes, max(0, self.scenes.currentRow())),
             kind="primary",
         )
         self.copy = button(
             tr("Copy to mine"),
-            lambda: bench.lesson.set_own_scenes(bench.lesson.own.scenes + document.scenes),
+            lambda: Lesson.of(bench).set_own_scenes(Lesson.of(bench).own.scenes + document.scenes),
             tr("Add these scenes to your own lesson, to change them"),
         )
         heading = label(wording(document.board.title), "heading", wrap=True)
@@ -64,7 +67,9 @@ class LessonEditor(Panel):
         self.scenes.setAccessibleName(tr("Your lesson"))
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.currentRowChanged.connect(self.refresh)
-        self.scenes.currentRowChanged.connect(lambda place: setattr(bench.lesson, "chosen", (None, place)))
+        self.scenes.currentRowChanged.connect(
+            lambda place: setattr(Lesson.of(bench), "chosen", (None, place))
+        )
         self._listed: list[str] = []
         self._typing: dict[tuple[int, str], object] = {}
         names = {
@@ -82,7 +87,7 @@ class LessonEditor(Panel):
             field.textChanged.connect(partial(self._write, key))
         self.numbers = Chooser(tr("Insert a number"), {}, self._insert)
         self.numbers.setToolTip(tr("It is worked out afresh each time the scene is shown."))
-        self.form = Form(lambda: self._scene or Scene(), self._change)
+        self.form = RecordForm(lambda: self._scene or Scene(), self._change)
         self.form.add_text("steps", tr("Steps before moving on"), WHOLE)
         self.form.add_check("shows_card", tr("Show the arithmetic or results"))
         self.form.add_check("shows_panel", tr("Show the tab or chart that was open"))
@@ -94,7 +99,7 @@ class LessonEditor(Panel):
         )
         self.play = button(
             tr("Play"),
-            lambda: bench.lesson.start(bench.lesson.own.scenes, self.scenes.currentRow()),
+            lambda: Lesson.of(bench).start(Lesson.of(bench).own.scenes, self.scenes.currentRow()),
             kind="primary",
         )
         self.up, self.down = (
@@ -121,13 +126,13 @@ class LessonEditor(Panel):
 
     @property
     def _scene(self) -> Scene | None:
-        scenes, place = self.bench.lesson.own.scenes, self.scenes.currentRow()
+        scenes, place = Lesson.of(self.bench).own.scenes, self.scenes.currentRow()
         return scenes[place] if 0 <= place < len(scenes) else None
 
     def _replace(self, replacement: list[Scene], gesture: object = None) -> None:
-        scenes, place = list(self.bench.lesson.own.scenes), self.scenes.currentRow()
+        scenes, place = list(Lesson.of(self.bench).own.scenes), self.scenes.currentRow()
         scenes[place : place + 1] = replacement
-        self.bench.lesson.set_own_scenes(tuple(scenes), gesture)
+        Lesson.of(self.bench).set_own_scenes(tuple(scenes), gesture)
 
     def _change(self, changes: dict[str, Any], gesture: object = None) -> None:
         if self._scene:
@@ -153,7 +158,7 @@ class LessonEditor(Panel):
         (field.insert if isinstance(field, QLineEdit) else field.insertPlainText)(f"{{{name}}}")
 
     def _add(self) -> None:
-        self.bench.lesson.add_scene()
+        Lesson.of(self.bench).add_scene()
         self.scenes.setCurrentRow(self.scenes.count() - 1)
         self.texts["title"].setFocus()
         self.texts["title"].selectAll()
@@ -163,16 +168,16 @@ class LessonEditor(Panel):
 
     def _recapture(self) -> None:
         if self._scene:
-            self._replace([self.bench.lesson.capture(self._scene)])
+            self._replace([Lesson.of(self.bench).capture(self._scene)])
 
     def _move(self, by: int) -> None:
-        scenes, place = list(self.bench.lesson.own.scenes), self.scenes.currentRow()
+        scenes, place = list(Lesson.of(self.bench).own.scenes), self.scenes.currentRow()
         scenes.insert(place + by, scenes.pop(place))
-        self.bench.lesson.set_own_scenes(tuple(scenes))
+        Lesson.of(self.bench).set_own_scenes(tuple(scenes))
         self.scenes.setCurrentRow(place + by)
 
     def refresh(self) -> None:
-        if (titles := _titles(self.bench.lesson.own.scenes)) != self._listed:
+        if (titles := _titles(Lesson.of(self.bench).own.scenes)) != self._listed:
             place, self._listed = self.scenes.currentRow(), titles
             self.scenes.blockSignals(True)
             self.scenes.clear()

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import TypeVar
 
+from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.separability import Separable
@@ -32,17 +34,17 @@ def _run(bench: Workbench) -> Trace | None:
 
 
 def _separable(bench: Workbench) -> Separable | None:
-    verdict = bench.proofs.verdict().value
+    verdict = bench.findings.verdict().value
     return verdict if isinstance(verdict, Separable) else None
 
 
 def _moon_run(bench: Workbench) -> MoonRun | None:
-    trial = bench.moons.trial(bench.moons.lab.active).value
+    trial = MoonBench.of(bench).trial(MoonBench.of(bench).lab.active).value
     return trial.run if trial else None
 
 
 def _seeds(bench: Workbench) -> list[SeedResult] | None:
-    batch = bench.moons.batch().value
+    batch = MoonBench.of(bench).batch().value
     return batch.results if batch else None
 
 
@@ -92,7 +94,7 @@ FACTS: dict[str, Fact] = {
         median_error=lambda results: _qualified(percent(median(r.test_error for r in results)), results),
     ),
     **_from(
-        lambda bench: bench.bayes.lab.gaussians,
+        lambda bench: BayesBench.of(bench).lab.gaussians,
         xi=lambda g: short(g.xi),
         bayes_w=lambda g: readable_vector(g.log_ratio.w, 6),
         bayes_error=lambda g: percent(g.judge(g.bayes_line).error_rate),

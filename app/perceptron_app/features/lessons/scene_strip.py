@@ -10,13 +10,14 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import paragraph, prose, shortened
 
 from .facts import with_facts
+from .state import Lesson
 
 
 class SceneStrip(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.setObjectName("box")
-        lesson, small = bench.lesson, self.look.scaled(0.8 if bench.is_presenting else 1)
+        lesson, small = Lesson.of(bench), self.look.scaled(0.8 if bench.is_presenting else 1)
         self.title = FittedText(self.look, tr("Title"))
         self.words = FittedText(self.look, tr("Text"))
         self.place = label(kind="quiet")
@@ -39,7 +40,7 @@ class SceneStrip(Panel):
         self.setFixedHeight(self.look.px(122))
 
     def refresh(self) -> None:
-        lesson, scene = self.bench.lesson, self.bench.lesson.scene
+        lesson, scene = Lesson.of(self.bench), Lesson.of(self.bench).scene
         if scene is None:
             return
         name, text, question, answer = (

@@ -1,18 +1,16 @@
 """Plays a lesson. The user's own work waits aside until it ends."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from perceptron_app.i18n import language, tr
 from perceptron_app.state.history import History
 from perceptron_app.state.open_file import OpenFile
 from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.state.workbench import FeatureState, LessonMode, Workbench
 from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_resources import lesson_paths
 
 from . import stepping
-
-if TYPE_CHECKING:
-    from perceptron_app.state.workbench import Workbench
 
 
 class _Aside(NamedTuple):
@@ -20,23 +18,27 @@ class _Aside(NamedTuple):
     history: History
 
 
-class Lesson:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench = bench
+class Lesson(FeatureState):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self._aside: _Aside | None = None
         self.scenes: tuple[Scene, ...] = ()
         self.index = 0
-        self.is_exploring = False
-        """The lecturer has left the script for the full window."""
         self.shows_answer = False
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
         self._taken = 0
         self._left_at: Document | None = None
+        bench.turning.connect(self._turn_to)
+        bench.presenting_began.connect(self._present)
 
     @property
     def is_on(self) -> bool:
         return self._aside is not None
+
+    @property
+    def is_exploring(self) -> bool:
+        return self._bench.lesson_mode is LessonMode.EXPLORING
 
     @property
     def scene(self) -> Scene | None:
@@ -75,7 +77,14 @@ class Lesson:
         self.scenes = scenes
         self._show(index)
 
-    def start_chosen(self) -> None:
+    def _turn_to(self, page: Page) -> None:
+        if page is Page.LESSONS:
+            self.stop()
+
+    def _present(self) -> None:
+        """On the Lessons page, presenting starts the chosen scene."""
+        if self._bench.document.page is not Page.LESSONS:
+            return
         name, place = self.chosen or (None, 0)
         scenes = shipped_lesson(name).scenes if name else self.own.scenes
         scenes = scenes or shipped_lesson(next(iter(lesson_paths()))).scenes
@@ -86,7 +95,7 @@ class Lesson:
             bench, had_experiment, experiment = self._bench, self.has_experiment, self._bench.document
             bench.displacing.emit(aside.document)
             bench.history.file = aside.history.file  # So that its name is right during the load.
-            self._aside = None
+            self._aside, bench.lesson_mode = None, LessonMode.OFF
             bench.load(aside.document)
             bench.history = aside.history
             if had_experiment:
@@ -101,18 +110,19 @@ class Lesson:
         self._show(index)
 
     def _show(self, index: int) -> None:
-        self.index, self.is_exploring, self.shows_answer, self._taken = index, False, False, 0
+        self.index, self.shows_answer, self._taken = index, False, 0
+        self._bench.lesson_mode = LessonMode.ON_STAGE
         self._bench.load(self.scenes[index].state)
 
     def explore(self) -> None:
-        self.is_exploring, self._left_at = True, self._bench.document
+        self._bench.lesson_mode, self._left_at = LessonMode.EXPLORING, self._bench.document
         self._bench.changed.emit()
 
     def come_back(self) -> None:
         """To the very step that was left."""
         document = self._left_at or self.scenes[self.index].state
         self._bench.displacing.emit(document)
-        self.is_exploring = False
+        self._bench.lesson_mode = LessonMode.ON_STAGE
         self._bench.load(document)
 
     def forward(self) -> None:

@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 from PySide6.QtCore import Qt
 
-from perceptron_app.features.train.figures.plane import axis_names
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import paragraph
 from perceptron_engine.base.numerals import percent
 from perceptron_engine.data.dataset import Floats

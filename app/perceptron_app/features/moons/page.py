@@ -9,7 +9,6 @@ from perceptron_app.controls.basic import box, column, row
 from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.scale_bar import ScaleBar
-from perceptron_app.features.lessons.stepping import epoch_scale
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.moons.studies import Study
@@ -18,10 +17,11 @@ from .panels.run import LearningCurves, MoonPlots, MoonResults
 from .panels.seeds import SeedCharts, SeedSummary
 from .panels.setup import MoonSetupPanel
 from .panels.sweep import StudyOptions, SweepCharts, SweepSummary
+from .state import MoonBench
 
 
 def _one_run(bench: Workbench) -> QWidget:
-    epochs = ScaleBar(bench, epoch_scale)
+    epochs = ScaleBar(bench, MoonBench.of(bench).epoch_scale)
     pictures = column((MoonPlots(bench), 5), (LearningCurves(bench), 3), epochs)
     return box(row((pictures, 2), (MoonResults(bench), 1)), "")
 
@@ -41,10 +41,10 @@ class MoonsPage(Panel):
             Study.SEEDS: (tr("Over seeds"), partial(_many_runs, SeedCharts, SeedSummary, bench)),
             Study.SWEEP: (tr("Over distance"), partial(_many_runs, SweepCharts, SweepSummary, bench)),
         }
-        self.tabs = Tabs(tr("Studies"), studies, lambda study: bench.moons.look(study=study))
+        self.tabs = Tabs(tr("Studies"), studies, lambda study: MoonBench.of(bench).look(study=study))
         setup = MoonSetupPanel(bench)
         setup.setFixedWidth(self.look.px(244))
         self.setLayout(row(setup, (column(self.tabs, (self.tabs.stack, 1), gap=5), 1), margin=10, gap=10))
 
     def refresh(self) -> None:
-        self.tabs.show_page(self.bench.moons.lab.study)
+        self.tabs.show_page(MoonBench.of(self.bench).lab.study)

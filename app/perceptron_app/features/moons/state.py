@@ -1,18 +1,17 @@
 """The double-moon laboratory's edits, and its jobs for the worker."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from perceptron_app.i18n import later
+from perceptron_app.i18n import translatable
 from perceptron_app.state.derived import Derived
+from perceptron_app.state.scale import Scale
+from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
-
-if TYPE_CHECKING:
-    from perceptron_app.state.workbench import Workbench
 
 T = TypeVar("T")
 
@@ -45,14 +44,14 @@ def _streamed(job: Job, items: Iterator[Any], pack: Callable[[list[Any]], T]) ->
     return pack(done)
 
 
-class MoonBench:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench = bench
+class MoonBench(FeatureState):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self._trials: list[Derived[Trial]] = [
-            bench.derive(f"moons-{n}", later("Running the double moon")) for n in "ab"
+            bench.derive(f"moons-{n}", translatable("Running the double moon")) for n in "ab"
         ]
-        self._batch: Derived[Batch] = bench.derive("seeds", later("Repeating over seeds"))
-        self._sweep: Derived[Sweep] = bench.derive("sweep", later("Sweeping the distance"))
+        self._batch: Derived[Batch] = bench.derive("seeds", translatable("Repeating over seeds"))
+        self._sweep: Derived[Sweep] = bench.derive("sweep", translatable("Sweeping the distance"))
 
     @property
     def lab(self) -> MoonLab:
@@ -116,3 +115,6 @@ class MoonBench:
 
     def open_run(self, **changes: Any) -> None:
         self.edit(self.lab.with_setup(self.lab.setup.but(**changes)).but(study=Study.RUN, epoch=None))
+
+    def epoch_scale(self) -> Scale:
+        return Scale(self.shown_epoch, 0, self.last_epoch, self.show_epoch)

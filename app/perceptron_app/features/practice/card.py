@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
-from perceptron_app.controls.form import WHOLE, Form
+from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.features.train.words.card import practice_card, waiting_card
 from perceptron_app.i18n import explain, tr
@@ -18,6 +18,8 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 
+from .state import Practice
+
 
 class AnswerReason(Reason):
     WRONG_LENGTH = "w has {count} numbers. Type them like 1, -2."
@@ -26,8 +28,8 @@ class AnswerReason(Reason):
 class ExerciseDialog(Dialog):
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(tr("New exercise"), parent)
-        self._bench, self._exercise = bench, bench.practice.exercise
-        self.form = Form(lambda: self._exercise, self._change)
+        self._bench, self._exercise = bench, Practice.of(bench).exercise
+        self.form = RecordForm(lambda: self._exercise, self._change)
         self.form.add_text("updates", tr("Updates"), WHOLE)
         self.form.add_text("points", tr("Number of points"), WHOLE)
         self.form.add_text("number", tr("Exercise number"), WHOLE)
@@ -52,13 +54,13 @@ class ExerciseDialog(Dialog):
     def _draw(self) -> None:
         if self.form.commit():
             self.accept()
-            self._bench.practice.new_exercise(self._exercise)
+            Practice.of(self._bench).new_exercise(self._exercise)
 
 
 class PracticeCard(JobCard):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        practice = bench.practice
+        practice = Practice.of(bench)
         self.mistake = button(tr("A mistake"), partial(practice.answer_test, True), tr("Or press Y"))
         self.right = button(tr("No mistake"), partial(practice.answer_test, False), tr("Or press N"))
         self.w, self.b = QLineEdit(placeholderText="w"), QLineEdit(placeholderText="b")
@@ -91,10 +93,10 @@ class PracticeCard(JobCard):
             self._complaint = explain(refusal)
             self.refresh()
             return
-        self.bench.practice.answer_correction(Weights(w[is_augmented:], b))
+        Practice.of(self.bench).answer_correction(Weights(w[is_augmented:], b))
 
     def refresh(self) -> None:
-        bench, frame, practice = self.bench, self.bench.frame, self.bench.practice
+        bench, frame, practice = self.bench, self.bench.frame, Practice.of(self.bench)
         is_asking, is_correcting = bool(frame and frame.is_testing), practice.is_correcting
         if is_correcting != self.w.isVisibleTo(self):
             self._complaint = ""

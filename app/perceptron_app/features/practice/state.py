@@ -1,11 +1,12 @@
 """The student works the run by hand, one visit at a time."""
 
-from typing import TYPE_CHECKING
-
-from perceptron_app.i18n import explain, language, later, tr
+from perceptron_app.i18n import explain, language, tr, translatable
+from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Board, Page, Panel, View
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Page
+from perceptron_engine.document.view import Tab, View
 from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.books import following
@@ -13,19 +14,19 @@ from perceptron_engine.runs.settings import MAX_SEED, Settings
 from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.practice import Hint, check_correction, check_test
 
-if TYPE_CHECKING:
-    from perceptron_app.state.workbench import Workbench
 
-
-class Practice:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench = bench
-        self.is_on = False
+class Practice(FeatureState):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self.exercise = Exercise()
         self._asked: object = None
         self._is_correcting = False
         self._hint: Hint | None = None
         self._solved: object = None
+
+    @property
+    def is_on(self) -> bool:
+        return self._bench.is_practising
 
     @property
     def _question(self) -> object:
@@ -48,14 +49,14 @@ class Practice:
 
     def toggle(self) -> None:
         bench = self._bench
-        self.is_on = not self.is_on
+        bench.is_practising = not self.is_on
         bench.playback.pause()
         if self.is_on:
             board = bench.board
             cursor = board.cursor.but(stride=Unit.VISIT, is_testing=False, count=board.cursor.count or 0)
             bench.adjust(
                 bench.document.but(
-                    page=Page.TRAIN, board=board.but(cursor=cursor, view=board.view.but(panel=Panel.LOG))
+                    page=Page.TRAIN, board=board.but(cursor=cursor, view=board.view.but(panel=Tab.LOG))
                 )
             )
         else:
@@ -102,6 +103,6 @@ class Practice:
                 work,
                 take,
                 lambda error: bench.told.emit(explain(error)),
-                title=later("Drawing an exercise"),
+                title=translatable("Drawing an exercise"),
             )
         )

@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
-from perceptron_app.export.sheets import Page
+from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.words.card import outcome, rule_text
 from perceptron_app.i18n import tr, wording
@@ -16,7 +16,8 @@ from perceptron_app.text.markup import maths, number, paragraph, shortened, titl
 from perceptron_app.theme import Style
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.document.document import Board, Layer, View
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer, View
 from perceptron_engine.frame import Frame
 from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.runs.notation import Notation
@@ -115,7 +116,7 @@ def _paint(
         figure.paint(painter, QSizeF(side, side), style.scaled(0.75))
 
 
-def worksheet_pages(board: Board, trace: Trace, is_key: bool) -> list[Page]:
+def worksheet_pages(board: Board, trace: Trace, is_key: bool) -> list[Drawing]:
     if trace.visits > _MOST_VISITS or len(board.dataset) > _MOST_POINTS:
         raise Refusal(WorksheetReason.TOO_LONG)
     header, *rows = _rows(trace, is_key)

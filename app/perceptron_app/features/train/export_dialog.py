@@ -7,14 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
-from perceptron_app.controls.form import DECIMAL, WHOLE, Form
-from perceptron_app.export.pages import MOST_STEPS, Slides
-from perceptron_app.export.sheets import Page
+from perceptron_app.controls.form import DECIMAL, WHOLE, RecordForm
+from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import explain, tr
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.learners.perceptron.run import Unit
+
+from .slides import MOST_STEPS, Slides
 
 _USUAL_STEPS = 50
 
@@ -32,13 +33,13 @@ class _Range(Record, frozen=True):
 
 class RunDialog(Dialog):
     def __init__(
-        self, slides: Slides, is_gif: bool, save: Callable[[list[Page], float], None], parent: QWidget
+        self, slides: Slides, is_gif: bool, save: Callable[[list[Drawing], float], None], parent: QWidget
     ) -> None:
         super().__init__(tr("Export the run"), parent)
         self._slides, self._save = slides, save
         unit = slides.board.cursor.stride
         self._range = _Range(unit, **self._whole("unit", unit))
-        form = self.form = Form(lambda: self._range, self._change, self._whole)
+        form = self.form = RecordForm(lambda: self._range, self._change, self._whole)
         form.add_choice(
             "unit",
             tr("A step is"),

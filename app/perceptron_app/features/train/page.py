@@ -1,14 +1,16 @@
 """The Train page: canvas on the left, step card and tabs on the right, transport below."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.document import document
+from perceptron_engine.document.view import Layer
 
 from .canvas import Canvas
 from .panels.data_strip import DataStrip
@@ -21,7 +23,7 @@ from .side_panels import Cards, side_panels
 
 
 class TrainPage(Panel):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, practice_card: QWidget, change_columns: Callable[[], None]) -> None:
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), side_panels(bench), lambda panel: bench.look(panel=panel))
         self.tabs.setUsesScrollButtons(False)  # Then no tab is ever hidden.
@@ -29,14 +31,14 @@ class TrainPage(Panel):
         left = box(
             column(
                 Tools(bench, PresetButton(bench)),
-                DataStrip(bench, lambda: change_columns(bench, self.window())),
+                DataStrip(bench, change_columns),
                 (row((canvas, 1), (self.space, 1)), 1),
                 ExploreBar(bench),
             ),
             "",
         )
         tabs = box(column(self.tabs, (self.tabs.stack, 1), margin=1, gap=0))
-        right = split(Qt.Orientation.Vertical, {Cards(bench): 46, tabs: 54})
+        right = split(Qt.Orientation.Vertical, {Cards(bench, practice_card): 46, tabs: 54})
         body = split(Qt.Orientation.Horizontal, {left: 61, right: 39})
         self.setLayout(column((body, 1), Transport(bench), margin=10, gap=10))
         self.setFocusProxy(canvas)
@@ -45,4 +47,4 @@ class TrainPage(Panel):
     def refresh(self) -> None:
         view = self.bench.board.view
         self.tabs.show_page(view.panel)
-        self.space.setVisible(document.Layer.WEIGHT_SPACE in view.layers)
+        self.space.setVisible(Layer.WEIGHT_SPACE in view.layers)

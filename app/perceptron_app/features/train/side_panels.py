@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.document import document
+from perceptron_engine.document.view import Tab
 
 from .panels.dual import DualPanel
 from .panels.points_table import PointsPanel
@@ -32,28 +31,29 @@ def _bound(bench: Workbench) -> QWidget:
     return BoundPanel(bench)
 
 
-def side_panels(bench: Workbench) -> dict[document.Panel, tuple[str, Callable[[], QWidget]]]:
+def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]]:
     return {
-        document.Panel.LOG: (tr("Weight log"), partial(WeightLogPanel, bench)),
-        document.Panel.POINTS: (tr("Points"), partial(PointsPanel, bench)),
-        document.Panel.RULE: (tr("Rule"), partial(RulePanel, bench)),
-        document.Panel.CURVES: (tr("Curves"), partial(_curves, bench)),
-        document.Panel.DUAL: (tr("Dual"), partial(DualPanel, bench)),
-        document.Panel.PROOFS: (tr("Proofs"), partial(_bound, bench)),
+        Tab.LOG: (tr("Weight log"), partial(WeightLogPanel, bench)),
+        Tab.POINTS: (tr("Points"), partial(PointsPanel, bench)),
+        Tab.RULE: (tr("Rule"), partial(RulePanel, bench)),
+        Tab.CURVES: (tr("Curves"), partial(_curves, bench)),
+        Tab.DUAL: (tr("Dual"), partial(DualPanel, bench)),
+        Tab.PROOFS: (tr("Proofs"), partial(_bound, bench)),
     }
 
 
 class Cards(Panel):
     """The step card, or the card that takes its place."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, practice: QWidget) -> None:
         super().__init__(bench)
-        self._cards = {kind: kind(bench) for kind in (StepCard, VerdictCard, PracticeCard)}
-        self.setLayout(column(*self._cards.values()))
+        self._step, self._verdict, self._practice = StepCard(bench), VerdictCard(bench), practice
+        self.setLayout(column(self._step, self._verdict, practice))
         self.refresh()
 
     def refresh(self) -> None:
-        is_proving = self.bench.board.view.panel is document.Panel.PROOFS
-        wanted = VerdictCard if is_proving else PracticeCard if self.bench.practice.is_on else StepCard
-        for kind, card in self._cards.items():
-            card.setVisible(kind is wanted)
+        wanted = self._practice if self.bench.is_practising else self._step
+        if self.bench.board.view.panel is Tab.PROOFS:
+            wanted = self._verdict
+        for card in (self._step, self._verdict, self._practice):
+            card.setVisible(card is wanted)

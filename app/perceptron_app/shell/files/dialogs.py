@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from perceptron_app.controls.dialogs import ask, choose_file, choose_target
 from perceptron_app.features.importing.opening import open_table
 from perceptron_app.features.importing.sources import file_source, text_source
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.workbench import Workbench
@@ -40,7 +41,7 @@ class FileDialogs(QObject):
             return
         self._bench.playback.pause()
         question = tr("Save the changes to {name}?", name=self._files.name)
-        if self._bench.lesson.is_on:
+        if Lesson.of(self._bench).is_on:
             question += "\n" + tr("That is your own work, which waits behind the lesson.")
         if self._files.has_lesson_changes:
             question += "\n" + tr("What you changed in the lesson stays under File > Recover unsaved work.")

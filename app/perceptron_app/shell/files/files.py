@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.i18n import explain, later, tr, wording
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.i18n import explain, tr, translatable, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.open_file import OpenFile
 from perceptron_app.state.storage import NO_FILE, StorageReason, fingerprint, write_atomically, write_over
@@ -55,7 +56,7 @@ class Files(QObject):
 
     @property
     def _file(self) -> OpenFile:
-        return self._bench.lesson.own_history.file
+        return Lesson.of(self._bench).own_history.file
 
     @property
     def path(self) -> Path | None:
@@ -77,13 +78,13 @@ class Files(QObject):
     @property
     def takes_other_points(self) -> bool:
         """A lesson goes through many sets of points. Any other document is about one."""
-        return self._bench.lesson.is_on or bool(self._bench.document.scenes)
+        return Lesson.of(self._bench).is_on or bool(self._bench.document.scenes)
 
     def start(self, document: Document, file: OpenFile | None = None) -> None:
         """Begin other work. Undo stops here."""
         bench = self._bench
         bench.worker.drop("open")
-        bench.lesson.stop()
+        Lesson.of(bench).stop()
         bench.load(document)
         bench.history.begin(file or OpenFile(kept=document))
         bench.changed.emit()
@@ -118,7 +119,7 @@ class Files(QObject):
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None, replace: bool = False) -> None:
         """Without `replace`, it writes only over what this work has read or written there."""
-        bench, file, document = self._bench, self._file, self._bench.lesson.own
+        bench, file, document = self._bench, self._file, Lesson.of(self._bench).own
         self._saves_begun += 1
 
         def write(job: Job) -> None:
@@ -131,7 +132,7 @@ class Files(QObject):
             self._follow()
             if file is not self._file:
                 return
-            if bench.lesson.has_experiment:
+            if Lesson.of(bench).has_experiment:
                 bench.told.emit(
                     tr("Saved your own work. To keep a change made in a lesson, add it as a scene.")
                 )
@@ -150,7 +151,9 @@ class Files(QObject):
                 self._fail(error)
 
         topic = bench.worker.free_topic("save")
-        bench.worker.submit(Job(topic, write, saved, not_saved, title=later("Saving"), lane=_FILE_LANE))
+        bench.worker.submit(
+            Job(topic, write, saved, not_saved, title=translatable("Saving"), lane=_FILE_LANE)
+        )
 
     def export(self, path: Path, make: Callable[[Progress], Iterable[bytes]]) -> None:
         def write(job: Job) -> None:
@@ -160,7 +163,9 @@ class Files(QObject):
             self._bench.told.emit(tr("Exported {name}.", name=path.name))
 
         worker = self._bench.worker
-        worker.submit(Job(worker.free_topic("export"), write, done, self._fail, title=later("Exporting")))
+        worker.submit(
+            Job(worker.free_topic("export"), write, done, self._fail, title=translatable("Exporting"))
+        )
 
     def close(self) -> None:
         """After the worker has stopped, and the user has saved or given up the work."""
@@ -170,7 +175,7 @@ class Files(QObject):
 
     def _read(self, work: Callable[[Job], T], then: Callable[[T], None]) -> None:
         self._bench.worker.submit(
-            Job("open", work, then, self._fail, title=later("Opening"), lane=_FILE_LANE)
+            Job("open", work, then, self._fail, title=translatable("Opening"), lane=_FILE_LANE)
         )
 
     def _fail(self, error: Exception) -> None:
@@ -182,7 +187,7 @@ class Files(QObject):
 
     def _safe_documents(self) -> list[Document]:
         """Those that the user can have again."""
-        lesson = self._bench.lesson
+        lesson = Lesson.of(self._bench)
         safe = [*self._examples, *(scene.state for scene in lesson.own.scenes)]
         if lesson.is_on:
             safe += [scene.state for scene in lesson.scenes]
@@ -191,10 +196,10 @@ class Files(QObject):
         return safe
 
     def _unsaved_own(self) -> Unsaved | None:
-        return _unsaved(self._bench.lesson.own, self._file) if self.is_modified else None
+        return _unsaved(Lesson.of(self._bench).own, self._file) if self.is_modified else None
 
     def _unsaved_in_lesson(self) -> Unsaved | None:
-        lesson, document = self._bench.lesson, self._bench.document
+        lesson, document = Lesson.of(self._bench), self._bench.document
         if not lesson.has_experiment or not holds_more(document, self._safe_documents()):
             return None
         name = tr("Lesson: {scene}", scene=wording(lesson.scenes[lesson.index].title))
@@ -203,7 +208,7 @@ class Files(QObject):
     def _keep_displaced(self, successor: Document) -> None:
         bench = self._bench
         if holds_more(bench.document, [successor, *self._safe_documents()]):
-            file = OpenFile() if bench.lesson.is_on else self._file
+            file = OpenFile() if Lesson.of(bench).is_on else self._file
             self._shelf.keep(self._unsaved_in_lesson() or _unsaved(bench.document, file))
 
     def _leave_file(self, is_example: bool) -> None:
@@ -217,7 +222,7 @@ class Files(QObject):
         self._follow()
 
     def _follow(self) -> None:
-        file, own = self._file, self._bench.lesson.own
+        file, own = self._file, Lesson.of(self._bench).own
         is_modified = file.kept is None or own.work != file.kept.work
         if not is_modified:
             file.kept = own  # Comparing the same objects next time costs nothing.

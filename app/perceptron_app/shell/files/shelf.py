@@ -10,7 +10,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.editing import for_other_points
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
-from perceptron_engine.document.document import Board, Document
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
 
 from .autosave import RECOVERY_LANE, cannot_copy
 from .recovery import Slot, Unsaved, new_slot, thin_out

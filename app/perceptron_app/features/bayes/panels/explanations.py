@@ -7,6 +7,7 @@ from perceptron_app.controls.job_card import JobCard
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.bayes.figures import along_charts
+from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.words import comparison, derivation
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
@@ -16,8 +17,8 @@ from perceptron_engine.bayes.lab import AlongW
 
 class BayesResults(JobCard):
     def refresh(self) -> None:
-        run = self.bench.bayes.run()
-        self.show_text(comparison(self.bench.bayes.lab, run.value), run)
+        run = BayesBench.of(self.bench).run()
+        self.show_text(comparison(BayesBench.of(self.bench).lab, run.value), run)
 
 
 class AlongWPanel(Panel):
@@ -25,12 +26,12 @@ class AlongWPanel(Panel):
         super().__init__(bench)
         self.densities, self.risk = ChartView(self.look), ChartView(self.look)
         for view in (self.densities, self.risk):
-            view.pressed.connect(lambda place: bench.bayes.look(threshold=place))
+            view.pressed.connect(lambda place: BayesBench.of(bench).look(threshold=place))
         self.risk.take_arrows()
         self.setLayout(column((self.densities, 6), (self.risk, 5), margin=10, gap=2))
 
     def refresh(self) -> None:
-        lab = self.bench.bayes.lab
+        lab = BayesBench.of(self.bench).lab
         threshold = AlongW(lab.gaussians).best if lab.threshold is None else lab.threshold
         charts = cache(lambda: along_charts(lab.gaussians))
         self.densities.follow(lab.gaussians, lambda: charts()[0], threshold)
@@ -44,5 +45,5 @@ class Derivation(Panel):
         self.setLayout(column(self.words))
 
     def refresh(self) -> None:
-        lab = self.bench.bayes.lab
+        lab = BayesBench.of(self.bench).lab
         self.words.show_html(derivation(lab.gaussians, lab.lines))

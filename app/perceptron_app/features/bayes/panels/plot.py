@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.bayes.figures import bayes_bounds, bayes_figure, means
+from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.viewport import snapped
@@ -22,7 +23,7 @@ from perceptron_engine.data.plane import Bounds
 class _MeansView(FigureView):
     def __init__(self, bench: Workbench, style: Style) -> None:
         super().__init__(style, tr("Two Gaussians"))
-        self._bayes = bench.bayes
+        self._bayes = BayesBench.of(bench)
         self.held: list[str] | None = None
         """The mean being dragged. The list itself marks the gesture, for undo."""
 
@@ -65,11 +66,11 @@ class BayesPlot(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        lab = self.bench.bayes.lab
+        lab = BayesBench.of(self.bench).lab
         shape = (lab.gaussians.mean1, lab.gaussians.mean2, lab.gaussians.cov)
         if (
             shape != self._shape and self.view.held is None
         ):  # Typed values may lie anywhere; dragged ones are in view.
             self._bounds = bayes_bounds(lab.gaussians)
         self._shape = shape
-        self.view.show_figure(bayes_figure(lab, self.bench.bayes.run().value, self._bounds))
+        self.view.show_figure(bayes_figure(lab, BayesBench.of(self.bench).run().value, self._bounds))

@@ -4,8 +4,9 @@ from typing import Any
 
 from perceptron_app.controls.basic import button, column, label, scrolling
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, Form
+from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, RecordForm
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.i18n import tr
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
@@ -17,8 +18,10 @@ class BayesSetupPanel(Panel):
         super().__init__(bench)
         self.setObjectName("box")
         names = (tr("Overlapping classes"), tr("A rare, costly class"), tr("Haykin, Problem 1.4"))
-        self.presets = Chooser(tr("Presets"), dict(zip(BAYES_PRESETS, names, strict=True)), bench.bayes.edit)
-        form = self.form = Form(lambda: bench.bayes.lab.gaussians, self._change)
+        self.presets = Chooser(
+            tr("Presets"), dict(zip(BAYES_PRESETS, names, strict=True)), BayesBench.of(bench).edit
+        )
+        form = self.form = RecordForm(lambda: BayesBench.of(bench).lab.gaussians, self._change)
         form.add_text("mean1", tr("Mean μ₁"), FRACTIONS)
         form.add_text("mean2", tr("Mean μ₂"), FRACTIONS)
         form.add_text("cov", tr("Covariance C, row by row"), FRACTIONS, wide=True)
@@ -44,15 +47,15 @@ class BayesSetupPanel(Panel):
         )
 
     def _change(self, changes: dict[str, Any]) -> None:
-        self.bench.bayes.edit(self.bench.bayes.lab.gaussians.but(**changes))
+        BayesBench.of(self.bench).edit(BayesBench.of(self.bench).lab.gaussians.but(**changes))
 
     def _send(self) -> None:
-        if trace := self.bench.bayes.run().current:
+        if trace := BayesBench.of(self.bench).run().current:
             self.bench.load_example(
                 fitted_board(trace.samples.dataset, trace.settings, {"en": tr("Gaussian samples")})
             )
 
     def refresh(self) -> None:
         self.form.refresh()
-        self.presets.show_value(self.bench.bayes.lab.gaussians, tr("Presets"))
-        self.send.setEnabled(self.bench.bayes.run().value is not None)
+        self.presets.show_value(BayesBench.of(self.bench).lab.gaussians, tr("Presets"))
+        self.send.setEnabled(BayesBench.of(self.bench).run().value is not None)

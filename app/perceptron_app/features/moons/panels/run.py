@@ -4,7 +4,7 @@ from perceptron_app.controls.basic import column, row
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.moons.figures import learning_chart, moon_bounds, moon_figure
-from perceptron_app.features.moons.state import Trial
+from perceptron_app.features.moons.state import MoonBench, Trial
 from perceptron_app.features.moons.words import puzzles, results_table, setup_label, which_setup
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
@@ -16,8 +16,8 @@ from perceptron_engine.moons.studies import Study
 
 
 def _named(bench: Workbench) -> dict[str, Trial]:
-    trials = bench.moons.trials()
-    return {name: trial for name, trial in zip(bench.moons.lab.names, trials, strict=True) if trial}
+    trials = MoonBench.of(bench).trials()
+    return {name: trial for name, trial in zip(MoonBench.of(bench).lab.names, trials, strict=True) if trial}
 
 
 class MoonPlots(Panel):
@@ -31,11 +31,11 @@ class MoonPlots(Panel):
         """The natural bounds, and where the user has taken both plots from there."""
 
     def _move(self, bounds: Bounds) -> None:
-        self._moved = (moon_bounds(self.bench.moons.lab.setups), bounds)
+        self._moved = (moon_bounds(MoonBench.of(self.bench).lab.setups), bounds)
         self.refresh()
 
     def refresh(self) -> None:
-        lab, trials = self.bench.moons.lab, self.bench.moons.trials()
+        lab, trials = MoonBench.of(self.bench).lab, MoonBench.of(self.bench).trials()
         bounds = moon_bounds(lab.setups)
         if self._moved and self._moved[0] == bounds:
             bounds = self._moved[1]
@@ -54,17 +54,19 @@ class LearningCurves(Panel):
         super().__init__(bench)
         self.setObjectName("box")
         self.chart = ChartView(self.look)
-        self.chart.pressed.connect(lambda epoch: bench.moons.show_epoch(round(epoch)))
+        self.chart.pressed.connect(lambda epoch: MoonBench.of(bench).show_epoch(round(epoch)))
         self.setLayout(column(self.chart, margin=8))
 
     def refresh(self) -> None:
         runs = {name: trial.run for name, trial in _named(self.bench).items()}
-        self.chart.follow(runs, lambda: learning_chart(runs) if runs else None, self.bench.moons.shown_epoch)
+        self.chart.follow(
+            runs, lambda: learning_chart(runs) if runs else None, MoonBench.of(self.bench).shown_epoch
+        )
 
 
 class MoonResults(JobCard):
     def refresh(self) -> None:
-        moons, trials = self.bench.moons, _named(self.bench)
+        moons, trials = MoonBench.of(self.bench), _named(self.bench)
         derived = moons.trial(moons.lab.active)
         if derived.value is None:
             self.show_text("", derived)

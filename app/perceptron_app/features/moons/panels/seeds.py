@@ -9,6 +9,7 @@ from perceptron_app.controls.basic import column, row
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.moons.figures import band_chart, histogram, labelled
+from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.words import active_label, seeds_summary, which_setup
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
@@ -34,17 +35,17 @@ class SeedCharts(Panel):
         self.setLayout(column((self.band, 1), (row(*self.histograms), 1), margin=8))
 
     def _open(self, measure: Measure, x: float) -> None:
-        batch = self.bench.moons.batch().value
+        batch = MoonBench.of(self.bench).batch().value
         gaps = {
             r.seed: abs(value - x)
             for r in (batch.results if batch else ())
             if (value := measure(r)) is not None
         }
         if gaps:
-            self.bench.moons.open_run(seed=min(gaps, key=gaps.__getitem__))
+            MoonBench.of(self.bench).open_run(seed=min(gaps, key=gaps.__getitem__))
 
     def refresh(self) -> None:
-        moons = self.bench.moons
+        moons = MoonBench.of(self.bench)
         batch, trial = moons.batch().value, moons.trial(moons.lab.active).value
 
         def chart(which: int) -> Chart | None:
@@ -81,9 +82,9 @@ class SeedCharts(Panel):
 
 class SeedSummary(JobCard):
     def refresh(self) -> None:
-        derived, html = self.bench.moons.batch(), ""
+        derived, html = MoonBench.of(self.bench).batch(), ""
         if derived.value:
-            html = seeds_summary(*derived.value, self.bench.moons.lab.runs) + quiet(
+            html = seeds_summary(*derived.value, MoonBench.of(self.bench).lab.runs) + quiet(
                 tr("Click a bar to open one of its runs.")
             )
-        self.show_text(html and which_setup(self.bench.moons.lab) + html, derived)
+        self.show_text(html and which_setup(MoonBench.of(self.bench).lab) + html, derived)

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
 from perceptron_app.controls.basic import button, column, label, row, scrolling
-from perceptron_app.controls.form import DECIMAL, FRACTION, WHOLE, Form, optional
+from perceptron_app.controls.form import DECIMAL, FRACTION, WHOLE, RecordForm, optional
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.i18n import tr
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
@@ -22,7 +23,7 @@ class MoonSetupPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.setObjectName("box")
-        moons = bench.moons
+        moons = MoonBench.of(bench)
         self._gesture: object = None
         self.distances = {
             d: button(f"d = {number(d)}", partial(self._change, {"distance": d})) for d in BOOK_DISTANCES
@@ -42,7 +43,7 @@ class MoonSetupPanel(Panel):
         self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
         self.slider.valueChanged.connect(lambda tenths: self._change({"distance": tenths / 10}))
 
-        form = self.form = Form(lambda: moons.lab.setup, self._change)
+        form = self.form = RecordForm(lambda: moons.lab.setup, self._change)
         form.add_text("distance", tr("Distance d"), DECIMAL)
         form.add_wide(self.slider)
         form.add_text("radius", tr("Radius"), DECIMAL)
@@ -70,14 +71,14 @@ class MoonSetupPanel(Panel):
         self.setLayout(column((scrolling(parts), 1), column(self.send, margin=6), margin=1, gap=0))
 
     def _change(self, changes: dict[str, Any]) -> None:
-        self.bench.moons.edit_setup(changes, self._gesture if self.slider.isSliderDown() else None)
+        MoonBench.of(self.bench).edit_setup(changes, self._gesture if self.slider.isSliderDown() else None)
         self.refresh()
 
     def _hold_rate(self) -> None:
         self._change({"eta_final": None if self.constant.isChecked() else MoonSetup().eta_final})
 
     def _send(self) -> None:
-        moons = self.bench.moons
+        moons = MoonBench.of(self.bench)
         if trial := moons.trial(moons.lab.active).current:
             trace, name = (
                 trial.run.trace,
@@ -86,7 +87,7 @@ class MoonSetupPanel(Panel):
             self.bench.load_example(fitted_board(trace.samples.dataset, trace.settings, {"en": name}))
 
     def refresh(self) -> None:
-        lab = self.bench.moons.lab
+        lab = MoonBench.of(self.bench).lab
         self.form.refresh()
         self.form.show_field("eta_final", lab.setup.eta_final is not None)
         self.constant.setChecked(lab.setup.eta_final is None)
@@ -100,4 +101,4 @@ class MoonSetupPanel(Panel):
         for index, widget in enumerate(self.sides):
             widget.setVisible(len(lab.setups) == 2)
             widget.setChecked(index == lab.active)
-        self.send.setEnabled(self.bench.moons.trial(lab.active).value is not None)
+        self.send.setEnabled(MoonBench.of(self.bench).trial(lab.active).value is not None)

@@ -4,10 +4,11 @@ from functools import partial
 from typing import Any
 
 from perceptron_app.controls.basic import column
-from perceptron_app.controls.form import DECIMAL, WHOLE, Form
+from perceptron_app.controls.form import DECIMAL, WHOLE, RecordForm
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.moons.figures import labelled, sweep_charts
+from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.words import active_label, capped_runs_note, which_setup
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
@@ -27,10 +28,12 @@ class SweepCharts(Panel):
         self.setLayout(column((self.errors, 3), (self.converged, 2), margin=8))
 
     def _open(self, x: float) -> None:
-        self.bench.moons.open_run(distance=min(self.bench.moons.lab.distances, key=lambda d: abs(d - x)))
+        MoonBench.of(self.bench).open_run(
+            distance=min(MoonBench.of(self.bench).lab.distances, key=lambda d: abs(d - x))
+        )
 
     def refresh(self) -> None:
-        sweep, lab = self.bench.moons.sweep().value, self.bench.moons.lab
+        sweep, lab = MoonBench.of(self.bench).sweep().value, MoonBench.of(self.bench).lab
         label = active_label(lab)
 
         def chart(which: int) -> Chart | None:
@@ -42,7 +45,7 @@ class SweepCharts(Panel):
 
 class SweepSummary(JobCard):
     def refresh(self) -> None:
-        derived, lab, html = self.bench.moons.sweep(), self.bench.moons.lab, ""
+        derived, lab, html = MoonBench.of(self.bench).sweep(), MoonBench.of(self.bench).lab, ""
         if derived.value:
             html = title(tr("Seeds: {done:,} of {runs:,}", done=len(derived.value.rows), runs=lab.runs))
             html += capped_runs_note([point for row in derived.value.rows for point in row])
@@ -55,14 +58,14 @@ class SweepSummary(JobCard):
                 tr("Least squares is steady, but errs even where a line could separate the moons.")
             )
             html += quiet(tr("Click a chart to open a run at that distance."))
-        self.show_text(html and which_setup(self.bench.moons.lab) + html, derived)
+        self.show_text(html and which_setup(MoonBench.of(self.bench).lab) + html, derived)
 
 
 class StudyOptions(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.setObjectName("box")
-        form = self.form = Form(lambda: bench.moons.lab, self._change)
+        form = self.form = RecordForm(lambda: MoonBench.of(bench).lab, self._change)
         form.add_text("runs", tr("Seeds"), WHOLE)
         form.add_text("sweep_from", tr("From distance"), DECIMAL)
         form.add_text("sweep_to", tr("To distance"), DECIMAL)
@@ -71,9 +74,9 @@ class StudyOptions(Panel):
         self.setLayout(column(form, margin=10))
 
     def _change(self, changes: dict[str, Any]) -> None:
-        self.bench.moons.edit(self.bench.moons.lab.but(**changes))
+        MoonBench.of(self.bench).edit(MoonBench.of(self.bench).lab.but(**changes))
 
     def refresh(self) -> None:
         if self.form.refresh():
             for key in list(self.form.fields)[1:]:
-                self.form.show_field(key, self.bench.moons.lab.study is Study.SWEEP)
+                self.form.show_field(key, MoonBench.of(self.bench).lab.study is Study.SWEEP)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent
 
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.train.figures.plane import Evidence, train_figure
+from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.figure_view import FigureView
@@ -71,7 +71,7 @@ class _Surface(FigureView):
     def reading(self) -> str:
         return (
             ""
-            if self._hovered is None or self._bench.practice.is_on
+            if self._hovered is None or self._bench.is_practising
             else reading(self._pointer(), self._hovered)
         )
 
@@ -139,7 +139,7 @@ class Canvas(Panel):
 
     def _draw(self) -> None:
         bench = self.bench
-        evidence = Evidence(*bench.evidence())
+        evidence = bench.findings.evidence()
         self.surface.show_figure(
             train_figure(bench.board, bench.plane, self._frame, self._gliding(), evidence)
         )

@@ -8,9 +8,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
-from perceptron_engine.analysis.novikoff import Squeeze
+from perceptron_engine.analysis.novikoff import Inequalities
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.document.document import Measure
+from perceptron_engine.document.view import Measure
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import Pocket
@@ -75,17 +75,17 @@ def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) ->
     return Chart(title, x_name, series)
 
 
-def squeeze_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
+def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
     """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
     settings, course = curves.trace.settings, curves.by_update
-    squeeze, step = Squeeze(verdict, settings), Notation(settings).full_rate
+    bounds, step = Inequalities(verdict, settings), Notation(settings).full_rate
     last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.trace.updates)
     updates = last * np.linspace(0, 1, 100) ** 2
     series = [
-        Series(maths(f"{step}R√k"), updates, squeeze.ceiling(updates), "negative", DASHED),
+        Series(maths(f"{step}R√k"), updates, bounds.ceiling(updates), "negative", DASHED),
         Series(maths("≥ ‖ŵ‖"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
-        Series(maths("≥ ŵ·ŵ*"), course.updates, squeeze.progress(course.weights), "positive", width=4),
-        Series(maths(f"≥ k·{step}γ"), updates, squeeze.floor(updates), "proof", DASH_DOT),
+        Series(maths("≥ ŵ·ŵ*"), course.updates, bounds.progress(course.weights), "positive", width=4),
+        Series(maths(f"≥ k·{step}γ"), updates, bounds.floor(updates), "proof", DASH_DOT),
     ]
     return Chart(
         "", tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w")), series

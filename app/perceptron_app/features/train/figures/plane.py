@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from html import escape
-from typing import NamedTuple
 
 from perceptron_app.features.train.words.caption import caption, class_key
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure
@@ -11,40 +9,21 @@ from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.names import MOST_NAMED, names
+from perceptron_app.state.findings import NO_EVIDENCE, Evidence
+from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
-from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import scatter_on
-from perceptron_engine.document.document import Board, Layer
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.pocket import Pocket
 from perceptron_engine.runs.settings import Form
 
 from . import proof_marks as proof
-
-
-class Evidence(NamedTuple):
-    """What is drawn besides the run, as far as the worker has found it."""
-
-    hulls: dict[int, Floats] | None = None
-    verdict: Verdict | None = None
-    pocket: Pocket | None = None
-
-
-NO_EVIDENCE = Evidence()
-
-
-def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> tuple[str, str]:
-    titles = [
-        escape(dataset.feature_names[axis][:40])
-        if dataset.feature_names
-        else maths(notation.coordinate(axis))
-        for axis in axes
-    ]
-    return titles[0], "".join(titles[1:])
 
 
 def train_figure(

@@ -45,7 +45,7 @@ class BookTable(Panel):
         self.bench.edit_board(board.with_settings(following(board.settings, list(Book)[index.row()])))
 
     def refresh(self) -> None:
-        results = self.bench.proofs.books().current or {}
+        results = self.bench.findings.books().current or {}
         for line, (book, name) in enumerate(book_names().items()):
             notation = Notation(following(self.bench.board.settings, book))
             tie = notation.settings.tie

@@ -3,7 +3,7 @@
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.figures.charts import squeeze_chart
+from perceptron_app.features.train.figures.charts import inequalities_chart
 from perceptron_app.features.train.words.proofs import bound_text, sizes_text
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
@@ -29,11 +29,11 @@ class BoundPanel(Panel):
         )
 
     def refresh(self) -> None:
-        frame, verdict = self.bench.frame, self.bench.proofs.verdict().value
+        frame, verdict = self.bench.frame, self.bench.findings.verdict().value
         self.words.show_html(bound_text(verdict, frame.trace) if frame and verdict else "")
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
         self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
-        curves = self.bench.curves(frame.trace).value if frame and applies else None
+        curves = self.bench.findings.curves(frame.trace).value if frame and applies else None
         self.whole.setVisible(bool(applies))
         self.go_on.setVisible(bool(applies and frame and frame.trace.can_continue))
         whole = self.whole.isChecked()
@@ -44,7 +44,7 @@ class BoundPanel(Panel):
                 and isinstance(verdict, Separable)
                 and curves.trace.samples.features == verdict.samples.features
             ):
-                return squeeze_chart(verdict, curves, whole)
+                return inequalities_chart(verdict, curves, whole)
             return None
 
         self.chart.follow((curves, verdict, whole), chart, frame.updates if frame else None)

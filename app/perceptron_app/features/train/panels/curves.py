@@ -11,7 +11,7 @@ from perceptron_app.learners.primal import weights_text
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
-from perceptron_engine.document.document import Measure
+from perceptron_engine.document.view import Measure
 from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.runs.notation import Notation
 
@@ -54,10 +54,10 @@ class CurvesPanel(Panel):
         for measure, widget in self.buttons.items():
             widget.setChecked(measure is self.bench.board.view.measure)
         frame = self.bench.frame
-        derived = self.bench.curves(frame.trace) if frame else None
+        derived = self.bench.findings.curves(frame.trace) if frame else None
         curves = derived.value if derived else None
         self.retry.setVisible(bool(derived and derived.was_cancelled))
-        pocket, measure = self.bench.pocket(), self.bench.board.view.measure
+        pocket, measure = self.bench.findings.pocket(), self.bench.board.view.measure
         self.pocket.setVisible(pocket is not None)
         if pocket and frame:
             best = weights_text(pocket.after(frame.updates).weights, Notation(frame.settings))

@@ -14,8 +14,7 @@ from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.samples import require_liftable
-from perceptron_engine.document import document
-from perceptron_engine.document.document import Layer
+from perceptron_engine.document.view import Layer, Tab
 from perceptron_engine.runs.settings import Form, Lift
 
 
@@ -60,7 +59,7 @@ class ExploreBar(Panel):
 
     def _open_proof(self) -> None:
         self.bench.retry()
-        self.bench.look(panel=document.Panel.PROOFS)
+        self.bench.look(panel=Tab.PROOFS)
 
     def _objection(self, lift: Lift) -> str:
         try:
@@ -79,7 +78,7 @@ class ExploreBar(Panel):
         self.bench.look(layers=view.layers_with(Layer.WEIGHT_SPACE, self.space.isChecked()))
 
     def refresh(self) -> None:
-        bench, derived = self.bench, self.bench.proofs.verdict()
+        bench, derived = self.bench, self.bench.findings.verdict()
         if verdict := derived.value:
             text = (
                 f"{'✓' if isinstance(verdict, Separable) else '✗' if isinstance(verdict, Overlap) else '?'} "

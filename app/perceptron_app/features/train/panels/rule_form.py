@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from perceptron_app.controls.basic import column, label, scrolling
-from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, Form, optional
+from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
@@ -12,15 +12,14 @@ from perceptron_app.text.names import book_names
 from perceptron_engine.data.samples import added_pairs
 from perceptron_engine.rules import Tie
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.settings import Form as RuleForm
-from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.settings import Form, Order
 
 
 class RulePanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        form = self.form = Form(lambda: bench.board.settings, self._change, self._companions)
-        forms = {RuleForm.PRIMAL: tr("Primal"), RuleForm.DUAL: tr("Dual"), RuleForm.BATCH: tr("Batch")}
+        form = self.form = RecordForm(lambda: bench.board.settings, self._change, self._companions)
+        forms = {Form.PRIMAL: tr("Primal"), Form.DUAL: tr("Dual"), Form.BATCH: tr("Batch")}
         form.add_choice("form", tr("Form"), forms)
         form.add_text("eta", tr("Rate η"), FRACTION)
         form.add_text("eta_final", tr("Final rate"), optional(FRACTION), tr("constant"))
@@ -59,7 +58,7 @@ class RulePanel(Panel):
         board = self.bench.board
         if (key, value) == ("bias", False):
             return {"b0": Fraction(0)}
-        if (key, value) == ("form", RuleForm.BATCH):
+        if (key, value) == ("form", Form.BATCH):
             return {"order": Order.CYCLIC}
         if (key, value) == ("order", Order.LISTED) and not board.settings.listed:
             return {"listed": tuple(range(1, min(len(board.dataset), 12) + 1))}

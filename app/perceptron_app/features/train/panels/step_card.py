@@ -21,7 +21,7 @@ class StepCard(JobCard):
 
     def refresh(self) -> None:
         run, frame, board = self.bench.run, self.bench.frame, self.bench.board
-        verdict = None if run.is_pending else self.bench.proofs.verdict().current
+        verdict = None if run.is_pending else self.bench.findings.verdict().current
         self.show_html(step_card(frame, board, verdict) if frame else waiting_card(run.problem, board), run)
         self.go_on.setVisible(bool(frame and frame.at_end and frame.trace.can_continue))
         self.redraw.setVisible(bool(board.recipe and frame and (frame.at_end or not frame.visit)))

@@ -12,7 +12,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench
-from perceptron_engine.document.document import Layer
+from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.notation import Notation
 
 

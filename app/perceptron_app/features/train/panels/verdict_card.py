@@ -11,7 +11,7 @@ from perceptron_engine.runs.notation import Notation
 
 class VerdictCard(JobCard):
     def refresh(self) -> None:
-        board, verdict = self.bench.board, self.bench.proofs.verdict()
+        board, verdict = self.bench.board, self.bench.findings.verdict()
         if verdict.value:
             html = verdict_text(verdict.value, Notation(board.settings), self.bench.run.value)
             if board.view.stretch != 1 and isinstance(verdict.value, Separable):

@@ -32,7 +32,10 @@ class WeightSpace(Panel):
         if frame is None:
             self.view.show_figure(Figure(self._bounds))
             return
-        axes, curves = weight_axes(frame, self.bench.board.view.axes), self.bench.curves(frame.trace).current
+        axes, curves = (
+            weight_axes(frame, self.bench.board.view.axes),
+            self.bench.findings.curves(frame.trace).current,
+        )
         is_stretched = self.bench.board.view.stretch != 1
         if curves and (curves, axes, is_stretched) != self._fitted:  # The whole run, so the view holds still.
             self._fitted = (curves, axes, is_stretched)

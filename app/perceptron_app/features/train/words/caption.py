@@ -8,7 +8,7 @@ from perceptron_app.text.markup import maths, paragraph, quiet, strong
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
-from perceptron_engine.document.document import Layer
+from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import Pocket

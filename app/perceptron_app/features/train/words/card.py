@@ -11,7 +11,7 @@ from perceptron_app.text.markup import arithmetic, maths, number, paragraph, pro
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
-from perceptron_engine.document.document import Board
+from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
 from perceptron_engine.learners.perceptron.run import Stop, Trace
 from perceptron_engine.runs.notation import Notation

@@ -1,0 +1,182 @@
+"""Holds the document, changes it with undo, and keeps its run in step."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_app.i18n import translatable
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document, Page
+from perceptron_engine.document.view import Tab
+from perceptron_engine.frame import Frame
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.training import train
+
+from .derived import Derived
+from .history import History
+from .worker import Worker
+
+
+class Editor(QObject):
+    changed = Signal()
+    """Anything at all has changed. Visible panels then read what they need."""
+    moved_on = Signal()
+    """An edit or another page has made earlier messages out of date."""
+    loading = Signal()
+    """The whole document is about to be replaced."""
+    told = Signal(str)
+    """A message for the user."""
+    failed = Signal(object)
+    """An exception that nobody expected."""
+    displacing = Signal(object)
+    """This document is about to take the place of the present one, which may hold unsaved work."""
+    replaced = Signal(bool)
+    """Other points have taken the place of the document's, and whether they are a shipped example."""
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.history = History()
+        self.worker = Worker(self)
+        self.ask_to_replace: Callable[[Callable[[], None]], None] = lambda proceed: proceed()
+        """The window puts its question about an open file here."""
+        self.selected: int | None = None
+        self.plane = Plane(self.board.dataset, self.board.view.axes)
+        self._derived: list[Derived[Any]] = []
+        self._about_the_points: list[Derived[Any]] = []
+        self._frame: Frame | None = None
+        self.run: Derived[Trace] = self.derive_from_points("train", translatable("Training"))
+        self._request_run()
+
+    def derive(self, topic: str, title: str) -> Derived[Any]:
+        """A value that the worker computes. `title` is shown beside its progress."""
+        derived: Derived[Any] = Derived(self.worker, topic, title)
+        derived.changed.connect(self.changed)
+        derived.failed.connect(self.failed)
+        self._derived.append(derived)
+        return derived
+
+    def derive_from_points(self, topic: str, title: str) -> Derived[Any]:
+        """A derived value that is dropped at once when other points are loaded."""
+        self._about_the_points.append(self.derive(topic, title))
+        return self._about_the_points[-1]
+
+    @property
+    def board(self) -> Board:
+        return self.document.board
+
+    @property
+    def asks_next_visit(self) -> bool:
+        """Whether the frame is the test of the visit after the cursor."""
+        return False
+
+    @property
+    def frame(self) -> Frame | None:
+        trace = self.run.value
+        if trace is None:
+            self._frame = None
+            return None
+        visit, is_testing = self.board.cursor.visit(trace), self.board.cursor.is_testing
+        if self.asks_next_visit and not is_testing and visit < trace.visits:
+            visit, is_testing = visit + 1, True
+        wanted, last = (trace, visit, is_testing and visit > 0), self._frame
+        if last is None or (last.trace, last.visit, last.is_testing) != wanted:
+            self._frame = Frame(trace, visit, is_testing)
+        return self._frame
+
+    def edit(self, document: Document, gesture: object = None) -> None:
+        """A change that can be undone."""
+        if document != self.document:
+            self.history.record(self.document, gesture, is_load=False)
+            self.moved_on.emit()
+            self._set(document)
+
+    def edit_board(self, board: Board, gesture: object = None) -> None:
+        self.edit(self.document.but(board=board), gesture)
+
+    def load(self, document: Document) -> None:
+        """Replace everything, view and cursor too, in one step that can be undone."""
+        self.history.record(self.document, None, is_load=True)
+        self.moved_on.emit()
+        self.loading.emit()
+        self.selected = None
+        if (document.board.dataset, document.board.settings) != (self.board.dataset, self.board.settings):
+            self._forget_results()
+        self._set(document)
+
+    def load_board(self, board: Board) -> None:
+        """Put other points on the canvas. The open panel, the layers and the size of a step stay."""
+        panel = self.board.view.panel if board.view.panel is Tab.LOG else board.view.panel
+        view = board.view.but(panel=panel, layers=self.board.view.layers)
+        cursor = board.cursor.but(
+            stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats
+        )
+        self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
+
+    def start_afresh(
+        self, board: Board, is_example: bool = False, then: Callable[[], None] = lambda: None
+    ) -> None:
+        def replace() -> None:
+            self.displacing.emit(self.document.but(board=board))
+            self.load_board(board)
+            self.replaced.emit(is_example)
+            then()
+
+        self.ask_to_replace(replace)
+
+    def load_example(self, board: Board) -> None:
+        self.start_afresh(board, is_example=True)
+
+    def undo(self) -> None:
+        self.selected = None
+        self._set(self.history.undo(self.document))
+
+    def redo(self) -> None:
+        if self.history.future and self.history.future[-1].is_load:
+            self.displacing.emit(self.history.future[-1].document)
+        self.selected = None
+        self._set(self.history.redo(self.document))
+
+    def adjust(self, document: Document) -> None:
+        """A change of view or place, which is no edit."""
+        self._set(document)
+
+    def look(self, **changes: Any) -> None:
+        self._set(self.document.but(board=self.board.but(view=self.board.view.but(**changes))))
+
+    def seek(self, cursor: Cursor) -> None:
+        self._set(self.document.but(board=self.board.but(cursor=cursor)))
+
+    def select(self, index: int | None) -> None:
+        self.selected = index
+        self.changed.emit()
+
+    def retry(self) -> None:
+        """Start again whatever the user cancelled."""
+        for derived in self._derived:
+            if derived.was_cancelled:
+                derived.forget()
+        self._set(self.document)
+
+    def _forget_results(self) -> None:
+        for derived in self._about_the_points:
+            derived.forget()
+
+    def _request_run(self) -> None:
+        dataset, settings = self.board.dataset, self.board.settings
+        self.run.request((dataset, settings), lambda job: train(dataset, settings, job.report))
+
+    def _set(self, document: Document) -> None:
+        self.document = document
+        dataset, axes = self.board.dataset, self.board.view.axes
+        if self.plane.dataset is not dataset or self.plane.axes != axes[: dataset.features]:
+            if self.plane.dataset.features != dataset.features:
+                self._forget_results()
+            self.plane = Plane(dataset, axes)
+        if self.selected is not None and self.selected >= len(dataset):
+            self.selected = None
+        self._request_run()
+        self.changed.emit()

@@ -1,0 +1,75 @@
+"""What the Train page shows."""
+
+from enum import StrEnum
+
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.plane import MOST_STRETCH, Bounds
+
+
+class ViewReason(Reason):
+    BAD_VIEW = "The view does not fit the points."
+
+
+class Tab(StrEnum):
+    LOG = "log"
+    POINTS = "points"
+    RULE = "rule"
+    CURVES = "curves"
+    DUAL = "dual"
+    PROOFS = "proofs"
+
+
+class Measure(StrEnum):
+    WEIGHTS = "weights"
+    EPOCHS = "epochs"
+    WRONG = "wrong"
+    LOSS = "loss"
+
+
+class Layer(StrEnum):
+    SHADING = "shading"
+    GRID = "grid"
+    ARROW = "arrow"
+    PREVIOUS = "previous"
+    RINGS = "rings"
+    NAMES = "names"
+    READOUT = "readout"
+    HULLS = "hulls"
+    PROOF = "proof"
+    """The widest separator and its band, or the common point."""
+    WEIGHT_SPACE = "weight-space"
+
+
+class View(Record, frozen=True, kw_only=True):
+    axes: tuple[int, int] = (0, 1)
+    bounds: Bounds = (-2, -2, 6, 6)
+    """The canvas shows at least this."""
+    stretch: float = 1
+    """How many times as long a unit across is drawn as a unit up."""
+    snap: float = 0.5
+    """0 for none."""
+    layers: tuple[Layer, ...] = (
+        Layer.SHADING,
+        Layer.GRID,
+        Layer.ARROW,
+        Layer.PREVIOUS,
+        Layer.RINGS,
+        Layer.NAMES,
+        Layer.READOUT,
+    )
+    panel: Tab = Tab.LOG
+    measure: Measure = Measure.WEIGHTS
+    """What the Curves panel shows."""
+
+    def __post_init__(self) -> None:
+        left, bottom, right, top = self.bounds
+        if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
+            raise Refusal(ViewReason.BAD_VIEW)
+        require_range("stretch", self.stretch, 1 / MOST_STRETCH, MOST_STRETCH)
+        if self.snap:
+            require_range("snap", self.snap, 0.001, 1000)
+
+    def layers_with(self, layer: Layer, shown: bool) -> tuple[Layer, ...]:
+        return tuple(each for each in Layer if (shown if each is layer else each in self.layers))
