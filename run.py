@@ -104,6 +104,7 @@ def set_up(extra: str = "") -> None:
         site = site_packages()
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     wanted = settings["project"]["dependencies"] + settings["project"]["optional-dependencies"].get(extra, [])
+    wanted += settings.get("dependency-groups", {}).get("dev", [])
     stamp = site / f"perceptron_lab-{extra or 'app'}.txt"
     if not stamp.exists() or stamp.read_bytes() != "\n".join(wanted).encode():
         print("Installing the libraries of Perceptron Lab into .venv", flush=True)

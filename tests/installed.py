@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app import __main__ as program
+from perceptron_app import i18n
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_engine.document.document import Page
 from perceptron_resources import lesson_paths
@@ -73,6 +74,9 @@ if __name__ == "__main__":
     assert launch.load()() == 0
     if failures:
         raise failures[0]
+
+    i18n.speak("zh")
+    assert i18n.tr("&File") == "文件(&F)"
 
     Path("points.csv").write_text("3,3,1\n4,3,1\n1,1,-1\n")
     for source in ("points.csv", "lecture.perceptron"):

@@ -7,7 +7,7 @@ _HERE = Path(__file__).parent
 
 def _numbered(folder: str) -> dict[str, Path]:
     """By name, in the order of the numbers that the files start with."""
-    return {path.stem.partition("-")[2]: path for path in sorted(_HERE.glob(f"{folder}/*.perceptron"))}
+    return {path.stem.partition("-")[2]: path for path in sorted(_HERE.glob(f"{folder}/*.toml"))}
 
 
 def preset_paths() -> dict[str, Path]:
@@ -19,7 +19,18 @@ def lesson_paths() -> dict[str, Path]:
 
 
 def catalogue_path(language: str) -> Path:
-    return _HERE / "translations" / f"{language}.json"
+    """The .po file, which only a checkout has."""
+    return _HERE / "translations" / f"{language}.po"
+
+
+def compiled_catalogue(language: str) -> bytes:
+    """A wheel holds the .mo file. A checkout compiles its .po file each time, so it is never out of date."""
+    source = catalogue_path(language)
+    if not source.exists():
+        return source.with_suffix(".mo").read_bytes()
+    from .compiling import compile_catalogue  # Needs Babel, which a wheel does not install.
+
+    return compile_catalogue(source)
 
 
 def icon_path() -> Path:

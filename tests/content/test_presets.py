@@ -1,8 +1,9 @@
+from copy import deepcopy
 from fractions import Fraction
 
 import pytest
 
-from perceptron_app.state.presets import preset
+from perceptron_app.state.presets import board_table, preset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.training import train
 from perceptron_resources import preset_paths
@@ -44,3 +45,20 @@ def test_the_other_books_examples():
     assert run("mit").final == ((-6, 5), 0)
     assert run("raschka").final == ((Fraction("-0.68"), Fraction("1.82")), Fraction("-0.4"))
     assert run("raschka").epoch_updates.tolist() == [0, 2, 4, 7, 9, 10, 10]
+
+
+def test_a_board_changes_only_what_it_names_and_leaves_its_preset_alone():
+    before = deepcopy(board_table({"preset": "clouds"}))
+    changes = {"note": {}, "book": "haykin", "settings": {"doubled": False, "max_epochs": "null"}}
+    board = board_table({"preset": "clouds", **changes})
+    settings = {"order": "shuffle", "max_epochs": None, "notation": "haykin", "tie": "negative"}
+    assert board == before | {"note": {}, "settings": settings | {"doubled": False, "zero_one": False}}
+    assert board_table({"preset": "clouds"}) == before
+
+
+def test_a_new_seed_redraws_the_points_and_written_rows_end_the_recipe():
+    redrawn = board_table({"preset": "clouds", "recipe": {"seed": 2}})
+    points = preset("clouds").recipe.but(seed=2).draw().points
+    assert [row[:-1] for row in redrawn["dataset"]["rows"]] == points.tolist()
+    written = board_table({"preset": "clouds", "dataset": {"rows": [[1, 2, 3, -1]]}})
+    assert (written["recipe"], written["dataset"]) == (None, {"features": 3, "rows": [[1, 2, 3, -1]]})

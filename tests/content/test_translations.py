@@ -1,13 +1,17 @@
 import ast
-import json
 import re
 from string import Formatter
 
-from english import APP, english_texts
+import pytest
+
+import perceptron_resources
+from english import APP, catalogue_text, english_texts, forms, marked_texts, read_catalogue, updated
+from perceptron_app import i18n
+from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_resources import catalogue_path, lesson_paths, preset_paths
 
-CHINESE = json.loads(catalogue_path("zh").read_bytes())
+CHINESE = [message for message in read_catalogue(catalogue_path("zh")) if message.id]
 SHOWING = {
     "label",
     "button",
@@ -29,12 +33,59 @@ def gaps(template):
 
 
 def test_every_text_has_a_translation_and_none_is_left_over():
-    assert set(english_texts()) ^ set(CHINESE) == set()
+    translated = {
+        (entry.id, entry.context) for entry in CHINESE if all(forms(entry.string)) and not entry.fuzzy
+    }
+    wanted = {(entry.id, entry.context) for entry in english_texts() if entry.id}
+    assert wanted - translated == set()
+    assert {(entry.id, entry.context) for entry in CHINESE} - wanted == set()
 
 
 def test_translations_keep_their_gaps_and_are_chinese():
-    assert [text for text, chinese in CHINESE.items() if gaps(text) != gaps(chinese)] == []
-    assert [text for text, chinese in CHINESE.items() if not re.search("[\u4e00-\u9fff]", chinese)] == []
+    pairs = [(forms(entry.id)[-1], chinese) for entry in CHINESE for chinese in forms(entry.string)]
+    assert [text for text, chinese in pairs if gaps(text) != gaps(chinese)] == []
+    assert [text for text, chinese in pairs if not re.search("[\u4e00-\u9fff]", chinese)] == []
+
+
+def test_a_singular_has_no_gap_that_its_plural_lacks():
+    plurals = [entry.id for entry in CHINESE if entry.pluralizable]
+    assert [one for one, many in plurals if not set(gaps(one)) <= set(gaps(many))] == []
+
+
+@pytest.fixture
+def own_catalogue(tmp_path, monkeypatch):
+    path = tmp_path / "zh.po"
+    path.write_bytes(catalogue_path("zh").read_bytes())
+    monkeypatch.setattr(perceptron_resources, "catalogue_path", lambda language: path)
+    yield path
+    i18n.speak("en")
+
+
+def test_plurals_and_contexts_go_from_the_source_to_the_screen(own_catalogue):
+    source = """f"{tr('Run', 'noun')}", tr("Run"), tr_count("One {kind}", "{count:,} {kind}s", n, kind=k)"""
+    catalogue = updated(own_catalogue, marked_texts([source]))
+    assert len(catalogue) == 3
+    catalogue.get("Run", "noun").string = "一次运行"
+    catalogue.get("Run").string = "运行"
+    catalogue.get("One {kind}").string = ("{count:,} 个 {kind}",)
+    own_catalogue.write_text(catalogue_text(catalogue), "utf-8")
+
+    def shown():
+        counts = [tr_count("One {kind}", "{count:,} {kind}s", count, kind="x") for count in (0, 1, 2000)]
+        return [tr("Run", "noun"), tr("Run"), tr(""), *counts]
+
+    i18n.speak("en")
+    assert shown() == ["Run", "Run", "", "0 xs", "One x", "2,000 xs"]
+    i18n.speak("zh")
+    assert shown() == ["一次运行", "运行", "", "0 个 x", "1 个 x", "2,000 个 x"]
+
+
+def test_a_checkout_speaks_an_edited_catalogue_with_no_build(own_catalogue):
+    i18n.speak("zh")
+    assert tr("&File") == "文件(&F)"
+    own_catalogue.write_text(own_catalogue.read_text("utf-8").replace("文件(&F)", "档案(&F)"), "utf-8")
+    i18n.speak("zh")
+    assert tr("&File") == "档案(&F)"
 
 
 def test_no_words_reach_a_widget_without_passing_through_tr():
