@@ -6,10 +6,10 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.formats.spreadsheet import csv_text
 
 from .experiment import MoonRun, differing_fields
-from .studies import SeedResult, SweepPoint
+from .studies import MoonLab, SeedResult, SweepPoint
 
 
-def _plain(value: object) -> object:
+def _cell(value: object) -> object:
     return int(value) if isinstance(value, bool) else value
 
 
@@ -21,7 +21,7 @@ def epochs_csv(runs: Sequence[MoonRun], progress: Progress = unwatched) -> Itera
     def rows() -> Iterator[list[object]]:
         for name, run in zip("AB", runs, strict=False):
             setup, trace = run.setup, run.trace.reader()
-            values = [_plain(getattr(setup, setting)) for setting in settings]
+            values = [_cell(getattr(setup, setting)) for setting in settings]
             for epoch, loss in enumerate(run.learning_curve[: trace.epochs].tolist(), 1):
                 progress(epoch / trace.epochs)
                 weights = trace.weights_after_epoch(epoch)
@@ -32,17 +32,36 @@ def epochs_csv(runs: Sequence[MoonRun], progress: Progress = unwatched) -> Itera
     return csv_text([*header, "stopped_at_cap", *settings], rows())
 
 
-def seeds_csv(results: Sequence[SeedResult]) -> Iterator[str]:
-    rows = ([_plain(value) for value in result.fields().values()] for result in results)
-    return csv_text(list(results[0].fields()), rows)
+def _setup_columns(lab: MoonLab | None, header: Sequence[str]) -> dict[str, object]:
+    """If two set-ups are compared: the active one's name, and its differing settings not in `header`."""
+    if lab is None or len(lab.setups) == 1:
+        return {}
+    columns: dict[str, object] = {"set-up": lab.names[lab.active]}
+    for name in differing_fields(lab.setups):
+        if name not in header:
+            columns[name] = _cell(getattr(lab.setup, name))
+        elif name == "epochs":  # The column of that name counts the epochs that were run.
+            columns["epoch_limit"] = lab.setup.epochs
+    return columns
 
 
-def sweep_csv(distances: Sequence[float], rows: Sequence[Sequence[SweepPoint]]) -> Iterator[str]:
+def seeds_csv(results: Sequence[SeedResult], lab: MoonLab | None = None) -> Iterator[str]:
+    header = list(results[0].fields())
+    setup = _setup_columns(lab, header)
+    rows = ([*map(_cell, result.fields().values()), *setup.values()] for result in results)
+    return csv_text([*header, *setup], rows)
+
+
+def sweep_csv(
+    distances: Sequence[float], rows: Sequence[Sequence[SweepPoint]], lab: MoonLab | None = None
+) -> Iterator[str]:
     """The seeds count from 1."""
     header = ["seed", "distance", "last_weights_error", "pocket_error", "least_squares_error", "clean_epoch"]
+    header += ["epochs", "stopped_at_cap"]
+    setup = _setup_columns(lab, header)
     cells = (
-        [seed, distance, *map(float, point)]
+        [seed, distance, *map(float, point), *setup.values()]
         for seed, row in enumerate(rows, 1)
         for distance, point in zip(distances, row, strict=True)
     )
-    return csv_text([*header, "epochs", "stopped_at_cap"], cells)
+    return csv_text([*header, *setup], cells)

@@ -183,7 +183,7 @@ def _run(host: Host) -> Entries:
     bench = host.bench
 
     def steps() -> bool:
-        return bench.is_on_stage or bench.is_training or stepping.page_scale(bench) is not None
+        return bench.is_on_stage or stepping.has_steps(bench.document)
 
     return [
         Command(tr("Step"), partial(host.click_on, 1), ("Right", "PgDown"), steps),

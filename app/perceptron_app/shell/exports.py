@@ -1,4 +1,4 @@
-"""The export commands: what each one writes, from what is on screen."""
+"""The export commands: what each one writes, from the document and its results."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import figure_page, side_by_side
+from perceptron_app.export.exhibits import Display
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.export.sheets import Drawing
+from perceptron_app.features.lessons.slide import page_exhibits, scene_slide
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.worksheet import A4, worksheet_pages
 from perceptron_app.features.train.export_dialog import RunDialog
@@ -32,6 +34,7 @@ from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
 
 from .files.files import Files
+from .stage import display_of
 
 _LOG_SUFFIXES = {LogFormat.CSV: ".csv", LogFormat.MARKDOWN: ".md", LogFormat.LATEX: ".tex"}
 _GIF_SIZE = QSize(1280, 720)
@@ -43,17 +46,23 @@ class Exports:
         self._folder: Path | None = None
 
     def _plots(self) -> list[tuple[str, Drawing]]:
-        """Figures first, since they are the main picture of their page."""
-        from perceptron_app.plot.chart_view import ChartView, paint_chart
+        bench, lesson = self._bench, Lesson.of(self._bench)
+        display = self._with_adjustments(display_of(bench))
+        plots = page_exhibits(bench, display).plots()
+        if lesson.scene:
+            plots.append((tr("This scene"), scene_slide(lesson.scene, lesson.shows_answer, bench, display)))
+        return plots
 
-        figures = [v for v in self._window.findChildren(FigureView) if v.isVisible()]
-        charts = [(v, v.chart) for v in self._window.findChildren(ChartView) if v.isVisible() and v.chart]
-        plots = [(view.accessibleName(), figure_page(view.figure)) for view in figures]
-        if len(figures) > 1:
-            plots.insert(0, (tr("Side by side"), side_by_side([view.figure for view in figures])))
-        return plots + [
-            (view.accessibleName(), partial(paint_chart, chart, view.marked)) for view, chart in charts
-        ]
+    def _with_adjustments(self, display: Display) -> Display:
+        """Add the panning, zooming and "To the bound", which the widgets keep and the document does not."""
+        from perceptron_app.features.train.panels.bound import BoundPanel
+
+        views = [view for view in self._window.findChildren(FigureView) if view.isVisible()]
+        proofs = [panel for panel in self._window.findChildren(BoundPanel) if panel.isVisible()]
+        return display._replace(
+            bounds={view.accessibleName(): view.figure.bounds for view in views},
+            to_the_bound=any(panel.whole.isChecked() for panel in proofs),
+        )
 
     def copy_plot(self) -> None:
         if plots := self._plots():
@@ -87,7 +96,7 @@ class Exports:
             def make(progress: Progress) -> list[bytes]:
                 if suffix == ".gif":
                     return [sheets.gif(pages, _GIF_SIZE, seconds, progress)]
-                return [sheets.pdf(_watched(pages, progress), sheets.WIDE)]
+                return [sheets.pdf(_with_progress(pages, progress), sheets.WIDE)]
 
             self.write("run", suffix, make)
 
@@ -100,7 +109,7 @@ class Exports:
             self.write(
                 "answer-key" if is_key else "worksheet",
                 ".pdf",
-                lambda progress: [sheets.pdf(_watched(pages, progress), A4)],
+                lambda progress: [sheets.pdf(_with_progress(pages, progress), A4)],
             )
 
     def log(self, kind: LogFormat) -> None:
@@ -126,12 +135,12 @@ class Exports:
 
     def moon_results(self) -> None:
         """Those of the study on show, as far as they have come."""
-        moons = MoonBench.of(self._bench)
-        if moons.lab.study is Study.SEEDS and (batch := moons.batch().value):
-            self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results))
-        elif moons.lab.study is Study.SWEEP and (sweep := moons.sweep().value):
-            self._text("sweep", ".csv", lambda progress: sweep_csv(*sweep))
-        elif moons.lab.study in (Study.RUN, Study.PUZZLES) and all(trials := moons.trials()):
+        moons, lab = MoonBench.of(self._bench), self._bench.document.moons
+        if lab.study is Study.SEEDS and (batch := moons.batch().value):
+            self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results, lab))
+        elif lab.study is Study.SWEEP and (sweep := moons.sweep().value):
+            self._text("sweep", ".csv", lambda progress: sweep_csv(*sweep, lab))
+        elif lab.study in (Study.RUN, Study.PUZZLES) and all(trials := moons.trials()):
             self._text("epochs", ".csv", partial(epochs_csv, [trial.run for trial in trials if trial]))
         else:
             self._bench.told.emit(tr("There are no results to export yet."))
@@ -140,7 +149,8 @@ class Exports:
         self._ask(name, suffix, lambda path: self._files.export(path, make))
 
     def _text(self, name: str, suffix: str, make: Callable[[Progress], Iterable[str]]) -> None:
-        mark = "\N{ZERO WIDTH NO-BREAK SPACE}" * (suffix == ".csv")  # Without it, Excel misreads UTF-8.
+        # Without a byte-order mark, Excel misreads UTF-8.
+        mark = "\N{ZERO WIDTH NO-BREAK SPACE}" if suffix == ".csv" else ""
         self.write(name, suffix, lambda progress: map(str.encode, chain([mark], make(progress))))
 
     def _ask(self, name: str, suffix: str, then: Callable[[Path], None]) -> None:
@@ -156,7 +166,7 @@ class Exports:
         )
 
 
-def _watched(pages: list[Drawing], progress: Progress) -> Iterator[Drawing]:
+def _with_progress(pages: list[Drawing], progress: Progress) -> Iterator[Drawing]:
     for done, page in enumerate(pages):
         progress(done / len(pages))
         yield page

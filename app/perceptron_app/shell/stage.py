@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.export.exhibits import Display
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.lessons.state import Lesson
@@ -25,76 +26,77 @@ from perceptron_engine.document.view import Layer
 from perceptron_engine.moons.studies import Study
 
 
-class _Cast(NamedTuple):
+class _Widgets(NamedTuple):
     plots: list[QWidget]
     beside: list[QWidget]
     timeline: QWidget | None
 
 
-def _train(bench: Workbench, card: bool, panel: bool) -> _Cast:
+def display_of(bench: Workbench) -> Display:
+    """Whether the card and the panel are on screen."""
+    if scene := Lesson.of(bench).scene:
+        return Display(card=scene.shows_card, panel=scene.shows_panel)
+    return Display(panel=not (bench.is_on_stage and bench.is_training))
+
+
+def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     view, surface = bench.board.view, Canvas(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
-    plots: list[QWidget] = [
-        canvas,
-        *([WeightSpace(bench)] if Layer.WEIGHT_SPACE in view.layers else []),
-    ]
+    plots: list[QWidget] = [canvas]
+    if Layer.WEIGHT_SPACE in view.layers:
+        plots.append(WeightSpace(bench))
     beside: list[QWidget] = [Cards(bench, PracticeCard(bench))] if card else []
     if panel:
         beside.append(box(column(side_panels(bench)[view.panel][1](), margin=1)))
-    return _Cast(plots, beside, SlimTimeline(bench))
+    return _Widgets(plots, beside, SlimTimeline(bench))
 
 
-def _moons(bench: Workbench, card: bool, panel: bool) -> _Cast:
+def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     from perceptron_app.features.moons.panels import run, seeds, sweep  # pyqtgraph takes a while to import.
 
     if MoonBench.of(bench).lab.study is Study.SEEDS:
-        return _Cast([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
+        return _Widgets([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
     if MoonBench.of(bench).lab.study is Study.SWEEP:
-        return _Cast([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
+        return _Widgets([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
     plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
-    return _Cast(
+    return _Widgets(
         [box(plots, "")],
         [run.MoonResults(bench)] if card else [],
         ScaleBar(bench, MoonBench.of(bench).epoch_scale),
     )
 
 
-def _bayes(bench: Workbench, card: bool, panel: bool) -> _Cast:
+def _bayes(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     from perceptron_app.features.bayes.panels import explanations, plot
 
-    plots, is_deriving = (
-        column((plot.BayesPlot(bench), 5)),
-        BayesBench.of(bench).lab.aspect is Aspect.DERIVATION,
-    )
+    bayes = BayesBench.of(bench)
+    plots = column((plot.BayesPlot(bench), 5))
     if card:
         plots.addWidget(explanations.BayesResults(bench), 2)
-    reasoning = (
-        column(explanations.Derivation(bench), margin=10)
-        if is_deriving
-        else column(explanations.AlongWPanel(bench))
-    )
-    timeline = ScaleBar(
-        bench, BayesBench.of(bench).line_scale if is_deriving else BayesBench.of(bench).epoch_scale
-    )
-    return _Cast([box(plots, "")], [box(reasoning)] if panel else [], timeline)
+    if bayes.lab.aspect is Aspect.DERIVATION:
+        reasoning = column(explanations.Derivation(bench), margin=10)
+        timeline = ScaleBar(bench, bayes.line_scale)
+    else:
+        reasoning = column(explanations.AlongWPanel(bench))
+        timeline = ScaleBar(bench, bayes.epoch_scale)
+    return _Widgets([box(plots, "")], [box(reasoning)] if panel else [], timeline)
 
 
 class Stage(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._strip = SceneStrip(bench)
-        self._set: QWidget = QWidget()
+        self._content: QWidget = QWidget()
         self._built_for: object = None
-        self._layout = column(self._strip, (self._set, 1), margin=6, gap=6)
+        self._layout = column(self._strip, (self._content, 1), margin=6, gap=6)
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
         bench, document, scene = self.bench, self.bench.document, Lesson.of(self.bench).scene
         self._strip.setVisible(scene is not None)
-        card, panel = (
-            (scene.shows_card, scene.shows_panel) if scene else (True, document.page is not Page.TRAIN)
-        )
+        display = display_of(bench)
+        card, panel = display.card, display.panel
         view = document.board.view
         wanted = (
             document.page,
@@ -108,9 +110,8 @@ class Stage(Panel):
         if wanted == self._built_for:
             return
         self._built_for = wanted
-        plots, beside, timeline = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(document.page, _train)(
-            bench, card, panel
-        )
+        build = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(document.page, _train)
+        plots, beside, timeline = build(bench, card, panel)
         for widget in (*plots, *beside):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         share = {Page.MOONS: 60, Page.BAYES: 44}.get(document.page, 50 if len(plots) == 1 else 34)
@@ -119,10 +120,13 @@ class Stage(Panel):
             cards = split(Qt.Orientation.Vertical, dict(zip(beside, (54, 46), strict=False)))
             cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             body.addWidget(cards, 100 - share * len(plots))
-        old, self._set = self._set, box(column((body, 1), *([timeline] if timeline else []), gap=4), "")
-        self._layout.replaceWidget(old, self._set)
+        old, self._content = (
+            self._content,
+            box(column((body, 1), *([timeline] if timeline else []), gap=4), ""),
+        )
+        self._layout.replaceWidget(old, self._content)
         old.hide()
         old.deleteLater()
-        self._set.show()
+        self._content.show()
         self.setFocusProxy(plots[0])
         self.setFocus()

@@ -1,26 +1,28 @@
 """Holds the document, changes it with undo, and keeps its run in step."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.i18n import translatable
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.document.view import Tab
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Trace
-from perceptron_engine.training import train
 
 from .derived import Derived
 from .history import History
+from .results import Computation, run_of
 from .worker import Worker
+
+T = TypeVar("T")
 
 
 class Editor(QObject):
+    """The live `Results`: each is None until the worker has it."""
+
     changed = Signal()
     """Anything at all has changed. Visible panels then read what they need."""
     moved_on = Signal()
@@ -45,24 +47,22 @@ class Editor(QObject):
         """The window puts its question about an open file here."""
         self.selected: int | None = None
         self.plane = Plane(self.board.dataset, self.board.view.axes)
-        self._derived: list[Derived[Any]] = []
-        self._about_the_points: list[Derived[Any]] = []
+        self._derived: dict[str, Derived[Any]] = {}
+        self._using_points: list[Derived[Any]] = []
         self._frame: Frame | None = None
-        self.run: Derived[Trace] = self.derive_from_points("train", translatable("Training"))
-        self._request_run()
+        self.run = self.request(run_of(self.board))
 
-    def derive(self, topic: str, title: str) -> Derived[Any]:
-        """A value that the worker computes. `title` is shown beside its progress."""
-        derived: Derived[Any] = Derived(self.worker, topic, title)
-        derived.changed.connect(self.changed)
-        derived.failed.connect(self.failed)
-        self._derived.append(derived)
-        return derived
-
-    def derive_from_points(self, topic: str, title: str) -> Derived[Any]:
-        """A derived value that is dropped at once when other points are loaded."""
-        self._about_the_points.append(self.derive(topic, title))
-        return self._about_the_points[-1]
+    def request(self, computation: Computation[T]) -> Derived[T]:
+        """Start the computation on the worker, unless its inputs are those of the last request."""
+        derived = self._derived.get(computation.topic)
+        if derived is None:
+            derived = Derived(self.worker, computation.topic, computation.title)
+            derived.changed.connect(self.changed)
+            derived.failed.connect(self.failed)
+            self._derived[computation.topic] = derived
+            if computation.uses_points:
+                self._using_points.append(derived)
+        return derived.request(computation.inputs, computation.work)
 
     @property
     def board(self) -> Board:
@@ -156,18 +156,14 @@ class Editor(QObject):
 
     def retry(self) -> None:
         """Start again whatever the user cancelled."""
-        for derived in self._derived:
+        for derived in self._derived.values():
             if derived.was_cancelled:
                 derived.forget()
         self._set(self.document)
 
     def _forget_results(self) -> None:
-        for derived in self._about_the_points:
+        for derived in self._using_points:
             derived.forget()
-
-    def _request_run(self) -> None:
-        dataset, settings = self.board.dataset, self.board.settings
-        self.run.request((dataset, settings), lambda job: train(dataset, settings, job.report))
 
     def _set(self, document: Document) -> None:
         self.document = document
@@ -178,5 +174,5 @@ class Editor(QObject):
             self.plane = Plane(dataset, axes)
         if self.selected is not None and self.selected >= len(dataset):
             self.selected = None
-        self._request_run()
+        self.request(run_of(self.board))
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""What the worker finds out about the points and the run, when a panel asks."""
+"""The computations about the Train page's points and run."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,8 @@ from perceptron_engine.analysis.hull import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import part_of
 from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.learners.perceptron.run import Stop, Trace
 from perceptron_engine.rules import Weights
@@ -18,7 +20,7 @@ from perceptron_engine.training import train
 
 from .derived import Derived
 from .editor import Editor
-from .worker import Job
+from .results import Computation, Reporter, Results, run_of
 
 BookResults = dict[Book, tuple[Stop, int, Weights]]
 
@@ -34,51 +36,77 @@ class Evidence(NamedTuple):
 NO_EVIDENCE = Evidence()
 
 
+def verdict_of(board: Board) -> Computation[Verdict]:
+    inputs = (board.dataset, board.settings.bias, board.settings.lift)
+    title = translatable("Deciding separability")
+    return Computation("verdict", title, inputs, lambda job: analyse(*inputs, job.report), uses_points=True)
+
+
+def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:
+    def work(job: Reporter) -> dict[int, Floats]:
+        return {y: hull(plane.points[plane.dataset.labels == y], job.report) for y in (1, -1)}
+
+    return Computation("hulls", "", plane, work, uses_points=True)
+
+
+def curves_of(trace: Trace) -> Computation[Curves]:
+    title = translatable("Measuring the curves")
+    return Computation("curves", title, trace, lambda job: curves(trace, job.report), uses_points=True)
+
+
+def pocket_of(trace: Trace) -> Computation[Pocket]:
+    title = translatable("Filling the pocket")
+    return Computation("pocket", title, trace, lambda job: pocket(trace, job.report), uses_points=True)
+
+
+def books_of(board: Board) -> Computation[BookResults]:
+    dataset, settings = board.dataset, board.settings
+
+    def work(job: Reporter) -> BookResults:
+        results = {}
+        for done, book in enumerate(Book):
+            progress = part_of(job.report, done / len(Book), (done + 1) / len(Book))
+            trace = train(dataset, following(settings, book), progress)
+            results[book] = (trace.stop, trace.updates, trace.final)
+        return results
+
+    title = translatable("Comparing the books")
+    return Computation("books", title, (dataset, settings), work, uses_points=True)
+
+
+def shown_pocket(results: Results) -> Pocket | None:
+    """None if the run keeps no pocket."""
+    trace = results.request(run_of(results.document.board)).value
+    if trace is None or not trace.settings.pocket:
+        return None
+    kept = results.request(pocket_of(trace)).value
+    return kept if kept and kept.trace.samples.features == trace.samples.features else None
+
+
+def shown_evidence(results: Results) -> Evidence:
+    board = results.document.board
+    hulls = results.request(hulls_of(results.plane)).value if Layer.HULLS in board.shown_layers else None
+    verdict = results.request(verdict_of(board)).value if Layer.PROOF in board.shown_layers else None
+    return Evidence(hulls, verdict, shown_pocket(results))
+
+
 class Findings:
+    """Short ways for a panel to request these on the worker."""
+
     def __init__(self, bench: Editor) -> None:
-        self._bench, derive = bench, bench.derive_from_points
-        self._verdict: Derived[Verdict] = derive("verdict", translatable("Deciding separability"))
-        self._hulls: Derived[dict[int, Floats]] = derive("hulls", "")
-        self._books: Derived[BookResults] = derive("books", translatable("Comparing the books"))
-        self._curves: Derived[Curves] = derive("curves", translatable("Measuring the curves"))
-        self._pocket: Derived[Pocket] = derive("pocket", translatable("Filling the pocket"))
+        self._bench = bench
 
     def curves(self, trace: Trace) -> Derived[Curves]:
-        return self._curves.request(trace, lambda job: curves(trace, job.report))
+        return self._bench.request(curves_of(trace))
 
     def pocket(self) -> Pocket | None:
-        trace = self._bench.run.value
-        if trace is None or not trace.settings.pocket:
-            return None
-        kept = self._pocket.request(trace, lambda job: pocket(trace, job.report)).value
-        return kept if kept and kept.trace.samples.features == trace.samples.features else None
+        return shown_pocket(self._bench)
 
     def evidence(self) -> Evidence:
-        layers = self._bench.board.shown_layers
-        hulls = self.hulls().value if Layer.HULLS in layers else None
-        verdict = self.verdict().value if Layer.PROOF in layers else None
-        return Evidence(hulls, verdict, self.pocket())
+        return shown_evidence(self._bench)
 
     def verdict(self) -> Derived[Verdict]:
-        board = self._bench.board
-        inputs = (board.dataset, board.settings.bias, board.settings.lift)
-        return self._verdict.request(inputs, lambda job: analyse(*inputs, job.report))
-
-    def hulls(self) -> Derived[dict[int, Floats]]:
-        plane = self._bench.plane
-        return self._hulls.request(
-            plane, lambda job: {y: hull(plane.points[plane.dataset.labels == y], job.report) for y in (1, -1)}
-        )
+        return self._bench.request(verdict_of(self._bench.board))
 
     def books(self) -> Derived[BookResults]:
-        dataset, settings = self._bench.board.dataset, self._bench.board.settings
-
-        def work(job: Job) -> BookResults:
-            results = {}
-            for done, book in enumerate(Book):
-                progress = part_of(job.report, done / len(Book), (done + 1) / len(Book))
-                trace = train(dataset, following(settings, book), progress)
-                results[book] = (trace.stop, trace.updates, trace.final)
-            return results
-
-        return self._books.request((dataset, settings), work)
+        return self._bench.request(books_of(self._bench.board))

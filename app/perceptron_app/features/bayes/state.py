@@ -1,30 +1,31 @@
-"""The Bayes view's edits, and its job for the worker."""
+"""The Bayes view's edits, and its computation."""
 
 from typing import Any
 
 from perceptron_app.i18n import translatable
 from perceptron_app.state.derived import Derived
+from perceptron_app.state.results import Computation
 from perceptron_app.state.scale import Scale
-from perceptron_app.state.workbench import FeatureState, Workbench
+from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, train_on_samples
 from perceptron_engine.learners.perceptron.run import Trace
 
 
-class BayesBench(FeatureState):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._run: Derived[Trace] = bench.derive("bayes", translatable("Training"))
+def bayes_run_of(lab: BayesLab) -> Computation[Trace]:
+    """The perceptron's run on the samples, which does not depend on the costs."""
+    g = lab.gaussians
+    inputs = (g.mean1, g.mean2, g.cov, g.prior, g.samples, g.seed)
+    return Computation("bayes", translatable("Training"), inputs, lambda job: train_on_samples(g, job.report))
 
+
+class BayesBench(FeatureState):
     @property
     def lab(self) -> BayesLab:
         return self._bench.document.bayes
 
     def run(self) -> Derived[Trace]:
-        """The perceptron on the samples. It knows nothing of costs."""
-        g = self.lab.gaussians
-        inputs = (g.mean1, g.mean2, g.cov, g.prior, g.samples, g.seed)
-        return self._run.request(inputs, lambda job: train_on_samples(g, job.report))
+        return self._bench.request(bayes_run_of(self.lab))
 
     def edit(self, gaussians: Gaussians, gesture: object = None) -> None:
         self._bench.edit(

@@ -13,13 +13,13 @@ from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Vector
 
 
-def _plain(value: Fraction) -> Fraction | float:
-    """Sevenths can be read at a glance, but 491/175 cannot."""
+def _fraction_or_decimal(value: Fraction) -> Fraction | float:
+    """Only a fraction with a small denominator is easier to read than its decimal."""
     return value if value.denominator < 20 else float(value)
 
 
 def _vector(values: Vector) -> str:
-    return readable_vector(map(_plain, values), 6).replace(" ", "\N{NO-BREAK SPACE}")
+    return readable_vector(map(_fraction_or_decimal, values), 6).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def comparison(lab: BayesLab, trace: Trace | None) -> str:
@@ -46,7 +46,7 @@ def comparison(lab: BayesLab, trace: Trace | None) -> str:
     if lab.threshold is not None:
         add("┅┅", "proof", tr("Your threshold"), AlongW(gaussians).judge(lab.threshold))
     return paragraph(
-        maths(f"w = {_vector(w)},  b = {short(_plain(b))},  ξ = {short(gaussians.xi)}"), "tight"
+        maths(f"w = {_vector(w)},  b = {short(_fraction_or_decimal(b))},  ξ = {short(gaussians.xi)}"), "tight"
     ) + table(rows)
 
 
@@ -54,7 +54,7 @@ def _struck(formula: str) -> str:
     return f'<s><b class="negative">{maths(formula)}</b></s>'
 
 
-def _twin(formula: str) -> str:
+def _underlined(formula: str) -> str:
     return f'<u><b class="positive">{maths(formula)}</b></u>'
 
 
@@ -65,7 +65,7 @@ def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
     line = f"{short(w[0])}·x₁{plus(w[1])}·x₂{plus(b)}"
 
     def expanded(sign: str, mean: str) -> str:
-        cross = f"{maths(' − ')}{_twin(f'xᵀC⁻¹{mean}')}{maths(' − ')}{_twin(f'{mean}ᵀC⁻¹x')}"
+        cross = f"{maths(' − ')}{_underlined(f'xᵀC⁻¹{mean}')}{maths(' − ')}{_underlined(f'{mean}ᵀC⁻¹x')}"
         return f"{maths(sign)}{half}{_struck('xᵀC⁻¹x')}{cross}{maths(f' + {mean}ᵀC⁻¹{mean})')}"
 
     return [

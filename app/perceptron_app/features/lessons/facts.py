@@ -1,14 +1,14 @@
-"""The numbers that a lesson's text can quote. They come from the engine, for the state on screen."""
+"""The numbers that a lesson's text can quote. They come from a document's results."""
 
 import math
 from collections.abc import Callable, Sequence
 from statistics import median
 from typing import TypeVar
 
-from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.moons.state import seeds_of, trial_of
 from perceptron_app.i18n import tr
-from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.results import Results, run_of
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import percent, readable_vector, short
 from perceptron_engine.document.document import Page
@@ -18,44 +18,45 @@ from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
 
 T = TypeVar("T")
-Fact = Callable[[Workbench], str | None]
-"""None until the worker has the answer."""
+Fact = Callable[[Results], str | None]
+"""None until its result is ready."""
 
 
-def _from(source: Callable[[Workbench], T | None], **writers: Callable[[T], str]) -> dict[str, Fact]:
+def _facts_about(source: Callable[[Results], T | None], **writers: Callable[[T], str]) -> dict[str, Fact]:
     def fact(write: Callable[[T], str]) -> Fact:
-        return lambda bench: None if (value := source(bench)) is None else write(value)
+        return lambda results: None if (value := source(results)) is None else write(value)
 
     return {name: fact(write) for name, write in writers.items()}
 
 
-def _run(bench: Workbench) -> Trace | None:
-    return bench.run.value
+def _run(results: Results) -> Trace | None:
+    return results.request(run_of(results.document.board)).value
 
 
-def _separable(bench: Workbench) -> Separable | None:
-    verdict = bench.findings.verdict().value
+def _separable(results: Results) -> Separable | None:
+    verdict = results.request(verdict_of(results.document.board)).value
     return verdict if isinstance(verdict, Separable) else None
 
 
-def _moon_run(bench: Workbench) -> MoonRun | None:
-    trial = MoonBench.of(bench).trial(MoonBench.of(bench).lab.active).value
+def _moon_run(results: Results) -> MoonRun | None:
+    lab = results.document.moons
+    trial = results.request(trial_of(lab, lab.active)).value
     return trial.run if trial else None
 
 
-def _seeds(bench: Workbench) -> list[SeedResult] | None:
-    batch = MoonBench.of(bench).batch().value
+def _seeds(results: Results) -> list[SeedResult] | None:
+    batch = results.request(seeds_of(results.document.moons)).value
     return batch.results if batch else None
 
 
-def _qualified(figure: str, runs: Sequence[MoonRun | SeedResult]) -> str:
+def _with_cap_note(figure: str, runs: Sequence[MoonRun | SeedResult]) -> str:
     if any(run.stopped_at_cap for run in runs):
         return tr("{figure} (stopped early: too many corrections)", figure=figure)
     return figure
 
 
 FACTS: dict[str, Fact] = {
-    **_from(
+    **_facts_about(
         _run,
         updates=lambda trace: f"{trace.updates:,}",
         epochs=lambda trace: f"{trace.epochs:,}",
@@ -66,35 +67,35 @@ FACTS: dict[str, Fact] = {
             map(Alpha(trace, trace.updates).__getitem__, range(min(7, len(trace.samples))))
         ),
     ),
-    **_from(
-        lambda bench: bench.frame,
+    **_facts_about(
+        lambda results: results.frame,
         wrong=lambda frame: f"{len(frame.mistakes):,}",
         loss=lambda frame: short(frame.loss),
     ),
-    **_from(
+    **_facts_about(
         _separable,
         bound=lambda verdict: f"{math.floor(verdict.bound):,}",
         radius_squared=lambda verdict: short(verdict.radius_squared),
         margin_squared=lambda verdict: short(verdict.margin_squared),
     ),
-    **_from(
+    **_facts_about(
         _moon_run,
         moon_epochs=lambda run: f"{run.trace.epochs:,}",
         moon_updates=lambda run: f"{run.trace.updates:,}",
         last_visit=lambda run: f"{run.last_update_visit:,}",
-        test_error=lambda run: _qualified(percent(run.test_error(run.trace.final)), [run]),
+        test_error=lambda run: _with_cap_note(percent(run.test_error(run.trace.final)), [run]),
         beta=lambda run: short(run.beta),
     ),
-    **_from(
+    **_facts_about(
         _seeds,
         runs=lambda results: f"{len(results):,}",
-        clean_runs=lambda results: _qualified(
+        clean_runs=lambda results: _with_cap_note(
             f"{sum(r.first_clean_epoch is not None for r in results):,}", results
         ),
-        median_error=lambda results: _qualified(percent(median(r.test_error for r in results)), results),
+        median_error=lambda results: _with_cap_note(percent(median(r.test_error for r in results)), results),
     ),
-    **_from(
-        lambda bench: BayesBench.of(bench).lab.gaussians,
+    **_facts_about(
+        lambda results: results.document.bayes.gaussians,
         xi=lambda g: short(g.xi),
         bayes_w=lambda g: readable_vector(g.log_ratio.w, 6),
         bayes_error=lambda g: percent(g.judge(g.bayes_line).error_rate),
@@ -103,11 +104,11 @@ FACTS: dict[str, Fact] = {
 }
 
 
-def with_facts(text: str, bench: Workbench) -> str:
+def with_facts(text: str, results: Results) -> str:
     """Fills in names like {updates}. Any other braces are the writer's own."""
     for name, fact in FACTS.items():
         if f"{{{name}}}" in text:
-            text = text.replace(f"{{{name}}}", fact(bench) or "…")
+            text = text.replace(f"{{{name}}}", fact(results) or "…")
     return text.replace("= ≈", "≈ ")
 
 

@@ -1,16 +1,13 @@
 """A scene's words, above the stage."""
 
-from html import escape
-
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
-from perceptron_app.i18n import tr, wording
+from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.markup import paragraph, prose, shortened
 
-from .facts import with_facts
 from .state import Lesson
+from .words import scene_words
 
 
 class SceneStrip(Panel):
@@ -43,14 +40,7 @@ class SceneStrip(Panel):
         lesson, scene = Lesson.of(self.bench), Lesson.of(self.bench).scene
         if scene is None:
             return
-        name, text, question, answer = (
-            with_facts(wording(part), self.bench)
-            for part in (scene.title, scene.text, scene.question, scene.answer)
-        )
-        self.title.show_html(paragraph(f'<span class="title">{escape(shortened(name))}</span>', "tight"))
-        reply = f'<b class="proof">{escape(shortened(answer, 500))}</b>' if lesson.shows_answer else ""
-        html = prose(text)
-        if question or reply:
-            html += paragraph(f"<b>{escape(shortened(question, 500))}</b> {reply}")
-        self.words.show_html(html)
+        words = scene_words(scene, lesson.shows_answer, self.bench)
+        self.title.show_html(words.title)
+        self.words.show_html(words.body)
         self.place.setText(f"{lesson.index + 1} / {len(lesson.scenes)}")

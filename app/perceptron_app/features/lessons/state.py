@@ -11,9 +11,10 @@ from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_resources import lesson_paths
 
 from . import stepping
+from .presses import ScenePlace, pressed, pressed_back
 
 
-class _Aside(NamedTuple):
+class _OwnWork(NamedTuple):
     document: Document
     history: History
 
@@ -21,13 +22,13 @@ class _Aside(NamedTuple):
 class Lesson(FeatureState):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._aside: _Aside | None = None
+        self._aside: _OwnWork | None = None
         self.scenes: tuple[Scene, ...] = ()
         self.index = 0
         self.shows_answer = False
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
-        self._taken = 0
+        self._steps_taken = 0
         self._left_at: Document | None = None
         bench.turning.connect(self._turn_to)
         bench.presenting_began.connect(self._present)
@@ -72,7 +73,7 @@ class Lesson(FeatureState):
         if self._aside:
             self._bench.displacing.emit(scenes[index].state)
         else:
-            self._aside = _Aside(self._bench.document, self._bench.history)
+            self._aside = _OwnWork(self._bench.document, self._bench.history)
             self._bench.history = History()
         self.scenes = scenes
         self._show(index)
@@ -110,7 +111,7 @@ class Lesson(FeatureState):
         self._show(index)
 
     def _show(self, index: int) -> None:
-        self.index, self.shows_answer, self._taken = index, False, 0
+        self.index, self.shows_answer, self._steps_taken = index, False, 0
         self._bench.lesson_mode = LessonMode.ON_STAGE
         self._bench.load(self.scenes[index].state)
 
@@ -119,7 +120,7 @@ class Lesson(FeatureState):
         self._bench.changed.emit()
 
     def come_back(self) -> None:
-        """To the very step that was left."""
+        """Return to the scene, at the step where it was left."""
         document = self._left_at or self.scenes[self.index].state
         self._bench.displacing.emit(document)
         self._bench.lesson_mode = LessonMode.ON_STAGE
@@ -127,29 +128,28 @@ class Lesson(FeatureState):
 
     def forward(self) -> None:
         """Through the scene's steps, then its answer, then on to the next."""
-        scene, bench = self.scenes[self.index], self._bench
-        if stepping.is_between_beats(bench) or (
-            self._taken < scene.steps and stepping.steps_left(bench) != 0
-        ):
-            self._taken += not stepping.is_between_beats(bench)
-            stepping.step(bench, 1)
-        elif any(scene.answer.values()) and not self.shows_answer:
-            self.shows_answer = True
-            bench.changed.emit()
+        if place := pressed(self.scenes[self.index], self._place, self._bench):
+            self._move_to(place)
         elif self.index + 1 < len(self.scenes):
             self.go_to(self.index + 1)
         else:
-            bench.told.emit(tr("That was the last scene."))
+            self._bench.told.emit(tr("That was the last scene."))
 
     def back(self) -> None:
-        if self.shows_answer:
-            self.shows_answer = False
-            self._bench.changed.emit()
-        elif self._taken:
-            self._taken -= 1
-            stepping.step(self._bench, -1)
+        if place := pressed_back(self._place, self._bench):
+            self._move_to(place)
         elif self.index:
             self.go_to(self.index - 1)
+
+    @property
+    def _place(self) -> ScenePlace:
+        """With the document on screen, which the lecturer may have changed between presses."""
+        return ScenePlace(self._bench.document, self._steps_taken, self.shows_answer)
+
+    def _move_to(self, place: ScenePlace) -> None:
+        self._bench.playback.pause()
+        self._steps_taken, self.shows_answer = place.steps_taken, place.shows_answer
+        self._bench.adjust(place.document)
 
     def add_scene(self) -> None:
         """The present state, at the end of the user's own lesson."""
@@ -163,5 +163,6 @@ class Lesson(FeatureState):
         """The scene with the present state, set to step to the end of a short run."""
         bench = self._bench
         page = bench.last_page if bench.document.page is Page.LESSONS else bench.document.page
-        left = stepping.steps_left(bench, page) or 0
-        return scene.but(state=bench.document.but(page=page, scenes=()), steps=left if left <= 20 else 5)
+        state = bench.document.but(page=page, scenes=())
+        left = stepping.steps_left(state, bench) or 0
+        return scene.but(state=state, steps=left if left <= 20 else 5)

@@ -1,52 +1,81 @@
 """What the step keys move on each page."""
 
-from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.state.scale import Scale
+from collections.abc import Callable
+from typing import NamedTuple
+
+from perceptron_app.features.moons.state import at_epoch, last_epoch, shown_epoch
+from perceptron_app.state.cursor_steps import stepped_cursor
+from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.bayes.lab import Aspect
-from perceptron_engine.document.document import Page
+from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, Aspect
+from perceptron_engine.document.document import Document, Page
 from perceptron_engine.moons.studies import Study
 
 FAR = 10**9
 """Steps enough to reach either end."""
 
 
-def page_scale(bench: Workbench, page: Page | None = None) -> Scale | None:
-    """None on the Train page, which has a cursor of its own, and where there is nothing to step."""
-    document, page = bench.document, page or bench.document.page
-    if page is Page.BAYES:
-        bayes = BayesBench.of(bench)
-        return bayes.line_scale() if document.bayes.aspect is Aspect.DERIVATION else bayes.epoch_scale()
-    if page is Page.MOONS and document.moons.study in (Study.RUN, Study.PUZZLES):
-        return MoonBench.of(bench).epoch_scale()
-    return None
+class _Counter(NamedTuple):
+    """The epoch, or the line of a derivation, that a page has reached."""
+
+    place: int
+    first: int
+    last: int
+    document_at: Callable[[int], Document]
 
 
-def step(bench: Workbench, steps: int) -> None:
-    if scale := page_scale(bench):
-        scale.go_to(min(scale.last, max(scale.first, scale.place + steps)))
-    elif bench.document.page is Page.TRAIN:
-        if abs(steps) < FAR:
-            bench.playback.step(steps)
-        elif steps < 0:
-            bench.playback.to_start()
-        else:
-            bench.playback.to_end()
+def has_steps(document: Document) -> bool:
+    if document.page is Page.MOONS:
+        return document.moons.study in (Study.RUN, Study.PUZZLES)
+    return document.page is not Page.LESSONS
 
 
-def steps_left(bench: Workbench, page: Page | None = None) -> int | None:
+def _counter(document: Document, results: Results) -> _Counter:
+    """For the Double moon and Bayes pages. The Train page has a cursor instead."""
+    moons, bayes = document.moons, document.bayes
+    if document.page is Page.MOONS:
+        place, last = shown_epoch(moons, results), last_epoch(moons, results)
+        return _Counter(place, 0, last, lambda epoch: document.but(moons=at_epoch(moons, results, epoch)))
+    if bayes.aspect is Aspect.DERIVATION:
+        return _Counter(bayes.lines, 1, DERIVATION_LINES, lambda n: document.but(bayes=bayes.but(lines=n)))
+    return _Counter(bayes.epoch, 0, EPOCHS, lambda epoch: document.but(bayes=bayes.but(epoch=epoch)))
+
+
+def stepped(document: Document, results: Results, steps: int) -> Document:
+    """The document after that many steps on its open page. Negative steps go back."""
+    if not has_steps(document):
+        return document
+    if document.page is Page.TRAIN:
+        board = document.board
+        cursor = stepped_cursor(board.cursor, results.request(run_of(board)), steps)
+        return document.but(board=board.but(cursor=cursor))
+    counter = _counter(document, results)
+    return counter.document_at(min(counter.last, max(counter.first, counter.place + steps)))
+
+
+def steps_left(document: Document, results: Results) -> int | None:
     """None while the run is still being worked out."""
-    if scale := page_scale(bench, page):
-        return scale.last - scale.place
-    trace, cursor = bench.run.value, bench.board.cursor
-    if (page or bench.document.page) is not Page.TRAIN or cursor.count is None or bench.run.problem:
+    if not has_steps(document):
         return 0
+    if document.page is not Page.TRAIN:
+        counter = _counter(document, results)
+        return counter.last - counter.place
+    run, cursor = results.request(run_of(document.board)), document.board.cursor
+    if cursor.count is None or run.problem:
+        return 0
+    trace = run.value
     if trace is None:
         return None
     visit = cursor.visit(trace)
     return 0 if visit == trace.visits else trace.steps(cursor.stride) - trace.count(cursor.stride, visit)
 
 
-def is_between_beats(bench: Workbench) -> bool:
-    return bench.is_training and bench.board.cursor.is_testing
+def step(bench: Workbench, steps: int) -> None:
+    if not bench.is_training:
+        bench.adjust(stepped(bench.document, bench, steps))
+    elif abs(steps) < FAR:
+        bench.playback.step(steps)
+    elif steps < 0:
+        bench.playback.to_start()
+    else:
+        bench.playback.to_end()

@@ -1,13 +1,13 @@
-"""The double-moon laboratory's edits, and its jobs for the worker."""
+"""The double-moon laboratory's edits, and its computations."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from perceptron_app.i18n import translatable
 from perceptron_app.state.derived import Derived
+from perceptron_app.state.results import Computation, Reporter, Results
 from perceptron_app.state.scale import Scale
-from perceptron_app.state.workbench import FeatureState, Workbench
-from perceptron_app.state.worker import Job
+from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
@@ -36,7 +36,7 @@ def _trial(setup: MoonSetup, progress: Progress) -> Trial:
     return Trial(run, analyse(run.trace.samples.dataset, progress=part_of(progress, 1, 1)))
 
 
-def _streamed(job: Job, items: Iterator[Any], pack: Callable[[list[Any]], T]) -> T:
+def _streamed(job: Reporter, items: Iterator[Any], pack: Callable[[list[Any]], T]) -> T:
     done = []
     for item in items:
         done.append(item)
@@ -44,43 +44,64 @@ def _streamed(job: Job, items: Iterator[Any], pack: Callable[[list[Any]], T]) ->
     return pack(done)
 
 
-class MoonBench(FeatureState):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._trials: list[Derived[Trial]] = [
-            bench.derive(f"moons-{n}", translatable("Running the double moon")) for n in "ab"
-        ]
-        self._batch: Derived[Batch] = bench.derive("seeds", translatable("Repeating over seeds"))
-        self._sweep: Derived[Sweep] = bench.derive("sweep", translatable("Sweeping the distance"))
+def trial_of(lab: MoonLab, index: int) -> Computation[Trial]:
+    setup, title = lab.setups[index], translatable("Running the double moon")
+    return Computation(f"moons-{'ab'[index]}", title, setup, lambda job: _trial(setup, job.report))
 
+
+def seeds_of(lab: MoonLab) -> Computation[Batch]:
+    """Seeds from 1, whichever run is on show, so that opening one of them starts no new batch."""
+    setup = lab.setup.but(seed=1)
+
+    def work(job: Reporter) -> Batch:
+        return _streamed(job, over_seeds(setup, lab.runs, job.report), lambda done: Batch(setup, done))
+
+    return Computation("seeds", translatable("Repeating over seeds"), (setup, lab.runs), work)
+
+
+def sweep_of(lab: MoonLab) -> Computation[Sweep]:
+    distances = lab.distances
+    inputs = (lab.setup.but(seed=1, distance=0), distances, lab.runs, lab.sweep_pocket)
+
+    def work(job: Reporter) -> Sweep:
+        return _streamed(job, over_distances(*inputs, job.report), lambda done: Sweep(distances, done))
+
+    return Computation("sweep", translatable("Sweeping the distance"), inputs, work)
+
+
+def last_epoch(lab: MoonLab, results: Results) -> int:
+    """The epoch limit, or an earlier epoch if the runs stopped at the cap on corrections."""
+    epochs = []
+    for index, setup in enumerate(lab.setups):
+        trial = results.request(trial_of(lab, index)).current
+        epochs.append(trial.run.last_known_epoch if trial else setup.epochs)
+    return max(epochs)
+
+
+def shown_epoch(lab: MoonLab, results: Results) -> int:
+    return min(lab.shown_epoch, last_epoch(lab, results))
+
+
+def at_epoch(lab: MoonLab, results: Results, epoch: int) -> MoonLab:
+    return lab.but(epoch=None if epoch >= last_epoch(lab, results) else max(0, epoch))
+
+
+class MoonBench(FeatureState):
     @property
     def lab(self) -> MoonLab:
         return self._bench.document.moons
 
     def trial(self, index: int) -> Derived[Trial]:
-        setup = self.lab.setups[index]
-        return self._trials[index].request(setup, lambda job: _trial(setup, job.report))
+        return self._bench.request(trial_of(self.lab, index))
 
     def trials(self) -> list[Trial | None]:
         return [self.trial(index).value for index in range(len(self.lab.setups))]
 
     def batch(self) -> Derived[Batch]:
-        """Seeds from 1, whichever run is on show, so that opening one of them starts no new batch."""
-        setup, runs = self.lab.setup.but(seed=1), self.lab.runs
-        return self._batch.request(
-            (setup, runs),
-            lambda job: _streamed(job, over_seeds(setup, runs, job.report), lambda done: Batch(setup, done)),
-        )
+        return self._bench.request(seeds_of(self.lab))
 
     def sweep(self) -> Derived[Sweep]:
-        lab = self.lab
-        inputs = (lab.setup.but(seed=1, distance=0), lab.distances, lab.runs, lab.sweep_pocket)
-        return self._sweep.request(
-            inputs,
-            lambda job: _streamed(
-                job, over_distances(*inputs, job.report), lambda done: Sweep(inputs[1], done)
-            ),
-        )
+        return self._bench.request(sweep_of(self.lab))
 
     def edit(self, lab: MoonLab, gesture: object = None) -> None:
         self._bench.edit(self._bench.document.but(moons=lab), gesture)
@@ -93,19 +114,14 @@ class MoonBench(FeatureState):
 
     @property
     def last_epoch(self) -> int:
-        """Short of the set-ups' own, where the runs stopped at the cap on corrections."""
-        trials = (self.trial(index).current for index in range(len(self.lab.setups)))
-        return max(
-            trial.run.last_known_epoch if trial else setup.epochs
-            for trial, setup in zip(trials, self.lab.setups, strict=True)
-        )
+        return last_epoch(self.lab, self._bench)
 
     @property
     def shown_epoch(self) -> int:
-        return min(self.lab.shown_epoch, self.last_epoch)
+        return shown_epoch(self.lab, self._bench)
 
     def show_epoch(self, epoch: int) -> None:
-        self.look(epoch=None if epoch >= self.last_epoch else max(0, epoch))
+        self._bench.adjust(self._bench.document.but(moons=at_epoch(self.lab, self._bench, epoch)))
 
     def compare(self, wanted: bool) -> None:
         """The second set-up starts as the first at another of the book's distances."""

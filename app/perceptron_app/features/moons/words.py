@@ -214,6 +214,19 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str
     return html
 
 
+def sweep_summary(rows: list[list[SweepPoint]], lab: MoonLab) -> str:
+    html = title(tr("Seeds: {done:,} of {runs:,}", done=len(rows), runs=lab.runs))
+    html += capped_runs_note([point for row in rows for point in row])
+    html += paragraph(
+        tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
+    )
+    if lab.sweep_pocket:
+        html += paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
+    return html + paragraph(
+        tr("Least squares is steady, but errs even where a line could separate the moons.")
+    )
+
+
 def active_label(lab: MoonLab) -> str:
     """Names the set-up being edited. Empty if it is the only one."""
     name = lab.names[lab.active]
@@ -223,6 +236,6 @@ def active_label(lab: MoonLab) -> str:
 
 
 def which_setup(lab: MoonLab) -> str:
-    """Heads text about just one of two set-ups."""
+    """A heading that names the set-up being edited. Empty if it is the only one."""
     label = active_label(lab)
     return quiet(label) if label else ""

@@ -1,18 +1,15 @@
 """Beside the plot: the numbers, the picture along w, and the derivation."""
 
-from functools import cache
-
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
-from perceptron_app.features.bayes.figures import along_charts
+from perceptron_app.features.bayes.exhibits import along_w_plots
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.words import comparison, derivation
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.bayes.lab import AlongW
 
 
 class BayesResults(JobCard):
@@ -31,11 +28,9 @@ class AlongWPanel(Panel):
         self.setLayout(column((self.densities, 6), (self.risk, 5), margin=10, gap=2))
 
     def refresh(self) -> None:
-        lab = BayesBench.of(self.bench).lab
-        threshold = AlongW(lab.gaussians).best if lab.threshold is None else lab.threshold
-        charts = cache(lambda: along_charts(lab.gaussians))
-        self.densities.follow(lab.gaussians, lambda: charts()[0], threshold)
-        self.risk.follow(lab.gaussians, lambda: charts()[1], threshold)
+        plots = along_w_plots(self.bench.document.bayes)
+        for view, plot in zip((self.densities, self.risk), plots, strict=True):
+            view.follow(plot.source, plot.make, plot.cursor)
 
 
 class Derivation(Panel):

@@ -1,0 +1,119 @@
+"""The pictures and cards of the Train page."""
+
+import numpy as np
+
+from perceptron_app.export.exhibits import Card, ChartPlot, Display, Exhibits, FigurePlot, Row
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart
+from perceptron_app.plot.figure import Figure
+from perceptron_app.state.findings import curves_of, shown_evidence, shown_pocket, verdict_of
+from perceptron_app.state.results import Results, run_of
+from perceptron_app.text.markup import quiet
+from perceptron_engine.analysis.novikoff import why_no_bound
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.analysis.weight_space import weight_axes
+from perceptron_engine.data.plane import bounds_around, even_stretch
+from perceptron_engine.document.view import Layer, Measure, Tab
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+
+from .figures.charts import inequalities_chart, run_chart
+from .figures.plane import train_figure
+from .figures.weight_space import weight_figure
+from .table_cards import gram_table, log_table, points_table
+from .words.card import rule_text, step_card, waiting_card
+from .words.proofs import bound_text, sizes_text, verdict_text
+
+
+def weight_space_plot(results: Results, display: Display) -> FigurePlot:
+    """Fitted to the whole run, so that the view holds still from step to step."""
+    name, frame, view = tr("Weight space"), results.frame, results.document.board.view
+    bounds, stretch = (-1.0, -1.0, 1.0, 1.0), 1.0
+    if frame is None:
+        return FigurePlot(name, Figure(bounds))
+    axes = weight_axes(frame, view.axes)
+    if curves := results.request(curves_of(frame.trace)).current:
+        path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
+        if view.stretch != 1:
+            stretch = even_stretch(path)
+        left, bottom, right, top = bounds_around(path, 0.25, stretch)
+        bounds = (left, bottom, right, top + 0.3 * (top - bottom))  # Room for the caption.
+    return FigurePlot(name, weight_figure(frame, axes, display.bounds.get(name, bounds), stretch))
+
+
+def curves_plot(results: Results, frame: Frame) -> ChartPlot:
+    measure = results.document.board.view.measure
+    curves, pocket = results.request(curves_of(frame.trace)).value, shown_pocket(results)
+    cursor = frame.step.epoch if frame.step and measure is Measure.EPOCHS else frame.updates
+    return ChartPlot(
+        (curves, pocket, measure), lambda: run_chart(measure, curves, pocket) if curves else None, cursor
+    )
+
+
+def bound_plot(results: Results, frame: Frame, verdict: Separable, to_the_bound: bool) -> ChartPlot:
+    curves = results.request(curves_of(frame.trace)).value
+
+    def make() -> Chart | None:
+        if curves is None or curves.trace.samples.features != verdict.samples.features:
+            return None
+        return inequalities_chart(verdict, curves, to_the_bound)
+
+    return ChartPlot((curves, verdict, to_the_bound), make, frame.updates)
+
+
+def _proof_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
+    verdict = results.request(verdict_of(results.document.board)).value
+    if verdict is None:
+        return []
+    name, html = tr("How long can it take?"), bound_text(verdict, frame.trace)
+    if not isinstance(verdict, Separable) or why_no_bound(verdict, frame.settings):
+        return [Row([Card(name, html)])]
+    chart = bound_plot(results, frame, verdict, display.to_the_bound)
+    return [Row([Card(name, html + sizes_text(verdict))], 0.3), Row([chart], 0.7)]
+
+
+def _panel_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
+    board = results.document.board
+    match board.view.panel:
+        case Tab.LOG:
+            return [Row([Card(tr("Weight log"), log_table(frame))])]
+        case Tab.POINTS:
+            return [Row([Card(tr("Points"), points_table(frame))])]
+        case Tab.RULE:
+            return [Row([Card(tr("Rule"), rule_text(board.settings))])]
+        case Tab.DUAL:
+            return [Row([Card(tr("Gram matrix"), gram_table(frame))])]
+        case Tab.CURVES:
+            return [Row([curves_plot(results, frame)])]
+        case Tab.PROOFS:
+            return _proof_rows(results, frame, display)
+
+
+def _card(results: Results) -> Card:
+    """The worked step, or the verdict while the Proofs tab is open."""
+    board, frame = results.document.board, results.frame
+    run, verdict = results.request(run_of(board)), results.request(verdict_of(board))
+    if board.view.panel is not Tab.PROOFS:
+        html = step_card(frame, board, verdict.current) if frame else waiting_card(run.problem, board)
+        return Card(tr("This step"), html)
+    if verdict.value is None:
+        return Card(tr("Results"), waiting_card(verdict.problem, board))
+    html = verdict_text(verdict.value, Notation(board.settings), run.value)
+    if board.view.stretch != 1 and isinstance(verdict.value, Separable):
+        html += quiet(tr("The axes have unlike scales, so distances and angles look distorted."))
+    return Card(tr("Results"), html)
+
+
+def train_exhibits(results: Results, display: Display) -> Exhibits:
+    board, frame = results.document.board, results.frame
+    canvas = train_figure(board, results.plane, frame, evidence=shown_evidence(results))
+    figures, main_share = [FigurePlot(tr("Canvas"), canvas)], 0.5
+    if Layer.WEIGHT_SPACE in board.view.layers:
+        figures.append(weight_space_plot(results, display))
+        main_share = 0.68
+    beside = []
+    if display.card:
+        beside.append(Row([_card(results)], 1.2))
+    if display.panel and frame:
+        beside += _panel_rows(results, frame, display)
+    return Exhibits([Row(figures)], beside, main_share)

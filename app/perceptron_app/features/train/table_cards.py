@@ -1,0 +1,58 @@
+"""The Train page's tables as rich text, cut to the rows around the current step."""
+
+from html import escape
+
+from perceptron_app.i18n import tr
+from perceptron_app.learners.dual import rebuilt_weights
+from perceptron_app.text.markup import maths, quiet, table
+from perceptron_engine.base.numerals import readable, readable_vector
+from perceptron_engine.frame import Frame
+from perceptron_engine.learners.perceptron.dual import gram
+from perceptron_engine.runs.notation import Notation, subscript
+from perceptron_engine.runs.weight_log import WeightLog
+
+_MOST_ROWS = 6
+
+
+def _rows_up_to(current: int, count: int) -> range:
+    """As many of the `count` rows as fit, starting as early as still includes `current`."""
+    first = max(0, current + 1 - _MOST_ROWS)
+    return range(first, min(count, first + _MOST_ROWS))
+
+
+def _shown_points(frame: Frame) -> range:
+    current = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else 0
+    return _rows_up_to(current, len(frame.samples))
+
+
+def _more_points(frame: Frame) -> str:
+    return quiet("…") if len(frame.samples) > _MOST_ROWS else ""
+
+
+def log_table(frame: Frame) -> str:
+    """It ends with the current update, in bold."""
+    log = WeightLog(frame.trace, tr)
+    updates = _rows_up_to(frame.updates, frame.updates + 1)
+    rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]
+    rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]
+    return table([[maths(header) for header in log.headers.values()], *rows])
+
+
+def points_table(frame: Frame) -> str:
+    notation, samples = Notation(frame.settings), frame.samples
+    rows = [[tr("point"), maths(notation.symbols.x), tr("Class")]]
+    for index in _shown_points(frame):
+        place = readable_vector(samples.dataset.points[index].tolist(), 6, 4)
+        rows.append([maths(notation.point(index)), place, notation.class_name(int(samples.y[index]))])
+    return table(rows) + _more_points(frame)
+
+
+def gram_table(frame: Frame) -> str:
+    notation, points = Notation(frame.settings), _shown_points(frame)
+    rows = [["", "", *(maths(notation.point(j)) for j in points)]]
+    for i in points:
+        alpha = maths(f"α{subscript(i + 1)} = {readable(frame.alpha[i], 5)}")
+        entries = [readable(gram(frame.samples, i, j), 7) for j in points]
+        rows.append([alpha, maths(notation.point(i)), *entries])
+    heading = quiet(tr("α, and the Gram matrix {formula}", formula=maths("Gᵢⱼ = xᵢ·xⱼ")))
+    return heading + table(rows) + _more_points(frame) + rebuilt_weights(frame)

@@ -1,0 +1,124 @@
+"""A document and its results. `Editor` finds them on the worker, and `ComputedResults` on the spot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
+
+from perceptron_app.i18n import translatable
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
+from perceptron_engine.frame import Frame
+from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.training import train
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Reporter(Protocol):
+    """Takes a computation's progress and its partial results."""
+
+    def report(self, share: float) -> None: ...
+    def offer(self, partial: Callable[[], Any]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Computation(Generic[T]):
+    topic: str
+    """One result is kept for each topic."""
+    title: str
+    """Shown beside its progress."""
+    inputs: object
+    """The work is done again only when these change."""
+    work: Callable[[Reporter], T]
+    uses_points: bool = False
+    """Whether the result is dropped at once when other points are loaded."""
+
+
+class Result(Protocol[T_co]):
+    @property
+    def value(self) -> T_co | None:
+        """None until it is ready. It may be partial, or briefly that of the previous inputs."""
+
+    @property
+    def current(self) -> T_co | None:
+        """The value, only if it is complete and belongs to the present inputs."""
+
+    @property
+    def problem(self) -> Exception | None: ...
+
+
+class Results(Protocol):
+    @property
+    def document(self) -> Document: ...
+    @property
+    def plane(self) -> Plane: ...
+    @property
+    def frame(self) -> Frame | None: ...
+    def request(self, computation: Computation[T]) -> Result[T]: ...
+
+
+def run_of(board: Board) -> Computation[Trace]:
+    inputs = (board.dataset, board.settings)
+    return Computation(
+        "train", translatable("Training"), inputs, lambda job: train(*inputs, job.report), uses_points=True
+    )
+
+
+@dataclass(frozen=True)
+class _Finished(Generic[T]):
+    inputs: object
+    value: T | None = None
+    problem: Exception | None = None
+
+    @property
+    def current(self) -> T | None:
+        return self.value
+
+
+class _Unwatched:
+    def report(self, share: float) -> None:
+        pass
+
+    def offer(self, partial: Callable[[], Any]) -> None:
+        pass
+
+
+class ComputedResults:
+    """Computes each result when it is first requested, on the caller's thread."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._finished: dict[str, _Finished[Any]] = {}
+
+    def for_document(self, document: Document) -> "ComputedResults":
+        """The results of another document, reusing those whose inputs are the same."""
+        results = ComputedResults(document)
+        results._finished = self._finished
+        return results
+
+    @cached_property
+    def plane(self) -> Plane:
+        board = self.document.board
+        return Plane(board.dataset, board.view.axes)
+
+    @cached_property
+    def frame(self) -> Frame | None:
+        board = self.document.board
+        trace = self.request(run_of(board)).value
+        if trace is None:
+            return None
+        return Frame(trace, board.cursor.visit(trace), board.cursor.is_testing)
+
+    def request(self, computation: Computation[T]) -> Result[T]:
+        finished = self._finished.get(computation.topic)
+        if finished is None or finished.inputs != computation.inputs:
+            try:
+                finished = _Finished(computation.inputs, computation.work(_Unwatched()))
+            except Refusal as refusal:
+                finished = _Finished(computation.inputs, problem=refusal)
+            self._finished[computation.topic] = finished
+        return finished

@@ -1,0 +1,122 @@
+import csv
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_app.export import sheets
+from perceptron_app.export.exhibits import Card, ChartPlot, Display
+from perceptron_app.export.pages import figure_page
+from perceptron_app.export.plot_dialog import PlotDialog
+from perceptron_app.features.lessons.presses import ScenePlace, after_presses, pressed
+from perceptron_app.features.lessons.slide import page_exhibits, slide_after
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.state.results import ComputedResults
+from perceptron_engine.document.document import Document, Scene
+from perceptron_engine.document.view import Tab
+from perceptron_engine.moons.csv_tables import seeds_csv, sweep_csv
+from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
+
+LESSONS = ["li-hang", "haykin"]
+EVERY_PRESS = 1000
+
+
+def letters(text):
+    return "".join(text.split())
+
+
+def letters_in(svg):
+    texts = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
+    return letters("".join(node.text or "" for node in texts))
+
+
+def drawn(scene, presses, results):
+    return letters_in(sheets.svg(slide_after(scene, presses, results), sheets.WIDE))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_scene_is_drawn_with_no_window(qapp, name):
+    results = ComputedResults(Document())
+    for scene in shipped_lesson(name).scenes:
+        first, last = drawn(scene, 0, results), drawn(scene, EVERY_PRESS, results)
+        assert letters(scene.title["en"]) in first
+        assert letters(scene.question.get("en", "").split("{")[0]) in first
+        assert letters(scene.answer.get("en", "").split("{")[0].rstrip("= ")) in last
+        assert "{" not in last
+        assert (first != last) == bool(scene.steps or scene.answer.get("en"))
+        for exhibit in page_exhibits(results.for_document(scene.state), Display()).listed():
+            if isinstance(exhibit, ChartPlot):
+                assert exhibit.make() is not None
+            elif isinstance(exhibit, Card):
+                assert exhibit.html
+    assert [widget for widget in qapp.topLevelWidgets() if widget.isVisible()] == []
+
+
+@pytest.mark.parametrize(
+    ("tab", "expected"),
+    [(Tab.LOG, "7x₃−2(1,1)−3"), (Tab.POINTS, "x₂(4,3)+1"), (Tab.DUAL, "α₃=5x₃672"), (Tab.CURVES, "update")],
+)
+def test_a_scene_draws_its_facts_and_its_panel(qapp, tab, expected):
+    board = shipped_lesson("li-hang").scenes[2].state.board
+    state = Document(board=board.but(view=board.view.but(panel=tab)))
+    scene = Scene(text={"en": "<b>{updates} of {bound}"}, steps=100, shows_panel=True, state=state)
+    text = drawn(scene, EVERY_PRESS, ComputedResults(state))
+    assert "<b>7of117" in text
+    assert expected in text
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_the_live_lesson_is_where_its_presses_say(lab, name):
+    scenes, results = shipped_lesson(name).scenes, ComputedResults(Document())
+    lab.lesson.start(scenes)
+    lab.settle()
+    for scene in scenes:
+        presses, place = 0, ScenePlace(scene.state)
+        while place:
+            assert place == after_presses(scene, presses, results)
+            assert (lab.bench.document, lab.lesson.shows_answer) == (place.document, place.shows_answer)
+            lab.keys("PgDown")
+            presses, place = presses + 1, pressed(scene, place, results)
+
+
+def test_the_scene_on_stage_exports_as_it_is_drawn_with_no_window(lab, tmp_path):
+    scenes = shipped_lesson("li-hang").scenes
+    lab.lesson.start(scenes, 3)
+    lab.settle()
+    lab.keys("PgDown", "PgDown", "Ctrl+E")
+    lab.choose(lab.find(PlotDialog).plot, "This scene")
+    lab.click("SVG…")
+    lab.answer_file_dialog(tmp_path / "scene.svg")
+    expected = drawn(scenes[3], 2, ComputedResults(Document()))
+    assert letters_in((tmp_path / "scene.svg").read_bytes()) == expected
+
+
+@pytest.mark.parametrize("page", ["Train", "Double moon", "Bayes"])
+def test_a_zoomed_plot_exports_as_seen(lab, page):
+    lab.tab(page)
+    view = lab.visible(FigureView)[0]
+    before = view.figure.bounds
+    view.moved.emit((-3, -2, 1, 2))
+    lab.keys("Ctrl+Shift+C")
+    assert view.figure.bounds != before
+    assert QApplication.clipboard().image() == sheets.image(figure_page(view.figure), sheets.WIDE)
+
+
+def test_the_seeds_and_the_sweep_name_their_set_up_when_two_are_compared():
+    first = MoonSetup(training_points=20, test_points=20, epochs=2)
+    second = first.but(distance=-4, width=5, epochs=3)
+    both = MoonLab(setups=(first, second), active=1)
+    seeds, sweep = list(over_seeds(second, 1)), list(over_distances(second, (0, 1), 1, False))
+
+    def first_row(text):
+        return next(csv.DictReader("".join(text).splitlines()))
+
+    for row, distance in (
+        (first_row(seeds_csv(seeds, both)), -4),
+        (first_row(sweep_csv((0, 1), sweep, both)), 0),
+    ):
+        assert row["set-up"] == "B"
+        assert [float(row[key]) for key in ("distance", "width", "epoch_limit")] == [distance, 5, 3]
+    assert "set-up" not in first_row(seeds_csv(seeds, MoonLab(setups=(second,))))
