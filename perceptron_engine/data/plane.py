@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .boundary import Boundary, Curve, StraightLine
 from .dataset import Dataset, Floats
 
 MOST_STRETCH = 1e12
@@ -47,22 +48,30 @@ class Plane:
         point[list(self.axes)] = (u, v)[: len(self.axes)]
         return point
 
-    def restrict(self, weights: Floats, pairs: list[tuple[int, int]]) -> Floats:
-        """The score on this plane, as coefficients of 1, u, v, u², uv and v²."""
+    def restrict_linear(self, w: Floats, b: float) -> StraightLine:
+        """The boundary of the score w·x + b on this plane."""
+        u_weight, v_weight = self.project(w[np.newaxis])[0].tolist()
+        return StraightLine(float(w @ self.held + b), u_weight, v_weight)
+
+    def restrict(self, weights: Floats, pairs: list[tuple[int, int]]) -> Boundary:
+        """The boundary on this plane. `weights` are those of the features, their `pairs`, and the bias."""
         features = self.dataset.features
-        # Each feature is a combination of (1, u, v), so the score is a quadratic form in those.
+        line = self.restrict_linear(weights[:features], weights[-1])
+        if not pairs:
+            return line
+        # Each feature is a combination of (1, u, v), so the products are a quadratic form in those.
         basis = np.zeros((features, 3))
         basis[:, 0] = self.held
         for column, axis in enumerate(self.axes, 1):
             basis[axis, column] = 1
-        form = np.zeros((3, 3))
-        form[0] = weights[:features] @ basis
-        form[0, 0] += weights[-1]
-        if pairs:
-            left, right = np.array(pairs).T
-            form += (basis[left].T * weights[features:-1]) @ basis[right]
+        left, right = np.array(pairs).T
+        form = (basis[left].T * weights[features:-1]) @ basis[right]
         form += np.tril(form, -1).T
-        return form[np.triu_indices(3)]
+        constant, u_weight, v_weight, uu, uv, vv = form[np.triu_indices(3)].tolist()
+        line = StraightLine(line.constant + constant, line.u_weight + u_weight, line.v_weight + v_weight)
+        if uu == uv == vv == 0:
+            return line
+        return Curve(lambda u, v: line.score(u, v) + (uu * u + uv * v) * u + vv * v * v)
 
 
 def even_stretch(points: Floats) -> float:
@@ -86,24 +95,15 @@ def bounds_around(points: Floats, margin: float = 0.16, stretch: float = 1) -> B
     size = float((high - low).max())
     if np.maximum(low, -high).max() <= (size / 2 or np.inf):
         low, high = np.minimum(low, 0), np.maximum(high, 0)
-    # Views narrower than this could not tell neighbouring floats apart.
-    size = (
-        max(float((high - low).max()), 1e-9 * float(np.abs(high).max()), 1e-100) if (high > low).any() else 8
-    )
-    pad = size * margin * (1.7 if len(points) <= 12 else 1 if len(points) <= 200 else 0.5)
+    if (high > low).any():
+        # Views narrower than this could not tell neighbouring floats apart.
+        size = max(float((high - low).max()), 1e-9 * float(np.abs(high).max()), 1e-100)
+    else:
+        size = 8
+    pad = size * margin
+    if len(points) <= 12:  # Room for their names.
+        pad *= 1.7
+    elif len(points) > 200:
+        pad *= 0.5
     (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
     return left / stretch, bottom, right / stretch, top
-
-
-def zoomed(bounds: Bounds, factor: float, u: float, v: float) -> Bounds:
-    """About (u, v). Unchanged past the point where floats could no longer tell the pixels apart."""
-    left, bottom, right, top = bounds
-    for place, size in ((u, (right - left) / factor), (v, (top - bottom) / factor)):
-        if size < max(1e-11 * abs(place), 1e-101) if factor > 1 else size > 1e53:
-            return bounds
-    return (
-        u + (left - u) / factor,
-        v + (bottom - v) / factor,
-        u + (right - u) / factor,
-        v + (top - v) / factor,
-    )

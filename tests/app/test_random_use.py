@@ -23,7 +23,6 @@ from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.i18n import tr
-from perceptron_app.plot.layers import boundary
 from perceptron_app.state import editing
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.state.workbench import Tool
@@ -164,14 +163,12 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert log.model.current == fresh.updates
         assert log.model.log.cells(fresh.updates) == WeightLog(trace, tr).cells(fresh.updates)
     for canvas in lab.visible(Canvas):
-        layers = [*canvas.surface.figure.under, *canvas.surface.figure.over]
-        (line,) = [
-            layer for layer in layers if layer.func is boundary.line and layer.keywords["role"] == "ink"
-        ]
+        shown = canvas.surface.boundary_item.line.boundary
         expected = Plane(board.dataset, board.view.axes).restrict(
             as_floats(fresh.weights), trace.samples.pairs
         )
-        assert np.array_equal(line.keywords["score"], expected)
+        u, v = np.meshgrid([-1.0, 0, 2], [-3.0, 0, 1])
+        assert np.array_equal(shown.score(u, v), expected.score(u, v))
 
 
 def resident_megabytes():

@@ -1,4 +1,4 @@
-"""Between the data's plane and pixels."""
+"""Converts between places in the data's plane and pixels."""
 
 import math
 from dataclasses import dataclass
@@ -66,8 +66,3 @@ class Viewport:
         return np.asarray(
             (x >= -margin) & (x < self.width + margin) & (y >= -margin) & (y < self.height + margin)
         )
-
-    def panned(self, shift: QPointF) -> Bounds:
-        left, bottom, right, top = self.bounds
-        du, dv = -shift.x() / self.zoom, shift.y() / self.zoom_up
-        return left + du, bottom + dv, right + du, top + dv

@@ -14,6 +14,7 @@ from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_app.theme import tinted
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import AlongW, BayesLab
+from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds, bounds_around
 from perceptron_engine.data.samples import as_floats
@@ -37,8 +38,8 @@ def bayes_bounds(gaussians: Gaussians) -> Bounds:
     return bounds_around(np.vstack([_ellipse(gaussians, mean, 2.7) for mean in means(gaussians)]), 0.03)
 
 
-def _bells(sheet: Sheet, gaussians: Gaussians) -> None:
-    """One and two standard deviations, and the means as handles."""
+def _gaussian_contours(sheet: Sheet, gaussians: Gaussians) -> None:
+    """Ellipses at one and two standard deviations, and a marker to drag at each mean."""
     for mean, y in zip(means(gaussians), (1, -1), strict=True):
         for radius in (1, 2):
             pen = sheet.style.pen(sheet.colours.of_class(y), 3.2 - radius)
@@ -49,21 +50,22 @@ def _bells(sheet: Sheet, gaussians: Gaussians) -> None:
         sheet.text(maths(name), centre + QPointF(24, -22) * sheet.scale, "ink", 19, backed=True)
 
 
-def _score(weights: Weights) -> Floats:
-    return boundary.straight(*np.roll(as_floats(weights), 1))
+def _line_of(weights: Weights) -> StraightLine:
+    u_weight, v_weight, bias = as_floats(weights).tolist()
+    return StraightLine(bias, u_weight, v_weight)
 
 
-def _trail(sheet: Sheet, scores: list[Floats]) -> None:
-    for score in scores:
-        boundary.line(sheet, score, tinted(sheet.colours.weights, 0.3), 1.3)
+def _trail(sheet: Sheet, lines: list[StraightLine]) -> None:
+    for line in lines:
+        boundary.line(sheet, line, tinted(sheet.colours.weights, 0.3), 1.3)
 
 
 def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
-    bayes = _score(gaussians.bayes_line)
+    bayes = _line_of(gaussians.bayes_line)
     perceptron = tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch)
     key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {perceptron}"
-    figure = Figure(bounds, [partial(boundary.sides, score=bayes)], still_key=(trace,), key=paragraph(key))
+    figure = Figure(bounds, [partial(boundary.sides, boundary=bayes)], still_key=(trace,), key=paragraph(key))
     figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
     if trace:
         samples = trace.samples.dataset
@@ -72,21 +74,21 @@ def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
             lambda sheet: points.counted_markers(sheet, Scatter(samples.points, samples.labels), radius)
         )
         *earlier, now = (
-            _score(trace.weights_after_epoch(epoch))
+            _line_of(trace.weights_after_epoch(epoch))
             for epoch in range(max(0, lab.epoch - _TRAIL), lab.epoch + 1)
         )
         figure.over += [
-            partial(_trail, scores=earlier),
-            partial(boundary.line, score=now, role="weights", width=3, dashes=DASHED),
+            partial(_trail, lines=earlier),
+            boundary.LiveBoundary(now, role="weights", width=3, dashes=DASHED),
         ]
     if lab.threshold is not None:
-        dragged = _score(AlongW(gaussians).line(lab.threshold))
-        figure.over.append(partial(boundary.line, score=dragged, role="proof", width=3, dashes=DOTTED))
+        dragged = _line_of(AlongW(gaussians).line(lab.threshold))
+        figure.over.append(partial(boundary.line, boundary=dragged, role="proof", width=3, dashes=DOTTED))
     figure.over += [
-        partial(boundary.line, score=bayes, role="ink", width=3.5),
-        partial(_bells, gaussians=gaussians),
+        partial(boundary.line, boundary=bayes, role="ink", width=3.5),
+        partial(_gaussian_contours, gaussians=gaussians),
     ]
-    figure.over.append(partial(boundary.pointer, score=bayes))
+    figure.over.append(partial(boundary.pointer, boundary=bayes))
     return figure
 
 

@@ -17,6 +17,7 @@ from perceptron_app.plot.layers.grid import grid
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import paragraph
 from perceptron_engine.base.numerals import percent
+from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup
@@ -41,7 +42,9 @@ def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
 
 def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     test, weights = run.drawn_test, run.trace.weights_after_epoch(epoch)
-    score, wrong = boundary.straight(*np.roll(run.drawn_line(weights), 1)), run.test_mistakes(weights)
+    u_weight, v_weight, bias = map(float, run.drawn_line(weights))
+    line = StraightLine(bias, u_weight, v_weight)
+    wrong = run.test_mistakes(weights)
     names = axis_names(test, (0, 1), Notation(run.trace.settings))
     share = tr("test error {share}", share=percent(len(wrong) / len(test)))
     lines = [f"<b>{label}</b>", share]
@@ -50,14 +53,14 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     caption = paragraph("<br>".join(lines), "tight")
     return Figure(
         bounds,
-        under=[partial(boundary.sides, score=score)],
+        under=[partial(boundary.sides, boundary=line)],
         still=[
             partial(points.counted_markers, scatter=run.test_scatter),
             partial(grid, names=names, is_on_top=True),
         ],
         over=[
             partial(marks.rings, scatter=run.test_scatter, indices=wrong),
-            partial(boundary.line, score=score, role="ink", width=3.5),
+            boundary.LiveBoundary(line),
             partial(caption_box, html=caption, points=test.points[:0]),
         ],
         still_key=(run,),

@@ -3,13 +3,27 @@
 import math
 from fractions import Fraction
 
-from perceptron_app.state.workbench import Workbench
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.base.numerals import exact
-from perceptron_engine.data.plane import zoomed
+
+_PAN_SHARE = 0.1
+
+
+class ViewKeys(FeatureState, QObject):
+    """Carries the keyboard's pans and zooms to whichever canvas is on screen."""
+
+    pan_asked = Signal(float, float)
+    """Across and up, as shares of the view."""
+    zoom_asked = Signal(float)
+
+    def __init__(self, bench: Workbench) -> None:
+        QObject.__init__(self, bench)
 
 
 def _strides(bench: Workbench) -> list[Fraction]:
-    """Across, and up."""
+    """How far one key press moves a point: across, and up."""
     view = bench.board.view
     width = view.bounds[2] - view.bounds[0]
     sizes = (width, width * view.stretch)
@@ -17,8 +31,13 @@ def _strides(bench: Workbench) -> list[Fraction]:
 
 
 def select_next(bench: Workbench, by: int) -> None:
-    if count := len(bench.board.dataset):
-        bench.select((min(by, 0) if bench.selected is None else bench.selected + by) % count)
+    count = len(bench.board.dataset)
+    if not count:
+        return
+    if bench.selected is None:
+        bench.select(0 if by > 0 else count - 1)
+    else:
+        bench.select((bench.selected + by) % count)
 
 
 def add_at_centre(bench: Workbench, label: int) -> None:
@@ -36,9 +55,7 @@ def shift(bench: Workbench, across: int, up: int) -> None:
     """Moves the selected point by one grid step, or pans if there is none."""
     board, index = bench.board, bench.selected
     if index is None:
-        left, bottom, right, top = board.view.bounds
-        du, dv = across * (right - left) / 10, up * (top - bottom) / 10
-        bench.look(bounds=(left + du, bottom + dv, right + du, top + dv))
+        ViewKeys.of(bench).pan_asked.emit(across * _PAN_SHARE, up * _PAN_SHARE)
         return
     coordinates = {
         feature: board.dataset.coordinate(index, feature) + steps * stride
@@ -48,5 +65,4 @@ def shift(bench: Workbench, across: int, up: int) -> None:
 
 
 def zoom(bench: Workbench, factor: float) -> None:
-    bounds = bench.board.view.bounds
-    bench.look(bounds=zoomed(bounds, factor, (bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2))
+    ViewKeys.of(bench).zoom_asked.emit(factor)

@@ -1,41 +1,50 @@
-"""Where the score is zero, and the two sides of that.
-
-A score is six coefficients, of 1, u, v, u², uv and v² (see `Plane.restrict`).
-"""
+"""Draws a decision boundary, its two sides, and the arrows that go with a straight one."""
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
 from perceptron_app.plot.viewport import Viewport
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 
 from . import contour
 
 
-def straight(constant: float, du: float, dv: float) -> Floats:
-    return np.array([constant, du, dv, 0, 0, 0], float)
+@dataclass(frozen=True)
+class LiveBoundary:
+    """The layer of a figure's main boundary. On screen it has a pyqtgraph item of its own."""
+
+    boundary: Boundary
+    role: str = "ink"
+    width: float = 3.5
+    dashes: Qt.PenStyle = SOLID
+
+    def __call__(self, sheet: Sheet) -> None:
+        line(sheet, self.boundary, self.role, self.width, self.dashes)
 
 
-def direction(view: Viewport, score: Floats) -> QPointF | None:
+def direction(view: Viewport, boundary: StraightLine) -> QPointF | None:
     """The unit vector, in pixels, in which the score rises."""
-    across, up = score[1], score[2] * (view.zoom / view.zoom_up)
+    across, up = boundary.u_weight, boundary.v_weight * (view.zoom / view.zoom_up)
     length = math.hypot(across, up)
     return QPointF(across / length, -up / length) if length else None
 
 
-def clip(view: Viewport, score: Floats) -> tuple[list[QPointF], QLineF | None]:
+def clip(view: Viewport, boundary: StraightLine) -> tuple[list[QPointF], QLineF | None]:
     """The part of the view with a positive score, and the line across the view."""
     left, bottom, right, top = view.bounds
     corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-    constant, du, dv = score[:3].tolist()
+    scored = [
+        (view.pixel(u, v), boundary.constant + boundary.u_weight * u + boundary.v_weight * v)
+        for u, v in corners
+    ]
     positive, crossings = [], []
-    for (a, at_a), (b, at_b) in pairwise((view.pixel(u, v), constant + du * u + dv * v) for u, v in corners):
+    for (a, at_a), (b, at_b) in pairwise(scored):
         if at_a > 0:
             positive.append(a)
         if (at_a > 0) != (at_b > 0):
@@ -44,35 +53,39 @@ def clip(view: Viewport, score: Floats) -> tuple[list[QPointF], QLineF | None]:
     return positive, QLineF(crossings[0], crossings[1]) if len(crossings) >= 2 else None
 
 
-def positive_region(view: Viewport, score: Floats) -> QPainterPath:
-    if score[3:].any():
-        return contour.positive_region(view, score)
+def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
+    if isinstance(boundary, Curve):
+        return contour.positive_region(view, boundary)
     path = QPainterPath()
-    path.addPolygon(QPolygonF(clip(view, score)[0]))
+    path.addPolygon(QPolygonF(clip(view, boundary)[0]))
     return path
 
 
-def sides(sheet: Sheet, score: Floats) -> None:
-    if score.any():
+def sides(sheet: Sheet, boundary: Boundary) -> None:
+    if boundary != StraightLine(0, 0, 0):
         sheet.painter.fillRect(sheet.area, QColor(sheet.colours.negative_side))
         # The line covers this edge, so it need not be smooth.
         sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, score))
+        sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, boundary))
         sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def line(sheet: Sheet, score: Floats, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID) -> None:
+def line(
+    sheet: Sheet, boundary: Boundary, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID
+) -> None:
     pen = sheet.style.pen(role, width, dashes)
-    if score[3:].any():
-        sheet.use(pen).drawPath(contour.curve(sheet.view, score))
-    elif segment := clip(sheet.view, score)[1]:
+    if isinstance(boundary, Curve):
+        sheet.use(pen).drawPath(contour.curve(sheet.view, boundary))
+    elif segment := clip(sheet.view, boundary)[1]:
         sheet.use(pen).drawLine(segment)
 
 
-def normal_arrow(sheet: Sheet, score: Floats, name: str, backed: bool) -> None:
+def normal_arrow(sheet: Sheet, boundary: Boundary, name: str, backed: bool) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
-    segment, rising = clip(sheet.view, score)[1], direction(sheet.view, score)
-    if segment and rising and not score[3:].any():
+    if isinstance(boundary, Curve):
+        return
+    segment, rising = clip(sheet.view, boundary)[1], direction(sheet.view, boundary)
+    if segment and rising:
         # From the same end whichever way the line was clipped, so that the arrow does not jump.
         first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
         foot = first + (last - first) * 0.33
@@ -80,12 +93,16 @@ def normal_arrow(sheet: Sheet, score: Floats, name: str, backed: bool) -> None:
         sheet.text(name, foot + rising * (96 * sheet.scale), sheet.colours.weights, 21, backed)
 
 
-def pointer(sheet: Sheet, score: Floats) -> None:
+def pointer(sheet: Sheet, boundary: Boundary) -> None:
     """Points the way to a line that is out of view."""
-    (positive, segment), rising = clip(sheet.view, score), direction(sheet.view, score)
-    if segment or not rising or score[3:].any():
+    if isinstance(boundary, Curve):
         return
-    toward, centre = -rising if positive else rising, sheet.area.center()
+    positive, segment = clip(sheet.view, boundary)
+    rising = direction(sheet.view, boundary)
+    if segment or not rising:
+        return
+    toward = -rising if positive else rising
+    centre = sheet.area.center()
     reach = min(
         half / abs(part) for half, part in ((centre.x(), toward.x()), (centre.y(), toward.y())) if part
     )

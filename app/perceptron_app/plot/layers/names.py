@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.scatter import Scatter
 
 from .points import BOTH_GROWTH, marker_radius
@@ -22,9 +22,9 @@ def names(
     scatter: Scatter,
     indices: Sequence[int],
     name: Callable[[int], str],
-    score: Floats | None = None,
+    boundary: Boundary | None = None,
 ) -> None:
-    """Points at the same place share one label. Labels keep off the line where `score` is zero."""
+    """Points at the same place share one label. Labels keep off the `boundary`."""
     points = scatter.points
     places: dict[tuple[float, float], list[str]] = {}
     for index in indices:
@@ -38,14 +38,18 @@ def names(
     taken = [QRectF(centre - reach, centre + reach) for centre in centres]
     for centre, labels in zip(centres, places.values(), strict=True):
         if sheet.area.contains(centre):
-            html = ", ".join(labels[:3]) + "…" * (len(labels) > 3)
+            html = ", ".join(labels[:3])
+            if len(labels) > 3:
+                html += "…"
             box = QRectF(QPointF(), laid_out(html, sheet.style, size=_SIZE).size())
             boxes = _around(box, centre, radius + 3 * sheet.scale, outward=centre - middle)
             others = [each for each in taken if each.center() != centre]
             taken.append(
                 min(
                     boxes,
-                    key=lambda each: _clashes(sheet, each, others, score) + _is_astray(each, centre, centres),
+                    key=lambda each: (
+                        _clashes(sheet, each, others, boundary) + _is_astray(each, centre, centres)
+                    ),
                 )
             )
             sheet.text(html, taken[-1].center(), "ink", _SIZE, backed=len(points) > MOST_NAMED)
@@ -63,11 +67,14 @@ def _is_astray(box: QRectF, centre: QPointF, centres: list[QPointF]) -> bool:
     return min(centres, key=lambda other: QLineF(other, box.center()).length()) is not centre
 
 
-def _clashes(sheet: Sheet, box: QRectF, others: list[QRectF], score: Floats | None) -> int:
-    count = 2 * sum(map(box.intersects, others)) + 3 * (not sheet.area.contains(box))
-    if score is not None:
+def _clashes(sheet: Sheet, box: QRectF, others: list[QRectF], boundary: Boundary | None) -> int:
+    """A penalty for covering other boxes, leaving the sheet and crossing the boundary."""
+    count = 2 * sum(map(box.intersects, others))
+    if not sheet.area.contains(box):
+        count += 3
+    if boundary is not None:
         ends = (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight())
         u, v = np.array([sheet.view.place(end) for end in ends]).T
-        values = score @ np.array([np.ones(4), u, v, u * u, u * v, v * v])
+        values = boundary.score(u, v)
         count += int(values.min() < 0 < values.max())
     return count

@@ -28,14 +28,12 @@ class _MeansView(FigureView):
         """The mean being dragged. The list itself marks the gesture, for undo."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        offsets = self.viewport.pixels(means(self._bayes.lab.gaussians)) - (
-            event.position().x(),
-            event.position().y(),
-        )
+        pixel = event.position()
+        offsets = self.viewport.pixels(means(self._bayes.lab.gaussians)) - (pixel.x(), pixel.y())
         distances = np.hypot(*offsets.T)
-        self.held = (
-            [f"mean{distances.argmin() + 1}"] if distances.min() < 20 * self.plot_style.scale else None
-        )
+        self.held = None
+        if distances.min() < 20 * self.plot_style.scale:
+            self.held = [f"mean{distances.argmin() + 1}"]
         super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -68,9 +66,8 @@ class BayesPlot(Panel):
     def refresh(self) -> None:
         lab = BayesBench.of(self.bench).lab
         shape = (lab.gaussians.mean1, lab.gaussians.mean2, lab.gaussians.cov)
-        if (
-            shape != self._shape and self.view.held is None
-        ):  # Typed values may lie anywhere; dragged ones are in view.
+        # Typed values may lie anywhere, so the view is fitted to them. Dragged ones are in view already.
+        if shape != self._shape and self.view.held is None:
             self._bounds = bayes_bounds(lab.gaussians)
         self._shape = shape
         self.view.show_figure(bayes_figure(lab, BayesBench.of(self.bench).run().value, self._bounds))

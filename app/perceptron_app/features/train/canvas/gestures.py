@@ -22,7 +22,7 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 @dataclass(frozen=True)
 class Pointer:
-    """What lies under a pixel."""
+    """Finds the point or the place under a pixel."""
 
     bench: Workbench
     view: Viewport
@@ -60,6 +60,11 @@ class Pointer:
 
 
 class Gesture:
+    """One press of the mouse, until its release. It is a click unless it moves a few pixels."""
+
+    pans = False
+    """Whether the view is to pan with the drag."""
+
     def __init__(self, pointer: Pointer, start: QPointF) -> None:
         self.pointer, self.bench, self.start = pointer, pointer.bench, start
         self.has_moved = False
@@ -80,7 +85,7 @@ class Gesture:
                 self.bench.told.emit(explain(refusal))
 
     def drag(self, pixel: QPointF) -> None:
-        self.bench.look(bounds=self.pointer.view.panned(pixel - self.start))
+        pass
 
     def click(self) -> None:
         pass
@@ -93,7 +98,11 @@ class Gesture:
         )
 
 
-class _AddOrPan(Gesture):
+class Pan(Gesture):
+    pans = True
+
+
+class _AddOrPan(Pan):
     def __init__(self, pointer: Pointer, start: QPointF, label: int) -> None:
         super().__init__(pointer, start)
         self._label = label
@@ -118,10 +127,13 @@ class _MovePoint(Gesture):
                 self.bench.edit_board(board.with_points(dataset), self)
 
 
-class _Brush(_AddOrPan):
+class _Brush(Gesture):
     """Scatters points along the stroke, off the grid."""
 
-    _last: QPointF | None = None
+    def __init__(self, pointer: Pointer, start: QPointF, label: int) -> None:
+        super().__init__(pointer, start)
+        self._label = label
+        self._last: QPointF | None = None
 
     def drag(self, pixel: QPointF) -> None:
         if self._last is None or QLineF(self._last, pixel).length() > _BRUSH_SPACING * self.pointer.scale:
@@ -159,15 +171,16 @@ class _Erase(Gesture):
             self.bench.edit_board(self.bench.board.without_points(indices), self)
 
 
-class _Pick(Gesture):
+class _Pick(Pan):
     def click(self) -> None:
         editing.pick(self.bench, self.pointer.point_at(self.start))
 
 
 def begin(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture:
+    """The gesture that a press starts, with the tool in hand."""
     bench, is_left = pointer.bench, button is Qt.MouseButton.LeftButton
     if not is_left and button is not Qt.MouseButton.RightButton:
-        return Gesture(pointer, pixel)
+        return Pan(pointer, pixel)
     label = bench.label if is_left else -bench.label
     if bench.tool is Tool.BRUSH:
         return _Brush(pointer, pixel, label)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.figure_view import FigureView
@@ -39,6 +40,7 @@ class _Surface(FigureView):
         return Pointer(self._bench, self.viewport, self.plot_style.scale)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
         self._pressed_a_point = self._pointer().point_at(event.position()) is not None
         self._hover(None)
         if self._bench.tool is Tool.LINE:
@@ -56,6 +58,8 @@ class _Surface(FigureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture and event.buttons():
             self._gesture.move(event.position())
+            if self._gesture.pans and self._gesture.has_moved:
+                super().mouseMoveEvent(event)
         else:
             self.setCursor(self._pointer().cursor_at(event.position()))
             self._hover(event.position())
@@ -65,15 +69,13 @@ class _Surface(FigureView):
 
     def _hover(self, pixel: QPointF | None) -> None:
         self._hovered = pixel
-        self.update()
+        self.redraw()
 
     @property
     def reading(self) -> str:
-        return (
-            ""
-            if self._hovered is None or self._bench.is_practising
-            else reading(self._pointer(), self._hovered)
-        )
+        if self._hovered is None or self._bench.is_practising:
+            return ""
+        return reading(self._pointer(), self._hovered)
 
     def paint_over(self, sheet: Sheet) -> None:
         bench = self._bench
@@ -85,9 +87,16 @@ class _Surface(FigureView):
             paint_reading(sheet, html, self._hovered)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
         gesture, self._gesture = self._gesture, None
         if gesture:
             gesture.release()
+
+
+def _can_glide(last: Frame, frame: Frame) -> bool:
+    """Only between two different lines of one run. After an edit, the line follows the mouse at once."""
+    is_step = frame.trace is last.trace and frame.weights != last.weights
+    return is_step and any(last.weights.w) and any(frame.weights.w)
 
 
 class Canvas(Panel):
@@ -95,6 +104,8 @@ class Canvas(Panel):
         super().__init__(bench)
         self.surface = _Surface(bench, self.look)
         self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
+        ViewKeys.of(bench).pan_asked.connect(self._pan)
+        ViewKeys.of(bench).zoom_asked.connect(self._zoom)
         self.setLayout(column(self.surface))
         self.setFocusProxy(self.surface)
         self._frame: Frame | None = None
@@ -104,6 +115,14 @@ class Canvas(Panel):
         self._glide.valueChanged.connect(self._draw)
         self._glide.finished.connect(self._draw)
 
+    def _pan(self, across: float, up: float) -> None:
+        if self.isVisible():
+            self.surface.box.pan(across, up)
+
+    def _zoom(self, factor: float) -> None:
+        if self.isVisible():
+            self.surface.box.zoom(factor)
+
     def refresh(self) -> None:
         frame, last, playback = self.bench.frame, self._frame, self.bench.playback
         if frame is not last:
@@ -111,23 +130,14 @@ class Canvas(Panel):
             self._glide.stop()
             self._frame = frame
             duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
-            # A line cannot glide from or to nowhere, and the line of an edited run just follows the mouse.
-            is_step = frame and last and frame.trace is last.trace and frame.weights != last.weights
-            if (
-                frame
-                and last
-                and is_step
-                and self.look.is_animated
-                and duration > 50
-                and any(last.weights.w)
-                and any(frame.weights.w)
-            ):
+            if frame and last and self.look.is_animated and duration > 50 and _can_glide(last, frame):
                 self._glide_from = as_floats(last.weights) if shown is None else shown
                 self._glide.setDuration(round(duration))
                 self._glide.start()
         self._draw()
 
     def _gliding(self) -> Floats | None:
+        """The weights of the line while it glides to the frame's, or None at rest."""
         if (
             self._glide.state() is not QVariantAnimation.State.Running
             or self._glide_from is None

@@ -8,7 +8,7 @@ from perceptron_app.plot.figure import DASHED, Sheet
 from perceptron_app.plot.layers import boundary
 from perceptron_engine.teaching.by_hand import Place, with_start_line
 
-from .gestures import Gesture, Pointer
+from .gestures import Gesture, Pan, Pointer
 
 _GRIP = 22
 
@@ -19,9 +19,9 @@ def handles(pointer: Pointer) -> tuple[Place, Place]:
     settings, features = bench.board.settings, bench.board.dataset.features
     if bench.handles and bench.handles[0] == (settings.w0, settings.b0, settings.bias):
         return bench.handles[1]
-    w = np.array([*map(float, (settings.w0 or (0,) * features)[:features]), float(settings.b0)])
-    score = bench.plane.restrict(w, [])
-    line, rising = boundary.clip(view, score)[1], boundary.direction(view, score)
+    w = np.array(settings.w0[:features], float) if settings.w0 else np.zeros(features)
+    start = bench.plane.restrict_linear(w, float(settings.b0))
+    line, rising = boundary.clip(view, start)[1], boundary.direction(view, start)
     if line and rising:
         if rising.x() * line.dy() < rising.y() * line.dx():  # The positive side must be on the left.
             line = QLineF(line.p2(), line.p1())
@@ -41,7 +41,8 @@ def paint_handles(sheet: Sheet, pointer: Pointer) -> None:
     settings = pointer.bench.board.settings
     if not any(settings.w0):
         sheet.use(sheet.style.pen("weights", 2, DASHED)).drawLine(ends[0], ends[1])
-    for end in ends[not settings.bias :]:
+    movable = ends if settings.bias else ends[1:]  # With no bias, the first stays at the origin.
+    for end in movable:
         sheet.use(sheet.style.pen("weights", 4), "paper").drawEllipse(end, 10 * sheet.scale, 10 * sheet.scale)
     sheet.text("⇄ " + tr("swap sides"), _flip_button(pointer), "weights", backed=True)
 
@@ -85,4 +86,4 @@ def grab_line(pointer: Pointer, pixel: QPointF) -> Gesture:
     offset = pixel - _flip_button(pointer)
     if abs(offset.x()) < 2.5 * grip and abs(offset.y()) < grip:
         return _DragLine(pointer, pixel, [0, 1] if bias else [])
-    return Gesture(pointer, pixel)
+    return Pan(pointer, pixel)

@@ -13,6 +13,7 @@ from perceptron_app.state.findings import NO_EVIDENCE, Evidence
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
 from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
@@ -49,12 +50,12 @@ def train_figure(
     def name(index: int) -> str:
         return maths(notation.point(index))
 
-    score = plane.restrict(as_floats(frame.weights), frame.samples.pairs) if frame else None
-    label = partial(names, scatter=scatter, name=name, score=score)
+    current = plane.restrict(as_floats(frame.weights), frame.samples.pairs) if frame else None
+    label = partial(names, scatter=scatter, name=name, boundary=current)
     if Layer.NAMES in layers and len(dataset) <= MOST_NAMED:
         figure.over.append(partial(label, indices=range(len(dataset))))
-    if frame and score is not None:
-        shown = score if gliding is None else plane.restrict(gliding, frame.samples.pairs)
+    if frame and current is not None:
+        shown = current if gliding is None else plane.restrict(gliding, frame.samples.pairs)
         _add_lines(figure, plane, frame, layers, shown)
     _add_evidence(figure, plane, evidence, board.settings.bias, name)
     if frame is None:
@@ -62,7 +63,7 @@ def train_figure(
 
     if evidence.pocket:
         best = plane.restrict(as_floats(evidence.pocket.after(frame.updates).weights), frame.samples.pairs)
-        figure.over.append(partial(boundary.line, score=best, role="proof", width=3, dashes=DOTTED))
+        figure.over.append(partial(boundary.line, boundary=best, role="proof", width=3, dashes=DOTTED))
     if Layer.READOUT in layers:
         figure.over.append(
             partial(caption_box, html=caption(frame, plane, layers, evidence.pocket), points=plane.points)
@@ -88,22 +89,22 @@ def train_figure(
     return figure
 
 
-def _add_lines(figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], score: Floats) -> None:
+def _add_lines(figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], shown: Boundary) -> None:
     before = None
     if frame.step and frame.step.before != frame.weights:
         before = plane.restrict(as_floats(frame.step.before), frame.samples.pairs)
     if Layer.SHADING in layers:
-        figure.under.append(partial(boundary.sides, score=score))
+        figure.under.append(partial(boundary.sides, boundary=shown))
     if before is not None and Layer.PREVIOUS in layers:
-        figure.under.append(partial(boundary.line, score=before, role="faint", width=2, dashes=DASHED))
+        figure.under.append(partial(boundary.line, boundary=before, role="faint", width=2, dashes=DASHED))
     lines = figure.under if len(plane.points) <= 200 else figure.over
-    lines.append(partial(boundary.line, score=score, role="ink", width=3.5))
+    lines.append(boundary.LiveBoundary(shown))
     if Layer.ARROW in layers:
         name = maths(Notation(frame.settings).symbols.w)
         figure.over.append(
-            partial(boundary.normal_arrow, score=score, name=name, backed=len(plane.points) > MOST_NAMED)
+            partial(boundary.normal_arrow, boundary=shown, name=name, backed=len(plane.points) > MOST_NAMED)
         )
-    figure.over.append(partial(boundary.pointer, score=score))
+    figure.over.append(partial(boundary.pointer, boundary=shown))
 
 
 def _add_evidence(

@@ -34,18 +34,18 @@ def _diamond(sheet: Sheet, centre: QPointF, size: float) -> None:
 
 
 def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
-    score = plane.restrict(as_floats(verdict.widest), verdict.samples.pairs)
-    edges = [score + boundary.straight(level, 0, 0) for level in (1, -1)]
+    middle = plane.restrict(as_floats(verdict.widest), verdict.samples.pairs)
+    edges = [middle.at_level(-1), middle.at_level(1)]
     band = boundary.positive_region(sheet.view, edges[0])
     band.addPath(boundary.positive_region(sheet.view, edges[1]))  # The even-odd fill leaves the part between.
     sheet.use(NO_PEN, tinted(sheet.colours.proof, 0.13)).drawPath(band)
     for edge in edges:
         boundary.line(sheet, edge, "proof", 1.3, DOTTED)
-    boundary.line(sheet, score, "proof", 2.5, DASH_DOT)
+    boundary.line(sheet, middle, "proof", 2.5, DASH_DOT)
 
 
 def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
-    """Added features put the pair off the plane."""
+    """The nearest points of the two hulls. Not drawn with added features, which put them off the plane."""
     if verdict.closest and not verdict.samples.pairs:
         ends = [_pixel(sheet, plane, point) for point in verdict.closest]
         sheet.use(sheet.style.pen("proof", 2.5)).drawLine(ends[0], ends[1])
@@ -56,7 +56,7 @@ def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
 def common_point(
     sheet: Sheet, plane: Plane, verdict: Overlap, bias: bool, name: Callable[[int], str]
 ) -> None:
-    """Spokes to the few points that prove it."""
+    """A point in both hulls, with spokes to the data points that it is a mixture of."""
     centre = _pixel(sheet, plane, verdict.point) if bias else sheet.view.pixel(0, 0)
     witnesses = [*verdict.positive, *verdict.negative]
     for index in witnesses:

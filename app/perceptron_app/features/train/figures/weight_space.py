@@ -14,6 +14,7 @@ from perceptron_app.plot.layers.grid import grid
 from perceptron_app.text.markup import maths, number, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.weight_space import constraints, solution_region
+from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.data.samples import as_floats
@@ -32,12 +33,14 @@ def _region(sheet: Sheet, rows: Floats) -> None:
 def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame) -> None:
     notation, is_few = Notation(frame.settings), len(rows) <= _MOST_NAMED
     tested = frame.step.points[:_MOST_NAMED].tolist() if frame.step else []
-    for order, index in enumerate(sorted({*range(0, len(rows), len(rows) // _MOST_LINES + 1), *tested})):
-        score, colour = boundary.straight(*rows[index]), sheet.colours.of_class(frame.samples.y[index])
+    sampled = range(0, len(rows), len(rows) // _MOST_LINES + 1)
+    for order, index in enumerate(sorted({*sampled, *tested})):
+        line = StraightLine(*rows[index].tolist())
+        colour = sheet.colours.of_class(frame.samples.y[index])
         if index in tested:
-            boundary.line(sheet, score, "focus", 9)
-        boundary.line(sheet, score, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
-        segment, inward = boundary.clip(sheet.view, score)[1], boundary.direction(sheet.view, score)
+            boundary.line(sheet, line, "focus", 9)
+        boundary.line(sheet, line, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
+        segment, inward = boundary.clip(sheet.view, line)[1], boundary.direction(sheet.view, line)
         if segment and inward and (is_few or index in tested):
             if segment.y1() < segment.y2():
                 segment.setPoints(segment.p2(), segment.p1())
@@ -56,7 +59,8 @@ def _path(sheet: Sheet, places: Floats, first: int) -> None:
         pixels[-1], 5 * sheet.scale, 5 * sheet.scale
     )
     visits: dict[tuple[float, ...], list[str]] = {}
-    for update, place in list(enumerate(places.tolist(), first))[-8 if len(places) <= 12 else -1 :]:
+    labelled_count = 8 if len(places) <= 12 else 1
+    for update, place in list(enumerate(places.tolist(), first))[-labelled_count:]:
         visits.setdefault(tuple(place), []).append(str(update))
     for spot, updates in visits.items():
         name = f"k = {', '.join(updates)}"

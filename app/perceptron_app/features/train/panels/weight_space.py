@@ -1,4 +1,4 @@
-"""The run among the weights, beside the canvas."""
+"""The plot of weight space, beside the canvas."""
 
 import numpy as np
 
@@ -32,10 +32,8 @@ class WeightSpace(Panel):
         if frame is None:
             self.view.show_figure(Figure(self._bounds))
             return
-        axes, curves = (
-            weight_axes(frame, self.bench.board.view.axes),
-            self.bench.findings.curves(frame.trace).current,
-        )
+        axes = weight_axes(frame, self.bench.board.view.axes)
+        curves = self.bench.findings.curves(frame.trace).current
         is_stretched = self.bench.board.view.stretch != 1
         if curves and (curves, axes, is_stretched) != self._fitted:  # The whole run, so the view holds still.
             self._fitted = (curves, axes, is_stretched)
