@@ -134,7 +134,7 @@ class Exports:
         self._text("points", ".csv", lambda progress: points_csv(drawn(), progress))
 
     def moon_results(self) -> None:
-        """Those of the study on show, as far as they have come."""
+        """The results of the study on show, even if it has not finished."""
         moons, lab = MoonBench.of(self._bench), self._bench.document.moons
         if lab.study is Study.SEEDS and (batch := moons.batch().value):
             self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results, lab))

@@ -55,16 +55,16 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
 def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     from perceptron_app.features.moons.panels import run, seeds, sweep  # pyqtgraph takes a while to import.
 
-    if MoonBench.of(bench).lab.study is Study.SEEDS:
+    moons = MoonBench.of(bench)
+    if moons.lab.study is Study.SEEDS:
         return _Widgets([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
-    if MoonBench.of(bench).lab.study is Study.SWEEP:
+    if moons.lab.study is Study.SWEEP:
         return _Widgets([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
-    plots = column((run.MoonPlots(bench), 5), *([(run.LearningCurves(bench), 3)] if panel else []))
-    return _Widgets(
-        [box(plots, "")],
-        [run.MoonResults(bench)] if card else [],
-        ScaleBar(bench, MoonBench.of(bench).epoch_scale),
-    )
+    plots = column((run.MoonPlots(bench), 5))
+    if panel:
+        plots.addWidget(run.LearningCurves(bench), 3)
+    beside: list[QWidget] = [run.MoonResults(bench)] if card else []
+    return _Widgets([box(plots, "")], beside, ScaleBar(bench, moons.epoch_scale))
 
 
 def _bayes(bench: Workbench, card: bool, panel: bool) -> _Widgets:
@@ -120,10 +120,10 @@ class Stage(Panel):
             cards = split(Qt.Orientation.Vertical, dict(zip(beside, (54, 46), strict=False)))
             cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             body.addWidget(cards, 100 - share * len(plots))
-        old, self._content = (
-            self._content,
-            box(column((body, 1), *([timeline] if timeline else []), gap=4), ""),
-        )
+        content = column((body, 1), gap=4)
+        if timeline:
+            content.addWidget(timeline)
+        old, self._content = self._content, box(content, "")
         self._layout.replaceWidget(old, self._content)
         old.hide()
         old.deleteLater()

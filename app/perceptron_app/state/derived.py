@@ -80,6 +80,6 @@ class Derived(QObject, Generic[T]):
             self.failed.emit(error)
 
     def _cancel(self) -> None:
-        """What has streamed in so far stays."""
+        """Keep the partial result, if there is one."""
         self.is_pending = False
         self._show(None if self._grace.isActive() else self.value, Refusal(JobReason.CANCELLED))

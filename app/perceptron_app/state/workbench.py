@@ -45,7 +45,7 @@ class Workbench(Editor):
         self.is_practising = False
         self.is_presenting = False
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
-        """The last one with a plot on it."""
+        """The last page with a plot on it."""
         self.tool, self.label = Tool.ADD, 1
         self.handles: tuple[object, tuple[Place, Place]] | None = None
         """The start weights that the line's handles last set, and where that left them."""
@@ -105,7 +105,7 @@ class Workbench(Editor):
             self.last_page = document.page
         board = document.board
         if self.tool is Tool.LINE and (board.cursor.count != 0 or board.settings.form is Form.DUAL):
-            self.tool = Tool.ADD  # Its handles belong to the start.
+            self.tool = Tool.ADD  # The line tool edits only the primal form's start weights.
         super()._set(document)
 
 
@@ -117,7 +117,7 @@ class FeatureState:
 
     @classmethod
     def of(cls, bench: Workbench) -> Self:
-        """This window's, made on first use."""
+        """This workbench's instance, made on first use."""
         if cls not in bench.feature_states:
             bench.feature_states[cls] = cls(bench)
         state: Self = bench.feature_states[cls]

@@ -84,7 +84,7 @@ def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
     return _warning(head, f"{_why_stopped()} {tr('Their results are from where they stopped.')}")
 
 
-def _bound(verdict: Verdict) -> str:
+def _bound_text(verdict: Verdict) -> str:
     if not isinstance(verdict, Separable):
         return "–"
     return f"{math.floor(verdict.bound):,}" if verdict.bound < 10**7 else readable(verdict.bound, 3, 3)
@@ -108,7 +108,7 @@ def results_table(trials: Trials, epoch: int) -> str:
     setups, names = [run.setup for run, _ in trials.values()], setting_names()
     settings = [[names[f], *(_setting(setup, f) for setup in setups)] for f in differing_fields(setups)]
     verdicts = [verdict for _, verdict in trials.values()]
-    bounds = [_bound(verdict) for verdict in verdicts]
+    bounds = [_bound_text(verdict) for verdict in verdicts]
     training = [
         [f"<b>{tr('Training')}</b>", *trials],
         *settings,

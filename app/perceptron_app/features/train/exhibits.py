@@ -12,9 +12,10 @@ from perceptron_app.text.markup import quiet
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.analysis.weight_space import weight_axes
-from perceptron_engine.data.plane import bounds_around, even_stretch
+from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.document.view import Layer, Measure, Tab
 from perceptron_engine.frame import Frame
+from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.notation import Notation
 
 from .figures.charts import inequalities_chart, run_chart
@@ -25,19 +26,22 @@ from .words.card import rule_text, step_card, waiting_card
 from .words.proofs import bound_text, sizes_text, verdict_text
 
 
+def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tuple[Bounds, float]:
+    """Bounds and a stretch for the whole run, so that the view holds still from step to step."""
+    path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
+    stretch = even_stretch(path) if is_stretched else 1
+    left, bottom, right, top = bounds_around(path, 0.25, stretch)
+    return (left, bottom, right, top + 0.3 * (top - bottom)), stretch  # With room for the caption.
+
+
 def weight_space_plot(results: Results, display: Display) -> FigurePlot:
-    """Fitted to the whole run, so that the view holds still from step to step."""
     name, frame, view = tr("Weight space"), results.frame, results.document.board.view
     bounds, stretch = (-1.0, -1.0, 1.0, 1.0), 1.0
     if frame is None:
         return FigurePlot(name, Figure(bounds))
     axes = weight_axes(frame, view.axes)
     if curves := results.request(curves_of(frame.trace)).current:
-        path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
-        if view.stretch != 1:
-            stretch = even_stretch(path)
-        left, bottom, right, top = bounds_around(path, 0.25, stretch)
-        bounds = (left, bottom, right, top + 0.3 * (top - bottom))  # Room for the caption.
+        bounds, stretch = fit_weight_space(curves, axes, view.stretch != 1)
     return FigurePlot(name, weight_figure(frame, axes, display.bounds.get(name, bounds), stretch))
 
 
@@ -89,19 +93,28 @@ def _panel_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
             return _proof_rows(results, frame, display)
 
 
-def _card(results: Results) -> Card:
-    """The worked step, or the verdict while the Proofs tab is open."""
+def step_text(results: Results) -> str:
     board, frame = results.document.board, results.frame
-    run, verdict = results.request(run_of(board)), results.request(verdict_of(board))
-    if board.view.panel is not Tab.PROOFS:
-        html = step_card(frame, board, verdict.current) if frame else waiting_card(run.problem, board)
-        return Card(tr("This step"), html)
+    run = results.request(run_of(board))
+    verdict = results.request(verdict_of(board)).current if run.current or run.problem else None
+    return step_card(frame, board, verdict) if frame else waiting_card(run.problem, board)
+
+
+def verdict_card_text(results: Results) -> str:
+    board = results.document.board
+    verdict = results.request(verdict_of(board))
     if verdict.value is None:
-        return Card(tr("Results"), waiting_card(verdict.problem, board))
-    html = verdict_text(verdict.value, Notation(board.settings), run.value)
+        return waiting_card(verdict.problem, board)
+    html = verdict_text(verdict.value, Notation(board.settings), results.request(run_of(board)).value)
     if board.view.stretch != 1 and isinstance(verdict.value, Separable):
         html += quiet(tr("The axes have unlike scales, so distances and angles look distorted."))
-    return Card(tr("Results"), html)
+    return html
+
+
+def _card(results: Results) -> Card:
+    if results.document.board.view.panel is Tab.PROOFS:
+        return Card(tr("Results"), verdict_card_text(results))
+    return Card(tr("This step"), step_text(results))
 
 
 def train_exhibits(results: Results, display: Display) -> Exhibits:

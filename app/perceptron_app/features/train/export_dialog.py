@@ -38,8 +38,8 @@ class RunDialog(Dialog):
         super().__init__(tr("Export the run"), parent)
         self._slides, self._save = slides, save
         unit = slides.board.cursor.stride
-        self._range = _Range(unit, **self._whole("unit", unit))
-        form = self.form = RecordForm(lambda: self._range, self._change, self._whole)
+        self._range = _Range(unit, **self._range_for_unit("unit", unit))
+        form = self.form = RecordForm(lambda: self._range, self._change, self._range_for_unit)
         form.add_choice(
             "unit",
             tr("A step is"),
@@ -61,11 +61,11 @@ class RunDialog(Dialog):
             290,
         )
 
-    def _whole(self, key: str, value: Any) -> dict[str, Any]:
+    def _range_for_unit(self, key: str, value: Any) -> dict[str, Any]:
         """A new unit starts with the whole run, or the start of a long one."""
-        return (
-            {"first": 0, "last": min(_USUAL_STEPS, self._slides.trace.steps(value))} if key == "unit" else {}
-        )
+        if key != "unit":
+            return {}
+        return {"first": 0, "last": min(_USUAL_STEPS, self._slides.trace.steps(value))}
 
     def _change(self, changes: dict[str, Any]) -> None:
         wanted = self._range.but(**changes)
