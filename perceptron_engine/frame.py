@@ -3,37 +3,32 @@
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-
 from .data.dataset import Indices
-from .learners.perceptron.dual import Alpha
-from .learners.perceptron.run import Trace, Unit
-from .rules import dot
+from .runs.alpha import Alpha
+from .runs.run import Run
+from .runs.timeline import Unit
 
 
 class Frame:
-    def __init__(self, trace: Trace, visit: int, is_testing: bool = False) -> None:
+    def __init__(self, trace: Run, visit: int, is_testing: bool = False) -> None:
         """With `is_testing`, the moment before this visit's outcome is known."""
         self.trace, self.visit, self.is_testing = trace, visit, is_testing and visit > 0
         self.samples, self.settings = trace.samples, trace.settings
         self.step = trace.step(visit) if visit else None
-        self.updates = trace.count(Unit.UPDATE, visit - self.is_testing)
-        self.weights = trace.ledger.start
-        if self.step:
-            self.weights = self.step.before if self.is_testing else self.step.after
+        self.updates = trace.count(Unit.UPDATE, visit - 1 if self.is_testing else visit)
+        self.model = trace.model(self.updates)
+        self.weights = self.model.weights
         self.at_end = visit == trace.visits and not self.is_testing
 
-    @property
+    @cached_property
     def loss(self) -> Fraction:
-        """−Σ y(w·x + b) over the mistakes."""
-        total = self.samples.signed_sum(self.mistakes)
-        return -dot(total.w, self.weights.w) - total.b * self.weights.b
+        return self.trace.loss(self.model)
 
     @cached_property
-    def alpha(self) -> Alpha:
-        return Alpha(self.trace, self.updates)
+    def alpha(self) -> Alpha | None:
+        return self.trace.alpha(self.updates)
 
     @cached_property
     def mistakes(self) -> Indices:
         """The points that the current weights get wrong."""
-        return np.flatnonzero(self.samples.mistakes(self.weights, self.settings.tie, self.settings.threshold))
+        return self.model.mistakes(self.samples)

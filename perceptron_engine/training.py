@@ -1,5 +1,9 @@
-"""Trains on a dataset."""
+"""The one call that trains any learner."""
 
-from .learners.perceptron.trainer import train
+from .base.progress import Progress, unwatched
+from .data.dataset import Dataset
+from .runs.run import Learner, Run
 
-__all__ = ["train"]
+
+def train(dataset: Dataset, settings: Learner, progress: Progress = unwatched) -> Run:
+    return settings.train(dataset, progress)

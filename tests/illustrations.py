@@ -20,7 +20,7 @@ from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Page
 from perceptron_engine.document.view import Layer, Tab
-from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.timeline import Unit
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

@@ -5,8 +5,10 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Tie
-from perceptron_engine.runs.settings import Form, Lift, Order, Settings
+from perceptron_engine.runs.settings import Form, Order
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 AND = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1])
@@ -55,7 +57,7 @@ def problems(draw, **limits):
     if form is not Form.DUAL and draw(st.booleans()):
         options["w0"] = tuple(Fraction(draw(st.integers(-9, 9)), 10) for _ in range(dataset.features))
         options["b0"] = Fraction(draw(st.integers(-3, 3)) * options["bias"])
-    return dataset, Settings(
+    return dataset, Perceptron(
         order=Order.CYCLIC if form is Form.BATCH else draw(st.sampled_from(Order)),
         listed=tuple(draw(st.lists(st.integers(1, len(dataset)), min_size=1, max_size=6))),
         seed=draw(st.integers(0, 5)),

@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_engine.base.reasons import Reason
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.runs.settings import Form, Settings
+from perceptron_engine.runs.run import Learner
 
 from .separability import Overlap, Separable, Verdict
 
@@ -19,22 +19,18 @@ class BoundReason(Reason):
     UNDETERMINED = "The theorem needs separable data, and that could not be decided here."
     START = "The proof starts from zero weights, and this run does not."
     RATE = "The proof needs the same rate in every correction, and this run's rate varies."
-    THRESHOLD = (
-        "The proof needs every corrected point to have a margin of at most 0. A threshold breaks that."
-    )
-    BATCH = "The proof adds one point at a time, and the batch rule adds many."
 
 
-def why_no_bound(verdict: Verdict, settings: Settings) -> BoundReason | None:
-    obstacles = {
-        BoundReason.OVERLAP: isinstance(verdict, Overlap),
-        BoundReason.UNDETERMINED: not isinstance(verdict, Separable),
-        BoundReason.START: not settings.starts_at_zero,
-        BoundReason.RATE: settings.rate_varies or settings.absolute,
-        BoundReason.THRESHOLD: settings.threshold != 0,
-        BoundReason.BATCH: settings.form is Form.BATCH,
-    }
-    return next((reason for reason, applies in obstacles.items() if applies), None)
+def why_no_bound(verdict: Verdict, settings: Learner) -> Reason | None:
+    if isinstance(verdict, Overlap):
+        return BoundReason.OVERLAP
+    if not isinstance(verdict, Separable):
+        return BoundReason.UNDETERMINED
+    if reason := settings.why_no_bound():
+        return reason
+    if not settings.starts_at_zero:
+        return BoundReason.START
+    return BoundReason.RATE if settings.rate_varies or settings.chooses_its_rate else None
 
 
 def root(square: Fraction) -> Fraction:
@@ -48,7 +44,7 @@ class Inequalities:
     """kηγ ≤ ŵ·ŵ* ≤ ‖ŵ‖ ≤ √k·ηR, where η is the whole step of a correction."""
 
     verdict: Separable
-    settings: Settings
+    settings: Learner
 
     @property
     def _step(self) -> Fraction:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from numbers import Rational
 
 from .reasons import Reason, Refusal
 
@@ -38,6 +39,11 @@ class NumberReason(Reason):
 def exact(value: Number) -> Fraction:
     """A float stands for its shortest decimal, so 0.1 is one tenth."""
     return Fraction(repr(float(value))) if isinstance(value, float) else Fraction(value)
+
+
+def rounded(value: float) -> Fraction:
+    """The result of float arithmetic to 12 digits. The digits after those are rounding noise."""
+    return Fraction(f"{value:.12g}")
 
 
 def plain_characters(text: str) -> str:
@@ -103,6 +109,20 @@ def parse_whole(text: str) -> int:
     return value.numerator
 
 
+def as_number(value: object) -> Fraction:
+    """A number given as text or in any of Python's and NumPy's types. A float is its shortest decimal."""
+    if isinstance(value, bool) or not isinstance(value, Rational):
+        return parse_number(str(value))
+    number = Fraction(int(value.numerator), int(value.denominator))
+    if abs(number) > exact(MAX_MAGNITUDE):
+        raise Refusal(NumberReason.TOO_LARGE, text=readable(number))
+    return number
+
+
+def as_whole(value: object) -> int:
+    return int(value) if type(value) is int else parse_whole(str(value))
+
+
 def split_list(text: str) -> list[str]:
     """The items of "(1, -2)", "1 -2", "1 1/2, 3" or, where commas are decimal marks, "1,5; 2"."""
     plain = _tightened(text).strip("()[] ")
@@ -148,6 +168,12 @@ def exact_text(value: Number) -> str:
         # Through Decimal, because Python refuses to print whole numbers of thousands of digits.
         return f"{Decimal(fraction.numerator)}/{Decimal(fraction.denominator)}"
     return format(decimal, "f" if abs(decimal.adjusted()) < 21 else "e")
+
+
+def python_literal(value: Number) -> str:
+    """For a program in which F is `Fraction`."""
+    text = exact_text(value)
+    return text if text.lstrip("-").isdigit() else f'F("{text}")'
 
 
 def _typeset(decimal: Decimal, as_power: bool = False) -> str:

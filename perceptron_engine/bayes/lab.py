@@ -11,10 +11,11 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Weights, dot
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.settings import Book, Order, Settings
+from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.settings import Book, Order
 from perceptron_engine.training import train
 
 from .gaussians import BayesReason, Gaussians, Performance
@@ -53,8 +54,8 @@ class BayesLab(Record, frozen=True, kw_only=True):
         require_range("threshold", self.threshold or 0, -1e50, 1e50)
 
 
-def train_on_samples(gaussians: Gaussians, progress: Progress = unwatched) -> Trace:
-    settings = Settings(eta=Fraction(1, 10), order=Order.SHUFFLE, seed=gaussians.seed, max_epochs=EPOCHS)
+def train_on_samples(gaussians: Gaussians, progress: Progress = unwatched) -> Run:
+    settings = Perceptron(eta=Fraction(1, 10), order=Order.SHUFFLE, seed=gaussians.seed, max_epochs=EPOCHS)
     return train(gaussians.draw(), following(settings, Book.HAYKIN), progress)
 
 

@@ -7,9 +7,12 @@ from typing import Any
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, analyse
 from perceptron_engine.base.numerals import readable, readable_vector
 
-from .common import Answer, Source, add_source_options, read_source
+from .common import Answer, Source, add_parameters, add_source_options, read_source
 
-add_options = add_source_options
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_source_options(parser)
+    add_parameters(parser, ("lift", "bias"))
 
 
 def _fields(verdict: Verdict) -> dict[str, Any]:

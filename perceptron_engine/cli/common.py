@@ -4,13 +4,16 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.saved import SUFFIX, read_document
-from perceptron_engine.runs.settings import Lift, Settings
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import all_options, configured
+from perceptron_engine.runs.run import Learner
 from perceptron_engine.tables import ReadOptions, choose, read_table, select
 from perceptron_engine.tables.reasons import listed
 
@@ -45,7 +48,7 @@ def parsed(options: argparse.Namespace, parsers: dict[str, Callable[[str], Any]]
 @dataclass(frozen=True)
 class Source:
     dataset: Dataset
-    settings: Settings
+    settings: Learner
     skipped: tuple[int, ...] = ()
     label: str = ""
     unused_columns: tuple[str, ...] = ()
@@ -92,16 +95,29 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--decimal", metavar="MARK", help="the decimal mark in 1,234 or 1.234: . or ,")
     parser.add_argument("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
-    parser.add_argument("--lift", choices=list(Lift), help="append x₁x₂, or x₁², x₁x₂ and x₂²")
-    parser.add_argument("--no-bias", action="store_true", help="keep b at 0")
+
+
+def add_parameters(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    """An option for each of these parameters of the learners."""
+    for name in names:
+        declared = all_options()[name]
+        flag, meaning = name.replace("_", "-"), declared.parameter.help
+        if declared.kind is bool and declared.default:
+            parser.add_argument(f"--no-{flag}", dest=name, action="store_false", default=None, help=meaning)
+        elif declared.kind is bool:
+            parser.add_argument(f"--{flag}", action="store_true", default=None, help=meaning)
+        elif issubclass(declared.kind, Enum) and name != "order":  # An order can also be a list of points.
+            parser.add_argument(f"--{flag}", choices=list(declared.kind), help=meaning)
+        else:
+            parser.add_argument(f"--{flag}", help=meaning)
 
 
 def read_source(options: argparse.Namespace) -> Source:
     """A document brings its own settings, which the options then change."""
     source = _read_document(options) if options.file.suffix.lower() == SUFFIX else _read_table(options)
-    changes = {"bias": False} if options.no_bias else {}
-    settings = source.settings.but(lift=Lift(options.lift or source.settings.lift), **changes)
-    return replace(source, settings=settings)
+    values = {name: getattr(options, name, None) for name in ("learner", "book", *all_options())}
+    given = {name: value for name, value in values.items() if value is not None}
+    return replace(source, settings=configured(source.settings, given))
 
 
 def _read_document(options: argparse.Namespace) -> Source:
@@ -126,7 +142,7 @@ def _read_table(options: argparse.Namespace) -> Source:
         for reason in left_out:
             print(reason, file=sys.stderr)
     label = table.columns[choice.label].name
-    return Source(selection.dataset, Settings(), selection.skipped, label, unused, left_out)
+    return Source(selection.dataset, Perceptron(), selection.skipped, label, unused, left_out)
 
 
 def aligned(rows: list[list[str]]) -> Iterator[str]:

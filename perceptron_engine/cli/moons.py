@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from statistics import median
 
 from perceptron_engine.base.numerals import parse_decimal, parse_number, parse_whole, readable
-from perceptron_engine.learners.perceptron.ledger import MAX_CORRECTIONS
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, over_seeds
+from perceptron_engine.runs.run import MAX_CORRECTIONS
 
 from .common import Answer, aligned, parsed
 

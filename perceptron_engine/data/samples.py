@@ -3,41 +3,19 @@
 import math
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules import Tie, Vector, Weights
-from perceptron_engine.runs.settings import Lift
 
-from .dataset import Dataset, Floats, Indices, Mask, require_size
+from .dataset import Dataset, Floats, Indices, Mask
 from .decimals import BigIntegers, Decimals
+from .features import Lift, added_pairs, require_liftable
 
 EPSILON = 2.0**-52
 """Twice the worst relative error of one rounding. docs/exactness.md derives the bounds."""
 UNDERFLOW = 1e-300
-
-
-class LiftReason(Reason):
-    ONE_FEATURE = "A product of features needs at least two features."
-
-
-def added_pairs(lift: Lift, features: int) -> list[tuple[int, int]]:
-    """The columns whose products `lift` appends."""
-    if lift is Lift.NONE:
-        return []
-    pick = combinations if lift is Lift.PRODUCT else combinations_with_replacement
-    return [(i, j) for i, j in pick(range(features), 2)]
-
-
-def require_liftable(dataset: Dataset, lift: Lift) -> None:
-    given = dataset.features
-    if lift is Lift.PRODUCT and given < 2:
-        raise Refusal(LiftReason.ONE_FEATURE, "lift")
-    added = {Lift.NONE: 0, Lift.PRODUCT: math.comb(given, 2), Lift.QUADRATIC: math.comb(given + 1, 2)}[lift]
-    require_size(len(dataset), given + added)
 
 
 def as_floats(weights: Weights) -> Floats:
@@ -50,7 +28,8 @@ class Samples:
         require_liftable(dataset, lift)
         self.dataset = dataset
         self.pairs = added_pairs(lift, dataset.features)
-        self.features = dataset.features + len(self.pairs)
+        self.added_features = len(self.pairs)
+        self.features = dataset.features + self.added_features
         self.y = dataset.labels
         self.x = self.lifted(dataset.points)
         largest = max(dataset.largest, dataset.largest**2) if self.pairs else dataset.largest
@@ -74,6 +53,11 @@ class Samples:
     @cached_property
     def decimals(self) -> Decimals:
         return Decimals(self.dataset, self.pairs)
+
+    def gram(self, i: int, j: int) -> Fraction:
+        """One entry of the Gram matrix, xᵢ·xⱼ. The matrix is never stored."""
+        first, second = self.decimals.rows(np.array([i, j]))
+        return Fraction(first @ second, self.decimals.denominator**2)
 
     def signed_sum(self, indices: Indices, multipliers: Floats | None = None) -> Weights:
         """Σ m·y·x and Σ m·y over these points, for whole multipliers m (1 by default)."""

@@ -5,7 +5,11 @@ import msgspec
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.runs.settings import Lift, Order, Settings
+from perceptron_engine.data.features import Lift
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import AnyLearner
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
@@ -20,7 +24,7 @@ class Board(Record, frozen=True, kw_only=True):
 
     title: Text = msgspec.field(default_factory=dict)
     note: Text = msgspec.field(default_factory=dict)
-    settings: Settings = Settings()
+    settings: AnyLearner = Perceptron()
     recipe: Recipe | None = None
     """How to redraw the points, if they are random."""
     view: View = View()
@@ -56,7 +60,7 @@ class Board(Record, frozen=True, kw_only=True):
         """Edited points are the user's own, so a preset's title and note no longer describe them."""
         return self.but(dataset=dataset, title={}, note={}, recipe=None)
 
-    def with_settings(self, settings: Settings) -> "Board":
+    def with_settings(self, settings: Learner) -> "Board":
         """A preset's note describes its own rule."""
         return self.but(settings=settings, note={}) if settings != self.settings else self
 

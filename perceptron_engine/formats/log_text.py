@@ -6,8 +6,7 @@ from enum import StrEnum
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.learners.perceptron.dual import Alpha
-from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.weight_log import WeightLog
 
 from . import latex
@@ -30,7 +29,7 @@ class LogFormat(StrEnum):
     LATEX = "latex"
 
 
-def _updates(trace: Trace, progress: Progress) -> Iterator[int]:
+def _updates(trace: Run, progress: Progress) -> Iterator[int]:
     for update in range(trace.updates + 1):
         progress(update / (trace.updates + 1))
         yield update
@@ -49,25 +48,14 @@ def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     samples, headers = log.trace.samples, log.headers
     names = [f" ({name})" for name in samples.dataset.feature_names] + [""] * samples.features
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)]
-    is_dual = "alpha" in headers
-    header = [
-        "k",
-        "epoch",
-        headers["points"],
-        log.notation.tested,
-        "eta",
-        *["alpha"] * is_dual,
-        *weights,
-        "b",
-    ]
+    alpha = ["alpha"] if "alpha" in headers else []
+    header = ["k", "epoch", headers["points"], log.trace.tested_formula, "eta", *alpha, *weights, "b"]
 
     def cells(update: int) -> list[object]:
         row = log.row(update)
-        alpha = (
-            [Alpha(log.trace, update, row.points[0])[row.points[0]] if update else None] if is_dual else []
-        )
         points = " ".join(str(index + 1) for index in row.points)
-        return [update, row.epoch, points, row.tested, row.eta, *alpha, *row.weights.w, row.weights.b]
+        changed = [log.changed_alpha(row)] if alpha else []
+        return [update, row.epoch, points, row.tested, row.eta, *changed, *row.weights.w, row.weights.b]
 
     return csv_text(header, map(cells, _updates(log.trace, progress)))
 

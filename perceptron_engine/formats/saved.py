@@ -17,6 +17,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import DataReason, Dataset, Floats, Fractions, require_size
 from perceptron_engine.document.document import Document
+from perceptron_engine.learners.registry import DEFAULT_LEARNER
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
@@ -190,6 +191,18 @@ def _restored(tables: list[_Rows], kind: type, value: Any) -> Any:
     )
 
 
+def _name_learners(value: Any) -> None:
+    """Version 1 has only the perceptron, so its settings name no learner."""
+    if isinstance(value, dict):
+        if isinstance(settings := value.get("settings"), dict):
+            settings.setdefault("learner", DEFAULT_LEARNER)
+        for key in ("document", "board", "scenes", "state"):
+            _name_learners(value.get(key))
+    elif isinstance(value, list):
+        for scene in value:
+            _name_learners(scene)
+
+
 def decode(content: bytes, name: str, progress: Progress = unwatched) -> Document:
     content = content.removeprefix(codecs.BOM_UTF8)  # Notepad adds one.
     try:
@@ -198,7 +211,9 @@ def decode(content: bytes, name: str, progress: Progress = unwatched) -> Documen
             raise ValueError(f"format {heading.format!r:.40}, version {heading.version}")
         if heading.version <= VERSION:
             outline, tables = _take_out_rows(content, progress)
-            return msgspec.json.decode(outline, type=_File, dec_hook=partial(_restored, tables)).document
+            file = msgspec.json.decode(outline)
+            _name_learners(file)
+            return msgspec.convert(file, _File, dec_hook=partial(_restored, tables)).document
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise Refusal(SavedReason.DAMAGED, name=name, cause=f"{error!s:.200}") from error
     raise Refusal(SavedReason.NEWER, name=name, version=heading.version)

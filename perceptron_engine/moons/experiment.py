@@ -18,10 +18,11 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.settings import Book, Order, Settings
+from perceptron_engine.runs.run import Learner, Run
+from perceptron_engine.runs.settings import Book, Order
 from perceptron_engine.training import train
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
@@ -62,8 +63,8 @@ class MoonSetup(Record, frozen=True, kw_only=True):
             raise Refusal(MoonReason.TOO_WIDE, "width")
         self.settings()
 
-    def settings(self) -> Settings:
-        settings = Settings(
+    def settings(self) -> Learner:
+        settings = Perceptron(
             eta=self.eta,
             eta_final=self.eta_final,
             eta_epochs=max(2, self.epochs),
@@ -135,7 +136,7 @@ def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
 @dataclass(frozen=True, eq=False)
 class MoonRun:
     setup: MoonSetup
-    trace: Trace
+    trace: Run
     test: Samples
     drawn_test: Dataset
     """The test points before any normalising."""

@@ -1,11 +1,14 @@
 """Each book's conventions, as data. The same points give a different table in each."""
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from perceptron_engine.base.parameters import declared
 from perceptron_engine.rules import Tie
 
 from .settings import Book, Settings
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
 class Convention(NamedTuple):
@@ -24,10 +27,11 @@ CONVENTIONS = {
 }
 
 
-def following(settings: Settings, book: Book) -> Settings:
-    """Only Fausett has a threshold."""
+def following(settings: AnySettings, book: Book) -> AnySettings:
+    """With those of the book's conventions that the learner has. Only Fausett has a threshold."""
     threshold = settings.threshold if book is Book.FAUSETT else Fraction(0)
-    return settings.but(notation=book, threshold=threshold, **CONVENTIONS[book]._asdict())
+    conventions = {"notation": book, "threshold": threshold, **CONVENTIONS[book]._asdict()}
+    return settings.but(**{name: conventions[name] for name in conventions.keys() & declared(type(settings))})
 
 
 def book_of(settings: Settings) -> Book | None:

@@ -7,7 +7,8 @@ import numpy as np
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.learners.perceptron.run import Trace
+
+from .run import Run
 
 _MOST_SAMPLES = 500
 _WORK = 200_000_000
@@ -26,7 +27,7 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    trace: Trace
+    trace: Run
     by_update: Course
     epochs: Indices
     by_epoch: Course
@@ -40,20 +41,19 @@ def evenly(first: int, last: int, most: int) -> Indices:
     return np.linspace(first, last, min(most, last - first + 1)).round().astype(np.int64)
 
 
-def _course(trace: Trace, updates: Indices, progress: Progress) -> Course:
-    samples, settings = trace.samples, trace.settings
+def _course(trace: Run, updates: Indices, progress: Progress) -> Course:
     rows, wrong, loss = [], [], []
     for done, count in enumerate(updates.tolist()):
         progress(done / len(updates))
-        weights = trace.weights(count)
-        mistakes = samples.mistakes(weights, settings.tie, settings.threshold)
-        rows.append(as_floats(weights))
-        wrong.append(np.count_nonzero(mistakes))
-        loss.append(-samples.margins(weights)[mistakes].sum())
+        model = trace.model(count)
+        mistakes = model.mistakes(trace.samples)
+        rows.append(as_floats(model.weights))
+        wrong.append(len(mistakes))
+        loss.append(trace.rounded_loss(model, mistakes))
     return Course(updates, np.array(rows), np.array(wrong, float), np.array(loss))
 
 
-def curves(trace: Trace, progress: Progress = unwatched) -> Curves:
+def curves(trace: Run, progress: Progress = unwatched) -> Curves:
     """Each value costs a pass over the data, so long runs are sampled."""
     most = max(20, min(_MOST_SAMPLES, _WORK // (len(trace.samples) * (trace.samples.features + 8))))
     updates, epochs = evenly(0, trace.updates, most), evenly(1, trace.epochs, most)

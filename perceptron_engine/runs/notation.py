@@ -23,6 +23,11 @@ class Symbols:
     point: str = "x{low}"
     coordinate: str = "x⁽{high}⁾"
 
+    @property
+    def x_in_correction(self) -> str:
+        """Hagan's W is a row, so the point is added transposed."""
+        return f"{self.x}ᵀ" if self.w == "W" else self.x
+
 
 SYMBOLS = {
     Book.LI_HANG: Symbols(),
@@ -53,6 +58,7 @@ class Notation:
         self.settings = settings
         self.symbols = SYMBOLS[settings.notation]
         self.is_augmented = self.symbols.augmented and settings.bias
+        self.has_separate_bias = settings.bias and not self.is_augmented
         self.tests_margin = settings.tie == "mistake" or settings.threshold != 0
         """The test is on y × score. Otherwise the score gives an output, which is compared with y."""
 
@@ -81,8 +87,8 @@ class Notation:
 
     @property
     def score(self) -> str:
-        has_term = self.settings.bias and not self.is_augmented
-        return f"{self.symbols.product} + {self.symbols.b}" if has_term else self.symbols.product
+        product = self.symbols.product
+        return f"{product} + {self.symbols.b}" if self.has_separate_bias else product
 
     @property
     def tested(self) -> str:
@@ -97,7 +103,7 @@ class Notation:
     @property
     def full_rate(self) -> str:
         """η, or 2η where the book doubles the step."""
-        return "2" * (self.settings.step_factor == 2) + self.symbols.rate
+        return f"2{self.symbols.rate}" if self.settings.step_factor == 2 else self.symbols.rate
 
     @property
     def step(self) -> str:

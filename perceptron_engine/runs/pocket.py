@@ -1,22 +1,20 @@
 """The pocket: the weights with the fewest training mistakes so far, and the earliest on a tie."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
-import numpy as np
-
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.data.samples import EPSILON, UNDERFLOW, as_floats
-from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Weights
 
 from .curves import evenly
+from .run import Run
 
 _WORK = 2_000_000_000
 _MOST_UPDATES = 200_000
-_BLOCK_MARGINS = 200_000
+_MOST_EPOCHS = 20_000
 
 
 class Best(NamedTuple):
@@ -27,7 +25,7 @@ class Best(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pocket:
-    trace: Trace
+    trace: Run
     records: list[Best]
     """The start, and each improvement on it."""
     checks_every_update: bool
@@ -37,45 +35,27 @@ class Pocket:
         return self.records[bisect_right(self.records, updates, key=lambda best: best.update) - 1]
 
 
-def _screened(trace: Trace) -> Iterator[tuple[int, int]]:
-    """Each update, with a number of mistakes that it has at least. Floats find these in bulk."""
-    samples, ledger, settings = trace.samples, trace.ledger, trace.settings
-    signed = np.column_stack([samples.x, np.full(len(samples), settings.bias)]) * samples.y[:, np.newaxis]
-    largest, size = max(samples.largest, settings.bias), max(1, _BLOCK_MARGINS // len(samples))
-    weights, total = as_floats(ledger.start), 0.0
-    for first in range(0, trace.updates, size):
-        end = min(first + size, trace.updates)
-        moves = signed[ledger.points[first:end]] * ledger.rounded_steps(first, end)[:, np.newaxis]
-        path = np.cumsum(np.vstack([weights, moves]), axis=0)
-        weights, total = path[-1], total + np.abs(path).sum() + 5 * np.abs(moves).sum()
-        error = EPSILON * largest * (total + (samples.features + 8) * np.abs(path).sum(axis=1).max())
-        limit = float(settings.threshold) * (1 - 2 * EPSILON) - error - UNDERFLOW * max(largest, 1)
-        yield from enumerate(np.count_nonzero(path[1:] @ signed.T < limit, axis=1).tolist(), first + 1)
+def _candidates(trace: Run, affordable: int) -> Iterable[tuple[int, int]]:
+    """The updates to check, each with a number of mistakes that it has at least."""
+    if trace.updates > affordable:
+        epochs = evenly(1, trace.epochs, min(affordable, _MOST_EPOCHS))
+        return zip(trace.epoch_updates[epochs].tolist(), repeat(0))
+    return enumerate(trace.mistake_floors() or repeat(0, trace.updates), 1)
 
 
-def pocket(trace: Trace, progress: Progress = unwatched) -> Pocket:
-    samples, settings = trace.samples, trace.settings
+def pocket(trace: Run, progress: Progress = unwatched) -> Pocket:
+    samples, reader = trace.samples, trace.reader()
     affordable = max(20, min(_MOST_UPDATES, _WORK // (len(samples) * (samples.features + 4))))
-    reader = trace.reader()
-    every = trace.updates <= affordable
 
     def judged(update: int) -> Best:
-        weights = reader.weights(update)
-        return Best(
-            update,
-            int(np.count_nonzero(samples.mistakes(weights, settings.tie, settings.threshold))),
-            weights,
-        )
+        model = reader.model(update)
+        return Best(update, len(model.mistakes(samples)), model.weights)
 
-    if every and not trace.is_batch:
-        candidates = _screened(trace)
-    else:
-        epochs = evenly(1, trace.epochs, affordable if every else min(affordable, 20_000))
-        candidates = ((update, 0) for update in trace.epoch_updates[epochs].tolist())
     records = [judged(0)]
-    for update, at_least in candidates:
-        if at_least < records[-1].errors or not update % 256:
+    for update, at_least in _candidates(trace, affordable):
+        may_improve = at_least < records[-1].errors
+        if may_improve or not update % 256:
             progress(update / max(1, trace.updates))
-        if at_least < records[-1].errors and (best := judged(update)).errors < records[-1].errors:
+        if may_improve and (best := judged(update)).errors < records[-1].errors:
             records.append(best)
-    return Pocket(trace, records, every)
+    return Pocket(trace, records, checks_every_update=trace.updates <= affordable)

@@ -1,11 +1,16 @@
-"""Everything besides the data that decides a run."""
+"""The parameters that every learner has."""
 
 from enum import StrEnum
 from fractions import Fraction
+from typing import Annotated, Any
 
-from perceptron_engine.base.numerals import MAX_MAGNITUDE, NumberReason, exact, require_range
+import msgspec
+
+from perceptron_engine.base.parameters import Parameter, Section, declared
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.features import Lift
 from perceptron_engine.rules import Tie, Vector, Weights
 
 MAX_EPOCHS = 10_000_000
@@ -36,12 +41,6 @@ class Form(StrEnum):
     BATCH = "batch"
 
 
-class Lift(StrEnum):
-    NONE = "none"
-    PRODUCT = "product"
-    QUADRATIC = "quadratic"
-
-
 class Book(StrEnum):
     LI_HANG = "li-hang"
     HAYKIN = "haykin"
@@ -53,74 +52,175 @@ class Book(StrEnum):
 
 class SettingsReason(Reason):
     RATE_NOT_POSITIVE = "The rate η must be above 0 (at least 1e-50): a correction has to move the line."
-    NEGATIVE_THRESHOLD = "The threshold θ cannot be below 0."
     START_LENGTH = "The start w has {given} numbers, but the points have {features} features."
     START_WITHOUT_BIAS = "Without a bias, b stays 0."
     EMPTY_LIST = "List the points to visit, like 1, 3, 3."
     NO_SUCH_POINT = "The order names point {point}, but the points run from 1 to {count}."
-    ABSOLUTE_RATE = "Absolute correction sets its own step, so it takes no rate."
-    ABSOLUTE_THRESHOLD = "Absolute correction only just crosses the line, so it takes no threshold."
-    ABSOLUTE_FORM = "Absolute correction works on one point at a time, in the primal form."
-    DUAL_START = "The dual form builds w from the points alone, so it starts from zero."
     BATCH_ORDER = "The batch rule tests all the points at once, so it has no order."
 
 
-class Settings(Record, frozen=True, kw_only=True):
-    """The defaults are Li Hang's. Making one checks it, so a `Settings` is always usable."""
+BOOK_NAMES = {
+    Book.LI_HANG: translatable("Li Hang"),
+    Book.HAYKIN: "Haykin",
+    Book.HAGAN: "Hagan",
+    Book.LIN: translatable("Lin"),
+    Book.RASCHKA: "Raschka",
+    Book.FAUSETT: "Fausett",
+}
 
-    eta: Fraction = Fraction(1)
-    eta_final: Fraction | None = None
+RATE = Parameter(
+    translatable("Rate η"),
+    Section.RATE,
+    help="the rate, like 0.1 or 1/3 (default: 1, and 0.01 for Adaline)",
+    example=2,
+)
+_FINAL_RATE = Parameter(
+    translatable("Final rate"),
+    Section.RATE,
+    help="let the rate fall linearly to this",
+    placeholder=translatable("constant"),
+    applies=lambda settings: not settings.chooses_its_rate,
+)
+_RATE_EPOCHS = Parameter(
+    translatable("By epoch"),
+    Section.RATE,
+    help="the epoch in which it gets there (default: 50)",
+    limits=(2, MAX_EPOCHS),
+    applies=lambda settings: settings.eta_final is not None,
+)
+_ORDER = Parameter(
+    translatable("Order"),
+    Section.ORDER,
+    help="cyclic (default), first-mistake, shuffle, random-mistake, or points like 3,3,2",
+    choices={
+        Order.CYCLIC: translatable("In turn (cyclic)"),
+        Order.FIRST_MISTAKE: translatable("First mistake"),
+        Order.SHUFFLE: translatable("Shuffled each epoch"),
+        Order.RANDOM_MISTAKE: translatable("A random mistake"),
+        Order.LISTED: translatable("As listed"),
+    },
+    example=Order.SHUFFLE,
+)
+_LISTED = Parameter(
+    translatable("Points"), Section.ORDER, applies=lambda settings: settings.order is Order.LISTED
+)
+_SEED = Parameter(
+    translatable("Seed"),
+    Section.ORDER,
+    help="for the random orders (default: 1)",
+    limits=(0, MAX_SEED),
+    applies=lambda settings: settings.order.is_random,
+)
+_POCKET = Parameter(
+    translatable("Keep the best weights in a pocket"),
+    Section.READING,
+    help="also report the weights with the fewest mistakes",
+)
+_START_W = Parameter(
+    translatable("Start w"),
+    Section.START,
+    help="the start weights, like 1,-1 (default: zeros)",
+    placeholder=translatable("zeros"),
+    example=(1,),
+)
+_START_B = Parameter(
+    translatable("Start b"),
+    Section.START,
+    help="the start bias (default: 0)",
+    example=1,
+    applies=lambda settings: settings.bias,
+)
+_BIAS = Parameter(translatable("Use a bias"), Section.START, help="keep b at 0")
+_LIMIT = Parameter(
+    translatable("Epoch limit"),
+    Section.LIMIT,
+    help="the limit (default: 1000, fewer for very large data)",
+    limits=(1, MAX_EPOCHS),
+    placeholder=translatable("1,000, or fewer for large data"),
+    example=1,
+)
+_TIE = Parameter(
+    translatable("A score of 0"),
+    Section.BOOK_RULE,
+    choices={
+        Tie.MISTAKE: translatable("A mistake"),
+        Tie.NEGATIVE: translatable("The negative class"),
+        Tie.POSITIVE: translatable("The positive class"),
+    },
+)
+_LABELS = Parameter(translatable("Labels"), Section.BOOK_NOTATION, choices={False: "+1, −1", True: "1, 0"})
+_NOTATION = Parameter(translatable("Notation"), Section.BOOK_NOTATION, choices=BOOK_NAMES)
+_LIFT = Parameter(help="append x₁x₂, or x₁², x₁x₂ and x₂²")
+
+
+class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
+    """The defaults are Li Hang's. Making one converts and checks each value, so it is always usable."""
+
+    eta: Annotated[Fraction, RATE] = Fraction(1)
+    eta_final: Annotated[Fraction | None, _FINAL_RATE] = None
     """If set, the rate goes linearly to this in epoch `eta_epochs`, and then holds."""
-    eta_epochs: int = 50
-    w0: Vector = ()
+    eta_epochs: Annotated[int, _RATE_EPOCHS] = 50
+    w0: Annotated[Vector, _START_W] = ()
     """Empty for zeros."""
-    b0: Fraction = Fraction(0)
-    bias: bool = True
-    order: Order = Order.CYCLIC
-    listed: tuple[int, ...] = ()
+    b0: Annotated[Fraction, _START_B] = Fraction(0)
+    bias: Annotated[bool, _BIAS] = True
+    order: Annotated[Order, _ORDER] = Order.CYCLIC
+    listed: Annotated[tuple[int, ...], _LISTED] = ()
     """The first epoch's visits under `Order.LISTED`, counting from 1."""
-    seed: int = 1
-    max_epochs: int | None = None
-    form: Form = Form.PRIMAL
-    tie: Tie = Tie.MISTAKE
-    doubled: bool = False
-    """The step is η(d − y)x = 2ηdx."""
-    threshold: Fraction = Fraction(0)
-    absolute: bool = False
-    pocket: bool = False
-    lift: Lift = Lift.NONE
-    notation: Book = Book.LI_HANG
-    zero_one: bool = False
+    seed: Annotated[int, _SEED] = 1
+    max_epochs: Annotated[int | None, _LIMIT] = None
+    pocket: Annotated[bool, _POCKET] = False
+    lift: Annotated[Lift, _LIFT] = Lift.NONE
+    tie: Annotated[Tie, _TIE] = Tie.MISTAKE
+    zero_one: Annotated[bool, _LABELS] = False
     """The classes are written 1 and 0. Like `notation`, this changes no decision."""
+    notation: Annotated[Book, _NOTATION] = Book.LI_HANG
 
     def __post_init__(self) -> None:
-        self._check_ranges()
-        conflicts = (
-            (not self.bias and self.b0 != 0, SettingsReason.START_WITHOUT_BIAS, "b0"),
-            (self.order is Order.LISTED and not self.listed, SettingsReason.EMPTY_LIST, "listed"),
-            (self.absolute and (self.eta != 1 or self.rate_varies), SettingsReason.ABSOLUTE_RATE, "eta"),
-            (self.absolute and self.threshold != 0, SettingsReason.ABSOLUTE_THRESHOLD, "threshold"),
-            (self.absolute and self.form is not Form.PRIMAL, SettingsReason.ABSOLUTE_FORM, "form"),
-            (self.form is Form.DUAL and not self.starts_at_zero, SettingsReason.DUAL_START, "w0"),
-            (self.form is Form.BATCH and self.order is not Order.CYCLIC, SettingsReason.BATCH_ORDER, "order"),
-        )
-        for conflict, reason, field in conflicts:
-            if conflict:
-                raise Refusal(reason, field)
+        for name, parameter in declared(type(self)).items():
+            if (value := getattr(self, name)) is not parameter.default:
+                msgspec.structs.force_setattr(self, name, parameter.checked(value))
+        self.check()
 
-    def _check_ranges(self) -> None:
+    def check(self) -> None:
+        """Refuses values that do not go together. A learner adds its own checks."""
         for field, rate in (("eta", self.eta), ("eta_final", self.eta_final)):
             if rate is not None and rate < _SMALLEST_RATE:
                 raise Refusal(SettingsReason.RATE_NOT_POSITIVE, field)
-        if self.threshold < 0:
-            raise Refusal(SettingsReason.NEGATIVE_THRESHOLD, "threshold")
-        largest = max(map(abs, (self.eta, self.eta_final or self.eta, self.threshold, self.b0, *self.w0)))
-        if largest > exact(MAX_MAGNITUDE):
-            raise Refusal(NumberReason.TOO_LARGE, text=str(largest)[:20] + "…")
-        require_range("eta_epochs", self.eta_epochs, 2, MAX_EPOCHS)
-        require_range("seed", self.seed, 0, MAX_SEED)
-        if self.max_epochs is not None:
-            require_range("max_epochs", self.max_epochs, 1, MAX_EPOCHS)
+        if self.b0 and not self.bias:
+            raise Refusal(SettingsReason.START_WITHOUT_BIAS, "b0")
+        if self.order is Order.LISTED and not self.listed:
+            raise Refusal(SettingsReason.EMPTY_LIST, "listed")
+        if not self.visits_one_point and self.order is not Order.CYCLIC:
+            raise Refusal(SettingsReason.BATCH_ORDER, "order")
+
+    def refusal_of(self, **changes: Any) -> Refusal | None:
+        """Why these changes cannot be made, if they cannot."""
+        try:
+            self.but(**changes)
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    @property
+    def threshold(self) -> Fraction:
+        """θ: the margin that a point must pass to count as correct."""
+        return Fraction(0)
+
+    @property
+    def step_factor(self) -> int:
+        """2 where a book doubles the step."""
+        return 1
+
+    @property
+    def visits_one_point(self) -> bool:
+        """Otherwise a visit takes all the points at once."""
+        return True
+
+    @property
+    def chooses_its_rate(self) -> bool:
+        """Whether each step has a rate of its own, so that `eta` is unused."""
+        return False
 
     @property
     def rate_varies(self) -> bool:
@@ -129,11 +229,6 @@ class Settings(Record, frozen=True, kw_only=True):
     @property
     def starts_at_zero(self) -> bool:
         return not any(self.w0) and not self.b0
-
-    @property
-    def step_factor(self) -> int:
-        """A correction adds this many times ηyx."""
-        return 2 if self.doubled and not self.absolute else 1
 
     @property
     def rate_slope(self) -> Fraction:

@@ -5,12 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.learners.perceptron.dual import Alpha
-from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Weights
 
 from .notation import Notation, subscript
-from .settings import Form
+from .run import Run
 
 _POINTS_NAMED = 4
 _ROWS_KEPT = 64
@@ -29,20 +27,22 @@ class LogRow(NamedTuple):
 
 
 class WeightLog:
-    def __init__(self, trace: Trace, translate: Callable[[str], str] = str) -> None:
+    def __init__(self, trace: Run, translate: Callable[[str], str] = str) -> None:
         self.trace, self._translate = trace, translate
         self.notation = Notation(trace.settings)
         settings, symbols = trace.settings, self.notation.symbols
-        columns = {
-            "update": "k",
-            "points": translate("points") if trace.is_batch else translate("point"),
-            "tested": None if trace.is_batch else self.notation.tested.replace(" + ", "+"),
-            "eta": symbols.rate if settings.rate_varies or settings.absolute else None,
-            "alpha": "α" if settings.form is Form.DUAL else None,
-            "w": f"{symbols.w} = ({symbols.b}, …)" if self.notation.is_augmented else symbols.w,
-            "b": symbols.b if settings.bias and not self.notation.is_augmented else None,
-        }
-        self.headers = {key: header for key, header in columns.items() if header}
+        self.headers = {"update": "k"}
+        if settings.visits_one_point:
+            self.headers |= {"points": translate("point"), "tested": trace.tested_formula.replace(" + ", "+")}
+        else:
+            self.headers["points"] = translate("points")
+        if settings.rate_varies or settings.chooses_its_rate:
+            self.headers["eta"] = symbols.rate
+        if trace.reports_alpha:
+            self.headers["alpha"] = "α"
+        self.headers["w"] = f"{symbols.w} = ({symbols.b}, …)" if self.notation.is_augmented else symbols.w
+        if settings.bias and not self.notation.is_augmented:
+            self.headers["b"] = symbols.b
         self._recent: dict[int, LogRow] = {}
 
     def row(self, update: int) -> LogRow:
@@ -56,33 +56,38 @@ class WeightLog:
     def _work_out(self, update: int) -> LogRow:
         trace = self.trace
         if update == 0:
-            return LogRow(0, 0, [], None, None, trace.ledger.start)
-        step, tested = trace.update(update), None
-        if not trace.is_batch:
-            sign = int(trace.samples.y[step.points[0]]) if self.notation.tests_margin else 1
-            tested = sign * trace.tested_score(step)
+            return LogRow(0, 0, [], None, None, trace.start)
+        step = trace.update(update)
+        tested = trace.tested_value(step) if trace.settings.visits_one_point else None
         return LogRow(update, step.epoch, step.points.tolist(), step.eta, tested, step.after)
 
     def cells(self, update: int, digits: int = 10, most: int = 10**6) -> list[str]:
         """A row as text, with numbers of at most `digits` digits and vectors of at most `most` entries."""
         row = self.row(update)
         names = [self.notation.point(index) for index in row.points[: max(most, _POINTS_NAMED)]]
-        names += ["…"] * (len(names) < len(row.points))
+        if len(names) < len(row.points):
+            names.append("…")
+        entries = (row.weights.b, *row.weights.w) if self.notation.is_augmented else row.weights.w
         cells = {
             "update": str(update),
             "points": ", ".join(names) or self._translate("start"),
             "tested": "" if row.tested is None else readable(row.tested, digits),
             "eta": "" if row.eta is None else readable(row.eta, digits),
-            "w": readable_vector((row.weights.b,) * self.notation.is_augmented + row.weights.w, digits, most),
+            "w": readable_vector(entries, digits, most),
             "b": readable(row.weights.b, digits),
         }
         if "alpha" in self.headers:
-            cells["alpha"] = self.alpha_text(row, digits)
+            cells["alpha"] = self._alpha_text(row, digits)
         return [cells[key] for key in self.headers]
 
-    def alpha_text(self, row: LogRow, digits: int) -> str:
+    def changed_alpha(self, row: LogRow) -> Fraction | None:
+        """The entry of α that this row's update raised."""
+        alpha = self.trace.alpha(row.update, only=row.points[0]) if row.points else None
+        return alpha[row.points[0]] if alpha else None
+
+    def _alpha_text(self, row: LogRow, digits: int) -> str:
         """The whole vector for a few points, else the one entry that changed."""
-        if len(self.trace.samples) <= _WHOLE_ALPHA_UP_TO:
-            return readable_vector(Alpha(self.trace, row.update).values(), digits)
-        changed = ((i, Alpha(self.trace, row.update, only=i)[i]) for i in row.points)
-        return "".join(f"α{subscript(i + 1)} = {readable(value, digits)}" for i, value in changed) or "0"
+        if len(self.trace.samples) <= _WHOLE_ALPHA_UP_TO and (alpha := self.trace.alpha(row.update)):
+            return readable_vector(alpha.values(), digits)
+        changed = self.changed_alpha(row)
+        return "0" if changed is None else f"α{subscript(row.points[0] + 1)} = {readable(changed, digits)}"

@@ -8,7 +8,8 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Order
 
 Place = tuple[float, float]
 
@@ -17,29 +18,28 @@ _MOST_PICKS = 10_000
 
 class PickReason(Reason):
     RIGHT = "{point} is on the right side already. Pick a point with a ring."
-    BATCH = "The batch rule corrects all the mistakes at once, so there is nothing to pick."
     FALLING_RATE = (
         "Picks make up the first epoch, and the rate has fallen since. Go back, or keep it constant."
     )
     TOO_LATE = "Picks can follow at most 10,000 updates. Go back to an earlier step."
 
 
-def with_pick(frame: Frame, index: int) -> Settings:
+def with_pick(frame: Frame, index: int) -> Learner:
     """The corrections so far and then this point, as a listed order."""
     settings, trace = frame.settings, frame.trace
-    if trace.is_batch:
-        raise Refusal(PickReason.BATCH)
+    if reason := settings.why_no_picks():
+        raise Refusal(reason)
     if index not in frame.mistakes:
         raise Refusal(PickReason.RIGHT, point=Notation(settings).point(index))
     if settings.rate_varies and frame.updates > trace.epoch_updates[1]:
         raise Refusal(PickReason.FALLING_RATE)
     if frame.updates >= _MOST_PICKS:
         raise Refusal(PickReason.TOO_LATE)
-    so_far = (trace.ledger.points[: frame.updates] + 1).tolist()
+    so_far = [int(trace.visited(visit)[0]) + 1 for visit in trace.update_visits[: frame.updates].tolist()]
     return settings.but(order=Order.LISTED, listed=(*so_far, index + 1))
 
 
-def with_start_line(settings: Settings, plane: Plane, first: Place, second: Place) -> Settings:
+def with_start_line(settings: Learner, plane: Plane, first: Place, second: Place) -> Learner:
     """Start on the line through two places, with the positive side on the left of the way between them."""
     (u, v), (end_u, end_v) = (map(exact, place) for place in (first, second))
     normal = [v - end_v, end_u - u][: len(plane.axes)]

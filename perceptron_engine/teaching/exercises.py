@@ -9,8 +9,8 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron.run import Stop
-from perceptron_engine.runs.settings import MAX_SEED, Settings
+from perceptron_engine.runs.run import Learner, Stop
+from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.training import train
 
 _EXERCISE_STREAM = 6
@@ -32,7 +32,7 @@ class Exercise(Record, frozen=True, kw_only=True):
         require_range("points", self.points, 3, 8)
         require_range("number", self.number, 0, MAX_SEED)
 
-    def draw(self, settings: Settings, progress: Progress = unwatched) -> Dataset:
+    def draw(self, settings: Learner, progress: Progress = unwatched) -> Dataset:
         """Distinct, separable whole-number points on which `settings` makes just that many updates."""
         random, trial = RandomStream(self.number, _EXERCISE_STREAM), settings.but(max_epochs=self.updates + 1)
         for done in range(_TRIES):

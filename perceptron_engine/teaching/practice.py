@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from perceptron_engine import rules
 from perceptron_engine.base.reasons import Reason
-from perceptron_engine.learners.perceptron.run import Step, Trace
 from perceptron_engine.rules import Weights
+from perceptron_engine.runs.run import Run, Step
 
 _NEARLY = Fraction(1, 100)
 
@@ -32,12 +32,12 @@ class Hint(Reason):
     CHECK_B = "w is right. Check b again."
 
 
-def check_test(trace: Trace, step: Step, says_mistake: bool) -> Hint | None:
+def check_test(trace: Run, step: Step, says_mistake: bool) -> Hint | None:
     """None if the answer is right."""
     is_mistake, settings = step.update is not None, trace.settings
     if says_mistake == is_mistake:
         return None
-    if trace.is_batch:
+    if not settings.visits_one_point:
         return Hint.BATCH_TEST
     score, y = trace.tested_score(step), int(trace.samples.y[step.points[0]])
     if settings.threshold and 0 <= y * score <= settings.threshold:
@@ -48,7 +48,7 @@ def check_test(trace: Trace, step: Step, says_mistake: bool) -> Hint | None:
     return Hint.BIAS_IN_SCORE if without_bias == says_mistake else Hint.SIGN_IN_TEST
 
 
-def _slips(trace: Trace, step: Step) -> Iterator[tuple[Hint, Weights]]:
+def _slips(trace: Run, step: Step) -> Iterator[tuple[Hint, Weights]]:
     """What each common slip would give."""
     before, after, factor = step.before, step.after, trace.settings.step_factor
     change = Weights(tuple(new - old for new, old in zip(after.w, before.w, strict=True)), after.b - before.b)
@@ -67,7 +67,7 @@ def _slips(trace: Trace, step: Step) -> Iterator[tuple[Hint, Weights]]:
     yield Hint.OLD_WEIGHTS_LEFT_OUT, change
 
 
-def check_correction(trace: Trace, step: Step, answer: Weights) -> Hint | None:
+def check_correction(trace: Run, step: Step, answer: Weights) -> Hint | None:
     """None if the answer is right."""
     if answer == step.after:
         return None

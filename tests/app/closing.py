@@ -9,6 +9,7 @@ from pathlib import Path
 
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
 from perceptron_app.features.moons.state import MoonBench
+from perceptron_engine.learners.perceptron import Perceptron
 
 # isort: split
 from PySide6.QtCore import QSize, QTimer
@@ -20,21 +21,21 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page
-from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
-from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.training import train
 
 
 def training(window, folder):
-    settings = Settings(order=Order.RANDOM_MISTAKE, max_epochs=10_000_000)
+    settings = Perceptron(order=Order.RANDOM_MISTAKE, max_epochs=10_000_000)
     window.bench.load_example(fitted_board(draw_moons(MoonSetup(distance=-4)), settings, {}))
 
 
 def verdict(window, folder):
     points = draw_moons(MoonSetup(training_points=150_000)).points.reshape(1000, 300)
-    window.bench.load_example(fitted_board(Dataset.of(points, [1, -1] * 500), Settings(), {}))
+    window.bench.load_example(fitted_board(Dataset.of(points, [1, -1] * 500), Perceptron(), {}))
 
 
 def study(kind, window, folder):
@@ -58,7 +59,9 @@ def exporting(window, folder):
 
 
 def saving(window, folder):
-    window.bench.load_example(fitted_board(draw_moons(MoonSetup(training_points=1_000_000)), Settings(), {}))
+    window.bench.load_example(
+        fitted_board(draw_moons(MoonSetup(training_points=1_000_000)), Perceptron(), {})
+    )
     window.files.save(folder / "big.perceptron", replace=True)
 
 

@@ -14,9 +14,11 @@ from perceptron_app.__main__ import report_to
 from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Layer, Tab
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.runs.settings import Form, Lift, Settings
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.runs.settings import Form
 from perceptron_engine.training import train
 
 KINDS = ["training", "verdict", "seeds", "sweep", "importing", "exporting", "saving", "compiling"]
@@ -62,7 +64,7 @@ def test_closing_during_a_job_exits_cleanly(kind, tmp_path):
 )
 @pytest.mark.filterwarnings("error")
 def test_every_panel_copes_with_extreme_points(lab, points, changes):
-    dataset, settings = Dataset.of(points, [1, 1, -1]), Settings(max_epochs=20, **changes)
+    dataset, settings = Dataset.of(points, [1, 1, -1]), Perceptron(max_epochs=20, **changes)
     lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
     for panel, key in zip(Tab, ["Right", "Right", "F", "End", "Left", "+"], strict=True):

@@ -1,7 +1,8 @@
 from perceptron_app.features.lessons.editor import LessonEditor
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_engine.document.document import Scene
-from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.runs.settings import Order
 
 BOOK = "A long note. " * 40_000
 
@@ -15,7 +16,7 @@ def test_a_long_note_is_shown_by_its_start_and_kept_whole(lab):
 
 def test_editing_the_start_of_a_long_order_never_drops_the_rest(lab):
     listed = (1, 2, 3) * 10_000
-    lab.bench.edit_board(lab.bench.board.with_settings(Settings(order=Order.LISTED, listed=listed)))
+    lab.bench.edit_board(lab.bench.board.with_settings(Perceptron(order=Order.LISTED, listed=listed)))
     lab.tab("Rule")
     field = lab.find(RulePanel).form.fields["listed"]
     lab.type_into(field, "3, " + field.text())

@@ -13,14 +13,14 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.theme import LIGHT
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.runs.settings import Settings
+from perceptron_engine.learners.perceptron import Perceptron
 
 CUBE = list(product((0, 1), repeat=3))
 MAJORITY = [1 if sum(corner) > 1 else -1 for corner in CUBE]
 
 
 def show(lab, points, labels):
-    board = fitted_board(Dataset.of(points, labels), Settings(max_epochs=2), {})
+    board = fitted_board(Dataset.of(points, labels), Perceptron(max_epochs=2), {})
     lab.bench.load_example(board.but(view=board.view.but(layers=())))
     lab.settle()
 

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_app.controls.activity import Activity
 from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.state import workbench
+from perceptron_app.state import results
 from perceptron_app.state.derived import Derived
 
 
@@ -50,7 +50,7 @@ def test_a_failure_becomes_a_message_and_keeps_the_data(lab, monkeypatch):
         assert threading.current_thread() is not threading.main_thread()
         raise MemoryError("no room")
 
-    monkeypatch.setattr(workbench, "train", break_down)
+    monkeypatch.setattr(results, "train", break_down)
     lab.tab("Rule")
     lab.type_into(lab.find(RulePanel).form.fields["eta"], "2")
     assert "Something went wrong (MemoryError('no room'))" in lab.words

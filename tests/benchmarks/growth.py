@@ -12,8 +12,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
-from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.runs.settings import Order
 from perceptron_engine.tables import read_table
 from perceptron_engine.training import train
 
@@ -55,16 +56,16 @@ def measure():
     usual, ties, sizes = moons(1000), tied(50), (moons(100_000), moons(1_000_000))
     yield (
         "Training, 100,000 to a million points",
-        tenfold(lambda data: train(data, Settings(max_epochs=10)), *sizes),
+        tenfold(lambda data: train(data, Perceptron(max_epochs=10)), *sizes),
     )
     yield (
         "Training, 5,000 to 50,000 epochs",
-        tenfold(lambda epochs: train(usual, Settings(max_epochs=epochs)), 5000, 50_000),
+        tenfold(lambda epochs: train(usual, Perceptron(max_epochs=epochs)), 5000, 50_000),
     )
     yield (
         "Training on 50 tie-heavy points, 20,000 to 200,000 epochs",
         tenfold(
-            lambda epochs: train(ties, Settings(order=Order.SHUFFLE, max_epochs=epochs)), 20_000, 200_000
+            lambda epochs: train(ties, Perceptron(order=Order.SHUFFLE, max_epochs=epochs)), 20_000, 200_000
         ),
     )
     yield "Verdict, 100,000 to a million points", tenfold(analyse, *sizes)

@@ -13,6 +13,7 @@ from statistics import median
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
+from perceptron_engine.learners.perceptron import Perceptron
 
 # isort: split
 import numpy as np
@@ -31,10 +32,10 @@ from perceptron_app.state.playback import SPEEDS
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page, Scene
 from perceptron_engine.document.view import Tab
-from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
-from perceptron_engine.runs.settings import Form, Order, Settings
+from perceptron_engine.runs.settings import Form, Order
+from perceptron_engine.runs.timeline import Unit
 
 
 def wait_until(is_done):
@@ -50,7 +51,7 @@ def settle(bench):
 
 def load_moons(bench, points, epochs=None, distance=-4):
     dataset = draw_moons(MoonSetup(distance=distance, training_points=points))
-    bench.load_example(fitted_board(dataset, Settings(max_epochs=epochs), {}))
+    bench.load_example(fitted_board(dataset, Perceptron(max_epochs=epochs), {}))
     settle(bench)
 
 
@@ -197,14 +198,14 @@ def playing_through(bench, dataset, settings):
 def ties(window, folder):
     from growth import tied
 
-    settings = Settings(eta=Fraction(1, 10), order=Order.SHUFFLE, max_epochs=400_000)
+    settings = Perceptron(eta=Fraction(1, 10), order=Order.SHUFFLE, max_epochs=400_000)
     return playing_through(window.bench, tied(50), settings)
 
 
 def wide(window, folder):
     from training_speed import noisy_table
 
-    return playing_through(window.bench, noisy_table(10_000, 784, 0, 255), Settings())
+    return playing_through(window.bench, noisy_table(10_000, 784, 0, 255), Perceptron())
 
 
 def in_turn(bench, *actions):
@@ -241,7 +242,7 @@ def listed(window, folder):
     bench = window.bench
     show_panel(bench, Tab.RULE)
     settle(bench)
-    board = bench.board.with_settings(Settings(order=Order.LISTED, listed=(1, 2, 3) * 100_000))
+    board = bench.board.with_settings(Perceptron(order=Order.LISTED, listed=(1, 2, 3) * 100_000))
     return in_turn(bench, partial(bench.edit_board, board), bench.playback.step, bench.playback.to_end)
 
 
@@ -269,7 +270,7 @@ def dual(window, folder):
     from training_speed import noisy_table
 
     bench = window.bench
-    bench.load_example(fitted_board(noisy_table(200, 2000, 4, 1), Settings(form=Form.DUAL), {}))
+    bench.load_example(fitted_board(noisy_table(200, 2000, 4, 1), Perceptron(form=Form.DUAL), {}))
     settle(bench)
     return in_turn(
         bench, partial(show_panel, bench, Tab.DUAL), *[bench.playback.step] * 10, bench.playback.to_end

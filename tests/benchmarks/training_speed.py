@@ -3,12 +3,11 @@
 import time
 
 import numpy as np
-from sklearn.linear_model import Perceptron
+from sklearn import linear_model
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.learners.perceptron import Perceptron, compiled
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
-from perceptron_engine.runs.settings import Settings
 from perceptron_engine.training import train
 
 
@@ -29,9 +28,9 @@ def noisy_table(rows, columns, places, top):
 
 
 def against_scikit_learn(dataset, epochs):
-    options = Settings(max_epochs=epochs)
+    options = Perceptron(max_epochs=epochs)
     trace = train(dataset, options)
-    peer = Perceptron(shuffle=False, tol=None, max_iter=trace.epochs)
+    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=trace.epochs)
     # In turns, so that a busy spell on the machine slows both.
     fits = (lambda: train(dataset, options), lambda: peer.fit(dataset.points, dataset.labels))
     ours, theirs = np.min([[best_time(fit, 1) for fit in fits] for _ in range(7)], axis=0)

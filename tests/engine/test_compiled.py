@@ -8,23 +8,22 @@ import numpy as np
 import pytest
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.learners.perceptron import Perceptron, compiled
 from perceptron_engine.learners.perceptron.float_loop import run_floats
-from perceptron_engine.runs.settings import Settings
 from perceptron_engine.training import train
 
 EXAMPLE = """
-from perceptron_engine.compiled import float_loop
-from perceptron_engine.dataset import Dataset
-from perceptron_engine.settings import Settings
+from perceptron_engine.learners.perceptron.compiled import float_loop
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.training import train
 loop = float_loop()
-w, b = train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Settings()).final
+w, b = train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Perceptron()).final
 print(*w, b, type(loop).__name__)
 """
 # The real loop takes seconds to compile.
 SMALL_LOOP = """
-from perceptron_engine import compiled
+from perceptron_engine.learners.perceptron import compiled
 def double(x): return 2 * x
 compiled.run_floats, compiled._SIGNATURE = double, "(i8,)"
 loop = compiled.float_loop()
@@ -78,6 +77,6 @@ def test_the_uncompiled_loop_can_be_cancelled_within_an_epoch(monkeypatch):
     monkeypatch.setattr(compiled, "is_ready", lambda: True)
     labels = np.resize([1, -1], 100_000)
     shares = []
-    trace = train(Dataset.of(np.column_stack([labels, labels]), labels), Settings(), shares.append)
+    trace = train(Dataset.of(np.column_stack([labels, labels]), labels), Perceptron(), shares.append)
     assert trace.visits == 200_000
     assert trace.visits / len(shares) < 20_000

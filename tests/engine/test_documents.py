@@ -14,7 +14,7 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.frame import Frame
-from perceptron_engine.runs.settings import Settings
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.training import train
 from problems import EXAMPLE, problems
 
@@ -85,7 +85,7 @@ def test_a_misspelt_setting_is_damage_rather_than_a_default():
 def test_the_command_line_reads_a_documents_points_and_settings(tmp_path, capsys):
     path = tmp_path / "week.perceptron"
     path.write_bytes(
-        b"".join(encode(Document(board=Board(dataset=EXAMPLE, settings=Settings(doubled=True)))))
+        b"".join(encode(Document(board=Board(dataset=EXAMPLE, settings=Perceptron(doubled=True)))))
     )
     assert main(["train", str(path), "--eta", "2", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["b"] == "-12"

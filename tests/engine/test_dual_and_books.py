@@ -5,28 +5,28 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from naive import dot, rows_of
-from perceptron_engine.learners.perceptron.dual import Alpha, gram
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.books import book_of, following
-from perceptron_engine.runs.settings import Book, Form, Settings
+from perceptron_engine.runs.settings import Book, Form
 from perceptron_engine.training import train
 from problems import AND, EXAMPLE, datasets, problems, rates
 
 
 def test_example_2_2():
-    trace = train(EXAMPLE, Settings(form=Form.DUAL))
-    assert [[gram(trace.samples, i, j) for j in range(3)] for i in range(3)] == [
+    trace = train(EXAMPLE, Perceptron(form=Form.DUAL))
+    assert [[trace.samples.gram(i, j) for j in range(3)] for i in range(3)] == [
         [18, 21, 6],
         [21, 25, 7],
         [6, 7, 2],
     ]
-    assert Alpha(trace, trace.updates).values() == [2, 0, 5]
+    assert trace.alpha(trace.updates).values() == [2, 0, 5]
 
 
 @given(datasets(), rates)
 def test_the_dual_algorithm_makes_the_primal_updates(dataset, eta):
-    trace = train(dataset, Settings(eta=eta, max_epochs=15))
+    trace = train(dataset, Perceptron(eta=eta, max_epochs=15))
     count, y = len(dataset), dataset.labels.tolist()
-    matrix = [[gram(trace.samples, i, j) for j in range(count)] for i in range(count)]
+    matrix = [[trace.samples.gram(i, j) for j in range(count)] for i in range(count)]
     alpha, b, corrected = [0] * count, 0, []
     for i in list(range(count)) * trace.epochs:
         if y[i] * (sum(alpha[j] * y[j] * matrix[j][i] for j in range(count)) + b) <= 0:
@@ -34,7 +34,7 @@ def test_the_dual_algorithm_makes_the_primal_updates(dataset, eta):
             b += eta * y[i]
             corrected.append(i)
     assert corrected == trace.ledger.points[: trace.updates].tolist()
-    assert (alpha, b) == (Alpha(trace, trace.updates).values(), trace.final.b)
+    assert (alpha, b) == (trace.alpha(trace.updates).values(), trace.final.b)
 
 
 @given(problems(), st.integers(0, 30))
@@ -42,7 +42,7 @@ def test_alpha_rebuilds_the_weights_under_any_rule(problem, updates):
     dataset, options = problem
     trace = train(dataset, options.but(w0=(), b0=Fraction(0)))
     updates = min(updates, trace.updates)
-    signed = [a * y for a, y in zip(Alpha(trace, updates).values(), dataset.labels.tolist(), strict=True)]
+    signed = [a * y for a, y in zip(trace.alpha(updates).values(), dataset.labels.tolist(), strict=True)]
     weights = trace.weights(updates)
     assert [dot(signed, column) for column in zip(*rows_of(dataset, options), strict=True)] == [
         *weights.w,
@@ -55,14 +55,14 @@ def test_alpha_rebuilds_the_weights_under_any_rule(problem, updates):
     [(Book.LI_HANG, 0, ((1, 1), -3)), (Book.HAYKIN, 0, ((2, 2), -6)), (Book.RASCHKA, 2, ((2, 2), -6))],
 )
 def test_books_differ_on_example_2_1(book, first_point, final):
-    trace = train(EXAMPLE, following(Settings(), book))
+    trace = train(EXAMPLE, following(Perceptron(), book))
     assert (trace.update(1).points[0], trace.final) == (first_point, final)
 
 
 def test_lin_may_end_with_a_point_on_the_line():
-    assert train(AND, following(Settings(), Book.LIN)).final == ((2, 1), -2)
+    assert train(AND, following(Perceptron(), Book.LIN)).final == ((2, 1), -2)
 
 
 def test_a_changed_part_is_no_longer_the_book():
-    assert [book_of(following(Settings(), book)) for book in Book] == list(Book)
-    assert book_of(Settings(doubled=True)) is None
+    assert [book_of(following(Perceptron(), book)) for book in Book] == list(Book)
+    assert book_of(Perceptron(doubled=True)) is None

@@ -15,9 +15,9 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
+from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.perceptron.script import script_text
-from perceptron_engine.runs.settings import Settings
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.training import train
 from problems import datasets
 
@@ -58,7 +58,7 @@ def test_fractions_keep_their_rows_in_a_file_of_many_chunks():
     | st.integers(1, 650).map(lambda power: f"1/{2**power}")
 )
 def test_any_number_that_can_be_typed_opens_again(text):
-    settings = Settings(b0=parse_number(text[:200]))
+    settings = Perceptron(b0=parse_number(text[:200]))
     assert reopened(Board(settings=settings)).settings == settings
 
 
@@ -76,7 +76,7 @@ def test_a_document_too_large_to_open_is_not_saved(monkeypatch):
 
 
 def test_the_exported_script_trains_on_thirds(tmp_path, capsys):
-    (tmp_path / "run.py").write_text("".join(script_text(train(THIRDS, Settings()))))
+    (tmp_path / "run.py").write_text("".join(script_text(train(THIRDS, Perceptron()))))
     runpy.run_path(str(tmp_path / "run.py"))
     assert capsys.readouterr().out.endswith("final w = -1/3 -8/3 b = 0\n")
 

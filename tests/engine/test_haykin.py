@@ -10,12 +10,13 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import PROBLEM_1_4, AlongW
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs import pocket as pocket_module
 from perceptron_engine.runs.pocket import pocket
-from perceptron_engine.runs.settings import Form, Settings
+from perceptron_engine.runs.settings import Form
 from perceptron_engine.training import train
 from problems import EXAMPLE, datasets, long_decimals, problems, small_integers, tenths
 
@@ -24,7 +25,7 @@ LOPSIDED = Gaussians(prior=Fraction(3, 10), c11=Fraction(1, 2), c21=Fraction(5),
 
 @given(datasets(kinds=(small_integers, tenths, long_decimals)))
 def test_absolute_correction_takes_the_smallest_whole_step_that_puts_the_point_right(dataset):
-    options = Settings(absolute=True, max_epochs=8, w0=(Fraction(17, 2),) * dataset.features)
+    options = Perceptron(absolute=True, max_epochs=8, w0=(Fraction(17, 2),) * dataset.features)
     trace, rows = train(dataset, options), rows_of(dataset, options)
     for step in map(trace.update, range(1, trace.updates + 1)):
         x, y = rows[step.points[0]], dataset.labels[step.points[0]].item()
@@ -37,11 +38,11 @@ def test_absolute_correction_takes_the_smallest_whole_step_that_puts_the_point_r
 
 def test_absolute_correction_stops_with_a_reason_at_the_origin():
     with pytest.raises(Refusal, match="Point 2 is at the origin"):
-        train(Dataset.of([[1, 1], [0, 0]], [1, -1]), Settings(absolute=True, bias=False))
+        train(Dataset.of([[1, 1], [0, 0]], [1, -1]), Perceptron(absolute=True, bias=False))
 
 
 def test_the_batch_rule_on_example_2_1():
-    trace = train(EXAMPLE, Settings(form=Form.BATCH))
+    trace = train(EXAMPLE, Perceptron(form=Form.BATCH))
     assert (trace.updates, trace.final, trace.update(7).points.tolist()) == (12, ((3, 1), -7), [0, 1])
 
 

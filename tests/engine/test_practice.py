@@ -3,29 +3,30 @@ from fractions import Fraction
 import pytest
 
 from perceptron_engine.base.numerals import parse_numbers
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.settings import Book, Form, Settings
+from perceptron_engine.runs.settings import Book, Form
 from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.practice import Hint, check_correction, check_test
 from perceptron_engine.training import train
 from problems import EXAMPLE
 
-HAYKIN, RASCHKA = following(Settings(), Book.HAYKIN), following(Settings(), Book.RASCHKA)
-THIRD = Settings(eta=Fraction(1, 3))
+HAYKIN, RASCHKA = following(Perceptron(), Book.HAYKIN), following(Perceptron(), Book.RASCHKA)
+THIRD = Perceptron(eta=Fraction(1, 3))
 
 
 @pytest.mark.parametrize(
     ("settings", "visit", "says_mistake", "hint"),
     [
-        (Settings(), 1, True, None),
-        (Settings(), 2, False, None),
-        (Settings(), 1, False, Hint.ZERO_COUNTS),
+        (Perceptron(), 1, True, None),
+        (Perceptron(), 2, False, None),
+        (Perceptron(), 1, False, Hint.ZERO_COUNTS),
         (RASCHKA, 1, True, Hint.ZERO_ELSEWHERE),
-        (Settings(threshold=Fraction(30)), 2, False, Hint.THRESHOLD),
-        (Settings(), 18, True, Hint.BIAS_IN_SCORE),
-        (Settings(), 3, False, Hint.SIGN_IN_TEST),
-        (Settings(form=Form.BATCH), 2, False, Hint.BATCH_TEST),
+        (Perceptron(threshold=Fraction(30)), 2, False, Hint.THRESHOLD),
+        (Perceptron(), 18, True, Hint.BIAS_IN_SCORE),
+        (Perceptron(), 3, False, Hint.SIGN_IN_TEST),
+        (Perceptron(form=Form.BATCH), 2, False, Hint.BATCH_TEST),
     ],
 )
 def test_hints_on_the_test(settings, visit, says_mistake, hint):
@@ -37,16 +38,16 @@ def test_hints_on_the_test(settings, visit, says_mistake, hint):
     ("settings", "typed", "hint"),
     [
         (THIRD, "2/3 2/3 0", None),
-        (Settings(), "4 4 2", Hint.WRONG_SIGN),
-        (Settings(), "2 2 2", Hint.BIAS_SIGN),
-        (Settings(), "2 2 1", Hint.BIAS_FORGOTTEN),
+        (Perceptron(), "4 4 2", Hint.WRONG_SIGN),
+        (Perceptron(), "2 2 2", Hint.BIAS_SIGN),
+        (Perceptron(), "2 2 1", Hint.BIAS_FORGOTTEN),
         (THIRD, "0 0 -2/3", Hint.RATE_LEFT_OUT),
         (HAYKIN, "5 5 1", Hint.NOT_DOUBLED),
-        (Settings(), "1 1 -1", Hint.DOUBLED),
-        (Settings(), "-1 -1 -1", Hint.OLD_WEIGHTS_LEFT_OUT),
+        (Perceptron(), "1 1 -1", Hint.DOUBLED),
+        (Perceptron(), "-1 -1 -1", Hint.OLD_WEIGHTS_LEFT_OUT),
         (THIRD, "0.667 0.667 0", Hint.ROUNDED),
-        (Settings(), "2 7 0", Hint.CHECK_W),
-        (Settings(), "2 2 9", Hint.CHECK_B),
+        (Perceptron(), "2 7 0", Hint.CHECK_W),
+        (Perceptron(), "2 2 9", Hint.CHECK_B),
     ],
 )
 def test_hints_on_the_second_correction(settings, typed, hint):
@@ -57,7 +58,7 @@ def test_hints_on_the_second_correction(settings, typed, hint):
 @pytest.mark.parametrize("book", Book)
 @pytest.mark.parametrize("updates", [1, 5, 20])
 def test_an_exercise_ends_in_the_chosen_number_of_updates(book, updates):
-    settings = following(Settings(), book)
+    settings = following(Perceptron(), book)
     dataset = Exercise(updates=updates).draw(settings)
     trace = train(dataset, settings)
     assert (trace.stop, trace.updates) == ("converged", updates)

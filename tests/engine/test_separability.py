@@ -13,9 +13,12 @@ from perceptron_engine.analysis.separability import Overlap, Separable, analyse
 from perceptron_engine.analysis.weight_space import constraints, solution_region
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
 from perceptron_engine.frame import Frame
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.perceptron.learner import PerceptronReason
 from perceptron_engine.runs.curves import curves
-from perceptron_engine.runs.settings import Form, Lift, Settings
+from perceptron_engine.runs.settings import Form
 from perceptron_engine.training import train
 from problems import EXAMPLE, XOR, datasets, problems, small_integers, tenths
 
@@ -47,7 +50,7 @@ def check_certificate(dataset, options):
 @settings(max_examples=300)
 @given(datasets(most=9), st.booleans(), st.sampled_from([Lift.NONE, Lift.NONE, Lift.QUADRATIC]))
 def test_every_certificate_holds_exactly(dataset, bias, lift):
-    check_certificate(dataset, Settings(bias=bias, lift=lift))
+    check_certificate(dataset, Perceptron(bias=bias, lift=lift))
 
 
 @pytest.mark.parametrize("features", [10, 11, 25])
@@ -55,13 +58,13 @@ def test_every_certificate_holds_exactly(dataset, bias, lift):
 def test_many_features_get_a_verified_answer(features, count):
     chance = np.random.default_rng(features)
     dataset = Dataset.of(chance.normal(size=(count, features)).round(2), [1, -1] * (count // 2))
-    assert isinstance(check_certificate(dataset, Settings()), Separable if count == 12 else Overlap)
+    assert isinstance(check_certificate(dataset, Perceptron()), Separable if count == 12 else Overlap)
 
 
 def test_real_data_that_is_badly_scaled_or_has_empty_columns():
     cancer, digits = load_breast_cancer(), load_digits()
     assert isinstance(
-        check_certificate(Dataset.of(cancer.data, 2 * cancer.target - 1), Settings()), Separable
+        check_certificate(Dataset.of(cancer.data, 2 * cancer.target - 1), Perceptron()), Separable
     )
     assert isinstance(analyse(Dataset.of(digits.data, 2 * (digits.target % 2) - 1)), Overlap)
 
@@ -86,7 +89,7 @@ def test_xor_mixes_in_halves_at_the_origin_until_it_is_lifted():
 @pytest.mark.parametrize(("height", "kind"), [(0, Overlap), (1e-12, Separable), (1e-300, Separable)])
 def test_hulls_that_touch_or_all_but_touch(height, kind):
     points = [[0, 0], [1, 0], [0.5, -1], [0.5, height], [0, 1], [1, 1]]
-    assert isinstance(check_certificate(Dataset.of(points, [1, 1, 1, -1, -1, -1]), Settings()), kind)
+    assert isinstance(check_certificate(Dataset.of(points, [1, 1, 1, -1, -1, -1]), Perceptron()), kind)
 
 
 @settings(max_examples=200)
@@ -113,12 +116,12 @@ def test_updates_never_pass_the_bound_and_the_weights_stay_squeezed(problem):
         ({"b0": Fraction(1)}, BoundReason.START),
         ({"eta_final": Fraction(1, 2)}, BoundReason.RATE),
         ({"absolute": True}, BoundReason.RATE),
-        ({"threshold": Fraction(1)}, BoundReason.THRESHOLD),
-        ({"form": Form.BATCH}, BoundReason.BATCH),
+        ({"threshold": Fraction(1)}, PerceptronReason.THRESHOLD_IN_PROOF),
+        ({"form": Form.BATCH}, PerceptronReason.BATCH_IN_PROOF),
     ],
 )
 def test_where_the_theorem_does_not_apply_it_says_why(changes, reason):
-    assert why_no_bound(analyse(EXAMPLE), Settings(**changes)) is reason
+    assert why_no_bound(analyse(EXAMPLE), Perceptron(**changes)) is reason
 
 
 def test_a_hull_keeps_only_its_corners():
@@ -127,7 +130,7 @@ def test_a_hull_keeps_only_its_corners():
 
 
 def test_the_solution_region_is_a_slice_at_the_current_bias():
-    trace, bounds = train(EXAMPLE, Settings()), (-9, -9, 9, 9)
+    trace, bounds = train(EXAMPLE, Perceptron()), (-9, -9, 9, 9)
     assert len(solution_region(constraints(Frame(trace, 0), [0, 1]), bounds)) == 0
     region = solution_region(constraints(Frame(trace, trace.visits), [0, 1]), bounds)
     assert (region.sum(axis=1).min(), region.sum(axis=1).max()) == pytest.approx((1, 3))

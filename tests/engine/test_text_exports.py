@@ -6,9 +6,9 @@ from hypothesis import given
 
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.perceptron.script import script_text
-from perceptron_engine.runs.settings import Settings
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.tables import choose, parse_table, select
 from perceptron_engine.training import train
@@ -18,7 +18,7 @@ NAMED = Dataset(EXAMPLE.points, EXAMPLE.labels, ("=1+1", "50%_a"), ("<b>", "@a|\
 
 
 def log_as(kind, **options):
-    return "".join(log_text(WeightLog(train(NAMED, Settings(**options))), kind))
+    return "".join(log_text(WeightLog(train(NAMED, Perceptron(**options))), kind))
 
 
 @given(problems())

@@ -5,21 +5,24 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from sklearn.linear_model import Perceptron
+from sklearn import linear_model
 
 from naive import is_wrong, naive_run, rows_of
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import compiled, ledger
+from perceptron_engine.learners.perceptron import Perceptron, compiled, ledger
+from perceptron_engine.learners.perceptron import run as run_module
 from perceptron_engine.learners.perceptron import trainer as training
+from perceptron_engine.learners.perceptron.absolute import AbsoluteTrainer
 from perceptron_engine.learners.perceptron.float_loop import run_floats
-from perceptron_engine.learners.perceptron.run import Stop, Unit
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR, problems
 
@@ -64,14 +67,14 @@ def test_padding_wide_rows_changes_no_decision(features, changes):
     compiled.float_loop()
     chance = np.random.default_rng(features)
     dataset = Dataset.of(chance.integers(-1, 2, (70, features)) / 10, chance.choice([-1, 1], 70))
-    assert_same_as_naive(dataset, Settings(max_epochs=8, **changes))
+    assert_same_as_naive(dataset, Perceptron(max_epochs=8, **changes))
 
 
 @given(problem=problems())
 def test_the_floats_stay_within_their_error_bound(problem):
     dataset, options = problem
     compiled.float_loop()
-    run = training._Training(Samples(dataset, options.lift), options)
+    run = (AbsoluteTrainer if options.absolute else training.Trainer)(Samples(dataset, options.lift), options)
     while not run._over():
         run._run_floats()
         run.ledger._latest = (0, run.ledger.start)  # Summed afresh, not rounded from the floats.
@@ -85,14 +88,14 @@ def test_scikit_learn_agrees_where_there_are_no_ties(seed):
     chance = np.random.default_rng(seed)
     points = chance.normal(size=(60, 1 + seed))
     labels = np.where(points.sum(axis=1) + chance.normal(size=60) > 0, 1, -1)
-    trace = train(Dataset.of(points, labels), Settings(max_epochs=40))
-    peer = Perceptron(shuffle=False, tol=None, max_iter=trace.epochs).fit(points, labels)
+    trace = train(Dataset.of(points, labels), Perceptron(max_epochs=40))
+    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=trace.epochs).fit(points, labels)
     assert [float(value) for value in trace.final.w] == pytest.approx(peer.coef_[0])
     assert trace.final.b == peer.intercept_[0]
 
 
 def test_example_2_1():
-    trace = train(EXAMPLE, Settings())
+    trace = train(EXAMPLE, Perceptron())
     assert (trace.stop, trace.updates, trace.visits, trace.epochs) == (Stop.CONVERGED, 7, 18, 6)
     assert [trace.update(k).points[0] + 1 for k in range(1, 8)] == [1, 3, 3, 3, 1, 3, 3]
     assert trace.final == ((1, 1), -3)
@@ -100,31 +103,32 @@ def test_example_2_1():
 
 
 def test_and_at_a_tenth_takes_the_18_updates_that_it_takes_by_hand():
-    trace = train(AND, Settings(eta=Fraction(1, 10)))
+    trace = train(AND, Perceptron(eta=Fraction(1, 10)))
     assert (trace.updates, trace.final) == (18, ((Fraction(3, 10), Fraction(1, 5)), Fraction(-2, 5)))
 
 
 def test_xor_is_a_cycle_of_four_updates():
-    trace = train(XOR, Settings())
+    trace = train(XOR, Perceptron())
     assert (trace.stop, trace.period, trace.epochs) == (Stop.CYCLE, 4, 1)
 
 
 def test_a_long_run_gives_the_same_weights_in_any_order_of_look_up():
-    trace = train(draw_moons(MoonSetup(distance=-4)), Settings(max_epochs=1500))
+    trace = train(draw_moons(MoonSetup(distance=-4)), Perceptron(max_epochs=1500))
     assert trace.updates > 3 * ledger.CHECKPOINT_SPACING
     for updates in (trace.updates, 5, 70_000, 69_999, 32_768):
         assert trace.weights(updates) == trace.samples.signed_sum(trace.ledger.points[:updates])
 
 
 def test_a_run_stops_when_its_record_is_full(monkeypatch):
-    monkeypatch.setattr(training, "MAX_CORRECTIONS", 1000)
-    trace = train(draw_moons(MoonSetup(distance=-4)), Settings())
+    for module in (training, run_module):
+        monkeypatch.setattr(module, "MAX_CORRECTIONS", 1000)
+    trace = train(draw_moons(MoonSetup(distance=-4)), Perceptron())
     assert trace.stop is Stop.LIMIT
     assert trace.epoch_updates[-2] < 1000 <= trace.updates
 
 
 def test_shuffles_are_frozen_and_fair():
-    schedule = Schedule(Settings(order=Order.SHUFFLE), 3)
+    schedule = Schedule(Perceptron(order=Order.SHUFFLE), 3)
     assert [schedule.scan(epoch).tolist() for epoch in (0, 1, 20_000)] == [[2, 0, 1], [1, 2, 0], [1, 2, 0]]
     counts = Counter(tuple(schedule.scan(epoch)) for epoch in range(6000))
     assert len(counts) == 6
@@ -132,7 +136,7 @@ def test_shuffles_are_frozen_and_fair():
 
 
 def test_curves_keep_updates_in_an_epoch_apart_from_points_wrong_after_it():
-    result = curves(train(EXAMPLE, Settings()))
+    result = curves(train(EXAMPLE, Perceptron()))
     assert result.updates_in_epoch.tolist() == [2, 1, 1, 2, 1, 0]
     assert result.by_epoch.wrong.tolist() == [1, 1, 2, 1, 0, 0]
     assert result.by_update.loss.tolist() == [0, 7, 4, 1, 4, 5, 2, 0]
@@ -144,19 +148,19 @@ def test_raising_from_progress_cancels():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train(draw_moons(MoonSetup(distance=-4)), Settings(max_epochs=1_000_000), cancel)
+        train(draw_moons(MoonSetup(distance=-4)), Perceptron(max_epochs=1_000_000), cancel)
 
 
 @pytest.mark.parametrize(
     ("attempt", "words"),
     [
-        (lambda: Settings(eta=Fraction(0)), "above 0"),
+        (lambda: Perceptron(eta=Fraction(0)), "above 0"),
         (lambda: Dataset.of([[float("nan"), 1]], [1]), "not a number"),
         (lambda: Dataset.of([[1e300, 1]], [1]), "too large"),
-        (lambda: train(Dataset.empty(), Settings()), "no points"),
-        (lambda: train(EXAMPLE.without([2]), Settings()), "one class"),
-        (lambda: train(EXAMPLE, Settings(order=Order.LISTED, listed=(1, 9))), "point 9"),
-        (lambda: train(EXAMPLE, Settings(w0=(Fraction(1),))), "1 numbers"),
+        (lambda: train(Dataset.empty(), Perceptron()), "no points"),
+        (lambda: train(EXAMPLE.without([2]), Perceptron()), "one class"),
+        (lambda: train(EXAMPLE, Perceptron(order=Order.LISTED, listed=(1, 9))), "point 9"),
+        (lambda: train(EXAMPLE, Perceptron(w0=(Fraction(1),))), "1 numbers"),
         (lambda: MoonSetup(width=21), "twice the radius"),
     ],
 )

@@ -12,15 +12,18 @@ from pathlib import Path
 import pytest
 
 from perceptron_app.features.practice import worksheet
-from perceptron_app.features.train.words.card import practice_card, step_card
-from perceptron_app.learners.dual import rebuilt_weights
+from perceptron_app.features.practice.words import practice_card
+from perceptron_app.features.train.words.alpha import rebuilt_weights
+from perceptron_app.features.train.words.card import step_card
+from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.script import script_text
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Unit
-from perceptron_engine.learners.perceptron.script import script_text
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.settings import Book, Form, Lift, Order, Settings
+from perceptron_engine.runs.settings import Book, Form, Order
+from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR
@@ -41,7 +44,7 @@ CASES = {
 
 def run_of(name):
     dataset, book, options = CASES[name]
-    settings = following(Settings(), book).but(**options)
+    settings = following(Perceptron(), book).but(**options)
     return Board(dataset=dataset, settings=settings), train(dataset, settings)
 
 

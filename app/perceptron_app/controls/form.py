@@ -132,6 +132,21 @@ class RecordForm(QWidget):
         self._add(key, caption, chooser, chooser.show_value)
         return chooser
 
+    def add_switch(
+        self, caption: str, options: Mapping[Any, str], own: Any, on_choice: Callable[[Any], None]
+    ) -> None:
+        """A choice among forms, of which this one is `own`."""
+
+        def choose(value: Any) -> None:
+            chooser.show_value(own)
+            on_choice(value)
+
+        chooser = Chooser(caption, options, choose)
+        chooser.show_value(own)
+        line = self._grid.rowCount()
+        self._grid.addWidget(label(caption, "quiet"), line, 0)
+        self._grid.addWidget(chooser, line, 1)
+
     def add_check(self, key: str, caption: str) -> None:
         check = QCheckBox(caption)
         check.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.i18n import tr
 from perceptron_app.theme import Style
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.run import Run
 
 
 class Timeline(QWidget):
@@ -37,7 +37,7 @@ class Timeline(QWidget):
         inset, thickness = self._style.px(12), self._style.px(6)
         return QRectF(inset, (self.height() - thickness) / 2, self.width() - 2 * inset, thickness)
 
-    def _tick_lines(self, trace: Trace) -> dict[str, list[QLineF]]:
+    def _tick_lines(self, trace: Run) -> dict[str, list[QLineF]]:
         """At most one in every few pixels, however long the run."""
         if self._ticks[0] != (trace, self.size()):
             track, reach = self._track, self._style.px(8)
@@ -46,12 +46,16 @@ class Timeline(QWidget):
             lines: dict[str, list[QLineF]] = {}
             for update in updates[updates < trace.updates].tolist():
                 x = track.left() + track.width() * trace.update_visits[update] / trace.visits
-                y = int(trace.samples.y[trace.ledger.points[update]])
-                role = "weights" if trace.is_batch else self._style.colours.of_class(y)
+                role = self._colour_of(trace, int(trace.update_visits[update]))
                 middle = track.center().y()
                 lines.setdefault(role, []).append(QLineF(x, middle - reach, x, middle + reach))
             self._ticks = ((trace, self.size()), lines)
         return self._ticks[1]
+
+    def _colour_of(self, trace: Run, visit: int) -> str:
+        if not trace.settings.visits_one_point:
+            return "weights"
+        return self._style.colours.of_class(int(trace.samples.y[trace.visited(visit)[0]]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         style, track, frame = self._style, self._track, self._frame

@@ -1,43 +1,58 @@
-"""One step's test and correction, written out with its numbers in the chosen book's notation."""
+"""The primal rule: test one point, and add it if it is a mistake."""
 
 from fractions import Fraction
-from functools import cached_property
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import (
-    arithmetic,
-    factor,
-    maths,
-    number,
-    plus,
-    quiet,
-    strong,
-    sum_of_products,
-    vector,
-)
+from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong
 from perceptron_engine import rules
-from perceptron_engine.learners.perceptron.run import Step, Trace
-from perceptron_engine.rules import Tie, Vector, Weights
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.rules import Tie
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Run, Step
+
+from .presenter import Presenter, Working
 
 
-def weights_text(weights: Weights, notation: Notation) -> str:
-    symbols = notation.symbols
-    if notation.is_augmented:
-        return maths(f"{symbols.w} = {vector((weights.b, *weights.w))}")
-    bias = f"&nbsp;&nbsp; {maths(f'{symbols.b} = {number(weights.b)}')}" * notation.settings.bias
-    return maths(f"{symbols.w} = {vector(weights.w)}") + bias
+class PrimalPresenter(Presenter):
+    def working(self, run: Run, step: Step, is_testing: bool = False) -> Working:
+        return PrimalWorking(self, run, step, is_testing)
+
+    def test_rule(self) -> str:
+        return mistake_rule(self.notation, self.notation.tested)
+
+    def correction_rule(self) -> str:
+        symbols, step = self.symbols, self.notation.step
+        formula = f"{symbols.w} ← {symbols.w} + {step}{symbols.x_in_correction}"
+        if self.notation.has_separate_bias:
+            formula += f",  {symbols.b} ← {symbols.b} + {step}"
+        return tr("Correct: {formula}", formula=maths(formula))
+
+    def question(self) -> str:
+        return tr("Is this a mistake?")
+
+    def step_formula(self) -> str:
+        return self.notation.step + self.symbols.x
+
+    def loss_name(self, run: Run) -> str:
+        return tr("{formula} over the mistakes", formula=maths(run.loss_formula))
+
+    def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
+        if isinstance(verdict, Overlap):
+            return tr("No line separates these points.")
+        if not isinstance(verdict, Separable):
+            return tr("That proves nothing about separability.")
+        advice = tr("The points are separable, so the run only needs longer.")
+        if is_stretched:
+            advice += " " + tr("Unlike scales slow it down: try Standardise, under Columns.")
+        return advice
 
 
-def test_rule(notation: Notation, y: int = 1, tested: str = "") -> str:
-    """When a point of class `y` is a mistake."""
+def mistake_rule(notation: Notation, tested: str, y: int = 1) -> str:
+    """When a point of class `y` is a mistake, by the value of the formula `tested`."""
     settings, symbols = notation.settings, notation.symbols
-    tested = tested or notation.tested
     if notation.tests_margin:
-        formula = (
-            f"{tested} {'≤' if settings.tie.is_wrong_for(y) else '<'} {'θ' if settings.threshold else 0}"
-        )
-        return tr("Test: a mistake when {formula}", formula=maths(formula))
+        relation, limit = "≤" if settings.tie.is_wrong_for(y) else "<", "θ" if settings.threshold else "0"
+        return tr("Test: a mistake when {formula}", formula=maths(f"{tested} {relation} {limit}"))
     return tr(
         "Test: {output} when {formula}, else {other}",
         output=maths(f"{symbols.output} = {notation.class_name(1)}"),
@@ -46,97 +61,44 @@ def test_rule(notation: Notation, y: int = 1, tested: str = "") -> str:
     )
 
 
-def correction_rule(notation: Notation) -> str:
-    symbols = notation.symbols
-    formula = f"{symbols.w} ← {symbols.w} + {notation.step}{symbols.x}{'ᵀ' * (symbols.w == 'W')}"
-    if notation.settings.bias and not notation.is_augmented:
-        formula += f",  {symbols.b} ← {symbols.b} + {notation.step}"
-    return tr("Correct: {formula}", formula=maths(formula))
-
-
-class Working:
-    """The arithmetic of a visit to one point, in the primal form."""
-
-    def __init__(self, trace: Trace, step: Step, is_testing: bool = False) -> None:
-        self.trace, self.step, self.settings = trace, step, trace.settings
-        self.notation = Notation(trace.settings)
-        self.symbols = self.notation.symbols
-        self.is_mistake = step.update is not None
-        self.is_testing = is_testing
-        """The test is set out, but its outcome is left to the audience."""
-
+class PrimalWorking(Working):
     @property
-    def index(self) -> int:
-        return int(self.step.points[0])
-
-    @cached_property
-    def x(self) -> Vector:
-        return self.trace.samples.row(self.index)
-
-    @property
-    def y(self) -> int:
-        return int(self.trace.samples.y[self.index])
+    def is_mistake(self) -> bool:
+        return self.step.update is not None
 
     @property
     def signed_step(self) -> Fraction:
         return self.step.eta * self.settings.step_factor * self.y
 
-    def written(self, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
-        return vector((bias_input, *x) if self.notation.is_augmented else x)
-
-    def subject(self) -> str:
-        point = f"{self.notation.point(self.index)} = {self.written(self.x)}"
-        return maths(f"{point}, {self.symbols.label} = {self.notation.class_name(self.y)}")
-
     def test(self) -> str:
-        before = self.step.before
-        pairs = list(zip(before.w, self.x, strict=True))
-        if self.notation.is_augmented:
-            terms = sum_of_products([(before.b, Fraction(1)), *pairs])
-        else:
-            terms = sum_of_products(pairs) + plus(before.b) * self.settings.bias
-        return quiet(test_rule(self.notation, self.y)) + self.tested(terms, rules.score(before, self.x))
+        rule = mistake_rule(self.notation, self.notation.tested, self.y)
+        return quiet(rule) + self.tested(self.score_terms())
 
-    def tested(self, terms: str, score: Fraction) -> str:
-        settings, role = self.settings, "negative" if self.is_mistake else "proof"
-        if self.is_testing:
-            left = f"{'+1' if self.y > 0 else '−1'} × ({terms})" if self.notation.tests_margin else terms
-            return arithmetic(maths(f"{left} = ") + strong("?"))
+    def tested(self, terms: str) -> str:
+        """The score, written as `terms`, and what follows from it."""
         if self.notation.tests_margin:
-            inclusive = settings.tie.is_wrong_for(self.y)
-            signs = ("≤", ">") if inclusive else ("<", "≥")
-            outcome = f" {signs[not self.is_mistake]} {number(settings.threshold)}"
-            left = f"{'+1' if self.y > 0 else '−1'} × ({terms}) = "
-            return arithmetic(maths(left) + strong(number(self.y * score), role) + maths(outcome))
+            terms = f"{'+1' if self.y > 0 else '−1'} × ({terms})"
+        if self.is_testing:
+            return arithmetic(maths(f"{terms} = ") + strong("?"))
+        value = strong(number(self.trace.tested_value(self.step)), "negative" if self.is_mistake else "proof")
+        return arithmetic(maths(f"{terms} = ") + value + maths(self._conclusion()))
+
+    def _conclusion(self) -> str:
+        if self.notation.tests_margin:
+            if_wrong, if_correct = ("≤", ">") if self.settings.tie.is_wrong_for(self.y) else ("<", "≥")
+            return f" {if_wrong if self.is_mistake else if_correct} {number(self.settings.threshold)}"
         output = self.notation.class_name(-self.y if self.is_mistake else self.y)
         outcome = f"{self.symbols.output} = {output} {'≠' if self.is_mistake else '='} {self.symbols.label}"
-        return arithmetic(
-            maths(f"{terms} = ")
-            + strong(number(score), role)
-            + maths("  ⇒  " + outcome.replace(" ", "\N{NO-BREAK SPACE}"))
-        )
+        return "  ⇒  " + outcome.replace(" ", "\N{NO-BREAK SPACE}")
 
     def correction(self) -> str:
-        rule = correction_rule(self.notation)
+        rule = self.presenter.correction_rule()
         if self.settings.rate_varies or self.signed_step != self.y:
             rule += maths(f",  {self.symbols.rate} = {number(self.step.eta)}")
-        return quiet(rule) + self.moved(self.signed_step, self.x, Fraction(1))
-
-    def moved(self, multiple: Fraction, direction: Vector, bias_input: Fraction) -> str:
-        """The new weights as the old plus a multiple of a direction."""
-        before, after, symbols = self.step.before, self.step.after, self.symbols
-        change = f"{plus(multiple)}×{self.written(direction, bias_input)}"
-        left = f"{symbols.w} = {self.written(before.w, before.b)}{change} = "
-        html = arithmetic(maths(left) + strong(self.written(after.w, after.b)))
-        if self.settings.bias and not self.notation.is_augmented:
-            change = plus(multiple) + f"×{factor(bias_input)}" * (bias_input != 1)
-            html += arithmetic(
-                maths(f"{symbols.b} = {number(before.b)}{change} = ") + strong(number(after.b))
-            )
-        return html
+        return quiet(rule) + self.moved(self.signed_step, self.x)
 
     def remark(self) -> str:
-        settings, point = self.settings, maths(self.notation.point(self.index))
+        settings, point = self.settings, self.point_name
         if not self.is_mistake:
             return tr("{point} is right, so nothing changes.", point=point)
         if not any(self.step.after.w):

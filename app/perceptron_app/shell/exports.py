@@ -26,8 +26,8 @@ from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.perceptron.script import script_text
 from perceptron_engine.moons.csv_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study

@@ -5,9 +5,11 @@ from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, str
 from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.view import Layer, View
-from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.settings import MAX_SEED, Settings
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.teaching.by_hand import with_pick
 
 from .workbench import Workbench
@@ -21,7 +23,7 @@ def _fitted(view: View, points: Floats, stretch: float) -> View:
 
 def fitted_board(
     dataset: Dataset,
-    settings: Settings,
+    settings: Learner,
     title: Text,
     axes: tuple[int, int] = (0, 1),
     may_stretch: bool = False,
@@ -34,9 +36,9 @@ def fitted_board(
     return Board(title=title, dataset=dataset, settings=settings, view=view.but(snap=0.5 if snaps else 0))
 
 
-def for_other_points(settings: Settings) -> Settings:
+def for_other_points(settings: Learner) -> Learner:
     """The plain rule of the same book. A rate, order or start chosen for other points would be a surprise."""
-    return following(Settings(), settings.notation)
+    return following(Perceptron(), settings.notation)
 
 
 def _show(bench: Workbench, view: View) -> None:

@@ -10,11 +10,11 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
-from perceptron_engine.learners.perceptron.run import Stop, Trace
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.curves import Curves, curves
 from perceptron_engine.runs.pocket import Pocket, pocket
+from perceptron_engine.runs.run import Run, Stop
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.training import train
 
@@ -49,12 +49,12 @@ def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:
     return Computation("hulls", "", plane, work, uses_points=True)
 
 
-def curves_of(trace: Trace) -> Computation[Curves]:
+def curves_of(trace: Run) -> Computation[Curves]:
     title = translatable("Measuring the curves")
     return Computation("curves", title, trace, lambda job: curves(trace, job.report), uses_points=True)
 
 
-def pocket_of(trace: Trace) -> Computation[Pocket]:
+def pocket_of(trace: Run) -> Computation[Pocket]:
     title = translatable("Filling the pocket")
     return Computation("pocket", title, trace, lambda job: pocket(trace, job.report), uses_points=True)
 
@@ -96,7 +96,7 @@ class Findings:
     def __init__(self, bench: Editor) -> None:
         self._bench = bench
 
-    def curves(self, trace: Trace) -> Derived[Curves]:
+    def curves(self, trace: Run) -> Derived[Curves]:
         return self._bench.request(curves_of(trace))
 
     def pocket(self) -> Pocket | None:

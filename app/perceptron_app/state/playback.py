@@ -5,8 +5,8 @@ import time
 from PySide6.QtCore import QObject, Qt, QTimer
 
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.runs.settings import MAX_EPOCHS
+from perceptron_engine.runs.timeline import Unit
 
 from .editor import Editor
 

@@ -11,7 +11,7 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.run import Run
 from perceptron_engine.training import train
 
 T = TypeVar("T")
@@ -61,7 +61,7 @@ class Results(Protocol):
     def request(self, computation: Computation[T]) -> Result[T]: ...
 
 
-def run_of(board: Board) -> Computation[Trace]:
+def run_of(board: Board) -> Computation[Run]:
     inputs = (board.dataset, board.settings)
     return Computation(
         "train", translatable("Training"), inputs, lambda job: train(*inputs, job.report), uses_points=True

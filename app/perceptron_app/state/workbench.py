@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.learners.perceptron import compiled
-from perceptron_engine.runs.settings import Form
 from perceptron_engine.teaching.by_hand import Place
 
 from .editor import Editor
@@ -67,7 +66,8 @@ class Workbench(Editor):
 
     @property
     def asks_next_visit(self) -> bool:
-        return self.is_practising and self.lesson_mode is LessonMode.OFF
+        can_ask = self.board.settings.why_no_practice() is None
+        return can_ask and self.is_practising and self.lesson_mode is LessonMode.OFF
 
     def load(self, document: Document) -> None:
         self.handles = None

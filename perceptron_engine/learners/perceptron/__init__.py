@@ -1,1 +1,5 @@
 """The mistake-driven rules, recorded exactly."""
+
+from .learner import Perceptron
+
+__all__ = ["Perceptron"]

@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.rules import Weights
-from perceptron_engine.runs.settings import Settings
+from perceptron_engine.runs.run import Learner
 
-MAX_CORRECTIONS = 20_000_000
-"""A run stops with the epoch in which it passes this: about 240 MB of record."""
 CHECKPOINT_SPACING = 32_768
 
 
@@ -28,9 +26,9 @@ def _grown(array: NDArray[Any], used: int, needed: int) -> NDArray[Any]:
 class Ledger:
     """A correction is one point added to the weights. The batch rule makes many in one update."""
 
-    def __init__(self, samples: Samples, settings: Settings) -> None:
+    def __init__(self, samples: Samples, settings: Learner) -> None:
         self.samples, self.settings = samples, settings
-        self.start = settings.start(samples.dataset.features, len(samples.pairs))
+        self.start = settings.start(samples.dataset.features, samples.added_features)
         self.corrections = 0
         self.points = np.empty(0, np.int32)
         self.visits = np.empty(0, np.int64)
@@ -49,7 +47,7 @@ class Ledger:
         used, needed = self.corrections, self.corrections + corrections
         self.points = _grown(self.points, used, needed)
         self.visits = _grown(self.visits, used, needed)
-        if self.settings.absolute:
+        if self.settings.chooses_its_rate:
             self.multipliers = _grown(self.multipliers, used, needed)
         used, needed = self.epochs + 1, self.epochs + 1 + epochs
         self.corrections_by_epoch = _grown(self.corrections_by_epoch, used, needed)
@@ -59,7 +57,7 @@ class Ledger:
         self.reserve(len(points), 0)
         place = slice(self.corrections, self.corrections + len(points))
         self.points[place], self.visits[place] = points, visit
-        if self.settings.absolute:
+        if self.settings.chooses_its_rate:
             self.multipliers[place] = multiplier
         self.corrections = place.stop
 
@@ -94,7 +92,7 @@ class Ledger:
     def rounded_steps(self, first: int, end: int) -> Floats:
         """The multiple of yx that each of these corrections adds, as a float."""
         settings = self.settings
-        if settings.absolute:
+        if settings.chooses_its_rate:
             return self.multipliers[first:end]
         if settings.eta_final is None:
             return np.full(end - first, float(settings.eta * settings.step_factor))
@@ -110,7 +108,7 @@ class Ledger:
             first, end = sorted((known, corrections))
             settings, points = self.settings, self.points[first:end]
             factor = settings.step_factor * (1 if corrections > known else -1)
-            multipliers = self.multipliers[first:end] if settings.absolute else None
+            multipliers = self.multipliers[first:end] if settings.chooses_its_rate else None
             weights = self._plus(weights, factor * settings.eta, points, multipliers)
             if settings.rate_varies:
                 stages = self.rate_stages(first, end)

@@ -1,135 +1,134 @@
-"""A finished run, with random access by visit, update and epoch."""
+"""A run of the primal rule, read from its ledger."""
 
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
-from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from perceptron_engine.base.numerals import python_literal
 from perceptron_engine.data.dataset import Indices
-from perceptron_engine.rules import Weights
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW, as_floats
+from perceptron_engine.rules import Tie, Weights, dot
+from perceptron_engine.runs.alpha import Alpha
+from perceptron_engine.runs.model import Model
+from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.settings import MAX_EPOCHS, Form
+from perceptron_engine.runs.run import MAX_CORRECTIONS, Run, Step, Stop
+from perceptron_engine.runs.timeline import Unit
 
-from .ledger import MAX_CORRECTIONS, Ledger
+from .ledger import Ledger
 
-
-class Stop(StrEnum):
-    CONVERGED = "converged"
-    CYCLE = "cycle"
-    LIMIT = "limit"
+_BLOCK_MARGINS = 200_000
 
 
-class Unit(StrEnum):
-    VISIT = "visit"
-    UPDATE = "update"
-    EPOCH = "epoch"
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """One visit. Visits, epochs and updates count from 1; `points` are indices, from 0."""
-
-    visit: int
-    epoch: int
-    update: int | None
-    """None if nothing was wrong."""
-    points: Indices
-    """The point under test, or all the mistakes in a batch sum."""
-    before: Weights
-    after: Weights
-    eta: Fraction
-
-
-class Trace:
-    """A place in a run is the number of visits made, from 0 to `visits`."""
-
+class PrimalRun(Run):
     def __init__(self, ledger: Ledger, schedule: Schedule, stop: Stop, cycle_start: int = 0) -> None:
+        """`cycle_start` is the epoch count whose weights came back."""
         self.ledger, self.schedule, self.stop = ledger, schedule, stop
         self.samples, self.settings = ledger.samples, ledger.settings
-        self.epochs = ledger.epochs
-        self.epoch_visits = ledger.visits_by_epoch[: self.epochs + 1]
-        self.visits = int(self.epoch_visits[-1])
-        self.is_batch = self.settings.form is Form.BATCH
-        self.epoch_updates = ledger.corrections_by_epoch[: self.epochs + 1]
-        """Entry e is the number of updates made in the first e epochs."""
-        self.update_visits = ledger.visits[: ledger.corrections]
-        if self.is_batch:
-            self.epoch_updates = np.cumsum(np.diff(self.epoch_updates, prepend=0) > 0)
-            self.update_visits = np.arange(1, self.epoch_updates[-1] + 1)
-        self.updates = len(self.update_visits)
-        self.period = self.updates - int(self.epoch_updates[cycle_start])
-        """After a cycle: the number of updates that repeat."""
+        update_visits, epoch_updates = self._updates_in_ledger()
+        super().__init__(update_visits, ledger.visits_by_epoch[: ledger.epochs + 1], epoch_updates)
+        self.period = self.updates - int(epoch_updates[cycle_start])
         self.final = self.weights(self.updates)
 
-    @cached_property
-    def most_corrections(self) -> int:
-        """The most that any one point receives."""
-        return int(np.bincount(self.ledger.points[: self.ledger.corrections]).max(initial=1))
+    def _updates_in_ledger(self) -> tuple[Indices, Indices]:
+        """The visit of each update, and the number of updates after each epoch."""
+        ledger = self.ledger
+        return ledger.visits[: ledger.corrections], ledger.corrections_by_epoch[: ledger.epochs + 1]
+
+    def corrections(self, updates: int) -> int:
+        """How many of the ledger's corrections the first `updates` hold."""
+        return updates
 
     @property
-    def can_continue(self) -> bool:
-        has_room = self.ledger.corrections < MAX_CORRECTIONS and self.epochs < MAX_EPOCHS
-        return self.stop is Stop.LIMIT and has_room
+    def is_full(self) -> bool:
+        return self.ledger.corrections >= MAX_CORRECTIONS
 
-    def reader(self) -> "Trace":
-        """The same run for another thread. Look-ups start from the last one, so each keeps its own place."""
+    def reader(self) -> Self:
+        """Look-ups start from the last one, so each thread keeps its own place."""
         other = copy(self)
         other.ledger = copy(self.ledger)
         return other
 
-    def count(self, unit: Unit, visit: int) -> int:
-        """How many of `unit` are complete at this place."""
-        if unit is Unit.VISIT:
-            return visit
-        ends = self.update_visits if unit is Unit.UPDATE else self.epoch_visits[1:]
-        return int(ends.searchsorted(visit, side="right"))
-
-    def place(self, unit: Unit, count: int) -> int:
-        """Where `count` of `unit` are complete: the end, if the run has fewer."""
-        if count <= 0:
-            return 0
-        if unit is Unit.VISIT:
-            return min(count, self.visits)
-        ends = self.update_visits if unit is Unit.UPDATE else self.epoch_visits[1:]
-        return int(ends[count - 1]) if count <= len(ends) else self.visits
-
-    def steps(self, unit: Unit) -> int:
-        """From start to end. The closing visits after the last update are one step more."""
-        count = self.count(unit, self.visits)
-        return count + (self.place(unit, count) < self.visits)
-
-    def corrections(self, updates: int) -> int:
-        """How many of the ledger's corrections the first `updates` hold."""
-        return int(self.ledger.corrections_by_epoch[updates]) if self.is_batch else updates
-
     def weights(self, updates: int) -> Weights:
         return self.ledger.weights_after(self.corrections(updates))
 
-    def weights_after_epoch(self, epoch: int) -> Weights:
-        """The final weights, for an epoch past the last."""
-        return self.weights(int(self.epoch_updates[min(epoch, self.epochs)]))
+    def visited(self, visit: int) -> Indices:
+        updates = self.count(Unit.UPDATE, visit)
+        if updates and self.update_visits[updates - 1] == visit:  # This needs no shuffle to be drawn.
+            return self.ledger.points[updates - 1 : updates]
+        epoch = self.count(Unit.EPOCH, visit - 1)
+        position = visit - 1 - self.epoch_visits[epoch]
+        return self.schedule.scan(epoch)[position : position + 1]
 
-    def step(self, visit: int) -> Step:
-        epoch, updates = self.count(Unit.EPOCH, visit - 1), self.count(Unit.UPDATE, visit)
-        updated = updates > 0 and int(self.update_visits[updates - 1]) == visit
-        eta = self.settings.rate(epoch)
-        if updated or self.is_batch:
-            points = self.ledger.points[self.corrections(updates - updated) : self.corrections(updates)]
-        else:
-            position = visit - 1 - self.epoch_visits[epoch]
-            points = self.schedule.scan(epoch)[position : position + 1]
-        if updated and self.settings.absolute:
-            eta = Fraction(int(self.ledger.multipliers[updates - 1]))
-        before, after = self.weights(updates - updated), self.weights(updates)
-        return Step(visit, epoch + 1, updates if updated else None, points, before, after, eta)
+    def alpha(self, updates: int, only: int | None = None) -> Alpha:
+        ledger, end, count = self.ledger, self.corrections(updates), len(self.samples)
+        wanted = slice(end) if only is None else np.flatnonzero(ledger.points[:end] == only)
+        points = ledger.points[wanted]
+        multipliers = ledger.multipliers[wanted] if self.settings.chooses_its_rate else None
+        stages = None
+        if self.settings.rate_varies:
+            stages = np.bincount(points, ledger.rate_stages(0, end)[wanted], count).astype(np.float64)
+        return Alpha(self.settings, np.bincount(points, multipliers, count).astype(np.float64), stages)
 
-    def update(self, number: int) -> Step:
-        return self.step(self.place(Unit.UPDATE, number))
+    def loss(self, model: Model) -> Fraction:
+        total = self.samples.signed_sum(model.mistakes(self.samples))
+        return -dot(total.w, model.weights.w) - total.b * model.weights.b
 
-    def tested_score(self, step: Step) -> Fraction:
-        """w·x + b of the step's point, with the weights that it was tested by."""
-        numerators, denominator = self.samples.whole_scores(step.before, step.points[:1])
-        return Fraction(numerators[0], denominator)
+    def rounded_loss(self, model: Model, mistakes: Indices) -> float:
+        return -float(self.samples.margins(model.weights)[mistakes].sum())
+
+    @property
+    def loss_formula(self) -> str:
+        notation = Notation(self.settings)
+        return f"−Σ {notation.sign}({notation.score})"
+
+    @property
+    def tested_formula(self) -> str:
+        return Notation(self.settings).tested
+
+    def tested_value(self, step: Step) -> Fraction:
+        score = self.tested_score(step)
+        return score * int(self.samples.y[step.points[0]]) if Notation(self.settings).tests_margin else score
+
+    def mistake_floors(self) -> Iterator[int] | None:
+        return self._sure_mistakes()
+
+    def _sure_mistakes(self) -> Iterator[int]:
+        """Counts, in bulk and on floats, the points that are wrong by more than rounding could explain."""
+        samples, ledger, settings = self.samples, self.ledger, self.settings
+        signed = np.column_stack([samples.x, np.full(len(samples), settings.bias)]) * samples.y[:, np.newaxis]
+        largest, size = max(samples.largest, settings.bias), max(1, _BLOCK_MARGINS // len(samples))
+        weights, total = as_floats(ledger.start), 0.0
+        for first in range(0, self.updates, size):
+            end = min(first + size, self.updates)
+            moves = signed[ledger.points[first:end]] * ledger.rounded_steps(first, end)[:, np.newaxis]
+            path = np.cumsum(np.vstack([weights, moves]), axis=0)
+            weights, total = path[-1], total + np.abs(path).sum() + 5 * np.abs(moves).sum()
+            error = EPSILON * largest * (total + (samples.features + 8) * np.abs(path).sum(axis=1).max())
+            limit = float(settings.threshold) * (1 - 2 * EPSILON) - error - UNDERFLOW * max(largest, 1)
+            yield from np.count_nonzero(path[1:] @ signed.T < limit, axis=1).tolist()
+
+    def script_definitions(self) -> list[str]:
+        threshold, tie = python_literal(self.settings.threshold), self.settings.tie
+        test = f"y * score(x) <= {threshold}"
+        if tie is not Tie.MISTAKE:
+            wrong_on_the_line = 1 if tie is Tie.NEGATIVE else -1
+            test = f"y * score(x) < {threshold} or (y * score(x) == {threshold} and y == {wrong_on_the_line})"
+        return [f"def is_mistake(x, y):\n    return {test}"]
+
+    def script_epoch(self, order: str) -> list[str]:
+        correction = [*self._script_correction(), 'print("point", i + 1, "w =", *w, "b =", b)']
+        if self.settings.order.restarts:
+            correction.append("break")
+        loop = [f"for i in {order}:", "    x, y = data[i]", "    if is_mistake(x, y):"]
+        return loop + [f"        {line}" for line in correction]
+
+    def _script_correction(self) -> list[str]:
+        step = "2 * eta * y" if self.settings.step_factor == 2 else "eta * y"
+        lines = [f"w = [wj + {step} * xj for wj, xj in zip(w, x)]"]
+        if self.settings.bias:
+            lines.append(f"b += {step}")
+        return lines

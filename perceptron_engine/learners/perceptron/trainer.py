@@ -3,22 +3,21 @@
 import math
 from fractions import Fraction
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from perceptron_engine import rules
-from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.samples import EPSILON, Samples, as_floats
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.settings import Form, Settings
+from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Stop
 
 from . import compiled
 from .cycles import CycleWatch
 from .float_loop import CLEAN_EPOCH, UNDECIDED, padded, run_floats
-from .ledger import CHECKPOINT_SPACING, MAX_CORRECTIONS, Ledger
-from .run import Stop, Trace
+from .ledger import CHECKPOINT_SPACING, Ledger
+from .run import PrimalRun
 
 # Work is counted in multiplications. Fractions take the first moments of a run, so that
 # small examples never wait for the compiler.
@@ -26,24 +25,14 @@ _FRACTION_WORK = 3_000
 # A run can be cancelled between chunks, so each takes a few hundredths of a second.
 _CHUNK_WORK = 30_000_000
 _UNCOMPILED_CHUNK_WORK = 60_000
-_LARGEST_ABSOLUTE_RATE = 10**15
 
 
-class TrainingReason(Reason):
-    ZERO_POINT = (
-        "Point {point} is at the origin and there is no bias, so no step can put it right. "
-        "Move it, or turn the bias on."
-    )
-    STEP_TOO_LARGE = "Absolute correction would need a step above 1e15 to put point {point} right."
+class Trainer:
+    """The primal rule. The other rules override `advance` or `multiplier`."""
 
+    run_type: ClassVar[type[PrimalRun]] = PrimalRun
 
-def train(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Trace:
-    dataset.require_both_classes()
-    return _Training(Samples(dataset, settings.lift), settings).run(progress)
-
-
-class _Training:
-    def __init__(self, samples: Samples, settings: Settings) -> None:
+    def __init__(self, samples: Samples, settings: Learner) -> None:
         self.samples, self.settings = samples, settings
         self.schedule = Schedule(settings, len(samples))
         self.ledger = Ledger(samples, settings)
@@ -52,52 +41,47 @@ class _Training:
         self.visit = 0
         self.converged = False
         self.fraction_visits = 0 if compiled.is_ready() else _FRACTION_WORK // (samples.features + 4)
-        self._restart_floats(self.ledger.start)
+        self.restart_floats(self.ledger.start)
         self.watch = CycleWatch(self.ledger)
         self.watch.note(self.floats, self.drift)
 
-    def run(self, progress: Progress) -> Trace:
+    def run(self, progress: Progress) -> PrimalRun:
         ledger = self.ledger
         while True:
-            if self.settings.form is Form.BATCH:
-                self._batch_epoch()
-            elif self.visit < self.fraction_visits:
-                while self.visit < self.fraction_visits and not self._over():
-                    self._visit_exactly()
-            else:
-                self._run_floats()
+            self.advance()
             if not self.converged and (repeat := self.watch.repeat()):
                 ledger.cut_after(repeat[1])
-                return Trace(ledger, self.schedule, Stop.CYCLE, cycle_start=repeat[0])
+                return self.run_type(ledger, self.schedule, Stop.CYCLE, cycle_start=repeat[0])
             ledger.leave_checkpoint()
             if self._over():
                 break
             progress(max(ledger.epochs / self.limit, min(1, ledger.corrections / MAX_CORRECTIONS)))
         # A run that reaches the limit with no point wrong has converged too.
-        solved = self.converged or not self._mistakes().size
-        return Trace(ledger, self.schedule, Stop.CONVERGED if solved else Stop.LIMIT)
+        solved = self.converged or not self.mistakes().size
+        return self.run_type(ledger, self.schedule, Stop.CONVERGED if solved else Stop.LIMIT)
+
+    def advance(self) -> None:
+        """Does one chunk of work."""
+        if self.visit >= self.fraction_visits:
+            self._run_floats()
+        while self.visit < self.fraction_visits and not self._over():
+            self._visit_exactly()
 
     def _over(self) -> bool:
         ledger = self.ledger
         full = ledger.corrections_by_epoch[ledger.epochs] >= MAX_CORRECTIONS
         return self.converged or ledger.epochs >= self.limit or bool(full)
 
-    def _mistakes(self) -> np.ndarray:
+    def mistakes(self) -> np.ndarray:
         weights = self.ledger.weights_after(self.ledger.corrections)
         return np.flatnonzero(self.samples.mistakes(weights, self.settings.tie, self.settings.threshold))
 
-    def _end_epoch(self) -> None:
+    def end_epoch(self) -> None:
         ledger = self.ledger
         clean = ledger.corrections == ledger.corrections_by_epoch[ledger.epochs]
         self.converged = bool(clean) and self.schedule.covers_all(ledger.epochs)
         ledger.end_epoch(self.visit)
         self.watch.note(self.floats, self.drift)
-
-    def _batch_epoch(self) -> None:
-        self.visit += 1
-        self.ledger.record(self._mistakes(), self.visit)
-        self._restart_floats(self.ledger.weights_after(self.ledger.corrections))
-        self._end_epoch()
 
     def _visit_exactly(self) -> None:
         ledger, settings = self.ledger, self.settings
@@ -111,24 +95,20 @@ class _Training:
         score = rules.score(weights, x)
         mistake = rules.is_mistake(score, y, settings.tie, settings.threshold)
         if mistake:
-            multiplier = self._absolute_rate(score, x, index) if settings.absolute else 1
+            multiplier = self.multiplier(score, x, index)
             step = settings.rate(ledger.epochs) * settings.step_factor * multiplier
             weights = rules.correct(weights, x, y, step, settings.bias)
             ledger.record(scan[position : position + 1], self.visit, multiplier)
             ledger.note_weights(weights)
-        self._restart_floats(weights)
+        self.restart_floats(weights)
         if position + 1 == len(scan) or (mistake and settings.order.restarts):
-            self._end_epoch()
+            self.end_epoch()
 
-    def _absolute_rate(self, score: Fraction, x: rules.Vector, index: int) -> int:
-        if not self.settings.bias and not any(x):
-            raise Refusal(TrainingReason.ZERO_POINT, point=index + 1)
-        rate = rules.absolute_rate(score, x, self.settings.bias)
-        if rate > _LARGEST_ABSOLUTE_RATE:
-            raise Refusal(TrainingReason.STEP_TOO_LARGE, point=index + 1)
-        return rate
+    def multiplier(self, score: Fraction, x: rules.Vector, index: int) -> int:
+        """How many times η this mistake's correction takes."""
+        return 1
 
-    def _restart_floats(self, weights: rules.Weights) -> None:
+    def restart_floats(self, weights: rules.Weights) -> None:
         self.floats = as_floats(weights)
         self.drift = EPSILON * float(np.abs(self.floats).sum())
 
@@ -147,7 +127,7 @@ class _Training:
                 Fraction(int(whole), denominator) for whole in np.rint(self.floats * denominator).tolist()
             )
             self.ledger.note_weights(weights := rules.Weights(tuple(w), b))
-            self._restart_floats(weights)
+            self.restart_floats(weights)
 
     def _run_floats(self) -> None:
         ledger, settings, samples = self.ledger, self.settings, self.samples
@@ -172,7 +152,7 @@ class _Training:
             (
                 settings.bias,
                 settings.order.restarts,
-                settings.absolute,
+                settings.chooses_its_rate,
                 settings.tie.is_wrong_for(1),
                 settings.tie.is_wrong_for(-1),
             ),

@@ -19,8 +19,8 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds, bounds_around
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Weights
+from perceptron_engine.runs.run import Run
 
 _TRAIL = 6
 
@@ -60,7 +60,7 @@ def _trail(sheet: Sheet, lines: list[StraightLine]) -> None:
         boundary.line(sheet, line, tinted(sheet.colours.weights, 0.3), 1.3)
 
 
-def bayes_figure(lab: BayesLab, trace: Trace | None, bounds: Bounds) -> Figure:
+def bayes_figure(lab: BayesLab, trace: Run | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
     bayes = _line_of(gaussians.bayes_line)
     perceptron = tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch)

@@ -9,10 +9,10 @@ from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, train_on_samples
-from perceptron_engine.learners.perceptron.run import Trace
+from perceptron_engine.runs.run import Run
 
 
-def bayes_run_of(lab: BayesLab) -> Computation[Trace]:
+def bayes_run_of(lab: BayesLab) -> Computation[Run]:
     """The perceptron's run on the samples, which does not depend on the costs."""
     g = lab.gaussians
     inputs = (g.mean1, g.mean2, g.cov, g.prior, g.samples, g.seed)
@@ -24,7 +24,7 @@ class BayesBench(FeatureState):
     def lab(self) -> BayesLab:
         return self._bench.document.bayes
 
-    def run(self) -> Derived[Trace]:
+    def run(self) -> Derived[Run]:
         return self._bench.request(bayes_run_of(self.lab))
 
     def edit(self, gaussians: Gaussians, gesture: object = None) -> None:

@@ -9,8 +9,8 @@ from perceptron_app.text.markup import factor, maths, paragraph, plus, quiet, st
 from perceptron_engine.base.numerals import percent, readable, readable_vector, short
 from perceptron_engine.bayes.gaussians import Gaussians, Performance
 from perceptron_engine.bayes.lab import AlongW, BayesLab
-from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.rules import Vector
+from perceptron_engine.runs.run import Run
 
 
 def _fraction_or_decimal(value: Fraction) -> Fraction | float:
@@ -22,7 +22,7 @@ def _vector(values: Vector) -> str:
     return readable_vector(map(_fraction_or_decimal, values), 6).replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def comparison(lab: BayesLab, trace: Trace | None) -> str:
+def comparison(lab: BayesLab, trace: Run | None) -> str:
     gaussians = lab.gaussians
     (w, b), rows = gaussians.log_ratio, [["", tr("error"), tr("risk")]]
 

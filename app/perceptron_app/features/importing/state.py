@@ -17,8 +17,10 @@ from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
-from perceptron_engine.runs.settings import Lift, Order, Settings
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Order
 from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 
 from .sources import Origin, Source, origin_of, points_source, remember_origin
@@ -187,7 +189,7 @@ class TableImport(QObject):
         Lesson.of(bench).stop()
         bench.start_afresh(outcome.board, then=report)
 
-    def _settings(self) -> Settings:
+    def _settings(self) -> Learner:
         return for_other_points(self._bench.board.settings)
 
     def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
@@ -260,7 +262,7 @@ class ColumnChange(TableImport):
         choice = Choice(tuple(range(features)), features, ("1",), ("-1",))
         return _with_classes(self.source.read(self.options, progress), choice)
 
-    def _settings(self) -> Settings:
+    def _settings(self) -> Learner:
         """The same rule, less what names particular features or points."""
         settings = self._board.settings
         order = Order.CYCLIC if settings.order is Order.LISTED else settings.order

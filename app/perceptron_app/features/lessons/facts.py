@@ -12,10 +12,9 @@ from perceptron_app.state.results import Results, run_of
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import percent, readable_vector, short
 from perceptron_engine.document.document import Page
-from perceptron_engine.learners.perceptron.dual import Alpha
-from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
+from perceptron_engine.runs.run import Run
 
 T = TypeVar("T")
 Fact = Callable[[Results], str | None]
@@ -29,7 +28,7 @@ def _facts_about(source: Callable[[Results], T | None], **writers: Callable[[T],
     return {name: fact(write) for name, write in writers.items()}
 
 
-def _run(results: Results) -> Trace | None:
+def _run(results: Results) -> Run | None:
     return results.request(run_of(results.document.board)).value
 
 
@@ -55,6 +54,11 @@ def _with_cap_note(figure: str, runs: Sequence[MoonRun | SeedResult]) -> str:
     return figure
 
 
+def _final_alpha(trace: Run) -> str:
+    alpha = trace.alpha(trace.updates)
+    return readable_vector(alpha[i] for i in range(min(7, len(alpha)))) if alpha else "–"
+
+
 FACTS: dict[str, Fact] = {
     **_facts_about(
         _run,
@@ -63,9 +67,7 @@ FACTS: dict[str, Fact] = {
         visits=lambda trace: f"{trace.visits:,}",
         w=lambda trace: readable_vector(trace.final.w, 6),
         b=lambda trace: short(trace.final.b),
-        alpha=lambda trace: readable_vector(
-            map(Alpha(trace, trace.updates).__getitem__, range(min(7, len(trace.samples))))
-        ),
+        alpha=_final_alpha,
     ),
     **_facts_about(
         lambda results: results.frame,

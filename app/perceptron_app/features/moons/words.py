@@ -10,9 +10,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.text.markup import maths, number, paragraph, quiet, table, title
 from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.base.numerals import exact_text, percent, readable, short
-from perceptron_engine.learners.perceptron.ledger import MAX_CORRECTIONS
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, differing_fields
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint
+from perceptron_engine.runs.run import MAX_CORRECTIONS
 
 Trials = dict[str, tuple[MoonRun, Verdict]]
 

@@ -10,7 +10,7 @@ from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.job_card import JobCard
-from perceptron_app.features.train.words.card import practice_card, waiting_card
+from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import parse_number, parse_numbers
@@ -19,6 +19,7 @@ from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 
 from .state import Practice
+from .words import practice_card
 
 
 class AnswerReason(Reason):

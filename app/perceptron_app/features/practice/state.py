@@ -7,10 +7,11 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
 from perceptron_engine.document.view import Tab, View
-from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.settings import MAX_SEED, Settings
+from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.practice import Hint, check_correction, check_test
 
@@ -82,7 +83,7 @@ class Practice(FeatureState):
         bench.changed.emit()
 
     def new_exercise(self, exercise: Exercise) -> None:
-        bench, settings = self._bench, following(Settings(), self._bench.board.settings.notation)
+        bench, settings = self._bench, following(Perceptron(), self._bench.board.settings.notation)
 
         def take(dataset: Dataset) -> None:
             self.exercise = exercise.but(number=(exercise.number + 1) % MAX_SEED)

@@ -8,19 +8,20 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.figures.plane import train_figure
-from perceptron_app.features.train.words.card import outcome, rule_text
+from perceptron_app.features.train.words.card import outcome
 from perceptron_app.i18n import tr, wording
-from perceptron_app.learners.primal import Working, weights_text
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.text.markup import maths, number, paragraph, shortened, title, vector
+from perceptron_app.text.weights import weights_text
 from perceptron_app.theme import Style
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer, View
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Trace
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Run
 
 A4 = QSize(1191, 1684)
 _MOST_VISITS, _MOST_POINTS = 400, 20
@@ -33,7 +34,7 @@ class WorksheetReason(Reason):
     )
 
 
-def _task(board: Board, trace: Trace, is_key: bool) -> str:
+def _task(board: Board, trace: Run, is_key: bool) -> str:
     notation, dataset = Notation(trace.settings), board.dataset
     html = title(tr("Answer key") if is_key else tr("Worksheet"), escape(shortened(wording(board.title))))
     for y in (1, -1):
@@ -45,32 +46,31 @@ def _task(board: Board, trace: Trace, is_key: bool) -> str:
         html += paragraph(
             tr("Class {name}", name=notation.class_name(y)) + ": " + ", &nbsp;".join(map(maths, points))
         )
-    rate = "" if trace.settings.absolute else maths(f",  η = {number(trace.settings.eta)}")
+    rate = "" if trace.settings.chooses_its_rate else maths(f",  η = {number(trace.settings.eta)}")
     if trace.settings.rate_varies:
         final, epoch = number(trace.settings.eta_final or 0), trace.settings.eta_epochs
         rate += tr(", going linearly to {rate} in epoch {epoch}", rate=final, epoch=epoch)
     if trace.settings.threshold:
         rate += maths(f",  θ = {number(trace.settings.threshold)}")
-    html += paragraph(tr("Start from {weights}", weights=weights_text(trace.ledger.start, notation)) + rate)
+    html += paragraph(tr("Start from {weights}", weights=weights_text(trace.start, notation)) + rate)
     ending = outcome(trace) if is_key else tr("Fill in a row for each visit, then draw the final line.")
-    return html + rule_text(trace.settings) + paragraph(ending)
+    return html + presenter_of(trace.settings).statement() + paragraph(ending)
 
 
-def _rows(trace: Trace, is_key: bool) -> list[list[str]]:
+def _rows(trace: Run, is_key: bool) -> list[list[str]]:
     notation = Notation(trace.settings)
     rows = [[tr("visit"), tr("point"), maths(notation.tested), tr("a mistake?"), tr("weights afterwards")]]
     for step in map(trace.step, range(1, trace.visits + 1)):
-        working = Working(trace, step)
         cells = [
             maths(", ".join(map(notation.point, step.points.tolist()))),
             "",
             tr("yes") if step.update else tr("no"),
         ]
-        if not trace.is_batch:
-            cells[1] = maths(number(trace.tested_score(step) * (working.y if notation.tests_margin else 1)))
+        if trace.settings.visits_one_point:
+            cells[1] = maths(number(trace.tested_value(step)))
         cells.append(weights_text(step.after, notation))
         # Under an order that restarts at a mistake, naming the points would give the answers away.
-        given = cells[:1] if not trace.is_batch and not trace.settings.order.restarts else []
+        given = cells[:1] if trace.settings.visits_one_point and not trace.settings.order.restarts else []
         rows.append([str(step.visit), *(cells if is_key else [*given, "", "", "", ""][:4])])
     return rows
 
@@ -91,7 +91,7 @@ def _table(rows: list[list[str]]) -> str:
 
 def _paint(
     board: Board,
-    trace: Trace,
+    trace: Run,
     is_key: bool,
     rows: list[list[str]],
     is_first: bool,
@@ -116,7 +116,9 @@ def _paint(
         figure.paint(painter, QSizeF(side, side), style.scaled(0.75))
 
 
-def worksheet_pages(board: Board, trace: Trace, is_key: bool) -> list[Drawing]:
+def worksheet_pages(board: Board, trace: Run, is_key: bool) -> list[Drawing]:
+    if reason := trace.settings.why_no_practice():
+        raise Refusal(reason)
     if trace.visits > _MOST_VISITS or len(board.dataset) > _MOST_POINTS:
         raise Refusal(WorksheetReason.TOO_LONG)
     header, *rows = _rows(trace, is_key)

@@ -4,6 +4,7 @@ import numpy as np
 
 from perceptron_app.export.exhibits import Card, ChartPlot, Display, Exhibits, FigurePlot, Row
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart
 from perceptron_app.plot.figure import Figure
 from perceptron_app.state.findings import curves_of, shown_evidence, shown_pocket, verdict_of
@@ -22,7 +23,7 @@ from .figures.charts import inequalities_chart, run_chart
 from .figures.plane import train_figure
 from .figures.weight_space import weight_figure
 from .table_cards import gram_table, log_table, points_table
-from .words.card import rule_text, step_card, waiting_card
+from .words.card import step_card, waiting_card
 from .words.proofs import bound_text, sizes_text, verdict_text
 
 
@@ -84,7 +85,7 @@ def _panel_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
         case Tab.POINTS:
             return [Row([Card(tr("Points"), points_table(frame))])]
         case Tab.RULE:
-            return [Row([Card(tr("Rule"), rule_text(board.settings))])]
+            return [Row([Card(tr("Rule"), presenter_of(board.settings).statement())])]
         case Tab.DUAL:
             return [Row([Card(tr("Gram matrix"), gram_table(frame))])]
         case Tab.CURVES:

@@ -13,7 +13,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
-from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.timeline import Unit
 
 from .slides import MOST_STEPS, Slides
 

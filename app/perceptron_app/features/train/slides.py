@@ -13,7 +13,8 @@ from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Trace, Unit
+from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.timeline import Unit
 
 from .figures.plane import train_figure
 from .words.card import step_card
@@ -27,7 +28,7 @@ class Slides:
 
     board: Board
     plane: Plane
-    trace: Trace
+    trace: Run
     evidence: Evidence
 
     def pages(self, unit: Unit, first: int, last: int) -> list[Drawing]:

@@ -3,13 +3,13 @@
 from html import escape
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.dual import rebuilt_weights
 from perceptron_app.text.markup import maths, quiet, table
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.dual import gram
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.weight_log import WeightLog
+
+from .words.alpha import rebuilt_weights
 
 _MOST_ROWS = 6
 
@@ -42,7 +42,7 @@ def points_table(frame: Frame) -> str:
     notation, samples = Notation(frame.settings), frame.samples
     rows = [[tr("point"), maths(notation.symbols.x), tr("Class")]]
     for index in _shown_points(frame):
-        place = readable_vector(samples.dataset.points[index].tolist(), 6, 4)
+        place = readable_vector(samples.dataset.row(index), 6, 4)
         rows.append([maths(notation.point(index)), place, notation.class_name(int(samples.y[index]))])
     return table(rows) + _more_points(frame)
 
@@ -51,8 +51,8 @@ def gram_table(frame: Frame) -> str:
     notation, points = Notation(frame.settings), _shown_points(frame)
     rows = [["", "", *(maths(notation.point(j)) for j in points)]]
     for i in points:
-        alpha = maths(f"α{subscript(i + 1)} = {readable(frame.alpha[i], 5)}")
-        entries = [readable(gram(frame.samples, i, j), 7) for j in points]
+        alpha = maths(f"α{subscript(i + 1)} = {readable(frame.alpha[i], 5)}") if frame.alpha else ""
+        entries = [readable(frame.samples.gram(i, j), 7) for j in points]
         rows.append([alpha, maths(notation.point(i)), *entries])
     heading = quiet(tr("α, and the Gram matrix {formula}", formula=maths("Gᵢⱼ = xᵢ·xⱼ")))
     return heading + table(rows) + _more_points(frame) + rebuilt_weights(frame)

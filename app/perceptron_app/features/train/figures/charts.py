@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
@@ -64,12 +65,8 @@ def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) ->
                 Series(name, (*updates, trace.updates), (*errors, errors[-1]), "proof", DASHED, Kind.STEPS)
             )
     else:
-        formula = maths(f"−Σ {notation.sign}({notation.score})")
-        series = [
-            Series(
-                tr("{formula} over the mistakes", formula=formula), course.updates, course.loss, "negative"
-            )
-        ]
+        name = presenter_of(trace.settings).loss_name(trace)
+        series = [Series(name, course.updates, course.loss, "negative")]
     if curves.is_sampled:
         x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
     return Chart(title, x_name, series)

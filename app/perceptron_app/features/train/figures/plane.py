@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from perceptron_app.features.train.words.caption import caption, class_key
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.caption import caption_box
@@ -22,7 +23,6 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.settings import Form
 
 from . import proof_marks as proof
 
@@ -70,9 +70,8 @@ def train_figure(
         )
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if len(frame.samples) == len(dataset):
-        # A batch step lights its mistakes, which would answer the question.
-        is_hidden = frame.is_testing and frame.trace.is_batch
-        tested = frame.step.points if frame.step and not is_hidden else frame.mistakes[:0]
+        presenter = presenter_of(frame.settings)
+        tested = presenter.lit_points(frame)
         if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
             index = int(tested[0])
             figure.over.append(partial(marks.raised, scatter=scatter, index=index))
@@ -80,10 +79,7 @@ def train_figure(
             figure.under.append(partial(marks.halos, scatter=scatter, indices=tested))
         if len(tested) == 1 and len(dataset) > MOST_NAMED and Layer.NAMES in layers:
             figure.over.append(partial(label, indices=tested.tolist()))
-        if frame.settings.form is Form.DUAL:
-            sizes, unit = frame.alpha.relative_sizes, frame.trace.most_corrections
-            unit = max(unit, sizes.max())
-            figure.under.append(partial(marks.alpha_sizes, scatter=scatter, sizes=sizes, unit=unit))
+        figure.under += presenter.marks(frame, scatter)
         if Layer.RINGS in layers and not frame.is_testing:
             figure.over.insert(0, partial(marks.rings, scatter=scatter, indices=frame.mistakes))
     return figure

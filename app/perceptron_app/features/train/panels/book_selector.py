@@ -10,14 +10,25 @@ from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.popup import drop_down
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.names import book_names
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.learners.perceptron.run import Stop
 from perceptron_engine.rules import Tie
 from perceptron_engine.runs.books import book_of, following
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.settings import Book
+from perceptron_engine.runs.run import Learner, Stop
+from perceptron_engine.runs.settings import BOOK_NAMES, Book
+
+
+def _zero_score(settings: Learner) -> str:
+    """What a score of exactly 0 counts as."""
+    if settings.tie is Tie.MISTAKE:
+        text = tr("a mistake")
+    else:
+        text = tr(
+            "class {name}", name=Notation(settings).class_name(1 if settings.tie is Tie.POSITIVE else -1)
+        )
+    return f"{text}, θ = {readable(settings.threshold)}" if settings.threshold else text
 
 
 class BookTable(Panel):
@@ -46,24 +57,14 @@ class BookTable(Panel):
 
     def refresh(self) -> None:
         results = self.bench.findings.books().current or {}
-        for line, (book, name) in enumerate(book_names().items()):
-            notation = Notation(following(self.bench.board.settings, book))
-            tie = notation.settings.tie
-            zero = tr("class {name}", name=notation.class_name(1 if tie is Tie.POSITIVE else -1))
-            cells = [
-                name,
-                tr("a mistake") if tie is Tie.MISTAKE else zero,
-                notation.step + notation.symbols.x,
-            ]
-            cells[1] += f", θ = {readable(notation.settings.threshold)}" * bool(notation.settings.threshold)
+        endings = {Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit"), Stop.DIVERGED: tr("diverges")}
+        for line, book in enumerate(Book):
+            settings = following(self.bench.board.settings, book)
+            cells = [tr(BOOK_NAMES[book]), _zero_score(settings), presenter_of(settings).step_formula()]
             if book in results:
                 stop, updates, (w, b) = results[book]
-                ending = {Stop.CONVERGED: "", Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit")}[stop]
-                cells += [
-                    f"{updates:,}" + f" ({ending})" * bool(ending),
-                    readable_vector(w, 6, 3),
-                    readable(b, 6),
-                ]
+                count = f"{updates:,} ({endings[stop]})" if stop in endings else f"{updates:,}"
+                cells += [count, readable_vector(w, 6, 3), readable(b, 6)]
             for place, text in enumerate(cells):
                 item = QStandardItem(text)
                 item.setTextAlignment(tables.RIGHT)
@@ -80,4 +81,4 @@ class BookSelector(Panel):
 
     def refresh(self) -> None:
         book = book_of(self.bench.board.settings)
-        self.button.set_caption(tr("Book: {name}", name=book_names()[book] if book else tr("mixed")))
+        self.button.set_caption(tr("Book: {name}", name=tr(BOOK_NAMES[book]) if book else tr("mixed")))

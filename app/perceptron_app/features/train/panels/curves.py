@@ -7,13 +7,13 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.figures.charts import measure_names, run_chart
 from perceptron_app.i18n import tr
-from perceptron_app.learners.primal import weights_text
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
+from perceptron_app.text.weights import weights_text
 from perceptron_engine.document.view import Measure
-from perceptron_engine.learners.perceptron.run import Unit
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.timeline import Unit
 
 
 class CurvesPanel(Panel):

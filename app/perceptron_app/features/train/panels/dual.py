@@ -9,15 +9,13 @@ from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column, label
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.features.train.words.alpha import rebuilt_weights
 from perceptron_app.i18n import explain, tr
-from perceptron_app.learners.dual import rebuilt_weights
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import maths, quiet
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable
-from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.dual import gram
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.settings import Form
 
@@ -53,7 +51,7 @@ class GramModel(QAbstractTableModel):
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
             if (place := (index.row(), index.column())) not in self._entries:
-                self._entries[place] = readable(gram(self.frame.samples, *place), 7)
+                self._entries[place] = readable(self.frame.samples.gram(*place), 7)
             return self._entries[place]
         if role == tables.BACKGROUND and index.row() == self.active:
             return self._lit
@@ -62,7 +60,7 @@ class GramModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
             name = Notation(self.frame.settings).point(section)
-            if orientation == tables.ACROSS:
+            if orientation == tables.ACROSS or self.frame.alpha is None:
                 return name
             return f"α{subscript(section + 1)} = {readable(self.frame.alpha[section], 5)}    {name}"
         return self.maths if role == tables.FONT else None
@@ -94,12 +92,10 @@ class DualPanel(Panel):
         self.bench.edit_board(board.with_settings(board.settings.but(form=form)))
 
     def refresh(self) -> None:
-        settings, frame, reason = self.bench.board.settings, self.bench.frame, ""
-        try:
-            settings.but(form=Form.DUAL)
-        except Refusal as refusal:
-            reason = explain(refusal)
-        self.switch.setChecked(settings.form is Form.DUAL)
+        settings, frame = self.bench.board.settings, self.bench.frame
+        refusal = settings.refusal_of(form=Form.DUAL)
+        reason = explain(refusal) if refusal else ""
+        self.switch.setChecked(refusal is None and settings.but(form=Form.DUAL) == settings)
         self.switch.setEnabled(not reason)
         self.switch.setVisible(not self.bench.is_on_stage)
         self.reason.setText(reason)

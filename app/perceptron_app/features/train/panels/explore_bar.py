@@ -13,9 +13,8 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.samples import require_liftable
+from perceptron_engine.data.features import Lift, require_liftable
 from perceptron_engine.document.view import Layer, Tab
-from perceptron_engine.runs.settings import Form, Lift
 
 
 class ExploreBar(Panel):
@@ -47,10 +46,9 @@ class ExploreBar(Panel):
         self.setLayout(row(FoldingRow(*groups)))
 
     def _toggle_tool(self, tool: Tool) -> None:
-        if tool is Tool.LINE and self.bench.tool is not tool and self.bench.board.settings.form is Form.DUAL:
-            self.bench.told.emit(
-                tr("The dual form starts from zero. Switch it off in the Dual tab to drag the line.")
-            )
+        refusal = self.bench.board.settings.refusal_of(w0=(1,))
+        if tool is Tool.LINE and self.bench.tool is not tool and refusal:
+            self.bench.told.emit(explain(refusal))
             self.refresh()
             return
         self.bench.toggle_tool(tool)

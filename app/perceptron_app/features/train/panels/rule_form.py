@@ -1,4 +1,4 @@
-"""The Rule tab: the settings of the run."""
+"""The Rule tab: a form made from the parameters that the learner declares."""
 
 from fractions import Fraction
 from typing import Any
@@ -6,52 +6,54 @@ from typing import Any
 from perceptron_app.controls.basic import column, label, scrolling
 from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
 from perceptron_app.controls.panel import Panel
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.names import book_names
-from perceptron_engine.data.samples import added_pairs
-from perceptron_engine.rules import Tie
+from perceptron_engine.base.parameters import Declared, Section, declared
+from perceptron_engine.data.features import added_pairs
+from perceptron_engine.learners.registry import LEARNERS, switched
 from perceptron_engine.runs.orders import Schedule
+from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
+
+_FORMATS = {
+    (Fraction, False): FRACTION,
+    (Fraction, True): FRACTIONS,
+    (int, False): WHOLE,
+    (int, True): WHOLES,
+}
+"""By the kind of value, and whether it is a list."""
+
+
+def _on_the_form(kind: type[Learner]) -> list[Declared]:
+    return [each for each in declared(kind).values() if each.parameter.caption]
 
 
 class RulePanel(Panel):
+    form: RecordForm
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        form = self.form = RecordForm(lambda: bench.board.settings, self._change, self._companions)
-        forms = {Form.PRIMAL: tr("Primal"), Form.DUAL: tr("Dual"), Form.BATCH: tr("Batch")}
-        form.add_choice("form", tr("Form"), forms)
-        form.add_text("eta", tr("Rate η"), FRACTION)
-        form.add_text("eta_final", tr("Final rate"), optional(FRACTION), tr("constant"))
-        form.add_text("eta_epochs", tr("By epoch"), WHOLE)
-        orders = {
-            Order.CYCLIC: tr("In turn (cyclic)"),
-            Order.FIRST_MISTAKE: tr("First mistake"),
-            Order.SHUFFLE: tr("Shuffled each epoch"),
-            Order.RANDOM_MISTAKE: tr("A random mistake"),
-            Order.LISTED: tr("As listed"),
-        }
-        form.add_choice("order", tr("Order"), orders)
-        form.add_text("listed", tr("Points"), WHOLES)
-        form.add_text("seed", tr("Seed"), WHOLE)
-        form.add_check("absolute", tr("Absolute correction"))
-        form.add_check("pocket", tr("Keep the best weights in a pocket"))
-        form.add_text("w0", tr("Start w"), FRACTIONS, tr("zeros"))
-        form.add_text("b0", tr("Start b"), FRACTION)
-        form.add_check("bias", tr("Use a bias"))
-        form.add_text("max_epochs", tr("Epoch limit"), optional(WHOLE), tr("1,000, or fewer for large data"))
-        form.add_wide(label(tr("The book’s conventions"), "heading"))
-        ties = {
-            Tie.MISTAKE: tr("A mistake"),
-            Tie.NEGATIVE: tr("The negative class"),
-            Tie.POSITIVE: tr("The positive class"),
-        }
-        form.add_choice("tie", tr("A score of 0"), ties)
-        form.add_text("threshold", tr("Threshold θ"), FRACTION)
-        form.add_choice("doubled", tr("Correction"), {False: "ηyx", True: "2ηyx"})
-        form.add_choice("zero_one", tr("Labels"), {False: "+1, −1", True: "1, 0"})
-        form.add_choice("notation", tr("Notation"), book_names())
-        self.setLayout(column(scrolling(column(form, None, margin=10)), margin=2))
+        self._forms: dict[type[Learner], RecordForm] = {}
+        self._layout = column(None, margin=10)
+        self.setLayout(column(scrolling(self._layout), margin=2))
+        self.refresh()
+
+    def _new_form(self, kind: type[Learner]) -> RecordForm:
+        form = RecordForm(lambda: self.bench.board.settings, self._change, self._companions)
+        titles = {each: tr(each.title) for each in LEARNERS.values()}
+        form.add_switch(tr("Learner"), titles, kind, self._switch)
+        has_heading = False
+        for each in _on_the_form(kind):
+            if each.parameter.section >= Section.BOOK_RULE and not has_heading:
+                form.add_wide(label(tr("The book’s conventions"), "heading"))
+                has_heading = True
+            _add_field(form, each)
+        return form
+
+    def _switch(self, kind: type[Learner]) -> None:
+        board = self.bench.board
+        if type(board.settings) is not kind:
+            self.bench.edit_board(board.with_settings(switched(board.settings, kind)))
 
     def _companions(self, key: str, value: Any) -> dict[str, Any]:
         """What else has to change for this choice to make sense."""
@@ -73,18 +75,30 @@ class RulePanel(Panel):
         self.bench.edit_board(board.with_settings(settings))
 
     def refresh(self) -> None:
-        if self.form.refresh():
-            settings = self.bench.board.settings
-            self.form.show_field("eta_epochs", settings.eta_final is not None)
-            self.form.show_field("listed", settings.order is Order.LISTED)
-            self.form.show_field("seed", settings.order.is_random)
-            self.form.show_field("b0", settings.bias)
-            probes = {
-                "w0": (Fraction(1),),
-                "b0": Fraction(settings.bias),
-                "absolute": True,
-                "order": Order.SHUFFLE,
-            }
-            for key, probe in (probes | dict.fromkeys(("eta", "threshold"), Fraction(2))).items():
-                self.form.forbid(key, self.form.objection(key, probe))
-            self.form.show_field("eta_final", not settings.absolute)
+        settings = self.bench.board.settings
+        kind = type(settings)
+        if kind not in self._forms:
+            self._forms[kind] = self._new_form(kind)
+            self._layout.insertWidget(0, self._forms[kind])
+        self.form = self._forms[kind]
+        for form in self._forms.values():
+            form.setVisible(form is self.form)
+        if not self.form.refresh():
+            return
+        for each in _on_the_form(kind):
+            applies, example = each.parameter.applies(settings), each.parameter.example
+            refusal = settings.refusal_of(**{each.name: example}) if applies and example else None
+            self.form.show_field(each.name, applies)
+            self.form.forbid(each.name, explain(refusal) if refusal else "")
+
+
+def _add_field(form: RecordForm, each: Declared) -> None:
+    parameter, caption = each.parameter, tr(each.parameter.caption)
+    if parameter.choices:
+        form.add_choice(each.name, caption, {value: tr(text) for value, text in parameter.choices.items()})
+    elif each.kind is bool:
+        form.add_check(each.name, caption)
+    else:
+        kind = _FORMATS[each.kind, each.is_list]
+        placeholder = tr(parameter.placeholder) if parameter.placeholder else ""
+        form.add_text(each.name, caption, optional(kind) if each.is_optional else kind, placeholder)

@@ -11,7 +11,7 @@ from perceptron_app.features.train.words.card import place_in_run
 from perceptron_app.i18n import tr
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.timeline import Unit
 
 
 class SlimTimeline(Panel):

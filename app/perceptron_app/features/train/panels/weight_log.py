@@ -13,7 +13,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Unit
+from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 
 _IN_THE_CARD = ("eta", "tested")

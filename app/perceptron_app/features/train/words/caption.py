@@ -3,8 +3,8 @@
 from html import escape
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.primal import weights_text
 from perceptron_app.text.markup import maths, paragraph, quiet, strong
+from perceptron_app.text.weights import weights_text
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on

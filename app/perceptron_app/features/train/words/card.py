@@ -1,37 +1,26 @@
 """What the step card says at each place in a run."""
 
-from collections.abc import Callable
 from html import escape
 
 from perceptron_app.i18n import explain, tr, wording
-from perceptron_app.learners.dual import DualWorking, dual_correction_rule, dual_tested
-from perceptron_app.learners.haykin import AbsoluteWorking, BatchWorking, absolute_rule, batch_rule
-from perceptron_app.learners.primal import Working, correction_rule, test_rule, weights_text
-from perceptron_app.text.markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title
-from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_app.learners.presenter import Working
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.markup import arithmetic, paragraph, prose, quiet, shortened, title
+from perceptron_app.text.weights import weights_text
+from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron.run import Stop, Trace
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.settings import Form, Settings
+from perceptron_engine.runs.run import Run, Stop
 
-RULE = "<hr>"
-
-
-def _beyond_the_limit(verdict: Verdict | None, is_stretched: bool) -> str:
-    if isinstance(verdict, Overlap):
-        return tr("No line separates these points.")
-    if not isinstance(verdict, Separable):
-        return tr("That proves nothing about separability.")
-    advice = tr("The points are separable, so the run only needs longer.")
-    if is_stretched:
-        advice += " " + tr("Unlike scales slow it down: try Standardise, under Columns.")
-    return advice
+_DIVIDER = "<hr>"
 
 
-def outcome(trace: Trace, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
+def outcome(trace: Run, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
+    """How the run ended."""
+    epochs = tr("Epochs: {epochs:,}.", epochs=trace.epochs)
     if trace.stop is Stop.CONVERGED:
         head = tr("Converged.")
         rest = tr(
@@ -43,40 +32,31 @@ def outcome(trace: Trace, verdict: Verdict | None = None, is_stretched: bool = F
         head = tr("Repeats every {count:,} updates.", count=trace.period)
         head = tr("Repeats every update.") if trace.period == 1 else head
         rest = tr("These weights came before, so this run never ends.")
+    elif trace.stop is Stop.DIVERGED:
+        head, rest = tr("Diverged."), tr("The weights grow without bound. Choose a smaller rate η.")
+    elif trace.stop is Stop.SETTLED:
+        head, rest = tr("Settled."), f"{epochs} {tr('Another epoch would end on the same weights.')}"
+    elif trace.stop is Stop.PASSES:
+        head, rest = tr("The passes are done."), epochs
     else:
         head = tr("Stopped at the limit.")
-        rest = tr("Epochs: {epochs:,}.", epochs=trace.epochs) + " " + _beyond_the_limit(verdict, is_stretched)
+        rest = f"{epochs} {presenter_of(trace.settings).at_the_limit(verdict, is_stretched)}"
         if not trace.can_continue:
             rest += " " + tr("A run holds about 20 million corrections or 10 million epochs.")
     return f"<b>{head}</b> {rest}"
-
-
-def _manner(settings: Settings) -> tuple[type[Working], Callable[[Notation], str]]:
-    """How a step is worked, and how its correction is stated."""
-    if settings.form is Form.DUAL:
-        return DualWorking, dual_correction_rule
-    if settings.form is Form.BATCH:
-        return BatchWorking, batch_rule
-    return (AbsoluteWorking, absolute_rule) if settings.absolute else (Working, correction_rule)
-
-
-def rule_text(settings: Settings) -> str:
-    notation = Notation(settings)
-    tested = dual_tested(notation) if settings.form is Form.DUAL else ""
-    return quiet(test_rule(notation, tested=tested)) + quiet(_manner(settings)[1](notation))
 
 
 def _start(frame: Frame, board: Board) -> str:
     return (
         title(tr("Start"), escape(shortened(wording(board.title))))
         + arithmetic(weights_text(frame.weights, Notation(frame.settings)))
-        + rule_text(frame.settings)
-        + RULE
+        + presenter_of(frame.settings).statement()
+        + _DIVIDER
         + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
     )
 
 
-def _heading(working: Working) -> str:
+def step_heading(working: Working) -> str:
     step = working.step
     is_update = step.update and not working.is_testing
     head = (
@@ -87,18 +67,15 @@ def _heading(working: Working) -> str:
     return title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}")
 
 
-def _question(frame: Frame) -> str:
-    return tr("Is any point a mistake?") if frame.trace.is_batch else tr("Is this a mistake?")
-
-
 def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
-    working = _manner(frame.settings)[0](frame.trace, step, frame.is_testing)
-    html = _heading(working) + working.test()
+    presenter = presenter_of(frame.settings)
+    working = presenter.working(frame.trace, step, frame.is_testing)
+    html = step_heading(working) + working.test()
     if frame.is_testing:
-        return html + RULE + title(_question(frame))
+        return html + _DIVIDER + title(presenter.question())
     if step.update:
         html += working.correction()
     else:
@@ -108,28 +85,8 @@ def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str
     is_stretched = board.view.stretch != 1
     return (
         html
-        + RULE
+        + _DIVIDER
         + paragraph(outcome(frame.trace, verdict, is_stretched) if frame.at_end else working.remark())
-    )
-
-
-def practice_card(frame: Frame, is_correcting: bool, hint: str, was_right: bool) -> str:
-    """The student does the arithmetic, so only its ingredients are shown. Answers are in the primal form."""
-    settings, notation = frame.settings, Notation(frame.settings)
-    praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' * was_right
-    weights = weights_text(frame.weights, notation)
-    if frame.step is None or not frame.is_testing:
-        return title(tr("Finished")) + arithmetic(weights) + paragraph(praise + outcome(frame.trace))
-    given = {} if settings.absolute else {"η": frame.step.eta}
-    given |= {"θ": settings.threshold} if settings.threshold else {}
-    weights += maths("".join(f"   {name} = {number(value)}" for name, value in given.items()))
-    html = _heading(_manner(settings)[0](frame.trace, frame.step, True)) + paragraph(weights)
-    html += rule_text(settings.but(form=Form.PRIMAL) if settings.form is Form.DUAL else settings)
-    question = tr("Yes, a mistake. What are the new weights?") if is_correcting else _question(frame)
-    return (
-        html
-        + paragraph(f"{praise}<b>{question}</b>")
-        + paragraph(f'<b class="negative">{escape(hint)}</b>') * bool(hint)
     )
 
 

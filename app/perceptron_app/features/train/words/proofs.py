@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.primal import weights_text
 from perceptron_app.text.markup import (
     arithmetic,
     maths,
@@ -18,13 +17,14 @@ from perceptron_app.text.markup import (
     title,
     vector,
 )
+from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.corners import norm_squared
 from perceptron_engine.analysis.novikoff import root, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.numerals import short
-from perceptron_engine.learners.perceptron.run import Stop, Trace
+from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.settings import Lift
+from perceptron_engine.runs.run import Run, Stop
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
 
@@ -50,7 +50,7 @@ def _weight(value: Fraction) -> str:
     return str(value) if value.denominator < 10**6 else short(value)
 
 
-def _contradiction(verdict: Overlap, notation: Notation, trace: Trace | None) -> str:
+def _contradiction(verdict: Overlap, notation: Notation, trace: Run | None) -> str:
     rows = [[tr("point"), tr("is right when"), tr("times")]]
     for y, mix in ((1, verdict.positive), (-1, verdict.negative)):
         for index, weight in list(mix.items())[: _MOST_ROWS // 2]:
@@ -122,7 +122,7 @@ def _separator(verdict: Separable, notation: Notation) -> str:
     return html
 
 
-def verdict_text(verdict: Verdict, notation: Notation, trace: Trace | None) -> str:
+def verdict_text(verdict: Verdict, notation: Notation, trace: Run | None) -> str:
     if isinstance(verdict, Separable):
         return _separator(verdict, notation)
     if isinstance(verdict, Overlap):
@@ -131,7 +131,7 @@ def verdict_text(verdict: Verdict, notation: Notation, trace: Trace | None) -> s
     return title(headline(verdict)) + prose(why)
 
 
-def _way_out(verdict: Overlap, trace: Trace) -> str:
+def _way_out(verdict: Overlap, trace: Run) -> str:
     if not trace.settings.bias:
         return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
     if len(verdict.positive) + len(verdict.negative) == 2:
@@ -141,7 +141,7 @@ def _way_out(verdict: Overlap, trace: Trace) -> str:
     return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
 
 
-def bound_text(verdict: Verdict, trace: Trace) -> str:
+def bound_text(verdict: Verdict, trace: Run) -> str:
     reason = why_no_bound(verdict, trace.settings)
     if reason or not isinstance(verdict, Separable):
         html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>") + prose(

@@ -1,0 +1,143 @@
+"""What the views ask about a learner, so that none of them needs to know which is running."""
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Paint
+from perceptron_app.text.markup import (
+    arithmetic,
+    factor,
+    maths,
+    number,
+    plus,
+    quiet,
+    strong,
+    sum_of_products,
+    vector,
+)
+from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.frame import Frame
+from perceptron_engine.rules import Vector
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Learner, Run, Step
+
+
+class Presenter(ABC):
+    """The words and marks of one rule, in the notation of its settings."""
+
+    def __init__(self, settings: Learner) -> None:
+        self.settings, self.notation = settings, Notation(settings)
+        self.symbols = self.notation.symbols
+
+    @abstractmethod
+    def working(self, run: Run, step: Step, is_testing: bool = False) -> "Working": ...
+
+    @abstractmethod
+    def test_rule(self) -> str:
+        """What a visit works out first."""
+
+    @abstractmethod
+    def correction_rule(self) -> str: ...
+
+    @abstractmethod
+    def question(self) -> str:
+        """For the audience, on the first of two beats."""
+
+    @abstractmethod
+    def step_formula(self) -> str:
+        """What an update adds to w, as plain text."""
+
+    @abstractmethod
+    def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
+        """What to make of a run that stopped at the limit."""
+
+    def statement(self) -> str:
+        """The whole rule."""
+        return quiet(self.test_rule()) + quiet(self.correction_rule())
+
+    def statement_in_practice(self) -> str:
+        return self.statement()
+
+    def loss_name(self, run: Run) -> str:
+        return maths(run.loss_formula)
+
+    def lit_points(self, frame: Frame) -> Indices:
+        """The points that get a halo."""
+        return frame.step.points if frame.step else np.empty(0, np.intp)
+
+    def marks(self, frame: Frame, scatter: Scatter) -> list[Paint]:
+        """Its own layers on the canvas, under the points."""
+        return []
+
+
+class Working(ABC):
+    """The arithmetic of one visit, written out with its numbers."""
+
+    def __init__(self, presenter: Presenter, trace: Run, step: Step, is_testing: bool) -> None:
+        self.presenter, self.trace, self.step = presenter, trace, step
+        self.settings, self.notation, self.symbols = trace.settings, presenter.notation, presenter.symbols
+        self.is_testing = is_testing
+        """The test is set out, but its outcome is left to the audience."""
+
+    @abstractmethod
+    def test(self) -> str: ...
+
+    @abstractmethod
+    def correction(self) -> str:
+        """Only for a step that is an update."""
+
+    @abstractmethod
+    def remark(self) -> str:
+        """What the step has achieved."""
+
+    def subject(self) -> str:
+        if not self.settings.visits_one_point:
+            return tr("all the points at once")
+        point = f"{self.notation.point(self.index)} = {self.written(self.x)}"
+        return maths(f"{point}, {self.symbols.label} = {self.notation.class_name(self.y)}")
+
+    @property
+    def index(self) -> int:
+        return int(self.step.points[0])
+
+    @property
+    def point_name(self) -> str:
+        return maths(self.notation.point(self.index))
+
+    @cached_property
+    def x(self) -> Vector:
+        return self.trace.samples.row(self.index)
+
+    @property
+    def y(self) -> int:
+        return int(self.trace.samples.y[self.index])
+
+    def written(self, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
+        """A vector, with the bias input first in the books that put it there."""
+        return vector((bias_input, *x) if self.notation.is_augmented else x)
+
+    def score_terms(self) -> str:
+        """w·x + b with its numbers."""
+        before = self.step.before
+        pairs = list(zip(before.w, self.x, strict=True))
+        if self.notation.is_augmented:
+            return sum_of_products([(before.b, Fraction(1)), *pairs])
+        return sum_of_products(pairs) + (plus(before.b) if self.settings.bias else "")
+
+    def moved(self, multiple: Fraction, direction: Vector, bias_input: Fraction = Fraction(1)) -> str:
+        """The new weights as the old plus a multiple of a direction."""
+        before, after, symbols = self.step.before, self.step.after, self.symbols
+        change = f"{plus(multiple)}×{self.written(direction, bias_input)}"
+        left = f"{symbols.w} = {self.written(before.w, before.b)}{change} = "
+        html = arithmetic(maths(left) + strong(self.written(after.w, after.b)))
+        if self.notation.has_separate_bias:
+            change = plus(multiple) if bias_input == 1 else f"{plus(multiple)}×{factor(bias_input)}"
+            left = f"{symbols.b} = {number(before.b)}{change} = "
+            html += arithmetic(maths(left) + strong(number(after.b)))
+        return html

@@ -1,0 +1,115 @@
+"""The perceptron's own parameters, and which of its four rules they choose."""
+
+from fractions import Fraction
+from typing import Annotated, ClassVar
+
+from perceptron_engine.base.parameters import Parameter, Section
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Form
+
+from .absolute import AbsoluteReason, AbsoluteTrainer
+from .batch import BatchTrainer
+from .dual import DualTrainer
+from .run import PrimalRun
+from .trainer import Trainer
+
+_TRAINERS = {"primal": Trainer, "dual": DualTrainer, "batch": BatchTrainer, "absolute": AbsoluteTrainer}
+
+
+class PerceptronReason(Reason):
+    NEGATIVE_THRESHOLD = "The threshold θ cannot be below 0."
+    DUAL_START = "The dual form builds w from the points alone, so it starts from zero."
+    THRESHOLD_IN_PROOF = (
+        "The proof needs every corrected point to have a margin of at most 0. A threshold breaks that."
+    )
+    BATCH_IN_PROOF = "The proof adds one point at a time, and the batch rule adds many."
+    BATCH_PICK = "The batch rule corrects all the mistakes at once, so there is nothing to pick."
+
+
+_FORM = Parameter(
+    translatable("Form"),
+    Section.FORM,
+    help="default: primal",
+    choices={
+        Form.PRIMAL: translatable("Primal"),
+        Form.DUAL: translatable("Dual"),
+        Form.BATCH: translatable("Batch"),
+    },
+)
+_ABSOLUTE = Parameter(
+    translatable("Absolute correction"),
+    Section.CORRECTION,
+    help="absolute correction: the smallest whole η that puts x right",
+    example=True,
+)
+_THRESHOLD = Parameter(
+    translatable("Threshold θ"),
+    Section.BOOK_RULE,
+    help="θ: a mistake when y × score ≤ θ (default: 0)",
+    example=2,
+)
+_DOUBLED = Parameter(translatable("Correction"), Section.BOOK_RULE, choices={False: "ηyx", True: "2ηyx"})
+
+
+class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
+    """Corrects its mistakes, exactly.
+
+    >>> run = Perceptron(eta="0.5").train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]))
+    >>> run.updates, str(run.final.b)
+    (7, '-3/2')
+    """
+
+    title: ClassVar[str] = translatable("Perceptron")
+
+    form: Annotated[Form, _FORM] = Form.PRIMAL
+    absolute: Annotated[bool, _ABSOLUTE] = False
+    threshold: Annotated[Fraction, _THRESHOLD] = Fraction(0)
+    doubled: Annotated[bool, _DOUBLED] = False
+    """The step is η(d − y)x = 2ηdx."""
+
+    def check(self) -> None:
+        if self.threshold < 0:
+            raise Refusal(PerceptronReason.NEGATIVE_THRESHOLD, "threshold")
+        if self.absolute and (self.eta != 1 or self.rate_varies):
+            raise Refusal(AbsoluteReason.RATE, "eta")
+        if self.absolute and self.threshold:
+            raise Refusal(AbsoluteReason.THRESHOLD, "threshold")
+        if self.absolute and self.form is not Form.PRIMAL:
+            raise Refusal(AbsoluteReason.FORM, "form")
+        if self.form is Form.DUAL and not self.starts_at_zero:
+            raise Refusal(PerceptronReason.DUAL_START, "w0")
+        super().check()
+
+    @property
+    def rule(self) -> str:
+        return "absolute" if self.absolute else self.form.value
+
+    @property
+    def step_factor(self) -> int:
+        return 2 if self.doubled and not self.absolute else 1
+
+    @property
+    def visits_one_point(self) -> bool:
+        return self.form is not Form.BATCH
+
+    @property
+    def chooses_its_rate(self) -> bool:
+        return self.absolute
+
+    def train(self, dataset: Dataset, progress: Progress = unwatched) -> PrimalRun:
+        return _TRAINERS[self.rule](self.samples_of(dataset), self).run(progress)
+
+    def why_no_bound(self) -> Reason | None:
+        if self.threshold:
+            return PerceptronReason.THRESHOLD_IN_PROOF
+        return PerceptronReason.BATCH_IN_PROOF if self.form is Form.BATCH else None
+
+    def why_no_picks(self) -> Reason | None:
+        return PerceptronReason.BATCH_PICK if self.form is Form.BATCH else None
+
+    def why_no_practice(self) -> None:
+        return None

@@ -1,0 +1,84 @@
+"""Every learner by name, and the options that choose and set one."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any
+
+from perceptron_engine.base.parameters import Declared, chosen, declared
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Book, Order
+
+from .adaline import Adaline
+from .perceptron import Perceptron
+
+_KINDS: tuple[type[Learner], ...] = (Perceptron, Adaline)
+LEARNERS = {str(kind.__struct_config__.tag): kind for kind in _KINDS}
+DEFAULT_LEARNER = "perceptron"
+
+if TYPE_CHECKING:
+    AnyLearner = Learner
+else:
+    AnyLearner = reduce(or_, _KINDS)  # From this union a file's "learner" picks the record.
+
+
+class OptionReason(Reason):
+    UNKNOWN = "There is no such option. The options are: {options}."
+    NOT_TAKEN = "This option does not apply to {learner}."
+    NO_ORDER = (
+        "“{text}” is no order. Use cyclic, first-mistake, shuffle, random-mistake or points like 3,3,2."
+    )
+
+
+def all_options() -> dict[str, Declared]:
+    """The parameters of any learner that can be given on the command line or to the library."""
+    options: dict[str, Declared] = {}
+    for kind in _KINDS:
+        for name, each in declared(kind).items():
+            if each.parameter.help:
+                options.setdefault(name, each)
+    return options
+
+
+def switched(settings: Learner, kind: type[Learner]) -> Learner:
+    """Another learner in the same book, with those of the user's choices that it can take."""
+    result = following(kind(), settings.notation)
+    shared = declared(type(settings)).keys() & declared(kind).keys()
+    for name in ("listed", *declared(kind)):  # The list has to be there before the order that uses it.
+        if name in shared and (value := getattr(settings, name)) != declared(type(settings))[name].default:
+            result = result if result.refusal_of(**{name: value}) else result.but(**{name: value})
+    return result
+
+
+def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
+    """`base` with options as the command line names them: `learner`, `book`, and any parameter.
+
+    >>> configured(Perceptron(), {"book": "haykin", "eta": 0.1, "order": [3, 1]}).listed
+    (3, 1)
+    """
+    changes = dict(options)
+    if "learner" in changes:
+        kind = chosen(changes.pop("learner"), LEARNERS, "learner")
+        base = base if type(base) is kind else switched(base, kind)
+    if "book" in changes:
+        base = following(base, chosen(changes.pop("book"), {book.value: book for book in Book}, "book"))
+    for name in changes:
+        if name not in all_options():
+            raise Refusal(OptionReason.UNKNOWN, name, options=", ".join(["learner", "book", *all_options()]))
+        if name not in declared(type(base)):
+            raise Refusal(OptionReason.NOT_TAKEN, name, learner=base.title)
+    if "order" in changes:
+        changes |= _order(changes["order"])
+    return base.but(**changes)
+
+
+def _order(value: Any) -> dict[str, Any]:
+    """A list of points stands for the listed order."""
+    if isinstance(value, str) and value in set(Order) - {Order.LISTED}:
+        return {"order": value}
+    try:
+        return {"order": Order.LISTED, "listed": declared(Learner)["listed"].checked(value)}
+    except Refusal:
+        raise Refusal(OptionReason.NO_ORDER, "order", text=f"{value!s:.40}") from None

@@ -1,0 +1,191 @@
+"""The seam between learners and all that reads them: a `Learner` trains, and its `Run` gives a `Model`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, Self
+
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason
+from perceptron_engine.data.dataset import Dataset, Indices
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.rules import Weights
+
+from .alpha import Alpha
+from .model import Model
+from .settings import MAX_EPOCHS, Settings
+from .timeline import Timeline, Unit
+
+MAX_CORRECTIONS = 20_000_000
+"""A run stops with the epoch in which it passes this: about 240 MB of record."""
+
+
+class Stop(StrEnum):
+    CONVERGED = "converged"
+    """No point is wrong."""
+    CYCLE = "cycle"
+    LIMIT = "limit"
+    PASSES = "passes"
+    SETTLED = "settled"
+    """An epoch no longer changes the weights. Points may still be wrong."""
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One visit. Visits, epochs and updates count from 1; `points` are indices, from 0."""
+
+    visit: int
+    epoch: int
+    update: int | None
+    """None if the visit changed nothing."""
+    points: Indices
+    """The point under test, or all the points in a batch sum."""
+    before: Weights
+    after: Weights
+    eta: Fraction
+
+
+class Learner(Settings, frozen=True, kw_only=True):
+    """A subclass adds its own parameters as annotated fields, and its name as the record's `tag`."""
+
+    title: ClassVar[str]
+    """Its entry in the Rule tab."""
+
+    @property
+    def rule(self) -> str:
+        """Names the way of working a step. The window has a presenter under each such name."""
+        raise NotImplementedError
+
+    def train(self, dataset: Dataset, progress: Progress = unwatched) -> "Run":
+        raise NotImplementedError
+
+    def samples_of(self, dataset: Dataset) -> Samples:
+        """The points with their added features, if they can be trained on."""
+        dataset.require_both_classes()
+        return Samples(dataset, self.lift)
+
+    def why_no_bound(self) -> Reason | None:
+        """Why Novikoff's proof does not cover this rule, if it does not."""
+        raise NotImplementedError
+
+    def why_no_picks(self) -> Reason | None:
+        """Why the user cannot choose which mistake is corrected next, if that is so."""
+        raise NotImplementedError
+
+    def why_no_practice(self) -> Reason | None:
+        """Why a student cannot be asked to work this rule, if that is so."""
+        raise NotImplementedError
+
+
+class Run(Timeline, ABC):
+    """A finished run, with random access by visit, update and epoch."""
+
+    is_exact: ClassVar[bool] = True
+    """Otherwise it ran on floats, and its weights are rounded."""
+    reports_alpha: ClassVar[bool] = False
+    """Whether α belongs in its log and its result."""
+
+    settings: Learner
+    samples: Samples
+    stop: Stop
+    period = 0
+    """After a cycle: the number of updates that repeat."""
+
+    @abstractmethod
+    def weights(self, updates: int) -> Weights:
+        """After this many updates."""
+
+    @abstractmethod
+    def visited(self, visit: int) -> Indices:
+        """The `points` of this visit's step."""
+
+    @abstractmethod
+    def loss(self, model: Model) -> Fraction:
+        """What this learner descends, over the training points."""
+
+    @abstractmethod
+    def rounded_loss(self, model: Model, mistakes: Indices) -> float:
+        """The same from floats, for a curve."""
+
+    @property
+    @abstractmethod
+    def loss_formula(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def tested_formula(self) -> str:
+        """What a visit to one point works out first."""
+
+    @abstractmethod
+    def tested_value(self, step: Step) -> Fraction:
+        """The value of `tested_formula`."""
+
+    @abstractmethod
+    def script_definitions(self) -> list[str]:
+        """For the exported program: Python functions that its loop needs besides `score`."""
+
+    @abstractmethod
+    def script_epoch(self, order: str) -> list[str]:
+        """For the exported program: the lines of one epoch, which visits the indices in `order`."""
+
+    def alpha(self, updates: int, only: int | None = None) -> Alpha | None:
+        """None if it keeps no α. Asking for `only` one point's entry is much quicker on a long run."""
+        return None
+
+    def mistake_floors(self) -> Iterator[int] | None:
+        """For each update, a number of mistakes that it has at least, if the run can tell quickly."""
+        return None
+
+    def reader(self) -> Self:
+        """The same run for another thread."""
+        return self
+
+    def rate_at(self, visit: int) -> Fraction:
+        return self.settings.rate(self.count(Unit.EPOCH, visit - 1))
+
+    @cached_property
+    def start(self) -> Weights:
+        return self.settings.start(self.samples.dataset.features, self.samples.added_features)
+
+    @cached_property
+    def final(self) -> Weights:
+        return self.weights(self.updates)
+
+    @property
+    def is_full(self) -> bool:
+        return self.updates >= MAX_CORRECTIONS
+
+    @property
+    def can_continue(self) -> bool:
+        return self.stop is Stop.LIMIT and not self.is_full and self.epochs < MAX_EPOCHS
+
+    def model(self, updates: int) -> Model:
+        return Model(self.weights(updates), self.settings.tie, self.settings.threshold)
+
+    def weights_after_epoch(self, epoch: int) -> Weights:
+        """The final weights, for an epoch past the last."""
+        return self.weights(int(self.epoch_updates[min(epoch, self.epochs)]))
+
+    def step(self, visit: int) -> Step:
+        earlier, updates = self.count(Unit.UPDATE, visit - 1), self.count(Unit.UPDATE, visit)
+        return Step(
+            visit=visit,
+            epoch=self.count(Unit.EPOCH, visit - 1) + 1,
+            update=updates if updates > earlier else None,
+            points=self.visited(visit),
+            before=self.weights(earlier),
+            after=self.weights(updates),
+            eta=self.rate_at(visit),
+        )
+
+    def update(self, number: int) -> Step:
+        return self.step(self.place(Unit.UPDATE, number))
+
+    def tested_score(self, step: Step) -> Fraction:
+        """w·x + b of the step's point, with the weights that it was tested by."""
+        numerators, denominator = self.samples.whole_scores(step.before, step.points[:1])
+        return Fraction(numerators[0], denominator)
