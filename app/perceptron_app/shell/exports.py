@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export import sheets
-from perceptron_app.export.exhibits import Display
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.lessons.slide import page_exhibits, scene_slide
@@ -20,7 +19,6 @@ from perceptron_app.features.practice.worksheet import A4, worksheet_pages
 from perceptron_app.features.train.export_dialog import RunDialog
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
@@ -47,22 +45,11 @@ class Exports:
 
     def _plots(self) -> list[tuple[str, Drawing]]:
         bench, lesson = self._bench, Lesson.of(self._bench)
-        display = self._with_adjustments(display_of(bench))
+        display = display_of(bench)._replace(bounds=bench.plot_bounds, to_the_bound=bench.to_the_bound)
         plots = page_exhibits(bench, display).plots()
         if lesson.scene:
             plots.append((tr("This scene"), scene_slide(lesson.scene, lesson.shows_answer, bench, display)))
         return plots
-
-    def _with_adjustments(self, display: Display) -> Display:
-        """Add the panning, zooming and "To the bound", which the widgets keep and the document does not."""
-        from perceptron_app.features.train.panels.bound import BoundPanel
-
-        views = [view for view in self._window.findChildren(FigureView) if view.isVisible()]
-        proofs = [panel for panel in self._window.findChildren(BoundPanel) if panel.isVisible()]
-        return display._replace(
-            bounds={view.accessibleName(): view.figure.bounds for view in views},
-            to_the_bound=any(panel.whole.isChecked() for panel in proofs),
-        )
 
     def copy_plot(self) -> None:
         if plots := self._plots():

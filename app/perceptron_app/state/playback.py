@@ -4,10 +4,10 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.runs.settings import MAX_EPOCHS
 from perceptron_engine.runs.timeline import Unit
 
+from .cursor_steps import moved_cursor, stepped_cursor
 from .editor import Editor
 
 SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
@@ -31,18 +31,7 @@ class Playback(QObject):
 
     def step(self, steps: int = 1) -> None:
         self.pause()
-        before, trace = self._bench.board.cursor, self._bench.run.value
-        if before.is_testing and steps > 0:
-            self._bench.seek(before.but(is_testing=False))
-            return
-        cursor = self._moved(steps)
-        if steps > 0 and cursor != before and cursor.in_two_beats and cursor.stride is not Unit.EPOCH:
-            # The closing run of right visits is no question, unless the user steps by visit.
-            is_question = (
-                trace is None or cursor.stride is Unit.VISIT or trace.step(cursor.visit(trace)).update
-            )
-            cursor = cursor.but(is_testing=bool(is_question))
-        self._bench.seek(cursor)
+        self._bench.seek(stepped_cursor(self._bench.board.cursor, self._bench.run, steps))
 
     def toggle_beats(self) -> None:
         cursor = self._bench.board.cursor
@@ -94,22 +83,13 @@ class Playback(QObject):
             settings = board.settings.but(max_epochs=min(MAX_EPOCHS, 2 * trace.epochs))
             self._bench.edit_board(board.but(settings=settings))
 
-    def _moved(self, steps: int) -> Cursor:
-        cursor = self._bench.board.cursor
-        if trace := self._bench.run.value:
-            return cursor.stepped(trace, steps)
-        if self._bench.run.is_pending and cursor.count is not None:
-            # A click that comes before the run does is not lost.
-            return cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=False)
-        return cursor
-
     def _tick(self) -> None:
         now = time.monotonic()
         # Slow play never skips a step, even after a hiccup.
         steps = 1 if self.speed <= 30 else max(1, round(min(now - self._last_tick, 0.1) * self.speed))
         self._last_tick = now
         if self._bench.run.value:
-            self._bench.seek(self._moved(steps))
+            self._bench.seek(moved_cursor(self._bench.board.cursor, self._bench.run, steps))
         frame = self._bench.frame
         if not self._bench.run.is_pending and (frame is None or frame.at_end):
             self.pause()

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.learners.perceptron import compiled
 from perceptron_engine.teaching.by_hand import Place
@@ -45,6 +46,10 @@ class Workbench(Editor):
         self.is_presenting = False
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
         """The last page with a plot on it."""
+        self.plot_bounds: dict[str, Bounds] = {}
+        """What each figure last showed, by name, where the document does not hold its panning and zooming."""
+        self.to_the_bound = False
+        """Whether Novikoff's chart was last shown up to the bound."""
         self.tool, self.label = Tool.ADD, 1
         self.handles: tuple[object, tuple[Place, Place]] | None = None
         """The start weights that the line's handles last set, and where that left them."""

@@ -70,4 +70,5 @@ class BayesPlot(Panel):
         if shape != self._shape and self.view.held is None:
             self._bounds = bayes_bounds(lab.gaussians)
         self._shape = shape
+        self.bench.plot_bounds[self.view.accessibleName()] = self._bounds
         self.view.show_figure(bayes_figure(lab, BayesBench.of(self.bench).run().value, self._bounds))

@@ -3,10 +3,9 @@
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.figures.charts import inequalities_chart
+from perceptron_app.features.train.exhibits import bound_plot
 from perceptron_app.features.train.words.proofs import bound_text, sizes_text
 from perceptron_app.i18n import tr
-from perceptron_app.plot.chart import Chart
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.novikoff import why_no_bound
@@ -33,18 +32,11 @@ class BoundPanel(Panel):
         self.words.show_html(bound_text(verdict, frame.trace) if frame and verdict else "")
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
         self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
-        curves = self.bench.findings.curves(frame.trace).value if frame and applies else None
         self.whole.setVisible(bool(applies))
         self.go_on.setVisible(bool(applies and frame and frame.trace.can_continue))
-        whole = self.whole.isChecked()
-
-        def chart() -> Chart | None:
-            if (
-                curves
-                and isinstance(verdict, Separable)
-                and curves.trace.samples.features == verdict.samples.features
-            ):
-                return inequalities_chart(verdict, curves, whole)
-            return None
-
-        self.chart.follow((curves, verdict, whole), chart, frame.updates if frame else None)
+        self.bench.to_the_bound = self.whole.isChecked()
+        if frame and applies and isinstance(verdict, Separable):
+            plot = bound_plot(self.bench, frame, verdict, self.bench.to_the_bound)
+            self.chart.follow(plot.source, plot.make, plot.cursor)
+        else:
+            self.chart.follow(None, lambda: None)

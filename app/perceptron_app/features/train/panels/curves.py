@@ -5,7 +5,8 @@ from functools import partial
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.figures.charts import measure_names, run_chart
+from perceptron_app.features.train.exhibits import curves_plot
+from perceptron_app.features.train.figures.charts import measure_names
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench
@@ -55,16 +56,14 @@ class CurvesPanel(Panel):
             widget.setChecked(measure is self.bench.board.view.measure)
         frame = self.bench.frame
         derived = self.bench.findings.curves(frame.trace) if frame else None
-        curves = derived.value if derived else None
         self.retry.setVisible(bool(derived and derived.was_cancelled))
-        pocket, measure = self.bench.findings.pocket(), self.bench.board.view.measure
+        pocket = self.bench.findings.pocket()
         self.pocket.setVisible(pocket is not None)
         if pocket and frame:
             best = weights_text(pocket.after(frame.updates).weights, Notation(frame.settings))
             self.pocket.show_html(quiet(tr("In the pocket: {weights}", weights=best)))
-        cursor = None
         if frame:
-            cursor = frame.step.epoch if frame.step and self._unit is Unit.EPOCH else frame.updates
-        self.chart.follow(
-            (curves, pocket, measure), lambda: run_chart(measure, curves, pocket) if curves else None, cursor
-        )
+            plot = curves_plot(self.bench, frame)
+            self.chart.follow(plot.source, plot.make, plot.cursor)
+        else:
+            self.chart.follow(None, lambda: None)

@@ -4,7 +4,7 @@ from functools import partial
 
 from perceptron_app.controls.basic import button
 from perceptron_app.controls.job_card import JobCard
-from perceptron_app.features.train.words.card import step_card, waiting_card
+from perceptron_app.features.train.exhibits import step_text
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
@@ -21,7 +21,6 @@ class StepCard(JobCard):
 
     def refresh(self) -> None:
         run, frame, board = self.bench.run, self.bench.frame, self.bench.board
-        verdict = None if run.is_pending else self.bench.findings.verdict().current
-        self.show_html(step_card(frame, board, verdict) if frame else waiting_card(run.problem, board), run)
+        self.show_html(step_text(self.bench), run)
         self.go_on.setVisible(bool(frame and frame.at_end and frame.trace.can_continue))
         self.redraw.setVisible(bool(board.recipe and frame and (frame.at_end or not frame.visit)))

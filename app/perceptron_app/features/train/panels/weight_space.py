@@ -1,16 +1,15 @@
 """The plot of weight space, beside the canvas."""
 
-import numpy as np
-
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.exhibits import fit_weight_space
 from perceptron_app.features.train.figures.weight_space import weight_figure
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.weight_space import weight_axes
-from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
+from perceptron_engine.data.plane import Bounds
 
 
 class WeightSpace(Panel):
@@ -37,8 +36,6 @@ class WeightSpace(Panel):
         is_stretched = self.bench.board.view.stretch != 1
         if curves and (curves, axes, is_stretched) != self._fitted:  # The whole run, so the view holds still.
             self._fitted = (curves, axes, is_stretched)
-            path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
-            self._stretch = even_stretch(path) if is_stretched else 1
-            left, bottom, right, top = bounds_around(path, 0.25, self._stretch)
-            self._bounds = (left, bottom, right, top + 0.3 * (top - bottom))  # Room for the caption.
+            self._bounds, self._stretch = fit_weight_space(curves, axes, is_stretched)
+        self.bench.plot_bounds[self.view.accessibleName()] = self._bounds
         self.view.show_figure(weight_figure(frame, axes, self._bounds, self._stretch))
