@@ -109,7 +109,7 @@ class Workbench(Editor):
         if document.page is not Page.LESSONS:
             self.last_page = document.page
         board = document.board
-        if self.tool is Tool.LINE and (board.cursor.count != 0 or board.settings.form is Form.DUAL):
+        if self.tool is Tool.LINE and (board.cursor.count != 0 or board.settings.refusal_of(w0=(1,))):
             self.tool = Tool.ADD  # The line tool edits only the primal form's start weights.
         super()._set(document)
 
