@@ -93,7 +93,7 @@ class Style:
         return QColor(getattr(self.colours, colour, colour) if isinstance(colour, str) else colour)
 
     def pen(self, colour: str | QColor, width: float, dashes: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-        """`colour` may be a role: the name of a colour of the palette."""
+        """A pen at this style's scale. `colour` may be a role: the name of a colour of the palette."""
         colour = self.colour(colour)
         cap = Qt.PenCapStyle.RoundCap if dashes is Qt.PenStyle.SolidLine else Qt.PenCapStyle.FlatCap
         return QPen(colour, width * self.scale, dashes, cap, Qt.PenJoinStyle.RoundJoin)

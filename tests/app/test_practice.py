@@ -15,7 +15,7 @@ def test_a_student_works_example_2_1_with_hints(lab):
     assert "The score is exactly 0" in lab.words
     lab.click("A mistake")
     answer(lab, "3", "1")
-    assert "w has 2 numbers" in lab.words
+    assert "Numbers needed for w: 2." in lab.words
     answer(lab, "3, 3", "0")
     assert "the bias is corrected too" in lab.words
     assert len(lab.log) == 1

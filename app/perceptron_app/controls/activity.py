@@ -50,7 +50,7 @@ class Activity(QFrame):
 
 
 class FloatingActivity(Activity):
-    """At the top of the window, where it moves nothing."""
+    """The progress display, floating at the top of the window so that it does not shift the layout."""
 
     def __init__(self, worker: Worker, over: QWidget) -> None:
         super().__init__(worker)

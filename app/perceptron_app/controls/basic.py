@@ -25,12 +25,12 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where & would mark a shortcut."""
+    """The text with each & doubled, since buttons and menus take a single one to mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
-    """Always plain text, so that nothing a user wrote is taken for markup."""
+    """A plain-text label, so that nothing a user wrote is taken for markup."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(kind)
     return widget
@@ -86,7 +86,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def split(direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
-    """Parts that keep their shares whatever they hold, until the user drags the gap."""
+    """A splitter whose widgets get these shares of the room, until the user drags a handle."""
     splitter = QSplitter(direction, handleWidth=theme.current().px(8), childrenCollapsible=False)
     for widget in shares:
         splitter.addWidget(widget)

@@ -27,7 +27,7 @@ class DropButton(QPushButton):
         self.set_caption(name)
 
     def set_caption(self, *captions: str) -> None:
-        """The first that fits is shown."""
+        """Show the first of these captions that fits the button."""
         if captions != self._captions:
             self._captions = captions
             self._shorten()
@@ -55,7 +55,7 @@ class DropButton(QPushButton):
 
 
 class Chooser(DropButton):
-    """Unlike a combo box, it takes no wheel or page keys, so a clicker cannot change it by accident."""
+    """A drop-down choice that ignores the wheel and page keys, so a clicker cannot change it."""
 
     def __init__(self, name: str, options: Mapping[Any, str], on_choice: Callable[[Any], None]) -> None:
         super().__init__(name)

@@ -20,7 +20,7 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def lay_out(self, layout: QLayout, width: float, height: float = 0) -> None:
-        """As large as asked, or as the window allows."""
+        """Set the layout and resize the dialog, keeping it within its window."""
         self.setLayout(layout)
         style, parent = theme.current(), self.parentWidget()
         room = parent.window().size() if parent else self.screen().availableSize()
@@ -28,7 +28,7 @@ class Dialog(QDialog):
 
 
 def ask(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
-    """The first answer is the default. Cancel is added."""
+    """Show a question with a button for each answer, and Cancel. The first answer is the default."""
     dialog = Dialog("Perceptron Lab", parent)
 
     def answer(action: Callable[[], object]) -> None:
@@ -60,7 +60,7 @@ def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], None]) -> 
 def choose_target(
     parent: QWidget, start: Path, kinds: Mapping[str, str], then: Callable[[Path], None]
 ) -> None:
-    """`kinds` names each suffix. The path that is passed on has one of them."""
+    """Ask where to save, and call `then` with the path. `kinds` maps each allowed suffix to its name."""
     dialog = _file_dialog(parent, tr("Save as"), start.parent)
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -65,7 +65,7 @@ WHOLES: Format = (_wholes, _listing)
 
 
 def optional(kind: Format) -> Format:
-    """An empty field stands for None."""
+    """The same format, but reading an empty field as None."""
     read, write = kind
     return (
         lambda text: read(text) if text.strip() else None,
@@ -114,7 +114,7 @@ class RecordForm(QWidget):
                     write(getattr(self._read(), key))
 
         def finish() -> None:
-            """After Enter, the arrow keys and Space drive the run again."""
+            """Commit the field and give the focus back, so that the arrow keys and Space drive the run."""
             commit()
             if not self._messages[key].text():
                 self.window().setFocus()
@@ -135,7 +135,7 @@ class RecordForm(QWidget):
     def add_switch(
         self, caption: str, options: Mapping[Any, str], own: Any, on_choice: Callable[[Any], None]
     ) -> None:
-        """A choice among forms, of which this one is `own`."""
+        """Add a chooser that switches to another form. `own` is the option that stands for this form."""
 
         def choose(value: Any) -> None:
             chooser.show_value(own)

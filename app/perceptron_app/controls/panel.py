@@ -8,7 +8,7 @@ from perceptron_app.state.workbench import Workbench
 
 
 class Panel(QFrame):
-    """Keeps no state of its own that matters, and costs nothing while it is hidden."""
+    """A widget that shows the workbench's state, and refreshes only while it is visible."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()

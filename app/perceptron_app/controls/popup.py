@@ -11,7 +11,7 @@ _EDGE = 10
 
 
 def drop_down(content: QWidget, under: QWidget, size: QSize) -> QWidget:
-    """It stays inside the window."""
+    """Show `content` in a popup below `under`, kept inside the window. Returns the popup."""
     popup, window = box(column(content)), under.window()
     popup.setParent(under, Qt.WindowType.Popup)
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

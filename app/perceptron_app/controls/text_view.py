@@ -9,7 +9,7 @@ from perceptron_app.theme import Style
 
 
 class FittedText(QWidget):
-    """Takes the room that it is given, and shrinks the type rather than clip it."""
+    """Rich text whose type shrinks to fit the widget."""
 
     def __init__(self, style: Style, name: str) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class FittedText(QWidget):
 
 
 class FlowingText(FittedText):
-    """Asks for the height that its text needs."""
+    """Rich text that asks its layout for the height it needs."""
 
     def __init__(self, style: Style, name: str) -> None:
         super().__init__(style, name)

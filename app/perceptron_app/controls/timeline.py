@@ -27,7 +27,7 @@ class Timeline(QWidget):
         return QSize(self._style.px(120), self._style.px(26))
 
     def show_frame(self, frame: Frame | None, hides_future: bool) -> None:
-        """The ticks ahead would tell an audience which visits are mistakes."""
+        """Show the frame's place. `hides_future` hides the ticks ahead, which would give away mistakes."""
         if (frame, hides_future) != (self._frame, self._hides_future):
             self._frame, self._hides_future = frame, hides_future
             self.update()
@@ -38,7 +38,7 @@ class Timeline(QWidget):
         return QRectF(inset, (self.height() - thickness) / 2, self.width() - 2 * inset, thickness)
 
     def _tick_lines(self, trace: Run) -> dict[str, list[QLineF]]:
-        """At most one in every few pixels, however long the run."""
+        """The ticks of the updates, by colour role: at most one in every few pixels."""
         if self._ticks[0] != (trace, self.size()):
             track, reach = self._track, self._style.px(8)
             edges = np.linspace(0, trace.visits, max(2, int(track.width() / self._style.px(5))))

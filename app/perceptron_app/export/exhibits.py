@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
+from perceptron_app.plot.chart_view import paint_chart
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.theme import Style
@@ -48,8 +49,6 @@ class ChartPlot:
     cursor: float | None = None
 
     def paint(self, painter: QPainter, size: QSize, style: Style) -> None:
-        from perceptron_app.plot.chart_view import paint_chart  # pyqtgraph takes a while to import.
-
         if chart := self.make():
             paint_chart(chart, self.cursor, painter, size, style)
 

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from perceptron_app.controls.basic import box, button, column, row
 from perceptron_app.controls.chooser import DropButton, Tabs
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.bayes.page import BayesPage
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons.page import lessons_page
 from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.page import MoonsPage
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.page import TrainPage
@@ -22,18 +24,6 @@ from perceptron_engine.document.document import Page
 from .stage import Stage
 
 
-def _moons(bench: Workbench) -> QWidget:
-    from perceptron_app.features.moons.page import MoonsPage  # pyqtgraph takes a while to import.
-
-    return MoonsPage(bench)
-
-
-def _bayes(bench: Workbench) -> QWidget:
-    from perceptron_app.features.bayes.page import BayesPage
-
-    return BayesPage(bench)
-
-
 class Desk(Panel):
     """The full window, with every control."""
 
@@ -41,8 +31,8 @@ class Desk(Panel):
         super().__init__(bench)
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
             Page.TRAIN: (tr("Train"), self._train_page),
-            Page.MOONS: (tr("Double moon"), partial(_moons, bench)),
-            Page.BAYES: (tr("Bayes"), partial(_bayes, bench)),
+            Page.MOONS: (tr("Double moon"), partial(MoonsPage, bench)),
+            Page.BAYES: (tr("Bayes"), partial(BayesPage, bench)),
             Page.LESSONS: (tr("Lessons"), partial(lessons_page, bench)),
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)

@@ -48,7 +48,7 @@ class KeySharing(QObject):
 
 
 def commit_typing() -> None:
-    """A command acts on what has been typed, even before Enter."""
+    """Commit the field being typed in, so that a command sees its value even before Enter."""
     field = QApplication.focusWidget()
     if isinstance(field, QLineEdit) and field.isModified():
         field.clearFocus()

@@ -31,12 +31,13 @@ def _qt_chinese() -> QTranslator:
 
 
 def switch_to(code: str) -> bool:
-    """False, and English instead, if the language could only be drawn as boxes."""
+    """Switch to this language. If no font can draw it, switch to English and return False."""
     can_draw = code != "zh" or has_chinese_font()
     code = code if can_draw else "en"
     if code != i18n.language():
         i18n.speak(code)
-        (QCoreApplication.installTranslator if code == "zh" else QCoreApplication.removeTranslator)(
-            _qt_chinese()
-        )
+        if code == "zh":
+            QCoreApplication.installTranslator(_qt_chinese())
+        else:
+            QCoreApplication.removeTranslator(_qt_chinese())
     return can_draw

@@ -13,7 +13,7 @@ from perceptron_app.state.workbench import Workbench
 
 class Notice(QFrame):
     def __init__(self, bench: Workbench, parent: QWidget, earlier: "Notice | None") -> None:
-        """It takes over any failure report of an `earlier` one in another style."""
+        """`earlier` is the notice from before a change of style. A failure that it shows carries over."""
         super().__init__(parent)
         self.setObjectName("notice")
         self._over, self._details = parent, ""
@@ -34,7 +34,7 @@ class Notice(QFrame):
         return not self.isHidden()
 
     def tell(self, message: str, details: str = "") -> None:
-        """A message goes after time enough to read it. One with details stays."""
+        """Show a message for long enough to read it, or until it is closed if it has details."""
         self._details = details
         self.words.setText(message)
         self.copy.setVisible(bool(details))

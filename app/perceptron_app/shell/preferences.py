@@ -27,7 +27,7 @@ class Choices(msgspec.Struct, frozen=True):
 
 
 class Preferences(QObject):
-    """None of this is the user's work, so a damaged or unwritable file just means the defaults."""
+    """The saved preferences. A damaged or unwritable file just means the defaults."""
 
     changed = Signal()
 

@@ -9,9 +9,11 @@ from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.scale_bar import ScaleBar
 from perceptron_app.export.exhibits import Display
+from perceptron_app.features.bayes.panels import explanations, plot
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.canvas import Canvas
@@ -53,8 +55,6 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
 
 
 def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    from perceptron_app.features.moons.panels import run, seeds, sweep  # pyqtgraph takes a while to import.
-
     moons = MoonBench.of(bench)
     if moons.lab.study is Study.SEEDS:
         return _Widgets([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
@@ -68,8 +68,6 @@ def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
 
 
 def _bayes(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    from perceptron_app.features.bayes.panels import explanations, plot
-
     bayes = BayesBench.of(bench)
     plots = column((plot.BayesPlot(bench), 5))
     if card:

@@ -101,7 +101,7 @@ class Window(QMainWindow):
             self._build(wanted[0])
 
     def _follow_presenting(self) -> None:
-        """Full screen that was chosen through the desktop outlasts a presentation."""
+        """Enter or leave full screen with presenting. A window that was already full screen stays so."""
         self._is_presenting = self.bench.is_presenting
         self._blank.hide()
         if self._is_presenting:
@@ -144,7 +144,7 @@ class Window(QMainWindow):
             self.bench.told.emit(NO_CHINESE_FONT)
 
     def magnify(self, steps: int) -> None:
-        """From the size on screen, which the window may have capped."""
+        """Go to the next larger or smaller size that changes what is on screen."""
         size, now = self._chosen_size, theme.current()
         sizes = theme.SIZES if steps > 0 else theme.SIZES[::-1]
         if new := next((s for s in sizes if (s - size) * steps > 0 and self._style(s) != now), None):
@@ -152,14 +152,16 @@ class Window(QMainWindow):
         elif steps > 0:
             self.bench.told.emit(tr("Any larger would not fit this window."))
 
-    def click_on(self, steps: int) -> None:
-        """What a clicker's two buttons do."""
+    def press_clicker(self, steps: int) -> None:
+        """Handle a clicker's button: end a blank screen, or else step the lesson or the page."""
         if self._blank.isVisible():
             self._blank.hide()
-        elif Lesson.of(self.bench).scene:
-            (Lesson.of(self.bench).forward if steps > 0 else Lesson.of(self.bench).back)()
-        else:
+        elif not Lesson.of(self.bench).scene:
             stepping.step(self.bench, steps)
+        elif steps > 0:
+            Lesson.of(self.bench).forward()
+        else:
+            Lesson.of(self.bench).back()
 
     def toggle_blank(self) -> None:
         self._blank.setGeometry(self.rect())
@@ -227,6 +229,6 @@ class Window(QMainWindow):
         self.close()
 
     def _stay_open(self) -> None:
-        """A failure must be seen, so it calls off quitting."""
+        """Call off quitting, so that the user sees a failure."""
         self._closing.stop()
         self._given_up = None

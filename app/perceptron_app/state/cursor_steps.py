@@ -8,7 +8,7 @@ from .results import Result
 
 
 def moved_cursor(cursor: Cursor, run: Result[Run], steps: int) -> Cursor:
-    """By whole steps. Those taken before the run is ready are counted too."""
+    """The cursor moved by whole steps. Steps taken before the run is ready are counted too."""
     if run.value:
         return cursor.stepped(run.value, steps)
     if run.problem is None and cursor.count is not None:

@@ -20,7 +20,7 @@ class JobReason(Reason):
 
 
 class Derived(QObject, Generic[T]):
-    """After an edit, the old value stays for a moment so that a drag does not flicker, then goes."""
+    """A value computed on the worker. After an edit the old one stays briefly, so a drag does not flicker."""
 
     changed = Signal()
     failed = Signal(object)

@@ -17,8 +17,9 @@ from .workbench import Workbench
 
 def _fitted(view: View, points: Floats, stretch: float) -> View:
     left, bottom, right, top = bounds_around(points, stretch=stretch)
-    headroom = 0.2 * (top - bottom) * (Layer.READOUT in view.layers)
-    return view.but(bounds=(left, bottom, right, top + headroom), stretch=stretch)
+    if Layer.READOUT in view.layers:
+        top += 0.2 * (top - bottom)  # Room for the caption.
+    return view.but(bounds=(left, bottom, right, top), stretch=stretch)
 
 
 def fitted_board(
@@ -37,7 +38,7 @@ def fitted_board(
 
 
 def for_other_points(settings: Learner) -> Learner:
-    """The plain rule of the same book. A rate, order or start chosen for other points would be a surprise."""
+    """The default settings of the same book, without a rate, order or start chosen for the old points."""
     return following(Perceptron(), settings.notation)
 
 
@@ -86,7 +87,7 @@ def flip(bench: Workbench, index: int | None) -> None:
 
 
 def with_axis(axes: tuple[int, int], side: int, feature: int) -> tuple[int, int]:
-    """Choosing the feature that is on the other axis swaps the two."""
+    """The axes with `feature` on this side. If it was on the other side, the two swap."""
     other = axes[side] if axes[1 - side] == feature else axes[1 - side]
     return (other, feature) if side else (feature, other)
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Editor(QObject):
-    """The live `Results`: each is None until the worker has it."""
+    """Holds the document, and gives its `Results`. Each is None until the worker has computed it."""
 
     changed = Signal()
     """Anything at all has changed. Visible panels then read what they need."""
@@ -88,7 +88,7 @@ class Editor(QObject):
         return self._frame
 
     def edit(self, document: Document, gesture: object = None) -> None:
-        """A change that can be undone."""
+        """Change the document, and record the change for undo."""
         if document != self.document:
             self.history.record(self.document, gesture, is_load=False)
             self.moved_on.emit()
@@ -141,7 +141,7 @@ class Editor(QObject):
         self._set(self.history.redo(self.document))
 
     def adjust(self, document: Document) -> None:
-        """A change of view or place, which is no edit."""
+        """Change the view or the cursor, with no undo step."""
         self._set(document)
 
     def look(self, **changes: Any) -> None:

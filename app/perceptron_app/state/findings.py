@@ -75,7 +75,7 @@ def books_of(board: Board) -> Computation[BookResults]:
 
 
 def shown_pocket(results: Results) -> Pocket | None:
-    """None if the run keeps no pocket."""
+    """The pocket of the run on screen. None if the run keeps none, or it is not ready."""
     trace = results.request(run_of(results.document.board)).value
     if trace is None or not trace.settings.pocket:
         return None

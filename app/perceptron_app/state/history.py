@@ -26,7 +26,7 @@ class History:
         self._gesture: object = None
 
     def record(self, before: Document, gesture: object, is_load: bool) -> None:
-        """Edits in a row with the same gesture make one step."""
+        """Add an undo step. Consecutive edits with the same gesture share one."""
         self.future.clear()
         if gesture is None or gesture is not self._gesture:
             self.past.append(_Entry(before, is_load, self.file))

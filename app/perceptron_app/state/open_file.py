@@ -8,7 +8,7 @@ from perceptron_engine.document.document import Document
 
 @dataclass(eq=False)
 class OpenFile:
-    """Other work gets another one, so a save that ends late cannot give that work its name."""
+    """The file of one piece of work. New work gets a new instance, so a late save cannot rename it."""
 
     path: Path | None = None
     kept: Document | None = None

@@ -40,7 +40,7 @@ def write_atomically(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def fingerprint(path: Path) -> str:
-    """Of the content, because times are coarse on a memory stick and are changed by syncing."""
+    """A hash of the file's content. Times would not do: memory sticks round them and syncing changes them."""
     try:
         if path.stat().st_size > MAX_BYTES:
             return "too big"

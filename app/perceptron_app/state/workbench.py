@@ -60,7 +60,7 @@ class Workbench(Editor):
 
     @property
     def is_quizzing(self) -> bool:
-        """Someone is being asked about the next step, so nothing may give it away."""
+        """Whether the user is being asked about the next step, so that panels must not give it away."""
         return self.is_practising or self.board.cursor.in_two_beats
 
     @property

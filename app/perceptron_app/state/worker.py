@@ -18,7 +18,7 @@ class _CancelledError(Exception):
 
 @dataclass(eq=False)
 class Job:
-    """The work is handed its job, and calls `report` between chunks."""
+    """One piece of work for the worker. Its function receives the job, and calls `report` between chunks."""
 
     topic: str
     work: Callable[["Job"], Any]
@@ -42,14 +42,14 @@ class Job:
         self.share = share
 
     def offer(self, partial: Callable[[], Any]) -> None:
-        """Show the result so far, if the last was long enough ago."""
+        """Deliver the result so far, unless one was delivered very recently."""
         if time.monotonic() - self._last_partial > _PARTIAL_RESULT_SECONDS:
             self._deliver(self, self.on_partial, partial(), False)
             self._last_partial = time.monotonic()
 
 
 class Worker(QObject):
-    """Each topic has a lane of its own, so a sweep never delays a drag. Its newest job wins."""
+    """Runs each topic's jobs on a thread of its own. A new job replaces the topic's previous one."""
 
     jobs_changed = Signal()
     _answered = Signal(object)
@@ -74,7 +74,7 @@ class Worker(QObject):
         self.jobs_changed.emit()
 
     def free_topic(self, kind: str) -> str:
-        """For a job that must not take the place of another of its kind."""
+        """An unused topic, for a job that must not replace another of its kind."""
         return next(topic for number in count() if (topic := f"{kind}-{number}") not in self.jobs)
 
     def drop(self, topic: str) -> None:

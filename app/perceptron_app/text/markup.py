@@ -19,13 +19,13 @@ def maths(formula: str) -> str:
     if len(formula) <= 32 and not formula.endswith("= "):  # A short formula is never broken across lines.
         formula = re.sub(r"(?<=\S) (?=\S)", "\N{NO-BREAK SPACE}", formula.replace("= ≈", "≈ "))
     parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula.replace("= ≈", "≈ "))
-    body = "".join(f"<i>{part}</i>" if odd % 2 else escape(part) for odd, part in enumerate(parts))
+    body = "".join(f"<i>{part}</i>" if place % 2 else escape(part) for place, part in enumerate(parts))
     body = body.replace("ᵀ", "<sup>T</sup>")  # Some bold fonts have the wrong glyph for it.
     return f'<span class="maths">{body}</span>'
 
 
 def strong(text: str, role: str = "weights") -> str:
-    """`role` names a colour of the palette."""
+    """Bold mathematical text. `role` names a colour of the palette."""
     return f'<span class="maths"><b class="{role}">{escape(text)}</b></span>'
 
 
@@ -38,7 +38,7 @@ def quiet(html: str) -> str:
 
 
 def arithmetic(html: str) -> str:
-    """A line of working. Where it holds rounded numbers, its last equals sign says so, once for them all."""
+    """A line of working. If it holds rounded numbers, their ≈ marks become one, at its last equals sign."""
     worked, sign, result = html.rpartition(" = </span>")
     if sign and "≈" in html:
         html = f"{worked.replace('≈ ', '= ').replace('≈', '')} ≈ </span>{result.replace('≈', '')}"
@@ -53,6 +53,14 @@ def shortened(text: str, most: int = 200) -> str:
     return text if len(text) <= most else text[:most] + "…"
 
 
+def first_few(items: Sequence[object], most: int) -> str:
+    """The first `most` items with commas between, and an ellipsis if there are more."""
+    text = ", ".join(map(str, items[:most]))
+    if len(items) > most:
+        text += ", …"
+    return text
+
+
 def prose(text: str) -> str:
     """Text from a user or a file, which must stay text. An ellipsis stands for the end of a very long one."""
     lines = [line for line in shortened(text, _MOST_LETTERS).splitlines() if line.strip()]
@@ -62,14 +70,14 @@ def prose(text: str) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header, and the first column is set left."""
+    """An HTML table. The first row is the header, and the first column is aligned left."""
     body = ""
     for number, row in enumerate(rows):
         kind = "head" if number == 0 else "cell"
-        aligns = ["left", *["right"] * (len(row) - 1)]
-        body += "<tr>" + "".join(
-            f'<td class="{kind}" align="{align}">{cell}</td>' for align, cell in zip(aligns, row, strict=True)
-        )
+        body += "<tr>"
+        for place, cell in enumerate(row):
+            align = "left" if place == 0 else "right"
+            body += f'<td class="{kind}" align="{align}">{cell}</td>'
         body += "</tr>"
     return f'<table width="100%" cellspacing="0">{body}</table>'
 
@@ -95,7 +103,12 @@ def plus(value: Number) -> str:
 
 
 def sum_of_products(pairs: Sequence[tuple[Fraction, Fraction]]) -> str:
-    """Like "3×1 − 2×(−1)"."""
+    """The products written as a sum, like "3×1 − 2×(−1)"."""
     shown = pairs if len(pairs) <= _TERMS_SHOWN + 1 else pairs[: _TERMS_SHOWN - 1]
-    terms = [f"{plus(a) if later else number(a)}×{factor(b)}" for later, (a, b) in enumerate(shown)]
-    return ("".join(terms) or "0") + " + …" * (len(shown) < len(pairs))
+    text = ""
+    for a, b in shown:
+        first_factor = plus(a) if text else number(a)
+        text += f"{first_factor}×{factor(b)}"
+    if len(shown) < len(pairs):
+        text += " + …"
+    return text or "0"

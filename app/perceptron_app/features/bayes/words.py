@@ -14,7 +14,7 @@ from perceptron_engine.runs.run import Run
 
 
 def _fraction_or_decimal(value: Fraction) -> Fraction | float:
-    """Only a fraction with a small denominator is easier to read than its decimal."""
+    """The fraction if its denominator is small, or else its decimal, which is easier to read."""
     return value if value.denominator < 20 else float(value)
 
 

@@ -104,7 +104,7 @@ class ImportDialog(Dialog):
         self.setFocus()
 
     def _reading_choosers(self) -> list[Chooser]:
-        """Those that apply to this kind of source."""
+        """The choosers for sheet, encoding, separator and decimal mark that apply to this source."""
         source, guess = self.source, self.source.guess.value
         if not source.can_be_reread:
             return []
@@ -117,7 +117,7 @@ class ImportDialog(Dialog):
         return [self.encoding, self.separator, self.decimal]
 
     def _choose_classes(self, side: int, *_: object) -> None:
-        """A class ticked on one side leaves the other."""
+        """Apply the ticks of one side, and untick the same classes on the other."""
         ticked = self.sides[side].checked()
         others = tuple(name for name in self.sides[1 - side].checked() if name not in ticked)
         self.source.choose(positive=others if side else ticked, negative=ticked if side else others)

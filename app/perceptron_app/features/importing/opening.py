@@ -25,7 +25,7 @@ def change_columns(bench: Workbench, window: QWidget) -> None:
 
 
 def _preview(bench: Workbench, table: TableImport, window: QWidget, on_open: Callable[[], None]) -> None:
-    """There is no dialog if no choice in it could help."""
+    """Open the import dialog, or just report the problem if no choice in the dialog could fix it."""
     for earlier in bench.findChildren(TableImport):
         if earlier is not table:
             earlier.close()

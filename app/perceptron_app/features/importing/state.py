@@ -9,11 +9,12 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.i18n import tr, translatable, wording
+from perceptron_app.i18n import tr, tr_count, translatable, wording
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
+from perceptron_app.text.markup import first_few
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
@@ -110,7 +111,7 @@ class TableImport(QObject):
 
     @property
     def question(self) -> Refusal | None:
-        """The first doubt about the guess that the user has not settled."""
+        """The first question about the guessed columns that the user has not answered."""
         questions = self.choice.questions if self.choice else ()
         return next((question for question in questions if question.field not in self._answered), None)
 
@@ -193,7 +194,7 @@ class TableImport(QObject):
         return for_other_points(self._bench.board.settings)
 
     def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
-        """Standardised axes go on saying so, long after the dialog has closed."""
+        """The dataset with each standardised feature renamed to z(name)."""
         if not choice.standardise:
             return dataset
         names = dataset.feature_names or [str(index + 1) for index in choice.features]
@@ -231,7 +232,7 @@ class TableImport(QObject):
 
 
 class ColumnChange(TableImport):
-    """Chooses again for the present points: from their table if it is at hand, else among themselves."""
+    """Chooses other columns for the present points: from their table, or else from their own features."""
 
     def __init__(self, bench: Workbench) -> None:
         self._board = bench.board
@@ -263,7 +264,7 @@ class ColumnChange(TableImport):
         return _with_classes(self.source.read(self.options, progress), choice)
 
     def _settings(self) -> Learner:
-        """The same rule, less what names particular features or points."""
+        """The present settings, without those that refer to particular features or points."""
         settings = self._board.settings
         order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
         return settings.but(w0=(), lift=Lift.NONE, order=order, listed=())
@@ -280,11 +281,9 @@ class ColumnChange(TableImport):
 
 
 def skipped_rows(skipped: tuple[int, ...]) -> str:
-    if len(skipped) == 1:
-        return tr("Line {line} was left out for a missing or unreadable cell.", line=skipped[0])
-    lines = ", ".join(map(str, skipped[:12])) + ", …" * (len(skipped) > 12)
-    return tr(
+    return tr_count(
+        "Line {lines} was left out for a missing or unreadable cell.",
         "Rows left out for a missing or unreadable cell: {count:,} (lines {lines}).",
-        count=len(skipped),
-        lines=lines,
+        len(skipped),
+        lines=first_few(skipped, 12),
     )

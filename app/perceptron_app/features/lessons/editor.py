@@ -56,7 +56,7 @@ class ShippedLesson(Panel):
         self.setLayout(column(heading, (self.scenes, 1), row(self.play, self.copy, None), margin=10))
 
     def refresh(self) -> None:
-        """It never changes."""
+        """Nothing to do: this panel's content is fixed."""
 
 
 class LessonEditor(Panel):
@@ -143,7 +143,7 @@ class LessonEditor(Panel):
         return field.text() if isinstance(field, QLineEdit) else field.toPlainText()
 
     def _write(self, key: str, *_: object) -> None:
-        """Each keystroke goes into the document, so nothing typed is ever unsaved. Other languages stay."""
+        """Copy a field's text into the scene, for the current language. Called at each keystroke."""
         if len(self._typed(key)) > _MOST_LETTERS:
             self.bench.told.emit(
                 tr("A scene’s text can have up to {count:,} characters.", count=_MOST_LETTERS)

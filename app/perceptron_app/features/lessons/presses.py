@@ -27,7 +27,7 @@ def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | N
 
 
 def pressed_back(place: ScenePlace, results: Results) -> ScenePlace | None:
-    """None at the start of the scene."""
+    """The place after one press of Back. None at the start of the scene."""
     if place.shows_answer:
         return place._replace(shows_answer=False)
     if place.steps_taken:
@@ -36,7 +36,7 @@ def pressed_back(place: ScenePlace, results: Results) -> ScenePlace | None:
 
 
 def after_presses(scene: Scene, presses: int, results: Results) -> ScenePlace:
-    """Presses beyond the end of the scene change nothing."""
+    """The place after that many presses from the scene's start, stopping at its end."""
     place = ScenePlace(scene.state)
     for _ in range(presses):
         following = pressed(scene, place, results)

@@ -83,7 +83,7 @@ class Lesson(FeatureState):
             self.stop()
 
     def _present(self) -> None:
-        """On the Lessons page, presenting starts the chosen scene."""
+        """Start the chosen scene, if presenting begins on the Lessons page."""
         if self._bench.document.page is not Page.LESSONS:
             return
         name, place = self.chosen or (None, 0)
@@ -127,7 +127,7 @@ class Lesson(FeatureState):
         self._bench.load(document)
 
     def forward(self) -> None:
-        """Through the scene's steps, then its answer, then on to the next."""
+        """Take the scene's next step, or else show its answer, or else go to the next scene."""
         if place := pressed(self.scenes[self.index], self._place, self._bench):
             self._move_to(place)
         elif self.index + 1 < len(self.scenes):
@@ -143,7 +143,7 @@ class Lesson(FeatureState):
 
     @property
     def _place(self) -> ScenePlace:
-        """With the document on screen, which the lecturer may have changed between presses."""
+        """The place in the scene, using the document on screen, which the lecturer may have changed."""
         return ScenePlace(self._bench.document, self._steps_taken, self.shows_answer)
 
     def _move_to(self, place: ScenePlace) -> None:
@@ -152,7 +152,7 @@ class Lesson(FeatureState):
         self._bench.adjust(place.document)
 
     def add_scene(self) -> None:
-        """The present state, at the end of the user's own lesson."""
+        """Add the present state as the last scene of the user's own lesson."""
         number = len(self.own.scenes) + 1
         self.set_own_scenes(
             (*self.own.scenes, self.capture(Scene(title={language(): tr("Scene {number}", number=number)})))

@@ -31,7 +31,7 @@ def has_steps(document: Document) -> bool:
 
 
 def _counter(document: Document, results: Results) -> _Counter:
-    """For the Double moon and Bayes pages. The Train page has a cursor instead."""
+    """The counter of the Double moon or Bayes page. The Train page has a cursor instead."""
     moons, bayes = document.moons, document.bayes
     if document.page is Page.MOONS:
         place, last = shown_epoch(moons, results), last_epoch(moons, results)
@@ -54,7 +54,7 @@ def stepped(document: Document, results: Results, steps: int) -> Document:
 
 
 def steps_left(document: Document, results: Results) -> int | None:
-    """None while the run is still being worked out."""
+    """How many steps remain on the open page. None while the run is still being computed."""
     if not has_steps(document):
         return 0
     if document.page is not Page.TRAIN:

@@ -27,7 +27,7 @@ from .words import (
 
 
 def _ready_trials(results: Results) -> dict[str, Trial]:
-    """By the name of their set-up."""
+    """The trials that have a result, by the name of their set-up."""
     lab = results.document.moons
     trials = {name: results.request(trial_of(lab, index)).value for index, name in enumerate(lab.names)}
     return {name: trial for name, trial in trials.items() if trial}

@@ -50,7 +50,7 @@ def trial_of(lab: MoonLab, index: int) -> Computation[Trial]:
 
 
 def seeds_of(lab: MoonLab) -> Computation[Batch]:
-    """Seeds from 1, whichever run is on show, so that opening one of them starts no new batch."""
+    """The runs over seeds 1, 2, …. It ignores the seed on show, so opening a run starts no new batch."""
     setup = lab.setup.but(seed=1)
 
     def work(job: Reporter) -> Batch:
@@ -124,7 +124,7 @@ class MoonBench(FeatureState):
         self._bench.adjust(self._bench.document.but(moons=at_epoch(self.lab, self._bench, epoch)))
 
     def compare(self, wanted: bool) -> None:
-        """The second set-up starts as the first at another of the book's distances."""
+        """Turn the comparison on or off. The second set-up copies the first, at another distance."""
         setup = self.lab.setup
         other = setup.but(distance=1 if setup.distance == -4 else -4)
         self.edit(self.lab.but(setups=(setup, other) if wanted else (setup,), active=int(wanted)))

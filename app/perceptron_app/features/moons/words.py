@@ -35,7 +35,7 @@ def setting_names() -> dict[str, str]:
 
 
 def _setting(setup: MoonSetup, field: str) -> str:
-    """With every digit, so that two different values never read alike."""
+    """One setting as text, with every digit, so that two different values never read alike."""
     value = getattr(setup, field)
     if value is None:
         return tr("constant")

@@ -23,7 +23,7 @@ from .words import practice_card
 
 
 class AnswerReason(Reason):
-    WRONG_LENGTH = "w has {count} numbers. Type them like 1, -2."
+    WRONG_LENGTH = "Numbers needed for w: {count}. Separate several like 1, -2."
 
 
 class ExerciseDialog(Dialog):
@@ -86,15 +86,23 @@ class PracticeCard(JobCard):
             return
         is_augmented, self._complaint = Notation(frame.settings).is_augmented, ""
         try:
-            w, count = parse_numbers(self.w.text()), frame.samples.features + is_augmented
+            w = parse_numbers(self.w.text())
+            count = frame.samples.features + 1 if is_augmented else frame.samples.features
             if len(w) != count:
                 raise Refusal(AnswerReason.WRONG_LENGTH, count=count)
-            b = parse_number(self.b.text()) if self.b.isVisible() else w[0] if is_augmented else Fraction(0)
+            if self.b.isVisible():
+                b = parse_number(self.b.text())
+            elif is_augmented:
+                b = w[0]
+            else:
+                b = Fraction(0)
         except Refusal as refusal:
             self._complaint = explain(refusal)
             self.refresh()
             return
-        Practice.of(self.bench).answer_correction(Weights(w[is_augmented:], b))
+        if is_augmented:
+            w = w[1:]
+        Practice.of(self.bench).answer_correction(Weights(w, b))
 
     def refresh(self) -> None:
         bench, frame, practice = self.bench, self.bench.frame, Practice.of(self.bench)

@@ -36,7 +36,7 @@ class Practice(FeatureState):
 
     @property
     def is_correcting(self) -> bool:
-        """The student has spotted the mistake, and is asked for the new weights."""
+        """Whether the student has spotted the mistake, and is now asked for the new weights."""
         return self._asked == self._question and self._is_correcting
 
     @property
@@ -45,7 +45,7 @@ class Practice(FeatureState):
 
     @property
     def was_right(self) -> bool:
-        """The student got here by a right answer."""
+        """Whether the student's last answer was right."""
         return self._solved == self._question and self._asked != self._question
 
     def toggle(self) -> None:

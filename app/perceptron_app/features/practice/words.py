@@ -11,7 +11,7 @@ from perceptron_engine.frame import Frame
 
 
 def practice_card(frame: Frame, is_correcting: bool, hint: str, was_right: bool) -> str:
-    """The student does the arithmetic, so only its ingredients are shown."""
+    """The card's rich text: the numbers that the student needs, without the arithmetic."""
     settings, presenter = frame.settings, presenter_of(frame.settings)
     if reason := settings.why_no_practice():
         return title(tr("Practice")) + prose(tr(reason.value))

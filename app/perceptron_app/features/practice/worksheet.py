@@ -100,7 +100,8 @@ def _paint(
     style: Style,
 ) -> None:
     style = style.scaled(0.58)
-    margin, head = style.px(48), round(size.height() * 0.33) * is_first
+    margin = style.px(48)
+    head = round(size.height() * 0.33) if is_first else 0
     area = QRectF(margin, margin, size.width() - 2 * margin, size.height() - 2 * margin)
     paint_fitted(painter, _table(rows), style, area.adjusted(0, head, 0, 0))
     if is_first:

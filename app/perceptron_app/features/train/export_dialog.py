@@ -62,7 +62,7 @@ class RunDialog(Dialog):
         )
 
     def _range_for_unit(self, key: str, value: Any) -> dict[str, Any]:
-        """A new unit starts with the whole run, or the start of a long one."""
+        """The range to set when the unit changes: the whole run, or the start of a long one."""
         if key != "unit":
             return {}
         return {"first": 0, "last": min(_USUAL_STEPS, self._slides.trace.steps(value))}

@@ -11,6 +11,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.view import Tab
 
+from .panels.bound import BoundPanel
+from .panels.curves import CurvesPanel
 from .panels.dual import DualPanel
 from .panels.points_table import PointsPanel
 from .panels.rule_form import RulePanel
@@ -19,26 +21,14 @@ from .panels.verdict_card import VerdictCard
 from .panels.weight_log import WeightLogPanel
 
 
-def _curves(bench: Workbench) -> QWidget:
-    from .panels.curves import CurvesPanel  # pyqtgraph takes a while to import.
-
-    return CurvesPanel(bench)
-
-
-def _bound(bench: Workbench) -> QWidget:
-    from .panels.bound import BoundPanel
-
-    return BoundPanel(bench)
-
-
 def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]]:
     return {
         Tab.LOG: (tr("Weight log"), partial(WeightLogPanel, bench)),
         Tab.POINTS: (tr("Points"), partial(PointsPanel, bench)),
         Tab.RULE: (tr("Rule"), partial(RulePanel, bench)),
-        Tab.CURVES: (tr("Curves"), partial(_curves, bench)),
+        Tab.CURVES: (tr("Curves"), partial(CurvesPanel, bench)),
         Tab.DUAL: (tr("Dual"), partial(DualPanel, bench)),
-        Tab.PROOFS: (tr("Proofs"), partial(_bound, bench)),
+        Tab.PROOFS: (tr("Proofs"), partial(BoundPanel, bench)),
     }
 
 

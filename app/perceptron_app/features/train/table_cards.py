@@ -30,7 +30,7 @@ def _more_points(frame: Frame) -> str:
 
 
 def log_table(frame: Frame) -> str:
-    """It ends with the current update, in bold."""
+    """The weight log as rich text, ending with the current update in bold."""
     log = WeightLog(frame.trace, tr)
     updates = _rows_up_to(frame.updates, frame.updates + 1)
     rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]

@@ -32,12 +32,12 @@ class Autosave(QObject):
         self._timer.timeout.connect(self._copy_when_free)
 
     def follow(self) -> None:
-        if not self._timer.isActive() and _essence(unsaved := self._unsaved()) != self._copied:
+        if not self._timer.isActive() and _compared_parts(unsaved := self._unsaved()) != self._copied:
             size = unsaved.document.board.dataset.points.size if unsaved else 0
             self._timer.start(700 + size // 200)  # Big tables take a while to write, so they wait longer.
 
     def take_over(self, orphan: Slot) -> None:
-        """The orphan goes once its work has been copied afresh."""
+        """Copy the work that another window left behind, and then discard that window's copy."""
         self._copy(orphan)
 
     def close(self) -> None:
@@ -47,12 +47,12 @@ class Autosave(QObject):
     def _copy_when_free(self) -> None:
         if self._topic in self._bench.worker.jobs:
             self._timer.start()
-        elif _essence(self._unsaved()) != self._copied:
+        elif _compared_parts(self._unsaved()) != self._copied:
             self._copy()
 
     def _copy(self, *orphans: Slot) -> None:
         unsaved, worker = self._unsaved(), self._bench.worker
-        self._copied, self._topic = _essence(unsaved), worker.free_topic("recovery")
+        self._copied, self._topic = _compared_parts(unsaved), worker.free_topic("recovery")
 
         def work(job: Job) -> None:
             self._slots.extend(orphans)
@@ -76,6 +76,6 @@ class Autosave(QObject):
             self._bench.told.emit(cannot_copy(self._home))
 
 
-def _essence(unsaved: Unsaved | None) -> object:
-    """A change of view or place alone is not worth a new copy."""
+def _compared_parts(unsaved: Unsaved | None) -> object:
+    """The parts whose change calls for a new copy. The view and the cursor are not among them."""
     return unsaved and (unsaved.document.work, unsaved.document.page, unsaved.origin, unsaved.about)

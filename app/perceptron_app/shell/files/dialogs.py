@@ -35,7 +35,7 @@ class FileDialogs(QObject):
         return Path(recent[0]).parent if recent else Path.home()
 
     def keep_then(self, proceed: Callable[[], object]) -> None:
-        """Go on, once the present work is saved or knowingly given up."""
+        """Call `proceed` once the present work is saved, or the user has chosen to discard it."""
         if not self._files.is_modified:
             proceed()
             return
@@ -50,7 +50,7 @@ class FileDialogs(QObject):
         ask(self._window, question, {tr("Save"): save, tr("Don’t save"): proceed})
 
     def _ask_to_replace(self, proceed: Callable[[], None]) -> None:
-        """What other points displace is kept in any case, so a lecture is not interrupted."""
+        """Call `proceed`, first offering to save if other points would close a file outside a lecture."""
         if self._files.path and not self._files.takes_other_points and not self._bench.is_presenting:
             self.keep_then(proceed)
         else:
@@ -97,7 +97,7 @@ class FileDialogs(QObject):
         self.take(QApplication.clipboard().mimeData())
 
     def take(self, data: QMimeData | None) -> None:
-        """What was dropped or pasted: a file, or cells as text."""
+        """Open what was dropped or pasted: a file, or cells as text."""
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
         if len(paths) > 1:
             self._bench.told.emit(tr("Open one file at a time."))

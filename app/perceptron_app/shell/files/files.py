@@ -68,7 +68,7 @@ class Files(QObject):
 
     @property
     def is_writing(self) -> bool:
-        """Stopping the worker now would lose something."""
+        """Whether a save, an export or a copy of displaced work is still being written."""
         return any(topic.startswith(("save", "shelve", "export")) for topic in self._bench.worker.jobs)
 
     @property
@@ -77,11 +77,11 @@ class Files(QObject):
 
     @property
     def takes_other_points(self) -> bool:
-        """A lesson goes through many sets of points. Any other document is about one."""
+        """Whether loading other points stays in this document, as it does only for a lesson."""
         return Lesson.of(self._bench).is_on or bool(self._bench.document.scenes)
 
     def start(self, document: Document, file: OpenFile | None = None) -> None:
-        """Begin other work. Undo stops here."""
+        """Replace the present work with `document`, and start a new undo history."""
         bench = self._bench
         bench.worker.drop("open")
         Lesson.of(bench).stop()
@@ -92,7 +92,7 @@ class Files(QObject):
             bench.told.emit(tr("This file holds a lesson. Play it from the Lessons page."))
 
     def open(self, path: Path, ask: Ask) -> None:
-        """`ask` is called once the file is known to be good."""
+        """Read a document on the worker and open it. `ask` is called once the file is known to be good."""
         saves_before = self._saves_begun
 
         def read(job: Job) -> tuple[str, Document]:
@@ -118,7 +118,7 @@ class Files(QObject):
         self._read(lambda job: read_document(orphan.file, job.report), lambda d: ask(lambda: take(d)))
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None, replace: bool = False) -> None:
-        """Without `replace`, it writes only over what this work has read or written there."""
+        """Save on the worker. Without `replace`, refuse to overwrite what this work did not read or write."""
         bench, file, document = self._bench, self._file, Lesson.of(self._bench).own
         self._saves_begun += 1
 
@@ -168,7 +168,7 @@ class Files(QObject):
         )
 
     def close(self) -> None:
-        """After the worker has stopped, and the user has saved or given up the work."""
+        """Close the recovery copies. Call once the worker has stopped and the work is saved or given up."""
         self._own_copy.close()
         self._lesson_copy.close()
         self._shelf.close()
@@ -186,7 +186,7 @@ class Files(QObject):
             self._bench.failed.emit(error)
 
     def _safe_documents(self) -> list[Document]:
-        """Those that the user can have again."""
+        """The documents that need no recovery copy: examples, scenes and the saved file."""
         lesson = Lesson.of(self._bench)
         safe = [*self._examples, *(scene.state for scene in lesson.own.scenes)]
         if lesson.is_on:

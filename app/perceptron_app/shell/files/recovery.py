@@ -36,7 +36,7 @@ class Unsaved(NamedTuple):
 
 
 class Slot:
-    """Written once. Newer work goes into a new slot."""
+    """The folder of one recovery copy. It is written once: newer work goes into a new slot."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.file = folder, folder / f"unsaved{SUFFIX}"
@@ -47,7 +47,7 @@ class Slot:
         self._lock.setStaleLockTime(0)  # Only a dead owner makes a lock stale, however long it has been held.
 
     def write(self, unsaved: Unsaved, progress: Progress) -> None:
-        """The slot is left locked."""
+        """Write the copy, and leave the slot locked."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         self._claim()
         try:
@@ -64,7 +64,7 @@ class Slot:
         self._lock.unlock()
 
     def discard(self) -> None:
-        """A copy that some window may still depend on is only taken off the list."""
+        """Delete the copy, or only hide it from the list if another window may still depend on it."""
         if self._claim():
             shutil.rmtree(self.folder, ignore_errors=True)
             self.release()
@@ -78,12 +78,12 @@ class Slot:
 
     @property
     def is_quiet(self) -> bool:
-        """Displaced in a window that then closed normally, so not offered unasked."""
+        """Whether the copy is offered only on request, because its window closed normally."""
         return self._quiet.exists()
 
     @property
     def may_be_open_elsewhere(self) -> bool:
-        """Its lock is damaged or another computer's, so nothing tells whether its window is alive."""
+        """Whether its lock is damaged or another computer's, so that its window may still be open."""
         if not self._lock_file.exists():
             return False
         lines = _content(self._lock_file).split(b"\n")  # Process, program, host, machine and boot.
@@ -143,7 +143,7 @@ def orphans(home: Path) -> list[Slot]:
 
 
 def thin_out(home: Path) -> None:
-    """A quiet copy goes when it is both old and no longer among the newest."""
+    """Discard the quiet copies that are both old and no longer among the newest."""
     quiet = [slot for slot in _newest_first(home) if slot.is_quiet]
     for slot in quiet[_QUIET_COPIES_KEPT:]:
         if datetime.now() - slot.written > _QUIET_TIME_KEPT:

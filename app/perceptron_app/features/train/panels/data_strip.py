@@ -17,7 +17,7 @@ from perceptron_engine.runs.notation import Notation
 
 class DataStrip(Panel):
     def __init__(self, bench: Workbench, change_columns: Callable[[], None] | None = None) -> None:
-        """Without `change_columns` it only shows, as on the stage."""
+        """Without `change_columns` the strip offers no choices, as on the stage."""
         super().__init__(bench)
         self._offers_choices = change_columns is not None
         tip = tr("Choose other columns or classes, or standardise")

@@ -21,7 +21,7 @@ from perceptron_engine.runs.settings import Form
 
 
 class GramModel(QAbstractTableModel):
-    """Works out only the entries on screen."""
+    """The Gram matrix as a table model, which computes only the entries on screen."""
 
     def __init__(self, style: Style) -> None:
         super().__init__()

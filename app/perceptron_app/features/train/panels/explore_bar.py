@@ -1,4 +1,4 @@
-"""Under the canvas: the verdict, the way out, and the hands-on tools."""
+"""The bar under the canvas: the verdict, the choice of added features, and the hands-on tools."""
 
 from functools import partial
 
@@ -78,10 +78,13 @@ class ExploreBar(Panel):
     def refresh(self) -> None:
         bench, derived = self.bench, self.bench.findings.verdict()
         if verdict := derived.value:
-            text = (
-                f"{'✓' if isinstance(verdict, Separable) else '✗' if isinstance(verdict, Overlap) else '?'} "
-            )
-            text += headline(verdict)
+            if isinstance(verdict, Separable):
+                mark = "✓"
+            elif isinstance(verdict, Overlap):
+                mark = "✗"
+            else:
+                mark = "?"
+            text = f"{mark} {headline(verdict)}"
         else:
             text = tr("No verdict") if derived.problem else tr("Deciding…")
         self.verdict.setText(text)

@@ -20,7 +20,7 @@ from perceptron_engine.runs.notation import Notation
 
 class PointReason(Reason):
     NOT_A_CLASS = "“{text}” is not a class. Type +1 or −1 (or 1 or 0)."
-    WRONG_LENGTH = "Type {count} coordinates, and the class after them if you like."
+    WRONG_LENGTH = "Coordinates needed: {count}. Add the class at the end if you like."
 
 
 def parse_class(text: str) -> int:
@@ -118,7 +118,7 @@ class PointsPanel(Panel):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """Names and numbers stay whole, and the table scrolls sideways if it must."""
+        """Widen the columns to fit their text, even if the table must then scroll sideways."""
         model, columns = self.model, range(min(self.model.columnCount(), 12))
         texts = [model.headerData(place, tables.ACROSS) for place in columns]
         texts += [model.index(i, place).data() for i in range(min(model.rowCount(), 5)) for place in columns]

@@ -64,7 +64,7 @@ class Tools(Panel):
         self.setLayout(row(FoldingRow(drawing, row(self.snap, self.layers, self.fit, gap=5))))
 
     def _add(self, y: int) -> None:
-        """While brushing, the other class's button changes the colour and keeps the brush."""
+        """Take the tool that adds class `y`. If the brush holds the other class, keep the brush."""
         keeps_brush = self.bench.tool is Tool.BRUSH and y != self.bench.label
         self.bench.take_tool(Tool.BRUSH if keeps_brush else Tool.ADD, y)
 

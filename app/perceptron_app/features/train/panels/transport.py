@@ -8,10 +8,15 @@ from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.train.words.card import place_in_run
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.runs.timeline import Unit
+
+
+def _speed_name(speed: float) -> str:
+    count = int(speed)  # Half a step counts as 0, which takes the plural.
+    return tr_count("{speed:,} step/s", "{speed:,} steps/s", count, speed=speed)
 
 
 class SlimTimeline(Panel):
@@ -44,7 +49,7 @@ class Transport(Panel):
         strides = {Unit.VISIT: tr("by visit"), Unit.UPDATE: tr("by update"), Unit.EPOCH: tr("by epoch")}
         self.stride = Chooser(tr("Size of a step"), strides, playback.set_stride)
         self.position = SlimTimeline(bench)
-        speeds = {speed: tr("{speed:,} steps/s", speed=speed) for speed in SPEEDS}
+        speeds = {speed: _speed_name(speed) for speed in SPEEDS}
         self.speed = Chooser(tr("Speed"), speeds, playback.set_speed)
         buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)
         position = row((self.position, 1), self.speed)

@@ -1,4 +1,4 @@
-"""Can a line do it? The proof, in the step card's place while the Proofs tab is open."""
+"""The separability proof, shown in the step card's place while the Proofs tab is open."""
 
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.features.train.exhibits import verdict_card_text

@@ -1,6 +1,6 @@
 """The book's table of updates. It grows as the cursor moves on, so it never gives the answer away."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
@@ -16,15 +16,28 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 
-_IN_THE_CARD = ("eta", "tested")
+
+class _Detail(NamedTuple):
+    """How fully the log is written."""
+
+    digits: int
+    vector_entries: int
+    hidden_columns: tuple[str, ...] = ()
+
+
+_ALSO_IN_THE_CARD = ("eta", "tested")
 _DETAILS = (
-    *((digits, entries, ()) for digits, entries in ((9, 6), (6, 5), (4, 4))),
-    *(
-        (digits, entries, _IN_THE_CARD)
-        for digits, entries in ((6, 5), (4, 4), (4, 3), (3, 3), (3, 2), (3, 1))
-    ),
+    _Detail(digits=9, vector_entries=6),
+    _Detail(digits=6, vector_entries=5),
+    _Detail(digits=4, vector_entries=4),
+    _Detail(digits=6, vector_entries=5, hidden_columns=_ALSO_IN_THE_CARD),
+    _Detail(digits=4, vector_entries=4, hidden_columns=_ALSO_IN_THE_CARD),
+    _Detail(digits=4, vector_entries=3, hidden_columns=_ALSO_IN_THE_CARD),
+    _Detail(digits=3, vector_entries=3, hidden_columns=_ALSO_IN_THE_CARD),
+    _Detail(digits=3, vector_entries=2, hidden_columns=_ALSO_IN_THE_CARD),
+    _Detail(digits=3, vector_entries=1, hidden_columns=_ALSO_IN_THE_CARD),
 )
-"""Digits in a number, entries in a vector, and columns left out: the first that fits is used."""
+"""From the fullest to the shortest. The first that fits is used."""
 
 
 class LogModel(QAbstractTableModel):
@@ -32,19 +45,19 @@ class LogModel(QAbstractTableModel):
         super().__init__()
         self.log: WeightLog | None = None
         self.current, self._rows = 0, 0
-        self.detail = 0
+        self._detail_level = 0
         self.keys: list[str] = []
         self._cells: dict[int, list[str]] = {}
-        self.maths = style.font(17, serif=True)
-        self.maths.setItalic(True)
-        self.bold = style.font(bold=True)
+        self.maths_font = style.font(17, serif=True)
+        self.maths_font.setItalic(True)
+        self.bold_font = style.font(bold=True)
 
     def follow(self, frame: Frame | None, hides_future: bool) -> None:
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
         if has_spoilers or (frame and frame.trace) is not (self.log and self.log.trace):
             self.beginResetModel()
             self.log, self._cells = WeightLog(frame.trace, tr) if frame else None, {}
-            self.detail = 0
+            self._detail_level = 0
             self.keys = list(self.log.headers) if self.log else []
             self._rows = frame.updates + 1 if frame else 0
             self.endResetModel()
@@ -58,20 +71,21 @@ class LogModel(QAbstractTableModel):
         if row not in self._cells and self.log:
             if len(self._cells) > 500:
                 self._cells.clear()
-            self._cells[row] = self.log.cells(row, *_DETAILS[self.detail][:2])
+            detail = _DETAILS[self._detail_level]
+            self._cells[row] = self.log.cells(row, detail.digits, detail.vector_entries)
         return self._cells[row]
 
     def shows(self, key: str) -> bool:
-        return key not in _DETAILS[self.detail][2]
+        return key not in _DETAILS[self._detail_level].hidden_columns
 
     def restore_detail(self) -> None:
-        self.detail, self._cells = 0, {}
+        self._detail_level, self._cells = 0, {}
 
     def shorten(self) -> bool:
-        """False if the numbers are as short as they go."""
-        if self.detail + 1 == len(_DETAILS):
+        """Go to the next, shorter level of detail. Returns False if there is none."""
+        if self._detail_level + 1 == len(_DETAILS):
             return False
-        self.detail, self._cells = self.detail + 1, {}
+        self._detail_level, self._cells = self._detail_level + 1, {}
         return True
 
     def rowCount(self, parent: tables.Index = tables.ROOT) -> int:
@@ -84,14 +98,14 @@ class LogModel(QAbstractTableModel):
         if role == tables.DISPLAY:
             return self.cells(index.row())[index.column()]
         if role == tables.TOOLTIP and self.log:
-            return self.log.cells(index.row(), 20, 12)[index.column()]
+            return self.log.cells(index.row(), digits=20, most=12)[index.column()]
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.log and orientation == tables.ACROSS:
             return self.log.headers[self.keys[section]]
         if role == tables.FONT and orientation == tables.ACROSS and self.keys[section] != "points":
-            return self.maths
+            return self.maths_font
         return None
 
 
@@ -109,16 +123,16 @@ class _LogView(QTableView):
             (self.columnViewportPosition(i), self.columnWidth(i) - style.px(4))
             for i in range(len(model.keys))
         ]
-        plain, inks = style.font(), (style.colour("ink"), style.colour("faint"))
+        plain, ink, faint = style.font(), style.colour("ink"), style.colour("faint")
         with QPainter(viewport) as painter:
             for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
-                top, font = self.rowViewportPosition(row), model.bold if row == model.current else plain
+                top, font = self.rowViewportPosition(row), model.bold_font if row == model.current else plain
                 if row == model.current:
                     painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
-                painter.setPen(inks[row > model.current])
+                painter.setPen(faint if row > model.current else ink)
                 for key, (left, width), text in zip(model.keys, columns, model.cells(row), strict=True):
                     if model.shows(key):
-                        painter.setFont(model.maths if key == "points" and row else font)
+                        painter.setFont(model.maths_font if key == "points" and row else font)
                         painter.drawText(QRect(left, top, width, height), tables.RIGHT, text)
 
 
@@ -136,8 +150,11 @@ class WeightLogPanel(Panel):
         self.table.clicked.connect(self._jump)
         self.setLayout(column(self.table, margin=2))
         self._frame: Frame | None = None
-        self._needs: list[int] = []
-        self._metrics, self._maths_metrics = QFontMetrics(self.model.bold), QFontMetrics(self.model.maths)
+        self._widths: list[int] = []
+        self._metrics, self._maths_metrics = (
+            QFontMetrics(self.model.bold_font),
+            QFontMetrics(self.model.maths_font),
+        )
         self.table.verticalScrollBar().actionTriggered.connect(self._refit_soon)
 
     def _refit_soon(self) -> None:
@@ -157,7 +174,7 @@ class WeightLogPanel(Panel):
             self.table.updateGeometries()
             self.table.verticalScrollBar().setValue(self._first_row())
             if model.log is not log:
-                self._needs = []
+                self._widths = []
             self._fit_columns()
         self.table.viewport().update()
 
@@ -166,28 +183,28 @@ class WeightLogPanel(Panel):
         return max(1, self.table.viewport().height() // self.table.verticalHeader().defaultSectionSize())
 
     def _first_row(self) -> int:
-        """Scroll no more than it takes to show the current row."""
+        """The row to put at the top, so that the current row shows with the least scrolling."""
         current = self.model.current
         return min(current, max(self.table.verticalScrollBar().value(), current - self._rows_in_view + 1))
 
     def _fit_columns(self) -> None:
-        """Columns only ever widen during a run, and numbers shorten before anything is cut off."""
+        """Size the columns, shortening the numbers until they fit. During a run they only widen."""
         model, first = self.model, self.table.verticalScrollBar().value()
         room = self.width() - self.look.px(24)
         while model.log:
             rows = map(model.cells, range(first, min(model.rowCount(), first + self._rows_in_view + 1)))
             columns = zip(model.log.headers.items(), *rows, strict=True)
-            needs = [self._need(key, header, cells) for (key, header), *cells in columns]
-            self._needs = list(map(max, needs, self._needs or needs))
-            if sum(self._needs) <= room or not model.shorten():
+            widths = [self._width_needed(key, header, cells) for (key, header), *cells in columns]
+            self._widths = list(map(max, widths, self._widths or widths))
+            if sum(self._widths) <= room or not model.shorten():
                 break
-            self._needs = []
-        spare = max(0, room - sum(self._needs)) // max(1, sum(map(bool, self._needs)))
-        for section, need in enumerate(self._needs if model.log else []):
-            self.table.setColumnHidden(section, not need)
-            self.table.setColumnWidth(section, need + spare)
+            self._widths = []
+        spare = max(0, room - sum(self._widths)) // max(1, sum(map(bool, self._widths)))
+        for section, width in enumerate(self._widths if model.log else []):
+            self.table.setColumnHidden(section, not width)
+            self.table.setColumnWidth(section, width + spare)
 
-    def _need(self, key: str, header: str, cells: list[str]) -> int:
+    def _width_needed(self, key: str, header: str, cells: list[str]) -> int:
         if not self.model.shows(key):
             return 0
         metrics = self._maths_metrics if key == "points" else self._metrics
@@ -195,6 +212,6 @@ class WeightLogPanel(Panel):
         return max(self._maths_metrics.horizontalAdvance(header), longest) + self.look.px(14)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._frame, self._needs = None, []
+        self._frame, self._widths = None, []
         self.model.restore_detail()
         self.refresh()

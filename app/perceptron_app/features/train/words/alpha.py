@@ -23,7 +23,7 @@ def rebuilt_weights(frame: Frame) -> str:
 
 
 def _terms(frame: Frame, alpha: Alpha) -> str:
-    """The first few, each with its sign in front."""
+    """The first few terms of Σ αᵢyᵢxᵢ, each with its sign in front."""
     samples, support = frame.samples, alpha.support
     shown = support[: 4 if len(samples) <= 6 and samples.features <= 3 else 2].tolist()
     terms = "".join(f"{plus(alpha[i] * int(samples.y[i]))}×{vector(samples.row(i), 3)}" for i in shown)

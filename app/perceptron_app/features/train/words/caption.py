@@ -2,8 +2,8 @@
 
 from html import escape
 
-from perceptron_app.i18n import tr
-from perceptron_app.text.markup import maths, paragraph, quiet, strong
+from perceptron_app.i18n import tr, tr_count
+from perceptron_app.text.markup import first_few, maths, paragraph, quiet, strong
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
@@ -13,23 +13,21 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import Pocket
 
-_PLAIN_TO_SEE = 40
-"""Among this few markers, the split ones need no pointing out."""
+_FEW_MARKERS = 40
+"""Split markers are counted in the caption only when there are more markers than this."""
 
 
 def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | None) -> str:
     notation, weights, step = Notation(frame.settings), frame.weights, frame.step
-    notes = [tr("{wrong:,} of {count:,} points wrong", wrong=len(frame.mistakes), count=len(frame.samples))]
-    if Layer.PREVIOUS in layers and step and weights != step.before and any(step.before.w):
-        notes.append(tr("dashed: the line before"))
-    html = paragraph(weights_text(weights, notation), "readout") + quiet(" · ".join(notes)) * (
-        not frame.is_testing
-    )
+    html = paragraph(weights_text(weights, notation), "readout")
+    if not frame.is_testing:
+        notes = [_points_wrong(frame)]
+        if Layer.PREVIOUS in layers and step and weights != step.before and any(step.before.w):
+            notes.append(tr("dashed: the line before"))
+        html += quiet(" · ".join(notes))
     if pairs := frame.samples.pairs:
         features = [*map(notation.coordinate, range(plane.dataset.features)), *map(notation.product, pairs)]
-        html += quiet(
-            tr("on {features}", features=maths(", ".join(features[:5]) + ", …" * (len(features) > 5)))
-        )
+        html += quiet(tr("on {features}", features=maths(first_few(features, 5))))
     if pocket:
         best = pocket.after(frame.updates)
         note = tr(
@@ -51,10 +49,19 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
     return html + _pile_notes(frame, plane, layers)
 
 
+def _points_wrong(frame: Frame) -> str:
+    return tr_count(
+        "{wrong:,} of {count:,} point wrong",
+        "{wrong:,} of {count:,} points wrong",
+        len(frame.samples),
+        wrong=len(frame.mistakes),
+    )
+
+
 def _pile_notes(frame: Frame, plane: Plane, layers: set[Layer]) -> str:
     scatter, html = scatter_on(plane), ""
     shared = int(scatter.is_mixed.sum())
-    if shared and scatter.marker_count > _PLAIN_TO_SEE:
+    if shared and scatter.marker_count > _FEW_MARKERS:
         html += quiet(tr("Places with both classes (split markers): {count:,}", count=shared))
     has_rings = Layer.RINGS in layers and not frame.is_testing and len(frame.samples) == len(plane.dataset)
     if plane.is_slice and has_rings and scatter.splits_a_pile(frame.mistakes):

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from perceptron_app.i18n import explain, tr, wording
+from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import arithmetic, paragraph, prose, quiet, shortened, title
@@ -29,8 +29,7 @@ def outcome(trace: Run, verdict: Verdict | None = None, is_stretched: bool = Fal
             epochs=trace.epochs,
         )
     elif trace.stop is Stop.CYCLE:
-        head = tr("Repeats every {count:,} updates.", count=trace.period)
-        head = tr("Repeats every update.") if trace.period == 1 else head
+        head = tr_count("Repeats every update.", "Repeats every {count:,} updates.", trace.period)
         rest = tr("These weights came before, so this run never ends.")
     elif trace.stop is Stop.DIVERGED:
         head, rest = tr("Diverged."), tr("The weights grow without bound. Choose a smaller rate η.")
@@ -58,12 +57,10 @@ def _start(frame: Frame, board: Board) -> str:
 
 def step_heading(working: Working) -> str:
     step = working.step
-    is_update = step.update and not working.is_testing
-    head = (
-        tr("Update {number:,}", number=step.update)
-        if is_update
-        else tr("Visit {number:,}", number=step.visit)
-    )
+    if step.update and not working.is_testing:
+        head = tr("Update {number:,}", number=step.update)
+    else:
+        head = tr("Visit {number:,}", number=step.visit)
     return title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}")
 
 
@@ -79,15 +76,13 @@ def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str
     if step.update:
         html += working.correction()
     else:
-        html += quiet(tr("No mistake, so no correction.")) + arithmetic(
-            weights_text(step.after, working.notation)
-        )
-    is_stretched = board.view.stretch != 1
-    return (
-        html
-        + _DIVIDER
-        + paragraph(outcome(frame.trace, verdict, is_stretched) if frame.at_end else working.remark())
-    )
+        html += quiet(tr("No mistake, so no correction."))
+        html += arithmetic(weights_text(step.after, working.notation))
+    if frame.at_end:
+        closing = outcome(frame.trace, verdict, is_stretched=board.view.stretch != 1)
+    else:
+        closing = working.remark()
+    return html + _DIVIDER + paragraph(closing)
 
 
 def waiting_card(problem: Exception | None, board: Board) -> str:

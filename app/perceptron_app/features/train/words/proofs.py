@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import tr, tr_count
 from perceptron_app.text.markup import (
     arithmetic,
     maths,
@@ -38,15 +38,26 @@ def headline(verdict: Verdict) -> str:
 def _score_at(x: Sequence[Fraction], notation: Notation) -> str:
     """The score of a point in terms of the weights, like "w₁ − 2w₂ + b"."""
     terms = [(value, notation.weight(j)) for j, value in enumerate(x) if value]
-    shown, text = terms if len(terms) <= _MOST_TERMS else terms[:2], ""
+    shown = terms if len(terms) <= _MOST_TERMS else terms[:2]
+    text = ""
     for value, name in shown:
-        size = "" if abs(value) == 1 else short(abs(value))
-        text += f" {'−' if value < 0 else '+'} {f'({size})' if '/' in size else size}{name}"
-    text += " + …" * (len(shown) < len(terms)) + f" + {notation.symbols.b}" * notation.settings.bias
-    return ("−" * text.startswith(" −") + text[3:]) or "0"
+        sign = "−" if value < 0 else "+"
+        size = "" if abs(value) == 1 else _bracketed_if_fraction(short(abs(value)))
+        text += f" {sign} {size}{name}"
+    if len(shown) < len(terms):
+        text += " + …"
+    if notation.settings.bias:
+        text += f" + {notation.symbols.b}"
+    if text.startswith(" − "):
+        return "−" + text.removeprefix(" − ")
+    return text.removeprefix(" + ") or "0"
 
 
-def _weight(value: Fraction) -> str:
+def _bracketed_if_fraction(text: str) -> str:
+    return f"({text})" if "/" in text else text
+
+
+def _fraction_text(value: Fraction) -> str:
     return str(value) if value.denominator < 10**6 else short(value)
 
 
@@ -56,16 +67,21 @@ def _contradiction(verdict: Overlap, notation: Notation, trace: Run | None) -> s
         for index, weight in list(mix.items())[: _MOST_ROWS // 2]:
             x = verdict.samples.row(index)
             name = strong("●" if y > 0 else "■", "positive" if y > 0 else "negative")
-            name += maths(f" {notation.point(index)}" + f" = {vector(x)}" * (len(x) <= 2))
+            point = f" {notation.point(index)}"
+            if len(x) <= 2:
+                point += f" = {vector(x)}"
+            name += maths(point)
             rows.append(
-                [name, maths(f"{_score_at(x, notation)} {'>' if y > 0 else '<'} 0"), maths(_weight(weight))]
+                [
+                    name,
+                    maths(f"{_score_at(x, notation)} {'>' if y > 0 else '<'} 0"),
+                    maths(_fraction_text(weight)),
+                ]
             )
         if len(mix) > _MOST_ROWS // 2:
             rows.append([tr("and {count} more", count=len(mix) - _MOST_ROWS // 2), "", ""])
-    score, html = (
-        _score_at(verdict.point, notation),
-        title(headline(verdict), tr("no weights satisfy all of these")),
-    )
+    score = _score_at(verdict.point, notation)
+    html = title(headline(verdict), tr("no weights satisfy all of these"))
     html += table(rows)
     for mix, mark, sign in ((verdict.positive, "●", ">"), (verdict.negative, "■", "<")):
         if mix:
@@ -84,22 +100,23 @@ def _contradiction(verdict: Overlap, notation: Notation, trace: Run | None) -> s
 
 def _separator(verdict: Separable, notation: Notation) -> str:
     samples = verdict.samples
-    detail = (
-        tr("the convex hulls do not meet") if notation.settings.bias else tr("by a line through the origin")
-    )
-    html = title(headline(verdict), tr("with the added features") if samples.pairs else detail)
+    if samples.pairs:
+        detail = tr("with the added features")
+    elif notation.settings.bias:
+        detail = tr("the convex hulls do not meet")
+    else:
+        detail = tr("by a line through the origin")
+    html = title(headline(verdict), detail)
     if verdict.closest:
         positive, negative = (maths(vector(point, 3)) for point in verdict.closest)
         html += paragraph(
             tr("The hulls’ closest points are {first} and {second}.", first=positive, second=negative)
         )
         html += quiet(tr("The widest separator (green) bisects that pair:"))
+    elif verdict.is_exact:
+        html += quiet(tr("The widest separator (green):"))
     else:
-        html += quiet(
-            tr("The widest separator (green):")
-            if verdict.is_exact
-            else tr("A separator (green), checked exactly:")
-        )
+        html += quiet(tr("A separator (green), checked exactly:"))
     html += arithmetic(weights_text(verdict.widest, notation))
     margin = short(root(1 / norm_squared(verdict.widest.w)))
     html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=maths(margin)))
@@ -131,7 +148,7 @@ def verdict_text(verdict: Verdict, notation: Notation, trace: Run | None) -> str
     return title(headline(verdict)) + prose(why)
 
 
-def _way_out(verdict: Overlap, trace: Run) -> str:
+def _advice(verdict: Overlap, trace: Run) -> str:
     if not trace.settings.bias:
         return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
     if len(verdict.positive) + len(verdict.negative) == 2:
@@ -144,29 +161,35 @@ def _way_out(verdict: Overlap, trace: Run) -> str:
 def bound_text(verdict: Verdict, trace: Run) -> str:
     reason = why_no_bound(verdict, trace.settings)
     if reason or not isinstance(verdict, Separable):
-        html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>") + prose(
-            tr(reason.value) if reason else ""
+        html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>")
+        if reason:
+            html += prose(tr(reason.value))
+        if isinstance(verdict, Overlap):
+            html += prose(_advice(verdict, trace))
+        return html
+    relation = " ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = "
+    formula = maths(relation) + strong(number(math.floor(verdict.bound)), "proof")
+    updates = strong(number(trace.updates))
+    if trace.stop is Stop.CONVERGED:
+        count = tr_count("{updates} update", "{updates} updates", trace.updates, updates=updates)
+    else:
+        count = tr_count(
+            "stopped at the limit after {updates} update",
+            "stopped at the limit after {updates} updates",
+            trace.updates,
+            updates=updates,
         )
-        return html + prose(_way_out(verdict, trace)) if isinstance(verdict, Overlap) else html
-    bound = number(math.floor(verdict.bound))
-    count = tr("{updates} updates", updates=strong(number(trace.updates)))
-    formula = maths(" ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = ") + strong(
-        bound, "proof"
-    )
-    if trace.stop is not Stop.CONVERGED:
-        count = tr("stopped at the limit after {updates} updates", updates=strong(number(trace.updates)))
     return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight")
 
 
 def sizes_text(verdict: Separable) -> str:
-    """With the squares, where those are short enough to check by hand."""
+    """R and γ as rich text, also written as square roots where those are short enough to check by hand."""
     sizes = []
     for name, square in (("R", verdict.radius_squared), ("γ", verdict.margin_squared)):
-        length, written = short(root(square)), _weight(square) if square < 1 else short(square)
-        shows_square = "≈" in length and "≈" not in written and len(written) < 6
-        sizes.append(
-            maths(
-                f"{name} = " + f"√{f'({written})' if '/' in written else written} = " * shows_square + length
-            )
-        )
+        length = short(root(square))
+        written = _fraction_text(square) if square < 1 else short(square)
+        if "≈" in length and "≈" not in written and len(written) < 6:
+            sizes.append(maths(f"{name} = √{_bracketed_if_fraction(written)} = {length}"))
+        else:
+            sizes.append(maths(f"{name} = {length}"))
     return paragraph(",&nbsp; ".join(sizes), "tight")
