@@ -143,9 +143,3 @@ def _read_table(options: argparse.Namespace) -> Source:
             print(reason, file=sys.stderr)
     label = table.columns[choice.label].name
     return Source(selection.dataset, Perceptron(), selection.skipped, label, unused, left_out)
-
-
-def aligned(rows: list[list[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "   ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from statistics import median
 
 from perceptron_engine.base.numerals import parse_decimal, parse_number, parse_whole, readable
+from perceptron_engine.formats.plain_text import aligned
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, over_seeds
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
-from .common import Answer, aligned, parsed
+from .common import Answer, parsed
 
 _NUMBERS = {
     "distance": (parse_decimal, "the gap between the moons; below 0 they interlock (default: 1)"),

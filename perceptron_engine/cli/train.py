@@ -9,29 +9,20 @@ from typing import Any
 
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.plain_text import aligned, outcome_text
 from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.pocket import pocket
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
 
-from .common import Answer, Source, add_parameters, add_source_options, aligned, read_source
+from .common import Answer, Source, add_parameters, add_source_options, read_source
 
 _ALL_DIGITS = 60
 _FLOAT_DIGITS = 9
 """A longer number from a run on floats is marked as rounded."""
-
-
-_OUTCOMES = {
-    Stop.CONVERGED: "Converged.",
-    Stop.CYCLE: "The weights repeat every {period:,} updates, so this run never converges.",
-    Stop.LIMIT: "Stopped at the limit, which proves nothing about separability.",
-    Stop.PASSES: "Made the passes that were asked for.",
-    Stop.SETTLED: "The weights have settled.",
-    Stop.DIVERGED: "Diverged: the rate is too large for these points.",
-}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -75,8 +66,7 @@ def _lines(source: Source, trace: Run, steps: bool) -> Iterator[str]:
         log = WeightLog(trace)
         rows = [log.cells(update, _digits(trace)) for update in range(trace.updates + 1)]
         yield from ("", *aligned([list(log.headers.values()), *rows]), "")
-    outcome = _OUTCOMES[trace.stop].format(period=trace.period)
-    yield f"{outcome} Updates: {trace.updates:,}. Epochs: {trace.epochs:,}. Visits: {trace.visits:,}."
+    yield outcome_text(trace)
     yield _weights_text(trace.final, _digits(trace))
     if trace.reports_alpha and (alpha := trace.alpha(trace.updates)):
         yield f"α = {readable_vector(alpha.values(), _ALL_DIGITS, len(alpha))}"

@@ -37,7 +37,7 @@ def suggest(table: Table, label: int | None = None) -> Choice:
     if len(classes) > 2:
         details = {"count": len(classes), "classes": listed(classes)}
         questions.append(table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, **details))
-    minus, plus = sorted(classes[:2], key=_positiveness)
+    minus, plus = sorted(classes[:2], key=positiveness)
     # Standardising changes every number, so it is proposed only with a guess that needs confirming.
     standardise = bool(questions) and _scales_differ(table, features)
     return Choice(features, label, (plus,), (minus,), standardise, tuple(questions), left_out)
@@ -87,6 +87,7 @@ def _scales_differ(table: Table, features: Sequence[int]) -> bool:
     return bool(ranges) and max(ranges) > 100 * min(ranges)
 
 
-def _positiveness(label: str) -> tuple[bool, bool, float, str]:
+def positiveness(label: str) -> tuple[bool, bool, float, str]:
+    """A sort key that puts the positive class last: a word like "yes", else the later word or number."""
     key, value = word_key(label), number_in(label)
     return key in _POSITIVE_WORDS or key.startswith("正"), value is None, float(value or 0), key

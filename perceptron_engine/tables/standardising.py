@@ -1,7 +1,9 @@
 """Standardising as an exact map z = kx − c, so that points on a line stay on a line."""
 
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +16,29 @@ _DIGITS = 4
 _MOST_LONG_VALUES = 200_000
 
 
+class Scaling(NamedTuple):
+    """One feature's map z = scale × x − shift."""
+
+    scale: Fraction
+    shift: Fraction
+
+
 def standardised(dataset: Dataset) -> Dataset:
     """Each feature with mean 0 and standard deviation 1, to about three decimals."""
+    return rescaled(dataset, standard_scalings(dataset))
+
+
+def standard_scalings(dataset: Dataset) -> list[Scaling]:
+    """For each feature, the map that standardises it."""
+    return [_standard_scaling(values) for values in dataset.points.T]
+
+
+def rescaled(dataset: Dataset, scalings: Sequence[Scaling]) -> Dataset:
+    """The dataset with one map applied to each feature."""
     points, fractions = np.empty(dataset.points.shape), {}
     with_fractions = {feature for _, feature in dataset.fractions}
     for feature, values in enumerate(dataset.points.T):
-        k, c = _scale_and_shift(values)
+        k, c = scalings[feature]
         short = None if feature in with_fractions else _mapped_in_whole_numbers(values, k, c)
         if short is not None:
             points[:, feature] = short
@@ -34,14 +53,14 @@ def standardised(dataset: Dataset) -> Dataset:
     return Dataset(points + 0.0, dataset.labels, dataset.feature_names, dataset.class_names, fractions)
 
 
-def _scale_and_shift(values: Floats) -> tuple[Fraction, Fraction]:
+def _standard_scaling(values: Floats) -> Scaling:
     least, spread = float(values.min()), float(np.ptp(values))
     if not spread:
-        return Fraction(1), exact(least)
+        return Scaling(Fraction(1), exact(least))
     shares = (values - least) / spread  # Between 0 and 1, so that tiny spreads do not underflow.
     k = Fraction(Context(prec=_DIGITS).divide(1, Decimal(shares.std()) * Decimal(spread)))
     mean = exact(least) + Fraction(spread) * Fraction(shares.mean())
-    return k, round(mean * k, _DIGITS)
+    return Scaling(k, round(mean * k, _DIGITS))
 
 
 def _mapped_in_whole_numbers(values: Floats, k: Fraction, c: Fraction) -> Floats | None:
