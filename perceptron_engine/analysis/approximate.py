@@ -9,7 +9,7 @@ from perceptron_engine.data.samples import Samples
 from .wolfe import nearest_mix
 
 _WORK = 1.5e10
-"""Multiplications to spend: some seconds."""
+"""The most multiplications to spend, which take a few seconds."""
 
 
 def approximate_nearest(

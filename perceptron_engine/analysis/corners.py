@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,14 @@ from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
 from perceptron_engine.rules import Vector, Weights, dot
 
 
+class LowestCorner(NamedTuple):
+    point: int
+    product: Fraction
+
+
 class Corners:
+    """The signed points y·(x, 1), whose convex hull decides separability."""
+
     def __init__(self, samples: Samples, bias: bool) -> None:
         self.samples, self.bias = samples, bias
         self.denominator = samples.decimals.denominator
@@ -20,7 +28,8 @@ class Corners:
         """y·(x, 1) times the denominator. Without a bias the last entry is 0."""
         y = int(self.samples.y[index])
         row = self.samples.decimals.rows(np.array([index]))[0]
-        return [y * value for value in row] + [y * self.denominator * self.bias]
+        constant = self.denominator if self.bias else 0
+        return [y * value for value in (*row, constant)]
 
     def mixed(self, corners: Sequence[Sequence[int]], weights: Sequence[Fraction]) -> Vector:
         """The weighted sum, in the data's own units."""
@@ -31,9 +40,7 @@ class Corners:
         )
         return tuple(Fraction(total, common * self.denominator) for total in sums)
 
-    def lowest(
-        self, direction: Vector, among: Indices | None = None, quickly: bool = False
-    ) -> tuple[int, Fraction]:
+    def lowest(self, direction: Vector, among: Indices | None = None, quickly: bool = False) -> LowestCorner:
         """The corner with the least product with `direction`, and that product.
 
         Floats pick out the few that could be lowest. `quickly` trusts their first choice.
@@ -50,7 +57,7 @@ class Corners:
         scores, denominator = self.samples.whole_scores(Weights(direction[:-1], direction[-1]), near)
         products = scores * self.samples.y[near].astype(object)
         best = int(products.argmin())
-        return int(near[best]), Fraction(products[best], denominator)
+        return LowestCorner(int(near[best]), Fraction(products[best], denominator))
 
     def radius_squared(self) -> Fraction:
         """R² = max ‖(x, 1)‖²."""
@@ -59,10 +66,11 @@ class Corners:
             norms >= norms.max() * (1 - (self.samples.features + 8) * 2 * EPSILON) - UNDERFLOW
         )
         rows = self.samples.decimals.rows(self._distinct(near))
-        return Fraction((rows * rows).sum(axis=1).max(), self.denominator**2) + self.bias
+        largest = Fraction((rows * rows).sum(axis=1).max(), self.denominator**2)
+        return largest + 1 if self.bias else largest
 
     def _distinct(self, indices: Indices) -> Indices:
-        """Big tables of small whole numbers repeat each point many times."""
+        """The indices without repeated points, which are common in big tables of small whole numbers."""
         if len(indices) < 1000 or self.samples.features > 10 or self.samples.dataset.fractions:
             return indices
         table = np.column_stack([self.samples.dataset.points[indices], self.samples.y[indices]])

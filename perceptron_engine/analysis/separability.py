@@ -1,4 +1,4 @@
-"""Can a line do it? The answer comes with a certificate that has been checked in fractions.
+"""Decides whether a line separates the classes, with a certificate that is checked in fractions.
 
 The data is strictly separable exactly when the hull of the points y·(x, 1) misses the origin.
 The hull's nearest point is then Novikoff's best separator, and its length is γ.
@@ -27,10 +27,13 @@ Key = TypeVar("Key")
 
 MOST_EXACT_FEATURES = 10
 _MOST_POINTS_RESOLVED = 110
+_FEW_POINTS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Separable:
+    """Proof that a line separates the classes, with the margin and Novikoff's bound."""
+
     samples: Samples
     best: Weights
     """Novikoff's separator, at any scale."""
@@ -51,7 +54,10 @@ class Separable:
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
-    """Weights by point index. With a bias, each class's sum to 1; without, all of them together do."""
+    """Proof that no line separates the classes: weights, by point index, that mix both to one point.
+
+    With a bias, each class's weights sum to 1. Without one, all of them together do.
+    """
 
     samples: Samples
     positive: dict[int, Fraction]
@@ -62,6 +68,8 @@ class Overlap:
 
 @dataclass(frozen=True, eq=False)
 class Undetermined:
+    """Neither a separator nor an overlap could be verified. This needs many features."""
+
     samples: Samples
 
 
@@ -71,14 +79,15 @@ Verdict = Separable | Overlap | Undetermined
 def analyse(
     dataset: Dataset, bias: bool = True, lift: Lift = Lift.NONE, progress: Progress = unwatched
 ) -> Verdict:
+    """The verdict: exact for a few features, else found on floats and then checked exactly."""
     dataset.require_both_classes()
     corners = Corners(Samples(dataset, lift), bias)
     is_small = corners.samples.features <= MOST_EXACT_FEATURES
     verdict = _exactly(corners, progress) if is_small else _verified(corners, progress)
     # A few points span few dimensions, however many features they have.
-    return (
-        _exactly(corners, progress) if isinstance(verdict, Undetermined) and len(dataset) <= 30 else verdict
-    )
+    if isinstance(verdict, Undetermined) and len(dataset) <= _FEW_POINTS:
+        return _exactly(corners, progress)
+    return verdict
 
 
 def _nearest(
@@ -88,6 +97,7 @@ def _nearest(
     lowest: Callable[[Vector, bool], tuple[Key, Fraction]],
     progress: Progress,
 ) -> tuple[dict[Key, Fraction], Vector]:
+    """The mix of corners that is nearest to the origin, and the point that it gives."""
     whole = cache(whole)
 
     def point(mix: dict[Key, Fraction]) -> Vector:
@@ -156,9 +166,8 @@ def _verified(corners: Corners, progress: Progress) -> Verdict:
     for rescale in (False, True):
         with np.errstate(all="ignore"):
             keys, separator = approximate_nearest(corners.samples, corners.bias, rescale, progress)
-        if verdict := _checked_separator(corners, separator.tolist()) or _checked_overlap(
-            corners, keys, progress
-        ):
+        verdict = _checked_separator(corners, separator.tolist()) or _checked_overlap(corners, keys, progress)
+        if verdict:
             return verdict
     return Undetermined(corners.samples)
 
@@ -167,7 +176,8 @@ def _checked_separator(corners: Corners, separator: list[float]) -> Separable | 
     if not any(separator) or not all(map(math.isfinite, separator)):
         return None
     direction = tuple(Fraction(f"{value:.13g}") for value in separator)
-    direction = (*direction[:-1], direction[-1] * corners.bias)
+    if not corners.bias:
+        direction = (*direction[:-1], Fraction(0))
     least = corners.lowest(direction)[1] if any(direction) else 0
     if least <= 0:
         return None

@@ -16,7 +16,10 @@ def weight_axes(frame: Frame, axes: tuple[int, int]) -> list[int]:
 
 
 def constraints(frame: Frame, axes: list[int]) -> Floats:
-    """A row (c, p, q) a point: it is right where c + p·u + q·v > 0, the other weights held."""
+    """A row (c, p, q) for each point, which is correct where c + p·u + q·v > 0.
+
+    u and v are the weights on `axes`. The other weights keep their values.
+    """
     samples, others = frame.samples, as_floats(frame.weights)
     others[axes] = 0
     inputs = [samples.x[:, axis] if axis < samples.features else frame.settings.bias for axis in axes]

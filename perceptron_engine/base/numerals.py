@@ -94,7 +94,7 @@ def parse_number(text: str) -> Fraction:
 
 
 def parse_decimal(text: str) -> float:
-    """For a setting that is kept as a float."""
+    """A typed number as a float, for a setting that is kept as one."""
     value = parse_number(text)
     if value and abs(value) < sys.float_info.min:
         raise Refusal(NumberReason.TOO_SMALL, text=text.strip()[:40])
@@ -145,6 +145,7 @@ def parse_numbers(text: str) -> tuple[Fraction, ...]:
 
 
 def require_range(field: str, value: Number, least: Number, most: Number) -> None:
+    """Refuses a value of `field` outside `least` to `most`, both included."""
     if not exact(least) <= value <= exact(most) and not least <= value <= most:
         raise Refusal(NumberReason.OUT_OF_RANGE, field, least=readable(least), most=readable(most))
 
@@ -171,7 +172,7 @@ def exact_text(value: Number) -> str:
 
 
 def python_literal(value: Number) -> str:
-    """For a program in which F is `Fraction`."""
+    """The number as Python source, for a program in which F is `Fraction`."""
     text = exact_text(value)
     return text if text.lstrip("-").isdigit() else f'F("{text}")'
 
@@ -196,19 +197,23 @@ def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
     precision = max(min(digits, rounded_digits), whole_digits if whole_digits <= digits + 2 else 0)
     context = Context(prec=precision)
     rounded = context.divide(fraction.numerator, fraction.denominator).normalize(context)
-    return "≈" * (rounded != decimal) + _typeset(rounded, as_power=whole_digits > precision)
+    text = _typeset(rounded, as_power=whole_digits > precision)
+    return text if rounded == decimal else f"≈{text}"
 
 
 def short(value: Number) -> str:
-    """For a sentence or a table, where a few digits say enough."""
+    """The number in at most six digits, for a sentence or a table."""
     return readable(value, 6, 4)
 
 
 def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:
     """Like "(3, −1)", with an ellipsis past `most` entries, and one ≈ in front if any is rounded."""
     entries = list(values)
-    text = ", ".join([readable(value, digits) for value in entries[:most]] + ["…"] * (len(entries) > most))
-    return f"{'≈' * ('≈' in text)}({text.replace('≈', '')})"
+    shown = [readable(value, digits) for value in entries[:most]]
+    if len(entries) > most:
+        shown.append("…")
+    text = f"({', '.join(shown)})"
+    return "≈" + text.replace("≈", "") if "≈" in text else text
 
 
 def percent(share: float) -> str:

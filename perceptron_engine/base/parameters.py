@@ -36,11 +36,13 @@ class Section(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Parameter:
+    """How one setting appears on the form and on the command line."""
+
     caption: str = ""
-    """On the form. Empty to stay off it."""
+    """The field's caption on the form. If empty, the form has no such field."""
     section: Section = Section.FORM
     help: str = ""
-    """On the command line. Empty if it is no option."""
+    """The option's help on the command line. If empty, there is no such option."""
     limits: tuple[Number, Number] | None = None
     choices: Mapping[Any, str] = field(default_factory=dict)
     """The values offered, with their captions."""

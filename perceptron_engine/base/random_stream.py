@@ -1,4 +1,4 @@
-"""Seeded randomness that lasts.
+"""Seeded random numbers that stay the same from one release to the next.
 
 NumPy may change its `Generator` methods, but keeps the raw output of PCG64 fixed.
 Everything random is built on that, so a seed means the same on any machine and version.
@@ -22,7 +22,7 @@ class RandomStream:
         return low + (high - low) * ((self._bits.random_raw(count) >> np.uint64(11)) * 2.0**-53)
 
     def normal_pairs(self, count: int) -> Floats:
-        """Box and Muller's method."""
+        """Pairs of standard normal numbers, by Box and Muller's method."""
         radius = np.sqrt(-2 * np.log1p(-self.uniform(count)))
         angle = self.uniform(count, 0, 2 * np.pi)
         return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])

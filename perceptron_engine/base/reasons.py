@@ -1,4 +1,4 @@
-"""How the engine says no: a reason code with values, which the window translates."""
+"""Refusals of input: a reason code with values, which the window translates."""
 
 from enum import Enum
 

@@ -1,4 +1,4 @@
-"""The engine speaks English. The window translates its reasons, and the texts that are marked here."""
+"""Marks the engine's English texts, so that the window can translate them."""
 
 
 def translatable(text: str) -> str:

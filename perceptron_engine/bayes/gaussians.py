@@ -41,7 +41,7 @@ class Gaussians(Record, frozen=True, kw_only=True):
     mean2: Vector = _vector("-1", "0")
     cov: Vector = _vector("2", "0.5", "0.5", "1")
     prior: Fraction = Fraction(1, 2)
-    """Of class 1."""
+    """The prior probability of class 1."""
     c11: Fraction = Fraction(0)
     c12: Fraction = Fraction(1)
     c21: Fraction = Fraction(1)
@@ -116,7 +116,7 @@ class Gaussians(Record, frozen=True, kw_only=True):
 
     @property
     def bayes_line(self) -> Weights:
-        """Class 1 where this scores above 0: the log ratio, less log ξ."""
+        """The log ratio minus log ξ. Class 1 is decided where it is above 0."""
         w, b = self.log_ratio
         return Weights(w, b - Fraction(math.log(self.xi)))
 
@@ -125,12 +125,12 @@ class Gaussians(Record, frozen=True, kw_only=True):
         return math.sqrt(dot(w, (dot(row, w) for row in self.rows)))
 
     def judge(self, line: Weights) -> "Performance":
-        """Of any line, from the normal distribution rather than from samples."""
+        """The performance of any line, from the normal distribution and not from samples."""
         scores = [float(dot(line.w, mean) + line.b) for mean in (self.mean1, self.mean2)]
         return self.performance(scores, self.spread(line.w))
 
     def performance(self, scores: list[float], spread: float) -> "Performance":
-        """Of a line whose score has these means in the two classes, and this standard deviation."""
+        """The performance of a line, from its mean score in each class and the standard deviation."""
         missed = [float(scores[0] <= 0), float(scores[1] > 0)]
         if spread:
             missed = [_normal_below(-scores[0] / spread), _normal_below(scores[1] / spread)]
@@ -144,7 +144,7 @@ class Gaussians(Record, frozen=True, kw_only=True):
         return np.linalg.cholesky(np.array(self.rows, float)).astype(np.float64)
 
     def draw(self) -> Dataset:
-        """In two dimensions. The classes come in the prior's proportion, mixed."""
+        """Random points in two dimensions, with the classes mixed in the prior's proportion."""
         random, count = RandomStream(self.seed, _SAMPLE_STREAM), self.samples
         noise = random.normal_pairs(count) @ self.root.T
         first = random.permutations(1, count)[0] < min(count - 1, max(1, round(self.prior * count)))

@@ -33,18 +33,22 @@ BAYES_PRESETS = (Gaussians(), Gaussians(prior=Fraction(3, 10), c21=Fraction(5)),
 
 
 class Aspect(StrEnum):
+    """Which explanation the Bayes view shows."""
+
     ALONG_W = "along-w"
     DERIVATION = "derivation"
 
 
 class BayesLab(Record, frozen=True, kw_only=True):
+    """The saved state of the Bayes view."""
+
     gaussians: Gaussians = Gaussians()
     aspect: Aspect = Aspect.ALONG_W
     epoch: int = EPOCHS
     lines: int = 1
-    """How much of the derivation is on show."""
+    """How many lines of the derivation are shown."""
     threshold: float | None = None
-    """Where along w the user has dragged the line to."""
+    """The value of t that the user has dragged the line to. None until it is dragged."""
 
     def __post_init__(self) -> None:
         if len(self.gaussians.mean1) != 2:
@@ -55,12 +59,13 @@ class BayesLab(Record, frozen=True, kw_only=True):
 
 
 def train_on_samples(gaussians: Gaussians, progress: Progress = unwatched) -> Run:
+    """Trains Haykin's perceptron on points drawn from the two Gaussians."""
     settings = Perceptron(eta=Fraction(1, 10), order=Order.SHUFFLE, seed=gaussians.seed, max_epochs=EPOCHS)
     return train(gaussians.draw(), following(settings, Book.HAYKIN), progress)
 
 
 class AlongW:
-    """Everything as a function of t = wᵀx/‖w‖. Class 1 lies toward larger t."""
+    """The densities and the risk as functions of t = wᵀx/‖w‖. Class 1 lies toward larger t."""
 
     def __init__(self, gaussians: Gaussians) -> None:
         self.gaussians, line = gaussians, gaussians.bayes_line
@@ -69,10 +74,10 @@ class AlongW:
         self.means = [float(dot(self.unit, mean)) for mean in (gaussians.mean1, gaussians.mean2)]
         self.spread = gaussians.spread(self.unit)
         self.best = float(-line.b / length)
-        """Where A changes sign."""
+        """The value of t at the Bayes boundary, where the two weighted densities cross."""
 
     def places(self, count: int) -> Floats:
-        """Enough of them under each bell, however far apart the two are."""
+        """Values of t to plot: `count` over the whole range, and as many again near the two means."""
         bells = [mean + self.spread * np.linspace(-3.5, 3.5, count // 2) for mean in self.means]
         whole = np.linspace(
             min(bells[1][0], self.best - self.spread), max(bells[0][-1], self.best + self.spread), count
@@ -80,6 +85,7 @@ class AlongW:
         return np.unique(np.concatenate([*bells, whole]))
 
     def weighted_density(self, class_index: int, t: Floats) -> Floats:
+        """A class's density at t, times its prior and the cost of getting it wrong."""
         z = (t - self.means[class_index]) / self.spread
         return np.asarray(
             float(self.gaussians.stakes[class_index])
@@ -91,5 +97,6 @@ class AlongW:
         return Weights(self.unit, -Fraction(threshold))
 
     def judge(self, threshold: float) -> Performance:
+        """The performance of the line at t = `threshold`."""
         scores = [mean - threshold for mean in self.means]
         return self.gaussians.performance(scores, self.spread)

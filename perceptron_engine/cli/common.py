@@ -26,7 +26,7 @@ class SourceReason(Reason):
 
 
 class Answer(NamedTuple):
-    """Only the form that is asked for gets built."""
+    """A command's result as JSON fields and as lines of text. Only the one asked for is built."""
 
     fields: Callable[[], dict[str, Any]]
     lines: Callable[[], Iterable[str]]
@@ -47,6 +47,8 @@ def parsed(options: argparse.Namespace, parsers: dict[str, Callable[[str], Any]]
 
 @dataclass(frozen=True)
 class Source:
+    """The points and settings that a command works on, and what was left out of its file."""
+
     dataset: Dataset
     settings: Learner
     skipped: tuple[int, ...] = ()
@@ -113,7 +115,7 @@ def add_parameters(parser: argparse.ArgumentParser, names: Iterable[str]) -> Non
 
 
 def read_source(options: argparse.Namespace) -> Source:
-    """A document brings its own settings, which the options then change."""
+    """Reads the points and the settings. The options override a saved document's own settings."""
     source = _read_document(options) if options.file.suffix.lower() == SUFFIX else _read_table(options)
     values = {name: getattr(options, name, None) for name in ("learner", "book", *all_options())}
     given = {name: value for name, value in values.items() if value is not None}

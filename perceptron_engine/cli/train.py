@@ -80,7 +80,7 @@ def _lines(source: Source, trace: Run, steps: bool) -> Iterator[str]:
 
 
 def _output_is_a_new_file() -> bool:
-    """Not a terminal, a pipe or a file that is being added to."""
+    """Whether the output goes to an empty file, and not to a terminal, a pipe or a file with text."""
     try:
         status = os.fstat(sys.stdout.fileno())
     except OSError:  # A caller has put a stream in memory there.

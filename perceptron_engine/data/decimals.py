@@ -86,7 +86,7 @@ class Decimals:
         return np.hstack([whole * self._scale, whole[:, self._left] * whole[:, self._right]])
 
     def blocks(self, count: int) -> list[slice]:
-        """One operation on big integers holds up every other thread, so it must take few rows."""
+        """Slices of a few rows each, because one operation on big integers holds up every other thread."""
         rows = max(1, _BLOCK_VALUES // (self._values.shape[1] + len(self._left)))
         return [slice(start, start + rows) for start in range(0, max(count, 1), rows)]
 

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,18 @@ UNDERFLOW = 1e-300
 
 
 def as_floats(weights: Weights) -> Floats:
-    """w, then b."""
+    """The weights rounded to floats: w, then b."""
     return np.array([value.numerator / value.denominator for value in (*weights.w, weights.b)])
 
 
+class WholeScores(NamedTuple):
+    numerators: BigIntegers
+    denominator: int
+
+
 class Samples:
+    """A dataset with its added features. Floats decide where they safely can, and fractions elsewhere."""
+
     def __init__(self, dataset: Dataset, lift: Lift = Lift.NONE) -> None:
         require_liftable(dataset, lift)
         self.dataset = dataset
@@ -68,7 +76,7 @@ class Samples:
         b = int(signed.sum()) if np.abs(signed).sum() < 2.0**53 else sum(map(int, signed))
         return Weights(tuple(Fraction(total, self.decimals.denominator) for total in sums), Fraction(b))
 
-    def whole_scores(self, weights: Weights, indices: Indices) -> tuple[BigIntegers, int]:
+    def whole_scores(self, weights: Weights, indices: Indices) -> WholeScores:
         """The exact w·x + b of these points, as numerators over one denominator."""
         values, scale = (*weights.w, weights.b), self.decimals.denominator
         common = math.lcm(*(value.denominator for value in values))
@@ -78,7 +86,7 @@ class Samples:
             self.decimals.rows(indices[part]) @ column + b * scale
             for part in self.decimals.blocks(len(indices))
         ]
-        return np.concatenate(parts), common * scale
+        return WholeScores(np.concatenate(parts), common * scale)
 
     def margins(self, weights: Weights) -> Floats:
         """y(w·x + b) for every point, rounded: for drawing, never for deciding."""

@@ -1,6 +1,7 @@
 """Points on two axes, and the piles that they form where several share one place."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,8 +44,15 @@ class Scatter:
         return bool(((counts > 0) & (counts < self.counts)).any())
 
 
-def _find_piles(points: Floats) -> tuple[Indices, Indices]:
-    """Each point's pile, or −1 if it is alone; and one point of each pile."""
+class _Piles(NamedTuple):
+    pile_of: Indices
+    """Each point's pile, or −1 if it is alone."""
+    members: Indices
+    """One point of each pile."""
+
+
+def _find_piles(points: Floats) -> _Piles:
+    """Groups the points that share a place."""
     # One key for both coordinates sorts several times quicker than pairs do. Adding 0 turns −0 into 0.
     across, up = ((points[:, axis] + 0.0).view(np.uint64) for axis in (0, 1))
     keys = across + up.byteswap() * _SCRAMBLE
@@ -55,7 +63,7 @@ def _find_piles(points: Floats) -> tuple[Indices, Indices]:
     piled = repeats[1:] | repeats[:-1]
     pile_of = np.full(len(points), -1, np.int32)
     pile_of[order[piled]] = np.cumsum(starts[piled]) - 1
-    return pile_of, order[starts]
+    return _Piles(pile_of, order[starts])
 
 
 @lru_cache(maxsize=1)

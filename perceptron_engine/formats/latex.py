@@ -29,19 +29,19 @@ _MATHS = {
 
 
 def escaped(text: str) -> str:
-    """Whatever it holds is printed, not obeyed."""
+    """The text with LaTeX's special characters escaped, so that it prints as it is."""
     return " ".join(text.split()).translate(str.maketrans(_TEXT))
 
 
 def formula(text: str) -> str:
-    """One of our own formulas, from its Unicode form."""
+    """The LaTeX for a formula that the engine wrote in Unicode. Not for users' text."""
     text = re.sub("[₀-₉]+", lambda run: "_{" + unicodedata.normalize("NFKC", run[0]) + "}", text)
     text = re.sub("[⁰¹²³⁴-⁹⁻⁽⁾]+", lambda run: "^{" + unicodedata.normalize("NFKC", run[0]) + "}", text)
     return f"${text.translate(str.maketrans(_MATHS))}$" if text else ""
 
 
 def preamble(text: str) -> list[str]:
-    """For a document that holds this text."""
+    """The preamble lines that a document with this text needs."""
     if re.search("[\u2e80-\u9fff\uff00-\uffef]", text):
         return ["% Compile with xelatex.", r"\documentclass{ctexart}"]
     if re.search("[^\0-\u017f−]", text):

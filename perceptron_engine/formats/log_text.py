@@ -16,7 +16,7 @@ MAX_ROWS = 1_000_000
 _DIGITS = 10
 _ONE_PAGE = 35
 _LATEX_ENTRIES = 5
-"""More would run off the page."""
+"""The most entries of a vector that fit across a page."""
 
 
 class LogReason(Reason):
@@ -38,13 +38,17 @@ def _updates(trace: Run, progress: Progress) -> Iterator[int]:
 def _legend(log: WeightLog) -> list[str]:
     """What the table's symbols stand for, in the user's own words."""
     dataset, notation = log.trace.samples.dataset, log.notation
-    features = [f"{notation.symbols.x} = ({', '.join(dataset.feature_names)})"] * bool(dataset.feature_names)
-    names = zip((1, -1), dataset.class_names, strict=True)
-    return features + [f"{notation.class_name(y)}: {name}" for y, name in names if name]
+    legend = []
+    if dataset.feature_names:
+        legend.append(f"{notation.symbols.x} = ({', '.join(dataset.feature_names)})")
+    for y, name in zip((1, -1), dataset.class_names, strict=True):
+        if name:
+            legend.append(f"{notation.class_name(y)}: {name}")
+    return legend
 
 
 def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
-    """A column for each number."""
+    """The log as CSV, with a column for each weight."""
     samples, headers = log.trace.samples, log.headers
     names = [f" ({name})" for name in samples.dataset.feature_names] + [""] * samples.features
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)]
@@ -78,29 +82,24 @@ def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
 
     legend, start = _legend(log), log.cells(0)[1]
     table = "tabular" if log.trace.updates < _ONE_PAGE else "longtable"
-    opening = latex.preamble("".join([*legend, start])) + [
-        r"\usepackage{longtable} % Compile twice, to align the columns."
-    ] * (table == "longtable")
-    yield "\n".join(
-        [*opening, r"\begin{document}", rf"\begin{{{table}}}{{{'r' * len(log.headers)}}}", "\\hline\n"]
-    )
-    yield (
-        line(list(log.headers.values()), log.headers["points"])
-        + "\\hline\n"
-        + "\\endhead\n" * (table == "longtable")
-    )
+    opening = latex.preamble("".join([*legend, start]))
+    head = line(list(log.headers.values()), log.headers["points"]) + "\\hline\n"
+    if table == "longtable":
+        opening = [*opening, r"\usepackage{longtable} % Compile twice, to align the columns."]
+        head += "\\endhead\n"
+    columns = "r" * len(log.headers)
+    yield "\n".join([*opening, r"\begin{document}", rf"\begin{{{table}}}{{{columns}}}", "\\hline\n"])
+    yield head
+    digits = _DIGITS if log.trace.samples.features <= 2 else 6
     for update in _updates(log.trace, progress):
-        yield line(
-            log.cells(update, _DIGITS if log.trace.samples.features <= 2 else 6, _LATEX_ENTRIES), start
-        )
-    yield f"\\hline\n\\end{{{table}}}\n" + "".join(
-        f"\n\\smallskip {latex.escaped(entry)}\n" for entry in legend
-    )
+        yield line(log.cells(update, digits, _LATEX_ENTRIES), start)
+    notes = "".join(f"\n\\smallskip {latex.escaped(entry)}\n" for entry in legend)
+    yield f"\\hline\n\\end{{{table}}}\n{notes}"
     yield "\\end{document}\n"
 
 
 def log_text(log: WeightLog, kind: LogFormat, progress: Progress = unwatched) -> Iterator[str]:
-    """In pieces."""
+    """The whole log in one format, as pieces of text to be written in turn."""
     if log.trace.updates >= MAX_ROWS:
         raise Refusal(LogReason.TOO_LONG, rows=log.trace.updates + 1)
     return {LogFormat.CSV: _csv, LogFormat.MARKDOWN: _markdown, LogFormat.LATEX: _latex}[kind](log, progress)

@@ -66,7 +66,7 @@ class _Rows(NamedTuple):
 
 
 def _row_lines(dataset: Dataset, indent: bytes, progress: Progress) -> Iterator[bytes]:
-    """A point a line, in chunks, since a million rows at once would hold up the window."""
+    """The points as JSON, one to a line, in chunks so that a million rows do not hold up the window."""
     rows, gap = max(1, _CHUNK_VALUES // dataset.features), b",\n" + indent + b"  "
     fractions_by_chunk: dict[int, list[tuple[int, int]]] = {}
     for index, feature in dataset.fractions:
@@ -116,7 +116,7 @@ def _pieces(document: Document, progress: Progress) -> Iterator[bytes]:
 
 
 def _exact_number(text: str) -> Fraction:
-    """Written in full, a number can be longer than any that may be typed."""
+    """Reads a saved number, which can be longer than any that may be typed."""
     if not _EXACT_NUMBER.fullmatch(text):
         return parse_number(text)
     value = Fraction(text)

@@ -25,7 +25,7 @@ _SHUFFLED = """def shuffled():
 
 
 def script_text(run: Run, progress: Progress = unwatched) -> Iterator[str]:
-    """In pieces. It holds none of the user's names, so none can turn into code."""
+    """The program, in pieces of text. It holds none of the user's names, so none can turn into code."""
     dataset = run.samples.dataset
     yield "\n".join([*_head(run), "\ndata = [  # (x, y)\n"])
     for index, y in enumerate(dataset.labels):

@@ -40,7 +40,7 @@ def _cell(value: object) -> object:
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """In pieces."""
+    """The header and rows as CSV, in pieces of text to be written in turn."""
     rows = iter(rows)
     pending: list[Sequence[object]] = [header]
     while pending:
@@ -51,7 +51,7 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterato
 
 
 def points_csv(dataset: Dataset, progress: Progress = unwatched) -> Iterator[str]:
-    """The label comes last, as ±1, so that the file opens again as the same points."""
+    """The points as CSV. The label comes last, as ±1, so that the file opens as the same points."""
     names = dataset.feature_names or [f"x{j + 1}" for j in range(dataset.features)]
     # A column of class names that are numbers would come back as a feature.
     is_named = all(any(letter.isalpha() for letter in name) for name in dataset.class_names)
@@ -67,4 +67,5 @@ def points_csv(dataset: Dataset, progress: Progress = unwatched) -> Iterator[str
                 cells.append(dataset.class_names[int(y < 0)])
             yield [*cells, int(y)]
 
-    return csv_text([*names, *["class name"] * is_named, "label"], rows())
+    header = [*names, "class name", "label"] if is_named else [*names, "label"]
+    return csv_text(header, rows())

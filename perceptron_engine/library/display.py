@@ -44,6 +44,5 @@ def table_html(run: Run, notes: list[str]) -> str:
 
 
 def _html_row(tag: str, cells: list[str]) -> str:
-    return (
-        "<tr>" + "".join(f'<{tag} style="{_CELL_STYLE}">{escape(cell)}</{tag}>' for cell in cells) + "</tr>"
-    )
+    inner = "".join(f'<{tag} style="{_CELL_STYLE}">{escape(cell)}</{tag}>' for cell in cells)
+    return f"<tr>{inner}</tr>"

@@ -55,7 +55,7 @@ def seeds_csv(results: Sequence[SeedResult], lab: MoonLab | None = None) -> Iter
 def sweep_csv(
     distances: Sequence[float], rows: Sequence[Sequence[SweepPoint]], lab: MoonLab | None = None
 ) -> Iterator[str]:
-    """The seeds count from 1."""
+    """The sweep's results as CSV, with the seeds counted from 1."""
     header = ["seed", "distance", "last_weights_error", "pocket_error", "least_squares_error", "clean_epoch"]
     header += ["epochs", "stopped_at_cap"]
     setup = _setup_columns(lab, header)

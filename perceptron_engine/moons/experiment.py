@@ -34,7 +34,7 @@ class MoonReason(Reason):
 
 
 class MoonSetup(Record, frozen=True, kw_only=True):
-    """The defaults are the book's."""
+    """The settings of one experiment. The defaults are Haykin's."""
 
     radius: float = 10
     width: float = 6
@@ -135,6 +135,8 @@ def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
 
 @dataclass(frozen=True, eq=False)
 class MoonRun:
+    """One finished experiment, with its test points."""
+
     setup: MoonSetup
     trace: Run
     test: Samples
@@ -179,7 +181,7 @@ class MoonRun:
 
     @property
     def last_known_epoch(self) -> int:
-        """Nothing changes after a clean epoch, but nothing is known past the cap."""
+        """The last epoch with a known result: the set-up's last, unless the run stopped at the cap."""
         return self.trace.epochs if self.stopped_at_cap else self.setup.epochs
 
     @property

@@ -1,4 +1,4 @@
-"""The double moon many times over: across seeds, and across distances."""
+"""Repeats the double-moon experiment over seeds and over distances."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ class SweepReason(Reason):
 
 
 class Study(StrEnum):
+    """Which study the Double moon view shows."""
+
     RUN = "run"
     PUZZLES = "puzzles"
     SEEDS = "seeds"
@@ -34,10 +36,10 @@ class Study(StrEnum):
 
 
 class MoonLab(Record, frozen=True, kw_only=True):
-    """The Double moon view."""
+    """The saved state of the Double moon view."""
 
     setups: tuple[MoonSetup, ...] = (MoonSetup(),)
-    """One, or two to compare. They share a seed."""
+    """One set-up, or two to compare. They share a seed."""
     active: int = 0
     study: Study = Study.RUN
     epoch: int | None = None
@@ -87,6 +89,8 @@ class MoonLab(Record, frozen=True, kw_only=True):
 
 @dataclass(frozen=True, eq=False)
 class SeedResult:
+    """The figures of one seed's run."""
+
     seed: int
     updates: int
     epochs: int
@@ -104,11 +108,12 @@ class SeedResult:
 
 
 def curve_epochs(setup: MoonSetup) -> np.ndarray:
+    """Up to 200 evenly spaced epochs, at which learning curves are kept."""
     return np.unique(np.linspace(1, setup.epochs, _CURVE_POINTS).round().astype(np.int64))
 
 
 def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> Iterator[SeedResult]:
-    """From the set-up's own seed upward."""
+    """One result for each of `runs` seeds, counting up from the set-up's own."""
     require_range("runs", runs, 1, MAX_RUNS)
     for done in range(runs):
         progress(done / runs)
@@ -130,13 +135,14 @@ def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> I
 
 
 def least_squares(run: MoonRun) -> Weights:
+    """The least-squares line through the run's training labels, for comparison."""
     samples = run.trace.samples
     *w, b = np.linalg.lstsq(np.column_stack([samples.x, np.ones(len(samples))]), samples.y)[0].tolist()
     return Weights(tuple(map(exact, w)), exact(b))
 
 
 class SweepPoint(NamedTuple):
-    """Test errors, whether an epoch was clean, and how far the run came."""
+    """One run of a sweep. The first three fields are the test errors of three sets of weights."""
 
     last: float
     pocket: float

@@ -70,7 +70,9 @@ class Notation:
 
     def product(self, pair: tuple[int, int]) -> str:
         left, right = map(self.coordinate, pair)
-        return left + right if left != right else f"({left})²" if "⁾" in left else f"{left}²"
+        if left != right:
+            return left + right
+        return f"({left})²" if "⁾" in left else f"{left}²"
 
     def weight(self, index: int) -> str:
         return self.symbols.w + _numbered(self.symbols.coordinate, index)[1:]

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,13 +54,19 @@ def build_table(
     return replace(fill_table(rows, builders, name, progress, pad=separator != " "), separator=separator)
 
 
-def _decimal_mark(own: set[str], in_table: set[str]) -> tuple[str, str]:
-    """A column's decimal mark, and the other mark if it is in doubt that it groups thousands."""
+class _Marks(NamedTuple):
+    decimal: str
+    doubtful: str
+    """The other mark, if it is only presumed to group thousands."""
+
+
+def _decimal_mark(own: set[str], in_table: set[str]) -> _Marks:
+    """Chooses a column's decimal mark from those seen in it, or else in the whole table."""
     if len(own) == 1:
-        return min(own), ""
+        return _Marks(min(own), "")
     if in_table == {","}:
-        return ",", "."
-    return ".", "" if in_table == {"."} else ","
+        return _Marks(",", ".")
+    return _Marks(".", "" if in_table == {"."} else ",")
 
 
 def fill_table(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from perceptron_engine.base.numerals import parse_number, plain_characters
 from perceptron_engine.base.reasons import Refusal
@@ -83,10 +84,15 @@ def is_number(cell: str) -> bool:
     return number_in(cell) is not None
 
 
-def measure_in(cell: str) -> tuple[str, str] | None:
+class Measure(NamedTuple):
+    number: str
+    unit: str
+
+
+def measure_in(cell: str) -> Measure | None:
     """The number and the unit of a cell like "1.5 cm"."""
     parts = _MEASURE.fullmatch(cell.strip().replace("\xa0", " ")) if len(cell) < 100 else None
-    return (parts[1], parts[2]) if parts and is_number(parts[1]) else None
+    return Measure(parts[1], parts[2]) if parts and is_number(parts[1]) else None
 
 
 def shared_unit(cells: Iterable[str]) -> str:

@@ -45,7 +45,7 @@ def checked(table: Table, choice: Choice) -> Choice:
 
 
 def named_column(table: Table, wanted: str, option: str) -> int:
-    """By name, or else by number from 1."""
+    """The index of a column given by its name, or else by its number from 1."""
     names = [column.name for column in table.columns]
     key = word_key(wanted)
     matches = [index for index, name in enumerate(names) if name == wanted.strip()]

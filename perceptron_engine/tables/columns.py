@@ -45,7 +45,7 @@ class ColumnBuilder:
             self._extend_mixed(cells, lines)
 
     def _extend_plain(self, cells: list[str]) -> None:
-        """The quick way, which raises ValueError unless `float` reads every cell exactly."""
+        """Reads the cells with `float`, which is quick. Raises ValueError unless that is exact for all."""
         text = "\0".join(cells).lower()
         if "_" in text or (self._mark == "," and "." in text) or _UNDERFLOW.search(text):
             raise ValueError

@@ -70,7 +70,7 @@ def choose(
 
 
 def _decimal_question(table: Table, columns: Iterable[int]) -> list[Refusal]:
-    """One answer serves for all the columns, so only the first is asked about."""
+    """Asks about the first number like 1,234 that reads in two ways. One answer serves every column."""
     for line, text in filter(None, (table.columns[index].ambiguous for index in columns)):
         whole, decimal = re.sub("[.,]", "", text), text.replace(",", ".")
         details = {"line": line, "text": text, "whole": whole, "decimal": decimal}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from statistics import multimode
+from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Refusal
 
@@ -31,16 +32,24 @@ def is_comment(cells: Sequence[str]) -> bool:
 
 
 def is_blank(cells: Sequence[str]) -> bool:
-    """Empty, or a rule drawn with dashes."""
+    """Whether a row is empty, or only a line drawn with dashes."""
     return all(_RULE.fullmatch(cell.strip()) for cell in cells)
+
+
+class Layout(NamedTuple):
+    header: list[str]
+    """Empty if the table has none."""
+    width: int
+    first_line: int
+    """The first line below the header or titles."""
 
 
 def _is_value(cell: str) -> bool:
     return is_number(cell) or measure_in(cell) is not None
 
 
-def find_layout(sample: Sequence[Row], name: str, separator: str) -> tuple[list[str], int, int]:
-    """The header (empty if none), the width, and the first line below the header or titles."""
+def find_layout(sample: Sequence[Row], name: str, separator: str) -> Layout:
+    """Finds the header and the start of the data among the first rows of a table."""
     spaced = separator == " "  # Then any title has several cells, like a header.
     rows = [(line, [tidy(cell) for cell in cells[: filled_width(cells)]]) for line, cells in sample]
     plain = [(line, cells) for line, cells in rows if len(cells) > 1 and not is_comment(cells)]
@@ -54,7 +63,7 @@ def find_layout(sample: Sequence[Row], name: str, separator: str) -> tuple[list[
     start, first = next(points, full[0])
     body = [cells for line, cells in data if line >= start]
     if _is_header_of_numbers(first, body[1:]):
-        return first, len(first), start + 1
+        return Layout(first, len(first), start + 1)
 
     named = [(line, cells) for line, cells in plain if line < start and _names_columns(cells, numeric)]
     line, header = named[-1] if named else (0, [])
@@ -63,22 +72,22 @@ def find_layout(sample: Sequence[Row], name: str, separator: str) -> tuple[list[
     fitting = fitting or [row for row in comments if len(row[1]) == width and _names_columns(row[1], numeric)]
     if fitting:
         line, header = max(fitting, key=lambda row: (_has_distinct_names(row[1]), row[0]))
-        return header, len(header), line + 1
+        return Layout(header, len(header), line + 1)
     if len(header) == width - 1 and len(dict(sample)[line]) == width:  # The last cell is empty.
-        return [*header, ""], width, line + 1
+        return Layout([*header, ""], width, line + 1)
     # R and pandas print no name over the row names. Between commas, a decimal comma looks the same.
     starts = {cells[0] for cells in body if cells[0].isdecimal() or not is_number(cells[0])}
     if len(header) == width - 1 > 1 and separator != "," and len(starts) == len(body):
-        return ["#", *header], width, line + 1
+        return Layout(["#", *header], width, line + 1)
     if header and not spaced:
         raise Refusal(TableReason.UNEVEN, name=name, line=start, found=width, expected=len(header))
     # Damaged rows at the top are kept, so that they are reported as left out.
     damaged = (line for line, cells in plain if is_number(cells[0]) or (len(cells) == width and not spaced))
-    return [], width, min(next(damaged, start), start)
+    return Layout([], width, min(next(damaged, start), start))
 
 
 def _numeric_columns(data: list[list[str]]) -> list[int]:
-    """Judged on the last rows, which are the furthest from any title."""
+    """The columns that hold numbers, judged on the last rows, which are furthest from any title."""
     last = data[-9:]
     counts = [sum(map(_is_value, column)) for column in zip(*last, strict=True)]
     return [index for index, count in enumerate(counts) if count >= min(max(counts), len(last) / 2)]
@@ -97,7 +106,7 @@ def _names_columns(cells: list[str], numeric: list[int]) -> bool:
 
 
 def _has_distinct_names(cells: list[str]) -> bool:
-    """Sets a header above a row of units or of group names."""
+    """Whether the names all differ, which marks a header and not a row of units or group names."""
     names = cells if cells[0] else cells[1:]
     return all(names) and len(set(names)) == len(names) and not any(map(_BRACKETED.fullmatch, names))
 

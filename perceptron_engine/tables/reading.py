@@ -20,7 +20,7 @@ from .table import MAX_MEGABYTES, ReadOptions, Table
 from .workbook import WORKBOOK_STARTS, read_workbook
 
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp932 cp949 cp1251 cp1252 ascii"
-"""A table has too few words to tell more encodings apart."""
+"""The encodings that are detected. A table has too few words to tell more of them apart."""
 _LEAST_CONFIDENCE = 0.01
 _ENCODING_SAMPLE = 200_000
 _SAMPLE_LINES = 40

@@ -77,4 +77,6 @@ class TableReason(Reason):
 def listed(names: Iterable[str], most: int = 20) -> str:
     """Names for a message, cut short where they are long or many."""
     shown = [name if len(name) <= 40 else name[:40] + "…" for name in names]
-    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
+    if len(shown) > most:
+        shown = [*shown[:most], "…"]
+    return ", ".join(shown)

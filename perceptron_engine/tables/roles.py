@@ -25,6 +25,7 @@ _COORDINATE = re.compile(r"(?i)x|x_?\d+|x[₀-₉]+")
 
 
 def why_no_feature(column: Column, index: int) -> TableReason | None:
+    """Why a column is not used as a feature, or None if it is used."""
     heading = column.heading
     if not column.measured:
         return TableReason.WORDS if column.filled.any() else TableReason.BLANK
@@ -53,7 +54,7 @@ def feature_question(table: Table, index: int) -> Refusal | None:
 
 
 def _tells_rows_apart(column: Column) -> bool:
-    """Rows get shuffled, filtered and now and then repeated; a column of classes repeats far more."""
+    """Whether a column looks like row numbers, which may be shuffled, filtered or now and then repeated."""
     numbers = column.numbers
     return column.whole and numbers.min() >= 0 and len(np.unique(numbers)) > len(numbers) / 2
 
@@ -63,7 +64,7 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _like_serial_numbers(column: Column) -> bool:
-    """All different, with the same number of digits, and either long or in order."""
+    """Whether the numbers look like IDs: all different, equally long, and either long or in order."""
     numbers = column.numbers
     same_length = len(str(int(numbers.min()))) == len(str(int(numbers.max())))
     long_or_rising = numbers.min() >= 1_000_000 or all(np.diff(numbers) > 0)
@@ -114,7 +115,7 @@ def label_and_rival(table: Table) -> tuple[int, int | None]:
 
 
 def _classes(table: Table, index: int) -> set[str]:
-    """Empty unless the column holds words or whole numbers, few enough for a label."""
+    """A column's classes. Empty unless it holds words or whole numbers, few enough for a label."""
     try:
         return set(table.classes(index)) if table.columns[index].whole else set()
     except Refusal:

@@ -1,4 +1,4 @@
-"""A table and a choice make a dataset."""
+"""Builds a dataset from the chosen columns and classes of a table."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,6 +23,7 @@ class Selection:
 
 
 def select(table: Table, choice: Choice) -> Selection:
+    """The dataset for a choice of columns and classes, with the lines that were left out."""
     choice = checked(table, choice)
     label = table.columns[choice.label]
     features = [table.columns[index] for index in choice.features]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from statistics import multimode
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from perceptron_engine.base.reasons import Refusal
 
@@ -46,12 +46,20 @@ def lines_of(stream: TextIO, name: str, report: Callable[[], None]) -> Iterator[
     yield [unfinished]
 
 
+class _Merit(NamedTuple):
+    """How well a separator splits the rows. Greater is better, field by field."""
+
+    clean_rows: int
+    even_rows: int
+    spaced_number_penalty: int
+
+
 def find_separator(sample: list[str]) -> str:
-    """The one that gives most rows of one width, and leaves no numbers joined."""
+    """The separator that gives most rows of one width, and leaves no numbers joined."""
     lines = [re.sub('"[^"]*"', "0", line).replace('"', "") for line in _prepared(sample, " ")]
     lines = [_FIRST_CELLS.sub(r"\1", line) for line in lines]
 
-    def merit(separator: str) -> tuple[int, int, int]:
+    def merit(separator: str) -> _Merit:
         rows = [[cell.strip() for cell in cells] for _, cells in split_rows([lines], separator, "")]
         numbered = [cells for cells in rows if filled_width(cells) > 1 and any(map(is_number, cells))]
         widths = multimode(map(len, numbered))[:1]
@@ -59,7 +67,7 @@ def find_separator(sample: list[str]) -> str:
         clean = sum(all(is_number(cell) or not _UNSPLIT.match(cell) for cell in cells) for cells in even)
         # "100 200" may be one number, but is more often two.
         spaced = sum(bool(re.fullmatch(r"\d+( \d+)+", cell)) for cell in chain(*even))
-        return clean, len(even), -spaced
+        return _Merit(clean, len(even), -spaced)
 
     return max("\t;|, ", key=merit)
 

@@ -12,7 +12,7 @@ from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.decimals import short_places
 
 _DIGITS = 4
-"""Of k, and the decimal places of c: few enough for a student to copy the results."""
+"""The digits of k, and the decimal places of c: few enough for a student to copy the results."""
 _MOST_LONG_VALUES = 200_000
 
 
@@ -64,7 +64,7 @@ def _standard_scaling(values: Floats) -> Scaling:
 
 
 def _mapped_in_whole_numbers(values: Floats, k: Fraction, c: Fraction) -> Floats | None:
-    """None unless every result is a decimal of at most 15 digits, which a float keeps."""
+    """kx − c for a whole column, or None if a result has more than the 15 digits that a float keeps."""
     largest = float(np.abs(values).max())
     places = short_places(values, largest)
     if places is None:

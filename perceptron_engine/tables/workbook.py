@@ -31,7 +31,7 @@ _NO_TABLE = (TableReason.EMPTY, TableReason.NO_ROWS, TableReason.UNEVEN)
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
-    """Empty for anything that is not a readable workbook."""
+    """The names of the sheets. Empty for anything that is not a readable workbook."""
     try:
         return tuple(_open(path)[1]) if path.is_file() else ()
     except (Refusal, OSError):
@@ -87,7 +87,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
 
 
 def _has_classes(table: Table) -> bool:
-    """In a sheet of notes, every row has a "label" of its own."""
+    """Whether a sheet has features and a repeated class. In a sheet of notes, no "label" repeats."""
     choice = suggest(table)
     return bool(choice.features and choice.positive) and max(table.classes(choice.label).values()) > 1
 

@@ -25,7 +25,7 @@ class PickReason(Reason):
 
 
 def with_pick(frame: Frame, index: int) -> Learner:
-    """The corrections so far and then this point, as a listed order."""
+    """Settings whose listed order repeats the corrections so far and then visits this point."""
     settings, trace = frame.settings, frame.trace
     if reason := settings.why_no_picks():
         raise Refusal(reason)
@@ -53,5 +53,7 @@ def with_start_line(settings: Learner, plane: Plane, first: Place, second: Place
     w = [Fraction(0)] * plane.dataset.features
     for axis, value in zip(plane.axes, whole, strict=True):
         w[axis] = value * scale
-    b = -sum(w[axis] * place for axis, place in zip(plane.axes, (u, v), strict=False))
-    return settings.but(w0=tuple(w), b0=Fraction(b * settings.bias))
+    b = Fraction(0)
+    if settings.bias:
+        b -= sum(w[axis] * place for axis, place in zip(plane.axes, (u, v), strict=False))
+    return settings.but(w0=tuple(w), b0=b)

@@ -25,7 +25,7 @@ class Exercise(Record, frozen=True, kw_only=True):
     updates: int = 4
     points: int = 4
     number: int = 1
-    """The same number gives the same exercise, so a class can share one."""
+    """The seed. The same number gives the same exercise, so a class can share one."""
 
     def __post_init__(self) -> None:
         require_range("updates", self.updates, 1, 20)

@@ -33,7 +33,7 @@ class Hint(Reason):
 
 
 def check_test(trace: Run, step: Step, says_mistake: bool) -> Hint | None:
-    """None if the answer is right."""
+    """A hint about the slip, or None if the answer is right."""
     is_mistake, settings = step.update is not None, trace.settings
     if says_mistake == is_mistake:
         return None
@@ -49,7 +49,7 @@ def check_test(trace: Run, step: Step, says_mistake: bool) -> Hint | None:
 
 
 def _slips(trace: Run, step: Step) -> Iterator[tuple[Hint, Weights]]:
-    """What each common slip would give."""
+    """Each common slip's hint, with the weights that the slip would give."""
     before, after, factor = step.before, step.after, trace.settings.step_factor
     change = Weights(tuple(new - old for new, old in zip(after.w, before.w, strict=True)), after.b - before.b)
 
@@ -68,7 +68,7 @@ def _slips(trace: Run, step: Step) -> Iterator[tuple[Hint, Weights]]:
 
 
 def check_correction(trace: Run, step: Step, answer: Weights) -> Hint | None:
-    """None if the answer is right."""
+    """A hint about the slip, or None if the answer is right."""
     if answer == step.after:
         return None
     if hint := next((hint for hint, result in _slips(trace, step) if result == answer), None):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,8 @@ class Shape(StrEnum):
 
 
 class Recipe(Record, frozen=True):
+    """A shape and a seed, which always draw the same points."""
+
     shape: Shape
     seed: int
 
@@ -36,7 +39,12 @@ class Recipe(Record, frozen=True):
         return Dataset.of(points.round(1) + 0.0, np.tile([1, -1], len(positive)))
 
 
-def _across_a_gap(random: RandomStream, gap: float, count: int) -> tuple[Floats, Floats]:
+class _Classes(NamedTuple):
+    positive: Floats
+    negative: Floats
+
+
+def _across_a_gap(random: RandomStream, gap: float, count: int) -> _Classes:
     angle = random.uniform(1, 0.3, 1.3)[0]
     across, along = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
 
@@ -46,26 +54,26 @@ def _across_a_gap(random: RandomStream, gap: float, count: int) -> tuple[Floats,
         points: Floats = np.outer(1.5 + sign * (gap / 2 + depth), across) + np.outer(spread, along)
         return points[::-1]
 
-    return side(1), side(-1)
+    return _Classes(side(1), side(-1))
 
 
-def _clouds(random: RandomStream) -> tuple[Floats, Floats]:
-    return random.normal_pairs(30) + 0.7, random.normal_pairs(30) - 0.7
+def _clouds(random: RandomStream) -> _Classes:
+    return _Classes(random.normal_pairs(30) + 0.7, random.normal_pairs(30) - 0.7)
 
 
-def _outlier(random: RandomStream) -> tuple[Floats, Floats]:
+def _outlier(random: RandomStream) -> _Classes:
     positive, negative = _across_a_gap(random, 2, 12)
     negative[-1] = positive.mean(axis=0)
-    return positive, negative
+    return _Classes(positive, negative)
 
 
-def _ring(random: RandomStream) -> tuple[Floats, Floats]:
+def _ring(random: RandomStream) -> _Classes:
     def circle(inner: float, outer: float) -> Floats:
         angle = (np.arange(20) * 7 % 20 + random.uniform(20)) * np.pi / 10
         radius = random.uniform(20, inner, outer)
         return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
-    return circle(0.3, 1.3), circle(2.2, 3)
+    return _Classes(circle(0.3, 1.3), circle(2.2, 3))
 
 
 _DRAWERS: dict[Shape, Callable[[RandomStream], tuple[Floats, Floats]]] = {
