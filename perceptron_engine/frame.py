@@ -10,23 +10,23 @@ from .runs.timeline import Unit
 
 
 class Frame:
-    def __init__(self, trace: Run, visit: int, is_testing: bool = False) -> None:
+    def __init__(self, run: Run, visit: int, is_testing: bool = False) -> None:
         """With `is_testing`, the moment before this visit's outcome is known."""
-        self.trace, self.visit, self.is_testing = trace, visit, is_testing and visit > 0
-        self.samples, self.settings = trace.samples, trace.settings
-        self.step = trace.step(visit) if visit else None
-        self.updates = trace.count(Unit.UPDATE, visit - 1 if self.is_testing else visit)
-        self.model = trace.model(self.updates)
+        self.run, self.visit, self.is_testing = run, visit, is_testing and visit > 0
+        self.samples, self.settings = run.samples, run.settings
+        self.step = run.step(visit) if visit else None
+        self.updates = run.count(Unit.UPDATE, visit - 1 if self.is_testing else visit)
+        self.model = run.model(self.updates)
         self.weights = self.model.weights
-        self.at_end = visit == trace.visits and not self.is_testing
+        self.at_end = visit == run.visits and not self.is_testing
 
     @cached_property
     def loss(self) -> Fraction:
-        return self.trace.loss(self.model)
+        return self.run.loss(self.model)
 
     @cached_property
     def alpha(self) -> Alpha | None:
-        return self.trace.alpha(self.updates)
+        return self.run.alpha(self.updates)
 
     @cached_property
     def mistakes(self) -> Indices:

@@ -18,8 +18,8 @@ from .shell.window import Window
 def report_to(window: Window) -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:
     """An exception hook: whatever nobody caught becomes a message, and the window goes on."""
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
+    def report(kind: type[BaseException], error: BaseException, run: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, run)
         window.bench.failed.emit(error)
 
     return report

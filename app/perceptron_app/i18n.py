@@ -39,11 +39,6 @@ def tr_count(singular: str, plural: str, count: int, /, **values: object) -> str
     return _catalogue.ngettext(singular, plural, count).format(count=count, **values)
 
 
-def translatable(template: str) -> str:
-    """Marks English that is passed to `tr` when it is shown."""
-    return template
-
-
 def wording(text: Text) -> str:
     """In the user's language, or else in whichever it was written."""
     return text.get(_language, next(iter(text.values()), ""))

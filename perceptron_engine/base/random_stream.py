@@ -7,8 +7,6 @@ Everything random is built on that, so a seed means the same on any machine and 
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_engine.data.dataset import Floats
-
 
 class RandomStream:
     def __init__(self, seed: int, purpose: int) -> None:
@@ -18,10 +16,10 @@ class RandomStream:
     def skip(self, count: int) -> None:
         self._bits.advance(count)
 
-    def uniform(self, count: int, low: float = 0, high: float = 1) -> Floats:
+    def uniform(self, count: int, low: float = 0, high: float = 1) -> NDArray[np.float64]:
         return low + (high - low) * ((self._bits.random_raw(count) >> np.uint64(11)) * 2.0**-53)
 
-    def normal_pairs(self, count: int) -> Floats:
+    def normal_pairs(self, count: int) -> NDArray[np.float64]:
         """Pairs of standard normal numbers, by Box and Muller's method."""
         radius = np.sqrt(-2 * np.log1p(-self.uniform(count)))
         angle = self.uniform(count, 0, 2 * np.pi)

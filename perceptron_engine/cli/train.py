@@ -35,24 +35,24 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--steps", action="store_true", help="print every update")
 
 
-def _fields(source: Source, trace: Run, steps: bool) -> dict[str, Any]:
-    fields = source.fields() | {"stop": trace.stop, "updates": trace.updates, "epochs": trace.epochs}
-    fields |= {"visits": trace.visits, "exact": trace.is_exact, **trace.final._asdict()}
-    if trace.reports_alpha and (alpha := trace.alpha(trace.updates)):
+def _fields(source: Source, run: Run, steps: bool) -> dict[str, Any]:
+    fields = source.fields() | {"stop": run.stop, "updates": run.updates, "epochs": run.epochs}
+    fields |= {"visits": run.visits, "exact": run.is_exact, **run.final._asdict()}
+    if run.reports_alpha and (alpha := run.alpha(run.updates)):
         fields["alpha"] = alpha.values()
-    if trace.settings.pocket:
-        kept = pocket(trace)
+    if run.settings.pocket:
+        kept = pocket(run)
         update, errors, weights = kept.records[-1]
         found = {"errors": errors, "update": update, "every_update_checked": kept.checks_every_update}
         fields["pocket"] = weights._asdict() | found
     if steps:
-        updates = map(trace.update, range(1, trace.updates + 1))
+        updates = map(run.update, range(1, run.updates + 1))
         fields["steps"] = [{"points": (step.points + 1).tolist(), **step.after._asdict()} for step in updates]
     return fields
 
 
-def _digits(trace: Run) -> int:
-    return _ALL_DIGITS if trace.is_exact else _FLOAT_DIGITS
+def _digits(run: Run) -> int:
+    return _ALL_DIGITS if run.is_exact else _FLOAT_DIGITS
 
 
 def _weights_text(weights: Weights, digits: int) -> str:
@@ -60,20 +60,20 @@ def _weights_text(weights: Weights, digits: int) -> str:
     return f"w = {readable_vector(w, digits, len(w))}, b = {readable(b, digits)}"
 
 
-def _lines(source: Source, trace: Run, steps: bool) -> Iterator[str]:
+def _lines(source: Source, run: Run, steps: bool) -> Iterator[str]:
     yield from source.lines()
     if steps:
-        log = WeightLog(trace)
-        rows = [log.cells(update, _digits(trace)) for update in range(trace.updates + 1)]
+        log = WeightLog(run)
+        rows = [log.cells(update, _digits(run)) for update in range(run.updates + 1)]
         yield from ("", *aligned([list(log.headers.values()), *rows]), "")
-    yield outcome_text(trace)
-    yield _weights_text(trace.final, _digits(trace))
-    if trace.reports_alpha and (alpha := trace.alpha(trace.updates)):
+    yield outcome_text(run)
+    yield _weights_text(run.final, _digits(run))
+    if run.reports_alpha and (alpha := run.alpha(run.updates)):
         yield f"α = {readable_vector(alpha.values(), _ALL_DIGITS, len(alpha))}"
-    if trace.settings.pocket:
-        kept = pocket(trace)
+    if run.settings.pocket:
+        kept = pocket(run)
         update, errors, weights = kept.records[-1]
-        best = _weights_text(weights, _digits(trace))
+        best = _weights_text(weights, _digits(run))
         yield f"Pocket, from update {update:,}: {best}. Points wrong: {errors:,}."
         if not kept.checks_every_update:
             yield "The run is long, so the pocket was checked only at the ends of epochs."
@@ -88,19 +88,19 @@ def _output_is_a_new_file() -> bool:
     return stat.S_ISREG(status.st_mode) and status.st_size == 0
 
 
-def _table(trace: Run, kind: LogFormat) -> Iterator[str]:
+def _table(run: Run, kind: LogFormat) -> Iterator[str]:
     # Excel misreads UTF-8 without a byte-order mark, but other programs take the mark for text.
     mark = "\N{ZERO WIDTH NO-BREAK SPACE}" if kind is LogFormat.CSV and _output_is_a_new_file() else ""
-    for piece in log_text(WeightLog(trace), kind):
+    for piece in log_text(WeightLog(run), kind):
         yield mark + piece.removesuffix("\n")
         mark = ""
 
 
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
-    trace = train(source.dataset, source.settings)
+    run = train(source.dataset, source.settings)
     if options.format:
         for line in source.lines():  # Beside the table, so that rows left out are still reported.
             print(line, file=sys.stderr)
-        return Answer(lambda: _fields(source, trace, True), lambda: _table(trace, LogFormat(options.format)))
-    return Answer(lambda: _fields(source, trace, options.steps), lambda: _lines(source, trace, options.steps))
+        return Answer(lambda: _fields(source, run, True), lambda: _table(run, LogFormat(options.format)))
+    return Answer(lambda: _fields(source, run, options.steps), lambda: _lines(source, run, options.steps))

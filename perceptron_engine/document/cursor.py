@@ -17,20 +17,20 @@ class Cursor(Record, frozen=True, kw_only=True):
     is_testing: bool = False
     """On the first of two beats: the point is under test, and not yet corrected."""
 
-    def visit(self, trace: Run) -> int:
-        return trace.visits if self.count is None else trace.place(self.unit, self.count)
+    def visit(self, run: Run) -> int:
+        return run.visits if self.count is None else run.place(self.unit, self.count)
 
-    def at(self, trace: Run, visit: int) -> "Cursor":
-        if visit >= trace.visits:
+    def at(self, run: Run, visit: int) -> "Cursor":
+        if visit >= run.visits:
             return self.but(count=None, is_testing=False)
-        count = trace.count(self.stride, visit)
-        if trace.place(self.stride, count) == visit:
+        count = run.count(self.stride, visit)
+        if run.place(self.stride, count) == visit:
             return self.but(unit=self.stride, count=count, is_testing=False)
         return self.but(unit=Unit.VISIT, count=visit, is_testing=False)
 
-    def stepped(self, trace: Run, steps: int) -> "Cursor":
-        visit = self.visit(trace)
-        count = trace.count(self.stride, visit)
-        if steps < 0 and trace.place(self.stride, count) < visit:
+    def stepped(self, run: Run, steps: int) -> "Cursor":
+        visit = self.visit(run)
+        count = run.count(self.stride, visit)
+        if steps < 0 and run.place(self.stride, count) < visit:
             count += 1
-        return self.at(trace, trace.place(self.stride, count + steps))
+        return self.at(run, run.place(self.stride, count + steps))

@@ -29,15 +29,15 @@ class LogFormat(StrEnum):
     LATEX = "latex"
 
 
-def _updates(trace: Run, progress: Progress) -> Iterator[int]:
-    for update in range(trace.updates + 1):
-        progress(update / (trace.updates + 1))
+def _updates(run: Run, progress: Progress) -> Iterator[int]:
+    for update in range(run.updates + 1):
+        progress(update / (run.updates + 1))
         yield update
 
 
 def _legend(log: WeightLog) -> list[str]:
     """What the table's symbols stand for, in the user's own words."""
-    dataset, notation = log.trace.samples.dataset, log.notation
+    dataset, notation = log.run.samples.dataset, log.notation
     legend = []
     if dataset.feature_names:
         legend.append(f"{notation.symbols.x} = ({', '.join(dataset.feature_names)})")
@@ -49,11 +49,11 @@ def _legend(log: WeightLog) -> list[str]:
 
 def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     """The log as CSV, with a column for each weight."""
-    samples, headers = log.trace.samples, log.headers
+    samples, headers = log.run.samples, log.headers
     names = [f" ({name})" for name in samples.dataset.feature_names] + [""] * samples.features
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)]
     alpha = ["alpha"] if "alpha" in headers else []
-    header = ["k", "epoch", headers["points"], log.trace.tested_formula, "eta", *alpha, *weights, "b"]
+    header = ["k", "epoch", headers["points"], log.run.tested_formula, "eta", *alpha, *weights, "b"]
 
     def cells(update: int) -> list[object]:
         row = log.row(update)
@@ -61,7 +61,7 @@ def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
         changed = [log.changed_alpha(row)] if alpha else []
         return [update, row.epoch, points, row.tested, row.eta, *changed, *row.weights.w, row.weights.b]
 
-    return csv_text(header, map(cells, _updates(log.trace, progress)))
+    return csv_text(header, map(cells, _updates(log.run, progress)))
 
 
 def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
         return f"| {' | '.join(cells)} |\n"
 
     yield line(list(log.headers.values())) + line(["--:"] * len(log.headers))
-    for update in _updates(log.trace, progress):
+    for update in _updates(log.run, progress):
         yield line(log.cells(update, _DIGITS))
     for entry in _legend(log):
         yield "\n" + re.sub(r"[!-&*+/<>@\[-`{-~]", r"\\\g<0>", " ".join(entry.split())) + "\n"
@@ -81,7 +81,7 @@ def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
         return " & ".join(written) + " \\\\\n"
 
     legend, start = _legend(log), log.cells(0)[1]
-    table = "tabular" if log.trace.updates < _ONE_PAGE else "longtable"
+    table = "tabular" if log.run.updates < _ONE_PAGE else "longtable"
     opening = latex.preamble("".join([*legend, start]))
     head = line(list(log.headers.values()), log.headers["points"]) + "\\hline\n"
     if table == "longtable":
@@ -90,8 +90,8 @@ def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
     columns = "r" * len(log.headers)
     yield "\n".join([*opening, r"\begin{document}", rf"\begin{{{table}}}{{{columns}}}", "\\hline\n"])
     yield head
-    digits = _DIGITS if log.trace.samples.features <= 2 else 6
-    for update in _updates(log.trace, progress):
+    digits = _DIGITS if log.run.samples.features <= 2 else 6
+    for update in _updates(log.run, progress):
         yield line(log.cells(update, digits, _LATEX_ENTRIES), start)
     notes = "".join(f"\n\\smallskip {latex.escaped(entry)}\n" for entry in legend)
     yield f"\\hline\n\\end{{{table}}}\n{notes}"
@@ -100,6 +100,6 @@ def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
 
 def log_text(log: WeightLog, kind: LogFormat, progress: Progress = unwatched) -> Iterator[str]:
     """The whole log in one format, as pieces of text to be written in turn."""
-    if log.trace.updates >= MAX_ROWS:
-        raise Refusal(LogReason.TOO_LONG, rows=log.trace.updates + 1)
+    if log.run.updates >= MAX_ROWS:
+        raise Refusal(LogReason.TOO_LONG, rows=log.run.updates + 1)
     return {LogFormat.CSV: _csv, LogFormat.MARKDOWN: _markdown, LogFormat.LATEX: _latex}[kind](log, progress)

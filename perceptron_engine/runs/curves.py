@@ -27,7 +27,7 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    trace: Run
+    run: Run
     by_update: Course
     epochs: Indices
     by_epoch: Course
@@ -41,30 +41,28 @@ def evenly(first: int, last: int, most: int) -> Indices:
     return np.linspace(first, last, min(most, last - first + 1)).round().astype(np.int64)
 
 
-def _course(trace: Run, updates: Indices, progress: Progress) -> Course:
+def _course(run: Run, updates: Indices, progress: Progress) -> Course:
     rows, wrong, loss = [], [], []
     for done, count in enumerate(updates.tolist()):
         progress(done / len(updates))
-        model = trace.model(count)
-        mistakes = model.mistakes(trace.samples)
+        model = run.model(count)
+        mistakes = model.mistakes(run.samples)
         rows.append(as_floats(model.weights))
         wrong.append(len(mistakes))
-        loss.append(trace.rounded_loss(model, mistakes))
+        loss.append(run.rounded_loss(model, mistakes))
     return Course(updates, np.array(rows), np.array(wrong, float), np.array(loss))
 
 
-def curves(trace: Run, progress: Progress = unwatched) -> Curves:
+def curves(run: Run, progress: Progress = unwatched) -> Curves:
     """Each value costs a pass over the data, so long runs are sampled."""
-    most = max(20, min(_MOST_SAMPLES, _WORK // (len(trace.samples) * (trace.samples.features + 8))))
-    updates, epochs = evenly(0, trace.updates, most), evenly(1, trace.epochs, most)
-    ends = trace.epoch_updates[epochs]
-    both = _course(trace.reader(), np.union1d(updates, ends), progress)
+    most = max(20, min(_MOST_SAMPLES, _WORK // (len(run.samples) * (run.samples.features + 8))))
+    updates, epochs = evenly(0, run.updates, most), evenly(1, run.epochs, most)
+    ends = run.epoch_updates[epochs]
+    both = _course(run.reader(), np.union1d(updates, ends), progress)
 
     def part(counts: Indices) -> Course:
         rows = both.updates.searchsorted(counts)
         return Course(counts, both.weights[rows], both.wrong[rows], both.loss[rows])
 
-    is_sampled = len(updates) <= trace.updates or len(epochs) < trace.epochs
-    return Curves(
-        trace, part(updates), epochs, part(ends), ends - trace.epoch_updates[epochs - 1], is_sampled
-    )
+    is_sampled = len(updates) <= run.updates or len(epochs) < run.epochs
+    return Curves(run, part(updates), epochs, part(ends), ends - run.epoch_updates[epochs - 1], is_sampled)

@@ -25,7 +25,7 @@ class Best(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pocket:
-    trace: Run
+    run: Run
     records: list[Best]
     """The start, and each improvement on it."""
     checks_every_update: bool
@@ -35,16 +35,16 @@ class Pocket:
         return self.records[bisect_right(self.records, updates, key=lambda best: best.update) - 1]
 
 
-def _candidates(trace: Run, affordable: int) -> Iterable[tuple[int, int]]:
+def _candidates(run: Run, affordable: int) -> Iterable[tuple[int, int]]:
     """The updates to check, each with a number of mistakes that it has at least."""
-    if trace.updates > affordable:
-        epochs = evenly(1, trace.epochs, min(affordable, _MOST_EPOCHS))
-        return zip(trace.epoch_updates[epochs].tolist(), repeat(0))
-    return enumerate(trace.mistake_floors() or repeat(0, trace.updates), 1)
+    if run.updates > affordable:
+        epochs = evenly(1, run.epochs, min(affordable, _MOST_EPOCHS))
+        return zip(run.epoch_updates[epochs].tolist(), repeat(0))
+    return enumerate(run.mistake_floors() or repeat(0, run.updates), 1)
 
 
-def pocket(trace: Run, progress: Progress = unwatched) -> Pocket:
-    samples, reader = trace.samples, trace.reader()
+def pocket(run: Run, progress: Progress = unwatched) -> Pocket:
+    samples, reader = run.samples, run.reader()
     affordable = max(20, min(_MOST_UPDATES, _WORK // (len(samples) * (samples.features + 4))))
 
     def judged(update: int) -> Best:
@@ -52,10 +52,10 @@ def pocket(trace: Run, progress: Progress = unwatched) -> Pocket:
         return Best(update, len(model.mistakes(samples)), model.weights)
 
     records = [judged(0)]
-    for update, at_least in _candidates(trace, affordable):
+    for update, at_least in _candidates(run, affordable):
         may_improve = at_least < records[-1].errors
         if may_improve or not update % 256:
-            progress(update / max(1, trace.updates))
+            progress(update / max(1, run.updates))
         if may_improve and (best := judged(update)).errors < records[-1].errors:
             records.append(best)
-    return Pocket(trace, records, checks_every_update=trace.updates <= affordable)
+    return Pocket(run, records, checks_every_update=run.updates <= affordable)

@@ -27,18 +27,18 @@ class LogRow(NamedTuple):
 
 
 class WeightLog:
-    def __init__(self, trace: Run, translate: Callable[[str], str] = str) -> None:
-        self.trace, self._translate = trace, translate
-        self.notation = Notation(trace.settings)
-        settings, symbols = trace.settings, self.notation.symbols
+    def __init__(self, run: Run, translate: Callable[[str], str] = str) -> None:
+        self.run, self._translate = run, translate
+        self.notation = Notation(run.settings)
+        settings, symbols = run.settings, self.notation.symbols
         self.headers = {"update": "k"}
         if settings.visits_one_point:
-            self.headers |= {"points": translate("point"), "tested": trace.tested_formula.replace(" + ", "+")}
+            self.headers |= {"points": translate("point"), "tested": run.tested_formula.replace(" + ", "+")}
         else:
             self.headers["points"] = translate("points")
         if settings.rate_varies or settings.chooses_its_rate:
             self.headers["eta"] = symbols.rate
-        if trace.reports_alpha:
+        if run.reports_alpha:
             self.headers["alpha"] = "α"
         self.headers["w"] = f"{symbols.w} = ({symbols.b}, …)" if self.notation.is_augmented else symbols.w
         if settings.bias and not self.notation.is_augmented:
@@ -54,11 +54,11 @@ class WeightLog:
         return self._recent[update]
 
     def _work_out(self, update: int) -> LogRow:
-        trace = self.trace
+        run = self.run
         if update == 0:
-            return LogRow(0, 0, [], None, None, trace.start)
-        step = trace.update(update)
-        tested = trace.tested_value(step) if trace.settings.visits_one_point else None
+            return LogRow(0, 0, [], None, None, run.start)
+        step = run.update(update)
+        tested = run.tested_value(step) if run.settings.visits_one_point else None
         return LogRow(update, step.epoch, step.points.tolist(), step.eta, tested, step.after)
 
     def cells(self, update: int, digits: int = 10, most: int = 10**6) -> list[str]:
@@ -82,12 +82,12 @@ class WeightLog:
 
     def changed_alpha(self, row: LogRow) -> Fraction | None:
         """The entry of α that this row's update raised."""
-        alpha = self.trace.alpha(row.update, only=row.points[0]) if row.points else None
+        alpha = self.run.alpha(row.update, only=row.points[0]) if row.points else None
         return alpha[row.points[0]] if alpha else None
 
     def _alpha_text(self, row: LogRow, digits: int) -> str:
         """The whole vector for a few points, else the one entry that changed."""
-        if len(self.trace.samples) <= _WHOLE_ALPHA_UP_TO and (alpha := self.trace.alpha(row.update)):
+        if len(self.run.samples) <= _WHOLE_ALPHA_UP_TO and (alpha := self.run.alpha(row.update)):
             return readable_vector(alpha.values(), digits)
         changed = self.changed_alpha(row)
         return "0" if changed is None else f"α{subscript(row.points[0] + 1)} = {readable(changed, digits)}"

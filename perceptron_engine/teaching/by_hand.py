@@ -26,16 +26,16 @@ class PickReason(Reason):
 
 def with_pick(frame: Frame, index: int) -> Learner:
     """Settings whose listed order repeats the corrections so far and then visits this point."""
-    settings, trace = frame.settings, frame.trace
+    settings, run = frame.settings, frame.run
     if reason := settings.why_no_picks():
         raise Refusal(reason)
     if index not in frame.mistakes:
         raise Refusal(PickReason.RIGHT, point=Notation(settings).point(index))
-    if settings.rate_varies and frame.updates > trace.epoch_updates[1]:
+    if settings.rate_varies and frame.updates > run.epoch_updates[1]:
         raise Refusal(PickReason.FALLING_RATE)
     if frame.updates >= _MOST_PICKS:
         raise Refusal(PickReason.TOO_LATE)
-    so_far = [int(trace.visited(visit)[0]) + 1 for visit in trace.update_visits[: frame.updates].tolist()]
+    so_far = [int(run.visited(visit)[0]) + 1 for visit in run.update_visits[: frame.updates].tolist()]
     return settings.but(order=Order.LISTED, listed=(*so_far, index + 1))
 
 

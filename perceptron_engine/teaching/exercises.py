@@ -41,8 +41,8 @@ class Exercise(Record, frozen=True, kw_only=True):
             scores = points @ random.uniform(2, -1, 1) + random.uniform(1, -2, 2)
             if scores.min() < 0 < scores.max():
                 dataset = Dataset.of(points, np.where(scores > 0, 1, -1))
-                trace = train(dataset, trial)
-                fits = trace.stop is Stop.CONVERGED and trace.updates == self.updates
+                run = train(dataset, trial)
+                fits = run.stop is Stop.CONVERGED and run.updates == self.updates
                 if fits and isinstance(analyse(dataset, settings.bias), Separable):
                     return dataset
         raise Refusal(ExerciseReason.NONE_FOUND, "updates")

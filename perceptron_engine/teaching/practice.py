@@ -32,14 +32,14 @@ class Hint(Reason):
     CHECK_B = "w is right. Check b again."
 
 
-def check_test(trace: Run, step: Step, says_mistake: bool) -> Hint | None:
+def check_test(run: Run, step: Step, says_mistake: bool) -> Hint | None:
     """A hint about the slip, or None if the answer is right."""
-    is_mistake, settings = step.update is not None, trace.settings
+    is_mistake, settings = step.update is not None, run.settings
     if says_mistake == is_mistake:
         return None
     if not settings.visits_one_point:
         return Hint.BATCH_TEST
-    score, y = trace.tested_score(step), int(trace.samples.y[step.points[0]])
+    score, y = run.tested_score(step), int(run.samples.y[step.points[0]])
     if settings.threshold and 0 <= y * score <= settings.threshold:
         return Hint.THRESHOLD
     if score == 0:
@@ -48,9 +48,9 @@ def check_test(trace: Run, step: Step, says_mistake: bool) -> Hint | None:
     return Hint.BIAS_IN_SCORE if without_bias == says_mistake else Hint.SIGN_IN_TEST
 
 
-def _slips(trace: Run, step: Step) -> Iterator[tuple[Hint, Weights]]:
+def _slips(run: Run, step: Step) -> Iterator[tuple[Hint, Weights]]:
     """Each common slip's hint, with the weights that the slip would give."""
-    before, after, factor = step.before, step.after, trace.settings.step_factor
+    before, after, factor = step.before, step.after, run.settings.step_factor
     change = Weights(tuple(new - old for new, old in zip(after.w, before.w, strict=True)), after.b - before.b)
 
     def scaled(times: Fraction) -> Weights:
@@ -67,11 +67,11 @@ def _slips(trace: Run, step: Step) -> Iterator[tuple[Hint, Weights]]:
     yield Hint.OLD_WEIGHTS_LEFT_OUT, change
 
 
-def check_correction(trace: Run, step: Step, answer: Weights) -> Hint | None:
+def check_correction(run: Run, step: Step, answer: Weights) -> Hint | None:
     """A hint about the slip, or None if the answer is right."""
     if answer == step.after:
         return None
-    if hint := next((hint for hint, result in _slips(trace, step) if result == answer), None):
+    if hint := next((hint for hint, result in _slips(run, step) if result == answer), None):
         return hint
     pairs = zip((*answer.w, answer.b), (*step.after.w, step.after.b), strict=True)
     if all(given == true or (given.denominator > 1 and abs(given - true) < _NEARLY) for given, true in pairs):

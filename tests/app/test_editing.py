@@ -23,7 +23,7 @@ def test_a_drag_during_play_recomputes_the_run_and_play_goes_on(lab):
         QTest.mouseMove(lab.canvas, lab.pixel(*place))
         lab.settle()
         assert lab.points[2] == (*place, -1)
-        assert lab.bench.frame.trace.final == train(lab.bench.board.dataset, lab.bench.board.settings).final
+        assert lab.bench.frame.run.final == train(lab.bench.board.dataset, lab.bench.board.settings).final
     QTest.mouseRelease(lab.canvas, LEFT, pos=lab.pixel(2, 2.5))
     assert lab.bench.playback.is_playing
     lab.keys("Ctrl+Z")
@@ -139,7 +139,7 @@ def test_a_bad_setting_gets_a_message_and_the_run_stays(lab, key, text, words):
     lab.tab("Rule")
     lab.type_into(lab.find(RulePanel).form.fields[key], text)
     assert words in lab.words
-    assert lab.bench.frame.trace.final == ((1, 1), -3)
+    assert lab.bench.frame.run.final == ((1, 1), -3)
 
 
 def test_settings_recompute_the_run(lab):
@@ -148,7 +148,7 @@ def test_settings_recompute_the_run(lab):
     lab.type_into(fields["eta"], "1/10")
     lab.choose(fields["order"], "As listed")
     lab.type_into(fields["listed"], "1,3,3,3,2,3,3,3,1,3,3")
-    assert lab.bench.frame.trace.final == ((Fraction(1, 5), Fraction(1, 10)), Fraction(-1, 2))
+    assert lab.bench.frame.run.final == ((Fraction(1, 5), Fraction(1, 10)), Fraction(-1, 2))
 
 
 def test_a_typed_third_stays_a_third_through_other_edits(lab):

@@ -73,7 +73,7 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
         lab.window.setFocus()
         lab.keys(key)
         lab.window.grab()
-    assert lab.bench.frame.trace.final == train(lab.bench.board.dataset, lab.bench.board.settings).final
+    assert lab.bench.frame.run.final == train(lab.bench.board.dataset, lab.bench.board.settings).final
     assert "eparable" in lab.words
 
 

@@ -29,7 +29,7 @@ def test_a_student_works_example_2_1_with_hints(lab):
 def test_a_new_exercise_with_its_worksheet_and_key(lab, tmp_path):
     lab.command("New exercise…")
     lab.type_into(lab.find(ExerciseDialog).form.fields["updates"], "6")
-    assert lab.bench.frame.trace.updates == 6
+    assert lab.bench.frame.run.updates == 6
     assert "Is this a mistake?" in lab.words
     for command, name in (("A worksheet as PDF…", "sheet.pdf"), ("Its answer key as PDF…", "key.pdf")):
         lab.command(command)

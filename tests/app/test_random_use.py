@@ -151,22 +151,20 @@ class User:
 def assert_screen_agrees_with_a_fresh_run(lab):
     board, shown = lab.bench.board, lab.bench.frame
     try:
-        trace = train(board.dataset, board.settings)
+        run = train(board.dataset, board.settings)
     except Refusal:
         assert shown is None
         return
-    fresh = Frame(trace, shown.visit, shown.is_testing)
-    assert shown.visit - board.cursor.visit(trace) in (0, lab.practice.is_on)
+    fresh = Frame(run, shown.visit, shown.is_testing)
+    assert shown.visit - board.cursor.visit(run) in (0, lab.practice.is_on)
     for card in lab.visible(StepCard):
         assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)
     for log in lab.visible(WeightLogPanel):
         assert log.model.current == fresh.updates
-        assert log.model.log.cells(fresh.updates) == WeightLog(trace, tr).cells(fresh.updates)
+        assert log.model.log.cells(fresh.updates) == WeightLog(run, tr).cells(fresh.updates)
     for canvas in lab.visible(Canvas):
         shown = canvas.surface.boundary_item.line.boundary
-        expected = Plane(board.dataset, board.view.axes).restrict(
-            as_floats(fresh.weights), trace.samples.pairs
-        )
+        expected = Plane(board.dataset, board.view.axes).restrict(as_floats(fresh.weights), run.samples.pairs)
         u, v = np.meshgrid([-1.0, 0, 2], [-3.0, 0, 1])
         assert np.array_equal(shown.score(u, v), expected.score(u, v))
 

@@ -15,7 +15,7 @@ from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.document.view import Tab
-from perceptron_engine.moons.csv_tables import seeds_csv, sweep_csv
+from perceptron_engine.formats.moon_tables import seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
 

@@ -24,7 +24,7 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(lab, qtbot):
     assert "Cancelled" in lab.words
     assert len(lab.points) == 1000
     lab.keys("Ctrl+Z")
-    assert lab.bench.frame.trace.epochs == 50
+    assert lab.bench.frame.run.epochs == 50
 
 
 def test_closing_in_mid_run_leaves_no_thread(lab, qtbot):

@@ -117,10 +117,10 @@ def frames(window, folder):
 def million(window, folder):
     bench, chance = window.bench, random.Random(0)
     load_moons(bench, 1_000_000, 77)
-    trace, frame = bench.run.value, playing(window)
-    jump = typical_ms(lambda _: bench.playback.to_visit(chance.randrange(trace.visits)), 60)
+    run, frame = bench.run.value, playing(window)
+    jump = typical_ms(lambda _: bench.playback.to_visit(chance.randrange(run.visits)), 60)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return {"frame": frame, "jump": jump, "updates": trace.updates, "megabytes": peak}
+    return {"frame": frame, "jump": jump, "updates": run.updates, "megabytes": peak}
 
 
 def gaps(bench, start, is_done=None):
@@ -188,7 +188,7 @@ def playing_through(bench, dataset, settings):
         bench.load_example(fitted_board(dataset, settings, {}))
         wait_until(lambda: bench.frame)
         bench.playback.set_speed(SPEEDS[-2])
-        QTimer.singleShot(100, partial(bench.playback.to_visit, bench.frame.trace.visits // 2))
+        QTimer.singleShot(100, partial(bench.playback.to_visit, bench.frame.run.visits // 2))
         QTimer.singleShot(600, bench.playback.toggle)
         QTimer.singleShot(3000, lambda: (bench.playback.pause(), played.append(True)))
 

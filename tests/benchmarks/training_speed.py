@@ -29,12 +29,12 @@ def noisy_table(rows, columns, places, top):
 
 def against_scikit_learn(dataset, epochs):
     options = Perceptron(max_epochs=epochs)
-    trace = train(dataset, options)
-    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=trace.epochs)
+    run = train(dataset, options)
+    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=run.epochs)
     # In turns, so that a busy spell on the machine slows both.
     fits = (lambda: train(dataset, options), lambda: peer.fit(dataset.points, dataset.labels))
     ours, theirs = np.min([[best_time(fit, 1) for fit in fits] for _ in range(7)], axis=0)
-    return f"{theirs / ours:.1f}× its speed ({ours:.3f} s against {theirs:.3f} s, {trace.updates:,} updates)"
+    return f"{theirs / ours:.1f}× its speed ({ours:.3f} s against {theirs:.3f} s, {run.updates:,} updates)"
 
 
 def measure():

@@ -77,6 +77,6 @@ def test_the_uncompiled_loop_can_be_cancelled_within_an_epoch(monkeypatch):
     monkeypatch.setattr(compiled, "is_ready", lambda: True)
     labels = np.resize([1, -1], 100_000)
     shares = []
-    trace = train(Dataset.of(np.column_stack([labels, labels]), labels), Perceptron(), shares.append)
-    assert trace.visits == 200_000
-    assert trace.visits / len(shares) < 20_000
+    run = train(Dataset.of(np.column_stack([labels, labels]), labels), Perceptron(), shares.append)
+    assert run.visits == 200_000
+    assert run.visits / len(shares) < 20_000

@@ -50,8 +50,8 @@ def opens_usably_or_is_refused(content):
     except Refusal as refusal:
         return "week.perceptron" in str(refusal)
     with suppress(Refusal):
-        trace = train(board.dataset, board.settings.but(max_epochs=3))
-        assert Frame(trace, board.cursor.visit(trace)).visit <= trace.visits
+        run = train(board.dataset, board.settings.but(max_epochs=3))
+        assert Frame(run, board.cursor.visit(run)).visit <= run.visits
     return True
 
 

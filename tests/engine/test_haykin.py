@@ -26,8 +26,8 @@ LOPSIDED = Gaussians(prior=Fraction(3, 10), c11=Fraction(1, 2), c21=Fraction(5),
 @given(datasets(kinds=(small_integers, tenths, long_decimals)))
 def test_absolute_correction_takes_the_smallest_whole_step_that_puts_the_point_right(dataset):
     options = Perceptron(absolute=True, max_epochs=8, w0=(Fraction(17, 2),) * dataset.features)
-    trace, rows = train(dataset, options), rows_of(dataset, options)
-    for step in map(trace.update, range(1, trace.updates + 1)):
+    run, rows = train(dataset, options), rows_of(dataset, options)
+    for step in map(run.update, range(1, run.updates + 1)):
         x, y = rows[step.points[0]], dataset.labels[step.points[0]].item()
         assert y * dot([*step.after.w, step.after.b], x) > 0
         assert step.eta.denominator == 1
@@ -42,20 +42,20 @@ def test_absolute_correction_stops_with_a_reason_at_the_origin():
 
 
 def test_the_batch_rule_on_example_2_1():
-    trace = train(EXAMPLE, Perceptron(form=Form.BATCH))
-    assert (trace.updates, trace.final, trace.update(7).points.tolist()) == (12, ((3, 1), -7), [0, 1])
+    run = train(EXAMPLE, Perceptron(form=Form.BATCH))
+    assert (run.updates, run.final, run.update(7).points.tolist()) == (12, ((3, 1), -7), [0, 1])
 
 
 @given(problems())
 def test_the_pocket_holds_the_earliest_weights_with_the_fewest_mistakes(problem):
     dataset, options = problem
-    trace, points = (
+    run, points = (
         train(dataset, options),
         list(zip(rows_of(dataset, options), dataset.labels.tolist(), strict=True)),
     )
-    kept, errors = pocket(trace), []
-    for update in range(trace.updates + 1):
-        w, b = trace.weights(update)
+    kept, errors = pocket(run), []
+    for update in range(run.updates + 1):
+        w, b = run.weights(update)
         errors.append(sum(is_wrong([*w, b], x, y, options) for x, y in points))
         assert kept.after(update)[:2] == (errors.index(min(errors)), min(errors))
 
@@ -64,7 +64,7 @@ def test_a_long_runs_pocket_is_checked_at_epoch_ends_and_says_so(monkeypatch):
     monkeypatch.setattr(pocket_module, "_MOST_UPDATES", 100)
     kept = pocket(run_moons(MoonSetup(distance=-4)).trace)
     assert not kept.checks_every_update
-    assert {best.update for best in kept.records} <= set(kept.trace.epoch_updates.tolist())
+    assert {best.update for best in kept.records} <= set(kept.run.epoch_updates.tolist())
 
 
 def test_a_hundred_runs_fall_in_the_reference_ranges():

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from perceptron_engine.cli import main
+from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.learners.perceptron import trainer as training
-from perceptron_engine.moons.csv_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds
 

@@ -30,8 +30,8 @@ THIRD = Perceptron(eta=Fraction(1, 3))
     ],
 )
 def test_hints_on_the_test(settings, visit, says_mistake, hint):
-    trace = train(EXAMPLE, settings)
-    assert check_test(trace, trace.step(visit), says_mistake) is hint
+    run = train(EXAMPLE, settings)
+    assert check_test(run, run.step(visit), says_mistake) is hint
 
 
 @pytest.mark.parametrize(
@@ -51,8 +51,8 @@ def test_hints_on_the_test(settings, visit, says_mistake, hint):
     ],
 )
 def test_hints_on_the_second_correction(settings, typed, hint):
-    trace, (*w, b) = train(EXAMPLE, settings), parse_numbers(typed)
-    assert check_correction(trace, trace.update(2), Weights(tuple(w), b)) is hint
+    run, (*w, b) = train(EXAMPLE, settings), parse_numbers(typed)
+    assert check_correction(run, run.update(2), Weights(tuple(w), b)) is hint
 
 
 @pytest.mark.parametrize("book", Book)
@@ -60,6 +60,6 @@ def test_hints_on_the_second_correction(settings, typed, hint):
 def test_an_exercise_ends_in_the_chosen_number_of_updates(book, updates):
     settings = following(Perceptron(), book)
     dataset = Exercise(updates=updates).draw(settings)
-    trace = train(dataset, settings)
-    assert (trace.stop, trace.updates) == ("converged", updates)
+    run = train(dataset, settings)
+    assert (run.stop, run.updates) == ("converged", updates)
     assert set(dataset.points.ravel().tolist()) <= set(range(-3, 5))

@@ -102,10 +102,10 @@ def test_updates_never_pass_the_bound_and_the_weights_stay_squeezed(problem):
     )
     verdict = analyse(dataset, options.bias, options.lift)
     assume(why_no_bound(verdict, options) is None)
-    trace = train(dataset, options.but(max_epochs=100_000))
-    assert trace.stop == "converged"
-    assert trace.updates <= verdict.bound
-    course, squeeze = curves(trace).by_update, Inequalities(verdict, options)
+    run = train(dataset, options.but(max_epochs=100_000))
+    assert run.stop == "converged"
+    assert run.updates <= verdict.bound
+    course, squeeze = curves(run).by_update, Inequalities(verdict, options)
     assert (squeeze.floor(course.updates) <= squeeze.progress(course.weights) + 1e-9).all()
     assert (np.linalg.norm(course.weights, axis=1) <= squeeze.ceiling(course.updates) + 1e-9).all()
 
@@ -130,7 +130,7 @@ def test_a_hull_keeps_only_its_corners():
 
 
 def test_the_solution_region_is_a_slice_at_the_current_bias():
-    trace, bounds = train(EXAMPLE, Perceptron()), (-9, -9, 9, 9)
-    assert len(solution_region(constraints(Frame(trace, 0), [0, 1]), bounds)) == 0
-    region = solution_region(constraints(Frame(trace, trace.visits), [0, 1]), bounds)
+    run, bounds = train(EXAMPLE, Perceptron()), (-9, -9, 9, 9)
+    assert len(solution_region(constraints(Frame(run, 0), [0, 1]), bounds)) == 0
+    region = solution_region(constraints(Frame(run, run.visits), [0, 1]), bounds)
     assert (region.sum(axis=1).min(), region.sum(axis=1).max()) == pytest.approx((1, 3))

@@ -23,9 +23,9 @@ def log_as(kind, **options):
 
 @given(problems())
 def test_the_exported_script_reaches_the_same_weights(problem):
-    trace, names = train(*problem), {"print": lambda *_: None}
-    exec("".join(script_text(trace)), names)
-    assert (tuple(names["w"]), names["b"]) == trace.final
+    run, names = train(*problem), {"print": lambda *_: None}
+    exec("".join(script_text(run)), names)
+    assert (tuple(names["w"]), names["b"]) == run.final
     assert not any(isinstance(value, float) for value in (*names["w"], names["b"]))
 
 

@@ -28,18 +28,18 @@ from problems import AND, EXAMPLE, XOR, problems
 
 
 def assert_same_as_naive(dataset, options):
-    trace = train(dataset, options)
+    run = train(dataset, options)
     stop, epochs, visits = naive_run(dataset, options)
-    assert (trace.stop, trace.epochs, trace.visits) == (stop, epochs, len(visits))
+    assert (run.stop, run.epochs, run.visits) == (stop, epochs, len(visits))
     rows, labels = rows_of(dataset, options), dataset.labels.tolist()
-    for visit in random.Random(0).sample(range(1, trace.visits + 1), min(trace.visits, 30)):
-        frame, (points, updated, w) = Frame(trace, visit), visits[visit - 1]
+    for visit in random.Random(0).sample(range(1, run.visits + 1), min(run.visits, 30)):
+        frame, (points, updated, w) = Frame(run, visit), visits[visit - 1]
         assert (frame.step.points.tolist(), frame.step.update is not None) == (points, updated)
         assert [*frame.weights.w, frame.weights.b] == w
         assert frame.mistakes.tolist() == [
             i for i, x in enumerate(rows) if is_wrong(w, x, labels[i], options)
         ]
-    assert [*trace.final.w, trace.final.b] == visits[-1][2]
+    assert [*run.final.w, run.final.b] == visits[-1][2]
 
 
 @pytest.mark.parametrize("loop", ["compiled", "fractions first", "without numba", "tiny chunks"])
@@ -88,43 +88,43 @@ def test_scikit_learn_agrees_where_there_are_no_ties(seed):
     chance = np.random.default_rng(seed)
     points = chance.normal(size=(60, 1 + seed))
     labels = np.where(points.sum(axis=1) + chance.normal(size=60) > 0, 1, -1)
-    trace = train(Dataset.of(points, labels), Perceptron(max_epochs=40))
-    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=trace.epochs).fit(points, labels)
-    assert [float(value) for value in trace.final.w] == pytest.approx(peer.coef_[0])
-    assert trace.final.b == peer.intercept_[0]
+    run = train(Dataset.of(points, labels), Perceptron(max_epochs=40))
+    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=run.epochs).fit(points, labels)
+    assert [float(value) for value in run.final.w] == pytest.approx(peer.coef_[0])
+    assert run.final.b == peer.intercept_[0]
 
 
 def test_example_2_1():
-    trace = train(EXAMPLE, Perceptron())
-    assert (trace.stop, trace.updates, trace.visits, trace.epochs) == (Stop.CONVERGED, 7, 18, 6)
-    assert [trace.update(k).points[0] + 1 for k in range(1, 8)] == [1, 3, 3, 3, 1, 3, 3]
-    assert trace.final == ((1, 1), -3)
-    assert (trace.place(Unit.UPDATE, 6), trace.count(Unit.EPOCH, 12)) == (12, 4)
+    run = train(EXAMPLE, Perceptron())
+    assert (run.stop, run.updates, run.visits, run.epochs) == (Stop.CONVERGED, 7, 18, 6)
+    assert [run.update(k).points[0] + 1 for k in range(1, 8)] == [1, 3, 3, 3, 1, 3, 3]
+    assert run.final == ((1, 1), -3)
+    assert (run.place(Unit.UPDATE, 6), run.count(Unit.EPOCH, 12)) == (12, 4)
 
 
 def test_and_at_a_tenth_takes_the_18_updates_that_it_takes_by_hand():
-    trace = train(AND, Perceptron(eta=Fraction(1, 10)))
-    assert (trace.updates, trace.final) == (18, ((Fraction(3, 10), Fraction(1, 5)), Fraction(-2, 5)))
+    run = train(AND, Perceptron(eta=Fraction(1, 10)))
+    assert (run.updates, run.final) == (18, ((Fraction(3, 10), Fraction(1, 5)), Fraction(-2, 5)))
 
 
 def test_xor_is_a_cycle_of_four_updates():
-    trace = train(XOR, Perceptron())
-    assert (trace.stop, trace.period, trace.epochs) == (Stop.CYCLE, 4, 1)
+    run = train(XOR, Perceptron())
+    assert (run.stop, run.period, run.epochs) == (Stop.CYCLE, 4, 1)
 
 
 def test_a_long_run_gives_the_same_weights_in_any_order_of_look_up():
-    trace = train(draw_moons(MoonSetup(distance=-4)), Perceptron(max_epochs=1500))
-    assert trace.updates > 3 * ledger.CHECKPOINT_SPACING
-    for updates in (trace.updates, 5, 70_000, 69_999, 32_768):
-        assert trace.weights(updates) == trace.samples.signed_sum(trace.ledger.points[:updates])
+    run = train(draw_moons(MoonSetup(distance=-4)), Perceptron(max_epochs=1500))
+    assert run.updates > 3 * ledger.CHECKPOINT_SPACING
+    for updates in (run.updates, 5, 70_000, 69_999, 32_768):
+        assert run.weights(updates) == run.samples.signed_sum(run.ledger.points[:updates])
 
 
 def test_a_run_stops_when_its_record_is_full(monkeypatch):
     for module in (training, run_module):
         monkeypatch.setattr(module, "MAX_CORRECTIONS", 1000)
-    trace = train(draw_moons(MoonSetup(distance=-4)), Perceptron())
-    assert trace.stop is Stop.LIMIT
-    assert trace.epoch_updates[-2] < 1000 <= trace.updates
+    run = train(draw_moons(MoonSetup(distance=-4)), Perceptron())
+    assert run.stop is Stop.LIMIT
+    assert run.epoch_updates[-2] < 1000 <= run.updates
 
 
 def test_shuffles_are_frozen_and_fair():

@@ -37,25 +37,25 @@ class Timeline(QWidget):
         inset, thickness = self._style.px(12), self._style.px(6)
         return QRectF(inset, (self.height() - thickness) / 2, self.width() - 2 * inset, thickness)
 
-    def _tick_lines(self, trace: Run) -> dict[str, list[QLineF]]:
+    def _tick_lines(self, run: Run) -> dict[str, list[QLineF]]:
         """The ticks of the updates, by colour role: at most one in every few pixels."""
-        if self._ticks[0] != (trace, self.size()):
+        if self._ticks[0] != (run, self.size()):
             track, reach = self._track, self._style.px(8)
-            edges = np.linspace(0, trace.visits, max(2, int(track.width() / self._style.px(5))))
-            updates = np.unique(trace.update_visits.searchsorted(edges.astype(np.int64), side="right"))
+            edges = np.linspace(0, run.visits, max(2, int(track.width() / self._style.px(5))))
+            updates = np.unique(run.update_visits.searchsorted(edges.astype(np.int64), side="right"))
             lines: dict[str, list[QLineF]] = {}
-            for update in updates[updates < trace.updates].tolist():
-                x = track.left() + track.width() * trace.update_visits[update] / trace.visits
-                role = self._colour_of(trace, int(trace.update_visits[update]))
+            for update in updates[updates < run.updates].tolist():
+                x = track.left() + track.width() * run.update_visits[update] / run.visits
+                role = self._colour_of(run, int(run.update_visits[update]))
                 middle = track.center().y()
                 lines.setdefault(role, []).append(QLineF(x, middle - reach, x, middle + reach))
-            self._ticks = ((trace, self.size()), lines)
+            self._ticks = ((run, self.size()), lines)
         return self._ticks[1]
 
-    def _colour_of(self, trace: Run, visit: int) -> str:
-        if not trace.settings.visits_one_point:
+    def _colour_of(self, run: Run, visit: int) -> str:
+        if not run.settings.visits_one_point:
             return "weights"
-        return self._style.colours.of_class(int(trace.samples.y[trace.visited(visit)[0]]))
+        return self._style.colours.of_class(int(run.samples.y[run.visited(visit)[0]]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         style, track, frame = self._style, self._track, self._frame
@@ -67,11 +67,11 @@ class Timeline(QWidget):
             if frame is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            x = track.left() + track.width() * frame.visit / frame.trace.visits
+            x = track.left() + track.width() * frame.visit / frame.run.visits
             if self._hides_future:
                 painter.setClipRect(QRectF(0, 0, x, self.height()))
-            for role, lines in self._tick_lines(frame.trace).items():
-                pen = style.pen(role, 3 if frame.trace.updates < 50 else 1)
+            for role, lines in self._tick_lines(frame.run).items():
+                pen = style.pen(role, 3 if frame.run.updates < 50 else 1)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 painter.setPen(pen)
                 painter.drawLines(lines)
@@ -84,7 +84,7 @@ class Timeline(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._frame:
             share = (event.position().x() - self._track.left()) / self._track.width()
-            self._go_to(round(min(1, max(0, share)) * self._frame.trace.visits))
+            self._go_to(round(min(1, max(0, share)) * self._frame.run.visits))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

@@ -24,7 +24,7 @@ class AbsoluteWorking(PrimalWorking):
         squares = sum_of_products(list(zip(self.x, self.x, strict=True)))
         if self.settings.bias:
             squares += " + 1"
-        size = abs(self.trace.tested_score(self.step))
+        size = abs(self.run.tested_score(self.step))
         rate = maths(f"η × ({squares}) > {number(size)}  ⇒  η = ") + strong(number(self.step.eta))
         return (
             quiet(self.presenter.correction_rule()) + arithmetic(rate) + self.moved(self.signed_step, self.x)

@@ -78,7 +78,7 @@ class _PointWorking(_AdalineWorking):
 
 class _BatchWorking(_AdalineWorking):
     def test(self) -> str:
-        samples, errors = self.trace.samples, "?"
+        samples, errors = self.run.samples, "?"
         if not self.is_testing:
             shown = range(min(len(samples), _ERRORS_SHOWN + 1))
             values = [int(samples.y[i]) - rules.score(self.step.before, samples.row(i)) for i in shown]
@@ -86,13 +86,13 @@ class _BatchWorking(_AdalineWorking):
         return quiet(self.presenter.test_rule()) + arithmetic(maths("e = ") + strong(errors, "negative"))
 
     def correction(self) -> str:
-        samples = self.trace.samples
-        errors = samples.y - self.trace.model(self.step.visit - 1).scores(samples)
+        samples = self.run.samples
+        errors = samples.y - self.run.model(self.step.visit - 1).scores(samples)
         total = tuple(map(rounded, (errors @ samples.x).tolist()))
         return self.rule_with_rate() + self.moved(self.step.eta, total, rounded(errors.sum()))
 
     def remark(self) -> str:
-        before, after = (self.trace.loss(self.trace.model(self.step.visit - back)) for back in (1, 0))
+        before, after = (self.run.loss(self.run.model(self.step.visit - back)) for back in (1, 0))
         values = {"before": maths(short(before)), "after": maths(short(after))}
         if after > before:
             return tr("The step overshot: the loss has grown from {before} to {after}.", **values)

@@ -44,7 +44,7 @@ class BatchWorking(Working):
         return rule + arithmetic(found)
 
     def correction(self) -> str:
-        samples, points = self.trace.samples, self.step.points
+        samples, points = self.run.samples, self.step.points
         html, total = quiet(self.presenter.correction_rule()), samples.signed_sum(points)
         if 1 < len(points) <= _MOST_SUMMED:
             signed = (f" {'+' if samples.y[i] > 0 else '−'} {self.written(samples.row(i))}" for i in points)

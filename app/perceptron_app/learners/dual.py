@@ -38,18 +38,18 @@ class DualPresenter(PrimalPresenter):
         return PrimalPresenter(self.settings).statement()
 
     def marks(self, frame: Frame, scatter: Scatter) -> list[Paint]:
-        sizes = _alpha(frame.trace, frame.updates).relative_sizes
-        unit = max(_most_corrections(frame.trace), sizes.max())
+        sizes = _alpha(frame.run, frame.updates).relative_sizes
+        unit = max(_most_corrections(frame.run), sizes.max())
         return [partial(alpha_sizes, scatter=scatter, sizes=sizes, unit=unit)]
 
 
 class DualWorking(PrimalWorking):
     @cached_property
     def _alpha_before(self) -> Alpha:
-        return _alpha(self.trace, self.trace.count(Unit.UPDATE, self.step.visit - 1))
+        return _alpha(self.run, self.run.count(Unit.UPDATE, self.step.visit - 1))
 
     def test(self) -> str:
-        samples, alpha = self.trace.samples, self._alpha_before
+        samples, alpha = self.run.samples, self._alpha_before
         support = alpha.support[:_TERMS_WORKED].tolist()
         terms = sum_of_products(
             [(alpha[j] * int(samples.y[j]), samples.gram(j, self.index)) for j in support]

@@ -79,9 +79,9 @@ class Presenter(ABC):
 class Working(ABC):
     """The arithmetic of one visit, written out with its numbers."""
 
-    def __init__(self, presenter: Presenter, trace: Run, step: Step, is_testing: bool) -> None:
-        self.presenter, self.trace, self.step = presenter, trace, step
-        self.settings, self.notation, self.symbols = trace.settings, presenter.notation, presenter.symbols
+    def __init__(self, presenter: Presenter, run: Run, step: Step, is_testing: bool) -> None:
+        self.presenter, self.run, self.step = presenter, run, step
+        self.settings, self.notation, self.symbols = run.settings, presenter.notation, presenter.symbols
         self.is_testing = is_testing
         """The test is set out, but its outcome is left to the audience."""
 
@@ -112,11 +112,11 @@ class Working(ABC):
 
     @cached_property
     def x(self) -> Vector:
-        return self.trace.samples.row(self.index)
+        return self.run.samples.row(self.index)
 
     @property
     def y(self) -> int:
-        return int(self.trace.samples.y[self.index])
+        return int(self.run.samples.y[self.index])
 
     def written(self, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
         """A vector, with the bias input first in the books that put it there."""

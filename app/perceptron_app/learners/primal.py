@@ -80,7 +80,7 @@ class PrimalWorking(Working):
             terms = f"{'+1' if self.y > 0 else '−1'} × ({terms})"
         if self.is_testing:
             return arithmetic(maths(f"{terms} = ") + strong("?"))
-        value = strong(number(self.trace.tested_value(self.step)), "negative" if self.is_mistake else "proof")
+        value = strong(number(self.run.tested_value(self.step)), "negative" if self.is_mistake else "proof")
         return arithmetic(maths(f"{terms} = ") + value + maths(self._conclusion()))
 
     def _conclusion(self) -> str:

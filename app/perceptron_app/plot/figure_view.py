@@ -29,6 +29,7 @@ class FigureView(QWidget):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box = PlaneBox()
         self._graphics = _graphics_view(self, self.box)
         self._below = LayersItem(self.box, self._sheet)

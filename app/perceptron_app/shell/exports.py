@@ -24,9 +24,9 @@ from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.moons.csv_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
@@ -75,7 +75,7 @@ class Exports:
 
     def run(self, suffix: str) -> None:
         bench = self._bench
-        if (trace := bench.run.current) is None:
+        if (run := bench.run.current) is None:
             return
         bench.playback.pause()
 
@@ -87,12 +87,12 @@ class Exports:
 
             self.write("run", suffix, make)
 
-        slides = Slides(bench.board, bench.plane, trace.reader(), bench.findings.evidence())
+        slides = Slides(bench.board, bench.plane, run.reader(), bench.findings.evidence())
         RunDialog(slides, suffix == ".gif", save, self._window).open()
 
     def worksheet(self, is_key: bool) -> None:
-        if trace := self._bench.run.current:
-            pages = worksheet_pages(self._bench.board, trace, is_key)
+        if run := self._bench.run.current:
+            pages = worksheet_pages(self._bench.board, run, is_key)
             self.write(
                 "answer-key" if is_key else "worksheet",
                 ".pdf",
@@ -100,14 +100,14 @@ class Exports:
             )
 
     def log(self, kind: LogFormat) -> None:
-        if trace := self._bench.run.current:
+        if run := self._bench.run.current:
             self._text(
-                "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(trace.reader(), tr), kind)
+                "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(run.reader(), tr), kind)
             )
 
     def script(self) -> None:
-        if trace := self._bench.run.current:
-            self._text("perceptron_run", ".py", partial(script_text, trace))
+        if run := self._bench.run.current:
+            self._text("perceptron_run", ".py", partial(script_text, run))
 
     def points(self) -> None:
         """The training points of the page on show."""

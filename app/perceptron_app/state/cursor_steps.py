@@ -20,9 +20,11 @@ def stepped_cursor(before: Cursor, run: Result[Run], steps: int) -> Cursor:
     """Like `moved_cursor`, but in two beats a step stops at the test before its correction."""
     if before.is_testing and steps > 0:
         return before.but(is_testing=False)
-    cursor, trace = moved_cursor(before, run, steps), run.value
+    cursor, finished = moved_cursor(before, run, steps), run.value
     if steps > 0 and cursor != before and cursor.in_two_beats and cursor.stride is not Unit.EPOCH:
         # The closing run of right visits is no question, unless the user steps by visit.
-        is_question = trace is None or cursor.stride is Unit.VISIT or trace.step(cursor.visit(trace)).update
+        is_question = (
+            finished is None or cursor.stride is Unit.VISIT or finished.step(cursor.visit(finished)).update
+        )
         return cursor.but(is_testing=bool(is_question))
     return cursor

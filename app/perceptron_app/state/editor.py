@@ -75,16 +75,16 @@ class Editor(QObject):
 
     @property
     def frame(self) -> Frame | None:
-        trace = self.run.value
-        if trace is None:
+        run = self.run.value
+        if run is None:
             self._frame = None
             return None
-        visit, is_testing = self.board.cursor.visit(trace), self.board.cursor.is_testing
-        if self.asks_next_visit and not is_testing and visit < trace.visits:
+        visit, is_testing = self.board.cursor.visit(run), self.board.cursor.is_testing
+        if self.asks_next_visit and not is_testing and visit < run.visits:
             visit, is_testing = visit + 1, True
-        wanted, last = (trace, visit, is_testing and visit > 0), self._frame
-        if last is None or (last.trace, last.visit, last.is_testing) != wanted:
-            self._frame = Frame(trace, visit, is_testing)
+        wanted, last = (run, visit, is_testing and visit > 0), self._frame
+        if last is None or (last.run, last.visit, last.is_testing) != wanted:
+            self._frame = Frame(run, visit, is_testing)
         return self._frame
 
     def edit(self, document: Document, gesture: object = None) -> None:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from perceptron_app.i18n import translatable
 from perceptron_engine.analysis.hull import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import part_of
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
@@ -49,14 +49,14 @@ def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:
     return Computation("hulls", "", plane, work, uses_points=True)
 
 
-def curves_of(trace: Run) -> Computation[Curves]:
+def curves_of(run: Run) -> Computation[Curves]:
     title = translatable("Measuring the curves")
-    return Computation("curves", title, trace, lambda job: curves(trace, job.report), uses_points=True)
+    return Computation("curves", title, run, lambda job: curves(run, job.report), uses_points=True)
 
 
-def pocket_of(trace: Run) -> Computation[Pocket]:
+def pocket_of(run: Run) -> Computation[Pocket]:
     title = translatable("Filling the pocket")
-    return Computation("pocket", title, trace, lambda job: pocket(trace, job.report), uses_points=True)
+    return Computation("pocket", title, run, lambda job: pocket(run, job.report), uses_points=True)
 
 
 def books_of(board: Board) -> Computation[BookResults]:
@@ -66,8 +66,8 @@ def books_of(board: Board) -> Computation[BookResults]:
         results = {}
         for done, book in enumerate(Book):
             progress = part_of(job.report, done / len(Book), (done + 1) / len(Book))
-            trace = train(dataset, following(settings, book), progress)
-            results[book] = (trace.stop, trace.updates, trace.final)
+            run = train(dataset, following(settings, book), progress)
+            results[book] = (run.stop, run.updates, run.final)
         return results
 
     title = translatable("Comparing the books")
@@ -76,11 +76,11 @@ def books_of(board: Board) -> Computation[BookResults]:
 
 def shown_pocket(results: Results) -> Pocket | None:
     """The pocket of the run on screen. None if the run keeps none, or it is not ready."""
-    trace = results.request(run_of(results.document.board)).value
-    if trace is None or not trace.settings.pocket:
+    run = results.request(run_of(results.document.board)).value
+    if run is None or not run.settings.pocket:
         return None
-    kept = results.request(pocket_of(trace)).value
-    return kept if kept and kept.trace.samples.features == trace.samples.features else None
+    kept = results.request(pocket_of(run)).value
+    return kept if kept and kept.run.samples.features == run.samples.features else None
 
 
 def shown_evidence(results: Results) -> Evidence:
@@ -96,8 +96,8 @@ class Findings:
     def __init__(self, bench: Editor) -> None:
         self._bench = bench
 
-    def curves(self, trace: Run) -> Derived[Curves]:
-        return self._bench.request(curves_of(trace))
+    def curves(self, run: Run) -> Derived[Curves]:
+        return self._bench.request(curves_of(run))
 
     def pocket(self) -> Pocket | None:
         return shown_pocket(self._bench)

@@ -47,8 +47,8 @@ class Playback(QObject):
 
     def to_visit(self, visit: int) -> None:
         self.pause()
-        if trace := self._bench.run.value:
-            self._bench.seek(self._bench.board.cursor.at(trace, visit))
+        if run := self._bench.run.value:
+            self._bench.seek(self._bench.board.cursor.at(run, visit))
 
     def set_stride(self, stride: Unit) -> None:
         self._bench.seek(self._bench.board.cursor.but(stride=stride))
@@ -78,9 +78,9 @@ class Playback(QObject):
 
     def raise_limit(self) -> None:
         """Go on from where the run stopped, for as many epochs again."""
-        board, trace = self._bench.board, self._bench.run.current
-        if trace and trace.can_continue:
-            settings = board.settings.but(max_epochs=min(MAX_EPOCHS, 2 * trace.epochs))
+        board, run = self._bench.board, self._bench.run.current
+        if run and run.can_continue:
+            settings = board.settings.but(max_epochs=min(MAX_EPOCHS, 2 * run.epochs))
             self._bench.edit_board(board.but(settings=settings))
 
     def _tick(self) -> None:

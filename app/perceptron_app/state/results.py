@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
-from perceptron_app.i18n import translatable
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
@@ -108,10 +108,10 @@ class ComputedResults:
     @cached_property
     def frame(self) -> Frame | None:
         board = self.document.board
-        trace = self.request(run_of(board)).value
-        if trace is None:
+        run = self.request(run_of(board)).value
+        if run is None:
             return None
-        return Frame(trace, board.cursor.visit(trace), board.cursor.is_testing)
+        return Frame(run, board.cursor.visit(run), board.cursor.is_testing)
 
     def request(self, computation: Computation[T]) -> Result[T]:
         finished = self._finished.get(computation.topic)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from perceptron_app.i18n import translatable
+from perceptron_engine.base.wording import translatable
 
 
 class Scale(NamedTuple):

@@ -19,7 +19,7 @@ class CycleWatch:
         self._ledger = ledger
         settings, features = ledger.settings, ledger.samples.features
         applies = not settings.order.is_random and not settings.rate_varies
-        self.epoch_ends = np.empty(((EPOCHS_SEARCHED + 1) * applies, features + 2))
+        self.epoch_ends = np.empty((EPOCHS_SEARCHED + 1 if applies else 0, features + 2))
         """A row for each epoch count: the float weights, then the bound on their error."""
         # A listed first epoch differs from the rest, so coming back to the start repeats nothing.
         self._first = int(settings.order is Order.LISTED)

@@ -81,7 +81,7 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
         if self.absolute and self.form is not Form.PRIMAL:
             raise Refusal(AbsoluteReason.FORM, "form")
         if self.form is Form.DUAL and not self.starts_at_zero:
-            raise Refusal(PerceptronReason.DUAL_START, "w0")
+            raise Refusal(PerceptronReason.DUAL_START, "w0" if any(self.w0) else "b0")
         super().check()
 
     @property

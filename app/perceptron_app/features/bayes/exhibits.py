@@ -24,11 +24,11 @@ def along_w_plots(lab: BayesLab) -> tuple[ChartPlot, ChartPlot]:
 
 def bayes_exhibits(results: Results, display: Display) -> Exhibits:
     lab, name = results.document.bayes, tr("Two Gaussians")
-    trace = results.request(bayes_run_of(lab)).value
-    figure = bayes_figure(lab, trace, display.bounds.get(name, bayes_bounds(lab.gaussians)))
+    run = results.request(bayes_run_of(lab)).value
+    figure = bayes_figure(lab, run, display.bounds.get(name, bayes_bounds(lab.gaussians)))
     main, beside = [Row([FigurePlot(name, figure)], 5)], []
     if display.card:
-        main.append(Row([Card(tr("Results"), comparison(lab, trace))], 2))
+        main.append(Row([Card(tr("Results"), comparison(lab, run))], 2))
     if display.panel and lab.aspect is Aspect.DERIVATION:
         beside = [Row([Card(tr("Derivation"), derivation(lab.gaussians, lab.lines))])]
     elif display.panel:

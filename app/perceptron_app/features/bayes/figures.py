@@ -60,21 +60,21 @@ def _trail(sheet: Sheet, lines: list[StraightLine]) -> None:
         boundary.line(sheet, line, tinted(sheet.colours.weights, 0.3), 1.3)
 
 
-def bayes_figure(lab: BayesLab, trace: Run | None, bounds: Bounds) -> Figure:
+def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
     bayes = _line_of(gaussians.bayes_line)
     perceptron = tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch)
     key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {perceptron}"
-    figure = Figure(bounds, [partial(boundary.sides, boundary=bayes)], still_key=(trace,), key=paragraph(key))
+    figure = Figure(bounds, [partial(boundary.sides, boundary=bayes)], still_key=(run,), key=paragraph(key))
     figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
-    if trace:
-        samples = trace.samples.dataset
+    if run:
+        samples = run.samples.dataset
         radius = min(4, points.marker_radius(len(samples)))
         figure.still.append(
             lambda sheet: points.counted_markers(sheet, Scatter(samples.points, samples.labels), radius)
         )
         *earlier, now = (
-            _line_of(trace.weights_after_epoch(epoch))
+            _line_of(run.weights_after_epoch(epoch))
             for epoch in range(max(0, lab.epoch - _TRAIL), lab.epoch + 1)
         )
         figure.over += [

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from perceptron_app.i18n import translatable
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.results import Computation
 from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import FeatureState
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, train_on_samples
 from perceptron_engine.runs.run import Run

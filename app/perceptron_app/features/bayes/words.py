@@ -22,7 +22,7 @@ def _vector(values: Vector) -> str:
     return readable_vector(map(_fraction_or_decimal, values), 6).replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def comparison(lab: BayesLab, trace: Run | None) -> str:
+def comparison(lab: BayesLab, run: Run | None) -> str:
     gaussians = lab.gaussians
     (w, b), rows = gaussians.log_ratio, [["", tr("error"), tr("risk")]]
 
@@ -36,12 +36,12 @@ def comparison(lab: BayesLab, trace: Run | None) -> str:
         )
 
     add("━━", "ink", tr("Bayes"), gaussians.judge(gaussians.bayes_line))
-    if trace:
+    if run:
         add(
             "╍╍",
             "weights",
             tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch),
-            gaussians.judge(trace.weights_after_epoch(lab.epoch)),
+            gaussians.judge(run.weights_after_epoch(lab.epoch)),
         )
     if lab.threshold is not None:
         add("┅┅", "proof", tr("Your threshold"), AlongW(gaussians).judge(lab.threshold))

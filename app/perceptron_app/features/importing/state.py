@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.i18n import tr, tr_count, translatable, wording
+from perceptron_app.i18n import tr, tr_count, wording
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
 from perceptron_app.state.workbench import Workbench
@@ -17,6 +17,7 @@ from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board

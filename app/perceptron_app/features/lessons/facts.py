@@ -54,19 +54,19 @@ def _with_cap_note(figure: str, runs: Sequence[MoonRun | SeedResult]) -> str:
     return figure
 
 
-def _final_alpha(trace: Run) -> str:
-    alpha = trace.alpha(trace.updates)
+def _final_alpha(run: Run) -> str:
+    alpha = run.alpha(run.updates)
     return readable_vector(alpha[i] for i in range(min(7, len(alpha)))) if alpha else "–"
 
 
 FACTS: dict[str, Fact] = {
     **_facts_about(
         _run,
-        updates=lambda trace: f"{trace.updates:,}",
-        epochs=lambda trace: f"{trace.epochs:,}",
-        visits=lambda trace: f"{trace.visits:,}",
-        w=lambda trace: readable_vector(trace.final.w, 6),
-        b=lambda trace: short(trace.final.b),
+        updates=lambda run: f"{run.updates:,}",
+        epochs=lambda run: f"{run.epochs:,}",
+        visits=lambda run: f"{run.visits:,}",
+        w=lambda run: readable_vector(run.final.w, 6),
+        b=lambda run: short(run.final.b),
         alpha=_final_alpha,
     ),
     **_facts_about(

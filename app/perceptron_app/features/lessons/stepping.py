@@ -63,11 +63,15 @@ def steps_left(document: Document, results: Results) -> int | None:
     run, cursor = results.request(run_of(document.board)), document.board.cursor
     if cursor.count is None or run.problem:
         return 0
-    trace = run.value
-    if trace is None:
+    finished = run.value
+    if finished is None:
         return None
-    visit = cursor.visit(trace)
-    return 0 if visit == trace.visits else trace.steps(cursor.stride) - trace.count(cursor.stride, visit)
+    visit = cursor.visit(finished)
+    return (
+        0
+        if visit == finished.visits
+        else finished.steps(cursor.stride) - finished.count(cursor.stride, visit)
+    )
 
 
 def step(bench: Workbench, steps: int) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from perceptron_app.i18n import translatable
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.results import Computation, Reporter, Results
 from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
 

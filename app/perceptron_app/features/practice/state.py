@@ -1,8 +1,9 @@
 """The student works the run by hand, one visit at a time."""
 
-from perceptron_app.i18n import explain, language, tr, translatable
+from perceptron_app.i18n import explain, language, tr
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.state.worker import Job
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
@@ -32,7 +33,7 @@ class Practice(FeatureState):
     @property
     def _question(self) -> object:
         frame = self._bench.frame
-        return frame and (frame.trace, frame.visit, frame.is_testing)
+        return frame and (frame.run, frame.visit, frame.is_testing)
 
     @property
     def is_correcting(self) -> bool:
@@ -66,12 +67,12 @@ class Practice(FeatureState):
     def answer_test(self, says_mistake: bool) -> None:
         frame = self._bench.frame
         if frame and frame.step and frame.is_testing:
-            self._judge(check_test(frame.trace, frame.step, says_mistake), goes_on=says_mistake)
+            self._judge(check_test(frame.run, frame.step, says_mistake), goes_on=says_mistake)
 
     def answer_correction(self, weights: Weights) -> None:
         frame = self._bench.frame
         if frame and frame.step and self.is_correcting:
-            self._judge(check_correction(frame.trace, frame.step, weights), goes_on=False)
+            self._judge(check_correction(frame.run, frame.step, weights), goes_on=False)
 
     def _judge(self, hint: Hint | None, goes_on: bool) -> None:
         bench, frame = self._bench, self._bench.frame

@@ -18,12 +18,12 @@ def practice_card(frame: Frame, is_correcting: bool, hint: str, was_right: bool)
     praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' if was_right else ""
     weights = weights_text(frame.weights, presenter.notation)
     if frame.step is None or not frame.is_testing:
-        return title(tr("Finished")) + arithmetic(weights) + paragraph(praise + outcome(frame.trace))
+        return title(tr("Finished")) + arithmetic(weights) + paragraph(praise + outcome(frame.run))
     given = "" if settings.chooses_its_rate else f"   η = {number(frame.step.eta)}"
     if settings.threshold:
         given += f"   θ = {number(settings.threshold)}"
     question = tr("Yes, a mistake. What are the new weights?") if is_correcting else presenter.question()
-    html = step_heading(presenter.working(frame.trace, frame.step, is_testing=True))
+    html = step_heading(presenter.working(frame.run, frame.step, is_testing=True))
     html += paragraph(weights + maths(given)) + presenter.statement_in_practice()
     html += paragraph(f"{praise}<b>{question}</b>")
     if hint:

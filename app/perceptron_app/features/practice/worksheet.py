@@ -34,43 +34,43 @@ class WorksheetReason(Reason):
     )
 
 
-def _task(board: Board, trace: Run, is_key: bool) -> str:
-    notation, dataset = Notation(trace.settings), board.dataset
+def _task(board: Board, run: Run, is_key: bool) -> str:
+    notation, dataset = Notation(run.settings), board.dataset
     html = title(tr("Answer key") if is_key else tr("Worksheet"), escape(shortened(wording(board.title))))
     for y in (1, -1):
         points = [
-            f"{notation.point(i)} = {vector(trace.samples.row(i))}"
+            f"{notation.point(i)} = {vector(run.samples.row(i))}"
             for i in range(len(dataset))
             if dataset.labels[i] == y
         ]
         html += paragraph(
             tr("Class {name}", name=notation.class_name(y)) + ": " + ", &nbsp;".join(map(maths, points))
         )
-    rate = "" if trace.settings.chooses_its_rate else maths(f",  η = {number(trace.settings.eta)}")
-    if trace.settings.rate_varies:
-        final, epoch = number(trace.settings.eta_final or 0), trace.settings.eta_epochs
+    rate = "" if run.settings.chooses_its_rate else maths(f",  η = {number(run.settings.eta)}")
+    if run.settings.rate_varies:
+        final, epoch = number(run.settings.eta_final or 0), run.settings.eta_epochs
         rate += tr(", going linearly to {rate} in epoch {epoch}", rate=final, epoch=epoch)
-    if trace.settings.threshold:
-        rate += maths(f",  θ = {number(trace.settings.threshold)}")
-    html += paragraph(tr("Start from {weights}", weights=weights_text(trace.start, notation)) + rate)
-    ending = outcome(trace) if is_key else tr("Fill in a row for each visit, then draw the final line.")
-    return html + presenter_of(trace.settings).statement() + paragraph(ending)
+    if run.settings.threshold:
+        rate += maths(f",  θ = {number(run.settings.threshold)}")
+    html += paragraph(tr("Start from {weights}", weights=weights_text(run.start, notation)) + rate)
+    ending = outcome(run) if is_key else tr("Fill in a row for each visit, then draw the final line.")
+    return html + presenter_of(run.settings).statement() + paragraph(ending)
 
 
-def _rows(trace: Run, is_key: bool) -> list[list[str]]:
-    notation = Notation(trace.settings)
+def _rows(run: Run, is_key: bool) -> list[list[str]]:
+    notation = Notation(run.settings)
     rows = [[tr("visit"), tr("point"), maths(notation.tested), tr("a mistake?"), tr("weights afterwards")]]
-    for step in map(trace.step, range(1, trace.visits + 1)):
+    for step in map(run.step, range(1, run.visits + 1)):
         cells = [
             maths(", ".join(map(notation.point, step.points.tolist()))),
             "",
             tr("yes") if step.update else tr("no"),
         ]
-        if trace.settings.visits_one_point:
-            cells[1] = maths(number(trace.tested_value(step)))
+        if run.settings.visits_one_point:
+            cells[1] = maths(number(run.tested_value(step)))
         cells.append(weights_text(step.after, notation))
         # Under an order that restarts at a mistake, naming the points would give the answers away.
-        given = cells[:1] if trace.settings.visits_one_point and not trace.settings.order.restarts else []
+        given = cells[:1] if run.settings.visits_one_point and not run.settings.order.restarts else []
         rows.append([str(step.visit), *(cells if is_key else [*given, "", "", "", ""][:4])])
     return rows
 
@@ -91,7 +91,7 @@ def _table(rows: list[list[str]]) -> str:
 
 def _paint(
     board: Board,
-    trace: Run,
+    run: Run,
     is_key: bool,
     rows: list[list[str]],
     is_first: bool,
@@ -107,24 +107,24 @@ def _paint(
     if is_first:
         side = head - style.px(16)
         paint_fitted(
-            painter, _task(board, trace, is_key), style, QRectF(margin, margin, area.width() - head, side)
+            painter, _task(board, run, is_key), style, QRectF(margin, margin, area.width() - head, side)
         )
         shown = board.but(view=board.view.but(layers=(Layer.GRID, Layer.NAMES), panel=View().panel))
-        ending = Frame(trace, trace.visits)
+        ending = Frame(run, run.visits)
         ending.step = None  # Just the final line, with no point under test.
         figure = train_figure(shown, Plane(board.dataset, board.view.axes), ending if is_key else None)
         painter.translate(area.right() - side, margin)
         figure.paint(painter, QSizeF(side, side), style.scaled(0.75))
 
 
-def worksheet_pages(board: Board, trace: Run, is_key: bool) -> list[Drawing]:
-    if reason := trace.settings.why_no_practice():
+def worksheet_pages(board: Board, run: Run, is_key: bool) -> list[Drawing]:
+    if reason := run.settings.why_no_practice():
         raise Refusal(reason)
-    if trace.visits > _MOST_VISITS or len(board.dataset) > _MOST_POINTS:
+    if run.visits > _MOST_VISITS or len(board.dataset) > _MOST_POINTS:
         raise Refusal(WorksheetReason.TOO_LONG)
-    header, *rows = _rows(trace, is_key)
+    header, *rows = _rows(run, is_key)
     parts = [
         rows[:_FIRST_PAGE_ROWS],
         *(rows[start : start + _PAGE_ROWS] for start in range(_FIRST_PAGE_ROWS, len(rows), _PAGE_ROWS)),
     ]
-    return [partial(_paint, board, trace, is_key, [header, *part], part is parts[0]) for part in parts]
+    return [partial(_paint, board, run, is_key, [header, *part], part is parts[0]) for part in parts]

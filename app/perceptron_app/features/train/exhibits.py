@@ -41,14 +41,14 @@ def weight_space_plot(results: Results, display: Display) -> FigurePlot:
     if frame is None:
         return FigurePlot(name, Figure(bounds))
     axes = weight_axes(frame, view.axes)
-    if curves := results.request(curves_of(frame.trace)).current:
+    if curves := results.request(curves_of(frame.run)).current:
         bounds, stretch = fit_weight_space(curves, axes, view.stretch != 1)
     return FigurePlot(name, weight_figure(frame, axes, display.bounds.get(name, bounds), stretch))
 
 
 def curves_plot(results: Results, frame: Frame) -> ChartPlot:
     measure = results.document.board.view.measure
-    curves, pocket = results.request(curves_of(frame.trace)).value, shown_pocket(results)
+    curves, pocket = results.request(curves_of(frame.run)).value, shown_pocket(results)
     cursor = frame.step.epoch if frame.step and measure is Measure.EPOCHS else frame.updates
     return ChartPlot(
         (curves, pocket, measure), lambda: run_chart(measure, curves, pocket) if curves else None, cursor
@@ -56,10 +56,10 @@ def curves_plot(results: Results, frame: Frame) -> ChartPlot:
 
 
 def bound_plot(results: Results, frame: Frame, verdict: Separable, to_the_bound: bool) -> ChartPlot:
-    curves = results.request(curves_of(frame.trace)).value
+    curves = results.request(curves_of(frame.run)).value
 
     def make() -> Chart | None:
-        if curves is None or curves.trace.samples.features != verdict.samples.features:
+        if curves is None or curves.run.samples.features != verdict.samples.features:
             return None
         return inequalities_chart(verdict, curves, to_the_bound)
 
@@ -70,7 +70,7 @@ def _proof_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
     verdict = results.request(verdict_of(results.document.board)).value
     if verdict is None:
         return []
-    name, html = tr("How long can it take?"), bound_text(verdict, frame.trace)
+    name, html = tr("How long can it take?"), bound_text(verdict, frame.run)
     if not isinstance(verdict, Separable) or why_no_bound(verdict, frame.settings):
         return [Row([Card(name, html)])]
     chart = bound_plot(results, frame, verdict, display.to_the_bound)

@@ -65,11 +65,11 @@ class RunDialog(Dialog):
         """The range to set when the unit changes: the whole run, or the start of a long one."""
         if key != "unit":
             return {}
-        return {"first": 0, "last": min(_USUAL_STEPS, self._slides.trace.steps(value))}
+        return {"first": 0, "last": min(_USUAL_STEPS, self._slides.run.steps(value))}
 
     def _change(self, changes: dict[str, Any]) -> None:
         wanted = self._range.but(**changes)
-        end = self._slides.trace.steps(wanted.unit)
+        end = self._slides.run.steps(wanted.unit)
         for key in ("first", "last"):
             require_range(key, getattr(wanted, key), 0, end)
         require_range("seconds", wanted.seconds, 0.02, 60)

@@ -28,14 +28,14 @@ class Slides:
 
     board: Board
     plane: Plane
-    trace: Run
+    run: Run
     evidence: Evidence
 
     def pages(self, unit: Unit, first: int, last: int) -> list[Drawing]:
-        return [partial(self._paint, self.trace.place(unit, count)) for count in range(first, last + 1)]
+        return [partial(self._paint, self.run.place(unit, count)) for count in range(first, last + 1)]
 
     def _paint(self, visit: int, painter: QPainter, size: QSize, style: Style) -> None:
-        frame, split, gap = Frame(self.trace, visit), round(size.width() * 0.54), style.px(16)
+        frame, split, gap = Frame(self.run, visit), round(size.width() * 0.54), style.px(16)
         card = QRectF(split + gap, 3 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
         paint_fitted(painter, step_card(frame, self.board), style.scaled(1.12), card)
         figure = train_figure(self.board, self.plane, frame, evidence=self.evidence)

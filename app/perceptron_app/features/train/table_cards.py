@@ -31,7 +31,7 @@ def _more_points(frame: Frame) -> str:
 
 def log_table(frame: Frame) -> str:
     """The weight log as rich text, ending with the current update in bold."""
-    log = WeightLog(frame.trace, tr)
+    log = WeightLog(frame.run, tr)
     updates = _rows_up_to(frame.updates, frame.updates + 1)
     rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]
     rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]

@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.i18n import explain, tr, translatable, wording
+from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.open_file import OpenFile
 from perceptron_app.state.storage import NO_FILE, StorageReason, fingerprint, write_atomically, write_over
@@ -16,6 +16,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
 

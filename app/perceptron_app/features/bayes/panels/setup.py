@@ -50,9 +50,9 @@ class BayesSetupPanel(Panel):
         BayesBench.of(self.bench).edit(BayesBench.of(self.bench).lab.gaussians.but(**changes))
 
     def _send(self) -> None:
-        if trace := BayesBench.of(self.bench).run().current:
+        if run := BayesBench.of(self.bench).run().current:
             self.bench.load_example(
-                fitted_board(trace.samples.dataset, trace.settings, {"en": tr("Gaussian samples")})
+                fitted_board(run.samples.dataset, run.settings, {"en": tr("Gaussian samples")})
             )
 
     def refresh(self) -> None:

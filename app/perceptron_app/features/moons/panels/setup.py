@@ -80,11 +80,11 @@ class MoonSetupPanel(Panel):
     def _send(self) -> None:
         moons = MoonBench.of(self.bench)
         if trial := moons.trial(moons.lab.active).current:
-            trace, name = (
+            run, name = (
                 trial.run.trace,
                 tr("Moons, d = {distance}", distance=number(moons.lab.setup.distance)),
             )
-            self.bench.load_example(fitted_board(trace.samples.dataset, trace.settings, {"en": name}))
+            self.bench.load_example(fitted_board(run.samples.dataset, run.settings, {"en": name}))
 
     def refresh(self) -> None:
         lab = MoonBench.of(self.bench).lab

@@ -95,7 +95,7 @@ class _Surface(FigureView):
 
 def _can_glide(last: Frame, frame: Frame) -> bool:
     """Only between two different lines of one run. After an edit, the line follows the mouse at once."""
-    is_step = frame.trace is last.trace and frame.weights != last.weights
+    is_step = frame.run is last.run and frame.weights != last.weights
     return is_step and any(last.weights.w) and any(frame.weights.w)
 
 

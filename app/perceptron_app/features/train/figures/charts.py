@@ -35,17 +35,17 @@ def measure_names() -> dict[Measure, str]:
 
 
 def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) -> Chart:
-    trace = curves.trace
-    notation, course = Notation(trace.settings), curves.by_update
+    run = curves.run
+    notation, course = Notation(run.settings), curves.by_update
     title, x_name = measure_names()[measure], tr("epoch") if measure is Measure.EPOCHS else tr("update")
     if measure is Measure.WEIGHTS:
         series = [
             Series(maths(notation.weight(j)), course.updates, course.weights[:, j], *look)
-            for j, look in zip(range(trace.samples.features), _WEIGHT_LOOKS, strict=False)
+            for j, look in zip(range(run.samples.features), _WEIGHT_LOOKS, strict=False)
         ]
-        if len(series) < trace.samples.features:
+        if len(series) < run.samples.features:
             title = tr("The first {count} weights", count=len(series))
-        if trace.settings.bias:
+        if run.settings.bias:
             series.append(
                 Series(maths(notation.symbols.b), course.updates, course.weights[:, -1], "ink", DOTTED)
             )
@@ -62,10 +62,10 @@ def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) ->
             updates, errors = zip(*(best[:2] for best in pocket.records), strict=True)
             name = tr("pocket") if pocket.checks_every_update else tr("pocket, checked at epoch ends")
             series.append(
-                Series(name, (*updates, trace.updates), (*errors, errors[-1]), "proof", DASHED, Kind.STEPS)
+                Series(name, (*updates, run.updates), (*errors, errors[-1]), "proof", DASHED, Kind.STEPS)
             )
     else:
-        name = presenter_of(trace.settings).loss_name(trace)
+        name = presenter_of(run.settings).loss_name(run)
         series = [Series(name, course.updates, course.loss, "negative")]
     if curves.is_sampled:
         x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
@@ -74,9 +74,9 @@ def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) ->
 
 def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
     """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
-    settings, course = curves.trace.settings, curves.by_update
+    settings, course = curves.run.settings, curves.by_update
     bounds, step = Inequalities(verdict, settings), Notation(settings).full_rate
-    last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.trace.updates)
+    last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.run.updates)
     updates = last * np.linspace(0, 1, 100) ** 2
     series = [
         Series(maths(f"{step}R√k"), updates, bounds.ceiling(updates), "negative", DASHED),

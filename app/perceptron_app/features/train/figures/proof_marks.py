@@ -15,7 +15,7 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import scatter_on
-from perceptron_engine.rules import Vector
+from perceptron_engine.rules import Vector, Weights
 
 
 def hulls(sheet: Sheet, corners: dict[int, Floats]) -> None:
@@ -34,8 +34,11 @@ def _diamond(sheet: Sheet, centre: QPointF, size: float) -> None:
 
 
 def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
-    middle = plane.restrict(as_floats(verdict.widest), verdict.samples.pairs)
-    edges = [middle.at_level(-1), middle.at_level(1)]
+    w, b = verdict.widest
+    size = max(map(abs, w))  # A very narrow band has weights too large for floats.
+    scaled = Weights(tuple(value / size for value in w), b / size)
+    middle = plane.restrict(as_floats(scaled), verdict.samples.pairs)
+    edges = [middle.at_level(float(level / size)) for level in (-1, 1)]
     band = boundary.positive_region(sheet.view, edges[0])
     band.addPath(boundary.positive_region(sheet.view, edges[1]))  # The even-odd fill leaves the part between.
     sheet.use(NO_PEN, tinted(sheet.colours.proof, 0.13)).drawPath(band)

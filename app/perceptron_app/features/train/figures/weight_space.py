@@ -90,7 +90,7 @@ def weight_figure(frame: Frame, axes: list[int], bounds: Bounds, stretch: float)
     features = frame.samples.features
     across, up = (maths(notation.weight(axis) if axis < features else notation.symbols.b) for axis in axes)
     first = max(0, frame.updates - _MOST_ARROWS)
-    places = np.array([as_floats(frame.trace.weights(k))[axes] for k in range(first, frame.updates + 1)])
+    places = np.array([as_floats(frame.run.weights(k))[axes] for k in range(first, frame.updates + 1)])
     return Figure(
         bounds,
         under=[partial(_region, rows=rows)],

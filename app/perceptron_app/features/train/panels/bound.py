@@ -29,11 +29,11 @@ class BoundPanel(Panel):
 
     def refresh(self) -> None:
         frame, verdict = self.bench.frame, self.bench.findings.verdict().value
-        self.words.show_html(bound_text(verdict, frame.trace) if frame and verdict else "")
+        self.words.show_html(bound_text(verdict, frame.run) if frame and verdict else "")
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
         self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
         self.whole.setVisible(bool(applies))
-        self.go_on.setVisible(bool(applies and frame and frame.trace.can_continue))
+        self.go_on.setVisible(bool(applies and frame and frame.run.can_continue))
         self.bench.to_the_bound = self.whole.isChecked()
         if frame and applies and isinstance(verdict, Separable):
             plot = bound_plot(self.bench, frame, verdict, self.bench.to_the_bound)

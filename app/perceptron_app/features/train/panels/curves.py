@@ -48,14 +48,14 @@ class CurvesPanel(Panel):
         self.bench.look(measure=measure)
 
     def _jump(self, x: float) -> None:
-        if trace := self.bench.run.value:
-            self.bench.playback.to_visit(trace.place(self._unit, round(x)))
+        if run := self.bench.run.value:
+            self.bench.playback.to_visit(run.place(self._unit, round(x)))
 
     def refresh(self) -> None:
         for measure, widget in self.buttons.items():
             widget.setChecked(measure is self.bench.board.view.measure)
         frame = self.bench.frame
-        derived = self.bench.findings.curves(frame.trace) if frame else None
+        derived = self.bench.findings.curves(frame.run) if frame else None
         self.retry.setVisible(bool(derived and derived.was_cancelled))
         pocket = self.bench.findings.pocket()
         self.pocket.setVisible(pocket is not None)

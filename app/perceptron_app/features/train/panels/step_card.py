@@ -22,5 +22,5 @@ class StepCard(JobCard):
     def refresh(self) -> None:
         run, frame, board = self.bench.run, self.bench.frame, self.bench.board
         self.show_html(step_text(self.bench), run)
-        self.go_on.setVisible(bool(frame and frame.at_end and frame.trace.can_continue))
+        self.go_on.setVisible(bool(frame and frame.at_end and frame.run.can_continue))
         self.redraw.setVisible(bool(board.recipe and frame and (frame.at_end or not frame.visit)))

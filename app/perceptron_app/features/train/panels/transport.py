@@ -29,9 +29,9 @@ class SlimTimeline(Panel):
     def refresh(self) -> None:
         frame = self.bench.frame
         self.timeline.show_frame(frame, hides_future=self.bench.is_quizzing)
-        self.place.setText(place_in_run(frame.visit, frame.trace.visits) if frame else "")
+        self.place.setText(place_in_run(frame.visit, frame.run.visits) if frame else "")
         # Room for the longest text of this run, so that the timeline holds still under the mouse.
-        longest = place_in_run(frame.trace.visits, frame.trace.visits) if frame else ""
+        longest = place_in_run(frame.run.visits, frame.run.visits) if frame else ""
         self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))
 
 

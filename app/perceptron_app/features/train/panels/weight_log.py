@@ -54,9 +54,9 @@ class LogModel(QAbstractTableModel):
 
     def follow(self, frame: Frame | None, hides_future: bool) -> None:
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
-        if has_spoilers or (frame and frame.trace) is not (self.log and self.log.trace):
+        if has_spoilers or (frame and frame.run) is not (self.log and self.log.run):
             self.beginResetModel()
-            self.log, self._cells = WeightLog(frame.trace, tr) if frame else None, {}
+            self.log, self._cells = WeightLog(frame.run, tr) if frame else None, {}
             self._detail_level = 0
             self.keys = list(self.log.headers) if self.log else []
             self._rows = frame.updates + 1 if frame else 0
@@ -162,7 +162,7 @@ class WeightLogPanel(Panel):
 
     def _jump(self, index: QModelIndex) -> None:
         if self.model.log:
-            self.bench.playback.to_visit(self.model.log.trace.place(Unit.UPDATE, index.row()))
+            self.bench.playback.to_visit(self.model.log.run.place(Unit.UPDATE, index.row()))
 
     def refresh(self) -> None:
         frame, model = self.bench.frame, self.model

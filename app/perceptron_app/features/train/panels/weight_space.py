@@ -32,7 +32,7 @@ class WeightSpace(Panel):
             self.view.show_figure(Figure(self._bounds))
             return
         axes = weight_axes(frame, self.bench.board.view.axes)
-        curves = self.bench.findings.curves(frame.trace).current
+        curves = self.bench.findings.curves(frame.run).current
         is_stretched = self.bench.board.view.stretch != 1
         if curves and (curves, axes, is_stretched) != self._fitted:  # The whole run, so the view holds still.
             self._fitted = (curves, axes, is_stretched)

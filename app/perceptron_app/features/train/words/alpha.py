@@ -11,7 +11,7 @@ def rebuilt_weights(frame: Frame) -> str:
     """w = Σ αᵢyᵢxᵢ, with its numbers."""
     if frame.alpha is None:
         return quiet(tr("This learner keeps no α."))
-    symbols, start = Notation(frame.settings).symbols, frame.trace.start.w
+    symbols, start = Notation(frame.settings).symbols, frame.run.start.w
     label = "y" if frame.settings.zero_one else symbols.label
     formula, terms = f"Σ αᵢ{label}ᵢ{symbols.x}ᵢ", _terms(frame, frame.alpha)
     if any(start):

@@ -18,29 +18,29 @@ from perceptron_engine.runs.run import Run, Stop
 _DIVIDER = "<hr>"
 
 
-def outcome(trace: Run, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
+def outcome(run: Run, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
     """How the run ended."""
-    epochs = tr("Epochs: {epochs:,}.", epochs=trace.epochs)
-    if trace.stop is Stop.CONVERGED:
+    epochs = tr("Epochs: {epochs:,}.", epochs=run.epochs)
+    if run.stop is Stop.CONVERGED:
         head = tr("Converged.")
         rest = tr(
             "Updates: {updates:,}. Epochs: {epochs:,}. No point is wrong.",
-            updates=trace.updates,
-            epochs=trace.epochs,
+            updates=run.updates,
+            epochs=run.epochs,
         )
-    elif trace.stop is Stop.CYCLE:
-        head = tr_count("Repeats every update.", "Repeats every {count:,} updates.", trace.period)
+    elif run.stop is Stop.CYCLE:
+        head = tr_count("Repeats every update.", "Repeats every {count:,} updates.", run.period)
         rest = tr("These weights came before, so this run never ends.")
-    elif trace.stop is Stop.DIVERGED:
+    elif run.stop is Stop.DIVERGED:
         head, rest = tr("Diverged."), tr("The weights grow without bound. Choose a smaller rate η.")
-    elif trace.stop is Stop.SETTLED:
+    elif run.stop is Stop.SETTLED:
         head, rest = tr("Settled."), f"{epochs} {tr('Another epoch would end on the same weights.')}"
-    elif trace.stop is Stop.PASSES:
+    elif run.stop is Stop.PASSES:
         head, rest = tr("The passes are done."), epochs
     else:
         head = tr("Stopped at the limit.")
-        rest = f"{epochs} {presenter_of(trace.settings).at_the_limit(verdict, is_stretched)}"
-        if not trace.can_continue:
+        rest = f"{epochs} {presenter_of(run.settings).at_the_limit(verdict, is_stretched)}"
+        if not run.can_continue:
             rest += " " + tr("A run holds about 20 million corrections or 10 million epochs.")
     return f"<b>{head}</b> {rest}"
 
@@ -69,7 +69,7 @@ def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str
     if step is None:
         return _start(frame, board)
     presenter = presenter_of(frame.settings)
-    working = presenter.working(frame.trace, step, frame.is_testing)
+    working = presenter.working(frame.run, step, frame.is_testing)
     html = step_heading(working) + working.test()
     if frame.is_testing:
         return html + _DIVIDER + title(presenter.question())
@@ -79,7 +79,7 @@ def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str
         html += quiet(tr("No mistake, so no correction."))
         html += arithmetic(weights_text(step.after, working.notation))
     if frame.at_end:
-        closing = outcome(frame.trace, verdict, is_stretched=board.view.stretch != 1)
+        closing = outcome(frame.run, verdict, is_stretched=board.view.stretch != 1)
     else:
         closing = working.remark()
     return html + _DIVIDER + paragraph(closing)

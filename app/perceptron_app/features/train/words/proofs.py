@@ -61,7 +61,7 @@ def _fraction_text(value: Fraction) -> str:
     return str(value) if value.denominator < 10**6 else short(value)
 
 
-def _contradiction(verdict: Overlap, notation: Notation, trace: Run | None) -> str:
+def _contradiction(verdict: Overlap, notation: Notation, run: Run | None) -> str:
     rows = [[tr("point"), tr("is right when"), tr("times")]]
     for y, mix in ((1, verdict.positive), (-1, verdict.negative)):
         for index, weight in list(mix.items())[: _MOST_ROWS // 2]:
@@ -93,7 +93,7 @@ def _contradiction(verdict: Overlap, notation: Notation, trace: Run | None) -> s
         )
     else:
         html += paragraph(tr("That cannot hold. Without a bias, the line must pass through the origin."))
-    if trace and trace.stop is Stop.CONVERGED:
+    if run and run.stop is Stop.CONVERGED:
         html += quiet(tr("The run still stops, because this book lets a point rest on the line."))
     return html
 
@@ -139,44 +139,44 @@ def _separator(verdict: Separable, notation: Notation) -> str:
     return html
 
 
-def verdict_text(verdict: Verdict, notation: Notation, trace: Run | None) -> str:
+def verdict_text(verdict: Verdict, notation: Notation, run: Run | None) -> str:
     if isinstance(verdict, Separable):
         return _separator(verdict, notation)
     if isinstance(verdict, Overlap):
-        return _contradiction(verdict, notation, trace)
+        return _contradiction(verdict, notation, run)
     why = tr("With this many features, neither a separator nor an overlap could be verified exactly.")
     return title(headline(verdict)) + prose(why)
 
 
-def _advice(verdict: Overlap, trace: Run) -> str:
-    if not trace.settings.bias:
+def _advice(verdict: Overlap, run: Run) -> str:
+    if not run.settings.bias:
         return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
     if len(verdict.positive) + len(verdict.negative) == 2:
         return tr("One place holds both classes, so no added feature can help.")
-    if trace.settings.lift is Lift.QUADRATIC:
+    if run.settings.lift is Lift.QUADRATIC:
         return ""
     return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
 
 
-def bound_text(verdict: Verdict, trace: Run) -> str:
-    reason = why_no_bound(verdict, trace.settings)
+def bound_text(verdict: Verdict, run: Run) -> str:
+    reason = why_no_bound(verdict, run.settings)
     if reason or not isinstance(verdict, Separable):
         html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>")
         if reason:
             html += prose(tr(reason.value))
         if isinstance(verdict, Overlap):
-            html += prose(_advice(verdict, trace))
+            html += prose(_advice(verdict, run))
         return html
     relation = " ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = "
     formula = maths(relation) + strong(number(math.floor(verdict.bound)), "proof")
-    updates = strong(number(trace.updates))
-    if trace.stop is Stop.CONVERGED:
-        count = tr_count("{updates} update", "{updates} updates", trace.updates, updates=updates)
+    updates = strong(number(run.updates))
+    if run.stop is Stop.CONVERGED:
+        count = tr_count("{updates} update", "{updates} updates", run.updates, updates=updates)
     else:
         count = tr_count(
             "stopped at the limit after {updates} update",
             "stopped at the limit after {updates} updates",
-            trace.updates,
+            run.updates,
             updates=updates,
         )
     return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight")

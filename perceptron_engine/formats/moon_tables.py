@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.formats.spreadsheet import csv_text
+from perceptron_engine.moons.experiment import MoonRun, differing_fields
+from perceptron_engine.moons.studies import MoonLab, SeedResult, SweepPoint
 
-from .experiment import MoonRun, differing_fields
-from .studies import MoonLab, SeedResult, SweepPoint
+from .spreadsheet import csv_text
 
 
 def _cell(value: object) -> object:
