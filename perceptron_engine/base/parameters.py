@@ -97,8 +97,9 @@ class Declared:
 
 def chosen(value: object, choices: Mapping[Any, Any], field: str = "") -> Any:
     """What `choices` holds under this value, or a refusal that lists them."""
-    if isinstance(value, str | int) and value in choices:
-        return choices[value]
+    key = value.lower().replace(" ", "-") if isinstance(value, str) else value
+    if isinstance(key, str | int) and key in choices:
+        return choices[key]
     names = ", ".join(map(str, choices))
     raise Refusal(ParameterReason.NO_CHOICE, field, text=f"{value!s:.40}", choices=names)
 

@@ -8,7 +8,7 @@ _OUTCOMES = {
     Stop.CONVERGED: "Converged.",
     Stop.CYCLE: "The weights repeat every {period:,} updates, so this run never converges.",
     Stop.LIMIT: "Stopped at the limit, which proves nothing about separability.",
-    Stop.PASSES: "Made the passes that were asked for.",
+    Stop.PASSES: "Made the passes (epochs) that were asked for.",
     Stop.SETTLED: "The weights have settled.",
     Stop.DIVERGED: "Diverged: the rate is too large for these points.",
 }
@@ -17,6 +17,8 @@ _OUTCOMES = {
 def outcome_text(run: Run) -> str:
     """Why the run stopped, and how long it was."""
     outcome = _OUTCOMES[run.stop].format(period=run.period)
+    if run.stop is Stop.LIMIT and not run.is_exact:
+        outcome = "Stopped at the limit, with the weights still moving."
     return f"{outcome} Updates: {run.updates:,}. Epochs: {run.epochs:,}. Visits: {run.visits:,}."
 
 

@@ -4,11 +4,12 @@ It runs on floats, since exact weights would soon have thousands of digits. It k
 every so often, and finds any other weights by replaying from there.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,6 +71,13 @@ def descend(x: Floats, y: NDArray[np.int8], weights: Floats, scan: Indices, eta:
 def _compiled_descend() -> Callable[..., int]:
     arrays = "Array(f8, 2, 'C', readonly=True), Array(i1, 1, 'C', readonly=True), f8[::1], i4[::1]"
     return compiled_loop(descend, f"({arrays}, f8, b1)")
+
+
+def stable_rate(samples: Samples, settings: Learner) -> Fraction:
+    """A power of ten at which no step overshoots: at most 1 over ‖(x, 1)‖², or over its sum in a batch."""
+    norms = np.einsum("ij,ij->i", samples.x, samples.x) + 1
+    size = norms.max() if settings.visits_one_point else norms.sum()
+    return Fraction(1, 10 ** min(50, math.ceil(math.log10(size))))
 
 
 class AdalineRun(Run):
@@ -173,10 +181,10 @@ class AdalineRun(Run):
 
     @property
     def tested_formula(self) -> str:
-        return Notation(self.settings).score
+        return "e"
 
     def tested_value(self, step: Step) -> Fraction:
-        return self.tested_score(step)
+        return int(self.samples.y[step.points[0]]) - self.tested_score(step)
 
     def script_definitions(self) -> list[str]:
         moves = ["w = [wj + eta * error * xj for wj, xj in zip(w, x)]"]
@@ -247,6 +255,11 @@ class Adaline(Learner, frozen=True, kw_only=True, tag="adaline"):
 
     def train(self, dataset: Dataset, progress: Progress = unwatched) -> AdalineRun:
         return AdalineRun(self.samples_of(dataset), self, self.passes, progress)
+
+    def suited_to(self, dataset: Dataset) -> Self:
+        if not len(dataset):
+            return self
+        return self.but(eta=min(self.eta, stable_rate(Samples(dataset, self.lift), self)))
 
     def why_no_bound(self) -> Reason:
         return AdalineReason.NO_BOUND

@@ -43,9 +43,9 @@ def all_options() -> dict[str, Declared]:
 
 
 def switched(settings: Learner, kind: type[Learner]) -> Learner:
-    """Another learner in the same book, with those of the user's choices that it can take."""
+    """Another learner in the same book, with the user's choices that it can take, except the rate."""
     result = following(kind(), settings.notation)
-    shared = declared(type(settings)).keys() & declared(kind).keys()
+    shared = declared(type(settings)).keys() & declared(kind).keys() - {"eta", "eta_final"}
     for name in ("listed", *declared(kind)):  # The list has to be there before the order that uses it.
         if name in shared and (value := getattr(settings, name)) != declared(type(settings))[name].default:
             result = result if result.refusal_of(**{name: value}) else result.but(**{name: value})

@@ -68,6 +68,10 @@ class Learner(Settings, frozen=True, kw_only=True):
         dataset.require_both_classes()
         return Samples(dataset, self.lift)
 
+    def suited_to(self, dataset: Dataset) -> Self:
+        """With a rate that these points can bear, for a user who has just chosen this learner."""
+        return self
+
     def why_no_bound(self) -> Reason | None:
         """Why Novikoff's proof does not cover this rule, if it does not."""
         raise NotImplementedError

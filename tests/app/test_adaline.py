@@ -15,7 +15,7 @@ def test_a_step_is_worked_out_with_its_error(lab):
     assert "e = 1 − (0.3×4 + 0.3×3 + 0.1) = −1.2" in lab.words
     assert "w = (0.3, 0.3) − 0.12×(4, 3) = (−0.18, −0.06)" in lab.words
     lab.tab("Weight log")
-    assert lab.log[2] == ["2", "x₂", "2.2", "(−0.18, −0.06)", "−0.02"]
+    assert lab.log[2] == ["2", "x₂", "−1.2", "(−0.18, −0.06)", "−0.02"]
 
 
 def test_its_form_has_its_own_fields_and_undo_brings_the_perceptron_back(lab):
@@ -32,9 +32,17 @@ def test_its_form_has_its_own_fields_and_undo_brings_the_perceptron_back(lab):
 def test_every_tab_copes_with_a_run_that_diverges(lab):
     lab.type_into(choose_adaline(lab)["eta"], "1")
     lab.keys("End")
-    assert "Diverged." in lab.words
+    assert "Diverged. The weights grow without bound. On these points, η = 0.01 is safe." in lab.words
+    lab.click("Pick")
+    assert lab.bench.tool.name == "ADD"
     for tab in ("Curves", "Dual", "Points", "Weight log", "Proofs"):
         lab.tab(tab)
     assert "Adaline lowers the squared error instead" in lab.words
     lab.click("Practice")
     assert "Practice is for the perceptron" in lab.words
+
+
+def test_it_starts_with_a_rate_that_suits_the_points(lab):
+    lab.preset("Double moon, d = 1")
+    assert choose_adaline(lab)["eta"].text() == "0.001"
+    assert lab.bench.run.value.stop != "diverged"

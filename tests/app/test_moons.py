@@ -20,11 +20,11 @@ def test_the_double_moon_follows_its_slider_and_goes_to_the_train_view(lab):
     lab.find(MoonSetupPanel).slider.setValue(-40)
     lab.settle()
     expected = run_moons(MoonSetup(distance=-4))
-    assert f"Updates {expected.run.updates:,} Visits 50,000" in lab.words
-    assert f"+1 taken for −1 {expected.confusion(expected.run.final)[1, -1]}" in lab.words
+    assert f"Updates {expected.trace.updates:,} Visits 50,000" in lab.words
+    assert f"+1 taken for −1 {expected.confusion(expected.trace.final)[1, -1]}" in lab.words
     lab.click("Step through in Train")
     lab.keys("End")
-    assert lab.bench.frame.weights == expected.run.final
+    assert lab.bench.frame.weights == expected.trace.final
 
 
 def test_two_set_ups_share_their_seed_their_axes_and_their_epoch(lab):

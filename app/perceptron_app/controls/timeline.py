@@ -12,6 +12,8 @@ from perceptron_app.theme import Style
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.run import Run
 
+_MOST_COLOURED = 50
+
 
 class Timeline(QWidget):
     def __init__(self, style: Style, go_to: Callable[[int], None]) -> None:
@@ -53,7 +55,8 @@ class Timeline(QWidget):
         return self._ticks[1]
 
     def _colour_of(self, run: Run, visit: int) -> str:
-        if not run.settings.visits_one_point:
+        is_thinned = run.updates == run.visits > _MOST_COLOURED  # A sample would show false patterns.
+        if is_thinned or not run.settings.visits_one_point:
             return "weights"
         return self._style.colours.of_class(int(run.samples.y[run.visited(visit)[0]]))
 

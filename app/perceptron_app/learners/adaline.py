@@ -9,6 +9,7 @@ from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.numerals import rounded, short
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.frame import Frame
+from perceptron_engine.learners.adaline import stable_rate
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.run import Run, Step
 from perceptron_engine.runs.settings import Book
@@ -44,6 +45,10 @@ class AdalinePresenter(Presenter):
 
     def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
         return tr("The weights are still moving.")
+
+    def when_diverged(self, run: Run) -> str:
+        rate = maths(f"η = {number(stable_rate(run.samples, self.settings))}")
+        return tr("The weights grow without bound. On these points, {rate} is safe.", rate=rate)
 
     def lit_points(self, frame: Frame) -> Indices:
         """Lighting every point of a batch would single none out."""

@@ -57,6 +57,9 @@ class Presenter(ABC):
     def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
         """What to make of a run that stopped at the limit."""
 
+    def when_diverged(self, run: Run) -> str:
+        return tr("The weights grow without bound. Choose a smaller rate η.")
+
     def statement(self) -> str:
         """The whole rule."""
         return quiet(self.test_rule()) + quiet(self.correction_rule())

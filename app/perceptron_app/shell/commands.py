@@ -89,6 +89,9 @@ def _export(host: Host) -> Entries:
     def has_run() -> bool:
         return bench.is_training and bench.run.value is not None
 
+    def has_exercise() -> bool:
+        return has_run() and bench.board.settings.why_no_practice() is None
+
     return [
         Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), has_plot),
         Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), has_plot),
@@ -96,8 +99,8 @@ def _export(host: Host) -> Entries:
         Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
         Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
         Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
-        Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_run),
-        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_run),
+        Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_exercise),
+        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_exercise),
         None,
         *(
             Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)

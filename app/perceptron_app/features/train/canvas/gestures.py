@@ -121,7 +121,9 @@ class _MovePoint(Gesture):
     def drag(self, pixel: QPointF) -> None:
         board = self.bench.board
         if self.bench.selected == self._index:  # A key may have removed the point in mid-drag.
-            place = self.pointer.place(pixel + self._grip)
+            view, target = self.pointer.view, pixel + self._grip
+            in_view = QPointF(min(max(target.x(), 0), view.width), min(max(target.y(), 0), view.height))
+            place = self.pointer.place(in_view)
             dataset = board.dataset.moved(self._index, dict(zip(self.bench.plane.axes, place, strict=False)))
             if dataset != board.dataset:
                 self.bench.edit_board(board.with_points(dataset), self)

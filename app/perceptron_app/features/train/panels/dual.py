@@ -15,6 +15,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import maths, quiet
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable
+from perceptron_engine.base.parameters import ParameterReason
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.settings import Form
@@ -95,6 +96,8 @@ class DualPanel(Panel):
         settings, frame = self.bench.board.settings, self.bench.frame
         refusal = settings.refusal_of(form=Form.DUAL)
         reason = explain(refusal) if refusal else ""
+        if refusal and refusal.reason is ParameterReason.NO_CHOICE:
+            reason = tr("{learner} has no dual form.", learner=tr(settings.title))
         self.switch.setChecked(refusal is None and settings.but(form=Form.DUAL) == settings)
         self.switch.setEnabled(not reason)
         self.switch.setVisible(not self.bench.is_on_stage)

@@ -46,8 +46,11 @@ class ExploreBar(Panel):
         self.setLayout(row(FoldingRow(*groups)))
 
     def _toggle_tool(self, tool: Tool) -> None:
-        refusal = self.bench.board.settings.refusal_of(w0=(1,))
-        if tool is Tool.LINE and self.bench.tool is not tool and refusal:
+        settings = self.bench.board.settings
+        refusal = settings.refusal_of(w0=(1,)) if tool is Tool.LINE else None
+        if tool is Tool.PICK and (reason := settings.why_no_picks()):
+            refusal = Refusal(reason)
+        if refusal and self.bench.tool is not tool:
             self.bench.told.emit(explain(refusal))
             self.refresh()
             return

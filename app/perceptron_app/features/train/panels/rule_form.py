@@ -53,7 +53,8 @@ class RulePanel(Panel):
     def _switch(self, kind: type[Learner]) -> None:
         board = self.bench.board
         if type(board.settings) is not kind:
-            self.bench.edit_board(board.with_settings(switched(board.settings, kind)))
+            settings = switched(board.settings, kind).suited_to(board.dataset)
+            self.bench.edit_board(board.with_settings(settings))
 
     def _companions(self, key: str, value: Any) -> dict[str, Any]:
         """What else has to change for this choice to make sense."""

@@ -32,7 +32,7 @@ def outcome(run: Run, verdict: Verdict | None = None, is_stretched: bool = False
         head = tr_count("Repeats every update.", "Repeats every {count:,} updates.", run.period)
         rest = tr("These weights came before, so this run never ends.")
     elif run.stop is Stop.DIVERGED:
-        head, rest = tr("Diverged."), tr("The weights grow without bound. Choose a smaller rate η.")
+        head, rest = tr("Diverged."), presenter_of(run.settings).when_diverged(run)
     elif run.stop is Stop.SETTLED:
         head, rest = tr("Settled."), f"{epochs} {tr('Another epoch would end on the same weights.')}"
     elif run.stop is Stop.PASSES:
