@@ -19,7 +19,7 @@ from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Layer, Tab
+from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.runs.timeline import Unit
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -41,7 +41,7 @@ def chinese(bench):
 
 def weight_space(bench):
     chinese(bench)
-    bench.look(layers=bench.board.view.layers_with(Layer.WEIGHT_SPACE, True))
+    bench.look(pictures=(Picture.PLANE, Picture.WEIGHTS))
 
 
 def moons(bench):

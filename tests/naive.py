@@ -13,6 +13,12 @@ def rows_of(dataset, settings):
     pick = {"product": combinations, "quadratic": combinations_with_replacement}.get(settings.lift)
     if pick:
         rows = [row + [a * b for a, b in pick(row, 2)] for row in rows]
+    if settings.lift == "radius":
+        rows = [[*row, dot(row, row)] for row in rows]
+    if settings.lift == "hidden":
+        size = dataset.features + 1
+        units = [settings.hidden[at : at + size] for at in range(0, len(settings.hidden), size)]
+        rows = [[Fraction(dot(unit, [*row, 1]) > 0) for unit in units] for row in rows]
     return [[*row, Fraction(settings.bias)] for row in rows]
 
 

@@ -57,6 +57,10 @@ def problems(draw, **limits):
     if form is not Form.DUAL and draw(st.booleans()):
         options["w0"] = tuple(Fraction(draw(st.integers(-9, 9)), 10) for _ in range(dataset.features))
         options["b0"] = Fraction(draw(st.integers(-3, 3)) * options["bias"])
+    options["lift"] = draw(st.sampled_from(Lift)) if dataset.features > 1 else Lift.NONE
+    if options["lift"] is Lift.HIDDEN:
+        size = dataset.features * (dataset.features + 1)
+        options["hidden"] = draw(st.lists(fractions, min_size=size, max_size=size))
     return dataset, Perceptron(
         order=Order.CYCLIC if form is Form.BATCH else draw(st.sampled_from(Order)),
         listed=tuple(draw(st.lists(st.integers(1, len(dataset)), min_size=1, max_size=6))),
@@ -65,6 +69,5 @@ def problems(draw, **limits):
         max_epochs=draw(st.integers(1, 25)),
         tie=draw(st.sampled_from(Tie)),
         doubled=draw(st.booleans()),
-        lift=draw(st.sampled_from(Lift)) if dataset.features > 1 else Lift.NONE,
         **options,
     )

@@ -71,9 +71,9 @@ class Corners:
 
     def _distinct(self, indices: Indices) -> Indices:
         """The indices without repeated points, which are common in big tables of small whole numbers."""
-        if len(indices) < 1000 or self.samples.features > 10 or self.samples.dataset.fractions:
+        if len(indices) < 1000 or self.samples.features > 10 or self.samples.inputs.fractions:
             return indices
-        table = np.column_stack([self.samples.dataset.points[indices], self.samples.y[indices]])
+        table = np.column_stack([self.samples.inputs.points[indices], self.samples.y[indices]])
         order = np.lexsort(table.T)
         return indices[order[np.diff(table[order], axis=0, prepend=np.nan).any(axis=1)]]
 

@@ -77,11 +77,15 @@ Verdict = Separable | Overlap | Undetermined
 
 
 def analyse(
-    dataset: Dataset, bias: bool = True, lift: Lift = Lift.NONE, progress: Progress = unwatched
+    dataset: Dataset,
+    bias: bool = True,
+    lift: Lift = Lift.NONE,
+    progress: Progress = unwatched,
+    hidden: Vector = (),
 ) -> Verdict:
     """The verdict: exact for a few features, else found on floats and then checked exactly."""
     dataset.require_both_classes()
-    corners = Corners(Samples(dataset, lift), bias)
+    corners = Corners(Samples(dataset, lift, hidden), bias)
     is_small = corners.samples.features <= MOST_EXACT_FEATURES
     verdict = _exactly(corners, progress) if is_small else _verified(corners, progress)
     # A few points span few dimensions, however many features they have.

@@ -12,7 +12,7 @@ from .common import Answer, Source, add_parameters, add_source_options, read_sou
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_source_options(parser)
-    add_parameters(parser, ("lift", "bias"))
+    add_parameters(parser, ("lift", "hidden", "bias"))
 
 
 def _fields(verdict: Verdict) -> dict[str, Any]:
@@ -52,5 +52,7 @@ def _lines(source: Source, verdict: Verdict) -> Iterator[str]:
 
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
-    verdict = analyse(source.dataset, source.settings.bias, source.settings.lift)
+    verdict = analyse(
+        source.dataset, source.settings.bias, source.settings.lift, hidden=source.settings.hidden
+    )
     return Answer(lambda: source.fields() | _fields(verdict), lambda: _lines(source, verdict))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .dataset import Dataset, Floats, Indices
+from .features import FeatureMap, Lift
 
 BigIntegers = NDArray[np.object_]
 
@@ -44,12 +45,12 @@ def _decimals_only(dataset: Dataset) -> Floats:
 
 
 class Decimals:
-    """The points with the products of the column `pairs` appended, times `denominator`."""
+    """The points with the added products appended, times `denominator`."""
 
-    def __init__(self, dataset: Dataset, pairs: list[tuple[int, int]]) -> None:
+    def __init__(self, dataset: Dataset, features: FeatureMap) -> None:
         self._fractions = dataset.fractions
         self._values = values = _decimals_only(dataset)
-        self._left, self._right = [i for i, _ in pairs], [j for _, j in pairs]
+        self._features, pairs = features, features.pairs
         short = short_places(values, dataset.largest)
         if short is None:
             smallest = np.abs(values[values != 0]).min(initial=dataset.largest)
@@ -63,6 +64,8 @@ class Decimals:
         self._largest = 0.0
         if short is not None and scale < 10**23:
             self._largest = (max(dataset.largest, 1) * scale) ** 2 if pairs else dataset.largest * scale
+            if features.lift is Lift.RADIUS:
+                self._largest *= dataset.features
             if self._largest < EXACT_IN_FLOAT / 2:
                 self._small = self._with_products(self._whole_floats(places))
         if self._small is None:
@@ -81,13 +84,13 @@ class Decimals:
         return whole
 
     def _with_products(self, whole: Floats) -> Floats:
-        if not self._left:
+        if not self._features.pairs:
             return whole
-        return np.hstack([whole * self._scale, whole[:, self._left] * whole[:, self._right]])
+        return np.hstack([whole * self._scale, self._features.products(whole)])
 
     def blocks(self, count: int) -> list[slice]:
         """Slices of a few rows each, because one operation on big integers holds up every other thread."""
-        rows = max(1, _BLOCK_VALUES // (self._values.shape[1] + len(self._left)))
+        rows = max(1, _BLOCK_VALUES // (self._values.shape[1] + len(self._features.pairs)))
         return [slice(start, start + rows) for start in range(0, max(count, 1), rows)]
 
     def _combine_big(self, indices: Indices, multipliers: Floats) -> list[int]:

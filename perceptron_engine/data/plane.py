@@ -6,6 +6,7 @@ import numpy as np
 
 from .boundary import Boundary, Curve, StraightLine
 from .dataset import Dataset, Floats
+from .features import FeatureMap
 
 MOST_STRETCH = 1e12
 
@@ -53,9 +54,11 @@ class Plane:
         u_weight, v_weight = self.project(w[np.newaxis])[0].tolist()
         return StraightLine(float(w @ self.held + b), u_weight, v_weight)
 
-    def restrict(self, weights: Floats, pairs: list[tuple[int, int]]) -> Boundary:
-        """The boundary on this plane. `weights` are those of the features, their `pairs`, and the bias."""
-        features = self.dataset.features
+    def restrict(self, weights: Floats, feature_map: FeatureMap) -> Boundary:
+        """The boundary on this plane. `weights` are those of the mapped features, and then the bias."""
+        if feature_map.is_hidden:
+            return self._restrict_hidden(weights, feature_map)
+        features, pairs = self.dataset.features, feature_map.pairs
         line = self.restrict_linear(weights[:features], weights[-1])
         if not pairs:
             return line
@@ -72,6 +75,21 @@ class Plane:
         if uu == uv == vv == 0:
             return line
         return Curve(lambda u, v: line.score(u, v) + (uu * u + uv * v) * u + vv * v * v)
+
+    def unit_lines(self, feature_map: FeatureMap) -> list[StraightLine]:
+        """Where each hidden unit switches."""
+        return [self.restrict_linear(np.array(w, float), float(b)) for w, b in feature_map.units]
+
+    def _restrict_hidden(self, weights: Floats, feature_map: FeatureMap) -> Curve:
+        lines = self.unit_lines(feature_map)
+
+        def score(u: Floats, v: Floats) -> Floats:
+            total = np.full(np.shape(u), weights[-1])
+            for weight, line in zip(weights.tolist(), lines, strict=False):
+                total += weight * (line.score(u, v) > 0)
+            return total
+
+        return Curve(score)
 
 
 def even_stretch(points: Floats) -> float:

@@ -12,7 +12,7 @@ from perceptron_engine.rules import Tie, Vector, Weights
 
 from .dataset import Dataset, Floats, Indices, Mask
 from .decimals import BigIntegers, Decimals
-from .features import Lift, added_pairs, require_liftable
+from .features import FeatureMap, Lift
 
 EPSILON = 2.0**-52
 """Twice the worst relative error of one rounding. docs/exactness.md derives the bounds."""
@@ -30,37 +30,33 @@ class WholeScores(NamedTuple):
 
 
 class Samples:
-    """A dataset with its added features. Floats decide where they safely can, and fractions elsewhere."""
+    """A dataset as a learner sees it. Floats decide where they safely can, and fractions elsewhere."""
 
-    def __init__(self, dataset: Dataset, lift: Lift = Lift.NONE) -> None:
-        require_liftable(dataset, lift)
-        self.dataset = dataset
-        self.pairs = added_pairs(lift, dataset.features)
-        self.added_features = len(self.pairs)
-        self.features = dataset.features + self.added_features
-        self.y = dataset.labels
-        self.x = self.lifted(dataset.points)
-        largest = max(dataset.largest, dataset.largest**2) if self.pairs else dataset.largest
+    def __init__(self, dataset: Dataset, lift: Lift = Lift.NONE, hidden: Vector = ()) -> None:
+        self.dataset, self.y = dataset, dataset.labels
+        self.map = FeatureMap(dataset.features, lift, hidden)
+        self.map.require_usable(len(dataset))
+        self.features = self.map.count
+        self.inputs = _unit_outputs(dataset, self.map.units) if self.map.is_hidden else dataset
+        """The points before any products are added: the given ones, or the hidden layer's outputs."""
+        self.x, largest = self.inputs.points, self.inputs.largest
+        if self.map.pairs:
+            self.x, largest = np.hstack([self.x, self.map.products(self.x)]), max(largest, largest**2)
+        if lift is Lift.RADIUS:  # A sum is larger than its terms, and gathers their roundings too.
+            largest *= dataset.features * (dataset.features + 3) / 3
         self.largest = max(largest, 1e-100)
         """No less than any |x|, and large enough that the error bounds cover underflow."""
 
     def __len__(self) -> int:
         return len(self.y)
 
-    def lifted(self, points: Floats) -> Floats:
-        if not self.pairs:
-            return points
-        return np.column_stack([points, *(points[:, i] * points[:, j] for i, j in self.pairs)])
-
-    def lifted_exactly(self, x: Vector) -> Vector:
-        return x + tuple(x[i] * x[j] for i, j in self.pairs)
-
     def row(self, index: int) -> Vector:
-        return self.lifted_exactly(self.dataset.row(index))
+        x = self.inputs.row(index)
+        return self.map.exactly(x) if self.map.pairs else x
 
     @cached_property
     def decimals(self) -> Decimals:
-        return Decimals(self.dataset, self.pairs)
+        return Decimals(self.inputs, self.map)
 
     def gram(self, i: int, j: int) -> Fraction:
         """One entry of the Gram matrix, xᵢ·xⱼ. The matrix is never stored."""
@@ -124,3 +120,9 @@ class Samples:
         if tie is Tie.MISTAKE:
             return signs <= 0
         return np.asarray(signs < (self.y == (1 if tie is Tie.NEGATIVE else -1)))
+
+
+def _unit_outputs(dataset: Dataset, units: list[Weights]) -> Dataset:
+    given = Samples(dataset)
+    fires = [given.margin_signs(unit, Fraction(0)) == dataset.labels for unit in units]
+    return Dataset(np.column_stack(fires).astype(np.float64), dataset.labels, (), dataset.class_names)

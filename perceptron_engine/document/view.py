@@ -14,6 +14,7 @@ class ViewReason(Reason):
 
 class Tab(StrEnum):
     LOG = "log"
+    NEURON = "neuron"
     POINTS = "points"
     RULE = "rule"
     CURVES = "curves"
@@ -39,7 +40,20 @@ class Layer(StrEnum):
     HULLS = "hulls"
     PROOF = "proof"
     """The widest separator and its band, or the common point."""
-    WEIGHT_SPACE = "weight-space"
+    UPDATE = "update"
+    """An update as arrows, tip to tail."""
+    EQUATION = "equation"
+    DISTANCES = "distances"
+    """From each mistake to the line."""
+
+
+class Picture(StrEnum):
+    """The views of a run. Two can stand side by side, in this order."""
+
+    PLANE = "plane"
+    HIDDEN = "hidden-space"
+    SPACE = "3d"
+    WEIGHTS = "weight-space"
 
 
 class View(Record, frozen=True, kw_only=True):
@@ -58,7 +72,11 @@ class View(Record, frozen=True, kw_only=True):
         Layer.RINGS,
         Layer.NAMES,
         Layer.READOUT,
+        Layer.UPDATE,
+        Layer.EQUATION,
     )
+    pictures: tuple[Picture, ...] = (Picture.PLANE,)
+    """One or two."""
     panel: Tab = Tab.LOG
     measure: Measure = Measure.WEIGHTS
     """What the Curves panel shows."""
@@ -67,6 +85,7 @@ class View(Record, frozen=True, kw_only=True):
         left, bottom, right, top = self.bounds
         if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
             raise Refusal(ViewReason.BAD_VIEW)
+        require_range("pictures", len(self.pictures), 1, 2)
         require_range("stretch", self.stretch, 1 / MOST_STRETCH, MOST_STRETCH)
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)

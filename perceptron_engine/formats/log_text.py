@@ -50,7 +50,7 @@ def _legend(log: WeightLog) -> list[str]:
 def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     """The log as CSV, with a column for each weight."""
     samples, headers = log.run.samples, log.headers
-    names = [f" ({name})" for name in samples.dataset.feature_names] + [""] * samples.features
+    names = [f" ({name})" for name in samples.inputs.feature_names] + [""] * samples.features
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)]
     alpha = ["alpha"] if "alpha" in headers else []
     header = ["k", "epoch", headers["points"], log.run.tested_formula, "eta", *alpha, *weights, "b"]

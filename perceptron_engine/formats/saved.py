@@ -191,16 +191,21 @@ def _restored(tables: list[_Rows], kind: type, value: Any) -> Any:
     )
 
 
-def _name_learners(value: Any) -> None:
-    """Version 1 has only the perceptron, so its settings name no learner."""
+def _upgrade(value: Any) -> None:
+    """Version 1 names no learner, and has weight space as a layer rather than a view."""
     if isinstance(value, dict):
         if isinstance(settings := value.get("settings"), dict):
             settings.setdefault("learner", DEFAULT_LEARNER)
+        view = value.get("view")
+        layers = view.get("layers") if isinstance(view, dict) else None
+        if isinstance(view, dict) and isinstance(layers, list) and "weight-space" in layers:
+            layers.remove("weight-space")
+            view["pictures"] = ["plane", "weight-space"]
         for key in ("document", "board", "scenes", "state"):
-            _name_learners(value.get(key))
+            _upgrade(value.get(key))
     elif isinstance(value, list):
         for scene in value:
-            _name_learners(scene)
+            _upgrade(scene)
 
 
 def decode(content: bytes, name: str, progress: Progress = unwatched) -> Document:
@@ -212,7 +217,7 @@ def decode(content: bytes, name: str, progress: Progress = unwatched) -> Documen
         if heading.version <= VERSION:
             outline, tables = _take_out_rows(content, progress)
             file = msgspec.json.decode(outline)
-            _name_learners(file)
+            _upgrade(file)
             return msgspec.convert(file, _File, dec_hook=partial(_restored, tables)).document
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise Refusal(SavedReason.DAMAGED, name=name, cause=f"{error!s:.200}") from error

@@ -56,6 +56,13 @@ def _head(run: Run) -> Iterator[str]:
 
 def _start(run: Run) -> Iterator[str]:
     settings = run.settings
+    if settings.lift is Lift.RADIUS:
+        yield "data = [(x + [sum(xj * xj for xj in x)], y) for x, y in data]"
+    if settings.lift is Lift.HIDDEN:
+        units = "".join(f"    ({_list(w)}, {python_literal(b)}),\n" for w, b in run.samples.map.units)
+        yield f"units = [  # (weights, bias)\n{units}]"
+        fires = "int(sum(p * q for p, q in zip(v, x)) + c > 0)"
+        yield f"data = [([{fires} for v, c in units], y) for x, y in data]"
     if settings.lift in _PAIRS:
         yield f"data = [(x + [p * q for p, q in {_PAIRS[settings.lift]}(x, 2)], y) for x, y in data]"
     yield f"w, b = {_list(run.start.w)}, {python_literal(run.start.b)}"

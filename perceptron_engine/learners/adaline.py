@@ -259,7 +259,7 @@ class Adaline(Learner, frozen=True, kw_only=True, tag="adaline"):
     def suited_to(self, dataset: Dataset) -> Self:
         if not len(dataset):
             return self
-        return self.but(eta=min(self.eta, stable_rate(Samples(dataset, self.lift), self)))
+        return self.but(eta=min(self.eta, stable_rate(Samples(dataset, self.lift, self.hidden), self)))
 
     def why_no_bound(self) -> Reason:
         return AdalineReason.NO_BOUND

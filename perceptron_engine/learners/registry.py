@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from perceptron_engine.base.parameters import Declared, chosen, declared
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book, Order
@@ -46,7 +47,7 @@ def switched(settings: Learner, kind: type[Learner]) -> Learner:
     """Another learner in the same book, with the user's choices that it can take, except the rate."""
     result = following(kind(), settings.notation)
     shared = declared(type(settings)).keys() & declared(kind).keys() - {"eta", "eta_final"}
-    for name in ("listed", *declared(kind)):  # The list has to be there before the order that uses it.
+    for name in ("listed", "lift", *declared(kind)):  # These come first, as other values need them.
         if name in shared and (value := getattr(settings, name)) != declared(type(settings))[name].default:
             result = result if result.refusal_of(**{name: value}) else result.but(**{name: value})
     return result
@@ -69,6 +70,10 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
             raise Refusal(OptionReason.UNKNOWN, name, options=", ".join(["learner", "book", *all_options()]))
         if name not in declared(type(base)):
             raise Refusal(OptionReason.NOT_TAKEN, name, learner=base.title)
+    if "hidden" in changes:
+        changes.setdefault("lift", Lift.HIDDEN)
+    elif changes.get("lift", Lift.HIDDEN) != Lift.HIDDEN:
+        changes |= {"hidden": (), "hidden_seed": None}
     if "order" in changes:
         changes |= _order(changes["order"])
     return base.but(**changes)

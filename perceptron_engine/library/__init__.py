@@ -27,12 +27,13 @@ def train(X: Any, y: Any, *, positive: Any = None, standardise: bool = False, **
 
 
 def analyse(X: Any, y: Any, *, positive: Any = None, standardise: bool = False, **options: Any) -> Analysis:
-    """Decides whether a line separates the two classes. The other options are `lift` and `bias`.
+    """Decides whether a line separates the two classes. The other options are `lift`, `hidden` and `bias`.
 
     >>> analyse([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]).separable
     False
     """
     with naming_refusals(options):
-        learner = learner_from(options, allowed=["lift", "bias"])
+        learner = learner_from(options, allowed=["lift", "hidden", "bias"])
         problem = Problem(X, y, positive, standardise)
-        return Analysis(problem, separability.analyse(problem.dataset, learner.bias, learner.lift))
+        verdict = separability.analyse(problem.dataset, learner.bias, learner.lift, hidden=learner.hidden)
+        return Analysis(problem, verdict)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.features import Lift
+from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.runs.model import Model
 from perceptron_engine.tables.standardising import rescaled, standard_scalings
@@ -28,16 +28,16 @@ class Problem:
     def _scaled(self, dataset: Dataset) -> Dataset:
         return dataset if self.scalings is None else rescaled(dataset, self.scalings)
 
-    def predict(self, model: Model, lift: Lift, X: Any) -> Any:
+    def predict(self, model: Model, feature_map: FeatureMap, X: Any) -> Any:
         """The label of one point, or a list with the label of each point."""
         given = as_sequence(X)
         if given is None:
-            return self._labels(model, lift, [[X]])[0]
+            return self._labels(model, feature_map, [[X]])[0]
         if not len(given):
             return []
         if is_flat(given) and self.dataset.features > 1:
-            return self._labels(model, lift, [given])[0]
-        return self._labels(model, lift, self._in_training_order(X))
+            return self._labels(model, feature_map, [given])[0]
+        return self._labels(model, feature_map, self._in_training_order(X))
 
     def _in_training_order(self, X: Any) -> Any:
         """If the run was trained on a data frame, another frame's columns are taken by name."""
@@ -49,7 +49,7 @@ class Problem:
             raise wrong_value("X.columns", list(columns), f"The features are: {', '.join(names)}.")
         return X[[columns[name] for name in names]]
 
-    def _labels(self, model: Model, lift: Lift, X: Any) -> list[Any]:
+    def _labels(self, model: Model, feature_map: FeatureMap, X: Any) -> list[Any]:
         with naming_refusals({}):
             points = read_points(X)
             count, features = points.coordinates.shape
@@ -57,7 +57,7 @@ class Problem:
                 why = f"The run has {self.dataset.features} features, but these points have {features}."
                 raise wrong_value("X", X, why)
             dataset = Dataset(points.coordinates, np.ones(count, np.int8), fractions=points.fractions)
-            signs = model.predict(Samples(self._scaled(dataset), lift))
+            signs = model.predict(Samples(self._scaled(dataset), feature_map.lift, feature_map.hidden))
         return [self.positive if sign > 0 else self.negative for sign in signs.tolist()]
 
     def legend(self) -> str:

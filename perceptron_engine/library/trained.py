@@ -30,7 +30,7 @@ class Classifier:
 
     def predict(self, X: Any) -> Any:
         """The label of one point, or a list with the label of each point. Give the features as in `train`."""
-        return self._problem.predict(self._model, self._run.settings.lift, X)
+        return self._problem.predict(self._model, self._run.samples.map, X)
 
 
 class PocketWeights(Classifier):

@@ -1,6 +1,8 @@
 """The symbols that each book writes, so that the screen matches the page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from perceptron_engine.data.features import FeatureMap, Lift
 
 from .settings import Book, Settings
 
@@ -57,6 +59,9 @@ class Notation:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.symbols = SYMBOLS[settings.notation]
+        if settings.lift is Lift.HIDDEN:
+            x, unit = self.symbols.x, "z" if self.symbols.output == "h" else "h"
+            self.symbols = replace(self.symbols, x=unit, product=self.symbols.product.replace(x, unit))
         self.is_augmented = self.symbols.augmented and settings.bias
         self.has_separate_bias = settings.bias and not self.is_augmented
         self.tests_margin = settings.tie == "mistake" or settings.threshold != 0
@@ -73,6 +78,23 @@ class Notation:
         if left != right:
             return left + right
         return f"({left})²" if "⁾" in left else f"{left}²"
+
+    def feature(self, features: FeatureMap, index: int) -> str:
+        """The name of what the learner sees at this index: a coordinate, a product or a hidden unit."""
+        if features.is_hidden:
+            return self.symbols.x + self.coordinate(index)[1:]
+        if index < features.given:
+            return self.coordinate(index)
+        if features.lift is not Lift.RADIUS:
+            return self.product(features.pairs[index - features.given])
+        return (
+            " + ".join(map(self.product, features.pairs)) if features.given <= 2 else f"‖{self.symbols.x}‖²"
+        )
+
+    def seen(self, index: int) -> str:
+        """The name of a point as the learner sees it."""
+        point = self.point(index)
+        return f"{self.symbols.x}({point})" if self.settings.lift is Lift.HIDDEN else point
 
     def weight(self, index: int) -> str:
         return self.symbols.w + _numbered(self.symbols.coordinate, index)[1:]

@@ -66,7 +66,7 @@ class Learner(Settings, frozen=True, kw_only=True):
     def samples_of(self, dataset: Dataset) -> Samples:
         """The points with their added features, if they can be trained on."""
         dataset.require_both_classes()
-        return Samples(dataset, self.lift)
+        return Samples(dataset, self.lift, self.hidden)
 
     def suited_to(self, dataset: Dataset) -> Self:
         """With a rate that these points can bear, for a user who has just chosen this learner."""
@@ -153,7 +153,7 @@ class Run(Timeline, ABC):
 
     @cached_property
     def start(self) -> Weights:
-        return self.settings.start(self.samples.dataset.features, self.samples.added_features)
+        return self.settings.start(self.samples.map)
 
     @cached_property
     def final(self) -> Weights:

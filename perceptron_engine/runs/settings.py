@@ -10,7 +10,7 @@ from perceptron_engine.base.parameters import Parameter, Section, declared
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.data.features import Lift
+from perceptron_engine.data.features import FeatureMap, Lift
 from perceptron_engine.rules import Tie, Vector, Weights
 
 MAX_EPOCHS = 10_000_000
@@ -52,8 +52,9 @@ class Book(StrEnum):
 
 class SettingsReason(Reason):
     RATE_NOT_POSITIVE = "The rate η must be above 0 (at least 1e-50): a correction has to move the line."
-    START_LENGTH = "The start w has {given} numbers, but the points have {features} features."
+    START_LENGTH = "The start w needs one number for each feature: {features}, not {given}."
     START_WITHOUT_BIAS = "Without a bias, b stays 0."
+    UNITS_UNUSED = "Hidden units need the lift “hidden”."
     EMPTY_LIST = "List the points to visit, like 1, 3, 3."
     NO_SUCH_POINT = "The order names point {point}, but the points run from 1 to {count}."
     BATCH_ORDER = "The batch rule tests all the points at once, so it has no order."
@@ -150,7 +151,9 @@ _TIE = Parameter(
 )
 _LABELS = Parameter(translatable("Labels"), Section.BOOK_NOTATION, choices={False: "+1, −1", True: "1, 0"})
 _NOTATION = Parameter(translatable("Notation"), Section.BOOK_NOTATION, choices=BOOK_NAMES)
-_LIFT = Parameter(help="append x₁x₂, or x₁², x₁x₂ and x₂²")
+_LIFT = Parameter(help="append x₁x₂; or x₁² + x₂²; or x₁², x₁x₂ and x₂²; or train on hidden units")
+_HIDDEN = Parameter(help="hidden units: each one's weights and then its bias, like 1,1,-0.5,1,1,-1.5")
+_HIDDEN_SEED = Parameter(limits=(0, MAX_SEED))
 
 
 class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
@@ -171,6 +174,10 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     max_epochs: Annotated[int | None, _LIMIT] = None
     pocket: Annotated[bool, _POCKET] = False
     lift: Annotated[Lift, _LIFT] = Lift.NONE
+    hidden: Annotated[Vector, _HIDDEN] = ()
+    """Under `Lift.HIDDEN`: each unit's weights and then its bias, one unit after another."""
+    hidden_seed: Annotated[int | None, _HIDDEN_SEED] = None
+    """The seed that drew the hidden units, if they are random."""
     tie: Annotated[Tie, _TIE] = Tie.MISTAKE
     zero_one: Annotated[bool, _LABELS] = False
     """The classes are written 1 and 0. Like `notation`, this changes no decision."""
@@ -189,6 +196,8 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
                 raise Refusal(SettingsReason.RATE_NOT_POSITIVE, field)
         if self.b0 and not self.bias:
             raise Refusal(SettingsReason.START_WITHOUT_BIAS, "b0")
+        if self.hidden and self.lift is not Lift.HIDDEN:
+            raise Refusal(SettingsReason.UNITS_UNUSED, "hidden")
         if self.order is Order.LISTED and not self.listed:
             raise Refusal(SettingsReason.EMPTY_LIST, "listed")
         if not self.visits_one_point and self.order is not Order.CYCLIC:
@@ -239,10 +248,13 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
         """η in an epoch counted from 0."""
         return self.eta + self.rate_slope * min(epoch, self.eta_epochs - 1)
 
-    def start(self, features: int, added_features: int) -> Weights:
-        """Added features start at zero unless `w0` covers them too."""
-        total = features + added_features
-        if len(self.w0) not in (0, features, total):
+    def feature_map(self, given: int) -> FeatureMap:
+        return FeatureMap(given, self.lift, self.hidden)
+
+    def start(self, features: FeatureMap) -> Weights:
+        """Added products start at zero unless `w0` covers them too."""
+        total = features.count
+        if len(self.w0) not in (0, total, total if features.is_hidden else features.given):
             raise Refusal(SettingsReason.START_LENGTH, "w0", given=len(self.w0), features=total)
         return Weights(self.w0 + (Fraction(0),) * (total - len(self.w0)), self.b0)
 

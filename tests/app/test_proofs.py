@@ -8,7 +8,8 @@ from perceptron_app.features.train.panels.bound import BoundPanel
 from perceptron_app.features.train.panels.dual import DualPanel
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.features.train.panels.weight_space import WeightSpace
+from perceptron_app.features.train.picture_panels import PictureChooser
+from perceptron_app.features.train.space.weights import WeightSpace
 
 
 def test_the_verdict_follows_a_dragged_point(lab):
@@ -75,7 +76,7 @@ def test_the_dual_form_is_disabled_with_its_reason(lab):
 
 
 def test_weight_space_shades_the_solutions(lab):
-    lab.click("Weight space")
+    lab.choose(lab.find(PictureChooser).button, "Plane + Weight space")
     lab.keys("End")
     view = lab.find(WeightSpace).view
     image = view.grab().toImage()

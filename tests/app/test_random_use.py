@@ -41,7 +41,7 @@ from perceptron_resources import preset_paths
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "300"))
 KEYS = [*["Right", "PgDown", "Ctrl+Z"] * 4, "Left", "Home", "End", "Space", "Ctrl+Shift+Z", "Del", "Ctrl+R"]
-KEYS += ["]", "X", "P", "A", "T", "F", "R", "Y", "N", "E", "+", "-", "Shift+Up", "Ctrl+K", "Ctrl+L"]
+KEYS += ["]", "X", "P", "A", "T", "F", "R", "Y", "N", "E", "+", "-", "Shift+Up", "Ctrl+K", "Ctrl+L", "V"]
 TYPED = ["0", "1", "0.1", "1/3", "-2", "3", "1, -1", "1, 2, 2", "", "x", "1e-30", "1e60", "20"]
 
 
@@ -164,7 +164,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert log.model.log.cells(fresh.updates) == WeightLog(run, tr).cells(fresh.updates)
     for canvas in lab.visible(Canvas):
         shown = canvas.surface.boundary_item.line.boundary
-        expected = Plane(board.dataset, board.view.axes).restrict(as_floats(fresh.weights), run.samples.pairs)
+        expected = Plane(board.dataset, board.view.axes).restrict(as_floats(fresh.weights), run.samples.map)
         u, v = np.meshgrid([-1.0, 0, 2], [-3.0, 0, 1])
         assert np.array_equal(shown.score(u, v), expected.score(u, v))
 

@@ -89,3 +89,10 @@ def test_the_command_line_reads_a_documents_points_and_settings(tmp_path, capsys
     )
     assert main(["train", str(path), "--eta", "2", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["b"] == "-12"
+
+
+def test_version_1_weight_space_opens_beside_the_plane():
+    document = {"board": {"view": {"layers": ["grid", "weight-space"]}}}
+    content = json.dumps({"format": "perceptron-lab", "version": 1, "document": document}).encode()
+    view = decode(content, "file").board.view
+    assert (view.layers, view.pictures) == (("grid",), ("plane", "weight-space"))

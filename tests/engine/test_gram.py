@@ -7,7 +7,7 @@ from perceptron_engine.data.samples import Samples
 from perceptron_engine.rules import dot
 
 
-@pytest.mark.parametrize("lift", list(Lift))
+@pytest.mark.parametrize("lift", [lift for lift in Lift if lift is not Lift.HIDDEN])
 @pytest.mark.parametrize("places", [1, 17])
 def test_a_gram_entry_is_the_exact_product(lift, places):
     samples = Samples(Dataset.of(np.random.default_rng(0).normal(size=(2, 5)).round(places), [1, -1]), lift)

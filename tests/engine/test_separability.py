@@ -25,7 +25,7 @@ from problems import EXAMPLE, XOR, datasets, problems, small_integers, tenths
 
 def check_certificate(dataset, options):
     """Uses nothing but the definitions, in plain fractions."""
-    verdict = analyse(dataset, options.bias, options.lift)
+    verdict = analyse(dataset, options.bias, options.lift, hidden=options.hidden)
     rows, labels = rows_of(dataset, options), dataset.labels.tolist()
     if isinstance(verdict, Overlap):
         for side, mix in ((1, verdict.positive), (-1, verdict.negative)):
@@ -100,7 +100,7 @@ def test_updates_never_pass_the_bound_and_the_weights_stay_squeezed(problem):
     options = options.but(
         w0=(), b0=Fraction(0), eta_final=None, threshold=Fraction(0), absolute=False, form=form
     )
-    verdict = analyse(dataset, options.bias, options.lift)
+    verdict = analyse(dataset, options.bias, options.lift, hidden=options.hidden)
     assume(why_no_bound(verdict, options) is None)
     run = train(dataset, options.but(max_epochs=100_000))
     assert run.stop == "converged"

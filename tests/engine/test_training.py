@@ -10,7 +10,6 @@ from sklearn import linear_model
 from naive import is_wrong, naive_run, rows_of
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.samples import Samples
 from perceptron_engine.frame import Frame
 from perceptron_engine.learners.perceptron import Perceptron, compiled, ledger
 from perceptron_engine.learners.perceptron import run as run_module
@@ -74,7 +73,7 @@ def test_padding_wide_rows_changes_no_decision(features, changes):
 def test_the_floats_stay_within_their_error_bound(problem):
     dataset, options = problem
     compiled.float_loop()
-    run = (AbsoluteTrainer if options.absolute else training.Trainer)(Samples(dataset, options.lift), options)
+    run = (AbsoluteTrainer if options.absolute else training.Trainer)(options.samples_of(dataset), options)
     while not run._over():
         run._run_floats()
         run.ledger._latest = (0, run.ledger.start)  # Summed afresh, not rounded from the floats.
@@ -160,7 +159,7 @@ def test_raising_from_progress_cancels():
         (lambda: train(Dataset.empty(), Perceptron()), "no points"),
         (lambda: train(EXAMPLE.without([2]), Perceptron()), "one class"),
         (lambda: train(EXAMPLE, Perceptron(order=Order.LISTED, listed=(1, 9))), "point 9"),
-        (lambda: train(EXAMPLE, Perceptron(w0=(Fraction(1),))), "1 numbers"),
+        (lambda: train(EXAMPLE, Perceptron(w0=(Fraction(1),))), "2, not 1"),
         (lambda: MoonSetup(width=21), "twice the radius"),
     ],
 )

@@ -102,7 +102,7 @@ class Working(ABC):
     def subject(self) -> str:
         if not self.settings.visits_one_point:
             return tr("all the points at once")
-        point = f"{self.notation.point(self.index)} = {self.written(self.x)}"
+        point = f"{self.notation.seen(self.index)} = {self.written(self.x)}"
         return maths(f"{point}, {self.symbols.label} = {self.notation.class_name(self.y)}")
 
     @property

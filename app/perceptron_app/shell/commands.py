@@ -12,6 +12,7 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
+from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
@@ -269,6 +270,7 @@ def _view(host: Host) -> Entries:
             for number, (page, name) in enumerate(pages.items(), 1)
         ),
         None,
+        Command(tr("Next view"), partial(show_next_picture, bench), ("V",), lambda: bench.is_training),
         Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
         Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),
         Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), lambda: bench.is_training),

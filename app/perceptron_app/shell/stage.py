@@ -16,15 +16,14 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.card import PracticeCard
-from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.data_strip import DataStrip
 from perceptron_app.features.train.panels.transport import SlimTimeline
-from perceptron_app.features.train.panels.weight_space import WeightSpace
+from perceptron_app.features.train.picture_panels import Pictures
+from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.side_panels import Cards, side_panels
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Layer
 from perceptron_engine.moons.studies import Study
 
 
@@ -42,12 +41,10 @@ def display_of(bench: Workbench) -> Display:
 
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    view, surface = bench.board.view, Canvas(bench)
+    view, surface = bench.board.view, Pictures(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
     plots: list[QWidget] = [canvas]
-    if Layer.WEIGHT_SPACE in view.layers:
-        plots.append(WeightSpace(bench))
     beside: list[QWidget] = [Cards(bench, PracticeCard(bench))] if card else []
     if panel:
         beside.append(box(column(side_panels(bench)[view.panel][1](), margin=1)))
@@ -101,7 +98,7 @@ class Stage(Panel):
             card,
             panel,
             view.panel,
-            Layer.WEIGHT_SPACE in view.layers,
+            len(shown_pictures(document.board)),
             document.moons.study,
             document.bayes.aspect,
         )
@@ -112,7 +109,9 @@ class Stage(Panel):
         plots, beside, timeline = build(bench, card, panel)
         for widget in (*plots, *beside):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        share = {Page.MOONS: 60, Page.BAYES: 44}.get(document.page, 50 if len(plots) == 1 else 34)
+        share = {Page.MOONS: 60, Page.BAYES: 44}.get(
+            document.page, 50 if len(shown_pictures(document.board)) == 1 else 68
+        )
         body = row(*((plot, share) for plot in plots), gap=6)
         if beside:
             cards = split(Qt.Orientation.Vertical, dict(zip(beside, (54, 46), strict=False)))

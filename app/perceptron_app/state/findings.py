@@ -38,8 +38,11 @@ NO_EVIDENCE = Evidence()
 
 def verdict_of(board: Board) -> Computation[Verdict]:
     inputs = (board.dataset, board.settings.bias, board.settings.lift)
+    hidden = board.settings.hidden
     title = translatable("Deciding separability")
-    return Computation("verdict", title, inputs, lambda job: analyse(*inputs, job.report), uses_points=True)
+    return Computation(
+        "verdict", title, (inputs, hidden), lambda job: analyse(*inputs, job.report, hidden), uses_points=True
+    )
 
 
 def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:

@@ -28,7 +28,7 @@ class Ledger:
 
     def __init__(self, samples: Samples, settings: Learner) -> None:
         self.samples, self.settings = samples, settings
-        self.start = settings.start(samples.dataset.features, samples.added_features)
+        self.start = settings.start(samples.map)
         self.corrections = 0
         self.points = np.empty(0, np.int32)
         self.visits = np.empty(0, np.int64)

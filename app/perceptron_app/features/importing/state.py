@@ -268,7 +268,7 @@ class ColumnChange(TableImport):
         """The present settings, without those that refer to particular features or points."""
         settings = self._board.settings
         order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-        return settings.but(w0=(), lift=Lift.NONE, order=order, listed=())
+        return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
 
     def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
         if dataset.class_names == ("1", "-1"):

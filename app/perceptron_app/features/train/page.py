@@ -5,20 +5,18 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.controls.basic import box, column, row, split
+from perceptron_app.controls.basic import box, column, split
 from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.document.view import Layer
 
-from .canvas import Canvas
 from .panels.data_strip import DataStrip
 from .panels.explore_bar import ExploreBar
 from .panels.preset_gallery import PresetButton
 from .panels.tools import Tools
 from .panels.transport import Transport
-from .panels.weight_space import WeightSpace
+from .picture_panels import Pictures
 from .side_panels import Cards, side_panels
 
 
@@ -27,12 +25,12 @@ class TrainPage(Panel):
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), side_panels(bench), lambda panel: bench.look(panel=panel))
         self.tabs.setUsesScrollButtons(False)  # Then no tab is ever hidden.
-        canvas, self.space = Canvas(bench), WeightSpace(bench)
+        pictures = Pictures(bench)
         left = box(
             column(
                 Tools(bench, PresetButton(bench)),
                 DataStrip(bench, change_columns),
-                (row((canvas, 1), (self.space, 1)), 1),
+                (pictures, 1),
                 ExploreBar(bench),
             ),
             "",
@@ -41,10 +39,8 @@ class TrainPage(Panel):
         right = split(Qt.Orientation.Vertical, {Cards(bench, practice_card): 46, tabs: 54})
         body = split(Qt.Orientation.Horizontal, {left: 61, right: 39})
         self.setLayout(column((body, 1), Transport(bench), margin=10, gap=10))
-        self.setFocusProxy(canvas)
+        self.setFocusProxy(pictures)
         self.refresh()
 
     def refresh(self) -> None:
-        view = self.bench.board.view
-        self.tabs.show_page(view.panel)
-        self.space.setVisible(Layer.WEIGHT_SPACE in view.layers)
+        self.tabs.show_page(self.bench.board.view.panel)

@@ -22,7 +22,7 @@ def reading(pointer: Pointer, pixel: QPointF) -> str:
         point = tuple(map(exact, bench.plane.embed(*pointer.place(pixel, snap=False)).tolist()))
     else:
         point = bench.plane.dataset.row(index)
-    score, tie = rules.score(frame.weights, frame.samples.lifted_exactly(point)), frame.settings.tie
+    score, tie = rules.score(frame.weights, frame.samples.map.exactly(point)), frame.settings.tie
     if score == 0 and tie is Tie.MISTAKE:
         side = tr("no class")
     else:

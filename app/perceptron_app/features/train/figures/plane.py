@@ -50,19 +50,19 @@ def train_figure(
     def name(index: int) -> str:
         return maths(notation.point(index))
 
-    current = plane.restrict(as_floats(frame.weights), frame.samples.pairs) if frame else None
+    current = plane.restrict(as_floats(frame.weights), frame.samples.map) if frame else None
     label = partial(names, scatter=scatter, name=name, boundary=current)
     if Layer.NAMES in layers and len(dataset) <= MOST_NAMED:
         figure.over.append(partial(label, indices=range(len(dataset))))
     if frame and current is not None:
-        shown = current if gliding is None else plane.restrict(gliding, frame.samples.pairs)
+        shown = current if gliding is None else plane.restrict(gliding, frame.samples.map)
         _add_lines(figure, plane, frame, layers, shown)
     _add_evidence(figure, plane, evidence, board.settings.bias, name)
     if frame is None:
         return figure
 
     if evidence.pocket:
-        best = plane.restrict(as_floats(evidence.pocket.after(frame.updates).weights), frame.samples.pairs)
+        best = plane.restrict(as_floats(evidence.pocket.after(frame.updates).weights), frame.samples.map)
         figure.over.append(partial(boundary.line, boundary=best, role="proof", width=3, dashes=DOTTED))
     if Layer.READOUT in layers:
         figure.over.append(
@@ -88,7 +88,7 @@ def train_figure(
 def _add_lines(figure: Figure, plane: Plane, frame: Frame, layers: set[Layer], shown: Boundary) -> None:
     before = None
     if frame.step and frame.step.before != frame.weights:
-        before = plane.restrict(as_floats(frame.step.before), frame.samples.pairs)
+        before = plane.restrict(as_floats(frame.step.before), frame.samples.map)
     if Layer.SHADING in layers:
         figure.under.append(partial(boundary.sides, boundary=shown))
     if before is not None and Layer.PREVIOUS in layers:

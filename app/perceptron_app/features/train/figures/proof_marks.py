@@ -37,7 +37,7 @@ def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
     w, b = verdict.widest
     size = max(map(abs, w))  # A very narrow band has weights too large for floats.
     scaled = Weights(tuple(value / size for value in w), b / size)
-    middle = plane.restrict(as_floats(scaled), verdict.samples.pairs)
+    middle = plane.restrict(as_floats(scaled), verdict.samples.map)
     edges = [middle.at_level(float(level / size)) for level in (-1, 1)]
     band = boundary.positive_region(sheet.view, edges[0])
     band.addPath(boundary.positive_region(sheet.view, edges[1]))  # The even-odd fill leaves the part between.
@@ -49,7 +49,7 @@ def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
 
 def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
     """The nearest points of the two hulls. Not drawn with added features, which put them off the plane."""
-    if verdict.closest and not verdict.samples.pairs:
+    if verdict.closest and verdict.samples.map.is_plain:
         ends = [_pixel(sheet, plane, point) for point in verdict.closest]
         sheet.use(sheet.style.pen("proof", 2.5)).drawLine(ends[0], ends[1])
         for end in ends:

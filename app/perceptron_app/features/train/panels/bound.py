@@ -3,7 +3,7 @@
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.exhibits import bound_plot
+from perceptron_app.features.train.tab_exhibits import bound_plot
 from perceptron_app.features.train.words.proofs import bound_text, sizes_text
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView

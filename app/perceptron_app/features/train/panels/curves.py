@@ -5,8 +5,8 @@ from functools import partial
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.exhibits import curves_plot
 from perceptron_app.features.train.figures.charts import measure_names
+from perceptron_app.features.train.tab_exhibits import curves_plot
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench

@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtGui import QFontMetrics
 
 from perceptron_app.controls.basic import button, row
-from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.feature_chooser import FeatureChooser
+from perceptron_app.features.train.picture_panels import PictureChooser, show_pictures
+from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.features import Lift, require_liftable
-from perceptron_engine.document.view import Layer, Tab
+from perceptron_engine.document.view import Picture, Tab
 
 
 class ExploreBar(Panel):
@@ -25,13 +26,7 @@ class ExploreBar(Panel):
         measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
         longest = max(measure(f"✗ {words}") for words in (tr("Not separable"), tr("Undetermined")))
         self.verdict.setFixedWidth(longest + self.look.px(22))
-        lifts = {
-            Lift.NONE: tr("Plain features"),
-            Lift.PRODUCT: tr("Add the product"),
-            Lift.QUADRATIC: tr("Add quadratics"),
-        }
-        self.lift = Chooser(tr("Features"), lifts, self._lift)
-        self.lift.objection = self._objection
+        self.lift = FeatureChooser(bench)
         self.tools = {
             tool: button(text, partial(self._toggle_tool, tool), tip)
             for tool, text, tip in (
@@ -39,10 +34,10 @@ class ExploreBar(Panel):
                 (Tool.LINE, tr("Drag line"), tr("Drag the line by its handles to set the start weights.")),
             )
         }
-        self.space = button(tr("Weight space"), self._toggle_space, tr("Show the run among the weights."))
-        for widget in (*self.tools.values(), self.space):
+        self.views = PictureChooser(bench)
+        for widget in self.tools.values():
             widget.setCheckable(True)
-        groups = row(self.verdict, self.lift, None, gap=5), row(*self.tools.values(), self.space, gap=5)
+        groups = row(self.verdict, self.lift, None, gap=5), row(*self.tools.values(), self.views, gap=5)
         self.setLayout(row(FoldingRow(*groups)))
 
     def _toggle_tool(self, tool: Tool) -> None:
@@ -54,6 +49,8 @@ class ExploreBar(Panel):
             self.bench.told.emit(explain(refusal))
             self.refresh()
             return
+        if Picture.PLANE not in shown_pictures(self.bench.board):  # Both tools work on the plane.
+            show_pictures(self.bench, Picture.PLANE)
         self.bench.toggle_tool(tool)
         if self.bench.tool is tool:
             self.bench.told.emit(self.tools[tool].toolTip())
@@ -61,22 +58,6 @@ class ExploreBar(Panel):
     def _open_proof(self) -> None:
         self.bench.retry()
         self.bench.look(panel=Tab.PROOFS)
-
-    def _objection(self, lift: Lift) -> str:
-        try:
-            require_liftable(self.bench.board.dataset, lift)
-        except Refusal as refusal:
-            return explain(refusal)
-        return ""
-
-    def _lift(self, lift: Lift) -> None:
-        board = self.bench.board
-        settings = board.settings.but(lift=lift, w0=board.settings.w0[: board.dataset.features])
-        self.bench.edit_board(board.with_settings(settings))
-
-    def _toggle_space(self) -> None:
-        view = self.bench.board.view
-        self.bench.look(layers=view.layers_with(Layer.WEIGHT_SPACE, self.space.isChecked()))
 
     def refresh(self) -> None:
         bench, derived = self.bench, self.bench.findings.verdict()
@@ -91,7 +72,5 @@ class ExploreBar(Panel):
         else:
             text = tr("No verdict") if derived.problem else tr("Deciding…")
         self.verdict.setText(text)
-        self.lift.show_value(bench.board.settings.lift)
         for tool, widget in self.tools.items():
             widget.setChecked(bench.tool is tool)
-        self.space.setChecked(Layer.WEIGHT_SPACE in bench.board.view.layers)

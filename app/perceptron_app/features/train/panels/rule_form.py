@@ -9,7 +9,6 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.parameters import Declared, Section, declared
-from perceptron_engine.data.features import added_pairs
 from perceptron_engine.learners.registry import LEARNERS, switched
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Learner
@@ -71,7 +70,7 @@ class RulePanel(Panel):
         board = self.bench.board
         settings, features = board.settings.but(**changes), board.dataset.features
         # Checked here too, so that the message appears beside the field.
-        settings.start(features, len(added_pairs(settings.lift, features)))
+        settings.start(settings.feature_map(features))
         Schedule(settings, len(board.dataset))
         self.bench.edit_board(board.with_settings(settings))
 

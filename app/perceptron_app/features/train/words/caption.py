@@ -25,8 +25,8 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
         if Layer.PREVIOUS in layers and step and weights != step.before and any(step.before.w):
             notes.append(tr("dashed: the line before"))
         html += quiet(" · ".join(notes))
-    if pairs := frame.samples.pairs:
-        features = [*map(notation.coordinate, range(plane.dataset.features)), *map(notation.product, pairs)]
+    if not frame.samples.map.is_plain:
+        features = [notation.feature(frame.samples.map, j) for j in range(min(6, frame.samples.features))]
         html += quiet(tr("on {features}", features=maths(first_few(features, 5))))
     if pocket:
         best = pocket.after(frame.updates)

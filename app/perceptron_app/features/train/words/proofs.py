@@ -100,7 +100,7 @@ def _contradiction(verdict: Overlap, notation: Notation, run: Run | None) -> str
 
 def _separator(verdict: Separable, notation: Notation) -> str:
     samples = verdict.samples
-    if samples.pairs:
+    if not samples.map.is_plain:
         detail = tr("with the added features")
     elif notation.settings.bias:
         detail = tr("the convex hulls do not meet")

@@ -1,15 +1,41 @@
-"""The plot of weight space, beside the canvas."""
+"""The plot of weight space."""
+
+import numpy as np
 
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.train.exhibits import fit_weight_space
+from perceptron_app.export.exhibits import Display, FigurePlot
 from perceptron_app.features.train.figures.weight_space import weight_figure
+from perceptron_app.features.train.picture_kind import PictureKind
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.findings import curves_of
+from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.weight_space import weight_axes
-from perceptron_engine.data.plane import Bounds
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
+from perceptron_engine.runs.curves import Curves
+
+
+def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tuple[Bounds, float]:
+    """Bounds and a stretch for the whole run, so that the view holds still from step to step."""
+    path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
+    stretch = even_stretch(path) if is_stretched else 1
+    left, bottom, right, top = bounds_around(path, 0.25, stretch)
+    return (left, bottom, right, top + 0.3 * (top - bottom)), stretch  # With room for the caption.
+
+
+def weight_space_plot(results: Results, display: Display) -> FigurePlot:
+    name, frame, view = tr("Weight space"), results.frame, results.document.board.view
+    bounds, stretch = (-1.0, -1.0, 1.0, 1.0), 1.0
+    if frame is None:
+        return FigurePlot(name, Figure(bounds))
+    axes = weight_axes(frame, view.axes)
+    if curves := results.request(curves_of(frame.run)).current:
+        bounds, stretch = fit_weight_space(curves, axes, view.stretch != 1)
+    return FigurePlot(name, weight_figure(frame, axes, display.bounds.get(name, bounds), stretch))
 
 
 class WeightSpace(Panel):
@@ -39,3 +65,6 @@ class WeightSpace(Panel):
             self._bounds, self._stretch = fit_weight_space(curves, axes, is_stretched)
         self.bench.plot_bounds[self.view.accessibleName()] = self._bounds
         self.view.show_figure(weight_figure(frame, axes, self._bounds, self._stretch))
+
+
+WEIGHT_SPACE = PictureKind(translatable("Weight space"), WeightSpace, weight_space_plot)

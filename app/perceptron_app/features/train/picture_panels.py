@@ -1,0 +1,89 @@
+"""The chosen views side by side, and the chooser of views."""
+
+from functools import partial
+from itertools import combinations
+
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from perceptron_app.controls.basic import row
+from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.panel import Panel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.document.view import Picture
+
+from .pictures import KINDS, offered_pictures, shown_pictures
+
+
+def show_pictures(bench: Workbench, *pictures: Picture) -> None:
+    bench.look(pictures=pictures)
+
+
+def show_next_picture(bench: Workbench) -> None:
+    offered = offered_pictures(bench.board)
+    show_pictures(bench, offered[(offered.index(shown_pictures(bench.board)[-1]) + 1) % len(offered)])
+
+
+class Pictures(Panel):
+    """Each view is built when it is first shown."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._panels: dict[Picture, QWidget] = {}
+        self._shown: list[Picture] = []
+        self._row = row()
+        self.setLayout(self._row)
+        self.refresh()
+
+    def refresh(self) -> None:
+        shown = shown_pictures(self.bench.board)
+        if shown == self._shown:
+            return
+        had_focus = any(panel.hasFocus() for panel in self._panels.values())
+        for panel in self._panels.values():
+            self._row.removeWidget(panel)
+            panel.hide()
+        for picture in shown:
+            if picture not in self._panels:
+                self._panels[picture] = KINDS[picture].panel(self.bench)
+                self._panels[picture].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            self._row.addWidget(self._panels[picture], 1)
+            self._panels[picture].show()
+        self._shown = shown
+        self.setFocusProxy(self._panels[shown[0]])
+        if had_focus:
+            self.setFocus()
+
+
+class PictureChooser(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.button = DropButton(tr("Views"), tr("View: {name}", name=tr("Weight space")))
+        self.button.setToolTip(tr("Choose the view (V)"))
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill)
+        self.button.setMenu(self._menu)
+        self.setLayout(row(self.button))
+
+    def _fill(self) -> None:
+        """Each view alone, and then each pair."""
+        offered, shown = offered_pictures(self.bench.board), shown_pictures(self.bench.board)
+        self._menu.clear()
+        for choices in ([[picture] for picture in offered], map(list, combinations(offered, 2))):
+            for pictures in choices:
+                action = self._menu.addAction(_name(pictures))
+                action.setCheckable(True)
+                action.setChecked(pictures == shown)
+                action.triggered.connect(partial(self._choose, pictures))
+            self._menu.addSeparator()
+
+    def _choose(self, pictures: list[Picture], checked: bool = True) -> None:
+        show_pictures(self.bench, *pictures)
+
+    def refresh(self) -> None:
+        name = _name(shown_pictures(self.bench.board))
+        self.button.set_caption(tr("View: {name}", name=name), name)
+
+
+def _name(pictures: list[Picture]) -> str:
+    return " + ".join(tr(KINDS[picture].name) for picture in pictures)

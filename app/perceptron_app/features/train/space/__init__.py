@@ -1,0 +1,1 @@
+"""The views in three dimensions, and weight space."""

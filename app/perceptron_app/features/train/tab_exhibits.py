@@ -1,0 +1,78 @@
+"""The pictures and cards of the Train page's tabs."""
+
+import numpy as np
+
+from perceptron_app.export.exhibits import Card, ChartPlot, Display, Row
+from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.chart import Chart
+from perceptron_app.state.findings import curves_of, shown_pocket, verdict_of
+from perceptron_app.state.results import Results
+from perceptron_engine.analysis.novikoff import why_no_bound
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
+from perceptron_engine.document.view import Measure, Tab
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.curves import Curves
+
+from .figures.charts import inequalities_chart, run_chart
+from .table_cards import gram_table, log_table, points_table
+from .words.proofs import bound_text, sizes_text
+
+
+def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tuple[Bounds, float]:
+    """Bounds and a stretch for the whole run, so that the view holds still from step to step."""
+    path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
+    stretch = even_stretch(path) if is_stretched else 1
+    left, bottom, right, top = bounds_around(path, 0.25, stretch)
+    return (left, bottom, right, top + 0.3 * (top - bottom)), stretch  # With room for the caption.
+
+
+def curves_plot(results: Results, frame: Frame) -> ChartPlot:
+    measure = results.document.board.view.measure
+    curves, pocket = results.request(curves_of(frame.run)).value, shown_pocket(results)
+    cursor = frame.step.epoch if frame.step and measure is Measure.EPOCHS else frame.updates
+    return ChartPlot(
+        (curves, pocket, measure), lambda: run_chart(measure, curves, pocket) if curves else None, cursor
+    )
+
+
+def bound_plot(results: Results, frame: Frame, verdict: Separable, to_the_bound: bool) -> ChartPlot:
+    curves = results.request(curves_of(frame.run)).value
+
+    def make() -> Chart | None:
+        if curves is None or curves.run.samples.features != verdict.samples.features:
+            return None
+        return inequalities_chart(verdict, curves, to_the_bound)
+
+    return ChartPlot((curves, verdict, to_the_bound), make, frame.updates)
+
+
+def _proof_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
+    verdict = results.request(verdict_of(results.document.board)).value
+    if verdict is None:
+        return []
+    name, html = tr("How long can it take?"), bound_text(verdict, frame.run)
+    if not isinstance(verdict, Separable) or why_no_bound(verdict, frame.settings):
+        return [Row([Card(name, html)])]
+    chart = bound_plot(results, frame, verdict, display.to_the_bound)
+    return [Row([Card(name, html + sizes_text(verdict))], 0.3), Row([chart], 0.7)]
+
+
+def tab_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
+    board = results.document.board
+    match board.view.panel:
+        case Tab.LOG:
+            return [Row([Card(tr("Weight log"), log_table(frame))])]
+        case Tab.NEURON:
+            return []
+        case Tab.POINTS:
+            return [Row([Card(tr("Points"), points_table(frame))])]
+        case Tab.RULE:
+            return [Row([Card(tr("Rule"), presenter_of(board.settings).statement())])]
+        case Tab.DUAL:
+            return [Row([Card(tr("Gram matrix"), gram_table(frame))])]
+        case Tab.CURVES:
+            return [Row([curves_plot(results, frame)])]
+        case Tab.PROOFS:
+            return _proof_rows(results, frame, display)
