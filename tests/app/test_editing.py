@@ -132,7 +132,7 @@ def test_a_bad_coordinate_gets_a_message_and_loses_nothing(lab, text, words):
     [
         ("eta", "0", "must be above 0"),
         ("eta", "<b>x", "“<b>x” is not a number"),
-        ("w0", "1, 2, 3", "has 3 numbers"),
+        ("w0", "1, 2, 3", "2, not 3"),
     ],
 )
 def test_a_bad_setting_gets_a_message_and_the_run_stays(lab, key, text, words):

@@ -31,7 +31,7 @@ def test_the_books_examples_end_as_printed(name, final):
 
 def test_presets_teach_what_they_say():
     unsolved = {name for name in preset_paths() if run(name).stop != "converged"}
-    assert unsolved == {"xor", "clouds", "outlier", "ring", "iris-overlapping", "moons-overlapping"}
+    assert unsolved == {"xor", "clouds", "outlier", "ring", "iris-overlapping", "moons-overlapping", "parity"}
     assert run("narrow-margin").updates > 5 * run("wide-margin").updates
     assert run("nand").final.w == tuple(-value for value in run("and").final.w)
     outlier = preset("outlier")

@@ -9,7 +9,7 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
-from perceptron_engine.document.view import Tab, View
+from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.frame import Frame
 
 from .derived import Derived
@@ -108,9 +108,11 @@ class Editor(QObject):
         self._set(document)
 
     def load_board(self, board: Board) -> None:
-        """Put other points on the canvas. The panel, views, layers and the size of a step stay."""
+        """Put other points on the canvas. The panel, weight space, layers and the size of a step stay."""
         panel = self.board.view.panel if board.view.panel is Tab.LOG else board.view.panel
-        pictures = self.board.view.pictures if board.view.pictures == View().pictures else board.view.pictures
+        pictures = (
+            self.board.view.pictures if Picture.WEIGHTS in self.board.view.pictures else board.view.pictures
+        )
         view = board.view.but(panel=panel, layers=self.board.view.layers, pictures=pictures)
         cursor = board.cursor.but(
             stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats

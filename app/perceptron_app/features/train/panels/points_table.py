@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.table_menu import NamesDialog, TableMenu
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
@@ -23,11 +25,30 @@ class PointReason(Reason):
     WRONG_LENGTH = "Coordinates needed: {count}. Add the class at the end if you like."
 
 
-def parse_class(text: str) -> int:
+def parse_class(text: str, class_names: tuple[str, str]) -> int:
+    """A label as a sign or number, or else a class's name."""
     plain = plain_characters(text)
-    if plain not in ("+", "+1", "1", "-", "-1", "0"):
-        raise Refusal(PointReason.NOT_A_CLASS, text=text.strip()[:40])
-    return 1 if plain in ("+", "+1", "1") else -1
+    if plain in ("+", "+1", "1", "-", "-1", "0"):
+        return 1 if plain in ("+", "+1", "1") else -1
+    for y, name in zip((1, -1), class_names, strict=True):
+        if name and plain_characters(name).casefold() == plain.casefold():
+            return y
+    raise Refusal(PointReason.NOT_A_CLASS, text=text.strip()[:40])
+
+
+class _PointsView(QTableView):
+    """A double-click on a class flips it, as on the canvas. A key still starts typing there."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and index.column() > self._bench.board.dataset.features:
+            editing.flip(self._bench, index.row())
+        else:
+            super().mouseDoubleClickEvent(event)
 
 
 class PointsModel(QAbstractTableModel):
@@ -86,7 +107,7 @@ class PointsModel(QAbstractTableModel):
         try:
             if feature < dataset.features:
                 dataset = dataset.moved(point, {feature: parse_number(value)})
-            elif parse_class(value) != dataset.labels[point]:
+            elif parse_class(value, dataset.class_names) != dataset.labels[point]:
                 dataset = dataset.flipped(point)
         except Refusal as refusal:
             self._panel.complain(explain(refusal))
@@ -101,18 +122,21 @@ class PointsPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.model = PointsModel(self)
-        self.table = tables.table_view(self.model, self.look, tr("Points"))
+        self.table = tables.table_view(self.model, self.look, tr("Points"), _PointsView(bench))
         self.table.setEditTriggers(self.table.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.selectionModel().currentRowChanged.connect(self._select)
         self.table.pressed.connect(self._select)
-        self.entry = QLineEdit(placeholderText=tr("New point, like 4, 3, +1"))
+        self.entry = QLineEdit()
         self.entry.setAccessibleName(tr("New point"))
         self.entry.returnPressed.connect(self._add)
         self.remove = button(tr("Remove"), partial(editing.remove_selected, bench))
-        self.clear = button(tr("Clear"), partial(editing.clear, bench), tr("Remove all the points"))
+        self.menu = TableMenu(
+            bench, lambda: self._feature_in(self.table.currentIndex().column()), self.complain
+        )
+        self.table.horizontalHeader().sectionDoubleClicked.connect(self._rename)
         self.message = label(kind="problem", wrap=True)
-        controls = row((self.entry, 1), button(tr("Add"), self._add), self.remove, self.clear, gap=5)
+        controls = row((self.entry, 1), button(tr("Add"), self._add), self.remove, self.menu, gap=5)
         self.setLayout(column(self.table, self.message, controls, margin=6, gap=4))
         self.complain("")
         self._fit_columns()
@@ -126,6 +150,19 @@ class PointsPanel(Panel):
         width, header = min(max(widest, self.look.px(64)), self.look.px(190)), self.table.horizontalHeader()
         if width != header.minimumSectionSize():
             header.setMinimumSectionSize(width)
+
+    def _feature_in(self, column: int) -> int:
+        """The feature in this column of the table, or the nearest."""
+        return min(max(0, column - 1), self.model.dataset.features - 1)
+
+    def _rename(self, column: int) -> None:
+        NamesDialog(self.bench, self._feature_in(column), self.window()).open()
+
+    def _example(self) -> str:
+        coordinates = ["4", "3", "0", "2"][: self.model.dataset.features]
+        if self.model.dataset.features > len(coordinates):
+            coordinates.append("…")
+        return ", ".join([*coordinates, "+1"])
 
     def complain(self, message: str) -> None:
         self.message.setText(message)
@@ -143,7 +180,11 @@ class PointsPanel(Panel):
             if len(items) not in (features, features + 1):
                 raise Refusal(PointReason.WRONG_LENGTH, count=features)
             point = [parse_number(item) for item in items[:features]]
-            y = parse_class(items[-1]) if len(items) > features else self.bench.label
+            y = (
+                parse_class(items[-1], board.dataset.class_names)
+                if len(items) > features
+                else self.bench.label
+            )
             self.bench.edit_board(board.with_points(board.dataset.added(point, y)))
         except Refusal as refusal:
             self.complain(explain(refusal))
@@ -165,4 +206,4 @@ class PointsPanel(Panel):
             self.table.updateGeometries()
             self.table.scrollTo(self.table.currentIndex())
         self.remove.setEnabled(selected is not None)
-        self.clear.setEnabled(bool(len(self.model.dataset)))
+        self.entry.setPlaceholderText(tr("New point, like {example}", example=self._example()))
