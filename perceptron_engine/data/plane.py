@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .boundary import Boundary, Curve, StraightLine
+from .boundary import Boundary, Curve, Steps, StraightLine, Switches
 from .dataset import Dataset, Floats
 from .features import FeatureMap
 
@@ -21,6 +21,7 @@ class Plane:
         self.dataset = dataset
         self.axes = axes[: min(2, dataset.features)]
         self.is_slice = dataset.features > 2
+        self._last_switches: tuple[FeatureMap, Switches] | None = None
 
     @cached_property
     def points(self) -> Floats:
@@ -57,7 +58,7 @@ class Plane:
     def restrict(self, weights: Floats, feature_map: FeatureMap) -> Boundary:
         """The boundary on this plane. `weights` are those of the mapped features, and then the bias."""
         if feature_map.is_hidden:
-            return self._restrict_hidden(weights, feature_map)
+            return Steps.of(self._switches(feature_map), weights[:-1], float(weights[-1]))
         features, pairs = self.dataset.features, feature_map.pairs
         line = self.restrict_linear(weights[:features], weights[-1])
         if not pairs:
@@ -78,18 +79,14 @@ class Plane:
 
     def unit_lines(self, feature_map: FeatureMap) -> list[StraightLine]:
         """Where each hidden unit switches."""
-        return [self.restrict_linear(np.array(w, float), float(b)) for w, b in feature_map.units]
+        return self._switches(feature_map).lines
 
-    def _restrict_hidden(self, weights: Floats, feature_map: FeatureMap) -> Curve:
-        lines = self.unit_lines(feature_map)
-
-        def score(u: Floats, v: Floats) -> Floats:
-            total = np.full(np.shape(u), weights[-1])
-            for weight, line in zip(weights.tolist(), lines, strict=False):
-                total += weight * (line.score(u, v) > 0)
-            return total
-
-        return Curve(score)
+    def _switches(self, feature_map: FeatureMap) -> Switches:
+        last = self._last_switches
+        if last is None or last[0] != feature_map:
+            lines = [self.restrict_linear(np.array(w, float), float(b)) for w, b in feature_map.units]
+            last = self._last_switches = (feature_map, Switches(lines))
+        return last[1]
 
 
 def even_stretch(points: Floats) -> float:

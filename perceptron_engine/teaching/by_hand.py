@@ -7,6 +7,7 @@ from perceptron_engine.base.numerals import exact
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.frame import Frame
+from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
@@ -40,11 +41,18 @@ def with_pick(frame: Frame, index: int) -> Learner:
 
 
 def with_start_line(settings: Learner, plane: Plane, first: Place, second: Place) -> Learner:
-    """Start on the line through two places, with the positive side on the left of the way between them."""
+    line = line_through(plane, first, second)
+    if line is None:
+        return settings
+    return settings.but(w0=line.w, b0=line.b if settings.bias else Fraction(0))
+
+
+def line_through(plane: Plane, first: Place, second: Place) -> Weights | None:
+    """The line through two places, with the positive side on the left of the way between them."""
     (u, v), (end_u, end_v) = (map(exact, place) for place in (first, second))
     normal = [v - end_v, end_u - u][: len(plane.axes)]
     if not any(normal):
-        return settings
+        return None
     # The smallest whole numbers, unless those would dwarf a correction: then a length of 1 to 10.
     common = math.lcm(*(value.denominator for value in normal))
     whole = [int(value * common) for value in normal]
@@ -53,7 +61,5 @@ def with_start_line(settings: Learner, plane: Plane, first: Place, second: Place
     w = [Fraction(0)] * plane.dataset.features
     for axis, value in zip(plane.axes, whole, strict=True):
         w[axis] = value * scale
-    b = Fraction(0)
-    if settings.bias:
-        b -= sum(w[axis] * place for axis, place in zip(plane.axes, (u, v), strict=False))
-    return settings.but(w0=tuple(w), b0=b)
+    b = -sum((w[axis] * place for axis, place in zip(plane.axes, (u, v), strict=False)), Fraction(0))
+    return Weights(tuple(w), b)

@@ -12,6 +12,7 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
+from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
@@ -122,13 +123,19 @@ def _export(host: Host) -> Entries:
 
 
 def _edit(host: Host) -> Entries:
-    bench = host.bench
+    bench, units = host.bench, UnitEditor.of(host.bench)
 
     def training() -> bool:
         return bench.is_training
 
     def selected() -> bool:
         return training() and bench.selected is not None
+
+    def flip() -> None:
+        if grip := units.selected:
+            units.flip(grip.unit)
+        else:
+            editing.flip(bench, bench.selected)
 
     directions = (
         (tr("Leftward"), "Left", -1, 0),
@@ -153,8 +160,16 @@ def _edit(host: Host) -> Entries:
         Command(tr("Add a point"), lambda: nudging.add_at_centre(bench, bench.label), ("A",), training),
         Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
         Command(tr("Select the previous point"), partial(nudging.select_next, bench, -1), ("[",), training),
+        Command(
+            tr("Select the next hidden unit or handle"),
+            units.select_next,
+            ("H",),
+            lambda: training() and units.movable,
+        ),
         Submenu(tr("Move a point, or pan"), shifts),
-        Command(tr("Flip the selected point"), lambda: editing.flip(bench, bench.selected), ("X",), selected),
+        Command(
+            tr("Flip the selected point"), flip, ("X",), lambda: selected() or (training() and units.selected)
+        ),
         Command(
             tr("Correct the selected point next"),
             lambda: editing.pick(bench, bench.selected),
@@ -208,6 +223,7 @@ def _run(host: Host) -> Entries:
 
 def _teach(host: Host) -> Entries:
     bench, lesson, practice = host.bench, Lesson.of(host.bench), Practice.of(host.bench)
+    units = UnitEditor.of(bench)
 
     def is_asked() -> bool:
         return bench.is_training and practice.is_on and not practice.is_correcting
@@ -216,9 +232,9 @@ def _teach(host: Host) -> Entries:
         Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
         Command(
             tr("Stop presenting, or deselect"),
-            host.escape,
+            lambda: units.select(None) if units.selected else host.escape(),
             ("Esc",),
-            lambda: bench.is_presenting or bench.selected is not None,
+            lambda: bench.is_presenting or bench.selected is not None or units.selected,
         ),
         Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.is_presenting),
         None,

@@ -5,6 +5,8 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import FeatureMap, Lift
+from perceptron_engine.document.view import Picture
+from perceptron_engine.teaching.hidden_units import first_units, flattened
 
 
 class FeatureChooser(Chooser):
@@ -14,6 +16,7 @@ class FeatureChooser(Chooser):
             Lift.PRODUCT: tr("Add the product"),
             Lift.RADIUS: tr("Add the radius²"),
             Lift.QUADRATIC: tr("Add quadratics"),
+            Lift.HIDDEN: tr("A hidden layer"),
         }
         super().__init__(tr("Features"), lifts, self._lift)
         self._bench, self.objection = bench, self._objection
@@ -23,13 +26,22 @@ class FeatureChooser(Chooser):
     def _objection(self, lift: Lift) -> str:
         dataset = self._bench.board.dataset
         try:
-            FeatureMap(dataset.features, lift).require_usable(len(dataset))
+            units = flattened(first_units(dataset, self._bench.plane.axes)) if lift is Lift.HIDDEN else ()
+            FeatureMap(dataset.features, lift, units).require_usable(len(dataset))
         except Refusal as refusal:
             return explain(refusal)
         return ""
 
     def _lift(self, lift: Lift) -> None:
         board = self._bench.board
+        if lift is board.settings.lift:
+            return
+        if lift is Lift.HIDDEN:
+            units = flattened(first_units(board.dataset, self._bench.plane.axes))
+            settings = board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())
+            view = board.view.but(pictures=(Picture.PLANE, Picture.HIDDEN))
+            self._bench.edit_board(board.with_settings(settings).but(view=view))
+            return
         w0 = () if board.settings.hidden else board.settings.w0[: board.dataset.features]
         settings = board.settings.but(lift=lift, hidden=(), hidden_seed=None, w0=w0)
         self._bench.edit_board(board.with_settings(settings))

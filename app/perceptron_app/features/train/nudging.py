@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.base.numerals import exact
 
+from .hidden.editing import UnitEditor
+
 _PAN_SHARE = 0.1
 
 
@@ -17,6 +19,7 @@ class ViewKeys(FeatureState, QObject):
     pan_asked = Signal(float, float)
     """Across and up, as shares of the view."""
     zoom_asked = Signal(float)
+    unit_shift_asked = Signal(int, int)
 
     def __init__(self, bench: Workbench) -> None:
         QObject.__init__(self, bench)
@@ -52,8 +55,11 @@ def add_at_centre(bench: Workbench, label: int) -> None:
 
 
 def shift(bench: Workbench, across: int, up: int) -> None:
-    """Moves the selected point by one grid step, or pans if there is none."""
+    """Moves the selected point or hidden unit by one grid step, or pans if there is none."""
     board, index = bench.board, bench.selected
+    if UnitEditor.of(bench).selected:
+        ViewKeys.of(bench).unit_shift_asked.emit(across, up)
+        return
     if index is None:
         ViewKeys.of(bench).pan_asked.emit(across * _PAN_SHARE, up * _PAN_SHARE)
         return

@@ -10,7 +10,9 @@ from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.data.features import Lift
 
+from .hidden.strip import UnitStrip
 from .panels.data_strip import DataStrip
 from .panels.explore_bar import ExploreBar
 from .panels.preset_gallery import PresetButton
@@ -26,11 +28,13 @@ class TrainPage(Panel):
         self.tabs = Tabs(tr("Panels"), side_panels(bench), lambda panel: bench.look(panel=panel))
         self.tabs.setUsesScrollButtons(False)  # Then no tab is ever hidden.
         pictures = Pictures(bench)
+        self._units = UnitStrip(bench)
         left = box(
             column(
                 Tools(bench, PresetButton(bench)),
                 DataStrip(bench, change_columns),
                 (pictures, 1),
+                self._units,
                 ExploreBar(bench),
             ),
             "",
@@ -44,3 +48,4 @@ class TrainPage(Panel):
 
     def refresh(self) -> None:
         self.tabs.show_page(self.bench.board.view.panel)
+        self._units.setVisible(self.bench.board.settings.lift is Lift.HIDDEN)

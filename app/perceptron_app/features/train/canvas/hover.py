@@ -22,7 +22,8 @@ def reading(pointer: Pointer, pixel: QPointF) -> str:
         point = tuple(map(exact, bench.plane.embed(*pointer.place(pixel, snap=False)).tolist()))
     else:
         point = bench.plane.dataset.row(index)
-    score, tie = rules.score(frame.weights, frame.samples.map.exactly(point)), frame.settings.tie
+    seen = frame.samples.map.exactly(point)
+    score, tie = rules.score(frame.weights, seen), frame.settings.tie
     if score == 0 and tie is Tie.MISTAKE:
         side = tr("no class")
     else:
@@ -31,6 +32,8 @@ def reading(pointer: Pointer, pixel: QPointF) -> str:
             name=notation.class_name(1 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else -1),
         )
     place = maths(("" if index is None else f"{notation.point(index)} = ") + vector(point, 4))
+    if frame.samples.map.is_hidden and len(seen) <= 4:
+        place += " → " + maths(f"{notation.symbols.x} = {vector(seen, 4)}")
     return tr("{place}: score {score}, {side}", place=place, score=maths(number(score)), side=side)
 
 

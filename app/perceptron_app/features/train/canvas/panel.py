@@ -21,6 +21,7 @@ from perceptron_engine.frame import Frame
 from .gestures import Gesture, Pointer, begin
 from .hover import paint_reading, reading
 from .start_line import grab_line, paint_handles
+from .unit_handles import grab_unit, grip_at, paint_unit_handles, shift_unit
 
 _GLIDE_MS = 280
 
@@ -46,7 +47,8 @@ class _Surface(FigureView):
         if self._bench.tool is Tool.LINE:
             self._gesture = grab_line(self._pointer(), event.position())
         else:
-            self._gesture = begin(self._pointer(), event.position(), event.button())
+            press = (self._pointer(), event.position(), event.button())
+            self._gesture = grab_unit(*press) or begin(*press)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self._pointer().point_at(event.position())
@@ -61,8 +63,10 @@ class _Surface(FigureView):
             if self._gesture.pans and self._gesture.has_moved:
                 super().mouseMoveEvent(event)
         else:
-            self.setCursor(self._pointer().cursor_at(event.position()))
-            self._hover(event.position())
+            pointer, pixel = self._pointer(), event.position()
+            is_on_unit = grip_at(pointer, pixel) is not None
+            self.setCursor(Qt.CursorShape.OpenHandCursor if is_on_unit else pointer.cursor_at(pixel))
+            self._hover(None if is_on_unit else pixel)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -81,6 +85,7 @@ class _Surface(FigureView):
         bench = self._bench
         if bench.selected is not None:
             selection(sheet, bench.plane.points, bench.selected)
+        paint_unit_handles(sheet, self._pointer())
         if bench.tool is Tool.LINE and bench.board.cursor.count == 0:
             paint_handles(sheet, self._pointer())
         elif self._hovered is not None and (html := self.reading):
@@ -96,7 +101,8 @@ class _Surface(FigureView):
 def _can_glide(last: Frame, frame: Frame) -> bool:
     """Only between two different lines of one run. After an edit, the line follows the mouse at once."""
     is_step = frame.run is last.run and frame.weights != last.weights
-    return is_step and any(last.weights.w) and any(frame.weights.w)
+    is_stepped = frame.samples.map.is_hidden  # Such a boundary only jumps from line to line.
+    return is_step and not is_stepped and any(last.weights.w) and any(frame.weights.w)
 
 
 class Canvas(Panel):
@@ -106,6 +112,7 @@ class Canvas(Panel):
         self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
         ViewKeys.of(bench).pan_asked.connect(self._pan)
         ViewKeys.of(bench).zoom_asked.connect(self._zoom)
+        ViewKeys.of(bench).unit_shift_asked.connect(self._shift_unit)
         self.setLayout(column(self.surface))
         self.setFocusProxy(self.surface)
         self._frame: Frame | None = None
@@ -118,6 +125,10 @@ class Canvas(Panel):
     def _pan(self, across: float, up: float) -> None:
         if self.isVisible():
             self.surface.box.pan(across, up)
+
+    def _shift_unit(self, across: int, up: int) -> None:
+        if self.isVisible():
+            shift_unit(Pointer(self.bench, self.surface.viewport, self.look.scale), across, up)
 
     def _zoom(self, factor: float) -> None:
         if self.isVisible():

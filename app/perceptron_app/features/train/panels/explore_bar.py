@@ -15,6 +15,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Picture, Tab
 
 
@@ -39,6 +40,7 @@ class ExploreBar(Panel):
             widget.setCheckable(True)
         groups = row(self.verdict, self.lift, None, gap=5), row(*self.tools.values(), self.views, gap=5)
         self.setLayout(row(FoldingRow(*groups)))
+        bench.changed.connect(self._put_down_line_tool)
 
     def _toggle_tool(self, tool: Tool) -> None:
         settings = self.bench.board.settings
@@ -54,6 +56,10 @@ class ExploreBar(Panel):
         self.bench.toggle_tool(tool)
         if self.bench.tool is tool:
             self.bench.told.emit(self.tools[tool].toolTip())
+
+    def _put_down_line_tool(self) -> None:
+        if self.bench.tool is Tool.LINE and self.bench.board.settings.lift is Lift.HIDDEN:
+            self.bench.take_tool(Tool.ADD)
 
     def _open_proof(self) -> None:
         self.bench.retry()
@@ -74,3 +80,5 @@ class ExploreBar(Panel):
         self.verdict.setText(text)
         for tool, widget in self.tools.items():
             widget.setChecked(bench.tool is tool)
+        # Start weights on hidden units are no line in the plane.
+        self.tools[Tool.LINE].setVisible(bench.board.settings.lift is not Lift.HIDDEN)

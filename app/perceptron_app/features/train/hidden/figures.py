@@ -1,0 +1,165 @@
+"""Hidden space as a figure: the unit square for two units, and otherwise the points by their scores."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from perceptron_app.features.train.figures import proof_marks as proof
+from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.figure import DASHED, Figure, Sheet
+from perceptron_app.plot.layers import boundary, marks, points
+from perceptron_app.plot.layers.names import MOST_NAMED, names
+from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.plot.viewport import round_step
+from perceptron_app.text.markup import maths, number, paragraph, quiet, strong
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.data.arrangement import settled
+from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+
+_SQUARE = (-0.6, -0.55, 1.6, 1.95)
+_STRIP = (-1.2, -1.35, 1.2, 1.5)
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+def hidden_figure(
+    board: Board, frame: Frame | None, verdict: Verdict | None = None, moving: Floats | None = None
+) -> Figure:
+    """`moving` holds the places of points that are on their way to other corners."""
+    if frame is None or not frame.samples.map.is_hidden:
+        return Figure(
+            _SQUARE, over=[partial(_heading, detail=tr("The points appear here once there is a run."))]
+        )
+    figure = _square(board, frame, verdict, moving) if frame.samples.features == 2 else _strip(board, frame)
+    figure.key = class_key(board.dataset, Notation(frame.settings))
+    return figure
+
+
+@lru_cache(maxsize=1)
+def corners_of(samples: Samples) -> Scatter:
+    return Scatter(samples.x, samples.y)
+
+
+def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats | None) -> Figure:
+    samples, layers, notation = frame.samples, board.shown_layers, Notation(frame.settings)
+    scatter = corners_of(samples) if moving is None else Scatter(moving, samples.y)
+    plane = Plane(samples.inputs, (0, 1))
+    line = plane.restrict_linear(as_floats(frame.weights)[:-1], float(frame.weights.b))
+    axes = [maths(notation.feature(samples.map, unit)) for unit in (0, 1)]
+    figure = Figure(_SQUARE, still_key=(scatter, axes))
+    figure.still += [partial(_square_axes, axes=axes), partial(points.counted_markers, scatter=scatter)]
+    if Layer.SHADING in layers:
+        figure.under.append(partial(boundary.sides, boundary=line))
+    if Layer.PREVIOUS in layers and frame.step and frame.step.before != frame.weights:
+        before = as_floats(frame.step.before)
+        old = plane.restrict_linear(before[:-1], before[-1])
+        figure.under.append(partial(boundary.line, boundary=old, role="faint", width=2, dashes=DASHED))
+    figure.under.append(boundary.LiveBoundary(line))
+    if verdict and verdict.samples.map == samples.map and len(verdict.samples) == len(samples):
+        # In hidden space, the units' outputs are plain features.
+        plain = replace(verdict, samples=Samples(samples.inputs))
+        if isinstance(plain, Separable):
+            figure.under.append(partial(proof.widest_band, plane=plane, verdict=plain))
+        elif isinstance(plain, Overlap):
+            bias, name = frame.settings.bias, notation.point
+            figure.over.append(partial(proof.common_point, plane=plane, verdict=plain, bias=bias, name=name))
+    _mark_points(figure, board, frame, scatter, line)
+    figure.over.append(partial(boundary.pointer, boundary=line))
+    if corners_of(samples).is_mixed.any():
+        detail = tr("Both classes share a corner, so no line can part them.")
+    else:
+        detail = tr("Each point is at its two units’ outputs.")
+    figure.over.append(partial(_heading, detail=detail))
+    return figure
+
+
+def score_places(frame: Frame) -> tuple[Floats, float]:
+    """Across, each point's score as a share of the round number returned. Up, a place in its class's row."""
+    weights, samples = as_floats(frame.weights), frame.samples
+    scores = settled(frame.model.scores(samples), weights[:-1], weights[-1])
+    reach = round_step(float(np.abs(scores).max()) or 1)
+    heights = np.empty(len(samples))
+    for y in (1, -1):
+        count = int(np.count_nonzero(samples.y == y))
+        turns = np.arange(count)
+        shares = (turns + 0.5) / max(count, 1) if len(samples) <= MOST_NAMED else turns * _GOLDEN % 1
+        heights[samples.y == y] = y * (0.08 + 0.87 * shares)
+    return np.column_stack([scores / reach, heights]), reach
+
+
+def _strip(board: Board, frame: Frame) -> Figure:
+    places, reach = score_places(frame)
+    scatter, line = Scatter(places, frame.samples.y), StraightLine(0, 1, 0)
+    figure = Figure(_STRIP)
+    if Layer.SHADING in board.shown_layers:
+        figure.under.append(partial(boundary.sides, boundary=line))
+    figure.under.append(partial(_score_axis, reach=reach, name=maths(Notation(frame.settings).score)))
+    figure.under.append(partial(points.counted_markers, scatter=scatter))
+    _mark_points(figure, board, frame, scatter, line)
+    figure.over.append(partial(_heading, detail=tr("Each point by its score. Height only spreads them out.")))
+    return figure
+
+
+def _mark_points(figure: Figure, board: Board, frame: Frame, scatter: Scatter, line: StraightLine) -> None:
+    notation, layers = Notation(frame.settings), board.shown_layers
+    tested = presenter_of(frame.settings).lit_points(frame)
+    if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
+        figure.over.append(partial(marks.raised, scatter=scatter, index=int(tested[0])))
+    else:
+        figure.under.insert(
+            int(Layer.SHADING in layers), partial(marks.halos, scatter=scatter, indices=tested)
+        )
+    if Layer.RINGS in layers and not frame.is_testing:
+        figure.over.append(partial(marks.rings, scatter=scatter, indices=frame.mistakes))
+    if Layer.NAMES in layers and len(frame.samples) <= MOST_NAMED:
+
+        def name(index: int) -> str:
+            return maths(notation.point(index))
+
+        figure.over.append(
+            partial(names, scatter=scatter, indices=range(len(frame.samples)), name=name, boundary=line)
+        )
+
+
+def _heading(sheet: Sheet, detail: str) -> None:
+    band = QRectF(0, 0, sheet.view.width, 58 * sheet.scale)
+    sheet.painter.fillRect(band, sheet.style.colour("paper"))
+    gap = 8 * sheet.scale
+    html = paragraph(strong(tr("Hidden space"), "ink")) + quiet(detail)
+    paint_fitted(sheet.painter, html, sheet.style, band.adjusted(gap, gap / 2, -gap, 0))
+
+
+def _square_axes(sheet: Sheet, axes: list[str]) -> None:
+    view = sheet.view
+    sheet.use(sheet.style.pen("faint", 1.5)).drawPolygon(sheet.polygon([(0, 0), (1, 0), (1, 1), (0, 1)]))
+    for value in (0, 1):
+        sheet.text(f"{axes[0]} = {value}", view.pixel(value, -0.45), "quiet", 16, backed=True)
+        sheet.text(
+            f"{axes[1]} = {value}",
+            view.pixel(0.5, value) + QPointF(0, (14 - 28 * value) * sheet.scale),
+            "quiet",
+            16,
+            backed=True,
+        )
+
+
+def _score_axis(sheet: Sheet, reach: float, name: str) -> None:
+    view, drop = sheet.view, QPointF(0, 6 * sheet.scale)
+    sheet.use(sheet.style.pen("quiet", 1)).drawLine(view.pixel(-1.1, -1.04), view.pixel(1.1, -1.04))
+    for share in (-1, -0.5, 0, 0.5, 1):
+        foot = view.pixel(share, -1.04)
+        sheet.use(sheet.style.pen("quiet", 1)).drawLine(QLineF(foot, foot + drop))
+        sheet.text(number(share * reach), foot + drop * 3, "quiet")
+    sheet.text(name, view.pixel(0, -1.04) + drop * 6.5, "quiet", 16)
+    sheet.use(sheet.style.pen("ink", 3.5)).drawLine(view.pixel(0, -1.04), view.pixel(0, 1.05))
