@@ -44,8 +44,8 @@ class Arrangement:
         self._stops = np.take_along_axis(crossings, self._order, 1)
         is_piece = (np.diff(self._stops) > _NEAR) & is_first[:, None]
         is_inside = self._sums(np.append(np.zeros(len(lines)), np.ones(4))) == 4
-        self._kept = np.nonzero(is_piece & is_inside.any(axis=0))
-        self._is_inside = is_inside[:, *self._kept]
+        self._lines, self._places = np.nonzero(is_piece & is_inside.any(axis=0))
+        self._is_inside = is_inside[:, self._lines, self._places]
 
     def _sums(self, weights: Floats) -> Floats:
         """The firing units' total weight on the left and on the right of every piece."""
@@ -53,12 +53,11 @@ class Arrangement:
         return np.asarray((self._at_start @ weights)[:, :, None] + along)
 
     def _signs(self, weights: Floats, bias: float) -> Floats:
-        return np.sign(
-            settled(self._sums(np.append(weights, np.zeros(4)))[:, *self._kept] + bias, weights, bias)
-        )
+        sums = self._sums(np.append(weights, np.zeros(4)))[:, self._lines, self._places]
+        return np.sign(settled(sums + bias, weights, bias))
 
     def _pieces(self, chosen: Mask) -> Floats:
-        line, piece = (indices[chosen] for indices in self._kept)
+        line, piece = self._lines[chosen], self._places[chosen]
         ends = [self._feet[line] + self._ways[line] * self._stops[line, piece + end, None] for end in (0, 1)]
         return np.asarray(np.stack(ends, axis=1) * self._size + self._corner)
 

@@ -14,7 +14,7 @@ from perceptron_engine.rules import Vector, Weights, dot
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED
 
-_UNIT_STREAM = 40
+_UNIT_STREAM = 12
 _MOST_SAMPLED = 2_000
 
 
