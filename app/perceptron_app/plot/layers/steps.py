@@ -2,8 +2,9 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
+from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Steps
 from perceptron_engine.data.dataset import Floats
@@ -44,3 +45,11 @@ def region(view: Viewport, boundary: Steps, sign: int) -> QPainterPath:
     chains = _chains(view, boundary.outline(view.bounds, sign))
     # Rounding can break a ring. Its parts still fill it, if all of them close through one place.
     return _path([chain if chain[0] == chain[-1] else [*chain, (0, 0)] for chain in chains])
+
+
+def sides(sheet: Sheet, boundary: Steps) -> None:
+    """A region that scores exactly 0 stays unshaded."""
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # The boundary covers the edges.
+    for sign, colour in ((1, "positive_side"), (-1, "negative_side")):
+        sheet.use(NO_PEN, colour).drawPath(region(sheet.view, boundary, sign))
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -14,7 +14,7 @@ from .gestures import Gesture, Pointer
 _HANDLE_RADIUS, _REACH = 8, 15
 
 
-def _tracks(pointer: Pointer) -> dict[int, Track]:
+def movable_tracks(pointer: Pointer) -> dict[int, Track]:
     """The movable units in view, with their handles where the user left them if those are in view too."""
     bench, view, editor = pointer.bench, pointer.view, UnitEditor.of(pointer.bench)
     if not editor.movable:
@@ -58,7 +58,7 @@ def _move(pointer: Pointer, grip: Grip, track: Track, by: QPointF, gesture: obje
 def shift_unit(pointer: Pointer, across: int, up: int) -> None:
     """Moves the selected line or handle by one step of the handles' grid."""
     grip = UnitEditor.of(pointer.bench).selected
-    if grip and (track := _tracks(pointer).get(grip.unit)):
+    if grip and (track := movable_tracks(pointer).get(grip.unit)):
         wide, high = _strides(pointer)
         _move(
             pointer,
@@ -70,7 +70,7 @@ def shift_unit(pointer: Pointer, across: int, up: int) -> None:
 
 def paint_unit_handles(sheet: Sheet, pointer: Pointer) -> None:
     selected, radius = UnitEditor.of(pointer.bench).selected, _HANDLE_RADIUS * sheet.scale
-    for index, track in _tracks(pointer).items():
+    for index, track in movable_tracks(pointer).items():
         for end, pixel in enumerate(track.handles):
             is_selected = selected is not None and selected.unit == index and end in selected.ends
             painter = sheet.use(sheet.style.pen("weights", 3), "focus" if is_selected else "paper")
@@ -80,7 +80,7 @@ def paint_unit_handles(sheet: Sheet, pointer: Pointer) -> None:
 def grip_at(pointer: Pointer, pixel: QPointF) -> Grip | None:
     """The nearest handle or name within reach."""
     near = []
-    for index, track in _tracks(pointer).items():
+    for index, track in movable_tracks(pointer).items():
         parts = (
             (track.handles[0], (0,), _REACH),
             (track.handles[1], (1,), _REACH),
@@ -95,7 +95,7 @@ def grip_at(pointer: Pointer, pixel: QPointF) -> Grip | None:
 class _DragUnit(Gesture):
     def __init__(self, pointer: Pointer, start: QPointF, grip: Grip) -> None:
         super().__init__(pointer, start)
-        self._grip, self._track = grip, _tracks(pointer)[grip.unit]
+        self._grip, self._track = grip, movable_tracks(pointer)[grip.unit]
         self._editor = UnitEditor.of(self.bench)
 
     def drag(self, pixel: QPointF) -> None:

@@ -36,7 +36,7 @@ class Track(NamedTuple):
 
 
 def unit_layers(board: Board, plane: Plane) -> list[Paint]:
-    """To go over the points. A crowd of units is faint, or left out."""
+    """A crowd of units is faint, or left out."""
     count = unit_count(board)
     if not 0 < count <= _MOST_DRAWN:
         return []
