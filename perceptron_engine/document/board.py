@@ -48,8 +48,25 @@ class Board(Record, frozen=True, kw_only=True):
 
     @property
     def barred_layers(self) -> set[Layer]:
-        """A slice's shading would misplace points, and on stretched axes w is not square to the line."""
-        misleading = {Layer.SHADING: self.dataset.features > 2, Layer.ARROW: self.view.stretch != 1}
+        """The layers that would mislead here.
+
+        A slice misplaces points, and its line is only part of the boundary. On stretched axes right angles
+        and lengths look wrong. With added features, w and the distances are in another space.
+        An update's arrows would lie along the distances, so they give way to them.
+        """
+        is_slice, is_stretched = self.dataset.features > 2, self.view.stretch != 1
+        is_distorted = is_slice or is_stretched or self.settings.lift is not Lift.NONE
+        has_distances = not is_distorted and isinstance(
+            self.settings, Perceptron
+        )  # Others have another loss.
+        misleading = {
+            Layer.SHADING: is_slice,
+            Layer.GRID: self.dataset.features == 1,
+            Layer.ARROW: is_stretched,
+            Layer.EQUATION: is_slice,
+            Layer.UPDATE: is_distorted or (has_distances and Layer.DISTANCES in self.view.layers),
+            Layer.DISTANCES: not has_distances,
+        }
         return {layer for layer, would_mislead in misleading.items() if would_mislead}
 
     @property

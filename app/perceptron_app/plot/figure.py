@@ -11,6 +11,7 @@ from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.plane import Bounds
 
 from .rich_text import laid_out, paint_document, paint_fitted
+from .room import Room
 from .viewport import Viewport
 
 DASH_DOT = Qt.PenStyle.DashDotLine
@@ -25,6 +26,7 @@ class Sheet:
         self.painter, self.view, self.style = painter, view, style
         self.colours, self.scale = style.colours, style.scale
         self.area = QRectF(0, 0, view.width, view.height)
+        self.room = Room(view)
         self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

@@ -1,6 +1,6 @@
 """Edits to the points that menus and buttons share."""
 
-from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, stretch_for
 from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
@@ -15,10 +15,12 @@ from perceptron_engine.teaching.by_hand import with_pick
 from .workbench import Workbench
 
 
-def _fitted(view: View, points: Floats, stretch: float) -> View:
-    left, bottom, right, top = bounds_around(points, stretch=stretch)
+def _fitted(view: View, plane: Plane, stretch: float) -> View:
+    left, bottom, right, top = bounds_around(plane.points, stretch=stretch)
     if Layer.READOUT in view.layers:
-        top += 0.2 * (top - bottom)  # Room for the caption.
+        top += (0.42 if plane.is_slice else 0.2) * (
+            top - bottom
+        )  # Room for the caption: a slice's is longer.
     return view.but(bounds=(left, bottom, right, top), stretch=stretch)
 
 
@@ -30,8 +32,8 @@ def fitted_board(
     may_stretch: bool = False,
 ) -> Board:
     """A board for new data, with a view that holds it and a grid that suits its size."""
-    points = Plane(dataset, axes).points
-    view = _fitted(View(axes=axes), points, stretch_for(points) if may_stretch else 1)
+    plane = Plane(dataset, axes)
+    view = _fitted(View(axes=axes), plane, stretch_for(plane.points) if may_stretch else 1)
     left, bottom, right, top = view.bounds
     snaps = 4 < max(right - left, top - bottom) < 40 and len(dataset) <= 30 and view.stretch == 1
     return Board(title=title, dataset=dataset, settings=settings, view=view.but(snap=0.5 if snaps else 0))
@@ -47,17 +49,16 @@ def _show(bench: Workbench, view: View) -> None:
 
 
 def fit(bench: Workbench) -> None:
-    _show(bench, _fitted(bench.board.view, bench.plane.points, bench.board.view.stretch))
+    _show(bench, _fitted(bench.board.view, bench.plane, bench.board.view.stretch))
 
 
 def use_equal_scales(bench: Workbench, wanted: bool) -> None:
-    points = bench.plane.points
-    _show(bench, _fitted(bench.board.view, points, 1 if wanted else even_stretch(points)))
+    _show(bench, _fitted(bench.board.view, bench.plane, 1 if wanted else even_stretch(bench.plane.points)))
 
 
 def show_axes(bench: Workbench, across: int, up: int) -> None:
-    points = Plane(bench.board.dataset, (across, up)).points
-    _show(bench, _fitted(bench.board.view.but(axes=(across, up)), points, stretch_for(points)))
+    plane = Plane(bench.board.dataset, (across, up))
+    _show(bench, _fitted(bench.board.view.but(axes=(across, up)), plane, stretch_for(plane.points)))
 
 
 def clear(bench: Workbench) -> None:
@@ -71,7 +72,7 @@ def redraw(bench: Workbench) -> None:
     if board.recipe:
         recipe = board.recipe.but(seed=(board.recipe.seed + 1) % MAX_SEED)
         dataset = recipe.draw()
-        view = _fitted(board.view, Plane(dataset, board.view.axes).points, board.view.stretch)
+        view = _fitted(board.view, Plane(dataset, board.view.axes), board.view.stretch)
         bench.load_board(board.but(recipe=recipe, dataset=dataset, view=view))
 
 

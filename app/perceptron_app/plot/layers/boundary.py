@@ -4,15 +4,20 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
+from perceptron_app.plot.room import MARKER
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 
 from . import contour
+from .labels import around, label
+
+_FEET = (0.33, 0.25, 0.42, 0.67, 0.75, 0.58, 0.5, 0.17, 0.83)
+"""Where along the line the arrow w may stand, as shares of its length."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ def line(
         sheet.use(pen).drawLine(segment)
 
 
-def normal_arrow(sheet: Sheet, boundary: Boundary, name: str, backed: bool) -> None:
+def normal_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
     if isinstance(boundary, Curve):
         return
@@ -88,12 +93,17 @@ def normal_arrow(sheet: Sheet, boundary: Boundary, name: str, backed: bool) -> N
     if segment and rising:
         # From the same end whichever way the line was clipped, so that the arrow does not jump.
         first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
-        foot = first + (last - first) * 0.33
-        sheet.arrow(foot, foot + rising * (80 * sheet.scale), sheet.colours.weights)
-        sheet.text(name, foot + rising * (96 * sheet.scale), sheet.colours.weights, 21, backed)
+        feet, shaft = [first + (last - first) * share for share in _FEET], rising * (80 * sheet.scale)
+        swept = QSizeF(abs(shaft.x()), abs(shaft.y())) + QSizeF(30, 30) * sheet.scale
+        costs = sheet.room.costs(swept, [foot + shaft * 0.75 for foot in feet])
+        # In a crowd no place is clear, and the least bad one would change at every step.
+        foot = next((foot for foot, cost in zip(feet, costs, strict=True) if cost < MARKER), feet[0])
+        sheet.arrow(foot, foot + shaft, sheet.colours.weights)
+        sheet.room.add_stroke(QLineF(foot, foot + shaft))
+        label(sheet, name, around(foot + shaft, rising), "weights", 21, gap=2)
 
 
-def pointer(sheet: Sheet, boundary: Boundary) -> None:
+def pointer(sheet: Sheet, boundary: Boundary, words: str = "") -> None:
     """Points the way to a line that is out of view."""
     if isinstance(boundary, Curve):
         return
@@ -107,6 +117,9 @@ def pointer(sheet: Sheet, boundary: Boundary) -> None:
         half / abs(part) for half, part in ((centre.x(), toward.x()), (centre.y(), toward.y())) if part
     )
     tip = centre + toward * (reach - 14 * sheet.scale)
+    while any(box.contains(tip) for box in sheet.room.labels):
+        tip -= toward * (8 * sheet.scale)
     sheet.arrow(tip - toward * (44 * sheet.scale), tip, sheet.colours.ink, 4)
-    aside = QPointF(toward.x() * 110, toward.y() * 66) * sheet.scale
-    sheet.text(tr("The line is this way"), tip - aside, sheet.colours.ink, backed=True)
+    tail = tip - toward * (44 * sheet.scale)
+    sheet.room.add_stroke(QLineF(tail, tip))
+    label(sheet, words or tr("The line is this way"), around(tail, -toward), "ink", 15)

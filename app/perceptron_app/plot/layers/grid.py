@@ -1,27 +1,84 @@
 """Grid lines, the axes and their numbers."""
 
 import math
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.viewport import round_step, snapped
-from perceptron_app.theme import tinted
+from perceptron_app.plot.room import FAINT
+from perceptron_app.plot.viewport import Viewport, round_step, snapped
+from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
 from .caption import caption_corner
 
+Tick = tuple[str, float]
+"""A number, and its pixel along the axis."""
 
-def _ticks(low: float, high: float, step: float) -> list[float]:
+
+class _Numbers(NamedTuple):
+    """They follow their axis, and stay at the edge when it is out of view."""
+
+    texts: list[tuple[str, QPointF]]
+    boxes: list[QRectF]
+    baseline: float
+    """Of the numbers across."""
+    edge: float
+    """Where the numbers up end, on the right."""
+    column: float
+    """The width of the numbers up."""
+
+
+def _values(low: float, high: float, step: float) -> list[float]:
     return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _step_across(view: Viewport, style: Style) -> float:
+    metrics, step = QFontMetricsF(style.font()), round_step(52 * style.scale / view.zoom)
+    widest = max(metrics.horizontalAdvance(readable(snapped(end, step), 14)) for end in view.bounds[::2])
+    return max(step, round_step((widest + 16 * style.scale) / view.zoom))
+
+
+def ticks_across(view: Viewport, style: Style) -> list[Tick]:
+    left, _, right, _ = view.bounds
+    return [(readable(u, 14), view.pixel(u, 0).x()) for u in _values(left, right, _step_across(view, style))]
+
+
+def _ticks_up(view: Viewport, style: Style) -> list[Tick]:
+    _, bottom, _, top = view.bounds
+    is_even = view.zoom_up == view.zoom
+    step = _step_across(view, style) if is_even else round_step(52 * style.scale / view.zoom_up)
+    return [(readable(v, 14), view.pixel(0, v).y()) for v in _values(bottom, top, step)]
+
+
+@cached_on_main_thread
+def _numbers(view: Viewport, style: Style) -> _Numbers:
+    metrics, scale, up = QFontMetricsF(style.font()), style.scale, _ticks_up(view, style)
+    origin, gap = view.pixel(0, 0), 7 * scale
+    baseline = min(max(origin.y(), 0) + 19 * scale, view.height - gap)
+    column = max((metrics.horizontalAdvance(text) for text, _ in up), default=0)
+    edge = max(min(origin.x(), view.width) - gap, column + gap)
+    texts = []
+    for text, x in ticks_across(view, style):
+        half = metrics.horizontalAdvance(text) / 2
+        is_clear = x + half < edge - column or x - half > edge
+        if (text != "0" or not 0 < origin.y() < view.height) and half < x < view.width - half and is_clear:
+            texts.append((text, QPointF(x - half, baseline)))
+    for text, y in up:
+        if 10 * scale < y < view.height - 10 * scale and abs(y + 5 * scale - baseline) > 12 * scale:
+            texts.append((text, QPointF(edge - metrics.horizontalAdvance(text), y + 5 * scale)))
+    boxes = [metrics.tightBoundingRect(text).translated(start) for text, start in texts]
+    return _Numbers(texts, boxes, baseline, edge, column)
 
 
 def grid(
     sheet: Sheet,
-    names: tuple[str, str],
+    names: tuple[str, str] | None,
     lines: bool = True,
     captioned: Floats | None = None,
     is_on_top: bool = False,
@@ -30,66 +87,44 @@ def grid(
 
     `captioned` holds the points that a caption keeps off, if there is a caption.
     """
-    view, scale, colours = sheet.view, sheet.scale, sheet.colours
-    left, bottom, right, top = view.bounds
-    metrics = QFontMetricsF(sheet.style.font())
-    step = round_step(52 * scale / view.zoom)
-    widest = max(metrics.horizontalAdvance(readable(snapped(end, step), 14)) for end in (left, right))
-    step = max(step, round_step((widest + 16 * scale) / view.zoom))
-    across = [(u, view.pixel(u, 0).x()) for u in _ticks(left, right, step)]
-    if view.zoom_up != view.zoom:
-        step = round_step(52 * scale / view.zoom_up)
-    up = [(v, view.pixel(0, v).y()) for v in _ticks(bottom, top, step)]
+    view, style, colours, painter = sheet.view, sheet.style, sheet.colours, sheet.painter
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    segments = [(text, QLineF(x, 0, x, view.height)) for text, x in ticks_across(view, style)]
+    segments += [(text, QLineF(0, y, view.width, y)) for text, y in _ticks_up(view, style)]
+    for text, segment in segments:
+        if lines or text == "0":
+            sheet.use(style.pen(tinted(colours.quiet, 0.65 if text == "0" else 0.12), 1)).drawLine(segment)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    segments = [(u, QLineF(x, 0, x, view.height)) for u, x in across]
-    segments += [(v, QLineF(0, y, view.width, y)) for v, y in up]
-    for value, segment in segments:
-        if lines or not value:
-            sheet.use(sheet.style.pen(tinted(colours.quiet, 0.12 if value else 0.65), 1)).drawLine(segment)
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-    # The numbers follow their axis, and stay at the edge when it is out of view.
-    origin, gap = view.pixel(0, 0), 7 * scale
-    baseline = min(max(origin.y(), 0) + 19 * scale, view.height - gap)
-    column = max((metrics.horizontalAdvance(readable(v, 14)) for v, _ in up), default=0)
-    edge = max(min(origin.x(), view.width) - gap, column + gap)
-    painter = sheet.painter
-    painter.setFont(sheet.style.font())
+    numbers = _numbers(view, style)
+    painter.setFont(style.font())
     painter.setPen(QColor(colours.quiet))
-
-    def write(left: float, y: float, text: str) -> None:
+    for (text, start), box in zip(numbers.texts, numbers.boxes, strict=True):
         if is_on_top:
-            painter.fillRect(metrics.tightBoundingRect(text).translated(left, y) + backing, paper)
-        painter.drawText(QPointF(left, y), text)
-
-    backing, paper = QMarginsF(2, 2, 2, 2) * scale, tinted(colours.paper, 0.8)
-    for u, x in across:
-        width = metrics.horizontalAdvance(text := readable(u, 14))
-        clear = x + width / 2 < edge - column or x - width / 2 > edge
-        if (u or not bottom < 0 < top) and width / 2 < x < view.width - width / 2 and clear:
-            write(x - width / 2, baseline, text)
-    for v, y in up:
-        if 10 * scale < y < view.height - 10 * scale and abs(y + 5 * scale - baseline) > 12 * scale:
-            text = readable(v, 14)
-            write(edge - metrics.horizontalAdvance(text), y + 5 * scale, text)
-    patch = QRectF() if captioned is None else caption_corner(sheet, captioned)[2]
-    _name_axes(sheet, names, baseline, edge, column, patch)
+            painter.fillRect(box + QMarginsF(2, 2, 2, 2) * sheet.scale, tinted(colours.paper, 0.8))
+        painter.drawText(start, text)
+    if names is not None:
+        name_axes(sheet, names, [] if captioned is None else [caption_corner(sheet, captioned)[2]])
 
 
-def _name_axes(
-    sheet: Sheet, names: tuple[str, str], baseline: float, edge: float, column: float, patch: QRectF
-) -> None:
-    """At the axes’ ends, or short of the caption’s `patch`. The numbers end at `baseline` and `edge`."""
+def name_axes(sheet: Sheet, names: tuple[str, str], covered: list[QRectF] | None = None) -> None:
+    """At the axes’ ends, or short of what is `covered`: by default, the labels so far.
+
+    Later labels keep off the names and the numbers.
+    """
     view, scale, gap = sheet.view, sheet.scale, 7 * sheet.scale
+    _, boxes, baseline, edge, column = _numbers(view, sheet.style)
     across, up = (QRectF(QPointF(), laid_out(name, sheet.style, size=16).size()) for name in names)
     y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
     across.moveCenter(QPointF(view.width - across.width() / 2, y))
-    if across.intersects(patch) and patch.left() > across.width():
-        across.moveRight(patch.left())
     fits_right = edge + up.width() + 3 * gap < view.width
     up.moveTopLeft(QPointF(edge + 2 * gap if fits_right else edge - column - gap - up.width(), gap))
-    if up.intersects(patch) and view.height > 2.5 * patch.height():
-        up.moveTop(patch.bottom())
+    for patch in sheet.room.labels if covered is None else covered:
+        if across.intersects(patch) and patch.left() > across.width():
+            across.moveRight(patch.left() - gap)
+        if up.intersects(patch) and patch.bottom() + up.height() < view.height:
+            up.moveTop(patch.bottom() + gap / 2)
+    sheet.room.add_boxes(boxes, 2 * FAINT)
     for name, box in zip(names, (across, up), strict=True):
+        sheet.room.take(box)
         sheet.text(name, box.center(), sheet.colours.quiet, 16)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QSizeF
 
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.plot.room import STROKE
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.scatter import Scatter
 
@@ -15,6 +15,7 @@ from .points import BOTH_GROWTH, marker_radius
 MOST_NAMED = 12
 _SIZE = 22
 _CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
+_SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
 
 
 def names(
@@ -23,8 +24,9 @@ def names(
     indices: Sequence[int],
     name: Callable[[int], str],
     boundary: Boundary | None = None,
+    prefers_above: bool = False,
 ) -> None:
-    """Points at the same place share one label. Labels keep off the `boundary`."""
+    """Points at the same place share one label. Labels keep off the `boundary`, and all else on the sheet."""
     points = scatter.points
     places: dict[tuple[float, float], list[str]] = {}
     for index in indices:
@@ -34,47 +36,33 @@ def names(
     radius = marker_radius(scatter.marker_count) * sheet.scale
     if scatter.is_mixed.any():
         radius *= BOTH_GROWTH
-    reach = QPointF(radius, radius) * 1.2
-    taken = [QRectF(centre - reach, centre + reach) for centre in centres]
+    sheet.room.add_markers(points[list(indices)], 0.75 * radius)
+    if boundary is not None:
+        sheet.room.add_boundary(boundary)
     for centre, labels in zip(centres, places.values(), strict=True):
         if sheet.area.contains(centre):
             html = ", ".join(labels[:3])
             if len(labels) > 3:
                 html += "…"
-            box = QRectF(QPointF(), laid_out(html, sheet.style, size=_SIZE).size())
-            boxes = _around(box, centre, radius + 3 * sheet.scale, outward=centre - middle)
-            others = [each for each in taken if each.center() != centre]
-            taken.append(
-                min(
-                    boxes,
-                    key=lambda each: (
-                        _clashes(sheet, each, others, boundary) + _is_astray(each, centre, centres)
-                    ),
-                )
-            )
-            sheet.text(html, taken[-1].center(), "ink", _SIZE, backed=len(points) > MOST_NAMED)
+            size = laid_out(html, sheet.style, size=_SIZE).size()
+            spots = _around(size, centre, radius + 3 * sheet.scale, outward=centre - middle)
+            if prefers_above:
+                above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
+                spots = [above, *spots, above - QPointF(0, size.height())]
+            astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
+            box, cost = sheet.room.place(size, spots, astray)
+            sheet.text(html, box.center(), "ink", _SIZE, backed=len(points) > MOST_NAMED or cost >= STROKE)
 
 
-def _around(box: QRectF, centre: QPointF, gap: float, outward: QPointF) -> list[QRectF]:
-    """The box in each corner, those that face away from the other points first."""
+def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list[QPointF]:
+    """A label's centre in each corner, those that face away from the other points first, then each side."""
     corners = sorted(_CORNERS, key=lambda side: -round(side[0] * outward.x() + side[1] * outward.y()))
-    shifts = [QPointF(x * (gap + box.width() / 2), y * (0.8 * gap + box.height() / 2)) for x, y in corners]
-    return [box.translated(centre + shift - box.center()) for shift in shifts]
+    wide, high = size.width() / 2, size.height() / 2
+    shifts = [QPointF(x * (gap + wide), y * (0.8 * gap + high)) for x, y in corners]
+    shifts += [QPointF(x * (1.6 * gap + wide), y * (1.4 * gap + high)) for x, y in _SIDES]
+    return [centre + shift for shift in shifts]
 
 
-def _is_astray(box: QRectF, centre: QPointF, centres: list[QPointF]) -> bool:
+def _is_astray(spot: QPointF, centre: QPointF, centres: list[QPointF]) -> bool:
     """Nearer to another point than to its own."""
-    return min(centres, key=lambda other: QLineF(other, box.center()).length()) is not centre
-
-
-def _clashes(sheet: Sheet, box: QRectF, others: list[QRectF], boundary: Boundary | None) -> int:
-    """A penalty for covering other boxes, leaving the sheet and crossing the boundary."""
-    count = 2 * sum(map(box.intersects, others))
-    if not sheet.area.contains(box):
-        count += 3
-    if boundary is not None:
-        ends = (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight())
-        u, v = np.array([sheet.view.place(end) for end in ends]).T
-        values = boundary.score(u, v)
-        count += int(values.min() < 0 < values.max())
-    return count
+    return min(centres, key=lambda other: QLineF(other, spot).length()) is not centre

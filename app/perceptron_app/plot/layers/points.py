@@ -102,7 +102,9 @@ def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float) -> Non
     _paint_markers(sheet, Scatter(points, labels), radius)
 
 
-def counted_markers(sheet: Sheet, scatter: Scatter, radius: float | None = None) -> None:
+def counted_markers(
+    sheet: Sheet, scatter: Scatter, radius: float | None = None, has_counts: bool = True
+) -> None:
     if scatter.marker_count > MOST_MARKERS:
         cells = cell_counts(sheet.view, scatter.points, scatter.labels)
         hidden = (scatter.counts.sum(axis=1) - 1)[sheet.view.holds(sheet.view.pixels(scatter.places))]
@@ -111,7 +113,8 @@ def counted_markers(sheet: Sheet, scatter: Scatter, radius: float | None = None)
             return
     radius = radius or marker_radius(scatter.marker_count)
     _paint_markers(sheet, scatter, radius)
-    counts(sheet, scatter, radius, radius * BOTH_GROWTH)
+    if has_counts:
+        counts(sheet, scatter, radius, radius * BOTH_GROWTH)
 
 
 def _pile_labels(scatter: Scatter) -> Indices:

@@ -20,8 +20,11 @@ def _layer_names() -> dict[Layer, str]:
     return {
         Layer.SHADING: tr("Shaded sides"),
         Layer.ARROW: tr("Arrow w"),
+        Layer.UPDATE: tr("The update as arrows"),
+        Layer.EQUATION: tr("The line’s equation"),
         Layer.PREVIOUS: tr("The line before"),
         Layer.RINGS: tr("Rings on mistakes"),
+        Layer.DISTANCES: tr("Distances of the mistakes"),
         Layer.NAMES: tr("Point names"),
         Layer.READOUT: tr("The box with w and b"),
         Layer.HULLS: tr("Convex hulls"),
@@ -84,6 +87,7 @@ class Tools(Panel):
             widget.setChecked(bench.tool is tool)
         self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
         self._equal_scales.setChecked(view.stretch == 1)
+        self._equal_scales.setEnabled(bench.board.dataset.features > 1)
         for layer, action in self._layer_actions.items():
             action.setChecked(layer in bench.board.shown_layers)
             action.setEnabled(layer not in bench.board.implied_layers | bench.board.barred_layers)

@@ -5,6 +5,7 @@ from html import escape
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.equation import answer
 from perceptron_app.text.markup import arithmetic, paragraph, prose, quiet, shortened, title
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Verdict
@@ -45,6 +46,11 @@ def outcome(run: Run, verdict: Verdict | None = None, is_stretched: bool = False
     return f"<b>{head}</b> {rest}"
 
 
+def has_answer(frame: Frame) -> bool:
+    """Whether these weights are the run's result. A run that repeats, diverges or is cut off has none."""
+    return frame.at_end and frame.run.stop in (Stop.CONVERGED, Stop.SETTLED, Stop.PASSES)
+
+
 def _start(frame: Frame, board: Board) -> str:
     return (
         title(tr("Start"), escape(shortened(wording(board.title))))
@@ -82,7 +88,10 @@ def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str
         closing = outcome(frame.run, verdict, is_stretched=board.view.stretch != 1)
     else:
         closing = working.remark()
-    return html + _DIVIDER + paragraph(closing)
+    html += _DIVIDER + paragraph(closing)
+    if has_answer(frame):
+        html += paragraph(answer(frame.weights, frame.samples, working.notation), "arithmetic")
+    return html
 
 
 def waiting_card(problem: Exception | None, board: Board) -> str:

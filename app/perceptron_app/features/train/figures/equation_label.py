@@ -1,0 +1,68 @@
+"""The boundary's equation beside it, and at the end the answer."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
+
+from perceptron_app.features.train.words.card import has_answer
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.layers.boundary import clip
+from perceptron_app.plot.layers.labels import Spot, along, around, label
+from perceptron_app.plot.layers.number_line import band, crossings
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.text import equation
+from perceptron_engine.data.boundary import Boundary, Curve
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+
+_SHARES = (0.08, 0.92, 0.14, 0.86, 0.2, 0.8, 0.28, 0.72, 0.36, 0.64, 0.43, 0.57, 0.5)
+_FITS = ((5, 21), (5, 18), (2, 18), (1, 16))
+"""The most terms and the size of type, to try in turn."""
+_WIDEST = 0.6
+"""As a share of the canvas."""
+
+
+def equation_text(frame: Frame, most: int = 5) -> str:
+    parts = frame.weights, frame.samples, Notation(frame.settings)
+    if frame.samples.features == 1 and frame.samples.map.is_plain:
+        html = tr("threshold {equation}", equation=equation.threshold(*parts))
+    else:
+        html = equation.equation(*parts, most)
+    if has_answer(frame):
+        html += f"<br><b>{equation.answer(*parts, most)}</b>"
+    return html
+
+
+def _beside_curve(sheet: Sheet, curve: Curve) -> list[Spot]:
+    left, bottom, right, top = sheet.view.bounds
+    u, v = np.meshgrid(np.linspace(left, right, 40), np.linspace(top, bottom, 30))
+    is_positive = curve.score(u, v) > 0
+    corner = is_positive[:-1, :-1]
+    rows, columns = np.nonzero((corner != is_positive[1:, :-1]) | (corner != is_positive[:-1, 1:]))
+    cells = list(zip(rows, columns, strict=True))[:: len(rows) // 10 + 1]
+    return [spot for cell in cells for spot in around(sheet.view.pixel(u[cell], v[cell]), QPointF(0, -1))]
+
+
+def _spots(sheet: Sheet, boundary: Boundary, is_number_line: bool) -> list[Spot]:
+    if is_number_line:
+        strip, up = band(sheet), QPointF(0, -1)
+        ends = [(QPointF(x, strip.bottom()), -up) for x in crossings(sheet, boundary)[:4]]
+        ends += [(QPointF(x, strip.top()), up) for x in crossings(sheet, boundary)[:4]]
+        return [(pixel + QPointF(aside, 0), way) for aside in (0, -80, 80, -160, 160) for pixel, way in ends]
+    if isinstance(boundary, Curve):
+        return _beside_curve(sheet, boundary)
+    segment = clip(sheet.view, boundary)[1]
+    if segment is None:
+        return []
+    return along(QLineF(*sorted((segment.p1(), segment.p2()), key=QPointF.y)), _SHARES)
+
+
+def equation_label(sheet: Sheet, frame: Frame, boundary: Boundary) -> None:
+    spots = _spots(sheet, boundary, is_number_line=frame.samples.map.given == 1)
+    if not spots or not any(frame.weights.w):
+        return
+    for most, size in _FITS:
+        html = equation_text(frame, most)
+        if laid_out(html, sheet.style, size=size).size().width() <= _WIDEST * sheet.view.width:
+            break
+    label(sheet, html, spots, "ink", size)

@@ -1,0 +1,114 @@
+"""The score written out as a sum: the boundary's equation, and the answer as each book writes it."""
+
+from fractions import Fraction
+from html import escape
+from typing import NamedTuple
+
+from perceptron_engine.base.numerals import short
+from perceptron_engine.data.features import Lift
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.settings import Book
+
+from .markup import maths, shortened
+
+_MOST_TERMS = 5
+_LONGEST_NAME = 18
+
+
+class Sum(NamedTuple):
+    html: str
+    is_rounded: bool
+
+    @property
+    def equals(self) -> str:
+        return "≈" if self.is_rounded else "="
+
+
+def _upright(text: str) -> str:
+    return f'<span class="maths">{escape(text)}</span>'
+
+
+def _has_names(samples: Samples) -> bool:
+    return bool(samples.dataset.feature_names) and not samples.map.is_hidden
+
+
+def _own_name(samples: Samples, index: int) -> str:
+    return shortened(samples.dataset.feature_names[index], _LONGEST_NAME)
+
+
+def _feature(samples: Samples, index: int, notation: Notation) -> str:
+    """A feature as a factor."""
+    features = samples.map
+    if _has_names(samples) and index < features.given:
+        return _upright(_own_name(samples, index))
+    if _has_names(samples) and features.lift is not Lift.RADIUS:
+        left, right = (_own_name(samples, each) for each in features.pairs[index - features.given])
+        return _upright(f"{left}²" if left == right else f"{left} × {right}")
+    name = notation.feature(features, index)
+    return maths(f"({name})" if " + " in name else name)
+
+
+def _term(size: str, index: int | None, samples: Samples, notation: Notation) -> str:
+    """Without its sign. The bias has no index."""
+    if index is None:
+        return _upright(size)
+    if size == "1":
+        size = ""
+    elif _has_names(samples):
+        size += " × "
+    elif "/" in size or "×" in size:
+        size = f"({size})"
+    return _upright(size) + _feature(samples, index, notation)
+
+
+def score_sum(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> Sum:
+    """w·x + b by name. Past `most` features, an ellipsis stands for the later ones."""
+    terms: list[tuple[Fraction, int | None]] = [(w, index) for index, w in enumerate(weights.w) if w]
+    cut = None
+    if len(terms) > most:
+        terms = terms[: min(3, most)]
+        cut = terms[-1][1]
+    if weights.b:
+        terms.insert(0 if notation.is_augmented else len(terms), (weights.b, None))
+    html, is_rounded = "", False
+    for value, index in terms:
+        size = short(abs(value))
+        is_rounded |= size.startswith("≈")
+        if html:
+            html += _upright(" −\N{NO-BREAK SPACE}" if value < 0 else " +\N{NO-BREAK SPACE}")
+        elif value < 0:
+            html = _upright("−")
+        html += _term(size.removeprefix("≈"), index, samples, notation)
+        if cut is not None and index == cut:
+            html += _upright(" + …")
+    return Sum(html or _upright("0"), is_rounded)
+
+
+def equation(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> str:
+    total = score_sum(weights, samples, notation, most)
+    return total.html + _upright(f" {total.equals} 0")
+
+
+def threshold(weights: Weights, samples: Samples, notation: Notation) -> str:
+    """The equation solved for its one feature, whose weight is not 0."""
+    value = short(-weights.b / weights.w[0])
+    return _feature(samples, 0, notation) + _upright(f" = {value}".replace("= ≈", "≈ "))
+
+
+def _function(notation: Notation) -> str:
+    settings = notation.settings
+    if settings.threshold:  # Fausett's f is 0 within θ of 0, so it is no sign.
+        return maths("f")
+    if settings.zero_one:
+        return _upright("hardlim")
+    return _upright({Book.HAYKIN: "sgn", Book.HAGAN: "hardlims"}.get(settings.notation, "sign"))
+
+
+def answer(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> str:
+    """The learnt classifier, like f(x) = sign(x⁽¹⁾ + x⁽²⁾ − 3)."""
+    total = score_sum(weights, samples, notation, most)
+    name = {Book.LI_HANG: "f(x)", Book.LIN: "h(x)"}.get(notation.settings.notation, notation.symbols.output)
+    opening = maths(name) + _upright(f" {total.equals} ") + _function(notation)
+    return opening + _upright("(") + total.html + _upright(")")
