@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.features import FeatureMap, Lift
 
 from .settings import Book, Settings
@@ -45,6 +46,33 @@ SYMBOLS = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class Diagram:
+    """How a book draws the neuron."""
+
+    net: str = ""
+    """Its letter for the score, if it has one."""
+    activation: str = translatable("sign")
+    bias_input: str = "1"
+    bias_is_last: bool = False
+    is_signal_flow: bool = False
+    """Small nodes joined by branches, with no Σ."""
+    has_undecided_band: bool = False
+    """The output is 0 where the score is within θ of 0."""
+
+
+DIAGRAMS = {
+    Book.LI_HANG: Diagram(),
+    Book.HAYKIN: Diagram(
+        net="v", activation=translatable("hard limiter"), bias_input="+1", is_signal_flow=True
+    ),
+    Book.HAGAN: Diagram(net="n", activation="hardlim", bias_is_last=True),
+    Book.LIN: Diagram(),
+    Book.RASCHKA: Diagram(net="z", activation=translatable("threshold")),
+    Book.FAUSETT: Diagram(net="yᵢₙ", activation=translatable("activation"), has_undecided_band=True),
+}
+
+
 def subscript(number: int) -> str:
     return str(number).translate(_LOWERED)
 
@@ -59,6 +87,9 @@ class Notation:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.symbols = SYMBOLS[settings.notation]
+        self.diagram = DIAGRAMS[settings.notation]
+        if settings.notation is Book.HAGAN and not settings.zero_one:
+            self.diagram = replace(self.diagram, activation="hardlims")
         if settings.lift is Lift.HIDDEN:
             x, unit = self.symbols.x, "z" if self.symbols.output == "h" else "h"
             self.symbols = replace(self.symbols, x=unit, product=self.symbols.product.replace(x, unit))

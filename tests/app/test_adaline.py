@@ -14,7 +14,7 @@ def test_a_step_is_worked_out_with_its_error(lab):
     lab.keys("Right", "Right")
     assert "e = 1 − (0.3×4 + 0.3×3 + 0.1) = −1.2" in lab.words
     assert "w = (0.3, 0.3) − 0.12×(4, 3) = (−0.18, −0.06)" in lab.words
-    lab.tab("Weight log")
+    lab.tab("Log")
     assert lab.log[2] == ["2", "x₂", "−1.2", "(−0.18, −0.06)", "−0.02"]
 
 
@@ -35,7 +35,7 @@ def test_every_tab_copes_with_a_run_that_diverges(lab):
     assert "Diverged. The weights grow without bound. On these points, η = 0.01 is safe." in lab.words
     lab.click("Pick")
     assert lab.bench.tool.name == "ADD"
-    for tab in ("Curves", "Dual", "Points", "Weight log", "Proofs"):
+    for tab in ("Curves", "Dual", "Points", "Log", "Proofs"):
         lab.tab(tab)
     assert "Adaline lowers the squared error instead" in lab.words
     lab.click("Practice")

@@ -64,7 +64,7 @@ def test_example_2_2_in_the_dual_form(lab):
     assert [model.index(model.active, column).data() for column in range(3)] == ["6", "7", "2"]
     for words in ("−1 × (2×6 − 4×2 − 2) = −2 ≤ 0", "α₃ = 4 + 1 = 5", "2×(3, 3) − 5×(1, 1) = (1, 1)"):
         assert words in lab.words
-    lab.tab("Weight log")
+    lab.tab("Log")
     assert lab.log[-1] == ["7", "x₃", "−2", "(2, 0, 5)", "(1, 1)", "−3"]
 
 

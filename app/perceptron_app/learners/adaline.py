@@ -55,6 +55,18 @@ class AdalinePresenter(Presenter):
         points = super().lit_points(frame)
         return points if self.settings.visits_one_point else points[:0]
 
+    def neuron_point(self, frame: Frame, selected: int | None) -> int | None:
+        """Every point is in a batch, so the first serves as an example."""
+        return super().neuron_point(frame, selected) or 0
+
+    def neuron_note(self, frame: Frame) -> str:
+        if self.settings.visits_one_point:
+            return tr("Adaline learns from the error before the sign.")
+        return tr("The weights move by the errors of all the points.")
+
+    def error_before_sign(self, score: Fraction, y: int) -> Fraction | None:
+        return y - score
+
 
 class _AdalineWorking(Working):
     def rule_with_rate(self) -> str:

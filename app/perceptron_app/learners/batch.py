@@ -31,6 +31,11 @@ class BatchPresenter(PrimalPresenter):
         points = super().lit_points(frame)
         return points[:0] if frame.is_testing else points
 
+    def neuron_note(self, frame: Frame) -> str:
+        if frame.step is None or frame.is_testing or frame.step.update is None:
+            return tr("Each step tests all the points at once.")
+        return tr("The weights move by the sum over all mistakes ({count:,}).", count=len(frame.step.points))
+
 
 class BatchWorking(Working):
     def test(self) -> str:

@@ -37,6 +37,10 @@ class DualPresenter(PrimalPresenter):
         """The student is asked for w."""
         return PrimalPresenter(self.settings).statement()
 
+    def neuron_note(self, frame: Frame) -> str:
+        formula = f"{self.symbols.w} = Σ α{self.notation.sign}{self.symbols.x}"
+        return tr("The dual form keeps α. It stands for {formula}.", formula=maths(formula))
+
     def marks(self, frame: Frame, scatter: Scatter) -> list[Paint]:
         sizes = _alpha(frame.run, frame.updates).relative_sizes
         unit = max(_most_corrections(frame.run), sizes.max())

@@ -78,6 +78,23 @@ class Presenter(ABC):
         """Its own layers on the canvas, under the points."""
         return []
 
+    def neuron_point(self, frame: Frame, selected: int | None) -> int | None:
+        """The point that flows through the neuron in the frame's step."""
+        if frame.step and self.settings.visits_one_point:
+            return int(frame.step.points[0])
+        if selected is not None:
+            return selected
+        lit = self.lit_points(frame)
+        return int(lit[0]) if len(lit) else None
+
+    def neuron_note(self, frame: Frame) -> str:
+        """What the picture of one point in the neuron leaves unsaid about the frame's step."""
+        return ""
+
+    def error_before_sign(self, score: Fraction, y: int) -> Fraction | None:
+        """None for a rule that learns from mistakes alone."""
+        return None
+
 
 class Working(ABC):
     """The arithmetic of one visit, written out with its numbers."""

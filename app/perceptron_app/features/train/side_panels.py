@@ -11,6 +11,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.view import Tab
 
+from .neuron.panel import NeuronPanel
 from .panels.bound import BoundPanel
 from .panels.curves import CurvesPanel
 from .panels.dual import DualPanel
@@ -23,7 +24,8 @@ from .panels.weight_log import WeightLogPanel
 
 def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]]:
     return {
-        Tab.LOG: (tr("Weight log"), partial(WeightLogPanel, bench)),
+        Tab.LOG: (tr("Log"), partial(WeightLogPanel, bench)),
+        Tab.NEURON: (tr("Neuron"), partial(NeuronPanel, bench)),
         Tab.POINTS: (tr("Points"), partial(PointsPanel, bench)),
         Tab.RULE: (tr("Rule"), partial(RulePanel, bench)),
         Tab.CURVES: (tr("Curves"), partial(CurvesPanel, bench)),

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from perceptron_app.export.exhibits import Card, ChartPlot, Display, Row
+from perceptron_app.export.exhibits import Card, ChartPlot, Display, FigurePlot, Row
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart
+from perceptron_app.state.editor import Editor
 from perceptron_app.state.findings import curves_of, shown_pocket, verdict_of
 from perceptron_app.state.results import Results
 from perceptron_engine.analysis.novikoff import why_no_bound
@@ -16,6 +17,8 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.curves import Curves
 
 from .figures.charts import inequalities_chart, run_chart
+from .neuron.figure import neuron_figure
+from .neuron.flow import Flow
 from .table_cards import gram_table, log_table, points_table
 from .words.proofs import bound_text, sizes_text
 
@@ -65,7 +68,8 @@ def tab_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
         case Tab.LOG:
             return [Row([Card(tr("Weight log"), log_table(frame))])]
         case Tab.NEURON:
-            return []
+            selected = results.selected if isinstance(results, Editor) else None
+            return [Row([FigurePlot(tr("Neuron"), neuron_figure(Flow(frame, selected)))], 1.4)]
         case Tab.POINTS:
             return [Row([Card(tr("Points"), points_table(frame))])]
         case Tab.RULE:

@@ -1,0 +1,241 @@
+"""The neuron as a figure: inputs, weights, sum, sign, and the output against the wanted class."""
+
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Figure, Sheet
+from perceptron_app.plot.layers.points import draw_marker
+from perceptron_app.text.markup import maths
+from perceptron_app.theme import Style
+
+from .flow import Flow, Slot
+from .layout import Branch, Layout
+from .lettering import brief, markup, signed_role, word, write
+from .truth_table import paint_table
+
+
+def neuron_figure(flow: Flow, first: int = 0, hint: str = "", lit: Slot | None = None) -> Figure:
+    """`hint` is markup for the foot, and `lit` the weight that the user is at."""
+    return Figure((0, 0, 1, 1), over=[partial(_paint, flow=flow, first=first, hint=hint, lit=lit)])
+
+
+def _paint(sheet: Sheet, flow: Flow, first: int, hint: str, lit: Slot | None) -> None:
+    layout = Layout(flow, sheet.area.size(), sheet.scale, first)
+    sheet.painter.save()
+    sheet.painter.scale(layout.zoom, layout.zoom)
+    drawing = Sheet(sheet.painter, sheet.view, Style(sheet.colours))
+    _Neuron(drawing, flow, layout).paint(lit)
+    if layout.table:
+        paint_table(drawing, flow, layout.table)
+    if foot := hint or flow.note:
+        markup(drawing, foot, layout.foot.center(), layout.foot.width())
+    sheet.painter.restore()
+
+
+def weight_runs(before: Fraction, after: Fraction) -> list[tuple[str, str]]:
+    """A weight's texts with their colours. One ≈ in front covers both numbers."""
+    if before == after:
+        return [(brief(after), "ink")]
+    old, new = brief(before), brief(after)
+    if "≈" in old:
+        new = new.removeprefix("≈")
+    return [(f"{old} → ", "ink"), (new, "weights")]
+
+
+def _short_of(tail: QPointF, tip: QPointF, gap: float) -> QPointF:
+    line = QLineF(tail, tip)
+    return line.pointAt(1 - gap / max(line.length(), gap))
+
+
+class _Neuron:
+    def __init__(self, sheet: Sheet, flow: Flow, layout: Layout) -> None:
+        self.sheet, self.flow, self.layout = sheet, flow, layout
+        self.pen, self.diagram = sheet.style.pen, flow.notation.diagram
+
+    def paint(self, lit: Slot | None) -> None:
+        if self.flow.features.is_hidden:
+            self._hidden_layer()
+        for branch in self.layout.branches:
+            if branch.slot:
+                self._branch(branch, branch.slot)
+            else:
+                self._folded(branch)
+        for slot, pill in self.layout.pills.items():
+            self._weight(slot, pill, slot == lit)
+        self._sum()
+        self._activation()
+        self._outcome()
+        if self.flow.error is not None:
+            self._error(self.flow.error)
+
+    def _wire(self, slot: Slot) -> tuple[str, float]:
+        """Its colour is the weight's sign."""
+        weight = self.flow.change(slot)[0]
+        return signed_role(weight), 2.2 if weight else 1.2
+
+    def _node(self, centre: QPointF, radius: float, value: str, name: str) -> None:
+        """An input, with its name to the left."""
+        sheet, room = self.sheet, centre.x() - radius - self.layout.area.left()
+        if self.diagram.is_signal_flow:
+            sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
+            text, room = " = ".join(part for part in (name, value) if part), room + radius - 9
+            markup(sheet, maths(text), centre - QPointF(9 + room / 2, 0), room, 16, "ink")
+            return
+        sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
+        if value:
+            write(sheet, [(value, "ink")], centre, min(19, radius + 1), 2 * radius - 4)
+        if name:
+            markup(sheet, maths(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
+
+    def _branch(self, branch: Branch, slot: Slot) -> None:
+        sheet, flow, layout, pill = self.sheet, self.flow, self.layout, branch.pill
+        role, width = self._wire(slot)
+        start, end = (QPointF(x, pill.center().y()) for x in (pill.left() + 3, pill.right() - 3))
+        sheet.use(self.pen(role, width)).drawLine(branch.node, start)
+        sheet.arrow(end, _short_of(end, layout.total, layout.total_radius + 2), role, width)
+        name = maths(flow.weight_name(slot))
+        if layout.pitch >= 44 or (flow.features.is_hidden and slot.feature is not None):
+            markup(sheet, name, QPointF(pill.center().x(), pill.top() - 9), pill.width(), 13)
+        if flow.features.is_hidden and slot.feature is not None:
+            self._unit(branch.node, slot.feature)
+        elif flow.features.is_hidden:
+            self._round(branch.node, 14, self.diagram.bias_input)
+        elif slot.feature is None:
+            self._node(branch.node, layout.node_radius, self.diagram.bias_input, "")
+        else:
+            value = brief(flow.seen[slot.feature]) if flow.seen else ""
+            self._node(
+                branch.node, layout.node_radius, value, flow.notation.feature(flow.features, slot.feature)
+            )
+
+    def _round(self, centre: QPointF, radius: float, value: str, fill: str = "paper") -> None:
+        self.sheet.use(self.pen("ink", 1.6), fill).drawEllipse(centre, radius, radius)
+        write(self.sheet, [(value, "ink")], centre, radius + 1, 2 * radius - 4)
+
+    def _folded(self, branch: Branch) -> None:
+        sheet, flow, layout = self.sheet, self.flow, self.layout
+        end = QPointF(branch.pill.right(), branch.pill.center().y())
+        sheet.arrow(end, _short_of(end, layout.total, layout.total_radius + 2), "faint", 1.2)
+        self._dots(branch.node)
+        count, share = flow.features.count - len(layout.shown), flow.share_outside(layout.shown)
+        text = tr("{count:,} more", count=count)
+        if share is not None:
+            text = tr("{count:,} more add {share}", count=count, share=brief(share))
+        room = end.x() - branch.node.x() - 10
+        word(sheet, text, QPointF(end.x() - room / 2, end.y()), room - 4, 13)
+
+    def _dots(self, centre: QPointF) -> None:
+        for down in (-6, 0, 6):
+            self.sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
+
+    def _weight(self, slot: Slot, pill: QRectF, is_lit: bool) -> None:
+        before, after = self.flow.change(slot)
+        pen = self.pen("weights", 1.2 if before == after else 2.2)
+        corner = pill.height() / 2
+        self.sheet.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
+        size = 17 if slot.unit is None else 14
+        write(self.sheet, weight_runs(before, after), pill.center(), size, pill.width() - 10)
+
+    def _hidden_layer(self) -> None:
+        sheet, flow, layout = self.sheet, self.flow, self.layout
+        units = {branch.slot.feature: branch.node for branch in layout.branches if branch.slot}
+        for slot, pill in layout.pills.items():
+            if slot.unit is not None:
+                start, end = (QPointF(x, pill.center().y()) for x in (pill.left(), pill.right()))
+                painter = sheet.use(self.pen(self._wire(slot)[0], 1.3))
+                painter.drawPolyline([layout.given_nodes[slot.feature], start, end, units[slot.unit]])
+        for feature, node in layout.given_nodes.items():
+            if feature is None:
+                self._node(node, 14, self.diagram.bias_input, "")
+            else:
+                value = brief(flow.given[feature]) if flow.given else ""
+                self._node(node, 14, value, flow.notation.coordinate(feature))
+        if len(layout.given_nodes) <= flow.features.given:
+            self._dots(max(layout.given_nodes.values(), key=QPointF.y) + QPointF(0, 25))
+
+    def _unit(self, centre: QPointF, unit: int) -> None:
+        flow, score = self.flow, self.flow.unit_score(unit)
+        fires = score is not None and score > 0
+        self._round(
+            centre, 16, brief(flow.seen[unit]) if flow.seen else "", "positive_side" if fires else "paper"
+        )
+        markup(
+            self.sheet, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -26), 50, 13
+        )
+        if score is not None:
+            test = f"{brief(score)} {'>' if fires else '≤'} 0"
+            write(self.sheet, [(test, "quiet")], centre + QPointF(10, 26), 12, 66)
+
+    def _sum(self) -> None:
+        sheet, layout, response = self.sheet, self.layout, self.flow.response
+        centre, radius = layout.total, layout.total_radius
+        sheet.arrow(centre, QPointF(layout.box.left() - 1, centre.y()), "ink", 1.6)
+        sheet.use(self.pen("ink", 1.6), "backdrop").drawEllipse(centre, radius, radius)
+        if not self.diagram.is_signal_flow:
+            write(sheet, [("Σ", "ink")], centre, 22 * layout.growth, 2 * radius)
+        below, room = QPointF(centre.x() + 4, layout.box.bottom() + 17), 60 * layout.growth
+        if self.flow.point is not None:
+            value = (brief(response.score), signed_role(response.score)) if response else ("?", "weights")
+            write(sheet, [value], below, 21, room)
+            below += QPointF(0, 20)
+        if self.diagram.net:
+            markup(sheet, maths(self.diagram.net), below, room, 16)
+        else:
+            word(sheet, tr("score"), below, room)
+
+    def _activation(self) -> None:
+        sheet, flow, box = self.sheet, self.flow, self.layout.box
+        sheet.arrow(box.center(), self.layout.output - QPointF(14, 0), "ink", 1.6)
+        sheet.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 6, 6)
+        reach, rise = 0.36 * box.width(), 0.26 * box.height()
+
+        def at(across: float, up: float) -> QPointF:
+            return box.center() + QPointF(across * reach, -up * rise)
+
+        zero = -1 if flow.settings.zero_one else 0
+        sheet.use(self.pen("border", 1)).drawLine(at(-1.1, zero), at(1.1, zero))
+        band = 0.35 if flow.has_band and flow.settings.threshold else 0
+        steps = [at(-1, -1), at(-band, -1), at(-band, 0), at(band, 0), at(band, 1), at(1, 1)]
+        sheet.use(self.pen("ink", 2)).drawPolyline(steps)
+        if response := flow.response:
+            across = 0.68 * response.output if response.score else 0
+            sheet.use(NO_PEN, signed_role(response.output)).drawEllipse(at(across, response.output), 4.5, 4.5)
+        word(
+            sheet, tr(self.diagram.activation), QPointF(box.center().x(), box.bottom() + 13), box.width() + 24
+        )
+
+    def _class(self, centre: QPointF, y: int | None, is_asked: bool = False) -> None:
+        if y:
+            draw_marker(self.sheet.painter, centre, 12, y, self.sheet.style)
+            return
+        self.sheet.use(self.pen("faint", 1.4, DASHED if y is None else SOLID), "paper").drawEllipse(
+            centre, 11, 11
+        )
+        if is_asked:
+            write(self.sheet, [("?", "weights")], centre, 16, 20)
+
+    def _outcome(self) -> None:
+        sheet, flow, centre, response = self.sheet, self.flow, self.layout.output, self.flow.response
+        self._class(centre, response.output if response else None, flow.point is not None and not response)
+        self._class(centre - QPointF(0, 48), flow.wanted)
+        word(sheet, tr("wanted"), centre - QPointF(0, 71), 54)
+        below = centre + QPointF(0, 28)
+        if response:
+            relation = "=" if response.output == response.wanted else "≠"
+            write(sheet, [(relation, "ink")], centre - QPointF(0, 25), 19, 30)
+            write(sheet, [(flow.output_name(response.output), signed_role(response.output))], below, 19, 44)
+            below += QPointF(0, 22)
+        word(sheet, tr("output"), below, 46)
+
+    def _error(self, error: Fraction) -> None:
+        """Taken from the score and the wanted class, so it goes round the sign."""
+        sheet, layout = self.sheet, self.layout
+        level, tap = layout.output.y() - 48, layout.total.x() + layout.total_radius + 4
+        pill = QRectF(layout.total.x() - 4, level - 12, layout.output.x() - layout.total.x() - 28, 24)
+        sheet.arrow(QPointF(tap, layout.total.y()), QPointF(tap, pill.bottom()), "weights", 1.4)
+        sheet.arrow(QPointF(layout.output.x() - 13, level), QPointF(pill.right(), level), "weights", 1.4)
+        sheet.use(self.pen("weights", 1.2), "backdrop").drawRoundedRect(pill, 4, 4)
+        markup(sheet, maths(f"e = {brief(error)}"), pill.center(), pill.width() - 6, 15, "weights")

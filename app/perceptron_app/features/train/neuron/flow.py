@@ -1,0 +1,140 @@
+"""The numbers that pass through the neuron in one frame."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.markup import maths, number
+from perceptron_engine import rules
+from perceptron_engine.frame import Frame
+from perceptron_engine.rules import Tie, Vector, Weights
+
+MOST_ROWS, MOST_COLUMNS = 16, 4
+"""The size of the largest truth table."""
+
+
+class Slot(NamedTuple):
+    """Names one weight."""
+
+    feature: int | None
+    """None for the bias."""
+    unit: int | None = None
+    """The hidden unit that it belongs to. None for the neuron that learns."""
+
+    def value_in(self, weights: Weights) -> Fraction:
+        return weights.b if self.feature is None else weights.w[self.feature]
+
+
+class Response(NamedTuple):
+    """What the neuron makes of one point."""
+
+    score: Fraction
+    output: int
+    """+1 or −1, or 0 where the book leaves it undecided."""
+    wanted: int
+    is_mistake: bool
+
+
+class TruthRow(NamedTuple):
+    inputs: Vector
+    wanted: int
+    response: Response | None
+    """None while the audience is being asked."""
+
+
+class Flow:
+    """A step's point is tested with the weights from before the step, as on the card."""
+
+    def __init__(self, frame: Frame, selected: int | None = None) -> None:
+        self.frame, self.settings, self.features = frame, frame.settings, frame.samples.map
+        self.presenter = presenter_of(frame.settings)
+        self.notation = self.presenter.notation
+        if selected is not None and selected >= len(frame.samples):
+            selected = None
+        self.before = self.after = frame.weights
+        self.point = selected
+        if frame.step and not (frame.at_end and selected is not None):
+            self.before, self.point = frame.step.before, self.presenter.neuron_point(frame, selected)
+
+        self.given: Vector = ()
+        self.seen: Vector = ()
+        """The point with its added features, or the hidden units' outputs."""
+        self.wanted: int | None = None
+        self.response: Response | None = None
+        self.error: Fraction | None = None
+        if self.point is not None:
+            self.given, self.seen = frame.samples.dataset.row(self.point), frame.samples.row(self.point)
+            self.wanted = int(frame.samples.y[self.point])
+            if not frame.is_testing:
+                self.response = self._respond(self.before, self.point)
+                self.error = self.presenter.error_before_sign(self.response.score, self.wanted)
+
+    @property
+    def has_band(self) -> bool:
+        """Whether the output can be 0, beside +1 and −1."""
+        settings = self.settings
+        return (
+            self.notation.diagram.has_undecided_band and settings.tie is Tie.MISTAKE and not settings.zero_one
+        )
+
+    def _respond(self, weights: Weights, point: int) -> Response:
+        samples, tie, threshold = self.frame.samples, self.settings.tie, self.settings.threshold
+        score, wanted = rules.score(weights, samples.row(point)), int(samples.y[point])
+        if self.has_band and abs(score) <= threshold:
+            output = 0
+        elif score == 0:
+            output = -1 if tie is Tie.NEGATIVE else 1
+        else:
+            output = 1 if score > 0 else -1
+        return Response(score, output, wanted, rules.is_mistake(score, wanted, tie, threshold))
+
+    def output_name(self, output: int) -> str:
+        return self.notation.class_name(output) if output else "0"
+
+    def change(self, slot: Slot) -> tuple[Fraction, Fraction]:
+        """A weight before the step and after it."""
+        if slot.unit is not None:
+            fixed = slot.value_in(self.features.units[slot.unit])
+            return fixed, fixed
+        return slot.value_in(self.before), slot.value_in(self.after)
+
+    def weight_name(self, slot: Slot) -> str:
+        return self.notation.symbols.b if slot.feature is None else self.notation.weight(slot.feature)
+
+    def unit_score(self, unit: int) -> Fraction | None:
+        return rules.score(self.features.units[unit], self.given) if self.given else None
+
+    def share_outside(self, shown: range) -> Fraction | None:
+        """What the inputs that are folded away add to the score."""
+        if self.response is None:
+            return None
+        return self.response.score - self.before.b - sum(self.before.w[j] * self.seen[j] for j in shown)
+
+    @cached_property
+    def table(self) -> list[TruthRow]:
+        """Every point under the present weights, if the points are few."""
+        frame, dataset = self.frame, self.frame.samples.dataset
+        if len(dataset) > MOST_ROWS or dataset.features > MOST_COLUMNS:
+            return []
+        return [
+            TruthRow(dataset.row(i), y, None if frame.is_testing else self._respond(self.after, i))
+            for i, y in enumerate(dataset.labels.tolist())
+        ]
+
+    @property
+    def is_logic(self) -> bool:
+        """Whether the points are rows of a truth table."""
+        return bool(self.table) and all(value in (-1, 0, 1) for row in self.table for value in row.inputs)
+
+    @cached_property
+    def note(self) -> str:
+        """Markup for what the picture alone would leave puzzling."""
+        response = self.response
+        if response and self.error is None and response.is_mistake and response.output == response.wanted:
+            if self.settings.threshold:
+                margin = maths(f"θ = {number(self.settings.threshold)}")
+                return tr("Still a mistake: the score must clear {margin}.", margin=margin)
+            return tr("A score of 0 counts as a mistake.")
+        return self.presenter.neuron_note(self.frame)

@@ -1,0 +1,204 @@
+"""Where the parts of the neuron go. Lengths are in units of the drawing, which `Layout.zoom` makes pixels."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from .flow import Flow, Slot
+
+LINE = 17
+"""The height of a row of the truth table."""
+_FOOT, _EDGE = 22, 4
+_LEAST_PITCH, _MOST_PITCH, _UNIT_PITCH = 33, 100, 22
+_WIDTH, _NETWORK_WIDTH = 375, 455
+_MOST_UNFOLDED, _MOST_GIVEN = 5, 4
+_LEAST_ZOOM, _MOST_ZOOM = 0.76, 1.5
+
+
+class Branch(NamedTuple):
+    """An input's way to the sum."""
+
+    slot: Slot | None
+    """None stands for the inputs that are folded away."""
+    node: QPointF
+    pill: QRectF
+
+
+@dataclass(frozen=True)
+class TablePlace:
+    area: QRectF
+    blocks: int
+    """How many runs of rows stand side by side."""
+    input_width: float
+
+
+class _Plan(NamedTuple):
+    fit: float
+    """The zoom at which the neuron and its table just fit."""
+    is_beside: bool
+    blocks: int
+    table: QSizeF
+
+
+def _given_slots(flow: Flow) -> list[int | None]:
+    given = flow.features.given
+    return [None, *range(given if given <= _MOST_GIVEN else _MOST_GIVEN - 1)]
+
+
+def _row_height(flow: Flow) -> float:
+    return _UNIT_PITCH * len(_given_slots(flow)) + 6 if flow.features.is_hidden else _LEAST_PITCH
+
+
+def _least_size(flow: Flow) -> QSizeF:
+    if flow.features.is_hidden:
+        rows = min(flow.features.count, 2) * _row_height(flow)
+        others = flow.settings.bias + (flow.features.count > 2)
+        return QSizeF(_NETWORK_WIDTH, rows + others * _LEAST_PITCH)
+    rows = min(flow.features.count, _MOST_UNFOLDED - 1) + flow.settings.bias
+    return QSizeF(_WIDTH, max(160, rows * _LEAST_PITCH))
+
+
+def _input_width(flow: Flow) -> float:
+    return 27 if flow.is_logic else 50
+
+
+def _best_plan(flow: Flow, room: QSizeF) -> _Plan | None:
+    """Where the table leaves the neuron largest. Only a table of logic may make it any smaller."""
+    neuron, plans = _least_size(flow), []
+    for is_beside, blocks in ((True, 1), (True, 2), (False, 1), (False, 2), (False, 4)):
+        rows = math.ceil(len(flow.table) / blocks)
+        if blocks > 1 and len(flow.table) <= 4:
+            continue
+        table = QSizeF(blocks * (flow.features.given * _input_width(flow) + 165), (rows + 1) * LINE + 6)
+        if is_beside:
+            width, height = neuron.width() + table.width(), max(neuron.height(), table.height())
+        else:
+            width, height = max(neuron.width(), table.width()), neuron.height() + table.height()
+        fit = min(room.width() / (width + 2 * _EDGE), room.height() / (height + _FOOT + _EDGE))
+        plans.append(_Plan(fit, is_beside, blocks, table))
+    best = max(plans, key=lambda plan: plan.fit)
+    if flow.is_logic:
+        return best if best.fit >= _LEAST_ZOOM else None
+    return next((plan for plan in plans if plan.is_beside and plan.fit >= 1), None)
+
+
+class Layout:
+    def __init__(self, flow: Flow, size: QSizeF, scale: float, first: int = 0) -> None:
+        """`first` is the first input to show, if they do not all fit."""
+        self._flow, room, least = flow, size / scale, _least_size(flow)
+        plan = _best_plan(flow, room) if flow.table else None
+        if plan:
+            fit = min(plan.fit, max(1, plan.fit / 1.1))
+        else:
+            fit = min(
+                room.width() / (least.width() + 2 * _EDGE), room.height() / (least.height() + _FOOT + _EDGE)
+            )
+            fit = min(fit, max(1, fit / 1.25))
+        self.zoom = scale * max(0.05, min(fit, _MOST_ZOOM))
+        width, height = size.width() / self.zoom, size.height() / self.zoom
+        self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
+        self.area = QRectF(_EDGE, _EDGE, width - 2 * _EDGE, height - _FOOT - _EDGE)
+        self.table = self._take_table(plan) if plan else None
+        spare = max(0, self.area.width() - 1.4 * least.width()) / 2
+        self.area.adjust(spare, 0, -spare, 0)
+
+        self.shown = self._fitting_inputs(first)
+        self.branches: list[Branch] = []
+        self.pills: dict[Slot, QRectF] = {}
+        """Every weight in view, from the top down."""
+        self.given_nodes: dict[int | None, QPointF] = {}
+        """The inputs of a hidden layer. None is the constant one."""
+        self._place_columns(self.area.width() / least.width())
+        self._place_branches()
+        if flow.features.is_hidden:
+            self._place_hidden_layer()
+
+    def _take_table(self, plan: _Plan) -> TablePlace:
+        place = QRectF(QPointF(), plan.table)
+        place.moveCenter(self.area.center())
+        if plan.is_beside:
+            place.moveRight(self.area.right())
+            self.area.setRight(place.left())
+        else:
+            place.moveBottom(self.area.bottom())
+            self.area.setBottom(place.top())
+        return TablePlace(place, plan.blocks, _input_width(self._flow))
+
+    def _fitting_inputs(self, first: int) -> range:
+        flow, count = self._flow, self._flow.features.count
+        room = self.area.height() - flow.settings.bias * _LEAST_PITCH + 0.01
+        if count * _row_height(flow) <= room:
+            return range(count)
+        pitch = _row_height(flow) if flow.features.is_hidden else 42
+        fitting = max(1, min(count, int((room - _LEAST_PITCH) // pitch)))
+        first = max(0, min(first, count - fitting))
+        return range(first, first + fitting)
+
+    def _place_columns(self, stretch: float) -> None:
+        def across(place: float) -> float:
+            return self.area.left() + place * stretch
+
+        middle = self.area.center().y()
+        if self._flow.features.is_hidden:
+            node, pill, total, box, output, pill_width = 178, 247, 326, 381, 432, 80
+        else:
+            node, pill, total, box, output, pill_width = 62, 137, 229, 294, 350, 94
+        self._given_x, self._unit_pill_x = across(44), across(116)
+        self._node_x, self._pill_x, self.pill_width = across(node), across(pill), pill_width * stretch
+        self.growth = max(1, min(stretch, self.area.height() / 180, 1.3))
+        """How much larger than their least size the round parts are."""
+        self.total, self.output = QPointF(across(total), middle), QPointF(across(output), middle)
+        self.total_radius = 9 if self._flow.notation.diagram.is_signal_flow else 22 * self.growth
+        half = 21 * self.growth
+        self.box = QRectF(across(box) - half, middle - half, 2 * half, 2 * half)
+
+    def _place_branches(self) -> None:
+        flow = self._flow
+        slots: list[Slot | None] = [Slot(feature) for feature in self.shown]
+        if len(self.shown) < flow.features.count:
+            slots.insert(len(slots) if self.shown.stop < flow.features.count else 0, None)
+        if flow.settings.bias:
+            slots.insert(len(slots) if flow.notation.diagram.bias_is_last else 0, Slot(None))
+        heights = [_row_height(flow) if slot and slot.feature is not None else _LEAST_PITCH for slot in slots]
+        spare = max(0, (self.area.height() - sum(heights)) / len(slots))
+        spare = min(spare, _MOST_PITCH - _LEAST_PITCH)
+        self.pitch = _LEAST_PITCH + spare
+        self.node_radius = min(21, self.pitch / 2 - 1.5)
+        top, middle = self.total.y() - (sum(heights) + spare * len(slots)) / 2, self.total.y()
+        pull = 1 if flow.features.is_hidden else min(1, max(0.66, 48 / self.pitch))
+        half = min(14, self.pitch / 2 - 4)
+        for slot, height in zip(slots, heights, strict=True):
+            y = top + (height + spare) / 2
+            top += height + spare
+            centre = middle + (y - middle) * pull
+            pill = QRectF(self._pill_x - self.pill_width / 2, centre - half, self.pill_width, 2 * half)
+            self.branches.append(Branch(slot, QPointF(self._node_x, y), pill))
+            if slot:
+                self.pills[slot] = pill
+
+    def _place_hidden_layer(self) -> None:
+        features = _given_slots(self._flow)
+        if self._flow.notation.diagram.bias_is_last:
+            features = [*features[1:], None]
+        units = [(each.slot.feature, each.node.y()) for each in self.branches if each.slot]
+        units = [(unit, y) for unit, y in units if unit is not None]
+        middle = (units[0][1] + units[-1][1]) / 2
+        room = 2 * min(middle - self.area.top(), self.area.bottom() - middle)
+        pitch = min(70, room / (len(features) + (self._flow.features.given > _MOST_GIVEN)))
+        step = min(28, _UNIT_PITCH + (self.pitch - _LEAST_PITCH) / (len(features) + 1))
+        offsets = {feature: place - (len(features) - 1) / 2 for place, feature in enumerate(features)}
+        for feature, offset in offsets.items():
+            self.given_nodes[feature] = QPointF(self._given_x, middle + offset * pitch)
+        for unit, y in units:
+            for feature, offset in offsets.items():
+                top = y + offset * step - step / 2 + 1
+                self.pills[Slot(feature, unit)] = QRectF(self._unit_pill_x - 25, top, 50, step - 2)
+
+    def slot_at(self, pixel: QPointF) -> Slot | None:
+        return next((slot for slot, pill in self.pills.items() if pill.contains(pixel / self.zoom)), None)
+
+    def pixels_of(self, slot: Slot) -> QRectF:
+        pill = self.pills[slot]
+        return QRectF(pill.topLeft() * self.zoom, pill.size() * self.zoom)

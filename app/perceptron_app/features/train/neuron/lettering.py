@@ -1,0 +1,68 @@
+"""Numbers and names, each kept within the room that it has."""
+
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF
+
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.rich_text import laid_out, paint_document
+from perceptron_engine.base.numerals import readable
+
+
+def brief(value: Fraction) -> str:
+    return readable(value, 5, 3)
+
+
+def signed_role(value: Fraction | int | None) -> str:
+    """The colour of the class that this value speaks for."""
+    if not value:
+        return "quiet"
+    return "positive" if value > 0 else "negative"
+
+
+def write(
+    sheet: Sheet, runs: list[tuple[str, str]], centre: QPointF, size: float, room: float, serif: bool = True
+) -> None:
+    """Plain texts, each with its colour, on one centred line."""
+    font, painter = sheet.style.font(size, serif), sheet.painter
+    metrics = QFontMetricsF(font)
+    widths = [metrics.horizontalAdvance(text) for text, _ in runs]
+    shrink, left = min(1, room / max(1, sum(widths))), -sum(widths) / 2
+    painter.save()
+    painter.translate(centre)
+    painter.scale(shrink, shrink)
+    painter.setFont(font)
+    for (text, role), width in zip(runs, widths, strict=True):
+        painter.setPen(sheet.style.colour(role))
+        painter.drawText(QPointF(left, metrics.capHeight() / 2), text)
+        left += width
+    painter.restore()
+
+
+def word(sheet: Sheet, text: str, centre: QPointF, room: float, size: float = 14) -> None:
+    write(sheet, [(text, "quiet")], centre, size, room, serif=False)
+
+
+def markup(
+    sheet: Sheet, html: str, centre: QPointF, room: float, size: float = 14, role: str = "quiet"
+) -> None:
+    document, painter = laid_out(html, sheet.style, size=size), sheet.painter
+    width, height = document.size().width(), document.size().height()
+    shrink = min(1, room / max(1, width))
+    painter.save()
+    painter.translate(centre)
+    painter.scale(shrink, shrink)
+    paint_document(painter, document, QPointF(-width / 2, -height / 2), sheet.style.colour(role).name())
+    painter.restore()
+
+
+def tick_or_cross(sheet: Sheet, centre: QPointF, is_mistake: bool) -> None:
+    """Drawn, since fonts differ in whether they have these signs."""
+    painter = sheet.use(sheet.style.pen("negative" if is_mistake else "proof", 2.2))
+    square = QRectF(centre - QPointF(4, 4), centre + QPointF(4, 4))
+    if is_mistake:
+        painter.drawLine(square.topLeft(), square.bottomRight())
+        painter.drawLine(square.bottomLeft(), square.topRight())
+    else:
+        painter.drawPolyline([centre + QPointF(-5, 0), centre + QPointF(-1.5, 4), centre + QPointF(5, -4.5)])
