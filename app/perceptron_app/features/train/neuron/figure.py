@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Figure, Sheet
@@ -29,7 +29,7 @@ def _paint(sheet: Sheet, flow: Flow, first: int, hint: str, lit: Slot | None) ->
     drawing = Sheet(sheet.painter, sheet.view, Style(sheet.colours))
     _Neuron(drawing, flow, layout).paint(lit)
     if layout.table:
-        paint_table(drawing, flow, layout.table)
+        paint_table(drawing, flow, *layout.table)
     if foot := hint or flow.note:
         markup(drawing, foot, layout.foot.center(), layout.foot.width())
     sheet.painter.restore()
@@ -45,9 +45,9 @@ def weight_runs(before: Fraction, after: Fraction) -> list[tuple[str, str]]:
     return [(f"{old} → ", "ink"), (new, "weights")]
 
 
-def _short_of(tail: QPointF, tip: QPointF, gap: float) -> QPointF:
-    line = QLineF(tail, tip)
-    return line.pointAt(1 - gap / max(line.length(), gap))
+def _stacked(name: str) -> str:
+    """A sum takes a line for each term."""
+    return "<br>+".join(map(maths, name.split(" + ")))
 
 
 class _Neuron:
@@ -82,23 +82,23 @@ class _Neuron:
         if self.diagram.is_signal_flow:
             sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
             text, room = " = ".join(part for part in (name, value) if part), room + radius - 9
-            markup(sheet, maths(text), centre - QPointF(9 + room / 2, 0), room, 16, "ink")
+            markup(sheet, _stacked(text), centre - QPointF(9 + room / 2, 0), room - 4, 16, "ink")
             return
         sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
         if value:
             write(sheet, [(value, "ink")], centre, min(19, radius + 1), 2 * radius - 4)
         if name:
-            markup(sheet, maths(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
+            markup(sheet, _stacked(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
 
     def _branch(self, branch: Branch, slot: Slot) -> None:
         sheet, flow, layout, pill = self.sheet, self.flow, self.layout, branch.pill
         role, width = self._wire(slot)
         start, end = (QPointF(x, pill.center().y()) for x in (pill.left() + 3, pill.right() - 3))
         sheet.use(self.pen(role, width)).drawLine(branch.node, start)
-        sheet.arrow(end, _short_of(end, layout.total, layout.total_radius + 2), role, width)
+        sheet.arrow(end, layout.tip(end), role, width)
         name = maths(flow.weight_name(slot))
-        if layout.pitch >= 44 or (flow.features.is_hidden and slot.feature is not None):
-            markup(sheet, name, QPointF(pill.center().x(), pill.top() - 9), pill.width(), 13)
+        if layout.names_weights or (flow.features.is_hidden and slot.feature is not None):
+            markup(sheet, name, QPointF(pill.center().x(), max(8, pill.top() - 9)), pill.width(), 13)
         if flow.features.is_hidden and slot.feature is not None:
             self._unit(branch.node, slot.feature)
         elif flow.features.is_hidden:
@@ -118,7 +118,7 @@ class _Neuron:
     def _folded(self, branch: Branch) -> None:
         sheet, flow, layout = self.sheet, self.flow, self.layout
         end = QPointF(branch.pill.right(), branch.pill.center().y())
-        sheet.arrow(end, _short_of(end, layout.total, layout.total_radius + 2), "faint", 1.2)
+        sheet.arrow(end, layout.tip(end), "faint", 1.2)
         self._dots(branch.node)
         count, share = flow.features.count - len(layout.shown), flow.share_outside(layout.shown)
         text = tr("{count:,} more", count=count)
@@ -137,7 +137,10 @@ class _Neuron:
         corner = pill.height() / 2
         self.sheet.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
         size = 17 if slot.unit is None else 14
-        write(self.sheet, weight_runs(before, after), pill.center(), size, pill.width() - 10)
+        runs = weight_runs(before, after)
+        if slot == Slot(None) and not self.layout.names_weights:
+            runs.insert(0, (f"{self.flow.weight_name(slot)}: ", "quiet"))
+        write(self.sheet, runs, pill.center(), size, pill.width() - 10)
 
     def _hidden_layer(self) -> None:
         sheet, flow, layout = self.sheet, self.flow, self.layout
@@ -176,7 +179,7 @@ class _Neuron:
         sheet.use(self.pen("ink", 1.6), "backdrop").drawEllipse(centre, radius, radius)
         if not self.diagram.is_signal_flow:
             write(sheet, [("Σ", "ink")], centre, 22 * layout.growth, 2 * radius)
-        below, room = QPointF(centre.x() + 4, layout.box.bottom() + 17), 60 * layout.growth
+        below, room = QPointF(centre.x() + 5, layout.box.bottom() + 17), 52 * layout.growth
         if self.flow.point is not None:
             value = (brief(response.score), signed_role(response.score)) if response else ("?", "weights")
             write(sheet, [value], below, 21, room)

@@ -4,6 +4,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number
@@ -59,13 +61,16 @@ class Flow:
             self.before, self.point = frame.step.before, self.presenter.neuron_point(frame, selected)
 
         self.given: Vector = ()
+        """The point as it enters a hidden layer."""
         self.seen: Vector = ()
         """The point with its added features, or the hidden units' outputs."""
         self.wanted: int | None = None
         self.response: Response | None = None
         self.error: Fraction | None = None
         if self.point is not None:
-            self.given, self.seen = frame.samples.dataset.row(self.point), frame.samples.row(self.point)
+            self.seen = frame.samples.row(self.point)
+            if self.features.is_hidden:
+                self.given = frame.samples.dataset.row(self.point)
             self.wanted = int(frame.samples.y[self.point])
             if not frame.is_testing:
                 self.response = self._respond(self.before, self.point)
@@ -81,7 +86,8 @@ class Flow:
 
     def _respond(self, weights: Weights, point: int) -> Response:
         samples, tie, threshold = self.frame.samples, self.settings.tie, self.settings.threshold
-        score, wanted = rules.score(weights, samples.row(point)), int(samples.y[point])
+        numerators, denominator = samples.whole_scores(weights, np.array([point]))
+        score, wanted = Fraction(numerators[0], denominator), int(samples.y[point])
         if self.has_band and abs(score) <= threshold:
             output = 0
         elif score == 0:
@@ -123,18 +129,28 @@ class Flow:
             for i, y in enumerate(dataset.labels.tolist())
         ]
 
-    @property
+    @cached_property
     def is_logic(self) -> bool:
         """Whether the points are rows of a truth table."""
         return bool(self.table) and all(value in (-1, 0, 1) for row in self.table for value in row.inputs)
 
     @cached_property
+    def caveat(self) -> str:
+        """Markup for why a point with the wanted output is a mistake, if one in view is."""
+        responses = [self.response] if self.error is None else []
+        if self.is_logic:
+            responses += [row.response for row in self.table]
+        if not any(each and each.is_mistake and each.output == each.wanted for each in responses):
+            return ""
+        if self.settings.threshold:
+            margin = maths(f"θ = {number(self.settings.threshold)}")
+            return tr("A score must clear {margin}.", margin=margin)
+        return tr("A score of 0 counts as a mistake.")
+
+    @property
     def note(self) -> str:
         """Markup for what the picture alone would leave puzzling."""
-        response = self.response
-        if response and self.error is None and response.is_mistake and response.output == response.wanted:
-            if self.settings.threshold:
-                margin = maths(f"θ = {number(self.settings.threshold)}")
-                return tr("Still a mistake: the score must clear {margin}.", margin=margin)
-            return tr("A score of 0 counts as a mistake.")
-        return self.presenter.neuron_note(self.frame)
+        of_the_rule = self.presenter.neuron_note(self.frame)
+        if self.before != self.after:
+            return of_the_rule or self.caveat
+        return self.caveat or of_the_rule

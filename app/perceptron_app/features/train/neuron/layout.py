@@ -1,20 +1,21 @@
 """Where the parts of the neuron go. Lengths are in units of the drawing, which `Layout.zoom` makes pixels."""
 
 import math
-from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from .flow import Flow, Slot
+from .truth_table import TableShape, table_shapes
 
-LINE = 17
-"""The height of a row of the truth table."""
 _FOOT, _EDGE = 22, 4
 _LEAST_PITCH, _MOST_PITCH, _UNIT_PITCH = 33, 100, 22
 _WIDTH, _NETWORK_WIDTH = 375, 455
 _MOST_UNFOLDED, _MOST_GIVEN = 5, 4
-_LEAST_ZOOM, _MOST_ZOOM = 0.76, 1.5
+_LEAST_ZOOM, _MOST_ZOOM = 0.7, 1.5
+_SIDEWAYS_WORTH = 0.88
+"""An upright table is preferred, even a little smaller."""
 
 
 class Branch(NamedTuple):
@@ -26,20 +27,11 @@ class Branch(NamedTuple):
     pill: QRectF
 
 
-@dataclass(frozen=True)
-class TablePlace:
-    area: QRectF
-    blocks: int
-    """How many runs of rows stand side by side."""
-    input_width: float
-
-
 class _Plan(NamedTuple):
     fit: float
     """The zoom at which the neuron and its table just fit."""
     is_beside: bool
-    blocks: int
-    table: QSizeF
+    shape: TableShape
 
 
 def _given_slots(flow: Flow) -> list[int | None]:
@@ -60,28 +52,21 @@ def _least_size(flow: Flow) -> QSizeF:
     return QSizeF(_WIDTH, max(160, rows * _LEAST_PITCH))
 
 
-def _input_width(flow: Flow) -> float:
-    return 27 if flow.is_logic else 50
-
-
 def _best_plan(flow: Flow, room: QSizeF) -> _Plan | None:
     """Where the table leaves the neuron largest. Only a table of logic may make it any smaller."""
     neuron, plans = _least_size(flow), []
-    for is_beside, blocks in ((True, 1), (True, 2), (False, 1), (False, 2), (False, 4)):
-        rows = math.ceil(len(flow.table) / blocks)
-        if blocks > 1 and len(flow.table) <= 4:
-            continue
-        table = QSizeF(blocks * (flow.features.given * _input_width(flow) + 165), (rows + 1) * LINE + 6)
+    for is_beside, shape in product((True, False), table_shapes(flow)):
+        table = shape.size
         if is_beside:
             width, height = neuron.width() + table.width(), max(neuron.height(), table.height())
         else:
             width, height = max(neuron.width(), table.width()), neuron.height() + table.height()
         fit = min(room.width() / (width + 2 * _EDGE), room.height() / (height + _FOOT + _EDGE))
-        plans.append(_Plan(fit, is_beside, blocks, table))
-    best = max(plans, key=lambda plan: plan.fit)
-    if flow.is_logic:
-        return best if best.fit >= _LEAST_ZOOM else None
-    return next((plan for plan in plans if plan.is_beside and plan.fit >= 1), None)
+        plans.append(_Plan(fit, is_beside, shape))
+    if not flow.is_logic:
+        return next((plan for plan in plans if plan.is_beside and plan.fit >= 1), None)
+    best = max(plans, key=lambda plan: plan.fit * (_SIDEWAYS_WORTH if plan.shape.is_sideways else 1))
+    return best if best.fit >= _LEAST_ZOOM else None
 
 
 class Layout:
@@ -115,8 +100,8 @@ class Layout:
         if flow.features.is_hidden:
             self._place_hidden_layer()
 
-    def _take_table(self, plan: _Plan) -> TablePlace:
-        place = QRectF(QPointF(), plan.table)
+    def _take_table(self, plan: _Plan) -> tuple[TableShape, QRectF]:
+        place = QRectF(QPointF(), plan.shape.size)
         place.moveCenter(self.area.center())
         if plan.is_beside:
             place.moveRight(self.area.right())
@@ -124,7 +109,7 @@ class Layout:
         else:
             place.moveBottom(self.area.bottom())
             self.area.setBottom(place.top())
-        return TablePlace(place, plan.blocks, _input_width(self._flow))
+        return plan.shape, place
 
     def _fitting_inputs(self, first: int) -> range:
         flow, count = self._flow, self._flow.features.count
@@ -167,8 +152,10 @@ class Layout:
         self.pitch = _LEAST_PITCH + spare
         self.node_radius = min(21, self.pitch / 2 - 1.5)
         top, middle = self.total.y() - (sum(heights) + spare * len(slots)) / 2, self.total.y()
-        pull = 1 if flow.features.is_hidden else min(1, max(0.66, 48 / self.pitch))
-        half = min(14, self.pitch / 2 - 4)
+        pull = 1 if flow.features.is_hidden else min(1, max(0.66, 50 / self.pitch))
+        self.names_weights = self.pitch >= 46
+        """Whether there is room for a name above each weight."""
+        half = min(14 if self.pitch >= 54 else 12, self.pitch / 2 - 4)
         for slot, height in zip(slots, heights, strict=True):
             y = top + (height + spare) / 2
             top += height + spare
@@ -195,6 +182,13 @@ class Layout:
             for feature, offset in offsets.items():
                 top = y + offset * step - step / 2 + 1
                 self.pills[Slot(feature, unit)] = QRectF(self._unit_pill_x - 25, top, 50, step - 2)
+
+    def tip(self, tail: QPointF) -> QPointF:
+        """Where an arrow meets the sum. They fan in from the left, clear of the score below it."""
+        farthest = max(abs(branch.pill.center().y() - self.total.y()) for branch in self.branches)
+        steepest = min(0.8, math.atan2(farthest, self.total.x() - tail.x()))
+        angle = steepest * (tail.y() - self.total.y()) / max(farthest, 1)
+        return self.total + QPointF(-math.cos(angle), math.sin(angle)) * (self.total_radius + 2)
 
     def slot_at(self, pixel: QPointF) -> Slot | None:
         return next((slot for slot, pill in self.pills.items() if pill.contains(pixel / self.zoom)), None)

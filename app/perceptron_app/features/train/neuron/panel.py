@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import number
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
 
@@ -73,8 +74,12 @@ class NeuronPanel(Panel):
     def _hint(self, flow: Flow) -> str:
         if self.hasFocus():
             return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
-        if flow.note or self.bench.is_on_stage or self.bench.is_practising:
+        if self.bench.is_on_stage or self.bench.is_practising or refusal_to_set(flow.settings, Slot(0)):
             return ""
+        if flow.note and flow.frame.step:
+            return ""
+        if flow.caveat:
+            return f"{flow.caveat} {tr('Drag or click a weight.')}"
         if len(self.places.shown) < flow.features.count:
             return tr("Drag or click a weight. Scroll for the others.")
         return tr("Drag a weight, or click it to type one.")
@@ -145,6 +150,13 @@ class NeuronPanel(Panel):
             self._hovered = slot
             self.setCursor(Qt.CursorShape.SizeAllCursor if slot else Qt.CursorShape.ArrowCursor)
             self.update()
+        self.setToolTip(self._in_full(slot) if slot else "")
+
+    def _in_full(self, slot: Slot) -> str:
+        assert self.flow is not None
+        before, after = self.flow.change(slot)
+        values = number(after) if before == after else f"{number(before)} → {number(after)}"
+        return f"{self.flow.weight_name(slot)}: {values}"
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._turned += event.angleDelta().y()

@@ -1,60 +1,95 @@
 """Paints every point's score and output under the present weights."""
 
 import math
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.text.markup import maths
 
 from .flow import Flow, TruthRow
-from .layout import LINE, TablePlace
 from .lettering import brief, markup, signed_role, tick_or_cross, word, write
 
-_SCORE, _CLASS, _TICK = 50, 46, 15
+_LINE, _GAP = 17, 8
+_SCORE, _CLASS, _TICK = 62, 46, 16
+_SIDEWAYS_HEAD, _SIDEWAYS_CELL = 58, 21
 
 
-def paint_table(sheet: Sheet, flow: Flow, place: TablePlace) -> None:
-    rows, width = math.ceil(len(flow.table) / place.blocks), place.area.width() / place.blocks
-    widths = [place.input_width] * flow.features.given + [_SCORE, _CLASS, _CLASS, _TICK]
+class TableShape(NamedTuple):
+    size: QSizeF
+    blocks: int = 1
+    """How many runs of rows stand side by side."""
+    is_sideways: bool = False
+    """Each point has a column instead of a row."""
+
+
+def _widths(flow: Flow) -> list[int]:
+    return [28 if flow.is_logic else 50] * flow.features.given + [_SCORE, _CLASS, _CLASS, _TICK]
+
+
+def table_shapes(flow: Flow) -> list[TableShape]:
+    """The ways to set the table out, plainest first."""
+    count, widths = len(flow.table), _widths(flow)
+
+    def upright(blocks: int) -> TableShape:
+        height = (math.ceil(count / blocks) + 1) * _LINE + _GAP
+        return TableShape(QSizeF(blocks * (sum(widths) + _GAP), height), blocks)
+
+    shapes = [upright(1)]
+    if count > 4:
+        shapes.append(upright(2))
+    if count > 8 and flow.is_logic:
+        size = QSizeF(_SIDEWAYS_HEAD + count * _SIDEWAYS_CELL, len(widths) * _LINE + _GAP)
+        shapes.append(TableShape(size, is_sideways=True))
+    return shapes
+
+
+def paint_table(sheet: Sheet, flow: Flow, shape: TableShape, area: QRectF) -> None:
+    rows, rule = math.ceil(len(flow.table) / shape.blocks), sheet.style.pen("border", 1)
     for block, first in enumerate(range(0, len(flow.table), rows)):
-        line = QRectF(place.area.left() + block * width + 2, place.area.top() + 3, width - 6, LINE)
-        _paint_heads(sheet, flow, line, widths)
+        corner = area.topLeft() + QPointF(block * area.width() / shape.blocks, _GAP - 2)
+        heads = _cells(flow, shape, corner, 0)
+        _paint_heads(sheet, flow, heads)
+        start = heads[0].topRight() if shape.is_sideways else heads[0].bottomLeft()
+        sheet.use(rule).drawLine(start, heads[-1].bottomRight())
         for index, row in enumerate(flow.table[first : first + rows], first):
-            line.translate(0, LINE)
+            cells = _cells(flow, shape, corner, index - first + 1)
             if index == flow.point:
-                sheet.use(NO_PEN, "highlight").drawRoundedRect(line.adjusted(0, 1, 0, 0), 3, 3)
-            _paint_row(sheet, flow, row, _centres(line, widths), widths)
+                sheet.use(NO_PEN, "highlight").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
+            _paint_row(sheet, flow, row, cells)
 
 
-def _centres(line: QRectF, widths: list[float]) -> list[QPointF]:
-    return [
-        QPointF(line.left() + sum(widths[:at]) + each / 2, line.center().y())
-        for at, each in enumerate(widths)
-    ]
-
-
-def _paint_heads(sheet: Sheet, flow: Flow, line: QRectF, widths: list[float]) -> None:
-    *inputs, score, output, wanted, _ = _centres(line.translated(0, -1), widths)
-    for feature, centre in enumerate(inputs):
-        markup(sheet, maths(flow.notation.coordinate(feature)), centre, widths[0] - 1, 13)
-    word(sheet, tr("score") if flow.before == flow.after else tr("new score"), score, _SCORE + 2, 12)
-    word(sheet, tr("output"), output, _CLASS - 3, 12)
-    word(sheet, tr("wanted"), wanted, _CLASS - 3, 12)
-    sheet.use(sheet.style.pen("border", 1)).drawLine(line.bottomLeft(), line.bottomRight())
-
-
-def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, centres: list[QPointF], widths: list[float]) -> None:
-    cells = [(brief(value), "ink") for value in row.inputs]
-    if response := row.response:
-        cells += [
-            (brief(response.score), "ink"),
-            (flow.output_name(response.output), signed_role(response.output)),
-        ]
-        tick_or_cross(sheet, centres[-1], response.is_mistake)
+def _cells(flow: Flow, shape: TableShape, corner: QPointF, line: int) -> list[QRectF]:
+    """Of the heads, for line 0, or of one point."""
+    widths = _widths(flow)
+    if not shape.is_sideways:
+        cells = [QRectF(sum(widths[:at]), line * _LINE, width, _LINE) for at, width in enumerate(widths)]
+    elif line:
+        left = _SIDEWAYS_HEAD + (line - 1) * _SIDEWAYS_CELL
+        cells = [QRectF(left, at * _LINE, _SIDEWAYS_CELL, _LINE) for at in range(len(widths))]
     else:
-        cells += [("?", "quiet")] * 2
-    cells.append((flow.output_name(row.wanted), signed_role(row.wanted)))
-    for cell, centre, width in zip(cells, centres, widths, strict=False):
-        write(sheet, [cell], centre, 14, width - 3)
+        cells = [QRectF(0, at * _LINE, _SIDEWAYS_HEAD, _LINE) for at in range(len(widths))]
+    return [cell.translated(corner) for cell in cells]
+
+
+def _paint_heads(sheet: Sheet, flow: Flow, cells: list[QRectF]) -> None:
+    for feature, cell in enumerate(cells[:-4]):
+        markup(sheet, maths(flow.notation.coordinate(feature)), cell.center(), cell.width() - 2, 13)
+    heads = (tr("score") if flow.before == flow.after else tr("new score"), tr("output"), tr("wanted"))
+    for head, cell in zip(heads, cells[-4:-1], strict=True):
+        word(sheet, head, cell.center(), cell.width() - 4, 12)
+
+
+def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, cells: list[QRectF]) -> None:
+    texts = [(brief(value), "ink") for value in row.inputs]
+    if response := row.response:
+        texts.append((brief(response.score), "ink"))
+        texts.append((flow.output_name(response.output), signed_role(response.output)))
+        tick_or_cross(sheet, cells[-1].center(), response.is_mistake)
+    else:
+        texts += [("?", "quiet")] * 2
+    texts.append((flow.output_name(row.wanted), signed_role(row.wanted)))
+    for text, cell in zip(texts, cells[:-1], strict=True):
+        write(sheet, [text], cell.center(), 14, cell.width() - 3)
