@@ -167,6 +167,8 @@ def _overlap(corners: Corners, mix: dict[int, Fraction]) -> Overlap:
 
 
 def _verified(corners: Corners, progress: Progress) -> Verdict:
+    if corners.samples.map.is_hidden and (shared := _shared_corner(corners)):
+        return shared
     for rescale in (False, True):
         with np.errstate(all="ignore"):
             keys, separator = approximate_nearest(corners.samples, corners.bias, rescale, progress)
@@ -174,6 +176,18 @@ def _verified(corners: Corners, progress: Progress) -> Verdict:
         if verdict:
             return verdict
     return Undetermined(corners.samples)
+
+
+def _shared_corner(corners: Corners) -> Overlap | None:
+    """The shortest proof under a hidden layer: two points of unlike classes that no unit tells apart."""
+    samples = corners.samples
+    first_at: dict[bytes, int] = {}
+    labels = samples.y.tolist()
+    for index, outputs in enumerate(np.packbits(samples.x > 0, axis=1)):
+        other = first_at.setdefault(outputs.tobytes(), index)
+        if labels[other] != labels[index]:
+            return _overlap(corners, {other: Fraction(1, 2), index: Fraction(1, 2)})
+    return None
 
 
 def _checked_separator(corners: Corners, separator: list[float]) -> Separable | None:

@@ -44,8 +44,9 @@ class Arrangement:
         self._stops = np.take_along_axis(crossings, self._order, 1)
         is_piece = (np.diff(self._stops) > _NEAR) & is_first[:, None]
         is_inside = self._sums(np.append(np.zeros(len(lines)), np.ones(4))) == 4
-        self._lines, self._places = np.nonzero(is_piece & is_inside.any(axis=0))
-        self._is_inside = is_inside[:, self._lines, self._places]
+        self._kept = np.flatnonzero(is_piece & is_inside.any(axis=0))
+        self._is_inside = is_inside.reshape(2, -1).take(self._kept, axis=1)
+        self._known: dict[tuple[bytes, float], Floats] = {}
 
     def _sums(self, weights: Floats) -> Floats:
         """The firing units' total weight on the left and on the right of every piece."""
@@ -53,11 +54,17 @@ class Arrangement:
         return np.asarray((self._at_start @ weights)[:, :, None] + along)
 
     def _signs(self, weights: Floats, bias: float) -> Floats:
-        sums = self._sums(np.append(weights, np.zeros(4)))[:, self._lines, self._places]
-        return np.sign(settled(sums + bias, weights, bias))
+        """On the left and on the right of every kept piece. A frame asks several times for the same."""
+        key = (weights.tobytes(), bias)
+        signs = self._known.get(key)
+        if signs is None:
+            sums = self._sums(np.append(weights, np.zeros(4))).reshape(2, -1).take(self._kept, axis=1)
+            signs = np.sign(settled(sums + bias, weights, bias))
+            self._known = dict([*self._known.items(), (key, signs)][-3:])
+        return signs
 
     def _pieces(self, chosen: Mask) -> Floats:
-        line, piece = self._lines[chosen], self._places[chosen]
+        line, piece = np.divmod(self._kept[chosen], self._stops.shape[1] - 1)
         ends = [self._feet[line] + self._ways[line] * self._stops[line, piece + end, None] for end in (0, 1)]
         return np.asarray(np.stack(ends, axis=1) * self._size + self._corner)
 

@@ -41,9 +41,9 @@ def _sample(dataset: Dataset) -> Floats:
 
 
 def first_units(dataset: Dataset, axes: tuple[int, ...]) -> list[Weights]:
-    """One across the middle of each axis, which leaves XOR as it is. A single axis is cut in thirds."""
+    """One across each axis, off centre to keep clear of the other axis. A single axis is cut in thirds."""
     points = _sample(dataset)
-    cuts = [(axis, 1 / 2) for axis in axes] if len(axes) == 2 else [(axes[0], 1 / 3), (axes[0], 2 / 3)]
+    cuts = [(axis, 0.7) for axis in axes] if len(axes) == 2 else [(axes[0], 1 / 3), (axes[0], 2 / 3)]
     units = []
     for axis, share in cuts:
         low, spread = float(points[:, axis].min()), float(np.ptp(points[:, axis]))

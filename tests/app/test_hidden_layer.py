@@ -1,16 +1,19 @@
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QSizeF
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import LEFT
+from perceptron_app.export.exhibits import Display
 from perceptron_app.features.train.canvas.gestures import Pointer
 from perceptron_app.features.train.canvas.unit_handles import movable_tracks
 from perceptron_app.features.train.feature_chooser import FeatureChooser
 from perceptron_app.features.train.hidden.figures import score_places
-from perceptron_app.features.train.hidden.space import HiddenSpace
+from perceptron_app.features.train.hidden.space import HiddenSpace, hidden_space_plot
 from perceptron_app.features.train.hidden.strip import UnitStrip
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.plot.layers import steps
+from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.workbench import Tool
 from perceptron_engine import rules
 from perceptron_engine.base.numerals import exact
@@ -79,7 +82,7 @@ def test_the_keyboard_slides_turns_and_flips_a_unit(lab):
     layered(lab)
     lab.keys("H", "Shift+Right")
     *w, b = lab.bench.board.settings.hidden[:3]
-    assert w == [1, 0] and -0.5 <= b < 0
+    assert w == [1, 0] and -1 < b < -0.4
     lab.keys("X")
     assert lab.bench.board.settings.hidden[:3] == (-1, 0, -b)
     lab.keys("H", "Shift+Right")
@@ -135,3 +138,16 @@ def test_the_preset_converges_and_reopens_as_saved(lab):
     assert lab.visible(HiddenSpace)
     lab.click("Draw at random")
     assert decode(b"".join(encode(lab.bench.document)), "saved") == lab.bench.document
+
+
+def test_hidden_space_is_drawn_with_no_window(lab):
+    lab.preset("XOR in two layers")
+    lab.keys("End")
+    figure = hidden_space_plot(ComputedResults(lab.bench.document), Display()).figure
+    image = QImage(500, 500, QImage.Format.Format_RGB32)
+    style = lab.canvas.plot_style
+    with QPainter(image) as painter:
+        figure.paint(painter, QSizeF(500, 500), style)
+    view = figure.viewport(500, 500)
+    shades = [image.pixelColor(view.pixel(*place).toPoint()) for place in ((0.9, 0.9), (0.2, 0.2))]
+    assert shades == [style.colour("positive_side"), style.colour("negative_side")]

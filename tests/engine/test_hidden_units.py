@@ -3,6 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from perceptron_engine.analysis.separability import analyse
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.boundary import Steps, StraightLine, Switches
 from perceptron_engine.data.dataset import Dataset
@@ -62,3 +63,14 @@ def test_too_few_or_too_many_units_are_refused(count):
 def test_a_single_feature_is_cut_in_thirds():
     dataset = Dataset(np.array([[0.0], [3.0]]), np.array([1, -1]), (), ("", ""))
     assert flattened(first_units(dataset, (0,))) == tuple(map(Fraction, (1, -1, 1, -2)))
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_two_points_that_no_unit_tells_apart_prove_the_overlap(bias):
+    labels = np.resize([1, -1], 1000)
+    points = np.random.default_rng(1).normal(size=(1000, 2)) + labels[:, None] * 0.6
+    dataset = Dataset(points.round(2), labels, (), ("", ""))
+    verdict = analyse(dataset, bias, Lift.HIDDEN, hidden=flattened(random_units(dataset, 200, 1)))
+    (positive,), (negative,) = verdict.positive, verdict.negative
+    assert (labels[positive], labels[negative]) == (1, -1)
+    assert verdict.samples.row(positive) == verdict.samples.row(negative)

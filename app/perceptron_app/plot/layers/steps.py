@@ -50,6 +50,7 @@ def region(view: Viewport, boundary: Steps, sign: int) -> QPainterPath:
 def sides(sheet: Sheet, boundary: Steps) -> None:
     """A region that scores exactly 0 stays unshaded."""
     sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # The boundary covers the edges.
-    for sign, colour in ((1, "positive_side"), (-1, "negative_side")):
+    sheet.painter.fillRect(sheet.area, sheet.style.colour("negative_side"))
+    for sign, colour in ((0, "paper"), (1, "positive_side")):
         sheet.use(NO_PEN, colour).drawPath(region(sheet.view, boundary, sign))
     sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

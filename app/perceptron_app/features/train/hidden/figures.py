@@ -15,7 +15,8 @@ from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.names import MOST_NAMED, names
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.plot.viewport import round_step
-from perceptron_app.text.markup import maths, number, paragraph, quiet, strong
+from perceptron_app.text.markup import maths, number, paragraph, quiet
+from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.arrangement import settled
 from perceptron_engine.data.boundary import StraightLine
@@ -28,8 +29,9 @@ from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 
-_SQUARE = (-0.6, -0.55, 1.6, 1.95)
-_STRIP = (-1.2, -1.35, 1.2, 1.5)
+_SQUARE = (-0.72, -0.72, 1.65, 2.0)
+_AXIS = -0.52
+_STRIP = (-1.2, -1.45, 1.2, 1.5)
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -54,6 +56,7 @@ def corners_of(samples: Samples) -> Scatter:
 def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats | None) -> Figure:
     samples, layers, notation = frame.samples, board.shown_layers, Notation(frame.settings)
     scatter = corners_of(samples) if moving is None else Scatter(moving, samples.y)
+    is_shared = corners_of(samples).is_mixed.any()
     plane = Plane(samples.inputs, (0, 1))
     line = plane.restrict_linear(as_floats(frame.weights)[:-1], float(frame.weights.b))
     axes = [maths(notation.feature(samples.map, unit)) for unit in (0, 1)]
@@ -71,12 +74,13 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
         plain = replace(verdict, samples=Samples(samples.inputs))
         if isinstance(plain, Separable):
             figure.under.append(partial(proof.widest_band, plane=plane, verdict=plain))
-        elif isinstance(plain, Overlap):
+            figure.under.append(partial(proof.closest_pair, plane=plane, verdict=plain))
+        elif isinstance(plain, Overlap) and not is_shared:
             bias, name = frame.settings.bias, notation.point
             figure.over.append(partial(proof.common_point, plane=plane, verdict=plain, bias=bias, name=name))
     _mark_points(figure, board, frame, scatter, line)
     figure.over.append(partial(boundary.pointer, boundary=line))
-    if corners_of(samples).is_mixed.any():
+    if is_shared:
         detail = tr("Both classes share a corner, so no line can part them.")
     else:
         detail = tr("Each point is at its two units’ outputs.")
@@ -136,22 +140,24 @@ def _heading(sheet: Sheet, detail: str) -> None:
     band = QRectF(0, 0, sheet.view.width, 58 * sheet.scale)
     sheet.painter.fillRect(band, sheet.style.colour("paper"))
     gap = 8 * sheet.scale
-    html = paragraph(strong(tr("Hidden space"), "ink")) + quiet(detail)
+    html = paragraph(f"<b>{tr('Hidden space')}</b>") + quiet(detail)
     paint_fitted(sheet.painter, html, sheet.style, band.adjusted(gap, gap / 2, -gap, 0))
 
 
 def _square_axes(sheet: Sheet, axes: list[str]) -> None:
     view = sheet.view
-    sheet.use(sheet.style.pen("faint", 1.5)).drawPolygon(sheet.polygon([(0, 0), (1, 0), (1, 1), (0, 1)]))
+    edges = sheet.style.pen(tinted(sheet.colours.quiet, 0.22), 1.5)
+    sheet.use(edges).drawPolygon(sheet.polygon([(0, 0), (1, 0), (1, 1), (0, 1)]))
+    corner = view.pixel(_AXIS, _AXIS)
+    sheet.arrow(corner, view.pixel(1.35, _AXIS), "quiet", 1)
+    sheet.arrow(corner, view.pixel(_AXIS, 1.35), "quiet", 1)
+    right, down = QPointF(sheet.scale, 0), QPointF(0, sheet.scale)
     for value in (0, 1):
-        sheet.text(f"{axes[0]} = {value}", view.pixel(value, -0.45), "quiet", 16, backed=True)
-        sheet.text(
-            f"{axes[1]} = {value}",
-            view.pixel(0.5, value) + QPointF(0, (14 - 28 * value) * sheet.scale),
-            "quiet",
-            16,
-            backed=True,
-        )
+        for foot, outward in ((view.pixel(value, _AXIS), down), (view.pixel(_AXIS, value), -right)):
+            sheet.use(sheet.style.pen("quiet", 1)).drawLine(foot, foot + outward * 5)
+            sheet.text(str(value), foot + outward * 15, "quiet", 16)
+    sheet.text(axes[0], view.pixel(1.35, _AXIS) + right * 20, "weights", 18)
+    sheet.text(axes[1], view.pixel(_AXIS, 1.35) - down * 14, "weights", 18)
 
 
 def _score_axis(sheet: Sheet, reach: float, name: str) -> None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QPainter
 
 from perceptron_app.plot.figure import Paint, Sheet
 from perceptron_app.plot.layers import boundary
+from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
@@ -51,12 +51,14 @@ def unit_layers(board: Board, plane: Plane) -> list[Paint]:
 def tracks(view: Viewport, scale: float, plane: Plane, lines: list[StraightLine]) -> list[Track | None]:
     """None for a line out of view. Names and handles keep off the points, the caption and each other."""
     taken = view.pixels(plane.points[:: len(plane.points) // 200 + 1])
+    if 0 < len(taken) <= MOST_NAMED:  # The points' names tend to stand on their outer corners.
+        taken = np.vstack([taken, taken + np.sign(taken - taken.mean(axis=0)) * 28 * scale])
 
     def clearest(segment: QLineF, wanted: float, aside: QPointF, shares: np.ndarray) -> QPointF:
         nonlocal taken
         start, way = segment.p1() + aside, segment.p2() - segment.p1()
         spots = np.array([start.x(), start.y()]) + np.outer(shares, (way.x(), way.y()))
-        gaps = np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1, initial=48 * scale) / (48 * scale)
+        gaps = np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1, initial=70 * scale) / (70 * scale)
         is_clear = view.holds(spots, -22 * scale) * 3.0 + (spots[:, 1] > _CAPTION_BAND * scale) * 2.0
         best = spots[(is_clear + 2 * gaps - np.abs(shares - wanted)).argmax()]
         taken = np.vstack([taken, best])
@@ -99,5 +101,4 @@ def _faint_lines(sheet: Sheet, lines: list[StraightLine]) -> None:
     segments = [segment for line in lines if (segment := boundary.clip(sheet.view, line)[1])]
     pen = sheet.style.pen(tinted(sheet.colours.weights, 0.25), 1)
     pen.setWidth(1 if sheet.is_raster else pen.width())  # Qt draws one-pixel lines many times quicker.
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     sheet.use(pen).drawLines(segments)
