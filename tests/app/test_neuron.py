@@ -170,6 +170,22 @@ def test_nand_is_built_by_hand(lab):
     assert (panel.flow.seen, panel.flow.response.output) == ((1, 1), -1)
 
 
+def test_clicking_the_next_weight_keeps_what_was_typed(lab):
+    panel = show(lab, NAND)
+    for slot, text in ((Slot(0), "-2"), (Slot(1), "-2"), (Slot(None), "3")):
+        QTest.mouseClick(panel, LEFT, pos=pixel(panel, slot))
+        panel.field.insert(text)
+    lab.keys("Return")
+    assert lab.bench.frame.weights == ((-2, -2), 3)
+
+
+def test_practice_hides_the_outcome(lab):
+    panel = show(lab, NAND)
+    lab.click("Practice")
+    lab.tab("Neuron")
+    assert (panel.flow.point, panel.flow.response, panel.flow.table[0].response) == (0, None, None)
+
+
 def test_a_drag_in_mid_run_starts_from_the_weights_shown_and_is_one_undo_step(lab):
     panel = show(lab, EXAMPLE)
     lab.keys("Right")

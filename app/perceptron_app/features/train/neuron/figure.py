@@ -113,7 +113,7 @@ class _Neuron:
 
     def _round(self, centre: QPointF, radius: float, value: str, fill: str = "paper") -> None:
         self.sheet.use(self.pen("ink", 1.6), fill).drawEllipse(centre, radius, radius)
-        write(self.sheet, [(value, "ink")], centre, radius + 1, 2 * radius - 4)
+        write(self.sheet, [(value, "ink")], centre, radius, 2 * radius - 4)
 
     def _folded(self, branch: Branch) -> None:
         sheet, flow, layout = self.sheet, self.flow, self.layout
@@ -136,7 +136,7 @@ class _Neuron:
         pen = self.pen("weights", 1.2 if before == after else 2.2)
         corner = pill.height() / 2
         self.sheet.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
-        size = 17 if slot.unit is None else 14
+        size = 18 if slot.unit is None else 14
         runs = weight_runs(before, after)
         if slot == Slot(None) and not self.layout.names_weights:
             runs.insert(0, (f"{self.flow.weight_name(slot)}: ", "quiet"))

@@ -17,7 +17,7 @@ from perceptron_engine.base.reasons import Refusal
 from .figure import neuron_figure
 from .flow import Flow, Slot
 from .layout import Layout
-from .setting import WeightEdit, refusal_to_set
+from .setting import WeightEdit, has_same_weights, refusal_to_set
 from .weight_field import WeightField
 
 _PIXELS_PER_NOTCH = 12
@@ -100,9 +100,11 @@ class NeuronPanel(Panel):
         if refusal := refusal_to_set(self.bench.board.settings, slot):
             self.bench.told.emit(explain(refusal))
             return None
+        if self.flow is None or not has_same_weights(self.bench.board, self.flow.frame):
+            return None
         self.bench.playback.pause()
         self._current = slot
-        return WeightEdit(self.bench, self.flow.frame, slot) if self.flow else None
+        return WeightEdit(self.bench, self.flow.frame, slot)
 
     def _attempt(self, change: Callable[[], None]) -> None:
         try:

@@ -6,6 +6,7 @@ from perceptron_app.plot.viewport import round_step
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.run import Learner
 
@@ -16,13 +17,26 @@ def refusal_to_set(settings: Learner, slot: Slot) -> Refusal | None:
     return settings.refusal_of(w0=(1,)) if slot.unit is None else None
 
 
+def has_same_weights(board: Board, frame: Frame) -> bool:
+    """False while the picture of another network waits to be replaced."""
+    wanted, shown = board.settings.feature_map(board.dataset.features), frame.samples.map
+    return (wanted.given, wanted.lift, wanted.count) == (shown.given, shown.lift, shown.count)
+
+
 class WeightEdit:
     """One gesture on one weight, and so one undo step. The neuron's other weights stay as they are shown."""
 
     def __init__(self, bench: Workbench, frame: Frame, slot: Slot) -> None:
         self._bench, self.slot = bench, slot
-        self._features = frame.samples.map
-        self._weights = frame.weights if slot.unit is None else self._features.units[slot.unit]
+        # The frame may still be that from before the last edit, so the settings come first.
+        board = bench.board
+        self._features = board.settings.feature_map(board.dataset.features)
+        if slot.unit is not None:
+            self._weights = self._features.units[slot.unit]
+        elif board.cursor.count == 0:
+            self._weights = board.settings.start(self._features)
+        else:
+            self._weights = frame.weights
         self.original = self.value = slot.value_in(self._weights)
 
     @property
