@@ -151,3 +151,11 @@ def test_hidden_space_is_drawn_with_no_window(lab):
     view = figure.viewport(500, 500)
     shades = [image.pixelColor(view.pixel(*place).toPoint()) for place in ((0.9, 0.9), (0.2, 0.2))]
     assert shades == [style.colour("positive_side"), style.colour("negative_side")]
+
+
+def test_on_a_number_line_either_handle_slides_the_threshold(lab):
+    layered(lab, "One feature")
+    for end, threshold in ((0, 3), (1, 1)):
+        drag_handle(lab, 0, end, (threshold, lab.canvas.viewport.place(track(lab, 0).handles[end])[1]))
+        w, b = lab.bench.board.settings.hidden[:2]
+        assert w == 1 and abs(b + threshold) <= 0.25

@@ -44,11 +44,12 @@ def _strides(pointer: Pointer) -> tuple[float, float]:
 
 def _move(pointer: Pointer, grip: Grip, track: Track, by: QPointF, gesture: object = None) -> None:
     view, (across, up) = pointer.view, _strides(pointer)
+    is_threshold = len(pointer.bench.plane.axes) == 1  # It cannot turn, so either handle slides it.
     places: list[Place] = []
     for end, pixel in enumerate(track.handles):
         u, v = view.place(pixel)
         u, v = snapped(u, across), snapped(v, up)
-        if end in grip.ends:  # Both ends move by the same whole steps, so a slide never turns the line.
+        if end in grip.ends or is_threshold:  # By whole steps, so that a slide never turns the line.
             u = snapped(u + snapped(by.x() / view.zoom, across), across)
             v = snapped(v - snapped(by.y() / view.zoom_up, up), up)
         places.append((u, v))
