@@ -2,10 +2,14 @@
 
 import numpy as np
 
+from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds
-from perceptron_engine.data.samples import as_floats
+from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.frame import Frame
+from perceptron_engine.runs.settings import Settings
+
+from .solids import Box, Face, cut, solid
 
 _MOST_CUTS = 200
 
@@ -40,7 +44,7 @@ def solution_region(rows: Floats, bounds: Bounds) -> Floats:
             break
         worst = rows[(rows @ corner).argmin()]
         if worst @ corner < -1e-9 * (np.abs(worst) @ np.abs(corner)):
-            polygon = _cut(polygon, polygon @ worst)
+            polygon = cut(polygon, polygon @ worst)
         settled.add(corner.tobytes())
     # Constraints that meet only along an edge or at a point leave no room for a strict solution.
     centre = polygon.mean(axis=0) if len(polygon) else None
@@ -48,11 +52,22 @@ def solution_region(rows: Floats, bounds: Bounds) -> Floats:
     return polygon[:, 1:] if is_open else polygon[:0, 1:]
 
 
-def _cut(polygon: Floats, values: Floats) -> Floats:
-    kept = []
-    for a, b, at_a, at_b in zip(polygon, np.roll(polygon, -1, 0), values, np.roll(values, -1), strict=True):
-        if at_a >= 0:
-            kept.append(a)
-        if min(at_a, at_b) < 0 < max(at_a, at_b):
-            kept.append(a + (b - a) * (at_a / (at_a - at_b)))
-    return np.array(kept).reshape(-1, 3)
+def has_three_parameters(features: int, settings: Settings) -> bool:
+    return features + settings.bias == 3
+
+
+def half_spaces(samples: Samples, settings: Settings, indices: slice = slice(None)) -> Floats:
+    """For three parameters p: a row (n, c) for each point, which is correct where n·p + c > 0."""
+    x, y = samples.x[indices], samples.y[indices]
+    rows = np.ones((len(y), 4))
+    rows[:, : samples.features] = x
+    rows *= y[:, None]
+    rows[:, 3] = -float(settings.threshold)
+    return rows
+
+
+def solution_cone(
+    samples: Samples, settings: Settings, box: Box, progress: Progress = unwatched
+) -> list[Face]:
+    """The faces of the part of `box` where three parameters get every point right."""
+    return solid(half_spaces(samples, settings), box, progress)

@@ -77,6 +77,12 @@ class View(Record, frozen=True, kw_only=True):
     )
     pictures: tuple[Picture, ...] = (Picture.PLANE,)
     """One or two."""
+    turn: float = 24
+    """Degrees about the upright axis of the views in three dimensions."""
+    tilt: float = 20
+    """Degrees from which they are seen: 0 is level, and 90 is from above."""
+    raised: float = 1
+    """How far the points of a lift have risen, from 0 to 1."""
     panel: Tab = Tab.LOG
     measure: Measure = Measure.WEIGHTS
     """What the Curves panel shows."""
@@ -86,6 +92,9 @@ class View(Record, frozen=True, kw_only=True):
         if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
             raise Refusal(ViewReason.BAD_VIEW)
         require_range("pictures", len(self.pictures), 1, 2)
+        require_range("turn", self.turn, -360, 360)
+        require_range("tilt", self.tilt, -90, 90)
+        require_range("raised", self.raised, 0, 1)
         require_range("stretch", self.stretch, 1 / MOST_STRETCH, MOST_STRETCH)
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)

@@ -1,3 +1,4 @@
+import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -10,6 +11,7 @@ from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.features.train.space.weights import WeightSpace
+from perceptron_engine.data.dataset import Dataset
 
 
 def test_the_verdict_follows_a_dragged_point(lab):
@@ -75,12 +77,15 @@ def test_the_dual_form_is_disabled_with_its_reason(lab):
     assert "starts from zero" in lab.words
 
 
-def test_weight_space_shades_the_solutions(lab):
+def test_weight_space_shades_the_solutions_of_two_parameters(lab):
+    board = lab.bench.board
+    points = Dataset(np.array([(1.0, 2.0), (1.0, -2.0)]), np.array([1, -1]))
+    lab.bench.edit_board(board.with_points(points).with_settings(board.settings.but(bias=False)))
     lab.choose(lab.find(PictureChooser).button, "Plane + Weight space")
     lab.keys("End")
     view = lab.find(WeightSpace).view
     image = view.grab().toImage()
-    inside, outside = (image.pixelColor(view.viewport.pixel(*w).toPoint()) for w in ((1.7, 0.5), (2.7, 1.5)))
+    inside, outside = (image.pixelColor(view.viewport.pixel(*w).toPoint()) for w in ((0.3, 1.7), (1.3, 0.2)))
     assert inside.green() > inside.red() + 15
     assert outside.name() == "#ffffff"
 

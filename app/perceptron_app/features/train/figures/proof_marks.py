@@ -9,8 +9,13 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, NO_PEN, Sheet
 from perceptron_app.plot.layers import boundary, points
 from perceptron_app.plot.layers.names import MOST_NAMED, names
+from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
+from perceptron_engine.analysis.corners import norm_squared
+from perceptron_engine.analysis.novikoff import root
 from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.base.numerals import short
+from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
@@ -45,6 +50,28 @@ def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
     for edge in edges:
         boundary.line(sheet, edge, "proof", 1.3, DOTTED)
     boundary.line(sheet, middle, "proof", 2.5, DASH_DOT)
+    if verdict.samples.map.is_plain and verdict.samples.features == 2:
+        _half_width(sheet, plane, verdict, middle)
+
+
+def _half_width(sheet: Sheet, plane: Plane, verdict: Separable, middle: Boundary) -> None:
+    """An arrow from the separator to the band's edge, with its length, where the points leave room."""
+    _, segment = boundary.clip(sheet.view, middle)
+    if not segment or not isinstance(middle, StraightLine):
+        return
+    margin = root(1 / norm_squared(verdict.widest.w))
+    normal = np.array([middle.u_weight, middle.v_weight]) / np.hypot(middle.u_weight, middle.v_weight)
+    pixels = sheet.view.pixels(plane.points[:: len(plane.points) // 200 + 1])
+    if segment.y1() > segment.y2():
+        segment.setPoints(segment.p2(), segment.p1())
+    feet = [segment.pointAt(share) for share in (0.78, 0.68, 0.3, 0.2)]
+    foot = max(feet, key=lambda at: min(90 * sheet.scale, np.hypot(*(pixels - (at.x(), at.y())).T).min()))
+    edge = sheet.view.pixel(*(sheet.view.place(foot) - normal * float(margin)))
+    sheet.arrow((foot + edge) / 2, edge, "proof", 1.5)
+    sheet.arrow((foot + edge) / 2, foot, "proof", 1.5)
+    below = QPointF(0, 14 * sheet.scale)
+    words = tr("half-width {length}", length=maths(short(margin)))
+    sheet.text(words, max(foot, edge, key=QPointF.y) + below, "proof", 16, backed=True)
 
 
 def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:

@@ -11,7 +11,7 @@ from perceptron_app.plot.figure import NO_PEN, Figure, Sheet
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
-from perceptron_app.text.markup import maths, number, paragraph, quiet
+from perceptron_app.text.markup import maths, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.weight_space import constraints, solution_region
 from perceptron_engine.data.boundary import StraightLine
@@ -69,15 +69,9 @@ def _path(sheet: Sheet, places: Floats, first: int) -> None:
 
 
 def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
-    notation, samples = Notation(frame.settings), frame.samples
     head = tr("Weight space")
-    if samples.features > 2:
+    if frame.samples.features > 2:
         head = tr("Weight space: a slice at the other weights")
-    elif frame.settings.bias and samples.features == 2:
-        head = tr(
-            "Weight space: the slice at {bias}",
-            bias=maths(f"{notation.symbols.b} = {number(frame.weights.b)}"),
-        )
     reach = 1e3 * max(map(abs, bounds))
     is_open = len(solution_region(rows, (-reach, -reach, reach, reach)))
     region = tr("Green: the w that get every point right.") if is_open else tr("No solution in this plane.")

@@ -1,4 +1,4 @@
-"""The plot of weight space."""
+"""Weight space: solid for three parameters, flat for two, and a flat slice for more."""
 
 import numpy as np
 
@@ -13,10 +13,19 @@ from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.findings import curves_of
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.analysis.weight_space import weight_axes
+from perceptron_engine.analysis.weight_space import has_three_parameters, weight_axes
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
+from perceptron_engine.document.view import Picture
+from perceptron_engine.frame import Frame
 from perceptron_engine.runs.curves import Curves
+
+from .cone import cone_scene
+from .turning import TurningView
+
+
+def _is_solid(frame: Frame) -> bool:
+    return has_three_parameters(frame.samples.features, frame.settings)
 
 
 def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tuple[Bounds, float]:
@@ -32,6 +41,8 @@ def weight_space_plot(results: Results, display: Display) -> FigurePlot:
     bounds, stretch = (-1.0, -1.0, 1.0, 1.0), 1.0
     if frame is None:
         return FigurePlot(name, Figure(bounds))
+    if _is_solid(frame):
+        return FigurePlot(name, cone_scene(results, frame).figure())
     axes = weight_axes(frame, view.axes)
     if curves := results.request(curves_of(frame.run)).current:
         bounds, stretch = fit_weight_space(curves, axes, view.stretch != 1)
@@ -43,7 +54,9 @@ class WeightSpace(Panel):
         super().__init__(bench)
         self.view = FigureView(self.look, tr("Weight space"))
         self.view.moved.connect(self._move)
-        self.setLayout(column(self.view))
+        self.solid = TurningView(bench, Picture.WEIGHTS, tr("Weight space"))
+        self.solid.hide()
+        self.setLayout(column(self.view, self.solid))
         self._bounds: Bounds = (-1, -1, 1, 1)
         self._stretch = 1.0
         self._fitted: object = None
@@ -56,6 +69,14 @@ class WeightSpace(Panel):
         frame = self.bench.frame
         if frame is None:
             self.view.show_figure(Figure(self._bounds))
+            self.solid.show_figure(Figure((-1, -1, 1, 1)))
+            return
+        is_solid = _is_solid(frame)
+        self.view.setVisible(not is_solid)
+        self.solid.setVisible(is_solid)
+        self.setFocusProxy(self.solid if is_solid else self.view)
+        if is_solid:
+            self.solid.show_figure(cone_scene(self.bench, frame).figure())
             return
         axes = weight_axes(frame, self.bench.board.view.axes)
         curves = self.bench.findings.curves(frame.run).current

@@ -120,7 +120,14 @@ def _separator(verdict: Separable, notation: Notation) -> str:
     html += arithmetic(weights_text(verdict.widest, notation))
     margin = short(root(1 / norm_squared(verdict.widest.w)))
     html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=maths(margin)))
-    if notation.settings.bias:
+    if notation.settings.bias and samples.features == 2:
+        html += quiet(
+            tr(
+                "Novikoff’s γ is another margin, among the points {point}: the 3D view (V) shows it.",
+                point=maths(f"({notation.symbols.x}, 1)"),
+            )
+        )
+    elif notation.settings.bias:
         html += quiet(
             tr(
                 "Novikoff’s γ is another margin: it counts b in the length, so that {formula}.",
@@ -182,14 +189,16 @@ def bound_text(verdict: Verdict, run: Run) -> str:
     return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight")
 
 
+def size_formula(name: str, square: Fraction, with_root: bool = True) -> str:
+    """A length, also written as a square root where that is short enough to check by hand."""
+    length = short(root(square))
+    written = _fraction_text(square) if square < 1 else short(square)
+    if with_root and "≈" in length and "≈" not in written and len(written) < 6:
+        name = f"{name} = √{_bracketed_if_fraction(written)}"
+    return f"{name} = {length}".replace("= ≈", "≈ ")
+
+
 def sizes_text(verdict: Separable) -> str:
-    """R and γ as rich text, also written as square roots where those are short enough to check by hand."""
-    sizes = []
-    for name, square in (("R", verdict.radius_squared), ("γ", verdict.margin_squared)):
-        length = short(root(square))
-        written = _fraction_text(square) if square < 1 else short(square)
-        if "≈" in length and "≈" not in written and len(written) < 6:
-            sizes.append(maths(f"{name} = √{_bracketed_if_fraction(written)} = {length}"))
-        else:
-            sizes.append(maths(f"{name} = {length}"))
-    return paragraph(",&nbsp; ".join(sizes), "tight")
+    """R and γ as rich text."""
+    sizes = (size_formula("R", verdict.radius_squared), size_formula("γ", verdict.margin_squared))
+    return paragraph(",&nbsp; ".join(map(maths, sizes)), "tight")

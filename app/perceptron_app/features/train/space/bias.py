@@ -1,0 +1,99 @@
+"""The marks of the points (x, 1): the flat line at height 1, the normal, and Novikoff's R and γ."""
+
+import numpy as np
+
+from perceptron_app.features.train.words.proofs import size_formula
+from perceptron_app.plot.figure import DASHED
+from perceptron_app.plot.solid.axes import level
+from perceptron_app.plot.solid.labels import Label
+from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.plot.solid.stage import Stage, joined, outline
+from perceptron_app.text.markup import maths, strong
+from perceptron_app.theme import tinted
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.analysis.solids import crossings, cut, heights
+from perceptron_engine.analysis.space import Measures, Space
+from perceptron_engine.data.dataset import Floats
+
+_ORIGIN = np.zeros(3)
+
+
+def flat_line(scene: Scene, plane: Floats) -> Floats:
+    """Where a plane meets height 1: one segment, or none."""
+    return crossings(level(scene.camera.box, 1)[None], plane)
+
+
+def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> None:
+    """The sheet at height 1, which is the flat view, and the line on it."""
+    sheet, line = level(scene.camera.box, 1), flat_line(scene, plane)
+    scores = heights(plane, sheet)
+    sides = {y: cut(sheet, y * scores) for y in (1, -1) if is_shaded and scores.any()}
+    rise = np.array([[_ORIGIN, (0, 0, 1)]])
+
+    def paint(stage: Stage) -> None:
+        style = stage.sheet.style
+        for y, side in sides.items():
+            stage.polygon(side, tinted(style.colours.of_class(y), 0.13))
+        stage.lines(outline(sheet), style.pen("faint", 1))
+        stage.lines(line, style.pen("ink", 4 if is_shaded else 2.5))
+        for place in rise[0]:
+            if stage.holds(place):
+                stage.sheet.use(style.pen("ink", 7)).drawPoint(stage.pixel(place))
+
+    scene.parts.append(paint)
+    scene.lines.append(line)
+    scene.labels += [Label(end, maths(str(height)), size=16) for height, end in enumerate(rise[0])]
+    if len(line):
+        nearer = line[0, scene.camera.nearness(line[0]).argmax()]
+        scene.labels.append(Label(nearer, name, size=16, is_optional=True))
+
+
+def add_normal(scene: Scene, plane: Floats, name: str) -> None:
+    """From the origin, at a length that stays in the picture."""
+    length = 0.17 * scene.camera.box.size.max()
+    scene.framed.append(np.array([(0, 0, -length)]))
+    if not plane.any():
+        return
+    direction = plane[:3] / np.abs(plane).max()
+    tip = direction / np.linalg.norm(direction) * length
+    scene.parts.append(lambda stage: stage.arrow(_ORIGIN, tip, "weights", 3.5))
+    scene.lines.append(np.array([[_ORIGIN, tip]]))
+    scene.labels.append(Label(tip, name, "weights", 19))
+
+
+def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures) -> None:
+    farthest, nearest = space.places(np.array([found.farthest]))[0], space.places(np.array(found.nearest))
+    radius, margins = np.array([[_ORIGIN, farthest]]), np.stack([nearest, found.feet], axis=1)
+    line = flat_line(scene, found.plane)
+    squares = np.concatenate([_right_angle(*margin) for margin in margins])
+
+    def paint_under(stage: Stage) -> None:
+        style = stage.sheet.style
+        stage.lines(line, style.pen(tinted(style.colours.proof, 0.8), 1.5, DASHED))
+
+    def paint(stage: Stage) -> None:
+        """Whole, whichever side they are on, since they are what the picture is about."""
+        whole, style = Stage(stage.sheet, stage.camera), stage.sheet.style
+        if stage.is_front:
+            whole.lines(radius, style.pen("weights", 3))
+            whole.lines(squares, style.pen("proof", 1.2))
+            whole.lines(margins, style.pen("proof", 4))
+
+    scene.parts += [paint_under, paint]
+    scene.lines += [radius, margins]
+    gamma, reach = size_formula("γ", verdict.margin_squared), size_formula("R", verdict.radius_squared)
+    brief_gamma = size_formula("γ", verdict.margin_squared, with_root=False)
+    brief_reach = size_formula("R", verdict.radius_squared, with_root=False)
+    scene.framed.append(found.feet)
+    scene.labels[:0] = [
+        Label(found.feet[0], strong(gamma, "proof"), size=19, brief=strong(brief_gamma, "proof")),
+        Label(0.45 * farthest, strong(reach), size=19, brief=strong(brief_reach)),
+        *(Label(foot, strong("γ", "proof"), size=19) for foot in found.feet[1:]),
+    ]
+
+
+def _right_angle(point: Floats, foot: Floats) -> Floats:
+    """The small square at a foot, on the side of the origin."""
+    up, length = (point - foot) * 0.3, float(np.linalg.norm(foot))
+    along = -foot / length * np.linalg.norm(up) if length else foot
+    return joined(np.array([foot + up, foot + up + along, foot + along]))

@@ -1,0 +1,64 @@
+"""What the views in three dimensions say about themselves."""
+
+from perceptron_app.i18n import tr
+from perceptron_app.text.markup import maths, number, paragraph
+from perceptron_engine.analysis.solids import Box
+from perceptron_engine.analysis.space import Space, Upright
+from perceptron_engine.document.board import Board
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+
+
+def caption(head: str, notes: list[str], box: Box) -> str:
+    if not box.is_to_scale:
+        notes = [*notes, tr("The axes have unlike scales.")]
+    return paragraph(f'<b>{head}</b><br><span class="aside">{" ".join(notes)}</span>', "tight")
+
+
+def waiting(board: Board) -> str:
+    labels = board.dataset.labels
+    if (labels > 0).any() and (labels < 0).any():
+        return ""
+    return paragraph(tr("Add points of both classes in the Plane view or the Points tab."), "tight")
+
+
+def flat_line() -> str:
+    return tr("the line")
+
+
+def normal(notation: Notation) -> str:
+    return maths(f"({notation.symbols.w}, {notation.symbols.b})")
+
+
+def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: bool, is_proof: bool) -> str:
+    samples, notation = space.samples, Notation(frame.settings)
+    if space.upright is Upright.BIAS:
+        head = tr(
+            "The bias as a third coordinate: the points {point}", point=maths(f"({notation.symbols.x}, 1)")
+        )
+        note = tr("The plane passes through the origin, and meets height 1 in the flat view’s line.")
+    elif space.upright is Upright.LIFT:
+        head = tr("Each point rises by {height}", height=maths(notation.feature(samples.map, 2)))
+        note = tr("A flat plane here is a bent boundary on the floor.")
+    elif samples.features > 3:
+        head = tr("Three of {count} features", count=samples.features)
+        note = tr("The plane is a slice at the others’ means: only the rings tell which points are wrong.")
+    else:
+        head = tr("The outputs of three hidden units") if samples.map.is_hidden else tr("Three features")
+        note = tr("The boundary is a plane. Points behind it look paler.")
+
+    if is_proof:
+        note = tr("Green: the best plane through the origin. R and γ are to scale.")
+    elif raised < 1:
+        note = tr("Raised {percent}% of the way.", percent=round(100 * raised))
+    elif not any(frame.weights.w) and not is_in_view:
+        note = tr("{weights}, so there is no plane.", weights=maths(f"{notation.symbols.w} = 0"))
+    elif not is_in_view:
+        note = tr("The plane passes outside the picture.")
+    elif not any(frame.weights.w):
+        note = tr("The plane is level, so it never meets height 1: the flat view has no line.")
+    notes = [note]
+    if len(space.shown) < len(samples):
+        shown, count = number(len(space.shown)), number(len(samples))
+        notes.append(tr("Showing {shown} of {count} points.", shown=shown, count=count))
+    return caption(head, notes, box)

@@ -1,0 +1,130 @@
+"""Weight space for three parameters: the cone of solutions, and the run as a path toward it."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import DOTTED, NO_PEN
+from perceptron_app.plot.solid.axes import add_axes
+from perceptron_app.plot.solid.camera import Camera
+from perceptron_app.plot.solid.labels import Label
+from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.plot.solid.stage import Stage, joined, outline
+from perceptron_app.state.findings import curves_of, verdict_of
+from perceptron_app.state.results import Computation, Reporter, Results
+from perceptron_app.text.markup import maths, vector
+from perceptron_app.theme import tinted
+from perceptron_engine.analysis.separability import Overlap
+from perceptron_engine.analysis.solids import Box, Face, box_around
+from perceptron_engine.analysis.weight_space import has_three_parameters, solution_cone
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.curves import Curves
+from perceptron_engine.runs.notation import Notation
+
+from .captions import caption
+
+_MOST_ARROWS, _MOST_NUMBERED = 14, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Cone:
+    curves: Curves
+    box: Box
+    """Around the whole run, so that the view holds still from step to step."""
+    faces: list[Face]
+
+
+def cone_of(curves: Curves) -> Computation[Cone]:
+    def work(job: Reporter) -> Cone:
+        box = box_around(np.vstack([curves.by_update.weights[:, :3], (0, 0, 0)]), 0.14, 4)
+        return Cone(curves, box, solution_cone(curves.run.samples, curves.run.settings, box, job.report))
+
+    return Computation("cone", "", curves, work, uses_points=True)
+
+
+def path_to(frame: Frame, curves: Curves) -> Floats:
+    """The weights so far. The latest are all there, even where `curves` samples a long run."""
+    first = max(0, frame.updates - _MOST_ARROWS)
+    earlier = curves.by_update.weights[: curves.by_update.updates.searchsorted(first)]
+    latest = [as_floats(frame.run.weights(k)) for k in range(first, frame.updates + 1)]
+    return np.vstack([earlier, *latest])[:, :3]
+
+
+def cone_scene(results: Results, frame: Frame) -> Scene:
+    board, notation = results.document.board, Notation(frame.settings)
+    curves = results.request(curves_of(frame.run)).current
+    cone = results.request(cone_of(curves)).value if curves else None
+    if cone and not has_three_parameters(cone.curves.run.samples.features, cone.curves.run.settings):
+        cone = None
+    box = cone.box if cone else box_around(np.array([as_floats(frame.weights)[:3], (0, 0, 0)]), 0.5, 4)
+    scene, notes = Scene(Camera(box, board.view.turn, board.view.tilt)), []
+    if cone:
+        scene.framed += [cone.curves.by_update.weights[:, :3], *(face.corners for face in cone.faces)]
+    if cone and cone.faces:
+        scene.parts.append(partial(_paint_cone, faces=cone.faces))
+        scene.lines += [outline(face.corners) for face in cone.faces[:12]]
+        notes.append(tr("Green: the weights that get every point right."))
+    elif isinstance(results.request(verdict_of(board)).current, Overlap):
+        notes.append(tr("No weights get every point right, so there is no cone."))
+    elif cone:
+        notes.append(tr("No solution is in view."))
+    if curves:
+        _add_path(scene, frame, path_to(frame, curves))
+        is_sampled = len(curves.by_update.updates) <= frame.run.updates
+        notes.append(
+            tr("Purple: the path, sampled.") if is_sampled else tr("Purple: the path of the updates k.")
+        )
+    names = [notation.weight(j) for j in range(frame.samples.features)]
+    names = [*names, notation.symbols.b][:3]
+    add_axes(scene, [maths(name) for name in names], 0)
+    scene.caption = caption(f"{tr('Weight space')} {maths('(' + ', '.join(names) + ')')}", notes, box)
+    return scene
+
+
+def _paint_cone(stage: Stage, faces: list[Face]) -> None:
+    """Far faces first. Where the picture cuts the cone off the edges are dotted."""
+    style, green = stage.sheet.style, stage.sheet.colours.proof
+    for face in sorted(faces, key=lambda face: float(stage.camera.nearness(face.corners).mean())):
+        if face.plane is None:
+            stage.polygon(face.corners, tinted(green, 0.07), style.pen(tinted(green, 0.45), 1, DOTTED))
+        else:
+            stage.polygon(face.corners, tinted(green, 0.15), style.pen(tinted(green, 0.8), 1.5))
+
+
+def _add_path(scene: Scene, frame: Frame, path: Floats) -> None:
+    latest = path[-_MOST_ARROWS - 1 :]
+    stem = np.array([[path[-1] * (1, 1, 0), path[-1]]])
+
+    def paint(stage: Stage) -> None:
+        sheet = stage.sheet
+        purple = sheet.colours.weights
+        stage.lines(joined(path[:-_MOST_ARROWS]), sheet.style.pen(tinted(purple, 0.35), 1 / sheet.scale))
+        stage.lines(stem, sheet.style.pen(tinted(purple, 0.6), 1.2, DOTTED))
+        sheet.use(NO_PEN, tinted(purple, 0.35)).drawEllipse(
+            stage.pixel(stem[0, 0]), 6 * sheet.scale, 2.5 * sheet.scale
+        )
+        for tail, tip in pairwise(latest[:-1]):
+            stage.arrow(tail, tip, tinted(purple, 0.6), 2)
+        if len(latest) > 1:
+            stage.arrow(latest[-2], latest[-1], "weights", 4)
+        size = 5.5 * sheet.scale
+        sheet.use(sheet.style.pen("paper", 1.5), "weights").drawEllipse(stage.pixel(path[-1]), size, size)
+
+    scene.over.append(paint)
+    scene.spots = latest
+    scene.lines.append(joined(latest))
+    now = f"k = {frame.updates}"
+    parameters = vector([*frame.weights.w, frame.weights.b][:3])
+    scene.labels.append(Label(path[-1], maths(f"{now}: {parameters}"), "weights", 18, 10, maths(now)))
+    if frame.updates <= _MOST_NUMBERED:
+        visits: dict[bytes, list[int]] = {}
+        for update, place in enumerate(path[:-1]):
+            visits.setdefault(place.tobytes(), []).append(update)
+        for updates in visits.values():
+            name = maths(", ".join(map(str, updates)))
+            scene.labels.append(Label(path[updates[0]], f"<b>{name}</b>", "weights", 16, is_optional=True))

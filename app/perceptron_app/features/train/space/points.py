@@ -1,0 +1,166 @@
+"""The 3D view as a figure: the points, and one frame's plane among them."""
+
+from functools import lru_cache, partial
+from html import escape
+
+import numpy as np
+
+from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.layers.names import MOST_NAMED
+from perceptron_app.plot.solid.axes import add_axes, crossing_of
+from perceptron_app.plot.solid.camera import Camera
+from perceptron_app.plot.solid.labels import Label
+from perceptron_app.plot.solid.markers import FEW, Cloud
+from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.results import Results
+from perceptron_app.text.markup import maths, vector
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.analysis.solids import box_around
+from perceptron_engine.analysis.space import Measures, Space, Upright, measures, upright_of
+from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.features import FeatureMap
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer
+from perceptron_engine.frame import Frame
+from perceptron_engine.runs.notation import Notation
+
+from . import captions
+from .bias import add_flat_line, add_measures, add_normal
+from .lift import add_bent_boundary, add_surface
+
+_MOST_WITH_COORDINATES = 4
+
+_space = lru_cache(maxsize=1)(Space)
+_measures = lru_cache(maxsize=1)(measures)
+
+
+def upright_on(board: Board) -> Upright | None:
+    settings = board.settings
+    return upright_of(FeatureMap(board.dataset.features, settings.lift, settings.hidden), settings.bias)
+
+
+def space_figure(results: Results) -> Figure:
+    board = results.document.board
+    return space_scene(results).figure(class_key(board.dataset, Notation(board.settings)))
+
+
+def space_scene(results: Results) -> Scene:
+    board, frame = results.document.board, results.frame
+    view, layers = board.view, {*board.view.layers, *board.implied_layers}
+    upright = upright_of(frame.samples.map, frame.settings.bias) if frame else None
+    if frame is None or upright is None or frame.samples.dataset.features != board.dataset.features:
+        box = box_around(np.zeros((1, 3)), 0.5, 1)
+        scene = Scene(Camera(box, view.turn, view.tilt), captions.waiting(board))
+        add_axes(scene, (), 0, is_numbered=False)
+        return scene
+    space, notation = _space(frame.samples, upright, view.axes), Notation(frame.settings)
+    verdict = _proof(results, space, frame) if Layer.PROOF in layers else None
+    found = _measures(space, verdict) if verdict else None
+    box = space.box(to_scale=found is not None)
+    scene = Scene(Camera(box, view.turn, view.tilt))
+    raised = view.raised if upright is Upright.LIFT else 1
+    floor = 1 if upright is Upright.BIAS else float(crossing_of(box)[2])
+
+    plane = space.plane(frame.weights)
+    if found:
+        is_in_view = scene.set_wall(found.plane, "proof", 1.5)
+    else:
+        is_in_view = scene.set_wall(plane, width=1.3 if upright is Upright.BIAS else 2.5)
+    if upright is Upright.LIFT:
+        add_surface(scene, space, raised)
+        if raised == 1:
+            add_bent_boundary(scene, space, plane)
+    elif upright is Upright.BIAS:
+        add_flat_line(scene, plane, captions.flat_line(), is_shaded=Layer.SHADING in layers and not found)
+        if Layer.ARROW in layers and box.is_to_scale and not found:
+            add_normal(scene, plane, captions.normal(notation))
+    if verdict and found:
+        add_measures(scene, space, verdict, found)
+    shown = _add_points(scene, space, frame, layers, raised, floor, found)
+    add_axes(scene, _axis_names(space, notation), floor, is_numbered=shown > _MOST_WITH_COORDINATES)
+    scene.caption = captions.of_points(space, frame, box, raised, is_in_view, found is not None)
+    return scene
+
+
+def _proof(results: Results, space: Space, frame: Frame) -> Separable | None:
+    """The verdict, if it is about the points on screen and R and γ lie in this space."""
+    if space.upright is not Upright.BIAS:
+        return None
+    verdict = results.request(verdict_of(results.document.board)).value
+    if not isinstance(verdict, Separable):
+        return None
+    theirs, ours = verdict.samples, frame.samples
+    return verdict if theirs.dataset == ours.dataset and theirs.map == ours.map else None
+
+
+def _axis_names(space: Space, notation: Notation) -> list[str]:
+    features, given = space.samples.map, space.samples.dataset.feature_names
+    return [
+        escape(given[column][:24])
+        if column < len(given) and not features.is_hidden
+        else maths(notation.feature(features, column))
+        for column in space.columns
+    ]
+
+
+def _among(indices: Indices, chosen: Indices) -> Indices:
+    """The positions in `indices` of those that are also in the sorted `chosen`."""
+    if not len(chosen):
+        return chosen
+    return np.flatnonzero(chosen[chosen.searchsorted(indices).clip(max=len(chosen) - 1)] == indices)
+
+
+def _add_points(
+    scene: Scene,
+    space: Space,
+    frame: Frame,
+    layers: set[Layer],
+    raised: float,
+    floor: float,
+    found: Measures | None,
+) -> int:
+    """Gives the number of markers."""
+    lit = np.sort(presenter_of(frame.settings).lit_points(frame))
+    if found:  # A halo would hide γ.
+        lit = lit[:0]
+    needed = [*(lit if len(lit) == 1 else ()), *((found.farthest, *found.nearest) if found else ())]
+    indices = np.union1d(space.shown, np.array(needed, np.intp))
+    # Part of the way up, a point's side of the plane says nothing about whether it is wrong.
+    has_rings = Layer.RINGS in layers and not frame.is_testing and raised == 1
+    wrong = _among(indices, frame.mistakes) if has_rings else indices[:0]
+    places = space.places(indices, raised)
+    cloud = Cloud(scene.camera, places, space.samples.y[indices], _among(indices, lit), wrong)
+    is_few = len(cloud.seen) <= FEW
+    if space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and is_few):
+        scene.parts.append(partial(cloud.stems, floor=floor))
+        if is_few:
+            tops = places[cloud.seen]
+            scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
+    scene.parts.append(cloud.markers)
+    scene.over.append(cloud.rings)
+    if len(indices) == len(space.samples):
+        scene.over.append(cloud.counts)
+    scene.framed += [space.places(space.shown), places]
+    scene.spots, scene.spot_radius = places[cloud.seen], cloud.radius * 1.3
+    if Layer.NAMES in layers:
+        named = range(len(indices)) if len(indices) <= MOST_NAMED else cloud.lit[: int(len(lit) == 1)]
+        with_coordinates = len(indices) <= _MOST_WITH_COORDINATES and raised == 1 and not found
+        piles: dict[bytes, list[int]] = {}
+        for at in named:
+            piles.setdefault(cloud.scatter.points[at].tobytes(), []).append(at)
+        for pile in piles.values():
+            name = ", ".join(Notation(frame.settings).seen(int(indices[at])) for at in pile[:3])
+            if len(pile) > 3:
+                name += "…"
+            full = name
+            if with_coordinates and len(pile) == 1:
+                coordinates = vector(space.exactly(int(indices[pile[0]])))
+                full = (
+                    f"{name} → {coordinates}" if space.upright is Upright.BIAS else f"{name} = {coordinates}"
+                )
+            gap = cloud.radius * 1.5 + 7
+            scene.labels.append(Label(places[pile[0]], maths(full), size=19, gap=gap, brief=maths(name)))
+    return len(indices)

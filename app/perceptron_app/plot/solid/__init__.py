@@ -1,0 +1,1 @@
+"""Pictures in three dimensions, projected in parallel and painted from back to front."""

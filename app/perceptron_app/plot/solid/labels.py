@@ -1,0 +1,61 @@
+"""Labels in space, each on the clearest side of its place."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from perceptron_app.plot.figure import NO_PEN
+from perceptron_app.plot.rich_text import laid_out, paint_document
+from perceptron_app.theme import tinted
+from perceptron_engine.data.dataset import Floats
+
+from .stage import Stage
+
+_SIDES = np.array([(1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1)], float)
+_ALONG = np.linspace(0, 1, 24)[:, None, None]
+_NARROW = 560
+
+
+class Label(NamedTuple):
+    place: Floats
+    html: str
+    colour: str = "ink"
+    size: float = 18
+    gap: float = 7
+    brief: str = ""
+    """Takes the place of `html` in a narrow picture."""
+    is_optional: bool = False
+    """Left out where it would cover something."""
+
+
+def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float, lines: Floats) -> None:
+    """Earlier labels choose first. All keep off the markers at `spots`, and if they can off `lines`."""
+    sheet = stage.sheet
+    centres, reach = stage.pixels(spots), radius * sheet.scale
+    taken = np.hstack([centres - reach, centres + reach])
+    costs = np.full(len(taken), 30.0 if len(taken) <= 40 else 4.0)
+    traced = stage.pixels(lines[:, 0] + (lines[:, 1] - lines[:, 0]) * _ALONG)
+    room, middle = np.array([sheet.view.width, sheet.view.height]), stage.pixels(stage.camera.box.centre)[0]
+    is_narrow = sheet.view.width < _NARROW * sheet.scale
+    for label in labels:
+        html = label.brief if is_narrow and label.brief else label.html
+        document = laid_out(html, sheet.style, size=label.size)
+        half, anchor = np.array(document.size().toTuple()) / 2, stage.pixels(label.place)[0]
+        gaps = label.gap * sheet.scale / np.linalg.norm(_SIDES, axis=1, keepdims=True)
+        wanted = anchor + _SIDES * (half + gaps)
+        choices = np.minimum(np.maximum(wanted, half + 3), room - half - 3)
+        low, high = (choices - half)[:, None], (choices + half)[:, None]
+        covered = ((low < taken[:, 2:]) & (high > taken[:, :2])).all(axis=2) @ costs
+        crossed = ((low < traced) & (high > traced)).all(axis=2).sum(axis=1)
+        inward = _SIDES @ (anchor - middle) < 0
+        shifted = np.abs(choices - wanted).sum(axis=1) / (8 * sheet.scale)
+        best = int((covered + crossed + 0.5 * inward + shifted).argmin())
+        if label.is_optional and (covered[best] or crossed[best] > 2):
+            continue
+        corner = choices[best] - half
+        if crossed[best] or covered[best]:
+            patch = QRectF(QPointF(*corner), document.size())
+            sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.7)).drawRoundedRect(patch, 4, 4)
+        paint_document(sheet.painter, document, QPointF(*corner), sheet.style.colour(label.colour).name())
+        taken, costs = np.vstack([taken, [*corner, *(corner + 2 * half)]]), np.append(costs, 40)

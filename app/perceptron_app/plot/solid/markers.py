@@ -1,0 +1,89 @@
+"""Points in space, with the shapes, rings and halos that they have on the plane."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from perceptron_app.main_thread import cached_on_main_thread
+from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID
+from perceptron_app.plot.layers import marks
+from perceptron_app.plot.layers.counts import counts
+from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, enlarged, marker_radius
+from perceptron_app.theme import Style, tinted
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.scatter import Scatter
+
+from .camera import Camera
+from .stage import Stage
+
+FEW = 40
+_MOST_BOLD_STEMS, _MOST_STEMS = 12, 80
+
+
+@cached_on_main_thread
+def _stamp(radius: float, y: int, style: Style, ratio: float) -> QImage:
+    half = int(radius * BOTH_GROWTH) + 2
+    side = round(2 * half * ratio)
+    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.setDevicePixelRatio(ratio)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_marker(painter, QPointF(half, half), radius, y, style)
+    return stamp
+
+
+class Cloud:
+    """`lit` and `wrong` index `places`."""
+
+    def __init__(self, camera: Camera, places: Floats, labels: Indices, lit: Indices, wrong: Indices) -> None:
+        self.places, self.labels, self.lit, self.wrong = places, labels, lit, wrong
+        self.scatter = scatter = Scatter(camera.flat(places).round(9), labels)
+        self.radius = marker_radius(scatter.marker_count)
+        nearest_first = np.argsort(-camera.nearness(places), kind="stable")
+        piles = scatter.pile_of[nearest_first]
+        is_seen = piles < 0
+        is_seen[np.unique(piles, return_index=True)[1]] = True
+        self.seen = nearest_first[is_seen][::-1]
+        """One point for each marker, from back to front."""
+        self._shapes = np.where(np.append(scatter.is_mixed, False)[scatter.pile_of], BOTH, labels)
+
+    def stems(self, stage: Stage, floor: float) -> None:
+        sheet, is_few = stage.sheet, len(self.seen) <= _MOST_BOLD_STEMS
+        chosen = self.seen if len(self.seen) <= _MOST_STEMS else np.sort(self.seen)[:: len(self.seen) // FEW]
+        for y in (1, -1):
+            tops, colour = self.places[chosen[self.labels[chosen] == y]], sheet.colours.of_class(y)
+            feet = tops * (1, 1, 0) + (0, 0, floor)
+            pen = sheet.style.pen(
+                tinted(colour, 1 if is_few else 0.3), *((2, DASHED) if is_few else (1, SOLID))
+            )
+            stage.lines(np.stack([feet, tops], axis=1), pen)
+            painter = sheet.use(NO_PEN, tinted(colour, 0.55 if is_few else 0.3))
+            across = (0.8 if is_few else 0.6) * self.radius * sheet.scale
+            for x, up in stage.pixels(feet[stage.holds(feet)]).tolist():
+                painter.drawEllipse(QPointF(x, up), across, 0.4 * across)
+
+    def markers(self, stage: Stage) -> None:
+        sheet, is_here = stage.sheet, stage.holds(self.places)
+        if is_here[self.lit].any():
+            marks.halos(sheet, self.scatter, self.lit[is_here[self.lit]])
+        here, radius = self.seen[is_here[self.seen]], self.radius * sheet.scale
+        pixels, shapes = stage.pixels(self.places[here]), self._shapes[here].tolist()
+        if len(self.seen) <= FEW or not sheet.is_raster:
+            for (x, up), y in zip(pixels.tolist(), shapes, strict=True):
+                draw_marker(sheet.painter, QPointF(x, up), radius, y, sheet.style)
+            return
+        ratio = sheet.painter.device().devicePixelRatioF()
+        stamps = {y: _stamp(radius, y, sheet.style, ratio) for y in set(shapes)}
+        corners = np.rint(pixels).astype(int) - (int(radius * BOTH_GROWTH) + 2)
+        for (x, up), y in zip(corners.tolist(), shapes, strict=True):
+            sheet.painter.drawImage(x, up, stamps[y])
+
+    def rings(self, stage: Stage) -> None:
+        marks.rings(stage.sheet, self.scatter, self.wrong)
+        if len(self.lit) == 1 and len(self.seen) > FEW:
+            marks.halos(stage.sheet, self.scatter, self.lit)
+            enlarged(stage.sheet, self.scatter, int(self.lit[0]), 7)
+
+    def counts(self, stage: Stage) -> None:
+        counts(stage.sheet, self.scatter, self.radius, self.radius * BOTH_GROWTH)

@@ -1,0 +1,75 @@
+"""Draws lines and polygons in space, on one side of a plane."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPen, QPolygonF
+
+from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_engine.analysis.solids import cut, cut_segments, heights
+from perceptron_engine.data.dataset import Floats, Mask
+
+from .camera import Camera
+
+_ON_THE_PLANE = 1e-9
+
+
+@dataclass(frozen=True)
+class Stage:
+    sheet: Sheet
+    camera: Camera
+    wall: Floats | None = None
+    """A plane whose positive side faces the eye. None to draw everything."""
+    is_front: bool = True
+
+    def _depths(self, places: Floats) -> Floats:
+        """Not negative on this stage's side. What lies in the wall counts as in front."""
+        if self.wall is None:
+            return np.ones(places.shape[:-1])
+        values = heights(self.wall, places) + _ON_THE_PLANE
+        return values if self.is_front else -values
+
+    def holds(self, places: Floats) -> Mask:
+        return self._depths(places) >= 0
+
+    def pixels(self, places: Floats) -> Floats:
+        return self.sheet.view.pixels(self.camera.flat(places.reshape(-1, 3))).clip(-1e5, 1e5)
+
+    def pixel(self, place: Floats) -> QPointF:
+        return QPointF(*self.pixels(place)[0])
+
+    def lines(self, segments: Floats, pen: QPen) -> None:
+        if self.wall is not None:
+            segments = cut_segments(segments, self._depths(segments))
+        if len(segments):
+            ends = self.pixels(segments).reshape(-1, 4).tolist()
+            self.sheet.use(pen).drawLines([QLineF(*each) for each in ends])
+
+    def polygon(self, corners: Floats, fill: QColor, pen: QPen | Qt.PenStyle = NO_PEN) -> None:
+        inside = corners if self.wall is None else cut(corners, self._depths(corners))
+        if len(inside) > 2:
+            painter = self.sheet.use(NO_PEN, fill)
+            painter.setRenderHint(painter.RenderHint.Antialiasing, False)  # Several times quicker.
+            painter.drawPolygon(QPolygonF([QPointF(*each) for each in self.pixels(inside).tolist()]))
+            painter.setRenderHint(painter.RenderHint.Antialiasing)
+        if isinstance(pen, QPen):
+            self.lines(outline(corners), pen)
+
+    def arrow(self, tail: Floats, tip: Floats, colour: str | QColor, width: float) -> None:
+        ends = np.array([[tail, tip]])
+        if self.holds(tip):
+            ((tail, tip),) = cut_segments(ends, self._depths(ends))
+            self.sheet.arrow(self.pixel(tail), self.pixel(tip), colour, width)
+        else:
+            self.lines(ends, self.sheet.style.pen(colour, width))
+
+
+def outline(corners: Floats) -> Floats:
+    """A polygon's sides, as segments."""
+    return np.stack([corners, np.roll(corners, -1, 0)], axis=1)
+
+
+def joined(places: Floats) -> Floats:
+    """The segments of a path, or of each of several paths."""
+    return np.stack([places[..., :-1, :], places[..., 1:, :]], axis=-2).reshape(-1, 2, 3)
