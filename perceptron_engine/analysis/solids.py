@@ -31,7 +31,7 @@ class Box:
 
     @property
     def centre(self) -> Floats:
-        return (self.low + self.high) / 2
+        return np.asarray((self.low + self.high) / 2)
 
     @property
     def corners(self) -> Floats:

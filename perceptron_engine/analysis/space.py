@@ -98,7 +98,7 @@ class Space:
             return box_around(np.vstack([places, (0, 0, min(2, width))]), 0.12, np.inf)
         if self.upright is Upright.LIFT:
             box = box_around(np.array([low, high, (*low[:2], 0)]), 0.04, 1.6)
-            spare = (high - low) * (0.25, 0.25, 0) if len(self.samples) <= 12 else 0
+            spare = (high - low) * (0.16, 0.16, 0) if len(self.samples) <= 12 else 0
             return Box(box.low - spare, box.high + spare, box.is_to_scale)
         return box_around(self.extent, 0.1, 3)
 

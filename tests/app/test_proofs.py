@@ -79,7 +79,7 @@ def test_the_dual_form_is_disabled_with_its_reason(lab):
 
 def test_weight_space_shades_the_solutions_of_two_parameters(lab):
     board = lab.bench.board
-    points = Dataset(np.array([(1.0, 2.0), (1.0, -2.0)]), np.array([1, -1]))
+    points = Dataset(np.array([(1.0, 2.0), (1.0, -2.0)]), np.array([1, -1], np.int8))
     lab.bench.edit_board(board.with_points(points).with_settings(board.settings.but(bias=False)))
     lab.choose(lab.find(PictureChooser).button, "Plane + Weight space")
     lab.keys("End")

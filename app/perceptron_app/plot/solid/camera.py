@@ -33,8 +33,11 @@ class Camera:
         return np.asarray((places - self._centre) @ self._nearness)
 
     def bounds_around(self, places: Floats) -> Bounds:
-        """Room for these places at every turn, so that turning does not change the picture's size."""
+        """Halfway between the room that these places need now and at any turn, so that turning is calm."""
         units = (places - self._centre) / self.box.size * self._shape
         radii, levels = np.hypot(units[:, 0], units[:, 1]), units[:, 2] * self._level
         across, swing = float(radii.max()), radii * abs(self._rise)
-        return -across, float((levels - swing).min()), across, float((levels + swing).max())
+        always = np.array([-across, (levels - swing).min(), across, (levels + swing).max()])
+        flat = self.flat(places)
+        left, bottom, right, top = (always + np.append(flat.min(axis=0), flat.max(axis=0))) / 2
+        return float(left), float(bottom), float(right), float(top)

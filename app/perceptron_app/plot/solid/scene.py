@@ -20,7 +20,7 @@ from .stage import Stage, outline
 
 Part = Callable[[Stage], None]
 
-_FOOT = 26
+_FOOT = 34
 """Room under the scene, for the window's slider and hint."""
 
 
@@ -83,9 +83,9 @@ class Scene:
     def stage_on(self, sheet: Sheet) -> Stage:
         """Fits the scene under the caption, whose room does not change from step to step."""
         width, height, scale = sheet.view.width, sheet.view.height, sheet.scale
-        lines = 2 if width > 620 * scale else 4
-        head = min((24 + 20 * lines) * scale, height / 3)
-        side, foot = width / 40, min(_FOOT * scale, height / 8)
+        lines = 2 if width > 460 * scale else 4
+        head = min((32 + 20 * lines) * scale, height / 3)
+        side, foot = width / 24, min(_FOOT * scale, height / 8)
         bounds = self.camera.bounds_around(np.vstack(self.framed))
         inner = Viewport.showing(bounds, width - 2 * side, height - head - foot)
         zoom = inner.zoom

@@ -15,7 +15,7 @@ from perceptron_engine.analysis.corners import norm_squared
 from perceptron_engine.analysis.novikoff import root
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.numerals import short
-from perceptron_engine.data.boundary import Boundary, StraightLine
+from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
@@ -50,14 +50,14 @@ def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
     for edge in edges:
         boundary.line(sheet, edge, "proof", 1.3, DOTTED)
     boundary.line(sheet, middle, "proof", 2.5, DASH_DOT)
-    if verdict.samples.map.is_plain and verdict.samples.features == 2:
+    if isinstance(middle, StraightLine) and verdict.samples.features == 2:
         _half_width(sheet, plane, verdict, middle)
 
 
-def _half_width(sheet: Sheet, plane: Plane, verdict: Separable, middle: Boundary) -> None:
+def _half_width(sheet: Sheet, plane: Plane, verdict: Separable, middle: StraightLine) -> None:
     """An arrow from the separator to the band's edge, with its length, where the points leave room."""
     _, segment = boundary.clip(sheet.view, middle)
-    if not segment or not isinstance(middle, StraightLine):
+    if not segment:
         return
     margin = root(1 / norm_squared(verdict.widest.w))
     normal = np.array([middle.u_weight, middle.v_weight]) / np.hypot(middle.u_weight, middle.v_weight)

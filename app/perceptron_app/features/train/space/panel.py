@@ -18,7 +18,9 @@ class SpaceView(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.view = TurningView(bench, Picture.SPACE, tr("3D"))
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=100, singleStep=5, pageStep=25)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(100)
+        self.slider.setSingleStep(5)
         self.slider.setAccessibleName(tr("Lift"))
         self.slider.setFixedWidth(self.look.px(140))
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a drag, the arrow keys still step.

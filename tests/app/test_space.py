@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+
+from driver import LEFT
+from perceptron_app.export.exhibits import Display
+from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.picture_panels import PictureChooser
+from perceptron_app.features.train.pictures import KINDS, offered_pictures
+from perceptron_app.features.train.space.panel import SpaceView
+from perceptron_app.features.train.space.weights import WeightSpace
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.state.results import ComputedResults
+from perceptron_app.theme import LIGHT, Style
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.view import Picture, Tab, View
+from perceptron_engine.learners.perceptron import Perceptron
+
+
+def show(lab, name):
+    lab.choose(lab.find(PictureChooser).button, name)
+
+
+def scene_of(view):
+    (scene,) = view.figure.over
+    return scene
+
+
+def words(scene):
+    texts = [scene.caption, *(label.html for label in scene.labels)]
+    return " ".join(" | ".join(laid_out(html, Style()).toPlainText() for html in texts).split())
+
+
+def colour_at(view, place):
+    image = view.grab().toImage()
+    with QPainter(image) as painter:
+        pixel = scene_of(view).stage_on(Sheet(painter, view.viewport, view.plot_style)).pixel(np.array(place))
+    return image.pixelColor(pixel.toPoint() + QPoint(5, 5))
+
+
+def lift_xor(lab):
+    lab.preset("XOR")
+    lab.choose(lab.find(ExploreBar).lift, "Add the product")
+    show(lab, "3D")
+    lab.keys("End")
+    return lab.find(SpaceView)
+
+
+def test_xor_rises_and_a_level_plane_cuts_it(lab):
+    view = lift_xor(lab).view
+    scene = scene_of(view)
+    assert sorted(scene.spots.tolist()) == [[-1, -1, 1], [-1, 1, -1], [1, -1, -1], [1, 1, 1]]
+    assert scene.wall_corners[:, 2].tolist() == [0, 0, 0, 0]
+    assert "x₂ = (1, −1, −1)" in words(scene)
+    assert colour_at(view, (1, 1, 1)).name().upper() == LIGHT.negative
+
+
+def test_a_point_behind_the_plane_is_paler(lab):
+    view = lift_xor(lab).view
+    lab.bench.look(tilt=70)
+    assert colour_at(view, (1, -1, -1)).red() > 80
+    lab.bench.look(tilt=-70)
+    assert colour_at(view, (1, -1, -1)).name().upper() == LIGHT.positive
+
+
+def test_the_slider_raises_the_points(lab):
+    panel = lift_xor(lab)
+    for _ in range(10):
+        QTest.keyClick(panel.slider, Qt.Key.Key_Down)
+    assert lab.bench.board.view.raised == 0.5
+    assert sorted(scene_of(panel.view).spots[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
+    assert "Raised 50%" in words(scene_of(panel.view))
+    lab.choose(lab.find(ExploreBar).lift, "Plain features")
+    assert not panel.slider.isVisible()
+
+
+def test_the_mouse_and_the_keys_turn_it(lab):
+    show(lab, "3D")
+    view, before = lab.find(SpaceView).view, lab.bench.board
+    lab.keys("Shift+Left", "Shift+Down")
+    assert lab.bench.board.view == before.view.but(turn=30, tilt=26)
+    QTest.mousePress(view, LEFT, pos=QPoint(200, 200))
+    QTest.mouseMove(view, QPoint(250, 225))
+    QTest.mouseRelease(view, LEFT, pos=QPoint(250, 225))
+    lab.keys("Shift+Right")
+    assert lab.bench.board == before.but(view=before.view.but(turn=4, tilt=36))
+    QTest.mouseDClick(view, LEFT)
+    assert lab.bench.board == before
+
+
+def test_the_bias_is_a_third_coordinate_with_r_and_gamma(lab):
+    show(lab, "3D")
+    view = lab.find(SpaceView).view
+    assert "w = 0, so there is no plane" in words(scene_of(view))
+    lab.keys("End")
+    assert scene_of(view).wall_corners @ (1, 1, -3) == pytest.approx(0)
+    lab.tab("Proofs")
+    assert scene_of(view).wall_corners @ (1, 1, -4) == pytest.approx(0)
+    assert "γ = √(2/9) ≈ 0.4714 | R = √26 ≈ 5.099" in words(scene_of(view))
+    assert "the 3D view (V) shows it" in lab.words
+
+
+def test_three_parameters_show_the_cone_and_the_whole_path(lab):
+    show(lab, "Weight space")
+    lab.keys("End")
+    view = lab.find(WeightSpace).solid
+    path = [[0, 0, 0], [3, 3, 1], [2, 2, 0], [1, 1, -1], [0, 0, -2], [3, 3, -1], [2, 2, -2], [1, 1, -3]]
+    assert scene_of(view).spots.tolist() == path
+    assert "k = 7: (1, 1, −3)" in words(scene_of(view))
+    inside = colour_at(view, (1.3, 0.7, -3.8))
+    assert inside.green() > inside.red() + 15
+    lab.preset("XOR")
+    assert "there is no cone" in words(scene_of(view))
+
+
+def test_it_is_not_offered_where_it_would_mislead(lab):
+    lab.choose(lab.find(ExploreBar).lift, "Add quadratics")
+    assert Picture.SPACE not in offered_pictures(lab.bench.board)
+
+
+@pytest.mark.parametrize(
+    ("count", "features", "size", "settings"),
+    [
+        (2, 2, 0, Perceptron()),
+        (2, 2, 0, Perceptron(lift=Lift.RADIUS)),
+        (20, 2, 1e40, Perceptron()),
+        (20, 2, 1e20, Perceptron(lift=Lift.PRODUCT)),
+        (20, 2, 1e-40, Perceptron(lift=Lift.RADIUS)),
+        (2, 2, 1e-40, Perceptron()),
+        (20, 1, 1, Perceptron(lift=Lift.QUADRATIC)),
+        (20, 3, 1, Perceptron(bias=False)),
+        (20, 2, 1, Perceptron(lift=Lift.HIDDEN, hidden=(1, 0, 0, 0, 1, 0, 1, 1, 0))),
+        (2000, 5, 1, Perceptron()),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_awkward_points_paint_with_no_window(qapp, count, features, size, settings):
+    points = np.random.default_rng(0).normal(size=(count, features)).round(2) * size
+    board = Board(
+        dataset=Dataset(points, np.resize([1, -1], count).astype(np.int8)),
+        settings=settings,
+        cursor=Cursor(count=1),
+    )
+    for view in (View(), View(turn=90, tilt=0, panel=Tab.PROOFS), View(tilt=90, raised=0)):
+        results = ComputedResults(Document(board=board.but(view=view)))
+        for picture in (Picture.SPACE, Picture.WEIGHTS):
+            figure = KINDS[picture].plot(results, Display()).figure
+            image = QImage(400, 400, QImage.Format.Format_Grayscale8)
+            with QPainter(image) as painter:
+                figure.paint(painter, QSizeF(400, 400), Style())
+            assert (np.frombuffer(image.constBits(), np.uint8)[400 * 120 :] < 200).sum() > 100
