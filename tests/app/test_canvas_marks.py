@@ -90,7 +90,7 @@ def test_arrows_end_on_the_weights_before_and_after(settings):
     [
         ((1, 0), (1, 3), 1),
         ((10, 0), (10, 30), 0.1),
-        ((0.01, 0), (0.01, 0.03), 50),
+        ((0.01, 0), (0.01, 0.03), 100),
         ((100, 0), (100, 0.1), None),
     ],
 )
@@ -188,7 +188,9 @@ def test_misleading_marks_are_barred():
     assert marks <= board.with_points(Dataset(np.eye(2, 3), np.array([1, -1]))).barred_layers
 
 
-@pytest.mark.parametrize("name", ["example-2-1", "exercise-2-2", "and", "hagan-test", "one-feature"])
+@pytest.mark.parametrize(
+    "name", ["example-2-1", "exercise-2-2", "and", "hagan-test", "one-feature", "clouds", "ring"]
+)
 def test_labels_keep_off_each_other(qapp, name):
     board = preset(name)
     for frame in frames(board.dataset, board.settings):

@@ -125,6 +125,9 @@ def name_axes(sheet: Sheet, names: tuple[str, str], covered: list[QRectF] | None
         if up.intersects(patch) and patch.bottom() + up.height() < view.height:
             up.moveTop(patch.bottom() + gap / 2)
     sheet.room.add_boxes(boxes, 2 * FAINT)
+    origin = view.pixel(0, 0)
+    sheet.room.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
+    sheet.room.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
     for name, box in zip(names, (across, up), strict=True):
         sheet.room.take(box)
         sheet.text(name, box.center(), sheet.colours.quiet, 16)

@@ -31,7 +31,7 @@ from .equation_label import equation_label
 from .update_arrows import Arrows, Update, arrows_in, label_arrows, paint_arrows, update_of
 
 _NO_LINE = StraightLine(0, 0, 0)
-_MOST_COUNTED = 40
+_FEW_MARKERS = 40
 
 
 class Annotations:
@@ -108,17 +108,18 @@ class Annotations:
         return maths(self.notation.point(index))
 
     def _arrows(self, sheet: Sheet) -> Arrows | None:
-        """On a number line they stand above the points."""
+        """On a number line they stand above the points. In a crowd they must be longer to be read."""
         if self.update is None:
             return None
         rise = (number_line.HALF_BAND + 16) * sheet.scale if self.is_number_line else 0
-        return arrows_in(sheet.view, self.update, sheet.scale, tuple(sheet.room.labels), rise)
+        scale = sheet.scale * (2 if len(self.plane.points) > _FEW_MARKERS else 1)
+        return arrows_in(sheet.view, self.update, scale, tuple(sheet.room.labels), rise)
 
     def _note_marks(self, sheet: Sheet) -> None:
         """Tell the room of the markers, and of the counts beside them."""
         radius = marker_radius(self.scatter.marker_count) * sheet.scale
         sheet.room.add_markers(self.plane.points, radius * 0.95)
-        if not self.is_number_line and self.scatter.marker_count <= _MOST_COUNTED:
+        if not self.is_number_line and self.scatter.marker_count <= _FEW_MARKERS:
             reach = QPointF(2 * radius + 30 * sheet.scale, 8 * sheet.scale)
             centres = [sheet.view.pixel(*place) for place in self.scatter.places]
             sheet.room.add_boxes([QRectF(centre - reach, centre + reach) for centre in centres], MARKER)

@@ -10,8 +10,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DOTTED, Sheet
 from perceptron_app.plot.layers.labels import along, around, label, square_to, unit
 from perceptron_app.plot.layers.number_line import HALF_BAND
-from perceptron_app.text.markup import maths, paragraph, quiet, strong
-from perceptron_engine.base.numerals import readable, rounded, short
+from perceptron_app.text.markup import maths, number, paragraph, quiet, strong
+from perceptron_engine.base.numerals import readable, rounded
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
@@ -20,6 +20,7 @@ from perceptron_engine.runs.notation import Notation
 
 _MOST_DRAWN, _MOST_LABELLED, _MOST_SUMMED = 300, 8, 4
 _LANE = 26
+_DIGITS = 4
 
 
 class Distances(NamedTuple):
@@ -48,7 +49,7 @@ def distances_of(frame: Frame, plane: Plane) -> Distances | None:
 
 
 def _length(value: float) -> str:
-    return readable(rounded(value), 4, 4)
+    return readable(rounded(value), _DIGITS, _DIGITS)
 
 
 def loss_sum(frame: Frame, distances: Distances) -> str:
@@ -64,7 +65,8 @@ def loss_sum(frame: Frame, distances: Distances) -> str:
         total = "(" + " + ".join(map(_length, lengths)).replace("+ −", "− ").replace("+ ≈−", "− ≈") + ")"
     else:
         total = _length(math.fsum(lengths))
-    left, loss = f"{total} × {_length(distances.norm)}", short(frame.loss)
+    left = f"{total} × {_length(distances.norm)}"
+    loss = readable(frame.loss, _DIGITS, _DIGITS) if "≈" in left else number(frame.loss)
     equals = "≈" if "≈" in left + loss else "="
     worked = maths(f"{left.replace('≈', '')} {equals} ") + strong(loss.removeprefix("≈"), "proof")
     return quiet(identity) + paragraph(worked, "readout")

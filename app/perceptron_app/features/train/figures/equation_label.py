@@ -16,9 +16,9 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 
 _SHARES = (0.08, 0.92, 0.14, 0.86, 0.2, 0.8, 0.28, 0.72, 0.36, 0.64, 0.43, 0.57, 0.5)
-_FITS = ((5, 21), (5, 18), (2, 18), (1, 16))
+_FITS = ((5, 21), (5, 18), (5, 16), (3, 16), (2, 16))
 """The most terms and the size of type, to try in turn."""
-_WIDEST = 0.6
+_WIDEST = 0.55
 """As a share of the canvas."""
 
 
@@ -65,4 +65,4 @@ def equation_label(sheet: Sheet, frame: Frame, boundary: Boundary) -> None:
         html = equation_text(frame, most)
         if laid_out(html, sheet.style, size=size).size().width() <= _WIDEST * sheet.view.width:
             break
-    label(sheet, html, spots, "ink", size)
+    label(sheet, html, spots, "ink", size, may_stray=True)

@@ -21,6 +21,8 @@ from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
 
 _SHORTEST_W, _SHORTEST_STEP = 40, 16
+_EASY_W = 200
+"""The length in pixels that scaled arrows aim for."""
 _FLAT = 9
 """A triangle of arrows lower than this many pixels would read as one line."""
 _LANE = 30
@@ -70,7 +72,7 @@ def update_of(frame: Frame, plane: Plane) -> Update | None:
 def arrows_in(
     view: Viewport, update: Update, scale: float = 1, covered: tuple[QRectF, ...] = (), rise: float = 0
 ) -> Arrows | None:
-    """True to scale if that can be read, or else at the nearest round factor. None if no factor will do.
+    """True to scale if that can be read, or else at a round factor. None if no factor will do.
 
     The tips keep out of `covered`. The origin is drawn `rise` pixels up.
     """
@@ -83,7 +85,9 @@ def arrows_in(
     least = max(_SHORTEST_W / longest, _SHORTEST_STEP / step) * scale
     power = math.floor(math.log10(least))
     factors = [float(f"{digit}e{power + more}") for more in range(3) for digit in (1, 2, 5)]
-    for factor in sorted(factors, key=lambda each: abs(math.log(each))):
+    for factor in sorted(
+        {1.0, *factors}, key=lambda each: (each != 1, abs(math.log(each * longest / (_EASY_W * scale))))
+    ):
         before, after = (
             origin + QPointF(u, -v) * (factor * view.zoom) for u, v in (update.before, update.after)
         )
@@ -156,5 +160,4 @@ def label_arrows(sheet: Sheet, arrows: Arrows, update: Update) -> None:
             times = readable(factor)
         note = tr("arrows drawn × {factor}", factor=times)
         spots = around(origin, origin * 2 - before - after) + around(step.center(), outward)
-        spots.append((sheet.area.topLeft(), unit(QPointF(1, 1))))
-        label(sheet, note, spots, "weights", 16, gap=30)
+        label(sheet, note, spots, "weights", 16, gap=30, may_stray=True)
