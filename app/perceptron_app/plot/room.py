@@ -51,10 +51,10 @@ class Room:
         if boundary not in self._boundaries:
             self._boundaries.append(boundary)
 
-    def costs(self, size: QSizeF, centres: Sequence[QPointF]) -> Floats:
+    def costs(self, size: QSizeF, centres: Floats) -> Floats:
         """What a box of this size would cover at each centre."""
         view, wide, high = self._view, size.width() / 2, size.height() / 2
-        x, y = np.array([_pair(centre) for centre in centres]).T[:, :, np.newaxis]
+        x, y = centres.T[:, :, np.newaxis]
         is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
         total = _OFF_THE_SHEET * is_off[:, 0]
 
@@ -71,20 +71,22 @@ class Room:
             total += STROKE * ((scores.min(axis=1) < 0) & (scores.max(axis=1) > 0))
         return np.asarray(total)
 
-    def place(
-        self, size: QSizeF, centres: Sequence[QPointF], extra: Sequence[float] = ()
-    ) -> tuple[QRectF, float]:
+    def place(self, size: QSizeF, centres: Floats, extra: Floats) -> tuple[QRectF, float]:
         """Takes the clearest of these places, or the first among equals. Returns its box and its cost.
 
         `extra` is a further cost for each place.
         """
         costs = self.costs(size, centres)
-        best = int(np.argmin(costs + _LATER_CHOICE * np.arange(len(centres)) + np.array(extra or 0)))
+        best = int(np.argmin(costs + _LATER_CHOICE * np.arange(len(centres)) + extra))
         box = QRectF(QPointF(), size)
-        box.moveCenter(centres[best])
+        box.moveCenter(QPointF(*centres[best]))
         self.take(box)
         return box, float(costs[best])
 
 
 def _pair(point: QPointF) -> tuple[float, float]:
     return point.x(), point.y()
+
+
+def rows_of(pixels: Sequence[QPointF]) -> Floats:
+    return np.array([_pair(pixel) for pixel in pixels])

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
-from perceptron_app.plot.room import MARKER
+from perceptron_app.plot.room import MARKER, rows_of
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 
@@ -95,7 +95,7 @@ def normal_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:
         first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
         feet, shaft = [first + (last - first) * share for share in _FEET], rising * (80 * sheet.scale)
         swept = QSizeF(abs(shaft.x()), abs(shaft.y())) + QSizeF(30, 30) * sheet.scale
-        costs = sheet.room.costs(swept, [foot + shaft * 0.75 for foot in feet])
+        costs = sheet.room.costs(swept, rows_of([foot + shaft * 0.75 for foot in feet]))
         # In a crowd no place is clear, and the least bad one would change at every step.
         foot = next((foot for foot, cost in zip(feet, costs, strict=True) if cost < MARKER), feet[0])
         sheet.arrow(foot, foot + shaft, sheet.colours.weights)

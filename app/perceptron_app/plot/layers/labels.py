@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QSizeF
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import FAINT
+from perceptron_app.plot.room import FAINT, rows_of
 
 Spot = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
@@ -15,6 +16,7 @@ Spot = tuple[QPointF, QPointF]
 _FURTHER = {0: 0, 18: 0.5, 44: 2.5}
 """The cost of standing this many pixels further off."""
 _STRAYED = 3.5
+_WAYS = [(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
 _SLID = 0.01
 """The cost of each pixel that a label slides to stay on the sheet."""
 
@@ -31,8 +33,8 @@ def square_to(vector: QPointF) -> QPointF:
 
 def around(pixel: QPointF, first: QPointF) -> list[Spot]:
     """Eight ways from a pixel, those nearest the direction `first` before the others."""
-    ways = [QPointF(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
-    return [(pixel, way) for way in sorted(ways, key=lambda way: -QPointF.dotProduct(way, first))]
+    x, y = first.x(), first.y()
+    return [(pixel, QPointF(*way)) for way in sorted(_WAYS, key=lambda way: -way[0] * x - way[1] * y)]
 
 
 def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) -> list[Spot]:
@@ -40,17 +42,6 @@ def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) ->
     normal = square_to(line.p2() - line.p1())
     sides = (normal, -normal) if side is None else (side,)
     return [(line.pointAt(share), way) for share in shares for way in sides]
-
-
-def _centre(spot: Spot, size: QSizeF, gap: float) -> QPointF:
-    pixel, way = spot
-    return pixel + way * (gap + (abs(way.x()) * size.width() + abs(way.y()) * size.height()) / 2)
-
-
-def _on_sheet(sheet: Sheet, centre: QPointF, size: QSizeF) -> QPointF:
-    wide, high = size.width() / 2 + 5 * sheet.scale, size.height() / 2 + 2 * sheet.scale
-    x = max(wide, min(centre.x(), sheet.view.width - wide))
-    return QPointF(x, max(high, min(centre.y(), sheet.view.height - high)))
 
 
 def label(
@@ -64,16 +55,16 @@ def label(
 ) -> None:
     """At the clearest spot. Where none is clear it gets a backing or, with `may_stray`, goes to a corner."""
     box = laid_out(html, sheet.style, size=size).size()
-    centres, extra = [], []
-    for more, cost in _FURTHER.items():
-        for spot in spots:
-            wanted = _centre(spot, box, (gap + more) * sheet.scale)
-            centres.append(_on_sheet(sheet, wanted, box))
-            extra.append(cost + _SLID * (centres[-1] - wanted).manhattanLength() / sheet.scale)
+    half, scale = np.array([box.width(), box.height()]) / 2, sheet.scale
+    pixels, ways = (rows_of(each) for each in zip(*spots, strict=True))
+    reach = (abs(ways) @ half)[:, np.newaxis] + gap * scale
+    wanted = np.vstack([pixels + ways * (reach + more * scale) for more in _FURTHER])
+    low = half + (5 * scale, 2 * scale)
+    high = np.maximum(low, (sheet.view.width, sheet.view.height) - low)
+    centres = np.clip(wanted, low, high)
+    extra = np.repeat(list(_FURTHER.values()), len(spots)) + _SLID * abs(centres - wanted).sum(axis=1) / scale
     if may_stray:
-        area = sheet.area
-        for corner in (area.topLeft(), area.bottomLeft(), area.bottomRight(), area.topRight()):
-            centres.append(_on_sheet(sheet, corner, box))
-            extra.append(_STRAYED)
+        centres = np.vstack([centres, low, (low[0], high[1]), high, (high[0], low[1])])
+        extra = np.append(extra, [_STRAYED] * 4)
     taken, cost = sheet.room.place(box, centres, extra)
     sheet.text(html, taken.center(), colour, size, backed=cost > 1.5 * FAINT)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSizeF
 
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import STROKE
+from perceptron_app.plot.room import STROKE, rows_of
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.scatter import Scatter
 
@@ -50,7 +51,7 @@ def names(
                 above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
             astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
-            box, cost = sheet.room.place(size, spots, astray)
+            box, cost = sheet.room.place(size, rows_of(spots), np.array(astray))
             sheet.text(html, box.center(), "ink", _SIZE, backed=len(points) > MOST_NAMED or cost >= STROKE)
 
 

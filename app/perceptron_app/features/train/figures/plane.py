@@ -103,5 +103,5 @@ def _add_evidence(
         figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict))
         layers = figure.under if len(plane.points) <= MOST_NAMED else figure.over
         layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
-    elif isinstance(verdict, Overlap):
+    elif isinstance(verdict, Overlap) and not verdict.samples.map.is_hidden:  # Its point is in that space.
         figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))
