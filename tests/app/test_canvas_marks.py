@@ -20,9 +20,11 @@ from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.layers import number_line
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.findings import Evidence
 from perceptron_app.state.presets import preset
 from perceptron_app.text.equation import answer, equation
 from perceptron_app.theme import Style
+from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.plane import Plane
@@ -97,6 +99,11 @@ def test_arrows_end_on_the_weights_before_and_after(settings):
 def test_arrows_share_a_round_scale_or_give_way(before, after, factor):
     arrows = arrows_in(VIEW, Update(before, after, "w", "ηyx", "positive"))
     assert (arrows and arrows.factor) == factor
+
+
+def test_the_step_is_named_by_its_point_or_as_a_sum():
+    for settings, formula in ((Perceptron(), "ηyx₁"), (Perceptron(form=Form.BATCH), "η Σ yx")):
+        assert update_of(frames(EXAMPLE, settings)[1], Plane(EXAMPLE, (0, 1))).formula == formula
 
 
 def test_no_arrows_from_an_origin_out_of_view():
@@ -197,6 +204,16 @@ def test_labels_keep_off_each_other(qapp, name):
         labels = painted(board, frame).room.labels
         assert len(labels) > 2
         assert not any(a.intersects(b) for a, b in itertools.combinations(labels, 2)), frame.visit
+
+
+def test_a_hidden_space_keeps_its_common_point_off_the_plane(qapp):
+    settings = Perceptron(lift=Lift.HIDDEN, hidden=tuple(map(Fraction, (1, 0, 0))))
+    board, plane = fitted_board(XOR, settings, {}), Plane(XOR, (0, 1))
+    frame = frames(XOR, settings)[1]
+    verdict = analyse(XOR, lift=Lift.HIDDEN, hidden=settings.hidden)
+    assert isinstance(verdict, Overlap)
+    figure = train_figure(board, plane, frame, evidence=Evidence(verdict=verdict))
+    assert len(figure.over) == len(train_figure(board, plane, frame).over)
 
 
 def test_the_threshold_stands_at_its_value(qapp):

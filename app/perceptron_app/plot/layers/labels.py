@@ -59,7 +59,7 @@ def label(
     pixels, ways = (rows_of(each) for each in zip(*spots, strict=True))
     reach = (abs(ways) @ half)[:, np.newaxis] + gap * scale
     wanted = np.vstack([pixels + ways * (reach + more * scale) for more in _FURTHER])
-    low = half + (5 * scale, 2 * scale)
+    low = half + np.array([5, 2]) * scale
     high = np.maximum(low, (sheet.view.width, sheet.view.height) - low)
     centres = np.clip(wanted, low, high)
     extra = np.repeat(list(_FURTHER.values()), len(spots)) + _SLID * abs(centres - wanted).sum(axis=1) / scale

@@ -13,6 +13,7 @@ from perceptron_app.text.markup import strong
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.scatter import Scatter
 
+from .boundary import LiveBoundary
 from .grid import ticks_across
 from .labels import around, label
 
@@ -61,6 +62,11 @@ def threshold(
             painter.drawLine(QLineF(x, numbers + 13 * scale, x, strip.bottom()))
         else:
             painter.drawLine(QLineF(x, strip.top(), x, strip.bottom()))
+
+
+class LiveThreshold(LiveBoundary):
+    def __call__(self, sheet: Sheet) -> None:
+        threshold(sheet, self.boundary, self.role, self.width, self.dashes)
 
 
 def direction_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:

@@ -84,7 +84,7 @@ def _add_lines(figure: Figure, notes: Annotations) -> None:
         figure.under.append(partial(line, boundary=notes.previous, role="faint", width=2, dashes=DASHED))
     lines = figure.under if len(notes.plane.points) <= 200 else figure.over
     if is_number_line:
-        lines.append(partial(line, boundary=notes.shown, role="ink", width=3.5))
+        lines.append(number_line.LiveThreshold(notes.shown))
     else:
         lines.append(boundary.LiveBoundary(notes.shown))
     if notes.pocket:

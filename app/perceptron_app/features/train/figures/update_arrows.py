@@ -65,6 +65,8 @@ def update_of(frame: Frame, plane: Plane) -> Update | None:
         point = presenter.notation.point(index)
         if formula.endswith(symbols.x) and point.startswith(symbols.x):
             formula = formula.removesuffix(symbols.x) + point
+    elif "Σ" not in formula:  # It is one point's share of the sum.
+        formula = formula.replace(symbols.rate, f"{symbols.rate} Σ ", 1)
     before, after = (plane.project(as_floats(w)[None, :-1])[0].tolist() for w in (step.before, step.after))
     return Update((before[0], before[1]), (after[0], after[1]), symbols.w, formula, role)
 
