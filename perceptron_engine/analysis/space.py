@@ -31,7 +31,7 @@ class Upright(Enum):
 def upright_of(features: FeatureMap, bias: bool) -> Upright | None:
     """None where three dimensions would show nothing true."""
     if features.count == 2:
-        return Upright.BIAS if bias else None
+        return Upright.BIAS if bias and not features.pairs else None
     if features.count == 3:
         return Upright.LIFT if features.pairs else Upright.FEATURE
     return Upright.FEATURE if features.count > 3 and features.is_plain else None
@@ -100,7 +100,7 @@ class Space:
             box = box_around(np.array([low, high, (*low[:2], 0)]), 0.04, 1.6)
             spare = (high - low) * (0.16, 0.16, 0) if len(self.samples) <= 12 else 0
             return Box(box.low - spare, box.high + spare, box.is_to_scale)
-        return box_around(self.extent, 0.1, 3)
+        return box_around(self.extent, 0.1 if len(self.samples) <= 40 else 0.01, 3)
 
     def plane(self, weights: Weights) -> Floats:
         """The row (n, c) with n·p + c equal to the score at each place p."""

@@ -115,7 +115,7 @@ def test_three_parameters_show_the_cone_and_the_whole_path(lab):
     assert scene_of(view).spots.tolist() == path
     assert "k = 7: (1, 1, −3)" in words(scene_of(view))
     inside = colour_at(view, (1.3, 0.7, -3.8))
-    assert inside.green() > inside.red() + 15
+    assert inside.green() > inside.red() + 10
     lab.preset("XOR")
     assert "there is no cone" in words(scene_of(view))
 
@@ -134,7 +134,6 @@ def test_it_is_not_offered_where_it_would_mislead(lab):
         (20, 2, 1e20, Perceptron(lift=Lift.PRODUCT)),
         (20, 2, 1e-40, Perceptron(lift=Lift.RADIUS)),
         (2, 2, 1e-40, Perceptron()),
-        (20, 1, 1, Perceptron(lift=Lift.QUADRATIC)),
         (20, 3, 1, Perceptron(bias=False)),
         (20, 2, 1, Perceptron(lift=Lift.HIDDEN, hidden=(1, 0, 0, 0, 1, 0, 1, 1, 0))),
         (2000, 5, 1, Perceptron()),

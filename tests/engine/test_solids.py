@@ -33,7 +33,7 @@ def cloud(seed, count, features):
         (2, Lift.NONE, True, Upright.BIAS),
         (2, Lift.NONE, False, None),
         (1, Lift.NONE, True, None),
-        (1, Lift.RADIUS, True, Upright.BIAS),
+        (1, Lift.RADIUS, True, None),
         (2, Lift.PRODUCT, False, Upright.LIFT),
         (2, Lift.RADIUS, True, Upright.LIFT),
         (2, Lift.QUADRATIC, True, None),
@@ -48,7 +48,7 @@ def test_the_third_axis_follows_from_the_data(given, lift, bias, upright):
 
 @pytest.mark.parametrize(
     ("features", "lift"),
-    [(2, Lift.NONE), (3, Lift.NONE), (2, Lift.PRODUCT), (2, Lift.RADIUS), (1, Lift.RADIUS)],
+    [(2, Lift.NONE), (3, Lift.NONE), (2, Lift.PRODUCT), (2, Lift.RADIUS)],
 )
 def test_the_plane_gives_each_point_its_score(features, lift):
     run = train(cloud(1, 30, features), Perceptron(lift=lift))

@@ -38,6 +38,8 @@ def add_axes(scene: Scene, names: Sequence[str], floor: float, is_numbered: bool
     box = scene.camera.box
     crossing = crossing_of(box)
     axes = np.tile(crossing, (3, 2, 1))
+    if not box.low[0] <= 0 <= box.high[0]:
+        axes[1, :, 0] = box.high[0]  # Along the outer edge, where its name is clear of the points.
     axes[range(3), 0, range(3)] = box.low
     axes[range(3), 1, range(3)] = box.high + 0.07 * box.size
     rules = [outline(level(box, floor))]
@@ -53,7 +55,7 @@ def add_axes(scene: Scene, names: Sequence[str], floor: float, is_numbered: bool
     marks = []
     for axis in range(3 if is_numbered else 0):
         for tick in [tick for tick in _ticks(box, axis) if tick != crossing[axis]][::-2]:
-            marks.append(np.where(np.arange(3) == axis, tick, crossing))
+            marks.append(np.where(np.arange(3) == axis, tick, axes[axis, 0]))
             scene.labels.append(Label(marks[-1], maths(number(tick)), "faint", 14, 5, is_optional=True))
 
     def paint(stage: Stage) -> None:

@@ -14,7 +14,6 @@ from .stage import Stage
 
 _SIDES = np.array([(1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1)], float)
 _ALONG = np.linspace(0, 1, 24)[:, None, None]
-_NARROW = 560
 
 
 class Label(NamedTuple):
@@ -37,9 +36,8 @@ def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float
     costs = np.full(len(taken), 30.0 if len(taken) <= 40 else 4.0)
     traced = stage.pixels(lines[:, 0] + (lines[:, 1] - lines[:, 0]) * _ALONG)
     room, middle = np.array([sheet.view.width, sheet.view.height]), stage.pixels(stage.camera.box.centre)[0]
-    is_narrow = sheet.view.width < _NARROW * sheet.scale
     for label in labels:
-        html = label.brief if is_narrow and label.brief else label.html
+        html = label.brief if stage.is_narrow and label.brief else label.html
         document = laid_out(html, sheet.style, size=label.size)
         half, anchor = np.array(document.size().toTuple()) / 2, stage.pixels(label.place)[0]
         gaps = label.gap * sheet.scale / np.linalg.norm(_SIDES, axis=1, keepdims=True)

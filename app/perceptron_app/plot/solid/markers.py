@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.main_thread import cached_on_main_thread
-from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID
+from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
 from perceptron_app.plot.layers import marks
 from perceptron_app.plot.layers.counts import counts
-from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, enlarged, marker_radius
+from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
@@ -46,10 +46,19 @@ class Cloud:
         is_seen[np.unique(piles, return_index=True)[1]] = True
         self.seen = nearest_first[is_seen][::-1]
         """One point for each marker, from back to front."""
+        self._is_one_lit_in_a_crowd = len(lit) == 1 and len(self.seen) > FEW
         self._shapes = np.where(np.append(scatter.is_mixed, False)[scatter.pile_of], BOTH, labels)
 
+    def _sheet(self, stage: Stage) -> Sheet:
+        """Smaller marks for a crowd, which depth packs closer, and for a narrow picture."""
+        sheet = stage.sheet
+        size = 1 if len(self.seen) <= FEW else 0.75
+        if stage.is_narrow:
+            size *= 0.8
+        return Sheet(sheet.painter, sheet.view, sheet.style.scaled(size))
+
     def stems(self, stage: Stage, floor: float) -> None:
-        sheet, is_few = stage.sheet, len(self.seen) <= _MOST_BOLD_STEMS
+        sheet, is_few = self._sheet(stage), len(self.seen) <= _MOST_BOLD_STEMS
         chosen = self.seen if len(self.seen) <= _MOST_STEMS else np.sort(self.seen)[:: len(self.seen) // FEW]
         for y in (1, -1):
             tops, colour = self.places[chosen[self.labels[chosen] == y]], sheet.colours.of_class(y)
@@ -64,10 +73,14 @@ class Cloud:
                 painter.drawEllipse(QPointF(x, up), across, 0.4 * across)
 
     def markers(self, stage: Stage) -> None:
-        sheet, is_here = stage.sheet, stage.holds(self.places)
-        if is_here[self.lit].any():
+        sheet, is_here = self._sheet(stage), stage.holds(self.places)
+        if is_here[self.lit].any() and not self._is_one_lit_in_a_crowd:
             marks.halos(sheet, self.scatter, self.lit[is_here[self.lit]])
-        here, radius = self.seen[is_here[self.seen]], self.radius * sheet.scale
+        self._paint_shapes(stage, sheet, self.seen[is_here[self.seen]])
+        marks.rings(sheet, self.scatter, self.wrong[is_here[self.wrong]])
+
+    def _paint_shapes(self, stage: Stage, sheet: Sheet, here: Indices) -> None:
+        radius = self.radius * sheet.scale
         pixels, shapes = stage.pixels(self.places[here]), self._shapes[here].tolist()
         if len(self.seen) <= FEW or not sheet.is_raster:
             for (x, up), y in zip(pixels.tolist(), shapes, strict=True):
@@ -79,11 +92,9 @@ class Cloud:
         for (x, up), y in zip(corners.tolist(), shapes, strict=True):
             sheet.painter.drawImage(x, up, stamps[y])
 
-    def rings(self, stage: Stage) -> None:
-        marks.rings(stage.sheet, self.scatter, self.wrong)
-        if len(self.lit) == 1 and len(self.seen) > FEW:
-            marks.halos(stage.sheet, self.scatter, self.lit)
-            enlarged(stage.sheet, self.scatter, int(self.lit[0]), 7)
+    def tested_point(self, stage: Stage) -> None:
+        if self._is_one_lit_in_a_crowd:
+            marks.raised(self._sheet(stage), self.scatter, int(self.lit[0]))
 
     def counts(self, stage: Stage) -> None:
-        counts(stage.sheet, self.scatter, self.radius, self.radius * BOTH_GROWTH)
+        counts(self._sheet(stage), self.scatter, self.radius, self.radius * BOTH_GROWTH)

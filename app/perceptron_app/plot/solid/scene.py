@@ -83,7 +83,7 @@ class Scene:
     def stage_on(self, sheet: Sheet) -> Stage:
         """Fits the scene under the caption, whose room does not change from step to step."""
         width, height, scale = sheet.view.width, sheet.view.height, sheet.scale
-        lines = 2 if width > 460 * scale else 4
+        lines = 4 if Stage(sheet, self.camera).is_narrow else 2
         head = min((32 + 20 * lines) * scale, height / 3)
         side, foot = width / 24, min(_FOOT * scale, height / 8)
         bounds = self.camera.bounds_around(np.vstack(self.framed))

@@ -13,6 +13,7 @@ from perceptron_engine.data.dataset import Floats, Mask
 from .camera import Camera
 
 _ON_THE_PLANE = 1e-9
+_NARROW = 460
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Stage:
     wall: Floats | None = None
     """A plane whose positive side faces the eye. None to draw everything."""
     is_front: bool = True
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.sheet.view.width < _NARROW * self.sheet.scale
 
     def _depths(self, places: Floats) -> Floats:
         """Not negative on this stage's side. What lies in the wall counts as in front."""

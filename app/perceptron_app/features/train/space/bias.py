@@ -44,8 +44,8 @@ def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> No
     scene.lines.append(line)
     scene.labels += [Label(end, maths(str(height)), size=16) for height, end in enumerate(rise[0])]
     if len(line):
-        nearer = line[0, scene.camera.nearness(line[0]).argmax()]
-        scene.labels.append(Label(nearer, name, size=16, is_optional=True))
+        upper = line[0, scene.camera.flat(line[0])[:, 1].argmax()]
+        scene.labels.append(Label(upper, name, size=16, is_optional=True))
 
 
 def add_normal(scene: Scene, plane: Floats, name: str) -> None:

@@ -36,7 +36,7 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
         head = tr(
             "The bias as a third coordinate: the points {point}", point=maths(f"({notation.symbols.x}, 1)")
         )
-        note = tr("The plane passes through the origin, and meets height 1 in the flat view’s line.")
+        note = tr("The plane passes through the origin, and meets height 1 in the separating line.")
     elif space.upright is Upright.LIFT:
         head = tr("Each point rises by {height}", height=maths(notation.feature(samples.map, 2)))
         note = tr("A flat plane here is a bent boundary on the floor.")
@@ -56,7 +56,7 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
     elif not is_in_view:
         note = tr("The plane passes outside the picture.")
     elif not any(frame.weights.w):
-        note = tr("The plane is level, so it never meets height 1: the flat view has no line.")
+        note = tr("The plane is level, so it never meets height 1: there is no line.")
     notes = [note]
     if len(space.shown) < len(samples):
         shown, count = number(len(space.shown)), number(len(samples))

@@ -14,13 +14,14 @@ from perceptron_app.plot.solid.camera import Camera
 from perceptron_app.plot.solid.labels import Label
 from perceptron_app.plot.solid.markers import FEW, Cloud
 from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.plot.solid.stage import Stage
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import maths, vector
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.analysis.solids import box_around
+from perceptron_engine.analysis.solids import Box, box_around
 from perceptron_engine.analysis.space import Measures, Space, Upright, measures, upright_of
-from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
@@ -77,6 +78,8 @@ def space_scene(results: Results) -> Scene:
         add_flat_line(scene, plane, captions.flat_line(), is_shaded=Layer.SHADING in layers and not found)
         if Layer.ARROW in layers and box.is_to_scale and not found:
             add_normal(scene, plane, captions.normal(notation))
+    else:
+        scene.framed.append(box.corners)
     if verdict and found:
         add_measures(scene, space, verdict, found)
     shown = _add_points(scene, space, frame, layers, raised, floor, found)
@@ -104,6 +107,15 @@ def _axis_names(space: Space, notation: Notation) -> list[str]:
         else maths(notation.feature(features, column))
         for column in space.columns
     ]
+
+
+def _is_a_cube(places: Floats) -> bool:
+    """Whether every coordinate takes two values, as in a truth table."""
+    return all(len(np.unique(column)) == 2 for column in places.T)
+
+
+def _paint_cube(stage: Stage, edges: Floats) -> None:
+    stage.lines(edges, stage.sheet.style.pen("faint", 1.5))
 
 
 def _among(indices: Indices, chosen: Indices) -> Indices:
@@ -134,13 +146,15 @@ def _add_points(
     places = space.places(indices, raised)
     cloud = Cloud(scene.camera, places, space.samples.y[indices], _among(indices, lit), wrong)
     is_few = len(cloud.seen) <= FEW
-    if space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and is_few):
+    if space.upright is Upright.FEATURE and _is_a_cube(places):
+        scene.parts.append(partial(_paint_cube, edges=Box(*space.extent).edges))
+    elif space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and is_few):
         scene.parts.append(partial(cloud.stems, floor=floor))
         if is_few:
             tops = places[cloud.seen]
             scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
     scene.parts.append(cloud.markers)
-    scene.over.append(cloud.rings)
+    scene.over.append(cloud.tested_point)
     if len(indices) == len(space.samples):
         scene.over.append(cloud.counts)
     scene.framed += [space.places(space.shown), places]

@@ -21,6 +21,7 @@ from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.corners import norm_squared
 from perceptron_engine.analysis.novikoff import root, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.notation import Notation
@@ -120,7 +121,7 @@ def _separator(verdict: Separable, notation: Notation) -> str:
     html += arithmetic(weights_text(verdict.widest, notation))
     margin = short(root(1 / norm_squared(verdict.widest.w)))
     html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=maths(margin)))
-    if notation.settings.bias and samples.features == 2:
+    if upright_of(samples.map, notation.settings.bias) is Upright.BIAS:
         html += quiet(
             tr(
                 "Novikoff’s γ is another margin, among the points {point}: the 3D view (V) shows it.",
