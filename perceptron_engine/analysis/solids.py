@@ -39,7 +39,7 @@ class Box:
 
     @property
     def edges(self) -> Floats:
-        return self.corners[_EDGES]
+        return np.asarray(self.corners[_EDGES])
 
     def holds(self, places: Floats) -> np.ndarray:
         return np.asarray((np.abs(places - self.centre) <= self.size * 0.500001).all(axis=-1))

@@ -1,6 +1,8 @@
 """The marks of the points (x, 1): the flat line at height 1, the normal, and Novikoff's R and γ."""
 
 import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPen
 
 from perceptron_app.features.train.words.proofs import size_formula
 from perceptron_app.plot.figure import DASHED
@@ -58,7 +60,7 @@ def add_normal(scene: Scene, plane: Floats, name: str) -> None:
     tip = direction / np.linalg.norm(direction) * length
     scene.parts.append(lambda stage: stage.arrow(_ORIGIN, tip, "weights", 3.5))
     scene.lines.append(np.array([[_ORIGIN, tip]]))
-    scene.labels.append(Label(tip, name, "weights", 19))
+    scene.labels.append(Label(tip, name, "weights", 19, 12))
 
 
 def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures) -> None:
@@ -75,9 +77,10 @@ def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures
         """Whole, whichever side they are on, since they are what the picture is about."""
         whole, style = Stage(stage.sheet, stage.camera), stage.sheet.style
         if stage.is_front:
-            whole.lines(radius, style.pen("weights", 3))
             whole.lines(squares, style.pen("proof", 1.2))
-            whole.lines(margins, style.pen("proof", 4))
+            _line_to_marker(whole, _ORIGIN, farthest, scene.spot_radius, style.pen("weights", 3))
+            for point, foot in margins:
+                _line_to_marker(whole, foot, point, scene.spot_radius, style.pen("proof", 4))
 
     scene.parts += [paint_under, paint]
     scene.lines += [radius, margins]
@@ -90,6 +93,13 @@ def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures
         Label(0.45 * farthest, strong(reach), size=19, brief=strong(brief_reach)),
         *(Label(foot, strong("γ", "proof"), size=19) for foot in found.feet[1:]),
     ]
+
+
+def _line_to_marker(stage: Stage, start: Floats, point: Floats, radius: float, pen: QPen) -> None:
+    """It stops inside the marker's edge, and leaves its sign clear."""
+    line = QLineF(stage.pixel(start), stage.pixel(point))
+    line.setLength(max(line.length() / 2, line.length() - 0.6 * radius * stage.sheet.scale))
+    stage.sheet.use(pen).drawLine(line)
 
 
 def _right_angle(point: Floats, foot: Floats) -> Floats:

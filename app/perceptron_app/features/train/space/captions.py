@@ -1,7 +1,7 @@
 """What the views in three dimensions say about themselves."""
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import maths, number, paragraph
+from perceptron_app.text.markup import maths, paragraph
 from perceptron_engine.analysis.solids import Box
 from perceptron_engine.analysis.space import Space, Upright
 from perceptron_engine.document.board import Board
@@ -41,7 +41,7 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
         head = tr("Each point rises by {height}", height=maths(notation.feature(samples.map, 2)))
         note = tr("A flat plane here is a bent boundary on the floor.")
     elif samples.features > 3:
-        head = tr("Three of {count} features", count=samples.features)
+        head = tr("3 of {count} features", count=samples.features)
         note = tr("The plane is a slice at the others’ means: only the rings tell which points are wrong.")
     else:
         head = tr("The outputs of three hidden units") if samples.map.is_hidden else tr("Three features")
@@ -59,6 +59,6 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
         note = tr("The plane is level, so it never meets height 1: there is no line.")
     notes = [note]
     if len(space.shown) < len(samples):
-        shown, count = number(len(space.shown)), number(len(samples))
+        shown, count = f"{len(space.shown):,}", f"{len(samples):,}"
         notes.append(tr("Showing {shown} of {count} points.", shown=shown, count=count))
     return caption(head, notes, box)

@@ -87,13 +87,12 @@ def cone_scene(results: Results, frame: Frame) -> Scene:
 
 
 def _paint_cone(stage: Stage, faces: list[Face]) -> None:
-    """Far faces first. Where the picture cuts the cone off the edges are dotted."""
+    """Paler where the picture cuts the cone off."""
     style, green = stage.sheet.style, stage.sheet.colours.proof
-    for face in sorted(faces, key=lambda face: float(stage.camera.nearness(face.corners).mean())):
-        if face.plane is None:
-            stage.polygon(face.corners, tinted(green, 0.07), style.pen(tinted(green, 0.45), 1, DOTTED))
-        else:
-            stage.polygon(face.corners, tinted(green, 0.15), style.pen(tinted(green, 0.8), 1.5))
+    for face in faces:
+        stage.polygon(face.corners, tinted(green, 0.07 if face.plane is None else 0.15))
+    if edges := [outline(face.corners) for face in faces if face.plane is not None]:
+        stage.lines(np.concatenate(edges), style.pen(green, 1))
 
 
 def _add_path(scene: Scene, frame: Frame, path: Floats) -> None:
