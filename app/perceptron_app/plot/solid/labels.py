@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from perceptron_app.plot.figure import NO_PEN
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.theme import tinted
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.dataset import Floats, Mask
 
 from .stage import Stage
 
@@ -28,6 +28,13 @@ class Label(NamedTuple):
     """Left out where it would cover something."""
 
 
+def _overlaps(boxes: Floats, others: Floats) -> Mask:
+    """For each pair of rows (left, top, right, bottom)."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    across = (left < others[:, 2]) & (right > others[:, 0])
+    return np.asarray(across & (top < others[:, 3]) & (bottom > others[:, 1]))
+
+
 def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float, lines: Floats) -> None:
     """Earlier labels choose first. All keep off the markers at `spots`, and if they can off `lines`."""
     sheet = stage.sheet
@@ -35,6 +42,7 @@ def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float
     taken = np.hstack([centres - reach, centres + reach])
     costs = np.full(len(taken), 30.0 if len(taken) <= 40 else 4.0)
     traced = stage.pixels(lines[:, 0] + (lines[:, 1] - lines[:, 0]) * _ALONG)
+    traced = np.asfortranarray(np.hstack([traced, traced]))
     room, middle = np.array([sheet.view.width, sheet.view.height]), stage.pixels(stage.camera.box.centre)[0]
     for label in labels:
         html = label.brief if stage.is_narrow and label.brief else label.html
@@ -43,9 +51,8 @@ def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float
         gaps = label.gap * sheet.scale / np.linalg.norm(_SIDES, axis=1, keepdims=True)
         wanted = anchor + _SIDES * (half + gaps)
         choices = np.minimum(np.maximum(wanted, half + 3), room - half - 3)
-        low, high = (choices - half)[:, None], (choices + half)[:, None]
-        covered = ((low < taken[:, 2:]) & (high > taken[:, :2])).all(axis=2) @ costs
-        crossed = ((low < traced) & (high > traced)).all(axis=2).sum(axis=1)
+        boxes = np.hstack([choices - half, choices + half])
+        covered, crossed = _overlaps(boxes, taken) @ costs, _overlaps(boxes, traced).sum(axis=1)
         inward = _SIDES @ (anchor - middle) < 0
         shifted = np.abs(choices - wanted).sum(axis=1) / (8 * sheet.scale)
         best = int((covered + crossed + 0.5 * inward + shifted).argmin())
