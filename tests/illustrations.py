@@ -44,6 +44,26 @@ def weight_space(bench):
     bench.look(pictures=(Picture.PLANE, Picture.WEIGHTS))
 
 
+def neuron(bench):
+    bench.load_example(preset("exercise-2-2"))
+    bench.look(panel=Tab.NEURON)
+    settle(bench)
+    bench.playback.step(3)
+
+
+def lift(bench):
+    bench.load_example(preset("xor"))
+    bench.edit_board(bench.board.with_settings(bench.board.settings.but(lift="product")))
+    bench.look(pictures=(Picture.SPACE,))
+    bench.playback.to_end()
+
+
+def hidden_layer(bench):
+    bench.load_example(preset("xor-two-layers"))
+    bench.look(panel=Tab.NEURON)
+    bench.playback.to_end()
+
+
 def moons(bench):
     bench.turn_to(Page.MOONS)
     MoonBench.of(bench).compare(True)
@@ -79,7 +99,19 @@ def main(folder):
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={screen}"
     application = QApplication([])
     application.setStyle("Fusion")
-    for stage in (train, proofs, weight_space, moons, bayes, lesson, practice, chinese):
+    for stage in (
+        train,
+        neuron,
+        lift,
+        hidden_layer,
+        proofs,
+        weight_space,
+        moons,
+        bayes,
+        lesson,
+        practice,
+        chinese,
+    ):
         window = Window(folder, "zh" if stage is chinese else "en")
         bench = window.bench
         window.show()

@@ -81,7 +81,7 @@ class Dataset:
             raise Refusal(NumberReason.NOT_A_NUMBER, text="NaN")
         if self.largest > MAX_MAGNITUDE:
             raise Refusal(NumberReason.TOO_LARGE, text=self.largest)
-        self.points, self.labels = np.ascontiguousarray(points), labels
+        self.points, self.labels = np.ascontiguousarray(points), labels.astype(np.int8, copy=False)
         self.feature_names, self.class_names = feature_names, class_names
         self.fractions: Fractions = fractions or {}
         self.fraction_denominator = _common_denominator(self.fractions)

@@ -122,6 +122,11 @@ class Notation:
             " + ".join(map(self.product, features.pairs)) if features.given <= 2 else f"‖{self.symbols.x}‖²"
         )
 
+    @property
+    def gram(self) -> str:
+        x = self.symbols.x
+        return f"Gᵢⱼ = {x}ᵢ·{x}ⱼ"
+
     def seen(self, index: int) -> str:
         """The name of a point as the learner sees it."""
         point = self.point(index)

@@ -18,7 +18,7 @@ _MOST_PICKS = 10_000
 
 
 class PickReason(Reason):
-    RIGHT = "{point} is on the right side already. Pick a point with a ring."
+    RIGHT = "{point} is on the correct side already. Pick a point with a ring."
     FALLING_RATE = (
         "Picks make up the first epoch, and the rate has fallen since. Go back, or keep it constant."
     )

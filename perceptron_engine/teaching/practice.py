@@ -14,7 +14,7 @@ _NEARLY = Fraction(1, 100)
 class Hint(Reason):
     ZERO_COUNTS = "The score is exactly 0, and in this book that counts as a mistake here."
     ZERO_ELSEWHERE = "That is another book’s rule. In this one, a score of exactly 0 is right for this class."
-    THRESHOLD = "Remember the threshold: being on the right side is not enough, y × score has to pass θ."
+    THRESHOLD = "Remember the threshold: being on the correct side is not enough, y × score has to pass θ."
     BIAS_IN_SCORE = "Did you leave b out of the score?"
     SIGN_IN_TEST = "Check the signs: a point is right when its score has the same sign as its class."
     BATCH_TEST = "Test every point with the present weights. One mistake is enough."

@@ -94,7 +94,7 @@ def test_picks_become_the_listed_order(lab):
     lab.click("Pick")
     lab.click_at(4, 3)
     lab.click_at(3, 3)
-    assert "x₁ is on the right side already" in lab.words
+    assert "x₁ is on the correct side already" in lab.words
     lab.click_at(1, 1)
     assert "already" not in lab.words
     assert lab.bench.board.settings.listed == (2, 3)

@@ -13,6 +13,7 @@ from statistics import median
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
+from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.learners.perceptron import Perceptron
 
 # isort: split
@@ -31,7 +32,6 @@ from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.playback import SPEEDS
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page, Scene
-from perceptron_engine.document.view import Tab
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.settings import Form, Order
@@ -112,6 +112,28 @@ def frames(window, folder):
     figures["drag"] = typical_ms(drag)
     window.hide()
     return figures | {"bare": bare_frame(points)}
+
+
+def views(window, folder):
+    """A frame of each view, with 200 points."""
+    bench, figures = window.bench, {}
+    load_moons(bench, 200)
+    plain = bench.board.settings
+    two_units = plain.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10))
+    for name, settings, view in (
+        ("the plane", plain, {}),
+        ("the neuron", plain, {"panel": Tab.NEURON}),
+        ("3D, the bias", plain, {"pictures": (Picture.SPACE,)}),
+        ("3D, a lift", plain.but(lift="product"), {"pictures": (Picture.SPACE,)}),
+        ("weight space", plain, {"pictures": (Picture.WEIGHTS,)}),
+        ("hidden space", two_units, {"pictures": (Picture.HIDDEN,)}),
+    ):
+        bench.edit_board(bench.board.with_settings(settings))
+        bench.look(**{"panel": Tab.LOG, "pictures": (Picture.PLANE,)} | view)
+        settle(bench)
+        bench.playback.to_start()
+        figures[name] = playing(window)
+    return figures
 
 
 def million(window, folder):

@@ -81,6 +81,8 @@ def measure():
             "A frame with 3,000 points",
             f"{frame / bare:.1f}× a bare scatter and line ({frame:.1f} ms against {bare:.1f} ms)",
         )
+        for name, cost in scenario("views", folder).items():
+            yield f"A frame with 200 points, {name}", f"{cost:.1f} ms"
         big = scenario("million", folder)
         for name, cost in (
             ("A frame with a million points", big["frame"]),

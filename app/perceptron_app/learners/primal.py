@@ -105,7 +105,7 @@ class PrimalWorking(Working):
             return tr("Now {formula}, so there is no line.", formula=maths(f"{self.symbols.w} = 0"))
         score = rules.score(self.step.after, self.x)
         if not rules.is_mistake(score, self.y, settings.tie, settings.threshold):
-            return tr("{point} is now on the right side.", point=point)
+            return tr("{point} is now on the correct side.", point=point)
         if self.y * score >= 0:
             return tr("{point} is now too close to the line, or on it: still a mistake.", point=point)
         return tr("{point} scores better, but is still on the wrong side.", point=point)

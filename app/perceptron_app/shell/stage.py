@@ -24,6 +24,7 @@ from perceptron_app.features.train.side_panels import Cards, side_panels
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
+from perceptron_engine.document.view import Tab
 from perceptron_engine.moons.studies import Study
 
 
@@ -37,7 +38,9 @@ def display_of(bench: Workbench) -> Display:
     """Whether the card and the panel are on screen."""
     if scene := Lesson.of(bench).scene:
         return Display(card=scene.shows_card, panel=scene.shows_panel)
-    return Display(panel=not (bench.is_on_stage and bench.is_training))
+    return Display(
+        panel=bench.board.view.panel is Tab.NEURON or not (bench.is_on_stage and bench.is_training)
+    )
 
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:

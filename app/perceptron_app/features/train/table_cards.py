@@ -54,5 +54,5 @@ def gram_table(frame: Frame) -> str:
         alpha = maths(f"α{subscript(i + 1)} = {readable(frame.alpha[i], 5)}") if frame.alpha else ""
         entries = [readable(frame.samples.gram(i, j), 7) for j in points]
         rows.append([alpha, maths(notation.point(i)), *entries])
-    heading = quiet(tr("α, and the Gram matrix {formula}", formula=maths("Gᵢⱼ = xᵢ·xⱼ")))
+    heading = quiet(tr("α, and the Gram matrix {formula}", formula=maths(notation.gram)))
     return heading + table(rows) + _more_points(frame) + rebuilt_weights(frame)

@@ -11,9 +11,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
 from perceptron_app.plot.room import MARKER, rows_of
 from perceptron_app.plot.viewport import Viewport
-from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
+from perceptron_engine.data.boundary import Boundary, Curve, Steps, StraightLine
 
-from . import contour
+from . import contour, steps
 from .labels import around, label
 
 _FEET = (0.33, 0.25, 0.42, 0.67, 0.75, 0.58, 0.5, 0.17, 0.83)
@@ -59,6 +59,8 @@ def clip(view: Viewport, boundary: StraightLine) -> tuple[list[QPointF], QLineF 
 
 
 def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
+    if isinstance(boundary, Steps):
+        return steps.region(view, boundary, 1)
     if isinstance(boundary, Curve):
         return contour.positive_region(view, boundary)
     path = QPainterPath()
@@ -67,7 +69,9 @@ def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
 
 
 def sides(sheet: Sheet, boundary: Boundary) -> None:
-    if boundary != StraightLine(0, 0, 0):
+    if isinstance(boundary, Steps):
+        steps.sides(sheet, boundary)
+    elif boundary != StraightLine(0, 0, 0):
         sheet.painter.fillRect(sheet.area, QColor(sheet.colours.negative_side))
         # The line covers this edge, so it need not be smooth.
         sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -79,7 +83,9 @@ def line(
     sheet: Sheet, boundary: Boundary, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID
 ) -> None:
     pen = sheet.style.pen(role, width, dashes)
-    if isinstance(boundary, Curve):
+    if isinstance(boundary, Steps):
+        sheet.use(pen).drawPath(steps.edges(sheet.view, boundary))
+    elif isinstance(boundary, Curve):
         sheet.use(pen).drawPath(contour.curve(sheet.view, boundary))
     elif segment := clip(sheet.view, boundary)[1]:
         sheet.use(pen).drawLine(segment)

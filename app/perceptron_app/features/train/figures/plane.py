@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from perceptron_app.features.train.hidden.unit_lines import unit_layers
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure
@@ -50,10 +51,13 @@ def train_figure(
     def name(index: int) -> str:
         return maths(notation.point(index))
 
+    if board.settings.hidden:  # The output's equation is of no line in this plane.
+        layers = layers - {Layer.EQUATION}
     notes = Annotations(plane, notation, layers)
     if frame:
         notes.follow(frame, gliding, evidence.pocket)
         _add_lines(figure, notes)
+    figure.under += unit_layers(board, plane)
     _add_evidence(figure, plane, evidence, board.settings.bias, name)
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if frame and len(frame.samples) == len(dataset):
@@ -98,6 +102,8 @@ def _add_evidence(
     if hulls:
         figure.under.append(partial(proof.hulls, corners=hulls))
     if verdict is None or verdict.samples.dataset.points.shape != plane.dataset.points.shape:
+        return
+    if verdict.samples.map.is_hidden:  # The proof's marks belong in hidden space.
         return
     if isinstance(verdict, Separable):
         figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict))

@@ -83,7 +83,7 @@ class DualPanel(Panel):
         self.table.verticalHeader().setDefaultAlignment(tables.RIGHT)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         heading, self.words = (FlowingText(self.look, name) for name in (tr("Gram matrix"), tr("Weights")))
-        heading.show_html(quiet(tr("α, and the Gram matrix {formula}", formula=maths("Gᵢⱼ = xᵢ·xⱼ"))))
+        self._heading = heading
         self.setLayout(
             column(self.switch, self.reason, heading, (self.table, 1), self.words, margin=10, gap=2)
         )
@@ -99,6 +99,8 @@ class DualPanel(Panel):
         if refusal and refusal.reason is ParameterReason.NO_CHOICE:
             reason = tr("{learner} has no dual form.", learner=tr(settings.title))
         self.switch.setChecked(refusal is None and settings.but(form=Form.DUAL) == settings)
+        formula = maths(Notation(settings).gram)
+        self._heading.show_html(quiet(tr("α, and the Gram matrix {formula}", formula=formula)))
         self.switch.setEnabled(not reason)
         self.switch.setVisible(not self.bench.is_on_stage)
         self.reason.setText(reason)

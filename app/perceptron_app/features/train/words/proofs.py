@@ -68,7 +68,7 @@ def _contradiction(verdict: Overlap, notation: Notation, run: Run | None) -> str
         for index, weight in list(mix.items())[: _MOST_ROWS // 2]:
             x = verdict.samples.row(index)
             name = strong("●" if y > 0 else "■", "positive" if y > 0 else "negative")
-            point = f" {notation.point(index)}"
+            point = f" {notation.seen(index)}"
             if len(x) <= 2:
                 point += f" = {vector(x)}"
             name += maths(point)
@@ -159,6 +159,8 @@ def verdict_text(verdict: Verdict, notation: Notation, run: Run | None) -> str:
 def _advice(verdict: Overlap, run: Run) -> str:
     if not run.settings.bias:
         return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
+    if verdict.samples.map.is_hidden:
+        return tr("A way out: move the hidden units’ lines, or add more units.")
     if len(verdict.positive) + len(verdict.negative) == 2:
         return tr("One place holds both classes, so no added feature can help.")
     if run.settings.lift is Lift.QUADRATIC:
