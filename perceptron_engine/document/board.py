@@ -56,9 +56,7 @@ class Board(Record, frozen=True, kw_only=True):
         """
         is_slice, is_stretched = self.dataset.features > 2, self.view.stretch != 1
         is_distorted = is_slice or is_stretched or self.settings.lift is not Lift.NONE
-        has_distances = not is_distorted and isinstance(
-            self.settings, Perceptron
-        )  # Others have another loss.
+        has_distances = not is_distorted and self.settings.descends_distances
         misleading = {
             Layer.SHADING: is_slice,
             Layer.GRID: self.dataset.features == 1,

@@ -54,6 +54,8 @@ class Learner(Settings, frozen=True, kw_only=True):
 
     title: ClassVar[str]
     """Its entry in the Rule tab."""
+    descends_distances: ClassVar[bool] = False
+    """Whether its loss is ‖w‖ times the mistakes' distances to the line."""
 
     @property
     def rule(self) -> str:

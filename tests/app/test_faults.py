@@ -15,7 +15,7 @@ from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.document.view import Layer, Tab
+from perceptron_engine.document.view import Layer, Picture, Tab
 from perceptron_engine.formats.saved import read_document
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.settings import Form
@@ -67,8 +67,8 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
     dataset, settings = Dataset.of(points, [1, 1, -1]), Perceptron(max_epochs=20, **changes)
     lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
-    for panel, key in zip(Tab, ["Right", "Right", "F", "End", "Left", "+"], strict=True):
-        lab.bench.look(panel=panel)
+    for panel, key in zip(Tab, ["Right", "Right", "Right", "F", "End", "Left", "+"], strict=True):
+        lab.bench.look(panel=panel, pictures=(Picture.PLANE, list(Picture)[list(Tab).index(panel) % 4]))
         lab.settle()
         lab.window.setFocus()
         lab.keys(key)

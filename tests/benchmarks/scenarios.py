@@ -316,6 +316,6 @@ if __name__ == "__main__":
         main.bench.warm_up()
     settle(main.bench)
     stalls = (sweep, import_, export, save, ties, wide, epochs, listed, words, dual, compile_)
-    scenarios = {work.__name__.rstrip("_"): work for work in (frames, million, *stalls)}
+    scenarios = {work.__name__.rstrip("_"): work for work in (frames, views, million, *stalls)}
     print(json.dumps(scenarios[name](main, folder)))
     main.close_without_asking()

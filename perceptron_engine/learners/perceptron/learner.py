@@ -64,6 +64,7 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
     """
 
     title: ClassVar[str] = translatable("Perceptron")
+    descends_distances: ClassVar[bool] = True
 
     form: Annotated[Form, _FORM] = Form.PRIMAL
     absolute: Annotated[bool, _ABSOLUTE] = False

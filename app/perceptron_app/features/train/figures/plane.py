@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.hidden.unit_lines import unit_layers
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
@@ -21,7 +22,6 @@ from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 
-from . import proof_marks as proof
 from .annotations import Annotations
 from .distances import perpendiculars
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from perceptron_app.features.train.figures import proof_marks as proof
+from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from perceptron_app.controls import tables
@@ -48,7 +48,7 @@ class LogModel(QAbstractTableModel):
         self._detail_level = 0
         self.keys: list[str] = []
         self._cells: dict[int, list[str]] = {}
-        self.maths_font = style.font(17, serif=True)
+        self.maths_font = QFont(style.font(17, serif=True))  # A copy, since the style's own is shared.
         self.maths_font.setItalic(True)
         self.bold_font = style.font(bold=True)
 
