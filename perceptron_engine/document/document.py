@@ -24,6 +24,25 @@ class Page(StrEnum):
     LESSONS = "lessons"
 
 
+class Beat(Record, frozen=True, kw_only=True):
+    """What one press of the clicker brings to a scene."""
+
+    text: Text = msgspec.field(default_factory=dict)
+    """Added below the words so far."""
+    state: "Document | None" = None
+    """Takes the place of the picture so far."""
+    shows_card: bool | None = None
+    shows_panel: bool | None = None
+    """None leaves it as it is."""
+    steps: int = 0
+    """How far further presses step before the next beat."""
+
+    def __post_init__(self) -> None:
+        require_range("steps", self.steps, 0, 10_000)
+        if self.state and (self.state.scenes or self.state.page is Page.LESSONS):
+            raise Refusal(DocumentReason.NESTED_LESSON)
+
+
 class Scene(Record, frozen=True, kw_only=True):
     """One page of a lesson."""
 
@@ -32,10 +51,23 @@ class Scene(Record, frozen=True, kw_only=True):
     question: Text = msgspec.field(default_factory=dict)
     answer: Text = msgspec.field(default_factory=dict)
     steps: int = 0
-    """How far the clicker steps before the answer and the next scene."""
+    """How far the clicker steps before the beats, the answer and the next scene."""
+    beats: tuple[Beat, ...] = ()
+    notes: Text = msgspec.field(default_factory=dict)
+    """For the speaker alone."""
+    is_typeset: bool = False
+    """Whether its words are Markdown with LaTeX between dollar signs. Otherwise they are shown as typed."""
+    shows_picture: bool = True
+    image: bytes = b""
+    """An imported PNG or JPEG picture, shown in the place of the document's."""
     shows_card: bool = True
     shows_panel: bool = False
     state: "Document" = msgspec.field(default_factory=lambda: Document())
+
+    @property
+    def states(self) -> list["Document"]:
+        """Every document that it shows."""
+        return [self.state, *(beat.state for beat in self.beats if beat.state)]
 
     def __post_init__(self) -> None:
         require_range("steps", self.steps, 0, 10_000)

@@ -201,7 +201,7 @@ def _upgrade(value: Any) -> None:
         if isinstance(view, dict) and isinstance(layers, list) and "weight-space" in layers:
             layers.remove("weight-space")
             view["pictures"] = ["plane", "weight-space"]
-        for key in ("document", "board", "scenes", "state"):
+        for key in ("document", "board", "scenes", "beats", "state"):
             _upgrade(value.get(key))
     elif isinstance(value, list):
         for scene in value:

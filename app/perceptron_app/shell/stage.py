@@ -11,6 +11,7 @@ from perceptron_app.controls.scale_bar import ScaleBar
 from perceptron_app.export.exhibits import Display
 from perceptron_app.features.bayes.panels import explanations, plot
 from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.panels import run, seeds, sweep
@@ -37,7 +38,7 @@ class _Widgets(NamedTuple):
 def display_of(bench: Workbench) -> Display:
     """Whether the card and the panel are on screen."""
     if scene := Lesson.of(bench).scene:
-        return Display(card=scene.shows_card, panel=scene.shows_panel)
+        return display_at(scene, Lesson.of(bench).place)
     return Display(
         panel=bench.board.view.panel is Tab.NEURON or not (bench.is_on_stage and bench.is_training)
     )

@@ -63,11 +63,26 @@ def _preset_table(name: str) -> Table:
 
 
 def _scene_table(written: Table) -> Table:
-    """Moves the keys that belong to the scene's document under `state`, and drops its preset's note."""
+    """Moves the keys that belong to a document under `state`. A beat's keys change the state before it."""
+    scene, state = _split(written)
+    beats, latest = [], state
+    for beat, changes in map(_split, scene.pop("beats", [])):
+        if changes:
+            latest = _merged(latest, changes)
+            beat["state"] = _state_table(latest)
+        beats.append(beat)
+    return _merged({"is_typeset": True}, scene) | {"state": _state_table(state), "beats": beats}
+
+
+def _split(written: Table) -> tuple[Table, Table]:
+    """The keys of the scene or beat itself, and those of its document."""
     state = {key: value for key, value in written.items() if key in Document.__struct_fields__}
-    scene = {key: value for key, value in written.items() if key not in state}
-    board = board_table({"note": {}} | state.pop("board", {}))
-    return _merged(scene, {"state": state | {"board": board}})
+    return {key: value for key, value in written.items() if key not in state}, state
+
+
+def _state_table(state: Table) -> Table:
+    """A scene does not take its preset's note."""
+    return _merged({}, state | {"board": board_table({"note": {}} | state.get("board", {}))})
 
 
 def _drawn(recipe: Recipe) -> Table:

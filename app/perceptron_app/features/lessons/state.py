@@ -25,10 +25,9 @@ class Lesson(FeatureState):
         self._aside: _OwnWork | None = None
         self.scenes: tuple[Scene, ...] = ()
         self.index = 0
-        self.shows_answer = False
+        self._last_place = ScenePlace(bench.document)
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
-        self._steps_taken = 0
         self._left_at: Document | None = None
         bench.turning.connect(self._turn_to)
         bench.presenting_began.connect(self._present)
@@ -47,6 +46,10 @@ class Lesson(FeatureState):
         return self.scenes[self.index] if self.is_on and not self.is_exploring else None
 
     @property
+    def shows_answer(self) -> bool:
+        return self._last_place.shows_answer
+
+    @property
     def own(self) -> Document:
         """The user's own document, which is what gets saved."""
         return self._aside.document if self._aside else self._bench.document
@@ -57,7 +60,9 @@ class Lesson(FeatureState):
 
     @property
     def has_experiment(self) -> bool:
-        return self.is_on and self._bench.document.work != self.scenes[self.index].state.work
+        return self.is_on and all(
+            self._bench.document.work != state.work for state in self.scenes[self.index].states
+        )
 
     def set_own_scenes(self, scenes: tuple[Scene, ...], gesture: object = None) -> None:
         if self._aside:
@@ -111,7 +116,7 @@ class Lesson(FeatureState):
         self._show(index)
 
     def _show(self, index: int) -> None:
-        self.index, self.shows_answer, self._steps_taken = index, False, 0
+        self.index, self._last_place = index, ScenePlace(self.scenes[index].state)
         self._bench.lesson_mode = LessonMode.ON_STAGE
         self._bench.load(self.scenes[index].state)
 
@@ -128,7 +133,7 @@ class Lesson(FeatureState):
 
     def forward(self) -> None:
         """Take the scene's next step, or else show its answer, or else go to the next scene."""
-        if place := pressed(self.scenes[self.index], self._place, self._bench):
+        if place := pressed(self.scenes[self.index], self.place, self._bench):
             self._move_to(place)
         elif self.index + 1 < len(self.scenes):
             self.go_to(self.index + 1)
@@ -136,20 +141,24 @@ class Lesson(FeatureState):
             self._bench.told.emit(tr("That was the last scene."))
 
     def back(self) -> None:
-        if place := pressed_back(self._place, self._bench):
+        if place := pressed_back(self.place, self._bench):
             self._move_to(place)
         elif self.index:
             self.go_to(self.index - 1)
 
     @property
-    def _place(self) -> ScenePlace:
+    def place(self) -> ScenePlace:
         """The place in the scene, using the document on screen, which the lecturer may have changed."""
-        return ScenePlace(self._bench.document, self._steps_taken, self.shows_answer)
+        return self._last_place._replace(document=self._bench.document)
 
     def _move_to(self, place: ScenePlace) -> None:
         self._bench.playback.pause()
-        self._steps_taken, self.shows_answer = place.steps_taken, place.shows_answer
-        self._bench.adjust(place.document)
+        self._last_place = place
+        if place.document.work == self._bench.document.work:
+            self._bench.adjust(place.document)
+        else:
+            self._bench.displacing.emit(place.document)
+            self._bench.load(place.document)
 
     def add_scene(self) -> None:
         """Add the present state as the last scene of the user's own lesson."""

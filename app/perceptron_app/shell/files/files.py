@@ -189,9 +189,9 @@ class Files(QObject):
     def _safe_documents(self) -> list[Document]:
         """The documents that need no recovery copy: examples, scenes and the saved file."""
         lesson = Lesson.of(self._bench)
-        safe = [*self._examples, *(scene.state for scene in lesson.own.scenes)]
+        safe = [*self._examples, *(state for scene in lesson.own.scenes for state in scene.states)]
         if lesson.is_on:
-            safe += [scene.state for scene in lesson.scenes]
+            safe += [state for scene in lesson.scenes for state in scene.states]
         elif self._file.kept:
             safe.append(self._file.kept)
         return safe
