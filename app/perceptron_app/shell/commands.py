@@ -18,8 +18,8 @@ from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
-from perceptron_engine.formats.log_text import LogFormat
 
+from .export_menu import export_entries
 from .exports import Exports
 from .files.dialogs import FileDialogs
 from .language import has_chinese_font
@@ -76,49 +76,9 @@ def _file(host: Host) -> Entries:
         None,
         Command(tr("Save"), dialogs.save, ("Ctrl+S",)),
         Command(tr("Save as…"), dialogs.save_as, ("Ctrl+Shift+S",)),
-        Submenu(tr("Export"), _export(host), "export"),
+        Submenu(tr("Export"), export_entries(host.bench, host.exports), "export"),
         None,
         Command(tr("Quit"), host.close, ("Ctrl+Q",)),
-    ]
-
-
-def _export(host: Host) -> Entries:
-    bench, exports = host.bench, host.exports
-
-    def has_plot() -> bool:
-        return bench.document.page is not Page.LESSONS
-
-    def has_run() -> bool:
-        return bench.is_training and bench.run.value is not None
-
-    def has_exercise() -> bool:
-        return has_run() and bench.board.settings.why_no_practice() is None
-
-    return [
-        Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), has_plot),
-        Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), has_plot),
-        None,
-        Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
-        Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
-        Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
-        Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_exercise),
-        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_exercise),
-        None,
-        *(
-            Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)
-            for kind, name in zip(LogFormat, ("CSV", "Markdown", "LaTeX"), strict=True)
-        ),
-        None,
-        Command(
-            tr("The points as CSV…"),
-            exports.points,
-            enabled=has_plot,
-        ),
-        Command(
-            tr("Double-moon results as CSV…"),
-            exports.moon_results,
-            enabled=lambda: bench.document.page is Page.MOONS,
-        ),
     ]
 
 
