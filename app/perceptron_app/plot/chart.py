@@ -13,6 +13,8 @@ class Kind(Enum):
     LINE = auto()
     STEPS = auto()
     """Each value holds until the next x."""
+    DOTS = auto()
+    """Not joined, so that a line through the same places still shows."""
     BARS = auto()
     BAND = auto()
     """From `low` up to `y`."""

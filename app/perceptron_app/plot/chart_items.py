@@ -49,6 +49,14 @@ def fill_of(series: Series, style: Style) -> QColor:
     return colour
 
 
+def paint_dot(painter: QPainter, centre: QPointF, series: Series, style: Style) -> None:
+    painter.save()
+    painter.setPen(style.pen("paper", 1))
+    painter.setBrush(style.colour(series.role))
+    painter.drawEllipse(centre, 4.5 * style.scale, 4.5 * style.scale)
+    painter.restore()
+
+
 def arrays_of(series: Series) -> tuple[Floats, Floats]:
     return np.atleast_1d(np.asarray(series.x, float)), np.atleast_1d(np.asarray(series.y, float))
 
@@ -66,6 +74,11 @@ def by_column(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     sizes = np.diff(starts, append=len(x))
     middle, mean = (np.add.reduceat(values, starts) / sizes for values in (x, y))
     return middle, np.minimum.reduceat(y, starts), mean, np.maximum.reduceat(y, starts)
+
+
+def _depth(series: Series) -> tuple[bool, bool, float]:
+    """Areas lie under lines, wide lines under thin ones, and dots on top."""
+    return series.kind not in (Kind.BARS, Kind.BAND), series.kind is Kind.DOTS, -series.width
 
 
 class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -94,7 +107,7 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for series in self._series:
+        for series in sorted(self._series, key=_depth):
             if series.kind is Kind.NOTE:
                 continue
             x, y = arrays_of(series)
@@ -102,6 +115,9 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
                 painter.setPen(NO_PEN)
                 painter.setBrush(fill_of(series, self._style))
                 self._paint_area(painter, series, x, y)
+            elif series.kind is Kind.DOTS:
+                for place in zip(*self._pixels(x, y), strict=True):
+                    paint_dot(painter, QPointF(*place), series, self._style)
             else:
                 painter.setPen(
                     self._style.pen(series.role, series.width if len(x) < 250 else 1.3, series.dashes)

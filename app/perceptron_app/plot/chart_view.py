@@ -13,7 +13,7 @@ from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
 from .chart import Chart, Kind, Series
-from .chart_items import Axis, SeriesItem, arrays_of, bar_width, fill_of
+from .chart_items import Axis, SeriesItem, arrays_of, bar_width, fill_of, paint_dot
 from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
 
@@ -135,6 +135,8 @@ class ChartView(QWidget):
                 painter.setPen(style.pen(series.role, 2.5, series.dashes))
                 if series.kind in (Kind.BARS, Kind.BAND):
                     painter.fillRect(sample, fill_of(series, style))
+                elif series.kind is Kind.DOTS:
+                    paint_dot(painter, sample.center(), series, style)
                 else:
                     painter.drawLine(
                         QLineF(sample.left(), sample.center().y(), sample.right(), sample.center().y())

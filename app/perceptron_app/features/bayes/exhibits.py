@@ -34,4 +34,4 @@ def bayes_exhibits(results: Results, display: Display) -> Exhibits:
     elif display.panel:
         densities, risk = along_w_plots(lab)
         beside = [Row([densities], 6), Row([risk], 5)]
-    return Exhibits(main, beside, main_share=0.44)
+    return Exhibits(main, beside, main_share=0.52)

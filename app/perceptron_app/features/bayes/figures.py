@@ -3,13 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
 from perceptron_app.plot.layers import boundary, points
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_app.theme import tinted
 from perceptron_engine.bayes.gaussians import Gaussians
@@ -21,8 +22,6 @@ from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.run import Run
-
-_TRAIL = 6
 
 
 def _ellipse(gaussians: Gaussians, mean: Floats, radius: float) -> Floats:
@@ -39,11 +38,10 @@ def bayes_bounds(gaussians: Gaussians) -> Bounds:
 
 
 def _gaussian_contours(sheet: Sheet, gaussians: Gaussians) -> None:
-    """Ellipses at one and two standard deviations, and a marker to drag at each mean."""
+    """An ellipse at two standard deviations, and a marker to drag at each mean."""
     for mean, y in zip(means(gaussians), (1, -1), strict=True):
-        for radius in (1, 2):
-            pen = sheet.style.pen(sheet.colours.of_class(y), 3.2 - radius)
-            sheet.use(pen).drawPolygon(sheet.polygon(_ellipse(gaussians, mean, radius)))
+        pen = sheet.style.pen(sheet.colours.of_class(y), 1.6)
+        sheet.use(pen).drawPolygon(sheet.polygon(_ellipse(gaussians, mean, 2)))
     for mean, y, name in zip(means(gaussians), (1, -1), ("μ₁", "μ₂"), strict=True):
         centre = sheet.view.pixel(*mean)
         points.draw_marker(sheet.painter, centre, 12 * sheet.scale, y, sheet.style)
@@ -55,17 +53,32 @@ def _line_of(weights: Weights) -> StraightLine:
     return StraightLine(bias, u_weight, v_weight)
 
 
-def _trail(sheet: Sheet, lines: list[StraightLine]) -> None:
-    for line in lines:
-        boundary.line(sheet, line, tinted(sheet.colours.weights, 0.3), 1.3)
+def _key(lab: BayesLab, run: Run | None) -> str:
+    classes = f"{strong('●', 'positive')} {tr('class 1')} &nbsp; {strong('■', 'negative')} {tr('class 2')}"
+    lines = [f"{classes} &nbsp; ◯ {maths('2σ')}", f"{strong('━━', 'ink')} {tr('Bayes')}"]
+    if run:
+        lines.append(f"{strong('╍╍')} {tr('Perceptron, epoch {epoch}', epoch=lab.epoch)}")
+    if lab.threshold is not None:
+        lines.append(f"{strong('┅┅', 'proof')} {tr('Your threshold')}")
+    return paragraph("<br>".join(lines), "tight")
+
+
+def _paint_key(sheet: Sheet, html: str, gaussians: Gaussians) -> None:
+    """In the corner that is farthest from both means."""
+    words, gap = laid_out(html, sheet.style, size=14), 6 * sheet.scale
+    size = words.size() + QSizeF(2 * gap, gap)
+    right, low = sheet.view.width - size.width() - gap, sheet.view.height - size.height() - gap
+    boxes = [QRectF(QPointF(x, y), size) for y in (gap, low) for x in (gap, right)]
+    centres = sheet.view.pixels(means(gaussians))
+    box = max(boxes, key=lambda box: np.hypot(*(centres - (box.center().x(), box.center().y())).T).min())
+    sheet.use(sheet.style.pen("border", 1), tinted(sheet.colours.paper, 0.92)).drawRoundedRect(box, gap, gap)
+    paint_document(sheet.painter, words, box.topLeft() + QPointF(gap, gap / 2), sheet.colours.ink)
 
 
 def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
     bayes = _line_of(gaussians.bayes_line)
-    perceptron = tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch)
-    key = f"{strong('━━', 'ink')} {tr('Bayes')} &nbsp; {strong('╍╍')} {perceptron}"
-    figure = Figure(bounds, [partial(boundary.sides, boundary=bayes)], still_key=(run,), key=paragraph(key))
+    figure = Figure(bounds, [partial(boundary.sides, boundary=bayes)], still_key=(run,))
     figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
     if run:
         samples = run.samples.dataset
@@ -73,14 +86,8 @@ def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
         figure.still.append(
             lambda sheet: points.counted_markers(sheet, Scatter(samples.points, samples.labels), radius)
         )
-        *earlier, now = (
-            _line_of(run.weights_after_epoch(epoch))
-            for epoch in range(max(0, lab.epoch - _TRAIL), lab.epoch + 1)
-        )
-        figure.over += [
-            partial(_trail, lines=earlier),
-            boundary.LiveBoundary(now, role="weights", width=3, dashes=DASHED),
-        ]
+        learned = _line_of(run.weights_after_epoch(lab.epoch))
+        figure.over.append(boundary.LiveBoundary(learned, role="weights", width=3, dashes=DASHED))
     if lab.threshold is not None:
         dragged = _line_of(AlongW(gaussians).line(lab.threshold))
         figure.over.append(partial(boundary.line, boundary=dragged, role="proof", width=3, dashes=DOTTED))
@@ -89,6 +96,7 @@ def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
         partial(_gaussian_contours, gaussians=gaussians),
     ]
     figure.over.append(partial(boundary.pointer, boundary=bayes))
+    figure.over.append(partial(_paint_key, html=_key(lab, run), gaussians=gaussians))
     return figure
 
 
@@ -98,7 +106,6 @@ def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
     first, second = along.weighted_density(0, t), along.weighted_density(1, t)
     densities = [
         Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative", kind=Kind.BAND),
-        Series("", t, second, "negative", DOTTED),
         Series(maths("p₁(c₂₁ − c₁₁)p(x|1)"), t, first, "positive", DASHED),
         Series(tr("A(x): the first less the second"), t, second - first, "ink"),
         Series("", t[[0, -1]], (0, 0), "border", DASHED),

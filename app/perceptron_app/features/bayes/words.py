@@ -40,7 +40,7 @@ def comparison(lab: BayesLab, run: Run | None) -> str:
         add(
             "╍╍",
             "weights",
-            tr("Perceptron, epoch {epoch} (faint: before)", epoch=lab.epoch),
+            tr("Perceptron, epoch {epoch}", epoch=lab.epoch),
             gaussians.judge(run.weights_after_epoch(lab.epoch)),
         )
     if lab.threshold is not None:

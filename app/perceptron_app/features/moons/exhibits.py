@@ -17,6 +17,7 @@ from .figures import band_chart, histogram, labelled, learning_chart, moon_bound
 from .state import Batch, Trial, seeds_of, shown_epoch, sweep_of, trial_of
 from .words import (
     active_label,
+    key_numbers,
     puzzles,
     results_table,
     seeds_summary,
@@ -55,13 +56,15 @@ def learning_plot(results: Results) -> ChartPlot:
     return ChartPlot(runs, lambda: learning_chart(runs) if runs else None, epoch)
 
 
-def run_text(results: Results) -> str:
+def run_text(results: Results, is_brief: bool = False) -> str:
     lab, trials = results.document.moons, _ready_trials(results)
     active = trials.get(lab.names[lab.active])
     if active is None:
         return ""
     if lab.study is Study.PUZZLES:
         return which_setup(lab) + puzzles(active.run)
+    if is_brief:
+        return key_numbers(dict(trials), lab.shown_epoch)
     return results_table(dict(trials), lab.shown_epoch)
 
 
@@ -136,6 +139,20 @@ def sweep_text(results: Results) -> str:
     return which_setup(lab) + sweep_summary(sweep.rows, lab) if sweep else ""
 
 
+def _run_exhibits(results: Results, display: Display) -> Exhibits:
+    """The moons get the room. The rest goes beside one set-up, or under two."""
+    moons = moon_plots(results, display)
+    is_puzzle = results.document.moons.study is Study.PUZZLES
+    rest: list[Row] = []
+    if display.card:
+        rest.append(Row([Card(tr("Results"), run_text(results, is_brief=True))], 4 if is_puzzle else 1))
+    if display.panel:
+        rest.append(Row([learning_plot(results)], 2))
+    if len(moons) == 1 or is_puzzle or not rest:
+        return Exhibits([Row(moons)], rest, main_share=0.55 if is_puzzle else 0.68)
+    return Exhibits([Row(moons, 2), Row([row.exhibits[0] for row in rest])])
+
+
 def moon_exhibits(results: Results, display: Display) -> Exhibits:
     study = results.document.moons.study
     if study is Study.SEEDS:
@@ -145,8 +162,6 @@ def moon_exhibits(results: Results, display: Display) -> Exhibits:
         errors, converged = sweep_plots(results)
         main, text = [Row([errors], 3), Row([converged], 2)], sweep_text
     else:
-        main, text = [Row(moon_plots(results, display), 5)], run_text
-        if display.panel:
-            main.append(Row([learning_plot(results)], 3))
+        return _run_exhibits(results, display)
     beside = [Row([Card(tr("Results"), text(results))])] if display.card else []
     return Exhibits(main, beside, main_share=0.6)

@@ -141,6 +141,19 @@ def results_table(trials: Trials, epoch: int) -> str:
     return notes + table([*training, [""] * len(training[0]), *testing])
 
 
+def key_numbers(trials: Trials, epoch: int) -> str:
+    """The few results that a hall can read."""
+    runs = [run for run, _ in trials.values()]
+    errors = (run.test_error(run.trace.weights_after_epoch(epoch)) for run in runs)
+    rows = [
+        ["", *trials],
+        [tr("Test error"), *(f"<b>{percent(error)}</b>" for error in errors)],
+        [tr("First clean epoch"), *(str(run.first_clean_epoch or tr("none")) for run in runs)],
+        [tr("Updates in all"), *(f"{run.trace.updates:,}" for run in runs)],
+    ]
+    return "".join(_cap_note(run, name) for name, (run, _) in trials.items()) + table(rows)
+
+
 def puzzles(run: MoonRun) -> str:
     setup, trace = run.setup, run.trace
     html = _cap_note(run)

@@ -58,3 +58,9 @@ class MoonResults(JobCard):
     def refresh(self) -> None:
         moons = MoonBench.of(self.bench)
         self.show_text(run_text(self.bench), moons.trial(moons.lab.active))
+
+
+class KeyNumbers(JobCard):
+    def refresh(self) -> None:
+        moons = MoonBench.of(self.bench)
+        self.show_text(run_text(self.bench, is_brief=True), moons.trial(moons.lab.active))

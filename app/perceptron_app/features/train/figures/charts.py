@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
+from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
 from perceptron_engine.analysis.novikoff import Inequalities
 from perceptron_engine.analysis.separability import Separable
@@ -16,6 +16,7 @@ from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import Pocket
 
+_MOST_DOTS = 40
 _WEIGHT_LOOKS = (
     ("weights", SOLID),
     ("positive", DASHED),
@@ -78,11 +79,15 @@ def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -
     bounds, step = Inequalities(verdict, settings), Notation(settings).full_rate
     last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.run.updates)
     updates = last * np.linspace(0, 1, 100) ** 2
+    floor, progress = bounds.floor(updates), bounds.progress(course.weights)
+    # The progress often lies exactly on the floor, so it is drawn as dots, or as a thinner line.
+    kind = Kind.DOTS if last <= _MOST_DOTS else Kind.LINE
     series = [
         Series(maths(f"{step}R√k"), updates, bounds.ceiling(updates), "negative", DASHED),
         Series(maths("≥ ‖ŵ‖"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
-        Series(maths("≥ ŵ·ŵ*"), course.updates, bounds.progress(course.weights), "positive", width=4),
-        Series(maths(f"≥ k·{step}γ"), updates, bounds.floor(updates), "proof", DASH_DOT),
+        Series(maths("≥ ŵ·ŵ*"), course.updates, progress, "positive", kind=kind, width=1.5),
+        Series("", updates, floor, "proof", kind=Kind.BAND),
+        Series(maths(f"≥ k·{step}γ"), updates, floor, "proof", width=4),
     ]
     return Chart(
         "", tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w")), series
