@@ -26,6 +26,8 @@ class Display(NamedTuple):
     panel: bool = True
     bounds: Mapping[str, Bounds] = {}
     """Where figures have been panned or zoomed to, by name."""
+    halos: bool = True
+    """Whether the points under test are lit."""
     to_the_bound: bool = False
     """Whether Novikoff's chart goes on until its two limits meet."""
 

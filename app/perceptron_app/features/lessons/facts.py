@@ -1,6 +1,7 @@
 """The numbers that a lesson's text can quote. They come from a document's results."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from statistics import median
 from typing import TypeVar
@@ -9,6 +10,7 @@ from perceptron_app.features.moons.state import seeds_of, trial_of
 from perceptron_app.i18n import tr
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results, run_of
+from perceptron_app.text.typeset import MOST_LETTERS
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import percent, readable_vector, short
 from perceptron_engine.document.document import Page
@@ -112,6 +114,39 @@ def with_facts(text: str, results: Results) -> str:
         if f"{{{name}}}" in text:
             text = text.replace(f"{{{name}}}", fact(results) or "…")
     return text.replace("= ≈", "≈ ")
+
+
+_FORMULA = re.compile(r"((?<!\\)\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$)", re.DOTALL)
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+
+
+def _as_latex(value: str) -> str:
+    value = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: f"^{{{power[0].translate(_SUPERSCRIPTS)}}}", value)
+    value = re.sub(r"(?<=\d),(?=\d)", r"\\text{,}", value)
+    return value.replace("%", r"\%").replace("−", "-")
+
+
+def with_typeset_facts(markdown: str, results: Results | None) -> str:
+    """Fills in {updates} in text, and \\fact{updates} anywhere. In a formula, {w} is LaTeX's own."""
+
+    def value(found: re.Match[str], in_formula: bool) -> str:
+        if found[1] not in FACTS:
+            return found[0]
+        text = (FACTS[found[1]](results) or "…") if results else "000"
+        if not in_formula:
+            return text
+        figure = re.sub(r" ?[(（][^()（）]*[^\W\d_]{3}.*", "", text)  # A formula cannot hold a note in words.
+        return f"{{{_as_latex(figure)}}}"
+
+    parts = _FORMULA.split(markdown[: MOST_LETTERS + 1])
+    for place, part in enumerate(parts):
+        if place % 2:
+            filled = re.sub(r"\\fact\{(\w+)\}", lambda found: value(found, True), part)
+            parts[place] = re.sub(r"(?:=|\\approx)(\s*&?\s*)\{≈", r"\\approx\1{", filled)
+        else:
+            filled = re.sub(r"(?:\\fact)?\{(\w+)\}", lambda found: value(found, False), part)
+            parts[place] = filled.replace("= ≈", "≈ ")
+    return "".join(parts)
 
 
 def fact_meanings(page: Page) -> dict[str, str]:

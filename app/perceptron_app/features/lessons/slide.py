@@ -1,28 +1,23 @@
 """Draws a scene on any painter, from a document and its results."""
 
-from PySide6.QtCore import QRect, QRectF, QSize
-from PySide6.QtGui import QPainter
+from dataclasses import replace
 
-from perceptron_app.export.exhibits import Display, Exhibits
+from PySide6.QtCore import QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter, QTransform
+
+from perceptron_app.export.exhibits import Display
 from perceptron_app.export.sheets import Drawing
-from perceptron_app.features.bayes.exhibits import bayes_exhibits
-from perceptron_app.features.moons.exhibits import moon_exhibits
-from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.i18n import wording
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
-from perceptron_engine.document.document import Page, Scene
+from perceptron_engine.document.document import Scene
 
-from .presses import after_presses
-from .words import scene_words
-
-_EXHIBITS = {Page.TRAIN: train_exhibits, Page.MOONS: moon_exhibits, Page.BAYES: bayes_exhibits}
-
-
-def page_exhibits(results: Results, display: Display) -> Exhibits:
-    """What the document's open page shows. The Lessons page has no pictures."""
-    exhibits = _EXHIBITS.get(results.document.page)
-    return exhibits(results, display) if exhibits else Exhibits([])
+from .presses import ScenePlace, after_presses, display_at
+from .slide_layout import LINES, NARROWEST, column_of, layout_of, paint_words, unit_of
+from .slide_pictures import page_exhibits as page_exhibits
+from .slide_pictures import paint_pictures, slide_pictures
+from .words import scene_words, slide_words
 
 
 def scene_slide(scene: Scene, shows_answer: bool, results: Results, display: Display) -> Drawing:
@@ -41,8 +36,54 @@ def scene_slide(scene: Scene, shows_answer: bool, results: Results, display: Dis
     return paint
 
 
+def _has_words(scene: Scene) -> bool:
+    texts = (scene.text, scene.question, scene.answer, *(beat.text for beat in scene.beats))
+    return any(wording(text).strip() for text in texts)
+
+
+def _has_picture(scene: Scene) -> bool:
+    """At any beat, so that the words keep their place when a panel arrives."""
+    return scene.shows_picture or scene.shows_panel or any(beat.shows_panel for beat in scene.beats)
+
+
+def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Drawing:
+    """`results` are those of the place's document. Later changes do not affect the drawing."""
+    display = display_at(scene, place)
+    if not scene.is_typeset:
+        return scene_slide(scene, place.shows_answer, results, display)
+    words, pictures = slide_words(scene, place, results), slide_pictures(scene, results, display)
+    has_picture, has_words = _has_picture(scene), _has_words(scene)
+
+    def paint(painter: QPainter, size: QSize, style: Style) -> None:
+        unit = unit_of(size)
+        layout = layout_of(QSizeF(size) / unit, has_picture, has_words, pictures.is_pair)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if not pictures.is_empty:
+            area = QTransform.fromScale(unit, unit).mapRect(layout.picture)
+            paint_pictures(pictures, painter, area, replace(style, scale=unit))
+        painter.scale(unit, unit)
+        paint_words(words, number, layout, painter, style.colours)
+        painter.restore()
+
+    return paint
+
+
+def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Drawing:
+    """The scene at one of its places. Pass the same `results` to reuse its runs."""
+    return drawn_slide(scene, place, results.for_document(place.document), number)
+
+
 def slide_after(scene: Scene, presses: int, results: ComputedResults) -> Drawing:
-    """The scene after that many presses of the clicker. Pass the same `results` to reuse its runs."""
-    place = after_presses(scene, presses, results)
-    display = Display(card=scene.shows_card, panel=scene.shows_panel)
-    return scene_slide(scene, place.shows_answer, results.for_document(place.document), display)
+    """The scene after that many presses of the clicker."""
+    return slide_at(scene, after_presses(scene, presses, results), results)
+
+
+def overflows(scene: Scene) -> bool:
+    """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
+    if not scene.is_typeset:
+        return False
+    layout, last = layout_of(QSizeF(NARROWEST, LINES), _has_picture(scene)), len(scene.beats)
+    places = [ScenePlace(scene.state, beats_shown=shown) for shown in range(last + 1)]
+    places.append(places[-1]._replace(shows_answer=True))
+    return any(column_of(slide_words(scene, place, None), layout).overflows for place in places)

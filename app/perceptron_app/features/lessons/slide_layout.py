@@ -1,0 +1,107 @@
+"""Where a typeset slide's words go. Measures are in pixels at 720 lines."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from perceptron_app.plot.typeset_page import BLOCK_GAP, TypesetPage, typeset
+from perceptron_app.theme import Palette
+
+from .words import SlideWords
+
+LINES, NARROWEST = 720, 960
+_MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 16
+_TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
+_COLUMN_SIZE, _PAGE_SIZE = 26, 30
+
+
+class Layout(NamedTuple):
+    width: float
+    picture: QRectF
+    column: QRectF
+    type_size: int
+
+
+def unit_of(size: QSize) -> float:
+    """How many pixels of that size make one at 720 lines."""
+    return min(size.height() / LINES, size.width() / NARROWEST)
+
+
+def layout_of(size: QSizeF, has_picture: bool, has_words: bool = True, is_pair: bool = False) -> Layout:
+    width = round(size.width())
+    body = QRectF(_MARGIN, _TOP, width - 2 * _MARGIN, round(size.height()) - _TOP - _BOTTOM)
+    if not has_picture:
+        return Layout(width, QRectF(), body, _PAGE_SIZE)
+    if not has_words:
+        return Layout(width, body, QRectF(body.topRight(), QSizeF(NARROWEST, body.height())), _COLUMN_SIZE)
+    column = max(400, round(body.width() * (0.34 if is_pair else 0.4)))
+    picture = body.adjusted(0, 0, -column - _GUTTER, 0)
+    return Layout(width, picture, body.adjusted(body.width() - column, 0, 0, 0), _COLUMN_SIZE)
+
+
+class Column(NamedTuple):
+    texts: list[TypesetPage]
+    """Those that are still on the slide."""
+    question: TypesetPage
+    answer: TypesetPage
+    box_height: float
+    overflows: bool
+
+
+def column_of(words: SlideWords, layout: Layout) -> Column:
+    """The newest texts that fit above the question. Only an answer can push out the very newest."""
+    width, size, gap = layout.column.width(), layout.type_size, _gap(layout)
+    question = typeset(words.question, width - 2 * _PADDING, size, is_bold=True)
+    answer = typeset(words.answer, width - 2 * _PADDING, size)
+    heights = [page.height for page in (question, answer) if page.height]
+    box_height = sum(heights) + 2 * _PADDING + size * BLOCK_GAP * (len(heights) - 1) if heights else 0
+    room = layout.column.height() - box_height + (0 if heights else gap)
+    overflows = box_height > layout.column.height()
+    texts: list[TypesetPage] = []
+    for text in reversed(words.texts):
+        page = typeset(text, width, size)
+        room -= page.height + gap
+        if room < 0 and (texts or words.answer):
+            break
+        overflows |= room < 0
+        texts.insert(0, page)
+    overflows |= any(page.is_too_wide for page in (*texts, question, answer))
+    return Column(texts, question, answer, min(box_height, layout.column.height()), overflows)
+
+
+def _gap(layout: Layout) -> float:
+    return 0.65 * layout.type_size
+
+
+def paint_words(words: SlideWords, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
+    _paint_heading(words.title, number, layout, painter, palette)
+    column, area = column_of(words, layout), layout.column
+    painter.setClipRect(area.adjusted(-_PADDING, -_PADDING, _MARGIN, 0))
+    top = area.top()
+    for page in column.texts:
+        page.paint(painter, QPointF(area.left(), top), palette)
+        top += page.height + _gap(layout)
+    if not column.box_height:
+        return
+    box = area.adjusted(0, area.height() - column.box_height, 0, 0)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(palette.highlight))
+    painter.drawRoundedRect(box, 10, 10)
+    corner = box.topLeft() + QPointF(_PADDING, _PADDING)
+    column.question.paint(painter, corner, palette)
+    if column.question.height:
+        corner += QPointF(0, column.question.height + BLOCK_GAP * layout.type_size)
+    column.answer.paint(painter, corner, palette, "proof")
+
+
+def _paint_heading(title: str, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
+    room = layout.width - 2 * _MARGIN - _NUMBER_ROOM
+    for size in _TITLE_SIZES:
+        page = typeset(title, room, size, is_bold=True)
+        if page.height < 2 * size:
+            break
+    painter.setClipRect(QRectF(0, 0, layout.width, _TOP - 4))
+    page.paint(painter, QPointF(_MARGIN, max(8, 50 - page.height / 2)), palette)
+    count = typeset(number, _NUMBER_ROOM, _NUMBER_SIZE)
+    count.paint(painter, QPointF(layout.width - _MARGIN - count.width, 40), palette, "quiet")

@@ -1,0 +1,142 @@
+"""Chooses and paints what a typeset slide shows beside its words."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from perceptron_app.export.exhibits import Card, ChartPlot, Display, Exhibit, Exhibits, FigurePlot, Row
+from perceptron_app.features.bayes.exhibits import bayes_exhibits
+from perceptron_app.features.moons.exhibits import moon_exhibits
+from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
+from perceptron_app.state.results import Results
+from perceptron_app.theme import Style
+from perceptron_engine.document.document import Page, Scene
+
+_EXHIBITS = {Page.TRAIN: train_exhibits, Page.MOONS: moon_exhibits, Page.BAYES: bayes_exhibits}
+_FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.9
+"""Each gives labels of at least 18 px at 720 lines."""
+GAP, _PADDING, _ROUNDING = 10, 10, 8
+
+
+def page_exhibits(results: Results, display: Display) -> Exhibits:
+    """What the document's open page shows. The Lessons page has no pictures."""
+    exhibits = _EXHIBITS.get(results.document.page)
+    return exhibits(results, display) if exhibits else Exhibits([])
+
+
+class SlidePictures(NamedTuple):
+    """From top to bottom."""
+
+    image: bytes = b""
+    plots: Sequence[Row] = ()
+    panel: Sequence[Row] = ()
+    card: Sequence[Row] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self)
+
+    @property
+    def is_pair(self) -> bool:
+        return any(len(row.exhibits) > 1 for row in self.plots)
+
+
+def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePictures:
+    shows_plots = scene.shows_picture and not scene.image
+    if not shows_plots and not display.panel:
+        return SlidePictures(scene.image if scene.shows_picture else b"")
+
+    def rows(card: bool, panel: bool) -> list[Row]:
+        exhibits = page_exhibits(results, display._replace(card=card, panel=panel, halos=has_working))
+        return [*exhibits.main, *exhibits.beside]
+
+    has_working = display.card or display.panel
+    plots = rows(False, False)
+    panel = rows(False, True)[len(plots) :] if display.panel else []
+    card = rows(True, False)[len(plots) :] if display.card and shows_plots else []
+    drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
+    image = scene.image if scene.shows_picture else b""
+    return SlidePictures(image, plots if shows_plots else (), drawn or panel, card)
+
+
+def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, style: Style) -> None:
+    """`style.scale` is 1 at 720 lines. Cards take the height that they need, and plots share the rest."""
+    rows = [row for part in (pictures.plots, pictures.panel) for row in _sharing(part)] + [*pictures.card]
+    cards = [row.exhibits[0] for row in rows if isinstance(row.exhibits[0], Card)]
+    shares = sum(row.height for row in rows if not isinstance(row.exhibits[0], Card)) + bool(pictures.image)
+    if cards and not shares:
+        _paint_card(cards[0], painter, area, style, _LONE_CARD_SCALE)
+        return
+    gap, padding = GAP * style.scale, _PADDING * style.scale
+    needs = [
+        laid_out(card.html, style.scaled(_CARD_SCALE), area.width() - 2 * padding).size().height()
+        + 2 * padding
+        for card in cards
+    ]
+    squeeze = min(1, 0.55 * area.height() / max(1, sum(needs)))
+    card_heights = iter(squeeze * need for need in needs)
+    rest = area.height() - squeeze * sum(needs) - gap * (len(rows) + bool(pictures.image) - 1)
+    top = area.top()
+    if pictures.image:
+        _paint_image(pictures.image, painter, QRectF(area.left(), top, area.width(), rest / shares))
+        top += rest / shares + gap
+    for row in rows:
+        height = next(card_heights) if isinstance(row.exhibits[0], Card) else rest * row.height / shares
+        width = (area.width() + gap) / len(row.exhibits)
+        for place, exhibit in enumerate(row.exhibits):
+            _paint_exhibit(
+                exhibit, painter, QRectF(area.left() + place * width, top, width - gap, height), style
+            )
+        top += height + gap
+
+
+def _sharing(rows: Sequence[Row]) -> list[Row]:
+    """The rows with heights that add up to 1, or a little more if there are several."""
+    total = sum(row.height for row in rows) / (1.5 if len(rows) > 1 else 1)
+    return [Row(row.exhibits, row.height / total) for row in rows]
+
+
+def _paint_exhibit(exhibit: Exhibit, painter: QPainter, area: QRectF, style: Style) -> None:
+    if isinstance(exhibit, Card):
+        _paint_card(exhibit, painter, area, style, _CARD_SCALE)
+        return
+    whole = area.toRect()
+    painter.save()
+    painter.translate(whole.topLeft())
+    scale = _CHART_SCALE if isinstance(exhibit, ChartPlot) else _FIGURE_SCALE
+    exhibit.paint(painter, QSize(whole.size()), style.scaled(scale))
+    painter.restore()
+    if isinstance(exhibit, FigurePlot):
+        painter.setPen(style.pen("border", 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(whole)
+
+
+def _paint_card(card: Card, painter: QPainter, area: QRectF, style: Style, scale: float) -> None:
+    padding, rounding = _PADDING * style.scale, _ROUNDING * style.scale
+    inside = area.adjusted(padding, padding, -padding, -padding)
+    document = fitted(card.html, style.scaled(scale), inside.width(), inside.height() + 1)
+    painter.setPen(style.pen("border", 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(area, rounding, rounding)
+    spare = max(0, inside.height() - document.size().height())
+    paint_document(painter, document, inside.topLeft() + QPointF(0, spare / 2), style.colours.ink)
+
+
+@lru_cache(maxsize=4)
+def _decoded(image: bytes) -> QImage:
+    return QImage.fromData(image)
+
+
+def _paint_image(image: bytes, painter: QPainter, area: QRectF) -> None:
+    decoded = _decoded(image)
+    if decoded.isNull():
+        return
+    target = QRectF(QPointF(), QSizeF(decoded.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(area.center())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(target, decoded)

@@ -1,0 +1,166 @@
+"""The typeset scene on stage."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.controls.basic import button, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.export.sheets import Drawing
+from perceptron_app.i18n import tr, wording
+from perceptron_app.state.results import Computation, Result, Results, run_of
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.typeset import problems
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Document, Scene
+from perceptron_engine.frame import Frame
+
+from .slide import drawn_slide
+from .slide_layout import unit_of
+from .state import Lesson
+from .words import plain_words
+
+T = TypeVar("T")
+_PATIENCE_MS, _BUTTONS_MS, _PREPARE_MS = 400, 2500, 60
+
+
+class _Watched:
+    """The bench's results, noting whether any that were asked for are still to come."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self.is_waiting = False
+
+    @property
+    def document(self) -> Document:
+        return self._bench.document
+
+    @property
+    def plane(self) -> Plane:
+        return self._bench.plane
+
+    @property
+    def frame(self) -> Frame | None:
+        self.request(run_of(self.document.board))
+        return self._bench.frame
+
+    def request(self, computation: Computation[T]) -> Result[T]:
+        result = self._bench.request(computation)
+        self.is_waiting |= result.current is None and result.problem is None
+        return result
+
+
+def live_slide(lesson: Lesson, scene: Scene, results: Results) -> Drawing:
+    return drawn_slide(scene, lesson.place, results, f"{lesson.index + 1} / {len(lesson.scenes)}")
+
+
+class SlideView(Panel):
+    """Keeps the last slide up for a moment while the next one's results are computed."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setAccessibleName(tr("Slide"))
+        self._drawing: Drawing | None = None
+        self._painted: QPixmap | None = None
+        self._is_overdue = False
+        self._prepared_for: Scene | None = None
+        self._to_prepare: Iterator[str] = iter(())
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._stop_waiting)
+        self._preparing = QTimer(self, interval=_PREPARE_MS)
+        self._preparing.timeout.connect(self._prepare)
+        self._resting = QTimer(self, singleShot=True, interval=_BUTTONS_MS)
+        self._resting.timeout.connect(self._show_buttons)
+
+        lesson = Lesson.of(bench)
+        self.back = button("◀", lesson.back, tr("Back (Page Up)"))
+        self.on = button("▶", lesson.forward, tr("On (Page Down)"))
+        self.back.setAccessibleName(tr("Back"))
+        self.on.setAccessibleName(tr("Step"))
+        self.explore = button(
+            tr("Explore"), lesson.explore, tr("Leave the script for the full window, and come back later (E)")
+        )
+        self.end = button(tr("End lesson"), lesson.stop)
+        self.buttons = QWidget(self)
+        self.buttons.setLayout(row(self.back, self.on, self.explore, self.end, gap=4))
+
+    def refresh(self) -> None:
+        lesson, results = Lesson.of(self.bench), _Watched(self.bench)
+        self._show_buttons()
+        scene = lesson.scene
+        if scene is None or not scene.is_typeset:
+            return
+        drawing = live_slide(lesson, scene, results)
+        if not results.is_waiting:
+            self._patience.stop()
+            self._is_overdue = False
+        elif self._drawing and not self._is_overdue:
+            if not self._patience.isActive():
+                self._patience.start()
+            return
+        self._drawing, self._painted = drawing, None
+        self.setAccessibleDescription(plain_words(scene, lesson.place, results))
+        self.update()
+        if scene is not self._prepared_for:
+            self._prepared_for, self._to_prepare = (
+                scene,
+                _texts(lesson.scenes[lesson.index : lesson.index + 2]),
+            )
+            self._preparing.start()
+
+    def _stop_waiting(self) -> None:
+        self._is_overdue = True
+        self._follow()
+
+    def _prepare(self) -> None:
+        """Outline the coming formulas between presses."""
+        text = next(self._to_prepare, None)
+        if text is None:
+            self._preparing.stop()
+        else:
+            problems(text)
+
+    def _show_buttons(self) -> None:
+        is_wanted = not self.bench.is_presenting or self._resting.isActive() or self.buttons.underMouse()
+        self.buttons.setVisible(is_wanted)
+
+    def wake_buttons(self) -> None:
+        self._resting.start()
+        self._show_buttons()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.wake_buttons()
+        event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._painted, unit = None, unit_of(self.size())
+        text, height = max(11, round(14 * unit)), max(14, round(22 * unit))
+        for control in (self.back, self.on, self.explore, self.end):
+            control.setStyleSheet(f"font-size: {text}px; min-height: {height}px; padding: 0 {text // 2}px;")
+        self.buttons.adjustSize()
+        corner = self.size() - self.buttons.size() - QSize(round(36 * unit), round(5 * unit))
+        self.buttons.move(corner.width(), corner.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._painted is None or self._painted.devicePixelRatio() != ratio:
+            self._painted = QPixmap(self.size() * ratio)
+            self._painted.setDevicePixelRatio(ratio)
+            self._painted.fill(QColor(self.look.colours.paper))
+            if self._drawing:
+                with QPainter(self._painted) as painter:
+                    self._drawing(painter, self.size(), self.look)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._painted)
+
+
+def _texts(scenes: tuple[Scene, ...]) -> Iterator[str]:
+    for scene in scenes:
+        if scene.is_typeset:
+            beats = (beat.text for beat in scene.beats)
+            yield from map(wording, (scene.title, scene.text, *beats, scene.question, scene.answer))
