@@ -79,7 +79,7 @@ class View(Record, frozen=True, kw_only=True):
     """One or two."""
     turn: float = 24
     """Degrees about the upright axis of the views in three dimensions."""
-    tilt: float = 20
+    tilt: float = 16
     """Degrees from which they are seen: 0 is level, and 90 is from above."""
     raised: float = 1
     """How far the points of a lift have risen, from 0 to 1."""

@@ -206,9 +206,12 @@ def test_bad_input_changes_nothing(lab, text, message):
     panel = show(lab, EXAMPLE)
     lab.keys("Right")
     before = lab.bench.document
-    type_weight(lab, panel, Slot(0), text)
+    QTest.mouseClick(panel, LEFT, pos=pixel(panel, Slot(0)))
+    lab.type_into(panel.field, text)
     assert lab.bench.document == before
     assert [message in each for each in lab.messages] == [True]
+    lab.keys("5", "Return")
+    assert (lab.bench.frame.weights.w[0], panel.field.isVisible()) == (5, False)
 
 
 def test_the_dual_form_says_why_it_takes_no_start_weights(lab):

@@ -32,7 +32,7 @@ def colours_at(lab, u, v):
 
 def counts_shown(lab):
     svg = ElementTree.fromstring(sheets.svg(figure_page(lab.canvas.figure), sheets.WIDE))
-    return sorted(node.text for node in svg.iter() if node.text and node.text.startswith("×"))
+    return sorted(node.text for node in svg.iter() if node.text and node.text.endswith((" pt", " pts")))
 
 
 @pytest.mark.parametrize("copies", [1, 5000])
@@ -45,13 +45,15 @@ def test_three_input_majority_does_not_look_like_or(lab, copies):
         [plus, minus],
         [plus, plus],
     ]
-    assert counts_shown(lab) == sorted([f"×{copies:,}"] * 4 + [f"×{2 * copies:,}"] * 2)
+    assert counts_shown(lab) == sorted(
+        ["1 pt" if copies == 1 else "5,000 pts"] * 4 + [f"{2 * copies:,} pts"] * 2
+    )
 
 
 def test_exact_duplicates_show_both_classes_and_how_many(lab):
     show(lab, [[1, 1], [1, 1], [1, 1], [3, 2]], [1, -1, -1, 1])
     assert colours_at(lab, 1, 1) == [LIGHT.positive.upper(), LIGHT.negative.upper()]
-    assert counts_shown(lab) == ["×1", "×2"]
+    assert counts_shown(lab) == ["1 pt", "2 pts"]
 
 
 def test_a_ring_or_halo_takes_its_own_half_and_says_if_it_means_only_some():

@@ -85,12 +85,12 @@ def test_the_mouse_and_the_keys_turn_it(lab):
     show(lab, "3D")
     view, before = lab.find(SpaceView).view, lab.bench.board
     lab.keys("Shift+Left", "Shift+Down")
-    assert lab.bench.board.view == before.view.but(turn=30, tilt=26)
+    assert lab.bench.board.view == before.view.but(turn=30, tilt=22)
     QTest.mousePress(view, LEFT, pos=QPoint(200, 200))
     QTest.mouseMove(view, QPoint(250, 225))
     QTest.mouseRelease(view, LEFT, pos=QPoint(250, 225))
     lab.keys("Shift+Right")
-    assert lab.bench.board == before.but(view=before.view.but(turn=4, tilt=36))
+    assert lab.bench.board == before.but(view=before.view.but(turn=4, tilt=32))
     QTest.mouseDClick(view, LEFT)
     assert lab.bench.board == before
 
@@ -104,7 +104,7 @@ def test_the_bias_is_a_third_coordinate_with_r_and_gamma(lab):
     lab.tab("Proofs")
     assert scene_of(view).wall_corners @ (1, 1, -4) == pytest.approx(0)
     assert "γ = √(2/9) ≈ 0.4714 | R = √26 ≈ 5.099" in words(scene_of(view))
-    assert "the 3D view (V) shows it" in lab.words
+    assert "to the green plane" in lab.words
 
 
 def test_three_parameters_show_the_cone_and_the_whole_path(lab):

@@ -62,6 +62,8 @@ class Chooser(DropButton):
         self.value: Any = None
         self.objection: Callable[[Any], str] = lambda value: ""
         """Why a value cannot be chosen now."""
+        self.briefly: Mapping[Any, str] = {}
+        """Captions for a button too narrow for the option's own."""
         self._choose = on_choice
         self._menu = QMenu(self)
         self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
@@ -77,7 +79,8 @@ class Chooser(DropButton):
 
     def show_value(self, value: Any, otherwise: str = "") -> None:
         self.value = value
-        self.set_caption(self.options.get(value, otherwise))
+        caption = self.options.get(value, otherwise)
+        self.set_caption(caption, self.briefly.get(value, caption))
 
     def _fill(self) -> None:
         self._menu.clear()

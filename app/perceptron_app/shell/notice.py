@@ -2,11 +2,12 @@
 
 import traceback
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QRect, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import button, label, row
+from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 
@@ -22,7 +23,11 @@ class Notice(QFrame):
         self.setLayout(row((self.words, 1), self.copy, button(tr("Close"), self.hide), margin=10))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
+        self._laid_out = QTimer(self, singleShot=True, interval=30)
+        """The canvas moves a moment after the change that brought the message."""
+        self._laid_out.timeout.connect(self.place)
         self.hide()
+        bench.changed.connect(self._follow)
         bench.told.connect(self.tell)
         bench.moved_on.connect(self.outdate)
         bench.failed.connect(self.report)
@@ -44,6 +49,11 @@ class Notice(QFrame):
         self.place()
         self.show()
         self.raise_()
+        self._follow()
+
+    def _follow(self) -> None:
+        if self.is_showing and not self._laid_out.isActive():
+            self._laid_out.start()
 
     def outdate(self) -> None:
         if not self._details:
@@ -52,11 +62,20 @@ class Notice(QFrame):
     def report(self, error: BaseException) -> None:
         self.tell(explain(error), "".join(traceback.format_exception(error)))
 
+    def _room(self) -> QRect:
+        """Within the Train page's views if they show, above the slider that one may have."""
+        px, over = theme.current().px, self._over
+        for pictures in over.findChildren(Pictures):
+            if pictures.isVisible():
+                area = QRect(pictures.mapTo(over, QPoint()), pictures.size())
+                return area.adjusted(px(10), 0, -px(10), -px(40))
+        return over.rect().adjusted(px(24), 0, -px(16), -px(110))
+
     def place(self) -> None:
-        style, over = theme.current(), self._over
+        style, room = theme.current(), self._room()
         natural = self.words.fontMetrics().horizontalAdvance(self.words.text()) + style.px(
             260 if self._details else 130
         )
-        width = min(natural, style.px(720), over.width() - style.px(40))
+        width = min(natural, style.px(720), room.width())
         height = self.heightForWidth(width)
-        self.setGeometry(style.px(24), over.height() - height - style.px(110), width, height)
+        self.setGeometry(room.left(), max(0, room.bottom() - height), width, height)

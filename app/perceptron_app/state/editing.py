@@ -49,7 +49,8 @@ def _show(bench: Workbench, view: View) -> None:
 
 
 def fit(bench: Workbench) -> None:
-    _show(bench, _fitted(bench.board.view, bench.plane, bench.board.view.stretch))
+    view = bench.board.view.but(turn=View().turn, tilt=View().tilt)
+    _show(bench, _fitted(view, bench.plane, view.stretch))
 
 
 def use_equal_scales(bench: Workbench, wanted: bool) -> None:

@@ -20,6 +20,13 @@ class FeatureChooser(Chooser):
         }
         super().__init__(tr("Features"), lifts, self._lift)
         self._bench, self.objection = bench, self._objection
+        self.briefly = {
+            Lift.NONE: tr("Plain"),
+            Lift.PRODUCT: tr("+ product"),
+            Lift.RADIUS: tr("+ radius²"),
+            Lift.QUADRATIC: tr("+ quadratics"),
+            Lift.HIDDEN: tr("Hidden layer"),
+        }
         bench.changed.connect(self._refresh)
         self._refresh()
 

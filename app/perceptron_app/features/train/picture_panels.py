@@ -19,6 +19,13 @@ def show_pictures(bench: Workbench, *pictures: Picture) -> None:
     bench.look(pictures=pictures)
 
 
+def bring_plane(bench: Workbench) -> None:
+    """For the tools that work only on the plane."""
+    shown = shown_pictures(bench.board)
+    if Picture.PLANE not in shown:
+        show_pictures(bench, Picture.PLANE, shown[0])
+
+
 def show_next_picture(bench: Workbench) -> None:
     offered = offered_pictures(bench.board)
     show_pictures(bench, offered[(offered.index(shown_pictures(bench.board)[-1]) + 1) % len(offered)])
@@ -81,8 +88,10 @@ class PictureChooser(Panel):
         show_pictures(self.bench, *pictures)
 
     def refresh(self) -> None:
-        name = _name(shown_pictures(self.bench.board))
-        self.button.set_caption(tr("View: {name}", name=name), name)
+        shown = shown_pictures(self.bench.board)
+        name = _name(shown)
+        briefest = tr("Two views") if len(shown) == 2 else tr("Views")
+        self.button.set_caption(tr("View: {name}", name=name), name, briefest)
 
 
 def _name(pictures: list[Picture]) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from perceptron_app.i18n import tr_count
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.text.markup import strong
@@ -19,6 +20,11 @@ class Label(NamedTuple):
     html: str
     size: int
     box: QRectF
+
+
+def count_text(count: int, role: str) -> str:
+    """In words, since ×2 reads as the point x₂."""
+    return f'<b class="{role}">{tr_count("{count:,} pt", "{count:,} pts", count)}</b>'
 
 
 def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -> None:
@@ -55,7 +61,7 @@ def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -
 
     for labels in max(arranged(_beside), arranged(_below), key=len):
         for label in labels:
-            sheet.text(label.html, label.box.center(), "ink", label.size)
+            sheet.text(label.html, label.box.center(), "ink", label.size, backed=len(markers) <= _FEW_MARKERS)
 
 
 def _label(sheet: Sheet, html: str, size: int) -> Label:
@@ -66,7 +72,7 @@ def _beside(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size:
     labels = []
     for (y, role), count in zip(_CLASSES, amounts, strict=True):
         if count:
-            label = _label(sheet, strong(f"×{count:,}", role), size)
+            label = _label(sheet, count_text(count, role), size - 3)
             label.box.moveCenter(centre - QPointF(y * (gap + label.box.width() / 2), 0))
             labels.append(label)
     return labels

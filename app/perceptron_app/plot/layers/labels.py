@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from perceptron_app.plot.figure import Sheet
-from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.room import FAINT, rows_of
+from perceptron_app.theme import tinted
 
 Spot = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
@@ -52,9 +53,17 @@ def label(
     size: float = 19,
     gap: float = 6,
     may_stray: bool = False,
+    widest: float = math.inf,
 ) -> None:
-    """At the clearest spot. Where none is clear it gets a backing or, with `may_stray`, goes to a corner."""
-    box = laid_out(html, sheet.style, size=size).size()
+    """At the clearest spot. Where none is clear it gets a backing or, with `may_stray`, goes to a corner.
+
+    It wraps at `widest` pixels.
+    """
+    document = laid_out(html, sheet.style, size=size)
+    if document.size().width() > widest:
+        document.setTextWidth(widest)
+        document.setTextWidth(math.ceil(document.idealWidth()))
+    box = document.size()
     half, scale = np.array([box.width(), box.height()]) / 2, sheet.scale
     pixels, ways = (rows_of(each) for each in zip(*spots, strict=True))
     reach = (abs(ways) @ half)[:, np.newaxis] + gap * scale
@@ -67,4 +76,8 @@ def label(
         centres = np.vstack([centres, low, (low[0], high[1]), high, (high[0], low[1])])
         extra = np.append(extra, [_STRAYED] * 4)
     taken, cost = sheet.room.place(box, centres, extra)
-    sheet.text(html, taken.center(), colour, size, backed=cost > 1.5 * FAINT)
+    if cost > 1.5 * FAINT:
+        rim = 4 * scale
+        painter = sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.85))
+        painter.drawRoundedRect(taken.adjusted(-rim, 0, rim, 0), rim, rim)
+    paint_document(sheet.painter, document, taken.topLeft(), sheet.style.colour(colour).name())

@@ -13,7 +13,7 @@ from perceptron_engine.data.scatter import Scatter
 
 from .points import BOTH_GROWTH, marker_radius
 
-MOST_NAMED = 12
+MOST_NAMED, MOST_AT_ONE_PLACE = 12, 3
 _SIZE = 22
 _CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 _SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
@@ -42,8 +42,8 @@ def names(
         sheet.room.add_boundary(boundary)
     for centre, labels in zip(centres, places.values(), strict=True):
         if sheet.area.contains(centre):
-            html = ", ".join(labels[:3])
-            if len(labels) > 3:
+            html = ", ".join(labels[:MOST_AT_ONE_PLACE])
+            if len(labels) > MOST_AT_ONE_PLACE:
                 html += "…"
             size = laid_out(html, sheet.style, size=_SIZE).size()
             spots = _around(size, centre, radius + 3 * sheet.scale, outward=centre - middle)

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor
 from perceptron_app.plot.figure import SOLID, Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.room import LABEL
-from perceptron_app.text.markup import strong
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.scatter import Scatter
 
 from .boundary import LiveBoundary
+from .counts import count_text
 from .grid import ticks_across
 from .labels import around, label
 
@@ -108,7 +108,7 @@ def counts(sheet: Sheet, scatter: Scatter) -> None:
         return
     for pile in piles:
         amounts = zip(scatter.counts[pile].tolist()[::-1], ("positive", "negative"), strict=True)
-        html = " ".join(strong(f"×{count:,}", role) for count, role in amounts if count)
+        html = " ".join(count_text(count, role) for count, role in amounts if count)
         box = QRectF(QPointF(), laid_out(html, sheet.style, size=17).size())
         box.moveCenter(QPointF(*pixels[pile]) + QPointF(0, _COUNTS_BELOW * sheet.scale))
         if not any(map(box.intersects, sheet.room.labels)):

@@ -13,6 +13,8 @@ from perceptron_engine.data.dataset import Floats, Mask
 from .stage import Stage
 
 _SIDES = np.array([(1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1)], float)
+_FURTHER = np.array([0, 22, 48, 80.0])
+_PIXELS_PER_COST = 45
 _ALONG = np.linspace(0, 1, 24)[:, None, None]
 
 
@@ -26,6 +28,8 @@ class Label(NamedTuple):
     """Takes the place of `html` in a narrow picture."""
     is_optional: bool = False
     """Left out where it would cover something."""
+    may_stray: bool = False
+    """It may stand further off, with a thin line to its place."""
 
 
 def _overlaps(boxes: Floats, others: Floats) -> Mask:
@@ -48,17 +52,22 @@ def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float
         html = label.brief if stage.is_narrow and label.brief else label.html
         document = laid_out(html, sheet.style, size=label.size)
         half, anchor = np.array(document.size().toTuple()) / 2, stage.pixels(label.place)[0]
-        gaps = label.gap * sheet.scale / np.linalg.norm(_SIDES, axis=1, keepdims=True)
-        wanted = anchor + _SIDES * (half + gaps)
+        further = np.repeat(_FURTHER if label.may_stray else _FURTHER[:1], len(_SIDES))
+        sides = np.resize(_SIDES, (len(further), 2))
+        gaps = ((label.gap + further) * sheet.scale / np.linalg.norm(sides, axis=1))[:, None]
+        wanted = anchor + sides * (half + gaps)
         choices = np.minimum(np.maximum(wanted, half + 3), room - half - 3)
         boxes = np.hstack([choices - half, choices + half])
         covered, crossed = _overlaps(boxes, taken) @ costs, _overlaps(boxes, traced).sum(axis=1)
-        inward = _SIDES @ (anchor - middle) < 0
+        inward = sides @ (anchor - middle) < 0
         shifted = np.abs(choices - wanted).sum(axis=1) / (8 * sheet.scale)
-        best = int((covered + crossed + 0.5 * inward + shifted).argmin())
+        best = int((covered + crossed + 0.5 * inward + shifted + further / _PIXELS_PER_COST).argmin())
         if label.is_optional and (covered[best] or crossed[best] > 2):
             continue
         corner = choices[best] - half
+        if further[best]:
+            end = np.clip(anchor, boxes[best, :2], boxes[best, 2:])
+            sheet.use(sheet.style.pen("faint", 1)).drawLine(QPointF(*anchor), QPointF(*end))
         if crossed[best] or covered[best]:
             patch = QRectF(QPointF(*corner), document.size())
             sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.7)).drawRoundedRect(patch, 4, 4)

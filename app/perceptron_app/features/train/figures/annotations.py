@@ -120,7 +120,7 @@ class Annotations:
         radius = marker_radius(self.scatter.marker_count) * sheet.scale
         sheet.room.add_markers(self.plane.points, radius * 0.95)
         if not self.is_number_line and self.scatter.marker_count <= _FEW_MARKERS:
-            reach = QPointF(2 * radius + 30 * sheet.scale, 8 * sheet.scale)
+            reach = QPointF(2 * radius + 36 * sheet.scale, 8 * sheet.scale)
             centres = [sheet.view.pixel(*place) for place in self.scatter.places]
             sheet.room.add_boxes([QRectF(centre - reach, centre + reach) for centre in centres], MARKER)
 

@@ -16,20 +16,20 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 
 _SHARES = (0.08, 0.92, 0.14, 0.86, 0.2, 0.8, 0.28, 0.72, 0.36, 0.64, 0.43, 0.57, 0.5)
-_FITS = ((5, 21), (5, 18), (5, 16), (3, 16), (2, 16))
-"""The most terms and the size of type, to try in turn."""
-_WIDEST = 0.55
-"""As a share of the canvas."""
+_SIZES = (21, 18, 16)
+"""Of type, to try in turn. What is still too wide wraps."""
+_WIDE, _WIDEST = 0.55, 0.96
+"""The shares of the canvas past which an equation shrinks, and wraps."""
 
 
-def equation_text(frame: Frame, most: int = 5) -> str:
+def equation_text(frame: Frame) -> str:
     parts = frame.weights, frame.samples, Notation(frame.settings)
     if frame.samples.features == 1 and frame.samples.map.is_plain:
         html = tr("threshold {equation}", equation=equation.threshold(*parts))
     else:
-        html = equation.equation(*parts, most)
+        html = equation.equation(*parts)
     if has_answer(frame):
-        html += f"<br><b>{equation.answer(*parts, most)}</b>"
+        html += f"<br><b>{equation.answer(*parts)}</b>"
     return html
 
 
@@ -61,8 +61,8 @@ def equation_label(sheet: Sheet, frame: Frame, boundary: Boundary) -> None:
     spots = _spots(sheet, boundary, is_number_line=frame.samples.map.given == 1)
     if not spots or not any(frame.weights.w):
         return
-    for most, size in _FITS:
-        html = equation_text(frame, most)
-        if laid_out(html, sheet.style, size=size).size().width() <= _WIDEST * sheet.view.width:
+    html = equation_text(frame)
+    for size in _SIZES:
+        if laid_out(html, sheet.style, size=size).size().width() <= _WIDE * sheet.view.width:
             break
-    label(sheet, html, spots, "ink", size, may_stray=True)
+    label(sheet, html, spots, "ink", size, may_stray=True, widest=_WIDEST * sheet.view.width)

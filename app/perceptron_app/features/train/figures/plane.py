@@ -7,7 +7,7 @@ from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.hidden.unit_lines import unit_layers
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DASHED, DOTTED, Figure
+from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Paint
 from perceptron_app.plot.layers import boundary, marks, number_line, points
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.names import MOST_NAMED
@@ -24,6 +24,12 @@ from perceptron_engine.runs.notation import Notation
 
 from .annotations import Annotations
 from .distances import perpendiculars
+
+
+def presenter_marks(plane: Plane, frame: Frame | None) -> list[Paint]:
+    if frame is None or len(frame.samples) != len(plane.dataset):
+        return []
+    return presenter_of(frame.settings).marks(frame, scatter_on(plane))
 
 
 def train_figure(
@@ -51,8 +57,11 @@ def train_figure(
     def name(index: int) -> str:
         return maths(notation.point(index))
 
-    if board.settings.hidden:  # The output's equation is of no line in this plane.
-        layers = layers - {Layer.EQUATION}
+    if board.settings.hidden:  # The output's line is in hidden space.
+        layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
+    own_marks = presenter_marks(plane, frame)
+    if own_marks:  # The arrows would lie across them.
+        layers = layers - {Layer.UPDATE}
     notes = Annotations(plane, notation, layers)
     if frame:
         notes.follow(frame, gliding, evidence.pocket)
@@ -69,7 +78,7 @@ def train_figure(
             figure.under.append(partial(marks.halos, scatter=scatter, indices=tested))
         if len(tested) == 1 and len(dataset) > MOST_NAMED:
             notes.named = tested.tolist()
-        figure.under += presenter.marks(frame, scatter)
+        figure.under += own_marks
         if Layer.RINGS in layers and not frame.is_testing:
             figure.over.insert(0, partial(marks.rings, scatter=scatter, indices=frame.mistakes))
     if notes.distances:

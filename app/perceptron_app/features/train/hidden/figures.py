@@ -12,7 +12,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, Figure, Sheet
 from perceptron_app.plot.layers import boundary, marks, points
-from perceptron_app.plot.layers.names import MOST_NAMED, names
+from perceptron_app.plot.layers.names import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.text.markup import maths, number, paragraph, quiet
@@ -53,6 +53,12 @@ def corners_of(samples: Samples) -> Scatter:
     return Scatter(samples.x, samples.y)
 
 
+def _names_every_point(board: Board, frame: Frame, scatter: Scatter) -> bool:
+    """Then a pile needs no count."""
+    are_named = Layer.NAMES in board.shown_layers and len(frame.samples) <= MOST_NAMED
+    return are_named and bool((scatter.counts.sum(axis=1) <= MOST_AT_ONE_PLACE).all())
+
+
 def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats | None) -> Figure:
     samples, layers, notation = frame.samples, board.shown_layers, Notation(frame.settings)
     scatter = corners_of(samples) if moving is None else Scatter(moving, samples.y)
@@ -60,8 +66,12 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
     plane = Plane(samples.inputs, (0, 1))
     line = plane.restrict_linear(as_floats(frame.weights)[:-1], float(frame.weights.b))
     axes = [maths(notation.feature(samples.map, unit)) for unit in (0, 1)]
-    figure = Figure(_SQUARE, still_key=(scatter, axes))
-    figure.still += [partial(_square_axes, axes=axes), partial(points.counted_markers, scatter=scatter)]
+    has_counts = not _names_every_point(board, frame, scatter)
+    figure = Figure(_SQUARE, still_key=(scatter, axes, has_counts))
+    figure.still += [
+        partial(_square_axes, axes=axes),
+        partial(points.counted_markers, scatter=scatter, has_counts=has_counts),
+    ]
     if Layer.SHADING in layers:
         figure.under.append(partial(boundary.sides, boundary=line))
     if Layer.PREVIOUS in layers and frame.step and frame.step.before != frame.weights:

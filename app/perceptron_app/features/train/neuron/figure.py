@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -82,7 +83,10 @@ class _Neuron:
         if self.diagram.is_signal_flow:
             sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
             text, room = " = ".join(part for part in (name, value) if part), room + radius - 9
-            markup(sheet, _stacked(text), centre - QPointF(9 + room / 2, 0), room - 4, 16, "ink")
+            html, size = _stacked(text), 16
+            if self.flow.features.is_hidden and name and value:  # Too narrow for one line.
+                html, size = f"{maths(name)}<br>{maths(value)}", 14
+            markup(sheet, html, centre - QPointF(9 + room / 2, 0), room - 2, size, "ink")
             return
         sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
         if value:
@@ -119,12 +123,13 @@ class _Neuron:
         sheet, flow, layout = self.sheet, self.flow, self.layout
         end = QPointF(branch.pill.right(), branch.pill.center().y())
         sheet.arrow(end, layout.tip(end), "faint", 1.2)
-        self._dots(branch.node)
+        dots = branch.node - QPointF(24 if layout.folds_units else 0, 0)
+        self._dots(dots)
         count, share = flow.features.count - len(layout.shown), flow.share_outside(layout.shown)
         text = tr("{count:,} more", count=count)
         if share is not None:
             text = tr("{count:,} more add {share}", count=count, share=brief(share))
-        room = end.x() - branch.node.x() - 10
+        room = end.x() - dots.x() - 10
         word(sheet, text, QPointF(end.x() - room / 2, end.y()), room - 4, 13)
 
     def _dots(self, centre: QPointF) -> None:
@@ -150,6 +155,9 @@ class _Neuron:
                 start, end = (QPointF(x, pill.center().y()) for x in (pill.left(), pill.right()))
                 painter = sheet.use(self.pen(self._wire(slot)[0], 1.3))
                 painter.drawPolyline([layout.given_nodes[slot.feature], start, end, units[slot.unit]])
+        if layout.folds_units:
+            for unit, (feature, node) in product(layout.shown, layout.given_nodes.items()):
+                sheet.use(self.pen(self._wire(Slot(feature, unit))[0], 1)).drawLine(node, units[unit])
         for feature, node in layout.given_nodes.items():
             if feature is None:
                 self._node(node, 14, self.diagram.bias_input, "")
@@ -168,18 +176,22 @@ class _Neuron:
         markup(
             self.sheet, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -26), 50, 13
         )
-        if score is not None:
+        if score is not None and not self.layout.folds_units:
             test = f"{brief(score)} {'>' if fires else '≤'} 0"
             write(self.sheet, [(test, "quiet")], centre + QPointF(10, 26), 12, 66)
 
     def _sum(self) -> None:
         sheet, layout, response = self.sheet, self.layout, self.flow.response
         centre, radius = layout.total, layout.total_radius
-        sheet.arrow(centre, QPointF(layout.box.left() - 1, centre.y()), "ink", 1.6)
+        box = layout.box
+        entry = QPointF(centre.x(), box.top() - 1) if layout.is_tall else QPointF(box.left() - 1, centre.y())
+        sheet.arrow(centre, entry, "ink", 1.6)
         sheet.use(self.pen("ink", 1.6), "backdrop").drawEllipse(centre, radius, radius)
         if not self.diagram.is_signal_flow:
             write(sheet, [("Σ", "ink")], centre, 22 * layout.growth, 2 * radius)
-        below, room = QPointF(centre.x() + 5, layout.box.bottom() + 17), 52 * layout.growth
+        below, room = QPointF(centre.x() + 5, box.bottom() + 17), 52 * layout.growth
+        if layout.is_tall:
+            below, room = centre + QPointF(10, -56), 58
         if self.flow.point is not None:
             value = (brief(response.score), signed_role(response.score)) if response else ("?", "weights")
             write(sheet, [value], below, 21, room)
@@ -191,7 +203,11 @@ class _Neuron:
 
     def _activation(self) -> None:
         sheet, flow, box = self.sheet, self.flow, self.layout.box
-        sheet.arrow(box.center(), self.layout.output - QPointF(14, 0), "ink", 1.6)
+        output = self.layout.output
+        if self.layout.is_tall:
+            sheet.arrow(QPointF(output.x(), box.bottom() + 23), output - QPointF(0, 14), "ink", 1.6)
+        else:
+            sheet.arrow(box.center(), output - QPointF(14, 0), "ink", 1.6)
         sheet.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 6, 6)
         reach, rise = 0.36 * box.width(), 0.26 * box.height()
 
@@ -223,15 +239,19 @@ class _Neuron:
     def _outcome(self) -> None:
         sheet, flow, centre, response = self.sheet, self.flow, self.layout.output, self.flow.response
         self._class(centre, response.output if response else None, flow.point is not None and not response)
-        self._class(centre - QPointF(0, 48), flow.wanted)
-        word(sheet, tr("wanted"), centre - QPointF(0, 71), 54)
-        below = centre + QPointF(0, 28)
+        if self.layout.is_tall:
+            wanted, value, name = (centre + QPointF(*way) for way in ((-64, 0), (27, 0), (0, 24)))
+            wanted_name = wanted + QPointF(0, 24)
+        else:
+            wanted, value = centre - QPointF(0, 48), centre + QPointF(0, 28)
+            wanted_name, name = wanted - QPointF(0, 23), value + QPointF(0, 22 if response else 0)
+        self._class(wanted, flow.wanted)
+        word(sheet, tr("wanted"), wanted_name, 54)
         if response:
             relation = "=" if response.output == response.wanted else "≠"
-            write(sheet, [(relation, "ink")], centre - QPointF(0, 25), 19, 30)
-            write(sheet, [(flow.output_name(response.output), signed_role(response.output))], below, 19, 44)
-            below += QPointF(0, 22)
-        word(sheet, tr("output"), below, 46)
+            write(sheet, [(relation, "ink")], (centre + wanted) / 2, 19, 30)
+            write(sheet, [(flow.output_name(response.output), signed_role(response.output))], value, 19, 44)
+        word(sheet, tr("output"), name, 46)
 
     def _error(self, error: Fraction) -> None:
         """Taken from the score and the wanted class, so it goes round the sign."""

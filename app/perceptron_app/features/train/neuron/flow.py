@@ -13,6 +13,8 @@ from perceptron_engine import rules
 from perceptron_engine.frame import Frame
 from perceptron_engine.rules import Tie, Vector, Weights
 
+from .lettering import brief
+
 MOST_ROWS, MOST_COLUMNS = 16, 4
 """The size of the largest truth table."""
 
@@ -37,6 +39,11 @@ class Response(NamedTuple):
     """+1 or −1, or 0 where the book leaves it undecided."""
     wanted: int
     is_mistake: bool
+
+    @property
+    def is_puzzling(self) -> bool:
+        """A mistake, although the output is the wanted one."""
+        return self.is_mistake and self.output == self.wanted
 
 
 class TruthRow(NamedTuple):
@@ -83,6 +90,11 @@ class Flow:
         return (
             self.notation.diagram.has_undecided_band and settings.tie is Tie.MISTAKE and not settings.zero_one
         )
+
+    @property
+    def has_error_loop(self) -> bool:
+        """Whether the rule takes its error before the sign."""
+        return self.presenter.error_before_sign(Fraction(0), 1) is not None
 
     def _respond(self, weights: Weights, point: int) -> Response:
         samples, tie, threshold = self.frame.samples, self.settings.tie, self.settings.threshold
@@ -134,13 +146,22 @@ class Flow:
         """Whether the points are rows of a truth table."""
         return bool(self.table) and all(value in (-1, 0, 1) for row in self.table for value in row.inputs)
 
+    def score_text(self, response: Response) -> str:
+        """With the reason, where the wanted output is still a mistake."""
+        score = brief(response.score)
+        if not response.is_puzzling:
+            return score
+        if self.settings.threshold:
+            return tr("{score}: within θ", score=score)
+        return tr("{score}: no side", score=score)
+
     @cached_property
     def caveat(self) -> str:
         """Markup for why a point with the wanted output is a mistake, if one in view is."""
         responses = [self.response] if self.error is None else []
         if self.is_logic:
             responses += [row.response for row in self.table]
-        if not any(each and each.is_mistake and each.output == each.wanted for each in responses):
+        if not any(each and each.is_puzzling for each in responses):
             return ""
         if self.settings.threshold:
             margin = maths(f"θ = {number(self.settings.threshold)}")

@@ -11,8 +11,8 @@ from .truth_table import TableShape, table_shapes
 
 _FOOT, _EDGE = 22, 4
 _LEAST_PITCH, _MOST_PITCH, _UNIT_PITCH = 33, 100, 22
-_WIDTH, _NETWORK_WIDTH = 375, 455
-_MOST_UNFOLDED, _MOST_GIVEN = 5, 4
+_FOLDED_UNIT_PITCH, _TAIL = 56, 92
+_MOST_UNFOLDED, _MOST_GIVEN, _MOST_OPEN_UNITS = 5, 4, 3
 _LEAST_ZOOM, _MOST_ZOOM = 0.7, 1.5
 _SIDEWAYS_WORTH = 0.88
 """An upright table is preferred, even a little smaller."""
@@ -27,6 +27,26 @@ class Branch(NamedTuple):
     pill: QRectF
 
 
+class _Columns(NamedTuple):
+    """The least width, and the places across it."""
+
+    width: float
+    node: float
+    pill: float
+    pill_width: float
+    total: float
+    box: float
+    output: float
+    unit_pill: float = 0
+
+
+_NEURON = _Columns(375, 62, 137, 94, 229, 294, 350)
+_NETWORK = _Columns(455, 168, 236, 80, 312, 377, 432, unit_pill=108)
+_FOLDED_NETWORK = _Columns(385, 96, 165, 86, 241, 306, 361)
+_TALL_NETWORK = _Columns(345, 158, 222, 76, 306, 306, 306, unit_pill=102)
+"""For a narrow place: the sign and the output hang under the sum."""
+
+
 class _Plan(NamedTuple):
     fit: float
     """The zoom at which the neuron and its table just fit."""
@@ -39,22 +59,30 @@ def _given_slots(flow: Flow) -> list[int | None]:
     return [None, *range(given if given <= _MOST_GIVEN else _MOST_GIVEN - 1)]
 
 
+def _folds_units(flow: Flow) -> bool:
+    """Many hidden units are shown without their own weights."""
+    return flow.features.is_hidden and flow.features.count > _MOST_OPEN_UNITS
+
+
 def _row_height(flow: Flow) -> float:
+    if _folds_units(flow):
+        return _FOLDED_UNIT_PITCH
     return _UNIT_PITCH * len(_given_slots(flow)) + 6 if flow.features.is_hidden else _LEAST_PITCH
 
 
-def _least_size(flow: Flow) -> QSizeF:
+def _least_size(flow: Flow, columns: _Columns) -> QSizeF:
     if flow.features.is_hidden:
         rows = min(flow.features.count, 2) * _row_height(flow)
         others = flow.settings.bias + (flow.features.count > 2)
-        return QSizeF(_NETWORK_WIDTH, rows + others * _LEAST_PITCH)
+        height = max(170, rows + others * _LEAST_PITCH)
+        return QSizeF(columns.width, height + _TAIL if columns is _TALL_NETWORK else height)
     rows = min(flow.features.count, _MOST_UNFOLDED - 1) + flow.settings.bias
-    return QSizeF(_WIDTH, max(160, rows * _LEAST_PITCH))
+    return QSizeF(columns.width, max(160, rows * _LEAST_PITCH))
 
 
-def _best_plan(flow: Flow, room: QSizeF) -> _Plan | None:
+def _best_plan(flow: Flow, neuron: QSizeF, room: QSizeF) -> _Plan | None:
     """Where the table leaves the neuron largest. Only a table of logic may make it any smaller."""
-    neuron, plans = _least_size(flow), []
+    plans = []
     for is_beside, shape in product((True, False), table_shapes(flow)):
         table = shape.size
         if is_beside:
@@ -69,25 +97,42 @@ def _best_plan(flow: Flow, room: QSizeF) -> _Plan | None:
     return best if best.fit >= _LEAST_ZOOM else None
 
 
+def _fitted(flow: Flow, columns: _Columns, room: QSizeF) -> tuple[_Plan | None, float]:
+    """The table's place, if it has one, and the zoom."""
+    least = _least_size(flow, columns)
+    plan = _best_plan(flow, least, room) if flow.table else None
+    if plan:
+        return plan, min(plan.fit, max(1, plan.fit / 1.1))
+    fit = min(room.width() / (least.width() + 2 * _EDGE), room.height() / (least.height() + _FOOT + _EDGE))
+    return None, min(fit, max(1, fit / 1.25))
+
+
+def _best_columns(flow: Flow, room: QSizeF) -> _Columns:
+    if not flow.features.is_hidden:
+        return _NEURON
+    if _folds_units(flow):
+        return _FOLDED_NETWORK
+    if flow.has_error_loop:
+        return _NETWORK
+    (wide_table, wide), (tall_table, tall) = (_fitted(flow, each, room) for each in (_NETWORK, _TALL_NETWORK))
+    loses_table = wide_table is not None and tall_table is None
+    return _TALL_NETWORK if tall > 1.1 * wide and not loses_table else _NETWORK
+
+
 class Layout:
     def __init__(self, flow: Flow, size: QSizeF, scale: float, first: int = 0) -> None:
         """`first` is the first input to show, if they do not all fit."""
-        self._flow, room, least = flow, size / scale, _least_size(flow)
-        plan = _best_plan(flow, room) if flow.table else None
-        if plan:
-            fit = min(plan.fit, max(1, plan.fit / 1.1))
-        else:
-            fit = min(
-                room.width() / (least.width() + 2 * _EDGE), room.height() / (least.height() + _FOOT + _EDGE)
-            )
-            fit = min(fit, max(1, fit / 1.25))
+        self._flow, room = flow, size / scale
+        columns = _best_columns(flow, room)
+        plan, fit = _fitted(flow, columns, room)
+        self.is_tall, self.folds_units = columns is _TALL_NETWORK, _folds_units(flow)
         self.zoom = scale * max(0.05, min(fit, _MOST_ZOOM))
         width, height = size.width() / self.zoom, size.height() / self.zoom
         self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
         self.area = QRectF(_EDGE, _EDGE, width - 2 * _EDGE, height - _FOOT - _EDGE)
         self.table = self._take_table(plan) if plan else None
-        spare = max(0, self.area.width() - 1.4 * least.width()) / 2
-        self.area.adjust(spare, 0, -spare, 0)
+        spare = max(0, self.area.width() - 1.4 * columns.width) / 2
+        self.area.adjust(spare, 0, -spare, -_TAIL if self.is_tall else 0)
 
         self.shown = self._fitting_inputs(first)
         self.branches: list[Branch] = []
@@ -95,7 +140,7 @@ class Layout:
         """Every weight in view, from the top down."""
         self.given_nodes: dict[int | None, QPointF] = {}
         """The inputs of a hidden layer. None is the constant one."""
-        self._place_columns(self.area.width() / least.width())
+        self._place_columns(columns)
         self._place_branches()
         if flow.features.is_hidden:
             self._place_hidden_layer()
@@ -121,23 +166,25 @@ class Layout:
         first = max(0, min(first, count - fitting))
         return range(first, first + fitting)
 
-    def _place_columns(self, stretch: float) -> None:
+    def _place_columns(self, columns: _Columns) -> None:
+        stretch = self.area.width() / columns.width
+
         def across(place: float) -> float:
             return self.area.left() + place * stretch
 
         middle = self.area.center().y()
-        if self._flow.features.is_hidden:
-            node, pill, total, box, output, pill_width = 178, 247, 326, 381, 432, 80
-        else:
-            node, pill, total, box, output, pill_width = 62, 137, 229, 294, 350, 94
-        self._given_x, self._unit_pill_x = across(44), across(116)
+        _, node, pill, pill_width, total, box, output, unit_pill = columns
+        self._given_x, self._unit_pill_x = across(44), across(unit_pill)
         self._node_x, self._pill_x, self.pill_width = across(node), across(pill), pill_width * stretch
-        self.growth = max(1, min(stretch, self.area.height() / 180, 1.3))
+        self.growth = 1 if self.is_tall else max(1, min(stretch, self.area.height() / 180, 1.3))
         """How much larger than their least size the round parts are."""
         self.total, self.output = QPointF(across(total), middle), QPointF(across(output), middle)
         self.total_radius = 9 if self._flow.notation.diagram.is_signal_flow else 22 * self.growth
         half = 21 * self.growth
         self.box = QRectF(across(box) - half, middle - half, 2 * half, 2 * half)
+        if self.is_tall:
+            self.box.translate(0, 64)
+            self.output += QPointF(0, 140)
 
     def _place_branches(self) -> None:
         flow = self._flow
@@ -178,6 +225,8 @@ class Layout:
         offsets = {feature: place - (len(features) - 1) / 2 for place, feature in enumerate(features)}
         for feature, offset in offsets.items():
             self.given_nodes[feature] = QPointF(self._given_x, middle + offset * pitch)
+        if self.folds_units:
+            return
         for unit, y in units:
             for feature, offset in offsets.items():
                 top = y + offset * step - step / 2 + 1

@@ -106,15 +106,17 @@ class NeuronPanel(Panel):
         self._current = slot
         return WeightEdit(self.bench, self.flow.frame, slot)
 
-    def _attempt(self, change: Callable[[], None]) -> None:
+    def _attempt(self, change: Callable[[], None]) -> bool:
         try:
             change()
         except Refusal as refusal:
             self.bench.told.emit(explain(refusal))
+            return False
+        return True
 
     def _type(self, edit: WeightEdit, typed: str = "") -> None:
-        def take(text: str) -> None:
-            self._attempt(lambda: edit.set(parse_number(text)))
+        def take(text: str) -> bool:
+            return self._attempt(lambda: edit.set(parse_number(text)))
 
         if self.flow and edit.slot in self.places.pills:
             self.field.setAccessibleName(self.flow.weight_name(edit.slot))

@@ -13,7 +13,7 @@ from .flow import Flow, TruthRow
 from .lettering import brief, markup, signed_role, tick_or_cross, word, write
 
 _LINE, _GAP = 17, 8
-_SCORE, _CLASS, _TICK = 62, 46, 16
+_SCORE, _CLASS, _TICK = 76, 46, 16
 _SIDEWAYS_HEAD, _SIDEWAYS_CELL = 58, 21
 
 
@@ -58,7 +58,7 @@ def paint_table(sheet: Sheet, flow: Flow, shape: TableShape, area: QRectF) -> No
             cells = _cells(flow, shape, corner, index - first + 1)
             if index == flow.point:
                 sheet.use(NO_PEN, "highlight").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
-            _paint_row(sheet, flow, row, cells)
+            _paint_row(sheet, flow, row, cells, shape.is_sideways)
 
 
 def _cells(flow: Flow, shape: TableShape, corner: QPointF, line: int) -> list[QRectF]:
@@ -82,10 +82,11 @@ def _paint_heads(sheet: Sheet, flow: Flow, cells: list[QRectF]) -> None:
         word(sheet, head, cell.center(), cell.width() - 4, 12)
 
 
-def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, cells: list[QRectF]) -> None:
+def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, cells: list[QRectF], is_narrow: bool) -> None:
     texts = [(brief(value), "ink") for value in row.inputs]
     if response := row.response:
-        texts.append((brief(response.score), "ink"))
+        score = brief(response.score) if is_narrow else flow.score_text(response)
+        texts.append((score, "negative" if response.is_puzzling else "ink"))
         texts.append((flow.output_name(response.output), signed_role(response.output)))
         tick_or_cross(sheet, cells[-1].center(), response.is_mistake)
     else:

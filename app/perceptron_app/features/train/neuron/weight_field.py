@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 
 class WeightField(QLineEdit):
-    """Enter or leaving it commits what was typed, and Esc drops it."""
+    """Enter or leaving it commits what was typed, and Esc drops it. After Enter, a refused text stays."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._take: Callable[[str], None] | None = None
+        self._take: Callable[[str], bool] | None = None
         self._subject: object = None
         self._had_focus: QWidget | None = None
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.editingFinished.connect(self.commit)
+        self.returnPressed.connect(self._enter)
         self.hide()
 
-    def open(self, place: QRectF, text: str, subject: object, take: Callable[[str], None]) -> None:
+    def open(self, place: QRectF, text: str, subject: object, take: Callable[[str], bool]) -> None:
         self._take, self._subject, self._had_focus = take, subject, QApplication.focusWidget()
         self.resize(max(round(place.width()), 5 * self.fontMetrics().height()), self.sizeHint().height())
         self.move(place.center().toPoint() - self.rect().center())
@@ -33,6 +33,13 @@ class WeightField(QLineEdit):
         self._close()
         if take and is_changed:
             take(self.text())
+
+    def _enter(self) -> None:
+        if self._take and self.isModified() and not self._take(self.text()):
+            self.setModified(False)  # So that leaving it does not repeat the refusal.
+            self.selectAll()
+        else:
+            self._close()
 
     def close_unless(self, subject: object) -> None:
         """What is typed belongs to the subject that it was opened for."""

@@ -8,15 +8,14 @@ from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.feature_chooser import FeatureChooser
-from perceptron_app.features.train.picture_panels import PictureChooser, show_pictures
-from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.picture_panels import PictureChooser, bring_plane
 from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import Lift
-from perceptron_engine.document.view import Picture, Tab
+from perceptron_engine.document.view import Tab
 
 
 class ExploreBar(Panel):
@@ -51,8 +50,7 @@ class ExploreBar(Panel):
             self.bench.told.emit(explain(refusal))
             self.refresh()
             return
-        if Picture.PLANE not in shown_pictures(self.bench.board):  # Both tools work on the plane.
-            show_pictures(self.bench, Picture.PLANE)
+        bring_plane(self.bench)
         self.bench.toggle_tool(tool)
         if self.bench.tool is tool:
             self.bench.told.emit(self.tools[tool].toolTip())

@@ -9,9 +9,12 @@ from perceptron_app.controls.chooser import Chooser, DropButton
 from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.icons import put_class_icon
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.figures.plane import presenter_marks
+from perceptron_app.features.train.picture_panels import bring_plane
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.notation import Notation
 
@@ -33,13 +36,35 @@ def _layer_names() -> dict[Layer, str]:
     }
 
 
+def _why_fixed(bench: Workbench, layer: Layer) -> str:
+    """Why this layer cannot be turned on or off now, if it cannot."""
+    board = bench.board
+    if layer in board.implied_layers:
+        return tr("the Proofs tab shows it")
+    if layer not in board.barred_layers:
+        if layer is Layer.UPDATE and presenter_marks(bench.plane, bench.frame):
+            return tr("off while this rule draws its own marks")
+        return ""
+    if layer is Layer.GRID:
+        return tr("not on a number line")
+    if layer is not Layer.ARROW and board.dataset.features > 2:
+        return tr("not with more than two features")
+    if board.view.stretch != 1:
+        return tr("needs equal scales")
+    if board.settings.lift is not Lift.NONE:
+        return tr("needs plain features")
+    if layer is Layer.UPDATE:
+        return tr("off while the distances are shown")
+    return tr("not this rule’s loss")
+
+
 class Tools(Panel):
     def __init__(self, bench: Workbench, leading: QWidget) -> None:
         super().__init__(bench)
         add_tip = tr("Click to add a point. Right-click adds the other class.")
         self.add = {y: button(tr("Add {name}", name="+1"), partial(self._add, y), add_tip) for y in (1, -1)}
         self.tools: dict[Tool, QPushButton] = {
-            tool: button(text, partial(bench.toggle_tool, tool), tip)
+            tool: button(text, partial(self._toggle_tool, tool), tip)
             for tool, text, tip in (
                 (Tool.BRUSH, tr("Brush"), tr("Drag to scatter points of the chosen class.")),
                 (Tool.ERASE, tr("Erase"), tr("Click or drag over points to remove them.")),
@@ -51,13 +76,14 @@ class Tools(Panel):
             widget.setCheckable(True)
 
         steps = {0: tr("No snap")} | {step: tr("Snap {step}", step=step) for step in (0.1, 0.5, 1)}
-        self.snap = Chooser(tr("Snap to a grid"), steps, lambda step: bench.look(snap=step))
+        self.snap = Chooser(tr("Snap to a grid"), steps, self._snap_to)
         self.layers = DropButton(tr("Show"))
         self.layers.setMenu(menu := QMenu(self))
         self._layer_actions = {layer: menu.addAction(name) for layer, name in _layer_names().items()}
         for layer, action in self._layer_actions.items():
             action.setCheckable(True)
             action.triggered.connect(partial(self._toggle_layer, layer))
+        menu.aboutToShow.connect(self._mark_layers)
         menu.addSeparator()
         self._equal_scales = menu.addAction(tr("Equal scales on both axes"))
         self._equal_scales.setCheckable(True)
@@ -70,6 +96,15 @@ class Tools(Panel):
         """Take the tool that adds class `y`. If the brush holds the other class, keep the brush."""
         keeps_brush = self.bench.tool is Tool.BRUSH and y != self.bench.label
         self.bench.take_tool(Tool.BRUSH if keeps_brush else Tool.ADD, y)
+        bring_plane(self.bench)
+
+    def _toggle_tool(self, tool: Tool) -> None:
+        self.bench.toggle_tool(tool)
+        bring_plane(self.bench)
+
+    def _snap_to(self, step: float) -> None:
+        self.bench.look(snap=step)
+        bring_plane(self.bench)
 
     def _toggle_layer(self, layer: Layer, checked: bool = True) -> None:
         view = self.bench.board.view
@@ -88,6 +123,11 @@ class Tools(Panel):
         self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
         self._equal_scales.setChecked(view.stretch == 1)
         self._equal_scales.setEnabled(bench.board.dataset.features > 1)
-        for layer, action in self._layer_actions.items():
-            action.setChecked(layer in bench.board.shown_layers)
-            action.setEnabled(layer not in bench.board.implied_layers | bench.board.barred_layers)
+
+    def _mark_layers(self) -> None:
+        board = self.bench.board
+        for layer, name in _layer_names().items():
+            action, reason = self._layer_actions[layer], _why_fixed(self.bench, layer)
+            action.setText(f"{name}   ({reason})" if reason else name)
+            action.setChecked(layer in (board.implied_layers if reason else board.shown_layers))
+            action.setEnabled(not reason)

@@ -1,7 +1,7 @@
 """The separability proof, shown in the step card's place while the Proofs tab is open."""
 
 from perceptron_app.controls.job_card import JobCard
-from perceptron_app.features.train.exhibits import verdict_card_text
+from perceptron_app.features.train.verdict_words import verdict_card_text
 
 
 class VerdictCard(JobCard):

@@ -89,9 +89,16 @@ def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures
     brief_reach = size_formula("R", verdict.radius_squared, with_root=False)
     scene.framed.append(found.feet)
     scene.labels[:0] = [
-        Label(found.feet[0], strong(gamma, "proof"), size=19, brief=strong(brief_gamma, "proof")),
-        Label(0.45 * farthest, strong(reach), size=19, brief=strong(brief_reach)),
-        *(Label(foot, strong("γ", "proof"), size=19) for foot in found.feet[1:]),
+        Label(
+            found.feet[0],
+            strong(gamma, "proof"),
+            size=19,
+            gap=12,
+            brief=strong(brief_gamma, "proof"),
+            may_stray=True,
+        ),
+        Label(0.45 * farthest, strong(reach), size=19, brief=strong(brief_reach), may_stray=True),
+        *(Label(foot, strong("γ", "proof"), size=19, gap=10) for foot in found.feet[1:]),
     ]
 
 

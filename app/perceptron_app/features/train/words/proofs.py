@@ -24,6 +24,7 @@ from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
+from perceptron_engine.document.view import Picture
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Run, Stop
 
@@ -99,8 +100,33 @@ def _contradiction(verdict: Overlap, notation: Notation, run: Run | None) -> str
     return html
 
 
-def _separator(verdict: Separable, notation: Notation) -> str:
-    samples = verdict.samples
+def _shows_band(verdict: Separable, pictures: Sequence[Picture]) -> bool:
+    if verdict.samples.map.is_hidden:
+        return Picture.HIDDEN in pictures and verdict.samples.features == 2
+    return Picture.PLANE in pictures
+
+
+def _separator_heading(verdict: Separable, is_drawn: bool) -> str:
+    if verdict.closest:
+        if is_drawn:
+            return tr("The widest separator (green) bisects that pair:")
+        return tr("The widest separator bisects that pair:")
+    if verdict.is_exact:
+        return tr("The widest separator (green):") if is_drawn else tr("The widest separator:")
+    return tr("A separator (green), checked exactly:") if is_drawn else tr("A separator, checked exactly:")
+
+
+def _gamma_among_points(notation: Notation, is_drawn: bool) -> str:
+    point = maths(f"({notation.symbols.x}, 1)")
+    if is_drawn:
+        return tr("Novikoff’s γ is another margin: from the points {point} to the green plane.", point=point)
+    return tr(
+        "Novikoff’s γ is another margin, among the points {point}: the 3D view (V) shows it.", point=point
+    )
+
+
+def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Picture]) -> str:
+    samples, shows_band = verdict.samples, _shows_band(verdict, pictures)
     if not samples.map.is_plain:
         detail = tr("with the added features")
     elif notation.settings.bias:
@@ -113,21 +139,15 @@ def _separator(verdict: Separable, notation: Notation) -> str:
         html += paragraph(
             tr("The hulls’ closest points are {first} and {second}.", first=positive, second=negative)
         )
-        html += quiet(tr("The widest separator (green) bisects that pair:"))
-    elif verdict.is_exact:
-        html += quiet(tr("The widest separator (green):"))
-    else:
-        html += quiet(tr("A separator (green), checked exactly:"))
+    html += quiet(_separator_heading(verdict, shows_band))
     html += arithmetic(weights_text(verdict.widest, notation))
-    margin = short(root(1 / norm_squared(verdict.widest.w)))
-    html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=maths(margin)))
+    margin = maths(short(root(1 / norm_squared(verdict.widest.w))))
+    if shows_band:
+        html += paragraph(tr("No point is nearer to it than {margin}: the green band.", margin=margin))
+    else:
+        html += paragraph(tr("No point is nearer to it than {margin}.", margin=margin))
     if upright_of(samples.map, notation.settings.bias) is Upright.BIAS:
-        html += quiet(
-            tr(
-                "Novikoff’s γ is another margin, among the points {point}: the 3D view (V) shows it.",
-                point=maths(f"({notation.symbols.x}, 1)"),
-            )
-        )
+        html += quiet(_gamma_among_points(notation, Picture.SPACE in pictures))
     elif notation.settings.bias:
         html += quiet(
             tr(
@@ -137,7 +157,7 @@ def _separator(verdict: Separable, notation: Notation) -> str:
         )
     if not verdict.is_exact:
         html += quiet(tr("Past ten features the margin is approximate. The best may be wider."))
-    if samples.features > 2:
+    if samples.features > 2 and shows_band:
         html += quiet(
             tr(
                 "All this is measured in {count} dimensions, of which the canvas shows two.",
@@ -147,9 +167,12 @@ def _separator(verdict: Separable, notation: Notation) -> str:
     return html
 
 
-def verdict_text(verdict: Verdict, notation: Notation, run: Run | None) -> str:
+def verdict_text(
+    verdict: Verdict, notation: Notation, run: Run | None, pictures: Sequence[Picture] = (Picture.PLANE,)
+) -> str:
+    """It points only to marks that the `pictures` hold."""
     if isinstance(verdict, Separable):
-        return _separator(verdict, notation)
+        return _separator(verdict, notation, pictures)
     if isinstance(verdict, Overlap):
         return _contradiction(verdict, notation, run)
     why = tr("With this many features, neither a separator nor an overlap could be verified exactly.")

@@ -1,0 +1,25 @@
+"""The Proofs card's words, for the views on screen."""
+
+from perceptron_app.i18n import tr
+from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.results import Results, run_of
+from perceptron_app.text.markup import quiet
+from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.document.view import Picture
+from perceptron_engine.runs.notation import Notation
+
+from .pictures import shown_pictures
+from .words.card import waiting_card
+from .words.proofs import verdict_text
+
+
+def verdict_card_text(results: Results) -> str:
+    board = results.document.board
+    verdict, pictures = results.request(verdict_of(board)), shown_pictures(board)
+    if verdict.value is None:
+        return waiting_card(verdict.problem, board)
+    run = results.request(run_of(board)).value
+    html = verdict_text(verdict.value, Notation(board.settings), run, pictures)
+    if board.view.stretch != 1 and Picture.PLANE in pictures and isinstance(verdict.value, Separable):
+        html += quiet(tr("The axes have unlike scales, so distances and angles look distorted."))
+    return html

@@ -1,0 +1,118 @@
+"""What the Train page says and shows fits the views on screen, in a small window."""
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, QSizeF
+
+from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.features.train.neuron.flow import Flow
+from perceptron_app.features.train.neuron.layout import Layout
+from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.panels.tools import Tools
+from perceptron_app.features.train.picture_panels import Pictures
+from perceptron_app.plot.layers import labels
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.view import Picture, View
+from perceptron_engine.frame import Frame
+from perceptron_engine.learners.perceptron import Perceptron
+
+XOR = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1])
+
+
+@pytest.fixture
+def small(lab):
+    lab.window.resize(1024, 768)
+    lab.settle()
+    return lab
+
+
+def notes(lab):
+    return train_figure(lab.bench.board, lab.bench.plane, lab.bench.frame).over[-1]
+
+
+@pytest.mark.parametrize("picture", [Picture.PLANE, Picture.SPACE, Picture.WEIGHTS])
+def test_the_proof_points_only_to_what_is_shown(lab, picture):
+    lab.tab("Proofs")
+    lab.bench.look(pictures=(picture,))
+    lab.settle()
+    assert "1.414" in lab.words
+    assert ("green band" in lab.words) == ("(green)" in lab.words) == (picture is Picture.PLANE)
+    assert ("the 3D view" in lab.words) == (picture is not Picture.SPACE)
+
+
+def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
+    small.preset("Ring")
+    small.choose(small.find(ExploreBar).lift, "Add the radius²")
+    small.bench.look(pictures=(Picture.PLANE, Picture.SPACE))
+    small.click("End")
+    painted = []
+    monkeypatch.setattr(labels, "paint_document", lambda _, text, *rest: painted.append(text))
+    small.canvas.grab()
+    equation = next(text for text in painted if "sign" in text.toPlainText())
+    assert "…" not in equation.toPlainText()
+    assert equation.toPlainText().count("(x⁽¹⁾)² + (x⁽²⁾)²") == 2
+    assert equation.size().width() < small.canvas.width()
+
+
+def test_many_units_fold_and_two_stand_tall_before_they_shrink():
+    many = Flow(Frame(Perceptron(lift="hidden", hidden=(1, 2, -1) * 50, max_epochs=1).train(XOR), 1))
+    many.table = []
+    layout = Layout(many, QSizeF(390, 315), 1)
+    assert layout.zoom > 0.95
+    assert all(slot.unit is None for slot in layout.pills)
+    two = Flow(Frame(Perceptron(lift="hidden", hidden=(1, 1, "-1/2", 1, 1, "-3/2")).train(XOR), 1))
+    layout = Layout(two, QSizeF(315, 320), 1.3)
+    assert (layout.zoom > 0.85, len(layout.pills)) == (True, 9)
+
+
+def test_a_row_says_why_the_wanted_output_is_a_mistake():
+    flow = Flow(Frame(Perceptron().train(XOR), 0))
+    assert [flow.score_text(row.response) for row in flow.table] == ["0", "0: no side", "0: no side", "0"]
+
+
+def test_the_plane_of_a_hidden_layer_promises_no_dashed_line(lab):
+    lab.preset("XOR in two layers")
+    for _ in range(5):
+        lab.keys("Right")
+        assert "dashed" not in notes(lab).caption
+
+
+def test_the_show_menu_says_why_the_arrows_are_off(lab):
+    button = lab.find(Tools).layers
+    lab.choose(button, "Distances of the mistakes")
+    menu, action = lab.menu_entry(button, "The update as arrows")
+    menu.close()
+    assert "distances are shown" in action.text()
+    assert not action.isEnabled()
+
+
+def test_the_dual_form_has_discs_and_no_arrows(lab):
+    lab.keys("Right")
+    assert notes(lab).update
+    lab.preset("Example 2.2")
+    lab.keys("Right")
+    assert notes(lab).update is None
+
+
+def test_a_notice_stays_within_the_views(small):
+    small.bench.told.emit("A long message. " * 12)
+    small.choose(small.find(ExploreBar).lift, "A hidden layer")
+    small.bench.told.emit("A long message. " * 12)
+    views = small.find(Pictures)
+    area = QRect(views.mapTo(small.window, QPoint()), views.size())
+    assert area.contains(small.window.notice.geometry())
+
+
+def test_no_chooser_is_clipped(small):
+    bar = small.find(ExploreBar)
+    for name in bar.lift.options.values():
+        small.choose(bar.lift, name)
+        assert "…" not in bar.lift.text() + bar.views.button.text()
+
+
+@pytest.mark.parametrize("tool", ["Add −1", "Brush", "Erase"])
+def test_a_drawing_tool_brings_the_plane_and_fit_turns_back(lab, tool):
+    lab.bench.look(pictures=(Picture.SPACE,), turn=100, tilt=50)
+    lab.click(tool)
+    lab.click("Fit")
+    view = lab.bench.board.view
+    assert (view.pictures, view.turn, view.tilt) == ((Picture.PLANE, Picture.SPACE), View().turn, View().tilt)
