@@ -25,6 +25,7 @@ def test_presenting_is_large_and_lean_and_escape_never_quits(lab):
     assert lab.window.isFullScreen()
     assert not lab.visible(Transport)
     assert "Update 1" in lab.words
+    lab.keys("M")
     lab.click_at(5, 1)
     lab.drag((5, 1), (5, 2))
     assert lab.points[-1] == (5, 2, 1)

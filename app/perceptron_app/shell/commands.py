@@ -1,5 +1,6 @@
 """Every command in one table, which feeds the menus, the shortcuts and their sheet."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +17,7 @@ from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
-from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.workbench import Hand, Workbench
 from perceptron_engine.document.document import Page
 
 from .export_menu import export_entries
@@ -24,7 +25,11 @@ from .exports import Exports
 from .files.dialogs import FileDialogs
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
+from .page_tabs import open_next_tab, page_names
 from .preferences import Preferences
+from .presenting.presentation import Presentation
+from .presenting.screens import audience_screen, separate_screens
+from .stage import shows_slide
 
 
 class Host(Protocol):
@@ -34,6 +39,7 @@ class Host(Protocol):
     dialogs: FileDialogs
     exports: Exports
     preferences: Preferences
+    presentation: Presentation
 
     def window(self) -> QWidget: ...
     def close(self) -> bool: ...
@@ -86,7 +92,7 @@ def _edit(host: Host) -> Entries:
     bench, units = host.bench, UnitEditor.of(host.bench)
 
     def training() -> bool:
-        return bench.is_training
+        return bench.is_training and bench.can_edit and not shows_slide(bench)
 
     def selected() -> bool:
         return training() and bench.selected is not None
@@ -104,7 +110,7 @@ def _edit(host: Host) -> Entries:
         (tr("Downward"), "Down", 0, -1),
     )
     shifts: Entries = [
-        Command(name, partial(nudging.shift, bench, *way), (f"Shift+{key}",), training)
+        Command(name, partial(nudging.shift, bench, *way), (f"Shift+{key}",), lambda: bench.is_training)
         for name, key, *way in directions
     ]
     return [
@@ -165,8 +171,8 @@ def _run(host: Host) -> Entries:
         return bench.is_on_stage or stepping.has_steps(bench.document)
 
     return [
-        Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps),
-        Command(tr("Back"), partial(host.press_clicker, -1), ("Left", "PgUp"), steps),
+        Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
+        Command(tr("Back"), partial(host.press_clicker, -1), ("Left", "PgUp"), steps, stage_keys=("Up",)),
         Command(tr("Play or pause"), bench.playback.toggle, ("Space",), lambda: bench.is_training),
         Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), steps),
         Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), steps),
@@ -188,8 +194,27 @@ def _teach(host: Host) -> Entries:
     def is_asked() -> bool:
         return bench.is_training and practice.is_on and not practice.is_correcting
 
+    def choose_screen(name: str) -> None:
+        host.preferences.change(screen=name)
+        host.presentation.follow_screens()
+
+    def screens() -> Entries:
+        chosen = audience_screen(host.preferences.now.screen).name()
+        return [
+            Command(
+                f"{screen.name()}  ({screen.size().width()} × {screen.size().height()})",
+                partial(choose_screen, screen.name()),
+                checked=partial(chosen.__eq__, screen.name()),
+            )
+            for screen in separate_screens()
+        ]
+
+    def hand(text: str, which: Hand, key: str, applies: Callable[[], bool]) -> Command:
+        return Command(text, partial(bench.toggle_hand, which), (key,), applies, lambda: bench.hand is which)
+
     return [
         Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
+        Submenu(tr("Present on"), screens, shown=lambda: len(separate_screens()) > 1),
         Command(
             tr("Stop presenting, or deselect"),
             lambda: units.select(None) if units.selected else host.escape(),
@@ -197,6 +222,14 @@ def _teach(host: Host) -> Entries:
             lambda: bench.is_presenting or bench.selected is not None or units.selected,
         ),
         Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.is_presenting),
+        hand(tr("Pen"), Hand.PEN, "D", lambda: bench.is_presenting),
+        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), lambda: bench.is_presenting),
+        hand(
+            tr("Edit while presenting"),
+            Hand.EDIT,
+            "M",
+            lambda: bench.is_presenting and bench.is_on_stage and not shows_slide(bench),
+        ),
         None,
         Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
         Command(
@@ -237,16 +270,21 @@ def _view(host: Host) -> Entries:
             for code, name in names.items()
         ]
 
-    pages = dict(zip(Page, (tr("Train"), tr("Double moon"), tr("Bayes"), tr("Lessons")), strict=True))
     return [
         *(
             Command(
                 name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not Lesson.of(bench).scene
             )
-            for number, (page, name) in enumerate(pages.items(), 1)
+            for number, (page, name) in enumerate(page_names().items(), 1)
         ),
         None,
         Command(tr("Next view"), partial(show_next_picture, bench), ("V",), lambda: bench.is_training),
+        Command(
+            tr("Next tab"),
+            partial(open_next_tab, bench),
+            ("S",),
+            lambda: bench.document.page is not Page.LESSONS,
+        ),
         Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
         Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),
         Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), lambda: bench.is_training),

@@ -24,6 +24,8 @@ class Command:
     """In Qt's spelling, where Ctrl is the Command key on macOS."""
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], bool] | None = None
+    stage_keys: tuple[str, ...] = ()
+    """More keys, only while presenting on the stage."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Submenu:
     entries: "Entries | Callable[[], Entries]"
     """A function, if they change: it is called each time the menu opens."""
     name: str = ""
+    shown: Callable[[], bool] | None = None
 
 
 Entries = list[Command | Submenu | None]
@@ -44,6 +47,7 @@ class Menus(QObject):
         self._window, self._bench, self._table = window, bench, table
         self.commands: dict[QAction, Command] = {}
         self.named: dict[str, QMenu] = {}
+        self._conditional: dict[QMenu, Callable[[], bool]] = {}
         for submenu in table:
             window.menuBar().addMenu(self._menu(submenu))
         window.addActions(list(self.commands))  # So that the shortcuts work while the menu bar is hidden.
@@ -81,11 +85,18 @@ class Menus(QObject):
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)
         entries = submenu.entries
+        menu.aboutToShow.connect(self._show_submenus)
+        if submenu.shown:
+            self._conditional[menu] = submenu.shown
         if callable(entries):
             menu.aboutToShow.connect(lambda: self._fill(menu, entries()))
         else:
             self.commands |= self._fill(menu, entries)
         return menu
+
+    def _show_submenus(self) -> None:
+        for menu, is_shown in self._conditional.items():
+            menu.menuAction().setVisible(is_shown())
 
     def _fill(self, menu: QMenu, entries: Entries) -> dict[QAction, Command]:
         menu.clear()
@@ -97,13 +108,17 @@ class Menus(QObject):
                 menu.addMenu(self._menu(entry))
             else:
                 action = menu.addAction(literal(entry.text))
-                action.setShortcuts([QKeySequence(key) for key in entry.keys])
+                action.setShortcuts(self._keys(entry))
                 action.setCheckable(entry.checked is not None)
                 action.setChecked(bool(entry.checked and entry.checked()))
                 action.setEnabled(bool(entry.enabled()))
                 action.triggered.connect(partial(self._run, entry))
                 commands[action] = entry
         return commands
+
+    def _keys(self, command: Command) -> list[QKeySequence]:
+        more = command.stage_keys if self._bench.is_presenting and self._bench.is_on_stage else ()
+        return [QKeySequence(key) for key in (*command.keys, *more)]
 
     def _run(self, command: Command, checked: bool = False) -> None:
         commit_typing()
@@ -115,5 +130,7 @@ class Menus(QObject):
     def refresh(self) -> None:
         for action, command in self.commands.items():
             action.setEnabled(bool(command.enabled()))
+            if command.stage_keys:
+                action.setShortcuts(self._keys(command))
             if command.checked:
                 action.setChecked(command.checked())

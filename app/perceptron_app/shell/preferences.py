@@ -22,6 +22,8 @@ class Choices(msgspec.Struct, frozen=True):
     animation: bool = True
     size: Size = 1
     presenting_size: Size = 1
+    screen: str = ""
+    """The name of the screen to present on."""
     quit_in_lesson: bool = False
     """With changes, so the next start says where they are."""
 

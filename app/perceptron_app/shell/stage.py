@@ -1,4 +1,4 @@
-"""The lean layout for presenting and for lessons: the plot, the arithmetic and a slim timeline."""
+"""The lean layout for presenting and for lessons: a slide, or the open page with a slim timeline."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,9 @@ from perceptron_app.features.bayes.panels import explanations, plot
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.scene_strip import SceneStrip
+from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.stepping import has_steps
 from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.card import PracticeCard
@@ -25,109 +27,139 @@ from perceptron_app.features.train.side_panels import Cards, side_panels
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Tab
 from perceptron_engine.moons.studies import Study
 
 
 class _Widgets(NamedTuple):
-    plots: list[QWidget]
-    beside: list[QWidget]
-    timeline: QWidget | None
+    main: QWidget
+    share: int
+    """Of the width, in percent, if anything is beside it."""
+    beside: dict[QWidget, int]
+    """With their shares of the height."""
+
+
+def shows_slide(bench: Workbench) -> bool:
+    scene = Lesson.of(bench).scene
+    return scene is not None and scene.is_typeset
 
 
 def display_of(bench: Workbench) -> Display:
     """Whether the card and the panel are on screen."""
     if scene := Lesson.of(bench).scene:
         return display_at(scene, Lesson.of(bench).place)
-    return Display(
-        panel=bench.board.view.panel is Tab.NEURON or not (bench.is_on_stage and bench.is_training)
-    )
+    return Display()
+
+
+def stage_timeline(bench: Workbench) -> QWidget | None:
+    document = bench.document
+    if not has_steps(document):
+        return None
+    if document.page is Page.MOONS:
+        return ScaleBar(bench, MoonBench.of(bench).epoch_scale)
+    if document.page is Page.BAYES:
+        bayes = BayesBench.of(bench)
+        return ScaleBar(
+            bench, bayes.line_scale if bayes.lab.aspect is Aspect.DERIVATION else bayes.epoch_scale
+        )
+    return SlimTimeline(bench)
 
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     view, surface = bench.board.view, Pictures(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
-    plots: list[QWidget] = [canvas]
-    beside: list[QWidget] = [Cards(bench, PracticeCard(bench))] if card else []
+    beside: dict[QWidget, int] = {}
+    if card:
+        beside[Cards(bench, PracticeCard(bench))] = 54 if bench.is_practising else 42
     if panel:
-        beside.append(box(column(side_panels(bench)[view.panel][1](), margin=1)))
-    return _Widgets(plots, beside, SlimTimeline(bench))
+        beside[box(column(side_panels(bench)[view.panel][1](), margin=1))] = 58
+    return _Widgets(canvas, 50 if len(shown_pictures(bench.board)) == 1 else 62, beside)
 
 
 def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    moons = MoonBench.of(bench)
-    if moons.lab.study is Study.SEEDS:
-        return _Widgets([seeds.SeedCharts(bench)], [seeds.SeedSummary(bench)] if card else [], None)
-    if moons.lab.study is Study.SWEEP:
-        return _Widgets([sweep.SweepCharts(bench)], [sweep.SweepSummary(bench)] if card else [], None)
-    plots = column((run.MoonPlots(bench), 5))
+    lab = MoonBench.of(bench).lab
+    if lab.study is Study.SEEDS:
+        return _Widgets(seeds.SeedCharts(bench), 64, {seeds.SeedSummary(bench): 1} if card else {})
+    if lab.study is Study.SWEEP:
+        return _Widgets(sweep.SweepCharts(bench), 68, {sweep.SweepSummary(bench): 1} if card else {})
+    is_puzzle = lab.study is Study.PUZZLES
+    rest: dict[QWidget, int] = {}
+    if card:
+        rest[run.KeyNumbers(bench)] = 66 if is_puzzle else 26
     if panel:
-        plots.addWidget(run.LearningCurves(bench), 3)
-    beside: list[QWidget] = [run.MoonResults(bench)] if card else []
-    return _Widgets([box(plots, "")], beside, ScaleBar(bench, moons.epoch_scale))
+        rest[run.LearningCurves(bench)] = 34 if is_puzzle else 74
+    if len(lab.setups) == 1 or is_puzzle or not rest:
+        return _Widgets(run.MoonPlots(bench), 55 if is_puzzle else 68, rest)
+    under = row(*((widget, 1) for widget in rest))
+    return _Widgets(box(column((run.MoonPlots(bench), 2), (under, 1)), ""), 100, {})
 
 
 def _bayes(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    bayes = BayesBench.of(bench)
-    plots = column((plot.BayesPlot(bench), 5))
+    plots = column((plot.BayesPlot(bench), 3))
     if card:
-        plots.addWidget(explanations.BayesResults(bench), 2)
-    if bayes.lab.aspect is Aspect.DERIVATION:
-        reasoning = column(explanations.Derivation(bench), margin=10)
-        timeline = ScaleBar(bench, bayes.line_scale)
-    else:
-        reasoning = column(explanations.AlongWPanel(bench))
-        timeline = ScaleBar(bench, bayes.epoch_scale)
-    return _Widgets([box(plots, "")], [box(reasoning)] if panel else [], timeline)
+        plots.addWidget(explanations.BayesResults(bench), 1)
+    if not panel:
+        return _Widgets(box(plots, ""), 100, {})
+    if bench.document.bayes.aspect is Aspect.DERIVATION:
+        return _Widgets(box(plots, ""), 46, {box(column(explanations.Derivation(bench), margin=10)): 1})
+    return _Widgets(box(plots, ""), 56, {box(column(explanations.AlongWPanel(bench))): 1})
+
+
+def _live_page(bench: Workbench, display: Display) -> QWidget:
+    build = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(bench.document.page, _train)
+    main, share, beside = build(bench, display.card, display.panel)
+    for widget in (main, *beside):
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    body = row((main, share), gap=6)
+    if beside:
+        cards = split(Qt.Orientation.Vertical, beside)
+        cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        body.addWidget(cards, 100 - share)
+    layout = column((body, 1), margin=6, gap=4)
+    if Lesson.of(bench).scene:
+        layout.insertWidget(0, SceneStrip(bench))
+    if timeline := stage_timeline(bench):
+        layout.addWidget(timeline)
+    page = box(layout, "")
+    page.setFocusProxy(main)
+    return page
 
 
 class Stage(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._strip = SceneStrip(bench)
         self._content: QWidget = QWidget()
         self._built_for: object = None
-        self._layout = column(self._strip, (self._content, 1), margin=6, gap=6)
+        self._layout = column((self._content, 1))
         self.setLayout(self._layout)
 
-    def refresh(self) -> None:
-        bench, document, scene = self.bench, self.bench.document, Lesson.of(self.bench).scene
-        self._strip.setVisible(scene is not None)
-        display = display_of(bench)
-        card, panel = display.card, display.panel
-        view = document.board.view
-        wanted = (
+    def _arrangement(self) -> object:
+        """Equal for as long as the same widgets serve."""
+        bench, document = self.bench, self.bench.document
+        if shows_slide(bench):
+            return SlideView
+        return (
+            Lesson.of(bench).scene is None,
+            bench.is_practising,
             document.page,
-            card,
-            panel,
-            view.panel,
+            display_of(bench),
+            document.board.view.panel,
             len(shown_pictures(document.board)),
             document.moons.study,
+            len(document.moons.setups),
             document.bayes.aspect,
         )
+
+    def refresh(self) -> None:
+        bench, wanted = self.bench, self._arrangement()
         if wanted == self._built_for:
             return
         self._built_for = wanted
-        build = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(document.page, _train)
-        plots, beside, timeline = build(bench, card, panel)
-        for widget in (*plots, *beside):
-            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        share = {Page.MOONS: 60, Page.BAYES: 44}.get(
-            document.page, 50 if len(shown_pictures(document.board)) == 1 else 68
-        )
-        body = row(*((plot, share) for plot in plots), gap=6)
-        if beside:
-            cards = split(Qt.Orientation.Vertical, dict(zip(beside, (54, 46), strict=False)))
-            cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            body.addWidget(cards, 100 - share * len(plots))
-        content = column((body, 1), gap=4)
-        if timeline:
-            content.addWidget(timeline)
-        old, self._content = self._content, box(content, "")
+        old = self._content
+        self._content = SlideView(bench) if shows_slide(bench) else _live_page(bench, display_of(bench))
         self._layout.replaceWidget(old, self._content)
+        self.setFocusProxy(self._content)
         old.hide()
         old.deleteLater()
         self._content.show()
-        self.setFocusProxy(plots[0])
         self.setFocus()

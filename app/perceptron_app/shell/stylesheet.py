@@ -20,10 +20,10 @@ def apply_style(window: QWidget, style: Style) -> None:
             palette.setColor(each, QColor(colour))
     QApplication.setPalette(palette)
     QApplication.setFont(style.font())
-    window.setStyleSheet(_sheet(style))
+    window.setStyleSheet(style_sheet(style))
 
 
-def _sheet(style: Style) -> str:
+def style_sheet(style: Style) -> str:
     c, px = style.colours, style.px
     box = f"border: 1px solid {c.border}; border-radius: {px(6)}px; background: {c.paper};"
     return f"""

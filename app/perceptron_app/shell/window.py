@@ -28,6 +28,7 @@ from .language import NO_CHINESE_FONT, switch_to, system_language
 from .menu_bar import Menus
 from .notice import Notice
 from .preferences import Preferences
+from .presenting.presentation import Presentation
 from .stylesheet import apply_style
 
 
@@ -49,7 +50,7 @@ class Window(QMainWindow):
         self._closing = QTimer(self, singleShot=True, interval=50)
         self._closing.timeout.connect(self.close)
         self.files.failed.connect(self._stay_open)
-        self._is_presenting = self._was_full_screen = False
+        self.presentation = Presentation(self.bench, self, self.preferences)
         self._built_for: object = None
         self._parts: list[QWidget] = []
         self._resized = QTimer(self, singleShot=True, interval=150)
@@ -88,8 +89,9 @@ class Window(QMainWindow):
 
     def _follow(self) -> None:
         bench = self.bench
-        if bench.is_presenting != self._is_presenting:
-            self._follow_presenting()
+        if not bench.is_presenting:
+            self._blank.hide()
+        self.presentation.follow()
         wanted = (
             self._style(self._chosen_size),
             i18n.language(),
@@ -99,15 +101,6 @@ class Window(QMainWindow):
         if wanted != self._built_for:
             self._built_for = wanted
             self._build(wanted[0])
-
-    def _follow_presenting(self) -> None:
-        """Enter or leave full screen with presenting. A window that was already full screen stays so."""
-        self._is_presenting = self.bench.is_presenting
-        self._blank.hide()
-        if self._is_presenting:
-            self._was_full_screen = self.isFullScreen()
-        if self.isFullScreen() != (self._is_presenting or self._was_full_screen):
-            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _build(self, style: theme.Style) -> None:
         commit_typing()
@@ -131,6 +124,7 @@ class Window(QMainWindow):
         self.shell.show()
         self.shell.lower()
         self.shell.setFocus()
+        self.presentation.rebuild(list(self.menus.commands))
         self._retitle()
 
     def _retitle(self) -> None:
@@ -154,6 +148,7 @@ class Window(QMainWindow):
 
     def press_clicker(self, steps: int) -> None:
         """Handle a clicker's button: end a blank screen, or else step the lesson or the page."""
+        self.presentation.ink.point_at(None)
         if self._blank.isVisible():
             self._blank.hide()
         elif not Lesson.of(self.bench).scene:
@@ -186,12 +181,13 @@ class Window(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._blank.setGeometry(self.rect())
         self.notice.place()
+        self.presentation.fit()
         self._resized.start()
 
     def changeEvent(self, event: QEvent) -> None:
         # The desktop has its own ways out of full screen.
         if event.type() is QEvent.Type.WindowStateChange and event.spontaneous() and not self.isFullScreen():
-            self._was_full_screen = False
+            self.presentation.was_full_screen = False
             self.bench.present(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -218,6 +214,7 @@ class Window(QMainWindow):
             self._closing.start()
         else:
             event.accept()
+            self.presentation.end()
             self.hide()
             self.bench.playback.pause()
             self.bench.worker.close()

@@ -24,6 +24,14 @@ class Tool(Enum):
     LINE = auto()
 
 
+class Hand(Enum):
+    """What the mouse does while presenting."""
+
+    POINTER = auto()
+    PEN = auto()
+    EDIT = auto()
+
+
 class LessonMode(Enum):
     OFF = auto()
     ON_STAGE = auto()
@@ -44,6 +52,7 @@ class Workbench(Editor):
         self.lesson_mode = LessonMode.OFF
         self.is_practising = False
         self.is_presenting = False
+        self.hand = Hand.POINTER
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
         """The last page with a plot on it."""
         self.plot_bounds: dict[str, Bounds] = {}
@@ -70,6 +79,11 @@ class Workbench(Editor):
         return self.is_presenting and self.document.page is not Page.LESSONS
 
     @property
+    def can_edit(self) -> bool:
+        """Whether clicks and plain keys may change points and settings."""
+        return self.hand is Hand.EDIT or not (self.is_presenting and self.is_on_stage)
+
+    @property
     def asks_next_visit(self) -> bool:
         can_ask = self.board.settings.why_no_practice() is None
         return can_ask and self.is_practising and self.lesson_mode is LessonMode.OFF
@@ -85,9 +99,13 @@ class Workbench(Editor):
         self._set(self.document.but(page=page))
 
     def present(self, wanted: bool) -> None:
-        self.is_presenting = wanted
+        self.is_presenting, self.hand = wanted, Hand.POINTER
         if wanted:
             self.presenting_began.emit()
+        self.changed.emit()
+
+    def toggle_hand(self, hand: Hand) -> None:
+        self.hand = Hand.POINTER if self.hand is hand else hand
         self.changed.emit()
 
     def take_tool(self, tool: Tool, label: int | None = None) -> None:

@@ -19,6 +19,10 @@ from .panels.setup import BayesSetupPanel
 from .state import BayesBench
 
 
+def aspect_names() -> dict[Aspect, str]:
+    return {Aspect.ALONG_W: tr("Along w"), Aspect.DERIVATION: tr("Derivation")}
+
+
 def _derivation(bench: Workbench) -> QWidget:
     return box(
         column((Derivation(bench), 1), ScaleBar(bench, BayesBench.of(bench).line_scale), margin=12),
@@ -29,10 +33,11 @@ def _derivation(bench: Workbench) -> QWidget:
 class BayesPage(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        aspects: dict[Aspect, tuple[str, Callable[[], QWidget]]] = {
-            Aspect.ALONG_W: (tr("Along w"), partial(AlongWPanel, bench)),
-            Aspect.DERIVATION: (tr("Derivation"), partial(_derivation, bench)),
+        pages: dict[Aspect, Callable[[], QWidget]] = {
+            Aspect.ALONG_W: partial(AlongWPanel, bench),
+            Aspect.DERIVATION: partial(_derivation, bench),
         }
+        aspects = {aspect: (name, pages[aspect]) for aspect, name in aspect_names().items()}
         self.tabs = Tabs(tr("Panels"), aspects, lambda aspect: BayesBench.of(bench).look(aspect=aspect))
         setup, results = BayesSetupPanel(bench), BayesResults(bench)
         setup.setFixedWidth(self.look.px(228))

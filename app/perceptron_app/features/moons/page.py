@@ -20,6 +20,15 @@ from .panels.sweep import StudyOptions, SweepCharts, SweepSummary
 from .state import MoonBench
 
 
+def study_names() -> dict[Study, str]:
+    return {
+        Study.RUN: tr("One run"),
+        Study.PUZZLES: tr("Two puzzles"),
+        Study.SEEDS: tr("Over seeds"),
+        Study.SWEEP: tr("Over distance"),
+    }
+
+
 def _one_run(bench: Workbench) -> QWidget:
     epochs = ScaleBar(bench, MoonBench.of(bench).epoch_scale)
     pictures = column((MoonPlots(bench), 5), (LearningCurves(bench), 3), epochs)
@@ -35,12 +44,13 @@ def _many_runs(
 class MoonsPage(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        studies: dict[Study, tuple[str, Callable[[], QWidget]]] = {
-            Study.RUN: (tr("One run"), partial(_one_run, bench)),
-            Study.PUZZLES: (tr("Two puzzles"), partial(_one_run, bench)),
-            Study.SEEDS: (tr("Over seeds"), partial(_many_runs, SeedCharts, SeedSummary, bench)),
-            Study.SWEEP: (tr("Over distance"), partial(_many_runs, SweepCharts, SweepSummary, bench)),
+        pages: dict[Study, Callable[[], QWidget]] = {
+            Study.RUN: partial(_one_run, bench),
+            Study.PUZZLES: partial(_one_run, bench),
+            Study.SEEDS: partial(_many_runs, SeedCharts, SeedSummary, bench),
+            Study.SWEEP: partial(_many_runs, SweepCharts, SweepSummary, bench),
         }
+        studies = {study: (name, pages[study]) for study, name in study_names().items()}
         self.tabs = Tabs(tr("Studies"), studies, lambda study: MoonBench.of(bench).look(study=study))
         setup = MoonSetupPanel(bench)
         setup.setFixedWidth(self.look.px(244))

@@ -1,0 +1,25 @@
+"""The lesson's buttons, for the bar and for the speaker's screen."""
+
+from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+
+
+class LessonControls(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        lesson = Lesson.of(bench)
+        self.back = button("◀ " + tr("Back"), lesson.back, tr("Back (Page Up)"))
+        self.on = button(tr("Step") + " ▶", lesson.forward, tr("On (Page Down)"), "primary")
+        self.place = label(kind="quiet")
+        explore = button(
+            tr("Explore"), lesson.explore, tr("Leave the script for the full window, and come back later (E)")
+        )
+        end = button(tr("End lesson"), lesson.stop)
+        self.setLayout(row(self.back, self.on, self.place, None, explore, end, gap=5))
+
+    def refresh(self) -> None:
+        lesson = Lesson.of(self.bench)
+        self.place.setText(f"{lesson.index + 1} / {len(lesson.scenes)}")

@@ -1,0 +1,89 @@
+"""Takes the mouse before any widget sees it, so that while presenting it points and draws, and never edits."""
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractSlider, QWidget
+
+from perceptron_app.controls.activity import Activity
+from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.features.bayes.panels.explanations import AlongWPanel
+from perceptron_app.features.lessons.scene_strip import SceneStrip
+from perceptron_app.features.moons.panels.run import LearningCurves
+from perceptron_app.features.practice.card import PracticeCard
+from perceptron_app.features.train.panels.bound import BoundPanel
+from perceptron_app.features.train.panels.curves import CurvesPanel
+from perceptron_app.features.train.panels.transport import SlimTimeline
+from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.space.turning import TurningView
+from perceptron_app.shell.notice import Notice
+from perceptron_app.state.workbench import Hand, Workbench
+
+from .bar import StageBar
+from .ink import Ink
+
+_CONTROLS = (StageBar, Notice, Activity)
+"""These take the mouse even from the pen."""
+_VIEWERS = (
+    *(SceneStrip, SlimTimeline, ScaleBar, PracticeCard, QAbstractSlider),
+    *(TurningView, WeightLogPanel, CurvesPanel, BoundPanel, LearningCurves, AlongWPanel),
+)
+"""A click on these changes neither points nor settings."""
+_PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+
+
+def _is_within(widget: QWidget | None, kinds: tuple[type, ...]) -> bool:
+    while widget and not isinstance(widget, kinds):
+        widget = widget.parentWidget()
+    return widget is not None
+
+
+class Pointing(QObject):
+    """An event filter for the window's `QWindow`."""
+
+    moved = Signal()
+
+    def __init__(self, bench: Workbench, window: QWidget, ink: Ink) -> None:
+        super().__init__(window)
+        self._bench, self._window, self._ink = bench, window, ink
+        self._is_taken = False
+        """Whether the widgets are kept from the mouse. It holds from a press until its release."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent):
+            return self._take_mouse(event)
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            return not self._bench.can_edit and not self._bench.is_practising  # It would reach the fields.
+        if isinstance(event, QWheelEvent):
+            return self._bench.hand is Hand.PEN
+        if event.type() is QEvent.Type.Leave:
+            self._ink.point_at(None)
+        return False
+
+    def _takes(self, target: QWidget | None) -> bool:
+        if _is_within(target, _CONTROLS):
+            return False
+        if self._bench.hand is Hand.PEN:
+            return True
+        return not self._bench.can_edit and not _is_within(target, _VIEWERS)
+
+    def _take_mouse(self, event: QMouseEvent) -> bool:
+        pixel, is_move = event.position(), event.type() is QEvent.Type.MouseMove
+        target = self._window.childAt(pixel.toPoint())
+        is_first_press = event.type() in _PRESSES and event.buttons() == event.button()
+        if is_first_press or (is_move and not event.buttons()):
+            self._is_taken = self._takes(target)
+        if is_move and not event.buttons():
+            self.moved.emit()
+        self._show_pointer(pixel, target)
+        if self._is_taken and self._bench.hand is Hand.PEN:
+            if event.type() in _PRESSES and event.button() is Qt.MouseButton.LeftButton:
+                self._ink.begin_stroke(pixel)
+            elif is_move and event.buttons() & Qt.MouseButton.LeftButton:
+                self._ink.draw_to(pixel)
+        return self._is_taken
+
+    def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:
+        points = self._is_taken or not (self._bench.can_edit or _is_within(target, _CONTROLS))
+        self._ink.point_at(pixel if points else None, self._bench.hand is Hand.PEN)
+        cursor = Qt.CursorShape.BlankCursor if self._is_taken else (target or self._window).cursor()
+        self._window.windowHandle().setCursor(cursor)

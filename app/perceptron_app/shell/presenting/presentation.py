@@ -1,0 +1,144 @@
+"""Starts and ends presenting: takes a screen, and sets up the pointer, the bar and the speaker's notes."""
+
+from PySide6.QtCore import QObject, QRect, Qt, QTimer
+from PySide6.QtGui import QAction, QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.train.hidden.editing import UnitEditor
+from perceptron_app.shell.preferences import Preferences
+from perceptron_app.state.workbench import Hand, Workbench
+
+from .awake import Awake
+from .bar import StageBar
+from .ink import Ink
+from .pointing import Pointing
+from .screens import audience_screen, separate_screens, speaker_screen
+from .speaker import SpeakerView
+
+
+class Presentation(QObject):
+    def __init__(self, bench: Workbench, window: QWidget, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._bench, self._window, self._preferences = bench, window, preferences
+        self.is_on = self.was_full_screen = False
+        self.ink = Ink(window)
+        self.bar: StageBar | None = None
+        self.speaker: SpeakerView | None = None
+        self._actions: list[QAction] = []
+        self._awake = Awake(self)
+        self._pointing = Pointing(bench, window, self.ink)
+        self._pointing.moved.connect(self._wake_bar)
+        self._home: tuple[QScreen, QRect] | None = None
+        """Where the window was, if presenting has moved it to another screen."""
+        self._subject: object = None
+        self._replugged = QTimer(self, singleShot=True, interval=200)
+        self._replugged.timeout.connect(self.follow_screens)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        for signal in (application.screenAdded, application.screenRemoved):
+            signal.connect(self._await_screens)
+
+    def follow(self) -> None:
+        bench, document, lesson = self._bench, self._bench.document, Lesson.of(self._bench)
+        if bench.is_presenting != self.is_on:
+            self._turn(bench.is_presenting)
+        if not self.is_on:
+            return
+        pictured = (document.page, document.board.title, document.board.view.pictures)
+        subject = (bench.is_on_stage, lesson.index if lesson.scene else pictured)
+        if subject != self._subject:
+            self._subject = subject
+            self.ink.erase()
+            if lesson.is_on and bench.hand is Hand.EDIT:
+                bench.toggle_hand(Hand.EDIT)
+        units = UnitEditor.of(bench)
+        if not bench.can_edit and (bench.selected is not None or units.selected):
+            units.select(None)
+        self._follow_speaker()
+
+    def _turn(self, is_on: bool) -> None:
+        """Enter or leave full screen. A window that was already full screen stays so."""
+        window, self.is_on, self._subject = self._window, is_on, None
+        self._awake.keep(is_on)
+        self.ink.point_at(None)
+        self.ink.setVisible(is_on)
+        if is_on:
+            self.was_full_screen = window.isFullScreen()
+            window.windowHandle().installEventFilter(self._pointing)
+            self._take_screen()
+            return
+        window.windowHandle().removeEventFilter(self._pointing)
+        window.windowHandle().unsetCursor()
+        self._close_speaker()
+        home, self._home = self._home, None
+        if home and home[0] in separate_screens():
+            self._move(*home)
+        self._set_full_screen(self.was_full_screen)
+
+    def _set_full_screen(self, is_wanted: bool) -> None:
+        if self._window.isFullScreen() != is_wanted:
+            self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _move(self, screen: QScreen, place: QRect) -> None:
+        self._set_full_screen(False)
+        self._window.setScreen(screen)
+        self._window.setGeometry(place)
+
+    def _take_screen(self) -> None:
+        window, screen = self._window, audience_screen(self._preferences.now.screen)
+        if len(separate_screens()) > 1 and window.screen() is not screen:
+            self._home = self._home or (window.screen(), window.normalGeometry())
+            self._move(screen, screen.availableGeometry())
+        self._set_full_screen(True)
+
+    def _await_screens(self) -> None:
+        self._close_speaker()  # At once, or the desktop would move the notes to the screen that is left.
+        self._replugged.start()
+
+    def follow_screens(self) -> None:
+        if self.is_on:
+            self._close_speaker()
+            self._take_screen()
+            self._follow_speaker()
+
+    def _follow_speaker(self) -> None:
+        screen = speaker_screen(self._preferences.now.screen)
+        if screen is None or Lesson.of(self._bench).scene is None:
+            self._close_speaker()
+        elif self.speaker is None:
+            self.speaker = SpeakerView(self._bench, screen)
+            self.speaker.addActions(self._actions)
+            self.speaker.showFullScreen()
+
+    def _close_speaker(self) -> None:
+        speaker, self.speaker = self.speaker, None
+        if speaker:
+            speaker.hide()
+            speaker.deleteLater()
+            self._window.activateWindow()
+
+    def rebuild(self, actions: list[QAction]) -> None:
+        """Follow the window's new insides. The keys of `actions` work on the speaker's screen too."""
+        self._actions = actions
+        self._close_speaker()
+        if self.is_on:
+            self._follow_speaker()
+        self.fit()
+
+    def fit(self) -> None:
+        """Follow the window's size. The bar is made anew when the mouse next moves."""
+        self.ink.setGeometry(self._window.rect())
+        bar, self.bar = self.bar, None
+        if bar:
+            bar.hide()
+            bar.deleteLater()
+
+    def _wake_bar(self) -> None:
+        if self._bench.is_on_stage:
+            self.bar = self.bar or StageBar(self._bench, self._window, self.ink.erase)
+            self.bar.wake()
+
+    def end(self) -> None:
+        if self.is_on:
+            self._turn(False)

@@ -1,0 +1,96 @@
+"""The speaker's own screen: the scene's notes, and what the next press brings."""
+
+import re
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QScreen
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.controls.basic import box, column, label, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.facts import FACTS, with_typeset_facts
+from perceptron_app.features.lessons.presses import pressed
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.typeset_page import typeset
+from perceptron_app.shell.stylesheet import style_sheet
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import Style
+from perceptron_engine.document.board import Text
+
+from .lesson_controls import LessonControls
+
+
+def what_comes_next(bench: Workbench) -> tuple[str, list[Text]]:
+    """What kind of thing the next press brings, and its words."""
+    lesson = Lesson.of(bench)
+    scene, now = lesson.scenes[lesson.index], lesson.place
+    following = pressed(scene, now, bench)
+    if following is None and lesson.index + 1 == len(lesson.scenes):
+        return tr("Next: the end of the lesson"), []
+    if following is None:
+        coming = lesson.scenes[lesson.index + 1]
+        return tr("Next: a new scene"), [coming.title, coming.text]
+    if following.shows_answer:
+        return tr("Next: the answer"), [scene.answer]
+    if following.beats_shown > now.beats_shown:
+        return tr("Next: more of this scene"), [scene.beats[now.beats_shown].text]
+    return tr("Next: a step"), []
+
+
+def _without_facts(text: str) -> str:
+    """The facts of a later press are not computed yet."""
+    formula_or_fact = r"(\$\$.+?\$\$|\$.+?\$)|\{(?:" + "|".join(FACTS) + r")\}"
+    text = re.sub(r"\\fact\{\w+\}", "…", text)
+    return re.sub(formula_or_fact, lambda found: found[1] or "…", text, flags=re.DOTALL)
+
+
+class TypesetText(QWidget):
+    """Markdown with formulas, in the largest type that fits."""
+
+    def __init__(self, style: Style, name: str) -> None:
+        super().__init__()
+        self._style, self.markdown = style, ""
+        self.setAccessibleName(name)
+
+    def show_markdown(self, markdown: str) -> None:
+        self.markdown = markdown
+        self.setAccessibleDescription(markdown)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        for size in (19, 16, 13, 10, 8):
+            page = typeset(self.markdown, self.width(), self._style.px(size))
+            if page.height <= self.height():
+                break
+        with QPainter(self) as painter:
+            page.paint(painter, QPointF(), self._style.colours)
+
+
+class SpeakerView(Panel):
+    def __init__(self, bench: Workbench, screen: QScreen) -> None:
+        super().__init__(bench)
+        self.look = self.look.scaled(screen.geometry().height() / 500 / self.look.scale)
+        self.setWindowTitle(tr("Speaker’s notes"))
+        self.setStyleSheet(style_sheet(self.look))
+        self.coming = label(kind="heading", wrap=True)
+        self.notes = TypesetText(self.look, tr("Speaker’s notes"))
+        self.next_words = TypesetText(self.look, tr("Text"))
+        now = box(column(label(tr("Speaker’s notes"), "heading"), (self.notes, 1), margin=10))
+        coming = box(column(self.coming, (self.next_words, 1), margin=10))
+        self.setLayout(column((row((now, 3), (coming, 2)), 1), LessonControls(bench), margin=10))
+        self.setScreen(screen)
+        self.setGeometry(screen.geometry())
+
+    def refresh(self) -> None:
+        bench, scene = self.bench, Lesson.of(self.bench).scene
+        if scene is None:
+            return
+        heading, texts = what_comes_next(bench)
+        self.notes.show_markdown(with_typeset_facts(wording(scene.notes), bench))
+        self.coming.setText(heading)
+        self.next_words.show_markdown("\n\n".join(_without_facts(wording(text)) for text in texts))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():
+            self.bench.present(False)

@@ -1,0 +1,186 @@
+"""The mouse goes in through the `QWindow`, as a real one does."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from driver import LEFT, RIGHT
+from perceptron_app import theme
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.moons.panels.run import MoonPlots
+from perceptron_app.features.train.panels.bound import BoundPanel
+from perceptron_app.features.train.panels.dual import DualPanel
+from perceptron_app.features.train.space.turning import TurningView
+from perceptron_app.shell.presenting.bar import StageBar
+from perceptron_engine.document.document import Beat, Scene
+from perceptron_engine.document.view import Picture
+
+SCENES = (
+    Scene(
+        title={"en": "The loss"},
+        notes={"en": "Ask the back row."},
+        beats=(Beat(text={"en": "Drop the constant."}),),
+        is_typeset=True,
+    ),
+    Scene(title={"en": "The gradient"}, is_typeset=True),
+)
+
+
+def present(lab):
+    lab.keys("F5")
+    lab.qtbot.waitUntil(
+        lambda: theme.current().scale == theme.fitting_scale(1, *lab.window.size().toTuple(), True)
+    )
+    lab.settle()
+
+
+def stroke(lab, widget, *offsets, button=LEFT):
+    handle = lab.window.windowHandle()
+    pixels = [widget.mapTo(lab.window, widget.rect().center() + QPoint(*offset)) for offset in offsets]
+    QTest.mouseMove(handle, pixels[0])
+    QTest.mousePress(handle, button, pos=pixels[0])
+    for pixel in pixels[1:]:
+        QTest.mouseMove(handle, pixel)
+    QTest.mouseRelease(handle, button, pos=pixels[-1])
+    lab.settle()
+
+
+def is_inked(lab, widget):
+    centre = widget.mapTo(lab.window, widget.rect().center())
+    return lab.window.grab().toImage().pixelColor(centre).name() == "#d7263d"
+
+
+@pytest.mark.parametrize(("tab", "panel"), [("Dual", DualPanel), ("Proofs", BoundPanel)])
+def test_the_open_tab_stays_on_screen(lab, tab, panel):
+    lab.tab(tab)
+    present(lab)
+    assert lab.find(panel).height() > 0.45 * lab.window.height()
+
+
+def test_only_the_switch_lets_clicks_and_keys_edit(lab):
+    lab.keys("]")
+    before = lab.bench.document.work
+    present(lab)
+    stroke(lab, lab.canvas, (60, 90))
+    stroke(lab, lab.canvas, (-60, 90), button=RIGHT)
+    lab.keys("Shift+Right", "]", "X", "P", "Del", "A", "R", "Ctrl+L")
+    assert lab.bench.document.work == before
+    lab.click("Edit")
+    stroke(lab, lab.canvas, (60, 90))
+    assert len(lab.points) == 4
+    lab.keys("Esc")
+    present(lab)
+    stroke(lab, lab.canvas, (-60, 90))
+    assert len(lab.points) == 4
+
+
+def test_a_3d_view_still_turns(lab):
+    lab.bench.look(pictures=(Picture.SPACE,))
+    present(lab)
+    before = lab.bench.board.view.turn
+    stroke(lab, lab.find(TurningView), (0, 0), (50, 0))
+    assert lab.bench.board.view.turn == before - 20
+
+
+def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):
+    lab.lesson.start(SCENES)
+    present(lab)
+    slide = lab.find(SlideView)
+    lab.keys("D")
+    stroke(lab, slide, (-50, 0), (50, 0))
+    lab.keys("PgDown")
+    assert is_inked(lab, slide)
+    lab.keys("PgDown")
+    assert not is_inked(lab, slide)
+    stroke(lab, slide, (-50, 0), (50, 0))
+    assert is_inked(lab, slide)
+    lab.click("Erase ink")
+    assert not is_inked(lab, slide)
+
+
+def test_the_bar_reaches_presets_tabs_and_pages(lab):
+    present(lab)
+    assert not lab.visible(StageBar)
+    stroke(lab, lab.canvas, (0, 0))
+    lab.preset("XOR")
+    assert len(lab.points) == 4
+    pages, panels = lab.visible(Chooser)
+    lab.choose(panels, "Dual")
+    assert lab.visible(DualPanel)
+    lab.keys("S")
+    assert lab.visible(BoundPanel)
+    lab.choose(pages, "Double moon")
+    moons = lab.find(MoonPlots)
+    assert moons.width() * moons.height() > 0.55 * lab.window.width() * lab.window.height()
+    assert lab.window.isFullScreen()
+
+
+def test_up_and_down_step_only_while_presenting(lab):
+    lab.keys("Down")
+    assert lab.bench.frame.visit == 0
+    lab.keys("F5", "Down", "Down", "Down", "Up")
+    assert "Update 2" in lab.words
+    lab.keys("Esc", "Down")
+    assert "Update 2" in lab.words
+
+
+def screen_menu(lab):
+    lab.window.menus.named["&Teach"].aboutToShow.emit()
+    menu = lab.window.menus.named["Present on"]
+    menu.aboutToShow.emit()
+    return menu
+
+
+def test_the_screens(lab, tmp_path):
+    """With one screen, this starts itself again with two."""
+    if len(QApplication.screens()) > 1:
+        check_two_screens(lab)
+        return
+    assert not screen_menu(lab).menuAction().isVisible()
+    screens = [
+        {"name": "Laptop", "x": 0, "y": 0, "width": 1366, "height": 768},
+        {"name": "Projector", "x": 1366, "y": 0, "width": 1024, "height": 768},
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    if "configfile" in os.environ["QT_QPA_PLATFORM"]:
+        pytest.fail("The second screen did not appear.")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", f"{Path(__file__).resolve()}::test_the_screens"],
+        cwd=tmp_path,  # Qt would split a Windows path at its colon.
+        env=os.environ | {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout
+
+
+def check_two_screens(lab):
+    presentation, home = lab.window.presentation, lab.window.geometry()
+    lab.lesson.start(SCENES)
+    present(lab)
+    speaker = presentation.speaker
+    assert (lab.window.screen().name(), speaker.screen().name()) == ("Projector", "Laptop")
+    assert (speaker.notes.markdown, speaker.next_words.markdown) == (
+        "Ask the back row.",
+        "Drop the constant.",
+    )
+    speaker.activateWindow()
+    lab.qtbot.waitUntil(speaker.isActiveWindow)
+    QTest.keySequence(speaker, "Down")
+    assert lab.lesson.place.beats_shown == 1
+    assert "The gradient" in speaker.next_words.markdown
+    lab.keys("Esc")
+    assert (presentation.speaker, lab.window.geometry()) == (None, home)
+    assert screen_menu(lab).menuAction().isVisible()
+    screen_menu(lab).actions()[0].trigger()
+    present(lab)
+    assert (lab.window.screen().name(), presentation.speaker.screen().name()) == ("Laptop", "Projector")
