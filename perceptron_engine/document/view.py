@@ -86,6 +86,8 @@ class View(Record, frozen=True, kw_only=True):
     panel: Tab = Tab.LOG
     measure: Measure = Measure.WEIGHTS
     """What the Curves panel shows."""
+    to_the_bound: bool = False
+    """Whether Novikoff's chart goes on until its two limits meet."""
 
     def __post_init__(self) -> None:
         left, bottom, right, top = self.bounds

@@ -31,6 +31,13 @@ _ERRORS = {
 _ENVIRONMENT = re.compile(r"[pbBvV]?matrix\*?|smallmatrix|array|cases|align\*|split")
 _RELATION = r"[=<>≤≥≈]|\\(?:[lg]eq?(?:slant)?|neq?|approx|to|gets|(?:[lL]eft|[rR]ight)arrow|iff|implies)"
 _SIGN = re.compile(rf"(^|[(\[{{,;&]|\\\\|\\q?quad|\\times|\\cdot|{_RELATION})((?:\s|\\[,; ])*)([-+−])")
+_REPAIRS = (
+    ('rowspacing="3pt"', 'rowspacing="0.5em"'),
+    ("<mtable>", '<mtable columnspacing="0.8em" rowspacing="0.45em">'),
+    (r"(<mi>[^<]*</mi>(?:</mrow>)?)<mo>&#x00302;", r'\1<mo stretchy="false">&#710;'),
+    ("<mo>&#x0002C;", '<mo lspace="0" rspace="0.1em">&#x0002C;'),
+)
+"""Changes to the MathML that bring ziamath's spacing and accents closer to TeX's."""
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 
 
@@ -109,7 +116,10 @@ def _outlined(latex: str, is_display: bool) -> Formula | Fault:
 
     ziamath.config.svg2 = False
     ziamath.config.precision = 1
+    latex = re.sub(r"(\\math(?:bf|cal|bb|rm)) (\w)", r"\1{\2}", latex)
     mathml = tex2mml(latex, inline=not is_display)
+    for drawn_badly, better in _REPAIRS:
+        mathml = re.sub(drawn_badly, better, mathml)
     if unknown := re.search(r"<m[io][^>]*>(\\[A-Za-z]+)", mathml):
         return Fault(_UNKNOWN, unknown[1])
     drawn = ziamath.Math(mathml, size=EM).svgxml()

@@ -46,6 +46,12 @@ def _has_picture(scene: Scene) -> bool:
     return scene.shows_picture or scene.shows_panel or any(beat.shows_panel for beat in scene.beats)
 
 
+def _wordings(scene: Scene) -> list[ScenePlace]:
+    """A place for each change of the words."""
+    places = [ScenePlace(scene.state, beats_shown=shown) for shown in range(len(scene.beats) + 1)]
+    return [*places, places[-1]._replace(shows_answer=True)]
+
+
 def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Drawing:
     """`results` are those of the place's document. Later changes do not affect the drawing."""
     display = display_at(scene, place)
@@ -53,15 +59,24 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
         return scene_slide(scene, place.shows_answer, results, display)
     words, pictures = slide_words(scene, place, results), slide_pictures(scene, results, display)
     has_picture, has_words = _has_picture(scene), _has_words(scene)
+    # A card goes under the words only if it can stay there for as long as it is shown.
+    alike = [each for each in _wordings(scene) if display_at(scene, each) == display]
+    beside_these = [slide_words(scene, each, None) for each in alike] if pictures.split() else []
 
     def paint(painter: QPainter, size: QSize, style: Style) -> None:
         unit = unit_of(size)
         layout = layout_of(QSizeF(size) / unit, has_picture, has_words, pictures.is_pair)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if not pictures.is_empty:
-            area = QTransform.fromScale(unit, unit).mapRect(layout.picture)
-            paint_pictures(pictures, painter, area, replace(style, scale=unit))
+        parts = [(pictures, layout.picture)]
+        if has_words and (halves := pictures.split()):
+            shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width()))
+            if not any(column_of(each, shorter).is_too_tall for each in beside_these):
+                layout, parts = shorter, [(halves[0], layout.picture), (halves[1], under)]
+        for part, area in parts:
+            if not part.is_empty:
+                pixels = QTransform.fromScale(unit, unit).mapRect(area)
+                paint_pictures(part, painter, pixels, replace(style, scale=unit))
         painter.scale(unit, unit)
         paint_words(words, number, layout, painter, style.colours)
         painter.restore()
@@ -83,7 +98,5 @@ def overflows(scene: Scene) -> bool:
     """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
     if not scene.is_typeset:
         return False
-    layout, last = layout_of(QSizeF(NARROWEST, LINES), _has_picture(scene)), len(scene.beats)
-    places = [ScenePlace(scene.state, beats_shown=shown) for shown in range(last + 1)]
-    places.append(places[-1]._replace(shows_answer=True))
-    return any(column_of(slide_words(scene, place, None), layout).overflows for place in places)
+    layout = layout_of(QSizeF(NARROWEST, LINES), _has_picture(scene))
+    return any(column_of(slide_words(scene, place, None), layout).overflows for place in _wordings(scene))

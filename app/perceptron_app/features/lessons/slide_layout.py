@@ -22,6 +22,11 @@ class Layout(NamedTuple):
     column: QRectF
     type_size: int
 
+    def shortened(self, height: float) -> tuple["Layout", QRectF]:
+        """With that much of the column's foot set free, and the area freed."""
+        freed = self.column.adjusted(0, self.column.height() - height, 0, 0)
+        return self._replace(column=self.column.adjusted(0, 0, 0, -height - 10)), freed
+
 
 def unit_of(size: QSize) -> float:
     """How many pixels of that size make one at 720 lines."""
@@ -46,7 +51,11 @@ class Column(NamedTuple):
     question: TypesetPage
     answer: TypesetPage
     box_height: float
-    overflows: bool
+    is_too_tall: bool
+
+    @property
+    def overflows(self) -> bool:
+        return self.is_too_tall or any(page.is_too_wide for page in (*self.texts, self.question, self.answer))
 
 
 def column_of(words: SlideWords, layout: Layout) -> Column:
@@ -57,17 +66,16 @@ def column_of(words: SlideWords, layout: Layout) -> Column:
     heights = [page.height for page in (question, answer) if page.height]
     box_height = sum(heights) + 2 * _PADDING + size * BLOCK_GAP * (len(heights) - 1) if heights else 0
     room = layout.column.height() - box_height + (0 if heights else gap)
-    overflows = box_height > layout.column.height()
+    is_too_tall = box_height > layout.column.height()
     texts: list[TypesetPage] = []
     for text in reversed(words.texts):
         page = typeset(text, width, size)
         room -= page.height + gap
         if room < 0 and (texts or words.answer):
             break
-        overflows |= room < 0
+        is_too_tall |= room < 0
         texts.insert(0, page)
-    overflows |= any(page.is_too_wide for page in (*texts, question, answer))
-    return Column(texts, question, answer, min(box_height, layout.column.height()), overflows)
+    return Column(texts, question, answer, min(box_height, layout.column.height()), is_too_tall)
 
 
 def _gap(layout: Layout) -> float:

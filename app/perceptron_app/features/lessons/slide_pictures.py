@@ -17,8 +17,9 @@ from perceptron_app.theme import Style
 from perceptron_engine.document.document import Page, Scene
 
 _EXHIBITS = {Page.TRAIN: train_exhibits, Page.MOONS: moon_exhibits, Page.BAYES: bayes_exhibits}
-_FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.9
+_FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.7
 """Each gives labels of at least 18 px at 720 lines."""
+_PLOT_UNDER_WORDS, _STEP_CARD, _MOST_UNDER_WORDS = 290, 270, 340
 GAP, _PADDING, _ROUNDING = 10, 10, 8
 
 
@@ -36,13 +37,38 @@ class SlidePictures(NamedTuple):
     panel: Sequence[Row] = ()
     card: Sequence[Row] = ()
 
+    card_height: float | None = None
+    """At 720 lines, for a card whose length changes with each step. The picture then holds still."""
+
     @property
     def is_empty(self) -> bool:
-        return not any(self)
+        return not (self.image or self.plots or self.panel or self.card)
 
     @property
     def is_pair(self) -> bool:
         return any(len(row.exhibits) > 1 for row in self.plots)
+
+    def split(self) -> tuple["SlidePictures", "SlidePictures"] | None:
+        """All but the last row, and that row, which can go under the words. None if it is the picture."""
+        last = SlidePictures(card_height=self.card_height)
+        if self.card:
+            return self._replace(card=()), last._replace(card=self.card)
+        if self.panel and (self.image or self.plots):
+            return self._replace(panel=self.panel[:-1]), last._replace(panel=self.panel[-1:])
+        return None
+
+    def height_under_words(self, width: float) -> float:
+        exhibit = [*self.panel, *self.card][-1].exhibits[0]
+        if not isinstance(exhibit, Card):
+            return _PLOT_UNDER_WORDS
+        if self.card and self.card_height:
+            return self.card_height
+        return min(_MOST_UNDER_WORDS, _card_need(exhibit, width, Style()))
+
+
+def _card_need(card: Card, width: float, style: Style) -> float:
+    padding = 2 * _PADDING * style.scale
+    return laid_out(card.html, style.scaled(_CARD_SCALE), width - padding).size().height() + padding
 
 
 def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePictures:
@@ -51,16 +77,23 @@ def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePic
         return SlidePictures(scene.image if scene.shows_picture else b"")
 
     def rows(card: bool, panel: bool) -> list[Row]:
-        exhibits = page_exhibits(results, display._replace(card=card, panel=panel, halos=has_working))
+        exhibits = page_exhibits(
+            results, Display(card, panel, display.bounds, halos=display.card or display.panel)
+        )
         return [*exhibits.main, *exhibits.beside]
 
-    has_working = display.card or display.panel
     plots = rows(False, False)
     panel = rows(False, True)[len(plots) :] if display.panel else []
     card = rows(True, False)[len(plots) :] if display.card and shows_plots else []
     drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
     image = scene.image if scene.shows_picture else b""
-    return SlidePictures(image, plots if shows_plots else (), drawn or panel, card)
+    return SlidePictures(
+        image,
+        plots if shows_plots else (),
+        drawn or panel,
+        card,
+        card_height=_STEP_CARD if results.document.page is Page.TRAIN else None,
+    )
 
 
 def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, style: Style) -> None:
@@ -69,14 +102,12 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
     cards = [row.exhibits[0] for row in rows if isinstance(row.exhibits[0], Card)]
     shares = sum(row.height for row in rows if not isinstance(row.exhibits[0], Card)) + bool(pictures.image)
     if cards and not shares:
-        _paint_card(cards[0], painter, area, style, _LONE_CARD_SCALE)
+        _paint_card(cards[0], painter, area, style, _CARD_SCALE if pictures.card else _LONE_CARD_SCALE)
         return
-    gap, padding = GAP * style.scale, _PADDING * style.scale
-    needs = [
-        laid_out(card.html, style.scaled(_CARD_SCALE), area.width() - 2 * padding).size().height()
-        + 2 * padding
-        for card in cards
-    ]
+    gap = GAP * style.scale
+    needs = [_card_need(card, area.width(), style) for card in cards]
+    if pictures.card and pictures.card_height:
+        needs[-1] = pictures.card_height * style.scale
     squeeze = min(1, 0.55 * area.height() / max(1, sum(needs)))
     card_heights = iter(squeeze * need for need in needs)
     rest = area.height() - squeeze * sum(needs) - gap * (len(rows) + bool(pictures.image) - 1)
@@ -88,9 +119,8 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
         height = next(card_heights) if isinstance(row.exhibits[0], Card) else rest * row.height / shares
         width = (area.width() + gap) / len(row.exhibits)
         for place, exhibit in enumerate(row.exhibits):
-            _paint_exhibit(
-                exhibit, painter, QRectF(area.left() + place * width, top, width - gap, height), style
-            )
+            cell = QRectF(area.left() + place * width, top, width - gap, height)
+            _paint_exhibit(exhibit, painter, cell, style)
         top += height + gap
 
 

@@ -1,7 +1,11 @@
 """The pictures and cards of the Train page."""
 
-from perceptron_app.export.exhibits import Card, Display, Exhibits, Row
+from dataclasses import replace
+
+from perceptron_app.export.exhibits import Card, Display, Exhibits, FigurePlot, Row
 from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Paint
+from perceptron_app.plot.layers import marks
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import quiet
@@ -39,13 +43,23 @@ def _card(results: Results) -> Card:
     return Card(tr("This step"), step_text(results))
 
 
+def _without_halos(plot: FigurePlot) -> FigurePlot:
+    def kept(layers: list[Paint]) -> list[Paint]:
+        return [layer for layer in layers if getattr(layer, "func", None) not in (marks.halos, marks.raised)]
+
+    figure = plot.figure
+    return replace(plot, figure=replace(figure, under=kept(figure.under), over=kept(figure.over)))
+
+
 def train_exhibits(results: Results, display: Display) -> Exhibits:
     board, frame = results.document.board, results.frame
     figures = [KINDS[picture].plot(results, display) for picture in shown_pictures(board)]
+    if not display.halos:
+        figures = [_without_halos(plot) for plot in figures]
     main_share = 0.5 if len(figures) == 1 else 0.68
     beside = []
     if display.card:
         beside.append(Row([_card(results)], 1.2))
     if display.panel and frame:
-        beside += tab_rows(results, frame, display)
+        beside += tab_rows(results, frame)
     return Exhibits([Row(figures)], beside, main_share)

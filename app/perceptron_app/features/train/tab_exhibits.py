@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_app.export.exhibits import Card, ChartPlot, Display, FigurePlot, Row
+from perceptron_app.export.exhibits import Card, ChartPlot, FigurePlot, Row
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart
@@ -40,7 +40,8 @@ def curves_plot(results: Results, frame: Frame) -> ChartPlot:
     )
 
 
-def bound_plot(results: Results, frame: Frame, verdict: Separable, to_the_bound: bool) -> ChartPlot:
+def bound_plot(results: Results, frame: Frame, verdict: Separable) -> ChartPlot:
+    to_the_bound = results.document.board.view.to_the_bound
     curves = results.request(curves_of(frame.run)).value
 
     def make() -> Chart | None:
@@ -51,18 +52,18 @@ def bound_plot(results: Results, frame: Frame, verdict: Separable, to_the_bound:
     return ChartPlot((curves, verdict, to_the_bound), make, frame.updates)
 
 
-def _proof_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
+def _proof_rows(results: Results, frame: Frame) -> list[Row]:
     verdict = results.request(verdict_of(results.document.board)).value
     if verdict is None:
         return []
     name, html = tr("How long can it take?"), bound_text(verdict, frame.run)
     if not isinstance(verdict, Separable) or why_no_bound(verdict, frame.settings):
         return [Row([Card(name, html)])]
-    chart = bound_plot(results, frame, verdict, display.to_the_bound)
+    chart = bound_plot(results, frame, verdict)
     return [Row([Card(name, html + sizes_text(verdict))], 0.3), Row([chart], 0.7)]
 
 
-def tab_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
+def tab_rows(results: Results, frame: Frame) -> list[Row]:
     board = results.document.board
     match board.view.panel:
         case Tab.LOG:
@@ -79,4 +80,4 @@ def tab_rows(results: Results, frame: Frame, display: Display) -> list[Row]:
         case Tab.CURVES:
             return [Row([curves_plot(results, frame)])]
         case Tab.PROOFS:
-            return _proof_rows(results, frame, display)
+            return _proof_rows(results, frame)

@@ -17,7 +17,7 @@ class BoundPanel(Panel):
         super().__init__(bench)
         self.words = FlowingText(self.look, tr("How long can it take?"))
         self.sizes = FlowingText(self.look, "R, γ")
-        self.whole = button(tr("To the bound"), self.refresh, tr("Follow both limits until they meet"))
+        self.whole = button(tr("To the bound"), self._toggle, tr("Follow both limits until they meet"))
         self.whole.setCheckable(True)
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.chart = ChartView(self.look)
@@ -27,6 +27,9 @@ class BoundPanel(Panel):
             )
         )
 
+    def _toggle(self) -> None:
+        self.bench.look(to_the_bound=not self.bench.board.view.to_the_bound)
+
     def refresh(self) -> None:
         frame, verdict = self.bench.frame, self.bench.findings.verdict().value
         self.words.show_html(bound_text(verdict, frame.run) if frame and verdict else "")
@@ -34,9 +37,9 @@ class BoundPanel(Panel):
         self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
         self.whole.setVisible(bool(applies))
         self.go_on.setVisible(bool(applies and frame and frame.run.can_continue))
-        self.bench.to_the_bound = self.whole.isChecked()
+        self.whole.setChecked(self.bench.board.view.to_the_bound)
         if frame and applies and isinstance(verdict, Separable):
-            plot = bound_plot(self.bench, frame, verdict, self.bench.to_the_bound)
+            plot = bound_plot(self.bench, frame, verdict)
             self.chart.follow(plot.source, plot.make, plot.cursor)
         else:
             self.chart.follow(None, lambda: None)
