@@ -10,7 +10,10 @@ from types import TracebackType
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
+from perceptron_resources import lesson_paths
+
 from .i18n import LANGUAGES
+from .shell.command_export import export
 from .shell.runtime import reach_fcitx, share_the_interpreter
 from .shell.window import Window
 
@@ -32,7 +35,18 @@ def main() -> int:
     )
     parser.add_argument("--present", action="store_true", help="start full screen, with large type")
     parser.add_argument("--language", choices=LANGUAGES, help="default: the last one chosen, or the system's")
+    parser.add_argument(
+        "--export",
+        type=Path,
+        metavar="OUT",
+        help="open no window, and write FILE's lesson, or else its run, to OUT.html or OUT.pdf; "
+        f"FILE may also be {' or '.join(lesson_paths())}",
+    )
     options = parser.parse_args()
+    if options.export:
+        if options.file is None:
+            parser.error("--export needs a FILE")
+        return export(options.file, options.export, options.language)
 
     reach_fcitx()
     application = QApplication(sys.argv[:1])

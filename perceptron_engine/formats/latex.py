@@ -26,6 +26,8 @@ _MATHS = {
     "ᵀ": r"^\top ",
     "#": r"\#",
 }
+_CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_BEYOND_LATIN = re.compile("[^\0-\u017f−]")
 
 
 def escaped(text: str) -> str:
@@ -42,8 +44,17 @@ def formula(text: str) -> str:
 
 def preamble(text: str) -> list[str]:
     """The preamble lines that a document with this text needs."""
-    if re.search("[\u2e80-\u9fff\uff00-\uffef]", text):
+    if _CHINESE.search(text):
         return ["% Compile with xelatex.", r"\documentclass{ctexart}"]
-    if re.search("[^\0-\u017f−]", text):
+    if _BEYOND_LATIN.search(text):
         return ["% Compile with xelatex.", r"\documentclass{article}", r"\usepackage{fontspec}"]
     return [r"\documentclass{article}", r"\usepackage[T1]{fontenc}"]
+
+
+def beamer_needs(text: str) -> str:
+    """What slides with this text need, as a sentence for a comment."""
+    if _CHINESE.search(text):
+        return r"It needs \documentclass{ctexbeamer} and xelatex."
+    if _BEYOND_LATIN.search(text):
+        return r"It needs \usepackage{fontspec} and xelatex."
+    return r"It needs \usepackage[T1]{fontenc}."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import islice
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -14,7 +15,7 @@ from .spreadsheet import csv_text
 
 MAX_ROWS = 1_000_000
 _DIGITS = 10
-_ONE_PAGE = 35
+_ONE_PAGE, _ONE_FRAME = 35, 10
 _LATEX_ENTRIES = 5
 """The most entries of a vector that fit across a page."""
 
@@ -27,6 +28,7 @@ class LogFormat(StrEnum):
     CSV = "csv"
     MARKDOWN = "markdown"
     LATEX = "latex"
+    LATEX_FRAGMENT = "latex-fragment"
 
 
 def _updates(run: Run, progress: Progress) -> Iterator[int]:
@@ -75,31 +77,62 @@ def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
         yield "\n" + re.sub(r"[!-&*+/<>@\[-`{-~]", r"\\\g<0>", " ".join(entry.split())) + "\n"
 
 
-def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
+def _latex_rows(log: WeightLog, progress: Progress) -> Iterator[str]:
+    """The header with its rule, and then each row."""
+
     def line(cells: list[str], words: str) -> str:
         written = (latex.escaped(cell) if cell == words else latex.formula(cell) for cell in cells)
         return " & ".join(written) + " \\\\\n"
 
-    legend, start = _legend(log), log.cells(0)[1]
+    yield line(list(log.headers.values()), log.headers["points"]) + "\\hline\n"
+    start, digits = log.cells(0)[1], _DIGITS if log.run.samples.features <= 2 else 6
+    for update in _updates(log.run, progress):
+        yield line(log.cells(update, digits, _LATEX_ENTRIES), start)
+
+
+def _latex_words(log: WeightLog) -> str:
+    return "".join([*_legend(log), log.cells(0)[1]])
+
+
+def _latex_notes(log: WeightLog) -> str:
+    return "".join(f"\n\\smallskip {latex.escaped(entry)}\n" for entry in _legend(log))
+
+
+def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
     table = "tabular" if log.run.updates < _ONE_PAGE else "longtable"
-    opening = latex.preamble("".join([*legend, start]))
-    head = line(list(log.headers.values()), log.headers["points"]) + "\\hline\n"
+    opening, rows = latex.preamble(_latex_words(log)), _latex_rows(log, progress)
+    head = next(rows)
     if table == "longtable":
         opening = [*opening, r"\usepackage{longtable} % Compile twice, to align the columns."]
         head += "\\endhead\n"
     columns = "r" * len(log.headers)
     yield "\n".join([*opening, r"\begin{document}", rf"\begin{{{table}}}{{{columns}}}", "\\hline\n"])
     yield head
-    digits = _DIGITS if log.run.samples.features <= 2 else 6
-    for update in _updates(log.run, progress):
-        yield line(log.cells(update, digits, _LATEX_ENTRIES), start)
-    notes = "".join(f"\n\\smallskip {latex.escaped(entry)}\n" for entry in legend)
-    yield f"\\hline\n\\end{{{table}}}\n{notes}"
+    yield from rows
+    yield f"\\hline\n\\end{{{table}}}\n{_latex_notes(log)}"
     yield "\\end{document}\n"
+
+
+def _latex_fragment(log: WeightLog, progress: Progress) -> Iterator[str]:
+    """For a Beamer frame: tables short enough for one slide each, which shrink if they are too wide."""
+    rows = _latex_rows(log, progress)
+    head, columns = next(rows), "r" * len(log.headers)
+    frame = r"\begin{frame}" if log.run.updates < _ONE_FRAME else r"\begin{frame}[allowframebreaks]"
+    yield f"% Put this after {frame}. {latex.beamer_needs(_latex_words(log))}\n"
+    while part := "".join(islice(rows, _ONE_FRAME)):
+        yield "\\par\\noindent\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
+        yield f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{head}{part}\\hline\n\\end{{tabular}}}}\\par\n"
+    yield _latex_notes(log)
 
 
 def log_text(log: WeightLog, kind: LogFormat, progress: Progress = unwatched) -> Iterator[str]:
     """The whole log in one format, as pieces of text to be written in turn."""
     if log.run.updates >= MAX_ROWS:
         raise Refusal(LogReason.TOO_LONG, rows=log.run.updates + 1)
-    return {LogFormat.CSV: _csv, LogFormat.MARKDOWN: _markdown, LogFormat.LATEX: _latex}[kind](log, progress)
+    writers = {
+        LogFormat.CSV: _csv,
+        LogFormat.MARKDOWN: _markdown,
+        LogFormat.LATEX: _latex,
+        LogFormat.LATEX_FRAGMENT: _latex_fragment,
+    }
+    return writers[kind](log, progress)

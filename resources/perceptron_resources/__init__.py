@@ -39,3 +39,8 @@ def icon_path() -> Path:
 
 def tick_path() -> Path:
     return _HERE / "tick.svg"
+
+
+def web_text(name: str) -> str:
+    """A part of the exported web page."""
+    return (_HERE / "web" / name).read_text("utf-8")

@@ -74,7 +74,7 @@ def test_worked_steps(name):
 @pytest.mark.parametrize("name", CASES)
 def test_exports(name):
     board, run = run_of(name)
-    texts = ["".join(log_text(WeightLog(run), kind)) for kind in LogFormat]
+    texts = ["".join(log_text(WeightLog(run), kind)) for kind in LogFormat if kind != "latex-fragment"]
     texts.append("".join(script_text(run)))
     for is_key in (False, True):
         rows = [" | ".join(row) for row in worksheet._rows(run, is_key)[:5]]

@@ -54,25 +54,53 @@ def svg(page: Drawing, size: QSize) -> bytes:
     return bytes(buffer.data().data())
 
 
+class PdfBook:
+    """A PDF that grows a page at a time. Add its pages and finish it on one thread."""
+
+    def __init__(self, size: QSize, title: str = "") -> None:
+        self._size, self._title = size, title
+        self._open: tuple[QBuffer, QPdfWriter, QPainter] | None = None
+
+    def add(self, page: Drawing) -> None:
+        if self._open:
+            self._open[1].newPage()
+        else:
+            self._open = self._begin()
+        painter, dots = self._open[2], self._size * (96 / _DPI)
+        painter.save()
+        page(painter, dots, slide_style(dots))
+        painter.restore()
+
+    def finish(self) -> bytes:
+        """Its content, or nothing if it is already finished."""
+        if self._open is None:
+            return b""
+        buffer, _writer, painter = self._open
+        painter.end()
+        self._open = None
+        return bytes(buffer.data().data())
+
+    def _begin(self) -> tuple[QBuffer, QPdfWriter, QPainter]:
+        buffer = _buffer()
+        writer = QPdfWriter(buffer)
+        writer.setCreator("Perceptron Lab")
+        writer.setTitle(self._title)
+        # Qt lays rich text out at 96 dots an inch, whatever it is painted on.
+        writer.setResolution(96)
+        inches = QSizeF(self._size) / _DPI
+        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        writer.setPageMargins(QMarginsF())
+        return buffer, writer, QPainter(writer)
+
+
 def pdf(pages: Iterable[Drawing], size: QSize) -> bytes:
-    buffer = _buffer()
-    writer = QPdfWriter(buffer)
-    writer.setCreator("Perceptron Lab")
-    # Qt lays rich text out at 96 dots an inch, whatever it is painted on.
-    writer.setResolution(96)
-    writer.setPageSize(
-        QPageSize(QSizeF(size) / _DPI, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    )
-    writer.setPageMargins(QMarginsF())
-    dots = size * (96 / _DPI)
-    with QPainter(writer) as painter:
-        for number, page in enumerate(pages):
-            if number:
-                writer.newPage()
-            painter.save()
-            page(painter, dots, slide_style(dots))
-            painter.restore()
-    return bytes(buffer.data().data())
+    book = PdfBook(size)
+    try:
+        for page in pages:
+            book.add(page)
+        return book.finish()
+    finally:
+        book.finish()
 
 
 def gif(pages: Sequence[Drawing], size: QSize, seconds: float, progress: Callable[[float], None]) -> bytes:

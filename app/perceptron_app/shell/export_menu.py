@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
@@ -21,10 +22,21 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
     def has_exercise() -> bool:
         return has_run() and bench.board.settings.why_no_practice() is None
 
+    def has_lesson() -> bool:
+        lesson = Lesson.of(bench)
+        return lesson.is_on or bool(lesson.own.scenes)
+
+    log_kinds = ("CSV", "Markdown", "LaTeX", tr("a table for Beamer"))
     return [
         Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), has_plot),
         Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), has_plot),
         None,
+        Command(
+            tr("The lesson as one web page…"), partial(exports.present_lesson, ".html"), enabled=has_lesson
+        ),
+        Command(tr("The lesson as PDF slides…"), partial(exports.present_lesson, ".pdf"), enabled=has_lesson),
+        None,
+        Command(tr("The run as one web page…"), partial(exports.run, ".html"), enabled=has_run),
         Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
         Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
         Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
@@ -33,7 +45,7 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         None,
         *(
             Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)
-            for kind, name in zip(LogFormat, ("CSV", "Markdown", "LaTeX"), strict=True)
+            for kind, name in zip(LogFormat, log_kinds, strict=True)
         ),
         None,
         Command(

@@ -1,5 +1,6 @@
 """The export commands: what each one writes, from the document and its results."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -11,18 +12,24 @@ from PySide6.QtWidgets import QApplication, QWidget
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export import sheets
 from perceptron_app.export.plot_dialog import PlotDialog
+from perceptron_app.export.plot_pages import plot_pages
 from perceptron_app.export.sheets import Drawing
+from perceptron_app.export.window_thread import WindowThread
+from perceptron_app.features.lessons.key_numbers import key_numbers, subject
+from perceptron_app.features.lessons.run_scene import run_scene
 from perceptron_app.features.lessons.slide import page_exhibits, scene_slide
 from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.worksheet import A4, worksheet_pages
-from perceptron_app.features.train.export_dialog import RunDialog
+from perceptron_app.features.train.export_dialog import RunDialog, StepRange
 from perceptron_app.features.train.slides import Slides
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import tr, wording
+from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Page
+from perceptron_engine.document.document import Page, Scene
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.formats.script import script_text
@@ -30,11 +37,17 @@ from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
+from perceptron_resources import lesson_paths
 
 from .files.files import Files
 from .stage import display_of
 
-_LOG_SUFFIXES = {LogFormat.CSV: ".csv", LogFormat.MARKDOWN: ".md", LogFormat.LATEX: ".tex"}
+_LOG_SUFFIXES = {
+    LogFormat.CSV: ".csv",
+    LogFormat.MARKDOWN: ".md",
+    LogFormat.LATEX: ".tex",
+    LogFormat.LATEX_FRAGMENT: ".tex",
+}
 _GIF_SIZE = QSize(1280, 720)
 
 
@@ -42,11 +55,12 @@ class Exports:
     def __init__(self, bench: Workbench, files: Files, window: QWidget, folder: Callable[[], Path]) -> None:
         self._bench, self._files, self._window, self._usual_folder = bench, files, window, folder
         self._folder: Path | None = None
+        self._window_thread = WindowThread(bench)
 
     def _plots(self) -> list[tuple[str, Drawing]]:
         bench, lesson = self._bench, Lesson.of(self._bench)
         display = display_of(bench)._replace(bounds=bench.plot_bounds, to_the_bound=bench.to_the_bound)
-        plots = page_exhibits(bench, display).plots()
+        plots = plot_pages(page_exhibits(bench, display), subject(bench.document), key_numbers(bench))
         if lesson.scene:
             plots.append((tr("This scene"), scene_slide(lesson.scene, lesson.shows_answer, bench, display)))
         return plots
@@ -79,16 +93,41 @@ class Exports:
             return
         bench.playback.pause()
 
-        def save(pages: list[Drawing], seconds: float) -> None:
+        document = bench.document
+        slides = Slides(bench.board, bench.plane, run.reader(), bench.findings.evidence())
+
+        def save(steps: StepRange) -> None:
+            if suffix == ".html":
+                scene = run_scene(document, steps.unit, steps.first, steps.last)
+                self._take_home("run", subject(scene.state), (scene,), suffix)
+                return
+            pages = slides.pages(steps.unit, steps.first, steps.last)
+
             def make(progress: Progress) -> list[bytes]:
                 if suffix == ".gif":
-                    return [sheets.gif(pages, _GIF_SIZE, seconds, progress)]
+                    return [sheets.gif(pages, _GIF_SIZE, steps.seconds, progress)]
                 return [sheets.pdf(_with_progress(pages, progress), sheets.WIDE)]
 
             self.write("run", suffix, make)
 
-        slides = Slides(bench.board, bench.plane, run.reader(), bench.findings.evidence())
         RunDialog(slides, suffix == ".gif", save, self._window).open()
+
+    def lesson(self, title: str, scenes: tuple[Scene, ...], suffix: str) -> None:
+        """As one web page (.html) or as slides (.pdf)."""
+        name = "-".join(re.findall(r"\w+", title))[:60] or "lesson"
+        self._take_home(name, title, scenes, suffix)
+
+    def present_lesson(self, suffix: str) -> None:
+        """The lesson being played, or else the user's own."""
+        lesson = Lesson.of(self._bench)
+        scenes = lesson.scenes if lesson.is_on else lesson.own.scenes
+        shipped = (each for each in map(shipped_lesson, lesson_paths()) if each.scenes is scenes)
+        self.lesson(next((wording(each.board.title) for each in shipped), self._files.name), scenes, suffix)
+
+    def _take_home(self, name: str, title: str, scenes: tuple[Scene, ...], suffix: str) -> None:
+        self.write(
+            name, suffix, lambda progress: [take_home(title, scenes, suffix, self._window_thread, progress)]
+        )
 
     def worksheet(self, is_key: bool) -> None:
         if run := self._bench.run.current:

@@ -1,4 +1,4 @@
-"""Which steps of a run go into a GIF or a PDF."""
+"""Which steps of a run go into a GIF, a PDF or a web page."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import DECIMAL, WHOLE, RecordForm
-from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import explain, tr
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -24,7 +23,7 @@ class RangeReason(Reason):
     BAD_RANGE = "Choose from 1 to {most} steps, with the first before the last."
 
 
-class _Range(Record, frozen=True):
+class StepRange(Record, frozen=True):
     unit: Unit
     first: int
     last: int
@@ -33,12 +32,12 @@ class _Range(Record, frozen=True):
 
 class RunDialog(Dialog):
     def __init__(
-        self, slides: Slides, is_gif: bool, save: Callable[[list[Drawing], float], None], parent: QWidget
+        self, slides: Slides, is_gif: bool, save: Callable[[StepRange], None], parent: QWidget
     ) -> None:
         super().__init__(tr("Export the run"), parent)
         self._slides, self._save = slides, save
         unit = slides.board.cursor.stride
-        self._range = _Range(unit, **self._range_for_unit("unit", unit))
+        self._range = StepRange(unit, **self._range_for_unit("unit", unit))
         form = self.form = RecordForm(lambda: self._range, self._change, self._range_for_unit)
         form.add_choice(
             "unit",
@@ -80,9 +79,8 @@ class RunDialog(Dialog):
     def _export(self) -> None:
         if not self.form.commit():
             return
-        unit, first, last = self._range.unit, self._range.first, self._range.last
-        if not 0 <= last - first < MOST_STEPS:
+        if not 0 <= self._range.last - self._range.first < MOST_STEPS:
             self.summary.setText(explain(Refusal(RangeReason.BAD_RANGE, most=MOST_STEPS)))
             return
         self.accept()
-        self._save(self._slides.pages(unit, first, last), self._range.seconds)
+        self._save(self._range)

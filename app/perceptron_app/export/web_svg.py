@@ -1,0 +1,102 @@
+"""A drawing as short pieces of SVG for a web page. What does not move between steps gives equal pieces."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from xml.etree.ElementTree import Element, fromstring
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from perceptron_app.theme import SANS, SERIF, Style
+
+from . import sheets
+
+_DEFAULTS = {
+    "fill-opacity": "1",
+    "stroke": "none",
+    "stroke-opacity": "1",
+    "stroke-dashoffset": "0",
+    "vector-effect": "none",
+    "font-weight": "400",
+    "font-style": "normal",
+    "transform": "matrix(1,0,0,1,0,0)",
+}
+_PLACES = {"d", "points", "x", "y", "cx", "cy", "r", "rx", "ry", "width", "height"}
+_NUMBER = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?")
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def svg_pieces(drawing: sheets.Drawing, size: QSize, scale: float) -> list[str]:
+    """Joined, they are one `svg` element. Its text takes the page's classes `sans` and `serif`."""
+    content = sheets.svg(lambda painter, _, style: drawing(painter, size, Style(scale=scale)), size)
+    root = fromstring(_NOT_XML.sub("", content.decode()))
+    # Several pictures share a page, so equal names must mean equal things.
+    names = {
+        name: "i" + hashlib.sha256("".join(_written(part, {}) for part in node).encode()).hexdigest()[:10]
+        for node in root.iter()
+        if (name := node.get("id"))
+    }
+    definitions = {_written(node, names): None for node in root.iter() if node.get("id")}
+    pieces = [f'<svg viewBox="0 0 {size.width()} {size.height()}">', f"<defs>{''.join(definitions)}</defs>"]
+    for (clip, look), shapes in groupby(_shapes(root, "", {}, names), key=lambda shape: shape[:2]):
+        group = f"<g{look}>{''.join(shape[2] for shape in shapes)}</g>"
+        pieces.append(f"<g{clip}>{group}</g>" if clip else group)
+    return [*pieces, "</svg>"]
+
+
+def _tag(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _shapes(
+    group: Element, clip: str, look: dict[str, str], names: dict[str, str]
+) -> Iterator[tuple[str, str, str]]:
+    """Each shape with its clip and its look. Qt writes its painter's whole state on the innermost group."""
+    own_look = _attributes({key: value for key, value in look.items() if not key.startswith("font")}, names)
+    for node in group:
+        if _tag(node.tag) == "g" and "clip-path" in node.attrib:
+            yield from _shapes(node, _attributes(node.attrib, names), look, names)
+        elif _tag(node.tag) == "g":
+            yield from _shapes(node, clip, node.attrib, names)
+        elif _tag(node.tag) not in ("title", "desc", "defs", "clipPath"):
+            yield clip, own_look, _written(node, names)
+
+
+def _written(node: Element, names: dict[str, str]) -> str:
+    tag = _tag(node.tag)
+    attributes = _text_attributes(node) if tag == "text" else node.attrib
+    inside = escape(node.text or "") if tag == "text" else "".join(_written(part, names) for part in node)
+    return f"<{tag}{_attributes(attributes, names)}>{inside}</{tag}>"
+
+
+def _text_attributes(node: Element) -> dict[str, str]:
+    """The reader has other fonts, so each text is held to the width that it was laid out with."""
+    attributes = {key: value for key, value in node.items() if _tag(key) != "space"}
+    family = attributes.pop("font-family", "")
+    is_serif = family in SERIF and family not in SANS
+    font = QFont([family, *(SERIF if is_serif else SANS)])
+    font.setPixelSize(max(1, round(float(attributes["font-size"]))))
+    font.setBold(int(attributes["font-weight"]) > 500)
+    font.setItalic(attributes["font-style"] != "normal")
+    return attributes | {
+        "class": "serif" if is_serif else "sans",
+        "textLength": f"{QFontMetricsF(font).horizontalAdvance(node.text or ''):.1f}",
+        "lengthAdjust": "spacingAndGlyphs",
+    }
+
+
+def _attributes(attributes: dict[str, str], names: dict[str, str]) -> str:
+    written = ""
+    for key, value in attributes.items():
+        if key in _PLACES and "transform" not in attributes:
+            value = _NUMBER.sub(lambda number: f"{round(float(number[0]), 2):g}", value)
+        elif key == "id":
+            value = names[value]
+        elif value.startswith("url(#"):
+            value = f"url(#{names[value[5:-1]]})"
+        if _DEFAULTS.get(key) != value:
+            written += f' {_tag(key)}="{escape(value)}"'
+    return written

@@ -1,0 +1,40 @@
+"""A run as a lesson of one scene, so that it can be exported like one."""
+
+from perceptron_app.features.train.slides import MOST_STEPS
+from perceptron_app.i18n import language, tr
+from perceptron_app.state.results import ComputedResults, run_of
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Beat, Document, Page, Scene
+from perceptron_engine.runs.timeline import Unit
+
+from .key_numbers import subject
+from .stepping import FAR, stepped, steps_left
+
+
+def run_scene(document: Document, unit: Unit, first: int, last: int) -> Scene:
+    """These steps of the Train page's run, in its present view."""
+    board = document.board.but(cursor=Cursor(unit=unit, count=first, stride=unit))
+    return _scene(document.but(page=Page.TRAIN, board=board, scenes=()), last - first)
+
+
+def whole_run_scene(document: Document) -> Scene:
+    """The open page from start to end. A long run jumps to its end after the first steps, and says so."""
+    if document.page in (Page.TRAIN, Page.LESSONS):
+        start = run_scene(document, document.board.cursor.stride, 0, 0).state
+        results = ComputedResults(start)
+        if problem := results.request(run_of(start.board)).problem:
+            raise problem
+        end = start.but(board=start.board.but(cursor=start.board.cursor.but(count=None)))
+    else:
+        results = ComputedResults(document)
+        start, end = (stepped(document, results, way) for way in (-FAR, FAR))
+    steps = steps_left(start, results) or 0
+    if steps < MOST_STEPS:
+        return _scene(start, steps)
+    shown = MOST_STEPS - 2
+    note = tr("Steps {first:,} to {last:,} of this long run are left out.", first=shown + 1, last=steps - 1)
+    return _scene(start, shown).but(text={language(): note}, beats=(Beat(state=end),))
+
+
+def _scene(state: Document, steps: int) -> Scene:
+    return Scene(title={language(): subject(state)}, state=state, steps=steps, shows_panel=True)

@@ -1,0 +1,197 @@
+"""A lesson or a run as one web page, or as PDF slides."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from html import escape
+from typing import Any, NamedTuple, TypeVar
+
+from PySide6.QtCore import QSize, QSizeF
+
+from perceptron_app.export import sheets
+from perceptron_app.export.exhibits import Card, ChartPlot, Exhibit, FigurePlot
+from perceptron_app.export.plot_pages import chart_name
+from perceptron_app.export.web_page import Picture, Step, WebPage
+from perceptron_app.export.web_svg import svg_pieces
+from perceptron_app.export.window_thread import WindowThread
+from perceptron_app.i18n import wording
+from perceptron_app.state.results import Computation, ComputedResults, Result
+from perceptron_app.text.markup import prose, shortened
+from perceptron_app.text.typeset import web_html
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.document.board import Text
+from perceptron_engine.document.document import Document, Scene
+
+from .facts import with_facts
+from .presses import ScenePlace, asks_at, display_at, places, texts_at
+from .slide import slide_at
+from .slide_layout import column_of, layout_of, unit_of
+from .slide_pictures import page_exhibits, slide_pictures
+from .words import slide_words
+
+T = TypeVar("T")
+
+MOST_PRESSES = 1000
+"""In one scene."""
+_FIGURE, _CHART = QSize(600, 520), QSize(600, 380)
+_PICTURE_SCALE = 1.25
+"""Makes labels legible when a picture is as narrow as a phone."""
+
+
+class TakeHomeReason(Reason):
+    TOO_MANY_PRESSES = "Scene {number} takes more than {most:,} presses, which is too many to export."
+
+
+class _CancellableResults(ComputedResults):
+    """Calls `check` all through a computation, so that it can be stopped."""
+
+    def __init__(self, document: Document, check: Callable[[], None]) -> None:
+        super().__init__(document)
+        self.check = check
+
+    def for_document(self, document: Document) -> "_CancellableResults":
+        results = _CancellableResults(document, self.check)
+        results._finished = self._finished
+        return results
+
+    def request(self, computation: Computation[T]) -> Result[T]:
+        return super().request(replace(computation, work=lambda _: computation.work(self)))
+
+    def report(self, share: float) -> None:
+        self.check()
+
+    def offer(self, partial: Callable[[], Any]) -> None:
+        """Only finished results are exported."""
+
+
+class _Stop(NamedTuple):
+    """A place in a lesson, and the place that the next press leads to within its scene."""
+
+    number: int
+    scene: Scene
+    place: ScenePlace
+    following: ScenePlace | None
+    results: _CancellableResults
+
+
+def _stops(scenes: Sequence[Scene], progress: Progress) -> Iterator[_Stop]:
+    share = 0.0
+    results = _CancellableResults(Document(), lambda: progress(share))
+    for number, scene in enumerate(scenes, 1):
+        scene_places: list[ScenePlace] = []
+        for place in places(scene, results):
+            scene_places.append(place)
+            if len(scene_places) > MOST_PRESSES + 1:
+                raise Refusal(TakeHomeReason.TOO_MANY_PRESSES, number=number, most=MOST_PRESSES)
+        for done, (place, following) in enumerate(zip(scene_places, [*scene_places[1:], None], strict=True)):
+            share = (number - 1 + done / len(scene_places)) / len(scenes)
+            progress(share)
+            yield _Stop(number, scene, place, following, results.for_document(place.document))
+
+
+def take_home(
+    title: str, scenes: Sequence[Scene], suffix: str, window: WindowThread, progress: Progress
+) -> bytes:
+    """The file's content. `suffix` is .html or .pdf."""
+    if suffix == ".pdf":
+        return _slides(title, scenes, window, progress)
+    page = WebPage(title)
+    pictures: list[Picture] = []
+    cards: list[str] = []
+    last: _Stop | None = None
+    for stop in _stops(scenes, progress):
+        is_new_scene = last is None or last.number != stop.number
+        if is_new_scene:
+            page.begin_scene()
+        if last is None or is_new_scene or not _shows_the_same(stop.scene, last.place, stop.place):
+            image, exhibits = _exhibits(stop)
+            cards = [each.html for each in exhibits if isinstance(each, Card) and each.html]
+            pictures = _pictures(stop, image, exhibits, window)
+        page.add(_step(stop, pictures, cards, window))
+        last = stop
+    return page.content()
+
+
+def _shows_the_same(scene: Scene, one: ScenePlace, other: ScenePlace) -> bool:
+    return one.document == other.document and display_at(scene, one) == display_at(scene, other)
+
+
+def _exhibits(stop: _Stop) -> tuple[bytes, list[Exhibit]]:
+    """The imported picture and the exhibits that the slide shows."""
+    display = display_at(stop.scene, stop.place)
+    if not stop.scene.is_typeset and stop.scene.shows_picture and not stop.scene.image:
+        return b"", page_exhibits(stop.results, display).listed()
+    image, plots, panel, card = slide_pictures(stop.scene, stop.results, display)
+    return image, [exhibit for row in (*plots, *card, *panel) for exhibit in row.exhibits]
+
+
+def _pictures(stop: _Stop, image: bytes, exhibits: list[Exhibit], window: WindowThread) -> list[Picture]:
+    pictures = []
+    if image:
+        kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
+        tag = f'<img alt="" src="data:image/{kind};base64,{b64encode(image).decode()}">'
+        pictures.append(Picture(wording(stop.scene.title), [tag]))
+    for each in exhibits:
+        if isinstance(each, FigurePlot):
+            pictures.append(Picture(each.name, svg_pieces(each.paint, _FIGURE, _PICTURE_SCALE)))
+        elif isinstance(each, ChartPlot) and (chart := each.make()):
+            paint = partial(svg_pieces, each.paint, _CHART, 0.9 * _PICTURE_SCALE)
+            pictures.append(Picture(chart_name(chart), window.call(paint, stop.results.check)))
+    return pictures
+
+
+def _step(stop: _Stop, pictures: list[Picture], cards: list[str], window: WindowThread) -> Step:
+    scene, place = stop.scene, stop.place
+
+    def typeset(markdown: str) -> str:
+        # The window typesets too, and the typesetter's font is not for two threads at once.
+        return window.call(partial(web_html, markdown), stop.results.check) if markdown else ""
+
+    def as_typed(text: Text) -> str:
+        return with_facts(wording(text), stop.results)
+
+    if scene.is_typeset:
+        words = slide_words(scene, place, stop.results)
+        title, question, answer = map(typeset, (words.title, words.question, words.answer))
+        return Step(title, list(map(typeset, words.texts)), question, answer, pictures, cards)
+    return Step(
+        escape(shortened(as_typed(scene.title))),
+        [prose(as_typed(text)) for text in texts_at(scene, place)],
+        prose(as_typed(scene.question)) if asks_at(scene, place) else "",
+        prose(as_typed(scene.answer)) if place.shows_answer else "",
+        pictures,
+        cards,
+    )
+
+
+def _has_a_slide(stop: _Stop) -> bool:
+    """A place needs no page if the next press only adds words. A question keeps one before its answer."""
+    scene, following = stop.scene, stop.following
+    if following is None or following.shows_answer or not _shows_the_same(scene, stop.place, following):
+        return True
+    pictures = slide_pictures(scene, stop.results, display_at(scene, following))
+    has_picture = not pictures.is_empty or any(beat.shows_panel for beat in scene.beats)
+    layout = layout_of(QSizeF(sheets.WIDE) / unit_of(sheets.WIDE), has_picture, is_pair=pictures.is_pair)
+    words = slide_words(scene, following, stop.results)
+    return len(column_of(words, layout).texts) < len(words.texts)  # New words push the oldest off.
+
+
+def _slides(title: str, scenes: Sequence[Scene], window: WindowThread, progress: Progress) -> bytes:
+    book = sheets.PdfBook(sheets.WIDE, title)
+
+    def add(stop: _Stop) -> None:
+        if _has_a_slide(stop):
+            number = f"{stop.number} / {len(scenes)}" if len(scenes) > 1 else ""
+            book.add(slide_at(stop.scene, stop.place, stop.results, number))
+
+    try:
+        for stop in _stops(scenes, progress):
+            # Whatever the slide needs is computed here, so that the window's thread only paints.
+            _exhibits(stop)
+            slide_words(stop.scene, stop.following or stop.place, stop.results)
+            window.call(partial(add, stop), stop.results.check)
+        return window.call(book.finish, partial(progress, 1))
+    finally:
+        window.post(book.finish)

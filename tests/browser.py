@@ -1,0 +1,111 @@
+"""Drives headless Chromium over its DevTools pipe, which needs no other package."""
+
+import base64
+import json
+import os
+import shutil
+import subprocess
+import time
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") if os.name == "posix" else None
+PHONE, DESKTOP = (390, 844), (1920, 1080)
+_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--remote-debugging-pipe",
+]
+
+
+class Browser:
+    def __init__(self, profile):
+        flags = [*_FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+        # Chromium reads commands from descriptor 3, and answers on 4.
+        command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._count, self._unread, self._session, self.events = 0, b"", {}, []
+        target = self.send("Target.createTarget", url="about:blank")
+        self._session = self.send("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Network", "Runtime", "Log"):
+            self.send(f"{domain}.enable")
+
+    def send(self, method, **params):
+        self._count += 1
+        message = {"id": self._count, "method": method, "params": params, **self._session}
+        self._process.stdin.write(json.dumps(message).encode() + b"\0")
+        self._process.stdin.flush()
+        while True:
+            while b"\0" not in self._unread:
+                piece = self._process.stdout.read1()
+                assert piece, "Chromium has stopped"
+                self._unread += piece
+            text, _, self._unread = self._unread.partition(b"\0")
+            answer = json.loads(text)
+            if answer.get("id") == self._count:
+                assert "error" not in answer, answer
+                return answer["result"]
+            self.events.append(answer)
+
+    def open(self, address, size):
+        self._is_phone = size == PHONE
+        width, height = size
+        self.send("Page.navigate", url="about:blank")
+        metrics = {"deviceScaleFactor": 2 if self._is_phone else 1, "mobile": self._is_phone}
+        self.send("Emulation.setDeviceMetricsOverride", width=width, height=height, **metrics)
+        self.send("Emulation.setTouchEmulationEnabled", enabled=self._is_phone)
+        self.events.clear()
+        self.send("Page.navigate", url=address)
+        self.wait_for("document.querySelector('#controls')?.hidden === false")
+
+    def value(self, expression):
+        return self.send("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
+
+    def wait_for(self, expression):
+        end = time.monotonic() + 30
+        while not self.value(expression):
+            assert time.monotonic() < end, (expression, self.problems())
+            time.sleep(0.02)
+
+    def text(self, selector="body"):
+        return self.value(f"document.querySelector('{selector}').innerText").replace("\xa0", " ")
+
+    def press(self, selector):
+        """A tap on a phone, and a click otherwise."""
+        self.value(f"(part = document.querySelector('{selector}')).scrollIntoView({{block: 'nearest'}})")
+        box = self.value("part.getBoundingClientRect().toJSON()")
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        self.value("clicked = false; addEventListener('click', () => clicked = true, {once: true})")
+        if self._is_phone:
+            self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
+            self.send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        else:
+            for kind in ("mousePressed", "mouseReleased"):
+                self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+        self.wait_for("clicked")
+
+    def keys(self, *keys):
+        for key in keys:
+            for kind in ("keyDown", "keyUp"):
+                self.send("Input.dispatchKeyEvent", type=kind, key=key)
+
+    def screenshot(self, path):
+        path.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
+
+    def problems(self):
+        """Errors, and requests for anything outside the file."""
+        return [
+            event
+            for event in self.events
+            if event["method"] == "Runtime.exceptionThrown"
+            or event["params"].get("entry", {}).get("level") == "error"
+            or not event["params"].get("request", {"url": "file:"})["url"].startswith(("file:", "data:"))
+        ]
+
+    def close(self):
+        self._process.stdin.close()  # Chromium quits when its pipe closes.
+        self._process.wait(30)
+        self._process.stdout.close()
