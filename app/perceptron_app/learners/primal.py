@@ -102,10 +102,21 @@ class PrimalWorking(Working):
         if not self.is_mistake:
             return tr("{point} is right, so nothing changes.", point=point)
         if not any(self.step.after.w):
-            return tr("Now {formula}, so there is no line.", formula=maths(f"{self.symbols.w} = 0"))
+            return tr("Now {formula}, so there is no line.", formula=maths(self._zero_weights()))
         score = rules.score(self.step.after, self.x)
         if not rules.is_mistake(score, self.y, settings.tie, settings.threshold):
             return tr("{point} is now on the correct side.", point=point)
-        if self.y * score >= 0:
-            return tr("{point} is now too close to the line, or on it: still a mistake.", point=point)
+        if score == 0:
+            return tr("{point} is now exactly on the line: still a mistake.", point=point)
+        if self.y * score > 0:
+            return tr("{point} is on the correct side, but too close to the line to pass θ.", point=point)
         return tr("{point} scores better, but is still on the wrong side.", point=point)
+
+    def _zero_weights(self) -> str:
+        """Says that the inputs' weights are 0. Where w includes the bias, it names them one by one."""
+        if not self.notation.is_augmented:
+            return f"{self.symbols.w} = 0"
+        names = [self.notation.weight(index) for index in range(len(self.step.after.w))]
+        if len(names) > 3:
+            names = [names[0], "…", names[-1]]
+        return " = ".join([*names, "0"])
