@@ -6,6 +6,7 @@ import pytest
 
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.lessons.presses import places
+from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.typeset import problems
@@ -14,6 +15,7 @@ from perceptron_engine.bayes.lab import AlongW, train_on_samples
 from perceptron_engine.moons.experiment import run_moons
 
 SCENES = {scene.title["en"]: scene for scene in shipped_lesson("haykin").scenes}
+FACT = re.compile(r"\{[a-z_]{3,}\}")
 VECTOR = re.compile(r"\\mathbf\{w\}(?:_o)? = \[(-?\d+), (-?\d+), (-?\d+)\]")
 
 
@@ -35,9 +37,10 @@ def fact(name, state):
 
 
 @pytest.mark.parametrize("title", SCENES)
-def test_a_scene_is_whole_in_both_languages(title):
+def test_a_scene_is_whole_in_both_languages(title, qapp):
     scene = SCENES[title]
     assert scene.notes
+    assert not overflows(scene)
     for text in (scene.text, scene.notes, scene.question, scene.answer, *(beat.text for beat in scene.beats)):
         if text:
             assert problems(text["en"]) == problems(text["zh"]) == []
@@ -65,8 +68,9 @@ def test_a_quoted_fact_keeps_its_value_to_the_end_of_its_scene(title):
     results, seen = ComputedResults(scene.state), {}
     for place in places(scene, results):
         for text in (scene.text, *(beat.text for beat in scene.beats[: place.beats_shown])):
-            filled = with_facts(text["en"], results.for_document(place.document))
-            assert seen.setdefault(text["en"], filled) == filled
+            for name in FACT.findall(text["en"]):
+                value = with_facts(name, results.for_document(place.document))
+                assert seen.setdefault(name, value) == value
 
 
 def test_the_neuron_and_its_bias():
@@ -76,7 +80,7 @@ def test_the_neuron_and_its_bias():
 
 def test_a_fixed_step_leaves_a_point_wrong_that_absolute_correction_mends():
     fixed = frames("The rule at work")
-    assert [frame.step.index + 1 for frame in fixed[1:6]] == [1, 2, 4, 1, 2]
+    assert [frame.step.points[0] + 1 for frame in fixed[1:6]] == [1, 2, 4, 1, 2]
     assert 2 in wrong_points(fixed[2])
     assert wrong_points(fixed[-1]) == []
     before, after = frames("Absolute correction")
@@ -86,7 +90,9 @@ def test_a_fixed_step_leaves_a_point_wrong_that_absolute_correction_mends():
 def test_alpha_beta_and_the_bound():
     assert fields(frames("Must the rule stop?")[0]) == [1, -1, 2, -2]
     state = SCENES["The convergence theorem"].state
-    assert [fact(name, state) for name in ("radius_squared", "bound", "updates")] == ["14", "42", "5"]
+    assert [fact(name, state) for name in ("radius_squared", "bound")] == ["14", "42"]
+    run = frames("The rule at work")[0].run
+    assert (run.updates, run.final) == (5, frames("The convergence theorem")[0].weights)
 
 
 def test_the_batch_rule():
