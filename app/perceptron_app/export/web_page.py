@@ -68,9 +68,9 @@ class WebPage:
             "language": "zh-Hans" if language() == "zh" else language(),
             "contents": tr("Contents"),
             "back": tr("Back"),
-            "next": tr("Next"),
+            "next": tr("Step"),
             "reveal": tr("Show the answer"),
-            "step": tr("Step"),
+            "step": tr("Progress"),
             "needs": tr("Open this file in a recent web browser, with JavaScript on."),
         }
         return (

@@ -10,15 +10,11 @@ from xml.etree.ElementTree import Element, fromstring
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from perceptron_app.theme import SANS, SERIF, Style
+from perceptron_app.theme import SERIF, Style
 
 from . import sheets
 
 _DEFAULTS = {
-    "fill-opacity": "1",
-    "stroke": "none",
-    "stroke-opacity": "1",
-    "stroke-dashoffset": "0",
     "vector-effect": "none",
     "font-weight": "400",
     "font-style": "normal",
@@ -75,13 +71,14 @@ def _written(node: Element, names: dict[str, str]) -> str:
 def _text_attributes(node: Element) -> dict[str, str]:
     """The reader has other fonts, so each text is held to the width that it was laid out with."""
     attributes = {key: value for key, value in node.items() if _tag(key) != "space"}
-    family = attributes.pop("font-family", "")
-    is_serif = family in SERIF and family not in SANS
-    font = QFont([family, *(SERIF if is_serif else SANS)])
+    families = attributes.pop("font-family").split(",")
+    is_serif = families[0] == SERIF[0]
+    font = QFont(families)
     font.setPixelSize(max(1, round(float(attributes["font-size"]))))
     font.setBold(int(attributes["font-weight"]) > 500)
     font.setItalic(attributes["font-style"] != "normal")
     return attributes | {
+        "xml:space": "preserve",
         "class": "serif" if is_serif else "sans",
         "textLength": f"{QFontMetricsF(font).horizontalAdvance(node.text or ''):.1f}",
         "lengthAdjust": "spacingAndGlyphs",

@@ -17,7 +17,7 @@ from perceptron_app.export.sheets import Drawing
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import key_numbers, subject
 from perceptron_app.features.lessons.run_scene import run_scene
-from perceptron_app.features.lessons.slide import page_exhibits, scene_slide
+from perceptron_app.features.lessons.slide import drawn_slide, page_exhibits
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench
@@ -62,7 +62,7 @@ class Exports:
         display = display_of(bench)._replace(bounds=bench.plot_bounds, to_the_bound=bench.to_the_bound)
         plots = plot_pages(page_exhibits(bench, display), subject(bench.document), key_numbers(bench))
         if lesson.scene:
-            plots.append((tr("This scene"), scene_slide(lesson.scene, lesson.shows_answer, bench, display)))
+            plots.append((tr("This scene"), drawn_slide(lesson.scene, lesson.place, bench)))
         return plots
 
     def copy_plot(self) -> None:

@@ -123,8 +123,8 @@ def _exhibits(stop: _Stop) -> tuple[bytes, list[Exhibit]]:
     display = display_at(stop.scene, stop.place)
     if not stop.scene.is_typeset and stop.scene.shows_picture and not stop.scene.image:
         return b"", page_exhibits(stop.results, display).listed()
-    image, plots, panel, card = slide_pictures(stop.scene, stop.results, display)
-    return image, [exhibit for row in (*plots, *card, *panel) for exhibit in row.exhibits]
+    shown = slide_pictures(stop.scene, stop.results, display)
+    return shown.image, [exhibit for row in (*shown.plots, *shown.card, *shown.panel) for exhibit in row.exhibits]
 
 
 def _pictures(stop: _Stop, image: bytes, exhibits: list[Exhibit], window: WindowThread) -> list[Picture]:
@@ -174,6 +174,8 @@ def _has_a_slide(stop: _Stop) -> bool:
     pictures = slide_pictures(scene, stop.results, display_at(scene, following))
     has_picture = not pictures.is_empty or any(beat.shows_panel for beat in scene.beats)
     layout = layout_of(QSizeF(sheets.WIDE) / unit_of(sheets.WIDE), has_picture, is_pair=pictures.is_pair)
+    if halves := pictures.split():
+        layout, _ = layout.shortened(halves[1].height_under_words(layout.column.width()))
     words = slide_words(scene, following, stop.results)
     return len(column_of(words, layout).texts) < len(words.texts)  # New words push the oldest off.
 
