@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QLis
 
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
@@ -142,6 +143,7 @@ class Lab:
     def words(self):
         """All the text in cards and labels that can be seen."""
         parts = [widget.text() for widget in (*self.visible(FittedText), *self.visible(QLabel))]
+        parts += [slide.accessibleDescription() for slide in self.visible(SlideView)]
         return " ".join(" ".join(parts).split())
 
     @property

@@ -9,6 +9,7 @@ from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.i18n import wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_engine.document.document import Page
+from plain_lesson import PLAIN_SCENES
 
 QUOTED = {
     "li-hang": [
@@ -46,7 +47,7 @@ def test_page_down_plays_every_scene(open_lab, code, place, name):
 def test_a_lecturer_leaves_the_script_comes_back_and_still_has_their_own_work(lab):
     lab.click_at(5, 1)
     own = lab.points
-    lab.lesson.start(shipped_lesson("li-hang").scenes, 4)
+    lab.lesson.start(PLAIN_SCENES, 4)
     lab.keys("PgDown", "E")
     lab.preset("XOR")
     lab.click("Back to the lesson")

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from perceptron_app.shell.files.recovery import Unsaved, new_slot, orphans, thin_out
 from perceptron_app.shell.files.recovery_dialog import RecoveryDialog
-from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import encode, read_document
+from plain_lesson import PLAIN_SCENES
 
 THEIRS = b"".join(encode(Document(board=preset("xor"))))
 
@@ -152,7 +153,7 @@ def test_a_restored_copy_knows_whether_its_file_has_changed(open_lab, week, tmp_
 @pytest.mark.parametrize("way_out", ["End lesson", "back", "scene", "preset", "New", "Quit", "crash"])
 def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path, way_out):
     lab = open_lab()
-    lab.lesson.start(shipped_lesson("li-hang").scenes, 4)
+    lab.lesson.start(PLAIN_SCENES, 4)
     lab.keys("E")
     lab.click_at(0, 4)
     dataset = lab.bench.board.dataset
@@ -175,7 +176,7 @@ def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path
 
 
 def test_playing_a_lesson_and_looking_at_presets_in_it_leaves_no_copy(lab, tmp_path):
-    lab.lesson.start(shipped_lesson("li-hang").scenes, 4)
+    lab.lesson.start(PLAIN_SCENES, 4)
     lab.keys(*["PgDown"] * 8, "E")
     lab.preset("AND")
     lab.preset("XOR")

@@ -38,6 +38,7 @@ from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
 from perceptron_resources import preset_paths
+from plain_lesson import PLAIN_SCENES
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "300"))
 KEYS = [*["Right", "PgDown", "Ctrl+Z"] * 4, "Left", "Home", "End", "Space", "Ctrl+Shift+Z", "Del", "Ctrl+R"]
@@ -280,7 +281,7 @@ class Author:
     def lesson(self):
         lesson = self.lab.lesson
         if not lesson.is_on:
-            lesson.start(shipped_lesson("li-hang").scenes)
+            lesson.start(PLAIN_SCENES)
         elif lesson.is_exploring:
             self.chance.choice([lesson.come_back, lesson.stop])()
         else:

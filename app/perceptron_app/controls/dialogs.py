@@ -50,8 +50,8 @@ def _file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
     return dialog
 
 
-def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], None]) -> None:
-    dialog = _file_dialog(parent, tr("Open a document or a table"), folder)
+def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], None], title: str = "") -> None:
+    dialog = _file_dialog(parent, title or tr("Open a document or a table"), folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.open()

@@ -61,6 +61,12 @@ def after_presses(scene: Scene, presses: int, results: Results) -> ScenePlace:
     return list(islice(places(scene, results), presses + 1))[-1]
 
 
+def place_at_beat(scene: Scene, beats: int) -> ScenePlace:
+    """With that many beats shown and no steps taken, which needs no results."""
+    states = [scene.state, *(beat.state for beat in scene.beats[:beats] if beat.state)]
+    return ScenePlace(states[-1], beats_shown=beats)
+
+
 def texts_at(scene: Scene, place: ScenePlace) -> list[Text]:
     """The scene's text, and that of each beat so far."""
     return [scene.text, *(beat.text for beat in scene.beats[: place.beats_shown])]

@@ -1,5 +1,6 @@
 """Plays a lesson. The user's own work waits aside until it ends."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from perceptron_app.i18n import language, tr
@@ -28,6 +29,8 @@ class Lesson(FeatureState):
         self._last_place = ScenePlace(bench.document)
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
+        self.export: Callable[[str, tuple[Scene, ...], str], None] = lambda title, scenes, suffix: None
+        """The window puts its export of a lesson here."""
         self._left_at: Document | None = None
         bench.turning.connect(self._turn_to)
         bench.presenting_began.connect(self._present)
@@ -164,7 +167,10 @@ class Lesson(FeatureState):
         """Add the present state as the last scene of the user's own lesson."""
         number = len(self.own.scenes) + 1
         self.set_own_scenes(
-            (*self.own.scenes, self.capture(Scene(title={language(): tr("Scene {number}", number=number)})))
+            (
+                *self.own.scenes,
+                self.capture(Scene(title={language(): tr("Scene {number}", number=number)}, is_typeset=True)),
+            )
         )
         self._bench.told.emit(tr("Added scene {number}. Write its text on the Lessons page.", number=number))
 

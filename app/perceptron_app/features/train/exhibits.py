@@ -8,15 +8,12 @@ from perceptron_app.plot.figure import Paint
 from perceptron_app.plot.layers import marks
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results, run_of
-from perceptron_app.text.markup import quiet
-from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.document.view import Tab
-from perceptron_engine.runs.notation import Notation
 
 from .pictures import KINDS, shown_pictures
 from .tab_exhibits import tab_rows
+from .verdict_words import verdict_card_text
 from .words.card import step_card, waiting_card
-from .words.proofs import verdict_text
 
 
 def step_text(results: Results) -> str:
@@ -24,17 +21,6 @@ def step_text(results: Results) -> str:
     run = results.request(run_of(board))
     verdict = results.request(verdict_of(board)).current if run.current or run.problem else None
     return step_card(frame, board, verdict) if frame else waiting_card(run.problem, board)
-
-
-def verdict_card_text(results: Results) -> str:
-    board = results.document.board
-    verdict = results.request(verdict_of(board))
-    if verdict.value is None:
-        return waiting_card(verdict.problem, board)
-    html = verdict_text(verdict.value, Notation(board.settings), results.request(run_of(board)).value)
-    if board.view.stretch != 1 and isinstance(verdict.value, Separable):
-        html += quiet(tr("The axes have unlike scales, so distances and angles look distorted."))
-    return html
 
 
 def _card(results: Results) -> Card:
