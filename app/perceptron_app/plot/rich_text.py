@@ -9,6 +9,8 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalett
 from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.theme import SERIF, Style
 
+from .inline_formulas import FormulaDocument
+
 
 @lru_cache(maxsize=32)
 def _css(style: Style) -> str:
@@ -35,12 +37,12 @@ def _css(style: Style) -> str:
 
 @cached_on_main_thread
 def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QTextDocument:
-    document = QTextDocument()
+    document = FormulaDocument(style.colours)
     document.setUndoRedoEnabled(False)
     document.setDocumentMargin(0)
     document.setDefaultFont(style.font(size))
     document.setDefaultStyleSheet(_css(style))
-    document.setHtml(html)
+    document.set_markup(html, style)
     document.setTextWidth(width)
     return document
 
@@ -51,6 +53,8 @@ def paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, 
     painter.save()
     painter.translate(corner)
     document.documentLayout().draw(painter, context)
+    if isinstance(document, FormulaDocument):
+        document.paint_formulas(painter)
     painter.restore()
 
 

@@ -61,12 +61,16 @@ class TypesetPage:
         for left, baseline, atom in self.atoms:
             if atom.outline:
                 area = QRectF(left, baseline - atom.ascent, atom.width, atom.ascent + atom.descent)
-                _renderer(atom.outline, palette, role).render(painter, area)
+                paint_formula(atom.outline, painter, area, palette, role)
             else:
                 painter.setFont(_font(atom.span._replace(text=""), self.size))
                 painter.setPen(QColor(getattr(palette, "negative" if atom.span.kind == "fault" else role)))
                 painter.drawText(QPointF(left, baseline), atom.span.text)
         painter.restore()
+
+
+def paint_formula(outline: Formula, painter: QPainter, area: QRectF, palette: Palette, role: str) -> None:
+    _renderer(outline, palette, role).render(painter, area)
 
 
 @cached_on_main_thread

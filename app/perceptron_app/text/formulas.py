@@ -141,3 +141,14 @@ def pieces(latex: str) -> list[str]:
         depth -= token in ("}", ")", "]", r"\right", r"\end")
         parts[-1] += token
     return [part for part in parts if part.strip()]
+
+
+def as_text(latex: str) -> str:
+    """The formula without its styling, for screen readers."""
+    text = re.sub(r"\\(?:color\{\w+\}|mathbf|boldsymbol|cancel|quad|,)", "", latex)
+    text = re.sub(
+        r"\\d?frac(?:\{(.+?)\}\{(.+?)\}$|(\d)(\d))", lambda m: f"({m[1] or m[3]})/({m[2] or m[4]})", text
+    )
+    for command, sign in ((r"\begin{bmatrix} ", "["), (r" \end{bmatrix}", "]"), (" &", ","), (r" \\", ";")):
+        text = text.replace(command, sign)
+    return re.sub(r"[{}\\]", "", text)

@@ -169,7 +169,11 @@ def web_html(markdown: str) -> str:
 
 
 def _web_formula(renderer: object, tokens: Sequence["Token"], place: int, *_: object) -> str:
-    latex, is_display = tokens[place].content.strip(), tokens[place].type != "math_inline"
+    return formula_markup(tokens[place].content.strip(), tokens[place].type != "math_inline")
+
+
+def formula_markup(latex: str, is_display: bool = False) -> str:
+    """Inline SVG, which browsers show and which `plot.rich_text` paints within a line."""
     outline = formula(latex, is_display)
     if isinstance(outline, Fault):
         return f'<code class="fault">{escape(fault_text(latex, outline))}</code>'

@@ -1,11 +1,13 @@
 """The Bayes classifier's numbers, and the derivation of its line."""
 
 import math
+import re
 from fractions import Fraction
 from html import escape
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import factor, maths, paragraph, plus, quiet, strong, table
+from perceptron_app.text.typeset import formula_markup
 from perceptron_engine.base.numerals import percent, readable, readable_vector, short
 from perceptron_engine.bayes.gaussians import Gaussians, Performance
 from perceptron_engine.bayes.lab import AlongW, BayesLab
@@ -50,44 +52,56 @@ def comparison(lab: BayesLab, run: Run | None) -> str:
     ) + table(rows)
 
 
-def _struck(formula: str) -> str:
-    return f'<s><b class="negative">{maths(formula)}</b></s>'
+def _typeset(latex: str) -> str:
+    """In it, x, w, C and \\mu are set bold, as the book has them."""
+    latex = re.sub(r"(?<![A-Za-z\\])([xwC])(?![A-Za-z])", r"\\mathbf{\1}", latex)
+    return formula_markup(latex.replace(r"\mu", r"\boldsymbol{\mu}")) + " "
 
 
-def _underlined(formula: str) -> str:
-    return f'<u><b class="positive">{maths(formula)}</b></u>'
+def _latex(number: str) -> str:
+    return number.replace("−", "-").replace("×", r"\times ")
+
+
+def _expanded(sign: str, mean: str) -> str:
+    square = r"{\color{negative}\cancel{x^T C^{-1} x}}"
+    cross = rf"{{\color{{positive}}x^T C^{{-1}} {mean}}} - {{\color{{positive}}{mean}^T C^{{-1}} x}}"
+    return _typeset(rf"{sign}\frac12 ({square} - {cross} + {mean}^T C^{{-1}} {mean})")
 
 
 def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
-    (w, b), half = g.log_ratio, maths("½(")
+    """Numbers that change during a drag are rich text, which is much quicker to lay out."""
+    w, b = g.log_ratio
     ratio = f"{factor(1 - g.prior)}×{factor(g.c12 - g.c22)} / ({factor(g.prior)}×{factor(g.c21 - g.c11)})"
-    inverse = "; ".join(", ".join(map(short, row)) for row in g.inverse())
+    inverse = r" \\ ".join(" & ".join(_latex(short(entry)) for entry in row) for row in g.inverse())
     line = f"{short(w[0])}·x₁{plus(w[1])}·x₂{plus(b)}"
-
-    def expanded(sign: str, mean: str) -> str:
-        cross = f"{maths(' − ')}{_underlined(f'xᵀC⁻¹{mean}')}{maths(' − ')}{_underlined(f'{mean}ᵀC⁻¹x')}"
-        return f"{maths(sign)}{half}{_struck('xᵀC⁻¹x')}{cross}{maths(f' + {mean}ᵀC⁻¹{mean})')}"
-
     return [
         (
             tr("Decide class 1 where A(x) < 0, that is, where"),
-            maths("Λ = p(x|1)/p(x|2) > ξ = p₂(c₁₂ − c₂₂)/(p₁(c₂₁ − c₁₁))")
+            _typeset(r"\Lambda = \dfrac{p(x|1)}{p(x|2)} > \xi")
+            + _typeset(r"= \dfrac{p_2(c_{12} - c_{22})}{p_1(c_{21} - c_{11})}")
             + "<br>"
             + maths(f"ξ = {ratio} = ")
             + strong(short(g.xi)),
         ),
         (
             tr("Take logs. The shared C makes the Gaussians’ constants cancel."),
-            f'<span class="maths">log</span> {maths("Λ = −½(x − μ₁)ᵀC⁻¹(x − μ₁) + ½(x − μ₂)ᵀC⁻¹(x − μ₂)")}',
+            _typeset(r"\log\Lambda = -\frac12 (x - \mu_1)^T C^{-1} (x - \mu_1)")
+            + _typeset(r"+\,\frac12 (x - \mu_2)^T C^{-1} (x - \mu_2)"),
         ),
         (
-            tr("Expand. The squares cancel; the underlined terms are equal, as C⁻¹ is symmetric."),
-            f"{expanded('= −', 'μ₁')}<br>{expanded('   + ', 'μ₂')}",
+            tr("Expand. The squares cancel; each line’s two blue terms are equal, as C⁻¹ is symmetric."),
+            _expanded("= -", r"\mu_1") + "<br>" + _expanded(r"\quad + ", r"\mu_2"),
         ),
-        (tr("What is left is linear in x."), maths("= (μ₁ − μ₂)ᵀC⁻¹x + ½(μ₂ᵀC⁻¹μ₂ − μ₁ᵀC⁻¹μ₁) = wᵀx + b")),
+        (
+            tr("What is left is linear in x."),
+            _typeset(r"= (\mu_1 - \mu_2)^T C^{-1} x + \frac12 (\mu_2^T C^{-1} \mu_2 - \mu_1^T C^{-1} \mu_1)")
+            + _typeset("= w^T x + b"),
+        ),
         (
             tr("The weights:"),
-            maths(f"w = C⁻¹(μ₁ − μ₂) = [{inverse}]{_vector(g.gap)} = ") + strong(_vector(w)),
+            _typeset(rf"w = C^{{-1}} (\mu_1 - \mu_2) = \begin{{bmatrix}} {inverse} \end{{bmatrix}}").rstrip()
+            + maths(f"{_vector(g.gap)} = ")
+            + strong(_vector(w)),
         ),
         (
             tr("The bias:"),

@@ -1,0 +1,182 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QBuffer, QSize, QSizeF
+from PySide6.QtGui import QImage
+
+from perceptron_app.export import sheets
+from perceptron_app.features.bayes.words import derivation
+from perceptron_app.features.lessons.facts import with_typeset_facts
+from perceptron_app.features.lessons.slide import overflows, slide_after
+from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
+from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.plot.typeset_page import typeset
+from perceptron_app.state.results import ComputedResults
+from perceptron_app.text.formulas import formula
+from perceptron_app.text.typeset import problems, web_html
+from perceptron_engine.bayes.lab import BayesLab
+from perceptron_engine.document.document import Beat, Document, Scene
+from perceptron_engine.document.view import Tab
+
+
+@pytest.fixture
+def example(lab):
+    lab.preset("Example 2.1")
+    return lab.bench.document
+
+
+def scene_of(text, state=None, **more):
+    return Scene(
+        **{"is_typeset": True, "shows_card": False, **more}, text={"en": text}, state=state or Document()
+    )
+
+
+def drawing(scene, presses=0):
+    return slide_after(scene, presses, ComputedResults(scene.state))
+
+
+def written(scene, presses=0):
+    root = ElementTree.fromstring(sheets.svg(drawing(scene, presses), sheets.WIDE))
+    return " ".join(node.text or "" for node in root.iter("{http://www.w3.org/2000/svg}text"))
+
+
+def pixels(scene, presses=0):
+    image = sheets.image(drawing(scene, presses), QSize(1280, 720))
+    return np.array(image.constBits()).reshape(720, 1280, 4)[:, :, 2::-1].astype(int)
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"\foo x", r"Unknown command \foo"),
+        (r"\begin{foo}a\end{foo}", "Unknown command"),
+        (r"\def\a{\a}\a", "Unknown command"),
+        ("{a", "braces"),
+        ("a}{", "braces"),
+        ("x^", "must follow"),
+        (r"\left(a", r"needs a \right"),
+        (r"\frac{a}", "missing"),
+        (r"\text{误分类}", "Chinese outside"),
+        ("{" * 50 + "x" + "}" * 50, "too large"),
+        ("x+" * 500, "too large"),
+    ],
+)
+def test_a_bad_formula_names_its_cause_in_place(qapp, latex, cause):
+    text = f"before ${latex}$ after"
+    (problem,) = problems(text)
+    assert cause in problem
+    words = written(scene_of(text, shows_picture=False))
+    assert words.index("before") < words.index("←") < words.index("after")
+
+
+def test_good_formulas_have_no_problems():
+    assert (
+        problems(r"$\frac{a}{b}$, $\fact{updates}$ $$\begin{bmatrix}1&-2\\3&4\end{bmatrix}$$ and \$5") == []
+    )
+
+
+def test_the_sign_of_a_number_is_set_closer_than_a_subtraction():
+    assert formula("a=-1").width - formula("a=1").width < formula("a-1").width - formula("a1").width
+
+
+def test_web_text_stays_text():
+    html = web_html('<script>a</script> [b](javascript:c) ![d](e) **f** $\\color{url(g)}{"x"}$')
+    assert "<script" not in html and "<a" not in html and "<img" not in html and 'fill="url' not in html
+    assert "<strong>f</strong>" in html
+
+
+def test_chinese_wraps_and_takes_bold_beside_punctuation(qapp):
+    assert "<strong>误分类点，</strong>" in web_html("对**误分类点，**有")
+    page = typeset("感知机，" * 30, 400, 26)
+    assert page.width <= 400 and len(page.atoms) > 5
+    assert not any(atom.span.text.startswith("，") for _, _, atom in page.atoms)
+
+
+def test_a_long_formula_breaks_at_its_relations(qapp):
+    page = typeset("$$" + " = ".join(["a + b + c"] * 6) + "$$", 400, 26)
+    assert page.width <= 400 and not page.is_too_wide
+    assert len({baseline for _, baseline, _ in page.atoms}) > 1
+
+
+def test_huge_input_is_cut(qapp):
+    page = typeset("".join(f"$x_{{{n}}}$ " for n in range(100_000)), 400, 26)
+    assert sum(atom.outline is not None for _, _, atom in page.atoms) == 60
+
+
+def test_facts_are_filled_in_text_and_in_formulas(example):
+    text = r"{updates}, $\hat{w} = \fact{w}$, $b = \fact{b}$ {other}"
+    filled = with_typeset_facts(text, ComputedResults(example))
+    assert filled == r"7, $\hat{w} = {(1, 1)}$, $b = {-3}$ {other}"
+
+
+def test_the_oldest_words_leave_and_the_answer_waits(qapp):
+    beats = tuple(Beat(text={"en": f"line{n}."}) for n in range(30))
+    scene = scene_of("first", beats=beats, question={"en": "why"}, answer={"en": "because"})
+    assert "first" in written(scene, 2) and "line2." not in written(scene, 2)
+    assert "why" not in written(scene, 29)
+    asked = written(scene, 30)
+    assert "line29." in asked and "why" in asked and "first" not in asked and "because" not in asked
+    assert "because" in written(scene, 31)
+    assert not overflows(scene)
+
+
+def test_one_block_that_cannot_fit_overflows(qapp):
+    assert overflows(scene_of("word " * 150))
+    assert not overflows(scene_of("word " * 100, shows_picture=False))
+    assert overflows(scene_of("$" + "a+" * 60 + "a$"))
+
+
+@pytest.mark.parametrize("size", [QSize(1280, 720), QSize(1024, 768), QSize(1920, 1080)])
+def test_words_are_large_at_any_size(size):
+    unit = unit_of(size)
+    assert layout_of(QSizeF(size) / unit, True).type_size * unit >= 24 * size.height() / 720
+
+
+def test_a_version_1_scene_keeps_its_text_as_typed(qapp):
+    assert "**a** $b$" in written(scene_of("**a** $b$", is_typeset=False))
+
+
+def test_only_a_slide_with_working_has_a_halo(example):
+    def yellow(scene):
+        red, green, blue = np.moveaxis(pixels(scene, 1)[:, :720], 2, 0)
+        return int(((red > 240) & (green > 205) & (blue < 130)).sum())
+
+    assert yellow(scene_of("a", example, steps=1)) == 0
+    assert yellow(scene_of("a", example, steps=1, shows_card=True)) > 300
+
+
+def test_an_image_takes_the_place_of_the_picture(qapp):
+    image, buffer = QImage(40, 30, QImage.Format.Format_RGB32), QBuffer()
+    image.fill("#00ff00")
+    image.save(buffer, "PNG")
+    assert pixels(scene_of("a", image=buffer.data().data()))[380, 380].tolist() == [0, 255, 0]
+
+
+def test_novikoffs_chart_runs_to_the_bound_on_a_slide(lab, example):
+    lab.tab("Proofs")
+    assert lab.bench.board.view.panel is Tab.PROOFS
+    before = scene_of("a", lab.bench.document, shows_picture=False, shows_panel=True)
+    lab.click("To the bound")
+    assert "100" not in written(before).split()
+    assert "100" in written(before.but(state=lab.bench.document)).split()
+
+
+def test_the_stage_follows_its_buttons(lab, example):
+    beat = Beat(text={"en": "It takes {updates} updates."})
+    Lesson.of(lab.bench).start((scene_of("First.", example, beats=(beat,)),))
+    lab.settle()
+    view = lab.find(SlideView)
+    assert view.accessibleDescription() == "First."
+    lab.click(view.on)
+    assert view.accessibleDescription() == "First.\nIt takes 7 updates."
+    lab.click(view.back)
+    assert view.accessibleDescription() == "First."
+    lab.click(view.end)
+    assert not Lesson.of(lab.bench).is_on
+
+
+def test_the_bayes_derivation_is_typeset():
+    html = derivation(BayesLab().gaussians, 7)
+    assert "bmatrix" in html and 'class="fault"' not in html
