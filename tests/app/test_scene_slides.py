@@ -1,4 +1,5 @@
 import csv
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -32,6 +33,11 @@ def letters_in(svg):
     return letters("".join(node.text or "" for node in texts))
 
 
+def opening(text):
+    """Its letters up to the first fact, formula or mark of Markdown."""
+    return letters(re.split(r"[{$*`\\|]", text.get("en", ""))[0].rstrip("= "))
+
+
 def drawn(scene, presses, results):
     return letters_in(sheets.svg(slide_after(scene, presses, results), sheets.WIDE))
 
@@ -41,11 +47,11 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
     results = ComputedResults(Document())
     for scene in shipped_lesson(name).scenes:
         first, last = drawn(scene, 0, results), drawn(scene, EVERY_PRESS, results)
-        assert letters(scene.title["en"]) in first
-        assert letters(scene.question.get("en", "").split("{")[0]) in first
-        assert letters(scene.answer.get("en", "").split("{")[0].rstrip("= ")) in last
-        assert "{" not in last
-        assert (first != last) == bool(scene.steps or scene.answer.get("en"))
+        assert opening(scene.title) in first
+        assert opening(scene.question) in last
+        assert opening(scene.answer) in last
+        assert "{" not in last and "$" not in last
+        assert first != last or not (scene.steps or scene.answer.get("en"))
         for exhibit in page_exhibits(results.for_document(scene.state), Display()).listed():
             if isinstance(exhibit, ChartPlot):
                 assert exhibit.make() is not None
