@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import button, row
@@ -24,7 +24,7 @@ from .state import Lesson
 from .words import plain_words
 
 T = TypeVar("T")
-_PATIENCE_MS, _BUTTONS_MS, _PREPARE_MS = 400, 2500, 60
+_PATIENCE_MS, _PREPARE_MS = 400, 60
 
 
 class _Watched:
@@ -63,7 +63,6 @@ class SlideView(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMouseTracking(True)
         self.setAccessibleName(tr("Slide"))
         self._drawing: Drawing | None = None
         self._painted: QPixmap | None = None
@@ -74,8 +73,6 @@ class SlideView(Panel):
         self._patience.timeout.connect(self._stop_waiting)
         self._preparing = QTimer(self, interval=_PREPARE_MS)
         self._preparing.timeout.connect(self._prepare)
-        self._resting = QTimer(self, singleShot=True, interval=_BUTTONS_MS)
-        self._resting.timeout.connect(self._show_buttons)
 
         lesson = Lesson.of(bench)
         self.back = button("◀", lesson.back, tr("Back (Page Up)"))
@@ -91,7 +88,7 @@ class SlideView(Panel):
 
     def refresh(self) -> None:
         lesson, results = Lesson.of(self.bench), _Watched(self.bench)
-        self._show_buttons()
+        self.buttons.setVisible(not self.bench.is_presenting)  # The presenter's bar then has them.
         scene = lesson.scene
         if scene is None or not scene.is_typeset:
             return
@@ -124,18 +121,6 @@ class SlideView(Panel):
             self._preparing.stop()
         else:
             problems(text)
-
-    def _show_buttons(self) -> None:
-        is_wanted = not self.bench.is_presenting or self._resting.isActive() or self.buttons.underMouse()
-        self.buttons.setVisible(is_wanted)
-
-    def wake_buttons(self) -> None:
-        self._resting.start()
-        self._show_buttons()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.wake_buttons()
-        event.ignore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._painted, unit = None, unit_of(self.size())
