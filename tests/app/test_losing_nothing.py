@@ -198,11 +198,12 @@ def test_a_pasted_table_and_a_changed_rate_outlive_the_presets_after_them(lab, t
 def test_a_preset_asks_nothing_during_a_presentation(lab, week, tmp_path):
     save_as(lab, week)
     lab.click_at(5, 1)
+    dataset = lab.bench.board.dataset
     lab.keys("F5")
     lab.bench.load_example(preset("xor"))
     lab.settle()
     assert QApplication.activeModalWidget() is None
-    assert [len(board.dataset) for board in copies(tmp_path)] == [4]
+    assert dataset in [board.dataset for board in copies(tmp_path)]
 
 
 @pytest.mark.parametrize("name", ["out.csv", "unplugged/out.csv"])
