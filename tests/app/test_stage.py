@@ -18,6 +18,7 @@ from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.moons.panels.run import MoonPlots
 from perceptron_app.features.train.panels.bound import BoundPanel
 from perceptron_app.features.train.panels.dual import DualPanel
+from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.space.turning import TurningView
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_engine.document.document import Beat, Scene
@@ -184,3 +185,14 @@ def check_two_screens(lab):
     screen_menu(lab).actions()[0].trigger()
     present(lab)
     assert (lab.window.screen().name(), presentation.speaker.screen().name()) == ("Laptop", "Projector")
+
+
+def test_a_field_gives_up_the_keys_when_editing_is_switched_off(lab):
+    lab.tab("Rule")
+    present(lab)
+    stroke(lab, lab.canvas, (0, 0))
+    lab.click("Edit")
+    lab.find(RulePanel).form.fields["eta"].setFocus()
+    lab.click("Edit")
+    lab.keys("5", "Return")
+    assert lab.bench.board.settings.eta == 1

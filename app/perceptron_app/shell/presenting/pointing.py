@@ -1,4 +1,4 @@
-"""Takes the mouse before any widget sees it, so that while presenting it points and draws, and never edits."""
+"""Takes the mouse before any widget sees it, so that while presenting it points and draws."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
@@ -55,7 +55,7 @@ class Pointing(QObject):
             return not self._bench.can_edit and not self._bench.is_practising  # It would reach the fields.
         if isinstance(event, QWheelEvent):
             return self._bench.hand is Hand.PEN
-        if event.type() is QEvent.Type.Leave:
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.KeyRelease):
             self._ink.point_at(None)
         return False
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.hidden.editing import UnitEditor
+from perceptron_app.shell.page_tabs import page_tabs
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.workbench import Hand, Workbench
 
@@ -32,6 +33,8 @@ class Presentation(QObject):
         self._home: tuple[QScreen, QRect] | None = None
         """Where the window was, if presenting has moved it to another screen."""
         self._subject: object = None
+        """What the ink was drawn on."""
+        self._can_edit = True
         self._replugged = QTimer(self, singleShot=True, interval=200)
         self._replugged.timeout.connect(self.follow_screens)
         application = QGuiApplication.instance()
@@ -45,13 +48,21 @@ class Presentation(QObject):
             self._turn(bench.is_presenting)
         if not self.is_on:
             return
-        pictured = (document.page, document.board.title, document.board.view.pictures)
+        pictured = (
+            document.page,
+            document.board.title,
+            document.board.view.pictures,
+            page_tabs(bench).current,
+        )
         subject = (bench.is_on_stage, lesson.index if lesson.scene else pictured)
         if subject != self._subject:
             self._subject = subject
             self.ink.erase()
             if lesson.is_on and bench.hand is Hand.EDIT:
                 bench.toggle_hand(Hand.EDIT)
+        could_edit, self._can_edit = self._can_edit, bench.can_edit
+        if could_edit and not bench.can_edit:
+            self._window.setFocus()  # A field would go on taking the keys.
         units = UnitEditor.of(bench)
         if not bench.can_edit and (bench.selected is not None or units.selected):
             units.select(None)
