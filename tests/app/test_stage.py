@@ -54,6 +54,12 @@ def stroke(lab, widget, *offsets, button=LEFT):
     lab.settle()
 
 
+def with_bar(lab):
+    for x in (20, 30):
+        QTest.mouseMove(lab.window.windowHandle(), QPoint(x, 20))
+    return lab
+
+
 def is_inked(lab, widget):
     centre = widget.mapTo(lab.window, widget.rect().center())
     return lab.window.grab().toImage().pixelColor(centre).name() == "#d7263d"
@@ -74,7 +80,7 @@ def test_only_the_switch_lets_clicks_and_keys_edit(lab):
     stroke(lab, lab.canvas, (-60, 90), button=RIGHT)
     lab.keys("Shift+Right", "]", "X", "P", "Del", "A", "R", "Ctrl+L")
     assert lab.bench.document.work == before
-    lab.click("Edit")
+    with_bar(lab).click("Edit")
     stroke(lab, lab.canvas, (60, 90))
     assert len(lab.points) == 4
     lab.keys("Esc")
@@ -91,6 +97,15 @@ def test_a_3d_view_still_turns(lab):
     assert lab.bench.board.view.turn == before - 20
 
 
+def test_a_3d_picture_on_a_slide_turns_too(lab):
+    lab.bench.look(pictures=(Picture.SPACE,))
+    lab.lesson.start((Scene(is_typeset=True, state=lab.bench.document),))
+    present(lab)
+    before = lab.bench.board.view.turn
+    stroke(lab, lab.find(SlideView), (0, 0), (50, 0))
+    assert lab.bench.board.view.turn == before - 20
+
+
 def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):
     lab.lesson.start(SCENES)
     present(lab)
@@ -103,22 +118,21 @@ def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):
     assert not is_inked(lab, slide)
     stroke(lab, slide, (-50, 0), (50, 0))
     assert is_inked(lab, slide)
-    lab.click("Erase ink")
+    with_bar(lab).click("Erase ink")
     assert not is_inked(lab, slide)
 
 
 def test_the_bar_reaches_presets_tabs_and_pages(lab):
     present(lab)
     assert not lab.visible(StageBar)
-    stroke(lab, lab.canvas, (0, 0))
-    lab.preset("XOR")
+    with_bar(lab).preset("XOR")
     assert len(lab.points) == 4
-    pages, panels = lab.visible(Chooser)
-    lab.choose(panels, "Dual")
+    pages, panels = with_bar(lab).visible(Chooser)
+    with_bar(lab).choose(panels, "Dual")
     assert lab.visible(DualPanel)
     lab.keys("S")
     assert lab.visible(BoundPanel)
-    lab.choose(pages, "Double moon")
+    with_bar(lab).choose(pages, "Double moon")
     moons = lab.find(MoonPlots)
     assert moons.width() * moons.height() > 0.55 * lab.window.width() * lab.window.height()
     assert lab.window.isFullScreen()
@@ -190,9 +204,8 @@ def check_two_screens(lab):
 def test_a_field_gives_up_the_keys_when_editing_is_switched_off(lab):
     lab.tab("Rule")
     present(lab)
-    stroke(lab, lab.canvas, (0, 0))
-    lab.click("Edit")
+    with_bar(lab).click("Edit")
     lab.find(RulePanel).form.fields["eta"].setFocus()
-    lab.click("Edit")
+    with_bar(lab).click("Edit")
     lab.keys("5", "Return")
     assert lab.bench.board.settings.eta == 1

@@ -84,6 +84,8 @@ class StageBar(Panel):
         for chooser, value in self._choosers:
             chooser.show_value(value())
         height = self.look.px(38)
+        if not shows_slide(bench):
+            height = max(height, theme.current().px(40))  # It takes the place of the stage's timeline.
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
 
     def _build(self, in_scene: bool) -> None:

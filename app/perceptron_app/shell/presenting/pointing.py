@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractSlider, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidget
 
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.scale_bar import ScaleBar
@@ -15,11 +15,13 @@ from perceptron_app.features.train.panels.curves import CurvesPanel
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.space.turning import TurningView
+from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
 from perceptron_app.state.workbench import Hand, Workbench
 
 from .bar import StageBar
 from .ink import Ink
+from .slide_turning import SlideTurning
 
 _CONTROLS = (StageBar, Notice, Activity)
 """These take the mouse even from the pen."""
@@ -45,6 +47,7 @@ class Pointing(QObject):
     def __init__(self, bench: Workbench, window: QWidget, ink: Ink) -> None:
         super().__init__(window)
         self._bench, self._window, self._ink = bench, window, ink
+        self._turning = SlideTurning(bench)
         self._is_taken = False
         """Whether the widgets are kept from the mouse. It holds from a press until its release."""
 
@@ -80,6 +83,10 @@ class Pointing(QObject):
                 self._ink.begin_stroke(pixel)
             elif is_move and event.buttons() & Qt.MouseButton.LeftButton:
                 self._ink.draw_to(pixel)
+        elif self._is_taken:
+            self._turning.follow(event)
+            if is_first_press and isinstance(target, QAbstractButton | QLineEdit):
+                self._bench.told.emit(tr("To change this while presenting, switch Edit on (M)."))
         return self._is_taken
 
     def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:

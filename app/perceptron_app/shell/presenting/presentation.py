@@ -76,6 +76,7 @@ class Presentation(QObject):
         self.ink.setVisible(is_on)
         if is_on:
             self.was_full_screen = window.isFullScreen()
+            window.winId()  # Makes its QWindow, if it has not been shown yet.
             window.windowHandle().installEventFilter(self._pointing)
             self._take_screen()
             return

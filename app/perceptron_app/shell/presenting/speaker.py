@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -79,6 +79,8 @@ class SpeakerView(Panel):
         now = box(column(label(tr("Speaker’s notes"), "heading"), (self.notes, 1), margin=10))
         coming = box(column(self.coming, (self.next_words, 1), margin=10))
         self.setLayout(column((row((now, 3), (coming, 2)), 1), LessonControls(bench), margin=10))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFocus()  # Or Space would press the first button.
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
 
