@@ -27,10 +27,21 @@
     return Object.assign(element("section", markup(numbers)), { className: "card" });
   }
 
+  // A browser would start a line with the full stop after a formula.
+  function keepWithPunctuation(formula) {
+    const after = formula.nextSibling;
+    if (formula.style.display === "block" || !/^[,.;:?!)，。；：？！、）]/.test(after?.nodeValue ?? "")) return;
+    const together = Object.assign(element("span", ""), { className: "together" });
+    after.splitText(1);
+    formula.replaceWith(together);
+    together.append(formula, after);
+  }
+
   function show() {
     const steps = scenes[scene];
     const step = steps[press];
     for (const id of ["title", "words", "question", "answer"]) part(id).innerHTML = markup(step[id]);
+    part("slide").querySelectorAll(".formula").forEach(keepWithPunctuation);
     part("pictures").replaceChildren(...step.pictures.map(figure));
     part("cards").replaceChildren(...step.cards.map(card));
     part("ask").hidden = !markup(step.question) && !markup(step.answer);
