@@ -30,7 +30,13 @@ def test_a_long_log_comes_in_tables_that_fit_a_slide():
     assert "allowframebreaks" in text.splitlines()[0]
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX with Beamer")
+def has_beamer():
+    return (
+        shutil.which("pdflatex") and subprocess.run(["kpsewhich", "beamer.cls"], capture_output=True).stdout
+    )
+
+
+@pytest.mark.skipif(not has_beamer(), reason="needs LaTeX with Beamer")
 def test_a_fragment_compiles_in_a_frame(tmp_path):
     text = fragment(Dataset(EXAMPLE.points, EXAMPLE.labels, ("50%_a", "#1"), ("<b>", "\\end{frame}")))
     slides = "\\documentclass{beamer}\\begin{document}\\begin{frame}\n" + text + "\\end{frame}\\end{document}"

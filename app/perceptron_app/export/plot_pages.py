@@ -1,7 +1,9 @@
 """Each figure, chart and card of a page, as a page of its own."""
 
+from dataclasses import replace
 from functools import partial
 from html import escape
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
@@ -27,8 +29,10 @@ def plot_pages(exhibits: Exhibits, subject: str, numbers: str) -> list[tuple[str
         pages.insert(0, (tr("Side by side"), side_by_side([each.figure for each in figures])))
     heading = paragraph(f'<span class="title">{escape(shortened(subject))}</span>', "tight")
     heading += quiet(escape(numbers))
-    for each in listed:
+    for before, each in pairwise([None, *listed]):
         if isinstance(each, ChartPlot) and (chart := each.make()):
+            if not chart.title and isinstance(before, Card):  # On screen, that card introduces it.
+                chart = replace(chart, title=escape(before.name))
             pages.append((chart_name(chart), partial(_paint_chart, chart, heading)))
     cards = [each for each in listed if isinstance(each, Card) and each.html]
     return pages + [(card.name, partial(_paint_card, card)) for card in cards]
