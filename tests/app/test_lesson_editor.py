@@ -67,3 +67,9 @@ def test_a_file_that_is_no_picture_is_refused_and_the_scene_stays(lab, editor, t
     lab.answer_file_dialog(tmp_path / "notes.png")
     assert "notes.png cannot be read as a picture" in lab.words
     assert lab.lesson.own.scenes == before
+
+
+def test_the_export_button_writes_the_lesson_as_a_web_page(lab, editor, tmp_path):
+    editor.export.menu().actions()[0].trigger()
+    lab.answer_file_dialog(tmp_path / "week.html")
+    assert (tmp_path / "week.html").read_text("utf-8").lower().startswith("<!doctype html>")

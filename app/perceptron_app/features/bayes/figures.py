@@ -56,7 +56,7 @@ def _line_of(weights: Weights) -> StraightLine:
 def _key(lab: BayesLab, run: Run | None) -> str:
     classes = f"{strong('●', 'positive')} {tr('class 1')} &nbsp; {strong('■', 'negative')} {tr('class 2')}"
     lines = [f"{classes} &nbsp; ◯ {maths('2σ')}", f"{strong('━━', 'ink')} {tr('Bayes')}"]
-    if run:
+    if run and any(run.weights_after_epoch(lab.epoch).w):
         lines.append(f"{strong('╍╍')} {tr('Perceptron, epoch {epoch}', epoch=lab.epoch)}")
     if lab.threshold is not None:
         lines.append(f"{strong('┅┅', 'proof')} {tr('Your threshold')}")
@@ -117,5 +117,5 @@ def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
     ]
     return (
         Chart("", tr("place along w, which points to class 1"), densities, counts=False),
-        Chart(tr("Risk"), tr("threshold along w (drag it)"), risk, counts=False),
+        Chart(tr("Risk"), tr("threshold along w"), risk, counts=False),
     )

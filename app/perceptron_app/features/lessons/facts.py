@@ -134,7 +134,7 @@ def with_typeset_facts(markdown: str, results: Results | None) -> str:
             return found[0]
         text = (FACTS[found[1]](results) or "…") if results else "000"
         if not in_formula:
-            return text
+            return text.replace(" %", "\N{NO-BREAK SPACE}%")
         figure = re.sub(r" ?[(（][^()（）]*[^\W\d_]{3}.*", "", text)  # A formula cannot hold a note in words.
         return f"{{{_as_latex(figure)}}}"
 

@@ -48,6 +48,8 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     names = axis_names(test, (0, 1), Notation(run.trace.settings))
     share = tr("test error {share}", share=percent(len(wrong) / len(test)))
     lines = [f"<b>{label}</b>", share]
+    if epoch < run.trace.epochs:
+        lines.insert(1, tr("after epoch {epoch}", epoch=epoch) if epoch else tr("before training"))
     if run.stopped_at_cap and epoch >= run.trace.epochs:
         lines.append(stopped_after(run))
     caption = paragraph("<br>".join(lines), "tight")

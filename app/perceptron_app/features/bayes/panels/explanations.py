@@ -24,6 +24,7 @@ class AlongWPanel(Panel):
         self.densities, self.risk = ChartView(self.look), ChartView(self.look)
         for view in (self.densities, self.risk):
             view.pressed.connect(lambda place: BayesBench.of(bench).look(threshold=place))
+            view.setToolTip(tr("Drag to move the threshold"))
         self.risk.take_arrows()
         self.setLayout(column((self.densities, 6), (self.risk, 5), margin=10, gap=2))
 
