@@ -28,8 +28,6 @@ class Display(NamedTuple):
     """Where figures have been panned or zoomed to, by name."""
     halos: bool = True
     """Whether the points under test are lit."""
-    to_the_bound: bool = False
-    """Whether Novikoff's chart goes on until its two limits meet."""
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Exports:
 
     def _plots(self) -> list[tuple[str, Drawing]]:
         bench, lesson = self._bench, Lesson.of(self._bench)
-        display = display_of(bench)._replace(bounds=bench.plot_bounds, to_the_bound=bench.to_the_bound)
+        display = display_of(bench)._replace(bounds=bench.plot_bounds)
         plots = plot_pages(page_exhibits(bench, display), subject(bench.document), key_numbers(bench))
         if lesson.scene:
             plots.append((tr("This scene"), drawn_slide(lesson.scene, lesson.place, bench)))

@@ -57,8 +57,6 @@ class Workbench(Editor):
         """The last page with a plot on it."""
         self.plot_bounds: dict[str, Bounds] = {}
         """What each figure last showed, by name, where the document does not hold its panning and zooming."""
-        self.to_the_bound = False
-        """Whether Novikoff's chart was last shown up to the bound."""
         self.tool, self.label = Tool.ADD, 1
         self.handles: tuple[object, tuple[Place, Place]] | None = None
         """The start weights that the line's handles last set, and where that left them."""
