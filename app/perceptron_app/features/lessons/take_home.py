@@ -124,7 +124,8 @@ def _exhibits(stop: _Stop) -> tuple[bytes, list[Exhibit]]:
     if not stop.scene.is_typeset and stop.scene.shows_picture and not stop.scene.image:
         return b"", page_exhibits(stop.results, display).listed()
     shown = slide_pictures(stop.scene, stop.results, display)
-    return shown.image, [exhibit for row in (*shown.plots, *shown.card, *shown.panel) for exhibit in row.exhibits]
+    rows = (*shown.plots, *shown.card, *shown.panel)
+    return shown.image, [exhibit for row in rows for exhibit in row.exhibits]
 
 
 def _pictures(stop: _Stop, image: bytes, exhibits: list[Exhibit], window: WindowThread) -> list[Picture]:
