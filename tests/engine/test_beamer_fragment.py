@@ -10,6 +10,8 @@ from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
 from problems import EXAMPLE
 
+SLOW = Dataset.of([[5, 5], [4, 5]], [1, -1])
+
 
 def fragment(dataset):
     return "".join(log_text(WeightLog(train(dataset, Perceptron())), LogFormat.LATEX_FRAGMENT))
@@ -23,7 +25,7 @@ def test_a_fragment_is_the_table_alone():
 
 
 def test_a_long_log_comes_in_tables_that_fit_a_slide():
-    text = fragment(Dataset.of([[5, 5], [4, 5]], [1, -1]))
+    text = fragment(SLOW)
     tables = text.split(r"\begin{tabular}")[1:]
     assert len(tables) > 1
     assert max(table.count("\\\\\n") for table in tables) == 11
@@ -37,9 +39,11 @@ def has_beamer():
 
 
 @pytest.mark.skipif(not has_beamer(), reason="needs LaTeX with Beamer")
-def test_a_fragment_compiles_in_a_frame(tmp_path):
-    text = fragment(Dataset(EXAMPLE.points, EXAMPLE.labels, ("50%_a", "#1"), ("<b>", "\\end{frame}")))
-    slides = "\\documentclass{beamer}\\begin{document}\\begin{frame}\n" + text + "\\end{frame}\\end{document}"
+@pytest.mark.parametrize(("points", "options"), [(EXAMPLE, ""), (SLOW, "[allowframebreaks]")])
+def test_a_fragment_compiles_in_a_frame(tmp_path, points, options):
+    text = options + "{Title}\n"
+    text += fragment(Dataset(points.points, points.labels, ("50%_a", "#1"), ("<b>", "\\end{frame}")))
+    slides = "\\documentclass{beamer}\\begin{document}\\begin{frame}" + text + "\\end{frame}\\end{document}"
     (tmp_path / "slides.tex").write_text(slides, "utf-8")
     result = subprocess.run(
         ["pdflatex", "-interaction=nonstopmode", "slides"], cwd=tmp_path, capture_output=True
