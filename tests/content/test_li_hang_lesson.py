@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 
 from perceptron_app.features.lessons.presses import places, texts_at
+from perceptron_app.features.lessons.slide import overflows
+from perceptron_app.i18n import speak
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
@@ -109,7 +111,7 @@ def test_the_dual_form():
     assert counts.says(", ".join(f"x_{pick}" for pick in picks(counts.run)))
     assert counts.says(f"{picks(counts.run).count(1)}x_1 - {picks(counts.run).count(3)}x_3")
     points = products.run.samples.x
-    assert products.says(" \\\\ ".join(" & ".join(f"{g:g}" for g in row) for row in points @ points.T))
+    assert products.says(f"(3, 3) \\cdot (4, 3) = {points[0] @ points[1]:g}")
     assert Shown("Example 2.2").frames[-2].weights == ((1, 1), -3)
 
 
@@ -128,9 +130,21 @@ def test_the_hulls_meet_and_then_are_parted_by_the_bisector():
     assert isinstance(Shown("Exercise 2.3: if the hulls meet").verdict(), Overlap)
     apart = Shown("Exercise 2.3: if they are apart")
     assert apart.verdict().closest == ((4, 3), (2, 2))
+    assert apart.says("p = (4, 3)") and apart.says("q = (2, 2)")
     assert apart.frames[-1].weights == ((2, 1), Fraction("-8.5"))
 
 
 @pytest.mark.parametrize("title", ["A way out", "Another way out"])
 def test_each_way_out_ends_with_no_mistake(title):
     assert len(Shown(title).frames[-1].mistakes) == 0
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_scene_has_notes_and_fits_the_narrowest_slide(qapp, language):
+    scenes = shipped_lesson("li-hang").scenes
+    assert all(scene.notes[language] for scene in scenes)
+    speak(language)
+    try:
+        assert [scene.title["en"] for scene in scenes if overflows(scene)] == []
+    finally:
+        speak("en")
