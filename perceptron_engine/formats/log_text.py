@@ -120,7 +120,8 @@ def _latex_fragment(log: WeightLog, progress: Progress) -> Iterator[str]:
     frame = r"\begin{frame}" if log.run.updates < _ONE_FRAME else r"\begin{frame}[allowframebreaks]"
     yield f"% Put this after {frame}. {latex.beamer_needs(_latex_words(log))}\n"
     while part := "".join(islice(rows, _ONE_FRAME)):
-        yield "\\par\\medskip\\noindent\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
+        yield "\\par\\medskip\\noindent"
+        yield "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
         # Beamer misjudges where to break a frame unless each table stands on its baseline.
         yield f"\\begin{{tabular}}[b]{{{columns}}}\n\\hline\n{head}{part}\\hline\n\\end{{tabular}}}}\\par\n"
     yield _latex_notes(log)
