@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QListWidget
 
 from driver import LEFT, RIGHT
 from perceptron_app import theme
@@ -125,7 +125,13 @@ def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):
 def test_the_bar_reaches_presets_tabs_and_pages(lab):
     present(lab)
     assert not lab.visible(StageBar)
-    with_bar(lab).preset("XOR")
+    with_bar(lab).click("Presets")
+    gallery = QApplication.activePopupWidget().findChild(QListWidget)
+    assert gallery.height() > lab.window.height() / 2
+    (xor,) = gallery.findItems("XOR", Qt.MatchFlag.MatchExactly)
+    gallery.scrollToItem(xor)
+    QTest.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualItemRect(xor).center())
+    lab.settle()
     assert len(lab.points) == 4
     pages, panels = with_bar(lab).visible(Chooser)
     with_bar(lab).choose(panels, "Dual")

@@ -12,7 +12,7 @@ from perceptron_app.controls.basic import Part, box, button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.train.panels.preset_gallery import PresetButton
+from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.i18n import tr
 from perceptron_app.shell.page_tabs import page_names, page_tabs
@@ -114,5 +114,6 @@ class StageBar(Panel):
         )
         self._choosers = [(pages, lambda: bench.document.page), (panels, lambda: page_tabs(bench).current)]
         if bench.is_training:
-            return [pages, PresetButton(bench), PictureChooser(bench), panels]
+            presets = button(tr("Presets"), partial(open_gallery, bench, self._window))
+            return [pages, presets, PictureChooser(bench), panels]
         return [pages, panels]
