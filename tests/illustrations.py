@@ -82,6 +82,11 @@ def lesson(bench):
         Lesson.of(bench).forward()
 
 
+def editor(bench):
+    Lesson.of(bench).set_own_scenes(shipped_lesson("li-hang").scenes[3:7])
+    bench.turn_to(Page.LESSONS)
+
+
 def practice(bench):
     Practice.of(bench).toggle()
     Practice.of(bench).answer_test(False)
@@ -109,6 +114,7 @@ def main(folder):
         moons,
         bayes,
         lesson,
+        editor,
         practice,
         chinese,
     ):

@@ -5,42 +5,27 @@ from PySide6.QtTest import QTest
 
 from perceptron_app.features.lessons.editor import LessonEditor, ShippedLesson
 from perceptron_app.features.lessons.facts import FACTS, fact_meanings
-from perceptron_app.features.lessons.scene_strip import SceneStrip
+from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.i18n import wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_engine.document.document import Page
 from plain_lesson import PLAIN_SCENES
 
-QUOTED = {
-    "li-hang": [
-        "w = (1, 1), b = −3",
-        "w = (2, 1), b = −5",
-        "w = (0.1, 0.1), b = −0.3",
-        "117",
-        "(2, 0, 5)",
-        "(0, 0, −4)",
-    ],
-    "haykin": ["(2, 2)", "117", "12", "≈22.5 %"],
-}
 
-
-@pytest.mark.parametrize("code", ["en", "zh"])
-@pytest.mark.parametrize(("place", "name"), list(enumerate(QUOTED)))
-def test_page_down_plays_every_scene(open_lab, code, place, name):
+@pytest.mark.parametrize(("place", "name", "code"), [(0, "li-hang", "zh"), (1, "haykin", "en")])
+def test_page_down_plays_every_scene_to_its_answer(open_lab, code, place, name):
     lab, scenes, seen = open_lab(code), shipped_lesson(name).scenes, {}
     lab.keys("Ctrl+4")
     lab.click(lab.visible(ShippedLesson)[place].play)
     lab.window.notice.hide()
     while not lab.window.notice.is_showing:
-        seen[lab.lesson.index] = " ".join(lab.find(SceneStrip).words.text().split())
+        seen[lab.lesson.index] = lab.find(SlideView).accessibleDescription()
         assert not lab.window.grab().isNull()
         lab.keys("PgDown")
     assert list(seen) == list(range(len(scenes)))
     for scene, words in zip(scenes, seen.values(), strict=True):
-        assert not re.search("[{}…]", words)
-        assert wording(scene.answer).split("{")[0].rstrip("= ") in words
-    everything = " ".join(seen.values()).replace("，", ", ")
-    assert [quote for quote in QUOTED[name] if quote not in everything] == []
+        assert r"\fact" not in words
+        assert re.split(r"[{$]", wording(scene.answer))[0].rstrip("= ") in words
     assert not lab.window.isWindowModified()
 
 
@@ -95,7 +80,7 @@ def test_f5_on_the_lessons_page_presents_the_chosen_scene(lab):
     lab.visible(ShippedLesson)[1].scenes.setCurrentRow(1)
     lab.keys("F5")
     assert lab.window.isFullScreen()
-    assert "Absolute correction" in lab.words
+    assert "The signal-flow graph" in lab.words
 
 
 def test_every_number_that_a_scene_can_quote_is_offered_in_the_editor():

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QTabBar
 from driver import LEFT
 from perceptron_app.export import sheets
 from perceptron_app.export.exhibits import Display
+from perceptron_app.export.plot_pages import plot_pages
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.figure import weight_runs
 from perceptron_app.features.train.neuron.flow import Flow, Slot
@@ -135,7 +136,9 @@ def test_the_bias_stands_where_the_book_puts_it(book, place):
 
 def test_it_exports_with_no_window(qapp):
     board = Board(dataset=EXAMPLE, view=View(panel=Tab.NEURON), cursor=Cursor(count=2))
-    page = dict(train_exhibits(ComputedResults(Document(board=board)), Display()).plots())["Neuron"]
+    page = dict(plot_pages(train_exhibits(ComputedResults(Document(board=board)), Display()), "", ""))[
+        "Neuron"
+    ]
     drawn = sheets.svg(page, sheets.WIDE).decode()
     assert all(f">{text}<" in drawn for text in ("3 → ", "2", "7", "≠", "wanted"))
 

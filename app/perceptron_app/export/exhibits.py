@@ -7,16 +7,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
-from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
 from perceptron_app.plot.chart_view import paint_chart
 from perceptron_app.plot.figure import Figure
-from perceptron_app.plot.rich_text import laid_out, paint_fitted
+from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Bounds
-
-from .pages import figure_page, side_by_side
-from .sheets import Drawing
 
 
 class Display(NamedTuple):
@@ -85,26 +81,10 @@ class Exhibits(NamedTuple):
     def listed(self) -> list[Exhibit]:
         return [exhibit for row in (*self.main, *self.beside) for exhibit in row.exhibits]
 
-    def plots(self) -> list[tuple[str, Drawing]]:
-        """Each figure and chart by name, with the page's main picture first."""
-        figures = [each for each in self.listed() if isinstance(each, FigurePlot)]
-        plots = [(each.name, figure_page(each.figure)) for each in figures]
-        if len(figures) > 1:
-            plots.insert(0, (tr("Side by side"), side_by_side([each.figure for each in figures])))
-        for each in self.listed():
-            if isinstance(each, ChartPlot) and (chart := each.make()):
-                plots.append((_chart_name(chart), each.paint))
-        return plots
-
     def paint(self, painter: QPainter, area: QRect, style: Style) -> None:
         width = round(area.width() * self.main_share) if self.beside else area.width()
         _paint_column(self.main, painter, QRect(area.topLeft(), QSize(width, area.height())), style)
         _paint_column(self.beside, painter, area.adjusted(width, 0, 0, 0), style)
-
-
-def _chart_name(chart: Chart) -> str:
-    parts = [laid_out(html, Style()).toPlainText() for html in (chart.title, chart.x_name) if html]
-    return " / ".join(parts)
 
 
 def _paint_column(rows: Sequence[Row], painter: QPainter, area: QRect, style: Style) -> None:

@@ -100,6 +100,8 @@ class SceneEditor(QWidget):
         self.picture.setText(tr("Remove the picture") if scene.image else tr("Import a picture…"))
         self.form.refresh()
         self.form.show_field("shows_picture", scene.is_typeset)
+        needs_typesetting = bool(scene.beats or scene.image or not scene.shows_picture)
+        self.form.show_field("is_typeset", not (needs_typesetting and scene.is_typeset))
         place = place_at_beat(scene, self._beat)
         meanings = fact_meanings(place.document.page)
         self.numbers.set_options({name: f"{meaning}  {{{name}}}" for name, meaning in meanings.items()})
