@@ -19,6 +19,7 @@ from perceptron_engine.document.view import Tab
 from perceptron_engine.formats.moon_tables import seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
+from plain_lesson import PLAIN_SCENES
 
 LESSONS = ["li-hang", "haykin"]
 EVERY_PRESS = 1000
@@ -65,7 +66,7 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
     [(Tab.LOG, "7x₃−2(1,1)−3"), (Tab.POINTS, "x₂(4,3)+1"), (Tab.DUAL, "α₃=5x₃672"), (Tab.CURVES, "update")],
 )
 def test_a_scene_draws_its_facts_and_its_panel(qapp, tab, expected):
-    board = shipped_lesson("li-hang").scenes[2].state.board
+    board = PLAIN_SCENES[2].state.board
     state = Document(board=board.but(view=board.view.but(panel=tab)))
     scene = Scene(text={"en": "<b>{updates} of {bound}"}, steps=100, shows_panel=True, state=state)
     text = drawn(scene, EVERY_PRESS, ComputedResults(state))
