@@ -36,6 +36,9 @@ _REPAIRS = (
     ("<mtable>", '<mtable columnspacing="0.8em" rowspacing="0.45em">'),
     (r"(<mi>[^<]*</mi>(?:</mrow>)?)<mo>&#x00302;", r'\1<mo stretchy="false">&#710;'),
     ("<mo>&#x0002C;", '<mo lspace="0" rspace="0.1em">&#x0002C;'),
+    # To size brackets, ziamath gives a stretchy sign a dummy box, and would hang its limits from that.
+    ("(<m(?:sub|sup|subsup|under|over|underover)><mo)>", r'\1 stretchy="false">'),
+    ("<mo>(&#x0(?:220F|221[01]|22C[0-3]|222[B-E]|2A0[0-6]);)", r'<mo stretchy="false">\1'),
 )
 """Changes to the MathML that bring ziamath's spacing and accents closer to TeX's."""
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
