@@ -20,6 +20,8 @@ class Kind(Enum):
     """From `low` up to `y`."""
     MARK = auto()
     """A vertical line at `x`."""
+    CROSSING = auto()
+    """A dot at (x, y), and a line down to 0 with the name at its foot instead of in the legend."""
     NOTE = auto()
     """Words in the legend, with nothing drawn."""
 

@@ -17,6 +17,7 @@ from perceptron_engine.data.dataset import Floats
 
 from .chart import Kind, Series
 from .figure import NO_PEN, SOLID
+from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
 
 _DOTS_UP_TO = 30
@@ -115,6 +116,8 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
                 painter.setPen(NO_PEN)
                 painter.setBrush(fill_of(series, self._style))
                 self._paint_area(painter, series, x, y)
+            elif series.kind is Kind.CROSSING:
+                self._paint_crossing(painter, series, x, y)
             elif series.kind is Kind.DOTS:
                 for place in zip(*self._pixels(x, y), strict=True):
                     paint_dot(painter, QPointF(*place), series, self._style)
@@ -124,6 +127,16 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
                 )
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 self._paint_line(painter, series, x, y)
+
+    def _paint_crossing(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
+        style = self._style
+        top, foot = map(QPointF, *self._pixels(np.repeat(x, 2), np.append(y, 0)))
+        painter.setPen(style.pen(series.role, series.width, series.dashes))
+        painter.drawLine(top, foot)
+        paint_dot(painter, top, series, style)
+        name = laid_out(series.name, style, size=20)
+        corner = foot - QPointF(name.size().width() + style.px(8), name.size().height() + style.px(2))
+        paint_document(painter, name, corner, style.colour(series.role).name())
 
     def _paint_area(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
         low = np.broadcast_to(np.asarray(series.low, float), x.shape)

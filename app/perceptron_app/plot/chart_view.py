@@ -113,7 +113,8 @@ class ChartView(QWidget):
         if self.chart is None:
             return []
         title = f"<b>{self.chart.title}</b>" if self.chart.title else ""
-        entries = [(s.name, None if s.kind is Kind.NOTE else s) for s in self.chart.series]
+        listed = [s for s in self.chart.series if s.kind is not Kind.CROSSING]
+        entries = [(s.name, None if s.kind is Kind.NOTE else s) for s in listed]
         return [(html, series) for html, series in [(title, None), *entries] if html]
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,6 +1,7 @@
 """The charts of one run."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +12,16 @@ from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
 from perceptron_engine.analysis.novikoff import Inequalities
 from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.base.numerals import short
 from perceptron_engine.document.view import Measure
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import Pocket
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Book
 
 _MOST_DOTS = 40
+_FARTHEST = Fraction(10**100)
 _WEIGHT_LOOKS = (
     ("weights", SOLID),
     ("positive", DASHED),
@@ -73,22 +78,42 @@ def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) ->
     return Chart(title, x_name, series)
 
 
+class _ProofNames(NamedTuple):
+    counter: str
+    ceiling: str
+    length: str
+    progress: str
+    floor: str
+    axis: str
+
+
+def _proof_names(settings: Learner) -> _ProofNames:
+    step = Notation(settings).full_rate
+    if settings.notation is Book.HAYKIN:
+        axis = tr("updates n, with {formula}", formula=maths("β = R², α = γ‖wₒ‖"))
+        return _ProofNames("n", f"{step}√(nβ)", "‖w‖", "wₒᵀw/‖wₒ‖", f"{step}nα/‖wₒ‖", axis)
+    axis = tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w"))
+    return _ProofNames("k", f"{step}R√k", "‖ŵ‖", "ŵ·ŵ*", f"k·{step}γ", axis)
+
+
 def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
     """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
     settings, course = curves.run.settings, curves.by_update
-    bounds, step = Inequalities(verdict, settings), Notation(settings).full_rate
-    last = float(min(verdict.bound, Fraction(10**100))) if to_the_bound else max(1, curves.run.updates)
+    bounds = Inequalities(verdict, settings)
+    last = float(min(verdict.bound, _FARTHEST)) if to_the_bound else max(1, curves.run.updates)
     updates = last * np.linspace(0, 1, 100) ** 2
     floor, progress = bounds.floor(updates), bounds.progress(course.weights)
     # The progress often lies exactly on the floor, so it is drawn as dots, or as a thinner line.
     kind = Kind.DOTS if last <= _MOST_DOTS else Kind.LINE
+    names = _proof_names(settings)
     series = [
-        Series(maths(f"{step}R√k"), updates, bounds.ceiling(updates), "negative", DASHED),
-        Series(maths("≥ ‖ŵ‖"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
-        Series(maths("≥ ŵ·ŵ*"), course.updates, progress, "positive", kind=kind, width=1.5),
+        Series(maths(names.ceiling), updates, bounds.ceiling(updates), "negative", DASHED),
+        Series(maths(f"≥ {names.length}"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
+        Series(maths(f"≥ {names.progress}"), course.updates, progress, "positive", kind=kind, width=1.5),
         Series("", updates, floor, "proof", kind=Kind.BAND),
-        Series(maths(f"≥ k·{step}γ"), updates, floor, "proof", width=4),
+        Series(maths(f"≥ {names.floor}"), updates, floor, "proof", width=4),
     ]
-    return Chart(
-        "", tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w")), series
-    )
+    if to_the_bound and verdict.bound <= _FARTHEST:
+        name = maths(f"{names.counter} = {short(verdict.bound)}".replace("= ≈", "≈ "))
+        series.insert(1, Series(name, last, floor[-1], "ink", DOTTED, Kind.CROSSING, width=1.5))
+    return Chart("", names.axis, series)
