@@ -45,6 +45,9 @@ _NETWORK = _Columns(455, 168, 236, 80, 312, 377, 432, unit_pill=108)
 _FOLDED_NETWORK = _Columns(385, 96, 165, 86, 241, 306, 361)
 _TALL_NETWORK = _Columns(345, 158, 222, 76, 306, 306, 306, unit_pill=102)
 """For a narrow place: the sign and the output hang under the sum."""
+_TALL_NEURON = _Columns(276, 62, 137, 84, 229, 229, 229)
+_UPRIGHT = 1.2
+"""A place this many times as high as it is wide gets the tall neuron."""
 
 
 class _Plan(NamedTuple):
@@ -77,7 +80,8 @@ def _least_size(flow: Flow, columns: _Columns) -> QSizeF:
         height = max(170, rows + others * _LEAST_PITCH)
         return QSizeF(columns.width, height + _TAIL if columns is _TALL_NETWORK else height)
     rows = min(flow.features.count, _MOST_UNFOLDED - 1) + flow.settings.bias
-    return QSizeF(columns.width, max(160, rows * _LEAST_PITCH))
+    height = max(160, rows * _LEAST_PITCH)
+    return QSizeF(columns.width, height + _TAIL if columns is _TALL_NEURON else height)
 
 
 def _best_plan(flow: Flow, neuron: QSizeF, room: QSizeF) -> _Plan | None:
@@ -104,12 +108,14 @@ def _fitted(flow: Flow, columns: _Columns, room: QSizeF) -> tuple[_Plan | None, 
     if plan:
         return plan, min(plan.fit, max(1, plan.fit / 1.1))
     fit = min(room.width() / (least.width() + 2 * _EDGE), room.height() / (least.height() + _FOOT + _EDGE))
-    return None, min(fit, max(1, fit / 1.25))
+    return None, fit if columns is _TALL_NEURON else min(fit, max(1, fit / 1.25))
 
 
 def _best_columns(flow: Flow, room: QSizeF) -> _Columns:
     if not flow.features.is_hidden:
-        return _NEURON
+        is_upright = room.height() > _UPRIGHT * room.width() and room.width() < _NEURON.width * 1.1
+        has_table = _fitted(flow, _NEURON, room)[0] is not None
+        return _TALL_NEURON if is_upright and not has_table and not flow.has_error_loop else _NEURON
     if _folds_units(flow):
         return _FOLDED_NETWORK
     if flow.has_error_loop:
@@ -125,7 +131,7 @@ class Layout:
         self._flow, room = flow, size / scale
         columns = _best_columns(flow, room)
         plan, fit = _fitted(flow, columns, room)
-        self.is_tall, self.folds_units = columns is _TALL_NETWORK, _folds_units(flow)
+        self.is_tall, self.folds_units = columns in (_TALL_NETWORK, _TALL_NEURON), _folds_units(flow)
         self.zoom = scale * max(0.05, min(fit, _MOST_ZOOM))
         width, height = size.width() / self.zoom, size.height() / self.zoom
         self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
