@@ -1,5 +1,6 @@
 """Chooses and paints what a typeset slide shows beside its words."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,12 +16,15 @@ from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
 from perceptron_app.theme import Style
 from perceptron_engine.document.document import Page, Scene
+from perceptron_engine.document.view import Tab
 
 _EXHIBITS = {Page.TRAIN: train_exhibits, Page.MOONS: moon_exhibits, Page.BAYES: bayes_exhibits}
 _FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.7
 """Each gives labels of at least 18 px at 720 lines."""
 _PLOT_UNDER_WORDS, _STEP_CARD, _MOST_UNDER_WORDS = 290, 270, 340
 GAP, _PADDING, _ROUNDING = 10, 10, 8
+_SLACK = 24
+"""Type sizes are rounded to pixels, so a table is a little wider on some screens."""
 
 
 def page_exhibits(results: Results, display: Display) -> Exhibits:
@@ -39,6 +43,8 @@ class SlidePictures(NamedTuple):
 
     card_height: float | None = None
     """At 720 lines, for a card whose length changes with each step. The picture then holds still."""
+    has_table: bool = False
+    """Whether the panel is a table of numbers, which gets larger type under the words."""
 
     @property
     def is_empty(self) -> bool:
@@ -50,7 +56,7 @@ class SlidePictures(NamedTuple):
 
     def split(self) -> tuple["SlidePictures", "SlidePictures"] | None:
         """All but the last row, and that row, which can go under the words. None if it is the picture."""
-        last = SlidePictures(card_height=self.card_height)
+        last = SlidePictures(card_height=self.card_height, has_table=self.has_table)
         if self.card:
             return self._replace(card=()), last._replace(card=self.card)
         if self.panel and (self.image or self.plots):
@@ -63,12 +69,25 @@ class SlidePictures(NamedTuple):
             return _PLOT_UNDER_WORDS
         if self.card and self.card_height:
             return self.card_height
-        return min(_MOST_UNDER_WORDS, _card_need(exhibit, width, Style()))
+        scale = _lone_scale(exhibit, width) if self.has_table and not self.card else _CARD_SCALE
+        return min(_MOST_UNDER_WORDS, _card_need(exhibit, width, Style(), scale))
 
 
-def _card_need(card: Card, width: float, style: Style) -> float:
+def _card_need(card: Card, width: float, style: Style, scale: float = _CARD_SCALE) -> float:
     padding = 2 * _PADDING * style.scale
-    return laid_out(card.html, style.scaled(_CARD_SCALE), width - padding).size().height() + padding
+    return laid_out(card.html, style.scaled(scale), width - padding).size().height() + padding
+
+
+def _lone_scale(card: Card, width: float) -> float:
+    """The largest type that breaks no cell of the card's tables. `width` is at 720 lines."""
+    tables, scale = "".join(re.findall("<table.*?</table>", card.html)), _LONE_CARD_SCALE
+
+    def height(room: float) -> float:
+        return laid_out(tables, Style().scaled(scale), room).size().height()
+
+    while scale > _CARD_SCALE and height(width - 2 * _PADDING - _SLACK) > height(10 * width):
+        scale = max(_CARD_SCALE, scale - 0.1)
+    return scale
 
 
 def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePictures:
@@ -87,12 +106,14 @@ def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePic
     card = rows(True, False)[len(plots) :] if display.card and shows_plots else []
     drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
     image = scene.image if scene.shows_picture else b""
+    is_train = results.document.page is Page.TRAIN
     return SlidePictures(
         image,
         plots if shows_plots else (),
         drawn or panel,
         card,
-        card_height=_STEP_CARD if results.document.page is Page.TRAIN else None,
+        card_height=_STEP_CARD if is_train else None,
+        has_table=is_train and results.document.board.view.panel in (Tab.LOG, Tab.DUAL, Tab.POINTS),
     )
 
 
@@ -102,7 +123,8 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
     cards = [row.exhibits[0] for row in rows if isinstance(row.exhibits[0], Card)]
     shares = sum(row.height for row in rows if not isinstance(row.exhibits[0], Card)) + bool(pictures.image)
     if cards and not shares:
-        _paint_card(cards[0], painter, area, style, _CARD_SCALE if pictures.card else _LONE_CARD_SCALE)
+        scale = _CARD_SCALE if pictures.card else _lone_scale(cards[0], area.width() / style.scale)
+        _paint_card(cards[0], painter, area, style, scale)
         return
     gap = GAP * style.scale
     needs = [_card_need(card, area.width(), style) for card in cards]
@@ -140,7 +162,7 @@ def _paint_exhibit(exhibit: Exhibit, painter: QPainter, area: QRectF, style: Sty
     scale = _CHART_SCALE if isinstance(exhibit, ChartPlot) else _FIGURE_SCALE
     exhibit.paint(painter, QSize(whole.size()), style.scaled(scale))
     painter.restore()
-    if isinstance(exhibit, FigurePlot):
+    if isinstance(exhibit, FigurePlot) and exhibit.figure.still:  # A diagram with no grid needs no frame.
         painter.setPen(style.pen("border", 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(whole)

@@ -11,13 +11,13 @@ from perceptron_engine.runs.weight_log import WeightLog
 
 from .words.alpha import rebuilt_weights
 
-_MOST_ROWS = 6
+_MOST_ROWS, _MOST_LOG_ROWS = 6, 8
 
 
-def _rows_up_to(current: int, count: int) -> range:
+def _rows_up_to(current: int, count: int, most: int = _MOST_ROWS) -> range:
     """As many of the `count` rows as fit, starting as early as still includes `current`."""
-    first = max(0, current + 1 - _MOST_ROWS)
-    return range(first, min(count, first + _MOST_ROWS))
+    first = max(0, current + 1 - most)
+    return range(first, min(count, first + most))
 
 
 def _shown_points(frame: Frame) -> range:
@@ -32,7 +32,7 @@ def _more_points(frame: Frame) -> str:
 def log_table(frame: Frame) -> str:
     """The weight log as rich text, ending with the current update in bold."""
     log = WeightLog(frame.run, tr)
-    updates = _rows_up_to(frame.updates, frame.updates + 1)
+    updates = _rows_up_to(frame.updates, frame.updates + 1, _MOST_LOG_ROWS)
     rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]
     rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]
     return table([[maths(header) for header in log.headers.values()], *rows])
