@@ -38,7 +38,7 @@ def _diamond(sheet: Sheet, centre: QPointF, size: float) -> None:
     sheet.use(sheet.style.pen("paper", 1.5), "proof").drawPolygon(corners)
 
 
-def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
+def widest_band(sheet: Sheet, plane: Plane, verdict: Separable, is_measured: bool = True) -> None:
     w, b = verdict.widest
     size = max(map(abs, w))  # A very narrow band has weights too large for floats.
     scaled = Weights(tuple(value / size for value in w), b / size)
@@ -50,7 +50,7 @@ def widest_band(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
     for edge in edges:
         boundary.line(sheet, edge, "proof", 1.3, DOTTED)
     boundary.line(sheet, middle, "proof", 2.5, DASH_DOT)
-    if isinstance(middle, StraightLine) and verdict.samples.features == 2:
+    if is_measured and isinstance(middle, StraightLine) and verdict.samples.features == 2:
         _half_width(sheet, plane, verdict, middle)
 
 
@@ -81,6 +81,16 @@ def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
         sheet.use(sheet.style.pen("proof", 2.5)).drawLine(ends[0], ends[1])
         for end in ends:
             _diamond(sheet, end, 6)
+
+
+def name_closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
+    """p in the positive hull and q in the negative, each on the side away from the other."""
+    if verdict.closest and verdict.samples.map.is_plain:
+        p, q = (_pixel(sheet, plane, point) for point in verdict.closest)
+        for name, end, other in (("p", p, q), ("q", q, p)):
+            away = QLineF(end, end + (end - other))
+            away.setLength(24 * sheet.scale)
+            sheet.text(maths(name), away.p2(), "ink", 22)
 
 
 def common_point(

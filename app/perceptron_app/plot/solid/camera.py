@@ -32,12 +32,16 @@ class Camera:
     def nearness(self, places: Floats) -> Floats:
         return np.asarray((places - self._centre) @ self._nearness)
 
+    def tight_bounds(self, places: Floats) -> Bounds:
+        flat = self.flat(places)
+        (left, bottom), (right, top) = flat.min(axis=0).tolist(), flat.max(axis=0).tolist()
+        return left, bottom, right, top
+
     def bounds_around(self, places: Floats) -> Bounds:
         """Halfway between the room that these places need now and at any turn, so that turning is calm."""
         units = (places - self._centre) / self.box.size * self._shape
         radii, levels = np.hypot(units[:, 0], units[:, 1]), units[:, 2] * self._level
         across, swing = float(radii.max()), radii * abs(self._rise)
         always = np.array([-across, (levels - swing).min(), across, (levels + swing).max()])
-        flat = self.flat(places)
-        left, bottom, right, top = (always + np.append(flat.min(axis=0), flat.max(axis=0))) / 2
+        left, bottom, right, top = (always + self.tight_bounds(places)) / 2
         return float(left), float(bottom), float(right), float(top)

@@ -43,6 +43,8 @@ class Scene:
     wall_corners: Floats = field(default_factory=lambda: np.empty((0, 3)))
     wall_role: str = "ink"
     wall_width: float = 2
+    can_turn: bool = True
+    """Whether to leave room for turning it by hand."""
 
     def set_wall(self, plane: Floats, role: str = "ink", width: float = 2) -> bool:
         """Whether the plane is in view."""
@@ -75,6 +77,8 @@ class Scene:
             part(whole)
         lines = np.concatenate([np.empty((0, 2, 3)), *self.lines])
         paint_labels(whole, self.labels, self.spots, self.spot_radius, lines)
+        if not self.caption:
+            return
         caption = laid_out(self.caption, sheet.style, sheet.view.width - 24 * sheet.scale)
         patch = QRectF(QPointF(12, 7) * sheet.scale, QSizeF(caption.idealWidth(), caption.size().height()))
         sheet.painter.fillRect(patch, tinted(sheet.colours.paper, 0.85))
@@ -84,9 +88,10 @@ class Scene:
         """Fits the scene under the caption, whose room does not change from step to step."""
         width, height, scale = sheet.view.width, sheet.view.height, sheet.scale
         lines = 4 if Stage(sheet, self.camera).is_narrow else 2
-        head = min((32 + 20 * lines) * scale, height / 3)
         side, foot = width / 24, min(_FOOT * scale, height / 8)
-        bounds = self.camera.bounds_around(np.vstack(self.framed))
+        head = min((32 + 20 * lines) * scale, height / 3) if self.caption else foot
+        around = self.camera.bounds_around if self.can_turn else self.camera.tight_bounds
+        bounds = around(np.vstack(self.framed))
         inner = Viewport.showing(bounds, width - 2 * side, height - head - foot)
         zoom = inner.zoom
         view = Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)

@@ -68,7 +68,7 @@ class Annotations:
                 self.update = update_of(frame, plane)
             if Layer.DISTANCES in layers:
                 self.distances = distances_of(frame, plane)
-        if self.distances:
+        if self.distances and Layer.READOUT in layers:
             self.caption += loss_sum(frame, self.distances)
 
     def __call__(self, sheet: Sheet) -> None:

@@ -67,7 +67,7 @@ def train_figure(
         notes.follow(frame, gliding, evidence.pocket)
         _add_lines(figure, notes)
     figure.under += unit_layers(board, plane)
-    _add_evidence(figure, plane, evidence, board.settings.bias, name)
+    _add_evidence(figure, plane, evidence, board.settings.bias, name, layers)
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     if frame and len(frame.samples) == len(dataset):
         presenter = presenter_of(frame.settings)
@@ -105,7 +105,12 @@ def _add_lines(figure: Figure, notes: Annotations) -> None:
 
 
 def _add_evidence(
-    figure: Figure, plane: Plane, evidence: Evidence, bias: bool, name: Callable[[int], str]
+    figure: Figure,
+    plane: Plane,
+    evidence: Evidence,
+    bias: bool,
+    name: Callable[[int], str],
+    shown: set[Layer],
 ) -> None:
     hulls, verdict, _ = evidence
     if hulls:
@@ -115,8 +120,11 @@ def _add_evidence(
     if verdict.samples.map.is_hidden:  # The proof's marks belong in hidden space.
         return
     if isinstance(verdict, Separable):
-        figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict))
+        is_measured = Layer.READOUT in shown
+        figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict, is_measured=is_measured))
         layers = figure.under if len(plane.points) <= MOST_NAMED else figure.over
         layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
+        if not is_measured and Layer.NAMES not in shown:  # No other label competes for the room.
+            figure.over.append(partial(proof.name_closest_pair, plane=plane, verdict=verdict))
     elif isinstance(verdict, Overlap) and not verdict.samples.map.is_hidden:  # Its point is in that space.
         figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))

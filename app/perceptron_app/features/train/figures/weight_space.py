@@ -30,9 +30,9 @@ def _region(sheet: Sheet, rows: Floats) -> None:
         sheet.use(NO_PEN, tinted(sheet.colours.proof, 0.22)).drawPolygon(sheet.polygon(corners))
 
 
-def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame) -> None:
+def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame, halos: bool) -> None:
     notation, is_few = Notation(frame.settings), len(rows) <= _MOST_NAMED
-    tested = frame.step.points[:_MOST_NAMED].tolist() if frame.step else []
+    tested = frame.step.points[:_MOST_NAMED].tolist() if frame.step and halos else []
     sampled = range(0, len(rows), len(rows) // _MOST_LINES + 1)
     for order, index in enumerate(sorted({*sampled, *tested})):
         line = StraightLine(*rows[index].tolist())
@@ -79,7 +79,9 @@ def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
     return paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes))
 
 
-def weight_figure(frame: Frame, axes: list[int], bounds: Bounds, stretch: float) -> Figure:
+def weight_figure(
+    frame: Frame, axes: list[int], bounds: Bounds, stretch: float, halos: bool = True
+) -> Figure:
     notation, rows = Notation(frame.settings), constraints(frame, axes)
     features = frame.samples.features
     across, up = (maths(notation.weight(axis) if axis < features else notation.symbols.b) for axis in axes)
@@ -90,7 +92,7 @@ def weight_figure(frame: Frame, axes: list[int], bounds: Bounds, stretch: float)
         under=[partial(_region, rows=rows)],
         still=[partial(grid, names=(across, up), captioned=places[:0])],
         over=[
-            partial(_constraint_lines, rows=rows, frame=frame),
+            partial(_constraint_lines, rows=rows, frame=frame, halos=halos),
             partial(_path, places=places, first=first),
             partial(caption_box, html=_caption(frame, rows, bounds), points=places[:0]),
         ],

@@ -13,7 +13,7 @@ from .weights import WEIGHT_SPACE
 
 
 def _space_plot(results: Results, display: Display) -> FigurePlot:
-    return FigurePlot(tr("3D"), space_figure(results))
+    return FigurePlot(tr("3D"), space_figure(results, display.halos, can_turn=False))
 
 
 SPACE_KINDS = {

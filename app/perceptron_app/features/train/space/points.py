@@ -43,12 +43,13 @@ def upright_on(board: Board) -> Upright | None:
     return upright_of(FeatureMap(board.dataset.features, settings.lift, settings.hidden), settings.bias)
 
 
-def space_figure(results: Results) -> Figure:
-    board = results.document.board
-    return space_scene(results).figure(class_key(board.dataset, Notation(board.settings)))
+def space_figure(results: Results, halos: bool = True, can_turn: bool = True) -> Figure:
+    board, scene = results.document.board, space_scene(results, halos)
+    scene.can_turn = can_turn
+    return scene.figure(class_key(board.dataset, Notation(board.settings)))
 
 
-def space_scene(results: Results) -> Scene:
+def space_scene(results: Results, halos: bool = True) -> Scene:
     board, frame = results.document.board, results.frame
     view, layers = board.view, {*board.view.layers, *board.implied_layers}
     upright = upright_of(frame.samples.map, frame.settings.bias) if frame else None
@@ -82,9 +83,10 @@ def space_scene(results: Results) -> Scene:
         scene.framed.append(box.corners)
     if verdict and found:
         add_measures(scene, space, verdict, found)
-    shown = _add_points(scene, space, frame, layers, raised, floor, found)
+    shown = _add_points(scene, space, frame, layers, raised, floor, found, halos)
     add_axes(scene, _axis_names(space, notation), floor, is_numbered=shown > _MOST_WITH_COORDINATES)
-    scene.caption = captions.of_points(space, frame, box, raised, is_in_view, found is not None)
+    if Layer.READOUT in layers:
+        scene.caption = captions.of_points(space, frame, box, raised, is_in_view, found is not None)
     return scene
 
 
@@ -133,10 +135,11 @@ def _add_points(
     raised: float,
     floor: float,
     found: Measures | None,
+    halos: bool,
 ) -> int:
     """Gives the number of markers."""
     lit = np.sort(presenter_of(frame.settings).lit_points(frame))
-    if found:  # A halo would hide γ.
+    if found or not halos:  # A halo would hide γ.
         lit = lit[:0]
     needed = [*(lit if len(lit) == 1 else ()), *((found.farthest, *found.nearest) if found else ())]
     indices = np.union1d(space.shown, np.array(needed, np.intp))

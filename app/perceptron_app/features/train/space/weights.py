@@ -46,7 +46,8 @@ def weight_space_plot(results: Results, display: Display) -> FigurePlot:
     axes = weight_axes(frame, view.axes)
     if curves := results.request(curves_of(frame.run)).current:
         bounds, stretch = fit_weight_space(curves, axes, view.stretch != 1)
-    return FigurePlot(name, weight_figure(frame, axes, display.bounds.get(name, bounds), stretch))
+    bounds = display.bounds.get(name, bounds)
+    return FigurePlot(name, weight_figure(frame, axes, bounds, stretch, display.halos))
 
 
 class WeightSpace(Panel):
