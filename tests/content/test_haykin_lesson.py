@@ -92,7 +92,7 @@ def test_alpha_beta_and_the_bound():
     state = SCENES["The convergence theorem"].state
     assert [fact(name, state) for name in ("radius_squared", "bound")] == ["14", "42"]
     run = frames("The rule at work")[0].run
-    assert (run.updates, run.final) == (5, frames("The convergence theorem")[0].weights)
+    assert (run.updates, run.final) == (5, frames("The convergence theorem")[0].run.final)
 
 
 def test_the_batch_rule():
