@@ -77,7 +77,7 @@ def bayes(bench):
 def lesson(bench):
     bench.present(True)
     Lesson.of(bench).start(shipped_lesson("li-hang").scenes, 4)
-    for _ in range(5):
+    for _ in range(3):
         settle(bench)
         Lesson.of(bench).forward()
 

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_app.features.lessons.editor import LessonEditor
 from perceptron_app.i18n import wording
+from perceptron_app.text.typeset import web_html
 
 
 @pytest.fixture
@@ -73,3 +74,24 @@ def test_the_export_button_writes_the_lesson_as_a_web_page(lab, editor, tmp_path
     editor.export.menu().actions()[0].trigger()
     lab.answer_file_dialog(tmp_path / "week.html")
     assert (tmp_path / "week.html").read_text("utf-8").lower().startswith("<!doctype html>")
+
+
+@pytest.mark.parametrize("typed", ["Tickets cost $5 and $10.", "$5-$10", "5$ or 10$"])
+def test_prices_stay_as_typed(qapp, typed):
+    assert web_html(typed) == f"<p>{typed}</p>\n"
+
+
+def test_a_formula_in_round_brackets_is_named(lab, editor):
+    QTest.keyClicks(editor.texts["text"], r"\(x^2\)")
+    assert "between dollar signs" in editor.details.message.text()
+
+
+def test_a_fault_in_a_later_beat_is_named_and_stops_the_export(lab, editor, tmp_path):
+    lab.click("Add a beat")
+    QTest.keyClicks(editor.texts["text"], r"$\alpah$")
+    lab.choose(editor.details.beats, "Beat 1 of 2")
+    assert r"\alpah" in editor.details.message.text()
+    editor.export.menu().actions()[1].trigger()
+    lab.answer_file_dialog(tmp_path / "week.pdf")
+    assert "Scene 1 has a faulty formula" in lab.words
+    assert not (tmp_path / "week.pdf").exists()

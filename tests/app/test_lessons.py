@@ -85,3 +85,15 @@ def test_f5_on_the_lessons_page_presents_the_chosen_scene(lab):
 
 def test_every_number_that_a_scene_can_quote_is_offered_in_the_editor():
     assert {name for page in Page for name in fact_meanings(page)} == set(FACTS)
+
+
+def test_back_undoes_one_press_too_many(lab):
+    lab.lesson.start(shipped_lesson("li-hang").scenes, 9)
+    lab.settle()
+    while lab.lesson.index == 9:
+        ending = (lab.bench.document, lab.words)
+        lab.keys("PgDown")
+    lab.keys("PgUp")
+    assert (lab.bench.document, lab.words) == ending
+    lab.keys("PgDown")
+    assert lab.lesson.index == 10

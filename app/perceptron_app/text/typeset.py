@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from PySide6.QtGui import QColor
 
+from perceptron_app.i18n import tr
 from perceptron_app.theme import LIGHT, Palette
 
 from .formulas import EM, Fault, formula
@@ -59,7 +60,10 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.disable(["link", "image", "autolink", "reference", "code", "lheading", "hr"])
-    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
+    # Prices stay text: a formula has no space inside its dollar signs, and no digit outside them.
+    parser.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
     parser.inline.ruler.before("emphasis", "chinese_bold", _chinese_bold)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, _web_formula)
@@ -150,6 +154,8 @@ def blocks(markdown: str) -> list[Block]:
 def problems(markdown: str) -> list[str]:
     """What is wrong with each bad formula, after its source."""
     found = []
+    if bracketed := re.search(r"(?<!\\)\\\(.+?\\\)", markdown[:MOST_LETTERS]):
+        found.append(f"{shortened(bracketed[0], 60)} ← {tr('Write formulas between dollar signs.')}")
     for block in blocks(re.sub(r"\\fact\{\w+\}", "{0}", markdown)):
         for span in (*block.spans, *(span for row in block.rows for cell in row for span in cell)):
             if span.kind in ("formula", "display"):

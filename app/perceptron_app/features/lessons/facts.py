@@ -116,7 +116,7 @@ def with_facts(text: str, results: Results) -> str:
     return text.replace("= ≈", "≈ ")
 
 
-_FORMULA = re.compile(r"((?<!\\)\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$)", re.DOTALL)
+_FORMULA = re.compile(r"((?<!\\)\$\$.+?\$\$|(?<![\\\d])\$(?!\s)(?:\\.|[^$\\])+(?<!\s)\$(?!\d))", re.DOTALL)
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 
 

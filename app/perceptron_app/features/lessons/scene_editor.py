@@ -15,7 +15,6 @@ from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.i18n import explain, language, tr, wording
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
-from perceptron_app.text.typeset import problems
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.document import Beat, Scene
@@ -26,6 +25,7 @@ from .presses import display_at, place_at_beat
 from .preview import ScenePreview
 from .slide import overflows
 from .state import Lesson
+from .words import first_fault
 
 _MOST_LETTERS = 10_000
 """Qt's fields stall on much more. A longer text from a file is kept whole, but cannot be edited."""
@@ -121,11 +121,8 @@ class SceneEditor(QWidget):
                 field.blockSignals(False)
 
     def _trouble(self) -> str:
-        if not self._scene.is_typeset:
-            return ""
-        for key in ("title", "text", "question", "answer"):
-            if found := problems(self._typed(key)):
-                return found[0]
+        if fault := first_fault(self._scene):
+            return fault
         return (
             tr("These words do not fit the slide. Move some to a further beat.")
             if overflows(self._scene)

@@ -27,6 +27,8 @@ class Lesson(FeatureState):
         self.scenes: tuple[Scene, ...] = ()
         self.index = 0
         self._last_place = ScenePlace(bench.document)
+        self._endings: dict[int, tuple[Scene, ScenePlace]] = {}
+        """Where the clicker left each scene, for Back to return to."""
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
         self.export: Callable[[str, tuple[Scene, ...], str], None] = lambda title, scenes, suffix: None
@@ -83,7 +85,7 @@ class Lesson(FeatureState):
         else:
             self._aside = _OwnWork(self._bench.document, self._bench.history)
             self._bench.history = History()
-        self.scenes = scenes
+        self.scenes, self._endings = scenes, {}
         self._show(index)
 
     def _turn_to(self, page: Page) -> None:
@@ -139,6 +141,7 @@ class Lesson(FeatureState):
         if place := pressed(self.scenes[self.index], self.place, self._bench):
             self._move_to(place)
         elif self.index + 1 < len(self.scenes):
+            self._endings[self.index] = (self.scenes[self.index], self._last_place)
             self.go_to(self.index + 1)
         else:
             self._bench.told.emit(tr("That was the last scene."))
@@ -148,6 +151,9 @@ class Lesson(FeatureState):
             self._move_to(place)
         elif self.index:
             self.go_to(self.index - 1)
+            scene, ending = self._endings.get(self.index, (None, None))
+            if ending and scene is self.scenes[self.index]:
+                self._move_to(ending)
 
     @property
     def place(self) -> ScenePlace:

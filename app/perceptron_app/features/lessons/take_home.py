@@ -29,7 +29,7 @@ from .presses import ScenePlace, asks_at, display_at, places, texts_at
 from .slide import slide_at
 from .slide_layout import column_of, layout_of, unit_of
 from .slide_pictures import page_exhibits, slide_pictures
-from .words import slide_words
+from .words import first_fault, slide_words
 
 T = TypeVar("T")
 
@@ -42,6 +42,7 @@ _PICTURE_SCALE = 1.25
 
 class TakeHomeReason(Reason):
     TOO_MANY_PRESSES = "Scene {number} takes more than {most:,} presses, which is too many to export."
+    FAULTY_FORMULA = "Scene {number} has a faulty formula, so nothing was exported: {fault}"
 
 
 class _CancellableResults(ComputedResults):
@@ -95,6 +96,9 @@ def take_home(
     title: str, scenes: Sequence[Scene], suffix: str, window: WindowThread, progress: Progress
 ) -> bytes:
     """The file's content. `suffix` is .html or .pdf."""
+    for number, scene in enumerate(scenes, 1):
+        if fault := window.call(partial(first_fault, scene), partial(progress, 0)):
+            raise Refusal(TakeHomeReason.FAULTY_FORMULA, number=number, fault=fault)
     if suffix == ".pdf":
         return _slides(title, scenes, window, progress)
     page = WebPage(title)

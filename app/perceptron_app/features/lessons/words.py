@@ -7,6 +7,7 @@ from typing import NamedTuple
 from perceptron_app.i18n import wording
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import paragraph, prose, shortened
+from perceptron_app.text.typeset import problems
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Scene
 
@@ -52,6 +53,13 @@ def slide_words(scene: Scene, place: ScenePlace, results: Results | None) -> Sli
         filled(scene.question) if asks_at(scene, place) else "",
         filled(scene.answer) if place.shows_answer else "",
     )
+
+
+def first_fault(scene: Scene) -> str:
+    """What is wrong with the first faulty formula that an audience would see, if there is one."""
+    texts = (scene.title, scene.text, *(beat.text for beat in scene.beats), scene.question, scene.answer)
+    faults = (fault for text in texts if scene.is_typeset for fault in problems(wording(text)))
+    return next(faults, "")
 
 
 def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:
