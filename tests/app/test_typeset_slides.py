@@ -180,3 +180,12 @@ def test_the_stage_follows_its_buttons(lab, example):
 def test_the_bayes_derivation_is_typeset():
     html = derivation(BayesLab().gaussians, 7)
     assert "bmatrix" in html and 'class="fault"' not in html
+
+
+@pytest.mark.parametrize("shows_card", [True, False])
+def test_an_answer_never_pushes_out_the_newest_words(qapp, shows_card):
+    beats = (Beat(text={"en": "older"}), Beat(text={"en": "newest " + "word " * 20}))
+    question, answer = {"en": "why " * 12}, {"en": "because " * 10}
+    scene = scene_of("first", beats=beats, question=question, answer=answer, shows_card=shows_card)
+    answered = written(scene, 3)
+    assert "newest" in answered and "because" in answered

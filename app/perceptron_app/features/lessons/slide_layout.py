@@ -13,7 +13,7 @@ from .words import SlideWords
 LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 16
 _TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
-_COLUMN_SIZE, _PAGE_SIZE = 26, 30
+_COLUMN_SIZE, _PAGE_SIZE, _LEAST_SIZE = 26, 30, 16
 
 
 class Layout(NamedTuple):
@@ -59,7 +59,7 @@ class Column(NamedTuple):
 
 
 def column_of(words: SlideWords, layout: Layout) -> Column:
-    """The newest texts that fit above the question. Only an answer can push out the very newest."""
+    """The newest texts that fit above the question. The very newest always stays."""
     width, size, gap = layout.column.width(), layout.type_size, _gap(layout)
     question = typeset(words.question, width - 2 * _PADDING, size, is_bold=True)
     answer = typeset(words.answer, width - 2 * _PADDING, size)
@@ -71,7 +71,7 @@ def column_of(words: SlideWords, layout: Layout) -> Column:
     for text in reversed(words.texts):
         page = typeset(text, width, size)
         room -= page.height + gap
-        if room < 0 and (texts or words.answer):
+        if room < 0 and texts:
             break
         is_too_tall |= room < 0
         texts.insert(0, page)
@@ -85,6 +85,9 @@ def _gap(layout: Layout) -> float:
 def paint_words(words: SlideWords, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
     _paint_heading(words.title, number, layout, painter, palette)
     column, area = column_of(words, layout), layout.column
+    while column.is_too_tall and column.box_height and layout.type_size > _LEAST_SIZE:
+        layout = layout._replace(type_size=layout.type_size - 2)  # Or the box would cover the newest words.
+        column = column_of(words, layout)
     painter.setClipRect(area.adjusted(-_PADDING, -_PADDING, _MARGIN, 0))
     top = area.top()
     for page in column.texts:
