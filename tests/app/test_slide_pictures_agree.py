@@ -103,8 +103,13 @@ def test_the_whole_log_of_example_2_1_shows_in_large_type():
 
 
 def test_a_bare_proof_names_the_closest_points_and_measures_nothing(monkeypatch):
-    written = []
-    monkeypatch.setattr(Sheet, "text", lambda sheet, html, *rest, **options: written.append(html))
+    written, write = [], Sheet.text
+
+    def recorded(sheet, html, *rest, **options):
+        written.append(html)
+        return write(sheet, html, *rest, **options)
+
+    monkeypatch.setattr(Sheet, "text", recorded)
     painted(last_press("if they are apart"))
     assert [name for name in "pq" if any(f">{name}<" in html for html in written)] == ["p", "q"]
     assert not any("half-width" in html for html in written)

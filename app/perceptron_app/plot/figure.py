@@ -38,8 +38,8 @@ class Sheet:
     def polygon(self, places: Iterable[Iterable[float]]) -> QPolygonF:
         return QPolygonF([self.view.pixel(*place) for place in places])
 
-    def text(self, html: str, centre: QPointF, colour: str, size: float = 15, backed: bool = False) -> None:
-        """Centred on a pixel, but kept on the sheet."""
+    def text(self, html: str, centre: QPointF, colour: str, size: float = 15, backed: bool = False) -> QRectF:
+        """Centred on a pixel, but kept on the sheet. Returns the box that it fills."""
         document = laid_out(html, self.style, size=size)
         width, height, gap = document.size().width(), document.size().height(), 4 * self.scale
         x = max(gap, min(centre.x() - width / 2, self.view.width - width - gap))
@@ -48,6 +48,7 @@ class Sheet:
             patch = QRectF(x - gap, y, width + 2 * gap, height)
             self.use(NO_PEN, tinted(self.colours.paper, 0.85)).drawRoundedRect(patch, gap, gap)
         paint_document(self.painter, document, QPointF(x, y), self.style.colour(colour).name())
+        return QRectF(x, y, width, height)
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str | QColor, width: float = 3) -> None:
         along = tip - tail

@@ -71,7 +71,7 @@ def _half_width(sheet: Sheet, plane: Plane, verdict: Separable, middle: Straight
     sheet.arrow((foot + edge) / 2, foot, "proof", 1.5)
     below = QPointF(0, 14 * sheet.scale)
     words = tr("half-width {length}", length=maths(short(margin)))
-    sheet.text(words, max(foot, edge, key=QPointF.y) + below, "proof", 16, backed=True)
+    sheet.room.take(sheet.text(words, max(foot, edge, key=QPointF.y) + below, "proof", 16, backed=True))
 
 
 def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:

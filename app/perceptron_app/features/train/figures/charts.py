@@ -93,7 +93,8 @@ def _proof_names(settings: Learner) -> _ProofNames:
         axis = tr("updates n, with {formula}", formula=maths("β = R², α = γ‖wₒ‖"))
         return _ProofNames("n", f"{step}√(nβ)", "‖w‖", "wₒᵀw/‖wₒ‖", f"{step}nα/‖wₒ‖", axis)
     axis = tr("updates k, with {formula}", formula=maths("ŵ = (w, b)" if settings.bias else "ŵ = w"))
-    return _ProofNames("k", f"{step}R√k", "‖ŵ‖", "ŵ·ŵ*", f"k·{step}γ", axis)
+    floor = "kηγ" if step == "η" else f"k·{step}γ"
+    return _ProofNames("k", f"{step}R√k", "‖ŵ‖", "ŵ·ŵ*", floor, axis)
 
 
 def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
@@ -106,12 +107,14 @@ def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -
     # The progress often lies exactly on the floor, so it is drawn as dots, or as a thinner line.
     kind = Kind.DOTS if last <= _MOST_DOTS else Kind.LINE
     names = _proof_names(settings)
+    ceiling_name = tr("ceiling {formula}", formula=maths(names.ceiling))
+    floor_name = tr("floor {formula}", formula=maths(names.floor))
     series = [
-        Series(maths(names.ceiling), updates, bounds.ceiling(updates), "negative", DASHED),
-        Series(maths(f"≥ {names.length}"), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
-        Series(maths(f"≥ {names.progress}"), course.updates, progress, "positive", kind=kind, width=1.5),
+        Series(ceiling_name, updates, bounds.ceiling(updates), "negative", DASHED),
+        Series(maths(names.length), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
+        Series(maths(names.progress), course.updates, progress, "positive", kind=kind, width=1.5),
         Series("", updates, floor, "proof", kind=Kind.BAND),
-        Series(maths(f"≥ {names.floor}"), updates, floor, "proof", width=4),
+        Series(floor_name, updates, floor, "proof", width=4),
     ]
     if to_the_bound and verdict.bound <= _FARTHEST:
         name = maths(f"{names.counter} = {short(verdict.bound)}".replace("= ≈", "≈ "))

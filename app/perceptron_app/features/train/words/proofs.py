@@ -120,9 +120,7 @@ def _gamma_among_points(notation: Notation, is_drawn: bool) -> str:
     point = maths(f"({notation.symbols.x}, 1)")
     if is_drawn:
         return tr("Novikoff’s γ is another margin: from the points {point} to the green plane.", point=point)
-    return tr(
-        "Novikoff’s γ is another margin, among the points {point}: the 3D view (V) shows it.", point=point
-    )
+    return tr("Novikoff’s γ is another margin, measured in 3D among the points {point}.", point=point)
 
 
 def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Picture]) -> str:
