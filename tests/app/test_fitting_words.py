@@ -36,7 +36,7 @@ def test_the_proof_points_only_to_what_is_shown(lab, picture):
     lab.settle()
     assert "1.414" in lab.words
     assert ("green band" in lab.words) == ("(green)" in lab.words) == (picture is Picture.PLANE)
-    assert ("the 3D view" in lab.words) == (picture is not Picture.SPACE)
+    assert ("measured in 3D" in lab.words) == (picture is not Picture.SPACE)
 
 
 def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
