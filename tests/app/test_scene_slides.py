@@ -10,7 +10,8 @@ from perceptron_app.export.exhibits import Card, ChartPlot, Display
 from perceptron_app.export.pages import figure_page
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.features.lessons.presses import ScenePlace, after_presses, pressed
-from perceptron_app.features.lessons.slide import page_exhibits, slide_after
+from perceptron_app.features.lessons.slide import slide_after
+from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults

@@ -17,7 +17,8 @@ from perceptron_app.export.sheets import Drawing
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import key_numbers, subject
 from perceptron_app.features.lessons.run_scene import run_scene
-from perceptron_app.features.lessons.slide import drawn_slide, page_exhibits
+from perceptron_app.features.lessons.slide import drawn_slide
+from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench

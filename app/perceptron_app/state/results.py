@@ -68,6 +68,15 @@ def run_of(board: Board) -> Computation[Run]:
     )
 
 
+def frame_at_cursor(results: Results) -> Frame | None:
+    """None until the document's run is complete."""
+    board = results.document.board
+    run = results.request(run_of(board)).current
+    if run is None:
+        return None
+    return Frame(run, board.cursor.visit(run), board.cursor.is_testing)
+
+
 @dataclass(frozen=True)
 class _Finished(Generic[T]):
     inputs: object
@@ -107,11 +116,7 @@ class ComputedResults:
 
     @cached_property
     def frame(self) -> Frame | None:
-        board = self.document.board
-        run = self.request(run_of(board)).value
-        if run is None:
-            return None
-        return Frame(run, board.cursor.visit(run), board.cursor.is_testing)
+        return frame_at_cursor(self)
 
     def request(self, computation: Computation[T]) -> Result[T]:
         finished = self._finished.get(computation.topic)

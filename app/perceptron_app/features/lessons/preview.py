@@ -11,7 +11,7 @@ from perceptron_app import theme
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import tr
 from perceptron_app.state.derived import Derived
-from perceptron_app.state.results import Computation, Result, run_of
+from perceptron_app.state.results import Computation, Result, frame_at_cursor
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Document, Scene
@@ -38,9 +38,7 @@ class _SceneResults:
 
     @cached_property
     def frame(self) -> Frame | None:
-        board = self.document.board
-        run = self.request(run_of(board)).current
-        return Frame(run, board.cursor.visit(run), board.cursor.is_testing) if run else None
+        return frame_at_cursor(self)
 
     def request(self, computation: Computation[T]) -> Result[T]:
         return self._preview.request(computation)

@@ -15,8 +15,7 @@ from perceptron_engine.document.document import Scene
 
 from .presses import ScenePlace, after_presses, display_at
 from .slide_layout import LINES, NARROWEST, column_of, layout_of, paint_words, unit_of
-from .slide_pictures import page_exhibits as page_exhibits
-from .slide_pictures import paint_pictures, slide_pictures
+from .slide_pictures import page_exhibits, paint_pictures, slide_pictures
 from .words import scene_words, slide_words
 
 
