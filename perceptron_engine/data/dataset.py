@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -21,6 +22,7 @@ Fractions = Mapping[tuple[int, int], Fraction]
 MAX_POINTS = 2_000_000
 MAX_FEATURES = 2_000
 MAX_VALUES = 20_000_000
+MAX_CLASSES = 10
 _MAX_DENOMINATOR = 10**1000
 
 
@@ -35,6 +37,12 @@ class DataReason(Reason):
     )
     NO_POINTS = "There are no points to train on."
     ONE_CLASS = "All the points are in one class. Training needs both."
+    SEVERAL_CLASSES = (
+        "There are {count} classes, and this needs two. Use the learner “Several classes”, or choose two."
+    )
+    CLASS_COUNT = "There can be 2 to 10 classes, not {count:,}."
+    NO_SUCH_CLASS = "Every point must be in one of the {count} classes."
+    NOT_SQUARE = "A picture of {side} × {side} does not have {features:,} pixels."
 
 
 def require_size(points: int, features: int) -> None:
@@ -59,22 +67,49 @@ def _fractions_among(cells: Mapping[tuple[int, int], object]) -> Fractions:
     return {cell: value for cell, value in exact_values.items() if exact(float(value)) != value}
 
 
+def labels_for(classes: Indices, class_count: int) -> NDArray[np.int8]:
+    """The labels that stand for these class numbers."""
+    if class_count == 2:
+        return np.asarray(1 - 2 * classes, np.int8)
+    return np.asarray(classes, np.int8)
+
+
+def require_labels(labels: NDArray[np.number], class_count: int) -> None:
+    if not 2 <= class_count <= MAX_CLASSES:
+        raise Refusal(DataReason.CLASS_COUNT, count=class_count)
+    if class_count == 2:
+        if (np.abs(labels) != 1).any():
+            raise Refusal(DataReason.MISSHAPEN)
+    elif not np.isin(labels, range(class_count)).all():
+        raise Refusal(DataReason.NO_SUCH_CLASS, count=class_count)
+
+
 class Dataset:
-    """A coordinate in `points` stands for its shortest decimal, unless `fractions` holds its exact value."""
+    """A coordinate in `points` stands for its shortest decimal, unless `fractions` holds its exact value.
+
+    With two classes the labels are +1 and −1. With more they are class numbers, from 0.
+    """
 
     def __init__(
         self,
         points: Floats,
         labels: NDArray[np.int8],
         feature_names: tuple[str, ...] = (),
-        class_names: tuple[str, str] = ("", ""),
+        class_names: tuple[str, ...] = ("", ""),
         fractions: Fractions | None = None,
+        picture_side: int = 0,
     ) -> None:
-        """Takes the arrays over. `class_names` says what +1 and −1 stand for, in that order."""
+        """Takes the arrays over. `class_names` is in the order of the class numbers: +1, then −1, for two.
+
+        `picture_side` is 0 unless each point is a square picture, row by row.
+        """
         if points.ndim != 2 or labels.shape != points.shape[:1] or not points.shape[1]:
             raise Refusal(DataReason.MISSHAPEN)
-        if len(feature_names) not in (0, points.shape[1]) or (np.abs(labels) != 1).any():
+        if len(feature_names) not in (0, points.shape[1]):
             raise Refusal(DataReason.MISSHAPEN)
+        require_labels(labels, len(class_names))
+        if picture_side < 0 or picture_side**2 not in (0, points.shape[1]):
+            raise Refusal(DataReason.NOT_SQUARE, side=picture_side, features=points.shape[1])
         require_size(*points.shape)
         self.largest = float(np.maximum(points.max(initial=0), -points.min(initial=0)))
         if np.isnan(self.largest):
@@ -83,6 +118,7 @@ class Dataset:
             raise Refusal(NumberReason.TOO_LARGE, text=self.largest)
         self.points, self.labels = np.ascontiguousarray(points), labels.astype(np.int8, copy=False)
         self.feature_names, self.class_names = feature_names, class_names
+        self.picture_side = picture_side
         self.fractions: Fractions = fractions or {}
         self.fraction_denominator = _common_denominator(self.fractions)
         self.points.flags.writeable = self.labels.flags.writeable = False
@@ -93,7 +129,8 @@ class Dataset:
         points: Floats | Sequence[Sequence[Number]],
         labels: ArrayLike,
         feature_names: tuple[str, ...] = (),
-        class_names: tuple[str, str] = ("", ""),
+        class_names: tuple[str, ...] = ("", ""),
+        picture_side: int = 0,
     ) -> Self:
         """Copies the points, which may hold fractions."""
         fractions: Fractions = {}
@@ -101,7 +138,9 @@ class Dataset:
             cells = np.ndenumerate(np.array(points, object, ndmin=2))
             fractions = _fractions_among({(i, j): value for (i, j), value in cells})
         coordinates = np.array(points, np.float64, order="C")
-        return cls(coordinates, np.array(labels, np.int8), feature_names, class_names, fractions)
+        return cls(
+            coordinates, np.array(labels, np.int8), feature_names, class_names, fractions, picture_side
+        )
 
     @classmethod
     def empty(cls) -> Self:
@@ -114,7 +153,7 @@ class Dataset:
         return self is other or (
             isinstance(other, Dataset)
             and (self.feature_names, self.class_names) == (other.feature_names, other.class_names)
-            and self.largest == other.largest
+            and (self.largest, self.picture_side) == (other.largest, other.picture_side)
             and np.array_equal(self.labels, other.labels)
             and np.array_equal(self.points, other.points)
             and self.fractions == other.fractions
@@ -124,7 +163,33 @@ class Dataset:
     def features(self) -> int:
         return int(self.points.shape[1])
 
+    @property
+    def class_count(self) -> int:
+        return len(self.class_names)
+
+    @property
+    def has_several_classes(self) -> bool:
+        return self.class_count > 2
+
+    @cached_property
+    def classes(self) -> NDArray[np.int8]:
+        """Each point's class number: its place in `class_names`."""
+        if self.has_several_classes:
+            return self.labels
+        classes = (self.labels < 0).astype(np.int8)
+        classes.flags.writeable = False
+        return classes
+
+    def label_of(self, class_number: int) -> int:
+        return int(class_number) if self.has_several_classes else 1 - 2 * int(class_number)
+
     def require_both_classes(self) -> None:
+        if self.has_several_classes:
+            raise Refusal(DataReason.SEVERAL_CLASSES, count=self.class_count)
+        self.require_classes()
+
+    def require_classes(self) -> None:
+        """Refuses unless there are points of two different classes."""
         if not len(self):
             raise Refusal(DataReason.NO_POINTS)
         if self.labels.min() == self.labels.max():
@@ -151,20 +216,58 @@ class Dataset:
         untouched = {cell: value for cell, value in self.fractions.items() if cell not in cells}
         return self._with(points, self.labels, {**untouched, **_fractions_among(cells)})
 
-    def flipped(self, index: int) -> Self:
+    def relabelled(self, index: int, label: int) -> Self:
         labels = self.labels.copy()
-        labels[index] *= -1
+        labels[index] = label
         return self._with(self.points, labels, self.fractions)
 
-    def without(self, indices: list[int]) -> Self:
-        kept = np.ones(len(self), bool)
-        kept[indices] = False
-        new_index = np.cumsum(kept) - 1
-        fractions = {(int(new_index[i]), j): value for (i, j), value in self.fractions.items() if kept[i]}
-        return self._with(self.points[kept], self.labels[kept], fractions)
+    def flipped(self, index: int) -> Self:
+        """With one point in the next class. After the last class comes the first."""
+        return self.relabelled(index, self.label_of((self.classes[index] + 1) % self.class_count))
 
-    def renamed(self, feature_names: tuple[str, ...], class_names: tuple[str, str]) -> Self:
-        return type(self)(self.points, self.labels, feature_names, class_names, self.fractions)
+    def without(self, indices: list[int]) -> Self:
+        return self.taken(np.delete(np.arange(len(self)), indices))
+
+    def taken(self, indices: Indices | Sequence[int] | slice) -> Self:
+        """These points, in this order. A slice shares its memory with this dataset."""
+        rows = indices if isinstance(indices, slice) else np.asarray(indices, np.intp)
+        fractions = {}
+        if self.fractions:
+            by_point: dict[int, dict[int, Fraction]] = {}
+            for (index, feature), value in self.fractions.items():
+                by_point.setdefault(index, {})[feature] = value
+            old = np.arange(len(self))[rows]
+            for index in np.flatnonzero(np.isin(old, list(by_point))).tolist():
+                for feature, value in by_point[int(old[index])].items():
+                    fractions[index, feature] = value
+        return self._with(self.points[rows], self.labels[rows], fractions)
+
+    def joined(self, other: "Dataset") -> Self:
+        """These points and then the other's, which has the same features and classes."""
+        if (other.features, other.class_count) != (self.features, self.class_count):
+            raise Refusal(DataReason.MISSHAPEN)
+        require_size(len(self) + len(other), self.features)
+        moved = {(len(self) + i, j): value for (i, j), value in other.fractions.items()}
+        points = np.concatenate([self.points, other.points])
+        return self._with(points, np.concatenate([self.labels, other.labels]), {**self.fractions, **moved})
+
+    def renamed(self, feature_names: tuple[str, ...], class_names: tuple[str, ...]) -> Self:
+        """The same points in the same class numbers. There may be more or fewer classes than before."""
+        count, labels = len(class_names), self.labels
+        if count != self.class_count:
+            if count >= 2 and self.classes.max(initial=0) >= count:
+                raise Refusal(DataReason.NO_SUCH_CLASS, count=count)
+            labels = labels_for(self.classes, count)
+        return type(self)(self.points, labels, feature_names, class_names, self.fractions, self.picture_side)
+
+    def with_classes(self, names: Sequence[str]) -> Self:
+        return self.renamed(self.feature_names, tuple(names))
+
+    def as_pictures(self, side: int) -> Self:
+        """With another `picture_side`."""
+        return type(self)(
+            self.points, self.labels, self.feature_names, self.class_names, self.fractions, side
+        )
 
     def _with(self, points: Floats, labels: NDArray[np.int8], fractions: Fractions) -> Self:
-        return type(self)(points, labels, self.feature_names, self.class_names, fractions)
+        return type(self)(points, labels, self.feature_names, self.class_names, fractions, self.picture_side)

@@ -15,13 +15,20 @@ from perceptron_engine.base.numerals import MAX_MAGNITUDE, NumberReason, exact, 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
-from perceptron_engine.data.dataset import DataReason, Dataset, Floats, Fractions, require_size
+from perceptron_engine.data.dataset import (
+    DataReason,
+    Dataset,
+    Floats,
+    Fractions,
+    require_labels,
+    require_size,
+)
 from perceptron_engine.document.document import Document
 from perceptron_engine.learners.registry import DEFAULT_LEARNER
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 1_000_000_000
 _CHUNK_VALUES = 20_000
 _CHUNK_BYTES = 200_000
@@ -55,7 +62,8 @@ class _StoredPoints(Record, frozen=True):
     """In the file, a list with the coordinates and label of each point. See `_take_out_rows`."""
     features: int
     feature_names: tuple[str, ...] = ()
-    class_names: tuple[str, str] = ("", "")
+    class_names: tuple[str, ...] = ("", "")
+    picture_side: int = 0
 
 
 class _Rows(NamedTuple):
@@ -100,7 +108,12 @@ def _pieces(document: Document, progress: Progress) -> Iterator[bytes]:
             return exact_text(value)
         datasets.append(value)
         names = {"feature_names": value.feature_names, "class_names": value.class_names}
-        return {"features": value.features, **names, "rows": len(datasets) - 1}
+        return {
+            "features": value.features,
+            **names,
+            "picture_side": value.picture_side,
+            "rows": len(datasets) - 1,
+        }
 
     outline = msgspec.json.encode(_File(FORMAT, VERSION, document), enc_hook=stored)
     outline = msgspec.json.format(outline)
@@ -184,10 +197,12 @@ def _restored(tables: list[_Rows], kind: type, value: Any) -> Any:
     table, fractions = tables[stored.rows]
     if not len(table):
         table = np.empty((0, stored.features + 1))
-    if table.shape[1] != stored.features + 1 or (np.abs(table[:, -1]) != 1).any():
+    if table.shape[1] != stored.features + 1:
         raise Refusal(DataReason.MISSHAPEN)
+    require_labels(table[:, -1], len(stored.class_names))
+    labels = table[:, -1].astype(np.int8)
     return Dataset(
-        table[:, :-1], table[:, -1].astype(np.int8), stored.feature_names, stored.class_names, fractions
+        table[:, :-1], labels, stored.feature_names, stored.class_names, fractions, stored.picture_side
     )
 
 

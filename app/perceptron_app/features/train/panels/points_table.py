@@ -25,7 +25,7 @@ class PointReason(Reason):
     WRONG_LENGTH = "Coordinates needed: {count}. Add the class at the end if you like."
 
 
-def parse_class(text: str, class_names: tuple[str, str]) -> int:
+def parse_class(text: str, class_names: tuple[str, ...]) -> int:
     """A label as a sign or number, or else a class's name."""
     plain = plain_characters(text)
     if plain in ("+", "+1", "1", "-", "-1", "0"):
