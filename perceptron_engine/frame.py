@@ -2,15 +2,17 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import Generic, TypeGuard
 
 from .data.dataset import Indices
 from .runs.alpha import Alpha
-from .runs.run import Run
+from .runs.model import W
+from .runs.run import Run, is_linear
 from .runs.timeline import Unit
 
 
-class Frame:
-    def __init__(self, run: Run, visit: int, is_testing: bool = False) -> None:
+class Frame(Generic[W]):
+    def __init__(self, run: Run[W], visit: int, is_testing: bool = False) -> None:
         """With `is_testing`, the moment before this visit's outcome is known."""
         self.run, self.visit, self.is_testing = run, visit, is_testing and visit > 0
         self.samples, self.settings = run.samples, run.settings
@@ -32,3 +34,15 @@ class Frame:
     def mistakes(self) -> Indices:
         """The points that the current weights get wrong."""
         return self.model.mistakes(self.samples)
+
+
+AnyFrame = Frame[object]
+
+
+def is_linear_frame(frame: AnyFrame | None) -> TypeGuard[Frame]:
+    return frame is not None and is_linear(frame.run)
+
+
+def if_linear(frame: AnyFrame | None) -> Frame | None:
+    """For what only one w and one b can show."""
+    return frame if is_linear_frame(frame) else None

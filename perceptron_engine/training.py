@@ -2,8 +2,8 @@
 
 from .base.progress import Progress, unwatched
 from .data.dataset import Dataset
-from .runs.run import Learner, Run
+from .runs.run import AnyRun, Learner
 
 
-def train(dataset: Dataset, settings: Learner, progress: Progress = unwatched) -> Run:
+def train(dataset: Dataset, settings: Learner, progress: Progress = unwatched) -> AnyRun:
     return settings.train(dataset, progress)

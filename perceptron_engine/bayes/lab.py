@@ -16,7 +16,6 @@ from perceptron_engine.rules import Weights, dot
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
-from perceptron_engine.training import train
 
 from .gaussians import BayesReason, Gaussians, Performance
 
@@ -61,7 +60,7 @@ class BayesLab(Record, frozen=True, kw_only=True):
 def train_on_samples(gaussians: Gaussians, progress: Progress = unwatched) -> Run:
     """Trains Haykin's perceptron on points drawn from the two Gaussians."""
     settings = Perceptron(eta=Fraction(1, 10), order=Order.SHUFFLE, seed=gaussians.seed, max_epochs=EPOCHS)
-    return train(gaussians.draw(), following(settings, Book.HAYKIN), progress)
+    return following(settings, Book.HAYKIN).train(gaussians.draw(), progress)
 
 
 class AlongW:

@@ -13,7 +13,7 @@ from perceptron_engine.formats.plain_text import aligned, outcome_text
 from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.pocket import pocket
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import Run, is_linear
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
@@ -99,6 +99,7 @@ def _table(run: Run, kind: LogFormat) -> Iterator[str]:
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
     run = train(source.dataset, source.settings)
+    assert is_linear(run)
     if options.format:
         for line in source.lines():  # Beside the table, so that rows left out are still reported.
             print(line, file=sys.stderr)

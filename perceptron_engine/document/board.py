@@ -6,8 +6,9 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
+from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import AnyLearner
+from perceptron_engine.learners.registry import AnyLearner, switched
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.shapes import Recipe
@@ -30,6 +31,13 @@ class Board(Record, frozen=True, kw_only=True):
     view: View = View()
     cursor: Cursor = Cursor()
     dataset: Dataset = msgspec.field(default_factory=Dataset.empty)
+    """The training points."""
+    test: Dataset | None = None
+    """Points that never train, with the same features and classes."""
+    held_out: int = 0
+    """How many of the first test points were cut from the end of the training points."""
+    rival: AnyLearner | None = None
+    """Another set-up, which runs on the same points for comparison."""
 
     def __post_init__(self) -> None:
         across, up = self.view.axes
@@ -73,7 +81,10 @@ class Board(Record, frozen=True, kw_only=True):
 
     def with_points(self, dataset: Dataset) -> "Board":
         """Edited points are the user's own, so a preset's title and note no longer describe them."""
-        return self.but(dataset=dataset, title={}, note={}, recipe=None)
+        settings = self.settings
+        if dataset.has_several_classes and not settings.takes_several_classes:
+            settings = switched(settings, Multiclass)
+        return self.but(dataset=dataset, settings=settings, title={}, note={}, recipe=None)
 
     def with_settings(self, settings: Learner) -> "Board":
         """A preset's note describes its own rule."""

@@ -1,7 +1,7 @@
 """A place in a run."""
 
 from perceptron_engine.base.record import Record
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
 
@@ -17,10 +17,10 @@ class Cursor(Record, frozen=True, kw_only=True):
     is_testing: bool = False
     """On the first of two beats: the point is under test, and not yet corrected."""
 
-    def visit(self, run: Run) -> int:
+    def visit(self, run: AnyRun) -> int:
         return run.visits if self.count is None else run.place(self.unit, self.count)
 
-    def at(self, run: Run, visit: int) -> "Cursor":
+    def at(self, run: AnyRun, visit: int) -> "Cursor":
         if visit >= run.visits:
             return self.but(count=None, is_testing=False)
         count = run.count(self.stride, visit)
@@ -28,7 +28,7 @@ class Cursor(Record, frozen=True, kw_only=True):
             return self.but(unit=self.stride, count=count, is_testing=False)
         return self.but(unit=Unit.VISIT, count=visit, is_testing=False)
 
-    def stepped(self, run: Run, steps: int) -> "Cursor":
+    def stepped(self, run: AnyRun, steps: int) -> "Cursor":
         visit = self.visit(run)
         count = run.count(self.stride, visit)
         if steps < 0 and run.place(self.stride, count) < visit:

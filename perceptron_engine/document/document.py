@@ -94,4 +94,13 @@ class Document(Record, frozen=True, kw_only=True):
             moons.sweep_distances,
             moons.sweep_pocket,
         )
-        return self.board.dataset, self.board.settings, study, self.bayes.gaussians, self.scenes
+        board = self.board
+        return (
+            board.dataset,
+            board.test,
+            board.settings,
+            board.rival,
+            study,
+            self.bayes.gaussians,
+            self.scenes,
+        )

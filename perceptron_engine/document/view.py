@@ -20,6 +20,7 @@ class Tab(StrEnum):
     CURVES = "curves"
     DUAL = "dual"
     PROOFS = "proofs"
+    TEST = "test"
 
 
 class Measure(StrEnum):
@@ -27,6 +28,8 @@ class Measure(StrEnum):
     EPOCHS = "epochs"
     WRONG = "wrong"
     LOSS = "loss"
+    LOSSES = "losses"
+    """The three learners' losses against y × score."""
 
 
 class Layer(StrEnum):
@@ -50,6 +53,8 @@ class Layer(StrEnum):
 class Picture(StrEnum):
     """The views of a run. Two can stand side by side, in this order."""
 
+    PICTURES = "pictures"
+    GALLERY = "gallery"
     PLANE = "plane"
     HIDDEN = "hidden-space"
     SPACE = "3d"
@@ -86,6 +91,8 @@ class View(Record, frozen=True, kw_only=True):
     panel: Tab = Tab.LOG
     measure: Measure = Measure.WEIGHTS
     """What the Curves panel shows."""
+    cell: tuple[int, int] | None = None
+    """The chosen cell of the confusion table: the numbers of the true class and of the class said."""
     to_the_bound: bool = False
     """Whether Novikoff's chart goes on until its two limits meet."""
 

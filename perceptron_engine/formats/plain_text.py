@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import AnyRun, Stop
 
 _OUTCOMES = {
     Stop.CONVERGED: "Converged.",
@@ -14,7 +14,7 @@ _OUTCOMES = {
 }
 
 
-def outcome_text(run: Run) -> str:
+def outcome_text(run: AnyRun) -> str:
     """Why the run stopped, and how long it was."""
     outcome = _OUTCOMES[run.stop].format(period=run.period)
     if run.stop is Stop.LIMIT and not run.is_exact:

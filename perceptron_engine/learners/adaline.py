@@ -26,8 +26,8 @@ from perceptron_engine.runs.compiling import compiled_loop
 from perceptron_engine.runs.model import Model
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Run, Step, Stop
-from perceptron_engine.runs.settings import MAX_EPOCHS, RATE, Form
+from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, LinearRun, Step, Stop
+from perceptron_engine.runs.settings import RATE, Form
 
 _NOISE = 1e-14
 """A weight that adds less than this share to any score is what rounding left of 0."""
@@ -42,7 +42,6 @@ _MOST_EPOCHS_REPLAYED = 20
 
 class AdalineReason(Reason):
     MISTAKES_ONLY = "Adaline learns from every point, not only from mistakes."
-    TWO_LIMITS = "A fixed number of passes takes the place of the epoch limit."
     DIVERGES_AT_ONCE = "The very first step would pass ±1e50. Choose a smaller rate."
     NO_BOUND = "The proof is about correcting mistakes. Adaline lowers the squared error instead."
     NO_PRACTICE = "Practice is for the perceptron’s rules. Choose the perceptron in the Rule tab."
@@ -80,7 +79,7 @@ def stable_rate(samples: Samples, settings: Learner) -> Fraction:
     return Fraction(1, 10 ** min(50, math.ceil(math.log10(size))))
 
 
-class AdalineRun(Run):
+class AdalineRun(LinearRun):
     """Every visit is an update."""
 
     is_exact = False
@@ -214,14 +213,6 @@ _FORM = Parameter(
     help="default: primal",
     choices={Form.PRIMAL: translatable("One point at a time"), Form.BATCH: translatable("Batch")},
 )
-_PASSES = Parameter(
-    translatable("Passes"),
-    Section.LIMIT,
-    help="for Adaline: make exactly this many epochs",
-    limits=(1, MAX_EPOCHS),
-    placeholder=translatable("until the weights settle"),
-    example=1,
-)
 
 
 class Adaline(Learner, frozen=True, kw_only=True, tag="adaline"):
@@ -236,13 +227,10 @@ class Adaline(Learner, frozen=True, kw_only=True, tag="adaline"):
 
     eta: Annotated[Fraction, RATE] = Fraction(1, 100)
     form: Annotated[Form, _FORM] = Form.PRIMAL
-    passes: Annotated[int | None, _PASSES] = None
 
     def check(self) -> None:
         if self.order.restarts:
             raise Refusal(AdalineReason.MISTAKES_ONLY, "order")
-        if self.passes and self.max_epochs:
-            raise Refusal(AdalineReason.TWO_LIMITS, "passes")
         super().check()
 
     @property

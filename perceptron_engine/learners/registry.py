@@ -13,9 +13,12 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book, Order
 
 from .adaline import Adaline
+from .kernel import KernelPerceptron
+from .logistic import Logistic
+from .multiclass import Multiclass
 from .perceptron import Perceptron
 
-_KINDS: tuple[type[Learner], ...] = (Perceptron, Adaline)
+_KINDS: tuple[type[Learner], ...] = (Perceptron, Multiclass, KernelPerceptron, Adaline, Logistic)
 LEARNERS = {str(kind.__struct_config__.tag): kind for kind in _KINDS}
 DEFAULT_LEARNER = "perceptron"
 
@@ -60,6 +63,9 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
     (3, 1)
     """
     changes = dict(options)
+    for tag, kind in LEARNERS.items():
+        if kind.chosen_by in changes:
+            changes.setdefault("learner", tag)
     if "learner" in changes:
         kind = chosen(changes.pop("learner"), LEARNERS, "learner")
         base = base if type(base) is kind else switched(base, kind)

@@ -4,6 +4,7 @@ from typing import Any
 
 from perceptron_engine.analysis import separability
 from perceptron_engine.learners.registry import all_options
+from perceptron_engine.runs.run import is_linear
 
 from .analysis import Analysis
 from .arguments import learner_from, naming_refusals
@@ -23,7 +24,9 @@ def train(X: Any, y: Any, *, positive: Any = None, standardise: bool = False, **
     with naming_refusals(options):
         learner = learner_from(options, allowed=["learner", "book", *all_options()])
         problem = Problem(X, y, positive, standardise)
-        return TrainedRun(problem, learner.train(problem.dataset))
+        run = learner.train(problem.dataset)
+        assert is_linear(run)
+        return TrainedRun(problem, run)
 
 
 def analyse(X: Any, y: Any, *, positive: Any = None, standardise: bool = False, **options: Any) -> Analysis:

@@ -21,9 +21,8 @@ from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.books import following
-from perceptron_engine.runs.run import Learner, Run
+from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
-from perceptron_engine.training import train
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4
@@ -63,7 +62,7 @@ class MoonSetup(Record, frozen=True, kw_only=True):
             raise Refusal(MoonReason.TOO_WIDE, "width")
         self.settings()
 
-    def settings(self) -> Learner:
+    def settings(self) -> Perceptron:
         settings = Perceptron(
             eta=self.eta,
             eta_final=self.eta_final,
@@ -211,5 +210,5 @@ def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
             for each in (training, test)
         )
     return MoonRun(
-        setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
+        setup, setup.settings().train(training, progress), Samples(test), drawn_test, centre, spread
     )

@@ -6,9 +6,8 @@ import numpy as np
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.samples import as_floats
 
-from .run import Run
+from .run import AnyRun
 
 _MOST_SAMPLES = 500
 _WORK = 200_000_000
@@ -27,7 +26,7 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    run: Run
+    run: AnyRun
     by_update: Course
     epochs: Indices
     by_epoch: Course
@@ -41,19 +40,19 @@ def evenly(first: int, last: int, most: int) -> Indices:
     return np.linspace(first, last, min(most, last - first + 1)).round().astype(np.int64)
 
 
-def _course(run: Run, updates: Indices, progress: Progress) -> Course:
+def _course(run: AnyRun, updates: Indices, progress: Progress) -> Course:
     rows, wrong, loss = [], [], []
     for done, count in enumerate(updates.tolist()):
         progress(done / len(updates))
         model = run.model(count)
         mistakes = model.mistakes(run.samples)
-        rows.append(as_floats(model.weights))
+        rows.append(model.rounded_weights())
         wrong.append(len(mistakes))
         loss.append(run.rounded_loss(model, mistakes))
     return Course(updates, np.array(rows), np.array(wrong, float), np.array(loss))
 
 
-def curves(run: Run, progress: Progress = unwatched) -> Curves:
+def curves(run: AnyRun, progress: Progress = unwatched) -> Curves:
     """Each value costs a pass over the data, so long runs are sampled."""
     most = max(20, min(_MOST_SAMPLES, _WORK // (len(run.samples) * (run.samples.features + 8))))
     updates, epochs = evenly(0, run.updates, most), evenly(1, run.epochs, most)

@@ -1,33 +1,63 @@
 """What a run has learnt at one moment."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Generic
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.rules import Tie, Weights
 
+W = TypeVar("W", covariant=True, default=Weights)
+"""A learner's weights. Left out, as in a bare `Run` or `Frame`, they are one w and one b."""
+
 
 @dataclass(frozen=True)
-class Model:
-    """Weights on the given and added features, and the book's way of judging a score."""
+class Model(ABC, Generic[W]):
+    """Weights, and the book's way of judging a score."""
 
-    weights: Weights
+    weights: W
     tie: Tie = Tie.MISTAKE
     threshold: Fraction = Fraction(0)
 
+    @abstractmethod
     def scores(self, samples: Samples) -> Floats:
-        """w·x + b for every point, rounded."""
+        """Rounded: one for each point, or with several units a row for each."""
+
+    @abstractmethod
+    def mistakes(self, samples: Samples) -> Indices:
+        """The points that it gets wrong."""
+
+    @abstractmethod
+    def predict(self, samples: Samples) -> Indices:
+        """A label for every point."""
+
+    @abstractmethod
+    def rounded_weights(self) -> Floats:
+        """All its weights in one row, for a curve."""
+
+
+class LinearModel(Model[Weights]):
+    """One w and one b, on the given and added features. It decides exactly."""
+
+    def scores(self, samples: Samples) -> Floats:
         floats = as_floats(self.weights)
         return np.asarray(samples.x @ floats[:-1] + floats[-1])
 
     def mistakes(self, samples: Samples) -> Indices:
-        """The points that it gets wrong, decided exactly."""
         return np.flatnonzero(samples.mistakes(self.weights, self.tie, self.threshold))
 
     def predict(self, samples: Samples) -> Indices:
-        """+1 or −1 for every point, decided exactly. Where a book gives 0 no class, it is sign(0) = +1."""
+        """Where a book gives 0 no class, it is sign(0) = +1."""
         signs = samples.margin_signs(self.weights, Fraction(0)) * samples.y
         return np.where(signs == 0, -1 if self.tie is Tie.NEGATIVE else 1, signs)
+
+    def rounded_weights(self) -> Floats:
+        return as_floats(self.weights)
+
+
+AnyModel = Model[object]

@@ -4,38 +4,41 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.rules import Weights
 
 from .curves import evenly
-from .run import Run
+from .model import W
+from .run import AnyRun, Run
 
 _WORK = 2_000_000_000
 _MOST_UPDATES = 200_000
 _MOST_EPOCHS = 20_000
 
 
-class Best(NamedTuple):
+class Best(NamedTuple, Generic[W]):
     update: int
     errors: int
-    weights: Weights
+    weights: W
 
 
 @dataclass(frozen=True, eq=False)
-class Pocket:
-    run: Run
-    records: list[Best]
+class Pocket(Generic[W]):
+    run: Run[W]
+    records: list[Best[W]]
     """The start, and each improvement on it."""
     checks_every_update: bool
     """Otherwise the run was too long for that, and only ends of epochs were checked."""
 
-    def after(self, updates: int) -> Best:
+    def after(self, updates: int) -> Best[W]:
         return self.records[bisect_right(self.records, updates, key=lambda best: best.update) - 1]
 
 
-def _candidates(run: Run, affordable: int) -> Iterable[tuple[int, int]]:
+AnyPocket = Pocket[object]
+
+
+def _candidates(run: AnyRun, affordable: int) -> Iterable[tuple[int, int]]:
     """The updates to check, each with a number of mistakes that it has at least."""
     if run.updates > affordable:
         epochs = evenly(1, run.epochs, min(affordable, _MOST_EPOCHS))
@@ -43,11 +46,11 @@ def _candidates(run: Run, affordable: int) -> Iterable[tuple[int, int]]:
     return enumerate(run.mistake_floors() or repeat(0, run.updates), 1)
 
 
-def pocket(run: Run, progress: Progress = unwatched) -> Pocket:
+def pocket(run: Run[W], progress: Progress = unwatched) -> Pocket[W]:
     samples, reader = run.samples, run.reader()
     affordable = max(20, min(_MOST_UPDATES, _WORK // (len(samples) * (samples.features + 4))))
 
-    def judged(update: int) -> Best:
+    def judged(update: int) -> Best[W]:
         model = reader.model(update)
         return Best(update, len(model.mistakes(samples)), model.weights)
 

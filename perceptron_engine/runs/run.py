@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, Generic, Self, TypeGuard
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason
@@ -15,7 +15,7 @@ from perceptron_engine.data.samples import Samples
 from perceptron_engine.rules import Weights
 
 from .alpha import Alpha
-from .model import Model
+from .model import LinearModel, Model, W
 from .settings import MAX_EPOCHS, Settings
 from .timeline import Timeline, Unit
 
@@ -35,7 +35,7 @@ class Stop(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step(Generic[W]):
     """One visit. Visits, epochs and updates count from 1; `points` are indices, from 0."""
 
     visit: int
@@ -44,8 +44,8 @@ class Step:
     """None if the visit changed nothing."""
     points: Indices
     """The point under test, or all the points in a batch sum."""
-    before: Weights
-    after: Weights
+    before: W
+    after: W
     eta: Fraction
 
 
@@ -54,6 +54,11 @@ class Learner(Settings, frozen=True, kw_only=True):
 
     title: ClassVar[str]
     """Its entry in the Rule tab."""
+    is_linear: ClassVar[bool] = True
+    """Whether it learns one w and one b."""
+    takes_several_classes: ClassVar[bool] = False
+    chosen_by: ClassVar[str] = ""
+    """An option of its own that also chooses this learner."""
     descends_distances: ClassVar[bool] = False
     """Whether its loss is ‖w‖ times the mistakes' distances to the line."""
 
@@ -62,7 +67,7 @@ class Learner(Settings, frozen=True, kw_only=True):
         """Names the way of working a step. The window has a presenter under each such name."""
         raise NotImplementedError
 
-    def train(self, dataset: Dataset, progress: Progress = unwatched) -> "Run":
+    def train(self, dataset: Dataset, progress: Progress = unwatched) -> "AnyRun":
         raise NotImplementedError
 
     def samples_of(self, dataset: Dataset) -> Samples:
@@ -87,7 +92,7 @@ class Learner(Settings, frozen=True, kw_only=True):
         raise NotImplementedError
 
 
-class Run(Timeline, ABC):
+class Run(Timeline, ABC, Generic[W]):
     """A finished run, with random access by visit, update and epoch."""
 
     is_exact: ClassVar[bool] = True
@@ -102,19 +107,26 @@ class Run(Timeline, ABC):
     """After a cycle: the number of updates that repeat."""
 
     @abstractmethod
-    def weights(self, updates: int) -> Weights:
+    def weights(self, updates: int) -> W:
         """After this many updates."""
+
+    @abstractmethod
+    def model(self, updates: int) -> Model[W]: ...
+
+    def average(self, visits: int) -> Model[W]:
+        """The mean of the weights after each of the first `visits`. Before any visit, the start."""
+        raise NotImplementedError
 
     @abstractmethod
     def visited(self, visit: int) -> Indices:
         """The `points` of this visit's step."""
 
     @abstractmethod
-    def loss(self, model: Model) -> Fraction:
+    def loss(self, model: Model[W]) -> Fraction:
         """What this learner descends, over the training points."""
 
     @abstractmethod
-    def rounded_loss(self, model: Model, mistakes: Indices) -> float:
+    def rounded_loss(self, model: Model[W], mistakes: Indices) -> float:
         """The same from floats, for a curve."""
 
     @property
@@ -127,7 +139,7 @@ class Run(Timeline, ABC):
         """What a visit to one point works out first."""
 
     @abstractmethod
-    def tested_value(self, step: Step) -> Fraction:
+    def tested_value(self, step: Step[W]) -> Fraction:
         """The value of `tested_formula`."""
 
     @abstractmethod
@@ -154,11 +166,11 @@ class Run(Timeline, ABC):
         return self.settings.rate(self.count(Unit.EPOCH, visit - 1))
 
     @cached_property
-    def start(self) -> Weights:
-        return self.settings.start(self.samples.map)
+    def start(self) -> W:
+        return self.weights(0)
 
     @cached_property
-    def final(self) -> Weights:
+    def final(self) -> W:
         return self.weights(self.updates)
 
     @property
@@ -169,14 +181,11 @@ class Run(Timeline, ABC):
     def can_continue(self) -> bool:
         return self.stop is Stop.LIMIT and not self.is_full and self.epochs < MAX_EPOCHS
 
-    def model(self, updates: int) -> Model:
-        return Model(self.weights(updates), self.settings.tie, self.settings.threshold)
-
-    def weights_after_epoch(self, epoch: int) -> Weights:
+    def weights_after_epoch(self, epoch: int) -> W:
         """The final weights, for an epoch past the last."""
         return self.weights(int(self.epoch_updates[min(epoch, self.epochs)]))
 
-    def step(self, visit: int) -> Step:
+    def step(self, visit: int) -> Step[W]:
         earlier, updates = self.count(Unit.UPDATE, visit - 1), self.count(Unit.UPDATE, visit)
         return Step(
             visit=visit,
@@ -188,10 +197,28 @@ class Run(Timeline, ABC):
             eta=self.rate_at(visit),
         )
 
-    def update(self, number: int) -> Step:
+    def update(self, number: int) -> Step[W]:
         return self.step(self.place(Unit.UPDATE, number))
 
-    def tested_score(self, step: Step) -> Fraction:
+    def tested_score(self: "Run[Weights]", step: Step) -> Fraction:
         """w·x + b of the step's point, with the weights that it was tested by."""
         numerators, denominator = self.samples.whole_scores(step.before, step.points[:1])
         return Fraction(numerators[0], denominator)
+
+
+AnyRun = Run[object]
+
+
+class LinearRun(Run[Weights]):
+    """A run that learns one w and one b."""
+
+    @cached_property
+    def start(self) -> Weights:
+        return self.settings.start(self.samples.map)
+
+    def model(self, updates: int) -> Model:
+        return LinearModel(self.weights(updates), self.settings.tie, self.settings.threshold)
+
+
+def is_linear(run: AnyRun | None) -> TypeGuard[Run]:
+    return isinstance(run, LinearRun)

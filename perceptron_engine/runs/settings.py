@@ -57,6 +57,7 @@ class SettingsReason(Reason):
     UNITS_UNUSED = "Hidden units need the lift “hidden”."
     EMPTY_LIST = "List the points to visit, like 1, 3, 3."
     NO_SUCH_POINT = "The order names point {point}, but the points run from 1 to {count}."
+    TWO_LIMITS = "A fixed number of passes takes the place of the epoch limit."
     BATCH_ORDER = "The batch rule tests all the points at once, so it has no order."
 
 
@@ -117,6 +118,18 @@ _POCKET = Parameter(
     Section.READING,
     help="also report the weights with the fewest mistakes",
 )
+_AVERAGE = Parameter(
+    translatable("Average the weights"),
+    Section.READING,
+    help="also report the mean of the weights after every visit",
+    example=True,
+)
+_VOTE = Parameter(
+    translatable("Let all the weights vote"),
+    Section.READING,
+    help="also report the voted perceptron",
+    example=True,
+)
 _START_W = Parameter(
     translatable("Start w"),
     Section.START,
@@ -138,6 +151,14 @@ _LIMIT = Parameter(
     help="the limit (default: 1000, fewer for very large data)",
     limits=(1, MAX_EPOCHS),
     placeholder=translatable("1,000, or fewer for large data"),
+    example=1,
+)
+_PASSES = Parameter(
+    translatable("Passes"),
+    Section.LIMIT,
+    help="make exactly this many epochs, past convergence and cycles",
+    limits=(1, MAX_EPOCHS),
+    placeholder=translatable("until the run stops"),
     example=1,
 )
 _TIE = Parameter(
@@ -172,7 +193,10 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     """The first epoch's visits under `Order.LISTED`, counting from 1."""
     seed: Annotated[int, _SEED] = 1
     max_epochs: Annotated[int | None, _LIMIT] = None
+    passes: Annotated[int | None, _PASSES] = None
     pocket: Annotated[bool, _POCKET] = False
+    average: Annotated[bool, _AVERAGE] = False
+    vote: Annotated[bool, _VOTE] = False
     lift: Annotated[Lift, _LIFT] = Lift.NONE
     hidden: Annotated[Vector, _HIDDEN] = ()
     """Under `Lift.HIDDEN`: each unit's weights and then its bias, one unit after another."""
@@ -196,6 +220,8 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
                 raise Refusal(SettingsReason.RATE_NOT_POSITIVE, field)
         if self.b0 and not self.bias:
             raise Refusal(SettingsReason.START_WITHOUT_BIAS, "b0")
+        if self.passes and self.max_epochs:
+            raise Refusal(SettingsReason.TWO_LIMITS, "passes")
         if self.hidden and self.lift is not Lift.HIDDEN:
             raise Refusal(SettingsReason.UNITS_UNUSED, "hidden")
         if self.order is Order.LISTED and not self.listed:

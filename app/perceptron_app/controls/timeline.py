@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.i18n import tr
 from perceptron_app.theme import Style
-from perceptron_engine.frame import Frame
-from perceptron_engine.runs.run import Run
+from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.run import AnyRun
 
 _MOST_COLOURED = 50
 
@@ -19,7 +19,7 @@ class Timeline(QWidget):
     def __init__(self, style: Style, go_to: Callable[[int], None]) -> None:
         super().__init__()
         self._style, self._go_to = style, go_to
-        self._frame: Frame | None = None
+        self._frame: AnyFrame | None = None
         self._hides_future = False
         self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
         self.setAccessibleName(tr("Timeline"))
@@ -28,7 +28,7 @@ class Timeline(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(120), self._style.px(26))
 
-    def show_frame(self, frame: Frame | None, hides_future: bool) -> None:
+    def show_frame(self, frame: AnyFrame | None, hides_future: bool) -> None:
         """Show the frame's place. `hides_future` hides the ticks ahead, which would give away mistakes."""
         if (frame, hides_future) != (self._frame, self._hides_future):
             self._frame, self._hides_future = frame, hides_future
@@ -39,7 +39,7 @@ class Timeline(QWidget):
         inset, thickness = self._style.px(12), self._style.px(6)
         return QRectF(inset, (self.height() - thickness) / 2, self.width() - 2 * inset, thickness)
 
-    def _tick_lines(self, run: Run) -> dict[str, list[QLineF]]:
+    def _tick_lines(self, run: AnyRun) -> dict[str, list[QLineF]]:
         """The ticks of the updates, by colour role: at most one in every few pixels."""
         if self._ticks[0] != (run, self.size()):
             track, reach = self._track, self._style.px(8)
@@ -54,7 +54,7 @@ class Timeline(QWidget):
             self._ticks = ((run, self.size()), lines)
         return self._ticks[1]
 
-    def _colour_of(self, run: Run, visit: int) -> str:
+    def _colour_of(self, run: AnyRun, visit: int) -> str:
         is_thinned = run.updates == run.visits > _MOST_COLOURED  # A sample would show false patterns.
         if is_thinned or not run.settings.visits_one_point:
             return "weights"

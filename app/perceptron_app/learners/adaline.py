@@ -14,12 +14,12 @@ from perceptron_engine.rules import Weights
 from perceptron_engine.runs.run import Run, Step
 from perceptron_engine.runs.settings import Book
 
-from .presenter import Presenter, Working
+from .presenter import LinearPresenter, Working
 
 _ERRORS_SHOWN = 5
 
 
-class AdalinePresenter(Presenter):
+class AdalinePresenter(LinearPresenter):
     def working(self, run: Run, step: Step, is_testing: bool = False) -> Working:
         kind = _PointWorking if self.settings.visits_one_point else _BatchWorking
         return kind(self, run, step, is_testing)

@@ -3,11 +3,14 @@
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import cached_property
+from typing import Generic
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
+from perceptron_app.text.equation import answer
 from perceptron_app.text.markup import (
     arithmetic,
     factor,
@@ -19,16 +22,23 @@ from perceptron_app.text.markup import (
     sum_of_products,
     vector,
 )
+from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
-from perceptron_engine.rules import Vector
+from perceptron_engine.rules import Vector, Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner, Run, Step
 
+W = TypeVar("W", default=Weights)
+"""The weights of the rule's runs."""
 
-class Presenter(ABC):
+
+class Presenter(ABC, Generic[W]):
     """The words and marks of one rule, in the notation of its settings."""
 
     def __init__(self, settings: Learner) -> None:
@@ -36,7 +46,7 @@ class Presenter(ABC):
         self.symbols = self.notation.symbols
 
     @abstractmethod
-    def working(self, run: Run, step: Step, is_testing: bool = False) -> "Working": ...
+    def working(self, run: Run[W], step: Step[W], is_testing: bool = False) -> "Working[W]": ...
 
     @abstractmethod
     def test_rule(self) -> str:
@@ -57,7 +67,19 @@ class Presenter(ABC):
     def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
         """What to make of a run that stopped at the limit."""
 
-    def when_diverged(self, run: Run) -> str:
+    @abstractmethod
+    def weights_text(self, weights: W, samples: Samples) -> str:
+        """The weights, briefly."""
+
+    @abstractmethod
+    def answer(self, weights: W, samples: Samples) -> str:
+        """The classifier that a run ends with."""
+
+    @abstractmethod
+    def boundary(self, weights: W, samples: Samples, plane: Plane) -> Boundary | None:
+        """Where the score is 0. None where there are several scores."""
+
+    def when_diverged(self, run: Run[W]) -> str:
         return tr("The weights grow without bound. Choose a smaller rate η.")
 
     def statement(self) -> str:
@@ -67,18 +89,18 @@ class Presenter(ABC):
     def statement_in_practice(self) -> str:
         return self.statement()
 
-    def loss_name(self, run: Run) -> str:
+    def loss_name(self, run: Run[W]) -> str:
         return maths(run.loss_formula)
 
-    def lit_points(self, frame: Frame) -> Indices:
+    def lit_points(self, frame: Frame[W]) -> Indices:
         """The points that get a halo."""
         return frame.step.points if frame.step else np.empty(0, np.intp)
 
-    def marks(self, frame: Frame, scatter: Scatter) -> list[Paint]:
+    def marks(self, frame: Frame[W], scatter: Scatter) -> list[Paint]:
         """Its own layers on the canvas, under the points."""
         return []
 
-    def neuron_point(self, frame: Frame, selected: int | None) -> int | None:
+    def neuron_point(self, frame: Frame[W], selected: int | None) -> int | None:
         """The point that flows through the neuron in the frame's step."""
         if frame.step and self.settings.visits_one_point:
             return int(frame.step.points[0])
@@ -87,7 +109,7 @@ class Presenter(ABC):
         lit = self.lit_points(frame)
         return int(lit[0]) if len(lit) else None
 
-    def neuron_note(self, frame: Frame) -> str:
+    def neuron_note(self, frame: Frame[W]) -> str:
         """What the picture of one point in the neuron leaves unsaid about the frame's step."""
         return ""
 
@@ -96,10 +118,23 @@ class Presenter(ABC):
         return None
 
 
-class Working(ABC):
+class LinearPresenter(Presenter[Weights]):
+    """For a rule that learns one w and one b."""
+
+    def weights_text(self, weights: Weights, samples: Samples) -> str:
+        return weights_text(weights, self.notation)
+
+    def answer(self, weights: Weights, samples: Samples) -> str:
+        return answer(weights, samples, self.notation)
+
+    def boundary(self, weights: Weights, samples: Samples, plane: Plane) -> Boundary:
+        return plane.restrict(as_floats(weights), samples.map)
+
+
+class Working(ABC, Generic[W]):
     """The arithmetic of one visit, written out with its numbers."""
 
-    def __init__(self, presenter: Presenter, run: Run, step: Step, is_testing: bool) -> None:
+    def __init__(self, presenter: Presenter[W], run: Run[W], step: Step[W], is_testing: bool) -> None:
         self.presenter, self.run, self.step = presenter, run, step
         self.settings, self.notation, self.symbols = run.settings, presenter.notation, presenter.symbols
         self.is_testing = is_testing
@@ -142,7 +177,7 @@ class Working(ABC):
         """A vector, with the bias input first in the books that put it there."""
         return vector((bias_input, *x) if self.notation.is_augmented else x)
 
-    def score_terms(self) -> str:
+    def score_terms(self: "Working[Weights]") -> str:
         """w·x + b with its numbers."""
         before = self.step.before
         pairs = list(zip(before.w, self.x, strict=True))
@@ -150,7 +185,9 @@ class Working(ABC):
             return sum_of_products([(before.b, Fraction(1)), *pairs])
         return sum_of_products(pairs) + (plus(before.b) if self.settings.bias else "")
 
-    def moved(self, multiple: Fraction, direction: Vector, bias_input: Fraction = Fraction(1)) -> str:
+    def moved(
+        self: "Working[Weights]", multiple: Fraction, direction: Vector, bias_input: Fraction = Fraction(1)
+    ) -> str:
         """The new weights as the old plus a multiple of a direction."""
         before, after, symbols = self.step.before, self.step.after, self.symbols
         change = f"{plus(multiple)}×{self.written(direction, bias_input)}"

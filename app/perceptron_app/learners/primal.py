@@ -10,10 +10,10 @@ from perceptron_engine.rules import Tie
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Run, Step
 
-from .presenter import Presenter, Working
+from .presenter import LinearPresenter, Working
 
 
-class PrimalPresenter(Presenter):
+class PrimalPresenter(LinearPresenter):
     def working(self, run: Run, step: Step, is_testing: bool = False) -> Working:
         return PrimalWorking(self, run, step, is_testing)
 

@@ -1,22 +1,30 @@
 """The presenter of each rule."""
 
+from typing import Any
+
 from perceptron_engine.runs.run import Learner
 
 from .absolute import AbsolutePresenter
 from .adaline import AdalinePresenter
 from .batch import BatchPresenter
 from .dual import DualPresenter
+from .kernel import KernelPresenter
+from .logistic import LogisticPresenter
+from .multiclass import MulticlassPresenter
 from .presenter import Presenter
 from .primal import PrimalPresenter
 
-_PRESENTERS: dict[str, type[Presenter]] = {
+_PRESENTERS: dict[str, type[Presenter[Any]]] = {
     "primal": PrimalPresenter,
     "dual": DualPresenter,
     "batch": BatchPresenter,
     "absolute": AbsolutePresenter,
     "adaline": AdalinePresenter,
+    "multiclass": MulticlassPresenter,
+    "kernel": KernelPresenter,
+    "logistic": LogisticPresenter,
 }
 
 
-def presenter_of(settings: Learner) -> Presenter:
+def presenter_of(settings: Learner) -> Presenter[Any]:
     return _PRESENTERS[settings.rule](settings)

@@ -37,6 +37,7 @@ from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
+from perceptron_engine.runs.run import is_linear
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_resources import lesson_paths
 
@@ -132,7 +133,7 @@ class Exports:
         )
 
     def worksheet(self, is_key: bool) -> None:
-        if run := self._bench.run.current:
+        if is_linear(run := self._bench.run.current):
             pages = worksheet_pages(self._bench.board, run, is_key)
             self.write(
                 "answer-key" if is_key else "worksheet",
@@ -141,13 +142,13 @@ class Exports:
             )
 
     def log(self, kind: LogFormat) -> None:
-        if run := self._bench.run.current:
+        if is_linear(run := self._bench.run.current):
             self._text(
                 "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(run.reader(), tr), kind)
             )
 
     def script(self) -> None:
-        if run := self._bench.run.current:
+        if is_linear(run := self._bench.run.current):
             self._text("perceptron_run", ".py", partial(script_text, run))
 
     def points(self) -> None:

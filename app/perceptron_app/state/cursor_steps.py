@@ -1,13 +1,13 @@
 """Where Step and Back take the Train page's cursor."""
 
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
 from .results import Result
 
 
-def moved_cursor(cursor: Cursor, run: Result[Run], steps: int) -> Cursor:
+def moved_cursor(cursor: Cursor, run: Result[AnyRun], steps: int) -> Cursor:
     """The cursor moved by whole steps. Steps taken before the run is ready are counted too."""
     if run.value:
         return cursor.stepped(run.value, steps)
@@ -16,7 +16,7 @@ def moved_cursor(cursor: Cursor, run: Result[Run], steps: int) -> Cursor:
     return cursor
 
 
-def stepped_cursor(before: Cursor, run: Result[Run], steps: int) -> Cursor:
+def stepped_cursor(before: Cursor, run: Result[AnyRun], steps: int) -> Cursor:
     """Like `moved_cursor`, but in two beats a step stops at the test before its correction."""
     if before.is_testing and steps > 0:
         return before.but(is_testing=False)

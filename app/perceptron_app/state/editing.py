@@ -5,6 +5,7 @@ from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, str
 from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.view import Layer, View
+from perceptron_engine.frame import if_linear
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Learner
@@ -96,7 +97,7 @@ def with_axis(axes: tuple[int, int], side: int, feature: int) -> tuple[int, int]
 
 def pick(bench: Workbench, index: int | None) -> None:
     """Make this point the next correction, and step to it."""
-    board, frame = bench.board, bench.frame
+    board, frame = bench.board, if_linear(bench.frame)
     if frame is None or index is None or bench.run.is_pending:
         return
     bench.playback.pause()

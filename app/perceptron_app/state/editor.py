@@ -10,7 +10,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.document.view import Picture, Tab
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, Frame
 
 from .derived import Derived
 from .history import History
@@ -49,7 +49,7 @@ class Editor(QObject):
         self.plane = Plane(self.board.dataset, self.board.view.axes)
         self._derived: dict[str, Derived[Any]] = {}
         self._using_points: list[Derived[Any]] = []
-        self._frame: Frame | None = None
+        self._frame: AnyFrame | None = None
         self.run = self.request(run_of(self.board))
 
     def request(self, computation: Computation[T]) -> Derived[T]:
@@ -74,7 +74,7 @@ class Editor(QObject):
         return False
 
     @property
-    def frame(self) -> Frame | None:
+    def frame(self) -> AnyFrame | None:
         run = self.run.value
         if run is None:
             self._frame = None

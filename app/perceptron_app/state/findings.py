@@ -10,11 +10,10 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.curves import Curves, curves
-from perceptron_engine.runs.pocket import Pocket, pocket
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.pocket import AnyPocket, pocket
+from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.training import train
 
@@ -22,7 +21,7 @@ from .derived import Derived
 from .editor import Editor
 from .results import Computation, Reporter, Results, run_of
 
-BookResults = dict[Book, tuple[Stop, int, Weights]]
+BookResults = dict[Book, tuple[Stop, int, object]]
 
 
 class Evidence(NamedTuple):
@@ -30,7 +29,7 @@ class Evidence(NamedTuple):
 
     hulls: dict[int, Floats] | None = None
     verdict: Verdict | None = None
-    pocket: Pocket | None = None
+    pocket: AnyPocket | None = None
 
 
 NO_EVIDENCE = Evidence()
@@ -52,12 +51,12 @@ def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:
     return Computation("hulls", "", plane, work, uses_points=True)
 
 
-def curves_of(run: Run) -> Computation[Curves]:
+def curves_of(run: AnyRun) -> Computation[Curves]:
     title = translatable("Measuring the curves")
     return Computation("curves", title, run, lambda job: curves(run, job.report), uses_points=True)
 
 
-def pocket_of(run: Run) -> Computation[Pocket]:
+def pocket_of(run: AnyRun) -> Computation[AnyPocket]:
     title = translatable("Filling the pocket")
     return Computation("pocket", title, run, lambda job: pocket(run, job.report), uses_points=True)
 
@@ -77,7 +76,7 @@ def books_of(board: Board) -> Computation[BookResults]:
     return Computation("books", title, (dataset, settings), work, uses_points=True)
 
 
-def shown_pocket(results: Results) -> Pocket | None:
+def shown_pocket(results: Results) -> AnyPocket | None:
     """The pocket of the run on screen. None if the run keeps none, or it is not ready."""
     run = results.request(run_of(results.document.board)).value
     if run is None or not run.settings.pocket:
@@ -99,10 +98,10 @@ class Findings:
     def __init__(self, bench: Editor) -> None:
         self._bench = bench
 
-    def curves(self, run: Run) -> Derived[Curves]:
+    def curves(self, run: AnyRun) -> Derived[Curves]:
         return self._bench.request(curves_of(run))
 
-    def pocket(self) -> Pocket | None:
+    def pocket(self) -> AnyPocket | None:
         return shown_pocket(self._bench)
 
     def evidence(self) -> Evidence:

@@ -10,8 +10,8 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
-from perceptron_engine.frame import Frame
-from perceptron_engine.runs.run import Run
+from perceptron_engine.frame import AnyFrame, Frame
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.training import train
 
 T = TypeVar("T")
@@ -57,18 +57,18 @@ class Results(Protocol):
     @property
     def plane(self) -> Plane: ...
     @property
-    def frame(self) -> Frame | None: ...
+    def frame(self) -> AnyFrame | None: ...
     def request(self, computation: Computation[T]) -> Result[T]: ...
 
 
-def run_of(board: Board) -> Computation[Run]:
+def run_of(board: Board) -> Computation[AnyRun]:
     inputs = (board.dataset, board.settings)
     return Computation(
         "train", translatable("Training"), inputs, lambda job: train(*inputs, job.report), uses_points=True
     )
 
 
-def frame_at_cursor(results: Results) -> Frame | None:
+def frame_at_cursor(results: Results) -> AnyFrame | None:
     """None until the document's run is complete."""
     board = results.document.board
     run = results.request(run_of(board)).current
@@ -115,7 +115,7 @@ class ComputedResults:
         return Plane(board.dataset, board.view.axes)
 
     @cached_property
-    def frame(self) -> Frame | None:
+    def frame(self) -> AnyFrame | None:
         return frame_at_cursor(self)
 
     def request(self, computation: Computation[T]) -> Result[T]:

@@ -15,7 +15,7 @@ from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.model import Model
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.run import MAX_CORRECTIONS, Run, Step, Stop
+from perceptron_engine.runs.run import MAX_CORRECTIONS, LinearRun, Step, Stop
 from perceptron_engine.runs.timeline import Unit
 
 from .ledger import Ledger
@@ -23,7 +23,7 @@ from .ledger import Ledger
 _BLOCK_MARGINS = 200_000
 
 
-class PrimalRun(Run):
+class PrimalRun(LinearRun):
     def __init__(self, ledger: Ledger, schedule: Schedule, stop: Stop, cycle_start: int = 0) -> None:
         """`cycle_start` is the epoch count whose weights came back."""
         self.ledger, self.schedule, self.stop = ledger, schedule, stop

@@ -16,7 +16,7 @@ from perceptron_engine.base.numerals import percent, readable_vector, short
 from perceptron_engine.document.document import Page
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun, is_linear
 
 T = TypeVar("T")
 Fact = Callable[[Results], str | None]
@@ -30,7 +30,7 @@ def _facts_about(source: Callable[[Results], T | None], **writers: Callable[[T],
     return {name: fact(write) for name, write in writers.items()}
 
 
-def _run(results: Results) -> Run | None:
+def _run(results: Results) -> AnyRun | None:
     return results.request(run_of(results.document.board)).value
 
 
@@ -56,7 +56,7 @@ def _with_cap_note(figure: str, runs: Sequence[MoonRun | SeedResult]) -> str:
     return figure
 
 
-def _final_alpha(run: Run) -> str:
+def _final_alpha(run: AnyRun) -> str:
     alpha = run.alpha(run.updates)
     return readable_vector(alpha[i] for i in range(min(7, len(alpha)))) if alpha else "–"
 
@@ -67,8 +67,8 @@ FACTS: dict[str, Fact] = {
         updates=lambda run: f"{run.updates:,}",
         epochs=lambda run: f"{run.epochs:,}",
         visits=lambda run: f"{run.visits:,}",
-        w=lambda run: readable_vector(run.final.w, 6),
-        b=lambda run: short(run.final.b),
+        w=lambda run: readable_vector(run.final.w, 6) if is_linear(run) else "–",
+        b=lambda run: short(run.final.b) if is_linear(run) else "–",
         alpha=_final_alpha,
     ),
     **_facts_about(

@@ -15,7 +15,7 @@ from perceptron_app.state.results import Computation, Result, frame_at_cursor
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Document, Scene
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame
 
 from .presses import ScenePlace
 from .slide import drawn_slide
@@ -37,7 +37,7 @@ class _SceneResults:
         return Plane(self.document.board.dataset, self.document.board.view.axes)
 
     @cached_property
-    def frame(self) -> Frame | None:
+    def frame(self) -> AnyFrame | None:
         return frame_at_cursor(self)
 
     def request(self, computation: Computation[T]) -> Result[T]:

@@ -16,7 +16,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Document, Scene
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame
 
 from .slide import drawn_slide
 from .slide_layout import unit_of
@@ -43,7 +43,7 @@ class _Watched:
         return self._bench.plane
 
     @property
-    def frame(self) -> Frame | None:
+    def frame(self) -> AnyFrame | None:
         self.request(run_of(self.document.board))
         return self._bench.frame
 

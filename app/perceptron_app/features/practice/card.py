@@ -15,6 +15,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import parse_number, parse_numbers
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.frame import if_linear
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 
@@ -78,7 +79,7 @@ class PracticeCard(JobCard):
         self._complaint = ""
 
     def _check(self) -> None:
-        frame = self.bench.frame
+        frame = if_linear(self.bench.frame)
         if frame is None:
             return
         if self.b.isVisible() and not self.b.text().strip():
@@ -105,7 +106,7 @@ class PracticeCard(JobCard):
         Practice.of(self.bench).answer_correction(Weights(w, b))
 
     def refresh(self) -> None:
-        bench, frame, practice = self.bench, self.bench.frame, Practice.of(self.bench)
+        bench, frame, practice = self.bench, if_linear(self.bench.frame), Practice.of(self.bench)
         is_asking, is_correcting = bool(frame and frame.is_testing), practice.is_correcting
         if is_correcting != self.w.isVisibleTo(self):
             self._complaint = ""

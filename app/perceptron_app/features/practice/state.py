@@ -8,6 +8,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
 from perceptron_engine.document.view import Tab, View
+from perceptron_engine.frame import if_linear
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.books import following
@@ -32,7 +33,7 @@ class Practice(FeatureState):
 
     @property
     def _question(self) -> object:
-        frame = self._bench.frame
+        frame = if_linear(self._bench.frame)
         return frame and (frame.run, frame.visit, frame.is_testing)
 
     @property
@@ -65,17 +66,17 @@ class Practice(FeatureState):
             bench.playback.set_stride(Unit.UPDATE)
 
     def answer_test(self, says_mistake: bool) -> None:
-        frame = self._bench.frame
+        frame = if_linear(self._bench.frame)
         if frame and frame.step and frame.is_testing:
             self._judge(check_test(frame.run, frame.step, says_mistake), goes_on=says_mistake)
 
     def answer_correction(self, weights: Weights) -> None:
-        frame = self._bench.frame
+        frame = if_linear(self._bench.frame)
         if frame and frame.step and self.is_correcting:
             self._judge(check_correction(frame.run, frame.step, weights), goes_on=False)
 
     def _judge(self, hint: Hint | None, goes_on: bool) -> None:
-        bench, frame = self._bench, self._bench.frame
+        bench, frame = self._bench, if_linear(self._bench.frame)
         self._is_correcting = self.is_correcting if hint else goes_on
         self._asked, self._hint = self._question, hint
         if frame and not hint and not goes_on:

@@ -13,7 +13,7 @@ from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
 from .figures.plane import train_figure
@@ -28,7 +28,7 @@ class Slides:
 
     board: Board
     plane: Plane
-    run: Run
+    run: AnyRun
     evidence: Evidence
 
     def pages(self, unit: Unit, first: int, last: int) -> list[Drawing]:

@@ -13,7 +13,7 @@ from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.document.view import Measure, Tab
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, is_linear_frame
 from perceptron_engine.runs.curves import Curves
 
 from .figures.charts import inequalities_chart, run_chart
@@ -31,7 +31,7 @@ def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tup
     return (left, bottom, right, top + 0.3 * (top - bottom)), stretch  # With room for the caption.
 
 
-def curves_plot(results: Results, frame: Frame) -> ChartPlot:
+def curves_plot(results: Results, frame: AnyFrame) -> ChartPlot:
     measure = results.document.board.view.measure
     curves, pocket = results.request(curves_of(frame.run)).value, shown_pocket(results)
     cursor = frame.step.epoch if frame.step and measure is Measure.EPOCHS else frame.updates
@@ -40,7 +40,7 @@ def curves_plot(results: Results, frame: Frame) -> ChartPlot:
     )
 
 
-def bound_plot(results: Results, frame: Frame, verdict: Separable) -> ChartPlot:
+def bound_plot(results: Results, frame: AnyFrame, verdict: Separable) -> ChartPlot:
     to_the_bound = results.document.board.view.to_the_bound
     curves = results.request(curves_of(frame.run)).value
 
@@ -52,7 +52,7 @@ def bound_plot(results: Results, frame: Frame, verdict: Separable) -> ChartPlot:
     return ChartPlot((curves, verdict, to_the_bound), make, frame.updates)
 
 
-def _proof_rows(results: Results, frame: Frame) -> list[Row]:
+def _proof_rows(results: Results, frame: AnyFrame) -> list[Row]:
     verdict = results.request(verdict_of(results.document.board)).value
     if verdict is None:
         return []
@@ -63,21 +63,22 @@ def _proof_rows(results: Results, frame: Frame) -> list[Row]:
     return [Row([Card(name, html + sizes_text(verdict))], 0.3), Row([chart], 0.7)]
 
 
-def tab_rows(results: Results, frame: Frame) -> list[Row]:
+def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
     board = results.document.board
     match board.view.panel:
-        case Tab.LOG:
+        case Tab.LOG if is_linear_frame(frame):
             return [Row([Card(tr("Weight log"), log_table(frame))])]
-        case Tab.NEURON:
+        case Tab.NEURON if is_linear_frame(frame):
             selected = results.selected if isinstance(results, Editor) else None
             return [Row([FigurePlot(tr("Neuron"), neuron_figure(Flow(frame, selected)))], 1.4)]
-        case Tab.POINTS:
+        case Tab.POINTS if is_linear_frame(frame):
             return [Row([Card(tr("Points"), points_table(frame))])]
         case Tab.RULE:
             return [Row([Card(tr("Rule"), presenter_of(board.settings).statement())])]
-        case Tab.DUAL:
+        case Tab.DUAL if is_linear_frame(frame):
             return [Row([Card(tr("Gram matrix"), gram_table(frame))])]
         case Tab.CURVES:
             return [Row([curves_plot(results, frame)])]
         case Tab.PROOFS:
             return _proof_rows(results, frame)
+    return []

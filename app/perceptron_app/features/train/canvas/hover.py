@@ -7,6 +7,7 @@ from perceptron_app.plot.figure import Sheet
 from perceptron_app.text.markup import maths, number, vector
 from perceptron_engine import rules
 from perceptron_engine.base.numerals import exact
+from perceptron_engine.frame import if_linear
 from perceptron_engine.rules import Tie
 from perceptron_engine.runs.notation import Notation
 
@@ -14,7 +15,7 @@ from .gestures import Pointer
 
 
 def reading(pointer: Pointer, pixel: QPointF) -> str:
-    bench, frame = pointer.bench, pointer.bench.frame
+    bench, frame = pointer.bench, if_linear(pointer.bench.frame)
     if frame is None:
         return ""
     index, notation = pointer.point_near(pixel), Notation(frame.settings)

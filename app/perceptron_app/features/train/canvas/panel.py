@@ -16,7 +16,7 @@ from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
 
 from .gestures import Gesture, Pointer, begin
 from .hover import paint_reading, reading
@@ -115,7 +115,7 @@ class Canvas(Panel):
         ViewKeys.of(bench).unit_shift_asked.connect(self._shift_unit)
         self.setLayout(column(self.surface))
         self.setFocusProxy(self.surface)
-        self._frame: Frame | None = None
+        self._frame: AnyFrame | None = None
         self._glide_from: Floats | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -141,7 +141,13 @@ class Canvas(Panel):
             self._glide.stop()
             self._frame = frame
             duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
-            if frame and last and self.look.is_animated and duration > 50 and _can_glide(last, frame):
+            if (
+                is_linear_frame(frame)
+                and is_linear_frame(last)
+                and self.look.is_animated
+                and duration > 50
+                and _can_glide(last, frame)
+            ):
                 self._glide_from = as_floats(last.weights) if shown is None else shown
                 self._glide.setDuration(round(duration))
                 self._glide.start()
@@ -152,7 +158,7 @@ class Canvas(Panel):
         if (
             self._glide.state() is not QVariantAnimation.State.Running
             or self._glide_from is None
-            or not self._frame
+            or not is_linear_frame(self._frame)
         ):
             return None
         done = float(self._glide.currentValue())

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from perceptron_app.features.train.words.caption import caption
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DOTTED, Sheet
 from perceptron_app.plot.layers import boundary, number_line
 from perceptron_app.plot.layers.caption import caption_box
@@ -18,13 +19,11 @@ from perceptron_app.text.markup import maths
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame
-from perceptron_engine.rules import Weights
+from perceptron_engine.frame import AnyFrame, is_linear_frame
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.pocket import Pocket
+from perceptron_engine.runs.pocket import AnyPocket
 
 from .distances import Distances, distances_of, label_distances, loss_sum
 from .equation_label import equation_label
@@ -39,7 +38,7 @@ class Annotations:
         self.plane, self.notation, self.layers = plane, notation, layers
         self.scatter, self.is_number_line = scatter_on(plane), plane.dataset.features == 1
         self.named: Sequence[int] = range(len(plane.dataset)) if len(plane.dataset) <= MOST_NAMED else ()
-        self.frame: Frame | None = None
+        self.frame: AnyFrame | None = None
         self.current: Boundary = _NO_LINE
         self.shown: Boundary = _NO_LINE
         """The current boundary, or one that is gliding toward it."""
@@ -49,11 +48,11 @@ class Annotations:
         self.distances: Distances | None = None
         self.caption = ""
 
-    def follow(self, frame: Frame, gliding: Floats | None, pocket: Pocket | None) -> None:
+    def follow(self, frame: AnyFrame, gliding: Floats | None, pocket: AnyPocket | None) -> None:
         plane, layers, step = self.plane, self.layers, frame.step
 
-        def boundary_of(weights: Weights) -> Boundary:
-            return plane.restrict(as_floats(weights), frame.samples.map)
+        def boundary_of(weights: object) -> Boundary:
+            return presenter_of(frame.settings).boundary(weights, frame.samples, plane) or _NO_LINE
 
         self.frame, self.current = frame, boundary_of(frame.weights)
         self.shown = self.current if gliding is None else plane.restrict(gliding, frame.samples.map)
@@ -63,12 +62,14 @@ class Annotations:
             self.pocket = boundary_of(pocket.after(frame.updates).weights)
         if Layer.READOUT in layers:
             self.caption = caption(frame, plane, layers, pocket)
-        if frame.samples.map.is_plain:  # A frame may outlast its settings for a moment.
+        if (
+            is_linear_frame(frame) and frame.samples.map.is_plain
+        ):  # A frame may outlast its settings for a moment.
             if Layer.UPDATE in layers:
                 self.update = update_of(frame, plane)
             if Layer.DISTANCES in layers:
                 self.distances = distances_of(frame, plane)
-        if self.distances and Layer.READOUT in layers:
+        if is_linear_frame(frame) and self.distances and Layer.READOUT in layers:
             self.caption += loss_sum(frame, self.distances)
 
     def __call__(self, sheet: Sheet) -> None:
@@ -101,7 +102,7 @@ class Annotations:
             sheet.room.add_markers(self.plane.points, 2 * marker_radius(count) * sheet.scale, FAINT)
         if self.update and arrows:
             label_arrows(sheet, arrows, self.update)
-        if self.frame and Layer.EQUATION in self.layers:
+        if is_linear_frame(self.frame) and Layer.EQUATION in self.layers:
             equation_label(sheet, self.frame, self.current)
 
     def _name(self, index: int) -> str:

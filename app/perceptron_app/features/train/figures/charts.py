@@ -16,7 +16,7 @@ from perceptron_engine.base.numerals import short
 from perceptron_engine.document.view import Measure
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.pocket import Pocket
+from perceptron_engine.runs.pocket import AnyPocket
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
 
@@ -40,7 +40,7 @@ def measure_names() -> dict[Measure, str]:
     }
 
 
-def run_chart(measure: Measure, curves: Curves, pocket: Pocket | None = None) -> Chart:
+def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None) -> Chart:
     run = curves.run
     notation, course = Notation(run.settings), curves.by_update
     title, x_name = measure_names()[measure], tr("epoch") if measure is Measure.EPOCHS else tr("update")

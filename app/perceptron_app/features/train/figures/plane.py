@@ -19,14 +19,14 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.notation import Notation
 
 from .annotations import Annotations
 from .distances import perpendiculars
 
 
-def presenter_marks(plane: Plane, frame: Frame | None) -> list[Paint]:
+def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
     if frame is None or len(frame.samples) != len(plane.dataset):
         return []
     return presenter_of(frame.settings).marks(frame, scatter_on(plane))
@@ -35,7 +35,7 @@ def presenter_marks(plane: Plane, frame: Frame | None) -> list[Paint]:
 def train_figure(
     board: Board,
     plane: Plane,
-    frame: Frame | None,
+    frame: AnyFrame | None,
     gliding: Floats | None = None,
     evidence: Evidence = NO_EVIDENCE,
 ) -> Figure:

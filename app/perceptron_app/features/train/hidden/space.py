@@ -12,6 +12,7 @@ from perceptron_app.state.findings import shown_evidence
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.dataset import Floats
+from perceptron_engine.frame import if_linear
 
 from .figures import hidden_figure
 
@@ -20,7 +21,7 @@ _MOST_TRAVELLING = 5_000
 
 
 def hidden_space_plot(results: Results, display: Display) -> FigurePlot:
-    figure = hidden_figure(results.document.board, results.frame, shown_evidence(results).verdict)
+    figure = hidden_figure(results.document.board, if_linear(results.frame), shown_evidence(results).verdict)
     return FigurePlot(tr("Hidden space"), figure)
 
 
@@ -51,7 +52,7 @@ class HiddenSpace(Panel):
         return self._from + float(self._travel.currentValue()) * (self._to - self._from)
 
     def refresh(self) -> None:
-        frame, last = self.bench.frame, self._to
+        frame, last = if_linear(self.bench.frame), self._to
         is_square = frame and frame.samples.map.is_hidden and frame.samples.features == 2
         corners = frame.samples.x if frame and is_square else None
         if corners is None or last is None or corners.shape != last.shape:
@@ -68,7 +69,7 @@ class HiddenSpace(Panel):
     def _draw(self) -> None:
         bench = self.bench
         self.view.show_figure(
-            hidden_figure(bench.board, bench.frame, bench.findings.evidence().verdict, self.moving)
+            hidden_figure(bench.board, if_linear(bench.frame), bench.findings.evidence().verdict, self.moving)
         )
 
     def hideEvent(self, event: object) -> None:

@@ -13,6 +13,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.frame import if_linear
 
 from .figure import neuron_figure
 from .flow import Flow, Slot
@@ -66,7 +67,7 @@ class NeuronPanel(Panel):
         return Layout(self.flow, QSizeF(self.size()), self.look.scale, self._first)
 
     def refresh(self) -> None:
-        frame = self.bench.frame
+        frame = if_linear(self.bench.frame)
         self.flow = Flow(frame, self.bench.selected) if frame else None
         self.field.close_unless(self.bench.board)
         self.update()

@@ -13,7 +13,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.rules import Tie
+from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.books import book_of, following
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner, Stop
@@ -57,14 +57,18 @@ class BookTable(Panel):
 
     def refresh(self) -> None:
         results = self.bench.findings.books().current or {}
+        for column_of_weights in (4, 5):
+            self.table.setColumnHidden(column_of_weights, not self.bench.board.settings.is_linear)
         endings = {Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit"), Stop.DIVERGED: tr("diverges")}
         for line, book in enumerate(Book):
             settings = following(self.bench.board.settings, book)
             cells = [tr(BOOK_NAMES[book]), _zero_score(settings), presenter_of(settings).step_formula()]
             if book in results:
-                stop, updates, (w, b) = results[book]
+                stop, updates, weights = results[book]
                 count = f"{updates:,} ({endings[stop]})" if stop in endings else f"{updates:,}"
-                cells += [count, readable_vector(w, 6, 3), readable(b, 6)]
+                cells.append(count)
+                if isinstance(weights, Weights):
+                    cells += [readable_vector(weights.w, 6, 3), readable(weights.b, 6)]
             for place, text in enumerate(cells):
                 item = QStandardItem(text)
                 item.setTextAlignment(tables.RIGHT)

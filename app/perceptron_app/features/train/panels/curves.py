@@ -8,12 +8,11 @@ from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.figures.charts import measure_names
 from perceptron_app.features.train.tab_exhibits import curves_plot
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.document.view import Measure
-from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.timeline import Unit
 
 
@@ -60,7 +59,9 @@ class CurvesPanel(Panel):
         pocket = self.bench.findings.pocket()
         self.pocket.setVisible(pocket is not None)
         if pocket and frame:
-            best = weights_text(pocket.after(frame.updates).weights, Notation(frame.settings))
+            best = presenter_of(frame.settings).weights_text(
+                pocket.after(frame.updates).weights, frame.samples
+            )
             self.pocket.show_html(quiet(tr("In the pocket: {weights}", weights=best)))
         if frame:
             plot = curves_plot(self.bench, frame)

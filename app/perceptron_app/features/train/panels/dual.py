@@ -16,7 +16,7 @@ from perceptron_app.text.markup import maths, quiet
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.parameters import ParameterReason
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import Frame, if_linear
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.settings import Form
 
@@ -93,7 +93,7 @@ class DualPanel(Panel):
         self.bench.edit_board(board.with_settings(board.settings.but(form=form)))
 
     def refresh(self) -> None:
-        settings, frame = self.bench.board.settings, self.bench.frame
+        settings, frame = self.bench.board.settings, if_linear(self.bench.frame)
         refusal = settings.refusal_of(form=Form.DUAL)
         reason = explain(refusal) if refusal else ""
         if refusal and refusal.reason is ParameterReason.NO_CHOICE:

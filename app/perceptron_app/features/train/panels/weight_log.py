@@ -12,7 +12,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import Frame, if_linear
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 
@@ -165,7 +165,7 @@ class WeightLogPanel(Panel):
             self.bench.playback.to_visit(self.model.log.run.place(Unit.UPDATE, index.row()))
 
     def refresh(self) -> None:
-        frame, model = self.bench.frame, self.model
+        frame, model = if_linear(self.bench.frame), self.model
         if frame is self._frame:
             return
         self._frame, log = frame, model.log

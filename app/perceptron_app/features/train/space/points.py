@@ -25,7 +25,7 @@ from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import Frame, if_linear
 from perceptron_engine.runs.notation import Notation
 
 from . import captions
@@ -50,7 +50,7 @@ def space_figure(results: Results, halos: bool = True, can_turn: bool = True) ->
 
 
 def space_scene(results: Results, halos: bool = True) -> Scene:
-    board, frame = results.document.board, results.frame
+    board, frame = results.document.board, if_linear(results.frame)
     view, layers = board.view, {*board.view.layers, *board.implied_layers}
     upright = upright_of(frame.samples.map, frame.settings.bias) if frame else None
     if frame is None or upright is None or frame.samples.dataset.features != board.dataset.features:

@@ -17,7 +17,7 @@ from perceptron_engine.analysis.weight_space import has_three_parameters, weight
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.document.view import Picture
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import Frame, if_linear
 from perceptron_engine.runs.curves import Curves
 
 from .cone import cone_scene
@@ -37,7 +37,7 @@ def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tup
 
 
 def weight_space_plot(results: Results, display: Display) -> FigurePlot:
-    name, frame, view = tr("Weight space"), results.frame, results.document.board.view
+    name, frame, view = tr("Weight space"), if_linear(results.frame), results.document.board.view
     bounds, stretch = (-1.0, -1.0, 1.0, 1.0), 1.0
     if frame is None:
         return FigurePlot(name, Figure(bounds))
@@ -67,7 +67,7 @@ class WeightSpace(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        frame = self.bench.frame
+        frame = if_linear(self.bench.frame)
         if frame is None:
             self.view.show_figure(Figure(self._bounds))
             self.solid.show_figure(Figure((-1, -1, 1, 1)))

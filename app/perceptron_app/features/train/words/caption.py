@@ -3,26 +3,26 @@
 from html import escape
 
 from perceptron_app.i18n import tr, tr_count
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import first_few, maths, paragraph, quiet, strong
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, is_linear_frame
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.pocket import Pocket
+from perceptron_engine.runs.pocket import AnyPocket
 
 _FEW_MARKERS = 40
 """Split markers are counted in the caption only when there are more markers than this."""
 
 
-def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | None) -> str:
+def caption(frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None) -> str:
     notation, weights, step = Notation(frame.settings), frame.weights, frame.step
-    html = paragraph(weights_text(weights, notation), "readout")
+    html = paragraph(presenter_of(frame.settings).weights_text(weights, frame.samples), "readout")
     if not frame.is_testing:
         notes = [_points_wrong(frame)]
-        if Layer.PREVIOUS in layers and step and weights != step.before and any(step.before.w):
+        if Layer.PREVIOUS in layers and step and weights != step.before and _had_a_line(frame):
             notes.append(tr("dashed: the line before"))
         html += quiet(" · ".join(notes))
     if not frame.samples.map.is_plain:
@@ -36,8 +36,8 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
         if not pocket.checks_every_update:
             note += "<br>" + tr("A long run, so checked only at epoch ends")
         html += quiet(note)
-    if not any(weights.w):
-        score = notation.symbols.b if weights.b else "0"
+    if is_linear_frame(frame) and not any(frame.weights.w):
+        score = notation.symbols.b if frame.weights.b else "0"
         html += quiet(tr("No line: every point scores {score}", score=maths(score)))
     elif plane.is_slice:
         html += quiet(
@@ -49,7 +49,11 @@ def caption(frame: Frame, plane: Plane, layers: set[Layer], pocket: Pocket | Non
     return html + _pile_notes(frame, plane, layers)
 
 
-def _points_wrong(frame: Frame) -> str:
+def _had_a_line(frame: AnyFrame) -> bool:
+    return not is_linear_frame(frame) or bool(frame.step and any(frame.step.before.w))
+
+
+def _points_wrong(frame: AnyFrame) -> str:
     return tr_count(
         "{wrong:,} of {count:,} point wrong",
         "{wrong:,} of {count:,} points wrong",
@@ -58,7 +62,7 @@ def _points_wrong(frame: Frame) -> str:
     )
 
 
-def _pile_notes(frame: Frame, plane: Plane, layers: set[Layer]) -> str:
+def _pile_notes(frame: AnyFrame, plane: Plane, layers: set[Layer]) -> str:
     scatter, html = scatter_on(plane), ""
     shared = int(scatter.is_mixed.sum())
     if shared and scatter.marker_count > _FEW_MARKERS:

@@ -5,21 +5,19 @@ from html import escape
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.equation import answer
 from perceptron_app.text.markup import arithmetic, paragraph, prose, quiet, shortened, title
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import AnyRun, Stop
 
 _DIVIDER = "<hr>"
 
 
-def outcome(run: Run, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
+def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
     """How the run ended."""
     epochs = tr("Epochs: {epochs:,}.", epochs=run.epochs)
     if run.stop is Stop.CONVERGED:
@@ -46,22 +44,22 @@ def outcome(run: Run, verdict: Verdict | None = None, is_stretched: bool = False
     return f"<b>{head}</b> {rest}"
 
 
-def has_answer(frame: Frame) -> bool:
+def has_answer(frame: AnyFrame) -> bool:
     """Whether these weights are the run's result. A run that repeats, diverges or is cut off has none."""
     return frame.at_end and frame.run.stop in (Stop.CONVERGED, Stop.SETTLED, Stop.PASSES)
 
 
-def _start(frame: Frame, board: Board) -> str:
+def _start(frame: AnyFrame, board: Board) -> str:
     return (
         title(tr("Start"), escape(shortened(wording(board.title))))
-        + arithmetic(weights_text(frame.weights, Notation(frame.settings)))
+        + arithmetic(presenter_of(frame.settings).weights_text(frame.weights, frame.samples))
         + presenter_of(frame.settings).statement()
         + _DIVIDER
         + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
     )
 
 
-def step_heading(working: Working) -> str:
+def step_heading(working: Working[object]) -> str:
     step = working.step
     if step.update and not working.is_testing:
         head = tr("Update {number:,}", number=step.update)
@@ -70,7 +68,7 @@ def step_heading(working: Working) -> str:
     return title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}")
 
 
-def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str:
+def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
         return _start(frame, board)
@@ -83,14 +81,14 @@ def step_card(frame: Frame, board: Board, verdict: Verdict | None = None) -> str
         html += working.correction()
     else:
         html += quiet(tr("No mistake, so no correction."))
-        html += arithmetic(weights_text(step.after, working.notation))
+        html += arithmetic(presenter.weights_text(step.after, frame.samples))
     if frame.at_end:
         closing = outcome(frame.run, verdict, is_stretched=board.view.stretch != 1)
     else:
         closing = working.remark()
     html += _DIVIDER + paragraph(closing)
     if has_answer(frame):
-        html += paragraph(answer(frame.weights, frame.samples, working.notation), "arithmetic")
+        html += paragraph(presenter.answer(frame.weights, frame.samples), "arithmetic")
     return html
 
 

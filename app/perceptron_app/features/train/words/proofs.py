@@ -26,7 +26,7 @@ from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Picture
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import AnyRun, Stop
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
 
@@ -63,7 +63,7 @@ def _fraction_text(value: Fraction) -> str:
     return str(value) if value.denominator < 10**6 else short(value)
 
 
-def _contradiction(verdict: Overlap, notation: Notation, run: Run | None) -> str:
+def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> str:
     rows = [[tr("point"), tr("is right when"), tr("times")]]
     for y, mix in ((1, verdict.positive), (-1, verdict.negative)):
         for index, weight in list(mix.items())[: _MOST_ROWS // 2]:
@@ -166,7 +166,7 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Pictur
 
 
 def verdict_text(
-    verdict: Verdict, notation: Notation, run: Run | None, pictures: Sequence[Picture] = (Picture.PLANE,)
+    verdict: Verdict, notation: Notation, run: AnyRun | None, pictures: Sequence[Picture] = (Picture.PLANE,)
 ) -> str:
     """It points only to marks that the `pictures` hold."""
     if isinstance(verdict, Separable):
@@ -177,7 +177,7 @@ def verdict_text(
     return title(headline(verdict)) + prose(why)
 
 
-def _advice(verdict: Overlap, run: Run) -> str:
+def _advice(verdict: Overlap, run: AnyRun) -> str:
     if not run.settings.bias:
         return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
     if verdict.samples.map.is_hidden:
@@ -189,7 +189,7 @@ def _advice(verdict: Overlap, run: Run) -> str:
     return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
 
 
-def bound_text(verdict: Verdict, run: Run) -> str:
+def bound_text(verdict: Verdict, run: AnyRun) -> str:
     reason = why_no_bound(verdict, run.settings)
     if reason or not isinstance(verdict, Separable):
         html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>")

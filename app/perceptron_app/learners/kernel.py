@@ -1,0 +1,7 @@
+"""Words the kernel rule."""
+
+from .primal import PrimalPresenter
+
+
+class KernelPresenter(PrimalPresenter):
+    pass

@@ -1,0 +1,7 @@
+"""Words the logistic rule."""
+
+from .primal import PrimalPresenter
+
+
+class LogisticPresenter(PrimalPresenter):
+    pass

@@ -1,0 +1,7 @@
+"""Words the multiclass rule."""
+
+from .primal import PrimalPresenter
+
+
+class MulticlassPresenter(PrimalPresenter):
+    pass

@@ -1,0 +1,5 @@
+"""Kernel perceptron."""
+
+from .learner import KernelPerceptron
+
+__all__ = ["KernelPerceptron"]

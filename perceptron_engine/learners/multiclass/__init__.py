@@ -1,0 +1,5 @@
+"""Several classes."""
+
+from .learner import Multiclass
+
+__all__ = ["Multiclass"]
