@@ -14,6 +14,8 @@ SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sa
 SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman", *_CHINESE]
 TEXT_SIZE = 15
 SIZES = (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.5, 3)
+CLASS_ROLES = ("positive", "negative", *(f"class{number}" for number in range(2, 10)))
+"""The palette's name for each class number's colour."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +35,33 @@ class Palette:
     proof: str
     focus: str
     highlight: str
+    class2: str
+    class3: str
+    class4: str
+    class5: str
+    class6: str
+    class7: str
+    class8: str
+    class9: str
 
     def of_class(self, y: int) -> str:
+        """For a label of +1 or −1."""
         return self.positive if y > 0 else self.negative
+
+    def of_number(self, number: int) -> str:
+        """For a class number."""
+        return str(getattr(self, CLASS_ROLES[number]))
+
+    def side_of_number(self, number: int) -> str:
+        """The pale fill of a class's region."""
+        if number < 2:
+            return (self.positive_side, self.negative_side)[number]
+        pairs = zip(_channels(self.paper), _channels(self.of_number(number)), strict=True)
+        return QColor(*(round(0.89 * paper + 0.11 * ink) for paper, ink in pairs)).name()
+
+
+def _channels(colour: str) -> bytes:
+    return bytes.fromhex(colour.removeprefix("#"))
 
 
 LIGHT = Palette(
@@ -53,6 +79,14 @@ LIGHT = Palette(
     proof="#0A6E4E",
     focus="#FFD54A",
     highlight="#FFF1BF",
+    class2="#17772F",
+    class3="#B01C7D",
+    class4="#7A6200",
+    class5="#006F7C",
+    class6="#5645CF",
+    class7="#BE1830",
+    class8="#74462A",
+    class9="#46566B",
 )
 
 
@@ -71,6 +105,14 @@ DARK = Palette(
     proof="#62D9AA",
     focus="#9C7C12",
     highlight="#473A0C",
+    class2="#74DB86",
+    class3="#FF9AD8",
+    class4="#E6CC54",
+    class5="#5CDBE3",
+    class6="#B7AEFF",
+    class7="#FF9494",
+    class8="#D6B79C",
+    class9="#B4C3D6",
 )
 
 
