@@ -58,6 +58,8 @@ class Workbench(Editor):
         self.plot_bounds: dict[str, Bounds] = {}
         """What each figure last showed, by name, where the document does not hold its panning and zooming."""
         self.tool, self.label = Tool.ADD, 1
+        self.adds_test_points = False
+        """Whether clicks and the brush add test points rather than training points."""
         self.handles: tuple[object, tuple[Place, Place]] | None = None
         """The start weights that the line's handles last set, and where that left them."""
 
@@ -109,6 +111,10 @@ class Workbench(Editor):
     def take_tool(self, tool: Tool, label: int | None = None) -> None:
         self.tool, self.label = tool, label or self.label
         self.changed.emit()
+
+    def add_test_points(self, wanted: bool) -> None:
+        self.adds_test_points = wanted
+        self.take_tool(Tool.BRUSH if self.tool is Tool.BRUSH else Tool.ADD)
 
     def toggle_tool(self, tool: Tool) -> None:
         if tool is Tool.LINE:
