@@ -1,8 +1,10 @@
 """The Train page's points, settings, view and place."""
 
+from typing import Any, Self
+
 import msgspec
 
-from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
@@ -20,6 +22,26 @@ Text = dict[str, str]
 """Wording by language code."""
 
 
+class BoardReason(Reason):
+    UNLIKE_TEST = "The test points must have the same features and classes as the training points."
+    BAD_HOLD_OUT = "The points held out do not match the test points."
+    CLASS_IN_TEST = "Some test points are in that class. Remove them first."
+
+
+def _headings(dataset: Dataset) -> tuple[object, ...]:
+    return dataset.features, dataset.feature_names, dataset.class_names, dataset.picture_side
+
+
+def _named_like(test: Dataset, dataset: Dataset) -> Dataset:
+    if test.features != dataset.features:
+        raise Refusal(BoardReason.UNLIKE_TEST)
+    if _headings(test) == _headings(dataset):
+        return test
+    if test.classes.max() >= dataset.class_count:
+        raise Refusal(BoardReason.CLASS_IN_TEST)
+    return test.renamed(dataset.feature_names, dataset.class_names).as_pictures(dataset.picture_side)
+
+
 class Board(Record, frozen=True, kw_only=True):
     """The Train view."""
 
@@ -35,7 +57,9 @@ class Board(Record, frozen=True, kw_only=True):
     test: Dataset | None = None
     """Points that never train, with the same features and classes."""
     held_out: int = 0
-    """How many of the first test points were cut from the end of the training points."""
+    """How many of the first test points were taken from the training points."""
+    held_from: tuple[int, ...] = ()
+    """Where each of those stood among all the points, from 0 and rising, if that was not at the end."""
     rival: AnyLearner | None = None
     """Another set-up, which runs on the same points for comparison."""
 
@@ -45,6 +69,51 @@ class Board(Record, frozen=True, kw_only=True):
             raise Refusal(ViewReason.BAD_VIEW)
         if self.dataset.features == 1 and across != 0:
             raise Refusal(ViewReason.BAD_VIEW)
+        if self.test is not None and (not len(self.test) or _headings(self.test) != _headings(self.dataset)):
+            raise Refusal(BoardReason.UNLIKE_TEST)
+        if not 0 <= self.held_out <= self.test_count or len(self.held_from) not in (0, self.held_out):
+            raise Refusal(BoardReason.BAD_HOLD_OUT)
+
+    def but(self, **changes: Any) -> Self:
+        """The test points take the names and classes of the training points. None of them is ever dropped."""
+        if "dataset" in changes or "test" in changes:
+            test = changes.get("test", self.test)
+            changes["test"] = _named_like(test, changes.get("dataset", self.dataset)) if test else None
+        if changes.get("held_out", self.held_out) != self.held_out:
+            changes.setdefault("held_from", ())
+        return super().but(**changes)
+
+    @property
+    def test_count(self) -> int:
+        return len(self.test) if self.test else 0
+
+    @property
+    def judged(self) -> Dataset:
+        """The points in the confusion table."""
+        return self.test or self.dataset
+
+    @property
+    def tabs(self) -> list[Tab]:
+        """Those that apply to these points and this learner."""
+        has_classes = self.dataset.has_several_classes
+        is_idle = {
+            Tab.DUAL: has_classes or self.settings.takes_several_classes,
+            Tab.TEST: not (has_classes or self.test or self.settings.average or self.settings.vote),
+        }
+        return [tab for tab in Tab if not is_idle.get(tab)]
+
+    @property
+    def tab(self) -> Tab:
+        """The chosen tab, or the log while that one does not apply."""
+        return self.view.panel if self.view.panel in self.tabs else Tab.LOG
+
+    @property
+    def cell(self) -> tuple[int, int] | None:
+        """The chosen cell of the confusion table, while that table is on show and has such a cell."""
+        cell, count = self.view.cell, self.dataset.class_count
+        if cell and self.tab is Tab.TEST and 0 <= cell[0] < count and 0 <= cell[1] <= count:
+            return cell
+        return None
 
     @property
     def implied_layers(self) -> set[Layer]:
@@ -97,3 +166,27 @@ class Board(Record, frozen=True, kw_only=True):
         order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
         board = self.with_points(self.dataset.without(indices))
         return board.but(settings=settings.but(listed=listed, order=order))
+
+    def with_test(self, test: Dataset) -> "Board":
+        """After test points were added at the end, moved or relabelled. They may bring a new class."""
+        board = self
+        if test.class_count > self.dataset.class_count:
+            board = self.with_points(self.dataset.with_classes(test.class_names))
+        return board.but(test=test)
+
+    @property
+    def test_or_empty(self) -> Dataset:
+        """What a new test point is added to."""
+        return self.test or self.dataset.taken([])
+
+    def without_test_points(self, indices: list[int]) -> "Board":
+        gone = set(indices)
+        return self.but(
+            test=self.test_or_empty.without(indices),
+            held_out=self.held_out - sum(index < self.held_out for index in gone),
+            held_from=tuple(
+                place - sum(other < index for other in gone)
+                for index, place in enumerate(self.held_from)
+                if index not in gone
+            ),
+        )
