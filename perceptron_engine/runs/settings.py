@@ -73,7 +73,7 @@ BOOK_NAMES = {
 RATE = Parameter(
     translatable("Rate η"),
     Section.RATE,
-    help="the rate, like 0.1 or 1/3 (default: 1, and 0.01 for Adaline)",
+    help="the rate, like 0.1 or 1/3 (default: 1; 0.01 for Adaline, 0.1 for the logistic unit)",
     example=2,
 )
 _FINAL_RATE = Parameter(
@@ -286,4 +286,4 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
 
     def epoch_limit(self, points: int, features: int) -> int:
         """By default 1,000 epochs, and fewer where that would take more than a moment."""
-        return self.max_epochs or max(10, min(1000, 10**8 // (points * (features + 8))))
+        return self.passes or self.max_epochs or max(10, min(1000, 10**8 // (points * (features + 8))))

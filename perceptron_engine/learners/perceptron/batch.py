@@ -3,6 +3,8 @@
 import numpy as np
 
 from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.runs.voting import Ballots, ballots_in_turn
 
 from .run import PrimalRun
 from .trainer import Trainer
@@ -19,6 +21,9 @@ class BatchRun(PrimalRun):
 
     def visited(self, visit: int) -> Indices:
         return self.ledger.points[self.corrections(visit - 1) : self.corrections(visit)]
+
+    def ballots(self, samples: Samples, first: int, end: int) -> Ballots:
+        return ballots_in_turn(self, samples, first, end)
 
     def mistake_floors(self) -> None:
         return None

@@ -18,7 +18,7 @@ class CycleWatch:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         settings, features = ledger.settings, ledger.samples.features
-        applies = not settings.order.is_random and not settings.rate_varies
+        applies = not settings.order.is_random and not settings.rate_varies and not settings.passes
         self.epoch_ends = np.empty((EPOCHS_SEARCHED + 1 if applies else 0, features + 2))
         """A row for each epoch count: the float weights, then the bound on their error."""
         # A listed first epoch differs from the rest, so coming back to the start repeats nothing.

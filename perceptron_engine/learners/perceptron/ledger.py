@@ -1,14 +1,16 @@
 """The compact record of a run's corrections, from which any exact weights can be rebuilt."""
 
+import math
 from bisect import bisect_right
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.samples import Samples
+from perceptron_engine.data.samples import EPSILON, Samples, as_floats
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.run import Learner
 
@@ -70,6 +72,15 @@ class Ledger:
         self.epochs += 1
         self.corrections_by_epoch[self.epochs], self.visits_by_epoch[self.epochs] = self.corrections, visit
 
+    def end_clean_epochs(self, epochs: int, length: int) -> None:
+        """Adds epochs of `length` visits and no correction, until there are `epochs`."""
+        more = epochs - self.epochs
+        self.reserve(0, more)
+        added = slice(self.epochs + 1, epochs + 1)
+        self.corrections_by_epoch[added] = self.corrections
+        self.visits_by_epoch[added] = self.visits_by_epoch[self.epochs] + length * np.arange(1, more + 1)
+        self.epochs = epochs
+
     def cut_after(self, epochs: int) -> None:
         self.epochs, self.corrections = epochs, int(self.corrections_by_epoch[epochs])
 
@@ -100,6 +111,24 @@ class Ledger:
         blend = float(settings.eta) * (last - stages) + float(settings.eta_final) * stages
         return blend / last * settings.step_factor
 
+    def rounded_path(self, first: int, end: int) -> tuple[Floats, float]:
+        """Rows of w and b after `first` to `end` corrections, and a bound on each ‖row − exact‖₁."""
+        points = self.points[first:end]
+        steps = self.rounded_steps(first, end) * self.samples.y[points]
+        moves = np.empty((len(points) + 1, self.samples.features + 1))
+        moves[0] = as_floats(self.weights_after(first))
+        moves[1:, :-1] = self.samples.x[points] * steps[:, np.newaxis]
+        moves[1:, -1] = steps if self.settings.bias else 0
+        path = np.cumsum(moves, axis=0)
+        return path, EPSILON * float(np.abs(path).sum() + 5 * np.abs(moves).sum())
+
+    @cached_property
+    def denominator(self) -> int:
+        """Every weight that this run can reach, and θ, is a whole number over this."""
+        settings, start = self.settings, self.start
+        numbers = (settings.eta, settings.rate_slope, settings.threshold, start.b, *start.w)
+        return math.lcm(*(number.denominator for number in numbers)) * self.samples.decimals.denominator
+
     def weights_after(self, corrections: int) -> Weights:
         """w₀ + Σ ηyx over the first `corrections`."""
         checkpoint = self._checkpoints[bisect_right(self._checkpoints, corrections, key=lambda c: c[0]) - 1]
@@ -109,14 +138,15 @@ class Ledger:
             settings, points = self.settings, self.points[first:end]
             factor = settings.step_factor * (1 if corrections > known else -1)
             multipliers = self.multipliers[first:end] if settings.chooses_its_rate else None
-            weights = self._plus(weights, factor * settings.eta, points, multipliers)
+            weights = self.plus(weights, factor * settings.eta, points, multipliers)
             if settings.rate_varies:
                 stages = self.rate_stages(first, end)
-                weights = self._plus(weights, factor * settings.rate_slope, points, stages)
+                weights = self.plus(weights, factor * settings.rate_slope, points, stages)
         self._latest = (corrections, weights)
         return weights
 
-    def _plus(self, weights: Weights, scale: Fraction, points: Indices, counts: Floats | None) -> Weights:
+    def plus(self, weights: Weights, scale: Fraction, points: Indices, counts: Floats | None) -> Weights:
+        """The weights, plus `scale` × Σ count × yx over these points."""
         change = self.samples.signed_sum(points, counts)
         moves = change.w if scale == 1 else (scale * value for value in change.w)
         w = tuple(old + move for old, move in zip(weights.w, moves, strict=True))

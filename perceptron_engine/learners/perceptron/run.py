@@ -9,21 +9,23 @@ import numpy as np
 
 from perceptron_engine.base.numerals import python_literal
 from perceptron_engine.data.dataset import Indices
-from perceptron_engine.data.samples import EPSILON, UNDERFLOW, as_floats
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples, as_floats
 from perceptron_engine.rules import Tie, Weights, dot
 from perceptron_engine.runs.alpha import Alpha
-from perceptron_engine.runs.model import Model
+from perceptron_engine.runs.model import LinearModel, Model
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import MAX_CORRECTIONS, LinearRun, Step, Stop
 from perceptron_engine.runs.timeline import Unit
+from perceptron_engine.runs.voting import Ballots, VotesInBulk, ballots_of
 
+from .averaging import VisitSums
 from .ledger import Ledger
 
 _BLOCK_MARGINS = 200_000
 
 
-class PrimalRun(LinearRun):
+class PrimalRun(LinearRun, VotesInBulk):
     def __init__(self, ledger: Ledger, schedule: Schedule, stop: Stop, cycle_start: int = 0) -> None:
         """`cycle_start` is the epoch count whose weights came back."""
         self.ledger, self.schedule, self.stop = ledger, schedule, stop
@@ -32,6 +34,7 @@ class PrimalRun(LinearRun):
         super().__init__(update_visits, ledger.visits_by_epoch[: ledger.epochs + 1], epoch_updates)
         self.period = self.updates - int(epoch_updates[cycle_start])
         self.final = self.weights(self.updates)
+        self._sums = VisitSums(ledger.start)
 
     def _updates_in_ledger(self) -> tuple[Indices, Indices]:
         """The visit of each update, and the number of updates after each epoch."""
@@ -50,10 +53,31 @@ class PrimalRun(LinearRun):
         """Look-ups start from the last one, so each thread keeps its own place."""
         other = copy(self)
         other.ledger = copy(self.ledger)
+        other._sums = copy(self._sums)
         return other
 
     def weights(self, updates: int) -> Weights:
         return self.ledger.weights_after(self.corrections(updates))
+
+    def average(self, visits: int) -> Model:
+        if not visits:
+            return self.model(0)
+        total = self._sums.after(self.ledger, self.corrections(self.count(Unit.UPDATE, visits)), visits)
+        mean = Weights(tuple(value / visits for value in total.w), total.b / visits)
+        return LinearModel(mean, self.settings.tie, self.settings.threshold)
+
+    def ballots(self, samples: Samples, first: int, end: int) -> Ballots:
+        path, drift = self.ledger.rounded_path(first, end - 1)
+        scores = path[:, :-1] @ samples.x.T + path[:, -1:]
+        rounding = (samples.features + 8) * EPSILON * np.abs(path).sum(axis=1).max()
+        error = max(samples.largest, 1) * (drift + rounding + UNDERFLOW)
+        ballots = (scores > error).view(np.int8) - (scores < -error).view(np.int8)
+        unsure = np.flatnonzero(~ballots.all(axis=1))
+        # Exact scores are multiples of 1 over this product, so one much nearer than that to 0 is 0.
+        if unsure.size and 4 * error >= 1 / (self.ledger.denominator * samples.decimals.denominator):
+            for row in unsure.tolist():
+                ballots[row] = ballots_of(self.model(first + row), samples)
+        return np.asarray(ballots)
 
     def visited(self, visit: int) -> Indices:
         updates = self.count(Unit.UPDATE, visit)

@@ -1,8 +1,6 @@
 """Runs the rule over the data in chunks, records it, and decides when to stop."""
 
-import math
 from fractions import Fraction
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -56,6 +54,12 @@ class Trainer:
             if self._over():
                 break
             progress(max(ledger.epochs / self.limit, min(1, ledger.corrections / MAX_CORRECTIONS)))
+        if passes := self.settings.passes:
+            if self.converged:
+                ledger.end_clean_epochs(passes, len(self.samples) if self.settings.visits_one_point else 1)
+            return self.run_type(
+                ledger, self.schedule, Stop.PASSES if ledger.epochs == passes else Stop.LIMIT
+            )
         # A run that reaches the limit with no point wrong has converged too.
         solved = self.converged or not self.mistakes().size
         return self.run_type(ledger, self.schedule, Stop.CONVERGED if solved else Stop.LIMIT)
@@ -112,16 +116,9 @@ class Trainer:
         self.floats = as_floats(weights)
         self.drift = EPSILON * float(np.abs(self.floats).sum())
 
-    @cached_property
-    def _denominator(self) -> int:
-        """Every weight that this run can reach, and θ, is a whole number over this."""
-        settings, start = self.settings, self.ledger.start
-        numbers = (settings.eta, settings.rate_slope, settings.threshold, start.b, *start.w)
-        return math.lcm(*(number.denominator for number in numbers)) * self.samples.decimals.denominator
-
     def _round_to_exact(self) -> None:
         """Floats that have drifted much less than the gap between possible weights give the exact ones."""
-        denominator = self._denominator
+        denominator = self.ledger.denominator
         if denominator < 2**53 and 8 * self.drift * denominator < 1:
             *w, b = (
                 Fraction(int(whole), denominator) for whole in np.rint(self.floats * denominator).tolist()
@@ -162,7 +159,7 @@ class Trainer:
                 float(settings.eta_epochs - 1),
                 float(settings.threshold),
                 max(samples.largest, float(settings.bias)),
-                1 / (self._denominator * samples.decimals.denominator),
+                1 / (self.ledger.denominator * samples.decimals.denominator),
                 self.drift,
             ),
             ledger.points,

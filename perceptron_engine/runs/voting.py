@@ -1,0 +1,156 @@
+"""The voted perceptron: each weight vector votes once for every visit after which it was current.
+
+A voter whose score is exactly 0 votes for the class that the book gives 0, and abstains if it gives none.
+A tied vote is likewise a score of 0. Where each class has a unit of its own, the first class wins a tie.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.data.dataset import Floats, Indices, labels_for
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.rules import Tie
+
+from .model import AnyModel, LinearModel
+from .run import AnyRun
+from .timeline import Unit
+
+Ballots = NDArray[np.int8]
+"""Labels, or with two classes 0 for a score of exactly 0."""
+Tally = NDArray[np.int64]
+"""Votes, with a row for each point and a column for each class number."""
+
+_BLOCK_BALLOTS = 200_000
+_MOST_IN_BLOCK = 512
+
+
+class VotesInBulk(ABC):
+    """A run that can poll many of its weights faster than one model at a time."""
+
+    @abstractmethod
+    def ballots(self, samples: Samples, first: int, end: int) -> Ballots:
+        """A row for the weights after each number of updates from `first` up to `end`."""
+
+
+def ballots_of(model: AnyModel, samples: Samples) -> Ballots:
+    if isinstance(model, LinearModel):
+        return samples.margin_signs(model.weights, Fraction(0)) * samples.y
+    return model.predict(samples).astype(np.int8)
+
+
+def ballots_in_turn(run: AnyRun, samples: Samples, first: int, end: int) -> Ballots:
+    return np.array([ballots_of(run.model(update), samples) for update in range(first, end)])
+
+
+class Voters(NamedTuple):
+    """The weights after each of `updates` have `counts` votes. The counts add up to the visits."""
+
+    updates: Indices
+    counts: Indices
+
+
+def voters(run: AnyRun, visits: int, first: int = 0, end: int | None = None) -> Voters:
+    """After `visits`, among the update counts from `first` up to `end`. Before any visit there are none."""
+    last = run.count(Unit.UPDATE, visits)
+    end = last + 1 if end is None else min(end, last + 1)
+    if first >= end:
+        return Voters(np.empty(0, np.int64), np.empty(0, np.int64))
+    changes = run.update_visits[max(first - 1, 0) : min(end, last)]
+    before = [1] if first == 0 else []
+    after = [visits + 1] if end > last else []
+    counts = np.diff(np.concatenate([np.array(before, np.int64), changes, np.array(after, np.int64)]))
+    return Voters(np.flatnonzero(counts) + first, counts[counts > 0])
+
+
+class Poll:
+    """Counts a run's votes. Each count goes on from the last one on the same points."""
+
+    def __init__(self, run: AnyRun, progress: Progress = unwatched) -> None:
+        self.run, self.progress = run, progress
+        self._latest: WeakKeyDictionary[Samples, tuple[int, Tally]] = WeakKeyDictionary()
+
+    def tally(self, samples: Samples, visits: int) -> Tally:
+        """Before any visit, the start has the only vote."""
+        if not visits:
+            return self._counted(samples, 0, np.ones(1, np.int64))
+        known, tally = self._latest.get(samples, (0, None))
+        if tally is None or known > 2 * visits:
+            known, tally = 0, np.zeros((len(samples), samples.dataset.class_count), np.int64)
+        if visits > known:
+            tally = tally + self._between(samples, known, visits)
+        elif visits < known:
+            tally = tally - self._between(samples, visits, known)
+        self._latest[samples] = (visits, tally)
+        return tally
+
+    def _between(self, samples: Samples, earlier: int, later: int) -> Tally:
+        """The votes of the visits after `earlier`, up to `later`."""
+        run = self.run
+        first, last = run.count(Unit.UPDATE, earlier + 1), run.count(Unit.UPDATE, later)
+        counts = np.diff(run.update_visits[first:last], prepend=earlier + 1, append=later + 1)
+        return self._counted(samples, first, counts)
+
+    def _counted(self, samples: Samples, first: int, counts: Indices) -> Tally:
+        labels = labels_for(np.arange(samples.dataset.class_count), samples.dataset.class_count)
+        tally = np.zeros((len(samples), len(labels)), np.int64)
+        size = max(1, min(_MOST_IN_BLOCK, _BLOCK_BALLOTS // max(1, len(samples))))
+        for start in range(0, len(counts), size):
+            self.progress(start / len(counts))
+            block = counts[start : start + size].astype(np.float64)
+            ballots = self._ballots(samples, first + start, first + start + len(block))
+            for number, label in enumerate(labels.tolist()):
+                tally[:, number] += (block @ (ballots == label)).astype(np.int64)
+        return tally
+
+    def _ballots(self, samples: Samples, first: int, end: int) -> Ballots:
+        run = self.run
+        if isinstance(run, VotesInBulk):
+            ballots = run.ballots(samples, first, end)
+        else:
+            ballots = ballots_in_turn(run, samples, first, end)
+        if not run.settings.takes_several_classes and run.settings.tie is not Tie.MISTAKE:
+            ballots[ballots == 0] = 1 if run.settings.tie is Tie.POSITIVE else -1
+        return ballots
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The vote after `visits`. It answers as a `Model` does, at the cost of polling the voters."""
+
+    poll: Poll
+    visits: int
+
+    @property
+    def voters(self) -> Voters:
+        return voters(self.poll.run, self.visits)
+
+    def tally(self, samples: Samples) -> Tally:
+        return self.poll.tally(samples, self.visits)
+
+    def scores(self, samples: Samples) -> Floats:
+        """The votes for +1 less those for −1, or with several units the votes for each class."""
+        tally = self.tally(samples).astype(np.float64)
+        return tally if self._has_units else tally[:, 0] - tally[:, 1]
+
+    def predict(self, samples: Samples) -> Indices:
+        scores = self.scores(samples)
+        if self._has_units:
+            return labels_for(scores.argmax(axis=1), samples.dataset.class_count)
+        on_a_tie = -1 if self.poll.run.settings.tie is Tie.NEGATIVE else 1
+        return np.where(scores == 0, on_a_tie, np.sign(scores)).astype(np.int8)
+
+    def mistakes(self, samples: Samples) -> Indices:
+        if not self._has_units and self.poll.run.settings.tie is Tie.MISTAKE:
+            return np.flatnonzero(self.scores(samples) * samples.y <= 0)
+        return np.flatnonzero(self.predict(samples) != samples.y)
+
+    @property
+    def _has_units(self) -> bool:
+        return self.poll.run.settings.takes_several_classes
