@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import msgspec
 
+from perceptron_engine.base.parameters import declared
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
@@ -12,7 +13,7 @@ from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.learners.registry import AnyLearner, switched
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.settings import Form, Order
 from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
@@ -42,6 +43,25 @@ def _named_like(test: Dataset, dataset: Dataset) -> Dataset:
     return test.renamed(dataset.feature_names, dataset.class_names).as_pictures(dataset.picture_side)
 
 
+def _able_to_learn(settings: Learner, dataset: Dataset) -> Learner:
+    if dataset.has_several_classes and not settings.takes_several_classes:
+        return switched(settings, Multiclass)
+    return settings
+
+
+def _listing_without(settings: Learner, indices: list[int]) -> Learner:
+    gone = {index + 1 for index in indices}
+    listed = tuple(n - sum(g < n for g in gone) for n in settings.listed if n not in gone)
+    order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
+    return settings.but(listed=listed, order=order)
+
+
+def _has_dual_form(settings: Learner) -> bool:
+    if form := declared(type(settings)).get("form"):
+        return Form.DUAL in form.parameter.choices
+    return not settings.is_linear and not settings.takes_several_classes
+
+
 class Board(Record, frozen=True, kw_only=True):
     """The Train view."""
 
@@ -62,6 +82,8 @@ class Board(Record, frozen=True, kw_only=True):
     """Where each of those stood among all the points, from 0 and rising, if that was not at the end."""
     rival: AnyLearner | None = None
     """Another set-up, which runs on the same points for comparison."""
+    rival_is_left: bool = False
+    """Which side the rival is drawn on, so that the two keep their places when they swap roles."""
 
     def __post_init__(self) -> None:
         across, up = self.view.axes
@@ -97,7 +119,7 @@ class Board(Record, frozen=True, kw_only=True):
         """Those that apply to these points and this learner."""
         has_classes = self.dataset.has_several_classes
         is_idle = {
-            Tab.DUAL: has_classes or self.settings.takes_several_classes,
+            Tab.DUAL: has_classes or not _has_dual_form(self.settings),
             Tab.TEST: not (has_classes or self.test or self.settings.average or self.settings.vote),
         }
         return [tab for tab in Tab if not is_idle.get(tab)]
@@ -150,10 +172,10 @@ class Board(Record, frozen=True, kw_only=True):
 
     def with_points(self, dataset: Dataset) -> "Board":
         """Edited points are the user's own, so a preset's title and note no longer describe them."""
-        settings = self.settings
-        if dataset.has_several_classes and not settings.takes_several_classes:
-            settings = switched(settings, Multiclass)
-        return self.but(dataset=dataset, settings=settings, title={}, note={}, recipe=None)
+        settings, rival = _able_to_learn(self.settings, dataset), self.rival
+        if rival:
+            rival = _able_to_learn(rival, dataset)
+        return self.but(dataset=dataset, settings=settings, rival=rival, title={}, note={}, recipe=None)
 
     def with_settings(self, settings: Learner) -> "Board":
         """A preset's note describes its own rule."""
@@ -161,11 +183,10 @@ class Board(Record, frozen=True, kw_only=True):
 
     def without_points(self, indices: list[int]) -> "Board":
         """A listed order goes on naming the same points."""
-        gone, settings = {index + 1 for index in indices}, self.settings
-        listed = tuple(n - sum(g < n for g in gone) for n in settings.listed if n not in gone)
-        order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
-        board = self.with_points(self.dataset.without(indices))
-        return board.but(settings=settings.but(listed=listed, order=order))
+        return self.with_points(self.dataset.without(indices)).but(
+            settings=_listing_without(self.settings, indices),
+            rival=self.rival and _listing_without(self.rival, indices),
+        )
 
     def with_test(self, test: Dataset) -> "Board":
         """After test points were added at the end, moved or relabelled. They may bring a new class."""
