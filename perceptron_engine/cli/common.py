@@ -10,19 +10,25 @@ from typing import Any, NamedTuple
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.holding_out import with_held_out, with_test_points
 from perceptron_engine.formats.saved import SUFFIX, read_document
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import all_options, configured
+from perceptron_engine.learners.registry import LEARNERS, all_options, configured
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.tables import ReadOptions, choose, read_table, select
+from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, choose, read_table, select
+from perceptron_engine.tables.holding_out import hold_out
+from perceptron_engine.tables.matching import read_test_points
+from perceptron_engine.tables.own_points import written_labels
 from perceptron_engine.tables.reasons import listed
+from perceptron_engine.tables.standardising import rescaled, standardised
 
 _LINES_NAMED = 20
-_TABLE_OPTIONS = "features label positive negative sheet encoding separator decimal standardise"
+_TABLE_OPTIONS = "features label positive negative classes sheet encoding separator decimal standardise"
 
 
 class SourceReason(Reason):
     TABLES_ONLY = "This option is for tables. A saved document has its points already."
+    CHOOSE_CLASSES = "{question} To train all the classes, give --multiclass argmax."
 
 
 class Answer(NamedTuple):
@@ -56,15 +62,19 @@ class Source:
     unused_columns: tuple[str, ...] = ()
     left_out: tuple[Refusal, ...] = ()
     """Why columns are unused, where the features were guessed."""
+    test: Dataset | None = None
+    """Points that never train: those held out, then those of the test file."""
+    test_skipped: tuple[int, ...] = ()
 
     def fields(self) -> dict[str, Any]:
-        positive, negative = self.dataset.class_names
-        classes = {"positive": positive, "negative": negative}
+        names = self.dataset.class_names
+        sides = {"positive": names[0], "negative": names[1]}
         return {
             "rows": len(self.dataset),
             "skipped": self.skipped,
             "unused_columns": self.unused_columns,
-            "classes": classes,
+            "classes": names if self.dataset.has_several_classes else sides,
+            **({"test_skipped": self.test_skipped} if self.test_skipped else {}),
         }
 
     def lines(self) -> Iterator[str]:
@@ -73,13 +83,18 @@ class Source:
         summary = f"{len(dataset):,} points, {dataset.features} features{names}."
         if self.label:
             summary += f" The label is column {self.label}."
-        if any(dataset.class_names):
+        if dataset.has_several_classes:
+            summary += f" {dataset.class_count} classes: {listed(written_labels(dataset))}."
+        elif any(dataset.class_names) and self.settings.takes_several_classes:
+            summary += f" 2 classes: {listed(dataset.class_names)}."
+        elif any(dataset.class_names):
             summary += " Class +1 is {}; class −1 is {}.".format(*dataset.class_names)
         yield summary
         yield from map(str, self.left_out)
-        if self.skipped:
-            lines = listed(map(str, self.skipped[: _LINES_NAMED + 1]), _LINES_NAMED)
-            yield f"Rows left out for a missing or unreadable cell: {len(self.skipped):,} (lines {lines})."
+        for rows, skipped in (("Rows", self.skipped), ("Rows of the test file", self.test_skipped)):
+            if skipped:
+                lines = listed(map(str, skipped[: _LINES_NAMED + 1]), _LINES_NAMED)
+                yield f"{rows} left out for a missing or unreadable cell: {len(skipped):,} (lines {lines})."
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
@@ -90,6 +105,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--label", help="the class column, by name or number (default: detected)")
     parser.add_argument("--positive", action="append", help="the class +1; repeat it to join classes")
     parser.add_argument("--negative", action="append", help="the class −1 (default: all the rest)")
+    parser.add_argument("--classes", help="use only these classes, like 3,5,8 (default: all)")
     parser.add_argument("--sheet", help="of a workbook (default: the first with a table)")
     parser.add_argument("--encoding", help="such as big5 (default: detected)")
     parser.add_argument(
@@ -97,6 +113,15 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--decimal", metavar="MARK", help="the decimal mark in 1,234 or 1.234: . or ,")
     parser.add_argument("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
+
+
+def add_test_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--test", type=Path, metavar="FILE", help="a table of test points, with the same columns"
+    )
+    parser.add_argument(
+        "--hold-out", type=int, metavar="N", help="test on the last N rows, and train on the rest"
+    )
 
 
 def add_parameters(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
@@ -127,16 +152,57 @@ def _read_document(options: argparse.Namespace) -> Source:
         if getattr(options, name):
             raise Refusal(SourceReason.TABLES_ONLY, name)
     board = read_document(options.file).board
-    return Source(board.dataset, board.settings)
+    if (count := getattr(options, "hold_out", None)) is not None:
+        board = with_held_out(board, count)
+    return _source_of(board, options)
+
+
+def _source_of(board: Board, options: argparse.Namespace) -> Source:
+    """With the points of the test file, if there is one."""
+    skipped: tuple[int, ...] = ()
+    if path := getattr(options, "test", None):
+        reading = ReadOptions(options.encoding, options.separator, None, options.decimal)
+        selection = read_test_points(path, board.dataset, options=reading)
+        board, skipped = with_test_points(board, selection.dataset), selection.skipped
+    return Source(board.dataset, board.settings, test=board.test, test_skipped=skipped)
+
+
+def _takes_several_classes(options: argparse.Namespace) -> bool:
+    return any(
+        getattr(options, "learner", None) == tag or getattr(options, kind.chosen_by or "", None) is not None
+        for tag, kind in LEARNERS.items()
+        if kind.takes_several_classes
+    )
+
+
+def _choice(table: Table, options: argparse.Namespace) -> Choice:
+    try:
+        return choose(
+            table,
+            options.features.split(",") if options.features else None,
+            options.label,
+            options.positive,
+            options.negative,
+            classes=options.classes.split(",") if options.classes else None,
+            several=_takes_several_classes(options),
+        )
+    except Refusal as refusal:
+        if refusal.reason is TableReason.CHOOSE_CLASSES and hasattr(options, "multiclass"):
+            raise Refusal(SourceReason.CHOOSE_CLASSES, refusal.field, question=refusal) from None
+        raise
 
 
 def _read_table(options: argparse.Namespace) -> Source:
     table = read_table(
         options.file, ReadOptions(options.encoding, options.separator, options.sheet, options.decimal)
     )
-    features = options.features.split(",") if options.features else None
-    choice = choose(table, features, options.label, options.positive, options.negative, options.standardise)
+    choice = _choice(table, options)
     selection = select(table, choice)
+    count = getattr(options, "hold_out", None) or 0
+    training, test = hold_out(selection.dataset, count)
+    if options.standardise:
+        training = standardised(training.as_pictures(0))
+        test = rescaled(test, training.provenance.scalings) if test else None
     used = {choice.label, *choice.features}
     unused = tuple(column.name for index, column in enumerate(table.columns) if index not in used)
     left_out = tuple(choice.left_out.values())
@@ -144,4 +210,5 @@ def _read_table(options: argparse.Namespace) -> Source:
         for reason in left_out:
             print(reason, file=sys.stderr)
     label = table.columns[choice.label].name
-    return Source(selection.dataset, Perceptron(), selection.skipped, label, unused, left_out)
+    source = _source_of(Board().but(dataset=training, test=test, held_out=count), options)
+    return replace(source, skipped=selection.skipped, label=label, unused_columns=unused, left_out=left_out)

@@ -13,6 +13,8 @@ from perceptron_engine.base.numerals import MAX_MAGNITUDE, Number, NumberReason,
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules import Vector
 
+from .provenance import NO_PROVENANCE, Provenance
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
@@ -21,7 +23,7 @@ Fractions = Mapping[tuple[int, int], Fraction]
 
 MAX_POINTS = 2_000_000
 MAX_FEATURES = 2_000
-MAX_VALUES = 20_000_000
+MAX_VALUES = 55_000_000
 MAX_CLASSES = 10
 _MAX_DENOMINATOR = 10**1000
 
@@ -29,7 +31,7 @@ _MAX_DENOMINATOR = 10**1000
 class DataReason(Reason):
     TOO_MANY = (
         "{points:,} points of {features:,} features are past the limits: "
-        "2,000,000 points, 2,000 features and 20,000,000 values in all."
+        "2,000,000 points, 2,000 features and 55,000,000 values in all."
     )
     MISSHAPEN = "Every point needs the same number of coordinates, and a label of +1 or −1."
     MANY_DENOMINATORS = (
@@ -67,6 +69,19 @@ def _fractions_among(cells: Mapping[tuple[int, int], object]) -> Fractions:
     return {cell: value for cell, value in exact_values.items() if exact(float(value)) != value}
 
 
+def _stacked(upper: Floats, lower: Floats) -> Floats:
+    """The two parts of one array give that array back, so that holding out rows again copies nothing."""
+    whole = upper.base
+    if (
+        isinstance(whole, np.ndarray)
+        and whole.flags.c_contiguous
+        and whole.shape == (len(upper) + len(lower), upper.shape[1])
+        and (upper.ctypes.data, lower.ctypes.data) == (whole.ctypes.data, whole.ctypes.data + upper.nbytes)
+    ):
+        return whole
+    return np.concatenate([upper, lower])
+
+
 def labels_for(classes: Indices, class_count: int) -> NDArray[np.int8]:
     """The labels that stand for these class numbers."""
     if class_count == 2:
@@ -98,14 +113,16 @@ class Dataset:
         class_names: tuple[str, ...] = ("", ""),
         fractions: Fractions | None = None,
         picture_side: int = 0,
+        provenance: Provenance = NO_PROVENANCE,
     ) -> None:
         """Takes the arrays over. `class_names` is in the order of the class numbers: +1, then −1, for two.
 
         `picture_side` is 0 unless each point is a square picture, row by row.
+        `provenance` is kept by edits and saved, but not compared.
         """
         if points.ndim != 2 or labels.shape != points.shape[:1] or not points.shape[1]:
             raise Refusal(DataReason.MISSHAPEN)
-        if len(feature_names) not in (0, points.shape[1]):
+        if len(feature_names) not in (0, points.shape[1]) or not provenance.fits(points.shape[1]):
             raise Refusal(DataReason.MISSHAPEN)
         require_labels(labels, len(class_names))
         if picture_side < 0 or picture_side**2 not in (0, points.shape[1]):
@@ -118,7 +135,7 @@ class Dataset:
             raise Refusal(NumberReason.TOO_LARGE, text=self.largest)
         self.points, self.labels = np.ascontiguousarray(points), labels.astype(np.int8, copy=False)
         self.feature_names, self.class_names = feature_names, class_names
-        self.picture_side = picture_side
+        self.picture_side, self.provenance = picture_side, provenance
         self.fractions: Fractions = fractions or {}
         self.fraction_denominator = _common_denominator(self.fractions)
         self.points.flags.writeable = self.labels.flags.writeable = False
@@ -206,7 +223,7 @@ class Dataset:
         cells = {(len(self), feature): value for feature, value in enumerate(point)}
         points = np.concatenate([self.points, np.array([point], np.float64)])
         labels = np.append(self.labels, np.int8(label))
-        return self._with(points, labels, {**self.fractions, **_fractions_among(cells)})
+        return self.with_rows(points, labels, {**self.fractions, **_fractions_among(cells)})
 
     def moved(self, index: int, coordinates: Mapping[int, Number]) -> Self:
         """With these coordinates of one point changed, by feature."""
@@ -214,12 +231,12 @@ class Dataset:
         points[index, list(coordinates)] = [float(value) for value in coordinates.values()]
         cells = {(index, feature): value for feature, value in coordinates.items()}
         untouched = {cell: value for cell, value in self.fractions.items() if cell not in cells}
-        return self._with(points, self.labels, {**untouched, **_fractions_among(cells)})
+        return self.with_rows(points, self.labels, {**untouched, **_fractions_among(cells)})
 
     def relabelled(self, index: int, label: int) -> Self:
         labels = self.labels.copy()
         labels[index] = label
-        return self._with(self.points, labels, self.fractions)
+        return self.with_rows(self.points, labels, self.fractions)
 
     def flipped(self, index: int) -> Self:
         """With one point in the next class. After the last class comes the first."""
@@ -240,7 +257,7 @@ class Dataset:
             for index in np.flatnonzero(np.isin(old, list(by_point))).tolist():
                 for feature, value in by_point[int(old[index])].items():
                     fractions[index, feature] = value
-        return self._with(self.points[rows], self.labels[rows], fractions)
+        return self.with_rows(self.points[rows], self.labels[rows], fractions)
 
     def joined(self, other: "Dataset") -> Self:
         """These points and then the other's, which has the same features and classes."""
@@ -248,8 +265,10 @@ class Dataset:
             raise Refusal(DataReason.MISSHAPEN)
         require_size(len(self) + len(other), self.features)
         moved = {(len(self) + i, j): value for (i, j), value in other.fractions.items()}
-        points = np.concatenate([self.points, other.points])
-        return self._with(points, np.concatenate([self.labels, other.labels]), {**self.fractions, **moved})
+        points = _stacked(self.points, other.points)
+        return self.with_rows(
+            points, np.concatenate([self.labels, other.labels]), {**self.fractions, **moved}
+        )
 
     def renamed(self, feature_names: tuple[str, ...], class_names: tuple[str, ...]) -> Self:
         """The same points in the same class numbers. There may be more or fewer classes than before."""
@@ -258,16 +277,29 @@ class Dataset:
             if count >= 2 and self.classes.max(initial=0) >= count:
                 raise Refusal(DataReason.NO_SUCH_CLASS, count=count)
             labels = labels_for(self.classes, count)
-        return type(self)(self.points, labels, feature_names, class_names, self.fractions, self.picture_side)
+        return type(self)(
+            self.points,
+            labels,
+            feature_names,
+            class_names,
+            self.fractions,
+            self.picture_side,
+            self.provenance,
+        )
 
     def with_classes(self, names: Sequence[str]) -> Self:
         return self.renamed(self.feature_names, tuple(names))
 
     def as_pictures(self, side: int) -> Self:
         """With another `picture_side`."""
-        return type(self)(
-            self.points, self.labels, self.feature_names, self.class_names, self.fractions, side
-        )
+        names = self.feature_names, self.class_names
+        return type(self)(self.points, self.labels, *names, self.fractions, side, self.provenance)
 
-    def _with(self, points: Floats, labels: NDArray[np.int8], fractions: Fractions) -> Self:
-        return type(self)(points, labels, self.feature_names, self.class_names, fractions, self.picture_side)
+    def with_provenance(self, provenance: Provenance) -> Self:
+        names = self.feature_names, self.class_names
+        return type(self)(self.points, self.labels, *names, self.fractions, self.picture_side, provenance)
+
+    def with_rows(self, points: Floats, labels: NDArray[np.int8], fractions: Fractions) -> Self:
+        """Other points, of the same features and classes."""
+        names = self.feature_names, self.class_names
+        return type(self)(points, labels, *names, fractions, self.picture_side, self.provenance)

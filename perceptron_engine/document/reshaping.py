@@ -37,10 +37,10 @@ def without_feature(board: Board, feature: int) -> Board:
 def renamed(board: Board, features: Sequence[str], classes: Sequence[str]) -> Board:
     """Features with no name at all keep the book's symbols. Beside named ones they are called x1, x2, …"""
     dataset = board.dataset
-    positive, negative = _checked(classes, dataset.class_names)
+    class_names = _checked(classes, dataset.class_names)
     names = _checked(features, dataset.feature_names)
     names = _filled(names) if any(names) else ()
-    return board.but(dataset=dataset.renamed(names, (positive, negative)))
+    return board.but(dataset=dataset.renamed(names, class_names))
 
 
 def _checked(names: Sequence[str], present: Sequence[str]) -> tuple[str, ...]:
@@ -69,20 +69,29 @@ def _with_features(board: Board, kept: list[int | None]) -> Board:
     """`kept` lists the old features in their new order, with None for a new one."""
     old = board.dataset
     new_index = {feature: index for index, feature in enumerate(kept) if feature is not None}
-    points = np.zeros((len(old), len(kept)))
-    points[:, list(new_index.values())] = old.points[:, list(new_index)]
-    fractions = {(i, new_index[j]): value for (i, j), value in old.fractions.items() if j in new_index}
-    names = _filled(["" if j is None else old.feature_names[j] for j in kept]) if old.feature_names else ()
     across, up = board.view.axes
     axes = (new_index[across], new_index[up]) if across in new_index and up in new_index else (0, 1)
     return board.but(
-        dataset=Dataset(points, old.labels, names, old.class_names, fractions),
+        dataset=_reshaped(old, kept),
+        test=_reshaped(board.test, kept) if board.test else None,
+        rival=board.rival and _settings_for(board.rival, old.features, kept),
         settings=_settings_for(board.settings, old.features, kept),
         view=board.view.but(axes=axes),
         title={},
         note={},
         recipe=None,
     )
+
+
+def _reshaped(old: Dataset, kept: list[int | None]) -> Dataset:
+    """With a pixel more or fewer, pictures are plain points."""
+    new_index = {feature: index for index, feature in enumerate(kept) if feature is not None}
+    points = np.zeros((len(old), len(kept)))
+    points[:, list(new_index.values())] = old.points[:, list(new_index)]
+    fractions = {(i, new_index[j]): value for (i, j), value in old.fractions.items() if j in new_index}
+    names = _filled(["" if j is None else old.feature_names[j] for j in kept]) if old.feature_names else ()
+    provenance = old.provenance.of_features(kept)
+    return Dataset(points, old.labels, names, old.class_names, fractions, provenance=provenance)
 
 
 def _settings_for(settings: Learner, features: int, kept: list[int | None]) -> Learner:

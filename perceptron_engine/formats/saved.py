@@ -23,6 +23,7 @@ from perceptron_engine.data.dataset import (
     require_labels,
     require_size,
 )
+from perceptron_engine.data.provenance import NO_PROVENANCE, Provenance
 from perceptron_engine.document.document import Document
 from perceptron_engine.learners.registry import DEFAULT_LEARNER
 
@@ -30,6 +31,7 @@ SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
 VERSION = 3
 MAX_BYTES = 1_000_000_000
+_MAX_SCALE = 10**400
 _CHUNK_VALUES = 20_000
 _CHUNK_BYTES = 200_000
 _ROWS = re.compile(rb'"rows"\s*:\s*\[')
@@ -64,12 +66,12 @@ class _StoredPoints(Record, frozen=True):
     feature_names: tuple[str, ...] = ()
     class_names: tuple[str, ...] = ("", "")
     picture_side: int = 0
+    provenance: Provenance = NO_PROVENANCE
 
 
 class _Rows(NamedTuple):
-    """Coordinates, with the label last."""
-
-    values: Floats
+    points: Floats
+    labels: Floats
     fractions: Fractions
 
 
@@ -82,10 +84,13 @@ def _row_lines(dataset: Dataset, indent: bytes, progress: Progress) -> Iterator[
     for start in range(0, len(dataset), rows):
         progress(start / len(dataset))
         block = np.column_stack([dataset.points[start : start + rows], dataset.labels[start : start + rows]])
-        cells = block.tolist()
+        is_whole = dataset.largest < 1e15 and (np.rint(block) == block).all()
+        cells = (block.astype(np.int64) if is_whole else block).tolist()
         for index, feature in fractions_by_chunk.get(start, ()):
             cells[index - start][feature] = exact_text(dataset.fractions[index, feature])
-        text = msgspec.json.encode(cells)[1:-1].replace(b".0,", b",").replace(b".0]", b"]")
+        text = msgspec.json.encode(cells)[1:-1]
+        if not is_whole:
+            text = text.replace(b".0,", b",").replace(b".0]", b"]")
         yield (gap if start else gap[1:]) + text.replace(b",", b", ").replace(b"], ", b"]" + gap)
     yield b"\n" + indent
 
@@ -107,11 +112,12 @@ def _pieces(document: Document, progress: Progress) -> Iterator[bytes]:
         if isinstance(value, Fraction):
             return exact_text(value)
         datasets.append(value)
-        names = {"feature_names": value.feature_names, "class_names": value.class_names}
         return {
             "features": value.features,
-            **names,
+            "feature_names": value.feature_names,
+            "class_names": value.class_names,
             "picture_side": value.picture_side,
+            "provenance": value.provenance,
             "rows": len(datasets) - 1,
         }
 
@@ -152,10 +158,11 @@ def _take_out_fractions(rows: list[list[float | str]], first_index: int) -> Frac
 
 
 def _rows(text: bytes, start: int, end: int, progress: Progress) -> _Rows:
-    """The list of rows between two offsets, in chunks."""
-    blocks, count, end = list[Floats](), 0, text.rindex(b"]", start, end)
+    """The list of rows between two offsets, read in chunks straight into its arrays."""
+    start, end, count = start + 1, text.rindex(b"]", start, end), 0
+    total = sum(text.count(b"]", at, min(at + _CHUNK_BYTES, end)) for at in range(start, end, _CHUNK_BYTES))
+    points, labels = np.empty((0, 0)), np.empty(0)
     fractions: dict[tuple[int, int], Fraction] = {}
-    start += 1
     while True:
         progress(start / len(text))
         comma = _ROW_END.search(text, min(start + _CHUNK_BYTES, end), end)
@@ -164,12 +171,20 @@ def _rows(text: bytes, start: int, end: int, progress: Progress) -> _Rows:
         rows = msgspec.json.decode(chunk, type=list[list[float | str]])
         if b'"' in chunk:
             fractions |= _take_out_fractions(rows, count)
-        if len(set(map(len, rows))) > 1 or (blocks and (not rows or len(rows[0]) != blocks[0].shape[1])):
+        if not total:
+            return _Rows(points, labels, fractions)
+        if not count and rows and rows[0]:
+            require_size(total, len(rows[0]) - 1)
+            points, labels = np.empty((total, len(rows[0]) - 1)), np.empty(total)
+        if set(map(len, rows)) != {points.shape[1] + 1}:
             raise Refusal(DataReason.MISSHAPEN)
-        blocks.append(np.array(rows, np.float64))
-        require_size(count := count + len(rows), blocks[0].shape[-1] - 1)
+        block, place = np.array(rows, np.float64), slice(count, count + len(rows))
+        points[place], labels[place] = block[:, :-1], block[:, -1]
+        count += len(rows)
         if not comma:
-            return _Rows(np.concatenate(blocks), fractions)
+            if count != total:
+                raise Refusal(DataReason.MISSHAPEN)
+            return _Rows(points, labels, fractions)
         start = stop + 1
 
 
@@ -190,20 +205,25 @@ def _take_out_rows(content: bytes, progress: Progress) -> tuple[bytes, list[_Row
 def _restored(tables: list[_Rows], kind: type, value: Any) -> Any:
     if kind is Fraction:
         return _exact_number(str(value))
-    stored = msgspec.convert(value, _StoredPoints)
+    stored = msgspec.convert(value, _StoredPoints, dec_hook=_scaling_number)
     require_size(0, stored.features)
     if not 0 <= stored.rows < len(tables) or stored.features < 1:
         raise Refusal(DataReason.MISSHAPEN)
-    table, fractions = tables[stored.rows]
-    if not len(table):
-        table = np.empty((0, stored.features + 1))
-    if table.shape[1] != stored.features + 1:
+    points, labels, fractions = tables[stored.rows]
+    if not len(points):
+        points = np.empty((0, stored.features))
+    if points.shape[1] != stored.features:
         raise Refusal(DataReason.MISSHAPEN)
-    require_labels(table[:, -1], len(stored.class_names))
-    labels = table[:, -1].astype(np.int8)
-    return Dataset(
-        table[:, :-1], labels, stored.feature_names, stored.class_names, fractions, stored.picture_side
-    )
+    require_labels(labels, len(stored.class_names))
+    names = stored.feature_names, stored.class_names
+    return Dataset(points, labels.astype(np.int8), *names, fractions, stored.picture_side, stored.provenance)
+
+
+def _scaling_number(kind: type, value: Any) -> Fraction:
+    """The scale of a feature with a tiny spread is larger than any coordinate may be."""
+    if not _EXACT_NUMBER.fullmatch(str(value)) or abs(Fraction(str(value))) > _MAX_SCALE:
+        raise Refusal(NumberReason.NOT_A_NUMBER, text=str(value)[:40])
+    return Fraction(str(value))
 
 
 def _upgrade(value: Any) -> None:
@@ -223,20 +243,31 @@ def _upgrade(value: Any) -> None:
             _upgrade(scene)
 
 
+def _require_known(content: bytes, name: str) -> None:
+    heading = msgspec.json.decode(content, type=_Heading)
+    if heading.format != FORMAT or heading.version < 1:
+        raise ValueError(f"format {heading.format!r:.40}, version {heading.version}")
+    if heading.version > VERSION:
+        raise Refusal(SavedReason.NEWER, name=name, version=heading.version)
+
+
 def decode(content: bytes, name: str, progress: Progress = unwatched) -> Document:
     content = content.removeprefix(codecs.BOM_UTF8)  # Notepad adds one.
     try:
-        heading = msgspec.json.decode(content, type=_Heading)
-        if heading.format != FORMAT or heading.version < 1:
-            raise ValueError(f"format {heading.format!r:.40}, version {heading.version}")
-        if heading.version <= VERSION:
+        # The rows go first, because one pass over the whole of a large file would hold up the window.
+        try:
             outline, tables = _take_out_rows(content, progress)
-            file = msgspec.json.decode(outline)
-            _upgrade(file)
-            return msgspec.convert(file, _File, dec_hook=partial(_restored, tables)).document
+        except (ValueError, msgspec.DecodeError):
+            _require_known(content, name)
+            raise
+        _require_known(outline, name)
+        file = msgspec.json.decode(outline)
+        _upgrade(file)
+        return msgspec.convert(file, _File, dec_hook=partial(_restored, tables)).document
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        if isinstance(error, Refusal) and error.reason is SavedReason.NEWER:
+            raise
         raise Refusal(SavedReason.DAMAGED, name=name, cause=f"{error!s:.200}") from error
-    raise Refusal(SavedReason.NEWER, name=name, version=heading.version)
 
 
 def read_document(path: Path, progress: Progress = unwatched) -> Document:

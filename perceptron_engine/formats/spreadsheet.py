@@ -2,14 +2,18 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
+import numpy as np
+
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.tables.own_points import written_headings, written_labels
 
 _CHUNK_CELLS = 10_000
 
@@ -29,6 +33,8 @@ class _Exact:
 
 
 def _cell(value: object) -> object:
+    if type(value) is int:
+        return value
     if isinstance(value, str):  # A spreadsheet would run these as formulas.
         return "'" + value if value.lstrip()[:1] in tuple("=+-@") or value[:1] in tuple("\t\r") else value
     if isinstance(value, Fraction):  # And it would take 2/9 for a date.
@@ -51,21 +57,25 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterato
 
 
 def points_csv(dataset: Dataset, progress: Progress = unwatched) -> Iterator[str]:
-    """The points as CSV. The label comes last, as ±1, so that the file opens as the same points."""
-    names = dataset.feature_names or [f"x{j + 1}" for j in range(dataset.features)]
+    """The points as CSV that opens as the same points. The label comes last, as ±1 for two classes."""
+    written = written_labels(dataset)
+    labels = [int(label) if re.fullmatch(r"-[1-9]\d*", label) else label for label in written]
     # A column of class names that are numbers would come back as a feature.
-    is_named = all(any(letter.isalpha() for letter in name) for name in dataset.class_names)
+    are_words = all(any(letter.isalpha() for letter in name) for name in dataset.class_names)
+    is_named = are_words and written != dataset.class_names
 
     def rows() -> Iterator[list[object]]:
-        for index, (point, y) in enumerate(zip(dataset.points, dataset.labels, strict=True)):
+        for index, (point, number) in enumerate(zip(dataset.points, dataset.classes, strict=True)):
             if not index % 200:
                 progress(index / len(dataset))
-            cells = point.tolist()
+            cells: list[object] = point.tolist()
             if dataset.fractions:
                 cells = [_Exact(value) for value in dataset.row(index)]
+            elif dataset.picture_side and dataset.largest < 1e15 and (np.rint(point) == point).all():
+                cells = point.astype(np.int64).tolist()  # Whole numbers are written several times quicker.
             if is_named:
-                cells.append(dataset.class_names[int(y < 0)])
-            yield [*cells, int(y)]
+                cells.append(dataset.class_names[number])
+            yield [*cells, labels[number]]
 
-    header = [*names, "class name", "label"] if is_named else [*names, "label"]
-    return csv_text(header, rows())
+    names = written_headings(dataset)
+    return csv_text([*names, "class name", "label"] if is_named else [*names, "label"], rows())

@@ -7,14 +7,13 @@ from xml.etree.ElementTree import fromstring, iterparse
 from zipfile import ZipFile
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import MAX_POINTS, MAX_VALUES
 
 from .reasons import TableReason
 from .table import MAX_MEGABYTES
 
 _BLOCK = 200_000
 _OVERLAP = 1_000
-_MAX_GRID = MAX_VALUES + 2 * MAX_POINTS
+_MAX_GRID = 24_000_000
 _SMALL_GRID = 3_000_000
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\b[^>]*?\sr\s*=\s*[\"']([A-Za-z]{1,9})(\d{1,18})[^>]*(?<!/)><[^/]")
 _UNCALCULATED = re.compile(rb'<c r="[A-Z]+(\d+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')

@@ -16,7 +16,9 @@ from perceptron_engine.data.dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
 from .cells import decimal_marks, is_number, shared_unit, tidy, word_key
 from .columns import ColumnBuilder
 from .layout import filled_width, find_layout, is_blank, is_comment
+from .plain_rows import plain_rows
 from .reasons import TableReason
+from .splitting import Lines
 from .table import Column, Row, Table
 
 Chunk = dict[int, list[str]]
@@ -26,6 +28,9 @@ _PREVIEW_ROWS = 30
 _SAMPLE_ROWS = range(40, 500)
 _SAMPLE_CELLS = 5_000
 _CHUNK_CELLS = 3_000
+_PLAIN_CELLS = 200_000
+_PLAIN_WIDTH = 10
+"""In a narrower table, too few cells lie between the ends for `plain_rows` to gain."""
 _OTHER_COLUMNS = 2
 """A label and a row number do not count towards the limits on features."""
 _TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计"}
@@ -34,9 +39,17 @@ _UNUSUAL_START = re.compile(r"\0(?![ \t]*(?:[-−+]?\d|(?!total|grand|sum)[a-z])
 
 
 def build_table(
-    rows: Iterator[Row], name: str, separator: str, decimal: str | None, progress: Progress
+    rows: Iterator[Row],
+    name: str,
+    separator: str,
+    decimal: str | None,
+    progress: Progress,
+    text: Lines | None = None,
 ) -> Table:
-    """The source reports its own progress as `rows` is drawn on; `progress` covers the work after that."""
+    """The source reports its own progress as `rows` is drawn on; `progress` covers the work after that.
+
+    `text` is what `rows` splits, if the source is text.
+    """
     sample = _take_sample(rows, name)
     header, width, first_line = find_layout(sample, name, separator)
     sample = [(line, cells) for line, cells in sample if line >= first_line and not is_comment(cells)]
@@ -51,7 +64,9 @@ def build_table(
     rows = chain(sample, rows)
     if not separator:  # Cells in a grid cannot slip, so whatever stands beside the table is a note.
         rows = ((line, cells[:width]) for line, cells in rows)
-    return replace(fill_table(rows, builders, name, progress, pad=separator != " "), separator=separator)
+    is_plain = width >= _PLAIN_WIDTH and all(builder.takes_plain_numbers for builder in builders[1:-1])
+    table = fill_table(rows, builders, name, progress, separator != " ", text if is_plain else None)
+    return replace(table, separator=separator)
 
 
 class _Marks(NamedTuple):
@@ -70,12 +85,18 @@ def _decimal_mark(own: set[str], in_table: set[str]) -> _Marks:
 
 
 def fill_table(
-    rows: Iterator[Row], builders: list[ColumnBuilder], name: str, progress: Progress, pad: bool
+    rows: Iterator[Row],
+    builders: list[ColumnBuilder],
+    name: str,
+    progress: Progress,
+    pad: bool,
+    text: Lines | None = None,
 ) -> Table:
-    """`pad` says that a short row only lacks its last cells."""
+    """`pad` says that a short row only lacks its last cells. Plain lines are taken straight from `text`."""
     lines, width = array("q"), len(builders)
     header = [builder.heading or "" for builder in builders]
     preview, uneven = list[Row](), list[tuple[int, int]]()
+    retry_at = 0
     while chunk := dict(islice(rows, max(_CHUNK_CELLS // width, 24))):
         preview += islice(chunk.items(), _PREVIEW_ROWS - len(preview))
         if not _are_ordinary(list(chunk.values()), header):
@@ -85,6 +106,12 @@ def fill_table(
         require_table_size(name, len(lines), width)
         for index, builder in enumerate(builders):
             builder.extend(cells[index::width], chunk_lines)
+        # Rows of the sample may still be waiting, though their lines have been taken.
+        if text and chunk_lines[-1:] == [text.taken] and len(lines) >= max(retry_at, _PREVIEW_ROWS):
+            while taken := _take_plain(text, builders, header):
+                lines.fromlist(taken)
+                require_table_size(name, len(lines), width)
+            retry_at = len(lines) + _PLAIN_CELLS // width
     if len(uneven) > max(1, len(lines) / 5):  # Then the other rows are probably split wrongly too.
         raise Refusal(TableReason.UNEVEN, name=name, line=uneven[0][0], found=uneven[0][1], expected=width)
 
@@ -102,6 +129,21 @@ def fill_table(
     shown = tuple(tuple(tidy(cells[i]) if i < len(cells) else "" for i in kept) for _, cells in preview)
     has_header = any(column.heading for column in kept.values())
     return Table(name, has_header, tuple(kept.values()), shown, np.array(lines))
+
+
+def _take_plain(text: Lines, builders: list[ColumnBuilder], header: list[str]) -> list[int]:
+    """Adds the next lines to the columns if they are all plain, and returns their numbers."""
+    waiting = text.ahead(_PLAIN_CELLS // len(builders))
+    rows = plain_rows(waiting, text.separator, len(builders))
+    if rows is None or not _start_ordinarily(rows.first, header) or not all(map(str.strip, rows.last)):
+        return []
+    numbers = list(range(text.taken + 1, text.taken + 1 + len(waiting)))
+    text.skip(len(waiting))
+    builders[0].extend(rows.first, numbers)
+    for builder, values in zip(builders[1:-1], rows.middle.T, strict=True):
+        builder.extend_numbers(values)
+    builders[-1].extend(rows.last, numbers)
+    return numbers
 
 
 def require_table_size(name: str, rows: int, width: int) -> None:
@@ -132,7 +174,10 @@ def _are_ordinary(rows: list[list[str]], header: list[str]) -> bool:
     """A quick test that spares most chunks from `_evened`."""
     if set(map(len, rows)) != {len(header)}:
         return False
-    starts = [cells[0] for cells in rows]
+    return _start_ordinarily([cells[0] for cells in rows], header)
+
+
+def _start_ordinarily(starts: list[str], header: list[str]) -> bool:
     return header[0] not in starts and not _UNUSUAL_START.search("\0" + "\0".join(starts))
 
 

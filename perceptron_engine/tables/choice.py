@@ -1,9 +1,10 @@
-"""Which columns are the features and the label, and which classes are +1 and −1."""
+"""Which columns are the features and the label, and which classes are used."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import MAX_CLASSES
 
 from .cells import class_key, word_key
 from .reasons import TableReason, listed
@@ -23,6 +24,17 @@ class Choice:
     """What was guessed without evidence. Each one's `field` is the option that answers it."""
     left_out: dict[int, Refusal] = field(default_factory=dict, compare=False)
     """Why the guess does not use each of the other columns."""
+    classes: tuple[str, ...] | None = None
+    """If given, each of these is a class of its own, and `positive` and `negative` are not used."""
+    pictures: bool = False
+    """Whether the features are pixels. It needs a square number of them, not standardised."""
+
+    @property
+    def groups(self) -> tuple[tuple[str, ...], ...]:
+        """By class number, the labels that make up each class."""
+        if self.classes is None:
+            return self.positive, self.negative
+        return tuple((name,) for name in self.classes)
 
 
 def checked(table: Table, choice: Choice) -> Choice:
@@ -34,11 +46,19 @@ def checked(table: Table, choice: Choice) -> Choice:
             raise table.refusal(TableReason.COLUMN_TWICE, "features", index)
         if not table.columns[index].numeric:
             raise table.refusal(TableReason.NOT_NUMERIC, "features", index)
+    if choice.classes is not None:
+        classes = named_classes(table, choice.label, choice.classes, "classes")
+        if len(classes) < 2:
+            known = listed(table.classes(choice.label))
+            raise Refusal(TableReason.FEW_CLASSES, "classes", name=table.name, classes=known)
+        if len(classes) > MAX_CLASSES:
+            raise Refusal(TableReason.OVER_TEN_CLASSES, "classes", name=table.name, count=len(classes))
+        return replace(choice, classes=classes)
     plus = named_classes(table, choice.label, choice.positive, "positive")
     minus = named_classes(table, choice.label, choice.negative, "negative")
     if not plus or not minus:
-        option, classes = "negative" if plus else "positive", listed(table.classes(choice.label))
-        raise Refusal(TableReason.ONE_SIDE, option, name=table.name, classes=classes)
+        option, known = "negative" if plus else "positive", listed(table.classes(choice.label))
+        raise Refusal(TableReason.ONE_SIDE, option, name=table.name, classes=known)
     if both := [label for label in plus if label in minus]:
         raise Refusal(TableReason.BOTH_SIDES, "negative", name=table.name, label=both[0])
     return replace(choice, positive=plus, negative=minus)

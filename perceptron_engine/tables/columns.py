@@ -9,13 +9,13 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_engine.base.numerals import exact
-from perceptron_engine.data.dataset import Mask
+from perceptron_engine.data.dataset import Floats, Mask
 
 from .cells import ambiguous_digits, is_missing, number_in, tidy, word_key
-from .table import MAX_CLASSES, Column
+from .table import MAX_LABELS, Column
 
 _PLACEHOLDERS = {"-", "--", ".", "none", "missing", "unknown"}
-_SAFE_LENGTH = 15
+SAFE_LENGTH = 15
 """A float keeps every decimal of so many digits."""
 _UNDERFLOW = re.compile(r"e-\d{3}")
 
@@ -44,6 +44,16 @@ class ColumnBuilder:
         except (ValueError, ArithmeticError):
             self._extend_mixed(cells, lines)
 
+    @property
+    def takes_plain_numbers(self) -> bool:
+        return self._mark == "." and not self._unit
+
+    def extend_numbers(self, values: Floats) -> None:
+        """Numbers that were written as the shortest decimals of these floats."""
+        self._values.frombytes(values.tobytes())
+        self._codes += bytes(len(values))
+        self._printed_digits += bytes(len(values))
+
     def _extend_plain(self, cells: list[str]) -> None:
         """Reads the cells with `float`, which is quick. Raises ValueError unless that is exact for all."""
         text = "\0".join(cells).lower()
@@ -52,7 +62,7 @@ class ColumnBuilder:
         if self._mark == "," or "−" in text:
             cells = [cell.replace(self._mark, ".").replace("−", "-") for cell in cells]
         values, digits = list(map(float, cells)), bytes(len(cells))
-        if max(map(len, cells), default=0) > _SAFE_LENGTH:
+        if max(map(len, cells), default=0) > SAFE_LENGTH:
             digits = _digits_of_all(cells, values)
         self._values.fromlist(values)
         self._codes += bytes(len(cells))
@@ -83,7 +93,7 @@ class ColumnBuilder:
     def _code(self, cell: str) -> int:
         if cell.strip() in ("", "?") or (is_missing(cell) and not self._nominal):
             return 0
-        if len(self._words) > MAX_CLASSES:
+        if len(self._words) > MAX_LABELS:
             return len(self._words)
         key = word_key(tidy(cell))
         if key not in self._code_of:
@@ -110,6 +120,7 @@ class ColumnBuilder:
         values[np.isinf(values)] = np.nan
         self._keep_numbers_apart()
         codes[~points] = 0
+        self._printed_digits = bytearray()
         counts = np.bincount(codes, minlength=len(self._words) + 1)
         words = sum(counts[code] for key, code in self._code_of.items() if key not in _PLACEHOLDERS)
         numeric = bool(np.isfinite(values).sum() >= max(words, 1))
@@ -133,7 +144,7 @@ def _digits_of_all(cells: list[str], values: list[float]) -> bytes:
 
 def _digits_printed(text: str, value: float) -> int | None:
     """To how many digits the text prints the float, or 0 for its shortest decimal. None if neither."""
-    if len(text) <= _SAFE_LENGTH and not 0 < abs(value) < 1e-300:
+    if len(text) <= SAFE_LENGTH and not 0 < abs(value) < 1e-300:
         return 0
     if text == (shortest := repr(value)) or not math.isfinite(value):
         return 0
@@ -141,5 +152,5 @@ def _digits_printed(text: str, value: float) -> int | None:
     if written == Decimal(shortest):
         return 0
     digits = len(written.as_tuple().digits)
-    rounds_to_it = _SAFE_LENGTH < digits < 256 and written == Decimal(f"{value:.{digits - 1}e}")
+    rounds_to_it = SAFE_LENGTH < digits < 256 and written == Decimal(f"{value:.{digits - 1}e}")
     return digits if rounds_to_it else None

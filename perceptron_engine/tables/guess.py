@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import MAX_CLASSES
 
 from .cells import number_in, word_key
 from .choice import Choice, checked, named_classes, named_column, two_or_more_classes
+from .pictures import are_pictures
 from .reasons import TableReason, listed
 from .roles import feature_question, label_and_rival, why_no_feature
 from .table import Table
@@ -15,8 +17,8 @@ from .table import Table
 _POSITIVE_WORDS = {"yes", "true", "positive", "+", "是"}
 
 
-def suggest(table: Table, label: int | None = None) -> Choice:
-    """The best guess. Of three or more classes it takes the first two, and asks."""
+def suggest(table: Table, label: int | None = None, several: bool = False) -> Choice:
+    """The best guess. Of three or more classes it takes ten at most if `several`, else two, and asks."""
     questions, columns = list(table.questions), table.columns
     if label is None:
         label, rival = label_and_rival(table)
@@ -28,19 +30,23 @@ def suggest(table: Table, label: int | None = None) -> Choice:
     others = [index for index in range(len(columns)) if index != label]
     left_out = {i: table.refusal(why, "", i) for i in others if (why := why_no_feature(columns[i], i))}
     features = tuple(index for index in others if index not in left_out)
-    questions += _decimal_question(table, (index for index in others if columns[index].numeric))
+    questions += decimal_question(table, (index for index in others if columns[index].numeric))
     questions += [question for index in others if (question := feature_question(table, index))]
+    pictures = are_pictures(table, features)
     try:
         classes = two_or_more_classes(table, label)
     except Refusal as refusal:
-        return Choice(features, label, (), (), False, (*questions, refusal), left_out)
-    if len(classes) > 2:
+        return Choice(features, label, (), (), False, (*questions, refusal), left_out, None, pictures)
+    if len(classes) > 2 and not several:
         details = {"count": len(classes), "classes": listed(classes)}
         questions.append(table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, **details))
+    elif len(classes) > MAX_CLASSES:
+        questions.append(table.refusal(TableReason.FIRST_TEN_CLASSES, "classes", label, count=len(classes)))
     minus, plus = sorted(classes[:2], key=positiveness)
     # Standardising changes every number, so it is proposed only with a guess that needs confirming.
-    standardise = bool(questions) and _scales_differ(table, features)
-    return Choice(features, label, (plus,), (minus,), standardise, tuple(questions), left_out)
+    standardise = (bool(questions) or len(classes) > 2) and not pictures and _scales_differ(table, features)
+    each = in_class_order(classes)[:MAX_CLASSES] if several and len(classes) > 2 else None
+    return Choice(features, label, (plus,), (minus,), standardise, tuple(questions), left_out, each, pictures)
 
 
 def choose(
@@ -50,15 +56,22 @@ def choose(
     positive: Sequence[str] | None = None,
     negative: Sequence[str] | None = None,
     standardise: bool = False,
+    classes: Sequence[str] | None = None,
+    several: bool = False,
 ) -> Choice:
-    """The guess with these answers, in which columns go by name or number. Raises any question left open."""
+    """The guess with these answers, in which columns go by name or number. Raises any question left open.
+
+    With `several`, each class is one of its own, unless `positive` or `negative` makes two sides of them.
+    """
+    if classes and (positive or negative):
+        raise Refusal(TableReason.CLASSES_AND_SIDES, "classes")
     choice = suggest(table, None if label is None else named_column(table, label, "label"))
     if features:
         named = tuple(named_column(table, feature, "features") for feature in features)
-        choice = replace(choice, features=named, left_out={})
+        choice = replace(choice, features=named, left_out={}, pictures=are_pictures(table, named))
     questions = [question for question in choice.questions if question.field != "decimal"]
-    answers = {"features": features, "positive": positive or negative}
-    for question in questions + _decimal_question(table, choice.features):
+    answers = {"features": features, "positive": positive or negative or classes or several}
+    for question in questions + decimal_question(table, choice.features):
         if not answers.get(question.field):
             raise question
     if positive or negative:
@@ -66,10 +79,22 @@ def choose(
         minus = named_classes(table, choice.label, negative or (), "negative")
         rest = tuple(name for name in table.classes(choice.label) if name not in plus + minus)
         choice = replace(choice, positive=plus or rest, negative=minus or rest)
+    elif classes or several:
+        chosen = named_classes(table, choice.label, classes or list(table.classes(choice.label)), "classes")
+        choice = replace(choice, classes=in_class_order(chosen))
+        choice = choice if several else two_as_sides(choice)
     return checked(table, replace(choice, standardise=standardise, questions=()))
 
 
-def _decimal_question(table: Table, columns: Iterable[int]) -> list[Refusal]:
+def two_as_sides(choice: Choice) -> Choice:
+    """If just two classes are chosen, they become +1 and −1 as in a table that has no others."""
+    if choice.classes is None or len(choice.classes) != 2:
+        return choice
+    minus, plus = sorted(choice.classes, key=positiveness)
+    return replace(choice, positive=(plus,), negative=(minus,), classes=None)
+
+
+def decimal_question(table: Table, columns: Iterable[int]) -> list[Refusal]:
     """Asks about the first number like 1,234 that reads in two ways. One answer serves every column."""
     for line, text in filter(None, (table.columns[index].ambiguous for index in columns)):
         whole, decimal = re.sub("[.,]", "", text), text.replace(",", ".")
@@ -85,6 +110,16 @@ def _scales_differ(table: Table, features: Sequence[int]) -> bool:
     columns = (table.columns[index].numbers for index in features)
     ranges = [size for numbers in columns if (size := float(numbers.max()) - float(numbers.min()))]
     return bool(ranges) and max(ranges) > 100 * min(ranges)
+
+
+def in_class_order(labels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(labels, key=class_rank))
+
+
+def class_rank(label: str) -> tuple[bool, float, str]:
+    """A sort key for several classes: numbers by value, then words in sorted order."""
+    value = number_in(label)
+    return value is None, float(value or 0), word_key(label)
 
 
 def positiveness(label: str) -> tuple[bool, bool, float, str]:

@@ -15,7 +15,7 @@ from .building import build_table
 from .layout import COMMENT_MARKS
 from .libsvm import is_libsvm, read_libsvm
 from .reasons import TableReason
-from .splitting import SEPARATOR_HINT, find_separator, lines_of, split_rows
+from .splitting import SEPARATOR_HINT, Lines, find_separator, lines_of, rows_of, split_rows
 from .table import MAX_MEGABYTES, ReadOptions, Table
 from .workbook import WORKBOOK_STARTS, read_workbook
 
@@ -26,10 +26,10 @@ _ENCODING_SAMPLE = 200_000
 _SAMPLE_LINES = 40
 _PREAMBLE_LINES = 10_000
 _READING_SHARE = 0.95
-_DETECT = ReadOptions()
+DETECT = ReadOptions()
 
 
-def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = unwatched) -> Table:
+def read_table(path: Path, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Table:
     name = path.name or str(path)
     try:
         if path.is_dir():
@@ -63,9 +63,7 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
     return table
 
 
-def parse_table(
-    text: str, name: str, options: ReadOptions = _DETECT, progress: Progress = unwatched
-) -> Table:
+def parse_table(text: str, name: str, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Table:
     _check(name, len(text), options)
     stream = io.StringIO(text, newline=None)
     return _table_from(stream, name, options, progress, lambda: stream.tell() / max(len(text), 1))
@@ -117,5 +115,5 @@ def _table_from(
         widths = [len(cells) for _, cells in split_rows([sample[:2]], separator, name)]
         if widths[-1] == widths[0] + 1 > 2:  # R writes no name over its quoted row names.
             first[first.index(sample[0])] = f'""{separator}{sample[0]}'
-    rows = split_rows(chain([first], blocks), separator, name)
-    return build_table(rows, name, separator, options.decimal, finishing)
+    lines = Lines(chain([first], blocks), separator)
+    return build_table(rows_of(lines, name), name, separator, options.decimal, finishing, lines)

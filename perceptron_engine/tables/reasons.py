@@ -57,6 +57,12 @@ class TableReason(Reason):
     NO_CLASS = "{name}: column “{column}” has no class “{label}”. Its classes are: {classes}."
     BOTH_SIDES = "{name}: the class “{label}” cannot be both positive and negative."
     ONE_SIDE = "{name}: choose at least one positive and one negative class from: {classes}."
+    CLASSES_AND_SIDES = "Either list the classes, or name the positive and negative ones, but not both."
+    FEW_CLASSES = "{name}: choose at least two classes from: {classes}."
+    OVER_TEN_CLASSES = (
+        "{name}: {count} classes are more than the 10 that can be trained together. "
+        "Choose up to 10 of them, or set some against the others as two classes."
+    )
     CLASS_LEFT_OUT = "{name}: every row of class “{label}” lacks a chosen number, the first on line {line}."
 
     # Questions
@@ -64,6 +70,10 @@ class TableReason(Reason):
     AMBIGUOUS_NUMBER = "{name}: “{text}” on line {line} is {whole} or {decimal}. Choose the decimal mark."
     WHICH_LABEL = "{name}: the label could be column “{column}” or column “{other}”. Choose the label."
     REPEATED_LABEL = "{name} has several columns called “{column}”. Choose the label, or stack the tables."
+    FIRST_TEN_CLASSES = (
+        "{name}: the label column “{column}” has {count} classes, and 10 can be trained together. "
+        "The first 10 are ticked. Tick others, make two classes of them, or choose another label."
+    )
     MAYBE_ROW_NUMBERS = "{name}: column “{column}” may only number the rows. Choose the features."
     PARTLY_WORDS = "{name}: column “{column}” mixes numbers with words like “{word}”. Choose the features."
 

@@ -8,6 +8,7 @@ from perceptron_engine.base.reasons import Refusal
 
 from .cells import measure_in, word_key
 from .layout import LABEL_NAMES
+from .pictures import label_beside_pixels
 from .reasons import TableReason, listed
 from .table import Column, Table
 
@@ -85,10 +86,21 @@ def _may_number_rows(table: Table, index: int) -> bool:
 
 
 def label_and_rival(table: Table) -> tuple[int, int | None]:
-    """The label, and another column if that could as well be it.
+    """The label, and another column if that could as well be it."""
+    label, rival = _likeliest_labels(table)
+    if rival is None:
+        return label, None
+    usable = [
+        i
+        for i, column in enumerate(table.columns)
+        if why_no_feature(column, i) is not TableReason.ROW_NUMBERS
+    ]
+    settled = label_beside_pixels(table, usable[0], usable[-1]) if usable else None
+    return (settled, None) if settled is not None and settled in (label, rival) else (label, rival)
 
-    The evidence is a name, else the last place, else that no other column repeats a few values.
-    """
+
+def _likeliest_labels(table: Table) -> tuple[int, int | None]:
+    """The evidence is a name, else the last place, else that no other column repeats a few values."""
     names = [word_key(column.heading or "") for column in table.columns]
     # After x, y is a coordinate, and so is d after c.
     label_names = LABEL_NAMES | {letter for letter, before in ("yx", "dc") if before not in names}
@@ -117,7 +129,7 @@ def label_and_rival(table: Table) -> tuple[int, int | None]:
 def _classes(table: Table, index: int) -> set[str]:
     """A column's classes. Empty unless it holds words or whole numbers, few enough for a label."""
     try:
-        return set(table.classes(index)) if table.columns[index].whole else set()
+        return set(table.labels(index)) if table.columns[index].whole else set()
     except Refusal:
         return set()
 

@@ -2,8 +2,9 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from statistics import multimode
 from typing import NamedTuple, TextIO
 
@@ -72,8 +73,36 @@ def find_separator(sample: list[str]) -> str:
     return max("\t;|, ", key=merit)
 
 
+class Lines:
+    """Numbered lines, tidied for one separator. Several can be looked at before they are taken."""
+
+    def __init__(self, blocks: Iterable[list[str]], separator: str) -> None:
+        self._blocks = (_prepared(block, separator) for block in blocks)
+        self._waiting = deque[str]()
+        self.separator, self.taken = separator, 0
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        while self._waiting or self.ahead(1):
+            self.taken += 1
+            yield self.taken, self._waiting.popleft()
+
+    def ahead(self, count: int) -> list[str]:
+        while len(self._waiting) < count and (block := next(self._blocks, None)) is not None:
+            self._waiting += block
+        return list(islice(self._waiting, count))
+
+    def skip(self, count: int) -> None:
+        self.taken += count
+        for _ in range(count):
+            self._waiting.popleft()
+
+
 def split_rows(blocks: Iterable[list[str]], separator: str, name: str) -> Iterator[Row]:
-    numbered = enumerate(chain.from_iterable(_prepared(block, separator) for block in blocks), 1)
+    return rows_of(Lines(blocks, separator), name)
+
+
+def rows_of(lines: Lines, name: str) -> Iterator[Row]:
+    numbered, separator = iter(lines), lines.separator
     splitter = None if separator == " " else separator
     for number, line in numbered:
         if '"' not in line or line.lstrip().startswith(COMMENT_MARKS):

@@ -1,26 +1,20 @@
 """Standardising as an exact map z = kx − c, so that points on a line stay on a line."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.decimals import short_places
+from perceptron_engine.data.provenance import Scaling
 
 _DIGITS = 4
 """The digits of k, and the decimal places of c: few enough for a student to copy the results."""
 _MOST_LONG_VALUES = 200_000
-
-
-class Scaling(NamedTuple):
-    """One feature's map z = scale × x − shift."""
-
-    scale: Fraction
-    shift: Fraction
 
 
 def standardised(dataset: Dataset) -> Dataset:
@@ -34,12 +28,27 @@ def standard_scalings(dataset: Dataset) -> list[Scaling]:
 
 
 def rescaled(dataset: Dataset, scalings: Sequence[Scaling]) -> Dataset:
-    """The dataset with one map applied to each feature."""
+    """The dataset with one map applied to each feature. Its provenance records the maps."""
+    return _mapped(dataset, scalings, _mapped_in_whole_numbers, tuple(scalings))
+
+
+def unscaled(dataset: Dataset, scalings: Sequence[Scaling]) -> Dataset:
+    """The points as they were before `rescaled`."""
+    return _mapped(dataset, [Scaling(1 / k, -c / k) for k, c in scalings], _short_originals, ())
+
+
+def _mapped(
+    dataset: Dataset,
+    scalings: Sequence[Scaling],
+    quickly: Callable[[Floats, Fraction, Fraction], Floats | None],
+    recorded: tuple[Scaling, ...],
+) -> Dataset:
+    """`quickly` maps a whole column exactly, or gives None."""
     points, fractions = np.empty(dataset.points.shape), {}
     with_fractions = {feature for _, feature in dataset.fractions}
     for feature, values in enumerate(dataset.points.T):
         k, c = scalings[feature]
-        short = None if feature in with_fractions else _mapped_in_whole_numbers(values, k, c)
+        short = None if feature in with_fractions else quickly(np.ascontiguousarray(values), k, c)
         if short is not None:
             points[:, feature] = short
         elif dataset.points.size > _MOST_LONG_VALUES:
@@ -50,7 +59,9 @@ def rescaled(dataset: Dataset, scalings: Sequence[Scaling]) -> Dataset:
                 points[index, feature] = float(value)
                 if exact(float(value)) != value:
                     fractions[index, feature] = value
-    return Dataset(points + 0.0, dataset.labels, dataset.feature_names, dataset.class_names, fractions)
+    points += 0.0
+    mapped = dataset.with_rows(points, dataset.labels, fractions)
+    return mapped.with_provenance(dataset.provenance.but(scalings=recorded))
 
 
 def _standard_scaling(values: Floats) -> Scaling:
@@ -63,9 +74,18 @@ def _standard_scaling(values: Floats) -> Scaling:
     return Scaling(k, round(mean * k, _DIGITS))
 
 
+def _short_originals(values: Floats, k: Fraction, c: Fraction) -> Floats | None:
+    """An inverse map for a whole column, or None unless its results are short decimals."""
+    near = values * float(k) - float(c)
+    places = 10 - math.ceil(math.log10(np.abs(near).max(initial=1)))
+    originals = np.round(near, max(places, 0))
+    again = _mapped_in_whole_numbers(originals, 1 / k, -c / k)
+    return originals if again is not None and np.array_equal(again, values) else None
+
+
 def _mapped_in_whole_numbers(values: Floats, k: Fraction, c: Fraction) -> Floats | None:
     """kx − c for a whole column, or None if a result has more than the 15 digits that a float keeps."""
-    largest = float(np.abs(values).max())
+    largest = float(np.abs(values).max(initial=0))
     places = short_places(values, largest)
     if places is None:
         return None

@@ -12,7 +12,7 @@ from perceptron_engine.data.dataset import Floats, Mask
 from .cells import number_spelling
 from .reasons import TableReason
 
-MAX_CLASSES = 100
+MAX_LABELS = 100
 MAX_MEGABYTES = 500
 
 Row = tuple[int, list[str]]
@@ -61,7 +61,7 @@ class Column:
     @property
     def whole(self) -> bool:
         """The first rows settle most columns of measurements."""
-        return not any((part % 1 > 0).any() for part in (self.values[:100], self.values))
+        return not any((np.floor(part) < part).any() for part in (self.values[:100], self.values))
 
     def rows_of(self, label: str) -> Mask:
         """Which rows hold one of the classes that `Table.classes` lists."""
@@ -95,15 +95,21 @@ class Table:
     def refusal(self, reason: TableReason, option: str, column: int, **details: object) -> Refusal:
         return Refusal(reason, option, name=self.name, column=self.columns[column].name, **details)
 
-    def classes(self, column: int) -> dict[str, int]:
-        """How many rows each class has, in order of first appearance. Numbers are spelt plainly."""
+    def labels(self, column: int) -> list[str]:
+        """The different values in a column, if they are few enough for a label. Numbers are spelt plainly."""
         cells = self.columns[column]
         # The first rows rule out most columns of measurements without a full sort.
-        for numbers in map(np.unique, (cells.numbers[:2000], cells.numbers)):
-            if len(numbers) + len(cells.words) > MAX_CLASSES:
-                raise self.refusal(TableReason.MANY_CLASSES, "label", column, most=MAX_CLASSES)
+        for values in (cells.values[:2000], cells.values):
+            numbers = np.unique(values[~np.isnan(values)])
+            if len(numbers) + len(cells.words) > MAX_LABELS:
+                raise self.refusal(TableReason.MANY_CLASSES, "label", column, most=MAX_LABELS)
+        words = [word for word in cells.words if cells.rows_of(word).any()]
+        return [*map(number_spelling, numbers.tolist()), *words]
+
+    def classes(self, column: int) -> dict[str, int]:
+        """How many rows each class has, in order of first appearance."""
         found = []
-        for label in [*map(number_spelling, numbers.tolist()), *cells.words]:
-            rows = cells.rows_of(label)
+        for label in self.labels(column):
+            rows = self.columns[column].rows_of(label)
             found.append((int(rows.argmax()), label, int(np.count_nonzero(rows))))
-        return {label: count for _, label, count in sorted(found) if count}
+        return {label: count for _, label, count in sorted(found)}

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import box, button, column, label, row
@@ -18,7 +18,9 @@ from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.editing import with_axis
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.tables import Choice, Table
+from perceptron_engine.tables.pictures import square_side
 
+from .picture_preview import PicturePreview
 from .state import TableImport, skipped_rows
 
 _COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
@@ -62,17 +64,26 @@ class ImportDialog(Dialog):
         self._shown: Table | None = None
         self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
         self.standardise.clicked.connect(lambda: source.choose(standardise=self.standardise.isChecked()))
+        self.pictures = QCheckBox()
+        self.pictures.clicked.connect(
+            lambda: source.choose(pictures=self.pictures.isChecked(), standardise=False)
+        )
         self.features = CheckList(tr("Features"))
         self.features.itemChanged.connect(lambda: source.choose(features=self.features.checked()))
         self.label = Chooser(tr("Label column"), {}, source.choose_label)
         self.sides = [CheckList(tr("Class {name}", name=name)) for name in ("+1", "−1")]
         for side, classes in enumerate(self.sides):
             classes.itemChanged.connect(partial(self._choose_classes, side))
+        groupings = {True: tr("Each class on its own"), False: tr("Two classes: +1 and −1")}
+        self.grouping = Chooser(tr("Classes"), groupings, source.choose_each_class)
+        self.classes = CheckList(tr("Classes to use"))
+        self.classes.itemChanged.connect(lambda: source.choose(classes=self.classes.checked()))
         axis_names = (tr("Across"), tr("Up"))
         self.axes = [
             Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(axis_names)
         ]
         self.plot = FigureView(style.scaled(0.85), tr("Preview"))
+        self.picture_preview = PicturePreview()
         self.summary, self.message = label(wrap=True), label(kind="problem", wrap=True)
         self.open_button = button(
             tr("Open") if source.can_be_reread else tr("Apply"), self.accept, kind="primary"
@@ -85,14 +96,21 @@ class ImportDialog(Dialog):
         def titled(widget: QWidget) -> tuple[QWidget, QWidget]:
             return label(widget.accessibleName(), "quiet"), widget
 
+        def part(layout: QLayout) -> QWidget:
+            widget = QWidget()
+            widget.setLayout(layout)
+            return widget
+
+        self._two_sides = part(column(*titled(self.sides[0]), *titled(self.sides[1]), gap=3))
+        self._plane = part(column(row(*titled(self.axes[0]), *titled(self.axes[1]), None), (self.plot, 1)))
         choices = row(
-            column(*titled(self.features), gap=3),
-            column(*titled(self.label), *titled(self.sides[0]), *titled(self.sides[1]), gap=3),
+            (column(*titled(self.features), gap=3), 1),
+            (column(*titled(self.label), self.grouping, (self.classes, 1), (self._two_sides, 1), gap=3), 1),
         )
-        picture = column(row(*titled(self.axes[0]), *titled(self.axes[1]), None), (self.plot, 1))
+        picture = column((self._plane, 1), (self.picture_preview, 1))
         buttons = row((activity, 1), button(tr("Cancel"), self.reject), self.open_button)
         how = row(*(part for chooser in self._reading_choosers() for part in titled(chooser)), None)
-        body = row((column((choices, 1), self.standardise), 1), (picture, 1), gap=14)
+        body = row((column((choices, 1), self.pictures, self.standardise), 1), (picture, 1), gap=14)
         self.lay_out(
             column(how, cells, (body, 1), self.summary, self._asking, self.message, buttons, margin=12),
             940,
@@ -120,7 +138,9 @@ class ImportDialog(Dialog):
         """Apply the ticks of one side, and untick the same classes on the other."""
         ticked = self.sides[side].checked()
         others = tuple(name for name in self.sides[1 - side].checked() if name not in ticked)
-        self.source.choose(positive=others if side else ticked, negative=ticked if side else others)
+        self.source.choose(
+            positive=others if side else ticked, negative=ticked if side else others, classes=None
+        )
 
     def _choose_axis(self, side: int, feature: int) -> None:
         self.source.choose_axes(with_axis(self.source.axes, side, feature))
@@ -139,10 +159,44 @@ class ImportDialog(Dialog):
                 self._cells.resizeColumnToContents(place)
                 self._cells.setColumnWidth(place, self._cells.columnWidth(place) + theme.current().px(16))
 
+    def _show_classes(self, counts: dict[str, int], choice: Choice) -> None:
+        classes = {name: f"{self.source.class_title(name)} ({count:,})" for name, count in counts.items()}
+        self.sides[0].fill(classes, choice.positive)
+        self.sides[1].fill(classes, choice.negative)
+        self.classes.fill(classes, choice.classes or ())
+        self.grouping.show_value(choice.classes is not None)
+
+    def _show_scaling(self, choice: Choice) -> None:
+        """Pixels share one scale, so pictures are not standardised."""
+        side = square_side(len(choice.features))
+        self.pictures.setText(tr("Pictures: each row is {side} × {side} pixels", side=side))
+        self.pictures.setChecked(choice.pictures and side > 0 and not choice.standardise)
+        self.standardise.setChecked(choice.standardise)
+        self.standardise.setEnabled(not self.pictures.isChecked())
+
+    def _show_what_applies(self) -> None:
+        guess, choice, outcome = self.source.guess.current, self.source.choice, self.source.outcome.value
+        is_each = choice is not None and choice.classes is not None
+        has_pictures = outcome is not None and outcome.board.dataset.picture_side > 0
+        self.grouping.setVisible(guess is not None and len(guess.classes) > 2)
+        self.classes.setVisible(is_each)
+        self._two_sides.setVisible(not is_each)
+        self.pictures.setVisible(choice is not None and square_side(len(choice.features)) > 0)
+        self._plane.setVisible(not has_pictures)
+        self.picture_preview.setVisible(has_pictures)
+
     def _refresh(self) -> None:
         source = self.source
         guess, choice, outcome = source.guess.current, source.choice, source.outcome.value
-        for control in (self.features, self.label, self.standardise, *self.sides):
+        for control in (
+            self.features,
+            self.label,
+            self.standardise,
+            self.pictures,
+            self.grouping,
+            self.classes,
+            *self.sides,
+        ):
             control.setEnabled(choice is not None)
         for chooser in self.axes:
             chooser.setEnabled(choice is not None and len(choice.features) > 1)
@@ -153,15 +207,11 @@ class ImportDialog(Dialog):
             self.features.fill({index: names[index] for index in numeric}, choice.features)
             self.label.set_options(dict(enumerate(names)))
             self.label.show_value(choice.label)
-            classes = {
-                name: f"{source.class_title(name)} ({count:,})" for name, count in guess.classes.items()
-            }
-            self.sides[0].fill(classes, choice.positive)
-            self.sides[1].fill(classes, choice.negative)
+            self._show_classes(guess.classes, choice)
             for chooser, axis in zip(self.axes, source.axes, strict=True):
                 chooser.set_options({place: names[index] for place, index in enumerate(choice.features)})
                 chooser.show_value(axis)
-            self.standardise.setChecked(choice.standardise)
+            self._show_scaling(choice)
             self._show_rows(table, names)
         self.sheet.show_value(guess.table.sheet if guess else source.options.sheet, tr("Sheet"))
         self.encoding.show_value(source.options.encoding, guess.table.encoding if guess else tr("detect"))
@@ -175,13 +225,17 @@ class ImportDialog(Dialog):
             )
             if outcome.skipped:
                 summary += " " + skipped_rows(outcome.skipped)
-            chosen = (*choice.positive, *choice.negative) if choice else ()
+            chosen = [name for group in choice.groups for name in group] if choice else []
             if unused := sum(
                 count for name, count in (guess.classes if guess else {}).items() if name not in chosen
             ):
                 summary += " " + tr("Rows of other classes, not used: {count:,}.", count=unused)
             summary += _unused_columns(guess.table, choice) if guess and choice else ""
-            figure = train_figure(outcome.board, Plane(dataset, outcome.board.view.axes), None)
+            if dataset.picture_side:
+                self.picture_preview.show_pictures(dataset)
+            else:
+                figure = train_figure(outcome.board, Plane(dataset, outcome.board.view.axes), None)
+        self._show_what_applies()
         self.plot.show_figure(figure)
         self.summary.setText(f"{source.remark} {summary}".strip())
         self.message.setText(explain(source.problem) if source.problem else "")

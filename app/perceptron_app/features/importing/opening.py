@@ -9,9 +9,10 @@ from perceptron_app.controls.activity import Activity
 from perceptron_app.i18n import explain
 from perceptron_app.state.workbench import Workbench
 
+from .column_change import ColumnChange
 from .dialog import ImportDialog
 from .sources import Source
-from .state import ColumnChange, TableImport
+from .state import TableImport
 
 
 def open_table(

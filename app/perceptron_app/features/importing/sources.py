@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.tables import Choice, ReadOptions, Table, parse_table, read_table, sheet_names
+from perceptron_engine.tables.own_points import table_of
+
+_MOST_CELLS_KEPT = 20_000_000
 
 
 class Source(NamedTuple):
@@ -32,6 +34,9 @@ _origins: dict[int, Origin] = {}
 
 
 def remember_origin(dataset: Dataset, origin: Origin) -> None:
+    """A very large table is let go, because it takes more memory than its points."""
+    if origin.table.rows * len(origin.table.columns) > _MOST_CELLS_KEPT:
+        return
     _origins[id(dataset)] = origin
     weakref.finalize(dataset, _origins.pop, id(dataset), None)
 
@@ -49,11 +54,5 @@ def text_source(text: str, name: str) -> Source:
 
 
 def points_source(dataset: Dataset, name: str) -> Source:
-    """The points themselves as a table, with their label ±1 in the last column."""
-
-    def read(options: ReadOptions, progress: Progress) -> Table:
-        unnamed = dataset.renamed(dataset.feature_names, ("", ""))
-        text = "".join(points_csv(unnamed, progress))
-        return parse_table(text, name, ReadOptions(separator=",", decimal="."), progress)
-
-    return Source(name, read)
+    """The points themselves as a table, with their label in the last column."""
+    return Source(name, lambda options, progress: table_of(dataset, name))

@@ -9,23 +9,21 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.i18n import tr, tr_count, wording
+from perceptron_app.i18n import tr_count
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
-from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.features import Lift
+from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Order
 from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
+from perceptron_engine.tables.guess import in_class_order, two_as_sides
 
-from .sources import Origin, Source, origin_of, points_source, remember_origin
+from .sources import Origin, Source, remember_origin
 
 _HOPELESS = {
     *(
@@ -66,10 +64,12 @@ def _first_axes(table: Table, choice: Choice) -> tuple[int, int]:
     return across, up
 
 
-def _with_classes(table: Table, choice: Choice) -> Guess:
+def with_classes(table: Table, choice: Choice) -> Guess:
     classes: dict[str, int] = {}
     with suppress(Refusal):  # Selecting will give the reason, while the user can still choose otherwise.
         classes = table.classes(choice.label)
+    if len(classes) > 2:
+        classes = {name: classes[name] for name in in_class_order(classes)}
     return Guess(table, choice, classes, _first_axes(table, choice))
 
 
@@ -80,7 +80,7 @@ def _guess(table: Table, label: int | None = None) -> Guess:
         label = len(table.columns) - 1 if label is None else label
         numeric = tuple(i for i, column in enumerate(table.columns) if column.measured and i != label)
         choice = Choice(numeric, label, (), ())
-    return _with_classes(table, choice)
+    return with_classes(table, choice)
 
 
 class TableImport(QObject):
@@ -148,7 +148,7 @@ class TableImport(QObject):
 
     def choose_label(self, column: int) -> None:
         if guess := self.guess.value:
-            self._answered = (self._answered - {"features", "positive"}) | {"label"}
+            self._answered = (self._answered - {"features", "positive", "classes"}) | {"label"}
             self._ask_guess(lambda job: _guess(guess.table, column))
 
     def choose(self, **changes: Any) -> None:
@@ -158,6 +158,13 @@ class TableImport(QObject):
             if max(self.axes) >= max(2, len(self.choice.features)) or len(self.choice.features) == 1:
                 self.axes = (0, 1)
             self._select()
+
+    def choose_each_class(self, wanted: bool) -> None:
+        """Whether each class is one of its own, or some are set against others."""
+        if guess := self.guess.current:
+            self.choose(
+                classes=(guess.choice.classes or tuple(guess.classes)[:MAX_CLASSES]) if wanted else None
+            )
 
     def choose_axes(self, axes: tuple[int, int]) -> None:
         self.axes = axes
@@ -194,13 +201,17 @@ class TableImport(QObject):
     def _settings(self) -> Learner:
         return for_other_points(self._bench.board.settings)
 
-    def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
-        """The dataset with each standardised feature renamed to z(name)."""
-        if not choice.standardise:
-            return dataset
-        names = dataset.feature_names or [str(index + 1) for index in choice.features]
-        marked = tuple(name if name.startswith("z(") else f"z({name})" for name in names)
-        return dataset.renamed(marked, dataset.class_names)
+    def _board_of(self, selected: Dataset, choice: Choice, settings: Learner, axes: tuple[int, int]) -> Board:
+        """Runs on the worker."""
+        dataset = selected
+        if choice.standardise:
+            names = dataset.feature_names or [str(index + 1) for index in choice.features]
+            marked = tuple(name if name.startswith("z(") else f"z({name})" for name in names)
+            dataset = dataset.renamed(marked, dataset.class_names)
+        # A file's name may hold bytes that are no text, and could then not be saved.
+        title = {"en": self.source.name.encode(errors="replace").decode()}
+        board = fitted_board(dataset, settings, {}, axes, may_stretch=True).with_points(dataset)
+        return board.but(title=title)
 
     def _ask_guess(self, work: Callable[[Job], Guess]) -> None:
         self.outcome.forget()
@@ -220,65 +231,14 @@ class TableImport(QObject):
         guess, choice, axes, settings = self.guess.current, self.choice, self.axes, self._settings()
         if guess is None or choice is None:
             return
-        # A file's name may hold bytes that are no text, and could then not be saved.
-        title = {"en": self.source.name.encode(errors="replace").decode()}
 
         def work(job: Job) -> Outcome:
-            selection = select(guess.table, choice)
-            dataset = self._named(selection.dataset, choice)
-            return Outcome(fitted_board(dataset, settings, title, axes, may_stretch=True), selection.skipped)
+            sided = two_as_sides(choice)
+            selection = select(guess.table, sided)
+            return Outcome(self._board_of(selection.dataset, sided, settings, axes), selection.skipped)
 
         self.outcome.request((guess.table, choice, axes), work)
         self.changed.emit()
-
-
-class ColumnChange(TableImport):
-    """Chooses other columns for the present points: from their table, or else from their own features."""
-
-    def __init__(self, bench: Workbench) -> None:
-        self._board = bench.board
-        self._origin = origin_of(self._board.dataset)
-        own = points_source(self._board.dataset, wording(self._board.title) or tr("Points"))
-        super().__init__(bench, self._origin.source if self._origin else own)
-
-    @property
-    def can_be_reread(self) -> bool:
-        return False
-
-    @property
-    def remark(self) -> str:
-        return "" if self._origin else tr("These are the points as they are now, not a file’s columns.")
-
-    def class_title(self, name: str) -> str:
-        if self._origin or name not in ("1", "-1"):
-            return name
-        return self._board.dataset.class_names[name == "-1"] or name
-
-    def start(self) -> None:
-        self._ask_guess(lambda job: self._present_choice(job.report))
-
-    def _present_choice(self, progress: Progress) -> Guess:
-        if self._origin:
-            return _with_classes(self._origin.table, self._origin.choice)
-        features = self._board.dataset.features
-        choice = Choice(tuple(range(features)), features, ("1",), ("-1",))
-        return _with_classes(self.source.read(self.options, progress), choice)
-
-    def _settings(self) -> Learner:
-        """The present settings, without those that refer to particular features or points."""
-        settings = self._board.settings
-        order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-        return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
-
-    def _named(self, dataset: Dataset, choice: Choice) -> Dataset:
-        if dataset.class_names == ("1", "-1"):
-            dataset = dataset.renamed(dataset.feature_names, self._board.dataset.class_names)
-        elif dataset.class_names == ("-1", "1") and any(self._board.dataset.class_names):
-            dataset = dataset.renamed(dataset.feature_names, self._board.dataset.class_names[::-1])
-        return super()._named(dataset, choice)
-
-    def _deliver(self, outcome: Outcome) -> None:
-        self._bench.load_board(outcome.board.but(title=self._board.title))
 
 
 def skipped_rows(skipped: tuple[int, ...]) -> str:

@@ -1,0 +1,103 @@
+"""Other columns or classes for the present points: from their table, or else from their own features."""
+
+from dataclasses import replace
+
+from perceptron_app.i18n import tr, wording
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.holding_out import other_test_points
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import switched
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Order
+from perceptron_engine.tables import Choice
+from perceptron_engine.tables.own_points import written_labels
+from perceptron_engine.tables.reselecting import followed, traced_back
+
+from .sources import origin_of, points_source
+from .state import Guess, Outcome, TableImport, with_classes
+
+
+def _for_any_points(settings: Learner) -> Learner:
+    """The same settings, without those that refer to particular features or points."""
+    order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
+    return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
+
+
+class ColumnChange(TableImport):
+    def __init__(self, bench: Workbench) -> None:
+        self._board = bench.board
+        # Test points have only the present features, so they could not follow to a table's other columns.
+        self._origin = None if self._board.test else origin_of(self._board.dataset)
+        own = points_source(self._board.dataset, wording(self._board.title) or tr("Points"))
+        super().__init__(bench, self._origin.source if self._origin else own)
+
+    @property
+    def can_be_reread(self) -> bool:
+        return False
+
+    @property
+    def remark(self) -> str:
+        return "" if self._origin else tr("These are the points as they are now, not a file’s columns.")
+
+    def class_title(self, name: str) -> str:
+        dataset = self._board.dataset
+        if self._origin or not self.choice or self.choice.label != dataset.features:
+            return name
+        return dataset.class_names[written_labels(dataset).index(name)] or name
+
+    def start(self) -> None:
+        self._ask_guess(lambda job: self._present_choice(job.report))
+
+    def _present_choice(self, progress: Progress) -> Guess:
+        if self._origin:
+            return with_classes(self._origin.table, self._origin.choice)
+        dataset, table = self._board.dataset, self.source.read(self.options, progress)
+        counts, labels = table.classes(dataset.features), written_labels(dataset)
+        present = {label: counts[label] for label in labels if label in counts}
+        choice = Choice(
+            tuple(range(dataset.features)),
+            dataset.features,
+            labels[:1],
+            labels[1:2],
+            classes=tuple(present) if len(present) > 2 else None,
+            pictures=dataset.picture_side > 0,
+        )
+        if len(present) == 2:
+            choice = replace(choice, positive=tuple(present)[:1], negative=tuple(present)[1:])
+        return with_classes(table, choice)._replace(classes=present)
+
+    def _settings(self) -> Learner:
+        return _for_any_points(self._board.settings)
+
+    def _board_of(self, selected: Dataset, choice: Choice, settings: Learner, axes: tuple[int, int]) -> Board:
+        old = self._board
+        if old.dataset.has_several_classes and not selected.has_several_classes:
+            settings = switched(settings, Perceptron)
+        dataset = selected if self._origin else traced_back(selected, old.dataset, choice)
+        board = super()._board_of(dataset, choice, settings, axes)
+        if old.rival and old.dataset.has_several_classes == dataset.has_several_classes:
+            board = board.but(rival=_for_any_points(old.rival))
+        return self._with_test_points(board, selected)
+
+    def _with_test_points(self, board: Board, selected: Dataset) -> Board:
+        old = self._board
+        if old.test is None:
+            return board
+        held, others = (
+            followed(points, selected, self.source.name) if points else None
+            for points in (old.test.taken(slice(old.held_out)), other_test_points(old))
+        )
+        held_out = len(held) if held else 0
+        has_every_row = (len(selected), held_out) == (len(old.dataset), old.held_out)
+        return board.but(
+            test=held.joined(others) if held and others else held or others,
+            held_out=held_out,
+            held_from=old.held_from if has_every_row else (),
+        )
+
+    def _deliver(self, outcome: Outcome) -> None:
+        self._bench.load_board(outcome.board.but(title=self._board.title))

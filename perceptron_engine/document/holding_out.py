@@ -1,0 +1,61 @@
+"""Moving points between a board's training and test points."""
+
+import numpy as np
+
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Order
+from perceptron_engine.tables.holding_out import hold_out
+
+from .board import Board
+
+
+def all_rows(board: Board) -> Dataset:
+    """The training points, with those that were held out back in their places."""
+    if board.test is None or not board.held_out:
+        return board.dataset
+    rows = board.dataset.joined(board.test.taken(slice(board.held_out)))
+    if not board.held_from:
+        return rows
+    training = len(board.dataset)
+    before = np.clip(np.array(board.held_from) - np.arange(board.held_out), 0, training)
+    return rows.taken(np.insert(np.arange(training), before, np.arange(training, len(rows))))
+
+
+def other_test_points(board: Board) -> Dataset | None:
+    """The test points that were loaded or clicked in."""
+    if board.test is None or len(board.test) == board.held_out:
+        return None
+    return board.test.taken(slice(board.held_out, None))
+
+
+def with_held_out(board: Board, count: int) -> Board:
+    """With `count` rows held out in all, so 0 puts every row back. Other test points stay."""
+    if count == board.held_out and not board.held_from:
+        return board
+    training, test = hold_out(all_rows(board), count, other_test_points(board))
+    return board.but(
+        dataset=training,
+        test=test,
+        held_out=count,
+        held_from=(),
+        settings=_listing_only(board.settings, len(training)),
+        rival=board.rival and _listing_only(board.rival, len(training)),
+        note={},
+        recipe=None,
+    )
+
+
+def _listing_only(settings: Learner, points: int) -> Learner:
+    """A listed order without the points that no longer train."""
+    listed = tuple(number for number in settings.listed if number <= points)
+    order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
+    return settings.but(listed=listed, order=order)
+
+
+def with_test_points(board: Board, points: Dataset | None) -> Board:
+    """With these in the place of the test points that were not held out."""
+    if board.test is None or not board.held_out:
+        return board.but(test=points or None)
+    held = board.test.taken(slice(board.held_out))
+    return board.but(test=held.joined(points) if points else held)
