@@ -5,11 +5,13 @@ from enum import StrEnum
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
+from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE, Stroke
 from perceptron_engine.data.plane import MOST_STRETCH, Bounds
 
 
 class ViewReason(Reason):
     BAD_VIEW = "The view does not fit the points."
+    BAD_DRAWING = "A drawing holds up to {most:,} places, each from 0 to {side:,}, and no empty stroke."
 
 
 class Tab(StrEnum):
@@ -61,6 +63,22 @@ class Picture(StrEnum):
     WEIGHTS = "weight-space"
 
 
+class Origin(StrEnum):
+    TRAINING = "training"
+    TEST = "test"
+    PAD = "pad"
+
+
+class Examined(Record, frozen=True, kw_only=True):
+    """A picture whose scores are shown in place of those of the picture under test."""
+
+    origin: Origin
+    number: int = 1
+    """Among the training or the test points, from 1."""
+    visit: int | None = None
+    """It holds only at this visit, so that a step brings back the picture under test. None for always."""
+
+
 class View(Record, frozen=True, kw_only=True):
     axes: tuple[int, int] = (0, 1)
     bounds: Bounds = (-2, -2, 6, 6)
@@ -95,6 +113,12 @@ class View(Record, frozen=True, kw_only=True):
     """The chosen cell of the confusion table: the numbers of the true class and of the class said."""
     to_the_bound: bool = False
     """Whether Novikoff's chart goes on until its two limits meet."""
+    pad: bool = True
+    """Whether the Pictures view has its pad."""
+    drawing: tuple[Stroke, ...] = ()
+    examined: Examined | None = None
+    gallery_start: int = 0
+    """How many pictures the gallery has been paged past."""
 
     def __post_init__(self) -> None:
         left, bottom, right, top = self.bounds
@@ -107,6 +131,10 @@ class View(Record, frozen=True, kw_only=True):
         require_range("stretch", self.stretch, 1 / MOST_STRETCH, MOST_STRETCH)
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)
+        places = [place for stroke in self.drawing for place in stroke]
+        is_on_pad = all(0 <= x <= PAD_SIDE and 0 <= y <= PAD_SIDE for x, y in places)
+        if len(places) > MOST_PLACES or not is_on_pad or not all(self.drawing):
+            raise Refusal(ViewReason.BAD_DRAWING, most=MOST_PLACES, side=PAD_SIDE)
 
     def layers_with(self, layer: Layer, shown: bool) -> tuple[Layer, ...]:
         return tuple(each for each in Layer if (shown if each is layer else each in self.layers))

@@ -1,0 +1,101 @@
+"""Square pictures of pixels, on a sheet or within rich text."""
+
+import math
+import re
+from base64 import b64decode, b64encode
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QUrl
+from PySide6.QtGui import QColor, QImage, QTextDocument
+
+from perceptron_app.theme import LIGHT, Palette, Style
+from perceptron_engine.data.dataset import Floats
+
+_TOP_LEVEL = 254
+"""Even, so that a weight of 0 has a level of its own."""
+_SHARP_SIDE = 224
+"""Readers of PDF and SVG blur a small image, so it is enlarged to about this."""
+_INLINE_SIDE = 56
+_TAG = re.compile(r'<img class="pixels (\w+)" alt="" src="data:image/png;base64,([^"]*)">')
+
+
+class Shading(StrEnum):
+    INK = "ink"
+    """From paper to ink."""
+    SIGNED = "signed"
+    """From the negative colour, through paper, to the positive one."""
+
+
+class Pixels(NamedTuple):
+    levels: bytes
+    """Row by row."""
+    shading: Shading
+
+    @property
+    def side(self) -> int:
+        return math.isqrt(len(self.levels))
+
+    def image(self, palette: Palette) -> QImage:
+        image = QImage(self.levels, self.side, self.side, self.side, QImage.Format.Format_Indexed8).copy()
+        image.setColorTable(_colour_table(self.shading, palette))
+        return image
+
+    def sharp_image(self, palette: Palette) -> QImage:
+        return _enlarged(self.image(palette))
+
+    def markup(self) -> str:
+        """An image that a browser shows as it is. `with_pixels` gives it a style's size and colours."""
+        buffer = QBuffer()
+        self.image(LIGHT).save(buffer, "PNG")  # type: ignore[call-overload]
+        content = b64encode(buffer.data().data()).decode()
+        return f'<img class="pixels {self.shading}" alt="" src="data:image/png;base64,{content}">'
+
+
+def inked(values: Floats, low: float, high: float) -> Pixels:
+    return Pixels(_levels(values, low, high), Shading.INK)
+
+
+def signed(values: Floats, limit: float) -> Pixels:
+    """Colour is in proportion to the value, and is full at ±`limit`."""
+    limit = limit or 1
+    return Pixels(_levels(values, -limit, limit), Shading.SIGNED)
+
+
+def with_pixels(html: str, document: QTextDocument, style: Style) -> str:
+    """Hands the markup's pictures to the document, and returns markup that refers to them."""
+
+    def referred(found: re.Match[str]) -> str:
+        image, name = QImage.fromData(b64decode(found[2])), f"pixels{found.start()}"
+        image.setColorTable(_colour_table(Shading(found[1]), style.colours))
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), _enlarged(image))
+        side = style.px(_INLINE_SIDE)
+        return f'<img src="{name}" width="{side}" height="{side}" style="vertical-align: bottom">'
+
+    return _TAG.sub(referred, html)
+
+
+def _levels(values: Floats, low: float, high: float) -> bytes:
+    shares = np.clip((values - low) / ((high - low) or 1), 0, 1)
+    return np.rint(shares * _TOP_LEVEL).astype(np.uint8).tobytes()
+
+
+def _enlarged(image: QImage) -> QImage:
+    side = image.width() * math.ceil(_SHARP_SIDE / image.width())
+    return image.convertToFormat(QImage.Format.Format_RGB32).scaled(side, side)
+
+
+@lru_cache(maxsize=8)
+def _colour_table(shading: Shading, palette: Palette) -> list[int]:
+    stops = [palette.paper, palette.ink]
+    if shading is Shading.SIGNED:
+        stops = [palette.negative, palette.paper, palette.positive]
+    colours = [QColor(stop) for stop in stops]
+    places = np.linspace(0, _TOP_LEVEL, len(stops))
+    channels = [
+        np.rint(np.interp(range(_TOP_LEVEL + 1), places, [read(colour) for colour in colours])).astype(int)
+        for read in (QColor.red, QColor.green, QColor.blue)
+    ]
+    return [QColor(*map(int, colour)).rgb() for colour in zip(*channels, strict=True)]
