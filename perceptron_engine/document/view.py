@@ -117,6 +117,8 @@ class View(Record, frozen=True, kw_only=True):
     """Whether the Pictures view has its pad."""
     drawing: tuple[Stroke, ...] = ()
     examined: Examined | None = None
+    averaged: bool = False
+    """Whether the Pictures view shows the averaged weights, where the run keeps them."""
     gallery_start: int = 0
     """How many pictures the gallery has been paged past."""
 

@@ -90,7 +90,9 @@ class PdfBook:
         inches = QSizeF(self._size) / _DPI
         writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
         writer.setPageMargins(QMarginsF())
-        return buffer, writer, QPainter(writer)
+        painter = QPainter(writer)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        return buffer, writer, painter
 
 
 def pdf(pages: Iterable[Drawing], size: QSize) -> bytes:

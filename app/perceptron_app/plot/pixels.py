@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QUrl
-from PySide6.QtGui import QColor, QImage, QTextDocument
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTextDocument
 
 from perceptron_app.theme import LIGHT, Palette, Style
 from perceptron_engine.data.dataset import Floats
@@ -70,7 +70,7 @@ def with_pixels(html: str, document: QTextDocument, style: Style) -> str:
     def referred(found: re.Match[str]) -> str:
         image, name = QImage.fromData(b64decode(found[2])), f"pixels{found.start()}"
         image.setColorTable(_colour_table(Shading(found[1]), style.colours))
-        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), _enlarged(image))
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), _edged(image, style))
         side = style.px(_INLINE_SIDE)
         return f'<img src="{name}" width="{side}" height="{side}" style="vertical-align: bottom">'
 
@@ -85,6 +85,16 @@ def _levels(values: Floats, low: float, high: float) -> bytes:
 def _enlarged(image: QImage) -> QImage:
     side = image.width() * math.ceil(_SHARP_SIDE / image.width())
     return image.convertToFormat(QImage.Format.Format_RGB32).scaled(side, side)
+
+
+def _edged(image: QImage, style: Style) -> QImage:
+    """Enlarged, with an edge that is a pixel wide at its size in the text."""
+    large = _enlarged(image)
+    width = math.ceil(large.width() / style.px(_INLINE_SIDE))
+    with QPainter(large) as painter:
+        painter.setPen(QPen(style.colour("border"), 2 * width))
+        painter.drawRect(large.rect())
+    return large
 
 
 @lru_cache(maxsize=8)

@@ -10,6 +10,7 @@ from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.theme import SERIF, Style
 
 from .inline_formulas import FormulaDocument
+from .pixels import with_pixels
 
 
 @lru_cache(maxsize=32)
@@ -31,6 +32,9 @@ def _css(style: Style) -> str:
     td {{ padding: {px(1)}px {px(4)}px; }}
     table.ruled {{ border-collapse: collapse; border-color: {c.faint}; border-style: solid; }}
     table.ruled td {{ padding: {px(4)}px; }}
+    td.sum {{ font-size: {px(19)}px; padding: 0 {px(14)}px 0 0; white-space: nowrap; }}
+    td.sign {{ font-size: {px(19)}px; padding: 0 {px(5)}px; white-space: nowrap; }}
+    td.pixels {{ padding: {px(2)}px 0; }}
     td.head {{ color: {c.quiet}; }}
     {roles}"""
 
@@ -42,7 +46,7 @@ def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QT
     document.setDocumentMargin(0)
     document.setDefaultFont(style.font(size))
     document.setDefaultStyleSheet(_css(style))
-    document.set_markup(html, style)
+    document.set_markup(with_pixels(html, document, style), style)
     document.setTextWidth(width)
     return document
 

@@ -37,9 +37,13 @@ def _without_halos(plot: FigurePlot) -> FigurePlot:
     return replace(plot, figure=replace(figure, under=kept(figure.under), over=kept(figure.over)))
 
 
+def shown_plots(results: Results, display: Display) -> list[FigurePlot]:
+    return [KINDS[picture].plot(results, display) for picture in shown_pictures(results.document.board)]
+
+
 def train_exhibits(results: Results, display: Display) -> Exhibits:
-    board, frame = results.document.board, results.frame
-    figures = [KINDS[picture].plot(results, display) for picture in shown_pictures(board)]
+    frame = results.frame
+    figures = shown_plots(results, display)
     if not display.halos:
         figures = [_without_halos(plot) for plot in figures]
     main_share = 0.5 if len(figures) == 1 else 0.68

@@ -5,14 +5,14 @@ from itertools import combinations
 
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from perceptron_app.controls.basic import row
+from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.view import Picture
 
-from .pictures import KINDS, offered_pictures, shown_pictures
+from .pictures import KINDS, offered_pictures, shown_pictures, shows_only_pixels
 
 
 def show_pictures(bench: Workbench, *pictures: Picture) -> None:
@@ -22,7 +22,9 @@ def show_pictures(bench: Workbench, *pictures: Picture) -> None:
 def bring_plane(bench: Workbench) -> None:
     """For the tools that work only on the plane."""
     shown = shown_pictures(bench.board)
-    if Picture.PLANE not in shown:
+    if shows_only_pixels(bench.board):
+        show_pictures(bench, Picture.PLANE)
+    elif Picture.PLANE not in shown:
         show_pictures(bench, Picture.PLANE, shown[0])
 
 
@@ -63,6 +65,8 @@ class Pictures(Panel):
 
 
 class PictureChooser(Panel):
+    """A menu, or for pictures of pixels a button for each view, since those need the whole width."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.button = DropButton(tr("Views"), tr("View: {name}", name=tr("Weight space")))
@@ -70,13 +74,21 @@ class PictureChooser(Panel):
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill)
         self.button.setMenu(self._menu)
-        self.setLayout(row(self.button))
+        self._singles = {
+            picture: button(tr(KINDS[picture].name), partial(show_pictures, bench, picture))
+            for picture in (Picture.PICTURES, Picture.GALLERY, Picture.PLANE)
+        }
+        for single in self._singles.values():
+            single.setCheckable(True)
+        self.setLayout(row(self.button, *self._singles.values(), gap=2))
+        self.refresh()
 
     def _fill(self) -> None:
         """Each view alone, and then each pair."""
         offered, shown = offered_pictures(self.bench.board), shown_pictures(self.bench.board)
         self._menu.clear()
-        for choices in ([[picture] for picture in offered], map(list, combinations(offered, 2))):
+        pairs = [] if self.bench.board.rival else [list(pair) for pair in combinations(offered, 2)]
+        for choices in ([[picture] for picture in offered], pairs):
             for pictures in choices:
                 action = self._menu.addAction(_name(pictures))
                 action.setCheckable(True)
@@ -89,6 +101,11 @@ class PictureChooser(Panel):
 
     def refresh(self) -> None:
         shown = shown_pictures(self.bench.board)
+        has_singles = offered_pictures(self.bench.board) == list(self._singles)
+        self.button.setVisible(not has_singles)
+        for picture, single in self._singles.items():
+            single.setVisible(has_singles)
+            single.setChecked(picture in shown)
         name = _name(shown)
         briefest = tr("Two views") if len(shown) == 2 else tr("Views")
         self.button.set_caption(tr("View: {name}", name=name), name, briefest)

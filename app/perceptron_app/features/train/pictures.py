@@ -12,6 +12,7 @@ from .canvas import Canvas
 from .figures.plane import train_figure
 from .hidden.kinds import HIDDEN_KINDS
 from .picture_kind import PictureKind
+from .pixels.kinds import PIXEL_KINDS
 from .space.kinds import SPACE_KINDS
 
 
@@ -23,6 +24,7 @@ def _plane_plot(results: Results, display: Display) -> FigurePlot:
 
 KINDS = {
     Picture.PLANE: PictureKind(translatable("Plane"), Canvas, _plane_plot),
+    **PIXEL_KINDS,
     **HIDDEN_KINDS,
     **SPACE_KINDS,
 }
@@ -33,6 +35,11 @@ def offered_pictures(board: Board) -> list[Picture]:
 
 
 def shown_pictures(board: Board) -> list[Picture]:
-    """The chosen views that apply to these points, or else the plane."""
-    chosen = board.view.pictures
-    return [picture for picture in offered_pictures(board) if picture in chosen] or [Picture.PLANE]
+    """The chosen views that apply to these points, or else the plane. A comparison has room for one."""
+    shown = [picture for picture in offered_pictures(board) if picture in board.view.pictures]
+    return shown[: 1 if board.rival else 2] or [Picture.PLANE]
+
+
+def shows_only_pixels(board: Board) -> bool:
+    """Whether no view has axes, so that the tools for the plane have nothing to work on."""
+    return all(picture in PIXEL_KINDS for picture in shown_pictures(board))

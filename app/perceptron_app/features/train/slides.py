@@ -1,22 +1,28 @@
 """A run as slides, a step each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
+from perceptron_app.export.exhibits import Display
+from perceptron_app.export.pages import figure_page, side_by_side
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.plot.rich_text import paint_fitted
-from perceptron_app.state.findings import Evidence
+from perceptron_app.state.findings import Evidence, hulls_of, pocket_of, verdict_of
+from perceptron_app.state.results import Computation, ComputedResults, run_of
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
-from .figures.plane import train_figure
+from .exhibits import shown_plots
 from .words.card import step_card
 
 MOST_STEPS = 300
@@ -24,7 +30,7 @@ MOST_STEPS = 300
 
 @dataclass(frozen=True)
 class Slides:
-    """A run on fixed axes: the figure beside its arithmetic."""
+    """A run in the chosen views, on fixed axes, beside its arithmetic."""
 
     board: Board
     plane: Plane
@@ -32,11 +38,31 @@ class Slides:
     evidence: Evidence
 
     def pages(self, unit: Unit, first: int, last: int) -> list[Drawing]:
-        return [partial(self._paint, self.run.place(unit, count)) for count in range(first, last + 1)]
+        known = self._known_results()
+        return [partial(self._paint, known, self.run.place(unit, count)) for count in range(first, last + 1)]
 
-    def _paint(self, visit: int, painter: QPainter, size: QSize, style: Style) -> None:
-        frame, split, gap = Frame(self.run, visit), round(size.width() * 0.54), style.px(16)
+    def _known_results(self) -> ComputedResults:
+        """Filled with what the window has already computed."""
+        results = ComputedResults(Document(board=self.board))
+
+        def fill(computation: Computation[Any], value: object) -> None:
+            if value is not None:
+                results.request(replace(computation, work=lambda job: value))
+
+        fill(run_of(self.board), self.run)
+        fill(hulls_of(self.plane), self.evidence.hulls)
+        fill(verdict_of(self.board), self.evidence.verdict)
+        fill(pocket_of(self.run), self.evidence.pocket)
+        return results
+
+    def _paint(self, known: ComputedResults, visit: int, painter: QPainter, size: QSize, style: Style) -> None:
+        view = self.board.view.but(examined=None)
+        board = self.board.but(view=view, cursor=Cursor(unit=Unit.VISIT, count=visit))
+        results = known.for_document(Document(board=board))
+        results.plane = self.plane
+        figures = [plot.figure for plot in shown_plots(results, Display())]
+        split, gap = round(size.width() * (0.54 if len(figures) == 1 else 0.66)), style.px(16)
         card = QRectF(split + gap, 3 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
-        paint_fitted(painter, step_card(frame, self.board), style.scaled(1.12), card)
-        figure = train_figure(self.board, self.plane, frame, evidence=self.evidence)
-        figure.paint(painter, QSizeF(split, size.height()), style.scaled(0.9))
+        paint_fitted(painter, step_card(Frame(self.run, visit), board), style.scaled(1.12), card)
+        page = figure_page(figures[0]) if len(figures) == 1 else side_by_side(figures)
+        page(painter, QSize(split, size.height()), style.scaled(0.9))

@@ -14,6 +14,7 @@ from perceptron_app.features.train.panels.bound import BoundPanel
 from perceptron_app.features.train.panels.curves import CurvesPanel
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.pixels.touch import has_spot_at
 from perceptron_app.features.train.space.turning import TurningView
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
@@ -62,19 +63,19 @@ class Pointing(QObject):
             self._ink.point_at(None)
         return False
 
-    def _takes(self, target: QWidget | None) -> bool:
+    def _takes(self, target: QWidget | None, pixel: QPointF) -> bool:
         if _is_within(target, _CONTROLS):
             return False
         if self._bench.hand is Hand.PEN:
             return True
-        return not self._bench.can_edit and not _is_within(target, _VIEWERS)
+        return not self._bench.can_edit and not _is_within(target, _VIEWERS) and not has_spot_at(target, pixel)
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
         pixel, is_move = event.position(), event.type() is QEvent.Type.MouseMove
         target = self._window.childAt(pixel.toPoint())
         is_first_press = event.type() in _PRESSES and event.buttons() == event.button()
         if is_first_press or (is_move and not event.buttons()):
-            self._is_taken = self._takes(target)
+            self._is_taken = self._takes(target, pixel)
         if is_move and not event.buttons():
             self.moved.emit()
         self._show_pointer(pixel, target)

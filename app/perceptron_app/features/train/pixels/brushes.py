@@ -1,0 +1,79 @@
+"""The marks that the Pictures view and the gallery are made of."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.pixels import Pixels
+from perceptron_app.plot.spots import add_spot, is_live
+
+LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+_MOST_SHRINKING = 0.75
+
+
+def text_width(sheet: Sheet, text: str, size: float = 15, bold: bool = False) -> float:
+    return QFontMetricsF(sheet.style.font(size, bold=bold)).horizontalAdvance(text)
+
+
+def write(
+    sheet: Sheet,
+    text: str,
+    area: QRectF,
+    colour: str = "ink",
+    size: float = 15,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    """One line of plain text. What is too long shrinks a little, and is then cut short."""
+    width = text_width(sheet, text, size, bold)
+    if width > area.width():
+        size *= max(_MOST_SHRINKING, 0.96 * area.width() / width)
+    font = sheet.style.font(size, bold=bold)
+    text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 2)
+    sheet.painter.setFont(font)
+    sheet.painter.setPen(sheet.style.colour(colour))
+    flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+    sheet.painter.drawText(area, flags, text)
+
+
+def write_wrapped(sheet: Sheet, text: str, area: QRectF) -> None:
+    sheet.painter.setFont(sheet.style.font())
+    sheet.painter.setPen(sheet.style.colour("quiet"))
+    sheet.painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+
+def paint_pixels(sheet: Sheet, pixels: Pixels, area: QRectF) -> None:
+    image = pixels.image(sheet.colours) if sheet.is_raster else pixels.sharp_image(sheet.colours)
+    sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    sheet.painter.drawImage(area.toRect(), image)
+    paint_edge(sheet, area)
+
+
+def paint_edge(sheet: Sheet, area: QRectF) -> None:
+    sheet.use(sheet.style.pen("border", 1)).drawRect(QRectF(area.toRect()).adjusted(-0.5, -0.5, 0.5, 0.5))
+
+
+def paint_halo(sheet: Sheet, area: QRectF) -> None:
+    """Paint it before the picture."""
+    reach = 6 * sheet.scale
+    sheet.use(NO_PEN, "focus").drawRoundedRect(area.adjusted(-reach, -reach, reach, reach), reach, reach)
+
+
+def button_before(
+    sheet: Sheet, text: str, line: QRectF, is_chosen: bool = False, **changes: object
+) -> QRectF:
+    """A button at the end of a line. Returns the rest of the line. With no changes, it is disabled."""
+    if not is_live():
+        return line
+    width, rounding = text_width(sheet, text, 14) + 16 * sheet.scale, 5 * sheet.scale
+    area = QRectF(line.right() - width, line.top(), width, line.height())
+    edge, fill = ("positive", "positive_side") if is_chosen else ("border", "paper")
+    sheet.use(sheet.style.pen(edge, 1), fill).drawRoundedRect(area, rounding, rounding)
+    write(sheet, text, area, "ink" if changes else "border", 14)
+    if changes:
+        add_spot(sheet, text, area, **changes)
+    return line.adjusted(0, 0, -width - 5 * sheet.scale, 0)
+
+
+def line_under(area: QRectF, height: float, gap: float = 0) -> QRectF:
+    return QRectF(area.left(), area.bottom() + gap, area.width(), height)

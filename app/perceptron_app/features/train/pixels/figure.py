@@ -1,0 +1,193 @@
+"""The Pictures view: the picture under test, the pad, and the weights with their scores."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPolygonF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure, Sheet
+from perceptron_app.plot.spots import add_spot, is_live
+from perceptron_app.state.results import Results, run_of
+from perceptron_app.theme import Style
+from perceptron_engine.base.numerals import readable, short
+from perceptron_engine.data.handwriting import PAD_SIDE, Stroke
+from perceptron_engine.document.view import Examined, Origin, View
+
+from .brushes import (
+    LEFT,
+    RIGHT,
+    button_before,
+    paint_edge,
+    paint_halo,
+    paint_pixels,
+    text_width,
+    write,
+    write_wrapped,
+)
+from .layout import Layout, Panel, layout_of
+from .names import class_names, says
+from .scoring import Scoring, Subject, offers_average, shown_scoring
+from .shades import InkRange
+from .tiles import paint_tile, tiles_of, weight_limit
+
+PAD = "pad"
+"""The name of the pad's spot."""
+_PEN_SHARE = 0.055
+
+
+def notice_figure(text: str) -> Figure:
+    return Figure((0, 0, 1, 1), over=[lambda sheet: write_wrapped(sheet, text, sheet.area)])
+
+
+def waiting_figure(results: Results) -> Figure:
+    has_failed = results.request(run_of(results.document.board)).problem is not None
+    return notice_figure(tr("No run") if has_failed else tr("Working…"))
+
+
+def pictures_figure(results: Results) -> Figure:
+    scoring = shown_scoring(results)
+    if scoring is None:
+        return waiting_figure(results)
+    return Figure((0, 0, 1, 1), over=[PicturesLayer(scoring, results.document.board.view)])
+
+
+def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -> None:
+    pen = style.pen("ink", _PEN_SHARE * pad.width() / style.scale)
+    places = [pad.topLeft() + QPointF(x, y) * (pad.width() / PAD_SIDE) for x, y in stroke]
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(pen)
+    painter.drawPolyline(QPolygonF([places[0] + QPointF(0.05, 0), *places]))
+    painter.restore()
+
+
+class PicturesLayer:
+    def __init__(self, scoring: Scoring, view: View) -> None:
+        self.scoring, self._view, self._frame = scoring, view, scoring.frame
+        dataset = self._frame.samples.dataset
+        self._names, self._ink = class_names(dataset, self._frame.settings), InkRange.of(dataset)
+        self.tiles = tiles_of(scoring, self._names, self._ink)
+
+    def __call__(self, sheet: Sheet) -> None:
+        has_pad = self._view.pad and (is_live() or bool(self._view.drawing))
+        count = len(self.tiles) if self.scoring.weights else 10
+        layout = layout_of(sheet.area, sheet.scale, count, has_pad)
+        self._paint_subject(sheet, layout.subject)
+        if has_pad:
+            self._paint_pad(sheet, layout)
+        self._paint_heading(sheet, layout.heading)
+        for tile, square in zip(self.tiles, layout.tiles, strict=False):
+            paint_tile(sheet, tile, square)
+        if not self.tiles:
+            write_wrapped(sheet, tr("None yet: every α is 0."), layout.heading.united(layout.foot))
+        write(sheet, self._key(), layout.foot, "quiet", 14, align=LEFT)
+
+    def description(self) -> str:
+        """For screen readers."""
+        subject, drawn = self.scoring.subject, self.scoring.drawn
+        parts = [self._subject_heading(), *(self._verdict(subject) if subject else ())]
+        parts += [" ".join(filter(None, (tile.title, tile.number, tile.tag))) for tile in self.tiles]
+        if drawn and drawn.answer:
+            parts.append(f"{tr('Your drawing')}: {says(self._names, drawn.answer.said)}")
+        return "; ".join(parts)
+
+    def _subject_heading(self) -> str:
+        subject = self.scoring.subject
+        if subject is None:
+            return tr("Under test")
+        if subject.true is None:
+            return tr("Your drawing")
+        name = self._names[subject.true]
+        if subject.examined:
+            return tr("Chosen: {name}", name=name)
+        return tr("Under test: {name}", name=name) if self._frame.step else tr("First up: {name}", name=name)
+
+    def _verdict(self, subject: Subject) -> list[str]:
+        if subject.answer is None:
+            return [tr("says {name}", name="?")] if self._frame.is_testing else []
+        verdict = says(self._names, subject.answer.said)
+        if subject.true is not None:
+            verdict += " ✓" if subject.answer.said == subject.true else " ✗"
+        if self.scoring.weights:
+            return [verdict]
+        return [verdict, tr("score {score}", score=readable(subject.answer.scores[0], 7, 4))]
+
+    def _paint_subject(self, sheet: Sheet, panel: Panel) -> None:
+        subject, heading = self.scoring.subject, panel.heading
+        if subject and subject.examined:
+            heading = button_before(sheet, "✕", heading, examined=None)
+        write(sheet, self._subject_heading(), heading, size=16, bold=True, align=LEFT)
+        if subject is None:
+            paint_edge(sheet, panel.square)
+            write_wrapped(sheet, tr("all the pictures at once"), panel.square)
+            return
+        if subject.answer or self._frame.is_testing:
+            paint_halo(sheet, panel.square)
+        paint_pixels(sheet, self._ink.pixels(subject.picture.points[0]), panel.square)
+        is_correct = subject.answer is not None and subject.answer.said == subject.true
+        if lines := self._verdict(subject):
+            _write_caption(sheet, panel.caption, lines[0], "".join(lines[1:]), "proof" if is_correct else "ink")
+
+    def _paint_pad(self, sheet: Sheet, layout: Layout) -> None:
+        (heading, square, caption), drawn, strokes = layout.pad, self.scoring.drawn, self._view.drawing
+        title = tr("Draw your own")
+        if strokes:
+            title, heading = tr("Your drawing"), button_before(sheet, tr("Clear"), heading, drawing=())
+        write(sheet, title, heading, size=16, bold=True, align=LEFT)
+        paint_edge(sheet, square)
+        examined = Examined(origin=Origin.PAD, visit=self._frame.visit)
+        add_spot(sheet, PAD, square, examined=examined)
+        for stroke in strokes:
+            paint_stroke(sheet.painter, stroke, square, sheet.style)
+        if not strokes:
+            write_wrapped(sheet, tr("Drag here"), square)
+        elif drawn and drawn.answer:
+            paint_pixels(sheet, self._ink.pixels(drawn.picture.points[0]), layout.seen)
+            upper = caption.adjusted(0, 0, 0, -caption.height() * 0.55)
+            write(sheet, tr("sees this,"), upper, "quiet", 14, align=LEFT)
+            lower = caption.adjusted(0, upper.height(), 0, 0)
+            write(sheet, says(self._names, drawn.answer.said), lower, size=19, bold=True, align=LEFT)
+            add_spot(sheet, tr("Its scores"), layout.seen.united(caption), examined=examined)
+
+    def _paint_heading(self, sheet: Sheet, line: QRectF) -> None:
+        scoring = self.scoring
+        if offers_average(self._frame):
+            line = button_before(sheet, tr("Averaged"), line, scoring.is_averaged, averaged=True)
+            line = button_before(sheet, tr("Last"), line, not scoring.is_averaged, averaged=False)
+        if not scoring.weights:
+            title = tr("The training pictures with the largest α")
+        elif scoring.is_averaged:
+            title = tr("Averaged weights and their scores")
+        else:
+            title = tr("Weights and scores")
+        write(sheet, title, line, size=16, bold=True, align=LEFT)
+        rest = line.adjusted(text_width(sheet, title, 16, True) + 10 * sheet.scale, 0, 0, 0)
+        note = tr("scored before the correction")
+        if scoring.corrected and text_width(sheet, note, 12) < rest.width():
+            write(sheet, note, rest, "quiet", 14, align=RIGHT)
+
+    def _key(self) -> str:
+        first, second = self._names[:2]
+        if not self.scoring.weights:
+            return tr("blue: likeness counts for {first} · orange: for {second}", first=first, second=second)
+        if len(self.tiles) == 1:
+            key = tr("blue: ink counts for {first} · orange: for {second}", first=first, second=second)
+        else:
+            key = tr("blue: ink counts for it · orange: against")
+        if limit := weight_limit(self.scoring):
+            key += " · " + tr("full colour: {limit}", limit=short(limit))
+        return key
+
+
+def _write_caption(sheet: Sheet, area: QRectF, verdict: str, detail: str, colour: str) -> None:
+    """On one line, or on two where there is room."""
+    write_main = partial(write, sheet, verdict, colour=colour, size=19, bold=True, align=LEFT)
+    if area.height() > 50 * sheet.scale:
+        line = QRectF(area.left(), area.center().y() - 26 * sheet.scale, area.width(), 26 * sheet.scale)
+        write_main(line if detail else area)
+        write(sheet, detail, line.translated(0, line.height()), "quiet", align=LEFT)
+    else:
+        write_main(area)
+        taken = text_width(sheet, verdict, 19, True) + 6 * sheet.scale
+        write(sheet, detail, area.adjusted(taken, 0, 14 * sheet.scale, 0), "quiet", 14, align=LEFT)

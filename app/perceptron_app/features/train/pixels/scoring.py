@@ -1,0 +1,153 @@
+"""What the Pictures view shows: one picture, the weights, and the scores that they give it."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_app.state.judging import fits_run
+from perceptron_app.state.results import Computation, Results
+from perceptron_engine.base.numerals import Number
+from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.handwriting import handwriting_of, sample_of
+from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Examined, Origin
+from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.confusion import confusion
+from perceptron_engine.runs.model import AnyModel
+from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.units import corrections, units_of
+
+_MOST_HEAVY = 10
+
+
+class Answer(NamedTuple):
+    scores: list[Number]
+    """One for each unit. They are exact, except under a kernel."""
+    said: int | None
+    """A class number. None where the book gives a score of 0 no class."""
+
+
+class Subject(NamedTuple):
+    """The picture whose scores are shown."""
+
+    picture: Dataset
+    examined: Examined | None
+    """None for the picture under test."""
+    answer: Answer | None
+    """None before its test."""
+
+    @property
+    def true(self) -> int | None:
+        is_drawn = self.examined is not None and self.examined.origin is Origin.PAD
+        return None if is_drawn else int(self.picture.classes[0])
+
+
+class Heavy(NamedTuple):
+    """A training picture that counts for much under a kernel."""
+
+    picture: Dataset
+    alpha: Fraction
+
+
+class Scoring(NamedTuple):
+    frame: AnyFrame
+    is_averaged: bool
+    weights: list[Floats]
+    """Each unit's weights on the pixels."""
+    heavy: list[Heavy]
+    subject: Subject | None
+    """None where a step tests all the pictures at once."""
+    corrected: dict[int, Fraction]
+    """The multiple of the subject that each unit has just gained."""
+    drawn: Subject | None
+
+
+def offers_average(frame: AnyFrame) -> bool:
+    return frame.settings.average and bool(units_of(frame.weights))
+
+
+def shown_scoring(results: Results) -> Scoring | None:
+    """None until it is ready. Whatever goes through many points is left to the worker."""
+    board, frame = results.document.board, results.frame
+    if frame is None or not fits_run(frame.run, board.dataset):
+        return None
+    drawn, is_averaged = _drawn_picture(results), board.view.averaged and offers_average(frame)
+    chosen = _chosen_picture(board, frame, drawn)
+    if units_of(frame.weights) and not is_averaged:
+        return _scoring(frame, frame.run, False, chosen, drawn)
+    inputs = (frame.run, frame.visit, frame.is_testing, is_averaged, chosen, drawn)
+    computation = Computation(
+        "picture scores",
+        "",
+        inputs,
+        lambda job: _scoring(frame, frame.run.reader(), is_averaged, chosen, drawn),
+        uses_points=True,
+    )
+    return results.request(computation).value
+
+
+def _drawn_picture(results: Results) -> Dataset | None:
+    dataset, strokes = results.document.board.dataset, results.document.board.view.drawing
+    if not strokes:
+        return None
+
+    def work(job: object) -> Dataset:
+        values = handwriting_of(sample_of(dataset)).picture(strokes)
+        return dataset.taken([]).added(values, dataset.label_of(0))
+
+    return results.request(Computation("pad", "", (dataset, strokes), work, uses_points=True)).value
+
+
+def _chosen_picture(board: Board, frame: AnyFrame, drawn: Dataset | None) -> Subject | None:
+    examined = board.view.examined
+    if examined is None or examined.visit not in (None, frame.visit):
+        return None
+    points = {Origin.TRAINING: board.dataset, Origin.TEST: board.test, Origin.PAD: drawn}[examined.origin]
+    if points is None or not 1 <= examined.number <= len(points):
+        return None
+    if frame.is_testing and examined.origin is Origin.TRAINING:
+        return None  # It may be the very picture that the audience is asked about.
+    return Subject(points.taken([examined.number - 1]), examined, None)
+
+
+def _scoring(
+    frame: AnyFrame, run: AnyRun, is_averaged: bool, chosen: Subject | None, drawn: Dataset | None
+) -> Scoring:
+    dataset, step = run.samples.dataset, frame.step
+    model = run.average(frame.visit - frame.is_testing) if is_averaged else frame.model
+    subject, corrected = None, {}
+    if chosen:
+        subject = chosen._replace(answer=_answer(run, model, chosen.picture))
+    elif run.settings.visits_one_point and run.visits:
+        index = int((step.points if step else run.visited(1))[0])
+        subject = Subject(dataset.taken([index]), None, None)
+        if step and not frame.is_testing:
+            judge = model
+            if step.update and not is_averaged:
+                judge, corrected = run.model(step.update - 1), corrections(step, run.samples.row(index))
+            subject = subject._replace(answer=_answer(run, judge, subject.picture))
+    weights = [as_floats(unit)[: dataset.features] for unit in units_of(model.weights)]
+    heavy = [] if weights else _heaviest(run, frame.updates)
+    pad = Subject(drawn, Examined(origin=Origin.PAD), _answer(run, model, drawn)) if drawn else None
+    return Scoring(frame, is_averaged, weights, heavy, subject, corrected, pad)
+
+
+def _answer(run: AnyRun, model: AnyModel, picture: Dataset) -> Answer:
+    samples, scores = Samples(picture, run.settings.lift, run.settings.hidden), list[Number]()
+    for unit in units_of(model.weights):
+        numerators, denominator = samples.whole_scores(unit, np.arange(1))
+        scores.append(Fraction(numerators[0], denominator))
+    said = int(confusion(model, samples).said[0])
+    scores = scores or model.scores(samples).ravel().tolist()
+    return Answer(scores, said if said < picture.class_count else None)
+
+
+def _heaviest(run: AnyRun, updates: int) -> list[Heavy]:
+    alpha = run.alpha(updates)
+    if alpha is None:
+        return []
+    support = alpha.support
+    order = np.argsort(-alpha.relative_sizes[support], kind="stable")[:_MOST_HEAVY]
+    return [Heavy(run.samples.dataset.taken([index]), alpha[index]) for index in support[order].tolist()]

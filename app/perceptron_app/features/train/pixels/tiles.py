@@ -1,0 +1,115 @@
+"""The weights as pictures, each with its score and its part in the step."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
+from perceptron_app.plot.pixels import Pixels, signed
+from perceptron_engine.base.numerals import Number, readable, short
+from perceptron_engine.runs.notation import Notation
+
+from .brushes import line_under, paint_pixels, write
+from .layout import BAR, NUMBER, TAG, TITLE
+from .names import times
+from .scoring import Scoring
+from .shades import InkRange
+
+
+class Tile(NamedTuple):
+    title: str
+    pixels: Pixels
+    bar: float | None = None
+    """From −1 to 1."""
+    number: str = ""
+    tag: str = ""
+    is_true: bool = False
+    is_said: bool = False
+
+
+def weight_limit(scoring: Scoring) -> float:
+    """The one scale of all the tiles: the size of the largest weight."""
+    return float(np.abs(scoring.weights).max(initial=0))
+
+
+def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
+    if not scoring.weights:
+        return _heavy_tiles(scoring, names, ink)
+    limit, symbols = weight_limit(scoring), Notation(scoring.frame.settings).symbols
+    subject, is_alone = scoring.subject, len(scoring.weights) == 1
+    answer = subject.answer if subject else None
+    tiles = []
+    for unit, weights in enumerate(scoring.weights):
+        tile = Tile(symbols.w if is_alone else names[unit], signed(weights, limit))
+        if subject and answer:
+            if not is_alone:
+                tile = tile._replace(is_true=unit == subject.true, is_said=unit == answer.said)
+            change = times(scoring.corrected[unit]) + symbols.x if unit in scoring.corrected else ""
+            tile = tile._replace(
+                bar=None if is_alone else _share(answer.scores[unit], answer.scores),
+                number=readable(answer.scores[unit], 7, 4),
+                tag=_tag(tile, change),
+            )
+        tiles.append(tile)
+    return tiles
+
+
+def _heavy_tiles(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
+    sizes: list[Number] = [heavy.alpha for heavy in scoring.heavy]
+    return [
+        Tile(
+            names[picture.classes[0]],
+            ink.pixels(picture.points[0]),
+            _share(alpha, sizes) * int(picture.labels[0]),
+            f"α = {short(alpha)}",
+        )
+        for picture, alpha in scoring.heavy
+    ]
+
+
+def _share(value: Number, values: list[Number]) -> float:
+    return float(value) / (max(abs(float(each)) for each in values) or 1)
+
+
+def _tag(tile: Tile, change: str) -> str:
+    if tile.is_true and tile.is_said:
+        role = tr("correct")
+    elif tile.is_true:
+        role = tr("true")
+    elif tile.is_said:
+        role = tr("said")
+    else:
+        return change
+    return tr("{role}: {change}", role=role, change=change) if change else role
+
+
+def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
+    scale, colour = sheet.scale, "proof" if tile.is_true else "ink"
+    reach = max(4 * scale, (76 * scale - square.width()) / 2)
+    wide = square.adjusted(-reach, 0, reach, 0)
+    title = QRectF(wide.left(), square.top() - TITLE * scale, wide.width(), TITLE * scale)
+    bar = line_under(square, BAR * scale)
+    number = line_under(wide, NUMBER * scale, 0 if len(tile.number) and tile.bar is None else bar.height())
+    tag = line_under(number, (TAG - 2) * scale)
+    write(sheet, tile.title, title, size=19, bold=True)
+    paint_pixels(sheet, tile.pixels, square)
+    if tile.bar is not None:
+        _paint_bar(sheet, tile.bar, bar.adjusted(0, 6 * scale, 0, -scale))
+    write(sheet, tile.number, number, size=16, bold=tile.is_true or tile.is_said)
+    if tile.tag:
+        write(sheet, tile.tag, tag.adjusted(2 * scale, 0, -2 * scale, 0), colour, bold=True)
+        is_named = tile.is_true or tile.is_said
+        pen = sheet.style.pen(colour, 2.4, SOLID) if is_named else sheet.style.pen("quiet", 1.4, DASHED)
+        frame = title.united(tag).adjusted(-scale, -scale, scale, 2 * scale)
+        sheet.use(pen).drawRoundedRect(frame, 7 * scale, 7 * scale)
+
+
+def _paint_bar(sheet: Sheet, share: float, track: QRectF) -> None:
+    middle = track.center().x()
+    sheet.use(NO_PEN, "backdrop").drawRect(track)
+    bar = QRectF(middle, track.top(), share * track.width() / 2, track.height())
+    sheet.use(NO_PEN, "positive" if share > 0 else "negative").drawRect(bar.normalized())
+    zero = QRectF(middle - sheet.scale / 2, track.top() - sheet.scale, sheet.scale, track.height() + 2 * sheet.scale)
+    sheet.use(NO_PEN, "faint").drawRect(zero)
