@@ -21,10 +21,8 @@ def corrections(step: Step[object], x: Vector) -> dict[int, Fraction]:
     largest = max(range(len(x)), key=lambda feature: abs(float(x[feature])))
     multiples = {}
     for number, (before, after) in enumerate(zip(units_of(step.before), units_of(step.after), strict=True)):
-        if x[largest]:
-            multiple = (after.w[largest] - before.w[largest]) / x[largest]
-        else:
-            multiple = after.b - before.b
+        gain = after.w[largest] - before.w[largest]
+        multiple = gain / x[largest] if x[largest] else after.b - before.b
         if multiple:
             multiples[number] = multiple
     return multiples

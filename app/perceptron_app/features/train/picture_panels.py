@@ -101,7 +101,7 @@ class PictureChooser(Panel):
 
     def refresh(self) -> None:
         shown = shown_pictures(self.bench.board)
-        has_singles = offered_pictures(self.bench.board) == list(self._singles)
+        has_singles = Picture.PICTURES in offered_pictures(self.bench.board)
         self.button.setVisible(not has_singles)
         for picture, single in self._singles.items():
             single.setVisible(has_singles)

@@ -55,7 +55,9 @@ class Slides:
         fill(pocket_of(self.run), self.evidence.pocket)
         return results
 
-    def _paint(self, known: ComputedResults, visit: int, painter: QPainter, size: QSize, style: Style) -> None:
+    def _paint(
+        self, known: ComputedResults, visit: int, painter: QPainter, size: QSize, style: Style
+    ) -> None:
         view = self.board.view.but(examined=None)
         board = self.board.but(view=view, cursor=Cursor(unit=Unit.VISIT, count=visit))
         results = known.for_document(Document(board=board))

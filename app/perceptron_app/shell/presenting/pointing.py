@@ -68,7 +68,9 @@ class Pointing(QObject):
             return False
         if self._bench.hand is Hand.PEN:
             return True
-        return not self._bench.can_edit and not _is_within(target, _VIEWERS) and not has_spot_at(target, pixel)
+        return (
+            not self._bench.can_edit and not _is_within(target, _VIEWERS) and not has_spot_at(target, pixel)
+        )
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
         pixel, is_move = event.position(), event.type() is QEvent.Type.MouseMove

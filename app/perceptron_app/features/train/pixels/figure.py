@@ -127,7 +127,9 @@ class PicturesLayer:
         paint_pixels(sheet, self._ink.pixels(subject.picture.points[0]), panel.square)
         is_correct = subject.answer is not None and subject.answer.said == subject.true
         if lines := self._verdict(subject):
-            _write_caption(sheet, panel.caption, lines[0], "".join(lines[1:]), "proof" if is_correct else "ink")
+            _write_caption(
+                sheet, panel.caption, lines[0], "".join(lines[1:]), "proof" if is_correct else "ink"
+            )
 
     def _paint_pad(self, sheet: Sheet, layout: Layout) -> None:
         (heading, square, caption), drawn, strokes = layout.pad, self.scoring.drawn, self._view.drawing

@@ -68,13 +68,17 @@ class GalleryLayer:
         if shown:
             write(sheet, tr("under each: true → said"), foot, "quiet", 14, align=LEFT)
         else:
-            write_wrapped(sheet, tr("No pictures here.") if self._board.cell else tr("No picture is wrong."), room)
+            write_wrapped(
+                sheet, tr("No pictures here.") if self._board.cell else tr("No picture is wrong."), room
+            )
 
     def _paint_pager(self, sheet: Sheet, line: QRectF, start: int, size: int) -> QRectF:
         count = len(self.indices)
         later = {"gallery_start": start + size} if start + size < count else {}
         line = button_before(sheet, LATER, line, False, **later)
-        line = button_before(sheet, EARLIER, line, False, **({"gallery_start": start - size} if start else {}))
+        line = button_before(
+            sheet, EARLIER, line, False, **({"gallery_start": start - size} if start else {})
+        )
         span = f"{start + 1:,}–{min(count, start + size):,}"
         write(sheet, span, line.adjusted(0, 0, -3 * sheet.scale, 0), "quiet", align=RIGHT)
         return line.adjusted(0, 0, -text_width(sheet, span) - 14 * sheet.scale, 0)

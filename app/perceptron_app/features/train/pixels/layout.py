@@ -93,5 +93,7 @@ def _tiles(area: QRectF, scale: float, count: int) -> tuple[QRectF, list[QRectF]
     across, down = (area.width() + gap) / columns, room / rows
     left = area.left() + (across - gap - side) / 2
     top = heading.bottom() + (TITLE + 4) * scale + (down - side - words) / 2
-    squares = [QRectF(left + across * (n % columns), top + down * (n // columns), side, side) for n in range(count)]
+    squares = [
+        QRectF(left + across * (n % columns), top + down * (n // columns), side, side) for n in range(count)
+    ]
     return heading, squares, foot

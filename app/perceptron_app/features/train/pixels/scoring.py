@@ -140,7 +140,8 @@ def _answer(run: AnyRun, model: AnyModel, picture: Dataset) -> Answer:
         numerators, denominator = samples.whole_scores(unit, np.arange(1))
         scores.append(Fraction(numerators[0], denominator))
     said = int(confusion(model, samples).said[0])
-    scores = scores or model.scores(samples).ravel().tolist()
+    if not scores:
+        scores.extend(model.scores(samples).ravel().tolist())
     return Answer(scores, said if said < picture.class_count else None)
 
 

@@ -29,7 +29,9 @@ def picture_sums(frame: AnyFrame) -> str:
     if frame.settings.visits_one_point:
         index = int(step.points[0])
         multiples = corrections(step, frame.samples.row(index))
-        terms = {unit: times(multiples[unit]) for unit in sorted(multiples, key=lambda unit: multiples[unit] < 0)}
+        terms = {
+            unit: times(multiples[unit]) for unit in sorted(multiples, key=lambda unit: multiples[unit] < 0)
+        }
         added, term_name = InkRange.of(dataset).pixels(dataset.points[index]), notation.symbols.x
     else:
         terms = {unit: "+ " for unit in range(len(after)) if before[unit] != after[unit]}
@@ -37,7 +39,10 @@ def picture_sums(frame: AnyFrame) -> str:
     shown = list(terms)[:_MOST_SUMS]
     if not shown:
         return ""
-    pixels = {unit: np.array([as_floats(each[unit])[: dataset.features] for each in (before, after)]) for unit in shown}
+    pixels = {
+        unit: np.array([as_floats(each[unit])[: dataset.features] for each in (before, after)])
+        for unit in shown
+    }
     limit = max(float(np.abs(pair).max()) for pair in pixels.values())
     rows = ""
     for unit, (old, new) in pixels.items():

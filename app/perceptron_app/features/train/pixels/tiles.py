@@ -44,14 +44,14 @@ def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
     for unit, weights in enumerate(scoring.weights):
         tile = Tile(symbols.w if is_alone else names[unit], signed(weights, limit))
         if subject and answer:
-            if not is_alone:
-                tile = tile._replace(is_true=unit == subject.true, is_said=unit == answer.said)
             change = times(scoring.corrected[unit]) + symbols.x if unit in scoring.corrected else ""
-            tile = tile._replace(
-                bar=None if is_alone else _share(answer.scores[unit], answer.scores),
-                number=readable(answer.scores[unit], 7, 4),
-                tag=_tag(tile, change),
-            )
+            score = readable(answer.scores[unit], 7, 4)
+            if is_alone:
+                tag = f"{symbols.w} ← {symbols.w} {change}" if change else ""
+                tile = tile._replace(number=tr("score {score}", score=score), tag=tag)
+            else:
+                tile = tile._replace(is_true=unit == subject.true, is_said=unit == answer.said, number=score)
+                tile = tile._replace(bar=_share(answer.scores[unit], answer.scores), tag=_tag(tile, change))
         tiles.append(tile)
     return tiles
 
@@ -111,5 +111,7 @@ def _paint_bar(sheet: Sheet, share: float, track: QRectF) -> None:
     sheet.use(NO_PEN, "backdrop").drawRect(track)
     bar = QRectF(middle, track.top(), share * track.width() / 2, track.height())
     sheet.use(NO_PEN, "positive" if share > 0 else "negative").drawRect(bar.normalized())
-    zero = QRectF(middle - sheet.scale / 2, track.top() - sheet.scale, sheet.scale, track.height() + 2 * sheet.scale)
+    zero = QRectF(
+        middle - sheet.scale / 2, track.top() - sheet.scale, sheet.scale, track.height() + 2 * sheet.scale
+    )
     sheet.use(NO_PEN, "faint").drawRect(zero)
