@@ -7,7 +7,7 @@ import msgspec
 from perceptron_engine.base.parameters import declared
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
-from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.dataset import MAX_POINTS, Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
@@ -94,6 +94,8 @@ class Board(Record, frozen=True, kw_only=True):
         if self.test is not None and (not len(self.test) or _headings(self.test) != _headings(self.dataset)):
             raise Refusal(BoardReason.UNLIKE_TEST)
         if not 0 <= self.held_out <= self.test_count or len(self.held_from) not in (0, self.held_out):
+            raise Refusal(BoardReason.BAD_HOLD_OUT)
+        if min(self.held_from, default=0) < 0 or max(self.held_from, default=0) > 2 * MAX_POINTS:
             raise Refusal(BoardReason.BAD_HOLD_OUT)
 
     def but(self, **changes: Any) -> Self:

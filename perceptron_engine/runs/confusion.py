@@ -1,7 +1,6 @@
 """Which class a model says for the points of each true class."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -45,13 +44,8 @@ class Confusion:
         return np.flatnonzero((self.true == true) & (self.said == said))
 
 
-def errors(model: AnyModel, samples: Samples) -> Indices:
-    """The mistakes by the book's own test, with no threshold."""
-    return (replace(model, threshold=Fraction(0)) if model.threshold else model).mistakes(samples)
-
-
 def confusion(model: AnyModel, samples: Samples) -> Confusion:
-    """The cells off its diagonal hold exactly the `errors`."""
+    """The cells off its diagonal hold exactly the points that `readings.errors_of` gives."""
     dataset, labels = samples.dataset, model.predict(samples)
     true = dataset.classes.astype(np.intp)
     if dataset.has_several_classes:

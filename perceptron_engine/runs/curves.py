@@ -40,6 +40,11 @@ def evenly(first: int, last: int, most: int) -> Indices:
     return np.linspace(first, last, min(most, last - first + 1)).round().astype(np.int64)
 
 
+def affordable_samples(points: int, features: int) -> int:
+    """How many places of a run a curve can judge on this many points."""
+    return max(20, min(_MOST_SAMPLES, _WORK // (points * (features + 8))))
+
+
 def _course(run: AnyRun, updates: Indices, progress: Progress) -> Course:
     rows, wrong, loss = [], [], []
     for done, count in enumerate(updates.tolist()):
@@ -54,7 +59,7 @@ def _course(run: AnyRun, updates: Indices, progress: Progress) -> Course:
 
 def curves(run: AnyRun, progress: Progress = unwatched) -> Curves:
     """Each value costs a pass over the data, so long runs are sampled."""
-    most = max(20, min(_MOST_SAMPLES, _WORK // (len(run.samples) * (run.samples.features + 8))))
+    most = affordable_samples(len(run.samples), run.samples.features)
     updates, epochs = evenly(0, run.updates, most), evenly(1, run.epochs, most)
     ends = run.epoch_updates[epochs]
     both = _course(run.reader(), np.union1d(updates, ends), progress)

@@ -1,6 +1,6 @@
 """Controls that pick one of a few values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -117,6 +117,15 @@ class Tabs(QTabBar):
         for title, _ in pages.values():
             self.addTab(title)
         self.currentChanged.connect(lambda index: on_choice(self._keys[index]))
+
+    def offer(self, keys: Collection[Any]) -> None:
+        """Hide the other tabs."""
+        self.blockSignals(True)
+        for index, key in enumerate(self._keys):
+            if self.isTabVisible(index) != (key in keys):
+                self.setTabVisible(index, key in keys)
+                self.updateGeometry()
+        self.blockSignals(False)
 
     def show_page(self, key: Any) -> QWidget:
         if key not in self._built:

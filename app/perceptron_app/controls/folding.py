@@ -20,6 +20,10 @@ class FoldingRow(QWidget):
         return QSize(max(group.minimumSize().width() for group in self._groups), self.sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fold()
+
+    def fold(self) -> None:
+        """Call this when controls have come or gone."""
         fits = (
             sum(group.minimumSize().width() for group in self._groups) + self._row.spacing() <= self.width()
         )

@@ -15,6 +15,7 @@ from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
+from perceptron_app.features.train.testing.choices import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Hand, Workbench
@@ -88,6 +89,18 @@ def _file(host: Host) -> Entries:
     ]
 
 
+def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:
+    testing = Testing.of(host.bench)
+    testing.folder = lambda: host.dialogs.folder
+
+    def command(choice: Choice) -> Command:
+        return Command(
+            choice.text, choice.run, (), lambda: is_editable() and choice.enabled(), choice.checked
+        )
+
+    return [command(choice) for choice in testing.choices(host.window())]
+
+
 def _edit(host: Host) -> Entries:
     bench, units = host.bench, UnitEditor.of(host.bench)
 
@@ -122,6 +135,7 @@ def _edit(host: Host) -> Entries:
             partial(change_columns, bench, host.window()),
             enabled=lambda: training() and len(bench.board.dataset),
         ),
+        Submenu(tr("Test points"), _testing(host, training)),
         None,
         Command(tr("Add a point"), lambda: nudging.add_at_centre(bench, bench.label), ("A",), training),
         Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),

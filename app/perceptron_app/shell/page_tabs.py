@@ -31,8 +31,8 @@ def page_tabs(bench: Workbench) -> PageTabs:
         return PageTabs(
             aspect_names(), document.bayes.aspect, lambda tab: BayesBench.of(bench).look(aspect=tab)
         )
-    names = {tab: name for tab, (name, _) in side_panels(bench).items()}
-    return PageTabs(names, document.board.view.panel, lambda tab: bench.look(panel=tab))
+    names = {tab: name for tab, (name, _) in side_panels(bench).items() if tab in document.board.tabs}
+    return PageTabs(names, document.board.tab, lambda tab: bench.look(panel=tab))
 
 
 def open_next_tab(bench: Workbench) -> None:

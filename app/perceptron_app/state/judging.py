@@ -1,38 +1,99 @@
-"""How the weights at the cursor do on the test points."""
+"""How the weights do on the test points, at the cursor and over the run. None of it trains again."""
 
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.samples import Samples
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.confusion import Confusion, confusion
+from perceptron_engine.runs.judge import ErrorCurves, Errors, Judge, error_curves
+from perceptron_engine.runs.pocket import AnyPocket
+from perceptron_engine.runs.readings import Kind, samples_for
 from perceptron_engine.runs.run import AnyRun
 
-from .results import Computation, Results
+from .findings import shown_pocket
+from .results import Computation, Reporter, Result, Results
 
-
-def _samples(run: AnyRun, test: Dataset | None) -> Samples:
-    return Samples(test, run.settings.lift, run.settings.hidden) if test else run.samples
+Standing = dict[Kind, Errors]
 
 
 def confusion_of(frame: AnyFrame, test: Dataset | None) -> Computation[Confusion]:
     run, model = frame.run, frame.model
-    inputs = (run, frame.updates, test)
+
+    def work(job: Reporter) -> Confusion:
+        return confusion(model, samples_for(run, test) if test else run.samples)
+
+    return Computation("confusion", "", (run, frame.updates, test), work, uses_points=True)
+
+
+def _judge_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[Judge]:
+    inputs = (run, test, pocket)
+    return Computation("judge", "", inputs, lambda job: Judge(*inputs), uses_points=True)
+
+
+def _standing_of(judge: Judge, visits: int) -> Computation[Standing]:
+    def work(job: Reporter) -> Standing:
+        standing: Standing = {}
+        for kind in judge.kinds:
+            if kind is Kind.VOTE and judge.has_slow_vote:
+                job.offer(standing.copy)
+            standing[kind] = judge.errors(kind, visits, job.report)
+        return standing
+
     return Computation(
-        "confusion", "", inputs, lambda job: confusion(model, _samples(run, test)), uses_points=True
+        "standing", translatable("Counting the errors"), (judge, visits), work, uses_points=True
     )
 
 
-def fits_run(run: AnyRun, points: Dataset) -> bool:
+def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[ErrorCurves]:
+    def work(job: Reporter) -> ErrorCurves:
+        judge = Judge(run, test, pocket)
+        if judge.has_slow_vote:
+            quick = error_curves(judge, [kind for kind in judge.kinds if kind is not Kind.VOTE], job.report)
+            job.offer(lambda: quick)
+        return error_curves(judge, judge.kinds, job.report)
+
+    title = translatable("Measuring the curves")
+    return Computation("error-curves", title, (run, test, pocket), work, uses_points=True)
+
+
+def _fitting_frame(results: Results) -> AnyFrame | None:
     """Just after an edit, the run on screen may still be that of other features or classes."""
-    trained = run.samples.dataset
-    return (trained.features, trained.class_count) == (points.features, points.class_count)
+    frame, points = results.frame, results.document.board.dataset
+    if frame is None:
+        return None
+    trained = frame.samples.dataset
+    return frame if (trained.features, trained.class_count) == (points.features, points.class_count) else None
+
+
+def _pocket_for(results: Results, run: AnyRun) -> AnyPocket | None:
+    pocket = shown_pocket(results)
+    return pocket if pocket and pocket.run is run else None
 
 
 def shown_confusion(results: Results) -> Confusion | None:
     """Of `Board.judged`, by the weights at the cursor. None until it is ready."""
-    board, frame = results.document.board, results.frame
-    if frame is None or not fits_run(frame.run, board.dataset):
-        return None
-    table = results.request(confusion_of(frame, board.test)).value
+    board, frame = results.document.board, _fitting_frame(results)
+    table = results.request(confusion_of(frame, board.test)).value if frame else None
     if table and (table.total, table.class_count) == (len(board.judged), board.dataset.class_count):
         return table
     return None
+
+
+def shown_standing(results: Results) -> Standing:
+    """The readings that have been counted so far, at the cursor."""
+    frame = _fitting_frame(results)
+    if frame is None:
+        return {}
+    test = results.document.board.test
+    judge = results.request(_judge_of(frame.run, test, _pocket_for(results, frame.run))).value
+    if judge is None:
+        return {}
+    visits = frame.visit - 1 if frame.is_testing else frame.visit
+    return results.request(_standing_of(judge, min(visits, judge.run.visits))).value or {}
+
+
+def shown_error_curves(results: Results) -> Result[ErrorCurves] | None:
+    frame = _fitting_frame(results)
+    if frame is None:
+        return None
+    test = results.document.board.test
+    return results.request(_error_curves_of(frame.run, test, _pocket_for(results, frame.run)))

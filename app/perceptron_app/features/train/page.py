@@ -47,5 +47,6 @@ class TrainPage(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        self.tabs.show_page(self.bench.board.view.panel)
+        self.tabs.offer(self.bench.board.tabs)
+        self.tabs.show_page(self.bench.board.tab)
         self._units.setVisible(self.bench.board.settings.lift is Lift.HIDDEN)

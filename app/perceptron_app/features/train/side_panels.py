@@ -20,6 +20,7 @@ from .panels.rule_form import RulePanel
 from .panels.step_card import StepCard
 from .panels.verdict_card import VerdictCard
 from .panels.weight_log import WeightLogPanel
+from .testing.panel import ConfusionPanel
 
 
 def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]]:
@@ -31,6 +32,7 @@ def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]
         Tab.CURVES: (tr("Curves"), partial(CurvesPanel, bench)),
         Tab.DUAL: (tr("Dual"), partial(DualPanel, bench)),
         Tab.PROOFS: (tr("Proofs"), partial(BoundPanel, bench)),
+        Tab.TEST: (tr("Test", "noun"), partial(ConfusionPanel, bench)),
     }
 
 

@@ -8,6 +8,7 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart
 from perceptron_app.state.editor import Editor
 from perceptron_app.state.findings import curves_of, shown_pocket, verdict_of
+from perceptron_app.state.judging import shown_error_curves
 from perceptron_app.state.results import Results
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
@@ -16,10 +17,11 @@ from perceptron_engine.document.view import Measure, Tab
 from perceptron_engine.frame import AnyFrame, is_linear_frame
 from perceptron_engine.runs.curves import Curves
 
-from .figures.charts import inequalities_chart, run_chart
+from .figures.charts import error_chart, inequalities_chart, run_chart, shows_error_shares
 from .neuron.figure import neuron_figure
 from .neuron.flow import Flow
 from .table_cards import gram_table, log_table, points_table
+from .testing.exhibit import confusion_table
 from .words.proofs import bound_text, sizes_text
 
 
@@ -32,7 +34,12 @@ def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tup
 
 
 def curves_plot(results: Results, frame: AnyFrame) -> ChartPlot:
-    measure = results.document.board.view.measure
+    board = results.document.board
+    measure = board.view.measure
+    if shows_error_shares(board):
+        result = shown_error_curves(results)
+        errors = result.value if result else None
+        return ChartPlot(errors, lambda: error_chart(errors) if errors else None, frame.visit)
     curves, pocket = results.request(curves_of(frame.run)).value, shown_pocket(results)
     cursor = frame.step.epoch if frame.step and measure is Measure.EPOCHS else frame.updates
     return ChartPlot(
@@ -65,7 +72,7 @@ def _proof_rows(results: Results, frame: AnyFrame) -> list[Row]:
 
 def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
     board = results.document.board
-    match board.view.panel:
+    match board.tab:
         case Tab.LOG if is_linear_frame(frame):
             return [Row([Card(tr("Weight log"), log_table(frame))])]
         case Tab.NEURON if is_linear_frame(frame):
@@ -79,6 +86,8 @@ def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
             return [Row([Card(tr("Gram matrix"), gram_table(frame))])]
         case Tab.CURVES:
             return [Row([curves_plot(results, frame)])]
+        case Tab.TEST if table := confusion_table(results):
+            return [Row([FigurePlot(tr("Confusion table"), table.figure())], 1.4)]
         case Tab.PROOFS:
             return _proof_rows(results, frame)
     return []

@@ -8,13 +8,16 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
+from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
 from perceptron_engine.analysis.novikoff import Inequalities
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import short
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Measure
+from perceptron_engine.runs import readings
 from perceptron_engine.runs.curves import Curves
+from perceptron_engine.runs.judge import ErrorCurves
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import AnyPocket
 from perceptron_engine.runs.run import Learner
@@ -29,6 +32,12 @@ _WEIGHT_LOOKS = (
     ("proof", SOLID),
     ("faint", DASHED),
 )
+_READING_LOOKS = {
+    readings.Kind.LAST: ("negative", SOLID),
+    readings.Kind.POCKET: ("proof", DASH_DOT),
+    readings.Kind.AVERAGE: ("positive", SOLID),
+    readings.Kind.VOTE: ("weights", DOTTED),
+}
 
 
 def measure_names() -> dict[Measure, str]:
@@ -38,6 +47,32 @@ def measure_names() -> dict[Measure, str]:
         Measure.WRONG: tr("Points wrong"),
         Measure.LOSS: tr("Loss"),
     }
+
+
+def shows_error_shares(board: Board) -> bool:
+    """With test points or further readings, the points wrong are shown as shares, visit by visit."""
+    has_more = board.test is not None or board.settings.average or board.settings.vote
+    return board.view.measure is Measure.WRONG and has_more
+
+
+def error_chart(errors: ErrorCurves) -> Chart:
+    has_test = any(curve.is_test for curve in errors.curves)
+    kind = Kind.LINE if errors.is_sampled else Kind.STEPS
+    has_others = any(curve.kind is not readings.Kind.LAST for curve in errors.curves)
+    series = []
+    for curve in errors.curves:
+        role, dashes = _READING_LOOKS[curve.kind]
+        name = tr("test", "points") if curve.is_test else tr("training", "points")
+        if curve.kind is not readings.Kind.LAST or (has_others and curve.is_test == has_test):
+            reading = tr(readings.NAMES[curve.kind]).lower()
+            name = tr("test: {reading}", reading=reading) if has_test else reading
+        if has_test and not curve.is_test:
+            role, dashes = "faint", DASHED
+        series.append(Series(name, errors.visits, 100 * curve.shares, role, dashes, kind))
+    x_name = tr("visit")
+    if errors.is_sampled:
+        x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
+    return Chart(tr("Error, in %") if has_test else tr("Training error, in %"), x_name, series)
 
 
 def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None) -> Chart:

@@ -5,13 +5,16 @@ from functools import partial
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.figures.charts import measure_names
+from perceptron_app.features.train.figures.charts import measure_names, shows_error_shares
 from perceptron_app.features.train.tab_exhibits import curves_plot
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.state.derived import JobReason
+from perceptron_app.state.judging import shown_error_curves
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.view import Measure
 from perceptron_engine.runs.timeline import Unit
 
@@ -41,6 +44,8 @@ class CurvesPanel(Panel):
 
     @property
     def _unit(self) -> Unit:
+        if shows_error_shares(self.bench.board):
+            return Unit.VISIT
         return Unit.EPOCH if self.bench.board.view.measure is Measure.EPOCHS else Unit.UPDATE
 
     def _choose(self, measure: Measure) -> None:
@@ -50,12 +55,19 @@ class CurvesPanel(Panel):
         if run := self.bench.run.value:
             self.bench.playback.to_visit(run.place(self._unit, round(x)))
 
+    def _problem(self) -> Exception | None:
+        bench = self.bench
+        if shows_error_shares(bench.board):
+            errors = shown_error_curves(bench)
+            return errors.problem if errors else None
+        return bench.findings.curves(bench.frame.run).problem if bench.frame else None
+
     def refresh(self) -> None:
         for measure, widget in self.buttons.items():
             widget.setChecked(measure is self.bench.board.view.measure)
         frame = self.bench.frame
-        derived = self.bench.findings.curves(frame.run) if frame else None
-        self.retry.setVisible(bool(derived and derived.was_cancelled))
+        problem = self._problem()
+        self.retry.setVisible(isinstance(problem, Refusal) and problem.reason is JobReason.CANCELLED)
         pocket = self.bench.findings.pocket()
         self.pocket.setVisible(pocket is not None)
         if pocket and frame:

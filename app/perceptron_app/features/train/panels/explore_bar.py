@@ -9,13 +9,27 @@ from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.feature_chooser import FeatureChooser
 from perceptron_app.features.train.picture_panels import PictureChooser, bring_plane
+from perceptron_app.features.train.testing.button import TestingButton
 from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import Lift
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Tab
+from perceptron_engine.runs.run import Learner
+
+
+def _is_curved(settings: Learner) -> bool:
+    return not settings.is_linear and not settings.takes_several_classes
+
+
+def _has_meaning(tool: Tool, board: Board) -> bool:
+    """Both tools work on one line among points. Start weights on hidden units are no line in the plane."""
+    if not board.settings.is_linear or board.dataset.has_several_classes or board.dataset.picture_side:
+        return False
+    return tool is Tool.PICK or board.settings.lift is not Lift.HIDDEN
 
 
 class ExploreBar(Panel):
@@ -26,6 +40,7 @@ class ExploreBar(Panel):
         measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
         longest = max(measure(f"✗ {words}") for words in (tr("Not separable"), tr("Undetermined")))
         self.verdict.setFixedWidth(longest + self.look.px(22))
+        self.testing = TestingButton(bench)
         self.lift = FeatureChooser(bench)
         self.tools = {
             tool: button(text, partial(self._toggle_tool, tool), tip)
@@ -37,9 +52,13 @@ class ExploreBar(Panel):
         self.views = PictureChooser(bench)
         for widget in self.tools.values():
             widget.setCheckable(True)
-        groups = row(self.verdict, self.lift, None, gap=5), row(*self.tools.values(), self.views, gap=5)
-        self.setLayout(row(FoldingRow(*groups)))
-        bench.changed.connect(self._put_down_line_tool)
+        groups = (
+            row(self.verdict, self.lift, self.testing, None, gap=5),
+            row(*self.tools.values(), self.views, gap=5),
+        )
+        self._row = FoldingRow(*groups)
+        self.setLayout(row(self._row))
+        bench.changed.connect(self._put_down_idle_tool)
 
     def _toggle_tool(self, tool: Tool) -> None:
         settings = self.bench.board.settings
@@ -55,28 +74,32 @@ class ExploreBar(Panel):
         if self.bench.tool is tool:
             self.bench.told.emit(self.tools[tool].toolTip())
 
-    def _put_down_line_tool(self) -> None:
-        if self.bench.tool is Tool.LINE and self.bench.board.settings.lift is Lift.HIDDEN:
+    def _put_down_idle_tool(self) -> None:
+        if self.bench.tool in self.tools and not _has_meaning(self.bench.tool, self.bench.board):
             self.bench.take_tool(Tool.ADD)
 
     def _open_proof(self) -> None:
         self.bench.retry()
         self.bench.look(panel=Tab.PROOFS)
 
+    def _verdict_text(self) -> str:
+        """A kernel's boundary is curved, so the verdict then says that it speaks of a straight one."""
+        derived, is_curved = self.bench.findings.verdict(), _is_curved(self.bench.board.settings)
+        if (verdict := derived.value) is None:
+            return tr("No verdict") if derived.problem else tr("Deciding…")
+        if isinstance(verdict, Separable):
+            return f"✓ {tr('A line will do') if is_curved else headline(verdict)}"
+        if isinstance(verdict, Overlap):
+            return tr("No straight line") if is_curved else f"✗ {headline(verdict)}"
+        return f"? {headline(verdict)}"
+
     def refresh(self) -> None:
-        bench, derived = self.bench, self.bench.findings.verdict()
-        if verdict := derived.value:
-            if isinstance(verdict, Separable):
-                mark = "✓"
-            elif isinstance(verdict, Overlap):
-                mark = "✗"
-            else:
-                mark = "?"
-            text = f"{mark} {headline(verdict)}"
-        else:
-            text = tr("No verdict") if derived.problem else tr("Deciding…")
-        self.verdict.setText(text)
+        bench, board = self.bench, self.bench.board
+        self.verdict.setVisible(not board.dataset.has_several_classes)
+        if not board.dataset.has_several_classes:
+            self.verdict.setText(self._verdict_text())
         for tool, widget in self.tools.items():
             widget.setChecked(bench.tool is tool)
-        # Start weights on hidden units are no line in the plane.
-        self.tools[Tool.LINE].setVisible(bench.board.settings.lift is not Lift.HIDDEN)
+            widget.setVisible(_has_meaning(tool, board))
+        self.testing.refresh()
+        self._row.fold()

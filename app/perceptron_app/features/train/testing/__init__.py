@@ -1,0 +1,1 @@
+"""Test points: choosing them, and how the weights do on them."""

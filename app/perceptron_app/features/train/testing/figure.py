@@ -1,0 +1,169 @@
+"""The confusion table, with the share right beside it and the readings' errors below."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import NO_PEN, Figure, Sheet
+from perceptron_app.plot.rich_text import fitted, paint_document, paint_fitted
+from perceptron_app.text.class_marks import SHAPES, class_name
+from perceptron_app.theme import CLASS_ROLES, Style, tinted
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.confusion import Confusion
+
+Cell = tuple[int, int]
+
+_MARGIN, _SIDE_WIDTH, _HEAD_HEIGHT, _TOP_HEIGHT = 8, 140, 22, 46
+_LARGEST_CELL = (104, 62)
+_LARGEST_TYPE, _LABEL_TYPE = 24, 15
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Words(NamedTuple):
+    """Markup."""
+
+    beside: str
+    above: str
+    """The same in two lines, for a table that needs the whole width."""
+    below: str
+
+
+class Grid(NamedTuple):
+    corner: QPointF
+    """Of the first cell."""
+    width: float
+    height: float
+    names_width: float
+    type_size: float
+    words: QRectF
+    is_beside: bool
+
+    def box(self, cell: Cell) -> QRectF:
+        corner = self.corner + QPointF(cell[1] * self.width, cell[0] * self.height)
+        return QRectF(corner.x(), corner.y(), self.width, self.height)
+
+
+@dataclass(frozen=True, eq=False)
+class ConfusionTable:
+    confusion: Confusion
+    dataset: Dataset
+    words: Words
+    chosen: Cell | None
+
+    @property
+    def columns(self) -> int:
+        """The column for a score of 0 appears only when it has points."""
+        return self.confusion.class_count + bool(self.confusion.counts[:, -1].any())
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [(true, said) for true in range(self.confusion.class_count) for said in range(self.columns)]
+
+    def figure(self) -> Figure:
+        return Figure((-1, -1, 1, 1), over=[self._paint])
+
+    def _labels(self, number: int) -> list[str]:
+        """From the fullest to the briefest."""
+        if number == self.confusion.class_count:
+            return [tr("score 0")]
+        name = class_name(self.dataset, number)
+        if self.dataset.picture_side:
+            return [name]
+        return [f"{SHAPES[number]} {name}", SHAPES[number]]
+
+    def _below(self, area: QRectF, style: Style) -> QRectF:
+        inside = area.adjusted(*(sign * style.px(_MARGIN) for sign in (1, 0.5, -1, -0.5)))
+        height = 0.0
+        if self.words.below:
+            height = fitted(self.words.below, style, inside.width(), 0.3 * inside.height()).size().height()
+        inside.setTop(inside.bottom() - height)
+        return inside
+
+    def grid(self, area: QRectF, style: Style) -> Grid:
+        """With the words beside the table, unless its numbers would then be small."""
+        room = self._below(area, style)
+        room.setCoords(room.left(), area.top() + style.px(4), room.right(), room.top() - style.px(2))
+        beside, above = self._grid(room, style, True), self._grid(room, style, False)
+        has_room = beside.type_size >= min(above.type_size, _LABEL_TYPE - 1)
+        return (
+            beside
+            if has_room and self._named_columns(beside, style) >= self._named_columns(above, style)
+            else above
+        )
+
+    def _named_columns(self, grid: Grid, style: Style) -> int:
+        measure = QFontMetricsF(style.font(_LABEL_TYPE, bold=True)).horizontalAdvance
+        return sum(measure(self._labels(said)[0]) <= grid.width for said in range(self.columns))
+
+    def _grid(self, room: QRectF, style: Style, is_beside: bool) -> Grid:
+        rows, scale = self.confusion.class_count, style.scale
+        side, top = (_SIDE_WIDTH * scale, 0.0) if is_beside else (0.0, _TOP_HEIGHT * scale)
+        measure = QFontMetricsF(style.font(_LABEL_TYPE, bold=True)).horizontalAdvance
+        longest = max(measure(self._labels(number)[0]) for number in range(rows))
+        names = min(longest + 8 * scale, 0.3 * room.width())
+        head = _HEAD_HEIGHT * scale
+        width = max(1, min(_LARGEST_CELL[0] * scale, (room.width() - side - names) / self.columns))
+        height = max(1, min(_LARGEST_CELL[1] * scale, (room.height() - top - head) / rows))
+        # No count passes its row's total, so the type holds still during a run.
+        digits = len(str(self.confusion.counts.sum(axis=1).max()))
+        size = min(_LARGEST_TYPE, 0.74 * height / scale, (width / scale - 4) / (0.6 * max(2, digits)))
+        corner = room.topLeft() + QPointF(names, top + head)
+        if is_beside:
+            words = QRectF(room)
+            words.setLeft(corner.x() + width * self.columns + 12 * scale)
+        else:
+            words = QRectF(room.left(), room.top(), room.width(), top)
+        return Grid(corner, width, height, names, max(size, 4), words, is_beside)
+
+    def _paint(self, sheet: Sheet) -> None:
+        style, grid = sheet.style, self.grid(sheet.area, sheet.style)
+        paint_fitted(
+            sheet.painter, self.words.beside if grid.is_beside else self.words.above, style, grid.words
+        )
+        if self.words.below:
+            area = self._below(sheet.area, style)
+            document = fitted(self.words.below, style, area.width(), area.height() + 1)
+            paint_document(sheet.painter, document, area.topLeft(), style.colours.ink)
+        self._paint_names(sheet, grid)
+        for cell in self.cells:
+            self._paint_cell(sheet, grid, cell)
+        if self.chosen in self.cells and self.chosen:
+            radius = 4 * style.scale
+            sheet.use(style.pen("focus", 6)).drawRoundedRect(grid.box(self.chosen), radius, radius)
+            sheet.use(style.pen("ink", 2)).drawRoundedRect(grid.box(self.chosen), radius, radius)
+
+    def _paint_names(self, sheet: Sheet, grid: Grid) -> None:
+        style, count = sheet.style, self.confusion.class_count
+        font = style.font(min(_LABEL_TYPE, 0.8 * grid.height / style.scale), bold=True)
+        metrics, head = QFontMetricsF(font), _HEAD_HEIGHT * style.scale
+        sheet.painter.setFont(font)
+        has_names = self._named_columns(grid, style) == self.columns
+        for number in range(self.columns):
+            labels, box = self._labels(number), grid.box((number, number))
+            role = "quiet" if self.dataset.picture_side or number == count else CLASS_ROLES[number]
+            painter = sheet.use(style.pen(role, 1))
+            text = metrics.elidedText(
+                labels[0 if has_names else -1], Qt.TextElideMode.ElideRight, grid.width + 1
+            )
+            painter.drawText(QRectF(box.left(), grid.corner.y() - head, grid.width, head), _CENTRE, text)
+            if number < count:
+                width = grid.names_width - 6 * style.scale
+                text = metrics.elidedText(labels[0], Qt.TextElideMode.ElideMiddle, width)
+                left = grid.corner.x() - grid.names_width
+                painter.drawText(QRectF(left, box.top(), width, grid.height), _RIGHT, text)
+
+    def _paint_cell(self, sheet: Sheet, grid: Grid, cell: Cell) -> None:
+        counts, scale, is_right = self.confusion.counts, sheet.scale, cell[0] == cell[1]
+        count, box = int(counts[cell]), grid.box(cell).adjusted(scale, scale, -scale, -scale)
+        fill = tinted(sheet.colours.border, 0.2)
+        if count:
+            colour = sheet.colours.proof if is_right else sheet.colours.negative
+            fill = tinted(colour, 0.14 + 0.36 * (count / counts[cell[0]].sum()) ** 0.6)
+        sheet.use(NO_PEN, fill).drawRoundedRect(box, 3 * scale, 3 * scale)
+        if count or is_right or len(counts) <= 3:
+            sheet.painter.setFont(sheet.style.font(grid.type_size, bold=is_right))
+            sheet.use(sheet.style.pen("ink" if count else "faint", 1)).drawText(box, _CENTRE, str(count))

@@ -1,0 +1,91 @@
+"""Holding out points from anywhere in the table, and putting them back where they stood."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from perceptron_engine.base.random_stream import RandomStream
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Dataset, Indices
+from perceptron_engine.runs.run import Learner
+
+from .board import Board
+from .holding_out import with_held_out
+
+_SHARE_STREAM = 41
+
+
+class ShareReason(Reason):
+    NO_SHARE = "Give a share above 0 % and below 100 %."
+    TOO_FEW = "No class has a point to spare. Add more points first."
+
+
+def share_of_each_class(dataset: Dataset, share: Fraction, seed: int) -> Indices:
+    """Rows drawn at random, in rising order. A class of two or more gives at least one, and keeps one."""
+    if not 0 < share < 1:
+        raise Refusal(ShareReason.NO_SHARE)
+    shuffled = RandomStream(seed, _SHARE_STREAM).permutations(1, len(dataset))[0]
+    chosen = []
+    for number in range(dataset.class_count):
+        members = shuffled[dataset.classes[shuffled] == number]
+        nearest = int(share * len(members) + Fraction(1, 2))
+        chosen.append(members[: min(max(1, nearest), len(members) - 1)])
+    rows = np.sort(np.concatenate(chosen))
+    if not len(rows):
+        raise Refusal(ShareReason.TOO_FEW)
+    return rows
+
+
+def _with_rows_last(count: int, rows: Indices) -> Indices:
+    return np.concatenate([np.delete(np.arange(count), rows), rows])
+
+
+def _reordered(board: Board, order: Indices) -> Board:
+    """A listed order goes on naming the same points."""
+    numbers = np.argsort(order) + 1
+
+    def renumbered(settings: Learner) -> Learner:
+        return settings.but(listed=[int(numbers[n - 1]) if n <= len(order) else n for n in settings.listed])
+
+    rival = board.rival and renumbered(board.rival)
+    return board.but(dataset=board.dataset.taken(order), settings=renumbered(board.settings), rival=rival)
+
+
+def _held_rows(board: Board, count: int) -> Indices:
+    """Where the points held out belong among `count`, though training points may have gone since."""
+    if not board.held_from:
+        return np.arange(count - board.held_out, count)
+    before = np.clip(np.array(board.held_from) - np.arange(board.held_out), 0, count - board.held_out)
+    return np.asarray(np.sort(before) + np.arange(board.held_out))
+
+
+def put_back(board: Board) -> Board:
+    if not board.held_out:
+        return board
+    whole = with_held_out(board.but(held_from=()), 0)
+    if board.held_from:
+        count = len(whole.dataset)
+        whole = _reordered(whole, np.argsort(_with_rows_last(count, _held_rows(board, count))))
+    return whole.but(recipe=board.recipe)
+
+
+def _with_rows_held_out(board: Board, rows: Indices) -> Board:
+    moved = _reordered(board, _with_rows_last(len(board.dataset), rows))
+    return with_held_out(moved, len(rows)).but(held_from=tuple(rows.tolist()), recipe=board.recipe)
+
+
+def with_last_held_out(board: Board, count: int) -> Board:
+    return with_held_out(put_back(board), count).but(recipe=board.recipe)
+
+
+def with_share_held_out(board: Board, share: Fraction, seed: int = 1) -> Board:
+    whole = put_back(board)
+    return _with_rows_held_out(whole, share_of_each_class(whole.dataset, share, seed))
+
+
+def redrawn(board: Board, dataset: Dataset) -> Board:
+    """With new random points in the place of all the old ones, and the same rows held out."""
+    fresh = put_back(board).but(dataset=dataset)
+    if 0 < board.held_out < len(dataset):
+        return _with_rows_held_out(fresh, _held_rows(board, len(dataset)))
+    return fresh

@@ -1,0 +1,144 @@
+"""A board keeps its test points, and the confusion table and the error curves count them."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.document.board import Board, BoardReason
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.testing import put_back, redrawn, with_last_held_out, with_share_held_out
+from perceptron_engine.document.view import Tab, View
+from perceptron_engine.learners.adaline import Adaline
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules import Tie, Weights
+from perceptron_engine.runs.confusion import confusion
+from perceptron_engine.runs.judge import Judge, error_curves
+from perceptron_engine.runs.model import LinearModel
+from perceptron_engine.runs.readings import Kind, errors_of
+
+QUARTER = Fraction(1, 4)
+
+
+def sorted_by_class(sizes=(20, 12, 8), shift=0):
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    points = np.column_stack([np.arange(len(labels)) + shift, labels])
+    return Board().with_points(Dataset.of(points, labels, class_names=tuple("abc")))
+
+
+def test_a_share_comes_from_each_class_and_goes_back_where_it_stood():
+    whole = sorted_by_class()
+    board = with_share_held_out(whole, QUARTER)
+    assert np.bincount(board.test.classes).tolist() == [5, 3, 2]
+    assert board.test.points[:, 0].tolist() == list(board.held_from)
+    assert sorted([*board.dataset.points[:, 0], *board.held_from]) == list(range(40))
+    assert put_back(board) == whole
+    assert with_share_held_out(board, QUARTER) == board
+    assert with_share_held_out(board, QUARTER, seed=2).test != board.test
+    assert with_last_held_out(board, 3).test.points[:, 0].tolist() == [37, 38, 39]
+
+
+def test_a_class_always_keeps_a_training_point():
+    board = with_share_held_out(sorted_by_class((1, 2, 3)), Fraction(99, 100))
+    assert board.dataset.classes.tolist() == [0, 1, 2]
+    with pytest.raises(Refusal):
+        with_share_held_out(sorted_by_class((1, 1, 1)), QUARTER)
+
+
+def test_putting_back_after_removals_keeps_the_order_of_the_rest():
+    board = with_share_held_out(sorted_by_class(), QUARTER)
+    gone = board.test.points[[0, 4], 0].tolist()
+    assert put_back(board.without_test_points([0, 4])).dataset.points[:, 0].tolist() == [
+        x for x in range(40) if x not in gone
+    ]
+    assert len(put_back(board.without_points(list(range(25)))).dataset) == 15
+
+
+def test_a_listed_order_names_the_same_points_after_holding_out():
+    whole = sorted_by_class()
+    whole = whole.but(settings=whole.settings.but(order="listed", listed=tuple(range(40, 0, -1))))
+    board = with_share_held_out(whole, QUARTER)
+    named = [board.dataset.points[number - 1, 0] for number in board.settings.listed]
+    assert named == [x for x in range(39, -1, -1) if x not in board.held_from]
+
+
+def test_redrawing_holds_out_the_same_rows_of_the_new_points():
+    board = with_share_held_out(sorted_by_class(), QUARTER)
+    again = redrawn(board, sorted_by_class(shift=100).dataset)
+    assert again.test.points[:, 0].tolist() == [100 + row for row in board.held_from]
+
+
+def test_test_points_follow_names_and_classes_and_are_never_dropped():
+    board = Board(dataset=Dataset.of([[0, 0], [1, 1]], [1, -1]))
+    tested = board.with_test(board.test_or_empty.added([2, 2], -1))
+    assert Document(board=tested).work != Document(board=board).work
+    three = tested.with_points(tested.dataset.renamed(("u", "v"), ("a", "b", "c")))
+    assert (three.test.feature_names, three.test.class_names) == (("u", "v"), ("a", "b", "c"))
+    assert three.test.classes.tolist() == [1]
+    in_third = three.with_test(three.test.relabelled(0, 2))
+    with pytest.raises(Refusal) as refused:
+        in_third.with_points(in_third.dataset.with_classes("ab"))
+    assert refused.value.reason is BoardReason.CLASS_IN_TEST
+    with pytest.raises(Refusal):
+        tested.with_points(Dataset.of([[1, 2, 3]], [1]))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"test": Dataset.of([[1, 2, 3]], [1])},
+        {"test": Dataset.of([[1, 2]], [1], class_names=("a", "b"))},
+        {"held_out": 1},
+        {"test": Dataset.of([[1, 2]], [1]), "held_out": -1},
+        {"test": Dataset.of([[1, 2]], [1]), "held_out": 1, "held_from": (0, 1)},
+        {"test": Dataset.of([[1, 2]], [1]), "held_out": 1, "held_from": (10**30,)},
+    ],
+)
+def test_a_damaged_board_is_refused(damage):
+    with pytest.raises(Refusal):
+        Board(dataset=Dataset.of([[0, 0], [1, 1]], [1, -1]), **damage)
+
+
+def test_tabs_that_do_not_apply_give_way():
+    assert Tab.TEST not in Board().tabs
+    assert Tab.TEST in sorted_by_class().tabs
+    assert Board(view=View(panel=Tab.DUAL)).tab is Tab.DUAL
+    assert Board(view=View(panel=Tab.DUAL), settings=Adaline()).tab is Tab.LOG
+
+
+@pytest.mark.parametrize(
+    ("tie", "counts"),
+    [
+        (Tie.MISTAKE, [[1, 1, 1], [0, 1, 1]]),
+        (Tie.POSITIVE, [[2, 1, 0], [1, 1, 0]]),
+        (Tie.NEGATIVE, [[1, 2, 0], [0, 2, 0]]),
+    ],
+)
+def test_a_score_of_zero_is_counted_as_the_book_counts_it(tie, counts):
+    samples = Samples(Dataset.of([[1], [0], [-1], [0], [-1]], [1, 1, 1, -1, -1]))
+    model = LinearModel(Weights((Fraction(1),), Fraction(0)), tie, threshold=Fraction(5))
+    table = confusion(model, samples)
+    assert table.counts.tolist() == counts
+    assert table.mistakes.tolist() == errors_of(model, samples).tolist()
+    assert 2 in table.points(0, 1)
+
+
+def test_error_curves_match_a_plain_loop():
+    random = np.random.default_rng(3)
+    x, y = random.integers(-4, 5, (30, 2)), random.choice([-1, 1], 30)
+    run = Perceptron(passes=3, average=True, vote=True).train(Dataset.of(x[:20], y[:20]))
+    judge = Judge(run, Dataset.of(x[20:], y[20:]))
+    found = {(c.kind, c.is_test): c.shares for c in error_curves(judge, judge.kinds).curves}
+    x, w = np.column_stack([x, np.ones(30, int)]), np.zeros(3, int)
+    total, votes = np.zeros(3, int), np.zeros(30, int)
+    for visit in range(1, 61):
+        i = (visit - 1) % 20
+        if y[i] * (x[i] @ w) <= 0:
+            w = w + y[i] * x[i]
+        total, votes = total + w, votes + np.sign(x @ w)
+        assert found[Kind.LAST, False][visit] == np.mean((y * (x @ w))[:20] <= 0)
+        for kind, scores in {Kind.LAST: x @ w, Kind.AVERAGE: x @ total, Kind.VOTE: votes}.items():
+            assert found[kind, True][visit] == np.mean((y * scores)[20:] <= 0)
