@@ -55,13 +55,15 @@ def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None
     return Computation("error-curves", title, (run, test, pocket), work, uses_points=True)
 
 
-def _fitting_frame(results: Results) -> AnyFrame | None:
+def fits_run(run: AnyRun, points: Dataset) -> bool:
     """Just after an edit, the run on screen may still be that of other features or classes."""
-    frame, points = results.frame, results.document.board.dataset
-    if frame is None:
-        return None
-    trained = frame.samples.dataset
-    return frame if (trained.features, trained.class_count) == (points.features, points.class_count) else None
+    trained = run.samples.dataset
+    return (trained.features, trained.class_count) == (points.features, points.class_count)
+
+
+def _fitting_frame(results: Results) -> AnyFrame | None:
+    frame = results.frame
+    return frame if frame and fits_run(frame.run, results.document.board.dataset) else None
 
 
 def _pocket_for(results: Results, run: AnyRun) -> AnyPocket | None:
