@@ -1,9 +1,10 @@
 """What a run has learnt at one moment."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -14,6 +15,18 @@ from perceptron_engine.rules import Tie, Weights
 
 W = TypeVar("W", covariant=True, default=Weights)
 """A learner's weights. Left out, as in a bare `Run` or `Frame`, they are one w and one b."""
+
+
+Value = Fraction | Sequence[Fraction]
+
+
+class Part(NamedTuple):
+    """One unit's parameters, by the names that they have in JSON: "w", "alpha" or "b"."""
+
+    values: Mapping[str, Value]
+    class_number: int | None = None
+    """The class that it scores, in a model with a unit for each."""
+    class_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,10 @@ class Model(ABC, Generic[W]):
     def rounded_weights(self) -> Floats:
         """All its weights in one row, for a curve."""
 
+    def parameters(self) -> Sequence[Part]:
+        """All that it has learnt, for the log and the exports. Classes come in the order of their names."""
+        raise NotImplementedError
+
 
 class LinearModel(Model[Weights]):
     """One w and one b, on the given and added features. It decides exactly."""
@@ -58,6 +75,9 @@ class LinearModel(Model[Weights]):
 
     def rounded_weights(self) -> Floats:
         return as_floats(self.weights)
+
+    def parameters(self) -> list[Part]:
+        return [Part(self.weights._asdict())]
 
 
 AnyModel = Model[object]

@@ -142,6 +142,10 @@ class Run(Timeline, ABC, Generic[W]):
     def tested_value(self, step: Step[W]) -> Fraction:
         """The value of `tested_formula`."""
 
+    def script_score(self) -> str:
+        """For the exported program: the function `score`. The model's parameters are its variables."""
+        return "def score(x):\n    return sum(wj * xj for wj, xj in zip(w, x)) + b"
+
     @abstractmethod
     def script_definitions(self) -> list[str]:
         """For the exported program: Python functions that its loop needs besides `score`."""
@@ -153,6 +157,15 @@ class Run(Timeline, ABC, Generic[W]):
     def alpha(self, updates: int, only: int | None = None) -> Alpha | None:
         """None if it keeps no α. Asking for `only` one point's entry is much quicker on a long run."""
         return None
+
+    def corrected(self, update: int) -> dict[int, int]:
+        """With a unit for each class: +1 by the class that this update adds its point to, −1 by the rest
+        that it changes."""
+        return {}
+
+    def unit_scores(self, step: Step[W]) -> tuple[Fraction, ...]:
+        """With a unit for each class: the scores that the step's point was tested by, by class number."""
+        return ()
 
     def mistake_floors(self) -> Iterator[int] | None:
         """For each update, a number of mistakes that it has at least, if the run can tell quickly."""

@@ -1,5 +1,9 @@
-"""Several classes."""
+"""Several classes: a unit for each, and the largest score wins."""
 
 from .learner import Multiclass
+from .model import ClassesModel
+from .run import ClassesRun
+from .settings import Scheme
+from .units import Units
 
-__all__ = ["Multiclass"]
+__all__ = ["ClassesModel", "ClassesRun", "Multiclass", "Scheme", "Units"]

@@ -1,12 +1,27 @@
-"""The learner's own parameters."""
+"""The learner with a unit for each class."""
 
 from typing import ClassVar
 
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.runs.run import Learner
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
+
+from .run import ClassesRun
+from .settings import ClassesReason, ClassesSettings
+from .trainer import Trainer
 
 
-class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
+class Multiclass(ClassesSettings, frozen=True, kw_only=True, tag="multiclass"):
+    """Argmax or one against all, exactly.
+
+    >>> points = Dataset.of([[0, 2], [2, 0], [-1, -1]], [0, 1, 2], class_names=("a", "b", "c"))
+    >>> run = Multiclass().train(points)
+    >>> run.updates, run.model(run.updates).predict(run.samples).tolist()
+    (2, [0, 1, 2])
+    """
+
     title: ClassVar[str] = translatable("Several classes")
     is_linear: ClassVar[bool] = False
     chosen_by: ClassVar[str] = "multiclass"
@@ -15,3 +30,21 @@ class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
     @property
     def rule(self) -> str:
         return "multiclass"
+
+    def samples_of(self, dataset: Dataset) -> Samples:
+        """From given start weights, even one point makes an exercise."""
+        if self.starts_at_zero or not len(dataset):
+            dataset.require_classes()
+        return Samples(dataset, self.lift, self.hidden)
+
+    def train(self, dataset: Dataset, progress: Progress = unwatched) -> ClassesRun:
+        return Trainer(self.samples_of(dataset), self).run(progress)
+
+    def why_no_bound(self) -> Reason:
+        return ClassesReason.NO_BOUND
+
+    def why_no_picks(self) -> None:
+        return None
+
+    def why_no_practice(self) -> Reason:
+        return ClassesReason.NO_PRACTICE

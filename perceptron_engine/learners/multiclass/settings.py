@@ -1,0 +1,130 @@
+"""The parameters of a learner with a unit for each class."""
+
+from enum import StrEnum
+from fractions import Fraction
+from typing import Annotated
+
+from perceptron_engine.base.parameters import Parameter, Section
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.features import FeatureMap
+from perceptron_engine.rules import Tie, Vector, Weights
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import SettingsReason
+
+
+class Scheme(StrEnum):
+    ARGMAX = "argmax"
+    ONE_VS_ALL = "one-vs-all"
+
+
+class ClassesReason(Reason):
+    NO_VOTE = "A vote counts the signs of one score, and here each class has its own. Average instead."
+    NEGATIVE_THRESHOLD = "The threshold θ cannot be below 0."
+    ARGMAX_THRESHOLD = "Argmax compares the scores with each other, so it takes no threshold."
+    START_ROWS = (
+        "The start w needs {features} numbers for all the classes alike, "
+        "or {all} for {classes} classes one after another, not {given}."
+    )
+    START_BIASES = "There are {classes} classes, so this needs {classes} numbers, not {given}."
+    TWO_START_BIASES = "Give one start b for all the classes, or one for each, but not both."
+    NO_BOUND = "Novikoff's proof follows one w and one line. Here each class has its own w."
+    NO_PRACTICE = "Practice asks for one w and one b. Here each class has its own."
+
+
+def _tests_each_unit(settings: "ClassesSettings") -> bool:
+    return settings.multiclass is Scheme.ONE_VS_ALL
+
+
+_SCHEME = Parameter(
+    translatable("Scheme"),
+    Section.FORM,
+    help="a unit for each class, for 2 to 10 classes",
+    choices={
+        Scheme.ARGMAX: translatable("Argmax"),
+        Scheme.ONE_VS_ALL: translatable("One against all"),
+    },
+)
+_START_BIASES = Parameter(
+    translatable("Start b by class"),
+    Section.START,
+    help="with --multiclass: a start bias for each class, like 1,0,-1",
+    placeholder=translatable("all alike"),
+    example=(1,),
+    applies=lambda settings: settings.bias,
+)
+_TIE = Parameter(
+    translatable("A score of 0"),
+    Section.BOOK_RULE,
+    choices={
+        Tie.MISTAKE: translatable("A mistake"),
+        Tie.NEGATIVE: translatable("The negative class"),
+        Tie.POSITIVE: translatable("The positive class"),
+    },
+    applies=_tests_each_unit,
+)
+_THRESHOLD = Parameter(
+    translatable("Threshold θ"),
+    Section.BOOK_RULE,
+    help="θ: a mistake when y × score ≤ θ (default: 0)",
+    example=2,
+)
+_DOUBLED = Parameter(
+    translatable("Correction"),
+    Section.BOOK_RULE,
+    choices={False: "ηyx", True: "2ηyx"},
+    applies=_tests_each_unit,
+)
+
+
+class ClassesSettings(Learner, frozen=True, kw_only=True):
+    """A book's tie, threshold and doubled step belong to two-class units, so argmax has none of them."""
+
+    multiclass: Annotated[Scheme, _SCHEME] = Scheme.ARGMAX
+    biases: Annotated[Vector, _START_BIASES] = ()
+    """A start b for each class, in the order of their names. Empty if all start at `b0`."""
+    tie: Annotated[Tie, _TIE] = Tie.MISTAKE
+    threshold: Annotated[Fraction, _THRESHOLD] = Fraction(0)
+    doubled: Annotated[bool, _DOUBLED] = False
+
+    def check(self) -> None:
+        if self.vote:
+            raise Refusal(ClassesReason.NO_VOTE, "vote")
+        if self.threshold < 0:
+            raise Refusal(ClassesReason.NEGATIVE_THRESHOLD, "threshold")
+        if self.threshold and self.is_argmax:
+            raise Refusal(ClassesReason.ARGMAX_THRESHOLD, "threshold")
+        if any(self.biases) and not self.bias:
+            raise Refusal(SettingsReason.START_WITHOUT_BIAS, "biases")
+        if self.biases and self.b0:
+            raise Refusal(ClassesReason.TWO_START_BIASES, "biases")
+        super().check()
+
+    @property
+    def is_argmax(self) -> bool:
+        return self.multiclass is Scheme.ARGMAX
+
+    @property
+    def step_factor(self) -> int:
+        return 2 if self.doubled and not self.is_argmax else 1
+
+    @property
+    def starts_at_zero(self) -> bool:
+        return super().starts_at_zero and not any(self.biases)
+
+    def start_rows(self, features: FeatureMap, classes: int) -> list[Weights]:
+        """In the order of the classes' names. Added products start at zero unless `w0` covers them too."""
+        total, given = features.count, len(self.w0)
+        widths = (total,) if features.is_hidden else (total, features.given)
+        if given in (0, *widths):
+            rows = [self.w0] * classes
+        elif given in (classes * width for width in widths):
+            width = given // classes
+            rows = [self.w0[first : first + width] for first in range(0, given, width)]
+        else:
+            counts = {"features": total, "all": total * classes, "classes": classes, "given": given}
+            raise Refusal(ClassesReason.START_ROWS, "w0", **counts)
+        if len(self.biases) not in (0, classes):
+            raise Refusal(ClassesReason.START_BIASES, "biases", classes=classes, given=len(self.biases))
+        zeros = (Fraction(0),) * (total - len(rows[0]))
+        return [Weights(w + zeros, b) for w, b in zip(rows, self.biases or [self.b0] * classes, strict=True)]
