@@ -24,6 +24,10 @@ def outcome_text(run: AnyRun) -> str:
     outcome = _OUTCOMES[run.stop].format(period=run.period)
     if run.stop is Stop.LIMIT and not run.is_exact:
         outcome = "Stopped at the limit, with the weights still moving."
+    if rate := run.safer_rate():
+        if run.stop is not Stop.DIVERGED:
+            outcome += " The loss swings upward: the rate is too large."
+        outcome += f" η = {readable(rate)} is safe on these points."
     return f"{outcome} Updates: {run.updates:,}. Epochs: {run.epochs:,}. Visits: {run.visits:,}."
 
 
@@ -43,7 +47,9 @@ def model_fields(model: AnyModel) -> dict[str, Any]:
 
 
 def _part_fields(part: Part) -> dict[str, Any]:
-    return {name: value if isinstance(value, Fraction) else tuple(value) for name, value in part.values.items()}
+    return {
+        name: value if isinstance(value, Fraction) else tuple(value) for name, value in part.values.items()
+    }
 
 
 def value_text(value: Value, digits: int, most: int | None = None) -> str:
@@ -58,6 +64,8 @@ def model_lines(model: AnyModel, digits: int, most: int | None = None) -> list[s
     lines = []
     for part in model.parameters():
         values = part.values.items()
-        text = ", ".join(f"{_SYMBOLS.get(name, name)} = {value_text(value, digits, most)}" for name, value in values)
+        text = ", ".join(
+            f"{_SYMBOLS.get(name, name)} = {value_text(value, digits, most)}" for name, value in values
+        )
         lines.append(text if part.class_number is None else f"{' '.join(part.class_name.split())}: {text}")
     return lines

@@ -14,6 +14,7 @@ from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.rules import Weights
 
+from .activation import Activation
 from .alpha import Alpha
 from .model import LinearModel, Model, W
 from .settings import MAX_EPOCHS, Settings
@@ -59,6 +60,8 @@ class Learner(Settings, frozen=True, kw_only=True):
     takes_several_classes: ClassVar[bool] = False
     chosen_by: ClassVar[str] = ""
     """An option of its own that also chooses this learner."""
+    activation: ClassVar[Activation] = Activation.STEP
+    """What its error is taken through."""
     descends_distances: ClassVar[bool] = False
     """Whether its loss is ‖w‖ times the mistakes' distances to the line."""
 
@@ -166,6 +169,10 @@ class Run(Timeline, ABC, Generic[W]):
     def unit_scores(self, step: Step[W]) -> tuple[Fraction, ...]:
         """With a unit for each class: the scores that the step's point was tested by, by class number."""
         return ()
+
+    def safer_rate(self) -> Fraction | None:
+        """If the rate made the loss diverge or swing upward: a smaller one that will not."""
+        return None
 
     def mistake_floors(self) -> Iterator[int] | None:
         """For each update, a number of mistakes that it has at least, if the run can tell quickly."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic
+from typing import ClassVar, Generic
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -40,6 +40,9 @@ W = TypeVar("W", default=Weights)
 
 class Presenter(ABC, Generic[W]):
     """The words and marks of one rule, in the notation of its settings."""
+
+    trains_each_line: ClassVar[bool] = False
+    """With a unit for each class: whether each unit's own line, where it scores 0, is what is trained."""
 
     def __init__(self, settings: Learner) -> None:
         self.settings, self.notation = settings, Notation(settings)
@@ -78,6 +81,10 @@ class Presenter(ABC, Generic[W]):
     @abstractmethod
     def boundary(self, weights: W, samples: Samples, plane: Plane) -> Boundary | None:
         """Where the score is 0. None where there are several scores."""
+
+    def class_weights(self, weights: W) -> tuple[Weights, ...]:
+        """By class number, if each class has a unit of its own."""
+        return ()
 
     def when_diverged(self, run: Run[W]) -> str:
         return tr("The weights grow without bound. Choose a smaller rate η.")
@@ -150,6 +157,10 @@ class Working(ABC, Generic[W]):
     @abstractmethod
     def remark(self) -> str:
         """What the step has achieved."""
+
+    def unchanged(self) -> str:
+        """In place of the correction, for a step that is no update."""
+        return arithmetic(self.presenter.weights_text(self.step.after, self.run.samples))
 
     def subject(self) -> str:
         if not self.settings.visits_one_point:

@@ -10,7 +10,7 @@ from .batch import BatchPresenter
 from .dual import DualPresenter
 from .kernel import KernelPresenter
 from .logistic import LogisticPresenter
-from .multiclass import MulticlassPresenter
+from .multiclass import ArgmaxPresenter, OneAgainstAllPresenter
 from .presenter import Presenter
 from .primal import PrimalPresenter
 
@@ -20,7 +20,8 @@ _PRESENTERS: dict[str, type[Presenter[Any]]] = {
     "batch": BatchPresenter,
     "absolute": AbsolutePresenter,
     "adaline": AdalinePresenter,
-    "multiclass": MulticlassPresenter,
+    "argmax": ArgmaxPresenter,
+    "one-vs-all": OneAgainstAllPresenter,
     "kernel": KernelPresenter,
     "logistic": LogisticPresenter,
 }

@@ -37,12 +37,12 @@ def quiet(html: str) -> str:
     return paragraph(html, "quiet")
 
 
-def arithmetic(html: str) -> str:
+def arithmetic(html: str, kind: str = "arithmetic") -> str:
     """A line of working. If it holds rounded numbers, their ≈ marks become one, at its last equals sign."""
     worked, sign, result = html.rpartition(" = </span>")
     if sign and "≈" in html:
         html = f"{worked.replace('≈ ', '= ').replace('≈', '')} ≈ </span>{result.replace('≈', '')}"
-    return paragraph(html, "arithmetic")
+    return paragraph(html, kind)
 
 
 def title(text: str, detail: str = "") -> str:

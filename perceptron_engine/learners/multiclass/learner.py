@@ -19,7 +19,7 @@ class Multiclass(ClassesSettings, frozen=True, kw_only=True, tag="multiclass"):
     >>> points = Dataset.of([[0, 2], [2, 0], [-1, -1]], [0, 1, 2], class_names=("a", "b", "c"))
     >>> run = Multiclass().train(points)
     >>> run.updates, run.model(run.updates).predict(run.samples).tolist()
-    (2, [0, 1, 2])
+    (3, [0, 1, 2])
     """
 
     title: ClassVar[str] = translatable("Several classes")
@@ -29,7 +29,7 @@ class Multiclass(ClassesSettings, frozen=True, kw_only=True, tag="multiclass"):
 
     @property
     def rule(self) -> str:
-        return "multiclass"
+        return self.multiclass.value
 
     def samples_of(self, dataset: Dataset) -> Samples:
         """From given start weights, even one point makes an exercise."""

@@ -86,11 +86,11 @@ class ClassesRun(Run[Units]):
 
     @property
     def loss_formula(self) -> str:
-        return "Σ (max sₖ − s)" if self.settings.is_argmax else "−Σ yₖsₖ"
+        return "Σ (max s − s(y))" if self.settings.is_argmax else "−Σ y·s"
 
     @property
     def tested_formula(self) -> str:
-        return "s − max sₖ" if self.settings.is_argmax else "min yₖsₖ"
+        return "s(y) − max s" if self.settings.is_argmax else "min y·s"
 
     def tested_value(self, step: Step[Units]) -> Fraction:
         """The true class's score less the winner's, or else the worst of the units' margins."""

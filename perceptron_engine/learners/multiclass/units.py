@@ -92,12 +92,16 @@ class Units(Sequence[Weights]):
         """These points × classes, times `score_denominator`."""
         decimals = samples.decimals
         w, b = self.big[:, :-1].T, self.big[:, -1] * decimals.denominator
-        return np.concatenate([decimals.rows(indices[part]) @ w + b for part in decimals.blocks(len(indices))])
+        return np.concatenate(
+            [decimals.rows(indices[part]) @ w + b for part in decimals.blocks(len(indices))]
+        )
 
     def exact_scores(self, samples: Samples, index: int) -> tuple[Fraction, ...]:
         """One point's scores, by class number."""
         denominator = self.score_denominator(samples)
-        return tuple(Fraction(whole, denominator) for whole in self.whole_scores(samples, np.array([index]))[0])
+        return tuple(
+            Fraction(whole, denominator) for whole in self.whole_scores(samples, np.array([index]))[0]
+        )
 
     def winners(self, samples: Samples) -> Indices:
         """For every point, the class number with the largest score, and the first in order on a tie."""

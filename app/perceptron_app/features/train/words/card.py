@@ -5,7 +5,7 @@ from html import escape
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.markup import arithmetic, paragraph, prose, quiet, shortened, title
+from perceptron_app.text.markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
@@ -41,6 +41,12 @@ def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = Fa
         rest = f"{epochs} {presenter_of(run.settings).at_the_limit(verdict, is_stretched)}"
         if not run.can_continue:
             rest += " " + tr("A run holds about 20 million corrections or 10 million epochs.")
+    if run.stop is not Stop.DIVERGED and (rate := run.safer_rate()):
+        swings = tr(
+            "The loss swings upward, so the rate is too large. On these points, {rate} is safe.",
+            rate=maths(f"η = {number(rate)}"),
+        )
+        rest = f"{epochs} {swings}"
     return f"<b>{head}</b> {rest}"
 
 
@@ -81,7 +87,7 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
         html += working.correction()
     else:
         html += quiet(tr("No mistake, so no correction."))
-        html += arithmetic(presenter.weights_text(step.after, frame.samples))
+        html += working.unchanged()
     if frame.at_end:
         closing = outcome(frame.run, verdict, is_stretched=board.view.stretch != 1)
     else:
