@@ -165,8 +165,10 @@ class Working(ABC, Generic[W]):
     def subject(self) -> str:
         if not self.settings.visits_one_point:
             return tr("all the points at once")
-        point = f"{self.notation.seen(self.index)} = {self.written(self.x)}"
-        return maths(f"{point}, {self.symbols.label} = {self.notation.class_name(self.y)}")
+        label = f"{self.symbols.label} = {self.notation.class_name(self.y)}"
+        if self.run.samples.dataset.picture_side:
+            return f"{tr('picture {number:,}', number=self.index + 1)}, {maths(label)}"
+        return maths(f"{self.notation.seen(self.index)} = {self.written(self.x)}, {label}")
 
     @property
     def index(self) -> int:

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from perceptron_engine.base.numerals import parse_number
-from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.tables.guess import class_rank
 
 
 class Classes(NamedTuple):
@@ -16,9 +15,5 @@ class Classes(NamedTuple):
 
 def classes_of(dataset: Dataset) -> Classes:
     names = tuple(name or str(dataset.label_of(number)) for number, name in enumerate(dataset.class_names))
-    numbers = range(len(names))
-    try:
-        order = sorted(numbers, key=lambda number: parse_number(names[number]))
-    except Refusal:
-        order = sorted(numbers, key=names.__getitem__)
+    order = sorted(range(len(names)), key=lambda number: (class_rank(names[number]), names[number]))
     return Classes(names, tuple(order))

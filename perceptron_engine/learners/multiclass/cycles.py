@@ -18,7 +18,7 @@ class CycleWatch:
         applies = not (settings.order.is_random or settings.rate_varies or settings.passes)
         self.direction = np.sin(np.arange(1.0, ledger.start.whole.size + 1) ** 2)
         self.marks = np.empty((EPOCHS_SEARCHED + 1 if applies else 0, 3))
-        """A row for each epoch count: the product, the float weights' 1-norm, and the bound on their error."""
+        """A row for each epoch count: the product, the floats' 1-norm, and the bound on their error."""
         # A listed first epoch differs from the rest, so coming back to the start repeats nothing.
         self._first = int(settings.order is Order.LISTED)
         self._searched = 0

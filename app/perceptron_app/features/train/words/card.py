@@ -2,6 +2,7 @@
 
 from html import escape
 
+from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
@@ -84,7 +85,7 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
     if frame.is_testing:
         return html + _DIVIDER + title(presenter.question())
     if step.update:
-        html += working.correction()
+        html += picture_sums(frame) or working.correction()
     else:
         html += quiet(tr("No mistake, so no correction."))
         html += working.unchanged()
