@@ -149,7 +149,7 @@ def test_the_average_has_its_own_weights(lab):
     assert np.array_equal(layer(lab).scoring.weights, np.array([unit.w for unit in run.final], float))
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", LEARNERS.values())
 def test_every_learner_shows_pictures_and_reads_the_pad(lab, learner):
     show(lab, threes_and_eights(learner(passes=2)))
     draw(lab, RING)
@@ -192,7 +192,7 @@ def test_a_drawing_is_read_and_outlasts_a_step_a_language_and_a_save(lab):
     assert re.fullmatch("Under test.*Your drawing: says 0", words(lab))
     press(lab, "Its scores")
     assert words(lab).startswith("Your drawing; says 0;")
-    assert decode(b"".join(encode(lab.bench.document))).board.view.drawing == drawing
+    assert decode(b"".join(encode(lab.bench.document)), "drawn").board.view.drawing == drawing
     lab.command("中文")
     assert layer(lab).scoring.drawn.answer.said == 0
 

@@ -93,7 +93,7 @@ class GalleryLayer:
         pictures = board.view.pictures if Picture.PICTURES in board.view.pictures else (Picture.PICTURES,)
         examined = Examined(origin=origin, number=index + 1, visit=self._visit)
         name = tr("Picture {number:,}: click for its scores", number=index + 1)
-        add_spot(sheet, name, square.united(label), examined=examined, pictures=pictures)
+        add_spot(sheet, name, square.united(label), examined=examined, pictures=pictures, averaged=False)
 
 
 def _squares(room: QRectF, scale: float, count: int) -> list[QRectF]:

@@ -1,5 +1,6 @@
 """What the Pictures view shows: one picture, the weights, and the scores that they give it."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,20 +11,20 @@ from perceptron_app.state.results import Computation, Results
 from perceptron_engine.base.numerals import Number
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.handwriting import handwriting_of, sample_of
-from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.model import AnyModel
+from perceptron_engine.runs.readings import samples_for
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.runs.units import corrections, units_of
+from perceptron_engine.runs.units import corrections, exact_scores, units_of
 
 _MOST_HEAVY = 10
 
 
 class Answer(NamedTuple):
-    scores: list[Number]
+    scores: Sequence[Number]
     """One for each unit. They are exact, except under a kernel."""
     said: int | None
     """A class number. None where the book gives a score of 0 no class."""
@@ -126,22 +127,19 @@ def _scoring(
         if step and not frame.is_testing:
             judge = model
             if step.update and not is_averaged:
-                judge, corrected = run.model(step.update - 1), corrections(step, run.samples.row(index))
+                judge, corrected = run.model(step.update - 1), corrections(run, step)
             subject = subject._replace(answer=_answer(run, judge, subject.picture))
-    weights = [as_floats(unit)[: dataset.features] for unit in units_of(model.weights)]
+    units = len(units_of(model.weights))
+    weights = list(model.rounded_weights().reshape(units, -1)[:, : dataset.features]) if units else []
     heavy = [] if weights else _heaviest(run, frame.updates)
     pad = Subject(drawn, Examined(origin=Origin.PAD), _answer(run, model, drawn)) if drawn else None
     return Scoring(frame, is_averaged, weights, heavy, subject, corrected, pad)
 
 
 def _answer(run: AnyRun, model: AnyModel, picture: Dataset) -> Answer:
-    samples, scores = Samples(picture, run.settings.lift, run.settings.hidden), list[Number]()
-    for unit in units_of(model.weights):
-        numerators, denominator = samples.whole_scores(unit, np.arange(1))
-        scores.append(Fraction(numerators[0], denominator))
+    samples = samples_for(run, picture)
+    scores: Sequence[Number] = exact_scores(model.weights, samples, 0) or model.scores(samples).tolist()
     said = int(confusion(model, samples).said[0])
-    if not scores:
-        scores.extend(model.scores(samples).ravel().tolist())
     return Answer(scores, said if said < picture.class_count else None)
 
 

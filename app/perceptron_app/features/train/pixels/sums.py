@@ -28,7 +28,7 @@ def picture_sums(frame: AnyFrame) -> str:
     before, after = units_of(step.before), units_of(step.after)
     if frame.settings.visits_one_point:
         index = int(step.points[0])
-        multiples = corrections(step, frame.samples.row(index))
+        multiples = corrections(frame.run, step)
         terms = {
             unit: times(multiples[unit]) for unit in sorted(multiples, key=lambda unit: multiples[unit] < 0)
         }

@@ -1,5 +1,6 @@
 """The weights as pictures, each with its score and its part in the step."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ def _heavy_tiles(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile
     ]
 
 
-def _share(value: Number, values: list[Number]) -> float:
+def _share(value: Number, values: Sequence[Number]) -> float:
     return float(value) / (max(abs(float(each)) for each in values) or 1)
 
 
