@@ -70,7 +70,7 @@ def voters(run: AnyRun, visits: int, first: int = 0, end: int | None = None) -> 
 
 
 class Poll:
-    """Counts a run's votes. Each count goes on from the last one on the same points."""
+    """Counts a run's votes. Each count goes on from where the last on the same points got to."""
 
     def __init__(self, run: AnyRun, progress: Progress = unwatched) -> None:
         self.run, self.progress = run, progress
@@ -83,11 +83,17 @@ class Poll:
         known, tally = self._latest.get(samples, (0, None))
         if tally is None or known > 2 * visits:
             known, tally = 0, np.zeros((len(samples), samples.dataset.class_count), np.int64)
-        if visits > known:
-            tally = tally + self._between(samples, known, visits)
-        elif visits < known:
-            tally = tally - self._between(samples, visits, known)
-        self._latest[samples] = (visits, tally)
+        size = max(1, min(_MOST_IN_BLOCK, _BLOCK_BALLOTS // max(1, len(samples))))
+        while known != visits:
+            self.progress(min(known, visits) / max(known, visits))
+            updates = self.run.count(Unit.UPDATE, known)
+            if known < visits:
+                later = min(visits, self.run.place(Unit.UPDATE, updates + size))
+                known, tally = later, tally + self._between(samples, known, later)
+            else:
+                earlier = max(visits, self.run.place(Unit.UPDATE, updates - size))
+                known, tally = earlier, tally - self._between(samples, earlier, known)
+            self._latest[samples] = (known, tally)
         return tally
 
     def _between(self, samples: Samples, earlier: int, later: int) -> Tally:
@@ -98,16 +104,9 @@ class Poll:
         return self._counted(samples, first, counts)
 
     def _counted(self, samples: Samples, first: int, counts: Indices) -> Tally:
+        ballots, votes = self._ballots(samples, first, first + len(counts)), counts.astype(np.float64)
         labels = labels_for(np.arange(samples.dataset.class_count), samples.dataset.class_count)
-        tally = np.zeros((len(samples), len(labels)), np.int64)
-        size = max(1, min(_MOST_IN_BLOCK, _BLOCK_BALLOTS // max(1, len(samples))))
-        for start in range(0, len(counts), size):
-            self.progress(start / len(counts))
-            block = counts[start : start + size].astype(np.float64)
-            ballots = self._ballots(samples, first + start, first + start + len(block))
-            for number, label in enumerate(labels.tolist()):
-                tally[:, number] += (block @ (ballots == label)).astype(np.int64)
-        return tally
+        return np.column_stack([votes @ (ballots == label) for label in labels]).astype(np.int64)
 
     def _ballots(self, samples: Samples, first: int, end: int) -> Ballots:
         run = self.run

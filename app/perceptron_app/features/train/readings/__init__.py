@@ -1,0 +1,1 @@
+"""The averaged and the voted perceptron, on the canvas and written out."""

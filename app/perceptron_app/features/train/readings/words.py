@@ -1,0 +1,80 @@
+"""The voters with their counts, and the average with its numbers."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from perceptron_app.export.exhibits import Card, Row
+from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.state.results import Results
+from perceptron_app.state.standings import Workings, shown_workings
+from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, strong, table, vector
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.notation import Notation
+
+_MOST_TERMS = 4
+
+
+def _counts(workings: Workings) -> str:
+    """A column for each voter, under the k of its row in the log."""
+    voters = workings.voters
+    columns = [(f"{voter.update:,}", f"{voter.votes:,}") for voter in voters]
+    for place, (voter, following) in enumerate(pairwise(voters), 1):
+        if following.update > voter.update + 1:
+            columns = [*columns[:2], ("…", "…"), *columns[max(place, len(columns) - 4) :]]
+            break
+    updates, votes = zip(*columns, strict=True)
+    name = tr("votes") if workings.run.settings.vote else tr("visits")
+    return table([[maths("k"), *updates], [name, *(f"<b>{count}</b>" for count in votes)]])
+
+
+def _mean(workings: Workings, written: Callable[[Weights], str]) -> str:
+    """Like "[2×(3, 3) + … + 4×(1, 1)] / 18"."""
+    terms = [
+        f"{voter.votes:,}×{written(voter.weights)}"
+        for voter in workings.voters
+        if isinstance(voter.weights, Weights)
+    ]
+    if workings.voter_count > _MOST_TERMS:
+        terms = [*terms[:2], "…", terms[-1]]
+    return f"[{' + '.join(terms)}] / {workings.visits:,}"
+
+
+def _line(symbol: str, mean: str, result: str) -> str:
+    is_rounded = "≈" in mean + result
+    left = f"{symbol} = {mean.replace('≈', '')} {'≈' if is_rounded else '='} "
+    return paragraph(maths(left) + strong(result.replace("≈", "")), "tight")
+
+
+def _average(workings: Workings) -> str:
+    run, average = workings.run, workings.average
+    html = quiet(tr("Averaged over the visits so far:"))
+    if not isinstance(average, Weights):
+        return html + paragraph(presenter_of(run.settings).weights_text(average, run.samples), "tight")
+    notation = Notation(run.settings)
+
+    def w_of(weights: Weights) -> str:
+        return vector((weights.b, *weights.w) if notation.is_augmented else weights.w)
+
+    html += _line(notation.symbols.w, _mean(workings, w_of), w_of(average))
+    if notation.has_separate_bias:
+        html += _line(
+            notation.symbols.b, _mean(workings, lambda weights: factor(weights.b)), number(average.b)
+        )
+    return html
+
+
+def workings_text(workings: Workings) -> str:
+    if not workings.visits:
+        return quiet(tr("The weights after each visit will count once. The start does not count."))
+    html = quiet(tr("Row k counts once for each visit that ended on it:"))
+    html += _counts(workings)
+    if workings.average is not None:
+        html += _average(workings)
+    return html
+
+
+def workings_rows(results: Results) -> list[Row]:
+    """For slides and exports, under the log."""
+    workings = shown_workings(results)
+    return [Row([Card(tr("Average and vote"), workings_text(workings))], 0.7)] if workings else []
