@@ -14,7 +14,7 @@ from .pocket import AnyPocket
 from .readings import Kind, Readings, errors_of, samples_for
 from .run import AnyRun
 
-_MOST_VISITS = 150
+_SAMPLED_VISITS = 120
 _QUICK_VOTE = 200_000_000
 """Multiplications."""
 
@@ -67,7 +67,7 @@ class ErrorCurves:
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.visits) <= self.run.visits
+        return len(self.visits) < self.run.visits
 
 
 def error_curves(judge: Judge, kinds: Sequence[Kind], progress: Progress = unwatched) -> ErrorCurves:
@@ -80,7 +80,10 @@ def error_curves(judge: Judge, kinds: Sequence[Kind], progress: Progress = unwat
     if test:
         wanted.insert(0, (Kind.LAST, False))
     points = sum(len(test) if test and is_test else len(run.samples) for _, is_test in wanted)
-    visits = evenly(0, run.visits, min(_MOST_VISITS, affordable_samples(points, run.samples.features)))
+    most = affordable_samples(points, run.samples.features)
+    visits: Indices = (
+        np.arange(run.visits + 1) if run.visits < most else evenly(1, run.visits, min(_SAMPLED_VISITS, most))
+    )
     counts = np.zeros((len(wanted), len(visits)))
     for column, visit in enumerate(visits.tolist()):
         part = part_of(progress, column / len(visits), (column + 1) / len(visits))

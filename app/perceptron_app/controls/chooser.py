@@ -12,6 +12,8 @@ from perceptron_app import theme
 
 from .basic import literal
 
+_MOST_ROOMY_TABS = 7
+
 
 class DropButton(QPushButton):
     """A button that opens something. Its text shortens to fit, and never resizes it."""
@@ -119,13 +121,18 @@ class Tabs(QTabBar):
         self.currentChanged.connect(lambda index: on_choice(self._keys[index]))
 
     def offer(self, keys: Collection[Any]) -> None:
-        """Hide the other tabs."""
+        """Hide the other tabs. Many tabs stand closer together."""
         self.blockSignals(True)
         for index, key in enumerate(self._keys):
             if self.isTabVisible(index) != (key in keys):
                 self.setTabVisible(index, key in keys)
                 self.updateGeometry()
         self.blockSignals(False)
+        gap = theme.current().px(5)
+        crowded = f"QTabBar::tab {{ padding-left: {gap}px; padding-right: {gap}px; }}"
+        sheet = crowded if len(keys) > _MOST_ROOMY_TABS else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
 
     def show_page(self, key: Any) -> QWidget:
         if key not in self._built:

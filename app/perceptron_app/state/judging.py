@@ -2,6 +2,7 @@
 
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.confusion import Confusion, confusion
 from perceptron_engine.runs.judge import ErrorCurves, Errors, Judge, error_curves
@@ -15,13 +16,23 @@ from .results import Computation, Reporter, Result, Results
 Standing = dict[Kind, Errors]
 
 
-def confusion_of(frame: AnyFrame, test: Dataset | None) -> Computation[Confusion]:
-    run, model = frame.run, frame.model
+def judges_average(board: Board) -> bool:
+    """The confusion table follows the Pictures view's switch between the last and the averaged weights."""
+    return board.view.averaged and board.settings.average and bool(board.dataset.picture_side)
+
+
+def _visits_done(frame: AnyFrame) -> int:
+    return frame.visit - 1 if frame.is_testing else frame.visit
+
+
+def confusion_of(frame: AnyFrame, test: Dataset | None, is_averaged: bool = False) -> Computation[Confusion]:
+    run, visits = frame.run, _visits_done(frame) if is_averaged and frame.settings.average else None
 
     def work(job: Reporter) -> Confusion:
+        model = frame.model if visits is None else run.reader().average(visits)
         return confusion(model, samples_for(run, test) if test else run.samples)
 
-    return Computation("confusion", "", (run, frame.updates, test), work, uses_points=True)
+    return Computation("confusion", "", (run, frame.updates, visits, test), work, uses_points=True)
 
 
 def _judge_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[Judge]:
@@ -74,7 +85,7 @@ def _pocket_for(results: Results, run: AnyRun) -> AnyPocket | None:
 def shown_confusion(results: Results) -> Confusion | None:
     """Of `Board.judged`, by the weights at the cursor. None until it is ready."""
     board, frame = results.document.board, _fitting_frame(results)
-    table = results.request(confusion_of(frame, board.test)).value if frame else None
+    table = results.request(confusion_of(frame, board.test, judges_average(board))).value if frame else None
     if table and (table.total, table.class_count) == (len(board.judged), board.dataset.class_count):
         return table
     return None
@@ -89,8 +100,7 @@ def shown_standing(results: Results) -> Standing:
     judge = results.request(_judge_of(frame.run, test, _pocket_for(results, frame.run))).value
     if judge is None:
         return {}
-    visits = frame.visit - 1 if frame.is_testing else frame.visit
-    return results.request(_standing_of(judge, min(visits, judge.run.visits))).value or {}
+    return results.request(_standing_of(judge, min(_visits_done(frame), judge.run.visits))).value or {}
 
 
 def shown_error_curves(results: Results) -> Result[ErrorCurves] | None:

@@ -9,6 +9,7 @@ from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.feature_chooser import FeatureChooser
 from perceptron_app.features.train.picture_panels import PictureChooser, bring_plane
+from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.features.train.testing.button import TestingButton
 from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import explain, tr
@@ -27,7 +28,7 @@ def _is_curved(settings: Learner) -> bool:
 
 def _has_meaning(tool: Tool, board: Board) -> bool:
     """Both tools work on one line among points. Start weights on hidden units are no line in the plane."""
-    if not board.settings.is_linear or board.dataset.has_several_classes or board.dataset.picture_side:
+    if not board.settings.is_linear or board.dataset.has_several_classes or shows_only_pixels(board):
         return False
     return tool is Tool.PICK or board.settings.lift is not Lift.HIDDEN
 
@@ -38,7 +39,8 @@ class ExploreBar(Panel):
         self.verdict = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "verdict")
         # Room for the longest verdict, so that its neighbours hold still during a drag.
         measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
-        longest = max(measure(f"✗ {words}") for words in (tr("Not separable"), tr("Undetermined")))
+        verdicts = (f"✗ {tr('Not separable')}", f"? {tr('Undetermined')}")
+        longest = max(map(measure, (*verdicts, f"✓ {tr('A line will do')}", tr("No straight line"))))
         self.verdict.setFixedWidth(longest + self.look.px(22))
         self.testing = TestingButton(bench)
         self.lift = FeatureChooser(bench)
@@ -95,9 +97,11 @@ class ExploreBar(Panel):
 
     def refresh(self) -> None:
         bench, board = self.bench, self.bench.board
-        self.verdict.setVisible(not board.dataset.has_several_classes)
-        if not board.dataset.has_several_classes:
+        has_verdict = not (board.dataset.has_several_classes or shows_only_pixels(board))
+        self.verdict.setVisible(has_verdict)
+        if has_verdict:
             self.verdict.setText(self._verdict_text())
+        self.lift.setVisible(board.settings.lift is not Lift.NONE or not shows_only_pixels(board))
         for tool, widget in self.tools.items():
             widget.setChecked(bench.tool is tool)
             widget.setVisible(_has_meaning(tool, board))

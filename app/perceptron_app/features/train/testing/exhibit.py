@@ -2,7 +2,7 @@
 
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import tr
-from perceptron_app.state.judging import Standing, shown_confusion, shown_standing
+from perceptron_app.state.judging import Standing, judges_average, shown_confusion, shown_standing
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import first_few, paragraph, quiet, table, title
 from perceptron_engine.document.board import Board
@@ -66,10 +66,11 @@ def _words(board: Board, confusion: Confusion, standing: Standing, is_live: bool
     else:
         count = tr("{right:,} of {total:,} training points right", right=counts[0], total=counts[1])
     notes = [tr("Rows: true"), tr("Columns: said")]
-    if len(kinds_of(board.settings)) > 1:
+    if judges_average(board):
+        notes[1] = tr("Columns: said by the average")
+    elif len(kinds_of(board.settings)) > 1:
         notes[1] = tr("Columns: said by the last weights")
-    beside = paragraph(f'<span class="title"><big><big>{share}</big></big></span>', "tight")
-    beside += paragraph(count) + quiet("<br>".join(notes))
+    beside = paragraph(count) + quiet("<br>".join(notes))
     if not board.test:
         beside += quiet(tr("There are no test points."))
     if confusion.counts[:, -1].any():
@@ -78,7 +79,7 @@ def _words(board: Board, confusion: Confusion, standing: Standing, is_live: bool
         beside += paragraph(f'<span class="aside">{note}</span>')
     above = paragraph(f'<span class="title">{share}</span>&nbsp; {count}', "tight")
     above += paragraph(f'<span class="aside">{" · ".join(notes)}</span>', "tight")
-    return Words(beside, above, _standing_table(board, standing))
+    return Words(share, beside, above, _standing_table(board, standing))
 
 
 def confusion_table(results: Results, is_live: bool = False) -> ConfusionTable | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
@@ -17,18 +17,19 @@ from perceptron_engine.runs.confusion import Confusion
 Cell = tuple[int, int]
 
 _MARGIN, _SIDE_WIDTH, _HEAD_HEIGHT, _TOP_HEIGHT = 8, 140, 22, 46
-_LARGEST_CELL = (104, 62)
+_LARGEST_CELL = (110, 76)
 _LARGEST_TYPE, _LABEL_TYPE = 24, 15
+_SHARE_SCALE = 1.9
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Words(NamedTuple):
-    """Markup."""
-
+    share: str
     beside: str
+    """Markup, under the share."""
     above: str
-    """The same in two lines, for a table that needs the whole width."""
+    """Both in two lines, for a table that needs the whole width."""
     below: str
 
 
@@ -121,9 +122,15 @@ class ConfusionTable:
 
     def _paint(self, sheet: Sheet) -> None:
         style, grid = sheet.style, self.grid(sheet.area, sheet.style)
-        paint_fitted(
-            sheet.painter, self.words.beside if grid.is_beside else self.words.above, style, grid.words
-        )
+        if grid.is_beside:
+            large = style.scaled(_SHARE_SCALE)
+            headline = QRectF(grid.words.topLeft(), QSizeF(grid.words.width(), large.px(20)))
+            paint_fitted(sheet.painter, f"<b>{self.words.share}</b>", large, headline)
+            paint_fitted(
+                sheet.painter, self.words.beside, style, grid.words.adjusted(0, headline.height(), 0, 0)
+            )
+        else:
+            paint_fitted(sheet.painter, self.words.above, style, grid.words)
         if self.words.below:
             area = self._below(sheet.area, style)
             document = fitted(self.words.below, style, area.width(), area.height() + 1)

@@ -9,6 +9,7 @@ from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.i18n import tr
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import paragraph
 from perceptron_engine.document.view import Picture
 
 from .exhibit import confusion_table, waiting_text
@@ -37,7 +38,8 @@ class ConfusionPanel(Panel):
         self.update()
 
     def text(self) -> str:
-        html = self.table.words.beside + self.table.words.below if self.table else waiting_text(self.bench)
+        words = self.table.words if self.table else None
+        html = paragraph(words.share) + words.beside + words.below if words else waiting_text(self.bench)
         return " ".join(laid_out(html, self.look).toPlainText().split())
 
     def box(self, cell: Cell) -> QRectF:
@@ -91,7 +93,7 @@ class ConfusionPanel(Panel):
 
     def _choose(self, cell: Cell | None) -> None:
         bench = self.bench
-        bench.look(cell=cell)
+        bench.look(cell=cell, gallery_start=0)
         if cell is None:
             return
         if Picture.GALLERY not in offered_pictures(bench.board):
