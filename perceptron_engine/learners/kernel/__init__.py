@@ -1,5 +1,5 @@
-"""Kernel perceptron."""
+"""The dual form with a kernel in the place of the dot product."""
 
-from .learner import KernelPerceptron
+from .learner import KernelKind, KernelPerceptron
 
-__all__ = ["KernelPerceptron"]
+__all__ = ["KernelKind", "KernelPerceptron"]

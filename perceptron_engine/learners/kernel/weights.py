@@ -1,0 +1,92 @@
+"""What a kernel perceptron learns: α for each training point, and b."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.decimals import BigIntegers
+from perceptron_engine.runs.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class KernelWeights:
+    """The score is Σ αⱼyⱼK(xⱼ, x) + b, over the points in `support`."""
+
+    count: int
+    """Of training points."""
+    support: Indices
+    """The points whose α is not 0, in order."""
+    numerators: BigIntegers
+    """αⱼyⱼ for each of those, times `denominator`."""
+    denominator: int
+    b: Fraction
+
+    @classmethod
+    def of(cls, settings: Settings, y: Indices, counts: Indices, stages: Indices, over: int = 1) -> Self:
+        """The start α, plus η `counts` times and the rate's slope `stages` times, both divided by `over`."""
+        rate = settings.eta * settings.step_factor / over
+        slope = settings.rate_slope * settings.step_factor / over
+        typed = {index: value for index, value in enumerate(settings.alpha0) if value}
+        denominator = math.lcm(*(value.denominator for value in (rate, slope, *typed.values())))
+        is_used = counts != 0
+        is_used[list(typed)] = True
+        support = np.flatnonzero(is_used)
+        whole = counts[support].astype(object) * int(rate * denominator)
+        if slope:
+            whole += stages[support].astype(object) * int(slope * denominator)
+        for index, value in typed.items():
+            whole[support.searchsorted(index)] += int(value * denominator)
+        whole *= y[support].astype(object)
+        b = Fraction(whole.sum() if settings.bias else 0, denominator)
+        return cls(len(y), support, whole, denominator, b)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, KernelWeights)
+            and self.b == other.b
+            and np.array_equal(self.support, other.support)
+            and np.array_equal(self.numerators * other.denominator, other.numerators * self.denominator)
+        )
+
+    def __sub__(self, other: Self) -> Self:
+        whole = np.zeros(self.count, object)
+        whole[self.support] = self.numerators * other.denominator
+        whole[other.support] -= other.numerators * self.denominator
+        support = np.flatnonzero(whole)
+        denominator = self.denominator * other.denominator
+        return type(self)(self.count, support, whole[support], denominator, self.b - other.b)
+
+    @cached_property
+    def signed(self) -> Floats:
+        """αⱼyⱼ for the points in `support`, rounded."""
+        return np.asarray(self.numerators / self.denominator, np.float64)
+
+    def terms(self, most: int | None = None) -> list[tuple[int, Fraction]]:
+        """The first points in `support`, each with its αⱼyⱼ."""
+        pairs = zip(self.support[:most].tolist(), self.numerators[:most], strict=True)
+        return [(index, Fraction(whole, self.denominator)) for index, whole in pairs]
+
+    def alpha_of(self, index: int) -> Fraction:
+        place = self.support.searchsorted(index)
+        if place == len(self.support) or self.support[place] != index:
+            return Fraction(0)
+        return Fraction(abs(self.numerators[place]), self.denominator)
+
+    @property
+    def alpha(self) -> list[Fraction]:
+        """For every training point."""
+        values = [Fraction(0)] * self.count
+        for index, signed in self.terms():
+            values[index] = abs(signed)
+        return values
+
+    @property
+    def rounded_alpha(self) -> Floats:
+        values = np.zeros(self.count)
+        values[self.support] = np.abs(self.signed)
+        return values

@@ -1,0 +1,45 @@
+"""A start α, for the learners that work in the dual form."""
+
+from collections.abc import Collection
+from fractions import Fraction
+
+from perceptron_engine.base.parameters import Parameter
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.rules import Vector
+
+START_ALPHA = Parameter(help="the start α in the dual form, like 2,0,5; later points start at 0")
+
+
+class AlphaReason(Reason):
+    NEGATIVE = "α counts corrections, so it cannot be below 0."
+    TOO_MANY = "The start α has {given:,} numbers, but there are only {count:,} training points."
+    NOT_DUAL = "A start α needs the dual form."
+
+
+def require_no_negative_alpha(alpha: Vector) -> None:
+    if any(value.numerator < 0 for value in alpha):
+        raise Refusal(AlphaReason.NEGATIVE, "alpha0")
+
+
+def require_alpha_fits(alpha: Vector, count: int) -> None:
+    if len(alpha) > count:
+        raise Refusal(AlphaReason.TOO_MANY, "alpha0", given=len(alpha), count=count)
+
+
+def trimmed(alpha: Collection[Fraction]) -> Vector:
+    """Without the zeros at its end."""
+    values = list(alpha)
+    while values and not values[-1]:
+        values.pop()
+    return tuple(values)
+
+
+def with_entry(alpha: Vector, index: int, value: Fraction) -> Vector:
+    values = [*alpha, *[Fraction(0)] * (index + 1 - len(alpha))]
+    values[index] = value
+    return trimmed(values)
+
+
+def without_entries(alpha: Vector, indices: Collection[int]) -> Vector:
+    gone = set(indices)
+    return trimmed([value for index, value in enumerate(alpha) if index not in gone])
