@@ -1,7 +1,166 @@
-"""Words the kernel rule."""
+"""The kernel perceptron: scores from α and the kernel matrix."""
 
-from .primal import PrimalPresenter
+from fractions import Fraction
+
+from perceptron_app.i18n import tr, tr_count
+from perceptron_app.plot.figure import Paint
+from perceptron_app.text import equation
+from perceptron_app.text.equation import upright
+from perceptron_app.text.kernel import kernel_formula, polynomial_sum, value_text, worked_value
+from perceptron_app.text.markup import DIGITS, maths, number, plus, quiet, strong, vector
+from perceptron_engine.analysis.separability import Separable, Verdict
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.boundary import Boundary
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.frame import Frame
+from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
+from perceptron_engine.learners.kernel.picture import boundary_on
+from perceptron_engine.learners.kernel.run import KernelRun
+from perceptron_engine.learners.kernel.weights import KernelWeights
+from perceptron_engine.runs.run import Run, Step
+
+from . import alpha_steps
+from .presenter import Presenter, Working
+from .primal import MistakeWorking, mistake_rule
+
+_WHOLE_ALPHA_UP_TO = 6
+_TERMS_WORKED = 4
 
 
-class KernelPresenter(PrimalPresenter):
-    pass
+class KernelPresenter(Presenter[KernelWeights]):
+    settings: KernelPerceptron
+
+    def working(
+        self, run: Run[KernelWeights], step: Step[KernelWeights], is_testing: bool = False
+    ) -> Working[KernelWeights]:
+        return KernelWorking(self, run, step, is_testing)
+
+    @property
+    def tested_formula(self) -> str:
+        return alpha_steps.tested_formula(self.notation, f"K({self.symbols.x}ⱼ, {self.symbols.x}ᵢ)")
+
+    @property
+    def score_formula(self) -> str:
+        return alpha_steps.score_formula(self.notation, f"K({self.symbols.x}ⱼ, {self.symbols.x})")
+
+    def test_rule(self) -> str:
+        return mistake_rule(self.notation, self.tested_formula)
+
+    def correction_rule(self) -> str:
+        return alpha_steps.correction_rule(self.notation)
+
+    def statement(self) -> str:
+        html = quiet(kernel_formula(self.settings)) + super().statement()
+        if self.settings.kernel is KernelKind.GAUSSIAN:
+            html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
+        return html
+
+    def question(self) -> str:
+        return tr("Is this a mistake?")
+
+    def step_formula(self) -> str:
+        return f"{self.notation.full_rate}{self.notation.sign}K({self.symbols.x}, ·)"
+
+    def loss_name(self, run: Run[KernelWeights]) -> str:
+        return tr("{formula} over the mistakes", formula=maths(run.loss_formula))
+
+    def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
+        if self.settings.kernel is KernelKind.GAUSSIAN:
+            return tr("A smaller σ separates any points sooner, unless one place holds both classes.")
+        if isinstance(verdict, Separable) and self.settings.offset:
+            return tr("The points are separable, so the run only needs longer.")
+        return tr("A longer run, a higher degree or the Gaussian kernel may separate these points.")
+
+    def weights_text(self, weights: KernelWeights, samples: Samples) -> str:
+        if weights.count <= _WHOLE_ALPHA_UP_TO:
+            html = _equals("α", vector(weights.alpha, _WHOLE_ALPHA_UP_TO))
+        else:
+            used = len(weights.support)
+            html = tr_count(
+                "{formula} at {count:,} point", "{formula} at {count:,} points", used, formula=maths("α > 0")
+            )
+        if self.settings.bias:
+            html += upright(",  ") + _equals(self.symbols.b, number(weights.b))
+        return html
+
+    def equation(self, weights: KernelWeights, samples: Samples) -> str:
+        total = polynomial_sum(self.settings.kernel_on(samples), weights, self.notation)
+        return total.html + upright(f" {total.equals} 0") if total and len(weights.support) else ""
+
+    def answer(self, weights: KernelWeights, samples: Samples) -> str:
+        total = polynomial_sum(self.settings.kernel_on(samples), weights, self.notation)
+        return equation.classifier(total or equation.Sum(maths(self.score_formula), False), self.notation)
+
+    def boundary(self, weights: KernelWeights, samples: Samples, plane: Plane) -> Boundary:
+        return boundary_on(plane, self.settings.kernel_on(samples), weights)
+
+    def marks(self, frame: Frame[KernelWeights], scatter: Scatter) -> list[Paint]:
+        return [alpha_steps.discs(frame, scatter)]
+
+
+def _equals(name: str, value: str) -> str:
+    return maths(f"{name} {'≈' if value.startswith('≈') else '='} ") + strong(value.removeprefix("≈"))
+
+
+class KernelWorking(MistakeWorking[KernelWeights]):
+    presenter: KernelPresenter
+    run: KernelRun
+    settings: KernelPerceptron
+
+    def test(self) -> str:
+        html, terms = quiet(mistake_rule(self.notation, self.presenter.tested_formula, self.y)), self._terms()
+        if terms:
+            html += worked_value(self.settings, self.run.kernel, terms[0][0], self.index)
+        return html + self.tested(self._sum(terms))
+
+    def _terms(self) -> list[tuple[int, Fraction]]:
+        """All the terms, or of many the largest."""
+        before, kernel = self.step.before, self.run.kernel
+        if len(before.support) <= _TERMS_WORKED:
+            return before.terms()
+        values = kernel.block(before.support, kernel.training.part(slice(self.index, self.index + 1)))[:, 0]
+        largest = before.support[(-abs(values * before.signed)).argsort(kind="stable")[: _TERMS_WORKED - 2]]
+        return [(j, before.alpha_of(j) * int(kernel.samples.y[j])) for j in largest.tolist()]
+
+    def _sum(self, terms: list[tuple[int, Fraction]]) -> str:
+        text = ""
+        for j, signed in terms:
+            value = value_text(self.run.kernel, j, self.index, DIGITS)
+            if any(mark in value for mark in "−/×"):
+                value = f"({value})"
+            text += f"{plus(signed) if text else number(signed)}×{value}"
+        if len(terms) < len(self.step.before.support):
+            text += " + …"
+        return (text or "0") + (plus(self.step.before.b) if self.settings.bias else "")
+
+    def tested_text(self) -> str:
+        if self.run.is_exact:
+            return super().tested_text()
+        score = self.run.score(self.step.before, self.index)
+        sign = self.y if self.notation.tests_margin else 1
+        if score.sign and not score.value:  # Too small for a float.
+            return f"≈{readable(sign * score.size, 4, 4)} exp(−{readable(score.decay, 4, 4)})"
+        return readable(sign * score.value, 4, 4)
+
+    def correction(self) -> str:
+        before = self.step.before
+        return alpha_steps.correction(
+            self.notation, self.index, before.alpha_of(self.index), before.b, self.signed_step
+        )
+
+    def remark(self) -> str:
+        settings, point, after = self.settings, self.point_name, self.step.after
+        if not self.is_mistake:
+            return tr("{point} is right, so nothing changes.", point=point)
+        constant = after.b - self.y * settings.threshold
+        excess = self.y * self.run.kernel.score(after, self.run.samples, self.index, constant).sign
+        if excess > 0 or (excess == 0 and not settings.tie.is_wrong_for(self.y)):
+            return tr("{point} is now on the correct side.", point=point)
+        margin = self.y * self.run.score(after, self.index).sign
+        if margin == 0:
+            return tr("{point} now scores exactly 0: still a mistake.", point=point)
+        if margin > 0:
+            return tr("{point} is on the correct side, but its score does not pass θ.", point=point)
+        return tr("{point} scores better, but is still on the wrong side.", point=point)

@@ -6,11 +6,11 @@ from perceptron_app.i18n import tr
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong
 from perceptron_engine import rules
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.rules import Tie
+from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Run, Step
 
-from .presenter import LinearPresenter, Working
+from .presenter import LinearPresenter, W, Working
 
 
 class PrimalPresenter(LinearPresenter):
@@ -61,7 +61,9 @@ def mistake_rule(notation: Notation, tested: str, y: int = 1) -> str:
     )
 
 
-class PrimalWorking(Working):
+class MistakeWorking(Working[W]):
+    """The test of a rule that corrects its mistakes."""
+
     @property
     def is_mistake(self) -> bool:
         return self.step.update is not None
@@ -70,18 +72,17 @@ class PrimalWorking(Working):
     def signed_step(self) -> Fraction:
         return self.step.eta * self.settings.step_factor * self.y
 
-    def test(self) -> str:
-        rule = mistake_rule(self.notation, self.notation.tested, self.y)
-        return quiet(rule) + self.tested(self.score_terms())
-
     def tested(self, terms: str) -> str:
         """The score, written as `terms`, and what follows from it."""
         if self.notation.tests_margin:
             terms = f"{'+1' if self.y > 0 else '−1'} × ({terms})"
         if self.is_testing:
             return arithmetic(maths(f"{terms} = ") + strong("?"))
-        value = strong(number(self.run.tested_value(self.step)), "negative" if self.is_mistake else "proof")
+        value = strong(self.tested_text(), "negative" if self.is_mistake else "proof")
         return arithmetic(maths(f"{terms} = ") + value + maths(self._conclusion()))
+
+    def tested_text(self) -> str:
+        return number(self.run.tested_value(self.step))
 
     def _conclusion(self) -> str:
         if self.notation.tests_margin:
@@ -90,6 +91,12 @@ class PrimalWorking(Working):
         output = self.notation.class_name(-self.y if self.is_mistake else self.y)
         outcome = f"{self.symbols.output} = {output} {'≠' if self.is_mistake else '='} {self.symbols.label}"
         return "  ⇒  " + outcome.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+class PrimalWorking(MistakeWorking[Weights]):
+    def test(self) -> str:
+        rule = mistake_rule(self.notation, self.notation.tested, self.y)
+        return quiet(rule) + self.tested(self.score_terms())
 
     def correction(self) -> str:
         rule = self.presenter.correction_rule()

@@ -26,7 +26,7 @@ class Sum(NamedTuple):
         return "≈" if self.is_rounded else "="
 
 
-def _upright(text: str) -> str:
+def upright(text: str) -> str:
     return f'<span class="maths">{escape(text)}</span>'
 
 
@@ -42,10 +42,10 @@ def _feature(samples: Samples, index: int, notation: Notation) -> str:
     """A feature as a factor."""
     features = samples.map
     if _has_names(samples) and index < features.given:
-        return _upright(_own_name(samples, index))
+        return upright(_own_name(samples, index))
     if _has_names(samples) and features.lift is not Lift.RADIUS:
         left, right = (_own_name(samples, each) for each in features.pairs[index - features.given])
-        return _upright(f"{left}²" if left == right else f"{left} × {right}")
+        return upright(f"{left}²" if left == right else f"{left} × {right}")
     name = notation.feature(features, index)
     return maths(f"({name})" if " + " in name else name)
 
@@ -53,14 +53,14 @@ def _feature(samples: Samples, index: int, notation: Notation) -> str:
 def _term(size: str, index: int | None, samples: Samples, notation: Notation) -> str:
     """Without its sign. The bias has no index."""
     if index is None:
-        return _upright(size)
+        return upright(size)
     if size == "1":
         size = ""
     elif _has_names(samples):
         size += " × "
     elif "/" in size or "×" in size:
         size = f"({size})"
-    return _upright(size) + _feature(samples, index, notation)
+    return upright(size) + _feature(samples, index, notation)
 
 
 def score_sum(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> Sum:
@@ -77,24 +77,24 @@ def score_sum(weights: Weights, samples: Samples, notation: Notation, most: int 
         size = short(abs(value))
         is_rounded |= size.startswith("≈")
         if html:
-            html += _upright(" −\N{NO-BREAK SPACE}" if value < 0 else " +\N{NO-BREAK SPACE}")
+            html += upright(" −\N{NO-BREAK SPACE}" if value < 0 else " +\N{NO-BREAK SPACE}")
         elif value < 0:
-            html = _upright("−")
+            html = upright("−")
         html += _term(size.removeprefix("≈"), index, samples, notation)
         if cut is not None and index == cut:
-            html += _upright(" + …")
-    return Sum(html or _upright("0"), is_rounded)
+            html += upright(" + …")
+    return Sum(html or upright("0"), is_rounded)
 
 
 def equation(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> str:
     total = score_sum(weights, samples, notation, most)
-    return total.html + _upright(f" {total.equals} 0")
+    return total.html + upright(f" {total.equals} 0")
 
 
 def threshold(weights: Weights, samples: Samples, notation: Notation) -> str:
     """The equation solved for its one feature, whose weight is not 0."""
     value = short(-weights.b / weights.w[0])
-    return _feature(samples, 0, notation) + _upright(f" = {value}".replace("= ≈", "≈ "))
+    return _feature(samples, 0, notation) + upright(f" = {value}".replace("= ≈", "≈ "))
 
 
 def _function(notation: Notation) -> str:
@@ -102,13 +102,16 @@ def _function(notation: Notation) -> str:
     if settings.threshold:  # Fausett's f is 0 within θ of 0, so it is no sign.
         return maths("f")
     if settings.zero_one:
-        return _upright("hardlim")
-    return _upright({Book.HAYKIN: "sgn", Book.HAGAN: "hardlims"}.get(settings.notation, "sign"))
+        return upright("hardlim")
+    return upright({Book.HAYKIN: "sgn", Book.HAGAN: "hardlims"}.get(settings.notation, "sign"))
 
 
 def answer(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> str:
     """The learnt classifier, like f(x) = sign(x⁽¹⁾ + x⁽²⁾ − 3)."""
-    total = score_sum(weights, samples, notation, most)
+    return classifier(score_sum(weights, samples, notation, most), notation)
+
+
+def classifier(total: Sum, notation: Notation) -> str:
     name = {Book.LI_HANG: "f(x)", Book.LIN: "h(x)"}.get(notation.settings.notation, notation.symbols.output)
-    opening = maths(name) + _upright(f" {total.equals} ") + _function(notation)
-    return opening + _upright("(") + total.html + _upright(")")
+    opening = maths(name) + upright(f" {total.equals} ") + _function(notation)
+    return opening + upright("(") + total.html + upright(")")

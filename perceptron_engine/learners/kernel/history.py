@@ -14,6 +14,8 @@ from .weights import KernelWeights
 
 _CHECKPOINT_VALUES = 4_000_000
 """Points × checkpoints: 128 MB."""
+_FIRST_SPACING_VALUES = 2_000_000
+"""Points × updates between checkpoints."""
 _SMALL_BLOCK = 50_000
 """Kernel values that are quicker to work out than to look up."""
 
@@ -28,7 +30,7 @@ class Checkpoint(NamedTuple):
 class History:
     def __init__(self, ledger: Ledger, kernel: Kernel) -> None:
         self.ledger, self.kernel, self._count = ledger, kernel, len(ledger.samples)
-        self.spacing = min(8192, max(16, 2_000_000 // self._count))
+        self.spacing = min(8192, max(4, _FIRST_SPACING_VALUES // self._count))
         """The updates between checkpoints. It doubles whenever they fill their memory."""
         self._checkpoints: list[Checkpoint] = []
         self._latest: tuple[int, Sums] | None = None
@@ -82,9 +84,8 @@ class History:
             steps = np.bincount(ledger.points[first:end], ledger.rounded_steps(first, end), self._count)
             changed = np.flatnonzero(steps)
             signed = steps[changed] * ledger.samples.y[changed] * np.sign(updates - known)
-            change = self.kernel.sums(changed, signed, self.kernel.training)
+            change = self.kernel.sums(changed, signed, self.kernel.training, end - first + 4)
             values = sums.values + change.values
-            rounding = change.errors * (1 + (end - first) / len(changed)) + EPSILON * np.abs(values)
-            sums = Sums(values, sums.errors + rounding)
+            sums = Sums(values, sums.errors + change.errors + EPSILON * np.abs(values))
         self._latest = (updates, sums)
         return sums

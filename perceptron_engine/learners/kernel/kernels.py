@@ -32,11 +32,13 @@ class Targets(NamedTuple):
     x: Floats
     norms: Floats
     """Squared."""
+    sizes: Floats
+    """√K(x, x)"""
     tolerances: Floats
-    """A rounded K(xⱼ, x) is off by less than this times the kernel's `sizes[j]`."""
+    """A rounded K(xⱼ, x) is off by less than this times the size of xⱼ."""
 
     def part(self, rows: slice) -> "Targets":
-        return Targets(self.x[rows], self.norms[rows], self.tolerances[rows])
+        return Targets(self.x[rows], self.norms[rows], self.sizes[rows], self.tolerances[rows])
 
 
 class Sums(NamedTuple):
@@ -67,8 +69,6 @@ def _squared_norms(x: Floats) -> Floats:
 
 class Kernel(ABC):
     is_exact: ClassVar[bool]
-    sizes: Floats
-    """√K(x, x) for each training point."""
 
     def __init__(self, samples: Samples) -> None:
         self.samples = samples
@@ -97,7 +97,8 @@ class Kernel(ABC):
     def training(self) -> Targets:
         return self.targets(self.samples.x)
 
-    def sums(self, support: Indices, signed: Floats, targets: Targets) -> Sums:
+    def sums(self, support: Indices, signed: Floats, targets: Targets, roundings: int = 1) -> Sums:
+        """Each entry of `signed` has been rounded at most `roundings` times."""
         values, width = np.zeros(len(targets.x)), min(len(targets.x), 4096) or 1
         height = _BLOCK_VALUES // width
         with np.errstate(over="ignore", invalid="ignore"):  # A far test point is then scored in fractions.
@@ -105,8 +106,11 @@ class Kernel(ABC):
                 columns = slice(first, first + width)
                 part = targets.part(columns)
                 for top in range(0, len(support), height):
-                    values[columns] += signed[top : top + height] @ self.block(support[top : top + height], part)
-            errors = targets.tolerances * float(np.abs(signed) @ self.sizes[support]) * (len(support) + 1)
+                    values[columns] += signed[top : top + height] @ self.block(
+                        support[top : top + height], part
+                    )
+            errors = targets.tolerances + (len(support) + roundings) * EPSILON * targets.sizes
+            errors *= float(np.abs(signed) @ self.training.sizes[support])
         return Sums(values, errors + UNDERFLOW * (1 + np.abs(signed).sum()))
 
 
@@ -120,15 +124,12 @@ class Polynomial(Kernel):
         self.degree, self.offset = degree, offset
         if degree * math.log10(_squared_norms(samples.x).max() + float(offset) + 1) > _LARGEST_POWER:
             raise Refusal(KernelValueReason.TOO_LARGE, "degree")
-        self.sizes = self._sizes(self.training.norms)
-
-    def _sizes(self, norms: Floats) -> Floats:
-        with np.errstate(over="ignore"):  # The floors keep the error bounds above what underflow loses.
-            return np.asarray(np.maximum((norms + float(self.offset)) ** (self.degree / 2), 1e-100))
 
     def targets(self, x: Floats) -> Targets:
         norms = _squared_norms(x)
-        return Targets(x, norms, self._sizes(norms) * (self.degree * (x.shape[1] + 8) * EPSILON))
+        with np.errstate(over="ignore"):  # The floors keep the error bounds above what underflow loses.
+            sizes = np.maximum((norms + float(self.offset) + 1e-200) ** (self.degree / 2), 1e-100)
+        return Targets(x, norms, sizes, sizes * (self.degree * (x.shape[1] + 8) * EPSILON))
 
     def block(self, rows: Indices, targets: Targets) -> Floats:
         base = self.samples.x[rows] @ targets.x.T
@@ -162,14 +163,14 @@ class Gaussian(Kernel):
 
     def __init__(self, samples: Samples, sigma: Fraction) -> None:
         super().__init__(samples)
-        self.sigma, self.sizes = float(sigma), np.ones(len(samples))
+        self.sigma = float(sigma)
         self._centre = np.median(samples.x[:: len(samples) // 100 + 1], axis=0)
 
     def targets(self, x: Floats) -> Targets:
         scaled = x - self._centre
         scaled /= self.sigma
         norms = _squared_norms(scaled)
-        return Targets(scaled, norms, 4 * _NOISE + 3 * (x.shape[1] + 8) * EPSILON * norms)
+        return Targets(scaled, norms, np.ones(len(x)), 4 * _NOISE + 3 * (x.shape[1] + 8) * EPSILON * norms)
 
     def block(self, rows: Indices, targets: Targets) -> Floats:
         exponents = self.training.x[rows] @ targets.x.T

@@ -124,7 +124,8 @@ class KernelPerceptron(Learner, frozen=True, kw_only=True, tag="kernel"):
 
     def epoch_limit(self, points: int, features: int) -> int:
         """An epoch can cost a kernel value for every pair of points."""
-        return self.max_epochs or max(5, min(super().epoch_limit(points, features), 10**9 // points**2))
+        affordable = max(5, min(super().epoch_limit(points, features), 10**9 // points**2))
+        return self.passes or self.max_epochs or affordable
 
     def kernel_on(self, samples: Samples) -> Kernel:
         if self.kernel is KernelKind.GAUSSIAN:

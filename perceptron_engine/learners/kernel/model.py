@@ -32,7 +32,7 @@ class KernelModel(Model[KernelWeights]):
         weights = self.weights
         return self.recall() or self.kernel.sums(weights.support, weights.signed, self.kernel.training)
 
-    def _sums(self, samples: Samples) -> Sums:
+    def sums(self, samples: Samples) -> Sums:
         if samples is self.kernel.samples:
             return self._training_sums
         return self.kernel.sums(self.weights.support, self.weights.signed, self.kernel.targets(samples.x))
@@ -41,11 +41,11 @@ class KernelModel(Model[KernelWeights]):
         return self.kernel.score(self.weights, samples, index, self.weights.b)
 
     def scores(self, samples: Samples) -> Floats:
-        return np.nan_to_num(self._sums(samples).values + float(self.weights.b))
+        return np.nan_to_num(self.sums(samples).values + float(self.weights.b))
 
     def _margin_signs(self, samples: Samples, threshold: Fraction) -> NDArray[np.int8]:
         """The sign of y × score − θ for every point."""
-        weights, (values, errors) = self.weights, self._sums(samples)
+        weights, (values, errors) = self.weights, self.sums(samples)
         excess = (values + float(weights.b)) * samples.y - float(threshold)
         errors = errors + 4 * EPSILON * float(abs(weights.b) + threshold)
         signs = (excess > errors).view(np.int8) - (excess < -errors).view(np.int8)

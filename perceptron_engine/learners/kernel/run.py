@@ -9,12 +9,14 @@ import numpy as np
 
 from perceptron_engine.base.numerals import rounded
 from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.samples import EPSILON, Samples
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.model import Model
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Run, Step, Stop
 from perceptron_engine.runs.timeline import Unit
+from perceptron_engine.runs.voting import Ballots, VotesInBulk
 
 from . import script
 from .history import History
@@ -23,7 +25,7 @@ from .model import KernelModel
 from .weights import KernelWeights
 
 
-class KernelRun(Run[KernelWeights]):
+class KernelRun(Run[KernelWeights], VotesInBulk):
     reports_alpha = True
 
     def __init__(self, history: History, schedule: Schedule, stop: Stop, cycle_start: int = 0) -> None:
@@ -55,6 +57,24 @@ class KernelRun(Run[KernelWeights]):
             return self.model(0)
         weights = self.history.average(visits, self.count(Unit.UPDATE, visits))
         return KernelModel(weights, self.settings.tie, self.settings.threshold, kernel=self.kernel)
+
+    def ballots(self, samples: Samples, first: int, end: int) -> Ballots:
+        """Adds one row of the kernel matrix for each update."""
+        kernel, ledger, model = self.kernel, self.history.ledger, self.model(first)
+        targets = kernel.training if samples is self.samples else kernel.targets(samples.x)
+        points, (values, errors) = ledger.points[first : end - 1], model.sums(samples)
+        steps, b = ledger.rounded_steps(first, end - 1) * self.samples.y[points], float(model.weights.b)
+        with np.errstate(over="ignore", invalid="ignore"):
+            moves = (kernel.block(points, targets) + self.settings.bias) * steps[:, np.newaxis]
+            scores = np.cumsum(np.vstack([values + b, moves]), axis=0)
+            errors = errors + (np.abs(steps) @ kernel.training.sizes[points]) * targets.tolerances
+            errors += 4 * EPSILON * (np.abs(scores).sum(axis=0) + np.abs(steps).sum() + abs(b))
+        ballots = (scores > errors).view(np.int8) - (scores < -errors).view(np.int8)
+        for row in np.flatnonzero(~ballots.all(axis=1)).tolist():
+            voter = self.model(first + row)
+            for index in np.flatnonzero(ballots[row] == 0).tolist():
+                ballots[row, index] = voter.score(samples, index).sign if len(voter.weights.support) else 0
+        return np.asarray(ballots)
 
     def visited(self, visit: int) -> Indices:
         updates = self.count(Unit.UPDATE, visit)

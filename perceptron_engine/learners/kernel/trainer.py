@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_engine.base.progress import Progress
-from perceptron_engine.data.samples import EPSILON
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 from perceptron_engine.learners.perceptron.cycles import EPOCHS_SEARCHED
 from perceptron_engine.learners.perceptron.ledger import Ledger
 from perceptron_engine.runs.orders import Schedule
@@ -14,7 +14,7 @@ from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Stop
 from perceptron_engine.runs.settings import Order
 
 from . import float_loop
-from .float_loop import BIAS_ERROR, CLEAN_EPOCH, CORRECT, MASS, NEEDS_ROW, UNDECIDED, UNKNOWN, WRONG
+from .float_loop import CLEAN_EPOCH, CORRECT, MASS, NEEDS_ROW, UNDECIDED, UNKNOWN, WRONG
 from .history import Checkpoint, History
 from .kernels import Kernel, Score, Sums
 from .run import ApproximateKernelRun, KernelRun
@@ -34,7 +34,7 @@ class KernelTrainer:
         count = len(self.samples)
         self.schedule, self.ledger = Schedule(settings, count), Ledger(self.samples, settings)
         self.history = History(self.ledger, kernel)
-        self.limit = settings.passes or settings.epoch_limit(count, self.samples.features)
+        self.limit = settings.epoch_limit(count, self.samples.features)
         self.visit, self._verdict, self._is_clean = 0, UNKNOWN, False
 
         self._rows = np.empty((min(count, _CACHED_VALUES // count), count))
@@ -51,7 +51,7 @@ class KernelTrainer:
         self._keep_checkpoint()
 
         can_cycle = not (settings.passes or settings.order.is_random or settings.rate_varies)
-        self._direction = np.sin(np.arange(1.0, count + 1)) / kernel.sizes
+        self._direction = np.sin(np.arange(1.0, count + 1)) / kernel.training.sizes
         self._marks = np.zeros((EPOCHS_SEARCHED + 1 if can_cycle else 0, 2))
         """For each epoch count: one number made from all the sums, and the bound on its error."""
         self._marks[:1] = self._sums @ self._direction, 2 * self._drifts @ np.abs(self._direction)
@@ -77,7 +77,9 @@ class KernelTrainer:
                 ledger.cut_after(repeat[1])
                 return kind(self.history, self.schedule, Stop.CYCLE, cycle_start=repeat[0])
             position = (self.visit - int(ledger.visits_by_epoch[ledger.epochs])) / len(self.samples)
-            progress(min(1, max((ledger.epochs + position) / self.limit, ledger.corrections / MAX_CORRECTIONS)))
+            progress(
+                min(1, max((ledger.epochs + position) / self.limit, ledger.corrections / MAX_CORRECTIONS))
+            )
         self._keep_checkpoint()
         run = kind(self.history, self.schedule, Stop.LIMIT)
         if self.settings.passes:
@@ -95,7 +97,7 @@ class KernelTrainer:
 
     def _keep_checkpoint(self) -> None:
         errors = self._drifts + self._totals[MASS] * self.kernel.training.tolerances
-        sums = Sums(self._sums.copy(), errors + self._totals[BIAS_ERROR])
+        sums = Sums(self._sums.copy(), errors + UNDERFLOW)
         self.history.keep(Checkpoint(self.ledger.corrections, self._counts.copy(), self._stages.copy(), sums))
 
     def _advance(self) -> None:
@@ -112,14 +114,20 @@ class KernelTrainer:
         ledger.reserve(end_correction - ledger.corrections, end_epoch - ledger.epochs)
         tie = settings.tie
         status, point, *place = loop(
-            (self.samples.y, kernel.sizes, kernel.training.tolerances, self._direction),
+            (self.samples.y, kernel.training.sizes, kernel.training.tolerances, self._direction),
             (self._rows, self._slots),
             (self._sums, self._drifts, self._totals, self._counts, self._stages),
             (ledger.points, ledger.visits, ledger.corrections_by_epoch, ledger.visits_by_epoch, self._marks),
             scans.rows,
             (ledger.epochs, self.visit, ledger.corrections, self._verdict),
             (scans.first, end_epoch, end_visit, end_correction),
-            (settings.bias, settings.order.restarts, tie.is_wrong_for(1), tie.is_wrong_for(-1), not settings.passes),
+            (
+                settings.bias,
+                settings.order.restarts,
+                tie.is_wrong_for(1),
+                tie.is_wrong_for(-1),
+                not settings.passes,
+            ),
             self._numbers,
         )
         ledger.epochs, self.visit, ledger.corrections = map(int, place)

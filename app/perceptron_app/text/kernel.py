@@ -1,0 +1,105 @@
+"""A kernel in writing: its formula, one value worked, and a polynomial score multiplied out."""
+
+import math
+
+from perceptron_engine.base.numerals import readable, short
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
+from perceptron_engine.learners.kernel.kernels import Kernel, Polynomial
+from perceptron_engine.learners.kernel.picture import Monomial, multiplied_out
+from perceptron_engine.learners.kernel.weights import KernelWeights
+from perceptron_engine.rules import dot
+from perceptron_engine.runs.notation import Notation
+
+from .equation import Sum, upright
+from .markup import arithmetic, factor, maths, number, plus, shortened, strong, sum_of_products
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_MONOMIALS, _MOST_TERMS, _MOST_SUPPORT = 21, 6, 2_000
+_FLOAT_DIGITS = 4
+_LONGEST_NAME = 12
+
+
+def with_exp(formula: str) -> str:
+    """As `maths`, with the function's name upright."""
+    return maths(formula).replace("<i>exp</i>", "exp")
+
+
+def _power(base: str, degree: int) -> str:
+    return base if degree == 1 else f"({base}){str(degree).translate(_RAISED)}"
+
+
+def _plus_offset(settings: KernelPerceptron) -> str:
+    return plus(settings.offset) if settings.offset else ""
+
+
+def kernel_formula(settings: KernelPerceptron) -> str:
+    x = Notation(settings).symbols.x
+    if settings.kernel is KernelKind.GAUSSIAN:
+        formula = with_exp(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
+        return formula + upright(",  ") + maths(f"σ = {number(settings.sigma)}")
+    return maths(f"K({x}, z) = " + _power(f"{x}·z{_plus_offset(settings)}", settings.degree))
+
+
+def value_text(kernel: Kernel, i: int, j: int, digits: int) -> str:
+    value = kernel.entry(i, j)
+    if kernel.is_exact:
+        return readable(value, digits)
+    if value in (0, 1) and kernel.samples.row(i) != kernel.samples.row(j):
+        return f"≈{value}"
+    return readable(value, _FLOAT_DIGITS, _FLOAT_DIGITS)
+
+
+def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> str:
+    """K(xⱼ, xᵢ) with its numbers."""
+    notation, first, second = Notation(settings), kernel.samples.row(j), kernel.samples.row(i)
+    if settings.kernel is KernelKind.GAUSSIAN:
+        gaps = [a - b for a, b in zip(first, second, strict=True)]
+        squares = factor(dot(gaps, gaps))
+        if len(gaps) == 2 and all(len(number(abs(gap))) <= 4 for gap in gaps):
+            squares = f"({factor(abs(gaps[0]))}² + {factor(abs(gaps[1]))}²)"
+        worked = f"exp(−{squares}/{factor(2 * settings.sigma**2)})"
+    else:
+        products = sum_of_products(list(zip(first, second, strict=True)))
+        worked = _power(products + _plus_offset(settings), settings.degree)
+    name = f"K({notation.point(j)}, {notation.point(i)})"
+    return arithmetic(with_exp(f"{name} = {worked} = ") + strong(value_text(kernel, j, i, 9), "ink"))
+
+
+def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
+    names, parts = samples.dataset.feature_names, []
+    for feature in sorted(set(monomial)):
+        name = shortened(names[feature], _LONGEST_NAME) if names else notation.coordinate(feature)
+        if (power := monomial.count(feature)) > 1:
+            name = (f"({name})" if "⁾" in name else name) + str(power).translate(_RAISED)
+        parts.append(name)
+    return upright(" × ".join(parts)) if names else maths("".join(parts))
+
+
+def polynomial_sum(kernel: Kernel, weights: KernelWeights, notation: Notation) -> Sum | None:
+    """The score multiplied out, if it is a short polynomial."""
+    samples = kernel.samples
+    if not isinstance(kernel, Polynomial) or len(weights.support) > _MOST_SUPPORT:
+        return None
+    if math.comb(samples.features + kernel.degree, kernel.degree) > _MOST_MONOMIALS:
+        return None
+    terms = multiplied_out(kernel, weights)
+    if len(terms) > _MOST_TERMS:
+        return None
+    html, is_rounded = "", False
+    for monomial, value in terms.items():
+        size = short(abs(value))
+        is_rounded |= size.startswith("≈")
+        size = size.removeprefix("≈")
+        if monomial and size == "1":
+            size = ""
+        elif monomial and samples.dataset.feature_names:
+            size += " × "
+        elif monomial and ("/" in size or "×" in size):
+            size = f"({size})"
+        if html:
+            size = f" {'−' if value < 0 else '+'}\N{NO-BREAK SPACE}{size}"
+        elif value < 0:
+            size = f"−{size}"
+        html += upright(size) + _monomial(monomial, samples, notation)
+    return Sum(html or upright("0"), is_rounded)
