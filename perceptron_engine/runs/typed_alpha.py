@@ -1,6 +1,6 @@
 """A start α, for the learners that work in the dual form."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from fractions import Fraction
 
 from perceptron_engine.base.parameters import Parameter
@@ -26,20 +26,9 @@ def require_alpha_fits(alpha: Vector, count: int) -> None:
         raise Refusal(AlphaReason.TOO_MANY, "alpha0", given=len(alpha), count=count)
 
 
-def trimmed(alpha: Collection[Fraction]) -> Vector:
+def trimmed(alpha: Iterable[Fraction]) -> Vector:
     """Without the zeros at its end."""
     values = list(alpha)
     while values and not values[-1]:
         values.pop()
     return tuple(values)
-
-
-def with_entry(alpha: Vector, index: int, value: Fraction) -> Vector:
-    values = [*alpha, *[Fraction(0)] * (index + 1 - len(alpha))]
-    values[index] = value
-    return trimmed(values)
-
-
-def without_entries(alpha: Vector, indices: Collection[int]) -> Vector:
-    gone = set(indices)
-    return trimmed([value for index, value in enumerate(alpha) if index not in gone])

@@ -7,9 +7,9 @@ import numpy as np
 
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.samples import EPSILON
-from perceptron_engine.learners.perceptron.ledger import Ledger
 
 from .kernels import Kernel, Sums
+from .ledger import Ledger
 from .weights import KernelWeights
 
 _CHECKPOINT_VALUES = 4_000_000
@@ -68,7 +68,7 @@ class History:
         counts, stages = np.zeros(self._count, kind), np.zeros(self._count, kind)
         np.add.at(counts, points, spans)
         if settings.rate_varies:
-            np.add.at(stages, points, spans * ledger.rate_stages(0, updates).astype(np.int64))
+            np.add.at(stages, points, spans * ledger.rate_stages(0, updates))
         return KernelWeights.of(settings, ledger.samples.y, counts, stages, visits)
 
     def sums(self, updates: int, support: int) -> Sums | None:

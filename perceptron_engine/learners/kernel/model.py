@@ -1,4 +1,4 @@
-"""Scores and decisions from α. Floats decide where they safely can, and the kernel's careful sum elsewhere."""
+"""Scores and decisions from α. Floats decide where they safely can, and a careful sum elsewhere."""
 
 import math
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, Samples
 from perceptron_engine.rules import Tie
-from perceptron_engine.runs.model import Model
+from perceptron_engine.runs.model import Model, Part
 
 from .kernels import Kernel, Score, Sums
 from .weights import KernelWeights
@@ -69,6 +69,9 @@ class KernelModel(Model[KernelWeights]):
     def predict(self, samples: Samples) -> Indices:
         signs = self._margin_signs(samples, Fraction(0)) * samples.y
         return np.where(signs == 0, -1 if self.tie is Tie.NEGATIVE else 1, signs)
+
+    def parameters(self) -> list[Part]:
+        return [Part({"alpha": self.weights.alpha, "b": self.weights.b})]
 
     def rounded_weights(self) -> Floats:
         return np.append(self.weights.rounded_alpha[:_MOST_PLOTTED], float(self.weights.b))

@@ -81,7 +81,7 @@ class _Bumps:
         return (slice(first, first + step) for first in range(0, len(self._logs), step))
 
     def on_grid(self, u: Floats, v: Floats, top: float) -> Floats:
-        """The sum itself over exp(`top`). A Gaussian is one across times one up, so this is a matrix product."""
+        """The sum over exp(`top`). A Gaussian is one across times one up, so this is a matrix product."""
         total = np.full((len(v), len(u)), math.exp(self._log_constant - top))
         for part in self._parts(len(u) + len(v)):
             a, b = self._places[part].T[:, :, np.newaxis]
@@ -104,7 +104,7 @@ class _Bumps:
 
 
 class _Balance:
-    """log(the positive terms / the negative terms): the score's sign, without its underflow far from the points."""
+    """log(the positive terms / the negative terms): it has the score's sign, and never underflows."""
 
     def __init__(self, above: _Bumps, below: _Bumps, sigma: float, is_flat: bool) -> None:
         self._above, self._below, self._sigma, self._is_flat = above, below, sigma, is_flat

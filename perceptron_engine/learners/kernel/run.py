@@ -22,11 +22,13 @@ from . import script
 from .history import History
 from .kernels import Score
 from .model import KernelModel
+from .settings import KernelSettings
 from .weights import KernelWeights
 
 
 class KernelRun(Run[KernelWeights], VotesInBulk):
     reports_alpha = True
+    settings: KernelSettings
 
     def __init__(self, history: History, schedule: Schedule, stop: Stop, cycle_start: int = 0) -> None:
         """`cycle_start` is the epoch count whose scores came back."""
@@ -116,8 +118,11 @@ class KernelRun(Run[KernelWeights], VotesInBulk):
         score = self.score(step.before, index).value
         return score * int(self.samples.y[index]) if Notation(self.settings).tests_margin else score
 
+    def script_score(self) -> str:
+        return script.score(self.settings)
+
     def script_definitions(self) -> list[str]:
-        return script.definitions(self.kernel, self.settings)
+        return script.definitions(self.settings)
 
     def script_epoch(self, order: str) -> list[str]:
         return script.epoch(self.settings, order)

@@ -7,21 +7,23 @@ import numpy as np
 
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW
-from perceptron_engine.learners.perceptron.cycles import EPOCHS_SEARCHED
-from perceptron_engine.learners.perceptron.ledger import Ledger
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Stop
+from perceptron_engine.runs.run import MAX_CORRECTIONS, Stop
 from perceptron_engine.runs.settings import Order
 
 from . import float_loop
 from .float_loop import CLEAN_EPOCH, CORRECT, MASS, NEEDS_ROW, UNDECIDED, UNKNOWN, WRONG
 from .history import Checkpoint, History
 from .kernels import Kernel, Score, Sums
+from .ledger import Ledger
 from .run import ApproximateKernelRun, KernelRun
+from .settings import KernelSettings
 from .weights import KernelWeights
 
 UNCOMPILED_VISITS = 3_000
 """A run this short does not wait for the compiler."""
+_EPOCHS_SEARCHED = 1000
+"""For a cycle."""
 _CHUNK_VISITS, _CHUNK_EPOCHS = 2_000_000, 8192
 _CACHED_VALUES = 8_000_000
 """Of the kernel matrix: 64 MB."""
@@ -29,7 +31,7 @@ _WHOLE_MATRIX_UP_TO = 300
 
 
 class KernelTrainer:
-    def __init__(self, kernel: Kernel, settings: Learner) -> None:
+    def __init__(self, kernel: Kernel, settings: KernelSettings) -> None:
         self.kernel, self.settings, self.samples = kernel, settings, kernel.samples
         count = len(self.samples)
         self.schedule, self.ledger = Schedule(settings, count), Ledger(self.samples, settings)
@@ -52,7 +54,7 @@ class KernelTrainer:
 
         can_cycle = not (settings.passes or settings.order.is_random or settings.rate_varies)
         self._direction = np.sin(np.arange(1.0, count + 1)) / kernel.training.sizes
-        self._marks = np.zeros((EPOCHS_SEARCHED + 1 if can_cycle else 0, 2))
+        self._marks = np.zeros((_EPOCHS_SEARCHED + 1 if can_cycle else 0, 2))
         """For each epoch count: one number made from all the sums, and the bound on its error."""
         self._marks[:1] = self._sums @ self._direction, 2 * self._drifts @ np.abs(self._direction)
         self._searched = 0
@@ -111,7 +113,7 @@ class KernelTrainer:
         epochs = 1 if ledger.corrections >= MAX_CORRECTIONS else _CHUNK_EPOCHS
         end_epoch = min(scans.end, self.limit, ledger.epochs + epochs)
         end_correction = min(self.history.next_checkpoint, ledger.corrections + 10**7 // len(self.samples))
-        ledger.reserve(end_correction - ledger.corrections, end_epoch - ledger.epochs)
+        ledger.reserve(end_correction, end_epoch)
         tie = settings.tie
         status, point, *place = loop(
             (self.samples.y, kernel.training.sizes, kernel.training.tolerances, self._direction),
@@ -157,7 +159,7 @@ class KernelTrainer:
         self._rows_made += 1
 
     def _repeat(self, progress: Progress) -> tuple[int, int] | None:
-        """The earlier and the later epoch count, if two epochs so far have ended on the same score function."""
+        """The earlier and the later epoch count, if two epochs have ended on the same scores."""
         epochs = min(self.ledger.epochs, len(self._marks) - 1)
         if epochs <= self._searched:
             return None

@@ -10,7 +10,8 @@ import numpy as np
 
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.decimals import BigIntegers
-from perceptron_engine.runs.settings import Settings
+
+from .settings import KernelSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,9 @@ class KernelWeights:
     b: Fraction
 
     @classmethod
-    def of(cls, settings: Settings, y: Indices, counts: Indices, stages: Indices, over: int = 1) -> Self:
+    def of(
+        cls, settings: KernelSettings, y: Indices, counts: Indices, stages: Indices, over: int = 1
+    ) -> Self:
         """The start α, plus η `counts` times and the rate's slope `stages` times, both divided by `over`."""
         rate = settings.eta * settings.step_factor / over
         slope = settings.rate_slope * settings.step_factor / over
