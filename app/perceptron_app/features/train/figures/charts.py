@@ -9,7 +9,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
+from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths
+from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.analysis.novikoff import Inequalities
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import short
@@ -18,7 +20,7 @@ from perceptron_engine.document.view import Measure
 from perceptron_engine.runs import readings
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.judge import ErrorCurves
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.pocket import AnyPocket
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
@@ -32,6 +34,7 @@ _WEIGHT_LOOKS = (
     ("proof", SOLID),
     ("faint", DASHED),
 )
+_DASHES = (SOLID, DASHED, DOTTED, DASH_DOT)
 _READING_LOOKS = {
     readings.Kind.LAST: ("negative", SOLID),
     readings.Kind.POCKET: ("proof", DASH_DOT),
@@ -75,21 +78,43 @@ def error_chart(errors: ErrorCurves) -> Chart:
     return Chart(tr("Error, in %") if has_test else tr("Training error, in %"), x_name, series)
 
 
+def _first_weights(curves: Curves) -> tuple[str, list[Series]]:
+    """A title and the curves. Under a kernel the weights are α, one for each point."""
+    run, course, notation = curves.run, curves.by_update, Notation(curves.run.settings)
+    has_w = run.settings.is_linear
+    count = run.samples.features if has_w else len(run.samples)
+    series = []
+    for j, look in zip(range(min(count, course.weights.shape[1] - 1)), _WEIGHT_LOOKS, strict=False):
+        name = notation.weight(j) if has_w else "α" + subscript(j + 1)
+        series.append(Series(maths(name), course.updates, course.weights[:, j], *look))
+    title = tr("Weights") if len(series) == count else tr("The first {count} weights", count=len(series))
+    if run.settings.bias:
+        series.append(Series(maths(notation.symbols.b), course.updates, course.weights[:, -1], "ink", DOTTED))
+    return title, series
+
+
+def _unit_lengths(curves: Curves) -> tuple[str, list[Series]]:
+    dataset, course = curves.run.samples.dataset, curves.by_update
+    units = course.weights.reshape(len(course.updates), dataset.class_count, -1)
+    lengths = np.linalg.norm(units[:, :, :-1], axis=2)
+    series = [
+        Series(
+            class_label(dataset, n), course.updates, lengths[:, n], CLASS_ROLES[n], _DASHES[n % len(_DASHES)]
+        )
+        for n in range(dataset.class_count)
+    ]
+    length = maths(f"‖{Notation(curves.run.settings).symbols.w}‖")
+    return tr("{length} of each class", length=length), series
+
+
 def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None) -> Chart:
     run = curves.run
-    notation, course = Notation(run.settings), curves.by_update
+    course = curves.by_update
     title, x_name = measure_names()[measure], tr("epoch") if measure is Measure.EPOCHS else tr("update")
     if measure is Measure.WEIGHTS:
-        series = [
-            Series(maths(notation.weight(j)), course.updates, course.weights[:, j], *look)
-            for j, look in zip(range(run.samples.features), _WEIGHT_LOOKS, strict=False)
-        ]
-        if len(series) < run.samples.features:
-            title = tr("The first {count} weights", count=len(series))
-        if run.settings.bias:
-            series.append(
-                Series(maths(notation.symbols.b), course.updates, course.weights[:, -1], "ink", DOTTED)
-            )
+        title, series = (
+            _unit_lengths(curves) if run.settings.takes_several_classes else _first_weights(curves)
+        )
     elif measure is Measure.EPOCHS:
         series = [
             Series(
