@@ -20,6 +20,7 @@ from perceptron_engine.runs.curves import Curves
 from .figures.charts import error_chart, inequalities_chart, run_chart, shows_error_shares
 from .neuron.figure import neuron_figure
 from .neuron.flow import Flow
+from .readings.words import workings_rows
 from .table_cards import gram_table, log_table, points_table
 from .testing.exhibit import confusion_table
 from .words.proofs import bound_text, sizes_text
@@ -74,7 +75,7 @@ def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
     board = results.document.board
     match board.tab:
         case Tab.LOG if is_linear_frame(frame):
-            return [Row([Card(tr("Weight log"), log_table(frame))])]
+            return [Row([Card(tr("Weight log"), log_table(frame))]), *workings_rows(results)]
         case Tab.NEURON if is_linear_frame(frame):
             selected = results.selected if isinstance(results, Editor) else None
             return [Row([FigurePlot(tr("Neuron"), neuron_figure(Flow(frame, selected)))], 1.4)]

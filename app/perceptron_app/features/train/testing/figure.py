@@ -85,20 +85,17 @@ class ConfusionTable:
         return inside
 
     def grid(self, area: QRectF, style: Style) -> Grid:
-        """With the words beside the table, unless its numbers would then be small."""
+        """With the words beside the table, unless its numbers or names would then be too cramped."""
         room = self._below(area, style)
         room.setCoords(room.left(), area.top() + style.px(4), room.right(), room.top() - style.px(2))
         beside, above = self._grid(room, style, True), self._grid(room, style, False)
         has_room = beside.type_size >= min(above.type_size, _LABEL_TYPE - 1)
-        return (
-            beside
-            if has_room and self._named_columns(beside, style) >= self._named_columns(above, style)
-            else above
-        )
+        loses_names = self._fits_names(above, style) and not self._fits_names(beside, style)
+        return beside if has_room and not loses_names else above
 
-    def _named_columns(self, grid: Grid, style: Style) -> int:
+    def _fits_names(self, grid: Grid, style: Style) -> bool:
         measure = QFontMetricsF(style.font(_LABEL_TYPE, bold=True)).horizontalAdvance
-        return sum(measure(self._labels(said)[0]) <= grid.width for said in range(self.columns))
+        return all(measure(self._labels(said)[0]) <= grid.width for said in range(self.columns))
 
     def _grid(self, room: QRectF, style: Style, is_beside: bool) -> Grid:
         rows, scale = self.confusion.class_count, style.scale
@@ -148,7 +145,7 @@ class ConfusionTable:
         font = style.font(min(_LABEL_TYPE, 0.8 * grid.height / style.scale), bold=True)
         metrics, head = QFontMetricsF(font), _HEAD_HEIGHT * style.scale
         sheet.painter.setFont(font)
-        has_names = self._named_columns(grid, style) == self.columns
+        has_names = self._fits_names(grid, style)
         for number in range(self.columns):
             labels, box = self._labels(number), grid.box((number, number))
             role = "quiet" if self.dataset.picture_side or number == count else CLASS_ROLES[number]
