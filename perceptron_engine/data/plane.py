@@ -22,6 +22,14 @@ class Plane:
         self.axes = axes[: min(2, dataset.features)]
         self.is_slice = dataset.features > 2
         self._last_switches: tuple[FeatureMap, Switches] | None = None
+        self._beside: Plane | None = None
+
+    def beside(self, others: Dataset) -> "Plane":
+        """Other points, such as the test points, on the same axes."""
+        last = self._beside
+        if last is None or last.dataset is not others:
+            last = self._beside = Plane(others, (self.axes[0], self.axes[-1]))
+        return last
 
     @cached_property
     def points(self) -> Floats:

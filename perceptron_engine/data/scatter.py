@@ -12,23 +12,35 @@ _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Scatter:
-    """Arrays by pile and class have the negative class in column 0."""
+    """Arrays by pile and class have a column for each of `column_classes`."""
 
-    def __init__(self, points: Floats, labels: Indices) -> None:
-        self.points, self.labels = points, labels
+    def __init__(
+        self, points: Floats, labels: Indices, class_count: int = 2, plane: Plane | None = None
+    ) -> None:
+        self.plane = plane
+        """The slice that the points were projected on, if any."""
+        self.points, self.labels, self.class_count = points, labels, class_count
+        self.has_several_classes = class_count > 2
+        self.column_classes = tuple(range(class_count)) if self.has_several_classes else (1, 0)
         self.pile_of, members = _find_piles(points)
         self.places = points[members]
         """Where each pile is."""
         self.counts = self.count(np.flatnonzero(self.pile_of >= 0))
-        self.is_mixed: Mask = np.asarray(self.counts.all(axis=1))
+        self.is_mixed: Mask = np.asarray(np.count_nonzero(self.counts, axis=1) > 1)
         self.marker_count = len(points) - int(self.counts.sum()) + len(self.places)
 
     def count(self, indices: Indices) -> Indices:
         """How many of these points lie in each pile, by class."""
         piles = self.pile_of[indices]
         piled = piles >= 0
-        cells = 2 * piles[piled] + (self.labels[indices[piled]] > 0)
-        return np.bincount(cells, minlength=2 * len(self.places)).reshape(-1, 2)
+        labels, columns = self.labels[indices[piled]], self.class_count
+        cells = columns * piles[piled] + (labels if self.has_several_classes else labels > 0)
+        return np.bincount(cells, minlength=columns * len(self.places)).reshape(-1, columns)
+
+    @cached_property
+    def classes(self) -> Indices:
+        """Each point's class number."""
+        return self.labels if self.has_several_classes else (self.labels < 0).astype(np.int8)
 
     def alone(self, indices: Indices) -> Indices:
         """Those of these points that are in no pile."""
@@ -41,6 +53,8 @@ class Scatter:
     def splits_a_pile(self, indices: Indices) -> bool:
         """Whether these are some, but not all, of one class's points in one place."""
         counts = self.count(indices)
+        if self.has_several_classes:  # A ring then goes round the whole pile.
+            return bool((counts.any(axis=1) & (counts < self.counts).any(axis=1)).any())
         return bool(((counts > 0) & (counts < self.counts)).any())
 
 
@@ -66,6 +80,6 @@ def _find_piles(points: Floats) -> _Piles:
     return _Piles(pile_of, order[starts])
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # The training points and the test points.
 def scatter_on(plane: Plane) -> Scatter:
-    return Scatter(plane.points, plane.dataset.labels)
+    return Scatter(plane.points, plane.dataset.labels, plane.dataset.class_count, plane)

@@ -140,6 +140,11 @@ class Board(Record, frozen=True, kw_only=True):
         return None
 
     @property
+    def has_one_line(self) -> bool:
+        """Whether its run has one w and one b."""
+        return self.settings.is_linear and not self.dataset.has_several_classes
+
+    @property
     def implied_layers(self) -> set[Layer]:
         """The Proofs panel brings the marks that it speaks of. Hulls prove nothing off their own plane."""
         if self.view.panel is not Tab.PROOFS:
@@ -156,14 +161,17 @@ class Board(Record, frozen=True, kw_only=True):
         An update's arrows would lie along the distances, so they give way to them.
         """
         is_slice, is_stretched = self.dataset.features > 2, self.view.stretch != 1
-        is_distorted = is_slice or is_stretched or self.settings.lift is not Lift.NONE
+        is_linear = self.settings.is_linear
+        is_distorted = is_slice or is_stretched or not is_linear or self.settings.lift is not Lift.NONE
         has_distances = not is_distorted and self.settings.descends_distances
         misleading = {
             Layer.SHADING: is_slice,
             Layer.GRID: self.dataset.features == 1,
-            Layer.ARROW: is_stretched,
-            Layer.EQUATION: is_slice,
+            Layer.ARROW: is_stretched or not is_linear,
+            Layer.EQUATION: is_slice or not (is_linear or self.settings.takes_several_classes),
             Layer.UPDATE: is_distorted or (has_distances and Layer.DISTANCES in self.view.layers),
+            Layer.HULLS: self.dataset.has_several_classes,
+            Layer.PROOF: self.dataset.has_several_classes,
             Layer.DISTANCES: not has_distances,
         }
         return {layer for layer, would_mislead in misleading.items() if would_mislead}

@@ -6,7 +6,7 @@ from fractions import Fraction
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
@@ -25,7 +25,7 @@ class PickReason(Reason):
     TOO_LATE = "Picks can follow at most 10,000 updates. Go back to an earlier step."
 
 
-def with_pick(frame: Frame, index: int) -> Learner:
+def with_pick(frame: AnyFrame, index: int) -> Learner:
     """Settings whose listed order repeats the corrections so far and then visits this point."""
     settings, run = frame.settings, frame.run
     if reason := settings.why_no_picks():

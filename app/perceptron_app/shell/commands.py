@@ -13,12 +13,14 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
+from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.testing.choices import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Hand, Workbench
+from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document.document import Page
 
 from .export_menu import export_entries
@@ -108,13 +110,22 @@ def _edit(host: Host) -> Entries:
         return bench.is_training and bench.can_edit and not shows_slide(bench)
 
     def selected() -> bool:
-        return training() and bench.selected is not None
+        return training() and bench.selection is not None
 
     def flip() -> None:
         if grip := units.selected:
             units.flip(grip.unit)
         else:
-            editing.flip(bench, bench.selected)
+            editing.flip(bench, bench.selection)
+
+    def class_command(number: int) -> Command:
+        return Command(
+            tr("Class {name}", name=number + 1),
+            partial(take_class, bench, number),
+            (str((number + 1) % 10),),
+            lambda: training() and number < bench.classes_in_reach,
+            lambda: bench.class_number == number,
+        )
 
     directions = (
         (tr("Leftward"), "Left", -1, 0),
@@ -137,7 +148,8 @@ def _edit(host: Host) -> Entries:
         ),
         Submenu(tr("Test points"), _testing(host, training)),
         None,
-        Command(tr("Add a point"), lambda: nudging.add_at_centre(bench, bench.label), ("A",), training),
+        Command(tr("Add a point"), partial(nudging.add_at_centre, bench), ("A",), training),
+        Submenu(tr("Class to add"), [class_command(number) for number in range(MAX_CLASSES)]),
         Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
         Command(tr("Select the previous point"), partial(nudging.select_next, bench, -1), ("[",), training),
         Command(
@@ -154,7 +166,7 @@ def _edit(host: Host) -> Entries:
             tr("Correct the selected point next"),
             lambda: editing.pick(bench, bench.selected),
             ("P",),
-            selected,
+            lambda: training() and bench.selected is not None,
         ),
         Command(
             tr("Remove the selected point"),
@@ -233,7 +245,7 @@ def _teach(host: Host) -> Entries:
             tr("Stop presenting, or deselect"),
             lambda: units.select(None) if units.selected else host.escape(),
             ("Esc",),
-            lambda: bench.is_presenting or bench.selected is not None or units.selected,
+            lambda: bench.is_presenting or bench.selection is not None or units.selected,
         ),
         Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.is_presenting),
         hand(tr("Pen"), Hand.PEN, "D", lambda: bench.is_presenting),

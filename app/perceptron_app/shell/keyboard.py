@@ -16,13 +16,15 @@ from PySide6.QtWidgets import (
 )
 
 _SIDEWAYS = {Qt.Key.Key_Left, Qt.Key.Key_Right}
+_DIGITS = {Qt.Key(ord(digit)) for digit in "0123456789"}
 
 
 def _own_keys(widget: QObject) -> set[Qt.Key]:
     if isinstance(widget, QAbstractButton):
         return {Qt.Key.Key_Space}
     if isinstance(widget, QAbstractItemView) and widget.editTriggers():
-        return {*_SIDEWAYS, Qt.Key.Key_Minus, Qt.Key.Key_Plus, Qt.Key.Key_Period}  # These start a number.
+        starts_a_number = {*_DIGITS, Qt.Key.Key_Minus, Qt.Key.Key_Plus, Qt.Key.Key_Period}
+        return _SIDEWAYS | starts_a_number
     if widget.property("takes_arrows") or isinstance(widget, QSlider | QAbstractItemView | QTabBar):
         return _SIDEWAYS
     return set()

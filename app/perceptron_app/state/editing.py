@@ -1,11 +1,16 @@
 """Edits to the points that menus and buttons share."""
 
-from perceptron_engine.data.dataset import Dataset
+import numpy as np
+
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, stretch_for
+from perceptron_engine.document import point_edits
 from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.view import Layer, View
-from perceptron_engine.frame import if_linear
+from perceptron_engine.document.point_edits import Which
+from perceptron_engine.document.testing import redrawn
+from perceptron_engine.document.view import Layer, Picture, View
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Learner
@@ -16,8 +21,9 @@ from perceptron_engine.teaching.by_hand import with_pick
 from .workbench import Workbench
 
 
-def _fitted(view: View, plane: Plane, stretch: float) -> View:
-    left, bottom, right, top = bounds_around(plane.points, stretch=stretch)
+def _fitted(view: View, plane: Plane, stretch: float, test: Dataset | None = None) -> View:
+    places: Floats = plane.points if test is None else np.vstack([plane.points, plane.beside(test).points])
+    left, bottom, right, top = bounds_around(places, stretch=stretch)
     if Layer.READOUT in view.layers:
         top += (0.42 if plane.is_slice else 0.2) * (
             top - bottom
@@ -37,6 +43,8 @@ def fitted_board(
     view = _fitted(View(axes=axes), plane, stretch_for(plane.points) if may_stretch else 1)
     left, bottom, right, top = view.bounds
     snaps = 4 < max(right - left, top - bottom) < 40 and len(dataset) <= 30 and view.stretch == 1
+    if dataset.picture_side:
+        view = view.but(pictures=(Picture.PICTURES,))
     return Board(title=title, dataset=dataset, settings=settings, view=view.but(snap=0.5 if snaps else 0))
 
 
@@ -51,16 +59,18 @@ def _show(bench: Workbench, view: View) -> None:
 
 def fit(bench: Workbench) -> None:
     view = bench.board.view.but(turn=View().turn, tilt=View().tilt)
-    _show(bench, _fitted(view, bench.plane, view.stretch))
+    _show(bench, _fitted(view, bench.plane, view.stretch, bench.board.test))
 
 
 def use_equal_scales(bench: Workbench, wanted: bool) -> None:
-    _show(bench, _fitted(bench.board.view, bench.plane, 1 if wanted else even_stretch(bench.plane.points)))
+    stretch = 1 if wanted else even_stretch(bench.plane.points)
+    _show(bench, _fitted(bench.board.view, bench.plane, stretch, bench.board.test))
 
 
 def show_axes(bench: Workbench, across: int, up: int) -> None:
     plane = Plane(bench.board.dataset, (across, up))
-    _show(bench, _fitted(bench.board.view.but(axes=(across, up)), plane, stretch_for(plane.points)))
+    view = bench.board.view.but(axes=(across, up))
+    _show(bench, _fitted(view, plane, stretch_for(plane.points), bench.board.test))
 
 
 def clear(bench: Workbench) -> None:
@@ -75,18 +85,24 @@ def redraw(bench: Workbench) -> None:
         recipe = board.recipe.but(seed=(board.recipe.seed + 1) % MAX_SEED)
         dataset = recipe.draw()
         view = _fitted(board.view, Plane(dataset, board.view.axes), board.view.stretch)
-        bench.load_board(board.but(recipe=recipe, dataset=dataset, view=view))
+        bench.load_board(redrawn(board, dataset).but(recipe=recipe, view=view))
 
 
 def remove_selected(bench: Workbench) -> None:
-    if (index := bench.selected) is not None:
-        bench.selected = None
-        bench.edit_board(bench.board.without_points([index]))
+    if which := bench.selection:
+        bench.selection = None
+        training, test = ([], [which.place]) if which.is_test else ([which.place], [])
+        bench.edit_board(point_edits.erased(bench.board, training, test))
 
 
-def flip(bench: Workbench, index: int | None) -> None:
-    if index is not None:
-        bench.edit_board(bench.board.with_points(bench.board.dataset.flipped(index)))
+def flip(bench: Workbench, which: Which | None) -> None:
+    if which:
+        bench.edit_board(point_edits.flipped(bench.board, which))
+
+
+def remove_class(bench: Workbench, number: int) -> None:
+    bench.selection, bench.class_number = None, 0
+    bench.edit_board(point_edits.without_class(bench.board, number))
 
 
 def with_axis(axes: tuple[int, int], side: int, feature: int) -> tuple[int, int]:
@@ -97,7 +113,9 @@ def with_axis(axes: tuple[int, int], side: int, feature: int) -> tuple[int, int]
 
 def pick(bench: Workbench, index: int | None) -> None:
     """Make this point the next correction, and step to it."""
-    board, frame = bench.board, if_linear(bench.frame)
+    board, frame = bench.board, bench.frame
+    if reason := board.settings.why_no_picks():
+        raise Refusal(reason)
     if frame is None or index is None or bench.run.is_pending:
         return
     bench.playback.pause()

@@ -9,6 +9,7 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
+from perceptron_engine.document.point_edits import Which, points_of
 from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.frame import AnyFrame, Frame
 
@@ -45,7 +46,7 @@ class Editor(QObject):
         self.worker = Worker(self)
         self.ask_to_replace: Callable[[Callable[[], None]], None] = lambda proceed: proceed()
         """The window puts its question about an open file here."""
-        self.selected: int | None = None
+        self.selection: Which | None = None
         self.plane = Plane(self.board.dataset, self.board.view.axes)
         self._derived: dict[str, Derived[Any]] = {}
         self._using_points: list[Derived[Any]] = []
@@ -67,6 +68,11 @@ class Editor(QObject):
     @property
     def board(self) -> Board:
         return self.document.board
+
+    @property
+    def selected(self) -> int | None:
+        """The index of the selected point, if it is a training point."""
+        return None if self.selection is None or self.selection.is_test else self.selection.place
 
     @property
     def asks_next_visit(self) -> bool:
@@ -102,7 +108,7 @@ class Editor(QObject):
         self.history.record(self.document, None, is_load=True)
         self.moved_on.emit()
         self.loading.emit()
-        self.selected = None
+        self.selection = None
         if (document.board.dataset, document.board.settings) != (self.board.dataset, self.board.settings):
             self._forget_results()
         self._set(document)
@@ -110,9 +116,8 @@ class Editor(QObject):
     def load_board(self, board: Board) -> None:
         """Put other points on the canvas. The panel, weight space, layers and the size of a step stay."""
         panel = self.board.view.panel if board.view.panel is Tab.LOG else board.view.panel
-        pictures = (
-            self.board.view.pictures if Picture.WEIGHTS in self.board.view.pictures else board.view.pictures
-        )
+        keeps_pictures = Picture.WEIGHTS in self.board.view.pictures and not board.dataset.picture_side
+        pictures = self.board.view.pictures if keeps_pictures else board.view.pictures
         view = board.view.but(panel=panel, layers=self.board.view.layers, pictures=pictures)
         cursor = board.cursor.but(
             stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats
@@ -134,13 +139,13 @@ class Editor(QObject):
         self.start_afresh(board, is_example=True)
 
     def undo(self) -> None:
-        self.selected = None
+        self.selection = None
         self._set(self.history.undo(self.document))
 
     def redo(self) -> None:
         if self.history.future and self.history.future[-1].is_load:
             self.displacing.emit(self.history.future[-1].document)
-        self.selected = None
+        self.selection = None
         self._set(self.history.redo(self.document))
 
     def adjust(self, document: Document) -> None:
@@ -153,8 +158,8 @@ class Editor(QObject):
     def seek(self, cursor: Cursor) -> None:
         self._set(self.document.but(board=self.board.but(cursor=cursor)))
 
-    def select(self, index: int | None) -> None:
-        self.selected = index
+    def select(self, index: int | None, is_test: bool = False) -> None:
+        self.selection = None if index is None else Which(index, is_test)
         self.changed.emit()
 
     def retry(self) -> None:
@@ -175,7 +180,7 @@ class Editor(QObject):
             if self.plane.dataset.features != dataset.features:
                 self._forget_results()
             self.plane = Plane(dataset, axes)
-        if self.selected is not None and self.selected >= len(dataset):
-            self.selected = None
+        if self.selection and self.selection.place >= len(points_of(self.board, self.selection.is_test)):
+            self.selection = None
         self.request(run_of(self.board))
         self.changed.emit()

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.learners.perceptron import compiled
@@ -57,7 +58,9 @@ class Workbench(Editor):
         """The last page with a plot on it."""
         self.plot_bounds: dict[str, Bounds] = {}
         """What each figure last showed, by name, where the document does not hold its panning and zooming."""
-        self.tool, self.label = Tool.ADD, 1
+        self.tool = Tool.ADD
+        self.class_number = 0
+        """The class that a click adds. One past the last class, the next click starts a new class."""
         self.adds_test_points = False
         """Whether clicks and the brush add test points rather than training points."""
         self.handles: tuple[object, tuple[Place, Place]] | None = None
@@ -90,6 +93,9 @@ class Workbench(Editor):
 
     def load(self, document: Document) -> None:
         self.handles = None
+        self.adds_test_points = False
+        if self.class_number >= document.board.dataset.class_count:
+            self.class_number = 0
         super().load(document)
 
     def turn_to(self, page: Page) -> None:
@@ -108,8 +114,20 @@ class Workbench(Editor):
         self.hand = Hand.POINTER if self.hand is hand else hand
         self.changed.emit()
 
-    def take_tool(self, tool: Tool, label: int | None = None) -> None:
-        self.tool, self.label = tool, label or self.label
+    @property
+    def classes_in_reach(self) -> int:
+        """The present classes, and a new one if there is room for it."""
+        return min(self.board.dataset.class_count + 1, MAX_CLASSES)
+
+    @property
+    def next_class(self) -> int:
+        """The class that a right-click adds."""
+        return self.class_number + 1 if self.class_number + 1 < self.board.dataset.class_count else 0
+
+    def take_tool(self, tool: Tool, class_number: int | None = None) -> None:
+        self.tool = tool
+        if class_number is not None:
+            self.class_number = class_number
         self.changed.emit()
 
     def add_test_points(self, wanted: bool) -> None:
@@ -131,8 +149,13 @@ class Workbench(Editor):
         if document.page is not Page.LESSONS:
             self.last_page = document.page
         board = document.board
-        if self.tool is Tool.LINE and (board.cursor.count != 0 or board.settings.refusal_of(w0=(1,))):
+        self.class_number = min(self.class_number, board.dataset.class_count)
+        if self.tool is Tool.LINE and (
+            board.cursor.count != 0 or not board.has_one_line or board.settings.refusal_of(w0=(1,))
+        ):
             self.tool = Tool.ADD  # The line tool edits only the primal form's start weights.
+        if self.tool is Tool.PICK and board.settings.why_no_picks():
+            self.tool = Tool.ADD
         super()._set(document)
 
 

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.base.numerals import exact
+from perceptron_engine.document import point_edits
+from perceptron_engine.document.point_edits import points_of
 
 from .hidden.editing import UnitEditor
 
@@ -34,40 +36,44 @@ def _strides(bench: Workbench) -> list[Fraction]:
 
 
 def select_next(bench: Workbench, by: int) -> None:
-    count = len(bench.board.dataset)
+    """The test points come after the training points."""
+    training, which = len(bench.board.dataset), bench.selection
+    count = training + len(points_of(bench.board, is_test=True))
     if not count:
         return
-    if bench.selected is None:
-        bench.select(0 if by > 0 else count - 1)
+    if which is None:
+        row = 0 if by > 0 else count - 1
     else:
-        bench.select((bench.selected + by) % count)
+        row = (which.place + (training if which.is_test else 0) + by) % count
+    bench.select(row if row < training else row - training, is_test=row >= training)
 
 
-def add_at_centre(bench: Workbench, label: int) -> None:
+def add_at_centre(bench: Workbench) -> None:
     board = bench.board
     left, bottom, right, top = board.view.bounds
     u, v = (
         float(round(exact((low + high) / 2) / stride) * stride)
         for low, high, stride in zip((left, bottom), (right, top), _strides(bench), strict=True)
     )
-    bench.edit_board(board.with_points(board.dataset.added(bench.plane.embed(u, v), label)))
-    bench.select(len(board.dataset))
+    is_test = bench.adds_test_points
+    bench.edit_board(point_edits.added(board, bench.plane.embed(u, v), bench.class_number, is_test))
+    bench.select(len(points_of(board, is_test)), is_test)
 
 
 def shift(bench: Workbench, across: int, up: int) -> None:
     """Moves the selected point or hidden unit by one grid step, or pans if there is none."""
-    board, index = bench.board, bench.selected
+    board, which = bench.board, bench.selection
     if UnitEditor.of(bench).selected:
         ViewKeys.of(bench).unit_shift_asked.emit(across, up)
         return
-    if index is None:
+    if which is None:
         ViewKeys.of(bench).pan_asked.emit(across * _PAN_SHARE, up * _PAN_SHARE)
         return
     coordinates = {
-        feature: board.dataset.coordinate(index, feature) + steps * stride
+        feature: points_of(board, which.is_test).coordinate(which.place, feature) + steps * stride
         for feature, steps, stride in zip(bench.plane.axes, (across, up), _strides(bench), strict=False)
     }
-    bench.edit_board(board.with_points(board.dataset.moved(index, coordinates)))
+    bench.edit_board(point_edits.moved(board, which, coordinates))
 
 
 def zoom(bench: Workbench, factor: float) -> None:

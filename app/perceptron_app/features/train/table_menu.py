@@ -11,13 +11,17 @@ from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.class_marks import SHAPES
 from perceptron_app.text.markup import shortened
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document import reshaping
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import View
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.teaching.truth_tables import INPUT_COUNTS, truth_table
+
+from .class_choice import take_class
 
 _MOST_LISTED = 30
 """Features. Of a wider table, only those around the current column are offered."""
@@ -40,6 +44,7 @@ class TableMenu(DropButton):
         self._removing = QMenu(tr("Remove a feature"), self)
         self._menu.addAction(tr("Add a feature"), partial(self._reshape, reshaping.with_new_feature))
         self._menu.addMenu(self._removing)
+        self._new_class = self._menu.addAction(tr("New class"), self._start_class)
         self._menu.addAction(tr("Name features and classes…"), self.rename)
         self._menu.addSeparator()
         for inputs in INPUT_COUNTS:
@@ -52,10 +57,14 @@ class TableMenu(DropButton):
     def rename(self) -> None:
         NamesDialog(self._bench, self._current_feature(), self.window()).open()
 
+    def _start_class(self) -> None:
+        take_class(self._bench, self._bench.board.dataset.class_count)
+
     def _follow_board(self) -> None:
         board = self._bench.board
         names, notation = board.dataset.feature_names, Notation(board.settings)
         self._clear.setEnabled(len(board.dataset) > 0)
+        self._new_class.setEnabled(board.dataset.class_count < MAX_CLASSES)
         self._removing.setEnabled(board.dataset.features > 1)
         self._removing.clear()
         for feature in _features_near(board, self._current_feature()):
@@ -91,9 +100,10 @@ class NamesDialog(Dialog):
         self._bench, dataset = bench, bench.board.dataset
         notation, self._grid = Notation(bench.board.settings), QGridLayout()
         self._names = list(dataset.feature_names or [""] * dataset.features)
+        marks = SHAPES if dataset.has_several_classes else [notation.class_name(y) for y in (1, -1)]
         self.classes = [
-            self._add_field(tr("Class {name}", name=notation.class_name(y)), name)
-            for y, name in zip((1, -1), dataset.class_names, strict=True)
+            self._add_field(tr("Class {name}", name=mark), name)
+            for mark, name in zip(marks, dataset.class_names, strict=False)
         ]
         self.features = {
             index: self._add_field(notation.coordinate(index), self._names[index])
@@ -105,7 +115,9 @@ class NamesDialog(Dialog):
         buttons = row(None, button(tr("Cancel"), self.reject), done)
         fields = scrolling(column(self._grid, None))
         self.lay_out(
-            column((fields, 1), self.message, buttons, margin=14), 420, 200 + 36 * len(self.features)
+            column((fields, 1), self.message, buttons, margin=14),
+            420,
+            128 + 36 * (len(self.classes) + len(self.features)),
         )
         self.features[feature].setFocus()
         self.features[feature].selectAll()

@@ -1,4 +1,4 @@
-"""How many points share a place: the positive ones on its left, and the negative ones on its right."""
+"""How many points share a place. Of two classes, the positive one is counted on the left."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from perceptron_app.i18n import tr_count
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.text.class_marks import SHAPES, in_class_colour
 from perceptron_app.text.markup import strong
 from perceptron_engine.data.scatter import Scatter
 
@@ -25,6 +26,12 @@ class Label(NamedTuple):
 def count_text(count: int, role: str) -> str:
     """In words, since ×2 reads as the point x₂."""
     return f'<b class="{role}">{tr_count("{count:,} pt", "{count:,} pts", count)}</b>'
+
+
+def counts_by_shape(amounts: list[int]) -> str:
+    """For several classes, by class number."""
+    parts = [in_class_colour(f"{count:,}{SHAPES[n]}", n) for n, count in enumerate(amounts) if count]
+    return " ".join(parts)
 
 
 def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -> None:
@@ -69,6 +76,10 @@ def _label(sheet: Sheet, html: str, size: int) -> Label:
 
 
 def _beside(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
+    if len(amounts) > 2:
+        label = _label(sheet, counts_by_shape(amounts), size - 3)
+        label.box.moveCenter(centre + QPointF(gap + label.box.width() / 2, 0))
+        return [label]
     labels = []
     for (y, role), count in zip(_CLASSES, amounts, strict=True):
         if count:
@@ -80,8 +91,12 @@ def _beside(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size:
 
 def _below(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
     """Narrower, for piles that stand close together."""
-    parts = [strong(f"{count:,}", role) for (_, role), count in zip(_CLASSES, amounts, strict=True) if count]
-    label = _label(sheet, "|".join(reversed(parts)), min(size, 12))
+    if len(amounts) > 2:
+        html = counts_by_shape(amounts)
+    else:
+        pairs = zip(_CLASSES, amounts, strict=True)
+        html = "|".join(reversed([strong(f"{count:,}", role) for (_, role), count in pairs if count]))
+    label = _label(sheet, html, min(size, 12))
     label.box.moveCenter(centre + QPointF(0, gap + label.box.height() / 3))
     return [label]
 

@@ -12,26 +12,26 @@ _CELL = 3
 _BLOCK = 65_536
 
 
-def cell_counts(view: Viewport, points: Floats, labels: Indices) -> Indices:
-    """By row, column and class."""
+def cell_counts(view: Viewport, points: Floats, classes: Indices, class_count: int) -> Indices:
+    """By row, column and class number."""
     columns, rows = (int(side // _CELL) + 1 for side in (view.width, view.height))
-    counts = np.zeros(2 * rows * columns, np.intp)
+    counts = np.zeros(class_count * rows * columns, np.intp)
     # Blocks stay in the processor's cache, and need no fresh memory.
     for start in range(0, len(points), _BLOCK):
         pixels = view.pixels(points[start : start + _BLOCK])
         seen = view.holds(pixels)
         across, down = (pixels.compress(seen, axis=0) / _CELL).astype(np.intp).T
-        np.add.at(counts, (down * columns + across) * 2 + (labels[start : start + _BLOCK][seen] > 0), 1)
-    return counts.reshape(rows, columns, 2)
+        np.add.at(counts, (down * columns + across) * class_count + classes[start : start + _BLOCK][seen], 1)
+    return counts.reshape(rows, columns, class_count)
 
 
 def paint_density(sheet: Sheet, counts: Indices) -> None:
-    rows, columns, _ = counts.shape
-    filled = (counts[..., 0] | counts[..., 1]) > 0
-    amounts = counts[filled]
-    total = amounts[:, :1] + amounts[:, 1:]
-    inks = np.array([QColor(sheet.colours.of_class(y)).getRgb() for y in (-1, 1)], float)
-    blend = (amounts[:, :1] * inks[0] + amounts[:, 1:] * inks[1]) / total
+    rows, columns, class_count = counts.shape
+    totals = np.einsum("ijk->ij", counts)
+    filled = totals > 0
+    total = totals[filled][:, np.newaxis]
+    inks = np.array([QColor(sheet.colours.of_number(n)).getRgb() for n in range(class_count)], float)
+    blend = counts[filled] @ inks / total
     blend[:, 3:] *= 0.4 + 0.6 * np.log1p(total) / np.log1p(total.max())
     rgba = np.zeros((rows, columns, 4), np.uint8)
     rgba[filled] = blend.round()

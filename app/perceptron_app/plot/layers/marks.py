@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPen
 
 from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Sheet
@@ -12,7 +12,7 @@ from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
 
-from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, repeat
+from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat
 
 MOST_RINGS = 1_000
 
@@ -33,6 +33,12 @@ def circles_around(scatter: Scatter, indices: Indices) -> list[Circles]:
     if len(alone) == len(indices):
         return groups
     chosen = scatter.count(indices)
+    if scatter.has_several_classes:
+        is_split = (chosen < scatter.counts).any(axis=1)
+        for some in (False, True):
+            piles = np.flatnonzero(chosen.any(axis=1) & (is_split == some))
+            groups.append(Circles(scatter.places[_thinned(piles)], None, some))
+        return groups
     for column, y in enumerate((-1, 1)):
         is_partial = chosen[:, column] < scatter.counts[:, column]
         for mixed, some in product((False, True), repeat=2):
@@ -63,9 +69,16 @@ def _paint_circles(
     repeat(sheet, sheet.view.pixels(circles.places), reach, draw)
 
 
-def rings(sheet: Sheet, scatter: Scatter, indices: Indices) -> None:
+def radius_among(training: Scatter, test: Scatter | None) -> float:
+    """Of the markers of these test points, or with none, of the training points'."""
+    if test is None:
+        return marker_radius(training.marker_count)
+    return max(3, marker_radius(max(training.marker_count, test.marker_count)))
+
+
+def rings(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float | None = None) -> None:
     """Marks mistakes: on their class's half of a shared place, and dotted if only some there are wrong."""
-    radius = marker_radius(scatter.marker_count)
+    radius = radius or marker_radius(scatter.marker_count)
     width = min(2.2, max(1, radius / 5))
     radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
     for circles in circles_around(scatter, indices):
@@ -86,12 +99,28 @@ def raised(sheet: Sheet, scatter: Scatter, index: int) -> None:
     enlarged(sheet, scatter, index, 7)
 
 
+def picked_out(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float, is_hollow: bool) -> None:
+    """Veils the picture, and draws just these points again, each in a frame."""
+    sheet.painter.fillRect(sheet.area, tinted(sheet.colours.paper, 0.55))
+    indices, radius = _thinned(indices), max(radius, 5)
+    corner = QPointF(1, 1) * (1.45 * radius + 2) * sheet.scale
+
+    def draw(painter: QPainter, centre: QPointF) -> None:
+        painter.setPen(sheet.style.pen("weights", 2))
+        painter.setBrush(sheet.style.colour("highlight"))
+        painter.drawRoundedRect(QRectF(centre - corner, centre + corner), corner.x() / 3, corner.x() / 3)
+
+    chosen = Scatter(scatter.points[indices], scatter.labels[indices], scatter.class_count)
+    repeat(sheet, sheet.view.pixels(chosen.points), corner.x(), draw)
+    paint_markers(sheet, chosen, radius, is_hollow)
+
+
 def alpha_sizes(sheet: Sheet, scatter: Scatter, sizes: Floats, unit: float) -> None:
     """A disc around each corrected point, whose area grows with α. `unit` is the largest α of the run."""
-    points, labels, inner = scatter.points, scatter.labels, marker_radius(scatter.marker_count)
+    points, classes, inner = scatter.points, scatter.classes, marker_radius(scatter.marker_count)
     support = np.flatnonzero(sizes)
     for index in support[np.argsort(sizes[support])[-300:]].tolist():
         radius = inner * sheet.scale * float(np.sqrt(1 + 14 * sizes[index] / unit))
-        colour = sheet.colours.of_class(labels[index])
+        colour = sheet.colours.of_number(classes[index])
         painter = sheet.use(sheet.style.pen(colour, 1), tinted(colour, 0.22))
         painter.drawEllipse(sheet.view.pixel(*points[index]), radius, radius)

@@ -14,7 +14,6 @@ from perceptron_engine.data.scatter import Scatter
 from .points import BOTH_GROWTH, marker_radius
 
 MOST_NAMED, MOST_AT_ONE_PLACE = 12, 3
-_SIZE = 22
 _CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 _SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
 
@@ -26,6 +25,7 @@ def names(
     name: Callable[[int], str],
     boundary: Boundary | None = None,
     prefers_above: bool = False,
+    text_size: int = 22,
 ) -> None:
     """Points at the same place share one label. Labels keep off the `boundary`, and all else on the sheet."""
     points = scatter.points
@@ -45,14 +45,16 @@ def names(
             html = ", ".join(labels[:MOST_AT_ONE_PLACE])
             if len(labels) > MOST_AT_ONE_PLACE:
                 html += "…"
-            size = laid_out(html, sheet.style, size=_SIZE).size()
+            size = laid_out(html, sheet.style, size=text_size).size()
             spots = _around(size, centre, radius + 3 * sheet.scale, outward=centre - middle)
             if prefers_above:
                 above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
             astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
             box, cost = sheet.room.place(size, rows_of(spots), np.array(astray))
-            sheet.text(html, box.center(), "ink", _SIZE, backed=len(points) > MOST_NAMED or cost >= STROKE)
+            sheet.text(
+                html, box.center(), "ink", text_size, backed=len(points) > MOST_NAMED or cost >= STROKE
+            )
 
 
 def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list[QPointF]:

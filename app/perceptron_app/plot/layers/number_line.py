@@ -13,7 +13,7 @@ from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.scatter import Scatter
 
 from .boundary import LiveBoundary
-from .counts import count_text
+from .counts import count_text, counts_by_shape
 from .grid import ticks_across
 from .labels import around, label
 
@@ -107,8 +107,11 @@ def counts(sheet: Sheet, scatter: Scatter) -> None:
     if len(piles) > _MOST_PILES:
         return
     for pile in piles:
-        amounts = zip(scatter.counts[pile].tolist()[::-1], ("positive", "negative"), strict=True)
-        html = " ".join(count_text(count, role) for count, role in amounts if count)
+        if scatter.has_several_classes:
+            html = counts_by_shape(scatter.counts[pile].tolist())
+        else:
+            amounts = zip(scatter.counts[pile].tolist()[::-1], ("positive", "negative"), strict=True)
+            html = " ".join(count_text(count, role) for count, role in amounts if count)
         box = QRectF(QPointF(), laid_out(html, sheet.style, size=17).size())
         box.moveCenter(QPointF(*pixels[pile]) + QPointF(0, _COUNTS_BELOW * sheet.scale))
         if not any(map(box.intersects, sheet.room.labels)):

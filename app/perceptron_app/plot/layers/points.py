@@ -1,4 +1,4 @@
-"""The points: blue discs and orange squares, or their density where there are too many to draw."""
+"""The points: a shape for each class, or their density where there are too many to draw."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,7 @@ from perceptron_engine.data.scatter import Scatter
 
 from .counts import counts
 from .density import cell_counts, paint_density
+from .shapes import draw_shape
 
 MOST_MARKERS = 20_000
 _STAMP_FROM = 150
@@ -40,12 +41,7 @@ def draw_marker(painter: QPainter, centre: QPointF, radius: float, y: int, style
     if y == BOTH:
         _draw_both(painter, centre, radius, style)
         return
-    _use_class(painter, radius, y, style)
-    if y > 0:
-        painter.drawEllipse(centre, radius, radius)
-    else:
-        half = radius * 0.9
-        painter.drawRect(QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half))
+    draw_shape(painter, centre, radius, 0 if y > 0 else 1, style)
     if radius >= 8 * style.scale:
         _draw_sign(painter, centre, radius * 0.45, y, style)
 
@@ -61,6 +57,39 @@ def _draw_both(painter: QPainter, centre: QPointF, radius: float, style: Style) 
     if radius >= 8 * style.scale:
         for y in (1, -1):
             _draw_sign(painter, centre - QPointF(y * grown * 0.47, 0), grown * 0.25, y, style)
+
+
+def _draw_mix(
+    painter: QPainter, centre: QPointF, radius: float, numbers: list[int], style: Style, is_hollow: bool
+) -> None:
+    """Several classes in one place: a disc with a slice for each."""
+    corner, span = QPointF(radius, radius) * BOTH_GROWTH, 360 * 16 // len(numbers)
+    painter.setPen(style.pen(style.colours.paper, min(1.5, radius / style.scale / 6)))
+    for place, number in enumerate(numbers):
+        painter.setBrush(QColor(style.colours.of_number(number)))
+        painter.drawPie(QRectF(centre - corner, centre + corner), 90 * 16 + place * span, span)
+    if is_hollow:
+        painter.setBrush(QColor(style.colours.paper))
+        painter.drawEllipse(centre, 0.85 * radius, 0.85 * radius)
+
+
+def _draw_classes(
+    painter: QPainter,
+    centre: QPointF,
+    radius: float,
+    mix: int,
+    style: Style,
+    is_signed: bool,
+    is_hollow: bool,
+) -> None:
+    """`mix` has a bit for each class number at this place. Signed markers carry a + or a −."""
+    numbers = [number for number in range(mix.bit_length()) if mix >> number & 1]
+    if is_signed and not is_hollow:
+        draw_marker(painter, centre, radius, BOTH if len(numbers) > 1 else 1 - 2 * numbers[0], style)
+    elif len(numbers) > 1:
+        _draw_mix(painter, centre, radius, numbers, style, is_hollow)
+    else:
+        draw_shape(painter, centre, radius, numbers[0], style, is_hollow)
 
 
 def _use_class(painter: QPainter, radius: float, y: int, style: Style) -> None:
@@ -97,48 +126,57 @@ def repeat(sheet: Sheet, pixels: Floats, radius: float, draw: Callable[[QPainter
         copy(x, y, stamp)
 
 
-def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float) -> None:
+def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float, class_count: int = 2) -> None:
     """For a small picture, with no counts."""
-    _paint_markers(sheet, Scatter(points, labels), radius)
+    paint_markers(sheet, Scatter(points, labels, class_count), radius)
 
 
 def counted_markers(
-    sheet: Sheet, scatter: Scatter, radius: float | None = None, has_counts: bool = True
+    sheet: Sheet,
+    scatter: Scatter,
+    radius: float | None = None,
+    has_counts: bool = True,
+    is_hollow: bool = False,
 ) -> None:
     if scatter.marker_count > MOST_MARKERS:
-        cells = cell_counts(sheet.view, scatter.points, scatter.labels)
+        cells = cell_counts(sheet.view, scatter.points, scatter.classes, scatter.class_count)
         hidden = (scatter.counts.sum(axis=1) - 1)[sheet.view.holds(sheet.view.pixels(scatter.places))]
         if cells.sum() - hidden.sum() > MOST_MARKERS:
             paint_density(sheet, cells)
             return
     radius = radius or marker_radius(scatter.marker_count)
-    _paint_markers(sheet, scatter, radius)
+    paint_markers(sheet, scatter, radius, is_hollow)
     if has_counts:
         counts(sheet, scatter, radius, radius * BOTH_GROWTH)
 
 
-def _pile_labels(scatter: Scatter) -> Indices:
-    return np.where(scatter.is_mixed, BOTH, np.where(scatter.counts[:, 1] > 0, 1, -1))
+def _pile_mixes(scatter: Scatter) -> Indices:
+    return np.asarray((scatter.counts > 0) @ (1 << np.array(scatter.column_classes)))
 
 
-def _paint_markers(sheet: Sheet, scatter: Scatter, radius: float) -> None:
+def paint_markers(sheet: Sheet, scatter: Scatter, radius: float, is_hollow: bool = False) -> None:
     radius *= sheet.scale
     pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
-    labels = np.append(scatter.labels[scatter.singles], _pile_labels(scatter))
-    for y in (-1, 1, BOTH):
-        draw = partial(draw_marker, radius=radius, y=y, style=sheet.style)
-        repeat(sheet, pixels[labels == y], radius * BOTH_GROWTH, draw)
+    mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
+    is_signed = not scatter.has_several_classes
+    for mix in sorted(np.unique(mixes).tolist(), key=lambda mix: (mix.bit_count(), -mix)):
+        draw = partial(
+            _draw_classes, radius=radius, mix=mix, style=sheet.style, is_signed=is_signed, is_hollow=is_hollow
+        )
+        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, draw)
 
 
 def enlarged(sheet: Sheet, scatter: Scatter, index: int, radius: float) -> None:
     """The marker at one point's place, on top of a crowd."""
     pile = scatter.pile_of[index]
-    y = BOTH if pile >= 0 and scatter.is_mixed[pile] else int(scatter.labels[index])
+    mix = int(_pile_mixes(scatter)[pile]) if pile >= 0 else 1 << int(scatter.classes[index])
     radius = max(radius, marker_radius(scatter.marker_count)) * sheet.scale
-    draw_marker(sheet.painter, sheet.view.pixel(*scatter.points[index]), radius, y, sheet.style)
+    centre, is_signed = sheet.view.pixel(*scatter.points[index]), not scatter.has_several_classes
+    _draw_classes(sheet.painter, centre, radius, mix, sheet.style, is_signed, is_hollow=False)
 
 
-def selection(sheet: Sheet, points: Floats, index: int) -> None:
-    half, centre = (marker_radius(len(points)) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*points[index])
+def selection(sheet: Sheet, place: Floats, count: int) -> None:
+    """Around one of `count` points."""
+    half, centre = (marker_radius(count) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*place)
     square = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))
     sheet.use(sheet.style.pen(sheet.colours.weights, 2, Qt.PenStyle.DotLine)).drawRect(square)

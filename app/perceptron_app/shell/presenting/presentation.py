@@ -64,7 +64,7 @@ class Presentation(QObject):
         if could_edit and not bench.can_edit:
             self._window.setFocus()  # A field would go on taking the keys.
         units = UnitEditor.of(bench)
-        if not bench.can_edit and (bench.selected is not None or units.selected):
+        if not bench.can_edit and (bench.selection is not None or units.selected):
             units.select(None)
         self._follow_speaker()
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
-from perceptron_app.i18n import explain
+from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.layers.points import marker_radius
 from perceptron_app.plot.viewport import Viewport, snapped
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Floats
+from perceptron_engine.document import point_edits
+from perceptron_engine.document.point_edits import Which, points_of
 
 _CLICK_SLOP = 5
 _BRUSH_RADIUS, _BRUSH_SPACING = 30, 16
@@ -28,19 +30,30 @@ class Pointer:
     view: Viewport
     scale: float
 
-    def distances(self, pixel: QPointF) -> Floats:
-        (u, v), points = self.view.place(pixel), self.bench.plane.points
+    def places(self, is_test: bool) -> Floats:
+        plane, test = self.bench.plane, self.bench.board.test
+        if not is_test:
+            return plane.points
+        return np.empty((0, 2)) if test is None else plane.beside(test).points
+
+    def distances(self, pixel: QPointF, is_test: bool) -> Floats:
+        (u, v), points = self.view.place(pixel), self.places(is_test)
         x, y = (points[:, 0] - u) * self.view.zoom, (points[:, 1] - v) * self.view.zoom_up
         return np.asarray(np.sqrt(x * x + y * y))
 
-    def point_at(self, pixel: QPointF) -> int | None:
-        distances = self.distances(pixel)
-        reach = (marker_radius(len(distances)) + 4) * self.scale
-        return int(distances.argmin()) if len(distances) and distances.min() <= reach else None
+    def point_at(self, pixel: QPointF) -> Which | None:
+        """Of a training point and a test point in one place, the kind that clicks are adding."""
+        nearest, found = (marker_radius(len(self.places(is_test=False))) + 4) * self.scale, None
+        for is_test in (not self.bench.adds_test_points, self.bench.adds_test_points):
+            distances = self.distances(pixel, is_test)
+            if len(distances) and distances.min() <= nearest:
+                nearest, found = float(distances.min()), Which(int(distances.argmin()), is_test)
+        return found
 
-    def point_near(self, pixel: QPointF) -> int | None:
+    def point_near(self, pixel: QPointF) -> Which | None:
         """For hovering, which must not search a huge table at every twitch of the mouse."""
-        return self.point_at(pixel) if len(self.bench.plane.points) <= 50_000 else None
+        count = len(self.places(is_test=False)) + len(self.places(is_test=True))
+        return self.point_at(pixel) if count <= 50_000 else None
 
     def cursor_at(self, pixel: QPointF) -> Qt.CursorShape:
         if self.bench.tool in (Tool.PICK, Tool.LINE):
@@ -90,12 +103,11 @@ class Gesture:
     def click(self) -> None:
         pass
 
-    def add(self, place: tuple[float, float], label: int) -> None:
-        board = self.bench.board
-        self.bench.selected = None
-        self.bench.edit_board(
-            board.with_points(board.dataset.added(self.bench.plane.embed(*place), label)), self
-        )
+    def add(self, place: tuple[float, float], number: int) -> None:
+        bench = self.bench
+        bench.selection = None
+        point = bench.plane.embed(*place)
+        bench.edit_board(point_edits.added(bench.board, point, number, bench.adds_test_points), self)
 
 
 class Pan(Gesture):
@@ -103,46 +115,45 @@ class Pan(Gesture):
 
 
 class _AddOrPan(Pan):
-    def __init__(self, pointer: Pointer, start: QPointF, label: int) -> None:
+    def __init__(self, pointer: Pointer, start: QPointF, number: int) -> None:
         super().__init__(pointer, start)
-        self._label = label
+        self._number = number
 
     def click(self) -> None:
-        self.add(self.pointer.place(self.start), self._label)
+        self.add(self.pointer.place(self.start), self._number)
 
 
 class _MovePoint(Gesture):
-    def __init__(self, pointer: Pointer, start: QPointF, index: int) -> None:
+    def __init__(self, pointer: Pointer, start: QPointF, which: Which) -> None:
         super().__init__(pointer, start)
-        self._index = index
-        self._grip = pointer.view.pixel(*self.bench.plane.points[index]) - start
-        self.bench.select(index)
+        self._which = which
+        self._grip = pointer.view.pixel(*pointer.places(which.is_test)[which.place]) - start
+        self.bench.select(*which)
 
     def drag(self, pixel: QPointF) -> None:
         board = self.bench.board
-        if self.bench.selected == self._index:  # A key may have removed the point in mid-drag.
+        if self.bench.selection == self._which:  # A key may have removed the point in mid-drag.
             view, target = self.pointer.view, pixel + self._grip
             in_view = QPointF(min(max(target.x(), 0), view.width), min(max(target.y(), 0), view.height))
             place = self.pointer.place(in_view)
-            dataset = board.dataset.moved(self._index, dict(zip(self.bench.plane.axes, place, strict=False)))
-            if dataset != board.dataset:
-                self.bench.edit_board(board.with_points(dataset), self)
+            coordinates = dict(zip(self.bench.plane.axes, place, strict=False))
+            self.bench.edit_board(point_edits.moved(board, self._which, coordinates), self)
 
 
 class _Brush(Gesture):
     """Scatters points along the stroke, off the grid."""
 
-    def __init__(self, pointer: Pointer, start: QPointF, label: int) -> None:
+    def __init__(self, pointer: Pointer, start: QPointF, number: int) -> None:
         super().__init__(pointer, start)
-        self._label = label
+        self._number = number
         self._last: QPointF | None = None
 
     def drag(self, pixel: QPointF) -> None:
         if self._last is None or QLineF(self._last, pixel).length() > _BRUSH_SPACING * self.pointer.scale:
-            self._last, turn = pixel, len(self.bench.board.dataset)
+            self._last, turn = pixel, len(points_of(self.bench.board, self.bench.adds_test_points))
             radius = _BRUSH_RADIUS * self.pointer.scale * math.sqrt(turn * math.sqrt(2) % 1)
             offset = QPointF(math.cos(turn * _GOLDEN_ANGLE), math.sin(turn * _GOLDEN_ANGLE)) * radius
-            self.add(self.pointer.place(pixel + offset, snap=False), self._label)
+            self.add(self.pointer.place(pixel + offset, snap=False), self._number)
 
     def click(self) -> None:
         for _ in range(5):
@@ -159,23 +170,34 @@ class _Erase(Gesture):
         # A quick stroke reports few positions, so the path between them is swept too.
         radius, path = _ERASER_RADIUS * self.pointer.scale, QLineF(self._last, pixel)
         stops = np.linspace(0, 1, min(50, int(path.length() / radius) + 2))
-        touched = np.any([self.pointer.distances(path.pointAt(stop)) <= radius for stop in stops], axis=0)
+
+        def touched(is_test: bool) -> list[int]:
+            swept = [self.pointer.distances(path.pointAt(stop), is_test) <= radius for stop in stops]
+            return [int(index) for index in np.flatnonzero(np.any(swept, axis=0))]
+
         self._last = pixel
-        self._erase(np.flatnonzero(touched).tolist())
+        self._erase(touched(is_test=False), touched(is_test=True))
 
     def click(self) -> None:
-        index = self.pointer.point_at(self.start)
-        self._erase([] if index is None else [index])
+        which = self.pointer.point_at(self.start)
+        if which and which.is_test:
+            self._erase([], [which.place])
+        elif which:
+            self._erase([which.place], [])
 
-    def _erase(self, indices: list[int]) -> None:
-        if indices:
-            self.bench.selected = None
-            self.bench.edit_board(self.bench.board.without_points(indices), self)
+    def _erase(self, training: list[int], test: list[int]) -> None:
+        if training or test:
+            self.bench.selection = None
+            self.bench.edit_board(point_edits.erased(self.bench.board, training, test), self)
 
 
 class _Pick(Pan):
     def click(self) -> None:
-        editing.pick(self.bench, self.pointer.point_at(self.start))
+        which = self.pointer.point_at(self.start)
+        if which and which.is_test:
+            self.bench.told.emit(tr("A test point never trains. Pick a solid point with a ring."))
+        elif which:
+            editing.pick(self.bench, which.place)
 
 
 def begin(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture:
@@ -183,12 +205,12 @@ def begin(pointer: Pointer, pixel: QPointF, button: Qt.MouseButton) -> Gesture:
     bench, is_left = pointer.bench, button is Qt.MouseButton.LeftButton
     if not is_left and button is not Qt.MouseButton.RightButton:
         return Pan(pointer, pixel)
-    label = bench.label if is_left else -bench.label
+    number = bench.class_number if is_left else bench.next_class
     if bench.tool is Tool.BRUSH:
-        return _Brush(pointer, pixel, label)
+        return _Brush(pointer, pixel, number)
     if bench.tool is Tool.PICK:
         return _Pick(pointer, pixel)
     if bench.tool is Tool.ERASE:
         return _Erase(pointer, pixel)
-    index = pointer.point_at(pixel)
-    return _AddOrPan(pointer, pixel, label) if index is None else _MovePoint(pointer, pixel, index)
+    which = pointer.point_at(pixel)
+    return _AddOrPan(pointer, pixel, number) if which is None else _MovePoint(pointer, pixel, which)

@@ -1,43 +1,85 @@
 """The tag beside the mouse: the score there, and the class that it predicts."""
 
+from fractions import Fraction
+
 from PySide6.QtCore import QPointF
 
+from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Sheet
+from perceptron_app.state.judging import fits_run
+from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
 from perceptron_engine import rules
-from perceptron_engine.base.numerals import exact
-from perceptron_engine.frame import if_linear
-from perceptron_engine.rules import Tie
+from perceptron_engine.base.numerals import exact, readable, short
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.document.point_edits import points_of
+from perceptron_engine.frame import AnyFrame, is_linear_frame
+from perceptron_engine.learners.multiclass.classes import classes_of
+from perceptron_engine.rules import Tie, Vector
+from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.notation import Notation
 
 from .gestures import Pointer
 
+_MOST_SCORES = 4
 
-def reading(pointer: Pointer, pixel: QPointF) -> str:
-    bench, frame = pointer.bench, if_linear(pointer.bench.frame)
-    if frame is None:
+
+def reading(pointer: Pointer, pixel: QPointF, frame: AnyFrame | None) -> str:
+    bench = pointer.bench
+    if frame is None or not fits_run(frame.run, bench.plane.dataset):
         return ""
-    index, notation = pointer.point_near(pixel), Notation(frame.settings)
-    if index is None:
+    which, notation = pointer.point_near(pixel), Notation(frame.settings)
+    if which is None:
         point = tuple(map(exact, bench.plane.embed(*pointer.place(pixel, snap=False)).tolist()))
     else:
-        point = bench.plane.dataset.row(index)
+        point = points_of(bench.board, which.is_test).row(which.place)
     seen = frame.samples.map.exactly(point)
-    score, tie = rules.score(frame.weights, seen), frame.settings.tie
-    if score == 0 and tie is Tie.MISTAKE:
-        side = tr("no class")
-    else:
-        side = tr(
-            "predicts {name}",
-            name=notation.class_name(1 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else -1),
-        )
-    place = maths(("" if index is None else f"{notation.point(index)} = ") + vector(point, 4))
+    place = maths(vector(point, 4))
+    if which and which.is_test:
+        place = f"{name_of_point(which, notation)} = {place}"
+    elif which:
+        place = maths(f"{notation.point(which.place)} = {vector(point, 4)}")
     if frame.samples.map.is_hidden and len(seen) <= 4:
         place += " → " + maths(f"{notation.symbols.x} = {vector(seen, 4)}")
-    return tr("{place}: score {score}, {side}", place=place, score=maths(number(score)), side=side)
+    if units := presenter_of(frame.settings).class_weights(frame.weights):
+        return _several_scores(frame.samples.dataset, [rules.score(unit, seen) for unit in units], place)
+    if is_linear_frame(frame):
+        score, tie = rules.score(frame.weights, seen), frame.settings.tie
+        text, said = number(score), 0 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else 1
+        if score == 0 and tie is Tie.MISTAKE:
+            said = 2
+    else:
+        try:
+            text, said = _rounded_score(frame, point)
+        except Refusal:  # The mouse is further out than any point may be.
+            return ""
+    side = tr("no class") if said == 2 else tr("predicts {name}", name=notation.class_name(1 - 2 * said))
+    return tr("{place}: score {score}, {side}", place=place, score=maths(text), side=side)
+
+
+def _rounded_score(frame: AnyFrame, point: Vector) -> tuple[str, int]:
+    """The score, and the number of the class said: 2 for none."""
+    samples = Samples(Dataset.of([point], [1]), frame.settings.lift, frame.settings.hidden)
+    score = float(f"{frame.model.scores(samples)[0]:.12g}")
+    return readable(score, 9, 4), int(confusion(frame.model, samples).said[0])
+
+
+def _several_scores(dataset: Dataset, scores: list[Fraction], place: str) -> str:
+    """The largest scores, from the winner down."""
+    ranked = sorted(classes_of(dataset).order, key=lambda each: -scores[each])
+    entries = [f"{class_label(dataset, each, 12)}: {maths(short(scores[each]))}" for each in ranked]
+    listed = " &nbsp; ".join(entries[:_MOST_SCORES])
+    if len(entries) > _MOST_SCORES:
+        listed += " …"
+    said = tr("predicts {name}", name=class_label(dataset, ranked[0]))
+    return f"{place}: {said}<br>{listed}"
 
 
 def paint_reading(sheet: Sheet, html: str, pixel: QPointF) -> None:
-    below = pixel.y() + 50 * sheet.scale < sheet.view.height
-    sheet.text(html, pixel + QPointF(0, 38 if below else -34) * sheet.scale, "ink", backed=True)
+    more = 10 * html.count("<br>")
+    below = pixel.y() + (50 + 2 * more) * sheet.scale < sheet.view.height
+    sheet.text(html, pixel + QPointF(0, 38 + more if below else -34 - more) * sheet.scale, "ink", backed=True)

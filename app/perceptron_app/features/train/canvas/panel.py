@@ -26,7 +26,7 @@ from .unit_handles import grab_unit, grip_at, paint_unit_handles, shift_unit
 _GLIDE_MS = 280
 
 
-class _Surface(FigureView):
+class Surface(FigureView):
     def __init__(self, bench: Workbench, style: Style) -> None:
         super().__init__(style, tr("Canvas"))
         self._bench = bench
@@ -51,11 +51,11 @@ class _Surface(FigureView):
             self._gesture = grab_unit(*press) or begin(*press)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        index = self._pointer().point_at(event.position())
-        if index is None or self._bench.tool is not Tool.ADD:
+        which = self._pointer().point_at(event.position())
+        if which is None or self._bench.tool is not Tool.ADD:
             self.mousePressEvent(event)
         elif self._pressed_a_point and event.button() is Qt.MouseButton.LeftButton:
-            editing.flip(self._bench, index)  # Never the point that the first click has just added.
+            editing.flip(self._bench, which)  # Never the point that the first click has just added.
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture and event.buttons():
@@ -79,12 +79,12 @@ class _Surface(FigureView):
     def reading(self) -> str:
         if self._hovered is None or self._bench.is_practising:
             return ""
-        return reading(self._pointer(), self._hovered)
+        return reading(self._pointer(), self._hovered, self._bench.frame)
 
     def paint_over(self, sheet: Sheet) -> None:
         bench = self._bench
-        if bench.selected is not None:
-            selection(sheet, bench.plane.points, bench.selected)
+        if which := bench.selection:
+            selection(sheet, self._pointer().places(which.is_test)[which.place], len(bench.plane.points))
         paint_unit_handles(sheet, self._pointer())
         if bench.tool is Tool.LINE and bench.board.cursor.count == 0:
             paint_handles(sheet, self._pointer())
@@ -108,7 +108,7 @@ def _can_glide(last: Frame, frame: Frame) -> bool:
 class Canvas(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.surface = _Surface(bench, self.look)
+        self.surface = Surface(bench, self.look)
         self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
         ViewKeys.of(bench).pan_asked.connect(self._pan)
         ViewKeys.of(bench).zoom_asked.connect(self._zoom)

@@ -24,6 +24,7 @@ from perceptron_engine.runs.notation import Notation
 
 from .annotations import Annotations
 from .distances import perpendiculars
+from .judged import add_judgement, judgement
 
 
 def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
@@ -42,29 +43,34 @@ def train_figure(
     """`gliding` holds the weights of a line that is on its way to the frame's."""
     notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
     scatter, is_number_line = scatter_on(plane), dataset.features == 1
+    test = plane.beside(board.test) if board.test else None
     figure = Figure(
         board.view.bounds,
-        still_key=(plane, Layer.GRID in layers),
+        still_key=(plane, test, Layer.GRID in layers),
         stretch=board.view.stretch,
-        key=class_key(dataset, notation),
+        key=class_key(dataset, notation, has_test=test is not None),
     )
     if is_number_line:
         figure.still.append(number_line.axis)
     else:
         figure.still.append(partial(grid, names=None, lines=Layer.GRID in layers))
     figure.still.append(partial(points.counted_markers, scatter=scatter, has_counts=not is_number_line))
+    if test:
+        hollow = partial(points.counted_markers, scatter=scatter_on(test), has_counts=False, is_hollow=True)
+        figure.still.insert(1, partial(hollow, radius=marks.radius_among(scatter, scatter_on(test))))
 
     def name(index: int) -> str:
         return maths(notation.point(index))
 
-    if board.settings.hidden:  # The output's line is in hidden space.
+    if board.settings.hidden and board.settings.is_linear:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
     own_marks = presenter_marks(plane, frame)
-    if own_marks:  # The arrows would lie across them.
+    if own_marks and frame and frame.run.reports_alpha:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
-    notes = Annotations(plane, notation, layers)
+    notes = Annotations(plane, notation, layers, test)
+    judged = judgement(board, plane, frame)
     if frame:
-        notes.follow(frame, gliding, evidence.pocket)
+        notes.follow(frame, gliding, evidence.pocket, judged if test else None)
         _add_lines(figure, notes)
     figure.under += unit_layers(board, plane)
     _add_evidence(figure, plane, evidence, board.settings.bias, name, layers)
@@ -83,11 +89,16 @@ def train_figure(
             figure.over.insert(0, partial(marks.rings, scatter=scatter, indices=frame.mistakes))
     if notes.distances:
         figure.under.append(partial(perpendiculars, distances=notes.distances))
+    if frame and judged:
+        add_judgement(figure, board, plane, judged, has_rings=not frame.is_testing)
     figure.over.append(notes)
     return figure
 
 
 def _add_lines(figure: Figure, notes: Annotations) -> None:
+    if notes.several:
+        notes.several.add_to(figure)
+        return
     is_number_line = notes.is_number_line
     line = number_line.threshold if is_number_line else boundary.line
     if Layer.SHADING in notes.layers:

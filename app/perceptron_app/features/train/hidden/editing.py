@@ -52,7 +52,7 @@ class UnitEditor(FeatureState):
         return self._selected
 
     def _drop_selection(self) -> None:
-        if self._selected and (self._bench.selected is not None or self._selected.unit >= self.movable):
+        if self._selected and (self._bench.selection is not None or self._selected.unit >= self.movable):
             self._selected = None
 
     def select(self, grip: Grip | None) -> None:

@@ -9,6 +9,9 @@ from .space import HiddenSpace, hidden_space_plot
 
 HIDDEN_KINDS = {
     Picture.HIDDEN: PictureKind(
-        translatable("Hidden space"), HiddenSpace, hidden_space_plot, lambda board: unit_count(board) > 0
+        translatable("Hidden space"),
+        HiddenSpace,
+        hidden_space_plot,
+        lambda board: board.has_one_line and unit_count(board) > 0,
     )
 }

@@ -7,6 +7,7 @@ from perceptron_app.controls.basic import button, label, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
+from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
@@ -44,11 +45,13 @@ class DataStrip(Panel):
             dataset.class_names,
             board.view.axes,
             board.settings,
+            board.test is None,
+            shows_only_pixels(board),
         )
         if shown == self._shown:
             return
         self._shown, notation = shown, Notation(board.settings)
-        legend = class_key(dataset, notation)
+        legend = class_key(dataset, notation, has_test=board.test is not None)
         self.classes.show_html(legend)
         names = dataset.feature_names or [notation.coordinate(j) for j in range(dataset.features)]
         for chooser, axis in zip(self.axes, board.view.axes, strict=True):
@@ -59,4 +62,5 @@ class DataStrip(Panel):
             part.setVisible(has_choice)
         is_a_table = has_choice or bool(dataset.feature_names) or any(dataset.class_names)
         self.columns.setVisible(self._offers_choices and is_a_table)
-        self.setVisible(bool(legend) or (self._offers_choices and is_a_table))
+        has_content = bool(legend) or (self._offers_choices and is_a_table)
+        self.setVisible(has_content and not shows_only_pixels(board))

@@ -11,29 +11,47 @@ from perceptron_app.controls import tables
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.table_menu import NamesDialog, TableMenu
+from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.class_marks import HOLLOW_SHAPES, SHAPES, class_name
 from perceptron_app.text.markup import shortened
 from perceptron_engine.base.numerals import exact_text, parse_number, plain_characters, readable, split_list
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
+from perceptron_engine.document import point_edits
+from perceptron_engine.document.point_edits import Which, names_with_new_class
 from perceptron_engine.runs.notation import Notation
 
 
 class PointReason(Reason):
     NOT_A_CLASS = "“{text}” is not a class. Type +1 or −1 (or 1 or 0)."
+    NOT_AMONG = "“{text}” is not a class. Type one of: {names}."
     WRONG_LENGTH = "Coordinates needed: {count}. Add the class at the end if you like."
 
 
 def parse_class(text: str, class_names: tuple[str, ...]) -> int:
-    """A label as a sign or number, or else a class's name."""
+    """The number of a class, from its name or the name that a new class would get. Two also go by sign."""
     plain = plain_characters(text)
-    if plain in ("+", "+1", "1", "-", "-1", "0"):
-        return 1 if plain in ("+", "+1", "1") else -1
-    for y, name in zip((1, -1), class_names, strict=True):
-        if name and plain_characters(name).casefold() == plain.casefold():
-            return y
-    raise Refusal(PointReason.NOT_A_CLASS, text=text.strip()[:40])
+    if len(class_names) == 2 and plain in ("+", "+1", "1", "-", "-1", "0"):
+        return 0 if plain in ("+", "+1", "1") else 1
+    offered = names_with_new_class(class_names)[:MAX_CLASSES]
+    names = [plain_characters(name) for name in offered]
+    if plain in names:
+        return names.index(plain)
+    for number, name in enumerate(names):
+        if name.casefold() == plain.casefold():
+            return number
+    if len(class_names) == 2:
+        raise Refusal(PointReason.NOT_A_CLASS, text=text.strip()[:40])
+    listed = ", ".join(shortened(name, 20) for name in offered)
+    raise Refusal(PointReason.NOT_AMONG, text=text.strip()[:40], names=listed)
+
+
+def _point_in_row(row: int, training: Dataset) -> Which:
+    """The test points come after the training points."""
+    return Which(row) if row < len(training) else Which(row - len(training), is_test=True)
 
 
 class _PointsView(QTableView):
@@ -46,7 +64,7 @@ class _PointsView(QTableView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         if index.isValid() and index.column() > self._bench.board.dataset.features:
-            editing.flip(self._bench, index.row())
+            editing.flip(self._bench, _point_in_row(index.row(), self._bench.board.dataset))
         else:
             super().mouseDoubleClickEvent(event)
 
@@ -56,23 +74,29 @@ class PointsModel(QAbstractTableModel):
         super().__init__(panel)
         self._panel, self._bench = panel, panel.bench
         self.dataset, self.notation = self._bench.board.dataset, Notation(self._bench.board.settings)
-        self._colours = {y: panel.look.colour(panel.look.colours.of_class(y)) for y in (1, -1)}
+        self.test = self._bench.board.test
+        self._colours = [panel.look.colour(panel.look.colours.of_number(n)) for n in range(MAX_CLASSES)]
 
     def follow(self) -> None:
         board = self._bench.board
-        if board.dataset is self.dataset and board.settings is self.notation.settings:
+        if (
+            board.dataset is self.dataset
+            and board.test is self.test
+            and board.settings is self.notation.settings
+        ):
             return
-        reshaped = board.dataset.points.shape != self.dataset.points.shape
+        shape = (len(board.dataset) + len(board.test or ()), board.dataset.features)
+        reshaped = shape != (self.rowCount(), self.dataset.features)
         if reshaped:
             self.beginResetModel()
-        self.dataset, self.notation = board.dataset, Notation(board.settings)
+        self.dataset, self.test, self.notation = board.dataset, board.test, Notation(board.settings)
         if reshaped:
             self.endResetModel()
         else:
             self.headerDataChanged.emit(tables.ACROSS, 0, self.columnCount() - 1)
 
     def rowCount(self, parent: tables.Index = tables.ROOT) -> int:
-        return len(self.dataset)
+        return len(self.dataset) + len(self.test or ())
 
     def columnCount(self, parent: tables.Index = tables.ROOT) -> int:
         return self.dataset.features + 2
@@ -89,32 +113,44 @@ class PointsModel(QAbstractTableModel):
         return shortened(names[section - 1], 60) if names else self.notation.coordinate(section - 1)
 
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
-        point, feature = index.row(), index.column() - 1
-        is_class = feature == self.dataset.features
+        which, feature = _point_in_row(index.row(), self.dataset), index.column() - 1
+        points = self.test if which.is_test and self.test else self.dataset
+        is_class = feature == points.features
         if role in (tables.DISPLAY, tables.EDIT):
             if feature < 0:
-                return self.notation.point(point)
+                return name_of_point(which, self.notation)
             if is_class:
-                return self.notation.class_name(int(self.dataset.labels[point]))
-            value = self.dataset.coordinate(point, feature)
+                return self._class_text(points, which, is_typed=role == tables.EDIT)
+            value = points.coordinate(which.place, feature)
             return readable(value) if role == tables.DISPLAY else exact_text(value)
         if role == tables.FOREGROUND and is_class:
-            return self._colours[int(self.dataset.labels[point])]
+            return self._colours[points.classes[which.place]]
         return tables.RIGHT if role == tables.ALIGNMENT else None
 
+    def _class_text(self, points: Dataset, which: Which, is_typed: bool) -> str:
+        number = int(points.classes[which.place])
+        if not points.has_several_classes:
+            return self.notation.class_name(points.label_of(number))
+        if is_typed:
+            return points.class_names[number]
+        return f"{class_name(points, number)} {(HOLLOW_SHAPES if which.is_test else SHAPES)[number]}"
+
     def setData(self, index: tables.Index, value: Any, role: int = tables.EDIT) -> bool:
-        point, feature, dataset = index.row(), index.column() - 1, self.dataset
+        which, feature, board = (
+            _point_in_row(index.row(), self.dataset),
+            index.column() - 1,
+            self._bench.board,
+        )
         try:
-            if feature < dataset.features:
-                dataset = dataset.moved(point, {feature: parse_number(value)})
-            elif parse_class(value, dataset.class_names) != dataset.labels[point]:
-                dataset = dataset.flipped(point)
+            if feature < board.dataset.features:
+                board = point_edits.moved(board, which, {feature: parse_number(value)})
+            else:
+                board = point_edits.reclassed(board, which, parse_class(value, board.dataset.class_names))
         except Refusal as refusal:
             self._panel.complain(explain(refusal))
             return False
         self._panel.complain("")
-        if dataset != self.dataset:
-            self._bench.edit_board(self._bench.board.with_points(dataset))
+        self._bench.edit_board(board)
         return True
 
 
@@ -162,41 +198,45 @@ class PointsPanel(Panel):
         coordinates = ["4", "3", "0", "2"][: self.model.dataset.features]
         if self.model.dataset.features > len(coordinates):
             coordinates.append("…")
-        return ", ".join([*coordinates, "+1"])
+        dataset = self.model.dataset
+        return ", ".join([*coordinates, class_name(dataset, 0) if dataset.has_several_classes else "+1"])
 
     def complain(self, message: str) -> None:
         self.message.setText(message)
         self.message.setVisible(bool(message))
 
     def _select(self, index: QModelIndex) -> None:
-        if index.isValid() and index.row() != self.bench.selected:
-            self.bench.select(index.row())
+        which = _point_in_row(index.row(), self.model.dataset)
+        if index.isValid() and which != self.bench.selection:
+            self.bench.select(*which)
 
     def _add(self) -> None:
         board = self.bench.board
-        features = board.dataset.features
+        features, is_test = board.dataset.features, self.bench.adds_test_points
         try:
             items = split_list(self.entry.text().replace(")", " "))
             if len(items) not in (features, features + 1):
                 raise Refusal(PointReason.WRONG_LENGTH, count=features)
             point = [parse_number(item) for item in items[:features]]
-            y = (
+            number = (
                 parse_class(items[-1], board.dataset.class_names)
                 if len(items) > features
-                else self.bench.label
+                else self.bench.class_number
             )
-            self.bench.edit_board(board.with_points(board.dataset.added(point, y)))
+            self.bench.edit_board(point_edits.added(board, point, number, is_test))
         except Refusal as refusal:
             self.complain(explain(refusal))
             return
         self.complain("")
         self.entry.clear()
-        self.bench.select(len(board.dataset))
+        self.bench.select(len(point_edits.points_of(board, is_test)), is_test)
 
     def refresh(self) -> None:
-        dataset, selected = self.model.dataset, self.bench.selected
+        dataset, test, selected = self.model.dataset, self.model.test, None
         self.model.follow()
-        if dataset is not self.model.dataset:
+        if which := self.bench.selection:
+            selected = which.place + (len(self.model.dataset) if which.is_test else 0)
+        if dataset is not self.model.dataset or test is not self.model.test:
             self._fit_columns()
             self.table.viewport().update()
         if selected is None:

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.chooser import Chooser, DropButton
 from perceptron_app.controls.folding import FoldingRow
-from perceptron_app.controls.icons import put_class_icon
+from perceptron_app.controls.icons import class_icon, put_class_icon
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.class_choice import ClassChooser, take_class
 from perceptron_app.features.train.figures.plane import presenter_marks
 from perceptron_app.features.train.picture_panels import bring_plane
+from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench
@@ -39,14 +41,25 @@ def _layer_names() -> dict[Layer, str]:
 def _why_fixed(bench: Workbench, layer: Layer) -> str:
     """Why this layer cannot be turned on or off now, if it cannot."""
     board = bench.board
+    if layer in (Layer.HULLS, Layer.PROOF) and board.dataset.has_several_classes:
+        return tr("needs two classes")
     if layer in board.implied_layers:
         return tr("the Proofs tab shows it")
     if layer not in board.barred_layers:
-        if layer is Layer.UPDATE and presenter_marks(bench.plane, bench.frame):
+        frame = bench.frame
+        if (
+            layer is Layer.UPDATE
+            and frame
+            and frame.run.reports_alpha
+            and presenter_marks(bench.plane, frame)
+        ):
             return tr("off while this rule draws its own marks")
         return ""
     if layer is Layer.GRID:
         return tr("not on a number line")
+    is_own_lines = layer is Layer.EQUATION and board.settings.takes_several_classes
+    if not board.settings.is_linear and layer is not Layer.SHADING and not is_own_lines:
+        return tr("needs a learner with one line")
     if layer is not Layer.ARROW and board.dataset.features > 2:
         return tr("not with more than two features")
     if board.view.stretch != 1:
@@ -61,8 +74,11 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
 class Tools(Panel):
     def __init__(self, bench: Workbench, leading: QWidget) -> None:
         super().__init__(bench)
-        add_tip = tr("Click to add a point. Right-click adds the other class.")
+        add_tip = tr("Click to add a point. Right-click adds the other class. Press 3 for a third class.")
         self.add = {y: button(tr("Add {name}", name="+1"), partial(self._add, y), add_tip) for y in (1, -1)}
+        self.classes = ClassChooser(bench, self.look)
+        self.classes.hide()
+        self._shows_test_icons = False
         self.tools: dict[Tool, QPushButton] = {
             tool: button(text, partial(self._toggle_tool, tool), tip)
             for tool, text, tip in (
@@ -89,14 +105,11 @@ class Tools(Panel):
         self._equal_scales.setCheckable(True)
         self._equal_scales.triggered.connect(self._toggle_scales)
         self.fit = button(tr("Fit"), partial(editing.fit, bench), tr("Show all the points (F)"))
-        drawing = row(leading, *self.add.values(), *self.tools.values(), None, gap=5)
+        drawing = row(leading, *self.add.values(), self.classes, *self.tools.values(), None, gap=5)
         self.setLayout(row(FoldingRow(drawing, row(self.snap, self.layers, self.fit, gap=5))))
 
     def _add(self, y: int) -> None:
-        """Take the tool that adds class `y`. If the brush holds the other class, keep the brush."""
-        keeps_brush = self.bench.tool is Tool.BRUSH and y != self.bench.label
-        self.bench.take_tool(Tool.BRUSH if keeps_brush else Tool.ADD, y)
-        bring_plane(self.bench)
+        take_class(self.bench, 0 if y > 0 else 1)
 
     def _toggle_tool(self, tool: Tool) -> None:
         self.bench.toggle_tool(tool)
@@ -115,19 +128,48 @@ class Tools(Panel):
 
     def refresh(self) -> None:
         bench, view = self.bench, self.bench.board.view
-        for y, widget in self.add.items():
-            widget.setText(tr("Add {name}", name=Notation(bench.board.settings).class_name(y)))
-            widget.setChecked(bench.tool in (Tool.ADD, Tool.BRUSH) and bench.label == y)
+        has_plane = not shows_only_pixels(bench.board)
+        for control in (*self.tools.values(), self.snap, self.layers, self.fit):
+            control.setVisible(has_plane)
+        self._refresh_classes(has_plane)
         for tool, widget in self.tools.items():
             widget.setChecked(bench.tool is tool)
         self.snap.show_value(view.snap, tr("Snap {step}", step=view.snap))
         self._equal_scales.setChecked(view.stretch == 1)
         self._equal_scales.setEnabled(bench.board.dataset.features > 1)
 
+    def _refresh_classes(self, has_plane: bool) -> None:
+        """With several classes, one chooser takes the place of the two buttons."""
+        bench, is_test = self.bench, self.bench.adds_test_points
+        has_chooser = bench.board.settings.takes_several_classes or bench.class_number > 1
+        has_chooser |= bench.board.dataset.has_several_classes
+        for number, (y, widget) in enumerate(self.add.items()):
+            name = Notation(bench.board.settings).class_name(y)
+            widget.setText(tr("Test {name}", name=name) if is_test else tr("Add {name}", name=name))
+            widget.setChecked(bench.tool in (Tool.ADD, Tool.BRUSH) and bench.class_number == number)
+            widget.setVisible(has_plane and not has_chooser)
+            if is_test and not self._shows_test_icons:
+                widget.setIcon(class_icon(number, self.look, is_hollow=True))
+            elif self._shows_test_icons and not is_test:
+                put_class_icon(widget, y, self.look)
+        self._shows_test_icons = is_test
+        self.classes.setVisible(has_plane and has_chooser)
+        if has_chooser:
+            self.classes.refresh()
+
     def _mark_layers(self) -> None:
         board = self.bench.board
-        for layer, name in _layer_names().items():
+        names = _layer_names()
+        if board.settings.takes_several_classes:
+            names |= {
+                Layer.SHADING: tr("Shaded regions"),
+                Layer.EQUATION: tr("Each class’s own line"),
+                Layer.PREVIOUS: tr("The borders before"),
+            }
+        if not board.settings.is_linear:
+            names[Layer.READOUT] = tr("The caption")
+        for layer, name in names.items():
             action, reason = self._layer_actions[layer], _why_fixed(self.bench, layer)
             action.setText(f"{name}   ({reason})" if reason else name)
-            action.setChecked(layer in (board.implied_layers if reason else board.shown_layers))
+            action.setChecked(layer in board.shown_layers and (not reason or layer in board.implied_layers))
             action.setEnabled(not reason)

@@ -18,7 +18,10 @@ def _space_plot(results: Results, display: Display) -> FigurePlot:
 
 SPACE_KINDS = {
     Picture.SPACE: PictureKind(
-        translatable("3D"), SpaceView, _space_plot, lambda board: upright_on(board) is not None
+        translatable("3D"),
+        SpaceView,
+        _space_plot,
+        lambda board: board.has_one_line and upright_on(board) is not None,
     ),
     Picture.WEIGHTS: WEIGHT_SPACE,
 }

@@ -89,4 +89,6 @@ class WeightSpace(Panel):
         self.view.show_figure(weight_figure(frame, axes, self._bounds, self._stretch))
 
 
-WEIGHT_SPACE = PictureKind(translatable("Weight space"), WeightSpace, weight_space_plot)
+WEIGHT_SPACE = PictureKind(
+    translatable("Weight space"), WeightSpace, weight_space_plot, lambda board: board.has_one_line
+)

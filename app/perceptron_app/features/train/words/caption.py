@@ -4,12 +4,15 @@ from html import escape
 
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.class_marks import HOLLOW_SHAPES, class_label
 from perceptron_app.text.markup import first_few, maths, paragraph, quiet, strong
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame, is_linear_frame
+from perceptron_engine.runs.confusion import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import AnyPocket
 
@@ -17,14 +20,36 @@ _FEW_MARKERS = 40
 """Split markers are counted in the caption only when there are more markers than this."""
 
 
-def caption(frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None) -> str:
-    notation, weights, step = Notation(frame.settings), frame.weights, frame.step
-    html = paragraph(presenter_of(frame.settings).weights_text(weights, frame.samples), "readout")
+def name_of_point(which: Which, notation: Notation) -> str:
+    """Plain text. The book's symbols are for training points alone."""
+    return tr("test {number}", number=which.place + 1) if which.is_test else notation.point(which.place)
+
+
+def caption(
+    frame: AnyFrame,
+    plane: Plane,
+    layers: set[Layer],
+    pocket: AnyPocket | None,
+    tested: Confusion | None = None,
+    heading: str = "",
+    dashed: str = "",
+) -> str:
+    """`tested` judges the test points. A `heading` takes the weights' place, and `dashed` is a note."""
+    notation = Notation(frame.settings)
+    html = heading or paragraph(
+        presenter_of(frame.settings).weights_text(frame.weights, frame.samples), "readout"
+    )
     if not frame.is_testing:
-        notes = [_points_wrong(frame)]
-        if Layer.PREVIOUS in layers and step and weights != step.before and _had_a_line(frame):
-            notes.append(tr("dashed: the line before"))
-        html += quiet(" · ".join(notes))
+        html += quiet(" · ".join(filter(None, [_points_wrong(frame), dashed])))
+        if tested:
+            html += quiet(
+                tr_count(
+                    "{wrong:,} of {count:,} test point wrong (hollow)",
+                    "{wrong:,} of {count:,} test points wrong (hollow)",
+                    tested.total,
+                    wrong=len(tested.mistakes),
+                )
+            )
     if not frame.samples.map.is_plain:
         features = [notation.feature(frame.samples.map, j) for j in range(min(6, frame.samples.features))]
         html += quiet(tr("on {features}", features=maths(first_few(features, 5))))
@@ -39,6 +64,13 @@ def caption(frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket
     if is_linear_frame(frame) and not any(frame.weights.w):
         score = notation.symbols.b if frame.weights.b else "0"
         html += quiet(tr("No line: every point scores {score}", score=maths(score)))
+    elif plane.is_slice and not is_linear_frame(frame):
+        html += quiet(
+            tr(
+                "<b>This is a slice</b> at the other features’ means.<br>"
+                "Only the rings show which points are wrong."
+            )
+        )
     elif plane.is_slice:
         html += quiet(
             tr(
@@ -49,8 +81,13 @@ def caption(frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket
     return html + _pile_notes(frame, plane, layers)
 
 
-def _had_a_line(frame: AnyFrame) -> bool:
-    return not is_linear_frame(frame) or bool(frame.step and any(frame.step.before.w))
+def dashed_note(frame: AnyFrame, has_borders: bool) -> str:
+    """For a picture that has the boundary from before this step."""
+    if has_borders:
+        return tr("dashed: the borders before")
+    if not is_linear_frame(frame):
+        return tr("dashed: the boundary before")
+    return tr("dashed: the line before") if frame.step and any(frame.step.before.w) else ""
 
 
 def _points_wrong(frame: AnyFrame) -> str:
@@ -65,20 +102,33 @@ def _points_wrong(frame: AnyFrame) -> str:
 def _pile_notes(frame: AnyFrame, plane: Plane, layers: set[Layer]) -> str:
     scatter, html = scatter_on(plane), ""
     shared = int(scatter.is_mixed.sum())
-    if shared and scatter.marker_count > _FEW_MARKERS:
+    if shared and scatter.marker_count > _FEW_MARKERS and scatter.has_several_classes:
+        html += quiet(tr("Places with several classes (split markers): {count:,}", count=shared))
+    elif shared and scatter.marker_count > _FEW_MARKERS:
         html += quiet(tr("Places with both classes (split markers): {count:,}", count=shared))
     has_rings = Layer.RINGS in layers and not frame.is_testing and len(frame.samples) == len(plane.dataset)
-    if plane.is_slice and has_rings and scatter.splits_a_pile(frame.mistakes):
+    if (
+        (plane.is_slice or scatter.has_several_classes)
+        and has_rings
+        and scatter.splits_a_pile(frame.mistakes)
+    ):
         html += quiet(tr("Dotted ring: only some there are wrong"))
     return html
 
 
-def class_key(dataset: Dataset, notation: Notation) -> str:
-    """What the two classes stand for, where they have names of their own."""
-    marks = zip((1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True)
-    entries = [
-        f"<nobr>{strong(f'{mark} {notation.class_name(y)}:', role)}&nbsp;“{escape(name[:60])}”</nobr>"
-        for y, mark, role, name in marks
-        if name
-    ]
-    return paragraph(" &nbsp; ".join(entries)) if entries and dataset.class_names != ("1", "-1") else ""
+def class_key(dataset: Dataset, notation: Notation, has_test: bool = False) -> str:
+    """What the classes stand for, where they have names of their own, and how test points look."""
+    entries = []
+    if dataset.has_several_classes:
+        most = 120 // dataset.class_count
+        entries = [class_label(dataset, number, most) for number in range(dataset.class_count)]
+    elif dataset.class_names != ("1", "-1"):
+        marks = zip((1, -1), "●■", ("positive", "negative"), dataset.class_names, strict=True)
+        entries = [
+            f"{strong(f'{mark} {notation.class_name(y)}:', role)}&nbsp;“{escape(name[:60])}”"
+            for y, mark, role, name in marks
+            if name
+        ]
+    if has_test:
+        entries.append(f"{HOLLOW_SHAPES[: min(3, dataset.class_count)]} {tr('test points')}")
+    return paragraph(" &nbsp; ".join(f"<nobr>{entry}</nobr>" for entry in entries)) if entries else ""

@@ -1,0 +1,98 @@
+"""The picture of a frame with one score for each class."""
+
+from functools import partial
+
+from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
+from perceptron_app.plot.layers import regions
+from perceptron_app.text.class_marks import class_label
+from perceptron_app.text.markup import paragraph, quiet
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.regions import Regions
+from perceptron_engine.data.samples import as_floats
+from perceptron_engine.document.view import Layer
+from perceptron_engine.frame import AnyFrame
+from perceptron_engine.learners.multiclass.classes import classes_of
+from perceptron_engine.runs.pocket import AnyPocket
+
+from .class_lines import MOST_LINES, ClassLines
+
+
+def regions_of(weights: object, frame: AnyFrame, plane: Plane) -> Regions:
+    units = presenter_of(frame.settings).class_weights(weights)
+    scores = tuple(plane.restrict(as_floats(unit), frame.samples.map) for unit in units)
+    return Regions(scores, classes_of(frame.samples.dataset).order)
+
+
+class Several:
+    def __init__(self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None) -> None:
+        self._frame, self._plane, self._layers = frame, plane, layers
+        self._dataset, self._presenter = frame.samples.dataset, presenter_of(frame.settings)
+        self._is_number_line = plane.dataset.features == 1
+        self.regions = regions_of(frame.weights, frame, plane)
+        self.previous: Regions | None = None
+        step = frame.step
+        if Layer.PREVIOUS in layers and step and step.before != frame.weights and not self._ties(step.before):
+            self.previous = regions_of(step.before, frame, plane)
+        self.pocket = regions_of(pocket.after(frame.updates).weights, frame, plane) if pocket else None
+        lines = {number: self.regions.scores[number] for number in self._lined_classes()}
+        self.own = ClassLines(self._dataset, lines, self._presenter.trains_each_line)
+
+    def _ties(self, weights: object) -> bool:
+        """Whether every class has the same score everywhere."""
+        first, *others = self._presenter.class_weights(weights)
+        return all(unit == first for unit in others)
+
+    def _lined_classes(self) -> list[int]:
+        frame = self._frame
+        units = self._presenter.class_weights(frame.weights)
+        numbers = list(range(len(units)))
+        if Layer.EQUATION not in self._layers:
+            return []
+        if len(units) > MOST_LINES:
+            if frame.step is None:
+                return []
+            before = self._presenter.class_weights(frame.step.before)
+            tested = int(self._dataset.classes[frame.step.points[0]])
+            changed = [number for number in numbers if units[number] != before[number] and number != tested]
+            numbers = [tested, *changed][:MOST_LINES]
+        return [number for number in numbers if any(units[number].w)]
+
+    def add_to(self, figure: Figure) -> None:
+        borders = partial(regions.borders, is_number_line=self._is_number_line)
+        if Layer.SHADING in self._layers:
+            fills = partial(regions.fills, regions=self.regions, is_number_line=self._is_number_line)
+            figure.under.append(fills)
+        if self.previous:
+            figure.under.append(partial(borders, regions=self.previous, role="faint", width=2, dashes=DASHED))
+        lines = figure.under if len(self._plane.points) <= 200 else figure.over
+        is_slight = self.own.are_trained and bool(self.own.lines)
+        lines += [self.own.paint, partial(borders, regions=self.regions, width=2 if is_slight else 3.5)]
+        if self.pocket:
+            figure.over.append(partial(borders, regions=self.pocket, role="proof", width=3, dashes=DOTTED))
+
+    def note_lines(self, sheet: Sheet) -> None:
+        regions.note_borders(sheet, self.regions, self._is_number_line)
+        self.own.note(sheet)
+
+    def name_all(self, sheet: Sheet) -> None:
+        self.own.name(sheet)
+        names = [class_label(self._dataset, number, 14) for number in range(len(self.regions.scores))]
+        if len(names) <= MOST_LINES:
+            names = [tr("{name} wins", name=name) for name in names]
+        regions.name_regions(sheet, self.regions, names, self._is_number_line)
+
+    def heading(self) -> str:
+        """The top of the caption."""
+        head = tr("One against all") if self.own.are_trained else tr("The largest score wins")
+        html = paragraph(f'<span class="title">{head}</span>')
+        if self._ties(self._frame.weights):
+            return html + quiet(
+                tr("All scores tie, so {name} wins", name=class_label(self._dataset, self.regions.order[0]))
+            )
+        if self.own.are_trained and self.own.lines:
+            return html + quiet(tr("Ticks: the side that a class claims<br>Regions: the largest score"))
+        if self.own.are_trained:
+            return html + quiet(tr("Regions: the largest score"))
+        return html + quiet(tr("On a border, two scores tie"))

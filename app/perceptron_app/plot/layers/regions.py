@@ -1,0 +1,150 @@
+"""Several classes: each one's region, the borders between them, and the regions' names."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.plot.room import STROKE
+from perceptron_app.plot.viewport import Viewport
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.regions import Regions, polygons
+
+from . import contour
+from .number_line import band
+
+_OVERHANG = 8
+"""Pixels by which regions reach past the view, so that their outer edges are never seen."""
+_NAME_SPOTS = 36
+"""Places tried for a region's name, along each side of the view."""
+
+
+def _polygons(view: Viewport, regions: Regions) -> list[Floats] | None:
+    """In pixels. None where the borders are curved."""
+    if regions.lines is None:
+        return None
+    (left, bottom, right, top), across, up = view.bounds, _OVERHANG / view.zoom, _OVERHANG / view.zoom_up
+    bounds = (left - across, bottom - up, right + across, top + up)
+    return [view.pixels(corners) for corners in polygons(regions.lines, regions.order, bounds)]
+
+
+@lru_cache(maxsize=4)
+def _leads(view: Viewport, regions: Regions) -> Floats:
+    """At each node of the grid, by how much each class beats the best of the others."""
+    table = regions.table(*contour.places_of(view))
+    winners = regions.winners_in(table)
+    second, best = np.sort(table, axis=0)[-2:]
+    is_winner = winners == np.arange(len(table))[:, np.newaxis, np.newaxis]
+    tie = 1e-9 * (float(abs(table).max()) or 1)  # Keeps a tie off 0, which belongs to no region.
+    return np.asarray(np.where(is_winner, best - second + tie, table - best - tie))
+
+
+def _runs(view: Viewport, regions: Regions) -> list[tuple[float, float, int]]:
+    """On a number line: the first pixel, the last and the class of each stretch."""
+    u = view.left + np.arange(int(view.width) + 1) / view.zoom
+    winners = regions.winners(u, np.zeros_like(u))
+    ends = [0, *(np.flatnonzero(np.diff(winners)) + 1).tolist(), len(u)]
+    return [(start - 0.5, end - 0.5, int(winners[start])) for start, end in pairwise(ends)]
+
+
+def fills(sheet: Sheet, regions: Regions, is_number_line: bool = False) -> None:
+    view = sheet.view
+    paths = [QPainterPath() for _ in regions.scores]
+    if is_number_line:
+        strip = band(sheet)
+        for left, right, number in _runs(view, regions):
+            paths[number].addRect(QRectF(left, strip.top(), right - left, strip.height()))
+    elif (corners := _polygons(view, regions)) is not None:
+        paths = [contour.path_of([each]) for each in corners]
+    else:
+        paths = [contour.above_zero(view, lead) for lead in _leads(view, regions)]
+    # The borders cover these edges, so they need not be smooth.
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for number, path in enumerate(paths):
+        sheet.use(NO_PEN, QColor(sheet.colours.side_of_number(number))).drawPath(path)
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _border_pieces(sheet: Sheet, regions: Regions, is_number_line: bool) -> list[Floats]:
+    """In pixels. Each border comes once, or its dashes would fill each other's gaps."""
+    view = sheet.view
+    if is_number_line:
+        strip = band(sheet)
+        return [np.array([(x, strip.top()), (x, strip.bottom())]) for x, _, _ in _runs(view, regions)[1:]]
+    if (corners := _polygons(view, regions)) is not None:
+        edges = {}
+        for polygon in corners:
+            for edge in np.stack([polygon, np.roll(polygon, 1, axis=0)], axis=1):
+                is_outside = (edge < 0).all(axis=0) | (edge > (view.width, view.height)).all(axis=0)
+                if not is_outside.any():
+                    edges[frozenset(map(tuple, edge.round(2).tolist()))] = edge
+        return list(edges.values())
+    leads = _leads(view, regions)
+    winners = leads.argmax(axis=0)
+    return [
+        stretch
+        for number, lead in enumerate(leads[:-1])
+        for piece in contour.tracer(view, lead).lines(0)
+        for stretch in _against_later_classes(view, piece, winners, number)
+    ]
+
+
+def _against_later_classes(view: Viewport, piece: Floats, winners: Indices, number: int) -> list[Floats]:
+    """The stretches of a region's outline that have a later class on their other side."""
+    x, y = contour.grid_of(view)
+    nodes = ((piece - (x[0], y[0])) / contour.CELL).clip(0, (len(x) - 1, len(y) - 1))
+    ends = (np.floor(nodes + 1e-11).astype(int), np.ceil(nodes - 1e-11).astype(int))
+    is_later = np.maximum(*(winners[end[:, 1], end[:, 0]] for end in ends)) > number
+    changes = np.flatnonzero(np.diff(is_later, prepend=False, append=False)).reshape(-1, 2)
+    return [piece[max(0, start - 1) : end + 1] for start, end in changes]
+
+
+def borders(
+    sheet: Sheet,
+    regions: Regions,
+    is_number_line: bool = False,
+    role: str = "ink",
+    width: float = 3.5,
+    dashes: Qt.PenStyle = SOLID,
+) -> None:
+    pieces = _border_pieces(sheet, regions, is_number_line)
+    sheet.use(sheet.style.pen(role, width, dashes)).drawPath(contour.path_of(pieces))
+
+
+def note_borders(sheet: Sheet, regions: Regions, is_number_line: bool) -> None:
+    """Keeps later labels off them."""
+    for piece in _border_pieces(sheet, regions, is_number_line):
+        for start, end in pairwise([*piece[:-1:12].tolist(), piece[-1].tolist()]):
+            sheet.room.add_stroke(QLineF(*start, *end), 1.5 * STROKE)
+
+
+def name_regions(sheet: Sheet, regions: Regions, names: Sequence[str], is_number_line: bool) -> None:
+    """Each name stands wholly inside its region and clear of the points, or is left out."""
+    view, size = sheet.view, 20 if len(names) <= 5 else 17
+    across = np.linspace(0, view.width, 4 * _NAME_SPOTS if is_number_line else _NAME_SPOTS)
+    down = np.linspace(0, view.height, _NAME_SPOTS)
+    if is_number_line:
+        down = np.array([band(sheet).top() + 16 * sheet.scale])
+    spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+
+    def winners(pixels: Floats) -> Indices:
+        v = np.zeros(len(pixels)) if is_number_line else view.top - pixels[:, 1] / view.zoom_up
+        return regions.winners(view.left + pixels[:, 0] / view.zoom, v)
+
+    at_spots = winners(spots)
+    for number, html in enumerate(names):
+        box, own = laid_out(html, sheet.style, size=size).size(), spots[at_spots == number]
+        if not len(own):
+            continue
+        middle, half = own.mean(axis=0), np.array([box.width(), box.height()]) / 2 + 3 * sheet.scale
+        for corner in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+            own = own[winners(own + half * corner) == number]
+        own = own[np.argsort(np.linalg.norm(own - middle, axis=1))][:120]
+        if len(own) and sheet.room.costs(box, own).min() <= STROKE:
+            taken, _ = sheet.room.place(box, own, np.zeros(len(own)))
+            sheet.text(html, taken.center(), "ink", size)
