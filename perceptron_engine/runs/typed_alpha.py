@@ -7,6 +7,8 @@ from perceptron_engine.base.parameters import Parameter
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules import Vector
 
+from .books import AnySettings
+
 START_ALPHA = Parameter(help="the start α in the dual form, like 2,0,5; later points start at 0")
 
 
@@ -32,3 +34,11 @@ def trimmed(alpha: Iterable[Fraction]) -> Vector:
     while values and not values[-1]:
         values.pop()
     return tuple(values)
+
+
+def alpha_for_rows(settings: AnySettings, rows: Iterable[int]) -> AnySettings:
+    """For the points that were these rows, in this order: each keeps its start α."""
+    alpha: Vector = getattr(settings, "alpha0", ())
+    if not alpha:
+        return settings
+    return settings.but(alpha0=trimmed(alpha[row] if row < len(alpha) else Fraction(0) for row in rows))
