@@ -175,7 +175,7 @@ def test_the_gallery_pages_through_the_mistakes_and_leads_to_their_scores(lab):
 
 
 def test_the_gallery_shows_a_cell_of_the_confusion_table(lab):
-    show(lab, ten_digits(190, Picture.GALLERY))
+    show(lab, ten_digits(189, Picture.GALLERY))
     lab.bench.look(panel=Tab.TEST, cell=(1, 8))
     lab.settle()
     assert words(lab) == "True 1, said 8: 44"

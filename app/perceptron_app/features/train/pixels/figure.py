@@ -58,7 +58,10 @@ def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(pen)
-    painter.drawPolyline(QPolygonF([places[0] + QPointF(0.05, 0), *places]))
+    if len(places) == 1:
+        painter.drawPoint(places[0])
+    else:
+        painter.drawPolyline(QPolygonF(places))
     painter.restore()
 
 
@@ -136,6 +139,8 @@ class PicturesLayer:
         title = tr("Draw your own")
         if strokes:
             title, heading = tr("Your drawing"), button_before(sheet, tr("Clear"), heading, drawing=())
+            if text_width(sheet, title, 14, True) > heading.width():
+                title = tr("Yours")
         write(sheet, title, heading, size=16, bold=True, align=LEFT)
         paint_edge(sheet, square)
         examined = Examined(origin=Origin.PAD, visit=self._frame.visit)
@@ -147,7 +152,7 @@ class PicturesLayer:
         elif drawn and drawn.answer:
             paint_pixels(sheet, self._ink.pixels(drawn.picture.points[0]), layout.seen)
             upper = caption.adjusted(0, 0, 0, -caption.height() * 0.55)
-            write(sheet, tr("sees this,"), upper, "quiet", 14, align=LEFT)
+            write(sheet, tr("what it sees"), upper, "quiet", 14, align=LEFT)
             lower = caption.adjusted(0, upper.height(), 0, 0)
             write(sheet, says(self._names, drawn.answer.said), lower, size=19, bold=True, align=LEFT)
             add_spot(sheet, tr("Its scores"), layout.seen.united(caption), examined=examined)

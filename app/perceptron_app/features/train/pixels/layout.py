@@ -10,7 +10,7 @@ MARGIN, HEADING, CAPTION = 14, 26, 26
 TITLE, BAR, NUMBER, TAG = 24, 16, 20, 22
 """A tile is a title, a square and then the others."""
 FOOT = 22
-_GAP, _TILE_GAP, _SEEN = 20, 12, 52
+_GAP, _TILE_GAP, _SEEN = 20, 13, 52
 _LARGEST_PANEL, _LARGEST_TILE = 230, 330
 
 
