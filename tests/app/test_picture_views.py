@@ -124,7 +124,7 @@ def test_all_the_classes_share_one_colour_scale(lab):
 
 def test_one_against_all_marks_each_unit_that_was_corrected(lab):
     show(lab, ten_digits(1, multiclass="one-vs-all"))
-    assert [tile.tag for tile in layer(lab).tiles] == ["correct: + x", *["− x"] * 9]
+    assert [tile.tag for tile in layer(lab).tiles] == ["✓ + x", *["− x"] * 9]
     assert "Likewise for 2, 3, 4, 5, 6, 7, 8, 9." in lab.words
 
 

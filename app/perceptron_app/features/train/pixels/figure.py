@@ -1,7 +1,5 @@
 """The Pictures view: the picture under test, the pad, and the weights with their scores."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
@@ -188,13 +186,17 @@ class PicturesLayer:
 
 
 def _write_caption(sheet: Sheet, area: QRectF, verdict: str, detail: str, colour: str) -> None:
-    """On one line, or on two where there is room."""
-    write_main = partial(write, sheet, verdict, colour=colour, size=19, bold=True, align=LEFT)
-    if area.height() > 50 * sheet.scale:
-        line = QRectF(area.left(), area.center().y() - 26 * sheet.scale, area.width(), 26 * sheet.scale)
-        write_main(line if detail else area)
-        write(sheet, detail, line.translated(0, line.height()), "quiet", align=LEFT)
-    else:
-        write_main(area)
+    """On one line, or on several where the area is tall."""
+    height = 26 * sheet.scale
+    if area.height() < 2 * height:
+        write(sheet, verdict, area, colour, 19, bold=True, align=LEFT)
         taken = text_width(sheet, verdict, 19, True) + 6 * sheet.scale
         write(sheet, detail, area.adjusted(taken, 0, 14 * sheet.scale, 0), "quiet", 14, align=LEFT)
+        return
+    lines = verdict.split(" ", 1) if text_width(sheet, verdict, 19, True) > area.width() else [verdict]
+    top = area.center().y() - height * (len(lines) + bool(detail)) / 2
+    line = QRectF(area.left(), top, area.width(), height)
+    for text in lines:
+        write(sheet, text, line, colour, 19, bold=True, align=LEFT)
+        line.translate(0, height)
+    write(sheet, detail, line, "quiet", align=LEFT)

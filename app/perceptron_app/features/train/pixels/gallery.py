@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Sheet
 from perceptron_app.plot.spots import add_spot
-from perceptron_app.state.judging import shown_confusion
+from perceptron_app.state.judging import judges_average, shown_confusion
 from perceptron_app.state.results import Results
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin, Picture
@@ -66,11 +66,16 @@ class GalleryLayer:
         for index, square in zip(shown, squares, strict=False):
             self._paint_picture(sheet, index, square)
         if shown:
-            write(sheet, tr("under each: true → said"), foot, "quiet", 14, align=LEFT)
+            write(sheet, self._key(), foot, "quiet", 14, align=LEFT)
         else:
             write_wrapped(
                 sheet, tr("No pictures here.") if self._board.cell else tr("No picture is wrong."), room
             )
+
+    def _key(self) -> str:
+        if judges_average(self._board):
+            return tr("under each: true → said by the averaged weights")
+        return tr("under each: true → said")
 
     def _paint_pager(self, sheet: Sheet, line: QRectF, start: int, size: int) -> QRectF:
         count = len(self.indices)
@@ -93,7 +98,7 @@ class GalleryLayer:
         pictures = board.view.pictures if Picture.PICTURES in board.view.pictures else (Picture.PICTURES,)
         examined = Examined(origin=origin, number=index + 1, visit=self._visit)
         name = tr("Picture {number:,}: click for its scores", number=index + 1)
-        add_spot(sheet, name, square.united(label), examined=examined, pictures=pictures, averaged=False)
+        add_spot(sheet, name, square.united(label), examined=examined, pictures=pictures)
 
 
 def _squares(room: QRectF, scale: float, count: int) -> list[QRectF]:

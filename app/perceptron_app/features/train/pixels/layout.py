@@ -53,9 +53,10 @@ def _beside(area: QRectF, scale: float, tiles: int, has_pad: bool) -> Layout:
     width = max(side, min(width, 150 * scale))
     subject = _panel(area.left(), area.top(), side, width, scale)
     pad = _panel(area.left(), subject.caption.bottom() + 4 * scale, side, width, scale)
-    seen = QRectF(area.left(), pad.caption.top() + 4 * scale, _SEEN * scale, _SEEN * scale)
-    pad = pad._replace(caption=QRectF(seen.topRight(), seen.bottomRight()).adjusted(10 * scale, 0, 0, 0))
-    pad.caption.setRight(area.left() + width + 10 * scale)
+    small = min(_SEEN * scale, 0.36 * width)
+    seen = QRectF(area.left(), pad.caption.top() + 4 * scale, small, small)
+    caption = QRectF(seen.right() + 8 * scale, seen.top(), width - small + 4 * scale, max(small, 42 * scale))
+    pad = pad._replace(caption=caption)
     return Layout(subject, pad, seen, *_tiles(area.adjusted(width + _GAP * scale, 0, 0, 0), scale, tiles))
 
 

@@ -18,6 +18,9 @@ from .names import times
 from .scoring import Scoring
 from .shades import InkRange
 
+_REACH = 4
+"""How far a tile's words may go past its picture."""
+
 
 class Tile(NamedTuple):
     title: str
@@ -76,8 +79,8 @@ def _share(value: Number, values: Sequence[Number]) -> float:
 
 def _tag(tile: Tile, change: str) -> str:
     if tile.is_true and tile.is_said:
-        role = tr("correct")
-    elif tile.is_true:
+        return f"✓ {change}" if change else tr("correct")
+    if tile.is_true:
         role = tr("true")
     elif tile.is_said:
         role = tr("said")
@@ -88,11 +91,10 @@ def _tag(tile: Tile, change: str) -> str:
 
 def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
     scale, colour = sheet.scale, "proof" if tile.is_true else "ink"
-    reach = max(4 * scale, (76 * scale - square.width()) / 2)
-    wide = square.adjusted(-reach, 0, reach, 0)
+    wide = square.adjusted(-_REACH * scale, 0, _REACH * scale, 0)
     title = QRectF(wide.left(), square.top() - TITLE * scale, wide.width(), TITLE * scale)
     bar = line_under(square, BAR * scale)
-    number = line_under(wide, NUMBER * scale, 0 if len(tile.number) and tile.bar is None else bar.height())
+    number = line_under(wide, NUMBER * scale, 0 if tile.bar is None else bar.height())
     tag = line_under(number, (TAG - 2) * scale)
     write(sheet, tile.title, title, size=19, bold=True)
     paint_pixels(sheet, tile.pixels, square)
@@ -100,7 +102,7 @@ def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
         _paint_bar(sheet, tile.bar, bar.adjusted(0, 6 * scale, 0, -scale))
     write(sheet, tile.number, number, size=16, bold=tile.is_true or tile.is_said)
     if tile.tag:
-        write(sheet, tile.tag, tag.adjusted(2 * scale, 0, -2 * scale, 0), colour, bold=True)
+        write(sheet, tile.tag, tag.adjusted(scale, 0, -scale, 0), colour, bold=True)
         is_named = tile.is_true or tile.is_said
         pen = sheet.style.pen(colour, 2.4, SOLID) if is_named else sheet.style.pen("quiet", 1.4, DASHED)
         frame = title.united(tag).adjusted(-scale, -scale, scale, 2 * scale)
