@@ -1,13 +1,13 @@
 """The weight log as CSV, Markdown or LaTeX."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.weight_log import WeightLog
 
 from . import latex
@@ -31,7 +31,7 @@ class LogFormat(StrEnum):
     LATEX_FRAGMENT = "latex-fragment"
 
 
-def _updates(run: Run, progress: Progress) -> Iterator[int]:
+def _updates(run: AnyRun, progress: Progress) -> Iterator[int]:
     for update in range(run.updates + 1):
         progress(update / (run.updates + 1))
         yield update
@@ -43,6 +43,8 @@ def _legend(log: WeightLog) -> list[str]:
     legend = []
     if dataset.feature_names:
         legend.append(f"{notation.symbols.x} = ({', '.join(dataset.feature_names)})")
+    if log.is_by_class:
+        return legend
     for y, name in zip((1, -1), dataset.class_names, strict=True):
         if name:
             legend.append(f"{notation.class_name(y)}: {name}")
@@ -51,47 +53,64 @@ def _legend(log: WeightLog) -> list[str]:
 
 def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     """The log as CSV, with a column for each weight."""
-    samples, headers = log.run.samples, log.headers
+    samples, headers = log.run.samples, log.line_headers
     names = [f" ({name})" for name in samples.inputs.feature_names] + [""] * samples.features
-    weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)]
+    weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)] if log.has_w else []
     alpha = ["alpha"] if "alpha" in headers else []
-    header = ["k", "epoch", headers["points"], log.run.tested_formula, "eta", *alpha, *weights, "b"]
+    unit = [headers["class"]] if log.is_by_class else []
+    header = ["k", "epoch", headers["points"], *unit, log.tested_formula, "eta", *alpha, *weights, "b"]
 
-    def cells(update: int) -> list[object]:
-        row = log.row(update)
-        points = " ".join(str(index + 1) for index in row.points)
-        changed = [log.changed_alpha(row)] if alpha else []
-        return [update, row.epoch, points, row.tested, row.eta, *changed, *row.weights.w, row.weights.b]
+    def lines() -> Iterator[list[object]]:
+        for row in map(log.row, _updates(log.run, progress)):
+            opening = [row.update, row.epoch, " ".join(str(index + 1) for index in row.points)]
+            changed = [log.changed_alpha(row)] if alpha else []
+            for part in row.changed_parts:
+                name = [part.class_name] if unit else []
+                yield [*opening, *name, row.tested_by(part), row.eta, *changed, *part.vector("w"), part.b]
 
-    return csv_text(header, map(cells, _updates(log.run, progress)))
+    return csv_text(header, lines())
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[!-&*+/<>@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
-    def line(cells: list[str]) -> str:
+    def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |\n"
 
-    yield line(list(log.headers.values())) + line(["--:"] * len(log.headers))
+    yield line(log.line_headers.values()) + line(["--:"] * len(log.line_headers))
     for update in _updates(log.run, progress):
-        yield line(log.cells(update, _DIGITS))
+        for cells in log.lines(update, _DIGITS):
+            keyed = zip(log.line_headers, cells, strict=True)
+            yield line(_markdown_text(cell) if key == "class" else cell for key, cell in keyed)
     for entry in _legend(log):
-        yield "\n" + re.sub(r"[!-&*+/<>@\[-`{-~]", r"\\\g<0>", " ".join(entry.split())) + "\n"
+        yield f"\n{_markdown_text(entry)}\n"
 
 
 def _latex_rows(log: WeightLog, progress: Progress) -> Iterator[str]:
     """The header with its rule, and then each row."""
 
-    def line(cells: list[str], words: str) -> str:
-        written = (latex.escaped(cell) if cell == words else latex.formula(cell) for cell in cells)
+    def line(cells: Iterable[str], *worded: str) -> str:
+        keyed = zip(log.line_headers, cells, strict=True)
+        written = (latex.escaped(cell) if key in worded else latex.formula(cell) for key, cell in keyed)
         return " & ".join(written) + " \\\\\n"
 
-    yield line(list(log.headers.values()), log.headers["points"]) + "\\hline\n"
-    start, digits = log.cells(0)[1], _DIGITS if log.run.samples.features <= 2 else 6
+    yield line(log.line_headers.values(), "points", "class") + "\\hline\n"
+    digits = _DIGITS if log.run.samples.features <= 2 else 6
     for update in _updates(log.run, progress):
-        yield line(log.cells(update, digits, _LATEX_ENTRIES), start)
+        for cells in log.lines(update, digits, _LATEX_ENTRIES):
+            yield line(cells, "class") if update else line(cells, "points", "class")
+
+
+def _fits(log: WeightLog, lines: int) -> bool:
+    """Whether the table has at most this many lines."""
+    updates = range(log.run.updates + 1)
+    return len(updates) <= lines and sum(len(log.row(update).changed_parts) for update in updates) <= lines
 
 
 def _latex_words(log: WeightLog) -> str:
-    return "".join([*_legend(log), log.cells(0)[1]])
+    return "".join([*_legend(log), log.cells(0)[1], *(part.class_name for part in log.row(0).parts)])
 
 
 def _latex_notes(log: WeightLog) -> str:
@@ -99,13 +118,13 @@ def _latex_notes(log: WeightLog) -> str:
 
 
 def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
-    table = "tabular" if log.run.updates < _ONE_PAGE else "longtable"
+    table = "tabular" if _fits(log, _ONE_PAGE) else "longtable"
     opening, rows = latex.preamble(_latex_words(log)), _latex_rows(log, progress)
     head = next(rows)
     if table == "longtable":
         opening = [*opening, r"\usepackage{longtable} % Compile twice, to align the columns."]
         head += "\\endhead\n"
-    columns = "r" * len(log.headers)
+    columns = "r" * len(log.line_headers)
     yield "\n".join([*opening, r"\begin{document}", rf"\begin{{{table}}}{{{columns}}}", "\\hline\n"])
     yield head
     yield from rows
@@ -116,8 +135,8 @@ def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
 def _latex_fragment(log: WeightLog, progress: Progress) -> Iterator[str]:
     """For a Beamer frame: tables short enough for one slide each, which shrink if they are too wide."""
     rows = _latex_rows(log, progress)
-    head, columns = next(rows), "r" * len(log.headers)
-    frame = r"\begin{frame}" if log.run.updates < _ONE_FRAME else r"\begin{frame}[allowframebreaks]"
+    head, columns = next(rows), "r" * len(log.line_headers)
+    frame = r"\begin{frame}" if _fits(log, _ONE_FRAME) else r"\begin{frame}[allowframebreaks]"
     yield f"% Put this after {frame}. {latex.beamer_needs(_latex_words(log))}\n"
     while part := "".join(islice(rows, _ONE_FRAME)):
         yield "\\par\\medskip\\noindent"

@@ -1,12 +1,14 @@
 """A short Python program that repeats a run, with only the lines that this run needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 
 from perceptron_engine.base.numerals import Number, python_literal
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.features import Lift
+from perceptron_engine.runs.model import Part, Value
 from perceptron_engine.runs.orders import SHUFFLE_STREAM
-from perceptron_engine.runs.run import Run, Stop
+from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order, Settings
 
 _ENDINGS = {
@@ -18,31 +20,64 @@ _ENDINGS = {
     Stop.DIVERGED: "the run diverges by then",
 }
 _PAIRS = {Lift.PRODUCT: "combinations", Lift.QUADRATIC: "combinations_with_replacement"}
-_SCORE = "def score(x):\n    return sum(wj * xj for wj, xj in zip(w, x)) + b"
 _SHUFFLED = """def shuffled():
     keys = (bits.random_raw(len(data)) >> len(data).bit_length()).tolist()
     return sorted(range(len(data)), key=keys.__getitem__)"""
 
 
-def script_text(run: Run, progress: Progress = unwatched) -> Iterator[str]:
+def script_text(run: AnyRun, progress: Progress = unwatched) -> Iterator[str]:
     """The program, in pieces of text. It holds none of the user's names, so none can turn into code."""
-    dataset = run.samples.dataset
-    yield "\n".join([*_head(run), "\ndata = [  # (x, y)\n"])
-    for index, y in enumerate(dataset.labels):
+    dataset, parts = run.samples.dataset, run.model(0).parameters()
+    labels, meaning = dataset.labels.tolist(), "(x, y)"
+    if _is_by_class(parts):
+        places = {part.class_number: place for place, part in enumerate(parts)}
+        labels = [places[number] for number in dataset.classes.tolist()]
+        meaning += ", with the classes numbered from 0 in the order of their names"
+    yield "\n".join([*_head(run), f"\ndata = [  # {meaning}\n"])
+    for index, y in enumerate(labels):
         progress(index / len(dataset))
         yield f"    ({_list(dataset.row(index))}, {y}),\n"
-    definitions = [_SCORE, *run.script_definitions()]
+    definitions = [run.script_score(), *run.script_definitions()]
     if run.settings.order.is_random:
         definitions.append(_SHUFFLED)
-    yield "\n\n\n".join(["\n".join(["]", *_start(run)]), *definitions, "\n".join(_loop(run))])
-    yield '\n\nprint("final w =", *w, "b =", b)\n'
+    yield "\n\n\n".join(["\n".join(["]", *_start(run, parts)]), *definitions, "\n".join(_loop(run))])
+    yield f"\n\n{_result(parts)}\n"
+
+
+def _is_by_class(parts: Sequence[Part]) -> bool:
+    return parts[0].class_number is not None
+
+
+def _literal(value: Value) -> str:
+    return python_literal(value) if isinstance(value, Fraction) else _list(value)
+
+
+def _variables(parts: Sequence[Part]) -> Iterator[str]:
+    """One for each parameter. With a unit for each class, each is a list by class."""
+    first = parts[0].values
+    if not _is_by_class(parts):
+        yield f"{', '.join(first)} = {', '.join(map(_literal, first.values()))}"
+        return
+    for name in first:
+        yield f"{name} = [{', '.join(_literal(part.values[name]) for part in parts)}]"
+
+
+def _result(parts: Sequence[Part]) -> str:
+    index = "[c]" if _is_by_class(parts) else ""
+    printed = ", ".join(
+        f'"{name} =", {"" if isinstance(value, Fraction) else "*"}{name}{index}'
+        for name, value in parts[0].values.items()
+    )
+    if _is_by_class(parts):
+        return f'for c in range({len(parts)}):\n    print("final class", c, {printed})'
+    return f'print("final {printed[1:]})'
 
 
 def _list(values: Iterable[Number]) -> str:
     return f"[{', '.join(map(python_literal, values))}]"
 
 
-def _head(run: Run) -> Iterator[str]:
+def _head(run: AnyRun) -> Iterator[str]:
     if run.is_exact:
         yield '"""A perceptron run from Perceptron Lab, in exact fractions."""\n'
     else:
@@ -54,7 +89,7 @@ def _head(run: Run) -> Iterator[str]:
         yield "\nfrom numpy.random import PCG64"
 
 
-def _start(run: Run) -> Iterator[str]:
+def _start(run: AnyRun, parts: Sequence[Part]) -> Iterator[str]:
     settings = run.settings
     if settings.lift is Lift.RADIUS:
         yield "data = [(x + [sum(xj * xj for xj in x)], y) for x, y in data]"
@@ -65,7 +100,7 @@ def _start(run: Run) -> Iterator[str]:
         yield f"data = [([{fires} for v, c in units], y) for x, y in data]"
     if settings.lift in _PAIRS:
         yield f"data = [(x + [p * q for p, q in {_PAIRS[settings.lift]}(x, 2)], y) for x, y in data]"
-    yield f"w, b = {_list(run.start.w)}, {python_literal(run.start.b)}"
+    yield from _variables(parts)
     if not settings.rate_varies and not settings.chooses_its_rate:
         yield f"eta = {python_literal(settings.eta)}"
     if settings.order.is_random:
@@ -80,7 +115,7 @@ def _order(settings: Settings) -> str:
     return "range(len(data))"
 
 
-def _loop(run: Run) -> Iterator[str]:
+def _loop(run: AnyRun) -> Iterator[str]:
     settings = run.settings
     yield f"for epoch in range({run.epochs}):  # {_ENDINGS[run.stop]}"
     if settings.rate_varies:

@@ -28,6 +28,18 @@ class Part(NamedTuple):
     """The class that it scores, in a model with a unit for each."""
     class_name: str = ""
 
+    @property
+    def b(self) -> Fraction:
+        b = self.values["b"]
+        assert isinstance(b, Fraction)
+        return b
+
+    def vector(self, name: str) -> Sequence[Fraction]:
+        """Empty if the unit has no such parameter."""
+        values = self.values.get(name, ())
+        assert not isinstance(values, Fraction)
+        return values
+
 
 @dataclass(frozen=True)
 class Model(ABC, Generic[W]):

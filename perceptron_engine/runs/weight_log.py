@@ -1,93 +1,204 @@
 """The book's table of a run: a row for the start, and one for each update."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
 
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.rules import Weights
 
+from .model import Part
 from .notation import Notation, subscript
-from .run import Run
+from .run import AnyRun
 
 _POINTS_NAMED = 4
 _ROWS_KEPT = 64
 _WHOLE_ALPHA_UP_TO = 6
+_EVERY_ENTRY = 10**6
+_SIDE_BY_SIDE_CLASSES, _SHORT_VECTOR = 3, 3
+_NAME_LETTERS = 18
 
 
-class LogRow(NamedTuple):
-    update: int
-    epoch: int
-    points: list[int]
-    """Indices, from 0."""
-    eta: Fraction | None
-    tested: Fraction | None
-    """What the test found with the weights before. None for the start and for a batch."""
-    weights: Weights
+class LogRow:
+    """One update, or the start."""
+
+    def __init__(self, run: AnyRun, update: int) -> None:
+        self._run, self.update = run, update
+        self._step = step = run.update(update) if update else None
+        self.epoch = step.epoch if step else 0
+        self.points: list[int] = step.points.tolist() if step else []
+        """Indices, from 0."""
+        self.eta = step.eta if step else None
+        self.corrected = run.corrected(update) if update else {}
+        self.parts = run.model(update).parameters()
+        """The parameters after it."""
+
+    @cached_property
+    def tested(self) -> Fraction | None:
+        """What the test found with the weights before. None for the start and for a batch."""
+        if self._step and self._run.settings.visits_one_point:
+            return self._run.tested_value(self._step)
+        return None
+
+    @cached_property
+    def _unit_scores(self) -> tuple[Fraction, ...]:
+        return self._run.unit_scores(self._step) if self._step else ()
+
+    def tested_by(self, part: Part) -> Fraction | None:
+        """What the test found for one unit: its score, where each class has its own."""
+        if part.class_number is None or not self._step:
+            return self.tested
+        return self._unit_scores[part.class_number]
+
+    def sign_for(self, part: Part) -> int:
+        """+1 if the update added its point to this class's unit, −1 if it took it away, else 0."""
+        return 0 if part.class_number is None else self.corrected.get(part.class_number, 0)
+
+    @property
+    def changed_parts(self) -> Sequence[Part]:
+        return [part for part in self.parts if self.sign_for(part)] or self.parts
 
 
 class WeightLog:
-    def __init__(self, run: Run, translate: Callable[[str], str] = str) -> None:
+    """On screen an update is one row of `cells`. In a file it has `lines`, one for each unit changed."""
+
+    def __init__(self, run: AnyRun, translate: Callable[[str], str] = str) -> None:
         self.run, self._translate = run, translate
         self.notation = Notation(run.settings)
-        settings, symbols = run.settings, self.notation.symbols
-        self.headers = {"update": "k"}
-        if settings.visits_one_point:
-            self.headers |= {"points": translate("point"), "tested": run.tested_formula.replace(" + ", "+")}
-        else:
-            self.headers["points"] = translate("points")
-        if settings.rate_varies or settings.chooses_its_rate:
-            self.headers["eta"] = symbols.rate
-        if run.reports_alpha:
-            self.headers["alpha"] = "α"
-        self.headers["w"] = f"{symbols.w} = ({symbols.b}, …)" if self.notation.is_augmented else symbols.w
-        if settings.bias and not self.notation.is_augmented:
-            self.headers["b"] = symbols.b
         self._recent: dict[int, LogRow] = {}
+        parts = self.row(0).parts
+        self.is_by_class = parts[0].class_number is not None
+        self.has_w = "w" in parts[0].values
+        self.tested_formula = self.notation.score if self.is_by_class else run.tested_formula
+        self.line_headers = self._line_headers()
+        self.headers = self._class_headers(parts) if self.is_by_class else self.line_headers
+        self.worded_headers = {key for key in self.headers if key.startswith("unit")}
+        """The keys of the headers that hold users' words, and so are no formulas."""
+
+    def _line_headers(self) -> dict[str, str]:
+        settings, symbols, translate = self.run.settings, self.notation.symbols, self._translate
+        headers = {"update": "k", "points": translate("point")}
+        if not settings.visits_one_point:
+            headers["points"] = translate("points")
+        if self.is_by_class:
+            headers["class"] = translate("class")
+        if settings.visits_one_point:
+            headers["tested"] = self.tested_formula.replace(" + ", "+")
+        if settings.rate_varies or settings.chooses_its_rate:
+            headers["eta"] = symbols.rate
+        if self.run.reports_alpha:
+            headers["alpha"] = "α"
+        is_augmented = self.has_w and self.notation.is_augmented
+        if self.has_w:
+            headers["w"] = f"{symbols.w} = ({symbols.b}, …)" if is_augmented else symbols.w
+        if settings.bias and not is_augmented:
+            headers["b"] = symbols.b
+        return headers
+
+    def _class_headers(self, parts: Sequence[Part]) -> dict[str, str]:
+        """A column for each class if there are few, and else for the units that gain and lose the point."""
+        symbols, lines = self.notation.symbols, self.line_headers
+        headers = {key: lines[key] for key in ("update", "points", "eta") if key in lines}
+        if len(parts) <= _SIDE_BY_SIDE_CLASSES and self.run.samples.features <= _SHORT_VECTOR:
+            values = f"{symbols.w}, {symbols.b}" if "b" in lines else symbols.w
+            return headers | {_unit_key(part): f"{_short_name(part)}: {values}" for part in parts}
+        step = self.notation.full_rate + symbols.x
+        return headers | {"added": f"+{step}", "taken": f"−{step}"}
 
     def row(self, update: int) -> LogRow:
         """A screenful is kept: fitting the columns words the same rows several times."""
         if update not in self._recent:
             if len(self._recent) == _ROWS_KEPT:
                 del self._recent[next(iter(self._recent))]
-            self._recent[update] = self._work_out(update)
+            self._recent[update] = LogRow(self.run, update)
         return self._recent[update]
 
-    def _work_out(self, update: int) -> LogRow:
-        run = self.run
-        if update == 0:
-            return LogRow(0, 0, [], None, None, run.start)
-        step = run.update(update)
-        tested = run.tested_value(step) if run.settings.visits_one_point else None
-        return LogRow(update, step.epoch, step.points.tolist(), step.eta, tested, step.after)
+    def lines(self, update: int, digits: int = 10, most: int = _EVERY_ENTRY) -> list[list[str]]:
+        """Under `line_headers`, with numbers of at most `digits` digits and vectors of `most` entries."""
+        row, lines = self.row(update), []
+        for part in row.changed_parts:
+            tested = row.tested_by(part)
+            cells = self._opening(row, digits, most) | self._unit_cells(part, digits, most)
+            cells["class"] = " ".join(part.class_name.split())
+            cells["tested"] = "" if tested is None else readable(tested, digits)
+            if "alpha" in self.line_headers:
+                cells["alpha"] = self._alpha_text(row, digits)
+            lines.append([cells[key] for key in self.line_headers])
+        return lines
 
-    def cells(self, update: int, digits: int = 10, most: int = 10**6) -> list[str]:
-        """A row as text, with numbers of at most `digits` digits and vectors of at most `most` entries."""
+    def cells(self, update: int, digits: int = 10, most: int = _EVERY_ENTRY) -> list[str]:
+        """The same as one row, under `headers`."""
+        if not self.is_by_class:
+            return self.lines(update, digits, most)[0]
         row = self.row(update)
+        cells = self._opening(row, digits, most)
+        if "added" in self.headers:
+            for key, sign in (("added", 1), ("taken", -1)):
+                parts = [part for part in row.parts if row.sign_for(part) == sign]
+                cells[key] = self._named_units(parts, digits, most)
+        else:
+            cells |= {_unit_key(part): self._unit_text(part, digits, most) for part in row.parts}
+        return [cells[key] for key in self.headers]
+
+    def unchanged(self, update: int) -> set[str]:
+        """The keys of the cells that only repeat a unit's earlier weights."""
+        if not self.is_by_class:
+            return set()
+        row = self.row(update)
+        return {_unit_key(part) for part in row.parts if update and not row.sign_for(part)}
+
+    def _opening(self, row: LogRow, digits: int, most: int) -> dict[str, str]:
         names = [self.notation.point(index) for index in row.points[: max(most, _POINTS_NAMED)]]
         if len(names) < len(row.points):
             names.append("…")
-        entries = (row.weights.b, *row.weights.w) if self.notation.is_augmented else row.weights.w
-        cells = {
-            "update": str(update),
+        return {
+            "update": str(row.update),
             "points": ", ".join(names) or self._translate("start"),
-            "tested": "" if row.tested is None else readable(row.tested, digits),
             "eta": "" if row.eta is None else readable(row.eta, digits),
-            "w": readable_vector(entries, digits, most),
-            "b": readable(row.weights.b, digits),
         }
-        if "alpha" in self.headers:
-            cells["alpha"] = self._alpha_text(row, digits)
-        return [cells[key] for key in self.headers]
+
+    def _unit_cells(self, part: Part, digits: int, most: int) -> dict[str, str]:
+        cells = {"b": readable(part.b, digits)}
+        if self.has_w:
+            entries = (part.b, *part.vector("w")) if self.notation.is_augmented else part.vector("w")
+            cells["w"] = readable_vector(entries, digits, most)
+        return cells
+
+    def _unit_text(self, part: Part, digits: int, most: int) -> str:
+        cells = self._unit_cells(part, digits, most)
+        return ", ".join(cells[key] for key in ("w", "b") if key in self.line_headers)
+
+    def _named_units(self, parts: list[Part], digits: int, most: int) -> str:
+        """Their classes, and the new weights of a single one if those can be written in full."""
+        entries = self.run.samples.features + self.notation.is_augmented
+        if len(parts) == 1 and entries <= min(most, _SHORT_VECTOR + 1):
+            return f"{_short_name(parts[0])}: {self._unit_text(parts[0], digits, most)}"
+        names = [_short_name(part) for part in parts[:most]]
+        if len(names) < len(parts):
+            names.append("…")
+        return ", ".join(names)
 
     def changed_alpha(self, row: LogRow) -> Fraction | None:
         """The entry of α that this row's update raised."""
-        alpha = self.run.alpha(row.update, only=row.points[0]) if row.points else None
+        if not row.points:
+            return None
+        alpha = row.parts[0].vector("alpha") or self.run.alpha(row.update, only=row.points[0])
         return alpha[row.points[0]] if alpha else None
 
     def _alpha_text(self, row: LogRow, digits: int) -> str:
         """The whole vector for a few points, else the one entry that changed."""
+        given = row.parts[0].vector("alpha")
         if len(self.run.samples) <= _WHOLE_ALPHA_UP_TO and (alpha := self.run.alpha(row.update)):
-            return readable_vector(alpha.values(), digits)
+            return readable_vector(given or alpha.values(), digits)
         changed = self.changed_alpha(row)
-        return "0" if changed is None else f"α{subscript(row.points[0] + 1)} = {readable(changed, digits)}"
+        if changed is None:
+            return readable_vector(given, digits, _SHORT_VECTOR) if any(given) else "0"
+        return f"α{subscript(row.points[0] + 1)} = {readable(changed, digits)}"
+
+
+def _unit_key(part: Part) -> str:
+    return f"unit{part.class_number}"
+
+
+def _short_name(part: Part) -> str:
+    name = " ".join(part.class_name.split())
+    return name if len(name) <= _NAME_LETTERS else name[:_NAME_LETTERS] + "…"

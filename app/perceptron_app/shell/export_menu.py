@@ -20,7 +20,8 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         return bench.is_training and bench.run.value is not None
 
     def has_exercise() -> bool:
-        return has_run() and bench.board.settings.why_no_practice() is None
+        settings = bench.board.settings
+        return has_run() and settings.is_linear and settings.why_no_practice() is None
 
     def has_lesson() -> bool:
         lesson = Lesson.of(bench)

@@ -142,14 +142,14 @@ class Exports:
             )
 
     def log(self, kind: LogFormat) -> None:
-        if is_linear(run := self._bench.run.current):
+        if run := self._bench.run.current:
             self._text(
                 "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(run.reader(), tr), kind)
             )
 
     def script(self) -> None:
-        if is_linear(run := self._bench.run.current):
-            self._text("perceptron_run", ".py", partial(script_text, run))
+        if run := self._bench.run.current:
+            self._text("perceptron_run", ".py", partial(script_text, run.reader()))
 
     def points(self) -> None:
         """The training points of the page on show."""

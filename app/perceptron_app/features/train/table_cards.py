@@ -3,9 +3,10 @@
 from html import escape
 
 from perceptron_app.i18n import tr
+from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, quiet, table
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, Frame
 from perceptron_engine.runs.notation import Notation, subscript
 from perceptron_engine.runs.weight_log import WeightLog
 
@@ -20,30 +21,37 @@ def _rows_up_to(current: int, count: int, most: int = _MOST_ROWS) -> range:
     return range(first, min(count, first + most))
 
 
-def _shown_points(frame: Frame) -> range:
+def _shown_points(frame: AnyFrame) -> range:
     current = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else 0
     return _rows_up_to(current, len(frame.samples))
 
 
-def _more_points(frame: Frame) -> str:
+def _more_points(frame: AnyFrame) -> str:
     return quiet("…") if len(frame.samples) > _MOST_ROWS else ""
 
 
-def log_table(frame: Frame) -> str:
+def log_table(frame: AnyFrame) -> str:
     """The weight log as rich text, ending with the current update in bold."""
     log = WeightLog(frame.run, tr)
     updates = _rows_up_to(frame.updates, frame.updates + 1, _MOST_LOG_ROWS)
     rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]
     rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]
-    return table([[maths(header) for header in log.headers.values()], *rows])
+    headers = [
+        escape(text) if key in log.worded_headers else maths(text) for key, text in log.headers.items()
+    ]
+    return table([headers, *rows])
 
 
-def points_table(frame: Frame) -> str:
+def points_table(frame: AnyFrame) -> str:
     notation, samples = Notation(frame.settings), frame.samples
     rows = [[tr("point"), maths(notation.symbols.x), tr("Class")]]
     for index in _shown_points(frame):
         place = readable_vector(samples.dataset.row(index), 6, 4)
-        rows.append([maths(notation.point(index)), place, notation.class_name(int(samples.y[index]))])
+        if frame.settings.takes_several_classes:
+            label = class_label(samples.dataset, int(samples.dataset.classes[index]))
+        else:
+            label = notation.class_name(int(samples.y[index]))
+        rows.append([maths(notation.point(index)), place, label])
     return table(rows) + _more_points(frame)
 
 

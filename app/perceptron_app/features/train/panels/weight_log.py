@@ -1,5 +1,6 @@
 """The book's table of updates. It grows as the cursor moves on, so it never gives the answer away."""
 
+from html import escape
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, QTimer
@@ -12,7 +13,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
-from perceptron_engine.frame import Frame, if_linear
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 
@@ -52,7 +53,7 @@ class LogModel(QAbstractTableModel):
         self.maths_font.setItalic(True)
         self.bold_font = style.font(bold=True)
 
-    def follow(self, frame: Frame | None, hides_future: bool) -> None:
+    def follow(self, frame: AnyFrame | None, hides_future: bool) -> None:
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
         if has_spoilers or (frame and frame.run) is not (self.log and self.log.run):
             self.beginResetModel()
@@ -74,6 +75,9 @@ class LogModel(QAbstractTableModel):
             detail = _DETAILS[self._detail_level]
             self._cells[row] = self.log.cells(row, detail.digits, detail.vector_entries)
         return self._cells[row]
+
+    def unchanged(self, row: int) -> set[str]:
+        return self.log.unchanged(row) if self.log else set()
 
     def shows(self, key: str) -> bool:
         return key not in _DETAILS[self._detail_level].hidden_columns
@@ -98,15 +102,21 @@ class LogModel(QAbstractTableModel):
         if role == tables.DISPLAY:
             return self.cells(index.row())[index.column()]
         if role == tables.TOOLTIP and self.log:
-            return self.log.cells(index.row(), digits=20, most=12)[index.column()]
+            text = self.log.cells(index.row(), digits=20, most=12)[index.column()]
+            # Qt would take a class's name that looks like markup for markup.
+            return f"<nobr>{escape(text)}</nobr>" if "<" in text else text
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.log and orientation == tables.ACROSS:
             return self.log.headers[self.keys[section]]
-        if role == tables.FONT and orientation == tables.ACROSS and self.keys[section] != "points":
+        if role == tables.FONT and orientation == tables.ACROSS and self.has_formula_header(section):
             return self.maths_font
         return None
+
+    def has_formula_header(self, section: int) -> bool:
+        key = self.keys[section]
+        return key != "points" and not (self.log and key in self.log.worded_headers)
 
 
 class _LogView(QTableView):
@@ -123,16 +133,21 @@ class _LogView(QTableView):
             (self.columnViewportPosition(i), self.columnWidth(i) - style.px(4))
             for i in range(len(model.keys))
         ]
-        plain, ink, faint = style.font(), style.colour("ink"), style.colour("faint")
+        plain = style.font()
+        ink, quiet, faint = map(style.colour, ("ink", "quiet", "faint"))
         with QPainter(viewport) as painter:
             for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
                 top, font = self.rowViewportPosition(row), model.bold_font if row == model.current else plain
                 if row == model.current:
                     painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
-                painter.setPen(faint if row > model.current else ink)
+                unchanged = model.unchanged(row)
                 for key, (left, width), text in zip(model.keys, columns, model.cells(row), strict=True):
                     if model.shows(key):
-                        painter.setFont(model.maths_font if key == "points" and row else font)
+                        painter.setPen(faint if row > model.current else quiet if key in unchanged else ink)
+                        if key == "points" and row:
+                            painter.setFont(model.maths_font)
+                        else:
+                            painter.setFont(plain if key in unchanged else font)
                         painter.drawText(QRect(left, top, width, height), tables.RIGHT, text)
 
 
@@ -149,7 +164,7 @@ class WeightLogPanel(Panel):
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.clicked.connect(self._jump)
         self.setLayout(column(self.table, margin=2))
-        self._frame: Frame | None = None
+        self._frame: AnyFrame | None = None
         self._widths: list[int] = []
         self._metrics, self._maths_metrics = (
             QFontMetrics(self.model.bold_font),
@@ -165,7 +180,7 @@ class WeightLogPanel(Panel):
             self.bench.playback.to_visit(self.model.log.run.place(Unit.UPDATE, index.row()))
 
     def refresh(self) -> None:
-        frame, model = if_linear(self.bench.frame), self.model
+        frame, model = self.bench.frame, self.model
         if frame is self._frame:
             return
         self._frame, log = frame, model.log

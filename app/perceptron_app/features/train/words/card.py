@@ -6,12 +6,14 @@ from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
+from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Stop
 
@@ -108,11 +110,22 @@ def waiting_card(problem: Exception | None, board: Board) -> str:
         hint = tr("Click the canvas to add a point, and right-click to add one of the other class.")
         return title(tr("No points yet")) + prose(hint) + prose(tr("Or choose a preset, or open a table."))
     if reason is DataReason.ONE_CLASS and len(board.dataset):
-        missing = Notation(board.settings).class_name(-int(board.dataset.labels[0]))
+        dataset = board.dataset
+        missing = Notation(board.settings).class_name(-int(dataset.labels[0]))
+        if dataset.has_several_classes:
+            missing = class_name(dataset, int(dataset.classes[0] == 0))
         hint = tr(
             "A line needs two classes to separate. Choose Add {name} and click the canvas.", name=missing
         )
         return title(tr("One class so far")) + prose(hint)
+    if reason is DataReason.SEVERAL_CLASSES:
+        hint = tr(
+            "“{learner}” separates two classes. In the Rule tab choose “{other}”, "
+            "or keep two classes under Columns.",
+            learner=tr(board.settings.title),
+            other=tr(Multiclass.title),
+        )
+        return title(tr("There are {count} classes", count=board.dataset.class_count)) + prose(hint)
     return title(tr("No run")) + prose(explain(problem))
 
 
