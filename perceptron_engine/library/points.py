@@ -48,6 +48,8 @@ def is_frame(values: Any) -> bool:
 def read_points(X: Any) -> Points:
     """A point for each row. A flat list holds points of one feature."""
     names: tuple[str, ...] = ()
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and (plain := _plain_array(X)) is not None:
+        return Points(plain, {}, names)
     if is_frame(X):
         # Column by column, because one array for the whole frame would convert them to one type.
         columns = [np.asarray(column) for _, column in X.items()]
@@ -70,6 +72,18 @@ def read_points(X: Any) -> Points:
             if exact(float(number)) != number:
                 fractions[index, feature] = number
     return Points(coordinates, fractions, names)
+
+
+def _plain_array(X: Any) -> Floats | None:
+    """Converts a few rows at a time, which in a wide array is far quicker than a column at a time."""
+    require_size(*X.shape)
+    coordinates, rows = np.empty(X.shape), max(1, _BLOCK // X.shape[1])
+    for start in range(0, len(X), rows):
+        floats = _plain_floats(X[start : start + rows].ravel())
+        if floats is None:
+            return None
+        coordinates[start : start + rows] = floats.reshape(-1, X.shape[1])
+    return coordinates
 
 
 def _columns(X: Any) -> list[Any]:
@@ -105,7 +119,8 @@ def _plain_floats(column: Any) -> Floats | None:
     if column.dtype.kind == "f" and column.itemsize < 8:
         # Through text, so that a float32 stands for its own shortest decimal.
         for start in range(0, len(column), _BLOCK):
-            floats[start : start + _BLOCK] = column[start : start + _BLOCK].astype(str)
+            values, places = np.unique(column[start : start + _BLOCK], return_inverse=True)
+            floats[start : start + _BLOCK] = values.astype(str).astype(np.float64)[places]
     return floats if (np.abs(floats) < limit).all() else None
 
 

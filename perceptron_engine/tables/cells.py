@@ -1,6 +1,7 @@
 """What the text of one cell means: a number, a word or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -122,8 +123,8 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def word_key(text: str) -> str:
-    """The same for words that differ only in letter case, spaces or character width."""
-    return "".join(_plain(text).casefold().split())
+    """The same for words that differ only in letter case, spaces, character width or how accents are stored."""
+    return "".join(unicodedata.normalize("NFC", _plain(text)).casefold().split())
 
 
 def number_spelling(value: float) -> str:

@@ -9,7 +9,8 @@ from perceptron_engine.data.dataset import MAX_CLASSES
 
 from .cells import number_in, word_key
 from .choice import Choice, checked, named_classes, named_column, two_or_more_classes
-from .pictures import are_pictures
+from .layout import LABEL_NAMES
+from .pictures import are_pictures, in_pixel_order
 from .reasons import TableReason, listed
 from .roles import feature_question, label_and_rival, why_no_feature
 from .table import Table
@@ -24,7 +25,7 @@ def suggest(table: Table, label: int | None = None, several: bool = False) -> Ch
         label, rival = label_and_rival(table)
         if [column.name for column in columns].count(columns[label].name) > 1:
             questions.append(table.refusal(TableReason.REPEATED_LABEL, "label", label))
-        elif rival is not None:
+        elif rival is not None and not (several and _is_plainly_the_label(table, label, rival)):
             other = columns[rival].name
             questions.append(table.refusal(TableReason.WHICH_LABEL, "label", label, other=other))
     others = [index for index in range(len(columns)) if index != label]
@@ -42,6 +43,8 @@ def suggest(table: Table, label: int | None = None, several: bool = False) -> Ch
         questions.append(table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, **details))
     elif len(classes) > MAX_CLASSES:
         questions.append(table.refusal(TableReason.FIRST_TEN_CLASSES, "classes", label, count=len(classes)))
+    elif len(classes) > 2:
+        questions += _stray_question(table, label)
     minus, plus = sorted(classes[:2], key=positiveness)
     # Standardising changes every number, so it is proposed only with a guess that needs confirming.
     standardise = (bool(questions) or len(classes) > 2) and not pictures and _scales_differ(table, features)
@@ -65,12 +68,19 @@ def choose(
     """
     if classes and (positive or negative):
         raise Refusal(TableReason.CLASSES_AND_SIDES, "classes")
-    choice = suggest(table, None if label is None else named_column(table, label, "label"))
+    several = several and not (positive or negative)
+    choice = suggest(table, None if label is None else named_column(table, label, "label"), several)
     if features:
         named = tuple(named_column(table, feature, "features") for feature in features)
         choice = replace(choice, features=named, left_out={}, pictures=are_pictures(table, named))
-    questions = [question for question in choice.questions if question.field != "decimal"]
-    answers = {"features": features, "positive": positive or negative or classes or several}
+    if not several and in_pixel_order(table, choice.features) != choice.features:
+        choice = replace(choice, pictures=False)  # The weights stay in the order of the columns.
+    questions = [
+        question
+        for question in choice.questions
+        if question.field != "decimal" and question.reason is not TableReason.FIRST_TEN_CLASSES
+    ]
+    answers = {"features": features, "positive": positive or negative or classes, "classes": classes}
     for question in questions + decimal_question(table, choice.features):
         if not answers.get(question.field):
             raise question
@@ -92,6 +102,24 @@ def two_as_sides(choice: Choice) -> Choice:
         return choice
     minus, plus = sorted(choice.classes, key=positiveness)
     return replace(choice, positive=(plus,), negative=(minus,), classes=None)
+
+
+def _is_plainly_the_label(table: Table, label: int, rival: int) -> bool:
+    """Where several classes will do, a column named like species outweighs another of two values."""
+    named, rival_named = (word_key(table.columns[i].heading or "") in LABEL_NAMES for i in (label, rival))
+    return named and not rival_named and len(table.labels(label)) > 2 == len(table.labels(rival))
+
+
+def _stray_question(table: Table, label: int) -> list[Refusal]:
+    """A class of one row may be a slip: another with a stop after it, or a word among numbers."""
+    counts, column = table.classes(label), table.columns[label]
+    keys = set(map(word_key, counts))
+    for name in (word for word in column.words if counts.get(word) == 1):
+        bare = word_key(name).rstrip(".,;:。")
+        if (bare != word_key(name) and bare in keys) or (len(column.words) == 1 and table.rows >= 20):
+            line = int(table.lines[column.rows_of(name).argmax()])
+            return [table.refusal(TableReason.STRAY_CLASS, "classes", label, line=line, label=listed([name]))]
+    return []
 
 
 def decimal_question(table: Table, columns: Iterable[int]) -> list[Refusal]:

@@ -23,12 +23,20 @@ def square_side(features: int) -> int:
     return side if side > 1 and side**2 == features else 0
 
 
+def in_pixel_order(table: Table, features: Sequence[int]) -> tuple[int, ...]:
+    """Columns that are named alike go by their numbers, as a sorted header has pixel10 before pixel2."""
+    names = {index: table.columns[index].heading or "" for index in features}
+    if len({re.sub(r"\d+", "", name) for name in names.values()}) > 1:
+        return tuple(features)
+    return tuple(sorted(features, key=lambda index: list(map(int, re.findall(r"\d{1,9}", names[index])))))
+
+
 def are_pictures(table: Table, features: Sequence[int]) -> bool:
     """The evidence is names like pixel0 or 1x1, or else numbers that resemble those one row of pixels on."""
     side = square_side(len(features))
     if not side:
         return False
-    columns = [table.columns[index] for index in features]
+    columns = [table.columns[index] for index in in_pixel_order(table, features)]
     names = [word_key(column.heading or "") for column in columns]
     if all(map(_PIXEL.fullmatch, names)):
         return True

@@ -74,6 +74,7 @@ class TableReason(Reason):
         "{name}: the label column “{column}” has {count} classes, and 10 can be trained together. "
         "The first 10 are ticked. Tick others, make two classes of them, or choose another label."
     )
+    STRAY_CLASS = "{name}: only line {line} has the class “{label}”. Correct it, or choose the classes."
     MAYBE_ROW_NUMBERS = "{name}: column “{column}” may only number the rows. Choose the features."
     PARTLY_WORDS = "{name}: column “{column}” mixes numbers with words like “{word}”. Choose the features."
 

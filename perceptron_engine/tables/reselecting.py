@@ -27,7 +27,7 @@ def followed(points: Dataset, selected: Dataset, name: str) -> Dataset | None:
 
 def traced_back(selected: Dataset, old: Dataset, choice: Choice) -> Dataset:
     """Points chosen from `table_of(old)`, with the old class names and a provenance from the first table."""
-    provenance = old.provenance.of_features(choice.features)
+    provenance = old.provenance.of_features(selected.provenance.columns)
     scalings = provenance.scalings or selected.provenance.scalings
     if provenance.scalings and selected.provenance.scalings:
         pairs = zip(provenance.scalings, selected.provenance.scalings, strict=True)

@@ -1,7 +1,7 @@
 """Builds a dataset from the chosen columns and classes of a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,7 +12,7 @@ from perceptron_engine.data.dataset import Dataset, Floats, Fractions, Indices, 
 from perceptron_engine.data.provenance import Provenance
 
 from .choice import Choice, checked
-from .pictures import square_side
+from .pictures import in_pixel_order, square_side
 from .reasons import TableReason, listed
 from .standardising import standardised
 from .table import Column, Table
@@ -31,6 +31,9 @@ class Selection:
 def select(table: Table, choice: Choice) -> Selection:
     """The dataset for a choice of columns and classes, with the lines that were left out."""
     choice = checked(table, choice)
+    side = square_side(len(choice.features)) if choice.pictures and not choice.standardise else 0
+    if side:
+        choice = replace(choice, features=in_pixel_order(table, choice.features))
     label, groups = table.columns[choice.label], choice.groups
     readable = readable_rows(table, choice.features)
     classes = np.full(table.rows, -1)
@@ -45,7 +48,7 @@ def select(table: Table, choice: Choice) -> Selection:
         tuple(table.columns[index].name for index in choice.features) if table.has_header else (),
         choice.classes or tuple(map(listed, groups)),
         fractions,
-        square_side(len(choice.features)) if choice.pictures and not choice.standardise else 0,
+        side,
         _provenance(table, choice),
     )
     if choice.standardise:

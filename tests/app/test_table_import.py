@@ -23,6 +23,7 @@ def open_table(lab, path, text=TABLE):
 
 def test_the_user_picks_classes_and_axes(lab, tmp_path):
     dialog = open_table(lab, tmp_path / "pets.csv")
+    lab.choose(dialog.grouping, "Two classes: +1 and −1")
     dialog.sides[0].item(2).setCheckState(Qt.CheckState.Checked)
     lab.choose(dialog.axes[1], "c")
     lab.click("Open")
@@ -37,8 +38,7 @@ def test_the_user_picks_classes_and_axes(lab, tmp_path):
 
 
 def test_dragging_in_a_slice_keeps_the_hidden_features(lab, tmp_path):
-    open_table(lab, tmp_path / "pets.csv")
-    lab.click("It is right as shown")
+    lab.choose(open_table(lab, tmp_path / "pets.csv").grouping, "Two classes: +1 and −1")
     lab.click("Open")
     lab.drag((5, 7), (4, 7.5))
     assert lab.points[2] == (4, 7.5, 4, 1)
@@ -56,8 +56,7 @@ def test_an_unusable_file_gets_a_message_and_changes_nothing(lab, tmp_path, text
 
 def test_a_new_table_does_not_inherit_the_last_datas_rate_or_order(lab, tmp_path):
     lab.preset("Double moon, d = −4")
-    open_table(lab, tmp_path / "pets.csv")
-    lab.click("It is right as shown")
+    lab.choose(open_table(lab, tmp_path / "pets.csv").grouping, "Two classes: +1 and −1")
     lab.click("Open")
     settings = lab.bench.board.settings
     assert (settings.eta, settings.eta_final, settings.order) == (1, None, "cyclic")
@@ -157,8 +156,8 @@ def test_edited_points_can_be_standardised_and_keep_their_class_names(lab, tmp_p
 
 
 def test_a_doubtful_guess_must_be_confirmed_or_changed(lab, tmp_path):
-    dialog = open_table(lab, tmp_path / "pets.csv")
-    assert "eel" in dialog.question.text()
+    dialog = open_table(lab, tmp_path / "pets.csv", "n,a,kind\n1,5,cat\n2,7,cat\n3,6,dog\n4,9,dog\n")
+    assert "may only number the rows" in dialog.question.text()
     assert not dialog.open_button.isEnabled()
     lab.click(dialog.confirm)
     lab.click("Open")

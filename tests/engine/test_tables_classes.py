@@ -53,6 +53,24 @@ def test_more_than_ten_classes_are_refused_until_some_are_chosen():
     assert [question.reason for question in guess.questions] == [TableReason.FIRST_TEN_CLASSES]
 
 
+def test_a_slip_in_one_label_makes_no_class_unasked():
+    assert opened(labelled(["é", "e\u0301", "b", "c", "b", "c"])).dataset.class_count == 3
+    with pytest.raises(Refusal, match="only line 3 has the class “oak\\.”"):
+        opened(labelled(["oak", "oak.", "ash", "ash", "oak", "elm"]))
+
+
+def test_a_column_of_species_outweighs_a_last_column_of_two_values():
+    rows = lines(["abc"[index % 3], index * 0.7, "fm"[index % 2]] for index in range(12))
+    assert opened("species,mass,sex\n" + rows).dataset.class_names == ("a", "b", "c")
+
+
+def test_pixels_go_by_their_numbers_under_a_sorted_header():
+    order = sorted(range(16), key=str)
+    text = lines([[*(f"pixel{j}" for j in order), "label"], [*order, "a"], [*order, "b"]])
+    assert opened(text).dataset.points[0].tolist() == list(range(16))
+    assert opened(text, several=False).dataset.points[0].tolist() == order
+
+
 HEADERS = {
     "none": None,
     "pixels": [f"pixel{j}" for j in range(64)],

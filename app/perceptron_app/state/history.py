@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_engine.document.document import Document
 
 from .open_file import OpenFile
 
 _MOST_STEPS = 500
 _MOST_BYTES = 200_000_000
+_MOST_BYTES_OF_FEW = 500_000_000
+"""The last five steps may take more, but not so much that a table of MNIST's size is kept twice."""
 
 
 class _Entry(NamedTuple):
@@ -30,7 +34,7 @@ class History:
         self.future.clear()
         if gesture is None or gesture is not self._gesture:
             self.past.append(_Entry(before, is_load, self.file))
-            while len(self.past) > _MOST_STEPS or (len(self.past) > 5 and self._bytes() > _MOST_BYTES):
+            while len(self.past) > 1 and self._is_too_long():
                 del self.past[0]
         self._gesture = gesture
 
@@ -46,9 +50,16 @@ class History:
     def redo(self, now: Document) -> Document:
         return self._move(self.future, self.past, now)
 
+    def _is_too_long(self) -> bool:
+        most = _MOST_BYTES if len(self.past) > 5 else _MOST_BYTES_OF_FEW
+        return len(self.past) > _MOST_STEPS or self._bytes() > most
+
     def _bytes(self) -> int:
-        tables = (entry.document.board.dataset.points for entry in self.past)
-        return sum({id(points): points.nbytes for points in tables}.values())
+        """Rows that were held out share one array with the training points."""
+        boards = (entry.document.board for entry in self.past)
+        tables = (each.points for board in boards for each in (board.dataset, board.test) if each)
+        arrays = (points.base if isinstance(points.base, np.ndarray) else points for points in tables)
+        return sum({id(array): array.nbytes for array in arrays}.values())
 
     def _move(self, source: list[_Entry], target: list[_Entry], now: Document) -> Document:
         if not source:

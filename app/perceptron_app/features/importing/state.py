@@ -75,7 +75,7 @@ def with_classes(table: Table, choice: Choice) -> Guess:
 
 def _guess(table: Table, label: int | None = None) -> Guess:
     try:
-        choice = suggest(table, label)
+        choice = suggest(table, label, several=True)
     except Refusal:
         label = len(table.columns) - 1 if label is None else label
         numeric = tuple(i for i, column in enumerate(table.columns) if column.measured and i != label)

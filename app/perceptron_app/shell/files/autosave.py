@@ -11,6 +11,7 @@ from perceptron_app.state.worker import Job
 
 from .recovery import Slot, Unsaved, new_slot
 
+_LONGEST_WAIT_MS = 60_000
 RECOVERY_LANE = "recovery"
 """Shared with the shelf, so that displaced work is on it before its copy here goes."""
 
@@ -34,7 +35,8 @@ class Autosave(QObject):
     def follow(self) -> None:
         if not self._timer.isActive() and _compared_parts(unsaved := self._unsaved()) != self._copied:
             size = unsaved.document.board.dataset.points.size if unsaved else 0
-            self._timer.start(700 + size // 200)  # Big tables take a while to write, so they wait longer.
+            # Big tables take a while to write, so they wait longer.
+            self._timer.start(min(700 + size // 200, _LONGEST_WAIT_MS))
 
     def take_over(self, orphan: Slot) -> None:
         """Copy the work that another window left behind, and then discard that window's copy."""
