@@ -20,6 +20,11 @@ class Cursor(Record, frozen=True, kw_only=True):
     def visit(self, run: AnyRun) -> int:
         return run.visits if self.count is None else run.place(self.unit, self.count)
 
+    def is_testing_in(self, run: AnyRun) -> bool:
+        """A run that has ended before this place, as one of two compared runs may, has nothing to test."""
+        is_past_the_end = self.count is not None and self.unit is Unit.VISIT and self.count > run.visits
+        return self.is_testing and not is_past_the_end
+
     def at(self, run: AnyRun, visit: int) -> "Cursor":
         if visit >= run.visits:
             return self.but(count=None, is_testing=False)

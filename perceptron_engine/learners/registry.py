@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from perceptron_engine.base.parameters import Declared, chosen, declared
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Learner
@@ -31,6 +32,7 @@ else:
 class OptionReason(Reason):
     UNKNOWN = "There is no such option. The options are: {options}."
     NOT_TAKEN = "This option does not apply to {learner}."
+    TWO_CLASSES_ONLY = "It separates two classes only."
     NO_ORDER = (
         "“{text}” is no order. Use cyclic, first-mistake, shuffle, random-mistake or points like 3,3,2."
     )
@@ -44,6 +46,13 @@ def all_options() -> dict[str, Declared]:
             if each.parameter.help:
                 options.setdefault(name, each)
     return options
+
+
+def why_unsuited(kind: type[Learner], dataset: Dataset) -> Refusal | None:
+    """Why this learner cannot take these points, if it cannot."""
+    if dataset.has_several_classes and not kind.takes_several_classes:
+        return Refusal(OptionReason.TWO_CLASSES_ONLY)
+    return None
 
 
 def switched(settings: Learner, kind: type[Learner]) -> Learner:

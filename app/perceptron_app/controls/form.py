@@ -134,7 +134,7 @@ class RecordForm(QWidget):
 
     def add_switch(
         self, caption: str, options: Mapping[Any, str], own: Any, on_choice: Callable[[Any], None]
-    ) -> None:
+    ) -> Chooser:
         """Add a chooser that switches to another form. `own` is the option that stands for this form."""
 
         def choose(value: Any) -> None:
@@ -146,6 +146,7 @@ class RecordForm(QWidget):
         line = self._grid.rowCount()
         self._grid.addWidget(label(caption, "quiet"), line, 0)
         self._grid.addWidget(chooser, line, 1)
+        return chooser
 
     def add_check(self, key: str, caption: str) -> None:
         check = QCheckBox(caption)

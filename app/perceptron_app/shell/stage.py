@@ -19,9 +19,9 @@ from perceptron_app.features.lessons.stepping import has_steps
 from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.card import PracticeCard
+from perceptron_app.features.train.compare.panel import Compared
 from perceptron_app.features.train.panels.data_strip import DataStrip
 from perceptron_app.features.train.panels.transport import SlimTimeline
-from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.side_panels import Cards, side_panels
 from perceptron_app.state.workbench import Workbench
@@ -65,7 +65,7 @@ def stage_timeline(bench: Workbench) -> QWidget | None:
 
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    view, surface = bench.board.view, Pictures(bench)
+    view, surface = bench.board.view, Compared(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
     beside: dict[QWidget, int] = {}
@@ -73,7 +73,8 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
         beside[Cards(bench, PracticeCard(bench))] = 54 if bench.is_practising else 42
     if panel:
         beside[box(column(side_panels(bench)[view.panel][1](), margin=1))] = 58
-    return _Widgets(canvas, 50 if len(shown_pictures(bench.board)) == 1 else 62, beside)
+    is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.rival is not None
+    return _Widgets(canvas, 62 if is_pair else 50, beside)
 
 
 def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
@@ -145,6 +146,7 @@ class Stage(Panel):
             display_of(bench),
             document.board.view.panel,
             len(shown_pictures(document.board)),
+            document.board.rival is None,
             document.moons.study,
             len(document.moons.setups),
             document.bayes.aspect,

@@ -1,30 +1,29 @@
 """Where Step and Back take the Train page's cursor."""
 
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.document.pace import Pace
 from perceptron_engine.runs.timeline import Unit
 
-from .results import Result
+from .results import Results, run_of
+from .rival import as_rival, swapped
 
 
-def moved_cursor(cursor: Cursor, run: Result[AnyRun], steps: int) -> Cursor:
-    """The cursor moved by whole steps. Steps taken before the run is ready are counted too."""
-    if run.value:
-        return cursor.stepped(run.value, steps)
-    if run.problem is None and cursor.count is not None:
-        return cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=False)
-    return cursor
+def pace_of(board: Board, results: Results) -> Pace | None:
+    """Over the runs that are ready. None if none is."""
+    wanted = [run_of(board), as_rival(run_of(swapped(board)))] if board.rival else [run_of(board)]
+    runs = [run for computation in wanted if (run := results.request(computation).value)]
+    return Pace(*runs) if runs else None
 
 
-def stepped_cursor(before: Cursor, run: Result[AnyRun], steps: int) -> Cursor:
-    """Like `moved_cursor`, but in two beats a step stops at the test before its correction."""
-    if before.is_testing and steps > 0:
-        return before.but(is_testing=False)
-    cursor, finished = moved_cursor(before, run, steps), run.value
-    if steps > 0 and cursor != before and cursor.in_two_beats and cursor.stride is not Unit.EPOCH:
-        # The closing run of right visits is no question, unless the user steps by visit.
-        is_question = (
-            finished is None or cursor.stride is Unit.VISIT or finished.step(cursor.visit(finished)).update
-        )
-        return cursor.but(is_testing=bool(is_question))
-    return cursor
+def stepped_cursor(board: Board, results: Results, steps: int) -> Cursor:
+    """Steps taken before the run is ready are counted too."""
+    cursor = board.cursor
+    if pace := pace_of(board, results):
+        return pace.stepped(cursor, steps)
+    if cursor.is_testing and steps > 0:
+        return cursor.but(is_testing=False)
+    if results.request(run_of(board)).problem or cursor.count is None:
+        return cursor
+    is_testing = steps > 0 and cursor.in_two_beats and cursor.stride is not Unit.EPOCH
+    return cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=is_testing)

@@ -4,10 +4,11 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
+from perceptron_engine.document.pace import Pace
 from perceptron_engine.runs.settings import MAX_EPOCHS
 from perceptron_engine.runs.timeline import Unit
 
-from .cursor_steps import moved_cursor, stepped_cursor
+from .cursor_steps import pace_of, stepped_cursor
 from .editor import Editor
 
 SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
@@ -29,9 +30,21 @@ class Playback(QObject):
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
+    @property
+    def pace(self) -> Pace | None:
+        return pace_of(self._bench.board, self._bench)
+
+    @property
+    def is_at_end(self) -> bool:
+        """Whether no step is left, in either of two compared runs."""
+        frame, pace = self._bench.frame, self.pace
+        if frame is None or pace is None:
+            return True
+        return frame.at_end and pace.is_at_end(self._bench.board.cursor)
+
     def step(self, steps: int = 1) -> None:
         self.pause()
-        self._bench.seek(stepped_cursor(self._bench.board.cursor, self._bench.run, steps))
+        self._bench.seek(stepped_cursor(self._bench.board, self._bench, steps))
 
     def toggle_beats(self) -> None:
         cursor = self._bench.board.cursor
@@ -47,8 +60,8 @@ class Playback(QObject):
 
     def to_visit(self, visit: int) -> None:
         self.pause()
-        if run := self._bench.run.value:
-            self._bench.seek(self._bench.board.cursor.at(run, visit))
+        if pace := self.pace:
+            self._bench.seek(pace.at(self._bench.board.cursor, visit))
 
     def set_stride(self, stride: Unit) -> None:
         self._bench.seek(self._bench.board.cursor.but(stride=stride))
@@ -59,16 +72,16 @@ class Playback(QObject):
         self._bench.changed.emit()
 
     def toggle(self) -> None:
-        frame = self._bench.frame
-        if self.is_playing or frame is None:
+        if self.is_playing or self._bench.frame is None:
             self.pause()
             return
-        if frame.at_end:
+        was_at_end = self.is_at_end
+        if was_at_end:
             self.to_start()
         self._timer.start()
         self._last_tick = time.monotonic()
         self.set_speed(self.speed)
-        if not frame.at_end:
+        if not was_at_end:
             self._tick()
 
     def pause(self) -> None:
@@ -88,8 +101,7 @@ class Playback(QObject):
         # Slow play never skips a step, even after a hiccup.
         steps = 1 if self.speed <= 30 else max(1, round(min(now - self._last_tick, 0.1) * self.speed))
         self._last_tick = now
-        if self._bench.run.value:
-            self._bench.seek(moved_cursor(self._bench.board.cursor, self._bench.run, steps))
-        frame = self._bench.frame
-        if not self._bench.run.is_pending and (frame is None or frame.at_end):
+        if pace := self.pace:
+            self._bench.seek(pace.moved(self._bench.board.cursor, steps))
+        if not self._bench.run.is_pending and self.is_at_end:
             self.pause()

@@ -74,7 +74,7 @@ def frame_at_cursor(results: Results) -> AnyFrame | None:
     run = results.request(run_of(board)).current
     if run is None:
         return None
-    return Frame(run, board.cursor.visit(run), board.cursor.is_testing)
+    return Frame(run, board.cursor.visit(run), board.cursor.is_testing_in(run))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from perceptron_app.features.moons.state import at_epoch, last_epoch, shown_epoch
-from perceptron_app.state.cursor_steps import stepped_cursor
+from perceptron_app.state.cursor_steps import pace_of, stepped_cursor
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, Aspect
@@ -46,9 +46,7 @@ def stepped(document: Document, results: Results, steps: int) -> Document:
     if not has_steps(document):
         return document
     if document.page is Page.TRAIN:
-        board = document.board
-        cursor = stepped_cursor(board.cursor, results.request(run_of(board)), steps)
-        return document.but(board=board.but(cursor=cursor))
+        return document.but(board=document.board.but(cursor=stepped_cursor(document.board, results, steps)))
     counter = _counter(document, results)
     return counter.document_at(min(counter.last, max(counter.first, counter.place + steps)))
 
@@ -63,15 +61,8 @@ def steps_left(document: Document, results: Results) -> int | None:
     run, cursor = results.request(run_of(document.board)), document.board.cursor
     if cursor.count is None or run.problem:
         return 0
-    finished = run.value
-    if finished is None:
-        return None
-    visit = cursor.visit(finished)
-    return (
-        0
-        if visit == finished.visits
-        else finished.steps(cursor.stride) - finished.count(cursor.stride, visit)
-    )
+    pace = pace_of(document.board, results)
+    return pace.steps_left(cursor) if pace else None
 
 
 def step(bench: Workbench, steps: int) -> None:

@@ -1,15 +1,20 @@
 """The Rule tab: a form made from the parameters that the learner declares."""
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from perceptron_app.controls.basic import column, label, scrolling
+from PySide6.QtWidgets import QMenu
+
+from perceptron_app.controls.basic import button, column, label, row, scrolling
+from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.parameters import Declared, Section, declared
-from perceptron_engine.learners.registry import LEARNERS, switched
+from perceptron_engine.learners.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
@@ -33,14 +38,20 @@ class RulePanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._forms: dict[type[Learner], RecordForm] = {}
-        self._layout = column(None, margin=10)
+        self.compare = DropButton(tr("Compare with"))
+        self.compare.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(partial(fill_compare_menu, menu, bench))
+        self.stop = button(
+            tr("Stop comparing"), partial(stop_comparing, bench), tr("Keep the chosen side alone")
+        )
+        self._layout = column(row(self.compare, self.stop), None, margin=10)
         self.setLayout(column(scrolling(self._layout), margin=2))
         self.refresh()
 
     def _new_form(self, kind: type[Learner]) -> RecordForm:
         form = RecordForm(lambda: self.bench.board.settings, self._change, self._companions)
         titles = {each: tr(each.title) for each in LEARNERS.values()}
-        form.add_switch(tr("Learner"), titles, kind, self._switch)
+        form.add_switch(tr("Learner"), titles, kind, self._switch).objection = self._objection
         has_heading = False
         for each in _on_the_form(kind):
             if each.parameter.section >= Section.BOOK_RULE and not has_heading:
@@ -48,6 +59,10 @@ class RulePanel(Panel):
                 has_heading = True
             _add_field(form, each)
         return form
+
+    def _objection(self, kind: type[Learner]) -> str:
+        refusal = why_unsuited(kind, self.bench.board.dataset)
+        return explain(refusal) if refusal else ""
 
     def _switch(self, kind: type[Learner]) -> None:
         board = self.bench.board
@@ -77,9 +92,11 @@ class RulePanel(Panel):
     def refresh(self) -> None:
         settings = self.bench.board.settings
         kind = type(settings)
+        self.compare.setVisible(self.bench.board.rival is None)
+        self.stop.setVisible(self.bench.board.rival is not None)
         if kind not in self._forms:
             self._forms[kind] = self._new_form(kind)
-            self._layout.insertWidget(0, self._forms[kind])
+            self._layout.insertWidget(1, self._forms[kind])
         self.form = self._forms[kind]
         for form in self._forms.values():
             form.setVisible(form is self.form)

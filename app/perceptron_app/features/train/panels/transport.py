@@ -10,6 +10,7 @@ from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.train.words.card import place_in_run
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.playback import SPEEDS
+from perceptron_app.state.rival import RivalResults
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.runs.timeline import Unit
 
@@ -27,7 +28,9 @@ class SlimTimeline(Panel):
         self.setLayout(row((self.timeline, 1), self.place))
 
     def refresh(self) -> None:
-        frame = self.bench.frame
+        frame, pace = self.bench.frame, self.bench.playback.pace
+        if frame and pace and pace.longest.visits > frame.run.visits:
+            frame = RivalResults(self.bench).frame
         self.timeline.show_frame(frame, hides_future=self.bench.is_quizzing)
         self.place.setText(place_in_run(frame.visit, frame.run.visits) if frame else "")
         # Room for the longest text of this run, so that the timeline holds still under the mouse.
@@ -60,7 +63,7 @@ class Transport(Panel):
         for widget in (self.start, self.back):
             widget.setEnabled(bool(frame and frame.visit))
         for widget in (self.step, self.end):
-            widget.setEnabled(bool(frame and not frame.at_end))
+            widget.setEnabled(not bench.playback.is_at_end)
         self.play.setEnabled(frame is not None or bench.playback.is_playing)
         self.play.setText(tr("Pause") if bench.playback.is_playing else tr("Play"))
         self.stride.show_value(bench.board.cursor.stride)

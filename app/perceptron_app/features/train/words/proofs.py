@@ -153,7 +153,9 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Pictur
                 formula=maths("‖(w, b)‖ = 1"),
             )
         )
-    if not verdict.is_exact:
+    if verdict.is_exact:
+        html += paragraph(tr("The widest separator is the <b>hard-margin support vector machine (SVM)</b>."))
+    else:
         html += quiet(tr("Past ten features the margin is approximate. The best may be wider."))
     if samples.features > 2 and shows_band:
         html += quiet(

@@ -1,0 +1,1 @@
+"""Two set-ups on the same points, side by side."""

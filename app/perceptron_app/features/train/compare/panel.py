@@ -1,0 +1,117 @@
+"""The Train page's pictures, with the rival's beside them during a comparison."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from perceptron_app.controls.basic import box, button, column, label, literal, row
+from perceptron_app.controls.panel import Panel
+from perceptron_app.export.exhibits import Display
+from perceptron_app.features.train.canvas.panel import Surface
+from perceptron_app.features.train.picture_panels import Pictures
+from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.rival import RivalResults, swapped
+from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_engine.document.view import Picture
+
+from .plots import side_figure
+from .words import side_name, side_state
+
+
+class _RivalSurface(Surface):
+    """Edits the same points. Its own scores are read by making it the chosen side."""
+
+    @property
+    def reading(self) -> str:
+        return ""
+
+
+class _RivalPicture(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.surface = _RivalSurface(bench, self.look)
+        self.surface.setAccessibleName(tr("The other set-up"))
+        self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
+        self.still = FigureView(self.look, tr("The other set-up"))
+        self.still.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(column(self.surface, self.still))
+
+    def refresh(self) -> None:
+        bench, rival = self.bench, RivalResults(self.bench)
+        if bench.board.rival is None:
+            return
+        is_plane = shown_pictures(rival.document.board)[0] is Picture.PLANE
+        is_editable = is_plane and bench.tool not in (Tool.PICK, Tool.LINE)  # These change the chosen side.
+        self.surface.setVisible(is_editable)
+        self.still.setVisible(not is_editable)
+        (self.surface if is_editable else self.still).show_figure(side_figure(rival, Display()))
+
+
+class _Heading(Panel):
+    """Names one side. Pressing it gives that side the card, the tabs and the tools."""
+
+    def __init__(self, bench: Workbench, is_rival: bool) -> None:
+        super().__init__(bench)
+        self._is_rival = is_rival
+        self.name = button("", self._choose, kind="side")
+        self.name.setCheckable(True)
+        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.state = label(kind="quiet")
+        self.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.state.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(self.name, self.state, gap=1))
+
+    def _choose(self) -> None:
+        if self._is_rival:
+            self.bench.adjust(self.bench.document.but(board=swapped(self.bench.board)))
+        self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self.bench.board.rival is None:
+            return
+        side = RivalResults(self.bench) if self._is_rival else self.bench
+        name, room = side_name(side), self.width() - self.look.px(24)
+        self.name.setText(
+            literal(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+        )
+        self.name.setToolTip(name + "\n" + tr("The card and the tabs show the chosen side."))
+        self.name.setChecked(not self._is_rival)
+        state = side_state(side)
+        self.state.setText(self.state.fontMetrics().elidedText(state, Qt.TextElideMode.ElideRight, room))
+
+
+class Compared(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        pictures = Pictures(bench)
+        self._heading = _Heading(bench, is_rival=False)
+        self._rival: QWidget | None = None
+        self._row = row((_side(self._heading, pictures), 1))
+        self.setLayout(self._row)
+        self.setFocusProxy(pictures)
+        self.refresh()
+
+    def refresh(self) -> None:
+        board = self.bench.board
+        self._heading.setVisible(board.rival is not None)
+        if board.rival and self._rival is None:
+            self._rival = _side(_Heading(self.bench, is_rival=True), _RivalPicture(self.bench))
+            self._row.addWidget(self._rival, 1)
+        if self._rival is None:
+            return
+        self._rival.setVisible(board.rival is not None)
+        is_left = board.rival_is_left
+        self._row.setDirection(
+            QBoxLayout.Direction.RightToLeft if is_left else QBoxLayout.Direction.LeftToRight
+        )
+
+
+def _side(heading: QWidget, picture: QWidget) -> QWidget:
+    side = box(column(heading, (picture, 1), gap=2), "")
+    side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+    return side
