@@ -77,6 +77,8 @@ class Pace:
         return reduce(np.union1d, parts)
 
     def _stops_before(self, visit: int, most: int) -> Indices:
-        parts: list[Indices] = [np.array([0, *(run.visits for run in self.runs if run.visits < visit)], np.int64)]
+        parts: list[Indices] = [
+            np.array([0, *(run.visits for run in self.runs if run.visits < visit)], np.int64)
+        ]
         parts += [run.update_visits[: run.count(Unit.UPDATE, visit - 1)][-most:] for run in self.runs]
         return reduce(np.union1d, parts)

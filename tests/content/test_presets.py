@@ -61,4 +61,4 @@ def test_a_new_seed_redraws_the_points_and_written_rows_end_the_recipe():
     points = preset("clouds").recipe.but(seed=2).draw().points
     assert [row[:-1] for row in redrawn["dataset"]["rows"]] == points.tolist()
     written = board_table({"preset": "clouds", "dataset": {"rows": [[1, 2, 3, -1]]}})
-    assert (written["recipe"], written["dataset"]) == (None, {"features": 3, "rows": [[1, 2, 3, -1]]})
+    assert (written["recipe"], written["dataset"]) == (None, {"rows": [[1, 2, 3, -1]]})

@@ -1,8 +1,18 @@
 """Loads the shipped presets and lessons. docs/content.md describes their TOML files.
 
-Each is filled out to the JSON of a saved document, and read by the same decoder.
+They have the keys of a saved document, and a few shorter ways to give the points.
 """
 
+from perceptron_engine.base.parameters import declared
+from fractions import Fraction
+from typing import TypeVar
+import numpy as np
+from perceptron_engine.base.numerals import as_number
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.holding_out import with_held_out
+from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS
+from perceptron_resources.digits import digits
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -13,31 +23,49 @@ import msgspec
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import FORMAT, decode
-from perceptron_engine.runs.books import CONVENTIONS
+from perceptron_engine.runs.books import CONVENTIONS, Convention
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.shapes import Recipe
 from perceptron_resources import lesson_paths, preset_paths
 
 Table = dict[str, Any]
+T = TypeVar("T")
 
-_VERSION = 2
-"""The version of the saved format whose keys the files use."""
+TOPICS = {
+    "first": translatable("First examples"),
+    "logic": translatable("Logic gates"),
+    "margins": translatable("Margins, and data that no line separates"),
+    "books": translatable("Other books and courses"),
+    "classes": translatable("Several classes, and pictures"),
+    "readings": translatable("Test points, averaging and voting"),
+    "kernels": translatable("Curved boundaries"),
+    "gradients": translatable("Adaline and the logistic unit"),
+    "compare": translatable("Two set-ups compared"),
+    "other": translatable("Other examples"),
+}
+_SOURCES = {"digits": digits}
 _NULL = "null"
 """Stands for JSON's null, which TOML lacks."""
 
 
 @cache
 def preset(name: str) -> Board:
-    return _decoded({"board": _preset_table(name)}, preset_paths()[name]).board
+    return _board(_preset_table(name))
+
+
+def presets_by_topic() -> dict[str, list[str]]:
+    """The names under each of the `TOPICS` that has any."""
+    topics = {name: _preset_table(name).get("topic", "other") for name in preset_paths()}
+    grouped = {topic: [name for name in topics if topics[name] == topic] for topic in TOPICS}
+    return {topic: names for topic, names in grouped.items() if names}
 
 
 @cache
 def shipped_lesson(name: str) -> Document:
     """Its board's title is the lesson's."""
-    path = lesson_paths()[name]
-    lesson = _read(path)
+    lesson = _read(lesson_paths()[name])
     scenes = [_scene_table(scene) for scene in lesson.pop("scenes")]
-    return _decoded({"page": "lessons", "board": lesson, "scenes": scenes}, path)
+    return _converted({"page": "lessons", "board": lesson, "scenes": scenes}, Document)
 
 
 def board_table(written: Table) -> Table:
@@ -50,8 +78,8 @@ def board_table(written: Table) -> Table:
         book = Book(changes.pop("book"))
         board = _merged(board, {"settings": {"notation": book, **CONVENTIONS[book]._asdict()}})
     board = _merged(board, changes)
-    if rows := changes.get("dataset", {}).get("rows"):
-        return _merged(board, {"recipe": _NULL, "dataset": {"features": len(rows[0]) - 1}})
+    if changes.get("dataset", {}).get("rows"):
+        return board | {"recipe": None}
     if isinstance(changes.get("recipe"), dict):
         return board | {"dataset": _drawn(msgspec.convert(board["recipe"], Recipe))}
     return board
@@ -82,13 +110,13 @@ def _split(written: Table) -> tuple[Table, Table]:
 
 def _state_table(state: Table) -> Table:
     """A scene does not take its preset's note."""
-    return _merged({}, state | {"board": board_table({"note": {}} | state.get("board", {}))})
+    return _merged({}, state) | {"board": _board(board_table({"note": {}} | state.get("board", {})))}
 
 
 def _drawn(recipe: Recipe) -> Table:
     dataset = recipe.draw()
     labelled = zip(dataset.points.tolist(), dataset.labels.tolist(), strict=True)
-    return {"features": dataset.features, "rows": [[*point, label] for point, label in labelled]}
+    return {"rows": [[*point, label] for point, label in labelled]}
 
 
 def _merged(base: Table, changes: Table) -> Table:
@@ -108,6 +136,47 @@ def _read(path: Path) -> Table:
     return tomllib.loads(path.read_text("utf-8-sig"))
 
 
-def _decoded(document: Table, path: Path) -> Document:
-    saved = {"format": FORMAT, "version": _VERSION, "document": document}
-    return decode(msgspec.json.encode(saved), path.name)
+def _board(table: Table) -> Board:
+    keys = {key: value for key, value in table.items() if key not in ("topic", "hold_out")}
+    for key in ("settings", "rival"):
+        if keys.get(key) is not None:
+            keys[key] = _settings_table(keys[key])
+    board = _converted(keys, Board)
+    if count := table.get("hold_out"):
+        return with_held_out(board, count).but(title=board.title, note=board.note)
+    return board
+
+
+def _settings_table(table: Table) -> Table:
+    """Names the learner, and leaves out those of a book's conventions that it lacks."""
+    learner = table.get("learner", DEFAULT_LEARNER)
+    lacking = set(Convention._fields) - declared(LEARNERS[learner]).keys()
+    return {"learner": learner} | {key: value for key, value in table.items() if key not in lacking}
+
+
+def _converted(table: Table, kind: type[T]) -> T:
+    return msgspec.convert(table, kind, dec_hook=_restored)
+
+
+def _restored(kind: type, value: Any) -> Fraction | Dataset:
+    if kind is Fraction:
+        return as_number(value)
+    if "source" in value:
+        return _shipped_points(value["source"], tuple(value.get("classes", ())))
+    rows = [[as_number(cell) if isinstance(cell, str) else cell for cell in row] for row in value["rows"]]
+    if not rows:
+        return Dataset.empty()
+    names = tuple(value.get("feature_names", ())), tuple(value.get("class_names", ("", "")))
+    return Dataset.of([row[:-1] for row in rows], [int(row[-1]) for row in rows], *names)
+
+
+@cache
+def _shipped_points(source: str, two_classes: tuple[str, ...]) -> Dataset:
+    """A shipped data set, or two of its classes: +1 and then −1."""
+    whole = _SOURCES[source]()
+    if not two_classes:
+        return whole
+    positive, negative = (whole.classes == whole.class_names.index(name) for name in two_classes)
+    kept = positive | negative
+    labels = np.where(positive[kept], 1, -1)
+    return Dataset.of(whole.points[kept], labels, whole.feature_names, two_classes, whole.picture_side)

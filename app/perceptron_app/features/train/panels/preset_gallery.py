@@ -1,5 +1,7 @@
 """The Presets button, and the gallery of thumbnails that it opens."""
 
+from PySide6.QtCore import QRect
+from perceptron_engine.document.board import Board
 from functools import partial
 from html import escape
 
@@ -24,7 +26,7 @@ from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.points import marker_radius, markers
 from perceptron_app.plot.rich_text import paint_fitted
-from perceptron_app.state.presets import preset
+from perceptron_app.state.presets import TOPICS, preset, presets_by_topic
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
@@ -40,10 +42,27 @@ class _Tile(QStyledItemDelegate):
         self._view, self._style = view, style
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._view.gridSize()
+        """A heading takes a whole row."""
+        style, width = self._style, self._view.viewport().width() - 2
+        if index.data(_NAME) is None:
+            return QSize(width, style.px(34))
+        return QSize(width // max(1, width // style.px(350)), style.px(76))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        style, board = self._style, preset(index.data(_NAME))
+        if index.data(_NAME) is None:
+            self._paint_heading(painter, option.rect, index.data())
+        else:
+            self._paint_preset(painter, option, preset(index.data(_NAME)))
+
+    def _paint_heading(self, painter: QPainter, area: QRect, text: str) -> None:
+        painter.setFont(self._style.font(bold=True))
+        painter.setPen(self._style.colour("weights"))
+        inset = self._style.px(5)
+        alignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
+        painter.drawText(area.adjusted(inset, 0, 0, -inset // 2), alignment, text)
+
+    def _paint_preset(self, painter: QPainter, option: QStyleOptionViewItem, board: Board) -> None:
+        style = self._style
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
             painter.fillRect(option.rect, style.colour("highlight"))
         gap = style.px(5)
@@ -69,7 +88,6 @@ class _Gallery(QListWidget):
         super().__init__()
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self._style = style
         self.setWrapping(True)
         self.setAccessibleName(tr("Presets"))
         self.setMouseTracking(True)
@@ -77,13 +95,10 @@ class _Gallery(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for name in preset_paths():
-            QListWidgetItem(wording(preset(name).title), self).setData(_NAME, name)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        width = self.viewport().width() - 2
-        self.setGridSize(QSize(width // max(1, width // self._style.px(350)), self._style.px(76)))
-        super().resizeEvent(event)
+        for topic, names in presets_by_topic().items():
+            QListWidgetItem(tr(TOPICS[topic]), self).setFlags(Qt.ItemFlag.NoItemFlags)
+            for name in names:
+                QListWidgetItem(wording(preset(name).title), self).setData(_NAME, name)
 
 
 class PresetButton(Panel):
@@ -105,7 +120,7 @@ def open_gallery(bench: Workbench, under: QWidget) -> None:
     popup = drop_down(gallery, under, QSize(style.px(1260), style.px(630)))
 
     def take(item: QListWidgetItem) -> None:
-        if popup.isVisible():  # Some desktops send both signals for one click.
+        if popup.isVisible() and item.data(_NAME):  # Some desktops send both signals for one click.
             board = preset(item.data(_NAME))
             popup.close()
             bench.load_example(board)
