@@ -65,14 +65,14 @@ def stage_timeline(bench: Workbench) -> QWidget | None:
 
 
 def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    view, surface = bench.board.view, Compared(bench)
+    surface = Compared(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
     beside: dict[QWidget, int] = {}
     if card:
         beside[Cards(bench, PracticeCard(bench))] = 54 if bench.is_practising else 42
     if panel:
-        beside[box(column(side_panels(bench)[view.panel][1](), margin=1))] = 58
+        beside[box(column(side_panels(bench)[bench.board.tab][1](), margin=1))] = 58
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.rival is not None
     return _Widgets(canvas, 62 if is_pair else 50, beside)
 
@@ -144,7 +144,7 @@ class Stage(Panel):
             bench.is_practising,
             document.page,
             display_of(bench),
-            document.board.view.panel,
+            document.board.tab,
             len(shown_pictures(document.board)),
             document.board.rival is None,
             document.moons.study,

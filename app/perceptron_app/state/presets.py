@@ -3,30 +3,28 @@
 They have the keys of a saved document, and a few shorter ways to give the points.
 """
 
-from perceptron_engine.base.parameters import declared
-from fractions import Fraction
-from typing import TypeVar
-import numpy as np
-from perceptron_engine.base.numerals import as_number
-from perceptron_engine.base.wording import translatable
-from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.holding_out import with_held_out
-from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS
-from perceptron_resources.digits import digits
 import tomllib
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 
+from perceptron_engine.base.numerals import as_number
+from perceptron_engine.base.parameters import declared
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
-from perceptron_engine.formats.saved import FORMAT, decode
+from perceptron_engine.document.holding_out import with_held_out
+from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS
 from perceptron_engine.runs.books import CONVENTIONS, Convention
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.shapes import Recipe
 from perceptron_resources import lesson_paths, preset_paths
+from perceptron_resources.digits import digits
 
 Table = dict[str, Any]
 T = TypeVar("T")

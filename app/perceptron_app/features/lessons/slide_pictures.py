@@ -113,7 +113,7 @@ def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePic
         drawn or panel,
         card,
         card_height=_STEP_CARD if is_train else None,
-        has_table=is_train and results.document.board.view.panel in (Tab.LOG, Tab.DUAL, Tab.POINTS),
+        has_table=is_train and results.document.board.tab in (Tab.LOG, Tab.DUAL, Tab.POINTS),
     )
 
 

@@ -1,12 +1,10 @@
 """The Presets button, and the gallery of thumbnails that it opens."""
 
-from PySide6.QtCore import QRect
-from perceptron_engine.document.board import Board
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -31,7 +29,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Plane, bounds_around
-from perceptron_resources import preset_paths
+from perceptron_engine.document.board import Board
 
 _NAME = Qt.ItemDataRole.UserRole
 
