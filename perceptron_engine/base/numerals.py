@@ -21,6 +21,7 @@ _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 _MIXED_NUMBER = re.compile(r"([+-]?)(?:(\d*)([¼-¾⅐-⅞])|(\d+) +(\d+/0*[1-9]\d*))")
 _POWER_OF_TEN = re.compile(r"([+-]?)(?:([\d.]+) *[×*] *)?10([⁺⁻]?[⁰¹²³⁴-⁹]+)")
 _UNCLEAR_COMMA = re.compile(r"(?<![\d.])\d+,0\d+")
+_BETWEEN_ROWS = re.compile(r"[)\]]\s*[,;]?\s*[(\[]")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_TYPED = 200
 
@@ -124,10 +125,15 @@ def as_whole(value: object) -> int:
 
 
 def split_list(text: str) -> list[str]:
-    """The items of "(1, -2)", "1 -2", "1 1/2, 3" or, where commas are decimal marks, "1,5; 2"."""
+    """The items of "(1, -2)", "1 -2", "1 1/2, 3" or, where commas are decimal marks, "1,5; 2".
+
+    Rows, like "(1, 2), (3, 4)" or "1, 2; 3, 4", follow one another.
+    """
     plain = _tightened(text).strip("()[] ")
+    if len(rows := _BETWEEN_ROWS.split(plain)) > 1:
+        return [item for row in rows for item in split_list(row)]
     if ";" in plain:
-        return [item for item in plain.split(";") if item.strip()]
+        return [item for row in plain.split(";") for item in row.split(", ") if item.strip()]
     if unclear := _UNCLEAR_COMMA.search(plain):
         raise Refusal(NumberReason.UNCLEAR_COMMA, text=unclear[0][:40])
     parts = re.split("[,、]", plain)

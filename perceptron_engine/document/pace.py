@@ -15,6 +15,11 @@ from perceptron_engine.runs.timeline import Unit
 from .cursor import Cursor
 
 
+def _update_visits(run: AnyRun, first: int, end: int) -> Indices:
+    """A run that updates at every visit keeps no list of them."""
+    return np.arange(first + 1, end + 1) if run.updates == run.visits else run.update_visits[first:end]
+
+
 class Pace:
     def __init__(self, *runs: AnyRun) -> None:
         self.runs = runs
@@ -73,12 +78,16 @@ class Pace:
     def _stops_after(self, visit: int, most: int) -> Indices:
         """The later updates and ends of the runs, in order: at least the first `most` of them."""
         parts: list[Indices] = [np.array([run.visits for run in self.runs if run.visits > visit], np.int64)]
-        parts += [run.update_visits[run.count(Unit.UPDATE, visit) :][:most] for run in self.runs]
+        for run in self.runs:
+            done = run.count(Unit.UPDATE, visit)
+            parts.append(_update_visits(run, done, min(done + most, run.updates)))
         return reduce(np.union1d, parts)
 
     def _stops_before(self, visit: int, most: int) -> Indices:
         parts: list[Indices] = [
             np.array([0, *(run.visits for run in self.runs if run.visits < visit)], np.int64)
         ]
-        parts += [run.update_visits[: run.count(Unit.UPDATE, visit - 1)][-most:] for run in self.runs]
+        for run in self.runs:
+            earlier = run.count(Unit.UPDATE, max(0, visit - 1))
+            parts.append(_update_visits(run, max(0, earlier - most), earlier))
         return reduce(np.union1d, parts)

@@ -26,9 +26,9 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.document.view import Picture, Tab, View
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.learners.registry import LEARNERS
 from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import LEARNERS
 from perceptron_engine.runs.timeline import Unit
 from perceptron_resources.digits import digits
 
@@ -52,7 +52,9 @@ def threes_and_eights(settings, updates=3):
     labels = np.where(TRAINING.labels[kept] == 3, 1, -1)
     dataset = Dataset.of(TRAINING.points[kept], labels, class_names=("3", "8"), picture_side=8)
     view = View(pictures=(Picture.PICTURES,))
-    return Board(dataset=dataset, settings=settings.suited_to(dataset), view=view, cursor=Cursor(count=updates))
+    return Board(
+        dataset=dataset, settings=settings.suited_to(dataset), view=view, cursor=Cursor(count=updates)
+    )
 
 
 def show(lab, board):
@@ -155,7 +157,9 @@ def test_every_learner_shows_pictures_and_reads_the_pad(lab, learner):
     draw(lab, RING)
     assert re.fullmatch(r"Your drawing; says ([38]);.*\d.*; Your drawing: says \1", words(lab))
     lab.click("Gallery")
-    assert words(lab) == f"Training mistakes: {len(lab.bench.frame.mistakes)} of {len(lab.bench.board.dataset)}"
+    assert (
+        words(lab) == f"Training mistakes: {len(lab.bench.frame.mistakes)} of {len(lab.bench.board.dataset)}"
+    )
 
 
 def test_the_gallery_pages_through_the_mistakes_and_leads_to_their_scores(lab):

@@ -1,5 +1,7 @@
 """A slider over the visits of a run, with a tick at each update in its point's colour."""
 
+from perceptron_app.theme import CLASS_ROLES
+from perceptron_engine.runs.timeline import Unit
 from collections.abc import Callable
 
 import numpy as np
@@ -44,11 +46,11 @@ class Timeline(QWidget):
         if self._ticks[0] != (run, self.size()):
             track, reach = self._track, self._style.px(8)
             edges = np.linspace(0, run.visits, max(2, int(track.width() / self._style.px(5))))
-            updates = np.unique(run.update_visits.searchsorted(edges.astype(np.int64), side="right"))
+            counts = {run.count(Unit.UPDATE, int(edge)) for edge in edges} - {run.updates}
             lines: dict[str, list[QLineF]] = {}
-            for update in updates[updates < run.updates].tolist():
-                x = track.left() + track.width() * run.update_visits[update] / run.visits
-                role = self._colour_of(run, int(run.update_visits[update]))
+            for visit in (run.place(Unit.UPDATE, count + 1) for count in sorted(counts)):
+                x = track.left() + track.width() * visit / run.visits
+                role = self._colour_of(run, visit)
                 middle = track.center().y()
                 lines.setdefault(role, []).append(QLineF(x, middle - reach, x, middle + reach))
             self._ticks = ((run, self.size()), lines)
@@ -58,7 +60,7 @@ class Timeline(QWidget):
         is_thinned = run.updates == run.visits > _MOST_COLOURED  # A sample would show false patterns.
         if is_thinned or not run.settings.visits_one_point:
             return "weights"
-        return self._style.colours.of_class(int(run.samples.y[run.visited(visit)[0]]))
+        return CLASS_ROLES[int(run.samples.dataset.classes[run.visited(visit)[0]])]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         style, track, frame = self._style, self._track, self._frame

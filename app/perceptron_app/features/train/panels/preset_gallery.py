@@ -1,5 +1,9 @@
 """The Presets button, and the gallery of thumbnails that it opens."""
 
+from perceptron_app.features.train.pixels.brushes import paint_pixels
+from perceptron_app.features.train.pixels.shades import InkRange
+from perceptron_app.plot.figure import Sheet
+from perceptron_engine.data.dataset import Dataset
 from functools import partial
 from html import escape
 
@@ -34,6 +38,27 @@ from perceptron_engine.document.board import Board
 _NAME = Qt.ItemDataRole.UserRole
 
 
+def _thumbnail(board: Board) -> Figure:
+    dataset = board.dataset
+    if dataset.picture_side:
+        return Figure((0, 0, 1, 1), still=[partial(_first_pictures, dataset=dataset)])
+    points = Plane(dataset, board.view.axes).points
+    radius = max(1.4, marker_radius(len(points)) * 0.42)
+    dots = partial(
+        markers, points=points[:400], labels=dataset.labels[:400], radius=radius, class_count=dataset.class_count
+    )
+    return Figure(bounds_around(points, 0.1), still=[dots])
+
+
+def _first_pictures(sheet: Sheet, dataset: Dataset) -> None:
+    """Two rows of three."""
+    width, height = sheet.area.width() / 3, sheet.area.height() / 2
+    ink = InkRange.of(dataset)
+    for index in range(6):
+        area = QRectF(index % 3 * width, index // 3 * height, width, height)
+        paint_pixels(sheet, ink.pixels(dataset.points[index]), area)
+
+
 class _Tile(QStyledItemDelegate):
     def __init__(self, view: QListWidget, style: Style) -> None:
         super().__init__(view)
@@ -66,12 +91,9 @@ class _Tile(QStyledItemDelegate):
         gap = style.px(5)
         area = QRectF(option.rect).adjusted(gap, gap, -gap, -gap)
         size = QSizeF(style.px(84), area.height())
-        points = Plane(board.dataset, board.view.axes).points
-        radius = max(1.4, marker_radius(len(points)) * 0.42)
-        dots = partial(markers, points=points[:400], labels=board.dataset.labels[:400], radius=radius)
         painter.save()
         painter.translate(area.topLeft())
-        Figure(bounds_around(points, 0.1), still=[dots]).paint(painter, size, style)
+        _thumbnail(board).paint(painter, size, style)
         painter.setPen(style.pen("border", 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(QRectF(0.5, 0.5, size.width() - 1, size.height() - 1))

@@ -13,7 +13,6 @@ from perceptron_app.theme import tinted
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.settings import Settings
 
-
 _AVERAGE_ROLE, _VOTE_ROLE = "weights", "class5"
 
 
