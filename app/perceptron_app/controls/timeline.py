@@ -1,7 +1,5 @@
 """A slider over the visits of a run, with a tick at each update in its point's colour."""
 
-from perceptron_app.theme import CLASS_ROLES
-from perceptron_engine.runs.timeline import Unit
 from collections.abc import Callable
 
 import numpy as np
@@ -10,9 +8,10 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.i18n import tr
-from perceptron_app.theme import Style
+from perceptron_app.theme import CLASS_ROLES, Style
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.timeline import Unit
 
 _MOST_COLOURED = 50
 

@@ -1,9 +1,5 @@
 """The Presets button, and the gallery of thumbnails that it opens."""
 
-from perceptron_app.features.train.pixels.brushes import paint_pixels
-from perceptron_app.features.train.pixels.shades import InkRange
-from perceptron_app.plot.figure import Sheet
-from perceptron_engine.data.dataset import Dataset
 from functools import partial
 from html import escape
 
@@ -24,14 +20,17 @@ from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.popup import drop_down
 from perceptron_app.controls.tables import Index
+from perceptron_app.features.train.pixels.brushes import paint_pixels
+from perceptron_app.features.train.pixels.shades import InkRange
 from perceptron_app.i18n import tr, wording
-from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure import Figure, Sheet
 from perceptron_app.plot.layers.points import marker_radius, markers
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.presets import TOPICS, preset, presets_by_topic
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane, bounds_around
 from perceptron_engine.document.board import Board
 
@@ -45,7 +44,11 @@ def _thumbnail(board: Board) -> Figure:
     points = Plane(dataset, board.view.axes).points
     radius = max(1.4, marker_radius(len(points)) * 0.42)
     dots = partial(
-        markers, points=points[:400], labels=dataset.labels[:400], radius=radius, class_count=dataset.class_count
+        markers,
+        points=points[:400],
+        labels=dataset.labels[:400],
+        radius=radius,
+        class_count=dataset.class_count,
     )
     return Figure(bounds_around(points, 0.1), still=[dots])
 
