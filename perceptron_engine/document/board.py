@@ -14,6 +14,7 @@ from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.learners.registry import AnyLearner, switched
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
+from perceptron_engine.runs.typed_alpha import alpha_for_rows
 from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
@@ -49,11 +50,12 @@ def _able_to_learn(settings: Learner, dataset: Dataset) -> Learner:
     return settings
 
 
-def _listing_without(settings: Learner, indices: list[int]) -> Learner:
+def _without_rows(settings: Learner, indices: list[int], count: int) -> Learner:
     gone = {index + 1 for index in indices}
     listed = tuple(n - sum(g < n for g in gone) for n in settings.listed if n not in gone)
     order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
-    return settings.but(listed=listed, order=order)
+    kept = (row for row in range(count) if row + 1 not in gone)
+    return alpha_for_rows(settings.but(listed=listed, order=order), kept)
 
 
 def _has_dual_form(settings: Learner) -> bool:
@@ -192,10 +194,10 @@ class Board(Record, frozen=True, kw_only=True):
         return self.but(settings=settings, note={}) if settings != self.settings else self
 
     def without_points(self, indices: list[int]) -> "Board":
-        """A listed order goes on naming the same points."""
+        """A listed order and a start α go on naming the same points."""
         return self.with_points(self.dataset.without(indices)).but(
-            settings=_listing_without(self.settings, indices),
-            rival=self.rival and _listing_without(self.rival, indices),
+            settings=_without_rows(self.settings, indices, len(self.dataset)),
+            rival=self.rival and _without_rows(self.rival, indices, len(self.dataset)),
         )
 
     def with_test(self, test: Dataset) -> "Board":

@@ -8,6 +8,7 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.typed_alpha import alpha_for_rows
 
 from .board import Board
 from .holding_out import with_held_out
@@ -41,11 +42,12 @@ def _with_rows_last(count: int, rows: Indices) -> Indices:
 
 
 def _reordered(board: Board, order: Indices) -> Board:
-    """A listed order goes on naming the same points."""
+    """A listed order and a start α go on naming the same points."""
     numbers = np.argsort(order) + 1
 
     def renumbered(settings: Learner) -> Learner:
-        return settings.but(listed=[int(numbers[n - 1]) if n <= len(order) else n for n in settings.listed])
+        listed = [int(numbers[n - 1]) if n <= len(order) else n for n in settings.listed]
+        return alpha_for_rows(settings.but(listed=listed), order.tolist())
 
     rival = board.rival and renumbered(board.rival)
     return board.but(dataset=board.dataset.taken(order), settings=renumbered(board.settings), rival=rival)

@@ -13,6 +13,7 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.document.testing import put_back, redrawn, with_last_held_out, with_share_held_out
 from perceptron_engine.document.view import Tab, View
 from perceptron_engine.learners.adaline import Adaline
+from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.confusion import confusion
@@ -142,3 +143,10 @@ def test_error_curves_match_a_plain_loop():
         assert found[Kind.LAST, False][visit] == np.mean((y * (x @ w))[:20] <= 0)
         for kind, scores in {Kind.LAST: x @ w, Kind.AVERAGE: x @ total, Kind.VOTE: votes}.items():
             assert found[kind, True][visit] == np.mean((y * scores)[20:] <= 0)
+
+
+def test_each_start_alpha_stays_with_its_point():
+    dataset = Dataset.of([[x, 0] for x in range(1, 9)], [1] * 4 + [-1] * 4)
+    whole = Board(dataset=dataset, settings=KernelPerceptron(alpha0=tuple(range(1, 9))))
+    for board in (whole.without_points([1, 4]), with_share_held_out(whole, QUARTER)):
+        assert list(board.settings.alpha0[:6]) == board.dataset.points[:, 0].tolist()

@@ -74,12 +74,12 @@ def _proof_rows(results: Results, frame: AnyFrame) -> list[Row]:
 def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
     board = results.document.board
     match board.tab:
-        case Tab.LOG if is_linear_frame(frame):
+        case Tab.LOG:
             return [Row([Card(tr("Weight log"), log_table(frame))]), *workings_rows(results)]
         case Tab.NEURON if is_linear_frame(frame):
             selected = results.selected if isinstance(results, Editor) else None
             return [Row([FigurePlot(tr("Neuron"), neuron_figure(Flow(frame, selected)))], 1.4)]
-        case Tab.POINTS if is_linear_frame(frame):
+        case Tab.POINTS:
             return [Row([Card(tr("Points"), points_table(frame))])]
         case Tab.RULE:
             return [Row([Card(tr("Rule"), presenter_of(board.settings).statement())])]
