@@ -33,7 +33,9 @@ def test_a_third_class_starts_with_its_first_point_and_undoes_in_one_step(lab):
     assert not lab.visible(ClassChooser)
     lab.keys("3")
     assert lab.bench.board == before
+    viewport = lab.canvas.viewport
     lab.click_at(1, 4)
+    assert lab.canvas.viewport == viewport
     assert classes(lab) == "AABC"
     assert lab.bench.board.settings.takes_several_classes
     assert "● A ■ B ▲ C" in lab.words

@@ -11,6 +11,7 @@ from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.text.class_marks import SHAPES, in_class_colour
 from perceptron_app.text.markup import strong
+from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.data.scatter import Scatter
 
 _MOST_PILES, _MOST_MARKERS, _FEW_MARKERS = 100, 2_000, 40
@@ -30,8 +31,10 @@ def count_text(count: int, role: str) -> str:
 
 def counts_by_shape(amounts: list[int]) -> str:
     """For several classes, by class number."""
-    parts = [in_class_colour(f"{count:,}{SHAPES[n]}", n) for n, count in enumerate(amounts) if count]
-    return " ".join(parts)
+    present = [(number, count) for number, count in enumerate(amounts) if count]
+    if len(present) == 1:
+        return count_text(present[0][1], CLASS_ROLES[present[0][0]])
+    return " ".join(in_class_colour(f"{count:,}{SHAPES[number]}", number) for number, count in present)
 
 
 def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -> None:

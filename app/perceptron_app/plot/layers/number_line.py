@@ -52,16 +52,21 @@ def sides(sheet: Sheet, boundary: Boundary) -> None:
 def threshold(
     sheet: Sheet, boundary: Boundary, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID
 ) -> None:
-    """It breaks where it would strike through a number."""
+    sheet.use(sheet.style.pen(role, width, dashes)).drawLines(uprights(sheet, crossings(sheet, boundary)))
+
+
+def uprights(sheet: Sheet, pixels: list[float]) -> list[QLineF]:
+    """Lines across the band. Each breaks where it would strike through a number."""
     strip, scale, ticks = band(sheet), sheet.scale, ticks_across(sheet.view, sheet.style)
     numbers = strip.center().y() + _NUMBERS_BELOW * scale
-    painter = sheet.use(sheet.style.pen(role, width, dashes))
-    for x in crossings(sheet, boundary):
+    lines = []
+    for x in pixels:
         if any(abs(x - at) < (5 * len(text) + 3) * scale for text, at in ticks):
-            painter.drawLine(QLineF(x, strip.top(), x, numbers - 13 * scale))
-            painter.drawLine(QLineF(x, numbers + 13 * scale, x, strip.bottom()))
+            lines.append(QLineF(x, strip.top(), x, numbers - 13 * scale))
+            lines.append(QLineF(x, numbers + 13 * scale, x, strip.bottom()))
         else:
-            painter.drawLine(QLineF(x, strip.top(), x, strip.bottom()))
+            lines.append(QLineF(x, strip.top(), x, strip.bottom()))
+    return lines
 
 
 class LiveThreshold(LiveBoundary):

@@ -10,13 +10,13 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import STROKE
+from perceptron_app.plot.room import STROKE, rows_of
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.regions import Regions, polygons
 
 from . import contour
-from .number_line import band
+from .number_line import band, uprights
 
 _OVERHANG = 8
 """Pixels by which regions reach past the view, so that their outer edges are never seen."""
@@ -74,8 +74,8 @@ def _border_pieces(sheet: Sheet, regions: Regions, is_number_line: bool) -> list
     """In pixels. Each border comes once, or its dashes would fill each other's gaps."""
     view = sheet.view
     if is_number_line:
-        strip = band(sheet)
-        return [np.array([(x, strip.top()), (x, strip.bottom())]) for x, _, _ in _runs(view, regions)[1:]]
+        lines = uprights(sheet, [x for x, _, _ in _runs(view, regions)[1:]])
+        return [rows_of([line.p1(), line.p2()]) for line in lines]
     if (corners := _polygons(view, regions)) is not None:
         edges = {}
         for polygon in corners:

@@ -9,13 +9,13 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.layers import boundary, contour, number_line
 from perceptron_app.plot.layers.labels import Spot, along, around, label
-from perceptron_app.text.class_marks import SHAPES, class_name, in_class_colour
+from perceptron_app.text.class_marks import class_name, in_class_colour
 from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.dataset import Dataset
 
 MOST_LINES = 4
-"""With more classes than this, only the lines of the classes that the step is about are drawn."""
+"""With more classes, or with curves, only the classes that the step is about have their lines drawn."""
 _SHARES = (0.06, 0.94, 0.14, 0.86, 0.24, 0.76, 0.36, 0.64, 0.5)
 _TICK, _TICK_SPACING = 8, 20
 
@@ -74,12 +74,12 @@ class ClassLines:
     def name(self, sheet: Sheet) -> None:
         for number, line in self.lines.items():
             if spots := self._spots(sheet, self._segments(sheet, line)):
-                name = f"{SHAPES[number]} {class_name(self.dataset, number, 14)}"
+                name = class_name(self.dataset, number, 14)
                 if self.are_trained:
                     words = tr("{name} or not", name=name)
                 else:
                     words = tr("{name} scores 0", name=name)
-                label(sheet, in_class_colour(words, number), spots, "ink", 14, gap=3)
+                label(sheet, in_class_colour(words, number), spots, "ink", 16, gap=3)
 
     def _spots(self, sheet: Sheet, segments: list[QLineF]) -> list[Spot]:
         if self.dataset.features == 1:

@@ -5,7 +5,7 @@ from functools import partial
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.hidden.unit_lines import unit_layers
-from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.features.train.words.caption import cell_note, class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Paint
 from perceptron_app.plot.layers import boundary, marks, number_line, points
@@ -91,6 +91,8 @@ def train_figure(
         figure.under.append(partial(perpendiculars, distances=notes.distances))
     if frame and judged:
         add_judgement(figure, board, plane, judged, has_rings=not frame.is_testing)
+    if judged and board.cell and notes.caption:
+        notes.caption += cell_note(dataset, judged, board.cell)
     figure.over.append(notes)
     return figure
 

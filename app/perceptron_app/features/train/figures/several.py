@@ -6,7 +6,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
 from perceptron_app.plot.layers import regions
-from perceptron_app.text.class_marks import class_label
+from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
 from perceptron_app.text.markup import paragraph, quiet
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.regions import Regions
@@ -50,7 +50,7 @@ class Several:
         numbers = list(range(len(units)))
         if Layer.EQUATION not in self._layers:
             return []
-        if len(units) > MOST_LINES:
+        if len(units) > MOST_LINES or self.regions.lines is None:
             if frame.step is None:
                 return []
             before = self._presenter.class_weights(frame.step.before)
@@ -78,9 +78,11 @@ class Several:
 
     def name_all(self, sheet: Sheet) -> None:
         self.own.name(sheet)
-        names = [class_label(self._dataset, number, 14) for number in range(len(self.regions.scores))]
-        if len(names) <= MOST_LINES:
-            names = [tr("{name} wins", name=name) for name in names]
+        # With no shape, which would pass for a point.
+        names = [
+            tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 14), number))
+            for number in range(len(self.regions.scores))
+        ]
         regions.name_regions(sheet, self.regions, names, self._is_number_line)
 
     def heading(self) -> str:
@@ -91,6 +93,8 @@ class Several:
             return html + quiet(
                 tr("All scores tie, so {name} wins", name=class_label(self._dataset, self.regions.order[0]))
             )
+        if self._plane.is_slice:  # Its own note is long enough.
+            return html
         if self.own.are_trained and self.own.lines:
             return html + quiet(tr("Ticks: the side that a class claims<br>Regions: the largest score"))
         if self.own.are_trained:

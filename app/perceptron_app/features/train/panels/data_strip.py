@@ -13,6 +13,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
+from perceptron_engine.document.point_edits import names_with_new_class
 from perceptron_engine.runs.notation import Notation
 
 
@@ -39,19 +40,24 @@ class DataStrip(Panel):
 
     def refresh(self) -> None:
         board, dataset = self.bench.board, self.bench.board.dataset
+        # The key comes before the first such point, so that the canvas holds still under that click.
+        has_test = board.test is not None or self.bench.adds_test_points
+        class_names = dataset.class_names
+        if self.bench.class_number == dataset.class_count:
+            class_names = names_with_new_class(class_names)
         shown = (
             dataset.features,
             dataset.feature_names,
-            dataset.class_names,
+            class_names,
             board.view.axes,
             board.settings,
-            board.test is None,
+            has_test,
             shows_only_pixels(board),
         )
         if shown == self._shown:
             return
         self._shown, notation = shown, Notation(board.settings)
-        legend = class_key(dataset, notation, has_test=board.test is not None)
+        legend = class_key(dataset.taken([]).with_classes(class_names), notation, has_test)
         self.classes.show_html(legend)
         names = dataset.feature_names or [notation.coordinate(j) for j in range(dataset.features)]
         for chooser, axis in zip(self.axes, board.view.axes, strict=True):

@@ -81,6 +81,18 @@ def caption(
     return html + _pile_notes(frame, plane, layers)
 
 
+def cell_note(dataset: Dataset, judged: Confusion, cell: tuple[int, int]) -> str:
+    true, said = cell
+    read = class_label(dataset, said) if said < dataset.class_count else tr("no class")
+    words = tr(
+        "Framed: {true} read as {said} ({count:,})",
+        true=class_label(dataset, true),
+        said=read,
+        count=judged.counts[cell],
+    )
+    return quiet(words)
+
+
 def dashed_note(frame: AnyFrame, has_borders: bool) -> str:
     """For a picture that has the boundary from before this step."""
     if has_borders:
