@@ -30,9 +30,6 @@ def take_class(bench: Workbench, number: int) -> None:
     keeps_brush = bench.tool is Tool.BRUSH and number != bench.class_number
     bench.take_tool(Tool.BRUSH if keeps_brush else Tool.ADD, number)
     bring_plane(bench)
-    if number == bench.board.dataset.class_count:
-        name = _name(bench.board.dataset, number)
-        bench.told.emit(tr("Click the canvas to add the first point of class {name}.", name=name))
 
 
 class ClassChooser(DropButton):
