@@ -14,6 +14,7 @@ from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.class_choice import take_class
+from perceptron_app.features.train.compare.menu import open_comparing
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.testing.choices import Choice, Testing
@@ -209,6 +210,11 @@ def _run(host: Host) -> Entries:
             ("T",),
             lambda: bench.is_training,
             lambda: bench.board.cursor.in_two_beats,
+        ),
+        Command(
+            tr("Compare with another set-up…"),
+            partial(open_comparing, bench),
+            enabled=lambda: bench.is_training and not bench.is_on_stage,
         ),
     ]
 

@@ -12,13 +12,13 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.features import Lift
 
+from .compare.panel import Compared
 from .hidden.strip import UnitStrip
 from .panels.data_strip import DataStrip
 from .panels.explore_bar import ExploreBar
 from .panels.preset_gallery import PresetButton
 from .panels.tools import Tools
 from .panels.transport import Transport
-from .picture_panels import Pictures
 from .side_panels import Cards, side_panels
 
 
@@ -27,7 +27,7 @@ class TrainPage(Panel):
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), side_panels(bench), lambda panel: bench.look(panel=panel))
         self.tabs.setUsesScrollButtons(False)  # Then no tab is ever hidden.
-        pictures = Pictures(bench)
+        pictures = Compared(bench)
         self._units = UnitStrip(bench)
         left = box(
             column(

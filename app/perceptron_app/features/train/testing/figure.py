@@ -90,6 +90,8 @@ class ConfusionTable:
         room.setCoords(room.left(), area.top() + style.px(4), room.right(), room.top() - style.px(2))
         beside, above = self._grid(room, style, True), self._grid(room, style, False)
         has_room = beside.type_size >= min(above.type_size, _LABEL_TYPE - 1)
+        if beside.width * self.columns < beside.names_width:
+            has_room = False
         loses_names = self._fits_names(above, style) and not self._fits_names(beside, style)
         return beside if has_room and not loses_names else above
 
@@ -102,10 +104,10 @@ class ConfusionTable:
         side, top = (_SIDE_WIDTH * scale, 0.0) if is_beside else (0.0, _TOP_HEIGHT * scale)
         measure = QFontMetricsF(style.font(_LABEL_TYPE, bold=True)).horizontalAdvance
         longest = max(measure(self._labels(number)[0]) for number in range(rows))
-        names = min(longest + 8 * scale, 0.3 * room.width())
+        names = min(longest + 8 * scale, 0.42 * room.width())
         head = _HEAD_HEIGHT * scale
         width = max(1, min(_LARGEST_CELL[0] * scale, (room.width() - side - names) / self.columns))
-        height = max(1, min(_LARGEST_CELL[1] * scale, (room.height() - top - head) / rows))
+        height = max(1, min(_LARGEST_CELL[1] * scale, 1.2 * width, (room.height() - top - head) / rows))
         # No count passes its row's total, so the type holds still during a run.
         digits = len(str(self.confusion.counts.sum(axis=1).max()))
         size = min(_LARGEST_TYPE, 0.74 * height / scale, (width / scale - 4) / (0.6 * max(2, digits)))

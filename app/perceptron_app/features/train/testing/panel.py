@@ -34,7 +34,7 @@ class ConfusionPanel(Panel):
         self.setProperty("takes_arrows", True)
 
     def refresh(self) -> None:
-        self.table = confusion_table(self.bench, is_live=True)
+        self.table = confusion_table(self.bench, is_live=not self.bench.is_on_stage)
         self.update()
 
     def text(self) -> str:
