@@ -7,6 +7,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Sheet
 from perceptron_app.plot.spots import add_spot, is_live
 from perceptron_app.state.results import Results, run_of
+from perceptron_app.text.markup import DIGITS
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable, short
 from perceptron_engine.data.handwriting import PAD_SIDE, Stroke
@@ -112,7 +113,7 @@ class PicturesLayer:
             verdict += " ✓" if subject.answer.said == subject.true else " ✗"
         if self.scoring.weights:
             return [verdict]
-        return [verdict, tr("score {score}", score=readable(subject.answer.scores[0], 7, 4))]
+        return [verdict, tr("score {score}", score=readable(subject.answer.scores[0], DIGITS, 4))]
 
     def _paint_subject(self, sheet: Sheet, panel: Panel) -> None:
         subject, heading = self.scoring.subject, panel.heading

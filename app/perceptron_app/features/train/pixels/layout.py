@@ -12,6 +12,8 @@ TITLE, BAR, NUMBER, TAG = 24, 16, 20, 22
 FOOT = 22
 _GAP, _TILE_GAP, _SEEN = 20, 13, 52
 _LARGEST_PANEL, _LARGEST_TILE = 230, 330
+_RAGGED = 0.75
+"""A grid with a short last row must have much larger tiles to be chosen."""
 
 
 class Panel(NamedTuple):
@@ -89,7 +91,10 @@ def _tiles(area: QRectF, scale: float, count: int) -> tuple[QRectF, list[QRectF]
         widest = (area.width() + gap) / columns - gap
         return max(1, min(widest, room / math.ceil(count / columns) - words, _LARGEST_TILE * scale))
 
-    columns = max({math.ceil(count / rows) for rows in range(1, count + 1)}, key=lambda n: (side_with(n), n))
+    def merit(columns: int) -> float:
+        return side_with(columns) * (_RAGGED if count % columns else 1)
+
+    columns = max((math.ceil(count / rows) for rows in range(1, count + 1)), key=merit)
     side, rows = side_with(columns), math.ceil(count / columns)
     across, down = (area.width() + gap) / columns, room / rows
     left = area.left() + (across - gap - side) / 2

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
 from perceptron_app.plot.pixels import Pixels, signed
+from perceptron_app.text.markup import DIGITS
 from perceptron_engine.base.numerals import Number, readable, short
 from perceptron_engine.runs.notation import Notation
 
@@ -49,7 +50,7 @@ def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
         tile = Tile(symbols.w if is_alone else names[unit], signed(weights, limit))
         if subject and answer:
             change = times(scoring.corrected[unit]) + symbols.x if unit in scoring.corrected else ""
-            score = readable(answer.scores[unit], 7, 4)
+            score = readable(answer.scores[unit], DIGITS, 4)
             if is_alone:
                 tag = f"{symbols.w} ← {symbols.w} {change}" if change else ""
                 tile = tile._replace(number=tr("score {score}", score=score), tag=tag)
