@@ -19,7 +19,7 @@ from perceptron_app.features.train.slides import Slides
 from perceptron_app.plot.pixels import inked, signed
 from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.results import ComputedResults
-from perceptron_app.theme import LIGHT
+from perceptron_app.theme import LIGHT, Style
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
@@ -155,7 +155,7 @@ def test_the_average_has_its_own_weights(lab):
 def test_every_learner_shows_pictures_and_reads_the_pad(lab, learner):
     show(lab, threes_and_eights(learner(passes=2)))
     draw(lab, RING)
-    assert re.fullmatch(r"Your drawing; says ([38]);.*\d.*; Your drawing: says \1", words(lab))
+    assert re.fullmatch(r"What it sees; says ([38]);.*\d.*; Your drawing: says \1", words(lab))
     lab.click("Gallery")
     assert (
         words(lab) == f"Training mistakes: {len(lab.bench.frame.mistakes)} of {len(lab.bench.board.dataset)}"
@@ -190,14 +190,15 @@ def test_the_gallery_shows_a_cell_of_the_confusion_table(lab):
 def test_a_drawing_is_read_and_outlasts_a_step_a_language_and_a_save(lab):
     show(lab, ten_digits())
     draw(lab, RING)
-    assert words(lab).startswith("Your drawing; says 0;")
+    assert words(lab).startswith("What it sees; says 0;")
     drawing = lab.bench.board.view.drawing
     lab.keys("Left")
     assert re.fullmatch("Under test.*Your drawing: says 0", words(lab))
     press(lab, "Its scores")
-    assert words(lab).startswith("Your drawing; says 0;")
+    assert words(lab).startswith("What it sees; says 0;")
     assert decode(b"".join(encode(lab.bench.document)), "drawn").board.view.drawing == drawing
-    lab.command("中文")
+    lab.window.choose_language("zh")
+    lab.settle()
     assert layer(lab).scoring.drawn.answer.said == 0
 
 
@@ -242,3 +243,28 @@ def test_the_run_is_exported_in_the_chosen_view():
     assert svg.count("<image") == 1 + 10 + 6
     assert "true: + x" in svg
     assert "Draw your own" not in svg
+
+
+@pytest.mark.parametrize("picture", [Picture.PICTURES, Picture.GALLERY])
+@pytest.mark.parametrize("size", [QSize(40, 30), QSize(900, 90), QSize(120, 900), QSize(640, 480)])
+def test_the_views_paint_at_any_size(picture, size):
+    board = ten_digits(190, picture, average=True)
+    board = board.but(view=board.view.but(drawing=(((5, 5),),), gallery_start=10**6))
+    (plot,) = shown_plots(ComputedResults(Document(board=board)), Display())
+    image = sheets.image(lambda painter, size, _: plot.paint(painter, size, Style()), size)
+    assert len(set(np.frombuffer(image.constBits(), np.uint32))) > 1
+
+
+def test_a_cleared_drawing_never_stands_in_for_the_next(lab):
+    show(lab, ten_digits())
+    draw(lab, RING)
+    press(lab, "Clear")
+    lab.bench.look(drawing=(((500, 100), (500, 900)),))
+    assert "Your drawing" not in words(lab)
+    lab.settle()
+    assert words(lab).endswith("Your drawing: says 1")
+
+
+def test_the_keys_stay_with_the_view_when_pictures_are_opened(lab):
+    show(lab, ten_digits())
+    assert lab.find(PixelsView).hasFocus()

@@ -48,7 +48,7 @@ class Pictures(Panel):
         shown = shown_pictures(self.bench.board)
         if shown == self._shown:
             return
-        had_focus = any(panel.hasFocus() for panel in self._panels.values())
+        had_focus = self.isAncestorOf(self.window().focusWidget())
         for panel in self._panels.values():
             self._row.removeWidget(panel)
             panel.hide()

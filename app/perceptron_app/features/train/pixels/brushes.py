@@ -25,6 +25,8 @@ def write(
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
     """One line of plain text. What is too long shrinks a little, and is then cut short."""
+    if not text or area.width() <= 0:
+        return
     width = text_width(sheet, text, size, bold)
     if width > area.width():
         size *= max(_MOST_SHRINKING, 0.96 * area.width() / width)

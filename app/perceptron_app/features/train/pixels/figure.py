@@ -99,7 +99,7 @@ class PicturesLayer:
         if subject is None:
             return tr("Under test")
         if subject.true is None:
-            return tr("Your drawing")
+            return tr("What it sees")
         name = self._names[subject.true]
         if subject.examined:
             return tr("Chosen: {name}", name=name)

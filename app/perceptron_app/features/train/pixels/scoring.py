@@ -10,7 +10,7 @@ from perceptron_app.state.judging import fits_run
 from perceptron_app.state.results import Computation, Results
 from perceptron_engine.base.numerals import Number
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.data.handwriting import handwriting_of, sample_of
+from perceptron_engine.data.handwriting import Stroke, handwriting_of, sample_of
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin
 from perceptron_engine.frame import AnyFrame
@@ -94,11 +94,13 @@ def _drawn_picture(results: Results) -> Dataset | None:
     if not strokes:
         return None
 
-    def work(job: object) -> Dataset:
+    def work(job: object) -> tuple[tuple[Stroke, ...], Dataset]:
         values = handwriting_of(sample_of(dataset)).picture(strokes)
-        return dataset.taken([]).added(values, dataset.label_of(0))
+        return strokes, dataset.taken([]).added(values, dataset.label_of(0))
 
-    return results.request(Computation("pad", "", (dataset, strokes), work, uses_points=True)).value
+    last = results.request(Computation("pad", "", (dataset, strokes), work, uses_points=True)).value
+    # The last picture may stand in while a stroke is added, but not for another drawing.
+    return last[1] if last and last[0] == strokes[: len(last[0])] else None
 
 
 def _chosen_picture(board: Board, frame: AnyFrame, drawn: Dataset | None) -> Subject | None:
