@@ -9,7 +9,9 @@ from perceptron_app.plot.layers import marks
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results, run_of
 from perceptron_engine.document.view import Tab
+from perceptron_engine.runs.run import Stop
 
+from .compare.plots import compared_plots
 from .pictures import KINDS, shown_pictures
 from .tab_exhibits import tab_rows
 from .verdict_words import verdict_card_text
@@ -19,7 +21,10 @@ from .words.card import step_card, waiting_card
 def step_text(results: Results) -> str:
     board, frame = results.document.board, results.frame
     run = results.request(run_of(board))
-    verdict = results.request(verdict_of(board)).current if run.current or run.problem else None
+    wants_verdict = bool(run.current or run.problem)
+    if board.dataset.picture_side:  # It is slow on so many features, and only a run cut off speaks of it.
+        wants_verdict = bool(run.current and frame and frame.at_end and frame.run.stop is Stop.LIMIT)
+    verdict = results.request(verdict_of(board)).current if wants_verdict else None
     return step_card(frame, board, verdict) if frame else waiting_card(run.problem, board)
 
 
@@ -38,6 +43,8 @@ def _without_halos(plot: FigurePlot) -> FigurePlot:
 
 
 def shown_plots(results: Results, display: Display) -> list[FigurePlot]:
+    if results.document.board.rival:
+        return compared_plots(results, display)
     return [KINDS[picture].plot(results, display) for picture in shown_pictures(results.document.board)]
 
 
