@@ -6,8 +6,16 @@ from typing import Any
 
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, analyse
 from perceptron_engine.base.numerals import readable, readable_vector
+from perceptron_engine.base.reasons import Reason, Refusal
 
 from .common import Answer, Source, add_parameters, add_source_options, read_source
+
+
+class AnalyseReason(Reason):
+    SEVERAL_CLASSES = (
+        "There are {count} classes, and the proofs are about one line between two. "
+        "Choose two from a table with --positive and --negative."
+    )
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +60,8 @@ def _lines(source: Source, verdict: Verdict) -> Iterator[str]:
 
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
+    if source.dataset.has_several_classes:
+        raise Refusal(AnalyseReason.SEVERAL_CLASSES, count=source.dataset.class_count)
     verdict = analyse(
         source.dataset, source.settings.bias, source.settings.lift, hidden=source.settings.hidden
     )

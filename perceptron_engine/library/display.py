@@ -3,25 +3,30 @@
 from html import escape
 
 from perceptron_engine.formats.plain_text import aligned
-from perceptron_engine.runs.run import Run
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.weight_log import WeightLog
 
 _MOST_UPDATES = 30
 _ROWS_AT_EACH_END = 10
-_MOST_ENTRIES = 8
+MOST_ENTRIES = 8
 _EXACT_DIGITS = 10
 _FLOAT_DIGITS = 6
 _CELL_STYLE = "text-align: right; padding: 2px 12px; white-space: nowrap"
+_UNTYPESET = 'class="tex2jax_ignore mathjax_ignore"'
+"""Jupyter typesets text between dollar signs, except inside these classes."""
 
 
-def _rows(run: Run) -> list[list[str]]:
+def digits_shown(run: AnyRun) -> int:
+    return _EXACT_DIGITS if run.is_exact else _FLOAT_DIGITS
+
+
+def _rows(run: AnyRun) -> list[list[str]]:
     """The header, and then the rows."""
     log = WeightLog(run)
-    header = list(log.headers.values())
-    digits = _EXACT_DIGITS if run.is_exact else _FLOAT_DIGITS
+    header = list(log.line_headers.values())
 
     def cells(updates: range) -> list[list[str]]:
-        return [log.cells(update, digits, _MOST_ENTRIES) for update in updates]
+        return [row for update in updates for row in log.lines(update, digits_shown(run), MOST_ENTRIES)]
 
     updates = range(run.updates + 1)
     if run.updates <= _MOST_UPDATES:
@@ -30,17 +35,21 @@ def _rows(run: Run) -> list[list[str]]:
     return [header, *cells(updates[:_ROWS_AT_EACH_END]), gap, *cells(updates[-_ROWS_AT_EACH_END:])]
 
 
-def table_text(run: Run, notes: list[str]) -> str:
-    return "\n".join([*aligned(_rows(run)), *notes])
+def table_text(run: AnyRun, notes: list[str], confusion: list[list[str]]) -> str:
+    return "\n".join([*aligned(_rows(run)), *notes, *aligned(confusion)])
 
 
-def table_html(run: Run, notes: list[str]) -> str:
-    header, *rows = _rows(run)
-    body = "\n".join(_html_row("td", row) for row in rows)
-    table = f"<table>\n<thead>{_html_row('th', header)}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
-    # Jupyter typesets text between dollar signs, except inside these classes.
-    paragraph = f'<p class="tex2jax_ignore mathjax_ignore">{"<br>".join(map(escape, notes))}</p>'
-    return f"{table}\n{paragraph}"
+def table_html(run: AnyRun, notes: list[str], confusion: list[list[str]]) -> str:
+    parts = [_html_table(_rows(run)), f"<p {_UNTYPESET}>{'<br>'.join(map(escape, notes))}</p>"]
+    if confusion:
+        parts.append(_html_table(confusion))
+    return "\n".join(parts)
+
+
+def _html_table(rows: list[list[str]]) -> str:
+    body = "\n".join(_html_row("td", row) for row in rows[1:])
+    head = _html_row("th", rows[0])
+    return f"<table {_UNTYPESET}>\n<thead>{head}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
 
 
 def _html_row(tag: str, cells: list[str]) -> str:

@@ -1,64 +1,124 @@
 """What `train` returns."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.formats.plain_text import outcome_text
-from perceptron_engine.runs.pocket import pocket
-from perceptron_engine.runs.run import Run
+from perceptron_engine.formats.report import Report
+from perceptron_engine.runs import readings
+from perceptron_engine.runs.model import AnyModel
+from perceptron_engine.runs.readings import Kind
+from perceptron_engine.runs.run import AnyRun
 
-from .display import table_html, table_text
+from .display import MOST_ENTRIES, digits_shown, table_html, table_text
 from .exact import Exact, exact_vector
+from .learnt import learnt_by
 from .problem import Problem
 from .steps import Steps
 
 
 class Classifier:
-    """The weights after a number of updates, and the labels that they give."""
+    """One reading of a run, and the labels that it gives."""
 
-    def __init__(self, problem: Problem, run: Run, updates: int) -> None:
-        self._problem, self._run, self._model = problem, run, run.model(updates)
-        self.w = exact_vector(self._model.weights.w)
-        self.b = Exact(self._model.weights.b)
-        self.positive, self.negative = problem.positive, problem.negative
+    def __init__(self, problem: Problem, report: Report, model: readings.Classifier) -> None:
+        self._problem, self._report, self._run, self._model = problem, report, report.run, model
+        self.positive, self.negative, self.classes = problem.positive, problem.negative, problem.classes
 
     @cached_property
     def errors(self) -> int:
         """How many training points the book's test counts as mistakes."""
         return len(self._model.mistakes(self._run.samples))
 
+    @cached_property
+    def test_errors(self) -> int | None:
+        """None without test points."""
+        test = self._report.test
+        return len(readings.errors_of(self._model, test)) if test else None
+
+    @cached_property
+    def confusion(self) -> dict[Any, dict[Any, int]] | None:
+        """Counts of test points, by true label and then by the label read. None without test points."""
+        if not self._report.test:
+            return None
+        rows = readings.confusion_of(self._model, self._report.test).tolist()
+        counts = (dict(zip(self.classes, row, strict=True)) for row in rows)
+        return dict(zip(self.classes, counts, strict=True))
+
     def predict(self, X: Any) -> Any:
         """The label of one point, or a list with the label of each point. Give the features as in `train`."""
-        return self._problem.predict(self._model, self._run.samples.map, X)
+        return self._problem.predict(self._model, self._run, X)
 
 
-class PocketWeights(Classifier):
+class Weighted(Classifier):
+    """It has `w` and `b`; or under a kernel `alpha` and `b`; or with several classes `units`."""
+
+    def __init__(self, problem: Problem, report: Report, model: AnyModel) -> None:
+        super().__init__(problem, report, model)
+        self.w, self.b, self._alpha, self.units = learnt_by(model, problem.classes)
+
+    @property
+    def alpha(self) -> tuple[Exact, ...] | None:
+        return self._alpha
+
+
+class PocketWeights(Weighted):
     """The earliest weights with the fewest mistakes. In a very long run, only ends of epochs are checked."""
 
-    def __init__(self, problem: Problem, run: Run) -> None:
-        kept = pocket(run)
-        self.update = kept.records[-1].update
-        self.every_update_checked = kept.checks_every_update
-        super().__init__(problem, run, self.update)
+    def __init__(self, problem: Problem, report: Report) -> None:
+        self.update = report.pocket.records[-1].update
+        self.every_update_checked = report.pocket.checks_every_update
+        super().__init__(problem, report, report.run.model(self.update))
 
     def __repr__(self) -> str:
-        weights = f"w = {readable_vector(self.w)}, b = {readable(self.b)}"
-        text = f"Pocket, from update {self.update:,}: {weights}. Points wrong: {self.errors:,}."
-        if not self.every_update_checked:
-            text += " It was checked only at the ends of epochs."
-        return text
+        return "\n".join(self._report.pocket_lines(digits_shown(self._run), MOST_ENTRIES))
 
 
-class TrainedRun(Classifier):
+class AverageWeights(Weighted):
+    """The mean of the weights after every visit."""
+
+    def __init__(self, problem: Problem, report: Report) -> None:
+        super().__init__(problem, report, report.run.average(report.run.visits))
+
+    def __repr__(self) -> str:
+        return "\n".join(self._report.average_lines(digits_shown(self._run), MOST_ENTRIES))
+
+
+class Voter(NamedTuple):
+    """The weights after an update, which were current after `votes` visits."""
+
+    update: int
+    votes: int
+    w: tuple[Exact, ...] | None
+    b: Exact | None
+    alpha: tuple[Exact, ...] | None
+
+
+class Voted(Classifier):
+    def __init__(self, problem: Problem, report: Report) -> None:
+        super().__init__(problem, report, report.model(Kind.VOTE))
+
+    @cached_property
+    def voters(self) -> list[Voter]:
+        found = []
+        for update, votes, model in self._report.voters():
+            learnt = learnt_by(model, self.classes)
+            found.append(Voter(update, votes, learnt.w, learnt.b, learnt.alpha))
+        return found
+
+    def __repr__(self) -> str:
+        return self._report.vote_text()
+
+
+class TrainedRun(Weighted):
     """A finished run: its final weights, its counts and its steps."""
 
-    def __init__(self, problem: Problem, run: Run) -> None:
-        super().__init__(problem, run, run.updates)
+    def __init__(self, problem: Problem, run: AnyRun) -> None:
+        report = Report(run, problem.test)
+        super().__init__(problem, report, report.last)
         self.updates, self.epochs, self.visits = int(run.updates), int(run.epochs), int(run.visits)
         self.stop = run.stop.value
         self.exact = run.is_exact
-        self.steps = Steps(run, range(1, self.updates + 1))
+        self.steps = Steps(run, problem.classes, range(1, self.updates + 1))
 
     @cached_property
     def alpha(self) -> tuple[Exact, ...] | None:
@@ -67,18 +127,37 @@ class TrainedRun(Classifier):
         return None if alpha is None else exact_vector(alpha.values())
 
     @cached_property
+    def safe_eta(self) -> Exact | None:
+        """If the rate made the loss diverge or swing upward: a smaller one that will not."""
+        rate = self._run.safer_rate()
+        return None if rate is None else Exact(rate)
+
+    @cached_property
     def pocket(self) -> PocketWeights | None:
         """None unless the run was trained with `pocket=True`."""
-        return PocketWeights(self._problem, self._run) if self._run.settings.pocket else None
+        return PocketWeights(self._problem, self._report) if self._run.settings.pocket else None
+
+    @cached_property
+    def average(self) -> AverageWeights | None:
+        """None unless the run was trained with `average=True`."""
+        return AverageWeights(self._problem, self._report) if self._run.settings.average else None
+
+    @cached_property
+    def vote(self) -> Voted | None:
+        """None unless the run was trained with `vote=True`."""
+        return Voted(self._problem, self._report) if self._run.settings.vote else None
 
     def _notes(self) -> list[str]:
         notes = [outcome_text(self._run), self._problem.legend()]
-        if self.pocket is not None:
-            notes.append(repr(self.pocket))
+        if self._report.test:
+            notes.append(self._report.errors_text(self._model))
+        for reading in (self.pocket, self.average, self.vote):
+            if reading is not None:
+                notes += repr(reading).splitlines()
         return notes
 
     def __repr__(self) -> str:
-        return table_text(self._run, self._notes())
+        return table_text(self._run, self._notes(), self._report.confusion_rows())
 
     def _repr_html_(self) -> str:
-        return table_html(self._run, self._notes())
+        return table_html(self._run, self._notes(), self._report.confusion_rows())

@@ -1,7 +1,7 @@
 """The voted perceptron: each weight vector votes once for every visit after which it was current.
 
 A voter whose score is exactly 0 votes for the class that the book gives 0, and abstains if it gives none.
-A tied vote is likewise a score of 0. Where each class has a unit of its own, the first class wins a tie.
+A tied vote is likewise a score of 0.
 """
 
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.data.dataset import Floats, Indices, labels_for
+from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.rules import Tie
 
@@ -23,9 +23,9 @@ from .run import AnyRun
 from .timeline import Unit
 
 Ballots = NDArray[np.int8]
-"""Labels, or with two classes 0 for a score of exactly 0."""
+"""The exact signs of scores."""
 Tally = NDArray[np.int64]
-"""Votes, with a row for each point and a column for each class number."""
+"""For each point, the votes for +1 less those for −1."""
 
 _BLOCK_BALLOTS = 200_000
 _MOST_IN_BLOCK = 512
@@ -82,7 +82,7 @@ class Poll:
             return self._counted(samples, 0, np.ones(1, np.int64))
         known, tally = self._latest.get(samples, (0, None))
         if tally is None or known > 2 * visits:
-            known, tally = 0, np.zeros((len(samples), samples.dataset.class_count), np.int64)
+            known, tally = 0, np.zeros(len(samples), np.int64)
         size = max(1, min(_MOST_IN_BLOCK, _BLOCK_BALLOTS // max(1, len(samples))))
         while known != visits:
             self.progress(min(known, visits) / max(known, visits))
@@ -104,19 +104,14 @@ class Poll:
         return self._counted(samples, first, counts)
 
     def _counted(self, samples: Samples, first: int, counts: Indices) -> Tally:
-        ballots, votes = self._ballots(samples, first, first + len(counts)), counts.astype(np.float64)
-        labels = labels_for(np.arange(samples.dataset.class_count), samples.dataset.class_count)
-        return np.column_stack([votes @ (ballots == label) for label in labels]).astype(np.int64)
-
-    def _ballots(self, samples: Samples, first: int, end: int) -> Ballots:
-        run = self.run
+        run, end = self.run, first + len(counts)
         if isinstance(run, VotesInBulk):
             ballots = run.ballots(samples, first, end)
         else:
             ballots = ballots_in_turn(run, samples, first, end)
-        if not run.settings.takes_several_classes and run.settings.tie is not Tie.MISTAKE:
+        if run.settings.tie is not Tie.MISTAKE:
             ballots[ballots == 0] = 1 if run.settings.tie is Tie.POSITIVE else -1
-        return ballots
+        return (counts.astype(np.float64) @ ballots).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,26 +125,16 @@ class Vote:
     def voters(self) -> Voters:
         return voters(self.poll.run, self.visits)
 
-    def tally(self, samples: Samples) -> Tally:
-        return self.poll.tally(samples, self.visits)
-
     def scores(self, samples: Samples) -> Floats:
-        """The votes for +1 less those for −1, or with several units the votes for each class."""
-        tally = self.tally(samples).astype(np.float64)
-        return tally if self._has_units else tally[:, 0] - tally[:, 1]
+        """The votes for +1 less those for −1."""
+        return self.poll.tally(samples, self.visits).astype(np.float64)
 
     def predict(self, samples: Samples) -> Indices:
         scores = self.scores(samples)
-        if self._has_units:
-            return labels_for(scores.argmax(axis=1), samples.dataset.class_count)
         on_a_tie = -1 if self.poll.run.settings.tie is Tie.NEGATIVE else 1
         return np.where(scores == 0, on_a_tie, np.sign(scores)).astype(np.int8)
 
     def mistakes(self, samples: Samples) -> Indices:
-        if not self._has_units and self.poll.run.settings.tie is Tie.MISTAKE:
+        if self.poll.run.settings.tie is Tie.MISTAKE:
             return np.flatnonzero(self.scores(samples) * samples.y <= 0)
         return np.flatnonzero(self.predict(samples) != samples.y)
-
-    @property
-    def _has_units(self) -> bool:
-        return self.poll.run.settings.takes_several_classes

@@ -1,0 +1,142 @@
+"""What a finished run has learnt, with each reading that its settings ask for, as JSON fields or as text."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from perceptron_engine.base.numerals import readable_vector
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.model import AnyModel
+from perceptron_engine.runs.pocket import AnyPocket, pocket
+from perceptron_engine.runs.readings import Classifier, Kind, Readings, confusion_of, errors_of, samples_for
+from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.voting import voters
+from perceptron_engine.tables.own_points import written_labels
+
+from .plain_text import aligned, model_fields, model_lines
+
+_ALL_DIGITS = 60
+_FLOAT_DIGITS = 9
+"""A longer number from a run on floats is marked as rounded."""
+
+
+def digits_for(run: AnyRun) -> int:
+    return _ALL_DIGITS if run.is_exact else _FLOAT_DIGITS
+
+
+class Report:
+    def __init__(self, run: AnyRun, test: Dataset | None) -> None:
+        self.run = run
+        self.test = samples_for(run, test) if test else None
+        self._readings = Readings(run)
+
+    @cached_property
+    def pocket(self) -> AnyPocket:
+        return pocket(self.run)
+
+    def model(self, kind: Kind) -> Classifier:
+        if kind is Kind.POCKET:
+            return self.run.model(self.pocket.records[-1].update)
+        return self._readings.model(kind, self.run.visits)
+
+    @cached_property
+    def last(self) -> AnyModel:
+        return self.run.model(self.run.updates)
+
+    def voters(self) -> Iterator[tuple[int, int, AnyModel]]:
+        """Each one's update, count and model."""
+        updates, counts = voters(self.run, self.run.visits)
+        for update, count in zip(updates.tolist(), counts.tolist(), strict=True):
+            yield update, count, self.run.model(update)
+
+    def _errors(self, model: Classifier) -> dict[str, int]:
+        errors = {"errors": len(model.mistakes(self.run.samples))}
+        if self.test:
+            errors["test_errors"] = len(errors_of(model, self.test))
+        return errors
+
+    def fields(self) -> dict[str, Any]:
+        run, settings = self.run, self.run.settings
+        fields = model_fields(self.last)
+        if "alpha" not in fields and run.reports_alpha and (alpha := run.alpha(run.updates)):
+            fields["alpha"] = alpha.values()
+        fields["errors"] = len(self.last.mistakes(run.samples))
+        if self.test:
+            fields["test"] = {
+                "rows": len(self.test),
+                "errors": len(errors_of(self.last, self.test)),
+                "classes": written_labels(run.samples.dataset),
+                "confusion": confusion_of(self.last, self.test).tolist(),
+            }
+        if settings.pocket:
+            update = self.pocket.records[-1].update
+            found = {"update": update, "every_update_checked": self.pocket.checks_every_update}
+            fields["pocket"] = model_fields(best := run.model(update)) | self._errors(best) | found
+        if settings.average:
+            fields["average"] = model_fields(average := run.average(run.visits)) | self._errors(average)
+        if settings.vote:
+            weights = [model_fields(model) | {"count": count} for _, count, model in self.voters()]
+            fields["vote"] = {"weights": weights, **self._errors(self.model(Kind.VOTE))}
+        return fields
+
+    def lines(self) -> Iterator[str]:
+        run, settings, digits = self.run, self.run.settings, digits_for(self.run)
+        yield from model_lines(self.last, digits)
+        has_alpha = "alpha" in self.last.parameters()[0].values
+        if not has_alpha and run.reports_alpha and (alpha := run.alpha(run.updates)):
+            yield f"α = {readable_vector(alpha.values(), digits, len(alpha))}"
+        if not run.is_exact:
+            yield "This run was made on floats, so its numbers are rounded."
+        if self.test or settings.passes or settings.average or settings.vote:
+            yield self.errors_text(self.last)
+        yield from self.confusion_lines()
+        if settings.pocket:
+            yield from self.pocket_lines(digits)
+        if settings.average:
+            yield from self.average_lines(digits)
+        if settings.vote:
+            yield self.vote_text()
+            for update, count, model in self.voters():
+                yield f"  {count:,} × update {update:,}: {model_lines(model, digits)[0]}"
+
+    def errors_text(self, model: Classifier) -> str:
+        errors = self._errors(model)
+        text = f"Points wrong: {errors['errors']:,}."
+        if self.test:
+            share = errors["test_errors"] / len(self.test)
+            text += f" Test errors: {errors['test_errors']:,} of {len(self.test):,} ({share:.1%})."
+        return text
+
+    def confusion_rows(self) -> list[list[str]]:
+        """The header first. Empty without test points."""
+        if not self.test:
+            return []
+        names = [" ".join(name.split()) for name in written_labels(self.run.samples.dataset)]
+        counts = confusion_of(self.last, self.test).tolist()
+        rows = [[name, *map(str, row)] for name, row in zip(names, counts, strict=True)]
+        return [["true ↓ read as →", *names], *rows]
+
+    def confusion_lines(self) -> Iterator[str]:
+        return aligned(self.confusion_rows())
+
+    def pocket_lines(self, digits: int, most: int | None = None) -> Iterator[str]:
+        update = self.pocket.records[-1].update
+        yield from self._titled(f"Pocket, from update {update:,}", self.run.model(update), digits, most)
+        if not self.pocket.checks_every_update:
+            yield "The run is long, so the pocket was checked only at the ends of epochs."
+
+    def average_lines(self, digits: int, most: int | None = None) -> Iterator[str]:
+        visits = self.run.visits
+        return self._titled(f"Averaged over {visits:,} visits", self.run.average(visits), digits, most)
+
+    def vote_text(self) -> str:
+        count = len(voters(self.run, self.run.visits).counts)
+        return f"Voted. Voters: {count:,}. {self.errors_text(self.model(Kind.VOTE))}"
+
+    def _titled(self, title: str, model: AnyModel, digits: int, most: int | None) -> Iterator[str]:
+        lines = model_lines(model, digits, most)
+        if len(lines) == 1:
+            yield f"{title}: {lines[0]}. {self.errors_text(model)}"
+        else:
+            yield f"{title}. {self.errors_text(model)}"
+            yield from (f"  {line}" for line in lines)
