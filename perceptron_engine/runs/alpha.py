@@ -12,7 +12,7 @@ from .settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class Alpha:
-    """αᵢ is the sum of the steps taken on point i."""
+    """αᵢ is its start, plus the steps taken on point i."""
 
     settings: Settings
     counts: Floats
@@ -26,7 +26,9 @@ class Alpha:
     def __getitem__(self, index: int) -> Fraction:
         settings = self.settings
         stages = 0 if self.stages is None else int(self.stages[index])
-        return settings.step_factor * (settings.eta * int(self.counts[index]) + settings.rate_slope * stages)
+        start = settings.alpha0[index] if index < len(settings.alpha0) else 0
+        steps = settings.eta * int(self.counts[index]) + settings.rate_slope * stages
+        return start + settings.step_factor * steps
 
     def values(self) -> list[Fraction]:
         return [self[index] for index in range(len(self))]
@@ -34,10 +36,13 @@ class Alpha:
     @property
     def support(self) -> Indices:
         """The points with α above 0."""
-        return np.flatnonzero(self.counts)
+        return np.flatnonzero(self.relative_sizes)
 
     @property
     def relative_sizes(self) -> Floats:
         """α rounded, in units of the first step."""
         slope = float(self.settings.rate_slope / self.settings.eta)
-        return self.counts if self.stages is None else self.counts + slope * self.stages
+        sizes = self.counts.copy() if self.stages is None else self.counts + slope * self.stages
+        start = np.array(self.settings.alpha0, np.float64)
+        sizes[: len(start)] += start / float(self.settings.eta * self.settings.step_factor)
+        return sizes

@@ -243,6 +243,11 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
         return Fraction(0)
 
     @property
+    def alpha0(self) -> Vector:
+        """The start α of the first points, in a dual form. Later points start at 0."""
+        return ()
+
+    @property
     def step_factor(self) -> int:
         """2 where a book doubles the step."""
         return 1
@@ -263,7 +268,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
 
     @property
     def starts_at_zero(self) -> bool:
-        return not any(self.w0) and not self.b0
+        return not any(self.w0) and not self.b0 and not any(self.alpha0)
 
     @property
     def rate_slope(self) -> Fraction:

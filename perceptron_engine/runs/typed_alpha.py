@@ -5,9 +5,11 @@ from fractions import Fraction
 
 from perceptron_engine.base.parameters import Parameter
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.rules import Vector
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.rules import Vector, Weights, correct
 
 from .books import AnySettings
+from .settings import Settings
 
 START_ALPHA = Parameter(help="the start α in the dual form, like 2,0,5; later points start at 0")
 
@@ -28,6 +30,16 @@ def require_alpha_fits(alpha: Vector, count: int) -> None:
         raise Refusal(AlphaReason.TOO_MANY, "alpha0", given=len(alpha), count=count)
 
 
+def start_weights(settings: Settings, samples: Samples) -> Weights:
+    """The start w and b. From a start α they are Σ αᵢyᵢxᵢ and Σ αᵢyᵢ."""
+    require_alpha_fits(settings.alpha0, len(samples))
+    weights = settings.start(samples.map)
+    for index, alpha in enumerate(settings.alpha0):
+        if alpha:
+            weights = correct(weights, samples.row(index), int(samples.y[index]), alpha, settings.bias)
+    return weights
+
+
 def trimmed(alpha: Iterable[Fraction]) -> Vector:
     """Without the zeros at its end."""
     values = list(alpha)
@@ -38,7 +50,7 @@ def trimmed(alpha: Iterable[Fraction]) -> Vector:
 
 def alpha_for_rows(settings: AnySettings, rows: Iterable[int]) -> AnySettings:
     """For the points that were these rows, in this order: each keeps its start α."""
-    alpha: Vector = getattr(settings, "alpha0", ())
+    alpha = settings.alpha0
     if not alpha:
         return settings
     return settings.but(alpha0=trimmed(alpha[row] if row < len(alpha) else Fraction(0) for row in rows))

@@ -8,8 +8,10 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.rules import Vector
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form
+from perceptron_engine.runs.typed_alpha import START_ALPHA, AlphaReason, require_no_negative_alpha
 
 from .absolute import AbsoluteReason, AbsoluteTrainer
 from .batch import BatchTrainer
@@ -67,6 +69,7 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
     descends_distances: ClassVar[bool] = True
 
     form: Annotated[Form, _FORM] = Form.PRIMAL
+    alpha0: Annotated[Vector, START_ALPHA] = ()
     absolute: Annotated[bool, _ABSOLUTE] = False
     threshold: Annotated[Fraction, _THRESHOLD] = Fraction(0)
     doubled: Annotated[bool, _DOUBLED] = False
@@ -81,7 +84,10 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
             raise Refusal(AbsoluteReason.THRESHOLD, "threshold")
         if self.absolute and self.form is not Form.PRIMAL:
             raise Refusal(AbsoluteReason.FORM, "form")
-        if self.form is Form.DUAL and not self.starts_at_zero:
+        require_no_negative_alpha(self.alpha0)
+        if self.alpha0 and self.form is not Form.DUAL:
+            raise Refusal(AlphaReason.NOT_DUAL, "alpha0")
+        if self.form is Form.DUAL and (any(self.w0) or self.b0):
             raise Refusal(PerceptronReason.DUAL_START, "w0" if any(self.w0) else "b0")
         super().check()
 

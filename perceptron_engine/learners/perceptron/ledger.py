@@ -13,6 +13,7 @@ from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, Samples, as_floats
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.typed_alpha import start_weights
 
 CHECKPOINT_SPACING = 32_768
 
@@ -30,7 +31,7 @@ class Ledger:
 
     def __init__(self, samples: Samples, settings: Learner) -> None:
         self.samples, self.settings = samples, settings
-        self.start = settings.start(samples.map)
+        self.start = start_weights(settings, samples)
         self.corrections = 0
         self.points = np.empty(0, np.int32)
         self.visits = np.empty(0, np.int64)

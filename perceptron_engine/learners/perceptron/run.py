@@ -33,7 +33,7 @@ class PrimalRun(LinearRun, VotesInBulk):
         update_visits, epoch_updates = self._updates_in_ledger()
         super().__init__(update_visits, ledger.visits_by_epoch[: ledger.epochs + 1], epoch_updates)
         self.period = self.updates - int(epoch_updates[cycle_start])
-        self.final = self.weights(self.updates)
+        self.start, self.final = ledger.start, self.weights(self.updates)
         self._sums = VisitSums(ledger.start)
 
     def _updates_in_ledger(self) -> tuple[Indices, Indices]:
