@@ -43,6 +43,11 @@ class Report:
     def last(self) -> AnyModel:
         return self.run.model(self.run.updates)
 
+    @property
+    def _class_names(self) -> tuple[str, ...]:
+        dataset = self.run.samples.dataset
+        return dataset.class_names if all(dataset.class_names) else written_labels(dataset)
+
     def voters(self) -> Iterator[tuple[int, int, AnyModel]]:
         """Each one's update, count and model."""
         updates, counts = voters(self.run, self.run.visits)
@@ -65,7 +70,7 @@ class Report:
             fields["test"] = {
                 "rows": len(self.test),
                 "errors": len(errors_of(self.last, self.test)),
-                "classes": written_labels(run.samples.dataset),
+                "classes": self._class_names,
                 "confusion": confusion_of(self.last, self.test).tolist(),
             }
         if settings.pocket:
@@ -111,7 +116,7 @@ class Report:
         """The header first. Empty without test points."""
         if not self.test:
             return []
-        names = [" ".join(name.split()) for name in written_labels(self.run.samples.dataset)]
+        names = [" ".join(name.split()) for name in self._class_names]
         counts = confusion_of(self.last, self.test).tolist()
         rows = [[name, *map(str, row)] for name, row in zip(names, counts, strict=True)]
         return [["true ↓ read as →", *names], *rows]

@@ -45,7 +45,7 @@ def _shortened(places: Floats, bounds: Bounds) -> Floats:
 
 
 def _crossings(labels: Indices) -> list[Floats]:
-    """Chains of the middles of the grid's edges whose ends differ, as (column, row). Each border comes once."""
+    """Chains of the middles of grid edges whose ends differ, as (column, row). Each border comes once."""
     from contourpy import contour_generator
 
     chains = []
