@@ -1,10 +1,12 @@
 """What a unit makes of its score, and the error and the loss that go with that."""
 
 from enum import Enum, auto
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from perceptron_engine.base.numerals import rounded
 from perceptron_engine.data.dataset import Floats
 
 _FARTHEST = 1e150
@@ -29,6 +31,12 @@ class Activation(Enum):
         if self is Activation.LOGISTIC:
             return np.asarray(np.multiply(y, sigmoid(-margins)))
         return np.where(margins <= 0, y, 0.0)
+
+    def error(self, score: Fraction, y: int) -> Fraction:
+        """The same for one point, to be written out."""
+        if self is Activation.IDENTITY:
+            return y - score
+        return rounded(float(self.errors(float(score), y)))
 
     def losses(self, margins: Floats) -> Floats:
         """The loss at each y × score."""

@@ -1,0 +1,50 @@
+"""Named lines along which the score has some other value than 0."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from perceptron_app.plot.figure import DASH_DOT, Sheet
+from perceptron_engine.data.boundary import Boundary, StraightLine
+from perceptron_engine.data.scatter import Scatter
+
+from .boundary import clip, direction, line
+from .labels import Spot, along, around, label
+from .points import marker_radius
+
+_SHARES = (0.88, 0.12, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5)
+_GRID = 40
+
+
+class Level(NamedTuple):
+    boundary: Boundary
+    name: str
+    """Markup."""
+    role: str
+
+
+def levels(sheet: Sheet, lines: list[Level], scatter: Scatter, boundary: Boundary) -> None:
+    """`lines` holds one level below the `boundary` and then one above it."""
+    sheet.room.add_markers(scatter.points, marker_radius(scatter.marker_count) * sheet.scale)
+    sheet.room.add_boundary(boundary)
+    for level in lines:
+        line(sheet, level.boundary, level.role, 1.6, DASH_DOT)
+        sheet.room.add_boundary(level.boundary)
+    for level, outward in zip(lines, (-1, 1), strict=True):
+        if spots := _spots(sheet, level.boundary, outward):
+            label(sheet, level.name, spots, level.role, 16, gap=2)
+
+
+def _spots(sheet: Sheet, boundary: Boundary, outward: int) -> list[Spot]:
+    """Places beside the line, if it is in view."""
+    view = sheet.view
+    if isinstance(boundary, StraightLine):
+        segment, rising = clip(view, boundary)[1], direction(view, boundary)
+        return along(segment, _SHARES, rising * outward) if segment and rising else []
+    left, bottom, right, top = view.bounds
+    u, v = np.meshgrid(np.linspace(left, right, _GRID), np.linspace(bottom, top, _GRID))
+    is_beyond = boundary.score(u, v) * outward > 0
+    crossings = np.argwhere(is_beyond[:, 1:] != is_beyond[:, :-1])
+    pixels = [view.pixel(u[0, j : j + 2].mean(), v[i, 0]) for i, j in crossings[:: len(crossings) // 6 + 1]]
+    return [spot for pixel in pixels for spot in around(pixel, QPointF(0, -1))]

@@ -1,0 +1,62 @@
+"""The settings of a gradient rule."""
+
+from typing import Annotated, ClassVar, Self
+
+from perceptron_engine.base.parameters import Parameter, Section
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Form
+
+from .run import GradientRun, stable_rate
+
+
+class GradientReason(Reason):
+    MISTAKES_ONLY = "This rule learns from every point, not only from mistakes."
+    NO_VOTE = "Votes go to weights that last, and this rule changes its weights at every visit."
+    NO_PRACTICE = "Practice is for the perceptron’s rules. Choose the perceptron in the Rule tab."
+
+
+_FORM = Parameter(
+    translatable("Form"),
+    Section.FORM,
+    help="default: primal",
+    choices={Form.PRIMAL: translatable("One point at a time"), Form.BATCH: translatable("Batch")},
+)
+
+
+class GradientLearner(Learner, frozen=True, kw_only=True):
+    """Every visit adds η × error × x. The activation says what the error is."""
+
+    run_type: ClassVar[type[GradientRun]]
+
+    form: Annotated[Form, _FORM] = Form.PRIMAL
+
+    def check(self) -> None:
+        if self.order.restarts:
+            raise Refusal(GradientReason.MISTAKES_ONLY, "order")
+        if self.vote:
+            raise Refusal(GradientReason.NO_VOTE, "vote")
+        super().check()
+
+    @property
+    def visits_one_point(self) -> bool:
+        return self.form is not Form.BATCH
+
+    def train(self, dataset: Dataset, progress: Progress = unwatched) -> GradientRun:
+        return self.run_type(self.samples_of(dataset), self, progress)
+
+    def suited_to(self, dataset: Dataset) -> Self:
+        if not len(dataset):
+            return self
+        rate = stable_rate(Samples(dataset, self.lift, self.hidden), self, self.run_type.curvature)
+        return self.but(eta=min(self.eta, rate or self.eta))
+
+    def why_no_picks(self) -> Reason:
+        return GradientReason.MISTAKES_ONLY
+
+    def why_no_practice(self) -> Reason:
+        return GradientReason.NO_PRACTICE

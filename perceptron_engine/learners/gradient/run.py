@@ -1,0 +1,152 @@
+"""The run of a gradient rule."""
+
+import math
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from perceptron_engine.base.numerals import MAX_MAGNITUDE, exact, rounded
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.rules import Weights
+from perceptron_engine.runs.model import LinearModel, Model
+from perceptron_engine.runs.run import Learner, LinearRun, Step, Stop
+
+from .descent import Descent
+
+_NOISE = 1e-14
+"""A weight that adds less than this share to any score is what rounding left of 0."""
+_DIVERGED_LOSS = 1000
+"""Times the loss at the start."""
+_SWING, _EPOCHS_WATCHED = 1.05, 6
+"""The loss swings if one of the last few epochs multiplies it by more than this."""
+
+
+class RateReason(Reason):
+    DIVERGES_AT_ONCE = "The very first step would pass ±1e50. Choose a smaller rate."
+
+
+def stable_rate(samples: Samples, settings: Learner, curvature: float) -> Fraction | None:
+    """A power of ten at which no step overshoots. None if every rate that can be chosen may.
+
+    It is at most 1 over curvature × ‖(x, 1)‖², or over the sum of those in a batch.
+    """
+    norms = np.einsum("ij,ij->i", samples.x, samples.x) + 1
+    size = curvature * (norms.max() if settings.visits_one_point else norms.sum())
+    inverse = 10 ** max(0, math.ceil(math.log10(size)))
+    return Fraction(1, inverse) if inverse <= exact(MAX_MAGNITUDE) else None
+
+
+class GradientRun(LinearRun):
+    """Every visit is an update. A subclass gives the formulas of its loss."""
+
+    is_exact = False
+    curvature: float
+    """The most that the loss of one point bends, as a function of its score."""
+    script_error: str
+    """The body of the exported program's `error(x, y)`."""
+
+    def __init__(self, samples: Samples, settings: Learner, progress: Progress) -> None:
+        self.samples, self.settings = samples, settings
+        self._descent = Descent(samples, settings, as_floats(self.start))
+        self.stop = self._descent.train(progress)
+        epoch_ends = np.array(self._descent.epoch_ends)
+        if not epoch_ends[-1]:
+            raise Refusal(RateReason.DIVERGES_AT_ONCE, "eta")
+        super().__init__(np.arange(1, epoch_ends[-1] + 1), epoch_ends, epoch_ends)
+        self._remembered = lru_cache(maxsize=256)(self._replayed)
+        if self._has_soared():
+            self.stop = Stop.DIVERGED
+        elif settings.average:  # Here, so that the window never waits for the sums.
+            self._descent.total(self.visits, progress)
+
+    def _has_soared(self) -> bool:
+        ceiling = self._loss_after(self.visits) / _DIVERGED_LOSS
+        return ceiling > len(self.samples) and ceiling > self._loss_after(0)
+
+    def _loss_after(self, visits: int) -> float:
+        weights = self._descent.weights(visits)
+        return self._total_loss(self.samples.x @ weights[:-1] + weights[-1])
+
+    def _total_loss(self, scores: Floats) -> float:
+        return float(self.settings.activation.losses(scores * self.samples.y).sum())
+
+    @cached_property
+    def stable_rate(self) -> Fraction | None:
+        return stable_rate(self.samples, self.settings, self.curvature)
+
+    @cached_property
+    def _swings(self) -> bool:
+        losses = [self._loss_after(visits) for visits in self.epoch_visits[-_EPOCHS_WATCHED:].tolist()]
+        rises = any(later > _SWING * earlier for earlier, later in pairwise(losses))
+        return rises or losses[-1] > _SWING * self._loss_after(0)
+
+    def safer_rate(self) -> Fraction | None:
+        rate = self.stable_rate
+        if rate is None or rate >= max(self.settings.eta, self.rate_at(self.visits)):
+            return None
+        return rate if self.stop is Stop.DIVERGED or self._swings else None
+
+    def _tidied(self, weights: Floats) -> Weights:
+        sizes = self._descent.sizes
+        terms = np.abs(weights) * sizes
+        *w, b = map(rounded, np.where((terms < _NOISE * terms.sum()) & (sizes > 0), 0, weights).tolist())
+        return Weights(tuple(w), b)
+
+    def _replayed(self, updates: int) -> Weights:
+        return self._tidied(self._descent.weights(updates))
+
+    def weights(self, updates: int) -> Weights:
+        return self._remembered(updates) if updates else self.start
+
+    def average(self, visits: int) -> Model:
+        if not visits:
+            return self.model(0)
+        mean = self._tidied(self._descent.total(visits, unwatched) / visits)
+        return LinearModel(mean, self.settings.tie, self.settings.threshold)
+
+    def visited(self, visit: int) -> Indices:
+        if self.settings.visits_one_point:
+            return self._descent.point_of(visit)
+        return np.arange(len(self.samples))
+
+    def loss(self, model: Model) -> Fraction:
+        return rounded(self._total_loss(model.scores(self.samples)))
+
+    def rounded_loss(self, model: Model, mistakes: Indices) -> float:
+        return float(self.loss(model))
+
+    @property
+    def tested_formula(self) -> str:
+        return "e"
+
+    def tested_value(self, step: Step) -> Fraction:
+        return self.settings.activation.error(self.tested_score(step), int(self.samples.y[step.points[0]]))
+
+    def script_definitions(self) -> list[str]:
+        moves = ["w = [wj + eta * e * xj for wj, xj in zip(w, x)]"]
+        if self.settings.bias:
+            moves.append("b = b + eta * e")
+        in_range = f'if max(map(abs, [*w, b])) > {MAX_MAGNITUDE}:\n        raise SystemExit("It diverges.")'
+        return [
+            "\n    ".join(["def error(x, y):", *self.script_error.splitlines()]),
+            "\n    ".join(["def moved(w, b, x, e):", *moves, in_range, "return w, b"]),
+        ]
+
+    def script_epoch(self, order: str) -> list[str]:
+        if self.settings.visits_one_point:
+            return [
+                f"for i in {order}:",
+                "    x, y = data[i]",
+                "    w, b = moved(w, b, x, error(x, y))",
+                '    print("point", i + 1, "w =", *w, "b =", b)',
+            ]
+        return [
+            "for x, e in [(x, error(x, y)) for x, y in data]:",
+            "    w, b = moved(w, b, x, e)",
+            'print("epoch", epoch + 1, "w =", *w, "b =", b)',
+        ]
