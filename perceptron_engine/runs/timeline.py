@@ -1,6 +1,9 @@
 """When a run's updates and epochs end."""
 
 from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
 
 from perceptron_engine.data.dataset import Indices
 
@@ -14,20 +17,28 @@ class Unit(StrEnum):
 class Timeline:
     """A place in a run is the number of visits made, from 0 to `visits`."""
 
-    def __init__(self, update_visits: Indices, epoch_visits: Indices, epoch_updates: Indices) -> None:
-        self.update_visits = update_visits
-        """The visit of each update, counted from 1."""
+    def __init__(self, update_visits: Indices | None, epoch_visits: Indices, epoch_updates: Indices) -> None:
+        """`update_visits` is None where every visit is an update."""
+        self._update_visits = update_visits
         self.epoch_visits = epoch_visits
         """Entry e is the number of visits made in the first e epochs."""
         self.epoch_updates = epoch_updates
         """Entry e is the number of updates made in the first e epochs."""
         self.visits = int(epoch_visits[-1])
-        self.updates = len(update_visits)
+        self.updates = self.visits if update_visits is None else len(update_visits)
         self.epochs = len(epoch_visits) - 1
+
+    @cached_property
+    def update_visits(self) -> Indices:
+        """The visit of each update, counted from 1."""
+        return np.arange(1, self.visits + 1) if self._update_visits is None else self._update_visits
+
+    def _is_each_visit(self, unit: Unit) -> bool:
+        return unit is Unit.VISIT or (unit is Unit.UPDATE and self._update_visits is None)
 
     def count(self, unit: Unit, visit: int) -> int:
         """How many of `unit` are complete at this place."""
-        if unit is Unit.VISIT:
+        if self._is_each_visit(unit):
             return visit
         return int(self._ends(unit).searchsorted(visit, side="right"))
 
@@ -35,7 +46,7 @@ class Timeline:
         """Where `count` of `unit` are complete: the end, if the run has fewer."""
         if count <= 0:
             return 0
-        if unit is Unit.VISIT:
+        if self._is_each_visit(unit):
             return min(count, self.visits)
         ends = self._ends(unit)
         return int(ends[count - 1]) if count <= len(ends) else self.visits

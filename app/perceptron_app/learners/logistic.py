@@ -51,6 +51,8 @@ class LogisticPresenter(GradientPresenter):
         return super().neuron_note(frame)
 
     def marks(self, frame: Frame, scatter: Scatter) -> list[Paint]:
+        if scatter.plane is None:
+            return []
         boundary = self.boundary(frame.weights, frame.samples, scatter.plane)
         lines = [
             Level(boundary.at_level(math.log(share / (1 - share))), maths(f"σ = {share}"), role)

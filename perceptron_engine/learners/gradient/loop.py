@@ -40,13 +40,14 @@ def descend(
     ceiling = math.inf  # No weight is larger, so they need looking at only when this is out of range.
     for done in range(len(scan)):
         i = np.uint32(scan[done])
-        label, score = float(y[i]), b
+        label = float(y[i])
+        margin = label * b
         for j in range(features):
-            score += w[j] * x[i, j]
+            margin += w[j] * (label * x[i, j])
         if not is_logistic:
-            step = eta * (label - score)
-        elif label * score < _LARGEST_EXPONENT:
-            step = eta * label / (1 + math.exp(label * score))
+            step = eta * label * (1 - margin)
+        elif margin < _LARGEST_EXPONENT:
+            step = eta * label / (1 + math.exp(margin))
         else:
             step = 0.0
         for j in range(features):

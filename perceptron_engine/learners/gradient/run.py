@@ -57,7 +57,7 @@ class GradientRun(LinearRun):
         epoch_ends = np.array(self._descent.epoch_ends)
         if not epoch_ends[-1]:
             raise Refusal(RateReason.DIVERGES_AT_ONCE, "eta")
-        super().__init__(np.arange(1, epoch_ends[-1] + 1), epoch_ends, epoch_ends)
+        super().__init__(None, epoch_ends, epoch_ends)
         self._remembered = lru_cache(maxsize=256)(self._replayed)
         if self._has_soared():
             self.stop = Stop.DIVERGED

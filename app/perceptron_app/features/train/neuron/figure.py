@@ -11,7 +11,9 @@ from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Figure, Sheet
 from perceptron_app.plot.layers.points import draw_marker
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import Style
+from perceptron_engine.runs.activation import Activation
 
+from .curve import paint_curve
 from .flow import Flow, Slot
 from .layout import Branch, Layout
 from .lettering import brief, markup, signed_role, word, write
@@ -67,10 +69,14 @@ class _Neuron:
         for slot, pill in self.layout.pills.items():
             self._weight(slot, pill, slot == lit)
         self._sum()
+        if box := self.layout.curve_box:
+            self.sheet.arrow(box.center(), QPointF(self.layout.box.left() - 1, box.center().y()), "ink", 1.6)
+            response = self.flow.response
+            paint_curve(self.sheet, box, self.flow.settings.activation, response.score if response else None)
+            if self.flow.error is not None:
+                self._error(self.flow.error, box)
         self._activation()
         self._outcome()
-        if self.flow.error is not None:
-            self._error(self.flow.error)
 
     def _wire(self, slot: Slot) -> tuple[str, float]:
         """Its colour is the weight's sign."""
@@ -111,9 +117,7 @@ class _Neuron:
             self._node(branch.node, layout.node_radius, self.diagram.bias_input, "")
         else:
             value = brief(flow.seen[slot.feature]) if flow.seen else ""
-            self._node(
-                branch.node, layout.node_radius, value, flow.notation.feature(flow.features, slot.feature)
-            )
+            self._node(branch.node, layout.node_radius, value, flow.input_name(slot.feature))
 
     def _round(self, centre: QPointF, radius: float, value: str, fill: str = "paper") -> None:
         self.sheet.use(self.pen("ink", 1.6), fill).drawEllipse(centre, radius, radius)
@@ -125,7 +129,7 @@ class _Neuron:
         sheet.arrow(end, layout.tip(end), "faint", 1.2)
         dots = branch.node - QPointF(24 if layout.folds_units else 0, 0)
         self._dots(dots)
-        count, share = flow.features.count - len(layout.shown), flow.share_outside(layout.shown)
+        count, share = flow.input_count - len(layout.shown), flow.share_outside(layout.shown)
         text = tr("{count:,} more", count=count)
         if share is not None:
             text = tr("{count:,} more add {share}", count=count, share=brief(share))
@@ -183,7 +187,7 @@ class _Neuron:
     def _sum(self) -> None:
         sheet, layout, response = self.sheet, self.layout, self.flow.response
         centre, radius = layout.total, layout.total_radius
-        box = layout.box
+        box = layout.curve_box or layout.box
         entry = QPointF(centre.x(), box.top() - 1) if layout.is_tall else QPointF(box.left() - 1, centre.y())
         sheet.arrow(centre, entry, "ink", 1.6)
         sheet.use(self.pen("ink", 1.6), "backdrop").drawEllipse(centre, radius, radius)
@@ -253,12 +257,17 @@ class _Neuron:
             write(sheet, [(flow.output_name(response.output), signed_role(response.output))], value, 19, 44)
         word(sheet, tr("output"), name, 46)
 
-    def _error(self, error: Fraction) -> None:
-        """Taken from the score and the wanted class, so it goes round the sign."""
+    def _error(self, error: Fraction, box: QRectF) -> None:
+        """Taken from the activation in `box` and the wanted class, so it goes round the sign."""
         sheet, layout = self.sheet, self.layout
-        level, tap = layout.output.y() - 48, layout.total.x() + layout.total_radius + 4
-        pill = QRectF(layout.total.x() - 4, level - 12, layout.output.x() - layout.total.x() - 28, 24)
-        sheet.arrow(QPointF(tap, layout.total.y()), QPointF(tap, pill.bottom()), "weights", 1.4)
+        level, tap = layout.output.y() - 48, QPointF(box.right() + 6, box.center().y())
+        pill = QRectF(box.left() - 4, level - 13, layout.output.x() - box.left() - 32, 24)
+        sheet.arrow(tap, QPointF(tap.x(), pill.bottom()), "weights", 1.4)
+        sheet.use(NO_PEN, "weights").drawEllipse(tap, 3, 3)
         sheet.arrow(QPointF(layout.output.x() - 13, level), QPointF(pill.right(), level), "weights", 1.4)
         sheet.use(self.pen("weights", 1.2), "backdrop").drawRoundedRect(pill, 4, 4)
-        markup(sheet, maths(f"e = {brief(error)}"), pill.center(), pill.width() - 6, 15, "weights")
+        text = brief(error)
+        if self.flow.settings.activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
+            text = "≈" + text.removeprefix("≈")
+        markup(sheet, maths(f"e = {text}"), pill.center(), pill.width() - 6, 16, "weights")
+        word(sheet, tr("error"), pill.center() - QPointF(0, 22), pill.width())

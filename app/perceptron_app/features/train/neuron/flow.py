@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,11 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number
 from perceptron_engine import rules
-from perceptron_engine.frame import Frame
+from perceptron_engine.data.features import FeatureMap
+from perceptron_engine.frame import AnyFrame, Frame
 from perceptron_engine.rules import Tie, Vector, Weights
+from perceptron_engine.runs.activation import Activation
+from perceptron_engine.runs.timeline import Unit
 
 from .lettering import brief
 
@@ -53,35 +56,73 @@ class TruthRow(NamedTuple):
     """None while the audience is being asked."""
 
 
-class Flow:
-    """A step's point is tested with the weights from before the step, as on the card."""
+class Passage(NamedTuple):
+    """The point in the neuron, if any, and the update count of the weights that it meets."""
 
-    def __init__(self, frame: Frame, selected: int | None = None) -> None:
-        self.frame, self.settings, self.features = frame, frame.settings, frame.samples.map
+    point: int | None
+    updates: int
+
+
+def passage_of(frame: AnyFrame, selected: int | None) -> Passage:
+    """A step's point is tested with the weights from before the step, as on the card."""
+    if selected is not None and selected >= len(frame.samples):
+        selected = None
+    if frame.step is None or (frame.at_end and selected is not None):
+        return Passage(selected, frame.updates)
+    point = presenter_of(frame.settings).neuron_point(frame, selected)
+    return Passage(point, frame.run.count(Unit.UPDATE, frame.visit - 1))
+
+
+class Flow:
+    """Through a neuron with one output."""
+
+    has_long_names = False
+    """Whether the inputs' names need more room than a coordinate's."""
+
+    def __init__(self, frame: Frame[Any], selected: int | None = None) -> None:
+        self.frame, self.settings = frame, frame.settings
         self.presenter = presenter_of(frame.settings)
         self.notation = self.presenter.notation
-        if selected is not None and selected >= len(frame.samples):
-            selected = None
-        self.before = self.after = frame.weights
-        self.point = selected
-        if frame.step and not (frame.at_end and selected is not None):
-            self.before, self.point = frame.step.before, self.presenter.neuron_point(frame, selected)
+        self.point, earlier = passage_of(frame, selected)
+        self.features, self.before, self.after = self._wiring(earlier)
 
         self.given: Vector = ()
         """The point as it enters a hidden layer."""
-        self.seen: Vector = ()
-        """The point with its added features, or the hidden units' outputs."""
         self.wanted: int | None = None
         self.response: Response | None = None
         self.error: Fraction | None = None
         if self.point is not None:
-            self.seen = frame.samples.row(self.point)
             if self.features.is_hidden:
                 self.given = frame.samples.dataset.row(self.point)
             self.wanted = int(frame.samples.y[self.point])
             if not frame.is_testing:
-                self.response = self._respond(self.before, self.point)
-                self.error = self.presenter.error_before_sign(self.response.score, self.wanted)
+                self.response = self._respond(self._score(self.point, is_before=True), self.point)
+                if self.has_error_loop:
+                    self.error = self.settings.activation.error(self.response.score, self.wanted)
+
+    def _wiring(self, earlier: int) -> tuple[FeatureMap, Weights, Weights]:
+        """The inputs, with their weights after `earlier` updates and now."""
+        frame = self.frame
+        before = frame.step.before if frame.step and earlier < frame.updates else frame.weights
+        return frame.samples.map, before, frame.weights
+
+    @cached_property
+    def seen(self) -> Vector:
+        """The point with its added features, or the hidden units' outputs."""
+        return () if self.point is None else self.frame.samples.row(self.point)
+
+    def _score(self, point: int, is_before: bool = False) -> Fraction:
+        weights = self.before if is_before else self.after
+        numerators, denominator = self.frame.samples.whole_scores(weights, np.array([point]))
+        return Fraction(numerators[0], denominator)
+
+    def input_name(self, feature: int) -> str:
+        return self.notation.feature(self.features, feature)
+
+    @property
+    def input_count(self) -> int:
+        """With any that can never be brought into view."""
+        return self.features.count
 
     @property
     def has_band(self) -> bool:
@@ -94,12 +135,10 @@ class Flow:
     @property
     def has_error_loop(self) -> bool:
         """Whether the rule takes its error before the sign."""
-        return self.presenter.error_before_sign(Fraction(0), 1) is not None
+        return self.settings.activation is not Activation.STEP
 
-    def _respond(self, weights: Weights, point: int) -> Response:
-        samples, tie, threshold = self.frame.samples, self.settings.tie, self.settings.threshold
-        numerators, denominator = samples.whole_scores(weights, np.array([point]))
-        score, wanted = Fraction(numerators[0], denominator), int(samples.y[point])
+    def _respond(self, score: Fraction, point: int) -> Response:
+        wanted, tie, threshold = int(self.frame.samples.y[point]), self.settings.tie, self.settings.threshold
         if self.has_band and abs(score) <= threshold:
             output = 0
         elif score == 0:
@@ -137,7 +176,7 @@ class Flow:
         if len(dataset) > MOST_ROWS or dataset.features > MOST_COLUMNS:
             return []
         return [
-            TruthRow(dataset.row(i), y, None if frame.is_testing else self._respond(self.after, i))
+            TruthRow(dataset.row(i), y, None if frame.is_testing else self._respond(self._score(i), i))
             for i, y in enumerate(dataset.labels.tolist())
         ]
 

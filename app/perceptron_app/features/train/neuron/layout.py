@@ -11,7 +11,7 @@ from .truth_table import TableShape, table_shapes
 
 _FOOT, _EDGE = 22, 4
 _LEAST_PITCH, _MOST_PITCH, _UNIT_PITCH = 33, 100, 22
-_FOLDED_UNIT_PITCH, _TAIL = 56, 92
+_FOLDED_UNIT_PITCH, _TAIL, _CURVE = 56, 92, 66
 _MOST_UNFOLDED, _MOST_GIVEN, _MOST_OPEN_UNITS = 5, 4, 3
 _LEAST_ZOOM, _MOST_ZOOM = 0.7, 1.5
 _SIDEWAYS_WORTH = 0.88
@@ -38,9 +38,17 @@ class _Columns(NamedTuple):
     box: float
     output: float
     unit_pill: float = 0
+    curve: float = 0
+
+    def with_curve(self) -> "_Columns":
+        """With a box for a smooth activation before the sign."""
+        return self._replace(
+            width=self.width + _CURVE, curve=self.box, box=self.box + _CURVE, output=self.output + _CURVE
+        )
 
 
 _NEURON = _Columns(375, 62, 137, 94, 229, 294, 350)
+_NAMED_NEURON = _Columns(415, 100, 177, 94, 269, 334, 390)
 _NETWORK = _Columns(455, 168, 236, 80, 312, 377, 432, unit_pill=108)
 _FOLDED_NETWORK = _Columns(385, 96, 165, 86, 241, 306, 361)
 _TALL_NETWORK = _Columns(345, 158, 222, 76, 306, 306, 306, unit_pill=102)
@@ -112,14 +120,17 @@ def _fitted(flow: Flow, columns: _Columns, room: QSizeF) -> tuple[_Plan | None, 
 
 
 def _best_columns(flow: Flow, room: QSizeF) -> _Columns:
+    if flow.has_long_names:
+        return _NAMED_NEURON
+    if flow.has_error_loop:
+        network = _FOLDED_NETWORK if _folds_units(flow) else _NETWORK
+        return (network if flow.features.is_hidden else _NEURON).with_curve()
     if not flow.features.is_hidden:
         is_upright = room.height() > _UPRIGHT * room.width() and room.width() < _NEURON.width * 1.1
         has_table = _fitted(flow, _NEURON, room)[0] is not None
-        return _TALL_NEURON if is_upright and not has_table and not flow.has_error_loop else _NEURON
+        return _TALL_NEURON if is_upright and not has_table else _NEURON
     if _folds_units(flow):
         return _FOLDED_NETWORK
-    if flow.has_error_loop:
-        return _NETWORK
     (wide_table, wide), (tall_table, tall) = (_fitted(flow, each, room) for each in (_NETWORK, _TALL_NETWORK))
     loses_table = wide_table is not None and tall_table is None
     return _TALL_NETWORK if tall > 1.1 * wide and not loses_table else _NETWORK
@@ -165,7 +176,7 @@ class Layout:
     def _fitting_inputs(self, first: int) -> range:
         flow, count = self._flow, self._flow.features.count
         room = self.area.height() - flow.settings.bias * _LEAST_PITCH + 0.01
-        if count * _row_height(flow) <= room:
+        if flow.input_count * _row_height(flow) <= room:
             return range(count)
         pitch = _row_height(flow) if flow.features.is_hidden else 42
         fitting = max(1, min(count, int((room - _LEAST_PITCH) // pitch)))
@@ -179,7 +190,7 @@ class Layout:
             return self.area.left() + place * stretch
 
         middle = self.area.center().y()
-        _, node, pill, pill_width, total, box, output, unit_pill = columns
+        _, node, pill, pill_width, total, box, output, unit_pill, curve = columns
         self._given_x, self._unit_pill_x = across(44), across(unit_pill)
         self._node_x, self._pill_x, self.pill_width = across(node), across(pill), pill_width * stretch
         self.growth = 1 if self.is_tall else max(1, min(stretch, self.area.height() / 180, 1.3))
@@ -188,6 +199,7 @@ class Layout:
         self.total_radius = 9 if self._flow.notation.diagram.is_signal_flow else 22 * self.growth
         half = 21 * self.growth
         self.box = QRectF(across(box) - half, middle - half, 2 * half, 2 * half)
+        self.curve_box = self.box.translated(across(curve) - across(box), 0) if curve else None
         if self.is_tall:
             self.box.translate(0, 64)
             self.output += QPointF(0, 140)
@@ -195,8 +207,8 @@ class Layout:
     def _place_branches(self) -> None:
         flow = self._flow
         slots: list[Slot | None] = [Slot(feature) for feature in self.shown]
-        if len(self.shown) < flow.features.count:
-            slots.insert(len(slots) if self.shown.stop < flow.features.count else 0, None)
+        if len(self.shown) < flow.input_count:
+            slots.insert(len(slots) if self.shown.stop < flow.input_count else 0, None)
         if flow.settings.bias:
             slots.insert(len(slots) if flow.notation.diagram.bias_is_last else 0, Slot(None))
         heights = [_row_height(flow) if slot and slot.feature is not None else _LEAST_PITCH for slot in slots]

@@ -13,11 +13,13 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.frame import if_linear
 
+from .exhibit import flow_of
 from .figure import neuron_figure
 from .flow import Flow, Slot
 from .layout import Layout
+from .outputs import outputs_figure
+from .contest import Contest
 from .setting import WeightEdit, has_same_weights, refusal_to_set
 from .weight_field import WeightField
 
@@ -41,6 +43,8 @@ class NeuronPanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.flow: Flow | None = None
+        self.contest: Contest | None = None
+        """In place of `flow`, where each class has a unit."""
         self.field = WeightField(self)
         self._first = 0
         self._turned = 0
@@ -67,12 +71,15 @@ class NeuronPanel(Panel):
         return Layout(self.flow, QSizeF(self.size()), self.look.scale, self._first)
 
     def refresh(self) -> None:
-        frame = if_linear(self.bench.frame)
-        self.flow = Flow(frame, self.bench.selected) if frame else None
+        frame = self.bench.frame
+        flow = flow_of(frame, self.bench.selected) if frame else None
+        self.flow, self.contest = (None, flow) if isinstance(flow, Contest) else (flow, None)
         self.field.close_unless(self.bench.board)
         self.update()
 
     def _hint(self, flow: Flow) -> str:
+        if not flow.settings.is_linear:
+            return ""
         if self.hasFocus():
             return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
         if self.bench.is_on_stage or self.bench.is_practising or refusal_to_set(flow.settings, Slot(0)):
@@ -91,6 +98,8 @@ class NeuronPanel(Panel):
                 lit = self._current if self.hasFocus() else self._hovered
                 figure = neuron_figure(self.flow, self._first, self._hint(self.flow), lit)
                 figure.paint(painter, QSizeF(self.size()), self.look)
+            elif self.contest:
+                outputs_figure(self.contest).paint(painter, QSizeF(self.size()), self.look)
             elif problem := self.bench.run.problem:
                 painter.setPen(self.look.colour("quiet"))
                 margin, flags = self.look.px(16), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -101,7 +110,9 @@ class NeuronPanel(Panel):
         if refusal := refusal_to_set(self.bench.board.settings, slot):
             self.bench.told.emit(explain(refusal))
             return None
-        if self.flow is None or not has_same_weights(self.bench.board, self.flow.frame):
+        if self.flow is None or not self.flow.settings.is_linear:
+            return None
+        if not has_same_weights(self.bench.board, self.flow.frame):
             return None
         self.bench.playback.pause()
         self._current = slot
@@ -153,7 +164,8 @@ class NeuronPanel(Panel):
     def _hover(self, slot: Slot | None) -> None:
         if slot != self._hovered:
             self._hovered = slot
-            self.setCursor(Qt.CursorShape.SizeAllCursor if slot else Qt.CursorShape.ArrowCursor)
+            can_set = slot and self.flow and self.flow.settings.is_linear
+            self.setCursor(Qt.CursorShape.SizeAllCursor if can_set else Qt.CursorShape.ArrowCursor)
             self.update()
         self.setToolTip(self._in_full(slot) if slot else "")
 

@@ -1,0 +1,21 @@
+"""The neuron that suits a frame's learner."""
+
+from perceptron_app.plot.figure import Figure
+from perceptron_engine.frame import AnyFrame
+
+from .figure import neuron_figure
+from .flow import Flow
+from .kernel_flow import KernelFlow
+from .outputs import outputs_figure
+from .contest import Contest
+
+
+def flow_of(frame: AnyFrame, selected: int | None = None) -> Flow | Contest:
+    if frame.settings.takes_several_classes:
+        return Contest(frame, selected)
+    return Flow(frame, selected) if frame.settings.is_linear else KernelFlow(frame, selected)
+
+
+def figure_of(frame: AnyFrame, selected: int | None = None) -> Figure:
+    flow = flow_of(frame, selected)
+    return outputs_figure(flow) if isinstance(flow, Contest) else neuron_figure(flow)

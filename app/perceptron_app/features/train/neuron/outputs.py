@@ -1,0 +1,188 @@
+"""A neuron with several outputs: a unit for each class, and the largest score wins."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import DASHED, NO_PEN, Figure, Sheet
+from perceptron_app.plot.layers.shapes import draw_shape
+from perceptron_app.text.class_marks import class_name
+from perceptron_app.text.markup import maths
+from perceptron_app.theme import CLASS_ROLES, Style, tinted
+from perceptron_engine.base.numerals import readable_vector
+from perceptron_engine.rules import Weights
+
+from .contest import Contest
+from .lettering import brief, markup, word, write
+
+_WIDTH, _FOOT, _HEAD, _EDGE = 440, 22, 18, 4
+_INPUT, _CARD, _CARD_END, _SCORE, _BOX, _OUTPUT = 52, 112, 272, 302, 366, 416
+"""Places across the least width."""
+_LEAST_PITCH, _WRITTEN_PITCH, _MOST_PITCH, _MOST_ZOOM = 21, 56, 84, 1.5
+_MOST_INPUTS, _MOST_WRITTEN = 4, 3
+
+
+def outputs_figure(contest: Contest) -> Figure:
+    return Figure((0, 0, 1, 1), over=[partial(_paint, contest=contest)])
+
+
+def _paint(sheet: Sheet, contest: Contest) -> None:
+    is_written = contest.features.count <= _MOST_WRITTEN
+    count = len(contest.order)
+    pitch = _WRITTEN_PITCH if is_written and count <= 4 else _LEAST_PITCH
+    least_height = max(170, count * pitch) + _HEAD + _FOOT + _EDGE
+    fit = min(sheet.area.width() / _WIDTH, sheet.area.height() / least_height)
+    zoom = max(0.05, min(fit, _MOST_ZOOM * sheet.scale))
+    sheet.painter.save()
+    sheet.painter.scale(zoom, zoom)
+    drawing = Sheet(sheet.painter, sheet.view, Style(sheet.colours))
+    _Outputs(drawing, contest, sheet.area.width() / zoom, sheet.area.height() / zoom).paint()
+    sheet.painter.restore()
+
+
+class _Outputs:
+    def __init__(self, sheet: Sheet, contest: Contest, width: float, height: float) -> None:
+        self.sheet, self.contest, self.pen = sheet, contest, sheet.style.pen
+        self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
+        self.stretch = min(1.4, width / _WIDTH)
+        self.left = (width - self.stretch * _WIDTH) / 2
+        self.height = height - _HEAD - _FOOT - _EDGE
+        self.middle = _HEAD + _EDGE + self.height / 2
+        self.pitch = min(_MOST_PITCH, self.height / len(contest.order))
+        self.is_written = contest.features.count <= _MOST_WRITTEN and self.pitch >= _WRITTEN_PITCH - 0.01
+        """Whether each unit has room for its weights."""
+        self.levels = dict(zip(contest.order, self._spread(len(contest.order), self.pitch), strict=True))
+
+    def _spread(self, count: int, pitch: float) -> list[float]:
+        return [self.middle + (place - (count - 1) / 2) * pitch for place in range(count)]
+
+    def _at(self, across: float, level: float) -> QPointF:
+        return QPointF(self.left + across * self.stretch, level)
+
+    def paint(self) -> None:
+        self._inputs()
+        for number, level in self.levels.items():
+            self._unit(number, level)
+            self._score(number, level)
+        top = min(self.levels.values()) - min(self.pitch, 64) / 2 - 9
+        word(self.sheet, tr("score"), self._at(_SCORE, top), 60)
+        word(self.sheet, tr("a unit for each class"), self._at((_CARD + _CARD_END) / 2, top), 150)
+        self._outcome()
+        markup(self.sheet, self.contest.note, self.foot.center(), self.foot.width())
+
+    def _inputs(self) -> None:
+        """Each with its name and value. Those in the middle of a long list are left out."""
+        sheet, contest, count = self.sheet, self.contest, self.contest.features.count
+        features: list[int | None] = [*range(count)] if count <= _MOST_INPUTS else [0, 1, None, count - 1]
+        nodes = [
+            None
+            if j is None
+            else (contest.notation.feature(contest.features, j), brief(contest.seen[j]) if contest.seen else "")
+            for j in features
+        ]
+        if contest.frame.settings.bias:
+            diagram = contest.notation.diagram
+            nodes.insert(len(nodes) if diagram.bias_is_last else 0, ("", diagram.bias_input))
+        pitch = min(72, self.height / len(nodes))
+        radius = min(18, pitch / 2 - 2)
+        for node, level in zip(nodes, self._spread(len(nodes), pitch), strict=True):
+            centre = self._at(_INPUT, level)
+            if node is None:
+                for down in (-6, 0, 6):
+                    sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
+                continue
+            self._wires(centre)
+            sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
+            write(sheet, [(node[1], "ink")], centre, radius, 2 * radius - 4)
+            room = centre.x() - radius - self.left
+            markup(sheet, maths(node[0]), centre - QPointF(radius + room / 2, 0), room - 4, 15)
+
+    def _wires(self, start: QPointF) -> None:
+        """Those into a corrected unit stand out."""
+        for number, level in self.levels.items():
+            pen = self.pen(tinted(self.sheet.colours.faint, 0.55), 1)
+            if number in self.contest.corrected:
+                pen = self.pen("weights", 1.4)
+            self.sheet.use(pen).drawLine(start, self._at(_CARD, level))
+
+    def _unit(self, number: int, level: float) -> None:
+        sheet, contest, sign = self.sheet, self.contest, self.contest.corrected.get(number)
+        half = min(self.pitch / 2 - 1.5, 30 if self.is_written else 15)
+        card = QRectF(self._at(_CARD, level - half), self._at(_CARD_END, level + half))
+        pen = self.pen("weights", 2.2) if sign else self.pen("faint", 1.2)
+        sheet.use(pen, "paper").drawRoundedRect(card, 8, 8)
+        line = card.top() + 0.36 * half if self.is_written else level
+        size = min(15, 1.5 * half)
+        draw_shape(sheet.painter, QPointF(card.left() + 14, line), min(7, half - 2), number, sheet.style)
+        name = class_name(contest.dataset, number, 16)
+        room = min(card.width() - 78, QFontMetricsF(sheet.style.font(size)).horizontalAdvance(name))
+        write(sheet, [(name, CLASS_ROLES[number])], QPointF(card.left() + 26 + room / 2, line), size, room, False)
+        if sign:
+            notation = contest.notation
+            change = maths(f"{'+' if sign > 0 else '−'}{notation.full_rate}{notation.symbols.x}")
+            markup(sheet, change, QPointF(card.right() - 26, line), 44, size + 1, "weights")
+        if self.is_written:
+            lines = [(self._written(contest.before[number]), "ink")]
+            if sign:
+                lines.append((f"→ {self._written(contest.after[number])}", "weights"))
+            for run, down in zip(lines, (0.03, 0.63) if sign else (0.3,), strict=True):
+                write(sheet, [run], card.center() + QPointF(0, down * half), 16, card.width() - 10)
+
+    def _written(self, unit: Weights) -> str:
+        notation = self.contest.notation
+        if notation.is_augmented:
+            return readable_vector((unit.b, *unit.w), 5)
+        text = readable_vector(unit.w, 5)
+        if notation.has_separate_bias:
+            text += f",  {notation.symbols.b} = {brief(unit.b)}".replace("= ≈", "≈ ")
+        return text
+
+    def _score(self, number: int, level: float) -> None:
+        sheet, contest = self.sheet, self.contest
+        wins, half = number == contest.winner, min(14, self.pitch / 2 - 1)
+        place = QRectF(self._at(_CARD_END + 4, level - half), self._at(2 * _SCORE - _CARD_END - 4, level + half))
+        start = QPointF(place.right(), level)
+        end = self._at(_BOX, self.middle) + QPointF(-21, 15 * (level - self.middle) / (self.height / 2))
+        if wins:
+            sheet.arrow(start, end, CLASS_ROLES[number], 2.4)
+            pen = self.pen(CLASS_ROLES[number], 1.6)
+            sheet.use(pen, sheet.colours.side_of_number(number)).drawRoundedRect(place, 5, 5)
+        else:
+            sheet.use(self.pen(tinted(sheet.colours.faint, 0.55), 1)).drawLine(start, end)
+        if contest.point is None:
+            sheet.painter.drawLine(self._at(_CARD_END, level), start)
+        else:
+            value = (brief(contest.scores[number]), "ink") if contest.scores else ("?", "weights")
+            write(sheet, [value], place.center(), min(20, 1.7 * half), place.width() - 6)
+
+    def _outcome(self) -> None:
+        sheet, contest = self.sheet, self.contest
+        centre, output = self._at(_BOX, self.middle), self._at(_OUTPUT, self.middle)
+        sheet.arrow(centre, output - QPointF(14, 0), "ink", 1.6)
+        box = QRectF(centre - QPointF(20, 20), centre + QPointF(20, 20))
+        sheet.use(self.pen("ink", 1.6), "backdrop").drawRoundedRect(box, 6, 6)
+        write(sheet, [("max", "ink")], centre, 16, 34)
+        wanted = output - QPointF(0, 48)
+        for place, number in ((wanted, contest.wanted), (output, contest.winner)):
+            if number is None:
+                sheet.use(self.pen("faint", 1.4, DASHED), "paper").drawEllipse(place, 11, 11)
+            else:
+                draw_shape(sheet.painter, place, 12, number, sheet.style)
+        word(sheet, tr("wanted"), wanted - QPointF(0, 23 if contest.wanted is None else 42), 46)
+        word(sheet, tr("output"), output + QPointF(0, 25 if contest.winner is None else 44), 46)
+        if contest.wanted is not None:
+            self._name(contest.wanted, wanted - QPointF(0, 23))
+        if contest.winner is not None:
+            self._name(contest.winner, output + QPointF(0, 26))
+            relation = "=" if contest.winner == contest.wanted else "≠"
+            write(sheet, [(relation, "ink")], (output + wanted) / 2, 19, 30)
+        elif contest.point is not None:
+            write(sheet, [("?", "weights")], output, 16, 20)
+
+    def _name(self, number: int, centre: QPointF) -> None:
+        """A long name is left to the unit of the same shape."""
+        name = class_name(self.contest.dataset, number)
+        if len(name) <= 7:
+            write(self.sheet, [(name, CLASS_ROLES[number])], centre, 16, 46, serif=False)
