@@ -13,6 +13,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.rules import Weights
+from perceptron_engine.runs.curves import evenly
 from perceptron_engine.runs.model import LinearModel, Model
 from perceptron_engine.runs.run import Learner, LinearRun, Step, Stop
 
@@ -22,8 +23,9 @@ _NOISE = 1e-14
 """A weight that adds less than this share to any score is what rounding left of 0."""
 _DIVERGED_LOSS = 1000
 """Times the loss at the start."""
-_SWING, _EPOCHS_WATCHED = 1.05, 6
-"""The loss swings if one of the last few epochs multiplies it by more than this."""
+_EPOCHS_WATCHED = 6
+_SWING = 1.05
+"""A loss counts as risen once it is this many times as large."""
 
 
 class RateReason(Reason):
@@ -81,9 +83,12 @@ class GradientRun(LinearRun):
 
     @cached_property
     def _swings(self) -> bool:
+        """Whether one of the last epochs raises the loss, or the very last finds it above the start's."""
         losses = [self._loss_after(visits) for visits in self.epoch_visits[-_EPOCHS_WATCHED:].tolist()]
-        rises = any(later > _SWING * earlier for earlier, later in pairwise(losses))
-        return rises or losses[-1] > _SWING * self._loss_after(0)
+        if any(later > _SWING * earlier for earlier, later in pairwise(losses)):
+            return True
+        last_epoch = evenly(int(self.epoch_visits[-2]) + 1, self.visits, _EPOCHS_WATCHED)
+        return max(map(self._loss_after, last_epoch.tolist())) > _SWING * self._loss_after(0)
 
     def safer_rate(self) -> Fraction | None:
         rate = self.stable_rate

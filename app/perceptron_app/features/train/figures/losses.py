@@ -37,10 +37,11 @@ def losses_plot(frame: AnyFrame) -> ChartPlot:
 
 
 def _names() -> dict[Activation, str]:
+    logistic = f"{_formula('ln', '(1 + e')}<sup>{maths('−m')}</sup>{maths(')')}"
     return {
         Activation.STEP: f"{tr('perceptron')} {_formula('max', '(0, −m)')}",
         Activation.IDENTITY: f"{tr('squared')} {maths('½(1 − m)²')}",
-        Activation.LOGISTIC: f"{tr('logistic')} {_formula('ln', '(1 + e')}<sup>{maths('−m')}</sup>{maths(')')}",
+        Activation.LOGISTIC: f"{tr('logistic')} {logistic}",
     }
 
 
@@ -78,7 +79,9 @@ def _chart(frame: AnyFrame, margins: Floats, point: int | None) -> Chart:
             series.append(Series(f"<b>{name}</b>", m, activation.losses(m), _ROLES[own], SOLID, width=4))
         else:
             series.append(Series(name, m, activation.losses(m), _ROLES[activation], DASHED, width=1.8))
-    series.append(Series(tr("0/1 mistake"), (left, 0, right), (1, 0, 0), "faint", DOTTED, Kind.STEPS, width=1.8))
+    series.append(
+        Series(tr("0/1 mistake"), (left, 0, right), (1, 0, 0), "faint", DOTTED, Kind.STEPS, width=1.8)
+    )
 
     name = tr("the points")
     if len(shown) < len(margins):

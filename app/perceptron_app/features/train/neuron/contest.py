@@ -24,7 +24,7 @@ class Contest:
         before = frame.step.before if frame.step and is_update else frame.weights
         self.before, self.after = presenter.class_weights(before), presenter.class_weights(frame.weights)
         self.corrected = run.corrected(frame.updates) if is_update else {}
-        self.order = [part.class_number for part in frame.model.parameters()]
+        self.order = [part.class_number or 0 for part in frame.model.parameters()]
         """The class numbers, in the order in which they win ties."""
         self.seen: Vector = ()
         self.scores: tuple[Fraction, ...] = ()

@@ -33,7 +33,7 @@ def paint_curve(sheet: Sheet, box: QRectF, activation: Activation, score: Fracti
     below, room = QPointF(box.center().x(), box.bottom() + 13), box.width() + 18
     word(sheet, tr("logistic") if is_logistic else tr("identity"), below, room)
     if score is not None:
-        dot = on_curve(float(max(-1, min(1, score / reach))))
+        dot = on_curve(max(-1.0, min(1.0, float(score) / reach)))
         sheet.use(NO_PEN, signed_role(score)).drawEllipse(dot, 4.5, 4.5)
         if is_logistic:
             write(sheet, [(probability(score, 3), signed_role(score))], below + QPointF(0, 22), 19, room + 8)

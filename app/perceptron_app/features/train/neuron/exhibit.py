@@ -3,11 +3,11 @@
 from perceptron_app.plot.figure import Figure
 from perceptron_engine.frame import AnyFrame
 
+from .contest import Contest
 from .figure import neuron_figure
 from .flow import Flow
 from .kernel_flow import KernelFlow
 from .outputs import outputs_figure
-from .contest import Contest
 
 
 def flow_of(frame: AnyFrame, selected: int | None = None) -> Flow | Contest:

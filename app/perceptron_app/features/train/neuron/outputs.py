@@ -79,7 +79,10 @@ class _Outputs:
         nodes = [
             None
             if j is None
-            else (contest.notation.feature(contest.features, j), brief(contest.seen[j]) if contest.seen else "")
+            else (
+                contest.notation.feature(contest.features, j),
+                brief(contest.seen[j]) if contest.seen else "",
+            )
             for j in features
         ]
         if contest.frame.settings.bias:
@@ -118,7 +121,14 @@ class _Outputs:
         draw_shape(sheet.painter, QPointF(card.left() + 14, line), min(7, half - 2), number, sheet.style)
         name = class_name(contest.dataset, number, 16)
         room = min(card.width() - 78, QFontMetricsF(sheet.style.font(size)).horizontalAdvance(name))
-        write(sheet, [(name, CLASS_ROLES[number])], QPointF(card.left() + 26 + room / 2, line), size, room, False)
+        write(
+            sheet,
+            [(name, CLASS_ROLES[number])],
+            QPointF(card.left() + 26 + room / 2, line),
+            size,
+            room,
+            False,
+        )
         if sign:
             notation = contest.notation
             change = maths(f"{'+' if sign > 0 else '−'}{notation.full_rate}{notation.symbols.x}")
@@ -142,7 +152,9 @@ class _Outputs:
     def _score(self, number: int, level: float) -> None:
         sheet, contest = self.sheet, self.contest
         wins, half = number == contest.winner, min(14, self.pitch / 2 - 1)
-        place = QRectF(self._at(_CARD_END + 4, level - half), self._at(2 * _SCORE - _CARD_END - 4, level + half))
+        place = QRectF(
+            self._at(_CARD_END + 4, level - half), self._at(2 * _SCORE - _CARD_END - 4, level + half)
+        )
         start = QPointF(place.right(), level)
         end = self._at(_BOX, self.middle) + QPointF(-21, 15 * (level - self.middle) / (self.height / 2))
         if wins:

@@ -14,12 +14,12 @@ from perceptron_app.text.markup import number
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
 
+from .contest import Contest
 from .exhibit import flow_of
 from .figure import neuron_figure
 from .flow import Flow, Slot
 from .layout import Layout
 from .outputs import outputs_figure
-from .contest import Contest
 from .setting import WeightEdit, has_same_weights, refusal_to_set
 from .weight_field import WeightField
 
