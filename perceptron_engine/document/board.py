@@ -170,7 +170,7 @@ class Board(Record, frozen=True, kw_only=True):
             Layer.SHADING: is_slice,
             Layer.GRID: self.dataset.features == 1,
             Layer.ARROW: is_stretched or not is_linear,
-            Layer.EQUATION: is_slice or not (is_linear or self.settings.takes_several_classes),
+            Layer.EQUATION: is_slice,
             Layer.UPDATE: is_distorted or (has_distances and Layer.DISTANCES in self.view.layers),
             Layer.HULLS: self.dataset.has_several_classes,
             Layer.PROOF: self.dataset.has_several_classes,

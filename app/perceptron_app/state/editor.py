@@ -85,7 +85,7 @@ class Editor(QObject):
         if run is None:
             self._frame = None
             return None
-        visit, is_testing = self.board.cursor.visit(run), self.board.cursor.is_testing
+        visit, is_testing = self.board.cursor.visit(run), self.board.cursor.is_testing_in(run)
         if self.asks_next_visit and not is_testing and visit < run.visits:
             visit, is_testing = visit + 1, True
         wanted, last = (run, visit, is_testing and visit > 0), self._frame

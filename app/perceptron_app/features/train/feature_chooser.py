@@ -35,6 +35,7 @@ class FeatureChooser(Chooser):
         try:
             units = flattened(first_units(dataset, self._bench.plane.axes)) if lift is Lift.HIDDEN else ()
             FeatureMap(dataset.features, lift, units).require_usable(len(dataset))
+            self._bench.board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())  # It may refuse.
         except Refusal as refusal:
             return explain(refusal)
         return ""

@@ -132,7 +132,7 @@ class Annotations:
             label_arrows(sheet, arrows, self.update)
         if self.several:
             self.several.name_all(sheet)
-        if is_linear_frame(self.frame) and Layer.EQUATION in self.layers:
+        elif self.frame and Layer.EQUATION in self.layers:
             equation_label(sheet, self.frame, self.current)
 
     def _name(self, index: int) -> str:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.features.train.words.card import has_answer
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.labels import Spot, along, around, label
@@ -12,7 +13,7 @@ from perceptron_app.plot.layers.number_line import band, crossings
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.text import equation
 from perceptron_engine.data.boundary import Boundary, Curve
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
 from perceptron_engine.runs.notation import Notation
 
 _SHARES = (0.08, 0.92, 0.14, 0.86, 0.2, 0.8, 0.28, 0.72, 0.36, 0.64, 0.43, 0.57, 0.5)
@@ -57,11 +58,14 @@ def _spots(sheet: Sheet, boundary: Boundary, is_number_line: bool) -> list[Spot]
     return along(QLineF(*sorted((segment.p1(), segment.p2()), key=QPointF.y)), _SHARES)
 
 
-def equation_label(sheet: Sheet, frame: Frame, boundary: Boundary) -> None:
-    spots = _spots(sheet, boundary, is_number_line=frame.samples.map.given == 1)
-    if not spots or not any(frame.weights.w):
+def equation_label(sheet: Sheet, frame: AnyFrame, boundary: Boundary) -> None:
+    if is_linear_frame(frame):
+        html = equation_text(frame) if any(frame.weights.w) else ""
+    else:
+        html = presenter_of(frame.settings).equation(frame.weights, frame.samples)
+    spots = _spots(sheet, boundary, is_number_line=frame.samples.map.given == 1) if html else []
+    if not spots:
         return
-    html = equation_text(frame)
     for size in _SIZES:
         if laid_out(html, sheet.style, size=size).size().width() <= _WIDE * sheet.view.width:
             break

@@ -14,10 +14,12 @@ from perceptron_app.features.train.figures.plane import presenter_marks
 from perceptron_app.features.train.picture_panels import bring_plane
 from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Layer
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.notation import Notation
 
 
@@ -38,6 +40,12 @@ def _layer_names() -> dict[Layer, str]:
     }
 
 
+def _lacks_equation(frame: AnyFrame) -> bool:
+    if frame.settings.is_linear or frame.settings.takes_several_classes:
+        return False
+    return not presenter_of(frame.settings).equation(frame.weights, frame.samples)
+
+
 def _why_fixed(bench: Workbench, layer: Layer) -> str:
     """Why this layer cannot be turned on or off now, if it cannot."""
     board = bench.board
@@ -54,11 +62,12 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
             and presenter_marks(bench.plane, frame)
         ):
             return tr("off while this rule draws its own marks")
+        if layer is Layer.EQUATION and frame and _lacks_equation(frame):
+            return tr("this boundary has no short equation")
         return ""
     if layer is Layer.GRID:
         return tr("not on a number line")
-    is_own_lines = layer is Layer.EQUATION and board.settings.takes_several_classes
-    if not board.settings.is_linear and layer is not Layer.SHADING and not is_own_lines:
+    if not board.settings.is_linear and layer not in (Layer.SHADING, Layer.EQUATION):
         return tr("needs a learner with one line")
     if layer is not Layer.ARROW and board.dataset.features > 2:
         return tr("not with more than two features")
@@ -168,6 +177,11 @@ class Tools(Panel):
             }
         if not board.settings.is_linear:
             names[Layer.READOUT] = tr("The caption")
+        if not board.settings.is_linear and not board.settings.takes_several_classes:
+            names |= {
+                Layer.EQUATION: tr("The boundary’s equation"),
+                Layer.PREVIOUS: tr("The boundary before"),
+            }
         for layer, name in names.items():
             action, reason = self._layer_actions[layer], _why_fixed(self.bench, layer)
             action.setText(f"{name}   ({reason})" if reason else name)
