@@ -61,12 +61,15 @@ class LogRow:
 class WeightLog:
     """On screen an update is one row of `cells`. In a file it has `lines`, one for each unit changed."""
 
-    def __init__(self, run: AnyRun, translate: Callable[[str], str] = str) -> None:
+    def __init__(self, run: AnyRun, translate: Callable[[str], str] = str, is_narrow: bool = False) -> None:
+        """With `is_narrow`, classes never stand side by side."""
         self.run, self._translate = run, translate
         self.notation = Notation(run.settings)
         self._recent: dict[int, LogRow] = {}
         parts = self.row(0).parts
         self.is_by_class = parts[0].class_number is not None
+        is_small = len(parts) <= _SIDE_BY_SIDE_CLASSES and run.samples.features <= _SHORT_VECTOR
+        self.is_side_by_side = self.is_by_class and is_small and not is_narrow
         self.has_w = "w" in parts[0].values
         self.tested_formula = self.notation.score if self.is_by_class else run.tested_formula
         self.line_headers = self._line_headers()
@@ -98,7 +101,7 @@ class WeightLog:
         """A column for each class if there are few, and else for the units that gain and lose the point."""
         symbols, lines = self.notation.symbols, self.line_headers
         headers = {key: lines[key] for key in ("update", "points", "eta") if key in lines}
-        if len(parts) <= _SIDE_BY_SIDE_CLASSES and self.run.samples.features <= _SHORT_VECTOR:
+        if self.is_side_by_side:
             values = f"{symbols.w}, {symbols.b}" if "b" in lines else symbols.w
             return headers | {_unit_key(part): f"{_short_name(part)}: {values}" for part in parts}
         step = self.notation.full_rate + symbols.x
@@ -131,7 +134,7 @@ class WeightLog:
             return self.lines(update, digits, most)[0]
         row = self.row(update)
         cells = self._opening(row, digits, most)
-        if "added" in self.headers:
+        if not self.is_side_by_side:
             for key, sign in (("added", 1), ("taken", -1)):
                 parts = [part for part in row.parts if row.sign_for(part) == sign]
                 cells[key] = self._named_units(parts, digits, most)
@@ -141,7 +144,7 @@ class WeightLog:
 
     def unchanged(self, update: int) -> set[str]:
         """The keys of the cells that only repeat a unit's earlier weights."""
-        if not self.is_by_class:
+        if not self.is_side_by_side:
             return set()
         row = self.row(update)
         return {_unit_key(part) for part in row.parts if update and not row.sign_for(part)}

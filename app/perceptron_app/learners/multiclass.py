@@ -1,15 +1,15 @@
 """Words argmax and one against all, where each class has a unit of its own."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from html import escape
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.class_marks import class_label, class_name
+from perceptron_app.text.class_marks import class_label, class_mark, class_name
 from perceptron_app.text.equation import score_sum
 from perceptron_app.text.markup import (
-    arithmetic,
     maths,
     number,
     paragraph,
@@ -17,6 +17,7 @@ from perceptron_app.text.markup import (
     quiet,
     strong,
     sum_of_products,
+    with_one_rounding_mark,
 )
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Verdict
@@ -34,7 +35,9 @@ from .primal import mistake_rule
 _MOST_CLASSES, _MOST_FEATURES = 4, 5
 """Up to these sizes, every class's arithmetic is written out."""
 _MOST_CORRECTIONS = 3
-_NAME_LETTERS = 16
+_SHORT_VECTOR = 3
+_NAME_LETTERS, _ROW_NAME_LETTERS = 16, 6
+_LONGEST_UNBROKEN = 44
 _INDEX = "\N{INVISIBLE SEPARATOR}"
 """Marks the places in a formula where a class's subscript goes."""
 _ANY_CLASS = "<i>c</i>"
@@ -52,14 +55,27 @@ def _is_small(samples: Samples) -> bool:
     return samples.dataset.class_count <= _MOST_CLASSES and samples.features <= _MOST_FEATURES
 
 
-def _worked(html: str) -> str:
-    """A line of arithmetic that takes little height."""
-    return arithmetic(f"<big>{html}</big>", "tight")
+def _whole(formula: str) -> str:
+    """Markup that is not broken across lines, unless it is very long."""
+    if len(formula) <= _LONGEST_UNBROKEN:
+        formula = re.sub(r" (?!= $|$)", "\N{NO-BREAK SPACE}", formula)
+    return maths(formula)
+
+
+def _worked(*pieces: str) -> str:
+    """Lines of arithmetic that take little height. They share a line if there is room."""
+    marked = (with_one_rounding_mark(piece).replace(" = </span>", "&nbsp;=&nbsp;</span>") for piece in pieces)
+    return paragraph(" ".join(f"<big>{piece}&nbsp;&nbsp;</big>" for piece in marked), "tight")
 
 
 def _table(rows: Iterable[Iterable[str]]) -> str:
-    cells = ("".join(f'<td valign="middle">{cell}</td>' for cell in row) for row in rows)
-    return f'<table cellspacing="0">{"".join(f"<tr>{row}</tr>" for row in cells)}</table>'
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    return f'<table cellspacing="0">{body}</table>'
+
+
+def _times(multiple: Fraction) -> str:
+    """What stands before a vector that is added this many times, like " − " or " + 2×"."""
+    return plus(multiple).removesuffix("1") if abs(multiple) == 1 else f"{plus(multiple)}×"
 
 
 class ClassesPresenter(Presenter[Units]):
@@ -74,7 +90,7 @@ class ClassesPresenter(Presenter[Units]):
 
     @property
     def argmax(self) -> str:
-        return _indexed(_upright(f"argmax{_INDEX} ") + maths(f"({self.score})"))
+        return _indexed(_upright(f"argmax{_INDEX}\N{NO-BREAK SPACE}") + maths(f"({self.score})"))
 
     def class_weights(self, weights: Units) -> tuple[Weights, ...]:
         return tuple(weights)
@@ -102,9 +118,7 @@ class ClassesPresenter(Presenter[Units]):
             for each in weights.classes.order:
                 total = score_sum(weights[each], samples, self.notation)
                 label = class_label(samples.dataset, each, _NAME_LETTERS)
-                lines.append(
-                    f"<small>{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}</small>"
-                )
+                lines.append(f"{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}")
         return "<br>".join(lines)
 
 
@@ -230,6 +244,15 @@ class ClassesWorking(Working[Units]):
             return f"<b>{escape(class_name(dataset, class_number, _NAME_LETTERS))}</b>"
         return class_label(dataset, class_number, _NAME_LETTERS)
 
+    @property
+    def has_long_names(self) -> bool:
+        return max(map(len, self.run.samples.dataset.class_names)) > _ROW_NAME_LETTERS
+
+    def row(self, class_number: int, *pieces: str) -> list[str]:
+        """A class's line of arithmetic. Long names would crowd it, so there its shape stands alone."""
+        label = class_mark(class_number) if self.has_long_names else self.label(class_number)
+        return [f"<big>{label}</big>", _worked(*pieces)]
+
     def winner(self, scores: tuple[Fraction, ...]) -> int:
         return max(self.order, key=scores.__getitem__)
 
@@ -249,11 +272,16 @@ class ClassesWorking(Working[Units]):
         return sum_of_products(pairs) + (plus(b) if self.settings.bias else "")
 
     def all_scores(self) -> str:
-        """Each class over its score, five to a row."""
-        rows = []
-        for first in range(0, len(self.order), 5):
-            classes = self.order[first : first + 5]
-            rows.append([f"{self.label(each)}<br>{_upright(number(self.scores[each]))}" for each in classes])
+        """Each class with its score, several to a row."""
+        rows, across = [], 2 if self.has_long_names else 5
+        for first in range(0, len(self.order), across):
+            classes = self.order[first : first + across]
+            rows.append(
+                [
+                    f"{self.label(each)}&nbsp;{_upright(number(self.scores[each]))}&nbsp;&nbsp;"
+                    for each in classes
+                ]
+            )
         return _table(rows)
 
     def unchanged(self) -> str:
@@ -280,13 +308,18 @@ class ClassesWorking(Working[Units]):
     def _correction_row(self, class_number: int) -> list[str]:
         before, after, symbols = self.step.before[class_number], self.step.after[class_number], self.symbols
         multiple = self._multiple(class_number)
-        times = plus(multiple).removesuffix("1") if abs(multiple) == 1 else f"{plus(multiple)}×"
-        left = f"{symbols.w} = {self.written(before.w, before.b)}{times}{self.written(self.x)} = "
-        row = [self.label(class_number), _worked(maths(left) + strong(self.written(after.w, after.b)))]
+        if len(self.x) > _SHORT_VECTOR:  # The test and the heading have just shown these numbers.
+            left = f"{symbols.w}{_times(multiple)}{symbols.x_in_correction} = "
+        else:
+            left = (
+                f"{symbols.w} = {self.written(before.w, before.b)}{_times(multiple)}{self.written(self.x)} = "
+            )
+        pieces = [_whole(left) + strong(self.written(after.w, after.b))]
         if self.notation.has_separate_bias:
-            left = f"{symbols.b} = {number(before.b)}{plus(multiple)} = "
-            row.append(_worked(f"<nobr>&nbsp;{maths(left)}{strong(number(after.b))}</nobr>"))
-        return row
+            pieces.append(
+                _whole(f"{symbols.b} = {number(before.b)}{plus(multiple)} = ") + strong(number(after.b))
+            )
+        return self.row(class_number, *pieces)
 
     def _corrections_in_symbols(self) -> str:
         """A line for the class that gains the point, and one for those that lose it."""
@@ -295,8 +328,7 @@ class ClassesWorking(Working[Units]):
             classes = [each for each in self.corrected if self.corrected[each] == sign]
             if not classes:
                 continue
-            multiple = self._multiple(classes[0])
-            times = plus(multiple).removesuffix("1") if abs(multiple) == 1 else f"{plus(multiple)}×"
+            times = _times(self._multiple(classes[0]))
             formula = maths(f"{symbols.w}{_INDEX} ← {symbols.w}{_INDEX}{times}{symbols.x_in_correction}")
             if len(classes) == 1:
                 line = _indexed(formula, escape(class_name(dataset, classes[0], _NAME_LETTERS)))
@@ -332,38 +364,47 @@ class ArgmaxWorking(ClassesWorking):
         return self.label(said) + _upright(" ≠ ") + self.label(self.own)
 
     def _score_row(self, class_number: int) -> list[str]:
-        left, score = maths(f"{self.terms(class_number)} = "), self.scores[class_number]
+        left, score = _whole(f"{self.terms(class_number)} = "), self.scores[class_number]
         if self.is_testing:
-            return [self.label(class_number), _worked(left + strong("?"))]
+            return self.row(class_number, left + strong("?"))
         if class_number != self.winner(self.scores):
-            return [self.label(class_number), _worked(left + _upright(number(score)))]
+            return self.row(class_number, left + _upright(number(score)))
         is_right = class_number == self.own
         note = tr("wins the tie, as the first") if self.scores.count(score) > 1 else tr("wins")
+        if self.has_long_names:
+            note = f"{self.label(class_number)} {note}"
         verdict = maths(f"{self.symbols.output} {'=' if is_right else '≠'} {self.symbols.label}")
         value = strong(number(score), "proof" if is_right else "negative")
-        return [self.label(class_number), _worked(left + value), f"&nbsp;{note}: {verdict}"]
+        return self.row(class_number, left + value, f'<font size="3">{note}:&nbsp;{verdict}</font>')
 
 
 class OneAgainstAllWorking(ClassesWorking):
     def test(self) -> str:
         html = quiet(self.presenter.test_rule())
         if _is_small(self.run.samples) and not self.is_picture:
-            return html + _table(self._test_row(each, self.terms(each)) for each in self.order)
+            return html + _table(map(self._test_row, self.order))
         if self.is_testing or not self.corrected:
             return html if self.is_picture else html + self.all_scores()
         if self.is_picture or len(self.corrected) > _MOST_CORRECTIONS:
-            names = ", ".join(map(self.label, self.corrected))
+            names = ", ".join(map(self._with_score, self.corrected))
             return html + paragraph(tr("Units that make a mistake: {names}", names=names))
-        return html + _table(self._test_row(each, self.terms(each)) for each in self.corrected)
+        return html + _table(map(self._test_row, self.corrected))
 
-    def _test_row(self, class_number: int, terms: str) -> list[str]:
+    def _with_score(self, class_number: int) -> str:
+        if len(self.corrected) > _MOST_CORRECTIONS:
+            return self.label(class_number)
+        score = _upright(number(self.scores[class_number]))
+        return tr("{name} (score {score})", name=self.label(class_number), score=score)
+
+    def _test_row(self, class_number: int) -> list[str]:
+        terms = self.terms(class_number)
         notation, y = self.notation, 1 if class_number == self.own else -1
         value, is_mistake = self.scores[class_number], class_number in self.corrected
         if notation.tests_margin:
             terms, value = f"{'+1' if y > 0 else '−1'} × ({terms})", y * value
-        left = maths(f"{terms} = ")
+        left = _whole(f"{terms} = ")
         if self.is_testing:
-            return [self.label(class_number), _worked(left + strong("?"))]
+            return self.row(class_number, left + strong("?"))
         if notation.tests_margin:
             if_wrong, if_correct = ("≤", ">") if self.settings.tie.is_wrong_for(y) else ("<", "≥")
             ending = f" {if_wrong if is_mistake else if_correct} {number(self.settings.threshold)}"
@@ -371,4 +412,4 @@ class OneAgainstAllWorking(ClassesWorking):
             output = notation.class_name(-y if is_mistake else y)
             ending = f"  ⇒  {output} ≠ {notation.class_name(y)}" if is_mistake else f"  ⇒  {output}"
         shown = strong(number(value), "negative" if is_mistake else "proof")
-        return [self.label(class_number), _worked(left + shown + maths(ending))]
+        return self.row(class_number, left + shown + _whole(ending))

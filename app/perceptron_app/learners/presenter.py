@@ -82,6 +82,10 @@ class Presenter(ABC, Generic[W]):
     def boundary(self, weights: W, samples: Samples, plane: Plane) -> Boundary | None:
         """Where the score is 0. None where there are several scores."""
 
+    def equation(self, weights: W, samples: Samples) -> str:
+        """The boundary's equation, if it is short."""
+        return ""
+
     def class_weights(self, weights: W) -> tuple[Weights, ...]:
         """By class number, if each class has a unit of its own."""
         return ()

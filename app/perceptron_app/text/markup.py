@@ -37,12 +37,17 @@ def quiet(html: str) -> str:
     return paragraph(html, "quiet")
 
 
-def arithmetic(html: str, kind: str = "arithmetic") -> str:
-    """A line of working. If it holds rounded numbers, their ≈ marks become one, at its last equals sign."""
+def with_one_rounding_mark(html: str) -> str:
+    """If a line of working holds rounded numbers, their ≈ marks become one, at its last equals sign."""
     worked, sign, result = html.rpartition(" = </span>")
     if sign and "≈" in html:
         html = f"{worked.replace('≈ ', '= ').replace('≈', '')} ≈ </span>{result.replace('≈', '')}"
-    return paragraph(html, kind)
+    return html
+
+
+def arithmetic(html: str) -> str:
+    """A line of working."""
+    return paragraph(with_one_rounding_mark(html), "arithmetic")
 
 
 def title(text: str, detail: str = "") -> str:

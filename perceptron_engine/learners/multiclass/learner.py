@@ -38,7 +38,7 @@ class Multiclass(ClassesSettings, frozen=True, kw_only=True, tag="multiclass"):
         return Samples(dataset, self.lift, self.hidden)
 
     def train(self, dataset: Dataset, progress: Progress = unwatched) -> ClassesRun:
-        return Trainer(self.samples_of(dataset), self).run(progress)
+        return Trainer(self.samples_of(dataset), self, progress).run()
 
     def why_no_bound(self) -> Reason:
         return ClassesReason.NO_BOUND

@@ -22,15 +22,16 @@ _WORK_OF_AN_EXACT_CALL = 1_000
 # A run can be cancelled between chunks, so each takes a few hundredths of a second.
 _CHUNK_WORK = 150_000_000
 _EXACT_CHUNK_WORK = 200_000
+_VALUES_SUMMED_AT_ONCE = 50_000
 _LOOK_AHEAD = 32
 
 
 class Trainer:
-    def __init__(self, samples: Samples, settings: ClassesSettings) -> None:
-        self.samples, self.settings = samples, settings
+    def __init__(self, samples: Samples, settings: ClassesSettings, progress: Progress) -> None:
+        self.samples, self.settings, self._progress = samples, settings, progress
         self.schedule = Schedule(settings, len(samples))
         self.ledger = Ledger(samples, settings)
-        self.limit = settings.passes or settings.epoch_limit(len(samples), samples.features)
+        self.limit = settings.epoch_limit(len(samples), samples.features)
         self.visit = 0
         self.converged = False
         self.watch = CycleWatch(self.ledger)
@@ -39,7 +40,7 @@ class Trainer:
         self._floats_at: int | None = None
         """The number of updates that `_w`, `_b` and `_drift` hold."""
 
-    def run(self, progress: Progress) -> ClassesRun:
+    def run(self) -> ClassesRun:
         ledger = self.ledger
         while True:
             self._advance()
@@ -48,7 +49,10 @@ class Trainer:
                 return ClassesRun(ledger, self.schedule, Stop.CYCLE, cycle_start=repeat[0])
             if self._is_over:
                 return ClassesRun(ledger, self.schedule, self._stop())
-            progress(max(ledger.epochs / self.limit, min(1, ledger.updates / MAX_CORRECTIONS)))
+            self._report()
+
+    def _report(self) -> None:
+        self._progress(max(self.ledger.epochs / self.limit, min(1, self.ledger.updates / MAX_CORRECTIONS)))
 
     def _advance(self) -> None:
         """Does one chunk of work."""
@@ -137,7 +141,7 @@ class Trainer:
         floats = self._weights.floats
         self._w, self._b = floats[:, :-1].copy(), floats[:, -1].copy()
         self._drift = EPSILON * np.abs(floats).sum(axis=1)
-        self._floats_at = self.ledger.updates
+        self._floats_at = self._floats_from = self.ledger.updates
 
     def _note_exact_weights(self) -> None:
         """Floats that have drifted much less than the gap between possible weights give the exact ones."""
@@ -146,6 +150,10 @@ class Trainer:
             whole = np.rint(np.column_stack([self._w, self._b]) * ledger.denominator)
             ledger.note_weights(ledger.units(whole.astype(np.int64)))
         else:
+            stretch = max(1, _VALUES_SUMMED_AT_ONCE // self.samples.features)
+            for updates in range(self._floats_from + stretch, ledger.updates, stretch):
+                ledger.weights_after(updates)
+                self._report()
             ledger.note_weights(self._weights)
         self._floats_at = None
 

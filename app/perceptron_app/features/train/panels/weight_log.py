@@ -56,17 +56,18 @@ class LogModel(QAbstractTableModel):
     def follow(self, frame: AnyFrame | None, hides_future: bool) -> None:
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
         if has_spoilers or (frame and frame.run) is not (self.log and self.log.run):
-            self.beginResetModel()
-            self.log, self._cells = WeightLog(frame.run, tr) if frame else None, {}
-            self._detail_level = 0
-            self.keys = list(self.log.headers) if self.log else []
-            self._rows = frame.updates + 1 if frame else 0
-            self.endResetModel()
+            self._reset(WeightLog(frame.run, tr) if frame else None, frame.updates + 1 if frame else 0)
         elif frame and frame.updates >= self._rows:
             self.beginInsertRows(tables.ROOT, self._rows, frame.updates)
             self._rows = frame.updates + 1
             self.endInsertRows()
         self.current = frame.updates if frame else 0
+
+    def _reset(self, log: WeightLog | None, rows: int) -> None:
+        self.beginResetModel()
+        self.log, self._rows, self._cells, self._detail_level = log, rows, {}, 0
+        self.keys = list(log.headers) if log else []
+        self.endResetModel()
 
     def cells(self, row: int) -> list[str]:
         if row not in self._cells and self.log:
@@ -84,9 +85,14 @@ class LogModel(QAbstractTableModel):
 
     def restore_detail(self) -> None:
         self._detail_level, self._cells = 0, {}
+        if self.log and self.log.is_by_class:
+            self._reset(WeightLog(self.log.run, tr), self._rows)
 
     def shorten(self) -> bool:
         """Go to the next, shorter level of detail. Returns False if there is none."""
+        if self.log and self.log.is_side_by_side and _DETAILS[self._detail_level].hidden_columns:
+            self._reset(WeightLog(self.log.run, tr, is_narrow=True), self._rows)
+            return True
         if self._detail_level + 1 == len(_DETAILS):
             return False
         self._detail_level, self._cells = self._detail_level + 1, {}
@@ -214,6 +220,8 @@ class WeightLogPanel(Panel):
             if sum(self._widths) <= room or not model.shorten():
                 break
             self._widths = []
+            self.table.updateGeometries()  # Fewer columns may have reset the table.
+            self.table.verticalScrollBar().setValue(first)
         spare = max(0, room - sum(self._widths)) // max(1, sum(map(bool, self._widths)))
         for section, width in enumerate(self._widths if model.log else []):
             self.table.setColumnHidden(section, not width)
