@@ -1,6 +1,5 @@
 """Words argmax and one against all, where each class has a unit of its own."""
 
-import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
@@ -37,7 +36,6 @@ _MOST_CLASSES, _MOST_FEATURES = 4, 5
 _MOST_CORRECTIONS = 3
 _SHORT_VECTOR = 3
 _NAME_LETTERS, _ROW_NAME_LETTERS = 16, 6
-_LONGEST_UNBROKEN = 44
 _INDEX = "\N{INVISIBLE SEPARATOR}"
 """Marks the places in a formula where a class's subscript goes."""
 _ANY_CLASS = "<i>c</i>"
@@ -55,17 +53,11 @@ def _is_small(samples: Samples) -> bool:
     return samples.dataset.class_count <= _MOST_CLASSES and samples.features <= _MOST_FEATURES
 
 
-def _whole(formula: str) -> str:
-    """Markup that is not broken across lines, unless it is very long."""
-    if len(formula) <= _LONGEST_UNBROKEN:
-        formula = re.sub(r" (?!= $|$)", "\N{NO-BREAK SPACE}", formula)
-    return maths(formula)
-
-
 def _worked(*pieces: str) -> str:
-    """Lines of arithmetic that take little height. They share a line if there is room."""
-    marked = (with_one_rounding_mark(piece).replace(" = </span>", "&nbsp;=&nbsp;</span>") for piece in pieces)
-    return paragraph(" ".join(f"<big>{piece}&nbsp;&nbsp;</big>" for piece in marked), "tight")
+    """Pieces of arithmetic that take little height. They share a line if there is room."""
+    return paragraph(
+        "&nbsp;&nbsp; ".join(f"<big>{with_one_rounding_mark(piece)}</big>" for piece in pieces), "tight"
+    )
 
 
 def _table(rows: Iterable[Iterable[str]]) -> str:
@@ -314,11 +306,10 @@ class ClassesWorking(Working[Units]):
             left = (
                 f"{symbols.w} = {self.written(before.w, before.b)}{_times(multiple)}{self.written(self.x)} = "
             )
-        pieces = [_whole(left) + strong(self.written(after.w, after.b))]
+        pieces = [maths(left) + strong(self.written(after.w, after.b))]
         if self.notation.has_separate_bias:
-            pieces.append(
-                _whole(f"{symbols.b} = {number(before.b)}{plus(multiple)} = ") + strong(number(after.b))
-            )
+            left = f"{symbols.b} = {number(before.b)}{plus(multiple)} = ".replace(" ", "\N{NO-BREAK SPACE}")
+            pieces.append(maths(left) + strong(number(after.b)))
         return self.row(class_number, *pieces)
 
     def _corrections_in_symbols(self) -> str:
@@ -364,7 +355,7 @@ class ArgmaxWorking(ClassesWorking):
         return self.label(said) + _upright(" ≠ ") + self.label(self.own)
 
     def _score_row(self, class_number: int) -> list[str]:
-        left, score = _whole(f"{self.terms(class_number)} = "), self.scores[class_number]
+        left, score = maths(f"{self.terms(class_number)} = "), self.scores[class_number]
         if self.is_testing:
             return self.row(class_number, left + strong("?"))
         if class_number != self.winner(self.scores):
@@ -402,7 +393,7 @@ class OneAgainstAllWorking(ClassesWorking):
         value, is_mistake = self.scores[class_number], class_number in self.corrected
         if notation.tests_margin:
             terms, value = f"{'+1' if y > 0 else '−1'} × ({terms})", y * value
-        left = _whole(f"{terms} = ")
+        left = maths(f"{terms} = ")
         if self.is_testing:
             return self.row(class_number, left + strong("?"))
         if notation.tests_margin:
@@ -412,4 +403,4 @@ class OneAgainstAllWorking(ClassesWorking):
             output = notation.class_name(-y if is_mistake else y)
             ending = f"  ⇒  {output} ≠ {notation.class_name(y)}" if is_mistake else f"  ⇒  {output}"
         shown = strong(number(value), "negative" if is_mistake else "proof")
-        return self.row(class_number, left + shown + _whole(ending))
+        return self.row(class_number, left + shown + maths(ending))
