@@ -17,7 +17,8 @@ from perceptron_engine.runs.confusion import Confusion
 Cell = tuple[int, int]
 
 _MARGIN, _SIDE_WIDTH, _HEAD_HEIGHT, _TOP_HEIGHT = 8, 140, 22, 46
-_LARGEST_CELL = (110, 76)
+_WIDEST_CELL = 120
+_USUAL_SIZE = (480, 330)
 _LARGEST_TYPE, _LABEL_TYPE = 24, 15
 _SHARE_SCALE = 1.9
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -46,6 +47,12 @@ class Grid(NamedTuple):
     def box(self, cell: Cell) -> QRectF:
         corner = self.corner + QPointF(cell[1] * self.width, cell[0] * self.height)
         return QRectF(corner.x(), corner.y(), self.width, self.height)
+
+
+def _enlarged(style: Style, area: QRectF) -> Style:
+    """With larger type where it has a slide or a page to itself."""
+    spare = min(area.width() / _USUAL_SIZE[0], area.height() / _USUAL_SIZE[1]) / style.scale
+    return style.scaled(max(1, spare))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +93,7 @@ class ConfusionTable:
 
     def grid(self, area: QRectF, style: Style) -> Grid:
         """With the words beside the table, unless its numbers or names would then be too cramped."""
+        style = _enlarged(style, area)
         room = self._below(area, style)
         room.setCoords(room.left(), area.top() + style.px(4), room.right(), room.top() - style.px(2))
         beside, above = self._grid(room, style, True), self._grid(room, style, False)
@@ -106,8 +114,8 @@ class ConfusionTable:
         longest = max(measure(self._labels(number)[0]) for number in range(rows))
         names = min(longest + 8 * scale, 0.42 * room.width())
         head = _HEAD_HEIGHT * scale
-        width = max(1, min(_LARGEST_CELL[0] * scale, (room.width() - side - names) / self.columns))
-        height = max(1, min(_LARGEST_CELL[1] * scale, 1.2 * width, (room.height() - top - head) / rows))
+        width = max(1, min(_WIDEST_CELL * scale, (room.width() - side - names) / self.columns))
+        height = max(1, min(width, (room.height() - top - head) / rows))
         # No count passes its row's total, so the type holds still during a run.
         digits = len(str(self.confusion.counts.sum(axis=1).max()))
         size = min(_LARGEST_TYPE, 0.74 * height / scale, (width / scale - 4) / (0.6 * max(2, digits)))
@@ -120,7 +128,8 @@ class ConfusionTable:
         return Grid(corner, width, height, names, max(size, 4), words, is_beside)
 
     def _paint(self, sheet: Sheet) -> None:
-        style, grid = sheet.style, self.grid(sheet.area, sheet.style)
+        grid, style = self.grid(sheet.area, sheet.style), _enlarged(sheet.style, sheet.area)
+        sheet = Sheet(sheet.painter, sheet.view, style)
         if grid.is_beside:
             large = style.scaled(_SHARE_SCALE)
             headline = QRectF(grid.words.topLeft(), QSizeF(grid.words.width(), large.px(20)))
