@@ -13,8 +13,14 @@ from perceptron_app.features.train.testing.hold_out_dialog import HoldOutDialog
 from perceptron_app.features.train.testing.panel import ConfusionPanel
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.holding_out import with_held_out
+from perceptron_engine.document.view import Picture
+from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import LEARNERS
+from perceptron_engine.runs.readings import errors_of, samples_for
+from perceptron_resources.digits import digits
 
 LOAD = "Load test points from a file…"
 
@@ -166,3 +172,57 @@ def test_several_classes_are_judged_on_their_training_points(lab):
 )
 def test_a_share_is_never_rounded_to_all_or_none(count, total, text):
     assert " ".join(share_text(count, total).split()) == text
+
+
+@pytest.mark.parametrize("kind", LEARNERS.values(), ids=LEARNERS)
+def test_every_learner_is_tested_and_has_every_curve(twenty, kind):
+    board = twenty.bench.board
+    settings = kind(passes=3, average=True).suited_to(board.dataset)
+    twenty.bench.edit_board(board.with_settings(settings))
+    twenty.command("Hold out a quarter of each class")
+    twenty.keys("End")
+    frame, test = twenty.bench.frame, twenty.bench.board.test
+    wrong = len(errors_of(frame.model, samples_for(frame.run, test)))
+    assert f"{5 - wrong} of 5 test points right" in twenty.find(ConfusionPanel).text()
+    twenty.tab("Curves")
+    panel = twenty.find(CurvesPanel)
+    for widget in panel.buttons.values():
+        twenty.click(widget)
+        assert panel.chart.chart.series
+    twenty.click("Points wrong")
+    assert panel.chart.chart.series[1].y[-1] == pytest.approx(20 * wrong)
+
+
+def test_test_points_are_unsaved_work_and_are_saved(twenty, tmp_path):
+    twenty.command("Save as…")
+    twenty.answer_file_dialog(path := tmp_path / "work.perceptron")
+    before = twenty.points
+    twenty.command("Hold out a quarter of each class")
+    assert twenty.window.files.is_modified
+    test = twenty.bench.board.test
+    twenty.command("Save")
+    twenty.command("New")
+    twenty.command("Open…")
+    twenty.answer_file_dialog(path)
+    assert twenty.bench.board.test == test
+    twenty.command("Put the held-out points back")
+    assert twenty.points == before
+
+
+def test_under_a_kernel_the_verdict_speaks_of_a_straight_line(lab):
+    xor = Dataset.of([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
+    lab.bench.load_board(fitted_board(xor, KernelPerceptron(), {}))
+    lab.settle()
+    buttons = {each.text() for each in lab.visible(QPushButton)}
+    assert "No straight line" in buttons
+    assert not {"Pick", "Drag line"} & buttons
+
+
+def test_a_cell_of_pictures_opens_the_gallery(lab):
+    board = fitted_board(digits(), Multiclass(passes=1), {}, axes=(20, 28))
+    lab.bench.load_board(with_held_out(board, 899))
+    lab.tab("Test")
+    lab.keys("End")
+    assert "721 of 899 test points right" in lab.find(ConfusionPanel).text()
+    click_cell(lab, (3, 8))
+    assert (lab.bench.board.cell, lab.bench.board.view.pictures) == ((3, 8), (Picture.GALLERY,))
