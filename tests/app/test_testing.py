@@ -189,6 +189,10 @@ def test_every_learner_is_tested_and_has_every_curve(twenty, kind):
     for widget in panel.buttons.values():
         twenty.click(widget)
         assert panel.chart.chart.series
+    twenty.click(panel.losses)
+    assert "score" in panel.chart.chart.x_name
+    twenty.click(panel.chart)
+    assert twenty.bench.frame.at_end
     twenty.click("Points wrong")
     assert panel.chart.chart.series[1].y[-1] == pytest.approx(20 * wrong)
 

@@ -9,7 +9,7 @@ from perceptron_app.plot.chart import Chart
 from perceptron_app.state.editor import Editor
 from perceptron_app.state.findings import curves_of, shown_pocket, verdict_of
 from perceptron_app.state.judging import shown_error_curves
-from perceptron_app.state.results import Results
+from perceptron_app.state.results import Computation, Results
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
@@ -18,8 +18,8 @@ from perceptron_engine.frame import AnyFrame, is_linear_frame
 from perceptron_engine.runs.curves import Curves
 
 from .figures.charts import error_chart, inequalities_chart, run_chart, shows_error_shares
-from .neuron.figure import neuron_figure
-from .neuron.flow import Flow
+from .figures.losses import losses_plot
+from .neuron.exhibit import figure_of
 from .readings.words import workings_rows
 from .table_cards import gram_table, log_table, points_table
 from .testing.exhibit import confusion_table
@@ -34,9 +34,17 @@ def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tup
     return (left, bottom, right, top + 0.3 * (top - bottom)), stretch  # With room for the caption.
 
 
+def _losses_of(frame: AnyFrame) -> Computation[ChartPlot]:
+    """On the worker, since it scores every point."""
+    inputs = (frame.run, frame.visit, frame.is_testing)
+    return Computation("losses", "", inputs, lambda job: losses_plot(frame), uses_points=True)
+
+
 def curves_plot(results: Results, frame: AnyFrame) -> ChartPlot:
     board = results.document.board
     measure = board.view.measure
+    if measure is Measure.LOSSES:
+        return results.request(_losses_of(frame)).value or ChartPlot(None, lambda: None)
     if shows_error_shares(board):
         result = shown_error_curves(results)
         errors = result.value if result else None
@@ -76,9 +84,9 @@ def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
     match board.tab:
         case Tab.LOG:
             return [Row([Card(tr("Weight log"), log_table(frame))]), *workings_rows(results)]
-        case Tab.NEURON if is_linear_frame(frame):
+        case Tab.NEURON:
             selected = results.selected if isinstance(results, Editor) else None
-            return [Row([FigurePlot(tr("Neuron"), neuron_figure(Flow(frame, selected)))], 1.4)]
+            return [Row([FigurePlot(tr("Neuron"), figure_of(frame, selected))], 1.4)]
         case Tab.POINTS:
             return [Row([Card(tr("Points"), points_table(frame))])]
         case Tab.RULE:

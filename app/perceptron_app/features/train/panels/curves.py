@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
@@ -27,6 +30,9 @@ class CurvesPanel(Panel):
         }
         for widget in self.buttons.values():
             widget.setCheckable(True)
+        self.losses = QCheckBox(tr("Compare the three losses"))
+        self.losses.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.losses.clicked.connect(lambda is_on: self._choose(Measure.LOSSES if is_on else Measure.LOSS))
         self.retry = button(tr("Run again"), bench.retry)
         self.pocket = FlowingText(self.look, tr("pocket"))
         self.chart = ChartView(self.look)
@@ -36,6 +42,7 @@ class CurvesPanel(Panel):
                 row(*self.buttons.values(), None, gap=4),
                 self.retry,
                 (self.chart, 1),
+                self.losses,
                 self.pocket,
                 margin=8,
                 gap=4,
@@ -52,19 +59,27 @@ class CurvesPanel(Panel):
         self.bench.look(measure=measure)
 
     def _jump(self, x: float) -> None:
-        if run := self.bench.run.value:
+        run = self.bench.run.value
+        if run and self.bench.board.view.measure is not Measure.LOSSES:  # Its axis is not a time.
             self.bench.playback.to_visit(run.place(self._unit, round(x)))
 
     def _problem(self) -> Exception | None:
         bench = self.bench
+        if bench.board.view.measure is Measure.LOSSES:
+            return None
         if shows_error_shares(bench.board):
             errors = shown_error_curves(bench)
             return errors.problem if errors else None
         return bench.findings.curves(bench.frame.run).problem if bench.frame else None
 
     def refresh(self) -> None:
+        chosen = self.bench.board.view.measure
+        self.losses.setChecked(chosen is Measure.LOSSES)
+        if chosen is Measure.LOSSES:
+            chosen = Measure.LOSS
+        self.losses.setVisible(chosen is Measure.LOSS and not self.bench.is_on_stage)
         for measure, widget in self.buttons.items():
-            widget.setChecked(measure is self.bench.board.view.measure)
+            widget.setChecked(measure is chosen)
         frame = self.bench.frame
         problem = self._problem()
         self.retry.setVisible(isinstance(problem, Refusal) and problem.reason is JobReason.CANCELLED)
