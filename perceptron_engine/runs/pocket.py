@@ -55,10 +55,11 @@ def pocket(run: Run[W], progress: Progress = unwatched) -> Pocket[W]:
         return Best(update, len(model.mistakes(samples)), model.weights)
 
     records = [judged(0)]
+    fewest = records[0].errors
     for update, at_least in _candidates(run, affordable):
-        may_improve = at_least < records[-1].errors
-        if may_improve or not update % 256:
+        if at_least < fewest or not update % 256:
             progress(update / max(1, run.updates))
-        if may_improve and (best := judged(update)).errors < records[-1].errors:
-            records.append(best)
+            if at_least < fewest and (best := judged(update)).errors < fewest:
+                records.append(best)
+                fewest = best.errors
     return Pocket(run, records, checks_every_update=run.updates <= affordable)

@@ -153,3 +153,17 @@ def test_the_average_is_scikit_learns(seed):
     ).fit(x, y)
     run = Perceptron(passes=20).train(Dataset.of(x, y))
     assert run.average(run.visits).rounded_weights() == pytest.approx([*peer.coef_[0], *peer.intercept_])
+
+
+@pytest.mark.parametrize("tie", list(Tie))
+def test_the_pocket_of_a_long_run_in_the_plane_is_the_best_of_every_update(tie):
+    chance = np.random.default_rng(4)
+    x = chance.integers(-20, 21, (700, 2)) / 10
+    y = np.where(x.sum(axis=1) + chance.normal(size=700) > 0, 1, -1)
+    run = Perceptron(passes=12, tie=tie, eta="0.1").train(Dataset.of(x, y))
+    wrong = [len(run.model(update).mistakes(run.samples)) for update in range(run.updates + 1)]
+    records = [
+        (update, count) for update, count in enumerate(wrong) if count < min(wrong[:update], default=701)
+    ]
+    assert run.updates * len(y) > 1_000_000
+    assert [best[:2] for best in pocket(run).records] == records

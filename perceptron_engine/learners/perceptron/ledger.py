@@ -98,7 +98,8 @@ class Ledger:
         """For each of these corrections, how many epochs the rate has been changing."""
         ends = self.corrections_by_epoch[1 : min(self.epochs + 1, self.settings.eta_epochs)]
         low, high = np.searchsorted(ends, [first, end], side="right")
-        lengths = np.diff(ends[low:high], prepend=first, append=end)
+        edges = np.concatenate(([first], ends[low:high], [end]))
+        lengths = edges[1:] - edges[:-1]
         return np.repeat(np.arange(low, high + 1, dtype=np.float64), lengths)
 
     def rounded_steps(self, first: int, end: int) -> Floats:
@@ -112,13 +113,16 @@ class Ledger:
         blend = float(settings.eta) * (last - stages) + float(settings.eta_final) * stages
         return blend / last * settings.step_factor
 
-    def rounded_path(self, first: int, end: int) -> tuple[Floats, float]:
-        """Rows of w and b after `first` to `end` corrections, and a bound on each ‖row − exact‖₁."""
+    def rounded_path(self, first: int, end: int, start: Floats | None = None) -> tuple[Floats, float]:
+        """Rows of w and b after `first` to `end` corrections, and a bound on each ‖row − exact‖₁.
+
+        `start` is the first row, if that is at hand. Its own error is then for the caller to add.
+        """
         points = self.points[first:end]
         steps = self.rounded_steps(first, end) * self.samples.y[points]
         moves = np.empty((len(points) + 1, self.samples.features + 1))
-        moves[0] = as_floats(self.weights_after(first))
-        moves[1:, :-1] = self.samples.x[points] * steps[:, np.newaxis]
+        moves[0] = as_floats(self.weights_after(first)) if start is None else start
+        moves[1:, :-1] = self.samples.x.take(points, axis=0) * steps[:, np.newaxis]
         moves[1:, -1] = steps if self.settings.bias else 0
         path = np.cumsum(moves, axis=0)
         return path, EPSILON * float(np.abs(path).sum() + 5 * np.abs(moves).sum())

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from copy import copy
 from fractions import Fraction
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from perceptron_engine.base.numerals import python_literal
 from perceptron_engine.data.dataset import Indices
-from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples, as_floats
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
 from perceptron_engine.rules import Tie, Weights, dot
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.model import LinearModel, Model
@@ -20,9 +21,8 @@ from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.voting import Ballots, VotesInBulk, ballots_of
 
 from .averaging import VisitSums
+from .floors import sure_mistakes
 from .ledger import Ledger
-
-_BLOCK_MARGINS = 200_000
 
 
 class PrimalRun(LinearRun, VotesInBulk):
@@ -118,22 +118,7 @@ class PrimalRun(LinearRun, VotesInBulk):
         return score * int(self.samples.y[step.points[0]]) if Notation(self.settings).tests_margin else score
 
     def mistake_floors(self) -> Iterator[int] | None:
-        return self._sure_mistakes()
-
-    def _sure_mistakes(self) -> Iterator[int]:
-        """Counts, in bulk and on floats, the points that are wrong by more than rounding could explain."""
-        samples, ledger, settings = self.samples, self.ledger, self.settings
-        signed = np.column_stack([samples.x, np.full(len(samples), settings.bias)]) * samples.y[:, np.newaxis]
-        largest, size = max(samples.largest, settings.bias), max(1, _BLOCK_MARGINS // len(samples))
-        weights, total = as_floats(ledger.start), 0.0
-        for first in range(0, self.updates, size):
-            end = min(first + size, self.updates)
-            moves = signed[ledger.points[first:end]] * ledger.rounded_steps(first, end)[:, np.newaxis]
-            path = np.cumsum(np.vstack([weights, moves]), axis=0)
-            weights, total = path[-1], total + np.abs(path).sum() + 5 * np.abs(moves).sum()
-            error = EPSILON * largest * (total + (samples.features + 8) * np.abs(path).sum(axis=1).max())
-            limit = float(settings.threshold) * (1 - 2 * EPSILON) - error - UNDERFLOW * max(largest, 1)
-            yield from np.count_nonzero(path[1:] @ signed.T < limit, axis=1).tolist()
+        return chain.from_iterable(sure_mistakes(self.ledger))
 
     def script_definitions(self) -> list[str]:
         threshold, tie = python_literal(self.settings.threshold), self.settings.tie
