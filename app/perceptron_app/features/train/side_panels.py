@@ -19,13 +19,14 @@ from .panels.points_table import PointsPanel
 from .panels.rule_form import RulePanel
 from .panels.step_card import StepCard
 from .panels.verdict_card import VerdictCard
+from .panels.weight_log import WeightLogPanel
 from .readings.panel import LogAndWorkings
 from .testing.panel import ConfusionPanel
 
 
 def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]]:
     return {
-        Tab.LOG: (tr("Log"), partial(LogAndWorkings, bench)),
+        Tab.LOG: (tr("Log"), lambda: LogAndWorkings(bench, WeightLogPanel(bench))),
         Tab.NEURON: (tr("Neuron"), partial(NeuronPanel, bench)),
         Tab.POINTS: (tr("Points"), partial(PointsPanel, bench)),
         Tab.RULE: (tr("Rule"), partial(RulePanel, bench)),

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.standings import shown_workings, tallied_kinds
 from perceptron_app.state.workbench import Workbench
@@ -14,12 +13,12 @@ from .words import workings_text
 
 
 class LogAndWorkings(Panel):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, log: QWidget) -> None:
         super().__init__(bench)
         self.workings = FlowingText(self.look, tr("Average and vote"))
         self._margins = QWidget()
         self._margins.setLayout(column(self.workings, margin=8))
-        self.setLayout(column((WeightLogPanel(bench), 1), self._margins, gap=0))
+        self.setLayout(column((log, 1), self._margins, gap=0))
 
     def refresh(self) -> None:
         workings = shown_workings(self.bench)
