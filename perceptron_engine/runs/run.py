@@ -12,7 +12,7 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import Weights
+from perceptron_engine.rules import Vector, Weights
 
 from .activation import Activation
 from .alpha import Alpha
@@ -77,6 +77,14 @@ class Learner(Settings, frozen=True, kw_only=True):
         """The points with their added features, if they can be trained on."""
         dataset.require_both_classes()
         return Samples(dataset, self.lift, self.hidden)
+
+    def check_start(self, dataset: Dataset) -> None:
+        """Refuses start weights that do not fit these points."""
+        self.start(self.feature_map(dataset.features))
+
+    def w0_rows(self, dataset: Dataset) -> list[Vector]:
+        """`w0` as a row for each class, if it was given so, or else as one row."""
+        return [self.w0]
 
     def suited_to(self, dataset: Dataset) -> Self:
         """With a rate that these points can bear, for a user who has just chosen this learner."""

@@ -232,3 +232,19 @@ def test_a_small_example_never_asks_for_the_compiler(monkeypatch):
     points = Dataset.of([[1, 1], [2, 5], [5, 1], [4, 4], [1.5, 2]], [0, 1, 2, 1, 0], (), ("a", "b", "c"))
     for scheme in ("argmax", "one-vs-all"):
         assert Multiclass(multiclass=scheme).train(points).stop is Stop.CONVERGED
+
+
+def test_a_run_is_cancelled_from_its_progress_call():
+    def cancel(fraction):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        Multiclass(multiclass="one-vs-all", passes=1_000_000).train(digits(), cancel)
+
+
+def test_start_weights_are_one_row_or_one_for_each_class():
+    assert Multiclass(w0="1,2,3").w0_rows(BERKELEY) == [(1, 2, 3)]
+    by_class = Multiclass(w0="1,2,3, 4,5,6, 7,8,9", lift="radius", passes=1)
+    assert by_class.w0_rows(BERKELEY) == [(1, 2, 3), (4, 5, 6), (7, 8, 9)]
+    start = by_class.train(BERKELEY.with_classes(["b", "c", "a"])).start
+    assert [unit.w for unit in start] == [(4, 5, 6, 0), (7, 8, 9, 0), (1, 2, 3, 0)]

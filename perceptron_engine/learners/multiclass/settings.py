@@ -7,6 +7,7 @@ from typing import Annotated
 from perceptron_engine.base.parameters import Parameter, Section
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.wording import translatable
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.rules import Tie, Vector, Weights
 from perceptron_engine.runs.run import Learner
@@ -112,18 +113,32 @@ class ClassesSettings(Learner, frozen=True, kw_only=True):
     def starts_at_zero(self) -> bool:
         return super().starts_at_zero and not any(self.biases)
 
+    def check_start(self, dataset: Dataset) -> None:
+        self.start_rows(self.feature_map(dataset.features), dataset.class_count)
+
+    def w0_rows(self, dataset: Dataset) -> list[Vector]:
+        return self._rows(self.feature_map(dataset.features), dataset.class_count) or [self.w0]
+
+    def _rows(self, features: FeatureMap, classes: int) -> list[Vector] | None:
+        """`w0` cut into one row, or one for each class. None if it has neither length."""
+        given, widths = (
+            len(self.w0),
+            (features.count,) if features.is_hidden else (features.count, features.given),
+        )
+        if given in (0, *widths):
+            return [self.w0]
+        if given % classes or (width := given // classes) not in widths:
+            return None
+        return [self.w0[first : first + width] for first in range(0, given, width)]
+
     def start_rows(self, features: FeatureMap, classes: int) -> list[Weights]:
         """In the order of the classes' names. Added products start at zero unless `w0` covers them too."""
-        total, given = features.count, len(self.w0)
-        widths = (total,) if features.is_hidden else (total, features.given)
-        if given in (0, *widths):
-            rows = [self.w0] * classes
-        elif given in (classes * width for width in widths):
-            width = given // classes
-            rows = [self.w0[first : first + width] for first in range(0, given, width)]
-        else:
-            counts = {"features": total, "all": total * classes, "classes": classes, "given": given}
+        total, rows = features.count, self._rows(features, classes)
+        if rows is None:
+            counts = {"features": total, "all": total * classes, "classes": classes, "given": len(self.w0)}
             raise Refusal(ClassesReason.START_ROWS, "w0", **counts)
+        if len(rows) == 1:
+            rows *= classes
         if len(self.biases) not in (0, classes):
             raise Refusal(ClassesReason.START_BIASES, "biases", classes=classes, given=len(self.biases))
         zeros = (Fraction(0),) * (total - len(rows[0]))
