@@ -1,6 +1,7 @@
 """The book's table of a run: a row for the start, and one for each update."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum, auto
 from fractions import Fraction
 from functools import cached_property
 
@@ -15,7 +16,18 @@ _ROWS_KEPT = 64
 _WHOLE_ALPHA_UP_TO = 6
 _EVERY_ENTRY = 10**6
 _SIDE_BY_SIDE_CLASSES, _SHORT_VECTOR = 3, 3
+_MOST_ENTRIES_BY_CLASS = 5
 _NAME_LETTERS = 18
+
+
+class Layout(IntEnum):
+    """Of a row with a unit for each class, from the widest to the narrowest."""
+
+    SIDE_BY_SIDE = auto()
+    CHANGED = auto()
+    """A column for the unit that gains the point, and one for those that lose it."""
+    STACKED = auto()
+    """The same as two lines of one cell."""
 
 
 class LogRow:
@@ -61,15 +73,17 @@ class LogRow:
 class WeightLog:
     """On screen an update is one row of `cells`. In a file it has `lines`, one for each unit changed."""
 
-    def __init__(self, run: AnyRun, translate: Callable[[str], str] = str, is_narrow: bool = False) -> None:
-        """With `is_narrow`, classes never stand side by side."""
+    def __init__(
+        self, run: AnyRun, translate: Callable[[str], str] = str, layout: Layout = Layout.SIDE_BY_SIDE
+    ) -> None:
+        """`layout` is the widest that classes may take."""
         self.run, self._translate = run, translate
         self.notation = Notation(run.settings)
         self._recent: dict[int, LogRow] = {}
         parts = self.row(0).parts
         self.is_by_class = parts[0].class_number is not None
         is_small = len(parts) <= _SIDE_BY_SIDE_CLASSES and run.samples.features <= _SHORT_VECTOR
-        self.is_side_by_side = self.is_by_class and is_small and not is_narrow
+        self.layout = layout if is_small else max(layout, Layout.CHANGED)
         self.has_w = "w" in parts[0].values
         self.tested_formula = self.notation.score if self.is_by_class else run.tested_formula
         self.line_headers = self._line_headers()
@@ -98,14 +112,25 @@ class WeightLog:
         return headers
 
     def _class_headers(self, parts: Sequence[Part]) -> dict[str, str]:
-        """A column for each class if there are few, and else for the units that gain and lose the point."""
         symbols, lines = self.notation.symbols, self.line_headers
         headers = {key: lines[key] for key in ("update", "points", "eta") if key in lines}
-        if self.is_side_by_side:
+        if self.layout is Layout.SIDE_BY_SIDE:
             values = f"{symbols.w}, {symbols.b}" if "b" in lines else symbols.w
             return headers | {_unit_key(part): f"{_short_name(part)}: {values}" for part in parts}
         step = self.notation.full_rate + symbols.x
+        if self.layout is Layout.STACKED:
+            return headers | {"changed": f"±{step}"}
         return headers | {"added": f"+{step}", "taken": f"−{step}"}
+
+    def narrower(self) -> "WeightLog | None":
+        """The same log in the next layout, if there is one that keeps the weights in view."""
+        if self.is_by_class and self.layout < Layout.STACKED and self._entries <= _MOST_ENTRIES_BY_CLASS:
+            return WeightLog(self.run, self._translate, Layout(self.layout + 1))
+        return None
+
+    @property
+    def _entries(self) -> int:
+        return self.run.samples.features + self.notation.is_augmented
 
     def row(self, update: int) -> LogRow:
         """A screenful is kept: fitting the columns words the same rows several times."""
@@ -134,17 +159,19 @@ class WeightLog:
             return self.lines(update, digits, most)[0]
         row = self.row(update)
         cells = self._opening(row, digits, most)
-        if not self.is_side_by_side:
+        if self.layout is not Layout.SIDE_BY_SIDE:
             for key, sign in (("added", 1), ("taken", -1)):
                 parts = [part for part in row.parts if row.sign_for(part) == sign]
                 cells[key] = self._named_units(parts, digits, most)
+            signed = (("+", cells["added"]), ("−", cells["taken"]))
+            cells["changed"] = "\n".join(f"{sign}  {units}" for sign, units in signed if units)
         else:
             cells |= {_unit_key(part): self._unit_text(part, digits, most) for part in row.parts}
         return [cells[key] for key in self.headers]
 
     def unchanged(self, update: int) -> set[str]:
         """The keys of the cells that only repeat a unit's earlier weights."""
-        if not self.is_side_by_side:
+        if not self.is_by_class:
             return set()
         row = self.row(update)
         return {_unit_key(part) for part in row.parts if update and not row.sign_for(part)}
@@ -172,8 +199,7 @@ class WeightLog:
 
     def _named_units(self, parts: list[Part], digits: int, most: int) -> str:
         """Their classes, and the new weights of a single one if those can be written in full."""
-        entries = self.run.samples.features + self.notation.is_augmented
-        if len(parts) == 1 and entries <= min(most, _SHORT_VECTOR + 1):
+        if len(parts) == 1 and self._entries <= min(most, _MOST_ENTRIES_BY_CLASS):
             return f"{_short_name(parts[0])}: {self._unit_text(parts[0], digits, most)}"
         names = [_short_name(part) for part in parts[:most]]
         if len(names) < len(parts):

@@ -29,7 +29,7 @@ def show(lab, dataset, settings):
 def test_a_clicked_third_class_is_worked_by_argmax(lab):
     lab.keys("3")
     lab.click_at(1, 4)
-    lab.click("Start")
+    lab.keys("Home")
     lab.click("Step")
     assert "the largest score wins" in lab.words
     lab.click("End")
@@ -88,7 +88,7 @@ def test_a_narrow_log_keeps_its_numbers_whole(lab):
     lab.window.resize(1024, 768)
     show(lab, THREE, Multiclass(eta="1.1"))
     lab.click("End")
-    assert lab.log[3][2:] == ["a: (−0.55, 2.75), −1.1", "b: (1.65, −1.65), 0"]
+    assert lab.log[3][2:] == ["+  a: (−0.55, 2.75), −1.1\n−  b: (1.65, −1.65), 0"]
 
 
 def test_start_weights_are_typed_by_class(lab):

@@ -15,7 +15,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.runs.weight_log import WeightLog
+from perceptron_engine.runs.weight_log import Layout, WeightLog
 
 
 class _Detail(NamedTuple):
@@ -90,8 +90,8 @@ class LogModel(QAbstractTableModel):
 
     def shorten(self) -> bool:
         """Go to the next, shorter level of detail. Returns False if there is none."""
-        if self.log and self.log.is_side_by_side and _DETAILS[self._detail_level].hidden_columns:
-            self._reset(WeightLog(self.log.run, tr, is_narrow=True), self._rows)
+        if self.log and self._detail_level > 0 and (narrower := self.log.narrower()):
+            self._reset(narrower, self._rows)
             return True
         if self._detail_level + 1 == len(_DETAILS):
             return False
@@ -172,6 +172,7 @@ class WeightLogPanel(Panel):
         self.setLayout(column(self.table, margin=2))
         self._frame: AnyFrame | None = None
         self._widths: list[int] = []
+        self._row_height = self.table.verticalHeader().defaultSectionSize()
         self._metrics, self._maths_metrics = (
             QFontMetrics(self.model.bold_font),
             QFontMetrics(self.model.maths_font),
@@ -192,12 +193,20 @@ class WeightLogPanel(Panel):
         self._frame, log = frame, model.log
         model.follow(frame, self.bench.is_quizzing)
         if model.log:
-            self.table.updateGeometries()
-            self.table.verticalScrollBar().setValue(self._first_row())
+            self._show_current_row()
             if model.log is not log:
                 self._widths = []
             self._fit_columns()
         self.table.viewport().update()
+
+    def _show_current_row(self) -> None:
+        height, rows = self._row_height, self.table.verticalHeader()
+        if self.model.log and self.model.log.layout is Layout.STACKED:
+            height += self._metrics.lineSpacing()
+        if height != rows.defaultSectionSize():
+            rows.setDefaultSectionSize(height)
+        self.table.updateGeometries()
+        self.table.verticalScrollBar().setValue(self._first_row())
 
     @property
     def _rows_in_view(self) -> int:
@@ -210,18 +219,18 @@ class WeightLogPanel(Panel):
 
     def _fit_columns(self) -> None:
         """Size the columns, shortening the numbers until they fit. During a run they only widen."""
-        model, first = self.model, self.table.verticalScrollBar().value()
-        room = self.width() - self.look.px(24)
-        while model.log:
+        model, room = self.model, self.width() - self.look.px(24)
+        while log := model.log:
+            first = self.table.verticalScrollBar().value()
             rows = map(model.cells, range(first, min(model.rowCount(), first + self._rows_in_view + 1)))
-            columns = zip(model.log.headers.items(), *rows, strict=True)
+            columns = zip(log.headers.items(), *rows, strict=True)
             widths = [self._width_needed(key, header, cells) for (key, header), *cells in columns]
             self._widths = list(map(max, widths, self._widths or widths))
             if sum(self._widths) <= room or not model.shorten():
                 break
             self._widths = []
-            self.table.updateGeometries()  # Fewer columns may have reset the table.
-            self.table.verticalScrollBar().setValue(first)
+            if model.log is not log:
+                self._show_current_row()
         spare = max(0, room - sum(self._widths)) // max(1, sum(map(bool, self._widths)))
         for section, width in enumerate(self._widths if model.log else []):
             self.table.setColumnHidden(section, not width)
@@ -231,7 +240,8 @@ class WeightLogPanel(Panel):
         if not self.model.shows(key):
             return 0
         metrics = self._maths_metrics if key == "points" else self._metrics
-        longest = metrics.horizontalAdvance(max(cells, key=len, default=""))
+        lines = (line for cell in cells for line in cell.splitlines())
+        longest = metrics.horizontalAdvance(max(lines, key=len, default=""))
         return max(self._maths_metrics.horizontalAdvance(header), longest) + self.look.px(14)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
