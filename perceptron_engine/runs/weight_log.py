@@ -124,12 +124,13 @@ class WeightLog:
 
     def narrower(self) -> "WeightLog | None":
         """The same log in the next layout, if there is one that keeps the weights in view."""
-        if self.is_by_class and self.layout < Layout.STACKED and self._entries <= _MOST_ENTRIES_BY_CLASS:
+        if self.is_by_class and self.layout < Layout.STACKED and self.entries <= _MOST_ENTRIES_BY_CLASS:
             return WeightLog(self.run, self._translate, Layout(self.layout + 1))
         return None
 
     @property
-    def _entries(self) -> int:
+    def entries(self) -> int:
+        """The length of w, as the book writes it."""
         return self.run.samples.features + self.notation.is_augmented
 
     def row(self, update: int) -> LogRow:
@@ -199,7 +200,7 @@ class WeightLog:
 
     def _named_units(self, parts: list[Part], digits: int, most: int) -> str:
         """Their classes, and the new weights of a single one if those can be written in full."""
-        if len(parts) == 1 and self._entries <= min(most, _MOST_ENTRIES_BY_CLASS):
+        if len(parts) == 1 and self.entries <= min(most, _MOST_ENTRIES_BY_CLASS):
             return f"{_short_name(parts[0])}: {self._unit_text(parts[0], digits, most)}"
         names = [_short_name(part) for part in parts[:most]]
         if len(names) < len(parts):

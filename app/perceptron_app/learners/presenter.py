@@ -124,10 +124,6 @@ class Presenter(ABC, Generic[W]):
         """What the picture of one point in the neuron leaves unsaid about the frame's step."""
         return ""
 
-    def error_before_sign(self, score: Fraction, y: int) -> Fraction | None:
-        """None for a rule that learns from mistakes alone."""
-        return None
-
 
 class LinearPresenter(Presenter[Weights]):
     """For a rule that learns one w and one b."""

@@ -90,12 +90,15 @@ class LogModel(QAbstractTableModel):
 
     def shorten(self) -> bool:
         """Go to the next, shorter level of detail. Returns False if there is none."""
-        if self.log and self._detail_level > 0 and (narrower := self.log.narrower()):
+        if self.log and self._detail_level == 1 and (narrower := self.log.narrower()):
             self._reset(narrower, self._rows)
             return True
         if self._detail_level + 1 == len(_DETAILS):
             return False
-        self._detail_level, self._cells = self._detail_level + 1, {}
+        log, level = self.log, self._detail_level + 1
+        if log and log.layout is Layout.STACKED and _DETAILS[level].vector_entries < log.entries:
+            self._reset(WeightLog(log.run, tr, Layout.CHANGED), self._rows)  # Names alone fit side by side.
+        self._detail_level, self._cells = level, {}
         return True
 
     def rowCount(self, parent: tables.Index = tables.ROOT) -> int:
