@@ -31,7 +31,10 @@ def names_by_difference(first: Learner, second: Learner, translate: Translate = 
     >>> names_by_difference(Perceptron(), Perceptron(eta="0.1"))
     ('η = 1', 'η = 0.1')
     """
-    return _name(first, second, translate), _name(second, first, translate)
+    names = _name(first, second, translate), _name(second, first, translate)
+    if not any(names):
+        return names
+    return names[0] or translate(first.title), names[1] or translate(second.title)
 
 
 def _name(own: Learner, other: Learner, translate: Translate) -> str:

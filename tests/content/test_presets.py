@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_app.state.presets import board_table, preset
+from perceptron_app.state.presets import board_table, preset, presets_by_topic
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.training import train
 from perceptron_resources import preset_paths
@@ -30,8 +30,10 @@ def test_the_books_examples_end_as_printed(name, final):
 
 
 def test_presets_teach_what_they_say():
-    unsolved = {name for name in preset_paths() if run(name).stop != "converged"}
-    assert unsolved == {"xor", "clouds", "outlier", "ring", "iris-overlapping", "moons-overlapping", "parity"}
+    unsolved = {name for name in preset_paths() if run(name).stop not in ("converged", "passes", "diverged")}
+    overlapping = {"clouds", "iris-overlapping", "moons-overlapping"}
+    assert unsolved == {"xor", "outlier", "two-learners", "ring", "parity", *overlapping}
+    assert {name for name in preset_paths() if run(name).stop == "diverged"} == {"adaline-diverging"}
     assert run("narrow-margin").updates > 5 * run("wide-margin").updates
     assert run("nand").final.w == tuple(-value for value in run("and").final.w)
     outlier = preset("outlier")
@@ -62,3 +64,25 @@ def test_a_new_seed_redraws_the_points_and_written_rows_end_the_recipe():
     assert [row[:-1] for row in redrawn["dataset"]["rows"]] == points.tolist()
     written = board_table({"preset": "clouds", "dataset": {"rows": [[1, 2, 3, -1]]}})
     assert (written["recipe"], written["dataset"]) == (None, {"rows": [[1, 2, 3, -1]]})
+
+
+def test_every_preset_has_a_topic_and_the_first_is_example_2_1():
+    grouped = presets_by_topic()
+    assert "other" not in grouped
+    assert sorted(name for names in grouped.values() for name in names) == sorted(preset_paths())
+    assert grouped["first"][0] == "example-2-1"
+
+
+def test_the_courses_examples_give_the_numbers_in_their_notes():
+    def averaged(name):
+        w, b = run(name).average(run(name).visits).weights
+        return [float(value) for value in (*w, b)]
+
+    assert averaged("mit-averaged") == [-9.0525, 17.5825, 1.9425]
+    assert averaged("mit-xor") == [1.47, -1.7275, 0.985]
+    assert run("berkeley-pass").final == ((1, -1), -1)
+    assert [unit.w for unit in run("berkeley-classes").final] == [(-2, 2, 1), (2, 0, 3), (-1, 7, -1)]
+    assert [unit.w for unit in run("princeton").final] == [(11, 1, -4), (-8, -5, 3)]
+    assert run("nielsen-nand").updates == run("berkeley-xor").updates == 0
+    assert (run("xor-kernel").updates, run("voted").updates) == (4, 7)
+    assert (len(preset("digits").dataset), len(preset("digits").test), run("digits").updates) == (898, 899, 650)

@@ -1,5 +1,7 @@
 """The numbers that a lesson's text can quote. They come from a document's results."""
 
+from perceptron_app.state.judging import shown_confusion, shown_standing
+from perceptron_engine.runs.readings import Kind
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -39,6 +41,14 @@ def _separable(results: Results) -> Separable | None:
     return verdict if isinstance(verdict, Separable) else None
 
 
+def _test_errors(results: Results, kind: Kind) -> int | None:
+    """Among the training points, if there are no test points."""
+    errors = shown_standing(results).get(kind)
+    if errors is None:
+        return None
+    return errors.training if errors.test is None else errors.test
+
+
 def _moon_run(results: Results) -> MoonRun | None:
     lab = results.document.moons
     trial = results.request(trial_of(lab, lab.active)).value
@@ -76,6 +86,18 @@ FACTS: dict[str, Fact] = {
         wrong=lambda frame: f"{len(frame.mistakes):,}",
         loss=lambda frame: short(frame.loss),
     ),
+    **_facts_about(
+        shown_confusion,
+        test_right=lambda table: f"{table.right:,}",
+        test_rows=lambda table: f"{table.total:,}",
+    ),
+    **_facts_about(
+        lambda results: _test_errors(results, Kind.LAST), test_wrong=lambda count: f"{count:,}"
+    ),
+    **_facts_about(
+        lambda results: _test_errors(results, Kind.AVERAGE), average_wrong=lambda count: f"{count:,}"
+    ),
+    **_facts_about(lambda results: _test_errors(results, Kind.VOTE), vote_wrong=lambda count: f"{count:,}"),
     **_facts_about(
         _separable,
         bound=lambda verdict: f"{math.floor(verdict.bound):,}",

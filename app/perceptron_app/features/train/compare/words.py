@@ -11,10 +11,8 @@ from perceptron_engine.runs.run import Stop
 
 def side_name(results: Results) -> str:
     board = results.document.board
-    name, other = names_by_difference(board.settings, board.rival or board.settings, tr)
-    if name:
-        return name
-    return tr(board.settings.title) if other else tr("The same set-up")
+    name, _ = names_by_difference(board.settings, board.rival or board.settings, tr)
+    return name or tr("The same set-up")
 
 
 def side_state(results: Results) -> str:

@@ -83,9 +83,9 @@ class RulePanel(Panel):
 
     def _change(self, changes: dict[str, Any]) -> None:
         board = self.bench.board
-        settings, features = board.settings.but(**changes), board.dataset.features
+        settings = board.settings.but(**changes)
         # Checked here too, so that the message appears beside the field.
-        settings.start(settings.feature_map(features))
+        settings.check_start(board.dataset)
         Schedule(settings, len(board.dataset))
         self.bench.edit_board(board.with_settings(settings))
 

@@ -1,0 +1,74 @@
+"""Train two set-ups on the same points, and print both results under what differs."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.formats.plain_text import outcome_text
+from perceptron_engine.formats.report import Report
+from perceptron_engine.learners.differences import names_by_difference
+from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
+from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.settings import Book
+
+from .common import Answer, Source, add_parameters, add_source_options, add_test_options, read_source
+
+_SWITCHES = {"yes": True, "no": False}
+
+
+class CompareReason(Reason):
+    NO_VALUE = "Write an option and its value, like eta=0.1, book=haykin, learner=adaline or bias=no."
+    SAME = "The two set-ups are the same."
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_source_options(parser)
+    add_test_options(parser)
+    add = parser.add_argument
+    add(
+        "--with",
+        dest="changes",
+        action="append",
+        required=True,
+        metavar="OPTION=VALUE",
+        help="what differs in the second set-up, like eta=0.1 or bias=no; repeat it for more",
+    )
+    add("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
+    add("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
+    add_parameters(parser, all_options())
+
+
+def _changes(texts: list[str]) -> dict[str, Any]:
+    changes = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value:
+            raise Refusal(CompareReason.NO_VALUE, "with")
+        changes[name.replace("-", "_")] = _SWITCHES.get(value, value)
+    return changes
+
+
+def _fields(source: Source, runs: dict[str, AnyRun]) -> dict[str, Any]:
+    results = [
+        {"name": name, "stop": run.stop, "updates": run.updates, "epochs": run.epochs, "visits": run.visits}
+        | {"exact": run.is_exact, **Report(run, source.test).fields()}
+        for name, run in runs.items()
+    ]
+    return source.fields() | {"runs": results}
+
+
+def _lines(source: Source, runs: dict[str, AnyRun]) -> Iterator[str]:
+    yield from source.lines()
+    for name, run in runs.items():
+        yield from ("", name, outcome_text(run), *Report(run, source.test).lines())
+
+
+def answer(options: argparse.Namespace) -> Answer:
+    source = read_source(options)
+    set_ups = source.settings, configured(source.settings, _changes(options.changes))
+    names = names_by_difference(*set_ups)
+    if names[0] == names[1]:
+        raise Refusal(CompareReason.SAME, "with")
+    runs = {name: each.train(source.dataset) for name, each in zip(names, set_ups, strict=True)}
+    return Answer(lambda: _fields(source, runs), lambda: _lines(source, runs))

@@ -1,0 +1,84 @@
+from fractions import Fraction
+
+from PySide6.QtWidgets import QPushButton
+
+from perceptron_app.export.exhibits import Display
+from perceptron_app.features.train.canvas.panel import Surface
+from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.state.results import ComputedResults
+from perceptron_app.state.rival import RivalResults
+from perceptron_engine.formats.saved import decode, encode
+
+
+def compare_with(lab, text):
+    lab.tab("Rule")
+    lab.choose(lab.find(RulePanel).compare, text)
+
+
+def sides(lab):
+    """The headings from left to right."""
+    buttons = [button for button in lab.visible(QPushButton) if button.objectName() == "side"]
+    return sorted(buttons, key=lambda button: button.mapTo(lab.window, button.pos()).x())
+
+
+def frames(lab):
+    return lab.bench.frame, RivalResults(lab.bench).frame
+
+
+def test_two_rates_are_named_by_the_rate_and_step_together(lab):
+    compare_with(lab, "η = 0.1")
+    assert [side.text() for side in sides(lab)] == ["η = 1", "η = 0.1"]
+    lab.keys("PgDown", "PgDown")
+    small, whole = frames(lab)
+    assert (whole.weights, small.weights) == (((2, 2), 0), ((Fraction(1, 5), Fraction(1, 5)), 0))
+    lab.keys("PgUp")
+    assert [frame.updates for frame in frames(lab)] == [1, 1]
+
+
+def test_choosing_a_side_gives_it_the_log_and_moves_nothing(lab):
+    compare_with(lab, "Book: Haykin")
+    lab.keys("PgDown")
+    lab.click(sides(lab)[0])
+    lab.tab("Log")
+    assert [(side.text(), side.isChecked()) for side in sides(lab)] == [("Li Hang", True), ("Haykin", False)]
+    assert lab.log[1][-2:] == ["(3, 3)", "1"]
+    lab.tab("Rule")
+    lab.click("Stop comparing")
+    assert (sides(lab), lab.bench.board.settings.notation) == ([], "li-hang")
+    lab.keys("Ctrl+Z")
+    assert len(sides(lab)) == 2
+
+
+def test_the_longer_run_goes_on_after_the_chosen_one_has_ended(lab):
+    compare_with(lab, "Adaline")
+    lab.click(sides(lab)[0])
+    lab.keys(*["PgDown"] * 20)
+    perceptron, adaline = frames(lab)
+    assert (perceptron.visit, perceptron.at_end, adaline.visit) == (18, True, 20)
+    assert "7 updates · converged" in lab.words
+    lab.click("Step")
+    assert frames(lab)[1].visit == 21
+
+
+def test_a_drag_on_either_side_retrains_both(lab):
+    compare_with(lab, "η = 0.1")
+    for surface, start, end in zip(lab.visible(Surface), [(1, 1), (1, 2)], [(1, 2), (0, 2)], strict=True):
+        lab.drag(start, end, view=surface)
+        assert all(tuple(frame.samples.x[2]) == end for frame in frames(lab))
+
+
+def test_a_comparison_is_saved_and_exported_with_its_names(lab):
+    lab.preset("Perceptron and Adaline")
+    reopened = decode(b"".join(encode(lab.bench.document)), "compared")
+    (row,) = train_exhibits(ComputedResults(reopened), Display()).main
+    assert [plot.name for plot in row.exhibits] == ["Perceptron · η = 1", "Adaline · η = 0.01"]
+
+
+def test_a_two_class_learner_is_not_offered_for_three_classes(lab):
+    lab.preset("Three classes")
+    lab.tab("Rule")
+    menu, action = lab.menu_entry(lab.find(RulePanel).compare, "Adaline")
+    menu.close()
+    assert not action.isEnabled()
+    assert "two classes only" in action.text()
