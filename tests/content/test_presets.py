@@ -85,4 +85,8 @@ def test_the_courses_examples_give_the_numbers_in_their_notes():
     assert [unit.w for unit in run("princeton").final] == [(11, 1, -4), (-8, -5, 3)]
     assert run("nielsen-nand").updates == run("berkeley-xor").updates == 0
     assert (run("xor-kernel").updates, run("voted").updates) == (4, 7)
-    assert (len(preset("digits").dataset), len(preset("digits").test), run("digits").updates) == (898, 899, 650)
+    assert (len(preset("digits").dataset), len(preset("digits").test), run("digits").updates) == (
+        898,
+        899,
+        650,
+    )

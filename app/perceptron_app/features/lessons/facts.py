@@ -1,7 +1,5 @@
 """The numbers that a lesson's text can quote. They come from a document's results."""
 
-from perceptron_app.state.judging import shown_confusion, shown_standing
-from perceptron_engine.runs.readings import Kind
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -11,6 +9,7 @@ from typing import TypeVar
 from perceptron_app.features.moons.state import seeds_of, trial_of
 from perceptron_app.i18n import tr
 from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.judging import shown_confusion, shown_standing
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.typeset import MOST_LETTERS
 from perceptron_engine.analysis.separability import Separable
@@ -18,6 +17,7 @@ from perceptron_engine.base.numerals import percent, readable_vector, short
 from perceptron_engine.document.document import Page
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
+from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import AnyRun, is_linear
 
 T = TypeVar("T")
@@ -91,9 +91,7 @@ FACTS: dict[str, Fact] = {
         test_right=lambda table: f"{table.right:,}",
         test_rows=lambda table: f"{table.total:,}",
     ),
-    **_facts_about(
-        lambda results: _test_errors(results, Kind.LAST), test_wrong=lambda count: f"{count:,}"
-    ),
+    **_facts_about(lambda results: _test_errors(results, Kind.LAST), test_wrong=lambda count: f"{count:,}"),
     **_facts_about(
         lambda results: _test_errors(results, Kind.AVERAGE), average_wrong=lambda count: f"{count:,}"
     ),

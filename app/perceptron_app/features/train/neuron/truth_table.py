@@ -26,7 +26,12 @@ class TableShape(NamedTuple):
 
 
 def _widths(flow: Flow) -> list[int]:
-    return [28 if flow.is_logic else 50] * flow.frame.samples.dataset.features + [_SCORE, _CLASS, _CLASS, _TICK]
+    return [28 if flow.is_logic else 50] * flow.frame.samples.dataset.features + [
+        _SCORE,
+        _CLASS,
+        _CLASS,
+        _TICK,
+    ]
 
 
 def table_shapes(flow: Flow) -> list[TableShape]:
