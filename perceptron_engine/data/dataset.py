@@ -172,7 +172,7 @@ class Dataset:
             and (self.feature_names, self.class_names) == (other.feature_names, other.class_names)
             and (self.largest, self.picture_side) == (other.largest, other.picture_side)
             and np.array_equal(self.labels, other.labels)
-            and np.array_equal(self.points, other.points)
+            and (self.points is other.points or np.array_equal(self.points, other.points))
             and self.fractions == other.fractions
         )
 

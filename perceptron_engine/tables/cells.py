@@ -123,7 +123,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def word_key(text: str) -> str:
-    """The same for words that differ only in letter case, spaces, character width or how accents are stored."""
+    """The same for words that differ only in letter case, spaces, character width or Unicode form."""
     return "".join(unicodedata.normalize("NFC", _plain(text)).casefold().split())
 
 

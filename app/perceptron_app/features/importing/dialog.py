@@ -1,5 +1,6 @@
 """The dialog that turns a table into points: which columns, which classes, and which two axes."""
 
+import weakref
 from functools import partial
 
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -61,7 +62,8 @@ class ImportDialog(Dialog):
         cells = self._cells = table_view(self.rows, style, tr("The first rows"))
         cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
         cells.setFixedHeight(style.px(124))
-        self._shown: Table | None = None
+        self._shown: weakref.ref[Table] | None = None
+        """Weak, because a closed dialog lasts until the next full garbage collection."""
         self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
         self.standardise.clicked.connect(lambda: source.choose(standardise=self.standardise.isChecked()))
         self.pictures = QCheckBox()
@@ -146,8 +148,8 @@ class ImportDialog(Dialog):
         self.source.choose_axes(with_axis(self.source.axes, side, feature))
 
     def _show_rows(self, table: Table, names: list[str]) -> None:
-        if table is not self._shown:
-            self._shown = table
+        if self._shown is None or self._shown() is not table:
+            self._shown = weakref.ref(table)
             self.rows.clear()
             self.rows.setHorizontalHeaderLabels(names[:_COLUMNS_SHOWN])
             for cells in table.preview:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.i18n import tr
 from perceptron_engine.data.dataset import Dataset
 
-_ACROSS, _DOWN = 6, 3
-_GAP = 6
+_ACROSS, _DOWN = 6, 4
+_GAP = 4
 
 
 class PicturePreview(QWidget):
