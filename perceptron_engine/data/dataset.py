@@ -277,15 +277,15 @@ class Dataset:
             if count >= 2 and self.classes.max(initial=0) >= count:
                 raise Refusal(DataReason.NO_SUCH_CLASS, count=count)
             labels = labels_for(self.classes, count)
-        return type(self)(
-            self.points,
-            labels,
-            feature_names,
-            class_names,
-            self.fractions,
-            self.picture_side,
-            self.provenance,
-        )
+        provenance = self._provenance_of(class_names) if count < self.class_count else self.provenance
+        names = feature_names, class_names
+        return type(self)(self.points, labels, *names, self.fractions, self.picture_side, provenance)
+
+    def _provenance_of(self, fewer_classes: tuple[str, ...]) -> Provenance:
+        """The names tell which classes are left. If they do not, the table's labels are forgotten."""
+        if any(self.class_names.count(name) != 1 for name in fewer_classes):
+            return self.provenance.but(classes=())
+        return self.provenance.of_classes([[self.class_names.index(name)] for name in fewer_classes])
 
     def with_classes(self, names: Sequence[str]) -> Self:
         return self.renamed(self.feature_names, tuple(names))

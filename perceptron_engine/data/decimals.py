@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ BigIntegers = NDArray[np.object_]
 
 EXACT_IN_FLOAT = 2.0**53
 _BLOCK_VALUES = 32_768
+_VALUES_SHARED = 4096
 
 
 def short_places(values: Floats, largest: float) -> int | None:
@@ -44,6 +46,11 @@ def _decimals_only(dataset: Dataset) -> Floats:
     return values
 
 
+def _times(scale: int, value: float) -> int:
+    top, bottom = Decimal(repr(value)).as_integer_ratio()
+    return top * scale // bottom
+
+
 class Decimals:
     """The points with the added products appended, times `denominator`."""
 
@@ -72,6 +79,8 @@ class Decimals:
             # Long decimals go through text one by one, so only the rows that are asked for.
             self._big = np.empty(values.shape, object)
             self._converted = np.zeros(len(values), bool)
+            # Grey levels divided by 255 are long, but few. Sharing them saves time and memory.
+            self._whole = lru_cache(_VALUES_SHARED)(partial(_times, scale))
 
     def _whole_floats(self, places: int) -> Floats:
         if self._scale == 1 and not self._fractions:
@@ -103,11 +112,12 @@ class Decimals:
         if self._small is not None:
             return self._small[indices].astype(np.int64).astype(object)
         for index in indices[~self._converted[indices]].tolist():
-            ratios = (
-                (self._fractions.get((index, feature)) or Decimal(repr(value))).as_integer_ratio()
-                for feature, value in enumerate(self._values[index].tolist())
-            )
-            self._big[index] = [top * self._scale // bottom for top, bottom in ratios]
+            row = list(map(self._whole, self._values[index].tolist()))
+            if self._fractions:
+                for feature in range(len(row)):
+                    if fraction := self._fractions.get((index, feature)):
+                        row[feature] = int(fraction * self._scale)
+            self._big[index] = row
             self._converted[index] = True
         return self._with_products(self._big[indices])  # type: ignore[return-value]
 

@@ -45,5 +45,14 @@ class Provenance(Record, frozen=True):
         columns = tuple(self.columns[j] for j in kept if j is not None)
         return self.but(columns=columns, scalings=tuple(scalings))
 
+    def of_classes(self, groups: Sequence[Sequence[int]]) -> "Provenance":
+        """Each group lists the old class numbers that make up a new class. The others become unused."""
+        if not self.classes:
+            return self
+        old = dict(enumerate(self.classes))
+        classes = tuple(tuple(label for number in group for label in old.pop(number, ())) for group in groups)
+        dropped = (label for labels in old.values() for label in labels)
+        return self.but(classes=classes, unused_classes=(*self.unused_classes, *dropped))
+
 
 NO_PROVENANCE = Provenance()

@@ -74,8 +74,8 @@ def _with_features(board: Board, kept: list[int | None]) -> Board:
     return board.but(
         dataset=_reshaped(old, kept),
         test=_reshaped(board.test, kept) if board.test else None,
-        rival=board.rival and _settings_for(board.rival, old.features, kept),
-        settings=_settings_for(board.settings, old.features, kept),
+        rival=board.rival and _settings_for(board.rival, old, kept),
+        settings=_settings_for(board.settings, old, kept),
         view=board.view.but(axes=axes),
         title={},
         note={},
@@ -94,7 +94,9 @@ def _reshaped(old: Dataset, kept: list[int | None]) -> Dataset:
     return Dataset(points, old.labels, names, old.class_names, fractions, provenance=provenance)
 
 
-def _settings_for(settings: Learner, features: int, kept: list[int | None]) -> Learner:
+def _settings_for(settings: Learner, old: Dataset, kept: list[int | None]) -> Learner:
+    features, classes = old.features, old.class_count
+
     def chosen(w: Vector) -> Vector:
         return tuple(Fraction(0) if j is None else w[j] for j in kept)
 
@@ -102,4 +104,9 @@ def _settings_for(settings: Learner, features: int, kept: list[int | None]) -> L
         units = settings.feature_map(features).units
         return settings.but(hidden=[value for w, b in units for value in (*chosen(w), b)], hidden_seed=None)
     lift = Lift.NONE if settings.lift is Lift.PRODUCT and len(kept) == 1 else settings.lift
-    return settings.but(lift=lift, w0=chosen(settings.w0) if len(settings.w0) >= features else ())
+    w0, widths = settings.w0, (features, settings.feature_map(features).count)
+    rows = [w0] if len(w0) >= features else []
+    if settings.takes_several_classes and len(w0) not in widths and len(w0) / classes in widths:
+        width = len(w0) // classes  # A start w for each class, one after another.
+        rows = [w0[first : first + width] for first in range(0, len(w0), width)]
+    return settings.but(lift=lift, w0=tuple(value for row in rows for value in chosen(row)))

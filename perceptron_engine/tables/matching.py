@@ -152,10 +152,10 @@ def _spellings(training: Dataset, heading: str | None, as_saved: bool) -> list[d
     """The ways in which a table may name the classes, likeliest first, as class numbers by `class_key`."""
     source = training.provenance
     named = {class_key(name): number for number, name in enumerate(training.class_names) if name}
-    original = dict.fromkeys(map(class_key, source.unused_classes), _UNUSED)
+    original = dict.fromkeys(map(class_key, source.unused_classes), _UNUSED) | named
     for number, labels in enumerate(source.classes[: training.class_count]):
         original |= dict.fromkeys(map(class_key, labels), number)
-    spellings = [named | original]
+    spellings = [original]
     written = {class_key(label): number for number, label in enumerate(written_labels(training))}
     if source.classes and heading == "label" and as_saved:
         spellings.insert(0, written)

@@ -21,13 +21,13 @@ def written_headings(dataset: Dataset) -> tuple[str, ...]:
 
 
 def written_labels(dataset: Dataset) -> tuple[str, ...]:
-    """What a table of the points calls each class: ±1 for two, else names that read back, else 1, 2, 3…"""
+    """What a table of the points calls each class: ±1 for two, else names that read back, else 0, 1, 2…"""
     if not dataset.has_several_classes:
         return "1", "-1"
     names = dataset.class_names
     if len(set(map(class_key, names))) == len(names) and not any(map(is_missing, names)):
         return names
-    return tuple(str(number + 1) for number in range(len(names)))
+    return tuple(map(str, range(len(names))))
 
 
 def table_of(dataset: Dataset, name: str) -> Table:

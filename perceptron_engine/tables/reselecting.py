@@ -40,14 +40,4 @@ def traced_back(selected: Dataset, old: Dataset, choice: Choice) -> Dataset:
     names = old.class_names
     if groups != [[number] for number in range(old.class_count)]:
         names = tuple(listed(names[number] or labels[number] for number in group) for group in groups)
-    members = dict(enumerate(provenance.classes))
-    classes = tuple(tuple(label for number in group for label in members.get(number, ())) for group in groups)
-    dropped = [
-        label for group in provenance.classes for label in group if not any(label in c for c in classes)
-    ]
-    provenance = provenance.but(
-        scalings=scalings,
-        classes=classes if members else (),
-        unused_classes=(*provenance.unused_classes, *dropped),
-    )
-    return selected.with_classes(names).with_provenance(provenance)
+    return selected.with_classes(names).with_provenance(provenance.of_classes(groups).but(scalings=scalings))

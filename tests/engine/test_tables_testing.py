@@ -12,9 +12,11 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import with_held_out, with_test_points
+from perceptron_engine.document.point_edits import without_class
 from perceptron_engine.document.reshaping import without_feature
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.spreadsheet import points_csv
+from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.tables import choose, parse_table, select
 from perceptron_engine.tables.matching import matched
 from perceptron_engine.tables.standardising import standardised
@@ -89,6 +91,18 @@ def test_a_saved_and_edited_document_still_reads_test_files_as_its_table():
 )
 def test_points_saved_as_csv_serve_as_their_own_test_file(dataset):
     assert read("".join(points_csv(dataset)), dataset) == dataset
+
+
+@pytest.mark.parametrize("number", [0, 1, 2])
+def test_a_class_that_was_removed_is_passed_over_and_the_others_keep_their_labels(number):
+    dataset = without_class(Board().with_points(training()), number).dataset
+    assert read(TRAINING, dataset) == dataset
+
+
+def test_removing_a_feature_keeps_test_points_and_the_start_of_each_class_in_step():
+    board = Board(dataset=training(), settings=Multiclass().but(w0=(1, 2, 3, 4, 5, 6)))
+    board = without_feature(with_held_out(board, 1), 0)
+    assert (board.settings.w0, board.test.points.tolist()) == ((2, 4, 6), [[900]])
 
 
 def test_clicked_points_take_labels_of_one_and_zero():

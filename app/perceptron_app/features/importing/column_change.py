@@ -9,10 +9,12 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import other_test_points
+from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.learners.registry import switched
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.typed_alpha import alpha_for_rows
 from perceptron_engine.tables import Choice
 from perceptron_engine.tables.own_points import written_labels
 from perceptron_engine.tables.reselecting import followed, traced_back
@@ -22,8 +24,11 @@ from .state import Guess, Outcome, TableImport, with_classes
 
 
 def _for_any_points(settings: Learner) -> Learner:
-    """The same settings, without those that refer to particular features or points."""
+    """The same settings, without those that refer to particular features, points or classes."""
     order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
+    settings = alpha_for_rows(settings, ())
+    if isinstance(settings, Multiclass):
+        settings = settings.but(biases=())
     return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
 
 

@@ -96,6 +96,7 @@ class TableImport(QObject):
         self.options = ReadOptions()
         self.choice: Choice | None = None
         self.axes = (0, 1)
+        self._is_closed = False
         self._answered: set[str] = set()
         """The fields of the questions that the user has answered, by confirming or by changing them."""
         self.guess: Derived[Guess] = Derived(bench.worker, "table", translatable("Reading the table"))
@@ -184,6 +185,10 @@ class TableImport(QObject):
             self._deliver(outcome)
 
     def close(self) -> None:
+        """Only the first call counts, since by the next the worker's topics may be another table's."""
+        if self._is_closed:
+            return
+        self._is_closed = True
         self.guess.forget()
         self.outcome.forget()
         self.deleteLater()
