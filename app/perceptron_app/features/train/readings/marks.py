@@ -47,6 +47,6 @@ def standing_lines(settings: Settings, standings: Standings) -> str:
         if kind is Kind.AVERAGE:
             sample, words = strong("━ ∙ ━", _AVERAGE_ROLE), tr("Averaged: {wrong} wrong", wrong=wrong)
         else:
-            sample, words = strong("▬▬▬", _VOTE_ROLE), tr("Voted: {wrong} wrong", wrong=wrong)
+            sample, words = strong("━━━", _VOTE_ROLE), tr("Voted: {wrong} wrong", wrong=wrong)
         html += quiet(f"{sample}&nbsp; {words}")
     return html

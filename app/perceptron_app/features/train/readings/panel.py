@@ -1,5 +1,6 @@
 """The workings of the average and the vote, which go under the log."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import column
@@ -24,3 +25,7 @@ class LogAndWorkings(Panel):
         workings = shown_workings(self.bench)
         self._margins.setVisible(bool(tallied_kinds(self.bench.board.settings)))
         self.workings.show_html(workings_text(workings) if workings else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Long workings shrink, so that the log keeps a few rows."""
+        self.workings.setMaximumHeight(self.height() * 11 // 20)

@@ -12,7 +12,8 @@ from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, 
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 
-_MOST_TERMS = 4
+_MOST_LETTERS = 64
+"""In the terms of a sum: enough for all seven of Example 2.1."""
 
 
 def _counts(workings: Workings) -> str:
@@ -35,8 +36,9 @@ def _mean(workings: Workings, written: Callable[[Weights], str]) -> str:
         for voter in workings.voters
         if isinstance(voter.weights, Weights)
     ]
-    if workings.voter_count > _MOST_TERMS:
-        terms = [*terms[:2], "…", terms[-1]]
+    if len(terms) > 2 and (len(terms) < workings.voter_count or len("".join(terms)) > _MOST_LETTERS):
+        first = 2 if len(terms) > 3 and len("".join([*terms[:2], terms[-1]])) <= _MOST_LETTERS else 1
+        terms = [*terms[:first], "…", terms[-1]]
     return f"[{' + '.join(terms)}] / {workings.visits:,}"
 
 
@@ -67,8 +69,9 @@ def _average(workings: Workings) -> str:
 def workings_text(workings: Workings) -> str:
     if not workings.visits:
         return quiet(tr("The weights after each visit will count once. The start does not count."))
-    html = quiet(tr("Row k counts once for each visit that ended on it:"))
-    html += _counts(workings)
+    html = ""
+    if workings.run.settings.vote or workings.voter_count < workings.visits:
+        html += quiet(tr("Row k counts once for each visit that ended on it:")) + _counts(workings)
     if workings.average is not None:
         html += _average(workings)
     return html
