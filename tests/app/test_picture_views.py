@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from perceptron_app import theme
 from perceptron_app.export import sheets
 from perceptron_app.export.exhibits import Display
 from perceptron_app.features.lessons.slide_view import SlideView
@@ -73,6 +74,14 @@ def layer(lab):
 def spot(widget, name):
     widget.repaint()
     return next(spot.area for spot in widget.touch.spots if spot.name.startswith(name))
+
+
+def present(lab):
+    lab.keys("F5")
+    lab.qtbot.waitUntil(
+        lambda: theme.current().scale == theme.fitting_scale(1, *lab.window.size().toTuple(), True)
+    )
+    lab.settle()
 
 
 def in_window(widget, pixel):
@@ -221,7 +230,7 @@ def test_a_full_pad_says_so(lab):
 
 def test_the_pad_works_while_presenting(lab):
     show(lab, ten_digits())
-    lab.keys("F5")
+    present(lab)
     draw(lab, RING)
     assert words(lab).endswith("Your drawing: says 0")
 
@@ -229,7 +238,7 @@ def test_the_pad_works_while_presenting(lab):
 def test_the_pad_works_on_a_slide(lab):
     scene = Scene(title={"en": "Digits"}, is_typeset=True, state=Document(board=ten_digits()))
     lab.lesson.start((scene,))
-    lab.keys("F5")
+    present(lab)
     draw(lab, RING, SlideView)
     assert shown_plots(lab.bench, Display())[0].figure.over[0].description().endswith("says 0")
     assert lab.bench.board.view.turn == View().turn

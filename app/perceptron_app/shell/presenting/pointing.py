@@ -93,7 +93,8 @@ class Pointing(QObject):
         return self._is_taken
 
     def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:
-        points = self._is_taken or not (self._bench.can_edit or _is_within(target, _CONTROLS))
+        is_on_control = _is_within(target, _CONTROLS) or has_spot_at(target, pixel)
+        points = self._is_taken or not (self._bench.can_edit or is_on_control)
         self._ink.point_at(pixel if points else None, self._bench.hand is Hand.PEN)
         cursor = Qt.CursorShape.BlankCursor if self._is_taken else (target or self._window).cursor()
         self._window.windowHandle().setCursor(cursor)
