@@ -191,7 +191,7 @@ def test_the_gallery_shows_a_cell_of_the_confusion_table(lab):
     show(lab, ten_digits(189, Picture.GALLERY))
     lab.bench.look(panel=Tab.TEST, cell=(1, 8))
     lab.settle()
-    assert words(lab) == "True 1, said 8: 44"
+    assert words(lab) == "True 1, said 8 (44 of 899)"
     press(lab, "All mistakes")
     assert words(lab) == "Test mistakes: 225 of 899"
 

@@ -39,9 +39,14 @@ def notice_figure(text: str) -> Figure:
     return Figure((0, 0, 1, 1), over=[lambda sheet: write_wrapped(sheet, text, sheet.area)])
 
 
+def paint_working(sheet: Sheet) -> None:
+    write_wrapped(sheet, tr("Working…"), sheet.area)
+
+
 def waiting_figure(results: Results) -> Figure:
-    has_failed = results.request(run_of(results.document.board)).problem is not None
-    return notice_figure(tr("No run") if has_failed else tr("Working…"))
+    if results.request(run_of(results.document.board)).problem:
+        return notice_figure(tr("No run"))
+    return Figure((0, 0, 1, 1), over=[paint_working])
 
 
 def pictures_figure(results: Results) -> Figure:

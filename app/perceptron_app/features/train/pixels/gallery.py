@@ -43,7 +43,7 @@ class GalleryLayer:
         counts, cell = {"count": len(self.indices), "total": self._table.total}, self._board.cell
         if cell:
             true, said = (self._names[number] for number in cell)
-            return tr("True {true}, said {said}: {count:,}", true=true, said=said, count=len(self.indices))
+            return tr("True {true}, said {said} ({count:,} of {total:,})", true=true, said=said, **counts)
         if self._board.test:
             return tr("Test mistakes: {count:,} of {total:,}", **counts)
         return tr("Training mistakes: {count:,} of {total:,}", **counts)
@@ -111,6 +111,7 @@ def _squares(room: QRectF, scale: float, count: int) -> list[QRectF]:
             break
     across, down = (room.width() + gap) / columns, max(side + label, room.height() / rows)
     side = max(1, min(across - gap, down - label))
+    down = min(down, side + label + gap)
     return [
         QRectF(room.left() + column * across, room.top() + row * down, side, side)
         for row in range(rows)

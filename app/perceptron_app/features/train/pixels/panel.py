@@ -3,15 +3,17 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 
 from perceptron_app.controls.panel import Panel
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.spots import collecting
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import tinted
+from perceptron_engine.runs.run import AnyRun
 
-from .figure import PicturesLayer
+from .figure import PicturesLayer, paint_working
 from .gallery import GalleryLayer
 from .touch import Touch
 
@@ -21,6 +23,9 @@ class PixelsView(Panel):
         super().__init__(bench)
         self._make = make
         self.figure = Figure((0, 0, 1, 1))
+        self._run: AnyRun | None = None
+        self._is_behind = False
+        """While the worker catches up with the cursor, the last figure stays, faded."""
         self.touch = Touch(bench, self)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -29,16 +34,25 @@ class PixelsView(Panel):
         return QSize(160, 120)
 
     def refresh(self) -> None:
-        self.figure = self._make(self.bench)
-        layer = self.figure.over[0]
+        figure, run = self._make(self.bench), self.bench.run.current
+        layer = figure.over[0]
+        self._is_behind = layer is paint_working and run is not None and run is self._run
+        if not self._is_behind:
+            self.figure, self._run = figure, run
         words = layer.description() if isinstance(layer, PicturesLayer | GalleryLayer) else ""
         self.setAccessibleDescription(words)
         self.update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Lets go of a run that may be large."""
+        self.figure, self._run = Figure((0, 0, 1, 1)), None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             with collecting() as self.touch.spots:
                 self.figure.paint(painter, QSizeF(self.size()), self.look)
+            if self._is_behind:
+                painter.fillRect(self.rect(), tinted(self.look.colours.paper, 0.55))
             self.touch.paint(painter, self.look)
             painter.setPen(self.look.pen("border", 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
