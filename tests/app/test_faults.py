@@ -67,8 +67,9 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
     dataset, settings = Dataset.of(points, [1, 1, -1]), Perceptron(max_epochs=20, **changes)
     lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
-    for panel, key in zip(Tab, ["Right", "Right", "Right", "F", "End", "Left", "+"], strict=True):
-        lab.bench.look(panel=panel, pictures=(Picture.PLANE, list(Picture)[list(Tab).index(panel) % 4]))
+    for panel, key in zip(Tab, ["Right", "Right", "Right", "F", "End", "Left", "+", "Right"], strict=True):
+        other = list(Picture)[list(Tab).index(panel) % len(Picture)]
+        lab.bench.look(panel=panel, pictures=(Picture.PLANE, other))
         lab.settle()
         lab.window.setFocus()
         lab.keys(key)
