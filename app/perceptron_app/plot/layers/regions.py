@@ -137,14 +137,14 @@ def name_regions(sheet: Sheet, regions: Regions, names: Sequence[str], is_number
         return regions.winners(view.left + pixels[:, 0] / view.zoom, v)
 
     at_spots = winners(spots)
-    for number, html in enumerate(names):
-        box, own = laid_out(html, sheet.style, size=size).size(), spots[at_spots == number]
-        if not len(own):
-            continue
-        middle, half = own.mean(axis=0), np.array([box.width(), box.height()]) / 2 + 3 * sheet.scale
-        for corner in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-            own = own[winners(own + half * corner) == number]
-        own = own[np.argsort(np.linalg.norm(own - middle, axis=1))][:120]
-        if len(own) and sheet.room.costs(box, own).min() <= STROKE:
-            taken, _ = sheet.room.place(box, own, np.zeros(len(own)))
-            sheet.text(html, taken.center(), "ink", size)
+    boxes = [laid_out(html, sheet.style, size=size).size() for html in names]
+    reach = np.array([(box.width(), box.height()) for box in boxes])[at_spots] / 2 + 3 * sheet.scale
+    corners = spots + reach * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])[:, np.newaxis]
+    is_inside = (winners(corners.reshape(-1, 2)).reshape(4, -1) == at_spots).all(axis=0)
+    for number in np.unique(at_spots[is_inside]).tolist():
+        is_own = at_spots == number
+        own, middle = spots[is_own & is_inside], spots[is_own].mean(axis=0)
+        own = own[np.argsort(np.linalg.norm(own - middle, axis=1))][: 400 // len(names)]
+        if sheet.room.costs(boxes[number], own).min() <= STROKE:
+            taken, _ = sheet.room.place(boxes[number], own, np.zeros(len(own)))
+            sheet.text(names[number], taken.center(), "ink", size)
