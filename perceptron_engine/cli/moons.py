@@ -22,6 +22,7 @@ _NUMBERS = {
     "eta": (parse_number, "the rate in the first epoch (default: 0.1)"),
     "eta_final": (parse_number, "the rate in the last epoch (default: 0.00001)"),
     "label_noise": (parse_decimal, "the share of training labels to flip (default: 0)"),
+    "sigma": (parse_number, "σ of the Gaussian kernel (default: radius / 5, or 0.3 with --normalise)"),
     "seed": (parse_whole, "of the first run (default: 1)"),
     "runs": (parse_whole, "default: 1"),
 }
@@ -34,6 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--normalise", action="store_true", help="scale by the training points' mean and spread"
     )
+    parser.add_argument("--kernel", choices=["gaussian"], help="train the kernel perceptron, not a line")
     parser.add_argument("--by-area", action="store_true", help="sample evenly in area, not in radius")
 
 
@@ -70,6 +72,7 @@ def _lines(results: list[SeedResult]) -> Iterator[str]:
 def answer(options: argparse.Namespace) -> Answer:
     values = parsed(options, {name: parse for name, (parse, _) in _NUMBERS.items()})
     runs = values.pop("runs", 1)
+    values["gaussian"] = bool(options.kernel) or "sigma" in values
     if options.constant_rate:
         values["eta_final"] = None
     results = list(

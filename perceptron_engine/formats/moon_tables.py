@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.moons.experiment import MoonRun, differing_fields
 from perceptron_engine.moons.studies import MoonLab, SeedResult, SweepPoint
+from perceptron_engine.rules import Weights
 
 from .spreadsheet import csv_text
 
@@ -14,9 +15,16 @@ def _cell(value: object) -> object:
 
 
 def epochs_csv(runs: Sequence[MoonRun], progress: Progress = unwatched) -> Iterator[str]:
-    """A row for each epoch that was run. Each setting in which the set-ups differ adds a column."""
+    """A row for each epoch that was run. Each setting in which the set-ups differ adds a column.
+
+    A kernel has no w. It adds σ, and the number of points with α above 0.
+    """
     header = ["set-up", "distance", "seed", "epoch", "mean_squared_error", "test_error", "w1", "w2", "b"]
-    settings = [name for name in differing_fields([run.setup for run in runs]) if name not in header]
+    has_kernel = any(run.setup.gaussian for run in runs)
+    kernel_header = ["sigma", "points_with_alpha"] if has_kernel else []
+    settings = [
+        name for name in differing_fields([run.setup for run in runs]) if name not in header + kernel_header
+    ]
 
     def rows() -> Iterator[list[object]]:
         for name, run in zip("AB", runs, strict=False):
@@ -25,11 +33,17 @@ def epochs_csv(runs: Sequence[MoonRun], progress: Progress = unwatched) -> Itera
             for epoch, loss in enumerate(run.learning_curve[: trace.epochs].tolist(), 1):
                 progress(epoch / trace.epochs)
                 weights = trace.weights_after_epoch(epoch)
-                results = [loss, run.test_error(weights), *weights.w, weights.b]
+                w = weights.w if isinstance(weights, Weights) else ("", "")
+                results = [loss, run.test_error(weights), *w, weights.b]
+                kernel = (
+                    [setup.kernel_sigma, run.support_size(epoch)]
+                    if setup.gaussian
+                    else [""] * len(kernel_header)
+                )
                 stops_here = run.stopped_at_cap and epoch == trace.epochs
-                yield [name, setup.distance, setup.seed, epoch, *results, int(stops_here), *values]
+                yield [name, setup.distance, setup.seed, epoch, *results, int(stops_here), *values, *kernel]
 
-    return csv_text([*header, "stopped_at_cap", *settings], rows())
+    return csv_text([*header, "stopped_at_cap", *settings, *kernel_header], rows())
 
 
 def _setup_columns(lab: MoonLab | None, header: Sequence[str]) -> dict[str, object]:

@@ -1,8 +1,9 @@
 """Haykin's double moon: its set-up, its points and one run of the experiment."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,14 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_engine.analysis.corners import Corners
-from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.numerals import exact, require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
+from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
+from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
+from perceptron_engine.learners.kernel.kernels import Kernel
+from perceptron_engine.learners.kernel.model import KernelModel
+from perceptron_engine.learners.kernel.picture import boundary_on
+from perceptron_engine.learners.kernel.run import KernelRun
+from perceptron_engine.learners.kernel.settings import SIGMA_LIMITS
+from perceptron_engine.learners.kernel.weights import KernelWeights
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.books import following
@@ -26,6 +36,7 @@ from perceptron_engine.runs.settings import Book, Order
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4
+_SIGMA_PER_RADIUS, _NORMALISED_SIGMA = Fraction(1, 5), Fraction(3, 10)
 
 
 class MoonReason(Reason):
@@ -49,6 +60,10 @@ class MoonSetup(Record, frozen=True, kw_only=True):
     label_noise: float = 0
     """The share of training labels that are flipped. Test labels stay true."""
     seed: int = 1
+    gaussian: bool = False
+    """The kernel perceptron with a Gaussian kernel takes the place of the line."""
+    sigma: Fraction | None = None
+    """Among the points as trained on. None for one that suits the radius."""
 
     def __post_init__(self) -> None:
         require_range("radius", self.radius, 0.1, 10_000)
@@ -58,12 +73,22 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         require_range("test_points", self.test_points, 2, 1_000_000)
         require_range("epochs", self.epochs, 1, 100_000)
         require_range("label_noise", self.label_noise, 0, 0.5)
+        require_range("sigma", self.kernel_sigma, *SIGMA_LIMITS)
         if self.width > 2 * self.radius:
             raise Refusal(MoonReason.TOO_WIDE, "width")
         self.settings()
 
-    def settings(self) -> Perceptron:
-        settings = Perceptron(
+    @property
+    def kernel_sigma(self) -> Fraction:
+        if self.sigma is not None:
+            return self.sigma
+        return _NORMALISED_SIGMA if self.normalise else exact(self.radius) * _SIGMA_PER_RADIUS
+
+    def settings(self) -> Perceptron | KernelPerceptron:
+        learner: Perceptron | KernelPerceptron = Perceptron()
+        if self.gaussian:
+            learner = KernelPerceptron(kernel=KernelKind.GAUSSIAN, sigma=self.kernel_sigma)
+        settings = learner.but(
             eta=self.eta,
             eta_final=self.eta_final,
             eta_epochs=max(2, self.epochs),
@@ -76,7 +101,7 @@ class MoonSetup(Record, frozen=True, kw_only=True):
     @property
     def book_figures(self) -> "BookFigures | None":
         """What the book reports for this set-up, if it is one of the book's."""
-        is_the_books = self == MoonSetup(distance=self.distance, seed=self.seed)
+        is_the_books = self == MoonSetup(distance=self.distance, seed=self.seed, sigma=self.sigma)
         return _BOOK_FIGURES.get(self.distance) if is_the_books else None
 
     @property
@@ -132,17 +157,22 @@ def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
     return Dataset(points.round(_PLACES) + 0.0, labels)
 
 
+MoonWeights = Weights | KernelWeights
+
+
 @dataclass(frozen=True, eq=False)
 class MoonRun:
     """One finished experiment, with its test points."""
 
     setup: MoonSetup
-    trace: Run
+    trace: Run[MoonWeights]
     test: Samples
     drawn_test: Dataset
     """The test points before any normalising."""
     centre: Floats
     spread: Floats
+    _judged: deque[tuple[KernelWeights, Indices]] = field(default_factory=lambda: deque(maxlen=2))
+    """The test mistakes of the latest α, since a table asks for them several times."""
 
     @cached_property
     def test_scatter(self) -> Scatter:
@@ -154,13 +184,41 @@ class MoonRun:
         w = floats[:-1] / self.spread
         return np.append(w, floats[-1] - w @ self.centre)
 
-    def test_mistakes(self, weights: Weights) -> Indices:
-        return np.flatnonzero(self.test.mistakes(weights, Tie.NEGATIVE))
+    @property
+    def _kernel(self) -> Kernel:
+        assert isinstance(self.trace, KernelRun)
+        return self.trace.kernel
 
-    def test_error(self, weights: Weights) -> float:
+    def drawn_boundary(self, weights: MoonWeights) -> Boundary:
+        """Among the points as drawn."""
+        if isinstance(weights, Weights):
+            u_weight, v_weight, bias = map(float, self.drawn_line(weights))
+            return StraightLine(bias, u_weight, v_weight)
+        trained = boundary_on(Plane(self.trace.samples.dataset, (0, 1)), self._kernel, weights)
+        if isinstance(trained, StraightLine):  # Every place has the same sign.
+            return trained
+        (left, bottom), (across, up) = self.centre, self.spread
+        return Curve(lambda u, v: trained.score((u - left) / across, (v - bottom) / up))
+
+    def test_mistakes(self, weights: MoonWeights) -> Indices:
+        if isinstance(weights, Weights):
+            return np.flatnonzero(self.test.mistakes(weights, Tie.NEGATIVE))
+        for known, mistakes in tuple(self._judged):
+            if known == weights:
+                return mistakes
+        mistakes = KernelModel(weights, Tie.NEGATIVE, kernel=self._kernel).mistakes(self.test)
+        self._judged.append((weights, mistakes))
+        return mistakes
+
+    def support_size(self, epoch: int) -> int | None:
+        """How many points have α above 0 after this epoch. None for a line."""
+        weights = self.trace.weights_after_epoch(epoch)
+        return None if isinstance(weights, Weights) else len(weights.support)
+
+    def test_error(self, weights: MoonWeights) -> float:
         return len(self.test_mistakes(weights)) / len(self.test)
 
-    def confusion(self, weights: Weights) -> dict[tuple[int, int], int]:
+    def confusion(self, weights: MoonWeights) -> dict[tuple[int, int], int]:
         """Counts of test points by true class and output."""
         wrong, counts = self.test.y[self.test_mistakes(weights)], {}
         for y in (1, -1):

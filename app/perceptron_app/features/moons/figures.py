@@ -17,7 +17,6 @@ from perceptron_app.plot.layers.grid import grid
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import paragraph
 from perceptron_engine.base.numerals import percent
-from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup
@@ -42,9 +41,7 @@ def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
 
 def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     test, weights = run.drawn_test, run.trace.weights_after_epoch(epoch)
-    u_weight, v_weight, bias = map(float, run.drawn_line(weights))
-    line = StraightLine(bias, u_weight, v_weight)
-    wrong = run.test_mistakes(weights)
+    line, wrong = run.drawn_boundary(weights), run.test_mistakes(weights)
     names = axis_names(test, (0, 1), Notation(run.trace.settings))
     share = tr("test error {share}", share=percent(len(wrong) / len(test)))
     lines = [f"<b>{label}</b>", share]

@@ -16,6 +16,8 @@ from perceptron_engine.runs.run import MAX_CORRECTIONS
 
 Trials = dict[str, tuple[MoonRun, Verdict]]
 
+_IN_EVERY_LABEL = ("distance", "gaussian", "sigma")
+
 
 def setting_names() -> dict[str, str]:
     return {
@@ -31,12 +33,16 @@ def setting_names() -> dict[str, str]:
         "seed": tr("Seed"),
         "normalise": tr("Normalise"),
         "by_area": tr("Sample evenly in area"),
+        "gaussian": tr("Gaussian kernel"),
+        "sigma": tr("Width σ"),
     }
 
 
 def _setting(setup: MoonSetup, field: str) -> str:
     """One setting as text, with every digit, so that two different values never read alike."""
     value = getattr(setup, field)
+    if field == "sigma":
+        return exact_text(setup.kernel_sigma) if setup.gaussian else "–"
     if value is None:
         return tr("constant")
     if isinstance(value, bool):
@@ -48,7 +54,9 @@ def _setting(setup: MoonSetup, field: str) -> str:
 def setup_label(name: str, setup: MoonSetup, among: Sequence[MoonSetup], with_distance: bool = True) -> str:
     """Like "B · d = 1 · Label noise: 0.3": the distance, and whatever else tells the set-ups apart."""
     names = setting_names()
-    parts = [f"{names[f]}: {_setting(setup, f)}" for f in differing_fields(among) if f != "distance"]
+    parts = [f"{names[f]}: {_setting(setup, f)}" for f in differing_fields(among) if f not in _IN_EVERY_LABEL]
+    if setup.gaussian:
+        parts.insert(0, tr("Gaussian, {width}", width=maths(f"σ = {_setting(setup, 'sigma')}")))
     if with_distance:
         parts.insert(0, maths(f"d = {_setting(setup, 'distance')}"))
     return " · ".join([name, *parts] if name else parts)
@@ -108,19 +116,26 @@ def results_table(trials: Trials, epoch: int) -> str:
     setups, names = [run.setup for run, _ in trials.values()], setting_names()
     settings = [[names[f], *(_setting(setup, f) for setup in setups)] for f in differing_fields(setups)]
     verdicts = [verdict for _, verdict in trials.values()]
-    bounds = [_bound_text(verdict) for verdict in verdicts]
+    bounds = ["–" if run.setup.gaussian else _bound_text(verdict) for run, verdict in trials.values()]
+    has_kernel = any(setup.gaussian for setup in setups)
+    separable = tr("Separable by a line") if has_kernel else tr("Separable")
     training = [
         [f"<b>{tr('Training')}</b>", *trials],
         *settings,
-        [tr("Separable"), *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
+        [separable, *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
         line(tr("Epochs"), lambda run: run.trace.epochs),
         line(tr("First clean epoch"), lambda run: run.first_clean_epoch or tr("none")),
         line(tr("Updates"), lambda run: run.trace.updates),
         line(tr("Visits"), lambda run: run.trace.visits),
         line(tr("Last update at visit"), lambda run: run.last_update_visit),
-        line(tr("β, the largest ‖x‖²"), lambda run: short(run.beta)),
-        [tr("Bound on updates"), *bounds],
     ]
+    if has_kernel:
+        training.append(
+            line(tr("Points with α above 0"), lambda run: run.support_size(run.trace.epochs) or "–")
+        )
+    if not all(setup.gaussian for setup in setups):
+        training.append(line(tr("β, the largest ‖x‖²"), lambda run: short(run.beta)))
+        training.append([tr("Bound on updates"), *bounds])
     testing = [
         [f"<b>{tr('Test, epoch {epoch:,}', epoch=epoch)}</b>", *trials],
         line(
@@ -138,7 +153,10 @@ def results_table(trials: Trials, epoch: int) -> str:
             )
         )
     notes = "".join(_cap_note(run, name) for name, (run, _) in trials.items())
-    return notes + table([*training, [""] * len(training[0]), *testing])
+    html = notes + table([*training, [""] * len(training[0]), *testing])
+    if has_kernel:
+        html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
+    return html
 
 
 def key_numbers(trials: Trials, epoch: int) -> str:
@@ -157,6 +175,8 @@ def key_numbers(trials: Trials, epoch: int) -> str:
 def puzzles(run: MoonRun) -> str:
     setup, trace = run.setup, run.trace
     html = _cap_note(run)
+    if setup.gaussian:
+        html += quiet(tr("The book’s figures are for a line. Turn the kernel off to compare with them."))
     html += paragraph(f"<b>{tr('Three iterations in the book, but hundreds in my program?')}</b>")
     if run.first_clean_epoch:
         answer = tr(
@@ -230,9 +250,12 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str
 def sweep_summary(rows: list[list[SweepPoint]], lab: MoonLab) -> str:
     html = title(tr("Seeds: {done:,} of {runs:,}", done=len(rows), runs=lab.runs))
     html += capped_runs_note([point for row in rows for point in row])
-    html += paragraph(
-        tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
-    )
+    if lab.setup.gaussian:
+        html += paragraph(tr("The Gaussian kernel bends around the moons, until they touch each other."))
+    else:
+        html += paragraph(
+            tr("Once the moons overlap, the last weights are wherever the last mistakes left them.")
+        )
     if lab.sweep_pocket:
         html += paragraph(tr("The pocket keeps the weights with the fewest training mistakes."))
     return html + paragraph(
@@ -241,14 +264,14 @@ def sweep_summary(rows: list[list[SweepPoint]], lab: MoonLab) -> str:
 
 
 def active_label(lab: MoonLab) -> str:
-    """Names the set-up being edited. Empty if it is the only one."""
+    """Names the set-up being edited. Of a lone one, it names only the kernel."""
     name = lab.names[lab.active]
     if not name:
-        return ""
+        return setup_label("", lab.setup, (), with_distance=False)
     return setup_label(tr("Set-up {name}", name=name), lab.setup, lab.setups, lab.study is not Study.SWEEP)
 
 
 def which_setup(lab: MoonLab) -> str:
-    """A heading that names the set-up being edited. Empty if it is the only one."""
+    """`active_label` as a heading."""
     label = active_label(lab)
     return quiet(label) if label else ""

@@ -46,6 +46,8 @@ class MoonSetupPanel(Panel):
         form = self.form = RecordForm(lambda: moons.lab.setup, self._change)
         form.add_text("distance", tr("Distance d"), DECIMAL)
         form.add_wide(self.slider)
+        form.add_check("gaussian", tr("Gaussian kernel"))
+        form.add_text("sigma", tr("Width σ"), optional(FRACTION))
         form.add_text("radius", tr("Radius"), DECIMAL)
         form.add_text("width", tr("Width"), DECIMAL)
         form.add_text("training_points", tr("Training points"), WHOLE)
@@ -90,6 +92,10 @@ class MoonSetupPanel(Panel):
         lab = MoonBench.of(self.bench).lab
         self.form.refresh()
         self.form.show_field("eta_final", lab.setup.eta_final is not None)
+        self.form.show_field("sigma", lab.setup.gaussian)
+        self.form.fields["sigma"].setProperty(
+            "placeholderText", number(lab.setup.but(sigma=None).kernel_sigma)
+        )
         self.constant.setChecked(lab.setup.eta_final is None)
         self.slider.blockSignals(True)
         self.slider.setValue(round(lab.setup.distance * 10))
