@@ -52,7 +52,8 @@ class KernelPresenter(Presenter[KernelWeights]):
         return alpha_steps.correction_rule(self.notation)
 
     def statement(self) -> str:
-        html = quiet(kernel_formula(self.settings)) + super().statement()
+        score = maths(f"g({self.symbols.x}) = {self.score_formula}")
+        html = quiet(kernel_formula(self.settings)) + quiet(score) + super().statement()
         if self.settings.kernel is KernelKind.GAUSSIAN:
             html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
         return html

@@ -4,9 +4,10 @@ import math
 
 from perceptron_engine.base.numerals import readable, short
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
+from perceptron_engine.learners.kernel import KernelKind
 from perceptron_engine.learners.kernel.kernels import Kernel, Polynomial
 from perceptron_engine.learners.kernel.picture import Monomial, multiplied_out
+from perceptron_engine.learners.kernel.settings import KernelSettings
 from perceptron_engine.learners.kernel.weights import KernelWeights
 from perceptron_engine.rules import dot
 from perceptron_engine.runs.notation import Notation
@@ -29,11 +30,11 @@ def _power(base: str, degree: int) -> str:
     return base if degree == 1 else f"({base}){str(degree).translate(_RAISED)}"
 
 
-def _plus_offset(settings: KernelPerceptron) -> str:
+def _plus_offset(settings: KernelSettings) -> str:
     return plus(settings.offset) if settings.offset else ""
 
 
-def kernel_formula(settings: KernelPerceptron) -> str:
+def kernel_formula(settings: KernelSettings) -> str:
     x = Notation(settings).symbols.x
     if settings.kernel is KernelKind.GAUSSIAN:
         formula = with_exp(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
@@ -50,7 +51,7 @@ def value_text(kernel: Kernel, i: int, j: int, digits: int) -> str:
     return readable(value, _FLOAT_DIGITS, _FLOAT_DIGITS)
 
 
-def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> str:
+def worked_value(settings: KernelSettings, kernel: Kernel, j: int, i: int) -> str:
     """K(xⱼ, xᵢ) with its numbers."""
     notation, first, second = Notation(settings), kernel.samples.row(j), kernel.samples.row(i)
     if settings.kernel is KernelKind.GAUSSIAN:

@@ -1,30 +1,123 @@
-"""w rebuilt from α."""
+"""α in words: the matrix that it weights, and the w and b, or the score, rebuilt from it."""
+
+from fractions import Fraction
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import maths, paragraph, plus, quiet, strong, vector
-from perceptron_engine.frame import Frame
+from perceptron_app.text.equation import upright
+from perceptron_app.text.kernel import kernel_formula, polynomial_sum, value_text
+from perceptron_app.text.markup import maths, number, paragraph, plus, quiet, strong, table, vector
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
+from perceptron_engine.learners.kernel.run import KernelRun
 from perceptron_engine.runs.alpha import Alpha
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.notation import Notation, subscript
+from perceptron_engine.runs.run import AnyRun
+
+_MOST_ROWS = 6
+_FEW_POINTS = 8
+"""With no more points than this, a sum is written in full."""
 
 
-def rebuilt_weights(frame: Frame) -> str:
-    """w = Σ αᵢyᵢxᵢ, with its numbers."""
+def matrix_name(run: AnyRun | None) -> str:
+    return tr("Kernel matrix") if isinstance(run, KernelRun) else tr("Gram matrix")
+
+
+def matrix_heading(run: AnyRun) -> str:
+    if isinstance(run, KernelRun):
+        return quiet(tr("α, and the kernel matrix of {formula}", formula=kernel_formula(run.settings)))
+    return quiet(tr("α, and the Gram matrix {formula}", formula=maths(Notation(run.settings).gram)))
+
+
+def matrix_entry(run: AnyRun, i: int, j: int) -> str:
+    if isinstance(run, KernelRun):
+        return value_text(run.kernel, i, j, 7)
+    return readable(run.samples.gram(i, j), 7)
+
+
+def alpha_entry(alpha: Alpha, index: int) -> str:
+    return f"α{subscript(index + 1)} = {readable(alpha[index], 5)}"
+
+
+def matrix_card(frame: AnyFrame) -> str:
+    """The part of the matrix around the point under test, whose row is bold."""
+    notation, count, run = Notation(frame.settings), len(frame.samples), frame.run
+    tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else -1
+    most = _MOST_ROWS if run.is_exact else _MOST_ROWS - 2  # Rounded entries are wide.
+    first = max(0, tested + 1 - most)
+    points = range(first, min(count, first + most))
+    rows = [["", "", *(maths(notation.point(j)) for j in points)]]
+    for i in points:
+        entries = [matrix_entry(run, i, j) for j in points]
+        if i == tested:
+            entries = [f"<b>{entry}</b>" for entry in entries]
+        rows.append(
+            [maths(alpha_entry(frame.alpha, i)) if frame.alpha else "", maths(notation.point(i)), *entries]
+        )
+    more = quiet("…") if count > len(points) else ""
+    return matrix_heading(run) + table(rows) + more + rebuilt_weights(frame)
+
+
+def rebuilt_weights(frame: AnyFrame) -> str:
+    """w = Σ αᵢyᵢxᵢ or a kernel's score, and b = Σ αᵢyᵢ, with their numbers."""
     if frame.alpha is None:
         return quiet(tr("This learner keeps no α."))
-    symbols, start = Notation(frame.settings).symbols, frame.run.start.w
-    label = "y" if frame.settings.zero_one else symbols.label
-    formula, terms = f"Σ αᵢ{label}ᵢ{symbols.x}ᵢ", _terms(frame, frame.alpha)
-    if any(start):
-        formula, terms = f"w(0) + {formula}", vector(start, 3) + terms
-    elif terms.startswith(" − "):
-        terms = "−" + terms.removeprefix(" − ")
-    sides = [symbols.w, formula, terms.removeprefix(" + ")]
-    return paragraph(maths(" = ".join(filter(None, sides)) + " = ") + strong(vector(frame.weights.w, 3)))
+    support, samples = frame.alpha.support, frame.samples
+    is_small = len(samples) <= _FEW_POINTS and samples.features <= 3
+    shown = support[: _FEW_POINTS if is_small else 2].tolist()
+    terms = {i: frame.alpha[i] * int(samples.y[i]) for i in shown}
+    rest = " + …" if len(shown) < len(support) else ""
+    if is_linear_frame(frame):
+        return _w_line(frame, terms, rest) + _b_line(frame, frame.weights.b, terms, rest)
+    assert isinstance(frame.run, KernelRun)
+    return _b_line(frame, frame.run.weights(frame.updates).b, terms, rest) + _score_line(
+        frame.run, frame.updates, terms, rest
+    )
 
 
-def _terms(frame: Frame, alpha: Alpha) -> str:
-    """The first few terms of Σ αᵢyᵢxᵢ, each with its sign in front."""
-    samples, support = frame.samples, alpha.support
-    shown = support[: 4 if len(samples) <= 6 and samples.features <= 3 else 2].tolist()
-    terms = "".join(f"{plus(alpha[i] * int(samples.y[i]))}×{vector(samples.row(i), 3)}" for i in shown)
-    return terms if len(shown) == len(support) else terms + " + …"
+def _label(frame: AnyFrame) -> str:
+    return "y" if frame.settings.zero_one else Notation(frame.settings).symbols.label
+
+
+def _leading(terms: str) -> str:
+    """Terms that each have their sign in front, as the start of a sum."""
+    return "−" + terms.removeprefix(" − ") if terms.startswith(" − ") else terms.removeprefix(" + ")
+
+
+def _line(sides: list[str], result: str) -> str:
+    return paragraph(maths(" = ".join(filter(None, sides)) + " = ") + strong(result))
+
+
+def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
+    symbols = Notation(frame.settings).symbols
+    formula = f"Σ αᵢ{_label(frame)}ᵢ{symbols.x}ᵢ"
+    worked = (
+        "".join(f"{plus(signed)}×{vector(frame.samples.row(i), 3)}" for i, signed in terms.items()) + rest
+    )
+    if any(frame.settings.w0):
+        formula, worked = f"w(0) + {formula}", vector(frame.run.start.w, 3) + worked
+    return _line([symbols.w, formula, _leading(worked)], vector(frame.weights.w, 3))
+
+
+def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str) -> str:
+    settings, name = frame.settings, Notation(frame.settings).symbols.b
+    if not settings.bias:
+        return ""
+    formula, worked = f"Σ αᵢ{_label(frame)}ᵢ", "".join(map(plus, terms.values())) + rest
+    if settings.b0:
+        formula, worked = f"{name}(0) + {formula}", number(settings.b0) + worked
+    elif len(terms) == 1:
+        worked = ""
+    return _line([name, formula, _leading(worked)], number(b))
+
+
+def _score_line(run: KernelRun, updates: int, terms: dict[int, Fraction], rest: str) -> str:
+    notation, weights, worked = Notation(run.settings), run.weights(updates), ""
+    x = notation.symbols.x
+    for i, signed in terms.items():
+        worked += plus(signed)[:-1] if abs(signed) == 1 else f"{plus(signed)}×"
+        worked += f"K({notation.point(i)},\N{NO-BREAK SPACE}{x})"
+    worked += rest + (plus(weights.b) if weights.b else "")
+    html = maths(f"g({x}) = {_leading(worked) or 0}")
+    if terms and (total := polynomial_sum(run.kernel, weights, notation)):
+        html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
+    return paragraph(html)

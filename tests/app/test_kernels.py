@@ -1,0 +1,134 @@
+"""Kernels and a typed α, in the real window."""
+
+from fractions import Fraction as F
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from driver import LEFT
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.features.moons.panels.setup import MoonSetupPanel
+from perceptron_app.features.train.panels.dual import DualPanel
+from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.state import editing
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.formats.saved import decode, encode
+from perceptron_engine.learners.kernel import KernelPerceptron
+from perceptron_engine.learners.perceptron import Perceptron
+
+XOR = Dataset.of([[1, 1], [1, -1], [-1, 1], [-1, -1]], [-1, 1, 1, -1])
+
+
+def load(lab, settings, dataset=XOR):
+    lab.bench.load_example(editing.fitted_board(dataset, settings, {}))
+    lab.settle()
+
+
+def open_tab(lab, title):
+    if not lab.bench.board.view.explore:
+        lab.click("Explore")
+    lab.tab(title)
+
+
+def dual_words(lab):
+    panel = lab.find(DualPanel)
+    parts = [widget.text() for widget in (*panel.findChildren(FlowingText), *panel.findChildren(QLabel))]
+    return " ".join(" ".join(parts).split())
+
+
+def test_choosing_the_learner_separates_xor_and_writes_each_step(lab):
+    load(lab, Perceptron())
+    open_tab(lab, "Rule")
+    (chooser,) = [
+        c for c in lab.find(RulePanel).form.findChildren(Chooser) if c.accessibleName() == "Learner"
+    ]
+    lab.choose(chooser, "Kernel perceptron")
+    lab.keys("Home", "Right", "Right")
+    assert "K(x₁, x₂) = (1×1 + 1×(−1) + 1)² = 1" in lab.words
+    assert "+1 × (−1×1 − 1) = −2 ≤ 0" in lab.words
+    assert "α₂ = 0 + 1 = 1" in lab.words
+    lab.keys("End")
+    assert "f(x) = sign(−8x⁽¹⁾x⁽²⁾)" in lab.words
+    lab.tab("Dual")
+    model = lab.find(DualPanel).model
+    assert [model.index(0, j).data() for j in range(4)] == ["9", "1", "1", "1"]
+    assert "g(x) = −K(x₁, x) + K(x₂, x) + K(x₃, x) − K(x₄, x) = −8x⁽¹⁾x⁽²⁾" in dual_words(lab)
+
+
+@pytest.mark.parametrize(
+    ("sigma", "value", "score"),
+    [("1", "exp(−(0² + 2²)/2) ≈ 0.1353", "≈ −0.1353"), ("0.01", "≈ 0", "≈ −1 exp(−20000)")],
+)
+def test_a_gaussian_step_is_marked_as_rounded(lab, sigma, value, score):
+    load(lab, KernelPerceptron(kernel="gaussian", sigma=sigma, bias=False))
+    assert "runs on floats" in lab.words
+    lab.keys("Right", "Right")
+    assert value in lab.words
+    assert f"{score} ≤ 0" in lab.words
+
+
+def test_the_curve_follows_a_drag(lab):
+    load(lab, KernelPerceptron(kernel="gaussian"))
+    lab.keys("End")
+    before = lab.canvas.grab().toImage()
+    lab.drag((1, 1), (0.5, 0.5), (0, 0.5))
+    assert lab.points[0] == (0, 0.5, -1)
+    assert lab.bench.frame.samples.dataset == lab.bench.board.dataset
+    assert not len(lab.bench.frame.mistakes)
+    assert lab.canvas.grab().toImage() != before
+
+
+def test_a_typed_alpha_gives_w_and_b_and_training_goes_on(lab):
+    open_tab(lab, "Dual")
+    lab.keys("Right", "Right")
+    lab.type_into(lab.find(DualPanel).field, "1/2, 0, 3")
+    assert "w = Σ αᵢyᵢxᵢ = 0.5×(3, 3) − 3×(1, 1) = (−1.5, −1.5)" in dual_words(lab)
+    assert "b = Σ αᵢyᵢ = 0.5 − 3 = −2.5" in dual_words(lab)
+    assert decode(b"".join(encode(lab.bench.document))).board.settings.alpha0 == (F(1, 2), 0, 3)
+    lab.keys("Right")
+    assert "α₁ = 0.5 + 1 = 1.5" in lab.words
+    assert lab.find(DualPanel).field.text() == "1.5, 0, 3"
+    lab.keys("Ctrl+Z")
+    assert lab.bench.board.settings == Perceptron()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("1, -1", "below 0"), ("1 1 1 1", "only 3"), ("a", "not a number")]
+)
+def test_a_bad_alpha_changes_nothing(lab, text, words):
+    open_tab(lab, "Dual")
+    lab.type_into(lab.find(DualPanel).field, text)
+    assert words in lab.words
+    assert lab.bench.board.settings == Perceptron()
+
+
+def test_one_alpha_is_retyped_from_its_row_and_stays_with_its_point(lab):
+    load(lab, KernelPerceptron(alpha0=(1, 2, 3, 4)))
+    open_tab(lab, "Dual")
+    panel = lab.find(DualPanel)
+    header = panel.table.verticalHeader()
+    QTest.mouseDClick(header.viewport(), LEFT, pos=QPoint(20, header.sectionPosition(2) + 10))
+    QTest.keyClicks(panel.field, "1/3")
+    QTest.keyClick(panel.field, Qt.Key.Key_Return)
+    lab.settle()
+    lab.click_at(1, -1)
+    lab.keys("Del")
+    assert lab.bench.frame.alpha.values() == [1, F(1, 3), 4]
+
+
+def test_the_gaussian_kernel_separates_the_interlocked_moons(lab):
+    lab.tab("Double moon")
+    lab.click("d = −4")
+    assert "First clean epoch none" in lab.words
+    form = lab.find(MoonSetupPanel).form
+    lab.click(form.fields["gaussian"])
+    lab.type_into(form.fields["sigma"], "3")
+    run = lab.moons.trial(0).current.run
+    assert run.test_error(run.trace.final) < 0.01
+    assert f"Points with α above 0 {len(run.trace.final.support)}" in lab.words
+    lab.click("Step through in Train")
+    lab.keys("End")
+    assert lab.bench.frame.weights == run.trace.final

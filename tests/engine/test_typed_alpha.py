@@ -1,0 +1,57 @@
+"""A start α, in the plain dual form and with a kernel."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.testing import put_back, with_last_held_out, with_share_held_out
+from perceptron_engine.learners.kernel import KernelPerceptron
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import configured
+
+EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+
+
+def test_the_books_alpha_gives_the_books_line():
+    run = configured(Perceptron(), {"alpha0": "2,0,5"}).train(EXAMPLE)
+    assert (run.start, run.updates) == (((1, 1), -3), 0)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_training_goes_on_from_alpha_as_from_its_weights(bias):
+    options = {"eta": F(1, 2), "bias": bias, "max_epochs": 30}
+    dual = Perceptron(form="dual", alpha0=("1/3", 2), **options).train(EXAMPLE)
+    primal = Perceptron(w0=(9, 7), b0=F(7, 3) if bias else 0, **options).train(EXAMPLE)
+    kernel = KernelPerceptron(degree=1, offset=0, alpha0=("1/3", 2), **options).train(EXAMPLE)
+    assert (dual.start, dual.final, dual.updates) == (primal.start, primal.final, primal.updates)
+    assert dual.alpha(0).values() == [F(1, 3), 2, 0]
+    assert dual.alpha(dual.updates).values() == kernel.final.alpha == kernel.alpha(kernel.updates).values()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"alpha0": "1,-1"}, "below 0"),
+        ({"alpha0": "1,1,1,1"}, "only 3"),
+        ({"alpha0": "1", "form": "batch"}, "needs the dual form"),
+    ],
+)
+def test_an_alpha_with_no_meaning_is_refused(options, words):
+    with pytest.raises(Refusal, match=words):
+        configured(Perceptron(), options).train(EXAMPLE)
+
+
+@pytest.mark.parametrize("settings", [Perceptron(form="dual"), KernelPerceptron()])
+def test_each_alpha_stays_with_its_point(settings):
+    points = Dataset.of([[n, 0] for n in range(1, 9)], [1, -1] * 4)
+    board = Board(dataset=points, settings=settings.but(alpha0=range(1, 9)))
+    held = with_share_held_out(board, F(1, 4))
+    for edited in (board.without_points([0, 4]), with_last_held_out(board, 3), held):
+        assert list(edited.settings.alpha0) == edited.dataset.points[:, 0].tolist()
+    assert all(alpha in (0, n) for n, alpha in enumerate(put_back(held).settings.alpha0, 1))
+    grown = board.with_points(points.added([0, 5], 1))
+    assert grown.settings.train(grown.dataset).alpha(0).values() == [*range(1, 9), 0]
+    assert board.with_points(Dataset.empty()).settings.alpha0 == ()
