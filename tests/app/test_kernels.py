@@ -27,12 +27,6 @@ def load(lab, settings, dataset=XOR):
     lab.settle()
 
 
-def open_tab(lab, title):
-    if not lab.bench.board.view.explore:
-        lab.click("Explore")
-    lab.tab(title)
-
-
 def dual_words(lab):
     panel = lab.find(DualPanel)
     parts = [widget.text() for widget in (*panel.findChildren(FlowingText), *panel.findChildren(QLabel))]
@@ -41,7 +35,7 @@ def dual_words(lab):
 
 def test_choosing_the_learner_separates_xor_and_writes_each_step(lab):
     load(lab, Perceptron())
-    open_tab(lab, "Rule")
+    lab.tab("Rule")
     (chooser,) = [
         c for c in lab.find(RulePanel).form.findChildren(Chooser) if c.accessibleName() == "Learner"
     ]
@@ -82,7 +76,7 @@ def test_the_curve_follows_a_drag(lab):
 
 
 def test_a_typed_alpha_gives_w_and_b_and_training_goes_on(lab):
-    open_tab(lab, "Dual")
+    lab.tab("Dual")
     lab.keys("Right", "Right")
     lab.type_into(lab.find(DualPanel).field, "1/2, 0, 3")
     assert "w = Σ αᵢyᵢxᵢ = 0.5×(3, 3) − 3×(1, 1) = (−1.5, −1.5)" in dual_words(lab)
@@ -99,7 +93,7 @@ def test_a_typed_alpha_gives_w_and_b_and_training_goes_on(lab):
     ("text", "words"), [("1, -1", "below 0"), ("1 1 1 1", "only 3"), ("a", "not a number")]
 )
 def test_a_bad_alpha_changes_nothing(lab, text, words):
-    open_tab(lab, "Dual")
+    lab.tab("Dual")
     lab.type_into(lab.find(DualPanel).field, text)
     assert words in lab.words
     assert lab.bench.board.settings == Perceptron()
@@ -107,7 +101,7 @@ def test_a_bad_alpha_changes_nothing(lab, text, words):
 
 def test_one_alpha_is_retyped_from_its_row_and_stays_with_its_point(lab):
     load(lab, KernelPerceptron(alpha0=(1, 2, 3, 4)))
-    open_tab(lab, "Dual")
+    lab.tab("Dual")
     panel = lab.find(DualPanel)
     header = panel.table.verticalHeader()
     QTest.mouseDClick(header.viewport(), LEFT, pos=QPoint(20, header.sectionPosition(2) + 10))

@@ -16,7 +16,7 @@ from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 
 GAUSSIAN = KernelPerceptron(kernel="gaussian", sigma=3)
-DRAGGED = {"plain": Perceptron(), "Gaussian": GAUSSIAN, "polynomial": KernelPerceptron(degree=3, offset=100)}
+DRAGGED = {"plain": Perceptron(), "Gaussian": GAUSSIAN, "polynomial": KernelPerceptron(offset=100)}
 
 
 def cpu_ms(action, repeats):

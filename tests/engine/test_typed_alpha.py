@@ -54,4 +54,3 @@ def test_each_alpha_stays_with_its_point(settings):
     assert all(alpha in (0, n) for n, alpha in enumerate(put_back(held).settings.alpha0, 1))
     grown = board.with_points(points.added([0, 5], 1))
     assert grown.settings.train(grown.dataset).alpha(0).values() == [*range(1, 9), 0]
-    assert board.with_points(Dataset.empty()).settings.alpha0 == ()

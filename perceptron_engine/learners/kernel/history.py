@@ -1,6 +1,7 @@
 """α and the training points' scores after any update, rebuilt from the nearest checkpoint."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ class History:
         self.spacing = min(8192, max(4, _FIRST_SPACING_VALUES // self._count))
         """The updates between checkpoints. It doubles whenever they fill their memory."""
         self._checkpoints: list[Checkpoint] = []
+        self.weights = lru_cache(maxsize=32)(self._weights)
         self._latest: tuple[int, Sums] | None = None
 
     @property
@@ -56,7 +58,7 @@ class History:
             stages = stages + later.astype(np.int64)
         return counts + np.bincount(points, minlength=self._count), stages
 
-    def weights(self, updates: int) -> KernelWeights:
+    def _weights(self, updates: int) -> KernelWeights:
         return KernelWeights.of(self.ledger.settings, self.ledger.samples.y, *self.tallies(updates))
 
     def average(self, visits: int, updates: int) -> KernelWeights:
