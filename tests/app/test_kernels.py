@@ -81,7 +81,7 @@ def test_a_typed_alpha_gives_w_and_b_and_training_goes_on(lab):
     lab.type_into(lab.find(DualPanel).field, "1/2, 0, 3")
     assert "w = Σ αᵢyᵢxᵢ = 0.5×(3, 3) − 3×(1, 1) = (−1.5, −1.5)" in dual_words(lab)
     assert "b = Σ αᵢyᵢ = 0.5 − 3 = −2.5" in dual_words(lab)
-    assert decode(b"".join(encode(lab.bench.document))).board.settings.alpha0 == (F(1, 2), 0, 3)
+    assert decode(b"".join(encode(lab.bench.document)), "saved").board.settings.alpha0 == (F(1, 2), 0, 3)
     lab.keys("Right")
     assert "α₁ = 0.5 + 1 = 1.5" in lab.words
     assert lab.find(DualPanel).field.text() == "1.5, 0, 3"

@@ -87,11 +87,11 @@ class KernelPresenter(Presenter[KernelWeights]):
         return html
 
     def equation(self, weights: KernelWeights, samples: Samples) -> str:
-        total = polynomial_sum(self.settings.kernel_on(samples), weights, self.notation)
+        total = polynomial_sum(self.settings, weights, samples)
         return total.html + upright(f" {total.equals} 0") if total and len(weights.support) else ""
 
     def answer(self, weights: KernelWeights, samples: Samples) -> str:
-        total = polynomial_sum(self.settings.kernel_on(samples), weights, self.notation)
+        total = polynomial_sum(self.settings, weights, samples)
         return equation.classifier(total or equation.Sum(maths(self.score_formula), False), self.notation)
 
     def boundary(self, weights: KernelWeights, samples: Samples, plane: Plane) -> Boundary:

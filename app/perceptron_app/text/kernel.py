@@ -1,6 +1,7 @@
 """A kernel in writing: its formula, one value worked, and a polynomial score multiplied out."""
 
 import math
+from functools import lru_cache
 
 from perceptron_engine.base.numerals import readable, short
 from perceptron_engine.data.samples import Samples
@@ -77,17 +78,17 @@ def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
     return upright(" × ".join(parts)) if names else maths("".join(parts))
 
 
-def polynomial_sum(kernel: Kernel, weights: KernelWeights, notation: Notation) -> Sum | None:
+@lru_cache(maxsize=2)
+def polynomial_sum(settings: KernelSettings, weights: KernelWeights, samples: Samples) -> Sum | None:
     """The score multiplied out, if it is a short polynomial."""
-    samples = kernel.samples
-    if not isinstance(kernel, Polynomial) or len(weights.support) > _MOST_SUPPORT:
+    if settings.kernel is not KernelKind.POLYNOMIAL or len(weights.support) > _MOST_SUPPORT:
         return None
-    if math.comb(samples.features + kernel.degree, kernel.degree) > _MOST_MONOMIALS:
+    if math.comb(samples.features + settings.degree, settings.degree) > _MOST_MONOMIALS:
         return None
-    terms = multiplied_out(kernel, weights)
+    terms = multiplied_out(Polynomial(samples, settings.degree, settings.offset), weights)
     if len(terms) > _MOST_TERMS:
         return None
-    html, is_rounded = "", False
+    html, is_rounded, notation = "", False, Notation(settings)
     for monomial, value in terms.items():
         size = short(abs(value))
         is_rounded |= size.startswith("≈")

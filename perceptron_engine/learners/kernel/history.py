@@ -1,7 +1,6 @@
 """α and the training points' scores after any update, rebuilt from the nearest checkpoint."""
 
 from bisect import bisect_right
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ _CHECKPOINT_VALUES = 4_000_000
 """Points × checkpoints: 128 MB."""
 _FIRST_SPACING_VALUES = 2_000_000
 """Points × updates between checkpoints."""
+_WEIGHTS_KEPT = 64
 _SMALL_BLOCK = 50_000
 """Kernel values that are quicker to work out than to look up."""
 
@@ -34,7 +34,7 @@ class History:
         self.spacing = min(8192, max(4, _FIRST_SPACING_VALUES // self._count))
         """The updates between checkpoints. It doubles whenever they fill their memory."""
         self._checkpoints: list[Checkpoint] = []
-        self.weights = lru_cache(maxsize=32)(self._weights)
+        self._recent: dict[int, KernelWeights] = {}
         self._latest: tuple[int, Sums] | None = None
 
     @property
@@ -58,8 +58,13 @@ class History:
             stages = stages + later.astype(np.int64)
         return counts + np.bincount(points, minlength=self._count), stages
 
-    def _weights(self, updates: int) -> KernelWeights:
-        return KernelWeights.of(self.ledger.settings, self.ledger.samples.y, *self.tallies(updates))
+    def weights(self, updates: int) -> KernelWeights:
+        if (weights := self._recent.get(updates)) is None:
+            if len(self._recent) >= _WEIGHTS_KEPT:
+                self._recent.clear()
+            weights = KernelWeights.of(self.ledger.settings, self.ledger.samples.y, *self.tallies(updates))
+            self._recent[updates] = weights
+        return weights
 
     def average(self, visits: int, updates: int) -> KernelWeights:
         """Each correction counts once for every visit from its own on."""

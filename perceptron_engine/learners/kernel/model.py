@@ -15,7 +15,7 @@ from perceptron_engine.rules import Tie
 from perceptron_engine.runs.model import Model, Part
 
 from .kernels import Kernel, Score, Sums
-from .weights import KernelWeights
+from .weights import KernelWeights, LazyAlpha
 
 _MOST_PLOTTED = 12
 """Points whose α is drawn as a curve."""
@@ -71,7 +71,7 @@ class KernelModel(Model[KernelWeights]):
         return np.where(signs == 0, -1 if self.tie is Tie.NEGATIVE else 1, signs)
 
     def parameters(self) -> list[Part]:
-        return [Part({"alpha": self.weights.alpha, "b": self.weights.b})]
+        return [Part({"alpha": LazyAlpha(self.weights), "b": self.weights.b})]
 
     def rounded_weights(self) -> Floats:
         return np.append(self.weights.rounded_alpha[:_MOST_PLOTTED], float(self.weights.b))

@@ -1,10 +1,11 @@
 """What a kernel perceptron learns: α for each training point, and b."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import Self, overload
 
 import numpy as np
 
@@ -56,6 +57,9 @@ class KernelWeights:
             and np.array_equal(self.numerators * other.denominator, other.numerators * self.denominator)
         )
 
+    def __hash__(self) -> int:
+        return hash((self.b, self.support.tobytes()))
+
     def __sub__(self, other: Self) -> Self:
         whole = np.zeros(self.count, object)
         whole[self.support] = self.numerators * other.denominator
@@ -93,3 +97,28 @@ class KernelWeights:
         values = np.zeros(self.count)
         values[self.support] = np.abs(self.signed)
         return values
+
+
+class LazyAlpha(Sequence[Fraction]):
+    """α for every point, made only when it is read: most rows of a long log never need it."""
+
+    def __init__(self, weights: KernelWeights) -> None:
+        self._weights = weights
+
+    def __len__(self) -> int:
+        return self._weights.count
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return iter(self._weights.alpha)
+
+    @overload
+    def __getitem__(self, index: int) -> Fraction: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Fraction]: ...
+
+    def __getitem__(self, index: int | slice) -> Fraction | list[Fraction]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, int):
+            return self._weights.alpha_of(chosen)
+        return [self._weights.alpha_of(each) for each in chosen]

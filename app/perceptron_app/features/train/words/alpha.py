@@ -118,6 +118,6 @@ def _score_line(run: KernelRun, updates: int, terms: dict[int, Fraction], rest: 
         worked += f"K({notation.point(i)},\N{NO-BREAK SPACE}{x})"
     worked += rest + (plus(weights.b) if weights.b else "")
     html = maths(f"g({x}) = {_leading(worked) or 0}")
-    if terms and (total := polynomial_sum(run.kernel, weights, notation)):
+    if terms and (total := polynomial_sum(run.settings, weights, run.samples)):
         html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
     return paragraph(html)
