@@ -14,15 +14,16 @@ from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.document.view import Measure, Tab
-from perceptron_engine.frame import AnyFrame, is_linear_frame
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.curves import Curves
 
 from .figures.charts import error_chart, inequalities_chart, run_chart, shows_error_shares
 from .figures.losses import losses_plot
 from .neuron.exhibit import figure_of
 from .readings.words import workings_rows
-from .table_cards import gram_table, log_table, points_table
+from .table_cards import log_table, points_table
 from .testing.exhibit import confusion_table
+from .words.alpha import matrix_card, matrix_name
 from .words.proofs import bound_text, sizes_text
 
 
@@ -91,8 +92,8 @@ def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
             return [Row([Card(tr("Points"), points_table(frame))])]
         case Tab.RULE:
             return [Row([Card(tr("Rule"), presenter_of(board.settings).statement())])]
-        case Tab.DUAL if is_linear_frame(frame):
-            return [Row([Card(tr("Gram matrix"), gram_table(frame))])]
+        case Tab.DUAL:
+            return [Row([Card(matrix_name(frame.run), matrix_card(frame))])]
         case Tab.CURVES:
             return [Row([curves_plot(results, frame)])]
         case Tab.TEST if table := confusion_table(results):
