@@ -20,6 +20,7 @@ from perceptron_engine.training import train
 from .derived import Derived
 from .editor import Editor
 from .results import Computation, Reporter, Results, run_of
+from .standings import Standings, shown_standings
 
 BookResults = dict[Book, tuple[Stop, int, object]]
 
@@ -30,6 +31,8 @@ class Evidence(NamedTuple):
     hulls: dict[int, Floats] | None = None
     verdict: Verdict | None = None
     pocket: AnyPocket | None = None
+    standings: Standings = ()
+    """The average and the vote, at the cursor."""
 
 
 NO_EVIDENCE = Evidence()
@@ -89,7 +92,7 @@ def shown_evidence(results: Results) -> Evidence:
     board = results.document.board
     hulls = results.request(hulls_of(results.plane)).value if Layer.HULLS in board.shown_layers else None
     verdict = results.request(verdict_of(board)).value if Layer.PROOF in board.shown_layers else None
-    return Evidence(hulls, verdict, shown_pocket(results))
+    return Evidence(hulls, verdict, shown_pocket(results), shown_standings(results))
 
 
 class Findings:

@@ -5,6 +5,7 @@ from functools import partial
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.hidden.unit_lines import unit_layers
+from perceptron_app.features.train.readings.marks import standing_layers, standing_lines
 from perceptron_app.features.train.words.caption import cell_note, class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Paint
@@ -72,6 +73,10 @@ def train_figure(
     if frame:
         notes.follow(frame, gliding, evidence.pocket, judged if test else None)
         _add_lines(figure, notes)
+        lines = figure.under if len(dataset) <= 200 else figure.over
+        lines += standing_layers(evidence.standings, is_number_line)
+        if notes.caption:
+            notes.caption += standing_lines(frame.settings, evidence.standings)
     figure.under += unit_layers(board, plane)
     _add_evidence(figure, plane, evidence, board.settings.bias, name, layers)
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
@@ -125,7 +130,7 @@ def _add_evidence(
     name: Callable[[int], str],
     shown: set[Layer],
 ) -> None:
-    hulls, verdict, _ = evidence
+    hulls, verdict = evidence.hulls, evidence.verdict
     if hulls:
         figure.under.append(partial(proof.hulls, corners=hulls))
     if verdict is None or verdict.samples.dataset.points.shape != plane.dataset.points.shape:
