@@ -161,17 +161,19 @@ class Board(Record, frozen=True, kw_only=True):
         A slice misplaces points, and its line is only part of the boundary. On stretched axes right angles
         and lengths look wrong. With added features, w and the distances are in another space.
         An update's arrows would lie along the distances, so they give way to them.
+        Two compared runs leave no room for arrows or equations.
         """
         is_slice, is_stretched = self.dataset.features > 2, self.view.stretch != 1
         is_linear = self.settings.is_linear
         is_distorted = is_slice or is_stretched or not is_linear or self.settings.lift is not Lift.NONE
         has_distances = not is_distorted and self.settings.descends_distances
+        shows_distances = has_distances and Layer.DISTANCES in self.view.layers
         misleading = {
             Layer.SHADING: is_slice,
             Layer.GRID: self.dataset.features == 1,
             Layer.ARROW: is_stretched or not is_linear,
-            Layer.EQUATION: is_slice,
-            Layer.UPDATE: is_distorted or (has_distances and Layer.DISTANCES in self.view.layers),
+            Layer.EQUATION: is_slice or self.rival is not None,
+            Layer.UPDATE: is_distorted or shows_distances or self.rival is not None,
             Layer.HULLS: self.dataset.has_several_classes,
             Layer.PROOF: self.dataset.has_several_classes,
             Layer.DISTANCES: not has_distances,

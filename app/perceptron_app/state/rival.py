@@ -40,3 +40,9 @@ class RivalResults:
 
     def request(self, computation: Computation[T]) -> Result[T]:
         return self._results.request(as_rival(computation))
+
+
+def both_sides(results: Results) -> list[Results]:
+    """From left to right."""
+    rival = RivalResults(results)
+    return [rival, results] if results.document.board.rival_is_left else [results, rival]

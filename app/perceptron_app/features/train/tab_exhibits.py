@@ -10,6 +10,7 @@ from perceptron_app.state.editor import Editor
 from perceptron_app.state.findings import curves_of, shown_pocket, verdict_of
 from perceptron_app.state.judging import shown_error_curves
 from perceptron_app.state.results import Computation, Results
+from perceptron_app.state.rival import both_sides
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
@@ -17,7 +18,13 @@ from perceptron_engine.document.view import Measure, Tab
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.curves import Curves
 
-from .figures.charts import error_chart, inequalities_chart, run_chart, shows_error_shares
+from .figures.charts import (
+    compared_error_chart,
+    error_chart,
+    inequalities_chart,
+    run_chart,
+    shows_error_shares,
+)
 from .figures.losses import losses_plot
 from .neuron.exhibit import figure_of
 from .readings.words import workings_rows
@@ -25,6 +32,7 @@ from .table_cards import log_table, points_table
 from .testing.exhibit import confusion_table
 from .words.alpha import matrix_card, matrix_name
 from .words.proofs import bound_text, sizes_text
+from .words.sides import side_name
 
 
 def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tuple[Bounds, float]:
@@ -41,11 +49,21 @@ def _losses_of(frame: AnyFrame) -> Computation[ChartPlot]:
     return Computation("losses", "", inputs, lambda job: losses_plot(frame), uses_points=True)
 
 
+def _compared_errors(results: Results, frame: AnyFrame) -> ChartPlot:
+    sides = []
+    for side in both_sides(results):
+        if (result := shown_error_curves(side)) and result.value:
+            sides.append((side_name(side), result.value))
+    return ChartPlot(sides, lambda: compared_error_chart(sides) if len(sides) == 2 else None, frame.visit)
+
+
 def curves_plot(results: Results, frame: AnyFrame) -> ChartPlot:
     board = results.document.board
     measure = board.view.measure
     if measure is Measure.LOSSES:
         return results.request(_losses_of(frame)).value or ChartPlot(None, lambda: None)
+    if board.rival and measure is Measure.WRONG:
+        return _compared_errors(results, frame)
     if shows_error_shares(board):
         result = shown_error_curves(results)
         errors = result.value if result else None
@@ -71,9 +89,9 @@ def bound_plot(results: Results, frame: AnyFrame, verdict: Separable) -> ChartPl
 
 def _proof_rows(results: Results, frame: AnyFrame) -> list[Row]:
     verdict = results.request(verdict_of(results.document.board)).value
-    if verdict is None:
-        return []
     name, html = tr("How long can it take?"), bound_text(verdict, frame.run)
+    if not html:
+        return []
     if not isinstance(verdict, Separable) or why_no_bound(verdict, frame.settings):
         return [Row([Card(name, html)])]
     chart = bound_plot(results, frame, verdict)

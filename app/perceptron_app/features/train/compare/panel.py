@@ -10,6 +10,7 @@ from perceptron_app.export.exhibits import Display
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.words.sides import side_name, side_state
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.rival import RivalResults, swapped
@@ -17,7 +18,6 @@ from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.document.view import Picture
 
 from .plots import side_figure
-from .words import side_name, side_state
 
 
 class _RivalSurface(Surface):

@@ -7,13 +7,12 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.export.exhibits import Display, FigurePlot
 from perceptron_app.features.train.pictures import KINDS, shown_pictures
+from perceptron_app.features.train.words.sides import side_heading, side_name
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.results import Results
-from perceptron_app.state.rival import RivalResults
+from perceptron_app.state.rival import both_sides
 from perceptron_app.theme import Style
-
-from .words import side_heading, side_name
 
 _HEADING_HEIGHT = 54
 
@@ -37,12 +36,9 @@ def side_figure(side: Results, display: Display) -> Figure:
 
 
 def compared_plots(results: Results, display: Display) -> list[FigurePlot]:
-    sides: list[Results] = [results, RivalResults(results)]
-    if results.document.board.rival_is_left:
-        sides.reverse()
     return [
         FigurePlot(
             side_name(side), _HeadedFigure(**vars(side_figure(side, display)), heading=side_heading(side))
         )
-        for side in sides
+        for side in both_sides(results)
     ]

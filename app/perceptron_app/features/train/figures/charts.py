@@ -1,6 +1,8 @@
 """The charts of one run."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +55,9 @@ def measure_names() -> dict[Measure, str]:
 
 
 def shows_error_shares(board: Board) -> bool:
-    """With test points or further readings, the points wrong are shown as shares, visit by visit."""
+    """With test points, further readings or a rival, the points wrong are shown as shares, visit by visit."""
     has_more = board.test is not None or board.settings.average or board.settings.vote
+    has_more = has_more or board.rival is not None
     return board.view.measure is Measure.WRONG and has_more
 
 
@@ -76,6 +79,21 @@ def error_chart(errors: ErrorCurves) -> Chart:
     if errors.is_sampled:
         x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
     return Chart(tr("Error, in %") if has_test else tr("Training error, in %"), x_name, series)
+
+
+def compared_error_chart(sides: Sequence[tuple[str, ErrorCurves]]) -> Chart:
+    """The last weights of two named runs: on the test points, if there are any."""
+    has_test = any(curve.is_test for _, errors in sides for curve in errors.curves)
+    series = []
+    for (name, errors), look in zip(sides, (("negative", SOLID), ("weights", DASHED)), strict=True):
+        kind = Kind.LINE if errors.is_sampled else Kind.STEPS
+        for curve in errors.curves:
+            if curve.kind is readings.Kind.LAST and curve.is_test == has_test:
+                series.append(Series(escape(name), errors.visits, 100 * curve.shares, *look, kind))
+    x_name = tr("visit")
+    if any(errors.is_sampled for _, errors in sides):
+        x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
+    return Chart(tr("Test error, in %") if has_test else tr("Training error, in %"), x_name, series)
 
 
 def _first_weights(curves: Curves) -> tuple[str, list[Series]]:

@@ -32,7 +32,7 @@ class BoundPanel(Panel):
 
     def refresh(self) -> None:
         frame, verdict = self.bench.frame, self.bench.findings.verdict().value
-        self.words.show_html(bound_text(verdict, frame.run) if frame and verdict else "")
+        self.words.show_html(bound_text(verdict, frame.run) if frame else "")
         applies = frame and verdict and not why_no_bound(verdict, frame.settings)
         self.sizes.show_html(sizes_text(verdict) if applies and isinstance(verdict, Separable) else "")
         self.whole.setVisible(bool(applies))

@@ -191,13 +191,20 @@ def _advice(verdict: Overlap, run: AnyRun) -> str:
     return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
 
 
-def bound_text(verdict: Verdict, run: AnyRun) -> str:
-    reason = why_no_bound(verdict, run.settings)
+def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
+    """Several classes have no verdict. Otherwise it is empty until the verdict is ready."""
+    if verdict is None and run.settings.is_linear:
+        return ""
+    reason = (
+        why_no_bound(verdict, run.settings)
+        if verdict and run.settings.is_linear
+        else run.settings.why_no_bound()
+    )
     if reason or not isinstance(verdict, Separable):
         html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>")
         if reason:
             html += prose(tr(reason.value))
-        if isinstance(verdict, Overlap):
+        if isinstance(verdict, Overlap) and run.settings.is_linear:
             html += prose(_advice(verdict, run))
         return html
     relation = " ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = "
