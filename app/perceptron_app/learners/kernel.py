@@ -7,7 +7,7 @@ from perceptron_app.plot.figure import Paint
 from perceptron_app.text import equation
 from perceptron_app.text.equation import upright
 from perceptron_app.text.kernel import kernel_formula, polynomial_sum, value_text, worked_value
-from perceptron_app.text.markup import DIGITS, maths, number, plus, quiet, strong, vector
+from perceptron_app.text.markup import maths, number, plus, quiet, strong, vector
 from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import Boundary
@@ -128,7 +128,7 @@ class KernelWorking(MistakeWorking[KernelWeights]):
     def _sum(self, terms: list[tuple[int, Fraction]]) -> str:
         text = ""
         for j, signed in terms:
-            value = value_text(self.run.kernel, j, self.index, DIGITS)
+            value = value_text(self.run.kernel, j, self.index)
             if any(mark in value for mark in "−/×"):
                 value = f"({value})"
             text += f"{plus(signed) if text else number(signed)}×{value}"

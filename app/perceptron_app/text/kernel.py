@@ -43,13 +43,20 @@ def kernel_formula(settings: KernelSettings) -> str:
     return maths(f"K({x}, z) = " + _power(f"{x}·z{_plus_offset(settings)}", settings.degree))
 
 
-def value_text(kernel: Kernel, i: int, j: int, digits: int) -> str:
+def value_text(kernel: Kernel, i: int, j: int) -> str:
     value = kernel.entry(i, j)
     if kernel.is_exact:
-        return readable(value, digits)
+        return number(value)
     if value in (0, 1) and kernel.samples.row(i) != kernel.samples.row(j):
         return f"≈{value}"
     return readable(value, _FLOAT_DIGITS, _FLOAT_DIGITS)
+
+
+def table_text(kernel: Kernel, i: int, j: int) -> str:
+    """Gaussian values lie between 0 and 1, so three places make a column that is easy to compare."""
+    if kernel.is_exact:
+        return readable(kernel.entry(i, j), 7)
+    return "1" if kernel.samples.row(i) == kernel.samples.row(j) else f"≈{float(kernel.entry(i, j)):.3f}"
 
 
 def worked_value(settings: KernelSettings, kernel: Kernel, j: int, i: int) -> str:
@@ -65,7 +72,7 @@ def worked_value(settings: KernelSettings, kernel: Kernel, j: int, i: int) -> st
         products = sum_of_products(list(zip(first, second, strict=True)))
         worked = _power(products + _plus_offset(settings), settings.degree)
     name = f"K({notation.point(j)}, {notation.point(i)})"
-    return arithmetic(with_exp(f"{name} = {worked} = ") + strong(value_text(kernel, j, i, 9), "ink"))
+    return arithmetic(with_exp(f"{name} = {worked} = ") + strong(value_text(kernel, j, i), "ink"))
 
 
 def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:

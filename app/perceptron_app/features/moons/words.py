@@ -34,7 +34,7 @@ def setting_names() -> dict[str, str]:
         "normalise": tr("Normalise"),
         "by_area": tr("Sample evenly in area"),
         "gaussian": tr("Gaussian kernel"),
-        "sigma": tr("Width σ"),
+        "sigma": tr("Kernel’s σ"),
     }
 
 

@@ -47,7 +47,7 @@ class MoonSetupPanel(Panel):
         form.add_text("distance", tr("Distance d"), DECIMAL)
         form.add_wide(self.slider)
         form.add_check("gaussian", tr("Gaussian kernel"))
-        form.add_text("sigma", tr("Width σ"), optional(FRACTION))
+        form.add_text("sigma", tr("Kernel’s σ"), optional(FRACTION))
         form.add_text("radius", tr("Radius"), DECIMAL)
         form.add_text("width", tr("Width"), DECIMAL)
         form.add_text("training_points", tr("Training points"), WHOLE)

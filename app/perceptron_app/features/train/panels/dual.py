@@ -192,8 +192,10 @@ class DualPanel(Panel):
     def _fit_table(self) -> None:
         count, model = self.model.rowCount(), self.model
         corner = range(min(count, 10))
-        is_short = all(len(model.index(i, j).data()) < 5 for i in corner for j in (0, i))
-        header, width = self.table.horizontalHeader(), self.look.px(54 if is_short else 104)
+        longest = max((len(model.index(i, j).data()) for i in corner for j in (0, i)), default=0)
+        is_short = longest <= 6
+        header = self.table.horizontalHeader()
+        width = self.look.px(max(54, 12 * longest) if is_short else 104)
         if header.defaultSectionSize() != width:  # Setting it visits every column.
             header.setDefaultSectionSize(width)
         self.table.verticalHeader().setFixedWidth(

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.equation import upright
-from perceptron_app.text.kernel import kernel_formula, polynomial_sum, value_text
+from perceptron_app.text.kernel import kernel_formula, polynomial_sum, table_text
 from perceptron_app.text.markup import maths, number, paragraph, plus, quiet, strong, table, vector
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
@@ -30,7 +30,7 @@ def matrix_heading(run: AnyRun) -> str:
 
 def matrix_entry(run: AnyRun, i: int, j: int) -> str:
     if isinstance(run, KernelRun):
-        return value_text(run.kernel, i, j, 7)
+        return table_text(run.kernel, i, j)
     return readable(run.samples.gram(i, j), 7)
 
 
@@ -42,9 +42,8 @@ def matrix_card(frame: AnyFrame) -> str:
     """The part of the matrix around the point under test, whose row is bold."""
     notation, count, run = Notation(frame.settings), len(frame.samples), frame.run
     tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else -1
-    most = _MOST_ROWS if run.is_exact else _MOST_ROWS - 2  # Rounded entries are wide.
-    first = max(0, tested + 1 - most)
-    points = range(first, min(count, first + most))
+    first = max(0, tested + 1 - _MOST_ROWS)
+    points = range(first, min(count, first + _MOST_ROWS))
     rows = [["", "", *(maths(notation.point(j)) for j in points)]]
     for i in points:
         entries = [matrix_entry(run, i, j) for j in points]
