@@ -75,6 +75,7 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
         lab.keys(key)
         lab.window.grab()
     assert lab.bench.frame.run.final == train(lab.bench.board.dataset, lab.bench.board.settings).final
+    lab.tab("Proofs")
     assert "eparable" in lab.words
 
 
