@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.formats.plain_text import outcome_text
 from perceptron_engine.formats.report import Report
 from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
+from perceptron_engine.learners.registry import configured
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.runs.settings import Book
 
-from .common import Answer, Source, add_parameters, add_source_options, add_test_options, read_source
+from .common import Answer, Source, read_source
+from .train import add_set_up_options
 
 _SWITCHES = {"yes": True, "no": False}
 
@@ -23,10 +22,8 @@ class CompareReason(Reason):
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add_source_options(parser)
-    add_test_options(parser)
-    add = parser.add_argument
-    add(
+    add_set_up_options(parser)
+    parser.add_argument(
         "--with",
         dest="changes",
         action="append",
@@ -34,9 +31,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="OPTION=VALUE",
         help="what differs in the second set-up, like eta=0.1 or bias=no; repeat it for more",
     )
-    add("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
-    add("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
-    add_parameters(parser, all_options())
 
 
 def _changes(texts: list[str]) -> dict[str, Any]:
@@ -50,18 +44,14 @@ def _changes(texts: list[str]) -> dict[str, Any]:
 
 
 def _fields(source: Source, runs: dict[str, AnyRun]) -> dict[str, Any]:
-    results = [
-        {"name": name, "stop": run.stop, "updates": run.updates, "epochs": run.epochs, "visits": run.visits}
-        | {"exact": run.is_exact, **Report(run, source.test).fields()}
-        for name, run in runs.items()
-    ]
+    results = [{"name": name, **Report(run, source.test).fields()} for name, run in runs.items()]
     return source.fields() | {"runs": results}
 
 
 def _lines(source: Source, runs: dict[str, AnyRun]) -> Iterator[str]:
     yield from source.lines()
     for name, run in runs.items():
-        yield from ("", name, outcome_text(run), *Report(run, source.test).lines())
+        yield from ("", name, *Report(run, source.test).lines())
 
 
 def answer(options: argparse.Namespace) -> Answer:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.plain_text import aligned, model_fields, outcome_text
+from perceptron_engine.formats.plain_text import aligned, model_fields
 from perceptron_engine.formats.report import Report, digits_for
 from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options
 from perceptron_engine.runs.run import AnyRun
@@ -19,13 +19,19 @@ from perceptron_engine.training import train
 from .common import Answer, Source, add_parameters, add_source_options, add_test_options, read_source
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
+def add_set_up_options(parser: argparse.ArgumentParser) -> None:
+    """The points, the test points and the learner."""
     add_source_options(parser)
     add_test_options(parser)
     add = parser.add_argument
     add("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
     add("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
     add_parameters(parser, all_options())
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_set_up_options(parser)
+    add = parser.add_argument
     add("--format", choices=list(LogFormat), help="print the whole table in this form instead")
     add("--steps", action="store_true", help="print every update")
 
@@ -35,10 +41,7 @@ def _step_fields(run: AnyRun, update: int) -> dict[str, Any]:
 
 
 def _fields(source: Source, run: AnyRun, steps: bool) -> dict[str, Any]:
-    fields = source.fields() | {"stop": run.stop, "updates": run.updates, "epochs": run.epochs}
-    fields |= {"visits": run.visits, "exact": run.is_exact, **Report(run, source.test).fields()}
-    if rate := run.safer_rate():
-        fields["safe_eta"] = rate
+    fields = source.fields() | Report(run, source.test).fields()
     if steps:
         fields["steps"] = [_step_fields(run, update) for update in range(1, run.updates + 1)]
     return fields
@@ -50,7 +53,6 @@ def _lines(source: Source, run: AnyRun, steps: bool) -> Iterator[str]:
         log = WeightLog(run)
         rows = [row for update in range(run.updates + 1) for row in log.lines(update, digits_for(run))]
         yield from ("", *aligned([list(log.line_headers.values()), *rows]), "")
-    yield outcome_text(run)
     yield from Report(run, source.test).lines()
 
 

@@ -13,7 +13,7 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.voting import voters
 from perceptron_engine.tables.own_points import written_labels
 
-from .plain_text import aligned, model_fields, model_lines
+from .plain_text import aligned, model_fields, model_lines, outcome_text
 
 _ALL_DIGITS = 60
 _FLOAT_DIGITS = 9
@@ -62,7 +62,15 @@ class Report:
 
     def fields(self) -> dict[str, Any]:
         run, settings = self.run, self.run.settings
-        fields = model_fields(self.last)
+        counts = {"updates": run.updates, "epochs": run.epochs, "visits": run.visits}
+        fields: dict[str, Any] = {
+            "stop": run.stop,
+            **counts,
+            "exact": run.is_exact,
+            **model_fields(self.last),
+        }
+        if rate := run.safer_rate():
+            fields["safe_eta"] = rate
         if "alpha" not in fields and run.reports_alpha and (alpha := run.alpha(run.updates)):
             fields["alpha"] = alpha.values()
         fields["errors"] = len(self.last.mistakes(run.samples))
@@ -86,6 +94,7 @@ class Report:
 
     def lines(self) -> Iterator[str]:
         run, settings, digits = self.run, self.run.settings, digits_for(self.run)
+        yield outcome_text(run)
         yield from model_lines(self.last, digits)
         has_alpha = "alpha" in self.last.parameters()[0].values
         if not has_alpha and run.reports_alpha and (alpha := run.alpha(run.updates)):

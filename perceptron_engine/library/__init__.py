@@ -1,16 +1,21 @@
-"""`train` and `analyse` for scripts and notebooks: plain values in, exact results out."""
+"""`train`, `compare` and `analyse` for scripts and notebooks: plain values in, exact results out."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from perceptron_engine.analysis import separability
+from perceptron_engine.learners.differences import names_by_difference
 from perceptron_engine.learners.registry import all_options
 
 from .analysis import Analysis
-from .arguments import learner_from, naming_refusals
+from .arguments import learner_from, naming_refusals, wrong_value
 from .problem import Problem
 from .trained import TrainedRun
 
-__all__ = ["Analysis", "TrainedRun", "analyse", "train"]
+__all__ = ["Analysis", "TrainedRun", "analyse", "compare", "train"]
+
+_SET_UP = ["learner", "book", *all_options()]
+_OF_THE_POINTS = ("positive", "standardise", "test", "hold_out")
 
 
 def train(
@@ -32,10 +37,35 @@ def train(
     ((0.1, 0.1), -0.3, 'no')
     """
     with naming_refusals({**options, "hold_out": hold_out}):
-        allowed = ["learner", "book", "test", "hold_out", *all_options()]
-        learner = learner_from(options, allowed)
+        learner = learner_from(options, [*_SET_UP, "test", "hold_out"])
         problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
         return TrainedRun(problem, learner.train(problem.dataset))
+
+
+def compare(
+    X: Any, y: Any, first: Mapping[str, Any], second: Mapping[str, Any], **shared: Any
+) -> dict[str, TrainedRun]:
+    """Trains two set-ups on the same points, and names each by what differs. `shared` goes to both.
+
+    >>> runs = compare([[3, 3], [4, 3], [1, 1]], [1, 1, -1], {}, {"eta": 0.1})
+    >>> {name: run.b for name, run in runs.items()}
+    {'η = 1': -3, 'η = 0.1': -0.3}
+    """
+    learners = []
+    for name, own in (("first", first), ("second", second)):
+        if not isinstance(own, Mapping):
+            raise wrong_value(name, own, 'Give its options as a dict, like {"eta": 0.1}.')
+        if changed := [option for option in _OF_THE_POINTS if option in own]:
+            raise wrong_value(name, own, f"Both set-ups use the same points, so give {changed[0]}= to both.")
+        options = {
+            option: value for option, value in {**shared, **own}.items() if option not in _OF_THE_POINTS
+        }
+        with naming_refusals(options):
+            learners.append(learner_from(options, _SET_UP))
+    names = names_by_difference(learners[0], learners[1])
+    if names[0] == names[1]:
+        raise wrong_value("second", second, "The two set-ups are the same.")
+    return {name: train(X, y, **{**shared, **own}) for name, own in zip(names, (first, second), strict=True)}
 
 
 def analyse(X: Any, y: Any, *, positive: Any = None, standardise: bool = False, **options: Any) -> Analysis:

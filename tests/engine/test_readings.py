@@ -8,6 +8,7 @@ import pytest
 
 from perceptron_engine import rules
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.learners.perceptron import Perceptron, averaging
 from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.orders import Schedule
@@ -167,3 +168,14 @@ def test_the_pocket_of_a_long_run_in_the_plane_is_the_best_of_every_update(tie):
     ]
     assert run.updates * len(y) > 1_000_000
     assert [best[:2] for best in pocket(run).records] == records
+
+
+@pytest.mark.parametrize("kernel", ["polynomial", "gaussian"])
+def test_a_kernels_vote_adds_up_its_voters_answers_near_and_far(kernel):
+    chance = np.random.default_rng(2)
+    points = Dataset.of(chance.normal(size=(12, 2)).round(1), [1, -1] * 6)
+    run = KernelPerceptron(kernel=kernel, passes=3, vote=True, tie=Tie.POSITIVE).train(points)
+    places = chance.normal(size=(30, 2)).round(1) * np.arange(1, 31)[:, np.newaxis]
+    others, vote = samples_for(run, Dataset.of(places, [1] * 30)), Readings(run).model(Kind.VOTE, run.visits)
+    leads = sum(count * run.model(update).predict(others) for update, count in zip(*vote.voters, strict=True))
+    assert vote.scores(others).tolist() == leads.tolist()

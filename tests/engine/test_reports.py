@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_engine import train
+from perceptron_engine import compare, train
 from perceptron_engine.cli import main
 from perceptron_engine.formats.log_text import LogFormat
 
@@ -129,3 +129,12 @@ def test_labels_stay_text_in_the_notebook():
 def test_the_library_names_a_wrong_argument(options, message):
     with pytest.raises(ValueError, match=message):
         train(X, Y, **options)
+
+
+def test_compare_gives_each_set_up_the_shared_options():
+    first, second = compare(X, Y, {}, {"learner": "adaline"}, passes=3, test=TEST).values()
+    assert (first.exact, second.exact, first.epochs, second.epochs) == (True, False, 3, 3)
+    assert second.test_errors == train(X, Y, learner="adaline", passes=3, test=TEST).test_errors
+    for own, message in (({"eta": 1}, "the same"), ({"hold_out": 1}, "same points"), ("eta", "dict")):
+        with pytest.raises(ValueError, match=message):
+            compare(X, Y, {}, own)
