@@ -5,12 +5,10 @@ from html import escape
 from perceptron_app.i18n import tr
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, quiet, table
-from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.frame import AnyFrame, Frame
-from perceptron_engine.runs.notation import Notation, subscript
+from perceptron_engine.base.numerals import readable_vector
+from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.weight_log import WeightLog
-
-from .words.alpha import rebuilt_weights
 
 _MOST_ROWS, _MOST_LOG_ROWS = 6, 8
 
@@ -53,14 +51,3 @@ def points_table(frame: AnyFrame) -> str:
             label = notation.class_name(int(samples.y[index]))
         rows.append([maths(notation.point(index)), place, label])
     return table(rows) + _more_points(frame)
-
-
-def gram_table(frame: Frame) -> str:
-    notation, points = Notation(frame.settings), _shown_points(frame)
-    rows = [["", "", *(maths(notation.point(j)) for j in points)]]
-    for i in points:
-        alpha = maths(f"α{subscript(i + 1)} = {readable(frame.alpha[i], 5)}") if frame.alpha else ""
-        entries = [readable(frame.samples.gram(i, j), 7) for j in points]
-        rows.append([alpha, maths(notation.point(i)), *entries])
-    heading = quiet(tr("α, and the Gram matrix {formula}", formula=maths(notation.gram)))
-    return heading + table(rows) + _more_points(frame) + rebuilt_weights(frame)
