@@ -50,7 +50,8 @@ class FeatureChooser(Chooser):
             view = board.view.but(pictures=(Picture.PLANE, Picture.HIDDEN))
             self._bench.edit_board(board.with_settings(settings).but(view=view))
             return
-        w0 = () if board.settings.hidden else board.settings.w0[: board.dataset.features]
+        rows = [] if board.settings.hidden else board.settings.w0_rows(board.dataset)
+        w0 = tuple(value for row in rows for value in row[: board.dataset.features])
         settings = board.settings.but(lift=lift, hidden=(), hidden_seed=None, w0=w0)
         self._bench.edit_board(board.with_settings(settings))
 

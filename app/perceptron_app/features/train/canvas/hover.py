@@ -71,7 +71,7 @@ def _rounded_score(frame: AnyFrame, point: Vector) -> tuple[str, int]:
 def _several_scores(dataset: Dataset, scores: list[Fraction], place: str) -> str:
     """The largest scores, from the winner down."""
     ranked = sorted(classes_of(dataset).order, key=lambda each: -scores[each])
-    entries = [f"{class_label(dataset, each, 12)}: {maths(short(scores[each]))}" for each in ranked]
+    entries = [f"{class_label(dataset, each, 18)}: {maths(short(scores[each]))}" for each in ranked]
     listed = " &nbsp; ".join(entries[:_MOST_SCORES])
     if len(entries) > _MOST_SCORES:
         listed += " …"

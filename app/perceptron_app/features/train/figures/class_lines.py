@@ -74,7 +74,7 @@ class ClassLines:
     def name(self, sheet: Sheet) -> None:
         for number, line in self.lines.items():
             if spots := self._spots(sheet, self._segments(sheet, line)):
-                name = class_name(self.dataset, number, 14)
+                name = class_name(self.dataset, number, 18)
                 if self.are_trained:
                     words = tr("{name} or not", name=name)
                 else:

@@ -80,7 +80,7 @@ class Several:
         self.own.name(sheet)
         # With no shape, which would pass for a point.
         names = [
-            tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 14), number))
+            tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 18), number))
             for number in range(len(self.regions.scores))
         ]
         regions.name_regions(sheet, self.regions, names, self._is_number_line)

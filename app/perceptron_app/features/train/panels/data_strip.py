@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QBoxLayout
+
 from perceptron_app.controls.basic import button, label, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
@@ -28,9 +30,17 @@ class DataStrip(Panel):
         names = (tr("Across"), tr("Up"))
         self.axes = [Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(names)]
         self._axis_parts = [label(names[0], "quiet"), self.axes[0], label(names[1], "quiet"), self.axes[1]]
-        self.setLayout(row((self.classes, 1), *self._axis_parts, self.columns))
+        self._choices = row(None, *self._axis_parts, self.columns)
+        self._lines = row((self.classes, 1), self._choices)
+        self.setLayout(self._lines)
         self._shown: object = None
-        self.setFixedHeight(self.look.px(32))
+        self._fold(False)
+
+    def _fold(self, wanted: bool) -> None:
+        """Puts the key on a line of its own, under the choices."""
+        directions = QBoxLayout.Direction
+        self._lines.setDirection(directions.BottomToTop if wanted else directions.LeftToRight)
+        self.setFixedHeight(self.look.px(62 if wanted else 32))
 
     def _choose_axis(self, side: int, feature: int) -> None:
         editing.show_axes(self.bench, *editing.with_axis(self.bench.board.view.axes, side, feature))
@@ -64,6 +74,7 @@ class DataStrip(Panel):
             chooser.set_options({j: shortened(name, 60) for j, name in enumerate(names)})
             chooser.show_value(axis)
         has_choice = self._offers_choices and dataset.features > 2
+        self._fold(has_choice and (len(class_names) > 2 or has_test))
         for part in self._axis_parts:
             part.setVisible(has_choice)
         is_a_table = has_choice or bool(dataset.feature_names) or any(dataset.class_names)
