@@ -5,6 +5,7 @@ import os
 import random
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -12,32 +13,37 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.testing import choices as testing
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state import editing
 from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.rival import RivalResults
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.samples import as_floats
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Layer, Tab
+from perceptron_engine.document.view import Layer, Measure, Picture, Tab
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
+from perceptron_engine.learners.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
-from perceptron_resources import preset_paths
+from perceptron_resources import lesson_paths, preset_paths
 from plain_lesson import PLAIN_SCENES
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "300"))
@@ -54,6 +60,8 @@ class User:
     def act(self):
         weights = {self.key: 40, self.mouse: 25, self.field: 14, self.look: 10, self.preset: 4, self.scrub: 3}
         weights |= {self.book: 2, self.page: 3, self.file: 2, self.cancel: 1, self.restyle: 1, self.lesson: 1}
+        weights |= {self.learner: 4, self.view: 4, self.held_out: 2, self.classes: 2, self.compare: 2}
+        weights |= {self.other_picture: 5}
         (action,) = self.chance.choices(list(weights), list(weights.values()))
         self.lab.activate()
         action()
@@ -107,6 +115,44 @@ class User:
         editing.use_equal_scales(self.bench, self.chance.random() < 0.8)
         self.bench.look(panel=self.chance.choice([Tab.LOG, Tab.RULE, Tab.RULE, *Tab]), layers=layers)
 
+    def learner(self):
+        board, kind = self.bench.board, self.chance.choice(list(LEARNERS.values()))
+        if not why_unsuited(kind, board.dataset):
+            self.bench.edit_board(
+                board.with_settings(switched(board.settings, kind).suited_to(board.dataset))
+            )
+
+    def view(self):
+        pictures = self.chance.sample(list(Picture), self.chance.choice([1, 1, 2]))
+        self.bench.look(pictures=tuple(pictures), measure=self.chance.choice(list(Measure)))
+
+    def other_picture(self):
+        """A click or a drag on the pad, the gallery, the confusion table or a rival."""
+        views = [view for view in self.lab.visible(FigureView) if not isinstance(view.parent(), Canvas)]
+        if views := [view for view in views if view.width() and view.height()]:
+            view = self.chance.choice(views)
+            QTest.mousePress(view, LEFT, pos=(start := self.pixel(view)))
+            for _ in range(self.chance.choice([0, 0, 3])):
+                QTest.mouseMove(view, self.pixel(view))
+            QTest.mouseRelease(view, LEFT, pos=start)
+
+    def held_out(self):
+        choices = testing.Testing.of(self.bench).choices(self.window)
+        if choices := [choice for choice in choices if choice.enabled() and not choice.text.endswith("…")]:
+            self.chance.choice(choices).run()
+
+    def classes(self):
+        self.window.setFocus()
+        QTest.keySequence(self.window, self.chance.choice("1233344"))
+
+    def compare(self):
+        if self.bench.board.rival is None:
+            menu = QMenu()
+            fill_compare_menu(menu, self.bench)
+            self.chance.choice(menu.actions()).trigger()
+        elif sides := [button for button in self.lab.visible(QPushButton) if button.objectName() == "side"]:
+            self.chance.choice([sides[0].click, sides[1].click, partial(stop_comparing, self.bench)])()
+
     def preset(self):
         self.bench.load_example(preset(self.chance.choice(list(preset_paths()))))
 
@@ -142,7 +188,7 @@ class User:
         self.bench.present(self.chance.random() < 0.15)
 
     def lesson(self):
-        scenes = shipped_lesson("li-hang").scenes
+        scenes = shipped_lesson(self.chance.choice(list(lesson_paths()))).scenes
         if Lesson.of(self.bench).is_on or self.chance.random() < 0.7:
             Lesson.of(self.bench).stop()
         else:
@@ -164,10 +210,16 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert log.model.current == fresh.updates
         assert log.model.log.cells(fresh.updates) == WeightLog(run, tr).cells(fresh.updates)
     for canvas in lab.visible(Canvas):
-        shown = canvas.surface.boundary_item.line.boundary
-        expected = Plane(board.dataset, board.view.axes).restrict(as_floats(fresh.weights), run.samples.map)
-        u, v = np.meshgrid([-1.0, 0, 2], [-3.0, 0, 1])
-        assert np.array_equal(shown.score(u, v), expected.score(u, v))
+        plane = Plane(board.dataset, board.view.axes)
+        if expected := presenter_of(run.settings).boundary(fresh.weights, run.samples, plane):
+            u, v = np.meshgrid([-1.0, 0, 2], [-3.0, 0, 1])
+            assert np.array_equal(
+                canvas.surface.boundary_item.line.boundary.score(u, v), expected.score(u, v)
+            )
+    if board.rival and (rival := RivalResults(lab.bench).frame):
+        rival_run = train(board.dataset, board.rival)
+        expected = rival_run.model(rival.updates).rounded_weights()
+        assert np.array_equal(rival.model.rounded_weights(), expected)
 
 
 def resident_megabytes():
