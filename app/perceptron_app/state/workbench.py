@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.document import Document, Page
+from perceptron_engine.learners.multiclass.float_loop import float_loop as classes_loop
 from perceptron_engine.learners.perceptron import compiled
 from perceptron_engine.teaching.by_hand import Place
 
@@ -140,10 +141,14 @@ class Workbench(Editor):
         self.take_tool(Tool.ADD if self.tool is tool else tool)
 
     def warm_up(self) -> None:
-        """Have the compiled loop ready before the first long run."""
-        self.worker.submit(
-            Job("compile", lambda job: compiled.float_loop(), lambda _: None, self.failed.emit)
-        )
+        """Have the compiled loops ready before the first long run."""
+
+        def build(job: Job) -> None:
+            compiled.float_loop()
+            job.report(0.5)  # Closing the window need not wait for the second.
+            classes_loop()
+
+        self.worker.submit(Job("compile", build, lambda _: None, self.failed.emit))
 
     def _set(self, document: Document) -> None:
         if document.page is not Page.LESSONS:

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainterPath, QPolygonF
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtGui import QPainterPath
 
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Curve
@@ -42,7 +42,9 @@ def tracer(view: Viewport, values: Floats) -> Any:
 def path_of(pieces: list[Floats]) -> QPainterPath:
     path = QPainterPath()
     for piece in pieces:
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in piece.tolist()]))
+        polygon = create_qpolygonf(len(piece))
+        ndarray_from_qpolygonf(polygon)[:] = piece
+        path.addPolygon(polygon)
     return path
 
 

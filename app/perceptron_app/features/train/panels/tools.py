@@ -65,6 +65,8 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
         if layer is Layer.EQUATION and frame and _lacks_equation(frame):
             return tr("this boundary has no short equation")
         return ""
+    if board.rival and layer in (Layer.UPDATE, Layer.EQUATION):
+        return tr("no room while comparing")
     if layer is Layer.GRID:
         return tr("not on a number line")
     if not board.settings.is_linear and layer not in (Layer.SHADING, Layer.EQUATION):
