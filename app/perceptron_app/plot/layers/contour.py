@@ -41,7 +41,7 @@ def tracer(view: Viewport, values: Floats) -> Any:
 
 def path_of(pieces: list[Floats]) -> QPainterPath:
     path = QPainterPath()
-    for piece in pieces:
+    for piece in filter(len, pieces):  # An empty polygon has no memory to fill.
         polygon = create_qpolygonf(len(piece))
         ndarray_from_qpolygonf(polygon)[:] = piece
         path.addPolygon(polygon)
