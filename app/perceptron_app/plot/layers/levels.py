@@ -15,6 +15,8 @@ from .points import marker_radius
 
 _SHARES = (0.88, 0.12, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5)
 _GRID = 40
+_CAPTION_SHARE = 0.3
+"""Of the height, at the top. The caption is placed there after these names."""
 
 
 class Level(NamedTuple):
@@ -33,7 +35,8 @@ def levels(sheet: Sheet, lines: list[Level], scatter: Scatter, boundary: Boundar
         sheet.room.add_boundary(level.boundary)
     for level, outward in zip(lines, (-1, 1), strict=True):
         if spots := _spots(sheet, level.boundary, outward):
-            label(sheet, level.name, spots, level.role, 16, gap=2)
+            low = [spot for spot in spots if spot[0].y() > _CAPTION_SHARE * sheet.view.height]
+            label(sheet, level.name, low or spots, level.role, 16, gap=2)
 
 
 def _spots(sheet: Sheet, boundary: Boundary, outward: int) -> list[Spot]:

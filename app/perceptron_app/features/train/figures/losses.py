@@ -37,17 +37,12 @@ def losses_plot(frame: AnyFrame) -> ChartPlot:
 
 
 def _names() -> dict[Activation, str]:
-    logistic = f"{_formula('ln', '(1 + e')}<sup>{maths('−m')}</sup>{maths(')')}"
+    logistic = f"{maths('ln(1 + e')}<sup>{maths('−m')}</sup>{maths(')')}"
     return {
-        Activation.STEP: f"{tr('perceptron')} {_formula('max', '(0, −m)')}",
+        Activation.STEP: f"{tr('perceptron')} {maths('max(0, −m)')}",
         Activation.IDENTITY: f"{tr('squared')} {maths('½(1 − m)²')}",
         Activation.LOGISTIC: f"{tr('logistic')} {logistic}",
     }
-
-
-def _formula(function: str, rest: str) -> str:
-    """A function's name stays upright."""
-    return f'<span class="maths">{function}</span>{maths(rest)}'
 
 
 def _reach(distance: float) -> float:
@@ -87,10 +82,12 @@ def _chart(frame: AnyFrame, margins: Floats, point: int | None) -> Chart:
     if len(shown) < len(margins):
         name = tr("the points ({count:,} lie further out)", count=len(margins) - len(shown))
     dots = shown[np.linspace(0, len(shown) - 1, min(len(shown), _MOST_DOTS)).round().astype(int)]
-    series.append(Series(name, dots, own.losses(dots), "ink", kind=Kind.DOTS))
     if point is not None:
+        dots = np.append(dots, margins[point])
+    series.append(Series(name, dots, own.losses(dots), "ink", kind=Kind.DOTS))
+    if point is not None:  # This names the cursor in the legend.
         at = margins[point : point + 1]
-        series.append(Series(maths(notation.point(point)), at, own.losses(at), "focus", kind=Kind.DOTS))
+        series.append(Series(maths(notation.point(point)), at, own.losses(at), "focus"))
 
     if frame.settings.takes_several_classes:
         axis = tr("{m} = own score − largest other score", m=maths("m"))

@@ -90,7 +90,9 @@ class _Neuron:
             sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
             text, room = " = ".join(part for part in (name, value) if part), room + radius - 9
             html, size = _stacked(text), 16
-            if self.flow.features.is_hidden and name and value:  # Too narrow for one line.
+            if (
+                (self.flow.features.is_hidden or self.flow.has_long_names) and name and value
+            ):  # Too narrow for one line.
                 html, size = f"{maths(name)}<br>{maths(value)}", 14
             markup(sheet, html, centre - QPointF(9 + room / 2, 0), room - 2, size, "ink")
             return
@@ -143,10 +145,15 @@ class _Neuron:
     def _weight(self, slot: Slot, pill: QRectF, is_lit: bool) -> None:
         before, after = self.flow.change(slot)
         pen = self.pen("weights", 1.2 if before == after else 2.2)
-        corner = pill.height() / 2
+        corner = min(14, pill.height() / 2)
         self.sheet.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
         size = 18 if slot.unit is None else 14
         runs = weight_runs(before, after)
+        if self.layout.stacks_weights and before != after:
+            lines = [(brief(before), "ink"), (f"→ {brief(after)}", "weights")]
+            for run, down in zip(lines, (-9.5, 9.5), strict=True):
+                write(self.sheet, [run], pill.center() + QPointF(0, down), 17, pill.width() - 10)
+            return
         if slot == Slot(None) and not self.layout.names_weights:
             runs.insert(0, (f"{self.flow.weight_name(slot)}: ", "quiet"))
         write(self.sheet, runs, pill.center(), size, pill.width() - 10)

@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import maths
+from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.learners.kernel.run import KernelRun
 from perceptron_engine.learners.kernel.weights import KernelWeights
@@ -19,7 +20,8 @@ from .flow import Flow, Slot
 
 _MOST_UNITS = 40
 """That can be scrolled to. The rest stay folded."""
-_ALWAYS_IN_VIEW = 3
+_FEW_UNITS = 4
+"""So few stay in the points' order."""
 
 
 class KernelFlow(Flow):
@@ -32,11 +34,21 @@ class KernelFlow(Flow):
     def _wiring(self, earlier: int) -> tuple[FeatureMap, Weights, Weights]:
         self._earlier, now = self._run.weights(earlier), self.frame.weights
         support = now.support
-        if earlier < self.frame.updates and len(support) > _ALWAYS_IN_VIEW:  # The corrected one leads.
-            support = np.append(support[support == self.point], support[support != self.point])
+        if len(support) > _FEW_UNITS:
+            support = support[np.argsort(-self._importance(now, earlier), kind="stable")]
         self.units: list[int] = support[:_MOST_UNITS].tolist() or [self.point or 0]
         """The training point of each input."""
         return FeatureMap(len(self.units)), self._on(self.units, self._earlier), self._on(self.units, now)
+
+    def _importance(self, weights: KernelWeights, earlier: int) -> Floats:
+        """How much each unit adds to the score. One that has just been corrected comes before all."""
+        sizes, kernel = np.abs(weights.signed), self._run.kernel
+        if self.point is not None:
+            tested = kernel.training.part(slice(self.point, self.point + 1))
+            sizes *= np.abs(kernel.block(weights.support, tested)[:, 0])
+            if earlier < self.frame.updates:
+                sizes[weights.support == self.point] = np.inf
+        return np.asarray(sizes)
 
     def _on(self, units: Sequence[int], weights: KernelWeights) -> Weights:
         return Weights(tuple(weights.alpha_of(j) * int(self.frame.samples.y[j]) for j in units), weights.b)
@@ -57,8 +69,7 @@ class KernelFlow(Flow):
 
     def input_name(self, feature: int) -> str:
         notation = self.notation
-        tested = notation.symbols.x if self.point is None else notation.point(self.point)
-        return f"K({notation.point(self.units[feature])}, {tested})"
+        return f"K({notation.point(self.units[feature])}, {notation.symbols.x})"
 
     def weight_name(self, slot: Slot) -> str:
         if slot.feature is None:

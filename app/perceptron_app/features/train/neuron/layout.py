@@ -221,6 +221,10 @@ class Layout:
         self.names_weights = self.pitch >= 46
         """Whether there is room for a name above each weight."""
         half = min(14 if self.pitch >= 54 else 12, self.pitch / 2 - 4)
+        self.stacks_weights = flow.has_error_loop and not flow.features.is_hidden and self.pitch >= 68
+        """Whether a weight's old and new values, which are long on floats, take a line each."""
+        if self.stacks_weights:
+            half, pull = 21, max(pull, 62 / self.pitch)
         for slot, height in zip(slots, heights, strict=True):
             y = top + (height + spare) / 2
             top += height + spare
