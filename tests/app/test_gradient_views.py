@@ -119,5 +119,6 @@ def test_nothing_overflows_on_screen_or_in_the_log(lab, kind):
             for tab in ("Neuron", "Curves", "Points"):
                 lab.tab(tab)
                 lab.window.grab()
+            assert not re.search(r"\d{25}", lab.words)
             words += lab.words
-        assert not re.search(r"\b(inf|nan)\b|\d{25}", words, re.IGNORECASE)
+        assert not re.search(r"\b(inf|nan)\b", words, re.IGNORECASE)

@@ -15,6 +15,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.learners.adaline import Adaline
 from perceptron_engine.learners.gradient.descent import Descent
+from perceptron_engine.learners.gradient.loop import compiled_descend, descend, descend_ahead
 from perceptron_engine.learners.logistic import Logistic
 from perceptron_engine.runs.activation import Activation
 from perceptron_engine.runs.curves import curves
@@ -81,19 +82,27 @@ def test_compiled_runs_agree_with_scikit_learn(kind, loss, columns, average):
 @BOTH
 @pytest.mark.parametrize("columns", [2, 37])
 def test_a_replay_repeats_the_run_to_the_last_bit(kind, columns):
-    samples = kind().samples_of(clouds(9000, columns))
-
-    def descent(passes):
-        made = Descent(samples, kind(eta="0.002", passes=passes, order="shuffle"), np.zeros(columns + 1))
-        made.train(lambda share: None)
-        return made
-
-    recorded = descent(9)
+    samples = kind().samples_of(clouds(40_000, columns))
+    recorded = Descent(samples, kind(eta="0.002", passes=3, order="shuffle"), np.zeros(columns + 1))
+    recorded.train(lambda share: None)
     assert len(recorded._checkpoints) > 2
-    visits, checkpoints = recorded._checkpoint_visits[1:], recorded._checkpoints[1:]
-    del recorded._checkpoint_visits[1:], recorded._checkpoints[1:]
-    for visit, weights in zip(visits, checkpoints, strict=True):
+    while len(recorded._checkpoints) > 1:  # Each is found again from the one before it.
+        visit, weights = recorded._checkpoint_visits.pop(), recorded._checkpoints.pop()
         assert recorded.weights(visit).tolist() == weights.tolist()
+
+
+@BOTH
+@pytest.mark.parametrize("options", [{"bias": False}, {"order": "shuffle", "eta_final": "0.001", "b0": 1}])
+def test_compiled_runs_agree_with_the_naive_loop(kind, options):
+    run = kind(passes=60, **options).train(clouds(400, 3))
+    expected = naive_weights(run)
+    for visit in (1, 2, 401, 8001, 12_345, run.visits):
+        assert floats(run.weights(visit)) == pytest.approx(expected[visit], abs=1e-9)
+
+
+@pytest.mark.parametrize(("features", "is_bounded_logistic"), [(2, False), (2, True), (37, False)])
+def test_each_loop_compiles(features, is_bounded_logistic):
+    assert compiled_descend(features, is_bounded_logistic) not in (descend, descend_ahead)
 
 
 def test_the_batch_rule_settles_on_logistic_regression():

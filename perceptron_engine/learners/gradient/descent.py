@@ -44,7 +44,7 @@ class Descent:
         self._schedule = Schedule(settings, len(samples))
         self._limit = settings.passes or settings.epoch_limit(len(samples), samples.features)
         is_short = self._limit * samples.x.size <= _UNCOMPILED_WORK or not settings.visits_one_point
-        self._descend = descend if is_short else compiled_descend(samples.features)
+        self._descend = descend if is_short else compiled_descend(samples.features, self._is_bounded(start))
         self._columns = columns_of(samples.features)
         visit_work = samples.features + 16 if settings.visits_one_point else samples.x.size
         replay_work = _UNCOMPILED_REPLAY_WORK if self._descend is descend else _REPLAY_WORK
@@ -55,6 +55,13 @@ class Descent:
         self._checkpoint_visits, self._checkpoints = [0], [start]
         self._totals = {0: np.zeros_like(start)}
         """By checkpoint: the sum of the weights after every visit up to it."""
+
+    def _is_bounded(self, start: Floats) -> bool:
+        """A logistic error is at most 1, which limits how far the weights can get."""
+        settings = self._settings
+        step = float(max(settings.eta, settings.eta_final or 0)) * max(1.0, self._samples.largest)
+        reach = np.abs(start).max() + step * (self._limit * len(self._samples) + len(settings.listed))
+        return settings.activation is Activation.LOGISTIC and bool(reach < MAX_MAGNITUDE)
 
     @cached_property
     def sizes(self) -> Floats:
