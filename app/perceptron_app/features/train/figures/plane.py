@@ -5,7 +5,7 @@ from functools import partial
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.hidden.unit_lines import unit_layers
-from perceptron_app.features.train.readings.marks import standing_layers, standing_lines
+from perceptron_app.features.train.readings.marks import keep_labels_off, standing_layers, standing_lines
 from perceptron_app.features.train.words.caption import cell_note, class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Paint
@@ -75,6 +75,8 @@ def train_figure(
         _add_lines(figure, notes)
         lines = figure.under if len(dataset) <= 200 else figure.over
         lines += standing_layers(evidence.standings, is_number_line)
+        if evidence.standings and not is_number_line:
+            figure.over.append(partial(keep_labels_off, standings=evidence.standings))
         if notes.caption:
             notes.caption += standing_lines(frame.settings, evidence.standings)
     figure.under += unit_layers(board, plane)

@@ -1,7 +1,9 @@
 """The averaged and the voted boundary, and their lines in the caption."""
 
 from functools import partial
+from itertools import pairwise
 
+from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainterPath, QPen
 
 from perceptron_app.i18n import tr
@@ -14,6 +16,7 @@ from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.settings import Settings
 
 _AVERAGE_ROLE, _VOTE_ROLE = "weights", "class5"
+_MOST_STROKES = 40
 
 
 def _pen(sheet: Sheet, kind: Kind) -> QPen:
@@ -37,6 +40,15 @@ def _paint(sheet: Sheet, standing: Standing, is_number_line: bool) -> None:
 
 def standing_layers(standings: Standings, is_number_line: bool) -> list[Paint]:
     return [partial(_paint, standing=standing, is_number_line=is_number_line) for standing in standings[::-1]]
+
+
+def keep_labels_off(sheet: Sheet, standings: Standings) -> None:
+    """Tells the room of the boundaries, as a few straight strokes."""
+    chains = [chain for standing in standings for chain in standing.borders]
+    stride = max(8, sum(map(len, chains)) // _MOST_STROKES)
+    for chain in chains:
+        for start, end in pairwise([*chain[:-1:stride], chain[-1]]):
+            sheet.room.add_stroke(QLineF(sheet.view.pixel(*start), sheet.view.pixel(*end)))
 
 
 def standing_lines(settings: Settings, standings: Standings) -> str:

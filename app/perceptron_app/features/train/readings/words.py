@@ -12,8 +12,8 @@ from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, 
 from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 
-_MOST_LETTERS = 64
-"""In the terms of a sum: enough for all seven of Example 2.1."""
+_MOST_TERMS, _MOST_LETTERS = 7, 64
+"""In a sum that is written in full: enough for Example 2.1."""
 
 
 def _counts(workings: Workings) -> str:
@@ -36,7 +36,7 @@ def _mean(workings: Workings, written: Callable[[Weights], str]) -> str:
         for voter in workings.voters
         if isinstance(voter.weights, Weights)
     ]
-    if len(terms) > 2 and (len(terms) < workings.voter_count or len("".join(terms)) > _MOST_LETTERS):
+    if len(terms) > 2 and (workings.voter_count > _MOST_TERMS or len("".join(terms)) > _MOST_LETTERS):
         first = 2 if len(terms) > 3 and len("".join([*terms[:2], terms[-1]])) <= _MOST_LETTERS else 1
         terms = [*terms[:first], "…", terms[-1]]
     return f"[{' + '.join(terms)}] / {workings.visits:,}"
