@@ -4,6 +4,7 @@ from fractions import Fraction as F
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -13,11 +14,14 @@ from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.moons.panels.setup import MoonSetupPanel
 from perceptron_app.features.train.panels.dual import DualPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.features.train.tab_exhibits import tab_rows
 from perceptron_app.state import editing
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.settings import Book
 
 XOR = Dataset.of([[1, 1], [1, -1], [-1, 1], [-1, -1]], [-1, 1, 1, -1])
 
@@ -54,7 +58,7 @@ def test_choosing_the_learner_separates_xor_and_writes_each_step(lab):
 
 @pytest.mark.parametrize(
     ("sigma", "value", "score"),
-    [("1", "exp(−(0² + 2²)/2) ≈ 0.1353", "≈ −0.1353"), ("0.01", "≈ 0", "≈ −1 exp(−20000)")],
+    [("1", "exp(−(0² + 2²)/2) ≈ 0.1353", "≈ −0.1353"), ("0.01", "≈ 0", "≈ −exp(−20000)")],
 )
 def test_a_gaussian_step_is_marked_as_rounded(lab, sigma, value, score):
     load(lab, KernelPerceptron(kernel="gaussian", sigma=sigma, bias=False))
@@ -126,3 +130,20 @@ def test_the_gaussian_kernel_separates_the_interlocked_moons(lab):
     lab.click("Step through in Train")
     lab.keys("End")
     assert lab.bench.frame.weights == run.trace.final
+
+
+def test_haykins_point_has_no_bias_input_inside_the_kernel(lab):
+    load(lab, following(KernelPerceptron(), Book.HAYKIN))
+    lab.keys("Right")
+    assert "#2 = (1, −1), d = +1" in lab.words
+
+
+def test_a_slide_shows_the_kernel_matrix_and_the_score(lab):
+    load(lab, KernelPerceptron())
+    lab.tab("Dual")
+    lab.keys("End")
+    ((card,),) = (row.exhibits for row in tab_rows(lab.bench, lab.bench.frame))
+    words = " ".join(QTextDocumentFragment.fromHtml(card.html).toPlainText().split())
+    assert "K(x, z) = (x·z + 1)²" in words
+    assert "α₄ = 1 x₄ 1 1 1 9" in words
+    assert words.endswith("= −8x⁽¹⁾x⁽²⁾")

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.plot.figure import Paint
 from perceptron_app.text import equation
@@ -19,6 +21,7 @@ from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.learners.kernel.picture import boundary_on
 from perceptron_engine.learners.kernel.run import KernelRun
 from perceptron_engine.learners.kernel.weights import KernelWeights
+from perceptron_engine.rules import Vector
 from perceptron_engine.runs.run import Run, Step
 
 from . import alpha_steps
@@ -105,10 +108,18 @@ def _equals(name: str, value: str) -> str:
     return maths(f"{name} {'≈' if value.startswith('≈') else '='} ") + strong(value.removeprefix("≈"))
 
 
+def _decayed(decay: float) -> str:
+    return f"exp(−{readable(float(decay), 4, 4).removeprefix('≈')})"
+
+
 class KernelWorking(MistakeWorking[KernelWeights]):
     presenter: KernelPresenter
     run: KernelRun
     settings: KernelPerceptron
+
+    def written(self, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
+        """The bias stands outside the kernel in every book."""
+        return vector(x)
 
     def test(self) -> str:
         html, terms = quiet(mistake_rule(self.notation, self.presenter.tested_formula, self.y)), self._terms()
@@ -121,15 +132,17 @@ class KernelWorking(MistakeWorking[KernelWeights]):
         before, kernel = self.step.before, self.run.kernel
         if len(before.support) <= _TERMS_WORKED:
             return before.terms()
-        values = kernel.block(before.support, kernel.training.part(slice(self.index, self.index + 1)))[:, 0]
-        largest = before.support[(-abs(values * before.signed)).argsort(kind="stable")[: _TERMS_WORKED - 2]]
+        sizes = kernel.log_sizes(before.support, self.index) + np.log(np.abs(before.signed))
+        largest = before.support[np.argsort(-sizes, kind="stable")[: _TERMS_WORKED - 2]]
         return [(j, before.alpha_of(j) * int(kernel.samples.y[j])) for j in largest.tolist()]
 
     def _sum(self, terms: list[tuple[int, Fraction]]) -> str:
         text = ""
         for j, signed in terms:
             value = value_text(self.run.kernel, j, self.index)
-            if any(mark in value for mark in "−/×"):
+            if value == "≈0":
+                value = _decayed(-self.run.kernel.log_sizes(np.array([j]), self.index)[0])
+            elif any(mark in value for mark in "−/×"):
                 value = f"({value})"
             text += f"{plus(signed) if text else number(signed)}×{value}"
         if len(terms) < len(self.step.before.support):
@@ -142,7 +155,9 @@ class KernelWorking(MistakeWorking[KernelWeights]):
         score = self.run.score(self.step.before, self.index)
         sign = self.y if self.notation.tests_margin else 1
         if score.sign and not score.value:  # Too small for a float.
-            return f"≈{readable(sign * score.size, 4, 4)} exp(−{readable(score.decay, 4, 4)})"
+            size = readable(sign * score.size, 4, 4).removeprefix("≈")
+            factor = {"1": "", "−1": "−"}.get(size, f"{size}×")
+            return f"≈{factor}{_decayed(score.decay)}"
         return readable(sign * score.value, 4, 4)
 
     def correction(self) -> str:

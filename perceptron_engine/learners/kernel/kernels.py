@@ -97,6 +97,13 @@ class Kernel(ABC):
     def training(self) -> Targets:
         return self.targets(self.samples.x)
 
+    def log_sizes(self, rows: Indices, index: int) -> Floats:
+        """ln |K(xⱼ, x)| of these training points with one other."""
+        with np.errstate(divide="ignore"):
+            return np.asarray(
+                np.log(np.abs(self.block(rows, self.training.part(slice(index, index + 1)))[:, 0]))
+            )
+
     def sums(self, support: Indices, signed: Floats, targets: Targets, roundings: int = 1) -> Sums:
         """Each entry of `signed` has been rounded at most `roundings` times."""
         values, width = np.zeros(len(targets.x)), min(len(targets.x), 4096) or 1
@@ -181,6 +188,9 @@ class Gaussian(Kernel):
     def decays(self, rows: Indices, x: Floats) -> Floats:
         """‖xⱼ − x‖²/2σ² for these training points."""
         return _squared_norms((self.samples.x[rows] - x) / self.sigma) / 2
+
+    def log_sizes(self, rows: Indices, index: int) -> Floats:
+        return -self.decays(rows, self.samples.x[index])
 
     def entry(self, i: int, j: int) -> Fraction:
         return rounded(math.exp(-self.decays(np.array([i]), self.samples.x[j])[0]))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QWidget
 
 from perceptron_app.controls import tables
@@ -192,15 +193,18 @@ class DualPanel(Panel):
     def _fit_table(self) -> None:
         count, model = self.model.rowCount(), self.model
         corner = range(min(count, 10))
-        longest = max((len(model.index(i, j).data()) for i in corner for j in (0, i)), default=0)
-        is_short = longest <= 6
-        header = self.table.horizontalHeader()
-        width = self.look.px(max(54, 12 * longest) if is_short else 104)
+        entries = [model.index(i, j).data() for i in corner for j in (0, i)]
+        widest = max(map(self.table.fontMetrics().horizontalAdvance, entries), default=0)
+        header, width = self.table.horizontalHeader(), self.look.px(104)
+        if all(len(entry) <= 6 for entry in entries):
+            width = max(self.look.px(54), widest + self.look.px(10))
         if header.defaultSectionSize() != width:  # Setting it visits every column.
             header.setDefaultSectionSize(width)
-        self.table.verticalHeader().setFixedWidth(
-            self.look.px((100 if is_short else 135) + 20 * len(str(count)))
-        )
+        rows = [*corner, count - 1, max(0, model.active)] if count else []
+        labels = [model.headerData(i, Qt.Orientation.Vertical) for i in rows]
+        widest = max(map(QFontMetrics(model.maths).horizontalAdvance, labels), default=0)
+        spare = 12 if count <= len(corner) else 36  # For rows that were not measured.
+        self.table.verticalHeader().setFixedWidth(widest + self.look.px(spare))
         if model.active >= 0:
             self.table.scrollTo(model.index(model.active, max(0, self.table.columnAt(1))))
         self.table.viewport().update()
