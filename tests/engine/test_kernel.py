@@ -156,7 +156,7 @@ def test_a_polynomial_kernel_is_the_primal_rule_on_explicit_features(way):
         assert run.update_visits.tolist() == primal.update_visits.tolist()
         assert run.loss(run.model(run.updates)) == primal.loss(primal.model(run.updates))
         assert [best[:2] for best in pocket(run).records] == [best[:2] for best in pocket(primal).records]
-        votes = [Vote(Poll(each), each.visits).tally(each.samples).tolist() for each in (run, primal)]
+        votes = [Vote(Poll(each), each.visits).scores(each.samples).tolist() for each in (run, primal)]
         assert votes[0] == votes[1], seed
         stops.add(run.stop)
     assert stops == {Stop.CONVERGED, Stop.CYCLE, Stop.LIMIT, Stop.PASSES}
@@ -230,6 +230,12 @@ def test_extreme_magnitudes_stay_exact(scale):
 def test_what_has_no_meaning_is_refused(options, words):
     with pytest.raises(Refusal, match=words):
         KernelPerceptron(**options).train(Dataset.of([[1e20, 0], [0, 1]], [1, -1]))
+
+
+def test_a_gaussian_too_wide_to_tell_the_points_apart_is_refused():
+    assert KernelPerceptron(kernel="gaussian", sigma=2000, passes=3).train(XOR).epochs == 3
+    with pytest.raises(Refusal, match="all look alike"):
+        KernelPerceptron(kernel="gaussian", sigma=3000).train(XOR)
 
 
 def ring(count):

@@ -28,7 +28,7 @@ def visit_points(
     scans: NDArray[np.int32],
     place: tuple[int, int, int, int],
     limits: tuple[int, int, int, int],
-    flags: tuple[bool, bool, bool, bool, bool],
+    flags: tuple[bool, bool, bool, bool, bool, bool],
     numbers: tuple[float, float, float, float, float],
 ) -> Place:
     """Keeps Σ αⱼyⱼK(xⱼ, xᵢ) for every point, so that only a correction needs a row of the matrix.
@@ -41,7 +41,7 @@ def visit_points(
     points, visits, corrections_by_epoch, visits_by_epoch, marks = record
     epoch, visit, corrections, verdict = place
     first_epoch, end_epoch, end_visit, end_correction = limits
-    has_bias, restarts, positive_tie_is_wrong, negative_tie_is_wrong, stops_when_clean = flags
+    has_bias, restarts, positive_tie_is_wrong, negative_tie_is_wrong, stops_when_clean, is_interpreted = flags
     first_rate, final_rate, last_stage, threshold, gap = numbers
 
     while epoch < end_epoch:
@@ -66,11 +66,17 @@ def visit_points(
                 return NEEDS_ROW, i, epoch, visit, corrections
             visit += 1
             if is_wrong:
-                sums += rate * y[i] * rows[slots[i]]
-                drifts += 2 * EPSILON * np.abs(sums)
+                step, row = rate * y[i], rows[slots[i]]
+                if is_interpreted:
+                    sums += step * row
+                    drifts += 2 * EPSILON * np.abs(sums)
+                else:  # Compiled, this is several times as quick.
+                    for j in range(len(row)):
+                        sums[j] += step * row[j]
+                        drifts[j] += 2 * EPSILON * abs(sums[j])
                 totals[MASS] += rate * sizes[i]
                 if has_bias:
-                    totals[BIAS] += rate * y[i]
+                    totals[BIAS] += step
                     totals[BIAS_ERROR] += 4 * EPSILON * (abs(totals[BIAS]) + rate)
                 counts[i] += 1
                 stages[i] += int(stage)
@@ -94,7 +100,7 @@ _SIGNATURE = """(
     Tuple((f8[:, ::1], i8[::1])),
     Tuple((f8[::1], f8[::1], f8[::1], i8[::1], i8[::1])),
     Tuple((i4[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1])),
-    i4[:, ::1], UniTuple(i8, 4), UniTuple(i8, 4), UniTuple(b1, 5), UniTuple(f8, 5),
+    i4[:, ::1], UniTuple(i8, 4), UniTuple(i8, 4), UniTuple(b1, 6), UniTuple(f8, 5),
 )"""
 
 

@@ -17,6 +17,8 @@ from .weights import KernelWeights
 
 _LARGEST_POWER = 150
 """Of ten, for a kernel value. With the limits on η and α, no score can then overflow."""
+_WIDEST = 1000
+"""σ, as a multiple of the points' spread."""
 _BLOCK_VALUES = 65_536
 _NOISE = 1e-12
 """Floats that differ by less than this share are taken to be equal."""
@@ -24,6 +26,7 @@ _NOISE = 1e-12
 
 class KernelValueReason(Reason):
     TOO_LARGE = "On these points the kernel would pass 1e150. Lower the degree, or standardise the points."
+    TOO_WIDE = "σ is over 1,000 times the points’ spread, so they all look alike. Choose a smaller σ."
 
 
 class Targets(NamedTuple):
@@ -83,6 +86,10 @@ class Kernel(ABC):
     @abstractmethod
     def entry(self, i: int, j: int) -> Fraction:
         """K(xᵢ, xⱼ) of two training points."""
+
+    def faint_signs(self, weights: KernelWeights, x: Floats) -> Indices:
+        """The signs of scores that are tiny only because x is far from every point. 0 for any other."""
+        return np.zeros(len(x), np.int8)
 
     @abstractmethod
     def score(self, weights: KernelWeights, samples: Samples, index: int, constant: Fraction) -> Score:
@@ -172,12 +179,21 @@ class Gaussian(Kernel):
         super().__init__(samples)
         self.sigma = float(sigma)
         self._centre = np.median(samples.x[:: len(samples) // 100 + 1], axis=0)
+        self._reach = float(
+            _squared_norms((samples.x.max(axis=0) - samples.x.min(axis=0))[np.newaxis] / self.sigma)[0]
+        )
+        """No less than ‖xᵢ − xⱼ‖²/σ² for any two training points."""
+        if 0 < self._reach < _WIDEST**-2:
+            raise Refusal(KernelValueReason.TOO_WIDE, "sigma")
 
     def targets(self, x: Floats) -> Targets:
         scaled = x - self._centre
         scaled /= self.sigma
         norms = _squared_norms(scaled)
-        return Targets(scaled, norms, np.ones(len(x)), 4 * _NOISE + 3 * (x.shape[1] + 8) * EPSILON * norms)
+        tolerances = (
+            4 * _NOISE * np.minimum(self._reach + norms, 1) + (3 * (x.shape[1] + 8) * norms + 16) * EPSILON
+        )
+        return Targets(scaled, norms, np.ones(len(x)), tolerances)
 
     def block(self, rows: Indices, targets: Targets) -> Floats:
         exponents = self.training.x[rows] @ targets.x.T
@@ -191,6 +207,21 @@ class Gaussian(Kernel):
 
     def log_sizes(self, rows: Indices, index: int) -> Floats:
         return -self.decays(rows, self.samples.x[index])
+
+    def faint_signs(self, weights: KernelWeights, x: Floats) -> Indices:
+        """Each term is divided by the nearest point's kernel value."""
+        signs, rows = np.zeros(len(x), np.int8), weights.support
+        if weights.b:
+            return signs
+        size = max(1, 200_000 // len(rows))
+        for start in range(0, len(x), size):
+            targets = self.targets(x[start : start + size])
+            exponents = self.training.x[rows] @ targets.x.T - self.training.norms[rows, np.newaxis] / 2
+            terms = np.exp(exponents - exponents.max(axis=0))
+            doubt = 1e-9 * (1 + targets.norms + self.training.norms[rows].max())
+            sums, errors = weights.signed @ terms, doubt * (np.abs(weights.signed) @ terms)
+            signs[start : start + size] = np.sign(sums) * (np.abs(sums) > errors)
+        return signs
 
     def entry(self, i: int, j: int) -> Fraction:
         return rounded(math.exp(-self.decays(np.array([i]), self.samples.x[j])[0]))

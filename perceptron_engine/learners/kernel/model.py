@@ -56,6 +56,9 @@ class KernelModel(Model[KernelWeights]):
             # Margins are multiples of this gap, so one much nearer than that to θ equals it.
             gap = 1 / (denominator * math.lcm(weights.denominator, threshold.denominator))
             close = close[4 * errors[close] >= gap]
+        if len(close) > 1 and not threshold:
+            signs[close] = self.kernel.faint_signs(weights, samples.x[close]) * samples.y[close]
+            close = close[signs[close] == 0]
         for index in close.tolist():
             y = int(samples.y[index])
             signs[index] = y * self.kernel.score(weights, samples, index, weights.b - y * threshold).sign

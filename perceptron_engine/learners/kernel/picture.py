@@ -16,6 +16,7 @@ from .kernels import Gaussian, Kernel, Polynomial
 from .weights import KernelWeights
 
 _FAINT = 1e-140
+_FEW_BUMPS = 200
 _BLOCK_VALUES = 200_000
 
 Monomial = tuple[int, ...]
@@ -86,7 +87,9 @@ class _Bumps:
         for part in self._parts(len(u) + len(v)):
             a, b = self._places[part].T[:, :, np.newaxis]
             across, up = -((u - a) ** 2) / 2, self._logs[part, np.newaxis] - top - (v - b) ** 2 / 2
-            total += np.exp(np.maximum(up, -350)).T @ np.exp(np.maximum(across, -350))
+            up, across = np.exp(np.maximum(up, -350)), np.exp(np.maximum(across, -350))
+            # For a few bumps, waking the threads of a matrix product costs more than the product.
+            total += np.einsum("ji,jk->ik", up, across) if len(up) <= _FEW_BUMPS else up.T @ across
         return total
 
     @property

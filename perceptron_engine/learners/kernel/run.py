@@ -74,8 +74,12 @@ class KernelRun(Run[KernelWeights], VotesInBulk):
         ballots = (scores > errors).view(np.int8) - (scores < -errors).view(np.int8)
         for row in np.flatnonzero(~ballots.all(axis=1)).tolist():
             voter = self.model(first + row)
+            if not len(voter.weights.support):
+                continue
+            close = np.flatnonzero(ballots[row] == 0)
+            ballots[row, close] = kernel.faint_signs(voter.weights, samples.x[close])
             for index in np.flatnonzero(ballots[row] == 0).tolist():
-                ballots[row, index] = voter.score(samples, index).sign if len(voter.weights.support) else 0
+                ballots[row, index] = voter.score(samples, index).sign
         return np.asarray(ballots)
 
     def visited(self, visit: int) -> Indices:

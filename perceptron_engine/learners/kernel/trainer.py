@@ -129,6 +129,7 @@ class KernelTrainer:
                 tie.is_wrong_for(1),
                 tie.is_wrong_for(-1),
                 not settings.passes,
+                loop is float_loop.visit_points,
             ),
             self._numbers,
         )
