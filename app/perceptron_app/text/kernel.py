@@ -22,11 +22,6 @@ _FLOAT_DIGITS = 4
 _LONGEST_NAME = 12
 
 
-def with_exp(formula: str) -> str:
-    """As `maths`, with the function's name upright."""
-    return maths(formula).replace("<i>exp</i>", "exp")
-
-
 def _power(base: str, degree: int) -> str:
     return base if degree == 1 else f"({base}){str(degree).translate(_RAISED)}"
 
@@ -38,7 +33,7 @@ def _plus_offset(settings: KernelSettings) -> str:
 def kernel_formula(settings: KernelSettings) -> str:
     x = Notation(settings).symbols.x
     if settings.kernel is KernelKind.GAUSSIAN:
-        formula = with_exp(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
+        formula = maths(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
         return formula + upright(",  ") + maths(f"σ = {number(settings.sigma)}")
     return maths(f"K({x}, z) = " + _power(f"{x}·z{_plus_offset(settings)}", settings.degree))
 
@@ -72,7 +67,7 @@ def worked_value(settings: KernelSettings, kernel: Kernel, j: int, i: int) -> st
         products = sum_of_products(list(zip(first, second, strict=True)))
         worked = _power(products + _plus_offset(settings), settings.degree)
     name = f"K({notation.point(j)}, {notation.point(i)})"
-    return arithmetic(with_exp(f"{name} = {worked} = ") + strong(value_text(kernel, j, i), "ink"))
+    return arithmetic(maths(f"{name} = {worked} = ") + strong(value_text(kernel, j, i), "ink"))
 
 
 def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
