@@ -9,12 +9,21 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import LEFT
+from perceptron_app.export import sheets
+from perceptron_app.export.exhibits import Display
+from perceptron_app.export.plot_pages import plot_pages
 from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.exhibit import figure_of, flow_of
 from perceptron_app.features.train.neuron.flow import Slot
 from perceptron_app.features.train.neuron.panel import NeuronPanel
+from perceptron_app.state.results import ComputedResults
 from perceptron_engine import rules
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.view import Measure, Tab, View
 from perceptron_engine.frame import Frame
 from perceptron_engine.learners.adaline import Adaline
 from perceptron_engine.learners.kernel import KernelPerceptron
@@ -88,6 +97,21 @@ def test_no_learner_leaves_it_blank(lab, settings, shape):
                 with QPainter(image) as painter:
                     figure_of(frame, selected).paint(painter, QSizeF(image.size()), lab.find(Canvas).look)
                 assert (np.frombuffer(image.constBits(), np.uint8) < 128).sum() > 500
+
+
+@pytest.mark.parametrize(
+    ("settings", "classes", "view", "word"),
+    [
+        (Logistic(), 2, View(panel=Tab.NEURON), "error signal"),
+        (Multiclass(), 3, View(panel=Tab.NEURON), "a unit for each class"),
+        (KernelPerceptron(), 2, View(panel=Tab.NEURON), "is a unit"),
+        (Adaline(), 2, View(panel=Tab.CURVES, measure=Measure.LOSSES), "0/1 mistake"),
+    ],
+)
+def test_exports_show_the_same(qapp, settings, classes, view, word):
+    board = Board(dataset=scattered(9, 2, classes), settings=settings, view=view, cursor=Cursor(count=2))
+    pages = plot_pages(train_exhibits(ComputedResults(Document(board=board)), Display()), "", "")
+    assert any(word in sheets.svg(page, sheets.WIDE).decode() for _, page in pages)
 
 
 def test_the_tab_follows_the_learner_and_a_kernel_weight_cannot_be_typed(lab):

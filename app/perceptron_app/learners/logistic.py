@@ -84,6 +84,6 @@ class _LogisticWorking(PointWorking):
             "The probability that {point} is {name} goes from {before} to {after}.",
             point=self.point_name,
             name=self.notation.class_name(self.y),
-            before=maths(probability(self.y * before, 3)),
-            after=maths(probability(self.y * after, 3)),
+            before=maths(probability(self.y * before)),
+            after=maths(probability(self.y * after)),
         )

@@ -96,6 +96,14 @@ class _Neuron:
                 html, size = f"{maths(name)}<br>{maths(value)}", 14
             markup(sheet, html, centre - QPointF(9 + room / 2, 0), room - 2, size, "ink")
             return
+        if name and self.flow.has_long_names:  # Its value is long too.
+            half = min(radius, 14)
+            box = QRectF(centre.x() - 54, centre.y() - half, 70, 2 * half)
+            sheet.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 4, 4)
+            write(sheet, [(value, "ink")], box.center(), 17, box.width() - 6)
+            room = box.left() - self.layout.area.left()
+            markup(sheet, maths(name), QPointF(box.left() - room / 2, centre.y()), room - 4, 15)
+            return
         sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
         if value:
             write(sheet, [(value, "ink")], centre, min(19, radius + 1), 2 * radius - 4)
@@ -277,4 +285,4 @@ class _Neuron:
         if self.flow.settings.activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
             text = "≈" + text.removeprefix("≈")
         markup(sheet, maths(f"e = {text}"), pill.center(), pill.width() - 6, 16, "weights")
-        word(sheet, tr("error"), pill.center() - QPointF(0, 22), pill.width())
+        word(sheet, tr("error signal"), pill.center() - QPointF(0, 22), pill.width())

@@ -48,7 +48,7 @@ class _Columns(NamedTuple):
 
 
 _NEURON = _Columns(375, 62, 137, 94, 229, 294, 350)
-_NAMED_NEURON = _Columns(415, 100, 177, 94, 269, 334, 390)
+_NAMED_NEURON = _Columns(425, 120, 193, 84, 279, 344, 400)
 _NETWORK = _Columns(455, 168, 236, 80, 312, 377, 432, unit_pill=108)
 _FOLDED_NETWORK = _Columns(385, 96, 165, 86, 241, 306, 361)
 _TALL_NETWORK = _Columns(345, 158, 222, 76, 306, 306, 306, unit_pill=102)
