@@ -64,6 +64,23 @@ def hidden_layer(bench):
     bench.playback.to_end()
 
 
+def classes(bench):
+    bench.load_example(preset("three-classes"))
+    settle(bench)
+    bench.playback.step(3)
+
+
+def digits(bench):
+    bench.load_example(preset("digits"))
+    settle(bench)
+    bench.playback.step(190)
+
+
+def compare(bench):
+    bench.load_example(preset("two-learners"))
+    bench.playback.to_end()
+
+
 def moons(bench):
     bench.turn_to(Page.MOONS)
     MoonBench.of(bench).compare(True)
@@ -111,6 +128,9 @@ def main(folder):
         hidden_layer,
         proofs,
         weight_space,
+        classes,
+        digits,
+        compare,
         moons,
         bayes,
         lesson,
