@@ -68,7 +68,8 @@ def measure():
         window = Window(Path(folder), "en")
         window.resize(1280, 720)
         window.show()
-        times = {name: drag_ms(window, settings) for name, settings in DRAGGED.items()}
+        turns = [[drag_ms(window, settings) for settings in DRAGGED.values()] for _ in range(3)]
+        times = dict(zip(DRAGGED, map(median, zip(*turns, strict=True)), strict=True))
         window.close_without_asking()
         while not window.isHidden():
             application.processEvents()
