@@ -1,5 +1,6 @@
 """Kernels and a typed α, in the real window."""
 
+import math
 from fractions import Fraction as F
 
 import pytest
@@ -15,7 +16,9 @@ from perceptron_app.features.moons.panels.setup import MoonSetupPanel
 from perceptron_app.features.train.panels.dual import DualPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.tab_exhibits import tab_rows
+from perceptron_app.plot.layers import contour
 from perceptron_app.state import editing
+from perceptron_engine.data.boundary import Curve
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.learners.kernel import KernelPerceptron
@@ -147,3 +150,13 @@ def test_a_slide_shows_the_kernel_matrix_and_the_score(lab):
     assert "K(x, z) = (x·z + 1)²" in words
     assert "α₄ = 1 x₄ 1 1 1 9" in words
     assert words.endswith("= −8x⁽¹⁾x⁽²⁾")
+
+
+@pytest.mark.parametrize("radius", [0.1, 1.4])
+def test_a_drawn_curve_stays_within_a_pixel_of_the_true_one(lab, radius):
+    load(lab, KernelPerceptron())
+    view = lab.canvas.viewport
+    path = contour.curve(view, Curve(lambda u, v: u * u + v * v - radius**2))
+    for share in range(200):
+        gap = path.pointAtPercent(share / 200) - view.pixel(0, 0)
+        assert math.hypot(gap.x(), gap.y()) == pytest.approx(radius * view.zoom, abs=1)

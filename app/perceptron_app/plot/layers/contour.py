@@ -12,6 +12,8 @@ from perceptron_engine.data.boundary import Curve
 from perceptron_engine.data.dataset import Floats
 
 CELL = 4
+_MOST_TURN, _LONGEST_CHORD = 0.06, 60
+"""Radians and pixels. Such a chord stays within half a pixel of its curve."""
 
 
 def grid_of(view: Viewport) -> tuple[Floats, Floats]:
@@ -58,8 +60,18 @@ def pieces(view: Viewport, boundary: Curve) -> list[Floats]:
     return list(tracer(view, _scores(view, boundary)).lines(0))
 
 
+def _thinned(piece: Floats) -> Floats:
+    """Without most corners of the straighter stretches, since a wide pen is slow at each one."""
+    moves = np.diff(piece, axis=0)
+    turns = np.abs(np.diff(np.unwrap(np.arctan2(moves[:, 1], moves[:, 0]))))
+    cost = np.cumsum(turns / _MOST_TURN + np.hypot(*moves[:-1].T) / _LONGEST_CHORD)
+    is_kept = np.ones(len(piece), bool)
+    is_kept[1:-1] = np.diff(np.floor(cost), prepend=0) > 0
+    return np.asarray(piece[is_kept])
+
+
 def curve(view: Viewport, boundary: Curve) -> QPainterPath:
-    return path_of(pieces(view, boundary))
+    return path_of([_thinned(piece) for piece in pieces(view, boundary)])
 
 
 def positive_region(view: Viewport, boundary: Curve) -> QPainterPath:
