@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from perceptron_app import theme
 from perceptron_app.export import sheets
 from perceptron_app.export.exhibits import Display
+from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.train.exhibits import shown_plots
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.pixels.panel import PixelsView
@@ -23,7 +24,7 @@ from perceptron_app.theme import LIGHT, Style
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.document import Document
+from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.document.view import Picture, Tab, View
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.learners.multiclass import Multiclass
@@ -232,6 +233,15 @@ def test_the_pad_works_while_presenting(lab):
     present(lab)
     draw(lab, RING)
     assert words(lab).endswith("Your drawing: says 0")
+
+
+def test_the_pad_works_on_a_slide(lab):
+    scene = Scene(title={"en": "Digits"}, is_typeset=True, state=Document(board=ten_digits()))
+    lab.lesson.start((scene,))
+    present(lab)
+    draw(lab, RING, SlideView)
+    assert shown_plots(lab.bench, Display())[0].figure.over[0].description().endswith("says 0")
+    assert lab.bench.board.view.turn == View().turn
 
 
 def test_the_run_is_exported_in_the_chosen_view():

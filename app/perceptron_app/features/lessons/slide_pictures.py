@@ -107,12 +107,13 @@ def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePic
     drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
     image = scene.image if scene.shows_picture else b""
     is_train = results.document.page is Page.TRAIN
+    step_card = _MOST_UNDER_WORDS if results.document.board.dataset.picture_side else _STEP_CARD
     return SlidePictures(
         image,
         plots if shows_plots else (),
         drawn or panel,
         card,
-        card_height=_STEP_CARD if is_train else None,
+        card_height=step_card if is_train else None,
         has_table=is_train and results.document.board.tab in (Tab.LOG, Tab.DUAL, Tab.POINTS),
     )
 

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
+from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.spots import collecting
 from perceptron_app.state.results import Computation, Result, Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
@@ -66,6 +68,7 @@ class SlideView(Panel):
         self.setAccessibleName(tr("Slide"))
         self._drawing: Drawing | None = None
         self._painted: QPixmap | None = None
+        self.touch = Touch(bench, self)
         self._is_overdue = False
         self._prepared_for: Scene | None = None
         self._to_prepare: Iterator[str] = iter(())
@@ -138,10 +141,11 @@ class SlideView(Panel):
             self._painted.setDevicePixelRatio(ratio)
             self._painted.fill(QColor(self.look.colours.paper))
             if self._drawing:
-                with QPainter(self._painted) as painter:
+                with QPainter(self._painted) as painter, collecting() as self.touch.spots:
                     self._drawing(painter, self.size(), self.look)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._painted)
+            self.touch.paint(painter, self.look)
 
 
 def _texts(scenes: tuple[Scene, ...]) -> Iterator[str]:
