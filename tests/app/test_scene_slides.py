@@ -22,7 +22,7 @@ from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
 from plain_lesson import PLAIN_SCENES
 
-LESSONS = ["li-hang", "haykin"]
+LESSONS = ["li-hang", "haykin", "beyond"]
 EVERY_PRESS = 1000
 
 

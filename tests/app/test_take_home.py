@@ -111,7 +111,7 @@ def test_a_student_steps_through_the_page(qapp, browser, tmp_path, size):
     assert browser.problems() == []
 
 
-@pytest.mark.parametrize("name", ["li-hang", "haykin"])
+@pytest.mark.parametrize("name", ["li-hang", "haykin", "beyond"])
 def test_a_shipped_lesson_is_under_3_mb(qapp, tmp_path, name):
     assert exported(shipped_lesson(name).scenes, tmp_path / "lesson.html").stat().st_size < 3_000_000
 

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
 
@@ -11,44 +13,48 @@ from perceptron_app.i18n import tr, wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
+from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Scene
 
 from .export_button import ExportButton
+from .outline import outline_of
 from .scene_editor import SceneEditor
 from .state import Lesson
 
 
-def _titles(scenes: tuple[Scene, ...]) -> list[str]:
-    return [f"{number}. {shortened(wording(scene.title))}" for number, scene in enumerate(scenes, 1)]
+def _numbered(titles: Iterable[Text]) -> list[str]:
+    return [f"{number}. {shortened(wording(title))}" for number, title in enumerate(titles, 1)]
 
 
 class ShippedLesson(Panel):
     def __init__(self, bench: Workbench, name: str) -> None:
         super().__init__(bench)
         self.setObjectName("box")
-        document = shipped_lesson(name)
+        outline = outline_of(name)
+
+        def scenes() -> tuple[Scene, ...]:
+            return shipped_lesson(name).scenes
+
         self.scenes = QListWidget()
-        self.scenes.setAccessibleName(wording(document.board.title))
-        self.scenes.addItems(_titles(document.scenes))
+        self.scenes.setAccessibleName(wording(outline.title))
+        self.scenes.addItems(_numbered(outline.scene_titles))
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scenes.itemActivated.connect(
-            lambda: Lesson.of(bench).start(document.scenes, self.scenes.currentRow())
-        )
+        self.scenes.itemActivated.connect(lambda: Lesson.of(bench).start(scenes(), self.scenes.currentRow()))
         self.scenes.currentRowChanged.connect(
             lambda place: setattr(Lesson.of(bench), "chosen", (name, place))
         )
         self.play = button(
             tr("Play"),
-            lambda: Lesson.of(bench).start(document.scenes, max(0, self.scenes.currentRow())),
+            lambda: Lesson.of(bench).start(scenes(), max(0, self.scenes.currentRow())),
             kind="primary",
         )
         self.copy = button(
             tr("Copy to mine"),
-            lambda: Lesson.of(bench).set_own_scenes(Lesson.of(bench).own.scenes + document.scenes),
+            lambda: Lesson.of(bench).set_own_scenes(Lesson.of(bench).own.scenes + scenes()),
             tr("Add these scenes to your own lesson, to change them"),
         )
-        self.export = ExportButton(bench, lambda: wording(document.board.title), lambda: document.scenes)
-        heading = label(wording(document.board.title), "heading", wrap=True)
+        self.export = ExportButton(bench, lambda: wording(outline.title), scenes)
+        heading = label(wording(outline.title), "heading", wrap=True)
         self.setLayout(
             column(heading, (self.scenes, 1), row(self.play, self.copy, self.export, None), margin=10)
         )

@@ -14,8 +14,8 @@ from perceptron_app.theme import Style
 from perceptron_engine.document.document import Scene
 
 from .presses import ScenePlace, after_presses, display_at
-from .slide_layout import LINES, NARROWEST, column_of, layout_of, paint_words, unit_of
-from .slide_pictures import page_exhibits, paint_pictures, slide_pictures
+from .slide_layout import LINES, NARROWEST, column_of, layout_of, paint_words, stacked_layout, unit_of
+from .slide_pictures import card_stands_alone, page_exhibits, paint_pictures, slide_pictures
 from .words import scene_words, slide_words
 
 
@@ -42,7 +42,8 @@ def _has_words(scene: Scene) -> bool:
 
 def _has_picture(scene: Scene) -> bool:
     """At any beat, so that the words keep their place when a panel arrives."""
-    return scene.shows_picture or scene.shows_panel or any(beat.shows_panel for beat in scene.beats)
+    has_panel = scene.shows_panel or any(beat.shows_panel for beat in scene.beats)
+    return scene.shows_picture or has_panel or card_stands_alone(scene)
 
 
 def _wordings(scene: Scene) -> list[ScenePlace]:
@@ -60,11 +61,15 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
     has_picture, has_words = _has_picture(scene), _has_words(scene)
     # A card goes under the words only if it can stay there for as long as it is shown.
     alike = [each for each in _wordings(scene) if display_at(scene, each) == display]
-    beside_these = [slide_words(scene, each, None) for each in alike] if pictures.split() else []
+    may_move = pictures.split() or pictures.lies_flat
+    beside_these = [slide_words(scene, each, None) for each in alike] if may_move else []
 
     def paint(painter: QPainter, size: QSize, style: Style) -> None:
         unit = unit_of(size)
-        layout = layout_of(QSizeF(size) / unit, has_picture, has_words, pictures.is_pair)
+        layout = layout_of(QSizeF(size) / unit, has_picture, has_words, pictures.is_wide)
+        stacked = stacked_layout(QSizeF(size) / unit) if pictures.lies_flat and has_words else None
+        if stacked and not any(column_of(each, stacked).is_too_tall for each in beside_these):
+            layout = stacked
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         parts = [(pictures, layout.picture)]

@@ -14,6 +14,7 @@ LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 16
 _TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
 _COLUMN_SIZE, _PAGE_SIZE, _LEAST_SIZE = 26, 30, 16
+_WIDEST_STACKED, _WORDS_BELOW = 1100, 160
 
 
 class Layout(NamedTuple):
@@ -33,16 +34,25 @@ def unit_of(size: QSize) -> float:
     return min(size.height() / LINES, size.width() / NARROWEST)
 
 
-def layout_of(size: QSizeF, has_picture: bool, has_words: bool = True, is_pair: bool = False) -> Layout:
+def layout_of(size: QSizeF, has_picture: bool, has_words: bool = True, is_wide: bool = False) -> Layout:
     width = round(size.width())
     body = QRectF(_MARGIN, _TOP, width - 2 * _MARGIN, round(size.height()) - _TOP - _BOTTOM)
     if not has_picture:
         return Layout(width, QRectF(), body, _PAGE_SIZE)
     if not has_words:
         return Layout(width, body, QRectF(body.topRight(), QSizeF(NARROWEST, body.height())), _COLUMN_SIZE)
-    column = max(400, round(body.width() * (0.34 if is_pair else 0.4)))
+    column = max(400, round(body.width() * (0.34 if is_wide else 0.4)))
     picture = body.adjusted(0, 0, -column - _GUTTER, 0)
     return Layout(width, picture, body.adjusted(body.width() - column, 0, 0, 0), _COLUMN_SIZE)
+
+
+def stacked_layout(size: QSizeF) -> Layout | None:
+    """The picture above the words. None if the slide is wide enough to have them side by side."""
+    if size.width() > _WIDEST_STACKED:
+        return None
+    whole = layout_of(size, has_picture=False)
+    above, below = whole.shortened(_WORDS_BELOW)
+    return Layout(whole.width, above.column, below, _COLUMN_SIZE)
 
 
 class Column(NamedTuple):

@@ -15,12 +15,14 @@ from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
 from perceptron_app.theme import Style
-from perceptron_engine.document.document import Page, Scene
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.document.view import Tab
 
 _EXHIBITS = {Page.TRAIN: train_exhibits, Page.MOONS: moon_exhibits, Page.BAYES: bayes_exhibits}
 _FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.7
 """Each gives labels of at least 18 px at 720 lines."""
+_PICTURE_SUMS_SCALE = 2.0
 _PLOT_UNDER_WORDS, _STEP_CARD, _MOST_UNDER_WORDS = 290, 270, 340
 GAP, _PADDING, _ROUNDING = 10, 10, 8
 _SLACK = 24
@@ -45,19 +47,24 @@ class SlidePictures(NamedTuple):
     """At 720 lines, for a card whose length changes with each step. The picture then holds still."""
     has_table: bool = False
     """Whether the panel is a table of numbers, which gets larger type under the words."""
+    has_pixels: bool = False
+    """Whether the points are pictures."""
+    lies_flat: bool = False
+    """Whether it is much wider than tall, and so goes above the words on a narrow slide."""
 
     @property
     def is_empty(self) -> bool:
         return not (self.image or self.plots or self.panel or self.card)
 
     @property
-    def is_pair(self) -> bool:
-        return any(len(row.exhibits) > 1 for row in self.plots)
+    def is_wide(self) -> bool:
+        """Whether it needs all the width that the words can spare."""
+        return self.has_pixels or any(len(row.exhibits) > 1 for row in self.plots)
 
     def split(self) -> tuple["SlidePictures", "SlidePictures"] | None:
         """All but the last row, and that row, which can go under the words. None if it is the picture."""
         last = SlidePictures(card_height=self.card_height, has_table=self.has_table)
-        if self.card:
+        if self.card and self.plots:
             return self._replace(card=()), last._replace(card=self.card)
         if self.panel and (self.image or self.plots):
             return self._replace(panel=self.panel[:-1]), last._replace(panel=self.panel[-1:])
@@ -90,31 +97,52 @@ def _lone_scale(card: Card, width: float) -> float:
     return scale
 
 
+def _has_pixels(document: Document) -> bool:
+    return document.page is Page.TRAIN and bool(document.board.dataset.picture_side)
+
+
+def card_stands_alone(scene: Scene) -> bool:
+    """A card of picture + picture takes the place of a picture that is turned off."""
+    return scene.shows_card and not (scene.shows_picture or scene.shows_panel) and _has_pixels(scene.state)
+
+
+def _lies_flat(scene: Scene, board: Board, display: Display) -> bool:
+    """Two compared runs, a neuron with several outputs, or picture + picture, each with nothing else."""
+    if scene.shows_picture:
+        return board.rival is not None and not (scene.image or display.card or display.panel)
+    if display.panel:
+        return board.tab is Tab.NEURON and board.settings.takes_several_classes
+    return card_stands_alone(scene)
+
+
 def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePictures:
     shows_plots = scene.shows_picture and not scene.image
-    if not shows_plots and not display.panel:
+    shows_card = display.card and (shows_plots or (card_stands_alone(scene) and not display.panel))
+    if not (shows_plots or shows_card or display.panel):
         return SlidePictures(scene.image if scene.shows_picture else b"")
+    is_train, tab = results.document.page is Page.TRAIN, results.document.board.tab
+    follows_the_step = display.card or (display.panel and not (is_train and tab is Tab.TEST))
 
     def rows(card: bool, panel: bool) -> list[Row]:
-        exhibits = page_exhibits(
-            results, Display(card, panel, display.bounds, halos=display.card or display.panel)
-        )
+        exhibits = page_exhibits(results, Display(card, panel, display.bounds, halos=follows_the_step))
         return [*exhibits.main, *exhibits.beside]
 
     plots = rows(False, False)
     panel = rows(False, True)[len(plots) :] if display.panel else []
-    card = rows(True, False)[len(plots) :] if display.card and shows_plots else []
+    card = rows(True, False)[len(plots) :] if shows_card else []
     drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
     image = scene.image if scene.shows_picture else b""
-    is_train = results.document.page is Page.TRAIN
-    step_card = _MOST_UNDER_WORDS if results.document.board.dataset.picture_side else _STEP_CARD
+    has_pixels = _has_pixels(results.document)
+    step_card = _MOST_UNDER_WORDS if has_pixels else _STEP_CARD
     return SlidePictures(
         image,
         plots if shows_plots else (),
         drawn or panel,
         card,
         card_height=step_card if is_train else None,
-        has_table=is_train and results.document.board.tab in (Tab.LOG, Tab.DUAL, Tab.POINTS),
+        has_table=is_train and tab in (Tab.LOG, Tab.DUAL, Tab.POINTS),
+        has_pixels=has_pixels,
+        lies_flat=is_train and _lies_flat(scene, results.document.board, display),
     )
 
 
@@ -124,7 +152,10 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
     cards = [row.exhibits[0] for row in rows if isinstance(row.exhibits[0], Card)]
     shares = sum(row.height for row in rows if not isinstance(row.exhibits[0], Card)) + bool(pictures.image)
     if cards and not shares:
-        scale = _CARD_SCALE if pictures.card else _lone_scale(cards[0], area.width() / style.scale)
+        if pictures.card:
+            scale = _PICTURE_SUMS_SCALE if pictures.has_pixels else _CARD_SCALE
+        else:
+            scale = _lone_scale(cards[0], area.width() / style.scale)
         _paint_card(cards[0], painter, area, style, scale)
         return
     gap = GAP * style.scale

@@ -178,7 +178,7 @@ def _has_a_slide(stop: _Stop) -> bool:
         return True
     pictures = slide_pictures(scene, stop.results, display_at(scene, following))
     has_picture = not pictures.is_empty or any(beat.shows_panel for beat in scene.beats)
-    layout = layout_of(QSizeF(sheets.WIDE) / unit_of(sheets.WIDE), has_picture, is_pair=pictures.is_pair)
+    layout = layout_of(QSizeF(sheets.WIDE) / unit_of(sheets.WIDE), has_picture, is_wide=pictures.is_wide)
     if halves := pictures.split():
         layout, _ = layout.shortened(halves[1].height_under_words(layout.column.width()))
     words = slide_words(scene, following, stop.results)

@@ -78,6 +78,8 @@ class Several:
 
     def name_all(self, sheet: Sheet) -> None:
         self.own.name(sheet)
+        if Layer.SHADING not in self._layers and self._ties(self._frame.weights):
+            return  # No region can be seen.
         # With no shape, which would pass for a point.
         names = [
             tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 18), number))
