@@ -135,7 +135,8 @@ class LessonEditor(Panel):
         self.scenes.setCurrentRow(place + by)
 
     def refresh(self) -> None:
-        if (titles := _titles(Lesson.of(self.bench).own.scenes)) != self._listed:
+        titles = _numbered(scene.title for scene in Lesson.of(self.bench).own.scenes)
+        if titles != self._listed:
             place, self._listed = self.scenes.currentRow(), titles
             self.scenes.blockSignals(True)
             self.scenes.clear()
