@@ -11,7 +11,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Book, Order
+from perceptron_engine.runs.settings import Book, Form, Order
 
 from .adaline import Adaline
 from .kernel import KernelPerceptron
@@ -85,6 +85,8 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
             raise Refusal(OptionReason.UNKNOWN, name, options=", ".join(["learner", "book", *all_options()]))
         if name not in declared(type(base)):
             raise Refusal(OptionReason.NOT_TAKEN, name, learner=base.title)
+    if "alpha0" in changes and "form" in declared(type(base)):
+        changes.setdefault("form", Form.DUAL)
     if "hidden" in changes:
         changes.setdefault("lift", Lift.HIDDEN)
     elif changes.get("lift", Lift.HIDDEN) != Lift.HIDDEN:

@@ -9,6 +9,14 @@ import training_speed
 import window_speed
 
 print("| Work | Result |\n|---|---|")
-for module in (training_speed, classes_speed, gradient_speed, kernel_speed, analysis_speed, window_speed, growth):
+for module in (
+    training_speed,
+    classes_speed,
+    gradient_speed,
+    kernel_speed,
+    analysis_speed,
+    window_speed,
+    growth,
+):
     for name, result in module.measure():
         print(f"| {name} | {result} |", flush=True)

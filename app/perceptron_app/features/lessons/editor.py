@@ -1,8 +1,7 @@
 """The Lessons page: the lessons that come with the program, and an editor for one's own."""
 
-from functools import partial
-
 from collections.abc import Iterable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget

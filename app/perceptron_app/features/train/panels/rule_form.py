@@ -75,6 +75,8 @@ class RulePanel(Panel):
         board = self.bench.board
         if (key, value) == ("bias", False):
             return {"b0": Fraction(0)}
+        if key == "form" and value is not Form.DUAL and "alpha0" in declared(type(board.settings)):
+            return {"alpha0": (), "order": Order.CYCLIC} if value is Form.BATCH else {"alpha0": ()}
         if (key, value) == ("form", Form.BATCH):
             return {"order": Order.CYCLIC}
         if (key, value) == ("order", Order.LISTED) and not board.settings.listed:

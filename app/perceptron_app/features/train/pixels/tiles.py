@@ -87,7 +87,7 @@ def _tag(tile: Tile, change: str) -> str:
         role = tr("said")
     else:
         return change
-    return tr("{role}: {change}", role=role, change=change) if change else role
+    return f"{role}: {change}" if change else role
 
 
 def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
