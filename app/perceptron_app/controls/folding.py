@@ -27,4 +27,7 @@ class FoldingRow(QWidget):
         fits = (
             sum(group.minimumSize().width() for group in self._groups) + self._row.spacing() <= self.width()
         )
-        self._row.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+        direction = QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
+        if direction != self._row.direction():
+            self._row.setDirection(direction)
+            self._row.activate()  # Or the controls keep their old places for a frame.

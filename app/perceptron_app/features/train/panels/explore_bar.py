@@ -37,11 +37,7 @@ class ExploreBar(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.verdict = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "verdict")
-        # Room for the longest verdict, so that its neighbours hold still during a drag.
-        measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
-        verdicts = (f"✗ {tr('Not separable')}", f"? {tr('Undetermined')}")
-        longest = max(map(measure, (*verdicts, f"✓ {tr('A line will do')}", tr("No straight line"))))
-        self.verdict.setFixedWidth(longest + self.look.px(22))
+        self._fit_verdict()
         self.testing = TestingButton(bench)
         self.lift = FeatureChooser(bench)
         self.tools = {
@@ -61,6 +57,14 @@ class ExploreBar(Panel):
         self._row = FoldingRow(*groups)
         self.setLayout(row(self._row))
         bench.changed.connect(self._put_down_idle_tool)
+
+    def _fit_verdict(self) -> None:
+        """Room for the longest verdict, so that its neighbours hold still during a drag."""
+        verdicts = [f"✗ {tr('Not separable')}", f"✗ {tr('Undetermined')}"]
+        if _is_curved(self.bench.board.settings):
+            verdicts += [f"✓ {tr('A line will do')}", tr("No straight line")]
+        measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
+        self.verdict.setFixedWidth(max(map(measure, verdicts)) + self.look.px(22))
 
     def _toggle_tool(self, tool: Tool) -> None:
         settings = self.bench.board.settings
@@ -100,6 +104,7 @@ class ExploreBar(Panel):
         has_verdict = not (board.dataset.has_several_classes or shows_only_pixels(board))
         self.verdict.setVisible(has_verdict)
         if has_verdict:
+            self._fit_verdict()
             self.verdict.setText(self._verdict_text())
         self.lift.setVisible(board.settings.lift is not Lift.NONE or not shows_only_pixels(board))
         for tool, widget in self.tools.items():
