@@ -186,10 +186,21 @@ class Board(Record, frozen=True, kw_only=True):
 
     def with_points(self, dataset: Dataset) -> "Board":
         """Edited points are the user's own, so a preset's title and note no longer describe them."""
-        settings, rival = _able_to_learn(self.settings, dataset), self.rival
+        board, count = self, self.dataset.class_count
+        if dataset.class_count > count:
+            sources = [number if number < count else None for number in range(dataset.class_count)]
+            board = self.with_starts_for(dataset, sources)
+        settings, rival = _able_to_learn(board.settings, dataset), board.rival
         if rival:
             rival = _able_to_learn(rival, dataset)
         return self.but(dataset=dataset, settings=settings, rival=rival, title={}, note={}, recipe=None)
+
+    def with_starts_for(self, dataset: Dataset, sources: list[int | None]) -> "Board":
+        """Before a change to these points' classes: see `Learner.with_classes_moved`."""
+        return self.but(
+            settings=self.settings.with_classes_moved(self.dataset, dataset, sources),
+            rival=self.rival and self.rival.with_classes_moved(self.dataset, dataset, sources),
+        )
 
     def with_settings(self, settings: Learner) -> "Board":
         """A preset's note describes its own rule."""

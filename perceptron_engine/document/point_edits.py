@@ -123,7 +123,8 @@ def _without_empty_class(board: Board, number: int) -> Board:
         return points.with_rows(points.points, labels, points.fractions).with_classes(names)
 
     dataset, view = closed_up(board.dataset), board.view.but(cell=None)
+    board = board.with_starts_for(dataset, [each for each in range(len(old)) if each != number])
     board = board.but(dataset=dataset, test=closed_up(board.test_or_empty), view=view).with_points(dataset)
-    if len(names) == 2 and not board.rival:
+    if len(names) == 2 and not board.rival and not board.settings.starts_by_class(dataset):
         return board.with_settings(switched(board.settings, Perceptron))
     return board

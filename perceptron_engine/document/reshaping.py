@@ -40,7 +40,8 @@ def renamed(board: Board, features: Sequence[str], classes: Sequence[str]) -> Bo
     class_names = _checked(classes, dataset.class_names)
     names = _checked(features, dataset.feature_names)
     names = _filled(names) if any(names) else ()
-    return board.but(dataset=dataset.renamed(names, class_names))
+    dataset = dataset.renamed(names, class_names)
+    return board.with_starts_for(dataset, [*range(dataset.class_count)]).but(dataset=dataset)
 
 
 def _checked(names: Sequence[str], present: Sequence[str]) -> tuple[str, ...]:
@@ -95,7 +96,7 @@ def _reshaped(old: Dataset, kept: list[int | None]) -> Dataset:
 
 
 def _settings_for(settings: Learner, old: Dataset, kept: list[int | None]) -> Learner:
-    features, classes = old.features, old.class_count
+    features = old.features
 
     def chosen(w: Vector) -> Vector:
         return tuple(Fraction(0) if j is None else w[j] for j in kept)
@@ -104,9 +105,5 @@ def _settings_for(settings: Learner, old: Dataset, kept: list[int | None]) -> Le
         units = settings.feature_map(features).units
         return settings.but(hidden=[value for w, b in units for value in (*chosen(w), b)], hidden_seed=None)
     lift = Lift.NONE if settings.lift is Lift.PRODUCT and len(kept) == 1 else settings.lift
-    w0, widths = settings.w0, (features, settings.feature_map(features).count)
-    rows = [w0] if len(w0) >= features else []
-    if settings.takes_several_classes and len(w0) not in widths and len(w0) / classes in widths:
-        width = len(w0) // classes  # A start w for each class, one after another.
-        rows = [w0[first : first + width] for first in range(0, len(w0), width)]
-    return settings.but(lift=lift, w0=tuple(value for row in rows for value in chosen(row)))
+    rows = [chosen(row) for row in settings.w0_rows(old) if len(row) >= features]
+    return settings.but(lift=lift, w0=()).with_w0_rows(rows, len(kept))

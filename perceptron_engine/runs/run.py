@@ -86,6 +86,17 @@ class Learner(Settings, frozen=True, kw_only=True):
         """`w0` as a row for each class, if it was given so, or else as one row."""
         return [self.w0]
 
+    def with_w0_rows(self, rows: list[Vector], features: int) -> Self:
+        """The reverse of `w0_rows`, for points of this many features."""
+        return self.but(w0=tuple(value for row in rows for value in row))
+
+    def with_classes_moved(self, old: Dataset, new: Dataset, sources: list[int | None]) -> Self:
+        """Each class keeps its start. `sources` has each class's old number, or None for a new class."""
+        return self
+
+    def starts_by_class(self, dataset: Dataset) -> bool:
+        return False
+
     def suited_to(self, dataset: Dataset) -> Self:
         """With a rate that these points can bear, for a user who has just chosen this learner."""
         return self

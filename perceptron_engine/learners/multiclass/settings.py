@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Self
 
 from perceptron_engine.base.parameters import Parameter, Section
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -12,6 +12,8 @@ from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.rules import Tie, Vector, Weights
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import SettingsReason
+
+from .classes import classes_of
 
 
 class Scheme(StrEnum):
@@ -118,6 +120,28 @@ class ClassesSettings(Learner, frozen=True, kw_only=True):
 
     def w0_rows(self, dataset: Dataset) -> list[Vector]:
         return self._rows(self.feature_map(dataset.features), dataset.class_count) or [self.w0]
+
+    def with_w0_rows(self, rows: list[Vector], features: int) -> Self:
+        total = self.feature_map(features).count
+        if len(rows) > 1 and sum(map(len, rows)) == total:  # It would be read as one row for all.
+            rows = [row + (Fraction(0),) * (total - len(row)) for row in rows]
+        return super().with_w0_rows(rows, features)
+
+    def with_classes_moved(self, old: Dataset, new: Dataset, sources: list[int | None]) -> Self:
+        old_order, settings, rows = classes_of(old).order, self, self.w0_rows(old)
+        moved = (sources[number] for number in classes_of(new).order)
+        places = [None if source is None else old_order.index(source) for source in moved]
+        if len(rows) > 1:
+            zeros = (Fraction(0),) * len(rows[0])
+            rows = [zeros if place is None else rows[place] for place in places]
+            settings = settings.with_w0_rows(rows, new.features)
+        if len(self.biases) == old.class_count:
+            biases = tuple(Fraction(0) if place is None else self.biases[place] for place in places)
+            settings = settings.but(biases=biases)
+        return settings
+
+    def starts_by_class(self, dataset: Dataset) -> bool:
+        return bool(self.biases) or len(self.w0_rows(dataset)) > 1
 
     def _rows(self, features: FeatureMap, classes: int) -> list[Vector] | None:
         """`w0` cut into one row, or one for each class. None if it has neither length."""

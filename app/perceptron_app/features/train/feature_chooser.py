@@ -51,8 +51,9 @@ class FeatureChooser(Chooser):
             self._bench.edit_board(board.with_settings(settings).but(view=view))
             return
         rows = [] if board.settings.hidden else board.settings.w0_rows(board.dataset)
-        w0 = tuple(value for row in rows for value in row[: board.dataset.features])
-        settings = board.settings.but(lift=lift, hidden=(), hidden_seed=None, w0=w0)
+        features = board.dataset.features
+        settings = board.settings.but(lift=lift, hidden=(), hidden_seed=None, w0=())
+        settings = settings.with_w0_rows([row[:features] for row in rows], features)
         self._bench.edit_board(board.with_settings(settings))
 
     def _refresh(self) -> None:
