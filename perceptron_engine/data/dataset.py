@@ -70,15 +70,16 @@ def _fractions_among(cells: Mapping[tuple[int, int], object]) -> Fractions:
 
 
 def _stacked(upper: Floats, lower: Floats) -> Floats:
-    """The two parts of one array give that array back, so that holding out rows again copies nothing."""
-    whole = upper.base
+    """Rows that already follow `upper` in its array stay there, so that holding out again copies nothing."""
+    whole, count = upper.base, len(upper) + len(lower)
     if (
         isinstance(whole, np.ndarray)
         and whole.flags.c_contiguous
-        and whole.shape == (len(upper) + len(lower), upper.shape[1])
-        and (upper.ctypes.data, lower.ctypes.data) == (whole.ctypes.data, whole.ctypes.data + upper.nbytes)
+        and (whole.shape[1:], whole.dtype) == (upper.shape[1:], upper.dtype)
+        and upper.ctypes.data == whole.ctypes.data
+        and np.array_equal(whole[len(upper) : count], lower)
     ):
-        return whole
+        return whole if count == len(whole) else whole[:count]
     return np.concatenate([upper, lower])
 
 
