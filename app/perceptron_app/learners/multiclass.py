@@ -6,6 +6,7 @@ from functools import cached_property
 from html import escape
 
 from perceptron_app.i18n import tr
+from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_mark, class_name
 from perceptron_app.text.equation import score_sum
 from perceptron_app.text.markup import (
@@ -105,13 +106,14 @@ class ClassesPresenter(Presenter[Units]):
 
     def answer(self, weights: Units, samples: Samples) -> str:
         name = {Book.LI_HANG: "f(x)", Book.LIN: "h(x)"}.get(self.settings.notation, self.symbols.output)
-        lines = [maths(f"{name} = ") + self.argmax]
-        if _is_small(samples):
-            for each in weights.classes.order:
-                total = score_sum(weights[each], samples, self.notation)
-                label = class_label(samples.dataset, each, _NAME_LETTERS)
-                lines.append(f"{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}")
-        return "<br>".join(lines)
+        rule, sums = maths(f"{name} = ") + self.argmax, ""
+        if not _is_small(samples):
+            return rule
+        for each in weights.classes.order:
+            total = score_sum(weights[each], samples, self.notation)
+            label = class_label(samples.dataset, each, _NAME_LETTERS)
+            sums += f"<br>{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}"
+        return rule + or_briefly(sums, "", 2)
 
 
 class ArgmaxPresenter(ClassesPresenter):
@@ -289,7 +291,8 @@ class ClassesWorking(Working[Units]):
             rule += maths(f",  {self.symbols.rate} = {number(rate)}")
         if len(self.corrected) > _MOST_CLASSES:
             return quiet(rule) + self._corrections_in_symbols()
-        return quiet(rule) + _table(self._correction_row(each) for each in self._added_first())
+        rows = _table(self._correction_row(each) for each in self._added_first())
+        return or_briefly(quiet(rule) + rows, or_briefly(rows, self._corrections_in_symbols(), 3), 2)
 
     def _added_first(self) -> list[int]:
         return sorted(self.corrected, key=lambda each: -self.corrected[each])
@@ -341,12 +344,18 @@ class ClassesWorking(Working[Units]):
 class ArgmaxWorking(ClassesWorking):
     def test(self) -> str:
         if _is_small(self.run.samples) and not self.is_picture:
-            return quiet(self.presenter.test_rule()) + _table(map(self._score_row, self.order))
+            worked = quiet(self.presenter.test_rule()) + _table(map(self._score_row, self.order))
+            if self.is_testing:  # The question needs its numbers.
+                return worked
+            return or_briefly(worked, quiet(tr("Test: the largest score wins")) + self._bare_scores(), 1)
         html = quiet(tr("Test: the largest score wins"))
         if not self.is_picture:
             html += self.all_scores()
         line = maths(f"{self.symbols.output} = ") + self.presenter.argmax + _upright(" = ")
         return html + paragraph(line + (strong("?") if self.is_testing else self._verdict()), "arithmetic")
+
+    def _bare_scores(self) -> str:
+        return _table(self._score_row(each, has_terms=False) for each in self.order)
 
     def _verdict(self) -> str:
         said = self.winner(self.scores)
@@ -354,8 +363,8 @@ class ArgmaxWorking(ClassesWorking):
             return self.label(said) + maths(f" = {self.symbols.label}")
         return self.label(said) + _upright(" ≠ ") + self.label(self.own)
 
-    def _score_row(self, class_number: int) -> list[str]:
-        left, score = maths(f"{self.terms(class_number)} = "), self.scores[class_number]
+    def _score_row(self, class_number: int, has_terms: bool = True) -> list[str]:
+        left, score = maths(f"{self.terms(class_number)} = ") if has_terms else "", self.scores[class_number]
         if self.is_testing:
             return self.row(class_number, left + strong("?"))
         if class_number != self.winner(self.scores):
@@ -373,7 +382,10 @@ class OneAgainstAllWorking(ClassesWorking):
     def test(self) -> str:
         html = quiet(self.presenter.test_rule())
         if _is_small(self.run.samples) and not self.is_picture:
-            return html + _table(map(self._test_row, self.order))
+            worked = _table(map(self._test_row, self.order))
+            if self.is_testing:
+                return html + worked
+            return html + or_briefly(worked, _table(self._test_row(each, False) for each in self.order), 1)
         if self.is_testing or not self.corrected:
             return html if self.is_picture else html + self.all_scores()
         if self.is_picture or len(self.corrected) > _MOST_CORRECTIONS:
@@ -387,13 +399,13 @@ class OneAgainstAllWorking(ClassesWorking):
         score = _upright(number(self.scores[class_number]))
         return tr("{name} (score {score})", name=self.label(class_number), score=score)
 
-    def _test_row(self, class_number: int) -> list[str]:
+    def _test_row(self, class_number: int, has_terms: bool = True) -> list[str]:
         terms = self.terms(class_number)
         notation, y = self.notation, 1 if class_number == self.own else -1
         value, is_mistake = self.scores[class_number], class_number in self.corrected
         if notation.tests_margin:
             terms, value = f"{'+1' if y > 0 else '−1'} × ({terms})", y * value
-        left = maths(f"{terms} = ")
+        left = maths(f"{terms} = ") if has_terms else ""
         if self.is_testing:
             return self.row(class_number, left + strong("?"))
         if notation.tests_margin:

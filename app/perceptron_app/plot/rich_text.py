@@ -7,10 +7,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
 from perceptron_app.main_thread import cached_on_main_thread
+from perceptron_app.text.brevity import wordings
 from perceptron_app.theme import SERIF, Style
 
 from .inline_formulas import FormulaDocument
 from .pixels import with_pixels
+
+_SHRINKING = 0.92
 
 
 @lru_cache(maxsize=32)
@@ -63,12 +66,18 @@ def paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, 
 
 
 def fitted(html: str, style: Style, width: float, height: float) -> QTextDocument:
-    """Smaller type, where the text would not fit otherwise."""
-    document = laid_out(html, style, width)
-    while (document.size().height() > height or document.size().width() > width + 1) and style.scale > 0.3:
-        style = style.scaled(0.92)
-        document = laid_out(html, style, width)
-    return document
+    """Where the text would not fit: slightly smaller type, then fewer words, then still smaller type."""
+
+    def fits(text: str, size: Style) -> bool:
+        needed = laid_out(text, size, width).size()
+        return needed.height() <= height and needed.width() <= width + 1
+
+    *longer, shortest = wordings(html)
+    smallest = style.scaled(_SHRINKING).scaled(_SHRINKING).scaled(_SHRINKING)
+    html = next((text for text in longer if fits(text, smallest)), shortest)
+    while not fits(html, style) and style.scale > 0.3:
+        style = style.scaled(_SHRINKING)
+    return laid_out(html, style, width)
 
 
 def paint_fitted(painter: QPainter, html: str, style: Style, area: QRectF) -> None:
