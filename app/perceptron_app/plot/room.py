@@ -76,7 +76,16 @@ class Room:
 
         `extra` is a further cost for each place.
         """
+        return self._take_best(size, centres, self.costs(size, centres), extra)
+
+    def place_if_clear(self, size: QSizeF, centres: Floats, most: float) -> QRectF | None:
+        """Takes no place if each costs more than `most`."""
         costs = self.costs(size, centres)
+        return self._take_best(size, centres, costs, 0)[0] if costs.min() <= most else None
+
+    def _take_best(
+        self, size: QSizeF, centres: Floats, costs: Floats, extra: Floats | float
+    ) -> tuple[QRectF, float]:
         best = int(np.argmin(costs + _LATER_CHOICE * np.arange(len(centres)) + extra))
         box = QRectF(QPointF(), size)
         box.moveCenter(QPointF(*centres[best]))

@@ -1,5 +1,6 @@
 """The pictures and cards of the Train page."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from perceptron_app.export.exhibits import Card, Display, Exhibits, FigurePlot, Row
@@ -8,7 +9,10 @@ from perceptron_app.plot.figure import Paint
 from perceptron_app.plot.layers import marks
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results, run_of
+from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Tab
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.run import Stop
 
 from .compare.plots import compared_plots
@@ -18,14 +22,14 @@ from .verdict_words import verdict_card_text
 from .words.card import step_card, waiting_card
 
 
-def step_text(results: Results) -> str:
+def step_text(results: Results, write: Callable[[AnyFrame, Board, Verdict | None], str] = step_card) -> str:
     board, frame = results.document.board, results.frame
     run = results.request(run_of(board))
     wants_verdict = bool(run.current or run.problem)
     if board.dataset.picture_side:  # It is slow on so many features, and only a run cut off speaks of it.
         wants_verdict = bool(run.current and frame and frame.at_end and frame.run.stop is Stop.LIMIT)
     verdict = results.request(verdict_of(board)).current if wants_verdict else None
-    return step_card(frame, board, verdict) if frame else waiting_card(run.problem, board)
+    return write(frame, board, verdict) if frame else waiting_card(run.problem, board)
 
 
 def _card(results: Results) -> Card:

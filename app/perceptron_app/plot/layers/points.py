@@ -17,7 +17,7 @@ from .density import cell_counts, paint_density
 from .shapes import draw_shape
 
 MOST_MARKERS = 20_000
-_STAMP_FROM = 150
+_STAMP_FROM, _STAMP_IN_A_CROWD_FROM = 150, 4
 BOTH = 0
 """In place of a label: both classes, the positive one on the left."""
 BOTH_GROWTH = 1.3
@@ -105,10 +105,16 @@ def _draw_sign(painter: QPainter, centre: QPointF, arm: float, y: int, style: St
         painter.drawLine(QLineF(x, middle - arm, x, middle + arm))
 
 
-def repeat(sheet: Sheet, pixels: Floats, radius: float, draw: Callable[[QPainter, QPointF], None]) -> None:
+def repeat(
+    sheet: Sheet,
+    pixels: Floats,
+    radius: float,
+    draw: Callable[[QPainter, QPointF], None],
+    stamp_from: int = _STAMP_FROM,
+) -> None:
     """The same shape at many pixels. Copying one image of it is several times quicker than drawing each."""
     pixels = pixels[sheet.view.holds(pixels, radius)]
-    if len(pixels) < _STAMP_FROM or not sheet.is_raster:
+    if len(pixels) < stamp_from or not sheet.is_raster:
         for x, y in pixels.tolist():
             draw(sheet.painter, QPointF(x, y))
         return
@@ -159,11 +165,12 @@ def paint_markers(sheet: Sheet, scatter: Scatter, radius: float, is_hollow: bool
     pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
     mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
     is_signed = not scatter.has_several_classes
+    stamp_from = _STAMP_FROM if len(pixels) < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
     for mix in sorted(np.unique(mixes).tolist(), key=lambda mix: (mix.bit_count(), -mix)):
         draw = partial(
             _draw_classes, radius=radius, mix=mix, style=sheet.style, is_signed=is_signed, is_hollow=is_hollow
         )
-        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, draw)
+        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, draw, stamp_from)
 
 
 def enlarged(sheet: Sheet, scatter: Scatter, index: int, radius: float) -> None:

@@ -24,6 +24,7 @@ _NAME_SPOTS = 36
 """Places tried for a region's name, along each side of the view."""
 
 
+@lru_cache(maxsize=4)
 def _polygons(view: Viewport, regions: Regions) -> list[Floats] | None:
     """In pixels. None where the borders are curved."""
     if regions.lines is None:
@@ -76,14 +77,17 @@ def _border_pieces(sheet: Sheet, regions: Regions, is_number_line: bool) -> list
     if is_number_line:
         lines = uprights(sheet, [x for x, _, _ in _runs(view, regions)[1:]])
         return [rows_of([line.p1(), line.p2()]) for line in lines]
+    return _borders_in_plane(view, regions)
+
+
+@lru_cache(maxsize=4)
+def _borders_in_plane(view: Viewport, regions: Regions) -> list[Floats]:
     if (corners := _polygons(view, regions)) is not None:
-        edges = {}
-        for polygon in corners:
-            for edge in np.stack([polygon, np.roll(polygon, 1, axis=0)], axis=1):
-                is_outside = (edge < 0).all(axis=0) | (edge > (view.width, view.height)).all(axis=0)
-                if not is_outside.any():
-                    edges[frozenset(map(tuple, edge.round(2).tolist()))] = edge
-        return list(edges.values())
+        edges = np.concatenate([np.stack([each, np.roll(each, 1, axis=0)], axis=1) for each in corners])
+        is_outside = (edges < 0).all(axis=1) | (edges > (view.width, view.height)).all(axis=1)
+        edges = edges[~np.any(is_outside, axis=1)]
+        keys = (frozenset(map(tuple, ends)) for ends in edges.round(2).tolist())
+        return list(dict(zip(keys, edges, strict=True)).values())
     leads = _leads(view, regions)
     winners = leads.argmax(axis=0)
     return [
@@ -113,7 +117,11 @@ def borders(
     dashes: Qt.PenStyle = SOLID,
 ) -> None:
     pieces = _border_pieces(sheet, regions, is_number_line)
-    sheet.use(sheet.style.pen(role, width, dashes)).drawPath(contour.path_of(pieces))
+    painter = sheet.use(sheet.style.pen(role, width, dashes))
+    if regions.lines is None:
+        painter.drawPath(contour.path_of(pieces))
+    else:  # Much quicker than one path that spans the view.
+        painter.drawLines([QLineF(*piece.ravel().tolist()) for piece in pieces])
 
 
 def note_borders(sheet: Sheet, regions: Regions, is_number_line: bool) -> None:
@@ -123,28 +131,36 @@ def note_borders(sheet: Sheet, regions: Regions, is_number_line: bool) -> None:
             sheet.room.add_stroke(QLineF(*start, *end), 1.5 * STROKE)
 
 
-def name_regions(sheet: Sheet, regions: Regions, names: Sequence[str], is_number_line: bool) -> None:
-    """Each name stands wholly inside its region and clear of the points, or is left out."""
-    view, size = sheet.view, 20 if len(names) <= 5 else 17
-    across = np.linspace(0, view.width, 4 * _NAME_SPOTS if is_number_line else _NAME_SPOTS)
-    down = np.linspace(0, view.height, _NAME_SPOTS)
-    if is_number_line:
-        down = np.array([band(sheet).top() + 16 * sheet.scale])
+@lru_cache(maxsize=2)
+def _name_spots(
+    view: Viewport, regions: Regions, reaches: tuple[tuple[float, float], ...], row: float | None
+) -> dict[int, Floats]:
+    """By class, the most central pixels where a name of this reach fits. A number line gives its `row`."""
+    across = np.linspace(0, view.width, _NAME_SPOTS if row is None else 4 * _NAME_SPOTS)
+    down = np.linspace(0, view.height, _NAME_SPOTS) if row is None else np.array([row])
     spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
 
     def winners(pixels: Floats) -> Indices:
-        v = np.zeros(len(pixels)) if is_number_line else view.top - pixels[:, 1] / view.zoom_up
+        v = view.top - pixels[:, 1] / view.zoom_up if row is None else np.zeros(len(pixels))
         return regions.winners(view.left + pixels[:, 0] / view.zoom, v)
 
-    at_spots = winners(spots)
-    boxes = [laid_out(html, sheet.style, size=size).size() for html in names]
-    reach = np.array([(box.width(), box.height()) for box in boxes])[at_spots] / 2 + 3 * sheet.scale
-    corners = spots + reach * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])[:, np.newaxis]
+    at_spots, found = winners(spots), {}
+    ways = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])[:, np.newaxis]
+    corners = spots + np.array(reaches)[at_spots] * ways
     is_inside = (winners(corners.reshape(-1, 2)).reshape(4, -1) == at_spots).all(axis=0)
     for number in np.unique(at_spots[is_inside]).tolist():
         is_own = at_spots == number
         own, middle = spots[is_own & is_inside], spots[is_own].mean(axis=0)
-        own = own[np.argsort(np.linalg.norm(own - middle, axis=1))][: 400 // len(names)]
-        if sheet.room.costs(boxes[number], own).min() <= STROKE:
-            taken, _ = sheet.room.place(boxes[number], own, np.zeros(len(own)))
+        found[number] = own[np.argsort(np.linalg.norm(own - middle, axis=1))][: 400 // len(reaches)]
+    return found
+
+
+def name_regions(sheet: Sheet, regions: Regions, names: Sequence[str], is_number_line: bool) -> None:
+    """Each name stands wholly inside its region and clear of the points, or is left out."""
+    size, gap = 20 if len(names) <= 5 else 17, 3 * sheet.scale
+    boxes = [laid_out(html, sheet.style, size=size).size() for html in names]
+    reaches = tuple((box.width() / 2 + gap, box.height() / 2 + gap) for box in boxes)
+    row = band(sheet).top() + 16 * sheet.scale if is_number_line else None
+    for number, own in _name_spots(sheet.view, regions, reaches, row).items():
+        if taken := sheet.room.place_if_clear(boxes[number], own, STROKE):
             sheet.text(names[number], taken.center(), "ink", size)

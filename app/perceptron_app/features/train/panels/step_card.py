@@ -1,26 +1,44 @@
 """The card that writes out the current step."""
 
 from functools import partial
+from weakref import ref
 
 from perceptron_app.controls.basic import button
 from perceptron_app.controls.job_card import JobCard
 from perceptron_app.features.train.exhibits import step_text
+from perceptron_app.features.train.words.card import step_card
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.document.board import Board
+from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.run import Stop
 
 
 class StepCard(JobCard):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
+        self._written: tuple[object, str] = (None, "")
+        self._cited: Verdict | None = None
         self.words.setAccessibleName(tr("This step"))
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))
         self.buttons.addWidget(self.go_on)
         self.buttons.addWidget(self.redraw)
 
+    def _write(self, frame: AnyFrame, board: Board, verdict: Verdict | None) -> str:
+        """One move of a drag refreshes the card several times, mostly with the same frame."""
+        cites_verdict = frame.at_end and frame.run.stop is Stop.LIMIT
+        cited = verdict if cites_verdict else None
+        inputs = (ref(frame), board.title, board.note, board.view.stretch)
+        if inputs != self._written[0] or cited is not self._cited:
+            self._cited = cited
+            self._written = inputs, step_card(frame, board, verdict)
+        return self._written[1]
+
     def refresh(self) -> None:
         run, frame, board = self.bench.run, self.bench.frame, self.bench.board
-        self.show_html(step_text(self.bench), run)
+        self.show_html(step_text(self.bench, self._write), run)
         self.go_on.setVisible(bool(frame and frame.at_end and frame.run.can_continue))
         self.redraw.setVisible(bool(board.recipe and frame and (frame.at_end or not frame.visit)))
