@@ -20,11 +20,21 @@ _FINE_SIDE = 56
 _FAINT = 0.1
 """Less ink than this does not count toward a picture's box."""
 _PEN_ROUNDS = 4
+_CENTRED = 0.25
+"""In deviations. A sample's mean strays from 0 by less."""
 
 
 def sample_of(dataset: Dataset) -> Floats:
     """A few hundred pictures from all through the data."""
     return dataset.points[np.linspace(0, len(dataset) - 1, min(len(dataset), _SAMPLE_SIZE)).astype(np.intp)]
+
+
+def is_standardised(pictures: Floats) -> bool:
+    """Whether each pixel has mean 0 on a scale of its own. What paper and ink were is then lost."""
+    varying = pictures[:, np.ptp(pictures, axis=0) > 0]
+    if not varying.size or not np.ptp(varying.min(axis=0)):
+        return False
+    return bool(np.percentile(np.abs(varying.mean(axis=0)) / varying.std(axis=0), 90) < _CENTRED)
 
 
 class Handwriting(NamedTuple):

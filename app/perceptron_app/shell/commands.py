@@ -30,6 +30,7 @@ from .files.dialogs import FileDialogs
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .page_tabs import open_next_tab, page_names
+from .picture_commands import picture_commands
 from .preferences import Preferences
 from .presenting.presentation import Presentation
 from .presenting.screens import audience_screen, separate_screens
@@ -316,6 +317,11 @@ def _view(host: Host) -> Entries:
             partial(open_next_tab, bench),
             ("S",),
             lambda: bench.document.page is not Page.LESSONS,
+        ),
+        Submenu(
+            tr("Pictures"),
+            picture_commands(bench, host.window()),
+            shown=lambda: bench.board.dataset.picture_side > 0,
         ),
         Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
         Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),

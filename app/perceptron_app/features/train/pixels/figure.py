@@ -10,7 +10,7 @@ from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import DIGITS
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable, short
-from perceptron_engine.data.handwriting import PAD_SIDE, Stroke
+from perceptron_engine.data.handwriting import PAD_SIDE, Stroke, is_standardised, sample_of
 from perceptron_engine.document.view import Examined, Origin, View
 
 from .brushes import (
@@ -74,6 +74,7 @@ class PicturesLayer:
         self.scoring, self._view, self._frame = scoring, view, scoring.frame
         dataset = self._frame.samples.dataset
         self._names, self._ink = class_names(dataset, self._frame.settings), InkRange.of(dataset)
+        self._can_read = not (view.pad and is_standardised(sample_of(dataset)))
         self.tiles = tiles_of(scoring, self._names, self._ink)
 
     def __call__(self, sheet: Sheet) -> None:
@@ -97,6 +98,8 @@ class PicturesLayer:
         parts += [" ".join(filter(None, (tile.title, tile.number, tile.tag))) for tile in self.tiles]
         if drawn and drawn.answer:
             parts.append(f"{tr('Your drawing')}: {says(self._names, drawn.answer.said)}")
+        if not self._can_read:
+            parts.append(_why_no_pad())
         return "; ".join(parts)
 
     def _subject_heading(self) -> str:
@@ -147,6 +150,9 @@ class PicturesLayer:
                 title = tr("Yours")
         write(sheet, title, heading, size=16, bold=True, align=LEFT)
         paint_edge(sheet, square)
+        if not self._can_read:
+            write_wrapped(sheet, _why_no_pad(), square.united(caption))
+            return
         examined = Examined(origin=Origin.PAD, visit=self._frame.visit)
         add_spot(sheet, PAD, square, examined=examined)
         for stroke in strokes:
@@ -189,6 +195,10 @@ class PicturesLayer:
         if limit := weight_limit(self.scoring):
             key += " · " + tr("full colour: {limit}", limit=short(limit))
         return key
+
+
+def _why_no_pad() -> str:
+    return tr("Cannot read drawings: each pixel is standardised.")
 
 
 def _write_caption(sheet: Sheet, area: QRectF, verdict: str, detail: str, colour: str) -> None:

@@ -10,7 +10,7 @@ from perceptron_app.state.judging import fits_run
 from perceptron_app.state.results import Computation, Results
 from perceptron_engine.base.numerals import Number
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.data.handwriting import Stroke, handwriting_of, sample_of
+from perceptron_engine.data.handwriting import Stroke, handwriting_of, is_standardised, sample_of
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin
 from perceptron_engine.frame import AnyFrame
@@ -91,7 +91,7 @@ def shown_scoring(results: Results) -> Scoring | None:
 
 def _drawn_picture(results: Results) -> Dataset | None:
     dataset, strokes = results.document.board.dataset, results.document.board.view.drawing
-    if not strokes:
+    if not strokes or is_standardised(sample_of(dataset)):
         return None
 
     def work(job: object) -> tuple[tuple[Stroke, ...], Dataset]:

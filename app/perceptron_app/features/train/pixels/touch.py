@@ -96,8 +96,13 @@ class Touch(QObject):
         self._turned += angle
         if abs(self._turned) >= _NOTCH:
             name, self._turned = EARLIER if self._turned > 0 else LATER, 0
-            if spot := next((spot for spot in self.spots if spot.name == name), None):
-                self._bench.look(**spot.changes)
+            self.press(name)
+
+    def press(self, name: str) -> None:
+        """The spot of this name, if it is on show."""
+        spot = next((spot for spot in self.spots if spot.name == name), None)
+        if spot and self._widget.isVisible():
+            self._bench.look(**spot.changes)
 
 
 def has_spot_at(widget: QWidget | None, pixel: QPointF) -> bool:

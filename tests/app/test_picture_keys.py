@@ -1,0 +1,50 @@
+"""The Pictures view and the gallery, without a mouse."""
+
+from perceptron_app.features.train.pixels.panel import PixelsView
+from perceptron_engine.data.handwriting import is_standardised, sample_of
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.view import Picture, View
+from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.tables.standardising import standardised
+from perceptron_resources.digits import digits
+
+STROKES = (((500, 100), (500, 900)),)
+
+
+def show(lab, picture, dataset=None):
+    view, settings = View(pictures=(picture,), drawing=STROKES), Multiclass(passes=1, average=True)
+    lab.bench.load(Document(board=Board(dataset=dataset or digits(), settings=settings, view=view)))
+    lab.settle()
+
+
+def test_keys_switch_the_weights_and_clear_the_pad(lab):
+    show(lab, Picture.PICTURES)
+    lab.keys("End", "W")
+    assert lab.find(PixelsView).figure.over[0].scoring.is_averaged
+    assert "Your drawing" in lab.find(PixelsView).accessibleDescription()
+    lab.keys("W", "Z")
+    assert not lab.find(PixelsView).figure.over[0].scoring.is_averaged
+    assert "Your drawing" not in lab.find(PixelsView).accessibleDescription()
+
+
+def test_keys_turn_the_gallery(lab):
+    show(lab, Picture.GALLERY)
+    starts = []
+    for key in ("G", "G", "Shift+G", "Shift+G", "Shift+G"):
+        lab.keys(key)
+        starts.append(lab.bench.board.view.gallery_start)
+    assert starts[0] > 0
+    assert starts == [starts[0], 2 * starts[0], starts[0], 0, 0]
+
+
+def test_the_pad_says_that_it_cannot_read_standardised_pixels(lab):
+    show(lab, Picture.PICTURES, standardised(digits()))
+    words = lab.find(PixelsView).accessibleDescription()
+    assert "Cannot read drawings" in words
+    assert "Your drawing" not in words
+
+
+def test_one_scale_for_all_pixels_is_no_obstacle():
+    pictures = sample_of(digits())
+    assert not is_standardised((pictures - pictures.mean()) / pictures.std())
