@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from driver import LEFT, RIGHT
 from perceptron_app.features.train.class_choice import ClassChooser
-from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.pictures import offered_pictures
@@ -148,14 +147,19 @@ def test_what_needs_one_line_is_not_offered(three):
     menu.close()
 
 
-def test_a_pocket_outlasts_the_change_of_learner(lab):
+def test_a_pocket_never_outlasts_a_change_of_classes(lab):
     board = lab.bench.board
     lab.bench.edit_board(board.with_settings(board.settings.but(pocket=True)))
     lab.keys("End", "3")
     lab.click_at(1, 4)
     assert "Pocket (dotted)" in lab.canvas.figure.over[-1].caption
-    stale = lab.bench.findings.evidence()
+    counts = set()
+
+    def note():
+        if pocket := lab.bench.findings.pocket():
+            counts.add((pocket.run.samples.dataset.class_count, lab.bench.frame.samples.dataset.class_count))
+
+    lab.bench.changed.connect(note)
     lab.keys("4")
     lab.click_at(4, 0)
-    figure = train_figure(lab.bench.board, lab.bench.plane, lab.bench.frame, evidence=stale)
-    assert "Pocket" not in figure.over[-1].caption
+    assert counts == {(3, 3), (4, 4)}

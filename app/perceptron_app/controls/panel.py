@@ -4,6 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from perceptron_app import theme
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.workbench import Workbench
 
 
@@ -23,5 +24,6 @@ class Panel(QFrame):
         if self.isVisible():
             self.refresh()
 
+    @reporting_errors
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -17,6 +17,7 @@ from perceptron_engine.data.dataset import Floats
 
 from .chart import Kind, Series
 from .figure import NO_PEN, SOLID
+from .paint_errors import reporting_errors
 from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
 
@@ -31,6 +32,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     counts = False
     room = 60.0
 
+    @reporting_errors
     def paint(self, painter: QPainter, *rest: object) -> None:
         # In an SVG, an item with no clip of its own gets the one before it, and vanishes.
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
@@ -106,6 +108,7 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
         area = self.boundingRect()
         return (x - left) / (right - left) * area.width(), (top - y) / (top - bottom) * area.height()
 
+    @reporting_errors
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for series in sorted(self._series, key=_depth):

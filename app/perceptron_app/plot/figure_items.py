@@ -14,6 +14,7 @@ from perceptron_engine.data.plane import Bounds
 
 from .figure import Paint, Sheet
 from .layers.boundary import LiveBoundary
+from .paint_errors import reporting_errors
 
 # Narrower than this, floats could not tell one pixel from the next.
 _NARROWEST, _NARROWEST_RELATIVE = 1e-101, 1e-11
@@ -94,6 +95,7 @@ class _SheetItem(pg.GraphicsObject):  # type: ignore[misc]
 class LayersItem(_SheetItem):
     layers: Sequence[Paint] = ()
 
+    @reporting_errors
     def paint(self, painter: QPainter, *_: object) -> None:
         sheet = self._make_sheet(painter)
         for layer in self.layers:
@@ -105,6 +107,7 @@ class BoundaryItem(_SheetItem):
 
     line: LiveBoundary | None = None
 
+    @reporting_errors
     def paint(self, painter: QPainter, *_: object) -> None:
         if self.line:
             self.line(self._make_sheet(painter))

@@ -77,6 +77,7 @@ class FigureView(QWidget):
         ratio = self.devicePixelRatioF()
         key = (self.figure.still_key, sheet.view, ratio, self.plot_style)
         if self.figure.still_key is None or key != self._still_key:
+            self._still_key = None  # A layer may fail.
             self._still = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
             self._still.setDevicePixelRatio(ratio)
             self._still.fill(Qt.GlobalColor.transparent)

@@ -85,7 +85,19 @@ def shown_pocket(results: Results) -> AnyPocket | None:
     if run is None or not run.settings.pocket:
         return None
     kept = results.request(pocket_of(run)).value
-    return kept if kept and kept.run.samples.features == run.samples.features else None
+    return kept if kept and _shares_weights(kept.run, run) else None
+
+
+def _shares_weights(earlier: AnyRun, run: AnyRun) -> bool:
+    """Whether weights of an earlier run mean the same in this one, and so may stand in during a drag."""
+
+    def shape(each: AnyRun) -> tuple[object, ...]:
+        settings, dataset = each.settings, each.samples.dataset
+        common = (type(settings), settings.lift, each.samples.features, dataset.features, dataset.class_count)
+        # A kernel's weights belong to its points and its parameters.
+        return common if settings.is_linear else (*common, settings, len(dataset))
+
+    return shape(earlier) == shape(run)
 
 
 def shown_evidence(results: Results) -> Evidence:

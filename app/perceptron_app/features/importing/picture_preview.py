@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.i18n import tr
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_engine.data.dataset import Dataset
 
 _ACROSS, _DOWN = 6, 4
@@ -31,6 +32,7 @@ class PicturePreview(QWidget):
         ]
         self.update()
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics = self.fontMetrics()
         size = min(self.width() // _ACROSS, self.height() // _DOWN - metrics.height()) - _GAP

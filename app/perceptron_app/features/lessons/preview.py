@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app import theme
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import tr
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.results import Computation, Result, frame_at_cursor
 from perceptron_app.state.workbench import Workbench
@@ -80,6 +81,7 @@ class ScenePreview(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._pause.start()
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.drawing is None:
             return

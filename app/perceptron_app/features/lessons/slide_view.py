@@ -12,6 +12,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.spots import collecting
 from perceptron_app.state.results import Computation, Result, Results, run_of
 from perceptron_app.state.workbench import Workbench
@@ -134,6 +135,7 @@ class SlideView(Panel):
         corner = self.size() - self.buttons.size() - QSize(round(36 * unit), round(5 * unit))
         self.buttons.move(corner.width(), corner.height())
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
         if self._painted is None or self._painted.devicePixelRatio() != ratio:

@@ -12,6 +12,7 @@ from perceptron_app.features.lessons.facts import FACTS, with_typeset_facts
 from perceptron_app.features.lessons.presses import pressed
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.shell.stylesheet import style_sheet
 from perceptron_app.state.workbench import Workbench
@@ -58,6 +59,7 @@ class TypesetText(QWidget):
         self.setAccessibleDescription(markdown)
         self.update()
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         for size in (19, 16, 13, 10, 8):
             page = typeset(self.markdown, self.width(), self._style.px(size))

@@ -15,7 +15,6 @@ from perceptron_app.plot.layers.grid import name_axes
 from perceptron_app.plot.layers.names import MOST_NAMED, names
 from perceptron_app.plot.layers.points import marker_radius
 from perceptron_app.plot.room import FAINT, MARKER, STROKE
-from perceptron_app.state.judging import fits_run
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
@@ -65,10 +64,6 @@ class Annotations:
         tested: Confusion | None = None,
     ) -> None:
         plane, layers, step = self.plane, self.layers, frame.step
-        if pocket and not (
-            type(pocket.run) is type(frame.run) and fits_run(pocket.run, frame.samples.dataset)
-        ):
-            pocket = None  # It has outlasted a change of learner or of classes.
         if presenter_of(frame.settings).class_weights(frame.weights):
             self.frame, self.several = frame, Several(frame, plane, layers, pocket)
             if Layer.READOUT in layers:

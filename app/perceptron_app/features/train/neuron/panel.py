@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import explain, tr
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
 from perceptron_engine.base.numerals import exact_text, parse_number
@@ -92,6 +93,7 @@ class NeuronPanel(Panel):
             return tr("Drag or click a weight. Scroll for the others.")
         return tr("Drag a weight, or click it to type one.")
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.flow:

@@ -25,6 +25,7 @@ from perceptron_app.features.train.pixels.shades import InkRange
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.figure import Figure, Sheet
 from perceptron_app.plot.layers.points import marker_radius, markers
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.presets import TOPICS, preset, presets_by_topic
 from perceptron_app.state.workbench import Workbench
@@ -74,6 +75,7 @@ class _Tile(QStyledItemDelegate):
             return QSize(width, style.px(34))
         return QSize(width // max(1, width // style.px(350)), style.px(76))
 
+    @reporting_errors
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if index.data(_NAME) is None:
             self._paint_heading(painter, option.rect, index.data())

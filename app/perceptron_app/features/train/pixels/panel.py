@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 
 from perceptron_app.controls.panel import Panel
 from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.spots import collecting
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
@@ -47,6 +48,7 @@ class PixelsView(Panel):
         """Lets go of a run that may be large."""
         self.figure, self._run = Figure((0, 0, 1, 1)), None
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             with collecting() as self.touch.spots:

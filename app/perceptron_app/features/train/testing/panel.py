@@ -7,6 +7,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.picture_panels import bring_plane
 from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.i18n import tr
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import paragraph
@@ -45,6 +46,7 @@ class ConfusionPanel(Panel):
     def box(self, cell: Cell) -> QRectF:
         return self.table.grid(QRectF(self.rect()), self.look).box(cell) if self.table else QRectF()
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         inside = QRectF(self.rect()).adjusted(2, 2, -2, -2)
         with QPainter(self) as painter:
