@@ -65,6 +65,8 @@ class Source:
     test: Dataset | None = None
     """Points that never train: those held out, then those of the test file."""
     test_skipped: tuple[int, ...] = ()
+    rival: Learner | None = None
+    """The other set-up of a saved comparison."""
 
     def fields(self) -> dict[str, Any]:
         names = self.dataset.class_names
@@ -164,7 +166,7 @@ def _source_of(board: Board, options: argparse.Namespace) -> Source:
         reading = ReadOptions(options.encoding, options.separator, None, options.decimal)
         selection = read_test_points(path, board.dataset, options=reading)
         board, skipped = with_test_points(board, selection.dataset), selection.skipped
-    return Source(board.dataset, board.settings, test=board.test, test_skipped=skipped)
+    return Source(board.dataset, board.settings, test=board.test, test_skipped=skipped, rival=board.rival)
 
 
 def _takes_several_classes(options: argparse.Namespace) -> bool:

@@ -27,9 +27,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--with",
         dest="changes",
         action="append",
-        required=True,
         metavar="OPTION=VALUE",
-        help="what differs in the second set-up, like eta=0.1 or bias=no; repeat it for more",
+        help="what differs in the second set-up, like eta=0.1 or bias=no; repeat it for more "
+        "(default: a saved document's own comparison)",
     )
 
 
@@ -56,7 +56,10 @@ def _lines(source: Source, runs: dict[str, AnyRun]) -> Iterator[str]:
 
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
-    set_ups = source.settings, configured(source.settings, _changes(options.changes))
+    other = configured(source.settings, _changes(options.changes)) if options.changes else source.rival
+    if other is None:
+        raise Refusal(CompareReason.NO_VALUE, "with")
+    set_ups = source.settings, other
     names = names_by_difference(*set_ups)
     if names[0] == names[1]:
         raise Refusal(CompareReason.SAME, "with")

@@ -10,6 +10,7 @@ from typing import Any
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.plain_text import aligned, model_fields
 from perceptron_engine.formats.report import Report, digits_for
+from perceptron_engine.learners.differences import names_by_difference
 from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import Book
@@ -49,6 +50,8 @@ def _fields(source: Source, run: AnyRun, steps: bool) -> dict[str, Any]:
 
 def _lines(source: Source, run: AnyRun, steps: bool) -> Iterator[str]:
     yield from source.lines()
+    if source.rival and (name := names_by_difference(source.settings, source.rival)[0]):
+        yield f"Of the document's two set-ups, this is “{name}”. `compare` prints both."
     if steps:
         log = WeightLog(run)
         rows = [row for update in range(run.updates + 1) for row in log.lines(update, digits_for(run))]

@@ -67,7 +67,7 @@ class ErrorCurves:
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.visits) < self.run.visits
+        return len(self.visits) <= self.run.visits
 
 
 def error_curves(judge: Judge, kinds: Sequence[Kind], progress: Progress = unwatched) -> ErrorCurves:
@@ -81,9 +81,7 @@ def error_curves(judge: Judge, kinds: Sequence[Kind], progress: Progress = unwat
         wanted.insert(0, (Kind.LAST, False))
     points = sum(len(test) if test and is_test else len(run.samples) for _, is_test in wanted)
     most = affordable_samples(points, run.samples.features)
-    visits: Indices = (
-        np.arange(run.visits + 1) if run.visits < most else evenly(1, run.visits, min(_SAMPLED_VISITS, most))
-    )
+    visits = evenly(0, run.visits, most if run.visits < most else min(_SAMPLED_VISITS, most))
     counts = np.zeros((len(wanted), len(visits)))
     for column, visit in enumerate(visits.tolist()):
         part = part_of(progress, column / len(visits), (column + 1) / len(visits))

@@ -6,8 +6,10 @@ from perceptron_app.export.exhibits import Display
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.state.judging import shown_error_curves
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.rival import RivalResults
+from perceptron_engine.cli import main
 from perceptron_engine.formats.saved import decode, encode
 
 
@@ -82,3 +84,24 @@ def test_a_two_class_learner_is_not_offered_for_three_classes(lab):
     menu.close()
     assert not action.isEnabled()
     assert "two classes only" in action.text()
+
+
+def test_the_error_curves_start_where_the_canvases_do(lab):
+    lab.preset("Perceptron and Adaline")
+    for side in (lab.bench, RivalResults(lab.bench)):
+        errors = shown_error_curves(side).value
+        assert (errors.visits[0], errors.curves[0].shares[0]) == (0, 1)
+
+
+def test_a_saved_comparison_runs_on_the_command_line(lab, tmp_path, capsys):
+    lab.preset("Two rates")
+    (path := tmp_path / "two.perceptron").write_bytes(b"".join(encode(lab.bench.document)))
+    assert main(["compare", str(path)]) == 0
+    assert {"η = 1", "η = 0.1"} <= set(capsys.readouterr().out.splitlines())
+
+
+def test_the_proof_does_not_explain_a_kernels_success_by_the_book(lab):
+    lab.preset("XOR, polynomial kernel")
+    lab.tab("Proofs")
+    assert "rest on the line" not in lab.words
+    assert "does not limit “Kernel perceptron”" in lab.words

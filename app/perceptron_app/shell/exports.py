@@ -25,6 +25,7 @@ from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.worksheet import A4, worksheet_pages
 from perceptron_app.features.train.export_dialog import RunDialog, StepRange
 from perceptron_app.features.train.slides import Slides
+from perceptron_app.features.train.words.sides import side_name
 from perceptron_app.i18n import tr, wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
@@ -141,15 +142,23 @@ class Exports:
                 lambda progress: [sheets.pdf(_with_progress(pages, progress), A4)],
             )
 
+    def _with_side(self, name: str) -> str:
+        """During a comparison, a file about one run is named after its side."""
+        if self._bench.board.rival is None:
+            return name
+        return "_".join([name, *re.findall(r"\w+", side_name(self._bench))])[:80]
+
     def log(self, kind: LogFormat) -> None:
         if run := self._bench.run.current:
             self._text(
-                "weight-log", _LOG_SUFFIXES[kind], partial(log_text, WeightLog(run.reader(), tr), kind)
+                self._with_side("weight-log"),
+                _LOG_SUFFIXES[kind],
+                partial(log_text, WeightLog(run.reader(), tr), kind),
             )
 
     def script(self) -> None:
         if run := self._bench.run.current:
-            self._text("perceptron_run", ".py", partial(script_text, run.reader()))
+            self._text(self._with_side("perceptron_run"), ".py", partial(script_text, run.reader()))
 
     def points(self) -> None:
         """The training points of the page on show."""

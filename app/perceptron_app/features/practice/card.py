@@ -13,6 +13,7 @@ from perceptron_app.controls.job_card import JobCard
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import prose, title
 from perceptron_engine.base.numerals import parse_number, parse_numbers
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.frame import if_linear
@@ -121,9 +122,10 @@ class PracticeCard(JobCard):
         for widget in (self.mistake, self.right):
             widget.setVisible(is_asking and not is_correcting)
         hint = self._complaint or (tr(practice.hint.value) if practice.hint else "")
-        html = (
-            practice_card(frame, is_correcting, hint, practice.was_right)
-            if frame
-            else waiting_card(bench.run.problem, bench.board)
-        )
+        if reason := settings.why_no_practice():
+            html = title(tr("Practice")) + prose(tr(reason.value))
+        elif frame:
+            html = practice_card(frame, is_correcting, hint, practice.was_right)
+        else:
+            html = waiting_card(bench.run.problem, bench.board)
         self.show_html(html, bench.run)

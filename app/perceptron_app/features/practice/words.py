@@ -5,7 +5,7 @@ from html import escape
 from perceptron_app.features.train.words.card import outcome, step_heading
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.markup import arithmetic, maths, number, paragraph, prose, title
+from perceptron_app.text.markup import arithmetic, maths, number, paragraph, title
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.frame import Frame
 
@@ -13,8 +13,6 @@ from perceptron_engine.frame import Frame
 def practice_card(frame: Frame, is_correcting: bool, hint: str, was_right: bool) -> str:
     """The card's rich text: the numbers that the student needs, without the arithmetic."""
     settings, presenter = frame.settings, presenter_of(frame.settings)
-    if reason := settings.why_no_practice():
-        return title(tr("Practice")) + prose(tr(reason.value))
     praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' if was_right else ""
     weights = weights_text(frame.weights, presenter.notation)
     if frame.step is None or not frame.is_testing:

@@ -30,7 +30,12 @@ def verdict_card_text(results: Results) -> str:
     run = results.request(run_of(board)).value
     html = verdict_text(verdict.value, Notation(board.settings), run, pictures)
     if not board.settings.is_linear:
-        html += quiet(tr("This is about one straight line. The learner that is running is another."))
+        html += quiet(
+            tr(
+                "This proof is about one straight line, and does not limit {learner}.",
+                learner=f"“{tr(board.settings.title)}”",
+            )
+        )
     if board.view.stretch != 1 and Picture.PLANE in pictures and isinstance(verdict.value, Separable):
         html += quiet(tr("The axes have unlike scales, so distances and angles look distorted."))
     return html

@@ -26,7 +26,7 @@ from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Picture
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import AnyRun, Stop
+from perceptron_engine.runs.run import AnyRun, Stop, is_linear
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
 
@@ -95,7 +95,7 @@ def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> 
         )
     else:
         html += paragraph(tr("That cannot hold. Without a bias, the line must pass through the origin."))
-    if run and run.stop is Stop.CONVERGED:
+    if is_linear(run) and run.stop is Stop.CONVERGED:
         html += quiet(tr("The run still stops, because this book lets a point rest on the line."))
     return html
 
