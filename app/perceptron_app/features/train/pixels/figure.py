@@ -149,10 +149,10 @@ class PicturesLayer:
             if text_width(sheet, title, 14, True) > heading.width():
                 title = tr("Yours")
         write(sheet, title, heading, size=16, bold=True, align=LEFT)
-        paint_edge(sheet, square)
         if not self._can_read:
             write_wrapped(sheet, _why_no_pad(), square.united(caption))
             return
+        paint_edge(sheet, square)
         examined = Examined(origin=Origin.PAD, visit=self._frame.visit)
         add_spot(sheet, PAD, square, examined=examined)
         for stroke in strokes:
