@@ -5,6 +5,7 @@ import pytest
 
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.plot.rich_text import fitted
+from perceptron_app.text.brevity import in_full, or_briefly, wordings
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.learners.multiclass import Multiclass
@@ -13,6 +14,11 @@ CLASSES = np.arange(30) % 3
 POINTS = (np.random.default_rng(0).normal(size=(30, 4)) + 4 * np.eye(4)[CLASSES]).round(5)
 NAMES = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 BIRDS = Dataset.of(POINTS, CLASSES, NAMES, ("Adelie", "Chinstrap", "Gentoo"))
+
+
+def test_wordings_give_way_by_rank():
+    html = or_briefly("one", or_briefly("<b>1</b>", "-->", 3), 2) + or_briefly(" two", "", 1)
+    assert [in_full(each) for each in wordings(html)] == ["one two", "one", "<b>1</b>", "-->"]
 
 
 @pytest.mark.parametrize("scheme", ["argmax", "one-vs-all"])

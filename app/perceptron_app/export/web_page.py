@@ -11,6 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from perceptron_app.i18n import language, tr
+from perceptron_app.text.brevity import in_full
 from perceptron_app.theme import LIGHT, SANS, SERIF
 from perceptron_resources import web_text
 
@@ -53,7 +54,7 @@ class WebPage:
                 "pictures": [
                     {"name": name, "pieces": self._stored(pieces)} for name, pieces in step.pictures
                 ],
-                "cards": [self._stored([card]) for card in step.cards],
+                "cards": [self._stored([in_full(card)]) for card in step.cards],
             }
         )
 

@@ -12,6 +12,11 @@ def or_briefly(html: str, brief: str, rank: int) -> str:
     return f"<!--brief {rank} {quote(brief).replace('-', '%2D')}-->{html}<!--full-->"
 
 
+def in_full(html: str) -> str:
+    """Without the shorter wordings, for a page that scrolls."""
+    return re.sub(r"<!--(brief \d \S*?|full)-->", "", html)
+
+
 def wordings(html: str) -> Iterator[str]:
     """The whole text, and then ever shorter ones."""
     yield html
