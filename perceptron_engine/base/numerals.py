@@ -22,6 +22,9 @@ _MIXED_NUMBER = re.compile(r"([+-]?)(?:(\d*)([¼-¾⅐-⅞])|(\d+) +(\d+/0*[1-9]
 _POWER_OF_TEN = re.compile(r"([+-]?)(?:([\d.]+) *[×*] *)?10([⁺⁻]?[⁰¹²³⁴-⁹]+)")
 _UNCLEAR_COMMA = re.compile(r"(?<![\d.])\d+,0\d+")
 _BETWEEN_ROWS = re.compile(r"[)\]]\s*[,;]?\s*[(\[]")
+_TYPED_MARKS = str.maketrans("。【】〔〕", ".[][]")
+"""What a Chinese keyboard gives for the keys . [ and ]."""
+_TRANSPOSE = re.compile(r"(?<=[)\]])\s*(\^\s*)?([T⊤'’‘′]|\{\s*(T|\\top)\s*\}|\\top)", re.IGNORECASE)
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_TYPED = 200
 
@@ -66,7 +69,7 @@ def _normalised(text: str) -> str:
 
 def _tightened(text: str) -> str:
     """Without the spaces after a sign and around a fraction bar or ×."""
-    return re.sub(r"(?<=[-+/×])\s+|\s+(?=[/×])", "", plain_characters(text))
+    return re.sub(r"(?<=[-+/×])\s+|\s+(?=[/×])", "", plain_characters(text).translate(_TYPED_MARKS))
 
 
 def _value_of(plain: str) -> Fraction | None:
@@ -127,9 +130,9 @@ def as_whole(value: object) -> int:
 def split_list(text: str) -> list[str]:
     """The items of "(1, -2)", "1 -2", "1 1/2, 3" or, where commas are decimal marks, "1,5; 2".
 
-    Rows, like "(1, 2), (3, 4)" or "1, 2; 3, 4", follow one another.
+    Rows, like "(1, 2), (3, 4)" or "1, 2; 3, 4", follow one another. A mark of transposition is ignored.
     """
-    plain = _tightened(text).strip("()[] ")
+    plain = _TRANSPOSE.sub("", _tightened(text)).strip("()[] ")
     if len(rows := _BETWEEN_ROWS.split(plain)) > 1:
         return [item for row in rows for item in split_list(row)]
     if ";" in plain:
