@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_app.features.practice import worksheet
 from perceptron_app.features.practice.words import practice_card
+from perceptron_app.features.sheets import worksheet
 from perceptron_app.features.train.words.alpha import rebuilt_weights
 from perceptron_app.features.train.words.card import step_card
 from perceptron_engine.data.features import Lift

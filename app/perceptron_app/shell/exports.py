@@ -22,7 +22,7 @@ from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.features.practice.worksheet import A4, worksheet_pages
+from perceptron_app.features.sheets.worksheet import A4, worksheet_pages
 from perceptron_app.features.train.export_dialog import RunDialog, StepRange
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.features.train.words.sides import side_name
