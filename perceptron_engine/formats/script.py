@@ -40,8 +40,8 @@ def script_text(run: AnyRun, progress: Progress = unwatched) -> Iterator[str]:
     definitions = [run.script_score(), *run.script_definitions()]
     if run.settings.order.is_random:
         definitions.append(_SHUFFLED)
-    yield "\n\n\n".join(["\n".join(["]", *_start(run, parts)]), *definitions, "\n".join(_loop(run))])
-    yield f"\n\n{_result(parts)}\n"
+    yield "\n\n\n".join(["\n".join(["]", *_start(run)]), *definitions, "\n".join(_loop(run))])
+    yield "\n".join(["\n", *run.script_ending(), _result(parts), ""])
 
 
 def _is_by_class(parts: Sequence[Part]) -> bool:
@@ -89,7 +89,7 @@ def _head(run: AnyRun) -> Iterator[str]:
         yield "\nfrom numpy.random import PCG64"
 
 
-def _start(run: AnyRun, parts: Sequence[Part]) -> Iterator[str]:
+def _start(run: AnyRun) -> Iterator[str]:
     settings = run.settings
     if settings.lift is Lift.RADIUS:
         yield "data = [(x + [sum(xj * xj for xj in x)], y) for x, y in data]"
@@ -100,7 +100,7 @@ def _start(run: AnyRun, parts: Sequence[Part]) -> Iterator[str]:
         yield f"data = [([{fires} for v, c in units], y) for x, y in data]"
     if settings.lift in _PAIRS:
         yield f"data = [(x + [p * q for p, q in {_PAIRS[settings.lift]}(x, 2)], y) for x, y in data]"
-    yield from _variables(parts)
+    yield from _variables(run.script_variables())
     if not settings.rate_varies and not settings.chooses_its_rate:
         yield f"eta = {python_literal(settings.eta)}"
     if settings.order.is_random:

@@ -1,7 +1,7 @@
 """The seam between learners and all that reads them: a `Learner` trains, and its `Run` gives a `Model`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -16,7 +16,7 @@ from perceptron_engine.rules import Vector, Weights
 
 from .activation import Activation
 from .alpha import Alpha
-from .model import LinearModel, Model, W
+from .model import LinearModel, Model, Part, W
 from .settings import MAX_EPOCHS, Settings
 from .timeline import Timeline, Unit
 
@@ -164,8 +164,16 @@ class Run(Timeline, ABC, Generic[W]):
     def tested_value(self, step: Step[W]) -> Fraction:
         """The value of `tested_formula`."""
 
+    def script_variables(self) -> Sequence[Part]:
+        """For the exported program: what its loop changes, at the start."""
+        return self.model(0).parameters()
+
+    def script_ending(self) -> list[str]:
+        """For the exported program: lines that turn its variables into the model's parameters."""
+        return []
+
     def script_score(self) -> str:
-        """For the exported program: the function `score`. The model's parameters are its variables."""
+        """For the exported program: the function `score`."""
         return "def score(x):\n    return sum(wj * xj for wj, xj in zip(w, x)) + b"
 
     @abstractmethod

@@ -121,12 +121,17 @@ class PrimalRun(LinearRun, VotesInBulk):
         return chain.from_iterable(sure_mistakes(self.ledger))
 
     def script_definitions(self) -> list[str]:
+        return [self._script_test("x")]
+
+    def _script_test(self, point: str) -> str:
+        """The function `is_mistake`, which hands its argument `point` to `score`."""
         threshold, tie = python_literal(self.settings.threshold), self.settings.tie
-        test = f"y * score(x) <= {threshold}"
+        margin = f"y * score({point})"
+        test = f"{margin} <= {threshold}"
         if tie is not Tie.MISTAKE:
             wrong_on_the_line = 1 if tie is Tie.NEGATIVE else -1
-            test = f"y * score(x) < {threshold} or (y * score(x) == {threshold} and y == {wrong_on_the_line})"
-        return [f"def is_mistake(x, y):\n    return {test}"]
+            test = f"{margin} < {threshold} or ({margin} == {threshold} and y == {wrong_on_the_line})"
+        return f"def is_mistake({point}, y):\n    return {test}"
 
     def script_epoch(self, order: str) -> list[str]:
         correction = [*self._script_correction(), 'print("point", i + 1, "w =", *w, "b =", b)']
