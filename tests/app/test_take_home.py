@@ -217,3 +217,15 @@ def test_a_chart_has_its_title_and_numbers_and_no_cursor(lab, tmp_path):
 def test_a_proof_exports_like_a_plot(lab, tmp_path):
     lab.tab("Proofs")
     assert "117" in exported_svg(lab, "How long can it take?", tmp_path / "proof.svg")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_two_pictures_stand_side_by_side_on_a_wide_screen(qapp, browser, tmp_path, size):
+    compared = [scene for scene in shipped_lesson("beyond").scenes if scene.state.board.rival]
+    browser.open(exported(compared[:1], tmp_path / "lesson.html").as_uri(), size)
+    left, right = browser.value(
+        "[...document.querySelectorAll('figure > svg')].map((svg) => svg.getBoundingClientRect().toJSON())"
+    )
+    assert left["top"] == right["top"]
+    assert left["right"] <= right["left"]
+    assert min(left["width"], right["width"]) > size[0] / 3

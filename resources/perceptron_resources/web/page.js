@@ -44,6 +44,7 @@
     part("slide").querySelectorAll(".formula").forEach(keepWithPunctuation);
     part("pictures").replaceChildren(...step.pictures.map(figure));
     part("cards").replaceChildren(...step.cards.map(card));
+    part("slide").classList.toggle("pair", step.pictures.length === 2 && step.cards.length === 0);
     part("ask").hidden = !markup(step.question) && !markup(step.answer);
     part("reveal").hidden = press === steps.length - 1 || !markup(steps.at(-1).answer);
     part("number").textContent =
@@ -55,13 +56,14 @@
     fit();
   }
 
-  // On a wide screen, the pictures take the grid that shows them largest, and long words shrink a little.
+  // On a wide screen, two pictures stand side by side, more take the grid that shows them largest,
+  // and long words shrink a little.
   function fit() {
     const pictures = part("pictures");
     const count = pictures.children.length;
     const size = (columns) =>
       Math.min(pictures.clientWidth / columns, (1.4 * pictures.clientHeight) / Math.ceil(count / columns));
-    pictures.style.setProperty("--columns", count > 1 && size(2) > size(1) ? 2 : 1);
+    pictures.style.setProperty("--columns", count === 2 || size(2) > size(1) ? 2 : 1);
     const text = part("text");
     for (const share of [1, 0.92, 0.85, 0.78, 0.72]) {
       text.style.setProperty("--fit", share);
