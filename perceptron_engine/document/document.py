@@ -9,6 +9,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.moons.studies import MoonLab
+from perceptron_engine.teaching.homework import Homework
 
 from .board import Board, Text
 
@@ -81,6 +82,8 @@ class Document(Record, frozen=True, kw_only=True):
     bayes: BayesLab = BayesLab()
     board: Board = msgspec.field(default_factory=Board)
     scenes: tuple[Scene, ...] = ()
+    homework: Homework | None = None
+    """The set that was last made, kept for marking."""
 
     @property
     def work(self) -> tuple[object, ...]:
@@ -103,4 +106,5 @@ class Document(Record, frozen=True, kw_only=True):
             study,
             self.bayes.gaussians,
             self.scenes,
+            self.homework,
         )

@@ -13,6 +13,9 @@ from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.training import train
 
+from .homework import POINT_LIMITS, UPDATE_LIMITS, Homework, Student
+from .homework_setting import class_names_for, exercise_rule, require_workable, set_homework
+
 _EXERCISE_STREAM = 6
 _TRIES = 20_000
 
@@ -28,12 +31,33 @@ class Exercise(Record, frozen=True, kw_only=True):
     """The seed. The same number gives the same exercise, so a class can share one."""
 
     def __post_init__(self) -> None:
-        require_range("updates", self.updates, 1, 20)
-        require_range("points", self.points, 3, 8)
+        require_range("updates", self.updates, *UPDATE_LIMITS)
+        require_range("points", self.points, *POINT_LIMITS)
         require_range("number", self.number, 0, MAX_SEED)
 
-    def draw(self, settings: Learner, progress: Progress = unwatched) -> Dataset:
-        """Distinct, separable whole-number points on which `settings` makes just that many updates."""
+    def draw(
+        self, settings: Learner, progress: Progress = unwatched, current: Dataset | None = None
+    ) -> Dataset:
+        """Distinct, separable whole-number points on which `settings` makes just that many updates.
+
+        With several classes, the `current` points say how many.
+        """
+        settings, class_names = exercise_rule(settings), class_names_for(settings, current)
+        require_workable(settings, self.points, class_names)
+        if settings.is_linear and settings.visits_one_point:
+            return self._parted_by_a_line(settings, progress)
+        plan = Homework(
+            settings=settings,
+            points=self.points,
+            updates=self.updates,
+            seed=self.number,
+            class_names=class_names,
+        )
+        homework = set_homework(plan, [Student(id="1")], progress)
+        return homework.dataset(homework.students[0])
+
+    def _parted_by_a_line(self, settings: Learner, progress: Progress) -> Dataset:
+        """Classes share exercise numbers, so what this draws for a number must never change."""
         random, trial = RandomStream(self.number, _EXERCISE_STREAM), settings.but(max_epochs=self.updates + 1)
         for done in range(_TRIES):
             progress(done / _TRIES)

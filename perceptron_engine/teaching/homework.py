@@ -1,0 +1,77 @@
+"""A set of homework: one rule, and an exercise for each student."""
+
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import AnyLearner
+from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.training import train
+
+MAX_STUDENTS = 2_000
+POINT_LIMITS = (3, 8)
+UPDATE_LIMITS = (1, 20)
+_LARGEST_COORDINATE = 100
+
+Rows = tuple[tuple[int, int, int], ...]
+"""x₁, x₂ and the label of each point, as in a `Dataset`: +1 or −1, or a class number."""
+
+
+class HomeworkReason(Reason):
+    REPEATED_ID = "The number {id} belongs to more than one student."
+    DAMAGED = "The exercise of {id} does not fit its set."
+
+
+def dataset_of(rows: Rows, class_names: tuple[str, ...]) -> Dataset:
+    return Dataset.of([row[:2] for row in rows], [row[2] for row in rows], class_names=class_names)
+
+
+class Student(Record, frozen=True, kw_only=True):
+    id: str
+    """The student's number, or else their place on the roster. No two in a set are alike."""
+    name: str = ""
+    points: Rows = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} {self.name}".strip()
+
+
+class Homework(Record, frozen=True, kw_only=True):
+    """In the rule's own order, every exercise takes the same numbers of updates and visits."""
+
+    settings: AnyLearner = Perceptron()
+    points: int = 4
+    updates: int = 4
+    visits: int = 0
+    seed: int = 1
+    any_order: bool = False
+    """Whether any point that is a mistake may be corrected next. Otherwise the rule's order holds."""
+    class_names: tuple[str, ...] = ("", "")
+    students: tuple[Student, ...] = ()
+
+    def __post_init__(self) -> None:
+        require_range("points", self.points, *POINT_LIMITS)
+        require_range("updates", self.updates, *UPDATE_LIMITS)
+        require_range("seed", self.seed, 0, MAX_SEED)
+        require_range("count", len(self.students), 0, MAX_STUDENTS)
+        labels = (1, -1) if len(self.class_names) == 2 else range(len(self.class_names))
+        seen = set()
+        for student in self.students:
+            if student.id in seen:
+                raise Refusal(HomeworkReason.REPEATED_ID, id=student.id)
+            seen.add(student.id)
+            fit = [
+                y in labels and max(abs(x1), abs(x2)) <= _LARGEST_COORDINATE for x1, x2, y in student.points
+            ]
+            if len(fit) != self.points or not all(fit):
+                raise Refusal(HomeworkReason.DAMAGED, id=student.id)
+
+    def dataset(self, student: Student) -> Dataset:
+        return dataset_of(student.points, self.class_names)
+
+    def run(self, student: Student) -> AnyRun:
+        """The key to this student's exercise."""
+        return train(self.dataset(student), self.settings)

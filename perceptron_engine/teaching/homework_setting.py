@@ -1,0 +1,147 @@
+"""Finds a different problem of equal work for each student."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.run import Learner, Stop
+from perceptron_engine.training import train
+
+from .hand_forms import hand_form, why_not_by_hand
+from .homework import MAX_STUDENTS, Homework, Rows, Student, dataset_of
+from .homework_sieve import Sieve
+
+CLASS_NAMES = ("A", "B", "C", "D")
+_PILOT = 200
+"""The commonest amount of work among this many problems becomes the set's."""
+_PATIENCE = 60
+"""The search ends after this many blocks in a row bring no new problem."""
+_LOOK_AHEAD = 6
+"""How many more problems are tried for an answer that nobody has yet."""
+
+
+class SettingReason(Reason):
+    START_UNFIT = "Exercises have two features, and the start weights do not fit them. Clear the start first."
+    TOO_MANY_CLASSES = "{classes} classes need at least {classes} points."
+    NONE_FOUND = (
+        "No problem of {points} points turned up on which this rule makes just {updates} updates. "
+        "Try another number of updates or points."
+    )
+    TOO_FEW = (
+        "Only {found:,} different problems of equal work turned up, and {count:,} are needed. "
+        "Try more points, or another number of updates."
+    )
+
+
+class _Problem(NamedTuple):
+    rows: Rows
+    visits: int
+    answer: Hashable
+
+
+def exercise_rule(settings: Learner) -> Learner:
+    """The same rule, run until it converges, with nothing else read from the run."""
+    return settings.but(passes=None, max_epochs=None, pocket=False, average=False, vote=False)
+
+
+def class_names_for(settings: Learner, current: Dataset | None = None) -> tuple[str, ...]:
+    """Three classes for a learner of several, unless the current points have more, or a start for each."""
+    if not settings.takes_several_classes:
+        return ("", "")
+    if current is not None and (current.has_several_classes or settings.starts_by_class(current)):
+        return CLASS_NAMES[: current.class_count]
+    return CLASS_NAMES[:3]
+
+
+def require_workable(settings: Learner, points: int, class_names: tuple[str, ...]) -> None:
+    """Refuses a rule that cannot be worked by hand on this many points in the plane."""
+    if reason := why_not_by_hand(settings):
+        raise Refusal(reason)
+    classes = len(class_names)
+    if classes > points:
+        raise Refusal(SettingReason.TOO_MANY_CLASSES, "points", classes=classes)
+    labels = (1, -1) if classes == 2 else range(classes)
+    sample = dataset_of(tuple((n, 1, labels[n % classes]) for n in range(points)), class_names)
+    try:
+        settings.check_start(sample)
+    except Refusal:
+        raise Refusal(SettingReason.START_UNFIT) from None
+
+
+class _Search:
+    """An endless or ending supply of problems, which does not depend on how many are taken."""
+
+    def __init__(self, plan: Homework, progress: Progress) -> None:
+        self._plan, self._progress = plan, progress
+        self._sieve = Sieve(plan.settings, plan.points, len(plan.class_names), plan.updates, plan.seed)
+        self._trial = plan.settings.but(max_epochs=plan.updates + 2)
+        self.share = 0.0
+
+    def _block(self) -> list[tuple[tuple[int, int], Rows]]:
+        self._progress(self.share)
+        return self._sieve.next_block()
+
+    def problems(self) -> Iterator[_Problem]:
+        """No two hold the same points, in whatever order or classes."""
+        blocks = (self._block() for _ in range(_PATIENCE))
+        block = list(islice(chain.from_iterable(blocks), _PILOT))
+        if not block:
+            return
+        wanted = Counter(estimate for estimate, _ in block).most_common(1)[0][0]
+        seen: set[frozenset[tuple[int, int]]] = set()
+        work, idle = None, 0
+        while idle < _PATIENCE:
+            idle += 1
+            for estimate, rows in block:
+                if estimate != wanted or (places := frozenset(row[:2] for row in rows)) in seen:
+                    continue
+                self._progress(self.share)
+                run = train(dataset_of(rows, self._plan.class_names), self._trial)
+                if run.stop is not Stop.CONVERGED or run.updates != self._plan.updates:
+                    continue
+                corrected = sum(len(run.visited(visit)) for visit in range(1, run.visits + 1))
+                work = work or (run.visits, corrected)
+                if work == (run.visits, corrected):
+                    seen.add(places)
+                    idle = 0
+                    answer = hand_form(run.settings, run.samples).state_of(run, run.updates)
+                    yield _Problem(rows, run.visits, answer)
+            block = self._block()
+
+
+def set_homework(plan: Homework, roster: Sequence[Student], progress: Progress = unwatched) -> Homework:
+    """The plan with an exercise for each on the roster. A student's depends only on the plan and their place.
+
+    >>> homework = set_homework(Homework(points=4, updates=5), [Student(id="1"), Student(id="2")])
+    >>> [homework.run(student).updates for student in homework.students]
+    [5, 5]
+    """
+    require_range("count", len(roster), 1, MAX_STUDENTS)
+    plan = plan.but(settings=exercise_rule(plan.settings), students=())
+    require_workable(plan.settings, plan.points, plan.class_names)
+    search = _Search(plan, progress)
+    supply, given = search.problems(), Counter[Hashable]()
+    spare: dict[Hashable, list[_Problem]] = {}
+    students: list[Student] = []
+    for student in roster:
+        search.share = len(students) / len(roster)
+        for problem in islice(supply, _LOOK_AHEAD):
+            spare.setdefault(problem.answer, []).append(problem)
+            if not given[problem.answer]:
+                break
+        if not spare and not students:
+            raise Refusal(SettingReason.NONE_FOUND, points=plan.points, updates=plan.updates)
+        if not spare:
+            raise Refusal(SettingReason.TOO_FEW, found=len(students), count=len(roster))
+        answer = min(spare, key=given.__getitem__)
+        chosen = spare[answer].pop(0)
+        if not spare[answer]:
+            del spare[answer]
+        given[answer] += 1
+        students.append(student.but(points=chosen.rows))
+    return plan.but(visits=chosen.visits, students=tuple(students))

@@ -1,0 +1,132 @@
+"""Draws small problems by the thousand, and estimates the work that a rule does on each.
+
+It only saves time: a problem that it lets through is then trained exactly. Its floats are added in
+a fixed order, so every machine lets the same problems through.
+"""
+
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_engine.base.random_stream import RandomStream
+from perceptron_engine.data.dataset import Dataset, Floats, Indices, Mask, labels_for
+from perceptron_engine.data.features import Lift
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.learners.kernel import KernelPerceptron
+from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.runs.orders import Schedule
+from perceptron_engine.runs.run import Learner
+
+from .homework import Rows
+
+_HOMEWORK_STREAM = 15
+_BLOCK = 4096
+
+Estimate = tuple[int, int]
+"""The visits, and the points corrected."""
+
+
+def _grid(settings: Learner) -> NDArray[np.int64]:
+    """Where points may lie: nearer the origin if the rule multiplies coordinates together."""
+    multiplies = isinstance(settings, KernelPerceptron) or settings.lift is not Lift.NONE
+    span = range(-2, 3) if multiplies else range(-3, 5)
+    return np.array([point for point in product(span, span) if settings.bias or any(point)], np.int64)
+
+
+class Sieve:
+    """A problem is held as its points' scores, in units of the first step. A correction adds a Gram row."""
+
+    def __init__(self, settings: Learner, points: int, classes: int, updates: int, seed: int) -> None:
+        self._settings, self._points, self._classes, self._updates = settings, points, classes, updates
+        self._random = RandomStream(seed, _HOMEWORK_STREAM)
+        self._schedule = Schedule(settings, points)
+        self._grid = _grid(settings)
+        self._step = settings.eta * settings.step_factor
+        self._is_argmax = isinstance(settings, Multiclass) and settings.is_argmax
+        samples = Samples(Dataset.of(self._grid, np.ones(len(self._grid))), settings.lift, settings.hidden)
+        x = np.array([samples.row(index) for index in range(len(samples))], object)
+        gram = x @ x.T
+        if isinstance(settings, KernelPerceptron):
+            gram = (gram + settings.offset) ** settings.degree
+        self._gram: Floats = (gram + int(settings.bias)).astype(np.float64)
+        if isinstance(settings, Multiclass):
+            starts = settings.start_rows(samples.map, classes)
+        else:
+            starts = [settings.start(samples.map)]
+        scores = [(x @ np.array(start.w, object) + start.b) / self._step for start in starts]
+        self._start: Floats = np.array(scores, np.float64).T
+
+    def next_block(self) -> list[tuple[Estimate, Rows]]:
+        """Those of the next few thousand problems that seem to converge after just the wanted updates."""
+        places, classes = self._drawn()
+        fits, visits, corrected = self._work(places, classes)
+        labels = labels_for(classes[fits], self._classes)
+        problems = np.dstack([self._grid[places[fits]], labels]).tolist()
+        estimates = zip(visits[fits].tolist(), corrected[fits].tolist(), strict=True)
+        return [(each, tuple(map(tuple, rows))) for each, rows in zip(estimates, problems, strict=True)]
+
+    def _whole(self, shape: tuple[int, ...], low: int, high: int) -> NDArray[np.int64]:
+        drawn = self._random.uniform(int(np.prod(shape)), low, high + 1)
+        return np.floor(drawn).astype(np.int64).reshape(shape)
+
+    def _drawn(self) -> tuple[Indices, Indices]:
+        """Distinct places on the grid, and their classes. Lines part the classes, unless the rule curves."""
+        places = self._random.permutations(_BLOCK, len(self._grid))[:, : self._points]
+        if isinstance(self._settings, KernelPerceptron) or self._settings.lift is not Lift.NONE:
+            scores = self._whole((_BLOCK, self._points, self._classes), 0, 1000)
+        else:
+            scores = self._grid[places] @ self._whole((_BLOCK, 2, self._classes), -20, 20)
+            if self._settings.bias:
+                scores += self._whole((_BLOCK, 1, self._classes), -40, 40)
+        wins = scores == scores.max(axis=2, keepdims=True)
+        usable = (wins.sum(axis=2) == 1).all(axis=1) & wins.any(axis=1).all(axis=1)
+        return places[usable], scores[usable].argmax(axis=2)
+
+    def _corrections(self, scores: Floats, targets: Floats) -> Floats:
+        """For one point of each problem: +1, −1 or 0 for each unit."""
+        settings = self._settings
+        if self._is_argmax:
+            return np.asarray((targets > 0) - np.eye(self._classes)[scores.argmax(axis=1)])
+        margins, threshold = scores * targets, float(settings.threshold / self._step)
+        tie_is_wrong = np.where(targets > 0, settings.tie.is_wrong_for(1), settings.tie.is_wrong_for(-1))
+        wrong = (margins < threshold) | ((margins == threshold) & tie_is_wrong)
+        return np.where(wrong, targets, 0.0)
+
+    def _work(self, places: Indices, classes: Indices) -> tuple[Mask, Indices, Indices]:
+        settings, count = self._settings, len(places)
+        gram, scores = self._gram[places[:, :, None], places[:, None, :]], self._start[places]
+        targets = np.where(classes[:, :, None] == np.arange(scores.shape[2]), 1.0, -1.0)
+        for point, alpha in enumerate(settings.alpha0[: self._points]):
+            scores += float(alpha / self._step) * gram[:, point, :, None] * targets[:, point, None, :]
+        updates, visits, corrected = np.zeros((3, count), np.int64)
+        is_done = np.zeros(count, np.bool_)
+        for epoch in range(self._updates + 2):
+            rate = float(Fraction(settings.rate(epoch), settings.eta))
+            active = np.flatnonzero(~is_done & (updates <= self._updates))
+            tested = scores if settings.visits_one_point else scores.copy()
+            wrong_before, scanning = corrected[active], active
+            for point in self._schedule.scan(epoch).tolist():
+                visits[scanning] += 1
+                signs = self._corrections(tested[scanning, point], targets[scanning, point])
+                is_wrong = signs.any(axis=1)
+                wrong, signs = scanning[is_wrong], signs[is_wrong]
+                if settings.chooses_its_rate:
+                    signs *= self._multiples(scores[wrong, point], gram[wrong, point, point], signs)
+                scores[wrong] += rate * gram[wrong, point, :, None] * signs[:, None, :]
+                corrected[wrong] += 1
+                if settings.order.restarts:
+                    scanning = scanning[~is_wrong]
+            found = corrected[active] - wrong_before
+            updates[active] += found if settings.visits_one_point else found > 0
+            if self._schedule.covers_all(epoch):
+                is_done[active] = found == 0
+        return is_done & (updates == self._updates), visits, corrected
+
+    def _multiples(self, scores: Floats, lengths: Floats, signs: Floats) -> Floats:
+        """Absolute correction's whole rates."""
+        needed = np.maximum(1, np.ceil(np.abs(scores) / lengths[:, None]))
+        return np.asarray(
+            needed + np.abs(self._corrections(scores + needed * lengths[:, None] * signs, signs))
+        )
