@@ -193,7 +193,11 @@ class Board(Record, frozen=True, kw_only=True):
         settings, rival = _able_to_learn(board.settings, dataset), board.rival
         if rival:
             rival = _able_to_learn(rival, dataset)
-        return self.but(dataset=dataset, settings=settings, rival=rival, title={}, note={}, recipe=None)
+            switches = (settings != board.settings, rival != board.rival)
+            if all(switches) or (any(switches) and rival == settings):  # Nothing is left to compare.
+                rival = None
+        board = self.but(dataset=dataset, settings=settings, rival=rival, title={}, note={}, recipe=None)
+        return board if rival else board.but(rival_is_left=False)
 
     def with_starts_for(self, dataset: Dataset, sources: list[int | None]) -> "Board":
         """Before a change to these points' classes: see `Learner.with_classes_moved`."""

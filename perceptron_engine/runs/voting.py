@@ -79,7 +79,7 @@ class Poll:
     def tally(self, samples: Samples, visits: int) -> Tally:
         """Before any visit, the start has the only vote."""
         if not visits:
-            return self._counted(samples, 0, np.ones(1, np.int64))
+            return self.ballots_after(samples, 0)
         known, tally = self._latest.get(samples, (0, None))
         if tally is None or known > 2 * visits:
             known, tally = 0, np.zeros(len(samples), np.int64)
@@ -95,6 +95,10 @@ class Poll:
                 known, tally = earlier, tally - self._between(samples, earlier, known)
             self._latest[samples] = (known, tally)
         return tally
+
+    def ballots_after(self, samples: Samples, updates: int) -> Tally:
+        """How one voter votes."""
+        return self._counted(samples, updates, np.ones(1, np.int64))
 
     def _between(self, samples: Samples, earlier: int, later: int) -> Tally:
         """The votes of the visits after `earlier`, up to `later`."""

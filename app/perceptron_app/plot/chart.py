@@ -47,3 +47,5 @@ class Chart:
     series: list[Series]
     counts: bool = True
     """The x values are whole numbers, so no tick falls between them."""
+    is_logarithmic: bool = False
+    """Up the side. Every y must then be above 0."""

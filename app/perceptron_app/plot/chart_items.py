@@ -26,10 +26,18 @@ _COLUMN = 3
 """The pixels across that one vertex of a crowded line stands for."""
 
 
+def _power_of_ten(exponent: int) -> str:
+    if -2 <= exponent <= 3:
+        return f"{10.0**exponent:g}"
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 class Axis(pg.AxisItem):  # type: ignore[misc]
     """Few ticks, at round numbers, written as the rest of the window writes them."""
 
     counts = False
+    shows_powers = False
+    """Its values are exponents of ten."""
     room = 60.0
 
     @reporting_errors
@@ -43,6 +51,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [(max(step, 1) if self.counts else step, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.shows_powers:
+            return [_power_of_ten(round(value)) for value in values]
         return [readable(snapped(value, spacing)) for value in values]
 
 

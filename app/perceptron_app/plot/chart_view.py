@@ -1,6 +1,7 @@
 """Shows a `Chart` with pyqtgraph, under a legend of its own that never covers a curve."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -76,12 +77,15 @@ class ChartView(QWidget):
 
     def _draw(self, chart: Chart) -> None:
         xs, ys = [np.empty(0)], [np.zeros(1)]
-        for series in chart.series:
+        drawn = chart.series
+        if chart.is_logarithmic:
+            drawn = [replace(series, y=np.log10(arrays_of(series)[1])) for series in drawn]
+        for series in drawn:
             x, y = arrays_of(series)
             half = bar_width(x) / 2 if series.kind is Kind.BARS else 0
             xs += [x - half, x + half]
             ys += [y] if series.kind is not Kind.MARK else []
-        self._curves.show_series(chart.series)
+        self._curves.show_series(drawn)
         ranges = [_range(np.concatenate(values)) for values in (xs, ys)]
         self._item.setRange(xRange=ranges[0], yRange=ranges[1], padding=0.03)
         all_y = np.concatenate(ys)
@@ -89,6 +93,10 @@ class ChartView(QWidget):
         widths = [len(readable(snapped(high, round_step((high - low) / 10)))) for low, high in ranges]
         self._axes["bottom"].room = (30 + 9 * widths[0]) * self._style.scale
         self._axes["left"].setWidth(self._style.px(22 + 8.5 * max(widths[1], 2)))
+        self._axes["left"].shows_powers = chart.is_logarithmic
+        if chart.is_logarithmic:
+            self._axes["left"].counts = True
+            self._axes["left"].setWidth(self._style.px(56))
 
     def _arrange(self) -> None:
         """Flow the title and legend across the top, and give the plot what is left."""

@@ -7,9 +7,12 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import button, label, row
+from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
+
+_NARROWEST = 260
 
 
 class Notice(QFrame):
@@ -63,11 +66,18 @@ class Notice(QFrame):
         self.tell(explain(error), "".join(traceback.format_exception(error)))
 
     def _room(self) -> QRect:
-        """Within the Train page's views if they show, above the slider that one may have."""
+        """Beside the Train page's views, so that it covers no point. Within them if nothing is beside."""
         px, over = theme.current().px, self._over
+        for page in over.findChildren(TrainPage):
+            stack = page.tabs.stack
+            if stack.isVisible() and stack.width() >= px(_NARROWEST):
+                area = QRect(stack.mapTo(over, QPoint()), stack.size())
+                return area.adjusted(px(4), 0, -px(4), -px(4))
         for pictures in over.findChildren(Pictures):
             if pictures.isVisible():
                 area = QRect(pictures.mapTo(over, QPoint()), pictures.size())
+                if over.width() - area.right() >= px(_NARROWEST):
+                    area.setCoords(area.right(), area.top(), over.width(), area.bottom())
                 return area.adjusted(px(10), 0, -px(10), -px(40))
         return over.rect().adjusted(px(24), 0, -px(16), -px(110))
 

@@ -16,6 +16,7 @@ from perceptron_engine.frame import AnyFrame, Frame
 from .derived import Derived
 from .history import History
 from .results import Computation, run_of
+from .side_effects import side_effects
 from .worker import Worker
 
 T = TypeVar("T")
@@ -51,6 +52,8 @@ class Editor(QObject):
         self._derived: dict[str, Derived[Any]] = {}
         self._using_points: list[Derived[Any]] = []
         self._frame: AnyFrame | None = None
+        self._told_during: object = None
+        """The gesture that brought the last message, which the rest of that gesture leaves up."""
         self.run = self.request(run_of(self.board))
 
     def request(self, computation: Computation[T]) -> Derived[T]:
@@ -97,8 +100,14 @@ class Editor(QObject):
         """Change the document, and record the change for undo."""
         if document != self.document:
             self.history.record(self.document, gesture, is_load=False)
-            self.moved_on.emit()
+            if gesture is None or gesture != self._told_during:
+                self._told_during = None
+                self.moved_on.emit()
+            message = side_effects(self.board, document.board)
             self._set(document)
+            if message:
+                self._told_during = gesture
+                self.told.emit(message)
 
     def edit_board(self, board: Board, gesture: object = None) -> None:
         self.edit(self.document.but(board=board), gesture)

@@ -4,6 +4,7 @@ from html import escape
 
 from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.notation import Notation
 
 from .markup import shortened
 
@@ -11,8 +12,10 @@ SHAPES = "●■▲◆★▼✚◀▶✖"
 HOLLOW_SHAPES = "○□△◇☆▽✛◁▷✕"
 
 
-def class_name(dataset: Dataset, number: int, most: int = 24) -> str:
-    """Plain text. A class with no name goes by its label."""
+def class_name(dataset: Dataset, number: int, most: int = 24, notation: Notation | None = None) -> str:
+    """Plain text. A class with no name goes by its label, as `notation` writes it."""
+    if notation and dataset.class_names in (("", ""), ("1", "-1")):
+        return notation.class_name(dataset.label_of(number))
     name = dataset.class_names[number]
     if name:
         return shortened(name, most)
@@ -27,6 +30,7 @@ def class_mark(number: int, is_hollow: bool = False) -> str:
     return in_class_colour((HOLLOW_SHAPES if is_hollow else SHAPES)[number], number)
 
 
-def class_label(dataset: Dataset, number: int, most: int = 24) -> str:
+def class_label(dataset: Dataset, number: int, most: int = 24, notation: Notation | None = None) -> str:
     """The shape and the name, like "▲ C"."""
-    return in_class_colour(f"{SHAPES[number]}\N{NO-BREAK SPACE}{class_name(dataset, number, most)}", number)
+    name = class_name(dataset, number, most, notation)
+    return in_class_colour(f"{SHAPES[number]}\N{NO-BREAK SPACE}{name}", number)

@@ -14,7 +14,7 @@ from perceptron_engine.runs.settings import Book
 from .markup import maths, shortened
 
 _MOST_TERMS = 5
-_LONGEST_NAME = 18
+_LONGEST_NAME = 22
 
 
 class Sum(NamedTuple):

@@ -56,7 +56,12 @@ def title(text: str, detail: str = "") -> str:
 
 
 def shortened(text: str, most: int = 200) -> str:
-    return text if len(text) <= most else text[:most] + "…"
+    """A name that ends in a bracket, like "z(length)", keeps it."""
+    if len(text) <= most:
+        return text
+    start = text[:most]
+    is_open = text.endswith(")") and start.count("(") > start.count(")")
+    return start + ("…)" if is_open else "…")
 
 
 def first_few(items: Sequence[object], most: int) -> str:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.features.lessons.state import Lesson
@@ -22,6 +21,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
 from perceptron_engine.tables.guess import in_class_order, two_as_sides
+from perceptron_engine.tables.telling_features import telling_features
 
 from .sources import Origin, Source, remember_origin
 
@@ -55,22 +55,13 @@ class Outcome(NamedTuple):
     skipped: tuple[int, ...]
 
 
-def _first_axes(table: Table, choice: Choice) -> tuple[int, int]:
-    """The first two features, or the two most varied if one of those is constant, as corner pixels are."""
-    variety = [len(np.unique(table.columns[index].values[:1000])) for index in choice.features]
-    if len(variety) <= 2 or min(variety[:2]) > 1:
-        return 0, 1
-    across, up = sorted(sorted(range(len(variety)), key=variety.__getitem__, reverse=True)[:2])
-    return across, up
-
-
 def with_classes(table: Table, choice: Choice) -> Guess:
     classes: dict[str, int] = {}
     with suppress(Refusal):  # Selecting will give the reason, while the user can still choose otherwise.
         classes = table.classes(choice.label)
     if len(classes) > 2:
         classes = {name: classes[name] for name in in_class_order(classes)}
-    return Guess(table, choice, classes, _first_axes(table, choice))
+    return Guess(table, choice, classes, telling_features(table, choice, classes))
 
 
 def _guess(table: Table, label: int | None = None) -> Guess:

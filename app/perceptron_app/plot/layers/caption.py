@@ -1,15 +1,24 @@
 """A box of text, in whichever corner hides the fewest points."""
 
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QTextDocument
 
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
+from perceptron_app.text.brevity import wordings
 from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats
 
+from .labels import BARRED
+
 _PATCH = QSizeF(380, 120)
+_PADDING = QPointF(13, 7)
+_MARKER_REACH = 7
+_READOUT_SIZES = (21, 19, 17, 15)
 
 
 def _hidden(sheet: Sheet, points: Floats, box: QRectF) -> int:
@@ -33,27 +42,42 @@ def caption_corner(sheet: Sheet, points: Floats) -> tuple[bool, bool, QRectF]:
 
 
 def _within(sheet: Sheet, html: str, room: float) -> QTextDocument:
-    """In smaller type if need be. If that is not enough, lines break at their spaces."""
-    for factor in (1, 0.9, 0.82, 0.75):
-        document = laid_out(html, sheet.style.scaled(factor))
+    """The weights shrink if need be, but not the small print. Then lines break at their spaces."""
+    for size in _READOUT_SIZES:
+        sized = html.replace(
+            'class="readout"', f'class="readout" style="font-size: {sheet.style.px(size)}px"'
+        )
+        document = laid_out(sized, sheet.style)
         if document.size().width() <= room:
             return document
-    return laid_out(html.replace(",\N{NO-BREAK SPACE}", ", "), sheet.style.scaled(factor), room)
+    return laid_out(sized.replace(",\N{NO-BREAK SPACE}", ", "), sheet.style, room)
+
+
+def _choices(sheet: Sheet, html: str, points: Floats) -> Iterator[tuple[QTextDocument, QRectF]]:
+    """In its own corner, ever narrower and briefer. Then likewise in the other corners."""
+    gap, padding = 10 * sheet.scale, _PADDING * sheet.scale
+    own_right, own_low, patch = caption_corner(sheet, points)
+    widths = (sheet.view.width, min(sheet.view.width, patch.width()))
+    for low, right in product((own_low, not own_low), (own_right, not own_right)):
+        for wording, width in product(wordings(html), widths):
+            document = _within(sheet, wording, width - 2 * (gap + padding.x()))
+            size = QSizeF(document.idealWidth() + 2 * padding.x(), document.size().height() + 2 * padding.y())
+            left = sheet.view.width - gap - size.width() if right else gap
+            top = sheet.view.height - 3 * gap - size.height() if low else gap
+            yield document, QRectF(QPointF(left, top), size)
 
 
 def caption_box(sheet: Sheet, html: str, points: Floats) -> None:
-    """Where it would cover points it shrinks to its patch, and then lets them show through."""
-    gap, padding = 10 * sheet.scale, QPointF(13, 7) * sheet.scale
-    right, low, patch = caption_corner(sheet, points)
-    for width in (sheet.view.width, min(sheet.view.width, patch.width())):
-        document = _within(sheet, html, width - 2 * (gap + padding.x()))
-        size = QSizeF(document.idealWidth() + 2 * padding.x(), document.size().height() + 2 * padding.y())
-        left = sheet.view.width - gap - size.width() if right else gap
-        box = QRectF(QPointF(left, sheet.view.height - 3 * gap - size.height() if low else gap), size)
-        if is_clear := not _hidden(sheet, points, box):
+    """If it covers points wherever it stands, it lets them show through."""
+    rim, tried = _MARKER_REACH * sheet.scale, []
+    for document, box in _choices(sheet, html, points):
+        tried.append((_hidden(sheet, points, box.adjusted(-rim, -rim, rim, rim)), document, box))
+        if not tried[-1][0]:
             break
+    hidden, document, box = min(tried, key=lambda choice: choice[0])
     sheet.room.take(box)
-    paper = tinted(sheet.colours.paper, 0.94 if is_clear else 0.7)
+    sheet.room.add_boxes([box], BARRED)
+    paper = tinted(sheet.colours.paper, 0.7 if hidden else 0.94)
     painter = sheet.use(sheet.style.pen(sheet.colours.border, 1), paper)
     painter.drawRoundedRect(box, 6 * sheet.scale, 6 * sheet.scale)
-    paint_document(painter, document, box.topLeft() + padding, sheet.colours.ink)
+    paint_document(painter, document, box.topLeft() + _PADDING * sheet.scale, sheet.colours.ink)

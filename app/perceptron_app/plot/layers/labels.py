@@ -8,12 +8,16 @@ from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
-from perceptron_app.plot.room import FAINT, rows_of
+from perceptron_app.plot.room import FAINT, STROKE, rows_of
 from perceptron_app.theme import tinted
 
 Spot = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
 
+BARRED = 10_000.0
+"""The cost of covering what no label may cover."""
+_SPACE = 10
+"""The pixels kept free either side of a label, so that two do not read as one."""
 _FURTHER = {0: 0, 18: 0.5, 44: 2.5}
 """The cost of standing this many pixels further off."""
 _STRAYED = 3.5
@@ -54,10 +58,11 @@ def label(
     gap: float = 6,
     may_stray: bool = False,
     widest: float = math.inf,
-) -> None:
+    limit: float = BARRED,
+) -> bool:
     """At the clearest spot. Where none is clear it gets a backing or, with `may_stray`, goes to a corner.
 
-    It wraps at `widest` pixels.
+    It wraps at `widest` pixels. If every place costs `limit` or more, it is left out and the result is False.
     """
     document = laid_out(html, sheet.style, size=size)
     if document.size().width() > widest:
@@ -75,9 +80,14 @@ def label(
     if may_stray:
         centres = np.vstack([centres, low, (low[0], high[1]), high, (high[0], low[1])])
         extra = np.append(extra, [_STRAYED] * 4)
-    taken, cost = sheet.room.place(box, centres, extra)
+    is_allowed = sheet.room.costs(box, centres) < limit
+    if not is_allowed.any():
+        return False
+    taken, cost = sheet.room.place(box, centres[is_allowed], extra[is_allowed])
+    sheet.room.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
     if cost > 1.5 * FAINT:
         rim = 4 * scale
         painter = sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.85))
         painter.drawRoundedRect(taken.adjusted(-rim, 0, rim, 0), rim, rim)
     paint_document(sheet.painter, document, taken.topLeft(), sheet.style.colour(colour).name())
+    return True

@@ -28,6 +28,8 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
 
 _MOST_DOTS = 40
+_WIDEST_LINEAR = 10_000
+"""A loss whose largest value is more than this many times its least gets a logarithmic axis."""
 _FARTHEST = Fraction(10**100)
 _WEIGHT_LOOKS = (
     ("weights", SOLID),
@@ -127,7 +129,7 @@ def _unit_lengths(curves: Curves) -> tuple[str, list[Series]]:
 
 def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None) -> Chart:
     run = curves.run
-    course = curves.by_update
+    course, is_logarithmic = curves.by_update, False
     title, x_name = measure_names()[measure], tr("epoch") if measure is Measure.EPOCHS else tr("update")
     if measure is Measure.WEIGHTS:
         title, series = (
@@ -151,9 +153,12 @@ def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None)
     else:
         name = presenter_of(run.settings).loss_name(run)
         series = [Series(name, course.updates, course.loss, "negative")]
+        is_logarithmic = bool(0 < course.loss.min() * _WIDEST_LINEAR < course.loss.max())
+        if is_logarithmic:
+            title = tr("Loss, on a logarithmic scale")
     if curves.is_sampled:
         x_name = tr("{axis} (a long run, so evenly sampled)", axis=x_name)
-    return Chart(title, x_name, series)
+    return Chart(title, x_name, series, is_logarithmic=is_logarithmic)
 
 
 class _ProofNames(NamedTuple):

@@ -1,5 +1,7 @@
 """The boundary's equation beside it, and at the end the answer."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
@@ -11,7 +13,9 @@ from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.labels import Spot, along, around, label
 from perceptron_app.plot.layers.number_line import band, crossings
 from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.plot.room import LABEL, MARKER
 from perceptron_app.text import equation
+from perceptron_app.text.brevity import or_briefly, wordings
 from perceptron_engine.data.boundary import Boundary, Curve
 from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
 from perceptron_engine.runs.notation import Notation
@@ -30,7 +34,7 @@ def equation_text(frame: Frame) -> str:
     else:
         html = equation.equation(*parts)
     if has_answer(frame):
-        html += f"<br><b>{equation.answer(*parts)}</b>"
+        html += or_briefly(f"<br><b>{equation.answer(*parts)}</b>", "", 1)
     return html
 
 
@@ -59,6 +63,7 @@ def _spots(sheet: Sheet, boundary: Boundary, is_number_line: bool) -> list[Spot]
 
 
 def equation_label(sheet: Sheet, frame: AnyFrame, boundary: Boundary) -> None:
+    """Where there is no room it shrinks, then loses the answer, and then is left out."""
     if is_linear_frame(frame):
         html = equation_text(frame) if any(frame.weights.w) else ""
     else:
@@ -66,7 +71,12 @@ def equation_label(sheet: Sheet, frame: AnyFrame, boundary: Boundary) -> None:
     spots = _spots(sheet, boundary, is_number_line=frame.samples.map.given == 1) if html else []
     if not spots:
         return
-    for size in _SIZES:
-        if laid_out(html, sheet.style, size=size).size().width() <= _WIDE * sheet.view.width:
-            break
-    label(sheet, html, spots, "ink", size, may_stray=True, widest=_WIDEST * sheet.view.width)
+    place = partial(
+        label, sheet, spots=spots, colour="ink", may_stray=True, widest=_WIDEST * sheet.view.width
+    )
+    for wording in wordings(html):
+        for size in _SIZES:
+            is_narrow = laid_out(wording, sheet.style, size=size).size().width() <= _WIDE * sheet.view.width
+            if (is_narrow or size == _SIZES[-1]) and place(wording, size=size, limit=MARKER):
+                return
+    place(wording, size=_SIZES[-1], limit=LABEL)

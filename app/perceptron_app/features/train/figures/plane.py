@@ -99,7 +99,7 @@ def train_figure(
     if frame and judged:
         add_judgement(figure, board, plane, judged, has_rings=not frame.is_testing)
     if judged and board.cell and notes.caption:
-        notes.caption += cell_note(dataset, judged, board.cell)
+        notes.caption += cell_note(dataset, judged, board.cell, notation)
     figure.over.append(notes)
     return figure
 

@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
 from perceptron_app.plot.layers import regions
+from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
 from perceptron_app.text.markup import paragraph, quiet
 from perceptron_engine.data.plane import Plane
@@ -78,6 +80,8 @@ class Several:
 
     def name_all(self, sheet: Sheet) -> None:
         self.own.name(sheet)
+        if self._plane.is_slice:
+            return  # A point need not lie in the region of the class that it is given.
         if Layer.SHADING not in self._layers and self._ties(self._frame.weights):
             return  # No region can be seen.
         # With no shape, which would pass for a point.
@@ -91,6 +95,9 @@ class Several:
         """The top of the caption."""
         head = tr("One against all") if self.own.are_trained else tr("The largest score wins")
         html = paragraph(f'<span class="title">{head}</span>')
+        if is_clicked_in(self._dataset):  # Other data has its key above the canvas.
+            key = (class_label(self._dataset, number) for number in range(self._dataset.class_count))
+            html += paragraph(" &nbsp; ".join(key), "tight")
         if self._ties(self._frame.weights):
             return html + quiet(
                 tr("All scores tie, so {name} wins", name=class_label(self._dataset, self.regions.order[0]))
@@ -98,7 +105,9 @@ class Several:
         if self._plane.is_slice:  # Its own note is long enough.
             return html
         if self.own.are_trained and self.own.lines:
-            return html + quiet(tr("Ticks: the side that a class claims<br>Regions: the largest score"))
-        if self.own.are_trained:
-            return html + quiet(tr("Regions: the largest score"))
-        return html + quiet(tr("On a border, two scores tie"))
+            note = tr("Ticks: the side that a class claims<br>Regions: the largest score")
+        elif self.own.are_trained:
+            note = tr("Regions: the largest score")
+        else:
+            note = tr("On a border, two scores tie")
+        return html + or_briefly(quiet(note), "", 3)

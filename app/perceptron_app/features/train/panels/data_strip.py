@@ -10,7 +10,7 @@ from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.train.pictures import shows_only_pixels
-from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.features.train.words.caption import class_key, is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
@@ -50,7 +50,6 @@ class DataStrip(Panel):
 
     def refresh(self) -> None:
         board, dataset = self.bench.board, self.bench.board.dataset
-        # The key comes before the first such point, so that the canvas holds still under that click.
         has_test = board.test is not None or self.bench.adds_test_points
         class_names = dataset.class_names
         if self.bench.class_number == dataset.class_count:
@@ -80,4 +79,5 @@ class DataStrip(Panel):
         is_a_table = has_choice or bool(dataset.feature_names) or any(dataset.class_names)
         self.columns.setVisible(self._offers_choices and is_a_table)
         has_content = bool(legend) or (self._offers_choices and is_a_table)
-        self.setVisible(has_content and not shows_only_pixels(board))
+        # A row that came with a third class or a test point would move the canvas under the mouse.
+        self.setVisible(has_content and not is_clicked_in(dataset) and not shows_only_pixels(board))

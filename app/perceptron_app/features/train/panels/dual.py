@@ -32,6 +32,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.settings import Form
 
 _MOST_TYPED = 30_000
+_ROWS_IN_VIEW, _ROW_HEIGHT = 4, 22
 _MOST_LISTED = 500
 """With more points the field stays empty."""
 
@@ -144,6 +145,8 @@ class DualPanel(Panel):
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.verticalHeader().show()
+        self.table.verticalHeader().setDefaultSectionSize(self.look.px(_ROW_HEIGHT))
+        self.table.horizontalHeader().setFixedHeight(self.look.px(_ROW_HEIGHT + 2))
         self.table.verticalHeader().setDefaultAlignment(tables.RIGHT)
         self.table.verticalHeader().sectionDoubleClicked.connect(self.field.select_entry)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -192,6 +195,8 @@ class DualPanel(Panel):
 
     def _fit_table(self) -> None:
         count, model = self.model.rowCount(), self.model
+        rows_height = min(count, _ROWS_IN_VIEW) * self.look.px(_ROW_HEIGHT)
+        self.table.setMinimumHeight(rows_height + self.look.px(_ROW_HEIGHT + 4))  # The words give way.
         corner = range(min(count, 10))
         entries = [model.index(i, j).data() for i in corner for j in (0, i)]
         widest = max(map(self.table.fontMetrics().horizontalAdvance, entries), default=0)

@@ -7,6 +7,7 @@ from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.i18n import tr
+from perceptron_app.state.point_vote import shown_point_vote
 from perceptron_app.state.standings import shown_workings, tallied_kinds
 from perceptron_app.state.workbench import Workbench
 
@@ -24,7 +25,8 @@ class LogAndWorkings(Panel):
     def refresh(self) -> None:
         workings = shown_workings(self.bench)
         self._margins.setVisible(bool(tallied_kinds(self.bench.board.settings)))
-        self.workings.show_html(workings_text(workings) if workings else "")
+        vote = shown_point_vote(self.bench, workings, self.bench.selection) if workings else None
+        self.workings.show_html(workings_text(workings, vote) if workings else "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Long workings shrink, so that the log keeps a few rows."""

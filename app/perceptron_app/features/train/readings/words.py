@@ -4,8 +4,10 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from perceptron_app.export.exhibits import Card, Row
+from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.state.point_vote import PointVote, shown_point_vote
 from perceptron_app.state.results import Results
 from perceptron_app.state.standings import Workings, shown_workings
 from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, strong, table, vector
@@ -66,12 +68,32 @@ def _average(workings: Workings) -> str:
     return html
 
 
-def workings_text(workings: Workings) -> str:
+def _vote(vote: PointVote) -> str:
+    """Like "Vote at x₃: 2×(+1) + 4×(−1) = −2 ⇒ −1, correct"."""
+    notation, voters = Notation(vote.workings.run.settings), vote.workings.voters
+    signs = {1: "(+1)", 0: "0", -1: "(−1)"}
+    terms = [f"{voter.votes:,}×{signs[sign]}" for voter, sign in zip(voters, vote.signs, strict=True)]
+    if vote.workings.voter_count > len(terms):
+        terms = [*terms[:2], "…", *terms[-4:]]
+    if vote.is_wrong and vote.total == 0:
+        outcome = tr("a tie, so wrong")
+    elif vote.is_wrong:
+        outcome = tr("says {name}: wrong", name=notation.class_name(vote.said))
+    else:
+        outcome = tr("says {name}: correct", name=notation.class_name(vote.said))
+    heading = tr("Vote at {point}, count × sign:", point=maths(name_of_point(vote.which, notation)))
+    worked = maths(" + ".join(terms) + " = ") + strong(number(vote.total))
+    return paragraph(f'<span class="aside">{heading}</span> {worked} ⇒ {outcome}', "tight")
+
+
+def workings_text(workings: Workings, vote: PointVote | None) -> str:
     if not workings.visits:
         return quiet(tr("The weights after each visit will count once. The start does not count."))
     html = ""
     if workings.run.settings.vote or workings.voter_count < workings.visits:
         html += quiet(tr("Row k counts once for each visit that ended on it:")) + _counts(workings)
+    if vote:
+        html += _vote(vote)
     if workings.average is not None:
         html += _average(workings)
     return html
@@ -80,4 +102,7 @@ def workings_text(workings: Workings) -> str:
 def workings_rows(results: Results) -> list[Row]:
     """For slides and exports, under the log."""
     workings = shown_workings(results)
-    return [Row([Card(tr("Average and vote"), workings_text(workings))], 0.7)] if workings else []
+    if workings is None:
+        return []
+    text = workings_text(workings, shown_point_vote(results, workings, None))
+    return [Row([Card(tr("Average and vote"), text)], 0.7)]

@@ -7,6 +7,7 @@ from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import first_few, paragraph, quiet, table, title
 from perceptron_engine.document.board import Board
 from perceptron_engine.runs.confusion import Confusion
+from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import NAMES, kinds_of
 
 from .figure import ConfusionTable, Words
@@ -88,7 +89,8 @@ def confusion_table(results: Results, is_live: bool = False) -> ConfusionTable |
     if confusion is None:
         return None
     standing = shown_standing(results) if len(kinds_of(board.settings)) > 1 else {}
-    return ConfusionTable(confusion, board.dataset, _words(board, confusion, standing, is_live), board.cell)
+    words = _words(board, confusion, standing, is_live)
+    return ConfusionTable(confusion, board.dataset, words, board.cell, Notation(board.settings))
 
 
 def waiting_text(results: Results) -> str:

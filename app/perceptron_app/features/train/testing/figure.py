@@ -13,6 +13,7 @@ from perceptron_app.text.class_marks import SHAPES, class_name
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.confusion import Confusion
+from perceptron_engine.runs.notation import Notation
 
 Cell = tuple[int, int]
 
@@ -61,6 +62,7 @@ class ConfusionTable:
     dataset: Dataset
     words: Words
     chosen: Cell | None
+    notation: Notation
 
     @property
     def columns(self) -> int:
@@ -78,7 +80,7 @@ class ConfusionTable:
         """From the fullest to the briefest."""
         if number == self.confusion.class_count:
             return [tr("score 0")]
-        name = class_name(self.dataset, number)
+        name = class_name(self.dataset, number, notation=self.notation)
         if self.dataset.picture_side:
             return [name]
         return [f"{SHAPES[number]} {name}", SHAPES[number]]

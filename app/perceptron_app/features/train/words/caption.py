@@ -1,9 +1,11 @@
 """The box on the canvas: the current weights, and what the picture needs explained."""
 
 from html import escape
+from string import ascii_uppercase
 
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, class_label
 from perceptron_app.text.markup import first_few, maths, paragraph, quiet, strong
 from perceptron_engine.data.dataset import Dataset
@@ -40,7 +42,8 @@ def caption(
         presenter_of(frame.settings).weights_text(frame.weights, frame.samples), "readout"
     )
     if not frame.is_testing:
-        html += quiet(" · ".join(filter(None, [_points_wrong(frame), dashed])))
+        wrong = _points_wrong(frame)
+        html += or_briefly(quiet(f"{wrong} · {dashed}"), quiet(wrong), 2) if dashed else quiet(wrong)
         if tested:
             html += quiet(
                 tr_count(
@@ -78,15 +81,15 @@ def caption(
                 "Only the rings show which points are wrong."
             )
         )
-    return html + _pile_notes(frame, plane, layers)
+    return html + or_briefly(_pile_notes(frame, plane, layers), "", 1)
 
 
-def cell_note(dataset: Dataset, judged: Confusion, cell: tuple[int, int]) -> str:
+def cell_note(dataset: Dataset, judged: Confusion, cell: tuple[int, int], notation: Notation) -> str:
     true, said = cell
-    read = class_label(dataset, said) if said < dataset.class_count else tr("no class")
+    read = class_label(dataset, said, notation=notation) if said < dataset.class_count else tr("no class")
     words = tr(
         "Framed: {true} read as {said} ({count:,})",
-        true=class_label(dataset, true),
+        true=class_label(dataset, true, notation=notation),
         said=read,
         count=judged.counts[cell],
     )
@@ -126,6 +129,15 @@ def _pile_notes(frame: AnyFrame, plane: Plane, layers: set[Layer]) -> str:
     ):
         html += quiet(tr("Dotted ring: only some there are wrong"))
     return html
+
+
+def is_clicked_in(dataset: Dataset) -> bool:
+    """Whether it has only what clicks give: two unnamed features, and classes with no name or a letter."""
+    if dataset.features > 2 or dataset.feature_names:
+        return False
+    if dataset.has_several_classes:
+        return set(dataset.class_names) <= set(ascii_uppercase)
+    return not any(dataset.class_names)
 
 
 def class_key(dataset: Dataset, notation: Notation, has_test: bool = False) -> str:

@@ -1,0 +1,28 @@
+"""What to tell the user when an edit of the points has also changed the set-up."""
+
+from perceptron_app.i18n import tr
+from perceptron_engine.document.board import Board
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import switched
+
+
+def side_effects(old: Board, new: Board) -> str:
+    """Empty if nothing that the user chose was lost."""
+    if new.dataset.has_several_classes == old.dataset.has_several_classes:
+        return ""
+    is_switched = type(new.settings) is not type(old.settings)
+    if not new.dataset.has_several_classes:
+        if is_switched:
+            return tr("With two classes the learner is the perceptron. Ctrl+Z steps back to earlier set-ups.")
+        return ""
+    if old.rival and not new.rival:
+        return tr("Only one learner takes three classes, so the comparison has ended. Ctrl+Z brings it back.")
+    for before, after in ((old.settings, new.settings), (old.rival, new.rival)):
+        if before and after and type(before) is not type(after) and switched(after, Perceptron) != before:
+            return tr(
+                "A third class needs the learner “{new}”, which has replaced “{old}” and its set-up. "
+                "Ctrl+Z brings it back.",
+                new=tr(after.title),
+                old=tr(before.title),
+            )
+    return ""
