@@ -1,6 +1,6 @@
 """The two features on which a table's classes stand furthest apart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .table import Table
 _MOST_OF_A_CLASS = 500
 
 
-def _separation(values: Floats, classes: list[Indices]) -> float:
+def _separation(values: Floats, classes: Sequence[Indices]) -> float:
     """The share of the variance that lies between the classes. A constant feature comes last, at −1."""
     groups = [group[np.isfinite(group)] for group in (values[rows] for rows in classes)]
     pooled = np.concatenate([np.empty(0), *groups])

@@ -38,7 +38,7 @@ def test_a_third_class_starts_with_its_first_point_and_undoes_in_one_step(lab):
     assert lab.canvas.viewport == viewport
     assert classes(lab) == "AABC"
     assert lab.bench.board.settings.takes_several_classes
-    assert "● A ■ B ▲ C" in lab.words
+    assert "▲\N{NO-BREAK SPACE}C" in lab.canvas.figure.over[-1].caption
     lab.keys("End")
     assert lab.bench.frame.model.predict(lab.bench.frame.samples).tolist() == [0, 0, 1, 2]
     lab.keys("Ctrl+Z")

@@ -34,8 +34,7 @@ def test_test_points_are_hollow_and_ringed_when_wrong(tested):
     assert held(tested) == [(2, 3, 1), (3, 2, -1)]
     assert marked(tested, marks.rings) == [[3, 2]]
     assert tested.canvas.grab().toImage().pixelColor(tested.pixel(2, 3)).name() == LIGHT.paper.lower()
-    assert "1 of 2 test points wrong" in tested.canvas.figure.over[-1].caption
-    assert "○□ test points" in tested.words
+    assert "1 of 2 test points wrong (hollow)" in tested.canvas.figure.over[-1].caption
 
 
 def test_editing_them_never_retrains(tested):

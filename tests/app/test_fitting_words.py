@@ -93,13 +93,14 @@ def test_the_dual_form_has_discs_and_no_arrows(lab):
     assert notes(lab).update is None
 
 
-def test_a_notice_stays_within_the_views(small):
+def test_a_notice_stays_clear_of_the_views(small):
     small.bench.told.emit("A long message. " * 12)
     small.choose(small.find(ExploreBar).lift, "A hidden layer")
     small.bench.told.emit("A long message. " * 12)
     views = small.find(Pictures)
     area = QRect(views.mapTo(small.window, QPoint()), views.size())
-    assert area.contains(small.window.notice.geometry())
+    assert not area.intersects(small.window.notice.geometry())
+    assert small.window.rect().contains(small.window.notice.geometry())
 
 
 def test_no_chooser_is_clipped(small):

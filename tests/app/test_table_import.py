@@ -40,6 +40,8 @@ def test_the_user_picks_classes_and_axes(lab, tmp_path):
 def test_dragging_in_a_slice_keeps_the_hidden_features(lab, tmp_path):
     lab.choose(open_table(lab, tmp_path / "pets.csv").grouping, "Two classes: +1 and −1")
     lab.click("Open")
+    lab.choose(lab.find(DataStrip).axes[0], "a")
+    lab.choose(lab.find(DataStrip).axes[1], "b")
     lab.drag((5, 7), (4, 7.5))
     assert lab.points[2] == (4, 7.5, 4, 1)
 
