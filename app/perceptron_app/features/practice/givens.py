@@ -1,0 +1,191 @@
+"""The numbers that a question starts from. They are written in full, since answers are checked exactly."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from perceptron_app.i18n import tr, tr_count
+from perceptron_app.text.class_marks import class_label
+from perceptron_app.text.markup import maths, paragraph
+from perceptron_engine.base.numerals import exact_text
+from perceptron_engine.learners.multiclass.classes import classes_of
+from perceptron_engine.rules import Vector, Weights
+from perceptron_engine.teaching.questions import Ask, Question
+from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit
+
+GAP = "&nbsp;&nbsp; "
+_NAME_LETTERS = 12
+
+
+def full(value: Fraction | int) -> str:
+    return exact_text(value).replace("-", "−")
+
+
+def full_vector(values: Iterable[Fraction]) -> str:
+    return f"({', '.join(map(full, values))})"
+
+
+def equation(name: str, value: str) -> str:
+    return maths(f"{name} = {value}")
+
+
+def written(visit: Visit, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
+    """A vector, with the bias input first in the books that put it there."""
+    return full_vector((bias_input, *x) if visit.notation.is_augmented else x)
+
+
+def unit_name(visit: Visit, unit: int) -> str:
+    dataset = visit.run.samples.dataset
+    return class_label(dataset, classes_of(dataset).order[unit], _NAME_LETTERS)
+
+
+def _place(visit: Visit, point: int) -> str:
+    """The dual forms keep the bias apart in every book."""
+    x = visit.form.x(point)
+    return equation(visit.notation.seen(point), full_vector(x) if visit.form.is_dual else written(visit, x))
+
+
+def _label(visit: Visit, point: int, unit: int = 0) -> str:
+    return equation(visit.notation.symbols.label, visit.notation.class_name(visit.form.labels(point)[unit]))
+
+
+def subject(visit: Visit) -> str:
+    """The point under test, with its class."""
+    if visit.form.is_batch:
+        return tr("all the points at once")
+    label = _label(visit, visit.point)
+    if visit.form.class_names:
+        own = visit.form.labels(visit.point).index(1)
+        label = maths(f"{visit.notation.symbols.label} = ") + unit_name(visit, own)
+    return f"{_place(visit, visit.point)}, {label}"
+
+
+def _weights(visit: Visit, weights: Weights) -> str:
+    symbols = visit.notation.symbols
+    html = equation(symbols.w, written(visit, weights.w, weights.b))
+    if visit.notation.has_separate_bias:
+        html += GAP + equation(symbols.b, full(weights.b))
+    return html
+
+
+def _line(*parts: str) -> str:
+    return paragraph(GAP.join(filter(None, parts)))
+
+
+def _grid(rows: Iterable[Sequence[str]]) -> str:
+    body = "".join(
+        f"<tr>{''.join(f'<td>{cell}&nbsp;&nbsp;&nbsp;</td>' for cell in row)}</tr>" for row in rows
+    )
+    return f'<table cellspacing="0">{body}</table>'
+
+
+def _constants(visit: Visit, question: Question) -> str:
+    """θ for a test, and η for a correction."""
+    if question.ask is Ask.CORRECTION:
+        return equation(visit.notation.symbols.rate, full(visit.step.eta))
+    if question.ask in (Ask.TEST, Ask.MISTAKES) and visit.settings.threshold:
+        return equation("θ", full(visit.settings.threshold))
+    return ""
+
+
+def givens(visit: Visit, question: Question) -> str:
+    if isinstance(visit, DualVisit):
+        return _dual(visit, question)
+    if isinstance(visit, BatchVisit):
+        return _batch(visit, question)
+    if visit.form.class_names:
+        return _classes(visit, question)
+    score = _found_score(visit) if question.ask in (Ask.TEST, Ask.RATE) else ""
+    return _line(_weights(visit, visit.before[0]), score, _constants(visit, question))
+
+
+def _found_score(visit: Visit, unit: int = 0) -> str:
+    return equation(visit.score_name, full(visit.form.scores(visit.before, visit.point)[unit]))
+
+
+def _batch(visit: BatchVisit, question: Question) -> str:
+    form, html = visit.form, _line(_weights(visit, visit.before[0]), _constants(visit, question))
+    if question.ask is Ask.CORRECTION:
+        found = visit.questions[visit.questions.index(question) - 1].fields
+        return html + _line(*(equation(each.name, value_text(each.answer)) for each in found))
+    rows = []
+    for point in visit.points if question.ask is Ask.SUM else range(form.count):
+        if question.ask is Ask.MISTAKES:
+            score = equation(visit.notation.score, full(form.scores(visit.before, point)[0]))
+            rows.append([maths(visit.notation.point(point)), _label(visit, point), score])
+        elif question.ask is Ask.SUM:
+            rows.append([_place(visit, point), _label(visit, point)])
+        else:
+            rows.append([_place(visit, point)])
+    return html + _side_by_side(rows, 3 if question.ask is Ask.SCORE else 1 + (len(rows) > 3))
+
+
+def _side_by_side(rows: list[list[str]], across: int) -> str:
+    starts = range(0, len(rows), across)
+    return _grid([cell for row in rows[first : first + across] for cell in row] for first in starts)
+
+
+def value_text(values: Vector) -> str:
+    return full(values[0]) if len(values) == 1 else full_vector(values)
+
+
+def _classes(visit: Visit, question: Question) -> str:
+    unit, units = question.unit, range(len(visit.before))
+    if unit is not None and question.ask is Ask.TEST:
+        label = _label(visit, visit.point, unit)
+        return _line(unit_name(visit, unit), label, _found_score(visit, unit), _constants(visit, question))
+    if unit is not None:
+        html = _line(unit_name(visit, unit), _weights(visit, visit.before[unit]), _constants(visit, question))
+        if visit.form.is_argmax:
+            winner = unit_name(visit, visit.form.signs(visit.before, visit.point).index(-1))
+            html += _line(maths(f"{visit.notation.symbols.output} = ") + winner)
+        return html
+    if question.ask is Ask.WINNER:
+        rows = [[unit_name(visit, each), _found_score(visit, each)] for each in units]
+    else:
+        rows = [[unit_name(visit, each), _weights(visit, visit.before[each])] for each in units]
+    return _side_by_side(rows, 1 + (len(rows) > 4))
+
+
+def _dual(visit: DualVisit, question: Question) -> str:
+    alpha, b = visit.after[0] if question.ask is Ask.FINAL_W else visit.before[0]
+    bias = equation(visit.notation.symbols.b, full(b)) if visit.settings.bias else ""
+    if question.ask is Ask.MATRIX:
+        return _side_by_side([[_place(visit, j)] for j in visit.terms], 3)
+    if question.ask is Ask.TEST:
+        return _line(_found_score(visit), _constants(visit, question))
+    if question.ask is Ask.CORRECTION:
+        own = equation(question.fields[0].name, full(alpha[visit.point]))
+        return _line(own, bias, _constants(visit, question))
+    if question.ask is Ask.FINAL_W:
+        used, rest = [j for j, value in enumerate(alpha) if value], ""
+        if total := visit.final_rest:
+            rest = _other_terms(len(used) - MOST_TERMS, written(visit, total.w, total.b))
+            used = used[:MOST_TERMS]
+        places = [written(visit, visit.form.x(j)) for j in used]
+        return _terms(visit, alpha, used, f"{visit.notation.symbols.x}ⱼ", places) + _line(rest)
+    if not visit.terms:
+        return _line(equation("α", "0"), bias)
+    entries = [full(visit.form.gram(j, visit.point)) for j in visit.terms]
+    rest = _other_terms(len(visit.other_terms), full(visit.rest)) if visit.other_terms else ""
+    index = equation("i", str(visit.point + 1))
+    return _terms(visit, alpha, visit.terms, f"{visit.letter}ⱼᵢ", entries) + _line(index, bias, rest)
+
+
+def _other_terms(count: int, total: str) -> str:
+    return tr_count(
+        "The other term is {total}.",
+        "The other {count:,} terms add up to {total}.",
+        count,
+        total=maths(total),
+    )
+
+
+def _terms(visit: DualVisit, alpha: Vector, points: list[int], name: str, values: list[str]) -> str:
+    """A column for each point: its α, its label as ±1, and what those multiply."""
+    rows = [
+        ["j", *(str(j + 1) for j in points)],
+        ["αⱼ", *(full(alpha[j]) for j in points)],
+        [f"{visit.label}ⱼ", *("+1" if visit.form.labels(j)[0] > 0 else "−1" for j in points)],
+        [name, *values],
+    ]
+    return _grid([maths(cell) for cell in row] for row in rows)

@@ -1,0 +1,143 @@
+"""What practice asks and says, with no widgets, so that the window and the web page cannot differ."""
+
+from collections.abc import Mapping
+from html import escape
+
+from perceptron_app.features.train.words.card import outcome
+from perceptron_app.i18n import explain, tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.kernel import kernel_formula
+from perceptron_app.text.markup import maths, paragraph, quiet, title
+from perceptron_engine.learners.kernel.settings import KernelSettings
+from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.teaching.questions import AnySlip, Ask, Field, Question
+from perceptron_engine.teaching.questions_by_form import DualVisit, Visit
+from perceptron_engine.teaching.slips import Kind, hint
+
+from .givens import givens, subject, unit_name
+from .worked import worked
+
+
+def _heading(visit: Visit, question: Question | None = None) -> str:
+    if question and question.ask is Ask.FINAL_W:
+        return title(tr("From α back to {w}", w=visit.notation.symbols.w))
+    if question and question.ask is Ask.MATRIX and isinstance(visit, DualVisit) and visit.has_whole_matrix:
+        return title(tr("Kernel matrix") if visit.has_kernel else tr("Gram matrix"))
+    epoch = tr("epoch {number:,}", number=visit.step.epoch)
+    return title(tr("Visit {number:,}", number=visit.number), f"{epoch} · {subject(visit)}")
+
+
+def _rule(visit: Visit, question: Question) -> str:
+    """The part of the rule that the question needs."""
+    presenter, settings, symbols = presenter_of(visit.settings), visit.settings, visit.notation.symbols
+    if question.ask in (Ask.TEST, Ask.MISTAKES, Ask.WINNER):
+        return presenter.test_rule()
+    if question.ask in (Ask.RATE, Ask.CORRECTION):
+        return presenter.correction_rule()
+    if question.ask is Ask.MATRIX and isinstance(settings, KernelSettings):
+        return maths(f"Kᵢⱼ = K({symbols.x}ᵢ, {symbols.x}ⱼ),  ") + kernel_formula(settings)
+    if question.ask is Ask.MATRIX:
+        return maths(visit.notation.gram)
+    if question.ask is Ask.FINAL_W and isinstance(visit, DualVisit):
+        return maths(f"{symbols.w} = Σⱼ αⱼ{visit.label}ⱼ{symbols.x}ⱼ")
+    return ""
+
+
+def prompt(visit: Visit, question: Question) -> str:
+    name = "" if question.unit is None else unit_name(visit, question.unit)
+    symbols, score = visit.notation.symbols, maths(visit.notation.score)
+    match question.ask:
+        case Ask.MATRIX if len(question.fields[0].answer) > 1:
+            return tr("Work out the matrix, row by row.")
+        case Ask.MATRIX:
+            return tr("Work out these entries of the matrix.")
+        case Ask.SCORE if visit.form.is_batch:
+            return tr("What is each point’s score {formula}?", formula=score)
+        case Ask.SCORE if visit.form.class_names:
+            return tr("What is each class’s score {formula}?", formula=score)
+        case Ask.SCORE:
+            return tr("What is the score?")
+        case Ask.TEST if name:
+            return tr("Does the unit of {name} make a mistake?", name=name)
+        case Ask.TEST | Ask.WINNER:
+            return presenter_of(visit.settings).question()
+        case Ask.MISTAKES:
+            return tr("Which points are mistakes? Type their numbers, or 0 for none.")
+        case Ask.RATE:
+            return tr("What is {name}?", name=maths(symbols.rate))
+        case Ask.SUM:
+            return tr("What is the sum over these mistakes?")
+        case Ask.FINAL_W:
+            return tr("What is {name}?", name=maths(symbols.w))
+    if name:
+        return tr("What are the new weights of {name}?", name=name)
+    return tr("What are the new values?") if visit.form.is_dual else tr("What are the new weights?")
+
+
+def _setting(visit: Visit, question: Question) -> str:
+    rule = _rule(visit, question)
+    return _heading(visit, question) + givens(visit, question) + (quiet(rule) if rule else "")
+
+
+def question_card(visit: Visit, question: Question, is_praised: bool = False) -> str:
+    """The numbers that the student needs, without the arithmetic. Praise is for the answer before."""
+    praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' if is_praised else ""
+    return _setting(visit, question) + paragraph(f"{praise}<b>{prompt(visit, question)}</b>")
+
+
+def skipped_card(visit: Visit, question: Question) -> str:
+    return _setting(visit, question) + "<hr>" + worked(visit, question)
+
+
+def review_card(visit: Visit) -> str:
+    """A visit that the student has left behind. Unlike the step card, it says nothing of the next."""
+    return _heading(visit) + "".join(worked(visit, question) for question in visit.questions)
+
+
+def field_label(visit: Visit, field: Field) -> str:
+    if field.unit is not None:
+        return unit_name(visit, field.unit)
+    return maths(field.name) if field.name else ""
+
+
+def placeholder(question: Question, field: Field) -> str:
+    """Plain text."""
+    if question.ask is Ask.MISTAKES or len(field.answer) == 1:
+        return ""
+    return tr("{count} numbers, like {example}", count=len(field.answer), example=field.example)
+
+
+def choices(visit: Visit, question: Question) -> dict[int, str]:
+    """The plain text of each value that can be chosen."""
+    if question.ask is Ask.TEST:
+        return {1: tr("A mistake"), 0: tr("No mistake")}
+    return dict(enumerate(visit.form.class_names)) if question.ask is Ask.WINNER else {}
+
+
+def hint_text(visit: Visit, slip: AnySlip) -> str:
+    """Plain text."""
+    return explain(hint(slip, visit.form))
+
+
+def hint_line(text: str) -> str:
+    return paragraph(f'<b class="negative">{escape(text)}</b>') if text else ""
+
+
+def tally(right: int, steps: int, skipped: int) -> str:
+    """Plain text."""
+    text = tr("Right at the first try: {right} of {steps}", right=right, steps=steps)
+    return f"{text} · {tr('Skipped: {count}', count=skipped)}" if skipped else text
+
+
+def errors_line(errors: Mapping[Kind, int]) -> str:
+    if not errors:
+        return paragraph(tr("No errors."))
+    kinds = sorted(errors, key=lambda kind: -errors[kind])
+    counts = " · ".join(f"<nobr>{tr(kind.value)} <b>{errors[kind]}</b></nobr>" for kind in kinds)
+    return paragraph(tr("Errors by kind: {counts}", counts=counts))
+
+
+def ending(run: AnyRun) -> str:
+    """The last weights, and how the run ended."""
+    weights = presenter_of(run.settings).weights_text(run.final, run.samples)
+    return paragraph(weights) + paragraph(outcome(run))
