@@ -19,7 +19,7 @@ _CHUNK_CELLS = 10_000
 
 
 @dataclass(frozen=True)
-class _Exact:
+class Exact:
     """A number that keeps every digit. Spreadsheets read 0 1/3 as a third, but 1/3 as a date."""
 
     value: Fraction
@@ -30,6 +30,13 @@ class _Exact:
             return text
         whole, part = divmod(abs(self.value), 1)
         return f"{'-' if self.value < 0 else ''}{whole} {part}"
+
+
+def kept_as_text(text: str) -> str:
+    """Guards a name or student number that a spreadsheet would round, shorten or take for a date."""
+    if re.fullmatch(r"[1-9]\d{0,10}", text) or not re.fullmatch(r"\d[\d\s.,:/%eE+-]*", text):
+        return text
+    return "'" + text
 
 
 def _cell(value: object) -> object:
@@ -70,7 +77,7 @@ def points_csv(dataset: Dataset, progress: Progress = unwatched) -> Iterator[str
                 progress(index / len(dataset))
             cells: list[object] = point.tolist()
             if dataset.fractions:
-                cells = [_Exact(value) for value in dataset.row(index)]
+                cells = [Exact(value) for value in dataset.row(index)]
             elif dataset.picture_side and dataset.largest < 1e15 and (np.rint(point) == point).all():
                 cells = point.astype(np.int64).tolist()  # Whole numbers are written several times quicker.
             if is_named:

@@ -1,5 +1,6 @@
 """Tables in: `read_table` or `parse_table`, then `suggest` or `choose`, then `select`."""
 
+from .cell_rows import parse_cells, read_cells
 from .choice import Choice
 from .guess import choose, suggest
 from .reading import parse_table, read_table
@@ -16,7 +17,9 @@ __all__ = [
     "Table",
     "TableReason",
     "choose",
+    "parse_cells",
     "parse_table",
+    "read_cells",
     "read_table",
     "select",
     "sheet_names",

@@ -1,11 +1,12 @@
 """Tables from a file or the clipboard."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Refusal
@@ -29,7 +30,17 @@ _READING_SHARE = 0.95
 DETECT = ReadOptions()
 
 
-def read_table(path: Path, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Table:
+class OpenText(NamedTuple):
+    stream: TextIO
+    encoding: str
+    share_read: Callable[[], float]
+    doubt: Refusal | None
+    """Asks for the encoding, if the guess is a poor one."""
+
+
+@contextmanager
+def opened(path: Path, options: ReadOptions) -> Iterator[OpenText | None]:
+    """The file's text, or None for a workbook. Failures while reading either become refusals."""
     name = path.name or str(path)
     try:
         if path.is_dir():
@@ -39,7 +50,8 @@ def read_table(path: Path, options: ReadOptions = DETECT, progress: Progress = u
         with io.BufferedReader(io.FileIO(path), _ENCODING_SAMPLE) as file:
             start = file.peek(_ENCODING_SAMPLE)
             if start.startswith(WORKBOOK_STARTS):
-                return read_workbook(path, options, progress)
+                yield None
+                return
             encoding, confidence = options.encoding, 1.0
             if not encoding:
                 encoding, confidence = _detect_encoding(start.rstrip(b"\x1a"), name)
@@ -49,18 +61,26 @@ def read_table(path: Path, options: ReadOptions = DETECT, progress: Progress = u
                 raise Refusal(TableReason.UNKNOWN_ENCODING, "encoding", encoding=encoding) from None
             # A pipe has neither size nor position.
             share = (lambda: min(file.tell() / size, 1)) if size and file.seekable() else (lambda: 0.0)
+            doubt = None
+            if confidence < _LEAST_CONFIDENCE:
+                doubt = Refusal(TableReason.WHICH_ENCODING, "encoding", name=name, encoding=encoding)
             with stream:
-                table = replace(_table_from(stream, name, options, progress, share), encoding=encoding)
+                yield OpenText(stream, encoding, share, doubt)
     except UnicodeError:
         raise Refusal(TableReason.WRONG_ENCODING, "encoding", name=name, encoding=encoding) from None
     except (FileNotFoundError, NotADirectoryError):
         raise Refusal(TableReason.MISSING, name=name) from None
     except OSError:
         raise Refusal(TableReason.UNREADABLE, name=name) from None
-    if confidence < _LEAST_CONFIDENCE:
-        question = Refusal(TableReason.WHICH_ENCODING, "encoding", name=name, encoding=encoding)
-        return replace(table, questions=(question, *table.questions))
-    return table
+
+
+def read_table(path: Path, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Table:
+    with opened(path, options) as text:
+        if text is None:
+            return read_workbook(path, options, progress)
+        table = _table_from(text.stream, path.name or str(path), options, progress, text.share_read)
+    questions = (text.doubt, *table.questions) if text.doubt else table.questions
+    return replace(table, encoding=text.encoding, questions=questions)
 
 
 def parse_table(text: str, name: str, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Table:

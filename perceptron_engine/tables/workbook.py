@@ -86,6 +86,21 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
     return max(tables, key=lambda table: table.rows)
 
 
+def sheet_rows(path: Path, wanted: str | None, progress: Progress) -> Iterator[Iterator[Row]]:
+    """The cells' texts of each sheet in turn, or of the wanted one."""
+    name, (book, sheets) = path.name, _open(path)
+    for sheet in list(sheets) if wanted is None else [_sheet_called(wanted, list(sheets), name)]:
+        if part := sheets[sheet]:
+            for share in _refusing_each(check_sheet(path, sheet, part), name):
+                progress(share)
+        with _refusing(name):
+            grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
+        if grid.end:
+            require_table_size(name, 1, grid.width)
+            numbered = enumerate(_values(grid, name), 1)
+            yield ((line, [_text(value, ".") for value in values]) for line, values in numbered)
+
+
 def _has_classes(table: Table) -> bool:
     """Whether a sheet has features and a repeated class. In a sheet of notes, no "label" repeats."""
     choice = suggest(table)

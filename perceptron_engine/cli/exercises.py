@@ -1,0 +1,116 @@
+"""Set a different exercise of equal work for each student."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from perceptron_engine.base.numerals import exact_text, parse_whole, require_range
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.formats.homework_files import label_text, summary, table_files, write_folder
+from perceptron_engine.formats.plain_text import aligned, model_fields
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
+from perceptron_engine.runs.settings import Book
+from perceptron_engine.tables import ReadOptions
+from perceptron_engine.teaching.homework import Homework, Student
+from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, set_homework
+from perceptron_engine.teaching.roster import Roster, numbered, read_roster
+
+from .common import Answer, add_parameters, parsed
+
+_NOT_OF_THE_RULE = ("seed", "passes", "max_epochs", "pocket", "average", "vote", "sigma")
+
+
+class ExercisesReason(Reason):
+    NEEDS_MULTICLASS = "This option goes with --multiclass."
+
+
+def _rule_options() -> list[str]:
+    return [name for name in all_options() if name not in _NOT_OF_THE_RULE]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    who, add = parser.add_mutually_exclusive_group(required=True), parser.add_argument
+    who.add_argument("--count", metavar="N", help="this many exercises, numbered from 1")
+    who.add_argument("--roster", type=Path, metavar="FILE", help="a table of names or student numbers")
+    add("--sheet", help="of a roster in a workbook (default: the first with a header)")
+    add("--encoding", help="of the roster, such as big5 (default: detected)")
+    add("--points", help="in each exercise, 3 to 8 (default: 4)")
+    add("--updates", help="that each exercise takes, 1 to 20 (default: 4)")
+    add("--seed", help="the same seed gives the same exercises, and the same random order (default: 1)")
+    add("--classes", metavar="N", help="with --multiclass: 2 to 4 (default: 3)")
+    add("--any-order", action="store_true", help="in marking, accept the mistakes in any order")
+    add("--out", type=Path, metavar="FOLDER", help="write the tables and the set's file into this new folder")
+    add("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
+    add("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
+    add_parameters(parser, _rule_options())
+
+
+def _plan(options: argparse.Namespace) -> Homework:
+    sizes = parsed(options, dict.fromkeys(("points", "updates", "seed", "classes"), parse_whole))
+    values = {name: getattr(options, name) for name in ("learner", "book", *_rule_options())}
+    settings = configured(Perceptron(), {name: value for name, value in values.items() if value is not None})
+    if settings.order.is_random:
+        settings = settings.but(seed=sizes.get("seed", 1))
+    class_names = class_names_for(settings)
+    if (classes := sizes.pop("classes", None)) is not None:
+        if not settings.takes_several_classes:
+            raise Refusal(ExercisesReason.NEEDS_MULTICLASS, "classes")
+        require_range("classes", classes, 2, len(CLASS_NAMES))
+        class_names = CLASS_NAMES[:classes]
+    return Homework(settings=settings, any_order=options.any_order, class_names=class_names, **sizes)
+
+
+def _roster(options: argparse.Namespace) -> Roster:
+    if options.roster is None:
+        return numbered(parsed(options, {"count": parse_whole})["count"])
+    roster = read_roster(options.roster, ReadOptions(options.encoding, sheet=options.sheet))
+    if roster.doubt:
+        print(roster.doubt, file=sys.stderr)
+    for line in roster.left_out:
+        print(f"Not taken for a student: {line}", file=sys.stderr)
+    return roster
+
+
+def _exercise_fields(homework: Homework, student: Student) -> dict[str, Any]:
+    """Two classes are +1 and −1 in every book. Several go by their names."""
+    run, is_named = homework.run(student), any(homework.class_names)
+    rows = [[x1, x2, label_text(homework, y) if is_named else y] for x1, x2, y in student.points]
+    fields = {"id": student.id, "name": student.name, "rows": rows, **model_fields(run.model(run.updates))}
+    if run.reports_alpha and (alpha := run.alpha(run.updates)):
+        fields["alpha"] = list(alpha.values())
+    return fields
+
+
+def _fields(homework: Homework) -> dict[str, Any]:
+    sizes = {name: getattr(homework, name) for name in ("points", "updates", "visits", "seed")}
+    return sizes | {"exercises": [_exercise_fields(homework, student) for student in homework.students]}
+
+
+def _lines(homework: Homework, folder: Path | None) -> Iterator[str]:
+    yield (
+        f"Exercises: {len(homework.students):,}. Each has {homework.points} points. "
+        f"Updates: {homework.updates}. Visits: {homework.visits}."
+    )
+    if folder:
+        yield f"The tables and the set's file are in {folder}."
+        return
+    rows = summary(homework)
+    names = [
+        name for name in rows[0] if name not in ("updates", "visits") and any(r[name] != "" for r in rows)
+    ]
+    yield from aligned([names, *([_text(row[name]) for name in names] for row in rows)])
+
+
+def _text(value: object) -> str:
+    return exact_text(value) if isinstance(value, Fraction) else str(value)
+
+
+def answer(options: argparse.Namespace) -> Answer:
+    homework = set_homework(_plan(options), _roster(options).students)
+    if options.out:
+        write_folder(options.out, table_files(homework))
+    return Answer(lambda: _fields(homework), lambda: _lines(homework, options.out))

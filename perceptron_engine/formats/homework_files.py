@@ -1,0 +1,164 @@
+"""The folder of a homework set. What students get is kept apart from what gives the answers."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import count
+from pathlib import Path, PurePath
+
+from perceptron_engine.base.progress import Progress, part_of, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.view import View
+from perceptron_engine.runs.run import is_linear
+from perceptron_engine.teaching.answer_columns import STUDENT, answer_header, value_columns
+from perceptron_engine.teaching.hand_forms import HandForm, hand_form
+from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
+
+from .saved import SUFFIX, encode
+from .spreadsheet import Exact, csv_text, kept_as_text
+
+FOR_STUDENTS = translatable("for students")
+FOR_THE_TEACHER = translatable("for the teacher")
+ANSWER_ROWS = UPDATE_LIMITS[1] + 4
+"""The same in every set, so that it says nothing about when a run ends."""
+_STEM_BYTES = 120
+_UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*.]')
+_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+File = tuple[PurePath, bytes]
+Translate = Callable[[str], str]
+
+
+class FolderReason(Reason):
+    NOT_EMPTY = "{name} is there already, and is not empty. Choose a new folder."
+    NOT_WRITTEN = "{name} could not be written ({cause}). Nothing was left behind."
+
+
+def exercise_board(homework: Homework, student: Student) -> Board:
+    return Board(
+        title={"en": student.label},
+        settings=homework.settings,
+        dataset=homework.dataset(student),
+        view=View(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1),
+    )
+
+
+def file_stems(students: Sequence[Student]) -> list[str]:
+    """A name for each student's file, which every system takes and no two share."""
+    stems: dict[str, str] = {}
+    for student in students:
+        stem = _UNFIT_IN_NAMES.sub("_", student.label).encode()[:_STEM_BYTES].decode(errors="ignore").strip()
+        while not stem or stem.casefold() in stems or _DEVICES.fullmatch(stem):
+            stem += "_"
+        stems[stem.casefold()] = stem
+    return list(stems.values())
+
+
+def _form(homework: Homework, student: Student) -> HandForm:
+    return hand_form(homework.settings, homework.dataset(student))
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    return "".join(csv_text(header, rows)).encode("utf-8-sig")  # Excel needs the mark.
+
+
+def _who(student: Student) -> list[object]:
+    return [kept_as_text(student.id), kept_as_text(student.name)]
+
+
+def answer_table(homework: Homework, students: Iterable[Student]) -> bytes:
+    """Empty rows for these students to fill in, one for each update."""
+    header = answer_header(_form(homework, homework.students[0]))
+    blank = [""] * len(header)
+    rows = ([*_who(student), *blank] for student in students for _ in range(ANSWER_ROWS))
+    return _csv([STUDENT, "name", *header], rows)
+
+
+def label_text(homework: Homework, label: int) -> int | str:
+    """A label as the students see it."""
+    names = homework.class_names
+    if any(names):
+        return names[label] if len(names) > 2 else names[0 if label > 0 else 1]
+    return max(label, 0) if homework.settings.zero_one else label
+
+
+def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str, object]]:
+    """For each student: the points, the order of their corrections, and the final answer."""
+    rows = []
+    for student in homework.students:
+        progress(len(rows) / len(homework.students))
+        run, form = homework.run(student), _form(homework, student)
+        row: dict[str, object] = {STUDENT: student.id, "name": student.name}
+        for number, (x1, x2, label) in enumerate(student.points, 1):
+            row[f"x{number}"] = f"({x1}, {x2})"
+            row[f"y{number}"] = label_text(homework, label)
+        corrected = (run.update(update).points + 1 for update in range(1, run.updates + 1))
+        row["corrected"] = " → ".join(" ".join(f"x{point}" for point in points) for points in corrected)
+        row |= {"updates": run.updates, "visits": run.visits}
+        final = form.state_of(run, run.updates)
+        row |= {column.name: column.value(final) for column in value_columns(form)}
+        if form.is_dual and is_linear(run):
+            row |= {f"w{number}": value for number, value in enumerate(run.final.w, 1)}
+        rows.append(row)
+    return rows
+
+
+def _summary_table(homework: Homework, progress: Progress) -> bytes:
+    def cell(value: object) -> object:
+        if isinstance(value, Fraction):
+            return Exact(value)
+        return kept_as_text(value) if isinstance(value, str) else value
+
+    rows = summary(homework, progress)
+    return _csv(list(rows[0]), ([cell(value) for value in row.values()] for row in rows))
+
+
+def table_files(
+    homework: Homework, translate: Translate = str, progress: Progress = unwatched
+) -> Iterator[File]:
+    """The answer tables, the summary and the set itself."""
+    teacher, students = PurePath(translate(FOR_THE_TEACHER)), homework.students
+    tables = PurePath(translate(FOR_STUDENTS), translate(translatable("answer tables")))
+    for done, (student, stem) in enumerate(zip(students, file_stems(students), strict=True)):
+        progress(done / len(students) / 2)
+        yield tables / f"{stem}.csv", answer_table(homework, [student])
+    yield teacher / translate(translatable("answers of the class.csv")), answer_table(homework, students)
+    yield (
+        teacher / translate(translatable("summary.csv")),
+        _summary_table(homework, part_of(progress, 0.5, 1)),
+    )
+    document = Document(board=exercise_board(homework, students[0]), homework=homework)
+    yield teacher / f"set{SUFFIX}", b"".join(encode(document))
+
+
+def unused_folder(parent: Path, name: str) -> Path:
+    """`name`, or else `name 2`, `name 3` and so on."""
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(parent / each for each in names if not os.path.lexists(parent / each))
+
+
+def write_folder(folder: Path, files: Iterable[File]) -> None:
+    """Makes a new folder, or fills an empty one, with all the files or none."""
+    try:
+        folder = folder.resolve()
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise Refusal(FolderReason.NOT_EMPTY, name=folder.name)
+        scratch = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=folder.parent))
+        try:
+            for path, content in files:
+                target = scratch / "set" / path
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(content)
+            if folder.exists():
+                folder.rmdir()  # This fails if something has been put there meanwhile.
+            (scratch / "set").rename(folder)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+    except OSError as error:
+        raise Refusal(FolderReason.NOT_WRITTEN, name=folder.name, cause=error.strerror) from None

@@ -1,0 +1,252 @@
+"""The students of a class, from a table or a list as people keep them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.tables.cell_rows import Cells, parse_cells, read_cells
+from perceptron_engine.tables.reading import DETECT
+from perceptron_engine.tables.table import ReadOptions, Row
+
+from .homework import MAX_STUDENTS, Student
+from .roster_headings import Heading, heading_of, is_footer, is_title
+
+_HEADER_ROWS = 20
+_LONGEST_TEXT = 200
+_CODE = r"[A-Za-z]{0,4}[-/]?\d[0-9A-Za-z/_-]*"
+_NUMBER = re.compile(rf"{_CODE}|\d+\.0+|\d([.,]\d+)?[eE]\+\d+")
+_ROUNDED = re.compile(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+")
+_NUMBER_FIRST = re.compile(rf"({_CODE})(?:[\s.、):：,，]+|(?=[^\x00-\x7f]))(\S.*)")
+_NUMBER_LAST = re.compile(
+    r"(.*?[^\s\d])(?:[\s,，:：(（-]+|(?<=[^\x00-\x7f]))([A-Za-z]{0,4}\d{4,}[A-Za-z]?)[)）]?"
+)
+_GUARDED = re.compile(r"""'(\d.*)|="(.*)"|=(\d+)""")
+
+
+class RosterReason(Reason):
+    EMPTY = "No names or student numbers were found in {name}."
+    TOO_MANY = "The roster has {count:,} students. A set takes up to {most:,}."
+    REPEATED = "The student number {number} is on line {first} and again on line {second}."
+    ROUNDED = (
+        "Line {line} has {number}: a spreadsheet has rounded this student number. "
+        "Format the column as text, and enter the numbers again."
+    )
+    LONG_TEXT = "Line {line} is too long for a name or a student number."
+
+
+class Roster(NamedTuple):
+    students: tuple[Student, ...]
+    left_out: tuple[str, ...] = ()
+    """The lines that were taken for titles or totals."""
+    doubt: Refusal | None = None
+    """Says that the file's encoding was only a poor guess."""
+
+
+class _Columns(NamedTuple):
+    number: int | None
+    names: list[int]
+
+
+def numbered(count: int) -> Roster:
+    require_range("count", count, 1, MAX_STUDENTS)
+    return Roster(tuple(Student(id=str(place)) for place in range(1, count + 1)))
+
+
+def read_roster(path: Path, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Roster:
+    return _roster(read_cells(path, options, progress), path.name)
+
+
+def parse_roster(text: str, name: str = "") -> Roster:
+    """
+    >>> [student.label for student in parse_roster("学号,姓名\\n007,Student A\\n008,Student B").students]
+    ['007 Student A', '008 Student B']
+    """
+    return _roster(parse_cells(text, name), name)
+
+
+def roster_text(students: Iterable[Student], number_heading: str, name_heading: str) -> str:
+    """Lines that `parse_roster` reads as the same students."""
+    rows = [(number_heading, name_heading), *((student.id, student.name) for student in students)]
+    return "".join("\t".join(map(_quoted, row)) + "\n" for row in rows)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def _roster(cells: Cells, name: str) -> Roster:
+    """From a workbook's first sheet that has a header, or else its longest."""
+    headed = (rows for rows in cells.sheets if _header_place(rows) is not None)
+    sheet = next(headed, None) or max(cells.sheets, key=len, default=[])
+    rows = [(line, [_unguarded(cell) for cell in row]) for line, row in sheet]
+    if len(rows) > 2 * MAX_STUDENTS:
+        raise Refusal(RosterReason.TOO_MANY, count=len(rows), most=MAX_STUDENTS)
+    header: list[str] = []
+    body = rows
+    if (place := _header_place(rows)) is not None:
+        header, body = rows[place][1], rows[place + 1 :]
+    body = [(line, row) for line, row in body if row != header and not _is_total(row)]
+    entries = _entries(header, body)
+    if not entries:
+        raise Refusal(RosterReason.EMPTY, name=name)
+    if len(entries) > MAX_STUDENTS:
+        raise Refusal(RosterReason.TOO_MANY, count=len(entries), most=MAX_STUDENTS)
+    left_out = (" ".join(filter(None, row)) for line, row in rows if line not in entries and row != header)
+    return Roster(_students(entries), tuple(left_out), cells.doubt)
+
+
+def _unguarded(cell: str) -> str:
+    """Without the marks that keep a long number as text in a spreadsheet."""
+    guarded = _GUARDED.fullmatch(cell)
+    return guarded[guarded.lastindex or 0] if guarded else cell
+
+
+def _header_place(rows: list[Row]) -> int | None:
+    """The row with most headings, above the first student number. A title may be one such word too."""
+    best, most = None, 0
+    for place, (_, row) in enumerate(rows[:_HEADER_ROWS]):
+        if any(map(_is_number, row)):
+            if best is not None:
+                break
+            continue
+        count = sum(heading_of(cell) is not None for cell in row)
+        if len(row) == 1 and all(map(heading_of, row[0].split())):
+            count = len(row[0].split())
+        if count > most:
+            best, most = place, count
+    return best
+
+
+def _is_total(row: list[str]) -> bool:
+    """A line of totals or signatures, which starts with such a word and has no student number."""
+    has_number = any(_is_number(cell) and len(cell) > 4 and "-" not in cell for cell in row)
+    return is_footer(next(filter(None, row), "")) and not has_number
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)))
+
+
+def _is_name(cell: str) -> bool:
+    return any(letter.isalpha() for letter in cell) and not _is_number(cell) and not re.search(r"\w@\w", cell)
+
+
+def _cell(row: list[str], column: int | None) -> str:
+    return row[column] if column is not None and column < len(row) else ""
+
+
+def _parted(text: str) -> list[str]:
+    """A number and a name that share a cell, as cells."""
+    if _is_number(text) or len(text) > _LONGEST_TEXT:
+        return [text]
+    if first := _NUMBER_FIRST.fullmatch(text):
+        return [first[1], *_parted(first[2])]
+    if last := _NUMBER_LAST.fullmatch(text):
+        return [last[2], last[1]]
+    return [text]
+
+
+def _entries(header: list[str], body: list[Row]) -> dict[int, tuple[str, str]]:
+    """Each student's number and name, by line. Either may be empty."""
+    if len(header) <= 1 and 2 * sum(len(row) == 1 and len(_parted(row[0])) > 1 for _, row in body) > len(
+        body
+    ):
+        body = [(line, _parted(row[0]) if len(row) == 1 else row) for line, row in body]
+        has_header, header = bool(header), []
+    else:
+        has_header = bool(header)
+    columns = _columns(header, [row for _, row in body])
+    if not has_header:
+        body = _below_titles(body, columns)
+    entries = {}
+    for line, row in body:
+        number = _cell(row, columns.number)
+        name = " ".join(filter(None, (_cell(row, column) for column in columns.names)))
+        if len(row) == 1 and columns.number is not None and columns.names and not _is_number(row[0]):
+            *numbers, name = _parted(row[0])  # A line that was added by hand.
+            number = numbers[-1] if numbers else ""
+        if number or name:
+            entries[line] = (number, name)
+    return entries
+
+
+def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
+    """By their headings, and otherwise by what they hold."""
+    headings = [heading_of(cell) for cell in header]
+    width = max(map(len, rows), default=0)
+    texts = [[cell for row in rows if (cell := _cell(row, column))] for column in range(width)]
+
+    def headed(*wanted: Heading) -> list[int]:
+        return [
+            column for column, heading in enumerate(headings[:width]) if heading in wanted and texts[column]
+        ]
+
+    def mostly(is_kind: Callable[[str], bool]) -> list[int]:
+        return [column for column in range(width) if 2 * sum(map(is_kind, texts[column])) >= len(rows)]
+
+    def varies(column: int) -> bool:
+        return 2 * len(set(texts[column])) > len(texts[column])
+
+    def is_long(column: int, digits: int) -> bool:
+        return 2 * sum(len(cell) >= digits for cell in texts[column]) > len(texts[column])
+
+    numeric = mostly(_is_number)
+    long = [column for column in numeric if is_long(column, 5) and (varies(column) or len(rows) < 3)]
+    others = sorted(headed(Heading.OTHER_NUMBER), key=lambda column: not is_long(column, 5))
+    unheaded = [column for column in numeric if not header and varies(column) and is_long(column, 3)]
+    leading = [column for column in numeric if column == 0 and (varies(column) or width == 1)]
+    # Under a header, a long number further right than the names is more often a telephone's.
+    named = headed(Heading.NAME, Heading.PART_OF_NAME)
+    long = [column for column in long if column <= max(named, default=width) + 1]
+    long_others = [column for column in others if is_long(column, 5)]
+    number = next(iter(headed(Heading.NUMBER) + long_others + long + others + unheaded + leading), None)
+
+    parts = headed(Heading.PART_OF_NAME)
+    whole = [column for column in headed(Heading.NAME) if column != number]
+    names = parts if len(parts) > 1 else sorted(whole[:1] + parts)
+    if not names:
+        worded = [column for column in mostly(_is_name) if column != number]
+        names = [column for column in worded if varies(column)] or worded[:1]
+        names = [column for column in names if column <= names[0] + 1]
+    return _Columns(number, names)
+
+
+def _below_titles(body: list[Row], columns: _Columns) -> list[Row]:
+    """In a roster with no header that is known."""
+    if columns.number is not None:
+        first = next(place for place, (_, row) in enumerate(body) if _is_number(_cell(row, columns.number)))
+        # A row with a name and an empty number is a student's.
+        above = [(line, row) for line, row in body[:first] if len(row) > 1 and not _cell(row, columns.number)]
+        return above + body[first:]
+    is_unbroken = len(body) > 3 and body[-1][0] - body[1][0] == len(body) - 2
+    if is_unbroken and body[1][0] > body[0][0] + 1:  # One line stands apart, above all the rest.
+        return body[1:]
+    while body and is_title(" ".join(body[0][1])):
+        body = body[1:]
+    return body
+
+
+def _students(entries: dict[int, tuple[str, str]]) -> tuple[Student, ...]:
+    """A student with no number is known by their place on the roster."""
+    numbers, lines = {}, dict[str, int]()
+    for line, (written, name) in entries.items():
+        if max(len(written), len(name)) > _LONGEST_TEXT:
+            raise Refusal(RosterReason.LONG_TEXT, line=line)
+        number = unicodedata.normalize("NFKC", written)
+        if _ROUNDED.fullmatch(number):
+            raise Refusal(RosterReason.ROUNDED, line=line, number=number)
+        numbers[line] = number = re.sub(r"^(\d+)\.0+$", r"\1", number)
+        if number and (first := lines.setdefault(number.casefold(), line)) != line:
+            raise Refusal(RosterReason.REPEATED, number=number, first=first, second=line)
+    students = []
+    for place, (line, (_, name)) in enumerate(entries.items(), 1):
+        stand_in = str(place)
+        while stand_in in lines:
+            stand_in += "x"
+        students.append(Student(id=numbers[line] or stand_in, name=name))
+    return tuple(students)
