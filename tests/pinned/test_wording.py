@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 
 from perceptron_app.features.practice.words import practice_card
-from perceptron_app.features.sheets import worksheet
+from perceptron_app.features.sheets.paper import Paper
+from perceptron_app.features.sheets.tables import Updates
+from perceptron_app.features.sheets.task import result, task
 from perceptron_app.features.train.words.alpha import rebuilt_weights
 from perceptron_app.features.train.words.card import step_card
 from perceptron_engine.data.features import Lift
@@ -73,10 +75,12 @@ def test_worked_steps(name):
 
 @pytest.mark.parametrize("name", CASES)
 def test_exports(name):
-    board, run = run_of(name)
+    _, run = run_of(name)
     texts = ["".join(log_text(WeightLog(run), kind)) for kind in LogFormat if kind != "latex-fragment"]
     texts.append("".join(script_text(run)))
-    for is_key in (False, True):
-        rows = [" | ".join(row) for row in worksheet._rows(run, is_key)[:5]]
-        texts.append(plain(worksheet._task(board, run, is_key) + "\n".join(rows) + "\n"))
+    paper = Paper(run)
+    form = paper.form()
+    table = Updates(form).table(list(Updates(form).worked_rows(run))[:4])
+    rows = [" | ".join(cell.text for cell in row) for row in table.heads + table.rows]
+    texts.append(plain(task(paper, form) + result(run, form) + "\n".join(rows) + "\n"))
     assert_pinned(f"{name}.exports.txt", "\n".join(texts))

@@ -7,6 +7,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat
+from perceptron_engine.teaching.hand_forms import why_not_by_hand
 
 from .exports import Exports
 from .menu_bar import Command, Entries
@@ -20,8 +21,7 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         return bench.is_training and bench.run.value is not None
 
     def has_exercise() -> bool:
-        settings = bench.board.settings
-        return has_run() and settings.is_linear and settings.why_no_practice() is None
+        return has_run() and why_not_by_hand(bench.board.settings) is None
 
     def has_lesson() -> bool:
         lesson = Lesson.of(bench)

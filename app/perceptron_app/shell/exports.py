@@ -22,7 +22,8 @@ from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.features.sheets.worksheet import A4, worksheet_pages
+from perceptron_app.features.sheets.paper import Paper
+from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.features.train.export_dialog import RunDialog, StepRange
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.features.train.words.sides import side_name
@@ -38,7 +39,6 @@ from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
-from perceptron_engine.runs.run import is_linear
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_resources import lesson_paths
 
@@ -134,12 +134,13 @@ class Exports:
         )
 
     def worksheet(self, is_key: bool) -> None:
-        if is_linear(run := self._bench.run.current):
-            pages = worksheet_pages(self._bench.board, run, is_key)
+        if run := self._bench.run.current:
+            paper = Paper(run.reader(), title=wording(self._bench.board.title))
+            paper.form()  # Any refusal comes before the file dialog.
             self.write(
                 "answer-key" if is_key else "worksheet",
                 ".pdf",
-                lambda progress: [sheets.pdf(_with_progress(pages, progress), A4)],
+                lambda progress: [papers_pdf([paper], is_key, progress)],
             )
 
     def _with_side(self, name: str) -> str:

@@ -2,15 +2,46 @@
 
 from typing import NamedTuple
 
-from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.runs.run import AnyRun, Stop
+from perceptron_engine.teaching.hand_forms import HandForm, hand_form
+
+_MOST_VISITS, _MOST_POINTS, _MOST_WEIGHTS = 400, 20, 21
+
+
+class WorksheetReason(Reason):
+    TOO_LONG = (
+        "A worksheet takes up to 20 points and 400 visits. Choose a smaller run, or draw a new exercise."
+    )
+    TOO_WIDE = "A worksheet takes up to 21 weights and biases. Choose fewer features or classes."
 
 
 class Paper(NamedTuple):
+    """Its texts are plain."""
+
     run: AnyRun
     """It holds the points and the settings."""
     exercise: str = ""
-    """Its id or title, as plain text."""
+    """Its id in a set."""
     student: str = ""
-    """A name or number, as plain text. If empty, the student writes it."""
+    """A name or number. If empty, the student writes it."""
     is_order_fixed: bool = True
-    """Otherwise any mistake may be corrected next."""
+    title: str = ""
+    """For an exercise with no id."""
+
+    @property
+    def takes_any_order(self) -> bool:
+        """A task that counts epochs, for its end or its rate, needs its order even if that is not fixed."""
+        settings = self.run.settings
+        if self.is_order_fixed or settings.rate_varies:
+            return False
+        return settings.visits_one_point and self.run.stop is Stop.CONVERGED
+
+    def form(self) -> HandForm:
+        """Refuses a run that cannot be worked by hand, or does not fit on paper."""
+        form = hand_form(self.run.settings, self.run.samples)
+        if self.run.visits > _MOST_VISITS or form.count > _MOST_POINTS:
+            raise Refusal(WorksheetReason.TOO_LONG)
+        if len(form.start) * (form.samples.features + 1) > _MOST_WEIGHTS:
+            raise Refusal(WorksheetReason.TOO_WIDE)
+        return form
