@@ -106,7 +106,11 @@ def editor(bench):
 
 def practice(bench):
     Practice.of(bench).toggle()
-    Practice.of(bench).answer_test(False)
+    settle(bench)
+    for answer in (["0"], ["1"], ["3, 3", "1"], ["22"], ["0"], ["7"], ["1"]):
+        Practice.of(bench).answer(answer)
+    Practice.of(bench).keep_typed(["2, 2", "1"])
+    Practice.of(bench).answer(["2, 2", "1"])
 
 
 def settle(bench):

@@ -15,18 +15,27 @@ from perceptron_engine.learners.registry import AnyLearner, switched
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
 from perceptron_engine.runs.typed_alpha import alpha_for_rows
+from perceptron_engine.teaching.questions_by_form import why_no_practice
 from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
+from .practice import Attempt
 from .view import Layer, Tab, View, ViewReason
 
 Text = dict[str, str]
 """Wording by language code."""
 
+_TABS_IN_PRACTICE = (Tab.LOG, Tab.POINTS, Tab.RULE)
+_LAYERS_IN_PRACTICE = {Layer.GRID, Layer.NAMES, Layer.PREVIOUS, Layer.HULLS}
+"""The others show a score, the side that is positive, w in the dual form, or the rest of the run."""
+
 
 class BoardReason(Reason):
     UNLIKE_TEST = "The test points must have the same features and classes as the training points."
     BAD_HOLD_OUT = "The points held out do not match the test points."
+    PICK_IN_PRACTICE = (
+        "Picking would tell which points are mistakes. In practice, set the order in the Rule tab."
+    )
     CLASS_IN_TEST = "Some test points are in that class. Remove them first."
 
 
@@ -64,6 +73,11 @@ def _has_dual_form(settings: Learner) -> bool:
     return not settings.is_linear and not settings.takes_several_classes
 
 
+def _steps_of(settings: Learner) -> Learner:
+    """Without the readings, which change no step."""
+    return settings.but(pocket=False, average=False, vote=False)
+
+
 class Board(Record, frozen=True, kw_only=True):
     """The Train view."""
 
@@ -86,6 +100,7 @@ class Board(Record, frozen=True, kw_only=True):
     """Another set-up, which runs on the same points for comparison."""
     rival_is_left: bool = False
     """Which side the rival is drawn on, so that the two keep their places when they swap roles."""
+    practice: Attempt | None = None
 
     def __post_init__(self) -> None:
         across, up = self.view.axes
@@ -99,15 +114,78 @@ class Board(Record, frozen=True, kw_only=True):
             raise Refusal(BoardReason.BAD_HOLD_OUT)
         if min(self.held_from, default=0) < 0 or max(self.held_from, default=0) > 2 * MAX_POINTS:
             raise Refusal(BoardReason.BAD_HOLD_OUT)
+        if self.practice and self.is_asking:
+            msgspec.structs.force_setattr(self, "cursor", self.practice.within_reach(self.cursor))
 
     def but(self, **changes: Any) -> Self:
-        """The test points take the names and classes of the training points. None of them is ever dropped."""
+        """The test points take the names and classes of the training points. None of them is ever dropped.
+
+        Other training points or another rule start practice afresh.
+        """
+        dataset, settings = changes.get("dataset", self.dataset), changes.get("settings", self.settings)
+        if self.practice and not self._poses(dataset, settings):
+            changes.setdefault("practice", self.practice.afresh() if self.practice.is_on else None)
         if "dataset" in changes or "test" in changes:
             test = changes.get("test", self.test)
             changes["test"] = _named_like(test, changes.get("dataset", self.dataset)) if test else None
         if changes.get("held_out", self.held_out) != self.held_out:
             changes.setdefault("held_from", ())
         return super().but(**changes)
+
+    def _poses(self, dataset: Dataset, settings: Learner) -> bool:
+        """Whether these points and this rule give the same questions."""
+        has_rule = settings is self.settings or _steps_of(settings) == _steps_of(self.settings)
+        return has_rule and (dataset is self.dataset or dataset == self.dataset)
+
+    @property
+    def is_practising(self) -> bool:
+        return self.practice is not None and self.practice.is_on
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether a student has questions left, so that nothing may show an answer or what comes later."""
+        if self.practice is None or not self.practice.is_on or self.practice.is_finished:
+            return False
+        return why_no_practice(self.settings, self.dataset) is None
+
+    @property
+    def is_at_question(self) -> bool:
+        return self.cursor.is_testing and self.is_asking
+
+    @property
+    def practice_work(self) -> Attempt | None:
+        """What it would hurt to lose of the record. Turning practice on or off is no work."""
+        return self.practice.but(is_on=True) if self.practice and self.practice.has_begun else None
+
+    @property
+    def shown_rival(self) -> Learner | None:
+        return None if self.is_asking else self.rival
+
+    def why_no_picks(self) -> Reason | None:
+        return BoardReason.PICK_IN_PRACTICE if self.is_asking else self.settings.why_no_picks()
+
+    def with_practice(self, attempt: Attempt | None) -> "Board":
+        """With the cursor at the record's question, or just before it once the questions stop."""
+        board = self.but(practice=attempt)
+        if attempt and board.is_asking:
+            return board.but(cursor=attempt.at_question(self.cursor))
+        if self.practice and self.is_asking:
+            return board.but(cursor=(attempt or self.practice).behind_question(self.cursor))
+        return board
+
+    def with_practice_of(self, later: "Board") -> "Board":
+        """For Undo, which takes back no answer, but brings back a record that was started afresh."""
+        own, present = self.practice, later.practice
+        is_same_round = present and (own is None or own.restarts == present.restarts)
+        if is_same_round and self._poses(later.dataset, later.settings):
+            return self.but(practice=present, cursor=later.cursor)
+        if own or later.is_practising:
+            return self.with_practice((own or Attempt()).but(is_on=later.is_practising))
+        return self
+
+    def handed_out(self) -> "Board":
+        """For a file that opens in practice at its start. A preset's note would tell how the run ends."""
+        return self.but(note={}, rival=None, rival_is_left=False).with_practice(Attempt())
 
     @property
     def test_count(self) -> int:
@@ -121,6 +199,8 @@ class Board(Record, frozen=True, kw_only=True):
     @property
     def tabs(self) -> list[Tab]:
         """Those that apply to these points and this learner."""
+        if self.is_asking:
+            return list(_TABS_IN_PRACTICE)
         has_classes = self.dataset.has_several_classes
         is_idle = {
             Tab.DUAL: has_classes or not _has_dual_form(self.settings),
@@ -149,7 +229,7 @@ class Board(Record, frozen=True, kw_only=True):
     @property
     def implied_layers(self) -> set[Layer]:
         """The Proofs panel brings the marks that it speaks of. Hulls prove nothing off their own plane."""
-        if self.view.panel is not Tab.PROOFS:
+        if self.tab is not Tab.PROOFS:
             return set()
         is_planar = self.dataset.features <= 2 and self.settings.lift is Lift.NONE and self.settings.bias
         return {Layer.PROOF, Layer.HULLS} if is_planar else {Layer.PROOF}
@@ -163,6 +243,8 @@ class Board(Record, frozen=True, kw_only=True):
         An update's arrows would lie along the distances, so they give way to them.
         Two compared runs leave no room for arrows or equations.
         """
+        if self.is_asking:
+            return self.but(practice=None).barred_layers | (set(Layer) - _LAYERS_IN_PRACTICE)
         is_slice, is_stretched = self.dataset.features > 2, self.view.stretch != 1
         is_linear = self.settings.is_linear
         is_distorted = is_slice or is_stretched or not is_linear or self.settings.lift is not Lift.NONE

@@ -103,6 +103,7 @@ class Document(Record, frozen=True, kw_only=True):
             board.test,
             board.settings,
             board.rival,
+            board.practice_work,
             study,
             self.bayes.gaussians,
             self.scenes,

@@ -109,10 +109,6 @@ class Learner(Settings, frozen=True, kw_only=True):
         """Why the user cannot choose which mistake is corrected next, if that is so."""
         raise NotImplementedError
 
-    def why_no_practice(self) -> Reason | None:
-        """Why a student cannot be asked to work this rule, if that is so."""
-        raise NotImplementedError
-
 
 class Run(Timeline, ABC, Generic[W]):
     """A finished run, with random access by visit, update and epoch."""

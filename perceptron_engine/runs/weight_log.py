@@ -74,9 +74,13 @@ class WeightLog:
     """On screen an update is one row of `cells`. In a file it has `lines`, one for each unit changed."""
 
     def __init__(
-        self, run: AnyRun, translate: Callable[[str], str] = str, layout: Layout = Layout.SIDE_BY_SIDE
+        self,
+        run: AnyRun,
+        translate: Callable[[str], str] = str,
+        layout: Layout = Layout.SIDE_BY_SIDE,
+        alpha_alone: bool = False,
     ) -> None:
-        """`layout` is the widest that classes may take."""
+        """`layout` is the widest that classes may take. With `alpha_alone`, the dual form's log has no w."""
         self.run, self._translate = run, translate
         self.notation = Notation(run.settings)
         self._recent: dict[int, LogRow] = {}
@@ -84,7 +88,7 @@ class WeightLog:
         self.is_by_class = parts[0].class_number is not None
         is_small = len(parts) <= _SIDE_BY_SIDE_CLASSES and run.samples.features <= _SHORT_VECTOR
         self.layout = layout if is_small else max(layout, Layout.CHANGED)
-        self.has_w = "w" in parts[0].values
+        self.has_w = "w" in parts[0].values and not (alpha_alone and run.reports_alpha)
         self.tested_formula = self.notation.score if self.is_by_class else run.tested_formula
         self.line_headers = self._line_headers()
         self.headers = self._class_headers(parts) if self.is_by_class else self.line_headers

@@ -39,7 +39,7 @@ def test_every_tab_copes_with_a_run_that_diverges(lab):
         lab.tab(tab)
     assert "Adaline lowers the squared error instead" in lab.words
     lab.click("Practice")
-    assert "Practice is for the perceptron" in lab.words
+    assert "a hand calculation cannot be checked exactly" in lab.words
 
 
 def test_it_starts_with_a_rate_that_suits_the_points(lab):

@@ -182,10 +182,9 @@ def test_clicking_the_next_weight_keeps_what_was_typed(lab):
     assert lab.bench.frame.weights == ((-2, -2), 3)
 
 
-def test_practice_hides_the_outcome(lab):
+def test_the_first_of_two_beats_hides_the_outcome(lab):
     panel = show(lab, NAND)
-    lab.click("Practice")
-    lab.tab("Neuron")
+    lab.keys("T", "Right")
     assert (panel.flow.point, panel.flow.response, panel.flow.table[0].response) == (0, None, None)
 
 

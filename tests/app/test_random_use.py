@@ -203,7 +203,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert shown is None
         return
     fresh = Frame(run, shown.visit, shown.is_testing)
-    assert shown.visit - board.cursor.visit(run) in (0, lab.practice.is_on)
+    assert shown.visit - board.cursor.visit(run) == 0
     for card in lab.visible(StepCard):
         assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)
     for log in lab.visible(WeightLogPanel):

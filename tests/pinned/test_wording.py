@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_app.features.practice.words import practice_card
+from perceptron_app.features.practice.wording import question_card
+from perceptron_app.features.practice.worked import worked
 from perceptron_app.features.sheets.paper import Paper
 from perceptron_app.features.sheets.tables import Updates
 from perceptron_app.features.sheets.task import result, task
@@ -27,6 +28,7 @@ from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book, Form, Order
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
+from perceptron_engine.teaching.questions_by_form import visit_of
 from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR
 
@@ -69,7 +71,10 @@ def test_worked_steps(name):
     frames = [Frame(run, visit) for visit in sorted({0, 1, 2, second_update, run.visits})]
     question = Frame(run, second_update, is_testing=True)
     cards = [step_card(frame, board) for frame in (*frames, question)]
-    cards += [practice_card(question, False, "", False), rebuilt_weights(frames[-1])]
+    cards += [rebuilt_weights(frames[-1])]
+    visit = visit_of(run, second_update)
+    for asked in visit.questions:
+        cards += [question_card(visit, asked), worked(visit, asked)]
     assert_pinned(f"{name}.steps.txt", "\n".join(map(plain, cards)))
 
 

@@ -19,9 +19,9 @@ class JobCard(Panel):
         self.words = FittedText(self.look, tr("Results"))
         self.retry = button(tr("Run again"), bench.retry)
         self.buttons = row(None, self.retry)
-        layout = column((self.words, 1), self.buttons, gap=2)
-        layout.setContentsMargins(*map(self.look.px, (16, 10, 14, 8)))
-        self.setLayout(layout)
+        self.column = column((self.words, 1), self.buttons, gap=2)
+        self.column.setContentsMargins(*map(self.look.px, (16, 10, 14, 8)))
+        self.setLayout(self.column)
 
     def show_text(self, html: str, derived: Derived[Any]) -> None:
         self.show_html(

@@ -22,6 +22,7 @@ class Timeline(QWidget):
         self._style, self._go_to = style, go_to
         self._frame: AnyFrame | None = None
         self._hides_future = False
+        self._length = 1
         self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
         self.setAccessibleName(tr("Timeline"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -29,10 +30,14 @@ class Timeline(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(120), self._style.px(26))
 
-    def show_frame(self, frame: AnyFrame | None, hides_future: bool) -> None:
-        """Show the frame's place. `hides_future` hides the ticks ahead, which would give away mistakes."""
-        if (frame, hides_future) != (self._frame, self._hides_future):
-            self._frame, self._hides_future = frame, hides_future
+    def show_frame(self, frame: AnyFrame | None, hides_future: bool, length: int | None = None) -> None:
+        """Show the frame's place. `hides_future` hides the ticks ahead, which would give away mistakes.
+
+        With a `length`, the track ends at that visit, and so does not tell how long the run is.
+        """
+        length = length or (frame.run.visits if frame else 1)
+        if (frame, hides_future, length) != (self._frame, self._hides_future, self._length):
+            self._frame, self._hides_future, self._length = frame, hides_future, length
             self.update()
 
     @property
@@ -42,17 +47,17 @@ class Timeline(QWidget):
 
     def _tick_lines(self, run: AnyRun) -> dict[str, list[QLineF]]:
         """The ticks of the updates, by colour role: at most one in every few pixels."""
-        if self._ticks[0] != (run, self.size()):
+        if self._ticks[0] != (run, self._length, self.size()):
             track, reach = self._track, self._style.px(8)
-            edges = np.linspace(0, run.visits, max(2, int(track.width() / self._style.px(5))))
+            edges = np.linspace(0, self._length, max(2, int(track.width() / self._style.px(5))))
             counts = {run.count(Unit.UPDATE, int(edge)) for edge in edges} - {run.updates}
             lines: dict[str, list[QLineF]] = {}
             for visit in (run.place(Unit.UPDATE, count + 1) for count in sorted(counts)):
-                x = track.left() + track.width() * visit / run.visits
+                x = track.left() + track.width() * visit / self._length
                 role = self._colour_of(run, visit)
                 middle = track.center().y()
                 lines.setdefault(role, []).append(QLineF(x, middle - reach, x, middle + reach))
-            self._ticks = ((run, self.size()), lines)
+            self._ticks = ((run, self._length, self.size()), lines)
         return self._ticks[1]
 
     def _colour_of(self, run: AnyRun, visit: int) -> str:
@@ -71,9 +76,10 @@ class Timeline(QWidget):
             if frame is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            x = track.left() + track.width() * frame.visit / frame.run.visits
+            x = track.left() + track.width() * frame.visit / self._length
             if self._hides_future:
-                painter.setClipRect(QRectF(0, 0, x, self.height()))
+                # The tick of a visit under test would peep out from behind the knob.
+                painter.setClipRect(QRectF(0, 0, x - style.px(2) if frame.is_testing else x, self.height()))
             for role, lines in self._tick_lines(frame.run).items():
                 pen = style.pen(role, 3 if frame.run.updates < 50 else 1)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -88,7 +94,7 @@ class Timeline(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._frame:
             share = (event.position().x() - self._track.left()) / self._track.width()
-            self._go_to(round(min(1, max(0, share)) * self._frame.run.visits))
+            self._go_to(round(min(1, max(0, share)) * self._length))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

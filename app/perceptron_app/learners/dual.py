@@ -29,10 +29,6 @@ class DualPresenter(PrimalPresenter):
     def correction_rule(self) -> str:
         return alpha_steps.correction_rule(self.notation)
 
-    def statement_in_practice(self) -> str:
-        """The student is asked for w."""
-        return PrimalPresenter(self.settings).statement()
-
     def neuron_note(self, frame: Frame) -> str:
         formula = f"{self.symbols.w} = Σ α{self.notation.sign}{self.symbols.x}"
         return tr("The dual form keeps α. It stands for {formula}.", formula=maths(formula))

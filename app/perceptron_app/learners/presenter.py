@@ -97,9 +97,6 @@ class Presenter(ABC, Generic[W]):
         """The whole rule."""
         return quiet(self.test_rule()) + quiet(self.correction_rule())
 
-    def statement_in_practice(self) -> str:
-        return self.statement()
-
     def loss_name(self, run: Run[W]) -> str:
         return maths(run.loss_formula)
 

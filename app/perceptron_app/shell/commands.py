@@ -225,7 +225,7 @@ def _teach(host: Host) -> Entries:
     units = UnitEditor.of(bench)
 
     def is_asked() -> bool:
-        return bench.is_training and practice.is_on and not practice.is_correcting
+        return bench.is_training and practice.asks_yes_or_no
 
     def choose_screen(name: str) -> None:
         host.preferences.change(screen=name)
@@ -280,6 +280,11 @@ def _teach(host: Host) -> Entries:
             tr("New exercise…"),
             lambda: ExerciseDialog(bench, host.window()).open(),
             enabled=lambda: not lesson.is_on,
+        ),
+        Command(
+            tr("Save as a practice file…"),
+            host.exports.practice_file,
+            enabled=lambda: bench.is_training and practice.can_be_handed_out,
         ),
         Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
         Command(tr("Answer: no mistake"), partial(practice.answer_test, False), ("N",), is_asked),

@@ -18,10 +18,15 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         return bench.document.page is not Page.LESSONS
 
     def has_run() -> bool:
-        return bench.is_training and bench.run.value is not None
+        """In practice the whole run would be the answers."""
+        return bench.is_training and bench.run.value is not None and not bench.board.is_asking
 
     def has_exercise() -> bool:
-        return has_run() and why_not_by_hand(bench.board.settings) is None
+        is_ready = bench.is_training and bench.run.value is not None
+        return is_ready and why_not_by_hand(bench.board.settings) is None
+
+    def has_key() -> bool:
+        return has_exercise() and has_run()
 
     def has_lesson() -> bool:
         lesson = Lesson.of(bench)
@@ -42,7 +47,7 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
         Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
         Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_exercise),
-        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_exercise),
+        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_key),
         None,
         *(
             Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)

@@ -32,9 +32,10 @@ from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Page, Scene
+from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
+from perceptron_engine.formats.saved import SUFFIX, encode
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.moons.experiment import draw_moons
@@ -142,6 +143,11 @@ class Exports:
                 ".pdf",
                 lambda progress: [papers_pdf([paper], is_key, progress)],
             )
+
+    def practice_file(self) -> None:
+        """The points and the rule alone, without the user's own answers, lesson or class."""
+        document = Document(board=self._bench.board.handed_out())
+        self.write("practice", SUFFIX, lambda progress: encode(document, progress))
 
     def _with_side(self, name: str) -> str:
         """During a comparison, a file about one run is named after its side."""

@@ -70,10 +70,10 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     canvas.setFocusProxy(surface)
     beside: dict[QWidget, int] = {}
     if card:
-        beside[Cards(bench, PracticeCard(bench))] = 54 if bench.is_practising else 42
+        beside[Cards(bench, PracticeCard(bench))] = 130 if bench.is_practising else 42
     if panel:
         beside[box(column(side_panels(bench)[bench.board.tab][1](), margin=1))] = 58
-    is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.rival is not None
+    is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
     return _Widgets(canvas, 62 if is_pair else 50, beside)
 
 
@@ -146,7 +146,7 @@ class Stage(Panel):
             display_of(bench),
             document.board.tab,
             len(shown_pictures(document.board)),
-            document.board.rival is None,
+            document.board.shown_rival is None,
             document.moons.study,
             len(document.moons.setups),
             document.bayes.aspect,

@@ -114,7 +114,7 @@ def with_axis(axes: tuple[int, int], side: int, feature: int) -> tuple[int, int]
 def pick(bench: Workbench, index: int | None) -> None:
     """Make this point the next correction, and step to it."""
     board, frame = bench.board, bench.frame
-    if reason := board.settings.why_no_picks():
+    if reason := board.why_no_picks():
         raise Refusal(reason)
     if frame is None or index is None or bench.run.is_pending:
         return

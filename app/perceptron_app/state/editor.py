@@ -10,6 +10,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.document.point_edits import Which, points_of
+from perceptron_engine.document.practice import Attempt
 from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.frame import AnyFrame, Frame
 
@@ -78,19 +79,12 @@ class Editor(QObject):
         return None if self.selection is None or self.selection.is_test else self.selection.place
 
     @property
-    def asks_next_visit(self) -> bool:
-        """Whether the frame is the test of the visit after the cursor."""
-        return False
-
-    @property
     def frame(self) -> AnyFrame | None:
         run = self.run.value
         if run is None:
             self._frame = None
             return None
         visit, is_testing = self.board.cursor.visit(run), self.board.cursor.is_testing_in(run)
-        if self.asks_next_visit and not is_testing and visit < run.visits:
-            visit, is_testing = visit + 1, True
         wanted, last = (run, visit, is_testing and visit > 0), self._frame
         if last is None or (last.run, last.visit, last.is_testing) != wanted:
             self._frame = Frame(run, visit, is_testing)
@@ -123,7 +117,7 @@ class Editor(QObject):
         self._set(document)
 
     def load_board(self, board: Board) -> None:
-        """Put other points on the canvas. The panel, weight space, layers and the size of a step stay."""
+        """Put other points on the canvas. The panel, weight space, layers, step size and practice stay."""
         panel = self.board.view.panel if board.view.panel is Tab.LOG else board.view.panel
         keeps_pictures = Picture.WEIGHTS in self.board.view.pictures and not board.dataset.picture_side
         pictures = self.board.view.pictures if keeps_pictures else board.view.pictures
@@ -131,7 +125,10 @@ class Editor(QObject):
         cursor = board.cursor.but(
             stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats
         )
-        self.load(self.document.but(page=Page.TRAIN, board=board.but(view=view, cursor=cursor)))
+        board = board.but(view=view, cursor=cursor)
+        if self.board.is_practising:
+            board = board.with_practice(Attempt())
+        self.load(self.document.but(page=Page.TRAIN, board=board))
 
     def start_afresh(
         self, board: Board, is_example: bool = False, then: Callable[[], None] = lambda: None

@@ -82,7 +82,7 @@ def books_of(board: Board) -> Computation[BookResults]:
 def shown_pocket(results: Results) -> AnyPocket | None:
     """The pocket of the run on screen. None if the run keeps none, or it is not ready."""
     run = results.request(run_of(results.document.board)).value
-    if run is None or not run.settings.pocket:
+    if run is None or not run.settings.pocket or results.document.board.is_asking:
         return None
     kept = results.request(pocket_of(run)).value
     return kept if kept and _shares_weights(kept.run, run) else None

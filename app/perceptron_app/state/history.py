@@ -70,4 +70,5 @@ class History:
         self.file = file
         if is_load:
             return document
-        return document.but(board=document.board.but(view=now.board.view, cursor=now.board.cursor))
+        board = document.board.but(view=now.board.view, cursor=now.board.cursor)
+        return document.but(board=board.with_practice_of(now.board))

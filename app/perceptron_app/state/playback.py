@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from perceptron_engine.document.pace import Pace
 from perceptron_engine.runs.settings import MAX_EPOCHS
@@ -17,6 +17,9 @@ _FRAME_MS = 16
 
 
 class Playback(QObject):
+    stepped_at_question = Signal()
+    """In practice, Step cannot pass the question: it asks to skip it."""
+
     def __init__(self, bench: Editor) -> None:
         super().__init__(bench)
         self._bench = bench
@@ -38,13 +41,16 @@ class Playback(QObject):
     def is_at_end(self) -> bool:
         """Whether no step is left, in either of two compared runs."""
         frame, pace = self._bench.frame, self.pace
-        if frame is None or pace is None:
+        if frame is None or pace is None or self._bench.board.is_at_question:
             return True
         return frame.at_end and pace.is_at_end(self._bench.board.cursor)
 
     def step(self, steps: int = 1) -> None:
         self.pause()
-        self._bench.seek(stepped_cursor(self._bench.board, self._bench, steps))
+        if steps > 0 and self._bench.board.is_at_question:
+            self.stepped_at_question.emit()
+        else:
+            self._bench.seek(stepped_cursor(self._bench.board, self._bench, steps))
 
     def toggle_beats(self) -> None:
         cursor = self._bench.board.cursor

@@ -84,7 +84,7 @@ def _workings(run: AnyRun, visits: int) -> Workings:
 def shown_workings(results: Results) -> Workings | None:
     """None if the run has neither reading, or they are not ready."""
     frame = results.frame
-    if frame is None or not tallied_kinds(frame.settings):
+    if frame is None or not tallied_kinds(frame.settings) or results.document.board.is_asking:
         return None
     run, visits = frame.run, visits_done(frame)
     title = translatable("Averaging the weights")
@@ -97,6 +97,7 @@ def shown_standings(results: Results) -> Standings:
     frame, plane, bounds = results.frame, results.plane, results.document.board.view.bounds
     if (
         frame is None
+        or results.document.board.is_asking
         or not tallied_kinds(frame.settings)
         or frame.samples.map.given != plane.dataset.features
     ):

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_app.i18n import tr
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.document import Document, Page
@@ -52,7 +53,6 @@ class Workbench(Editor):
         self.findings = Findings(self)
         self.feature_states: dict[type, Any] = {}
         self.lesson_mode = LessonMode.OFF
-        self.is_practising = False
         self.is_presenting = False
         self.hand = Hand.POINTER
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
@@ -72,9 +72,13 @@ class Workbench(Editor):
         return self.document.page is Page.TRAIN
 
     @property
+    def is_practising(self) -> bool:
+        return self.board.is_practising
+
+    @property
     def is_quizzing(self) -> bool:
         """Whether the user is being asked about the next step, so that panels must not give it away."""
-        return self.is_practising or self.board.cursor.in_two_beats
+        return self.board.is_asking or self.board.cursor.in_two_beats
 
     @property
     def is_on_stage(self) -> bool:
@@ -87,10 +91,11 @@ class Workbench(Editor):
         """Whether clicks and plain keys may change points and settings."""
         return self.hand is Hand.EDIT or not (self.is_presenting and self.is_on_stage)
 
-    @property
-    def asks_next_visit(self) -> bool:
-        can_ask = self.board.settings.why_no_practice() is None
-        return can_ask and self.is_practising and self.lesson_mode is LessonMode.OFF
+    def edit(self, document: Document, gesture: object = None) -> None:
+        had_work = self.board.practice_work
+        super().edit(document, gesture)
+        if had_work and not self.board.practice_work:
+            self.told.emit(tr("Practice starts afresh. Undo brings your answers back."))
 
     def load(self, document: Document) -> None:
         self.handles = None
@@ -159,7 +164,7 @@ class Workbench(Editor):
             board.cursor.count != 0 or not board.has_one_line or board.settings.refusal_of(w0=(1,))
         ):
             self.tool = Tool.ADD  # The line tool edits only the primal form's start weights.
-        if self.tool is Tool.PICK and board.settings.why_no_picks():
+        if self.tool is Tool.PICK and board.why_no_picks():
             self.tool = Tool.ADD
         super()._set(document)
 

@@ -17,7 +17,6 @@ from .run import GradientRun, stable_rate
 class GradientReason(Reason):
     MISTAKES_ONLY = "This rule learns from every point, not only from mistakes."
     NO_VOTE = "Votes go to weights that last, and this rule changes its weights at every visit."
-    NO_PRACTICE = "Practice is for the perceptron’s rules. Choose the perceptron in the Rule tab."
 
 
 _FORM = Parameter(
@@ -57,6 +56,3 @@ class GradientLearner(Learner, frozen=True, kw_only=True):
 
     def why_no_picks(self) -> Reason:
         return GradientReason.MISTAKES_ONLY
-
-    def why_no_practice(self) -> Reason:
-        return GradientReason.NO_PRACTICE

@@ -73,6 +73,3 @@ class KernelPerceptron(KernelSettings, frozen=True, kw_only=True, tag="kernel"):
 
     def why_no_picks(self) -> None:
         return None
-
-    def why_no_practice(self) -> Reason:
-        return KernelReason.NO_PRACTICE

@@ -26,7 +26,6 @@ class KernelReason(Reason):
     NO_START_W = "With a kernel there is no w, and b follows from α. Type a start α in the Dual tab."
     NO_LIFT = "The kernel takes the place of added features and hidden units."
     NO_BOUND = "The margin and R shown here belong to a line, not to the kernel’s feature space."
-    NO_PRACTICE = "Practice asks for w, and a kernel has none. Choose the perceptron in the Rule tab."
 
 
 _KERNEL = Parameter(

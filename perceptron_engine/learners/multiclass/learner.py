@@ -45,6 +45,3 @@ class Multiclass(ClassesSettings, frozen=True, kw_only=True, tag="multiclass"):
 
     def why_no_picks(self) -> None:
         return None
-
-    def why_no_practice(self) -> Reason:
-        return ClassesReason.NO_PRACTICE

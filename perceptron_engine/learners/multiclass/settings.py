@@ -32,7 +32,6 @@ class ClassesReason(Reason):
     START_BIASES = "There are {classes} classes, so this needs {classes} numbers, not {given}."
     TWO_START_BIASES = "Give one start b for all the classes, or one for each, but not both."
     NO_BOUND = "Novikoff's proof follows one w and one line. Here each class has its own w."
-    NO_PRACTICE = "Practice asks for one w and one b. Here each class has its own."
 
 
 def _tests_each_unit(settings: "ClassesSettings") -> bool:

@@ -117,6 +117,3 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
 
     def why_no_picks(self) -> Reason | None:
         return PerceptronReason.BATCH_PICK if self.form is Form.BATCH else None
-
-    def why_no_practice(self) -> None:
-        return None

@@ -24,6 +24,8 @@ def _key_facts(document: Document) -> tuple[str, ...]:
         if document.moons.study is Study.SEEDS:
             return "runs", "clean_runs", "median_error"
         return () if document.moons.study is Study.SWEEP else ("moon_epochs", "moon_updates", "test_error")
+    if document.board.is_asking:
+        return ()
     if document.board.view.panel is Tab.PROOFS:
         return "updates", "radius_squared", "margin_squared", "bound"
     return "updates", "epochs", "w", "b"

@@ -1,10 +1,8 @@
 """The card on which a student answers, in the step card's place."""
 
-from fractions import Fraction
-from functools import partial
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
@@ -13,19 +11,15 @@ from perceptron_app.controls.job_card import JobCard
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.markup import prose, title
-from perceptron_engine.base.numerals import parse_number, parse_numbers
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.frame import if_linear
-from perceptron_engine.rules import Weights
-from perceptron_engine.runs.notation import Notation
+from perceptron_app.text.markup import prose, quiet, title
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.teaching.questions import Question, read_field
 
+from . import wording
+from .answers import Answers
 from .state import Practice
-from .words import practice_card
 
-
-class AnswerReason(Reason):
-    WRONG_LENGTH = "Numbers needed for w: {count}. Separate several like 1, -2."
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class ExerciseDialog(Dialog):
@@ -41,14 +35,17 @@ class ExerciseDialog(Dialog):
         draw = button(tr("Draw it"), self._draw, kind="primary")
         draw.setDefault(True)
         note = label(
-            tr("The same numbers and book always give the same exercise. Export has its worksheet and key."),
+            tr(
+                "It keeps the book, form and rate. With those, the same numbers always give the same "
+                "exercise. Leave practice to export its key."
+            ),
             "quiet",
             wrap=True,
         )
         self.lay_out(
             column(self.form, note, None, row(None, draw, button(tr("Cancel"), self.reject)), margin=16),
             400,
-            270,
+            290,
         )
 
     def _change(self, changes: dict[str, object]) -> None:
@@ -63,69 +60,154 @@ class ExerciseDialog(Dialog):
 class PracticeCard(JobCard):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        practice = Practice.of(bench)
-        self.mistake = button(tr("A mistake"), partial(practice.answer_test, True), tr("Or press Y"))
-        self.right = button(tr("No mistake"), partial(practice.answer_test, False), tr("Or press N"))
-        self.w, self.b = QLineEdit(placeholderText="w"), QLineEdit(placeholderText="b")
-        for field, name in ((self.w, tr("The new w")), (self.b, tr("The new b"))):
-            field.setAccessibleName(name)
-            field.returnPressed.connect(self._check)
-        self.check = button(tr("Check"), self._check, kind="primary")
+        self._practice = practice = Practice.of(bench)
+        self.answers: Answers | None = None
+        self._built_for: object = None
+        self._unread: tuple[int, str] | None = None
+        """A field that could not be read, and why."""
+        self._room = column()
+        self.column.insertLayout(1, self._room)
+        self.check = button(tr("Check"), self._check, tr("Or press {key}", key="Enter"), "primary")
+        self.go_on = button(tr("Go on"), self._go_on, tr("Or press {key}", key="Enter"), "primary")
+        self.again = button(tr("Start again"), practice.start_again, kind="primary")
+        self.skip = button(tr("Skip"), practice.skip, tr("Show this step worked (Page Down)"))
+        self.finish = button(tr("Finish"), practice.finish, tr("End here, and see the result"))
         self.new = button(tr("New exercise…"), lambda: ExerciseDialog(bench, self.window()).open())
-        for place, (widget, share) in enumerate(
-            ((self.mistake, 0), (self.right, 0), (self.w, 6), (self.b, 3), (self.check, 0))
-        ):
-            self.buttons.insertWidget(place, widget, share)
+        for place, widget in enumerate((self.check, self.go_on, self.again, self.skip)):
+            self.buttons.insertWidget(place, widget)
+        self.buttons.addWidget(self.finish)
         self.buttons.addWidget(self.new)
-        self._complaint = ""
+
+    def _go_on(self) -> None:
+        if self._practice.question:
+            self._practice.skip()
+        else:
+            self.bench.playback.to_end()
+
+    def _keep_typed(self) -> None:
+        if self.answers:
+            self._unread = None
+            for field in self.answers.fields:
+                field.setModified(False)  # The document has it, so a command need not take the focus away.
+            self._practice.keep_typed(self.answers.texts)
 
     def _check(self) -> None:
-        frame = if_linear(self.bench.frame)
-        if frame is None:
+        """Go to the next empty field, or else have the answer judged."""
+        question, answers = self._practice.open_question, self.answers
+        if question is None or answers is None:
             return
-        if self.b.isVisible() and not self.b.text().strip():
-            self.b.setFocus()
+        for place, field in enumerate(answers.fields):
+            if not field.text().strip():
+                field.setFocus()
+                return
+            try:
+                read_field(question, place, field.text())
+            except Refusal as refusal:
+                self._unread = place, explain(refusal)
+                field.setFocus()
+                self.refresh()
+                return
+        self._practice.answer(answers.texts)
+        if fault := self._practice.fault:
+            answers.fields[fault.field].setFocus()
+            answers.fields[fault.field].selectAll()
+
+    def event(self, event: QEvent) -> bool:
+        """The keys that name a class come before the window's shortcuts."""
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() is QEvent.Type.ShortcutOverride
+            and self._is_choice(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _is_choice(self, event: QKeyEvent) -> bool:
+        return self.answers is not None and event.text().upper() in self.answers.buttons
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.answers and self._is_choice(event):
+            if not event.isAutoRepeat():
+                self.answers.buttons[event.text().upper()].click()
+        elif event.key() in _ENTER and self.go_on.isVisible():
+            self._go_on()
+        elif event.key() in _ENTER and self.check.isVisible():
+            self._check()
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self._take_focus)  # A new page first gives the focus to its canvas.
+
+    def _take_focus(self) -> None:
+        """Unless the user is in the middle of changing the points or the rule."""
+        focus = QApplication.focusWidget()
+        is_editing = isinstance(focus, QLineEdit | QAbstractItemView | QComboBox) or self.bench.selection
+        if not self.isVisible() or (
+            is_editing and focus and focus.isVisible() and not self.isAncestorOf(focus)
+        ):
             return
-        is_augmented, self._complaint = Notation(frame.settings).is_augmented, ""
-        try:
-            w = parse_numbers(self.w.text())
-            count = frame.samples.features + 1 if is_augmented else frame.samples.features
-            if len(w) != count:
-                raise Refusal(AnswerReason.WRONG_LENGTH, count=count)
-            if self.b.isVisible():
-                b = parse_number(self.b.text())
-            elif is_augmented:
-                b = w[0]
-            else:
-                b = Fraction(0)
-        except Refusal as refusal:
-            self._complaint = explain(refusal)
-            self.refresh()
-            return
-        if is_augmented:
-            w = w[1:]
-        Practice.of(self.bench).answer_correction(Weights(w, b))
+        fields = self.answers.fields if self.answers else []
+        if fault := self._practice.fault:
+            fields = fields[fault.field :][:1]
+        filled = [field for field in fields if field.text()]
+        (*filled[-1:], *fields, self)[0].setFocus()
+
+    def _build_answers(self, question: Question | None) -> None:
+        old, visit, self._unread = self.answers, self._practice.visit, None
+        self.answers = Answers(visit, question, self._practice.choose) if visit and question else None
+        if self.answers:
+            self._room.addWidget(self.answers)
+            self.answers.show()
+            self.answers.show_texts(self._practice.attempt.typed)
+            order = [*self.answers.fields, *self.answers.buttons.values(), self.check]
+            for widget, following in zip(order, [*order[1:], self.skip], strict=True):
+                self.setTabOrder(widget, following)
+            for field in self.answers.fields:
+                field.textEdited.connect(self._keep_typed)
+        self._take_focus()
+        if old:
+            old.hide()
+            old.deleteLater()
 
     def refresh(self) -> None:
-        bench, frame, practice = self.bench, if_linear(self.bench.frame), Practice.of(self.bench)
-        is_asking, is_correcting = bool(frame and frame.is_testing), practice.is_correcting
-        if is_correcting != self.w.isVisibleTo(self):
-            self._complaint = ""
-            self.w.clear()
-            self.b.clear()
-            self.w.setVisible(is_correcting)
-            (self.w if is_correcting else self.window()).setFocus()
-        settings = bench.board.settings
-        self.b.setVisible(is_correcting and settings.bias and not Notation(settings).is_augmented)
-        self.check.setVisible(is_correcting)
-        self.new.setVisible(not is_correcting)
-        for widget in (self.mistake, self.right):
-            widget.setVisible(is_asking and not is_correcting)
-        hint = self._complaint or (tr(practice.hint.value) if practice.hint else "")
-        if reason := settings.why_no_practice():
-            html = title(tr("Practice")) + prose(tr(reason.value))
-        elif frame:
-            html = practice_card(frame, is_correcting, hint, practice.was_right)
-        else:
-            html = waiting_card(bench.run.problem, bench.board)
-        self.show_html(html, bench.run)
+        bench, practice = self.bench, self._practice
+        if bench.run.value and bench.run.is_pending:  # In mid-drag, the last question stays for a moment.
+            return
+        attempt, question, fault = practice.attempt, practice.open_question, practice.fault
+        wanted = (id(question), bench.run.current, attempt.restarts, attempt.visit, attempt.question)
+        if wanted != self._built_for:
+            self._built_for = wanted
+            self._build_answers(question)
+        if self.answers:
+            self.answers.mark(self._unread[0] if self._unread else fault.field if fault else None)
+        is_asking = bench.board.is_asking and bench.run.current is not None
+        self.check.setVisible(question is not None and not question.ask.is_choice)
+        self.skip.setVisible(question is not None)
+        self.go_on.setVisible(is_asking and question is None)
+        self.again.setVisible(attempt.is_finished)
+        self.finish.setVisible(is_asking and attempt.steps > 0)
+        self.new.setVisible(attempt.is_finished or not attempt.steps)
+        self.show_html(self._text(), bench.run)
+
+    def _text(self) -> str:
+        bench, practice = self.bench, self._practice
+        attempt, run, visit, question = practice.attempt, bench.run.current, practice.visit, practice.question
+        if refusal := practice.refusal:
+            return title(tr("Practice")) + prose(explain(refusal))
+        if run is None:
+            return waiting_card(bench.run.problem, bench.board)
+        if attempt.is_finished:
+            return wording.result_card(attempt, run)
+        score = quiet(wording.tally(attempt.right, attempt.steps, attempt.skipped)) if attempt.steps else ""
+        if visit is None:
+            return wording.start_card(run) + score
+        if question is None:
+            return wording.review_card(visit) + score
+        if attempt.is_shown:
+            return wording.skipped_card(visit, question) + score
+        hint = wording.hint_text(visit, fault.slip) if (fault := practice.fault) else ""
+        hint = self._unread[1] if self._unread else hint
+        return wording.question_card(visit, question, attempt.is_praised, score) + wording.hint_line(hint)

@@ -8,6 +8,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.kernel import kernel_formula
 from perceptron_app.text.markup import maths, paragraph, quiet, title
+from perceptron_engine.document.practice import Attempt
 from perceptron_engine.learners.kernel.settings import KernelSettings
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.questions import AnySlip, Ask, Field, Question
@@ -79,14 +80,20 @@ def _setting(visit: Visit, question: Question) -> str:
     return _heading(visit, question) + givens(visit, question) + (quiet(rule) if rule else "")
 
 
-def question_card(visit: Visit, question: Question, is_praised: bool = False) -> str:
+def question_card(visit: Visit, question: Question, is_praised: bool = False, score: str = "") -> str:
     """The numbers that the student needs, without the arithmetic. Praise is for the answer before."""
     praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' if is_praised else ""
-    return _setting(visit, question) + paragraph(f"{praise}<b>{prompt(visit, question)}</b>")
+    return _setting(visit, question) + score + paragraph(f"{praise}<b>{prompt(visit, question)}</b>")
 
 
 def skipped_card(visit: Visit, question: Question) -> str:
     return _setting(visit, question) + "<hr>" + worked(visit, question)
+
+
+def start_card(run: AnyRun) -> str:
+    presenter = presenter_of(run.settings)
+    weights = "" if run.reports_alpha else paragraph(presenter.weights_text(run.start, run.samples))
+    return title(tr("Start")) + weights + presenter.statement()
 
 
 def review_card(visit: Visit) -> str:
@@ -141,3 +148,11 @@ def ending(run: AnyRun) -> str:
     """The last weights, and how the run ended."""
     weights = presenter_of(run.settings).weights_text(run.final, run.samples)
     return paragraph(weights) + paragraph(outcome(run))
+
+
+def result_card(attempt: Attempt, run: AnyRun) -> str:
+    score = paragraph(f"<b>{tally(attempt.right, attempt.steps, attempt.skipped)}</b>")
+    score += errors_line(attempt.errors_by_kind)
+    if attempt.visit <= run.visits:
+        return title(tr("Finished"), tr("stopped at visit {number:,}", number=attempt.visit)) + score
+    return title(tr("Finished")) + score + "<hr>" + ending(run)

@@ -59,7 +59,7 @@ def _lines(visit: Visit, question: Question) -> list[str]:
         return [f"{name}{_test(visit, visit.point, question.unit or 0)}{GAP}<b>{verdict}</b>"]
     if ask is Ask.MISTAKES:
         names = ", ".join(map(visit.notation.point, visit.points)) or "–"
-        tests = [maths(visit.notation.point(i)) + GAP + _test(visit, i, 0) for i in visit.points]
+        tests = [maths(f"{visit.notation.point(i)}:") + GAP + _test(visit, i, 0) for i in visit.points]
         return [*tests, tr("Mistakes ({count:,}): {points}", count=len(visit.points), points=strong(names))]
     if ask is Ask.WINNER:
         scores = visit.form.scores(visit.before, visit.point)
@@ -81,7 +81,7 @@ def _score(visit: Visit, question: Question, place: int) -> str:
     if field.unit is not None:
         return _result(terms, value_text(field.answer), unit_name(visit, field.unit))
     if visit.form.is_batch:
-        return _result(terms, value_text(field.answer), maths(field.name))
+        return _result(terms, value_text(field.answer), maths(f"{field.name}:"))
     return _result(f"{field.name} = {terms}", value_text(field.answer))
 
 

@@ -33,7 +33,7 @@ def step_text(results: Results, write: Callable[[AnyFrame, Board, Verdict | None
 
 
 def _card(results: Results) -> Card:
-    if results.document.board.view.panel is Tab.PROOFS:
+    if results.document.board.tab is Tab.PROOFS:
         return Card(tr("Results"), verdict_card_text(results))
     return Card(tr("This step"), step_text(results))
 
@@ -47,7 +47,7 @@ def _without_halos(plot: FigurePlot) -> FigurePlot:
 
 
 def shown_plots(results: Results, display: Display) -> list[FigurePlot]:
-    if results.document.board.rival:
+    if results.document.board.shown_rival:
         return compared_plots(results, display)
     return [KINDS[picture].plot(results, display) for picture in shown_pictures(results.document.board)]
 
@@ -59,7 +59,7 @@ def train_exhibits(results: Results, display: Display) -> Exhibits:
         figures = [_without_halos(plot) for plot in figures]
     main_share = 0.5 if len(figures) == 1 else 0.68
     beside = []
-    if display.card:
+    if display.card and not results.document.board.is_asking:
         beside.append(Row([_card(results)], 1.2))
     if display.panel and frame:
         beside += tab_rows(results, frame)

@@ -40,13 +40,17 @@ class TrainPage(Panel):
             "",
         )
         tabs = box(column(self.tabs, (self.tabs.stack, 1), margin=1, gap=0))
-        right = split(Qt.Orientation.Vertical, {Cards(bench, practice_card): 46, tabs: 54})
-        body = split(Qt.Orientation.Horizontal, {left: 61, right: 39})
+        self._right = split(Qt.Orientation.Vertical, {Cards(bench, practice_card): 46, tabs: 54})
+        body = split(Qt.Orientation.Horizontal, {left: 61, self._right: 39})
         self.setLayout(column((body, 1), Transport(bench), margin=10, gap=10))
         self.setFocusProxy(pictures)
+        self._is_asking = False
         self.refresh()
 
     def refresh(self) -> None:
+        if self.bench.board.is_asking != self._is_asking:  # A question's fields need more room.
+            self._is_asking = self.bench.board.is_asking
+            self._right.setSizes([6400, 3600] if self._is_asking else [4600, 5400])
         self.tabs.offer(self.bench.board.tabs)
         self.tabs.show_page(self.bench.board.tab)
         self._units.setVisible(self.bench.board.settings.lift is Lift.HIDDEN)

@@ -102,7 +102,7 @@ class PictureChooser(Panel):
     def refresh(self) -> None:
         shown = shown_pictures(self.bench.board)
         has_singles = Picture.PICTURES in offered_pictures(self.bench.board)
-        self.button.setVisible(not has_singles)
+        self.button.setVisible(not has_singles and not self.bench.board.is_asking)
         for picture, single in self._singles.items():
             single.setVisible(has_singles)
             single.setChecked(picture in shown)

@@ -31,6 +31,8 @@ KINDS = {
 
 
 def offered_pictures(board: Board) -> list[Picture]:
+    if board.is_asking:  # The other views show scores, or the rest of the run.
+        return [Picture.PLANE]
     if board.dataset.picture_side:
         return [*PIXEL_KINDS, Picture.PLANE]
     return [picture for picture in Picture if picture in KINDS and KINDS[picture].applies(board)]

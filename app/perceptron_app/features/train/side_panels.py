@@ -48,7 +48,7 @@ class Cards(Panel):
 
     def refresh(self) -> None:
         wanted = self._practice if self.bench.is_practising else self._step
-        if self.bench.board.view.panel is Tab.PROOFS:
+        if self.bench.board.tab is Tab.PROOFS:
             wanted = self._verdict
         for card in (self._step, self._verdict, self._practice):
             card.setVisible(card is wanted)

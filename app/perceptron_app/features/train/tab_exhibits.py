@@ -102,7 +102,7 @@ def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
     board = results.document.board
     match board.tab:
         case Tab.LOG:
-            return [Row([Card(tr("Weight log"), log_table(frame))]), *workings_rows(results)]
+            return [Row([Card(tr("Weight log"), log_table(frame, board.is_asking))]), *workings_rows(results)]
         case Tab.NEURON:
             selected = results.selected if isinstance(results, Editor) else None
             return [Row([FigurePlot(tr("Neuron"), figure_of(frame, selected))], 1.4)]

@@ -28,9 +28,9 @@ def _more_points(frame: AnyFrame) -> str:
     return quiet("…") if len(frame.samples) > _MOST_ROWS else ""
 
 
-def log_table(frame: AnyFrame) -> str:
+def log_table(frame: AnyFrame, alpha_alone: bool = False) -> str:
     """The weight log as rich text, ending with the current update in bold."""
-    log = WeightLog(frame.run, tr)
+    log = WeightLog(frame.run, tr, alpha_alone=alpha_alone)
     updates = _rows_up_to(frame.updates, frame.updates + 1, _MOST_LOG_ROWS)
     rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]
     rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]

@@ -26,7 +26,7 @@ def holds_more(document: Document, others: Iterable[Document]) -> bool:
 
 
 def _board_work(document: Document) -> object:
-    return document.board.dataset, document.board.settings
+    return document.board.dataset, document.board.settings, document.board.practice_work
 
 
 def _experiment_work(document: Document) -> object:

@@ -77,7 +77,7 @@ class Surface(FigureView):
 
     @property
     def reading(self) -> str:
-        if self._hovered is None or self._bench.is_practising:
+        if self._hovered is None or self._bench.board.is_asking:
             return ""
         return reading(self._pointer(), self._hovered, self._bench.frame)
 

@@ -27,6 +27,9 @@ def compare_with(bench: Workbench, other: Learner) -> None:
 def open_comparing(bench: Workbench) -> None:
     """Starts with a copy, for the user to change."""
     bench.turn_to(Page.TRAIN)
+    if bench.board.is_asking:
+        bench.told.emit(tr("Another run would give answers away. Finish practice or leave it first."))
+        return
     if bench.board.rival is None:
         compare_with(bench, bench.board.settings)
     bench.look(panel=Tab.RULE)

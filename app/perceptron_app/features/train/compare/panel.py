@@ -65,7 +65,9 @@ class _Heading(Panel):
 
     def _choose(self) -> None:
         if self._is_rival:
-            self.bench.adjust(self.bench.document.but(board=swapped(self.bench.board)))
+            # Swapping drops a record of practice, which Undo must be able to bring back.
+            change = self.bench.edit if self.bench.board.practice_work else self.bench.adjust
+            change(self.bench.document.but(board=swapped(self.bench.board)))
         self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -98,13 +100,13 @@ class Compared(Panel):
 
     def refresh(self) -> None:
         board = self.bench.board
-        self._heading.setVisible(board.rival is not None)
-        if board.rival and self._rival is None:
+        self._heading.setVisible(board.shown_rival is not None)
+        if board.shown_rival and self._rival is None:
             self._rival = _side(_Heading(self.bench, is_rival=True), _RivalPicture(self.bench))
             self._row.addWidget(self._rival, 1)
         if self._rival is None:
             return
-        self._rival.setVisible(board.rival is not None)
+        self._rival.setVisible(board.shown_rival is not None)
         is_left = board.rival_is_left
         self._row.setDirection(
             QBoxLayout.Direction.RightToLeft if is_left else QBoxLayout.Direction.LeftToRight

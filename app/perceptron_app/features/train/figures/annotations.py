@@ -39,9 +39,14 @@ _FEW_MARKERS = 40
 
 class Annotations:
     def __init__(
-        self, plane: Plane, notation: Notation, layers: set[Layer], test: Plane | None = None
+        self,
+        plane: Plane,
+        notation: Notation,
+        layers: set[Layer],
+        test: Plane | None = None,
+        names_winners: bool = True,
     ) -> None:
-        self.test = test
+        self.test, self._names_winners = test, names_winners
         self.several: Several | None = None
         self.plane, self.notation, self.layers = plane, notation, layers
         self.scatter, self.is_number_line = scatter_on(plane), plane.dataset.features == 1
@@ -131,7 +136,8 @@ class Annotations:
         if self.update and arrows:
             label_arrows(sheet, arrows, self.update)
         if self.several:
-            self.several.name_all(sheet)
+            if self._names_winners:
+                self.several.name_all(sheet)
         elif self.frame and Layer.EQUATION in self.layers:
             equation_label(sheet, self.frame, self.current)
 

@@ -68,7 +68,7 @@ def train_figure(
     own_marks = presenter_marks(plane, frame)
     if own_marks and frame and frame.run.reports_alpha:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
-    notes = Annotations(plane, notation, layers, test)
+    notes = Annotations(plane, notation, layers, test, names_winners=not board.is_asking)
     judged = judgement(board, plane, frame)
     if frame:
         notes.follow(frame, gliding, evidence.pocket, judged if test else None)
@@ -97,7 +97,7 @@ def train_figure(
     if notes.distances:
         figure.under.append(partial(perpendiculars, distances=notes.distances))
     if frame and judged:
-        add_judgement(figure, board, plane, judged, has_rings=not frame.is_testing)
+        add_judgement(figure, board, plane, judged, has_rings=not (frame.is_testing or board.is_asking))
     if judged and board.cell and notes.caption:
         notes.caption += cell_note(dataset, judged, board.cell, notation)
     figure.over.append(notes)

@@ -56,9 +56,13 @@ class BookTable(Panel):
         self.bench.edit_board(board.with_settings(following(board.settings, list(Book)[index.row()])))
 
     def refresh(self) -> None:
-        results = self.bench.findings.books().current or {}
+        is_asking = self.bench.board.is_asking
+        results = {} if is_asking else self.bench.findings.books().current or {}
+        self.table.setColumnHidden(3, is_asking)
         for column_of_weights in (4, 5):
-            self.table.setColumnHidden(column_of_weights, not self.bench.board.settings.is_linear)
+            self.table.setColumnHidden(
+                column_of_weights, is_asking or not self.bench.board.settings.is_linear
+            )
         endings = {Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit"), Stop.DIVERGED: tr("diverges")}
         for line, book in enumerate(Book):
             settings = following(self.bench.board.settings, book)

@@ -69,7 +69,7 @@ class ExploreBar(Panel):
     def _toggle_tool(self, tool: Tool) -> None:
         settings = self.bench.board.settings
         refusal = settings.refusal_of(w0=(1,)) if tool is Tool.LINE else None
-        if tool is Tool.PICK and (reason := settings.why_no_picks()):
+        if tool is Tool.PICK and (reason := self.bench.board.why_no_picks()):
             refusal = Refusal(reason)
         if refusal and self.bench.tool is not tool:
             self.bench.told.emit(explain(refusal))

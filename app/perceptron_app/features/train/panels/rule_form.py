@@ -94,8 +94,8 @@ class RulePanel(Panel):
     def refresh(self) -> None:
         settings = self.bench.board.settings
         kind = type(settings)
-        self.compare.setVisible(self.bench.board.rival is None)
-        self.stop.setVisible(self.bench.board.rival is not None)
+        self.compare.setVisible(self.bench.board.rival is None and not self.bench.board.is_asking)
+        self.stop.setVisible(self.bench.board.shown_rival is not None)
         if kind not in self._forms:
             self._forms[kind] = self._new_form(kind)
             self._layout.insertWidget(1, self._forms[kind])

@@ -65,6 +65,8 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
         if layer is Layer.EQUATION and frame and _lacks_equation(frame):
             return tr("this boundary has no short equation")
         return ""
+    if board.is_asking and layer not in board.but(practice=None).barred_layers:
+        return tr("not during practice")
     if board.rival and layer in (Layer.UPDATE, Layer.EQUATION):
         return tr("no room while comparing")
     if layer is Layer.GRID:

@@ -29,12 +29,19 @@ class SlimTimeline(Panel):
 
     def refresh(self) -> None:
         frame, pace = self.bench.frame, self.bench.playback.pace
+        if frame and (attempt := self.bench.board.practice) and self.bench.board.is_asking:
+            self.timeline.show_frame(frame, hides_future=True, length=attempt.visit)
+            self.place.setText(tr("visit {visit:,}", visit=frame.visit))
+            self._make_room(tr("visit {visit:,}", visit=attempt.visit))
+            return
         if frame and pace and pace.longest.visits > frame.run.visits:
             frame = RivalResults(self.bench).frame
         self.timeline.show_frame(frame, hides_future=self.bench.is_quizzing)
         self.place.setText(place_in_run(frame.visit, frame.run.visits) if frame else "")
-        # Room for the longest text of this run, so that the timeline holds still under the mouse.
-        longest = place_in_run(frame.run.visits, frame.run.visits) if frame else ""
+        self._make_room(place_in_run(frame.run.visits, frame.run.visits) if frame else "")
+
+    def _make_room(self, longest: str) -> None:
+        """For the longest text of this run, so that the timeline holds still under the mouse."""
         self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))
 
 
@@ -62,8 +69,9 @@ class Transport(Panel):
         bench, frame = self.bench, self.bench.frame
         for widget in (self.start, self.back):
             widget.setEnabled(bool(frame and frame.visit))
-        for widget in (self.step, self.end):
-            widget.setEnabled(not bench.playback.is_at_end)
+        self.step.setEnabled(not bench.playback.is_at_end or bool(frame and bench.board.is_at_question))
+        self.end.setEnabled(not bench.playback.is_at_end)
+        self.stride.setVisible(not bench.board.is_asking)
         self.play.setEnabled(frame is not None or bench.playback.is_playing)
         self.play.setText(tr("Pause") if bench.playback.is_playing else tr("Play"))
         self.stride.show_value(bench.board.cursor.stride)

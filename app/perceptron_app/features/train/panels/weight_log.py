@@ -46,6 +46,7 @@ class LogModel(QAbstractTableModel):
         super().__init__()
         self.log: WeightLog | None = None
         self.current, self._rows = 0, 0
+        self.is_asking = False
         self._detail_level = 0
         self.keys: list[str] = []
         self._cells: dict[int, list[str]] = {}
@@ -53,10 +54,14 @@ class LogModel(QAbstractTableModel):
         self.maths_font.setItalic(True)
         self.bold_font = style.font(bold=True)
 
-    def follow(self, frame: AnyFrame | None, hides_future: bool) -> None:
+    def follow(self, frame: AnyFrame | None, hides_future: bool, is_asking: bool = False) -> None:
+        """Practice asks for the dual form's w at the end, so until then the log has none."""
         has_spoilers = hides_future and frame and frame.updates + 1 < self._rows
-        if has_spoilers or (frame and frame.run) is not (self.log and self.log.run):
-            self._reset(WeightLog(frame.run, tr) if frame else None, frame.updates + 1 if frame else 0)
+        is_other_run = (frame and frame.run) is not (self.log and self.log.run)
+        if has_spoilers or is_other_run or is_asking != self.is_asking:
+            self.is_asking = is_asking
+            log = WeightLog(frame.run, tr, alpha_alone=is_asking) if frame else None
+            self._reset(log, frame.updates + 1 if frame else 0)
         elif frame and frame.updates >= self._rows:
             self.beginInsertRows(tables.ROOT, self._rows, frame.updates)
             self._rows = frame.updates + 1
@@ -191,10 +196,10 @@ class WeightLogPanel(Panel):
 
     def refresh(self) -> None:
         frame, model = self.bench.frame, self.model
-        if frame is self._frame:
+        if frame is self._frame and model.is_asking == self.bench.board.is_asking:
             return
         self._frame, log = frame, model.log
-        model.follow(frame, self.bench.is_quizzing)
+        model.follow(frame, self.bench.is_quizzing, self.bench.board.is_asking)
         if model.log:
             self._show_current_row()
             if model.log is not log:

@@ -24,7 +24,9 @@ class LogAndWorkings(Panel):
 
     def refresh(self) -> None:
         workings = shown_workings(self.bench)
-        self._margins.setVisible(bool(tallied_kinds(self.bench.board.settings)))
+        self._margins.setVisible(
+            bool(tallied_kinds(self.bench.board.settings)) and not self.bench.board.is_asking
+        )
         vote = shown_point_vote(self.bench, workings, self.bench.selection) if workings else None
         self.workings.show_html(workings_text(workings, vote) if workings else "")
 
