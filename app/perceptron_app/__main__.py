@@ -42,11 +42,19 @@ def main() -> int:
         help="open no window, and write FILE's lesson, or else its run, to OUT.html or OUT.pdf; "
         f"FILE may also be {' or '.join(lesson_paths())}",
     )
+    parser.add_argument(
+        "--sheets",
+        choices=("worksheets", "keys"),
+        help="with --export OUT.pdf: write these for FILE's homework set, or else for its run "
+        "(default for a set with no lesson: worksheets)",
+    )
     options = parser.parse_args()
+    if options.sheets and not options.export:
+        parser.error("--sheets needs --export")
     if options.export:
         if options.file is None:
             parser.error("--export needs a FILE")
-        return export(options.file, options.export, options.language)
+        return export(options.file, options.export, options.language, options.sheets)
 
     reach_fcitx()
     application = QApplication(sys.argv[:1])

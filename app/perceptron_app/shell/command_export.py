@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtWidgets import QApplication
 
@@ -9,16 +10,20 @@ from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import subject
 from perceptron_app.features.lessons.run_scene import whole_run_scene
 from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.sheets.paper import Paper, papers_of
+from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.i18n import explain, wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.storage import write_atomically
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.document.document import Scene
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_resources import lesson_paths
 
 from .language import switch_to, system_language
+
+Sheets = Literal["worksheets", "keys"]
 
 _PLATFORM = {"win32": "windows", "darwin": "cocoa"}.get(sys.platform, "offscreen")
 """Windows and macOS need no display for their own, which knows their fonts."""
@@ -27,10 +32,11 @@ _PLATFORM = {"win32": "windows", "darwin": "cocoa"}.get(sys.platform, "offscreen
 class ExportReason(Reason):
     BAD_TARGET = "{name} must end in .html or .pdf."
     BAD_SOURCE = "{name} is neither a saved document ({suffix}) nor a shipped lesson ({lessons})."
+    SHEETS_FILES = "Worksheets and keys go from a saved document ({suffix}) to a .pdf file."
     NO_FONT = "No Chinese font is installed. Install one, such as Noto Sans CJK."
 
 
-def export(source: Path, target: Path, language: str | None) -> int:
+def export(source: Path, target: Path, language: str | None, sheets: Sheets | None = None) -> int:
     """Gives the exit status."""
     application = QApplication([sys.argv[0], "-platform", _PLATFORM])
     try:
@@ -39,23 +45,39 @@ def export(source: Path, target: Path, language: str | None) -> int:
         suffix = target.suffix.lower()
         if suffix not in (".html", ".pdf"):
             raise Refusal(ExportReason.BAD_TARGET, name=target.name)
-        title, scenes = _lesson(source)
-        write_atomically(target, [take_home(title, scenes, suffix, WindowThread(application), unwatched)])
+        if str(source) in lesson_paths() and not sheets:
+            lesson = shipped_lesson(str(source))
+            title, scenes = wording(lesson.board.title), lesson.scenes
+            content = take_home(title, scenes, suffix, WindowThread(application), unwatched)
+        else:
+            content = _from_document(source, suffix, sheets, WindowThread(application))
+        write_atomically(target, [content])
     except Refusal as refusal:
         print(f"perceptron-lab: {explain(refusal)}", file=sys.stderr)
         return 2
     return 0
 
 
-def _lesson(source: Path) -> tuple[str, tuple[Scene, ...]]:
-    if str(source) in lesson_paths():
-        lesson = shipped_lesson(str(source))
-        return wording(lesson.board.title), lesson.scenes
+def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: WindowThread) -> bytes:
     if source.suffix.lower() != SUFFIX:
+        if sheets:
+            raise Refusal(ExportReason.SHEETS_FILES, suffix=SUFFIX)
         raise Refusal(
             ExportReason.BAD_SOURCE, name=source.name, suffix=SUFFIX, lessons=", ".join(lesson_paths())
         )
     document = read_document(source)
+    is_set = document.homework is not None and not document.scenes
+    if sheets or (is_set and suffix == ".pdf"):
+        if suffix != ".pdf":
+            raise Refusal(ExportReason.SHEETS_FILES, suffix=SUFFIX)
+        return papers_pdf(_papers(document), is_key=sheets == "keys")
     if document.scenes:
-        return source.stem, document.scenes
-    return subject(document), (whole_run_scene(document),)
+        return take_home(source.stem, document.scenes, suffix, thread, unwatched)
+    return take_home(subject(document), (whole_run_scene(document),), suffix, thread, unwatched)
+
+
+def _papers(document: Document) -> list[Paper]:
+    if document.homework and document.homework.students:
+        return papers_of(document.homework)
+    board = document.board
+    return [Paper(board.settings.train(board.dataset), title=wording(board.title))]

@@ -12,6 +12,7 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.layers.boundary import line
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
+from perceptron_app.text.class_marks import SHAPES
 from perceptron_app.text.markup import maths
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.boundary import Boundary, Curve
@@ -23,15 +24,16 @@ from perceptron_engine.teaching.hand_forms import HandForm
 
 from .ruling import BLACK, GREY, PRINT, write, write_markup
 
-_MARKS = "●□▲◇★▽✚○◀✕"
 _MOST_SQUARES = 12
 _AXIS_ROOM = 24
+_NAME_SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 
 
 def mark_of(form: HandForm, point: int) -> str:
     """The shape of the point's class."""
-    labels = form.labels(point)
-    return _MARKS[labels.index(1) if form.class_names else int(labels[0] < 0)]
+    if form.class_names:
+        return SHAPES[int(form.samples.dataset.classes[point])]
+    return "●" if form.samples.y[point] > 0 else "□"
 
 
 def has_grid(form: HandForm) -> bool:
@@ -40,20 +42,20 @@ def has_grid(form: HandForm) -> bool:
 
 def paint_grid(painter: QPainter, form: HandForm, solved: AnyRun | None, area: QRectF) -> None:
     """The view depends on the points alone, so it says nothing of where the line ends."""
-    plane, side = Plane(form.samples.dataset, (0, 1)), area.width() - _AXIS_ROOM
+    plane, side = Plane(form.samples.dataset, (0, 1)), area.width() - 2 * _AXIS_ROOM
     view = _view(plane.points, side)
     painter.save()
-    painter.translate(area.left() + _AXIS_ROOM, area.top())
+    painter.translate(area.left() + _AXIS_ROOM, area.top() + 18)
     sheet = Sheet(painter, view, PRINT)
     _rule(sheet)
-    write_markup(painter, maths(form.notation.coordinate(0)), QRectF(side - 28, side - 20, 28, 18))
+    write_markup(painter, maths(form.notation.coordinate(0)), QRectF(side + 4, side - 14, _AXIS_ROOM, 18))
     if plane.dataset.features == 2:
-        write_markup(painter, maths(form.notation.coordinate(1)), QRectF(0, 2, 28, 18))
+        write_markup(painter, maths(form.notation.coordinate(1)), QRectF(-10, -20, _AXIS_ROOM, 18))
     painter.setClipRect(sheet.area)
-    if solved:
-        for boundary in _boundaries(solved, plane):
-            line(sheet, boundary, BLACK, 2)
-    _mark(sheet, form, plane.points)
+    boundaries = _boundaries(solved, plane) if solved else []
+    for boundary in boundaries:
+        line(sheet, boundary, BLACK, 2)
+    _mark(sheet, form, plane.points, boundaries)
     painter.restore()
 
 
@@ -98,7 +100,7 @@ def _rule(sheet: Sheet) -> None:
     sheet.use(thin).drawRect(sheet.area)
 
 
-def _mark(sheet: Sheet, form: HandForm, places: Floats) -> None:
+def _mark(sheet: Sheet, form: HandForm, places: Floats, boundaries: list[Boundary]) -> None:
     names = defaultdict(list)
     for point, (u, v) in enumerate(places.tolist()):
         shape = QPainterPath()
@@ -108,10 +110,19 @@ def _mark(sheet: Sheet, form: HandForm, places: Floats) -> None:
         sheet.use(PRINT.pen(BLACK, 0.6), BLACK).drawPath(shape)
         names[u, v].append(form.notation.point(point))
     for (u, v), here in names.items():
-        corner = sheet.view.pixel(u, v) + QPointF(3, -20)
-        write_markup(
-            sheet.painter, maths(", ".join(here)), QRectF(corner.x(), corner.y(), 21 * len(here), 18)
-        )
+        width, boxes = 21 * len(here), []
+        for across, down in _NAME_SIDES:
+            box = QRectF(0, 0, width, 18)
+            box.moveCenter(sheet.view.pixel(u, v) + QPointF(across * (width / 2 + 2), down * 11))
+            boxes.append(box)
+        clear = next((box for box in boxes if not _is_crossed(sheet.view, box, boundaries)), boxes[0])
+        write_markup(sheet.painter, maths(", ".join(here)), clear)
+
+
+def _is_crossed(view: Viewport, box: QRectF, boundaries: list[Boundary]) -> bool:
+    corners = (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight())
+    u, v = np.array([view.place(corner) for corner in corners]).T
+    return any(np.ptp(np.sign(boundary.score(u, v))) > 0 for boundary in boundaries)
 
 
 def _boundaries(run: AnyRun, plane: Plane) -> list[Boundary]:

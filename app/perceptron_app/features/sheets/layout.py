@@ -23,7 +23,7 @@ A4 = QSize(1191, 1684)
 _PAGE_WIDTH = 794
 _LEFT, _WIDTH, _TOP, _BOTTOM = 48, 698, 38, 1078
 _BODY_TOP = _TOP + 56
-_GAP, _GRID, _CAPTION, _PROMPTS = 10, 250, 22, 42
+_GAP, _GRID, _CAPTION, _PROMPTS = 10, 270, 22, 36
 _WRITTEN_ROW, _PRINTED_ROW = 30, 23
 _MOST_TASK_HEIGHT, _MOST_RESULT_HEIGHT, _MOST_POINTS_HEIGHT = 210, 130, 340
 _MOST_NAME_LETTERS = 300
@@ -52,7 +52,7 @@ class Layout:
         self._point_height = min(_WRITTEN_ROW - 2, _MOST_POINTS_HEIGHT / form.count)
         height = self._points.height(self._point_height)
         if has_grid(form):
-            height = max(height, _GRID)
+            height = max(height, _GRID - _GAP)
         self._caption_top = self._points_top + height + _GAP / 2
         foot = self._result.size().height() + _GAP if self._result else _PROMPTS
         self._first_rows = self._rows_between(self._caption_top + _CAPTION, _BOTTOM - foot) - 1

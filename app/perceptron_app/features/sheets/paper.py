@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.teaching.hand_forms import HandForm, hand_form
+from perceptron_engine.teaching.homework import Homework
 
 _MOST_VISITS, _MOST_POINTS, _MOST_WEIGHTS = 400, 20, 21
 
@@ -45,3 +47,11 @@ class Paper(NamedTuple):
         if len(form.start) * (form.samples.features + 1) > _MOST_WEIGHTS:
             raise Refusal(WorksheetReason.TOO_WIDE)
         return form
+
+
+def papers_of(homework: Homework, progress: Progress = unwatched) -> list[Paper]:
+    papers = []
+    for done, student in enumerate(homework.students):
+        progress(done / len(homework.students))
+        papers.append(Paper(homework.run(student), student.id, student.name, not homework.any_order))
+    return papers

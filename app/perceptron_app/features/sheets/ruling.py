@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.theme import LIGHT, Palette, Style
 
-BLACK, GREY, SHADE = "#000000", "#999999", "#EEEEEE"
+BLACK, GREY, SHADE = "#000000", "#B4B4B4", "#EEEEEE"
 PRINT = Style(Palette(**{**dict.fromkeys(asdict(LIGHT), BLACK), "paper": "#FFFFFF"}))
 HEAD_HEIGHT = 24
 _SMALLEST_TYPE = 5

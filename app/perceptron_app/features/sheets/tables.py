@@ -125,7 +125,7 @@ class Updates:
             names = [_formula(notation.point(point)) for point in range(form.count)]
             groups, shares = [_formula(tested, form.count)], [1] * form.count
         else:
-            groups, names, shares = [_head(tr("test"))], [_formula(tested)], [2]
+            groups, names, shares = [_head(tr("working"))], [_formula(tested)], [2]
         if form.is_batch:
             sums = [f"Σ {notation.sign}{notation.symbols.x}"]
             shares.append(max(2, 0.8 * form.samples.features))

@@ -97,7 +97,7 @@ def _order(paper: Paper) -> str:
     if paper.takes_any_order:
         return tr("At each step, correct any one point that is a mistake.")
     if settings.order is Order.CYCLIC:
-        return tr("Visit the points in turn, round and round. After a correction, go on to the next point.")
+        return tr("Visit the points in turn, pass after pass. After a correction, go on to the next point.")
     if settings.order is Order.FIRST_MISTAKE:
         return tr("Visit the points in turn. After a correction, begin a new pass at point 1.")
     if settings.order is Order.LISTED:
@@ -127,8 +127,8 @@ def _stop(run: AnyRun) -> str:
 def table_caption(paper: Paper, is_key: bool) -> str:
     if not is_key:
         return tr(
-            "Use a row for each update: your working on the left, your answer in the thick frame. "
-            "You may not need every row."
+            "One row for each update: your working on the left, your answer in the thick frame. "
+            "The number of rows is no hint."
         )
     if paper.takes_any_order:
         return tr("This is one of the allowed orders. Another may end with other weights.")
