@@ -57,12 +57,14 @@ def key_rows(settings, dataset):
 
 
 def pages_of(content):
-    result = subprocess.run(["pdftotext", "-layout", "-", "-"], input=content, capture_output=True, check=True)
+    result = subprocess.run(
+        ["pdftotext", "-layout", "-", "-"], input=content, capture_output=True, check=True
+    )
     return result.stdout.decode().split("\f")[:-1]
 
 
 def row_numbers(page):
-    return re.findall(r"^ *(\d+) *$", page.partition("after the update")[2], re.MulticlassLINE)
+    return re.findall(r"^ *(\d+) *$", page.partition("after the update")[2], re.MULTILINE)
 
 
 def test_the_key_of_example_2_1():
@@ -125,7 +127,9 @@ def test_the_task_says_how_to_work(options, is_fixed, words):
 
 @needs_poppler
 def test_the_rows_do_not_tell_when_the_run_ends():
-    quick, slow = (pages_of(papers_pdf([Paper(Perceptron().train(each))], False)) for each in (QUICK, EXAMPLE))
+    quick, slow = (
+        pages_of(papers_pdf([Paper(Perceptron().train(each))], False)) for each in (QUICK, EXAMPLE)
+    )
     assert len(quick) == len(slow) == 1
     assert row_numbers(quick[0]) == row_numbers(slow[0])
     assert len(row_numbers(slow[0])) >= 14
@@ -139,7 +143,7 @@ def test_long_papers_have_every_row_and_never_share_a_leaf(is_key):
     each = len(pages) // 3
     assert each % 2 == 0
     assert ["Student 0" in pages[0], "Student 1" in pages[each], "Student 2" in pages[2 * each]] == [True] * 3
-    assert re.search(rf"^ *{runs[1].updates}\b", "".join(pages[each : 2 * each]), re.MulticlassLINE)
+    assert re.search(rf"^ *{runs[1].updates}\b", "".join(pages[each : 2 * each]), re.MULTILINE)
 
 
 def test_a_free_order_gets_rows_for_its_long_orders():

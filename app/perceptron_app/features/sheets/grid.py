@@ -24,7 +24,7 @@ from perceptron_engine.teaching.hand_forms import HandForm
 
 from .ruling import BLACK, GREY, PRINT, write, write_markup
 
-_MOST_SQUARES = 12
+_MOST_SQUARES, _MOST_POINTS_BESIDE_MATRIX = 12, 10
 _AXIS_ROOM = 24
 _NAME_SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 
@@ -37,6 +37,9 @@ def mark_of(form: HandForm, point: int) -> str:
 
 
 def has_grid(form: HandForm) -> bool:
+    """A large matrix needs the grid's room."""
+    if form.is_dual and form.count > _MOST_POINTS_BESIDE_MATRIX:
+        return False
     return form.samples.dataset.features <= 2
 
 

@@ -56,7 +56,7 @@ class Layout:
         self._caption_top = self._points_top + height + _GAP / 2
         foot = self._result.size().height() + _GAP if self._result else _PROMPTS
         self._first_rows = self._rows_between(self._caption_top + _CAPTION, _BOTTOM - foot) - 1
-        self._later_rows = self._rows_between(_BODY_TOP, _BOTTOM)
+        self._later_rows = self._rows_between(_BODY_TOP, _BOTTOM - foot if is_key else _BOTTOM)
         self._worked = list(self._updates.worked_rows(paper.run)) if is_key else []
 
     def page_count(self, at_least: int = 1) -> int:
@@ -90,22 +90,22 @@ class Layout:
         self._paint_heading(painter)
         if count > 1:
             write(painter, f"{page + 1} / {count}", QRectF(_LEFT, _BOTTOM + 2, _WIDTH, 16), 10)
-        if page:
-            paint_table(
-                painter, self._updates.table(rows), QPointF(_LEFT, _BODY_TOP), _WIDTH, self._row_height
-            )
-            return
+        top: float = _BODY_TOP
+        if page == 0:
+            self._paint_task(painter)
+            rows, top = [self._updates.start_row(), *rows], self._caption_top + _CAPTION
+        table = self._updates.table(rows)
+        paint_table(painter, table, QPointF(_LEFT, top), _WIDTH, self._row_height)
+        if self._result and not self._rows_on(page + 1):
+            corner = QPointF(_LEFT, top + table.height(self._row_height) + _GAP)
+            paint_document(painter, self._result, corner, BLACK)
+
+    def _paint_task(self, painter: QPainter) -> None:
         paint_document(painter, self._task, QPointF(_LEFT, _BODY_TOP), BLACK)
         self._paint_points(painter)
         caption = table_caption(self._paper, self._is_key)
         write(painter, caption, QRectF(_LEFT, self._caption_top, _WIDTH, _CAPTION), 12, _AT_LEFT)
-        table, top = self._updates.table([self._updates.start_row(), *rows]), self._caption_top + _CAPTION
-        paint_table(painter, table, QPointF(_LEFT, top), _WIDTH, self._row_height)
-        if self._result:
-            paint_document(
-                painter, self._result, QPointF(_LEFT, top + table.height(self._row_height) + _GAP), BLACK
-            )
-        else:
+        if not self._is_key:
             self._paint_prompts(painter)
 
     def _paint_heading(self, painter: QPainter) -> None:
