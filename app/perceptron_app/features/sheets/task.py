@@ -159,6 +159,6 @@ def result(run: AnyRun, form: HandForm) -> str:
     elif is_linear(run):
         html = paragraph(presenter.weights_text(run.final, run.samples))
     lines = [presenter.answer(run.final, run.samples)]
-    if is_linear(run):
+    if is_linear(run) and any(run.final.w):
         lines.insert(0, f"{tr('The boundary:')} {equation(run.final, run.samples, form.notation)}")
     return html + paragraph(" &nbsp; &nbsp; ".join(lines)) + paragraph(outcome(run))
