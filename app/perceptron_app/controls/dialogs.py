@@ -57,6 +57,14 @@ def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], None], tit
     dialog.open()
 
 
+def choose_folder(parent: QWidget, folder: Path, then: Callable[[Path], None], title: str) -> None:
+    dialog = _file_dialog(parent, title, folder)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+
+
 def choose_target(
     parent: QWidget, start: Path, kinds: Mapping[str, str], then: Callable[[Path], None]
 ) -> None:

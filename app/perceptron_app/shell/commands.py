@@ -7,6 +7,7 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
@@ -288,6 +289,12 @@ def _teach(host: Host) -> Entries:
         ),
         Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
         Command(tr("Answer: no mistake"), partial(practice.answer_test, False), ("N",), is_asked),
+        None,
+        Command(
+            tr("Set homework…"),
+            lambda: HomeworkDialog(bench, host.dialogs.folder, host.window()).open(),
+            enabled=lambda: not lesson.is_on,
+        ),
     ]
 
 

@@ -1,0 +1,1 @@
+"""Setting homework for a whole class."""

@@ -1,0 +1,185 @@
+"""Teach > Set homework."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from perceptron_app import theme
+from perceptron_app.controls.activity import Activity
+from perceptron_app.controls.basic import box, button, column, label, row
+from perceptron_app.controls.dialogs import Dialog, choose_file, choose_folder
+from perceptron_app.controls.form import WHOLE, RecordForm
+from perceptron_app.controls.text_view import FittedText
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.worker import Job
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.teaching.homework import Homework
+from perceptron_engine.teaching.roster import Roster, read_roster
+
+from .preview import SheetPreview
+from .request import Draft, Request, draft, listing, write_set
+from .words import left_out_text, rule_html, set_text
+
+_DRAFT, _ROSTER = "homework-draft", "homework-roster"
+_TYPING_PAUSE_MS = 250
+
+
+class HomeworkDialog(Dialog):
+    def __init__(self, bench: Workbench, folder: Path, parent: QWidget) -> None:
+        super().__init__(tr("Set homework"), parent)
+        bench.playback.pause()
+        self._bench, self._board, self._folder = bench, bench.board, folder
+        self._request = Request.like(bench.document.homework)
+        self._writing: Job | None = None
+        self._about_the_file = ""
+        look = theme.current()
+
+        self.roster = QPlainTextEdit(self._request.roster, tabChangesFocus=True)
+        self.roster.setAccessibleName(tr("Roster"))
+        self.roster.setPlaceholderText(tr("Paste names or student numbers here, or just give a count below."))
+        self.roster.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.roster.setTabStopDistance(look.px(130))
+        self.roster.setMinimumHeight(look.px(60))
+        self.roster.textChanged.connect(self._take_roster)
+        self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
+        self._pause.timeout.connect(self._draft)
+        self.form = self._make_form()
+        self.rule = FittedText(look, tr("Rule"))
+        self.rule.setFixedHeight(look.px(84))
+        self.rule.show_html(rule_html(self._board.settings))
+        self.preview, self.note = SheetPreview(), label(wrap=True)
+        self.confirm = button(tr("Write the set…"), self._ask_where, kind="primary")
+
+        heading = row(label(tr("Roster"), "heading"), None, button(tr("Open a roster…"), self._ask_roster))
+        self._choices = box(column(heading, (self.roster, 1), self.form, self.rule), "")
+        buttons = row((Activity(bench.worker), 1), self.confirm, button(tr("Close"), self.reject))
+        sides = row((self._choices, 6), (self.preview, 5), gap=16)
+        self.lay_out(column((sides, 1), self.note, buttons, margin=16, gap=10), 880, 660)
+        self.finished.connect(self._stop)
+        self._refresh()
+        self._draft()
+
+    def _make_form(self) -> RecordForm:
+        form = RecordForm(lambda: self._request, self._change)
+        form.add_text("count", tr("Students"), WHOLE)
+        form.add_text("points", tr("Points"), WHOLE)
+        form.add_text("updates", tr("Updates"), WHOLE)
+        form.add_text("seed", tr("Seed"), WHOLE)
+        orders = {False: tr("Fixed, as in the Rule tab"), True: tr("Any order of mistakes")}
+        form.add_choice("any_order", tr("Order"), orders)
+        form.show_field("any_order", self._board.settings.visits_one_point)
+        form.add_check("with_practice", tr("Also a practice file for each student"))
+        form.fields["seed"].setToolTip(tr("The same roster and seed give the same exercises."))
+        return form
+
+    def _refresh(self) -> None:
+        self.form.refresh()
+        self.form.show_field("count", not self._request.has_roster)
+        self._choices.setEnabled(self._writing is None)
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        self._request = self._request.but(**changes)
+        self._refresh()
+        self._draft()
+
+    def _take_roster(self) -> None:
+        self._request, self._about_the_file = self._request.but(roster=self.roster.toPlainText()), ""
+        self._refresh()
+        self._pause.start()
+
+    def _say(self, text: str, kind: str = "quiet") -> None:
+        self.note.setText(text)
+        self.note.setObjectName(kind)
+        self.note.style().polish(self.note)
+
+    def _complain(self, error: Exception) -> None:
+        self._say(explain(error), "problem")
+
+    def _ask_roster(self) -> None:
+        choose_file(self, self._folder, self._read_roster, tr("Open a roster"))
+
+    def _read_roster(self, path: Path) -> None:
+        """The box then shows what was understood, and can be corrected."""
+
+        def take(roster: Roster) -> None:
+            self.roster.setPlainText(listing(roster))
+            self._folder, self._about_the_file = path.parent, left_out_text(roster.left_out)
+            if roster.doubt:
+                self._about_the_file += " " + tr("Check the names: the file’s encoding had to be guessed.")
+            self._draft()
+
+        def read(job: Job) -> Roster:
+            return read_roster(path, progress=job.report)
+
+        self._bench.worker.submit(Job(_ROSTER, read, take, self._complain, title=translatable("Reading the roster")))
+
+    def _draft(self) -> None:
+        request, board = self._request, self._board
+        self._pause.stop()
+        self.confirm.setEnabled(True)
+
+        def take(result: Draft) -> None:
+            self.preview.show_sheet(result.sheet)
+            notes = set_text(result.homework), self._about_the_file, left_out_text(result.left_out)
+            self._say(" ".join(filter(None, notes)))
+
+        def refuse(error: Exception) -> None:
+            self.preview.show_sheet(None)
+            self.confirm.setEnabled(False)
+            self._complain(error)
+
+        def forget() -> None:
+            self.preview.show_sheet(None)
+            self._say("")
+
+        def work(job: Job) -> Draft:
+            return draft(request, board, job.report)
+
+        self._bench.worker.submit(Job(_DRAFT, work, take, refuse, forget, title=translatable("Drawing exercises")))
+
+    def _ask_where(self) -> None:
+        if self.form.commit():
+            choose_folder(self, self._folder, self._write, tr("Where shall the set’s new folder go?"))
+
+    def _write(self, parent: Path) -> None:
+        request, board, bench = self._request, self._board, self._bench
+
+        def work(job: Job) -> tuple[Homework, Path]:
+            return write_set(request, board, parent, job.report)
+
+        def finish(result: tuple[Homework, Path]) -> None:
+            homework, folder = result
+            self._writing = None
+            self.accept()
+            bench.edit(bench.document.but(homework=homework))
+            bench.told.emit(tr("The set is in {folder}.", folder=folder))
+
+        def resume(explanation: Callable[[], None]) -> None:
+            self._writing = None
+            self.confirm.setEnabled(True)
+            self._refresh()
+            explanation()
+
+        self._stop()
+        self._writing = Job(
+            bench.worker.free_topic("export"),
+            work,
+            finish,
+            lambda error: resume(lambda: self._complain(error)),
+            lambda: resume(lambda: self._say(tr("Cancelled. Nothing was written."))),
+            title=translatable("Writing the set"),
+        )
+        self.confirm.setEnabled(False)
+        self._refresh()
+        bench.worker.submit(self._writing)
+
+    def _stop(self) -> None:
+        self._pause.stop()
+        self._bench.worker.drop(_DRAFT)
+        self._bench.worker.drop(_ROSTER)
+        if self._writing:
+            self._bench.worker.drop(self._writing.topic)

@@ -1,0 +1,126 @@
+"""What the dialog asks for, and the work that the worker does on it."""
+
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+from typing import NamedTuple, Self
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from perceptron_app.export.sheets import image
+from perceptron_app.features.sheets.printing import paper_pages, papers_pdf
+from perceptron_app.features.sheets.layout import A4
+from perceptron_app.i18n import tr
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.progress import Progress, part_of
+from perceptron_engine.base.record import Record
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
+from perceptron_engine.formats.homework_files import (
+    FOR_STUDENTS,
+    FOR_THE_TEACHER,
+    File,
+    exercise_board,
+    file_stems,
+    table_files,
+    unused_folder,
+    write_folder,
+)
+from perceptron_engine.formats.saved import SUFFIX, encode
+from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDATE_LIMITS, Homework
+from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
+from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
+
+from .papers import paper_of, papers_of
+
+
+class Request(Record, frozen=True, kw_only=True):
+    roster: str = ""
+    count: int = 30
+    """Serves while the roster is empty."""
+    points: int = 4
+    updates: int = 4
+    seed: int = 1
+    any_order: bool = False
+    with_practice: bool = False
+
+    def __post_init__(self) -> None:
+        require_range("count", self.count, 1, MAX_STUDENTS)
+        require_range("points", self.points, *POINT_LIMITS)
+        require_range("updates", self.updates, *UPDATE_LIMITS)
+        require_range("seed", self.seed, 0, MAX_SEED)
+
+    @classmethod
+    def like(cls, homework: Homework | None) -> Self:
+        """Asks for an earlier set again, so that a latecomer can be added to it."""
+        if homework is None or not homework.students:
+            return cls()
+        count = len(homework.students)
+        labels = [student.label for student in homework.students]
+        is_counted = labels == [student.label for student in numbered(count).students]
+        return cls(
+            roster="" if is_counted else listing(Roster(homework.students)),
+            count=count,
+            points=homework.points,
+            updates=homework.updates,
+            seed=homework.seed,
+            any_order=homework.any_order,
+        )
+
+    @property
+    def has_roster(self) -> bool:
+        return bool(self.roster.strip())
+
+
+class Draft(NamedTuple):
+    homework: Homework
+    left_out: tuple[str, ...]
+    sheet: QImage
+    """The first student's first page."""
+
+
+def listing(roster: Roster) -> str:
+    return roster_text(roster.students, tr("Student no."), tr("Name", "of a student"))
+
+
+def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework, Roster]:
+    roster = parse_roster(request.roster, tr("the roster")) if request.has_roster else numbered(request.count)
+    plan = Homework(
+        settings=board.settings,
+        points=request.points,
+        updates=request.updates,
+        seed=request.seed,
+        any_order=request.any_order and board.settings.visits_one_point,
+        class_names=class_names_for(board.settings, board.dataset),
+    )
+    return set_homework(plan, roster.students, progress), roster
+
+
+def draft(request: Request, board: Board, progress: Progress) -> Draft:
+    homework, roster = _drawn(request, board, progress)
+    page = paper_pages(paper_of(homework, homework.students[0]), is_key=False)[0]
+    return Draft(homework, roster.left_out, image(page, QSize(A4 * (2 / 3))))
+
+
+def write_set(request: Request, board: Board, parent: Path, progress: Progress) -> tuple[Homework, Path]:
+    """Writes a new folder inside `parent`. Gives the set and that folder."""
+    homework, _ = _drawn(request, board, part_of(progress, 0, 0.1))
+    folder = unused_folder(parent, tr("Homework"))
+    write_folder(folder, _files(homework, request.with_practice, part_of(progress, 0.1, 1)))
+    return homework, folder
+
+
+def _files(homework: Homework, with_practice: bool, progress: Progress) -> Iterator[File]:
+    yield from table_files(homework, tr, part_of(progress, 0, 0.05))
+    papers = papers_of(homework, part_of(progress, 0.05, 0.1))
+    sheets = papers_pdf(papers, False, part_of(progress, 0.1, 0.5))
+    yield PurePath(tr(FOR_STUDENTS), tr("worksheets.pdf")), sheets
+    keys = papers_pdf(papers, True, part_of(progress, 0.5, 0.95))
+    yield PurePath(tr(FOR_THE_TEACHER), tr("keys.pdf")), keys
+    if with_practice:  # The program shows a practice file's answers on request, so these stand apart.
+        for student, stem in zip(homework.students, file_stems(homework.students), strict=True):
+            progress(0.95)
+            document = Document(board=exercise_board(homework, student).handed_out())
+            yield PurePath(tr("practice files"), stem + SUFFIX), b"".join(encode(document))
+    progress(1)

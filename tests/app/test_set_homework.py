@@ -1,0 +1,136 @@
+"""Teach > Set homework, by clicks."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_app.controls.activity import Activity
+from perceptron_app.features.homework import request
+from perceptron_app.features.homework.dialog import HomeworkDialog
+from perceptron_engine.formats.saved import read_document
+from perceptron_engine.learners.adaline import Adaline
+from perceptron_engine.learners.perceptron import Perceptron
+
+
+@pytest.fixture
+def desk(tmp_path):
+    (tmp_path / "desk").mkdir()
+    return tmp_path / "desk"
+
+
+def opened(lab, **fields):
+    lab.command("Set homework…")
+    dialog = lab.find(HomeworkDialog)
+    for key, text in fields.items():
+        lab.type_into(dialog.form.fields[key], text)
+    return dialog
+
+
+def write(lab, desk):
+    lab.click("Write the set…")
+    lab.answer_file_dialog(desk)
+
+
+def pdf_text(path):
+    document = QPdfDocument()
+    document.load(str(path))
+    return " ".join(document.getAllText(page).text() for page in range(document.pageCount()))
+
+
+def test_one_action_writes_the_set_in_the_current_rule(lab, desk, tmp_path):
+    rule = Perceptron(form="dual", eta="1/3")
+    lab.bench.edit_board(lab.bench.board.but(settings=rule))
+    (tmp_path / "roster.csv").write_text("Autumn\nid,name\n0021001,<b>Student A\n0021002,Student B\n", "utf-16")
+    dialog = opened(lab, updates="5")
+    assert "Dual · η = 1/3" in dialog.rule.text()
+    lab.click("Open a roster…")
+    lab.answer_file_dialog(tmp_path / "roster.csv")
+    assert "exercises: 2" in dialog.note.text()
+    assert "Autumn" in dialog.note.text()
+    assert dialog.preview.sheet is not None
+    assert not dialog.form.fields["count"].isVisible()
+    write(lab, desk)
+
+    assert sorted(path.relative_to(desk / "Homework").as_posix() for path in desk.rglob("*.*")) == [
+        "for students/answer tables/0021001 _b_Student A.csv",
+        "for students/answer tables/0021002 Student B.csv",
+        "for students/worksheets.pdf",
+        "for the teacher/answers of the class.csv",
+        "for the teacher/keys.pdf",
+        "for the teacher/set.perceptron",
+        "for the teacher/summary.csv",
+    ]
+    homework = lab.bench.document.homework
+    assert (homework.settings, homework.updates) == (rule, 5)
+    assert read_document(desk / "Homework/for the teacher/set.perceptron").homework == homework
+    assert "<b>Student A" in pdf_text(desk / "Homework/for students/worksheets.pdf")
+
+
+def test_the_set_is_work_that_can_be_undone_and_stays_out_of_scenes(lab, desk):
+    opened(lab, count="2")
+    write(lab, desk)
+    assert lab.window.files.is_modified
+    lab.command("Add the current state as a scene")
+    assert lab.bench.document.scenes[0].state.homework is None
+    lab.keys("Ctrl+Z", "Ctrl+Z")
+    assert lab.bench.document.homework is None
+    assert not lab.window.files.is_modified
+
+
+def test_a_latecomer_gets_a_new_folder_and_changes_nobody(lab, desk):
+    dialog = opened(lab, seed="9")
+    QApplication.clipboard().setText("Student A\nStudent A")
+    QTest.keyClick(dialog.roster, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    write(lab, desk)
+    dialog = opened(lab)
+    QTest.keyClick(dialog.roster, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClicks(dialog.roster, "Student C")
+    write(lab, desk)
+    first, second = (
+        read_document(desk / name / "for the teacher/set.perceptron").homework.students
+        for name in ("Homework", "Homework 2")
+    )
+    assert [student.label for student in second] == ["1 Student A", "2 Student A", "3 Student C"]
+    assert second[:2] == first
+
+
+def test_practice_files_open_in_practice_and_hold_one_exercise(lab, desk):
+    lab.click(opened(lab, count="2").form.fields["with_practice"])
+    write(lab, desk)
+    homework, path = lab.bench.document.homework, desk / "Homework/practice files/2.perceptron"
+    assert read_document(path).homework is None
+    lab.window.files.open(path, lambda proceed: proceed())
+    lab.settle()
+    assert lab.bench.is_practising
+    assert lab.bench.board.dataset == homework.dataset(homework.students[1])
+
+
+def test_a_rule_on_floats_is_refused(lab):
+    lab.bench.edit_board(lab.bench.board.but(settings=Adaline()))
+    dialog = opened(lab)
+    assert "rounded numbers" in dialog.note.text()
+    assert not dialog.confirm.isEnabled()
+
+
+def test_cancelling_leaves_nothing(lab, desk, qtbot, monkeypatch):
+    may_go_on, papers_pdf = threading.Event(), request.papers_pdf
+
+    def slowly(*arguments):
+        may_go_on.wait(20)
+        return papers_pdf(*arguments)
+
+    monkeypatch.setattr(request, "papers_pdf", slowly)
+    monkeypatch.setattr(lab, "is_stalled", lambda topic: topic.startswith("export"))
+    dialog = opened(lab, count="2")
+    write(lab, desk)
+    cancel = dialog.findChild(Activity).cancel
+    qtbot.waitUntil(lambda: cancel.isVisible() and any(desk.iterdir()))
+    lab.click(cancel)
+    may_go_on.set()
+    qtbot.waitUntil(lambda: not any(desk.iterdir()))
+    assert lab.bench.document.homework is None
+    assert dialog.confirm.isEnabled()
