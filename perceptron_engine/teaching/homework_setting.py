@@ -29,7 +29,7 @@ class SettingReason(Reason):
     START_UNFIT = "Exercises have two features, and the start weights do not fit them. Clear the start first."
     TOO_MANY_CLASSES = "{classes} classes need at least {classes} points."
     NONE_FOUND = (
-        "No problem of {points} points turned up on which this rule makes just {updates} updates. "
+        "No problem of this size turned up under this rule (points: {points}, updates: {updates}). "
         "Try another number of updates or points."
     )
     TOO_FEW = (
@@ -47,6 +47,11 @@ class _Problem(NamedTuple):
 def exercise_rule(settings: Learner) -> Learner:
     """The same rule, run until it converges, with nothing else read from the run."""
     return settings.but(passes=None, max_epochs=None, pocket=False, average=False, vote=False)
+
+
+def can_take_any_order(settings: Learner) -> bool:
+    """The batch rule has no order, and a falling rate needs its epochs counted."""
+    return settings.visits_one_point and not settings.rate_varies
 
 
 def class_names_for(settings: Learner, current: Dataset | None = None) -> tuple[str, ...]:
@@ -74,7 +79,7 @@ def require_workable(settings: Learner, points: int, class_names: tuple[str, ...
 
 
 class _Search:
-    """An endless or ending supply of problems, which does not depend on how many are taken."""
+    """Problems of equal work, in an order that does not depend on how many are taken."""
 
     def __init__(self, plan: Homework, progress: Progress) -> None:
         self._plan, self._progress = plan, progress
@@ -122,7 +127,8 @@ def set_homework(plan: Homework, roster: Sequence[Student], progress: Progress =
     [5, 5]
     """
     require_range("count", len(roster), 1, MAX_STUDENTS)
-    plan = plan.but(settings=exercise_rule(plan.settings), students=())
+    any_order = plan.any_order and can_take_any_order(plan.settings)
+    plan = plan.but(settings=exercise_rule(plan.settings), any_order=any_order, students=())
     require_workable(plan.settings, plan.points, plan.class_names)
     search = _Search(plan, progress)
     supply, given = search.problems(), Counter[Hashable]()

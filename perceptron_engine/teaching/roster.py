@@ -25,6 +25,7 @@ _NUMBER_FIRST = re.compile(rf"({_CODE})(?:[\s.、):：,，]+|(?=[^\x00-\x7f]))(\
 _NUMBER_LAST = re.compile(
     r"(.*?[^\s\d])(?:[\s,，:：(（-]+|(?<=[^\x00-\x7f]))([A-Za-z]{0,4}\d{4,}[A-Za-z]?)[)）]?"
 )
+_USER_NAME = re.compile(r"[a-z][a-z0-9._-]*")
 _GUARDED = re.compile(r"""'(\d.*)|="(.*)"|=(\d+)""")
 
 
@@ -84,6 +85,8 @@ def _roster(cells: Cells, name: str) -> Roster:
     headed = (rows for rows in cells.sheets if _header_place(rows) is not None)
     sheet = next(headed, None) or max(cells.sheets, key=len, default=[])
     rows = [(line, [_unguarded(cell) for cell in row]) for line, row in sheet]
+    if len(rows) == 1 and len(rows[0][1]) > 2 and _is_one_list(rows[0][1]):
+        rows = [(place, [cell]) for place, cell in enumerate(rows[0][1], 1) if cell]
     if len(rows) > 2 * MAX_STUDENTS:
         raise Refusal(RosterReason.TOO_MANY, count=len(rows), most=MAX_STUDENTS)
     header: list[str] = []
@@ -98,6 +101,11 @@ def _roster(cells: Cells, name: str) -> Roster:
         raise Refusal(RosterReason.TOO_MANY, count=len(entries), most=MAX_STUDENTS)
     left_out = (" ".join(filter(None, row)) for line, row in rows if line not in entries and row != header)
     return Roster(_students(entries), tuple(left_out), cells.doubt)
+
+
+def _is_one_list(row: list[str]) -> bool:
+    """Whether a lone line lists names, or numbers, and is not about one student."""
+    return len({_is_number(cell) for cell in row if cell}) == 1 and not any(map(heading_of, row))
 
 
 def _unguarded(cell: str) -> str:
@@ -167,10 +175,11 @@ def _entries(header: list[str], body: list[Row]) -> dict[int, tuple[str, str]]:
     for line, row in body:
         number = _cell(row, columns.number)
         name = " ".join(filter(None, (_cell(row, column) for column in columns.names)))
-        if len(row) == 1 and columns.number is not None and columns.names and not _is_number(row[0]):
+        is_loose = len(row) == 1 and not _is_number(row[0]) and not _USER_NAME.fullmatch(row[0])
+        if is_loose and columns.number is not None and columns.names:
             *numbers, name = _parted(row[0])  # A line that was added by hand.
             number = numbers[-1] if numbers else ""
-        if number or name:
+        if number or (name and not (is_loose and is_title(name))):
             entries[line] = (number, name)
     return entries
 
@@ -180,6 +189,9 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
     headings = [heading_of(cell) for cell in header]
     width = max(map(len, rows), default=0)
     texts = [[cell for row in rows if (cell := _cell(row, column))] for column in range(width)]
+    for column, heading in enumerate(headings[:width]):
+        if heading is Heading.UNUSED:
+            texts[column] = []
 
     def headed(*wanted: Heading) -> list[int]:
         return [
@@ -196,11 +208,13 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
         return 2 * sum(len(cell) >= digits for cell in texts[column]) > len(texts[column])
 
     numeric = mostly(_is_number)
+    rounded = mostly(lambda cell: bool(_ROUNDED.fullmatch(cell)))
     long = [column for column in numeric if is_long(column, 5) and (varies(column) or len(rows) < 3)]
+    long = sorted(long + rounded)
     others = sorted(headed(Heading.OTHER_NUMBER), key=lambda column: not is_long(column, 5))
     unheaded = [column for column in numeric if not header and varies(column) and is_long(column, 3)]
     leading = [column for column in numeric if column == 0 and (varies(column) or width == 1)]
-    # Under a header, a long number further right than the names is more often a telephone's.
+    # A long number far to the right of the names is seldom the student's.
     named = headed(Heading.NAME, Heading.PART_OF_NAME)
     long = [column for column in long if column <= max(named, default=width) + 1]
     long_others = [column for column in others if is_long(column, 5)]

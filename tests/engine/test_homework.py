@@ -111,7 +111,7 @@ def test_too_few_problems_are_counted():
 @pytest.mark.parametrize(
     ("options", "plan", "words"),
     [
-        ({"multiclass": "one-vs-all"}, {"updates": 1}, "just 1 updates"),
+        ({"multiclass": "one-vs-all"}, {"updates": 1}, "updates: 1"),
         ({"learner": "adaline"}, {}, "rounded numbers"),
         ({"kernel": "gaussian"}, {}, "rounded numbers"),
         ({"w0": (1, 2, 3)}, {}, "start weights"),

@@ -18,6 +18,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.teaching.homework import Homework
+from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
 
 from .preview import SheetPreview
@@ -71,7 +72,7 @@ class HomeworkDialog(Dialog):
         form.add_text("seed", tr("Seed"), WHOLE)
         orders = {False: tr("Fixed, as in the Rule tab"), True: tr("Any order of mistakes")}
         form.add_choice("any_order", tr("Order"), orders)
-        form.show_field("any_order", self._board.settings.visits_one_point)
+        form.show_field("any_order", can_take_any_order(self._board.settings))
         form.add_check("with_practice", tr("Also a practice file for each student"))
         form.fields["seed"].setToolTip(tr("The same roster and seed give the same exercises."))
         return form

@@ -8,8 +8,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from perceptron_app.export.sheets import image
-from perceptron_app.features.sheets.printing import paper_pages, papers_pdf
-from perceptron_app.features.sheets.layout import A4
+from perceptron_app.features.sheets.printing import papers_pdf
+from perceptron_app.features.sheets.layout import A4, Layout
+from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.i18n import tr
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, part_of
@@ -32,7 +33,6 @@ from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDA
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
 from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
 
-from .papers import paper_of, papers_of
 
 
 class Request(Record, frozen=True, kw_only=True):
@@ -91,7 +91,7 @@ def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework
         points=request.points,
         updates=request.updates,
         seed=request.seed,
-        any_order=request.any_order and board.settings.visits_one_point,
+        any_order=request.any_order,
         class_names=class_names_for(board.settings, board.dataset),
     )
     return set_homework(plan, roster.students, progress), roster
@@ -99,7 +99,9 @@ def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework
 
 def draft(request: Request, board: Board, progress: Progress) -> Draft:
     homework, roster = _drawn(request, board, progress)
-    page = paper_pages(paper_of(homework, homework.students[0]), is_key=False)[0]
+    (paper,) = papers_of(homework.but(students=homework.students[:1]), progress)
+    layout = Layout(paper, False)
+    page = next(iter(layout.pages(layout.page_count(1))))
     return Draft(homework, roster.left_out, image(page, QSize(A4 * (2 / 3))))
 
 
