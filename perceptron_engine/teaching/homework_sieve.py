@@ -113,7 +113,7 @@ class Sieve:
                 is_wrong = signs.any(axis=1)
                 wrong, signs = scanning[is_wrong], signs[is_wrong]
                 if settings.chooses_its_rate:
-                    signs *= self._multiples(scores[wrong, point], gram[wrong, point, point], signs)
+                    signs *= np.abs(scores[wrong, point]) // gram[wrong, point, point, None] + 1
                 scores[wrong] += rate * gram[wrong, point, :, None] * signs[:, None, :]
                 corrected[wrong] += 1
                 if settings.order.restarts:
@@ -123,10 +123,3 @@ class Sieve:
             if self._schedule.covers_all(epoch):
                 is_done[active] = found == 0
         return is_done & (updates == self._updates), visits, corrected
-
-    def _multiples(self, scores: Floats, lengths: Floats, signs: Floats) -> Floats:
-        """Absolute correction's whole rates."""
-        needed = np.maximum(1, np.ceil(np.abs(scores) / lengths[:, None]))
-        return np.asarray(
-            needed + np.abs(self._corrections(scores + needed * lengths[:, None] * signs, signs))
-        )

@@ -145,7 +145,7 @@ def test_refusals(text, reason):
     assert refused.value.reason is reason
 
 
-@pytest.mark.parametrize("headings", [("Student no.", "Name"), ("学号", "姓名")])
+@pytest.mark.parametrize("headings", [("Student no.", "Student name"), ("学号", "姓名")])
 def test_a_listing_reads_as_the_same_students(headings):
     names = ['Student "A"', "B, Student", "<b>C</b>", "=1+1", "", "Name", "Page D"]
     students = (*(Student(id=f"0{n}", name=name) for n, name in enumerate(names)), Student(id="user"))

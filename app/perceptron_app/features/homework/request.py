@@ -81,7 +81,7 @@ class Draft(NamedTuple):
 
 
 def listing(roster: Roster) -> str:
-    return roster_text(roster.students, tr("Student no."), tr("Name", "of a student"))
+    return roster_text(roster.students, tr("Student no."), tr("Student name"))
 
 
 def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework, Roster]:

@@ -32,12 +32,15 @@ def rule_html(settings: Learner) -> str:
 
 
 def set_text(homework: Homework) -> str:
-    return tr(
+    text = tr(
         "Different exercises: {count:,}. In each, updates: {updates}; visits: {visits}.",
         count=len(homework.students),
         updates=homework.updates,
         visits=homework.visits,
     )
+    if homework.any_order:
+        text += " " + tr("Another order of mistakes may take more or fewer.")
+    return text
 
 
 def left_out_text(lines: Sequence[str]) -> str:
