@@ -90,7 +90,7 @@ def label_text(homework: Homework, label: int) -> int | str:
 
 def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str, object]]:
     """For each student: the points, the order of their corrections, and the final answer."""
-    rows = []
+    rows: list[dict[str, object]] = []
     for student in homework.students:
         progress(len(rows) / len(homework.students))
         run, form = homework.run(student), _form(homework, student)

@@ -45,7 +45,11 @@ class Sieve:
         self._grid = _grid(settings)
         self._step = settings.eta * settings.step_factor
         self._is_argmax = isinstance(settings, Multiclass) and settings.is_argmax
-        samples = Samples(Dataset.of(self._grid, np.ones(len(self._grid))), settings.lift, settings.hidden)
+        samples = Samples(
+            Dataset.of(self._grid.astype(np.float64), np.ones(len(self._grid))),
+            settings.lift,
+            settings.hidden,
+        )
         x = np.array([samples.row(index) for index in range(len(samples))], object)
         gram = x @ x.T
         if isinstance(settings, KernelPerceptron):

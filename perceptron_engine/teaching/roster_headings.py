@@ -19,7 +19,8 @@ class Heading(Enum):
 _PATTERNS = {
     Heading.NUMBER: (
         r"(student|candidate|matric\w*|roll|reg\w*|sisuser|university)(id|no|nr|num|number|code)(number|no)?"
-        r"|idnumber|sid|(学生)?[学學][号號]|学工号|学籍号|考号|准考证号|学生编号|学籍番号|学生番号|학번|matrikel(nummer|nr)"
+        r"|idnumber|sid|(学生)?[学學][号號]|学工号|学籍号|考号|准考证号|学生编号|"
+        r"学籍番号|学生番号|학번|matrikel(nummer|nr)"
     ),
     Heading.OTHER_NUMBER: r"id|uid|userid|netid|username|number|no|nr|n°|№|#|序号|编号|座号|番号|번호|номер",
     Heading.NAME: (

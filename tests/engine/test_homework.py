@@ -132,7 +132,10 @@ def test_one_exercise_is_drawn_in_any_form(options):
 
 def test_an_exercise_number_keeps_its_points():
     dataset = Exercise(number=7).draw(Perceptron())
-    assert (dataset.points.tolist(), dataset.labels.tolist()) == ([[3, 4], [2, -2], [0, 3], [-2, -2]], [-1, 1, -1, -1])
+    assert (dataset.points.tolist(), dataset.labels.tolist()) == (
+        [[3, 4], [2, -2], [0, 3], [-2, -2]],
+        [-1, 1, -1, -1],
+    )
 
 
 def test_file_names_are_safe_and_distinct():

@@ -83,7 +83,9 @@ def test_numbers_of_any_length():
 @pytest.mark.parametrize(
     "text",
     [
-        "机器学习选课名单\n序号,学号,姓名,班级\n" + lines("{n},{id},{name},一班", CHINESE) + "任课教师签名：\n",
+        "机器学习选课名单\n序号,学号,姓名,班级\n"
+        + lines("{n},{id},{name},一班", CHINESE)
+        + "任课教师签名：\n",
         lines("{id}{name}", CHINESE),
         lines("{name}，{id}", CHINESE),
         "学号　姓名\n" + lines("{id}　{name}", CHINESE),

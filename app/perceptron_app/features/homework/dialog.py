@@ -116,7 +116,9 @@ class HomeworkDialog(Dialog):
         def read(job: Job) -> Roster:
             return read_roster(path, progress=job.report)
 
-        self._bench.worker.submit(Job(_ROSTER, read, take, self._complain, title=translatable("Reading the roster")))
+        self._bench.worker.submit(
+            Job(_ROSTER, read, take, self._complain, title=translatable("Reading the roster"))
+        )
 
     def _draft(self) -> None:
         request, board = self._request, self._board
@@ -140,7 +142,9 @@ class HomeworkDialog(Dialog):
         def work(job: Job) -> Draft:
             return draft(request, board, job.report)
 
-        self._bench.worker.submit(Job(_DRAFT, work, take, refuse, forget, title=translatable("Drawing exercises")))
+        self._bench.worker.submit(
+            Job(_DRAFT, work, take, refuse, forget, title=translatable("Drawing exercises"))
+        )
 
     def _ask_where(self) -> None:
         if self.form.commit():

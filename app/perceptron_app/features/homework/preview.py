@@ -27,6 +27,8 @@ class SheetPreview(QWidget):
         page.moveCenter(room.center())
         pixels = (page.size() * self.devicePixelRatioF()).toSize()
         with QPainter(self) as painter:
-            painter.drawImage(page, self.sheet.scaled(pixels, fitted, Qt.TransformationMode.SmoothTransformation))
+            painter.drawImage(
+                page, self.sheet.scaled(pixels, fitted, Qt.TransformationMode.SmoothTransformation)
+            )
             painter.setPen(QColor(theme.current().colours.border))
             painter.drawRect(page)

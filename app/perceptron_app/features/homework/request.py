@@ -8,9 +8,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from perceptron_app.export.sheets import image
-from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.features.sheets.layout import A4, Layout
 from perceptron_app.features.sheets.paper import papers_of
+from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.i18n import tr
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, part_of
@@ -32,7 +32,6 @@ from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDATE_LIMITS, Homework
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
 from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
-
 
 
 class Request(Record, frozen=True, kw_only=True):
