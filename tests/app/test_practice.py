@@ -42,6 +42,7 @@ def begin(lab, settings=None, points=EXAMPLE):
 def press(lab, typing):
     """Types wherever the focus is. A bar stands for Enter, and a slash only parts the visits."""
     for character in typing.replace(" / ", ""):
+        QApplication.processEvents()
         lab.activate()
         if character == "|":
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)

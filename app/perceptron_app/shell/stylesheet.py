@@ -54,6 +54,7 @@ def style_sheet(style: Style) -> str:
     QLineEdit[wrong="true"] {{ border: 2px solid {c.negative}; }}
     QPushButton:focus, QPushButton#primary:focus, QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus,
     QTableView:focus {{ border: 2px solid {c.weights}; }}
+    AnswerField[wrong="true"]:focus {{ border-color: {c.negative}; }}
     QPushButton:focus {{ padding: {px(3) - 1}px {px(9) - 1}px; }}
     QCheckBox::indicator, QListWidget::indicator {{ width: {px(14)}px; height: {px(14)}px;
         background: {c.paper}; border: {px(2)}px solid {c.faint}; border-radius: {px(3)}px; }}

@@ -53,7 +53,9 @@ def _across(question: Question) -> int:
     """How many fields share a row."""
     count = len(question.fields)
     if question.ask is Ask.MATRIX and len(question.fields[0].answer) > 1:
-        return 1 if count <= 3 else 2
+        return 1
+    if question.fields[0].unit is not None:  # Names need room.
+        return 1 if count <= 4 else 2
     return 2 if count == 4 else min(count, 3)
 
 
@@ -82,13 +84,14 @@ class Answers(QWidget):
 
     def _add_fields(self, visit: Visit, question: Question) -> None:
         across = _across(question)
+        is_named = question.ask is Ask.SCORE and len(question.fields) > 1
         for place, wanted in enumerate(question.fields):
             row, column = divmod(place, across)
             name = field_label(visit, wanted)
             field = AnswerField(placeholderText=placeholder(question, wanted), maxLength=_LONGEST_ANSWER)
             field.setAccessibleName(QTextDocumentFragment.fromHtml(name).toPlainText() or tr("Points"))
             if name:
-                caption = QLabel(name if wanted.unit is not None else f"{name} =")
+                caption = QLabel(f"{name}:" if is_named else f"{name} =")
                 caption.setTextFormat(Qt.TextFormat.RichText)
                 caption.setFont(theme.current().font(17, serif=True))
                 self._grid.addWidget(caption, row, 2 * column, Qt.AlignmentFlag.AlignRight)

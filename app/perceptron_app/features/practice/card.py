@@ -8,6 +8,7 @@ from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
@@ -65,7 +66,8 @@ class PracticeCard(JobCard):
         self._built_for: object = None
         self._unread: tuple[int, str] | None = None
         """A field that could not be read, and why."""
-        self._room = column()
+        self.prompt = FlowingText(self.look, tr("Question"))
+        self._room = column(self.prompt, gap=4)
         self.column.insertLayout(1, self._room)
         self.check = button(tr("Check"), self._check, tr("Or press {key}", key="Enter"), "primary")
         self.go_on = button(tr("Go on"), self._go_on, tr("Or press {key}", key="Enter"), "primary")
@@ -154,6 +156,8 @@ class PracticeCard(JobCard):
             fields = fields[fault.field :][:1]
         filled = [field for field in fields if field.text()]
         (*filled[-1:], *fields, self)[0].setFocus()
+        for field in filled:
+            field.end(False)  # Qt selects it all when the focus comes from a widget that has gone.
 
     def _build_answers(self, question: Question | None) -> None:
         old, visit, self._unread = self.answers, self._practice.visit, None
@@ -182,6 +186,7 @@ class PracticeCard(JobCard):
             self._built_for = wanted
             self._build_answers(question)
         if self.answers:
+            self.answers.show_texts(attempt.typed)
             self.answers.mark(self._unread[0] if self._unread else fault.field if fault else None)
         is_asking = bench.board.is_asking and bench.run.current is not None
         self.check.setVisible(question is not None and not question.ask.is_choice)
@@ -191,6 +196,13 @@ class PracticeCard(JobCard):
         self.finish.setVisible(is_asking and attempt.steps > 0)
         self.new.setVisible(attempt.is_finished or not attempt.steps)
         self.show_html(self._text(), bench.run)
+        self.prompt.setVisible(question is not None)
+        if question and (visit := practice.visit):
+            hint = wording.hint_text(visit, fault.slip) if fault else ""
+            hint = self._unread[1] if self._unread else hint
+            self.prompt.show_html(
+                wording.prompt_line(visit, question, attempt.is_praised) + wording.hint_line(hint)
+            )
 
     def _text(self) -> str:
         bench, practice = self.bench, self._practice
@@ -208,6 +220,4 @@ class PracticeCard(JobCard):
             return wording.review_card(visit) + score
         if attempt.is_shown:
             return wording.skipped_card(visit, question) + score
-        hint = wording.hint_text(visit, fault.slip) if (fault := practice.fault) else ""
-        hint = self._unread[1] if self._unread else hint
-        return wording.question_card(visit, question, attempt.is_praised, score) + wording.hint_line(hint)
+        return wording.setting_card(visit, question) + score

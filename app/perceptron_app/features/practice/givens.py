@@ -14,6 +14,7 @@ from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit,
 
 GAP = "&nbsp;&nbsp; "
 _NAME_LETTERS = 12
+_ACROSS = 6
 
 
 def full(value: Fraction | int) -> str:
@@ -21,7 +22,7 @@ def full(value: Fraction | int) -> str:
 
 
 def full_vector(values: Iterable[Fraction]) -> str:
-    return f"({', '.join(map(full, values))})"
+    return "(" + ",\N{NO-BREAK SPACE}".join(map(full, values)) + ")"
 
 
 def equation(name: str, value: str) -> str:
@@ -44,8 +45,8 @@ def _place(visit: Visit, point: int) -> str:
     return equation(visit.notation.seen(point), full_vector(x) if visit.form.is_dual else written(visit, x))
 
 
-def _label(visit: Visit, point: int, unit: int = 0) -> str:
-    return equation(visit.notation.symbols.label, visit.notation.class_name(visit.form.labels(point)[unit]))
+def _label(visit: Visit, point: int) -> str:
+    return equation(visit.notation.symbols.label, visit.notation.class_name(visit.form.labels(point)[0]))
 
 
 def subject(visit: Visit) -> str:
@@ -55,7 +56,7 @@ def subject(visit: Visit) -> str:
     label = _label(visit, visit.point)
     if visit.form.class_names:
         own = visit.form.labels(visit.point).index(1)
-        label = maths(f"{visit.notation.symbols.label} = ") + unit_name(visit, own)
+        label = maths(f"{visit.notation.symbols.label} =") + "&nbsp;" + unit_name(visit, own)
     return f"{_place(visit, visit.point)}, {label}"
 
 
@@ -68,12 +69,13 @@ def _weights(visit: Visit, weights: Weights) -> str:
 
 
 def _line(*parts: str) -> str:
-    return paragraph(GAP.join(filter(None, parts)))
+    return paragraph(f"<big>{GAP.join(filter(None, parts))}</big>")
 
 
 def _grid(rows: Iterable[Sequence[str]]) -> str:
     body = "".join(
-        f"<tr>{''.join(f'<td>{cell}&nbsp;&nbsp;&nbsp;</td>' for cell in row)}</tr>" for row in rows
+        f"<tr>{''.join(f'<td><nobr><big>{cell}</big>&nbsp;&nbsp;&nbsp;</nobr></td>' for cell in row)}</tr>"
+        for row in rows
     )
     return f'<table cellspacing="0">{body}</table>'
 
@@ -110,16 +112,20 @@ def _batch(visit: BatchVisit, question: Question) -> str:
     rows = []
     for point in visit.points if question.ask is Ask.SUM else range(form.count):
         if question.ask is Ask.MISTAKES:
-            score = equation(visit.notation.score, full(form.scores(visit.before, point)[0]))
-            rows.append([maths(visit.notation.point(point)), _label(visit, point), score])
+            label, score = form.labels(point)[0], form.scores(visit.before, point)[0]
+            rows.append([visit.notation.point(point), visit.notation.class_name(label), full(score)])
         elif question.ask is Ask.SUM:
             rows.append([_place(visit, point), _label(visit, point)])
         else:
             rows.append([_place(visit, point)])
-    return html + _side_by_side(rows, 3 if question.ask is Ask.SCORE else 1 + (len(rows) > 3))
+    if question.ask is Ask.MISTAKES:
+        names = ["", visit.notation.symbols.label, visit.notation.score]
+        blocks = ([names, *rows[first : first + _ACROSS]] for first in range(0, len(rows), _ACROSS))
+        return html + _grid(list(map(maths, row)) for block in blocks for row in zip(*block, strict=True))
+    return html + side_by_side(rows, 1 + (len(rows) > 3) + (len(rows) > 6 and question.ask is Ask.SCORE))
 
 
-def _side_by_side(rows: list[list[str]], across: int) -> str:
+def side_by_side(rows: list[list[str]], across: int) -> str:
     starts = range(0, len(rows), across)
     return _grid([cell for row in rows[first : first + across] for cell in row] for first in starts)
 
@@ -131,7 +137,8 @@ def value_text(values: Vector) -> str:
 def _classes(visit: Visit, question: Question) -> str:
     unit, units = question.unit, range(len(visit.before))
     if unit is not None and question.ask is Ask.TEST:
-        label = _label(visit, visit.point, unit)
+        target = visit.notation.class_name(visit.form.labels(visit.point)[unit])
+        label = maths(visit.notation.symbols.label) + f"<sub>{maths('c')}</sub>" + maths(f" = {target}")
         return _line(unit_name(visit, unit), label, _found_score(visit, unit), _constants(visit, question))
     if unit is not None:
         html = _line(unit_name(visit, unit), _weights(visit, visit.before[unit]), _constants(visit, question))
@@ -143,14 +150,14 @@ def _classes(visit: Visit, question: Question) -> str:
         rows = [[unit_name(visit, each), _found_score(visit, each)] for each in units]
     else:
         rows = [[unit_name(visit, each), _weights(visit, visit.before[each])] for each in units]
-    return _side_by_side(rows, 1 + (len(rows) > 4))
+    return side_by_side(rows, 1 + (len(rows) > 4))
 
 
 def _dual(visit: DualVisit, question: Question) -> str:
     alpha, b = visit.after[0] if question.ask is Ask.FINAL_W else visit.before[0]
     bias = equation(visit.notation.symbols.b, full(b)) if visit.settings.bias else ""
     if question.ask is Ask.MATRIX:
-        return _side_by_side([[_place(visit, j)] for j in visit.terms], 3)
+        return side_by_side([[_place(visit, j)] for j in visit.terms], 3)
     if question.ask is Ask.TEST:
         return _line(_found_score(visit), _constants(visit, question))
     if question.ask is Ask.CORRECTION:
@@ -188,4 +195,6 @@ def _terms(visit: DualVisit, alpha: Vector, points: list[int], name: str, values
         [f"{visit.label}ⱼ", *("+1" if visit.form.labels(j)[0] > 0 else "−1" for j in points)],
         [name, *values],
     ]
+    if visit.settings.zero_one:
+        rows[2][0] += f" = 2{visit.notation.symbols.label}ⱼ − 1"
     return _grid([maths(cell) for cell in row] for row in rows)

@@ -18,6 +18,9 @@ from perceptron_engine.teaching.slips import Kind, hint
 from .givens import givens, subject, unit_name
 from .worked import worked
 
+_FEW = 4
+"""With more scores than this, a review leaves them out, so that the rest can be read."""
+
 
 def _heading(visit: Visit, question: Question | None = None) -> str:
     if question and question.ask is Ask.FINAL_W:
@@ -75,19 +78,24 @@ def prompt(visit: Visit, question: Question) -> str:
     return tr("What are the new values?") if visit.form.is_dual else tr("What are the new weights?")
 
 
-def _setting(visit: Visit, question: Question) -> str:
+def setting_card(visit: Visit, question: Question) -> str:
+    """The numbers that the student needs, without the arithmetic."""
     rule = _rule(visit, question)
     return _heading(visit, question) + givens(visit, question) + (quiet(rule) if rule else "")
 
 
-def question_card(visit: Visit, question: Question, is_praised: bool = False, score: str = "") -> str:
-    """The numbers that the student needs, without the arithmetic. Praise is for the answer before."""
+def prompt_line(visit: Visit, question: Question, is_praised: bool = False) -> str:
+    """Praise is for the answer before."""
     praise = f'<b class="proof">✓ {tr("Well done.")}</b> ' if is_praised else ""
-    return _setting(visit, question) + score + paragraph(f"{praise}<b>{prompt(visit, question)}</b>")
+    return paragraph(f"{praise}<b>{prompt(visit, question)}</b>")
+
+
+def question_card(visit: Visit, question: Question, is_praised: bool = False) -> str:
+    return setting_card(visit, question) + prompt_line(visit, question, is_praised)
 
 
 def skipped_card(visit: Visit, question: Question) -> str:
-    return _setting(visit, question) + "<hr>" + worked(visit, question)
+    return setting_card(visit, question) + "<hr>" + worked(visit, question)
 
 
 def start_card(run: AnyRun) -> str:
@@ -98,7 +106,10 @@ def start_card(run: AnyRun) -> str:
 
 def review_card(visit: Visit) -> str:
     """A visit that the student has left behind. Unlike the step card, it says nothing of the next."""
-    return _heading(visit) + "".join(worked(visit, question) for question in visit.questions)
+    questions = visit.questions
+    if len(visit.before) > _FEW or (visit.form.is_batch and visit.form.count > _FEW):
+        questions = [each for each in questions if each.ask not in (Ask.SCORE, Ask.TEST)]
+    return _heading(visit) + "".join(worked(visit, question) for question in questions)
 
 
 def field_label(visit: Visit, field: Field) -> str:

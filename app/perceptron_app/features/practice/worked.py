@@ -10,9 +10,10 @@ from perceptron_engine.learners.kernel.settings import KernelSettings
 from perceptron_engine.teaching.questions import Ask, Question
 from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit
 
-from .givens import GAP, full, unit_name, value_text, written
+from .givens import GAP, full, side_by_side, unit_name, value_text, written
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_LINES = 6
 
 
 def _factor(value: Fraction) -> str:
@@ -42,7 +43,10 @@ def _result(working: str, value: str, name: str = "") -> str:
 
 
 def worked(visit: Visit, question: Question) -> str:
-    return "".join(paragraph(line) for line in _lines(visit, question))
+    lines = _lines(visit, question)
+    if len(lines) > _MOST_LINES:
+        return side_by_side([[line] for line in lines], 2)
+    return "".join(paragraph(f"<big>{line}</big>") for line in lines)
 
 
 def _lines(visit: Visit, question: Question) -> list[str]:
@@ -59,7 +63,8 @@ def _lines(visit: Visit, question: Question) -> list[str]:
         return [f"{name}{_test(visit, visit.point, question.unit or 0)}{GAP}<b>{verdict}</b>"]
     if ask is Ask.MISTAKES:
         names = ", ".join(map(visit.notation.point, visit.points)) or "–"
-        tests = [maths(f"{visit.notation.point(i)}:") + GAP + _test(visit, i, 0) for i in visit.points]
+        shown = visit.points[:MOST_TERMS]
+        tests = [maths(f"{visit.notation.point(i)}:") + GAP + _test(visit, i, 0) for i in shown]
         return [*tests, tr("Mistakes ({count:,}): {points}", count=len(visit.points), points=strong(names))]
     if ask is Ask.WINNER:
         scores = visit.form.scores(visit.before, visit.point)

@@ -101,7 +101,7 @@ class ExploreBar(Panel):
 
     def refresh(self) -> None:
         bench, board = self.bench, self.bench.board
-        has_verdict = not (board.dataset.has_several_classes or shows_only_pixels(board))
+        has_verdict = not (board.dataset.has_several_classes or shows_only_pixels(board) or board.is_asking)
         self.verdict.setVisible(has_verdict)
         if has_verdict:
             self._fit_verdict()
