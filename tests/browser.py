@@ -75,8 +75,8 @@ class Browser:
 
     def press(self, selector):
         """A tap on a phone, and a click otherwise."""
-        self.value(f"(part = document.querySelector('{selector}')).scrollIntoView({{block: 'nearest'}})")
-        box = self.value("part.getBoundingClientRect().toJSON()")
+        self.value(f"(target = document.querySelector('{selector}')).scrollIntoView({{block: 'nearest'}})")
+        box = self.value("target.getBoundingClientRect().toJSON()")
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         self.value("clicked = false; addEventListener('click', () => clicked = true, {once: true})")
         if self._is_phone:
@@ -91,6 +91,9 @@ class Browser:
         for key in keys:
             for kind in ("keyDown", "keyUp"):
                 self.send("Input.dispatchKeyEvent", type=kind, key=key)
+
+    def type(self, text):
+        self.send("Input.insertText", text=text)
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))

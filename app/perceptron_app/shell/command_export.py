@@ -10,6 +10,7 @@ from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import subject
 from perceptron_app.features.lessons.run_scene import whole_run_scene
 from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.i18n import explain, wording
@@ -17,7 +18,7 @@ from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.storage import write_atomically
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.document.document import Document
+from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_resources import lesson_paths
 
@@ -73,6 +74,8 @@ def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: Win
         return papers_pdf(_papers(document), is_key=sheets == "keys")
     if document.scenes:
         return take_home(source.stem, document.scenes, suffix, thread, unwatched)
+    if suffix == ".html" and document.page is Page.TRAIN and document.board.is_practising:
+        return quiz_page(document.board, unwatched)
     return take_home(subject(document), (whole_run_scene(document),), suffix, thread, unwatched)
 
 

@@ -48,6 +48,7 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
         Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_exercise),
         Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_key),
+        Command(tr("Practice as one web page…"), exports.practice_page, enabled=has_exercise),
         None,
         *(
             Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)

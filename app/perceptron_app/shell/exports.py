@@ -22,6 +22,7 @@ from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.quiz.page import quiz_page, require_quiz
 from perceptron_app.features.sheets.paper import Paper
 from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.features.train.export_dialog import RunDialog, StepRange
@@ -143,6 +144,12 @@ class Exports:
                 ".pdf",
                 lambda progress: [papers_pdf([paper], is_key, progress)],
             )
+
+    def practice_page(self) -> None:
+        board = self._bench.board
+        if run := self._bench.run.current:
+            require_quiz(run)  # Any refusal comes before the file dialog.
+            self.write("practice", ".html", lambda progress: [quiz_page(board, progress)])
 
     def practice_file(self) -> None:
         """The points and the rule alone, without the user's own answers, lesson or class."""

@@ -1,20 +1,11 @@
 "use strict";
 // Replays the recorded steps. The address names the place: #scene-3, or #scene-3-5 after five presses.
 (async () => {
-  const part = (id) => document.getElementById(id);
-  const packed = Uint8Array.from(atob(part("record").textContent), (letter) => letter.charCodeAt(0));
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { pieces, scenes } = await new Response(unpacked).json();
+  const { pieces, scenes } = await readRecord();
   const markup = (numbers) => numbers.map((number) => pieces[number]).join("");
   const within = (value, count) => Math.max(0, Math.min(value, count - 1));
   let scene = 0;
   let press = 0;
-
-  function element(tag, html) {
-    const made = document.createElement(tag);
-    made.innerHTML = html;
-    return made;
-  }
 
   function figure(picture) {
     const made = element("figure", markup(picture.pieces));

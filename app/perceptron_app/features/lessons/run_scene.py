@@ -14,7 +14,7 @@ from .stepping import FAR, stepped, steps_left
 def run_scene(document: Document, unit: Unit, first: int, last: int) -> Scene:
     """These steps of the Train page's run, in its present view."""
     view = document.board.view.but(examined=None)
-    board = document.board.but(view=view, cursor=Cursor(unit=unit, count=first, stride=unit))
+    board = document.board.but(view=view, cursor=Cursor(unit=unit, count=first, stride=unit), practice=None)
     return _scene(document.but(page=Page.TRAIN, board=board, scenes=()), last - first)
 
 

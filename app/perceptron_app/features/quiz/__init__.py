@@ -1,0 +1,1 @@
+"""Practice as one web page, for a student with only a phone."""

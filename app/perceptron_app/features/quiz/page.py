@@ -1,0 +1,189 @@
+"""Records a run's questions, with their answers, slips and words. The page only looks them up."""
+
+from html import escape
+
+from PySide6.QtCore import QSize
+
+from perceptron_app.export.exhibits import Display
+from perceptron_app.export.web_file import Pieces, web_file
+from perceptron_app.export.web_svg import svg_pieces
+from perceptron_app.features.practice import wording
+from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import wording as in_language
+from perceptron_app.state.results import ComputedResults
+from perceptron_app.text.brevity import in_full
+from perceptron_app.text.markup import shortened, title
+from perceptron_engine.base.numerals import NumberReason
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.plane import Plane, bounds_around
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.practice import Attempt
+from perceptron_engine.document.view import Picture, Tab, View
+from perceptron_engine.rules import Vector
+from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.teaching.questions import AnySlip, Ask, Question, read_field
+from perceptron_engine.teaching.questions_by_form import Visit, visit_of, why_no_practice
+from perceptron_engine.teaching.slips import Slip
+from perceptron_engine.training import train
+
+MOST_VISITS = 400
+_FIGURE, _PICTURE_SCALE = QSize(520, 440), 1.25
+_MODULES = ("numbers", "answers", "attempt", "keypad")
+_UNREADABLE = (NumberReason.NOT_A_NUMBER, NumberReason.TOO_LARGE, NumberReason.UNCLEAR_COMMA)
+
+
+class QuizReason(Reason):
+    TOO_LONG = (
+        "This run takes {count:,} visits, and a practice page takes up to {most}. "
+        "Choose fewer points, or set fewer passes in the Rule tab."
+    )
+
+
+def require_quiz(run: AnyRun) -> None:
+    """Refuses at once a run that cannot become a page."""
+    if refusal := why_no_practice(run.settings, run.samples.dataset):
+        raise refusal
+    if run.visits > MOST_VISITS:
+        raise Refusal(QuizReason.TOO_LONG, count=run.visits, most=MOST_VISITS)
+
+
+def quiz_page(board: Board, progress: Progress) -> bytes:
+    """The file's content. It starts at the first question, whatever the board's own record of practice."""
+    if refusal := why_no_practice(board.settings, board.dataset):
+        raise refusal
+    board = board.handed_out().but(view=_whole_plane(board))
+    run = train(board.dataset, board.settings)
+    require_quiz(run)
+    record, visits = _Record(), []
+    for number in range(1, run.visits + 1):
+        progress((number - 1) / run.visits)
+        visits.append(record.visit(visit_of(run, number), board.with_practice(Attempt(visit=number))))
+    ended = board.but(practice=None, cursor=Cursor(count=None))
+    content = {
+        "visits": visits,
+        "end": {"picture": record.picture(ended), "card": record.card(wording.ending(run))},
+        "rounded": record.hint(visit_of(run, 1), Slip.ROUNDED),
+        "hints": record.hints(),
+        "words": _script_words(),
+        "pieces": record.pieces.listed(),
+    }
+    return web_file("quiz", _page_words(board), content, _MODULES)
+
+
+def _whole_plane(board: Board) -> View:
+    """The page's picture cannot be panned, so it has to hold every point."""
+    view = board.view.but(pictures=(Picture.PLANE,), panel=Tab.LOG)
+    places = Plane(board.dataset, view.axes).points
+    if ((places >= view.bounds[:2]) & (places <= view.bounds[2:])).all():
+        return view
+    return view.but(bounds=bounds_around(places, stretch=view.stretch))
+
+
+def _key(values: Vector) -> str:
+    """In lowest terms, so that equal numbers give equal text."""
+    return " ".join(map(str, values))
+
+
+def _misfit(question: Question, place: int) -> str:
+    """What to say when a field holds too few or too many numbers, or numbers that name no point."""
+    try:
+        read_field(question, place, "")
+    except Refusal as refusal:
+        return explain(refusal)
+    return ""
+
+
+class _Record:
+    def __init__(self) -> None:
+        self._results, self.pieces = ComputedResults(Document()), Pieces()
+        self._hints: dict[tuple[str, str], int] = {}
+
+    def picture(self, board: Board) -> list[int]:
+        results = self._results.for_document(Document(board=board))
+        (plot,) = train_exhibits(results, Display(card=False, panel=False, halos=board.is_asking)).listed()
+        return self.pieces.stored(svg_pieces(plot.paint, _FIGURE, _PICTURE_SCALE))
+
+    def card(self, html: str) -> list[int]:
+        return self.pieces.stored([in_full(html)])
+
+    def hint(self, visit: Visit, slip: AnySlip) -> int:
+        hint = wording.hint_text(visit, slip), escape(tr(slip.kind.value))
+        return self._hints.setdefault(hint, len(self._hints))
+
+    def hints(self) -> list[dict[str, str]]:
+        return [{"text": text, "kind": kind} for text, kind in self._hints]
+
+    def visit(self, visit: Visit, board: Board) -> dict[str, object]:
+        return {
+            "picture": self.picture(board),
+            "questions": [self._question(visit, question) for question in visit.questions],
+            "review": self.card(wording.review_card(visit)),
+        }
+
+    def _question(self, visit: Visit, question: Question) -> dict[str, object]:
+        choices = wording.choices(visit, question)
+        slips = {"|".join(map(_key, wrong)): self.hint(visit, slip) for wrong, slip in question.slips.items()}
+        return {
+            "card": self.card(wording.question_card(visit, question)),
+            "worked": self.card(wording.skipped_card(visit, question)),
+            "choices": [(str(value), shortened(name, 40)) for value, name in choices.items()],
+            "keys": ["Y", "N"] if question.ask is Ask.TEST else [],
+            "points": question.options if question.ask is Ask.MISTAKES else 0,
+            "fields": [self._field(visit, question, place) for place in range(len(question.fields))],
+            "slips": slips,
+        }
+
+    def _field(self, visit: Visit, question: Question, place: int) -> dict[str, object]:
+        field = question.fields[place]
+        label = wording.field_label(visit, field)
+        names_a_point = question.ask is Ask.SCORE and visit.form.is_batch
+        if label and field.unit is None and not names_a_point:
+            label += " ="
+        return {
+            "label": label,
+            "placeholder": wording.placeholder(question, field),
+            "answer": _key(field.answer),
+            "slips": {_key(wrong): self.hint(visit, slip) for wrong, slip in field.slips.items()},
+            "otherwise": self.hint(visit, field.otherwise),
+            "misfit": _misfit(question, place),
+        }
+
+
+def _notice() -> str:
+    return tr("This is practice, and no exam: the answers are in this file.")
+
+
+def _page_words(board: Board) -> dict[str, str]:
+    return {
+        "title": shortened(in_language(board.title)) or tr("Practice"),
+        "picture": tr("The points, and the present boundary"),
+        "notice": _notice(),
+        "again": tr("Start again"),
+        "back": tr("Back"),
+        "finish": tr("Finish"),
+        "skip": tr("Skip"),
+        "check": tr("Check"),
+        "go_on": tr("Go on"),
+        "erase": tr("Erase"),
+    }
+
+
+def _script_words() -> dict[str, object]:
+    """The script fills the gaps."""
+    return {
+        "tally": tr("Right at the first try: {right} of {steps}", right="{right}", steps="{steps}"),
+        "skipped": tr("Skipped: {count}", count="{count}"),
+        "errors": tr("Errors by kind: {counts}", counts="{counts}"),
+        "noErrors": tr("No errors."),
+        "finished": title(tr("Finished")),
+        "stopped": title(tr("Finished"), tr("stopped at visit {number}", number="{number}")),
+        "praise": tr("Well done."),
+        "points": tr("Points"),
+        "notice": _notice(),
+        "notKept": tr("This browser cannot keep your place, so leave the page open."),
+        "unreadable": {reason.name: tr(reason.value, text="{text}") for reason in _UNREADABLE},
+    }

@@ -1,0 +1,70 @@
+"use strict";
+// The student's place and score, counted as in perceptron_engine/document/practice.py. A step is one question.
+
+class Attempt {
+  visit = 0;
+  question = 0;
+  typed = [];
+  // The last wrong answer to this question: its first wrong field, and the number of its hint.
+  fault = null;
+  isShown = false;
+  isPraised = false;
+  isFinished = false;
+  steps = 0;
+  right = 0;
+  skipped = 0;
+  errors = {};
+
+  // Each exercise has its own record, which is named after the page's content.
+  static #key = `perceptron-lab-${part("record").dataset.hash}`;
+
+  // A browser may forbid storage, and then the work lasts as long as the page is open.
+  static restored() {
+    try {
+      return Object.assign(new Attempt(), JSON.parse(localStorage.getItem(Attempt.#key)));
+    } catch {
+      return new Attempt();
+    }
+  }
+
+  // Whether it could be kept.
+  keep() {
+    try {
+      localStorage.setItem(Attempt.#key, JSON.stringify(this));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  countRight() {
+    if (this.fault) return;
+    this.steps += 1;
+    this.right += 1;
+  }
+
+  countWrong(fault, kind) {
+    if (!this.fault) {
+      this.steps += 1;
+      this.errors[kind] = (this.errors[kind] ?? 0) + 1;
+    }
+    this.fault = fault;
+    this.isPraised = false;
+  }
+
+  countSkip() {
+    if (!this.fault) this.steps += 1;
+    this.skipped += 1;
+    this.isShown = true;
+  }
+
+  moveOn(visits) {
+    Object.assign(this, { typed: [], fault: null, isPraised: !this.isShown, isShown: false });
+    this.question += 1;
+    if (this.question === visits[this.visit].questions.length) {
+      this.question = 0;
+      this.visit += 1;
+      this.isFinished = this.visit === visits.length;
+    }
+  }
+}
