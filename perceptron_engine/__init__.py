@@ -1,4 +1,4 @@
-"""Exact perceptron training, with no Qt. docs/library.md describes `train`, `compare` and `analyse`.
+"""Exact perceptron training, with no Qt. docs/library.md describes its functions.
 
 >>> from perceptron_engine import train
 >>> run = train([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
@@ -12,9 +12,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .library import analyse, compare, train
+    from .library import analyse, compare, exercises, mark, train
 
-__all__ = ["analyse", "compare", "train"]
+__all__ = ["analyse", "compare", "exercises", "mark", "train"]
 
 if not TYPE_CHECKING:
 

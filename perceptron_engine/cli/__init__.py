@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
 
-from . import analyse, bayes, compare, exercises, moons, train
+from . import analyse, bayes, compare, exercises, mark, moons, train
 
 _OPTION_NAMES = {"listed": "order"}
 
@@ -21,7 +21,7 @@ def _parser() -> argparse.ArgumentParser:
         "perceptron-engine", description="Exact perceptron runs, for answer keys."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (train, compare, analyse, exercises, moons, bayes):
+    for module in (train, compare, analyse, exercises, mark, moons, bayes):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_options(command)

@@ -68,12 +68,17 @@ def _output_is_a_new_file() -> bool:
     return stat.S_ISREG(status.st_mode) and status.st_size == 0
 
 
-def _table(run: AnyRun, kind: LogFormat) -> Iterator[str]:
+def csv_lines(pieces: Iterator[str]) -> Iterator[str]:
     # Excel misreads UTF-8 without a byte-order mark, but other programs take the mark for text.
-    mark = "\N{ZERO WIDTH NO-BREAK SPACE}" if kind is LogFormat.CSV and _output_is_a_new_file() else ""
-    for piece in log_text(WeightLog(run), kind):
+    mark = "\N{ZERO WIDTH NO-BREAK SPACE}" if _output_is_a_new_file() else ""
+    for piece in pieces:
         yield mark + piece.removesuffix("\n")
         mark = ""
+
+
+def _table(run: AnyRun, kind: LogFormat) -> Iterator[str]:
+    pieces = log_text(WeightLog(run), kind)
+    return csv_lines(pieces) if kind is LogFormat.CSV else (piece.removesuffix("\n") for piece in pieces)
 
 
 def answer(options: argparse.Namespace) -> Answer:

@@ -1,4 +1,4 @@
-"""`train`, `compare` and `analyse` for scripts and notebooks: plain values in, exact results out."""
+"""The functions for scripts and notebooks: plain values in, exact results out."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,10 +9,11 @@ from perceptron_engine.learners.registry import all_options
 
 from .analysis import Analysis
 from .arguments import learner_from, naming_refusals, wrong_value
+from .homework import Exercise, Exercises, Marked, exercises, mark
 from .problem import Problem
 from .trained import TrainedRun
 
-__all__ = ["Analysis", "TrainedRun", "analyse", "compare", "train"]
+__all__ = ["Analysis", "Exercise", "Exercises", "Marked", "TrainedRun", "analyse", "compare", "exercises", "mark", "train"]
 
 _SET_UP = ["learner", "book", *all_options()]
 _OF_THE_POINTS = ("positive", "standardise", "test", "hold_out")

@@ -21,6 +21,7 @@ class Kind(Reason):
     BIAS = "bias"
     STEP = "step size"
     OLD_WEIGHTS = "old weights"
+    START = "start weights"
     POINT = "wrong point"
     UNIT = "wrong class"
     SUM = "sum"
@@ -49,6 +50,8 @@ class Slip(Reason):
     BIAS_SIGN = "{b} has moved the wrong way: it rises for class {positive}, and falls for class {negative}."
     CLASS_BIAS_SIGN = "{b} has moved the wrong way: it rises for the point’s own class, and falls for others."
     BIAS_FORGOTTEN = "{b} is corrected too."
+    NO_BIAS = "This exercise has no bias, so {b} stays 0."
+    WRONG_START = "The work does not start from the weights that were set."
     WEIGHTS_FORGOTTEN = "{b} is right, but {w} is corrected too."
     RATE_LEFT_OUT = "The rate is missing: multiply the correction by {rate}."
     ABSOLUTE_RATE = "Absolute correction takes the smallest whole {rate} that puts the point right."
@@ -82,7 +85,8 @@ _KINDS = {
     Kind.TEST: (Slip.THRESHOLD, Slip.SIGN_IN_TEST, Slip.LARGEST_WINS, Slip.EVERY_UNIT, Slip.BATCH_TEST),
     Kind.SCORE: (Slip.BIAS_IN_SCORE,),
     Kind.SIGN: (Slip.WRONG_SIGN, Slip.CLASSES_SWAPPED, Slip.ALPHA_SIGN),
-    Kind.BIAS: (Slip.BIAS_SIGN, Slip.CLASS_BIAS_SIGN, Slip.BIAS_FORGOTTEN),
+    Kind.BIAS: (Slip.BIAS_SIGN, Slip.CLASS_BIAS_SIGN, Slip.BIAS_FORGOTTEN, Slip.NO_BIAS),
+    Kind.START: (Slip.WRONG_START,),
     Kind.STEP: (Slip.RATE_LEFT_OUT, Slip.ABSOLUTE_RATE, Slip.NOT_DOUBLED, Slip.DOUBLED),
     Kind.OLD_WEIGHTS: (Slip.OLD_WEIGHTS_LEFT_OUT, Slip.NOT_CORRECTED, Slip.WEIGHTS_FORGOTTEN),
     Kind.POINT: (Slip.OTHER_POINT,),
@@ -150,11 +154,13 @@ def slip_in_correction(
     after = form.after(before, points, eta)
     if answer == after:
         return None
-    if is_rounded(answer, after):
-        return Slip.ROUNDED
     for slip, state in slipped_states(form, before, points, eta):
         if state == answer:
             return slip
+    if is_rounded(answer, after):
+        return Slip.ROUNDED
+    if not form.settings.bias and any(unit.b for unit in answer):
+        return Slip.NO_BIAS
     is_w_right = all(given.w == true.w for given, true in zip(answer, after, strict=True))
     return Slip.CHECK_B if is_w_right else Slip.CHECK_W
 

@@ -1,0 +1,1 @@
+"""Marking homework: one table, or a whole class."""

@@ -1,0 +1,224 @@
+"""Teach > Mark homework: takes a table or a folder, and lists the results beside the chosen student's work."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+
+from perceptron_app import theme
+from perceptron_app.controls.activity import Activity
+from perceptron_app.controls.basic import button, column, label, row, split
+from perceptron_app.controls.dialogs import Dialog, choose_file, choose_folder, choose_target
+from perceptron_app.controls.tables import table_view
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.storage import write_atomically
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.worker import Job
+from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.formats.marks import results_csv
+from perceptron_engine.teaching.answer_columns import answer_header
+from perceptron_engine.teaching.marking.report import result_row, tally
+from perceptron_engine.teaching.marking.results import Marker, Outcome, Result, SetMarker
+from perceptron_engine.teaching.marking.turns import needs_its_order
+
+from .rows import Cell, Rows
+from .work import WorkView
+
+Answers = Callable[[Marker, Progress], list[Result]]
+"""Marks what was last opened or pasted."""
+
+_TOPIC = "marking"
+_WHOLE_SET, _CANVAS = -1, -2
+_COLOURS = {Outcome.CORRECT: "proof", Outcome.WRONG: "negative", Outcome.BLANK: "quiet", Outcome.MISSING: "quiet"}
+
+
+def _class_row(result: Result) -> list[Cell]:
+    id, name, outcome, step, kind, *_ = result_row(result, explain)
+    who = f"{id} {name}".strip() or result.file
+    if result.tables > 1:
+        outcome = f"{outcome} ({tr('one of {count}', count=result.tables)})"
+    colour = _COLOURS.get(result.outcome, "weights")
+    return [Cell(who), Cell(str(outcome), colour), Cell(str(step)), Cell(f"  {kind}")]
+
+
+class MarkDialog(Dialog):
+    def __init__(self, bench: Workbench, folder: Path, parent: QWidget) -> None:
+        """`folder` is where the file dialogs start."""
+        super().__init__(tr("Mark homework"), parent)
+        bench.playback.pause()
+        self._bench, self._folder, style = bench, folder, theme.current()
+        self._board, self._homework = bench.board, bench.document.homework
+        self._answers: Answers | None = None
+        self.results: list[Result] = []
+        self.problem = self._problem_chooser()
+        self.order = QComboBox()
+        self.order.setAccessibleName(tr("Order"))
+        self.order.addItems([tr("Any order of mistakes"), tr("The rule’s own order")])
+        self.rows = Rows(style)
+        self.list = table_view(self.rows, style, tr("Results"))
+        self.list.horizontalHeader().setStretchLastSection(True)
+        self.list.selectionModel().currentRowChanged.connect(lambda index: self._show_work(index.row()))
+        self.work = WorkView()
+        self.tally = label(kind="quiet", wrap=True)
+        self.save = button(tr("Save the results…"), self._choose_target)
+        opening = row(
+            button(tr("Open a table…"), self._choose_file),
+            button(tr("Choose a folder…"), lambda: choose_folder(self, self._folder, self._open)),
+            button(tr("Paste"), self._paste),
+            (Activity(bench.worker), 1),
+        )
+        self.lay_out(
+            column(
+                row(label(tr("Answers to")), self.problem, self.order, None),
+                opening,
+                (split(Qt.Orientation.Horizontal, {self.list: 4, self.work: 5}), 1),
+                row((self.tally, 1), self.save, button(tr("Close"), self.reject)),
+                margin=14,
+                gap=9,
+            ),
+            1040,
+            680,
+        )
+        self.setAcceptDrops(True)
+        QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
+        self.problem.currentIndexChanged.connect(self._problem_chosen)
+        self.order.activated.connect(self._mark)
+        self.finished.connect(lambda: bench.worker.drop(_TOPIC))
+        self._problem_chosen()
+
+    def _problem_chooser(self) -> QComboBox:
+        chooser = QComboBox()
+        chooser.setAccessibleName(tr("Answers to"))
+        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        chooser.setMinimumContentsLength(24)
+        students = self._homework.students if self._homework else ()
+        if students:
+            chooser.addItem(tr("The whole set"), _WHOLE_SET)
+        chooser.addItem(tr("The points on the canvas"), _CANVAS)
+        for number, student in enumerate(students):
+            chooser.addItem(student.label, number)
+        return chooser
+
+    def _problem_chosen(self) -> None:
+        """The order starts as the set or the Rule tab has it. A rule that counts epochs keeps its own."""
+        of_set = self._homework if self.problem.currentData() != _CANVAS else None
+        settings = of_set.settings if of_set else self._board.settings
+        is_free = settings.visits_one_point and not needs_its_order(settings)
+        self.order.setCurrentIndex(int(not is_free or bool(of_set and not of_set.any_order)))
+        self.order.setVisible(is_free)
+        self._mark()
+
+    def _marker(self) -> Marker:
+        chosen, is_order_set = self.problem.currentData(), self.order.currentIndex() == 1
+        if self._homework is None or chosen == _CANVAS:
+            return Marker(self._board.settings, self._board.dataset, is_order_set)
+        student = None if chosen == _WHOLE_SET else self._homework.students[chosen]
+        return SetMarker(self._homework.but(any_order=not is_order_set), student)
+
+    def _mark(self) -> None:
+        self._bench.worker.drop(_TOPIC)
+        self._show_results([])
+        try:
+            marker, answers = self._marker(), self._answers
+        except Refusal as refusal:
+            self._fail(refusal)
+            return
+        if answers is None:
+            columns = ", ".join(answer_header(marker.form))
+            self.work.say(
+                tr("Open, drop or paste a student’s table, or choose a folder of them."),
+                tr("It has a row for each update, with the columns: {columns}.", columns=columns),
+            )
+            return
+        self.work.say(tr("Working…"), "")
+        self._bench.worker.submit(
+            Job(
+                _TOPIC,
+                lambda job: answers(marker, job.report),
+                self._show_results,
+                self._fail,
+                lambda: self.work.say(tr("Cancelled before it finished."), ""),
+                title=translatable("Marking"),
+            )
+        )
+
+    def _fail(self, error: Exception) -> None:
+        self.work.say(tr("Nothing was marked."), explain(error))
+
+    def _show_results(self, results: list[Result]) -> None:
+        self.results = results
+        header = [tr("student"), tr("result"), tr("step"), f"  {tr('kind')}"]
+        self.rows.show(header, len(results), lambda at: _class_row(results[at]), worded=(0, 1, 3))
+        self.list.setVisible(len(results) > 1)
+        self.tally.setText(tally(results, explain) if len(results) > 1 else "")
+        self.save.setEnabled(bool(results))
+        if results:
+            self.list.horizontalHeader().setResizeContentsPrecision(200)
+            self.list.resizeColumnsToContents()
+            self.list.setColumnWidth(0, min(self.list.columnWidth(0), theme.current().px(165)))
+            self.list.selectRow(0)
+            self.list.setFocus()
+
+    def _show_work(self, at: int) -> None:
+        if at >= 0:
+            self.work.show_result(self.results[at])
+
+    def _choose_file(self) -> None:
+        choose_file(self, self._folder, self._open, tr("Open a student’s table"))
+
+    def _take(self, answers: Answers) -> None:
+        self._answers = answers
+        self._mark()
+
+    def _open(self, path: Path) -> None:
+        self._folder = path.parent
+        self._take(lambda marker, progress: marker.mark_path(path, progress))
+
+    def _paste(self) -> None:
+        self._take_data(QApplication.clipboard().mimeData())
+
+    def _take_data(self, data: QMimeData | None) -> None:
+        urls = data.urls() if data else []
+        paths = [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
+        if len(paths) == 1:
+            self._open(paths[0])
+        elif paths:
+            self._take(lambda marker, progress: marker.mark_paths(paths, progress))
+        elif data and (text := data.text()).strip():
+            name = tr("Pasted table")
+            self._take(lambda marker, progress: marker.mark_text(text, name, progress))
+        else:
+            self.tally.setText(tr("The clipboard holds no table."))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the cells from their sheet.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._take_data(event.mimeData())
+
+    def _choose_target(self) -> None:
+        choose_target(self, self._folder / "results.csv", {".csv": "CSV"}, self._save)
+
+    def _save(self, path: Path) -> None:
+        """The file is written even if the dialog closes meanwhile."""
+        # Without a byte-order mark, Excel misreads UTF-8.
+        pieces: Iterable[str] = chain("\N{ZERO WIDTH NO-BREAK SPACE}", results_csv(self.results, tr, explain))
+        worker, told = self._bench.worker, self._bench.told
+        told.connect(self.tally.setText)
+        worker.submit(
+            Job(
+                worker.free_topic("export"),
+                lambda job: write_atomically(path, map(str.encode, pieces)),
+                lambda _: told.emit(tr("Exported {name}.", name=path.name)),
+                lambda error: told.emit(explain(error)),
+            )
+        )

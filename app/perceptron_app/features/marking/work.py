@@ -1,0 +1,121 @@
+"""One student's work: the verdict, the cause, and the steps with the right one under the first slip."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QFrame
+
+from perceptron_app import theme
+from perceptron_app.controls.basic import column, label
+from perceptron_app.controls.tables import table_view
+from perceptron_app.i18n import explain, tr
+from perceptron_app.text.markup import shortened
+from perceptron_engine.base.numerals import readable_vector
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.teaching.answer_columns import point_heading, value_columns
+from perceptron_engine.teaching.hand_forms import HandForm
+from perceptron_engine.teaching.marking.checking import Mark, MarkedStep, Move
+from perceptron_engine.teaching.marking.report import remarks
+from perceptron_engine.teaching.marking.results import Outcome, Result
+from perceptron_engine.teaching.marking.words import joined, move_cells, sequel, verdict
+
+from .rows import Cell, Rows
+
+_POINTS_LISTED = 8
+
+
+def _points_text(form: HandForm) -> str:
+    """Each point stays on one line."""
+    if form.count > _POINTS_LISTED:
+        return ""
+    entries = []
+    for point in range(form.count):
+        labels = form.labels(point)
+        name = form.class_names[labels.index(1)] if form.class_names else form.notation.class_name(labels[0])
+        entry = f"{form.notation.point(point)} = {readable_vector(form.x(point))}: {name[:20]}"
+        entries.append(entry.replace(" ", "\N{NO-BREAK SPACE}"))
+    return "     ".join(entries)
+
+
+def _step_row(mark: Mark, step: MarkedStep, is_right: bool, is_lit: bool) -> list[Cell]:
+    """The cells that differ between the student's step and the right one stand out."""
+    form = mark.form
+    own, other = (step.right, step.given) if is_right else (step.given, step.right)
+    colour = "proof" if is_right else "negative"
+    texts = move_cells(own, form) if own else [""] * (len(value_columns(form)) + 1)
+    differs = [False] * len(texts)
+    if step.slip:
+        differs = _differences(own, other, form) if own and other else [True] * len(texts)
+    note = Cell("✓", "quiet")
+    if step.slip:
+        text = f"← {tr('should be')}" if is_right else f"✗ {explain(Refusal(step.slip.kind))}"
+        note = Cell(text, colour, is_bold=True)
+    cells = [
+        Cell("" if is_right else str(step.number), "quiet"),
+        *(Cell(text, colour if is_off else "ink", is_off) for text, is_off in zip(texts, differs, strict=True)),
+        note._replace(text=f"  {note.text}"),
+    ]
+    return [cell._replace(is_lit=is_lit) for cell in cells]
+
+
+def _differences(own: Move, other: Move, form: HandForm) -> list[bool]:
+    values = [each.value(own.state) != each.value(other.state) for each in value_columns(form)]
+    return [bool(own.points and other.points) and own.points != other.points, *values]
+
+
+class WorkView(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("box")
+        style = theme.current()
+        self.who, self.points = label(kind="quiet", wrap=True), label(kind="quiet", wrap=True)
+        self.verdict, self.cause = label(kind="verdict", wrap=True), label(wrap=True)
+        self.cause.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for words in (self.who, self.points, self.verdict, self.cause):
+            words.setMinimumWidth(1)  # A long file name must not widen the dialog.
+        self.steps = Rows(style)
+        self.table = table_view(self.steps, style, tr("The student’s steps"))
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self._layout = column(self.who, self.verdict, self.cause, (self.table, 1), self.points, margin=12)
+        self._layout.addStretch(0)
+        self.setLayout(self._layout)
+
+    def say(self, heading: str, text: str, who: str = "") -> None:
+        """Words alone."""
+        for widget, words in ((self.who, who), (self.verdict, heading), (self.cause, text), (self.points, "")):
+            widget.setText(words)
+            widget.setVisible(bool(words))
+        self.table.hide()
+
+    def show_result(self, result: Result) -> None:
+        who = "  ·  ".join(filter(None, (f"{result.id} {result.name}".strip(), shortened(result.file))))
+        mark = result.mark
+        if mark is None or result.outcome is Outcome.BLANK:
+            self.say(explain(Refusal(result.outcome)).capitalize(), joined(remarks(result), explain), who)
+            return
+        lines = (joined(remarks(result), explain), joined(sequel(mark), explain))
+        self.say(explain(verdict(mark)), "\n".join(filter(None, lines)), who)
+        self.points.setText(_points_text(mark.form))
+        self.points.setVisible(bool(self.points.text()))
+        self._show_steps(mark)
+
+    def _show_steps(self, mark: Mark) -> None:
+        form, first = mark.form, mark.first_wrong
+        shown = [(step, False) for step in mark.steps]
+        if first and first.right:
+            shown.insert(first.number, (first, True))
+        header = ["k", tr(point_heading(form)), *(each.symbol for each in value_columns(form)), ""]
+
+        def row(at: int) -> list[Cell]:
+            step, is_right = shown[at]
+            return _step_row(mark, step, is_right, step is first)
+
+        self.steps.show(header, len(shown), row, worded=[len(header) - 1])
+        self.table.show()
+        self.table.horizontalHeader().setResizeContentsPrecision(40)
+        self.table.resizeColumnsToContents()
+        roomy = theme.current().px(52 if len(header) <= 7 else 34)
+        for at in range(1, len(header) - 1):
+            self.table.setColumnWidth(at, max(self.table.columnWidth(at), roomy))
+        if first:
+            self._layout.activate()
+            self.table.scrollTo(self.steps.index(first.number - 1, 0), QAbstractItemView.ScrollHint.PositionAtCenter)

@@ -1,0 +1,173 @@
+"""`exercises` and `mark` for scripts and notebooks."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, overload
+
+from perceptron_engine.base.numerals import as_whole, require_range
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.formats.homework_files import label_text, table_files, write_folder
+from perceptron_engine.learners.registry import all_options
+from perceptron_engine.teaching.homework import Homework, Student
+from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, set_homework
+from perceptron_engine.teaching.marking.report import remarks
+from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
+from perceptron_engine.teaching.marking.words import first_cause, joined, sequel
+from perceptron_engine.teaching.roster import numbered, read_roster
+
+from .arguments import as_flag, learner_from, naming_refusals, wrong_value
+from .points import as_sequence, is_frame
+from .problem import Problem
+from .trained import TrainedRun
+
+_SET_UP = ["learner", "book", *all_options()]
+
+
+class Marked(NamedTuple):
+    """One table's result. `correct` is None where there was no table to mark."""
+
+    correct: bool | None
+    first_wrong: int | None
+    kind: str | None
+    reason: str | None
+    later_wrong: tuple[int, ...]
+    result: str
+    id: str
+    name: str
+    file: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    name: str
+    X: list[list[int]]
+    y: list[int | str]
+    key: TrainedRun
+
+
+class Exercises(Sequence[Exercise]):
+    """A set of homework, with an exercise for each student."""
+
+    def __init__(self, homework: Homework) -> None:
+        self._homework = homework
+
+    def __len__(self) -> int:
+        return len(self._homework.students)
+
+    @overload
+    def __getitem__(self, index: int) -> Exercise: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Exercise]: ...
+    def __getitem__(self, index: int | slice) -> Exercise | list[Exercise]:
+        if isinstance(index, slice):
+            return [self._exercise(student) for student in self._homework.students[index]]
+        return self._exercise(self._homework.students[index])
+
+    def __repr__(self) -> str:
+        return f"Exercises(count={len(self)}, points={self._homework.points}, updates={self._homework.updates})"
+
+    def _exercise(self, student: Student) -> Exercise:
+        homework, settings = self._homework, self._homework.settings
+        X = [[x1, x2] for x1, x2, _ in student.points]
+        y = [label_text(homework, label) for *_, label in student.points]
+        problem = Problem(X, y, None, False, settings.takes_several_classes)
+        return Exercise(student.id, student.name, X, y, TrainedRun(problem, settings.train(problem.dataset)))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Writes the empty answer tables, the summary and the set's file into a new folder."""
+        write_folder(Path(folder), table_files(self._homework))
+
+    def mark(self, answers: str | os.PathLike[str]) -> list[Marked]:
+        """A folder, or a table that says whose rows it holds."""
+        return [_marked(result) for result in SetMarker(self._homework).mark_path(Path(answers))]
+
+
+def exercises(
+    count: int | None = None,
+    *,
+    roster: str | os.PathLike[str] | None = None,
+    points: int = 4,
+    updates: int = 4,
+    seed: int = 1,
+    classes: int | None = None,
+    any_order: bool = False,
+    **options: Any,
+) -> Exercises:
+    """Different problems of equal work: `count` of them, or one for each student in the file `roster`.
+
+    >>> [exercise.key.updates for exercise in exercises(3, updates=5)]
+    [5, 5, 5]
+    """
+    if (count is None) == (roster is None):
+        raise wrong_value("count", count, "Give either a count or a roster.")
+    sizes = {"points": points, "updates": updates, "seed": seed}
+    with naming_refusals({**options, **sizes, "count": count, "classes": classes}):
+        settings = learner_from(options, _SET_UP)
+        if settings.order.is_random:
+            settings = settings.but(seed=seed)
+        names = class_names_for(settings)
+        if classes is not None:
+            if not settings.takes_several_classes:
+                raise wrong_value("classes", classes, "This option goes with multiclass=.")
+            require_range("classes", as_whole(classes), 2, len(CLASS_NAMES))
+            names = CLASS_NAMES[: as_whole(classes)]
+        plan = Homework(settings=settings, any_order=as_flag("any_order", any_order), class_names=names)
+        plan = plan.but(**{name: as_whole(size) for name, size in sizes.items()})
+        listed = numbered(as_whole(count)) if roster is None else read_roster(Path(roster))
+        return Exercises(set_homework(plan, listed.students))
+
+
+def mark(X: Any, y: Any, answers: Any, *, positive: Any = None, **options: Any) -> Marked:
+    """Checks one table: a file's path, its text, or its rows. With no `order`, any mistake may come next.
+
+    >>> marked = mark([[3, 3], [4, 3], [1, 1]], [1, 1, -1], [[1, 3, 3, 1], [3, 2, 2, 1]])
+    >>> marked.first_wrong, marked.kind
+    (2, 'bias')
+    """
+    with naming_refusals(options):
+        learner = learner_from(options, _SET_UP)
+        problem = Problem(X, y, positive, False, learner.takes_several_classes)
+        marker = Marker(learner, problem.dataset, "order" in options)
+    try:
+        if isinstance(answers, os.PathLike) or (isinstance(answers, str) and "\n" not in answers):
+            results = marker.mark_path(Path(answers))
+        else:
+            text = answers if isinstance(answers, str) else "\n".join(_lines(answers))
+            results = marker.mark_text(text, "The table")
+    except Refusal as refusal:
+        raise ValueError(f"answers: {refusal}") from None
+    if len(results) > 1:
+        raise wrong_value("answers", answers, "Give one student's table.")
+    if results[0].problem:
+        raise ValueError(f"answers: {results[0].problem}")
+    return _marked(results[0])
+
+
+def _lines(rows: Any) -> Iterator[str]:
+    if is_frame(rows):
+        rows = [list(rows.columns), *rows.to_numpy(object).tolist()]
+    listed = as_sequence(rows)
+    if listed is None or any(as_sequence(row) is None for row in listed):
+        raise wrong_value("answers", rows, "Give a file's path, a table's text, or a list of rows.")
+    return ("\t".join(map(_cell, row)) for row in listed)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(str, value))})"
+    return "" if value is None or value != value else str(value)
+
+
+def _marked(result: Result) -> Marked:
+    whose = (result.outcome.value, result.id, result.name, result.file)
+    if result.mark is None:
+        return Marked(None, None, None, joined(remarks(result)) or None, (), *whose)
+    step = result.mark.first_wrong
+    if step is None or step.slip is None:
+        return Marked(True, None, None, None, (), *whose)
+    reason = f"{first_cause(result.mark)} {joined(sequel(result.mark))}".strip()
+    later = tuple(each.number for each in result.mark.later_wrong)
+    return Marked(False, step.number, step.slip.kind.value, reason, later, *whose)

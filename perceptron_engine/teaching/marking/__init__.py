@@ -1,0 +1,1 @@
+"""Marks students' tables: `answers` reads one, `checking` follows it, and `results` takes a whole class."""

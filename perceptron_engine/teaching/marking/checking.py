@@ -1,0 +1,228 @@
+"""Follows a student's table. Each step is judged from the student's own weights, so a slip counts once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.teaching.hand_forms import HandForm, State, hand_form
+from perceptron_engine.teaching.slips import Kind, Slip, is_rounded, slip_in_correction, slip_in_test
+
+from .answers import Answer, AnswerTable, read_answers
+from .reasons import MAX_FEATURES, MAX_POINTS, AnswerReason
+from .turns import Turn, Turns, needs_its_order
+
+_ROUNDING_DRIFT = Fraction(1, 20)
+
+
+class Move(NamedTuple):
+    points: tuple[int, ...]
+    state: State
+    """Afterwards."""
+
+
+class MarkedStep(NamedTuple):
+    number: int
+    """From 1. The start and the visits that rightly change nothing are not counted."""
+    line: int | None
+    before: State
+    given: Move | None
+    """None where the work stops too soon."""
+    right: Move | None
+    """None where the run had ended."""
+    slip: Slip | None
+
+
+@dataclass(frozen=True)
+class Mark:
+    form: HandForm
+    steps: tuple[MarkedStep, ...]
+
+    @property
+    def wrong_steps(self) -> list[MarkedStep]:
+        return [step for step in self.steps if step.slip]
+
+    @property
+    def first_wrong(self) -> MarkedStep | None:
+        return next(iter(self.wrong_steps), None)
+
+    @property
+    def later_wrong(self) -> list[MarkedStep]:
+        """The steps that do not follow from the first slip."""
+        return self.wrong_steps[1:]
+
+    @property
+    def updates(self) -> int:
+        """How many the student wrote."""
+        return sum(step.given is not None for step in self.steps)
+
+
+def markable_form(settings: Learner, dataset: Dataset) -> HandForm:
+    if len(dataset) > MAX_POINTS or dataset.features > MAX_FEATURES:
+        raise Refusal(AnswerReason.LARGE_PROBLEM)
+    return hand_form(settings, dataset)
+
+
+def mark_table(table: AnswerTable, form: HandForm, is_order_set: bool, progress: Progress = unwatched) -> Mark:
+    """Where a book writes b first and no heading says where it is, the reading with fewer slips holds."""
+    notation, marks = form.notation, list[Mark]()
+    may_be_first = form.settings.bias and (notation.is_augmented or notation.symbols.b == "w₀")
+    places = (True, False) if notation.is_augmented and not form.is_dual else (False, True)
+    for is_bias_first in places if may_be_first else (False,):
+        answers = read_answers(table, form, is_bias_first)
+        marks.append(_Follower(form, is_order_set, table.name).mark(answers, progress))
+        if not marks[-1].first_wrong:
+            break
+    return min(marks, key=lambda mark: len(mark.wrong_steps))
+
+
+class _Follower:
+    def __init__(self, form: HandForm, is_order_set: bool, name: str) -> None:
+        self._form, self._name, settings = form, name, form.settings
+        self._is_order_set = is_order_set or needs_its_order(settings)
+        self._turns = Turns(settings, form.count)
+        self._last_epoch = settings.passes or settings.max_epochs
+        self._state, self._earlier = form.start, list[State]()
+        self._steps: list[MarkedStep] = []
+        self._has_rounded = False
+
+    def mark(self, answers: Sequence[Answer], progress: Progress) -> Mark:
+        has_wrong_start = False
+        for done, answer in enumerate(answers):
+            progress(done / len(answers))
+            given = answer.state_after(self._state)
+            if answer.is_start:
+                has_wrong_start = given != self._state and not is_rounded(given, self._state)
+                self._state = given if has_wrong_start else self._state
+            elif self._form.is_batch:
+                self._follow_sum(answer, given)
+            elif answer.points:
+                self._follow_point(answer, given)
+            elif not self._is_as_good_as(given, self._state):
+                raise Refusal(AnswerReason.NO_POINT, name=self._name, line=answer.line)
+        if (turn := self._due()) and not self._has_come_round():
+            self._record(None, None, self._move(turn), Slip.TOO_SOON)
+        if has_wrong_start and self._steps:
+            self._blame_the_start()
+        return Mark(self._form, tuple(self._steps))
+
+    def _blame_the_start(self) -> None:
+        fresh = _Follower(self._form, self._is_order_set, self._name)
+        turn = fresh._due()
+        right = fresh._move(turn) if turn else None
+        self._steps[0] = self._steps[0]._replace(right=right, slip=Slip.WRONG_START)
+
+    def _due(self) -> Turn | None:
+        """The next mistake in the rule's own order. None if the run has ended."""
+        turn = self._turns.next(lambda point: self._form.is_mistake(self._state, point))
+        return None if turn and self._last_epoch and turn.epoch >= self._last_epoch else turn
+
+    def _eta(self, turn: Turn) -> Fraction:
+        return self._form.settings.rate(turn.epoch)
+
+    def _move(self, turn: Turn) -> Move:
+        points = self._form.mistakes(self._state) if self._form.is_batch else [turn.point]
+        return Move(tuple(points), self._form.after(self._state, points, self._eta(turn)))
+
+    def _has_come_round(self) -> bool:
+        """Whether the scores are as they once were, which shows a cycle and ends the work."""
+        form, points = self._form, range(self._form.count)
+        if form.settings.passes:
+            return False
+        scores = [form.scores(self._state, point) for point in points]
+        return any(all(form.scores(state, i) == scores[i] for i in points) for state in self._earlier)
+
+    def _is_as_good_as(self, given: State, true: State) -> bool:
+        """After a rounding, later values only have to stay near."""
+        if not self._has_rounded:
+            return given == true
+        drift = _ROUNDING_DRIFT * min(1, 4 * self._form.settings.eta)
+        return all(
+            abs(near - exact) <= drift * max(1, abs(exact))
+            for own, right in zip(given, true, strict=True)
+            for near, exact in zip((*own.w, own.b), (*right.w, right.b), strict=True)
+        )
+
+    def _slip_in_values(self, given: State, right: Move, turn: Turn) -> Slip | None:
+        if self._is_as_good_as(given, right.state):
+            return None
+        return slip_in_correction(self._form, self._state, right.points, given, self._eta(turn))
+
+    def _record(self, line: int | None, given: Move | None, right: Move | None, slip: Slip | None) -> None:
+        self._steps.append(MarkedStep(len(self._steps) + 1, line, self._state, given, right, slip))
+        if given is None:
+            return
+        if slip in (None, Slip.ROUNDED) and right:
+            self._has_rounded |= slip is Slip.ROUNDED
+            self._earlier.append(self._state)
+            self._state = right.state
+        else:
+            self._earlier.clear()
+            self._state = given.state
+
+    def _follow_point(self, answer: Answer, state: State) -> None:
+        form, before, due = self._form, self._state, self._due()
+        is_unchanged = self._is_as_good_as(state, before)
+        point = self._meant(answer.points[0], due, is_unchanged)
+        is_mistake = form.is_mistake(before, point)
+        if is_unchanged and not is_mistake and not answer.says_mistake:
+            return
+        given, turn = Move((point,), state), self._turns.next(point.__eq__)
+        assert turn is not None
+        is_allowed = is_mistake and due and (not self._is_order_set or due.point == point)
+        right = self._move(turn if is_allowed else due) if due else None
+        slip: Slip | None
+        if not is_mistake:
+            slip = self._why_corrected(point, state, has_ended=due is None)
+        elif right is None:
+            slip = Slip.TOO_LONG
+        elif not is_allowed:
+            slip = Slip.OUT_OF_ORDER
+        else:
+            slip = self._slip_in_values(state, right, turn)
+        if is_allowed and slip and is_unchanged:
+            in_test = slip_in_test(form, before, point)
+            if answer.says_mistake is False or not answer.values or in_test.kind is Kind.TIE:
+                slip = slip if answer.says_mistake else in_test
+        if not is_unchanged or not form.settings.order.restarts or slip is None:
+            self._turns.take(turn)
+        self._record(answer.line, given, right, slip)
+
+    def _meant(self, points: tuple[int, ...], due: Turn | None, is_unchanged: bool) -> int:
+        """Of points in one place, the one that suits the student's step best."""
+        if due and due.point in points and not is_unchanged:
+            return due.point
+        return max(points, key=lambda point: self._form.is_mistake(self._state, point) != is_unchanged)
+
+    def _why_corrected(self, point: int, given: State, has_ended: bool) -> Slip:
+        form, before = self._form, self._state
+        in_test = slip_in_test(form, before, point)
+        if has_ended:
+            return in_test if in_test.kind is Kind.TIE else Slip.TOO_LONG
+        if any(form.after(before, [other]) == given for other in form.mistakes(before)):
+            return Slip.OTHER_POINT
+        return in_test
+
+    def _follow_sum(self, answer: Answer, state: State) -> None:
+        due, named = self._due(), tuple(sorted({meant[0] for meant in answer.points}))
+        if due is None:
+            if not self._is_as_good_as(state, self._state):
+                self._record(answer.line, Move(named, state), None, Slip.TOO_LONG)
+            return
+        right = self._move(due)
+        is_unchanged = self._is_as_good_as(state, self._state) and right.state != self._state
+        if is_unchanged and not named and answer.says_mistake is None:
+            return  # The start, or the result written out again.
+        slip = self._slip_in_values(state, right, due)
+        if answer.says_mistake is False and is_unchanged:
+            slip = Slip.BATCH_TEST
+        elif any(not set(meant) & set(right.points) for meant in answer.points):
+            slip = Slip.EXTRA_POINT
+        elif named and set(right.points) - {point for meant in answer.points for point in meant}:
+            slip = Slip.POINT_LEFT_OUT
+        self._turns.take(due)
+        self._record(answer.line, Move(named, state), right, slip)

@@ -1,0 +1,48 @@
+"""Splits the lines of an answer table, in which a cell like (3, 3) or #3 is often left unquoted."""
+
+import heapq
+import re
+
+from perceptron_engine.tables.layout import COMMENT_MARKS
+from perceptron_engine.tables.splitting import SEPARATOR_HINT, find_separator, split_rows
+from perceptron_engine.tables.table import Row
+
+_SAMPLE_LINES = 40
+_SPLITTING, _STAND_INS = ",;，、； #", "\ue000\ue001\ue002\ue003\ue004\ue005\ue006"
+_HIDE, _SHOW = str.maketrans(_SPLITTING, _STAND_INS), str.maketrans(_STAND_INS, _SPLITTING)
+_VECTOR = r'[(\[（【][^()\[\]（）【】\t|"]*[)\]）】]'
+_WHOLE_CELL = re.compile(
+    rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = |#(?=\d)|(?i:a mistake\?|weights afterwards)"
+)
+_STANDS_FOR_A_NUMBER = re.compile(rf'"[^"]*"|(?:\w+\ue005=\ue005)?{_VECTOR}T?|[xpX\ue006][\d₀-₉]+')
+_LATEX_NOISE = re.compile(r"\\\\|\\(?:top|left|right|mathrm|text|,)|[$_^{}]|\\(?=#)")
+
+
+def split_answers(lines: list[str], name: str) -> list[Row]:
+    if any(line.startswith((r"\begin{tabular", r"\begin{longtable")) for line in lines):
+        return [(number, _latex_cells(line)) for number, line in enumerate(lines, 1) if " & " in line]
+    hidden = [_WHOLE_CELL.sub(lambda cell: cell[0].translate(_HIDE), line) for line in lines]
+    hint = SEPARATOR_HINT.fullmatch(hidden[0]) if hidden else None
+    separator = hint[1] if hint else _separator(hidden)
+    if separator == "  ":
+        hidden, separator = [re.sub(r"\s{2,}", "\t", line.strip()) for line in hidden], "\t"
+    rows = split_rows([hidden], separator, name)
+    return [(number, [cell.translate(_SHOW) for cell in cells]) for number, cells in rows]
+
+
+def _separator(lines: list[str]) -> str:
+    """Judged on the fullest lines, since a class's table may start with many blank ones.
+
+    Two spaces stand for columns that are lined up, whose cells may hold single spaces.
+    """
+    plain = (_STANDS_FOR_A_NUMBER.sub("0", line) for line in lines if not line.startswith(COMMENT_MARKS))
+    sample = heapq.nlargest(_SAMPLE_LINES, plain, key=lambda line: len(re.findall(r"\d+", line)))
+    gaps = [line for line in sample if len(re.findall(r"[^\s,;|] {3,}[^\s,;|]", line)) >= 2]
+    if len(gaps) >= 2 and not any(re.search(r"\d [-−\d]+(?![\d/])|[|\t]", line) for line in gaps):
+        return "  "
+    return find_separator(sample)
+
+
+def _latex_cells(line: str) -> list[str]:
+    line = line.replace(r"\alpha ", "α").replace(r"\dots", "…").replace(r"\approx", "≈")
+    return _LATEX_NOISE.sub("", line).split("&")

@@ -1,0 +1,39 @@
+"""Why answers cannot be marked."""
+
+from perceptron_engine.base.reasons import Reason
+
+MAX_POINTS, MAX_FEATURES = 200, 64
+MAX_STEPS = 1_000
+MAX_MEGABYTES = 5
+MAX_FILES = 5_000
+
+
+class AnswerReason(Reason):
+    LARGE_PROBLEM = "Marking takes up to 200 points and 64 features. Choose a smaller problem."
+    LARGE_FILE = "{name} is larger than 5 MB, the limit for a table of answers."
+    MANY_ROWS = "{name} has over 1,000 rows for one student, the limit for marking."
+    MANY_FILES = "{name} holds over 5,000 files, the limit for marking. Choose the folder with the answers."
+    NO_FILES = "{name} holds no files."
+    NO_TABLE = "{name} holds no table of answers. Its columns should be: {columns}."
+    COLUMNS_MISSING = "{name} has no column {missing}. Its columns should be: {columns}."
+    COLUMN_TWICE = "{name} has more than one column for {column}. Keep the one with the new values."
+    EXTRA_COLUMN = "{name} has a column “{column}” that this problem lacks. Its columns should be: {columns}."
+    NEEDS_HEADER = "{name}: the columns of line {line} are unclear. Head the table with: {columns}."
+    UNEVEN = "{name}: line {line} has {found} cells where {expected} were expected."
+    NOT_A_NUMBER = "{name}: “{text}” on line {line} is not a number. Write it like 2, -0.5 or 1/3."
+    UNCLEAR_COMMA = "{name}: “{text}” on line {line} could be one number or two. Write it like 1000 or 1.05."
+    DATE = (
+        "{name}: “{text}” on line {line} is a date. A spreadsheet turns a fraction like 1/3 into one. "
+        "Type it as =1/3 or 0 1/3."
+    )
+    VECTOR_LENGTH = "{name}: “{text}” on line {line} should hold {expected} numbers."
+    NO_SUCH_POINT = "{name}: “{text}” on line {line} is none of the points, which count from 1 to {count}."
+    NO_POINT = "{name}: line {line} changes the weights but names no point."
+    ONE_POINT = "{name}: line {line} names several points, and this rule corrects one at a time."
+    NO_SUCH_CLASS = "{name}: “{text}” on line {line} is none of the classes: {classes}."
+    NO_STUDENT = "{name} names no student of the set, in its name or in a column “student”."
+    UNKNOWN_STUDENT = "The set has no student “{id}”."
+    WHICH_STUDENT = "{name} could belong to {first} or to {second}. Name it after one student."
+    NOT_THIS_STUDENT = "{name} holds no rows for {id}."
+    SEVERAL_FILES = "This student has {count} different tables."
+    NO_SET = "This option is for a saved set of homework."

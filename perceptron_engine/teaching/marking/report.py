@@ -1,0 +1,98 @@
+"""The results of marking, as a table and as JSON fields."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.wording import translatable
+from perceptron_engine.teaching.answer_columns import STUDENT, point_heading, value_columns
+
+from .checking import Mark, Move
+from .reasons import AnswerReason
+from .results import Outcome, Result
+from .words import Explain, cause, joined, move_cells, sequel
+
+HEADINGS = (
+    STUDENT,
+    translatable("name"),
+    translatable("result"),
+    translatable("first wrong step"),
+    translatable("kind"),
+    translatable("later slips"),
+    translatable("reason"),
+    translatable("file"),
+)
+
+
+def remarks(result: Result) -> list[Refusal]:
+    """The cause of the first slip, or why there is no mark."""
+    sentences = [result.problem] if result.problem else []
+    if result.outcome is Outcome.WRONG and result.mark and result.mark.first_wrong:
+        sentences += cause(result.mark.first_wrong, result.mark.form)
+    if result.tables > 1:
+        sentences.append(Refusal(AnswerReason.SEVERAL_FILES, count=result.tables))
+    return sentences
+
+
+def result_row(result: Result, explain: Explain = str) -> list[str | int]:
+    """Under `HEADINGS`."""
+    slip: list[str | int] = ["", "", ""]
+    if result.outcome is Outcome.WRONG and result.mark and (step := result.mark.first_wrong) and step.slip:
+        slip = [step.number, explain(Refusal(step.slip.kind)), len(result.mark.later_wrong)]
+    reason = joined(remarks(result), explain)
+    return [result.id, result.name, explain(Refusal(result.outcome)), *slip, reason, result.file]
+
+
+def tally(results: Sequence[Result], explain: Explain = str) -> str:
+    counts = Counter(result.outcome for result in results)
+    return " · ".join(f"{explain(Refusal(each))} {counts[each]:,}" for each in Outcome if counts[each])
+
+
+def step_table(mark: Mark, translate: Callable[[str], str] = str) -> list[list[str]]:
+    """A header and the student's steps, with the right step under the first wrong one."""
+    form = mark.form
+    rows = [["k", translate(point_heading(form)), *(column.symbol for column in value_columns(form)), ""]]
+    first = mark.first_wrong
+    for step in mark.steps:
+        if step.given:
+            note = translate(step.slip.kind.value) if step.slip else ""
+            rows.append([str(step.number), *move_cells(step.given, form), note])
+        if step is first and step.right:
+            rows.append([str(step.number), *move_cells(step.right, form), translate("should be")])
+    return rows
+
+
+def _move_fields(move: Move | None, mark: Mark) -> dict[str, Any] | None:
+    if move is None:
+        return None
+    units = [{"alpha" if mark.form.is_dual else "w": unit.w, "b": unit.b} for unit in move.state]
+    points = {"points": [point + 1 for point in move.points]}
+    if not mark.form.class_names:
+        return points | units[0]
+    named = zip(mark.form.class_names, units, strict=True)
+    return {**points, "units": [{"class": name, **unit} for name, unit in named]}
+
+
+def mark_fields(mark: Mark) -> dict[str, Any]:
+    step = mark.first_wrong
+    if step is None or step.slip is None:
+        blank = dict.fromkeys(("first_wrong", "reason", "kind", "line", "given", "right"))
+        return {"correct": True, **blank, "later_wrong": []}
+    return {
+        "correct": False,
+        "first_wrong": step.number,
+        "reason": joined(cause(step, mark.form) + sequel(mark)),
+        "kind": step.slip.kind.value,
+        "line": step.line,
+        "given": _move_fields(step.given, mark),
+        "right": _move_fields(step.right, mark),
+        "later_wrong": [later.number for later in mark.later_wrong],
+    }
+
+
+def result_fields(result: Result) -> dict[str, Any]:
+    whose = {"id": result.id, "name": result.name, "file": result.file, "result": result.outcome.value}
+    if result.mark:
+        return {**whose, "tables": result.tables, **mark_fields(result.mark)}
+    return {**whose, "correct": None, "first_wrong": None, "reason": joined(remarks(result)) or None}
