@@ -243,14 +243,15 @@ def _slips_among_classes(
 def _slips_in_sum(
     form: HandForm, before: State, points: Sequence[int], eta: Fraction | None
 ) -> Iterator[tuple[Slip, State]]:
+    in_turn = before
+    for point in range(form.count):
+        if form.is_mistake(in_turn, point):
+            in_turn = form.after(in_turn, [point], eta)
+    yield Slip.ONE_AT_A_TIME, in_turn
     for point in points:
         yield Slip.POINT_LEFT_OUT, form.after(before, [other for other in points if other != point], eta)
         yield Slip.POINT_LEFT_OUT, form.after(before, [point], eta)
-    in_turn = before
     for point in range(form.count):
         if point not in points:
             yield Slip.EXTRA_POINT, form.after(before, [*points, point], eta)
-        if form.is_mistake(in_turn, point):
-            in_turn = form.after(in_turn, [point], eta)
     yield Slip.EXTRA_POINT, form.after(before, range(form.count), eta)
-    yield Slip.ONE_AT_A_TIME, in_turn

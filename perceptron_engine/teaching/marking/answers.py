@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules import Vector, Weights
-from perceptron_engine.tables.cells import tidy
+from perceptron_engine.tables.cells import tidy, word_key
 from perceptron_engine.tables.layout import COMMENT_MARKS, filled_width, is_blank
 from perceptron_engine.tables.reasons import listed
 from perceptron_engine.tables.table import Row
@@ -18,6 +18,7 @@ from .headings import VALUES, Holds, Role, is_header, role_of, roles_by_heading,
 from .reasons import MAX_STEPS, AnswerReason
 
 _TITLE_ROWS = 40
+_PLACES_OF_START = (Holds.COUNTER, Holds.POINT, Holds.OTHER)
 
 
 @dataclass
@@ -99,7 +100,7 @@ def read_answers(table: AnswerTable, form: HandForm, is_bias_first: bool) -> lis
         roles = roles_by_shape(table.body, form, table.name, is_bias_first)
     reader, answers = _RowReader(roles, form, table.name, is_bias_first), list[Answer]()
     for line, cells in table.body:
-        answer = reader.read(line, cells, is_first=not answers)
+        answer = reader.read(line, cells, is_first=not answers or answers[-1].is_start)
         if answer is None:
             continue
         if answers and reader.has(Holds.CLASS) and _continues(answers[-1], answer):
@@ -132,8 +133,10 @@ class _RowReader:
         self._line = line
         if self._is_remark(cells):
             return None
-        is_start = is_first and any(reading.plain_key(cell) in reading.START_WORDS for cell in cells)
-        pairs = list(zip(self._roles, self._fitted(cells, is_first, is_start), strict=False))
+        words = [cell for role, cell in zip(self._roles, cells, strict=False) if role.holds in _PLACES_OF_START]
+        is_start = is_first and any(reading.plain_key(cell) in reading.START_WORDS for cell in words)
+        may_be_start = is_start or (is_first and not cells[0].strip("0(), "))
+        pairs = list(zip(self._roles, self._fitted(cells, may_be_start), strict=False))
 
         def under(holds: Holds) -> str:
             return next((cell for role, cell in pairs if role.holds is holds), "")
@@ -160,24 +163,22 @@ class _RowReader:
         if self._roles[0].holds in (Holds.STUDENT, Holds.NAME, Holds.CLASS, Holds.OTHER):
             return filled_width(cells) == 1
         values = [cell for role, cell in zip(self._roles, cells, strict=False) if role.holds in VALUES]
-        return not values or not all(map(reading.count_of_numbers, values))
+        is_sentence = cells[filled_width(cells) - 1].endswith((".", "。"))
+        return is_sentence or not any(map(reading.count_of_numbers, values))
 
-    def _fitted(self, cells: list[str], is_first: bool, is_start: bool) -> list[str]:
+    def _fitted(self, cells: list[str], may_be_start: bool) -> list[str]:
         """Between spaces an empty cell vanishes, so a short start row keeps its values at the end."""
         width, found = len(self._roles), filled_width(cells)
         columns = [at for at, role in enumerate(self._roles) if role.holds in VALUES]
         if any(map(reading.count_of_numbers, cells[width:])):
             raise self._refusal(AnswerReason.UNEVEN, found=found, expected=width)
-        if len(cells) > columns[-1] or found <= columns[0] and not is_start:
+        if len(cells) > columns[-1]:
             return cells
-        if is_first and (is_start or reading.plain_key(cells[0]) in ("0", "(0,0)", "(0,0,0)")):
-            opening = [cell for cell in cells[: -len(columns)][:2] if not is_start or not cell[:1].isdigit()]
-            counter = ["0"] if self._roles[0].holds is Holds.COUNTER else []
-            values = cells[-len(columns) :]
-            spread = dict(zip(columns, values, strict=False)) | dict(enumerate(counter))
-            if len(values) == len(columns) and (is_start or len(opening) <= 1):
-                return [spread.get(at, "") for at in range(width)]
-        if any(reading.verdict_in(cell) is False for cell in cells[-1:]):
+        opening, values = cells[: -len(columns)], cells[-len(columns) :]
+        if may_be_start and len(values) == len(columns) and all(map(reading.count_of_numbers, values)):
+            placed = dict(enumerate(opening)) | dict(zip(columns, values, strict=True))
+            return [placed.get(at, "") for at in range(width)]
+        if found <= columns[0] or reading.verdict_in(cells[found - 1]) is False:
             return cells
         raise self._refusal(AnswerReason.UNEVEN, found=len(cells), expected=width)
 
@@ -226,7 +227,9 @@ class _RowReader:
         elif self._form.is_dual and len(numbers) == 1:  # The log gives only the α that changed.
             yield from (((unit, meant[0]), numbers[0]) for meant in points)
         else:
-            if len(numbers) == 1 < length:  # "3,3" reads as one number with a decimal comma.
+            if numbers == (0,) and word_key(cell) == "0":
+                numbers *= length
+            elif len(numbers) == 1 < length:  # "3,3" reads as one number with a decimal comma.
                 numbers = reading.numbers_in(f"({cell})")
             yield from self._spread(role, cell, numbers, unit)
 

@@ -105,6 +105,6 @@ def points_in(cell: str, form: HandForm) -> list[tuple[int, ...]] | None:
     if places:
         found = [points_at(numbers_in(place), form) if count_of_numbers(place) else () for place in places]
         return found if all(found) else None
-    names = [_POINT.fullmatch(name) for name in re.split(r"[\s,;、+]+", text.strip("{} ")) if name]
+    names = [_POINT.fullmatch(name) for name in re.split(r"[\s,;、+]+", text.strip("{}: ")) if name]
     numbers = [int(name[1]) if name else 0 for name in names]
     return [(number - 1,) for number in numbers] if all(1 <= n <= form.count for n in numbers) else None

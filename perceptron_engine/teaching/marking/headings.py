@@ -131,7 +131,9 @@ def _require_fit(roles: list[Role], header: Sequence[str], form: HandForm, name:
         if role.holds is vector and (role.entry or 0) >= len(form.start[0].w):
             raise Refusal(AnswerReason.EXTRA_COLUMN, column=heading[:40], **details)
     missing = []
-    if not held & {Holds.POINT, Holds.COORDINATE} and not form.is_batch:
+    coordinates = sum(role.holds is Holds.COORDINATE for role in roles)
+    has_points = Holds.POINT in held or coordinates == form.samples.dataset.features
+    if not has_points and (coordinates or not form.is_batch):
         missing.append(answer_header(form)[0])
     for column in value_columns(form):
         unit = column.unit if form.class_names and Holds.CLASS not in held else None

@@ -14,7 +14,9 @@ _VECTOR = r'[(\[（【][^()\[\]（）【】\t|"]*[)\]）】]'
 _WHOLE_CELL = re.compile(
     rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = |#(?=\d)|(?i:a mistake\?|weights afterwards)"
 )
-_STANDS_FOR_A_NUMBER = re.compile(rf'"[^"]*"|(?:\w+\ue005=\ue005)?{_VECTOR}T?|[xpX\ue006][\d₀-₉]+')
+_STANDS_FOR_A_NUMBER = re.compile(
+    rf'"[^"]*"|[^\s,;|]*\ue005=[^\s,;|]*|{_VECTOR}T?|(?:[xpwX\ue006]|alpha)[\d₀-₉]+|\b[wb]\b'
+)
 _LATEX_NOISE = re.compile(r"\\\\|\\(?:top|left|right|mathrm|text|,)|[$_^{}]|\\(?=#)")
 
 

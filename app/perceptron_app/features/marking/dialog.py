@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.basic import button, column, label, row, split
+from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import Dialog, choose_file, choose_folder, choose_target
 from perceptron_app.controls.tables import table_view
 from perceptron_app.i18n import explain, tr
@@ -56,25 +57,25 @@ class MarkDialog(Dialog):
         self._answers: Answers | None = None
         self.results: list[Result] = []
         self.problem = self._problem_chooser()
-        self.order = QComboBox()
-        self.order.setAccessibleName(tr("Order"))
-        self.order.addItems([tr("Any order of mistakes"), tr("The rule’s own order")])
+        orders = {False: tr("Any order of mistakes"), True: tr("The rule’s own order")}
+        self.order = Chooser(tr("Order"), orders, lambda _: self._mark())
         self.rows = Rows(style)
         self.list = table_view(self.rows, style, tr("Results"))
         self.list.horizontalHeader().setStretchLastSection(True)
         self.list.selectionModel().currentRowChanged.connect(lambda index: self._show_work(index.row()))
         self.work = WorkView()
         self.tally = label(kind="quiet", wrap=True)
+        self.note = label(kind="quiet", wrap=True)
         self.save = button(tr("Save the results…"), self._choose_target)
         opening = row(
             button(tr("Open a table…"), self._choose_file),
-            button(tr("Choose a folder…"), lambda: choose_folder(self, self._folder, self._open)),
+            button(tr("Choose a folder…"), self._choose_folder),
             button(tr("Paste"), self._paste),
-            (Activity(bench.worker), 1),
+            (self.note, 1),
         )
         self.lay_out(
             column(
-                row(label(tr("Answers to")), self.problem, self.order, None),
+                row(label(tr("Answers to")), self.problem, self.order, (Activity(bench.worker), 1)),
                 opening,
                 (split(Qt.Orientation.Horizontal, {self.list: 4, self.work: 5}), 1),
                 row((self.tally, 1), self.save, button(tr("Close"), self.reject)),
@@ -85,36 +86,32 @@ class MarkDialog(Dialog):
             680,
         )
         self.setAcceptDrops(True)
+        bench.told.connect(self.note.setText)
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
-        self.problem.currentIndexChanged.connect(self._problem_chosen)
-        self.order.activated.connect(self._mark)
         self.finished.connect(lambda: bench.worker.drop(_TOPIC))
         self._problem_chosen()
 
-    def _problem_chooser(self) -> QComboBox:
-        chooser = QComboBox()
-        chooser.setAccessibleName(tr("Answers to"))
-        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        chooser.setMinimumContentsLength(24)
+    def _problem_chooser(self) -> Chooser:
         students = self._homework.students if self._homework else ()
-        if students:
-            chooser.addItem(tr("The whole set"), _WHOLE_SET)
-        chooser.addItem(tr("The points on the canvas"), _CANVAS)
-        for number, student in enumerate(students):
-            chooser.addItem(student.label, number)
+        options = {_WHOLE_SET: tr("The whole set")} if students else {}
+        options[_CANVAS] = tr("The points on the canvas")
+        options |= {number: student.label for number, student in enumerate(students)}
+        chooser = Chooser(tr("Answers to"), options, lambda _: self._problem_chosen())
+        chooser.show_value(next(iter(options)))
+        chooser.setEnabled(bool(students))
         return chooser
 
     def _problem_chosen(self) -> None:
         """The order starts as the set or the Rule tab has it. A rule that counts epochs keeps its own."""
-        of_set = self._homework if self.problem.currentData() != _CANVAS else None
+        of_set = self._homework if self.problem.value != _CANVAS else None
         settings = of_set.settings if of_set else self._board.settings
         is_free = settings.visits_one_point and not needs_its_order(settings)
-        self.order.setCurrentIndex(int(not is_free or bool(of_set and not of_set.any_order)))
+        self.order.show_value(not is_free or bool(of_set and not of_set.any_order))
         self.order.setVisible(is_free)
         self._mark()
 
     def _marker(self) -> Marker:
-        chosen, is_order_set = self.problem.currentData(), self.order.currentIndex() == 1
+        chosen, is_order_set = self.problem.value, self.order.value
         if self._homework is None or chosen == _CANVAS:
             return Marker(self._board.settings, self._board.dataset, is_order_set)
         student = None if chosen == _WHOLE_SET else self._homework.students[chosen]
@@ -123,6 +120,7 @@ class MarkDialog(Dialog):
     def _mark(self) -> None:
         self._bench.worker.drop(_TOPIC)
         self._show_results([])
+        self.note.clear()
         try:
             marker, answers = self._marker(), self._answers
         except Refusal as refusal:
@@ -171,6 +169,9 @@ class MarkDialog(Dialog):
     def _choose_file(self) -> None:
         choose_file(self, self._folder, self._open, tr("Open a student’s table"))
 
+    def _choose_folder(self) -> None:
+        choose_folder(self, self._folder, self._open, tr("Choose the folder with the answers"))
+
     def _take(self, answers: Answers) -> None:
         self._answers = answers
         self._mark()
@@ -193,7 +194,7 @@ class MarkDialog(Dialog):
             name = tr("Pasted table")
             self._take(lambda marker, progress: marker.mark_text(text, name, progress))
         else:
-            self.tally.setText(tr("The clipboard holds no table."))
+            self.note.setText(tr("The clipboard holds no table."))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -213,7 +214,6 @@ class MarkDialog(Dialog):
         # Without a byte-order mark, Excel misreads UTF-8.
         pieces: Iterable[str] = chain("\N{ZERO WIDTH NO-BREAK SPACE}", results_csv(self.results, tr, explain))
         worker, told = self._bench.worker, self._bench.told
-        told.connect(self.tally.setText)
         worker.submit(
             Job(
                 worker.free_topic("export"),
