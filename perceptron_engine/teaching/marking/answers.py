@@ -62,6 +62,8 @@ def answer_table(rows: Sequence[Row], name: str, form: HandForm) -> AnswerTable:
         return _turned(kept, name)
     header = [] if at is None else _uncommented(kept[at][1])
     body = [row for row in kept[0 if at is None else at + 1 :] if not _is_comment(row[1])]
+    if header[:1] == ["#"] and all(len(cells) < len(header) for _, cells in body):
+        header = header[1:]
     if not header:
         width = max((filled_width(cells) for _, cells in body), default=0)
         body = [(line, cells[:width]) for line, cells in body if filled_width(cells) > 1]
@@ -142,7 +144,7 @@ class _RowReader:
             return next((cell for role, cell in pairs if role.holds is holds), "")
 
         answer = Answer(line, says_mistake=reading.verdict_in(under(Holds.VERDICT)))
-        answer.counter = under(Holds.COUNTER)
+        answer.counter = reading.plain_key(under(Holds.COUNTER))
         filled = [pair for pair in pairs if pair[0].holds in VALUES and not reading.says_nothing(pair[1])]
         if not any(cell for role, cell in pairs if role.holds in (*VALUES, Holds.VERDICT)):
             return None

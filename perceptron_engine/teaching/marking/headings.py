@@ -158,7 +158,7 @@ def roles_by_shape(body: Sequence[Row], form: HandForm, name: str, is_bias_first
     line, cells = next((row for row in reversed(full) if all(row[1])), full[-1])
     values = _value_roles(cells, form, is_bias_first)
     before = width - len(values)
-    counts = [cells[0] for _, cells in body if len(cells) > 1 and cells[0].isdecimal()]
+    counts = [plain_key(cells[0]) for _, cells in body if len(cells) > 1 and cells[0].isdecimal()]
     is_counted = any(counts == [str(first + k) for k in range(len(counts))] for first in (0, 1))
     if values and before <= 1 and form.is_batch:
         return [Role(Holds.COUNTER if is_counted else Holds.POINT)] * before + values
