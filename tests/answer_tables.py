@@ -50,7 +50,10 @@ def key_rows(settings, dataset):
 
 
 def row_of(form, points, state):
-    return [" ".join(str(point + 1) for point in points), *(each.value(state) for each in value_columns(form))]
+    return [
+        " ".join(str(point + 1) for point in points),
+        *(each.value(state) for each in value_columns(form)),
+    ]
 
 
 def text_of(settings, dataset, rows, has_header=True):

@@ -31,7 +31,12 @@ from .train import add_set_up_options, csv_lines
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_set_up_options(parser)
     add = parser.add_argument
-    add("answers", type=Path, metavar="ANSWERS", help="a table with a row for each update, or a folder of them")
+    add(
+        "answers",
+        type=Path,
+        metavar="ANSWERS",
+        help="a table with a row for each update, or a folder of them",
+    )
     add("--student", metavar="ID", help="with a saved set: whose table it is (default: found from the table)")
     add("--format", choices=["csv"], help="print the table of results in this form")
 
@@ -44,7 +49,9 @@ def _marker(options: argparse.Namespace) -> Marker:
             raise Refusal(AnswerReason.NO_SET, "student")
         return Marker(source.settings, source.dataset, is_order_given)
     values = {name: getattr(options, name) for name in ("learner", "book", *all_options())}
-    settings = configured(homework.settings, {name: value for name, value in values.items() if value is not None})
+    settings = configured(
+        homework.settings, {name: value for name, value in values.items() if value is not None}
+    )
     homework = homework.but(settings=settings, any_order=homework.any_order and not is_order_given)
     student = Owners(homework.students).of_cells(options.student, "") if options.student else None
     if options.student and not student:
@@ -79,7 +86,7 @@ def answer(options: argparse.Namespace) -> Answer:
     first = results[0]
     is_one_table = len(results) == 1 and not options.answers.is_dir()
     if is_one_table and first.problem:
-        raise Refusal(first.problem.reason, **first.problem.details)
+        raise Refusal(first.problem.reason, "", **first.problem.details)
     if options.format:
         return Answer(lambda: _class_fields(results), lambda: csv_lines(results_csv(results)))
     if is_one_table and (mark := first.mark):

@@ -13,7 +13,18 @@ from .homework import Exercise, Exercises, Marked, exercises, mark
 from .problem import Problem
 from .trained import TrainedRun
 
-__all__ = ["Analysis", "Exercise", "Exercises", "Marked", "TrainedRun", "analyse", "compare", "exercises", "mark", "train"]
+__all__ = [
+    "Analysis",
+    "Exercise",
+    "Exercises",
+    "Marked",
+    "TrainedRun",
+    "analyse",
+    "compare",
+    "exercises",
+    "mark",
+    "train",
+]
 
 _SET_UP = ["learner", "book", *all_options()]
 _OF_THE_POINTS = ("positive", "standardise", "test", "hold_out")

@@ -67,7 +67,9 @@ class Exercises(Sequence[Exercise]):
         return self._exercise(self._homework.students[index])
 
     def __repr__(self) -> str:
-        return f"Exercises(count={len(self)}, points={self._homework.points}, updates={self._homework.updates})"
+        return (
+            f"Exercises(count={len(self)}, points={self._homework.points}, updates={self._homework.updates})"
+        )
 
     def _exercise(self, student: Student) -> Exercise:
         homework, settings = self._homework, self._homework.settings

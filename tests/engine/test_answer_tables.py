@@ -55,7 +55,9 @@ def written(top, pattern, steps=STEPS):
 
 
 @pytest.mark.parametrize(("top", "pattern"), STYLES)
-@pytest.mark.parametrize("typed", [str, lambda text: text.replace("-", "−"), lambda text: text.translate(WIDE)])
+@pytest.mark.parametrize(
+    "typed", [str, lambda text: text.replace("-", "−"), lambda text: text.translate(WIDE)]
+)
 def test_any_way_of_writing_gives_the_clean_result(top, pattern, typed):
     mark = mark_of(top + typed(written("", pattern)))
     assert (slips_of(mark), mark.updates) == ([], 7)
@@ -94,7 +96,10 @@ def test_b_may_come_first_in_the_books_that_put_it_there(pattern):
     doubled = [(p, 2 * w, 2 * b) for p, w, b in STEPS]
     rule, _ = problem({"book": "haykin"})
     assert slips_of(mark_of(written("", pattern, doubled), rule)) == []
-    assert slips_of(mark_of(written("", pattern, [*doubled[:2], (3, 2, 0)]), rule))[0] == (3, Slip.BIAS_FORGOTTEN)
+    assert slips_of(mark_of(written("", pattern, [*doubled[:2], (3, 2, 0)]), rule))[0] == (
+        3,
+        Slip.BIAS_FORGOTTEN,
+    )
 
 
 def visits(unchanged):
@@ -113,6 +118,10 @@ def test_rows_for_visits_with_no_mistake(unchanged):
     assert (slips_of(mark), mark.updates) == ([], 7)
     missed = mark_of("\n".join([*lines[:3], "3,x3,7,no,,,"])).first_wrong
     assert (missed.number, missed.line, missed.slip) == (2, 4, Slip.SIGN_IN_TEST)
+
+
+def test_a_spreadsheets_brackets_mean_minus():
+    assert slips_of(mark_of("point,w1,w2,b\n3,(1),(-1),1-\n")) == [(2, Slip.TOO_SOON)]
 
 
 def test_the_dual_table_as_li_hang_prints_it():

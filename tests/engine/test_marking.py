@@ -1,8 +1,21 @@
 import pytest
-from hypothesis import given, settings as limits
+from hypothesis import given
+from hypothesis import settings as limits
 from hypothesis import strategies as st
 
-from answer_tables import BOOK, RULES, XOR, key_rows, mark_of, off_by, problem, result_of, row_of, slips_of, text_of
+from answer_tables import (
+    BOOK,
+    RULES,
+    XOR,
+    key_rows,
+    mark_of,
+    off_by,
+    problem,
+    result_of,
+    row_of,
+    slips_of,
+    text_of,
+)
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.learners.adaline import Adaline
@@ -14,7 +27,12 @@ from perceptron_engine.teaching.marking.words import first_cause, joined, sequel
 from perceptron_engine.teaching.slips import Slip, hint
 
 ORDERS = [{"order": order} for order in ("cyclic", "first-mistake", "shuffle", "random-mistake", [3, 3, 2])]
-EPOCHS = [{"eta_final": "0.5", "eta_epochs": 3}, {"passes": 2}, {"max_epochs": 3}, {"form": "batch", "passes": 2}]
+EPOCHS = [
+    {"eta_final": "0.5", "eta_epochs": 3},
+    {"passes": 2},
+    {"max_epochs": 3},
+    {"form": "batch", "passes": 2},
+]
 
 
 @pytest.mark.parametrize("options", RULES + ORDERS + EPOCHS, ids=str)
@@ -42,7 +60,9 @@ def test_every_legal_order_is_accepted(options, random):
     assert slips_of(mark_of(text, rule, points)) == []
     pairs = zip(rows, key_rows(rule, points), strict=False)
     parting = next((number for number, (own, key) in enumerate(pairs, 1) if own != key), None)
-    assert slips_of(mark_of(text, rule, points, True))[:1] == ([(parting, Slip.OUT_OF_ORDER)] if parting else [])
+    assert slips_of(mark_of(text, rule, points, True))[:1] == (
+        [(parting, Slip.OUT_OF_ORDER)] if parting else []
+    )
 
 
 @limits(max_examples=150)
@@ -106,7 +126,10 @@ def test_later_steps_are_judged_from_the_slip():
     assert mark.first_wrong.right == ((2,), (((2, 2), 0),))
     assert joined(sequel(mark)) == "The later steps follow correctly from it."
     mark = mark_of(rows.replace("3,2,2,-3", "3,2,9,-3"))
-    assert joined(sequel(mark)) == "The later steps follow from it, except step 10. The work also stops too soon."
+    assert (
+        joined(sequel(mark))
+        == "The later steps follow from it, except step 10. The work also stops too soon."
+    )
 
 
 def test_rounding_counts_once():

@@ -127,7 +127,9 @@ def test_a_folder_as_it_is_downloaded(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert [(each.id, each.outcome.value, each.tables) for each in SetMarker(homework).mark_path(tmp_path)] == [
+    assert [
+        (each.id, each.outcome.value, each.tables) for each in SetMarker(homework).mark_path(tmp_path)
+    ] == [
         ("1", "correct", 1),
         ("2", "no file", 1),
         ("3", "correct", 1),
@@ -149,7 +151,10 @@ def test_a_folder_as_it_is_downloaded(tmp_path):
 def test_the_sets_own_folder_can_be_marked_whole(tmp_path):
     homework = homework_of(numbered(3))
     write_folder(tmp_path / "set", table_files(homework))
-    fill_in(tmp_path / "set" / TABLES / "0002 Student 2.csv", [row.split(",") for row in key_text(homework, 2).split()])
+    fill_in(
+        tmp_path / "set" / TABLES / "0002 Student 2.csv",
+        [row.split(",") for row in key_text(homework, 2).split()],
+    )
     outcomes = [result.outcome for result in SetMarker(homework).mark_path(tmp_path / "set")]
     assert outcomes == [Outcome.BLANK, Outcome.CORRECT, Outcome.BLANK, Outcome.UNREADABLE, Outcome.UNREADABLE]
 
@@ -186,7 +191,7 @@ def test_names_stay_text_in_the_results(tmp_path):
     assert "".join(results_csv(SetMarker(homework).mark_path(tmp_path))).splitlines() == [
         "student,name,result,first wrong step,kind,later slips,reason,file",
         "'007,'=1+1,correct,,,,,007.csv",
-        "'123456789012345678,\"a, b\",no file,,,,,",
+        '\'123456789012345678,"a, b",no file,,,,,',
     ]
 
 

@@ -11,6 +11,7 @@ from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
@@ -293,6 +294,11 @@ def _teach(host: Host) -> Entries:
         Command(
             tr("Set homework…"),
             lambda: HomeworkDialog(bench, host.dialogs.folder, host.window()).open(),
+            enabled=lambda: not lesson.is_on,
+        ),
+        Command(
+            tr("Mark homework…"),
+            lambda: MarkDialog(bench, host.dialogs.folder, host.window()).open(),
             enabled=lambda: not lesson.is_on,
         ),
     ]

@@ -55,7 +55,9 @@ class AnswerTable:
 def answer_table(rows: Sequence[Row], name: str, form: HandForm) -> AnswerTable:
     """Without titles, comments, blank rows, empty margins or repeats of the header."""
     kept = [(line, [tidy(cell) for cell in cells]) for line, cells in rows if not is_blank(cells)]
-    margin = min((next(at for at, cell in enumerate(cells) if cell) for _, cells in kept if any(cells)), default=0)
+    margin = min(
+        (next(at for at, cell in enumerate(cells) if cell) for _, cells in kept if any(cells)), default=0
+    )
     kept = [(line, cells[margin:]) for line, cells in kept if any(cells)]
     at = next((at for at, (_, cells) in enumerate(kept[:_TITLE_ROWS]) if _heads(cells, form)), None)
     if at is None and is_header([cells[0] for _, cells in kept[:_TITLE_ROWS]], form):
@@ -135,7 +137,9 @@ class _RowReader:
         self._line = line
         if self._is_remark(cells):
             return None
-        words = [cell for role, cell in zip(self._roles, cells, strict=False) if role.holds in _PLACES_OF_START]
+        words = [
+            cell for role, cell in zip(self._roles, cells, strict=False) if role.holds in _PLACES_OF_START
+        ]
         is_start = is_first and any(reading.plain_key(cell) in reading.START_WORDS for cell in words)
         may_be_start = is_start or (is_first and not cells[0].strip("0(), "))
         pairs = list(zip(self._roles, self._fitted(cells, may_be_start), strict=False))
@@ -221,15 +225,18 @@ class _RowReader:
         if role.holds not in (self._vector, Holds.B, Holds.WEIGHTS):
             yield from self._bias_beside_alpha(role, cell)
             return
-        numbers, length = reading.numbers_in(cell), len(self._form.start[0].w)
-        if role.holds is Holds.B or role.entry is not None:
+        length, is_single = len(self._form.start[0].w), role.holds is Holds.B or role.entry is not None
+        if is_single and length > 1:
+            cell = reading.with_leading_minus(cell)
+        numbers = reading.numbers_in(cell)
+        if is_single:
             if len(numbers) != 1:
                 raise self._refusal(AnswerReason.NOT_A_NUMBER, text=cell[:40])
             yield (unit, role.entry), numbers[0]
         elif self._form.is_dual and len(numbers) == 1:  # The log gives only the α that changed.
             yield from (((unit, meant[0]), numbers[0]) for meant in points)
         else:
-            if numbers == (0,) and word_key(cell) == "0":
+            if word_key(cell) == "0":
                 numbers *= length
             elif len(numbers) == 1 < length:  # "3,3" reads as one number with a decimal comma.
                 numbers = reading.numbers_in(f"({cell})")

@@ -7,7 +7,7 @@ from fractions import Fraction
 from perceptron_engine.base.numerals import NumberReason, parse_number, parse_numbers, plain_characters
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.rules import Vector
-from perceptron_engine.tables.cells import word_key
+from perceptron_engine.tables.cells import number_in, word_key
 from perceptron_engine.teaching.hand_forms import HandForm
 
 from .reasons import AnswerReason
@@ -16,7 +16,7 @@ START_WORDS = {"start", "initial", "init", "开始", "初始", "初值", "初始
 _NOTHING = {"", "-", "--", "/", '"', "〃", "same", "unchanged", "nochange", "不变", "同上"}
 _NO_POINT = {"0", "none", "end", "final", "done", "无", "结束"} | START_WORDS | _NOTHING
 _VERDICTS = dict.fromkeys(("yes", "y", "true", "是"), True) | dict.fromkeys(("no", "n", "false", "否"), False)
-_POINT = re.compile(r"(?:[xph#]|point|no\.|点|样本)?[_^]?[({]?(\d{1,6})(?:\.0+)?[)}]?")
+_POINT = re.compile(r"(?:[xph#]|point|no\.|点|样本)?[_^]?[({]?(\d{1,6})(?:\.0+(?:e\+00)?)?[)}]?")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez)[a-z]*"
 _DATE = re.compile(
     rf"\d{{4}}[-/年]\d\d?[-/月]\d\d?.*|\d\d?[-/.]\d\d?[-/.]\d{{2,4}}|\d\d?月\d\d?日|\d\d?[-.]{_MONTH}|{_MONTH}-\d\d?"
@@ -40,6 +40,12 @@ def verdict_in(cell: str) -> bool | None:
     return _VERDICTS.get(word_key(cell))
 
 
+def with_leading_minus(cell: str) -> str:
+    """A spreadsheet may show −0.5 as (0.5) or 0.5-."""
+    number = number_in(cell) if cell.endswith((")", "-")) else None
+    return cell if number is None else str(number)
+
+
 def numbers_in(cell: str) -> Vector:
     """One number or a vector. Its refusals lack the file's name and the line."""
     text = plain_characters(cell).replace("≈", "").lstrip("'=")
@@ -60,7 +66,7 @@ def numbers_in(cell: str) -> Vector:
 def _as_meant(value: Fraction) -> Fraction:
     """A spreadsheet keeps 1/3 as 0.333333333333333, which is no rounding by the student."""
     simple = value.limit_denominator(_LARGEST_DENOMINATOR)
-    return simple if abs(simple - value) < _SPREADSHEET_ERROR * min(max(1, abs(value)), 1000) else value
+    return simple if abs(simple - value) < _SPREADSHEET_ERROR * min(1 + abs(value), Fraction(1000)) else value
 
 
 def count_of_numbers(cell: str) -> int:
@@ -105,6 +111,8 @@ def points_in(cell: str, form: HandForm) -> list[tuple[int, ...]] | None:
     if places:
         found = [points_at(numbers_in(place), form) if count_of_numbers(place) else () for place in places]
         return found if all(found) else None
-    names = [_POINT.fullmatch(name) for name in re.split(r"[\s,;、+]+", text.strip("{}: ")) if name]
+    names = [
+        _POINT.fullmatch(name) for name in re.split(r"(?:[\s,;、]|(?<!e)\+)+", text.strip("{}: ")) if name
+    ]
     numbers = [int(name[1]) if name else 0 for name in names]
     return [(number - 1,) for number in numbers] if all(1 <= n <= form.count for n in numbers) else None

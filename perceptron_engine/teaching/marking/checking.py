@@ -67,7 +67,9 @@ def markable_form(settings: Learner, dataset: Dataset) -> HandForm:
     return hand_form(settings, dataset)
 
 
-def mark_table(table: AnswerTable, form: HandForm, is_order_set: bool, progress: Progress = unwatched) -> Mark:
+def mark_table(
+    table: AnswerTable, form: HandForm, is_order_set: bool, progress: Progress = unwatched
+) -> Mark:
     """Where a book writes b first and no heading says where it is, the reading with fewer slips holds."""
     notation, marks = form.notation, list[Mark]()
     may_be_first = form.settings.bias and (notation.is_augmented or notation.symbols.b == "w₀")
@@ -140,9 +142,9 @@ class _Follower:
         """After a rounding, later values only have to stay near."""
         if not self._has_rounded:
             return given == true
-        drift = _ROUNDING_DRIFT * min(1, 4 * self._form.settings.eta)
+        drift = _ROUNDING_DRIFT * min(Fraction(1), 4 * self._form.settings.eta)
         return all(
-            abs(near - exact) <= drift * max(1, abs(exact))
+            abs(near - exact) <= drift * max(Fraction(1), abs(exact))
             for own, right in zip(given, true, strict=True)
             for near, exact in zip((*own.w, own.b), (*right.w, right.b), strict=True)
         )

@@ -85,7 +85,9 @@ def shares_of(table: AnswerTable, form: HandForm) -> list[Share]:
         return ["".join(cells[at : at + 1]).removeprefix("'") for _, cells in table.body]
 
     ids, names = column(Holds.STUDENT), column(Holds.NAME)
-    counts_rows = any([*map(plain_key, ids)] == [str(first + row) for row in range(len(ids))] for first in (0, 1))
+    counts_rows = any(
+        [*map(plain_key, ids)] == [str(first + row) for row in range(len(ids))] for first in (0, 1)
+    )
     if counts_rows and "id" in map(plain_key, table.header):
         ids = [""] * len(ids)
     owners = [(id, name) for id, name in zip(ids, names, strict=True) if id or name]

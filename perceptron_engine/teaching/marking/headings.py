@@ -46,7 +46,7 @@ _WORDS = {
     Holds.STUDENT: "student id studentid studentnumber studentno exercise 学号 学生 练习",
     Holds.NAME: "name studentname 姓名 名字 名称",
     Holds.COUNTER: "k step update visit iteration 迭代次数 迭代 次数 步 步骤 更新 访问 序号 编号",
-    Holds.POINT: "point points i x p xi sample mistakes misclassifiedpoint 点 误分类点 误分点 样本 样本点 实例",
+    Holds.POINT: "point points i x p xi sample mistakes misclassifiedpoint 点 误分类点 误分点 样本 样本点",
     Holds.VERDICT: "mistake amistake wrong misclassified 误分类 是否误分类 误分类吗 是误分类点吗",
     Holds.CLASS: "class unit 类 类别",
     Holds.W: "w weight weights 权值 权重 权值向量",
@@ -147,7 +147,7 @@ def _require_fit(roles: list[Role], header: Sequence[str], form: HandForm, name:
 
 
 def roles_by_shape(body: Sequence[Row], form: HandForm, name: str, is_bias_first: bool) -> list[Role]:
-    """With no header: perhaps k, then the point, and the values last. A worksheet's working may lie between."""
+    """With no header: perhaps k, then the point, a worksheet's working if any, and the values."""
     full = [row for row in body if sum(bool(count_of_numbers(c) or labelled_parts(c)) for c in row[1])]
     full = [row for row in full if len(row[1]) > 1]
     if not full:

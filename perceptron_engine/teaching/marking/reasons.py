@@ -34,6 +34,5 @@ class AnswerReason(Reason):
     NO_STUDENT = "{name} names no student of the set, in its name or in a column “student”."
     UNKNOWN_STUDENT = "The set has no student “{id}”."
     WHICH_STUDENT = "{name} could belong to {first} or to {second}. Name it after one student."
-    NOT_THIS_STUDENT = "{name} holds no rows for {id}."
     SEVERAL_FILES = "This student has {count} different tables."
     NO_SET = "This option is for a saved set of homework."

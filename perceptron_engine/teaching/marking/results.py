@@ -163,7 +163,9 @@ class SetMarker(Marker):
                 strays.append(result)
         if self._only:
             return list(_of_student(self._only, by_id[self._only.id]))
-        known = [each for student in self._homework.students for each in _of_student(student, by_id[student.id])]
+        known = [
+            each for student in self._homework.students for each in _of_student(student, by_id[student.id])
+        ]
         return known + strays
 
 

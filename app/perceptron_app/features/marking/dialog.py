@@ -1,4 +1,4 @@
-"""Teach > Mark homework: takes a table or a folder, and lists the results beside the chosen student's work."""
+"""Takes a table or a folder, and lists the results beside the chosen student's work."""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -35,7 +35,12 @@ Answers = Callable[[Marker, Progress], list[Result]]
 
 _TOPIC = "marking"
 _WHOLE_SET, _CANVAS = -1, -2
-_COLOURS = {Outcome.CORRECT: "proof", Outcome.WRONG: "negative", Outcome.BLANK: "quiet", Outcome.MISSING: "quiet"}
+_COLOURS = {
+    Outcome.CORRECT: "proof",
+    Outcome.WRONG: "negative",
+    Outcome.BLANK: "quiet",
+    Outcome.MISSING: "quiet",
+}
 
 
 def _class_row(result: Result) -> list[Cell]:

@@ -50,7 +50,10 @@ def _step_row(mark: Mark, step: MarkedStep, is_right: bool, is_lit: bool) -> lis
         note = Cell(text, colour, is_bold=True)
     cells = [
         Cell("" if is_right else str(step.number), "quiet"),
-        *(Cell(text, colour if is_off else "ink", is_off) for text, is_off in zip(texts, differs, strict=True)),
+        *(
+            Cell(text, colour if is_off else "ink", is_off)
+            for text, is_off in zip(texts, differs, strict=True)
+        ),
         note._replace(text=f"  {note.text}"),
     ]
     return [cell._replace(is_lit=is_lit) for cell in cells]
@@ -81,7 +84,12 @@ class WorkView(QFrame):
 
     def say(self, heading: str, text: str, who: str = "") -> None:
         """Words alone."""
-        for widget, words in ((self.who, who), (self.verdict, heading), (self.cause, text), (self.points, "")):
+        for widget, words in (
+            (self.who, who),
+            (self.verdict, heading),
+            (self.cause, text),
+            (self.points, ""),
+        ):
             widget.setText(words)
             widget.setVisible(bool(words))
         self.table.hide()
@@ -118,4 +126,6 @@ class WorkView(QFrame):
             self.table.setColumnWidth(at, max(self.table.columnWidth(at), roomy))
         if first:
             self._layout.activate()
-            self.table.scrollTo(self.steps.index(first.number - 1, 0), QAbstractItemView.ScrollHint.PositionAtCenter)
+            self.table.scrollTo(
+                self.steps.index(first.number - 1, 0), QAbstractItemView.ScrollHint.PositionAtCenter
+            )
