@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
+from perceptron_app.controls.text_view import FittedText
 from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.lessons.key_numbers import key_numbers
 from perceptron_app.features.practice.card import ExerciseDialog, PracticeCard
@@ -261,3 +262,27 @@ def test_a_new_exercise_keeps_the_form_and_rate_and_has_its_sheets(lab, tmp_path
     sheet, key = ((tmp_path / name).read_bytes() for name in ("sheet.pdf", "key.pdf"))
     assert re.search(rb"/MediaBox \[0 0 59[56]\S* 842", sheet)
     assert key != sheet
+
+
+def test_the_result_shows_when_practice_began_on_the_proofs_tab(lab):
+    lab.tab("Proofs")
+    lab.click("Practice")
+    press(lab, "0|")
+    lab.click("Finish")
+    assert "Right at the first try: 1 of 1" in lab.words
+
+
+def test_a_run_that_repeats_ends_and_says_so(lab):
+    begin(lab, Perceptron(), Dataset.of([[1, 0], [1, 0]], [1, -1]))
+    press(lab, "0|y1 0|1| / 2|y0 0|0|")
+    assert "Right at the first try: 6 of 6" in lab.words
+    assert "this run never ends" in lab.words
+
+
+def test_each_field_has_its_caption_beside_it(lab):
+    begin(lab, Multiclass(), THREE)
+    answers = lab.find(PracticeCard).answers
+    captions = answers.findChildren(FittedText)
+    assert [caption.text()[-2:] for caption in captions] == ["a:", "b:", "c:"]
+    for caption, field in zip(captions, answers.fields, strict=True):
+        assert caption.geometry().right() < field.geometry().left()

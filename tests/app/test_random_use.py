@@ -203,12 +203,13 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert shown is None
         return
     fresh = Frame(run, shown.visit, shown.is_testing)
-    assert shown.visit - board.cursor.visit(run) == 0
+    assert shown.visit == board.cursor.visit(run)
     for card in lab.visible(StepCard):
         assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)
     for log in lab.visible(WeightLogPanel):
         assert log.model.current == fresh.updates
-        assert log.model.log.cells(fresh.updates) == WeightLog(run, tr).cells(fresh.updates)
+        fresh_log = WeightLog(run, tr, log.model.log.layout, alpha_alone=board.is_asking)
+        assert log.model.log.cells(fresh.updates) == fresh_log.cells(fresh.updates)
     for canvas in lab.visible(Canvas):
         plane = Plane(board.dataset, board.view.axes)
         if expected := presenter_of(run.settings).boundary(fresh.weights, run.samples, plane):

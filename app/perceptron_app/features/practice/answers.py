@@ -5,12 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextDocumentFragment
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import button, literal
+from perceptron_app.controls.text_view import FittedText
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import shortened
+from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.text.markup import paragraph, shortened
 from perceptron_engine.teaching.questions import Ask, Question
 from perceptron_engine.teaching.questions_by_form import Visit
 
@@ -59,6 +61,15 @@ def _across(question: Question) -> int:
     return 2 if count == 4 else min(count, 3)
 
 
+def _caption(html: str) -> FittedText:
+    caption = FittedText(theme.current(), "")
+    caption.show_html(paragraph(html))
+    size = laid_out(caption.html, theme.current()).size().toSize()
+    caption.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    caption.setFixedSize(size.width() + 2, size.height() + 2)
+    return caption
+
+
 class Answers(QWidget):
     def __init__(self, visit: Visit, question: Question, choose: Callable[[int], None]) -> None:
         super().__init__()
@@ -91,9 +102,7 @@ class Answers(QWidget):
             field = AnswerField(placeholderText=placeholder(question, wanted), maxLength=_LONGEST_ANSWER)
             field.setAccessibleName(QTextDocumentFragment.fromHtml(name).toPlainText() or tr("Points"))
             if name:
-                caption = QLabel(f"{name}:" if is_named else f"{name} =")
-                caption.setTextFormat(Qt.TextFormat.RichText)
-                caption.setFont(theme.current().font(17, serif=True))
+                caption = _caption(f"{name}:" if is_named else f"{name}&nbsp;=")
                 self._grid.addWidget(caption, row, 2 * column, Qt.AlignmentFlag.AlignRight)
             self._grid.addWidget(field, row, 2 * column + 1)
             self._grid.setColumnStretch(2 * column + 1, 3 if len(wanted.answer) > 1 else 1)

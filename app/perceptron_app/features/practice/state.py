@@ -94,7 +94,10 @@ class Practice(FeatureState):
     def _record(self, attempt: Attempt) -> None:
         """With no undo step, so that Undo takes back no answer."""
         bench = self._bench
-        bench.adjust(bench.document.but(board=bench.board.with_practice(attempt)))
+        board = bench.board.with_practice(attempt)
+        if attempt.is_finished:  # Were the Proofs tab to come back, its card would hide the result.
+            board = board.but(view=board.view.but(panel=bench.board.tab))
+        bench.adjust(bench.document.but(board=board))
 
     def keep_typed(self, texts: Sequence[str]) -> None:
         if self.open_question:

@@ -47,8 +47,10 @@ class Cards(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        wanted = self._practice if self.bench.is_practising else self._step
-        if self.bench.board.tab is Tab.PROOFS:
+        board = self.bench.board
+        wanted = self._practice if board.is_practising else self._step
+        is_unfinished = board.practice and board.practice.is_on and not board.practice.is_finished
+        if board.tab is Tab.PROOFS and not is_unfinished:
             wanted = self._verdict
         for card in (self._step, self._verdict, self._practice):
             card.setVisible(card is wanted)
