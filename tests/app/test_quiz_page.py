@@ -42,6 +42,7 @@ XOR = Dataset.of([[1, 1], [1, -1], [-1, 1], [-1, -1]], [-1, 1, 1, -1])
 THREE = Dataset.of([[0, 2], [2, 0], [-1, -1]], [0, 1, 2], class_names=("a", "<b>", "c"))
 TWELVE = Dataset.of([[n - 6, n % 3] for n in range(12)], [-1] * 6 + [1] * 6)
 FIVE = Dataset.of([[3, 3], [4, 3], [1, 1], [0, -1], [-2, 1]], [1, 1, -1, -1, -1])
+DECIMALS = Dataset.of([[3.25, -3.5, 1.75], [4.5, 3.25, -1.5], [-1.25, -1.75, 2.5]], [1, 1, -1])
 
 
 @pytest.fixture(scope="module")
@@ -311,7 +312,12 @@ def test_looking_back_and_finishing_early_lose_nothing(browser, open_page):
 
 @pytest.mark.parametrize(
     ("settings", "points"),
-    [(Perceptron(), EXAMPLE), (Perceptron(form="dual"), FIVE), (Perceptron(form="batch"), TWELVE)],
+    [
+        (Perceptron(), EXAMPLE),
+        (Perceptron(form="dual"), FIVE),
+        (Perceptron(form="batch"), TWELVE),
+        (Perceptron(form="dual", passes=1), DECIMALS),
+    ],
 )
 def test_a_phone_shows_the_question_its_fields_and_the_keys_together(browser, open_page, settings, points):
     board = Board(dataset=points, settings=settings)
@@ -326,6 +332,7 @@ def test_a_phone_shows_the_question_its_fields_and_the_keys_together(browser, op
             " [each.getBoundingClientRect().toJSON(), parseFloat(getComputedStyle(each).fontSize)])"
         )
         assert room["top"] <= card["top"]
+        assert browser.value("part('card').scrollWidth <= part('card').clientWidth")
         assert keys["bottom"] <= PHONE[1]
         for box, type_size in answers:
             assert (box["bottom"] <= keys["top"], box["right"] <= PHONE[0], type_size >= 16) == (True,) * 3

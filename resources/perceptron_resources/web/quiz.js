@@ -84,6 +84,18 @@
     part("finish").disabled = attempt.steps === 0;
   }
 
+  // A table that is too wide wraps if it lists equations, and shrinks a little if it has columns.
+  function fitTables() {
+    for (const table of part("card").querySelectorAll("table")) {
+      table.classList.remove("wrapped");
+      table.style.fontSize = "";
+      const share = part("card").firstElementChild.clientWidth / table.offsetWidth;
+      if (share >= 1) continue;
+      if (table.rows[0].textContent.includes("=")) table.classList.add("wrapped");
+      else table.style.fontSize = `${Math.max(0.7, 0.98 * share)}em`;
+    }
+  }
+
   // The picture gives way to the question, and the question to the field in use.
   function bringIntoView(input) {
     input?.focus({ preventScroll: true });
@@ -97,6 +109,7 @@
     const fields = question && question.choices.length === 0 ? question.fields : [];
     part("picture").innerHTML = markup((visits[reviewed ?? attempt.visit] ?? end).picture);
     part("card").innerHTML = card();
+    fitTables();
     part("fields").replaceChildren(...fields.map(fieldFor));
     part("choices").replaceChildren(...(question?.choices ?? []).map(buttonFor));
     part("check").hidden = fields.length === 0;
@@ -183,7 +196,10 @@
     event.preventDefault();
     button.click();
   });
-  addEventListener("resize", () => bringIntoView(inputs().find((input) => input === lastInput)));
+  addEventListener("resize", () => {
+    fitTables();
+    bringIntoView(inputs().find((input) => input === lastInput));
+  });
   part("controls").hidden = false;
   show();
 })();

@@ -140,9 +140,8 @@ class _Record:
     def _field(self, visit: Visit, question: Question, place: int) -> dict[str, object]:
         field = question.fields[place]
         label = wording.field_label(visit, field)
-        names_a_point = question.ask is Ask.SCORE and visit.form.is_batch
-        if label and field.unit is None and not names_a_point:
-            label += " ="
+        if label:
+            label += ":" if question.ask is Ask.SCORE and len(question.fields) > 1 else " ="
         return {
             "label": label,
             "placeholder": wording.placeholder(question, field),
