@@ -5,7 +5,7 @@ import datetime
 import pytest
 from openpyxl import Workbook
 
-from answer_tables import BOOK, RULES, key_rows, mark_of, problem, result_of, slips_of
+from answer_tables import BOOK, RULES, key_rows, mark_of, problem, result_of, slips_of, text_of
 from perceptron_engine.cli import main
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.learners.perceptron import Perceptron
@@ -122,6 +122,20 @@ def test_rows_for_visits_with_no_mistake(unchanged):
 
 def test_a_spreadsheets_brackets_mean_minus():
     assert slips_of(mark_of("point,w1,w2,b\n3,(1),(-1),1-\n")) == [(2, Slip.TOO_SOON)]
+
+
+def test_the_printed_key_with_its_two_rows_of_headings():
+    text = (
+        "y(w·x + b) mistake after the update\nupdate x₁ x₂ x₃ point w⁽¹⁾ w⁽²⁾ b\nstart 0 0 0\n1 0 1 3 3 1\n"
+    )
+    text += "2 22 −7 3 2 2 0\n" + written("", "{k} 5 {p} {w} {w} {b}").split("\n", 3)[3]
+    mark = mark_of(text + "3 4 1 No point is a mistake.\n")
+    assert (slips_of(mark), mark.updates) == ([], 7)
+    rule, points = problem({"multiclass": "argmax"})
+    text = (
+        ",a,,,b,,,c,,\npoint" + ",w1,w2,b" * 3 + "\n" + text_of(rule, points, key_rows(rule, points), False)
+    )
+    assert slips_of(mark_of(text, rule, points)) == []
 
 
 def test_the_dual_table_as_li_hang_prints_it():

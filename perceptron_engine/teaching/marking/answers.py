@@ -120,11 +120,22 @@ def _continues(earlier: Answer, answer: Answer) -> bool:
     return is_same_update and not earlier.values.keys() & answer.values.keys()
 
 
+def _ends_in_point_and_values(roles: list[Role]) -> bool:
+    values = sum(role.holds in VALUES for role in roles)
+    return (
+        all(role.holds in VALUES for role in roles[-values:]) and roles[-values - 1 :][0].holds is Holds.POINT
+    )
+
+
 class _RowReader:
     def __init__(self, roles: list[Role], form: HandForm, name: str, is_bias_first: bool) -> None:
         self._roles, self._form, self._name, self._is_bias_first = roles, form, name, is_bias_first
         self._vector = Holds.ALPHA if form.is_dual else Holds.W
         self._line = 0
+        self._has_working_with_gaps = (
+            self.has(Holds.COORDINATE) and _ends_in_point_and_values(roles) and not form.is_batch
+        )
+        """As on the printed key, which has a column for each point's test."""
 
     def has(self, holds: Holds) -> bool:
         return any(role.holds is holds for role in self._roles)
@@ -164,6 +175,8 @@ class _RowReader:
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A sentence under the table, which a separator may have cut into words."""
+        if self._has_working_with_gaps and cells[-1].endswith((".", "。")) and not cells[-1][0].isdigit():
+            return True
         if reading.count_of_numbers(cells[0]) or reading.points_in(cells[0], self._form) is not None:
             return False
         if self._roles[0].holds in (Holds.STUDENT, Holds.NAME, Holds.CLASS, Holds.OTHER):
@@ -184,6 +197,8 @@ class _RowReader:
         if may_be_start and len(values) == len(columns) and all(map(reading.count_of_numbers, values)):
             placed = dict(enumerate(opening)) | dict(zip(columns, values, strict=True))
             return [placed.get(at, "") for at in range(width)]
+        if self._has_working_with_gaps and cells[0].isdecimal() and found > len(columns) + 1:
+            return [cells[0], *[""] * (width - len(columns) - 2), *cells[found - len(columns) - 1 : found]]
         if found <= columns[0] or reading.verdict_in(cells[found - 1]) is False:
             return cells
         raise self._refusal(AnswerReason.UNEVEN, found=len(cells), expected=width)

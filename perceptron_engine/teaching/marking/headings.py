@@ -45,7 +45,7 @@ VALUES = (Holds.W, Holds.ALPHA, Holds.B, Holds.WEIGHTS)
 _WORDS = {
     Holds.STUDENT: "student id studentid studentnumber studentno exercise 学号 学生 练习",
     Holds.NAME: "name studentname 姓名 名字 名称",
-    Holds.COUNTER: "k step update visit iteration 迭代次数 迭代 次数 步 步骤 更新 访问 序号 编号",
+    Holds.COUNTER: "k step update visit iteration 更新次数 检验 迭代次数 迭代 次数 步 步骤 更新 访问 序号 编号",
     Holds.POINT: "point points i x p xi sample mistakes misclassifiedpoint 点 误分类点 误分点 样本 样本点",
     Holds.VERDICT: "mistake amistake wrong misclassified 误分类 是否误分类 误分类吗 是误分类点吗",
     Holds.CLASS: "class unit 类 类别",
@@ -97,6 +97,8 @@ def expected_columns(form: HandForm) -> str:
 def roles_by_heading(header: Sequence[str], body: Sequence[Row], form: HandForm, name: str) -> list[Role]:
     roles = _without_entry_zero([role_of(cell, form) for cell in header])
     held = {role.holds for role in roles}
+    if form.class_names and Holds.CLASS not in held:
+        roles = _class_after_class(roles, len(form.class_names))
     if Holds.POINT not in held:
         for column, role in enumerate(roles):
             named = [is_point_name(cells[column]) for _, cells in body if "".join(cells[column : column + 1])]
@@ -106,6 +108,16 @@ def roles_by_heading(header: Sequence[str], body: Sequence[Row], form: HandForm,
         roles = [Role(Holds.OTHER) if role.holds is Holds.CLASS else role for role in roles]
     _require_fit(roles, header, form, name)
     return roles
+
+
+def _class_after_class(roles: list[Role], classes: int) -> list[Role]:
+    """On the worksheet the same headings come once for each class, under the classes' names."""
+    counts, result = Counter(roles), []
+    for at, role in enumerate(roles):
+        if role.holds in VALUES and role.unit is None and counts[role] == classes:
+            role = role._replace(unit=roles[:at].count(role))
+        result.append(role)
+    return result
 
 
 def _without_entry_zero(roles: list[Role]) -> list[Role]:

@@ -3,11 +3,14 @@
 import heapq
 import re
 
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.tables import TableReason
 from perceptron_engine.tables.layout import COMMENT_MARKS
 from perceptron_engine.tables.splitting import SEPARATOR_HINT, find_separator, split_rows
 from perceptron_engine.tables.table import Row
 
 _SAMPLE_LINES = 40
+_LONGEST_LINE = 20_000
 _SPLITTING, _STAND_INS = ",;，、； #", "\ue000\ue001\ue002\ue003\ue004\ue005\ue006"
 _HIDE, _SHOW = str.maketrans(_SPLITTING, _STAND_INS), str.maketrans(_STAND_INS, _SPLITTING)
 _VECTOR = r'[(\[（【][^()\[\]（）【】\t|"]*[)\]）】]'
@@ -15,12 +18,15 @@ _WHOLE_CELL = re.compile(
     rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = |#(?=\d)|(?i:a mistake\?|weights afterwards)"
 )
 _STANDS_FOR_A_NUMBER = re.compile(
-    rf'"[^"]*"|[^\s,;|]*\ue005=[^\s,;|]*|{_VECTOR}T?|(?:[xpwX\ue006]|alpha)[\d₀-₉]+|\b[wb]\b'
+    rf'"[^"]*"|(?<![^\s,;|])[^\s,;|]*\ue005=[^\s,;|]*|{_VECTOR}T?|(?:[xpwX\ue006]|alpha)[\d₀-₉]+|\b[wb]\b'
 )
 _LATEX_NOISE = re.compile(r"\\\\|\\(?:top|left|right|mathrm|text|,)|[$_^{}]|\\(?=#)")
 
 
 def split_answers(lines: list[str], name: str) -> list[Row]:
+    for number, line in enumerate(lines, 1):
+        if len(line) > _LONGEST_LINE:
+            raise Refusal(TableReason.LONG_LINE, name=name, line=number)
     if any(line.startswith((r"\begin{tabular", r"\begin{longtable")) for line in lines):
         return [(number, _latex_cells(line)) for number, line in enumerate(lines, 1) if " & " in line]
     hidden = [_WHOLE_CELL.sub(lambda cell: cell[0].translate(_HIDE), line) for line in lines]

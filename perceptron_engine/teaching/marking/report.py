@@ -6,12 +6,12 @@ from typing import Any
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.teaching.answer_columns import STUDENT, point_heading, value_columns
+from perceptron_engine.teaching.answer_columns import STUDENT, point_heading
 
 from .checking import Mark, Move
 from .reasons import AnswerReason
 from .results import Outcome, Result
-from .words import Explain, cause, joined, move_cells, sequel
+from .words import Explain, cause, joined, move_cells, sequel, shown_columns
 
 HEADINGS = (
     STUDENT,
@@ -52,7 +52,7 @@ def tally(results: Sequence[Result], explain: Explain = str) -> str:
 def step_table(mark: Mark, translate: Callable[[str], str] = str) -> list[list[str]]:
     """A header and the student's steps, with the right step under the first wrong one."""
     form = mark.form
-    rows = [["k", translate(point_heading(form)), *(column.symbol for column in value_columns(form)), ""]]
+    rows = [["k", translate(point_heading(form)), *shown_columns(form), ""]]
     first = mark.first_wrong
     for step in mark.steps:
         if step.given:

@@ -1,11 +1,12 @@
 """A mark in words and in rows, for the window, the command line and the library alike."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.tables.reasons import listed
-from perceptron_engine.teaching.answer_columns import value_columns
+from perceptron_engine.teaching.answer_columns import Column, value_columns
 from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.slips import Kind, Slip, hint
 
@@ -82,7 +83,21 @@ def first_cause(mark: Mark, explain: Explain = str) -> str:
     return joined(cause(mark.first_wrong, mark.form), explain) if mark.first_wrong else ""
 
 
+def shown_columns(form: HandForm) -> dict[str, list[Column]]:
+    """By heading. With several classes each w is one cell, so that the table stays narrow."""
+    shown = defaultdict(list)
+    for column in value_columns(form):
+        if form.class_names and column.entry is not None:
+            shown[f"{form.notation.symbols.w}[{form.class_names[column.unit]}]"].append(column)
+        else:
+            shown[column.symbol].append(column)
+    return shown
+
+
 def move_cells(move: Move, form: HandForm) -> list[str]:
-    """The points, and then a cell for each of `value_columns`."""
-    values = [readable(column.value(move.state)) for column in value_columns(form)]
-    return [", ".join(map(form.notation.point, move.points)), *values]
+    """The points, and then a cell for each of `shown_columns`."""
+    cells = [", ".join(map(form.notation.point, move.points))]
+    for columns in shown_columns(form).values():
+        values = [column.value(move.state) for column in columns]
+        cells.append(readable_vector(values, most=len(values)) if len(values) > 1 else readable(values[0]))
+    return cells

@@ -10,12 +10,12 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.text.markup import shortened
 from perceptron_engine.base.numerals import readable_vector
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.teaching.answer_columns import point_heading, value_columns
+from perceptron_engine.teaching.answer_columns import point_heading
 from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.marking.checking import Mark, MarkedStep, Move
 from perceptron_engine.teaching.marking.report import remarks
 from perceptron_engine.teaching.marking.results import Outcome, Result
-from perceptron_engine.teaching.marking.words import joined, move_cells, sequel, verdict
+from perceptron_engine.teaching.marking.words import joined, move_cells, sequel, shown_columns, verdict
 
 from .rows import Cell, Rows
 
@@ -40,7 +40,7 @@ def _step_row(mark: Mark, step: MarkedStep, is_right: bool, is_lit: bool) -> lis
     form = mark.form
     own, other = (step.right, step.given) if is_right else (step.given, step.right)
     colour = "proof" if is_right else "negative"
-    texts = move_cells(own, form) if own else [""] * (len(value_columns(form)) + 1)
+    texts = move_cells(own, form) if own else [""] * (len(shown_columns(form)) + 1)
     differs = [False] * len(texts)
     if step.slip:
         differs = _differences(own, other, form) if own and other else [True] * len(texts)
@@ -60,7 +60,10 @@ def _step_row(mark: Mark, step: MarkedStep, is_right: bool, is_lit: bool) -> lis
 
 
 def _differences(own: Move, other: Move, form: HandForm) -> list[bool]:
-    values = [each.value(own.state) != each.value(other.state) for each in value_columns(form)]
+    values = [
+        any(each.value(own.state) != each.value(other.state) for each in columns)
+        for columns in shown_columns(form).values()
+    ]
     return [bool(own.points and other.points) and own.points != other.points, *values]
 
 
@@ -111,7 +114,7 @@ class WorkView(QFrame):
         shown = [(step, False) for step in mark.steps]
         if first and first.right:
             shown.insert(first.number, (first, True))
-        header = ["k", tr(point_heading(form)), *(each.symbol for each in value_columns(form)), ""]
+        header = ["k", tr(point_heading(form)), *shown_columns(form), ""]
 
         def row(at: int) -> list[Cell]:
             step, is_right = shown[at]
