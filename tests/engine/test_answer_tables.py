@@ -129,7 +129,7 @@ def test_the_printed_key_with_its_two_rows_of_headings():
         "y(w·x + b) mistake after the update\nupdate x₁ x₂ x₃ point w⁽¹⁾ w⁽²⁾ b\nstart 0 0 0\n1 0 1 3 3 1\n"
     )
     text += "2 22 −7 3 2 2 0\n" + written("", "{k} 5 {p} {w} {w} {b}").split("\n", 3)[3]
-    mark = mark_of(text + "3 4 1 No point is a mistake.\n")
+    mark = mark_of("Correct: w ← w + ηyx, b ← b + ηy\n" + text + "3 4 1 No point is a mistake.\n")
     assert (slips_of(mark), mark.updates) == ([], 7)
     rule, points = problem({"multiclass": "argmax"})
     text = (

@@ -17,7 +17,7 @@ from . import cells as reading
 from .headings import VALUES, Holds, Role, is_header, role_of, roles_by_heading, roles_by_shape, unit_called
 from .reasons import MAX_STEPS, AnswerReason
 
-_TITLE_ROWS = 40
+_TITLE_ROWS = 80
 _PLACES_OF_START = (Holds.COUNTER, Holds.POINT, Holds.OTHER)
 
 
@@ -59,7 +59,8 @@ def answer_table(rows: Sequence[Row], name: str, form: HandForm) -> AnswerTable:
         (next(at for at, cell in enumerate(cells) if cell) for _, cells in kept if any(cells)), default=0
     )
     kept = [(line, cells[margin:]) for line, cells in kept if any(cells)]
-    at = next((at for at, (_, cells) in enumerate(kept[:_TITLE_ROWS]) if _heads(cells, form)), None)
+    headers = [at for at, (_, cells) in enumerate(kept[:_TITLE_ROWS]) if _heads(cells, form)]
+    at = max(headers, key=lambda at: _clarity(kept[at][1], form), default=None)
     if at is None and is_header([cells[0] for _, cells in kept[:_TITLE_ROWS]], form):
         return _turned(kept, name)
     header = [] if at is None else _uncommented(kept[at][1])
@@ -75,6 +76,11 @@ def answer_table(rows: Sequence[Row], name: str, form: HandForm) -> AnswerTable:
 def _heads(cells: list[str], form: HandForm) -> bool:
     cells = _uncommented(cells)
     return is_header(cells, form) and any(role_of(cell, form).holds in VALUES for cell in cells)
+
+
+def _clarity(cells: list[str], form: HandForm) -> int:
+    """A sentence about w and b, cut at its spaces, scores lower than the header under it."""
+    return sum(-1 if role_of(cell, form).holds is Holds.OTHER else 1 for cell in cells if cell)
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -120,11 +126,12 @@ def _continues(earlier: Answer, answer: Answer) -> bool:
     return is_same_update and not earlier.values.keys() & answer.values.keys()
 
 
-def _ends_in_point_and_values(roles: list[Role]) -> bool:
+def _has_working_with_gaps(roles: list[Role]) -> bool:
+    """As on the printed key: k, several columns of working, the point and the values."""
     values = sum(role.holds in VALUES for role in roles)
-    return (
-        all(role.holds in VALUES for role in roles[-values:]) and roles[-values - 1 :][0].holds is Holds.POINT
-    )
+    opening = [role.holds for role in roles[:-values]]
+    is_framed = opening[:1] == [Holds.COUNTER] and opening[-1] is Holds.POINT
+    return is_framed and len(opening) >= 4 and not set(opening) & set(VALUES)
 
 
 class _RowReader:
@@ -132,10 +139,7 @@ class _RowReader:
         self._roles, self._form, self._name, self._is_bias_first = roles, form, name, is_bias_first
         self._vector = Holds.ALPHA if form.is_dual else Holds.W
         self._line = 0
-        self._has_working_with_gaps = (
-            self.has(Holds.COORDINATE) and _ends_in_point_and_values(roles) and not form.is_batch
-        )
-        """As on the printed key, which has a column for each point's test."""
+        self._has_working_with_gaps = _has_working_with_gaps(roles)
 
     def has(self, holds: Holds) -> bool:
         return any(role.holds is holds for role in self._roles)
@@ -175,8 +179,9 @@ class _RowReader:
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A sentence under the table, which a separator may have cut into words."""
-        if self._has_working_with_gaps and cells[-1].endswith((".", "。")) and not cells[-1][0].isdigit():
-            return True
+        if self._has_working_with_gaps and cells[0] and len(cells) != len(self._roles):
+            is_numbered = cells[0].isdecimal() or reading.plain_key(cells[0]) in reading.START_WORDS
+            return not is_numbered or cells[-1].endswith((".", "。"))
         if reading.count_of_numbers(cells[0]) or reading.points_in(cells[0], self._form) is not None:
             return False
         if self._roles[0].holds in (Holds.STUDENT, Holds.NAME, Holds.CLASS, Holds.OTHER):
@@ -198,7 +203,8 @@ class _RowReader:
             placed = dict(enumerate(opening)) | dict(zip(columns, values, strict=True))
             return [placed.get(at, "") for at in range(width)]
         if self._has_working_with_gaps and cells[0].isdecimal() and found > len(columns) + 1:
-            return [cells[0], *[""] * (width - len(columns) - 2), *cells[found - len(columns) - 1 : found]]
+            point = "" if self._form.is_batch else cells[found - len(columns) - 1]
+            return [cells[0], *[""] * (width - len(columns) - 2), point, *cells[found - len(columns) : found]]
         if found <= columns[0] or reading.verdict_in(cells[found - 1]) is False:
             return cells
         raise self._refusal(AnswerReason.UNEVEN, found=len(cells), expected=width)

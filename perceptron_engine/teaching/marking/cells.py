@@ -79,7 +79,7 @@ def count_of_numbers(cell: str) -> int:
 
 def labelled_parts(cell: str) -> list[tuple[str, str]]:
     """The names and values in a cell like "w = (3, 3), b = 1"."""
-    _, *pieces = re.split(r"([^\W\d][^\s=,;]*)\s*=", plain_characters(cell))
+    _, *pieces = re.split(r"([^\W\d][^\s=,;]{0,40})\s*=", plain_characters(cell))
     return [(name, value.strip(" ,;")) for name, value in zip(pieces[::2], pieces[1::2], strict=True)]
 
 
@@ -111,6 +111,8 @@ def points_in(cell: str, form: HandForm) -> list[tuple[int, ...]] | None:
     if places:
         found = [points_at(numbers_in(place), form) if count_of_numbers(place) else () for place in places]
         return found if all(found) else None
+    if form.is_batch and form.count <= 9 and text.isdecimal():
+        text = " ".join(text)
     names = [
         _POINT.fullmatch(name) for name in re.split(r"(?:[\s,;、]|(?<!e)\+)+", text.strip("{}: ")) if name
     ]

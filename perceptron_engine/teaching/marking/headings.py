@@ -45,7 +45,8 @@ VALUES = (Holds.W, Holds.ALPHA, Holds.B, Holds.WEIGHTS)
 _WORDS = {
     Holds.STUDENT: "student id studentid studentnumber studentno exercise 学号 学生 练习",
     Holds.NAME: "name studentname 姓名 名字 名称",
-    Holds.COUNTER: "k step update visit iteration 更新次数 检验 迭代次数 迭代 次数 步 步骤 更新 访问 序号 编号",
+    Holds.COUNTER: "k step update visit iteration "
+    "更新次数 检验 迭代次数 迭代 次数 步 步骤 更新 访问 序号 编号",
     Holds.POINT: "point points i x p xi sample mistakes misclassifiedpoint 点 误分类点 误分点 样本 样本点",
     Holds.VERDICT: "mistake amistake wrong misclassified 误分类 是否误分类 误分类吗 是误分类点吗",
     Holds.CLASS: "class unit 类 类别",
@@ -54,6 +55,7 @@ _WORDS = {
     Holds.B: "b bias 偏置",
     Holds.WEIGHTS: "weightsafterwards w,b α,b alpha,b 之后的权值 更新后的权值",
 }
+_LONGEST_HEADING = 200
 _BY_WORD = {word: holds for holds, words in _WORDS.items() for word in words.split()}
 _NUMBERED = re.compile(r"(w|weight|权值|权重|alpha|α|a|x|p)[_^]*[({]?(\d{1,4})[)}]?")
 _OF_CLASS = re.compile(r"(?P<what>.+?)\s*[\[(（](?P<name>.+)[\])）]|(?P<first>.+):\s*(?P<then>.+)")
@@ -61,6 +63,7 @@ _REMARK = re.compile(r"(?<=.)(=.*|\((?!\d+\)).*\)|[?:])$|^(new|新的?|更新后
 
 
 def role_of(heading: str, form: HandForm) -> Role:
+    heading = heading[:_LONGEST_HEADING]
     if form.class_names and (parts := _OF_CLASS.fullmatch(heading)):
         unit = unit_called(parts["name"] or parts["first"], form)
         role = role_of(parts["what"] or parts["then"], form)
@@ -112,6 +115,9 @@ def roles_by_heading(header: Sequence[str], body: Sequence[Row], form: HandForm,
 
 def _class_after_class(roles: list[Role], classes: int) -> list[Role]:
     """On the worksheet the same headings come once for each class, under the classes' names."""
+    if roles.count(Role(Holds.B)) == classes + 1:  # The first heads the score of a class called B.
+        first = roles.index(Role(Holds.B))
+        roles = [*roles[:first], Role(Holds.OTHER), *roles[first + 1 :]]
     counts, result = Counter(roles), []
     for at, role in enumerate(roles):
         if role.holds in VALUES and role.unit is None and counts[role] == classes:
