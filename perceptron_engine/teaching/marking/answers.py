@@ -179,9 +179,11 @@ class _RowReader:
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A sentence under the table, which a separator may have cut into words."""
-        if self._has_working_with_gaps and cells[0] and len(cells) != len(self._roles):
+        if self._has_working_with_gaps and cells[0]:
             is_numbered = cells[0].isdecimal() or reading.plain_key(cells[0]) in reading.START_WORDS
-            return not is_numbered or cells[-1].endswith((".", "。"))
+            is_sentence = cells[-1].endswith((".", "。")) and not reading.count_of_numbers(cells[-1])
+            if is_sentence or (not is_numbered and len(cells) != len(self._roles)):
+                return True
         if reading.count_of_numbers(cells[0]) or reading.points_in(cells[0], self._form) is not None:
             return False
         if self._roles[0].holds in (Holds.STUDENT, Holds.NAME, Holds.CLASS, Holds.OTHER):
@@ -191,9 +193,14 @@ class _RowReader:
         return is_sentence or not any(map(reading.count_of_numbers, values))
 
     def _fitted(self, cells: list[str], may_be_start: bool) -> list[str]:
-        """Between spaces an empty cell vanishes, so a short start row keeps its values at the end."""
+        """Between spaces an empty cell vanishes, so a short start row or key row has its values at the end."""
         width, found = len(self._roles), filled_width(cells)
         columns = [at for at, role in enumerate(self._roles) if role.holds in VALUES]
+        is_shifted = len(cells) < width or (found > width and self._form.is_batch)
+        if self._has_working_with_gaps and is_shifted and cells[0].isdecimal() and found > len(columns) + 1:
+            point = "" if self._form.is_batch else cells[found - len(columns) - 1]
+            gaps = [""] * (width - len(columns) - 2)
+            return [cells[0], *gaps, point, *cells[found - len(columns) : found]]
         if any(map(reading.count_of_numbers, cells[width:])):
             raise self._refusal(AnswerReason.UNEVEN, found=found, expected=width)
         if len(cells) > columns[-1]:
@@ -202,9 +209,6 @@ class _RowReader:
         if may_be_start and len(values) == len(columns) and all(map(reading.count_of_numbers, values)):
             placed = dict(enumerate(opening)) | dict(zip(columns, values, strict=True))
             return [placed.get(at, "") for at in range(width)]
-        if self._has_working_with_gaps and cells[0].isdecimal() and found > len(columns) + 1:
-            point = "" if self._form.is_batch else cells[found - len(columns) - 1]
-            return [cells[0], *[""] * (width - len(columns) - 2), point, *cells[found - len(columns) : found]]
         if found <= columns[0] or reading.verdict_in(cells[found - 1]) is False:
             return cells
         raise self._refusal(AnswerReason.UNEVEN, found=len(cells), expected=width)

@@ -15,7 +15,7 @@ _SPLITTING, _STAND_INS = ",;，、； #", "\ue000\ue001\ue002\ue003\ue004\ue005\
 _HIDE, _SHOW = str.maketrans(_SPLITTING, _STAND_INS), str.maketrans(_STAND_INS, _SPLITTING)
 _VECTOR = r'[(\[（【][^()\[\]（）【】\t|"]*[)\]）】]'
 _WHOLE_CELL = re.compile(
-    rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = |#(?=\d)|(?i:a mistake\?|weights afterwards)"
+    rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = |Σ |#(?=\d)|(?i:a mistake\?|weights afterwards)"
 )
 _STANDS_FOR_A_NUMBER = re.compile(
     rf'"[^"]*"|(?<![^\s,;|])[^\s,;|]*\ue005=[^\s,;|]*|{_VECTOR}T?|(?:[xpwX\ue006]|alpha)[\d₀-₉]+|\b[wb]\b'
