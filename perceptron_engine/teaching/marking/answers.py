@@ -193,7 +193,7 @@ class _RowReader:
         return is_sentence or not any(map(reading.count_of_numbers, values))
 
     def _fitted(self, cells: list[str], may_be_start: bool) -> list[str]:
-        """Between spaces an empty cell vanishes, so a short start row or key row has its values at the end."""
+        """Between spaces an empty cell vanishes, so the start and the key's rows are read from the end."""
         width, found = len(self._roles), filled_width(cells)
         columns = [at for at, role in enumerate(self._roles) if role.holds in VALUES]
         is_shifted = len(cells) < width or (found > width and self._form.is_batch)
