@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Sequence
 
+from perceptron_engine import __version__
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
 
@@ -20,6 +21,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "perceptron-engine", description="Exact perceptron runs, for answer keys."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (train, compare, analyse, exercises, mark, moons, bayes):
         name = module.__name__.rpartition(".")[2]
