@@ -1,4 +1,4 @@
-"""Sets up Perceptron Lab in .venv and starts it. `python run.py test` runs the tests instead."""
+"""Sets up Perceptron Lab in .venv and starts it, or runs `test`, `test-windows` or `bundle`."""
 
 import sys
 
@@ -8,6 +8,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 import ctypes.util
 import os
+import re
 import shutil
 import subprocess
 import tomllib
@@ -18,6 +19,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 COMMANDS = {"perceptron-lab": "-X utf8 -m perceptron_app", "perceptron-engine": "-m perceptron_engine"}
+TASKS = {"test": "pytest", "test-windows": "bundling.wine", "bundle": "bundling"}
 
 # What Qt needs on Linux: each library, and the Debian package that holds it.
 QT_LIBRARIES = {
@@ -125,17 +127,25 @@ def use_utf_8() -> None:
         sys.exit("Qt cannot start here: the path is not UTF-8. Move this folder to a path in Latin letters.")
 
 
+def on_all_cores(options: list[str]) -> list[str]:
+    """pytest's options. Its workers show no output and take no input, so -s and the debugger get none."""
+    if any(re.match(r"-[qvxl]*[ns]|--(numprocesses|capture|pdb|trace)", option) for option in options):
+        return options
+    return ["-n", "auto", *options]
+
+
 def main(arguments: list[str]) -> int:
     use_utf_8()
-    testing = arguments[:1] == ["test"]
+    task = arguments[0] if arguments else ""
     try:
         if sys.platform == "linux":
             install_system_packages()
-        set_up("test" if testing else "")
+        set_up("test" if task == "test" else "")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Set-up failed: {error}")
-    if testing:
-        return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
+    if task in TASKS:
+        options = on_all_cores(arguments[1:]) if task == "test" else arguments[1:]
+        return subprocess.run([PYTHON, "-m", TASKS[task], *options], cwd=ROOT).returncode
     return subprocess.run([PYTHON, "-P", "-m", "perceptron_app", *arguments]).returncode
 
 

@@ -1,0 +1,1 @@
+"""Builds the downloads that need no Python. docs/downloads.md describes them."""
