@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+from gradient_speed import cpu_time
 from sklearn.linear_model import Perceptron
 from training_speed import best_time
 
@@ -30,12 +31,19 @@ def sweep():
     return f"{ours:.2f} s in all, against {theirs:.2f} s for scikit-learn's fits alone"
 
 
+def pocket_sweep():
+    def seconds(with_pocket):
+        return cpu_time(lambda: list(over_distances(MoonSetup(), MoonLab().distances, 10, with_pocket)))
+
+    plain, pocket = np.min([[seconds(False), seconds(True)] for _ in range(3)], axis=0)
+    return f"{pocket / plain:.1f}× one without ({pocket:.2f} s against {plain:.2f} s)"
+
+
 def measure():
     compiled.float_loop()
     yield "Verdict on 200 points", verdict_times()
     yield "Sweep of 21 distances × 100 seeds", sweep()
-    with_pocket = best_time(lambda: list(over_distances(MoonSetup(), MoonLab().distances, 100, True)), 1)
-    yield "The same with the pocket", f"{with_pocket:.1f} s"
+    yield "A sweep of 10 seeds with the pocket", pocket_sweep()
 
 
 if __name__ == "__main__":
