@@ -17,7 +17,10 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, Q
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.job_card import JobCard
+from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
 from perceptron_app.features.train.panels.step_card import StepCard
@@ -50,6 +53,8 @@ ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "300"))
 KEYS = [*["Right", "PgDown", "Ctrl+Z"] * 4, "Left", "Home", "End", "Space", "Ctrl+Shift+Z", "Del", "Ctrl+R"]
 KEYS += ["]", "X", "P", "A", "T", "F", "R", "Y", "N", "E", "+", "-", "Shift+Up", "Ctrl+K", "Ctrl+L", "V"]
 TYPED = ["0", "1", "0.1", "1/3", "-2", "3", "1, -1", "1, 2, 2", "", "x", "1e-30", "1e60", "20"]
+PRACTISED = ["example-2-1", "example-2-2", "hagan-test", "three-classes", "xor-kernel"]
+ANSWER_TABLES = ["point,w1,w2,b\n1,3,3,1\n3,2,2,1\n", "1 1 0 0 1\n", "x", ""]
 
 
 class User:
@@ -61,7 +66,7 @@ class User:
         weights = {self.key: 40, self.mouse: 25, self.field: 14, self.look: 10, self.preset: 4, self.scrub: 3}
         weights |= {self.book: 2, self.page: 3, self.file: 2, self.cancel: 1, self.restyle: 1, self.lesson: 1}
         weights |= {self.learner: 4, self.view: 4, self.held_out: 2, self.classes: 2, self.compare: 2}
-        weights |= {self.other_picture: 5}
+        weights |= {self.other_picture: 5, self.practise: 6, self.homework: 0.5, self.marking: 0.5}
         (action,) = self.chance.choices(list(weights), list(weights.values()))
         self.lab.activate()
         action()
@@ -153,6 +158,40 @@ class User:
         elif sides := [button for button in self.lab.visible(QPushButton) if button.objectName() == "side"]:
             self.chance.choice([sides[0].click, sides[1].click, partial(stop_comparing, self.bench)])()
 
+    def practise(self):
+        practice = self.lab.practice
+        if not practice.is_on:
+            if self.chance.random() < 0.3:
+                self.bench.load_example(preset(self.chance.choice(PRACTISED)))
+                practice.toggle()
+        elif (question := practice.open_question) and self.chance.random() < 0.85:
+            answers = [
+                self.chance.choice([field.answer] * 3 + list(field.slips)) for field in question.fields
+            ]
+            with suppress(Refusal):
+                practice.answer([", ".join(map(str, answer)) for answer in answers])
+        else:
+            self.chance.choice([practice.skip, practice.finish, practice.start_again, practice.toggle])()
+
+    def dialog(self, command, kind):
+        """None where the command is off, as it is while presenting."""
+        (action,) = [action for action in self.window.menus.commands if action.text() == tr(command)]
+        action.trigger()
+        self.lab.settle()
+        return next(iter(self.lab.visible(kind)), None)
+
+    def homework(self):
+        if dialog := self.dialog("Set homework…", HomeworkDialog):
+            for key in ("count", "updates"):
+                self.lab.type_into(dialog.form.fields[key], self.chance.choice("123"))
+            dialog.reject()
+
+    def marking(self):
+        if dialog := self.dialog("Mark homework…", MarkDialog):
+            QApplication.clipboard().setText(self.chance.choice(ANSWER_TABLES))
+            self.lab.keys("Ctrl+V")
+            dialog.reject()
+
     def preset(self):
         self.bench.load_example(preset(self.chance.choice(list(preset_paths()))))
 
@@ -203,6 +242,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert shown is None
         return
     fresh = Frame(run, shown.visit, shown.is_testing)
+    assert not any(tr("Working…") in card.words.html for card in lab.visible(JobCard))
     assert shown.visit == board.cursor.visit(run)
     for card in lab.visible(StepCard):
         assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)
