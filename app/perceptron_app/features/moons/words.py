@@ -25,7 +25,7 @@ def setting_names() -> dict[str, str]:
         "radius": tr("Radius"),
         "width": tr("Width"),
         "training_points": tr("Training points"),
-        "test_points": tr("Test points"),
+        "test_points": tr("Test points", "count"),
         "epochs": tr("Epoch limit"),
         "eta": tr("Rate η"),
         "eta_final": tr("Final rate"),

@@ -51,7 +51,7 @@ class MoonSetupPanel(Panel):
         form.add_text("radius", tr("Radius"), DECIMAL)
         form.add_text("width", tr("Width"), DECIMAL)
         form.add_text("training_points", tr("Training points"), WHOLE)
-        form.add_text("test_points", tr("Test points"), WHOLE)
+        form.add_text("test_points", tr("Test points", "count"), WHOLE)
         form.add_text("epochs", tr("Epochs"), WHOLE)
         form.add_text("eta", tr("Rate η"), FRACTION)
         form.add_text("eta_final", tr("Final rate"), optional(FRACTION))
