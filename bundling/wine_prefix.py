@@ -1,0 +1,125 @@
+"""A Wine prefix in which the Windows program runs. Nothing that is made here is shipped."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .runtime import WINDOWS, conda_packages
+from .tools import BuildError, install_debian_packages, run
+
+_MINGW = "x86_64-w64-mingw32"
+_ICU = 78
+_DEJAVU = Path("/usr/share/fonts/truetype/dejavu")
+_CHINESE_FONT = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
+_LIBRARIES = {
+    # Off: .NET, the browser, the desktop's menus, WMI, and a debugger that would wait for ever.
+    "mscoree,mshtml,winemenubuilder.exe,wbemprox,winedbg.exe": "",
+    # NumPy needs functions that only Microsoft's C runtime has. It lies beside python.exe.
+    "ucrtbase": "native,builtin",
+    "mscms": "native,builtin",
+}
+_COLOUR_FUNCTIONS = (
+    "OpenColorProfileW",
+    "CloseColorProfile",
+    "GetColorProfileFromHandle",
+    "WcsCreateIccProfile",
+)
+# The display must outlast Wine's own programs, which a next command would otherwise find without one.
+_ON_A_NEW_DISPLAY = ("xvfb-run", "-a", "sh", "-c", '"$@"; status=$?; wineserver --wait; exit $status', "sh")
+
+
+def _missing_packages() -> list[str]:
+    found = {
+        "wine": shutil.which("wine"),
+        "wine64": shutil.which("wineserver"),
+        "binutils-mingw-w64-x86-64": shutil.which(f"{_MINGW}-ld"),
+        "xvfb": shutil.which("xvfb-run"),
+        "xauth": shutil.which("xauth"),
+        "fonts-dejavu-core": (_DEJAVU / "DejaVuSans.ttf").exists(),
+        "fonts-noto-cjk": _CHINESE_FONT.exists(),
+    }
+    return [package for package, is_found in found.items() if not is_found]
+
+
+@dataclass(frozen=True)
+class Prefix:
+    folder: Path
+
+    @property
+    def _windows(self) -> Path:
+        return self.folder / "drive_c/windows"
+
+    def prepare(self) -> None:
+        """Installs what Wine needs, and makes the prefix unless a finished one is there."""
+        install_debian_packages(_missing_packages())
+        finished = self.folder / "finished"
+        if finished.exists():
+            return
+        print("Making a Wine prefix in", self.folder, flush=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if self.run("winecfg", "-v", "win10"):
+            raise BuildError("Wine could not make its prefix.")
+        for font in (*_DEJAVU.glob("*.ttf"), _CHINESE_FONT):
+            shutil.copy(font, self._windows / "Fonts")
+        self._add_icu()
+        self._add_stand_in("mscms", dict.fromkeys(_COLOUR_FUNCTIONS, "refuse"))
+        self._add_stand_in("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
+        finished.touch()
+
+    def run(self, *command: str | Path, cwd: Path | None = None) -> int:
+        """Runs a Windows program, on a display of its own if there is none. Returns its exit status."""
+        display = () if os.environ.get("DISPLAY") else _ON_A_NEW_DISPLAY
+        # Under Wine, Python cannot start if its output is a file, so the output comes through a pipe.
+        with subprocess.Popen(
+            [*display, "wine", *command],
+            cwd=cwd,
+            env=self._environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+        ) as program:
+            assert program.stdout
+            while output := program.stdout.read(4096):
+                sys.stdout.buffer.write(output)
+                sys.stdout.buffer.flush()
+        return program.returncode
+
+    def _environment(self) -> dict[str, str]:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        return inherited | {
+            "LC_ALL": "C.UTF-8",
+            "WINEPREFIX": str(self.folder.absolute()),
+            "WINEDEBUG": "-all,err+module",
+            "WINEDLLOVERRIDES": ";".join(f"{names}={order}" for names, order in _LIBRARIES.items()),
+            # Wine hands this on as QT_QPA_FONTDIR, without which offscreen Qt finds no fonts.
+            "WINEQT_QPA_FONTDIR": r"C:\windows\Fonts",
+        }
+
+    def _add_icu(self) -> None:
+        """Qt calls the ICU of Windows, whose functions are those of any ICU without the version."""
+        icu = conda_packages(WINDOWS, f"icu={_ICU}", dependencies=False)
+        for part in ("uc", "dt"):
+            shutil.copy(icu / f"Library/bin/icu{part}{_ICU}.dll", self._windows / "system32")
+        library = self._windows / f"system32/icuuc{_ICU}.dll"
+        headers = run(f"{_MINGW}-objdump", "--private-headers", library)
+        converters = re.findall(rf"\b(ucnv_\w+)_{_ICU}$", headers, re.MULTILINE)
+        self._add_stand_in("icuuc", {name: f"{library.stem}.{name}_{_ICU}" for name in converters})
+
+    def _add_stand_in(self, name: str, functions: Mapping[str, str]) -> None:
+        """Links a DLL that Windows has and Wine 8 lacks. A function is another DLL's, or `refuse`."""
+        library = self._windows.absolute() / f"system32/{name}.dll"
+        library.unlink(missing_ok=True)
+        exports = "".join(f"{function} = {target}\n" for function, target in functions.items())
+        with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, "exports.def").write_text(f"LIBRARY {library.name}\nEXPORTS\n{exports}")
+            Path(scratch, "refuse.s").write_text(".globl refuse\nrefuse: movl $0, %eax\nret\n")
+            run(f"{_MINGW}-as", "refuse.s", "-o", "refuse.o", cwd=Path(scratch))
+            link = [f"{_MINGW}-ld", "--shared", "--entry=0", "refuse.o", "exports.def"]
+            run(*link, "-o", library, cwd=Path(scratch))
