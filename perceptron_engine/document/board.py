@@ -13,13 +13,13 @@ from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.learners.registry import AnyLearner, switched
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Form, Order
-from perceptron_engine.runs.typed_alpha import alpha_for_rows
+from perceptron_engine.runs.settings import Form
 from perceptron_engine.teaching.questions_by_form import why_no_practice
 from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
 from .practice import Attempt
+from .renumbering import without_rows
 from .view import Layer, Tab, View, ViewReason
 
 Text = dict[str, str]
@@ -57,14 +57,6 @@ def _able_to_learn(settings: Learner, dataset: Dataset) -> Learner:
     if dataset.has_several_classes and not settings.takes_several_classes:
         return switched(settings, Multiclass)
     return settings
-
-
-def _without_rows(settings: Learner, indices: list[int], count: int) -> Learner:
-    gone = {index + 1 for index in indices}
-    listed = tuple(n - sum(g < n for g in gone) for n in settings.listed if n not in gone)
-    order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
-    kept = (row for row in range(count) if row + 1 not in gone)
-    return alpha_for_rows(settings.but(listed=listed, order=order), kept)
 
 
 def _has_dual_form(settings: Learner) -> bool:
@@ -295,8 +287,8 @@ class Board(Record, frozen=True, kw_only=True):
     def without_points(self, indices: list[int]) -> "Board":
         """A listed order and a start α go on naming the same points."""
         return self.with_points(self.dataset.without(indices)).but(
-            settings=_without_rows(self.settings, indices, len(self.dataset)),
-            rival=self.rival and _without_rows(self.rival, indices, len(self.dataset)),
+            settings=without_rows(self.settings, indices, len(self.dataset)),
+            rival=self.rival and without_rows(self.rival, indices, len(self.dataset)),
         )
 
     def with_test(self, test: Dataset) -> "Board":

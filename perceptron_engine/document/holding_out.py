@@ -3,12 +3,10 @@
 import numpy as np
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Order
-from perceptron_engine.runs.typed_alpha import alpha_for_rows
 from perceptron_engine.tables.holding_out import hold_out
 
 from .board import Board
+from .renumbering import for_first_rows
 
 
 def all_rows(board: Board) -> Dataset:
@@ -40,18 +38,11 @@ def with_held_out(board: Board, count: int) -> Board:
         test=test,
         held_out=count,
         held_from=(),
-        settings=_listing_only(board.settings, len(training)),
-        rival=board.rival and _listing_only(board.rival, len(training)),
+        settings=for_first_rows(board.settings, len(training)),
+        rival=board.rival and for_first_rows(board.rival, len(training)),
         note={},
         recipe=None,
     )
-
-
-def _listing_only(settings: Learner, points: int) -> Learner:
-    """A listed order and a start α without the points that no longer train."""
-    listed = tuple(number for number in settings.listed if number <= points)
-    order = Order.CYCLIC if settings.order is Order.LISTED and not listed else settings.order
-    return alpha_for_rows(settings.but(listed=listed, order=order), range(points))
 
 
 def with_test_points(board: Board, points: Dataset | None) -> Board:

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Indices
 
 from .settings import MAX_EPOCHS, Order, Settings, SettingsReason
+from .timeline import Timeline, Unit
 
 SHUFFLE_STREAM = 0
 _BLOCK_VISITS = 50_000
@@ -54,3 +56,12 @@ class Schedule:
     def covers_all(self, epoch: int) -> bool:
         """A listed epoch may leave points out, and then proves nothing by being clean."""
         return epoch > 0 or not self._listed or len(set(self._listed)) == self._count
+
+    def visited(self, timeline: Timeline, corrected: Indices, visit: int) -> Indices:
+        """The one point of a visit. `corrected` has the point of each update."""
+        updates = timeline.count(Unit.UPDATE, visit)
+        if updates and timeline.update_visits[updates - 1] == visit:  # This needs no shuffle to be drawn.
+            return corrected[updates - 1 : updates]
+        epoch = timeline.count(Unit.EPOCH, visit - 1)
+        position = visit - 1 - timeline.epoch_visits[epoch]
+        return self.scan(epoch)[position : position + 1]

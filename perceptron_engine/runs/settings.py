@@ -13,6 +13,8 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.features import FeatureMap, Lift
 from perceptron_engine.rules import Tie, Vector, Weights
 
+from .book_parameters import TIE
+
 MAX_EPOCHS = 10_000_000
 MAX_SEED = 2**31 - 1
 _SMALLEST_RATE = Fraction(1, 10**50)
@@ -161,15 +163,6 @@ _PASSES = Parameter(
     placeholder=translatable("until the run stops"),
     example=1,
 )
-_TIE = Parameter(
-    translatable("A score of 0"),
-    Section.BOOK_RULE,
-    choices={
-        Tie.MISTAKE: translatable("A mistake"),
-        Tie.NEGATIVE: translatable("The negative class"),
-        Tie.POSITIVE: translatable("The positive class"),
-    },
-)
 _LABELS = Parameter(translatable("Labels"), Section.BOOK_NOTATION, choices={False: "+1, −1", True: "1, 0"})
 _NOTATION = Parameter(translatable("Notation"), Section.BOOK_NOTATION, choices=BOOK_NAMES)
 _LIFT = Parameter(help="append x₁x₂; or x₁² + x₂²; or x₁², x₁x₂ and x₂²; or train on hidden units")
@@ -202,7 +195,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     """Under `Lift.HIDDEN`: each unit's weights and then its bias, one unit after another."""
     hidden_seed: Annotated[int | None, _HIDDEN_SEED] = None
     """The seed that drew the hidden units, if they are random."""
-    tie: Annotated[Tie, _TIE] = Tie.MISTAKE
+    tie: Annotated[Tie, TIE] = Tie.MISTAKE
     zero_one: Annotated[bool, _LABELS] = False
     """The classes are written 1 and 0. Like `notation`, this changes no decision."""
     notation: Annotated[Book, _NOTATION] = Book.LI_HANG
@@ -274,6 +267,12 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     def rate_slope(self) -> Fraction:
         """How much the rate changes from one epoch to the next, until it holds."""
         return ((self.eta_final or self.eta) - self.eta) / (self.eta_epochs - 1)
+
+    @property
+    def rounded_steps(self) -> tuple[float, float, float]:
+        """For a compiled loop: the first step, the final step, and the epochs from one to the other."""
+        first, final = self.eta * self.step_factor, (self.eta_final or self.eta) * self.step_factor
+        return float(first), float(final), float(self.eta_epochs - 1)
 
     def rate(self, epoch: int) -> Fraction:
         """η in an epoch counted from 0."""

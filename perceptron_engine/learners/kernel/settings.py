@@ -1,5 +1,6 @@
 """The kernel perceptron's own parameters."""
 
+from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated
@@ -9,6 +10,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.features import Lift
 from perceptron_engine.rules import Vector
+from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.typed_alpha import START_ALPHA, require_no_negative_alpha
 
@@ -22,7 +24,6 @@ class KernelKind(StrEnum):
 
 
 class KernelReason(Reason):
-    NEGATIVE_THRESHOLD = "The threshold θ cannot be below 0."
     NO_START_W = "With a kernel there is no w, and b follows from α. Type a start α in the Dual tab."
     NO_LIFT = "The kernel takes the place of added features and hidden units."
     NO_BOUND = "The margin and R shown here belong to a line, not to the kernel’s feature space."
@@ -58,10 +59,7 @@ _SIGMA = Parameter(
     limits=SIGMA_LIMITS,
     applies=lambda settings: settings.kernel is KernelKind.GAUSSIAN,
 )
-_THRESHOLD = Parameter(
-    translatable("Threshold θ"), Section.BOOK_RULE, help="θ: a mistake when y × score ≤ θ (default: 0)"
-)
-_DOUBLED = Parameter(translatable("Correction"), Section.BOOK_RULE, choices={False: "η", True: "2η"})
+_DOUBLED = replace(DOUBLED, choices={False: "η", True: "2η"})
 
 
 class KernelSettings(Learner, frozen=True, kw_only=True):
@@ -70,12 +68,11 @@ class KernelSettings(Learner, frozen=True, kw_only=True):
     offset: Annotated[Fraction, _OFFSET] = Fraction(1)
     sigma: Annotated[Fraction, _SIGMA] = Fraction(1)
     alpha0: Annotated[Vector, START_ALPHA] = ()
-    threshold: Annotated[Fraction, _THRESHOLD] = Fraction(0)
+    threshold: Annotated[Fraction, THRESHOLD] = Fraction(0)
     doubled: Annotated[bool, _DOUBLED] = False
 
     def check(self) -> None:
-        if self.threshold < 0:
-            raise Refusal(KernelReason.NEGATIVE_THRESHOLD, "threshold")
+        require_no_negative_threshold(self.threshold)
         if any(self.w0) or self.b0:
             raise Refusal(KernelReason.NO_START_W, "w0" if any(self.w0) else "b0")
         if self.lift is not Lift.NONE:

@@ -64,9 +64,7 @@ class KernelTrainer:
         common = math.lcm(start.denominator, *(step.denominator for step in steps))
         gap = 1 / (common * kernel.denominator) if kernel.denominator else 0.0
         self._numbers = (
-            float(settings.eta * settings.step_factor),
-            float((settings.eta_final or settings.eta) * settings.step_factor),
-            float(settings.eta_epochs - 1),
+            *settings.rounded_steps,
             float(settings.threshold),
             gap,
         )

@@ -51,12 +51,7 @@ class ClassesRun(Run[Units]):
         return ClassesModel(mean, self.settings.tie, self.settings.threshold)
 
     def visited(self, visit: int) -> Indices:
-        updates = self.count(Unit.UPDATE, visit)
-        if updates and self.update_visits[updates - 1] == visit:  # This needs no shuffle to be drawn.
-            return self.ledger.points[updates - 1 : updates]
-        epoch = self.count(Unit.EPOCH, visit - 1)
-        position = visit - 1 - self.epoch_visits[epoch]
-        return self.schedule.scan(epoch)[position : position + 1]
+        return self.schedule.visited(self, self.ledger.points, visit)
 
     def corrected(self, update: int) -> dict[int, int]:
         signs = self.ledger.signs(update - 1, update)[0].tolist()

@@ -1,5 +1,6 @@
 """The parameters of a learner with a unit for each class."""
 
+from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, Self
@@ -10,6 +11,7 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.rules import Tie, Vector, Weights
+from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, TIE, require_no_negative_threshold
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import SettingsReason
 
@@ -23,7 +25,6 @@ class Scheme(StrEnum):
 
 class ClassesReason(Reason):
     NO_VOTE = "A vote counts the signs of one score, and here each class has its own. Average instead."
-    NEGATIVE_THRESHOLD = "The threshold θ cannot be below 0."
     ARGMAX_THRESHOLD = "Argmax compares the scores with each other, so it takes no threshold."
     START_ROWS = (
         "The start w needs {features} numbers for all the classes alike, "
@@ -55,28 +56,8 @@ _START_BIASES = Parameter(
     example=(1,),
     applies=lambda settings: settings.bias,
 )
-_TIE = Parameter(
-    translatable("A score of 0"),
-    Section.BOOK_RULE,
-    choices={
-        Tie.MISTAKE: translatable("A mistake"),
-        Tie.NEGATIVE: translatable("The negative class"),
-        Tie.POSITIVE: translatable("The positive class"),
-    },
-    applies=_tests_each_unit,
-)
-_THRESHOLD = Parameter(
-    translatable("Threshold θ"),
-    Section.BOOK_RULE,
-    help="θ: a mistake when y × score ≤ θ (default: 0)",
-    example=2,
-)
-_DOUBLED = Parameter(
-    translatable("Correction"),
-    Section.BOOK_RULE,
-    choices={False: "ηyx", True: "2ηyx"},
-    applies=_tests_each_unit,
-)
+_TIE = replace(TIE, applies=_tests_each_unit)
+_DOUBLED = replace(DOUBLED, applies=_tests_each_unit)
 
 
 class ClassesSettings(Learner, frozen=True, kw_only=True):
@@ -86,14 +67,13 @@ class ClassesSettings(Learner, frozen=True, kw_only=True):
     biases: Annotated[Vector, _START_BIASES] = ()
     """A start b for each class, in the order of their names. Empty if all start at `b0`."""
     tie: Annotated[Tie, _TIE] = Tie.MISTAKE
-    threshold: Annotated[Fraction, _THRESHOLD] = Fraction(0)
+    threshold: Annotated[Fraction, THRESHOLD] = Fraction(0)
     doubled: Annotated[bool, _DOUBLED] = False
 
     def check(self) -> None:
         if self.vote:
             raise Refusal(ClassesReason.NO_VOTE, "vote")
-        if self.threshold < 0:
-            raise Refusal(ClassesReason.NEGATIVE_THRESHOLD, "threshold")
+        require_no_negative_threshold(self.threshold)
         if self.threshold and self.is_argmax:
             raise Refusal(ClassesReason.ARGMAX_THRESHOLD, "threshold")
         if any(self.biases) and not self.bias:

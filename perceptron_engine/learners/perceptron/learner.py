@@ -9,6 +9,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules import Vector
+from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form
 from perceptron_engine.runs.typed_alpha import START_ALPHA, AlphaReason, require_no_negative_alpha
@@ -23,7 +24,6 @@ _TRAINERS = {"primal": Trainer, "dual": DualTrainer, "batch": BatchTrainer, "abs
 
 
 class PerceptronReason(Reason):
-    NEGATIVE_THRESHOLD = "The threshold θ cannot be below 0."
     DUAL_START = "The dual form builds w from the points alone, so it starts from zero."
     THRESHOLD_IN_PROOF = (
         "The proof needs every corrected point to have a margin of at most 0. A threshold breaks that."
@@ -48,13 +48,6 @@ _ABSOLUTE = Parameter(
     help="absolute correction: the smallest whole η that puts x right",
     example=True,
 )
-_THRESHOLD = Parameter(
-    translatable("Threshold θ"),
-    Section.BOOK_RULE,
-    help="θ: a mistake when y × score ≤ θ (default: 0)",
-    example=2,
-)
-_DOUBLED = Parameter(translatable("Correction"), Section.BOOK_RULE, choices={False: "ηyx", True: "2ηyx"})
 
 
 class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
@@ -71,13 +64,12 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
     form: Annotated[Form, _FORM] = Form.PRIMAL
     alpha0: Annotated[Vector, START_ALPHA] = ()
     absolute: Annotated[bool, _ABSOLUTE] = False
-    threshold: Annotated[Fraction, _THRESHOLD] = Fraction(0)
-    doubled: Annotated[bool, _DOUBLED] = False
+    threshold: Annotated[Fraction, THRESHOLD] = Fraction(0)
+    doubled: Annotated[bool, DOUBLED] = False
     """The step is η(d − y)x = 2ηdx."""
 
     def check(self) -> None:
-        if self.threshold < 0:
-            raise Refusal(PerceptronReason.NEGATIVE_THRESHOLD, "threshold")
+        require_no_negative_threshold(self.threshold)
         if self.absolute and (self.eta != 1 or self.rate_varies):
             raise Refusal(AbsoluteReason.RATE, "eta")
         if self.absolute and self.threshold:

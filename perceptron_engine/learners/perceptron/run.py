@@ -80,12 +80,7 @@ class PrimalRun(LinearRun, VotesInBulk):
         return np.asarray(ballots)
 
     def visited(self, visit: int) -> Indices:
-        updates = self.count(Unit.UPDATE, visit)
-        if updates and self.update_visits[updates - 1] == visit:  # This needs no shuffle to be drawn.
-            return self.ledger.points[updates - 1 : updates]
-        epoch = self.count(Unit.EPOCH, visit - 1)
-        position = visit - 1 - self.epoch_visits[epoch]
-        return self.schedule.scan(epoch)[position : position + 1]
+        return self.schedule.visited(self, self.ledger.points, visit)
 
     def alpha(self, updates: int, only: int | None = None) -> Alpha:
         ledger, end, count = self.ledger, self.corrections(updates), len(self.samples)

@@ -154,9 +154,7 @@ class Trainer:
                 settings.tie.is_wrong_for(-1),
             ),
             (
-                float(settings.eta * settings.step_factor),
-                float((settings.eta_final or settings.eta) * settings.step_factor),
-                float(settings.eta_epochs - 1),
+                *settings.rounded_steps,
                 float(settings.threshold),
                 max(samples.largest, float(settings.bias)),
                 1 / (self.ledger.denominator * samples.decimals.denominator),
