@@ -10,6 +10,7 @@ from types import TracebackType
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
+from perceptron_engine import __version__
 from perceptron_resources import lesson_paths
 
 from .i18n import LANGUAGES
@@ -48,6 +49,7 @@ def main() -> int:
         help="with --export OUT.pdf: write these for FILE's homework set, or else for its run "
         "(default for a set with no lesson: worksheets)",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     options = parser.parse_args()
     if options.sheets and not options.export:
         parser.error("--sheets needs --export")
