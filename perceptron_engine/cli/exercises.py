@@ -68,8 +68,8 @@ def _roster(options: argparse.Namespace) -> Roster:
     if options.roster is None:
         return numbered(parsed(options, {"count": parse_whole})["count"])
     roster = read_roster(options.roster, ReadOptions(options.encoding, sheet=options.sheet))
-    if roster.doubt:
-        print(roster.doubt, file=sys.stderr)
+    for doubt in roster.doubts:
+        print(doubt, file=sys.stderr)
     for line in roster.left_out:
         print(f"Not taken for a student: {line}", file=sys.stderr)
     return roster

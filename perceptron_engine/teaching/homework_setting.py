@@ -21,6 +21,8 @@ _PILOT = 200
 """The commonest amount of work among this many problems becomes the set's."""
 _PATIENCE = 60
 """The search ends after this many blocks in a row bring no new problem."""
+_MOST_BLOCKS = 1_000
+"""A set that would need more than this is refused as soon as that shows."""
 _LOOK_AHEAD = 6
 """How many more problems are tried for an answer that nobody has yet."""
 
@@ -81,15 +83,22 @@ def require_workable(settings: Learner, points: int, class_names: tuple[str, ...
 class _Search:
     """Problems of equal work, in an order that does not depend on how many are taken."""
 
-    def __init__(self, plan: Homework, progress: Progress) -> None:
-        self._plan, self._progress = plan, progress
+    def __init__(self, plan: Homework, count: int, progress: Progress) -> None:
+        self._plan, self._count, self._progress = plan, count, progress
+        self._blocks = 0
         self._sieve = Sieve(plan.settings, plan.points, len(plan.class_names), plan.updates, plan.seed)
         self._trial = plan.settings.but(max_epochs=plan.updates + 2)
         self.share = 0.0
 
     def _block(self) -> list[tuple[tuple[int, int], Rows]]:
         self._progress(self.share)
+        self._blocks += 1
         return self._sieve.next_block()
+
+    def _require_pace(self, found: int) -> None:
+        is_slow = self._blocks >= _PATIENCE and self._blocks * self._count > _MOST_BLOCKS * found
+        if is_slow and 0 < found < self._count:
+            raise Refusal(SettingReason.TOO_FEW, found=found, count=self._count)
 
     def problems(self) -> Iterator[_Problem]:
         """No two hold the same points, in whatever order or classes."""
@@ -116,6 +125,7 @@ class _Search:
                     idle = 0
                     answer = hand_form(run.settings, run.samples).state_of(run, run.updates)
                     yield _Problem(rows, run.visits, answer)
+            self._require_pace(len(seen))
             block = self._block()
 
 
@@ -130,7 +140,7 @@ def set_homework(plan: Homework, roster: Sequence[Student], progress: Progress =
     any_order = plan.any_order and can_take_any_order(plan.settings)
     plan = plan.but(settings=exercise_rule(plan.settings), any_order=any_order, students=())
     require_workable(plan.settings, plan.points, plan.class_names)
-    search = _Search(plan, progress)
+    search = _Search(plan, len(roster), progress)
     supply, given = search.problems(), Counter[Hashable]()
     spare: dict[Hashable, list[_Problem]] = {}
     students: list[Student] = []

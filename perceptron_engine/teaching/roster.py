@@ -18,6 +18,7 @@ from .roster_headings import Heading, heading_of, is_footer, is_title
 
 _HEADER_ROWS = 20
 _LONGEST_TEXT = 200
+_SEXES = ("男", "女", "m", "f", "male", "female")
 _CODE = r"[A-Za-z]{0,4}[-/]?\d[0-9A-Za-z/_-]*"
 _NUMBER = re.compile(rf"{_CODE}|\d+\.0+|\d([.,]\d+)?[eE]\+\d+")
 _ROUNDED = re.compile(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+")
@@ -37,6 +38,8 @@ class RosterReason(Reason):
         "Line {line} has {number}: a spreadsheet has rounded this student number. "
         "Format the column as text, and enter the numbers again."
     )
+    GUESSED_ENCODING = "Check the names: the file’s encoding had to be guessed."
+    SEVERAL_SHEETS = "The workbook has a roster on {count:,} sheets. Only the first was read."
     LONG_TEXT = "Line {line} is too long for a name or a student number."
 
 
@@ -44,8 +47,8 @@ class Roster(NamedTuple):
     students: tuple[Student, ...]
     left_out: tuple[str, ...] = ()
     """The lines that were taken for titles or totals."""
-    doubt: Refusal | None = None
-    """Says that the file's encoding was only a poor guess."""
+    doubts: tuple[Refusal, ...] = ()
+    """What the user should check."""
 
 
 class _Columns(NamedTuple):
@@ -82,8 +85,11 @@ def _quoted(text: str) -> str:
 
 def _roster(cells: Cells, name: str) -> Roster:
     """From a workbook's first sheet that has a header, or else its longest."""
-    headed = (rows for rows in cells.sheets if _header_place(rows) is not None)
-    sheet = next(headed, None) or max(cells.sheets, key=len, default=[])
+    headed = [rows for rows in cells.sheets if _header_place(rows) is not None]
+    sheet = headed[0] if headed else max(cells.sheets, key=len, default=[])
+    doubts = [Refusal(RosterReason.GUESSED_ENCODING)] if cells.doubt else []
+    if len(headed) > 1:
+        doubts.append(Refusal(RosterReason.SEVERAL_SHEETS, count=len(headed)))
     rows = [(line, [_unguarded(cell) for cell in row]) for line, row in sheet]
     if len(rows) == 1 and len(rows[0][1]) > 2 and _is_one_list(rows[0][1]):
         rows = [(place, [cell]) for place, cell in enumerate(rows[0][1], 1) if cell]
@@ -100,7 +106,7 @@ def _roster(cells: Cells, name: str) -> Roster:
     if len(entries) > MAX_STUDENTS:
         raise Refusal(RosterReason.TOO_MANY, count=len(entries), most=MAX_STUDENTS)
     left_out = (" ".join(filter(None, row)) for line, row in rows if line not in entries and row != header)
-    return Roster(_students(entries), tuple(left_out), cells.doubt)
+    return Roster(_students(entries), tuple(left_out), tuple(doubts))
 
 
 def _is_one_list(row: list[str]) -> bool:
@@ -122,8 +128,14 @@ def _header_place(rows: list[Row]) -> int | None:
             if best is not None:
                 break
             continue
-        count = sum(heading_of(cell) is not None for cell in row)
-        if len(row) == 1 and all(map(heading_of, row[0].split())):
+        below = rows[place + 1][1] if place + 1 < len(rows) else []
+        above = rows[place - 1][1] if place else []
+        # A word that runs down its column, like the role "student", heads nothing.
+        count = sum(
+            heading_of(cell) is not None and cell not in (_cell(below, column), _cell(above, column))
+            for column, cell in enumerate(row)
+        )
+        if len(row) == 1 and " " in row[0] and all(map(heading_of, row[0].split())):
             count = len(row[0].split())
         if count > most:
             best, most = place, count
@@ -141,7 +153,12 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_name(cell: str) -> bool:
-    return any(letter.isalpha() for letter in cell) and not _is_number(cell) and not re.search(r"\w@\w", cell)
+    is_other = _is_number(cell) or _is_address(cell) or cell.casefold() in _SEXES
+    return any(letter.isalpha() for letter in cell) and not is_other
+
+
+def _is_address(cell: str) -> bool:
+    return bool(re.search(r"\w@\w", cell))
 
 
 def _cell(row: list[str], column: int | None) -> str:
@@ -227,6 +244,8 @@ def _columns(header: list[str], rows: list[list[str]]) -> _Columns:
         worded = [column for column in mostly(_is_name) if column != number]
         names = [column for column in worded if varies(column)] or worded[:1]
         names = [column for column in names if column <= names[0] + 1]
+    if number is None and not names:
+        names = mostly(_is_address)[:1]
     return _Columns(number, names)
 
 

@@ -40,7 +40,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
-    r"(total|count|sum|average|signature|date|printed|generated|exported|page|points possible)\b"
+    r"(total|signature|printed|generated|exported|points possible)\b|(count|average|date)\s*(:|\d|$)|page \d"
     r"|合计|总计|总人数|人数|共\s*\d|.*签[名字]|(打印|导出)?(日期|时间)|备注|制表",
     re.IGNORECASE,
 )

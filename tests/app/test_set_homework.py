@@ -81,6 +81,16 @@ def test_the_set_is_work_that_can_be_undone_and_stays_out_of_scenes(lab, desk):
     assert not lab.window.files.is_modified
 
 
+def test_a_folder_that_cannot_be_written_is_reported_and_keeps_the_choices(lab, desk):
+    dialog = opened(lab, count="2", seed="5")
+    dialog._write(desk / "unplugged")
+    lab.settle()
+    assert "could not be written" in dialog.note.text()
+    assert lab.bench.document.homework is None
+    write(lab, desk)
+    assert lab.bench.document.homework.seed == 5
+
+
 def test_a_latecomer_gets_a_new_folder_and_changes_nobody(lab, desk):
     dialog = opened(lab, seed="9")
     QApplication.clipboard().setText("Student A\nStudent A")

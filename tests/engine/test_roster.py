@@ -61,6 +61,8 @@ def test_numbers_and_names(text):
         "Name,Mark,Group\n" + lines("{name},8{n},A"),
         "Name,Phone\n" + lines("{name},555000{n}"),
         lines("{name},8{n}"),
+        lines("{name},Student"),
+        "Student A,男\nStudent B,女\nStudent C,男",
         "Student A, Student B, Student C",
         "Student A、Student B、Student C",
     ],
@@ -72,6 +74,17 @@ def test_names_alone_are_known_by_their_place(text):
 def test_a_number_in_a_name_stays_there():
     names = [f"Student {n}" for n in range(1, 1201)]
     assert [student.name for student in parse_roster("\n".join(names)).students] == names
+
+
+def test_a_name_that_starts_like_a_footer_is_a_name():
+    assert pairs(parse_roster("Page A\nCount B\nPage 1 of 1")) == [("1", "Page A"), ("2", "Count B")]
+
+
+def test_addresses_serve_where_there_is_nothing_else():
+    assert pairs(parse_roster("a@example.org\nb@example.org")) == [
+        ("1", "a@example.org"),
+        ("2", "b@example.org"),
+    ]
 
 
 def test_numbers_of_any_length():
@@ -111,6 +124,17 @@ def test_a_workbook_keeps_every_digit(tmp_path):
     roster = read_roster(workbook(tmp_path / "roster.xlsx", rows))
     assert pairs(roster) == [("202100000001", "Студент А"), ("00012345678901234567", "طالب ب")]
     assert roster.left_out == ("Roster",)
+
+
+def test_a_second_roster_in_a_workbook_is_mentioned(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, number in ((book.active, 101), (book.create_sheet(), 201)):
+        sheet.append(["id"])
+        sheet.append([number])
+    book.save(tmp_path / "roster.xlsx")
+    roster = read_roster(tmp_path / "roster.xlsx")
+    assert pairs(roster) == [("101", "")]
+    assert [doubt.reason for doubt in roster.doubts] == [RosterReason.SEVERAL_SHEETS]
 
 
 def test_a_number_that_a_workbook_has_rounded_is_refused(tmp_path):

@@ -63,6 +63,7 @@ class HomeworkDialog(Dialog):
         self.finished.connect(self._stop)
         self._refresh()
         self._draft()
+        self.roster.setFocus()
 
     def _make_form(self) -> RecordForm:
         form = RecordForm(lambda: self._request, self._change)
@@ -108,9 +109,8 @@ class HomeworkDialog(Dialog):
 
         def take(roster: Roster) -> None:
             self.roster.setPlainText(listing(roster))
-            self._folder, self._about_the_file = path.parent, left_out_text(roster.left_out)
-            if roster.doubt:
-                self._about_the_file += " " + tr("Check the names: the file’s encoding had to be guessed.")
+            self._folder = path.parent
+            self._about_the_file = " ".join([*map(explain, roster.doubts), left_out_text(roster.left_out)])
             self._draft()
 
         def read(job: Job) -> Roster:
