@@ -31,7 +31,9 @@ _PATTERNS = {
         r"(first|given|middle|last|family|sur|fore)names?|first|last|姓|名|vorname|nachname|nom|prénom"
         r"|apellidos?|имя|фамилия|отчество"
     ),
-    Heading.UNUSED: r"(tele)?phone\w*|tel|mobile\w*|e?mail(address)?|(联系)?(电话|手机)号?码?|身份证号?码?|邮箱",
+    Heading.UNUSED: (
+        r"(tele)?phone\w*|tel|mobile\w*|e?mail(address)?|(联系)?(电话|手机)号?码?|身份证号?码?|邮箱"
+    ),
 }
 _ASIDE = re.compile(r"[(（].*[)）]")
 _PUNCTUATION = re.compile(r"[._:：*'’-]")

@@ -142,7 +142,7 @@ class Exports:
             self.write(
                 "answer-key" if is_key else "worksheet",
                 ".pdf",
-                lambda progress: [papers_pdf([paper], is_key, progress)],
+                lambda progress: [papers_pdf([paper], is_key, progress, self._window_thread)],
             )
 
     def practice_page(self) -> None:

@@ -13,6 +13,7 @@ from perceptron_app.controls.basic import box, button, column, label, row
 from perceptron_app.controls.dialogs import Dialog, choose_file, choose_folder
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.text_view import FittedText
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
@@ -35,6 +36,7 @@ class HomeworkDialog(Dialog):
         bench.playback.pause()
         self._bench, self._board, self._folder = bench, bench.board, folder
         self._request = Request.like(bench.document.homework)
+        self._window_thread = WindowThread(bench)  # A cancelled job may use it after the dialog has gone.
         self._writing: Job | None = None
         self._about_the_file = ""
         look = theme.current()
@@ -121,7 +123,7 @@ class HomeworkDialog(Dialog):
         )
 
     def _draft(self) -> None:
-        request, board = self._request, self._board
+        request, board, window = self._request, self._board, self._window_thread
         self._pause.stop()
         self.confirm.setEnabled(True)
 
@@ -140,7 +142,7 @@ class HomeworkDialog(Dialog):
             self._say("")
 
         def work(job: Job) -> Draft:
-            return draft(request, board, job.report)
+            return draft(request, board, window, job.report)
 
         self._bench.worker.submit(
             Job(_DRAFT, work, take, refuse, forget, title=translatable("Drawing exercises"))
@@ -151,10 +153,10 @@ class HomeworkDialog(Dialog):
             choose_folder(self, self._folder, self._write, tr("Where shall the set’s new folder go?"))
 
     def _write(self, parent: Path) -> None:
-        request, board, bench = self._request, self._board, self._bench
+        request, board, bench, window = self._request, self._board, self._bench, self._window_thread
 
         def work(job: Job) -> tuple[Homework, Path]:
-            return write_set(request, board, parent, job.report)
+            return write_set(request, board, parent, window, job.report)
 
         def finish(result: tuple[Homework, Path]) -> None:
             homework, folder = result

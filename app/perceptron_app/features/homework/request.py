@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from perceptron_app.export.sheets import image
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.sheets.layout import A4, Layout
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
@@ -96,28 +97,35 @@ def _drawn(request: Request, board: Board, progress: Progress) -> tuple[Homework
     return set_homework(plan, roster.students, progress), roster
 
 
-def draft(request: Request, board: Board, progress: Progress) -> Draft:
+def draft(request: Request, board: Board, window: WindowThread, progress: Progress) -> Draft:
     homework, roster = _drawn(request, board, progress)
     (paper,) = papers_of(homework.but(students=homework.students[:1]), progress)
-    layout = Layout(paper, False)
-    page = next(iter(layout.pages(layout.page_count(1))))
-    return Draft(homework, roster.left_out, image(page, QSize(A4 * (2 / 3))))
+
+    def first_page() -> QImage:
+        layout = Layout(paper, False)
+        return image(layout.pages(layout.page_count())[0], QSize(A4 * (2 / 3)))
+
+    return Draft(homework, roster.left_out, window.call(first_page, lambda: progress(1)))
 
 
-def write_set(request: Request, board: Board, parent: Path, progress: Progress) -> tuple[Homework, Path]:
+def write_set(
+    request: Request, board: Board, parent: Path, window: WindowThread, progress: Progress
+) -> tuple[Homework, Path]:
     """Writes a new folder inside `parent`. Gives the set and that folder."""
     homework, _ = _drawn(request, board, part_of(progress, 0, 0.1))
     folder = unused_folder(parent, tr("Homework"))
-    write_folder(folder, _files(homework, request.with_practice, part_of(progress, 0.1, 1)))
+    write_folder(folder, _files(homework, request.with_practice, window, part_of(progress, 0.1, 1)))
     return homework, folder
 
 
-def _files(homework: Homework, with_practice: bool, progress: Progress) -> Iterator[File]:
+def _files(
+    homework: Homework, with_practice: bool, window: WindowThread, progress: Progress
+) -> Iterator[File]:
     yield from table_files(homework, tr, part_of(progress, 0, 0.05))
     papers = papers_of(homework, part_of(progress, 0.05, 0.1))
-    sheets = papers_pdf(papers, False, part_of(progress, 0.1, 0.5))
+    sheets = papers_pdf(papers, False, part_of(progress, 0.1, 0.5), window)
     yield PurePath(tr(FOR_STUDENTS), tr("worksheets.pdf")), sheets
-    keys = papers_pdf(papers, True, part_of(progress, 0.5, 0.95))
+    keys = papers_pdf(papers, True, part_of(progress, 0.5, 0.95), window)
     yield PurePath(tr(FOR_THE_TEACHER), tr("keys.pdf")), keys
     if with_practice:  # The program shows a practice file's answers on request, so these stand apart.
         for student, stem in zip(homework.students, file_stems(homework.students), strict=True):

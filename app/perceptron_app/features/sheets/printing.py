@@ -1,8 +1,10 @@
 """Worksheets or keys as one PDF."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
-from perceptron_app.export.sheets import Drawing, pdf
+from perceptron_app.export.sheets import PdfBook
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_engine.base.progress import Progress, unwatched
 
 from .layout import A4, Layout
@@ -12,22 +14,35 @@ _MEASURING = 0.2
 """The share of the work that is done before any page is painted."""
 
 
-def papers_pdf(papers: Sequence[Paper], is_key: bool, progress: Progress = unwatched) -> bytes:
-    """For any thread. `progress` may raise, to cancel.
+def papers_pdf(
+    papers: Sequence[Paper], is_key: bool, progress: Progress = unwatched, window: WindowThread | None = None
+) -> bytes:
+    """`progress` may raise, to cancel. From the worker, give `window`: rich text laid out there can deadlock
+    with a widget being deleted.
 
     All the papers get the same number of pages, so none looks longer than another. In a set, that number
     is 1 or even, so that printing on both sides starts each paper on a new leaf.
     """
-    count = 1
-    for done, paper in enumerate(papers):
-        progress(_MEASURING * done / len(papers))
-        count = Layout(paper, is_key).page_count(count)
-    if count > 1 and len(papers) > 1:
-        count += count % 2
+    window, book, count = window or WindowThread(), PdfBook(A4), 1
 
-    def pages() -> Iterator[Drawing]:
+    def measure(paper: Paper) -> int:
+        return Layout(paper, is_key).page_count(count)
+
+    def add(paper: Paper) -> None:
+        for page in Layout(paper, is_key).pages(count):
+            book.add(page)
+
+    try:
         for done, paper in enumerate(papers):
-            progress(_MEASURING + (1 - _MEASURING) * done / len(papers))
-            yield from Layout(paper, is_key).pages(count)
-
-    return pdf(pages(), A4)
+            report = partial(progress, _MEASURING * done / len(papers))
+            report()
+            count = window.call(partial(measure, paper), report)
+        if count > 1 and len(papers) > 1:
+            count += count % 2
+        for done, paper in enumerate(papers):
+            report = partial(progress, _MEASURING + (1 - _MEASURING) * done / len(papers))
+            report()
+            window.call(partial(add, paper), report)
+        return window.call(book.finish, partial(progress, 1))
+    finally:
+        window.post(book.finish)
