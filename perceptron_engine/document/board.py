@@ -9,9 +9,8 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import MAX_POINTS, Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import AnyLearner, switched
+from perceptron_engine.learners.registry import AnyLearner, switched, usual_kind
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form
 from perceptron_engine.teaching.questions_by_form import why_no_practice
@@ -55,14 +54,14 @@ def _named_like(test: Dataset, dataset: Dataset) -> Dataset:
 
 def _able_to_learn(settings: Learner, dataset: Dataset) -> Learner:
     if dataset.has_several_classes and not settings.takes_several_classes:
-        return switched(settings, Multiclass)
+        return switched(settings, usual_kind(dataset))
     return settings
 
 
 def _has_dual_form(settings: Learner) -> bool:
     if form := declared(type(settings)).get("form"):
         return Form.DUAL in form.parameter.choices
-    return not settings.is_linear and not settings.takes_several_classes
+    return settings.uses_kernel
 
 
 def _steps_of(settings: Learner) -> Learner:

@@ -48,6 +48,16 @@ def all_options() -> dict[str, Declared]:
     return options
 
 
+def usual_kind(dataset: Dataset) -> type[Learner]:
+    """The learner that these points get unless the user chooses another."""
+    return Multiclass if dataset.has_several_classes else Perceptron
+
+
+def plain_rule(book: Book) -> Learner:
+    """The perceptron as this book has it."""
+    return following(Perceptron(), book)
+
+
 def why_unsuited(kind: type[Learner], dataset: Dataset) -> Refusal | None:
     """Why this learner cannot take these points, if it cannot."""
     if dataset.has_several_classes and not kind.takes_several_classes:

@@ -58,6 +58,8 @@ class Learner(Settings, frozen=True, kw_only=True):
     is_linear: ClassVar[bool] = True
     """Whether it learns one w and one b."""
     takes_several_classes: ClassVar[bool] = False
+    uses_kernel: ClassVar[bool] = False
+    """Whether it scores by α and a kernel, so that it has no w and its boundary may curve."""
     chosen_by: ClassVar[str] = ""
     """An option of its own that also chooses this learner."""
     activation: ClassVar[Activation] = Activation.STEP
@@ -72,6 +74,10 @@ class Learner(Settings, frozen=True, kw_only=True):
 
     def train(self, dataset: Dataset, progress: Progress = unwatched) -> "AnyRun":
         raise NotImplementedError
+
+    @classmethod
+    def warm_up(cls) -> None:
+        """Compiles its loop, if that is worth doing before the first long run."""
 
     def samples_of(self, dataset: Dataset) -> Samples:
         """The points with their added features, if they can be trained on."""
@@ -96,6 +102,9 @@ class Learner(Settings, frozen=True, kw_only=True):
 
     def starts_by_class(self, dataset: Dataset) -> bool:
         return False
+
+    def without_class_biases(self) -> Self:
+        return self
 
     def suited_to(self, dataset: Dataset) -> Self:
         """With a rate that these points can bear, for a user who has just chosen this learner."""

@@ -7,8 +7,8 @@ import numpy as np
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.plot.figure import Paint
 from perceptron_app.text import equation
-from perceptron_app.text.equation import upright
-from perceptron_app.text.kernel import kernel_formula, polynomial_sum, value_text, worked_value
+from perceptron_app.text.equation import Sum, upright
+from perceptron_app.text.kernel import kernel_formula, polynomial_sum, table_text, value_text, worked_value
 from perceptron_app.text.markup import maths, number, plus, quiet, strong, vector
 from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.base.numerals import readable
@@ -25,7 +25,8 @@ from perceptron_engine.rules import Vector
 from perceptron_engine.runs.run import Run, Step
 
 from . import alpha_steps
-from .presenter import Presenter, Working
+from .kernel_units import KernelUnits
+from .presenter import PointUnits, Presenter, Working
 from .primal import MistakeWorking, mistake_rule
 
 _WHOLE_ALPHA_UP_TO = 6
@@ -89,13 +90,33 @@ class KernelPresenter(Presenter[KernelWeights]):
             html += upright(",  ") + _equals(self.symbols.b, number(weights.b))
         return html
 
+    def multiplied_out(self, weights: KernelWeights, samples: Samples) -> Sum | None:
+        return polynomial_sum(self.settings, weights, samples)
+
+    def matrix_name(self) -> str:
+        return tr("Kernel matrix")
+
+    def matrix_formula(self) -> str:
+        return kernel_formula(self.settings)
+
+    def matrix_heading(self) -> str:
+        return tr("α, and the kernel matrix of {formula}", formula=self.matrix_formula())
+
+    def matrix_entry(self, run: Run[KernelWeights], i: int, j: int) -> str:
+        assert isinstance(run, KernelRun)
+        return table_text(run.kernel, i, j)
+
+    def point_units(self, frame: Frame[KernelWeights], earlier: int, point: int | None) -> PointUnits:
+        assert isinstance(frame.run, KernelRun)
+        return KernelUnits(frame.run, earlier, frame, point)
+
     def equation(self, weights: KernelWeights, samples: Samples) -> str:
-        total = polynomial_sum(self.settings, weights, samples)
+        total = self.multiplied_out(weights, samples)
         return total.html + upright(f" {total.equals} 0") if total and len(weights.support) else ""
 
     def answer(self, weights: KernelWeights, samples: Samples) -> str:
-        total = polynomial_sum(self.settings, weights, samples)
-        return equation.classifier(total or equation.Sum(maths(self.score_formula), False), self.notation)
+        total = self.multiplied_out(weights, samples)
+        return equation.classifier(total or Sum(maths(self.score_formula), False), self.notation)
 
     def boundary(self, weights: KernelWeights, samples: Samples, plane: Plane) -> Boundary:
         return boundary_on(plane, self.settings.kernel_on(samples), weights)

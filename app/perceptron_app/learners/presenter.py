@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, Protocol
 
 import numpy as np
 from typing_extensions import TypeVar
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
-from perceptron_app.text.equation import answer
+from perceptron_app.text.equation import Sum, answer
 from perceptron_app.text.markup import (
     arithmetic,
     factor,
@@ -24,6 +24,7 @@ from perceptron_app.text.markup import (
 )
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane
@@ -36,6 +37,21 @@ from perceptron_engine.runs.run import Learner, Run, Step
 
 W = TypeVar("W", default=Weights)
 """The weights of the rule's runs."""
+
+
+class PointUnits(Protocol):
+    """The training points that stand as the neuron's inputs, where a rule has no w."""
+
+    points: list[int]
+    """Those that can be brought into view."""
+    count: int
+    """All that have a weight."""
+    before: Weights
+    after: Weights
+
+    def inputs(self, point: int) -> Vector: ...
+
+    def score(self, point: int, is_before: bool) -> Fraction: ...
 
 
 class Presenter(ABC, Generic[W]):
@@ -90,6 +106,23 @@ class Presenter(ABC, Generic[W]):
         """By class number, if each class has a unit of its own."""
         return ()
 
+    def multiplied_out(self, weights: W, samples: Samples) -> Sum | None:
+        """A kernel's score as a sum of terms, if that is short."""
+        return None
+
+    def matrix_name(self) -> str:
+        """Of the matrix that α weights."""
+        return tr("Gram matrix")
+
+    def matrix_formula(self) -> str:
+        return maths(self.notation.gram)
+
+    def matrix_heading(self) -> str:
+        return tr("α, and the Gram matrix {formula}", formula=self.matrix_formula())
+
+    def matrix_entry(self, run: Run[W], i: int, j: int) -> str:
+        return readable(run.samples.gram(i, j), 7)
+
     def when_diverged(self, run: Run[W]) -> str:
         return tr("The weights grow without bound. Choose a smaller rate η.")
 
@@ -116,6 +149,10 @@ class Presenter(ABC, Generic[W]):
             return selected
         lit = self.lit_points(frame)
         return int(lit[0]) if len(lit) else None
+
+    def point_units(self, frame: Frame[W], earlier: int, point: int | None) -> PointUnits:
+        """For a rule that uses a kernel: as `point` meets the weights after `earlier` updates."""
+        raise NotImplementedError
 
     def neuron_note(self, frame: Frame[W]) -> str:
         """What the picture of one point in the neuron leaves unsaid about the frame's step."""

@@ -11,8 +11,7 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.testing import redrawn
 from perceptron_engine.document.view import Layer, Picture, View
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.learners.registry import plain_rule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.runs.timeline import Unit
@@ -50,7 +49,7 @@ def fitted_board(
 
 def for_other_points(settings: Learner) -> Learner:
     """The default settings of the same book, without a rate, order or start chosen for the old points."""
-    return following(Perceptron(), settings.notation)
+    return plain_rule(settings.notation)
 
 
 def _show(bench: Workbench, view: View) -> None:

@@ -2,8 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_engine.document.board import Board
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import switched
+from perceptron_engine.learners.registry import switched, usual_kind
 
 
 def side_effects(old: Board, new: Board) -> str:
@@ -17,8 +16,9 @@ def side_effects(old: Board, new: Board) -> str:
         return ""
     if old.rival and not new.rival:
         return tr("Only one learner takes three classes, so the comparison has ended. Ctrl+Z brings it back.")
+    old_kind = usual_kind(old.dataset)
     for before, after in ((old.settings, new.settings), (old.rival, new.rival)):
-        if before and after and type(before) is not type(after) and switched(after, Perceptron) != before:
+        if before and after and type(before) is not type(after) and switched(after, old_kind) != before:
             return tr(
                 "A third class needs the learner “{new}”, which has replaced “{old}” and its set-up. "
                 "Ctrl+Z brings it back.",

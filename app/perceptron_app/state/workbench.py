@@ -9,8 +9,7 @@ from perceptron_app.i18n import tr
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.document import Document, Page
-from perceptron_engine.learners.multiclass.float_loop import float_loop as classes_loop
-from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.learners.registry import LEARNERS
 from perceptron_engine.teaching.by_hand import Place
 
 from .editor import Editor
@@ -149,9 +148,9 @@ class Workbench(Editor):
         """Have the compiled loops ready before the first long run."""
 
         def build(job: Job) -> None:
-            compiled.float_loop()
-            job.report(0.5)  # Closing the window need not wait for the second.
-            classes_loop()
+            for done, kind in enumerate(LEARNERS.values(), 1):
+                kind.warm_up()
+                job.report(done / len(LEARNERS))  # Closing the window need not wait for the rest.
 
         self.worker.submit(Job("compile", build, lambda _: None, self.failed.emit))
 

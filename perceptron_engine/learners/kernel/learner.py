@@ -42,6 +42,7 @@ class KernelPerceptron(KernelSettings, frozen=True, kw_only=True, tag="kernel"):
 
     title: ClassVar[str] = translatable("Kernel perceptron")
     is_linear: ClassVar[bool] = False
+    uses_kernel: ClassVar[bool] = True
     chosen_by: ClassVar[str] = "kernel"
 
     def kernel_on(self, samples: Samples) -> Kernel:

@@ -8,6 +8,7 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 
+from .float_loop import float_loop
 from .run import ClassesRun
 from .settings import ClassesReason, ClassesSettings
 from .trainer import Trainer
@@ -36,6 +37,10 @@ class Multiclass(ClassesSettings, frozen=True, kw_only=True, tag="multiclass"):
         if self.starts_at_zero or not len(dataset):
             dataset.require_classes()
         return Samples(dataset, self.lift, self.hidden)
+
+    @classmethod
+    def warm_up(cls) -> None:
+        float_loop()
 
     def train(self, dataset: Dataset, progress: Progress = unwatched) -> ClassesRun:
         return Trainer(self.samples_of(dataset), self, progress).run()

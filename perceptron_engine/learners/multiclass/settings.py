@@ -122,6 +122,9 @@ class ClassesSettings(Learner, frozen=True, kw_only=True):
     def starts_by_class(self, dataset: Dataset) -> bool:
         return bool(self.biases) or len(self.w0_rows(dataset)) > 1
 
+    def without_class_biases(self) -> Self:
+        return self.but(biases=())
+
     def _rows(self, features: FeatureMap, classes: int) -> list[Vector] | None:
         """`w0` cut into one row, or one for each class. None if it has neither length."""
         given, widths = (

@@ -16,6 +16,7 @@ from perceptron_engine.runs.typed_alpha import START_ALPHA, AlphaReason, require
 
 from .absolute import AbsoluteReason, AbsoluteTrainer
 from .batch import BatchTrainer
+from .compiled import float_loop
 from .dual import DualTrainer
 from .run import PrimalRun
 from .trainer import Trainer
@@ -98,6 +99,10 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
     @property
     def chooses_its_rate(self) -> bool:
         return self.absolute
+
+    @classmethod
+    def warm_up(cls) -> None:
+        float_loop()
 
     def train(self, dataset: Dataset, progress: Progress = unwatched) -> PrimalRun:
         return _TRAINERS[self.rule](self.samples_of(dataset), self).run(progress)

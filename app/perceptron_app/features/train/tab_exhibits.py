@@ -30,7 +30,7 @@ from .neuron.exhibit import figure_of
 from .readings.words import workings_rows
 from .table_cards import log_table, points_table
 from .testing.exhibit import confusion_table
-from .words.alpha import matrix_card, matrix_name
+from .words.alpha import matrix_card
 from .words.proofs import bound_text, sizes_text
 from .words.sides import side_name
 
@@ -111,7 +111,7 @@ def tab_rows(results: Results, frame: AnyFrame) -> list[Row]:
         case Tab.RULE:
             return [Row([Card(tr("Rule"), presenter_of(board.settings).statement())])]
         case Tab.DUAL:
-            return [Row([Card(matrix_name(frame.run), matrix_card(frame))])]
+            return [Row([Card(presenter_of(frame.settings).matrix_name(), matrix_card(frame))])]
         case Tab.CURVES:
             return [Row([curves_plot(results, frame)])]
         case Tab.TEST if table := confusion_table(results):

@@ -13,7 +13,7 @@ from .outputs import outputs_figure
 def flow_of(frame: AnyFrame, selected: int | None = None) -> Flow | Contest:
     if frame.settings.takes_several_classes:
         return Contest(frame, selected)
-    return Flow(frame, selected) if frame.settings.is_linear else KernelFlow(frame, selected)
+    return KernelFlow(frame, selected) if frame.settings.uses_kernel else Flow(frame, selected)
 
 
 def figure_of(frame: AnyFrame, selected: int | None = None) -> Figure:

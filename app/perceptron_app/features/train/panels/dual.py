@@ -14,14 +14,13 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.words.alpha import (
     alpha_entry,
-    matrix_entry,
-    matrix_heading,
-    matrix_name,
     rebuilt_weights,
 )
 from perceptron_app.i18n import explain, tr
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.typed_alpha import in_form, start_from
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import quiet
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import exact_text, parse_numbers
 from perceptron_engine.base.parameters import ParameterReason, declared
@@ -68,7 +67,7 @@ class GramModel(QAbstractTableModel):
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
             if (place := (index.row(), index.column())) not in self._entries:
-                self._entries[place] = matrix_entry(self.frame.run, *place)
+                self._entries[place] = presenter_of(self.frame.settings).matrix_entry(self.frame.run, *place)
             return self._entries[place]
         if role == tables.BACKGROUND and index.row() == self.active:
             return self._lit
@@ -171,9 +170,11 @@ class DualPanel(Panel):
             self.model.follow(frame)
             self._complain("")
             self.field.show_alpha(frame.alpha if frame else None)
-            self._heading.show_html(matrix_heading(frame.run) if frame else "")
+            self._heading.show_html(quiet(presenter_of(frame.settings).matrix_heading()) if frame else "")
             self.words.show_html(rebuilt_weights(frame) if frame else "")
-            self.table.setAccessibleName(matrix_name(frame.run if frame else None))
+            self.table.setAccessibleName(
+                presenter_of(frame.settings).matrix_name() if frame else tr("Gram matrix")
+            )
             self._fit_table()
 
     def _refresh_controls(self) -> None:

@@ -19,11 +19,6 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Tab
-from perceptron_engine.runs.run import Learner
-
-
-def _is_curved(settings: Learner) -> bool:
-    return not settings.is_linear and not settings.takes_several_classes
 
 
 def _has_meaning(tool: Tool, board: Board) -> bool:
@@ -61,7 +56,7 @@ class ExploreBar(Panel):
     def _fit_verdict(self) -> None:
         """Room for the longest verdict, so that its neighbours hold still during a drag."""
         verdicts = [f"✗ {tr('Not separable')}", f"✗ {tr('Undetermined')}"]
-        if _is_curved(self.bench.board.settings):
+        if self.bench.board.settings.uses_kernel:
             verdicts += [f"✓ {tr('A line will do')}", tr("No straight line")]
         measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
         self.verdict.setFixedWidth(max(map(measure, verdicts)) + self.look.px(22))
@@ -90,7 +85,7 @@ class ExploreBar(Panel):
 
     def _verdict_text(self) -> str:
         """A kernel's boundary is curved, so the verdict then says that it speaks of a straight one."""
-        derived, is_curved = self.bench.findings.verdict(), _is_curved(self.bench.board.settings)
+        derived, is_curved = self.bench.findings.verdict(), self.bench.board.settings.uses_kernel
         if (verdict := derived.value) is None:
             return tr("No verdict") if derived.problem else tr("Deciding…")
         if isinstance(verdict, Separable):

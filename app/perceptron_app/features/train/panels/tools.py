@@ -41,7 +41,7 @@ def _layer_names() -> dict[Layer, str]:
 
 
 def _lacks_equation(frame: AnyFrame) -> bool:
-    if frame.settings.is_linear or frame.settings.takes_several_classes:
+    if not frame.settings.uses_kernel:
         return False
     return not presenter_of(frame.settings).equation(frame.weights, frame.samples)
 
@@ -181,7 +181,7 @@ class Tools(Panel):
             }
         if not board.settings.is_linear:
             names[Layer.READOUT] = tr("The caption")
-        if not board.settings.is_linear and not board.settings.takes_several_classes:
+        if board.settings.uses_kernel:
             names |= {
                 Layer.EQUATION: tr("The boundary’s equation"),
                 Layer.PREVIOUS: tr("The boundary before"),

@@ -3,35 +3,18 @@
 from fractions import Fraction
 
 from perceptron_app.i18n import tr
+from perceptron_app.learners.alpha_steps import signed_label
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import upright
-from perceptron_app.text.kernel import kernel_formula, polynomial_sum, table_text
 from perceptron_app.text.markup import maths, number, paragraph, plus, quiet, strong, table, vector
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
-from perceptron_engine.learners.kernel.run import KernelRun
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.notation import Notation, subscript
-from perceptron_engine.runs.run import AnyRun
 
 _MOST_ROWS = 6
 _FEW_POINTS = 8
 """With no more points than this, a sum is written in full."""
-
-
-def matrix_name(run: AnyRun | None) -> str:
-    return tr("Kernel matrix") if isinstance(run, KernelRun) else tr("Gram matrix")
-
-
-def matrix_heading(run: AnyRun) -> str:
-    if isinstance(run, KernelRun):
-        return quiet(tr("α, and the kernel matrix of {formula}", formula=kernel_formula(run.settings)))
-    return quiet(tr("α, and the Gram matrix {formula}", formula=maths(Notation(run.settings).gram)))
-
-
-def matrix_entry(run: AnyRun, i: int, j: int) -> str:
-    if isinstance(run, KernelRun):
-        return table_text(run.kernel, i, j)
-    return readable(run.samples.gram(i, j), 7)
 
 
 def alpha_entry(alpha: Alpha, index: int) -> str:
@@ -40,20 +23,21 @@ def alpha_entry(alpha: Alpha, index: int) -> str:
 
 def matrix_card(frame: AnyFrame) -> str:
     """The part of the matrix around the point under test, whose row is bold."""
-    notation, count, run = Notation(frame.settings), len(frame.samples), frame.run
+    presenter, count = presenter_of(frame.settings), len(frame.samples)
+    notation = presenter.notation
     tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else -1
     first = max(0, tested + 1 - _MOST_ROWS)
     points = range(first, min(count, first + _MOST_ROWS))
     rows = [["", "", *(maths(notation.point(j)) for j in points)]]
     for i in points:
-        entries = [matrix_entry(run, i, j) for j in points]
+        entries = [presenter.matrix_entry(frame.run, i, j) for j in points]
         if i == tested:
             entries = [f"<b>{entry}</b>" for entry in entries]
         rows.append(
             [maths(alpha_entry(frame.alpha, i)) if frame.alpha else "", maths(notation.point(i)), *entries]
         )
     more = quiet("…") if count > len(points) else ""
-    return matrix_heading(run) + table(rows) + more + rebuilt_weights(frame)
+    return quiet(presenter.matrix_heading()) + table(rows) + more + rebuilt_weights(frame)
 
 
 def rebuilt_weights(frame: AnyFrame) -> str:
@@ -67,14 +51,8 @@ def rebuilt_weights(frame: AnyFrame) -> str:
     rest = " + …" if len(shown) < len(support) else ""
     if is_linear_frame(frame):
         return _w_line(frame, terms, rest) + _b_line(frame, frame.weights.b, terms, rest)
-    assert isinstance(frame.run, KernelRun)
-    return _b_line(frame, frame.run.weights(frame.updates).b, terms, rest) + _score_line(
-        frame.run, frame.updates, terms, rest
-    )
-
-
-def _label(frame: AnyFrame) -> str:
-    return "y" if frame.settings.zero_one else Notation(frame.settings).symbols.label
+    b = frame.model.parameters()[0].b
+    return _b_line(frame, b, terms, rest) + _score_line(frame, b, terms, rest)
 
 
 def _leading(terms: str) -> str:
@@ -87,8 +65,9 @@ def _line(sides: list[str], result: str) -> str:
 
 
 def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
-    symbols = Notation(frame.settings).symbols
-    formula = f"Σ αᵢ{_label(frame)}ᵢ{symbols.x}ᵢ"
+    notation = Notation(frame.settings)
+    symbols = notation.symbols
+    formula = f"Σ αᵢ{signed_label(notation)}ᵢ{symbols.x}ᵢ"
     worked = (
         "".join(f"{plus(signed)}×{vector(frame.samples.row(i), 3)}" for i, signed in terms.items()) + rest
     )
@@ -98,10 +77,11 @@ def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
 
 
 def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str) -> str:
-    settings, name = frame.settings, Notation(frame.settings).symbols.b
+    settings, notation = frame.settings, Notation(frame.settings)
+    name = notation.symbols.b
     if not settings.bias:
         return ""
-    formula, worked = f"Σ αᵢ{_label(frame)}ᵢ", "".join(map(plus, terms.values())) + rest
+    formula, worked = f"Σ αᵢ{signed_label(notation)}ᵢ", "".join(map(plus, terms.values())) + rest
     if settings.b0:
         formula, worked = f"{name}(0) + {formula}", number(settings.b0) + worked
     elif len(terms) == 1:
@@ -109,14 +89,15 @@ def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str)
     return _line([name, formula, _leading(worked)], number(b))
 
 
-def _score_line(run: KernelRun, updates: int, terms: dict[int, Fraction], rest: str) -> str:
-    notation, weights, worked = Notation(run.settings), run.weights(updates), ""
+def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str) -> str:
+    presenter = presenter_of(frame.settings)
+    notation, worked = presenter.notation, ""
     x = notation.symbols.x
     for i, signed in terms.items():
         worked += plus(signed)[:-1] if abs(signed) == 1 else f"{plus(signed)}×"
         worked += f"K({notation.point(i)},\N{NO-BREAK SPACE}{x})"
-    worked += rest + (plus(weights.b) if weights.b else "")
+    worked += rest + (plus(b) if b else "")
     html = maths(f"g({x}) = {_leading(worked) or 0}")
-    if terms and (total := polynomial_sum(run.settings, weights, run.samples)):
+    if terms and (total := presenter.multiplied_out(frame.weights, frame.samples)):
         html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
     return paragraph(html)

@@ -13,7 +13,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.learners.registry import usual_kind
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Stop
 
@@ -123,7 +123,7 @@ def waiting_card(problem: Exception | None, board: Board) -> str:
             "“{learner}” separates two classes. In the Rule tab choose “{other}”, "
             "or keep two classes under Columns.",
             learner=tr(board.settings.title),
-            other=tr(Multiclass.title),
+            other=tr(usual_kind(board.dataset).title),
         )
         return title(tr("There are {count} classes", count=board.dataset.class_count)) + prose(hint)
     return title(tr("No run")) + prose(explain(problem))
