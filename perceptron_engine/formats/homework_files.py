@@ -2,8 +2,8 @@
 
 import os
 import re
+import secrets
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
@@ -149,7 +149,9 @@ def write_folder(folder: Path, files: Iterable[File]) -> None:
         folder = folder.resolve()
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise Refusal(FolderReason.NOT_EMPTY, name=folder.name)
-        scratch = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=folder.parent))
+        # On Windows, `mkdtemp` would shut other users out of the set, and hang where it may not write.
+        scratch = folder.parent / f".unfinished-{secrets.token_hex(4)}"
+        scratch.mkdir()
         try:
             for path, content in files:
                 target = scratch / "set" / path
