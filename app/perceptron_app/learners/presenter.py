@@ -224,13 +224,15 @@ class Working(ABC, Generic[W]):
         """A vector, with the bias input first in the books that put it there."""
         return vector((bias_input, *x) if self.notation.is_augmented else x)
 
-    def score_terms(self: "Working[Weights]") -> str:
+    def terms_of(self, weights: Weights) -> str:
         """w·x + b with its numbers."""
-        before = self.step.before
-        pairs = list(zip(before.w, self.x, strict=True))
+        pairs = list(zip(weights.w, self.x, strict=True))
         if self.notation.is_augmented:
-            return sum_of_products([(before.b, Fraction(1)), *pairs])
-        return sum_of_products(pairs) + (plus(before.b) if self.settings.bias else "")
+            return sum_of_products([(weights.b, Fraction(1)), *pairs])
+        return sum_of_products(pairs) + (plus(weights.b) if self.settings.bias else "")
+
+    def score_terms(self: "Working[Weights]") -> str:
+        return self.terms_of(self.step.before)
 
     def moved(
         self: "Working[Weights]", multiple: Fraction, direction: Vector, bias_input: Fraction = Fraction(1)

@@ -6,11 +6,12 @@ from perceptron_engine.runs.run import Learner
 
 from .absolute import AbsolutePresenter
 from .adaline import AdalinePresenter
+from .argmax import ArgmaxPresenter
 from .batch import BatchPresenter
 from .dual import DualPresenter
 from .kernel import KernelPresenter
 from .logistic import LogisticPresenter
-from .multiclass import ArgmaxPresenter, OneAgainstAllPresenter
+from .one_against_all import OneAgainstAllPresenter
 from .presenter import Presenter
 from .primal import PrimalPresenter
 
