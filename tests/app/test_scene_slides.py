@@ -9,8 +9,7 @@ from perceptron_app.export import sheets
 from perceptron_app.export.exhibits import Card, ChartPlot, Display
 from perceptron_app.export.pages import figure_page
 from perceptron_app.export.plot_dialog import PlotDialog
-from perceptron_app.features.lessons.presses import ScenePlace, after_presses, pressed
-from perceptron_app.features.lessons.slide import slide_after
+from perceptron_app.features.lessons.presses import ScenePlace, pressed
 from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.presets import shipped_lesson
@@ -21,6 +20,7 @@ from perceptron_engine.formats.moon_tables import seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
 from plain_lesson import PLAIN_SCENES
+from scenes import after_presses, slide_after
 
 LESSONS = ["li-hang", "haykin", "beyond"]
 EVERY_PRESS = 1000

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from perceptron_app.export import sheets
 from perceptron_app.features.bayes.words import derivation
 from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.slide import overflows, slide_after
+from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
 from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.lessons.state import Lesson
@@ -19,6 +19,7 @@ from perceptron_app.text.typeset import problems, web_html
 from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.document.document import Beat, Document, Scene
 from perceptron_engine.document.view import Tab
+from scenes import slide_after
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Holds the numbers and claims written in the lesson Beyond one line to the engine."""
 
-import re
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -13,7 +12,6 @@ from perceptron_app.export.exhibits import Display
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.lessons.outline import outline_of
 from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.features.lessons.slide_layout import column_of, stacked_layout
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.lessons.words import slide_words
@@ -22,13 +20,13 @@ from perceptron_app.state.judging import shown_confusion, shown_standing
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.rival import RivalResults
-from perceptron_app.text.typeset import problems
 from perceptron_engine import rules
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.voting import voters
 from perceptron_resources import lesson_paths
+from scenes import assert_whole_in_both_languages
 
 SCENES = {scene.title["en"]: scene for scene in shipped_lesson("beyond").scenes}
 
@@ -55,13 +53,7 @@ def true_and_said(frame):
 
 @pytest.mark.parametrize("title", SCENES)
 def test_a_scene_is_whole_in_both_languages(title, qapp):
-    scene = SCENES[title]
-    assert scene.notes
-    assert not overflows(scene)
-    for text in (scene.text, scene.notes, scene.question, scene.answer, *(beat.text for beat in scene.beats)):
-        if text:
-            assert problems(text["en"]) == problems(text["zh"]) == []
-            assert re.findall(r"\$\$.*?\$\$", text["en"]) == re.findall(r"\$\$.*?\$\$", text["zh"])
+    assert_whole_in_both_languages(SCENES[title])
 
 
 @pytest.mark.parametrize("name", lesson_paths())

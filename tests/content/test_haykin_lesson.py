@@ -6,13 +6,12 @@ import pytest
 
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
-from perceptron_app.text.typeset import problems
 from perceptron_engine import rules
 from perceptron_engine.bayes.lab import AlongW, train_on_samples
 from perceptron_engine.moons.experiment import run_moons
+from scenes import assert_whole_in_both_languages, texts_of
 
 SCENES = {scene.title["en"]: scene for scene in shipped_lesson("haykin").scenes}
 FACT = re.compile(r"\{[a-z_]{3,}\}")
@@ -38,14 +37,9 @@ def fact(name, state):
 
 @pytest.mark.parametrize("title", SCENES)
 def test_a_scene_is_whole_in_both_languages(title, qapp):
-    scene = SCENES[title]
-    assert scene.notes
-    assert not overflows(scene)
-    for text in (scene.text, scene.notes, scene.question, scene.answer, *(beat.text for beat in scene.beats)):
-        if text:
-            assert problems(text["en"]) == problems(text["zh"]) == []
-            assert re.findall(r"\$\$.*?\$\$", text["en"]) == re.findall(r"\$\$.*?\$\$", text["zh"])
-            assert VECTOR.findall(text["en"]) == VECTOR.findall(text["zh"])
+    assert_whole_in_both_languages(SCENES[title])
+    for text in texts_of(SCENES[title]):
+        assert VECTOR.findall(text["en"]) == VECTOR.findall(text["zh"])
 
 
 def test_each_written_weight_vector_is_the_one_in_the_picture():

@@ -1,7 +1,6 @@
 """What the clicker does within a scene, as pure functions."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from perceptron_app.export.exhibits import Display
@@ -54,11 +53,6 @@ def places(scene: Scene, results: Results) -> Iterator[ScenePlace]:
     while place:
         yield place
         place = pressed(scene, place, results)
-
-
-def after_presses(scene: Scene, presses: int, results: Results) -> ScenePlace:
-    """The place after that many presses from the scene's start, stopping at its end."""
-    return list(islice(places(scene, results), presses + 1))[-1]
 
 
 def place_at_beat(scene: Scene, beats: int) -> ScenePlace:

@@ -13,7 +13,7 @@ from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
 from perceptron_engine.document.document import Scene
 
-from .presses import ScenePlace, after_presses, display_at
+from .presses import ScenePlace, display_at
 from .slide_layout import LINES, NARROWEST, column_of, layout_of, paint_words, stacked_layout, unit_of
 from .slide_pictures import card_stands_alone, page_exhibits, paint_pictures, slide_pictures
 from .words import scene_words, slide_words
@@ -91,11 +91,6 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
 def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Drawing:
     """The scene at one of its places. Pass the same `results` to reuse its runs."""
     return drawn_slide(scene, place, results.for_document(place.document), number)
-
-
-def slide_after(scene: Scene, presses: int, results: ComputedResults) -> Drawing:
-    """The scene after that many presses of the clicker."""
-    return slide_at(scene, after_presses(scene, presses, results), results)
 
 
 def overflows(scene: Scene) -> bool:
