@@ -61,7 +61,7 @@ class Exports:
         self._bench, self._files, self._window, self._usual_folder = bench, files, window, folder
         self._folder: Path | None = None
         self._window_thread = WindowThread(bench)
-        Lesson.of(bench).export = self.lesson
+        bench.lesson_export_wanted.connect(self.lesson)
 
     def _plots(self) -> list[tuple[str, Drawing]]:
         bench, lesson = self._bench, Lesson.of(self._bench)

@@ -45,6 +45,10 @@ class Workbench(Editor):
     turning = Signal(object)
     """The user is turning to this page."""
     presenting_began = Signal()
+    file_wanted = Signal(str, object)
+    """The user is to choose a file: the dialog's title, and what to call with the path."""
+    lesson_export_wanted = Signal(str, object, str)
+    """The lesson's title, its scenes, and the file's suffix."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(document, parent)

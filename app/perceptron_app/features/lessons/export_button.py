@@ -10,8 +10,6 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Scene
 
-from .state import Lesson
-
 
 class ExportButton(DropButton):
     def __init__(
@@ -20,7 +18,7 @@ class ExportButton(DropButton):
         super().__init__(tr("Export"))
 
         def export(suffix: str) -> None:
-            Lesson.of(bench).export(title(), scenes(), suffix)
+            bench.lesson_export_wanted.emit(title(), scenes(), suffix)
 
         self._menu = QMenu(self)
         self._menu.addAction(tr("As one web page…"), partial(export, ".html"))

@@ -1,11 +1,12 @@
 """A scene's words, above the stage."""
 
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import column, label, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 
+from .buttons import arrow_buttons, leaving_buttons
 from .state import Lesson
 from .words import scene_words
 
@@ -18,16 +19,8 @@ class SceneStrip(Panel):
         self.title = FittedText(self.look, tr("Title"))
         self.words = FittedText(self.look, tr("Text"))
         self.place = label(kind="quiet")
-        self.back, self.on = (
-            button("◀", lesson.back, tr("Back (Page Up)")),
-            button("▶", lesson.forward, tr("On (Page Down)"), "primary"),
-        )
-        self.back.setAccessibleName(tr("Back"))
-        self.on.setAccessibleName(tr("Step"))
-        explore = button(
-            tr("Explore"), lesson.explore, tr("Leave the script for the full window, and come back later (E)")
-        )
-        controls = (self.place, self.back, self.on, explore, button(tr("End lesson"), lesson.stop))
+        self.back, self.on = arrow_buttons(lesson, "primary")
+        controls = (self.place, self.back, self.on, *leaving_buttons(lesson))
         for control in controls:
             control.setStyleSheet(f"font-size: {small.px(15)}px; min-height: {small.px(20)}px;")
         layout = column(row((self.title, 1), *controls, gap=5), (self.words, 1), gap=0)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.controls.basic import button, row
+from perceptron_app.controls.basic import row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.pixels.touch import Touch
@@ -21,6 +21,7 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.frame import AnyFrame
 
+from .buttons import arrow_buttons, leaving_buttons
 from .slide import drawn_slide
 from .slide_layout import unit_of
 from .state import Lesson
@@ -79,14 +80,8 @@ class SlideView(Panel):
         self._preparing.timeout.connect(self._prepare)
 
         lesson = Lesson.of(bench)
-        self.back = button("◀", lesson.back, tr("Back (Page Up)"))
-        self.on = button("▶", lesson.forward, tr("On (Page Down)"))
-        self.back.setAccessibleName(tr("Back"))
-        self.on.setAccessibleName(tr("Step"))
-        self.explore = button(
-            tr("Explore"), lesson.explore, tr("Leave the script for the full window, and come back later (E)")
-        )
-        self.end = button(tr("End lesson"), lesson.stop)
+        self.back, self.on = arrow_buttons(lesson)
+        self.explore, self.end = leaving_buttons(lesson)
         self.buttons = QWidget(self)
         self.buttons.setLayout(row(self.back, self.on, self.explore, self.end, gap=4))
 

@@ -1,6 +1,5 @@
 """Plays a lesson. The user's own work waits aside until it ends."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from perceptron_app.i18n import language, tr
@@ -31,8 +30,6 @@ class Lesson(FeatureState):
         """Where the clicker left each scene, for Back to return to."""
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
-        self.export: Callable[[str, tuple[Scene, ...], str], None] = lambda title, scenes, suffix: None
-        """The window puts its export of a lesson here."""
         self._left_at: Document | None = None
         bench.turning.connect(self._turn_to)
         bench.presenting_began.connect(self._present)

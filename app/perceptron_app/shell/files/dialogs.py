@@ -27,6 +27,7 @@ class FileDialogs(QObject):
         super().__init__(window)
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
         bench.ask_to_replace = self._ask_to_replace
+        bench.file_wanted.connect(self._choose_file)
         files.clashed.connect(self._ask_about_clash)
 
     @property
@@ -48,6 +49,9 @@ class FileDialogs(QObject):
         # A save takes time, in which there may be more changes to ask about.
         save = partial(self.save, partial(self.keep_then, proceed))
         ask(self._window, question, {tr("Save"): save, tr("Don’t save"): proceed})
+
+    def _choose_file(self, title: str, then: Callable[[Path], None]) -> None:
+        choose_file(self._window, self.folder, then, title)
 
     def _ask_to_replace(self, proceed: Callable[[], None]) -> None:
         """Call `proceed`, first offering to save if other points would close a file outside a lecture."""

@@ -2,6 +2,7 @@
 
 from perceptron_app.controls.basic import button, label, row
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.buttons import leaving_buttons
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
@@ -14,11 +15,7 @@ class LessonControls(Panel):
         self.back = button("◀ " + tr("Back"), lesson.back, tr("Back (Page Up)"))
         self.on = button(tr("Step") + " ▶", lesson.forward, tr("On (Page Down)"), "primary")
         self.place = label(kind="quiet")
-        explore = button(
-            tr("Explore"), lesson.explore, tr("Leave the script for the full window, and come back later (E)")
-        )
-        end = button(tr("End lesson"), lesson.stop)
-        self.setLayout(row(self.back, self.on, self.place, None, explore, end, gap=5))
+        self.setLayout(row(self.back, self.on, self.place, None, *leaving_buttons(lesson), gap=5))
 
     def refresh(self) -> None:
         lesson = Lesson.of(self.bench)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.controls.dialogs import choose_file
 from perceptron_app.features.train.picture_panels import bring_plane
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import FeatureState, Workbench
@@ -58,7 +57,7 @@ class Testing(FeatureState):
             ),
             Choice(
                 tr("Load test points from a file…"),
-                lambda: choose_file(window, self.folder(), self.load, tr("Load test points")),
+                lambda: bench.file_wanted.emit(tr("Load test points"), self.load),
                 lambda: len(bench.board.dataset),
             ),
             Choice(
