@@ -1,19 +1,5 @@
-"""The names of a dataset's classes, and the order in which they win ties."""
+"""The order of the classes, from `runs.classes`."""
 
-from typing import NamedTuple
+from perceptron_engine.runs.classes import classes_of
 
-from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.tables.guess import class_rank
-
-
-class Classes(NamedTuple):
-    names: tuple[str, ...]
-    """By class number. A class with no name goes by its label."""
-    order: tuple[int, ...]
-    """The class numbers, in the numeric or else sorted order of their names."""
-
-
-def classes_of(dataset: Dataset) -> Classes:
-    names = tuple(name or str(dataset.label_of(number)) for number, name in enumerate(dataset.class_names))
-    order = sorted(range(len(names)), key=lambda number: (class_rank(names[number]), names[number]))
-    return Classes(names, tuple(order))
+__all__ = ["classes_of"]

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.decimals import BigIntegers
 from perceptron_engine.data.samples import Samples
+from perceptron_engine.runs.classes import classes_of
 
-from .classes import classes_of
 from .settings import ClassesSettings
 from .units import Units, compact, signs_against_all
 

@@ -12,10 +12,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.rules import Tie, Vector, Weights
 from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, TIE, require_no_negative_threshold
+from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import SettingsReason
-
-from .classes import classes_of
 
 
 class Scheme(StrEnum):

@@ -12,8 +12,7 @@ from perceptron_engine.data.dataset import Floats, Indices, Mask
 from perceptron_engine.data.decimals import BigIntegers
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
 from perceptron_engine.rules import Tie, Weights
-
-from .classes import Classes
+from perceptron_engine.runs.classes import Classes
 
 
 def compact(whole: NDArray[Any]) -> NDArray[Any]:
