@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_engine.learners.perceptron import Perceptron
 
@@ -50,11 +51,12 @@ def importing(window, folder):
 
 def exporting(window, folder):
     board = window.bench.board
+    thread = WindowThread(window)
     pages = Slides(board, window.bench.plane, train(board.dataset, board.settings), NO_EVIDENCE).pages(
         Unit.VISIT, 0, 18
     )
     window.files.export(
-        folder / "run.gif", lambda progress: [sheets.gif(pages * 3, QSize(640, 360), 1, progress)]
+        folder / "run.gif", lambda progress: [sheets.gif(pages * 3, QSize(640, 360), 1, progress, thread)]
     )
 
 

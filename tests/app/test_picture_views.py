@@ -247,7 +247,7 @@ def test_the_pad_works_on_a_slide(lab):
 def test_the_run_is_exported_in_the_chosen_view():
     results = ComputedResults(Document(board=ten_digits()))
     slides = Slides(results.document.board, results.plane, results.frame.run, NO_EVIDENCE)
-    (page,) = slides.pages(Unit.UPDATE, 190, 190)
+    page = slides.pages(Unit.UPDATE, 190, 190)[0]()
     svg = sheets.svg(page, QSize(1280, 720)).decode()
     assert svg.count("<image") == 1 + 10 + 6
     assert "true: + x" in svg

@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from browser import CHROMIUM, PHONE, Browser
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.practice import wording
 from perceptron_app.features.quiz.page import QuizReason, quiz_page
 from perceptron_app.i18n import explain
@@ -58,7 +59,7 @@ def browser(qapp, tmp_path_factory):
 def open_page(browser, tmp_path):
     def opened(board, size=PHONE):
         path = tmp_path / "practice.html"
-        path.write_bytes(quiz_page(board, unwatched))
+        path.write_bytes(quiz_page(board, unwatched, WindowThread()))
         browser.open(path.as_uri(), size)
         return path.as_uri()
 
@@ -360,7 +361,11 @@ def test_users_text_stays_text(browser, open_page):
 def test_a_run_that_cannot_be_a_page_is_refused_before_any_drawing(qapp, settings, reason):
     shares = []
     with pytest.raises(Refusal) as refused:
-        quiz_page(Board(dataset=preset("iris-overlapping").dataset, settings=settings), shares.append)
+        quiz_page(
+            Board(dataset=preset("iris-overlapping").dataset, settings=settings),
+            shares.append,
+            WindowThread(),
+        )
     assert (refused.value.reason, shares) == (reason, [])
 
 

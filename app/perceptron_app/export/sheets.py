@@ -2,14 +2,20 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from perceptron_app.theme import LIGHT, Style
+from perceptron_engine.base.progress import Progress
+
+from .window_thread import WindowThread
 
 Drawing = Callable[[QPainter, QSize, Style], None]
+Page = Callable[[], Drawing]
+"""Computes what a page shows, on any thread."""
 
 WIDE, CLASSIC, SQUARE = QSize(1920, 1080), QSize(1440, 1080), QSize(1080, 1080)
 _DPI = 144
@@ -105,11 +111,26 @@ def pdf(pages: Iterable[Drawing], size: QSize) -> bytes:
         book.finish()
 
 
-def gif(pages: Sequence[Drawing], size: QSize, seconds: float, progress: Callable[[float], None]) -> bytes:
+def long_pdf(pages: Sequence[Page], size: QSize, progress: Progress, window: WindowThread) -> bytes:
+    book = PdfBook(size)
+    try:
+        for done, page in enumerate(pages):
+            report = partial(progress, done / len(pages))
+            report()
+            window.call(partial(book.add, page()), report)
+        return window.call(book.finish, partial(progress, 1))
+    finally:
+        window.post(book.finish)
+
+
+def gif(
+    pages: Sequence[Page], size: QSize, seconds: float, progress: Progress, window: WindowThread
+) -> bytes:
     from PIL import Image
 
-    def picture(page: Drawing) -> Image.Image:
-        painted = image(page, size)
+    def picture(page: Page, share: float = 0) -> Image.Image:
+        progress(share)
+        painted = window.call(partial(image, page(), size), partial(progress, share))
         return Image.frombytes(
             "RGB", (size.width(), size.height()), bytes(painted.constBits()), "raw", "BGRX"
         )
@@ -127,8 +148,7 @@ def gif(pages: Sequence[Drawing], size: QSize, seconds: float, progress: Callabl
 
     def frames() -> Iterator[Image.Image]:
         for done, page in enumerate(pages):
-            progress(done / len(pages))
-            yield picture(page).quantize(palette=palette, dither=Image.Dither.NONE)
+            yield picture(page, done / len(pages)).quantize(palette=palette, dither=Image.Dither.NONE)
 
     durations = [max(20, round(1000 * seconds))] * (len(pages) - 1) + [3000]
     stream, rest = io.BytesIO(), frames()

@@ -1,4 +1,8 @@
-"""Charts can only be painted on the window's thread, so a long export hands it one slice at a time."""
+"""A long export hands its painting to the window's thread, one slice at a time.
+
+Charts can only be painted there. Text laid out on a worker takes one of Qt's locks while holding Python's,
+and can deadlock with a widget that is being deleted.
+"""
 
 from collections.abc import Callable
 from queue import Empty, SimpleQueue

@@ -75,7 +75,7 @@ def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: Win
     if document.scenes:
         return take_home(source.stem, document.scenes, suffix, thread, unwatched)
     if suffix == ".html" and document.page is Page.TRAIN and document.board.is_practising:
-        return quiz_page(document.board, unwatched)
+        return quiz_page(document.board, unwatched, thread)
     return take_home(subject(document), (whole_run_scene(document),), suffix, thread, unwatched)
 
 

@@ -1,7 +1,7 @@
 """The export commands: what each one writes, from the document and its results."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -111,8 +111,8 @@ class Exports:
 
             def make(progress: Progress) -> list[bytes]:
                 if suffix == ".gif":
-                    return [sheets.gif(pages, _GIF_SIZE, steps.seconds, progress)]
-                return [sheets.pdf(_with_progress(pages, progress), sheets.WIDE)]
+                    return [sheets.gif(pages, _GIF_SIZE, steps.seconds, progress, self._window_thread)]
+                return [sheets.long_pdf(pages, sheets.WIDE, progress, self._window_thread)]
 
             self.write("run", suffix, make)
 
@@ -149,7 +149,9 @@ class Exports:
         board = self._bench.board
         if run := self._bench.run.current:
             require_quiz(run)  # Any refusal comes before the file dialog.
-            self.write("practice", ".html", lambda progress: [quiz_page(board, progress)])
+            self.write(
+                "practice", ".html", lambda progress: [quiz_page(board, progress, self._window_thread)]
+            )
 
     def practice_file(self) -> None:
         """The points and the rule alone, without the user's own answers, lesson or class."""
@@ -216,9 +218,3 @@ class Exports:
             {suffix: suffix[1:].upper()},
             chosen,
         )
-
-
-def _with_progress(pages: list[Drawing], progress: Progress) -> Iterator[Drawing]:
-    for done, page in enumerate(pages):
-        progress(done / len(pages))
-        yield page

@@ -140,10 +140,12 @@ def _pictures(stop: _Stop, image: bytes, exhibits: list[Exhibit], window: Window
         pictures.append(Picture(wording(stop.scene.title), [tag]))
     for each in exhibits:
         if isinstance(each, FigurePlot):
-            pictures.append(Picture(each.name, svg_pieces(each.paint, _FIGURE, _PICTURE_SCALE)))
+            paint = partial(svg_pieces, each.paint, _FIGURE, _PICTURE_SCALE)
+            pictures.append(Picture(each.name, window.call(paint, stop.results.check)))
         elif isinstance(each, ChartPlot) and (chart := each.make()):
             paint = partial(svg_pieces, each.paint, _CHART, 0.9 * _PICTURE_SCALE)
-            pictures.append(Picture(chart_name(chart), window.call(paint, stop.results.check)))
+            name = window.call(partial(chart_name, chart), stop.results.check)
+            pictures.append(Picture(name, window.call(paint, stop.results.check)))
     return pictures
 
 

@@ -1,5 +1,7 @@
 """Records a run's questions, with their answers, slips and words. The page only looks them up."""
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import QSize
@@ -7,6 +9,7 @@ from PySide6.QtCore import QSize
 from perceptron_app.export.exhibits import Display
 from perceptron_app.export.web_file import Pieces, web_file
 from perceptron_app.export.web_svg import svg_pieces
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.practice import wording
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.i18n import explain, tr
@@ -15,7 +18,7 @@ from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.brevity import in_full
 from perceptron_app.text.markup import shortened, title
 from perceptron_engine.base.numerals import NumberReason
-from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane, bounds_around
 from perceptron_engine.document.board import Board
@@ -51,16 +54,17 @@ def require_quiz(run: AnyRun) -> None:
         raise Refusal(QuizReason.TOO_LONG, count=run.visits, most=MOST_VISITS)
 
 
-def quiz_page(board: Board, progress: Progress) -> bytes:
+def quiz_page(board: Board, progress: Progress, window: WindowThread) -> bytes:
     """The file's content. It starts at the first question, whatever the board's own record of practice."""
     if refusal := why_no_practice(board.settings, board.dataset):
         raise refusal
     board = board.handed_out().but(view=_whole_plane(board))
     run = train(board.dataset, board.settings)
     require_quiz(run)
-    record, visits = _Record(), []
+    record, visits = _Record(window), []
     for number in range(1, run.visits + 1):
-        progress((number - 1) / run.visits)
+        record.report = partial(progress, (number - 1) / run.visits)
+        record.report()
         visits.append(record.visit(visit_of(run, number), board.with_practice(Attempt(visit=number))))
     ended = board.but(practice=None, cursor=Cursor(count=None))
     content = {
@@ -98,14 +102,18 @@ def _misfit(question: Question, place: int) -> str:
 
 
 class _Record:
-    def __init__(self) -> None:
+    def __init__(self, window: WindowThread) -> None:
+        self._window = window
+        self.report: Callable[[], None] = partial(unwatched, 0)
+        """Called while waiting for the window. It may raise, to cancel."""
         self._results, self.pieces = ComputedResults(Document()), Pieces()
         self._hints: dict[tuple[str, str], int] = {}
 
     def picture(self, board: Board) -> list[int]:
         results = self._results.for_document(Document(board=board))
         (plot,) = train_exhibits(results, Display(card=False, panel=False, halos=board.is_asking)).listed()
-        return self.pieces.stored(svg_pieces(plot.paint, _FIGURE, _PICTURE_SCALE))
+        paint = partial(svg_pieces, plot.paint, _FIGURE, _PICTURE_SCALE)
+        return self.pieces.stored(self._window.call(paint, self.report))
 
     def card(self, html: str) -> list[int]:
         return self.pieces.stored([in_full(html)])

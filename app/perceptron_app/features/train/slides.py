@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.export.exhibits import Display
 from perceptron_app.export.pages import figure_page, side_by_side
-from perceptron_app.export.sheets import Drawing
+from perceptron_app.export.sheets import Drawing, Page
+from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.findings import Evidence, hulls_of, pocket_of, verdict_of
 from perceptron_app.state.results import Computation, ComputedResults, run_of
@@ -37,9 +38,11 @@ class Slides:
     run: AnyRun
     evidence: Evidence
 
-    def pages(self, unit: Unit, first: int, last: int) -> list[Drawing]:
+    def pages(self, unit: Unit, first: int, last: int) -> list[Page]:
         known = self._known_results()
-        return [partial(self._paint, known, self.run.place(unit, count)) for count in range(first, last + 1)]
+        return [
+            partial(self._drawing, known, self.run.place(unit, count)) for count in range(first, last + 1)
+        ]
 
     def _known_results(self) -> ComputedResults:
         """Filled with what the window has already computed."""
@@ -55,16 +58,18 @@ class Slides:
         fill(pocket_of(self.run), self.evidence.pocket)
         return results
 
-    def _paint(
-        self, known: ComputedResults, visit: int, painter: QPainter, size: QSize, style: Style
-    ) -> None:
+    def _drawing(self, known: ComputedResults, visit: int) -> Drawing:
         view = self.board.view.but(examined=None)
         board = self.board.but(view=view, cursor=Cursor(unit=Unit.VISIT, count=visit))
         results = known.for_document(Document(board=board))
         results.plane = self.plane
         figures = [plot.figure for plot in shown_plots(results, Display())]
-        split, gap = round(size.width() * (0.54 if len(figures) == 1 else 0.66)), style.px(16)
-        card = QRectF(split + gap, 3 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
-        paint_fitted(painter, step_card(Frame(self.run, visit), board), style.scaled(1.12), card)
-        page = figure_page(figures[0]) if len(figures) == 1 else side_by_side(figures)
-        page(painter, QSize(split, size.height()), style.scaled(0.9))
+        return partial(_paint, figures, step_card(Frame(self.run, visit), board))
+
+
+def _paint(figures: list[Figure], html: str, painter: QPainter, size: QSize, style: Style) -> None:
+    split, gap = round(size.width() * (0.54 if len(figures) == 1 else 0.66)), style.px(16)
+    card = QRectF(split + gap, 3 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
+    paint_fitted(painter, html, style.scaled(1.12), card)
+    page = figure_page(figures[0]) if len(figures) == 1 else side_by_side(figures)
+    page(painter, QSize(split, size.height()), style.scaled(0.9))
