@@ -190,7 +190,7 @@ def _typeset(decimal: Decimal, as_power: bool = False) -> str:
     if -7 < decimal.adjusted() < 12 and not as_power:
         return format(decimal, "f").replace("-", "−")
     digits, power = format(decimal, "e").split("e")
-    return f"{digits.replace('-', '−')}×10{str(int(power)).translate(_RAISED)}"
+    return f"{digits.replace('-', '−')}×10{superscript(int(power))}"
 
 
 def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
@@ -227,3 +227,7 @@ def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -
 
 def percent(share: float) -> str:
     return readable(float(f"{share * 100:.12g}"), 4, 3) + " %"
+
+
+def superscript(whole: int) -> str:
+    return str(whole).translate(_RAISED)

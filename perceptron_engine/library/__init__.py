@@ -8,7 +8,7 @@ from perceptron_engine.learners.differences import names_by_difference
 from perceptron_engine.learners.registry import all_options
 
 from .analysis import Analysis
-from .arguments import learner_from, naming_refusals, wrong_value
+from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
 from .homework import Exercise, Exercises, Marked, exercises, mark
 from .problem import Problem
 from .trained import TrainedRun
@@ -26,7 +26,6 @@ __all__ = [
     "train",
 ]
 
-_SET_UP = ["learner", "book", *all_options()]
 _OF_THE_POINTS = ("positive", "standardise", "test", "hold_out")
 
 
@@ -49,7 +48,7 @@ def train(
     ((0.1, 0.1), -0.3, 'no')
     """
     with naming_refusals({**options, "hold_out": hold_out}):
-        learner = learner_from(options, [*_SET_UP, "test", "hold_out"])
+        learner = learner_from(options, [*SET_UP, "test", "hold_out"])
         problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
         return TrainedRun(problem, learner.train(problem.dataset))
 
@@ -73,7 +72,7 @@ def compare(
             option: value for option, value in {**shared, **own}.items() if option not in _OF_THE_POINTS
         }
         with naming_refusals(options):
-            learners.append(learner_from(options, _SET_UP))
+            learners.append(learner_from(options, SET_UP))
     names = names_by_difference(learners[0], learners[1])
     if names[0] == names[1]:
         raise wrong_value("second", second, "The two set-ups are the same.")

@@ -9,8 +9,11 @@ import numpy as np
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.learners.registry import all_options, configured
 from perceptron_engine.runs.run import Learner
+
+SET_UP = ["learner", "book", *all_options()]
+"""The keywords that choose and set a learner."""
 
 
 def wrong_value(name: str, value: object, why: object) -> ValueError:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, overload
 from perceptron_engine.base.numerals import as_whole, require_range
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.homework_files import label_text, table_files, write_folder
-from perceptron_engine.learners.registry import all_options
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, set_homework
 from perceptron_engine.teaching.marking.report import remarks
@@ -17,12 +16,10 @@ from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
 from perceptron_engine.teaching.marking.words import first_cause, joined, sequel
 from perceptron_engine.teaching.roster import numbered, read_roster
 
-from .arguments import as_flag, learner_from, naming_refusals, wrong_value
+from .arguments import SET_UP, as_flag, learner_from, naming_refusals, wrong_value
 from .points import as_sequence, is_frame
 from .problem import Problem
 from .trained import TrainedRun
-
-_SET_UP = ["learner", "book", *all_options()]
 
 
 class Marked(NamedTuple):
@@ -107,7 +104,7 @@ def exercises(
         raise wrong_value("count", count, "Give either a count or a roster.")
     sizes = {"points": points, "updates": updates, "seed": seed}
     with naming_refusals({**options, **sizes, "count": count, "classes": classes}):
-        settings = learner_from(options, _SET_UP)
+        settings = learner_from(options, SET_UP)
         if settings.order.is_random:
             settings = settings.but(seed=seed)
         names = class_names_for(settings)
@@ -130,7 +127,7 @@ def mark(X: Any, y: Any, answers: Any, *, positive: Any = None, **options: Any) 
     (2, 'bias')
     """
     with naming_refusals(options):
-        learner = learner_from(options, _SET_UP)
+        learner = learner_from(options, SET_UP)
         problem = Problem(X, y, positive, False, learner.takes_several_classes)
         marker = Marker(learner, problem.dataset, "order" in options)
     try:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from perceptron_engine.base.numerals import superscript
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.features import FeatureMap, Lift
 
 from .settings import Book, Settings
 
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +78,7 @@ def subscript(number: int) -> str:
 
 
 def _numbered(pattern: str, index: int) -> str:
-    return pattern.format(plain=index + 1, low=subscript(index + 1), high=str(index + 1).translate(_RAISED))
+    return pattern.format(plain=index + 1, low=subscript(index + 1), high=superscript(index + 1))
 
 
 class Notation:

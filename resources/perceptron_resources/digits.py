@@ -1,4 +1,8 @@
-"""The 8 × 8 handwritten digits, in the order of scikit-learn's copy."""
+"""The 8 × 8 handwritten digits, in the order of scikit-learn's copy.
+
+E. Alpaydin and C. Kaynak (1998), Optical Recognition of Handwritten Digits, UCI Machine Learning Repository,
+doi:10.24432/C50P49, CC BY 4.0.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -6,11 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from perceptron_engine.data.dataset import Dataset
-
-CREDIT = (
-    "E. Alpaydin and C. Kaynak (1998), Optical Recognition of Handwritten Digits, "
-    "UCI Machine Learning Repository, doi:10.24432/C50P49, CC BY 4.0."
-)
 
 
 @cache

@@ -42,7 +42,7 @@ class KeySharing(QObject):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_key = isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride
+        is_key = event.type() is QEvent.Type.ShortcutOverride
         if is_key and isinstance(event, QKeyEvent) and event.key() in _own_keys(watched):
             event.accept()
             return True

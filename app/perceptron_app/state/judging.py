@@ -12,6 +12,7 @@ from perceptron_engine.runs.run import AnyRun
 
 from .findings import shown_pocket
 from .results import Computation, Reporter, Result, Results
+from .standings import visits_done
 
 Standing = dict[Kind, Errors]
 
@@ -21,12 +22,8 @@ def judges_average(board: Board) -> bool:
     return board.view.averaged and board.settings.average and bool(board.dataset.picture_side)
 
 
-def _visits_done(frame: AnyFrame) -> int:
-    return frame.visit - 1 if frame.is_testing else frame.visit
-
-
 def confusion_of(frame: AnyFrame, test: Dataset | None, is_averaged: bool = False) -> Computation[Confusion]:
-    run, visits = frame.run, _visits_done(frame) if is_averaged and frame.settings.average else None
+    run, visits = frame.run, visits_done(frame) if is_averaged and frame.settings.average else None
 
     def work(job: Reporter) -> Confusion:
         model = frame.model if visits is None else run.reader().average(visits)
@@ -100,7 +97,7 @@ def shown_standing(results: Results) -> Standing:
     judge = results.request(_judge_of(frame.run, test, _pocket_for(results, frame.run))).value
     if judge is None:
         return {}
-    return results.request(_standing_of(judge, min(_visits_done(frame), judge.run.visits))).value or {}
+    return results.request(_standing_of(judge, min(visits_done(frame), judge.run.visits))).value or {}
 
 
 def shown_error_curves(results: Results) -> Result[ErrorCurves] | None:

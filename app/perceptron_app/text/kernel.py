@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from perceptron_engine.base.numerals import readable, short
+from perceptron_engine.base.numerals import readable, short, superscript
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.learners.kernel import KernelKind
 from perceptron_engine.learners.kernel.kernels import Kernel, Polynomial
@@ -16,14 +16,13 @@ from perceptron_engine.runs.notation import Notation
 from .equation import Sum, upright
 from .markup import arithmetic, factor, maths, number, plus, shortened, strong, sum_of_products
 
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_MONOMIALS, _MOST_TERMS, _MOST_SUPPORT = 21, 6, 2_000
 _FLOAT_DIGITS = 4
 _LONGEST_NAME = 12
 
 
 def _power(base: str, degree: int) -> str:
-    return base if degree == 1 else f"({base}){str(degree).translate(_RAISED)}"
+    return base if degree == 1 else f"({base}){superscript(degree)}"
 
 
 def _plus_offset(settings: KernelSettings) -> str:
@@ -75,7 +74,7 @@ def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
     for feature in sorted(set(monomial)):
         name = shortened(names[feature], _LONGEST_NAME) if names else notation.coordinate(feature)
         if (power := monomial.count(feature)) > 1:
-            name = (f"({name})" if "⁾" in name else name) + str(power).translate(_RAISED)
+            name = (f"({name})" if "⁾" in name else name) + superscript(power)
         parts.append(name)
     return upright(" × ".join(parts)) if names else maths("".join(parts))
 

@@ -1,7 +1,5 @@
 """The pictures and cards of the Train page's tabs."""
 
-import numpy as np
-
 from perceptron_app.export.exhibits import Card, ChartPlot, FigurePlot, Row
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
@@ -13,10 +11,8 @@ from perceptron_app.state.results import Computation, Results
 from perceptron_app.state.rival import both_sides
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.document.view import Measure, Tab
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.curves import Curves
 
 from .figures.charts import (
     compared_error_chart,
@@ -33,14 +29,6 @@ from .testing.exhibit import confusion_table
 from .words.alpha import matrix_card
 from .words.proofs import bound_text, sizes_text
 from .words.sides import side_name
-
-
-def fit_weight_space(curves: Curves, axes: list[int], is_stretched: bool) -> tuple[Bounds, float]:
-    """Bounds and a stretch for the whole run, so that the view holds still from step to step."""
-    path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
-    stretch = even_stretch(path) if is_stretched else 1
-    left, bottom, right, top = bounds_around(path, 0.25, stretch)
-    return (left, bottom, right, top + 0.3 * (top - bottom)), stretch  # With room for the caption.
 
 
 def _losses_of(frame: AnyFrame) -> Computation[ChartPlot]:

@@ -16,7 +16,7 @@ from perceptron_engine.runs.activation import Activation
 from .curve import paint_curve
 from .flow import Flow, Slot
 from .layout import Branch, Layout
-from .lettering import brief, markup, signed_role, word, write
+from .lettering import brief, ellipsis, markup, signed_role, word, write
 from .truth_table import paint_table
 
 
@@ -138,17 +138,13 @@ class _Neuron:
         end = QPointF(branch.pill.right(), branch.pill.center().y())
         sheet.arrow(end, layout.tip(end), "faint", 1.2)
         dots = branch.node - QPointF(24 if layout.folds_units else 0, 0)
-        self._dots(dots)
+        ellipsis(self.sheet, dots)
         count, share = flow.input_count - len(layout.shown), flow.share_outside(layout.shown)
         text = tr("{count:,} more", count=count)
         if share is not None:
             text = tr("{count:,} more add {share}", count=count, share=brief(share))
         room = end.x() - dots.x() - 10
         word(sheet, text, QPointF(end.x() - room / 2, end.y()), room - 4, 13)
-
-    def _dots(self, centre: QPointF) -> None:
-        for down in (-6, 0, 6):
-            self.sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
 
     def _weight(self, slot: Slot, pill: QRectF, is_lit: bool) -> None:
         before, after = self.flow.change(slot)
@@ -184,7 +180,7 @@ class _Neuron:
                 value = brief(flow.given[feature]) if flow.given else ""
                 self._node(node, 14, value, flow.notation.coordinate(feature))
         if len(layout.given_nodes) <= flow.features.given:
-            self._dots(max(layout.given_nodes.values(), key=QPointF.y) + QPointF(0, 25))
+            ellipsis(self.sheet, max(layout.given_nodes.values(), key=QPointF.y) + QPointF(0, 25))
 
     def _unit(self, centre: QPointF, unit: int) -> None:
         flow, score = self.flow, self.flow.unit_score(unit)

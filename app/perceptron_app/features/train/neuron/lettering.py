@@ -5,7 +5,7 @@ from fractions import Fraction
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_engine.base.numerals import readable
 
@@ -55,6 +55,12 @@ def markup(
     painter.scale(shrink, shrink)
     paint_document(painter, document, QPointF(-width / 2, -height / 2), sheet.style.colour(role).name())
     painter.restore()
+
+
+def ellipsis(sheet: Sheet, centre: QPointF) -> None:
+    """Three, one above another, for what is folded away."""
+    for down in (-6, 0, 6):
+        sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
 
 
 def tick_or_cross(sheet: Sheet, centre: QPointF, is_mistake: bool) -> None:

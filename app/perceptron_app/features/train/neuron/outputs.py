@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, NO_PEN, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, Figure, Sheet
 from perceptron_app.plot.layers.shapes import draw_shape
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import maths
@@ -15,7 +15,7 @@ from perceptron_engine.base.numerals import readable_vector
 from perceptron_engine.rules import Weights
 
 from .contest import Contest
-from .lettering import brief, markup, word, write
+from .lettering import brief, ellipsis, markup, word, write
 
 _WIDTH, _FOOT, _HEAD, _EDGE = 440, 22, 18, 4
 _INPUT, _CARD, _CARD_END, _SCORE, _BOX, _OUTPUT = 52, 112, 272, 302, 366, 416
@@ -93,8 +93,7 @@ class _Outputs:
         for node, level in zip(nodes, self._spread(len(nodes), pitch), strict=True):
             centre = self._at(_INPUT, level)
             if node is None:
-                for down in (-6, 0, 6):
-                    sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
+                ellipsis(sheet, centre)
                 continue
             self._wires(centre)
             sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)

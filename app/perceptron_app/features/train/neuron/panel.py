@@ -193,7 +193,7 @@ class NeuronPanel(Panel):
 
     def event(self, event: QEvent) -> bool:
         """Keeps its own keys from the window's shortcuts."""
-        is_offered = isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride
+        is_offered = event.type() is QEvent.Type.ShortcutOverride
         if is_offered and isinstance(event, QKeyEvent) and (_upward(event) or _starts_a_number(event)):
             event.accept()
             return True
