@@ -5,7 +5,6 @@ from typing import Any
 
 from perceptron_engine.analysis import separability
 from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.registry import all_options
 
 from .analysis import Analysis
 from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
