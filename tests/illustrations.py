@@ -2,8 +2,10 @@
 
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -34,13 +36,9 @@ def proofs(bench):
     bench.look(panel=Tab.PROOFS)
 
 
-def chinese(bench):
+def weight_space(bench):
     bench.load_example(preset("example-2-2"))
     bench.playback.step(7)
-
-
-def weight_space(bench):
-    chinese(bench)
     bench.look(pictures=(Picture.PLANE, Picture.WEIGHTS))
 
 
@@ -119,40 +117,50 @@ def settle(bench):
         QTest.qWait(350)
 
 
+IN_MANUAL = (train, proofs, lesson, practice, lift, digits)
+IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes, editor)
+
+
+def save(window, path):
+    """With a palette, a picture takes a third of the room."""
+    window.grab().save(str(path))
+    with Image.open(path) as picture:
+        full = picture.convert("RGB")
+    small = full.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    # Each entry takes its commonest colour, so that flat areas keep theirs exactly.
+    palette = small.getpalette()
+    pixels = Counter(zip(small.tobytes(), *(band.tobytes() for band in full.split()), strict=True))
+    for (entry, *colour), _ in reversed(pixels.most_common()):
+        palette[3 * entry : 3 * entry + 3] = colour
+    small.putpalette(palette)
+    small.save(path, optimize=True)
+
+
+def draw(stage, language, home):
+    window = Window(home, language)
+    bench = window.bench
+    window.show()
+    settle(bench)
+    if stage is train and language == "en":
+        pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 8)
+        (IMAGES / "example-2-1.gif").write_bytes(sheets.gif(pages, QSize(960, 540), 1.5, unwatched))
+    stage(bench)
+    settle(bench)
+    folder = IMAGES if language == "en" else IMAGES / language
+    save(window, folder / f"{stage.__name__.replace('_', '-')}.png")
+    window.close_without_asking()
+
+
 def main(folder):
     screen = folder / "screen.json"
     screen.write_text('{"screens": [{"name": "slide", "x": 0, "y": 0, "width": 1280, "height": 720}]}')
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={screen}"
     application = QApplication([])
     application.setStyle("Fusion")
-    for stage in (
-        train,
-        neuron,
-        lift,
-        hidden_layer,
-        proofs,
-        weight_space,
-        classes,
-        digits,
-        compare,
-        moons,
-        bayes,
-        lesson,
-        editor,
-        practice,
-        chinese,
-    ):
-        window = Window(folder, "zh" if stage is chinese else "en")
-        bench = window.bench
-        window.show()
-        settle(bench)
-        if stage is train:
-            pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 8)
-            (IMAGES / "example-2-1.gif").write_bytes(sheets.gif(pages, QSize(960, 540), 1.5, unwatched))
-        stage(bench)
-        settle(bench)
-        window.grab().save(str(IMAGES / f"{stage.__name__.replace('_', '-')}.png"))
-        window.close_without_asking()
+    for stage in (*IN_MANUAL, *IN_REFERENCE):
+        draw(stage, "en", folder)
+    for stage in IN_MANUAL:
+        draw(stage, "zh", folder)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,29 @@
 """The main job, from an installed wheel: `.ci/run` copies this file out of the checkout and runs it there."""
 
 import json
+import re
 import subprocess
 import sys
 import time
-from importlib.metadata import entry_points
+from importlib.metadata import entry_points, version
 from pathlib import Path
 
 import perceptron_app  # Before Qt, as in a real start.
 
 # isort: split
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app import __main__ as program
 from perceptron_app import i18n
+from perceptron_app.shell import manual_pages
+from perceptron_app.shell.manual import Manual
 from perceptron_app.state.presets import shipped_lesson
+from perceptron_engine import __version__
 from perceptron_engine.document.document import Page
-from perceptron_resources import lesson_paths
+from perceptron_resources import lesson_paths, manual_folder
 
 
 def engine(*arguments):
@@ -35,6 +40,17 @@ def settle(window):
         QApplication.processEvents()
 
 
+def read_the_manual(window):
+    assert manual_folder().is_relative_to(sys.prefix)
+    next(action for action in window.menus.commands if action.text() == i18n.tr("Manual")).trigger()
+    assert "Page Down" in window.findChild(Manual).reader.toPlainText()
+    for language in i18n.LANGUAGES:
+        html = "".join(manual_pages.page(name).html for name in manual_pages.contents(language))
+        pictures = re.findall(r'<img src="([^"]+)"', html)
+        assert pictures and not any(QImage(str(manual_folder() / name)).isNull() for name in pictures)
+    assert manual_pages.search("误分类点", "zh")
+
+
 def lecture(window):
     bench, failures = window.bench, []
     bench.failed.connect(failures.append)
@@ -48,7 +64,8 @@ def lecture(window):
     window.files.save(Path("lecture.perceptron").resolve())
     bench.turn_to(Page.MOONS)
     settle(window)
-    assert [len(shipped_lesson(name).scenes) > 9 for name in lesson_paths()] == [True, True]
+    assert [len(shipped_lesson(name).scenes) > 9 for name in lesson_paths()] == [True, True, True]
+    read_the_manual(window)
     assert failures == []
 
 
@@ -67,6 +84,7 @@ def with_lecture(owner, share=program.share_the_interpreter):
 
 if __name__ == "__main__":
     assert Path(perceptron_app.__file__).is_relative_to(sys.prefix)
+    assert version("perceptron-lab") == __version__
     failures = []
     program.share_the_interpreter = with_lecture
     program.report_to = lambda window: lambda kind, error, trace: failures.append(error)

@@ -1,4 +1,4 @@
-"""Presets, lessons, translations and the icon shipped with Perceptron Lab."""
+"""Presets, lessons, translations, the manual and the icon shipped with Perceptron Lab."""
 
 from pathlib import Path
 
@@ -31,6 +31,12 @@ def compiled_catalogue(language: str) -> bytes:
     from .compiling import compile_catalogue  # Needs Babel, which a wheel does not install.
 
     return compile_catalogue(source)
+
+
+def manual_folder() -> Path:
+    """A wheel holds a copy of the checkout's docs."""
+    packaged = _HERE / "manual"
+    return packaged if packaged.exists() else _HERE.parents[1] / "docs"
 
 
 def icon_path() -> Path:

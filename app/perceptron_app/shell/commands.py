@@ -29,6 +29,7 @@ from perceptron_engine.document.document import Page
 from .export_menu import export_entries
 from .exports import Exports
 from .files.dialogs import FileDialogs
+from .help import About, open_manual
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .page_tabs import open_next_tab, page_names
@@ -67,7 +68,7 @@ def menus(host: Host) -> list[Submenu]:
         Submenu(tr("&Run"), _run(host)),
         Submenu(tr("&Teach"), _teach(host)),
         Submenu(tr("&View"), _view(host)),
-        Submenu(tr("&Help"), [Command(tr("Shortcuts"), host.show_shortcuts, ("F1",))]),
+        Submenu(tr("&Help"), _help(host)),
     ]
 
 
@@ -351,4 +352,13 @@ def _view(host: Host) -> Entries:
         switch(tr("Dark theme"), "dark"),
         switch(tr("Animation"), "animation"),
         Submenu(tr("Language"), languages),
+    ]
+
+
+def _help(host: Host) -> Entries:
+    return [
+        Command(tr("Manual"), partial(open_manual, host.bench, host.window())),
+        Command(tr("Shortcuts"), host.show_shortcuts, ("F1",)),
+        None,
+        Command(tr("About Perceptron Lab"), lambda: About(host.window()).open()),
     ]
