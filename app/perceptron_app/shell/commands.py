@@ -98,7 +98,6 @@ def _file(host: Host) -> Entries:
 
 def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:
     testing = Testing.of(host.bench)
-    testing.folder = lambda: host.dialogs.folder
 
     def command(choice: Choice) -> Command:
         return Command(

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.features.train.picture_panels import bring_plane
 from perceptron_app.i18n import explain, tr
-from perceptron_app.state.workbench import FeatureState, Workbench
+from perceptron_app.state.workbench import FeatureState
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
 from perceptron_engine.document.board import Board
@@ -33,11 +33,6 @@ class Choice(NamedTuple):
 
 
 class Testing(FeatureState):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.folder: Callable[[], Path] = Path.home
-        """Where to look for a file. The window puts its own answer here."""
-
     def choices(self, window: QWidget) -> list[Choice]:
         bench = self._bench
 
