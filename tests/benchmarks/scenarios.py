@@ -1,4 +1,4 @@
-"""One timed scenario in the real window, for `window_speed`. It prints its figures as JSON."""
+"""The real window for the benchmarks. Run alone, it prints the rows for a million points as JSON."""
 
 import json
 import random
@@ -9,15 +9,13 @@ from pathlib import Path
 from statistics import median
 
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
-from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.learners.perceptron import Perceptron
 
 # isort: split
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import QEventLoop
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.shell.runtime import share_the_interpreter
 from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
@@ -59,75 +57,18 @@ def playing(window):
     return typical_ms(lambda _: window.bench.playback.step())
 
 
-def bare_frame(points):
-    import pyqtgraph as pg
-
-    plot = pg.PlotWidget()
-    plot.addItem(pg.ScatterPlotItem(*points.T, size=7))
-    line = plot.plot([-15, 25], [0, 0], pen=pg.mkPen(width=3))
-    plot.setRange(xRange=(-15, 25), yRange=(-15, 15))
-    plot.resize(1920, 1080)
-    plot.show()
-    QTest.qWait(300)
-
-    def move(count):
-        line.setData([-15, 25], [count % 20 - 10, 10 - count % 20])
-        QApplication.processEvents()  # The scene asks for its repaint one turn later.
-
-    result = typical_ms(move)
-    plot.close()
-    return result
-
-
-def frames(window, folder):
-    bench = window.bench
-    load_moons(bench, 3000)
-    figures = {"frame": playing(window)}
-    points = bench.board.dataset.points
-    load_moons(bench, 200, distance=1)
-    bench.playback.to_end()
-    canvas = window.shell.findChild(Canvas).surface
-    QApplication.processEvents()
-    start = canvas.viewport.pixel(*bench.board.dataset.points[0]).toPoint()
-    QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
-
-    def drag(count):  # Down into the other moon, so that the data is separable at first and then not.
-        QTest.mouseMove(canvas, start + type(start)(count, 3 * count + 20))
-        settle(bench)
-
-    figures["drag"] = typical_ms(drag)
-    window.hide()
-    return figures | {"bare": bare_frame(points)}
-
-
-def views(window, folder):
-    """A frame of each view, with 200 points."""
-    bench, figures = window.bench, {}
-    load_moons(bench, 200)
-    plain = bench.board.settings
-    two_units = plain.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10))
-    for name, settings, view in (
-        ("the plane", plain, {}),
-        ("the neuron", plain, {"panel": Tab.NEURON}),
-        ("3D, the bias", plain, {"pictures": (Picture.SPACE,)}),
-        ("3D, a lift", plain.but(lift="product"), {"pictures": (Picture.SPACE,)}),
-        ("weight space", plain, {"pictures": (Picture.WEIGHTS,)}),
-        ("hidden space", two_units, {"pictures": (Picture.HIDDEN,)}),
-    ):
-        bench.edit_board(bench.board.with_settings(settings))
-        bench.look(**{"panel": Tab.LOG, "pictures": (Picture.PLANE,)} | view)
-        settle(bench)
-        bench.playback.to_start()
-        figures[name] = playing(window)
-    return figures
-
-
-def million(window, folder):
+def million(window):
     bench, chance = window.bench, random.Random(0)
+    load_moons(bench, 3000)
+    usual = playing(window)
     load_moons(bench, 1_000_000, 77)
     run, frame = bench.run.value, playing(window)
     jump = typical_ms(lambda _: bench.playback.to_visit(chance.randrange(run.visits)), 60)
-    return {"frame": frame, "jump": jump, "updates": run.updates, "megabytes": peak_megabytes()}
+    return {
+        "A frame with a million points": f"{frame / usual:.1f} frames ({frame:.1f} ms)",
+        "A jump in 10 million updates": f"{jump / usual:.1f} frames ({jump:.1f} ms)",
+        "Peak memory, a million points": f"{peak_megabytes():.0f} MB with {run.updates:,} updates",
+    }
 
 
 def opened_window(folder, is_warm=True):
@@ -152,6 +93,5 @@ def peak_megabytes():
 if __name__ == "__main__":
     name, folder = sys.argv[1], Path(sys.argv[2])
     main = opened_window(folder / name)
-    scenarios = {work.__name__: work for work in (frames, views, million)}
-    print(json.dumps(scenarios[name](main, folder)))
+    print(json.dumps(million(main)))
     main.close_without_asking()
