@@ -1,10 +1,10 @@
 """A picture in the plane, as layers that paint on a sheet."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from perceptron_app.theme import Style, tinted
@@ -17,6 +17,8 @@ from .viewport import Viewport
 DASH_DOT = Qt.PenStyle.DashDotLine
 NO_PEN = Qt.PenStyle.NoPen
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+_THIN = 2
+"""Below this many pixels, a square end looks like a round one."""
 
 
 class Sheet:
@@ -34,6 +36,23 @@ class Sheet:
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else self.style.colour(fill))
         return self.painter
+
+    def lines(self, segments: Sequence[QLineF], pen: QPen) -> None:
+        """In pixels, Qt draws a long line ten times quicker if its ends are not round. So they are discs."""
+        painter, is_thin = self.use(pen), pen.widthF() < _THIN
+        can_overlap = is_thin or pen.color().alpha() == 255
+        if not (self.is_raster and can_overlap and pen.capStyle() is Qt.PenCapStyle.RoundCap):
+            painter.drawLines(segments)
+            return
+        if not is_thin:
+            radius = pen.widthF() / 2
+            self.use(NO_PEN, pen.color())
+            for segment in segments:
+                painter.drawEllipse(segment.p1(), radius, radius)
+                painter.drawEllipse(segment.p2(), radius, radius)
+        blunt = QPen(pen)
+        blunt.setCapStyle(Qt.PenCapStyle.SquareCap if is_thin else Qt.PenCapStyle.FlatCap)
+        self.use(blunt).drawLines(segments)
 
     def polygon(self, places: Iterable[Iterable[float]]) -> QPolygonF:
         return QPolygonF([self.view.pixel(*place) for place in places])
@@ -57,7 +76,7 @@ class Sheet:
             return
         head = along * (min(length, (6 + 2.6 * width) * self.scale) / length)
         across = QPointF(-head.y(), head.x()) * 0.45
-        self.use(self.style.pen(colour, width)).drawLine(tail, tip - head * 0.8)
+        self.lines([QLineF(tail, tip - head * 0.8)], self.style.pen(colour, width))
         self.use(NO_PEN, colour).drawPolygon([tip, tip - head + across, tip - head - across])
 
 

@@ -37,7 +37,7 @@ class FigureView(QWidget):
         self._above = LayersItem(self.box, self._sheet)
         self.box.sigRangeChanged.connect(self.redraw)
         self.box.sigRangeChangedManually.connect(self._report_move)
-        self.show_figure(Figure((-1, -1, 1, 1)))
+        self.set_figure(Figure((-1, -1, 1, 1)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 120)
@@ -47,6 +47,11 @@ class FigureView(QWidget):
         return Viewport.showing(self.box.bounds, self.width(), self.height(), self.figure.stretch)
 
     def show_figure(self, figure: Figure) -> None:
+        self.set_figure(figure)
+        self.redraw()
+
+    def set_figure(self, figure: Figure) -> None:
+        """For the next paint."""
         self.figure = figure
         self.box.show_bounds(figure.bounds, figure.stretch)
         layers: list[Paint] = [self._paint_paper, *figure.under, self._paint_still, *figure.over]
@@ -55,7 +60,6 @@ class FigureView(QWidget):
         self._below.layers = layers[:split]
         self.boundary_item.line = line
         self._above.layers = [*layers[split + 1 :], self.paint_over, self._paint_border]
-        self.redraw()
 
     def redraw(self) -> None:
         self._graphics.viewport().update()
@@ -74,11 +78,14 @@ class FigureView(QWidget):
 
     def _paint_still(self, sheet: Sheet) -> None:
         """The still layers, from an image that is kept until they or the view change."""
+        if not self.figure.still:
+            return
         ratio = self.devicePixelRatioF()
         key = (self.figure.still_key, sheet.view, ratio, self.plot_style)
         if self.figure.still_key is None or key != self._still_key:
             self._still_key = None  # A layer may fail.
-            self._still = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+            if self._still.size() != self.size() * ratio:
+                self._still = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
             self._still.setDevicePixelRatio(ratio)
             self._still.fill(Qt.GlobalColor.transparent)
             with QPainter(self._still) as painter:

@@ -41,6 +41,10 @@ class FormulaDocument(QTextDocument):
             return f'<img src="blank" {size} style="vertical-align: middle">'
 
         self.setHtml(_MARKUP.sub(blank, html))
+        block = self.begin()
+        while block.isValid():
+            block.layout().setCacheEnabled(True)  # Or Qt shapes the letters again at every paint.
+            block = block.next()
         if self._formulas:
             image = QImage(1, 1, QImage.Format.Format_ARGB32)
             image.fill(0)

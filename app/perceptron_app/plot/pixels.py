@@ -68,10 +68,10 @@ def with_pixels(html: str, document: QTextDocument, style: Style) -> str:
     """Hands the markup's pictures to the document, and returns markup that refers to them."""
 
     def referred(found: re.Match[str]) -> str:
-        image, name = QImage.fromData(b64decode(found[2])), f"pixels{found.start()}"
-        image.setColorTable(_colour_table(Shading(found[1]), style.colours))
-        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), _edged(image, style))
-        side = style.px(_INLINE_SIDE)
+        name, side = f"pixels{found.start()}", style.px(_INLINE_SIDE)
+        edge = math.ceil(_SHARP_SIDE / side)  # A pixel, at its size in the text.
+        image = _edged(found[2], Shading(found[1]), style.colours, edge)
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
         return f'<img src="{name}" width="{side}" height="{side}" style="vertical-align: bottom">'
 
     return _TAG.sub(referred, html)
@@ -87,12 +87,14 @@ def _enlarged(image: QImage) -> QImage:
     return image.convertToFormat(QImage.Format.Format_RGB32).scaled(side, side)
 
 
-def _edged(image: QImage, style: Style) -> QImage:
-    """Enlarged, with an edge that is a pixel wide at its size in the text."""
+@lru_cache(maxsize=8)
+def _edged(content: str, shading: Shading, palette: Palette, width: int) -> QImage:
+    """Enlarged, with an edge of this width. Kept, since fitting a card lays it out in several sizes."""
+    image = QImage.fromData(b64decode(content))
+    image.setColorTable(_colour_table(shading, palette))
     large = _enlarged(image)
-    width = math.ceil(large.width() / style.px(_INLINE_SIDE))
     with QPainter(large) as painter:
-        painter.setPen(QPen(style.colour("border"), 2 * width))
+        painter.setPen(QPen(QColor(palette.border), 2 * width))
         painter.drawRect(large.rect())
     return large
 

@@ -1,5 +1,6 @@
 """Lays out the markup of `text.markup` in a style, for any painter."""
 
+import re
 from dataclasses import asdict
 from functools import lru_cache
 
@@ -14,10 +15,23 @@ from .inline_formulas import FormulaDocument
 from .pixels import with_pixels
 
 _SHRINKING = 0.92
+_ROUNDING = 1.06
+"""Sizes are whole pixels, so text may be this much shorter than its scale suggests."""
 
 
 @lru_cache(maxsize=32)
-def _css(style: Style) -> str:
+def _rules(style: Style) -> list[tuple[str, str]]:
+    """Each rule of the style sheet, after a word that is in any markup that it applies to."""
+    rules = re.findall(r"([\w. ]+?) ({.*?})", _style_sheet(style))
+    return [(_telltale(selector.strip()), selector + body) for selector, body in rules]
+
+
+def _telltale(selector: str) -> str:
+    tag, _, kind = selector.split()[0].partition(".")
+    return kind or f"<{tag}"
+
+
+def _style_sheet(style: Style) -> str:
     c, px = style.colours, style.px
     serif = ", ".join(f"'{family}'" for family in SERIF)
     roles = " ".join(f"b.{role} {{ color: {colour}; }}" for role, colour in asdict(c).items())
@@ -48,7 +62,8 @@ def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QT
     document.setUndoRedoEnabled(False)
     document.setDocumentMargin(0)
     document.setDefaultFont(style.font(size))
-    document.setDefaultStyleSheet(_css(style))
+    # Reading all the rules would take longer than laying out a label.
+    document.setDefaultStyleSheet("".join(rule for telltale, rule in _rules(style) if telltale in html))
     document.set_markup(with_pixels(html, document, style), style)
     document.setTextWidth(width)
     return document
@@ -75,6 +90,10 @@ def fitted(html: str, style: Style, width: float, height: float) -> QTextDocumen
     *longer, shortest = wordings(html)
     smallest = style.scaled(_SHRINKING).scaled(_SHRINKING).scaled(_SHRINKING)
     html = next((text for text in longer if fits(text, smallest)), shortest)
+    if html is not shortest:  # Its height in small type rules out some larger sizes, unseen.
+        most = _ROUNDING * smallest.scale * height / max(1, laid_out(html, smallest, width).size().height())
+        while style.scale > max(most, smallest.scale):
+            style = style.scaled(_SHRINKING)
     while not fits(html, style) and style.scale > 0.3:
         style = style.scaled(_SHRINKING)
     return laid_out(html, style, width)

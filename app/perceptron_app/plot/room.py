@@ -15,14 +15,32 @@ FAINT, STROKE, MARKER, LABEL = 0.6, 2.0, 4.0, 10.0
 _OFF_THE_SHEET = 30.0
 _LATER_CHOICE = 0.01
 _MOST_MARKERS = 400
+_FEW_PAIRS = 4000
+
+
+class _Rows:
+    """A table of five columns. Rows are added far more often than it is read."""
+
+    def __init__(self) -> None:
+        self._table = np.empty((0, 5))
+        self.added: list[Sequence[float]] = []
+
+    def add_table(self, rows: Floats) -> None:
+        self._table = np.concatenate([self._table, rows])
+
+    def columns(self) -> Floats:
+        if self.added:
+            self.add_table(np.array(self.added))
+            self.added = []
+        return self._table.T
 
 
 class Room:
     def __init__(self, view: Viewport) -> None:
         self._view = view
-        self._boxes = np.empty((0, 5))
+        self._boxes = _Rows()
         """Each row: the centre, half the width and height, and the cost."""
-        self._strokes = np.empty((0, 5))
+        self._strokes = _Rows()
         """Each row: the middle, the way from there to an end, and the cost."""
         self._boundaries: list[Boundary] = []
         self.labels: list[QRectF] = []
@@ -33,19 +51,19 @@ class Room:
         self.add_boxes([box], LABEL)
 
     def add_boxes(self, boxes: Sequence[QRectF], cost: float) -> None:
-        rows = [(*_pair(box.center()), box.width() / 2, box.height() / 2, cost) for box in boxes]
-        self._boxes = np.vstack([self._boxes, np.reshape(rows, (-1, 5))])
+        self._boxes.added += [
+            (*_pair(box.center()), box.width() / 2, box.height() / 2, cost) for box in boxes
+        ]
 
     def add_markers(self, points: Floats, radius: float, cost: float = MARKER) -> None:
         """Of a crowd, a sample."""
         pixels = self._view.pixels(points[:: len(points) // _MOST_MARKERS + 1])
-        rows = np.hstack([pixels, np.tile((radius, radius, cost), (len(pixels), 1))])
-        self._boxes = np.vstack([self._boxes, rows])
+        rows = np.empty((len(pixels), 5))
+        rows[:, :2], rows[:, 2:] = pixels, (radius, radius, cost)
+        self._boxes.add_table(rows)
 
     def add_stroke(self, line: QLineF, cost: float = STROKE) -> None:
-        self._strokes = np.vstack(
-            [self._strokes, (*_pair(line.center()), line.dx() / 2, line.dy() / 2, cost)]
-        )
+        self._strokes.added.append((*_pair(line.center()), line.dx() / 2, line.dy() / 2, cost))
 
     def add_boundary(self, boundary: Boundary) -> None:
         if boundary not in self._boundaries:
@@ -58,11 +76,12 @@ class Room:
         is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
         total = _OFF_THE_SHEET * is_off[:, 0]
 
-        at_x, at_y, reach_x, reach_y, cost = self._boxes.T
+        at_x, at_y, reach_x, reach_y, cost = self._boxes_near(centres, wide, high)
         total += ((abs(x - at_x) < wide + reach_x) & (abs(y - at_y) < high + reach_y)) @ cost
-        at_x, at_y, dx, dy, cost = self._strokes.T
-        is_near = (abs(x - at_x) < wide + abs(dx)) & (abs(y - at_y) < high + abs(dy))
-        total += (is_near & (abs((x - at_x) * dy - (y - at_y) * dx) < wide * abs(dy) + high * abs(dx))) @ cost
+        at_x, at_y, dx, dy, cost = self._strokes.columns()
+        across, down, reach_x, reach_y = x - at_x, y - at_y, abs(dx), abs(dy)
+        is_near = (abs(across) < wide + reach_x) & (abs(down) < high + reach_y)
+        total += (is_near & (abs(across * dy - down * dx) < wide * reach_y + high * reach_x)) @ cost
 
         for boundary in self._boundaries:
             u = view.left + (x + wide * np.array([-1, 0, 1, -1, 0, 1])) / view.zoom
@@ -71,22 +90,33 @@ class Room:
             total += STROKE * ((scores.min(axis=1) < 0) & (scores.max(axis=1) > 0))
         return np.asarray(total)
 
+    def _boxes_near(self, centres: Floats, wide: float, high: float) -> Floats:
+        """The columns of the boxes that a label could touch at any of these centres."""
+        columns = self._boxes.columns()
+        if columns.shape[1] * len(centres) < _FEW_PAIRS:
+            return columns
+        (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
+        x, y, reach_x, reach_y, _ = columns
+        is_level = abs(y - (top + bottom) / 2) <= reach_y + (high + (bottom - top) / 2)
+        return columns[:, is_level & (abs(x - (left + right) / 2) <= reach_x + (wide + (right - left) / 2))]
+
     def place(self, size: QSizeF, centres: Floats, extra: Floats) -> tuple[QRectF, float]:
         """Takes the clearest of these places, or the first among equals. Returns its box and its cost.
 
         `extra` is a further cost for each place.
         """
-        return self._take_best(size, centres, self.costs(size, centres), extra)
+        return self.take_best(size, centres, self.costs(size, centres), extra)
 
     def place_if_clear(self, size: QSizeF, centres: Floats, most: float) -> QRectF | None:
         """Takes no place if each costs more than `most`."""
         costs = self.costs(size, centres)
-        return self._take_best(size, centres, costs, 0)[0] if costs.min() <= most else None
+        return self.take_best(size, centres, costs, 0)[0] if costs.min() <= most else None
 
-    def _take_best(
+    def take_best(
         self, size: QSizeF, centres: Floats, costs: Floats, extra: Floats | float
     ) -> tuple[QRectF, float]:
-        best = int(np.argmin(costs + _LATER_CHOICE * np.arange(len(centres)) + extra))
+        """Like `place`, for one who has the `costs` already."""
+        best = int((costs + _LATER_CHOICE * np.arange(len(centres)) + extra).argmin())
         box = QRectF(QPointF(), size)
         box.moveCenter(QPointF(*centres[best]))
         self.take(box)

@@ -1,5 +1,7 @@
 """The Train page's views, and which of them a board shows."""
 
+from collections.abc import Collection
+
 from perceptron_app.export.exhibits import Display, FigurePlot
 from perceptron_app.i18n import tr
 from perceptron_app.state.findings import shown_evidence
@@ -28,19 +30,20 @@ KINDS = {
     **HIDDEN_KINDS,
     **SPACE_KINDS,
 }
+_IN_ORDER = [picture for picture in Picture if picture in KINDS]
 
 
-def offered_pictures(board: Board) -> list[Picture]:
+def offered_pictures(board: Board, among: Collection[Picture] = KINDS) -> list[Picture]:
     if board.is_asking:  # The other views show scores, or the rest of the run.
-        return [Picture.PLANE]
+        return [picture for picture in among if picture is Picture.PLANE]
     if board.dataset.picture_side:
-        return [*PIXEL_KINDS, Picture.PLANE]
-    return [picture for picture in Picture if picture in KINDS and KINDS[picture].applies(board)]
+        return [picture for picture in (*PIXEL_KINDS, Picture.PLANE) if picture in among]
+    return [picture for picture in _IN_ORDER if picture in among and KINDS[picture].applies(board)]
 
 
 def shown_pictures(board: Board) -> list[Picture]:
     """The chosen views that apply to these points, or else the plane. A comparison has room for one."""
-    shown = [picture for picture in offered_pictures(board) if picture in board.view.pictures]
+    shown = offered_pictures(board, board.view.pictures)
     return shown[: 1 if board.rival else 2] or [Picture.PLANE]
 
 

@@ -88,7 +88,7 @@ def line(
     elif isinstance(boundary, Curve):
         sheet.use(pen).drawPath(contour.curve(sheet.view, boundary))
     elif segment := clip(sheet.view, boundary)[1]:
-        sheet.use(pen).drawLine(segment)
+        sheet.lines([segment], pen)
 
 
 def normal_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
-from perceptron_app.plot.room import FAINT, STROKE, rows_of
+from perceptron_app.plot.room import FAINT, STROKE
 from perceptron_app.theme import tinted
 
 Spot = tuple[QPointF, QPointF]
@@ -18,8 +18,8 @@ BARRED = 10_000.0
 """The cost of covering what no label may cover."""
 _SPACE = 10
 """The pixels kept free either side of a label, so that two do not read as one."""
-_FURTHER = {0: 0, 18: 0.5, 44: 2.5}
-"""The cost of standing this many pixels further off."""
+_FURTHER, _FURTHER_COSTS = np.array([0, 18, 44]).reshape(-1, 1, 1), np.array([0, 0.5, 2.5])
+"""A label may stand this many pixels further off, at these costs."""
 _STRAYED = 3.5
 _WAYS = [(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
 _SLID = 0.01
@@ -69,21 +69,23 @@ def label(
         document.setTextWidth(widest)
         document.setTextWidth(math.ceil(document.idealWidth()))
     box = document.size()
-    half, scale = np.array([box.width(), box.height()]) / 2, sheet.scale
-    pixels, ways = (rows_of(each) for each in zip(*spots, strict=True))
+    half, scale = np.array([box.width() / 2, box.height() / 2]), sheet.scale
+    rows = np.array([(pixel.x(), pixel.y(), way.x(), way.y()) for pixel, way in spots])
+    pixels, ways = rows[:, :2], rows[:, 2:]
     reach = (abs(ways) @ half)[:, np.newaxis] + gap * scale
-    wanted = np.vstack([pixels + ways * (reach + more * scale) for more in _FURTHER])
+    wanted = (pixels + ways * (reach + _FURTHER * scale)).reshape(-1, 2)
     low = half + np.array([5, 2]) * scale
     high = np.maximum(low, (sheet.view.width, sheet.view.height) - low)
-    centres = np.clip(wanted, low, high)
-    extra = np.repeat(list(_FURTHER.values()), len(spots)) + _SLID * abs(centres - wanted).sum(axis=1) / scale
+    centres = np.minimum(np.maximum(wanted, low), high)
+    extra = _FURTHER_COSTS.repeat(len(spots)) + _SLID * abs(centres - wanted).sum(axis=1) / scale
     if may_stray:
-        centres = np.vstack([centres, low, (low[0], high[1]), high, (high[0], low[1])])
-        extra = np.append(extra, [_STRAYED] * 4)
-    is_allowed = sheet.room.costs(box, centres) < limit
-    if not is_allowed.any():
+        centres = np.concatenate([centres, [low, (low[0], high[1]), high, (high[0], low[1])]])
+        extra = np.concatenate([extra, [_STRAYED] * 4])
+    costs = sheet.room.costs(box, centres)
+    (allowed,) = (costs < limit).nonzero()
+    if not len(allowed):
         return False
-    taken, cost = sheet.room.place(box, centres[is_allowed], extra[is_allowed])
+    taken, cost = sheet.room.take_best(box, centres[allowed], costs[allowed], extra[allowed])
     sheet.room.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
     if cost > 1.5 * FAINT:
         rim = 4 * scale

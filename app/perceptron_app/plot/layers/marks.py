@@ -55,7 +55,7 @@ def _thinned(indices: Indices) -> Indices:
 
 
 def _paint_circles(
-    sheet: Sheet, circles: Circles, radius: float, pen: QPen | Qt.PenStyle, fill: QBrush
+    sheet: Sheet, circles: Circles, radius: float, pen: QPen | Qt.PenStyle, fill: QBrush, among: int
 ) -> None:
     def draw(painter: QPainter, centre: QPointF) -> None:
         painter.setPen(pen)
@@ -66,7 +66,7 @@ def _paint_circles(
             painter.drawPath(half_circle(centre, radius * BOTH_GROWTH, circles.side))
 
     reach = radius if circles.side is None else radius * BOTH_GROWTH
-    repeat(sheet, sheet.view.pixels(circles.places), reach, draw)
+    repeat(sheet, sheet.view.pixels(circles.places), reach, draw, among)
 
 
 def radius_among(training: Scatter, test: Scatter | None) -> float:
@@ -83,14 +83,15 @@ def rings(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float | None
     radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
     for circles in circles_around(scatter, indices):
         pen = sheet.style.pen(sheet.colours.ink, width, DOTTED if circles.is_partial else SOLID)
-        _paint_circles(sheet, circles, radius, pen, QBrush())
+        _paint_circles(sheet, circles, radius, pen, QBrush(), scatter.marker_count)
 
 
 def halos(sheet: Sheet, scatter: Scatter, indices: Indices) -> None:
     """Marks the points under test: on their class's half of a shared place."""
     radius = (marker_radius(scatter.marker_count) * 1.7 + (10 if len(indices) < 20 else 3)) * sheet.scale
+    fill = QBrush(tinted(sheet.colours.focus, 0.75))
     for circles in circles_around(scatter, indices):
-        _paint_circles(sheet, circles, radius, NO_PEN, QBrush(tinted(sheet.colours.focus, 0.75)))
+        _paint_circles(sheet, circles, radius, NO_PEN, fill, scatter.marker_count)
 
 
 def raised(sheet: Sheet, scatter: Scatter, index: int) -> None:

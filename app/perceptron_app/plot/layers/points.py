@@ -110,9 +110,13 @@ def repeat(
     pixels: Floats,
     radius: float,
     draw: Callable[[QPainter, QPointF], None],
-    stamp_from: int = _STAMP_FROM,
+    among: int = 0,
 ) -> None:
-    """The same shape at many pixels. Copying one image of it is several times quicker than drawing each."""
+    """The same shape at many pixels. Copying one image of it is several times quicker than drawing each.
+
+    Copies stand at whole pixels. So that marks stay centred on their markers, `among` counts the markers.
+    """
+    stamp_from = _STAMP_FROM if among < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
     pixels = pixels[sheet.view.holds(pixels, radius)]
     if len(pixels) < stamp_from or not sheet.is_raster:
         for x, y in pixels.tolist():
@@ -165,12 +169,11 @@ def paint_markers(sheet: Sheet, scatter: Scatter, radius: float, is_hollow: bool
     pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
     mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
     is_signed = not scatter.has_several_classes
-    stamp_from = _STAMP_FROM if len(pixels) < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
     for mix in sorted(np.unique(mixes).tolist(), key=lambda mix: (mix.bit_count(), -mix)):
         draw = partial(
             _draw_classes, radius=radius, mix=mix, style=sheet.style, is_signed=is_signed, is_hollow=is_hollow
         )
-        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, draw, stamp_from)
+        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, draw, among=len(pixels))
 
 
 def enlarged(sheet: Sheet, scatter: Scatter, index: int, radius: float) -> None:

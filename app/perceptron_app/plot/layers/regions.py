@@ -117,11 +117,11 @@ def borders(
     dashes: Qt.PenStyle = SOLID,
 ) -> None:
     pieces = _border_pieces(sheet, regions, is_number_line)
-    painter = sheet.use(sheet.style.pen(role, width, dashes))
+    pen = sheet.style.pen(role, width, dashes)
     if regions.lines is None:
-        painter.drawPath(contour.path_of(pieces))
+        sheet.use(pen).drawPath(contour.path_of(pieces))
     else:  # Much quicker than one path that spans the view.
-        painter.drawLines([QLineF(*piece.ravel().tolist()) for piece in pieces])
+        sheet.lines([QLineF(*piece.ravel().tolist()) for piece in pieces], pen)
 
 
 def note_borders(sheet: Sheet, regions: Regions, is_number_line: bool) -> None:

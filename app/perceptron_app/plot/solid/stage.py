@@ -49,7 +49,7 @@ class Stage:
             segments = cut_segments(segments, self._depths(segments))
         if len(segments):
             ends = self.pixels(segments).reshape(-1, 4).tolist()
-            self.sheet.use(pen).drawLines([QLineF(*each) for each in ends])
+            self.sheet.lines([QLineF(*each) for each in ends], pen)
 
     def polygon(self, corners: Floats, fill: QColor, pen: QPen | Qt.PenStyle = NO_PEN) -> None:
         inside = corners if self.wall is None else cut(corners, self._depths(corners))

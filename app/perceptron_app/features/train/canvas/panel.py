@@ -1,6 +1,8 @@
 """The Train canvas: draws the current frame, and turns mouse gestures into edits."""
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
+import operator
+
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_app.controls.basic import column
@@ -8,7 +10,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.figure import Figure, Sheet
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.layers.points import selection
 from perceptron_app.state import editing
@@ -24,6 +26,8 @@ from .start_line import grab_line, paint_handles
 from .unit_handles import grab_unit, grip_at, paint_unit_handles, shift_unit
 
 _GLIDE_MS = 280
+_RUN_WAIT_MS = 25
+"""How long a dragged point waits for its new run, so that the two are painted at once."""
 
 
 class Surface(FigureView):
@@ -33,9 +37,23 @@ class Surface(FigureView):
         self._gesture: Gesture | None = None
         self._pressed_a_point = False
         self._hovered: QPointF | None = None
+        self._waiting = QTimer(self, singleShot=True, interval=_RUN_WAIT_MS)
+        self._waiting.timeout.connect(self.redraw)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMouseTracking(True)
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._gesture is not None and self._gesture.has_moved
+
+    def show_figure(self, figure: Figure) -> None:
+        self.set_figure(figure)
+        if not (self.is_dragging and self._bench.run.is_pending):
+            self._waiting.stop()
+            self.redraw()
+        elif not self._waiting.isActive():
+            self._waiting.start()
 
     def _pointer(self) -> Pointer:
         return Pointer(self._bench, self.viewport, self.plot_style.scale)
@@ -117,6 +135,7 @@ class Canvas(Panel):
         self.setFocusProxy(self.surface)
         self._frame: AnyFrame | None = None
         self._glide_from: Floats | None = None
+        self._drawn_from: tuple[object, ...] = ()
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._draw)
@@ -166,11 +185,13 @@ class Canvas(Panel):
 
     def _draw(self) -> None:
         bench = self.bench
-        evidence = bench.findings.evidence()
-        self.surface.show_figure(
-            train_figure(bench.board, bench.plane, self._frame, self._gliding(), evidence)
-        )
+        evidence, gliding = bench.findings.evidence(), self._gliding()
+        inputs = (bench.board, bench.selection, self._frame, gliding, *evidence)
+        if self._drawn_from and all(map(operator.is_, inputs, self._drawn_from)) and self.surface.is_dragging:
+            return  # Some other result has come in.
+        self._drawn_from = inputs if self.surface.is_dragging else ()
+        self.surface.show_figure(train_figure(bench.board, bench.plane, self._frame, gliding, evidence))
 
     def hideEvent(self, event: object) -> None:
         self._glide.stop()
-        self._frame = None
+        self._frame, self._drawn_from = None, ()

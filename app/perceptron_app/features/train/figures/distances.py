@@ -94,7 +94,7 @@ def _lines(sheet: Sheet, distances: Distances) -> list[tuple[QLineF, float]]:
 def perpendiculars(sheet: Sheet, distances: Distances) -> None:
     lines = [line for line, _ in _lines(sheet, distances)]
     is_few, side = len(lines) <= _MOST_LABELLED, 9 * sheet.scale
-    sheet.use(sheet.style.pen("proof", 2.5 if is_few else 1)).drawLines(lines)
+    sheet.lines(lines, sheet.style.pen("proof", 2.5 if is_few else 1))
     if not is_few:
         return
     for line in lines:

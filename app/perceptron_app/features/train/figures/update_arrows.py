@@ -123,7 +123,7 @@ def paint_arrows(sheet: Sheet, arrows: Arrows, update: Update, scatter: Scatter)
         if line.length() > 2 * radius and any(QLineF(tip, at).length() < radius / 2 for at in markers):
             line.setLength(line.length() - radius)
         if not is_few:
-            sheet.use(sheet.style.pen("paper", width + 3)).drawLine(line)
+            sheet.lines([line], sheet.style.pen("paper", width + 3))
         sheet.arrow(tail, line.p2(), tinted(sheet.style.colour(colour).name(), opacity), width)
         sheet.room.add_stroke(line)
 

@@ -22,6 +22,7 @@ class StepCard(JobCard):
         self._written: tuple[object, str] = (None, "")
         self._cited: Verdict | None = None
         self.words.setAccessibleName(tr("This step"))
+        self.words.lay_own_paper()
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))
         self.buttons.addWidget(self.go_on)

@@ -41,8 +41,10 @@ class SlimTimeline(Panel):
         self._make_room(place_in_run(frame.run.visits, frame.run.visits) if frame else "")
 
     def _make_room(self, longest: str) -> None:
-        """For the longest text of this run, so that the timeline holds still under the mouse."""
-        self.place.setFixedWidth(self.place.fontMetrics().horizontalAdvance(longest) + self.look.px(4))
+        """For the longest text of this run, so that the timeline holds still and no step needs a layout."""
+        metrics = self.place.fontMetrics()
+        height = max(metrics.height(), self.timeline.minimumSizeHint().height())
+        self.place.setFixedSize(metrics.horizontalAdvance(longest) + self.look.px(4), height)
 
 
 class Transport(Panel):

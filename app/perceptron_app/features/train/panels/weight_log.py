@@ -139,30 +139,32 @@ class _LogView(QTableView):
     def __init__(self, model: LogModel, style: Style) -> None:
         super().__init__()
         self._model, self._style = model, style
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         model, style, viewport = self._model, self._style, self.viewport()
         first, height = self.rowAt(0), self.verticalHeader().defaultSectionSize()
         columns = [
-            (self.columnViewportPosition(i), self.columnWidth(i) - style.px(4))
-            for i in range(len(model.keys))
+            (number, key, self.columnViewportPosition(number), self.columnWidth(number) - style.px(4))
+            for number, key in enumerate(model.keys)
+            if model.shows(key)
         ]
         plain = style.font()
         ink, quiet, faint = map(style.colour, ("ink", "quiet", "faint"))
         with QPainter(viewport) as painter:
+            painter.fillRect(viewport.rect(), style.colour("paper"))
             for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
                 top, font = self.rowViewportPosition(row), model.bold_font if row == model.current else plain
                 if row == model.current:
                     painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
-                unchanged = model.unchanged(row)
-                for key, (left, width), text in zip(model.keys, columns, model.cells(row), strict=True):
-                    if model.shows(key):
-                        painter.setPen(faint if row > model.current else quiet if key in unchanged else ink)
-                        if key == "points" and row:
-                            painter.setFont(model.maths_font)
-                        else:
-                            painter.setFont(plain if key in unchanged else font)
-                        painter.drawText(QRect(left, top, width, height), tables.RIGHT, text)
+                unchanged, cells = model.unchanged(row), model.cells(row)
+                for number, key, left, width in columns:
+                    painter.setPen(faint if row > model.current else quiet if key in unchanged else ink)
+                    if key == "points" and row:
+                        painter.setFont(model.maths_font)
+                    else:
+                        painter.setFont(plain if key in unchanged else font)
+                    painter.drawText(QRect(left, top, width, height), tables.RIGHT, cells[number])
 
 
 class WeightLogPanel(Panel):

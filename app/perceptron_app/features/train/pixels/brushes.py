@@ -1,7 +1,7 @@
 """The marks that the Pictures view and the gallery are made of."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.pixels import Pixels
@@ -47,7 +47,10 @@ def write_wrapped(sheet: Sheet, text: str, area: QRectF) -> None:
 def paint_pixels(sheet: Sheet, pixels: Pixels, area: QRectF) -> None:
     image = pixels.image(sheet.colours) if sheet.is_raster else pixels.sharp_image(sheet.colours)
     sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-    sheet.painter.drawImage(area.toRect(), image)
+    # Qt scales several times quicker with plain colours and no smooth edge.
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    sheet.painter.drawImage(area.toRect(), image.convertToFormat(QImage.Format.Format_RGB32))
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     paint_edge(sheet, area)
 
 

@@ -77,6 +77,13 @@ class PicturesLayer:
         self._can_read = not (view.pad and is_standardised(sample_of(dataset)))
         self.tiles = tiles_of(scoring, self._names, self._ink)
 
+    def looks_like(self, other: object) -> bool:
+        return isinstance(other, PicturesLayer) and self._shown() == other._shown()
+
+    def _shown(self) -> tuple[object, ...]:
+        scoring = self.scoring
+        return self._frame, self._view, self.tiles, scoring.is_averaged, scoring.subject, scoring.drawn
+
     def __call__(self, sheet: Sheet) -> None:
         has_pad = self._view.pad and (is_live() or bool(self._view.drawing))
         count = len(self.tiles) if self.scoring.weights else 10

@@ -37,6 +37,9 @@ class PixelsView(Panel):
     def refresh(self) -> None:
         figure, run = self._make(self.bench), self.bench.run.current
         layer = figure.over[0]
+        is_shown = isinstance(layer, PicturesLayer) and any(map(layer.looks_like, self.figure.over))
+        if is_shown and not self._is_behind and run is self._run:
+            return
         self._is_behind = layer is paint_working and run is not None and run is self._run
         if not self._is_behind:
             self.figure, self._run = figure, run

@@ -73,6 +73,13 @@ class ConfusionTable:
     def cells(self) -> list[Cell]:
         return [(true, said) for true in range(self.confusion.class_count) for said in range(self.columns)]
 
+    def looks_like(self, other: "ConfusionTable") -> bool:
+        return self._shown() == other._shown()
+
+    def _shown(self) -> tuple[object, ...]:
+        labels = [self._labels(number) for number in range(self.columns)]
+        return self.confusion, labels, self.words, self.chosen, self.dataset.picture_side
+
     def figure(self) -> Figure:
         return Figure((-1, -1, 1, 1), over=[self._paint])
 

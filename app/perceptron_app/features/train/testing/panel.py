@@ -35,8 +35,9 @@ class ConfusionPanel(Panel):
         self.setProperty("takes_arrows", True)
 
     def refresh(self) -> None:
-        self.table = confusion_table(self.bench, is_live=not self.bench.is_on_stage)
-        self.update()
+        last, self.table = self.table, confusion_table(self.bench, is_live=not self.bench.is_on_stage)
+        if not (last and self.table and self.table.looks_like(last)):
+            self.update()
 
     def text(self) -> str:
         words = self.table.words if self.table else None
