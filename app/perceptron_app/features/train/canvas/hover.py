@@ -18,8 +18,8 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.point_edits import points_of
 from perceptron_engine.frame import AnyFrame, is_linear_frame
-from perceptron_engine.learners.multiclass.classes import classes_of
 from perceptron_engine.rules import Tie, Vector
+from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.notation import Notation
 

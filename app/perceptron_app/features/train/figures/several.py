@@ -15,7 +15,7 @@ from perceptron_engine.data.regions import Regions
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.learners.multiclass.classes import classes_of
+from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.pocket import AnyPocket
 
 from .class_lines import MOST_LINES, ClassLines
