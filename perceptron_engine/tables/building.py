@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,25 +11,27 @@ import numpy as np
 
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES
+from perceptron_engine.data.dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES, Floats
 
 from .cells import decimal_marks, is_number, shared_unit, tidy, word_key
 from .columns import ColumnBuilder
 from .layout import filled_width, find_layout, is_blank, is_comment
-from .plain_rows import plain_rows
+from .plain_rows import number_rows, plain_rows, text_columns
 from .reasons import TableReason
 from .splitting import Lines
 from .table import Column, Row, Table
 
 Chunk = dict[int, list[str]]
 """Rows by line number."""
+_Columns = Sequence[list[str] | Floats]
+"""Empty where the lines are not plain."""
 
 _PREVIEW_ROWS = 30
 _SAMPLE_ROWS = range(40, 500)
 _SAMPLE_CELLS = 5_000
 _CHUNK_CELLS = 3_000
-_PLAIN_CELLS = 200_000
-_PLAIN_WIDTH = 10
+_NARROW_CELLS, _WIDE_CELLS = 9_000, 200_000
+_WIDE = 10
 """In a narrower table, too few cells lie between the ends for `plain_rows` to gain."""
 _OTHER_COLUMNS = 2
 """A label and a row number do not count towards the limits on features."""
@@ -64,8 +66,7 @@ def build_table(
     rows = chain(sample, rows)
     if not separator:  # Cells in a grid cannot slip, so whatever stands beside the table is a note.
         rows = ((line, cells[:width]) for line, cells in rows)
-    is_plain = width >= _PLAIN_WIDTH and all(builder.takes_plain_numbers for builder in builders[1:-1])
-    table = fill_table(rows, builders, name, progress, separator != " ", text if is_plain else None)
+    table = fill_table(rows, builders, name, progress, separator != " ", text)
     return replace(table, separator=separator)
 
 
@@ -109,9 +110,9 @@ def fill_table(
         # Rows of the sample may still be waiting, though their lines have been taken.
         if text and chunk_lines[-1:] == [text.taken] and len(lines) >= max(retry_at, _PREVIEW_ROWS):
             while taken := _take_plain(text, builders, header):
-                lines.fromlist(taken)
+                lines.frombytes(np.arange(taken.start, taken.stop, dtype=np.int64).tobytes())
                 require_table_size(name, len(lines), width)
-            retry_at = len(lines) + _PLAIN_CELLS // width
+            retry_at = len(lines) + _plain_count(width)
     if len(uneven) > max(1, len(lines) / 5):  # Then the other rows are probably split wrongly too.
         raise Refusal(TableReason.UNEVEN, name=name, line=uneven[0][0], found=uneven[0][1], expected=width)
 
@@ -131,19 +132,44 @@ def fill_table(
     return Table(name, has_header, tuple(kept.values()), shown, np.array(lines))
 
 
-def _take_plain(text: Lines, builders: list[ColumnBuilder], header: list[str]) -> list[int]:
+def _plain_count(width: int) -> int:
+    """How many plain lines are taken at a time."""
+    return (_WIDE_CELLS if width >= _WIDE else _NARROW_CELLS) // width
+
+
+def _take_plain(text: Lines, builders: list[ColumnBuilder], header: list[str]) -> range:
     """Adds the next lines to the columns if they are all plain, and returns their numbers."""
-    waiting = text.ahead(_PLAIN_CELLS // len(builders))
-    rows = plain_rows(waiting, text.separator, len(builders))
+    waiting = text.ahead(_plain_count(len(builders)))
+    columns = (_wide if len(builders) >= _WIDE else _narrow)(waiting, text.separator, builders, header)
+    if not columns:
+        return range(0)
+    numbers = range(text.taken + 1, text.taken + 1 + len(waiting))
+    text.skip(len(waiting))
+    for builder, cells in zip(builders, columns, strict=True):
+        if isinstance(cells, list):
+            builder.extend(cells, numbers)
+        else:
+            builder.extend_numbers(cells)
+    return numbers
+
+
+def _wide(lines: list[str], separator: str, builders: list[ColumnBuilder], header: list[str]) -> _Columns:
+    if not all(builder.takes_plain_numbers for builder in builders[1:-1]):
+        return []
+    rows = plain_rows(lines, separator, len(builders))
     if rows is None or not _start_ordinarily(rows.first, header) or not all(map(str.strip, rows.last)):
         return []
-    numbers = list(range(text.taken + 1, text.taken + 1 + len(waiting)))
-    text.skip(len(waiting))
-    builders[0].extend(rows.first, numbers)
-    for builder, values in zip(builders[1:-1], rows.middle.T, strict=True):
-        builder.extend_numbers(values)
-    builders[-1].extend(rows.last, numbers)
-    return numbers
+    return [rows.first, *rows.middle.T, rows.last]
+
+
+def _narrow(lines: list[str], separator: str, builders: list[ColumnBuilder], header: list[str]) -> _Columns:
+    repeats_header = is_number(header[0]) and separator.join(header) in lines
+    if not repeats_header and all(builder.takes_plain_numbers for builder in builders):
+        numbers = number_rows(lines, separator, len(builders))
+        if numbers is not None:
+            return list(numbers.T)
+    columns = text_columns(lines, separator, len(builders))
+    return columns if columns and _start_ordinarily(columns[0], header) else []
 
 
 def require_table_size(name: str, rows: int, width: int) -> None:

@@ -3,9 +3,11 @@
 import math
 import re
 from array import array
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+import msgspec
 import numpy as np
 
 from perceptron_engine.base.numerals import exact
@@ -36,7 +38,7 @@ class ColumnBuilder:
         self._words: list[str] = []
         self._ambiguous: tuple[int, str] | None = None
 
-    def extend(self, cells: list[str], lines: list[int]) -> None:
+    def extend(self, cells: list[str], lines: Sequence[int]) -> None:
         if self._unit:
             cells = [cell.rstrip().removesuffix(self._unit) for cell in cells]
         try:
@@ -68,7 +70,7 @@ class ColumnBuilder:
         self._codes += bytes(len(cells))
         self._printed_digits += digits
 
-    def _extend_mixed(self, cells: list[str], lines: list[int]) -> None:
+    def _extend_mixed(self, cells: list[str], lines: Sequence[int]) -> None:
         values, codes, digits, fractions = {}, {}, {}, {}
         for cell in dict.fromkeys(cells):
             number = number_in(cell, self._mark)
@@ -130,11 +132,17 @@ class ColumnBuilder:
         return Column(name, heading, numeric, measured, values, fractions, names, codes, self._ambiguous)
 
 
+def are_shortest(cells: bytes, values: list[float]) -> bool:
+    """True only if these comma-separated numbers are the floats' shortest decimals, as JSON writes them."""
+    written = msgspec.json.encode(values)[1:-1] + b","
+    return written.replace(b".0,", b",") == (cells + b",").replace(b".0,", b",")
+
+
 def _digits_of_all(cells: list[str], values: list[float]) -> bytes:
     """Whole chunks are compared where Python or NumPy wrote them, which is far quicker."""
     if cells[0] == f"{values[0]:.18e}" and ("%.18e" * len(values)) % tuple(values) == "".join(cells):
         return bytes([19]) * len(cells)
-    if list(map(repr, values)) == cells:
+    if are_shortest(",".join(cells).encode(), values) or list(map(repr, values)) == cells:
         return bytes(len(cells))
     digits = [count for count in map(_digits_printed, cells, values) if count is not None]
     if len(digits) < len(cells):

@@ -1,12 +1,14 @@
-"""Lines of nothing but short plain numbers, which NumPy reads many times quicker than cell by cell."""
+"""Lines of plain cells, which are read a block at a time, many times quicker than row by row."""
 
+from itertools import repeat
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from perceptron_engine.data.dataset import Floats
 
-from .columns import SAFE_LENGTH
+from .columns import SAFE_LENGTH, are_shortest
 
 
 class PlainRows(NamedTuple):
@@ -44,3 +46,33 @@ def plain_rows(lines: list[str], separator: str, width: int) -> PlainRows | None
     if values.shape != (len(lines), width - 2):
         return None
     return PlainRows(first, values.astype(np.float64, order="F"), last)
+
+
+def number_rows(lines: list[str], separator: str, width: int) -> Floats | None:
+    """None unless every line has `width` numbers, and a float keeps each of them exactly."""
+    text = "\n".join([*lines, ""]).encode()
+    marks = text.translate(None, b"0123456789.-")
+    if not lines or marks != (separator * (width - 1) + "\n").encode() * len(lines):
+        return None
+    cells = text.replace(separator.encode(), b",").replace(b"\n", b",")
+    if b"-0," in cells:  # JSON would drop this zero's sign.
+        return None
+    try:
+        values = msgspec.json.decode(b"[" + cells[:-1] + b"]", type=list[float])
+    except msgspec.DecodeError:
+        return None
+    ends = np.flatnonzero(np.frombuffer(cells, np.uint8) == ord(","))
+    if np.diff(ends, prepend=-1).max() > SAFE_LENGTH + 1 and not are_shortest(cells[:-1], values):
+        return None
+    if len(values) != len(lines) * width:
+        return None
+    return np.fromiter(values, np.float64, len(values)).reshape(-1, width)
+
+
+def text_columns(lines: list[str], separator: str, width: int) -> list[list[str]] | None:
+    """None unless every line has `width` cells, and no quotes."""
+    text = separator.join(lines)
+    if separator == " " or '"' in text or set(map(str.count, lines, repeat(separator))) != {width - 1}:
+        return None
+    cells = text.split(separator)
+    return [cells[index::width] for index in range(width)]

@@ -93,8 +93,7 @@ class Lines:
 
     def skip(self, count: int) -> None:
         self.taken += count
-        for _ in range(count):
-            self._waiting.popleft()
+        self._waiting = deque(islice(self._waiting, count, None))
 
 
 def split_rows(blocks: Iterable[list[str]], separator: str, name: str) -> Iterator[Row]:

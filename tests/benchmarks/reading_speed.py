@@ -1,11 +1,11 @@
 """Reading clean CSV files against pandas' `read_csv`, in CPU time."""
 
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from gradient_speed import cpu_time
 
 from perceptron_engine.tables import read_table
 
@@ -32,6 +32,13 @@ def pictures():
     chance = np.random.default_rng(0)
     pixels = chance.integers(1, 256, (1000, 784)) * (chance.random((1000, 784)) < 0.2)
     return np.column_stack([chance.integers(10, size=1000), pixels]).tolist()
+
+
+def cpu_time(work):
+    """Of all threads, since pandas may read on several."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def against_pandas(rows, count, turns):
