@@ -3,8 +3,14 @@
 import gc
 import os
 import sys
+import time
 
 from PySide6.QtCore import QObject, QTimer
+
+_COLLECTING_MS = 500
+_IDLE_SHARE, _IDLE_TURNS = 0.02, 4
+_BUSY_PATIENCE = 10
+"""How many times longer older objects may wait while the program is never idle."""
 
 
 def reach_fcitx() -> None:
@@ -22,12 +28,26 @@ def share_the_interpreter(owner: QObject) -> None:
     sys.setswitchinterval(0.0002)
     # A collection that happened on a worker could destroy Qt objects there, and crash.
     gc.disable()
-    timer = QTimer(owner, interval=500)
-    timer.timeout.connect(_collect)
-    timer.start()
+    gc.freeze()  # The modules loaded so far never become garbage, and would slow every full collection.
+    _Collector(owner)
 
 
-def _collect() -> None:
-    due = [age for age, count in enumerate(gc.get_count()) if count > gc.get_threshold()[age]]
-    if due:
-        gc.collect(max(due))
+class _Collector(QTimer):
+    """Collects garbage on the window's thread. Older objects take long, so they wait for an idle moment."""
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner, interval=_COLLECTING_MS)
+        self._cpu_seconds, self._idle_turns = time.process_time(), 0
+        self.timeout.connect(self._collect)
+        self.start()
+
+    def _collect(self) -> None:
+        is_idle = time.process_time() - self._cpu_seconds < _IDLE_SHARE * _COLLECTING_MS / 1000
+        self._idle_turns = self._idle_turns + 1 if is_idle else 0
+        young, *older = gc.get_threshold()
+        patience = 1 if self._idle_turns >= _IDLE_TURNS else _BUSY_PATIENCE
+        limits = [young, *(patience * limit for limit in older)]
+        due = [age for age, count in enumerate(gc.get_count()) if count > limits[age]]
+        if due:
+            gc.collect(max(due))
+        self._cpu_seconds = time.process_time()
