@@ -12,8 +12,9 @@ from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.i18n import tr
-from perceptron_app.state.presets import preset
+from perceptron_app.state.presets import preset, presets_by_topic
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.typeset import load_libraries
 from perceptron_engine.document.document import Document
 from perceptron_resources import icon_path
 
@@ -42,6 +43,7 @@ class Window(QMainWindow):
         super().__init__()
         self.preferences = Preferences(home, self)
         self.bench = Workbench(Document(board=preset("example-2-1")), self)
+        self.bench.warm_ups += [load_libraries, presets_by_topic]
         self.files = Files(self.bench, self.preferences, home)
         self.dialogs = FileDialogs(self.bench, self.files, self.preferences, self)
         self.exports = Exports(self.bench, self.files, self, lambda: self.dialogs.folder)

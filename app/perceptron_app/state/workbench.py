@@ -1,5 +1,6 @@
 """What every panel reads: the document and its results, with the modes and tools of one window."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, Self
 
@@ -55,6 +56,7 @@ class Workbench(Editor):
         self.playback = Playback(self)
         self.findings = Findings(self)
         self.feature_states: dict[type, Any] = {}
+        self.warm_ups: list[Callable[[], object]] = [kind.warm_up for kind in LEARNERS.values()]
         self.lesson_mode = LessonMode.OFF
         self.is_presenting = False
         self.hand = Hand.POINTER
@@ -149,12 +151,12 @@ class Workbench(Editor):
         self.take_tool(Tool.ADD if self.tool is tool else tool)
 
     def warm_up(self) -> None:
-        """Have the compiled loops ready before the first long run."""
+        """Have the compiled loops and the slow libraries ready before they are first needed."""
 
         def build(job: Job) -> None:
-            for done, kind in enumerate(LEARNERS.values(), 1):
-                kind.warm_up()
-                job.report(done / len(LEARNERS))  # Closing the window need not wait for the rest.
+            for done, task in enumerate(self.warm_ups, 1):
+                task()
+                job.report(done / len(self.warm_ups))  # Closing the window need not wait for the rest.
 
         self.worker.submit(Job("compile", build, lambda _: None, self.failed.emit))
 

@@ -116,6 +116,12 @@ def _spans(tokens: Sequence["Token"], is_heading: bool) -> Iterator[Span]:
                 yield Span(token.content, "text", bold > 0, italic > 0)
 
 
+def load_libraries() -> None:
+    """They take a quarter of a second, which a lesson's first slide would otherwise wait for."""
+    _parser()
+    formula("x")
+
+
 @lru_cache(maxsize=256)
 def blocks(markdown: str) -> list[Block]:
     found: list[Block] = []

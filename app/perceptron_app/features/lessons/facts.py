@@ -130,8 +130,9 @@ FACTS: dict[str, Fact] = {
 
 def with_facts(text: str, results: Results) -> str:
     """Fills in names like {updates}. Any other braces are the writer's own."""
+    named = set(re.findall(r"\{(\w+)\}", text))
     for name, fact in FACTS.items():
-        if f"{{{name}}}" in text:
+        if name in named:
             text = text.replace(f"{{{name}}}", fact(results) or "…")
     return text.replace("= ≈", "≈ ")
 
