@@ -1,24 +1,13 @@
 """One against all, exact and fully logged, against scikit-learn's Perceptron."""
 
 import numpy as np
+from made_up import large_digits
 from sklearn import linear_model
 from training_speed import best_time
 
-from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.multiclass.float_loop import float_loop
 from perceptron_resources.digits import digits
-
-
-def large_digits(rows):
-    """The digits enlarged to 28 × 28, with noise, in grey levels up to 255."""
-    random, small = np.random.default_rng(0), digits()
-    enlarged = np.kron(small.points.reshape(-1, 8, 8), np.ones((3, 3)))
-    pictures = np.pad(enlarged, ((0, 0), (2, 2), (2, 2))).reshape(-1, 784) * 15
-    chosen = random.integers(len(small), size=rows)
-    points = pictures[chosen]
-    points += random.integers(-200, 200, points.shape, np.int16)
-    return Dataset(points.clip(0, 255, out=points), small.labels[chosen], (), small.class_names)
 
 
 def against_scikit_learn(dataset, passes):

@@ -3,8 +3,8 @@
 import time
 
 import numpy as np
+from made_up import noisy_table
 from sklearn.linear_model import SGDClassifier
-from training_speed import noisy_table
 
 from perceptron_engine.learners.adaline import Adaline
 from perceptron_engine.learners.logistic import Logistic

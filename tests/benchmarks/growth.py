@@ -5,10 +5,10 @@ import tracemalloc
 from pathlib import Path
 
 import numpy as np
-from training_speed import best_time, noisy_table
+from made_up import noisy_table, tied
+from training_speed import best_time
 
 from perceptron_engine.analysis.separability import analyse
-from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
@@ -21,12 +21,6 @@ from perceptron_engine.training import train
 
 def moons(points):
     return draw_moons(MoonSetup(distance=-4, training_points=points))
-
-
-def tied(points):
-    """Small whole numbers with random labels: about one score in ten is exactly 0."""
-    chance = np.random.default_rng(0)
-    return Dataset.of(chance.integers(-2, 3, (points, 2)), chance.choice([-1, 1], points))
 
 
 def as_file(dataset, folder):

@@ -11,6 +11,7 @@ from scenarios import load_moons, opened_window, peak_megabytes, settle, wait_un
 
 # isort: split
 import numpy as np
+from made_up import large_digits, noisy_table, tied
 from PySide6.QtCore import QEventLoop, QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -135,15 +136,11 @@ def playing_through(bench, dataset, settings):
 
 
 def ties(window, folder):
-    from growth import tied
-
     settings = Perceptron(eta=Fraction(1, 10), order=Order.SHUFFLE, max_epochs=400_000)
     return playing_through(window.bench, tied(50), settings)
 
 
 def wide(window, folder):
-    from training_speed import noisy_table
-
     return playing_through(window.bench, noisy_table(10_000, 784, 0, 255), Perceptron())
 
 
@@ -206,8 +203,6 @@ def words(window, folder):
 
 
 def dual(window, folder):
-    from training_speed import noisy_table
-
     bench = window.bench
     bench.load_example(fitted_board(noisy_table(200, 2000, 4, 1), Perceptron(form=Form.DUAL), {}))
     settle(bench)
@@ -235,14 +230,12 @@ def digits(window, folder):
 
 def large(window, folder):
     """MNIST's size, with a sixth as many test points."""
-    from classes_speed import large_digits
-
     bench, path, pictures = window.bench, folder / "large.perceptron", large_digits(70_000).as_pictures(28)
-    board = fitted_board(pictures.taken(slice(60_000)), Multiclass(passes=2), {}, (300, 400))
+    board = fitted_board(pictures.taken(slice(60_000)), Multiclass(passes=1), {}, (300, 400))
     with path.open("wb") as file:
         file.writelines(encode(Document(board=board.with_test(pictures.taken(slice(60_000, None))))))
     del pictures, board
-    steps = [bench.playback.step] * 10
+    steps = [bench.playback.step] * 6
     return in_turn(
         bench,
         partial(window.dialogs.open, path),

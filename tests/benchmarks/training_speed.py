@@ -3,9 +3,9 @@
 import time
 
 import numpy as np
+from made_up import noisy_table
 from sklearn import linear_model
 
-from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.learners.perceptron import Perceptron, compiled
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.training import train
@@ -18,13 +18,6 @@ def best_time(work, repeats=5):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
-
-
-def noisy_table(rows, columns, places, top):
-    chance = np.random.default_rng(0)
-    points = chance.uniform(0, top, (rows, columns)).round(places)
-    scores = (points - top / 2) @ chance.normal(size=columns)
-    return Dataset.of(points, np.where(scores + chance.normal(0, scores.std(), rows) > 0, 1, -1))
 
 
 def against_scikit_learn(dataset, epochs):
