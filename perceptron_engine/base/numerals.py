@@ -1,5 +1,6 @@
 """Exact numbers to and from the text that a person writes."""
 
+import math
 import re
 import sys
 import unicodedata
@@ -42,7 +43,12 @@ class NumberReason(Reason):
 
 def exact(value: Number) -> Fraction:
     """A float stands for its shortest decimal, so 0.1 is one tenth."""
-    return Fraction(repr(float(value))) if isinstance(value, float) else Fraction(value)
+    if not isinstance(value, float):
+        return Fraction(value)
+    if value.is_integer() and abs(value) < 1e15:
+        return Fraction(int(value))
+    text = repr(float(value))
+    return Fraction(*Decimal(text).as_integer_ratio()) if math.isfinite(value) else Fraction(text)
 
 
 def rounded(value: float) -> Fraction:

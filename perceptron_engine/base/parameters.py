@@ -65,6 +65,8 @@ class Declared:
     """Fraction, int, bool or an enum: of the value, or of each item in a list."""
     is_list: bool
     is_optional: bool
+    _last_list: list[object] = field(default_factory=lambda: [None], compare=False, repr=False)
+    """Each refresh of a form checks its list many times, and it may be very long."""
 
     def checked(self, value: Any) -> Any:
         """The value in the field's own type. It may be given as text, or as any plain number or list."""
@@ -77,7 +79,8 @@ class Declared:
             raise
 
     def _list(self, value: Any) -> tuple[Any, ...]:
-        if isinstance(value, tuple) and set(map(type, value)) <= {self.kind}:
+        if isinstance(value, tuple) and (value is self._last_list[0] or set(map(type, value)) <= {self.kind}):
+            self._last_list[0] = value
             return value
         items = split_list(value) if isinstance(value, str) else value
         if not isinstance(items, Iterable):

@@ -1,10 +1,11 @@
 """Labelled points. A dataset never changes: every edit returns a new one."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,6 +27,9 @@ MAX_FEATURES = 2_000
 MAX_VALUES = 55_000_000
 MAX_CLASSES = 10
 _MAX_DENOMINATOR = 10**1000
+_BLOCK_VALUES = 500_000
+_ROWS_KEPT = 16
+_SERIALS = itertools.count()
 
 
 class DataReason(Reason):
@@ -67,6 +71,13 @@ def _fractions_among(cells: Mapping[tuple[int, int], object]) -> Fractions:
         cell: Fraction(value) for cell, value in cells.items() if isinstance(value, int | Fraction)
     }
     return {cell: value for cell, value in exact_values.items() if exact(float(value)) != value}
+
+
+def _are_equal(first: Floats, second: Floats) -> bool:
+    """A block at a time, so that an early difference ends the search."""
+    rows = _BLOCK_VALUES // first.shape[1]
+    blocks = (slice(start, start + rows) for start in range(0, len(first), rows))
+    return first.shape == second.shape and all(np.array_equal(first[at], second[at]) for at in blocks)
 
 
 def _stacked(upper: Floats, lower: Floats) -> Floats:
@@ -140,6 +151,11 @@ class Dataset:
         self.fractions: Fractions = fractions or {}
         self.fraction_denominator = _common_denominator(self.fractions)
         self.points.flags.writeable = self.labels.flags.writeable = False
+        self.memo: dict[str, Any] = {}
+        """What other modules have worked out from these points, by a name of their choice."""
+        self._likeness = next(_SERIALS)
+        """Shared with a dataset that was found equal, so that large tables are compared only once."""
+        self._recent_rows: dict[int, Vector] = {}
 
     @classmethod
     def of(
@@ -168,14 +184,20 @@ class Dataset:
         return len(self.labels)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Dataset)
-            and (self.feature_names, self.class_names) == (other.feature_names, other.class_names)
+        if not isinstance(other, Dataset):
+            return False
+        if self._likeness == other._likeness:
+            return True
+        is_equal = (
+            (self.feature_names, self.class_names) == (other.feature_names, other.class_names)
             and (self.largest, self.picture_side) == (other.largest, other.picture_side)
             and np.array_equal(self.labels, other.labels)
-            and (self.points is other.points or np.array_equal(self.points, other.points))
+            and (self.points is other.points or _are_equal(self.points, other.points))
             and self.fractions == other.fractions
         )
+        if is_equal:
+            self._likeness = other._likeness = min(self._likeness, other._likeness)
+        return is_equal
 
     @property
     def features(self) -> int:
@@ -218,7 +240,15 @@ class Dataset:
 
     def row(self, index: int) -> Vector:
         """A point's exact coordinates."""
-        return tuple(self.coordinate(index, feature) for feature in range(self.features))
+        row = self._recent_rows.get(index)
+        if row is None:
+            row = tuple(map(exact, self.points[index].tolist()))
+            if self.fractions:
+                row = tuple(self.fractions.get((index, j)) or value for j, value in enumerate(row))
+            if len(self._recent_rows) >= _ROWS_KEPT:
+                self._recent_rows.clear()
+            self._recent_rows[index] = row
+        return row
 
     def added(self, point: Floats | Sequence[Number], label: int) -> Self:
         cells = {(len(self), feature): value for feature, value in enumerate(point)}

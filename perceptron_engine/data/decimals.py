@@ -46,6 +46,10 @@ def _decimals_only(dataset: Dataset) -> Floats:
     return values
 
 
+def _integers(whole: Floats) -> list[int]:
+    return list(whole.astype(np.int64).tolist())
+
+
 def _times(scale: int, value: float) -> int:
     top, bottom = Decimal(repr(value)).as_integer_ratio()
     return top * scale // bottom
@@ -130,9 +134,9 @@ class Decimals:
         if len(indices) * 4 > count:
             multipliers = np.bincount(indices, multipliers, count).astype(np.float64, copy=False)
             if fits and self._small is not None:
-                return [int(value) for value in (multipliers @ self._small).tolist()]
+                return _integers(multipliers @ self._small)
             indices = np.flatnonzero(multipliers)
             multipliers = multipliers[indices]
         if fits and self._small is not None:
-            return [int(value) for value in (multipliers @ self._small.take(indices, axis=0)).tolist()]
+            return _integers(multipliers @ self._small.take(indices, axis=0))
         return self._combine_big(indices, multipliers)

@@ -43,7 +43,10 @@ class Plane:
         """The slice's origin."""
         origin = np.zeros(self.dataset.features)
         if self.is_slice and len(self.dataset):
-            origin[:] = [float(f"{mean:.3g}") for mean in self.dataset.points.mean(axis=0)]
+            memo = self.dataset.memo
+            if "means" not in memo:
+                memo["means"] = [float(f"{mean:.3g}") for mean in self.dataset.points.mean(axis=0)]
+            origin[:] = memo["means"]
             origin[list(self.axes)] = 0
         return origin
 

@@ -65,18 +65,23 @@ class Samples:
 
     def signed_sum(self, indices: Indices, multipliers: Floats | None = None) -> Weights:
         """Σ m·y·x and Σ m·y over these points, for whole multipliers m (1 by default)."""
+        sums, b = self.whole_sum(indices, multipliers)
+        return Weights(tuple(Fraction(total, self.decimals.denominator) for total in sums), Fraction(b))
+
+    def whole_sum(self, indices: Indices, multipliers: Floats | None) -> tuple[list[int], int]:
+        """The same, with the first sum as numerators over the denominator of `decimals`."""
         signed = self.y.take(indices).astype(np.float64)
         if multipliers is not None:
             signed *= multipliers
         sums = self.decimals.combine(indices, signed)
         b = int(signed.sum()) if np.abs(signed).sum() < 2.0**53 else sum(map(int, signed))
-        return Weights(tuple(Fraction(total, self.decimals.denominator) for total in sums), Fraction(b))
+        return sums, b
 
     def whole_scores(self, weights: Weights, indices: Indices) -> WholeScores:
         """The exact w·x + b of these points, as numerators over one denominator."""
-        values, scale = (*weights.w, weights.b), self.decimals.denominator
-        common = math.lcm(*(value.denominator for value in values))
-        *w, b = (value.numerator * (common // value.denominator) for value in values)
+        ratios = [value.as_integer_ratio() for value in (*weights.w, weights.b)]
+        common, scale = math.lcm(*{bottom for _, bottom in ratios}), self.decimals.denominator
+        *w, b = [top * (common // bottom) for top, bottom in ratios]
         column = np.array(w, object)
         parts = [
             self.decimals.rows(indices[part]) @ column + b * scale

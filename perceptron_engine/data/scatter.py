@@ -22,7 +22,7 @@ class Scatter:
         self.points, self.labels, self.class_count = points, labels, class_count
         self.has_several_classes = class_count > 2
         self.column_classes = tuple(range(class_count)) if self.has_several_classes else (1, 0)
-        self.pile_of, members = _find_piles(points)
+        self.pile_of, members = piles_on(plane) if plane and points is plane.points else _find_piles(points)
         self.places = points[members]
         """Where each pile is."""
         self.counts = self.count(np.flatnonzero(self.pile_of >= 0))
@@ -78,6 +78,14 @@ def _find_piles(points: Floats) -> _Piles:
     pile_of = np.full(len(points), -1, np.int32)
     pile_of[order[piled]] = np.cumsum(starts[piled]) - 1
     return _Piles(pile_of, order[starts])
+
+
+def piles_on(plane: Plane) -> _Piles:
+    """The dataset keeps the last, so that the worker can find them before the window asks."""
+    last: tuple[tuple[int, ...], _Piles] | None = plane.dataset.memo.get("piles")
+    if last is None or last[0] != plane.axes:
+        last = plane.dataset.memo["piles"] = plane.axes, _find_piles(plane.points)
+    return last[1]
 
 
 @lru_cache(maxsize=2)  # The training points and the test points.

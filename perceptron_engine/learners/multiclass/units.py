@@ -14,6 +14,8 @@ from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
 from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.classes import Classes
 
+from .score_columns import is_large, remembered_scores
+
 
 def compact(whole: NDArray[Any]) -> NDArray[Any]:
     """The same whole numbers in 64 bits each, if they fit."""
@@ -77,6 +79,12 @@ class Units(Sequence[Weights]):
         scores += self.floats[:, -1]
         return scores
 
+    def _bounded_scores(self, samples: Samples) -> Floats:
+        """Points × classes, each within `score_error` of its exact value."""
+        if is_large(samples):
+            return remembered_scores(samples, self.floats)
+        return self.rounded_scores(samples.x)
+
     def score_error(self, samples: Samples, threshold: Fraction = Fraction(0)) -> float:
         """The most by which a rounded score, less the threshold, can be off."""
         size = np.abs(self.floats)
@@ -105,7 +113,7 @@ class Units(Sequence[Weights]):
     def winners(self, samples: Samples) -> Indices:
         """For every point, the class number with the largest score, and the first in order on a tie."""
         order = self._distinct()
-        scores, error = self.rounded_scores(samples.x)[:, order], self.score_error(samples)
+        scores, error = self._bounded_scores(samples)[:, order], self.score_error(samples)
         near_top = scores >= scores.max(axis=1, keepdims=True) - 2 * error
         places = near_top.argmax(axis=1)
         close = np.flatnonzero(np.count_nonzero(near_top, axis=1) > 1)
@@ -123,7 +131,7 @@ class Units(Sequence[Weights]):
     def unit_mistakes(self, samples: Samples, tie: Tie, threshold: Fraction) -> Mask:
         """Points × classes: where a unit errs as a two-class perceptron, its class against the rest."""
         y = signs_against_all(samples.dataset.classes, len(self))
-        excess = self.rounded_scores(samples.x) * y - float(threshold)
+        excess = self._bounded_scores(samples) * y - float(threshold)
         error = self.score_error(samples, threshold)
         signs = (excess > error).view(np.int8) - (excess < -error).view(np.int8)
         close = np.flatnonzero(~signs.all(axis=1))

@@ -152,7 +152,13 @@ class Ledger:
 
     def plus(self, weights: Weights, scale: Fraction, points: Indices, counts: Floats | None) -> Weights:
         """The weights, plus `scale` × Σ count × yx over these points."""
-        change = self.samples.signed_sum(points, counts)
-        moves = change.w if scale == 1 else (scale * value for value in change.w)
-        w = tuple(old + move for old, move in zip(weights.w, moves, strict=True))
-        return Weights(w, weights.b + scale * change.b if self.settings.bias else weights.b)
+        sums, count = self.samples.whole_sum(points, counts)
+        times, over = (Fraction(scale) / self.samples.decimals.denominator).as_integer_ratio()
+        w = list(weights.w)
+        # In whole numbers, since each operation on fractions is slow and there may be thousands.
+        for feature, total in enumerate(sums):
+            if total:
+                top, bottom = w[feature].as_integer_ratio()
+                top, bottom = top * over + total * times * bottom, bottom * over
+                w[feature] = Fraction(top) if bottom == 1 else Fraction(top, bottom)
+        return Weights(tuple(w), weights.b + scale * count if self.settings.bias else weights.b)

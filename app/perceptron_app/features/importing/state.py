@@ -11,6 +11,7 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr_count
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
+from perceptron_app.state.preparing import prepare
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
@@ -231,7 +232,9 @@ class TableImport(QObject):
         def work(job: Job) -> Outcome:
             sided = two_as_sides(choice)
             selection = select(guess.table, sided)
-            return Outcome(self._board_of(selection.dataset, sided, settings, axes), selection.skipped)
+            board = self._board_of(selection.dataset, sided, settings, axes)
+            prepare(board, self._bench.board)
+            return Outcome(board, selection.skipped)
 
         self.outcome.request((guess.table, choice, axes), work)
         self.changed.emit()

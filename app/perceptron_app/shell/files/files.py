@@ -11,6 +11,7 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.open_file import OpenFile
+from perceptron_app.state.preparing import prepare
 from perceptron_app.state.storage import NO_FILE, StorageReason, fingerprint, write_atomically, write_over
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
@@ -97,7 +98,9 @@ class Files(QObject):
         saves_before = self._saves_begun
 
         def read(job: Job) -> tuple[str, Document]:
-            return fingerprint(path), read_document(path, job.report)
+            found, document = fingerprint(path), read_document(path, job.report)
+            prepare(document.board, self._bench.board)
+            return found, document
 
         def take(found: str, document: Document) -> None:
             if self._saves_begun == saves_before:

@@ -1,0 +1,13 @@
+"""Work for the worker, which spares the window's thread its first passes over a large table."""
+
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.scatter import piles_on
+from perceptron_engine.document.board import Board
+
+
+def prepare(board: Board, present: Board) -> None:
+    """Before `board` replaces `present`. The datasets remember what is found here."""
+    for dataset, shown in ((board.dataset, present.dataset), (board.test, present.test)):
+        if dataset:
+            plane = Plane(dataset, board.view.axes)
+            _ = piles_on(plane), plane.held, dataset == shown
