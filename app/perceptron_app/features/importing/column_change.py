@@ -9,9 +9,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import other_test_points
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import switched
+from perceptron_engine.learners.registry import switched, usual_kind
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.typed_alpha import alpha_for_rows
@@ -26,9 +24,7 @@ from .state import Guess, Outcome, TableImport, with_classes
 def _for_any_points(settings: Learner) -> Learner:
     """The same settings, without those that refer to particular features, points or classes."""
     order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-    settings = alpha_for_rows(settings, ())
-    if isinstance(settings, Multiclass):
-        settings = settings.but(biases=())
+    settings = alpha_for_rows(settings, ()).without_class_biases()
     return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
 
 
@@ -81,7 +77,7 @@ class ColumnChange(TableImport):
     def _board_of(self, selected: Dataset, choice: Choice, settings: Learner, axes: tuple[int, int]) -> Board:
         old = self._board
         if old.dataset.has_several_classes and not selected.has_several_classes:
-            settings = switched(settings, Perceptron)
+            settings = switched(settings, usual_kind(selected))
         dataset = selected if self._origin else traced_back(selected, old.dataset, choice)
         board = super()._board_of(dataset, choice, settings, axes)
         if old.rival and old.dataset.has_several_classes == dataset.has_several_classes:
