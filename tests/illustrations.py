@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
@@ -143,7 +144,8 @@ def draw(stage, language, home):
     settle(bench)
     if stage is train and language == "en":
         pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 8)
-        (IMAGES / "example-2-1.gif").write_bytes(sheets.gif(pages, QSize(960, 540), 1.5, unwatched))
+        gif = sheets.gif(pages, QSize(960, 540), 1.5, unwatched, WindowThread())
+        (IMAGES / "example-2-1.gif").write_bytes(gif)
     stage(bench)
     settle(bench)
     folder = IMAGES if language == "en" else IMAGES / language
