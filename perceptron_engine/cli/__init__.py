@@ -1,12 +1,13 @@
 """`perceptron-engine`: answer keys without a window."""
 
 import argparse
+import errno
 import io
 import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from perceptron_engine import __version__
 from perceptron_engine.base.numerals import exact_text
@@ -43,6 +44,18 @@ def _joined(arguments: Sequence[str]) -> list[str]:
     return joined
 
 
+def _print(lines: Iterable[str]) -> None:
+    """Stops quietly when the reader, such as `head`, has seen enough."""
+    try:
+        for line in lines:
+            print(line)
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL.
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows pipes default to a code page without − or η.
@@ -50,15 +63,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(_joined(sys.argv[1:] if arguments is None else arguments))
     try:
         answer = options.answer(options)
-        for line in [json.dumps(answer.fields(), default=exact_text)] if options.json else answer.lines():
-            print(line)
-        sys.stdout.flush()
+        _print([json.dumps(answer.fields(), default=exact_text)] if options.json else answer.lines())
     except Refusal as refusal:
         option = _OPTION_NAMES.get(refusal.field, refusal.field).replace("_", "-")
         print(f"perceptron-engine: {f'--{option}: ' if option else ''}{refusal}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0
