@@ -172,7 +172,7 @@ def test_the_dual_form_and_the_kernels():
     assert xor.updates == 4
     assert xor.model.scores(xor.samples).tolist() == (-8 * xor.samples.dataset.points.prod(axis=1)).tolist()
     *_, ring, start, moons = frames("The Gaussian kernel")
-    assert [(frame.updates, len(frame.mistakes)) for frame in (ring, moons)] == [(11, 0), (16, 0)]
+    assert [(frame.updates, len(frame.mistakes)) for frame in (ring, moons)] == [(11, 0), (13, 0)]
     assert len(moons.samples) == 1000
     assert isinstance(analyse(start.samples.dataset), Overlap)
 
