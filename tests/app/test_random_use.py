@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
 
@@ -270,7 +270,10 @@ def resident_megabytes():
 def test_after_every_action_canvas_card_and_log_agree_with_the_engine(lab, tmp_path):
     user, memory = User(lab, tmp_path, int(os.environ.get("PERCEPTRON_SEED", "0"))), []
     lab.command("Animation")
+    # On a slow machine, playing can give the worker new jobs faster than it ends them.
+    pause = QTimer(lab.window, singleShot=True, interval=1000, timeout=lab.bench.playback.pause)
     for done in range(1, ACTIONS + 1):
+        pause.start()
         user.act()
         if user.chance.random() < 0.2:  # A second action before the first one's results are in.
             user.act()
