@@ -30,7 +30,7 @@ _PREVIEW_ROWS = 30
 _SAMPLE_ROWS = range(40, 500)
 _SAMPLE_CELLS = 5_000
 _CHUNK_CELLS = 3_000
-_NARROW_CELLS, _WIDE_CELLS = 9_000, 200_000
+_NARROW_CELLS, _WIDE_CELLS = 18_000, 200_000
 _WIDE = 10
 """In a narrower table, too few cells lie between the ends for `plain_rows` to gain."""
 _OTHER_COLUMNS = 2

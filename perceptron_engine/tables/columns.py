@@ -132,17 +132,11 @@ class ColumnBuilder:
         return Column(name, heading, numeric, measured, values, fractions, names, codes, self._ambiguous)
 
 
-def are_shortest(cells: bytes, values: list[float]) -> bool:
-    """True only if these comma-separated numbers are the floats' shortest decimals, as JSON writes them."""
-    written = msgspec.json.encode(values)[1:-1] + b","
-    return written.replace(b".0,", b",") == (cells + b",").replace(b".0,", b",")
-
-
 def _digits_of_all(cells: list[str], values: list[float]) -> bytes:
     """Whole chunks are compared where Python or NumPy wrote them, which is far quicker."""
     if cells[0] == f"{values[0]:.18e}" and ("%.18e" * len(values)) % tuple(values) == "".join(cells):
         return bytes([19]) * len(cells)
-    if are_shortest(",".join(cells).encode(), values) or list(map(repr, values)) == cells:
+    if msgspec.json.encode(values)[1:-1].decode() == ",".join(cells) or list(map(repr, values)) == cells:
         return bytes(len(cells))
     digits = [count for count in map(_digits_printed, cells, values) if count is not None]
     if len(digits) < len(cells):

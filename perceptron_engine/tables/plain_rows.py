@@ -1,5 +1,6 @@
 """Lines of plain cells, which are read a block at a time, many times quicker than row by row."""
 
+import struct
 from itertools import repeat
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from perceptron_engine.data.dataset import Floats
 
-from .columns import SAFE_LENGTH, are_shortest
+from .columns import SAFE_LENGTH
 
 
 class PlainRows(NamedTuple):
@@ -54,19 +55,27 @@ def number_rows(lines: list[str], separator: str, width: int) -> Floats | None:
     marks = text.translate(None, b"0123456789.-")
     if not lines or marks != (separator * (width - 1) + "\n").encode() * len(lines):
         return None
-    cells = text.replace(separator.encode(), b",").replace(b"\n", b",")
-    if b"-0," in cells:  # JSON would drop this zero's sign.
-        return None
+    listed = b"[" + text[:-1].replace(separator.encode(), b",").replace(b"\n", b",") + b"]"
     try:
-        values = msgspec.json.decode(b"[" + cells[:-1] + b"]", type=list[float])
-    except msgspec.DecodeError:
+        values = msgspec.json.decode(listed)
+        numbers = np.frombuffer(struct.pack(f"{len(lines) * width}d", *values))
+    except (msgspec.DecodeError, struct.error):
         return None
-    ends = np.flatnonzero(np.frombuffer(cells, np.uint8) == ord(","))
-    if np.diff(ends, prepend=-1).max() > SAFE_LENGTH + 1 and not are_shortest(cells[:-1], values):
-        return None
-    if len(values) != len(lines) * width:
-        return None
-    return np.fromiter(values, np.float64, len(values)).reshape(-1, width)
+    if not _has_long_cell(listed):  # JSON drops the sign of -0.
+        is_exact = np.count_nonzero(np.signbit(numbers)) == np.count_nonzero(
+            np.frombuffer(text, np.uint8) == ord("-")
+        )
+    else:  # JSON writes each float as its shortest decimal, but keeps whole numbers that no float holds.
+        is_exact = msgspec.json.encode(values) == listed and np.abs(numbers).max() < 10**SAFE_LENGTH
+    return numbers.reshape(-1, width) if is_exact else None
+
+
+def _has_long_cell(listed: bytes) -> bool:
+    runs, length = np.frombuffer(listed, np.uint8)[1:-1] != ord(","), 1
+    while length <= SAFE_LENGTH:  # Each pass marks where twice as many letters follow without a comma.
+        more = min(length, SAFE_LENGTH + 1 - length)
+        runs, length = runs[:-more] & runs[more:], length + more
+    return bool(runs.any())
 
 
 def text_columns(lines: list[str], separator: str, width: int) -> list[list[str]] | None:

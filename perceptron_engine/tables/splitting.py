@@ -2,9 +2,8 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from statistics import multimode
 from typing import NamedTuple, TextIO
 
@@ -78,22 +77,25 @@ class Lines:
 
     def __init__(self, blocks: Iterable[list[str]], separator: str) -> None:
         self._blocks = (_prepared(block, separator) for block in blocks)
-        self._waiting = deque[str]()
+        self._waiting, self._next = list[str](), 0
         self.separator, self.taken = separator, 0
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
-        while self._waiting or self.ahead(1):
+        while self._next < len(self._waiting) or self.ahead(1):
             self.taken += 1
-            yield self.taken, self._waiting.popleft()
+            self._next += 1
+            yield self.taken, self._waiting[self._next - 1]
 
     def ahead(self, count: int) -> list[str]:
+        del self._waiting[: self._next]
+        self._next = 0
         while len(self._waiting) < count and (block := next(self._blocks, None)) is not None:
             self._waiting += block
-        return list(islice(self._waiting, count))
+        return self._waiting[:count]
 
     def skip(self, count: int) -> None:
         self.taken += count
-        self._waiting = deque(islice(self._waiting, count, None))
+        self._next += count
 
 
 def split_rows(blocks: Iterable[list[str]], separator: str, name: str) -> Iterator[Row]:
