@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from itertools import islice
 from numbers import Rational
 
 from .reasons import Reason, Refusal
@@ -223,7 +224,7 @@ def short(value: Number) -> str:
 
 def readable_vector(values: Iterable[Number], digits: int = 10, most: int = 6) -> str:
     """Like "(3, −1)", with an ellipsis past `most` entries, and one ≈ in front if any is rounded."""
-    entries = list(values)
+    entries = list(islice(values, most + 1))
     shown = [readable(value, digits) for value in entries[:most]]
     if len(entries) > most:
         shown.append("…")

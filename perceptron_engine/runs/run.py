@@ -252,6 +252,10 @@ class Run(Timeline, ABC, Generic[W]):
     def update(self, number: int) -> Step[W]:
         return self.step(self.place(Unit.UPDATE, number))
 
+    def quick_update(self, number: int) -> tuple[Sequence[Part], Fraction] | None:
+        """The parameters after an update and its `tested_value`, if there is a quicker way than its step."""
+        return None
+
     def tested_score(self: "Run[Weights]", step: Step) -> Fraction:
         """w·x + b of the step's point, with the weights that it was tested by."""
         numerators, denominator = self.samples.whole_scores(step.before, step.points[:1])

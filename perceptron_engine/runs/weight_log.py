@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum, auto
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from perceptron_engine.base.numerals import readable, readable_vector
 
 from .model import Part
 from .notation import Notation, subscript
 from .run import AnyRun
+from .timeline import Unit
 
 _POINTS_NAMED = 4
 _ROWS_KEPT = 64
@@ -35,18 +37,22 @@ class LogRow:
 
     def __init__(self, run: AnyRun, update: int) -> None:
         self._run, self.update = run, update
-        self._step = step = run.update(update) if update else None
-        self.epoch = step.epoch if step else 0
-        self.points: list[int] = step.points.tolist() if step else []
+        visit = run.place(Unit.UPDATE, update) if update else 0
+        self.epoch = run.count(Unit.EPOCH, visit - 1) + 1 if update else 0
+        self.points: list[int] = run.visited(visit).tolist() if update else []
         """Indices, from 0."""
-        self.eta = step.eta if step else None
+        self.eta = run.rate_at(visit) if update else None
         self.corrected = run.corrected(update) if update else {}
-        self.parts = run.model(update).parameters()
+        self._quick = run.quick_update(update) if update else None
+        self._step = run.update(update) if update and not self._quick else None
+        self.parts = self._quick[0] if self._quick else run.model(update).parameters()
         """The parameters after it."""
 
     @cached_property
     def tested(self) -> Fraction | None:
         """What the test found with the weights before. None for the start and for a batch."""
+        if self._quick:
+            return self._quick[1]
         if self._step and self._run.settings.visits_one_point:
             return self._run.tested_value(self._step)
         return None
@@ -194,7 +200,7 @@ class WeightLog:
     def _unit_cells(self, part: Part, digits: int, most: int) -> dict[str, str]:
         cells = {"b": readable(part.b, digits)}
         if self.has_w:
-            entries = (part.b, *part.vector("w")) if self.notation.is_augmented else part.vector("w")
+            entries = chain([part.b], part.vector("w")) if self.notation.is_augmented else part.vector("w")
             cells["w"] = readable_vector(entries, digits, most)
         return cells
 

@@ -16,6 +16,7 @@ from PySide6.QtCore import QEventLoop, QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
+from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
@@ -106,12 +107,12 @@ def export(window, folder):
     bench = window.bench
     load_moons(bench, 1000)
     pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 100)
-    return gaps(
-        bench,
-        lambda: window.files.export(
-            folder / "run.gif", lambda progress: [sheets.gif(pages, QSize(1280, 720), 1, progress)]
-        ),
-    )
+    painter = WindowThread(window)
+
+    def pieces(progress):
+        return [sheets.gif(pages, QSize(1280, 720), 1, progress, painter)]
+
+    return gaps(bench, partial(window.files.export, folder / "run.gif", pieces))
 
 
 def save(window, folder):

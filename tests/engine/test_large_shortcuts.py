@@ -11,6 +11,8 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.learners.multiclass import Multiclass
 from perceptron_engine.learners.multiclass.score_columns import is_large
+from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.runs.weight_log import LogRow
 from perceptron_engine.tables import building, parse_table
 
 
@@ -45,6 +47,25 @@ def test_winners_on_a_large_table_are_exact_in_any_order_of_asking():
         whole = units.whole.astype(np.int64)
         scores = points @ whole[:, :-1].T + whole[:, -1]
         assert np.array_equal(units.winners(run.samples), scores.argmax(axis=1))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"eta": "2/7", "b0": "1/3"},
+        {"bias": False},
+        {"doubled": True, "lift": "product"},
+        {"form": "dual"},
+    ],
+)
+def test_the_logs_rows_agree_with_the_steps(changes):
+    points = [[Fraction(1, 3), 0.1], [0.30000000000000004, -2], [1e20, 1], [-1, 0.5], [2, 2]]
+    run = Perceptron(max_epochs=12, **changes).train(Dataset.of(points, [1, -1, 1, -1, -1]))
+    for update in (*range(1, run.updates + 1), 3, 1, 2):
+        row, step = LogRow(run, update), run.update(update)
+        assert (tuple(row.parts[0].vector("w")), row.parts[0].b) == step.after
+        assert (row.tested, row.epoch, row.points) == (run.tested_value(step), step.epoch, list(step.points))
 
 
 ODD_LINES = [

@@ -13,7 +13,7 @@ from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
 from perceptron_engine.rules import Tie, Weights, dot
 from perceptron_engine.runs.alpha import Alpha
-from perceptron_engine.runs.model import LinearModel, Model
+from perceptron_engine.runs.model import LinearModel, Model, Part
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import MAX_CORRECTIONS, LinearRun, Step, Stop
@@ -23,6 +23,7 @@ from perceptron_engine.runs.voting import Ballots, VotesInBulk, ballots_of
 from .averaging import VisitSums
 from .floors import sure_mistakes
 from .ledger import Ledger
+from .whole_weights import WholeWeights
 
 
 class PrimalRun(LinearRun, VotesInBulk):
@@ -35,6 +36,7 @@ class PrimalRun(LinearRun, VotesInBulk):
         self.period = self.updates - int(epoch_updates[cycle_start])
         self.start, self.final = ledger.start, self.weights(self.updates)
         self._sums = VisitSums(ledger.start)
+        self._whole = WholeWeights()
 
     def _updates_in_ledger(self) -> tuple[Indices, Indices]:
         """The visit of each update, and the number of updates after each epoch."""
@@ -54,6 +56,7 @@ class PrimalRun(LinearRun, VotesInBulk):
         other = copy(self)
         other.ledger = copy(self.ledger)
         other._sums = copy(self._sums)
+        other._whole = copy(self._whole)
         return other
 
     def weights(self, updates: int) -> Weights:
@@ -109,8 +112,17 @@ class PrimalRun(LinearRun, VotesInBulk):
         return Notation(self.settings).tested
 
     def tested_value(self, step: Step) -> Fraction:
-        score = self.tested_score(step)
-        return score * int(self.samples.y[step.points[0]]) if Notation(self.settings).tests_margin else score
+        return self._as_tested(self.tested_score(step), step.points[0])
+
+    def _as_tested(self, score: Fraction, point: int) -> Fraction:
+        return score * int(self.samples.y[point]) if Notation(self.settings).tests_margin else score
+
+    def quick_update(self, number: int) -> tuple[list[Part], Fraction] | None:
+        settings = self.settings
+        if settings.rate_varies or settings.chooses_its_rate or not settings.visits_one_point:
+            return None
+        part, score = self._whole.correction(self.ledger, number)
+        return [part], self._as_tested(score, self.ledger.points[number - 1])
 
     def mistake_floors(self) -> Iterator[int] | None:
         return chain.from_iterable(sure_mistakes(self.ledger))
