@@ -2,11 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
-
-from .main_thread import cached_on_main_thread
 
 _CHINESE = ["Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC"]
 """Named, since a system's own choice may have the Japanese forms of the characters."""
@@ -141,7 +140,7 @@ class Style:
         return QPen(colour, width * self.scale, dashes, cap, Qt.PenJoinStyle.RoundJoin)
 
 
-@cached_on_main_thread
+@lru_cache(maxsize=128)
 def _font(pixels: int, serif: bool, bold: bool) -> QFont:
     font = QFont()
     font.setFamilies(SERIF if serif else SANS)

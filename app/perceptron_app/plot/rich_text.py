@@ -7,7 +7,6 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
-from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.text.brevity import wordings
 from perceptron_app.theme import SERIF, Style
 
@@ -56,7 +55,7 @@ def _style_sheet(style: Style) -> str:
     {roles}"""
 
 
-@cached_on_main_thread
+@lru_cache(maxsize=128)
 def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QTextDocument:
     document = FormulaDocument(style.colours)
     document.setUndoRedoEnabled(False)

@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from perceptron_app.i18n import language
-from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.text.formulas import EM, Fault, Formula, formula, pieces
 from perceptron_app.text.typeset import FORMULA_SCALE, Block, Span, blocks, colour_named, fault_text
 from perceptron_app.theme import SANS, Palette
@@ -73,7 +72,7 @@ def paint_formula(outline: Formula, painter: QPainter, area: QRectF, palette: Pa
     _renderer(outline, palette, role).render(painter, area)
 
 
-@cached_on_main_thread
+@lru_cache(maxsize=128)
 def _renderer(outline: Formula, palette: Palette, role: str) -> "QSvgRenderer":
     from PySide6.QtSvg import QSvgRenderer
 
@@ -82,7 +81,7 @@ def _renderer(outline: Formula, palette: Palette, role: str) -> "QSvgRenderer":
     )
 
 
-@cached_on_main_thread
+@lru_cache(maxsize=128)
 def _font(kind: Span, size: int) -> QFont:
     font = QFont()
     font.setFamilies(_MONOSPACE if kind.kind == "code" else SANS)

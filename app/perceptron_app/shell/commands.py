@@ -7,11 +7,9 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
@@ -222,6 +220,18 @@ def _run(host: Host) -> Entries:
     ]
 
 
+def _set_homework(host: Host) -> None:
+    from perceptron_app.features.homework.dialog import HomeworkDialog  # Not needed at launch.
+
+    HomeworkDialog(host.bench, host.dialogs.folder, host.window()).open()
+
+
+def _mark_homework(host: Host) -> None:
+    from perceptron_app.features.marking.dialog import MarkDialog  # Not needed at launch.
+
+    MarkDialog(host.bench, host.dialogs.folder, host.window()).open()
+
+
 def _teach(host: Host) -> Entries:
     bench, lesson, practice = host.bench, Lesson.of(host.bench), Practice.of(host.bench)
     units = UnitEditor.of(bench)
@@ -293,12 +303,12 @@ def _teach(host: Host) -> Entries:
         None,
         Command(
             tr("Set homework…"),
-            lambda: HomeworkDialog(bench, host.dialogs.folder, host.window()).open(),
+            partial(_set_homework, host),
             enabled=lambda: not lesson.is_on,
         ),
         Command(
             tr("Mark homework…"),
-            lambda: MarkDialog(bench, host.dialogs.folder, host.window()).open(),
+            partial(_mark_homework, host),
             enabled=lambda: not lesson.is_on,
         ),
     ]

@@ -1,4 +1,7 @@
-"""The export commands: what each one writes, from the document and its results."""
+"""The export commands: what each one writes, from the document and its results.
+
+The larger writers are imported when first used, so that the window opens sooner.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -20,11 +23,7 @@ from perceptron_app.features.lessons.run_scene import run_scene
 from perceptron_app.features.lessons.slide import drawn_slide
 from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.features.quiz.page import quiz_page, require_quiz
-from perceptron_app.features.sheets.paper import Paper
-from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.features.train.export_dialog import RunDialog, StepRange
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.features.train.words.sides import side_name
@@ -131,11 +130,16 @@ class Exports:
         self.lesson(next((wording(each.board.title) for each in shipped), self._files.name), scenes, suffix)
 
     def _take_home(self, name: str, title: str, scenes: tuple[Scene, ...], suffix: str) -> None:
+        from perceptron_app.features.lessons.take_home import take_home
+
         self.write(
             name, suffix, lambda progress: [take_home(title, scenes, suffix, self._window_thread, progress)]
         )
 
     def worksheet(self, is_key: bool) -> None:
+        from perceptron_app.features.sheets.paper import Paper
+        from perceptron_app.features.sheets.printing import papers_pdf
+
         if run := self._bench.run.current:
             paper = Paper(run.reader(), title=wording(self._bench.board.title))
             paper.form()  # Any refusal comes before the file dialog.
@@ -146,6 +150,8 @@ class Exports:
             )
 
     def practice_page(self) -> None:
+        from perceptron_app.features.quiz.page import quiz_page, require_quiz
+
         board = self._bench.board
         if run := self._bench.run.current:
             require_quiz(run)  # Any refusal comes before the file dialog.

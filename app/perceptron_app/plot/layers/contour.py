@@ -22,6 +22,12 @@ def grid_of(view: Viewport) -> tuple[Floats, Floats]:
     return across, down
 
 
+@lru_cache(maxsize=2)
+def _nodes(view: Viewport) -> tuple[Floats, ...]:
+    return tuple(np.meshgrid(*grid_of(view)))
+
+
+@lru_cache(maxsize=2)
 def places_of(view: Viewport) -> tuple[Floats, Floats]:
     """The u and v of each node of the grid."""
     x, y = grid_of(view)
@@ -30,15 +36,15 @@ def places_of(view: Viewport) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=6)
-def _scores(view: Viewport, boundary: Curve) -> Floats:
-    """Kept, since the shading, the line and each move of the mouse all need them."""
-    return boundary.score(*places_of(view))
+def _traced(view: Viewport, boundary: Curve) -> Any:
+    """Kept, since the shading, the line and each move of the mouse all need it."""
+    return tracer(view, boundary.score(*places_of(view)))
 
 
 def tracer(view: Viewport, values: Floats) -> Any:
     from contourpy import contour_generator
 
-    return contour_generator(*grid_of(view), values, line_type="Separate", fill_type="OuterOffset")
+    return contour_generator(*_nodes(view), values, line_type="Separate", fill_type="OuterOffset")
 
 
 def path_of(pieces: list[Floats]) -> QPainterPath:
@@ -51,13 +57,17 @@ def path_of(pieces: list[Floats]) -> QPainterPath:
 
 
 def above_zero(view: Viewport, values: Floats) -> QPainterPath:
-    outlines = zip(*tracer(view, values).filled(0, np.inf), strict=True)
+    return _filled(tracer(view, values))
+
+
+def _filled(traced: Any) -> QPainterPath:
+    outlines = zip(*traced.filled(0, np.inf), strict=True)
     return path_of([ring for points, starts in outlines for ring in np.split(points, starts[1:-1])])
 
 
 def pieces(view: Viewport, boundary: Curve) -> list[Floats]:
     """The curve's stretches, in pixels."""
-    return list(tracer(view, _scores(view, boundary)).lines(0))
+    return list(_traced(view, boundary).lines(0))
 
 
 def _thinned(piece: Floats) -> Floats:
@@ -70,9 +80,10 @@ def _thinned(piece: Floats) -> Floats:
     return np.asarray(piece[is_kept])
 
 
+@lru_cache(maxsize=6)
 def curve(view: Viewport, boundary: Curve) -> QPainterPath:
     return path_of([_thinned(piece) for piece in pieces(view, boundary)])
 
 
 def positive_region(view: Viewport, boundary: Curve) -> QPainterPath:
-    return above_zero(view, _scores(view, boundary))
+    return _filled(_traced(view, boundary))

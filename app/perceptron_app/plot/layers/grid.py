@@ -1,12 +1,12 @@
 """Grid lines, the axes and their numbers."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.room import FAINT
@@ -56,7 +56,7 @@ def _ticks_up(view: Viewport, style: Style) -> list[Tick]:
     return [(readable(v, 14), view.pixel(0, v).y()) for v in _values(bottom, top, step)]
 
 
-@cached_on_main_thread
+@lru_cache(maxsize=128)
 def _numbers(view: Viewport, style: Style) -> _Numbers:
     metrics, scale, up = QFontMetricsF(style.font()), style.scale, _ticks_up(view, style)
     origin, gap = view.pixel(0, 0), 7 * scale

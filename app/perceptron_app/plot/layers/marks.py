@@ -120,8 +120,9 @@ def alpha_sizes(sheet: Sheet, scatter: Scatter, sizes: Floats, unit: float) -> N
     """A disc around each corrected point, whose area grows with α. `unit` is the largest α of the run."""
     points, classes, inner = scatter.points, scatter.classes, marker_radius(scatter.marker_count)
     support = np.flatnonzero(sizes)
-    for index in support[np.argsort(sizes[support])[-300:]].tolist():
-        radius = inner * sheet.scale * float(np.sqrt(1 + 14 * sizes[index] / unit))
-        colour = sheet.colours.of_number(classes[index])
-        painter = sheet.use(sheet.style.pen(colour, 1), tinted(colour, 0.22))
-        painter.drawEllipse(sheet.view.pixel(*points[index]), radius, radius)
+    shown = support[np.argsort(sizes[support])[-300:]]
+    radii = inner * sheet.scale * np.sqrt(1 + 14 * sizes[shown] / unit)
+    colours = map(sheet.colours.of_number, range(scatter.class_count))
+    looks = [(sheet.style.pen(colour, 1), tinted(colour, 0.22)) for colour in colours]
+    for place, number, radius in zip(points[shown].tolist(), classes[shown], radii.tolist(), strict=True):
+        sheet.use(*looks[number]).drawEllipse(sheet.view.pixel(*place), radius, radius)

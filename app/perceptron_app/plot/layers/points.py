@@ -169,7 +169,7 @@ def paint_markers(sheet: Sheet, scatter: Scatter, radius: float, is_hollow: bool
     pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
     mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
     is_signed = not scatter.has_several_classes
-    for mix in sorted(np.unique(mixes).tolist(), key=lambda mix: (mix.bit_count(), -mix)):
+    for mix in sorted(np.flatnonzero(np.bincount(mixes)).tolist(), key=lambda mix: (mix.bit_count(), -mix)):
         draw = partial(
             _draw_classes, radius=radius, mix=mix, style=sheet.style, is_signed=is_signed, is_hollow=is_hollow
         )

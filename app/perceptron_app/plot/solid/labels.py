@@ -14,6 +14,9 @@ from .stage import Stage
 
 _SIDES = np.array([(1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1)], float)
 _FURTHER = np.array([0, 22, 48, 80.0])
+_STEPS, _WAYS = np.repeat(_FURTHER, len(_SIDES)), np.tile(_SIDES, (len(_FURTHER), 1))
+"""Each side at each distance, the nearest first."""
+_LENGTHS = np.linalg.norm(_WAYS, axis=1)
 _PIXELS_PER_COST = 45
 _ALONG = np.linspace(0, 1, 24)[:, None, None]
 
@@ -48,16 +51,17 @@ def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float
     traced = stage.pixels(lines[:, 0] + (lines[:, 1] - lines[:, 0]) * _ALONG)
     traced = np.asfortranarray(np.hstack([traced, traced]))
     room, middle = np.array([sheet.view.width, sheet.view.height]), stage.pixels(stage.camera.box.centre)[0]
-    for label in labels:
+    anchors = stage.pixels(np.array([label.place for label in labels]))
+    for label, anchor in zip(labels, anchors, strict=True):
         html = label.brief if stage.is_narrow and label.brief else label.html
         document = laid_out(html, sheet.style, size=label.size)
-        half, anchor = np.array(document.size().toTuple()) / 2, stage.pixels(label.place)[0]
-        further = np.repeat(_FURTHER if label.may_stray else _FURTHER[:1], len(_SIDES))
-        sides = np.resize(_SIDES, (len(further), 2))
-        gaps = ((label.gap + further) * sheet.scale / np.linalg.norm(sides, axis=1))[:, None]
+        half = np.array(document.size().toTuple()) / 2
+        count = len(_WAYS if label.may_stray else _SIDES)
+        further, sides = _STEPS[:count], _WAYS[:count]
+        gaps = ((label.gap + further) * sheet.scale / _LENGTHS[:count])[:, None]
         wanted = anchor + sides * (half + gaps)
         choices = np.minimum(np.maximum(wanted, half + 3), room - half - 3)
-        boxes = np.hstack([choices - half, choices + half])
+        boxes = np.concatenate([choices - half, choices + half], axis=1)
         covered, crossed = _overlaps(boxes, taken) @ costs, _overlaps(boxes, traced).sum(axis=1)
         inward = sides @ (anchor - middle) < 0
         shifted = np.abs(choices - wanted).sum(axis=1) / (8 * sheet.scale)
@@ -72,4 +76,4 @@ def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float
             patch = QRectF(QPointF(*corner), document.size())
             sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.7)).drawRoundedRect(patch, 4, 4)
         paint_document(sheet.painter, document, QPointF(*corner), sheet.style.colour(label.colour).name())
-        taken, costs = np.vstack([taken, [*corner, *(corner + 2 * half)]]), np.append(costs, 40)
+        taken, costs = np.concatenate([taken, boxes[best : best + 1]]), np.append(costs, 40)

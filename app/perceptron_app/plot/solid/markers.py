@@ -1,10 +1,11 @@
 """Points in space, with the shapes, rings and halos that they have on the plane."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from perceptron_app.main_thread import cached_on_main_thread
 from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
 from perceptron_app.plot.layers import marks
 from perceptron_app.plot.layers.counts import counts
@@ -20,7 +21,7 @@ FEW = 40
 _MOST_BOLD_STEMS, _MOST_STEMS = 12, 80
 
 
-@cached_on_main_thread
+@lru_cache(maxsize=128)
 def _stamp(radius: float, y: int, style: Style, ratio: float) -> QImage:
     half = int(radius * BOTH_GROWTH) + 2
     side = round(2 * half * ratio)
