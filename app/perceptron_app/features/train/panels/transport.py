@@ -72,6 +72,12 @@ class Transport(Panel):
         for widget in (self.start, self.back):
             widget.setEnabled(bool(frame and frame.visit))
         self.step.setEnabled(not bench.playback.is_at_end or bool(frame and bench.board.is_at_question))
+        attempt = bench.board.practice
+        skips = bench.board.is_at_question and attempt is not None and not attempt.is_shown
+        self.step.setText((tr("Skip step") if skips else tr("Step")) + " ▶")
+        self.step.setToolTip(
+            tr("Show this step worked (Page Down)") if skips else tr("Step (→ or Page Down)")
+        )
         self.end.setEnabled(not bench.playback.is_at_end)
         self.stride.setVisible(not bench.board.is_asking)
         self.play.setEnabled(frame is not None or bench.playback.is_playing)
