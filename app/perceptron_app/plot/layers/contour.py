@@ -23,8 +23,9 @@ def grid_of(view: Viewport) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=2)
-def _nodes(view: Viewport) -> tuple[Floats, ...]:
-    return tuple(np.meshgrid(*grid_of(view)))
+def _nodes(view: Viewport) -> tuple[Floats, Floats]:
+    x, y = np.meshgrid(*grid_of(view))
+    return x, y
 
 
 @lru_cache(maxsize=2)

@@ -1,0 +1,104 @@
+"""The short cuts in painting leave the picture as it would be without them."""
+
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtTest import QTest
+
+from perceptron_app.features.train.canvas.panel import Surface
+from perceptron_app.plot import rich_text
+from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.viewport import Viewport
+from perceptron_app.state.presets import preset
+from perceptron_app.state.worker import Job
+from perceptron_app.text.markup import arithmetic, maths, quiet, strong, table, title
+from perceptron_app.theme import Style, tinted
+from perceptron_engine.document.document import Document
+
+STYLE = Style()
+
+
+def levels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+
+def painted(paint):
+    image = QImage(300, 300, QImage.Format.Format_RGB32)
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        paint(Sheet(painter, Viewport.showing((0, 0, 1, 1), 300, 300), STYLE))
+    return levels(image)
+
+
+@pytest.mark.parametrize("colour", ["ink", tinted("#000000", 0.4)])
+@pytest.mark.parametrize("width", [1, 3.5, 12])
+def test_lines_look_like_those_of_a_round_pen(qapp, colour, width):
+    pen, lines = STYLE.pen(colour, width), [QLineF(20.3, 30, 270, 140.6), QLineF(40, 200, 40, 280)]
+    quick = painted(lambda sheet: sheet.lines(lines, pen))
+    plain = painted(lambda sheet: sheet.use(pen).drawLines(lines))
+    assert abs(quick - plain).max() < 80
+    assert (255 - quick).sum() == pytest.approx((255 - plain).sum(), rel=0.03)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        title("Update 1", "epoch 1") + quiet("Test") + "<hr>" + arithmetic(maths("w = ") + strong("3")),
+        table([["a", "b"], [strong("1", "class2"), "2"]]),
+        '<table class="ruled" border="1"><tr><td class="sum">1</td><td class="sign">+</td></tr></table>',
+    ],
+)
+def test_text_gets_every_style_rule_that_applies_to_it(qapp, monkeypatch, html):
+    def picture(document):
+        return painted(lambda sheet: rich_text.paint_document(sheet.painter, document, QPointF(), "#000000"))
+
+    document = rich_text.laid_out(html, STYLE, 300)
+    monkeypatch.setattr(rich_text, "_rules", lambda style: [("", rich_text._style_sheet(style))])
+    with_every_rule = rich_text.laid_out.__wrapped__(html, STYLE, 300)
+    assert (picture(document) == picture(with_every_rule)).all()
+
+
+def on_screen(lab):
+    """What was last painted, where `grab` would paint afresh."""
+    return levels(lab.window.screen().grabWindow(lab.window.winId()).toImage())
+
+
+def test_a_dragged_point_is_painted_even_while_its_run_is_late(lab):
+    surface, may_go_on = lab.find(Surface), threading.Event()
+    lane = lab.bench.run._topic
+    QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=lab.pixel(3, 3))
+    lab.settle()
+    before = on_screen(lab)
+    lab.bench.worker.submit(Job("blocker", lambda job: may_go_on.wait(), bool, bool, lane=lane))
+    try:
+        lab.bench.run._grace.setInterval(60_000)  # Its expiry would repaint too.
+        QTest.mouseMove(surface, lab.pixel(2, 4))
+        lab.qtbot.waitUntil(lambda: not surface._waiting.isActive())
+        lab.qtbot.waitUntil(lambda: (on_screen(lab) == levels(lab.window.grab().toImage())).all())
+        assert lab.bench.run.is_pending
+        assert (on_screen(lab) != before).any()
+    finally:
+        may_go_on.set()
+    QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=lab.pixel(2, 4))
+    lab.settle()
+
+
+@pytest.mark.parametrize("name", ["example-2-1", "digits"])
+def test_after_each_change_the_screen_is_what_a_fresh_paint_gives(lab, name):
+    bench = lab.bench
+    bench.load(Document(board=preset(name)))
+    for change in (
+        bench.playback.step,
+        bench.playback.step,
+        lambda: bench.look(averaged=True),
+        lambda: bench.look(cell=(0, 0)),
+        bench.playback.to_end,
+    ):
+        lab.settle()
+        change()
+        lab.settle()
+        lab.qtbot.waitUntil(lambda: (on_screen(lab) == levels(lab.window.grab().toImage())).all())
