@@ -1,70 +1,34 @@
-"""Every command in one table, which feeds the menus, the shortcuts and their sheet."""
+"""The menus. Their commands also feed the shortcuts and their sheet."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
-from PySide6.QtWidgets import QWidget
-
-from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.practice.card import ExerciseDialog
-from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
-from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.compare.menu import open_comparing
-from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
-from perceptron_app.features.train.testing.choices import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
-from perceptron_app.state.workbench import Hand, Workbench
-from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document.document import Page
 
+from .edit_commands import edit_commands
 from .export_menu import export_entries
-from .exports import Exports
-from .files.dialogs import FileDialogs
 from .help import About, open_manual
+from .host import Host
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .page_tabs import open_next_tab, page_names
 from .picture_commands import picture_commands
-from .preferences import Preferences
-from .presenting.presentation import Presentation
-from .presenting.screens import audience_screen, separate_screens
-from .stage import shows_slide
-
-
-class Host(Protocol):
-    """What the commands need of the window."""
-
-    bench: Workbench
-    dialogs: FileDialogs
-    exports: Exports
-    preferences: Preferences
-    presentation: Presentation
-
-    def window(self) -> QWidget: ...
-    def close(self) -> bool: ...
-    def escape(self) -> None: ...
-    def press_clicker(self, steps: int) -> None: ...
-    def toggle_blank(self) -> None: ...
-    def show_presets(self) -> None: ...
-    def show_shortcuts(self) -> None: ...
-    def magnify(self, steps: int) -> None: ...
-    def choose_size(self, size: float) -> None: ...
-    def choose_language(self, code: str) -> None: ...
+from .teach_commands import teach_commands
 
 
 def menus(host: Host) -> list[Submenu]:
     return [
         Submenu(tr("&File"), _file(host)),
-        Submenu(tr("&Edit"), _edit(host)),
+        Submenu(tr("&Edit"), edit_commands(host)),
         Submenu(tr("&Run"), _run(host)),
-        Submenu(tr("&Teach"), _teach(host)),
+        Submenu(tr("&Teach"), teach_commands(host)),
         Submenu(tr("&View"), _view(host)),
         Submenu(tr("&Help"), _help(host)),
     ]
@@ -94,104 +58,6 @@ def _file(host: Host) -> Entries:
     ]
 
 
-def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:
-    testing = Testing.of(host.bench)
-
-    def command(choice: Choice) -> Command:
-        return Command(
-            choice.text, choice.run, (), lambda: is_editable() and choice.enabled(), choice.checked
-        )
-
-    return [command(choice) for choice in testing.choices(host.window())]
-
-
-def _edit(host: Host) -> Entries:
-    bench, units = host.bench, UnitEditor.of(host.bench)
-
-    def training() -> bool:
-        return bench.is_training and bench.can_edit and not shows_slide(bench)
-
-    def selected() -> bool:
-        return training() and bench.selection is not None
-
-    def flip() -> None:
-        if grip := units.selected:
-            units.flip(grip.unit)
-        else:
-            editing.flip(bench, bench.selection)
-
-    def class_command(number: int) -> Command:
-        return Command(
-            tr("Class {name}", name=number + 1),
-            partial(take_class, bench, number),
-            (str((number + 1) % 10),),
-            lambda: training() and number < bench.classes_in_reach,
-            lambda: bench.class_number == number,
-        )
-
-    directions = (
-        (tr("Leftward"), "Left", -1, 0),
-        (tr("Rightward"), "Right", 1, 0),
-        (tr("Upward"), "Up", 0, 1),
-        (tr("Downward"), "Down", 0, -1),
-    )
-    shifts: Entries = [
-        Command(name, partial(nudging.shift, bench, *way), (f"Shift+{key}",), lambda: bench.is_training)
-        for name, key, *way in directions
-    ]
-    return [
-        Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
-        Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
-        Command(tr("Paste a table"), host.dialogs.paste, ("Ctrl+V",)),
-        Command(
-            tr("Columns, classes and Standardise…"),
-            partial(change_columns, bench, host.window()),
-            enabled=lambda: training() and len(bench.board.dataset),
-        ),
-        Submenu(tr("Test points"), _testing(host, training)),
-        None,
-        Command(tr("Add a point"), partial(nudging.add_at_centre, bench), ("A",), training),
-        Submenu(tr("Class to add"), [class_command(number) for number in range(MAX_CLASSES)]),
-        Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
-        Command(tr("Select the previous point"), partial(nudging.select_next, bench, -1), ("[",), training),
-        Command(
-            tr("Select the next hidden unit or handle"),
-            units.select_next,
-            ("H",),
-            lambda: training() and units.movable,
-        ),
-        Submenu(tr("Move a point, or pan"), shifts),
-        Command(
-            tr("Flip the selected point"), flip, ("X",), lambda: selected() or (training() and units.selected)
-        ),
-        Command(
-            tr("Correct the selected point next"),
-            lambda: editing.pick(bench, bench.selected),
-            ("P",),
-            lambda: training() and bench.selected is not None,
-        ),
-        Command(
-            tr("Remove the selected point"),
-            partial(editing.remove_selected, bench),
-            ("Del", "Backspace"),
-            selected,
-        ),
-        None,
-        Command(
-            tr("Redraw the random points"),
-            partial(editing.redraw, bench),
-            ("R",),
-            lambda: training() and bench.board.recipe,
-        ),
-        Command(
-            tr("Clear the canvas"),
-            partial(editing.clear, bench),
-            ("Ctrl+L",),
-            lambda: training() and len(bench.board.dataset),
-        ),
-    ]
-
-
 def _run(host: Host) -> Entries:
     bench = host.bench
 
@@ -216,100 +82,6 @@ def _run(host: Host) -> Entries:
             tr("Compare with another set-up…"),
             partial(open_comparing, bench),
             enabled=lambda: bench.is_training and not bench.is_on_stage,
-        ),
-    ]
-
-
-def _set_homework(host: Host) -> None:
-    from perceptron_app.features.homework.dialog import HomeworkDialog  # Not needed at launch.
-
-    HomeworkDialog(host.bench, host.dialogs.folder, host.window()).open()
-
-
-def _mark_homework(host: Host) -> None:
-    from perceptron_app.features.marking.dialog import MarkDialog  # Not needed at launch.
-
-    MarkDialog(host.bench, host.dialogs.folder, host.window()).open()
-
-
-def _teach(host: Host) -> Entries:
-    bench, lesson, practice = host.bench, Lesson.of(host.bench), Practice.of(host.bench)
-    units = UnitEditor.of(bench)
-
-    def is_asked() -> bool:
-        return bench.is_training and practice.asks_yes_or_no
-
-    def choose_screen(name: str) -> None:
-        host.preferences.change(screen=name)
-        host.presentation.follow_screens()
-
-    def screens() -> Entries:
-        chosen = audience_screen(host.preferences.now.screen).name()
-        return [
-            Command(
-                f"{screen.name()}  ({screen.size().width()} × {screen.size().height()})",
-                partial(choose_screen, screen.name()),
-                checked=partial(chosen.__eq__, screen.name()),
-            )
-            for screen in separate_screens()
-        ]
-
-    def hand(text: str, which: Hand, key: str, applies: Callable[[], bool]) -> Command:
-        return Command(text, partial(bench.toggle_hand, which), (key,), applies, lambda: bench.hand is which)
-
-    return [
-        Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
-        Submenu(tr("Present on"), screens, shown=lambda: len(separate_screens()) > 1),
-        Command(
-            tr("Stop presenting, or deselect"),
-            lambda: units.select(None) if units.selected else host.escape(),
-            ("Esc",),
-            lambda: bench.is_presenting or bench.selection is not None or units.selected,
-        ),
-        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.is_presenting),
-        hand(tr("Pen"), Hand.PEN, "D", lambda: bench.is_presenting),
-        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), lambda: bench.is_presenting),
-        hand(
-            tr("Edit while presenting"),
-            Hand.EDIT,
-            "M",
-            lambda: bench.is_presenting and bench.is_on_stage and not shows_slide(bench),
-        ),
-        None,
-        Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
-        Command(
-            tr("Leave the script, or come back"),
-            lambda: lesson.come_back() if lesson.is_exploring else lesson.explore(),
-            ("E",),
-            lambda: lesson.is_on,
-        ),
-        Command(tr("End lesson"), lesson.stop, enabled=lambda: lesson.is_on),
-        None,
-        Command(
-            tr("Practice"), practice.toggle, ("Ctrl+R",), lambda: not lesson.is_on, lambda: practice.is_on
-        ),
-        Command(
-            tr("New exercise…"),
-            lambda: ExerciseDialog(bench, host.window()).open(),
-            enabled=lambda: not lesson.is_on,
-        ),
-        Command(
-            tr("Save as a practice file…"),
-            host.exports.practice_file,
-            enabled=lambda: bench.is_training and practice.can_be_handed_out,
-        ),
-        Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
-        Command(tr("Answer: no mistake"), partial(practice.answer_test, False), ("N",), is_asked),
-        None,
-        Command(
-            tr("Set homework…"),
-            partial(_set_homework, host),
-            enabled=lambda: not lesson.is_on,
-        ),
-        Command(
-            tr("Mark homework…"),
-            partial(_mark_homework, host),
-            enabled=lambda: not lesson.is_on,
         ),
     ]
 
