@@ -16,6 +16,8 @@ from .trimming import keep_only, matching
 MOST_MEGABYTES = 130
 _PYTHON = f"bin/python{PYTHON_VERSION}"
 _X11_PACKAGES = ("xcb-util-cursor", "xcb-util-wm", "xcb-util-keysyms", "libxkbcommon")
+# strip can break the others, whose headers were rewritten for their wheels.
+_WITH_SYMBOLS = "llvmlite/**/*.so numba/**/*.so chardet/*.so python_calamine/*.so PIL/_imaging.*"
 _ON_EVERY_DESKTOP = (
     r"(ld-linux-x86-64|lib(c|m|dl|rt|util|pthread|gcc_s|stdc\+\+|z|zstd|glib-2\.0|gthread-2\.0|dbus-1"
     r"|GL|EGL|fontconfig|freetype|X11|X11-xcb|xcb|wayland-client|wayland-cursor))\.so\.\d+"
@@ -32,9 +34,9 @@ def make_folder() -> Path:
     folder = fill(LINUX)
     runtime = folder / "runtime"
     _keep_needed_libraries(runtime, folder / "licences")
-    # Only these: strip breaks the libraries whose headers a wheel's maker has rewritten.
-    large = f"{_PYTHON} {LINUX.standard_library}/lib-dynload/*.so {LINUX.site_packages}/llvmlite/binding/*.so"
-    run("strip", "--strip-unneeded", *matching(runtime, large))
+    binaries = matching(runtime / LINUX.site_packages, _WITH_SYMBOLS)
+    binaries += matching(runtime, f"{_PYTHON} {LINUX.standard_library}/lib-dynload/*.so")
+    run("strip", "--strip-unneeded", *binaries)
     for program in ("lab", "engine"):
         launcher = folder / f"perceptron-{program}"
         launcher.write_text(LAUNCHER.format(program=program))
@@ -77,10 +79,12 @@ def _for_anyone(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 def build() -> None:
+    require_programs({"libdeflate-gzip": "libdeflate-tools"})
     folder = make_folder()
     smoke_test(folder, _start)
     print("Compressing", flush=True)
-    archive = folder.with_name(f"{NAME}-linux-x86_64.tar.gz")
-    with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
+    archive = folder.with_name(f"{NAME}-linux-x86_64.tar")
+    with tarfile.open(archive, "w") as tar:
         tar.add(folder, NAME, filter=_for_anyone)
-    deliver(archive, MOST_MEGABYTES)
+    run("libdeflate-gzip", "-10", archive)  # Some megabytes smaller than gzip makes it.
+    deliver(archive.with_suffix(".tar.gz"), MOST_MEGABYTES)

@@ -1,6 +1,7 @@
 """Run by a download's own Python: fails unless the download does its main jobs."""
 
 import importlib
+import io
 import json
 import os
 import pkgutil
@@ -43,8 +44,8 @@ def try_imports() -> None:
         for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
             if not module.name.endswith("__main__"):
                 importlib.import_module(module.name)
-    for name in ("PIL.Image", "PIL.GifImagePlugin", "python_calamine", "contourpy"):
-        importlib.import_module(name)
+    importlib.import_module("python_calamine")
+    importlib.import_module("PIL.Image").new("RGB", (8, 8)).save(io.BytesIO(), "GIF")
     assert "<svg" in importlib.import_module("ziamath").Latex(r"\eta y_i x_i").svg()
 
 
