@@ -1,11 +1,13 @@
 """`perceptron-lab`: opens the window."""
 
 import argparse
+import gc
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
@@ -13,13 +15,13 @@ from PySide6.QtWidgets import QApplication
 from perceptron_engine import __version__
 from perceptron_resources import lesson_paths
 
-from .i18n import LANGUAGES
-from .shell.command_export import export
 from .shell.runtime import reach_fcitx, share_the_interpreter
-from .shell.window import Window
+
+if TYPE_CHECKING:
+    from .shell.window import Window
 
 
-def report_to(window: Window) -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:
+def report_to(window: "Window") -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:
     """An exception hook: whatever nobody caught becomes a message, and the window goes on."""
 
     def report(kind: type[BaseException], error: BaseException, run: TracebackType | None) -> None:
@@ -30,6 +32,12 @@ def report_to(window: Window) -> Callable[[type[BaseException], BaseException, T
 
 
 def main() -> int:
+    gc.disable()  # Loading makes next to no garbage, and searching for it would take a tenth of the launch.
+    from .i18n import LANGUAGES
+    from .shell.window import Window
+
+    gc.freeze()
+    gc.enable()
     parser = argparse.ArgumentParser("perceptron-lab", description="A window for teaching the perceptron.")
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a saved document, or a table of points"
@@ -56,6 +64,8 @@ def main() -> int:
     if options.export:
         if options.file is None:
             parser.error("--export needs a FILE")
+        from .shell.command_export import export
+
         return export(options.file, options.export, options.language, options.sheets)
 
     reach_fcitx()
