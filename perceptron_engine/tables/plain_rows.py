@@ -62,9 +62,8 @@ def number_rows(lines: list[str], separator: str, width: int) -> Floats | None:
     except (msgspec.DecodeError, struct.error):
         return None
     if not _has_long_cell(listed):  # JSON drops the sign of -0.
-        is_exact = np.count_nonzero(np.signbit(numbers)) == np.count_nonzero(
-            np.frombuffer(text, np.uint8) == ord("-")
-        )
+        signs = np.count_nonzero(np.frombuffer(text, np.uint8) == ord("-"))
+        is_exact = np.count_nonzero(np.signbit(numbers)) == signs
     else:  # JSON writes each float as its shortest decimal, but keeps whole numbers that no float holds.
         is_exact = msgspec.json.encode(values) == listed and np.abs(numbers).max() < 10**SAFE_LENGTH
     return numbers.reshape(-1, width) if is_exact else None

@@ -122,7 +122,7 @@ def _prepared(lines: list[str], separator: str) -> list[str]:
     text = "".join(lines)
     if "'" in text:
         lines = [line if '"' in line else _SINGLE_QUOTED.sub(r'"\1"', line) for line in lines]
-    if "#" in text or "//" in text:
+    if "#" in text or ("/" in text and "//" in text):  # One letter is far quicker to look for.
         lines = [_REMARK.sub(r"\1", line) for line in lines]
     if ";" in text and separator != ";":
         lines = [line.rstrip("; ") for line in lines]  # As rows end in MATLAB.

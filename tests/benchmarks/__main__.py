@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import time
 import traceback
 from importlib import import_module
 
@@ -41,6 +42,7 @@ def main():
     parts, status = chosen_parts(), 0
     print("| Work | Result |\n|---|---|")
     for part in parts:
+        start = time.monotonic()
         try:
             for name, result in rows_of(part):
                 print(f"| {name} | {result} |", flush=True)
@@ -48,6 +50,7 @@ def main():
             traceback.print_exc()
             print(f"| {part} | Failed: {type(error).__name__} |", flush=True)
             status = 1
+        print(f"{part} took {time.monotonic() - start:.0f} s", file=sys.stderr)
     return status
 
 

@@ -29,6 +29,10 @@ def as_file(dataset, folder):
     return path
 
 
+def saved_and_opened(dataset):
+    return decode(b"".join(encode(Document(board=Board(dataset=dataset)))), "")
+
+
 def cost(work):
     seconds = best_time(work, 2)
     tracemalloc.start()
@@ -64,11 +68,14 @@ def measure():
     )
     yield "Verdict, 100,000 to a million points", tenfold(analyse, *sizes)
     yield (
-        "Saving and opening, the same",
-        tenfold(lambda data: decode(b"".join(encode(Document(board=Board(dataset=data)))), ""), *sizes),
+        "Saving and opening, 30,000 to 300,000 points",
+        tenfold(saved_and_opened, moons(30_000), moons(300_000)),
     )
     with tempfile.TemporaryDirectory() as folder:
-        yield "Reading CSV, the same", tenfold(read_table, *(as_file(data, folder) for data in sizes))
+        yield (
+            "Reading CSV, 100,000 to a million points",
+            tenfold(read_table, *(as_file(data, folder) for data in sizes)),
+        )
         wide = (as_file(noisy_table(rows, 784, 0, 255), folder) for rows in (1000, 10_000))
         yield "Reading CSV, 1,000 to 10,000 rows of 784 features", tenfold(read_table, *wide)
 
