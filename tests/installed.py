@@ -20,6 +20,7 @@ from perceptron_app import __main__ as program
 from perceptron_app import i18n
 from perceptron_app.shell import manual_pages
 from perceptron_app.shell.manual import Manual
+from perceptron_app.shell.window import Window
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_engine import __version__
 from perceptron_engine.document.document import Page
@@ -70,7 +71,7 @@ def lecture(window):
 
 
 def lecture_then_close():
-    (window,) = [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, program.Window)]
+    (window,) = [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, Window)]
     try:
         lecture(window)
     finally:

@@ -18,6 +18,7 @@ from PySide6.QtCore import QSize, QTimer
 from perceptron_app import __main__ as program
 from perceptron_app.export import sheets
 from perceptron_app.features.train.slides import Slides
+from perceptron_app.shell import window as window_module
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_engine.data.dataset import Dataset
@@ -77,7 +78,7 @@ JOBS |= {"seeds": partial(study, Study.SEEDS), "sweep": partial(study, Study.SWE
 if __name__ == "__main__":
     kind, folder, seconds = sys.argv[1], Path(sys.argv[2]), float(sys.argv[3])
     del sys.argv[1:]
-    make_window = program.Window
+    make_window = window_module.Window
 
     def window_that_closes(home, language):
         window = make_window(folder / "home", "en")
@@ -89,5 +90,5 @@ if __name__ == "__main__":
         QTimer.singleShot(0, begin)
         return window
 
-    program.Window = window_that_closes
+    window_module.Window = window_that_closes
     sys.exit(program.main())
