@@ -1,5 +1,6 @@
 """The perceptron's own parameters, and which of its four rules they choose."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
@@ -49,6 +50,7 @@ _ABSOLUTE = Parameter(
     help="absolute correction: the smallest whole η that puts x right",
     example=True,
 )
+_DOUBLED = replace(DOUBLED, applies=lambda settings: settings.can_double)
 
 
 class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
@@ -66,7 +68,7 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
     alpha0: Annotated[Vector, START_ALPHA] = ()
     absolute: Annotated[bool, _ABSOLUTE] = False
     threshold: Annotated[Fraction, THRESHOLD] = Fraction(0)
-    doubled: Annotated[bool, DOUBLED] = False
+    doubled: Annotated[bool, _DOUBLED] = False
     """The step is η(d − y)x = 2ηdx."""
 
     def check(self) -> None:
@@ -89,8 +91,13 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
         return "absolute" if self.absolute else self.form.value
 
     @property
+    def can_double(self) -> bool:
+        """Absolute correction and the batch rule are written with d alone, and never with d − y."""
+        return not self.absolute and self.form is not Form.BATCH
+
+    @property
     def step_factor(self) -> int:
-        return 2 if self.doubled and not self.absolute else 1
+        return 2 if self.doubled and self.can_double else 1
 
     @property
     def visits_one_point(self) -> bool:
