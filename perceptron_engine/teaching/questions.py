@@ -49,7 +49,7 @@ class Miss(Reason):
     LABELS_LEFT_OUT = "A term of class {negative} is subtracted, and one of class {positive} is added."
     BIAS_IN_GRAM = "The Gram matrix takes the points alone, with no bias input of 1."
     KERNEL_UNFINISHED = "The kernel has three parts: take the dot product, add c, and raise to the power."
-    CHECK_MATRIX = "Check the marked entries: each comes from the dot product of two points."
+    CHECK_MATRIX = "Check the marked field: each of its entries comes from the dot product of two points."
     BIAS_INPUT_LEFT_OUT = "The bias input of 1 belongs in the point’s squared length too."
     ONLY_TO_THE_LINE = "That only reaches the line. {rate} has to take the point past it."
     CHECK_MISTAKES = "Compare each point’s score with its class, and list every mistake."
@@ -81,7 +81,7 @@ class AnswerReason(Reason):
     """What cannot be read is no try, so it costs nothing."""
 
     WRONG_LENGTH = "{name} needs {count} numbers, like {example}."
-    WRONG_LENGTH_WITH_BIAS = "{name} needs {count} numbers with that for the bias first, like {example}."
+    WRONG_LENGTH_WITH_BIAS = "{name} needs {count} numbers, like {example}. The first is the bias."
     NOT_POINTS = "List point numbers from 1 to {count}, with commas between. Type 0 for none."
 
 

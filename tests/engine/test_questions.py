@@ -123,7 +123,7 @@ def test_a_slip_is_named(settings, number, place, texts, slip):
 
 def test_the_example_has_as_many_numbers_as_the_books_w():
     question = asked(following(Perceptron(), Book.HAYKIN), EXAMPLE, 1)[2]
-    with pytest.raises(Refusal, match=r"w needs 3 numbers with that for the bias first, like 1, -2, 3\."):
+    with pytest.raises(Refusal, match=r"w needs 3 numbers, like 1, -2, 3\. The first is the bias\."):
         read_answer(question, ["6, 6"])
 
 

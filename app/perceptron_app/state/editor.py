@@ -146,9 +146,11 @@ class Editor(QObject):
 
     def undo(self) -> None:
         self.selection = None
+        self.moved_on.emit()
         self._set(self.history.undo(self.document))
 
     def redo(self) -> None:
+        self.moved_on.emit()
         if self.history.future and self.history.future[-1].is_load:
             self.displacing.emit(self.history.future[-1].document)
         self.selection = None

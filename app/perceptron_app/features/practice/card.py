@@ -201,7 +201,8 @@ class PracticeCard(JobCard):
             hint = wording.hint_text(visit, fault.slip) if fault else ""
             hint = self._unread[1] if self._unread else hint
             self.prompt.show_html(
-                wording.prompt_line(visit, question, attempt.is_praised) + wording.hint_line(hint)
+                wording.prompt_line(visit, question, attempt.is_praised and not hint)
+                + wording.hint_line(hint)
             )
 
     def _text(self) -> str:

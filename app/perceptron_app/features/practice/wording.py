@@ -34,7 +34,11 @@ def _heading(visit: Visit, question: Question | None = None) -> str:
 def _rule(visit: Visit, question: Question) -> str:
     """The part of the rule that the question needs."""
     presenter, settings, symbols = presenter_of(visit.settings), visit.settings, visit.notation.symbols
-    if question.ask in (Ask.TEST, Ask.MISTAKES, Ask.WINNER):
+    if question.ask is Ask.WINNER:
+        names = ", ".join(unit_name(visit, unit) for unit in range(len(visit.before)))
+        tie = tr("On a tie, the class that comes first wins: {classes}.", classes=names)
+        return f"{presenter.test_rule()}<br>{tie}"
+    if question.ask in (Ask.TEST, Ask.MISTAKES):
         return presenter.test_rule()
     if question.ask in (Ask.RATE, Ask.CORRECTION):
         return presenter.correction_rule()

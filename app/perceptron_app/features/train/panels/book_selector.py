@@ -83,9 +83,17 @@ class BookSelector(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.button = DropButton(tr("Book"), tr("Book: {name}", name="Raschka"))
-        size = QSize(self.look.px(720), self.look.px(214))
-        self.button.clicked.connect(lambda: drop_down(BookTable(bench), self, size))
+        self.button.clicked.connect(self._drop_down)
         self.setLayout(row(self.button))
+
+    def _drop_down(self) -> None:
+        books, px = BookTable(self.bench), self.look.px
+        width = px(720)
+        if self.bench.board.is_asking:  # The results are withheld.
+            books.table.ensurePolished()
+            books.table.resizeColumnsToContents()
+            width = books.table.horizontalHeader().length() + px(30)
+        drop_down(books, self, QSize(width, px(214)))
 
     def refresh(self) -> None:
         book = book_of(self.bench.board.settings)
