@@ -62,6 +62,7 @@ def _marker(options: argparse.Namespace) -> Marker:
 def _mark_lines(result: Result, mark: Mark) -> Iterator[str]:
     if result.id or result.name:
         yield f"{result.id} {result.name}".strip()
+    yield from map(str, result.doubts)
     yield from (line.rstrip() for line in aligned(step_table(mark)))
     yield ""
     yield from filter(None, (str(verdict(mark)), first_cause(mark), joined(sequel(mark))))
@@ -90,5 +91,8 @@ def answer(options: argparse.Namespace) -> Answer:
     if options.format:
         return Answer(lambda: _class_fields(results), lambda: csv_lines(results_csv(results)))
     if is_one_table and (mark := first.mark):
-        return Answer(lambda: {"id": first.id or None, **mark_fields(mark)}, lambda: _mark_lines(first, mark))
+        whose = {"id": first.id or None}
+        if first.doubts:
+            whose["doubt"] = joined(list(first.doubts))
+        return Answer(lambda: whose | mark_fields(mark), lambda: _mark_lines(first, mark))
     return Answer(lambda: _class_fields(results), lambda: _class_lines(results))

@@ -27,6 +27,8 @@ FOR_STUDENTS = translatable("for students")
 FOR_THE_TEACHER = translatable("for the teacher")
 ANSWER_ROWS = UPDATE_LIMITS[1] + 4
 """The same in every set, so that it says nothing about when a run ends."""
+_NAME, _CORRECTED = translatable("name"), translatable("corrected")
+_UPDATES, _VISITS = translatable("updates"), translatable("visits")
 _STEM_BYTES = 120
 _UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*.]')
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -72,12 +74,12 @@ def _who(student: Student) -> list[object]:
     return [kept_as_text(student.id), kept_as_text(student.name)]
 
 
-def answer_table(homework: Homework, students: Iterable[Student]) -> bytes:
+def answer_table(homework: Homework, students: Iterable[Student], translate: Translate = str) -> bytes:
     """Empty rows for these students to fill in, one for each update."""
-    header = answer_header(_form(homework, homework.students[0]))
-    blank = [""] * len(header)
+    point, *values = answer_header(_form(homework, homework.students[0]))
+    blank = [""] * (1 + len(values))
     rows = ([*_who(student), *blank] for student in students for _ in range(ANSWER_ROWS))
-    return _csv([STUDENT, "name", *header], rows)
+    return _csv([*map(translate, (STUDENT, _NAME, point)), *values], rows)
 
 
 def label_text(homework: Homework, label: int) -> int | str:
@@ -94,13 +96,13 @@ def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str
     for student in homework.students:
         progress(len(rows) / len(homework.students))
         run, form = homework.run(student), _form(homework, student)
-        row: dict[str, object] = {STUDENT: student.id, "name": student.name}
+        row: dict[str, object] = {STUDENT: student.id, _NAME: student.name}
         for number, (x1, x2, label) in enumerate(student.points, 1):
             row[f"x{number}"] = f"({x1}, {x2})"
             row[f"y{number}"] = label_text(homework, label)
         corrected = (run.update(update).points + 1 for update in range(1, run.updates + 1))
-        row["corrected"] = " → ".join(" ".join(f"x{point}" for point in points) for points in corrected)
-        row |= {"updates": run.updates, "visits": run.visits}
+        row[_CORRECTED] = " → ".join(" ".join(f"x{point}" for point in points) for points in corrected)
+        row |= {_UPDATES: run.updates, _VISITS: run.visits}
         final = form.state_of(run, run.updates)
         row |= {column.name: column.value(final) for column in value_columns(form)}
         if form.is_dual and is_linear(run):
@@ -109,14 +111,16 @@ def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str
     return rows
 
 
-def _summary_table(homework: Homework, progress: Progress) -> bytes:
+def _summary_table(homework: Homework, translate: Translate, progress: Progress) -> bytes:
     def cell(value: object) -> object:
         if isinstance(value, Fraction):
             return Exact(value)
         return kept_as_text(value) if isinstance(value, str) else value
 
     rows = summary(homework, progress)
-    return _csv(list(rows[0]), ([cell(value) for value in row.values()] for row in rows))
+    worded = (STUDENT, _NAME, _CORRECTED, _UPDATES, _VISITS)
+    header = [translate(heading) if heading in worded else heading for heading in rows[0]]
+    return _csv(header, ([cell(value) for value in row.values()] for row in rows))
 
 
 def table_files(
@@ -127,11 +131,12 @@ def table_files(
     tables = PurePath(translate(FOR_STUDENTS), translate(translatable("answer tables")))
     for done, (student, stem) in enumerate(zip(students, file_stems(students), strict=True)):
         progress(done / len(students) / 2)
-        yield tables / f"{stem}.csv", answer_table(homework, [student])
-    yield teacher / translate(translatable("answers of the class.csv")), answer_table(homework, students)
+        yield tables / f"{stem}.csv", answer_table(homework, [student], translate)
+    everybody = answer_table(homework, students, translate)
+    yield teacher / translate(translatable("answers of the class.csv")), everybody
     yield (
         teacher / translate(translatable("summary.csv")),
-        _summary_table(homework, part_of(progress, 0.5, 1)),
+        _summary_table(homework, translate, part_of(progress, 0.5, 1)),
     )
     document = Document(board=exercise_board(homework, students[0]), homework=homework)
     yield teacher / f"set{SUFFIX}", b"".join(encode(document))

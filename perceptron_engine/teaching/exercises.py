@@ -53,7 +53,7 @@ class Exercise(Record, frozen=True, kw_only=True):
             seed=self.number,
             class_names=class_names,
         )
-        homework = set_homework(plan, [Student(id="1")], progress)
+        homework = set_homework(plan, [Student(id="1")], progress, series="")
         return homework.dataset(homework.students[0])
 
     def _parted_by_a_line(self, settings: Learner, progress: Progress) -> Dataset:

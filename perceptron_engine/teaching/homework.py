@@ -48,7 +48,7 @@ class Homework(Record, frozen=True, kw_only=True):
     visits: int = 0
     seed: int = 1
     any_order: bool = False
-    """Whether any point that is a mistake may be corrected next. Otherwise the rule's order holds."""
+    """Whether any point that is a mistake may be corrected next. No order is then shorter than the rule's."""
     class_names: tuple[str, ...] = ("", "")
     students: tuple[Student, ...] = ()
 

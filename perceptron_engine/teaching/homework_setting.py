@@ -10,13 +10,17 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.run import Learner, Stop
+from perceptron_engine.runs.settings import Book
 from perceptron_engine.training import train
 
 from .hand_forms import hand_form, why_not_by_hand
 from .homework import MAX_STUDENTS, Homework, Rows, Student, dataset_of
 from .homework_sieve import Sieve
+from .longest_order import every_order_takes
 
 CLASS_NAMES = ("A", "B", "C", "D")
+ROWS_ON_A_PAGE = 12
+"""The first page of a worksheet has room for at least this many updates."""
 _PILOT = 200
 """The commonest amount of work among this many problems becomes the set's."""
 _PATIENCE = 60
@@ -38,6 +42,10 @@ class SettingReason(Reason):
         "Only {found:,} different problems of equal work turned up, and {count:,} are needed. "
         "Try more points, or another number of updates."
     )
+    TOO_FEW_IN_ANY_ORDER = (
+        "Only {found:,} of the {count:,} problems turned up in which every order of mistakes takes "
+        "{updates} to {longest} updates. Try fewer updates, another number of points, or a fixed order."
+    )
 
 
 class _Problem(NamedTuple):
@@ -54,6 +62,28 @@ def exercise_rule(settings: Learner) -> Learner:
 def can_take_any_order(settings: Learner) -> bool:
     """The batch rule has no order, and a falling rate needs its epochs counted."""
     return settings.visits_one_point and not settings.rate_varies
+
+
+def longest_order(plan: Homework) -> int | None:
+    """With any order: the most updates that one may take. They fill one page, or two if the key must."""
+    if not plan.any_order:
+        return None
+    return ROWS_ON_A_PAGE if plan.updates < ROWS_ON_A_PAGE else 2 * ROWS_ON_A_PAGE
+
+
+def _series(settings: Learner) -> str:
+    """Names the form and the book, where they are not the default."""
+    form = "" if settings.rule == "primal" else settings.rule
+    return form if settings.notation is Book.LI_HANG else f"{form} {settings.notation.value}"
+
+
+def _too_few(plan: Homework, found: int, count: int) -> Refusal:
+    if longest := longest_order(plan):
+        reason = SettingReason.TOO_FEW_IN_ANY_ORDER
+        return Refusal(reason, found=found, count=count, updates=plan.updates, longest=longest)
+    if not found:
+        return Refusal(SettingReason.NONE_FOUND, points=plan.points, updates=plan.updates)
+    return Refusal(SettingReason.TOO_FEW, found=found, count=count)
 
 
 def class_names_for(settings: Learner, current: Dataset | None = None) -> tuple[str, ...]:
@@ -83,22 +113,24 @@ def require_workable(settings: Learner, points: int, class_names: tuple[str, ...
 class _Search:
     """Problems of equal work, in an order that does not depend on how many are taken."""
 
-    def __init__(self, plan: Homework, count: int, progress: Progress) -> None:
+    def __init__(self, plan: Homework, count: int, series: str, progress: Progress) -> None:
         self._plan, self._count, self._progress = plan, count, progress
-        self._blocks = 0
-        self._sieve = Sieve(plan.settings, plan.points, len(plan.class_names), plan.updates, plan.seed)
+        self._blocks, self._longest = 0, longest_order(plan)
+        self._sieve = Sieve(
+            plan.settings, plan.points, len(plan.class_names), plan.updates, plan.seed, series
+        )
         self._trial = plan.settings.but(max_epochs=plan.updates + 2)
         self.share = 0.0
 
     def _block(self) -> list[tuple[tuple[int, int], Rows]]:
         self._progress(self.share)
         self._blocks += 1
-        return self._sieve.next_block()
+        return self._sieve.next_block(self._longest)
 
     def _require_pace(self, found: int) -> None:
         is_slow = self._blocks >= _PATIENCE and self._blocks * self._count > _MOST_BLOCKS * found
         if is_slow and 0 < found < self._count:
-            raise Refusal(SettingReason.TOO_FEW, found=found, count=self._count)
+            raise _too_few(self._plan, found, self._count)
 
     def problems(self) -> Iterator[_Problem]:
         """No two hold the same points, in whatever order or classes."""
@@ -118,19 +150,25 @@ class _Search:
                 run = train(dataset_of(rows, self._plan.class_names), self._trial)
                 if run.stop is not Stop.CONVERGED or run.updates != self._plan.updates:
                     continue
+                form = hand_form(run.settings, run.samples)
+                if self._longest and not every_order_takes(form, run.updates, self._longest):
+                    continue
                 corrected = sum(len(run.visited(visit)) for visit in range(1, run.visits + 1))
                 work = work or (run.visits, corrected)
                 if work == (run.visits, corrected):
                     seen.add(places)
                     idle = 0
-                    answer = hand_form(run.settings, run.samples).state_of(run, run.updates)
-                    yield _Problem(rows, run.visits, answer)
+                    yield _Problem(rows, run.visits, form.state_of(run, run.updates))
             self._require_pace(len(seen))
             block = self._block()
 
 
-def set_homework(plan: Homework, roster: Sequence[Student], progress: Progress = unwatched) -> Homework:
+def set_homework(
+    plan: Homework, roster: Sequence[Student], progress: Progress = unwatched, series: str | None = None
+) -> Homework:
     """The plan with an exercise for each on the roster. A student's depends only on the plan and their place.
+
+    Each form and book draws its own series of problems from a seed, unless `series` names one.
 
     >>> homework = set_homework(Homework(points=4, updates=5), [Student(id="1"), Student(id="2")])
     >>> [homework.run(student).updates for student in homework.students]
@@ -140,7 +178,7 @@ def set_homework(plan: Homework, roster: Sequence[Student], progress: Progress =
     any_order = plan.any_order and can_take_any_order(plan.settings)
     plan = plan.but(settings=exercise_rule(plan.settings), any_order=any_order, students=())
     require_workable(plan.settings, plan.points, plan.class_names)
-    search = _Search(plan, len(roster), progress)
+    search = _Search(plan, len(roster), _series(plan.settings) if series is None else series, progress)
     supply, given = search.problems(), Counter[Hashable]()
     spare: dict[Hashable, list[_Problem]] = {}
     students: list[Student] = []
@@ -150,10 +188,8 @@ def set_homework(plan: Homework, roster: Sequence[Student], progress: Progress =
             spare.setdefault(problem.answer, []).append(problem)
             if not given[problem.answer]:
                 break
-        if not spare and not students:
-            raise Refusal(SettingReason.NONE_FOUND, points=plan.points, updates=plan.updates)
         if not spare:
-            raise Refusal(SettingReason.TOO_FEW, found=len(students), count=len(roster))
+            raise _too_few(plan, len(students), len(roster))
         answer = min(spare, key=given.__getitem__)
         chosen = spare[answer].pop(0)
         if not spare[answer]:

@@ -4,6 +4,7 @@ It only saves time: a problem that it lets through is then trained exactly. Its 
 a fixed order, so every machine lets the same problems through.
 """
 
+import zlib
 from fractions import Fraction
 from itertools import product
 
@@ -23,6 +24,8 @@ from .homework import Rows
 
 _HOMEWORK_STREAM = 15
 _BLOCK = 4096
+_MOST_STATES = 400
+"""A problem whose orders pass through more is dropped, since checking it exactly would be slow."""
 
 Estimate = tuple[int, int]
 """The visits, and the points corrected."""
@@ -38,9 +41,12 @@ def _grid(settings: Learner) -> NDArray[np.int64]:
 class Sieve:
     """A problem is held as its points' scores, in units of the first step. A correction adds a Gram row."""
 
-    def __init__(self, settings: Learner, points: int, classes: int, updates: int, seed: int) -> None:
+    def __init__(
+        self, settings: Learner, points: int, classes: int, updates: int, seed: int, series: str = ""
+    ) -> None:
+        """Each `series` draws other problems from the same seed."""
         self._settings, self._points, self._classes, self._updates = settings, points, classes, updates
-        self._random = RandomStream(seed, _HOMEWORK_STREAM)
+        self._random = RandomStream(seed, _HOMEWORK_STREAM + zlib.crc32(series.encode()))
         self._schedule = Schedule(settings, points)
         self._grid = _grid(settings)
         self._step = settings.eta * settings.step_factor
@@ -62,10 +68,15 @@ class Sieve:
         scores = [(x @ np.array(start.w, object) + start.b) / self._step for start in starts]
         self._start: Floats = np.array(scores, np.float64).T
 
-    def next_block(self) -> list[tuple[Estimate, Rows]]:
-        """Those of the next few thousand problems that seem to converge after just the wanted updates."""
+    def next_block(self, longest: int | None = None) -> list[tuple[Estimate, Rows]]:
+        """Those of the next few thousand problems that seem to converge after just the wanted updates.
+
+        With `longest`, no other order of mistakes may take fewer updates, or more than that.
+        """
         places, classes = self._drawn()
         fits, visits, corrected = self._work(places, classes)
+        if longest is not None:
+            fits[fits] = self._suits_any_order(places[fits], classes[fits], longest)
         labels = labels_for(classes[fits], self._classes)
         problems = np.dstack([self._grid[places[fits]], labels]).tolist()
         estimates = zip(visits[fits].tolist(), corrected[fits].tolist(), strict=True)
@@ -98,12 +109,44 @@ class Sieve:
         wrong = (margins < threshold) | ((margins == threshold) & tie_is_wrong)
         return np.where(wrong, targets, 0.0)
 
-    def _work(self, places: Indices, classes: Indices) -> tuple[Mask, Indices, Indices]:
-        settings, count = self._settings, len(places)
+    def _at_the_start(self, places: Indices, classes: Indices) -> tuple[Floats, Floats, Floats]:
+        """Each problem's Gram matrix, scores and targets."""
+        settings = self._settings
         gram, scores = self._gram[places[:, :, None], places[:, None, :]], self._start[places]
         targets = np.where(classes[:, :, None] == np.arange(scores.shape[2]), 1.0, -1.0)
         for point, alpha in enumerate(settings.alpha0[: self._points]):
             scores += float(alpha / self._step) * gram[:, point, :, None] * targets[:, point, None, :]
+        return gram, scores, targets
+
+    def _suits_any_order(self, places: Indices, classes: Indices, longest: int) -> Mask:
+        """Follows every order at once. Each row of `scores` is a state of the problem `owners` names."""
+        gram, scores, targets = self._at_the_start(places, classes)
+        count, units = len(places), scores.shape[2]
+        suits, owners, searched = np.ones(count, np.bool_), np.arange(count), np.zeros(count, np.int64)
+        for done in range(longest + 1):
+            signs = self._corrections(scores.reshape(-1, units), targets[owners].reshape(-1, units))
+            signs = signs.reshape(scores.shape)
+            is_wrong = np.asarray(signs.any(axis=2))
+            searched += np.bincount(owners, minlength=count)
+            suits &= searched <= _MOST_STATES
+            if done < self._updates:
+                suits[owners[~is_wrong.any(axis=1)]] = False
+            states, points = np.nonzero(is_wrong & suits[owners, None])
+            owners, steps = owners[states], signs[states, points]
+            if not len(owners):
+                break
+            if self._settings.chooses_its_rate:
+                steps *= np.abs(scores[states, points]) // gram[owners, points, points, None] + 1
+            scores = scores[states] + gram[owners, points, :, None] * steps[:, None, :]
+            rows = np.column_stack([owners, scores.reshape(len(owners), -1)])
+            different = np.unique(rows, axis=0, return_index=True)[1]
+            owners, scores = owners[different], scores[different]
+        suits[owners] = False
+        return suits
+
+    def _work(self, places: Indices, classes: Indices) -> tuple[Mask, Indices, Indices]:
+        settings, count = self._settings, len(places)
+        gram, scores, targets = self._at_the_start(places, classes)
         updates, visits, corrected = np.zeros((3, count), np.int64)
         is_done = np.zeros(count, np.bool_)
         for epoch in range(self._updates + 2):

@@ -28,6 +28,7 @@ class Kind(Reason):
     ROUNDING = "rounding"
     ARITHMETIC = "arithmetic"
     ORDER = "order"
+    ROW = "row left out"
     TOO_SOON = "stopped too soon"
     TOO_LONG = "went on too long"
 
@@ -72,6 +73,7 @@ class Slip(Reason):
     CHECK_W = "Check {w}: work out each of its numbers in turn."
     CHECK_B = "{w} is right. Check {b} again."
     OUT_OF_ORDER = "This point is a mistake, but in the order that was set it does not come next."
+    ROW_LEFT_OUT = "A row seems to be left out: these values are right for the update after it."
     TOO_SOON = "The work stops too soon: a point is still a mistake."
     TOO_LONG = "The work goes on too long: the run had already ended."
 
@@ -95,6 +97,7 @@ _KINDS = {
     Kind.ROUNDING: (Slip.ROUNDED,),
     Kind.ARITHMETIC: (Slip.CHECK_W, Slip.CHECK_B),
     Kind.ORDER: (Slip.OUT_OF_ORDER,),
+    Kind.ROW: (Slip.ROW_LEFT_OUT,),
     Kind.TOO_SOON: (Slip.TOO_SOON,),
     Kind.TOO_LONG: (Slip.TOO_LONG,),
 }

@@ -98,10 +98,10 @@ def test_a_folder_is_listed_shown_and_saved(lab, handed_in, tmp_path):
     lab.click("Choose a folder…")
     lab.answer_file_dialog(handed_in)
     assert texts(dialog.list) == [
-        ["001 <b>Student 1</b>", "correct", "", ""],
-        ["002 =2", "wrong", "3", "stopped too soon"],
-        ["003", "no file", "", ""],
-        ["photo.png", "cannot be read", "", ""],
+        ["001", "<b>Student 1</b>", "4", "correct"],
+        ["002", "=2", "2", "step 3: stopped too soon"],
+        ["003", "", "", "no file"],
+        ["photo.png", "", "", "cannot be read"],
     ]
     second = dialog.list.visualRect(dialog.rows.index(1, 0)).center()
     QTest.mouseClick(dialog.list.viewport(), LEFT, pos=second)

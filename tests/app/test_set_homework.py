@@ -97,6 +97,7 @@ def test_a_latecomer_gets_a_new_folder_and_changes_nobody(lab, desk):
     QTest.keyClick(dialog.roster, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     write(lab, desk)
     dialog = opened(lab)
+    lab.click("Use the open set’s seed, to add a latecomer")
     QTest.keyClick(dialog.roster, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     QTest.keyClicks(dialog.roster, "Student C")
     write(lab, desk)

@@ -178,7 +178,8 @@ def test_a_workbook_with_thirds(tmp_path):
         ("1,1,1,03-Jan\n3,02-Mar,02-Mar,0", AnswerReason.DATE),
         ("point,w,b\n1,(3;3;3),1", AnswerReason.VECTOR_LENGTH),
         ("point,w1,w2,b\n4,3,3,1", AnswerReason.NO_SUCH_POINT),
-        ("point,w1,w2,b\n0,3,3,1\n2,2,2,0", AnswerReason.NO_POINT),
+        ("point,w1,w2,b\n0,3,3,1\n2,2,2,0", AnswerReason.FROM_ZERO),
+        ("point,w1,w2,b\n1,3,3,1\n,2,2,0", AnswerReason.NO_POINT),
         ("point,w1,w2,b\nx1 x2,7,6,2", AnswerReason.ONE_POINT),
     ],
 )

@@ -189,9 +189,9 @@ def test_names_stay_text_in_the_results(tmp_path):
     homework = homework_of([Student(id="007", name="=1+1"), Student(id="123456789012345678", name="a, b")])
     (tmp_path / "007.csv").write_text(key_text(homework, 1))
     assert "".join(results_csv(SetMarker(homework).mark_path(tmp_path))).splitlines() == [
-        "student,name,result,first wrong step,kind,later slips,reason,file",
-        "'007,'=1+1,correct,,,,,007.csv",
-        '\'123456789012345678,"a, b",no file,,,,,',
+        "student,name,result,first wrong step,kind,later slips,reason,file,steps",
+        "'007,'=1+1,correct,,,,,007.csv,5",
+        '\'123456789012345678,"a, b",no file,,,,,,',
     ]
 
 

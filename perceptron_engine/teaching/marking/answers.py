@@ -33,6 +33,8 @@ class Answer:
     says_mistake: bool | None = None
     counter: str = ""
     is_start: bool = False
+    names_zero: bool = False
+    """Its point is written as 0, which may also mean none."""
 
     def state_after(self, before: State) -> State:
         return tuple(
@@ -164,6 +166,7 @@ class _RowReader:
 
         answer = Answer(line, says_mistake=reading.verdict_in(under(Holds.VERDICT)))
         answer.counter = reading.plain_key(under(Holds.COUNTER))
+        answer.names_zero = under(Holds.POINT) == "0"
         filled = [pair for pair in pairs if pair[0].holds in VALUES and not reading.says_nothing(pair[1])]
         if not any(cell for role, cell in pairs if role.holds in (*VALUES, Holds.VERDICT)):
             return None

@@ -1,7 +1,8 @@
 """Follows a student's table. Each step is judged from the student's own weights, so a slip counts once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from .reasons import MAX_FEATURES, MAX_POINTS, AnswerReason
 from .turns import Turn, Turns, needs_its_order
 
 _ROUNDING_DRIFT = Fraction(1, 20)
+_MOST_ROWS_TRIED = 30
 
 
 class Move(NamedTuple):
@@ -79,7 +81,23 @@ def mark_table(
         marks.append(_Follower(form, is_order_set, table.name).mark(answers, progress))
         if not marks[-1].first_wrong:
             break
+        if _is_right_from_zero(answers, form, is_order_set, progress):
+            raise Refusal(AnswerReason.FROM_ZERO, name=table.name, count=form.count)
     return min(marks, key=lambda mark: len(mark.wrong_steps))
+
+
+def _is_right_from_zero(
+    answers: Sequence[Answer], form: HandForm, is_order_set: bool, progress: Progress
+) -> bool:
+    """Whether the work is correct once each point is taken for the next."""
+    named = [point for answer in answers for meant in answer.points for point in meant]
+    if len(named) < 2 or max(named) + 1 == form.count:
+        return False
+    moved = [replace(each, points=[(meant[0] + 1,) for meant in each.points]) for each in answers]
+    try:
+        return not _Follower(form, is_order_set, "").mark(moved, progress).first_wrong
+    except Refusal:
+        return False
 
 
 class _Follower:
@@ -105,6 +123,8 @@ class _Follower:
             elif answer.points:
                 self._follow_point(answer, given)
             elif not self._is_as_good_as(given, self._state):
+                if answer.names_zero:
+                    raise Refusal(AnswerReason.FROM_ZERO, name=self._name, count=self._form.count)
                 raise Refusal(AnswerReason.NO_POINT, name=self._name, line=answer.line)
         if (turn := self._due()) and not self._has_come_round():
             self._record(None, None, self._move(turn), Slip.TOO_SOON)
@@ -186,6 +206,9 @@ class _Follower:
             slip = Slip.OUT_OF_ORDER
         else:
             slip = self._slip_in_values(state, right, turn)
+        is_unexplained = not is_allowed or self._may_hide_a_row(slip)
+        if due and is_unexplained and not is_unchanged and self._follow_gap(answer, given, due):
+            return
         if is_allowed and slip and is_unchanged:
             in_test = slip_in_test(form, before, point)
             if answer.says_mistake is False or not answer.values or in_test.kind is Kind.TIE:
@@ -193,6 +216,31 @@ class _Follower:
         if not is_unchanged or not form.settings.order.restarts or slip is None:
             self._turns.take(turn)
         self._record(answer.line, given, right, slip)
+
+    def _may_hide_a_row(self, slip: Slip | None) -> bool:
+        """A step twice the size may be two rows, if the student has not doubled before."""
+        if slip is Slip.DOUBLED:
+            return any(step.slip is None for step in self._steps)
+        return slip is not None and slip.kind is Kind.ARITHMETIC
+
+    def _follow_gap(self, answer: Answer, given: Move, due: Turn) -> bool:
+        """Records the row if it is right after one update that the student did not write."""
+        form, skipped = self._form, [due]
+        if not self._is_order_set and not form.is_batch:
+            skipped += [due._replace(point=point) for point in form.mistakes(self._state)[:_MOST_ROWS_TRIED]]
+        for turn in skipped:
+            missing, turns = self._move(turn), copy(self._turns)
+            turns.take(turn)
+            mistakes = form.mistakes(missing.state) if form.is_batch else given.points
+            if not mistakes or not form.is_mistake(missing.state, mistakes[0]):
+                continue
+            following = turns.next(mistakes[0].__eq__)
+            if following and form.after(missing.state, mistakes, self._eta(following)) == given.state:
+                turns.take(following)
+                self._turns = turns
+                self._record(answer.line, given, missing, Slip.ROW_LEFT_OUT)
+                return True
+        return False
 
     def _meant(self, points: tuple[int, ...], due: Turn | None, is_unchanged: bool) -> int:
         """Of points in one place, the one that suits the student's step best."""
@@ -220,6 +268,9 @@ class _Follower:
         if is_unchanged and not named and answer.says_mistake is None:
             return  # The start, or the result written out again.
         slip = self._slip_in_values(state, right, due)
+        is_unexplained = self._may_hide_a_row(slip) or named not in ((), right.points)
+        if slip and is_unexplained and self._follow_gap(answer, Move(named, state), due):
+            return
         if answer.says_mistake is False and is_unchanged:
             slip = Slip.BATCH_TEST
         elif any(not set(meant) & set(right.points) for meant in answer.points):

@@ -22,12 +22,13 @@ HEADINGS = (
     translatable("later slips"),
     translatable("reason"),
     translatable("file"),
+    translatable("steps"),
 )
 
 
 def remarks(result: Result) -> list[Refusal]:
-    """The cause of the first slip, or why there is no mark."""
-    sentences = [result.problem] if result.problem else []
+    """The cause of the first slip, or why there is no mark, after any doubt about whose work it is."""
+    sentences = [*result.doubts, result.problem] if result.problem else [*result.doubts]
     if result.outcome is Outcome.WRONG and result.mark and result.mark.first_wrong:
         sentences += cause(result.mark.first_wrong, result.mark.form)
     if result.tables > 1:
@@ -41,7 +42,8 @@ def result_row(result: Result, explain: Explain = str) -> list[str | int]:
     if result.outcome is Outcome.WRONG and result.mark and (step := result.mark.first_wrong) and step.slip:
         slip = [step.number, explain(Refusal(step.slip.kind)), len(result.mark.later_wrong)]
     reason = joined(remarks(result), explain)
-    return [result.id, result.name, explain(Refusal(result.outcome)), *slip, reason, result.file]
+    steps = result.mark.updates if result.mark else ""
+    return [result.id, result.name, explain(Refusal(result.outcome)), *slip, reason, result.file, steps]
 
 
 def tally(results: Sequence[Result], explain: Explain = str) -> str:
@@ -78,9 +80,10 @@ def mark_fields(mark: Mark) -> dict[str, Any]:
     step = mark.first_wrong
     if step is None or step.slip is None:
         blank = dict.fromkeys(("first_wrong", "reason", "kind", "line", "given", "right"))
-        return {"correct": True, **blank, "later_wrong": []}
+        return {"correct": True, "steps": mark.updates, **blank, "later_wrong": []}
     return {
         "correct": False,
+        "steps": mark.updates,
         "first_wrong": step.number,
         "reason": joined(cause(step, mark.form) + sequel(mark)),
         "kind": step.slip.kind.value,
@@ -93,6 +96,8 @@ def mark_fields(mark: Mark) -> dict[str, Any]:
 
 def result_fields(result: Result) -> dict[str, Any]:
     whose = {"id": result.id, "name": result.name, "file": result.file, "result": result.outcome.value}
+    if result.doubts:
+        whose["doubt"] = joined(list(result.doubts))
     if result.mark:
         return {**whose, "tables": result.tables, **mark_fields(result.mark)}
     return {**whose, "correct": None, "first_wrong": None, "reason": joined(remarks(result)) or None}

@@ -1,9 +1,11 @@
 """Marks a table or a folder, against one problem or a set, and gives a result for each student."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -30,6 +32,19 @@ class Outcome(Reason):
     NO_STUDENT = "no such student"
 
 
+class Pasted(NamedTuple):
+    text: str
+    name: str
+
+
+class Origin(NamedTuple):
+    """Tells one student's rows from all else that was handed in: the file, and what their cells say."""
+
+    file: str
+    id: str
+    name: str
+
+
 @dataclass(frozen=True)
 class Result:
     outcome: Outcome
@@ -42,6 +57,14 @@ class Result:
     """Why there is no mark."""
     tables: int = 1
     """How many different tables the student handed in. Each has its own result."""
+    origin: Origin | None = None
+    """In a set, for a table that could be read."""
+    named_after: Student | None = None
+    """Another student, whose name the file bears."""
+    doubts: tuple[Refusal, ...] = ()
+    """About whose work a file is."""
+    is_latest: bool = False
+    """Whether it comes from the table that was last added to a folder's."""
 
 
 class Marker:
@@ -60,17 +83,40 @@ class Marker:
             return self.mark_paths([path], progress)
         return self._gathered(self._of_file(path, PurePath(path.name), progress), is_folder=False)
 
-    def mark_paths(self, chosen: Sequence[Path], progress: Progress = unwatched) -> list[Result]:
-        """Files and folders that lie side by side. A lone folder's own name says nothing about students."""
+    def mark_paths(
+        self, chosen: Sequence[Path], progress: Progress = unwatched, added: Sequence[Path | Pasted] = ()
+    ) -> list[Result]:
+        """Files and folders that lie side by side, and then single tables from elsewhere.
+
+        A lone folder's own name says nothing about students.
+        """
         folder = chosen[0] if len(chosen) == 1 else chosen[0].parent
         paths = [path for each in chosen for path in (files_in(each, progress) if each.is_dir() else [each])]
-        results = []
+        results: list[Result] = []
+        places: dict[Path | Pasted, PurePath] = {}
         for done, path in enumerate(paths):
             progress(done / len(paths))
             place = path.relative_to(folder) if path.is_relative_to(folder) else PurePath(path.name)
             share = part_of(progress, done / len(paths), (done + 1) / len(paths))
+            places[path] = place
             results += self._of_file(path, place, share)
+        for table in added:
+            if table not in places:
+                places[table] = _unused_place(PurePath(table.name), set(places.values()))
+                results += self._of_added(table, places[table], part_of(progress, 1, 1))
+        if added:
+            latest = places[added[-1]].as_posix()
+            results = [replace(result, is_latest=result.file == latest) for result in results]
         return self._gathered(results, is_folder=True)
+
+    def _of_added(self, table: Path | Pasted, place: PurePath, progress: Progress) -> list[Result]:
+        if isinstance(table, Path):
+            return self._of_file(table, place, progress)
+        try:
+            tables = [table_in_text(table.text, place.name, self.form)]
+        except Refusal as refusal:
+            return [self._unreadable(place, refusal)]
+        return self._results(tables, place, progress)
 
     def _of_file(self, path: Path, place: PurePath, progress: Progress) -> list[Result]:
         try:
@@ -115,7 +161,11 @@ class Marker:
 class SetMarker(Marker):
     """For a set, in which each student has an exercise. With `only`, a lone table is that student's."""
 
-    def __init__(self, homework: Homework, only: Student | None = None) -> None:
+    def __init__(
+        self, homework: Homework, only: Student | None = None, given: Mapping[Origin, Student] | None = None
+    ) -> None:
+        """`given` holds the tables whose student was chosen by hand."""
+        self._given = dict(given or {})
         self._homework, self._only, self._owners = homework, only, Owners(homework.students)
         first = homework.dataset(only or homework.students[0])
         super().__init__(homework.settings, first, not homework.any_order)
@@ -143,13 +193,28 @@ class SetMarker(Marker):
         raise Refusal(AnswerReason.UNKNOWN_STUDENT, id=(share.id or share.name)[:40])
 
     def _of_share(self, share: Share, place: PurePath, is_alone: bool, progress: Progress) -> Result:
+        origin = Origin(place.as_posix(), share.id, share.name)
         try:
-            student = self._owner(share, place, is_alone)
+            student = self._given.get(origin) or self._owner(share, place, is_alone)
         except Refusal as refusal:
-            return Result(Outcome.NO_STUDENT, share.id, share.name, place.as_posix(), problem=refusal)
+            return Result(
+                Outcome.NO_STUDENT, share.id, share.name, origin.file, problem=refusal, origin=origin
+            )
         form = markable_form(self._homework.settings, self._homework.dataset(student))
-        result = Result(Outcome.BLANK, student.id, student.name, place.as_posix())
+        result = Result(Outcome.BLANK, student.id, student.name, origin.file, origin=origin)
+        if is_alone and not self._only and origin not in self._given:
+            result = self._checked_against_name(result, student, place)
         return self._marked(result, share.table, form, progress)
+
+    def _checked_against_name(self, result: Result, student: Student, place: PurePath) -> Result:
+        try:
+            named = self._owners.of_file(place)
+        except Refusal:
+            return result
+        if named == student:
+            return result
+        doubt = Refusal(AnswerReason.TWO_STUDENTS, name=place.name, named=named.label, written=student.label)
+        return replace(result, named_after=named, doubts=(doubt,))
 
     def _gathered(self, results: list[Result], is_folder: bool) -> list[Result]:
         """In the order of the roster, and then the files that belong to nobody."""
@@ -163,10 +228,23 @@ class SetMarker(Marker):
                 strays.append(result)
         if self._only:
             return list(_of_student(self._only, by_id[self._only.id]))
+        doubts: dict[str, tuple[Refusal, ...]] = defaultdict(tuple)
+        for result in results:
+            if result.named_after:
+                doubts[result.id] += result.doubts
+                doubts[result.named_after.id] += result.doubts
         known = [
-            each for student in self._homework.students for each in _of_student(student, by_id[student.id])
+            replace(each, doubts=doubts[student.id])
+            for student in self._homework.students
+            for each in _of_student(student, by_id[student.id])
         ]
         return known + strays
+
+
+def _unused_place(name: PurePath, taken: set[PurePath]) -> PurePath:
+    """Numbered as a browser numbers copies, so that the number is not taken for a student's."""
+    places = (name if number == 1 else name.with_stem(f"{name.stem} ({number})") for number in count(1))
+    return next(place for place in places if place not in taken)
 
 
 def _of_student(student: Student, results: list[Result]) -> Iterator[Result]:
@@ -176,7 +254,8 @@ def _of_student(student: Student, results: list[Result]) -> Iterator[Result]:
     different: dict[object, Result] = {}
     for result in [each for each in results if each.outcome is not Outcome.BLANK] or results[:1]:
         work = tuple(step.given for step in result.mark.steps) if result.mark else result.file
-        different.setdefault(work, result)
+        if work not in different or result.is_latest:
+            different[work] = result
     tables = sum(result.mark is not None for result in different.values())
     for result in different.values():
         yield replace(result, tables=tables) if result.mark else result

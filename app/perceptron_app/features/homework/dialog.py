@@ -18,7 +18,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.teaching.homework import Homework
+from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
 
@@ -28,6 +28,7 @@ from .words import left_out_text, rule_html, set_text
 
 _DRAFT, _ROSTER = "homework-draft", "homework-roster"
 _TYPING_PAUSE_MS = 250
+_LONGEST_CELL = 30
 
 
 class HomeworkDialog(Dialog):
@@ -45,7 +46,7 @@ class HomeworkDialog(Dialog):
         self.roster.setAccessibleName(tr("Roster"))
         self.roster.setPlaceholderText(tr("Paste names or student numbers here, or just give a count below."))
         self.roster.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.roster.setTabStopDistance(look.px(130))
+        self._align_roster()
         self.roster.setMinimumHeight(look.px(60))
         self.roster.textChanged.connect(self._take_roster)
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
@@ -73,9 +74,13 @@ class HomeworkDialog(Dialog):
         form.add_text("points", tr("Points"), WHOLE)
         form.add_text("updates", tr("Updates"), WHOLE)
         form.add_text("seed", tr("Seed"), WHOLE)
+        if earlier := self._bench.document.homework:
+            text = tr("Use the open set’s seed, to add a latecomer")
+            form.add_wide(button(text, lambda: self._change({"seed": earlier.seed})))
         orders = {False: tr("Fixed, as in the Rule tab"), True: tr("Any order of mistakes")}
         form.add_choice("any_order", tr("Order"), orders)
         form.show_field("any_order", can_take_any_order(self._board.settings))
+        form.add_text("folder", tr("Folder name"), (str.strip, str), tr("Homework"))
         form.add_check("with_practice", tr("Also a practice file for each student"))
         form.fields["seed"].setToolTip(tr("The same roster and seed give the same exercises."))
         return form
@@ -89,6 +94,14 @@ class HomeworkDialog(Dialog):
         self._request = self._request.but(**changes)
         self._refresh()
         self._draft()
+
+    def _align_roster(self) -> None:
+        """One tab passes the widest cell, so that each heading stands above its column."""
+        lines = self.roster.toPlainText().splitlines()[: MAX_STUDENTS + 1]
+        cells = {cell[:_LONGEST_CELL] for line in lines for cell in line.split("\t")[:-1]}
+        self.roster.ensurePolished()
+        widest = max(map(self.roster.fontMetrics().horizontalAdvance, cells), default=0)
+        self.roster.setTabStopDistance(widest + theme.current().px(24))
 
     def _take_roster(self) -> None:
         self._request, self._about_the_file = self._request.but(roster=self.roster.toPlainText()), ""
@@ -125,11 +138,13 @@ class HomeworkDialog(Dialog):
     def _draft(self) -> None:
         request, board, window = self._request, self._board, self._window_thread
         self._pause.stop()
+        self._align_roster()
         self.confirm.setEnabled(True)
 
         def take(result: Draft) -> None:
             self.preview.show_sheet(result.sheet)
-            notes = set_text(result.homework), self._about_the_file, left_out_text(result.left_out)
+            about_the_set = set_text(result.homework, result.pages)
+            notes = about_the_set, self._about_the_file, left_out_text(result.left_out)
             self._say(" ".join(filter(None, notes)))
 
         def refuse(error: Exception) -> None:
@@ -183,6 +198,14 @@ class HomeworkDialog(Dialog):
         self.confirm.setEnabled(False)
         self._refresh()
         bench.worker.submit(self._writing)
+
+    def reject(self) -> None:
+        if self._writing:
+            self._say(
+                tr("The set is still being written. This closes when it is done; Cancel stops it."), "problem"
+            )
+        else:
+            super().reject()
 
     def _stop(self) -> None:
         self._pause.stop()

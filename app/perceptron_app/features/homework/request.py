@@ -1,5 +1,7 @@
 """What the dialog asks for, and the work that the worker does on it."""
 
+import re
+import secrets
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import NamedTuple, Self
@@ -11,10 +13,11 @@ from perceptron_app.export.sheets import image
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.sheets.layout import A4, Layout
 from perceptron_app.features.sheets.paper import papers_of
-from perceptron_app.features.sheets.printing import papers_pdf
+from perceptron_app.features.sheets.printing import pages_in_a_set, papers_pdf
 from perceptron_app.i18n import tr
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, part_of
+from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
@@ -34,6 +37,15 @@ from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDA
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
 from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
 
+_FRESH_SEEDS = 1_000_000
+_FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f<>:"/\\|?*]{0,60}(?<!\.)')
+
+
+class RequestReason(Reason):
+    FOLDER_NAME = (
+        'A folder’s name has up to 60 characters, no dot at either end, and none of / \\ : * ? " < > |'
+    )
+
 
 class Request(Record, frozen=True, kw_only=True):
     roster: str = ""
@@ -44,18 +56,23 @@ class Request(Record, frozen=True, kw_only=True):
     seed: int = 1
     any_order: bool = False
     with_practice: bool = False
+    folder: str = ""
+    """Its name. If empty, it is called Homework."""
 
     def __post_init__(self) -> None:
         require_range("count", self.count, 1, MAX_STUDENTS)
         require_range("points", self.points, *POINT_LIMITS)
         require_range("updates", self.updates, *UPDATE_LIMITS)
         require_range("seed", self.seed, 0, MAX_SEED)
+        if not _FOLDER_NAME.fullmatch(self.folder):
+            raise Refusal(RequestReason.FOLDER_NAME, "folder")
 
     @classmethod
     def like(cls, homework: Homework | None) -> Self:
-        """Asks for an earlier set again, so that a latecomer can be added to it."""
+        """For the class and sizes of an earlier set, with a fresh seed, since its keys may be out."""
+        seed = secrets.randbelow(_FRESH_SEEDS)
         if homework is None or not homework.students:
-            return cls()
+            return cls(seed=seed)
         count = len(homework.students)
         labels = [student.label for student in homework.students]
         is_counted = labels == [student.label for student in numbered(count).students]
@@ -64,7 +81,7 @@ class Request(Record, frozen=True, kw_only=True):
             count=count,
             points=homework.points,
             updates=homework.updates,
-            seed=homework.seed,
+            seed=seed,
             any_order=homework.any_order,
         )
 
@@ -78,6 +95,8 @@ class Draft(NamedTuple):
     left_out: tuple[str, ...]
     sheet: QImage
     """The first student's first page."""
+    pages: int
+    """Of each worksheet."""
 
 
 def listing(roster: Roster) -> str:
@@ -101,11 +120,12 @@ def draft(request: Request, board: Board, window: WindowThread, progress: Progre
     homework, roster = _drawn(request, board, progress)
     (paper,) = papers_of(homework.but(students=homework.students[:1]), progress)
 
-    def first_page() -> QImage:
+    def first_page() -> tuple[QImage, int]:
         layout = Layout(paper, False)
-        return image(layout.pages(layout.page_count())[0], QSize(A4 * (2 / 3)))
+        pages = pages_in_a_set(layout.page_count(), len(homework.students))
+        return image(layout.pages(pages)[0], QSize(A4 * (2 / 3))), pages
 
-    return Draft(homework, roster.left_out, window.call(first_page, lambda: progress(1)))
+    return Draft(homework, roster.left_out, *window.call(first_page, lambda: progress(1)))
 
 
 def write_set(
@@ -113,7 +133,7 @@ def write_set(
 ) -> tuple[Homework, Path]:
     """Writes a new folder inside `parent`. Gives the set and that folder."""
     homework, _ = _drawn(request, board, part_of(progress, 0, 0.1))
-    folder = unused_folder(parent, tr("Homework"))
+    folder = unused_folder(parent, request.folder or tr("Homework"))
     write_folder(folder, _files(homework, request.with_practice, window, part_of(progress, 0.1, 1)))
     return homework, folder
 

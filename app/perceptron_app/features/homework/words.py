@@ -12,7 +12,7 @@ from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES
 from perceptron_engine.teaching.homework import Homework
-from perceptron_engine.teaching.homework_setting import exercise_rule
+from perceptron_engine.teaching.homework_setting import exercise_rule, longest_order
 
 _LINES_NAMED = 3
 _LETTERS_SHOWN = 40
@@ -31,16 +31,19 @@ def rule_html(settings: Learner) -> str:
     return prose(heading) + presenter_of(rule).statement()
 
 
-def set_text(homework: Homework) -> str:
+def set_text(homework: Homework, pages: int) -> str:
     text = tr(
         "Different exercises: {count:,}. In each, updates: {updates}; visits: {visits}.",
         count=len(homework.students),
         updates=homework.updates,
         visits=homework.visits,
     )
-    if homework.any_order:
-        text += " " + tr("Another order of mistakes may take more or fewer.")
-    return text
+    if longest := longest_order(homework):
+        text += " " + tr("No order of mistakes takes fewer updates, or more than {most}.", most=longest)
+    total = pages * len(homework.students)
+    return (
+        text + " " + tr("Pages to print: {each} for each student, {total:,} in all.", each=pages, total=total)
+    )
 
 
 def left_out_text(lines: Sequence[str]) -> str:

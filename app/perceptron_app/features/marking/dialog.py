@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app import theme
@@ -23,8 +23,9 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.formats.marks import results_csv
 from perceptron_engine.teaching.answer_columns import answer_header
+from perceptron_engine.teaching.homework import Student
 from perceptron_engine.teaching.marking.report import result_row, tally
-from perceptron_engine.teaching.marking.results import Marker, Outcome, Result, SetMarker
+from perceptron_engine.teaching.marking.results import Marker, Origin, Outcome, Pasted, Result, SetMarker
 from perceptron_engine.teaching.marking.turns import needs_its_order
 
 from .rows import Cell, Rows
@@ -34,7 +35,9 @@ Answers = Callable[[Marker, Progress], list[Result]]
 """Marks what was last opened or pasted."""
 
 _TOPIC = "marking"
-_WHOLE_SET, _CANVAS = -1, -2
+_WHOLE_SET, _CANVAS, _NOBODY = -1, -2, -3
+_LIST_SHARE = 0.58
+"""The most of the width that the list takes by itself."""
 _COLOURS = {
     Outcome.CORRECT: "proof",
     Outcome.WRONG: "negative",
@@ -44,12 +47,17 @@ _COLOURS = {
 
 
 def _class_row(result: Result) -> list[Cell]:
-    id, name, outcome, step, kind, *_ = result_row(result, explain)
-    who = f"{id} {name}".strip() or result.file
-    if result.tables > 1:
+    id, name, outcome, step, kind, *_, steps = result_row(result, explain)
+    if step:
+        outcome = tr("step {step}: {kind}", step=step, kind=kind)
+    if result.tables > 1 and not result.doubts:
         outcome = f"{outcome} ({tr('one of {count}', count=result.tables)})"
     colour = _COLOURS.get(result.outcome, "weights")
-    return [Cell(who), Cell(str(outcome), colour), Cell(str(step)), Cell(f"  {kind}")]
+    if result.doubts:
+        outcome, colour = f"{outcome} · {tr('whose?')}", "weights"
+    who = [Cell(str(id) if id or name else result.file), Cell(str(name))]
+    verdict = Cell(f"  {outcome}", colour)
+    return [*who, Cell(str(steps)), verdict]
 
 
 class MarkDialog(Dialog):
@@ -60,15 +68,26 @@ class MarkDialog(Dialog):
         self._bench, self._folder, style = bench, folder, theme.current()
         self._board, self._homework = bench.board, bench.document.homework
         self._answers: Answers | None = None
+        self._paths: list[Path] = []
+        """The class's folder or files, to which single tables are added."""
+        self._added: list[Path | Pasted] = []
+        self._given: dict[Origin, Student] = {}
+        self._last_given: Origin | None = None
         self.results: list[Result] = []
         self.problem = self._problem_chooser()
         orders = {False: tr("Any order of mistakes"), True: tr("The rule’s own order")}
         self.order = Chooser(tr("Order"), orders, lambda _: self._mark())
         self.rows = Rows(style)
         self.list = table_view(self.rows, style, tr("Results"))
-        self.list.horizontalHeader().setStretchLastSection(True)
         self.list.selectionModel().currentRowChanged.connect(lambda index: self._show_work(index.row()))
         self.work = WorkView()
+        students = self._homework.students if self._homework else ()
+        owners = {_NOBODY: tr("Give it to a student")} | {at: each.label for at, each in enumerate(students)}
+        self.owner = Chooser(tr("Give it to a student"), owners, self._give)
+        self.owner.hide()
+        beside = QWidget()
+        beside.setLayout(column((self.work, 1), self.owner))
+        self._sides = split(Qt.Orientation.Horizontal, {self.list: 4, beside: 5})
         self.tally = label(kind="quiet", wrap=True)
         self.note = label(kind="quiet", wrap=True)
         self.save = button(tr("Save the results…"), self._choose_target)
@@ -82,12 +101,12 @@ class MarkDialog(Dialog):
             column(
                 row(label(tr("Answers to")), self.problem, self.order, (Activity(bench.worker), 1)),
                 opening,
-                (split(Qt.Orientation.Horizontal, {self.list: 4, self.work: 5}), 1),
+                (self._sides, 1),
                 row((self.tally, 1), self.save, button(tr("Close"), self.reject)),
                 margin=14,
                 gap=9,
             ),
-            1040,
+            1180,
             680,
         )
         self.setAcceptDrops(True)
@@ -120,7 +139,7 @@ class MarkDialog(Dialog):
         if self._homework is None or chosen == _CANVAS:
             return Marker(self._board.settings, self._board.dataset, is_order_set)
         student = None if chosen == _WHOLE_SET else self._homework.students[chosen]
-        return SetMarker(self._homework.but(any_order=not is_order_set), student)
+        return SetMarker(self._homework.but(any_order=not is_order_set), student, self._given)
 
     def _mark(self) -> None:
         self._bench.worker.drop(_TOPIC)
@@ -155,21 +174,49 @@ class MarkDialog(Dialog):
 
     def _show_results(self, results: list[Result]) -> None:
         self.results = results
-        header = [tr("student"), tr("result"), tr("step"), f"  {tr('kind')}"]
+        self.owner.hide()
+        header = [tr("student"), tr("name"), tr("steps"), f"  {tr('result')}"]
         self.rows.show(header, len(results), lambda at: _class_row(results[at]), worded=(0, 1, 3))
         self.list.setVisible(len(results) > 1)
         self.tally.setText(tally(results, explain) if len(results) > 1 else "")
         self.save.setEnabled(bool(results))
         if results:
-            self.list.horizontalHeader().setResizeContentsPrecision(200)
-            self.list.resizeColumnsToContents()
-            self.list.setColumnWidth(0, min(self.list.columnWidth(0), theme.current().px(165)))
-            self.list.selectRow(0)
+            self._fit_list()
+            self.list.selectRow(next((at for at, each in enumerate(results) if self._is_news(each)), 0))
             self.list.setFocus()
 
+    def _is_news(self, result: Result) -> bool:
+        return result.origin == self._last_given if self._last_given else result.is_latest
+
+    def _fit_list(self) -> None:
+        """Numbers and verdicts show whole. Only a long name or file name is shortened."""
+        view, px = self.list, theme.current().px
+        view.setColumnHidden(1, not any(result.name for result in self.results))
+        view.horizontalHeader().setResizeContentsPrecision(1000)
+        view.resizeColumnsToContents()
+        longest_id = max((result.id for result in self.results), key=len)
+        room = max(px(165), QFontMetrics(theme.current().font()).horizontalAdvance(longest_id) + px(14))
+        view.setColumnWidth(0, min(view.columnWidth(0), room))
+        view.setColumnWidth(1, min(view.columnWidth(1), px(110)))
+        total = self._sides.width()
+        wanted = min(view.horizontalHeader().length() + px(24), int(_LIST_SHARE * total))
+        self._sides.setSizes([wanted, total - self._sides.handleWidth() - wanted])
+
     def _show_work(self, at: int) -> None:
-        if at >= 0:
-            self.work.show_result(self.results[at])
+        if at < 0:
+            return
+        result = self.results[at]
+        is_unsure = result.outcome is Outcome.NO_STUDENT or result.named_after is not None
+        self.owner.show_value(_NOBODY)
+        self.owner.setVisible(is_unsure or result.origin in self._given)
+        advice = tr("To say whose it is, use “Give it to a student” below.") if is_unsure else ""
+        self.work.show_result(result, advice)
+
+    def _give(self, place: int) -> None:
+        origin = self.results[self.list.currentIndex().row()].origin
+        if self._homework and origin and place != _NOBODY:
+            self._given[origin], self._last_given = self._homework.students[place], origin
+            self._mark()
 
     def _choose_file(self) -> None:
         choose_file(self, self._folder, self._open, tr("Open a student’s table"))
@@ -177,13 +224,35 @@ class MarkDialog(Dialog):
     def _choose_folder(self) -> None:
         choose_folder(self, self._folder, self._open, tr("Choose the folder with the answers"))
 
-    def _take(self, answers: Answers) -> None:
-        self._answers = answers
+    def _take_class(self, paths: list[Path]) -> None:
+        """Tables that were added or given by hand stay while the class's files are the same."""
+        if paths != self._paths:
+            self._paths, self._added, self._given = paths, [], {}
+        self._mark_class()
+
+    def _mark_class(self) -> None:
+        paths, added, self._last_given = self._paths, tuple(self._added), None
+        self._answers = lambda marker, progress: marker.mark_paths(paths, progress, added)
+        self._mark()
+
+    def _take_table(self, table: Path | Pasted) -> None:
+        if self._paths:
+            self._added.append(table)
+            self._mark_class()
+            return
+        self._given, self._last_given = {}, None
+        if isinstance(table, Path):
+            self._answers = lambda marker, progress: marker.mark_path(table, progress)
+        else:
+            self._answers = lambda marker, progress: marker.mark_text(table.text, table.name, progress)
         self._mark()
 
     def _open(self, path: Path) -> None:
         self._folder = path.parent
-        self._take(lambda marker, progress: marker.mark_path(path, progress))
+        if path.is_dir():
+            self._take_class([path])
+        else:
+            self._take_table(path)
 
     def _paste(self) -> None:
         self._take_data(QApplication.clipboard().mimeData())
@@ -194,10 +263,9 @@ class MarkDialog(Dialog):
         if len(paths) == 1:
             self._open(paths[0])
         elif paths:
-            self._take(lambda marker, progress: marker.mark_paths(paths, progress))
+            self._take_class(paths)
         elif data and (text := data.text()).strip():
-            name = tr("Pasted table")
-            self._take(lambda marker, progress: marker.mark_text(text, name, progress))
+            self._take_table(Pasted(text, tr("Pasted table")))
         else:
             self.note.setText(tr("The clipboard holds no table."))
 

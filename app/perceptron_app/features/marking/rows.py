@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from html import escape
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -15,6 +16,7 @@ from perceptron_app.controls.tables import (
     FOREGROUND,
     RIGHT,
     ROOT,
+    TOOLTIP,
     Index,
 )
 from perceptron_app.theme import Style
@@ -63,6 +65,8 @@ class Rows(QAbstractTableModel):
         cell = self.row(index.row())[index.column()]
         if role == DISPLAY:
             return cell.text
+        if role == TOOLTIP:
+            return f"<p>{escape(cell.text)}</p>" if cell.text.strip() else None
         if role == ALIGNMENT:
             return _LEFT if index.column() in self._worded else RIGHT
         if role == FOREGROUND:

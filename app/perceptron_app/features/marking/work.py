@@ -80,7 +80,6 @@ class WorkView(QFrame):
         self.steps = Rows(style)
         self.table = table_view(self.steps, style, tr("The student’s steps"))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.horizontalHeader().setStretchLastSection(True)
         self._layout = column(self.who, self.verdict, self.cause, (self.table, 1), self.points, margin=12)
         self._layout.addStretch(0)
         self.setLayout(self._layout)
@@ -97,13 +96,14 @@ class WorkView(QFrame):
             widget.setVisible(bool(words))
         self.table.hide()
 
-    def show_result(self, result: Result) -> None:
+    def show_result(self, result: Result, advice: str = "") -> None:
         who = "  ·  ".join(filter(None, (f"{result.id} {result.name}".strip(), shortened(result.file))))
         mark = result.mark
         if mark is None or result.outcome is Outcome.BLANK:
-            self.say(explain(Refusal(result.outcome)).capitalize(), joined(remarks(result), explain), who)
+            text = "\n".join(filter(None, (joined(remarks(result), explain), advice)))
+            self.say(explain(Refusal(result.outcome)).capitalize(), text, who)
             return
-        lines = (joined(remarks(result), explain), joined(sequel(mark), explain))
+        lines = (joined(remarks(result), explain), joined(sequel(mark), explain), advice)
         self.say(explain(verdict(mark)), "\n".join(filter(None, lines)), who)
         self.points.setText(_points_text(mark.form))
         self.points.setVisible(bool(self.points.text()))

@@ -14,14 +14,18 @@ _MEASURING = 0.2
 """The share of the work that is done before any page is painted."""
 
 
+def pages_in_a_set(needed: int, papers: int) -> int:
+    """1 or even, so that printing on both sides starts each paper on a new leaf."""
+    return needed + needed % 2 if needed > 1 and papers > 1 else needed
+
+
 def papers_pdf(
     papers: Sequence[Paper], is_key: bool, progress: Progress = unwatched, window: WindowThread | None = None
 ) -> bytes:
     """`progress` may raise, to cancel. From the worker, give `window`: rich text laid out there can deadlock
     with a widget being deleted.
 
-    All the papers get the same number of pages, so none looks longer than another. In a set, that number
-    is 1 or even, so that printing on both sides starts each paper on a new leaf.
+    All the papers get the same number of pages, so none looks longer than another.
     """
     window, book, count = window or WindowThread(), PdfBook(A4), 1
 
@@ -37,8 +41,7 @@ def papers_pdf(
             report = partial(progress, _MEASURING * done / len(papers))
             report()
             count = window.call(partial(measure, paper), report)
-        if count > 1 and len(papers) > 1:
-            count += count % 2
+        count = pages_in_a_set(count, len(papers))
         for done, paper in enumerate(papers):
             report = partial(progress, _MEASURING + (1 - _MEASURING) * done / len(papers))
             report()
