@@ -9,11 +9,11 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.learners.kernel.settings import KernelKind, KernelSettings
-from perceptron_engine.learners.multiclass.classes import classes_of
 from perceptron_engine.learners.multiclass.settings import ClassesSettings
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.learners.perceptron.absolute import AbsoluteReason
 from perceptron_engine.rules import Vector, Weights
+from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.settings import Form

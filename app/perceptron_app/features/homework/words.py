@@ -7,8 +7,7 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import prose
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.learners.registry import plain_rule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES
 from perceptron_engine.teaching.homework import Homework
@@ -21,7 +20,7 @@ _LETTERS_SHOWN = 40
 def rule_html(settings: Learner) -> str:
     """The book, the rate and whatever differs from the book's plain rule; then the rule itself."""
     rule = exercise_rule(settings)
-    plain = following(Perceptron(), rule.notation).but(eta=rule.eta)
+    plain = plain_rule(rule.notation).but(eta=rule.eta)
     parts = [tr(BOOK_NAMES[rule.notation])]
     if rule != plain:
         parts.append(names_by_difference(rule, plain, tr)[0])

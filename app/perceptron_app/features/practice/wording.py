@@ -6,10 +6,8 @@ from html import escape
 from perceptron_app.features.train.words.card import outcome
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.kernel import kernel_formula
 from perceptron_app.text.markup import maths, paragraph, quiet, title
 from perceptron_engine.document.practice import Attempt
-from perceptron_engine.learners.kernel.settings import KernelSettings
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.questions import AnySlip, Ask, Field, Question
 from perceptron_engine.teaching.questions_by_form import DualVisit, Visit
@@ -42,8 +40,8 @@ def _rule(visit: Visit, question: Question) -> str:
         return presenter.test_rule()
     if question.ask in (Ask.RATE, Ask.CORRECTION):
         return presenter.correction_rule()
-    if question.ask is Ask.MATRIX and isinstance(settings, KernelSettings):
-        return maths(f"Kᵢⱼ = K({symbols.x}ᵢ, {symbols.x}ⱼ),  ") + kernel_formula(settings)
+    if question.ask is Ask.MATRIX and settings.uses_kernel:
+        return maths(f"Kᵢⱼ = K({symbols.x}ᵢ, {symbols.x}ⱼ),  ") + presenter.matrix_formula()
     if question.ask is Ask.MATRIX:
         return maths(visit.notation.gram)
     if question.ask is Ask.FINAL_W and isinstance(visit, DualVisit):

@@ -9,7 +9,6 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.learners.alpha_steps import tested_formula
 from perceptron_app.text.markup import maths, number, shortened, vector
-from perceptron_engine.learners.kernel.settings import KernelSettings
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.teaching.answer_columns import point_heading, value_columns
@@ -36,7 +35,7 @@ def _class_names(form: HandForm) -> list[str]:
 
 def _matrix_entry(form: HandForm) -> str:
     x = form.notation.symbols.x
-    return f"K({x}ⱼ, {x}ᵢ)" if isinstance(form.settings, KernelSettings) else "Gⱼᵢ"
+    return f"K({x}ⱼ, {x}ᵢ)" if form.settings.uses_kernel else "Gⱼᵢ"
 
 
 def points_table(form: HandForm, is_key: bool) -> Table:
@@ -52,7 +51,7 @@ def points_table(form: HandForm, is_key: bool) -> Table:
         name = Cell(maths(notation.point(point)), is_markup=True)
         table.rows.append([name, Cell(vector(x, len(x))), Cell(f"{mark_of(form, point)} {label}")])
     if isinstance(form, DualForm):
-        if isinstance(form.settings, KernelSettings):
+        if form.settings.uses_kernel:
             name = Cell(f"{tr('Kernel matrix')} {maths(_matrix_entry(form))}", is_markup=True)
         else:
             name = Cell(f"{tr('Gram matrix')} {maths(notation.gram)}", is_markup=True)
