@@ -47,7 +47,8 @@ def sure_mistakes(ledger: Ledger) -> Iterator[list[int]]:
     samples, settings, corrections = ledger.samples, ledger.settings, ledger.corrections
     signed = np.ascontiguousarray(np.vstack([samples.x.T, np.ones(len(samples))]) * samples.y)
     count: Counter = _count_by_matrix
-    if samples.features == 2 and corrections * len(samples) > _WORTH_COMPILING:
+    is_compiled = _plane_counter.cache_info().currsize > 0
+    if samples.features == 2 and (is_compiled or corrections * len(samples) > _WORTH_COMPILING):
         count = _plane_counter()
     margins = _BLOCK_MARGINS if count is _count_by_matrix else _COMPILED_BLOCK_MARGINS
     size, largest = max(1, min(_MOST_IN_BLOCK, margins // len(samples))), max(samples.largest, settings.bias)
