@@ -20,6 +20,8 @@ _CHINESE_FONT = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
 _LIBRARIES = {
     # Off: .NET, the browser, the desktop's menus, WMI, and a debugger that would wait for ever.
     "mscoree,mshtml,winemenubuilder.exe,wbemprox,winedbg.exe": "",
+    # With the mount manager, each look at a file takes several times as long.
+    "mountmgr.sys": "",
     # NumPy needs functions that only Microsoft's C runtime has. It lies beside python.exe.
     "ucrtbase": "native,builtin",
     "mscms": "native,builtin",
