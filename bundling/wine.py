@@ -11,6 +11,8 @@ from .wine_prefix import Prefix
 
 PYTHON = BUILD / "wine-python"
 PREFIX = Prefix(BUILD / "wine-prefix")
+# Wine 8 aborts in CopyFile2. Without it, shutil copies files by itself.
+_WITHOUT_COPY_FILE_2 = 'import _winapi; vars(_winapi).pop("CopyFile2", None)'
 
 
 def prepare_python(folder: Path) -> None:
@@ -18,6 +20,7 @@ def prepare_python(folder: Path) -> None:
     stamp = folder / libraries(WINDOWS, tests=True).name
     if not stamp.exists():
         assemble(WINDOWS, folder, tests=True)
+        (folder / WINDOWS.site_packages / "wine.pth").write_text(_WITHOUT_COPY_FILE_2)
         stamp.touch()
 
 
