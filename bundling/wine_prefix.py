@@ -11,12 +11,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .runtime import WINDOWS, conda_packages
-from .tools import BuildError, install_debian_packages, run
+from .tools import BuildError, install_debian_packages, require_programs, run
 
 _MINGW = "x86_64-w64-mingw32"
 _ICU = 78
-_DEJAVU = Path("/usr/share/fonts/truetype/dejavu")
-_CHINESE_FONT = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
+# Each Debian package's fonts. They stand in for Segoe UI, Cambria and the Chinese fonts of Windows.
+_FONTS = {
+    "fonts-liberation": "truetype/liberation/LiberationSans-*.ttf",
+    "fonts-dejavu-core": "truetype/dejavu/*.ttf",
+    "fonts-noto-cjk": "opentype/noto/NotoSansCJK-Regular.ttc",
+}
+_PROGRAMS = {
+    "wine": "wine",
+    f"{_MINGW}-ld": "binutils-mingw-w64-x86-64",
+    "xvfb-run": "xvfb",
+    "xauth": "xauth",
+}
 _LIBRARIES = {
     # Off: .NET, the browser, the desktop's menus, WMI, and a debugger that would wait for ever.
     "mscoree,mshtml,winemenubuilder.exe,wbemprox,winedbg.exe": "",
@@ -36,17 +46,8 @@ _COLOUR_FUNCTIONS = (
 _ON_A_NEW_DISPLAY = ("xvfb-run", "-a", "sh", "-c", '"$@"; status=$?; wineserver --wait; exit $status', "sh")
 
 
-def _missing_packages() -> list[str]:
-    found = {
-        "wine": shutil.which("wine"),
-        "wine64": shutil.which("wineserver"),
-        "binutils-mingw-w64-x86-64": shutil.which(f"{_MINGW}-ld"),
-        "xvfb": shutil.which("xvfb-run"),
-        "xauth": shutil.which("xauth"),
-        "fonts-dejavu-core": (_DEJAVU / "DejaVuSans.ttf").exists(),
-        "fonts-noto-cjk": _CHINESE_FONT.exists(),
-    }
-    return [package for package, is_found in found.items() if not is_found]
+def _fonts(package: str) -> list[Path]:
+    return list(Path("/usr/share/fonts").glob(_FONTS[package]))
 
 
 @dataclass(frozen=True)
@@ -59,16 +60,18 @@ class Prefix:
 
     def prepare(self) -> None:
         """Installs what Wine needs, and makes the prefix unless a finished one is there."""
-        install_debian_packages(_missing_packages())
+        require_programs(_PROGRAMS)
         finished = self.folder / "finished"
         if finished.exists():
             return
+        install_debian_packages([package for package in _FONTS if not _fonts(package)])
         print("Making a Wine prefix in", self.folder, flush=True)
         self.folder.mkdir(parents=True, exist_ok=True)
         if self.run("winecfg", "-v", "win10"):
             raise BuildError("Wine could not make its prefix.")
-        for font in (*_DEJAVU.glob("*.ttf"), _CHINESE_FONT):
-            shutil.copy(font, self._windows / "Fonts")
+        for package in _FONTS:
+            for font in _fonts(package):
+                shutil.copy(font, self._windows / "Fonts")
         self._add_icu()
         self._add_stand_in("mscms", dict.fromkeys(_COLOUR_FUNCTIONS, "refuse"))
         self._add_stand_in("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
