@@ -43,7 +43,7 @@ def naive_run(dataset, settings):
         eta = settings.eta
         if settings.eta_final is not None:
             eta += (settings.eta_final - eta) * min(1, Fraction(epoch, settings.eta_epochs - 1))
-        eta *= 2 if settings.doubled and settings.form != "batch" else 1
+        eta *= 2 if settings.doubled and (settings.form, settings.notation) != ("batch", "haykin") else 1
         scan = everyone
         if settings.order == "listed" and epoch == 0:
             scan = [point - 1 for point in settings.listed]

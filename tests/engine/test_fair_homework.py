@@ -36,14 +36,19 @@ def lengths(form, state):
     return {1 + n for point in form.mistakes(state) for n in lengths(form, form.after(state, [point]))} or {0}
 
 
-@pytest.mark.parametrize("book", ["haykin", "raschka", "li-hang"])
-def test_no_book_doubles_the_batch_rule(book):
+@pytest.mark.parametrize("book", ["haykin", "li-hang"])
+def test_haykins_and_li_hangs_batch_rules_are_not_doubled(book):
     rule = rule_of(book=book, form="batch")
     points = Dataset.of([[3, 3], [-1, -2]], [1, -1])
     start = rule.but(w0=(-1, -1))
     assert start.train(points).model(1).parameters()[0].vector("w") == pytest.approx([3, 4])
     (result,) = Marker(start, points, False).mark_text("points,w1,w2,b\n1 2,7,9,0\n", "table")
     assert result.mark.first_wrong.slip is Slip.DOUBLED
+
+
+def test_raschkas_step_stays_doubled_in_a_batch():
+    rule = rule_of(book="raschka", form="batch").but(w0=(-1, -1))
+    assert rule.train(Dataset.of([[3, 3], [-1, -2]], [1, -1])).weights(1).w == (7, 9)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules import Vector
 from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Form
+from perceptron_engine.runs.settings import Book, Form
 from perceptron_engine.runs.typed_alpha import START_ALPHA, AlphaReason, require_no_negative_alpha
 
 from .absolute import AbsoluteReason, AbsoluteTrainer
@@ -92,8 +92,9 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
 
     @property
     def can_double(self) -> bool:
-        """Absolute correction and the batch rule are written with d alone, and never with d − y."""
-        return not self.absolute and self.form is not Form.BATCH
+        """Absolute correction and Haykin's batch rule are written with d alone, and never with d − y."""
+        is_haykins_batch = self.form is Form.BATCH and self.notation is Book.HAYKIN
+        return not self.absolute and not is_haykins_batch
 
     @property
     def step_factor(self) -> int:
