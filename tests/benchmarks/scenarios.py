@@ -40,13 +40,13 @@ def load_moons(bench, points, epochs=None, distance=-4):
 
 
 def typical_ms(action, repeats=150):
-    """Until the change is painted."""
+    """CPU time, until the change is painted."""
     times = []
     for count in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         action(count)
         QApplication.processEvents()
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
     return median(times)
 
 
