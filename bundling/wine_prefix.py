@@ -71,7 +71,8 @@ class Prefix:
             raise BuildError("Wine could not make its prefix.")
         for package in _FONTS:
             for font in _fonts(package):
-                shutil.copy(font, self._windows / "Fonts")
+                # Offscreen Qt reads a collection, but only under the suffix of a single font.
+                shutil.copy(font, self._windows / "Fonts" / font.name.replace(".ttc", ".otf"))
         self._add_icu()
         self._add_stand_in("mscms", dict.fromkeys(_COLOUR_FUNCTIONS, "refuse"))
         self._add_stand_in("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
