@@ -1,7 +1,15 @@
 import re
 
 import pytest
-from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QPushButton, QTabBar, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QTabBar,
+    QWidget,
+)
 
 from perceptron_app import theme
 from perceptron_app.controls.chooser import DropButton
@@ -156,6 +164,7 @@ def test_every_view_fits(open_lab, qtbot, size, code, magnify):
     lab.keys("End", *["Ctrl++"] * magnify)
     for _ in every_view(lab.bench):
         lab.settle()
+        QApplication.processEvents()  # On Windows, a table updates its scroll bars one turn later.
         assert lab.window.size().toTuple() == size
         assert list(faults(lab)) == []
 
