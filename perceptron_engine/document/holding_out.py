@@ -3,7 +3,6 @@
 import numpy as np
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.tables.holding_out import hold_out
 
 from .board import Board
 from .renumbering import for_first_rows
@@ -30,6 +29,8 @@ def other_test_points(board: Board) -> Dataset | None:
 
 def with_held_out(board: Board, count: int) -> Board:
     """With `count` rows held out in all, so 0 puts every row back. Other test points stay."""
+    from perceptron_engine.tables.holding_out import hold_out
+
     if count == board.held_out and not board.held_from:
         return board
     training, test = hold_out(all_rows(board), count, other_test_points(board))

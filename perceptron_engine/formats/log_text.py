@@ -11,7 +11,6 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.weight_log import WeightLog
 
 from . import latex
-from .spreadsheet import csv_text
 
 MAX_ROWS = 1_000_000
 _DIGITS = 10
@@ -53,6 +52,8 @@ def _legend(log: WeightLog) -> list[str]:
 
 def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     """The log as CSV, with a column for each weight."""
+    from .spreadsheet import csv_text
+
     samples, headers = log.run.samples, log.line_headers
     names = [f" ({name})" for name in samples.inputs.feature_names] + [""] * samples.features
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)] if log.has_w else []

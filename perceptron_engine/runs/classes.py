@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.tables.guess import class_rank
 
 
 class Classes(NamedTuple):
@@ -14,6 +13,8 @@ class Classes(NamedTuple):
 
 
 def classes_of(dataset: Dataset) -> Classes:
+    from perceptron_engine.tables.guess import class_rank
+
     names = tuple(name or str(dataset.label_of(number)) for number, name in enumerate(dataset.class_names))
     order = sorted(range(len(names)), key=lambda number: (class_rank(names[number]), names[number]))
     return Classes(names, tuple(order))

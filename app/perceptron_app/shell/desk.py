@@ -8,11 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from perceptron_app.controls.basic import box, button, column, row
 from perceptron_app.controls.chooser import DropButton, Tabs
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.bayes.page import BayesPage
 from perceptron_app.features.importing.opening import change_columns
-from perceptron_app.features.lessons.page import lessons_page
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.moons.page import MoonsPage
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.page import TrainPage
@@ -20,8 +17,6 @@ from perceptron_app.features.train.panels.book_selector import BookSelector
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
-
-from .stage import Stage
 
 
 class Desk(Panel):
@@ -31,9 +26,9 @@ class Desk(Panel):
         super().__init__(bench)
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
             Page.TRAIN: (tr("Train"), self._train_page),
-            Page.MOONS: (tr("Double moon"), partial(MoonsPage, bench)),
-            Page.BAYES: (tr("Bayes"), partial(BayesPage, bench)),
-            Page.LESSONS: (tr("Lessons"), partial(lessons_page, bench)),
+            Page.MOONS: (tr("Double moon"), self._moons_page),
+            Page.BAYES: (tr("Bayes"), self._bayes_page),
+            Page.LESSONS: (tr("Lessons"), self._lessons_page),
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.book = BookSelector(bench)
@@ -55,6 +50,21 @@ class Desk(Panel):
         bench = self.bench
         return TrainPage(bench, PracticeCard(bench), lambda: change_columns(bench, self.window()))
 
+    def _moons_page(self) -> QWidget:
+        from perceptron_app.features.moons.page import MoonsPage
+
+        return MoonsPage(self.bench)
+
+    def _bayes_page(self) -> QWidget:
+        from perceptron_app.features.bayes.page import BayesPage
+
+        return BayesPage(self.bench)
+
+    def _lessons_page(self) -> QWidget:
+        from perceptron_app.features.lessons.page import lessons_page
+
+        return lessons_page(self.bench)
+
     def refresh(self) -> None:
         bench, shown = self.bench, self.bench.document.page
         self.book.setVisible(shown is Page.TRAIN)
@@ -71,4 +81,8 @@ class Desk(Panel):
 
 
 def shell(bench: Workbench, export_menu: QMenu) -> Panel:
-    return Stage(bench) if bench.is_on_stage else Desk(bench, export_menu)
+    if bench.is_on_stage:
+        from .stage import Stage
+
+        return Stage(bench)
+    return Desk(bench, export_menu)

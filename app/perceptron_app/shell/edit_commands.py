@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from perceptron_app.features.importing.opening import change_columns
+from perceptron_app.features.lessons.state import shows_slide
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.hidden.editing import UnitEditor
@@ -14,7 +15,6 @@ from perceptron_engine.data.dataset import MAX_CLASSES
 
 from .host import Host
 from .menu_bar import Command, Entries, Submenu
-from .stage import shows_slide
 
 
 def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:

@@ -1,6 +1,6 @@
 """The export commands: what each one writes, from the document and its results.
 
-The larger writers are imported when first used, so that the window opens sooner.
+The writers are imported when first used, so that the window opens sooner.
 """
 
 import re
@@ -8,24 +8,14 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import choose_target
-from perceptron_app.export import sheets
-from perceptron_app.export.plot_dialog import PlotDialog
-from perceptron_app.export.plot_pages import plot_pages
-from perceptron_app.export.sheets import Drawing
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.key_numbers import key_numbers, subject
-from perceptron_app.features.lessons.run_scene import run_scene
-from perceptron_app.features.lessons.slide import drawn_slide
-from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.features.train.export_dialog import RunDialog, StepRange
-from perceptron_app.features.train.slides import Slides
 from perceptron_app.features.train.words.sides import side_name
 from perceptron_app.i18n import tr, wording
 from perceptron_app.state.presets import shipped_lesson
@@ -34,17 +24,16 @@ from perceptron_engine.base.progress import Progress
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
 from perceptron_engine.formats.saved import SUFFIX, encode
-from perceptron_engine.formats.script import script_text
-from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_resources import lesson_paths
 
 from .files.files import Files
-from .stage import display_of
+
+if TYPE_CHECKING:
+    from perceptron_app.export.sheets import Drawing
 
 _LOG_SUFFIXES = {
     LogFormat.CSV: ".csv",
@@ -62,7 +51,14 @@ class Exports:
         self._window_thread = WindowThread(bench)
         bench.lesson_export_wanted.connect(self.lesson)
 
-    def _plots(self) -> list[tuple[str, Drawing]]:
+    def _plots(self) -> list[tuple[str, "Drawing"]]:
+        from perceptron_app.export.plot_pages import plot_pages
+        from perceptron_app.features.lessons.key_numbers import key_numbers, subject
+        from perceptron_app.features.lessons.slide import drawn_slide
+        from perceptron_app.features.lessons.slide_pictures import page_exhibits
+
+        from .stage import display_of
+
         bench, lesson = self._bench, Lesson.of(self._bench)
         display = display_of(bench)._replace(bounds=bench.plot_bounds)
         plots = plot_pages(page_exhibits(bench, display), subject(bench.document), key_numbers(bench))
@@ -71,16 +67,22 @@ class Exports:
         return plots
 
     def copy_plot(self) -> None:
+        from perceptron_app.export import sheets
+
         if plots := self._plots():
             QApplication.clipboard().setImage(sheets.image(plots[0][1], sheets.WIDE))
             self._bench.told.emit(tr("Copied the plot."))
 
     def plot(self) -> None:
+        from perceptron_app.export.plot_dialog import PlotDialog
+
         if plots := self._plots():
             self._bench.playback.pause()
             PlotDialog(plots, self.save_page, self._window).open()
 
-    def save_page(self, page: Drawing, size: QSize, suffix: str) -> None:
+    def save_page(self, page: "Drawing", size: QSize, suffix: str) -> None:
+        from perceptron_app.export import sheets
+
         def write(path: Path) -> None:
             # A single page is quick, and charts can only be painted on this thread.
             content = (
@@ -93,6 +95,12 @@ class Exports:
         self._ask("plot", suffix, write)
 
     def run(self, suffix: str) -> None:
+        from perceptron_app.export import sheets
+        from perceptron_app.features.lessons.key_numbers import subject
+        from perceptron_app.features.lessons.run_scene import run_scene
+        from perceptron_app.features.train.export_dialog import RunDialog, StepRange
+        from perceptron_app.features.train.slides import Slides
+
         bench = self._bench
         if (run := bench.run.current) is None:
             return
@@ -179,11 +187,15 @@ class Exports:
             )
 
     def script(self) -> None:
+        from perceptron_engine.formats.script import script_text
+
         if run := self._bench.run.current:
             self._text(self._with_side("perceptron_run"), ".py", partial(script_text, run.reader()))
 
     def points(self) -> None:
         """The training points of the page on show."""
+        from perceptron_engine.formats.spreadsheet import points_csv
+
         document = self._bench.document
 
         def drawn() -> Dataset:
@@ -195,6 +207,9 @@ class Exports:
 
     def moon_results(self) -> None:
         """The results of the study on show, even if it has not finished."""
+        from perceptron_app.features.moons.state import MoonBench
+        from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
+
         moons, lab = MoonBench.of(self._bench), self._bench.document.moons
         if lab.study is Study.SEEDS and (batch := moons.batch().value):
             self._text("seeds", ".csv", lambda progress: seeds_csv(batch.results, lab))

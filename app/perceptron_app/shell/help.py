@@ -20,7 +20,7 @@ _LIBRARIES = (
 
 
 def open_manual(bench: Workbench, window: QWidget) -> None:
-    from .manual import Manual  # Not loaded at launch.
+    from .manual import Manual
 
     manual = window.findChild(Manual) or Manual(bench, window)
     manual.show()

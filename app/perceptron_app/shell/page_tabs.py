@@ -3,10 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from perceptron_app.features.bayes.page import aspect_names
-from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.moons.page import study_names
-from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.train.side_panels import side_panels
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
@@ -26,8 +22,14 @@ def page_names() -> dict[Page, str]:
 def page_tabs(bench: Workbench) -> PageTabs:
     document = bench.document
     if document.page is Page.MOONS:
+        from perceptron_app.features.moons.page import study_names
+        from perceptron_app.features.moons.state import MoonBench
+
         return PageTabs(study_names(), document.moons.study, lambda tab: MoonBench.of(bench).look(study=tab))
     if document.page is Page.BAYES:
+        from perceptron_app.features.bayes.page import aspect_names
+        from perceptron_app.features.bayes.state import BayesBench
+
         return PageTabs(
             aspect_names(), document.bayes.aspect, lambda tab: BayesBench.of(bench).look(aspect=tab)
         )

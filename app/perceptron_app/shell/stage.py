@@ -14,7 +14,7 @@ from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.state import Lesson, shows_slide
 from perceptron_app.features.lessons.stepping import has_steps
 from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
@@ -36,11 +36,6 @@ class _Widgets(NamedTuple):
     """Of the width, in percent, if anything is beside it."""
     beside: dict[QWidget, int]
     """With their shares of the height."""
-
-
-def shows_slide(bench: Workbench) -> bool:
-    scene = Lesson.of(bench).scene
-    return scene is not None and scene.is_typeset
 
 
 def display_of(bench: Workbench) -> Display:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.state import Lesson, shows_slide
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.hidden.editing import UnitEditor
@@ -13,17 +13,16 @@ from perceptron_app.state.workbench import Hand
 from .host import Host
 from .menu_bar import Command, Entries, Submenu
 from .presenting.screens import audience_screen, separate_screens
-from .stage import shows_slide
 
 
 def _set_homework(host: Host) -> None:
-    from perceptron_app.features.homework.dialog import HomeworkDialog  # Not needed at launch.
+    from perceptron_app.features.homework.dialog import HomeworkDialog
 
     HomeworkDialog(host.bench, host.dialogs.folder, host.window()).open()
 
 
 def _mark_homework(host: Host) -> None:
-    from perceptron_app.features.marking.dialog import MarkDialog  # Not needed at launch.
+    from perceptron_app.features.marking.dialog import MarkDialog
 
     MarkDialog(host.bench, host.dialogs.folder, host.window()).open()
 

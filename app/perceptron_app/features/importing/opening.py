@@ -1,6 +1,7 @@
 """Opens the preview of a table, once it has been read."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -9,24 +10,30 @@ from perceptron_app.controls.activity import Activity
 from perceptron_app.i18n import explain
 from perceptron_app.state.workbench import Workbench
 
-from .column_change import ColumnChange
-from .dialog import ImportDialog
-from .sources import Source
-from .state import TableImport
+if TYPE_CHECKING:
+    from .sources import Source
+    from .state import TableImport
 
 
 def open_table(
-    bench: Workbench, source: Source, window: QWidget, on_open: Callable[[], None] = lambda: None
+    bench: Workbench, source: "Source", window: QWidget, on_open: Callable[[], None] = lambda: None
 ) -> None:
+    from .state import TableImport
+
     _preview(bench, TableImport(bench, source), window, on_open)
 
 
 def change_columns(bench: Workbench, window: QWidget) -> None:
+    from .column_change import ColumnChange
+
     _preview(bench, ColumnChange(bench), window, lambda: None)
 
 
-def _preview(bench: Workbench, table: TableImport, window: QWidget, on_open: Callable[[], None]) -> None:
+def _preview(bench: Workbench, table: "TableImport", window: QWidget, on_open: Callable[[], None]) -> None:
     """Open the import dialog, or just report the problem if no choice in the dialog could fix it."""
+    from .dialog import ImportDialog
+    from .state import TableImport
+
     for earlier in bench.findChildren(TableImport):
         if earlier is not table:
             earlier.close()

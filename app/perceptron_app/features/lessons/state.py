@@ -184,3 +184,8 @@ class Lesson(FeatureState):
         state = bench.document.but(board=bench.board.with_practice(None), page=page, scenes=(), homework=None)
         left = stepping.steps_left(state, bench) or 0
         return scene.but(state=state, steps=left if left <= 20 else 5)
+
+
+def shows_slide(bench: Workbench) -> bool:
+    scene = Lesson.of(bench).scene
+    return scene is not None and scene.is_typeset

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from perceptron_app.features.moons.state import at_epoch, last_epoch, shown_epoch
 from perceptron_app.state.cursor_steps import pace_of, stepped_cursor
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
@@ -32,6 +31,8 @@ def has_steps(document: Document) -> bool:
 
 def _counter(document: Document, results: Results) -> _Counter:
     """The counter of the Double moon or Bayes page. The Train page has a cursor instead."""
+    from perceptron_app.features.moons.state import at_epoch, last_epoch, shown_epoch
+
     moons, bayes = document.moons, document.bayes
     if document.page is Page.MOONS:
         place, last = shown_epoch(moons, results), last_epoch(moons, results)

@@ -17,7 +17,6 @@ from perceptron_engine.runs.run import Stop
 
 from .compare.plots import compared_plots
 from .pictures import KINDS, shown_pictures
-from .tab_exhibits import tab_rows
 from .verdict_words import verdict_card_text
 from .words.card import step_card, waiting_card
 
@@ -53,6 +52,8 @@ def shown_plots(results: Results, display: Display) -> list[FigurePlot]:
 
 
 def train_exhibits(results: Results, display: Display) -> Exhibits:
+    from .tab_exhibits import tab_rows
+
     frame = results.frame
     figures = shown_plots(results, display)
     if not display.halos:

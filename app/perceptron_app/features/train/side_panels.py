@@ -11,29 +11,64 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.view import Tab
 
-from .neuron.panel import NeuronPanel
-from .panels.bound import BoundPanel
-from .panels.curves import CurvesPanel
-from .panels.dual import DualPanel
-from .panels.points_table import PointsPanel
-from .panels.rule_form import RulePanel
 from .panels.step_card import StepCard
 from .panels.verdict_card import VerdictCard
 from .panels.weight_log import WeightLogPanel
 from .readings.panel import LogAndWorkings
-from .testing.panel import ConfusionPanel
+
+
+def _neuron(bench: Workbench) -> QWidget:
+    from .neuron.panel import NeuronPanel
+
+    return NeuronPanel(bench)
+
+
+def _points(bench: Workbench) -> QWidget:
+    from .panels.points_table import PointsPanel
+
+    return PointsPanel(bench)
+
+
+def _rule(bench: Workbench) -> QWidget:
+    from .panels.rule_form import RulePanel
+
+    return RulePanel(bench)
+
+
+def _curves(bench: Workbench) -> QWidget:
+    from .panels.curves import CurvesPanel
+
+    return CurvesPanel(bench)
+
+
+def _dual(bench: Workbench) -> QWidget:
+    from .panels.dual import DualPanel
+
+    return DualPanel(bench)
+
+
+def _proofs(bench: Workbench) -> QWidget:
+    from .panels.bound import BoundPanel
+
+    return BoundPanel(bench)
+
+
+def _test(bench: Workbench) -> QWidget:
+    from .testing.panel import ConfusionPanel
+
+    return ConfusionPanel(bench)
 
 
 def side_panels(bench: Workbench) -> dict[Tab, tuple[str, Callable[[], QWidget]]]:
     return {
         Tab.LOG: (tr("Log"), lambda: LogAndWorkings(bench, WeightLogPanel(bench))),
-        Tab.NEURON: (tr("Neuron"), partial(NeuronPanel, bench)),
-        Tab.POINTS: (tr("Points"), partial(PointsPanel, bench)),
-        Tab.RULE: (tr("Rule"), partial(RulePanel, bench)),
-        Tab.CURVES: (tr("Curves"), partial(CurvesPanel, bench)),
-        Tab.DUAL: (tr("Dual"), partial(DualPanel, bench)),
-        Tab.PROOFS: (tr("Proofs"), partial(BoundPanel, bench)),
-        Tab.TEST: (tr("Test", "noun"), partial(ConfusionPanel, bench)),
+        Tab.NEURON: (tr("Neuron"), partial(_neuron, bench)),
+        Tab.POINTS: (tr("Points"), partial(_points, bench)),
+        Tab.RULE: (tr("Rule"), partial(_rule, bench)),
+        Tab.CURVES: (tr("Curves"), partial(_curves, bench)),
+        Tab.DUAL: (tr("Dual"), partial(_dual, bench)),
+        Tab.PROOFS: (tr("Proofs"), partial(_proofs, bench)),
+        Tab.TEST: (tr("Test", "noun"), partial(_test, bench)),
     }
 
 

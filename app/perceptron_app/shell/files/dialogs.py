@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import ask, choose_file, choose_target
 from perceptron_app.features.importing.opening import open_table
-from perceptron_app.features.importing.sources import file_source, text_source
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import Preferences
@@ -90,6 +89,8 @@ class FileDialogs(QObject):
         choose_file(self._window, self.folder, self.open)
 
     def open(self, path: Path) -> None:
+        from perceptron_app.features.importing.sources import file_source
+
         if path.suffix.lower() == SUFFIX:
             self._files.open(path, self.keep_then)
         else:
@@ -102,6 +103,8 @@ class FileDialogs(QObject):
 
     def take(self, data: QMimeData | None) -> None:
         """Open what was dropped or pasted: a file, or cells as text."""
+        from perceptron_app.features.importing.sources import text_source
+
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
         if len(paths) > 1:
             self._bench.told.emit(tr("Open one file at a time."))

@@ -11,12 +11,12 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import Part, box, button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.state import Lesson, shows_slide
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.i18n import tr
 from perceptron_app.shell.page_tabs import page_names, page_tabs
-from perceptron_app.shell.stage import shows_slide, stage_timeline
+from perceptron_app.shell.stage import stage_timeline
 from perceptron_app.shell.stylesheet import style_sheet
 from perceptron_app.state.workbench import Hand, Workbench
 from perceptron_engine.document.document import Page

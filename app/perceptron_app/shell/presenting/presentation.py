@@ -1,5 +1,8 @@
 """Starts and ends presenting: takes a screen, and sets up the pointer, the bar and the speaker's notes."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
@@ -11,11 +14,12 @@ from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.workbench import Hand, Workbench
 
 from .awake import Awake
-from .bar import StageBar
 from .ink import Ink
-from .pointing import Pointing
 from .screens import audience_screen, separate_screens, speaker_screen
-from .speaker import SpeakerView
+
+if TYPE_CHECKING:
+    from .bar import StageBar
+    from .speaker import SpeakerView
 
 
 class Presentation(QObject):
@@ -28,8 +32,6 @@ class Presentation(QObject):
         self.speaker: SpeakerView | None = None
         self._actions: list[QAction] = []
         self._awake = Awake(self)
-        self._pointing = Pointing(bench, window, self.ink)
-        self._pointing.moved.connect(self._wake_bar)
         self._home: tuple[QScreen, QRect] | None = None
         """Where the window was, if presenting has moved it to another screen."""
         self._subject: object = None
@@ -41,6 +43,14 @@ class Presentation(QObject):
         assert isinstance(application, QGuiApplication)
         for signal in (application.screenAdded, application.screenRemoved):
             signal.connect(self._await_screens)
+
+    @cached_property
+    def _pointing(self) -> QObject:
+        from .pointing import Pointing
+
+        pointing = Pointing(self._bench, self._window, self.ink)
+        pointing.moved.connect(self._wake_bar)
+        return pointing
 
     def follow(self) -> None:
         bench, document, lesson = self._bench, self._bench.document, Lesson.of(self._bench)
@@ -119,6 +129,8 @@ class Presentation(QObject):
         if screen is None or Lesson.of(self._bench).scene is None:
             self._close_speaker()
         elif self.speaker is None:
+            from .speaker import SpeakerView
+
             self.speaker = SpeakerView(self._bench, screen)
             self.speaker.addActions(self._actions)
             self.speaker.showFullScreen()
@@ -148,6 +160,8 @@ class Presentation(QObject):
 
     def _wake_bar(self) -> None:
         if self._bench.is_on_stage:
+            from .bar import StageBar
+
             self.bar = self.bar or StageBar(self._bench, self._window, self.ink.erase)
             self.bar.wake()
 

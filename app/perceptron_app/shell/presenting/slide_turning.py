@@ -3,8 +3,8 @@
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 
+from perceptron_app.features.lessons.state import shows_slide
 from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels
-from perceptron_app.shell.stage import shows_slide
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.view import Picture, View
 

@@ -10,8 +10,9 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.space import Upright
 from perceptron_engine.document.view import Picture
 
-from .points import space_figure, upright_on
+from .points import space_figure
 from .turning import TurningView
+from .upright import upright_on
 
 
 class SpaceView(Panel):

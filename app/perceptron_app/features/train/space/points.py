@@ -22,8 +22,6 @@ from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.analysis.solids import Box, box_around
 from perceptron_engine.analysis.space import Measures, Space, Upright, measures, upright_of
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.features import FeatureMap
-from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame, if_linear
 from perceptron_engine.runs.notation import Notation
@@ -36,11 +34,6 @@ _MOST_WITH_COORDINATES = 4
 
 _space = lru_cache(maxsize=1)(Space)
 _measures = lru_cache(maxsize=1)(measures)
-
-
-def upright_on(board: Board) -> Upright | None:
-    settings = board.settings
-    return upright_of(FeatureMap(board.dataset.features, settings.lift, settings.hidden), settings.bias)
 
 
 def space_figure(results: Results, halos: bool = True, can_turn: bool = True) -> Figure:

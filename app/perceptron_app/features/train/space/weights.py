@@ -6,7 +6,6 @@ from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.exhibits import Display, FigurePlot
 from perceptron_app.features.train.figures.weight_space import weight_figure
-from perceptron_app.features.train.picture_kind import PictureKind
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
@@ -14,7 +13,6 @@ from perceptron_app.state.findings import curves_of
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.weight_space import has_three_parameters, weight_axes
-from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.document.view import Picture
 from perceptron_engine.frame import Frame, if_linear
@@ -87,8 +85,3 @@ class WeightSpace(Panel):
             self._bounds, self._stretch = fit_weight_space(curves, axes, is_stretched)
         self.bench.plot_bounds[self.view.accessibleName()] = self._bounds
         self.view.show_figure(weight_figure(frame, axes, self._bounds, self._stretch))
-
-
-WEIGHT_SPACE = PictureKind(
-    translatable("Weight space"), WeightSpace, weight_space_plot, lambda board: board.has_one_line
-)

@@ -17,7 +17,6 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import with_test_points
 from perceptron_engine.document.testing import put_back, with_share_held_out
 from perceptron_engine.document.view import Tab
-from perceptron_engine.tables.matching import read_test_points
 
 from .hold_out_dialog import USUAL_SHARE, HoldOutDialog
 
@@ -77,6 +76,8 @@ class Testing(FeatureState):
         self._change(tr("Dividing the points"), lambda board, job: (divide(board), ""))
 
     def load(self, path: Path) -> None:
+        from perceptron_engine.tables.matching import read_test_points
+
         def read(board: Board, job: Job) -> tuple[Board, str]:
             selection = read_test_points(path, board.dataset, job.report)
             notes = []
