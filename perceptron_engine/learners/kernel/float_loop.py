@@ -67,9 +67,9 @@ def visit_points(
             visit += 1
             if is_wrong:
                 step, row = rate * y[i], rows[slots[i]]
-                if is_interpreted:
-                    sums += step * row
-                    drifts += 2 * EPSILON * np.abs(sums)
+                if is_interpreted:  # Without [:], numba would count references to both at every visit.
+                    sums[:] += step * row
+                    drifts[:] += 2 * EPSILON * np.abs(sums)
                 else:  # Compiled, this is several times as quick.
                     for j in range(len(row)):
                         sums[j] += step * row[j]
