@@ -36,6 +36,7 @@ _LIBRARIES = {
     "ucrtbase": "native,builtin",
     "mscms": "native,builtin",
 }
+_MISSING_MOUNT_MANAGER = re.compile(rb"wine: Read access denied for device .* are not available\.\r?\n")
 _COLOUR_FUNCTIONS = (
     "OpenColorProfileW",
     "CloseColorProfile",
@@ -92,8 +93,8 @@ class Prefix:
             bufsize=0,
         ) as program:
             assert program.stdout
-            while output := program.stdout.read(4096):
-                sys.stdout.buffer.write(output)
+            while output := program.stdout.read(1 << 16):
+                sys.stdout.buffer.write(_MISSING_MOUNT_MANAGER.sub(b"", output))
                 sys.stdout.buffer.flush()
         return program.returncode
 
