@@ -71,7 +71,7 @@ class SceneEditor(QWidget):
         self.form.add_check("shows_picture", tr("Show the picture"))
         self.form.add_check("shows_card", tr("Show the arithmetic or results"))
         self.form.add_check("shows_panel", tr("Show the tab or chart that was open"))
-        self.form.add_check("is_typeset", tr("Read Markdown, and LaTeX between dollar signs"))
+        self.form.add_check("is_typeset", tr("Read Markdown, and LaTeX in $…$"))
         self.preview, self.message = ScenePreview(bench), label(kind="problem", wrap=True)
         title, text, *others = self.texts.values()
         fields = column(
