@@ -171,14 +171,16 @@ def test_the_dual_form_and_the_kernels():
     xor = frames("A kernel bends the line")[-1]
     assert xor.updates == 4
     assert xor.model.scores(xor.samples).tolist() == (-8 * xor.samples.dataset.points.prod(axis=1)).tolist()
-    *_, ring, start, moons = frames("The Gaussian kernel")
+    ring = frames("The Gaussian kernel")[-1]
+    start, moons = frames("The Gaussian kernel on the moons")
     assert [(frame.updates, len(frame.mistakes)) for frame in (ring, moons)] == [(11, 0), (13, 0)]
     assert len(moons.samples) == 1000
     assert isinstance(analyse(start.samples.dataset), Overlap)
 
 
 def test_adaline_descends_and_then_diverges():
-    start, _, end, diverged = frames("Adaline: aim the score at the label")
+    start = frames("Adaline: aim the score at the label")[0]
+    end, diverged = frames("Adaline depends on its rate")
     assert (start.loss, round(end.loss), end.updates, len(end.mistakes)) == (50, 3, 200, 0)
     models = [diverged.run.model(update) for update in range(diverged.updates + 1)]
     losses = [((model.scores(end.samples) - end.samples.y) ** 2).sum() for model in models]
@@ -193,7 +195,7 @@ def test_the_logistic_line_comes_to_rest():
 
 
 def test_a_near_stray_point_upsets_the_perceptron_and_a_far_one_adaline():
-    _, *shown = results("One stray point")
+    shown = results("One stray point")[1:] + results("A far stray point")
     assert shown[0].frame.mistakes.tolist() == [7]
     assert len(shown[1].frame.mistakes) == 4
     first, second, far = (RivalResults(each).frame for each in shown)

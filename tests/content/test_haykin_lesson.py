@@ -113,7 +113,7 @@ def test_the_moons():
     apart = run_moons(SCENES["Separable moons"].state.moons.setup)
     assert (apart.first_clean_epoch, apart.trace.updates) == (2, 6)
     assert apart.setup.beta_limit == pytest.approx(532.3, abs=0.05)
-    assert run_moons(SCENES["Separable moons"].states[-1].moons.setup).first_clean_epoch
+    assert run_moons(SCENES["Moons with no gap"].states[-1].moons.setup).first_clean_epoch
     overlapping = run_moons(SCENES["Moons that no line separates"].state.moons.setup)
     assert overlapping.trace.epochs == 50
     assert min(overlapping.learning_curve) > 0
