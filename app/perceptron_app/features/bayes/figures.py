@@ -44,8 +44,13 @@ def _gaussian_contours(sheet: Sheet, gaussians: Gaussians) -> None:
         sheet.use(pen).drawPolygon(sheet.polygon(_ellipse(gaussians, mean, 2)))
     for mean, y, name in zip(means(gaussians), (1, -1), ("μ₁", "μ₂"), strict=True):
         centre = sheet.view.pixel(*mean)
+        tag = QRectF(centre - QPointF(17, 17) * sheet.scale, QSizeF(64, 34) * sheet.scale)
+        if y < 0:  # The names point opposite ways, so that near means do not hide each other's.
+            tag.moveRight(centre.x() + 17 * sheet.scale)
+        pen = sheet.style.pen(sheet.colours.of_class(y), 1.6)
+        sheet.use(pen, "paper").drawRoundedRect(tag, tag.height() / 2, tag.height() / 2)
         points.draw_marker(sheet.painter, centre, 12 * sheet.scale, y, sheet.style)
-        sheet.text(maths(name), centre + QPointF(24, -22) * sheet.scale, "ink", 19, backed=True)
+        sheet.text(maths(name), centre + QPointF(27 * y, -2) * sheet.scale, "ink", 21)
 
 
 def _line_of(weights: Weights) -> StraightLine:

@@ -13,7 +13,16 @@ from perceptron_app.state.results import Results
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult, Study
 
-from .figures import band_chart, histogram, labelled, learning_chart, moon_bounds, moon_figure, sweep_charts
+from .figures import (
+    band_chart,
+    farthest_point,
+    histogram,
+    labelled,
+    learning_chart,
+    moon_bounds,
+    moon_figure,
+    sweep_charts,
+)
 from .state import Batch, Trial, seeds_of, shown_epoch, sweep_of, trial_of
 from .words import (
     active_label,
@@ -44,6 +53,8 @@ def moon_plots(results: Results, display: Display) -> list[FigurePlot]:
         if trial := trials.get(name):
             label = setup_label(name, trial.run.setup, setups)
             figure = moon_figure(trial.run, lab.shown_epoch, bounds, label)
+            if lab.study is Study.PUZZLES:
+                figure.over.append(partial(farthest_point, run=trial.run))
         else:
             figure = Figure(bounds)
         plots.append(FigurePlot(plot_name, figure))

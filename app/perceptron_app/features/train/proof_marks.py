@@ -1,6 +1,7 @@
 """The hulls, and the marks of the separability proof."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
@@ -22,6 +23,8 @@ from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.rules import Vector, Weights
 
+_MOST_SUPPORTS = 300
+
 
 def hulls(sheet: Sheet, corners: dict[int, Floats]) -> None:
     for y, places in corners.items():
@@ -38,10 +41,14 @@ def _diamond(sheet: Sheet, centre: QPointF, size: float) -> None:
     sheet.use(sheet.style.pen("paper", 1.5), "proof").drawPolygon(corners)
 
 
+def _scaled(weights: Weights) -> tuple[Weights, Fraction]:
+    """The weights divided by the largest, and that divisor. A very narrow band's are too large for floats."""
+    size = Fraction(max(map(abs, weights.w)))
+    return Weights(tuple(value / size for value in weights.w), weights.b / size), size
+
+
 def widest_band(sheet: Sheet, plane: Plane, verdict: Separable, is_measured: bool = True) -> None:
-    w, b = verdict.widest
-    size = max(map(abs, w))  # A very narrow band has weights too large for floats.
-    scaled = Weights(tuple(value / size for value in w), b / size)
+    scaled, size = _scaled(verdict.widest)
     middle = plane.restrict(as_floats(scaled), verdict.samples.map)
     edges = [middle.at_level(float(level / size)) for level in (-1, 1)]
     band = boundary.positive_region(sheet.view, edges[0])
@@ -74,6 +81,16 @@ def _half_width(sheet: Sheet, plane: Plane, verdict: Separable, middle: Straight
     sheet.room.take(sheet.text(words, max(foot, edge, key=QPointF.y) + below, "proof", 16, backed=True))
 
 
+def support_vectors(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
+    """A green disc under each point that lies on an edge of the widest band."""
+    margins = verdict.samples.margins(_scaled(verdict.widest)[0])
+    places = np.unique(plane.points[np.isclose(margins, margins.min(), atol=0)], axis=0)
+    radius = (1.5 * points.marker_radius(len(plane.points)) + 4) * sheet.scale
+    painter = sheet.use(sheet.style.pen("proof", 3), tinted(sheet.colours.proof, 0.3))
+    for place in places[:_MOST_SUPPORTS].tolist():
+        painter.drawEllipse(sheet.view.pixel(*place), radius, radius)
+
+
 def closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
     """The nearest points of the two hulls. Not drawn with added features, which put them off the plane."""
     if verdict.closest and verdict.samples.map.is_plain:
@@ -91,6 +108,11 @@ def name_closest_pair(sheet: Sheet, plane: Plane, verdict: Separable) -> None:
             away = QLineF(end, end + (end - other))
             away.setLength(24 * sheet.scale)
             sheet.text(maths(name), away.p2(), "ink", 22)
+
+
+def name_common_point(sheet: Sheet, plane: Plane, verdict: Overlap) -> None:
+    centre = _pixel(sheet, plane, verdict.point)
+    sheet.text(maths("z"), centre + QPointF(-4, 26) * sheet.scale, "ink", 24, backed=True)
 
 
 def common_point(

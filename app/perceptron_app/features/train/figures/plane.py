@@ -139,12 +139,18 @@ def _add_evidence(
         return
     if verdict.samples.map.is_hidden:  # The proof's marks belong in hidden space.
         return
+    is_measured = Layer.READOUT in shown
+    has_letters = not is_measured and Layer.NAMES not in shown  # No other label competes for the room.
     if isinstance(verdict, Separable):
-        is_measured = Layer.READOUT in shown
         figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict, is_measured=is_measured))
+        if not is_measured and Layer.HULLS not in shown:  # Nothing would explain the hulls' nearest points.
+            figure.under.append(partial(proof.support_vectors, plane=plane, verdict=verdict))
+            return
         layers = figure.under if len(plane.points) <= MOST_NAMED else figure.over
         layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
-        if not is_measured and Layer.NAMES not in shown:  # No other label competes for the room.
+        if has_letters:
             figure.over.append(partial(proof.name_closest_pair, plane=plane, verdict=verdict))
     elif isinstance(verdict, Overlap) and not verdict.samples.map.is_hidden:  # Its point is in that space.
         figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))
+        if has_letters and bias:
+            figure.over.append(partial(proof.name_common_point, plane=plane, verdict=verdict))

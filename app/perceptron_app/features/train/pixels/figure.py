@@ -148,13 +148,15 @@ class PicturesLayer:
                 sheet, panel.caption, lines[0], "".join(lines[1:]), "proof" if is_correct else "ink"
             )
 
+    def _examines_drawing(self) -> bool:
+        subject = self.scoring.subject
+        return subject is not None and subject.true is None
+
     def _paint_pad(self, sheet: Sheet, layout: Layout) -> None:
         (heading, square, caption), drawn, strokes = layout.pad, self.scoring.drawn, self._view.drawing
         title = tr("Draw your own")
         if strokes:
-            title, heading = tr("Your drawing"), button_before(sheet, tr("Clear"), heading, drawing=())
-            if text_width(sheet, title, 14, True) > heading.width():
-                title = tr("Yours")
+            title, heading = tr("Yours"), button_before(sheet, tr("Clear"), heading, drawing=())
         write(sheet, title, heading, size=16, bold=True, align=LEFT)
         if not self._can_read:
             write_wrapped(sheet, _why_no_pad(), square.united(caption))
@@ -166,7 +168,7 @@ class PicturesLayer:
             paint_stroke(sheet.painter, stroke, square, sheet.style)
         if not strokes:
             write_wrapped(sheet, tr("Drag here"), square)
-        elif drawn and drawn.answer:
+        elif drawn and drawn.answer and not self._examines_drawing():
             paint_pixels(sheet, self._ink.pixels(drawn.picture.points[0]), layout.seen)
             upper = caption.adjusted(0, 0, 0, -caption.height() * 0.55)
             write(sheet, tr("what it sees"), upper, "quiet", 14, align=LEFT)

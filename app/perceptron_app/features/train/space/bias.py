@@ -43,7 +43,7 @@ def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> No
                 stage.sheet.use(style.pen("ink", 7)).drawPoint(stage.pixel(place))
 
     scene.parts.append(paint)
-    scene.lines.append(line)
+    scene.lines += [line, outline(sheet)]
     scene.labels += [Label(end, maths(str(height)), size=16) for height, end in enumerate(rise[0])]
     if len(line):
         upper = line[0, scene.camera.flat(line[0])[:, 1].argmax()]
@@ -98,7 +98,7 @@ def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures
             may_stray=True,
         ),
         Label(0.45 * farthest, strong(reach), size=19, brief=strong(brief_reach), may_stray=True),
-        *(Label(foot, strong("γ", "proof"), size=19, gap=10) for foot in found.feet[1:]),
+        *(Label(margin.mean(axis=0), strong("γ", "proof"), size=19, gap=14) for margin in margins[1:]),
     ]
 
 

@@ -6,6 +6,7 @@ from perceptron_app.state.judging import Standing, judges_average, shown_confusi
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import first_few, paragraph, quiet, table, title
 from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.confusion import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import NAMES, kinds_of
@@ -57,6 +58,8 @@ def _cell_note(board: Board, confusion: Confusion, is_live: bool) -> str:
     numbers = (confusion.points(*board.cell)[: _MOST_LISTED + 1] + 1).tolist()
     if not numbers:
         return tr("This cell is empty.")
+    if not is_live and Layer.NAMES not in board.shown_layers:  # The picture has no numbers to look up.
+        return ""
     return tr("In this cell: no. {numbers}", numbers=first_few(numbers, _MOST_LISTED))
 
 

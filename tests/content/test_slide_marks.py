@@ -1,0 +1,53 @@
+"""What a slide's words name, its picture marks."""
+
+import numpy as np
+from PySide6.QtCore import QSizeF
+
+from perceptron_app.export.exhibits import Display
+from perceptron_app.features.lessons.presses import places
+from perceptron_app.features.lessons.slide_layout import column_of, layout_of
+from perceptron_app.features.lessons.slide_pictures import slide_pictures
+from perceptron_app.features.lessons.words import slide_words
+from perceptron_app.features.moons.figures import farthest_point
+from perceptron_app.features.train import proof_marks
+from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.state.results import ComputedResults
+from perceptron_engine.moons.experiment import run_moons
+
+
+def scene_of(lesson, title):
+    return next(scene for scene in shipped_lesson(lesson).scenes if scene.title["en"] == title)
+
+
+def marks_of(scene, state):
+    figure = slide_pictures(scene, ComputedResults(state), Display(False, False)).plots[0].exhibits[0].figure
+    return {getattr(layer, "func", None) for layer in (*figure.under, *figure.over)}
+
+
+def test_the_widest_separator_marks_support_vectors_and_no_hull_points(qapp):
+    scene = scene_of("beyond", "The widest separator")
+    marks = marks_of(scene, scene.states[-1])
+    assert proof_marks.support_vectors in marks
+    assert proof_marks.closest_pair not in marks
+
+
+def test_the_point_in_both_hulls_has_its_letter(qapp):
+    scene = scene_of("li-hang", "Exercise 2.3: if the hulls meet, no line works")
+    assert proof_marks.name_common_point in marks_of(scene, scene.states[-1])
+
+
+def test_the_farthest_point_is_marked_only_once_the_class_has_guessed(qapp):
+    scene = scene_of("haykin", "Puzzle: how large is β?")
+    assert farthest_point not in marks_of(scene, scene.state)
+    assert farthest_point in marks_of(scene, scene.states[-1])
+    inputs = run_moons(scene.state.moons.setup).trace.samples.dataset.points
+    assert inputs[np.argmax((inputs**2).sum(axis=1))].round().tolist() == [23, -2]
+
+
+def test_a_definition_stays_on_the_slide_that_uses_it(qapp):
+    layout = layout_of(QSizeF(1280, 720), has_picture=True)
+    for title in ("The Gaussian kernel", "Adaline: aim the score at the label"):
+        scene = scene_of("beyond", title)
+        for place in places(scene, ComputedResults(scene.state)):
+            words = slide_words(scene, place, None)
+            assert len(column_of(words, layout).texts) == len(words.texts)
