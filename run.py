@@ -44,7 +44,7 @@ QT_LIBRARIES = {
 def install_system_packages() -> None:
     missing = [package for library, package in QT_LIBRARIES.items() if not ctypes.util.find_library(library)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
-        missing.append("fonts-dejavu-core")
+        missing += ["fonts-liberation", "fonts-dejavu-core"]
     if not shutil.which("apt-get"):
         if missing:
             print("Install your system's equivalents of these Debian packages:", *missing, flush=True)

@@ -23,6 +23,7 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
+from perceptron_app.features.train.compare.panel import Compared
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
@@ -257,7 +258,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
             assert np.array_equal(
                 canvas.surface.boundary_item.line.boundary.score(u, v), expected.score(u, v)
             )
-    if board.rival and (rival := RivalResults(lab.bench).frame):
+    if board.rival and lab.visible(Compared) and (rival := RivalResults(lab.bench).frame):
         rival_run = train(board.dataset, board.rival)
         expected = rival_run.model(rival.updates).rounded_weights()
         assert np.array_equal(rival.model.rounded_weights(), expected)
