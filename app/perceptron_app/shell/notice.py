@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import button, label, row
+from perceptron_app.features.lessons.state import shows_slide
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.i18n import explain, tr
@@ -20,10 +21,11 @@ class Notice(QFrame):
         """`earlier` is the notice from before a change of style. A failure that it shows carries over."""
         super().__init__(parent)
         self.setObjectName("notice")
-        self._over, self._details = parent, ""
+        self._bench, self._over, self._details = bench, parent, ""
         self.words = label(wrap=True)
         self.copy = button(tr("Copy details"), lambda: QApplication.clipboard().setText(self._details))
-        self.setLayout(row((self.words, 1), self.copy, button(tr("Close"), self.hide), margin=10))
+        self._row = row((self.words, 1), self.copy, button(tr("Close"), self.hide), margin=10)
+        self.setLayout(self._row)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self._laid_out = QTimer(self, singleShot=True, interval=30)
@@ -81,8 +83,37 @@ class Notice(QFrame):
                 return area.adjusted(px(10), 0, -px(10), -px(40))
         return over.rect().adjusted(px(24), 0, -px(16), -px(110))
 
+    def _restyle(self, sheet: str, above_and_below: int) -> None:
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+        beside = theme.current().px(10)
+        self._row.setContentsMargins(beside, above_and_below, beside, above_and_below)
+        self.ensurePolished()
+
     def place(self) -> None:
+        if self._bench.is_on_stage and shows_slide(self._bench):
+            self._place_at_foot()
+        else:
+            self._place_in_room()
+
+    def _place_at_foot(self) -> None:
+        """A line of it fits under a slide's words. In the middle, it leaves the buttons there free."""
+        from perceptron_app.features.lessons.slide_layout import unit_of
+
+        over, unit = self._over, unit_of(self._over.size())
+        self._restyle(
+            f"QLabel {{ font-size: {round(20 * unit)}px; }} QPushButton {{ font-size: {round(14 * unit)}px; "
+            f"min-height: {round(20 * unit)}px; padding: 0 {round(7 * unit)}px; }}",
+            1,
+        )
+        natural = self.words.fontMetrics().horizontalAdvance(self.words.text())
+        width = min(natural + round((260 if self._details else 130) * unit), over.width())
+        height = self.heightForWidth(width)
+        self.setGeometry((over.width() - width) // 2, max(0, over.height() - height - 1), width, height)
+
+    def _place_in_room(self) -> None:
         style, room = theme.current(), self._room()
+        self._restyle("", style.px(10))
         natural = self.words.fontMetrics().horizontalAdvance(self.words.text()) + style.px(
             260 if self._details else 130
         )

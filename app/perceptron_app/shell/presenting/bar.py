@@ -11,10 +11,12 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import Part, box, button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.slide_layout import unit_of
 from perceptron_app.features.lessons.state import Lesson, shows_slide
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.i18n import tr
+from perceptron_app.shell.notice import Notice
 from perceptron_app.shell.page_tabs import page_names, page_tabs
 from perceptron_app.shell.stage import stage_timeline
 from perceptron_app.shell.stylesheet import style_sheet
@@ -33,7 +35,8 @@ class StageBar(Panel):
         super().__init__(bench)
         self.setParent(window)
         self.setObjectName("box")
-        self.look = self.look.scaled(window.width() / _WIDTH / self.look.scale)
+        scale = min(window.width() / _WIDTH, unit_of(window.size()))
+        self.look = self.look.scaled(scale / self.look.scale)
         self.setStyleSheet(style_sheet(self.look))
         self._window = window
         self.pen = button(tr("Pen"), partial(bench.toggle_hand, Hand.PEN), tr("Draw on the screen (D)"))
@@ -64,6 +67,9 @@ class StageBar(Panel):
         if self.isHidden():
             self.show()
             self.raise_()
+            for notice in self._window.findChildren(Notice):
+                if notice.is_showing:
+                    self.stackUnder(notice)
 
     def _rest(self) -> None:
         if QApplication.activePopupWidget() or self.rect().contains(self.mapFromGlobal(QCursor.pos())):
@@ -83,7 +89,7 @@ class StageBar(Panel):
             self._build(in_scene)
         for chooser, value in self._choosers:
             chooser.show_value(value())
-        height = self.look.px(38)
+        height = self.look.px(36)  # Less than the margin under a slide's words.
         if not shows_slide(bench):
             height = max(height, theme.current().px(40))  # It takes the place of the stage's timeline.
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
