@@ -36,6 +36,12 @@ def fill(system: System) -> Path:
     return folder
 
 
+def write_starting_note(folder: Path, lab: str, engine: str) -> None:
+    """`lab` is the file to open, and `engine` the command to type."""
+    note = (_HERE / "notices/START.txt").read_text("utf-8")
+    (folder / "README.txt").write_text(note.format(version=__version__, lab=lab, engine=engine), "utf-8")
+
+
 def build_name(site: Path) -> str:
     """Changes with all that the compiled loops depend on: the engine's code and the libraries' versions."""
     digest = hashlib.sha256()

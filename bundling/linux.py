@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import licences
 from .binaries import reached
-from .folder import NAME, deliver, fill, smoke_test
+from .folder import NAME, deliver, fill, smoke_test, write_starting_note
 from .perceptron_download.x11 import SPARES
 from .runtime import LINUX, PYTHON_VERSION, conda_packages, interpreter
 from .tools import require_programs, run
@@ -41,6 +41,7 @@ def make_folder() -> Path:
         launcher = folder / f"perceptron-{program}"
         launcher.write_text(LAUNCHER.format(program=program))
         launcher.chmod(0o755)
+    write_starting_note(folder, "perceptron-lab", "./perceptron-engine")
     return folder
 
 

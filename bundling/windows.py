@@ -8,7 +8,7 @@ from perceptron_engine import __version__
 
 from . import launchers, licences
 from .binaries import reached
-from .folder import NAME, deliver, fill, smoke_test
+from .folder import NAME, deliver, fill, smoke_test, write_starting_note
 from .runtime import WINDOWS, interpreter
 from .tools import BUILD, require_programs, run
 from .trimming import keep_only, matching
@@ -33,6 +33,7 @@ def make_folder() -> Path:
     (runtime / launchers.PYTHON_DLL).with_suffix("._pth").write_text("DLLs\nLib\nLib\\site-packages\n")
     launchers.write_icon(_ICON)
     launchers.write_launchers(folder, _ICON)
+    write_starting_note(folder, "perceptron-lab.exe", r".\perceptron-engine.exe")
     for name, package in (("mingw-w64", "mingw-w64-common"), ("nsis", "nsis-common")):
         licences.copy(Path("/usr/share/doc", package, "copyright"), folder / f"licences/{name}/copyright.txt")
     return folder

@@ -167,3 +167,10 @@ def test_without_a_console_help_and_failures_are_told(monkeypatch, program, stat
             run_and_tell(program, lambda text, error: told.append((text.splitlines()[-1], error))) == status
         )
     assert told == last_lines
+
+
+def test_the_starting_note_names_the_programs_in_both_languages(tmp_path):
+    folder.write_starting_note(tmp_path, "lab.exe", "./engine")
+    note = (tmp_path / "README.txt").read_text("utf-8")
+    assert [note.count(words) for words in ("lab.exe", "./engine --help", "licences")] == [2, 2, 2]
+    assert "Help > Manual" in note and "帮助 > 使用手册" in note
