@@ -29,6 +29,7 @@ ANSWER_ROWS = UPDATE_LIMITS[1] + 4
 """The same in every set, so that it says nothing about when a run ends."""
 _NAME, _CORRECTED = translatable("name"), translatable("corrected")
 _UPDATES, _VISITS = translatable("updates"), translatable("visits")
+_POINT, _CLASS = translatable("point"), translatable("class")
 _STEM_BYTES = 120
 _UNFIT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*.]')
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -119,7 +120,11 @@ def _summary_table(homework: Homework, translate: Translate, progress: Progress)
 
     rows = summary(homework, progress)
     worded = (STUDENT, _NAME, _CORRECTED, _UPDATES, _VISITS)
-    header = [translate(heading) if heading in worded else heading for heading in rows[0]]
+    headings = {heading: translate(heading) for heading in worded}
+    for number in range(1, len(homework.students[0].points) + 1):
+        headings[f"x{number}"] = f"{translate(_POINT)} x{number}"
+        headings[f"y{number}"] = f"{translate(_CLASS)} y{number}"
+    header = [headings.get(heading, heading) for heading in rows[0]]
     return _csv(header, ([cell(value) for value in row.values()] for row in rows))
 
 

@@ -60,7 +60,7 @@ def test_a_student_works_with_hints_and_gets_a_result(lab):
     press(lab, "3|")
     assert "w needs 2 numbers, like 1, -2." in lab.words
     press(lab, ", 3|0|")
-    assert "b is corrected too" in lab.words
+    assert "b must be corrected too" in lab.words
     assert len(lab.log) == 1
     press(lab, "5|")
     press(lab, "2/2|")
@@ -197,7 +197,7 @@ def test_a_saved_document_reopens_in_mid_question(lab, tmp_path):
     lab.window.dialogs.open(tmp_path / "mine.perceptron")
     lab.settle()
     assert lab.find(PracticeCard).answers.texts == ("3 3", "0")
-    assert "b is corrected too" in lab.words
+    assert "b must be corrected too" in lab.words
     lab.type_into(lab.find(PracticeCard).answers.fields[1], "1")
     assert "Right at the first try: 2 of 3" in lab.words
 

@@ -186,4 +186,5 @@ def test_the_command_keeps_names_and_numbers_as_text(tmp_path):
     rows = list(csv.DictReader(summary))
     assert [row["student"] for row in rows] == ["'007", "'12345678901234567890", "2021001"]
     assert rows[0]["name"] == "'=1+1"
+    assert list(rows[0])[2:6] == ["point x1", "class y1", "point x2", "class y2"]
     assert {sum(int(row[f"alpha{n}"]) for n in range(1, 5)) for row in rows} == {4}
