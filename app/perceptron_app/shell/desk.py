@@ -61,9 +61,9 @@ class Desk(Panel):
         return BayesPage(self.bench)
 
     def _lessons_page(self) -> QWidget:
-        from perceptron_app.features.lessons.page import lessons_page
+        from perceptron_app.features.lessons.page import LessonsPage
 
-        return lessons_page(self.bench)
+        return LessonsPage(self.bench)
 
     def refresh(self) -> None:
         bench, shown = self.bench, self.bench.document.page

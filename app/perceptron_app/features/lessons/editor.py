@@ -93,7 +93,7 @@ class LessonEditor(Panel):
             button(tr("Move down"), partial(self._move, 1)),
         )
         self.remove = button(tr("Remove"), self._remove)
-        listing = column(
+        self._listing = column(
             (self.scenes, 1), row(self.up, self.down), row(self.remove, self.play), self.add, self.export
         )
         how = tr(
@@ -103,7 +103,7 @@ class LessonEditor(Panel):
             column(
                 label(tr("Your lesson"), "heading"),
                 label(how, "quiet", wrap=True),
-                (row((listing, 1), (self.details, 3), gap=10), 1),
+                (row((self._listing, 1), (self.details, 3), gap=10), 1),
                 margin=10,
             )
         )
@@ -143,8 +143,10 @@ class LessonEditor(Panel):
             self.scenes.setCurrentRow(min(max(0, place), len(titles) - 1))
             self.scenes.blockSignals(False)
         scene, place = self._scene, self.scenes.currentRow()
-        for widget in (self.details, self.play, self.remove, self.export):
-            widget.setEnabled(scene is not None)
+        for widget in (self.scenes, self.details, self.up, self.down, self.play, self.remove, self.export):
+            widget.setVisible(scene is not None)
+        alone = Qt.AlignmentFlag.AlignLeft if scene is None else Qt.AlignmentFlag(0)
+        self._listing.setAlignment(self.add, alone)
         self.up.setEnabled(place > 0)
         self.down.setEnabled(0 <= place < len(titles) - 1)
         self.details.show_scene(scene or Scene(), is_another=place != self._shown_row)
