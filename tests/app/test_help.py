@@ -50,7 +50,7 @@ def test_links_lead_to_pages_and_sections_and_back_returns_to_the_place(lab, man
     click_link(manual, "Show the rule step by step")
     assert title(manual) == manual.contents.currentItem().text() == "Show the rule step by step"
     click_link(manual, "each book")
-    assert (title(manual), top_line(manual)) == ("The mathematics", "The rule")
+    assert (title(manual), top_line(manual)) == ("Mathematics", "The rule")
     lab.click(manual.back)
     assert title(manual) == "Show the rule step by step"
     assert manual.reader.verticalScrollBar().value() > 0
@@ -99,7 +99,7 @@ def test_the_open_manual_follows_the_language_and_the_theme(lab, manual):
     assert title(manual) == manual.windowTitle() == "使用手册"
     click_link(manual, "放进我的幻灯片")
     click_link(manual, "习题单、参考答案")
-    assert title(manual) == "布置和批改作业"
+    assert title(manual) == "给全班布置和批改作业"
     assert manual.reader.verticalScrollBar().value() > 0
 
 

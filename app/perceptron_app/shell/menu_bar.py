@@ -1,5 +1,6 @@
 """Turns the table of commands into menus and shortcuts, and keeps them enabled as they apply."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +15,9 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.reasons import Refusal
 
 from .keyboard import commit_typing
+
+_MENU_LETTER = re.compile(r"\(&\w\)|&")
+"""As in “&File” and “文件(&F)”."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ class Menus(QObject):
                     )
                     yield within + entry.text.removesuffix("…"), " / ".join(keys)
 
-        return {submenu.text.replace("&", ""): list(rows(submenu.entries)) for submenu in self._table}
+        return {_MENU_LETTER.sub("", submenu.text): list(rows(submenu.entries)) for submenu in self._table}
 
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)

@@ -73,7 +73,7 @@ def teach_commands(host: Host) -> Entries:
         None,
         Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
         Command(
-            tr("Leave the script, or come back"),
+            " / ".join((tr("Explore"), tr("Back to the lesson"))),
             lambda: lesson.come_back() if lesson.is_exploring else lesson.explore(),
             ("E",),
             lambda: lesson.is_on,

@@ -1,0 +1,74 @@
+"""Nothing covers a slide, the lectures have room, and a thing has one name."""
+
+import re
+
+import pytest
+from PySide6.QtCore import QSizeF
+
+from perceptron_app.features.lessons.editor import LessonEditor, ShippedLesson
+from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
+from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.shell import manual_pages
+from perceptron_app.shell.presenting.bar import StageBar
+from perceptron_engine.document.document import Page
+from perceptron_resources import manual_folder
+
+
+def open_lessons(lab):
+    lab.bench.turn_to(Page.LESSONS)
+    lab.settle()
+    return lab.visible(ShippedLesson)
+
+
+@pytest.mark.parametrize(
+    ("language", "size"), [("en", (1280, 720)), ("zh", (1024, 768)), ("en", (1720, 720))]
+)
+def test_a_notice_and_the_bar_stay_under_a_slides_words(open_lab, language, size):
+    lab = open_lab(language)
+    window = lab.window
+    lab.click(open_lessons(lab)[0].play)
+    lab.keys("F5")
+    window.setFixedSize(*size)
+    lab.settle()
+    unit = unit_of(lab.find(SlideView).size())
+    foot = layout_of(QSizeF(*size) / unit, has_picture=False).column.bottom() * unit
+    lab.bench.told.emit("That was the last scene. 这是最后一个场景。")
+    bar = StageBar(lab.bench, window, window.presentation.ink.erase)
+    bar.wake()
+    lab.settle()
+    for widget in (window.notice, bar):
+        assert widget.y() >= foot
+        assert window.rect().contains(widget.geometry())
+    assert window.childAt(window.notice.geometry().center()) is window.notice.words
+
+
+def test_the_lectures_fill_the_page_until_there_is_a_scene_to_edit(lab):
+    lectures, editor = open_lessons(lab), lab.find(LessonEditor)
+    assert min(lecture.height() for lecture in lectures) > lab.window.height() / 2
+    assert not editor.details.isVisible()
+    lab.click(editor.add)
+    assert editor.texts["title"].hasFocus()
+    assert editor.width() > lab.window.width() / 2 and editor.height() > lab.window.height() / 2
+    lab.click(editor.remove)
+    assert min(lecture.height() for lecture in lectures) > lab.window.height() / 2
+
+
+def test_the_menu_explores_in_the_words_of_the_buttons(lab):
+    lab.click(open_lessons(lab)[0].play)
+    lab.command("Explore / Back to the lesson")
+    assert lab.lesson.is_exploring
+
+
+def test_the_shortcuts_headings_have_no_menu_letters(open_lab):
+    assert list(open_lab("zh").window.menus.shortcuts())[:2] == ["文件", "编辑"]
+
+
+def test_the_contents_name_each_page_by_its_title():
+    for name, words in manual_pages.contents("en").items():
+        assert words == manual_pages.page(name).title
+
+
+def test_commands_in_the_manual_are_too_short_to_wrap():
+    for name in {*manual_pages.contents("en"), *manual_pages.contents("zh")}:
+        for block in re.findall(r"```sh\n(.*?)```", (manual_folder() / name).read_text("utf-8"), re.DOTALL):
+            assert max(map(len, block.splitlines())) <= 72, name
