@@ -89,7 +89,7 @@ class StageBar(Panel):
             self._build(in_scene)
         for chooser, value in self._choosers:
             chooser.show_value(value())
-        height = self.look.px(36)  # Less than the margin under a slide's words.
+        height = int(38 * unit_of(self._window.size()))  # The margin under a slide's words.
         if not shows_slide(bench):
             height = max(height, theme.current().px(40))  # It takes the place of the stage's timeline.
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
