@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import resource
 import sys
 import time
@@ -87,7 +88,10 @@ def opened_window(folder, is_warm=True):
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    """On Linux, `ru_maxrss` would include the peak of the process that started this one."""
+    if sys.platform == "linux":
+        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
 if __name__ == "__main__":
