@@ -48,18 +48,19 @@ class Pictures(Panel):
         shown = shown_pictures(self.bench.board)
         if shown == self._shown:
             return
+        # Hiding a panel moves the focus, which can change the document and so call this again.
+        self._shown = shown
         had_focus = self.isAncestorOf(self.window().focusWidget())
-        for panel in self._panels.values():
+        for panel in list(self._panels.values()):
             self._row.removeWidget(panel)
             panel.hide()
-        for picture in shown:
+        for picture in self._shown:
             if picture not in self._panels:
                 self._panels[picture] = KINDS[picture].panel(self.bench)
                 self._panels[picture].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             self._row.addWidget(self._panels[picture], 1)
             self._panels[picture].show()
-        self._shown = shown
-        self.setFocusProxy(self._panels[shown[0]])
+        self.setFocusProxy(self._panels[self._shown[0]])
         if had_focus:
             self.setFocus()
 

@@ -13,6 +13,7 @@ from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.document.view import Measure, Tab
 from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.run import is_linear
 
 from .figures.charts import (
     compared_error_chart,
@@ -68,7 +69,8 @@ def bound_plot(results: Results, frame: AnyFrame, verdict: Separable) -> ChartPl
     curves = results.request(curves_of(frame.run)).value
 
     def make() -> Chart | None:
-        if curves is None or curves.run.samples.features != verdict.samples.features:
+        # Just after an edit, the curves may still be those of another learner or other features.
+        if not (curves and is_linear(curves.run) and curves.run.samples.features == verdict.samples.features):
             return None
         return inequalities_chart(verdict, curves, to_the_bound)
 

@@ -1,0 +1,40 @@
+"""Changes that arrive while the last one is still being shown."""
+
+from PySide6.QtCore import QEvent, QObject
+
+from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.space.panel import SpaceView
+from perceptron_app.features.train.tab_exhibits import bound_plot
+from perceptron_app.state.findings import curves_of
+from perceptron_engine.document.view import Picture
+from perceptron_engine.learners.kernel import KernelPerceptron
+
+
+class ChangeOnHiding(QObject):
+    def __init__(self, bench):
+        super().__init__()
+        self.bench = bench
+
+    def eventFilter(self, watched, event):
+        if event.type() is QEvent.Type.Hide:
+            self.bench.changed.emit()
+        return False
+
+
+def test_a_view_is_changed_though_hiding_the_last_one_changes_the_bench(lab):
+    canvas, changer = lab.find(Canvas), ChangeOnHiding(lab.bench)
+    canvas.installEventFilter(changer)
+    lab.bench.look(pictures=(Picture.SPACE,))
+    canvas.removeEventFilter(changer)
+    lab.settle()
+    assert (len(lab.visible(SpaceView)), lab.visible(Canvas)) == (1, [])
+
+
+def test_the_bounds_chart_waits_while_the_curves_are_another_learners(lab):
+    bench, frame = lab.bench, lab.bench.frame
+    bench.request(curves_of(KernelPerceptron().train(bench.board.dataset)))
+    lab.settle()
+    verdict = bench.findings.verdict().value
+    assert bound_plot(bench, frame, verdict).make() is None
+    lab.settle()
+    assert bound_plot(bench, frame, verdict).make() is not None
