@@ -6,13 +6,13 @@ from fractions import Fraction
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_engine import rules
+from perceptron_engine.base.numerals import superscript
 from perceptron_engine.learners.kernel.settings import KernelSettings
 from perceptron_engine.teaching.questions import Ask, Question
 from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit
 
 from .givens import GAP, full, side_by_side, unit_name, value_text, written
 
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_LINES = 6
 
 
@@ -137,7 +137,7 @@ def _batch_sum(visit: BatchVisit, question: Question) -> list[str]:
 def _entry(visit: DualVisit, i: int, j: int) -> str:
     settings, terms = visit.settings, _products(visit.form.x(i), visit.form.x(j))
     if isinstance(settings, KernelSettings):
-        terms = f"({terms}{_plus(settings.offset)}){str(settings.degree).translate(_RAISED)}"
+        terms = f"({terms}{_plus(settings.offset)}){superscript(settings.degree)}"
     return _result(f"{visit.entry_name(i, j)} = {terms}", full(visit.form.gram(i, j)))
 
 
