@@ -6,9 +6,9 @@ if sys.version_info < (3, 11):  # noqa: UP036
     # Python 2 cannot parse this line, and so prints it.
     sys.exit(f"Perceptron Lab needs Python 3.11 or later, not {sys.version.split()[0]}.")
 
-import ctypes.util
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import tomllib
@@ -21,28 +21,10 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 COMMANDS = {"perceptron-lab": "-X utf8 -m perceptron_app", "perceptron-engine": "-m perceptron_engine"}
 TASKS = {"test": "pytest", "test-windows": "bundling.wine", "bundle": "bundling"}
 
-# What Qt needs on Linux: each library, and the Debian package that holds it.
-QT_LIBRARIES = {
-    "EGL": "libegl1",
-    "GL": "libgl1",
-    "glib-2.0": "libglib2.0-0",
-    "dbus-1": "libdbus-1-3",
-    "fontconfig": "libfontconfig1",
-    "xkbcommon": "libxkbcommon0",
-    "xkbcommon-x11": "libxkbcommon-x11-0",
-    "X11": "libx11-6",
-    "X11-xcb": "libx11-xcb1",
-} | {
-    f"xcb-{package[:-1]}": f"libxcb-{package}"
-    for package in (
-        *("cursor0", "icccm4", "image0", "keysyms1", "randr0", "render-util0", "render0"),
-        *("shape0", "shm0", "sync1", "util1", "xfixes0", "xkb1"),
-    )
-}
-
 
 def install_system_packages() -> None:
-    missing = [package for library, package in QT_LIBRARIES.items() if not ctypes.util.find_library(library)]
+    libraries = runpy.run_path(str(ROOT / "app/perceptron_app/system_libraries.py"))
+    missing = list(libraries["missing_libraries"]().values())
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing += ["fonts-liberation", "fonts-dejavu-core"]
     if not shutil.which("apt-get"):

@@ -9,13 +9,19 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStandardPaths, QTimer
-from PySide6.QtWidgets import QApplication
-
 from perceptron_engine import __version__
 from perceptron_resources import lesson_paths
 
-from .shell.runtime import reach_fcitx, share_the_interpreter
+from .system_libraries import advice
+
+try:
+    from PySide6.QtCore import QStandardPaths, QTimer
+
+    from .shell.runtime import reach_fcitx, share_the_interpreter, start_qt
+except ImportError:
+    if what_to_install := advice():
+        sys.exit(what_to_install)
+    raise
 
 if TYPE_CHECKING:
     from .shell.window import Window
@@ -69,7 +75,7 @@ def main() -> int:
         return export(options.file, options.export, options.language, options.sheets)
 
     reach_fcitx()
-    application = QApplication(sys.argv[:1])
+    application = start_qt()
     application.setApplicationName("Perceptron Lab")
     application.setStyle("Fusion")
     share_the_interpreter(application)

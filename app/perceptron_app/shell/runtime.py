@@ -1,16 +1,38 @@
-"""Process-wide settings: the input method, and a window that is smooth and safe beside Python threads."""
+"""Process-wide settings: the start of Qt, the input method, and a smooth, safe window beside threads."""
 
 import gc
 import os
 import sys
 import time
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QMessageLogContext, QObject, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from perceptron_app.system_libraries import advice
 
 _COLLECTING_MS = 500
 _IDLE_SHARE, _IDLE_TURNS = 0.02, 4
 _BUSY_PATIENCE = 10
 """How many times longer older objects may wait while the program is never idle."""
+
+
+def start_qt() -> QApplication:
+    """If its platform plugin lacks any library, Qt aborts and blames libxcb-cursor. This names them."""
+    messages: list[str] = []
+
+    def hold(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        messages.append(message)
+        if kind is QtMsgType.QtFatalMsg:
+            print(advice() or "\n".join(messages), file=sys.stderr, flush=True)
+            os._exit(1)  # No exception can pass through Qt.
+
+    if sys.platform == "linux":
+        qInstallMessageHandler(hold)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    for message in messages:
+        print(message, file=sys.stderr)
+    return application
 
 
 def reach_fcitx() -> None:
