@@ -18,7 +18,7 @@ from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
 from .practice import Attempt
-from .renumbering import without_rows
+from .renumbering import without_held_rows, without_rows
 from .view import Layer, Tab, View, ViewReason
 
 Text = dict[str, str]
@@ -65,8 +65,8 @@ def _has_dual_form(settings: Learner) -> bool:
 
 
 def _steps_of(settings: Learner) -> Learner:
-    """Without the readings, which change no step."""
-    return settings.but(pocket=False, average=False, vote=False)
+    """Without what changes no step."""
+    return settings.but(pocket=False, average=False, vote=False, held_listed=(), held_alpha=())
 
 
 class Board(Record, frozen=True, kw_only=True):
@@ -306,6 +306,8 @@ class Board(Record, frozen=True, kw_only=True):
         gone = set(indices)
         return self.but(
             test=self.test_or_empty.without(indices),
+            settings=without_held_rows(self.settings, indices),
+            rival=self.rival and without_held_rows(self.rival, indices),
             held_out=self.held_out - sum(index < self.held_out for index in gone),
             held_from=tuple(
                 place - sum(other < index for other in gone)

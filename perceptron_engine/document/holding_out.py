@@ -1,23 +1,64 @@
-"""Moving points between a board's training and test points."""
+"""Moving points between a board's training and test points, and back to where they stood."""
+
+from fractions import Fraction
 
 import numpy as np
 
-from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.base.random_stream import RandomStream
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Dataset, Indices
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.typed_alpha import alpha_for_rows
 
 from .board import Board
-from .renumbering import for_first_rows
+from .renumbering import with_rows_back, with_rows_held
+
+_SHARE_STREAM = 41
 
 
-def all_rows(board: Board) -> Dataset:
-    """The training points, with those that were held out back in their places."""
-    if board.test is None or not board.held_out:
-        return board.dataset
-    rows = board.dataset.joined(board.test.taken(slice(board.held_out)))
+class ShareReason(Reason):
+    NO_SHARE = "Give a share above 0 % and below 100 %."
+    TOO_FEW = "No class has a point to spare. Add more points first."
+
+
+def share_of_each_class(dataset: Dataset, share: Fraction, seed: int) -> Indices:
+    """Rows drawn at random, in rising order. A class of two or more gives at least one, and keeps one."""
+    if not 0 < share < 1:
+        raise Refusal(ShareReason.NO_SHARE)
+    shuffled = RandomStream(seed, _SHARE_STREAM).permutations(1, len(dataset))[0]
+    chosen = []
+    for number in range(dataset.class_count):
+        members = shuffled[dataset.classes[shuffled] == number]
+        nearest = int(share * len(members) + Fraction(1, 2))
+        chosen.append(members[: min(max(1, nearest), len(members) - 1)])
+    rows = np.sort(np.concatenate(chosen))
+    if not len(rows):
+        raise Refusal(ShareReason.TOO_FEW)
+    return rows
+
+
+def _with_rows_last(count: int, rows: Indices) -> Indices:
+    return np.concatenate([np.delete(np.arange(count), rows), rows])
+
+
+def _reordered(board: Board, order: Indices) -> Board:
+    """A listed order and a start α go on naming the same points."""
+    numbers = np.argsort(order) + 1
+
+    def renumbered(settings: Learner) -> Learner:
+        listed = [int(numbers[n - 1]) if n <= len(order) else n for n in settings.listed]
+        return alpha_for_rows(settings.but(listed=listed), order.tolist())
+
+    rival = board.rival and renumbered(board.rival)
+    return board.but(dataset=board.dataset.taken(order), settings=renumbered(board.settings), rival=rival)
+
+
+def _held_rows(board: Board, count: int) -> Indices:
+    """Where the points held out belong among `count`, though training points may have gone since."""
     if not board.held_from:
-        return rows
-    training = len(board.dataset)
-    before = np.clip(np.array(board.held_from) - np.arange(board.held_out), 0, training)
-    return rows.taken(np.insert(np.arange(training), before, np.arange(training, len(rows))))
+        return np.arange(count - board.held_out, count)
+    before = np.clip(np.array(board.held_from) - np.arange(board.held_out), 0, count - board.held_out)
+    return np.asarray(np.sort(before) + np.arange(board.held_out))
 
 
 def other_test_points(board: Board) -> Dataset | None:
@@ -27,28 +68,67 @@ def other_test_points(board: Board) -> Dataset | None:
     return board.test.taken(slice(board.held_out, None))
 
 
-def with_held_out(board: Board, count: int) -> Board:
-    """With `count` rows held out in all, so 0 puts every row back. Other test points stay."""
-    from perceptron_engine.tables.holding_out import hold_out
-
-    if count == board.held_out and not board.held_from:
-        return board
-    training, test = hold_out(all_rows(board), count, other_test_points(board))
-    return board.but(
-        dataset=training,
-        test=test,
-        held_out=count,
-        held_from=(),
-        settings=for_first_rows(board.settings, len(training)),
-        rival=board.rival and for_first_rows(board.rival, len(training)),
-        note={},
-        recipe=None,
-    )
-
-
 def with_test_points(board: Board, points: Dataset | None) -> Board:
     """With these in the place of the test points that were not held out."""
     if board.test is None or not board.held_out:
         return board.but(test=points or None)
     held = board.test.taken(slice(board.held_out))
     return board.but(test=held.joined(points) if points else held)
+
+
+def _split(board: Board, count: int) -> Board:
+    """With the last `count` of the training and then the held-out points held out."""
+    from perceptron_engine.tables.holding_out import hold_out
+
+    rows = board.dataset
+    if board.test is not None and board.held_out:
+        rows = rows.joined(board.test.taken(slice(board.held_out)))
+    training, test = hold_out(rows, count, other_test_points(board))
+
+    def following(settings: Learner) -> Learner:
+        return with_rows_held(with_rows_back(settings, len(board.dataset)), len(training))
+
+    return board.but(
+        dataset=training,
+        test=test,
+        held_out=count,
+        held_from=(),
+        settings=following(board.settings),
+        rival=board.rival and following(board.rival),
+        note={},
+    )
+
+
+def put_back(board: Board) -> Board:
+    if not board.held_out:
+        return board
+    whole = _split(board, 0)
+    if board.held_from:
+        count = len(whole.dataset)
+        whole = _reordered(whole, np.argsort(_with_rows_last(count, _held_rows(board, count))))
+    return whole
+
+
+def _with_rows_held_out(board: Board, rows: Indices) -> Board:
+    moved = _reordered(board, _with_rows_last(len(board.dataset), rows))
+    return _split(moved, len(rows)).but(held_from=tuple(rows.tolist()))
+
+
+def with_held_out(board: Board, count: int) -> Board:
+    """With the last `count` rows held out in all, so 0 puts every row back. Other test points stay."""
+    if board.held_from:
+        board = put_back(board)
+    return board if count == board.held_out else _split(board, count)
+
+
+def with_share_held_out(board: Board, share: Fraction, seed: int = 1) -> Board:
+    whole = put_back(board)
+    return _with_rows_held_out(whole, share_of_each_class(whole.dataset, share, seed))
+
+
+def redrawn(board: Board, dataset: Dataset) -> Board:
+    """With new random points in the place of all the old ones, and the same rows held out."""
+    fresh = put_back(board).but(dataset=dataset)
+    if 0 < board.held_out < len(dataset):
+        return _with_rows_held_out(fresh, _held_rows(board, len(dataset)))
+    return fresh

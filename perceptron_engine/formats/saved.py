@@ -29,7 +29,7 @@ from perceptron_engine.learners.registry import DEFAULT_LEARNER
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
-VERSION = 3
+VERSION = 4
 MAX_BYTES = 1_000_000_000
 _MAX_SCALE = 10**400
 _CHUNK_VALUES = 20_000

@@ -184,6 +184,10 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     order: Annotated[Order, _ORDER] = Order.CYCLIC
     listed: Annotated[tuple[int, ...], _LISTED] = ()
     """The first epoch's visits under `Order.LISTED`, counting from 1."""
+    held_listed: Annotated[tuple[int, ...], Parameter()] = ()
+    """`listed` as it was with the held-out points in it: each by its number among those, and 0 for others."""
+    held_alpha: Annotated[Vector, Parameter()] = ()
+    """The start α of the held-out points."""
     seed: Annotated[int, _SEED] = 1
     max_epochs: Annotated[int | None, _LIMIT] = None
     passes: Annotated[int | None, _PASSES] = None

@@ -10,7 +10,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.board import Board, BoardReason
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.testing import put_back, redrawn, with_last_held_out, with_share_held_out
+from perceptron_engine.document.holding_out import put_back, redrawn, with_held_out, with_share_held_out
 from perceptron_engine.document.view import Tab, View
 from perceptron_engine.learners.adaline import Adaline
 from perceptron_engine.learners.kernel import KernelPerceptron
@@ -39,7 +39,7 @@ def test_a_share_comes_from_each_class_and_goes_back_where_it_stood():
     assert put_back(board) == whole
     assert with_share_held_out(board, QUARTER) == board
     assert with_share_held_out(board, QUARTER, seed=2).test != board.test
-    assert with_last_held_out(board, 3).test.points[:, 0].tolist() == [37, 38, 39]
+    assert with_held_out(board, 3).test.points[:, 0].tolist() == [37, 38, 39]
 
 
 def test_a_class_always_keeps_a_training_point():

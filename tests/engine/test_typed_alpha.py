@@ -7,7 +7,9 @@ import pytest
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.testing import put_back, with_last_held_out, with_share_held_out
+from perceptron_engine.document.document import Document
+from perceptron_engine.document.holding_out import put_back, with_held_out, with_share_held_out
+from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.learners.registry import configured
@@ -49,8 +51,32 @@ def test_each_alpha_stays_with_its_point(settings):
     points = Dataset.of([[n, 0] for n in range(1, 9)], [1, -1] * 4)
     board = Board(dataset=points, settings=settings.but(alpha0=range(1, 9)))
     held = with_share_held_out(board, F(1, 4))
-    for edited in (board.without_points([0, 4]), with_last_held_out(board, 3), held):
+    for edited in (board.without_points([0, 4]), with_held_out(board, 3), held):
         assert list(edited.settings.alpha0) == edited.dataset.points[:, 0].tolist()
-    assert all(alpha in (0, n) for n, alpha in enumerate(put_back(held).settings.alpha0, 1))
+        assert not edited.held_out or put_back(edited) == board
     grown = board.with_points(points.added([0, 5], 1))
     assert grown.settings.train(grown.dataset).alpha(0).values() == [*range(1, 9), 0]
+
+
+def eight_points(**options):
+    settings = Perceptron(form="dual", **options)
+    return Board(
+        dataset=Dataset.of([[n, 0] for n in range(1, 9)], [1, -1] * 4), settings=settings, rival=settings
+    )
+
+
+@pytest.mark.parametrize("listed", [(8, 1, 7, 7, 3), (8, 7), (2, 1)])
+def test_a_held_out_point_gets_its_alpha_and_its_turns_back_after_saving(listed):
+    board = eight_points(alpha0=(0, 2, 0, 0, 0, 0, 7, 8), order="listed", listed=listed)
+    for held in (with_held_out(with_held_out(board, 1), 3), with_share_held_out(board, F(1, 2))):
+        assert held.settings.train(held.dataset).visits
+        assert put_back(decode(b"".join(encode(Document(board=held))), "saved").board) == board
+
+
+def test_alpha_and_turns_follow_their_points_through_edits_made_while_they_are_held_out():
+    held = with_held_out(eight_points(alpha0=range(1, 9), order="listed", listed=(8, 1, 7, 2, 6)), 3)
+    edited = held.without_test_points([1]).without_points([0])
+    whole = put_back(edited.with_points(edited.dataset.added([0, 0], 1)))
+    across = whole.dataset.points[:, 0].tolist()
+    assert list(whole.settings.alpha0) == across == [2, 3, 4, 5, 0, 6, 8]
+    assert [across[number - 1] for number in whole.settings.listed] == [8, 2, 6]

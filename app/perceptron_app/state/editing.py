@@ -8,8 +8,8 @@ from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, str
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
-from perceptron_engine.document.testing import redrawn
 from perceptron_engine.document.view import Layer, Picture, View
 from perceptron_engine.learners.registry import plain_rule
 from perceptron_engine.runs.run import Learner

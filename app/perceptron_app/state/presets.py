@@ -141,7 +141,7 @@ def _board(table: Table) -> Board:
             keys[key] = _settings_table(keys[key])
     board = _converted(keys, Board)
     if count := table.get("hold_out"):
-        return with_held_out(board, count).but(title=board.title, note=board.note)
+        return with_held_out(board, count).but(note=board.note, recipe=None)
     return board
 
 

@@ -24,7 +24,7 @@ from .state import Guess, Outcome, TableImport, with_classes
 def _for_any_points(settings: Learner) -> Learner:
     """The same settings, without those that refer to particular features, points or classes."""
     order = Order.CYCLIC if settings.order is Order.LISTED else settings.order
-    settings = alpha_for_rows(settings, ()).without_class_biases()
+    settings = alpha_for_rows(settings, ()).without_class_biases().but(held_listed=(), held_alpha=())
     return settings.but(w0=(), lift=Lift.NONE, hidden=(), hidden_seed=None, order=order, listed=())
 
 

@@ -14,8 +14,7 @@ from perceptron_app.state.workbench import FeatureState
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.holding_out import with_test_points
-from perceptron_engine.document.testing import put_back, with_share_held_out
+from perceptron_engine.document.holding_out import put_back, with_share_held_out, with_test_points
 from perceptron_engine.document.view import Tab
 
 from .hold_out_dialog import USUAL_SHARE, HoldOutDialog

@@ -16,7 +16,7 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.testing import ShareReason, with_last_held_out, with_share_held_out
+from perceptron_engine.document.holding_out import ShareReason, with_held_out, with_share_held_out
 from perceptron_engine.runs.settings import MAX_SEED
 
 USUAL_SHARE = 25
@@ -83,5 +83,5 @@ class HoldOutDialog(Dialog):
         if request.way is Way.SHARE:
             self._then(partial(with_share_held_out, share=request.percent / 100, seed=request.seed))
         else:
-            self._then(partial(with_last_held_out, count=request.rows))
+            self._then(partial(with_held_out, count=request.rows))
         self.accept()
