@@ -211,6 +211,11 @@ class Dataset:
     def has_several_classes(self) -> bool:
         return self.class_count > 2
 
+    @property
+    def is_rounded(self) -> bool:
+        """Whether standardising gave numbers that could not be kept exactly."""
+        return not all(scaling.is_exact for scaling in self.provenance.scalings)
+
     @cached_property
     def classes(self) -> NDArray[np.int8]:
         """Each point's class number: its place in `class_names`."""

@@ -13,6 +13,7 @@ from .features import FeatureMap, Lift
 BigIntegers = NDArray[np.object_]
 
 EXACT_IN_FLOAT = 2.0**53
+_HALF_DIGITS = 2**26
 _BLOCK_VALUES = 32_768
 _VALUES_SHARED = 4096
 
@@ -139,4 +140,17 @@ class Decimals:
             multipliers = multipliers[indices]
         if fits and self._small is not None:
             return _integers(multipliers @ self._small.take(indices, axis=0))
+        if self._small is not None and total < _HALF_DIGITS:
+            return self._combine_in_halves(self._small, indices, multipliers)
         return self._combine_big(indices, multipliers)
+
+    def _combine_in_halves(self, whole: Floats, indices: Indices, multipliers: Floats) -> list[int]:
+        """Floats hold the sums of the numbers' upper halves exactly, and those of their lower halves."""
+        upper, lower = np.zeros((2, whole.shape[1]))
+        for part in self.blocks(len(indices)):
+            rows = whole.take(indices[part], axis=0)
+            halves = np.rint(rows / _HALF_DIGITS)
+            upper += multipliers[part] @ halves
+            rows -= halves * _HALF_DIGITS
+            lower += multipliers[part] @ rows
+        return [a * _HALF_DIGITS + b for a, b in zip(_integers(upper), _integers(lower), strict=True)]

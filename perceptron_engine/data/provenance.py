@@ -12,6 +12,13 @@ class Scaling(NamedTuple):
 
     scale: Fraction
     shift: Fraction
+    is_exact: bool = True
+    """False where the deviation is irrational, or the results were rounded to floats."""
+
+    def then(self, other: "Scaling") -> "Scaling":
+        """This map, and the other after it."""
+        shift = self.shift * other.scale + other.shift
+        return Scaling(self.scale * other.scale, shift, self.is_exact and other.is_exact)
 
 
 class Provenance(Record, frozen=True):

@@ -22,7 +22,7 @@ _OUTCOMES = {
 def outcome_text(run: AnyRun) -> str:
     """Why the run stopped, and how long it was."""
     outcome = _OUTCOMES[run.stop].format(period=run.period)
-    if run.stop is Stop.LIMIT and not run.is_exact:
+    if run.stop is Stop.LIMIT and run.is_on_floats:
         outcome = "Stopped at the limit, with the weights still moving."
     if rate := run.safer_rate():
         if run.stop is not Stop.DIVERGED:

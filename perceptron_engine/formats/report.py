@@ -99,8 +99,10 @@ class Report:
         has_alpha = "alpha" in self.last.parameters()[0].values
         if not has_alpha and run.reports_alpha and (alpha := run.alpha(run.updates)):
             yield f"α = {readable_vector(alpha.values(), digits, len(alpha))}"
-        if not run.is_exact:
+        if run.is_on_floats:
             yield "This run was made on floats, so its numbers are rounded."
+        elif not run.is_exact:
+            yield "Standardising could not be exact on these points, so the numbers are rounded."
         if self.test or settings.passes or settings.average or settings.vote:
             yield self.errors_text(self.last)
         yield from self.confusion_lines()

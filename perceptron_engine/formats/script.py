@@ -81,7 +81,7 @@ def _head(run: AnyRun) -> Iterator[str]:
     if run.is_exact:
         yield '"""A perceptron run from Perceptron Lab, in exact fractions."""\n'
     else:
-        yield '"""A run from Perceptron Lab, on floats."""\n'
+        yield f'"""A run from Perceptron Lab, on {"floats" if run.is_on_floats else "rounded points"}."""\n'
     yield "from fractions import Fraction as F"
     if run.settings.lift in _PAIRS:
         yield f"from itertools import {_PAIRS[run.settings.lift]}"

@@ -122,8 +122,7 @@ class Learner(Settings, frozen=True, kw_only=True):
 class Run(Timeline, ABC, Generic[W]):
     """A finished run, with random access by visit, update and epoch."""
 
-    is_exact: ClassVar[bool] = True
-    """Otherwise it ran on floats, and its weights are rounded."""
+    is_on_floats: ClassVar[bool] = False
     reports_alpha: ClassVar[bool] = False
     """Whether α belongs in its log and its result."""
 
@@ -224,6 +223,11 @@ class Run(Timeline, ABC, Generic[W]):
     @cached_property
     def final(self) -> W:
         return self.weights(self.updates)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether neither the rule nor standardising rounded anything."""
+        return not self.is_on_floats and not self.samples.dataset.is_rounded
 
     @property
     def is_full(self) -> bool:

@@ -30,8 +30,7 @@ def traced_back(selected: Dataset, old: Dataset, choice: Choice) -> Dataset:
     provenance = old.provenance.of_features(selected.provenance.columns)
     scalings = provenance.scalings or selected.provenance.scalings
     if provenance.scalings and selected.provenance.scalings:
-        pairs = zip(provenance.scalings, selected.provenance.scalings, strict=True)
-        scalings = tuple(Scaling(k * then.scale, c * then.scale + then.shift) for (k, c), then in pairs)
+        scalings = tuple(map(Scaling.then, provenance.scalings, selected.provenance.scalings))
     if choice.label != old.features:  # One of the features has become the label.
         return selected.with_provenance(Provenance(scalings=scalings))
 

@@ -31,6 +31,10 @@ class PracticeReason(Reason):
         "This rule runs on rounded numbers, so a hand calculation cannot be checked exactly. "
         "Choose the perceptron in the Rule tab."
     )
+    ROUNDED_POINTS = (
+        "Standardising rounded these points, so a hand calculation cannot be checked exactly. "
+        "Turn Standardise off, under Columns."
+    )
     MANY_FEATURES = "Each score would take {count:,} products. Practice takes up to {most} features."
     MANY_POINTS = "One epoch would take {count:,} visits. Practice takes up to {most:,} points."
     LARGE_BATCH = "The batch rule scores all {count:,} points at every step. Practice takes up to {most}."
@@ -39,6 +43,8 @@ class PracticeReason(Reason):
 def why_no_practice(settings: Learner, dataset: Dataset) -> Refusal | None:
     if why_not_by_hand(settings):
         return Refusal(PracticeReason.ON_FLOATS)
+    if dataset.is_rounded:
+        return Refusal(PracticeReason.ROUNDED_POINTS)
     try:
         features = settings.feature_map(dataset.features).count
     except Refusal as refusal:

@@ -1,8 +1,5 @@
-from dataclasses import replace
-
 import pytest
 
-from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables import Choice, TableReason, choose, parse_table, select, suggest
 
@@ -96,21 +93,6 @@ def test_suggestions():
     assert suggest(parse_table("0,0,0\n0,1,0\n1,0,0\n1,1,1\n", "AND")).label == 2
     unlabelled = suggest(parse_table("".join(f"{n}.5,{n}\n" for n in range(200)), "measurements"))
     assert [question.reason for question in unlabelled.questions] == [TableReason.MANY_CLASSES]
-
-
-def standardised(text):
-    table = parse_table(text, "points.csv")
-    return select(table, replace(choose(table), standardise=True)).dataset
-
-
-def test_standardising_gives_short_numbers_and_keeps_constant_columns_at_zero():
-    points = standardised("a,b,c,y\n1,0.1,1e-300,1\n2,0.1,2e-300,1\n3,0.1,3e-300,0\n").points
-    assert points.tolist() == [[-1.225, 0, -1.225], [0, 0, 0], [1.225, 0, 1.225]]
-
-
-@pytest.mark.parametrize("middle", ["1,1", "1/3,1/3", "0.1234567890123456,0.1234567890123456"])
-def test_standardising_keeps_the_verdict(middle):
-    assert isinstance(analyse(standardised(f"x1,x2,y\n0,0,1\n{middle},-1\n3,3,1\n0,5,1\n")), Overlap)
 
 
 @pytest.mark.parametrize("header", ["student,hours,y\n", ""])

@@ -171,7 +171,7 @@ class KernelWorking(MistakeWorking[KernelWeights]):
         return (text or "0") + (plus(self.step.before.b) if self.settings.bias else "")
 
     def tested_text(self) -> str:
-        if self.run.is_exact:
+        if not self.run.is_on_floats:
             return super().tested_text()
         score = self.run.score(self.step.before, self.index)
         sign = self.y if self.notation.tests_margin else 1

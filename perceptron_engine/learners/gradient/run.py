@@ -46,7 +46,7 @@ def stable_rate(samples: Samples, settings: Learner, curvature: float) -> Fracti
 class GradientRun(LinearRun):
     """Every visit is an update. A subclass gives the formulas of its loss."""
 
-    is_exact = False
+    is_on_floats = True
     curvature: float
     """The most that the loss of one point bends, as a function of its score."""
     script_error: str

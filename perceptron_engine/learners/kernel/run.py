@@ -94,7 +94,7 @@ class KernelRun(Run[KernelWeights], VotesInBulk):
 
     def loss(self, model: Model[KernelWeights]) -> Fraction:
         mistakes, y = model.mistakes(self.samples), self.samples.y
-        if not self.is_exact:
+        if self.is_on_floats:
             return rounded(self.rounded_loss(model, mistakes))
         return -sum((int(y[i]) * self.score(model.weights, i).value for i in mistakes.tolist()), Fraction(0))
 
@@ -130,4 +130,4 @@ class KernelRun(Run[KernelWeights], VotesInBulk):
 class ApproximateKernelRun(KernelRun):
     """α and b are still exact, but the scores that decide them are floats."""
 
-    is_exact = False
+    is_on_floats = True
