@@ -2,15 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 
-_CHINESE = ["Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC"]
-"""Named, since a system's own choice may have the Japanese forms of the characters."""
-SANS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "DejaVu Sans", *_CHINESE]
-SERIF = ["Cambria", "DejaVu Serif", "Noto Serif", "Times New Roman", *_CHINESE]
+from . import typefaces
+
 TEXT_SIZE = 15
 SIZES = (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.5, 3)
 CLASS_ROLES = ("positive", "negative", *(f"class{number}" for number in range(2, 10)))
@@ -128,7 +125,7 @@ class Style:
         return replace(self, scale=self.scale * factor)
 
     def font(self, size: float = TEXT_SIZE, serif: bool = False, bold: bool = False) -> QFont:
-        return _font(self.px(size), serif, bold)
+        return typefaces.font(typefaces.SERIF if serif else typefaces.SANS, self.px(size), bold)
 
     def colour(self, colour: str | QColor) -> QColor:
         return QColor(getattr(self.colours, colour, colour) if isinstance(colour, str) else colour)
@@ -138,15 +135,6 @@ class Style:
         colour = self.colour(colour)
         cap = Qt.PenCapStyle.RoundCap if dashes is Qt.PenStyle.SolidLine else Qt.PenCapStyle.FlatCap
         return QPen(colour, width * self.scale, dashes, cap, Qt.PenJoinStyle.RoundJoin)
-
-
-@lru_cache(maxsize=128)
-def _font(pixels: int, serif: bool, bold: bool) -> QFont:
-    font = QFont()
-    font.setFamilies(SERIF if serif else SANS)
-    font.setPixelSize(pixels)
-    font.setBold(bold)
-    return font
 
 
 def fitting_scale(size: float, width: int, height: int, is_presenting: bool) -> float:

@@ -1,4 +1,4 @@
-"""Presets, lessons, translations, the manual and the icon shipped with Perceptron Lab."""
+"""Presets, lessons, translations, the manual, typefaces and icon shipped with Perceptron Lab."""
 
 from pathlib import Path
 
@@ -45,6 +45,10 @@ def icon_path() -> Path:
 
 def tick_path() -> Path:
     return _HERE / "tick.svg"
+
+
+def typeface_path(name: str) -> Path:
+    return _HERE / "typefaces" / name
 
 
 def web_text(name: str) -> str:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from perceptron_app.theme import LIGHT, Style
 from perceptron_engine.base.progress import Progress
 
+from .svg_text import with_outlined_text
 from .window_thread import WindowThread
 
 Drawing = Callable[[QPainter, QSize, Style], None]
@@ -47,6 +48,11 @@ def png(page: Drawing, size: QSize) -> bytes:
 
 
 def svg(page: Drawing, size: QSize) -> bytes:
+    return with_outlined_text(svg_with_text(page, size)).encode()
+
+
+def svg_with_text(page: Drawing, size: QSize) -> str:
+    """For a reader that has the typefaces."""
     from PySide6.QtSvg import QSvgGenerator
 
     buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -57,7 +63,7 @@ def svg(page: Drawing, size: QSize) -> bytes:
     with QPainter(generator) as painter:
         painter.fillRect(generator.viewBox(), LIGHT.paper)
         page(painter, size, slide_style(size))
-    return bytes(buffer.data().data())
+    return bytes(buffer.data().data()).decode()
 
 
 class PdfBook:

@@ -11,8 +11,9 @@ from string import Template
 import msgspec
 
 from perceptron_app.i18n import language, tr
-from perceptron_app.theme import LIGHT, SANS, SERIF
-from perceptron_resources import web_text
+from perceptron_app.theme import LIGHT
+from perceptron_app.typefaces import FACES, MONO, SANS, SERIF, Face, css_families
+from perceptron_resources import typeface_path, web_text
 
 
 class Pieces:
@@ -51,7 +52,16 @@ def web_file(name: str, words: Mapping[str, str], record: object, modules: Itera
 def _theme_css() -> str:
     colours = asdict(LIGHT)
     variables = "".join(f"--{role}: {colour}; " for role, colour in colours.items())
-    for name, families, last in (("sans", SANS, "sans-serif"), ("serif", SERIF, "serif")):
-        variables += f"--{name}: {', '.join(map(repr, families))}, {last}; "
+    for name, family in (("sans", SANS), ("serif", SERIF), ("mono", MONO)):
+        variables += f"--{name}: {css_families(family)}, sans-serif; "
     roles = "".join(f"b.{role} {{ color: var(--{role}); }}\n" for role in colours)
-    return f":root {{ {variables}}}\n{roles}"
+    return "".join(map(_font_face, FACES)) + f":root {{ {variables}}}\n{roles}"
+
+
+def _font_face(face: Face) -> str:
+    content = b64encode(typeface_path(f"{face.file_stem}.woff2").read_bytes()).decode()
+    return (
+        f"@font-face {{ font-family: '{face.family}'; font-weight: {700 if face.is_bold else 400}; "
+        f"font-style: {'italic' if face.is_italic else 'normal'}; "
+        f"src: url(data:font/woff2;base64,{content}); }}\n"
+    )

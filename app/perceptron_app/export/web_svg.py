@@ -8,11 +8,13 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, fromstring
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QFont, QFontMetricsF
+from PySide6.QtGui import QFontMetricsF
 
-from perceptron_app.theme import SERIF, Style
+from perceptron_app.theme import Style
+from perceptron_app.typefaces import MONO, SANS, SERIF
 
 from . import sheets
+from .svg_text import font_of
 
 _DEFAULTS = {
     "vector-effect": "none",
@@ -20,15 +22,16 @@ _DEFAULTS = {
     "font-style": "normal",
     "transform": "matrix(1,0,0,1,0,0)",
 }
+_CLASSES = {SANS: "sans", SERIF: "serif", MONO: "mono"}
 _PLACES = {"d", "points", "x", "y", "cx", "cy", "r", "rx", "ry", "width", "height"}
 _NUMBER = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def svg_pieces(drawing: sheets.Drawing, size: QSize, scale: float) -> list[str]:
-    """Joined, they are one `svg` element. Its text takes the page's classes `sans` and `serif`."""
-    content = sheets.svg(lambda painter, _, style: drawing(painter, size, Style(scale=scale)), size)
-    root = fromstring(_NOT_XML.sub("", content.decode()))
+    """Joined, they are one `svg` element. Its text takes its typefaces from the page's classes."""
+    content = sheets.svg_with_text(lambda painter, _, style: drawing(painter, size, Style(scale=scale)), size)
+    root = fromstring(_NOT_XML.sub("", content))
     # Several pictures share a page, so equal names must mean equal things.
     names = {
         name: "i" + hashlib.sha256("".join(_written(part, {}) for part in node).encode()).hexdigest()[:10]
@@ -69,17 +72,12 @@ def _written(node: Element, names: dict[str, str]) -> str:
 
 
 def _text_attributes(node: Element) -> dict[str, str]:
-    """The reader has other fonts, so each text is held to the width that it was laid out with."""
-    attributes = {key: value for key, value in node.items() if _tag(key) != "space"}
-    families = attributes.pop("font-family").split(",")
-    is_serif = families[0] == SERIF[0]
-    font = QFont(families)
-    font.setPixelSize(max(1, round(float(attributes["font-size"]))))
-    font.setBold(int(attributes["font-weight"]) > 500)
-    font.setItalic(attributes["font-style"] != "normal")
+    """A reader's Chinese font may differ, so each text is held to the width that it was laid out with."""
+    attributes = {key: value for key, value in node.items() if _tag(key) not in ("space", "font-family")}
+    font = font_of(node.attrib)
     return attributes | {
         "xml:space": "preserve",
-        "class": "serif" if is_serif else "sans",
+        "class": _CLASSES[font.family()],
         "textLength": f"{QFontMetricsF(font).horizontalAdvance(node.text or ''):.1f}",
         "lengthAdjust": "spacingAndGlyphs",
     }

@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
 from perceptron_app.text.brevity import wordings
-from perceptron_app.theme import SERIF, Style
+from perceptron_app.theme import Style
+from perceptron_app.typefaces import SERIF, css_families
 
 from .inline_formulas import FormulaDocument
 from .pixels import with_pixels
@@ -32,7 +33,6 @@ def _telltale(selector: str) -> str:
 
 def _style_sheet(style: Style) -> str:
     c, px = style.colours, style.px
-    serif = ", ".join(f"'{family}'" for family in SERIF)
     roles = " ".join(f"b.{role} {{ color: {colour}; }}" for role, colour in asdict(c).items())
     return f"""
     p {{ margin: {px(4)}px 0; }}
@@ -41,7 +41,7 @@ def _style_sheet(style: Style) -> str:
     p.tight {{ margin: 0; }}
     p.derived {{ font-size: {px(16)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
-    .maths {{ font-family: {serif}; white-space: pre-wrap; }}
+    .maths {{ font-family: {css_families(SERIF)}; white-space: pre-wrap; }}
     .title {{ font-size: {px(19)}px; font-weight: bold; }}
     .aside {{ color: {c.quiet}; }}
     hr {{ background-color: {c.border}; }}

@@ -13,7 +13,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from perceptron_app.i18n import language
 from perceptron_app.text.formulas import EM, Fault, Formula, formula, pieces
 from perceptron_app.text.typeset import FORMULA_SCALE, Block, Span, blocks, colour_named, fault_text
-from perceptron_app.theme import SANS, Palette
+from perceptron_app.theme import Palette
+from perceptron_app.typefaces import MONO, SANS, font
 
 if TYPE_CHECKING:
     from PySide6.QtSvg import QSvgRenderer
@@ -23,7 +24,6 @@ SMALLEST = 24
 BLOCK_GAP = 0.5
 """Like the measures below, in units of the type size."""
 _ASCENT, _DESCENT, _INDENT, _CELL_GAP = 0.98, 0.32, 1.15, 0.9
-_MONOSPACE = ["Consolas", "Menlo", "DejaVu Sans Mono", *SANS]
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"[{_WIDE}]| +|[^ {_WIDE}]{{1,24}}")
 _NEVER_FIRST, _NEVER_LAST = "，。、；：？！）》」』】”’,.;:?!)%…", "（《「『【“‘("
@@ -62,7 +62,7 @@ class TypesetPage:
                 area = QRectF(left, baseline - atom.ascent, atom.width, atom.ascent + atom.descent)
                 paint_formula(atom.outline, painter, area, palette, role)
             else:
-                painter.setFont(_font(atom.span._replace(text=""), self.size))
+                painter.setFont(_font(atom.span, self.size))
                 painter.setPen(QColor(getattr(palette, "negative" if atom.span.kind == "fault" else role)))
                 painter.drawText(QPointF(left, baseline), atom.span.text)
         painter.restore()
@@ -81,19 +81,12 @@ def _renderer(outline: Formula, palette: Palette, role: str) -> "QSvgRenderer":
     )
 
 
-@lru_cache(maxsize=128)
-def _font(kind: Span, size: int) -> QFont:
-    font = QFont()
-    font.setFamilies(_MONOSPACE if kind.kind == "code" else SANS)
-    font.setPixelSize(size)
-    font.setBold(kind.is_bold)
-    font.setItalic(kind.is_italic)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # Widths then hold at any scale.
-    return font
+def _font(span: Span, size: int) -> QFont:
+    return font(MONO if span.kind == "code" else SANS, size, span.is_bold, span.is_italic)
 
 
 def _words(span: Span, size: int) -> Iterator[_Atom]:
-    metrics = QFontMetricsF(_font(span._replace(text=""), size))
+    metrics = QFontMetricsF(_font(span, size))
     for word in _WORD.findall(span.text):
         text = word.strip(" ") or " "
         yield _Atom(

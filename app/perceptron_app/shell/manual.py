@@ -13,6 +13,7 @@ from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.typefaces import MONO, css_families
 from perceptron_resources import manual_folder
 
 from . import manual_pages as pages
@@ -40,7 +41,7 @@ def _page_style(style: theme.Style) -> str:
     table {{ border-collapse: collapse; margin-top: {px(6)}px; margin-bottom: {px(12)}px; }}
     th, td {{ border-bottom: 1px solid {c.border}; padding: {px(5)}px; text-align: left; }}
     pre {{ white-space: pre-wrap; }}
-    pre, code {{ background-color: {c.backdrop}; }}
+    pre, code {{ font-family: {css_families(MONO)}; background-color: {c.backdrop}; }}
     """
 
 
