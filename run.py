@@ -25,8 +25,6 @@ TASKS = {"test": "pytest", "test-windows": "bundling.wine", "bundle": "bundling"
 def install_system_packages() -> None:
     libraries = runpy.run_path(str(ROOT / "app/perceptron_app/system_libraries.py"))
     missing = list(libraries["missing_libraries"]().values())
-    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
-        missing += ["fonts-liberation", "fonts-dejavu-core"]
     if not shutil.which("apt-get"):
         if missing:
             print("Install your system's equivalents of these Debian packages:", *missing, flush=True)

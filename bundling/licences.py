@@ -76,7 +76,7 @@ def add_notices(site: Path, licences: Path) -> None:
     (qt,) = site.glob("shiboken6-*.dist-info")
     overview = (_NOTICES / "README.txt").read_text("utf-8").format(qt=PathDistribution(qt).version)
     (licences / "README.txt").write_text(overview, "utf-8")
-    copy(_NOTICES / "OFL-1.1.txt", licences / "fonts/OFL-1.1.txt")
-    for font in site.rglob("*.[ot]tf"):
+    copy(site / "perceptron_resources/typefaces/LICENCE.txt", licences / "fonts/LICENCE.txt")
+    for font in site.glob("ziamath/fonts/*.ttf"):
         names = Font(font).info.names
         (licences / f"fonts/{font.stem}.txt").write_text(f"{names.copyright}\n\n{names.license}\n", "utf-8")

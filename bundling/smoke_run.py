@@ -55,6 +55,7 @@ def try_window(scratch: Path) -> None:
 
     from perceptron_app.shell.runtime import share_the_interpreter
     from perceptron_app.shell.window import Window
+    from perceptron_app.typefaces import SANS
 
     application = QApplication(["", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
     share_the_interpreter(application)
@@ -76,6 +77,7 @@ def try_window(scratch: Path) -> None:
         QTest.keySequence(window, "PgDown")
         settle()
     assert window.bench.frame and window.bench.frame.updates == 7
+    assert window.fontInfo().family() == SANS
     assert not window.windowIcon().pixmap(32).isNull()
     window.files.save(scratch / "课 1.perceptron")
     settle()

@@ -15,12 +15,8 @@ from .tools import BuildError, install_debian_packages, require_programs, run
 
 _MINGW = "x86_64-w64-mingw32"
 _ICU = 78
-# Each Debian package's fonts. They stand in for Segoe UI, Cambria and the Chinese fonts of Windows.
-_FONTS = {
-    "fonts-liberation": "truetype/liberation/LiberationSans-*.ttf",
-    "fonts-dejavu-core": "truetype/dejavu/*.ttf",
-    "fonts-noto-cjk": "opentype/noto/NotoSansCJK-Regular.ttc",
-}
+# It stands in for the Chinese fonts of Windows.
+_CHINESE_FONT = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
 _PROGRAMS = {
     "wine": "wine",
     f"{_MINGW}-ld": "binutils-mingw-w64-x86-64",
@@ -47,10 +43,6 @@ _COLOUR_FUNCTIONS = (
 _ON_A_NEW_DISPLAY = ("xvfb-run", "-a", "sh", "-c", '"$@"; status=$?; wineserver --wait; exit $status', "sh")
 
 
-def _fonts(package: str) -> list[Path]:
-    return list(Path("/usr/share/fonts").glob(_FONTS[package]))
-
-
 @dataclass(frozen=True)
 class Prefix:
     folder: Path
@@ -65,15 +57,13 @@ class Prefix:
         finished = self.folder / "finished"
         if finished.exists():
             return
-        install_debian_packages([package for package in _FONTS if not _fonts(package)])
+        install_debian_packages([] if _CHINESE_FONT.exists() else ["fonts-noto-cjk"])
         print("Making a Wine prefix in", self.folder, flush=True)
         self.folder.mkdir(parents=True, exist_ok=True)
         if self.run("winecfg", "-v", "win10"):
             raise BuildError("Wine could not make its prefix.")
-        for package in _FONTS:
-            for font in _fonts(package):
-                # Offscreen Qt reads a collection, but only under the suffix of a single font.
-                shutil.copy(font, self._windows / "Fonts" / font.name.replace(".ttc", ".otf"))
+        # Offscreen Qt reads a collection, but only under the suffix of a single font.
+        shutil.copy(_CHINESE_FONT, self._windows / f"Fonts/{_CHINESE_FONT.stem}.otf")
         self._add_icu()
         self._add_stand_in("mscms", dict.fromkeys(_COLOUR_FUNCTIONS, "refuse"))
         self._add_stand_in("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
@@ -105,7 +95,7 @@ class Prefix:
             "WINEPREFIX": str(self.folder.absolute()),
             "WINEDEBUG": "-all,err+module",
             "WINEDLLOVERRIDES": ";".join(f"{names}={order}" for names, order in _LIBRARIES.items()),
-            # Wine hands this on as QT_QPA_FONTDIR, without which offscreen Qt finds no fonts.
+            # Wine hands this on as QT_QPA_FONTDIR, without which offscreen Qt finds no Chinese font.
             "WINEQT_QPA_FONTDIR": r"C:\windows\Fonts",
         }
 
