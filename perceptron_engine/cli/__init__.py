@@ -1,21 +1,22 @@
 """`perceptron-engine`: answer keys without a window."""
 
 import argparse
-import errno
 import io
 import json
-import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from perceptron_engine import __version__
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.formats.log_text import LogFormat
 
 from . import analyse, bayes, compare, exercises, mark, moons, train
+from .output import add_output_options, prepare_target, print_lines, write_lines
 
 _OPTION_NAMES = {"listed": "order"}
+_FORMATS = {train: list(LogFormat), mark: [LogFormat.CSV], moons: [LogFormat.CSV]}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -28,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_options(command)
-        command.add_argument("--json", action="store_true", help="print JSON, with exact numbers as strings")
+        add_output_options(command, _FORMATS.get(module, ()), has_own_out=module is exercises)
         command.set_defaults(answer=module.answer)
     return parser
 
@@ -44,26 +45,29 @@ def _joined(arguments: Sequence[str]) -> list[str]:
     return joined
 
 
-def _print(lines: Iterable[str]) -> None:
-    """Stops quietly when the reader, such as `head`, has seen enough."""
+def _run(arguments: Sequence[str]) -> None:
     try:
-        for line in lines:
-            print(line)
-        sys.stdout.flush()
-    except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL.
-            raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        options = _parser().parse_args(_joined(arguments))
+    except SystemExit:
+        print_lines([])  # To learn whether --help or --version was written.
+        raise
+    if options.target:
+        prepare_target(options)
+    answer = options.answer(options)
+    lines = [json.dumps(answer.fields(), default=exact_text)] if options.json else answer.lines()
+    is_csv = not options.json and getattr(options, "format", None) == LogFormat.CSV
+    if options.target:
+        write_lines(lines, options.target, is_csv)
+    else:
+        print_lines(lines, is_csv)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows pipes default to a code page without − or η.
-            stream.reconfigure(encoding="utf-8")
-    options = _parser().parse_args(_joined(sys.argv[1:] if arguments is None else arguments))
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        answer = options.answer(options)
-        _print([json.dumps(answer.fields(), default=exact_text)] if options.json else answer.lines())
+        _run(sys.argv[1:] if arguments is None else arguments)
     except Refusal as refusal:
         option = _OPTION_NAMES.get(refusal.field, refusal.field).replace("_", "-")
         print(f"perceptron-engine: {f'--{option}: ' if option else ''}{refusal}", file=sys.stderr)

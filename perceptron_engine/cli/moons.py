@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from statistics import median
 
 from perceptron_engine.base.numerals import parse_decimal, parse_number, parse_whole, readable
+from perceptron_engine.formats.moon_tables import seeds_csv
 from perceptron_engine.formats.plain_text import aligned
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, over_seeds
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
 from .common import Answer, parsed
+from .train import csv_lines
 
 _NUMBERS = {
     "distance": (parse_decimal, "the gap between the moons; below 0 they interlock (default: 1)"),
@@ -37,6 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--kernel", choices=["gaussian"], help="train the kernel perceptron, not a line")
     parser.add_argument("--by-area", action="store_true", help="sample evenly in area, not in radius")
+    parser.add_argument("--format", choices=["csv"], help="print the table of runs in this form")
 
 
 def _lines(results: list[SeedResult]) -> Iterator[str]:
@@ -78,4 +81,5 @@ def answer(options: argparse.Namespace) -> Answer:
     results = list(
         over_seeds(MoonSetup(normalise=options.normalise, by_area=options.by_area, **values), runs)
     )
-    return Answer(lambda: {"runs": [result.fields() for result in results]}, lambda: _lines(results))
+    lines = csv_lines(seeds_csv(results)) if options.format else _lines(results)
+    return Answer(lambda: {"runs": [result.fields() for result in results]}, lambda: lines)

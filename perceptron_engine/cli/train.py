@@ -1,8 +1,6 @@
 """Train a learner and print the result, or with --steps the whole table."""
 
 import argparse
-import os
-import stat
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -59,26 +57,12 @@ def _lines(source: Source, run: AnyRun, steps: bool) -> Iterator[str]:
     yield from Report(run, source.test).lines()
 
 
-def _output_is_a_new_file() -> bool:
-    """Whether the output goes to an empty file, and not to a terminal, a pipe or a file with text."""
-    try:
-        status = os.fstat(sys.stdout.fileno())
-    except OSError:  # A caller has put a stream in memory there.
-        return False
-    return stat.S_ISREG(status.st_mode) and status.st_size == 0
-
-
 def csv_lines(pieces: Iterator[str]) -> Iterator[str]:
-    # Excel misreads UTF-8 without a byte-order mark, but other programs take the mark for text.
-    mark = "\N{ZERO WIDTH NO-BREAK SPACE}" if _output_is_a_new_file() else ""
-    for piece in pieces:
-        yield mark + piece.removesuffix("\n")
-        mark = ""
+    return (piece.removesuffix("\n") for piece in pieces)
 
 
 def _table(run: AnyRun, kind: LogFormat) -> Iterator[str]:
-    pieces = log_text(WeightLog(run), kind)
-    return csv_lines(pieces) if kind is LogFormat.CSV else (piece.removesuffix("\n") for piece in pieces)
+    return csv_lines(log_text(WeightLog(run), kind))
 
 
 def answer(options: argparse.Namespace) -> Answer:

@@ -1,0 +1,126 @@
+"""Where a command's result goes: to standard output, or with --out into a file, whole or not at all."""
+
+import argparse
+import errno
+import os
+import secrets
+import shutil
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.formats.saved import SUFFIX
+
+_FORMATS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_NOT_TEXT = (SUFFIX, ".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html")
+_MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"
+"""Excel misreads UTF-8 without it, but other programs take it for text."""
+
+
+class OutputReason(Reason):
+    NO_SUCH_FORM = "This command writes no {suffix} file. End the name in one of {suffixes}."
+    IS_INPUT = "{name} is read by this command. Choose another name."
+    IN_INPUT = "{name} would be among the files that this command reads. Choose another folder."
+    IN_A_SET = "{name} is in a homework set's folder, where no file is replaced. Choose a new name."
+    NOT_WRITTEN = "{name} could not be written ({cause}). Any earlier file of that name is unchanged."
+    NOT_PRINTED = "The output could not be written ({cause}), so it is incomplete."
+
+
+def add_output_options(command: argparse.ArgumentParser, formats: Iterable[str], has_own_out: bool) -> None:
+    """`formats` are the choices of the command's own --format."""
+    command.add_argument("--json", action="store_true", help="print JSON, with exact numbers as strings")
+    by_suffix = {suffix: name for suffix, name in _FORMATS.items() if name in formats}
+    command.set_defaults(target=None, formats=by_suffix)
+    if not has_own_out:
+        meaning = f"write into this file instead, in the form that it ends in: {_suffixes(by_suffix)}"
+        command.add_argument("--out", dest="target", type=Path, metavar="FILE", help=meaning)
+
+
+def _suffixes(formats: Iterable[str]) -> str:
+    return ", ".join([".txt", *formats, ".json"])
+
+
+def prepare_target(options: argparse.Namespace) -> None:
+    """Refuses a file that must not be written. Unless the options choose the form, the file's suffix does."""
+    target, suffix = options.target, options.target.suffix.lower()
+    is_chosen = options.json or getattr(options, "format", None)
+    if suffix in _NOT_TEXT or (suffix in _FORMATS.keys() - options.formats.keys() and not is_chosen):
+        raise Refusal(OutputReason.NO_SUCH_FORM, "out", suffix=suffix, suffixes=_suffixes(options.formats))
+    sources = [value for name, value in vars(options).items() if isinstance(value, Path) and name != "target"]
+    try:
+        _protect(Path(os.path.realpath(target)), [source for source in sources if source.exists()])
+    except OSError as error:
+        raise _not_written(target, error) from None
+    if not is_chosen:
+        options.json, options.format = suffix == ".json", options.formats.get(suffix)
+
+
+def _protect(target: Path, sources: list[Path]) -> None:
+    if target.is_file() and any(map(target.samefile, sources)):
+        raise Refusal(OutputReason.IS_INPUT, "out", name=target.name)
+    if any(folder.samefile(source) for folder in target.parents if folder.is_dir() for source in sources):
+        raise Refusal(OutputReason.IN_INPUT, "out", name=target.name)
+    if target.is_file() and any(map(_is_a_sets_folder, target.parents[1:3])):
+        raise Refusal(OutputReason.IN_A_SET, "out", name=target.name)
+
+
+def _is_a_sets_folder(folder: Path) -> bool:
+    """Its parts are named in the teacher's language. One holds the set's file beside its tables."""
+    return any(any(found.parent.glob("*.csv")) for found in folder.glob(f"*/set{SUFFIX}"))
+
+
+def _not_written(target: Path, error: OSError) -> Refusal:
+    return Refusal(OutputReason.NOT_WRITTEN, "out", name=target.name or target, cause=error.strerror)
+
+
+def write_lines(lines: Iterable[str], target: Path, is_csv: bool) -> None:
+    def write(path: Path) -> None:
+        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            file.write(_MARK if is_csv else "")
+            file.writelines(f"{line}\n" for line in lines)
+            file.flush()
+            if path.is_file():
+                os.fsync(file.fileno())  # A network drive may only now say that it is full.
+
+    try:
+        if target.exists() and not target.is_file():  # A device or a pipe must stay one.
+            write(target)
+            return
+        real = Path(os.path.realpath(target))
+        scratch = real.with_name(f".unfinished-{secrets.token_hex(4)}")
+        scratch.touch(exist_ok=False)
+        try:
+            if real.exists():
+                real.open("a").close()  # Fails if the file is read-only, which renaming would ignore.
+                shutil.copymode(real, scratch)
+            write(scratch)
+            scratch.replace(real)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise _not_written(target, error) from None
+
+
+def _prints_into_a_new_file() -> bool:
+    """And not to a terminal, a pipe or a file with text."""
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except OSError:  # A caller has put a stream in memory there.
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size == 0
+
+
+def print_lines(lines: Iterable[str], is_csv: bool = False) -> None:
+    """Stops quietly when the reader, such as `head`, has seen enough."""
+    try:
+        if is_csv and _prints_into_a_new_file():
+            print(_MARK, end="")
+        for line in lines:
+            print(line)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it ends.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL.
+            raise Refusal(OutputReason.NOT_PRINTED, cause=error.strerror) from None
