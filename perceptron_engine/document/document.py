@@ -83,29 +83,50 @@ class Document(Record, frozen=True, kw_only=True):
     board: Board = msgspec.field(default_factory=Board)
     scenes: tuple[Scene, ...] = ()
     homework: Homework | None = None
-    """The set that was last made, kept for marking."""
+    """Only in a set's own file, and in documents that earlier releases saved while a set was open."""
 
     @property
-    def work(self) -> tuple[object, ...]:
-        """What it would hurt to lose: all but the view and the place."""
-        moons = self.moons
-        study = (
-            moons.setups,
-            moons.runs,
-            moons.sweep_from,
-            moons.sweep_to,
-            moons.sweep_distances,
-            moons.sweep_pocket,
-        )
-        board = self.board
-        return (
-            board.dataset,
-            board.test,
-            board.settings,
-            board.rival,
-            board.practice_work,
-            study,
-            self.bayes.gaussians,
-            self.scenes,
-            self.homework,
-        )
+    def work(self) -> dict[str, object]:
+        """What it would hurt to lose, by field: everything that `_NO_WORK` does not name."""
+        return _work(self)
+
+    @property
+    def is_set_file(self) -> bool:
+        """Whether it is a set with its first exercise, rather than other work that carries a set."""
+        if self.homework is None or not self.homework.students or self.scenes:
+            return False
+        return self.board.dataset == self.homework.dataset(self.homework.students[0])
+
+    def without_set(self) -> "Document":
+        """Also without a student's name, which is the title of that student's exercise."""
+        if self.homework is None:
+            return self
+        labels = {student.label for student in self.homework.students}
+
+        def nameless(document: Document) -> Document:
+            board = document.board
+            title = {} if labels.intersection(board.title.values()) else board.title
+            return document.but(board=board.but(title=title), homework=None)
+
+        scenes = tuple(scene.but(state=nameless(scene.state)) for scene in self.scenes)
+        return nameless(self).but(scenes=scenes)
+
+
+_NO_WORK: dict[type, set[str]] = {
+    Document: {"page"},
+    Board: {"view", "cursor", "rival_is_left", "title", "note", "recipe"},
+    MoonLab: {"active", "study", "epoch"},
+    BayesLab: {"aspect", "epoch", "lines", "threshold"},
+}
+"""The view, the place, and what a preset says of its points. Any other field is work, and so is a new one."""
+
+
+def _work(record: Record) -> dict[str, object]:
+    fields = msgspec.structs.asdict(record)
+    if isinstance(record, Board):
+        fields["practice"] = record.practice_work
+    return {
+        name: _work(value) if type(value) in _NO_WORK else value
+        for name, value in fields.items()
+        if name not in _NO_WORK[type(record)]
+    }

@@ -143,8 +143,16 @@ def table_files(
         teacher / translate(translatable("summary.csv")),
         _summary_table(homework, translate, part_of(progress, 0.5, 1)),
     )
-    document = Document(board=exercise_board(homework, students[0]), homework=homework)
-    yield teacher / f"set{SUFFIX}", b"".join(encode(document))
+    yield set_path(translate), b"".join(encode(set_document(homework)))
+
+
+def set_path(translate: Translate = str) -> PurePath:
+    """Of the set's own file, within its folder."""
+    return PurePath(translate(FOR_THE_TEACHER), f"set{SUFFIX}")
+
+
+def set_document(homework: Homework) -> Document:
+    return Document(board=exercise_board(homework, homework.students[0]), homework=homework)
 
 
 def unused_folder(parent: Path, name: str) -> Path:

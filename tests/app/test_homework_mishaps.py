@@ -1,6 +1,5 @@
 """What can go wrong while setting, marking and practising, in the real window."""
 
-import shutil
 import threading
 
 import pytest
@@ -15,6 +14,7 @@ from perceptron_app.features.sheets.layout import Layout
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
 from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.state.open_file import OpenSet
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.formats.saved import read_document
@@ -98,28 +98,17 @@ def test_the_rosters_heading_stands_above_the_names(lab):
     )
 
 
-def test_a_set_is_recovered_after_a_crash(open_lab, tmp_path, qtbot):
-    lab = open_lab()
+def test_the_seed_on_offer_is_in_the_sets_file(lab, tmp_path):
     seed = int(setting(lab, count="2").form.fields["seed"].text())
     write(lab, tmp_path)
-    homework = lab.bench.document.homework
-    assert homework.seed == seed
-    qtbot.waitUntil(lambda: any(tmp_path.glob("home/recovery/*/*.perceptron")), timeout=30_000)
-    (copy,) = tmp_path.glob("home/recovery/*/*.perceptron")
-    assert read_document(copy).homework == homework
-    # A crash leaves the copy behind, with no program holding its lock.
-    shutil.copytree(copy.parent, copy.parent.with_name("crashed"), ignore=shutil.ignore_patterns("*lock*"))
-    later = open_lab()
-    later.window.dialogs.offer_recovery()
-    later.click("Restore")
-    assert later.bench.document.homework == homework
+    assert read_document(tmp_path / "Homework/for the teacher/set.perceptron").homework.seed == seed
 
 
 def test_single_tables_join_the_folders_results(lab, tmp_path):
     homework = set_homework(
         Homework(), [Student(id=f"00202612345678000{n}", name=f"Student {n}") for n in range(4)]
     )
-    lab.bench.edit(lab.bench.document.but(homework=homework))
+    lab.bench.take_set(OpenSet(homework, None))
 
     def answers(place, last=None):
         problem = homework.settings, homework.dataset(homework.students[place])

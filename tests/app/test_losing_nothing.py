@@ -254,3 +254,33 @@ def test_recent_quiet_copies_stay_however_many_follow(tmp_path):
         slot.release()
     thin_out(tmp_path)
     assert len(orphans(tmp_path)) == 23
+
+
+@pytest.mark.parametrize("field", ["test", "rival"])
+def test_test_points_and_a_rival_outlive_a_preset(lab, tmp_path, field):
+    board = lab.bench.board
+    work = {"test": board.test_or_empty.added([7, 7], 1), "rival": board.settings.but(eta=Fraction(7))}[field]
+    lab.bench.edit_board(board.but(**{field: work}))
+    lab.preset("XOR")
+    assert [getattr(board, field) for board in copies(tmp_path)] == [work]
+
+
+def test_a_saved_lessons_own_points_outlive_a_preset_and_a_save(lab, week, tmp_path):
+    lab.keys("Ctrl+K")
+    lab.click_at(5, 1)
+    dataset = lab.bench.board.dataset
+    save_as(lab, week)
+    lab.preset("XOR")
+    lab.keys("Ctrl+S")
+    lab.window.close()
+    assert [board.dataset for board in copies(tmp_path)] == [dataset]
+
+
+def test_a_practice_file_never_replaces_the_open_document(lab, week):
+    lab.keys("Ctrl+K")
+    save_as(lab, week)
+    lab.command("Save as a practice file…")
+    lab.answer_file_dialog(week)
+    lab.click("Replace")
+    assert len(read_document(week).scenes) == 1
+    assert "week.perceptron is the open document" in lab.words

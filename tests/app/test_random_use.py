@@ -6,7 +6,7 @@ import random
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +55,7 @@ KEYS = [*["Right", "PgDown", "Ctrl+Z"] * 4, "Left", "Home", "End", "Space", "Ctr
 KEYS += ["]", "X", "P", "A", "T", "F", "R", "Y", "N", "E", "+", "-", "Shift+Up", "Ctrl+K", "Ctrl+L", "V"]
 TYPED = ["0", "1", "0.1", "1/3", "-2", "3", "1, -1", "1, 2, 2", "", "x", "1e-30", "1e60", "20"]
 PRACTISED = ["example-2-1", "example-2-2", "hagan-test", "three-classes", "xor-kernel"]
+SURNAME = "Surname"
 ANSWER_TABLES = ["point,w1,w2,b\n1,3,3,1\n3,2,2,1\n", "1 1 0 0 1\n", "x", ""]
 
 
@@ -291,17 +292,21 @@ def test_after_every_action_canvas_card_and_log_agree_with_the_engine(lab, tmp_p
 
 
 class Author:
-    """Each edit is a point or a rate with a number of its own, so that it can be looked for anywhere."""
+    """Each edit is a point, a test point or a rate with a number of its own, to be looked for anywhere."""
 
     def __init__(self, open_lab, disk, folder, seed):
         self.open_lab, self.disk, self.folder = open_lab, disk, folder
         self.chance, self.numbers = random.Random(seed), count(1000)
         self.lab, self.edits, self.story = open_lab(), set(), []
+        self.sets = {}
+        """The content of each set's file, as it was written."""
 
     def act(self):
-        weights = {self.add_point: 12, self.save: 6, self.stall: 3, self.catch_up: 2, self.new: 3}
-        weights |= {self.open: 2, self.change_outside: 3, self.preset: 3, self.paste: 2, self.set_rate: 1}
-        weights |= {self.lesson: 6, self.undo_and_redo: 1, self.restore: 1, self.quit: 1, self.rest: 1}
+        weights = {self.add_point: 8, self.save: 6, self.stall: 3, self.catch_up: 2, self.new: 3}
+        weights |= {self.open: 2, self.change_outside: 3, self.preset: 5, self.paste: 2, self.set_rate: 1}
+        weights |= {self.lesson: 6, self.undo_and_redo: 1, self.restore: 1, self.quit: 1, self.rest: 2}
+        weights |= {self.add_test_point: 5, self.add_scene: 2, self.practice_file: 3, self.set_homework: 2}
+        weights |= {self.open_set: 2, self.save_over_set: 1}
         (action,) = self.chance.choices(list(weights), list(weights.values()))
         self.story.append(action.__name__)
         action()
@@ -318,7 +323,7 @@ class Author:
             button = self.chance.choice(buttons)
             self.story.append(button.text())
             if button.text() == "Don’t save":
-                self.edits -= edits_in(self.lab.lesson.own) - self.edits_in_files("*.perceptron")
+                self.edits -= edits_in(self.lab.lesson.own) - self.edits_in_files(["*.perceptron"])
             button.click()
             self.lab.settle()
 
@@ -331,6 +336,59 @@ class Author:
 
     def add_point(self):
         self.lab.bench.edit_board(self.with_new_point(self.lab.bench.board))
+
+    def add_test_point(self):
+        board = self.lab.bench.board
+        test = board.test_or_empty.added([self.new_edit()] * board.dataset.features, 1)
+        self.lab.bench.edit_board(board.with_test(test))
+
+    def add_scene(self):
+        self.lab.lesson.add_scene()
+
+    def begin(self, command):
+        """Whether the command applies. No stalled save comes between it and its file."""
+        self.catch_up()
+        self.answer_questions()
+        (action,) = [action for action in self.lab.window.menus.commands if action.text() == command]
+        applies = action.isEnabled()
+        action.trigger()
+        self.lab.settle()
+        return applies
+
+    def write_to(self, path):
+        """The user does not read the question about replacing it."""
+        is_there = path.exists()
+        self.lab.answer_file_dialog(path)
+        if is_there:
+            self.lab.click("Replace")
+
+    def practice_file(self):
+        if self.begin("Save as a practice file…"):
+            targets = [self.folder / "practice" / "week.perceptron", *list(self.sets)[-1:]]
+            targets[0].parent.mkdir(exist_ok=True)
+            self.write_to(self.chance.choice(targets + [self.lab.window.files.path or targets[0]] * 3))
+
+    def set_homework(self):
+        if self.begin("Set homework…"):
+            dialog, name = self.lab.find(HomeworkDialog), str(next(self.numbers))
+            dialog.roster.setPlainText(f"{SURNAME} A\n{SURNAME} B")
+            for key, text in (("folder", name), ("seed", name), ("updates", "2")):
+                self.lab.type_into(dialog.form.fields[key], text)
+            if dialog.confirm.isEnabled():  # Not every rule can be set.
+                self.lab.click(dialog.confirm)
+                self.lab.answer_file_dialog(self.folder)
+                path = self.folder / name / "for the teacher" / "set.perceptron"
+                self.sets[path] = path.read_bytes()
+            else:
+                dialog.done(0)
+
+    def open_set(self):
+        if self.sets:
+            self.lab.window.dialogs.open(self.chance.choice(list(self.sets)))
+
+    def save_over_set(self):
+        if self.sets and self.begin("Save as…"):
+            self.write_to(self.chance.choice(list(self.sets)))
 
     def set_rate(self):
         board = self.lab.bench.board
@@ -415,12 +473,19 @@ class Author:
         self.answer_questions()
         self.lab.qtbot.waitUntil(check, timeout=20_000)
 
-    def edits_in_files(self, pattern="**/*.perceptron"):
+    def edits_in_files(self, patterns=("*.perceptron", "home/**/*.perceptron")):
+        """In documents and recovery copies. A practice file is for handing out, and keeps nothing."""
         found = set()
         with suppress(Refusal, OSError):  # A recovery copy may be replaced as it is read.
-            for path in self.folder.glob(pattern):
+            for path in chain.from_iterable(map(self.folder.glob, patterns)):
                 found |= edits_in(read_document(path))
         return found
+
+    def assert_sets_are_unchanged_and_alone_hold_names(self):
+        assert {path: path.read_bytes() for path in self.sets} == self.sets, self.story[-15:]
+        with suppress(OSError):
+            for path in set(self.folder.glob("**/*.perceptron")) - set(self.sets):
+                assert SURNAME.encode() not in path.read_bytes(), self.story[-15:]
 
     def assert_every_edit_is_somewhere(self):
         bench = self.lab.bench
@@ -435,14 +500,16 @@ class Author:
 
 
 def edits_in(document):
-    board = document.board
-    return {board.settings.eta, *board.dataset.points[:, 0].tolist()}
+    board, in_scenes = document.board, (edits_in(scene.state) for scene in document.scenes)
+    places = [*board.dataset.points[:, 0].tolist(), *board.test_or_empty.points[:, 0].tolist()]
+    return {board.settings.eta, *places}.union(*in_scenes)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_every_edit_is_in_a_file_the_undo_history_or_a_recovery_copy(open_lab, disk, tmp_path, seed):
+def test_no_edit_is_lost_no_set_changed_and_no_roster_copied(open_lab, disk, tmp_path, seed):
     author = Author(open_lab, disk, tmp_path, seed + 3 * int(os.environ.get("PERCEPTRON_SEED", "0")))
     for _ in range(ACTIONS // 3):
         author.act()
         author.assert_every_edit_is_somewhere()
+        author.assert_sets_are_unchanged_and_alone_hold_names()
     author.rest()

@@ -64,21 +64,18 @@ def test_one_action_writes_the_set_in_the_current_rule(lab, desk, tmp_path):
         "for the teacher/set.perceptron",
         "for the teacher/summary.csv",
     ]
-    homework = lab.bench.document.homework
+    homework = lab.bench.open_set.homework
     assert (homework.settings, homework.updates) == (rule, 5)
     assert read_document(desk / "Homework/for the teacher/set.perceptron").homework == homework
     assert page_count(desk / "Homework/for students/worksheets.pdf") == 2
 
 
-def test_the_set_is_work_that_can_be_undone_and_stays_out_of_scenes(lab, desk):
+def test_the_set_is_open_for_marking_and_is_no_change_to_the_document(lab, desk):
+    document = lab.bench.document
     opened(lab, count="2")
     write(lab, desk)
-    assert lab.window.files.is_modified
-    lab.command("Add the current state as a scene")
-    assert lab.bench.document.scenes[0].state.homework is None
-    lab.keys("Ctrl+Z", "Ctrl+Z")
-    assert lab.bench.document.homework is None
-    assert not lab.window.files.is_modified
+    assert (lab.bench.document, lab.window.files.is_modified) == (document, False)
+    assert read_document(lab.bench.open_set.path).homework == lab.bench.open_set.homework
 
 
 def test_a_folder_that_cannot_be_written_is_reported_and_keeps_the_choices(lab, desk):
@@ -86,9 +83,9 @@ def test_a_folder_that_cannot_be_written_is_reported_and_keeps_the_choices(lab, 
     dialog._write(desk / "unplugged")
     lab.settle()
     assert "could not be written" in dialog.note.text()
-    assert lab.bench.document.homework is None
+    assert lab.bench.open_set is None
     write(lab, desk)
-    assert lab.bench.document.homework.seed == 5
+    assert lab.bench.open_set.homework.seed == 5
 
 
 def test_a_latecomer_gets_a_new_folder_and_changes_nobody(lab, desk):
@@ -112,7 +109,7 @@ def test_a_latecomer_gets_a_new_folder_and_changes_nobody(lab, desk):
 def test_practice_files_open_in_practice_and_hold_one_exercise(lab, desk):
     lab.click(opened(lab, count="2").form.fields["with_practice"])
     write(lab, desk)
-    homework, path = lab.bench.document.homework, desk / "Homework/practice files/2.perceptron"
+    homework, path = lab.bench.open_set.homework, desk / "Homework/practice files/2.perceptron"
     assert read_document(path).homework is None
     lab.window.files.open(path, lambda proceed: proceed())
     lab.settle()
@@ -143,5 +140,5 @@ def test_cancelling_leaves_nothing(lab, desk, qtbot, monkeypatch):
     lab.click(cancel)
     may_go_on.set()
     qtbot.waitUntil(lambda: not any(desk.iterdir()))
-    assert lab.bench.document.homework is None
+    assert lab.bench.open_set is None
     assert dialog.confirm.isEnabled()

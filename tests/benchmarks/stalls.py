@@ -269,7 +269,7 @@ def homework(window, folder):
         return QApplication.activeModalWidget()
 
     def hand_in():
-        exercises = bench.document.homework
+        exercises = bench.open_set.homework
         for student in exercises.students:
             problem = (exercises.settings, exercises.dataset(student))
             (answers / f"{student.label}.csv").write_text(text_of(*problem, key_rows(*problem)))
@@ -285,7 +285,7 @@ def homework(window, folder):
         lambda: front()._open(answers),
     )
     assert len(front().results) == 120
-    front().reject()
+    front().close_without_asking()
     return figures
 
 

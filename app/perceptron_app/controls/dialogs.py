@@ -19,6 +19,21 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
+    @property
+    def holds_work(self) -> bool:
+        """Whether closing would lose something. Such a dialog has a question in `keep_then`."""
+        return False
+
+    def keep_then(self, proceed: Callable[[], object]) -> None:
+        """Call `proceed` once the dialog's work is kept, or the user has chosen to discard it."""
+        proceed()
+
+    def reject(self) -> None:
+        self.keep_then(self.close_without_asking)
+
+    def close_without_asking(self) -> None:
+        self.done(QDialog.DialogCode.Rejected)
+
     def lay_out(self, layout: QLayout, width: float, height: float = 0) -> None:
         """Set the layout and resize the dialog, keeping it within its window."""
         self.setLayout(layout)

@@ -22,7 +22,7 @@ from perceptron_engine.document.document import Page
 class Desk(Panel):
     """The full window, with every control."""
 
-    def __init__(self, bench: Workbench, export_menu: QMenu) -> None:
+    def __init__(self, bench: Workbench, export_menu: QMenu, set_bar: QWidget) -> None:
         super().__init__(bench)
         pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
             Page.TRAIN: (tr("Train"), self._train_page),
@@ -44,7 +44,7 @@ class Desk(Panel):
         self.resume = button(tr("Back to the lesson"), Lesson.of(bench).come_back, kind="primary")
         header = row(self.tabs, None, self.resume, self.book, self.practice, self.export, self.present, gap=5)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
-        self.setLayout(column(box(header, "header"), (self.tabs.stack, 1), gap=0))
+        self.setLayout(column(box(header, "header"), set_bar, (self.tabs.stack, 1), gap=0))
 
     def _train_page(self) -> QWidget:
         bench = self.bench
@@ -80,9 +80,9 @@ class Desk(Panel):
                 page.setFocus()
 
 
-def shell(bench: Workbench, export_menu: QMenu) -> Panel:
+def shell(bench: Workbench, export_menu: QMenu, set_bar: Callable[[], QWidget]) -> Panel:
     if bench.is_on_stage:
         from .stage import Stage
 
         return Stage(bench)
-    return Desk(bench, export_menu)
+    return Desk(bench, export_menu, set_bar())

@@ -1,5 +1,6 @@
 """The main window. A change of language, theme, size or stage builds its insides anew from the workbench."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from perceptron_app import i18n, theme
 from perceptron_app.controls.activity import FloatingActivity
+from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
@@ -23,6 +25,7 @@ from .desk import shell
 from .exports import Exports
 from .files.dialogs import FileDialogs
 from .files.files import Files
+from .files.set_bar import SetBar
 from .help import ShortcutSheet
 from .keyboard import KeySharing, commit_typing
 from .language import NO_CHINESE_FONT, switch_to, system_language
@@ -115,7 +118,9 @@ class Window(QMainWindow):
         apply_style(self, style)
         self.menus = Menus(self, self.bench, menus(self))
         self.menuBar().setVisible(not self.bench.is_presenting)
-        self.shell = shell(self.bench, self.menus.export)
+        self.shell = shell(
+            self.bench, self.menus.export, partial(SetBar, self.bench, self.files, self.dialogs)
+        )
         self.setCentralWidget(self.shell)
         self.setFocusProxy(self.shell)
         self.notice = Notice(self.bench, self, self.notice if old else None)
@@ -208,6 +213,8 @@ class Window(QMainWindow):
         if self.files.is_writing:
             self.bench.told.emit(tr("The window will close when the file has been written."))
             self._closing.start()
+        elif dialogs := self._dialogs_with_work():
+            dialogs[0].keep_then(partial(self._close_after, dialogs[0]))
         elif self.files.is_modified and Lesson.of(self.bench).own.work != self._given_up:
             self.dialogs.keep_then(self.close_without_asking)
         elif self.files.has_lesson_changes:
@@ -222,8 +229,17 @@ class Window(QMainWindow):
             self.bench.worker.close()
             self.files.close()
 
+    def _dialogs_with_work(self) -> list[Dialog]:
+        return [dialog for dialog in self.findChildren(Dialog) if dialog.isVisible() and dialog.holds_work]
+
+    def _close_after(self, dialog: Dialog) -> None:
+        dialog.close_without_asking()
+        self.close()
+
     def close_without_asking(self) -> None:
         commit_typing()
+        for dialog in self._dialogs_with_work():
+            dialog.close_without_asking()
         self._given_up = Lesson.of(self.bench).own.work
         self.close()
 

@@ -15,6 +15,7 @@ NO_FILE = ""
 class StorageReason(Reason):
     NOT_WRITTEN = "{name} could not be written ({cause}). Any earlier file of that name is unchanged."
     CHANGED = "{name} was not saved, because another window or program has changed that file."
+    IS_OPEN = "{name} is the open document, so it was not replaced. Choose another name."
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes]) -> None:

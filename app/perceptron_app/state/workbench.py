@@ -15,6 +15,7 @@ from perceptron_engine.teaching.by_hand import Place
 
 from .editor import Editor
 from .findings import Findings
+from .open_file import OpenSet
 from .playback import Playback
 from .worker import Job
 
@@ -57,6 +58,7 @@ class Workbench(Editor):
         self.findings = Findings(self)
         self.feature_states: dict[type, Any] = {}
         self.warm_ups: list[Callable[[], object]] = [kind.warm_up for kind in LEARNERS.values()]
+        self.open_set: OpenSet | None = None
         self.lesson_mode = LessonMode.OFF
         self.is_presenting = False
         self.hand = Hand.POINTER
@@ -108,6 +110,10 @@ class Workbench(Editor):
         if self.class_number >= document.board.dataset.class_count:
             self.class_number = 0
         super().load(document)
+
+    def take_set(self, open_set: OpenSet | None) -> None:
+        self.open_set = open_set
+        self.changed.emit()
 
     def turn_to(self, page: Page) -> None:
         self.playback.pause()

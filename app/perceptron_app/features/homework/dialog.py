@@ -1,23 +1,27 @@
 """Teach > Set homework."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.basic import box, button, column, label, row
-from perceptron_app.controls.dialogs import Dialog, choose_file, choose_folder
+from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_folder
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import explain, tr
+from perceptron_app.state.open_file import OpenSet
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.wording import translatable
+from perceptron_engine.formats.homework_files import set_document, set_path
 from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
@@ -36,13 +40,16 @@ class HomeworkDialog(Dialog):
         super().__init__(tr("Set homework"), parent)
         bench.playback.pause()
         self._bench, self._board, self._folder = bench, bench.board, folder
-        self._request = Request.like(bench.document.homework)
+        self._earlier = bench.open_set.homework if bench.open_set else None
+        self._request = Request.like(self._earlier)
         self._window_thread = WindowThread(bench)  # A cancelled job may use it after the dialog has gone.
         self._writing: Job | None = None
         self._about_the_file = ""
         look = theme.current()
 
         self.roster = QPlainTextEdit(self._request.roster, tabChangesFocus=True)
+        self._kept_roster = self.roster.toPlainText()
+        """As it came from the open set or a file, where it still is."""
         self.roster.setAccessibleName(tr("Roster"))
         self.roster.setPlaceholderText(tr("Paste names or student numbers here, or just give a count below."))
         self.roster.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -54,7 +61,6 @@ class HomeworkDialog(Dialog):
         self.form = self._make_form()
         self.rule = FittedText(look, tr("Rule"))
         self.rule.setFixedHeight(look.px(84))
-        self.rule.show_html(rule_html(self._board.settings))
         self.preview, self.note = SheetPreview(), label(wrap=True)
         self.confirm = button(tr("Write the set…"), self._ask_where, kind="primary")
 
@@ -64,6 +70,7 @@ class HomeworkDialog(Dialog):
         sides = row((self._choices, 6), (self.preview, 5), gap=16)
         self.lay_out(column((sides, 1), self.note, buttons, margin=16, gap=10), 880, 660)
         self.finished.connect(self._stop)
+        self._show_rule()
         self._refresh()
         self._draft()
         self.roster.setFocus()
@@ -74,16 +81,25 @@ class HomeworkDialog(Dialog):
         form.add_text("points", tr("Points"), WHOLE)
         form.add_text("updates", tr("Updates"), WHOLE)
         form.add_text("seed", tr("Seed"), WHOLE)
-        if earlier := self._bench.document.homework:
+        if self._earlier and self._earlier.students:
             text = tr("Use the open set’s seed, to add a latecomer")
-            form.add_wide(button(text, lambda: self._change({"seed": earlier.seed})))
+            form.add_wide(button(text, partial(self._follow_set, self._earlier)))
         orders = {False: tr("Fixed, as in the Rule tab"), True: tr("Any order of mistakes")}
         form.add_choice("any_order", tr("Order"), orders)
-        form.show_field("any_order", can_take_any_order(self._board.settings))
         form.add_text("folder", tr("Folder name"), (str.strip, str), tr("Homework"))
         form.add_check("with_practice", tr("Also a practice file for each student"))
         form.fields["seed"].setToolTip(tr("The same roster and seed give the same exercises."))
         return form
+
+    def _show_rule(self) -> None:
+        self.rule.show_html(rule_html(self._board.settings))
+        self.form.show_field("any_order", can_take_any_order(self._board.settings))
+
+    def _follow_set(self, earlier: Homework) -> None:
+        """The seed gives the same exercises only with the same rule, sizes and order."""
+        self._board = set_document(earlier).board
+        self._show_rule()
+        self._change({name: getattr(earlier, name) for name in ("seed", "points", "updates", "any_order")})
 
     def _refresh(self) -> None:
         self.form.refresh()
@@ -123,7 +139,10 @@ class HomeworkDialog(Dialog):
         """The box then shows what was understood, and can be corrected."""
 
         def take(roster: Roster) -> None:
-            self.roster.setPlainText(listing(roster))
+            self.roster.selectAll()  # Unlike setting the text, this can be undone.
+            self.roster.insertPlainText(listing(roster))
+            self.roster.moveCursor(QTextCursor.MoveOperation.Start)
+            self._kept_roster = self.roster.toPlainText()
             self._folder = path.parent
             self._about_the_file = " ".join([*map(explain, roster.doubts), left_out_text(roster.left_out)])
             self._draft()
@@ -177,7 +196,7 @@ class HomeworkDialog(Dialog):
             homework, folder = result
             self._writing = None
             self.accept()
-            bench.edit(bench.document.but(homework=homework))
+            bench.take_set(OpenSet(homework, folder / set_path(tr)))
             bench.told.emit(tr("The set is in {folder}.", folder=folder))
 
         def resume(explanation: Callable[[], None]) -> None:
@@ -199,13 +218,20 @@ class HomeworkDialog(Dialog):
         self._refresh()
         bench.worker.submit(self._writing)
 
-    def reject(self) -> None:
+    @property
+    def holds_work(self) -> bool:
+        return self.roster.toPlainText().strip() not in ("", self._kept_roster.strip())
+
+    def keep_then(self, proceed: Callable[[], object]) -> None:
         if self._writing:
             self._say(
                 tr("The set is still being written. This closes when it is done; Cancel stops it."), "problem"
             )
+        elif self.holds_work:
+            answers = {tr("Write the set…"): self._ask_where, tr("Discard the roster"): proceed}
+            ask(self, tr("The roster that you entered is not kept until the set is written."), answers)
         else:
-            super().reject()
+            proceed()
 
     def _stop(self) -> None:
         self._pause.stop()

@@ -181,7 +181,7 @@ class Lesson(FeatureState):
         """The scene with the present state, set to step to the end of a short run."""
         bench = self._bench
         page = bench.last_page if bench.document.page is Page.LESSONS else bench.document.page
-        state = bench.document.but(board=bench.board.with_practice(None), page=page, scenes=(), homework=None)
+        state = bench.document.but(board=bench.board.with_practice(None), page=page, scenes=())
         left = stepping.steps_left(state, bench) or 0
         return scene.but(state=state, steps=left if left <= 20 else 5)
 

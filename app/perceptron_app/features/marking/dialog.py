@@ -1,6 +1,7 @@
 """Takes a table or a folder, and lists the results beside the chosen student's work."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.basic import button, column, label, row, split
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.dialogs import Dialog, choose_file, choose_folder, choose_target
+from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_folder, choose_target
 from perceptron_app.controls.tables import table_view
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.storage import write_atomically
@@ -66,7 +67,7 @@ class MarkDialog(Dialog):
         super().__init__(tr("Mark homework"), parent)
         bench.playback.pause()
         self._bench, self._folder, style = bench, folder, theme.current()
-        self._board, self._homework = bench.board, bench.document.homework
+        self._board, self._homework = bench.board, bench.open_set.homework if bench.open_set else None
         self._answers: Answers | None = None
         self._paths: list[Path] = []
         """The class's folder or files, to which single tables are added."""
@@ -74,6 +75,8 @@ class MarkDialog(Dialog):
         self._given: dict[Origin, Student] = {}
         self._last_given: Origin | None = None
         self.results: list[Result] = []
+        self._saved: list[Result] | None = None
+        self._is_closed = False
         self.problem = self._problem_chooser()
         orders = {False: tr("Any order of mistakes"), True: tr("The rule’s own order")}
         self.order = Chooser(tr("Order"), orders, lambda _: self._mark())
@@ -112,8 +115,32 @@ class MarkDialog(Dialog):
         self.setAcceptDrops(True)
         bench.told.connect(self.note.setText)
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
-        self.finished.connect(lambda: bench.worker.drop(_TOPIC))
+        self.finished.connect(self._stop)
         self._problem_chosen()
+
+    def _stop(self) -> None:
+        self._is_closed = True
+        self._bench.worker.drop(_TOPIC)
+
+    @property
+    def holds_work(self) -> bool:
+        """One table checked against the canvas is no marking to keep."""
+        is_of_set = self.problem.value != _CANVAS
+        has_marks = len(self.results) > 1 or (is_of_set and bool(self.results))
+        return self.results is not self._saved and (has_marks or bool(self._added or self._given))
+
+    def keep_then(self, proceed: Callable[[], object]) -> None:
+        if not self.holds_work:
+            proceed()
+        elif self.results:
+            save = partial(self._choose_target, proceed)
+            ask(self, tr("Save the results of this marking?"), {tr("Save…"): save, tr("Don’t save"): proceed})
+        else:
+            ask(
+                self,
+                tr("The tables that you added or gave to students are not kept."),
+                {tr("Discard"): proceed},
+            )
 
     def _problem_chooser(self) -> Chooser:
         students = self._homework.students if self._homework else ()
@@ -226,9 +253,17 @@ class MarkDialog(Dialog):
 
     def _take_class(self, paths: list[Path]) -> None:
         """Tables that were added or given by hand stay while the class's files are the same."""
-        if paths != self._paths:
+
+        def replace() -> None:
             self._paths, self._added, self._given = paths, [], {}
-        self._mark_class()
+            self._mark_class()
+
+        if paths == self._paths:
+            self._mark_class()
+        elif self._paths:
+            self.keep_then(replace)
+        else:
+            replace()
 
     def _mark_class(self) -> None:
         paths, added, self._last_given = self._paths, tuple(self._added), None
@@ -279,19 +314,28 @@ class MarkDialog(Dialog):
         event.accept()
         self._take_data(event.mimeData())
 
-    def _choose_target(self) -> None:
-        choose_target(self, self._folder / "results.csv", {".csv": "CSV"}, self._save)
+    def _choose_target(self, then: Callable[[], object] = lambda: None) -> None:
+        choose_target(
+            self, self._folder / "results.csv", {".csv": "CSV"}, lambda path: self._save(path, then)
+        )
 
-    def _save(self, path: Path) -> None:
+    def _save(self, path: Path, then: Callable[[], object]) -> None:
         """The file is written even if the dialog closes meanwhile."""
         # Without a byte-order mark, Excel misreads UTF-8.
         pieces: Iterable[str] = chain("\N{ZERO WIDTH NO-BREAK SPACE}", results_csv(self.results, tr, explain))
-        worker, told = self._bench.worker, self._bench.told
+        results, worker, told = self.results, self._bench.worker, self._bench.told
+
+        def saved(_: None) -> None:
+            self._saved = results
+            told.emit(tr("Exported {name}.", name=path.name))
+            if not self._is_closed:
+                then()
+
         worker.submit(
             Job(
                 worker.free_topic("export"),
                 lambda job: write_atomically(path, map(str.encode, pieces)),
-                lambda _: told.emit(tr("Exported {name}.", name=path.name)),
+                saved,
                 lambda error: told.emit(explain(error)),
             )
         )

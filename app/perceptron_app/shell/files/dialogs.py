@@ -12,9 +12,10 @@ from perceptron_app.features.importing.opening import open_table
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import Preferences
+from perceptron_app.state.open_file import OpenSet
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Document
-from perceptron_engine.formats.saved import SUFFIX
+from perceptron_engine.formats.saved import SUFFIX, encode
 
 from .files import Files
 from .recovery import orphans
@@ -84,6 +85,43 @@ class FileDialogs(QObject):
             {SUFFIX: tr("Perceptron Lab document")},
             lambda path: self._files.save(path, then, replace=path.exists()),
         )
+
+    def take_set_out(self) -> None:
+        """Save the open file without the set that it carries, once the user has said where that goes."""
+        from perceptron_engine.formats.homework_files import set_document
+
+        bench, files = self._bench, self._files
+        path, homework = files.path, files.carried_set
+        if path is None or homework is None:
+            return
+
+        def drop(successor: OpenSet | None) -> None:
+            def dropped() -> None:
+                if files.path != path or files.carried_set:  # A clash has made it an ordinary save.
+                    return
+                if bench.open_set and bench.open_set.path == path:
+                    bench.take_set(successor)
+                bench.told.emit(tr("Saved {name} without the set.", name=path.name))
+
+            if files.path == path:
+                files.save(path, dropped, drops_set=True)
+
+        def move(target: Path) -> None:
+            files.export(
+                target, partial(encode, set_document(homework)), partial(drop, OpenSet(homework, target))
+            )
+
+        question = tr(
+            "{name} will be saved without the set. Marking needs a copy of it, "
+            "such as set.perceptron in the folder that it was written to.",
+            name=path.name,
+        )
+        start, kinds = path.with_name(f"{path.stem} set{SUFFIX}"), {SUFFIX: tr("Perceptron Lab document")}
+        answers = {
+            tr("Move it to its own file…"): partial(choose_target, self._window, start, kinds, move),
+            tr("Delete it"): partial(drop, None),
+        }
+        ask(self._window, question, answers)
 
     def ask_open(self) -> None:
         choose_file(self._window, self.folder, self.open)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
-from perceptron_app.state.open_file import OpenFile
+from perceptron_app.state.open_file import OpenFile, OpenSet
 from perceptron_app.state.preparing import prepare
 from perceptron_app.state.storage import NO_FILE, StorageReason, fingerprint, write_atomically, write_over
 from perceptron_app.state.workbench import Workbench
@@ -20,6 +21,8 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
+from perceptron_engine.formats.set_file import may_hold_a_set, require_no_set
+from perceptron_engine.teaching.homework import Homework
 
 from .autosave import Autosave
 from .recovery import About, Slot, Unsaved
@@ -45,9 +48,9 @@ class Files(QObject):
         self._bench, self._preferences, self.home = bench, preferences, home
         self._file.kept = bench.document
         self.is_modified = False
-        self._shown_path: Path | None = None
+        self._shown_file: tuple[Path | None, Homework | None] = (None, None)
         self._saves_begun = 0
-        self._examples: deque[Document] = deque(maxlen=8)
+        self._examples: deque[Document] = deque([bench.document], maxlen=8)
         self._own_copy = Autosave(bench, home, self._unsaved_own)
         self._lesson_copy = Autosave(bench, home, self._unsaved_in_lesson)
         self._shelf = Shelf(bench, home)
@@ -63,6 +66,10 @@ class Files(QObject):
     @property
     def path(self) -> Path | None:
         return self._file.path
+
+    @property
+    def carried_set(self) -> Homework | None:
+        return self._file.carried_set
 
     @property
     def name(self) -> str:
@@ -82,14 +89,16 @@ class Files(QObject):
         """Whether loading other points stays in this document, as it does only for a lesson."""
         return Lesson.of(self._bench).is_on or bool(self._bench.document.scenes)
 
-    def start(self, document: Document, file: OpenFile | None = None) -> None:
-        """Replace the present work with `document`, and start a new undo history."""
+    def start(
+        self, document: Document, file: OpenFile | None = None, open_set: OpenSet | None = None
+    ) -> None:
+        """Replace the present work and the open set, and start a new undo history."""
         bench = self._bench
         bench.worker.drop("open")
         Lesson.of(bench).stop()
         bench.load(document)
         bench.history.begin(file or OpenFile(kept=document))
-        bench.changed.emit()
+        bench.take_set(open_set)
         if document.scenes and document.page is not Page.LESSONS:
             bench.told.emit(tr("This file holds a lesson. Play it from the Lessons page."))
 
@@ -102,36 +111,62 @@ class Files(QObject):
             prepare(document.board, self._bench.board)
             return found, document
 
-        def take(found: str, document: Document) -> None:
+        def take(found: str, stored: Document) -> None:
             if self._saves_begun == saves_before:
                 self._preferences.remember(path)
-                self.start(document, OpenFile(path, document, {path: found}))
+                document, file = stored.without_set(), _file_for(path, found, stored)
+                file.kept = document
+                self.start(document, file, _set_in(stored, path))
             else:  # That save may have been to this very file.
                 self.open(path, ask)
 
         self._read(read, lambda result: ask(lambda: take(*result)))
 
     def restore(self, orphan: Slot, ask: Ask) -> None:
-        origin = orphan.origin
-        file = OpenFile(origin, None, {origin: orphan.about.fingerprint} if origin else {})
+        origin, found = orphan.origin, orphan.about.fingerprint
 
-        def take(document: Document) -> None:
-            self.start(document, file)
-            self._own_copy.take_over(orphan)
+        def read(job: Job) -> tuple[Document, Document]:
+            """The copy, and its origin if that holds a set."""
+            copy = read_document(orphan.file, job.report)
+            if origin and may_hold_a_set(origin):
+                with suppress(Refusal):
+                    return copy, read_document(origin, job.report)
+            return copy, Document()
 
-        self._read(lambda job: read_document(orphan.file, job.report), lambda d: ask(lambda: take(d)))
+        def take(copy: Document, stored: Document) -> None:
+            file = _file_for(origin, found, stored) if origin else OpenFile()
+            if copy.homework in (None, stored.homework):
+                self.start(copy.without_set(), file, _set_in(stored, origin))
+                self._own_copy.take_over(orphan)
+            else:  # An earlier release put a set in this copy, and there may be no other.
+                self.start(copy.without_set(), file, _set_in(copy, None))
+                orphan.make_quiet()
 
-    def save(self, path: Path, then: Callable[[], object] = lambda: None, replace: bool = False) -> None:
-        """Save on the worker. Without `replace`, refuse to overwrite what this work did not read or write."""
+        self._read(read, lambda result: ask(lambda: take(*result)))
+
+    def save(
+        self,
+        path: Path,
+        then: Callable[[], object] = lambda: None,
+        replace: bool = False,
+        drops_set: bool = False,
+    ) -> None:
+        """Save on the worker. Without `replace`, refuse to overwrite what this work did not read or write.
+
+        A set that the open file carries stays in it, unless `drops_set`. No other set is ever overwritten.
+        """
         bench, file, document = self._bench, self._file, Lesson.of(self._bench).own
+        carried = file.carried_set if path == file.path else None
+        stored = document.but(homework=None if drops_set else carried)
         self._saves_begun += 1
 
         def write(job: Job) -> None:
             expected = fingerprint(path) if replace else file.fingerprints.get(path, NO_FILE)
-            file.fingerprints[path] = write_over(expected, path, encode(document, job.report))
+            require_no_set(path, but=carried)
+            file.fingerprints[path] = write_over(expected, path, encode(stored, job.report))
 
         def saved(_: None) -> None:
-            file.path, file.kept = path, document
+            file.path, file.kept, file.carried_set = path, document, stored.homework
             self._preferences.remember(path)
             self._follow()
             if file is not self._file:
@@ -159,12 +194,24 @@ class Files(QObject):
             Job(topic, write, saved, not_saved, title=translatable("Saving"), lane=_FILE_LANE)
         )
 
-    def export(self, path: Path, make: Callable[[Progress], Iterable[bytes]]) -> None:
+    def export(
+        self,
+        path: Path,
+        make: Callable[[Progress], Iterable[bytes]],
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Write on the worker, but never over the open document or a set."""
+        open_path = self.path
+
         def write(job: Job) -> None:
+            if open_path and _is_same_file(path, open_path):
+                raise Refusal(StorageReason.IS_OPEN, name=path.name)
+            require_no_set(path)
             write_atomically(path, make(job.report))
 
         def done(_: None) -> None:
             self._bench.told.emit(tr("Exported {name}.", name=path.name))
+            then()
 
         worker = self._bench.worker
         worker.submit(
@@ -190,12 +237,15 @@ class Files(QObject):
             self._bench.failed.emit(error)
 
     def _safe_documents(self) -> list[Document]:
-        """The documents that need no recovery copy: examples, scenes and the saved file."""
+        """The documents that need no recovery copy: examples, scenes and the saved file.
+
+        A file that takes other points is not among them, since the next Save puts those over its own.
+        """
         lesson = Lesson.of(self._bench)
         safe = [*self._examples, *(state for scene in lesson.own.scenes for state in scene.states)]
         if lesson.is_on:
             safe += [state for scene in lesson.scenes for state in scene.states]
-        elif self._file.kept:
+        elif self._file.kept and not (self.path and self.takes_other_points):
             safe.append(self._file.kept)
         return safe
 
@@ -230,11 +280,27 @@ class Files(QObject):
         is_modified = file.kept is None or own.work != file.kept.work
         if not is_modified:
             file.kept = own  # Comparing the same objects next time costs nothing.
-        if (is_modified, file.path) != (self.is_modified, self._shown_path):
-            self.is_modified, self._shown_path = is_modified, file.path
+        shown_file = file.path, file.carried_set
+        if (is_modified, shown_file) != (self.is_modified, self._shown_file):
+            self.is_modified, self._shown_file = is_modified, shown_file
             self.changed.emit()
         self._own_copy.follow()
         self._lesson_copy.follow()
+
+
+def _file_for(path: Path, found: str, stored: Document) -> OpenFile:
+    """Work that starts from a set's own file is untitled, so that Save asks for another name."""
+    return OpenFile() if stored.is_set_file else OpenFile(path, None, {path: found}, stored.homework)
+
+
+def _set_in(stored: Document, path: Path | None) -> OpenSet | None:
+    return OpenSet(stored.homework, path) if stored.homework else None
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    with suppress(OSError):
+        return one.samefile(other)
+    return False
 
 
 def _unsaved(document: Document, file: OpenFile) -> Unsaved:

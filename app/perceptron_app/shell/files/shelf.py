@@ -18,19 +18,10 @@ from .recovery import Slot, Unsaved, new_slot, thin_out
 
 
 def holds_more(document: Document, others: Iterable[Document]) -> bool:
-    """Whether its points and rule, or its experiments' settings, are in none of the others."""
+    """Whether some part of its work, such as the board or an experiment, is in none of the others."""
     blank = Document(board=Board(settings=for_other_points(document.board.settings)))
-    known = [blank, *others]
-    has_own_board = _board_work(document) not in map(_board_work, known)
-    return has_own_board or _experiment_work(document) not in map(_experiment_work, known)
-
-
-def _board_work(document: Document) -> object:
-    return document.board.dataset, document.board.settings, document.board.practice_work
-
-
-def _experiment_work(document: Document) -> object:
-    return Document(moons=document.moons, bayes=document.bayes).work
+    known = [other.work for other in (blank, *others)]
+    return any(all(part != work[name] for work in known) for name, part in document.work.items())
 
 
 class Shelf(QObject):
