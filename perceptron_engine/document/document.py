@@ -92,10 +92,11 @@ class Document(Record, frozen=True, kw_only=True):
 
     @property
     def is_set_file(self) -> bool:
-        """Whether it is a set with its first exercise, rather than other work that carries a set."""
+        """Whether it is a set, alone or with its first exercise, rather than other work that carries a set."""
         if self.homework is None or not self.homework.students or self.scenes:
             return False
-        return self.board.dataset == self.homework.dataset(self.homework.students[0])
+        dataset = self.board.dataset
+        return not len(dataset) or dataset == self.homework.dataset(self.homework.students[0])
 
     def without_set(self) -> "Document":
         """Also without a student's name, which is the title of that student's exercise."""

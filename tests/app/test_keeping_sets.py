@@ -1,6 +1,9 @@
 """A written set never changes, its roster goes nowhere else, and the dialogs lose nothing unasked."""
 
+import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -126,6 +129,22 @@ def test_the_roster_is_in_no_document_scene_practice_file_or_copy(lab, set_file,
     assert NAME not in (tmp_path / "page.html").read_text("utf-8")
     lab.command("Mark homework…")
     assert lab.find(MarkDialog).problem.isEnabled()
+
+
+def exported(source, target):
+    subprocess.run([sys.executable, "-m", "perceptron_app", source, "--export", target], check=True)
+    return target.read_bytes()
+
+
+def test_the_command_exports_names_only_on_a_sets_sheets(set_file, tmp_path):
+    assert NAME.encode() not in exported(set_file, tmp_path / "run.html")
+    (older := tmp_path / "older.perceptron").write_bytes(
+        b"".join(encode(Document(board=preset("example-2-1"), homework=HOMEWORK)))
+    )
+    width, height = re.search(
+        rb"/MediaBox \[0 0 (\S+) (\S+)\]", exported(older, tmp_path / "run.pdf")
+    ).groups()
+    assert float(width) > float(height)  # Slides, rather than the class's worksheets.
 
 
 @pytest.mark.parametrize("way", ["Close the set", "New"])

@@ -67,11 +67,11 @@ def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: Win
             ExportReason.BAD_SOURCE, name=source.name, suffix=SUFFIX, lessons=", ".join(lesson_paths())
         )
     document = read_document(source)
-    is_set = document.homework is not None and not document.scenes
-    if sheets or (is_set and suffix == ".pdf"):
+    if sheets or (document.is_set_file and suffix == ".pdf"):
         if suffix != ".pdf":
             raise Refusal(ExportReason.SHEETS_FILES, suffix=SUFFIX)
         return papers_pdf(_papers(document), is_key=sheets == "keys")
+    document = document.without_set()
     if document.scenes:
         return take_home(source.stem, document.scenes, suffix, thread, unwatched)
     if suffix == ".html" and document.page is Page.TRAIN and document.board.is_practising:
