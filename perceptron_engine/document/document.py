@@ -92,7 +92,7 @@ class Document(Record, frozen=True, kw_only=True):
 
     @property
     def is_set_file(self) -> bool:
-        """Whether it is a set, alone or with its first exercise, rather than other work that carries a set."""
+        """Whether it is a set, alone or with its first exercise, rather than other work with a set."""
         if self.homework is None or not self.homework.students or self.scenes:
             return False
         dataset = self.board.dataset
