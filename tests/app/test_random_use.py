@@ -300,12 +300,13 @@ class Author:
         self.lab, self.edits, self.story = open_lab(), set(), []
         self.sets = {}
         """The content of each set's file, as it was written."""
+        self.written_outside = set()
 
     def act(self):
         weights = {self.add_point: 8, self.save: 6, self.stall: 3, self.catch_up: 2, self.new: 3}
         weights |= {self.open: 2, self.change_outside: 3, self.preset: 5, self.paste: 2, self.set_rate: 1}
         weights |= {self.lesson: 6, self.undo_and_redo: 1, self.restore: 1, self.quit: 1, self.rest: 2}
-        weights |= {self.add_test_point: 5, self.add_scene: 2, self.practice_file: 3, self.set_homework: 2}
+        weights |= {self.add_test_point: 5, self.write_lesson: 3, self.practice_file: 3, self.set_homework: 2}
         weights |= {self.open_set: 2, self.save_over_set: 1}
         (action,) = self.chance.choices(list(weights), list(weights.values()))
         self.story.append(action.__name__)
@@ -342,8 +343,12 @@ class Author:
         test = board.test_or_empty.added([self.new_edit()] * board.dataset.features, 1)
         self.lab.bench.edit_board(board.with_test(test))
 
-    def add_scene(self):
-        self.lab.lesson.add_scene()
+    def write_lesson(self):
+        """A scene, a point that is in no scene, and perhaps a preset for the next scene."""
+        steps = [self.lab.lesson.add_scene, self.add_point, self.save, self.preset, self.save]
+        for step in steps[: self.chance.randint(1, len(steps))]:
+            step()
+            self.answer_questions()
 
     def begin(self, command):
         """Whether the command applies. No stalled save comes between it and its file."""
@@ -420,6 +425,7 @@ class Author:
         if path := self.some_file():
             document = read_document(path)
             path.write_bytes(b"".join(encode(document.but(board=self.with_new_point(document.board)))))
+            self.written_outside.add(path.read_bytes())
 
     def preset(self):
         self.lab.bench.load_example(preset(self.chance.choice(["xor", "example-2-1"])))
@@ -487,6 +493,12 @@ class Author:
             for path in set(self.folder.glob("**/*.perceptron")) - set(self.sets):
                 assert SURNAME.encode() not in path.read_bytes(), self.story[-15:]
 
+    def assert_a_document_shown_as_saved_is_in_its_file(self):
+        files = self.lab.window.files
+        is_shown_as_saved = files.path and not files.is_modified and not files.is_writing
+        if is_shown_as_saved and files.path.read_bytes() not in self.written_outside:
+            assert read_document(files.path).work == self.lab.lesson.own.work, self.story[-15:]
+
     def assert_every_edit_is_somewhere(self):
         bench = self.lab.bench
         histories = [bench.history, Lesson.of(bench).own_history]
@@ -511,5 +523,6 @@ def test_no_edit_is_lost_no_set_changed_and_no_roster_copied(open_lab, disk, tmp
     for _ in range(ACTIONS // 3):
         author.act()
         author.assert_every_edit_is_somewhere()
+        author.assert_a_document_shown_as_saved_is_in_its_file()
         author.assert_sets_are_unchanged_and_alone_hold_names()
     author.rest()
