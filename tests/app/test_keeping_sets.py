@@ -22,14 +22,13 @@ from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.formats.homework_files import exercise_board, table_files, write_folder
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.learners.registry import configured
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import set_homework
+from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
 
 NAME = "Surname"
-HOMEWORK = set_homework(
-    Homework(settings=Perceptron(eta="1/2"), seed=77),
-    [Student(id=f"202600{n}", name=f"{NAME} {letter}") for n, letter in enumerate("ABC")],
-)
+ROSTER = [Student(id=f"202600{n}", name=f"{NAME} {letter}") for n, letter in enumerate("ABC")]
+HOMEWORK = set_homework(Homework(settings=Perceptron(eta="1/2"), seed=77), ROSTER)
 
 
 @pytest.fixture
@@ -158,8 +157,14 @@ def test_the_open_set_is_named_on_screen_until_it_is_closed(lab, set_file, way):
     assert not lab.find(MarkDialog).problem.isEnabled()
 
 
-def test_a_latecomer_changes_nobody_whatever_the_canvas_and_the_fields_say(lab, set_file, tmp_path):
-    open_file(lab, set_file)
+@pytest.mark.parametrize("options", [{"eta": "1/2"}, {"order": "shuffle"}, {"multiclass": "argmax"}], ids=str)
+def test_a_latecomer_changes_nobody_whatever_the_canvas_and_the_fields_say(lab, tmp_path, options):
+    rule = configured(Perceptron(), options)
+    earlier = set_homework(
+        HOMEWORK.but(settings=rule, class_names=class_names_for(rule), students=()), ROSTER
+    )
+    write_folder(tmp_path / "earlier", table_files(earlier))
+    open_file(lab, tmp_path / "earlier/for the teacher/set.perceptron")
     lab.preset("XOR")
     lab.command("Set homework…")
     dialog = lab.find(HomeworkDialog)
@@ -169,7 +174,7 @@ def test_a_latecomer_changes_nobody_whatever_the_canvas_and_the_fields_say(lab, 
     lab.click("Write the set…")
     lab.answer_file_dialog(tmp_path)
     later = read_document(tmp_path / "Homework/for the teacher/set.perceptron").homework
-    assert (later.but(students=later.students[:3]), len(later.students)) == (HOMEWORK, 4)
+    assert (later.but(students=later.students[:3]), len(later.students)) == (earlier, 4)
 
 
 def test_an_older_document_keeps_its_set_says_so_and_passes_it_to_no_other_file(lab, older, tmp_path):
