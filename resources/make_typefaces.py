@@ -72,7 +72,7 @@ def cross(half_width: float, is_turned: bool = False, is_hollow: bool = False) -
     def outline(half: float, reach: float) -> Polygon:
         arm = [complex(half, half), complex(reach, half), complex(reach, -half)]
         turn = (1 + 1j) / 2**0.5 if is_turned else 1
-        corners = [0.5 + 0.34j + corner * turn * (-1j) ** quarter for quarter in range(4) for corner in arm]
+        corners = [0.43 + 0.34j + corner * turn * (-1j) ** quarter for quarter in range(4) for corner in arm]
         return [(corner.real, corner.imag) for corner in corners]
 
     hole = [outline(half_width - 0.06, 0.32)[::-1]] if is_hollow else []
@@ -87,8 +87,12 @@ DRAWN = {
     "✖": cross(0.12, is_turned=True),
     "✛": cross(0.13, is_hollow=True),
     "✕": cross(0.04, is_turned=True),
+    "✗": cross(0.07, is_turned=True),  # Inter's looks like a times sign.
+    "▾": [[(0.03, 0.48), (0.47, 0.48), (0.25, 0.1)]],
 }
-"""The signs that no source has, in ems."""
+"""The signs that no source has in a fitting form, in ems. Each has equal room on its two sides."""
+UPRIGHT = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾₀₁₂₃₄₅₆₇₈₉"
+"""Mathematics never slants a number, and a small slanted 1 looks like an l."""
 
 
 def copied(font: TTFont, name: str, transform: Transform = Identity) -> Shape:
@@ -107,7 +111,8 @@ def drawn(polygons: list[Polygon], em: int) -> Shape:
         for corner in others:
             pen.lineTo(corner)
         pen.closePath()
-    return pen.glyph(), em
+    across = [x for polygon in polygons for x, _ in polygon]
+    return pen.glyph(), round((min(across) + max(across)) * em)
 
 
 def supplied(character: str, font: TTFont, donors: list[TTFont], em: int) -> Shape:
@@ -148,12 +153,15 @@ def keep_only(font: TTFont, characters: str) -> None:
 
 def face(family: Family, style: str, sources: Path) -> TTFont:
     font = TTFont(sources / family.source.format(style))
+    upright = TTFont(sources / family.source.format(style.removesuffix("Italic") or "Regular"))
     donors = [TTFont(sources / name) for name in DONORS]
     notices = dict.fromkeys(each["name"].getDebugName(0) for each in (font, *donors))
     use_tabular_digits(font)
-    keep_only(font, OWN_CHARACTERS + OTHER_LETTERS)
+    keep_only(font, "".join(each for each in OWN_CHARACTERS + OTHER_LETTERS if each not in DRAWN))
     em, names = round(font["head"].unitsPerEm / family.enlargement), dict(font.getBestCmap())
     shapes = {name: copied(font, name) for name in font.getGlyphOrder()}
+    for code in map(ord, UPRIGHT):
+        shapes[names[code]] = copied(upright, upright.getBestCmap()[code])
     for character in OWN_CHARACTERS:
         if ord(character) not in names:
             names[ord(character)] = f"added{ord(character):04X}"

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from driver import Lab
+from fonts import need_chinese_font
 from perceptron_app.shell.files import files
 from perceptron_app.shell.language import switch_to
 from perceptron_app.shell.window import Window
@@ -26,6 +27,8 @@ def open_lab(qapp, qtbot, tmp_path):
     labs = []
 
     def start(language="en"):
+        if language == "zh":
+            need_chinese_font()
         lab = Lab(Window(tmp_path / "home", language), qtbot)
         lab.failures = []
         lab.bench.failed.connect(lab.failures.append)

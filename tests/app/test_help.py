@@ -8,6 +8,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from fonts import need_chinese_font
 from perceptron_app import theme
 from perceptron_app.shell import manual_pages
 from perceptron_app.shell.help import About, ShortcutSheet
@@ -90,6 +91,7 @@ def test_what_is_searched_for_stays_text_and_moves_nothing_in_the_main_window(la
 def test_the_open_manual_follows_the_language_and_the_theme(lab, manual):
     click_link(manual, "Keep my work")
     lab.command("Dark theme")
+    need_chinese_font()
     lab.window.choose_language("zh")
     lab.qtbot.waitUntil(lambda: title(manual) == "保存我的工作")
     assert (

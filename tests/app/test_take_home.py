@@ -202,7 +202,7 @@ def exported_svg(lab, plot, path):
     lab.choose(lab.find(PlotDialog).plot, plot)
     lab.click("SVG…")
     lab.answer_file_dialog(path)
-    return path.read_text("utf-8")
+    return re.sub(r"<path [^>]*/>(?=<text)", "", path.read_text("utf-8"))  # Less the letters' outlines.
 
 
 def test_a_chart_has_its_title_and_numbers_and_no_cursor(lab, tmp_path):

@@ -13,10 +13,12 @@ from perceptron_app import theme
 from .basic import literal
 
 _MOST_ROOMY_TABS = 7
+_LONGEST_CAPTION, _SPARE = 230, 8
+"""In pixels. A squeezed button gives up its spare room."""
 
 
 class DropButton(QPushButton):
-    """A button that opens something. Its text shortens to fit, and never resizes it."""
+    """A button that opens something. It takes a briefer caption to fit, and grows only for its briefest."""
 
     def __init__(self, name: str, widest: str = "") -> None:
         super().__init__()
@@ -32,10 +34,11 @@ class DropButton(QPushButton):
         """Show the first of these captions that fits the button."""
         if captions != self._captions:
             self._captions = captions
+            self.updateGeometry()
             self._shorten()
 
     def _shorten(self) -> None:
-        room = self.width() - self._trim() + theme.current().px(8)
+        room = self.width() - self._trim() + theme.current().px(_SPARE)
         metrics = self.fontMetrics()
         fitting = (text for text in self._captions if metrics.horizontalAdvance(text) < room)
         text = next(fitting, metrics.elidedText(self._captions[-1], Qt.TextElideMode.ElideRight, room))
@@ -44,13 +47,21 @@ class DropButton(QPushButton):
     def _trim(self) -> int:
         return self.fontMetrics().horizontalAdvance(" ▾") + theme.current().px(28)
 
+    def _usual_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self.widest) + self._trim()
+
+    def _briefest_width(self) -> int:
+        """A longer caption, such as a file's name, ends in an ellipsis."""
+        px = theme.current().px
+        text = min(self.fontMetrics().horizontalAdvance(self._captions[-1]) + 1, px(_LONGEST_CAPTION))
+        return text + self._trim() - px(_SPARE)
+
     def sizeHint(self) -> QSize:
-        return QSize(
-            self.fontMetrics().horizontalAdvance(self.widest) + self._trim(), super().sizeHint().height()
-        )
+        return QSize(max(self._usual_width(), self._briefest_width()), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(min(self.sizeHint().width(), theme.current().px(96)), self.sizeHint().height())
+        least = min(self._usual_width(), theme.current().px(96))
+        return QSize(max(least, self._briefest_width()), super().sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._shorten()

@@ -1,7 +1,6 @@
 """Two groups of controls that share a line, or take one each when the window is narrow."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
 
 from .basic import row
@@ -19,11 +18,13 @@ class FoldingRow(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(max(group.minimumSize().width() for group in self._groups), self.sizeHint().height())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.fold()
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.fold()
+        return super().event(event)
 
     def fold(self) -> None:
-        """Call this when controls have come or gone."""
+        """Call this when controls have come or gone, so that no frame shows them misplaced."""
         fits = (
             sum(group.minimumSize().width() for group in self._groups) + self._row.spacing() <= self.width()
         )

@@ -92,7 +92,7 @@ def page(name: str) -> Page:
     links: dict[Link, str] = {}
     for token in tokens:
         if token.type == "table_open":
-            token.attrSet("width", "100%")
+            token.attrSet("width", "99%")  # At 100%, Qt rounds the columns up past the page.
         if token.children:
             _address(name, token.children, links)
     return Page(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), sections, links)

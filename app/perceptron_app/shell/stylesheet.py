@@ -63,7 +63,7 @@ def style_sheet(style: Style) -> str:
     QCheckBox::indicator:disabled {{ border-color: {c.border}; }}
     QCheckBox:focus, QSlider:focus {{ background: {c.highlight}; }}
     QTabBar {{ outline: none; }}
-    QTabBar::tab {{ color: {c.quiet}; background: transparent; padding: {px(6)}px {px(9)}px;
+    QTabBar::tab {{ color: {c.quiet}; background: transparent; padding: {px(6)}px {px(8)}px;
                     border-bottom: {px(3)}px solid transparent; }}
     QTabBar::tab:selected {{ color: {c.ink}; border-bottom-color: {c.positive}; }}
     QTabBar::tab:selected:focus {{ background: {c.highlight}; }}

@@ -11,6 +11,7 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import button, column, label, row, scrolling
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import choose_file
+from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.i18n import explain, language, tr, wording
 from perceptron_app.state.workbench import Workbench
@@ -78,7 +79,7 @@ class SceneEditor(QWidget):
             title,
             row(self.beats, add_beat, self.remove_beat, None),
             text,
-            row(self.numbers, recapture, self.picture, None),
+            FoldingRow(row(self.numbers), row(recapture, self.picture, None), stretches=(0, 1)),
             *others,
             self.form,
             None,

@@ -49,7 +49,7 @@ class ExploreBar(Panel):
             row(self.verdict, self.lift, self.testing, None, gap=5),
             row(*self.tools.values(), self.views, gap=5),
         )
-        self._row = FoldingRow(*groups)
+        self._row = FoldingRow(*groups, stretches=(0, 0))
         self.setLayout(row(self._row))
         bench.changed.connect(self._put_down_idle_tool)
 
