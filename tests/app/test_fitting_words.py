@@ -7,6 +7,7 @@ from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.neuron.flow import Flow
 from perceptron_app.features.train.neuron.layout import Layout
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.plot.layers import labels
@@ -14,6 +15,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.view import Picture, View
 from perceptron_engine.frame import Frame
 from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_resources import preset_paths
 
 XOR = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1])
 
@@ -101,6 +103,13 @@ def test_a_notice_stays_clear_of_the_views(small):
     area = QRect(views.mapTo(small.window, QPoint()), views.size())
     assert not area.intersects(small.window.notice.geometry())
     assert small.window.rect().contains(small.window.notice.geometry())
+
+
+def test_no_presets_title_is_clipped(small):
+    for name in preset_paths():
+        small.bench.load_example(preset(name))
+        small.settle()
+        assert "…" not in small.find(PresetButton).button.text()
 
 
 def test_no_chooser_is_clipped(small):

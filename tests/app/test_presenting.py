@@ -13,19 +13,12 @@ from PySide6.QtWidgets import (
 
 from perceptron_app import theme
 from perceptron_app.controls.chooser import DropButton
-from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.moons.state import MoonBench
-from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.i18n import tr
 from perceptron_app.shell import language
-from perceptron_app.state.presets import preset
-from perceptron_engine.bayes.lab import Aspect
-from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Tab
-from perceptron_engine.moons.studies import Study
+from views import every_view
 
 
 def test_presenting_is_large_and_lean_and_escape_never_quits(lab):
@@ -111,26 +104,6 @@ def test_without_animation_the_line_is_there_at_once(lab):
     lab.command("Animation")
     lab.keys("Right", "Right")
     assert lab.canvas.grab().toImage().pixelColor(lab.pixel(-0.7, 0.7)).lightness() < 60
-
-
-def every_view(bench):
-    for name in ("iris-overlapping", "moons-overlapping", "xor", "example-2-1"):
-        bench.load_example(preset(name))
-        bench.playback.to_end()
-        for panel in Tab:
-            yield bench.look(panel=panel)
-    bench.look(panel=Tab.LOG)
-    yield Practice.of(bench).toggle()
-    Practice.of(bench).toggle()
-    MoonBench.of(bench).edit(MoonBench.of(bench).lab.but(runs=1, sweep_distances=2))
-    MoonBench.of(bench).compare(True)
-    bench.turn_to(Page.MOONS)
-    for study in Study:
-        yield MoonBench.of(bench).look(study=study)
-    bench.turn_to(Page.BAYES)
-    for aspect in Aspect:
-        yield BayesBench.of(bench).look(aspect=aspect)
-    yield bench.turn_to(Page.LESSONS)
 
 
 def faults(lab):

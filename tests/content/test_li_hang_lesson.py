@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from fonts import need_chinese_font
 from perceptron_app.features.lessons.presses import places, texts_at
 from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.i18n import speak
@@ -143,6 +144,8 @@ def test_each_way_out_ends_with_no_mistake(title):
 def test_every_scene_has_notes_and_fits_the_narrowest_slide(qapp, language):
     scenes = shipped_lesson("li-hang").scenes
     assert all(scene.notes[language] for scene in scenes)
+    if language == "zh":
+        need_chinese_font()
     speak(language)
     try:
         assert [scene.title["en"] for scene in scenes if overflows(scene)] == []
