@@ -22,6 +22,7 @@ from perceptron_app.shell import manual_pages
 from perceptron_app.shell.manual import Manual
 from perceptron_app.shell.window import Window
 from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.typefaces import SANS
 from perceptron_engine import __version__
 from perceptron_engine.document.document import Page
 from perceptron_resources import lesson_paths, manual_folder
@@ -56,6 +57,7 @@ def lecture(window):
     bench, failures = window.bench, []
     bench.failed.connect(failures.append)
     assert "Perceptron Lab" in window.windowTitle()
+    assert window.fontInfo().family() == SANS
     assert not window.windowIcon().pixmap(32).isNull()
     settle(window)
     for _ in range(7):

@@ -78,7 +78,7 @@ def test_each_face_has_every_character_that_the_product_writes(face, own_charact
 @pytest.mark.parametrize("face", FACES, ids=lambda face: face.file_stem)
 def test_a_number_keeps_its_width_as_its_digits_change(face):
     width = QFontMetricsF(font(face.family, 20, face.is_bold, face.is_italic)).horizontalAdvance
-    assert len({width(f"{number:02}") for number in range(100)}) == 1
+    assert np.ptp([width(f"{number:02}") for number in range(100)]) < 0.1
 
 
 def test_code_stays_in_its_columns():

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.plot.figure import NO_PEN, Sheet
@@ -61,14 +61,3 @@ def ellipsis(sheet: Sheet, centre: QPointF) -> None:
     """Three, one above another, for what is folded away."""
     for down in (-6, 0, 6):
         sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
-
-
-def tick_or_cross(sheet: Sheet, centre: QPointF, is_mistake: bool) -> None:
-    """Drawn, since fonts differ in whether they have these signs."""
-    painter = sheet.use(sheet.style.pen("negative" if is_mistake else "proof", 2.2))
-    square = QRectF(centre - QPointF(4, 4), centre + QPointF(4, 4))
-    if is_mistake:
-        painter.drawLine(square.topLeft(), square.bottomRight())
-        painter.drawLine(square.bottomLeft(), square.topRight())
-    else:
-        painter.drawPolyline([centre + QPointF(-5, 0), centre + QPointF(-1.5, 4), centre + QPointF(5, -4.5)])

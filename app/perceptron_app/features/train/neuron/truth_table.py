@@ -10,7 +10,7 @@ from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.text.markup import maths
 
 from .flow import Flow, TruthRow
-from .lettering import brief, markup, signed_role, tick_or_cross, word, write
+from .lettering import brief, markup, signed_role, word, write
 
 _LINE, _GAP = 17, 8
 _SCORE, _CLASS, _TICK = 76, 46, 16
@@ -93,7 +93,8 @@ def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, cells: list[QRectF], is_
         score = brief(response.score) if is_narrow else flow.score_text(response)
         texts.append((score, "negative" if response.is_puzzling else "ink"))
         texts.append((flow.output_name(response.output), signed_role(response.output)))
-        tick_or_cross(sheet, cells[-1].center(), response.is_mistake)
+        verdict = ("✗", "negative") if response.is_mistake else ("✓", "proof")
+        write(sheet, [verdict], cells[-1].center(), 15, cells[-1].width(), serif=False)
     else:
         texts += [("?", "quiet")] * 2
     texts.append((flow.output_name(row.wanted), signed_role(row.wanted)))
