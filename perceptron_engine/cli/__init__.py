@@ -71,6 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Refusal as refusal:
         option = _OPTION_NAMES.get(refusal.field, refusal.field).replace("_", "-")
         print(f"perceptron-engine: {f'--{option}: ' if option else ''}{refusal}", file=sys.stderr)
+        for note in getattr(refusal, "__notes__", ()):
+            print(note, file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -15,7 +15,17 @@ from perceptron_engine.document.holding_out import with_held_out, with_test_poin
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_engine.learners.registry import LEARNERS, all_options, configured
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, choose, read_table, select
+from perceptron_engine.tables import (
+    Choice,
+    ReadOptions,
+    Selection,
+    Table,
+    TableReason,
+    choose,
+    read_table,
+    select,
+    with_label_column,
+)
 from perceptron_engine.tables.holding_out import hold_out
 from perceptron_engine.tables.matching import read_test_points
 from perceptron_engine.tables.own_points import written_labels
@@ -23,7 +33,15 @@ from perceptron_engine.tables.reasons import listed
 from perceptron_engine.tables.standardising import rescaled, standardised
 
 _LINES_NAMED = 20
-_TABLE_OPTIONS = "features label positive negative classes sheet encoding separator decimal standardise"
+_LEFT_OUT = {
+    "skipped": "Rows{} left out for a missing or unreadable cell: {}.",
+    "ignored": "Lines{} taken for titles or comments: {}.",
+    "of_other_classes": "Rows{} in classes that were not chosen: {}.",
+}
+"""By the field of `Selection`, which is also the field in JSON."""
+_TABLE_OPTIONS = (
+    "features label positive negative classes sheet encoding separator decimal header standardise"
+)
 
 
 class SourceReason(Reason):
@@ -57,14 +75,15 @@ class Source:
 
     dataset: Dataset
     settings: Learner
-    skipped: tuple[int, ...] = ()
+    selection: Selection | None = None
+    """Where the points came from a table."""
     label: str = ""
     unused_columns: tuple[str, ...] = ()
     left_out: tuple[Refusal, ...] = ()
     """Why columns are unused, where the features were guessed."""
     test: Dataset | None = None
     """Points that never train: those held out, then those of the test file."""
-    test_skipped: tuple[int, ...] = ()
+    test_selection: Selection | None = None
     rival: Learner | None = None
     """The other set-up of a saved comparison."""
 
@@ -73,10 +92,11 @@ class Source:
         sides = {"positive": names[0], "negative": names[1]}
         return {
             "rows": len(self.dataset),
-            "skipped": self.skipped,
+            "skipped": (),
+            **_lines_left_out(self.selection),
             "unused_columns": self.unused_columns,
             "classes": names if self.dataset.has_several_classes else sides,
-            **({"test_skipped": self.test_skipped} if self.test_skipped else {}),
+            **{f"test_{name}": lines for name, lines in _lines_left_out(self.test_selection).items()},
         }
 
     def lines(self) -> Iterator[str]:
@@ -93,18 +113,31 @@ class Source:
             summary += " Class +1 is {}; class −1 is {}.".format(*dataset.class_names)
         yield summary
         yield from map(str, self.left_out)
-        for rows, skipped in (("Rows", self.skipped), ("Rows of the test file", self.test_skipped)):
-            if skipped:
-                lines = listed(map(str, skipped[: _LINES_NAMED + 1]), _LINES_NAMED)
-                yield f"{rows} left out for a missing or unreadable cell: {len(skipped):,} (lines {lines})."
+        for of_file, selection in (("", self.selection), (" of the test file", self.test_selection)):
+            for name, lines in _lines_left_out(selection).items():
+                yield _LEFT_OUT[name].format(
+                    of_file, f"{lines:,}" if isinstance(lines, int) else _counted(lines)
+                )
+
+
+def _lines_left_out(selection: Selection | None) -> dict[str, Any]:
+    return {name: lines for name in _LEFT_OUT if (lines := getattr(selection, name, None))}
+
+
+def _counted(lines: tuple[int, ...]) -> str:
+    return f"{len(lines):,} (lines {listed(map(str, lines[: _LINES_NAMED + 1]), _LINES_NAMED)})"
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", type=Path, metavar="FILE", help="a table with a point in each row, or a saved document"
     )
-    parser.add_argument("--features", help="columns by name or number, like 1,3 (default: the numeric ones)")
-    parser.add_argument("--label", help="the class column, by name or number (default: detected)")
+    parser.add_argument(
+        "--features", help="columns by name or number, like 1,3-5 (default: the numeric ones)"
+    )
+    parser.add_argument(
+        "--label", help="the class column, or a range of 0/1 columns for the classes (default: detected)"
+    )
     parser.add_argument("--positive", action="append", help="the class +1; repeat it to join classes")
     parser.add_argument("--negative", action="append", help="the class −1 (default: all the rest)")
     parser.add_argument("--classes", help="use only these classes, like 3,5,8 (default: all)")
@@ -114,6 +147,9 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         "--separator", help="one character; a space means any run of spaces (default: detected)"
     )
     parser.add_argument("--decimal", metavar="MARK", help="the decimal mark in 1,234 or 1.234: . or ,")
+    parser.add_argument(
+        "--header", choices=["yes", "no"], help="whether a row names the columns (default: detected)"
+    )
     parser.add_argument("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
 
 
@@ -161,12 +197,16 @@ def _read_document(options: argparse.Namespace) -> Source:
 
 def _source_of(board: Board, options: argparse.Namespace) -> Source:
     """With the points of the test file, if there is one."""
-    skipped: tuple[int, ...] = ()
+    selection = None
     if path := getattr(options, "test", None):
-        reading = ReadOptions(options.encoding, options.separator, None, options.decimal)
-        selection = read_test_points(path, board.dataset, options=reading)
-        board, skipped = with_test_points(board, selection.dataset), selection.skipped
-    return Source(board.dataset, board.settings, test=board.test, test_skipped=skipped, rival=board.rival)
+        selection = read_test_points(path, board.dataset, options=replace(_reading(options), sheet=None))
+        board = with_test_points(board, selection.dataset)
+    return Source(board.dataset, board.settings, test=board.test, test_selection=selection, rival=board.rival)
+
+
+def _reading(options: argparse.Namespace) -> ReadOptions:
+    header = options.header == "yes" if options.header else None
+    return ReadOptions(options.encoding, options.separator, options.sheet, options.decimal, header)
 
 
 def _takes_several_classes(options: argparse.Namespace) -> bool:
@@ -195,9 +235,7 @@ def _choice(table: Table, options: argparse.Namespace) -> Choice:
 
 
 def _read_table(options: argparse.Namespace) -> Source:
-    table = read_table(
-        options.file, ReadOptions(options.encoding, options.separator, options.sheet, options.decimal)
-    )
+    table = with_label_column(read_table(options.file, _reading(options)), options.label)
     choice = _choice(table, options)
     selection = select(table, choice)
     count = getattr(options, "hold_out", None) or 0
@@ -213,4 +251,4 @@ def _read_table(options: argparse.Namespace) -> Source:
             print(reason, file=sys.stderr)
     label = table.columns[choice.label].name
     source = _source_of(Board().but(dataset=training, test=test, held_out=count), options)
-    return replace(source, skipped=selection.skipped, label=label, unused_columns=unused, left_out=left_out)
+    return replace(source, selection=selection, label=label, unused_columns=unused, left_out=left_out)

@@ -2,7 +2,7 @@
 
 from .cell_rows import parse_cells, read_cells
 from .choice import Choice
-from .guess import choose, suggest
+from .guess import choose, suggest, with_label_column
 from .reading import parse_table, read_table
 from .reasons import TableReason
 from .selection import Selection, select
@@ -24,4 +24,5 @@ __all__ = [
     "select",
     "sheet_names",
     "suggest",
+    "with_label_column",
 ]

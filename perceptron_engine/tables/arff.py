@@ -37,6 +37,7 @@ def read_arff(lines: Iterable[str], name: str, progress: Progress) -> Table:
             raise Refusal(TableReason.ARFF_TYPE, name=name, line=number, kind=rest[1][:40])
         if listing:
             values = list(map(_unquoted, rest[2:-1]))
+            numeric = set(map(class_key, values)) <= {"-1", "0", "1"}  # Codes like 1, 2, 3 measure nothing.
             declared[len(builders)] = {*values, *map(class_key, values)}
             omitted.append(values[0])
         else:

@@ -15,11 +15,11 @@ from perceptron_engine.data.dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES,
 
 from .cells import decimal_marks, is_number, shared_unit, tidy, word_key
 from .columns import ColumnBuilder
-from .layout import filled_width, find_layout, is_blank, is_comment
+from .layout import COMMENT_MARKS, filled_width, find_layout, is_blank, is_comment
 from .plain_rows import number_rows, plain_rows, text_columns
 from .reasons import TableReason
 from .splitting import Lines
-from .table import Column, Row, Table
+from .table import Column, ReadOptions, Row, Table
 
 Chunk = dict[int, list[str]]
 """Rows by line number."""
@@ -44,7 +44,7 @@ def build_table(
     rows: Iterator[Row],
     name: str,
     separator: str,
-    decimal: str | None,
+    options: ReadOptions,
     progress: Progress,
     text: Lines | None = None,
 ) -> Table:
@@ -52,10 +52,15 @@ def build_table(
 
     `text` is what `rows` splits, if the source is text.
     """
-    sample = _take_sample(rows, name)
-    header, width, first_line = find_layout(sample, name, separator)
-    sample = [(line, cells) for line, cells in sample if line >= first_line and not is_comment(cells)]
-    columns = [[cells[index] for _, cells in sample if index < len(cells)] for index in range(width)]
+    ignored: list[int] = []
+    sample, decimal = _take_sample(rows, name, ignored), options.decimal
+    header, width, first_line, header_line, point, doubt = find_layout(
+        sample, name, separator, options.header
+    )
+    ignored += (line for line, _ in sample if header_line != line < first_line)
+    sample = [(line, cells) for line, cells in sample if line >= first_line]
+    points = [cells for _, cells in sample if not is_comment(cells, point)]
+    columns = [[cells[index] for cells in points if index < len(cells)] for index in range(width)]
     # The numbers that a workbook stores say nothing about those typed as text.
     marks = [decimal_marks(cells) if separator else set() for cells in columns]
     table_marks = set().union(*marks)
@@ -66,8 +71,9 @@ def build_table(
     rows = chain(sample, rows)
     if not separator:  # Cells in a grid cannot slip, so whatever stands beside the table is a note.
         rows = ((line, cells[:width]) for line, cells in rows)
-    table = fill_table(rows, builders, name, progress, separator != " ", text)
-    return replace(table, separator=separator)
+    table = fill_table(rows, builders, name, progress, separator != " ", text, point)
+    ignored = sorted([*ignored, *table.ignored])
+    return replace(table, separator=separator, ignored=tuple(ignored), questions=(doubt,) if doubt else ())
 
 
 class _Marks(NamedTuple):
@@ -92,15 +98,23 @@ def fill_table(
     progress: Progress,
     pad: bool,
     text: Lines | None = None,
+    point: Sequence[bool] = (),
 ) -> Table:
-    """`pad` says that a short row only lacks its last cells. Plain lines are taken straight from `text`."""
+    """`pad` says that a short row only lacks its last cells. Plain lines are taken straight from `text`.
+
+    `point` tells a class named # from a comment.
+    """
     lines, width = array("q"), len(builders)
     header = [builder.heading or "" for builder in builders]
     preview, uneven = list[Row](), list[tuple[int, int]]()
-    retry_at = 0
+    retry_at, comments = 0, list[int]()
     while chunk := dict(islice(rows, max(_CHUNK_CELLS // width, 24))):
+        is_ordinary = _are_ordinary(list(chunk.values()), header)
+        if not is_ordinary:
+            comments += (line for line, cells in chunk.items() if is_comment(cells, point))
+            chunk = {line: cells for line, cells in chunk.items() if not is_comment(cells, point)}
         preview += islice(chunk.items(), _PREVIEW_ROWS - len(preview))
-        if not _are_ordinary(list(chunk.values()), header):
+        if not is_ordinary:
             chunk = _evened(chunk, header, pad, uneven)
         chunk_lines, cells = list(chunk), list(chain.from_iterable(chunk.values()))
         lines.fromlist(chunk_lines)
@@ -129,7 +143,7 @@ def fill_table(
         progress((index + 1) / width)
     shown = tuple(tuple(tidy(cells[i]) if i < len(cells) else "" for i in kept) for _, cells in preview)
     has_header = any(column.heading for column in kept.values())
-    return Table(name, has_header, tuple(kept.values()), shown, np.array(lines))
+    return Table(name, has_header, tuple(kept.values()), shown, np.array(lines), ignored=tuple(comments))
 
 
 def _plain_count(width: int) -> int:
@@ -179,11 +193,15 @@ def require_table_size(name: str, rows: int, width: int) -> None:
         raise Refusal(TableReason.TOO_MANY, "", name=name, **limits)
 
 
-def _take_sample(source: Iterator[Row], name: str) -> list[Row]:
+def _take_sample(source: Iterator[Row], name: str, ignored: list[int]) -> list[Row]:
+    """`ignored` gains the lines of comments too many to keep."""
     sample: list[Row] = []
     rows = size = 0
     for line, cells in source:
-        if is_blank(cells) or (is_comment(cells) and len(sample) >= _SAMPLE_ROWS.stop):
+        if is_blank(cells):
+            continue
+        if len(sample) >= _SAMPLE_ROWS.stop and is_comment(cells) and cells[0].strip() not in COMMENT_MARKS:
+            ignored.append(line)
             continue
         sample.append((line, cells))
         if not is_comment(cells):
@@ -211,7 +229,7 @@ def _evened(chunk: Chunk, header: list[str], pad: bool, uneven: list[tuple[int, 
     """A row that is no point comes out empty. `uneven` gains the line and width of each misshapen one."""
     evened, width = {}, len(header)
     for line, cells in chunk.items():
-        if is_blank(cells) or is_comment(cells):
+        if is_blank(cells):
             continue
         found = filled_width(cells)
         if found > width or (found < width and not pad and any(map(is_number, cells))):

@@ -1,6 +1,8 @@
 """Which columns are the features and the label, and which classes are used."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from perceptron_engine.base.reasons import Refusal
@@ -77,6 +79,21 @@ def named_column(table: Table, wanted: str, option: str) -> int:
     if key.isdecimal() and len(key) < 9 and 1 <= int(key) <= len(names):
         return int(key) - 1
     raise Refusal(TableReason.NO_COLUMN, option, name=table.name, column=wanted, columns=listed(names))
+
+
+def named_columns(table: Table, wanted: str, option: str) -> range:
+    """One column, or else a range like 3-32 or length-mass, in the order of the table."""
+    try:
+        index = named_column(table, wanted, option)
+    except Refusal as refusal:
+        for dash in re.finditer("[-–]", wanted) if refusal.reason is TableReason.NO_COLUMN else ():
+            with suppress(Refusal):
+                ends = [
+                    named_column(table, end, option) for end in (wanted[: dash.start()], wanted[dash.end() :])
+                ]
+                return range(min(ends), max(ends) + 1)
+        raise
+    return range(index, index + 1)
 
 
 def two_or_more_classes(table: Table, label: int) -> list[str]:

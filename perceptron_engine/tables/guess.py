@@ -8,32 +8,49 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES
 
 from .cells import number_in, word_key
-from .choice import Choice, checked, named_classes, named_column, two_or_more_classes
-from .layout import LABEL_NAMES
+from .choice import Choice, checked, named_classes, named_column, named_columns, two_or_more_classes
+from .leaks import joined, one_hot_around, with_joined_label
 from .pictures import are_pictures, in_pixel_order
 from .reasons import TableReason, listed
-from .roles import feature_question, label_and_rival, why_no_feature
+from .roles import doubtful_features, label_candidates, unreadable_features, why_no_feature
 from .table import Table
 
 _POSITIVE_WORDS = {"yes", "true", "positive", "+", "是"}
+
+
+def with_label_column(table: Table, label: str | None = None) -> Table:
+    """Joins one 0/1 column for each class into a last column: those that `label` spans, or else the guess."""
+    if label is not None:
+        return with_joined_label(table, label)
+    run = one_hot_around(table, len(table.columns) - 1) or one_hot_around(table, 0)
+    names = [table.columns[index].name for index in run]
+    if 2 < len(set(names)) == len(run) < len(table.columns) and label_candidates(table, True)[0] in run:
+        return joined(table, run, f"{names[0]}-{names[-1]}")
+    return table
 
 
 def suggest(table: Table, label: int | None = None, several: bool = False) -> Choice:
     """The best guess. Of three or more classes it takes ten at most if `several`, else two, and asks."""
     questions, columns = list(table.questions), table.columns
     if label is None:
-        label, rival = label_and_rival(table)
+        candidates = label_candidates(table, several)
+        label = candidates[0]
         if [column.name for column in columns].count(columns[label].name) > 1:
             questions.append(table.refusal(TableReason.REPEATED_LABEL, "label", label))
-        elif rival is not None and not (several and _is_plainly_the_label(table, label, rival)):
-            other = columns[rival].name
-            questions.append(table.refusal(TableReason.WHICH_LABEL, "label", label, other=other))
+        elif len(candidates) > 1:
+            questions.append(table.question(TableReason.WHICH_LABEL, "label", candidates))
     others = [index for index in range(len(columns)) if index != label]
     left_out = {i: table.refusal(why, "", i) for i in others if (why := why_no_feature(columns[i], i))}
+    if label == len(columns) - 1:
+        left_out |= {i: table.refusal(TableReason.PART_OF_LABEL, "", i) for i in table.label_parts}
     features = tuple(index for index in others if index not in left_out)
     questions += decimal_question(table, (index for index in others if columns[index].numeric))
-    questions += [question for index in others if (question := feature_question(table, index))]
-    pictures = are_pictures(table, features)
+    if not (pictures := are_pictures(table, features)):
+        for why, doubtful in doubtful_features(table, label, features).items():
+            questions.append(table.question(why, "features", doubtful))
+            features = tuple(index for index in features if index not in doubtful)
+            pictures = are_pictures(table, features)
+    questions += unreadable_features(table, others)
     try:
         classes = two_or_more_classes(table, label)
     except Refusal as refusal:
@@ -64,14 +81,15 @@ def choose(
 ) -> Choice:
     """The guess with these answers, in which columns go by name or number. Raises any question left open.
 
-    With `several`, each class is one of its own, unless `positive` or `negative` makes two sides of them.
+    A feature may be a range of columns. With `several`, each class is one of its own, unless `positive` or
+    `negative` makes two sides of them.
     """
     if classes and (positive or negative):
         raise Refusal(TableReason.CLASSES_AND_SIDES, "classes")
     several = several and not (positive or negative)
     choice = suggest(table, None if label is None else named_column(table, label, "label"), several)
     if features:
-        named = tuple(named_column(table, feature, "features") for feature in features)
+        named = tuple(index for text in features for index in named_columns(table, text, "features"))
         choice = replace(choice, features=named, left_out={}, pictures=are_pictures(table, named))
     if not several and in_pixel_order(table, choice.features) != choice.features:
         choice = replace(choice, pictures=False)  # The weights stay in the order of the columns.
@@ -81,9 +99,12 @@ def choose(
         if question.field != "decimal" and question.reason is not TableReason.FIRST_TEN_CLASSES
     ]
     answers = {"features": features, "positive": positive or negative or classes, "classes": classes}
-    for question in questions + decimal_question(table, choice.features):
-        if not answers.get(question.field):
-            raise question
+    questions = [q for q in questions + decimal_question(table, choice.features) if not answers.get(q.field)]
+    if questions:
+        for other in questions[1:]:  # One option answers them all, so none may go unseen.
+            if other.field == questions[0].field:
+                questions[0].add_note(str(other))
+        raise questions[0]
     if positive or negative:
         plus = named_classes(table, choice.label, positive or (), "positive")
         minus = named_classes(table, choice.label, negative or (), "negative")
@@ -102,12 +123,6 @@ def two_as_sides(choice: Choice) -> Choice:
         return choice
     minus, plus = sorted(choice.classes, key=positiveness)
     return replace(choice, positive=(plus,), negative=(minus,), classes=None)
-
-
-def _is_plainly_the_label(table: Table, label: int, rival: int) -> bool:
-    """Where several classes will do, a column named like species outweighs another of two values."""
-    named, rival_named = (word_key(table.columns[i].heading or "") in LABEL_NAMES for i in (label, rival))
-    return named and not rival_named and len(table.labels(label)) > 2 == len(table.labels(rival))
 
 
 def _stray_question(table: Table, label: int) -> list[Refusal]:

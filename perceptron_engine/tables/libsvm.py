@@ -1,4 +1,7 @@
-"""LIBSVM's sparse text: a label, then index:value pairs, where a feature left out is 0."""
+"""LIBSVM's sparse text: a label, then index:value pairs, where a feature left out is 0.
+
+SVMlight may put a query's number, qid:7, before the pairs.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +14,7 @@ from .columns import ColumnBuilder
 from .reasons import TableReason
 from .table import Row, Table
 
-_LINE = re.compile(r"\s*[-+]?[\d.]+(\s+\d{1,9}:[-+\w.]+)*\s*")
+_LINE = re.compile(r"\s*[-+]?[\d.]+(\s+qid:\d+)?(\s+\d{1,9}:[-+\w.]+)*\s*")
 _INDEX = re.compile(r"\s(\d+):")
 
 
@@ -33,14 +36,17 @@ def read_libsvm(lines: Iterable[str], name: str, progress: Progress) -> Table:
             kept.append((number, line))
             require_table_size(name, len(kept), last + 1)
 
+    queries = ["qid"] if any("qid" in line for _, line in kept) else []
+
     def rows() -> Iterator[Row]:
         for done, (number, line) in enumerate(kept, 1):
             progress(done / len(kept))
             label, *pairs = line.replace(":", " ").split()
-            cells = ["0"] * (last - first + 1) + [label]
+            cells = ["0"] * (last - first + 1) + [""] * len(queries) + [label]
             for index, value in zip(pairs[::2], pairs[1::2], strict=True):
-                cells[int(index) - first] = value
+                cells[-2 if index == "qid" else int(index) - first] = value
             yield number, cells
 
-    header = [f"x{index}" for index in range(first, last + 1)] + ["label"]
-    return fill_table(rows(), list(map(ColumnBuilder, header)), name, unwatched, pad=False)
+    header = [*(f"x{index}" for index in range(first, last + 1)), *queries, "label"]
+    builders = [ColumnBuilder(heading, nominal=heading == "qid") for heading in header]
+    return fill_table(rows(), builders, name, unwatched, pad=False)

@@ -1,6 +1,8 @@
 """Test points: a second table, read with the columns, classes and standardising of the training points."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from perceptron_engine.data.dataset import Dataset, Indices, labels_for
 
 from .cells import class_key, word_key
 from .guess import decimal_question
+from .leaks import with_joined_label
 from .own_points import written_headings, written_labels
 from .reading import DETECT, read_table
 from .reasons import TableReason, listed
@@ -46,11 +49,17 @@ class _Columns(NamedTuple):
 def read_test_points(
     path: Path, training: Dataset, progress: Progress = unwatched, options: ReadOptions = DETECT
 ) -> Selection:
-    return matched(read_table(path, options, progress), training)
+    table = read_table(path, options, progress)
+    if any(question.field == "header" for question in table.questions):
+        table = read_table(path, replace(options, header=bool(training.feature_names)))
+    return matched(table, training)
 
 
 def matched(table: Table, training: Dataset) -> Selection:
     """Rows of a class that the training table had, but that was not chosen from it, are passed over."""
+    if (source := training.provenance).columns:
+        with suppress(Refusal):  # Then the label is missing, or in a column of its own.
+            table = with_joined_label(table, source.headings[source.label])
     features, label, as_saved = _by_heading(table, training) or _by_place(table, training)
     for index in features:
         if not table.columns[index].numeric:
@@ -66,7 +75,7 @@ def matched(table: Table, training: Dataset) -> Selection:
     test = training.with_rows(points, labels_for(classes[kept], training.class_count), fractions)
     if training.provenance.scalings and not as_saved:
         test = rescaled(test, training.provenance.scalings)
-    return Selection(test, tuple(table.lines[(chosen & ~readable) | ~table.columns[label].filled].tolist()))
+    return Selection.of(test, table, label, chosen, readable)
 
 
 def _by_heading(table: Table, training: Dataset) -> _Columns | None:
@@ -77,7 +86,8 @@ def _by_heading(table: Table, training: Dataset) -> _Columns | None:
     keys, known = [word_key(c.heading or "") for c in table.columns], list(map(word_key, source.headings))
     if source.columns and keys == known:
         return _Columns(source.columns, source.label)
-    original = [source.headings[index] for index in source.columns] if any(known) else []
+    original = [source.headings[index] for index in source.columns]
+    original = original if any(original) else []
     features = _places(table, original)
     as_saved = False
     if features:

@@ -1,6 +1,7 @@
 """Tables from a file or the clipboard."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -23,6 +24,8 @@ from .workbook import WORKBOOK_STARTS, read_workbook
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp932 cp949 cp1251 cp1252 ascii"
 """The encodings that are detected. A table has too few words to tell more of them apart."""
 _LEAST_CONFIDENCE = 0.01
+_NUMBERS = re.compile(rb"(?<=[ -~\n])[-+\d.,;\s]{8,}")
+"""They say nothing about the encoding, and would drown the few words that do."""
 _ENCODING_SAMPLE = 200_000
 _SAMPLE_LINES = 40
 _PREAMBLE_LINES = 10_000
@@ -52,9 +55,9 @@ def opened(path: Path, options: ReadOptions) -> Iterator[OpenText | None]:
             if start.startswith(WORKBOOK_STARTS):
                 yield None
                 return
-            encoding, confidence = options.encoding, 1.0
+            encoding, is_sure = options.encoding, True
             if not encoding:
-                encoding, confidence = _detect_encoding(start.rstrip(b"\x1a"), name)
+                encoding, is_sure = _detect_encoding(start.rstrip(b"\x1a"), name)
             try:
                 stream = io.TextIOWrapper(file, encoding)
             except LookupError:
@@ -62,7 +65,7 @@ def opened(path: Path, options: ReadOptions) -> Iterator[OpenText | None]:
             # A pipe has neither size nor position.
             share = (lambda: min(file.tell() / size, 1)) if size and file.seekable() else (lambda: 0.0)
             doubt = None
-            if confidence < _LEAST_CONFIDENCE:
+            if not is_sure:
                 doubt = Refusal(TableReason.WHICH_ENCODING, "encoding", name=name, encoding=encoding)
             with stream:
                 yield OpenText(stream, encoding, share, doubt)
@@ -99,14 +102,21 @@ def _check(name: str, size: int, options: ReadOptions) -> None:
         raise Refusal(TableReason.BAD_SEPARATOR, "separator", separator=separator)
 
 
-def _detect_encoding(sample: bytes, name: str) -> tuple[str, float]:
+def _detect_encoding(sample: bytes, name: str) -> tuple[str, bool]:
+    """The likeliest encoding, and whether it is well ahead of the next."""
     import chardet
 
-    allowed = _ENCODINGS.split()
-    found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8", compat_names=False)
-    if found["encoding"] is None:
+    best, *others = chardet.detect_all(
+        _NUMBERS.sub(b" ", sample),
+        ignore_threshold=True,
+        include_encodings=_ENCODINGS.split(),
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    if best["encoding"] is None:
         raise Refusal(TableReason.BINARY, name=name)
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"], found["confidence"]
+    needed = max([_LEAST_CONFIDENCE, *(1.5 * other["confidence"] for other in others)])
+    return "utf-8" if best["encoding"] == "ascii" else best["encoding"], best["confidence"] >= needed
 
 
 def _table_from(
@@ -131,9 +141,11 @@ def _table_from(
     if hint := SEPARATOR_HINT.fullmatch(first[0]):
         separator, first[0] = separator or hint[1], ""
     separator = separator or find_separator(sample)
-    if separator != "," and len(sample) > 1 and all(line.startswith('"') for line in sample):
-        widths = [len(cells) for _, cells in split_rows([sample[:2]], separator, name)]
-        if widths[-1] == widths[0] + 1 > 2:  # R writes no name over its quoted row names.
+    if len(sample) > 1 and all(line.startswith('"') for line in sample):
+        top = [cells for _, cells in split_rows([sample[:2]], separator, name)]
+        if len(top[-1]) == len(top[0]) + 1 > 2 and sample[0].count('"') == 2 * len(
+            top[0]
+        ):  # R writes no name over its quoted row names.
             first[first.index(sample[0])] = f'""{separator}{sample[0]}'
     lines = Lines(chain([first], blocks), separator)
-    return build_table(rows_of(lines, name), name, separator, options.decimal, finishing, lines)
+    return build_table(rows_of(lines, name), name, separator, options, finishing, lines)

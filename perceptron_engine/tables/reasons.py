@@ -45,7 +45,7 @@ class TableReason(Reason):
     SAME_NAME = "{name} has several columns called “{column}”. Give the column's number."
     COLUMN_TWICE = "{name}: column “{column}” is chosen twice. It can be one feature or the label."
     NOT_NUMERIC = "{name}: column “{column}” does not hold numbers, so it cannot be a feature."
-    MIXED_UNITS = "{name}: column “{column}” mixes units: {cells}. Use one unit, or choose other features."
+    NOT_ONE_HOT = "{name}: columns “{column}” are not one 0/1 column for each class. Choose another label."
     NO_FEATURES = "{name} needs a column of numbers as a feature, besides the label “{column}”."
     MANY_CLASSES = "{name}: column “{column}” has over {most} different values. Choose another label."
     EMPTY_LABEL = "{name}: the label column “{column}” is empty."
@@ -68,18 +68,22 @@ class TableReason(Reason):
     # Questions
     WHICH_ENCODING = "{name} may be {encoding} text, but has too few words to tell. Choose its encoding."
     AMBIGUOUS_NUMBER = "{name}: “{text}” on line {line} is {whole} or {decimal}. Choose the decimal mark."
-    WHICH_LABEL = "{name}: the label could be column “{column}” or column “{other}”. Choose the label."
+    WHICH_HEADER = "{name}: line {line} could be a header or a point. Choose whether there is a header."
+    WHICH_LABEL = "{name}: the label could be any of the columns {columns}. Choose the label."
     REPEATED_LABEL = "{name} has several columns called “{column}”. Choose the label, or stack the tables."
     FIRST_TEN_CLASSES = (
         "{name}: the label column “{column}” has {count} classes, and 10 can be trained together. "
         "The first 10 are ticked. Tick others, make two classes of them, or choose another label."
     )
     STRAY_CLASS = "{name}: only line {line} has the class “{label}”. Correct it, or choose the classes."
-    MAYBE_ROW_NUMBERS = "{name}: column “{column}” may only number the rows. Choose the features."
-    PARTLY_WORDS = "{name}: column “{column}” mixes numbers with words like “{word}”. Choose the features."
+    MAYBE_RECORDS = "{name}: {columns} may only number the rows, or date them. Choose the features."
+    MAYBE_THE_LABEL = "{name}: the label seems to be given away by {columns}. Choose the features."
+    MIXED_UNITS = "{name}: units are mixed in {columns}: {cells}. Use one unit, or choose other features."
+    PARTLY_WORDS = "{name}: numbers are mixed with words in {columns}: {cells}. Choose the features."
 
     # Why a column is no feature
     ROW_NUMBERS = "Column “{column}” is not used: it numbers the rows."
+    PART_OF_LABEL = "Column “{column}” is not used: it marks one of the classes."
     YEARS = "Column “{column}” is not used: it holds years."
     WORDS = "Column “{column}” is not used: it holds words or categories."
     BLANK = "Column “{column}” is not used: it is empty."

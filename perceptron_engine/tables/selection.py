@@ -26,6 +26,17 @@ class Selection:
     dataset: Dataset
     skipped: tuple[int, ...]
     """Lines left out for a missing or unreadable cell. Rows of classes not chosen are not listed."""
+    ignored: tuple[int, ...] = ()
+    """Lines that were taken for titles or comments."""
+    of_other_classes: int = 0
+    """How many rows have a class that was not chosen."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, table: Table, label: int, chosen: Mask, readable: Mask) -> "Selection":
+        """Accounts for every line of the table that is not among the points."""
+        labelled = table.columns[label].filled
+        skipped = tuple(table.lines[(chosen & ~readable) | ~labelled].tolist())
+        return cls(dataset, skipped, table.ignored, int(np.count_nonzero(labelled & ~chosen)))
 
 
 def select(table: Table, choice: Choice) -> Selection:
@@ -53,7 +64,7 @@ def select(table: Table, choice: Choice) -> Selection:
     )
     if choice.standardise:
         dataset = standardised(dataset)
-    return Selection(dataset, tuple(table.lines[(chosen & ~readable) | ~label.filled].tolist()))
+    return Selection.of(dataset, table, choice.label, chosen, readable)
 
 
 def readable_rows(table: Table, features: Sequence[int]) -> Mask:
@@ -81,6 +92,8 @@ def points_at(table: Table, features: Sequence[int], rows: Indices) -> tuple[Flo
 
 def _provenance(table: Table, choice: Choice) -> Provenance:
     headings = tuple(column.heading or "" for column in table.columns)
+    if table.label_parts and choice.label != len(headings) - 1:  # A test file will not be joined.
+        headings = headings[:-1]
     used = {name for group in choice.groups for name in group}
     unused = tuple(name for name in table.labels(choice.label) if name not in used)
     return Provenance(headings, choice.features, choice.label, choice.groups, unused)

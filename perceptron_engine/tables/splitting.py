@@ -20,11 +20,11 @@ SEPARATOR_HINT = re.compile(r'"?sep=([^\w"])"?\s*', re.IGNORECASE)
 _BLOCK = 32_768
 _LONGEST_LINE = 120_000
 _FULL_WIDTH = {",": "，、", ";": "；"}
-_REMARK = re.compile(r"^([-+−.\s]*\d.*?)\s(?:#|//)\s[^\"]*$")
+_REMARK = re.compile(r"^([-+−.\s]*\d.*?)\s(?:#|//) +[^\"\s][^\"\t]*$")
 _SPACED_CELL = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _SINGLE_QUOTED = re.compile(r"(?<![^\s,;|])'([^'\"]*)'(?![^\s,;|]| +[=+@])")
 """Apostrophes that guard names like =1+1 open nothing."""
-_FIRST_CELLS = re.compile(r"^((?:[^,;|\s]*+[,;|\s]++){30}).*")
+_FIRST_CELLS = 30
 _UNSPLIT = re.compile(r"[-+−]?[\d.,]*\d(e[-+]?\d+)?( *[,;|\t]| +[-+−.\d])", re.IGNORECASE)
 """A number with another separator after it."""
 
@@ -57,10 +57,10 @@ class _Merit(NamedTuple):
 def find_separator(sample: list[str]) -> str:
     """The separator that gives most rows of one width, and leaves no numbers joined."""
     lines = [re.sub('"[^"]*"', "0", line).replace('"', "") for line in _prepared(sample, " ")]
-    lines = [_FIRST_CELLS.sub(r"\1", line) for line in lines]
 
     def merit(separator: str) -> _Merit:
-        rows = [[cell.strip() for cell in cells] for _, cells in split_rows([lines], separator, "")]
+        split = split_rows([lines], separator, "")
+        rows = [[cell.strip() for cell in cells[:_FIRST_CELLS]] for _, cells in split]
         numbered = [cells for cells in rows if filled_width(cells) > 1 and any(map(is_number, cells))]
         widths = multimode(map(len, numbered))[:1]
         even = [cells for cells in rows if len(cells) in widths]
@@ -106,7 +106,7 @@ def rows_of(lines: Lines, name: str) -> Iterator[Row]:
     numbered, separator = iter(lines), lines.separator
     splitter = None if separator == " " else separator
     for number, line in numbered:
-        if '"' not in line or line.lstrip().startswith(COMMENT_MARKS):
+        if '"' not in line or (line.lstrip().startswith(COMMENT_MARKS) and line[1] != splitter):
             yield number, line.split(splitter)
         elif separator == " ":
             yield number, [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]

@@ -1,5 +1,6 @@
 """A table that has been read, before any column is chosen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -10,10 +11,11 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Floats, Mask
 
 from .cells import number_spelling
-from .reasons import TableReason
+from .reasons import TableReason, listed
 
 MAX_LABELS = 100
 MAX_MEGABYTES = 500
+_LONGEST_RUN_NAMED = 10
 
 Row = tuple[int, list[str]]
 """A line number from 1, and the texts of the cells."""
@@ -28,6 +30,8 @@ class ReadOptions:
     sheet: str | None = None
     decimal: str | None = None
     """The decimal mark, "." or ",", in numbers like 1,234 and 1.234."""
+    header: bool | None = None
+    """Whether the table has a row of column names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +91,10 @@ class Table:
     """All the sheets of a workbook. Empty for any other source."""
     questions: tuple[Refusal, ...] = ()
     """What was in doubt while reading. `suggest` passes them on."""
+    ignored: tuple[int, ...] = field(default=(), repr=False)
+    """The lines that were taken for titles or comments."""
+    label_parts: tuple[int, ...] = ()
+    """The 0/1 columns, one for each class, from which the last column was joined."""
 
     @property
     def rows(self) -> int:
@@ -94,6 +102,18 @@ class Table:
 
     def refusal(self, reason: TableReason, option: str, column: int, **details: object) -> Refusal:
         return Refusal(reason, option, name=self.name, column=self.columns[column].name, **details)
+
+    def question(
+        self, reason: TableReason, option: str, columns: Sequence[int], **details: object
+    ) -> Refusal:
+        """Names all the columns, with long runs of neighbours as ranges."""
+        runs: list[list[str]] = []
+        for index in sorted(columns):
+            if index - 1 not in columns:
+                runs.append([])
+            runs[-1].append(f"“{listed([self.columns[index].name])}”")
+        names = (f"{run[0]}–{run[-1]}" if len(run) > _LONGEST_RUN_NAMED else ", ".join(run) for run in runs)
+        return Refusal(reason, option, name=self.name, columns=", ".join(names), **details)
 
     def labels(self, column: int) -> list[str]:
         """The different values in a column, if they are few enough for a label. Numbers are spelt plainly."""

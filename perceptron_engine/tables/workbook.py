@@ -70,7 +70,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
                     stage(share / 4)
             with _refusing(name):
                 grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
-            tables.append(_read_grid(grid, place, options.decimal, part_of(stage, 0.35, 1)))
+            tables.append(_read_grid(grid, place, options, part_of(stage, 0.35, 1)))
         except Refusal as found:
             found.field = "sheet"
             if found.reason not in _NO_TABLE:
@@ -114,13 +114,14 @@ def _sheet_called(wanted: str, sheets: list[str], name: str) -> str:
     raise Refusal(TableReason.NO_SHEET, "sheet", name=name, sheet=wanted, sheets=listed(sheets))
 
 
-def _read_grid(grid: "CalamineSheet", name: str, decimal: str | None, progress: Progress) -> Table:
+def _read_grid(grid: "CalamineSheet", name: str, options: ReadOptions, progress: Progress) -> Table:
     require_table_size(name, 1, grid.width)
     if not grid.end:
         raise Refusal(TableReason.EMPTY, name=name)
     last, step = grid.end[0] + 1, max(1, _CELLS_PER_REPORT // grid.width)
     cells = chain.from_iterable(_values(grid, name))
     first = islice(filter(None, islice(cells, 100 * _SAMPLE_CELLS)), _SAMPLE_CELLS)
+    decimal = options.decimal
     if not decimal and len(marks := decimal_marks(cell for cell in first if isinstance(cell, str))) == 1:
         decimal = marks.pop()
 
@@ -131,7 +132,7 @@ def _read_grid(grid: "CalamineSheet", name: str, decimal: str | None, progress: 
             if values.count("") < len(values):
                 yield line, [_text(value, decimal or ".") for value in values]
 
-    return build_table(rows(), name, "", decimal, part_of(progress, 0.95, 1))
+    return build_table(rows(), name, "", replace(options, decimal=decimal), part_of(progress, 0.95, 1))
 
 
 def _values(grid: "CalamineSheet", name: str) -> Iterator[list[object]]:

@@ -166,6 +166,32 @@ def test_a_doubtful_guess_must_be_confirmed_or_changed(lab, tmp_path):
     assert len(lab.points) == 4
 
 
+def test_record_numbers_start_unticked_and_left_out_lines_are_named(lab, tmp_path):
+    rows = "".join(f"{610_000 + n * 37 % 101},{n % 5}.5,{n % 3}.5,{'ab'[n % 2]}\n" for n in range(12))
+    dialog = open_table(lab, tmp_path / "ward.csv", "Ward 3\npatient,a,b,kind\n" + rows + "# the end\n")
+    assert "“patient”" in dialog.question.text()
+    assert "titles or comments: 1, 15." in dialog.summary.text()
+    lab.click(dialog.confirm)
+    lab.click("Open")
+    assert lab.bench.board.dataset.feature_names == ("a", "b")
+
+
+def test_the_header_chooser_answers_for_a_first_row_of_numbers(lab, tmp_path):
+    dialog = open_table(lab, tmp_path / "small.csv", "0,1,2\n1,0,0\n2,2,1\n1,1,0\n")
+    assert "could be a header" in dialog.question.text()
+    lab.choose(dialog.header, "yes")
+    lab.click("Open")
+    assert (len(lab.points), lab.bench.board.dataset.feature_names) == (3, ("0", "1"))
+
+
+def test_one_column_for_each_class_opens_as_classes(lab, tmp_path):
+    rows = "".join(f"{n % 5}.5,{n % 4}.5,{('1,0,0', '0,1,0', '0,0,1')[n % 3]}\n" for n in range(12))
+    open_table(lab, tmp_path / "trees.csv", "a,b,ash,elm,oak\n" + rows)
+    lab.click("Open")
+    dataset = lab.bench.board.dataset
+    assert (dataset.feature_names, dataset.class_names) == (("a", "b"), ("ash", "elm", "oak"))
+
+
 def test_a_pasted_third_is_exact_and_survives_export(lab, tmp_path):
     QApplication.clipboard().setText("0\t0\t+1\n1/3\t1\t-1\n-1\t-3\t+1\n1\t3\t+1\n-5/3\t-5\t-1\n")
     lab.keys("Ctrl+V")

@@ -146,4 +146,4 @@ def test_the_command_line_standardises_test_points_as_the_training_points(tmp_pa
     source = read_source(parser.parse_args(map(str, arguments)))
     assert source.dataset.points.tolist() == [[-1], [1]]
     assert [source.test.row(index) for index in range(2)] == [(98,), (Fraction(1, 2),)]
-    assert source.test_skipped == (2,)
+    assert source.fields()["test_skipped"] == (2,)

@@ -22,7 +22,7 @@ from perceptron_engine.tables import Choice, Table
 from perceptron_engine.tables.pictures import square_side
 
 from .picture_preview import PicturePreview
-from .state import TableImport, skipped_rows
+from .state import TableImport, ignored_lines, skipped_rows
 
 _COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
@@ -58,6 +58,8 @@ class ImportDialog(Dialog):
         self.separator = Chooser(tr("Separator"), separators, lambda mark: source.read_with(separator=mark))
         marks = {".": tr("point: 1.5"), ",": tr("comma: 1,5")}
         self.decimal = Chooser(tr("Decimal mark"), marks, lambda mark: source.read_with(decimal=mark))
+        headers = {True: tr("yes"), False: tr("no")}
+        self.header = Chooser(tr("Header"), headers, lambda has_one: source.read_with(header=has_one))
         self.rows = QStandardItemModel(self)
         cells = self._cells = table_view(self.rows, style, tr("The first rows"))
         cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
@@ -124,17 +126,17 @@ class ImportDialog(Dialog):
         self.setFocus()
 
     def _reading_choosers(self) -> list[Chooser]:
-        """The choosers for sheet, encoding, separator and decimal mark that apply to this source."""
+        """The choosers for how the table is read that apply to this source."""
         source, guess = self.source, self.source.guess.value
         if not source.can_be_reread:
             return []
         if source.sheets:
-            return [self.sheet, self.decimal]
+            return [self.sheet, self.decimal, self.header]
         if guess and not guess.table.encoding:  # Pasted text.
-            return [self.separator, self.decimal]
+            return [self.separator, self.decimal, self.header]
         if guess and not guess.table.separator:  # ARFF and LIBSVM have their own.
             return [self.encoding]
-        return [self.encoding, self.separator, self.decimal]
+        return [self.encoding, self.separator, self.decimal, self.header]
 
     def _choose_classes(self, side: int, *_: object) -> None:
         """Apply the ticks of one side, and untick the same classes on the other."""
@@ -219,6 +221,7 @@ class ImportDialog(Dialog):
         self.encoding.show_value(source.options.encoding, guess.table.encoding if guess else tr("detect"))
         self.separator.show_value(guess.table.separator if guess else source.options.separator, tr("detect"))
         self.decimal.show_value(source.options.decimal, tr("detect"))
+        self.header.show_value(guess.table.has_header if guess else source.options.header, tr("detect"))
         summary, figure = "", Figure((0, 0, 1, 1))
         if outcome:
             dataset = outcome.board.dataset
@@ -227,6 +230,8 @@ class ImportDialog(Dialog):
             )
             if outcome.skipped:
                 summary += " " + skipped_rows(outcome.skipped)
+            if outcome.ignored:
+                summary += " " + ignored_lines(outcome.ignored)
             chosen = [name for group in choice.groups for name in group] if choice else []
             if unused := sum(
                 count for name, count in (guess.classes if guess else {}).items() if name not in chosen
@@ -242,8 +247,8 @@ class ImportDialog(Dialog):
         self.summary.setText(f"{source.remark} {summary}".strip())
         self.message.setText(explain(source.problem) if source.problem else "")
         self.message.setVisible(source.problem is not None)
-        question = None if source.problem else source.question
-        self.question.setText(explain(question) if question else "")
-        self._asking.setVisible(question is not None)
+        questions = [] if source.problem else source.questions
+        self.question.setText("\n".join(map(explain, questions)))
+        self._asking.setVisible(bool(questions))
         self.confirm.setEnabled(source.outcome.current is not None)
-        self.open_button.setEnabled(source.outcome.current is not None and question is None)
+        self.open_button.setEnabled(source.outcome.current is not None and not questions)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.i18n import tr_count
+from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
 from perceptron_app.state.preparing import prepare
@@ -20,7 +20,15 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.tables import Choice, ReadOptions, Table, TableReason, select, suggest
+from perceptron_engine.tables import (
+    Choice,
+    ReadOptions,
+    Table,
+    TableReason,
+    select,
+    suggest,
+    with_label_column,
+)
 from perceptron_engine.tables.guess import in_class_order, two_as_sides
 from perceptron_engine.tables.telling_features import telling_features
 
@@ -54,6 +62,7 @@ class Guess(NamedTuple):
 class Outcome(NamedTuple):
     board: Board
     skipped: tuple[int, ...]
+    ignored: tuple[int, ...]
 
 
 def with_classes(table: Table, choice: Choice) -> Guess:
@@ -104,10 +113,11 @@ class TableImport(QObject):
         return self.guess.problem or self.outcome.problem
 
     @property
-    def question(self) -> Refusal | None:
-        """The first question about the guessed columns that the user has not answered."""
-        questions = self.choice.questions if self.choice else ()
-        return next((question for question in questions if question.field not in self._answered), None)
+    def questions(self) -> list[Refusal]:
+        """The first question that the user has not answered, with any others that the same choice answers."""
+        asked = self.choice.questions if self.choice else ()
+        unanswered = [question for question in asked if question.field not in self._answered]
+        return [question for question in unanswered if question.field == unanswered[0].field]
 
     @property
     def can_be_mended(self) -> bool:
@@ -135,7 +145,7 @@ class TableImport(QObject):
 
         def work(job: Job) -> Guess:
             self.sheets = self.sheets or self.source.list_sheets()
-            return _guess(self.source.read(options, job.report))
+            return _guess(with_label_column(self.source.read(options, job.report)))
 
         self._ask_guess(work)
 
@@ -164,9 +174,9 @@ class TableImport(QObject):
         self._select()
 
     def confirm(self) -> None:
-        """Answer the open question with the choice as it stands."""
-        if question := self.question:
-            self._answered.add(question.field)
+        """Answer the open questions with the choice as it stands."""
+        if questions := self.questions:
+            self._answered.add(questions[0].field)
             self.changed.emit()
 
     def finish(self) -> None:
@@ -234,10 +244,14 @@ class TableImport(QObject):
             selection = select(guess.table, sided)
             board = self._board_of(selection.dataset, sided, settings, axes)
             prepare(board, self._bench.board)
-            return Outcome(board, selection.skipped)
+            return Outcome(board, selection.skipped, selection.ignored)
 
         self.outcome.request((guess.table, choice, axes), work)
         self.changed.emit()
+
+
+def ignored_lines(ignored: tuple[int, ...]) -> str:
+    return tr("Lines taken for titles or comments: {lines}.", lines=first_few(ignored, 12))
 
 
 def skipped_rows(skipped: tuple[int, ...]) -> str:

@@ -90,6 +90,11 @@ class Testing(FeatureState):
                         lines=first_few(skipped, 12),
                     )
                 )
+            if selection.ignored:
+                lines = first_few(selection.ignored, 12)
+                notes.append(tr("Lines taken for titles or comments: {lines}.", lines=lines))
+            if unused := selection.of_other_classes:
+                notes.append(tr("Rows of other classes, not used: {count:,}.", count=unused))
             return with_test_points(board, selection.dataset), " ".join(notes)
 
         self._change(tr("Reading the test points"), read)

@@ -1,0 +1,190 @@
+"""What a column is: record numbers, dates, measurements, the label, or a copy of it."""
+
+import itertools
+import json
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.cli import main
+from perceptron_engine.tables import TableReason, choose, parse_table, select, suggest, with_label_column
+from perceptron_engine.tables.matching import matched
+
+ROWS = 60
+RANDOM = np.random.default_rng(0)
+SIZES = RANDOM.uniform(0, 9, (ROWS, 2)).round(2).tolist()
+FRUIT = RANDOM.choice(["fig", "pear"], ROWS).tolist()
+
+
+def lines(rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def drawn(low, high, count=ROWS):
+    return (low + RANDOM.choice(high - low, count, replace=False)).tolist()
+
+
+def days(pattern):
+    return [(date(2023, 11, 20) + timedelta(3 * (row // 2))).strftime(pattern) for row in range(ROWS)]
+
+
+def with_column(values, place, heading):
+    rows = [[*size, fruit] for size, fruit in zip(SIZES, FRUIT, strict=True)]
+    if heading:
+        rows, values = [["length", "width", "class"], *rows], [heading, *values]
+    return parse_table(lines([*r[:place], v, *r[place:]] for r, v in zip(rows, values, strict=True)), "t")
+
+
+RECORDS = {
+    "from 101": range(101, 101 + ROWS),
+    "backwards": range(ROWS, 0, -1),
+    "shuffled": drawn(1, ROWS + 1),
+    "rows deleted": sorted(drawn(1, 2 * ROWS)),
+    "starting again": [*range(1, 26), *range(1, 36)],
+    "one prefix": drawn(610_000, 620_000),
+    "two rows each": np.repeat(drawn(7_100_000, 7_200_000, ROWS // 2), 2),
+    "telephones": drawn(13 * 10**9, 19 * 10**9),
+    "several lengths": [8670, *(f"8{n}" for n in drawn(1000, 99_999, 40) + drawn(10**6, 10**7, 19))],
+    "padded": [f"{number:05}" for number in drawn(1, 4000)],
+    "as floats": [f"{number}.0" for number in drawn(500_000, 520_000)],
+    "spreadsheet days": RANDOM.integers(45_000, 45_020, ROWS),
+    "spreadsheet times": RANDOM.uniform(45_000, 45_400, ROWS).round(4),
+    "Unix seconds": RANDOM.uniform(1.7e9, 1.71e9, ROWS).round(3),
+    "years in order": [2007 + row // 20 for row in range(ROWS)],
+    **{pattern: days(pattern) for pattern in ("%Y%m%d", "%y%m%d", "%Y%m", "%d%m%Y", "%Y%m%d120000")},
+}
+MEASUREMENTS = {
+    "sorted lengths": np.sort(RANDOM.uniform(1, 9, ROWS).round(2)),
+    "sorted grams": np.sort(RANDOM.integers(2700, 6300, ROWS)),
+    "sorted ages": np.sort(RANDOM.integers(18, 80, ROWS)),
+    "ages, year by year": [20 + 7 * (row // 10) % 30 + row % 10 for row in range(ROWS)],
+    "round prices": RANDOM.integers(90, 900, ROWS) * 1000,
+    "shop prices": RANDOM.integers(900, 7000, ROWS) * 100 - 1,
+    "pixel counts": RANDOM.normal(127_000, 20_000, ROWS).astype(int),
+    "pascals": RANDOM.normal(101_325, 800, ROWS).astype(int),
+    "grey levels": RANDOM.integers(0, 256, ROWS),
+    "calories": RANDOM.normal(2000, 20, ROWS).astype(int),
+    "a grid": [row % 10 for row in range(ROWS)],
+}
+PLACES = list(itertools.product([0, 1], ["", "thing"]))
+
+
+@pytest.mark.parametrize("shape", RECORDS)
+def test_record_numbers_and_dates_are_asked_about_wherever_they_stand(shape):
+    for place, heading in PLACES:
+        table = with_column(RECORDS[shape], place, heading)
+        with pytest.raises(Refusal, match=f"“{heading or place + 1}” may only number") as caught:
+            choose(table)
+        assert caught.value.field == "features"
+        assert select(table, suggest(table)).dataset.points.tolist() == SIZES
+
+
+@pytest.mark.parametrize("shape", MEASUREMENTS)
+def test_measurements_that_look_a_little_like_them_are_not(shape):
+    for place, heading in PLACES:
+        if (place, heading) == (0, "") and shape in ("pixel counts", "pascals"):
+            continue  # Long numbers that stand first with no header are always in doubt.
+        assert choose(with_column(MEASUREMENTS[shape], place, heading)).features == (0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,1,-1\n2,0,-1\n3,2,1\n",
+        "1,1,a\n0,2,a\n5,3,b\n4,4,b\n7,5,b\n",
+        "x1,x2,y\n" + lines([n, n * n % 7, n % 2] for n in range(1, 30)),
+        lines([*row, 1 - row[-1]] for row in itertools.product([0, 1], repeat=3)),
+    ],
+)
+def test_a_table_typed_by_hand_keeps_every_column(text):
+    table = with_label_column(parse_table(text, "t"))
+    assert choose(table).features == tuple(range(text.split()[0].count(",")))
+
+
+def test_a_few_short_record_numbers_do_not_hide_the_rest():
+    lengths = np.repeat([4, 5, 6, 7, 8, 9], [4, 60, 340, 80, 75, 10])
+    records = [int(10 ** (length - 1) * RANDOM.uniform(8.4, 9.3)) for length in RANDOM.permutation(lengths)]
+    rows = lines([record, "BM"[row % 2], *SIZES[row % ROWS]] for row, record in enumerate(records))
+    for header in ("", "specimen,diagnosis,radius,texture\n"):
+        guess = suggest(parse_table(header + rows, "t"))
+        assert (guess.label, guess.features) == (1, (2, 3))
+        assert [question.reason for question in guess.questions] == [TableReason.MAYBE_RECORDS]
+
+
+def test_an_id_that_repeats_is_no_feature_but_may_be_the_label():
+    rows = [[row // 5, *size, row % 2] for row, size in enumerate(SIZES)]
+    choice = choose(parse_table("shop_id,a,b,class_id\n" + lines(rows), "t"))
+    assert (choice.features, choice.label) == ((1, 2), 3)
+
+
+def test_every_doubtful_feature_is_named(tmp_path, capsys):
+    columns = zip(RECORDS["one prefix"], SIZES, days("%Y%m%d"), FRUIT, strict=True)
+    rows = ([who, *size, day, int(fruit == "fig"), fruit] for who, size, day, fruit in columns)
+    (path := tmp_path / "t.csv").write_text("who,a,b,day,is_fig,class\n" + lines(rows))
+    assert main(["train", str(path)]) == 2
+    said = capsys.readouterr().err
+    assert "“who”, “day” may only number" in said and "given away by “is_fig”" in said
+
+
+@pytest.mark.parametrize("header", ["age,ripe,size,washed,pulse\n", ""])
+def test_a_label_in_the_middle_is_offered_with_every_other_candidate(header):
+    rows = ([21 + n % 9, n % 2, SIZES[n][0], n // 3 % 2, 60 + n * 7 % 12] for n in range(ROWS))
+    guess = suggest(parse_table(header + lines(rows), "t"), several=True)
+    names = "“age”, “ripe”, “washed”, “pulse”" if header else "“1”, “2”, “4”, “5”"
+    assert guess.label == 1 and names in str(guess.questions[0])
+
+
+def one_hot(header="", classes=3, rows=range(12)):
+    return parse_table(
+        header + lines([*SIZES[n], *(int(n % classes == k) for k in range(classes))] for n in rows), "t"
+    )
+
+
+@pytest.mark.parametrize(("header", "names"), [("", ("3", "4", "5")), ("a,b,p,q,r\n", ("p", "q", "r"))])
+@pytest.mark.parametrize("label", [None, "3-5"])
+def test_one_column_for_each_class_is_one_label_also_in_a_test_file(header, names, label):
+    table = with_label_column(one_hot(header), label)
+    dataset = select(table, choose(table, label=label, several=True)).dataset
+    assert (dataset.points.tolist(), dataset.class_names) == (SIZES[:12], names)
+    assert dataset.classes.tolist() == [0, 1, 2] * 4
+    assert matched(one_hot(header, rows=[13, 14]), dataset).dataset.classes.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(("classes", "label", "named"), [(2, None, "“3”"), (3, "4", "“3”, “5”")])
+def test_the_other_classes_columns_are_no_features_unasked(classes, label, named):
+    table = with_label_column(one_hot(classes=classes), label)
+    with pytest.raises(Refusal, match=f"given away by {named}"):
+        choose(table, label=label)
+    assert choose(table, ["1-2"], label).features == (0, 1)
+
+
+def test_columns_of_measurements_are_not_joined():
+    with pytest.raises(Refusal) as caught:
+        with_label_column(one_hot(), "1-3")
+    assert caught.value.reason is TableReason.NOT_ONE_HOT
+
+
+def test_one_column_for_each_category_of_a_feature_stays(tmp_path, capsys):
+    rows = ([*(int(n % 3 == k) for k in range(3)), SIZES[n][0], FRUIT[n]] for n in range(ROWS))
+    (path := tmp_path / "t.csv").write_text(lines(rows))
+    assert main(["train", str(path), "--passes=1", "--json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["w"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("wanted", "features"),
+    [
+        (["2-4"], (1, 2, 3)),
+        (["4", "a - b-c"], (3, 0, 1)),
+        (["b-c"], (1,)),
+        (["1-2"], (3,)),
+        (["3-a"], (0, 1, 2)),
+    ],
+)
+def test_features_take_ranges_unless_a_column_has_that_name(wanted, features):
+    table = parse_table("a,b-c,d,1-2,class\n1,2,3,4,x\n5,6,7,8,y\n", "t")
+    assert choose(table, wanted).features == features
+    with pytest.raises(Refusal, match="no column “2-9”"):
+        choose(table, ["2-9"])
