@@ -95,7 +95,8 @@ def label_candidates(table: Table, several: bool) -> list[int]:
         return _unlike_classes(table.columns[index], classes[index])
 
     if last in likely:
-        outdone = len(classes[last]) > 3 and unlikeness(last) == 2 > min(map(unlikeness, others))
+        is_amount = table.columns[last].measured and len(classes[last]) > 3 and unlikeness(last) == 2
+        outdone = is_amount and min(map(unlikeness, others)) < 2
         if not outdone and not (first in others and _first_stands_out(table, classes)):
             return [last]
         others.append(last)
