@@ -69,7 +69,7 @@ def giving_away(table: Table, label: int, features: Sequence[int]) -> list[int]:
         alike = examples[classes]
         values = {index: table.columns[index].values for index in copies}
         copies = [index for index in copies if np.array_equal(values[index][part], values[index][alike])]
-    copies = [index for index in copies if np.ptp(table.columns[index].values[examples])]
+    copies = [index for index in copies if len(set(values[index][examples])) > 1]
     spellings = set(zip(*(table.columns[index].values[examples].tolist() for index in copies), strict=True))
     return copies if len(spellings) == len(examples) <= len(rows) / 2 else []
 

@@ -72,4 +72,6 @@ def label_beside_pixels(table: Table, first: int, last: int) -> int | None:
 
 def _is_background(column: Column) -> bool:
     numbers = column.numbers
-    return column.numeric and bool((numbers == np.median(numbers)).mean() >= _BACKGROUND_SHARE)
+    return column.numeric and bool(
+        (numbers == np.quantile(numbers, 0.5, method="lower")).mean() >= _BACKGROUND_SHARE
+    )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_engine.base.numerals import MAX_MAGNITUDE
 from perceptron_engine.data.dataset import Floats
 
 from .table import Column, Table
@@ -16,7 +17,7 @@ def may_be_records(table: Table, index: int) -> bool:
     """The first column needs less evidence, since record numbers usually stand there."""
     column, is_first = table.columns[index], index == 0
     numbers = column.values[:: 1 + table.rows // _SAMPLE_ROWS]
-    numbers = numbers[~np.isnan(numbers)]
+    numbers = numbers[np.abs(numbers) <= MAX_MAGNITUDE]
     if len(numbers) < 4 or numbers.min() < 0 or numbers.min() == numbers.max():
         return False
     if (np.floor(numbers) < numbers).any():
@@ -80,7 +81,7 @@ def _are_codes(numbers: Floats, is_first: bool, has_header: bool) -> bool:
 
 def _thin_out(numbers: Floats) -> bool:
     """Whether the numbers make a bell, where there are enough to tell."""
-    fifths = np.histogram(numbers, 5)[0]
+    fifths = np.histogram(numbers - numbers.min(), 5)[0]
     peak = int(fifths.argmax())
     slopes = np.diff(fifths)
     has_one_peak = 0 < peak < 4 and (slopes[:peak] >= 0).all() and (slopes[peak:] <= 0).all() and fifths.all()

@@ -15,7 +15,7 @@ from .reasons import TableReason, listed
 
 MAX_LABELS = 100
 MAX_MEGABYTES = 500
-_LONGEST_RUN_NAMED = 10
+_MOST_NAMED = 30
 
 Row = tuple[int, list[str]]
 """A line number from 1, and the texts of the cells."""
@@ -106,14 +106,16 @@ class Table:
     def question(
         self, reason: TableReason, option: str, columns: Sequence[int], **details: object
     ) -> Refusal:
-        """Names all the columns, with long runs of neighbours as ranges."""
+        """Names all the columns, with neighbours as ranges if there are many."""
         runs: list[list[str]] = []
         for index in sorted(columns):
             if index - 1 not in columns:
                 runs.append([])
             runs[-1].append(f"“{listed([self.columns[index].name])}”")
-        names = (f"{run[0]}–{run[-1]}" if len(run) > _LONGEST_RUN_NAMED else ", ".join(run) for run in runs)
-        return Refusal(reason, option, name=self.name, columns=", ".join(names), **details)
+        longest = _MOST_NAMED if len(columns) <= _MOST_NAMED else 2
+        names = [f"{run[0]}–{run[-1]}" if len(run) > longest else ", ".join(run) for run in runs]
+        shown = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"]
+        return Refusal(reason, option, name=self.name, columns=", ".join(shown), **details)
 
     def labels(self, column: int) -> list[str]:
         """The different values in a column, if they are few enough for a label. Numbers are spelt plainly."""

@@ -136,6 +136,11 @@ def test_a_label_in_the_middle_is_offered_with_every_other_candidate(header):
     assert guess.label == 1 and names in str(guess.questions[0])
 
 
+def test_many_candidates_are_named_as_a_range():
+    table = parse_table(lines([n % 10, *RANDOM.integers(0, 2, 40)] for n in range(ROWS)), "t")
+    assert "columns “1”–“41”." in str(suggest(table).questions[0])
+
+
 def one_hot(header="", classes=3, rows=range(12)):
     return parse_table(
         header + lines([*SIZES[n], *(int(n % classes == k) for k in range(classes))] for n in rows), "t"

@@ -25,7 +25,7 @@ from .picture_preview import PicturePreview
 from .state import TableImport, ignored_lines, skipped_rows
 
 _COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
-_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
+_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "cp949", "cp1252", "cp1250", "cp1251")
 
 
 def _column_names(table: Table) -> list[str]:
