@@ -68,20 +68,23 @@ def _are_codes(numbers: Floats, is_first: bool, has_header: bool) -> bool:
         return False
     if np.bincount((numbers % 10).astype(np.intp)).max() > 0.9 * len(numbers):  # Like 25000 or 24999.
         return False
-    if is_first and not has_header:
-        return True
     low, high = np.quantile(numbers, [0.05, 0.95]).tolist()
     shortest, longest = len(f"{low:.0f}"), len(f"{high:.0f}")
-    if shortest < longest:  # Amounts of such different sizes would start with many different digits.
-        return longest - shortest > 1 and len({f"{number:.0f}"[0] for number in numbers.tolist()}) <= 2
+    if longest - shortest > 1 and len({f"{number:.0f}"[0] for number in numbers.tolist()}) <= 2:
+        return True  # Amounts of such different sizes would start with many different digits.
+    if _thin_out(numbers):
+        return False
+    if is_first and not has_header:
+        return True
     is_rising = bool((np.diff(numbers) > 0).all())
     are_alike = high < 1.1 * low or shortest > 6 or (is_first and (shortest == 6 or is_rising))
-    return are_alike and not _thin_out(numbers)
+    return shortest == longest and are_alike
 
 
 def _thin_out(numbers: Floats) -> bool:
-    """Whether the numbers make a bell, where there are enough to tell."""
-    fifths = np.histogram(numbers - numbers.min(), 5)[0]
+    """Whether the numbers make a bell on a logarithmic scale, where there are enough to tell."""
+    sizes = np.log1p(numbers)
+    fifths = np.histogram(sizes - sizes.min(), 5)[0]
     peak = int(fifths.argmax())
     slopes = np.diff(fifths)
     has_one_peak = 0 < peak < 4 and (slopes[:peak] >= 0).all() and (slopes[peak:] <= 0).all() and fifths.all()

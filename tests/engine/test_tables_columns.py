@@ -64,6 +64,7 @@ MEASUREMENTS = {
     "shop prices": RANDOM.integers(900, 7000, ROWS) * 100 - 1,
     "pixel counts": RANDOM.normal(127_000, 20_000, ROWS).astype(int),
     "pascals": RANDOM.normal(101_325, 800, ROWS).astype(int),
+    "house prices": np.random.default_rng(1).lognormal(12.6, 0.5, ROWS).astype(int),
     "grey levels": RANDOM.integers(0, 256, ROWS),
     "calories": RANDOM.normal(2000, 20, ROWS).astype(int),
     "a grid": [row % 10 for row in range(ROWS)],
@@ -84,8 +85,6 @@ def test_record_numbers_and_dates_are_asked_about_wherever_they_stand(shape):
 @pytest.mark.parametrize("shape", MEASUREMENTS)
 def test_measurements_that_look_a_little_like_them_are_not(shape):
     for place, heading in PLACES:
-        if (place, heading) == (0, "") and shape in ("pixel counts", "pascals"):
-            continue  # Long numbers that stand first with no header are always in doubt.
         assert choose(with_column(MEASUREMENTS[shape], place, heading)).features == (0, 1, 2)
 
 
