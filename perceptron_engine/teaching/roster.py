@@ -10,14 +10,16 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.tables.cell_rows import Cells, parse_cells, read_cells
+from perceptron_engine.tables.cells import is_number as is_amount
 from perceptron_engine.tables.reading import DETECT
 from perceptron_engine.tables.table import ReadOptions, Row
 
 from .homework import MAX_STUDENTS, Student
-from .roster_headings import Heading, heading_of, is_footer, is_title
+from .roster_headings import Heading, heading_of, is_about_columns, is_footer, is_test_account, is_title
 
 _HEADER_ROWS = 20
 _LONGEST_TEXT = 200
+_NUMBER_HEADINGS = (Heading.NUMBER, Heading.OTHER_NUMBER)
 _SEXES = ("男", "女", "m", "f", "male", "female")
 _CODE = r"[A-Za-z]{0,4}[-/]?\d[0-9A-Za-z/_-]*"
 _NUMBER = re.compile(rf"{_CODE}|\d+\.0+|\d([.,]\d+)?[eE]\+\d+")
@@ -46,7 +48,7 @@ class RosterReason(Reason):
 class Roster(NamedTuple):
     students: tuple[Student, ...]
     left_out: tuple[str, ...] = ()
-    """The lines that were taken for titles or totals."""
+    """The lines that were taken for titles, totals or test accounts."""
     doubts: tuple[Refusal, ...] = ()
     """What the user should check."""
 
@@ -100,7 +102,14 @@ def _roster(cells: Cells, name: str) -> Roster:
     if (place := _header_place(rows)) is not None:
         header, body = rows[place][1], rows[place + 1 :]
     body = [(line, row) for line, row in body if row != header and not _is_total(row)]
-    entries = _entries(header, body)
+    entries = _entries(header, _below_notes(header, body))
+    if len(entries) > 1:
+        # A plain list of numbers and names may be an earlier set's, in which nobody's place may change.
+        entries = {
+            line: (number, student)
+            for line, (number, student) in entries.items()
+            if not is_test_account(student) or (number and len(header) == 2)
+        }
     if not entries:
         raise Refusal(RosterReason.EMPTY, name=name)
     if len(entries) > MAX_STUDENTS:
@@ -146,6 +155,19 @@ def _is_total(row: list[str]) -> bool:
     """A line of totals or signatures, which starts with such a word and has no student number."""
     has_number = any(_is_number(cell) and len(cell) > 4 and "-" not in cell for cell in row)
     return is_footer(next(filter(None, row), "")) and not has_number
+
+
+def _below_notes(header: list[str], body: list[Row]) -> list[Row]:
+    """Without a gradebook's rows about its columns. In any language, they lack all of a student's numbers."""
+    numbers = [at for at, cell in enumerate(header) if heading_of(cell) in _NUMBER_HEADINGS]
+    first = next((at for at, (_, row) in enumerate(body) if any(_cell(row, each) for each in numbers)), 0)
+
+    def is_note(place: int, row: list[str]) -> bool:
+        if place < first and len(numbers) > 1 and any(map(is_amount, row)):
+            return True
+        return is_about_columns(next(filter(None, row), ""))
+
+    return [(line, row) for place, (line, row) in enumerate(body) if not is_note(place, row)]
 
 
 def _is_number(cell: str) -> bool:

@@ -42,9 +42,12 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
-    r"(total|signature|printed|generated|exported|points possible)\b|(count|average|date)\s*(:|\d|$)|page \d"
+    r"(total|signature|printed|generated|exported)\b|(count|average|date)\s*(:|\d|$)|page \d"
     r"|合计|总计|总人数|人数|共\s*\d|.*签[名字]|(打印|导出)?(日期|时间)|备注|制表",
     re.IGNORECASE,
+)
+_TEST_ACCOUNT = re.compile(
+    r"student,? test|test,? student|.*_previewuser\b.*|(学生,? ?测试|测试,? ?学生)", re.IGNORECASE
 )
 
 
@@ -60,6 +63,16 @@ def heading_of(cell: str) -> Heading | None:
 
 def is_title(text: str) -> bool:
     return bool(_TITLE.search(text))
+
+
+def is_test_account(name: str) -> bool:
+    """What Canvas and Blackboard add when a teacher views the course as a student."""
+    return bool(_TEST_ACCOUNT.fullmatch(name))
+
+
+def is_about_columns(text: str) -> bool:
+    """A cell of the rows that a gradebook has under its header."""
+    return text.casefold() in ("points possible", "manual posting", "muted")
 
 
 def is_footer(text: str) -> bool:

@@ -176,3 +176,39 @@ def test_a_listing_reads_as_the_same_students(headings):
     names = ['Student "A"', "B, Student", "<b>C</b>", "=1+1", "", "Name", "Page D"]
     students = (*(Student(id=f"0{n}", name=name) for n, name in enumerate(names)), Student(id="user"))
     assert parse_roster(roster_text(students, *headings)).students == students
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        ["    Points Possible,,,,,10.00,(read only)"],
+        [",,,,,Manual Posting,", "    Points Possible,,,,,100.00,(read only)"],
+        [",,,,,Muted,", "Points Possible,,,,,,"],
+        ["    Mögliche Punkte,,,,,10.00,(schreibgeschützt)"],
+    ],
+)
+@pytest.mark.parametrize("number", ["{id}", ""])
+def test_a_gradebooks_own_rows_are_left_out(notes, number):
+    header = "Student,ID,SIS User ID,SIS Login ID,Section,HW3 (771),Current Score"
+    rows = lines("{name},4821{n}," + number + ",user{n},Section 1,9.50,95.00")
+    test_student = '"Student, Test",48299,,5f0c9a1be3d24,Section 1,,'
+    roster = parse_roster("\n".join([header, *notes, rows + test_student]))
+    assert pairs(roster) == [(id if number else f"4821{n}", name) for n, (id, name) in enumerate(BOTH, 1)]
+    assert len(roster.left_out) == len(notes) + 1 and roster.left_out[-1].startswith("Student, Test")
+
+
+def test_a_gradebooks_own_rows_are_left_out_of_a_column_of_names():
+    roster = parse_roster("Student\n    Points Possible\n" + lines("{name}") + "Test Student\n")
+    assert (pairs(roster), roster.left_out) == (NAMES, ("Points Possible", "Test Student"))
+
+
+def test_a_preview_user_is_left_out():
+    rows = lines("{last},Student,user{n},{id}") + "Teacher_PreviewUser,A,teacher_previewuser,\n"
+    roster = parse_roster("Last Name,First Name,Username,Student ID\n" + rows)
+    assert [student.id for student in roster.students] == [id for id, _ in BOTH] and len(roster.left_out) == 1
+
+
+def test_an_earlier_sets_listing_keeps_everybodys_place():
+    names = ("Points Possible", "Student A", "Student, Test")
+    students = tuple(Student(id=str(place), name=name) for place, name in enumerate(names, 1))
+    assert parse_roster(roster_text(students, "Student no.", "Student name")).students == students
