@@ -33,6 +33,22 @@ def is_wrong(w, x, y, settings):
     return {"mistake": 0, "negative": -1, "positive": 1}[settings.tie] != y
 
 
+def naive_step(settings, epoch):
+    eta = settings.eta
+    if settings.eta_final is not None:
+        eta += (settings.eta_final - eta) * min(1, Fraction(epoch, settings.eta_epochs - 1))
+    is_haykins_batch = (getattr(settings, "form", ""), settings.notation) == ("batch", "haykin")
+    return 2 * eta if settings.doubled and not is_haykins_batch else eta
+
+
+def naive_scan(settings, count, epoch):
+    if settings.order == "listed" and epoch == 0:
+        return [point - 1 for point in settings.listed]
+    if settings.order in ("shuffle", "random-mistake"):
+        return Schedule(settings, count).scan(epoch).tolist()
+    return list(range(count))
+
+
 def naive_run(dataset, settings):
     """Returns the stop, the epochs, and (points, updated, weights with b last) for each visit."""
     rows, labels = rows_of(dataset, settings), dataset.labels.tolist()
@@ -40,15 +56,7 @@ def naive_run(dataset, settings):
     w = [*settings.w0, *[0] * (len(rows[0]) - 1 - len(settings.w0)), settings.b0]
     visits, seen = [], [] if settings.order == "listed" else [w]
     for epoch in range(settings.max_epochs):
-        eta = settings.eta
-        if settings.eta_final is not None:
-            eta += (settings.eta_final - eta) * min(1, Fraction(epoch, settings.eta_epochs - 1))
-        eta *= 2 if settings.doubled and (settings.form, settings.notation) != ("batch", "haykin") else 1
-        scan = everyone
-        if settings.order == "listed" and epoch == 0:
-            scan = [point - 1 for point in settings.listed]
-        elif settings.order in ("shuffle", "random-mistake"):
-            scan = Schedule(settings, len(rows)).scan(epoch).tolist()
+        eta, scan = naive_step(settings, epoch), naive_scan(settings, len(rows), epoch)
         changed = False
         for group in [scan] if settings.form == "batch" else [[i] for i in scan]:
             wrong = [i for i in group if is_wrong(w, rows[i], labels[i], settings)]
@@ -68,3 +76,53 @@ def naive_run(dataset, settings):
         seen.append(w)
     solved = not any(is_wrong(w, x, y, settings) for x, y in zip(rows, labels, strict=True))
     return "converged" if solved else "limit", settings.max_epochs, visits
+
+
+def naive_solution(homework, student, random=None):
+    """A row for each update: the points, and the values by heading. With `random`, any mistake comes next."""
+    settings, names = homework.settings, homework.class_names if any(homework.class_names) else [""]
+    rows, count = rows_of(homework.dataset(student), settings), len(student.points)
+    labels = [
+        [y] if names == [""] else [1 if y == c else -1 for c in range(len(names))] for *_, y in student.points
+    ]
+    degree, is_argmax = getattr(settings, "degree", None), getattr(settings, "multiclass", "") == "argmax"
+    form = "dual" if degree else getattr(settings, "form", "primal")
+    start = [*settings.w0, *[0] * (len(rows[0]) - 1 - len(settings.w0)), settings.b0]
+    units, alpha, solution = [start] * len(names), [0] * count, []
+
+    def signs(i):
+        if degree:
+            kernel = [(dot(x[:-1], rows[i][:-1]) + settings.offset) ** degree + x[-1] for x in rows]
+            signed = [a * y for a, (y,) in zip(alpha, labels, strict=True)]
+            return [labels[i][0] * is_wrong(signed, kernel, labels[i][0], settings)]
+        if is_argmax:
+            scores = [dot(w, rows[i]) for w in units]
+            return [(y > 0) - (c == scores.index(max(scores))) for c, y in enumerate(labels[i])]
+        return [y * is_wrong(w, rows[i], y, settings) for w, y in zip(units, labels[i], strict=True)]
+
+    def correct(points, epoch):
+        for i, by_unit in [(i, signs(i)) for i in points]:
+            eta = naive_step(settings, epoch) if not is_argmax else settings.eta
+            if getattr(settings, "absolute", False):
+                eta = abs(dot(units[0], rows[i])) // dot(rows[i], rows[i]) + 1
+            alpha[i] += eta
+            for c, sign in enumerate(by_unit):
+                units[c] = [a + eta * sign * b for a, b in zip(units[c], rows[i], strict=True)]
+        values = {f"alpha{i + 1}": value for i, value in enumerate(alpha)}
+        for name, (*w, b) in zip(names, units, strict=True):
+            of = f"[{name}]" if name else ""
+            values |= {f"w{n}{of}": value for n, value in enumerate(w, 1)} | {f"b{of}": b}
+        solution.append((" ".join(str(i + 1) for i in points), values))
+
+    epoch = 0
+    while mistakes := [i for i in range(count) if any(signs(i))]:
+        if form == "batch" or random:
+            correct(mistakes if form == "batch" else [random.choice(mistakes)], epoch)
+        else:
+            for i in naive_scan(settings, count, epoch):
+                if any(signs(i)):
+                    correct([i], epoch)
+                    if settings.order in ("first-mistake", "random-mistake"):
+                        break
+        epoch += 1
+    return solution

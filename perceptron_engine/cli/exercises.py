@@ -16,7 +16,7 @@ from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_o
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.tables import ReadOptions
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, set_homework
+from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
 from perceptron_engine.teaching.roster import Roster, numbered, read_roster
 
 from .common import Answer, add_parameters, parsed
@@ -40,9 +40,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", help="of the roster, such as big5 (default: detected)")
     add("--points", help="in each exercise, 3 to 8 (default: 4)")
     add("--updates", help="that each exercise takes, 1 to 20 (default: 4)")
-    add("--seed", help="the same seed gives the same exercises, and the same random order (default: 1)")
+    add("--seed", help="the same seed gives the same exercises (default: a fresh one, which is printed)")
     add("--classes", metavar="N", help="with --multiclass: 2 to 4 (default: 3)")
-    add("--any-order", action="store_true", help="in marking, accept the mistakes in any order")
+    add("--any-order", action="store_true", help="let students correct the mistakes in any order")
     add("--out", type=Path, metavar="FOLDER", help="write the tables and the set's file into this new folder")
     add("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
     add("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
@@ -53,15 +53,14 @@ def _plan(options: argparse.Namespace) -> Homework:
     sizes = parsed(options, dict.fromkeys(("points", "updates", "seed", "classes"), parse_whole))
     values = {name: getattr(options, name) for name in ("learner", "book", *_rule_options())}
     settings = configured(Perceptron(), {name: value for name, value in values.items() if value is not None})
-    if settings.order.is_random:
-        settings = settings.but(seed=sizes.get("seed", 1))
-    class_names = class_names_for(settings)
+    seed, class_names = sizes.pop("seed", None), class_names_for(settings)
     if (classes := sizes.pop("classes", None)) is not None:
         if not settings.takes_several_classes:
             raise Refusal(ExercisesReason.NEEDS_MULTICLASS, "classes")
         require_range("classes", classes, 2, len(CLASS_NAMES))
         class_names = CLASS_NAMES[:classes]
-    return Homework(settings=settings, any_order=options.any_order, class_names=class_names, **sizes)
+    plan = Homework(settings=settings, any_order=options.any_order, class_names=class_names, **sizes)
+    return seeded(plan, seed)
 
 
 def _roster(options: argparse.Namespace) -> Roster:
@@ -95,6 +94,7 @@ def _lines(homework: Homework, folder: Path | None) -> Iterator[str]:
         f"Exercises: {len(homework.students):,}. Each has {homework.points} points. "
         f"Updates: {homework.updates}. Visits: {homework.visits}."
     )
+    yield f"Seed: {homework.seed}. It gives these exercises and their keys again, so keep it from students."
     if folder:
         yield f"The tables and the set's file are in {folder}."
         return

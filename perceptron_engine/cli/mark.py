@@ -10,6 +10,7 @@ from perceptron_engine.formats.marks import results_csv
 from perceptron_engine.formats.plain_text import aligned
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_engine.learners.registry import all_options, configured
+from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.marking.checking import Mark
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.reasons import AnswerReason
@@ -22,7 +23,7 @@ from perceptron_engine.teaching.marking.report import (
     tally,
 )
 from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
-from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, verdict
+from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked, verdict
 
 from .common import Answer, read_source
 from .train import add_set_up_options, csv_lines
@@ -47,7 +48,8 @@ def _marker(options: argparse.Namespace) -> Marker:
     if not homework or not homework.students:
         if options.student:
             raise Refusal(AnswerReason.NO_SET, "student")
-        return Marker(source.settings, source.dataset, is_order_given)
+        is_order_set = is_order_given or source.settings.order is not Order.CYCLIC
+        return Marker(source.settings, source.dataset, is_order_set)
     values = {name: getattr(options, name) for name in ("learner", "book", *all_options())}
     settings = configured(
         homework.settings, {name: value for name, value in values.items() if value is not None}
@@ -66,6 +68,7 @@ def _mark_lines(result: Result, mark: Mark) -> Iterator[str]:
     yield from (line.rstrip() for line in aligned(step_table(mark)))
     yield ""
     yield from filter(None, (str(verdict(mark)), first_cause(mark), joined(sequel(mark))))
+    yield from map(str, unmarked(mark))
 
 
 def _class_lines(results: list[Result]) -> Iterator[str]:

@@ -10,10 +10,10 @@ from perceptron_engine.base.numerals import as_whole, require_range
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.homework_files import label_text, table_files, write_folder
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, set_homework
+from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
 from perceptron_engine.teaching.marking.report import remarks
 from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
-from perceptron_engine.teaching.marking.words import first_cause, joined, sequel
+from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked
 from perceptron_engine.teaching.roster import numbered, read_roster
 
 from .arguments import SET_UP, as_flag, learner_from, naming_refusals, wrong_value
@@ -34,6 +34,8 @@ class Marked(NamedTuple):
     id: str
     name: str
     file: str
+    unread: str | None = None
+    """Says which lines or sheets hold numbers that were not marked."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,13 @@ class Exercises(Sequence[Exercise]):
         return self._exercise(self._homework.students[index])
 
     def __repr__(self) -> str:
-        return (
-            f"Exercises(count={len(self)}, points={self._homework.points}, updates={self._homework.updates})"
-        )
+        points, updates = self._homework.points, self._homework.updates
+        return f"Exercises(count={len(self)}, points={points}, updates={updates}, seed={self.seed})"
+
+    @property
+    def seed(self) -> int:
+        """It gives these exercises again, and so their keys."""
+        return self._homework.seed
 
     def _exercise(self, student: Student) -> Exercise:
         homework, settings = self._homework, self._homework.settings
@@ -90,23 +96,23 @@ def exercises(
     roster: str | os.PathLike[str] | None = None,
     points: int = 4,
     updates: int = 4,
-    seed: int = 1,
+    seed: int | None = None,
     classes: int | None = None,
     any_order: bool = False,
     **options: Any,
 ) -> Exercises:
     """Different problems of equal work: `count` of them, or one for each student in the file `roster`.
 
+    With no `seed`, a fresh one is drawn.
+
     >>> [exercise.key.updates for exercise in exercises(3, updates=5)]
     [5, 5, 5]
     """
     if (count is None) == (roster is None):
         raise wrong_value("count", count, "Give either a count or a roster.")
-    sizes = {"points": points, "updates": updates, "seed": seed}
-    with naming_refusals({**options, **sizes, "count": count, "classes": classes}):
+    sizes = {"points": points, "updates": updates}
+    with naming_refusals({**options, **sizes, "seed": seed, "count": count, "classes": classes}):
         settings = learner_from(options, SET_UP)
-        if settings.order.is_random:
-            settings = settings.but(seed=seed)
         names = class_names_for(settings)
         if classes is not None:
             if not settings.takes_several_classes:
@@ -115,6 +121,7 @@ def exercises(
             names = CLASS_NAMES[: as_whole(classes)]
         plan = Homework(settings=settings, any_order=as_flag("any_order", any_order), class_names=names)
         plan = plan.but(**{name: as_whole(size) for name, size in sizes.items()})
+        plan = seeded(plan, None if seed is None else as_whole(seed))
         listed = numbered(as_whole(count)) if roster is None else read_roster(Path(roster))
         return Exercises(set_homework(plan, listed.students))
 
@@ -164,9 +171,9 @@ def _marked(result: Result) -> Marked:
     whose = (result.outcome.value, result.id, result.name, result.file)
     if result.mark is None:
         return Marked(None, None, None, joined(remarks(result)) or None, (), *whose)
-    step = result.mark.first_wrong
+    step, unread = result.mark.first_wrong, joined(unmarked(result.mark)) or None
     if step is None or step.slip is None:
-        return Marked(True, None, None, None, (), *whose)
+        return Marked(True, None, None, None, (), *whose, unread)
     reason = f"{first_cause(result.mark)} {joined(sequel(result.mark))}".strip()
     later = tuple(each.number for each in result.mark.later_wrong)
-    return Marked(False, step.number, step.slip.kind.value, reason, later, *whose)
+    return Marked(False, step.number, step.slip.kind.value, reason, later, *whose, unread)

@@ -37,6 +37,12 @@ def why_not_by_hand(settings: Learner) -> Reason | None:
     return HandReason.ON_FLOATS
 
 
+def needs_an_order(settings: Learner) -> bool:
+    """Whether a student cannot choose among the mistakes: the rule takes them all, or counts epochs."""
+    counts_epochs = settings.rate_varies or bool(settings.passes or settings.max_epochs)
+    return counts_epochs or not settings.visits_one_point
+
+
 class HandForm:
     """The primal form: one w and one b. It also serves absolute correction and the batch rule."""
 
@@ -58,6 +64,10 @@ class HandForm:
     def state_of(self, run: AnyRun, updates: int) -> State:
         """What a student should have after this many of the run's updates."""
         return tuple(Weights(tuple(part.vector("w")), part.b) for part in run.model(updates).parameters())
+
+    def weights(self, state: State) -> Weights:
+        """w and b, where there is one unit."""
+        return state[0]
 
     def x(self, point: int) -> Vector:
         if point not in self._rows:
@@ -142,6 +152,13 @@ class DualForm(HandForm):
                 entry = (entry + self.settings.offset) ** self.settings.degree
             self._entries[i, j] = entry
         return self._entries[i, j]
+
+    def weights(self, state: State) -> Weights:
+        """w = Σ αᵢyᵢxᵢ, and b. It means nothing under a kernel."""
+        ((alpha, b),) = state
+        signed = [value * self.labels(point)[0] for point, value in enumerate(alpha)]
+        features = zip(*map(self.x, range(self.count)), strict=True)
+        return Weights(tuple(rules.dot(signed, feature) for feature in features), b)
 
     def scores(self, state: State, point: int) -> tuple[Fraction, ...]:
         ((alpha, b),) = state

@@ -10,6 +10,8 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.training import train
 
+from .hand_forms import needs_an_order
+
 MAX_STUDENTS = 2_000
 POINT_LIMITS = (3, 8)
 UPDATE_LIMITS = (1, 20)
@@ -68,6 +70,11 @@ class Homework(Record, frozen=True, kw_only=True):
             ]
             if len(fit) != self.points or not all(fit):
                 raise Refusal(HomeworkReason.DAMAGED, id=student.id)
+
+    @property
+    def takes_any_order(self) -> bool:
+        """What the sheets say and marking accepts. If true, the rule's own order only gives the key."""
+        return self.any_order and not needs_an_order(self.settings)
 
     def dataset(self, student: Student) -> Dataset:
         return dataset_of(student.points, self.class_names)

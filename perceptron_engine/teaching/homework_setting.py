@@ -1,5 +1,6 @@
 """Finds a different problem of equal work for each student."""
 
+import secrets
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice
@@ -10,10 +11,10 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.run import Learner, Stop
-from perceptron_engine.runs.settings import Book
+from perceptron_engine.runs.settings import MAX_SEED, Book
 from perceptron_engine.training import train
 
-from .hand_forms import hand_form, why_not_by_hand
+from .hand_forms import hand_form, needs_an_order, why_not_by_hand
 from .homework import MAX_STUDENTS, Homework, Rows, Student, dataset_of
 from .homework_sieve import Sieve
 from .longest_order import every_order_takes
@@ -21,6 +22,7 @@ from .longest_order import every_order_takes
 CLASS_NAMES = ("A", "B", "C", "D")
 ROWS_ON_A_PAGE = 12
 """The first page of a worksheet has room for at least this many updates."""
+_FRESH_SEEDS = range(10**9, MAX_SEED + 1)
 _PILOT = 200
 """The commonest amount of work among this many problems becomes the set's."""
 _PATIENCE = 60
@@ -60,13 +62,28 @@ def exercise_rule(settings: Learner) -> Learner:
 
 
 def can_take_any_order(settings: Learner) -> bool:
-    """The batch rule has no order, and a falling rate needs its epochs counted."""
-    return settings.visits_one_point and not settings.rate_varies
+    return not needs_an_order(exercise_rule(settings))
+
+
+def fresh_seed() -> int:
+    """For a set whose keys nobody else can print."""
+    return _FRESH_SEEDS[secrets.randbelow(len(_FRESH_SEEDS))]
+
+
+def seeded(plan: Homework, seed: int | None) -> Homework:
+    """With this seed, or a fresh one.
+
+    A short seed also draws a random order. A fresh one never does, since practice files hold the order's.
+    """
+    plan = plan.but(seed=fresh_seed() if seed is None else seed)
+    if plan.settings.order.is_random and plan.seed not in _FRESH_SEEDS:
+        return plan.but(settings=plan.settings.but(seed=plan.seed))
+    return plan
 
 
 def longest_order(plan: Homework) -> int | None:
     """With any order: the most updates that one may take. They fill one page, or two if the key must."""
-    if not plan.any_order:
+    if not plan.takes_any_order:
         return None
     return ROWS_ON_A_PAGE if plan.updates < ROWS_ON_A_PAGE else 2 * ROWS_ON_A_PAGE
 

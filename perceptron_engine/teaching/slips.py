@@ -72,6 +72,7 @@ class Slip(Reason):
     ROUNDED = "Very close. Give it exactly, as a full decimal or a fraction like 1/3."
     CHECK_W = "Check {w}: work out each of its numbers in turn."
     CHECK_B = "{w} is right. Check {b} again."
+    WRITTEN_OUT = "The step is right, but the values that are written out beside or under it are not."
     OUT_OF_ORDER = "This point is a mistake, but in the order that was set it does not come next."
     ROW_LEFT_OUT = "A row seems to be left out: these values are right for the update after it."
     TOO_SOON = "The work stops too soon: a point is still a mistake."
@@ -95,7 +96,7 @@ _KINDS = {
     Kind.UNIT: (Slip.ONE_UNIT_ONLY, Slip.EXTRA_UNIT),
     Kind.SUM: (Slip.POINT_LEFT_OUT, Slip.EXTRA_POINT, Slip.ONE_AT_A_TIME, Slip.MEAN_FOR_SUM),
     Kind.ROUNDING: (Slip.ROUNDED,),
-    Kind.ARITHMETIC: (Slip.CHECK_W, Slip.CHECK_B),
+    Kind.ARITHMETIC: (Slip.CHECK_W, Slip.CHECK_B, Slip.WRITTEN_OUT),
     Kind.ORDER: (Slip.OUT_OF_ORDER,),
     Kind.ROW: (Slip.ROW_LEFT_OUT,),
     Kind.TOO_SOON: (Slip.TOO_SOON,),

@@ -1,5 +1,6 @@
 import csv
 import threading
+from random import Random
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -9,12 +10,16 @@ from PySide6.QtWidgets import QApplication
 
 from answer_tables import key_rows, text_of
 from driver import LEFT
+from naive import naive_solution
 from perceptron_app.controls.activity import Activity
 from perceptron_app.features.marking.dialog import MarkDialog
+from perceptron_app.features.sheets.paper import papers_of
 from perceptron_engine.formats.homework_files import table_files, write_folder
+from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import set_homework
 from perceptron_engine.teaching.marking import results
+from perceptron_engine.teaching.roster import numbered
 
 SLIPPED = "point\tw\tb\nx1\t(3, 3)\t1\nx3\t(2, 2)\t1\nx3\t(1, 1)\t0\n"
 
@@ -83,6 +88,26 @@ def test_the_order_can_be_required(lab):
     assert dialog.work.verdict.text() == "Step 2 is missing."
     lab.choose(dialog.order, "The rule’s own order")
     assert "x₁ comes next." in dialog.work.cause.text()
+
+
+@pytest.mark.parametrize("any_order", [True, False])
+@pytest.mark.parametrize("order", ["first-mistake", "shuffle"])
+def test_a_set_is_marked_in_the_order_of_its_sheets(lab, tmp_path, order, any_order):
+    plan = Homework(settings=Perceptron(order=order), any_order=any_order)
+    homework = set_homework(plan, numbered(8).students)
+    assert {paper.takes_any_order for paper in papers_of(homework)} == {any_order}
+    write_folder(tmp_path / "set", table_files(homework))
+    lab.keys("Ctrl+O")
+    lab.answer_file_dialog(tmp_path / "set" / "for the teacher" / "set.perceptron")
+    lines, random = ["student,point,w1,w2,b"], Random(1)
+    for student in homework.students:
+        rows = naive_solution(homework, student, random)
+        lines += ["{},{},{w1},{w2},{b}".format(student.id, point, **values) for point, values in rows]
+    dialog = opened(lab)
+    paste(lab, "\n".join([*lines, "# 1,9,9,9"]))
+    assert (dialog.tally.text() == "correct 8") == any_order
+    assert texts(dialog.list)[0][-1].endswith("part unmarked")
+    assert f"not marked: {len(lines) + 1}." in dialog.work.cause.text()
 
 
 def test_a_file_that_cannot_be_read_says_why(lab, tmp_path):

@@ -109,19 +109,20 @@ def test_the_frame_of_a_key_is_the_answer_table(name, book):
 
 
 @pytest.mark.parametrize(
-    ("options", "is_fixed", "words"),
+    ("options", "takes_any_order", "words"),
     [
-        ({}, True, "go on to the next point"),
-        ({}, False, "any one point that is a mistake"),
-        ({"order": Order.FIRST_MISTAKE}, True, "begin a new pass at point 1"),
-        ({"order": Order.LISTED, "listed": (3, 3, 2)}, True, "points 3, 3, 2"),
-        ({"order": Order.SHUFFLE}, True, "the next of these orders"),
+        ({}, False, "go on to the next point"),
+        ({}, True, "any one point that is a mistake"),
+        ({"order": Order.FIRST_MISTAKE}, True, "any one point that is a mistake"),
+        ({"order": Order.FIRST_MISTAKE}, False, "begin a new pass at point 1"),
+        ({"order": Order.LISTED, "listed": (3, 3, 2)}, False, "points 3, 3, 2"),
+        ({"order": Order.SHUFFLE}, False, "the next of these orders"),
         ({"passes": 2}, False, "after 2 passes"),
-        ({"tie": "negative"}, True, "exactly 0 gives the output"),
+        ({"tie": "negative"}, False, "exactly 0 gives the output"),
     ],
 )
-def test_the_task_says_how_to_work(options, is_fixed, words):
-    paper = Paper(Perceptron(**options).train(EXAMPLE), is_order_fixed=is_fixed)
+def test_the_task_says_how_to_work(options, takes_any_order, words):
+    paper = Paper(Perceptron(**options).train(EXAMPLE), takes_any_order=takes_any_order)
     assert words in task(paper, paper.form())
 
 
@@ -150,8 +151,8 @@ def test_a_free_order_gets_rows_for_its_long_orders():
     run = Perceptron().train(AND)
     assert not has_order_longer_than(hand_form(Perceptron(), QUICK), 1)
     assert has_order_longer_than(hand_form(Perceptron(), EXAMPLE), 10)
-    assert Layout(Paper(run, is_order_fixed=False), False).page_count() == 2
-    assert Layout(Paper(Perceptron().train(QUICK), is_order_fixed=False), False).page_count() == 1
+    assert Layout(Paper(run, takes_any_order=True), False).page_count() == 2
+    assert Layout(Paper(Perceptron().train(QUICK), takes_any_order=True), False).page_count() == 1
 
 
 @needs_poppler

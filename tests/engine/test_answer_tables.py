@@ -1,6 +1,7 @@
 """Answers as students type, paste and save them."""
 
 import datetime
+import re
 
 import pytest
 from openpyxl import Workbook
@@ -43,6 +44,33 @@ STYLES = [
     ("sep=;\npoint;new w1;new w2;new b;notes", "{p};{w};{w};{b};fine, I think"),
     ("# point w1 w2 b", "{p}.000000000000000000e+00 {w}.0 {w}.0 {b}.0"),
     (",,,\n,point,w1,w2,b", ",{p},{w},{w},{b},,"),
+    ("step,point,w1,w2,b,note", "Step {k},{p},{w},{w},{b},Done."),
+    ("step,point,w1,w2,b", "Step {k},{p},{w},{w},{b},That is all."),
+    ("step,score,test,point,w1,w2,b", "{k},0,yes,{p},{w},{w},{b},Done."),
+    ("步骤,点,w1,w2,b,备注", "第{k}步,x{p},{w},{w},{b},完成。"),
+    ("step point w1 w2 b", "Step {k} x{p} {w} {w} {b}"),
+    ("step,point,w1,w2,b", "next,{p},{w},{w},{b}."),
+    ("", "Step {k},{p},{w},{w},{b},Done."),
+    ("", "Step {k}: x{p} ({w}, {w}) {b}"),
+    ("", "Step {k}: x{p}, w = ({w}, {w}), b = {b}"),
+    ("Ann Lee, 20260001", "{p},{w},{w},{b}"),
+    ("20260001, Ann Lee", "{p},{w},{w},{b}"),
+    ("", "{k}. x{p} {w} {w} {b}"),
+    ("", "{p},{w},{w},{b},wrong so update"),
+    ("point,w1,w2,b", "{p},({w}),({w}),({b})"),
+    ("point,w1,w2,b", "({p}),[{w}],[{w}],[{b}]"),
+    ("", "{p},({w}),({w}),({b})"),
+    ("point,w", "{p},({b}, {w}, {w})"),
+    ('point,"(b, w1, w2)"', "{p},({b}, {w}, {w})"),
+    ("point,ŵ", "{p},[{w} {w} {b}]"),
+    ("point,w1,w2,w3", "{p},{b},{w},{w}"),
+    ("point,w1,w2,w3", "{p},{w},{w},{b}"),
+    ("", "{p},{b},{w},{w}"),
+    ("", "x{p}: w = ({b}, {w}, {w})"),
+    ("point;w1;w2;b", "{p};{w} + 0 = {w};{w};{b} (new)"),
+    ("point;w;b", "{p};(0, 0) + ({w}, {w}) = ({w}, {w});{b} ✓"),
+    ("point;w;b", "{p};w = (0, 0) + ({w}, {w}) = ({w}, {w});b = {b}"),
+    ("\\begin{tabular}{cccc}\npoint&w1&w2&b\\\\ \\hline", "{p}&{w}&{w}&{b}\\\\ \\hline"),
 ]
 
 
@@ -120,8 +148,14 @@ def test_rows_for_visits_with_no_mistake(unchanged):
     assert (missed.number, missed.line, missed.slip) == (2, 4, Slip.SIGN_IN_TEST)
 
 
-def test_a_spreadsheets_brackets_mean_minus():
-    assert slips_of(mark_of("point,w1,w2,b\n3,(1),(-1),1-\n")) == [(2, Slip.TOO_SOON)]
+def test_brackets_mean_minus_only_in_a_table_that_has_no_other_minus():
+    header = "point,w1,w2,b\n"
+    accounts = re.sub(r"-(\d)", r"(\1)", written("point,w1,w2,b", "{p},{w},{w},{b}"))
+    assert slips_of(mark_of(accounts)) == []
+    assert slips_of(mark_of(accounts.replace("(3)", "(4)"))) == [(7, Slip.CHECK_B)]
+    assert slips_of(mark_of(accounts.replace("(3)", "-3")))[0][0] == 3
+    assert slips_of(mark_of(header + "3,(1),(1),(1)\n"))[0] == (1, Slip.WRONG_SIGN)
+    assert slips_of(mark_of(header + "3,(-1),-1,1-\n")) == [(2, Slip.TOO_SOON)]
 
 
 def test_the_printed_key_with_its_two_rows_of_headings():

@@ -107,8 +107,8 @@ def test_a_folder_as_it_is_downloaded(tmp_path):
     header = "student,point,w1,w2,b\n"
     files = {
         "1.csv": key_text(homework, 1),
-        "hw2_11.txt": key_text(homework, 11),
-        "12_508113_assignsubmission_file_/answers.csv": key_text(homework, 12, 2),
+        "hw2_student11.txt": key_text(homework, 11),
+        "Student 12_508113_assignsubmission_file_/answers.csv": key_text(homework, 12, 2),
         "3.csv": key_text(homework, 3),
         "3 (1).csv": key_text(homework, 3),
         "4.csv": key_text(homework, 4),

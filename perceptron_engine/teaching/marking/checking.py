@@ -10,12 +10,22 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.teaching.hand_forms import HandForm, State, hand_form
-from perceptron_engine.teaching.slips import Kind, Slip, is_rounded, slip_in_correction, slip_in_test
+from perceptron_engine.teaching.hand_forms import HandForm, State, hand_form, needs_an_order
+from perceptron_engine.teaching.slips import (
+    Kind,
+    Slip,
+    is_rounded,
+    is_rounding_of,
+    slip_in_correction,
+    slip_in_test,
+)
 
-from .answers import Answer, AnswerTable, read_answers
+from .answer_table import AnswerTable
+from .answers import Answers, read_answers, readings
+from .digits import is_decimal, stands_for, value_meant
 from .reasons import MAX_FEATURES, MAX_POINTS, AnswerReason
-from .turns import Turn, Turns, needs_its_order
+from .turns import Turn, Turns
+from .values import Answer
 
 _ROUNDING_DRIFT = Fraction(1, 20)
 _MOST_ROWS_TRIED = 30
@@ -43,6 +53,9 @@ class MarkedStep(NamedTuple):
 class Mark:
     form: HandForm
     steps: tuple[MarkedStep, ...]
+    unread_lines: tuple[int, ...] = ()
+    """They hold numbers that are not marked."""
+    unread_sheets: tuple[int, ...] = ()
 
     @property
     def wrong_steps(self) -> list[MarkedStep]:
@@ -72,18 +85,25 @@ def markable_form(settings: Learner, dataset: Dataset) -> HandForm:
 def mark_table(
     table: AnswerTable, form: HandForm, is_order_set: bool, progress: Progress = unwatched
 ) -> Mark:
-    """Where a book writes b first and no heading says where it is, the reading with fewer slips holds."""
-    notation, marks = form.notation, list[Mark]()
-    may_be_first = form.settings.bias and (notation.is_augmented or notation.symbols.b == "w₀")
-    places = (True, False) if notation.is_augmented and not form.is_dual else (False, True)
-    for is_bias_first in places if may_be_first else (False,):
-        answers = read_answers(table, form, is_bias_first)
-        marks.append(_Follower(form, is_order_set, table.name).mark(answers, progress))
+    """Where the table can be read in several ways, the one with most right steps holds."""
+    tried, marks = list[Answers](), list[Mark]()
+    for way in readings(table, form):
+        try:
+            answers = read_answers(table, form, way)
+            if answers in tried:
+                continue
+            tried.append(answers)
+            steps = _Follower(form, is_order_set, table.name).steps(answers.rows, progress)
+        except Refusal:
+            if marks:
+                continue
+            raise
+        marks.append(Mark(form, steps, answers.unread_lines, table.unread_sheets))
         if not marks[-1].first_wrong:
-            break
-        if _is_right_from_zero(answers, form, is_order_set, progress):
-            raise Refusal(AnswerReason.FROM_ZERO, name=table.name, count=form.count)
-    return min(marks, key=lambda mark: len(mark.wrong_steps))
+            return marks[-1]
+    if any(_is_right_from_zero(answers.rows, form, is_order_set, progress) for answers in tried):
+        raise Refusal(AnswerReason.FROM_ZERO, name=table.name, count=form.count)
+    return max(marks, key=lambda mark: len(mark.steps) - len(mark.wrong_steps))
 
 
 def _is_right_from_zero(
@@ -95,7 +115,7 @@ def _is_right_from_zero(
         return False
     moved = [replace(each, points=[(meant[0] + 1,) for meant in each.points]) for each in answers]
     try:
-        return not _Follower(form, is_order_set, "").mark(moved, progress).first_wrong
+        return not any(step.slip for step in _Follower(form, is_order_set, "").steps(moved, progress))
     except Refusal:
         return False
 
@@ -103,21 +123,26 @@ def _is_right_from_zero(
 class _Follower:
     def __init__(self, form: HandForm, is_order_set: bool, name: str) -> None:
         self._form, self._name, settings = form, name, form.settings
-        self._is_order_set = is_order_set or needs_its_order(settings)
+        self._is_order_set = is_order_set or needs_an_order(settings)
         self._turns = Turns(settings, form.count)
         self._last_epoch = settings.passes or settings.max_epochs
         self._state, self._earlier = form.start, list[State]()
         self._steps: list[MarkedStep] = []
         self._has_rounded = False
+        self._written: dict[tuple[int, int | None], Fraction] = {}
+        """Each value as the student last wrote it."""
 
-    def mark(self, answers: Sequence[Answer], progress: Progress) -> Mark:
+    def steps(self, answers: Sequence[Answer], progress: Progress) -> tuple[MarkedStep, ...]:
         has_wrong_start = False
         for done, answer in enumerate(answers):
             progress(done / len(answers))
-            given = answer.state_after(self._state)
+            given = self._state_meant(answer)
+            is_restated = True
             if answer.is_start:
                 has_wrong_start = given != self._state and not is_rounded(given, self._state)
                 self._state = given if has_wrong_start else self._state
+            elif answer.is_result and not (self._form.is_batch and self._due()):
+                is_restated = self._is_as_good_as(given, self._state)
             elif self._form.is_batch:
                 self._follow_sum(answer, given)
             elif answer.points:
@@ -126,11 +151,42 @@ class _Follower:
                 if answer.names_zero:
                     raise Refusal(AnswerReason.FROM_ZERO, name=self._name, count=self._form.count)
                 raise Refusal(AnswerReason.NO_POINT, name=self._name, line=answer.line)
+            if slip := self._slip_in_w_from_alpha(answer) if is_restated else Slip.WRITTEN_OUT:
+                has_wrong_start |= not self._steps
+                if self._steps and self._steps[-1].slip is None:
+                    self._steps[-1] = self._steps[-1]._replace(line=answer.line, slip=slip)
         if (turn := self._due()) and not self._has_come_round():
             self._record(None, None, self._move(turn), Slip.TOO_SOON)
         if has_wrong_start and self._steps:
             self._blame_the_start()
-        return Mark(self._form, tuple(self._steps))
+        return tuple(self._steps)
+
+    def _state_meant(self, answer: Answer) -> State:
+        """The row's values, with a calculator's digits taken for the numbers that they stand for."""
+        form, before, carried = self._form, self._state, dict(self._written)
+        self._written |= answer.values
+        if not any(map(is_decimal, (*answer.values.values(), *carried.values()))):
+            return answer.state_after(before)
+        named = range(form.count) if form.is_batch else answer.points[0] if answer.points else ()
+        points = [point for point in named if form.is_mistake(before, point)]
+        points = [] if answer.is_start or answer.is_result else points if form.is_batch else points[:1]
+        turn = self._turns.next(points.__contains__)
+        after = form.after(before, points, self._eta(turn)) if turn else before
+        rate, values = self._eta(turn) if turn else form.settings.eta, {}
+        for (unit, entry), written in answer.values.items():
+            old, new = (each[unit].b if entry is None else each[unit].w[entry] for each in (before, after))
+            values[unit, entry] = value_meant(written, old, new, carried.get((unit, entry), old), rate)
+        return replace(answer, values=values).state_after(before)
+
+    def _slip_in_w_from_alpha(self, answer: Answer) -> Slip | None:
+        """Judged from the student's own α."""
+        if not answer.w_from_alpha or self._has_rounded:
+            return None
+        (w, b), rate = self._form.weights(self._state), self._form.settings.eta
+        pairs = [(shown, b if at is None else w[at]) for at, shown in answer.w_from_alpha.items()]
+        if wrong := [pair for pair in pairs if not stands_for(*pair, rate)]:
+            return Slip.ROUNDED if all(is_rounding_of(*pair) for pair in wrong) else Slip.WRITTEN_OUT
+        return None
 
     def _blame_the_start(self) -> None:
         fresh = _Follower(self._form, self._is_order_set, self._name)

@@ -12,7 +12,16 @@ from perceptron_engine.tables.table import Row
 from perceptron_engine.teaching.answer_columns import answer_header, value_columns
 from perceptron_engine.teaching.hand_forms import HandForm
 
-from .cells import count_of_numbers, is_point_name, labelled_parts, plain_key, verdict_in
+from .cells import (
+    count_of_numbers,
+    is_point_name,
+    is_value,
+    labelled_parts,
+    plain_key,
+    says_nothing,
+    step_number,
+    verdict_in,
+)
 from .reasons import AnswerReason
 
 
@@ -50,10 +59,10 @@ _WORDS = {
     Holds.POINT: "point points i x p xi sample mistakes misclassifiedpoint 点 误分类点 误分点 样本 样本点",
     Holds.VERDICT: "mistake amistake wrong misclassified 误分类 是否误分类 误分类吗 是误分类点吗",
     Holds.CLASS: "class unit 类 类别",
-    Holds.W: "w weight weights 权值 权重 权值向量",
+    Holds.W: "w ŵ weight weights weightvector 权值 权重 权值向量",
     Holds.ALPHA: "alpha α",
     Holds.B: "b bias 偏置",
-    Holds.WEIGHTS: "weightsafterwards w,b α,b alpha,b 之后的权值 更新后的权值",
+    Holds.WEIGHTS: "weightsafterwards w,b b,w α,b alpha,b w1,w2,b b,w1,w2 w0,w1,w2 之后的权值 更新后的权值",
 }
 _LONGEST_HEADING = 200
 _BY_WORD = {word: holds for holds, words in _WORDS.items() for word in words.split()}
@@ -69,7 +78,7 @@ def role_of(heading: str, form: HandForm) -> Role:
         role = role_of(parts["what"] or parts["then"], form)
         if unit is not None and role.holds in VALUES:
             return role._replace(unit=unit)
-    whole = plain_key(heading).replace("_", "").strip("$*")
+    whole = re.sub(r"^[(\[](.*,.*)[)\]]$", r"\1", plain_key(heading).replace("_", "").strip("$*"))
     for key in (whole, _REMARK.sub("", whole)):
         key = re.sub("^(权值|权重|偏置|误分类点)(?=[a-z])", "", key)
         if key in _BY_WORD:
@@ -97,8 +106,11 @@ def expected_columns(form: HandForm) -> str:
     return ", ".join(answer_header(form))
 
 
-def roles_by_heading(header: Sequence[str], body: Sequence[Row], form: HandForm, name: str) -> list[Role]:
+def roles_by_heading(
+    header: Sequence[str], body: Sequence[Row], form: HandForm, name: str, is_bias_first: bool
+) -> list[Role]:
     roles = _without_entry_zero([role_of(cell, form) for cell in header])
+    roles = _with_bias_among_weights(roles, form, is_bias_first)
     held = {role.holds for role in roles}
     if form.class_names and Holds.CLASS not in held:
         roles = _class_after_class(roles, len(form.class_names))
@@ -140,6 +152,21 @@ def _without_entry_zero(roles: list[Role]) -> list[Role]:
     return result
 
 
+def _with_bias_among_weights(roles: list[Role], form: HandForm, is_bias_first: bool) -> list[Role]:
+    """With no b and one weight too many, the first or the last is the bias."""
+    length = len(form.start[0].w)
+    weights = [Role(Holds.W, entry) for entry in range(length + 1)]
+    if (
+        form.is_dual
+        or not form.settings.bias
+        or {role for role in roles if role.holds in VALUES} != {*weights}
+    ):
+        return roles
+    meant = weights[:-1]
+    meant.insert(0 if is_bias_first else length, Role(Holds.B))
+    return [meant[weights.index(role)] if role in weights else role for role in roles]
+
+
 def _require_fit(roles: list[Role], header: Sequence[str], form: HandForm, name: str) -> None:
     details = {"name": name, "columns": expected_columns(form)}
     held, vector = {role.holds for role in roles}, Holds.ALPHA if form.is_dual else Holds.W
@@ -166,8 +193,8 @@ def _require_fit(roles: list[Role], header: Sequence[str], form: HandForm, name:
 
 def roles_by_shape(body: Sequence[Row], form: HandForm, name: str, is_bias_first: bool) -> list[Role]:
     """With no header: perhaps k, then the point, a worksheet's working if any, and the values."""
-    full = [row for row in body if sum(bool(count_of_numbers(c) or labelled_parts(c)) for c in row[1])]
-    full = [row for row in full if len(row[1]) > 1]
+    full = [(line, _without_remark(cells)) for line, cells in body]
+    full = [(line, cells) for line, cells in full if len(cells) > 1 and any(map(is_value, cells))]
     if not full:
         raise Refusal(AnswerReason.NO_TABLE, name=name, columns=expected_columns(form))
     widths = Counter(len(cells) for _, cells in full[1:] or full)
@@ -176,7 +203,7 @@ def roles_by_shape(body: Sequence[Row], form: HandForm, name: str, is_bias_first
     line, cells = next((row for row in reversed(full) if all(row[1])), full[-1])
     values = _value_roles(cells, form, is_bias_first)
     before = width - len(values)
-    counts = [plain_key(cells[0]) for _, cells in body if len(cells) > 1 and cells[0].isdecimal()]
+    counts = [number for _, cells in body if len(cells) > 1 and (number := step_number(cells[0]))]
     is_counted = any(counts == [str(first + k) for k in range(len(counts))] for first in (0, 1))
     if values and before <= 1 and form.is_batch:
         return [Role(Holds.COUNTER if is_counted else Holds.POINT)] * before + values
@@ -189,6 +216,14 @@ def roles_by_shape(body: Sequence[Row], form: HandForm, name: str, is_bias_first
         if before == 2:
             return roles + values
     raise Refusal(AnswerReason.NEEDS_HEADER, name=name, line=line, columns=expected_columns(form))
+
+
+def _without_remark(cells: list[str]) -> list[str]:
+    """Without the words after the last value, and the empty cells that other rows' remarks leave."""
+    end = len(cells)
+    while end and not (cells[end - 1] and (is_value(cells[end - 1]) or says_nothing(cells[end - 1]))):
+        end -= 1
+    return cells[:end]
 
 
 def _value_roles(cells: Sequence[str], form: HandForm, is_bias_first: bool) -> list[Role]:

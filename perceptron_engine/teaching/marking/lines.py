@@ -15,12 +15,14 @@ _SPLITTING, _STAND_INS = ",;，、； #", "\ue000\ue001\ue002\ue003\ue004\ue005\
 _HIDE, _SHOW = str.maketrans(_SPLITTING, _STAND_INS), str.maketrans(_STAND_INS, _SPLITTING)
 _VECTOR = r'[(\[（【][^()\[\]（）【】\t|"]*[)\]）】]'
 _WHOLE_CELL = re.compile(
-    rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = |Σ |#(?=\d)|(?i:a mistake\?|weights afterwards)"
+    rf"{_VECTOR}(?:, (?=[^\s,]+ =))?|(?<=\S) = | [-+−] (?=[\d./]+ =)|Σ |#(?=\d)"
+    r"|(?i:a mistake\?|weights afterwards)"
 )
 _STANDS_FOR_A_NUMBER = re.compile(
     rf'"[^"]*"|(?<![^\s,;|])[^\s,;|]*\ue005=[^\s,;|]*|{_VECTOR}T?|(?:[xpwX\ue006]|alpha)[\d₀-₉]+|\b[wb]\b'
 )
-_LATEX_NOISE = re.compile(r"\\\\|\\(?:top|left|right|mathrm|text|,)|[$_^{}]|\\(?=#)")
+_WORDED_STEP = re.compile(r"^( *(?:step|update|iteration)) (?=\d)", re.IGNORECASE)
+_LATEX_NOISE = re.compile(r"\\\\|\\(?:hline|top|left|right|mathrm|text|,)|[$_^{}]|\\(?=#)")
 
 
 def split_answers(lines: list[str], name: str) -> list[Row]:
@@ -28,7 +30,10 @@ def split_answers(lines: list[str], name: str) -> list[Row]:
         if len(line) > _LONGEST_LINE:
             raise Refusal(TableReason.LONG_LINE, name=name, line=number)
     if any(line.startswith((r"\begin{tabular", r"\begin{longtable")) for line in lines):
-        return [(number, _latex_cells(line)) for number, line in enumerate(lines, 1) if " & " in line]
+        numbered = enumerate(lines, 1)
+        return [(at, _latex_cells(line)) for at, line in numbered if "&" in line or line[:1] not in "\\%"]
+    if sum(bool(_WORDED_STEP.match(line)) for line in lines) > 1:
+        lines = [_WORDED_STEP.sub(r"\1", line) for line in lines]
     hidden = [_WHOLE_CELL.sub(lambda cell: cell[0].translate(_HIDE), line) for line in lines]
     hint = SEPARATOR_HINT.fullmatch(hidden[0]) if hidden else None
     separator = hint[1] if hint else _separator(hidden)

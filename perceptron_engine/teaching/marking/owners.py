@@ -1,101 +1,136 @@
-"""Which student a file or a row belongs to."""
+"""Which student a file or a row belongs to. Nobody is guessed: a wrong owner would get a wrong mark."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.homework import Student
 
 from .reasons import AnswerReason
 
-_TOKEN = re.compile(r"\d+|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+")
-_COPY = re.compile(r"(?<=\S)\s*\(\d{1,2}\)$|\d{4}-\d\d-\d\d(-\d\d){0,3}")
+_HAN = "\u3400-\u9fff"
+_WORD = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+")
+_PIECE = re.compile(rf"\d+|[{_HAN}]|[^\W\d_{_HAN}]+")
+_ACCENTS = re.compile("[\u0300-\u036f'’]")
+_ADDED = re.compile(r"(?<=\S)\s*\(\d{1,2}\)$|(?<!\d)(19|20)\d\d-[01]\d-[0-3]\d(-\d\d){0,3}(?!\d)")
 """What a browser or a course website adds: "(2)", or the time."""
-_NUMBERS_THE_TASK = {"hw", "homework", "week", "assignment", "lab", "v", "version", "attempt", "copy"}
-_NUMBERS_THE_TASK |= {"sheet", "book", "chapter", "业", "第"}
-_SHORT_NUMBER = 3
+_CALLED_A_STUDENT = re.compile(r"(?<![^\W_])(?:student|id)[ _#]*(\d+)(?![^\W_])|学号[ _:]*(\d+)")
+_OF_SOMETHING_ELSE = re.compile(r"(img|dsc|scan|image|photo)[ _-]*\d+|(?<!\w)(19|20)\d\d(?!\w)")
+"""A picture's number, or a year."""
+_LONG_NUMBER = 5
+"""So many digits are no accident."""
+_SHORTEST_ID = 4
+"""Among other words, a shorter id could as well number the task, the attempt or a copy."""
 
-Tokens = tuple[str, ...]
-
-
-def _tokens(text: str) -> Tokens:
-    """Words, numbers and Chinese characters, so that 12 is never found in 112."""
-    return tuple(_TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()))
-
-
-def _without_zeros(tokens: Tokens) -> Tokens:
-    return tuple(token.lstrip("0") or "0" if token.isdecimal() else token for token in tokens)
+Words = tuple[str, ...]
+Index = dict[Words, set[Student]]
 
 
-class _Match(NamedTuple):
-    student: Student
-    start: int
-    end: int
-    weight: int
+def _folded(text: str) -> str:
+    """As course websites write names: without case, accents or apostrophes."""
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+
+
+def _words(text: str) -> Words:
+    """Letters and digits stay together, so that ann10 holds neither 10 nor ann1."""
+    return tuple(_WORD.findall(_folded(text)))
+
+
+def _pieces(text: str) -> Words:
+    """Letters apart from digits, so that a name is found in AnnLee3."""
+    return tuple(_PIECE.findall(_folded(text)))
+
+
+def _spellings(name: Words) -> set[Words]:
+    """Course websites join names, or put the surname first or last."""
+    if not name or name[-1].isdecimal() or len(name[-1]) == 1:
+        return set()
+    orders = {name, *(name[at:] + name[:at] for at in range(1, len(name)))}
+    return orders | {("".join(order),) for order in orders}
+
+
+def _found(words: Words, index: Index, longest: int) -> Iterator[tuple[Words, set[Student]]]:
+    """The runs of words that are in the index, but none that lies inside a longer one."""
+    reached = 0
+    for start in range(len(words)):
+        ends = range(min(start + longest, len(words)), max(start, reached), -1)
+        if end := next((end for end in ends if words[start:end] in index), 0):
+            reached = end
+            yield words[start:end], index[words[start:end]]
 
 
 class Owners:
     def __init__(self, students: Sequence[Student]) -> None:
         self._by_id = {student.id: student for student in students}
-        self._exactly: dict[Tokens, list[Student]] = defaultdict(list)
-        self._loosely: dict[Tokens, list[Student]] = defaultdict(list)
-        for student in students:
-            id_tokens, name = _tokens(student.id), _tokens(student.name)
-            for tokens in {id_tokens, name} - {()}:
-                self._exactly[tokens].append(student)
-            # Spreadsheets drop zeros, and course websites join names or put the surname first.
-            turned = name[-1:] + name[:-1]
-            others = {_without_zeros(id_tokens)}
-            if name and not name[-1].isdecimal() and len(name[-1]) > 1:
-                others |= {turned, ("".join(name),), ("".join(turned),)}
-            for tokens in others - {()}:
-                self._loosely[tokens].append(student)
-        self._longest = max(map(len, self._exactly), default=0)
+        ids, numbers, names, spellings, labels = (defaultdict[Words, set[Student]](set) for _ in range(5))
+        self._placed = set[Student]()
+        """Those with a name, whose id is only their place on the roster."""
+        for place, student in enumerate(students, 1):
+            ids[_words(student.id)].add(student)
+            if student.id.isdecimal():  # Spreadsheets drop zeros.
+                numbers[student.id.lstrip("0"),].add(student)
+            if name := _pieces(student.name):
+                names[name].add(student)
+                labels[_words(student.label)].add(student)
+                for spelling in _spellings(name):
+                    spellings[spelling].add(student)
+                if student.id.rstrip("x") == str(place):
+                    self._placed.add(student)
+        self._ids, self._numbers, self._labels = dict(ids), dict(numbers), dict(labels)
+        self._names = {**spellings, **names}
+        self._longest = max(map(len, (*ids, *names, *labels)), default=0)
 
-    def _called(self, tokens: Tokens) -> list[Student]:
-        return self._exactly.get(tokens) or self._loosely.get(_without_zeros(tokens)) or []
+    def _with_id(self, text: str) -> set[Student]:
+        if text in self._by_id:
+            return {self._by_id[text]}
+        if not (words := _words(text)):
+            return set()
+        return self._ids.get(words) or self._numbers.get((" ".join(words).lstrip("0"),), set())
 
     def of_cells(self, id: str, name: str) -> Student | None:
-        """By the id, or else by a name that only one student has."""
-        if id in self._by_id:
-            return self._by_id[id]
-        for text in (id.removesuffix(".0"), name):
-            if len(students := self._called(_tokens(text))) == 1:
-                return students[0]
-        return None
+        """By the id, or else by a name that only one student has. Refuses cells that name two students."""
+        numbered = self._with_id(id) or self._with_id(id.removesuffix(".0"))
+        numbered = numbered or self._labels.get(_words(id)) or self._names.get(_pieces(id), set())
+        named = self._names.get(_pieces(name)) or self._labels.get(_words(name), set())
+        if not named and not numbered:
+            named = self._with_id(name) - self._placed
+        if numbered and named and not numbered & named:
+            first, second = (min(each.label for each in some) for some in (numbered, named))
+            raise Refusal(AnswerReason.CELLS_DISAGREE, first=first, second=second)
+        students = numbered & named or numbered or named
+        return next(iter(students)) if len(students) == 1 else None
 
     def of_file(self, path: PurePath) -> Student:
-        """By the file's name and those of its folders. A name or a long number counts most."""
-        weights: dict[Student, int] = defaultdict(int)
-        for part in (*path.parent.parts, path.stem):
-            for match in self._matches(_tokens(_COPY.sub("", part))):
-                weights[match.student] += match.weight
-        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-        if not ranked:
+        """By the file's name and those of its folders. All that they say must fit one student."""
+        parts = [_ADDED.sub("", part) for part in (*path.parent.parts, path.stem)]
+        signs = [students for part in parts for students in self._signs(part)]
+        if not signs:  # Only now does a short number count, as in 7.csv.
+            signs = [students for part in parts if (students := self._with_id(part) - self._placed)]
+        if not signs:
             raise Refusal(AnswerReason.NO_STUDENT, name=path.name)
-        if len(ranked) > 1 and weights[ranked[0]] == weights[ranked[1]]:
-            first, second = ranked[0].label, ranked[1].label
+        fitting = set.intersection(*signs)
+        if len(fitting) != 1:
+            first, second, *_ = sorted(student.label for student in fitting or set.union(*signs))
             raise Refusal(AnswerReason.WHICH_STUDENT, name=path.name, first=first, second=second)
-        return ranked[0]
+        return fitting.pop()
 
-    def _matches(self, tokens: Tokens) -> list[_Match]:
-        """Leaves out a match that lies inside a longer one."""
-        found = []
-        for start in range(len(tokens)):
-            for end in range(start + 1, min(start + self._longest, len(tokens)) + 1):
-                part = tokens[start:end]
-                is_short = len(part) == 1 and part[0].isdecimal() and len(part[0]) <= _SHORT_NUMBER
-                if is_short and start and tokens[start - 1] in _NUMBERS_THE_TASK:
-                    continue
-                weight = 10 if not is_short else 3 if len(tokens) == 1 else 1
-                found += [_Match(student, start, end, weight) for student in self._called(part)]
-        spans = {(match.start, match.end) for match in found}
-        return [
-            match
-            for match in found
-            if not any(a <= match.start and match.end <= z for a, z in spans - {(match.start, match.end)})
-        ]
+    def _signs(self, text: str) -> Iterator[set[Student]]:
+        """For each name or id in the text, the students who have it."""
+        words, folded = _words(text), _folded(text)
+        for end in range(2, min(self._longest, len(words)) + 1):  # As the set names its own files.
+            if words[:end] in self._labels:
+                yield self._labels[words[:end]]
+        names = [students for _, students in _found(_pieces(text), self._names, self._longest)]
+        yield from names
+        numbers = [run for run in re.findall(r"\d+", folded) if len(run.lstrip("0")) >= _LONG_NUMBER]
+        if not names:
+            numbers += map("".join, _CALLED_A_STUDENT.findall(folded))
+        yield from filter(None, (self._with_id(number) - self._placed for number in numbers))
+        rest = _words(_OF_SOMETHING_ELSE.sub(" ", folded.replace("_", " ")))
+        for id, students in _found(rest, self._ids, self._longest):
+            is_short = "".join(id).isdecimal() and len("".join(id)) < _SHORTEST_ID
+            if not is_short and students - self._placed:
+                yield students - self._placed

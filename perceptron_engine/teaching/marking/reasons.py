@@ -20,6 +20,7 @@ class AnswerReason(Reason):
     EXTRA_COLUMN = "{name} has a column “{column}” that this problem lacks. Its columns should be: {columns}."
     NEEDS_HEADER = "{name}: the columns of line {line} are unclear. Head the table with: {columns}."
     UNEVEN = "{name}: line {line} has {found} cells where {expected} were expected."
+    OTHER_SEPARATOR = "{name}: line {line} has {found} numbers in one cell. Part them as in the other lines."
     NOT_A_NUMBER = "{name}: “{text}” on line {line} is not a number. Write it like 2, -0.5 or 1/3."
     UNCLEAR_COMMA = "{name}: “{text}” on line {line} could be one number or two. Write it like 1000 or 1.05."
     DATE = (
@@ -35,6 +36,9 @@ class AnswerReason(Reason):
     NO_STUDENT = "{name} names no student of the set, in its name or in a column “student”."
     UNKNOWN_STUDENT = "The set has no student “{id}”."
     WHICH_STUDENT = "{name} could belong to {first} or to {second}. Name it after one student."
+    CELLS_DISAGREE = "These rows have the number of {first}, but the name of {second}."
     TWO_STUDENTS = "{name} is named after {named}, but its cells say {written}. It was marked by its cells."
     SEVERAL_FILES = "This student has {count} different tables."
+    NOT_READ = "These lines hold numbers that were not marked: {lines}."
+    SHEETS_NOT_READ = "These sheets of the workbook hold numbers that were not marked: {sheets}."
     NO_SET = "This option is for a saved set of homework."

@@ -11,7 +11,7 @@ from perceptron_engine.teaching.answer_columns import STUDENT, point_heading
 from .checking import Mark, Move
 from .reasons import AnswerReason
 from .results import Outcome, Result
-from .words import Explain, cause, joined, move_cells, sequel, shown_columns
+from .words import Explain, cause, joined, move_cells, sequel, shown_columns, unmarked
 
 HEADINGS = (
     STUDENT,
@@ -27,10 +27,12 @@ HEADINGS = (
 
 
 def remarks(result: Result) -> list[Refusal]:
-    """The cause of the first slip, or why there is no mark, after any doubt about whose work it is."""
+    """Any doubt about whose work it is; the first slip's cause, or why there is no mark; what is unread."""
     sentences = [*result.doubts, result.problem] if result.problem else [*result.doubts]
     if result.outcome is Outcome.WRONG and result.mark and result.mark.first_wrong:
         sentences += cause(result.mark.first_wrong, result.mark.form)
+    if result.mark:
+        sentences += unmarked(result.mark)
     if result.tables > 1:
         sentences.append(Refusal(AnswerReason.SEVERAL_FILES, count=result.tables))
     return sentences
@@ -60,7 +62,7 @@ def step_table(mark: Mark, translate: Callable[[str], str] = str) -> list[list[s
         if step.given:
             note = translate(step.slip.kind.value) if step.slip else ""
             rows.append([str(step.number), *move_cells(step.given, form), note])
-        if step is first and step.right:
+        if step is first and step.right and step.right != step.given:
             rows.append([str(step.number), *move_cells(step.right, form), translate("should be")])
     return rows
 
@@ -77,10 +79,10 @@ def _move_fields(move: Move | None, mark: Mark) -> dict[str, Any] | None:
 
 
 def mark_fields(mark: Mark) -> dict[str, Any]:
-    step = mark.first_wrong
+    step, unread = mark.first_wrong, {"unread_lines": mark.unread_lines, "unread_sheets": mark.unread_sheets}
     if step is None or step.slip is None:
         blank = dict.fromkeys(("first_wrong", "reason", "kind", "line", "given", "right"))
-        return {"correct": True, "steps": mark.updates, **blank, "later_wrong": []}
+        return {"correct": True, "steps": mark.updates, **blank, "later_wrong": [], **unread}
     return {
         "correct": False,
         "steps": mark.updates,
@@ -91,6 +93,7 @@ def mark_fields(mark: Mark) -> dict[str, Any]:
         "given": _move_fields(step.given, mark),
         "right": _move_fields(step.right, mark),
         "later_wrong": [later.number for later in mark.later_wrong],
+        **unread,
     }
 
 

@@ -14,11 +14,12 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.homework import Homework, Student
 
-from .answers import AnswerTable
+from .answer_table import AnswerTable
 from .checking import Mark, mark_table, markable_form
 from .handed_in import Share, files_in, shares_of, table_in_text, tables_in_file
 from .owners import Owners
 from .reasons import AnswerReason
+from .words import unmarked
 
 _OF_THE_WHOLE_TABLE = (AnswerReason.COLUMNS_MISSING, AnswerReason.COLUMN_TWICE, AnswerReason.EXTRA_COLUMN)
 
@@ -69,6 +70,9 @@ class Result:
 
 class Marker:
     """For one problem that everybody worked."""
+
+    _takes_several_rows = False
+    """Whether it is known that no right answer has just one."""
 
     def __init__(self, settings: Learner, dataset: Dataset, is_order_set: bool) -> None:
         self.form, self._is_order_set = markable_form(settings, dataset), is_order_set
@@ -126,7 +130,9 @@ class Marker:
         return self._results(tables, place, progress)
 
     def _results(self, tables: list[AnswerTable], place: PurePath, progress: Progress) -> list[Result]:
-        shares = [share for table in tables for share in shares_of(table, self.form)]
+        shares = [
+            share for table in tables for share in shares_of(table, self.form, self._takes_several_rows)
+        ]
         results = []
         for done, share in enumerate(shares):
             stage = part_of(progress, done / len(shares), (done + 1) / len(shares))
@@ -168,7 +174,8 @@ class SetMarker(Marker):
         self._given = dict(given or {})
         self._homework, self._only, self._owners = homework, only, Owners(homework.students)
         first = homework.dataset(only or homework.students[0])
-        super().__init__(homework.settings, first, not homework.any_order)
+        super().__init__(homework.settings, first, not homework.takes_any_order)
+        self._takes_several_rows = homework.updates > 1
 
     def _unreadable(self, place: PurePath, problem: Refusal) -> Result:
         result = super()._unreadable(place, problem)
@@ -248,11 +255,14 @@ def _unused_place(name: PurePath, taken: set[PurePath]) -> PurePath:
 
 
 def _of_student(student: Student, results: list[Result]) -> Iterator[Result]:
-    """Copies count once, and a blank table only if there is nothing else."""
+    """Copies count once, and a blank table only if there is nothing else or it holds unread numbers."""
     if not results:
         yield Result(Outcome.MISSING, student.id, student.name)
     different: dict[object, Result] = {}
-    for result in [each for each in results if each.outcome is not Outcome.BLANK] or results[:1]:
+    filled = [
+        each for each in results if each.outcome is not Outcome.BLANK or (each.mark and unmarked(each.mark))
+    ]
+    for result in filled or results[:1]:
         work = tuple(step.given for step in result.mark.steps) if result.mark else result.file
         if work not in different or result.is_latest:
             different[work] = result

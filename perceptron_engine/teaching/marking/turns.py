@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.runs.settings import Settings
 
 
 class Turn(NamedTuple):
@@ -12,12 +12,6 @@ class Turn(NamedTuple):
     """From 0."""
     position: int
     point: int
-
-
-def needs_its_order(settings: Settings) -> bool:
-    """An order was chosen, or the rule counts epochs, which only an order gives."""
-    counts_epochs = settings.rate_varies or bool(settings.passes or settings.max_epochs)
-    return settings.order is not Order.CYCLIC or counts_epochs
 
 
 class Turns:

@@ -11,6 +11,7 @@ from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.slips import Kind, Slip, hint
 
 from .checking import Mark, MarkedStep, Move
+from .reasons import AnswerReason
 
 Explain = Callable[[Refusal], str]
 """Puts a sentence into the reader's language."""
@@ -23,6 +24,7 @@ class Finding(Reason):
     NO_MISTAKE = "{point} is no mistake here: its score is {score}."
     IS_MISTAKE = "{point} is a mistake here: its score is {score}."
     COMES_NEXT = "{point} comes next."
+    WEIGHTS_ARE = "On line {line}, {w} should be {weights} and {b} should be {bias}."
     REST_FOLLOWS = "The later steps follow correctly from it."
     ONE_MORE = "The later steps follow from it, except step {step}."
     SEVERAL_MORE = "These later steps do not follow from it: {steps}."
@@ -39,6 +41,20 @@ def cause(step: MarkedStep, form: HandForm) -> list[Refusal]:
         sentences.append(_test(step, step.right.points[0], form))
     elif step.slip is Slip.OUT_OF_ORDER and step.right:
         sentences.append(Refusal(Finding.COMES_NEXT, point=form.notation.point(step.right.points[0])))
+    elif step.slip is Slip.WRITTEN_OUT and step.right and not form.settings.uses_kernel:
+        (w, b), symbols = form.weights(step.right.state), form.notation.symbols
+        values = {"weights": readable_vector(w, most=len(w)), "bias": readable(b)}
+        sentences.append(Refusal(Finding.WEIGHTS_ARE, "", line=step.line, w=symbols.w, b=symbols.b, **values))
+    return sentences
+
+
+def unmarked(mark: Mark) -> list[Refusal]:
+    """What holds numbers and was not marked, for the teacher to look at."""
+    sentences = []
+    if mark.unread_lines:
+        sentences.append(Refusal(AnswerReason.NOT_READ, lines=listed(map(str, mark.unread_lines))))
+    if mark.unread_sheets:
+        sentences.append(Refusal(AnswerReason.SHEETS_NOT_READ, sheets=listed(map(str, mark.unread_sheets))))
     return sentences
 
 

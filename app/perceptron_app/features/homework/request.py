@@ -1,7 +1,6 @@
 """What the dialog asks for, and the work that the worker does on it."""
 
 import re
-import secrets
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import NamedTuple, Self
@@ -34,10 +33,9 @@ from perceptron_engine.formats.homework_files import (
 from perceptron_engine.formats.saved import SUFFIX, encode
 from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDATE_LIMITS, Homework
-from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
+from perceptron_engine.teaching.homework_setting import class_names_for, fresh_seed, set_homework
 from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
 
-_FRESH_SEEDS = 1_000_000
 _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f<>:"/\\|?*]{0,60}(?<!\.)')
 
 
@@ -70,7 +68,7 @@ class Request(Record, frozen=True, kw_only=True):
     @classmethod
     def like(cls, homework: Homework | None) -> Self:
         """For the class and sizes of an earlier set, with a fresh seed, since its keys may be out."""
-        seed = secrets.randbelow(_FRESH_SEEDS)
+        seed = fresh_seed()
         if homework is None or not homework.students:
             return cls(seed=seed)
         count = len(homework.students)

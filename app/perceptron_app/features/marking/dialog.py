@@ -23,11 +23,13 @@ from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.formats.marks import results_csv
+from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.answer_columns import answer_header
+from perceptron_engine.teaching.hand_forms import needs_an_order
 from perceptron_engine.teaching.homework import Student
 from perceptron_engine.teaching.marking.report import result_row, tally
 from perceptron_engine.teaching.marking.results import Marker, Origin, Outcome, Pasted, Result, SetMarker
-from perceptron_engine.teaching.marking.turns import needs_its_order
+from perceptron_engine.teaching.marking.words import unmarked
 
 from .rows import Cell, Rows
 from .work import WorkView
@@ -54,6 +56,8 @@ def _class_row(result: Result) -> list[Cell]:
     if result.tables > 1 and not result.doubts:
         outcome = f"{outcome} ({tr('one of {count}', count=result.tables)})"
     colour = _COLOURS.get(result.outcome, "weights")
+    if result.mark and unmarked(result.mark):
+        outcome, colour = f"{outcome} · {tr('part unmarked')}", "weights"
     if result.doubts:
         outcome, colour = f"{outcome} · {tr('whose?')}", "weights"
     who = [Cell(str(id) if id or name else result.file), Cell(str(name))]
@@ -156,9 +160,9 @@ class MarkDialog(Dialog):
         """The order starts as the set or the Rule tab has it. A rule that counts epochs keeps its own."""
         of_set = self._homework if self.problem.value != _CANVAS else None
         settings = of_set.settings if of_set else self._board.settings
-        is_free = settings.visits_one_point and not needs_its_order(settings)
-        self.order.show_value(not is_free or bool(of_set and not of_set.any_order))
-        self.order.setVisible(is_free)
+        is_free = of_set.takes_any_order if of_set else settings.order is Order.CYCLIC
+        self.order.show_value(not is_free or needs_an_order(settings))
+        self.order.setVisible(not needs_an_order(settings))
         self._mark()
 
     def _marker(self) -> Marker:

@@ -112,7 +112,7 @@ class WorkView(QFrame):
     def _show_steps(self, mark: Mark) -> None:
         form, first = mark.form, mark.first_wrong
         shown = [(step, False) for step in mark.steps]
-        if first and first.right:
+        if first and first.right and first.right != first.given:
             shown.insert(first.number, (first, True))
         header = ["k", tr(point_heading(form)), *shown_columns(form), ""]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.runs.run import AnyRun, Stop
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.hand_forms import HandForm, hand_form
 from perceptron_engine.teaching.homework import Homework
 
@@ -27,17 +27,9 @@ class Paper(NamedTuple):
     """Its id in a set."""
     student: str = ""
     """A name or number. If empty, the student writes it."""
-    is_order_fixed: bool = True
+    takes_any_order: bool = False
     title: str = ""
     """For an exercise with no id."""
-
-    @property
-    def takes_any_order(self) -> bool:
-        """A task that counts epochs, for its end or its rate, needs its order even if that is not fixed."""
-        settings = self.run.settings
-        if self.is_order_fixed or settings.rate_varies:
-            return False
-        return settings.visits_one_point and self.run.stop is Stop.CONVERGED
 
     def form(self) -> HandForm:
         """Refuses a run that cannot be worked by hand, or does not fit on paper."""
@@ -53,5 +45,5 @@ def papers_of(homework: Homework, progress: Progress = unwatched) -> list[Paper]
     papers = []
     for done, student in enumerate(homework.students):
         progress(done / len(homework.students))
-        papers.append(Paper(homework.run(student), student.id, student.name, not homework.any_order))
+        papers.append(Paper(homework.run(student), student.id, student.name, homework.takes_any_order))
     return papers

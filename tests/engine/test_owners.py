@@ -1,0 +1,101 @@
+"""A table gets an owner only where one is sure."""
+
+from pathlib import PurePath
+
+import pytest
+
+from answer_tables import key_rows
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.teaching.homework import Homework, Student
+from perceptron_engine.teaching.homework_setting import set_homework
+from perceptron_engine.teaching.marking.owners import Owners
+from perceptron_engine.teaching.marking.reasons import AnswerReason
+from perceptron_engine.teaching.marking.results import Outcome, SetMarker
+from perceptron_engine.teaching.roster import numbered, parse_roster
+
+NOBODY, UNSURE = AnswerReason.NO_STUDENT, AnswerReason.WHICH_STUDENT
+NAMED = parse_roster(
+    "Ann Abernathy\nBram Dunmarrow\nJosé O’Núñez\nKim Lee\nKim Lee\n"
+    + "".join(f"Other {n}\n" for n in "ABCDEFG")
+).students
+COUNTED = numbered(30).students
+NUMBERED = [Student(id=id) for id in ("2026", "1005", "0021001", "aabern", "aabern1", "12", "14")]
+
+
+def owner_of(path, students):
+    try:
+        return Owners(students).of_file(PurePath(path)).id
+    except Refusal as refusal:
+        return refusal.reason
+
+
+@pytest.mark.parametrize("students", [NAMED, COUNTED, NUMBERED], ids=["named", "counted", "numbered"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "HW3_aabern10_attempt_2026-10-05-21-14-09_hw3.csv",
+        "nobody_48217_7712027_answers-1.csv",
+        "nobody_LATE_12_7712027_hw3.csv",
+        "No Body_657703_assignsubmission_file/hw3.csv",
+        "answers (2).csv",
+        "answers 12.csv",
+        "student-1.csv",
+        "exercise 2.1.csv",
+        "perceptron_2026.csv",
+        "12 Oct/table.csv",
+        "Screenshot at 12.14.csv",
+        "IMG_1005.csv",
+        "user1005.csv",
+        "第3次作业.csv",
+    ],
+)
+def test_stray_digits_name_nobody(path, students):
+    assert owner_of(path, students) is NOBODY
+
+
+@pytest.mark.parametrize(
+    ("path", "students", "owner"),
+    [
+        ("dunmarrowbram_48217_7712027_hw3-1.csv", NAMED, "2"),
+        ("Bram Dunmarrow_657703_assignsubmission_file/1.csv", NAMED, "2"),
+        ("onunezjose_LATE_10_7712027_answers.csv", NAMED, "3"),
+        ("HW3_aabern10_attempt_2026-10-05-21-14-09_1 Ann Abernathy.csv", NAMED, "1"),
+        ("AnnAbernathy3.csv", NAMED, "1"),
+        ("5 Kim Lee.csv", NAMED, "5"),
+        ("hw 5 Kim Lee.csv", NAMED, UNSURE),
+        ("Ann Abernathy/Bram Dunmarrow.csv", NAMED, UNSURE),
+        ("3.csv", NAMED, NOBODY),
+        ("3.csv", COUNTED, "3"),
+        ("03 (1).csv", COUNTED, "3"),
+        ("hw2 student 3.csv", COUNTED, "3"),
+        ("2/3.csv", COUNTED, UNSURE),
+        ("hw12_1005.csv", NUMBERED, "1005"),
+        ("2026.csv", NUMBERED, "2026"),
+        ("12/s21001.csv", NUMBERED, "0021001"),
+        ("HW3_aabern1_attempt_2026-10-05-21-14-09_hw3.csv", NUMBERED, "aabern1"),
+        ("aabern-1.csv", NUMBERED, "aabern"),
+    ],
+)
+def test_a_sure_name_or_id_gives_the_owner(path, students, owner):
+    assert owner_of(path, students) == owner
+
+
+def marked(students, whose, name):
+    """The second student's right answer, with these cells before each row."""
+    homework = set_homework(Homework(), students)
+    rows = key_rows(homework.settings, homework.dataset(homework.students[1]))
+    lines = (",".join(map(str, [whose(k), *row])) for k, row in enumerate(rows))
+    (result,) = SetMarker(homework).mark_text("\n".join(["student,name,point,w1,w2,b", *lines]), name)
+    return result
+
+
+def test_cells_that_name_two_students_give_no_owner():
+    result = marked(NAMED, lambda k: "1,Bram Dunmarrow", "answers.csv")
+    assert (result.outcome, result.problem.reason) == (Outcome.NO_STUDENT, AnswerReason.CELLS_DISAGREE)
+
+
+def test_an_id_dragged_down_its_column_names_no_other_student():
+    result = marked(NAMED, lambda k: f"{2 + k},Bram Dunmarrow", "answers.csv")
+    assert (result.id, result.outcome) == ("2", Outcome.CORRECT)
+    assert marked(COUNTED, lambda k: f"{2 + k},", "2.csv").outcome is Outcome.CORRECT
+    assert marked(COUNTED, lambda k: f"{1 + k},", "answers.csv").outcome is Outcome.NO_STUDENT
