@@ -19,6 +19,9 @@ _FLAGS = [
     "--disable-sync",
     "--remote-debugging-pipe",
 ]
+_AWAIT_A_CLICK = (
+    "done = false; addEventListener('mouseup', () => setTimeout(() => done = true), {once: true})"
+)
 
 
 class Browser:
@@ -28,10 +31,24 @@ class Browser:
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._count, self._unread, self._session, self.events = 0, b"", {}, []
+        self._clock = time.time()
+        self.new_tab()
+
+    def new_tab(self):
+        """Opens one and turns to it."""
+        self._session = {}
         target = self.send("Target.createTarget", url="about:blank")
         self._session = self.send("Target.attachToTarget", flatten=True, **target)
         for domain in ("Network", "Runtime", "Log"):
             self.send(f"{domain}.enable")
+
+    @property
+    def tab(self):
+        return self._session
+
+    def turn_to(self, tab):
+        self._session = tab
+        self.send("Page.bringToFront")
 
     def send(self, method, **params):
         self._count += 1
@@ -73,24 +90,40 @@ class Browser:
     def text(self, selector="body"):
         return self.value(f"document.querySelector('{selector}').innerText").replace("\xa0", " ")
 
-    def press(self, selector):
-        """A tap on a phone, and a click otherwise."""
+    def _input(self, kind, pause=0.0, **params):
+        """Inputs carry a clock of their own, so that a page sees the same pauses on every machine."""
+        self._clock += pause
+        self.send(f"Input.dispatch{kind}Event", timestamp=self._clock, **params)
+
+    def press(self, selector, times=1, pause=0.15):
+        """A tap on a phone, and a click otherwise. Further ones hit the same place, each after the pause."""
         self.value(f"(target = document.querySelector('{selector}')).scrollIntoView({{block: 'nearest'}})")
         box = self.value("target.getBoundingClientRect().toJSON()")
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        self.value("clicked = false; addEventListener('click', () => clicked = true, {once: true})")
-        if self._is_phone:
-            self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
-            self.send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
-        else:
-            for kind in ("mousePressed", "mouseReleased"):
-                self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
-        self.wait_for("clicked")
+        for count in range(1, times + 1):
+            wait = pause if count > 1 else 1
+            self.value(_AWAIT_A_CLICK)
+            if self._is_phone:
+                self._input("Touch", wait, type="touchStart", touchPoints=[place])
+                self._input("Touch", type="touchEnd", touchPoints=[])
+            else:
+                self._input("Mouse", wait, type="mousePressed", button="left", clickCount=count, **place)
+                self._input("Mouse", type="mouseReleased", button="left", clickCount=count, **place)
+            self.wait_for("done")
 
     def keys(self, *keys):
         for key in keys:
-            for kind in ("keyDown", "keyUp"):
-                self.send("Input.dispatchKeyEvent", type=kind, key=key)
+            self._input("Key", 1, type="keyDown", key=key)
+            self._input("Key", type="keyUp", key=key)
+
+    def strike(self, key, times=1, is_held=False):
+        """A key that also types, or presses the button in focus. A held one repeats for seconds."""
+        text = {"Enter": "\r"}.get(key, key)
+        for count in range(times):
+            pause = 1 if is_held or not count else 0.15
+            self._input("Key", pause, type="keyDown", key=key, text=text, autoRepeat=is_held and count > 0)
+            if not is_held or count == times - 1:
+                self._input("Key", type="keyUp", key=key)
 
     def type(self, text):
         self.send("Input.insertText", text=text)

@@ -160,6 +160,10 @@ def test_a_primal_exercise_is_worked_to_the_end_by_taps(browser, open_page):
     assert "tie rule 1 · step size 1" in result
     assert "Converged" in result
     browser.press("#again")
+    browser.press('[value="cancel"]')
+    assert browser.text("#card") == result
+    browser.press("#again")
+    browser.press('[value="erase"]')
     assert "Visit 1" in browser.text("#card")
     assert browser.text("#tally") == ""
 
@@ -277,6 +281,164 @@ def test_a_reload_keeps_the_place_the_score_and_what_is_typed(browser, open_page
     ]
     open_page(Board(dataset=PAIR))
     assert browser.text("#tally") == ""
+
+
+def state(browser):
+    """What is kept, shown, typed and in focus."""
+    typed = "[...document.querySelectorAll('input')].map((input) => input.value)"
+    kept = "Object.values(localStorage)"
+    return browser.value(f"[{kept}, document.body.innerText, {typed}, document.activeElement.tagName]")
+
+
+# Each is what to do first, and then the button to press. One against all asks yes or no twice running.
+_PRESSES = {
+    "check": (["0", "Enter", "0"], "#check"),
+    "choice before a choice": (["0", "Enter", "0", "Enter"], '#choices [value="1"]'),
+    "choice before the keypad": (["0", "Enter", "0", "Enter", "y"], '#choices [value="1"]'),
+    "skip": ([], "#skip"),
+    "go on": (["#skip"], "#go-on"),
+    "finish": (["0", "Enter", "0", "Enter"], "#finish"),
+    "start again": (["#skip", "#finish"], "#again"),
+    "erase": (["#skip", "#finish", "#again"], '[value="erase"]'),
+}
+
+
+def after(browser, open_page, size, first, act):
+    board = Board(dataset=PAIR, settings=Multiclass(multiclass="one-vs-all"))
+    open_page(board, size)
+    for each in first:
+        browser.press(each) if each.startswith("#") else browser.strike(each)
+    before = state(browser)
+    act()
+    result = state(browser)
+    assert result != before
+    browser.value("localStorage.clear()")
+    return result
+
+
+@pytest.mark.parametrize("size", [PHONE, LAPTOP])
+@pytest.mark.parametrize("name", _PRESSES)
+def test_two_or_three_quick_taps_do_what_one_does(browser, open_page, size, name):
+    first, button = _PRESSES[name]
+    once = after(browser, open_page, size, first, lambda: browser.press(button))
+    assert after(browser, open_page, size, first, lambda: browser.press(button, times=3)) == once
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "is_in_focus"),
+    [
+        ("choice before a choice", "y", False),
+        ("choice before the keypad", "y", False),
+        ("go on", "Enter", False),
+        ("skip", "Enter", True),
+        ("finish", "Enter", True),
+    ],
+)
+def test_a_key_struck_twice_or_held_does_what_one_stroke_does(browser, open_page, name, key, is_in_focus):
+    first, button = _PRESSES[name]
+
+    def struck(*how):
+        def act():
+            if is_in_focus:
+                browser.value(f"document.querySelector('{button}').focus()")
+            browser.strike(key, *how)
+
+        return after(browser, open_page, LAPTOP, first, act)
+
+    assert struck(1) == struck(2) == struck(4, True)
+
+
+@pytest.mark.parametrize("size", [PHONE, LAPTOP])
+def test_slow_taps_on_finish_erase_nothing_either(browser, open_page, size):
+    open_page(Board(dataset=EXAMPLE), size)
+    enter(browser, "0")
+    browser.press("#finish", times=4, pause=0.8)
+    assert "1 of 1" in browser.text()
+
+
+def test_quick_taps_count_on_the_keypad_and_on_back(browser, open_page):
+    open_page(Board(dataset=EXAMPLE))
+    enter(browser, "0")
+    browser.keys("y")
+    enter(browser, "3, 3", "1")
+    browser.press('[data-types="2"]', times=2)
+    browser.press("#check")
+    browser.keys("n")
+    enter(browser, "7")
+    browser.keys("y")
+    enter(browser, "2, 2", "0")
+    browser.press("#back")
+    assert "Visit 3" in browser.text("#card")
+    browser.press("#back", times=2)
+    assert "Visit 1" in browser.text("#card")
+
+
+@pytest.fixture
+def tabs(browser, open_page):
+    """Opens the page in two tabs, after running a script in each."""
+    older = browser.tab
+    browser.new_tab()
+    newer = browser.tab
+
+    def opened(script=""):
+        for tab in (older, newer):
+            browser.turn_to(tab)
+            browser.send("Page.enable")
+            added = browser.send("Page.addScriptToEvaluateOnNewDocument", source=script)
+            open_page(Board(dataset=EXAMPLE), LAPTOP)
+            browser.send("Page.removeScriptToEvaluateOnNewDocument", **added)
+            browser.send("Page.disable")
+        return older, newer
+
+    yield opened
+    browser.turn_to(newer)
+    browser.send("Page.close")
+    browser.turn_to(older)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_tabs_share_one_record(browser, tabs, order):
+    one, other = tabs()[::order]
+    browser.turn_to(one)
+    enter(browser, "0")
+    browser.keys("y")
+    browser.turn_to(other)
+    browser.wait_for("part('tally').textContent.includes('2 of 2')")
+    enter(browser, "3, 3", "1")
+    browser.type("2")
+    latest = state(browser)
+    browser.turn_to(one)
+    browser.wait_for("document.activeElement.value === '2'")
+    assert state(browser) == latest
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("press", ["key", "text", "skip"])
+def test_a_press_in_a_tab_that_was_told_nothing_only_brings_it_up_to_date(browser, tabs, order, press):
+    deaf = "addEventListener(type, (event) => event.stopImmediatePropagation(), true)"
+    one, other = tabs(f"for (const type of ['storage', 'visibilitychange']) {deaf}")[::order]
+    browser.turn_to(one)
+    enter(browser, "0")
+    browser.keys("y")
+    latest = state(browser)
+    browser.turn_to(other)
+    browser.wait_for(f"Object.values(localStorage)[0] === {json.dumps(latest[0][0])}")
+    assert browser.text("#tally") == ""
+    if press == "skip":
+        browser.press("#skip")
+    else:
+        (browser.strike if press == "key" else browser.type)("7")
+    assert state(browser) == latest
+
+
+def test_a_page_that_the_browser_goes_back_to_shows_the_newer_work(browser, open_page):
+    address = open_page(Board(dataset=EXAMPLE), LAPTOP)
+    browser.open(f"{address}?later", LAPTOP)
+    enter(browser, "0")
+    latest = state(browser)
+    browser.value("history.go(-2)")
+    browser.wait_for("!location.search && document.querySelector('#tally')?.textContent")
+    assert state(browser) == latest
 
 
 def test_the_page_works_where_storage_is_forbidden(browser, open_page):

@@ -18,19 +18,39 @@ class Attempt {
   // Each exercise has its own record, which is named after the page's content.
   static #key = `perceptron-lab-${part("record").dataset.hash}`;
 
+  // The record's text as this tab last read or wrote it.
+  static #seen = null;
+
   // A browser may forbid storage, and then the work lasts as long as the page is open.
-  static restored() {
+  static #stored() {
     try {
-      return Object.assign(new Attempt(), JSON.parse(localStorage.getItem(Attempt.#key)));
+      return localStorage.getItem(Attempt.#key);
+    } catch {
+      return null;
+    }
+  }
+
+  static get isChangedElsewhere() {
+    return ![null, Attempt.#seen].includes(Attempt.#stored());
+  }
+
+  static restored() {
+    Attempt.#seen = Attempt.#stored();
+    try {
+      return Object.assign(new Attempt(), JSON.parse(Attempt.#seen));
     } catch {
       return new Attempt();
     }
   }
 
-  // Whether it could be kept.
+  // Whether the browser keeps work. It never writes over what another tab has kept.
   keep() {
+    const text = JSON.stringify(this);
+    // Writing back what it has just read could undo a newer write that is still on its way here.
+    if (text === Attempt.#seen || Attempt.isChangedElsewhere) return true;
     try {
-      localStorage.setItem(Attempt.#key, JSON.stringify(this));
+      localStorage.setItem(Attempt.#key, text);
+      Attempt.#seen = text;
       return true;
     } catch {
       return false;

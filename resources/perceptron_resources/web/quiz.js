@@ -8,6 +8,7 @@
   let attempt = Attempt.restored();
   // The visit that the student has gone back to look at, or null.
   let reviewed = null;
+  let asksToErase = false;
   let lastInput = null;
 
   function openQuestion() {
@@ -54,6 +55,14 @@
     return button;
   }
 
+  function erasingButtons() {
+    return ["erase", "cancel"].map((name) => {
+      const button = Object.assign(element("button", ""), { textContent: words[name], value: name });
+      button.addEventListener("click", () => make(name));
+      return button;
+    });
+  }
+
   // `wrong` is the field or button to mark.
   function remark(text, wrong = null, isPraise = false) {
     part("remark").textContent = text;
@@ -66,7 +75,7 @@
   function showRemark() {
     const { fault } = attempt;
     if (!openQuestion()) {
-      remark("");
+      remark(asksToErase ? words.askToErase : "");
     } else if (fault) {
       const chosen = [...part("choices").children].find((button) => button.value === fault.value);
       remark(hints[fault.hint].text, chosen ?? inputs()[fault.place]);
@@ -111,7 +120,7 @@
     part("card").innerHTML = card();
     fitTables();
     part("fields").replaceChildren(...fields.map(fieldFor));
-    part("choices").replaceChildren(...(question?.choices ?? []).map(buttonFor));
+    part("choices").replaceChildren(...(asksToErase ? erasingButtons() : (question?.choices ?? []).map(buttonFor)));
     part("check").hidden = fields.length === 0;
     part("keypad").hidden = fields.length === 0 || !hasKeypad;
     part("skip").hidden = !question;
@@ -168,14 +177,40 @@
     skip: () => attempt.countSkip(),
     back: () => (reviewed = (reviewed ?? attempt.visit) - 1),
     finish: () => Object.assign(attempt, { isFinished: true, isPraised: false }),
-    again: () => (attempt = new Attempt()),
+    again: () => (asksToErase = true),
+    erase: () => (attempt = new Attempt()),
+    cancel: () => {},
   };
-  for (const [id, move] of Object.entries(moves)) {
-    part(id).addEventListener("click", () => {
-      move();
-      show();
-    });
+
+  function make(move) {
+    asksToErase = false;
+    moves[move]();
+    show();
   }
+
+  // Shows what another tab has done, and tells whether there was anything.
+  function catchUp() {
+    if (!Attempt.isChangedElsewhere) return false;
+    attempt = Attempt.restored();
+    reviewed = null;
+    asksToErase = false;
+    show();
+    return true;
+  }
+
+  function screen() {
+    const { visit, question, isShown, isFinished } = attempt;
+    return String([visit, question, isShown, isFinished, reviewed, asksToErase]);
+  }
+
+  ignoreRepeats(screen, part("back"));
+  for (const type of ["storage", "pageshow", "visibilitychange"]) addEventListener(type, catchUp);
+  // A tab that slept may not have been told. The press was then meant for a question that has gone.
+  for (const type of ["keydown", "click", "beforeinput"]) {
+    addEventListener(type, (event) => catchUp() && swallow(event), true);
+  }
+
+  for (const id of ["go-on", "skip", "back", "finish", "again"]) part(id).addEventListener("click", () => make(id));
   part("check").addEventListener("click", check);
 
   part("fields").addEventListener("focusin", (event) => (lastInput = event.target));

@@ -1,7 +1,7 @@
 """The card on which a student answers, in the step card's place."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
 from perceptron_app.controls.basic import button, column, label, row
@@ -18,6 +18,7 @@ from perceptron_engine.teaching.questions import Question, read_field
 
 from . import wording
 from .answers import Answers
+from .repeats import RepeatFilter
 from .state import Practice
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -64,6 +65,7 @@ class PracticeCard(JobCard):
         self._practice = practice = Practice.of(bench)
         self.answers: Answers | None = None
         self._built_for: object = None
+        self._repeats = RepeatFilter(bench, self)
         self._unread: tuple[int, str] | None = None
         """A field that could not be read, and why."""
         self.prompt = FlowingText(self.look, tr("Question"))
@@ -142,6 +144,12 @@ class PracticeCard(JobCard):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         QTimer.singleShot(0, self, self._take_focus)  # A new page first gives the focus to its canvas.
+        self.window().windowHandle().installEventFilter(self._repeats)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if handle := self.window().windowHandle():
+            handle.removeEventFilter(self._repeats)
 
     def _take_focus(self) -> None:
         """Unless the user is in the middle of changing the points or the rule."""

@@ -35,7 +35,7 @@ from perceptron_engine.training import train
 
 MOST_VISITS = 400
 _FIGURE, _PICTURE_SCALE = QSize(520, 440), 1.25
-_MODULES = ("numbers", "answers", "attempt", "keypad")
+_MODULES = ("numbers", "answers", "attempt", "keypad", "repeats")
 _UNREADABLE = (NumberReason.NOT_A_NUMBER, NumberReason.TOO_LARGE, NumberReason.UNCLEAR_COMMA)
 
 
@@ -191,6 +191,9 @@ def _script_words() -> dict[str, object]:
         "praise": tr("Well done."),
         "points": tr("Points"),
         "notice": _notice(),
+        "askToErase": tr("Starting again erases your place and your result."),
+        "erase": tr("Erase"),
+        "cancel": tr("Cancel"),
         "notKept": tr("This browser cannot keep your place, so leave the page open."),
         "unreadable": {reason.name: tr(reason.value, text="{text}") for reason in _UNREADABLE},
     }
