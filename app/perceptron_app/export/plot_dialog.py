@@ -21,10 +21,15 @@ _SIZES = (sheets.WIDE, sheets.CLASSIC, sheets.SQUARE)
 
 class PlotDialog(Dialog):
     def __init__(
-        self, plots: list[tuple[str, Drawing]], save: Callable[[Drawing, QSize, str], None], parent: QWidget
+        self,
+        plots: list[tuple[str, Drawing]],
+        save: Callable[[Drawing, QSize, str], None],
+        why_not: Callable[[Drawing, QSize], str],
+        parent: QWidget,
     ) -> None:
+        """`why_not` tells why a plot cannot be exported in a size, or gives nothing."""
         super().__init__(tr("Export a plot"), parent)
-        self._plots, self._save = plots, save
+        self._plots, self._save, self._why_not = plots, save, why_not
         self.plot = Chooser(tr("Plot"), {i: name for i, (name, _) in enumerate(plots)}, self._show)
         names = (tr("16:9 slide"), tr("4:3 slide"), tr("Square"))
         self.shape = Chooser(tr("Size"), dict(enumerate(names)), self._show)
@@ -36,13 +41,18 @@ class PlotDialog(Dialog):
         ]
         copy = button(tr("Copy"), self._copy, kind="primary")
         copy.setDefault(True)
+        self._buttons, self.refusal = (copy, *kinds), label(wrap=True)
         choices = row(label(tr("Plot"), "quiet"), self.plot, label(tr("Size"), "quiet"), self.shape, None)
         for chooser in (self.plot, self.shape):
             chooser.show_value(0)
         self._show()
         self.lay_out(
             column(
-                choices, self.preview, row(None, copy, *kinds, button(tr("Cancel"), self.reject)), margin=14
+                choices,
+                self.preview,
+                self.refusal,
+                row(None, copy, *kinds, button(tr("Cancel"), self.reject)),
+                margin=14,
             ),
             640,
         )
@@ -58,6 +68,10 @@ class PlotDialog(Dialog):
         )
         picture.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(picture))
+        cause = self._why_not(*self._chosen)
+        self.refusal.setText(cause)
+        for each in self._buttons:
+            each.setEnabled(not cause)
 
     def _copy(self) -> None:
         QApplication.clipboard().setImage(sheets.image(*self._chosen))

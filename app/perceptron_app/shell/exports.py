@@ -17,10 +17,11 @@ from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.words.sides import side_name
-from perceptron_app.i18n import tr, wording
+from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.formats.log_text import LogFormat, log_text
@@ -66,19 +67,26 @@ class Exports:
             plots.append((tr("This scene"), drawn_slide(lesson.scene, lesson.place, bench)))
         return plots
 
+    def _why_not(self, page: "Drawing", size: QSize) -> str:
+        from perceptron_app.features.lessons.slide import Slide
+
+        cut = page.cut(size) if isinstance(page, Slide) else None
+        return explain(Refusal(cut, number=Lesson.of(self._bench).index + 1)) if cut else ""
+
     def copy_plot(self) -> None:
         from perceptron_app.export import sheets
 
         if plots := self._plots():
-            QApplication.clipboard().setImage(sheets.image(plots[0][1], sheets.WIDE))
-            self._bench.told.emit(tr("Copied the plot."))
+            if not (cause := self._why_not(plots[0][1], sheets.WIDE)):
+                QApplication.clipboard().setImage(sheets.image(plots[0][1], sheets.WIDE))
+            self._bench.told.emit(cause or tr("Copied the plot."))
 
     def plot(self) -> None:
         from perceptron_app.export.plot_dialog import PlotDialog
 
         if plots := self._plots():
             self._bench.playback.pause()
-            PlotDialog(plots, self.save_page, self._window).open()
+            PlotDialog(plots, self.save_page, self._why_not, self._window).open()
 
     def save_page(self, page: "Drawing", size: QSize, suffix: str) -> None:
         from perceptron_app.export import sheets

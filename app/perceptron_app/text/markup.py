@@ -77,7 +77,11 @@ def prose(text: str) -> str:
     lines = [line for line in shortened(text, _MOST_LETTERS).splitlines() if line.strip()]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = ["…"]
-    return "".join(paragraph(escape(line)) for line in lines)
+    return whole_prose("\n".join(lines))
+
+
+def whole_prose(text: str) -> str:
+    return "".join(paragraph(escape(line)) for line in text.splitlines() if line.strip())
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

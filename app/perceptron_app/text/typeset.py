@@ -1,6 +1,7 @@
 """Reads Markdown with LaTeX between dollar signs. `plot.typeset_page` lays it out for a painter."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -91,6 +92,17 @@ def _bounded(markdown: str) -> str:
     return shortened(
         markdown, formulas[_MOST_FORMULAS].start() if len(formulas) > _MOST_FORMULAS else MOST_LETTERS
     )
+
+
+def is_too_long(markdown: str) -> bool:
+    return _bounded(markdown) != markdown
+
+
+@lru_cache(maxsize=256)
+def drops_words(markdown: str) -> bool:
+    """Markdown leaves out a row's cells past those of the header, and whatever is nested very deeply."""
+    kept = Counter("".join(token.content + token.info for token in _parser().parse(markdown)))
+    return any(letter.isalnum() for letter in Counter(markdown) - kept)
 
 
 def _spans(tokens: Sequence["Token"], is_heading: bool) -> Iterator[Span]:

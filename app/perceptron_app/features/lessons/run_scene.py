@@ -3,12 +3,15 @@
 from perceptron_app.features.train.slides import MOST_STEPS
 from perceptron_app.i18n import language, tr
 from perceptron_app.state.results import ComputedResults, run_of
+from perceptron_app.text.markup import shortened
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Beat, Document, Page, Scene
 from perceptron_engine.runs.timeline import Unit
 
 from .key_numbers import subject
 from .stepping import FAR, stepped, steps_left
+
+_TITLE_LETTERS = 190
 
 
 def run_scene(document: Document, unit: Unit, first: int, last: int) -> Scene:
@@ -38,4 +41,5 @@ def whole_run_scene(document: Document) -> Scene:
 
 
 def _scene(state: Document, steps: int) -> Scene:
-    return Scene(title={language(): subject(state)}, state=state, steps=steps, shows_panel=True)
+    title = shortened(subject(state), _TITLE_LETTERS)  # It may be a file's name, which nobody can edit here.
+    return Scene(title={language(): title}, state=state, steps=steps, shows_panel=True)

@@ -1,38 +1,79 @@
 """Draws a scene on any painter, from a document and its results."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
 from perceptron_app.export.exhibits import Display
-from perceptron_app.export.sheets import Drawing
+from perceptron_app.export.sheets import Drawing, slide_style
 from perceptron_app.i18n import wording
-from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
 from perceptron_engine.document.document import Scene
 
 from .presses import ScenePlace, display_at
-from .slide_layout import LINES, NARROWEST, column_of, layout_of, paint_words, stacked_layout, unit_of
-from .slide_pictures import card_stands_alone, page_exhibits, paint_pictures, slide_pictures
-from .words import scene_words, slide_words
+from .slide_layout import (
+    LINES,
+    NARROWEST,
+    Layout,
+    clipped,
+    column_of,
+    layout_of,
+    paint_words,
+    shown_column,
+    stacked_layout,
+    unit_of,
+)
+from .slide_pictures import SlidePictures, card_stands_alone, page_exhibits, paint_pictures, slide_pictures
+from .words import Cut, scene_words, slide_words
+
+_PLAIN_SCALE = 0.9
+_LEAST_SHARE = 0.25
+"""Words that are not typeset shrink to fit. Below this share of their size, they count as lost."""
 
 
-def scene_slide(scene: Scene, shows_answer: bool, results: Results, display: Display) -> Drawing:
+@dataclass(frozen=True)
+class Slide:
+    """A `Drawing` that can tell, for a size, which words it would not show."""
+
+    paint: Drawing
+    cut: Callable[[QSize], Cut | None]
+    shows_every_beat: Callable[[QSize], bool] = lambda size: True
+    """New words can push the oldest off."""
+
+    def __call__(self, painter: QPainter, size: QSize, style: Style) -> None:
+        self.paint(painter, size, style)
+
+
+def _word_areas(size: QSize, style: Style) -> tuple[QRectF, QRectF]:
+    """For the title and the body of a scene that is not typeset."""
+    margin = style.px(14)
+    title = QRectF(margin, margin, size.width() - 2 * margin, style.px(30))
+    return title, QRectF(margin, title.bottom(), title.width(), style.px(84))
+
+
+def scene_slide(scene: Scene, shows_answer: bool, results: Results, display: Display) -> Slide:
     """The scene's words above the pictures of `results.document`. Later changes do not affect it."""
     words, exhibits = scene_words(scene, shows_answer, results), page_exhibits(results, display)
 
     def paint(painter: QPainter, size: QSize, page_style: Style) -> None:
-        style = page_style.scaled(0.9)
-        margin, title_height, body_height = style.px(14), style.px(30), style.px(84)
-        area = QRect(margin, margin, size.width() - 2 * margin, size.height() - 2 * margin)
-        paint_fitted(painter, words.title, style, QRectF(margin, margin, area.width(), title_height))
-        body = QRectF(margin, margin + title_height, area.width(), body_height)
+        style = page_style.scaled(_PLAIN_SCALE)
+        title, body = _word_areas(size, style)
+        paint_fitted(painter, words.title, style, title)
         paint_fitted(painter, words.body, style, body)
-        exhibits.paint(painter, area.adjusted(0, title_height + body_height + style.px(6), 0, 0), style)
+        margin, top = round(body.left()), round(body.bottom()) + style.px(6)
+        exhibits.paint(painter, QRect(margin, top, round(body.width()), size.height() - margin - top), style)
 
-    return paint
+    def cut(size: QSize) -> Cut | None:
+        style = slide_style(size).scaled(_PLAIN_SCALE)
+        _, body = _word_areas(size, style)
+        needed = laid_out(words.body, style.scaled(_LEAST_SHARE), body.width()).size()
+        return words.cut or (Cut.TOO_TALL if needed.height() > body.height() else None)
+
+    return Slide(paint, cut)
 
 
 def _has_words(scene: Scene) -> bool:
@@ -52,7 +93,7 @@ def _wordings(scene: Scene) -> list[ScenePlace]:
     return [*places, places[-1]._replace(shows_answer=True)]
 
 
-def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Drawing:
+def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Slide:
     """`results` are those of the place's document. Later changes do not affect the drawing."""
     display = display_at(scene, place)
     if not scene.is_typeset:
@@ -64,19 +105,23 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
     may_move = pictures.split() or pictures.lies_flat
     beside_these = [slide_words(scene, each, None) for each in alike] if may_move else []
 
-    def paint(painter: QPainter, size: QSize, style: Style) -> None:
+    def arranged(size: QSize) -> tuple[Layout, list[tuple[SlidePictures, QRectF]]]:
         unit = unit_of(size)
         layout = layout_of(QSizeF(size) / unit, has_picture, has_words, pictures.is_wide)
         stacked = stacked_layout(QSizeF(size) / unit) if pictures.lies_flat and has_words else None
         if stacked and not any(column_of(each, stacked).is_too_tall for each in beside_these):
             layout = stacked
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         parts = [(pictures, layout.picture)]
         if has_words and (halves := pictures.split()):
             shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width()))
             if not any(column_of(each, shorter).is_too_tall for each in beside_these):
                 layout, parts = shorter, [(halves[0], layout.picture), (halves[1], under)]
+        return layout, parts
+
+    def paint(painter: QPainter, size: QSize, style: Style) -> None:
+        unit, (layout, parts) = unit_of(size), arranged(size)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for part, area in parts:
             if not part.is_empty:
                 pixels = QTransform.fromScale(unit, unit).mapRect(area)
@@ -85,10 +130,14 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
         paint_words(words, number, layout, painter, style.colours)
         painter.restore()
 
-    return paint
+    def shows_every_beat(size: QSize) -> bool:
+        column, _ = shown_column(words, arranged(size)[0])
+        return len(column.texts) == len(words.texts)
+
+    return Slide(paint, lambda size: words.cut or clipped(words, arranged(size)[0]), shows_every_beat)
 
 
-def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Drawing:
+def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Slide:
     """The scene at one of its places. Pass the same `results` to reuse its runs."""
     return drawn_slide(scene, place, results.for_document(place.document), number)
 

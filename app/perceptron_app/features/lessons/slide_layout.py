@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QPainter
 from perceptron_app.plot.typeset_page import BLOCK_GAP, TypesetPage, typeset
 from perceptron_app.theme import Palette
 
-from .words import SlideWords
+from .words import Cut, SlideWords
 
 LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 16
+_TITLE_BOTTOM = _TOP - 4
 _TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
 _COLUMN_SIZE, _PAGE_SIZE, _LEAST_SIZE = 26, 30, 16
 _WIDEST_STACKED, _WORDS_BELOW = 1100, 160
@@ -92,12 +93,32 @@ def _gap(layout: Layout) -> float:
     return 0.65 * layout.type_size
 
 
+def shown_column(words: SlideWords, layout: Layout) -> tuple[Column, Layout]:
+    """In smaller type where the question's box would cover the newest words."""
+    column = column_of(words, layout)
+    while column.is_too_tall and column.box_height and layout.type_size > _LEAST_SIZE:
+        layout = layout._replace(type_size=layout.type_size - 2)
+        column = column_of(words, layout)
+    return column, layout
+
+
+def clipped(words: SlideWords, layout: Layout) -> Cut | None:
+    """What `paint_words` would cut off."""
+    title, top = _title(words.title, layout)
+    if top + title.height > _TITLE_BOTTOM or title.width > layout.width - _MARGIN:
+        return Cut.TITLE
+    column, _ = shown_column(words, layout)
+    if column.is_too_tall:
+        return Cut.TOO_TALL
+    widths = [page.width for page in column.texts]
+    widths += [_PADDING + page.width for page in (column.question, column.answer)]
+    return Cut.TOO_WIDE if max(widths) > layout.column.width() + _MARGIN else None
+
+
 def paint_words(words: SlideWords, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
     _paint_heading(words.title, number, layout, painter, palette)
-    column, area = column_of(words, layout), layout.column
-    while column.is_too_tall and column.box_height and layout.type_size > _LEAST_SIZE:
-        layout = layout._replace(type_size=layout.type_size - 2)  # Or the box would cover the newest words.
-        column = column_of(words, layout)
+    column, layout = shown_column(words, layout)
+    area = layout.column
     painter.setClipRect(area.adjusted(-_PADDING, -_PADDING, _MARGIN, 0))
     top = area.top()
     for page in column.texts:
@@ -116,13 +137,19 @@ def paint_words(words: SlideWords, number: str, layout: Layout, painter: QPainte
     column.answer.paint(painter, corner, palette, "proof")
 
 
-def _paint_heading(title: str, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
+def _title(title: str, layout: Layout) -> tuple[TypesetPage, float]:
+    """With its top edge."""
     room = layout.width - 2 * _MARGIN - _NUMBER_ROOM
     for size in _TITLE_SIZES:
         page = typeset(title, room, size, is_bold=True)
         if page.height < 2 * size:
             break
-    painter.setClipRect(QRectF(0, 0, layout.width, _TOP - 4))
-    page.paint(painter, QPointF(_MARGIN, max(8, 50 - page.height / 2)), palette)
+    return page, max(8, 50 - page.height / 2)
+
+
+def _paint_heading(title: str, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
+    page, top = _title(title, layout)
+    painter.setClipRect(QRectF(0, 0, layout.width, _TITLE_BOTTOM))
+    page.paint(painter, QPointF(_MARGIN, top), palette)
     count = typeset(number, _NUMBER_ROOM, _NUMBER_SIZE)
     count.paint(painter, QPointF(layout.width - _MARGIN - count.width, 40), palette, "quiet")

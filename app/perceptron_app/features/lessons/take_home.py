@@ -7,7 +7,7 @@ from functools import partial
 from html import escape
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtCore import QSize
 
 from perceptron_app.export import sheets
 from perceptron_app.export.exhibits import Card, ChartPlot, Exhibit, FigurePlot
@@ -17,7 +17,7 @@ from perceptron_app.export.web_svg import svg_pieces
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import wording
 from perceptron_app.state.results import Computation, ComputedResults, Result
-from perceptron_app.text.markup import prose, shortened
+from perceptron_app.text.markup import whole_prose
 from perceptron_app.text.typeset import web_html
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -27,7 +27,6 @@ from perceptron_engine.document.document import Document, Scene
 from .facts import with_facts
 from .presses import ScenePlace, asks_at, display_at, places, texts_at
 from .slide import slide_at
-from .slide_layout import column_of, layout_of, unit_of
 from .slide_pictures import page_exhibits, slide_pictures
 from .words import first_fault, slide_words
 
@@ -161,13 +160,15 @@ def _step(stop: _Stop, pictures: list[Picture], cards: list[str], window: Window
 
     if scene.is_typeset:
         words = slide_words(scene, place, stop.results)
+        if cut := words.cut:
+            raise Refusal(cut, number=stop.number)
         title, question, answer = map(typeset, (words.title, words.question, words.answer))
         return Step(title, list(map(typeset, words.texts)), question, answer, pictures, cards)
     return Step(
-        escape(shortened(as_typed(scene.title))),
-        [prose(as_typed(text)) for text in texts_at(scene, place)],
-        prose(as_typed(scene.question)) if asks_at(scene, place) else "",
-        prose(as_typed(scene.answer)) if place.shows_answer else "",
+        escape(as_typed(scene.title)),
+        [whole_prose(as_typed(text)) for text in texts_at(scene, place)],
+        whole_prose(as_typed(scene.question)) if asks_at(scene, place) else "",
+        whole_prose(as_typed(scene.answer)) if place.shows_answer else "",
         pictures,
         cards,
     )
@@ -178,13 +179,7 @@ def _has_a_slide(stop: _Stop) -> bool:
     scene, following = stop.scene, stop.following
     if following is None or following.shows_answer or not _shows_the_same(scene, stop.place, following):
         return True
-    pictures = slide_pictures(scene, stop.results, display_at(scene, following))
-    has_picture = not pictures.is_empty or any(beat.shows_panel for beat in scene.beats)
-    layout = layout_of(QSizeF(sheets.WIDE) / unit_of(sheets.WIDE), has_picture, is_wide=pictures.is_wide)
-    if halves := pictures.split():
-        layout, _ = layout.shortened(halves[1].height_under_words(layout.column.width()))
-    words = slide_words(scene, following, stop.results)
-    return len(column_of(words, layout).texts) < len(words.texts)  # New words push the oldest off.
+    return not slide_at(scene, following, stop.results).shows_every_beat(sheets.WIDE)
 
 
 def _slides(title: str, scenes: Sequence[Scene], window: WindowThread, progress: Progress) -> bytes:
@@ -193,7 +188,10 @@ def _slides(title: str, scenes: Sequence[Scene], window: WindowThread, progress:
     def add(stop: _Stop) -> None:
         if _has_a_slide(stop):
             number = f"{stop.number} / {len(scenes)}" if len(scenes) > 1 else ""
-            book.add(slide_at(stop.scene, stop.place, stop.results, number))
+            slide = slide_at(stop.scene, stop.place, stop.results, number)
+            if cut := slide.cut(sheets.WIDE):
+                raise Refusal(cut, number=stop.number)
+            book.add(slide)
 
     try:
         for stop in _stops(scenes, progress):
