@@ -31,7 +31,7 @@ class Browser:
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._count, self._unread, self._session, self.events = 0, b"", {}, []
-        self._clock = time.time()
+        self._clock = 0
         self.new_tab()
 
     def new_tab(self):
@@ -91,9 +91,11 @@ class Browser:
         return self.value(f"document.querySelector('{selector}').innerText").replace("\xa0", " ")
 
     def _input(self, kind, pause=0.0, **params):
-        """Inputs carry a clock of their own, so that a page sees the same pauses on every machine."""
-        self._clock += pause
-        self.send(f"Input.dispatch{kind}Event", timestamp=self._clock, **params)
+        """The page sees this pause on every machine. DevTools' own `timestamp` can stall Chromium."""
+        if pause:
+            self._clock += 1000 * pause
+            self.value(f"Object.defineProperty(Event.prototype, 'timeStamp', {{value: {self._clock}}}) && 0")
+        self.send(f"Input.dispatch{kind}Event", **params)
 
     def press(self, selector, times=1, pause=0.15):
         """A tap on a phone, and a click otherwise. Further ones hit the same place, each after the pause."""

@@ -10,7 +10,7 @@ function ignoreRepeats(screen, repeatable) {
 
   function isTheSamePress(event) {
     const first = last.event;
-    const isSoon = event.timeStamp - first.timeStamp < DOUBLE_MS;
+    const isSoon = event.timeStamp - last.time < DOUBLE_MS;
     if (event.type === "keydown") return event.key === first.key && (isSoon || event.repeat);
     if (event.target === repeatable && first.target === repeatable) return false;
     return isSoon && Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_PIXELS;
@@ -19,7 +19,7 @@ function ignoreRepeats(screen, repeatable) {
   function sift(event) {
     if (event.type === "click" && event.detail === 0) return; // A key or a screen reader made it.
     if (last && last.screen !== screen() && isTheSamePress(event)) swallow(event);
-    else if (event.type !== "mousedown") last = { event, screen: screen() };
+    else if (event.type !== "mousedown") last = { event, time: event.timeStamp, screen: screen() };
   }
 
   // The mouse's press would take the focus from the new question's field.
