@@ -121,6 +121,11 @@ def faults(lab):
             yield f"{name} is squeezed"
         if is_text and not widget.parentWidget().rect().contains(widget.geometry()):
             yield f"{name} sticks out"
+        hint = widget.placeholderText() if isinstance(widget, QLineEdit) else ""
+        if hint and widget.fontMetrics().horizontalAdvance(hint) > widget.width() - theme.current().px(16):
+            yield f"{hint} is cut short"
+        if isinstance(widget, DropButton) and widget.text().endswith("… ▾"):
+            yield f"{name} is cut short"
         if isinstance(widget, QLineEdit | QTabBar | DropButton) and not widget.accessibleName():
             yield f"{name} has no accessible name"
 

@@ -154,7 +154,7 @@ class Manual(Dialog):
         self.query.setAccessibleName(tr("Search"))
         self.contents.setAccessibleName(tr("Contents"))
         self.reader.setAccessibleName(tr("Manual"))
-        self.contents.setStyleSheet(f"QListWidget::item {{ padding: {theme.current().px(3)}px; }}")
+        self.contents.setStyleSheet(f"QListWidget::item {{ padding: {theme.current().px(3)}px 0; }}")
         titles = pages.contents(i18n.language())
         self._names = list(titles)
         with QSignalBlocker(self.contents):

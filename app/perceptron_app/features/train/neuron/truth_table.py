@@ -93,8 +93,8 @@ def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, cells: list[QRectF], is_
         score = brief(response.score) if is_narrow else flow.score_text(response)
         texts.append((score, "negative" if response.is_puzzling else "ink"))
         texts.append((flow.output_name(response.output), signed_role(response.output)))
-        verdict = ("✗", "negative") if response.is_mistake else ("✓", "proof")
-        write(sheet, [verdict], cells[-1].center(), 15, cells[-1].width(), serif=False)
+        verdict = '<b class="negative">✗</b>' if response.is_mistake else '<b class="proof">✓</b>'
+        markup(sheet, verdict, cells[-1].center(), cells[-1].width(), 16)
     else:
         texts += [("?", "quiet")] * 2
     texts.append((flow.output_name(row.wanted), signed_role(row.wanted)))

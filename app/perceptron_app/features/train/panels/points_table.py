@@ -246,4 +246,4 @@ class PointsPanel(Panel):
             self.table.updateGeometries()
             self.table.scrollTo(self.table.currentIndex())
         self.remove.setEnabled(selected is not None)
-        self.entry.setPlaceholderText(tr("New point, like {example}", example=self._example()))
+        self.entry.setPlaceholderText(tr("New: {example}", example=self._example()))
