@@ -21,7 +21,6 @@ def maths(formula: str) -> str:
     parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula.replace("= ≈", "≈ "))
     body = "".join(f"<i>{part}</i>" if place % 2 else escape(part) for place, part in enumerate(parts))
     body = re.sub("<i>(exp|ln|max)</i>", r"\1", body)  # A function's name stays upright.
-    body = body.replace("ᵀ", "<sup>T</sup>")  # Some bold fonts have the wrong glyph for it.
     return f'<span class="maths">{body}</span>'
 
 
