@@ -171,6 +171,7 @@ def test_a_latecomer_changes_nobody_whatever_the_canvas_and_the_fields_say(lab, 
     lab.type_into(dialog.form.fields["updates"], "6")
     dialog.roster.appendPlainText("2026009\tLate")
     lab.click("Use the open set’s seed, to add a latecomer")
+    assert "from the open set" in dialog.rule.text()
     lab.click("Write the set…")
     lab.answer_file_dialog(tmp_path)
     later = read_document(tmp_path / "Homework/for the teacher/set.perceptron").homework

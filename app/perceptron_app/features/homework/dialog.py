@@ -91,14 +91,14 @@ class HomeworkDialog(Dialog):
         form.fields["seed"].setToolTip(tr("The same roster and seed give the same exercises."))
         return form
 
-    def _show_rule(self) -> None:
-        self.rule.show_html(rule_html(self._board.settings))
+    def _show_rule(self, is_of_set: bool = False) -> None:
+        self.rule.show_html(rule_html(self._board.settings, is_of_set))
         self.form.show_field("any_order", can_take_any_order(self._board.settings))
 
     def _follow_set(self, earlier: Homework) -> None:
         """The seed gives the same exercises only with the same rule, sizes and order."""
         self._board = set_document(earlier).board
-        self._show_rule()
+        self._show_rule(is_of_set=True)
         self._change({name: getattr(earlier, name) for name in ("seed", "points", "updates", "any_order")})
 
     def _refresh(self) -> None:

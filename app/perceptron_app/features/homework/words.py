@@ -17,7 +17,7 @@ _LINES_NAMED = 3
 _LETTERS_SHOWN = 40
 
 
-def rule_html(settings: Learner) -> str:
+def rule_html(settings: Learner, is_of_set: bool) -> str:
     """The book, the rate and whatever differs from the book's plain rule; then the rule itself."""
     rule = exercise_rule(settings)
     plain = plain_rule(rule.notation).but(eta=rule.eta)
@@ -26,7 +26,11 @@ def rule_html(settings: Learner) -> str:
         parts.append(names_by_difference(rule, plain, tr)[0])
     if not rule.chooses_its_rate:
         parts.append(f"η = {readable(rule.eta)}")
-    heading = tr("The rule, from the Rule tab: {rule}", rule=" · ".join(filter(None, parts)))
+    name = " · ".join(filter(None, parts))
+    if is_of_set:
+        heading = tr("The rule, from the open set: {rule}", rule=name)
+    else:
+        heading = tr("The rule, from the Rule tab: {rule}", rule=name)
     return prose(heading) + presenter_of(rule).statement()
 
 
