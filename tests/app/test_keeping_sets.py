@@ -304,6 +304,26 @@ def test_unsaved_marking_is_asked_about_and_saved_first(lab, marking, tmp_path, 
     assert lab.window.isHidden() == (way_out == "quit")
 
 
+def test_tables_of_a_set_that_come_one_at_a_time_add_up(lab, set_file, tmp_path):
+    problems = [(HOMEWORK.settings, HOMEWORK.dataset(student)) for student in HOMEWORK.students]
+    first, second, third = (text_of(*problem, key_rows(*problem)) for problem in problems)
+    (tmp_path / "2026001.csv").write_text(second)
+    (folder := tmp_path / "handed in").mkdir()
+    (folder / "2026002.csv").write_text(third)
+    open_file(lab, set_file)
+    lab.command("Mark homework…")
+    dialog = lab.find(MarkDialog)
+    QApplication.clipboard().setText(first)
+    lab.click("Paste")
+    lab.choose(dialog.owner, HOMEWORK.students[0].label)
+    lab.click("Open a table…")
+    lab.answer_file_dialog(tmp_path / "2026001.csv")
+    assert dialog.tally.text() == "correct 2 · no file 1"
+    lab.click("Choose a folder…")
+    lab.answer_file_dialog(folder)
+    assert dialog.tally.text() == "correct 3"
+
+
 def test_marking_stays_open_if_its_results_cannot_be_written(lab, marking, tmp_path):
     marking._save(tmp_path / "unplugged/results.csv", marking.accept)
     lab.settle()

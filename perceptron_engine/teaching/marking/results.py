@@ -94,12 +94,12 @@ class Marker:
 
         A lone folder's own name says nothing about students.
         """
-        folder = chosen[0] if len(chosen) == 1 else chosen[0].parent
         paths = [path for each in chosen for path in (files_in(each, progress) if each.is_dir() else [each])]
         results: list[Result] = []
         places: dict[Path | Pasted, PurePath] = {}
         for done, path in enumerate(paths):
             progress(done / len(paths))
+            folder = chosen[0] if len(chosen) == 1 else chosen[0].parent
             place = path.relative_to(folder) if path.is_relative_to(folder) else PurePath(path.name)
             share = part_of(progress, done / len(paths), (done + 1) / len(paths))
             places[path] = place

@@ -76,6 +76,8 @@ class MarkDialog(Dialog):
         self._paths: list[Path] = []
         """The class's folder or files, to which single tables are added."""
         self._added: list[Path | Pasted] = []
+        self._lone: Path | Pasted | None = None
+        """The only table so far."""
         self._given: dict[Origin, Student] = {}
         self._last_given: Origin | None = None
         self.results: list[Result] = []
@@ -262,12 +264,20 @@ class MarkDialog(Dialog):
             self._paths, self._added, self._given = paths, [], {}
             self._mark_class()
 
-        if paths == self._paths:
+        self._keep_lone_table()
+        if paths == self._paths or (self._added and not self._paths):
+            self._paths = paths
             self._mark_class()
         elif self._paths:
             self.keep_then(replace)
         else:
             replace()
+
+    def _keep_lone_table(self) -> None:
+        """For the whole set, what comes next joins it. For one problem, that takes its place."""
+        if self._lone and self.problem.value == _WHOLE_SET:
+            self._added = [self._lone]
+        self._lone = None
 
     def _mark_class(self) -> None:
         paths, added, self._last_given = self._paths, tuple(self._added), None
@@ -275,11 +285,12 @@ class MarkDialog(Dialog):
         self._mark()
 
     def _take_table(self, table: Path | Pasted) -> None:
-        if self._paths:
+        self._keep_lone_table()
+        if self._paths or self._added:
             self._added.append(table)
             self._mark_class()
             return
-        self._given, self._last_given = {}, None
+        self._lone, self._given, self._last_given = table, {}, None
         if isinstance(table, Path):
             self._answers = lambda marker, progress: marker.mark_path(table, progress)
         else:
