@@ -87,3 +87,16 @@ def test_a_held_key_does_what_one_stroke_does(lab, attempt, key, text):
         QTest.keyRelease(window, key)
 
     assert after(lab, attempt, lambda: hold(3)) == after(lab, attempt, lambda: hold(0))
+
+
+@pytest.mark.parametrize(("released", "pressed", "right"), [(50, 150, 2), (900, 900, 2), (50, 900, 3)])
+def test_a_second_stroke_counts_only_after_a_moment_with_the_key_up(lab, released, pressed, right):
+    def strike_twice():
+        kinds = (QEvent.Type.KeyPress, QEvent.Type.KeyRelease, QEvent.Type.KeyPress)
+        for kind, time in zip(kinds, (0, released, pressed), strict=True):
+            event = QKeyEvent(kind, Qt.Key.Key_Y, Qt.KeyboardModifier.NoModifier, "y")
+            event.setTimestamp(5000 + time)
+            QApplication.sendEvent(lab.window.windowHandle(), event)
+            lab.settle()
+
+    assert after(lab, AT_FIRST_TEST, strike_twice).practice.right == right

@@ -40,14 +40,18 @@ class RepeatFilter(QObject):
         super().__init__(parent)
         self._bench = bench
         self._last: _Press | None = None
-        self._drops_release = False
+        self._drops_release, self._key_released_at = False, 0
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() in _KEYS:
             is_command = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if not is_command and self._is_repeat(event.key(), event.timestamp(), event.isAutoRepeat()):
+            # X11 repeats a key by a release and a press at one time, and Qt does not always notice.
+            is_held = event.isAutoRepeat() or 0 < event.timestamp() == self._key_released_at
+            if not is_command and self._is_repeat(event.key(), event.timestamp(), is_held):
                 event.accept()  # Or the key would go to a shortcut.
                 return True
+        elif isinstance(event, QKeyEvent):
+            self._key_released_at = event.timestamp()
         elif isinstance(event, QMouseEvent) and event.type() in _CLICKS:
             self._drops_release = self._is_repeat(event.globalPosition(), event.timestamp(), False)
             return self._drops_release
