@@ -26,7 +26,8 @@ from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
 from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked, verdict
 
 from .common import Answer, read_source
-from .train import add_set_up_options, csv_lines
+from .output import as_lines
+from .train import add_set_up_options
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -92,7 +93,7 @@ def answer(options: argparse.Namespace) -> Answer:
     if is_one_table and first.problem:
         raise Refusal(first.problem.reason, "", **first.problem.details)
     if options.format:
-        return Answer(lambda: _class_fields(results), lambda: csv_lines(results_csv(results)))
+        return Answer(lambda: _class_fields(results), lambda: as_lines(results_csv(results)))
     if is_one_table and (mark := first.mark):
         whose = {"id": first.id or None}
         if first.doubts:

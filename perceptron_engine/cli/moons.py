@@ -12,7 +12,7 @@ from perceptron_engine.moons.studies import SeedResult, over_seeds
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
 from .common import Answer, parsed
-from .train import csv_lines
+from .output import as_lines
 
 _NUMBERS = {
     "distance": (parse_decimal, "the gap between the moons; below 0 they interlock (default: 1)"),
@@ -81,5 +81,5 @@ def answer(options: argparse.Namespace) -> Answer:
     results = list(
         over_seeds(MoonSetup(normalise=options.normalise, by_area=options.by_area, **values), runs)
     )
-    lines = csv_lines(seeds_csv(results)) if options.format else _lines(results)
+    lines = as_lines(seeds_csv(results)) if options.format else _lines(results)
     return Answer(lambda: {"runs": [result.fields() for result in results]}, lambda: lines)

@@ -75,6 +75,11 @@ def _not_written(target: Path, error: OSError) -> Refusal:
     return Refusal(OutputReason.NOT_WRITTEN, "out", name=target.name or target, cause=error.strerror)
 
 
+def as_lines(pieces: Iterable[str]) -> Iterable[str]:
+    """Text that comes with its line ends, for a writer that adds them."""
+    return (piece.removesuffix("\n") for piece in pieces)
+
+
 def write_lines(lines: Iterable[str], target: Path, is_csv: bool) -> None:
     def write(path: Path) -> None:
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:

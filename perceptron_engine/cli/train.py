@@ -16,6 +16,7 @@ from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.training import train
 
 from .common import Answer, Source, add_parameters, add_source_options, add_test_options, read_source
+from .output import as_lines
 
 
 def add_set_up_options(parser: argparse.ArgumentParser) -> None:
@@ -57,19 +58,12 @@ def _lines(source: Source, run: AnyRun, steps: bool) -> Iterator[str]:
     yield from Report(run, source.test).lines()
 
 
-def csv_lines(pieces: Iterator[str]) -> Iterator[str]:
-    return (piece.removesuffix("\n") for piece in pieces)
-
-
-def _table(run: AnyRun, kind: LogFormat) -> Iterator[str]:
-    return csv_lines(log_text(WeightLog(run), kind))
-
-
 def answer(options: argparse.Namespace) -> Answer:
     source = read_source(options)
     run = train(source.dataset, source.settings)
     if options.format:
         for line in source.lines():  # Beside the table, so that rows left out are still reported.
             print(line, file=sys.stderr)
-        return Answer(lambda: _fields(source, run, True), lambda: _table(run, LogFormat(options.format)))
+        kind = LogFormat(options.format)
+        return Answer(lambda: _fields(source, run, True), lambda: as_lines(log_text(WeightLog(run), kind)))
     return Answer(lambda: _fields(source, run, options.steps), lambda: _lines(source, run, options.steps))
