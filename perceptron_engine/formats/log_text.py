@@ -1,11 +1,11 @@
 """The weight log as CSV, Markdown or LaTeX."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 
-from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.weight_log import WeightLog
@@ -17,6 +17,8 @@ _DIGITS = 10
 _ONE_PAGE, _ONE_FRAME = 35, 10
 _LATEX_ENTRIES = 5
 """The most entries of a vector that fit across a page."""
+_LETTER_POINTS, _COLUMN_POINTS, _PAGE_POINTS = 5.5, 12, 400
+"""A little more than a letter takes, the gap between columns, and the widest table for the usual page."""
 
 
 class LogReason(Reason):
@@ -89,6 +91,24 @@ def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
         yield f"\n{_markdown_text(entry)}\n"
 
 
+def _latex_cells(log: WeightLog, update: int) -> Iterable[Sequence[str]]:
+    return log.lines(update, _DIGITS if log.run.samples.features <= 2 else 6, _LATEX_ENTRIES)
+
+
+def _latex_paper(log: WeightLog, progress: Progress) -> list[str]:
+    """Wider paper, where the last columns could run off the usual one."""
+    letters = [len(header) for header in log.line_headers.values()]
+    for update in _updates(log.run, progress):
+        for cells in _latex_cells(log, update):
+            letters = list(map(max, letters, map(len, cells)))
+    if log.is_by_class:  # A name's letters can be twice as wide as digits.
+        letters[list(log.line_headers).index("class")] *= 2
+    width = round(sum(_LETTER_POINTS * count + _COLUMN_POINTS for count in letters))
+    if width <= _PAGE_POINTS:
+        return []
+    return [rf"\usepackage[paperwidth={width + 144}pt,paperheight=11in,margin=72pt]{{geometry}}"]
+
+
 def _latex_rows(log: WeightLog, progress: Progress) -> Iterator[str]:
     """The header with its rule, and then each row."""
 
@@ -98,9 +118,8 @@ def _latex_rows(log: WeightLog, progress: Progress) -> Iterator[str]:
         return " & ".join(written) + " \\\\\n"
 
     yield line(log.line_headers.values(), "points", "class") + "\\hline\n"
-    digits = _DIGITS if log.run.samples.features <= 2 else 6
     for update in _updates(log.run, progress):
-        for cells in log.lines(update, digits, _LATEX_ENTRIES):
+        for cells in _latex_cells(log, update):
             yield line(cells, "class") if update else line(cells, "points", "class")
 
 
@@ -120,7 +139,8 @@ def _latex_notes(log: WeightLog) -> str:
 
 def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
     table = "tabular" if _fits(log, _ONE_PAGE) else "longtable"
-    opening, rows = latex.preamble(_latex_words(log)), _latex_rows(log, progress)
+    opening = latex.preamble(_latex_words(log)) + _latex_paper(log, part_of(progress, 0, 0.4))
+    rows = _latex_rows(log, part_of(progress, 0.4, 1))
     head = next(rows)
     if table == "longtable":
         opening = [*opening, r"\usepackage{longtable} % Compile twice, to align the columns."]
