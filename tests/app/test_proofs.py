@@ -133,7 +133,7 @@ def test_a_book_changes_rule_labels_and_notation_together(lab):
         books.table.viewport(), LEFT, pos=books.table.visualRect(books.model.index(2, 0)).center()
     )
     lab.keys("Right")
-    for words in ("p₃ = (1, 1), t = 0", "a = 1 when Wp + b ≥ 0", "a = 1 ≠ t", "W ← W + η(t − a)pT"):
+    for words in ("p₃ = (1, 1), t = 0", "a = 1 when Wp + b ≥ 0", "a = 1 ≠ t", "W ← W + η(t − a)pᵀ"):
         assert words in lab.words
     lab.tab("Rule")
     lab.choose(lab.find(RulePanel).form.fields["notation"], "Haykin")
