@@ -86,9 +86,9 @@ def try_window(scratch: Path) -> None:
 
 
 def try_compiling(*, must_be_cached: bool) -> None:
-    from perceptron_engine.learners.perceptron.compiled import float_loop
+    from perceptron_engine.fast.units import LineLoop
 
-    statistics = getattr(float_loop(), "stats", None)
+    statistics = getattr(LineLoop.loop.function, "stats", None)
     assert statistics, "numba does not work."
     assert statistics.cache_hits or not must_be_cached, "The loop was compiled again."
 

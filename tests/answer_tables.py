@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.answer_columns import answer_header, value_columns
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.marking.results import Marker
@@ -42,7 +43,7 @@ def problem(options):
 
 def key_rows(settings, dataset):
     """From the trainer, which shares no code with the marker's steps."""
-    run, form = settings.train(dataset), hand_form(settings, dataset)
+    run, form = train(dataset, settings), hand_form(settings, dataset)
     return [
         row_of(form, run.update(update).points.tolist(), form.state_of(run, update))
         for update in range(1, run.updates + 1)

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.rules import Tie
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Form, Order
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector, Weights, dot
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
-from perceptron_engine.rules import Vector, Weights, dot
 
 
 class LowestCorner(NamedTuple):

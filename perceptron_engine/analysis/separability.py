@@ -13,11 +13,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector, Weights, dot
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import Vector, Weights, dot
 
 from .approximate import approximate_nearest
 from .corners import Corners, norm_squared

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.data.samples import Samples, as_floats
-from perceptron_engine.rules import Vector, Weights
 
 from .separability import Separable
 from .solids import Box, box_around, heights

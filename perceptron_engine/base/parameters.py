@@ -62,7 +62,7 @@ class Declared:
     parameter: Parameter
     default: Any
     kind: type
-    """Fraction, int, bool or an enum: of the value, or of each item in a list."""
+    """Fraction, int, bool, an enum, or str for a choice: of the value, or of each item in a list."""
     is_list: bool
     is_optional: bool
     _last_list: list[object] = field(default_factory=lambda: [None], compare=False, repr=False)
@@ -90,6 +90,8 @@ class Declared:
     def _single(self, value: Any) -> Any:
         if issubclass(self.kind, Enum):
             return chosen(value, {choice.value: choice for choice in self.parameter.choices or self.kind})
+        if self.kind is str:
+            return chosen(value, {choice: choice for choice in self.parameter.choices})
         if self.kind is bool:
             return chosen(value.item() if isinstance(value, np.bool_) else value, {True: True, False: False})
         number = as_whole(value) if self.kind is int else as_number(value)
@@ -117,6 +119,6 @@ def declared(record_type: type[msgspec.Struct]) -> dict[str, Declared]:
         is_optional = get_origin(kind) is UnionType and NoneType in get_args(kind)
         is_list = get_origin(kind) is tuple
         kind = get_args(kind)[0] if is_optional or is_list else kind
-        assert kind in (Fraction, int, bool) or issubclass(kind, Enum)
+        assert kind in (Fraction, int, bool, str) or issubclass(kind, Enum)
         found.append(Declared(each.name, parameter, each.default, kind, is_list, is_optional))
     return {each.name: each for each in sorted(found, key=lambda each: each.parameter.section)}

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector, Weights, dot
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.rules import Vector, Weights, dot
 from perceptron_engine.runs.settings import MAX_SEED
 
 _SAMPLE_STREAM = 4

@@ -6,13 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from perceptron_engine.base.linear import Weights, dot
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.rules import Weights, dot
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
@@ -60,7 +61,7 @@ class BayesLab(Record, frozen=True, kw_only=True):
 def train_on_samples(gaussians: Gaussians, progress: Progress = unwatched) -> Run:
     """Trains Haykin's perceptron on points drawn from the two Gaussians."""
     settings = Perceptron(eta=Fraction(1, 10), order=Order.SHUFFLE, seed=gaussians.seed, max_epochs=EPOCHS)
-    return following(settings, Book.HAYKIN).train(gaussians.draw(), progress)
+    return train(gaussians.draw(), following(settings, Book.HAYKIN), progress)
 
 
 class AlongW:

@@ -13,7 +13,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import with_held_out, with_test_points
 from perceptron_engine.formats.saved import SUFFIX, read_document
-from perceptron_engine.learners.registry import LEARNERS, all_options, configured
+from perceptron_engine.rules.registry import LEARNERS, all_options, configured
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.tables import (
     Choice,
@@ -171,8 +171,9 @@ def add_parameters(parser: argparse.ArgumentParser, names: Iterable[str]) -> Non
             parser.add_argument(f"--no-{flag}", dest=name, action="store_false", default=None, help=meaning)
         elif declared.kind is bool:
             parser.add_argument(f"--{flag}", action="store_true", default=None, help=meaning)
-        elif issubclass(declared.kind, Enum) and name != "order":  # An order can also be a list of points.
-            parser.add_argument(f"--{flag}", choices=list(declared.kind), help=meaning)
+        elif issubclass(declared.kind, str) and name != "order":  # An order can also be a list of points.
+            choices = list(declared.kind if issubclass(declared.kind, Enum) else declared.parameter.choices)
+            parser.add_argument(f"--{flag}", choices=choices, help=meaning)
         else:
             parser.add_argument(f"--{flag}", help=meaning)
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.report import Report
-from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.differences import names_by_difference
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.runs.run import AnyRun
 
 from .common import Answer, Source, read_source
@@ -63,5 +64,5 @@ def answer(options: argparse.Namespace) -> Answer:
     names = names_by_difference(*set_ups)
     if names[0] == names[1]:
         raise Refusal(CompareReason.SAME, "with")
-    runs = {name: each.train(source.dataset) for name, each in zip(names, set_ups, strict=True)}
+    runs = {name: train(source.dataset, each) for name, each in zip(names, set_ups, strict=True)}
     return Answer(lambda: _fields(source, runs), lambda: _lines(source, runs))

@@ -11,8 +11,8 @@ from perceptron_engine.base.numerals import exact_text, parse_whole, require_ran
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.homework_files import label_text, summary, table_files, write_folder
 from perceptron_engine.formats.plain_text import aligned, model_fields
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.tables import ReadOptions
 from perceptron_engine.teaching.homework import Homework, Student
@@ -79,7 +79,7 @@ def _exercise_fields(homework: Homework, student: Student) -> dict[str, Any]:
     run, is_named = homework.run(student), any(homework.class_names)
     rows = [[x1, x2, label_text(homework, y) if is_named else y] for x1, x2, y in student.points]
     fields = {"id": student.id, "name": student.name, "rows": rows, **model_fields(run.model(run.updates))}
-    if run.reports_alpha and (alpha := run.alpha(run.updates)):
+    if run.rule.has_alpha and (alpha := run.alpha(run.updates)):
         fields["alpha"] = list(alpha.values())
     return fields
 

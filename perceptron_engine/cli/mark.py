@@ -9,7 +9,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.marks import results_csv
 from perceptron_engine.formats.plain_text import aligned
 from perceptron_engine.formats.saved import SUFFIX, read_document
-from perceptron_engine.learners.registry import all_options, configured
+from perceptron_engine.rules.registry import all_options, configured
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.marking.checking import Mark
 from perceptron_engine.teaching.marking.owners import Owners

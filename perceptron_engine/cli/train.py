@@ -8,12 +8,12 @@ from typing import Any
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.plain_text import aligned, model_fields
 from perceptron_engine.formats.report import Report, digits_for
-from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS, all_options
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.differences import names_by_difference
+from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, all_options
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_engine.training import train
 
 from .common import Answer, Source, add_parameters, add_source_options, add_test_options, read_source
 from .output import as_lines

@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import MAX_MAGNITUDE, Number, NumberReason, exact
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.rules import Vector
 
 from .provenance import NO_PROVENANCE, Provenance
 

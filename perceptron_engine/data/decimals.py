@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +52,13 @@ def _integers(whole: Floats) -> list[int]:
     return list(whole.astype(np.int64).tolist())
 
 
+def whole_total(whole: NDArray[Any]) -> int:
+    """The sum of whole numbers of any type and size."""
+    if whole.dtype == np.int8 or (whole.dtype != object and int(np.abs(whole).max(initial=0)) < 2**32):
+        return int(whole.sum())
+    return sum(map(int, whole.tolist()))
+
+
 def _times(scale: int, value: float) -> int:
     top, bottom = Decimal(repr(value)).as_integer_ratio()
     return top * scale // bottom
@@ -86,6 +94,11 @@ class Decimals:
             self._converted = np.zeros(len(values), bool)
             # Grey levels divided by 255 are long, but few. Sharing them saves time and memory.
             self._whole = lru_cache(_VALUES_SHARED)(partial(_times, scale))
+
+    @property
+    def are_short(self) -> bool:
+        """Whether sums over many points are quick."""
+        return self._small is not None
 
     def _whole_floats(self, places: int) -> Floats:
         if self._scale == 1 and not self._fractions:
@@ -126,11 +139,12 @@ class Decimals:
             self._converted[index] = True
         return self._with_products(self._big[indices])  # type: ignore[return-value]
 
-    def combine(self, indices: Indices, multipliers: Floats) -> list[int]:
-        """Σ multiplier × row, for whole multipliers."""
-        total, count = float(np.abs(multipliers).sum()), len(self._values)
+    def combine(self, indices: Indices, multipliers: NDArray[Any]) -> list[int]:
+        """Σ multiplier × row, for whole multipliers of any type and size."""
+        total = math.inf if multipliers.dtype == object else float(np.abs(multipliers).sum(dtype=np.float64))
         if total >= EXACT_IN_FLOAT:
             return self._combine_big(indices, multipliers)
+        multipliers, count = multipliers.astype(np.float64, copy=False), len(self._values)
         fits = self._small is not None and total * self._largest < EXACT_IN_FLOAT
         if len(indices) * 4 > count:
             multipliers = np.bincount(indices, multipliers, count).astype(np.float64, copy=False)

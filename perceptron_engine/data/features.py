@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_engine.base.linear import Vector, Weights, score
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.rules import Vector, Weights, score
 
 from .dataset import require_size
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_engine.rules import Tie, Vector, Weights
+from perceptron_engine.base.linear import Tie, Vector, Weights
 
 from .dataset import Dataset, Floats, Indices, Mask
 from .decimals import BigIntegers, Decimals
@@ -63,19 +63,11 @@ class Samples:
         first, second = self.decimals.rows(np.array([i, j]))
         return Fraction(first @ second, self.decimals.denominator**2)
 
-    def signed_sum(self, indices: Indices, multipliers: Floats | None = None) -> Weights:
-        """Σ m·y·x and Σ m·y over these points, for whole multipliers m (1 by default)."""
-        sums, b = self.whole_sum(indices, multipliers)
-        return Weights(tuple(Fraction(total, self.decimals.denominator) for total in sums), Fraction(b))
-
-    def whole_sum(self, indices: Indices, multipliers: Floats | None) -> tuple[list[int], int]:
-        """The same, with the first sum as numerators over the denominator of `decimals`."""
-        signed = self.y.take(indices).astype(np.float64)
-        if multipliers is not None:
-            signed *= multipliers
-        sums = self.decimals.combine(indices, signed)
-        b = int(signed.sum()) if np.abs(signed).sum() < 2.0**53 else sum(map(int, signed))
-        return sums, b
+    def signed_sum(self, indices: Indices) -> Weights:
+        """Σ y·x and Σ y over these points."""
+        signs, scale = self.y.take(indices), self.decimals.denominator
+        sums = self.decimals.combine(indices, signs)
+        return Weights(tuple(Fraction(total, scale) for total in sums), Fraction(int(signs.sum())))
 
     def whole_scores(self, weights: Weights, indices: Indices) -> WholeScores:
         """The exact w·x + b of these points, as numerators over one denominator."""
@@ -87,7 +79,19 @@ class Samples:
             self.decimals.rows(indices[part]) @ column + b * scale
             for part in self.decimals.blocks(len(indices))
         ]
-        return WholeScores(np.concatenate(parts), common * scale)
+        scores = np.concatenate(parts)
+        if self.dataset.is_rounded:
+            scores = self.without_noise(scores, common * scale, as_floats(weights))
+        return WholeScores(scores, common * scale)
+
+    def without_noise(self, scores: BigIntegers, denominator: int, weights: Floats) -> BigIntegers:
+        """Rounds scores at the 16th digit of their largest term, which is within every error bound.
+
+        Irrational deviations cancel in a score, so one that is 0 by hand is then 0 here too.
+        """
+        size = float(np.abs(weights[..., :-1]).max() * self.largest + np.abs(weights[..., -1]).max())
+        grid = int(denominator * Fraction(10) ** (math.floor(math.log10(size or 1)) - 15))
+        return (scores + grid // 2) // grid * grid if grid else scores
 
     def margins(self, weights: Weights) -> Floats:
         """y(w·x + b) for every point, rounded: for drawing, never for deciding."""

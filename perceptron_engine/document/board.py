@@ -9,8 +9,8 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import MAX_POINTS, Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import AnyLearner, switched, usual_kind
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import AnyLearner, switched, usual_kind
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form
 from perceptron_engine.teaching.questions_by_form import why_no_practice

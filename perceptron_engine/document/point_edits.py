@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron_engine.base.numerals import Number
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import switched
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import switched
 
 from .board import Board
 

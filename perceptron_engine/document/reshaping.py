@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset, require_size
 from perceptron_engine.data.features import Lift
-from perceptron_engine.rules import Vector
 from perceptron_engine.runs.run import Learner
 
 from .board import Board

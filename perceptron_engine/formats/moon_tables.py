@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.moons.experiment import MoonRun, differing_fields
 from perceptron_engine.moons.studies import MoonLab, SeedResult, SweepPoint
-from perceptron_engine.rules import Weights
 
 from .spreadsheet import csv_text
 

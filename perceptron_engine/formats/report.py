@@ -71,7 +71,7 @@ class Report:
         }
         if rate := run.safer_rate():
             fields["safe_eta"] = rate
-        if "alpha" not in fields and run.reports_alpha and (alpha := run.alpha(run.updates)):
+        if "alpha" not in fields and run.rule.has_alpha and (alpha := run.alpha(run.updates)):
             fields["alpha"] = alpha.values()
         fields["errors"] = len(self.last.mistakes(run.samples))
         if self.test:
@@ -97,7 +97,7 @@ class Report:
         yield outcome_text(run)
         yield from model_lines(self.last, digits)
         has_alpha = "alpha" in self.last.parameters()[0].values
-        if not has_alpha and run.reports_alpha and (alpha := run.alpha(run.updates)):
+        if not has_alpha and run.rule.has_alpha and (alpha := run.alpha(run.updates)):
             yield f"α = {readable_vector(alpha.values(), digits, len(alpha))}"
         if run.is_on_floats:
             yield "This run was made on floats, so its numbers are rounded."

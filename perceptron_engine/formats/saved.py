@@ -25,7 +25,7 @@ from perceptron_engine.data.dataset import (
 )
 from perceptron_engine.data.provenance import NO_PROVENANCE, Provenance
 from perceptron_engine.document.document import Document
-from perceptron_engine.learners.registry import DEFAULT_LEARNER
+from perceptron_engine.rules.registry import AnyLearner, learner_from
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
@@ -205,6 +205,8 @@ def _take_out_rows(content: bytes, progress: Progress) -> tuple[bytes, list[_Row
 def _restored(tables: list[_Rows], kind: type, value: Any) -> Any:
     if kind is Fraction:
         return _exact_number(str(value))
+    if kind is AnyLearner:
+        return learner_from(value, partial(_restored, tables))
     stored = msgspec.convert(value, _StoredPoints, dec_hook=_scaling_number)
     require_size(0, stored.features)
     if not 0 <= stored.rows < len(tables) or stored.features < 1:
@@ -227,10 +229,8 @@ def _scaling_number(kind: type, value: Any) -> Fraction:
 
 
 def _upgrade(value: Any) -> None:
-    """Version 1 names no learner, and has weight space as a layer rather than a view."""
+    """Version 1 has weight space as a layer rather than a view."""
     if isinstance(value, dict):
-        if isinstance(settings := value.get("settings"), dict):
-            settings.setdefault("learner", DEFAULT_LEARNER)
         view = value.get("view")
         layers = view.get("layers") if isinstance(view, dict) else None
         if isinstance(view, dict) and isinstance(layers, list) and "weight-space" in layers:

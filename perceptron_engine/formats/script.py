@@ -11,6 +11,8 @@ from perceptron_engine.runs.orders import SHUFFLE_STREAM
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order, Settings
 
+from .programs import Program, program_of
+
 _ENDINGS = {
     Stop.CONVERGED: "the run converges by then",
     Stop.CYCLE: "by then the weights repeat",
@@ -28,6 +30,7 @@ _SHUFFLED = """def shuffled():
 def script_text(run: AnyRun, progress: Progress = unwatched) -> Iterator[str]:
     """The program, in pieces of text. It holds none of the user's names, so none can turn into code."""
     dataset, parts = run.samples.dataset, run.model(0).parameters()
+    program = program_of(run, _order(run.settings))
     labels, meaning = dataset.labels.tolist(), "(x, y)"
     if _is_by_class(parts):
         places = {part.class_number: place for place, part in enumerate(parts)}
@@ -37,11 +40,13 @@ def script_text(run: AnyRun, progress: Progress = unwatched) -> Iterator[str]:
     for index, y in enumerate(labels):
         progress(index / len(dataset))
         yield f"    ({_list(dataset.row(index))}, {y}),\n"
-    definitions = [run.script_score(), *run.script_definitions()]
+    definitions = list(program.definitions)
     if run.settings.order.is_random:
         definitions.append(_SHUFFLED)
-    yield "\n\n\n".join(["\n".join(["]", *_start(run)]), *definitions, "\n".join(_loop(run))])
-    yield "\n".join(["\n", *run.script_ending(), _result(parts), ""])
+    yield "\n\n\n".join(
+        ["\n".join(["]", *_start(run, program)]), *definitions, "\n".join(_loop(run, program))]
+    )
+    yield "\n".join(["\n", *program.ending, _result(parts), ""])
 
 
 def _is_by_class(parts: Sequence[Part]) -> bool:
@@ -89,7 +94,7 @@ def _head(run: AnyRun) -> Iterator[str]:
         yield "\nfrom numpy.random import PCG64"
 
 
-def _start(run: AnyRun) -> Iterator[str]:
+def _start(run: AnyRun, program: Program) -> Iterator[str]:
     settings = run.settings
     if settings.lift is Lift.RADIUS:
         yield "data = [(x + [sum(xj * xj for xj in x)], y) for x, y in data]"
@@ -100,7 +105,7 @@ def _start(run: AnyRun) -> Iterator[str]:
         yield f"data = [([{fires} for v, c in units], y) for x, y in data]"
     if settings.lift in _PAIRS:
         yield f"data = [(x + [p * q for p, q in {_PAIRS[settings.lift]}(x, 2)], y) for x, y in data]"
-    yield from _variables(run.script_variables())
+    yield from _variables(program.variables or run.parameters(0))
     if not settings.rate_varies and not settings.chooses_its_rate:
         yield f"eta = {python_literal(settings.eta)}"
     if settings.order.is_random:
@@ -115,11 +120,11 @@ def _order(settings: Settings) -> str:
     return "range(len(data))"
 
 
-def _loop(run: AnyRun) -> Iterator[str]:
+def _loop(run: AnyRun, program: Program) -> Iterator[str]:
     settings = run.settings
     yield f"for epoch in range({run.epochs}):  # {_ENDINGS[run.stop]}"
     if settings.rate_varies:
         last, change = settings.eta_epochs - 1, python_literal((settings.eta_final or 0) - settings.eta)
         yield f"    eta = {python_literal(settings.eta)} + {change} * F(min(epoch, {last}), {last})"
-    for line in run.script_epoch(_order(settings)):
+    for line in program.epoch:
         yield f"    {line}"

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from perceptron_engine.analysis import separability
-from perceptron_engine.learners.differences import names_by_difference
+from perceptron_engine.record import recorder
+from perceptron_engine.rules.differences import names_by_difference
 
 from .analysis import Analysis
 from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
@@ -49,7 +50,7 @@ def train(
     with naming_refusals({**options, "hold_out": hold_out}):
         learner = learner_from(options, [*SET_UP, "test", "hold_out"])
         problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
-        return TrainedRun(problem, learner.train(problem.dataset))
+        return TrainedRun(problem, recorder.train(problem.dataset, learner))
 
 
 def compare(

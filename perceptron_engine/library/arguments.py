@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import all_options, configured
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import all_options, configured
 from perceptron_engine.runs.run import Learner
 
 SET_UP = ["learner", "book", *all_options()]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, overload
 from perceptron_engine.base.numerals import as_whole, require_range
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.homework_files import label_text, table_files, write_folder
+from perceptron_engine.record.recorder import train
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
 from perceptron_engine.teaching.marking.report import remarks
@@ -79,7 +80,7 @@ class Exercises(Sequence[Exercise]):
         X = [[x1, x2] for x1, x2, _ in student.points]
         y = [label_text(homework, label) for *_, label in student.points]
         problem = Problem(X, y, None, False, settings.takes_several_classes)
-        return Exercise(student.id, student.name, X, y, TrainedRun(problem, settings.train(problem.dataset)))
+        return Exercise(student.id, student.name, X, y, TrainedRun(problem, train(problem.dataset, settings)))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the empty answer tables, the summary and the set's file into a new folder."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_engine.analysis.corners import Corners
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import exact, require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.random_stream import RandomStream
@@ -21,16 +22,15 @@ from perceptron_engine.data.dataset import Dataset, Floats, Indices
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
-from perceptron_engine.learners.kernel.kernels import Kernel
-from perceptron_engine.learners.kernel.model import KernelModel
-from perceptron_engine.learners.kernel.picture import boundary_on
-from perceptron_engine.learners.kernel.run import KernelRun
-from perceptron_engine.learners.kernel.settings import SIGMA_LIMITS
-from perceptron_engine.learners.kernel.weights import KernelWeights
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.rules import Tie, Weights
+from perceptron_engine.record.exact_run import KernelRun
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.kernel import SIGMA_LIMITS, KernelKind, KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
+from perceptron_engine.runs.kernel_boundary import boundary_on
+from perceptron_engine.runs.kernel_model import KernelModel
+from perceptron_engine.runs.kernel_weights import KernelWeights
+from perceptron_engine.runs.kernels import Kernel
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
 
@@ -268,5 +268,5 @@ def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
             for each in (training, test)
         )
     return MoonRun(
-        setup, setup.settings().train(training, progress), Samples(test), drawn_test, centre, spread
+        setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
     )

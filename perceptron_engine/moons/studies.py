@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import exact, require_range
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.pocket import pocket
 from perceptron_engine.runs.settings import MAX_SEED
 

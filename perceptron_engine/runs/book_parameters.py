@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.base.parameters import Parameter, Section
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.rules import Tie
 
 TIE = Parameter(
     translatable("A score of 0"),

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.base.parameters import declared
-from perceptron_engine.rules import Tie
 
 from .settings import Book, Settings
 

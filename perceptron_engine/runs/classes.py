@@ -12,6 +12,9 @@ class Classes(NamedTuple):
     """The class numbers, in the numeric or else sorted order of their names."""
 
 
+ONE_UNIT = Classes(("",), (0,))
+
+
 def classes_of(dataset: Dataset) -> Classes:
     from perceptron_engine.tables.guess import class_rank
 

@@ -2,18 +2,40 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
-Loop = TypeVar("Loop", bound=Callable[..., Any])
+Loop = Callable[..., Any]
 
 
-def compiled_loop(loop: Loop, signature: str, **options: Any) -> Loop:
-    """The loop itself, which is slower, if numba is missing or fails in any way."""
-    with suppress(Exception):
-        return _compile(loop, signature, cache=True, **options)
-    with suppress(Exception):  # There may be nowhere to keep the compiled code.
-        return _compile(loop, signature, **options)
-    return loop
+class CompiledLoop:
+    """Built on first use. It stays plain Python, which is slower, if numba is missing or fails in any way."""
+
+    def __init__(self, loop: Loop, signature: str, **options: Any) -> None:
+        self.plain, self._signature, self._options = loop, signature, options
+        self._built: Loop | None = None
+
+    @property
+    def function(self) -> Loop:
+        return self._built or self.build()
+
+    def build(self) -> Loop:
+        self._built = self._built or self._best()
+        return self._built
+
+    def _best(self) -> Loop:
+        with suppress(Exception):
+            return _compile(self.plain, self._signature, cache=True, **self._options)
+        with suppress(Exception):  # There may be nowhere to keep the compiled code.
+            return _compile(self.plain, self._signature, **self._options)
+        return self.plain
+
+    @property
+    def is_built(self) -> bool:
+        return self._built is not None
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.function is not self.plain
 
 
 def _compile(loop: Loop, signature: str, **options: Any) -> Loop:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import Tie
 
 from .model import AnyModel
 

@@ -9,9 +9,9 @@ from typing import Generic, NamedTuple
 import numpy as np
 from typing_extensions import TypeVar
 
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples, as_floats
-from perceptron_engine.rules import Tie, Weights
 
 W = TypeVar("W", covariant=True, default=Weights)
 """A learner's weights. Left out, as in a bare `Run` or `Frame`, they are one w and one b."""

@@ -1,27 +1,31 @@
-"""The seam between learners and all that reads them: a `Learner` trains, and its `Run` gives a `Model`."""
+"""A `Learner` holds the settings that name a rule. Its `Run` gives a `Step` and a `Model` at any place."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Generic, Self, TypeGuard
 
-from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import Vector, Weights
 
-from .activation import Activation
 from .alpha import Alpha
-from .model import LinearModel, Model, Part, W
+from .kernels import Kernel
+from .model import Model, Part, W
+from .rule import Rule, Scored, Worked
 from .settings import MAX_EPOCHS, Settings
 from .timeline import Timeline, Unit
+from .typed_alpha import start_weights
 
 MAX_CORRECTIONS = 20_000_000
 """A run stops with the epoch in which it passes this: about 240 MB of record."""
+
+
+class LearnerReason(Reason):
+    NO_BOUND = "Novikoff’s proof is about the perceptron’s own correction, and this rule makes another."
 
 
 class Stop(StrEnum):
@@ -35,19 +39,38 @@ class Stop(StrEnum):
     DIVERGED = "diverged"
 
 
-@dataclass(frozen=True, eq=False)
 class Step(Generic[W]):
     """One visit. Visits, epochs and updates count from 1; `points` are indices, from 0."""
 
-    visit: int
-    epoch: int
-    update: int | None
-    """None if the visit changed nothing."""
-    points: Indices
-    """The point under test, or all the points in a batch sum."""
-    before: W
-    after: W
-    eta: Fraction
+    def __init__(self, run: "Run[W]", visit: int) -> None:
+        self._run, self.visit = run, visit
+        self.earlier, updates = run.count(Unit.UPDATE, visit - 1), run.count(Unit.UPDATE, visit)
+        """The updates before it."""
+        self.epoch = run.count(Unit.EPOCH, visit - 1) + 1
+        self.update = updates if updates > self.earlier else None
+        """None if the visit changed nothing."""
+        self.points = run.visited(visit)
+        """The point under test, or all the points in a batch sum."""
+        self.eta = run.rate_at(visit)
+
+    @cached_property
+    def before(self) -> W:
+        return self._run.weights(self.earlier)
+
+    @cached_property
+    def after(self) -> W:
+        return self._run.weights(self.update) if self.update else self.before
+
+    @cached_property
+    def worked(self) -> Worked:
+        """The visit to its first point."""
+        return self.worked_on(int(self.points[0]))
+
+    def worked_on(self, point: int) -> Worked:
+        """What the rule makes of any point, with the weights before this step."""
+        run = self._run
+        eta = run.settings.rate(self.epoch - 1) * run.settings.step_factor
+        return run.rule.visit(run.scored(self.earlier, point), eta)
 
 
 class Learner(Settings, frozen=True, kw_only=True):
@@ -62,22 +85,28 @@ class Learner(Settings, frozen=True, kw_only=True):
     """Whether it scores by α and a kernel, so that it has no w and its boundary may curve."""
     chosen_by: ClassVar[str] = ""
     """An option of its own that also chooses this learner."""
-    activation: ClassVar[Activation] = Activation.STEP
-    """What its error is taken through."""
     descends_distances: ClassVar[bool] = False
     """Whether its loss is ‖w‖ times the mistakes' distances to the line."""
 
     @property
-    def rule(self) -> str:
-        """Names the way of working a step. The window has a presenter under each such name."""
+    def rule(self) -> Rule:
         raise NotImplementedError
 
-    def train(self, dataset: Dataset, progress: Progress = unwatched) -> "AnyRun":
-        raise NotImplementedError
+    @property
+    def visits_one_point(self) -> bool:
+        return self.rule.visits_one_point
 
-    @classmethod
-    def warm_up(cls) -> None:
-        """Compiles its loop, if that is worth doing before the first long run."""
+    @property
+    def chooses_its_rate(self) -> bool:
+        return self.rule.chooses_its_rate
+
+    def kernel_on(self, samples: Samples) -> Kernel | None:
+        """What compares two points, if that is not their dot product."""
+        return None
+
+    def start_units(self, samples: Samples) -> list[Weights]:
+        """A single unit's start, or each class's by class number."""
+        return [start_weights(self, samples)]
 
     def samples_of(self, dataset: Dataset) -> Samples:
         """The points with their added features, if they can be trained on."""
@@ -112,36 +141,42 @@ class Learner(Settings, frozen=True, kw_only=True):
 
     def why_no_bound(self) -> Reason | None:
         """Why Novikoff's proof does not cover this rule, if it does not."""
-        raise NotImplementedError
+        return LearnerReason.NO_BOUND
 
     def why_no_picks(self) -> Reason | None:
         """Why the user cannot choose which mistake is corrected next, if that is so."""
-        raise NotImplementedError
+        return None
 
 
 class Run(Timeline, ABC, Generic[W]):
     """A finished run, with random access by visit, update and epoch."""
 
-    is_on_floats: ClassVar[bool] = False
-    reports_alpha: ClassVar[bool] = False
-    """Whether α belongs in its log and its result."""
-
-    settings: Learner
-    samples: Samples
-    stop: Stop
     period = 0
     """After a cycle: the number of updates that repeat."""
 
+    def __init__(
+        self,
+        samples: Samples,
+        settings: Learner,
+        stop: Stop,
+        update_visits: Indices | None,
+        epoch_visits: Indices,
+        epoch_updates: Indices,
+    ) -> None:
+        super().__init__(update_visits, epoch_visits, epoch_updates)
+        self.samples, self.settings, self.rule, self.stop = samples, settings, settings.rule, stop
+
     @abstractmethod
-    def weights(self, updates: int) -> W:
+    def model(self, updates: int) -> Model[W]:
         """After this many updates."""
 
     @abstractmethod
-    def model(self, updates: int) -> Model[W]: ...
-
     def average(self, visits: int) -> Model[W]:
         """The mean of the weights after each of the first `visits`. Before any visit, the start."""
-        raise NotImplementedError
+
+    @abstractmethod
+    def scored(self, updates: int, point: int) -> Scored:
+        """A training point's scores after this many updates."""
 
     @abstractmethod
     def visited(self, visit: int) -> Indices:
@@ -149,57 +184,21 @@ class Run(Timeline, ABC, Generic[W]):
 
     @abstractmethod
     def loss(self, model: Model[W]) -> Fraction:
-        """What this learner descends, over the training points."""
+        """The value of the rule's `loss_formula`, over the training points."""
 
     @abstractmethod
     def rounded_loss(self, model: Model[W], mistakes: Indices) -> float:
         """The same from floats, for a curve."""
 
-    @property
-    @abstractmethod
-    def loss_formula(self) -> str: ...
+    def weights(self, updates: int) -> W:
+        return self.model(updates).weights
 
-    @property
-    @abstractmethod
-    def tested_formula(self) -> str:
-        """What a visit to one point works out first."""
-
-    @abstractmethod
-    def tested_value(self, step: Step[W]) -> Fraction:
-        """The value of `tested_formula`."""
-
-    def script_variables(self) -> Sequence[Part]:
-        """For the exported program: what its loop changes, at the start."""
-        return self.model(0).parameters()
-
-    def script_ending(self) -> list[str]:
-        """For the exported program: lines that turn its variables into the model's parameters."""
-        return []
-
-    def script_score(self) -> str:
-        """For the exported program: the function `score`."""
-        return "def score(x):\n    return sum(wj * xj for wj, xj in zip(w, x)) + b"
-
-    @abstractmethod
-    def script_definitions(self) -> list[str]:
-        """For the exported program: Python functions that its loop needs besides `score`."""
-
-    @abstractmethod
-    def script_epoch(self, order: str) -> list[str]:
-        """For the exported program: the lines of one epoch, which visits the indices in `order`."""
+    def parameters(self, updates: int) -> Sequence[Part]:
+        return self.model(updates).parameters()
 
     def alpha(self, updates: int, only: int | None = None) -> Alpha | None:
         """None if it keeps no α. Asking for `only` one point's entry is much quicker on a long run."""
         return None
-
-    def corrected(self, update: int) -> dict[int, int]:
-        """With a unit for each class: +1 by the class that this update adds its point to, −1 by the rest
-        that it changes."""
-        return {}
-
-    def unit_scores(self, step: Step[W]) -> tuple[Fraction, ...]:
-        """With a unit for each class: the scores that the step's point was tested by, by class number."""
-        return ()
 
     def safer_rate(self) -> Fraction | None:
         """If the rate made the loss diverge or swing upward: a smaller one that will not."""
@@ -225,6 +224,10 @@ class Run(Timeline, ABC, Generic[W]):
         return self.weights(self.updates)
 
     @property
+    def is_on_floats(self) -> bool:
+        return False
+
+    @property
     def is_exact(self) -> bool:
         """Whether neither the rule nor standardising rounded anything."""
         return not self.is_on_floats and not self.samples.dataset.is_rounded
@@ -242,43 +245,14 @@ class Run(Timeline, ABC, Generic[W]):
         return self.weights(int(self.epoch_updates[min(epoch, self.epochs)]))
 
     def step(self, visit: int) -> Step[W]:
-        earlier, updates = self.count(Unit.UPDATE, visit - 1), self.count(Unit.UPDATE, visit)
-        return Step(
-            visit=visit,
-            epoch=self.count(Unit.EPOCH, visit - 1) + 1,
-            update=updates if updates > earlier else None,
-            points=self.visited(visit),
-            before=self.weights(earlier),
-            after=self.weights(updates),
-            eta=self.rate_at(visit),
-        )
+        return Step(self, visit)
 
     def update(self, number: int) -> Step[W]:
         return self.step(self.place(Unit.UPDATE, number))
-
-    def quick_update(self, number: int) -> tuple[Sequence[Part], Fraction] | None:
-        """The parameters after an update and its `tested_value`, if there is a quicker way than its step."""
-        return None
-
-    def tested_score(self: "Run[Weights]", step: Step) -> Fraction:
-        """w·x + b of the step's point, with the weights that it was tested by."""
-        numerators, denominator = self.samples.whole_scores(step.before, step.points[:1])
-        return Fraction(numerators[0], denominator)
 
 
 AnyRun = Run[object]
 
 
-class LinearRun(Run[Weights]):
-    """A run that learns one w and one b."""
-
-    @cached_property
-    def start(self) -> Weights:
-        return self.settings.start(self.samples.map)
-
-    def model(self, updates: int) -> Model:
-        return LinearModel(self.weights(updates), self.settings.tie, self.settings.threshold)
-
-
 def is_linear(run: AnyRun | None) -> TypeGuard[Run]:
-    return isinstance(run, LinearRun)
+    return run is not None and run.settings.is_linear

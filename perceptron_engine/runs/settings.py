@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import msgspec
 
+from perceptron_engine.base.linear import Tie, Vector, Weights
 from perceptron_engine.base.parameters import Parameter, Section, declared
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.features import FeatureMap, Lift
-from perceptron_engine.rules import Tie, Vector, Weights
 
 from .book_parameters import TIE
 
@@ -280,6 +280,8 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
 
     def rate(self, epoch: int) -> Fraction:
         """η in an epoch counted from 0."""
+        if self.eta_final is None:
+            return self.eta
         return self.eta + self.rate_slope * min(epoch, self.eta_epochs - 1)
 
     def feature_map(self, given: int) -> FeatureMap:

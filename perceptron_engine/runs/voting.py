@@ -13,10 +13,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import Tie
 
 from .model import AnyModel, LinearModel
 from .run import AnyRun

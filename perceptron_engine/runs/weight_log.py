@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from enum import IntEnum, auto
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 
 from perceptron_engine.base.numerals import readable, readable_vector
@@ -11,7 +10,6 @@ from perceptron_engine.base.numerals import readable, readable_vector
 from .model import Part
 from .notation import Notation, subscript
 from .run import AnyRun
-from .timeline import Unit
 
 _POINTS_NAMED = 4
 _ROWS_KEPT = 64
@@ -36,40 +34,31 @@ class LogRow:
     """One update, or the start."""
 
     def __init__(self, run: AnyRun, update: int) -> None:
-        self._run, self.update = run, update
-        visit = run.place(Unit.UPDATE, update) if update else 0
-        self.epoch = run.count(Unit.EPOCH, visit - 1) + 1 if update else 0
-        self.points: list[int] = run.visited(visit).tolist() if update else []
+        self.update = update
+        step = run.update(update) if update else None
+        self.epoch = step.epoch if step else 0
+        self.eta = step.eta if step else None
+        self.points: list[int] = step.points.tolist() if step else []
         """Indices, from 0."""
-        self.eta = run.rate_at(visit) if update else None
-        self.corrected = run.corrected(update) if update else {}
-        self._quick = run.quick_update(update) if update else None
-        self._step = run.update(update) if update and not self._quick else None
-        self.parts = self._quick[0] if self._quick else run.model(update).parameters()
+        self.worked = step.worked if step and run.rule.visits_one_point else None
+        """None for the start and for a batch."""
+        self.parts = run.parameters(update)
         """The parameters after it."""
 
-    @cached_property
-    def tested(self) -> Fraction | None:
-        """What the test found with the weights before. None for the start and for a batch."""
-        if self._quick:
-            return self._quick[1]
-        if self._step and self._run.settings.visits_one_point:
-            return self._run.tested_value(self._step)
-        return None
-
-    @cached_property
-    def _unit_scores(self) -> tuple[Fraction, ...]:
-        return self._run.unit_scores(self._step) if self._step else ()
-
     def tested_by(self, part: Part) -> Fraction | None:
-        """What the test found for one unit: its score, where each class has its own."""
-        if part.class_number is None or not self._step:
-            return self.tested
-        return self._unit_scores[part.class_number]
+        """What the test found with the weights before: a unit's score, where each class has its own."""
+        if self.worked is None:
+            return None
+        return (
+            self.worked.tested if part.class_number is None else self.worked.point.scores[part.class_number]
+        )
 
     def sign_for(self, part: Part) -> int:
         """+1 if the update added its point to this class's unit, −1 if it took it away, else 0."""
-        return 0 if part.class_number is None else self.corrected.get(part.class_number, 0)
+        if self.worked is None or part.class_number is None:
+            return 0
+        gain = self.worked.gains.get(part.class_number, 0)
+        return (gain > 0) - (gain < 0)
 
     @property
     def changed_parts(self) -> Sequence[Part]:
@@ -94,8 +83,8 @@ class WeightLog:
         self.is_by_class = parts[0].class_number is not None
         is_small = len(parts) <= _SIDE_BY_SIDE_CLASSES and run.samples.features <= _SHORT_VECTOR
         self.layout = layout if is_small else max(layout, Layout.CHANGED)
-        self.has_w = "w" in parts[0].values and not (alpha_alone and run.reports_alpha)
-        self.tested_formula = self.notation.score if self.is_by_class else run.tested_formula
+        self.has_w = "w" in parts[0].values and not (alpha_alone and run.rule.has_alpha)
+        self.tested_formula = self.notation.score if self.is_by_class else run.rule.tested_formula
         self.line_headers = self._line_headers()
         self.headers = self._class_headers(parts) if self.is_by_class else self.line_headers
         self.worded_headers = {key for key in self.headers if key.startswith("unit")}
@@ -112,7 +101,7 @@ class WeightLog:
             headers["tested"] = self.tested_formula.replace(" + ", "+")
         if settings.rate_varies or settings.chooses_its_rate:
             headers["eta"] = symbols.rate
-        if self.run.reports_alpha:
+        if self.run.rule.has_alpha:
             headers["alpha"] = "α"
         is_augmented = self.has_w and self.notation.is_augmented
         if self.has_w:

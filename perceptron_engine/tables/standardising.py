@@ -15,7 +15,7 @@ from perceptron_engine.data.samples import EPSILON
 
 _MOST_IN_FRACTIONS = 20_000
 """Values of a table. In a larger one, results are rounded to the 15 digits that a float always keeps."""
-_ROOT = Context(prec=18)
+_ROOT = Context(prec=20)
 
 
 def standardised(dataset: Dataset) -> Dataset:

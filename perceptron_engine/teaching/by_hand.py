@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order

@@ -9,9 +9,9 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.settings import MAX_SEED
-from perceptron_engine.training import train
 
 from .homework import POINT_LIMITS, UPDATE_LIMITS, Homework, Student
 from .homework_setting import class_names_for, exercise_rule, require_workable, set_homework

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from perceptron_engine import rules
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.kernel.settings import KernelKind, KernelSettings
-from perceptron_engine.learners.multiclass.settings import ClassesSettings
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.perceptron.absolute import AbsoluteReason
-from perceptron_engine.rules import Vector, Weights
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.rule import NO_UNIT, GradientRule, Scored, Worked
 from perceptron_engine.runs.run import AnyRun, Learner
-from perceptron_engine.runs.settings import Form
 from perceptron_engine.runs.typed_alpha import require_alpha_fits
 
 State = tuple[Weights, ...]
@@ -30,11 +28,8 @@ class HandReason(Reason):
 
 
 def why_not_by_hand(settings: Learner) -> Reason | None:
-    if isinstance(settings, Perceptron | ClassesSettings):
-        return None
-    if isinstance(settings, KernelSettings) and settings.kernel is KernelKind.POLYNOMIAL:
-        return None
-    return HandReason.ON_FLOATS
+    is_gaussian = isinstance(settings, KernelPerceptron) and settings.kernel is KernelKind.GAUSSIAN
+    return HandReason.ON_FLOATS if is_gaussian or isinstance(settings.rule, GradientRule) else None
 
 
 def needs_an_order(settings: Learner) -> bool:
@@ -53,7 +48,7 @@ class HandForm:
 
     def __init__(self, settings: Learner, samples: Samples) -> None:
         self.settings, self.samples, self.notation = settings, samples, Notation(settings)
-        self.count = len(samples)
+        self.rule, self.count = settings.rule, len(samples)
         self.is_batch = not settings.visits_one_point
         self._rows: dict[int, Vector] = {}
 
@@ -79,13 +74,25 @@ class HandForm:
         return (int(self.samples.y[point]),)
 
     def scores(self, state: State, point: int) -> tuple[Fraction, ...]:
-        return tuple(rules.score(unit, self.x(point)) for unit in state)
+        return tuple(linear.score(unit, self.x(point)) for unit in state)
+
+    def scored(self, state: State, point: int) -> Scored:
+        """Its units go by their places in the state."""
+        own = self.labels(point).index(1) if self.class_names else NO_UNIT
+        return Scored(self.samples, point, dict(enumerate(self.scores(state, point))), own)
+
+    def worked(self, state: State, point: int, eta: Fraction | None = None) -> Worked:
+        """`eta` is the epoch's rate, where that varies."""
+        return self.rule.visit(
+            self.scored(state, point), (eta or self.settings.eta) * self.settings.step_factor
+        )
 
     def signs(self, state: State, point: int) -> tuple[int, ...]:
         """The sign with which the rule adds the point to each unit: all 0 if it is no mistake."""
-        tie, threshold = self.settings.tie, self.settings.threshold
-        pairs = zip(self.scores(state, point), self.labels(point), strict=True)
-        return tuple(y if rules.is_mistake(score, y, tie, threshold) else 0 for score, y in pairs)
+        gains = self.worked(state, point).gains
+        return tuple(
+            (gains[unit] > 0) - (gains[unit] < 0) if unit in gains else 0 for unit in range(len(state))
+        )
 
     def is_mistake(self, state: State, point: int) -> bool:
         return any(self.signs(state, point))
@@ -94,29 +101,25 @@ class HandForm:
         return [point for point in range(self.count) if self.is_mistake(state, point)]
 
     def rate(self, state: State, point: int, eta: Fraction | None = None) -> Fraction:
-        """η for this correction. `eta` is the epoch's rate, where that varies."""
-        if not self.settings.chooses_its_rate:
-            return eta or self.settings.eta
-        x, bias = self.x(point), self.settings.bias
-        if not bias and not any(x):
-            raise Refusal(AbsoluteReason.ZERO_POINT, point=point + 1)
-        return Fraction(rules.absolute_rate(self.scores(state, point)[0], x, bias))
+        """η for this correction."""
+        eta = eta or self.settings.eta
+        return self.rule.rate(self.scored(state, point), eta) if self.rule.chooses_its_rate else eta
 
     def added(self, state: State, point: int, amounts: Sequence[Fraction]) -> State:
         """With the point added to each unit so many times."""
         x, bias = self.x(point), self.settings.bias
         pairs = zip(state, amounts, strict=True)
-        return tuple(rules.correct(unit, x, 1, amount, bias) if amount else unit for unit, amount in pairs)
+        return tuple(linear.correct(unit, x, 1, amount, bias) if amount else unit for unit, amount in pairs)
 
     def after(self, state: State, points: Sequence[int], eta: Fraction | None = None) -> State:
         """The state after correcting these points at once. A point that is no mistake is added even so."""
         result = state
         for point in points:
-            signs = self.signs(state, point)
-            step = self.rate(state, point, eta) * self.settings.step_factor
-            result = self.added(
-                result, point, [step * sign for sign in (signs if any(signs) else self._forced(point))]
-            )
+            gains = self.worked(state, point, eta).gains
+            if not gains:
+                step = self.rate(state, point, eta) * self.settings.step_factor
+                gains = {unit: step * sign for unit, sign in enumerate(self._forced(point))}
+            result = self.added(result, point, [gains.get(unit, _ZERO) for unit in range(len(state))])
         return result
 
     def _forced(self, point: int) -> tuple[int, ...]:
@@ -136,7 +139,7 @@ class DualForm(HandForm):
     @cached_property
     def start(self) -> State:
         typed = self.settings.alpha0
-        b = rules.dot(typed, map(Fraction, self.samples.y[: len(typed)].tolist()))
+        b = linear.dot(typed, map(Fraction, self.samples.y[: len(typed)].tolist()))
         return (Weights(typed + (_ZERO,) * (self.count - len(typed)), b if self.settings.bias else _ZERO),)
 
     def state_of(self, run: AnyRun, updates: int) -> State:
@@ -147,8 +150,8 @@ class DualForm(HandForm):
     def gram(self, i: int, j: int) -> Fraction:
         """xᵢ·xⱼ, or K(xᵢ, xⱼ)."""
         if (i, j) not in self._entries:
-            entry = rules.dot(self.x(i), self.x(j))
-            if isinstance(self.settings, KernelSettings):
+            entry = linear.dot(self.x(i), self.x(j))
+            if isinstance(self.settings, KernelPerceptron):
                 entry = (entry + self.settings.offset) ** self.settings.degree
             self._entries[i, j] = entry
         return self._entries[i, j]
@@ -158,7 +161,7 @@ class DualForm(HandForm):
         ((alpha, b),) = state
         signed = [value * self.labels(point)[0] for point, value in enumerate(alpha)]
         features = zip(*map(self.x, range(self.count)), strict=True)
-        return Weights(tuple(rules.dot(signed, feature) for feature in features), b)
+        return Weights(tuple(linear.dot(signed, feature) for feature in features), b)
 
     def scores(self, state: State, point: int) -> tuple[Fraction, ...]:
         ((alpha, b),) = state
@@ -174,13 +177,13 @@ class DualForm(HandForm):
 class ClassesForm(HandForm):
     """A w and a b for each class."""
 
-    settings: ClassesSettings
+    settings: Multiclass
 
-    def __init__(self, settings: ClassesSettings, samples: Samples) -> None:
+    def __init__(self, settings: Multiclass, samples: Samples) -> None:
         super().__init__(settings, samples)
         names, self.class_order = classes_of(samples.dataset)
         self.class_names = tuple(names[number] for number in self.class_order)
-        self.is_argmax = settings.is_argmax
+        self.is_argmax = not settings.rule.trains_each_line
 
     @cached_property
     def start(self) -> State:
@@ -189,13 +192,6 @@ class ClassesForm(HandForm):
     def labels(self, point: int) -> tuple[int, ...]:
         own = self.samples.dataset.classes[point]
         return tuple(1 if number == own else -1 for number in self.class_order)
-
-    def signs(self, state: State, point: int) -> tuple[int, ...]:
-        if not self.is_argmax:
-            return super().signs(state, point)
-        scores = self.scores(state, point)
-        own, winner = self.labels(point).index(1), scores.index(max(scores))
-        return tuple((unit == own) - (unit == winner) for unit in range(len(state)))
 
     def _forced(self, point: int) -> tuple[int, ...]:
         labels = self.labels(point)
@@ -207,8 +203,6 @@ def hand_form(settings: Learner, points: Dataset | Samples) -> HandForm:
     if reason := why_not_by_hand(settings):
         raise Refusal(reason)
     samples = points if isinstance(points, Samples) else settings.samples_of(points)
-    if isinstance(settings, ClassesSettings):
+    if isinstance(settings, Multiclass):
         return ClassesForm(settings, samples)
-    if isinstance(settings, Perceptron) and settings.form is not Form.DUAL:
-        return HandForm(settings, samples)
-    return DualForm(settings, samples)
+    return (DualForm if settings.rule.has_alpha else HandForm)(settings, samples)

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector, Weights, dot
 from perceptron_engine.base.numerals import exact, require_range
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.features import MAX_UNITS
-from perceptron_engine.rules import Vector, Weights, dot
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED
 

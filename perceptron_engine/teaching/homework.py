@@ -4,11 +4,11 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import AnyLearner
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import AnyLearner
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import MAX_SEED
-from perceptron_engine.training import train
 
 from .hand_forms import needs_an_order
 

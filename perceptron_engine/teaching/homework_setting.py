@@ -10,9 +10,9 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.settings import MAX_SEED, Book
-from perceptron_engine.training import train
 
 from .hand_forms import hand_form, needs_an_order, why_not_by_hand
 from .homework import MAX_STUDENTS, Homework, Rows, Student, dataset_of
@@ -90,7 +90,7 @@ def longest_order(plan: Homework) -> int | None:
 
 def _series(settings: Learner) -> str:
     """Names the form and the book, where they are not the default."""
-    form = "" if settings.rule == "primal" else settings.rule
+    form = "" if settings.rule.name == "primal" else settings.rule.name
     return form if settings.notation is Book.LI_HANG else f"{form} {settings.notation.value}"
 
 

@@ -15,8 +15,8 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.data.dataset import Dataset, Floats, Indices, Mask, labels_for
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Learner
 
@@ -50,7 +50,7 @@ class Sieve:
         self._schedule = Schedule(settings, points)
         self._grid = _grid(settings)
         self._step = settings.eta * settings.step_factor
-        self._is_argmax = isinstance(settings, Multiclass) and settings.is_argmax
+        self._is_argmax = settings.rule.name == "argmax"
         samples = Samples(
             Dataset.of(self._grid.astype(np.float64), np.ones(len(self._grid))),
             settings.lift,

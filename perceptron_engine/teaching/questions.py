@@ -8,9 +8,9 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import parse_number, parse_numbers
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.rules import Vector
 
 from .slips import Kind, Slip, is_rounding_of
 

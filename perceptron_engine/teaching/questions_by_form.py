@@ -5,11 +5,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
-from perceptron_engine import rules
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.kernel.settings import KernelSettings
-from perceptron_engine.rules import Vector, Weights
+from perceptron_engine.rules.absolute import absolute_rate
+from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.runs.notation import subscript
 from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.timeline import Unit
@@ -81,7 +82,7 @@ def combination(terms: Iterable[tuple[Fraction | int, Vector]], length: int) -> 
     """Σ m·x and Σ m."""
     total = Weights((Fraction(0),) * length, Fraction(0))
     for multiple, x in terms:
-        total = rules.correct(total, x, 1, Fraction(multiple), bias=True)
+        total = linear.correct(total, x, 1, Fraction(multiple), bias=True)
     return total
 
 
@@ -143,10 +144,10 @@ class Visit:
     def _rate(self) -> Question:
         x, size = self.form.x(self.point), abs(self.form.scores(self.before, self.point)[0])
         slips: list[tuple[AnySlip, Fraction]] = [
-            (Miss.ONLY_TO_THE_LINE, size / (rules.dot(x, x) + self.settings.bias))
+            (Miss.ONLY_TO_THE_LINE, size / (linear.dot(x, x) + self.settings.bias))
         ]
         if any(x):
-            slips.append((Miss.BIAS_INPUT_LEFT_OUT, Fraction(rules.absolute_rate(size, x, bias=False))))
+            slips.append((Miss.BIAS_INPUT_LEFT_OUT, Fraction(absolute_rate(size, x, bias=False))))
         rate = _number(self.notation.symbols.rate, self.step.eta, Slip.ABSOLUTE_RATE, slips)
         return Question(Ask.RATE, (rate,))
 
@@ -241,7 +242,7 @@ class DualVisit(Visit):
 
     @property
     def has_kernel(self) -> bool:
-        return isinstance(self.settings, KernelSettings)
+        return isinstance(self.settings, KernelPerceptron)
 
     @property
     def has_whole_matrix(self) -> bool:
@@ -301,9 +302,9 @@ class DualVisit(Visit):
     def _entries(self, cells: list[tuple[int, int]]) -> Field:
         form, settings = self.form, self.settings
         answer = tuple(form.gram(i, j) for i, j in cells)
-        dots = [rules.dot(form.x(i), form.x(j)) for i, j in cells]
+        dots = [linear.dot(form.x(i), form.x(j)) for i, j in cells]
         slips: list[tuple[AnySlip, Vector]] = [(Miss.BIAS_IN_GRAM, tuple(dot + 1 for dot in dots))]
-        if isinstance(settings, KernelSettings):
+        if isinstance(settings, KernelPerceptron):
             partly = ((Fraction(0), 1), (settings.offset, 1), (Fraction(0), settings.degree))
             slips = [(Miss.KERNEL_UNFINISHED, tuple((dot + c) ** p for dot in dots)) for c, p in partly]
         name = self.entry_name(*cells[0])

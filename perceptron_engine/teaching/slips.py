@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.rules import Weights
 
 from .hand_forms import HandForm, State
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.moons.state import MoonBench
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 # isort: split
 from PySide6.QtCore import QSize, QTimer
@@ -25,9 +25,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.training import train
 
 
 def training(window, folder):

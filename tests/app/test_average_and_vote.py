@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_app.features.train.readings.marks import standing_lines
 from perceptron_app.state.standings import shown_standings
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 HOMEWORK = Dataset.of([[2, 5], [3, 1], [9, 6], [12, 5]], [1, -1, 1, -1])
 

@@ -8,7 +8,7 @@ from perceptron_app.plot.rich_text import fitted
 from perceptron_app.text.brevity import in_full, or_briefly, wordings
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.rules.classes import Multiclass
 
 CLASSES = np.arange(30) % 3
 POINTS = (np.random.default_rng(0).normal(size=(30, 4)) + 4 * np.eye(4)[CLASSES]).round(5)

@@ -25,20 +25,20 @@ from perceptron_app.state.presets import preset
 from perceptron_app.text.equation import answer, equation
 from perceptron_app.theme import Style
 from perceptron_engine.analysis.separability import Overlap, analyse
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.rules import Weights
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.settings import Book, Form
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR
 
 VIEW = Viewport.showing((-5, -5, 5, 5), 500, 500)

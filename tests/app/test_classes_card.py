@@ -10,8 +10,9 @@ from perceptron_app.features.train.words.card import waiting_card
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_resources.digits import digits
@@ -121,5 +122,5 @@ def test_the_exported_script_ends_on_the_same_weights(lab, tmp_path):
 )
 def test_a_card_without_a_run_says_what_to_do(dataset, settings, advice):
     with pytest.raises(Refusal) as refusal:
-        settings.train(dataset)
+        train(dataset, settings)
     assert advice in waiting_card(refusal.value, Board(dataset=dataset, settings=settings))

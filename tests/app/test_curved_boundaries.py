@@ -12,7 +12,7 @@ from perceptron_app.theme import LIGHT
 from perceptron_engine.data.boundary import Curve
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.view import Layer
-from perceptron_engine.learners.kernel import KernelPerceptron
+from perceptron_engine.rules.kernel import KernelPerceptron
 
 XOR = Dataset.of([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
 

@@ -10,7 +10,7 @@ from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.panels.transport import Transport
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
 
 EXAMPLE = [(3, 3, 1), (4, 3, 1), (1, 1, -1)]
 

@@ -17,9 +17,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.view import Layer, Picture, Tab
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Form
-from perceptron_engine.training import train
 
 KINDS = ["training", "verdict", "seeds", "sweep", "importing", "exporting", "saving", "compiling"]
 
@@ -91,8 +91,9 @@ def test_the_loop_compiles_where_nothing_can_be_cached(tmp_path):
 import numba.core.caching, tempfile
 def refuse(*arguments, **keywords): raise PermissionError(13, "Read-only file system")
 tempfile.TemporaryFile = refuse  # How numba tries each folder. Real permissions would not stop root.
-from perceptron_engine.learners.perceptron.compiled import float_loop
-print(type(float_loop()._cache).__name__, len(float_loop().signatures))
+from perceptron_engine.fast.units import LineLoop
+loop = LineLoop.loop.function
+print(type(loop._cache).__name__, len(loop.signatures))
 """
     assert (
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout

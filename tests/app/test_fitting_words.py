@@ -15,7 +15,8 @@ from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.view import Picture, View
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_resources import preset_paths
 
 XOR = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1])
@@ -57,18 +58,18 @@ def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
 
 
 def test_many_units_fold_and_two_stand_tall_before_they_shrink():
-    many = Flow(Frame(Perceptron(lift="hidden", hidden=(1, 2, -1) * 50, max_epochs=1).train(XOR), 1))
+    many = Flow(Frame(train(XOR, Perceptron(lift="hidden", hidden=(1, 2, -1) * 50, max_epochs=1)), 1))
     many.table = []
     layout = Layout(many, QSizeF(390, 315), 1)
     assert layout.zoom > 0.95
     assert all(slot.unit is None for slot in layout.pills)
-    two = Flow(Frame(Perceptron(lift="hidden", hidden=(1, 1, "-1/2", 1, 1, "-3/2")).train(XOR), 1))
+    two = Flow(Frame(train(XOR, Perceptron(lift="hidden", hidden=(1, 1, "-1/2", 1, 1, "-3/2"))), 1))
     layout = Layout(two, QSizeF(315, 320), 1.3)
     assert (layout.zoom > 0.85, len(layout.pills)) == (True, 9)
 
 
 def test_a_row_says_why_the_wanted_output_is_a_mistake():
-    flow = Flow(Frame(Perceptron().train(XOR), 0))
+    flow = Flow(Frame(train(XOR, Perceptron()), 0))
     assert [flow.score_text(row.response) for row in flow.table] == ["0", "0: no side", "0: no side", "0"]
 
 

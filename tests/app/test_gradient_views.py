@@ -17,10 +17,11 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Measure
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.logistic import Logistic
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.logistic import Logistic
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.weight_log import WeightLog
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
@@ -57,7 +58,7 @@ def test_a_swinging_loss_is_told_with_a_rate_that_works(lab):
 
 
 def test_the_canvas_marks_where_the_probability_is_a_tenth_and_nine_tenths():
-    frame = Frame(Logistic(eta="0.5").train(EXAMPLE), 1)
+    frame = Frame(train(EXAMPLE, Logistic(eta="0.5")), 1)
     (paint,) = presenter_of(frame.settings).marks(frame, scatter_on(Plane(EXAMPLE, (0, 1))))
     for level, share in zip(paint.keywords["lines"], (0.1, 0.9), strict=True):
         u = -level.boundary.constant / level.boundary.u_weight
@@ -73,7 +74,7 @@ def test_the_canvas_marks_where_the_probability_is_a_tenth_and_nine_tenths():
     ],
 )
 def test_the_points_sit_on_the_running_learners_loss(settings, margins, loss):
-    plot = losses_plot(Frame(settings.train(EXAMPLE), 1))
+    plot = losses_plot(Frame(train(EXAMPLE, settings), 1))
     series = plot.make().series
     points, lit = series[-2:]
     emphasised = max(series, key=lambda each: each.width)
@@ -85,7 +86,7 @@ def test_the_points_sit_on_the_running_learners_loss(settings, margins, loss):
 
 def test_with_several_classes_the_margin_is_over_the_best_other_class():
     points = Dataset.of([[0, 2], [2, 0], [-1, -1]], [0, 1, 2], class_names=("a", "b", "c"))
-    run = Multiclass().train(points)
+    run = train(points, Multiclass())
     frame = Frame(run, run.visits)
     scores = frame.model.scores(run.samples)
     assert margins_of(frame).tolist() == [row[i] - np.delete(row, i).max() for i, row in enumerate(scores)]

@@ -15,7 +15,7 @@ from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.plot.layers import steps
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.workbench import Tool
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.samples import as_floats
@@ -124,9 +124,9 @@ def test_random_units_part_the_moons_and_the_pictures_agree_with_the_engine(lab)
     shaded = steps.region(view, lab.bench.plane.restrict(as_floats(frame.weights), frame.samples.map), 1)
     for x, y in np.random.default_rng(1).uniform(0, (view.width, view.height), (60, 2)).tolist():
         seen = frame.samples.map.exactly(tuple(map(exact, view.place(QPointF(x, y)))))
-        assert shaded.contains(QPointF(x, y)) == (rules.score(frame.weights, seen) > 0)
+        assert shaded.contains(QPointF(x, y)) == (linear.score(frame.weights, seen) > 0)
     places, reach = score_places(frame)
-    scores = [float(rules.score(frame.weights, frame.samples.row(index))) for index in range(20)]
+    scores = [float(linear.score(frame.weights, frame.samples.row(index))) for index in range(20)]
     assert np.allclose(places[:20, 0] * reach, scores)
 
 

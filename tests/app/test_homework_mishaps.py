@@ -18,9 +18,9 @@ from perceptron_app.state.open_file import OpenSet
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import ROWS_ON_A_PAGE, class_names_for, set_homework
 

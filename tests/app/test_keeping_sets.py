@@ -21,8 +21,8 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.formats.homework_files import exercise_board, table_files, write_folder
 from perceptron_engine.formats.saved import encode, read_document
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
 

@@ -21,8 +21,8 @@ from perceptron_app.state import editing
 from perceptron_engine.data.boundary import Curve
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 

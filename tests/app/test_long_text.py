@@ -1,7 +1,7 @@
 from perceptron_app.features.lessons.editor import LessonEditor
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_engine.document.document import Scene
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Order
 
 BOOK = "A long note. " * 40_000

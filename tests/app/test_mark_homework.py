@@ -15,7 +15,7 @@ from perceptron_app.controls.activity import Activity
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_engine.formats.homework_files import table_files, write_folder
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import set_homework
 from perceptron_engine.teaching.marking import results

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
+import ways
 from driver import LEFT
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.moons.panels.run import LearningCurves, MoonPlots
@@ -9,7 +10,6 @@ from perceptron_app.features.moons.panels.seeds import SeedCharts
 from perceptron_app.features.moons.panels.setup import MoonSetupPanel
 from perceptron_app.features.moons.panels.sweep import StudyOptions, SweepCharts
 from perceptron_app.plot.chart_items import by_column
-from perceptron_engine.learners.perceptron import trainer as training
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab
 
@@ -95,7 +95,7 @@ def test_too_wide_a_moon_gets_a_message_and_the_picture_stays(lab):
 @pytest.fixture
 def capped(lab, monkeypatch):
     """Noisy moons that reach a lowered cap on corrections, and the epoch at which the first seed does."""
-    monkeypatch.setattr(training, "MAX_CORRECTIONS", 5000)
+    ways.lower_the_cap(monkeypatch, 5000)
     lab.moons.edit(MoonLab(setups=(MoonSetup(distance=-4, label_noise=0.3),), runs=3, sweep_distances=2))
     lab.tab("Double moon")
     epochs = run_moons(lab.moons.lab.setup).trace.epochs

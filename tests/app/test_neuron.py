@@ -19,15 +19,16 @@ from perceptron_app.features.train.neuron.flow import Flow, Slot
 from perceptron_app.features.train.neuron.layout import Layout
 from perceptron_app.features.train.neuron.panel import NeuronPanel
 from perceptron_app.state.results import ComputedResults
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Tab, View
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 
@@ -49,7 +50,7 @@ RULES += [Perceptron(bias=False), Perceptron(lift="quadratic"), Perceptron(thres
 
 @pytest.mark.parametrize("settings", RULES)
 def test_every_visit_flows_as_the_engine_worked_it(settings):
-    run = settings.but(max_epochs=6).train(NAND)
+    run = train(NAND, settings.but(max_epochs=6))
     for visit in range(1, run.visits + 1):
         frame = Frame(run, visit)
         flow, step = Flow(frame), frame.step
@@ -58,7 +59,7 @@ def test_every_visit_flows_as_the_engine_worked_it(settings):
         if not flow.has_band:
             assert [row.response.output for row in flow.table] == frame.model.predict(run.samples).tolist()
         if len(step.points):
-            assert flow.response.score == rules.score(step.before, flow.seen) == run.tested_score(step)
+            assert flow.response.score == linear.score(step.before, flow.seen) == step.worked.point.score
             assert flow.response.is_mistake == (step.update is not None)
 
 
@@ -66,13 +67,13 @@ def test_every_visit_flows_as_the_engine_worked_it(settings):
     ("book", "output"), [(Book.LI_HANG, "+1"), (Book.HAYKIN, "−1"), (Book.HAGAN, "1"), (Book.FAUSETT, "0")]
 )
 def test_a_score_of_zero_follows_the_book(book, output):
-    flow = Flow(Frame(following(Perceptron(), book).train(EXAMPLE), 1))
+    flow = Flow(Frame(train(EXAMPLE, following(Perceptron(), book)), 1))
     assert (flow.response.score, flow.output_name(flow.response.output)) == (0, output)
     assert ("counts as a mistake" in flow.note) == (book is Book.LI_HANG)
 
 
 def test_adaline_takes_its_error_before_the_sign():
-    run = Adaline().train(EXAMPLE)
+    run = train(EXAMPLE, Adaline())
     flow = Flow(Frame(run, 2))
     assert flow.response.output == flow.wanted
     assert flow.error == 1 - Fraction("0.22")
@@ -81,7 +82,7 @@ def test_adaline_takes_its_error_before_the_sign():
 
 @pytest.mark.parametrize("settings", [*RULES, Adaline()])
 def test_the_start_and_the_first_beat_give_nothing_away(settings):
-    run = settings.but(max_epochs=3).train(NAND)
+    run = train(NAND, settings.but(max_epochs=3))
     start, asked = Flow(Frame(run, 0)), Flow(Frame(run, 1, is_testing=True))
     for flow in (start, asked):
         assert (flow.response, flow.error, flow.after) == (None, None, run.start)
@@ -92,7 +93,7 @@ def test_the_start_and_the_first_beat_give_nothing_away(settings):
 
 
 def test_hidden_units_show_their_scores_and_outputs():
-    flow = Flow(Frame(TWO_LAYERS.train(XOR), 0), selected=1)
+    flow = Flow(Frame(train(XOR, TWO_LAYERS), 0), selected=1)
     assert (flow.given, flow.seen) == ((0, 1), (1, 0))
     assert [flow.unit_score(unit) for unit in (0, 1)] == [Fraction(1, 2), Fraction(-1, 2)]
 
@@ -114,7 +115,7 @@ def test_a_corrected_weight_shows_old_and_new():
     ],
 )
 def test_nothing_overlaps_and_the_folded_inputs_add_up(dataset, settings, size):
-    flow = Flow(Frame(settings.but(max_epochs=2).train(dataset), 2))
+    flow = Flow(Frame(train(dataset, settings.but(max_epochs=2)), 2))
     layout = Layout(flow, size, 1)
     parts = [*layout.pills.values(), layout.box]
     if layout.table:
@@ -130,7 +131,7 @@ def test_nothing_overlaps_and_the_folded_inputs_add_up(dataset, settings, size):
 
 @pytest.mark.parametrize(("book", "place"), [(Book.HAYKIN, 0), (Book.HAGAN, -1)])
 def test_the_bias_stands_where_the_book_puts_it(book, place):
-    flow = Flow(Frame(following(Perceptron(), book).train(EXAMPLE), 0))
+    flow = Flow(Frame(train(EXAMPLE, following(Perceptron(), book)), 0))
     assert Layout(flow, QSizeF(484, 275), 1).branches[place].slot == Slot(None)
 
 

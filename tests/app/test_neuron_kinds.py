@@ -18,17 +18,18 @@ from perceptron_app.features.train.neuron.exhibit import figure_of, flow_of
 from perceptron_app.features.train.neuron.flow import Slot
 from perceptron_app.features.train.neuron.panel import NeuronPanel
 from perceptron_app.state.results import ComputedResults
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Measure, Tab, View
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.logistic import Logistic
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.logistic import Logistic
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 
@@ -41,18 +42,18 @@ def scattered(rows, columns, classes):
 
 
 def test_the_logistic_error_is_what_moves_the_weights():
-    flow = flow_of(Frame(Logistic(eta=1).train(scattered(4, 2, 2)), 2))
+    flow = flow_of(Frame(train(scattered(4, 2, 2), Logistic(eta=1)), 2))
     assert float(flow.error) == pytest.approx(-1 / (1 + math.exp(-flow.response.score)))
     assert float(flow.after.b - flow.before.b) == pytest.approx(float(flow.error))
 
 
 @pytest.mark.parametrize("scheme", ["argmax", "one-vs-all"])
 def test_each_class_has_its_score_and_the_changed_units_are_marked(scheme):
-    run = Multiclass(multiclass=scheme, passes=2).train(scattered(12, 2, 4))
+    run = train(scattered(12, 2, 4), Multiclass(multiclass=scheme, passes=2))
     for visit in range(1, run.visits + 1):
         frame = Frame(run, visit)
         contest, step = flow_of(frame), frame.step
-        assert contest.scores == tuple(rules.score(unit, contest.seen) for unit in step.before)
+        assert contest.scores == tuple(linear.score(unit, contest.seen) for unit in step.before)
         earlier = run.model(frame.updates - bool(step.update))
         assert contest.winner == earlier.predict(run.samples)[contest.point]
         assert set(contest.corrected) == {c for c in range(4) if step.before[c] != step.after[c]}
@@ -62,12 +63,12 @@ def test_each_class_has_its_score_and_the_changed_units_are_marked(scheme):
 
 @pytest.mark.parametrize("kernel", ["polynomial", "gaussian"])
 def test_the_kernel_units_add_up_to_the_score(kernel):
-    run = KernelPerceptron(kernel=kernel, passes=2).train(scattered(14, 2, 2))
+    run = train(scattered(14, 2, 2), KernelPerceptron(kernel=kernel, passes=2))
     for visit in range(1, run.visits + 1):
         frame = Frame(run, visit)
         flow = flow_of(frame)
         assert sorted(flow.units) == frame.weights.support.tolist()
-        assert float(rules.score(flow.before, flow.seen)) == pytest.approx(
+        assert float(linear.score(flow.before, flow.seen)) == pytest.approx(
             float(flow.response.score), abs=1e-9
         )
         assert flow.response.is_mistake == (frame.step.update is not None) == (flow.before != flow.after)
@@ -90,7 +91,7 @@ def test_the_kernel_units_add_up_to_the_score(kernel):
 )
 def test_no_learner_leaves_it_blank(lab, settings, shape):
     for book in (Book.LI_HANG, Book.HAYKIN, Book.HAGAN):
-        run = following(settings, book).but(passes=1).train(scattered(*shape))
+        run = train(scattered(*shape), following(settings, book).but(passes=1))
         for frame in (Frame(run, 0), Frame(run, 1, is_testing=True), Frame(run, run.visits)):
             for selected in (None, 1):
                 image = QImage(390, 300, QImage.Format.Format_Grayscale8)

@@ -7,7 +7,8 @@ from perceptron_app.features.train.space.panel import SpaceView
 from perceptron_app.features.train.tab_exhibits import bound_plot
 from perceptron_app.state.findings import curves_of
 from perceptron_engine.document.view import Picture
-from perceptron_engine.learners.kernel import KernelPerceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.kernel import KernelPerceptron
 
 
 class ChangeOnHiding(QObject):
@@ -32,7 +33,7 @@ def test_a_view_is_changed_though_hiding_the_last_one_changes_the_bench(lab):
 
 def test_the_bounds_chart_waits_while_the_curves_are_another_learners(lab):
     bench, frame = lab.bench, lab.bench.frame
-    bench.request(curves_of(KernelPerceptron().train(bench.board.dataset)))
+    bench.request(curves_of(train(bench.board.dataset, KernelPerceptron())))
     lab.settle()
     verdict = bench.findings.verdict().value
     assert bound_plot(bench, frame, verdict).make() is None

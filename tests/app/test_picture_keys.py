@@ -5,7 +5,7 @@ from perceptron_engine.data.handwriting import is_standardised, sample_of
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Picture, View
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.tables.standardising import standardised
 from perceptron_resources.digits import digits
 

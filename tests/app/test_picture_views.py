@@ -27,9 +27,9 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.document.view import Picture, Tab, View
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import LEARNERS
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import LEARNERS
 from perceptron_engine.runs.timeline import Unit
 from perceptron_resources.digits import digits
 

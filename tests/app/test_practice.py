@@ -22,9 +22,9 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Layer, Picture, Tab
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.practice import Attempt
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.rules.classes import Multiclass
 
 # One against all asks yes or no twice running, as its second and third questions.
 BOARD = Board(dataset=Dataset.of([[1, 2], [-1, 0]], [1, -1]), settings=Multiclass(multiclass="one-vs-all"))

@@ -13,9 +13,10 @@ from perceptron_app.i18n import explain, speak
 from perceptron_engine.base.numerals import parse_numbers
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.questions import Ask, fault_in, read_answer, read_field
@@ -48,7 +49,7 @@ def questions(form, book):
     settings = following(settings, book).but(max_epochs=2)
     if book is Book.FAUSETT and not settings.refusal_of(threshold=1):
         settings = settings.but(threshold=1)
-    run = settings.train(points)
+    run = train(points, settings)
     for number in range(1, run.visits + 1):
         visit = visit_of(run, number)
         assert visit.after == (

@@ -24,15 +24,15 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.formats.saved import encode
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.questions import Ask, fault_in, read_answer
 from perceptron_engine.teaching.questions_by_form import PracticeReason, visit_of
-from perceptron_engine.training import train
 
 LAPTOP = (1280, 720)
 MARKUP = "</script><img src=x onerror=alert(1)> & $title {right}"

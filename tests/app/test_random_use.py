@@ -42,11 +42,11 @@ from perceptron_engine.document.document import Page
 from perceptron_engine.document.view import Layer, Measure, Picture, Tab
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.registry import LEARNERS, switched, why_unsuited
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_engine.training import train
 from perceptron_resources import lesson_paths, preset_paths
 from plain_lesson import PLAIN_SCENES
 

@@ -12,8 +12,8 @@ from perceptron_app.controls.activity import Activity
 from perceptron_app.features.homework import request
 from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.perceptron import Perceptron
 
 
 @pytest.fixture

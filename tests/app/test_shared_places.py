@@ -13,7 +13,7 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.theme import LIGHT
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 CUBE = list(product((0, 1), repeat=3))
 MAJORITY = [1 if sum(corner) > 1 else -1 for corner in CUBE]

@@ -17,10 +17,11 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import encode
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book, Form, Order
 from perceptron_engine.teaching.answer_columns import answer_header, value_columns
@@ -53,7 +54,7 @@ def texts(rows):
 
 
 def key_rows(settings, dataset):
-    return texts(Updates(hand_form(settings, dataset)).worked_rows(settings.train(dataset)))
+    return texts(Updates(hand_form(settings, dataset)).worked_rows(train(dataset, settings)))
 
 
 def pages_of(content):
@@ -96,7 +97,7 @@ def test_the_argmax_key_has_the_scores_and_both_corrections():
 @pytest.mark.parametrize("name", FORMS)
 def test_the_frame_of_a_key_is_the_answer_table(name, book):
     settings, dataset = FORMS[name]
-    run = following(settings, book).train(dataset)
+    run = train(dataset, following(settings, book))
     form = Paper(run).form()
     table = Updates(form).table(list(Updates(form).worked_rows(run)))
     assert {sum(cell.span for cell in row) for row in table.heads + table.rows} == {len(table.shares)}
@@ -122,14 +123,14 @@ def test_the_frame_of_a_key_is_the_answer_table(name, book):
     ],
 )
 def test_the_task_says_how_to_work(options, takes_any_order, words):
-    paper = Paper(Perceptron(**options).train(EXAMPLE), takes_any_order=takes_any_order)
+    paper = Paper(train(EXAMPLE, Perceptron(**options)), takes_any_order=takes_any_order)
     assert words in task(paper, paper.form())
 
 
 @needs_poppler
 def test_the_rows_do_not_tell_when_the_run_ends():
     quick, slow = (
-        pages_of(papers_pdf([Paper(Perceptron().train(each))], False)) for each in (QUICK, EXAMPLE)
+        pages_of(papers_pdf([Paper(train(each, Perceptron()))], False)) for each in (QUICK, EXAMPLE)
     )
     assert len(quick) == len(slow) == 1
     assert row_numbers(quick[0]) == row_numbers(slow[0])
@@ -139,7 +140,7 @@ def test_the_rows_do_not_tell_when_the_run_ends():
 @needs_poppler
 @pytest.mark.parametrize("is_key", [False, True])
 def test_long_papers_have_every_row_and_never_share_a_leaf(is_key):
-    runs = [Perceptron().train(each) for each in (QUICK, SLOW, QUICK)]
+    runs = [train(each, Perceptron()) for each in (QUICK, SLOW, QUICK)]
     pages = pages_of(papers_pdf([Paper(run, str(n), f"Student {n}") for n, run in enumerate(runs)], is_key))
     each = len(pages) // 3
     assert each % 2 == 0
@@ -148,17 +149,17 @@ def test_long_papers_have_every_row_and_never_share_a_leaf(is_key):
 
 
 def test_a_free_order_gets_rows_for_its_long_orders():
-    run = Perceptron().train(AND)
+    run = train(AND, Perceptron())
     assert not has_order_longer_than(hand_form(Perceptron(), QUICK), 1)
     assert has_order_longer_than(hand_form(Perceptron(), EXAMPLE), 10)
     assert Layout(Paper(run, takes_any_order=True), False).page_count() == 2
-    assert Layout(Paper(Perceptron().train(QUICK), takes_any_order=True), False).page_count() == 1
+    assert Layout(Paper(train(QUICK, Perceptron()), takes_any_order=True), False).page_count() == 1
 
 
 @needs_poppler
 @pytest.mark.parametrize("name", ["<b>Student</b> &amp; {7}", "007", "Student 7 " * 20 + "end"])
 def test_a_name_stays_whole_text(name):
-    (page,) = pages_of(papers_pdf([Paper(Perceptron().train(EXAMPLE), "1", name)], False))
+    (page,) = pages_of(papers_pdf([Paper(train(EXAMPLE, Perceptron()), "1", name)], False))
     heading = re.sub(r"Worksheet|Exercise\s1|Name|\s", "", page.partition("Train")[0])
     assert heading == name.replace(" ", "")
 
@@ -166,7 +167,7 @@ def test_a_name_stays_whole_text(name):
 @pytest.mark.parametrize("name", FORMS)
 def test_every_form_prints(name):
     settings, dataset = FORMS[name]
-    sheet, key = (papers_pdf([Paper(settings.train(dataset))], is_key) for is_key in (False, True))
+    sheet, key = (papers_pdf([Paper(train(dataset, settings))], is_key) for is_key in (False, True))
     assert sheet != key
     assert b"/Subtype /Image" not in sheet + key
 
@@ -174,9 +175,9 @@ def test_every_form_prints(name):
 def test_refusals():
     wide = Dataset.of([[1] * 30, [-1] * 30], [1, -1])
     for run, reason in (
-        (Adaline().train(EXAMPLE), HandReason.ON_FLOATS),
-        (Perceptron().train(wide), WorksheetReason.TOO_WIDE),
-        (Perceptron(passes=200).train(EXAMPLE), WorksheetReason.TOO_LONG),
+        (train(EXAMPLE, Adaline()), HandReason.ON_FLOATS),
+        (train(wide, Perceptron()), WorksheetReason.TOO_WIDE),
+        (train(EXAMPLE, Perceptron(passes=200)), WorksheetReason.TOO_LONG),
     ):
         with pytest.raises(Refusal) as raised:
             papers_pdf([Paper(run)], False)
@@ -189,7 +190,7 @@ def test_printing_can_be_cancelled_between_papers():
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        papers_pdf([Paper(Perceptron().train(EXAMPLE))] * 4, False, cancel)
+        papers_pdf([Paper(train(EXAMPLE, Perceptron()))] * 4, False, cancel)
 
 
 @needs_poppler

@@ -21,7 +21,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Picture, Tab, View
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 
 def show(lab, name):

@@ -8,9 +8,9 @@ from perceptron_app.__main__ import report_to
 from perceptron_app.features.train.panels import step_card
 from perceptron_app.plot.layers import boundary, points
 from perceptron_app.state.findings import shown_pocket
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 
 def test_the_pocket_is_never_that_of_another_learner(lab):

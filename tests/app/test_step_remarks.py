@@ -5,11 +5,11 @@ import pytest
 
 from perceptron_app.learners.registry import presenter_of
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.training import train
 from problems import EXAMPLE
 
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from perceptron_app.features.importing.dialog import ImportDialog
 from perceptron_engine.document.holding_out import with_held_out
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.tables import parse_table
 from perceptron_engine.tables.matching import matched
 from perceptron_resources.digits import digits

@@ -15,10 +15,10 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.holding_out import with_held_out
 from perceptron_engine.document.view import Picture
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import LEARNERS
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import LEARNERS
 from perceptron_engine.runs.readings import errors_of, samples_for
 from perceptron_resources.digits import digits
 

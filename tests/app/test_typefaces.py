@@ -16,7 +16,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from browser import CHROMIUM, DESKTOP, Browser
 from perceptron_app.export import sheets
-from perceptron_app.export.plot_pages import figure_page
+from perceptron_app.export.pages import figure_page
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.sheets.paper import Paper
@@ -25,6 +25,7 @@ from perceptron_app.shell.manual import Manual
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.typefaces import FACES, MONO, font
 from perceptron_engine.base.progress import unwatched
+from perceptron_engine.record.recorder import train
 from perceptron_resources import lesson_paths
 from views import every_view
 
@@ -120,7 +121,7 @@ def test_a_lessons_slides_use_only_the_shipped_faces(name):
 @pytest.mark.parametrize("name", ["example-2-1", "example-2-2", "xor-kernel", "three-classes"])
 def test_a_printed_key_uses_only_the_shipped_faces(name):
     board = preset(name)
-    key = papers_pdf([Paper(board.settings.train(board.dataset))], is_key=True)
+    key = papers_pdf([Paper(train(board.dataset, board.settings))], is_key=True)
     assert {"PerceptronSans-Regular"} < faces_in(key) <= SHIPPED
 
 

@@ -1,14 +1,15 @@
 import subprocess
 import sys
 
-from perceptron_engine.learners.multiclass.float_loop import float_loop, is_ready
+from perceptron_engine.fast.units import WARM_LOOPS
 
 
-def test_warming_up_builds_the_loop_for_several_classes(lab):
-    float_loop.cache_clear()
+def test_warming_up_builds_the_loops(lab, monkeypatch):
+    for loop in WARM_LOOPS:
+        monkeypatch.setattr(loop, "_built", None)
     lab.bench.warm_up()
     lab.settle()
-    assert is_ready()
+    assert all(loop.is_built for loop in WARM_LOOPS)
 
 
 def test_launch_does_not_load_the_compiler():

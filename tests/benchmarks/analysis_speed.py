@@ -8,7 +8,7 @@ from sklearn.linear_model import Perceptron
 from training_speed import best_time
 
 from perceptron_engine.analysis.separability import analyse
-from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import MoonLab, over_distances
 
@@ -40,7 +40,7 @@ def pocket_sweep():
 
 
 def measure():
-    compiled.float_loop()
+    LineLoop.loop.build()
     yield "Verdict on 200 points", verdict_times()
     yield "Sweep of 21 distances × 100 seeds", sweep()
     yield "A sweep of 10 seeds with the pocket", pocket_sweep()

@@ -23,10 +23,10 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Picture, Tab
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 TURNS, STEPS_IN_A_TURN = 7, 8
 LINE_PLACES = 20

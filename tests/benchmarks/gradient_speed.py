@@ -6,8 +6,9 @@ import numpy as np
 from made_up import noisy_table
 from sklearn.linear_model import SGDClassifier
 
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.logistic import Logistic
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.logistic import Logistic
 
 SHAPES = [(100_000, 2, 50), (10_000, 60, 50), (10_000, 784, 20)]
 
@@ -22,7 +23,7 @@ def against_scikit_learn(dataset, kind, loss, passes):
     settings = kind(passes=passes).suited_to(dataset)
     rate = {"learning_rate": "constant", "eta0": float(settings.eta)}
     peer = SGDClassifier(loss, penalty=None, shuffle=False, tol=None, max_iter=passes, **rate)
-    fits = (lambda: settings.train(dataset).final, lambda: peer.fit(dataset.points, dataset.labels))
+    fits = (lambda: train(dataset, settings).final, lambda: peer.fit(dataset.points, dataset.labels))
     ours, theirs = np.min([[cpu_time(fit) for fit in fits] for _ in range(4)], axis=0)
     return f"{theirs / ours:.1f}× its speed ({ours:.3f} s against {theirs:.3f} s)"
 

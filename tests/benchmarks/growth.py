@@ -12,11 +12,11 @@ from perceptron_engine.analysis.separability import analyse
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.tables import read_table
-from perceptron_engine.training import train
 
 
 def moons(points):

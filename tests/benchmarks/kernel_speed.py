@@ -6,8 +6,9 @@ from itertools import pairwise
 from statistics import median
 
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.kernel import KernelPerceptron
 
 GAUSSIAN = KernelPerceptron(kernel="gaussian", sigma=3)
 
@@ -24,7 +25,7 @@ def cpu_ms(action, repeats):
 def large(noise):
     dataset = draw_moons(MoonSetup(distance=-4, training_points=100_000, label_noise=noise))
     reports = [time.process_time()]
-    run = GAUSSIAN.train(dataset, lambda share: reports.append(time.process_time()))
+    run = train(dataset, GAUSSIAN, lambda share: reports.append(time.process_time()))
     gap, chance = 1000 * max(b - a for a, b in pairwise(reports)), random.Random(0)
     jump, _ = cpu_ms(lambda _: Frame(run, run.update_visits[chance.randrange(run.updates)]).mistakes, 9)
     return (
@@ -34,7 +35,7 @@ def large(noise):
 
 
 def measure():
-    GAUSSIAN.train(draw_moons(MoonSetup(training_points=5000)))  # Compiles the loop.
+    train(draw_moons(MoonSetup(training_points=5000)), GAUSSIAN)  # Compiles the loop.
     yield "Gaussian kernel, 100,000 moon points", large(0)
     yield "The same with 1 % of labels flipped", large(0.01)
 

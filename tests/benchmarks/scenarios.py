@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 import perceptron_app  # noqa: F401  (before Qt, as in a real start)
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 
 # isort: split
 from PySide6.QtCore import QEventLoop

@@ -30,10 +30,10 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.formats.saved import encode
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Form, Order
 from perceptron_engine.runs.timeline import Unit
 

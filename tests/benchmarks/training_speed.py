@@ -6,9 +6,10 @@ import numpy as np
 from made_up import noisy_table
 from sklearn import linear_model
 
-from perceptron_engine.learners.perceptron import Perceptron, compiled
+from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 
 
 def best_time(work, repeats=5):
@@ -31,7 +32,7 @@ def against_scikit_learn(dataset, epochs):
 
 
 def measure():
-    compiled.float_loop()
+    LineLoop.loop.build()
     moons = draw_moons(MoonSetup(distance=-4))
     yield "1,000 moon points × 5,000 epochs", against_scikit_learn(moons, 5000)
     yield "208 × 60 features, 30,000 epochs", against_scikit_learn(noisy_table(208, 60, 4, 1), 30_000)

@@ -20,8 +20,8 @@ from perceptron_app.state.judging import shown_confusion, shown_standing
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.rival import RivalResults
-from perceptron_engine import rules
 from perceptron_engine.analysis.separability import Overlap, analyse
+from perceptron_engine.base import linear
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.voting import voters
@@ -212,5 +212,5 @@ def test_the_widest_separator_depends_on_its_support_vectors_alone():
     assert frame.weights == frames("What one line can do")[1].weights
     dataset = frame.samples.dataset
     widest = analyse(dataset).widest
-    distances = np.abs([float(rules.score(widest, tuple(point))) for point in dataset.points])
+    distances = np.abs([float(linear.score(widest, tuple(point))) for point in dataset.points])
     assert analyse(dataset.taken(np.flatnonzero(distances < 1.001))).widest == widest

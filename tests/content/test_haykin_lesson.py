@@ -8,7 +8,7 @@ from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.lessons.presses import places
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.bayes.lab import AlongW, train_on_samples
 from perceptron_engine.moons.experiment import run_moons
 from scenes import assert_whole_in_both_languages, texts_of
@@ -24,7 +24,7 @@ def frames(title):
 
 def fields(frame):
     dataset = frame.run.samples.dataset
-    return [rules.score(frame.weights, tuple(map(int, point))) for point in dataset.points]
+    return [linear.score(frame.weights, tuple(map(int, point))) for point in dataset.points]
 
 
 def wrong_points(frame):

@@ -85,7 +85,7 @@ def test_a_stochastic_step_corrects_its_point_and_raises_the_loss():
 
 def test_example_2_1():
     first, rest = Shown("Example 2.1: the first"), Shown("Example 2.1: to the end")
-    assert [first.run.tested_value(frame.step) for frame in first.frames[1:]] == [0, 22, -7]
+    assert [frame.step.worked.tested for frame in first.frames[1:]] == [0, 22, -7]
     assert all(first.says(written(first.frames[press].weights), press) for press in (1, 3))
     assert [frame.updates for frame in rest.frames] == [2, 3, 4, 5, 6, 7, 7]
     assert rest.frames[-1].weights == ((1, 1), -3)

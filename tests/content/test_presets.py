@@ -5,7 +5,7 @@ import pytest
 
 from perceptron_app.state.presets import board_table, preset, presets_by_topic
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
 from perceptron_resources import preset_paths
 
 

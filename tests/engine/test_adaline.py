@@ -13,8 +13,9 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.script import script_text
-from perceptron_engine.learners.adaline import Adaline
 from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.pocket import pocket
 from perceptron_engine.runs.run import Stop
@@ -38,7 +39,7 @@ def naive(dataset, settings):
 @given(datasets(kinds=(small_integers, tenths)), orders, st.booleans(), st.sampled_from([None, "0.001"]))
 def test_every_step_matches_a_naive_loop(dataset, order, bias, eta_final):
     settings = Adaline(passes=25, bias=bias, eta="0.005", eta_final=eta_final, eta_epochs=9, **order)
-    run, path = settings.train(dataset), naive(dataset, settings)
+    run, path = train(dataset, settings), naive(dataset, settings)
     assert (run.stop, run.epochs, run.updates) == (Stop.PASSES, 25, len(path))
     for update in range(len(path), 0, -3):
         assert as_floats(run.update(update).after) == pytest.approx(path[update - 1], abs=1e-10)
@@ -47,13 +48,13 @@ def test_every_step_matches_a_naive_loop(dataset, order, bias, eta_final):
 def test_the_compiled_loop_and_its_checkpoints_match_too():
     dataset = draw_moons(MoonSetup(training_points=60_000))
     settings = Adaline(eta="0.0001", passes=2, order="shuffle")
-    run, path = settings.train(dataset), naive(dataset, settings)
+    run, path = train(dataset, settings), naive(dataset, settings)
     for update in (120_000, 1, 49_999, 50_000, 50_001, 60_000, 60_001):
         assert as_floats(run.weights(update)) == pytest.approx(path[update - 1], abs=1e-10)
 
 
 def test_a_hand_calculation_shows_no_rounding_noise():
-    run = Adaline(eta="0.1", passes=1).train(EXAMPLE)
+    run = train(EXAMPLE, Adaline(eta="0.1", passes=1))
     assert [str(float(value)) for value in (*run.weights(2).w, run.weights(2).b)] == [
         "-0.18",
         "-0.06",
@@ -62,14 +63,14 @@ def test_a_hand_calculation_shows_no_rounding_noise():
 
 
 def test_the_batch_form_settles_on_least_squares():
-    run = Adaline(form="batch", eta="0.04", max_epochs=100_000).train(EXAMPLE)
+    run = train(EXAMPLE, Adaline(form="batch", eta="0.04", max_epochs=100_000))
     assert run.stop is Stop.SETTLED
     assert as_floats(run.final) == pytest.approx([0, 1, -2], abs=1e-6)
 
 
 @pytest.mark.parametrize("options", [{}, {"form": "batch"}, {"passes": 3}, {"eta": "1e20"}])
 def test_too_large_a_rate_diverges_and_nothing_overflows(options):
-    run = Adaline(**{"eta": 1} | options).train(EXAMPLE)
+    run = train(EXAMPLE, Adaline(**{"eta": 1} | options))
     assert run.stop is Stop.DIVERGED
     assert np.abs(as_floats(run.final)).max() <= 1e50
     assert run.loss(run.model(run.updates)) > 1000
@@ -77,11 +78,11 @@ def test_too_large_a_rate_diverges_and_nothing_overflows(options):
 
 def test_a_first_step_out_of_range_is_refused():
     with pytest.raises(Refusal, match="smaller rate"):
-        Adaline(eta="1e50").train(EXAMPLE)
+        train(EXAMPLE, Adaline(eta="1e50"))
 
 
 def test_the_pocket_reads_its_run():
-    run = Adaline(passes=200, eta="0.05").train(EXAMPLE)
+    run = train(EXAMPLE, Adaline(passes=200, eta="0.05"))
     errors = [len(run.model(update).mistakes(run.samples)) for update in range(run.updates + 1)]
     assert pocket(run).records[-1][:2] == (errors.index(0), 0)
 
@@ -90,7 +91,7 @@ def test_the_pocket_reads_its_run():
     "options", [{"order": "shuffle", "lift": "product"}, {"form": "batch", "bias": False}]
 )
 def test_its_script_repeats_the_run(options, tmp_path, capsys):
-    run = Adaline(passes=4, eta="0.1", w0=(1, 2), **options).train(XOR)
+    run = train(XOR, Adaline(passes=4, eta="0.1", w0=(1, 2), **options))
     (tmp_path / "run.py").write_text("".join(script_text(run)))
     variables = runpy.run_path(str(tmp_path / "run.py"))
     assert [*variables["w"], variables["b"]] == pytest.approx(as_floats(run.final))

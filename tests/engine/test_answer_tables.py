@@ -9,7 +9,8 @@ from openpyxl import Workbook
 from answer_tables import BOOK, RULES, key_rows, mark_of, problem, result_of, slips_of, text_of
 from perceptron_engine.cli import main
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.results import Marker
@@ -105,7 +106,7 @@ def test_encodings(tmp_path, encoding, header):
 @pytest.mark.parametrize("kind", LogFormat)
 def test_the_exported_log_is_correct(options, kind):
     rule, points = problem(options)
-    run = rule.train(points)
+    run = train(points, rule)
     mark = mark_of("".join(log_text(WeightLog(run), kind)), rule, points, True)
     assert (slips_of(mark), mark.updates) == ([], run.updates)
 
@@ -131,11 +132,11 @@ def test_b_may_come_first_in_the_books_that_put_it_there(pattern):
 
 
 def visits(unchanged):
-    run, lines = Perceptron().train(BOOK), ["visit,point,y(w·x + b),a mistake?,w1,w2,b"]
+    run, lines = train(BOOK, Perceptron()), ["visit,point,y(w·x + b),a mistake?,w1,w2,b"]
     for step in map(run.step, range(1, run.visits + 1)):
         values = ",".join(map(str, (*step.after.w, step.after.b)))
         ending = f"yes,{values}" if step.update else f"no,{unchanged or values}"
-        lines.append(f"{step.visit},x{step.points[0] + 1},{run.tested_value(step)},{ending}")
+        lines.append(f"{step.visit},x{step.points[0] + 1},{step.worked.tested},{ending}")
     return [*lines, "19,x1,,,,,", "20,,,,,,"]
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_engine.training import train
 from problems import EXAMPLE
 
 SLOW = Dataset.of([[5, 5], [4, 5]], [1, -1])

@@ -5,8 +5,8 @@ from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import added, without_class
 from perceptron_engine.document.reshaping import renamed, with_new_feature, without_feature
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.classes import Multiclass
 
 # Rows are typed in the order of the names, which here is not that of the class numbers.
 POINTS = Dataset.of([[0, 2], [2, 0], [-1, -1]], [0, 1, 2], class_names=("z", "x", "y"))

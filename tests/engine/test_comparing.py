@@ -6,9 +6,10 @@ from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.pace import Pace
-from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.differences import names_by_difference
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.runs.timeline import Unit
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
@@ -16,7 +17,7 @@ OTHERS = [{"book": "hagan"}, {"order": [3, 2]}, {"form": "batch"}, {"learner": "
 
 
 def runs(changes):
-    return Perceptron().train(EXAMPLE), configured(Perceptron(), changes).train(EXAMPLE)
+    return train(EXAMPLE, Perceptron()), train(EXAMPLE, configured(Perceptron(), changes))
 
 
 @pytest.mark.parametrize("changes", OTHERS)

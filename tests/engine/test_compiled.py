@@ -7,26 +7,23 @@ import sys
 import numpy as np
 import pytest
 
+import ways
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron, compiled
-from perceptron_engine.learners.perceptron.float_loop import run_floats
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 
 EXAMPLE = """
-from perceptron_engine.learners.perceptron.compiled import float_loop
-from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.training import train
-loop = float_loop()
-w, b = train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Perceptron()).final
-print(*w, b, type(loop).__name__)
+from perceptron_engine import train
+from perceptron_engine.fast.units import LineLoop
+loop = LineLoop.loop.build()
+run = train([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+print(*run.w, run.b, type(loop).__name__)
 """
 # The real loop takes seconds to compile.
 SMALL_LOOP = """
-from perceptron_engine.learners.perceptron import compiled
+from perceptron_engine.runs.compiling import CompiledLoop
 def double(x): return 2 * x
-compiled.run_floats, compiled._SIGNATURE = double, "(i8,)"
-loop = compiled.float_loop()
+loop = CompiledLoop(double, "(i8,)").function
 assert loop(21) == 42
 print(len(loop.stats.cache_hits))
 """
@@ -73,8 +70,7 @@ def test_numba_can_be_switched_off(tmp_path):
 
 
 def test_the_uncompiled_loop_can_be_cancelled_within_an_epoch(monkeypatch):
-    monkeypatch.setattr(compiled, "float_loop", lambda: run_floats)
-    monkeypatch.setattr(compiled, "is_ready", lambda: True)
+    ways.take("without numba", monkeypatch)
     labels = np.resize([1, -1], 100_000)
     shares = []
     run = train(Dataset.of(np.column_stack([labels, labels]), labels), Perceptron(), shares.append)

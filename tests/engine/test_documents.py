@@ -14,8 +14,8 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from problems import EXAMPLE, problems
 
 SAMPLE = b"".join(encode(Document(board=Board(dataset=EXAMPLE))))

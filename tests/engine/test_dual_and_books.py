@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from naive import dot, rows_of
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import book_of, following
 from perceptron_engine.runs.settings import Book, Form
-from perceptron_engine.training import train
 from problems import AND, EXAMPLE, datasets, problems, rates
 
 

@@ -8,7 +8,8 @@ import pytest
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.formats.script import script_text
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book, Form, Order
 from problems import EXAMPLE, XOR
@@ -32,7 +33,7 @@ def assert_repeats(run):
 
 
 def test_example_2_2():
-    run = DUAL.train(EXAMPLE)
+    run = train(EXAMPLE, DUAL)
     names, lines = executed(run)
     assert names["gram"] == [[18, 21, 6], [21, 25, 7], [6, 7, 2]]
     assert lines[-2:] == ["final alpha = 2 0 5", "final w = 1 1 b = -3"]
@@ -43,7 +44,7 @@ def test_example_2_2():
 @pytest.mark.parametrize("order", Order)
 def test_every_book_and_order(book, order):
     listed = (3, 3, 2) if order is Order.LISTED else ()
-    assert_repeats(following(DUAL, book).but(order=order, listed=listed, eta=Fraction(1, 3)).train(EXAMPLE))
+    assert_repeats(train(EXAMPLE, following(DUAL, book).but(order=order, listed=listed, eta=Fraction(1, 3))))
 
 
 @pytest.mark.parametrize(
@@ -57,11 +58,11 @@ def test_every_book_and_order(book, order):
     ],
 )
 def test_other_options(options):
-    assert_repeats(DUAL.but(**options).train(XOR))
+    assert_repeats(train(XOR, DUAL.but(**options)))
 
 
 def test_many_points_need_only_some_rows_of_the_matrix():
     points = np.random.default_rng(1).integers(-50, 50, (400, 2))
-    run = DUAL.but(max_epochs=2).train(Dataset.of(points, np.where(points.sum(axis=1) > 0, 1, -1)))
+    run = train(Dataset.of(points, np.where(points.sum(axis=1) > 0, 1, -1)), DUAL.but(max_epochs=2))
     assert_repeats(run)
     assert len(executed(run)[0]["gram"]) < 100

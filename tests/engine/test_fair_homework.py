@@ -6,8 +6,9 @@ from answer_tables import key_rows, text_of
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.homework_files import table_files
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.homework import Homework, Student
@@ -41,14 +42,14 @@ def test_haykins_and_li_hangs_batch_rules_are_not_doubled(book):
     rule = rule_of(book=book, form="batch")
     points = Dataset.of([[3, 3], [-1, -2]], [1, -1])
     start = rule.but(w0=(-1, -1))
-    assert start.train(points).model(1).parameters()[0].vector("w") == pytest.approx([3, 4])
+    assert train(points, start).model(1).parameters()[0].vector("w") == pytest.approx([3, 4])
     (result,) = Marker(start, points, False).mark_text("points,w1,w2,b\n1 2,7,9,0\n", "table")
     assert result.mark.first_wrong.slip is Slip.DOUBLED
 
 
 def test_raschkas_step_stays_doubled_in_a_batch():
     rule = rule_of(book="raschka", form="batch").but(w0=(-1, -1))
-    assert rule.train(Dataset.of([[3, 3], [-1, -2]], [1, -1])).weights(1).w == (7, 9)
+    assert train(Dataset.of([[3, 3], [-1, -2]], [1, -1]), rule).weights(1).w == (7, 9)
 
 
 @pytest.mark.parametrize(

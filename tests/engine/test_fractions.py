@@ -17,8 +17,8 @@ from perceptron_engine.formats import saved
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from problems import datasets
 
 THIRD = Fraction(1, 3)

@@ -13,11 +13,11 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.script import script_text
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.gradient.descent import Descent
-from perceptron_engine.learners.gradient.loop import compiled_descend, descend, descend_ahead
-from perceptron_engine.learners.logistic import Logistic
-from perceptron_engine.runs.activation import Activation
+from perceptron_engine.record.ledger import Ledger
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.logistic import Logistic
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.run import Stop
 
@@ -58,7 +58,7 @@ def test_every_update_and_every_average_is_the_naive_loops(kind, seed):
     ways = [{}, {"form": "batch"}, {"order": "shuffle"}, {"order": "listed", "listed": (2, 2, 1, 3) * 30}]
     extras = [{}, {"bias": False}, {"b0": 1}, {"eta_final": "0.001", "eta_epochs": 4}, {"lift": "radius"}]
     settings = kind(passes=chance.randint(1, 25), **ways[seed % 4], **chance.choice(extras))
-    run = settings.suited_to(dataset).train(dataset)
+    run = train(dataset, settings.suited_to(dataset))
     expected = naive_weights(run)
     for visit in chance.sample(range(1, run.visits + 1), min(run.visits, 25)):
         assert floats(run.weights(visit)) == pytest.approx(expected[visit], abs=1e-9)
@@ -72,7 +72,7 @@ def test_every_update_and_every_average_is_the_naive_loops(kind, seed):
 @pytest.mark.parametrize("average", [False, True])
 def test_compiled_runs_agree_with_scikit_learn(kind, loss, columns, average):
     dataset = clouds(3000, columns)
-    run = kind(eta="0.002", passes=12, average=average).train(dataset)
+    run = train(dataset, kind(eta="0.002", passes=12, average=average))
     peer = SGDClassifier(loss, penalty=None, shuffle=False, tol=None, max_iter=12, average=average)
     peer.set_params(learning_rate="constant", eta0=0.002).fit(dataset.points, dataset.labels)
     ours = run.average(run.visits).weights if average else run.final
@@ -82,9 +82,7 @@ def test_compiled_runs_agree_with_scikit_learn(kind, loss, columns, average):
 @BOTH
 @pytest.mark.parametrize("columns", [2, 37])
 def test_a_replay_repeats_the_run_to_the_last_bit(kind, columns):
-    samples = kind().samples_of(clouds(40_000, columns))
-    recorded = Descent(samples, kind(eta="0.002", passes=3, order="shuffle"), np.zeros(columns + 1))
-    recorded.train(lambda share: None)
+    recorded = train(clouds(40_000, columns), kind(eta="0.002", passes=3, order="shuffle"))._descent
     assert len(recorded._checkpoints) > 2
     while len(recorded._checkpoints) > 1:  # Each is found again from the one before it.
         visit, weights = recorded._checkpoint_visits.pop(), recorded._checkpoints.pop()
@@ -94,27 +92,29 @@ def test_a_replay_repeats_the_run_to_the_last_bit(kind, columns):
 @BOTH
 @pytest.mark.parametrize("options", [{"bias": False}, {"order": "shuffle", "eta_final": "0.001", "b0": 1}])
 def test_compiled_runs_agree_with_the_naive_loop(kind, options):
-    run = kind(passes=60, **options).train(clouds(400, 3))
+    run = train(clouds(400, 3), kind(passes=60, **options))
     expected = naive_weights(run)
     for visit in (1, 2, 401, 8001, 12_345, run.visits):
         assert floats(run.weights(visit)) == pytest.approx(expected[visit], abs=1e-9)
 
 
-@pytest.mark.parametrize(("features", "is_bounded_logistic"), [(2, False), (2, True), (37, False)])
-def test_each_loop_compiles(features, is_bounded_logistic):
-    assert compiled_descend(features, is_bounded_logistic) not in (descend, descend_ahead)
+@BOTH
+@pytest.mark.parametrize("features", [2, 37])
+def test_each_loop_compiles(kind, features):
+    ledger = Ledger(kind().samples_of(clouds(10, features)), kind())
+    assert kind().rule.accelerator(ledger, np.zeros(features + 1)).is_compiled
 
 
 def test_the_batch_rule_settles_on_logistic_regression():
     dataset = clouds(60, 2)
-    run = Logistic(form="batch").suited_to(dataset).but(max_epochs=20_000).train(dataset)
+    run = train(dataset, Logistic(form="batch").suited_to(dataset).but(max_epochs=20_000))
     peer = LogisticRegression(C=1e12, tol=1e-10).fit(dataset.points, dataset.labels)
     assert (run.stop, run.safer_rate()) == (Stop.SETTLED, None)
     assert floats(run.final) == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=1e-5)
 
 
 def test_growing_weights_on_separable_points_are_no_divergence():
-    run = Logistic(eta="0.5").train(EXAMPLE)
+    run = train(EXAMPLE, Logistic(eta="0.5"))
     assert (run.stop, run.safer_rate()) == (Stop.LIMIT, None)
     assert run.loss(run.model(run.updates)) < Fraction(1, 20)
     assert float(run.loss(run.model(0))) == pytest.approx(3 * math.log(2))
@@ -125,9 +125,9 @@ def test_growing_weights_on_separable_points_are_no_divergence():
 )
 def test_too_large_a_rate_gets_one_that_works(settings):
     dataset = clouds(60, 2)
-    rate = settings.but(passes=40).train(dataset).safer_rate()
+    rate = train(dataset, settings.but(passes=40)).safer_rate()
     assert rate < settings.eta
-    calm = settings.but(passes=40, eta=rate).train(dataset)
+    calm = train(dataset, settings.but(passes=40, eta=rate))
     assert (calm.stop, calm.safer_rate()) == (Stop.PASSES, None)
     assert calm.loss(calm.model(calm.updates)) < calm.loss(calm.model(0))
 
@@ -145,22 +145,22 @@ def test_too_large_a_rate_gets_one_that_works(settings):
     ],
 )
 def test_nothing_overflows(kind, form, size, options):
-    run = kind(form=form, passes=8, **options).train(Dataset.of(XOR.points * size, XOR.labels))
+    run = train(Dataset.of(XOR.points * size, XOR.labels), kind(form=form, passes=8, **options))
     course = curves(run).by_update
     assert np.isfinite(course.loss).all() and np.abs(course.weights).max() <= 1e50
     assert np.isfinite(floats(run.average(run.visits).weights)).all()
 
 
 def test_errors_and_losses_at_far_scores():
-    assert Activation.LOGISTIC.errors([-1e5, 0, 1e5], 1).tolist() == [1, 0.5, 0]
-    assert Activation.LOGISTIC.losses(np.array([-1e5, 1e5])).tolist() == [1e5, 0]
-    assert Activation.STEP.losses(np.array([-2.0, 3])).tolist() == [2, 0]
-    assert Activation.IDENTITY.losses(np.array([-1.0, 1, 3])).tolist() == [2, 0, 2]
+    assert Logistic().rule.error(np.array([-1e5, 0, 1e5]), 1).tolist() == [1, 0.5, 0]
+    assert Logistic().rule.losses(np.array([-1e5, 1e5])).tolist() == [1e5, 0]
+    assert Perceptron().rule.losses(np.array([-2.0, 3])).tolist() == [2, 0]
+    assert Adaline().rule.losses(np.array([-1.0, 1, 3])).tolist() == [2, 0, 2]
 
 
 @pytest.mark.parametrize("options", [{}, {"form": "batch"}, {"order": "shuffle"}, {"w0": (10**5, -(10**5))}])
 def test_the_logistic_script_ends_on_the_same_weights(options):
-    run = Logistic(passes=5, **options).train(XOR)
+    run = train(XOR, Logistic(passes=5, **options))
     output = subprocess.check_output([sys.executable, "-c", "".join(script_text(run))], text=True)
     words = output.splitlines()[-1].split()
     assert [float(word) for word in words if word[-1].isdigit()] == pytest.approx(floats(run.final))

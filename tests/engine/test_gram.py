@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from perceptron_engine.base.linear import dot
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import dot
 
 
 @pytest.mark.parametrize("lift", [lift for lift in Lift if lift is not Lift.HIDDEN])

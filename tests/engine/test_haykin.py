@@ -6,18 +6,18 @@ import pytest
 from hypothesis import given
 
 from naive import dot, is_wrong, rows_of
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import PROBLEM_1_4, AlongW
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds
-from perceptron_engine.rules import Weights
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs import pocket as pocket_module
 from perceptron_engine.runs.pocket import pocket
 from perceptron_engine.runs.settings import Form
-from perceptron_engine.training import train
 from problems import EXAMPLE, datasets, long_decimals, problems, small_integers, tenths
 
 LOPSIDED = Gaussians(prior=Fraction(3, 10), c11=Fraction(1, 2), c21=Fraction(5), c22=Fraction(-1))

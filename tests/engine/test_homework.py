@@ -12,8 +12,9 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
 from perceptron_engine.formats.homework_files import FolderReason, file_stems, table_files, write_folder
 from perceptron_engine.formats.saved import read_document
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.exercises import Exercise
@@ -21,7 +22,6 @@ from perceptron_engine.teaching.homework import Homework, Student, dataset_of
 from perceptron_engine.teaching.homework_setting import SettingReason, class_names_for, set_homework
 from perceptron_engine.teaching.homework_sieve import Sieve
 from perceptron_engine.teaching.roster import numbered
-from perceptron_engine.training import train
 
 RULES = [
     {},

@@ -11,14 +11,16 @@ from math import prod
 import numpy as np
 import pytest
 
+import ways
+from perceptron_engine.base.linear import Tie, dot
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.kernel import KernelPerceptron, float_loop, history, trainer
-from perceptron_engine.learners.kernel.picture import boundary_on, multiplied_out
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.rules import Tie, dot
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.runs.kernel_boundary import boundary_on, multiplied_out
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.pocket import pocket
 from perceptron_engine.runs.run import Stop
@@ -99,17 +101,9 @@ def naive(dataset, settings, epochs):
                 break
 
 
-@pytest.fixture(params=["plain", "compiled, with little memory"])
+@pytest.fixture(params=["without numba", "tiny chunks", "the rule alone"])
 def way(request, monkeypatch):
-    if request.param == "plain":
-        monkeypatch.setattr(float_loop, "is_compiled", lambda: False)
-    else:
-        float_loop.compiled()
-        monkeypatch.setattr(trainer, "_WHOLE_MATRIX_UP_TO", 0)
-        monkeypatch.setattr(trainer, "_CACHED_VALUES", 18)
-        monkeypatch.setattr(history, "_SMALL_BLOCK", 0)
-        monkeypatch.setattr(history, "_CHECKPOINT_VALUES", 0)
-        monkeypatch.setattr(history, "_FIRST_SPACING_VALUES", 0)
+    ways.take(request.param, monkeypatch)
 
 
 @pytest.mark.parametrize("kernel", ["polynomial", "gaussian"])
@@ -125,7 +119,7 @@ def test_every_decision_is_the_naive_loops(kernel, way):
             alpha0=chance.choice([(), (), (F(1, 3), 2)]),
             **some_options(chance),
         )
-        run, seen = settings.train(dataset), []
+        run, seen = train(dataset, settings), []
         for visit, (alpha, b, is_wrong) in enumerate(naive(dataset, settings, run.epochs), 1):
             seen.append(alpha)
             model = run.model(run.count(Unit.UPDATE, visit)) if visit % 7 == 0 else None
@@ -150,8 +144,8 @@ def test_a_polynomial_kernel_is_the_primal_rule_on_explicit_features(way):
     for seed in range(80):
         chance = random.Random(seed)
         dataset, degree, options = some_points(chance, 2), chance.randint(1, 3), some_options(chance)
-        run = KernelPerceptron(degree=degree, **options).train(dataset)
-        primal = Perceptron(**options).train(explicit(dataset, degree))
+        run = train(dataset, KernelPerceptron(degree=degree, **options))
+        primal = train(explicit(dataset, degree), Perceptron(**options))
         assert (run.stop, run.epochs, run.period) == (primal.stop, primal.epochs, primal.period), seed
         assert run.update_visits.tolist() == primal.update_visits.tolist()
         assert run.loss(run.model(run.updates)) == primal.loss(primal.model(run.updates))
@@ -163,23 +157,23 @@ def test_a_polynomial_kernel_is_the_primal_rule_on_explicit_features(way):
 
 
 def test_a_linear_kernel_is_example_2_2():
-    run = KernelPerceptron(degree=1, offset=0).train(EXAMPLE)
+    run = train(EXAMPLE, KernelPerceptron(degree=1, offset=0))
     assert (run.final.alpha, run.final.b, run.updates, run.epochs) == ([2, 0, 5], -3, 7, 6)
     assert multiplied_out(run.kernel, run.final) == {(0,): 1, (1,): 1, (): -3}
 
 
 def test_xor_multiplies_out_to_one_product():
-    run = KernelPerceptron().train(XOR)
+    run = train(XOR, KernelPerceptron())
     assert multiplied_out(run.kernel, run.final) == {(0, 1): -8}
 
 
 def test_one_place_in_both_classes_makes_a_gaussian_run_repeat():
-    run = KernelPerceptron(kernel="gaussian").train(Dataset.of([[0, 0], [0, 0], [3, 3]], [1, -1, 1]))
+    run = train(Dataset.of([[0, 0], [0, 0], [3, 3]], [1, -1, 1]), KernelPerceptron(kernel="gaussian"))
     assert (run.stop, run.period) == (Stop.CYCLE, 2)
 
 
 def test_far_from_every_point_the_nearest_decides():
-    run = KernelPerceptron(kernel="gaussian", sigma="0.001", bias=False).train(XOR)
+    run = train(XOR, KernelPerceptron(kernel="gaussian", sigma="0.001", bias=False))
     far = Dataset.of([[500, 700], [500, -700], [-0.2, 0.1], [-1e9, -1e9]], [-1, 1, 1, -1])
     assert run.model(run.updates).predict(Samples(far)).tolist() == [-1, 1, 1, -1]
     curve = boundary_on(Plane(XOR, (0, 1)), run.kernel, run.final)
@@ -192,7 +186,7 @@ def test_far_from_every_point_the_nearest_decides():
 def test_the_picture_has_the_sign_of_the_score(kernel, features):
     points = np.random.default_rng(features).normal(size=(30, features)).round(2)
     dataset = Dataset.of(points, np.where((points**2).sum(axis=1) > features * 0.8, 1, -1))
-    run = KernelPerceptron(kernel=kernel, degree=3, passes=4).train(dataset)
+    run = train(dataset, KernelPerceptron(kernel=kernel, degree=3, passes=4))
     plane = Plane(dataset, (0, 1) if features < 3 else (2, 0))
     u, v = np.meshgrid(np.linspace(-3, 3, 14), np.linspace(-3, 3, 12))
     places = [plane.embed(*place) for place in zip(u.ravel(), v.ravel(), strict=True)]
@@ -208,10 +202,10 @@ def test_extreme_magnitudes_stay_exact(scale):
     dataset = Dataset.of([[scale * x for x in XOR.row(i)] for i in range(4)], XOR.labels)
     settings = KernelPerceptron(degree=4, offset=0, passes=5)
     *_, (alpha, b, _) = naive(dataset, settings, 5)
-    run = settings.train(dataset)
+    run = train(dataset, settings)
     assert (run.final.alpha, run.final.b) == (alpha, b)
     far = Samples(Dataset.of([[1e50, 1e50], [1e50, -1e50]], [-1, 1]))
-    assert KernelPerceptron(degree=10).train(XOR).model(4).predict(far).tolist() == [-1, 1]
+    assert train(XOR, KernelPerceptron(degree=10)).model(4).predict(far).tolist() == [-1, 1]
 
 
 @pytest.mark.parametrize(
@@ -229,13 +223,13 @@ def test_extreme_magnitudes_stay_exact(scale):
 )
 def test_what_has_no_meaning_is_refused(options, words):
     with pytest.raises(Refusal, match=words):
-        KernelPerceptron(**options).train(Dataset.of([[1e20, 0], [0, 1]], [1, -1]))
+        train(Dataset.of([[1e20, 0], [0, 1]], [1, -1]), KernelPerceptron(**options))
 
 
 def test_a_gaussian_too_wide_to_tell_the_points_apart_is_refused():
-    assert KernelPerceptron(kernel="gaussian", sigma=2000, passes=3).train(XOR).epochs == 3
+    assert train(XOR, KernelPerceptron(kernel="gaussian", sigma=2000, passes=3)).epochs == 3
     with pytest.raises(Refusal, match="all look alike"):
-        KernelPerceptron(kernel="gaussian", sigma=3000).train(XOR)
+        train(XOR, KernelPerceptron(kernel="gaussian", sigma=3000))
 
 
 def ring(count):
@@ -247,9 +241,9 @@ def ring(count):
 
 def test_large_data_never_holds_the_whole_matrix():
     dataset = ring(100_000)
-    float_loop.compiled()
+    ways.build_loops()
     tracemalloc.start()
-    run = KernelPerceptron(kernel="gaussian", sigma="0.3").train(dataset)
+    run = train(dataset, KernelPerceptron(kernel="gaussian", sigma="0.3"))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert run.stop is Stop.CONVERGED
@@ -261,4 +255,4 @@ def test_large_data_never_holds_the_whole_matrix():
 def test_choosing_the_learner_gives_a_run_that_converges():
     for dataset, kernel in ((XOR, "polynomial"), (EXAMPLE, "polynomial"), (ring(200), "gaussian")):
         settings = KernelPerceptron().suited_to(dataset)
-        assert (settings.kernel, settings.train(dataset).stop) == (kernel, Stop.CONVERGED)
+        assert (settings.kernel, train(dataset, settings).stop) == (kernel, Stop.CONVERGED)

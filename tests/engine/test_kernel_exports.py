@@ -10,9 +10,10 @@ from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.moon_tables import epochs_csv
 from perceptron_engine.formats.script import script_text
-from perceptron_engine.learners.kernel import KernelPerceptron
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import over_distances
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.runs.weight_log import WeightLog
 
 POINTS = Dataset.of([[1, 1], [1, -1.5], [-0.5, 1], [-1, -1], [F(1, 3), 0]], [-1, 1, 1, -1, 1])
@@ -29,13 +30,13 @@ POINTS = Dataset.of([[1, 1], [1, -1.5], [-0.5, 1], [-1, -1], [F(1, 3), 0]], [-1,
     ],
 )
 def test_the_exported_program_repeats_the_run(options):
-    run, found = KernelPerceptron(max_epochs=20, **options).train(POINTS), {}
+    run, found = train(POINTS, KernelPerceptron(max_epochs=20, **options)), {}
     exec("".join(script_text(run)), found)
     assert (found["alpha"], found["b"]) == (run.final.alpha, run.final.b)
 
 
 def test_the_log_has_alpha_and_b_and_no_w():
-    log = WeightLog(KernelPerceptron().train(POINTS))
+    log = WeightLog(train(POINTS, KernelPerceptron()))
     assert list(log.headers.values())[-2:] == ["α", "b"]
     assert log.cells(1)[-2:] == ["(1, 0, 0, 0, 0)", "−1"]
 

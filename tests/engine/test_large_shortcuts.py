@@ -9,9 +9,10 @@ from perceptron_engine.base.numerals import exact
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.multiclass.score_columns import is_large
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.runs.units import _is_large
 from perceptron_engine.runs.weight_log import LogRow
 from perceptron_engine.tables import building, parse_table
 
@@ -40,8 +41,8 @@ def test_winners_on_a_large_table_are_exact_in_any_order_of_asking():
     chance = np.random.default_rng(0)
     points = chance.integers(0, 3, (5000, 800))
     dataset = Dataset.of(points, chance.integers(5, size=5000), class_names=tuple("ABCDE"))
-    run = Multiclass(passes=1).train(dataset)
-    assert is_large(run.samples)
+    run = train(dataset, Multiclass(passes=1))
+    assert _is_large(run.samples)
     for update in (0, 1, 2, 3, 500, 501, 2, 900, 1300, 1700, 2100, 2500, 501):
         units = run.model(update).weights
         whole = units.whole.astype(np.int64)
@@ -61,11 +62,15 @@ def test_winners_on_a_large_table_are_exact_in_any_order_of_asking():
 )
 def test_the_logs_rows_agree_with_the_steps(changes):
     points = [[Fraction(1, 3), 0.1], [0.30000000000000004, -2], [1e20, 1], [-1, 0.5], [2, 2]]
-    run = Perceptron(max_epochs=12, **changes).train(Dataset.of(points, [1, -1, 1, -1, -1]))
+    run = train(Dataset.of(points, [1, -1, 1, -1, -1]), Perceptron(max_epochs=12, **changes))
     for update in (*range(1, run.updates + 1), 3, 1, 2):
         row, step = LogRow(run, update), run.update(update)
         assert (tuple(row.parts[0].vector("w")), row.parts[0].b) == step.after
-        assert (row.tested, row.epoch, row.points) == (run.tested_value(step), step.epoch, list(step.points))
+        assert (row.tested_by(row.parts[0]), row.epoch, row.points) == (
+            step.worked.tested,
+            step.epoch,
+            list(step.points),
+        )
 
 
 ODD_LINES = [

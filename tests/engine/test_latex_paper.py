@@ -8,9 +8,9 @@ import pytest
 
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.learners.adaline import Adaline
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_engine.training import train
 
 POINTS = Dataset.of([[-65.81, 62.53, 47.47, -44.08, -0.82], [5.17, 22.41, 54.01, 2.26, -73.25]], [1, -1])
 

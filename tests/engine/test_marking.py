@@ -18,8 +18,8 @@ from answer_tables import (
 )
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.teaching.hand_forms import HandReason, hand_form
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.results import Marker

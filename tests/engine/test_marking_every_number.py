@@ -11,7 +11,7 @@ from answer_tables import BOOK, RULES, key_rows, mark_of, problem, result_of, sl
 from perceptron_engine import mark
 from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import result_row
 from perceptron_engine.teaching.marking.results import Marker

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
+import ways
 from perceptron_engine.cli import main
 from perceptron_engine.formats.moon_tables import epochs_csv, seeds_csv, sweep_csv
-from perceptron_engine.learners.perceptron import trainer as training
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds
 
@@ -14,7 +14,7 @@ NOISY = MoonSetup(distance=-4, label_noise=0.3)
 
 @pytest.fixture(autouse=True)
 def _low_cap(monkeypatch):
-    monkeypatch.setattr(training, "MAX_CORRECTIONS", 5000)
+    ways.lower_the_cap(monkeypatch, 5000)
 
 
 def column(text, name):

@@ -6,13 +6,14 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from perceptron_engine import rules
+import ways
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason, Dataset, labels_for
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.multiclass import Multiclass, ledger, trainer
-from perceptron_engine.learners.multiclass.settings import ClassesReason
-from perceptron_engine.rules import Weights
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.classes import ClassesReason, Multiclass
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.pocket import pocket
 from perceptron_engine.runs.run import Stop
@@ -28,12 +29,9 @@ KINDS = {
 }
 
 
-@pytest.fixture(params=["compiled", "without numba"])
+@pytest.fixture(params=["tiny chunks", "the rule alone"])
 def either_loop(request, monkeypatch):
-    monkeypatch.setattr(ledger, "CHECKPOINT_SPACING", 7)
-    monkeypatch.setattr(trainer, "_WORK_BEFORE_COMPILING", 0)
-    if request.param == "without numba":
-        monkeypatch.setattr(trainer, "float_loop", lambda: None)
+    ways.take(request.param, monkeypatch)
 
 
 def problem(seed, kind):
@@ -46,7 +44,7 @@ def problem(seed, kind):
     options = {
         "multiclass": r.choice(["argmax", "one-vs-all"]),
         "eta": r.choice([1, 1, "0.1", "1/3"]),
-        "tie": r.choice(list(rules.Tie)),
+        "tie": r.choice(list(linear.Tie)),
         "doubled": r.random() < 0.3,
         "bias": r.random() < 0.8,
         "order": r.choice(["cyclic", "cyclic", "first-mistake", "shuffle", "random-mistake", "listed"]),
@@ -70,7 +68,7 @@ def in_order(dataset):
 
 
 def winner(units, x, dataset):
-    return max(in_order(dataset), key=lambda c: rules.score(units[c], x))
+    return max(in_order(dataset), key=lambda c: linear.score(units[c], x))
 
 
 def due(units, x, own, dataset, settings):
@@ -79,7 +77,7 @@ def due(units, x, own, dataset, settings):
         return {} if said == own else {own: 1, said: -1}
     signs = {c: 1 if c == own else -1 for c in range(len(units))}
     test = settings.tie, settings.threshold
-    return {c: y for c, y in signs.items() if rules.is_mistake(rules.score(units[c], x), y, *test)}
+    return {c: y for c, y in signs.items() if linear.is_mistake(linear.score(units[c], x), y, *test)}
 
 
 def naive(dataset, settings):
@@ -97,7 +95,7 @@ def naive(dataset, settings):
             x, own = data[index]
             signs = due(units, x, own, dataset, settings)
             for c, y in signs.items():
-                units[c] = rules.correct(units[c], x, y, factor * settings.rate(epoch), settings.bias)
+                units[c] = linear.correct(units[c], x, y, factor * settings.rate(epoch), settings.bias)
                 is_clean = False
             history.append((index, signs, tuple(units)))
             if signs and settings.order.restarts:
@@ -129,11 +127,11 @@ def test_every_visit_equals_the_naive_loop(kind, either_loop):
     for seed in range(30):
         dataset, settings = problem(seed, kind)
         history, stop = naive(dataset, settings)
-        run = settings.train(dataset)
+        run = train(dataset, settings)
         assert (run.stop, run.visits) == (stop, len(history)), seed
         for visit in random.Random(seed).sample(range(1, run.visits + 1), run.visits):
             step = run.step(visit)
-            signs = run.corrected(step.update) if step.update else {}
+            signs = {unit: 1 if gain > 0 else -1 for unit, gain in step.worked.gains.items()}
             assert (step.points[0], signs, step.after) == history[visit - 1], seed
 
 
@@ -142,7 +140,7 @@ def test_average_predictions_and_loss_equal_their_definitions(kind, either_loop)
     for seed in range(30, 45):
         dataset, settings = problem(seed, kind)
         history, _ = naive(dataset, settings)
-        run = settings.train(dataset)
+        run = train(dataset, settings)
         rows = [run.samples.row(i) for i in range(len(dataset))]
         assert run.average(0).weights == run.start
         for visits in (run.visits, 1, (run.visits + 1) // 2):
@@ -153,7 +151,7 @@ def test_average_predictions_and_loss_equal_their_definitions(kind, either_loop)
             assert model.predict(run.samples).tolist() == said, seed
             assert model.mistakes(run.samples).tolist() == np.flatnonzero(said != dataset.labels).tolist()
             assert run.loss(model) == -sum(
-                y * rules.score(units[c], x)
+                y * linear.score(units[c], x)
                 for x, own in zip(rows, dataset.classes.tolist(), strict=True)
                 for c, y in due(units, x, own, dataset, settings).items()
             )
@@ -162,7 +160,7 @@ def test_average_predictions_and_loss_equal_their_definitions(kind, either_loop)
 def test_the_pocket_holds_the_earliest_weights_with_fewest_mistakes():
     for seed in range(10):
         dataset, settings = problem(seed, "small")
-        run = settings.train(dataset)
+        run = train(dataset, settings)
         errors = [len(run.model(update).mistakes(run.samples)) for update in range(run.updates + 1)]
         assert pocket(run).records[-1][:2] == (errors.index(min(errors)), min(errors))
 
@@ -171,23 +169,26 @@ BERKELEY = Dataset.of([[-2, 3, 1]], [2], class_names=("0", "1", "2"))
 
 
 def test_berkeley_trains_on_its_one_point():
-    run = Multiclass(bias=False, w0="-2,2,1, 0,3,4, 1,4,-2", passes=1).train(BERKELEY)
-    assert run.unit_scores(run.step(1)) == (11, 13, 8)
+    run = train(BERKELEY, Multiclass(bias=False, w0="-2,2,1, 0,3,4, 1,4,-2", passes=1))
+    assert list(run.step(1).worked.point.scores.values()) == [11, 13, 8]
     assert [unit.w for unit in run.final] == [(-2, 2, 1), (2, 0, 3), (-1, 7, -1)]
 
 
 def test_princeton_has_two_classes_with_a_unit_each():
     points = Dataset.of([[5, -4, 3], [2, 3, -2], [4, 3, 2], [-6, -5, 7]], [1, -1, 1, -1], (), ("1", "0"))
-    run = Multiclass(multiclass="one-vs-all", tie="negative", bias=False, passes=1).train(points)
+    run = train(points, Multiclass(multiclass="one-vs-all", tie="negative", bias=False, passes=1))
     parts = run.model(run.updates).parameters()
-    assert [(part.class_name, part.values["w"]) for part in parts] == [("0", (-8, -5, 3)), ("1", (11, 1, -4))]
+    assert [(part.class_name, tuple(part.vector("w"))) for part in parts] == [
+        ("0", (-8, -5, 3)),
+        ("1", (11, 1, -4)),
+    ]
 
 
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
         ({"vote": True}, ClassesReason.NO_VOTE),
-        ({"threshold": 1}, ClassesReason.ARGMAX_THRESHOLD),
+        ({"threshold": 1}, ClassesReason.NO_THRESHOLD),
         ({"w0": "1,2,3,4"}, ClassesReason.START_ROWS),
         ({"biases": "1,2"}, ClassesReason.START_BIASES),
         ({"biases": "1,2,3", "b0": 1}, ClassesReason.TWO_START_BIASES),
@@ -196,27 +197,27 @@ def test_princeton_has_two_classes_with_a_unit_each():
 )
 def test_what_has_no_meaning_is_refused(options, reason):
     with pytest.raises(Refusal) as refusal:
-        Multiclass(**options).train(BERKELEY)
+        train(BERKELEY, Multiclass(**options))
     assert refusal.value.reason is reason
 
 
 @pytest.mark.parametrize(("passes", "last", "averaged"), [(1, 721, 817), (10, 813, 834)])
 def test_held_out_digits_read_correctly(passes, last, averaged):
-    run = Multiclass(passes=passes).train(digits().taken(slice(898)))
+    run = train(digits().taken(slice(898)), Multiclass(passes=passes))
     test = Samples(digits().taken(slice(898, None)))
     assert 899 - len(run.model(run.updates).mistakes(test)) == last
     assert 899 - len(run.average(run.visits).mistakes(test)) == averaged
 
 
 def test_all_the_digits_converge():
-    run = Multiclass().train(digits())
+    run = train(digits(), Multiclass())
     assert (run.stop, run.updates, run.epochs) == (Stop.CONVERGED, 4229, 179)
 
 
 def test_one_against_all_gives_the_weights_of_scikit_learn():
     linear = pytest.importorskip("sklearn.linear_model")
     data = digits()
-    run = Multiclass(multiclass="one-vs-all", passes=5).train(data)
+    run = train(data, Multiclass(multiclass="one-vs-all", passes=5))
     peer = linear.Perceptron(max_iter=5, tol=None, shuffle=False).fit(data.points, data.labels)
     assert np.array_equal(run.final.floats, np.column_stack([peer.coef_, peer.intercept_]))
     assert np.array_equal(run.model(run.updates).predict(run.samples), peer.predict(data.points))
@@ -227,11 +228,12 @@ def test_one_against_all_gives_the_weights_of_scikit_learn():
 
 
 def test_a_small_example_never_asks_for_the_compiler(monkeypatch):
-    monkeypatch.setattr(trainer, "is_ready", lambda: False)
-    monkeypatch.setattr(trainer, "float_loop", lambda: pytest.fail("It asked."))
+    for loop in ways.LOOPS:
+        monkeypatch.setattr(loop, "_built", None)
+        monkeypatch.setattr(loop, "build", lambda: pytest.fail("It asked."))
     points = Dataset.of([[1, 1], [2, 5], [5, 1], [4, 4], [1.5, 2]], [0, 1, 2, 1, 0], (), ("a", "b", "c"))
     for scheme in ("argmax", "one-vs-all"):
-        assert Multiclass(multiclass=scheme).train(points).stop is Stop.CONVERGED
+        assert train(points, Multiclass(multiclass=scheme)).stop is Stop.CONVERGED
 
 
 def test_a_run_is_cancelled_from_its_progress_call():
@@ -239,12 +241,12 @@ def test_a_run_is_cancelled_from_its_progress_call():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        Multiclass(multiclass="one-vs-all", passes=1_000_000).train(digits(), cancel)
+        train(digits(), Multiclass(multiclass="one-vs-all", passes=1_000_000), cancel)
 
 
 def test_start_weights_are_one_row_or_one_for_each_class():
     assert Multiclass(w0="1,2,3").w0_rows(BERKELEY) == [(1, 2, 3)]
     by_class = Multiclass(w0="1,2,3, 4,5,6, 7,8,9", lift="radius", passes=1)
     assert by_class.w0_rows(BERKELEY) == [(1, 2, 3), (4, 5, 6), (7, 8, 9)]
-    start = by_class.train(BERKELEY.with_classes(["b", "c", "a"])).start
+    start = train(BERKELEY.with_classes(["b", "c", "a"]), by_class).start
     assert [unit.w for unit in start] == [(4, 5, 6, 0), (7, 8, 9, 0), (1, 2, 3, 0)]

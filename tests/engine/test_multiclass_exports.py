@@ -9,7 +9,8 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.plain_text import model_fields, model_lines
 from perceptron_engine.formats.script import script_text
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_resources.digits import digits
 
@@ -19,7 +20,7 @@ POINTS = [[0, 2], [2, 0], [-1, -1], [0.5, 1.5], [1.5, -0.5]]
 
 
 def three_classes(names=("a", "b", "c")):
-    return Multiclass().train(Dataset.of(POINTS, [0, 1, 2, 0, 1], class_names=names))
+    return train(Dataset.of(POINTS, [0, 1, 2, 0, 1], class_names=names), Multiclass())
 
 
 def text_of(run, kind):
@@ -30,7 +31,7 @@ def text_of(run, kind):
 def test_the_script_makes_every_correction_of_the_run(kind, capsys):
     for seed in range(25):
         dataset, settings = problem(seed, kind)
-        run, order = settings.train(dataset), in_order(dataset)
+        run, order = train(dataset, settings), in_order(dataset)
         exec("".join(script_text(run)), {})
 
         def line(opening, number, units, order=order):
@@ -40,7 +41,8 @@ def test_the_script_makes_every_correction_of_the_run(kind, capsys):
         expected = [
             line(f"point {step.points[0] + 1}", number, step.after)
             for step in map(run.update, range(1, run.updates + 1))
-            for number in run.corrected(step.update)
+            for number in step.worked.point.scores
+            if number in step.worked.gains
         ]
         printed = capsys.readouterr().out.splitlines()
         assert sorted(printed[: len(expected)]) == sorted(expected), seed
@@ -55,7 +57,7 @@ def test_few_classes_stand_side_by_side():
 
 
 def test_ten_classes_name_only_the_units_that_changed():
-    log = WeightLog(Multiclass(passes=1).train(digits()))
+    log = WeightLog(train(digits(), Multiclass(passes=1)))
     assert list(log.headers.values()) == ["k", "point", "+ηx", "−ηx"]
     assert log.cells(190) == ["190", "x₇₉₉", "2", "8"]
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured, switched
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured, switched
 from perceptron_engine.runs.settings import Form
 from problems import EXAMPLE
 
@@ -14,7 +15,9 @@ from problems import EXAMPLE
 def test_plain_values_mean_the_same_as_typed_ones():
     settings = Perceptron(form="batch", eta=0.1, w0=np.array([1, 0.5]), seed=np.int64(3), b0="1/3")
     assert (settings.form, settings.eta, settings.w0) == (Form.BATCH, Fraction(1, 10), (1, Fraction(1, 2)))
-    assert Perceptron(form="batch").train(EXAMPLE).visits == Perceptron(form=Form.BATCH).train(EXAMPLE).epochs
+    assert (
+        train(EXAMPLE, Perceptron(form="batch")).visits == train(EXAMPLE, Perceptron(form=Form.BATCH)).epochs
+    )
 
 
 @pytest.mark.parametrize(

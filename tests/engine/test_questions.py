@@ -6,10 +6,11 @@ import pytest
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.multiclass import Multiclass
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.classes import Multiclass
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.questions import Miss, fault_in, read_answer
@@ -27,7 +28,7 @@ def many(count, features=2):
 
 
 def asked(settings, points, number):
-    run = settings.train(points)
+    run = train(points, settings)
     return visit_of(run, number or run.visits).questions
 
 
@@ -134,12 +135,12 @@ def test_only_points_can_be_listed(text):
 
 
 def test_a_large_matrix_is_asked_for_a_few_entries_at_a_time():
-    run = DUAL.but(max_epochs=2).train(many(100))
+    run = train(many(100), DUAL.but(max_epochs=2))
     for number in (1, 2, 60, 150, run.visits):
         visit = visit_of(run, number)
         assert all(len(q.fields) <= 3 and len(q.fields[0].answer) <= 2 for q in visit.questions)
         score = sum(map(visit.term, visit.terms)) + visit.rest + visit.before[0].b
-        assert score == run.tested_score(visit.step)
+        assert score == visit.step.worked.point.score
     assert visit.questions[-1].answer == (run.final.w,)
 
 

@@ -6,11 +6,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from perceptron_engine import rules
+import ways
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.perceptron import Perceptron, averaging
-from perceptron_engine.rules import Tie, Weights
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.absolute import absolute_rate
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.pocket import pocket
 from perceptron_engine.runs.readings import Kind, Readings, confusion_of, errors_of, samples_for
@@ -46,12 +49,12 @@ def after_each_visit(settings, samples):
             tested, corrected = weights, False
             for index in group:
                 x, y = samples.row(index), int(samples.y[index])
-                score = rules.score(tested, x)
-                if rules.is_mistake(score, y, settings.tie, settings.threshold):
+                score = linear.score(tested, x)
+                if linear.is_mistake(score, y, settings.tie, settings.threshold):
                     rate = settings.rate(epoch) * settings.step_factor
                     if settings.absolute:
-                        rate = rules.absolute_rate(score, x, settings.bias)
-                    weights, corrected = rules.correct(weights, x, y, rate, settings.bias), True
+                        rate = absolute_rate(score, x, settings.bias)
+                    weights, corrected = linear.correct(weights, x, y, rate, settings.bias), True
             history.append(weights)
             if corrected and settings.order.restarts:
                 break
@@ -65,17 +68,17 @@ def mean(history):
 
 def lead(history, x, tie):
     on_the_line = {Tie.MISTAKE: 0, Tie.POSITIVE: 1, Tie.NEGATIVE: -1}[tie]
-    scores = [rules.score(weights, x) for weights in history]
+    scores = [linear.score(weights, x) for weights in history]
     return sum(on_the_line if score == 0 else 1 if score > 0 else -1 for score in scores)
 
 
 @pytest.mark.parametrize("seed", range(45))
 def test_passes_average_and_vote_follow_their_definitions_at_any_visit(seed, monkeypatch):
-    monkeypatch.setattr(averaging, "CHECKPOINT_SPACING", 7)
+    ways.take("tiny chunks", monkeypatch)
     chance = random.Random(seed)
     passes, tie = chance.randint(1, 12), chance.choice(list(Tie))
     settings = Perceptron(passes=passes, tie=tie, average=True, vote=True, **RULES[seed % len(RULES)])
-    run = settings.train(random_points(chance, chance.randint(2, 7)))
+    run = train(random_points(chance, chance.randint(2, 7)), settings)
     history = after_each_visit(settings, run.samples)
     assert (run.stop, run.epochs, run.visits, run.final) == (Stop.PASSES, passes, len(history), history[-1])
 
@@ -90,13 +93,13 @@ def test_passes_average_and_vote_follow_their_definitions_at_any_visit(seed, mon
         assert listed == history[:visits]
         leads = [lead(history[:visits], others.row(index), tie) for index in range(len(others))]
         assert vote.scores(others).tolist() == leads
-        wrong = [i for i, y in enumerate(others.y.tolist()) if rules.is_mistake(leads[i], y, tie, 0)]
+        wrong = [i for i, y in enumerate(others.y.tolist()) if linear.is_mistake(leads[i], y, tie, 0)]
         assert errors_of(vote, others).tolist() == wrong
 
 
 def test_the_average_stays_exact_under_huge_absolute_steps():
     settings = Perceptron(absolute=True, passes=60, w0=(-(10**14) - 1,), bias=False)
-    run = settings.train(Dataset.of([[1], [-1], [0.5]], [1, -1, 1]))
+    run = train(Dataset.of([[1], [-1], [0.5]], [1, -1, 1]), settings)
     history = after_each_visit(settings, run.samples)
     for visits in (180, 1, 179):
         assert run.average(visits).weights == mean(history[:visits])
@@ -104,19 +107,19 @@ def test_the_average_stays_exact_under_huge_absolute_steps():
 
 def test_mit_homework():
     points = Dataset.of([[2, 5], [3, 1], [9, 6], [12, 5]], [1, -1, 1, -1])
-    run = Perceptron(passes=100).train(points)
+    run = train(points, Perceptron(passes=100))
     assert run.average(400).weights == ((Fraction("-9.0525"), Fraction("17.5825")), Fraction("1.9425"))
 
 
 def test_a_million_passes_go_on_past_convergence():
-    run = Perceptron(passes=10**6).train(EXAMPLE)
+    run = train(EXAMPLE, Perceptron(passes=10**6))
     assert (run.updates, run.visits) == (7, 3 * 10**6)
     assert run.step(run.visits).points.tolist() == [2]
     assert voters(run, run.visits).counts[-1] == 3 * 10**6 - 14
 
 
 def test_voters_can_be_listed_in_part():
-    run = Perceptron(passes=6).train(EXAMPLE)
+    run = train(EXAMPLE, Perceptron(passes=6))
     assert voters(run, 18).counts.tolist() == [2, 3, 3, 1, 2, 3, 4]
     assert [part.tolist() for part in voters(run, 18, 0, 3)] == [[1, 2], [2, 3]]
     assert [part.tolist() for part in voters(run, 18, 6)] == [[6, 7], [3, 4]]
@@ -124,14 +127,14 @@ def test_voters_can_be_listed_in_part():
 
 
 def test_before_any_visit_every_reading_is_the_start():
-    run = Perceptron(w0=(1, 1), b0=-6, pocket=True, average=True, vote=True).train(EXAMPLE)
+    run = train(EXAMPLE, Perceptron(w0=(1, 1), b0=-6, pocket=True, average=True, vote=True))
     readings = Readings(run, pocket(run)).at(0)
     assert [reading.kind for reading in readings] == list(Kind)
     assert [reading.model.mistakes(run.samples).tolist() for reading in readings] == [[0]] * 4
 
 
 def test_errors_ignore_the_threshold_and_agree_with_the_confusion_table():
-    run = Perceptron(threshold=5, w0=(1, 1), b0=-3).train(EXAMPLE)
+    run = train(EXAMPLE, Perceptron(threshold=5, w0=(1, 1), b0=-3))
     others = samples_for(run, Dataset.of([[0, 0], [2, 1], [5, 0], [2, 2]], [-1, 1, -1, 1]))
     assert errors_of(run.model(0), others).tolist() == [1, 2]
     assert confusion_of(run.model(0), others).tolist() == [[1, 1], [1, 1]]
@@ -152,7 +155,7 @@ def test_the_average_is_scikit_learns(seed):
         max_iter=20,
         tol=None,
     ).fit(x, y)
-    run = Perceptron(passes=20).train(Dataset.of(x, y))
+    run = train(Dataset.of(x, y), Perceptron(passes=20))
     assert run.average(run.visits).rounded_weights() == pytest.approx([*peer.coef_[0], *peer.intercept_])
 
 
@@ -161,7 +164,7 @@ def test_the_pocket_of_a_long_run_in_the_plane_is_the_best_of_every_update(tie):
     chance = np.random.default_rng(4)
     x = chance.integers(-20, 21, (700, 2)) / 10
     y = np.where(x.sum(axis=1) + chance.normal(size=700) > 0, 1, -1)
-    run = Perceptron(passes=12, tie=tie, eta="0.1").train(Dataset.of(x, y))
+    run = train(Dataset.of(x, y), Perceptron(passes=12, tie=tie, eta="0.1"))
     wrong = [len(run.model(update).mistakes(run.samples)) for update in range(run.updates + 1)]
     records = [
         (update, count) for update, count in enumerate(wrong) if count < min(wrong[:update], default=701)
@@ -174,7 +177,7 @@ def test_the_pocket_of_a_long_run_in_the_plane_is_the_best_of_every_update(tie):
 def test_a_kernels_vote_adds_up_its_voters_answers_near_and_far(kernel):
     chance = np.random.default_rng(2)
     points = Dataset.of(chance.normal(size=(12, 2)).round(1), [1, -1] * 6)
-    run = KernelPerceptron(kernel=kernel, passes=3, vote=True, tie=Tie.POSITIVE).train(points)
+    run = train(points, KernelPerceptron(kernel=kernel, passes=3, vote=True, tie=Tie.POSITIVE))
     places = chance.normal(size=(30, 2)).round(1) * np.arange(1, 31)[:, np.newaxis]
     others, vote = samples_for(run, Dataset.of(places, [1] * 30)), Readings(run).model(Kind.VOTE, run.visits)
     leads = sum(count * run.model(update).predict(others) for update, count in zip(*vote.voters, strict=True))

@@ -15,11 +15,10 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.perceptron.learner import PerceptronReason
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron, PerceptronReason
 from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.settings import Form
-from perceptron_engine.training import train
 from problems import EXAMPLE, XOR, datasets, problems, small_integers, tenths
 
 

@@ -10,8 +10,8 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap, Lift
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.view import View
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.training import train
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 
 EXAMPLE = Dataset(np.array([(3.0, 3.0), (4.0, 3.0), (1.0, 1.0)]), np.array([1, 1, -1], np.int8))
 XOR = Dataset(

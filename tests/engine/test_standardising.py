@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
+import ways
 from perceptron_engine import train
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record import recorder
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.tables.standardising import standardised, unscaled
 from perceptron_engine.teaching.questions_by_form import why_no_practice
 
@@ -92,9 +94,37 @@ def test_a_large_table_with_rational_deviations_is_exact():
 
 def test_sums_of_fifteen_digit_numbers_are_exact():
     scaled = standardised(points(np.random.default_rng(2).normal(size=(11_000, 2))))
-    run = Perceptron(passes=2).train(scaled)
+    run = recorder.train(scaled, Perceptron(passes=2))
     alpha = run.alpha(run.updates).values()
     terms = [
         (count * int(y), scaled.row(i)) for i, (count, y) in enumerate(zip(alpha, scaled.labels, strict=True))
     ]
     assert run.final.w == tuple(sum(signed * x[j] for signed, x in terms) for j in range(2))
+
+
+def order_by_hand(rows, labels, epochs):
+    """The corrected points. A product of two standardised values is rational, whatever the deviation."""
+    columns = [[value - F(sum(column), len(rows)) for value in column] for column in zip(*rows, strict=True)]
+    variances = [sum(value**2 for value in column) / len(rows) or 1 for column in columns]
+    corrected = []
+    for index in list(range(len(rows))) * epochs:
+        products = (
+            c[j] * c[index] / v * labels[j]
+            for j in corrected
+            for c, v in zip(columns, variances, strict=True)
+        )
+        if labels[index] * (sum(products) + sum(labels[j] for j in corrected)) <= 0:
+            corrected.append(index)
+    return corrected
+
+
+@pytest.mark.parametrize("way", ["compiled", "the rule alone"])
+def test_a_score_that_is_0_by_hand_is_a_tie_under_any_deviation(way, monkeypatch):
+    ways.take(way, monkeypatch)
+    draw = random.Random(2)
+    for _ in range(160):
+        count, features = draw.randint(3, 6), draw.randint(1, 3)
+        rows = [[draw.randint(0, 3) for _ in range(features)] for _ in range(count)]
+        labels = [1, -1, *(draw.choice([1, -1]) for _ in range(count - 2))]
+        run = train(rows, labels, standardise=True, passes=6)
+        assert [step.point - 1 for step in run.steps] == order_by_hand(rows, labels, 6), rows

@@ -16,7 +16,7 @@ from perceptron_engine.document.point_edits import without_class
 from perceptron_engine.document.reshaping import without_feature
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.multiclass import Multiclass
+from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.tables import choose, parse_table, select
 from perceptron_engine.tables.matching import matched
 from perceptron_engine.tables.standardising import standardised

@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
@@ -12,10 +13,10 @@ from perceptron_engine.document.board import Board, BoardReason
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import put_back, redrawn, with_held_out, with_share_held_out
 from perceptron_engine.document.view import Tab, View
-from perceptron_engine.learners.adaline import Adaline
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.rules import Tie, Weights
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.judge import Judge, error_curves
 from perceptron_engine.runs.model import LinearModel
@@ -130,7 +131,7 @@ def test_a_score_of_zero_is_counted_as_the_book_counts_it(tie, counts):
 def test_error_curves_match_a_plain_loop():
     random = np.random.default_rng(3)
     x, y = random.integers(-4, 5, (30, 2)), random.choice([-1, 1], 30)
-    run = Perceptron(passes=3, average=True, vote=True).train(Dataset.of(x[:20], y[:20]))
+    run = train(Dataset.of(x[:20], y[:20]), Perceptron(passes=3, average=True, vote=True))
     judge = Judge(run, Dataset.of(x[20:], y[20:]))
     found = {(c.kind, c.is_test): c.shares for c in error_curves(judge, judge.kinds).curves}
     x, w = np.column_stack([x, np.ones(30, int)]), np.zeros(3, int)

@@ -8,10 +8,10 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.tables import choose, parse_table, select
-from perceptron_engine.training import train
 from problems import EXAMPLE, datasets, problems
 
 NAMED = Dataset(EXAMPLE.points, EXAMPLE.labels, ("=1+1", "50%_a"), ("<b>", "@a|\\input{x}"))

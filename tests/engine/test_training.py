@@ -7,22 +7,20 @@ import pytest
 from hypothesis import given, settings
 from sklearn import linear_model
 
+import ways
 from naive import is_wrong, naive_run, rows_of
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.fast.units import UnitLoop
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import Perceptron, compiled, ledger
-from perceptron_engine.learners.perceptron import run as run_module
-from perceptron_engine.learners.perceptron import trainer as training
-from perceptron_engine.learners.perceptron.absolute import AbsoluteTrainer
-from perceptron_engine.learners.perceptron.float_loop import run_floats
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR, problems
 
 
@@ -41,29 +39,19 @@ def assert_same_as_naive(dataset, options):
     assert [*run.final.w, run.final.b] == visits[-1][2]
 
 
-@pytest.mark.parametrize("loop", ["compiled", "fractions first", "without numba", "tiny chunks"])
+@pytest.mark.parametrize("way", ways.WAYS)
 @settings(max_examples=200)
 @given(problem=problems())
-def test_every_decision_equals_the_naive_loop(loop, problem):
-    compiled.float_loop()
+def test_every_decision_equals_the_naive_loop(way, problem):
     with pytest.MonkeyPatch.context() as patch:
-        if loop == "fractions first":
-            patch.setattr(compiled, "is_ready", lambda: False)
-            patch.setattr(training, "_FRACTION_WORK", 150)
-        elif loop == "without numba":
-            patch.setattr(compiled, "float_loop", lambda: run_floats)
-            patch.setattr(compiled, "is_ready", lambda: True)
-        elif loop == "tiny chunks":
-            patch.setattr(training, "_CHUNK_WORK", 40)
-            patch.setattr(training, "CHECKPOINT_SPACING", 2)
-            patch.setattr(ledger, "CHECKPOINT_SPACING", 2)
+        ways.take(way, patch)
         assert_same_as_naive(*problem)
 
 
 @pytest.mark.parametrize("features", [15, 16, 17, 33])
 @pytest.mark.parametrize("changes", [{"eta": Fraction(1, 10)}, {"absolute": True}, {"bias": False}])
 def test_padding_wide_rows_changes_no_decision(features, changes):
-    compiled.float_loop()
+    ways.build_loops()
     chance = np.random.default_rng(features)
     dataset = Dataset.of(chance.integers(-1, 2, (70, features)) / 10, chance.choice([-1, 1], 70))
     assert_same_as_naive(dataset, Perceptron(max_epochs=8, **changes))
@@ -72,14 +60,19 @@ def test_padding_wide_rows_changes_no_decision(features, changes):
 @given(problem=problems())
 def test_the_floats_stay_within_their_error_bound(problem):
     dataset, options = problem
-    compiled.float_loop()
-    run = (AbsoluteTrainer if options.absolute else training.Trainer)(options.samples_of(dataset), options)
-    while not run._over():
-        run._run_floats()
-        run.ledger._latest = (0, run.ledger.start)  # Summed afresh, not rounded from the floats.
-        exact = run.ledger.weights_after(run.ledger.corrections)
-        pairs = zip(run.floats.tolist(), [*exact.w, exact.b], strict=True)
-        assert sum(abs(Fraction(rounded) - true) for rounded, true in pairs) <= run.drift
+    ways.build_loops()
+    run_loop = UnitLoop._run_loop
+
+    def checked(loop):
+        status, ledger = run_loop(loop), loop.ledger
+        exact = type(loop.recorder.history)(ledger).present[0]  # Summed afresh, not rounded from the floats.
+        pairs = zip(loop._weights[0].tolist(), [*exact.w, exact.b], strict=True)
+        assert sum(abs(Fraction(rounded) - true) for rounded, true in pairs) <= loop._drift[0]
+        return status
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(UnitLoop, "_run_loop", checked)
+        train(dataset, options)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -113,14 +106,13 @@ def test_xor_is_a_cycle_of_four_updates():
 
 def test_a_long_run_gives_the_same_weights_in_any_order_of_look_up():
     run = train(draw_moons(MoonSetup(distance=-4)), Perceptron(max_epochs=1500))
-    assert run.updates > 3 * ledger.CHECKPOINT_SPACING
+    assert run.updates > 3 * run.history.spacing
     for updates in (run.updates, 5, 70_000, 69_999, 32_768):
         assert run.weights(updates) == run.samples.signed_sum(run.ledger.points[:updates])
 
 
 def test_a_run_stops_when_its_record_is_full(monkeypatch):
-    for module in (training, run_module):
-        monkeypatch.setattr(module, "MAX_CORRECTIONS", 1000)
+    ways.lower_the_cap(monkeypatch, 1000)
     run = train(draw_moons(MoonSetup(distance=-4)), Perceptron())
     assert run.stop is Stop.LIMIT
     assert run.epoch_updates[-2] < 1000 <= run.updates

@@ -10,24 +10,25 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import put_back, with_held_out, with_share_held_out
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.learners.kernel import KernelPerceptron
-from perceptron_engine.learners.perceptron import Perceptron
-from perceptron_engine.learners.registry import configured
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 
 
 def test_the_books_alpha_gives_the_books_line():
-    run = configured(Perceptron(), {"alpha0": "2,0,5"}).train(EXAMPLE)
+    run = train(EXAMPLE, configured(Perceptron(), {"alpha0": "2,0,5"}))
     assert (run.start, run.updates) == (((1, 1), -3), 0)
 
 
 @pytest.mark.parametrize("bias", [True, False])
 def test_training_goes_on_from_alpha_as_from_its_weights(bias):
     options = {"eta": F(1, 2), "bias": bias, "max_epochs": 30}
-    dual = Perceptron(form="dual", alpha0=("1/3", 2), **options).train(EXAMPLE)
-    primal = Perceptron(w0=(9, 7), b0=F(7, 3) if bias else 0, **options).train(EXAMPLE)
-    kernel = KernelPerceptron(degree=1, offset=0, alpha0=("1/3", 2), **options).train(EXAMPLE)
+    dual = train(EXAMPLE, Perceptron(form="dual", alpha0=("1/3", 2), **options))
+    primal = train(EXAMPLE, Perceptron(w0=(9, 7), b0=F(7, 3) if bias else 0, **options))
+    kernel = train(EXAMPLE, KernelPerceptron(degree=1, offset=0, alpha0=("1/3", 2), **options))
     assert (dual.start, dual.final, dual.updates) == (primal.start, primal.final, primal.updates)
     assert dual.alpha(0).values() == [F(1, 3), 2, 0]
     assert dual.alpha(dual.updates).values() == kernel.final.alpha == kernel.alpha(kernel.updates).values()
@@ -43,7 +44,7 @@ def test_training_goes_on_from_alpha_as_from_its_weights(bias):
 )
 def test_an_alpha_with_no_meaning_is_refused(options, words):
     with pytest.raises(Refusal, match=words):
-        configured(Perceptron(), options).train(EXAMPLE)
+        train(EXAMPLE, configured(Perceptron(), options))
 
 
 @pytest.mark.parametrize("settings", [Perceptron(form="dual"), KernelPerceptron()])
@@ -55,7 +56,7 @@ def test_each_alpha_stays_with_its_point(settings):
         assert list(edited.settings.alpha0) == edited.dataset.points[:, 0].tolist()
         assert not edited.held_out or put_back(edited) == board
     grown = board.with_points(points.added([0, 5], 1))
-    assert grown.settings.train(grown.dataset).alpha(0).values() == [*range(1, 9), 0]
+    assert train(grown.dataset, grown.settings).alpha(0).values() == [*range(1, 9), 0]
 
 
 def eight_points(**options):
@@ -69,7 +70,7 @@ def eight_points(**options):
 def test_a_held_out_point_gets_its_alpha_and_its_turns_back_after_saving(listed):
     board = eight_points(alpha0=(0, 2, 0, 0, 0, 0, 7, 8), order="listed", listed=listed)
     for held in (with_held_out(with_held_out(board, 1), 3), with_share_held_out(board, F(1, 2))):
-        assert held.settings.train(held.dataset).visits
+        assert train(held.dataset, held.settings).visits
         assert put_back(decode(b"".join(encode(Document(board=held))), "saved").board) == board
 
 

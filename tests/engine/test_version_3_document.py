@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from perceptron_engine.formats.saved import encode, read_document
+from perceptron_engine.record.recorder import train
 
 PINNED = Path(__file__).with_name("version-3.perceptron")
 
@@ -25,7 +26,7 @@ def test_its_classes_test_points_and_rival_give_the_same_run():
     board = read_document(PINNED).board
     assert (board.dataset.class_names, board.test.labels.tolist()) == (("ash", "elm", "oak"), [1, 0])
     assert (board.settings.multiclass, board.rival.multiclass) == ("one-vs-all", "argmax")
-    assert board.settings.train(board.dataset).final[0] == ((Fraction(7, 6), Fraction(-5, 6)), 0)
+    assert train(board.dataset, board.settings).final[0] == ((Fraction(7, 6), Fraction(-5, 6)), 0)
 
 
 def test_its_homework_practice_kernel_and_pictures_open():

@@ -23,13 +23,13 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.perceptron import Perceptron
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book, Form, Order
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.teaching.questions_by_form import visit_of
-from perceptron_engine.training import train
 from problems import AND, EXAMPLE, XOR
 
 THIRD = Fraction(1, 3)

@@ -2,7 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong, sum_of_products
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.runs.run import Run, Step
 
 from .presenter import Working
@@ -24,7 +24,7 @@ class AbsoluteWorking(PrimalWorking):
         squares = sum_of_products(list(zip(self.x, self.x, strict=True)))
         if self.settings.bias:
             squares += " + 1"
-        size = abs(self.run.tested_score(self.step))
+        size = abs(self.step.worked.point.score)
         rate = maths(f"η × ({squares}) > {number(size)}  ⇒  η = ") + strong(number(self.step.eta))
         return (
             quiet(self.presenter.correction_rule()) + arithmetic(rate) + self.moved(self.signed_step, self.x)
@@ -33,7 +33,7 @@ class AbsoluteWorking(PrimalWorking):
     def remark(self) -> str:
         if not self.is_mistake:
             return super().remark()
-        score = maths(number(rules.score(self.step.after, self.x)))
+        score = maths(number(linear.score(self.step.after, self.x)))
         return tr(
             "{point} now scores {score}: right after one correction.", point=self.point_name, score=score
         )

@@ -2,7 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.base.numerals import short
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.run import Run, Step
@@ -40,7 +40,7 @@ class _AdalineWorking(PointWorking):
         return quiet(self.presenter.test_rule()) + arithmetic(maths(left) + strong(error, "negative"))
 
     def remark(self) -> str:
-        after = self.y - rules.score(self.step.after, self.x)
+        after = self.y - linear.score(self.step.after, self.x)
         values = {"point": self.point_name, "error": maths(short(after))}
         if abs(after) > abs(self.error):
             return tr("The step overshot: the error at {point} has grown to {error}.", **values)

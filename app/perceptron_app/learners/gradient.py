@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong, vector
-from perceptron_engine import rules
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.numerals import rounded, short
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.frame import Frame
+from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Run, Step
 
 from .presenter import LinearPresenter, Working
@@ -85,7 +85,7 @@ class PointWorking(Working):
 
     @property
     def error(self) -> Fraction:
-        return self.run.tested_value(self.step)
+        return self.step.worked.tested
 
     def correction(self) -> str:
         return _rule_with_rate(self) + self.moved(self.step.eta * self.error, self.x)
@@ -95,17 +95,15 @@ class _BatchWorking(Working):
     def test(self) -> str:
         samples, errors = self.run.samples, "?"
         if not self.is_testing:
-            values = [
-                self.settings.activation.error(rules.score(self.step.before, samples.row(i)), y)
-                for i, y in enumerate(samples.y[: _ERRORS_SHOWN + 1].tolist())
-            ]
+            values = [self.step.worked_on(i).tested for i in range(min(len(samples), _ERRORS_SHOWN + 1))]
             errors = vector(values, _ERRORS_SHOWN)
         return quiet(self.presenter.test_rule()) + arithmetic(maths("e = ") + strong(errors, "negative"))
 
     def correction(self) -> str:
         samples = self.run.samples
         scores = self.run.model(self.step.visit - 1).scores(samples)
-        errors = self.settings.activation.errors(scores, samples.y)
+        assert isinstance(self.run.rule, GradientRule)
+        errors = self.run.rule.error(scores, samples.y)
         total = tuple(map(rounded, (errors @ samples.x).tolist()))
         return _rule_with_rate(self) + self.moved(self.step.eta, total, rounded(errors.sum()))
 

@@ -11,17 +11,17 @@ from perceptron_app.text.equation import Sum, upright
 from perceptron_app.text.kernel import kernel_formula, polynomial_sum, table_text, value_text, worked_value
 from perceptron_app.text.markup import maths, number, plus, quiet, strong, vector
 from perceptron_engine.analysis.separability import Separable, Verdict
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.kernel import KernelKind, KernelPerceptron
-from perceptron_engine.learners.kernel.picture import boundary_on
-from perceptron_engine.learners.kernel.run import KernelRun
-from perceptron_engine.learners.kernel.weights import KernelWeights
-from perceptron_engine.rules import Vector
+from perceptron_engine.record.exact_run import KernelRun
+from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
+from perceptron_engine.runs.kernel_boundary import boundary_on
+from perceptron_engine.runs.kernel_weights import KernelWeights
 from perceptron_engine.runs.run import Run, Step
 
 from . import alpha_steps
@@ -69,7 +69,7 @@ class KernelPresenter(Presenter[KernelWeights]):
         return f"{self.notation.full_rate}{self.notation.sign}K({self.symbols.x}, ·)"
 
     def loss_name(self, run: Run[KernelWeights]) -> str:
-        return tr("{formula} over the mistakes", formula=maths(run.loss_formula))
+        return tr("{formula} over the mistakes", formula=maths(run.rule.loss_formula))
 
     def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
         if self.settings.kernel is KernelKind.GAUSSIAN:

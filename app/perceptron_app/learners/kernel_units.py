@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.kernel.run import KernelRun
-from perceptron_engine.learners.kernel.weights import KernelWeights
-from perceptron_engine.rules import Vector, Weights
+from perceptron_engine.record.exact_run import KernelRun
+from perceptron_engine.runs.kernel_weights import KernelWeights
 
 _MOST_UNITS = 40
 """That can be scrolled to. The rest stay folded."""

@@ -8,8 +8,8 @@ from perceptron_app.plot.figure import Paint
 from perceptron_app.plot.layers.levels import Level, levels
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong
 from perceptron_app.text.probability import probability
-from perceptron_engine import rules
 from perceptron_engine.analysis.separability import Separable, Verdict
+from perceptron_engine.base import linear
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.run import Run, Step
@@ -66,7 +66,7 @@ class _LogisticWorking(PointWorking):
         html, terms = quiet(self.presenter.test_rule()), maths(f"s = {self.score_terms()} = ")
         if self.is_testing:
             return html + arithmetic(terms + strong("?", "negative"))
-        score = self.run.tested_score(self.step)
+        score = self.step.worked.point.score
         output, error = probability(score), number(self.error)
         if score:  # Only σ(0) is a fraction, however round the float looks.
             error = "≈" + error.removeprefix("≈")
@@ -79,7 +79,7 @@ class _LogisticWorking(PointWorking):
         )
 
     def remark(self) -> str:
-        before, after = (rules.score(weights, self.x) for weights in (self.step.before, self.step.after))
+        before, after = (linear.score(weights, self.x) for weights in (self.step.before, self.step.after))
         return tr(
             "The probability that {point} is {name} goes from {before} to {after}.",
             point=self.point_name,

@@ -19,11 +19,11 @@ from perceptron_app.text.markup import (
     with_one_rounding_mark,
 )
 from perceptron_app.text.weights import weights_text
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.multiclass import Units
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.settings import Book
+from perceptron_engine.runs.units import Units
 
 from .presenter import Presenter, Working
 
@@ -120,11 +120,13 @@ class ClassesWorking(Working[Units]):
 
     @cached_property
     def scores(self) -> tuple[Fraction, ...]:
-        return self.run.unit_scores(self.step)
+        scores = self.step.worked.point.scores
+        return tuple(scores[each] for each in range(len(scores)))
 
     @cached_property
     def corrected(self) -> dict[int, int]:
-        return self.run.corrected(self.step.update) if self.step.update else {}
+        gains = self.step.worked.gains
+        return {each: 1 if gains[each] > 0 else -1 for each in self.order if each in gains}
 
     @property
     def is_picture(self) -> bool:

@@ -12,8 +12,8 @@ from perceptron_app.text.markup import (
 )
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.frame import Frame
-from perceptron_engine.learners.multiclass import Units
 from perceptron_engine.runs.run import Run, Step
+from perceptron_engine.runs.units import Units
 
 from .multiclass import (
     SUBSCRIPT,

@@ -24,6 +24,7 @@ from perceptron_app.text.markup import (
 )
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Verdict
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Indices
@@ -31,7 +32,6 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
-from perceptron_engine.rules import Vector, Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner, Run, Step
 
@@ -131,7 +131,7 @@ class Presenter(ABC, Generic[W]):
         return quiet(self.test_rule()) + quiet(self.correction_rule())
 
     def loss_name(self, run: Run[W]) -> str:
-        return maths(run.loss_formula)
+        return maths(run.rule.loss_formula)
 
     def lit_points(self, frame: Frame[W]) -> Indices:
         """The points that get a halo."""

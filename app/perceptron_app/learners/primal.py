@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong
-from perceptron_engine import rules
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.rules import Tie, Weights
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Run, Step
 
@@ -34,7 +34,7 @@ class PrimalPresenter(LinearPresenter):
         return self.notation.step + self.symbols.x
 
     def loss_name(self, run: Run) -> str:
-        return tr("{formula} over the mistakes", formula=maths(run.loss_formula))
+        return tr("{formula} over the mistakes", formula=maths(run.rule.loss_formula))
 
     def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
         if isinstance(verdict, Overlap):
@@ -82,7 +82,7 @@ class MistakeWorking(Working[W]):
         return arithmetic(maths(f"{terms} = ") + value + maths(self._conclusion()))
 
     def tested_text(self) -> str:
-        return number(self.run.tested_value(self.step))
+        return number(self.step.worked.tested)
 
     def _conclusion(self) -> str:
         if self.notation.tests_margin:
@@ -110,8 +110,8 @@ class PrimalWorking(MistakeWorking[Weights]):
             return tr("{point} is right, so nothing changes.", point=point)
         if not any(self.step.after.w):
             return tr("Now {formula}, so there is no line.", formula=maths(self._zero_weights()))
-        score = rules.score(self.step.after, self.x)
-        if not rules.is_mistake(score, self.y, settings.tie, settings.threshold):
+        score = linear.score(self.step.after, self.x)
+        if not linear.is_mistake(score, self.y, settings.tie, settings.threshold):
             return tr("{point} is now on the correct side.", point=point)
         if score == 0:
             return tr("{point} is now exactly on the line: still a mistake.", point=point)

@@ -29,4 +29,4 @@ _PRESENTERS: dict[str, type[Presenter[Any]]] = {
 
 
 def presenter_of(settings: Learner) -> Presenter[Any]:
-    return _PRESENTERS[settings.rule](settings)
+    return _PRESENTERS[settings.rule.name](settings)

@@ -20,6 +20,7 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import SUFFIX, read_document
+from perceptron_engine.record.recorder import train
 from perceptron_resources import lesson_paths
 
 from .language import switch_to, system_language
@@ -83,4 +84,4 @@ def _papers(document: Document) -> list[Paper]:
     if document.homework and document.homework.students:
         return papers_of(document.homework)
     board = document.board
-    return [Paper(board.settings.train(board.dataset), title=wording(board.title))]
+    return [Paper(train(board.dataset, board.settings), title=wording(board.title))]

@@ -11,7 +11,7 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer, Picture, View
-from perceptron_engine.learners.registry import plain_rule
+from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.runs.timeline import Unit

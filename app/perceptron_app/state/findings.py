@@ -10,12 +10,12 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.curves import Curves, curves
 from perceptron_engine.runs.pocket import AnyPocket, pocket
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
-from perceptron_engine.training import train
 
 from .derived import Derived
 from .editor import Editor

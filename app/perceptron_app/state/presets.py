@@ -19,8 +19,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import with_held_out
-from perceptron_engine.learners.registry import DEFAULT_LEARNER, LEARNERS
+from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, AnyLearner, learner_from
 from perceptron_engine.runs.books import CONVENTIONS, Convention
+from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.shapes import Recipe
 from perceptron_resources import lesson_paths, preset_paths
@@ -156,9 +157,11 @@ def _converted(table: Table, kind: type[T]) -> T:
     return msgspec.convert(table, kind, dec_hook=_restored)
 
 
-def _restored(kind: type, value: Any) -> Fraction | Dataset:
+def _restored(kind: type, value: Any) -> Fraction | Learner | Dataset:
     if kind is Fraction:
         return as_number(value)
+    if kind is AnyLearner:
+        return learner_from(value, _restored)
     if "source" in value:
         return _shipped_points(value["source"], tuple(value.get("classes", ())))
     rows = [[as_number(cell) if isinstance(cell, str) else cell for cell in row] for row in value["rows"]]

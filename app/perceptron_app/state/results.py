@@ -11,8 +11,8 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.frame import AnyFrame, Frame
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.training import train
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)

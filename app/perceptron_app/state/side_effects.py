@@ -2,7 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_engine.document.board import Board
-from perceptron_engine.learners.registry import switched, usual_kind
+from perceptron_engine.rules.registry import switched, usual_kind
 
 
 def side_effects(old: Board, new: Board) -> str:

@@ -1,7 +1,7 @@
 """A typed α becomes the start of the run."""
 
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.parameters import declared
-from perceptron_engine.rules import Vector
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form
 from perceptron_engine.runs.typed_alpha import require_alpha_fits, trimmed

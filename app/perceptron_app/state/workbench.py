@@ -10,7 +10,7 @@ from perceptron_app.i18n import tr
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.document import Document, Page
-from perceptron_engine.learners.registry import LEARNERS
+from perceptron_engine.fast.units import WARM_LOOPS
 from perceptron_engine.teaching.by_hand import Place
 
 from .editor import Editor
@@ -57,7 +57,7 @@ class Workbench(Editor):
         self.playback = Playback(self)
         self.findings = Findings(self)
         self.feature_states: dict[type, Any] = {}
-        self.warm_ups: list[Callable[[], object]] = [kind.warm_up for kind in LEARNERS.values()]
+        self.warm_ups: list[Callable[[], object]] = [loop.build for loop in WARM_LOOPS]
         self.open_set: OpenSet | None = None
         self.lesson_mode = LessonMode.OFF
         self.is_presenting = False

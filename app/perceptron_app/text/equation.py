@@ -4,10 +4,10 @@ from fractions import Fraction
 from html import escape
 from typing import NamedTuple
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.settings import Book
 

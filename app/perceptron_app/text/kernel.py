@@ -3,14 +3,13 @@
 import math
 from functools import lru_cache
 
+from perceptron_engine.base.linear import dot
 from perceptron_engine.base.numerals import readable, short, superscript
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.learners.kernel import KernelKind
-from perceptron_engine.learners.kernel.kernels import Kernel, Polynomial
-from perceptron_engine.learners.kernel.picture import Monomial, multiplied_out
-from perceptron_engine.learners.kernel.settings import KernelSettings
-from perceptron_engine.learners.kernel.weights import KernelWeights
-from perceptron_engine.rules import dot
+from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
+from perceptron_engine.runs.kernel_boundary import Monomial, multiplied_out
+from perceptron_engine.runs.kernel_weights import KernelWeights
+from perceptron_engine.runs.kernels import Kernel, Polynomial
 from perceptron_engine.runs.notation import Notation
 
 from .equation import Sum, upright
@@ -25,11 +24,11 @@ def _power(base: str, degree: int) -> str:
     return base if degree == 1 else f"({base}){superscript(degree)}"
 
 
-def _plus_offset(settings: KernelSettings) -> str:
+def _plus_offset(settings: KernelPerceptron) -> str:
     return plus(settings.offset) if settings.offset else ""
 
 
-def kernel_formula(settings: KernelSettings) -> str:
+def kernel_formula(settings: KernelPerceptron) -> str:
     x = Notation(settings).symbols.x
     if settings.kernel is KernelKind.GAUSSIAN:
         formula = maths(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
@@ -53,7 +52,7 @@ def table_text(kernel: Kernel, i: int, j: int) -> str:
     return "1" if kernel.samples.row(i) == kernel.samples.row(j) else f"≈{float(kernel.entry(i, j)):.3f}"
 
 
-def worked_value(settings: KernelSettings, kernel: Kernel, j: int, i: int) -> str:
+def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> str:
     """K(xⱼ, xᵢ) with its numbers."""
     notation, first, second = Notation(settings), kernel.samples.row(j), kernel.samples.row(i)
     if settings.kernel is KernelKind.GAUSSIAN:
@@ -80,7 +79,7 @@ def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
 
 
 @lru_cache(maxsize=2)
-def polynomial_sum(settings: KernelSettings, weights: KernelWeights, samples: Samples) -> Sum | None:
+def polynomial_sum(settings: KernelPerceptron, weights: KernelWeights, samples: Samples) -> Sum | None:
     """The score multiplied out, if it is a short polynomial."""
     if settings.kernel is not KernelKind.POLYNOMIAL or len(weights.support) > _MOST_SUPPORT:
         return None

@@ -1,6 +1,6 @@
 """Weights as a book writes them."""
 
-from perceptron_engine.rules import Weights
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.runs.notation import Notation
 
 from .markup import maths, number, vector

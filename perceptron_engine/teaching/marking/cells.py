@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import NumberReason, parse_number, parse_numbers, plain_characters
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.rules import Vector
 from perceptron_engine.tables.cells import number_in, word_key
 from perceptron_engine.teaching.hand_forms import HandForm
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.rules import Weights
 from perceptron_engine.tables.cells import word_key
 from perceptron_engine.teaching.hand_forms import HandForm, State
 

@@ -13,6 +13,7 @@ from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_app.theme import tinted
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import AlongW, BayesLab
 from perceptron_engine.data.boundary import StraightLine
@@ -20,7 +21,6 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds, bounds_around
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.run import Run
 
 

@@ -8,10 +8,10 @@ from html import escape
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import factor, maths, paragraph, plus, quiet, strong, table
 from perceptron_app.text.typeset import formula_markup
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import percent, readable, readable_vector, short
 from perceptron_engine.bayes.gaussians import Gaussians, Performance
 from perceptron_engine.bayes.lab import AlongW, BayesLab
-from perceptron_engine.rules import Vector
 from perceptron_engine.runs.run import Run
 
 

@@ -6,8 +6,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import prose
 from perceptron_engine.base.numerals import readable
-from perceptron_engine.learners.differences import names_by_difference
-from perceptron_engine.learners.registry import plain_rule
+from perceptron_engine.rules.differences import names_by_difference
+from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES
 from perceptron_engine.teaching.homework import Homework

@@ -6,8 +6,8 @@ from fractions import Fraction
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, paragraph
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.numerals import exact_text
-from perceptron_engine.rules import Vector, Weights
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.teaching.questions import Ask, Question
 from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit

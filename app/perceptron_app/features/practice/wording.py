@@ -102,7 +102,7 @@ def skipped_card(visit: Visit, question: Question) -> str:
 
 def start_card(run: AnyRun) -> str:
     presenter = presenter_of(run.settings)
-    weights = "" if run.reports_alpha else paragraph(presenter.weights_text(run.start, run.samples))
+    weights = "" if run.rule.has_alpha else paragraph(presenter.weights_text(run.start, run.samples))
     return title(tr("Start")) + weights + presenter.statement()
 
 

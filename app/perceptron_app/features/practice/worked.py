@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import maths, paragraph, strong
-from perceptron_engine import rules
+from perceptron_engine.base import linear
 from perceptron_engine.base.numerals import superscript
-from perceptron_engine.learners.kernel.settings import KernelSettings
+from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.teaching.questions import Ask, Question
 from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit
 
@@ -72,7 +72,7 @@ def _lines(visit: Visit, question: Question) -> list[str]:
         return [f"{unit_name(visit, int(first.answer[0]))} <b>{note}</b>"]
     if ask is Ask.RATE:
         x, size = visit.form.x(visit.point), abs(visit.form.scores(visit.before, visit.point)[0])
-        length = full(rules.dot(x, x) + visit.settings.bias)
+        length = full(linear.dot(x, x) + visit.settings.bias)
         return [_result(f"{first.name} × {length} > {full(size)}  ⇒  {first.name}", full(visit.step.eta))]
     return _correction(visit, question)
 
@@ -136,7 +136,7 @@ def _batch_sum(visit: BatchVisit, question: Question) -> list[str]:
 
 def _entry(visit: DualVisit, i: int, j: int) -> str:
     settings, terms = visit.settings, _products(visit.form.x(i), visit.form.x(j))
-    if isinstance(settings, KernelSettings):
+    if isinstance(settings, KernelPerceptron):
         terms = f"({terms}{_plus(settings.offset)}){superscript(settings.degree)}"
     return _result(f"{visit.entry_name(i, j)} = {terms}", full(visit.form.gram(i, j)))
 

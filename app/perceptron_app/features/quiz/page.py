@@ -17,6 +17,7 @@ from perceptron_app.i18n import wording as in_language
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.brevity import in_full
 from perceptron_app.text.markup import shortened, title
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import NumberReason
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
@@ -26,12 +27,11 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.document.view import Picture, Tab, View
-from perceptron_engine.rules import Vector
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.questions import AnySlip, Ask, Question, read_field
 from perceptron_engine.teaching.questions_by_form import Visit, visit_of, why_no_practice
 from perceptron_engine.teaching.slips import Slip
-from perceptron_engine.training import train
 
 MOST_VISITS = 400
 _FIGURE, _PICTURE_SCALE = QSize(520, 440), 1.25

@@ -10,9 +10,9 @@ from perceptron_app.learners.alpha_steps import signed_label
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import equation
 from perceptron_app.text.markup import maths, number, paragraph, quiet, shortened
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.features import Lift
 from perceptron_engine.frame import Frame
-from perceptron_engine.rules import Tie
 from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import AnyRun, Stop, is_linear
 from perceptron_engine.runs.settings import Order

@@ -15,13 +15,13 @@ from perceptron_app.theme import tinted
 from perceptron_engine.analysis.corners import norm_squared
 from perceptron_engine.analysis.novikoff import root
 from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import scatter_on
-from perceptron_engine.rules import Vector, Weights
 
 _MOST_SUPPORTS = 300
 

@@ -11,14 +11,14 @@ from perceptron_app.plot.figure import Sheet
 from perceptron_app.state.judging import fits_run
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
-from perceptron_engine import rules
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Tie, Vector
 from perceptron_engine.base.numerals import exact, readable, short
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.point_edits import points_of
 from perceptron_engine.frame import AnyFrame, is_linear_frame
-from perceptron_engine.rules import Tie, Vector
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.notation import Notation
@@ -46,9 +46,9 @@ def reading(pointer: Pointer, pixel: QPointF, frame: AnyFrame | None) -> str:
     if frame.samples.map.is_hidden and len(seen) <= 4:
         place += " → " + maths(f"{notation.symbols.x} = {vector(seen, 4)}")
     if units := presenter_of(frame.settings).class_weights(frame.weights):
-        return _several_scores(frame.samples.dataset, [rules.score(unit, seen) for unit in units], place)
+        return _several_scores(frame.samples.dataset, [linear.score(unit, seen) for unit in units], place)
     if is_linear_frame(frame):
-        score, tie = rules.score(frame.weights, seen), frame.settings.tie
+        score, tie = linear.score(frame.weights, seen), frame.settings.tie
         text, said = number(score), 0 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else 1
         if score == 0 and tie is Tie.MISTAKE:
             said = 2

@@ -12,7 +12,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
 from perceptron_engine.document.view import Tab
-from perceptron_engine.learners.registry import LEARNERS, switched, why_unsuited
+from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.books import book_of, following
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES

@@ -59,7 +59,9 @@ def loss_sum(frame: Frame, distances: Distances) -> str:
     if notation.is_augmented:  # The bias is part of w there, but not of the line's normal.
         w = f"({', '.join(map(notation.weight, range(frame.samples.features)))})"
     identity = tr(
-        "Σ distance × {norm} = {loss}, the loss", norm=maths(f"‖{w}‖"), loss=maths(frame.run.loss_formula)
+        "Σ distance × {norm} = {loss}, the loss",
+        norm=maths(f"‖{w}‖"),
+        loss=maths(frame.run.rule.loss_formula),
     )
     if 1 < len(lengths) <= _MOST_SUMMED:
         total = "(" + " + ".join(map(_length, lengths)).replace("+ −", "− ").replace("+ ≈−", "− ≈") + ")"

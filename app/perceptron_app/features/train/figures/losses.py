@@ -10,12 +10,14 @@ from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.frame import AnyFrame
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.logistic import Logistic
+from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.activation import Activation
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.rule import Rule
 
 _LEAST_REACH, _MOST_DOTS, _SAMPLES = 3, 200, 200
 _SHARE_IN_VIEW = 0.95
-_ROLES = {Activation.STEP: "weights", Activation.IDENTITY: "negative", Activation.LOGISTIC: "proof"}
 
 
 def margins_of(frame: AnyFrame) -> Floats:
@@ -36,13 +38,21 @@ def losses_plot(frame: AnyFrame) -> ChartPlot:
     return ChartPlot((frame.run, frame.updates, point), lambda: _chart(frame, margins, point), cursor)
 
 
-def _names() -> dict[Activation, str]:
+def _losses(own: Rule) -> list[tuple[Rule, str, str]]:
+    """Rules with the three usual losses, and the running one if it has another, with names and roles."""
     logistic = f"{maths('ln(1 + e')}<sup>{maths('−m')}</sup>{maths(')')}"
-    return {
-        Activation.STEP: f"{tr('perceptron')} {maths('max(0, −m)')}",
-        Activation.IDENTITY: f"{tr('squared')} {maths('½(1 − m)²')}",
-        Activation.LOGISTIC: f"{tr('logistic')} {logistic}",
-    }
+    losses = [
+        (Perceptron().rule, f"{tr('perceptron')} {maths('max(0, −m)')}", "weights"),
+        (Adaline().rule, f"{tr('squared')} {maths('½(1 − m)²')}", "negative"),
+        (Logistic().rule, f"{tr('logistic')} {logistic}", "proof"),
+    ]
+    if not any(_shares_loss(rule, own) for rule, _, _ in losses):
+        losses.append((own, maths(own.loss_formula), "positive"))
+    return losses
+
+
+def _shares_loss(one: Rule, other: Rule) -> bool:
+    return type(one).losses is type(other).losses
 
 
 def _reach(distance: float) -> float:
@@ -54,7 +64,7 @@ def _reach(distance: float) -> float:
 
 
 def _chart(frame: AnyFrame, margins: Floats, point: int | None) -> Chart:
-    own, notation = frame.settings.activation, Notation(frame.settings)
+    own, notation = frame.run.rule, frame.run.rule.notation
     low = float(np.quantile(margins, 1 - _SHARE_IN_VIEW, method="lower"))
     high = float(np.quantile(margins, _SHARE_IN_VIEW, method="higher"))
     if point is not None:
@@ -65,15 +75,15 @@ def _chart(frame: AnyFrame, margins: Floats, point: int | None) -> Chart:
 
     series = []
     turn = np.sqrt(2 * top)  # The squared loss leaves the chart this far either side of 1.
-    for activation, name in _names().items():
+    for rule, name, role in _losses(own):
         first, last = left, right
-        if activation is Activation.IDENTITY:
+        if rule.activation is Activation.IDENTITY:
             first, last = max(left, 1 - turn), min(right, 1 + turn)
         m = np.union1d(np.linspace(first, last, _SAMPLES), [0])
-        if activation is own:
-            series.append(Series(f"<b>{name}</b>", m, activation.losses(m), _ROLES[own], SOLID, width=4))
+        if _shares_loss(rule, own):
+            series.append(Series(f"<b>{name}</b>", m, rule.losses(m), role, SOLID, width=4))
         else:
-            series.append(Series(name, m, activation.losses(m), _ROLES[activation], DASHED, width=1.8))
+            series.append(Series(name, m, rule.losses(m), role, DASHED, width=1.8))
     series.append(
         Series(tr("0/1 mistake"), (left, 0, right), (1, 0, 0), "faint", DOTTED, Kind.STEPS, width=1.8)
     )

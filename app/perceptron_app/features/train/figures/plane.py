@@ -66,7 +66,7 @@ def train_figure(
     if board.settings.hidden and board.settings.is_linear:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
     own_marks = presenter_marks(plane, frame)
-    if own_marks and frame and frame.run.reports_alpha:  # The arrows would lie across them.
+    if own_marks and frame and frame.run.rule.has_alpha:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
     notes = Annotations(plane, notation, layers, test, names_winners=not board.is_asking)
     judged = judgement(board, plane, frame)

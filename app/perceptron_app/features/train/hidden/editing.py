@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from perceptron_app.state.workbench import FeatureState, Workbench
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.board import Board
-from perceptron_engine.rules import Weights
 from perceptron_engine.teaching.by_hand import Place, line_through
 from perceptron_engine.teaching.hidden_units import flipped, random_units, with_units
 

@@ -2,12 +2,9 @@
 
 from fractions import Fraction
 
-import numpy as np
-
 from perceptron_app.learners.registry import presenter_of
+from perceptron_engine.base.linear import Vector
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.rules import Vector
-from perceptron_engine.runs.run import Step
 
 from .flow import passage_of
 
@@ -23,7 +20,8 @@ class Contest:
         is_update = frame.step is not None and earlier < frame.updates
         before = frame.step.before if frame.step and is_update else frame.weights
         self.before, self.after = presenter.class_weights(before), presenter.class_weights(frame.weights)
-        self.corrected = run.corrected(frame.updates) if is_update else {}
+        gains = frame.step.worked.gains if frame.step and is_update else {}
+        self.corrected = {unit: 1 if gain > 0 else -1 for unit, gain in gains.items()}
         self.order = [part.class_number or 0 for part in frame.model.parameters()]
         """The class numbers, in the order in which they win ties."""
         self.seen: Vector = ()
@@ -33,6 +31,6 @@ class Contest:
         if self.point is not None:
             self.seen, self.wanted = frame.samples.row(self.point), int(self.dataset.classes[self.point])
             if not frame.is_testing:
-                test = Step(frame.visit, 0, None, np.array([self.point]), before, before, Fraction(0))
-                self.scores = run.unit_scores(test)
+                scores = run.scored(earlier, self.point).scores
+                self.scores = tuple(scores[unit] for unit in range(len(scores)))
                 self.winner = max(self.order, key=self.scores.__getitem__)

@@ -72,7 +72,9 @@ class _Neuron:
         if box := self.layout.curve_box:
             self.sheet.arrow(box.center(), QPointF(self.layout.box.left() - 1, box.center().y()), "ink", 1.6)
             response = self.flow.response
-            paint_curve(self.sheet, box, self.flow.settings.activation, response.score if response else None)
+            paint_curve(
+                self.sheet, box, self.flow.settings.rule.activation, response.score if response else None
+            )
             if self.flow.error is not None:
                 self._error(self.flow.error, box)
         self._activation()
@@ -278,7 +280,7 @@ class _Neuron:
         sheet.arrow(QPointF(layout.output.x() - 13, level), QPointF(pill.right(), level), "weights", 1.4)
         sheet.use(self.pen("weights", 1.2), "backdrop").drawRoundedRect(pill, 4, 4)
         text = brief(error)
-        if self.flow.settings.activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
+        if self.flow.settings.rule.activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
             text = "≈" + text.removeprefix("≈")
         markup(sheet, maths(f"e = {text}"), pill.center(), pill.width() - 6, 16, "weights")
         word(sheet, tr("error signal"), pill.center() - QPointF(0, 22), pill.width())

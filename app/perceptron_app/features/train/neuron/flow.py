@@ -9,10 +9,10 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number
-from perceptron_engine import rules
+from perceptron_engine.base import linear
+from perceptron_engine.base.linear import Tie, Vector, Weights
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.frame import AnyFrame, Frame
-from perceptron_engine.rules import Tie, Vector, Weights
 from perceptron_engine.runs.activation import Activation
 from perceptron_engine.runs.timeline import Unit
 
@@ -98,7 +98,9 @@ class Flow:
             if not frame.is_testing:
                 self.response = self._respond(self._score(self.point, is_before=True), self.point)
                 if self.has_error_loop:
-                    self.error = self.settings.activation.error(self.response.score, self.wanted)
+                    self.error = frame.run.rule.visit(
+                        frame.run.scored(earlier, self.point), Fraction(1)
+                    ).error
 
     def _wiring(self, earlier: int) -> tuple[FeatureMap, Weights, Weights]:
         """The inputs, with their weights after `earlier` updates and now."""
@@ -135,7 +137,7 @@ class Flow:
     @property
     def has_error_loop(self) -> bool:
         """Whether the rule takes its error before the sign."""
-        return self.settings.activation is not Activation.STEP
+        return self.settings.rule.activation is not Activation.STEP
 
     def _respond(self, score: Fraction, point: int) -> Response:
         wanted, tie, threshold = int(self.frame.samples.y[point]), self.settings.tie, self.settings.threshold
@@ -145,7 +147,7 @@ class Flow:
             output = -1 if tie is Tie.NEGATIVE else 1
         else:
             output = 1 if score > 0 else -1
-        return Response(score, output, wanted, rules.is_mistake(score, wanted, tie, threshold))
+        return Response(score, output, wanted, linear.is_mistake(score, wanted, tie, threshold))
 
     def output_name(self, output: int) -> str:
         return self.notation.class_name(output) if output else "0"
@@ -161,7 +163,7 @@ class Flow:
         return self.notation.symbols.b if slot.feature is None else self.notation.weight(slot.feature)
 
     def unit_score(self, unit: int) -> Fraction | None:
-        return rules.score(self.features.units[unit], self.given) if self.given else None
+        return linear.score(self.features.units[unit], self.given) if self.given else None
 
     def share_outside(self, shown: range) -> Fraction | None:
         """What the inputs that are folded away add to the score."""

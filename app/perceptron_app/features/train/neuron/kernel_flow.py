@@ -6,8 +6,8 @@ from functools import cached_property
 from perceptron_app.i18n import tr
 from perceptron_app.learners.alpha_steps import signed_label
 from perceptron_app.text.markup import maths
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.data.features import FeatureMap
-from perceptron_engine.rules import Vector, Weights
 from perceptron_engine.runs.notation import subscript
 
 from .flow import Flow, Slot

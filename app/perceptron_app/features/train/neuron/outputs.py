@@ -11,8 +11,8 @@ from perceptron_app.plot.layers.shapes import draw_shape
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import readable_vector
-from perceptron_engine.rules import Weights
 
 from .contest import Contest
 from .lettering import brief, ellipsis, markup, word, write

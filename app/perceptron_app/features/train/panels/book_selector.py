@@ -12,8 +12,8 @@ from perceptron_app.controls.popup import drop_down
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.rules import Tie, Weights
 from perceptron_engine.runs.books import book_of, following
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner, Stop

@@ -58,7 +58,7 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
         if (
             layer is Layer.UPDATE
             and frame
-            and frame.run.reports_alpha
+            and frame.run.rule.has_alpha
             and presenter_marks(bench.plane, frame)
         ):
             return tr("off while this rule draws its own marks")

@@ -18,7 +18,7 @@ from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.model import AnyModel
 from perceptron_engine.runs.readings import samples_for
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.runs.units import corrections, exact_scores, units_of
+from perceptron_engine.runs.units import exact_scores, units_of
 
 _MOST_HEAVY = 10
 
@@ -129,7 +129,7 @@ def _scoring(
         if step and not frame.is_testing:
             judge = model
             if step.update and not is_averaged:
-                judge, corrected = run.model(step.update - 1), corrections(run, step)
+                judge, corrected = run.model(step.update - 1), dict(step.worked.gains)
             subject = subject._replace(answer=_answer(run, judge, subject.picture))
     units = len(units_of(model.weights))
     weights = list(model.rounded_weights().reshape(units, -1)[:, : dataset.features]) if units else []

@@ -7,11 +7,11 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.plot.pixels import Pixels, signed
 from perceptron_app.text.markup import first_few, maths, number, paragraph, plus, quiet, strong
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.rules import Weights
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.units import corrections, units_of
+from perceptron_engine.runs.units import units_of
 
 from .names import class_names, times
 from .shades import InkRange
@@ -28,7 +28,7 @@ def picture_sums(frame: AnyFrame) -> str:
     before, after = units_of(step.before), units_of(step.after)
     if frame.settings.visits_one_point:
         index = int(step.points[0])
-        multiples = corrections(frame.run, step)
+        multiples = dict(step.worked.gains)
         terms = {
             unit: times(multiples[unit]) for unit in sorted(multiples, key=lambda unit: multiples[unit] < 0)
         }

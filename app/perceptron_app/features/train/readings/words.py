@@ -11,7 +11,7 @@ from perceptron_app.state.point_vote import PointVote, shown_point_vote
 from perceptron_app.state.results import Results
 from perceptron_app.state.standings import Workings, shown_workings
 from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, strong, table, vector
-from perceptron_engine.rules import Weights
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.runs.notation import Notation
 
 _MOST_TERMS, _MOST_LETTERS = 7, 64

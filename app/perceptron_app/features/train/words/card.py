@@ -13,7 +13,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.learners.registry import usual_kind
+from perceptron_engine.rules.registry import usual_kind
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Stop
 

@@ -5,7 +5,7 @@ from html import escape
 from perceptron_app.i18n import explain, tr, tr_count
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import paragraph, quiet
-from perceptron_engine.learners.differences import names_by_difference
+from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.runs.run import Stop
 
 

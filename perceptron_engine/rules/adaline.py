@@ -1,0 +1,55 @@
+"""Adaline: every visit adds η(y − score)x, which descends the squared error."""
+
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from perceptron_engine.base.reasons import Reason
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.fast.gradient_loops import AdalineLoop
+from perceptron_engine.runs.activation import Activation
+from perceptron_engine.runs.rule import GradientRule
+from perceptron_engine.runs.settings import RATE
+
+from .gradient import GradientLearner
+
+_FARTHEST = 1e150
+"""Its square is still a float."""
+
+
+class AdalineReason(Reason):
+    NO_BOUND = "The proof is about correcting mistakes. Adaline lowers the squared error instead."
+
+
+class LeastMeanSquare(GradientRule):
+    """Widrow and Hoff's rule, with targets of ±1."""
+
+    name = "adaline"
+    accelerator = AdalineLoop
+    activation = Activation.IDENTITY
+    curvature = 1
+    script = "return float(y - score(x))"
+
+    def error(self, score: Any, y: Any) -> Any:
+        return y - score
+
+    def losses(self, margins: Floats) -> Floats:
+        return np.asarray(np.clip(1 - margins, -_FARTHEST, _FARTHEST) ** 2 / 2)
+
+    @property
+    def loss_formula(self) -> str:
+        return f"½ Σ ({self.notation.sign} − ({self.notation.score}))²"
+
+
+class Adaline(GradientLearner, frozen=True, kw_only=True, tag="adaline"):
+    title: ClassVar[str] = "Adaline"
+
+    eta: Annotated[Fraction, RATE] = Fraction(1, 100)
+
+    @property
+    def rule(self) -> GradientRule:
+        return LeastMeanSquare(self)
+
+    def why_no_bound(self) -> Reason:
+        return AdalineReason.NO_BOUND

@@ -1,0 +1,135 @@
+"""Every learner by name, and the options that choose and set one."""
+
+from abc import ABC
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from perceptron_engine.base.parameters import Declared, chosen, declared
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.features import Lift
+from perceptron_engine.runs.books import following
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Book, Form, Order
+
+from .adaline import Adaline
+from .classes import Multiclass
+from .kernel import KernelPerceptron
+from .logistic import Logistic
+from .perceptron import Perceptron
+
+DEFAULT_LEARNER = "perceptron"
+LEARNERS: dict[str, type[Learner]] = {}
+
+
+def register(*kinds: type[Learner]) -> None:
+    """The Rule tab, the command line, the library and the saved file then offer these learners."""
+    LEARNERS.update({str(kind.__struct_config__.tag): kind for kind in kinds})
+
+
+register(Perceptron, Multiclass, KernelPerceptron, Adaline, Logistic)
+
+if TYPE_CHECKING:
+    AnyLearner = Learner
+else:
+
+    class AnyLearner(ABC):  # noqa: B024
+        """The type of a saved learner. msgspec does not know it, and so hands its table to `learner_from`."""
+
+    AnyLearner.register(Learner)
+
+
+def learner_from(table: Any, dec_hook: Callable[[type, Any], Any]) -> Learner:
+    """The record that a saved table's "learner" names."""
+    name = table.get("learner", DEFAULT_LEARNER) if isinstance(table, dict) else DEFAULT_LEARNER
+    kind: type[Learner] = chosen(name, LEARNERS, "learner")
+    return msgspec.convert(table, kind, dec_hook=dec_hook)
+
+
+class OptionReason(Reason):
+    UNKNOWN = "There is no such option. The options are: {options}."
+    NOT_TAKEN = "This option does not apply to {learner}."
+    TWO_CLASSES_ONLY = "It separates two classes only."
+    NO_ORDER = (
+        "“{text}” is no order. Use cyclic, first-mistake, shuffle, random-mistake or points like 3,3,2."
+    )
+
+
+def all_options() -> dict[str, Declared]:
+    """The parameters of any learner that can be given on the command line or to the library."""
+    options: dict[str, Declared] = {}
+    for kind in LEARNERS.values():
+        for name, each in declared(kind).items():
+            if each.parameter.help:
+                options.setdefault(name, each)
+    return options
+
+
+def usual_kind(dataset: Dataset) -> type[Learner]:
+    """The learner that these points get unless the user chooses another."""
+    return Multiclass if dataset.has_several_classes else Perceptron
+
+
+def plain_rule(book: Book) -> Learner:
+    """The perceptron as this book has it."""
+    return following(Perceptron(), book)
+
+
+def why_unsuited(kind: type[Learner], dataset: Dataset) -> Refusal | None:
+    """Why this learner cannot take these points, if it cannot."""
+    if dataset.has_several_classes and not kind.takes_several_classes:
+        return Refusal(OptionReason.TWO_CLASSES_ONLY)
+    return None
+
+
+def switched(settings: Learner, kind: type[Learner]) -> Learner:
+    """Another learner in the same book, with the user's choices that it can take, except the rate."""
+    result = following(kind(), settings.notation)
+    shared = declared(type(settings)).keys() & declared(kind).keys() - {"eta", "eta_final"}
+    for name in ("listed", "lift", *declared(kind)):  # These come first, as other values need them.
+        if name in shared and (value := getattr(settings, name)) != declared(type(settings))[name].default:
+            result = result if result.refusal_of(**{name: value}) else result.but(**{name: value})
+    return result
+
+
+def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
+    """`base` with options as the command line names them: `learner`, `book`, and any parameter.
+
+    >>> configured(Perceptron(), {"book": "haykin", "eta": 0.1, "order": [3, 1]}).listed
+    (3, 1)
+    """
+    changes = dict(options)
+    for tag, kind in LEARNERS.items():
+        if kind.chosen_by in changes:
+            changes.setdefault("learner", tag)
+    if "learner" in changes:
+        kind = chosen(changes.pop("learner"), LEARNERS, "learner")
+        base = base if type(base) is kind else switched(base, kind)
+    if "book" in changes:
+        base = following(base, chosen(changes.pop("book"), {book.value: book for book in Book}, "book"))
+    for name in changes:
+        if name not in all_options():
+            raise Refusal(OptionReason.UNKNOWN, name, options=", ".join(["learner", "book", *all_options()]))
+        if name not in declared(type(base)):
+            raise Refusal(OptionReason.NOT_TAKEN, name, learner=base.title)
+    if "alpha0" in changes and "form" in declared(type(base)):
+        changes.setdefault("form", Form.DUAL)
+    if "hidden" in changes:
+        changes.setdefault("lift", Lift.HIDDEN)
+    elif changes.get("lift", Lift.HIDDEN) != Lift.HIDDEN:
+        changes |= {"hidden": (), "hidden_seed": None}
+    if "order" in changes:
+        changes |= _order(changes["order"])
+    return base.but(**changes)
+
+
+def _order(value: Any) -> dict[str, Any]:
+    """A list of points stands for the listed order."""
+    if isinstance(value, str) and value in set(Order) - {Order.LISTED}:
+        return {"order": value}
+    try:
+        return {"order": Order.LISTED, "listed": declared(Learner)["listed"].checked(value)}
+    except Refusal:
+        raise Refusal(OptionReason.NO_ORDER, "order", text=f"{value!s:.40}") from None

@@ -1,0 +1,205 @@
+"""What a rule is: from a point's scores, it decides how many times each unit gains the point."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from perceptron_engine.base.linear import Vector, is_mistake
+from perceptron_engine.base.numerals import rounded
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.samples import Samples
+
+from .activation import Activation
+from .notation import Notation
+from .settings import Form, Settings
+
+NO_UNIT = -1
+
+
+class Scored(NamedTuple):
+    """A point, and what each unit makes of it."""
+
+    samples: Samples
+    place: int
+    """Among the points, from 0."""
+    scores: Mapping[int, Fraction]
+    """By unit. A single unit is 0. Classes' units come in the order of their names."""
+    own: int = NO_UNIT
+    """The unit of the point's class, if each class has one."""
+    side: int = 0
+    """Under a kernel, the sign of score − yθ. It holds even where the score is too small for a float."""
+
+    @property
+    def x(self) -> Vector:
+        return self.samples.row(self.place)
+
+    @property
+    def y(self) -> int:
+        return self.label(0)
+
+    @property
+    def score(self) -> Fraction:
+        return self.scores[0]
+
+    def label(self, unit: int) -> int:
+        """The point's class as this unit sees it: +1 or −1."""
+        if self.own == NO_UNIT:
+            return int(self.samples.y[self.place])
+        return 1 if unit == self.own else -1
+
+
+class Comparison(NamedTuple):
+    """A test of one unit's score, as it came out: `value` `relation` `limit`."""
+
+    unit: int
+    value: Fraction
+    relation: str
+    limit: Fraction
+    is_mistake: bool
+    label: int = 0
+    """±1 if the value is this times the score. Otherwise it is the score itself."""
+    output: int = 0
+    """±1 in a book that reads this output from the score, and compares that with the label."""
+
+
+class Winner(NamedTuple):
+    """The unit with the largest score, which is the first on a tie."""
+
+    unit: int
+    is_tie: bool
+    is_mistake: bool
+
+
+class Worked(NamedTuple):
+    """One point's visit. The card, the log, practice, the sheets and marking all read this."""
+
+    point: Scored
+    tests: Sequence[Comparison | Winner]
+    gains: Mapping[int, Fraction]
+    """For each unit that changes: w gains this times x, and b gains this. In a dual form α gains its size."""
+    error: Fraction | None = None
+    """In a rule that learns from every point, what the rate multiplies."""
+
+    @property
+    def tested(self) -> Fraction:
+        """What a single unit's visit works out first."""
+        if self.error is not None:
+            return self.error
+        (test,) = self.tests
+        assert isinstance(test, Comparison)
+        return test.value
+
+
+class Rule(ABC):
+    """A subclass writes `visit`. It then trains exactly, and shows in every view, export and exercise."""
+
+    name: ClassVar[str]
+    accelerator: ClassVar[type[Any] | None] = None
+    """A class from `fast` that makes the same decisions sooner."""
+    activation: ClassVar[Activation] = Activation.STEP
+    """What the neuron's picture passes the score through."""
+    chooses_its_rate: ClassVar[bool] = False
+    """Whether each correction has a rate of its own, from `rate`."""
+    has_alpha: ClassVar[bool] = False
+    """Whether it is worked, and reported, by α."""
+    trains_each_line: ClassVar[bool] = False
+    """With a unit for each class: whether each is tested alone, by the sign of its own score."""
+    script: str = ""
+    """The same decision in the exported program: see `formats/script.py`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def __init_subclass__(cls) -> None:
+        """A rule that decides in its own way inherits nothing that stands for its parent's decisions."""
+        if {"visit", "rate", "error"} & vars(cls).keys():
+            for name in {"accelerator", "margins", "script"} - vars(cls).keys():
+                setattr(cls, name, vars(Rule)[name])
+
+    @abstractmethod
+    def visit(self, point: Scored, eta: Fraction) -> Worked:
+        """`eta` is the epoch's rate, doubled where the book doubles the step."""
+
+    def rate(self, point: Scored, eta: Fraction) -> Fraction:
+        """The size of this point's correction."""
+        return eta
+
+    def margins(self, scores: Floats, labels: Indices) -> Floats | None:
+        """For many points at once: by how much each passes each test. Both arrays are points × units.
+
+        Points that clearly pass are then not visited one by one, which makes a long run much quicker.
+        """
+        return None
+
+    @property
+    def visits_one_point(self) -> bool:
+        """Otherwise a step tests all the points with the same weights, and adds up their gains."""
+        return True
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.settings)
+
+    def sign_test(self, point: Scored, unit: int = 0) -> Comparison:
+        """The book's test of one unit: y × score ≤ θ, with its own way of reading equality."""
+        tie, threshold = self.settings.tie, self.settings.threshold
+        y, score = point.label(unit), point.scores[unit]
+        is_wrong = y * point.side < 0 if point.side else is_mistake(score, y, tie, threshold)
+        if not self.notation.tests_margin:
+            relation = "=" if score == 0 else ">" if score > 0 else "<"
+            return Comparison(unit, score, relation, threshold, is_wrong, output=-y if is_wrong else y)
+        if_wrong, if_correct = ("≤", ">") if tie.is_wrong_for(y) else ("<", "≥")
+        return Comparison(unit, y * score, if_wrong if is_wrong else if_correct, threshold, is_wrong, label=y)
+
+    @property
+    def tested_formula(self) -> str:
+        """What `Worked.tested` is the value of."""
+        return self.notation.tested
+
+    @property
+    def loss_formula(self) -> str:
+        return f"−Σ {self.notation.sign}({self.notation.score})"
+
+    def losses(self, margins: Floats) -> Floats:
+        """A single unit's loss at each y × score."""
+        return np.asarray(np.maximum(0, -margins))
+
+
+class ClassesRule(Rule):
+    """A rule with a unit for each class. Whatever trains them, the largest score names the class."""
+
+    title: ClassVar[str]
+    """Its entry among the schemes."""
+    loss_formula = "Σ (max s − s(y))"
+
+
+class GradientRule(Rule):
+    """Every visit adds η × error × x. A subclass writes `error` and `losses`. It runs on floats."""
+
+    curvature: ClassVar[float]
+    """The most that the loss of one point bends, as a function of its score."""
+    tested_formula = "e"
+
+    @abstractmethod
+    def error(self, score: Any, y: Any) -> Any:
+        """For one score, as a fraction or a float, or for an array of them."""
+
+    def visit(self, point: Scored, eta: Fraction) -> Worked:
+        error = self.error(point.score, point.y)
+        if not isinstance(error, Fraction):
+            error = rounded(float(error))
+        return Worked(point, [], {0: eta * error}, error)
+
+    @property
+    def visits_one_point(self) -> bool:
+        return getattr(self.settings, "form", None) is not Form.BATCH
+
+
+def leads(scores: Floats, labels: Indices) -> Floats:
+    """By how much each point's own class outscores the best of the others."""
+    own = scores[labels > 0]
+    return np.asarray(own - np.where(labels > 0, -np.inf, scores).max(axis=1))[:, np.newaxis]

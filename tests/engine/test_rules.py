@@ -1,0 +1,239 @@
+"""What every rule must do. A new rule joins these checks by being registered."""
+
+import io
+import itertools
+import random
+from contextlib import redirect_stdout
+from fractions import Fraction
+from typing import ClassVar
+
+import numpy as np
+import pytest
+
+import ways
+from passive_aggressive import PassiveAggressive
+from perceptron_engine import train as train_in_library
+from perceptron_engine.base.linear import Tie, Weights
+from perceptron_engine.base.parameters import declared
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Dataset, labels_for
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.document import Document
+from perceptron_engine.formats.log_text import LogFormat, log_text
+from perceptron_engine.formats.report import Report
+from perceptron_engine.formats.saved import decode, encode
+from perceptron_engine.formats.script import script_text
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules import registry
+from perceptron_engine.rules.adaline import Adaline, LeastMeanSquare
+from perceptron_engine.runs.curves import curves
+from perceptron_engine.runs.rule import GradientRule
+from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.weight_log import WeightLog
+from perceptron_engine.teaching.hand_forms import hand_form, why_not_by_hand
+
+
+class HingeDescent(LeastMeanSquare):
+    """It must inherit neither Adaline's compiled loop nor its program."""
+
+    name = "hinge"
+
+    def error(self, score, y):
+        return np.where(y * score < 1, y, 0)
+
+
+class Hinge(Adaline, frozen=True, kw_only=True, tag="hinge"):
+    title: ClassVar[str] = "Hinge"
+
+    @property
+    def rule(self):
+        return HingeDescent(self)
+
+
+def one_of_each_rule(kinds):
+    """Every single change to a learner's defaults is tried, to find the rules that it can choose."""
+    found = {}
+    for kind in kinds:
+        changes = [{}] + [
+            {name: value}
+            for name, each in declared(kind).items()
+            for value in (each.parameter.choices or [True] * (each.kind is bool))
+        ]
+        for change in changes:
+            if not kind().refusal_of(**change):
+                settings = kind(**change)
+                one = "" if settings.visits_one_point or settings.rule.name == "batch" else " batch"
+                found.setdefault(settings.rule.name + one, settings)
+    return found
+
+
+RULES = one_of_each_rule([*registry.LEARNERS.values(), PassiveAggressive, Hinge])
+EXACT = {name: settings for name, settings in RULES.items() if not why_not_by_hand(settings)}
+every_rule = pytest.mark.parametrize("settings", RULES.values(), ids=RULES)
+every_exact_rule = pytest.mark.parametrize("settings", EXACT.values(), ids=EXACT)
+
+OPTIONS = [
+    {"eta": Fraction(1, 30)},
+    {"eta_final": Fraction(1, 70), "eta_epochs": 4},
+    {"bias": False},
+    {"b0": Fraction(1, 2)},
+    {"tie": Tie.NEGATIVE},
+    {"tie": Tie.POSITIVE},
+    {"threshold": 1},
+    {"doubled": True},
+    {"order": "shuffle"},
+    {"order": "first-mistake"},
+    {"order": "random-mistake"},
+    {"order": "listed", "listed": (2, 1, 2)},
+    {"passes": 5, "max_epochs": None},
+]
+
+
+@pytest.fixture(autouse=True)
+def _with_the_extra_rules(monkeypatch):
+    monkeypatch.setitem(registry.LEARNERS, "passive-aggressive", PassiveAggressive)
+    monkeypatch.setitem(registry.LEARNERS, "hinge", Hinge)
+
+
+def problem(settings, seed):
+    """A few points with many ties, and a few of the options that this learner takes."""
+    draw = random.Random(seed)
+    classes = draw.choice([2, 3, 4]) if settings.takes_several_classes else 2
+    unit, count = draw.choice([1, Fraction(1, 10), Fraction(1, 3)]), draw.randint(4, 7)
+    points = [[unit * draw.choice([-2, -1, 1, 2]), unit * draw.randint(-2, 2)] for _ in range(count)]
+    labels = labels_for(np.arange(count) % classes, classes)
+    settings = settings.but(max_epochs=6)
+    for change in draw.sample(OPTIONS, 3):
+        if change.keys() <= declared(type(settings)).keys() and not settings.refusal_of(**change):
+            settings = settings.but(**change)
+    return Dataset.of(points, labels, (), tuple("dbca"[:classes])), settings
+
+
+def values_of(model):
+    return [[*part.vector("alpha"), *part.vector("w"), part.b] for part in model.parameters()]
+
+
+def test_the_suite_finds_every_rule():
+    assert RULES.keys() >= {"primal", "dual", "batch", "absolute", "argmax", "one-vs-all", "all-rivals"}
+    assert RULES.keys() >= {"kernel", "adaline", "adaline batch", "logistic", "passive-aggressive"}
+
+
+@every_exact_rule
+@pytest.mark.parametrize("way", ways.WAYS)
+def test_each_recorded_step_is_what_the_rule_does_on_paper(settings, way, monkeypatch):
+    ways.take(way, monkeypatch)
+    for seed in range(12):
+        run = train(*problem(settings, seed))
+        paper = hand_form(run.settings, run.samples)
+        state = paper.start
+        for visit in range(1, run.visits + 1):
+            step = run.step(visit)
+            eta = run.settings.rate(step.epoch - 1)
+            tested = step.points.tolist() if run.settings.visits_one_point else range(paper.count)
+            due = [point for point in tested if paper.worked(state, point, eta).gains]
+            assert bool(due) == (step.update is not None), seed
+            state = paper.after(state, due, eta)
+            assert paper.state_of(run, step.update or step.earlier) == state, seed
+        if run.stop is not Stop.PASSES:
+            assert (run.stop is Stop.CONVERGED) == (not paper.mistakes(state)), seed
+
+
+@every_exact_rule
+def test_every_way_stops_at_the_same_place(settings):
+    for seed in range(12):
+        dataset, chosen = problem(settings, seed)
+        if settings.rule.accelerator and not chosen.passes:
+            chosen = chosen.but(max_epochs=60)
+        ends = set()
+        for way in ways.WAYS:
+            with pytest.MonkeyPatch.context() as patch:
+                ways.take(way, patch)
+                run = train(dataset, chosen)
+            ends.add((run.stop, run.period, run.epochs, run.visits, run.updates, run.final))
+        assert len(ends) == 1, seed
+
+
+@every_rule
+def test_a_worked_step_leads_from_its_weights_to_the_next(settings):
+    for seed in range(6):
+        run = train(*problem(settings, seed))
+        for update in range(1, min(run.updates, 12) + 1):
+            step = run.update(update)
+            gained = [sum(step.worked_on(int(i)).gains.values()) for i in step.points]
+            before, after = (sum(part.b for part in run.parameters(k)) for k in (update - 1, update))
+            change = sum(gained) if run.settings.bias else 0
+            assert after - before == (change if run.is_exact else pytest.approx(change, abs=1e-9)), seed
+
+
+@every_rule
+def test_the_average_is_the_mean_of_the_weights_after_every_visit(settings, monkeypatch):
+    ways.take("tiny chunks", monkeypatch)
+    for seed in range(4):
+        run = train(*problem(settings, seed))
+        rows = np.array(
+            [
+                values_of(run.model(run.step(v).update or run.step(v).earlier))
+                for v in range(1, run.visits + 1)
+            ]
+        )
+        for visits in (run.visits, 1, (run.visits + 1) // 2):
+            error = np.abs(rows[:visits].sum(axis=0) / visits - values_of(run.average(visits))).max()
+            assert error <= (0 if run.is_exact else 1e-9), seed
+
+
+@every_rule
+def test_the_exported_program_ends_on_the_same_weights(settings):
+    if isinstance(settings, Hinge):
+        with pytest.raises(Refusal, match="no Python program"):
+            next(script_text(train(*problem(settings, 0))))
+        return
+    for seed in range(6):
+        run, variables = train(*problem(settings, seed)), {}
+        with redirect_stdout(io.StringIO()):
+            exec("".join(script_text(run)), variables)
+        biases = variables["b"] if run.settings.takes_several_classes else [variables["b"]]
+        wanted = [part.b for part in run.parameters(run.updates)]
+        assert biases == (wanted if run.is_exact else pytest.approx(wanted, abs=1e-9)), seed
+        if w := list(run.parameters(run.updates)[0].vector("w")):
+            found = variables["w"][0] if run.settings.takes_several_classes else variables["w"]
+            assert found == (w if run.is_exact else pytest.approx(w, abs=1e-9)), seed
+
+
+@every_rule
+def test_it_is_saved_reported_and_logged(settings):
+    dataset, settings = problem(settings, 1)
+    board = Board(dataset=dataset, settings=settings.but(pocket=True, average=True), rival=settings)
+    assert decode(b"".join(encode(Document(board=board))), "saved").board == board
+    run = train(dataset, board.settings)
+    report = Report(run, dataset)
+    assert report.fields()["updates"] == run.updates > 0
+    assert f"Updates: {run.updates}." in next(report.lines())
+    assert len(curves(run).by_update.loss) == run.updates + 1
+    for kind in LogFormat:
+        assert "".join(log_text(WeightLog(run), kind)).count("\n") > run.updates
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in RULES.items() if isinstance(each.rule, GradientRule)]
+)
+def test_a_long_gradient_run_follows_its_own_error(name):
+    draw = np.random.default_rng(1)
+    x, y = draw.normal(size=(400, 3)).round(2), draw.choice([1, -1], 400)
+    settings = RULES[name].but(eta=Fraction(1, 1024), passes=60)
+    inputs, weights = np.column_stack([x, np.ones(400)]), np.zeros(4)
+    groups = [[i] for i in range(400)] if settings.visits_one_point else [slice(None)]
+    for _, rows in itertools.product(range(60), groups):
+        weights += settings.rule.error(inputs[rows] @ weights, y[rows]) @ inputs[rows] / 1024
+    w, b = train(Dataset.of(x, y), settings).final
+    assert [float(value) for value in (*w, b)] == pytest.approx(weights, abs=1e-9)
+
+
+def test_passive_aggressive_takes_steps_that_are_fractions():
+    run = train_in_library([[3, 3], [4, 3], [1, 1]], [1, 1, -1], learner="passive-aggressive", passes=1)
+    assert [step.eta for step in run.steps] == [Fraction(1, 19), Fraction(26, 57)]
+    assert Weights(run.w, run.b) == ((Fraction(-17, 57),) * 2, Fraction(-23, 57))
+
+
+def test_all_rivals_gives_the_weights_of_tou_and_gonzalez():
+    run = train_in_library([[0, 0], [1, 1], [-1, 1]], list("abc"), multiclass="all-rivals")
+    assert [(unit.w, unit.b) for unit in run.units.values()] == [((0, -2), 0), ((2, 0), -2), ((-2, 0), -2)]
