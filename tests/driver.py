@@ -24,8 +24,9 @@ class Lab:
         self.lesson, self.practice = Lesson.of(self.bench), Practice.of(self.bench)
 
     def settle(self):
-        """Wait for the worker, and for whatever its results set going."""
+        """Let the words catch up, and wait for the worker and whatever its results set going."""
         for _ in range(2):
+            self.bench.tempo.come_to_rest()
             QApplication.processEvents()
             self.qtbot.waitUntil(lambda: all(map(self.is_stalled, self.bench.worker.jobs)), timeout=120_000)
 

@@ -18,7 +18,7 @@ class ChangeOnHiding(QObject):
 
     def eventFilter(self, watched, event):
         if event.type() is QEvent.Type.Hide:
-            self.bench.changed.emit()
+            self.bench.announce()
         return False
 
 

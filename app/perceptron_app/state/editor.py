@@ -18,16 +18,19 @@ from .derived import Derived
 from .history import History
 from .results import Computation, run_of
 from .side_effects import side_effects
+from .tempo import Tempo
 from .worker import Worker
 
 T = TypeVar("T")
+
+_DRAGGED_VIEW = {"bounds", "turn", "tilt", "raised", "drawing"}
 
 
 class Editor(QObject):
     """Holds the document, and gives its `Results`. Each is None until the worker has computed it."""
 
     changed = Signal()
-    """Anything at all has changed. Visible panels then read what they need."""
+    """`revision` has risen. Visible panels then compare their inputs."""
     moved_on = Signal()
     """An edit or another page has made earlier messages out of date."""
     loading = Signal()
@@ -44,6 +47,12 @@ class Editor(QObject):
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = document
+        self.revision = 0
+        """Rises with every change."""
+        self.setup_revision = 0
+        """Rises with every change but a step of the cursor."""
+        self.tempo = Tempo(self)
+        self.tempo.came_to_rest.connect(self._announce_step)
         self.history = History()
         self.worker = Worker(self)
         self.ask_to_replace: Callable[[Callable[[], None]], None] = lambda proceed: proceed()
@@ -62,7 +71,7 @@ class Editor(QObject):
         derived = self._derived.get(computation.topic)
         if derived is None:
             derived = Derived(self.worker, computation.topic, computation.title)
-            derived.changed.connect(self.changed)
+            derived.changed.connect(self._announce_result)
             derived.failed.connect(self.failed)
             self._derived[computation.topic] = derived
             if computation.uses_points:
@@ -98,7 +107,7 @@ class Editor(QObject):
                 self._told_during = None
                 self.moved_on.emit()
             message = side_effects(self.board, document.board)
-            self._set(document)
+            self._set(document, self.announce if gesture is None else self._announce_drag)
             if message:
                 self._told_during = gesture
                 self.told.emit(message)
@@ -161,13 +170,42 @@ class Editor(QObject):
         self._set(document)
 
     def look(self, **changes: Any) -> None:
-        self._set(self.document.but(board=self.board.but(view=self.board.view.but(**changes))))
+        view = self.board.view.but(**changes)
+        if view != self.board.view:
+            announce = self._announce_drag if changes.keys() <= _DRAGGED_VIEW else self.announce
+            self._set(self.document.but(board=self.board.but(view=view)), announce)
 
     def seek(self, cursor: Cursor) -> None:
-        self._set(self.document.but(board=self.board.but(cursor=cursor)))
+        before, board = self.board.cursor, self.board.but(cursor=cursor)
+        if board.cursor == before:
+            return
+        if (cursor.stride, cursor.in_two_beats) == (before.stride, before.in_two_beats):
+            self.tempo.count_move()
+            self._set(self.document.but(board=board), self._announce_step)
+        else:
+            self._set(self.document.but(board=board))
 
     def select(self, index: int | None, is_test: bool = False) -> None:
-        self.selection = None if index is None else Which(index, is_test)
+        selection = None if index is None else Which(index, is_test)
+        if selection != self.selection:
+            self.selection = selection
+            self.announce()
+
+    def announce(self) -> None:
+        """Have every panel show a change, at once. For state that is kept beside the document."""
+        self.tempo.reset()
+        self._announce_result()
+
+    def _announce_drag(self) -> None:
+        self.tempo.count_move()
+        self._announce_result()
+
+    def _announce_result(self) -> None:
+        self.setup_revision += 1
+        self._announce_step()
+
+    def _announce_step(self) -> None:
+        self.revision += 1
         self.changed.emit()
 
     def retry(self) -> None:
@@ -181,7 +219,7 @@ class Editor(QObject):
         for derived in self._using_points:
             derived.forget()
 
-    def _set(self, document: Document) -> None:
+    def _set(self, document: Document, announce: Callable[[], None] | None = None) -> None:
         self.document = document
         dataset, axes = self.board.dataset, self.board.view.axes
         if self.plane.dataset is not dataset or self.plane.axes != axes[: dataset.features]:
@@ -191,4 +229,4 @@ class Editor(QObject):
         if self.selection and self.selection.place >= len(points_of(self.board, self.selection.is_test)):
             self.selection = None
         self.request(run_of(self.board))
-        self.changed.emit()
+        (announce or self.announce)()

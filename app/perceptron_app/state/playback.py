@@ -75,7 +75,7 @@ class Playback(QObject):
     def set_speed(self, speed: float) -> None:
         self.speed = speed
         self._timer.setInterval(max(_FRAME_MS, round(1000 / speed)))
-        self._bench.changed.emit()
+        self._bench.announce()
 
     def toggle(self) -> None:
         if self.is_playing or self._bench.frame is None:
@@ -93,7 +93,7 @@ class Playback(QObject):
     def pause(self) -> None:
         if self.is_playing:
             self._timer.stop()
-            self._bench.changed.emit()
+            self._bench.announce()
 
     def raise_limit(self) -> None:
         """Go on from where the run stopped, for as many epochs again."""

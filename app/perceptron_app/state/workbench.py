@@ -113,7 +113,7 @@ class Workbench(Editor):
 
     def take_set(self, open_set: OpenSet | None) -> None:
         self.open_set = open_set
-        self.changed.emit()
+        self.announce()
 
     def turn_to(self, page: Page) -> None:
         self.playback.pause()
@@ -125,11 +125,11 @@ class Workbench(Editor):
         self.is_presenting, self.hand = wanted, Hand.POINTER
         if wanted:
             self.presenting_began.emit()
-        self.changed.emit()
+        self.announce()
 
     def toggle_hand(self, hand: Hand) -> None:
         self.hand = Hand.POINTER if self.hand is hand else hand
-        self.changed.emit()
+        self.announce()
 
     @property
     def classes_in_reach(self) -> int:
@@ -145,7 +145,7 @@ class Workbench(Editor):
         self.tool = tool
         if class_number is not None:
             self.class_number = class_number
-        self.changed.emit()
+        self.announce()
 
     def add_test_points(self, wanted: bool) -> None:
         self.adds_test_points = wanted
@@ -166,18 +166,19 @@ class Workbench(Editor):
 
         self.worker.submit(Job("compile", build, lambda _: None, self.failed.emit))
 
-    def _set(self, document: Document) -> None:
+    def _set(self, document: Document, announce: Callable[[], None] | None = None) -> None:
         if document.page is not Page.LESSONS:
             self.last_page = document.page
         board = document.board
         self.class_number = min(self.class_number, board.dataset.class_count)
+        tool = self.tool
         if self.tool is Tool.LINE and (
             board.cursor.count != 0 or not board.has_one_line or board.settings.refusal_of(w0=(1,))
         ):
             self.tool = Tool.ADD  # The line tool edits only the primal form's start weights.
         if self.tool is Tool.PICK and board.why_no_picks():
             self.tool = Tool.ADD
-        super()._set(document)
+        super()._set(document, announce if self.tool is tool else None)
 
 
 class FeatureState:

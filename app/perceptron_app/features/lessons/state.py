@@ -72,7 +72,7 @@ class Lesson(FeatureState):
                 self.scenes = scenes if len(scenes) > self.index else self.scenes
             self._aside.history.record(self.own, gesture, is_load=False)
             self._aside = self._aside._replace(document=self.own.but(scenes=scenes))
-            self._bench.changed.emit()
+            self._bench.announce()
         else:
             self._bench.edit(self.own.but(scenes=scenes), gesture)
 
@@ -111,7 +111,7 @@ class Lesson(FeatureState):
                 file = aside.history.file if scenes else OpenFile()
                 bench.history.offer_redo(experiment.but(scenes=scenes), file)
                 bench.told.emit(tr("Your own work is back. Redo brings back what you changed in the lesson."))
-            bench.changed.emit()
+            bench.announce()
 
     def go_to(self, index: int) -> None:
         self._bench.displacing.emit(self.scenes[index].state)
@@ -124,7 +124,7 @@ class Lesson(FeatureState):
 
     def explore(self) -> None:
         self._bench.lesson_mode, self._left_at = LessonMode.EXPLORING, self._bench.document
-        self._bench.changed.emit()
+        self._bench.announce()
 
     def come_back(self) -> None:
         """Return to the scene, at the step where it was left."""
