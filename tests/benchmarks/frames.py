@@ -1,25 +1,33 @@
-"""Frames and drags, in CPU time and in turns with a bare pyqtgraph plot. It prints its rows as JSON."""
+"""Frames and drags, in CPU time and in turns with a bare pyqtgraph plot.
 
-import json
-import sys
+`tests/benchmarks/frames.py [ROW ...]` prints these rows of the table, or all of them.
+"""
+
+import argparse
+import os
+import tempfile
 import time
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from operator import ne
 from pathlib import Path
 from statistics import median
 
-from scenarios import load_moons, opened_window, settle
+from scenarios import opened_window, settle, typical_ms
 
 # isort: split
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.pixels.panel import PixelsView
+from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.presets import preset
-from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import Picture, Tab
@@ -28,7 +36,11 @@ from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
 
-TURNS, STEPS_IN_A_TURN = 7, 8
+TURNS, STRETCH_MS = 5, 600
+FAST = 100
+"""Steps a second: the slowest speed that paints sixty frames a second."""
+KEY_REPEAT_MS, PAUSE_MS = 33, 150
+FIRST_STEP, STEPS_IN_A_TURN = 20, 5
 LINE_PLACES = 20
 """The peer's line takes each of them in every turn."""
 MOVES = 40
@@ -47,17 +59,6 @@ def clouds(classes):
     centres = 8 * np.column_stack([np.cos(angles), np.sin(angles)])
     points = np.random.default_rng(0).normal(centres, 15 / classes).round(2)
     return Dataset(points, labels, (), tuple("ABCDEFGHIJ"[:classes]))
-
-
-def cpu_ms(action, repeats):
-    """The median, until the change is painted."""
-    times = []
-    for count in range(repeats):
-        start = time.process_time()
-        action(count)
-        QApplication.processEvents()
-        times.append(1000 * (time.process_time() - start))
-    return median(times)
 
 
 class CountedScatter(pg.ScatterPlotItem):
@@ -86,112 +87,252 @@ class Peer:
 
     def frame_ms(self):
         before = self.scatter.paints
-        cost = cpu_ms(self.move, LINE_PLACES)
+        cost = typical_ms(self.move, LINE_PLACES)
         assert self.scatter.paints - before >= LINE_PLACES, "The peer did not paint every frame."
         return cost
 
 
-def compared(turns, peer_name):
+class Paints(QObject):
+    """Counts the paints of some widgets, and the steps that they have painted."""
+
+    def __init__(self, bench, widgets):
+        super().__init__()
+        self._bench, self.count, self.steps = bench, 0, {widget: set() for widget in widgets}
+        for widget in widgets:
+            widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() is QEvent.Type.Paint:
+            self.count += 1
+            self.steps[watched].add(self._bench.board.cursor.count)
+        return False
+
+    def finish(self):
+        """The most steps that one widget painted."""
+        for widget in self.steps:
+            widget.removeEventFilter(self)
+        return max(map(len, self.steps.values()))
+
+
+def pictures(window):
+    views = [view.findChild(QGraphicsView).viewport() for view in window.findChildren(FigureView)]
+    shown = [view for view in (*views, *window.findChildren(PixelsView)) if view.isVisible()]
+    assert shown, "No picture is on screen."
+    return shown
+
+
+def wait(milliseconds):
+    """In the event loop, which costs nothing while it is idle."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def play(window):
+    playback = window.bench.playback
+    playback.set_speed(FAST)
+    playback.toggle()
+    wait(STRETCH_MS)
+    playback.pause()
+
+
+def hold_page_down(window):
+    def send(is_press, is_repeat):
+        key, plain = Qt.Key.Key_PageDown.value, Qt.KeyboardModifier.NoModifier
+        QTest.simulateEvent(window, is_press, key, plain, "", is_repeat)
+
+    repeating = QTimer(interval=KEY_REPEAT_MS, timerType=Qt.TimerType.PreciseTimer)
+    repeating.timeout.connect(partial(send, True, True))
+    send(True, False)
+    repeating.start()
+    wait(STRETCH_MS)
+    repeating.stop()
+    send(False, False)
+
+
+def step_slowly(window):
+    for _ in range(STEPS_IN_A_TURN):
+        wait(PAUSE_MS)
+        window.bench.playback.step()
+    QApplication.processEvents()
+
+
+def rewind(window):
+    window.activateWindow()
+    window.bench.playback.to_start()
+    window.bench.playback.step(FIRST_STEP)
+    settle(window.bench)
+    wait(2 * PAUSE_MS)
+
+
+def frame_ms(window, move):
+    """The mean: all the CPU time of a stretch, shared among the steps that were painted in it."""
+    rewind(window)
+    paints, start = Paints(window.bench, pictures(window)), time.process_time()
+    move(window)
+    seconds, frames = time.process_time() - start, paints.finish()
+    assert frames >= STEPS_IN_A_TURN, "Too few steps were painted."
+    assert not window.bench.playback.is_at_end, "The last steps had nothing to paint."
+    return 1000 * seconds / frames
+
+
+def check_that_it_moves(window, move):
+    """Untimed: painted steps must show new pixels in every picture. In hidden space a few look alike."""
+    rewind(window)
+    seen, widgets = {}, pictures(window)
+    areas = [QRect(widget.mapTo(window, QPoint()), widget.size()) for widget in widgets]
+
+    def look():
+        if (step := window.bench.board.cursor.count) in paints.steps[widgets[0]] and step not in seen:
+            screen = window.screen().grabWindow(window.winId()).toImage()
+            seen[step] = [screen.copy(area) for area in areas]
+
+    paints, looking = Paints(window.bench, widgets), QTimer(interval=0)
+    looking.timeout.connect(look)
+    looking.start()
+    move(window)
+    looking.stop()
+    paints.finish()
+    assert len(seen) > 2, "No step was seen."
+    moved = [all(map(ne, before, after)) for before, after in pairwise(seen.values())]
+    assert sum(moved) >= 0.7 * len(moved), "Frames were counted whose picture stood still."
+
+
+def compared(turns, peer_name="a bare scatter and line"):
     """`turns` holds pairs of our time and the peer's."""
     ours, theirs = map(median, zip(*turns, strict=True))
     ratio = median(one / other for one, other in turns)
     return f"{ratio:.1f}× {peer_name} ({ours:.1f} ms against {theirs:.1f} ms)"
 
 
-def show(bench, board, **view):
-    bench.load(Document(board=board.but(view=board.view.but(**view))))
+def show(bench, board):
+    bench.load(Document(board=board))
     settle(bench)
 
 
-def stepping(bench, peer):
-    def step(count):
-        bench.playback.step()
-        settle(bench)
-
-    bench.playback.step(100)
-    settle(bench)
-    turns = [(cpu_ms(step, STEPS_IN_A_TURN), peer.frame_ms()) for _ in range(TURNS)]
-    assert not bench.playback.is_at_end, "The last steps had nothing to paint."
-    return compared(turns, "a bare scatter and line")
+def board_of(settings=PLAIN, dataset=None, **view):
+    board = fitted_board(dataset or moons(200), settings, {})
+    return board.but(view=board.view.but(**view))
 
 
-def canvas_alone(size, peer):
-    bench = Workbench(Document(board=preset("example-2-1")))
-    canvas = Canvas(bench)
-    canvas.resize(size)
-    canvas.show()
-    load_moons(bench, 3000)
-    yield "The canvas alone, 3,000 points", stepping(bench, peer)
-    bench.look(layers=())
-    yield "The same with only its points and line", stepping(bench, peer)
-    canvas.hide()
-    bench.worker.close()
+def moving(board, move, window, peer):
+    show(window.bench, board())
+    check_that_it_moves(window, move)
+    return compared([(frame_ms(window, move), peer.frame_ms()) for _ in range(TURNS)])
 
 
-def views():
-    def board(settings=PLAIN, dataset=None):
-        return fitted_board(dataset or moons(200), settings, {})
+def one_step(board, window, peer):
+    """Without the glide, whose frames would share its cost."""
+    window.preferences.change(animation=False)
+    result = moving(board, step_slowly, window, peer)
+    window.preferences.change(animation=True)
+    return result
 
-    space = {"pictures": (Picture.SPACE,)}
-    two_units = PLAIN.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10), order="shuffle")
-    yield "3,000 points", board(dataset=moons(3000)), {}
-    yield "200 points, the plane", board(), {}
-    yield "200 points, the neuron", board(), {"panel": Tab.NEURON}
-    yield "200 points, 3D, the bias", board(), space
-    yield "200 points, 3D, a lift", board(PLAIN.but(lift="product")), space
-    yield "200 points, weight space", board(), {"pictures": (Picture.WEIGHTS,)}
-    yield "200 points, hidden space", board(two_units), {"pictures": (Picture.HIDDEN,)}
-    yield "200 points, three classes", board(Multiclass(), clouds(3)), {}
-    yield "200 points, ten classes", board(Multiclass(), clouds(10)), {}
-    yield "200 points, a polynomial kernel", board(POLYNOMIAL), {}
-    yield "200 points, Compare", board().but(rival=PLAIN.but(eta=Fraction(1, 2), order="shuffle")), {}
-    yield "the digits as pictures", preset("digits"), {}
+
+def no_change(window, peer):
+    show(window.bench, crowd())
+    rewind(window)
+    paints = Paints(window.bench, [window, *window.findChildren(QWidget)])
+    typical_ms(lambda _: window.bench.changed.emit(), MOVES)
+    paints.finish()
+    turns = [
+        (typical_ms(lambda _: window.bench.changed.emit(), MOVES), peer.frame_ms()) for _ in range(TURNS)
+    ]
+    return f"{paints.count / MOVES:g} widgets painted, {compared(turns)}"
 
 
 def drag_ms(window, board):
-    """Down among the other points, until the new run and verdict are painted."""
+    """The mean of moves down among the other points, each until its new run and verdict are painted."""
     bench = window.bench
     show(bench, board)
     bench.playback.to_end()
     settle(bench)
+    wait(2 * PAUSE_MS)
     canvas = window.shell.findChild(Canvas).surface
     start = canvas.viewport.pixel(*bench.board.dataset.points[0]).toPoint()
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
-
-    def drag(count):
+    paints, before = Paints(bench, pictures(window)), time.process_time()
+    for count in range(MOVES):
+        painted = paints.count
         QTest.mouseMove(canvas, start + QPoint(3 * count, 8 * count + 20))
         settle(bench)
-
-    cost = cpu_ms(drag, MOVES)
+        assert paints.count > painted, "A move was not painted."
+        assert bench.frame.run is bench.run.current, "A move was painted without its run."
+    seconds = time.process_time() - before
+    paints.finish()
     QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=start)
-    return cost
+    return 1000 * seconds / MOVES
 
 
-def drags(window, peer):
-    apart = moons(200, distance=1)
-    plain = fitted_board(apart, PLAIN, {})
-    turns = [(drag_ms(window, plain), peer.frame_ms()) for _ in range(2)]
-    yield "A drag among 200 points", compared(turns, "a bare scatter and line")
-    for name, board in (
-        ("a Gaussian kernel", fitted_board(apart, GAUSSIAN, {})),
-        ("a polynomial kernel", fitted_board(apart, POLYNOMIAL, {})),
-        ("ten classes", fitted_board(clouds(10), Multiclass(), {})),
-    ):
-        turns = [(drag_ms(window, board), drag_ms(window, plain)) for _ in range(2)]
-        yield f"The same with {name}", compared(turns, "the plain rule")
+def apart(settings=PLAIN):
+    return board_of(settings, moons(200, distance=1))
 
 
-def frames(window, peer):
-    yield from canvas_alone(window.size(), peer)
-    for name, board, view in views():
-        show(window.bench, board, **view)
-        yield f"A frame with {name}", stepping(window.bench, peer)
+def drag(window, peer):
+    return compared([(drag_ms(window, apart()), peer.frame_ms()) for _ in range(TURNS)])
+
+
+def other_drag(board, window, peer):
+    return compared(
+        [(drag_ms(window, board()), drag_ms(window, apart())) for _ in range(2)], "the plain rule"
+    )
+
+
+def crowd():
+    return board_of(dataset=moons(3000))
+
+
+SPACE = (Picture.SPACE,)
+TWO_UNITS = PLAIN.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10), order="shuffle")
+RIVAL = PLAIN.but(eta=Fraction(1, 2), order="shuffle")
+VIEWS = {
+    "plane": ("the plane", board_of),
+    "neuron": ("the neuron", lambda: board_of(panel=Tab.NEURON)),
+    "bias": ("3D, the bias", lambda: board_of(pictures=SPACE)),
+    "lift": ("3D, a lift", lambda: board_of(PLAIN.but(lift="product"), pictures=SPACE)),
+    "weights": ("weight space", lambda: board_of(pictures=(Picture.WEIGHTS,))),
+    "hidden": ("hidden space", lambda: board_of(TWO_UNITS, pictures=(Picture.HIDDEN,))),
+    "three": ("three classes", lambda: board_of(Multiclass(), clouds(3))),
+    "ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
+    "kernel": ("a polynomial kernel", lambda: board_of(POLYNOMIAL)),
+    "compare": ("Compare", lambda: board_of().but(rival=RIVAL)),
+}
+DRAGS = {
+    "drag-gaussian": ("a Gaussian kernel", lambda: apart(GAUSSIAN)),
+    "drag-polynomial": ("a polynomial kernel", lambda: apart(POLYNOMIAL)),
+    "drag-ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
+}
+ROWS = {
+    "play": ("Fast playback, 3,000 points", partial(moving, crowd, play)),
+    "held": ("A held Page Down, 3,000 points", partial(moving, crowd, hold_page_down)),
+    **{
+        row: (f"Fast playback, 200 points, {name}", partial(moving, board, play))
+        for row, (name, board) in VIEWS.items()
+    },
+    "digits": ("Fast playback, the digits as pictures", partial(moving, partial(preset, "digits"), play)),
+    "step": ("One step with all its words, 3,000 points", partial(one_step, crowd)),
+    "nothing": ("A change that changes nothing", no_change),
+    "drag": ("A drag among 200 points", drag),
+    **{row: (f"The same with {name}", partial(other_drag, board)) for row, (name, board) in DRAGS.items()},
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
+    chosen = parser.parse_args().rows or ROWS
+    if unknown := [row for row in chosen if row not in ROWS]:
+        parser.error(f"no row is called {unknown[0]}")
+    if "DISPLAY" not in os.environ:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        window = opened_window(Path(folder))
+        peer = Peer(window.size())
+        for row in chosen:
+            name, measure = ROWS[row]
+            print(f"{name}: {measure(window, peer)}", flush=True)
+        window.close_without_asking()
 
 
 if __name__ == "__main__":
-    name, folder = sys.argv[1], Path(sys.argv[2])
-    main = opened_window(folder / name)
-    main.preferences.change(animation=False)
-    rows = {"frames": frames, "drags": drags}[name](main, Peer(main.size()))
-    print(json.dumps(dict(rows), indent=0))
-    main.close_without_asking()
+    main()

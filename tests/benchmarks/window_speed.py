@@ -64,11 +64,16 @@ def rows(script, name, folder):
     return json.loads(done.stdout).items()
 
 
+def frame_rows(folder):
+    command = [sys.executable, str(Path(__file__).with_name("frames.py"))]
+    done = subprocess.run(command, check=True, env=environment(folder), stdout=subprocess.PIPE, text=True)
+    return [line.split(": ", 1) for line in done.stdout.splitlines()]
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         yield "Launch to first paint", launch(folder)
-        yield from rows("frames.py", "frames", folder)
-        yield from rows("frames.py", "drags", folder)
+        yield from frame_rows(folder)
         yield from rows("scenarios.py", "million", folder)
 
 
