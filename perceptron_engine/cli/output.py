@@ -12,6 +12,7 @@ from pathlib import Path
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.saved import SUFFIX
+from perceptron_engine.formats.set_file import require_clear_of_sets
 
 _FORMATS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _NOT_TEXT = (SUFFIX, ".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html")
@@ -23,7 +24,6 @@ class OutputReason(Reason):
     NO_SUCH_FORM = "This command writes no {suffix} file. End the name in one of {suffixes}."
     IS_INPUT = "{name} is read by this command. Choose another name."
     IN_INPUT = "{name} would be among the files that this command reads. Choose another folder."
-    IN_A_SET = "{name} is in a homework set's folder, where no file is replaced. Choose a new name."
     NOT_WRITTEN = "{name} could not be written ({cause}). Any earlier file of that name is unchanged."
     NOT_PRINTED = "The output could not be written ({cause}), so it is incomplete."
 
@@ -62,13 +62,7 @@ def _protect(target: Path, sources: list[Path]) -> None:
         raise Refusal(OutputReason.IS_INPUT, "out", name=target.name)
     if any(folder.samefile(source) for folder in target.parents if folder.is_dir() for source in sources):
         raise Refusal(OutputReason.IN_INPUT, "out", name=target.name)
-    if target.is_file() and any(map(_is_a_sets_folder, target.parents[1:3])):
-        raise Refusal(OutputReason.IN_A_SET, "out", name=target.name)
-
-
-def _is_a_sets_folder(folder: Path) -> bool:
-    """Its parts are named in the teacher's language. One holds the set's file beside its tables."""
-    return any(any(found.parent.glob("*.csv")) for found in folder.glob(f"*/set{SUFFIX}"))
+    require_clear_of_sets(target)
 
 
 def _not_written(target: Path, error: OSError) -> Refusal:

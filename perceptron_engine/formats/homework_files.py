@@ -21,6 +21,7 @@ from perceptron_engine.teaching.hand_forms import HandForm, hand_form
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
 
 from .saved import SUFFIX, encode
+from .set_file import require_clear_of_sets
 from .spreadsheet import Exact, csv_text, kept_as_text
 
 FOR_STUDENTS = translatable("for students")
@@ -165,6 +166,7 @@ def write_folder(folder: Path, files: Iterable[File]) -> None:
     """Makes a new folder, or fills an empty one, with all the files or none."""
     try:
         folder = folder.resolve()
+        require_clear_of_sets(folder)
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise Refusal(FolderReason.NOT_EMPTY, name=folder.name)
         # On Windows, `mkdtemp` would shut other users out of the set, and hang where it may not write.

@@ -47,7 +47,10 @@ def _may_name_rows(table: Table, index: int) -> bool:
         return True
     if kind is Heading.SUBSCRIPT and count_every_row(column.numbers):
         return True
-    return kind is not Heading.COORDINATE and may_be_records(table, index)
+    # Alone, X is also what R calls a column of row names.
+    coordinates = (each for each in table.columns if heading_kind(each.heading) is Heading.COORDINATE)
+    is_coordinate = kind is Heading.COORDINATE and any(each is not column for each in coordinates)
+    return not is_coordinate and may_be_records(table, index)
 
 
 def unreadable_features(table: Table, columns: Sequence[int]) -> list[Refusal]:

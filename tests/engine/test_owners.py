@@ -99,3 +99,29 @@ def test_an_id_dragged_down_its_column_names_no_other_student():
     assert (result.id, result.outcome) == ("2", Outcome.CORRECT)
     assert marked(COUNTED, lambda k: f"{2 + k},", "2.csv").outcome is Outcome.CORRECT
     assert marked(COUNTED, lambda k: f"{1 + k},", "answers.csv").outcome is Outcome.NO_STUDENT
+
+
+ALIKE = parse_roster(
+    "Maria Garcia\nMaria Elena Garcia Lopez\nJohn Smith\nJohn Smith Jr\n张伟\nLi Wei\n"
+).students
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Maria Garcia Lopez", "Maria_Garcia_Lopez_hw", "Smith, John, Jr", "张伟强", "Li Wei Ming", "Li Wei-Wu"],
+)
+def test_a_name_that_runs_on_may_be_somebody_elses(name):
+    assert owner_of(f"{name}.csv", ALIKE) in (NOBODY, UNSURE)
+
+
+@pytest.mark.parametrize(
+    ("name", "owner"),
+    [
+        ("Maria Garcia homework 3", "1"),
+        ("John Smith Jr", "4"),
+        ("张伟作业", "5"),
+        ("Li Wei - ML course", "6"),
+    ],
+)
+def test_a_name_beside_the_words_of_the_task_is_whole(name, owner):
+    assert owner_of(f"{name}.csv", ALIKE) == owner

@@ -192,3 +192,8 @@ def test_features_take_ranges_unless_a_column_has_that_name(wanted, features):
     assert choose(table, wanted).features == features
     with pytest.raises(Refusal, match="no column “2-9”"):
         choose(table, ["2-9"])
+
+
+def test_a_lone_x_that_counts_the_rows_is_the_row_names_that_r_wrote():
+    with pytest.raises(Refusal, match="“X” may only number"):
+        choose(with_column(range(1, ROWS + 1), 0, "X"))

@@ -20,6 +20,7 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import SUFFIX, read_document
+from perceptron_engine.formats.set_file import require_clear_of_sets
 from perceptron_engine.record.recorder import train
 from perceptron_resources import lesson_paths
 
@@ -47,6 +48,7 @@ def export(source: Path, target: Path, language: str | None, sheets: Sheets | No
         suffix = target.suffix.lower()
         if suffix not in (".html", ".pdf"):
             raise Refusal(ExportReason.BAD_TARGET, name=target.name)
+        require_clear_of_sets(target)
         if str(source) in lesson_paths() and not sheets:
             lesson = shipped_lesson(str(source))
             title, scenes = wording(lesson.board.title), lesson.scenes

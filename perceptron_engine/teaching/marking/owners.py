@@ -20,6 +20,12 @@ _ADDED = re.compile(r"(?<=\S)\s*\(\d{1,2}\)$|(?<!\d)(19|20)\d\d-[01]\d-[0-3]\d(-
 _CALLED_A_STUDENT = re.compile(r"(?<![^\W_])(?:student|id)[ _#]*(\d+)(?![^\W_])|学号[ _:]*(\d+)")
 _OF_SOMETHING_ELSE = re.compile(r"(img|dsc|scan|image|photo)[ _-]*\d+|(?<!\w)(19|20)\d\d(?!\w)")
 """A picture's number, or a year."""
+_OF_THE_TASK = re.compile(
+    r"(?<![^\W\d_])(hw|homework|assignment|exercise|problem|week|answers?|solutions?|table|final|copy|late"
+    r"|perceptron|student|attempt|v)(?![^\W\d_])|作业|答案|习题|练习|感知机|副本|学号|第|的|班"
+)
+"""Words that may stand beside a name without being part of it."""
+_WITHIN_A_NAME = ("", " ", "-", ", ")
 _LONG_NUMBER = 5
 """So many digits are no accident."""
 _SHORTEST_ID = 4
@@ -52,14 +58,14 @@ def _spellings(name: Words) -> set[Words]:
     return orders | {("".join(order),) for order in orders}
 
 
-def _found(words: Words, index: Index, longest: int) -> Iterator[tuple[Words, set[Student]]]:
-    """The runs of words that are in the index, but none that lies inside a longer one."""
+def _found(words: Words, index: Index, longest: int) -> Iterator[tuple[int, int, set[Student]]]:
+    """Where the runs of words in the index start and end, but none that lies inside a longer one."""
     reached = 0
     for start in range(len(words)):
         ends = range(min(start + longest, len(words)), max(start, reached), -1)
         if end := next((end for end in ends if words[start:end] in index), 0):
             reached = end
-            yield words[start:end], index[words[start:end]]
+            yield start, end, index[words[start:end]]
 
 
 class Owners:
@@ -81,6 +87,7 @@ class Owners:
                     self._placed.add(student)
         self._ids, self._numbers, self._labels = dict(ids), dict(numbers), dict(labels)
         self._names = {**spellings, **names}
+        self._name_words = [set(name) for name in names]
         self._longest = max(map(len, (*ids, *names, *labels)), default=0)
 
     def _with_id(self, text: str) -> set[Student]:
@@ -117,20 +124,39 @@ class Owners:
             raise Refusal(AnswerReason.WHICH_STUDENT, name=path.name, first=first, second=second)
         return fitting.pop()
 
+    def _whole_names(self, text: str) -> list[set[Student]]:
+        """A name that runs on, like Ann Lee in Ann Lee Smith, may be somebody else's, and does not count."""
+        folded = _folded(text)
+        pieces, names = list(_PIECE.finditer(folded)), []
+        of_the_task = {at for word in _OF_THE_TASK.finditer(folded) for at in range(*word.span())}
+        found = list(_found(tuple(piece[0] for piece in pieces), self._names, self._longest))
+        for start, end, students in found:
+            name, runs_on = {piece[0] for piece in pieces[start:end]}, False
+            for left, beside in ((start - 1, start - 1), (end - 1, end)):
+                if not 0 <= beside < len(pieces) or pieces[beside].start() in of_the_task:
+                    continue
+                word, gap = pieces[beside][0], folded[pieces[left].end() : pieces[left + 1].start()]
+                is_anothers = any(name | {word} <= words for words in self._name_words)
+                runs_on |= is_anothers or (word.isalpha() and gap in _WITHIN_A_NAME)
+            if len(found) > 1 or not runs_on:
+                names.append(students)
+        return names
+
     def _signs(self, text: str) -> Iterator[set[Student]]:
         """For each name or id in the text, the students who have it."""
         words, folded = _words(text), _folded(text)
         for end in range(2, min(self._longest, len(words)) + 1):  # As the set names its own files.
             if words[:end] in self._labels:
                 yield self._labels[words[:end]]
-        names = [students for _, students in _found(_pieces(text), self._names, self._longest)]
+        names = self._whole_names(text)
         yield from names
         numbers = [run for run in re.findall(r"\d+", folded) if len(run.lstrip("0")) >= _LONG_NUMBER]
         if not names:
             numbers += map("".join, _CALLED_A_STUDENT.findall(folded))
         yield from filter(None, (self._with_id(number) - self._placed for number in numbers))
         rest = _words(_OF_SOMETHING_ELSE.sub(" ", folded.replace("_", " ")))
-        for id, students in _found(rest, self._ids, self._longest):
-            is_short = "".join(id).isdecimal() and len("".join(id)) < _SHORTEST_ID
+        for start, end, students in _found(rest, self._ids, self._longest):
+            id = "".join(rest[start:end])
+            is_short = id.isdecimal() and len(id) < _SHORTEST_ID
             if not is_short and students - self._placed:
                 yield students - self._placed

@@ -22,6 +22,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.formats.homework_files import set_document, set_path
+from perceptron_engine.formats.set_file import set_folder_around
 from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
@@ -184,7 +185,9 @@ class HomeworkDialog(Dialog):
 
     def _ask_where(self) -> None:
         if self.form.commit():
-            choose_folder(self, self._folder, self._write, tr("Where shall the set’s new folder go?"))
+            last_set = set_folder_around(self._folder / "new")
+            start = last_set.parent if last_set else self._folder
+            choose_folder(self, start, self._write, tr("Where shall the set’s new folder go?"))
 
     def _write(self, parent: Path) -> None:
         request, board, bench, window = self._request, self._board, self._bench, self._window_thread

@@ -23,6 +23,7 @@ from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.formats.marks import results_csv
+from perceptron_engine.formats.set_file import require_clear_of_sets
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.answer_columns import answer_header
 from perceptron_engine.teaching.hand_forms import needs_an_order
@@ -340,6 +341,10 @@ class MarkDialog(Dialog):
         pieces: Iterable[str] = chain("\N{ZERO WIDTH NO-BREAK SPACE}", results_csv(self.results, tr, explain))
         results, worker, told = self.results, self._bench.worker, self._bench.told
 
+        def write(job: Job) -> None:
+            require_clear_of_sets(path)
+            write_atomically(path, map(str.encode, pieces))
+
         def saved(_: None) -> None:
             self._saved = results
             told.emit(tr("Exported {name}.", name=path.name))
@@ -349,7 +354,7 @@ class MarkDialog(Dialog):
         worker.submit(
             Job(
                 worker.free_topic("export"),
-                lambda job: write_atomically(path, map(str.encode, pieces)),
+                write,
                 saved,
                 lambda error: told.emit(explain(error)),
             )
