@@ -56,7 +56,7 @@ def test_the_lectures_fill_the_page_until_there_is_a_scene_to_edit(lab):
 def test_the_menu_explores_in_the_words_of_the_buttons(lab):
     lab.click(open_lessons(lab)[0].play)
     lab.command("Explore / Back to the lesson")
-    assert lab.lesson.is_exploring
+    assert lab.bench.mode.lesson.left_at
 
 
 def test_the_shortcuts_headings_have_no_menu_letters(open_lab):

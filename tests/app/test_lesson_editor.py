@@ -18,7 +18,7 @@ def test_beats_arrive_one_press_at_a_time(lab, editor):
     QTest.keyClicks(editor.texts["text"], "First line")
     lab.click("Add a beat")
     QTest.keyClicks(editor.texts["text"], "Second line")
-    scene = lab.lesson.own.scenes[0]
+    scene = lab.bench.own_document.scenes[0]
     assert (wording(scene.text), [wording(beat.text) for beat in scene.beats]) == (
         "First line",
         ["Second line"],
@@ -34,10 +34,10 @@ def test_a_removed_beat_comes_back_with_undo(lab, editor):
     lab.click("Add a beat")
     QTest.keyClicks(editor.texts["text"], "Kept")
     lab.click("Remove beat")
-    assert lab.lesson.own.scenes[0].beats == ()
+    assert lab.bench.own_document.scenes[0].beats == ()
     editor.scenes.setFocus()
     lab.keys("Ctrl+Z")
-    assert wording(lab.lesson.own.scenes[0].beats[0].text) == "Kept"
+    assert wording(lab.bench.own_document.scenes[0].beats[0].text) == "Kept"
 
 
 def test_a_faulty_formula_is_named_until_it_is_mended(lab, editor):
@@ -55,19 +55,19 @@ def test_an_imported_picture_is_shrunk_to_a_slide_and_previewed(lab, editor, qtb
     image.save(str(tmp_path / "green.png"))
     lab.click("Import a picture…")
     lab.answer_file_dialog(tmp_path / "green.png")
-    kept = QImage.fromData(lab.lesson.own.scenes[0].image)
+    kept = QImage.fromData(lab.bench.own_document.scenes[0].image)
     assert (kept.width(), kept.height(), kept.textKeys()) == (1440, 1080, [])
     preview = editor.details.preview
     qtbot.waitUntil(lambda: preview.grab().toImage().pixelColor(preview.rect().center()).name() == "#00c800")
 
 
 def test_a_file_that_is_no_picture_is_refused_and_the_scene_stays(lab, editor, tmp_path):
-    before = lab.lesson.own.scenes
+    before = lab.bench.own_document.scenes
     (tmp_path / "notes.png").write_text("words")
     lab.click("Import a picture…")
     lab.answer_file_dialog(tmp_path / "notes.png")
     assert "notes.png cannot be read as a picture" in lab.words
-    assert lab.lesson.own.scenes == before
+    assert lab.bench.own_document.scenes == before
 
 
 def test_the_export_button_writes_the_lesson_as_a_web_page(lab, editor, tmp_path):

@@ -19,7 +19,7 @@ def test_page_down_plays_every_scene_to_its_answer(open_lab, code, place, name):
     lab.click(lab.visible(ShippedLesson)[place].play)
     lab.window.notice.hide()
     while not lab.window.notice.is_showing:
-        seen[lab.lesson.index] = lab.find(SlideView).accessibleDescription()
+        seen[lab.bench.mode.lesson.index] = lab.find(SlideView).accessibleDescription()
         assert not lab.window.grab().isNull()
         lab.keys("PgDown")
     assert list(seen) == list(range(len(scenes)))
@@ -90,10 +90,10 @@ def test_every_number_that_a_scene_can_quote_is_offered_in_the_editor():
 def test_back_undoes_one_press_too_many(lab):
     lab.lesson.start(shipped_lesson("li-hang").scenes, 9)
     lab.settle()
-    while lab.lesson.index == 9:
+    while lab.bench.mode.lesson.index == 9:
         ending = (lab.bench.document, lab.words)
         lab.keys("PgDown")
     lab.keys("PgUp")
     assert (lab.bench.document, lab.words) == ending
     lab.keys("PgDown")
-    assert lab.lesson.index == 10
+    assert lab.bench.mode.lesson.index == 10

@@ -29,12 +29,12 @@ def test_editing_the_start_of_a_long_order_never_drops_the_rest(lab):
 
 
 def test_the_lesson_editor_keeps_a_long_text_whole_and_refuses_a_new_one(lab):
-    lab.lesson.set_own_scenes((Scene(title={"en": BOOK}, text={"en": "Short"}),))
+    lab.bench.edit_own_scenes((Scene(title={"en": BOOK}, text={"en": "Short"}),))
     lab.tab("Lessons")
     fields = lab.find(LessonEditor).texts
     assert fields["title"].isReadOnly()
     fields["text"].insertPlainText(BOOK[:10_001])
     lab.settle()
     assert "up to 10,000 characters" in lab.words
-    (scene,) = lab.lesson.own.scenes
+    (scene,) = lab.bench.own_document.scenes
     assert (scene.title, scene.text) == ({"en": BOOK}, {"en": "Short"})

@@ -159,7 +159,7 @@ def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path
     dataset = lab.bench.board.dataset
     ways = {
         "back": lambda: lab.keys("E"),
-        "scene": lambda: lab.lesson.go_to(5),
+        "scene": lambda: lab.lesson.start(lab.bench.mode.lesson.scenes, 5),
         "preset": lambda: lab.preset("XOR"),
         "crash": lambda: wait_for_a_copy(lab, tmp_path),
     }

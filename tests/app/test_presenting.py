@@ -161,6 +161,6 @@ def test_enlarging_for_the_hall_leaves_the_window_as_it_was(lab):
 def test_full_screen_chosen_through_the_desktop_stays(lab):
     lab.window.showFullScreen()
     lab.keys("Right")
-    assert (lab.window.isFullScreen(), lab.bench.is_presenting) == (True, False)
+    assert (lab.window.isFullScreen(), lab.bench.mode.is_presenting) == (True, False)
     lab.keys("F5", "Esc")
-    assert (lab.window.isFullScreen(), lab.bench.is_presenting) == (True, False)
+    assert (lab.window.isFullScreen(), lab.bench.mode.is_presenting) == (True, False)

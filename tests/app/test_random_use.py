@@ -206,14 +206,14 @@ class User:
         self.bench.edit_board(board.with_settings(following(board.settings, self.chance.choice(list(Book)))))
 
     def page(self):
-        if not Lesson.of(self.bench).scene:
+        if not self.bench.mode.scene:
             self.bench.turn_to(self.chance.choice([Page.TRAIN] * 6 + list(Page)))
 
     def file(self):
         if self.path.exists() and self.chance.random() < 0.5:
             self.window.files.open(self.path, lambda proceed: proceed())
         else:
-            Lesson.of(self.bench).set_own_scenes(Lesson.of(self.bench).own.scenes[:3])
+            self.bench.edit_own_scenes(self.bench.own_document.scenes[:3])
             self.window.files.save(self.path, replace=True)
 
     def cancel(self):
@@ -230,8 +230,8 @@ class User:
 
     def lesson(self):
         scenes = shipped_lesson(self.chance.choice(list(lesson_paths()))).scenes
-        if Lesson.of(self.bench).is_on or self.chance.random() < 0.7:
-            Lesson.of(self.bench).stop()
+        if self.bench.mode.lesson or self.chance.random() < 0.7:
+            self.bench.end_lesson()
         else:
             Lesson.of(self.bench).start(scenes, self.chance.randrange(len(scenes)))
 
@@ -324,7 +324,7 @@ class Author:
             button = self.chance.choice(buttons)
             self.story.append(button.text())
             if button.text() == "Don’t save":
-                self.edits -= edits_in(self.lab.lesson.own) - self.edits_in_files(["*.perceptron"])
+                self.edits -= edits_in(self.lab.bench.own_document) - self.edits_in_files(["*.perceptron"])
             button.click()
             self.lab.settle()
 
@@ -440,14 +440,18 @@ class Author:
         self.edits |= {number} & edits_in(self.lab.bench.document)
 
     def lesson(self):
-        lesson = self.lab.lesson
-        if not lesson.is_on:
-            lesson.start(PLAIN_SCENES)
-        elif lesson.is_exploring:
-            self.chance.choice([lesson.come_back, lesson.stop])()
+        bench, start = self.lab.bench, self.lab.lesson.start
+        if not bench.mode.lesson:
+            start(PLAIN_SCENES)
+        elif not bench.mode.scene:
+            self.chance.choice([bench.toggle_exploring, bench.end_lesson])()
         else:
             self.chance.choice(
-                [lesson.explore, lesson.stop, lambda: lesson.go_to(self.chance.randrange(5))]
+                [
+                    bench.toggle_exploring,
+                    bench.end_lesson,
+                    lambda: start(PLAIN_SCENES, self.chance.randrange(5)),
+                ]
             )()
 
     def undo_and_redo(self):
@@ -497,13 +501,13 @@ class Author:
         files = self.lab.window.files
         is_shown_as_saved = files.path and not files.is_modified and not files.is_writing
         if is_shown_as_saved and files.path.read_bytes() not in self.written_outside:
-            assert read_document(files.path).work == self.lab.lesson.own.work, self.story[-15:]
+            assert read_document(files.path).work == self.lab.bench.own_document.work, self.story[-15:]
 
     def assert_every_edit_is_somewhere(self):
         bench = self.lab.bench
-        histories = [bench.history, Lesson.of(bench).own_history]
+        histories = [bench.history, bench.own_history]
         steps = [entry.document for history in histories for entry in (*history.past, *history.future)]
-        in_window = set().union(*map(edits_in, [bench.document, Lesson.of(bench).own, *steps]))
+        in_window = set().union(*map(edits_in, [bench.document, bench.own_document, *steps]))
 
         def check():
             assert self.edits - in_window <= self.edits_in_files(), self.story[-15:]

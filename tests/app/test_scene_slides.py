@@ -84,7 +84,7 @@ def test_the_live_lesson_is_where_its_presses_say(lab, name):
         presses, place = 0, ScenePlace(scene.state)
         while place:
             assert place == after_presses(scene, presses, results)
-            assert (lab.bench.document, lab.lesson.shows_answer) == (place.document, place.shows_answer)
+            assert (lab.bench.document, lab.lesson.place.shows_answer) == (place.document, place.shows_answer)
             lab.keys("PgDown")
             presses, place = presses + 1, pressed(scene, place, results)
 

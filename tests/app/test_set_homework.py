@@ -113,7 +113,7 @@ def test_practice_files_open_in_practice_and_hold_one_exercise(lab, desk):
     assert read_document(path).homework is None
     lab.window.files.open(path, lambda proceed: proceed())
     lab.settle()
-    assert lab.bench.is_practising
+    assert lab.bench.mode.is_practising
     assert lab.bench.board.dataset == homework.dataset(homework.students[1])
 
 

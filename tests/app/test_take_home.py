@@ -146,7 +146,7 @@ def test_the_window_exports_a_run_as_a_page(lab, browser, tmp_path):
 
 def begin_export(lab, path):
     """Without waiting for it."""
-    lab.lesson.set_own_scenes(lesson())
+    lab.bench.edit_own_scenes(lesson())
     lab.command("The lesson as PDF slides…" if path.suffix == ".pdf" else "The lesson as one web page…")
     dialog = lab.find(QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))

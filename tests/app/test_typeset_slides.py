@@ -175,7 +175,7 @@ def test_the_stage_follows_its_buttons(lab, example):
     lab.click(view.back)
     assert view.accessibleDescription() == "First."
     lab.click(view.end)
-    assert not Lesson.of(lab.bench).is_on
+    assert not lab.bench.mode.lesson
 
 
 def test_the_bayes_derivation_is_typeset():

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from perceptron_app.features.lessons import stepping
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.compare.menu import open_comparing
 from perceptron_app.features.train.picture_panels import show_next_picture
@@ -62,7 +61,7 @@ def _run(host: Host) -> Entries:
     bench = host.bench
 
     def steps() -> bool:
-        return bench.is_on_stage or stepping.has_steps(bench.document)
+        return bench.mode.is_on_stage or stepping.has_steps(bench.document)
 
     return [
         Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
@@ -81,7 +80,7 @@ def _run(host: Host) -> Entries:
         Command(
             tr("Compare with another set-up…"),
             partial(open_comparing, bench),
-            enabled=lambda: bench.is_training and not bench.is_on_stage,
+            enabled=lambda: bench.is_training and not bench.mode.is_on_stage,
         ),
     ]
 
@@ -105,9 +104,7 @@ def _view(host: Host) -> Entries:
 
     return [
         *(
-            Command(
-                name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not Lesson.of(bench).scene
-            )
+            Command(name, partial(bench.turn_to, page), (f"Ctrl+{number}",), lambda: not bench.mode.scene)
             for number, (page, name) in enumerate(page_names().items(), 1)
         ),
         None,

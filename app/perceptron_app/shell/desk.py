@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_app.controls.basic import box, button, column, row
 from perceptron_app.controls.chooser import DropButton, Tabs
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import Panel, SetupPanel
 from perceptron_app.features.importing.opening import change_columns
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.page import TrainPage
@@ -19,7 +18,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 
 
-class Desk(Panel):
+class Desk(SetupPanel):
     """The full window, with every control."""
 
     def __init__(self, bench: Workbench, export_menu: QMenu, set_bar: QWidget) -> None:
@@ -41,7 +40,7 @@ class Desk(Panel):
         self.present = button(
             tr("Present"), partial(bench.present, True), tr("Full screen, with large type (F5)")
         )
-        self.resume = button(tr("Back to the lesson"), Lesson.of(bench).come_back, kind="primary")
+        self.resume = button(tr("Back to the lesson"), bench.toggle_exploring, kind="primary")
         header = row(self.tabs, None, self.resume, self.book, self.practice, self.export, self.present, gap=5)
         header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
         self.setLayout(column(box(header, "header"), set_bar, (self.tabs.stack, 1), gap=0))
@@ -68,11 +67,11 @@ class Desk(Panel):
     def refresh(self) -> None:
         bench, shown = self.bench, self.bench.document.page
         self.book.setVisible(shown is Page.TRAIN)
-        self.practice.setVisible(shown is Page.TRAIN and not Lesson.of(bench).is_on)
+        self.practice.setVisible(shown is Page.TRAIN and not bench.mode.lesson)
         self.practice.setChecked(Practice.of(bench).is_on)
         self.export.setVisible(shown is not Page.LESSONS)
-        self.present.setVisible(shown is not Page.LESSONS and not Lesson.of(bench).is_on)
-        self.resume.setVisible(Lesson.of(bench).is_on)
+        self.present.setVisible(shown is not Page.LESSONS and not bench.mode.lesson)
+        self.resume.setVisible(bench.mode.lesson is not None)
         page = self.tabs.show_page(shown)
         if page is not self.focusProxy():
             self.setFocusProxy(page)
@@ -81,7 +80,7 @@ class Desk(Panel):
 
 
 def shell(bench: Workbench, export_menu: QMenu, set_bar: Callable[[], QWidget]) -> Panel:
-    if bench.is_on_stage:
+    if bench.mode.is_on_stage:
         from .stage import Stage
 
         return Stage(bench)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from perceptron_app.features.importing.opening import change_columns
-from perceptron_app.features.lessons.state import shows_slide
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.hidden.editing import UnitEditor
@@ -32,7 +31,7 @@ def edit_commands(host: Host) -> Entries:
     bench, units = host.bench, UnitEditor.of(host.bench)
 
     def training() -> bool:
-        return bench.is_training and bench.can_edit and not shows_slide(bench)
+        return bench.is_training and bench.mode.can_edit and not bench.mode.shows_slide
 
     def selected() -> bool:
         return training() and bench.selection is not None

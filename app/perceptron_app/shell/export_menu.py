@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
@@ -29,8 +28,7 @@ def export_entries(bench: Workbench, exports: Exports) -> Entries:
         return has_exercise() and has_run()
 
     def has_lesson() -> bool:
-        lesson = Lesson.of(bench)
-        return lesson.is_on or bool(lesson.own.scenes)
+        return bool(bench.mode.lesson or bench.own_document.scenes)
 
     log_kinds = ("CSV", "Markdown", "LaTeX", tr("a table for Beamer"))
     return [

@@ -60,18 +60,19 @@ class Exports:
 
         from .stage import display_of
 
-        bench, lesson = self._bench, Lesson.of(self._bench)
+        bench = self._bench
         display = display_of(bench)._replace(bounds=bench.plot_bounds)
         plots = plot_pages(page_exhibits(bench, display), subject(bench.document), key_numbers(bench))
-        if lesson.scene:
-            plots.append((tr("This scene"), drawn_slide(lesson.scene, lesson.place, bench)))
+        if scene := bench.mode.scene:
+            plots.append((tr("This scene"), drawn_slide(scene, Lesson.of(bench).place, bench)))
         return plots
 
     def _why_not(self, page: "Drawing", size: QSize) -> str:
         from perceptron_app.features.lessons.slide import Slide
 
         cut = page.cut(size) if isinstance(page, Slide) else None
-        return explain(Refusal(cut, number=Lesson.of(self._bench).index + 1)) if cut else ""
+        lesson = self._bench.mode.lesson
+        return explain(Refusal(cut, number=lesson.index + 1)) if cut and lesson else ""
 
     def copy_plot(self) -> None:
         from perceptron_app.export import sheets
@@ -140,8 +141,7 @@ class Exports:
 
     def present_lesson(self, suffix: str) -> None:
         """The lesson being played, or else the user's own."""
-        lesson = Lesson.of(self._bench)
-        scenes = lesson.scenes if lesson.is_on else lesson.own.scenes
+        scenes = (self._bench.mode.lesson or self._bench.document).scenes
         shipped = (each for each in map(shipped_lesson, lesson_paths()) if each.scenes is scenes)
         self.lesson(next((wording(each.board.title) for each in shipped), self._files.name), scenes, suffix)
 

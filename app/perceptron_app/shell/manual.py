@@ -133,7 +133,7 @@ class Manual(Dialog):
         QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
         self._restyled = QTimer(self, singleShot=True)
         self._restyled.timeout.connect(self._refresh)
-        bench.changed.connect(self._leave_the_stage)
+        bench.setup_changed.connect(self._leave_the_stage)
         self._refresh()
         self.reader.setFocus()
 
@@ -144,7 +144,7 @@ class Manual(Dialog):
         return super().event(event)
 
     def _leave_the_stage(self) -> None:
-        if self._bench.is_presenting:
+        if self._bench.mode.is_presenting:
             self.close()
 
     def _refresh(self) -> None:

@@ -27,6 +27,7 @@ class Command:
     keys: tuple[str, ...] = ()
     """In Qt's spelling, where Ctrl is the Command key on macOS."""
     enabled: Callable[[], object] = lambda: True
+    """This and `checked` are asked again at every change but a step of the cursor."""
     checked: Callable[[], bool] | None = None
     stage_keys: tuple[str, ...] = ()
     """More keys, only while presenting on the stage."""
@@ -55,8 +56,8 @@ class Menus(QObject):
         for submenu in table:
             window.menuBar().addMenu(self._menu(submenu))
         window.addActions(list(self.commands))  # So that the shortcuts work while the menu bar is hidden.
-        bench.changed.connect(self.refresh)
-        self.refresh()
+        self._shown_setup = bench.setup_revision
+        bench.changed.connect(self._follow)
 
     @property
     def export(self) -> QMenu:
@@ -121,7 +122,7 @@ class Menus(QObject):
         return commands
 
     def _keys(self, command: Command) -> list[QKeySequence]:
-        more = command.stage_keys if self._bench.is_presenting and self._bench.is_on_stage else ()
+        more = command.stage_keys if self._bench.mode.is_for_audience else ()
         return [QKeySequence(key) for key in (*command.keys, *more)]
 
     def _run(self, command: Command, checked: bool = False) -> None:
@@ -130,11 +131,16 @@ class Menus(QObject):
             command.run()
         except Refusal as refusal:
             self._bench.told.emit(explain(refusal))
+        if command.checked:  # Qt has turned its tick over, even if nothing changed.
+            self.refresh()
+
+    def _follow(self) -> None:
+        if self._shown_setup != self._bench.setup_revision and self._bench.tempo.words_are_due:
+            self._shown_setup = self._bench.setup_revision
+            self.refresh()
 
     def refresh(self) -> None:
         for action, command in self.commands.items():
             action.setEnabled(bool(command.enabled()))
-            if command.stage_keys:
-                action.setShortcuts(self._keys(command))
             if command.checked:
                 action.setChecked(command.checked())

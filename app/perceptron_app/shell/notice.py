@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import button, label, row
-from perceptron_app.features.lessons.state import shows_slide
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.i18n import explain, tr
@@ -32,7 +31,7 @@ class Notice(QFrame):
         """The canvas moves a moment after the change that brought the message."""
         self._laid_out.timeout.connect(self.place)
         self.hide()
-        bench.changed.connect(self._follow)
+        bench.setup_changed.connect(self._follow)
         bench.told.connect(self.tell)
         bench.moved_on.connect(self.outdate)
         bench.failed.connect(self.report)
@@ -91,7 +90,7 @@ class Notice(QFrame):
         self.ensurePolished()
 
     def place(self) -> None:
-        if self._bench.is_on_stage and shows_slide(self._bench):
+        if self._bench.mode.shows_slide:
             self._place_at_foot()
         else:
             self._place_in_room()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import box, column, row, split
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.scale_bar import ScaleBar
 from perceptron_app.export.exhibits import Display
 from perceptron_app.features.bayes.panels import explanations, plot
@@ -14,7 +14,7 @@ from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.lessons.state import Lesson, shows_slide
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.stepping import has_steps
 from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
@@ -40,7 +40,7 @@ class _Widgets(NamedTuple):
 
 def display_of(bench: Workbench) -> Display:
     """Whether the card and the panel are on screen."""
-    if scene := Lesson.of(bench).scene:
+    if scene := bench.mode.scene:
         return display_at(scene, Lesson.of(bench).place)
     return Display()
 
@@ -65,7 +65,7 @@ def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
     canvas.setFocusProxy(surface)
     beside: dict[QWidget, int] = {}
     if card:
-        beside[Cards(bench, PracticeCard(bench))] = 130 if bench.is_practising else 42
+        beside[Cards(bench, PracticeCard(bench))] = 130 if bench.mode.is_practising else 42
     if panel:
         beside[box(column(side_panels(bench)[bench.board.tab][1](), margin=1))] = 58
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
@@ -112,7 +112,7 @@ def _live_page(bench: Workbench, display: Display) -> QWidget:
         cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         body.addWidget(cards, 100 - share)
     layout = column((body, 1), margin=6, gap=4)
-    if Lesson.of(bench).scene:
+    if bench.mode.scene:
         layout.insertWidget(0, SceneStrip(bench))
     if timeline := stage_timeline(bench):
         layout.addWidget(timeline)
@@ -121,7 +121,7 @@ def _live_page(bench: Workbench, display: Display) -> QWidget:
     return page
 
 
-class Stage(Panel):
+class Stage(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._content: QWidget = QWidget()
@@ -132,11 +132,11 @@ class Stage(Panel):
     def _arrangement(self) -> object:
         """Equal for as long as the same widgets serve."""
         bench, document = self.bench, self.bench.document
-        if shows_slide(bench):
+        if bench.mode.shows_slide:
             return SlideView
         return (
-            Lesson.of(bench).scene is None,
-            bench.is_practising,
+            bench.mode.scene is None,
+            bench.mode.is_practising,
             document.page,
             display_of(bench),
             document.board.tab,
@@ -153,7 +153,7 @@ class Stage(Panel):
             return
         self._built_for = wanted
         old = self._content
-        self._content = SlideView(bench) if shows_slide(bench) else _live_page(bench, display_of(bench))
+        self._content = SlideView(bench) if bench.mode.shows_slide else _live_page(bench, display_of(bench))
         self._layout.replaceWidget(old, self._content)
         self.setFocusProxy(self._content)
         old.hide()

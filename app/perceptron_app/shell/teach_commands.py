@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from perceptron_app.features.lessons.state import Lesson, shows_slide
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.i18n import tr
-from perceptron_app.state.workbench import Hand
+from perceptron_app.state.mode import Hand
 
 from .host import Host
 from .menu_bar import Command, Entries, Submenu
@@ -50,7 +50,9 @@ def teach_commands(host: Host) -> Entries:
         ]
 
     def hand(text: str, which: Hand, key: str, applies: Callable[[], bool]) -> Command:
-        return Command(text, partial(bench.toggle_hand, which), (key,), applies, lambda: bench.hand is which)
+        return Command(
+            text, partial(bench.toggle_hand, which), (key,), applies, lambda: bench.mode.hand is which
+        )
 
     return [
         Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
@@ -59,34 +61,38 @@ def teach_commands(host: Host) -> Entries:
             tr("Stop presenting, or deselect"),
             lambda: units.select(None) if units.selected else host.escape(),
             ("Esc",),
-            lambda: bench.is_presenting or bench.selection is not None or units.selected,
+            lambda: bench.mode.is_presenting or bench.selection is not None or units.selected,
         ),
-        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.is_presenting),
-        hand(tr("Pen"), Hand.PEN, "D", lambda: bench.is_presenting),
-        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), lambda: bench.is_presenting),
+        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.mode.is_presenting),
+        hand(tr("Pen"), Hand.PEN, "D", lambda: bench.mode.is_presenting),
+        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), lambda: bench.mode.is_presenting),
         hand(
             tr("Edit while presenting"),
             Hand.EDIT,
             "M",
-            lambda: bench.is_presenting and bench.is_on_stage and not shows_slide(bench),
+            lambda: bench.mode.is_for_audience and not bench.mode.shows_slide,
         ),
         None,
         Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
         Command(
             " / ".join((tr("Explore"), tr("Back to the lesson"))),
-            lambda: lesson.come_back() if lesson.is_exploring else lesson.explore(),
+            bench.toggle_exploring,
             ("E",),
-            lambda: lesson.is_on,
+            lambda: bench.mode.lesson,
         ),
-        Command(tr("End lesson"), lesson.stop, enabled=lambda: lesson.is_on),
+        Command(tr("End lesson"), bench.end_lesson, enabled=lambda: bench.mode.lesson),
         None,
         Command(
-            tr("Practice"), practice.toggle, ("Ctrl+R",), lambda: not lesson.is_on, lambda: practice.is_on
+            tr("Practice"),
+            practice.toggle,
+            ("Ctrl+R",),
+            lambda: not bench.mode.lesson,
+            lambda: practice.is_on,
         ),
         Command(
             tr("New exercise…"),
             lambda: ExerciseDialog(bench, host.window()).open(),
-            enabled=lambda: not lesson.is_on,
+            enabled=lambda: not bench.mode.lesson,
         ),
         Command(
             tr("Save as a practice file…"),
@@ -99,11 +105,11 @@ def teach_commands(host: Host) -> Entries:
         Command(
             tr("Set homework…"),
             partial(_set_homework, host),
-            enabled=lambda: not lesson.is_on,
+            enabled=lambda: not bench.mode.lesson,
         ),
         Command(
             tr("Mark homework…"),
             partial(_mark_homework, host),
-            enabled=lambda: not lesson.is_on,
+            enabled=lambda: not bench.mode.lesson,
         ),
     ]

@@ -70,38 +70,38 @@ class Window(QMainWindow):
         self.resize(1280, 720)
         can_draw = switch_to(language or self.preferences.now.language or system_language())
         self._follow()
-        for signal in (self.bench.changed, self.preferences.changed):
+        for signal in (self.bench.setup_changed, self.preferences.changed):
             signal.connect(self._follow)
         self.files.changed.connect(self._retitle)
         if not can_draw:
             self.bench.told.emit(NO_CHINESE_FONT)
 
     @property
-    def _is_large(self) -> bool:
-        return self.bench.is_presenting and self.bench.is_on_stage
-
-    @property
     def _chosen_size(self) -> float:
-        return self.preferences.now.presenting_size if self._is_large else self.preferences.now.size
+        return (
+            self.preferences.now.presenting_size
+            if self.bench.mode.is_for_audience
+            else self.preferences.now.size
+        )
 
     def choose_size(self, size: float) -> None:
-        self.preferences.change(**{"presenting_size" if self._is_large else "size": size})
+        self.preferences.change(**{"presenting_size" if self.bench.mode.is_for_audience else "size": size})
 
     def _style(self, size: float) -> theme.Style:
         choices = self.preferences.now
-        scale = theme.fitting_scale(size, self.width(), self.height(), self._is_large)
+        scale = theme.fitting_scale(size, self.width(), self.height(), self.bench.mode.is_for_audience)
         return theme.Style(theme.DARK if choices.dark else theme.LIGHT, scale, choices.animation)
 
     def _follow(self) -> None:
         bench = self.bench
-        if not bench.is_presenting:
+        if not bench.mode.is_presenting:
             self._blank.hide()
         self.presentation.follow()
         wanted = (
             self._style(self._chosen_size),
             i18n.language(),
-            bench.is_on_stage,
-            bench.is_presenting,
+            bench.mode.is_on_stage,
+            bench.mode.is_presenting,
         )
         if wanted != self._built_for:
             self._built_for = wanted
@@ -117,7 +117,7 @@ class Window(QMainWindow):
         theme.choose(style)
         apply_style(self, style)
         self.menus = Menus(self, self.bench, menus(self))
-        self.menuBar().setVisible(not self.bench.is_presenting)
+        self.menuBar().setVisible(not self.bench.mode.is_presenting)
         self.shell = shell(
             self.bench, self.menus.export, partial(SetBar, self.bench, self.files, self.dialogs)
         )
@@ -158,7 +158,7 @@ class Window(QMainWindow):
         self.presentation.ink.point_at(None)
         if self._blank.isVisible():
             self._blank.hide()
-        elif not Lesson.of(self.bench).scene:
+        elif not self.bench.mode.scene:
             stepping.step(self.bench, steps)
         elif steps > 0:
             Lesson.of(self.bench).forward()
@@ -171,7 +171,7 @@ class Window(QMainWindow):
         self._blank.raise_()
 
     def escape(self) -> None:
-        if self.bench.is_presenting:
+        if self.bench.mode.is_presenting:
             self.bench.present(False)
         else:
             self.bench.select(None)
@@ -215,11 +215,11 @@ class Window(QMainWindow):
             self._closing.start()
         elif dialogs := self._dialogs_with_work():
             dialogs[0].keep_then(partial(self._close_after, dialogs[0]))
-        elif self.files.is_modified and Lesson.of(self.bench).own.work != self._given_up:
+        elif self.files.is_modified and self.bench.own_document.work != self._given_up:
             self.dialogs.keep_then(self.close_without_asking)
-        elif self.files.has_lesson_changes:
+        elif self.files.has_unsaved_in_lesson:
             self.preferences.change(quit_in_lesson=True)
-            Lesson.of(self.bench).stop()
+            self.bench.end_lesson()
             self._closing.start()
         else:
             event.accept()
@@ -240,7 +240,7 @@ class Window(QMainWindow):
         commit_typing()
         for dialog in self._dialogs_with_work():
             dialog.close_without_asking()
-        self._given_up = Lesson.of(self.bench).own.work
+        self._given_up = self.bench.own_document.work
         self.close()
 
     def _stay_open(self) -> None:

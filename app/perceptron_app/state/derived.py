@@ -1,12 +1,14 @@
-"""A value that the worker keeps in step with its inputs."""
+"""Values that the worker keeps in step with their inputs."""
 
 from collections.abc import Callable
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.document.board import Board
 
+from .results import Computation
 from .worker import Job, Worker
 
 T = TypeVar("T")
@@ -83,3 +85,40 @@ class Derived(QObject, Generic[T]):
         """Keep the partial result, if there is one."""
         self.is_pending = False
         self._show(None if self._grace.isActive() else self.value, Refusal(JobReason.CANCELLED))
+
+
+class DerivedByTopic(QObject):
+    """The latest result of each topic of computation."""
+
+    changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, worker: Worker, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker = worker
+        self._by_topic: dict[str, Derived[Any]] = {}
+        self._using_points: list[Derived[Any]] = []
+        self._withheld: Derived[Any] = Derived(worker, "", "")
+
+    def request(self, computation: Computation[T], board: Board) -> Derived[T]:
+        """Start the computation, unless it is withheld or its inputs are those of the last request."""
+        if computation.is_withheld(board):
+            return self._withheld
+        derived = self._by_topic.get(computation.topic)
+        if derived is None:
+            derived = Derived(self._worker, computation.topic, computation.title)
+            derived.changed.connect(self.changed)
+            derived.failed.connect(self.failed)
+            self._by_topic[computation.topic] = derived
+            if computation.uses_points:
+                self._using_points.append(derived)
+        return derived.request(computation.inputs, computation.work)
+
+    def forget_cancelled(self) -> None:
+        for derived in self._by_topic.values():
+            if derived.was_cancelled:
+                derived.forget()
+
+    def forget_those_of_points(self) -> None:
+        for derived in self._using_points:
+            derived.forget()

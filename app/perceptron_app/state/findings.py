@@ -1,6 +1,6 @@
 """The computations about the Train page's points and run."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from perceptron_engine.analysis.hull import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
@@ -18,7 +18,6 @@ from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
 
 from .derived import Derived
-from .editor import Editor
 from .results import Computation, Reporter, Results, run_of
 from .standings import Standings, shown_standings
 
@@ -42,26 +41,24 @@ def verdict_of(board: Board) -> Computation[Verdict]:
     inputs = (board.dataset, board.settings.bias, board.settings.lift)
     hidden = board.settings.hidden
     title = translatable("Deciding separability")
-    return Computation(
-        "verdict", title, (inputs, hidden), lambda job: analyse(*inputs, job.report, hidden), uses_points=True
-    )
+    return Computation("verdict", title, (inputs, hidden), lambda job: analyse(*inputs, job.report, hidden))
 
 
 def hulls_of(plane: Plane) -> Computation[dict[int, Floats]]:
     def work(job: Reporter) -> dict[int, Floats]:
         return {y: hull(plane.points[plane.dataset.labels == y], job.report) for y in (1, -1)}
 
-    return Computation("hulls", "", plane, work, uses_points=True)
+    return Computation("hulls", "", plane, work, is_safe_in_practice=True)
 
 
 def curves_of(run: AnyRun) -> Computation[Curves]:
     title = translatable("Measuring the curves")
-    return Computation("curves", title, run, lambda job: curves(run, job.report), uses_points=True)
+    return Computation("curves", title, run, lambda job: curves(run, job.report))
 
 
 def pocket_of(run: AnyRun) -> Computation[AnyPocket]:
     title = translatable("Filling the pocket")
-    return Computation("pocket", title, run, lambda job: pocket(run, job.report), uses_points=True)
+    return Computation("pocket", title, run, lambda job: pocket(run, job.report))
 
 
 def books_of(board: Board) -> Computation[BookResults]:
@@ -76,13 +73,13 @@ def books_of(board: Board) -> Computation[BookResults]:
         return results
 
     title = translatable("Comparing the books")
-    return Computation("books", title, (dataset, settings), work, uses_points=True)
+    return Computation("books", title, (dataset, settings), work)
 
 
 def shown_pocket(results: Results) -> AnyPocket | None:
     """The pocket of the run on screen. None if the run keeps none, or it is not ready."""
     run = results.request(run_of(results.document.board)).value
-    if run is None or not run.settings.pocket or results.document.board.is_asking:
+    if run is None or not run.settings.pocket:
         return None
     kept = results.request(pocket_of(run)).value
     return kept if kept and _shares_weights(kept.run, run) else None
@@ -108,13 +105,11 @@ def shown_evidence(results: Results) -> Evidence:
 
 
 class Findings:
-    """Short ways for a panel to request these on the worker."""
-
-    def __init__(self, bench: Editor) -> None:
+    def __init__(self, bench: Any) -> None:
         self._bench = bench
 
     def curves(self, run: AnyRun) -> Derived[Curves]:
-        return self._bench.request(curves_of(run))
+        return self._bench.request(curves_of(run))  # type: ignore[no-any-return]
 
     def pocket(self) -> AnyPocket | None:
         return shown_pocket(self._bench)
@@ -123,7 +118,4 @@ class Findings:
         return shown_evidence(self._bench)
 
     def verdict(self) -> Derived[Verdict]:
-        return self._bench.request(verdict_of(self._bench.board))
-
-    def books(self) -> Derived[BookResults]:
-        return self._bench.request(books_of(self._bench.board))
+        return self._bench.request(verdict_of(self._bench.board))  # type: ignore[no-any-return]

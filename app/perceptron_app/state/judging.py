@@ -29,12 +29,12 @@ def confusion_of(frame: AnyFrame, test: Dataset | None, is_averaged: bool = Fals
         model = frame.model if visits is None else run.reader().average(visits)
         return confusion(model, samples_for(run, test) if test else run.samples)
 
-    return Computation("confusion", "", (run, frame.updates, visits, test), work, uses_points=True)
+    return Computation("confusion", "", (run, frame.updates, visits, test), work)
 
 
 def _judge_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[Judge]:
     inputs = (run, test, pocket)
-    return Computation("judge", "", inputs, lambda job: Judge(*inputs), uses_points=True)
+    return Computation("judge", "", inputs, lambda job: Judge(*inputs))
 
 
 def _standing_of(judge: Judge, visits: int) -> Computation[Standing]:
@@ -46,9 +46,7 @@ def _standing_of(judge: Judge, visits: int) -> Computation[Standing]:
             standing[kind] = judge.errors(kind, visits, job.report)
         return standing
 
-    return Computation(
-        "standing", translatable("Counting the errors"), (judge, visits), work, uses_points=True
-    )
+    return Computation("standing", translatable("Counting the errors"), (judge, visits), work)
 
 
 def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[ErrorCurves]:
@@ -60,7 +58,7 @@ def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None
         return error_curves(judge, judge.kinds, job.report)
 
     title = translatable("Measuring the curves")
-    return Computation("error-curves", title, (run, test, pocket), work, uses_points=True)
+    return Computation("error-curves", title, (run, test, pocket), work)
 
 
 def fits_run(run: AnyRun, points: Dataset) -> bool:

@@ -1,37 +1,78 @@
 """Moves the cursor through the recorded run."""
 
 import time
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.pace import Pace
+from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import MAX_EPOCHS
 from perceptron_engine.runs.timeline import Unit
 
-from .cursor_steps import pace_of, stepped_cursor
-from .editor import Editor
+from .derived import Derived
+from .results import Results, run_of
+from .rival import as_rival, swapped
 
 SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
 """Steps a second."""
 _FRAME_MS = 16
 
 
+def pace_of(board: Board, results: Results) -> Pace | None:
+    """Over the runs that are ready. None if none is."""
+    wanted = [run_of(board), as_rival(run_of(swapped(board)))] if board.rival else [run_of(board)]
+    runs = [run for computation in wanted if (run := results.request(computation).value)]
+    return Pace(*runs) if runs else None
+
+
+def stepped_cursor(board: Board, results: Results, steps: int) -> Cursor:
+    """Steps taken before the run is ready are counted too."""
+    cursor = board.cursor
+    if pace := pace_of(board, results):
+        return pace.stepped(cursor, steps)
+    if cursor.is_testing and steps > 0:
+        return cursor.but(is_testing=False)
+    if results.request(run_of(board)).problem or cursor.count is None:
+        return cursor
+    is_testing = steps > 0 and cursor.in_two_beats and cursor.stride is not Unit.EPOCH
+    return cursor.but(unit=cursor.stride, count=max(0, cursor.count + steps), is_testing=is_testing)
+
+
+class _Bench(Results, Protocol):
+    """What playback needs of the workbench."""
+
+    run: Derived[AnyRun]
+
+    @property
+    def board(self) -> Board: ...
+    def seek(self, cursor: Cursor) -> None: ...
+    def edit_board(self, board: Board) -> None: ...
+    def announce(self) -> None: ...
+
+
 class Playback(QObject):
     stepped_at_question = Signal()
     """In practice, Step cannot pass the question: it asks to skip it."""
 
-    def __init__(self, bench: Editor) -> None:
-        super().__init__(bench)
+    def __init__(self, bench: _Bench, parent: QObject) -> None:
+        super().__init__(parent)
         self._bench = bench
         self.speed: float = 2
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._last_tick = 0.0
-        bench.loading.connect(self.pause)
 
     @property
     def is_playing(self) -> bool:
         return self._timer.isActive()
+
+    @property
+    def hides_future(self) -> bool:
+        """Whether the user is being asked about the next step, so that nothing may show later ones."""
+        return self._bench.board.is_asking or self._bench.board.cursor.in_two_beats
 
     @property
     def pace(self) -> Pace | None:

@@ -49,4 +49,4 @@ def shown_point_vote(results: Results, workings: Workings, selection: Which | No
         return _point_vote(workings, selection, board.test, job)
 
     title, inputs = translatable("Counting the votes"), (workings, selection, board.test)
-    return results.request(Computation("point-vote", title, inputs, work, uses_points=True)).value
+    return results.request(Computation("point-vote", title, inputs, work)).value

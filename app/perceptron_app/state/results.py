@@ -1,4 +1,4 @@
-"""A document and its results. `Editor` finds them on the worker, and `ComputedResults` on the spot."""
+"""A document and its results. `Workbench` finds them on the worker, and `ComputedResults` on the spot."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.frame import AnyFrame, Frame
 from perceptron_engine.record.recorder import train
@@ -34,8 +35,13 @@ class Computation(Generic[T]):
     inputs: object
     """The work is done again only when these change."""
     work: Callable[[Reporter], T]
-    uses_points: bool = False
-    """Whether the result is dropped at once when other points are loaded."""
+    uses_points: bool = True
+    """Whether it is about the Train page's points, and so is dropped at once when others are loaded."""
+    is_safe_in_practice: bool = False
+    """Whether a student who is being asked may have it. Otherwise its result is None until the end."""
+
+    def is_withheld(self, board: Board) -> bool:
+        return self.uses_points and not self.is_safe_in_practice and board.is_asking
 
 
 class Result(Protocol[T_co]):
@@ -62,19 +68,22 @@ class Results(Protocol):
 
 
 def run_of(board: Board) -> Computation[AnyRun]:
-    inputs = (board.dataset, board.settings)
+    """It is safe in practice because the board keeps its cursor from passing the question."""
+    inputs, title = (board.dataset, board.settings), translatable("Training")
     return Computation(
-        "train", translatable("Training"), inputs, lambda job: train(*inputs, job.report), uses_points=True
+        "train", title, inputs, lambda job: train(*inputs, job.report), is_safe_in_practice=True
     )
 
 
-def frame_at_cursor(results: Results) -> AnyFrame | None:
-    """None until the document's run is complete."""
-    board = results.document.board
-    run = results.request(run_of(board)).current
+def frame_at(cursor: Cursor, run: AnyRun | None, last: AnyFrame | None = None) -> AnyFrame | None:
+    """`last` is given back if it is that frame, with all that it has already worked out."""
     if run is None:
         return None
-    return Frame(run, board.cursor.visit(run), board.cursor.is_testing_in(run))
+    visit = cursor.visit(run)
+    is_testing = visit > 0 and cursor.is_testing_in(run)
+    if last and (last.run, last.visit, last.is_testing) == (run, visit, is_testing):
+        return last
+    return Frame(run, visit, is_testing)
 
 
 @dataclass(frozen=True)
@@ -116,9 +125,12 @@ class ComputedResults:
 
     @cached_property
     def frame(self) -> AnyFrame | None:
-        return frame_at_cursor(self)
+        board = self.document.board
+        return frame_at(board.cursor, self.request(run_of(board)).value)
 
     def request(self, computation: Computation[T]) -> Result[T]:
+        if computation.is_withheld(self.document.board):
+            return _Finished(None)
         finished = self._finished.get(computation.topic)
         if finished is None or finished.inputs != computation.inputs:
             try:

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from perceptron_engine.document.board import Board
-from perceptron_engine.frame import AnyFrame, Frame
+from perceptron_engine.frame import AnyFrame
 
-from .results import Computation, Result, Results, run_of
+from .results import Computation, Result, Results, frame_at, run_of
 
 T = TypeVar("T")
 
@@ -34,9 +34,8 @@ class RivalResults:
 
     @cached_property
     def frame(self) -> AnyFrame | None:
-        cursor = self.document.board.cursor
-        run = self.request(run_of(self.document.board)).value
-        return Frame(run, cursor.visit(run), cursor.is_testing_in(run)) if run else None
+        board = self.document.board
+        return frame_at(board.cursor, self.request(run_of(board)).value)
 
     def request(self, computation: Computation[T]) -> Result[T]:
         return self._results.request(as_rival(computation))

@@ -1,4 +1,4 @@
-"""What to tell the user when an edit of the points has also changed the set-up."""
+"""What to tell the user when an edit has also changed the set-up or ended their practice."""
 
 from perceptron_app.i18n import tr
 from perceptron_engine.document.board import Board
@@ -7,6 +7,8 @@ from perceptron_engine.rules.registry import switched, usual_kind
 
 def side_effects(old: Board, new: Board) -> str:
     """Empty if nothing that the user chose was lost."""
+    if old.practice_work and not new.practice_work:
+        return tr("Practice starts afresh. Undo brings your answers back.")
     if new.dataset.has_several_classes == old.dataset.has_several_classes:
         return ""
     is_switched = type(new.settings) is not type(old.settings)

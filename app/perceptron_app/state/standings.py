@@ -84,11 +84,11 @@ def _workings(run: AnyRun, visits: int) -> Workings:
 def shown_workings(results: Results) -> Workings | None:
     """None if the run has neither reading, or they are not ready."""
     frame = results.frame
-    if frame is None or not tallied_kinds(frame.settings) or results.document.board.is_asking:
+    if frame is None or not tallied_kinds(frame.settings):
         return None
     run, visits = frame.run, visits_done(frame)
     title = translatable("Averaging the weights")
-    work = Computation("workings", title, (run, visits), lambda job: _workings(run, visits), uses_points=True)
+    work = Computation("workings", title, (run, visits), lambda job: _workings(run, visits))
     return results.request(work).value
 
 
@@ -97,7 +97,6 @@ def shown_standings(results: Results) -> Standings:
     frame, plane, bounds = results.frame, results.plane, results.document.board.view.bounds
     if (
         frame is None
-        or results.document.board.is_asking
         or not tallied_kinds(frame.settings)
         or frame.samples.map.given != plane.dataset.features
     ):
@@ -109,4 +108,4 @@ def shown_standings(results: Results) -> Standings:
 
     title = translatable("Counting the votes") if run.settings.vote else translatable("Averaging the weights")
     inputs = (run, visits, plane, bounds)
-    return results.request(Computation("standings", title, inputs, work, uses_points=True)).value or ()
+    return results.request(Computation("standings", title, inputs, work)).value or ()

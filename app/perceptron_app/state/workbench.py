@@ -1,23 +1,39 @@
-"""What every panel reads: the document and its results, with the modes and tools of one window."""
+"""What every panel reads: the document with its undo steps and results, the mode, and the tool."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.i18n import tr
 from perceptron_engine.data.dataset import MAX_CLASSES
-from perceptron_engine.data.plane import Bounds
-from perceptron_engine.document.document import Document, Page
+from perceptron_engine.data.plane import Bounds, Plane
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.point_edits import Which, points_of
+from perceptron_engine.document.practice import Attempt
+from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.fast.units import WARM_LOOPS
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.teaching.by_hand import Place
 
-from .editor import Editor
+from .derived import Derived, DerivedByTopic
 from .findings import Findings
-from .open_file import OpenSet
+from .history import History
+from .mode import Hand, InLesson, Mode, OwnWork
+from .open_file import OpenFile, OpenSet
 from .playback import Playback
-from .worker import Job
+from .results import Computation, frame_at, run_of
+from .side_effects import side_effects
+from .tempo import Tempo
+from .worker import Job, Worker
+
+T = TypeVar("T")
+
+_DRAGGED_VIEW = {"bounds", "turn", "tilt", "raised", "drawing"}
 
 
 class Tool(Enum):
@@ -28,24 +44,31 @@ class Tool(Enum):
     LINE = auto()
 
 
-class Hand(Enum):
-    """What the mouse does while presenting."""
-
-    POINTER = auto()
-    PEN = auto()
-    EDIT = auto()
-
-
-class LessonMode(Enum):
-    OFF = auto()
-    ON_STAGE = auto()
-    EXPLORING = auto()
-    """The lecturer has left the script for the full window."""
+class _Change(Enum):
+    STEP = auto()
+    """Of the cursor alone."""
+    DRAG = auto()
+    RESULT = auto()
+    OTHER = auto()
 
 
-class Workbench(Editor):
-    turning = Signal(object)
-    """The user is turning to this page."""
+class Workbench(QObject):
+    """Holds the document, and gives its `Results`. Each is None until the worker has computed it."""
+
+    changed = Signal()
+    """`revision` has risen. Visible panels then compare their inputs."""
+    setup_changed = Signal()
+    """`setup_revision` has risen. It comes just before `changed`."""
+    moved_on = Signal()
+    """An edit or another page has made earlier messages out of date."""
+    told = Signal(str)
+    """A message for the user."""
+    failed = Signal(object)
+    """An exception that nobody expected."""
+    displacing = Signal(object)
+    """This document is about to take the place of the present one, which may hold unsaved work."""
+    replaced = Signal(bool)
+    """Other points have taken the place of the document's, and whether they are a shipped example."""
     presenting_began = Signal()
     file_wanted = Signal(str, object)
     """The user is to choose a file: the dialog's title, and what to call with the path."""
@@ -53,15 +76,26 @@ class Workbench(Editor):
     """The lesson's title, its scenes, and the file's suffix."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
-        super().__init__(document, parent)
-        self.playback = Playback(self)
+        super().__init__(parent)
+        self.document = document
+        self.history = History()
+        self.mode = Mode(OwnWork.on(document))
+        self.revision = 0
+        """Rises with every change."""
+        self.setup_revision = 0
+        """Rises with every change but a step of the cursor."""
+        self.tempo = Tempo(self)
+        self.tempo.came_to_rest.connect(self._show_words)
+        self.worker = Worker(self)
+        self.playback = Playback(self, self)
         self.findings = Findings(self)
+        self.ask_to_replace: Callable[[Callable[[], None]], None] = lambda proceed: proceed()
+        """The window puts its question about an open file here."""
+        self.selection: Which | None = None
+        self.plane = Plane(self.board.dataset, self.board.view.axes)
         self.feature_states: dict[type, Any] = {}
         self.warm_ups: list[Callable[[], object]] = [loop.build for loop in WARM_LOOPS]
         self.open_set: OpenSet | None = None
-        self.lesson_mode = LessonMode.OFF
-        self.is_presenting = False
-        self.hand = Hand.POINTER
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
         """The last page with a plot on it."""
         self.plot_bounds: dict[str, Bounds] = {}
@@ -73,63 +107,170 @@ class Workbench(Editor):
         """Whether clicks and the brush add test points rather than training points."""
         self.handles: tuple[object, tuple[Place, Place]] | None = None
         """The start weights that the line's handles last set, and where that left them."""
+        self._derived = DerivedByTopic(self.worker, self)
+        self._derived.changed.connect(self._show_result)
+        self._derived.failed.connect(self.failed)
+        self._frame: AnyFrame | None = None
+        self._told_during: object = None
+        """The gesture that brought the last message, which the rest of that gesture leaves up."""
+        self.run = self.request(run_of(self.board))
+
+    @property
+    def is_on_stage(self) -> bool:
+        return self.mode.is_on_stage
+
+    @property
+    def is_presenting(self) -> bool:
+        return self.mode.is_presenting
+
+    @property
+    def is_practising(self) -> bool:
+        return self.mode.is_practising
+
+    # The document and its results
+
+    @property
+    def board(self) -> Board:
+        return self.document.board
 
     @property
     def is_training(self) -> bool:
         return self.document.page is Page.TRAIN
 
     @property
-    def is_practising(self) -> bool:
-        return self.board.is_practising
+    def frame(self) -> AnyFrame | None:
+        self._frame = frame_at(self.board.cursor, self.run.value, self._frame)
+        return self._frame
 
-    @property
-    def is_quizzing(self) -> bool:
-        """Whether the user is being asked about the next step, so that panels must not give it away."""
-        return self.board.is_asking or self.board.cursor.in_two_beats
+    def request(self, computation: Computation[T]) -> Derived[T]:
+        return self._derived.request(computation, self.board)
 
-    @property
-    def is_on_stage(self) -> bool:
-        if self.lesson_mode is not LessonMode.OFF:
-            return self.lesson_mode is LessonMode.ON_STAGE
-        return self.is_presenting and self.document.page is not Page.LESSONS
+    def retry(self) -> None:
+        """Start again whatever the user cancelled."""
+        self._derived.forget_cancelled()
+        self._set(self.document)
 
-    @property
-    def can_edit(self) -> bool:
-        """Whether clicks and plain keys may change points and settings."""
-        return self.hand is Hand.EDIT or not (self.is_presenting and self.is_on_stage)
+    def warm_up(self) -> None:
+        """Have the compiled loops and the slow libraries ready before they are first needed."""
+
+        def build(job: Job) -> None:
+            for done, task in enumerate(self.warm_ups, 1):
+                task()
+                job.report(done / len(self.warm_ups))  # Closing the window need not wait for the rest.
+
+        self.worker.submit(Job("compile", build, lambda _: None, self.failed.emit))
+
+    # Changes that can be undone
 
     def edit(self, document: Document, gesture: object = None) -> None:
-        had_work = self.board.practice_work
-        super().edit(document, gesture)
-        if had_work and not self.board.practice_work:
-            self.told.emit(tr("Practice starts afresh. Undo brings your answers back."))
+        """Consecutive edits with the same gesture share one undo step."""
+        if document == self.document:
+            return
+        self.history.record(self.document, gesture, is_load=False)
+        if gesture is None or gesture != self._told_during:
+            self._told_during = None
+            self.moved_on.emit()
+        message = side_effects(self.board, document.board)
+        self._set(document, _Change.OTHER if gesture is None else _Change.DRAG)
+        if message:
+            self._told_during = gesture
+            self.told.emit(message)
+
+    def edit_board(self, board: Board, gesture: object = None) -> None:
+        self.edit(self.document.but(board=board), gesture)
 
     def load(self, document: Document) -> None:
-        self.handles = None
+        """Replace everything, view and cursor too, in one step that can be undone."""
+        self.history.record(self.document, None, is_load=True)
+        self._replace(document)
+
+    def _replace(self, document: Document) -> None:
+        self.moved_on.emit()
+        self.playback.pause()
+        self.selection = self.handles = None
         self.adds_test_points = False
         if self.class_number >= document.board.dataset.class_count:
             self.class_number = 0
-        super().load(document)
+        if (document.board.dataset, document.board.settings) != (self.board.dataset, self.board.settings):
+            self._derived.forget_those_of_points()
+        self._set(document)
 
-    def take_set(self, open_set: OpenSet | None) -> None:
-        self.open_set = open_set
-        self.announce()
+    def load_board(self, board: Board) -> None:
+        """Put other points on the canvas. The panel, weight space, layers, step size and practice stay."""
+        panel = self.board.view.panel if board.view.panel is Tab.LOG else board.view.panel
+        keeps_pictures = Picture.WEIGHTS in self.board.view.pictures and not board.dataset.picture_side
+        pictures = self.board.view.pictures if keeps_pictures else board.view.pictures
+        view = board.view.but(panel=panel, layers=self.board.view.layers, pictures=pictures)
+        cursor = board.cursor.but(
+            stride=self.board.cursor.stride, in_two_beats=self.board.cursor.in_two_beats
+        )
+        board = board.but(view=view, cursor=cursor)
+        if self.board.is_practising:
+            board = board.with_practice(Attempt())
+        self.load(self.document.but(page=Page.TRAIN, board=board))
+
+    def start_afresh(
+        self, board: Board, is_example: bool = False, then: Callable[[], None] = lambda: None
+    ) -> None:
+        def replace() -> None:
+            self.displacing.emit(self.document.but(board=board))
+            self.load_board(board)
+            self.replaced.emit(is_example)
+            then()
+
+        self.ask_to_replace(replace)
+
+    def load_example(self, board: Board) -> None:
+        self.start_afresh(board, is_example=True)
+
+    def undo(self) -> None:
+        self.selection = None
+        self.moved_on.emit()
+        self._set(self.history.undo(self.document))
+
+    def redo(self) -> None:
+        self.moved_on.emit()
+        if self.history.future and self.history.future[-1].is_load:
+            self.displacing.emit(self.history.future[-1].document)
+        self.selection = None
+        self._set(self.history.redo(self.document))
+
+    # The view, the place and the tool
+
+    def adjust(self, document: Document) -> None:
+        """Change the document with no undo step."""
+        self._set(document)
+
+    def look(self, **changes: Any) -> None:
+        view = self.board.view.but(**changes)
+        if view != self.board.view:
+            change = _Change.DRAG if changes.keys() <= _DRAGGED_VIEW else _Change.OTHER
+            self._set(self.document.but(board=self.board.but(view=view)), change)
+
+    def seek(self, cursor: Cursor) -> None:
+        before, board = self.board.cursor, self.board.but(cursor=cursor)
+        if board.cursor != before:
+            keeps_stride = (cursor.stride, cursor.in_two_beats) == (before.stride, before.in_two_beats)
+            is_step = keeps_stride and not board.is_asking  # In practice it also changes the question.
+            self._set(self.document.but(board=board), _Change.STEP if is_step else _Change.OTHER)
 
     def turn_to(self, page: Page) -> None:
         self.playback.pause()
         self.moved_on.emit()
-        self.turning.emit(page)
+        if page is Page.LESSONS:
+            self.end_lesson()
         self._set(self.document.but(page=page))
 
-    def present(self, wanted: bool) -> None:
-        self.is_presenting, self.hand = wanted, Hand.POINTER
-        if wanted:
-            self.presenting_began.emit()
-        self.announce()
+    @property
+    def selected(self) -> int | None:
+        """The index of the selected point, if it is a training point."""
+        return None if self.selection is None or self.selection.is_test else self.selection.place
 
-    def toggle_hand(self, hand: Hand) -> None:
-        self.hand = Hand.POINTER if self.hand is hand else hand
-        self.announce()
+    def select(self, index: int | None, is_test: bool = False) -> None:
+        selection = None if index is None else Which(index, is_test)
+        if selection != self.selection:
+            self.selection = selection
+            self.announce()
 
     @property
     def classes_in_reach(self) -> int:
@@ -156,29 +297,137 @@ class Workbench(Editor):
             self.playback.to_start()
         self.take_tool(Tool.ADD if self.tool is tool else tool)
 
-    def warm_up(self) -> None:
-        """Have the compiled loops and the slow libraries ready before they are first needed."""
+    def take_set(self, open_set: OpenSet | None) -> None:
+        self.open_set = open_set
+        self.announce()
 
-        def build(job: Job) -> None:
-            for done, task in enumerate(self.warm_ups, 1):
-                task()
-                job.report(done / len(self.warm_ups))  # Closing the window need not wait for the rest.
+    # Modes
 
-        self.worker.submit(Job("compile", build, lambda _: None, self.failed.emit))
+    def present(self, wanted: bool) -> None:
+        self.mode = replace(self.mode, hand=Hand.POINTER if wanted else None)
+        if wanted:
+            self.presenting_began.emit()
+        self.announce()
 
-    def _set(self, document: Document, announce: Callable[[], None] | None = None) -> None:
+    def toggle_hand(self, hand: Hand) -> None:
+        if self.mode.is_presenting:
+            self.mode = replace(self.mode, hand=Hand.POINTER if self.mode.hand is hand else hand)
+            self.announce()
+
+    @property
+    def own_document(self) -> Document:
+        """What gets saved. A lesson leaves it as it is."""
+        return self.mode.lesson.own_document if self.mode.lesson else self.document
+
+    @property
+    def own_history(self) -> History:
+        return self.mode.lesson.own_history if self.mode.lesson else self.history
+
+    @property
+    def has_lesson_changes(self) -> bool:
+        """Whether the lecturer has changed the work that the scene came with."""
+        lesson = self.mode.lesson
+        return lesson is not None and all(self.document.work != state.work for state in lesson.scene.states)
+
+    def edit_own_scenes(self, scenes: tuple[Scene, ...], gesture: object = None) -> None:
+        own, lesson = self.own_document, self.mode.lesson
+        if lesson is None:
+            self.edit(own.but(scenes=scenes), gesture)
+            return
+        if lesson.scenes is own.scenes and len(scenes) > lesson.index:  # It is the lesson that is playing.
+            lesson = replace(lesson, scenes=scenes)
+        lesson.own_history.record(own, gesture, is_load=False)
+        self.mode = replace(self.mode, activity=replace(lesson, own_document=own.but(scenes=scenes)))
+        self.announce()
+
+    def show_scene(self, scenes: tuple[Scene, ...], index: int, document: Document | None = None) -> None:
+        """From its start, or at `document`. The first scene sets the user's own work aside."""
+        self.playback.pause()
+        document = document or scenes[index].state
+        lesson = InLesson(self.own_document, self.own_history, scenes, index)
+        if self.mode.lesson:
+            self.displacing.emit(document)
+            self.history.record(self.document, None, is_load=True)
+        else:
+            self.history = History()
+        self.mode = self.mode.in_lesson(lesson)
+        self._replace(document)
+
+    def toggle_exploring(self) -> None:
+        """Leave the scene for the full window, or come back to it at the step where it was left."""
+        lesson = self.mode.lesson
+        if lesson and lesson.left_at:
+            self.show_scene(lesson.scenes, lesson.index, lesson.left_at)
+        elif lesson:
+            self.mode = self.mode.in_lesson(replace(lesson, left_at=self.document))
+            self.announce()
+
+    def end_lesson(self) -> None:
+        lesson, last, has_changes = self.mode.lesson, self.document, self.has_lesson_changes
+        if lesson is None:
+            return
+        self.playback.pause()
+        own = lesson.own_document
+        self.displacing.emit(own)
+        self.mode, self.history = replace(self.mode, activity=OwnWork.on(own)), lesson.own_history
+        if has_changes:
+            file = self.history.file if own.scenes else OpenFile()
+            self.history.offer_redo(last.but(scenes=own.scenes), file)
+        self._replace(own)
+        if has_changes:
+            self.told.emit(tr("Your own work is back. Redo brings back what you changed in the lesson."))
+
+    # Telling the panels
+
+    def announce(self) -> None:
+        """Have every panel show a change, at once. For state that is kept beside the document."""
+        self._announce(_Change.OTHER)
+
+    def _show_result(self) -> None:
+        self._announce(_Change.RESULT)
+
+    def _show_words(self) -> None:
+        self.revision += 1
+        self.changed.emit()
+
+    def _announce(self, change: _Change) -> None:
+        if change is _Change.OTHER:
+            self.tempo.reset()
+        elif change is not _Change.RESULT:
+            self.tempo.count_move()
+        self.revision += 1
+        if change is not _Change.STEP:
+            self.setup_revision += 1
+            self.setup_changed.emit()
+        self.changed.emit()
+
+    def _set(self, document: Document, change: _Change = _Change.OTHER) -> None:
+        self.document, board = document, document.board
+        if not _can_use(self.tool, board):
+            self.tool, change = Tool.ADD, _Change.OTHER
+        if change is not _Change.STEP:
+            self._follow_setup()
+        self._announce(change)
+
+    def _follow_setup(self) -> None:
+        document, board, dataset = self.document, self.board, self.board.dataset
+        self.mode = self.mode.following(document)
         if document.page is not Page.LESSONS:
             self.last_page = document.page
-        board = document.board
-        self.class_number = min(self.class_number, board.dataset.class_count)
-        tool = self.tool
-        if self.tool is Tool.LINE and (
-            board.cursor.count != 0 or not board.has_one_line or board.settings.refusal_of(w0=(1,))
-        ):
-            self.tool = Tool.ADD  # The line tool edits only the primal form's start weights.
-        if self.tool is Tool.PICK and board.why_no_picks():
-            self.tool = Tool.ADD
-        super()._set(document, announce if self.tool is tool else None)
+        self.class_number = min(self.class_number, dataset.class_count)
+        if self.plane.dataset is not dataset or self.plane.axes != board.view.axes[: dataset.features]:
+            if self.plane.dataset.features != dataset.features:
+                self._derived.forget_those_of_points()
+            self.plane = Plane(dataset, board.view.axes)
+        if self.selection and self.selection.place >= len(points_of(board, self.selection.is_test)):
+            self.selection = None
+        self.request(run_of(board))
+
+
+def _can_use(tool: Tool, board: Board) -> bool:
+    if tool is Tool.LINE:  # It edits only the primal form's start weights.
+        return board.cursor.count == 0 and board.has_one_line and not board.settings.refusal_of(w0=(1,))
+    return tool is not Tool.PICK or not board.why_no_picks()
 
 
 class FeatureState:

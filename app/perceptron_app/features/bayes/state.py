@@ -16,7 +16,13 @@ def bayes_run_of(lab: BayesLab) -> Computation[Run]:
     """The perceptron's run on the samples, which does not depend on the costs."""
     g = lab.gaussians
     inputs = (g.mean1, g.mean2, g.cov, g.prior, g.samples, g.seed)
-    return Computation("bayes", translatable("Training"), inputs, lambda job: train_on_samples(g, job.report))
+    return Computation(
+        "bayes",
+        translatable("Training"),
+        inputs,
+        lambda job: train_on_samples(g, job.report),
+        uses_points=False,
+    )
 
 
 class BayesBench(FeatureState):

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
@@ -202,7 +201,7 @@ class TableImport(QObject):
             if outcome.skipped:
                 bench.told.emit(skipped_rows(outcome.skipped))
 
-        Lesson.of(bench).stop()
+        bench.end_lesson()
         bench.start_afresh(outcome.board, then=report)
 
     def _settings(self) -> Learner:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QPushButton
 
 from perceptron_app.controls.basic import button
 from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
 
 from .state import Lesson
 
@@ -16,7 +17,7 @@ def arrow_buttons(lesson: Lesson, forward_kind: str = "") -> tuple[QPushButton, 
     return back, forward
 
 
-def leaving_buttons(lesson: Lesson) -> tuple[QPushButton, QPushButton]:
+def leaving_buttons(bench: Workbench) -> tuple[QPushButton, QPushButton]:
     """Explore, and End lesson."""
     tip = tr("Leave the script for the full window, and come back later (E)")
-    return button(tr("Explore"), lesson.explore, tip), button(tr("End lesson"), lesson.stop)
+    return button(tr("Explore"), bench.toggle_exploring, tip), button(tr("End lesson"), bench.end_lesson)

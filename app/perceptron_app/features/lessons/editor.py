@@ -49,7 +49,7 @@ class ShippedLesson(Panel):
         )
         self.copy = button(
             tr("Copy to mine"),
-            lambda: Lesson.of(bench).set_own_scenes(Lesson.of(bench).own.scenes + scenes()),
+            lambda: bench.edit_own_scenes(bench.own_document.scenes + scenes()),
             tr("Add these scenes to your own lesson, to change them"),
         )
         self.export = ExportButton(bench, lambda: wording(outline.title), scenes)
@@ -77,7 +77,7 @@ class LessonEditor(Panel):
         self._shown_row = -1
         self.details = SceneEditor(bench, lambda scene, gesture: self._replace([scene], gesture))
         self.texts = self.details.texts
-        self.export = ExportButton(bench, lambda: tr("Your lesson"), lambda: Lesson.of(bench).own.scenes)
+        self.export = ExportButton(bench, lambda: tr("Your lesson"), lambda: bench.own_document.scenes)
         self.add = button(
             tr("Add the current state"),
             self._add,
@@ -85,7 +85,7 @@ class LessonEditor(Panel):
         )
         self.play = button(
             tr("Play"),
-            lambda: Lesson.of(bench).start(Lesson.of(bench).own.scenes, self.scenes.currentRow()),
+            lambda: Lesson.of(bench).start(bench.own_document.scenes, self.scenes.currentRow()),
             kind="primary",
         )
         self.up, self.down = (
@@ -110,13 +110,13 @@ class LessonEditor(Panel):
 
     @property
     def _scene(self) -> Scene | None:
-        scenes, place = Lesson.of(self.bench).own.scenes, self.scenes.currentRow()
+        scenes, place = self.bench.own_document.scenes, self.scenes.currentRow()
         return scenes[place] if 0 <= place < len(scenes) else None
 
     def _replace(self, replacement: list[Scene], gesture: object = None) -> None:
-        scenes, place = list(Lesson.of(self.bench).own.scenes), self.scenes.currentRow()
+        scenes, place = list(self.bench.own_document.scenes), self.scenes.currentRow()
         scenes[place : place + 1] = replacement
-        Lesson.of(self.bench).set_own_scenes(tuple(scenes), gesture)
+        self.bench.edit_own_scenes(tuple(scenes), gesture)
 
     def _add(self) -> None:
         Lesson.of(self.bench).add_scene()
@@ -128,13 +128,13 @@ class LessonEditor(Panel):
         self._replace([])
 
     def _move(self, by: int) -> None:
-        scenes, place = list(Lesson.of(self.bench).own.scenes), self.scenes.currentRow()
+        scenes, place = list(self.bench.own_document.scenes), self.scenes.currentRow()
         scenes.insert(place + by, scenes.pop(place))
-        Lesson.of(self.bench).set_own_scenes(tuple(scenes))
+        self.bench.edit_own_scenes(tuple(scenes))
         self.scenes.setCurrentRow(place + by)
 
     def refresh(self) -> None:
-        titles = _numbered(scene.title for scene in Lesson.of(self.bench).own.scenes)
+        titles = _numbered(scene.title for scene in self.bench.own_document.scenes)
         if titles != self._listed:
             place, self._listed = self.scenes.currentRow(), titles
             self.scenes.blockSignals(True)

@@ -8,7 +8,6 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_resources import lesson_paths
 
 from .editor import LessonEditor, ShippedLesson
-from .state import Lesson
 
 _ACROSS, _DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
 
@@ -23,7 +22,7 @@ class LessonsPage(Panel):
         self.setLayout(self._whole)
 
     def refresh(self) -> None:
-        is_editing = bool(Lesson.of(self.bench).own.scenes)
+        is_editing = bool(self.bench.own_document.scenes)
         self._shipped.setDirection(_DOWN if is_editing else _ACROSS)
         self._whole.setDirection(_ACROSS if is_editing else _DOWN)
         self._whole.setStretch(1, 2 if is_editing else 0)

@@ -1,7 +1,8 @@
 """A small live slide of the scene being written."""
 
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
@@ -11,8 +12,8 @@ from perceptron_app import theme
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
-from perceptron_app.state.derived import Derived
-from perceptron_app.state.results import Computation, Result, frame_at_cursor
+from perceptron_app.state.derived import DerivedByTopic
+from perceptron_app.state.results import Computation, Result, frame_at, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Document, Scene
@@ -30,8 +31,8 @@ _PAUSE_MS = 150
 class _SceneResults:
     """The results of a scene's own document, found on the worker."""
 
-    def __init__(self, document: Document, preview: "ScenePreview") -> None:
-        self.document, self._preview = document, preview
+    def __init__(self, document: Document, derived: DerivedByTopic) -> None:
+        self.document, self._derived = document, derived
 
     @cached_property
     def plane(self) -> Plane:
@@ -39,10 +40,15 @@ class _SceneResults:
 
     @cached_property
     def frame(self) -> AnyFrame | None:
-        return frame_at_cursor(self)
+        board = self.document.board
+        return frame_at(board.cursor, self.request(run_of(board)).current)
 
     def request(self, computation: Computation[T]) -> Result[T]:
-        return self._preview.request(computation)
+        own = replace(computation, topic=f"preview {computation.topic}")
+        derived = self._derived.request(own, self.document.board)
+        if derived.is_pending:
+            derived.value = None  # That of another scene.
+        return derived
 
 
 class ScenePreview(QWidget):
@@ -50,32 +56,22 @@ class ScenePreview(QWidget):
         super().__init__()
         self.setAccessibleName(tr("Preview"))
         self.setMinimumHeight(theme.current().px(150))
-        self._worker = bench.worker
-        self._derived: dict[str, Derived[Any]] = {}
+        self._derived = DerivedByTopic(bench.worker, self)
         self._wanted: tuple[Scene, ScenePlace] | None = None
         self.drawing: Drawing | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._redraw)
+        self._derived.changed.connect(self._pause.start)
 
     def show_place(self, scene: Scene, place: ScenePlace) -> None:
         if self._wanted != (scene, place):
             self._wanted = (scene, place)
             self._pause.start()
 
-    def request(self, computation: Computation[T]) -> Result[T]:
-        if computation.topic not in self._derived:
-            derived: Derived[Any] = Derived(self._worker, f"preview {computation.topic}", computation.title)
-            derived.changed.connect(self._pause.start)
-            self._derived[computation.topic] = derived
-        derived = self._derived[computation.topic].request(computation.inputs, computation.work)
-        if derived.is_pending:
-            derived.value = None  # That of another scene.
-        return derived
-
     def _redraw(self) -> None:
         if self._wanted and self.isVisible():
             scene, place = self._wanted
-            self.drawing = drawn_slide(scene, place, _SceneResults(place.document, self))
+            self.drawing = drawn_slide(scene, place, _SceneResults(place.document, self._derived))
             self.update()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -15,12 +15,12 @@ class SceneStrip(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.setObjectName("box")
-        lesson, small = Lesson.of(bench), self.look.scaled(0.8 if bench.is_presenting else 1)
+        lesson, small = Lesson.of(bench), self.look.scaled(0.8 if bench.mode.is_presenting else 1)
         self.title = FittedText(self.look, tr("Title"))
         self.words = FittedText(self.look, tr("Text"))
         self.place = label(kind="quiet")
         self.back, self.on = arrow_buttons(lesson, "primary")
-        controls = (self.place, self.back, self.on, *leaving_buttons(lesson))
+        controls = (self.place, self.back, self.on, *leaving_buttons(bench))
         for control in controls:
             control.setStyleSheet(f"font-size: {small.px(15)}px; min-height: {small.px(20)}px;")
         layout = column(row((self.title, 1), *controls, gap=5), (self.words, 1), gap=0)
@@ -30,10 +30,9 @@ class SceneStrip(Panel):
         self.setFixedHeight(self.look.px(122))
 
     def refresh(self) -> None:
-        lesson, scene = Lesson.of(self.bench), Lesson.of(self.bench).scene
-        if scene is None:
+        if (lesson := self.bench.mode.lesson) is None:
             return
-        words = scene_words(scene, lesson.shows_answer, self.bench)
+        words = scene_words(lesson.scene, Lesson.of(self.bench).place.shows_answer, self.bench)
         self.title.show_html(words.title)
         self.words.show_html(words.body)
-        self.place.setText(f"{lesson.index + 1} / {len(lesson.scenes)}")
+        self.place.setText(lesson.place_text)

@@ -14,7 +14,7 @@ from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.spots import collecting
-from perceptron_app.state.results import Computation, Result, Results, run_of
+from perceptron_app.state.results import Computation, Result, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
 from perceptron_engine.data.plane import Plane
@@ -57,10 +57,6 @@ class _Watched:
         return result
 
 
-def live_slide(lesson: Lesson, scene: Scene, results: Results) -> Drawing:
-    return drawn_slide(scene, lesson.place, results, f"{lesson.index + 1} / {len(lesson.scenes)}")
-
-
 class SlideView(Panel):
     """Keeps the last slide up for a moment while the next one's results are computed."""
 
@@ -81,17 +77,17 @@ class SlideView(Panel):
 
         lesson = Lesson.of(bench)
         self.back, self.on = arrow_buttons(lesson)
-        self.explore, self.end = leaving_buttons(lesson)
+        self.explore, self.end = leaving_buttons(bench)
         self.buttons = QWidget(self)
         self.buttons.setLayout(row(self.back, self.on, self.explore, self.end, gap=4))
 
     def refresh(self) -> None:
-        lesson, results = Lesson.of(self.bench), _Watched(self.bench)
-        self.buttons.setVisible(not self.bench.is_presenting)  # The presenter's bar then has them.
-        scene = lesson.scene
-        if scene is None or not scene.is_typeset:
+        mode, place, results = self.bench.mode, Lesson.of(self.bench).place, _Watched(self.bench)
+        self.buttons.setVisible(not mode.is_presenting)  # The presenter's bar then has them.
+        if (lesson := mode.lesson) is None or not mode.shows_slide:
             return
-        drawing = live_slide(lesson, scene, results)
+        scene = lesson.scene
+        drawing = drawn_slide(scene, place, results, lesson.place_text)
         if not results.is_waiting:
             self._patience.stop()
             self._is_overdue = False
@@ -100,7 +96,7 @@ class SlideView(Panel):
                 self._patience.start()
             return
         self._drawing, self._painted = drawing, None
-        self.setAccessibleDescription(plain_words(scene, lesson.place, results))
+        self.setAccessibleDescription(plain_words(scene, place, results))
         self.update()
         if scene is not self._prepared_for:
             self._prepared_for, self._to_prepare = (
@@ -111,7 +107,8 @@ class SlideView(Panel):
 
     def _stop_waiting(self) -> None:
         self._is_overdue = True
-        self._follow()
+        if self.isVisible():
+            self.refresh()
 
     def _prepare(self) -> None:
         """Outline the coming formulas between presses."""

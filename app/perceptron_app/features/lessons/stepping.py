@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from perceptron_app.state.cursor_steps import pace_of, stepped_cursor
+from perceptron_app.state.playback import pace_of, stepped_cursor
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, Aspect

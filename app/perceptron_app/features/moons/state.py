@@ -46,7 +46,9 @@ def _streamed(job: Reporter, items: Iterator[Any], pack: Callable[[list[Any]], T
 
 def trial_of(lab: MoonLab, index: int) -> Computation[Trial]:
     setup, title = lab.setups[index], translatable("Running the double moon")
-    return Computation(f"moons-{'ab'[index]}", title, setup, lambda job: _trial(setup, job.report))
+    return Computation(
+        f"moons-{'ab'[index]}", title, setup, lambda job: _trial(setup, job.report), uses_points=False
+    )
 
 
 def seeds_of(lab: MoonLab) -> Computation[Batch]:
@@ -56,7 +58,9 @@ def seeds_of(lab: MoonLab) -> Computation[Batch]:
     def work(job: Reporter) -> Batch:
         return _streamed(job, over_seeds(setup, lab.runs, job.report), lambda done: Batch(setup, done))
 
-    return Computation("seeds", translatable("Repeating over seeds"), (setup, lab.runs), work)
+    return Computation(
+        "seeds", translatable("Repeating over seeds"), (setup, lab.runs), work, uses_points=False
+    )
 
 
 def sweep_of(lab: MoonLab) -> Computation[Sweep]:
@@ -66,7 +70,7 @@ def sweep_of(lab: MoonLab) -> Computation[Sweep]:
     def work(job: Reporter) -> Sweep:
         return _streamed(job, over_distances(*inputs, job.report), lambda done: Sweep(distances, done))
 
-    return Computation("sweep", translatable("Sweeping the distance"), inputs, work)
+    return Computation("sweep", translatable("Sweeping the distance"), inputs, work, uses_points=False)
 
 
 def last_epoch(lab: MoonLab, results: Results) -> int:

@@ -30,7 +30,7 @@ class Practice(FeatureState):
 
     @property
     def is_on(self) -> bool:
-        return self._bench.is_practising
+        return self._bench.board.is_practising
 
     @property
     def attempt(self) -> Attempt:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import ask, choose_file, choose_target
 from perceptron_app.features.importing.opening import open_table
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.open_file import OpenSet
@@ -42,9 +41,9 @@ class FileDialogs(QObject):
             return
         self._bench.playback.pause()
         question = tr("Save the changes to {name}?", name=self._files.name)
-        if Lesson.of(self._bench).is_on:
+        if self._bench.mode.lesson:
             question += "\n" + tr("That is your own work, which waits behind the lesson.")
-        if self._files.has_lesson_changes:
+        if self._files.has_unsaved_in_lesson:
             question += "\n" + tr("What you changed in the lesson stays under File > Recover unsaved work.")
         # A save takes time, in which there may be more changes to ask about.
         save = partial(self.save, partial(self.keep_then, proceed))
@@ -55,7 +54,7 @@ class FileDialogs(QObject):
 
     def _ask_to_replace(self, proceed: Callable[[], None]) -> None:
         """Call `proceed`, first offering to save if other points would close a file outside a lecture."""
-        if self._files.path and not self._files.takes_other_points and not self._bench.is_presenting:
+        if self._files.path and not self._files.takes_other_points and not self._bench.mode.is_presenting:
             self.keep_then(proceed)
         else:
             proceed()

@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.open_file import OpenFile, OpenSet
@@ -55,13 +54,13 @@ class Files(QObject):
         self._lesson_copy = Autosave(bench, home, self._unsaved_in_lesson)
         self._shelf = Shelf(bench, home)
         self._shelf.failed.connect(self.failed)
-        bench.changed.connect(self._follow)
+        bench.setup_changed.connect(self._follow)
         bench.displacing.connect(self._keep_displaced)
         bench.replaced.connect(self._leave_file)
 
     @property
     def _file(self) -> OpenFile:
-        return Lesson.of(self._bench).own_history.file
+        return self._bench.own_history.file
 
     @property
     def path(self) -> Path | None:
@@ -81,13 +80,13 @@ class Files(QObject):
         return any(topic.startswith(("save", "shelve", "export")) for topic in self._bench.worker.jobs)
 
     @property
-    def has_lesson_changes(self) -> bool:
+    def has_unsaved_in_lesson(self) -> bool:
         return self._unsaved_in_lesson() is not None
 
     @property
     def takes_other_points(self) -> bool:
         """Whether loading other points stays in this document, as it does only for a lesson."""
-        return Lesson.of(self._bench).is_on or bool(self._bench.document.scenes)
+        return bool(self._bench.mode.lesson or self._bench.document.scenes)
 
     def start(
         self, document: Document, file: OpenFile | None = None, open_set: OpenSet | None = None
@@ -95,7 +94,7 @@ class Files(QObject):
         """Replace the present work and the open set, and start a new undo history."""
         bench = self._bench
         bench.worker.drop("open")
-        Lesson.of(bench).stop()
+        bench.end_lesson()
         bench.load(document)
         bench.history.begin(file or OpenFile(kept=document))
         bench.take_set(open_set)
@@ -155,7 +154,7 @@ class Files(QObject):
 
         A set that the open file carries stays in it, unless `drops_set`. No other set is ever overwritten.
         """
-        bench, file, document = self._bench, self._file, Lesson.of(self._bench).own
+        bench, file, document = self._bench, self._file, self._bench.own_document
         carried = file.carried_set if path == file.path else None
         stored = document.but(homework=None if drops_set else carried)
         self._saves_begun += 1
@@ -171,7 +170,7 @@ class Files(QObject):
             self._follow()
             if file is not self._file:
                 return
-            if Lesson.of(bench).has_experiment:
+            if bench.has_lesson_changes:
                 bench.told.emit(
                     tr("Saved your own work. To keep a change made in a lesson, add it as a scene.")
                 )
@@ -241,28 +240,32 @@ class Files(QObject):
 
         A file that takes other points is not among them, since the next Save puts those over its own.
         """
-        lesson = Lesson.of(self._bench)
-        safe = [*self._examples, *(state for scene in lesson.own.scenes for state in scene.states)]
-        if lesson.is_on:
+        own = self._bench.own_document
+        safe = [*self._examples, *(state for scene in own.scenes for state in scene.states)]
+        if lesson := self._bench.mode.lesson:
             safe += [state for scene in lesson.scenes for state in scene.states]
         elif self._file.kept and not (self.path and self.takes_other_points):
             safe.append(self._file.kept)
         return safe
 
     def _unsaved_own(self) -> Unsaved | None:
-        return _unsaved(Lesson.of(self._bench).own, self._file) if self.is_modified else None
+        return _unsaved(self._bench.own_document, self._file) if self.is_modified else None
 
     def _unsaved_in_lesson(self) -> Unsaved | None:
-        lesson, document = Lesson.of(self._bench), self._bench.document
-        if not lesson.has_experiment or not holds_more(document, self._safe_documents()):
+        lesson, document = self._bench.mode.lesson, self._bench.document
+        if (
+            not lesson
+            or not self._bench.has_lesson_changes
+            or not holds_more(document, self._safe_documents())
+        ):
             return None
-        name = tr("Lesson: {scene}", scene=wording(lesson.scenes[lesson.index].title))
+        name = tr("Lesson: {scene}", scene=wording(lesson.scene.title))
         return Unsaved(document, None, About(name, len(document.board.dataset)))
 
     def _keep_displaced(self, successor: Document) -> None:
         bench = self._bench
         if holds_more(bench.document, [successor, *self._safe_documents()]):
-            file = OpenFile() if Lesson.of(bench).is_on else self._file
+            file = OpenFile() if bench.mode.lesson else self._file
             self._shelf.keep(self._unsaved_in_lesson() or _unsaved(bench.document, file))
 
     def _leave_file(self, is_example: bool) -> None:
@@ -276,7 +279,7 @@ class Files(QObject):
         self._follow()
 
     def _follow(self) -> None:
-        file, own = self._file, Lesson.of(self._bench).own
+        file, own = self._file, self._bench.own_document
         is_modified = file.kept is None or own.work != file.kept.work
         if not is_modified:
             file.kept = own  # Comparing the same objects next time costs nothing.

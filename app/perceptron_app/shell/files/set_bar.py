@@ -9,7 +9,7 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import box, button, column, label, row
 from perceptron_app.i18n import tr
 from perceptron_app.state.open_file import OpenSet
-from perceptron_app.state.workbench import LessonMode, Workbench
+from perceptron_app.state.workbench import Workbench
 
 from .dialogs import FileDialogs
 from .files import Files
@@ -39,14 +39,14 @@ class SetBar(QFrame):
         self._carried = _line(self._carried_words, button(tr("Take the set out…"), dialogs.take_set_out))
         self._open = _line(self._open_words, button(tr("Close the set"), lambda: bench.take_set(None)))
         self.setLayout(column(self._carried, self._open, gap=0))
-        bench.changed.connect(self._refresh)
+        bench.setup_changed.connect(self._refresh)
         files.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         bench, path, carried = self._bench, self._files.path, self._files.carried_set
         open_set = bench.open_set
-        if bench.lesson_mode is not LessonMode.OFF:
+        if bench.mode.lesson:
             carried = open_set = None
         if carried and path:
             self._carried_words.setText(

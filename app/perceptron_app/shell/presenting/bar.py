@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from perceptron_app import theme
 from perceptron_app.controls.basic import Part, box, button, row
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.lessons.slide_layout import unit_of
-from perceptron_app.features.lessons.state import Lesson, shows_slide
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.i18n import tr
@@ -20,7 +19,8 @@ from perceptron_app.shell.notice import Notice
 from perceptron_app.shell.page_tabs import page_names, page_tabs
 from perceptron_app.shell.stage import stage_timeline
 from perceptron_app.shell.stylesheet import style_sheet
-from perceptron_app.state.workbench import Hand, Workbench
+from perceptron_app.state.mode import Hand
+from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 
 from .lesson_controls import LessonControls
@@ -30,7 +30,7 @@ _WIDTH = 1200
 """What its controls need at scale 1."""
 
 
-class StageBar(Panel):
+class StageBar(SetupPanel):
     def __init__(self, bench: Workbench, window: QWidget, erase: Callable[[], None]) -> None:
         super().__init__(bench)
         self.setParent(window)
@@ -79,18 +79,24 @@ class StageBar(Panel):
 
     def refresh(self) -> None:
         bench, document = self.bench, self.bench.document
-        self.pen.setChecked(bench.hand is Hand.PEN)
-        self.edit.setChecked(bench.hand is Hand.EDIT)
-        self.edit.setVisible(not shows_slide(bench))
-        in_scene = Lesson.of(bench).scene is not None
-        wanted = (in_scene, shows_slide(bench), document.page, document.moons.study, document.bayes.aspect)
+        self.pen.setChecked(bench.mode.hand is Hand.PEN)
+        self.edit.setChecked(bench.mode.hand is Hand.EDIT)
+        self.edit.setVisible(not bench.mode.shows_slide)
+        in_scene = bench.mode.scene is not None
+        wanted = (
+            in_scene,
+            bench.mode.shows_slide,
+            document.page,
+            document.moons.study,
+            document.bayes.aspect,
+        )
         if wanted != self._built_for:
             self._built_for = wanted
             self._build(in_scene)
         for chooser, value in self._choosers:
             chooser.show_value(value())
         height = int(38 * unit_of(self._window.size()))  # The margin under a slide's words.
-        if not shows_slide(bench):
+        if not bench.mode.shows_slide:
             height = max(height, theme.current().px(40))  # It takes the place of the stage's timeline.
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
 
@@ -99,7 +105,7 @@ class StageBar(Panel):
         theme.choose(self.look)  # New widgets take the current style.
         self._choosers = []
         parts: list[Part] = [] if in_scene else self._page_controls()
-        if shows_slide(self.bench):
+        if self.bench.mode.shows_slide:
             parts.append((LessonControls(self.bench), 1))
         else:
             timeline = stage_timeline(self.bench)

@@ -15,8 +15,8 @@ class LessonControls(Panel):
         self.back = button("◀ " + tr("Back"), lesson.back, tr("Back (Page Up)"))
         self.on = button(tr("Step") + " ▶", lesson.forward, tr("On (Page Down)"), "primary")
         self.place = label(kind="quiet")
-        self.setLayout(row(self.back, self.on, self.place, None, *leaving_buttons(lesson), gap=5))
+        self.setLayout(row(self.back, self.on, self.place, None, *leaving_buttons(bench), gap=5))
 
     def refresh(self) -> None:
-        lesson = Lesson.of(self.bench)
-        self.place.setText(f"{lesson.index + 1} / {len(lesson.scenes)}")
+        if lesson := self.bench.mode.lesson:
+            self.place.setText(lesson.place_text)

@@ -18,7 +18,8 @@ from perceptron_app.features.train.pixels.touch import has_spot_at
 from perceptron_app.features.train.space.turning import TurningView
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
-from perceptron_app.state.workbench import Hand, Workbench
+from perceptron_app.state.mode import Hand
+from perceptron_app.state.workbench import Workbench
 
 from .bar import StageBar
 from .ink import Ink
@@ -56,9 +57,11 @@ class Pointing(QObject):
         if isinstance(event, QMouseEvent):
             return self._take_mouse(event)
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            return not self._bench.can_edit and not self._bench.is_practising  # It would reach the fields.
+            return (
+                not self._bench.mode.can_edit and not self._bench.mode.is_practising
+            )  # It would reach the fields.
         if isinstance(event, QWheelEvent):
-            return self._bench.hand is Hand.PEN
+            return self._bench.mode.hand is Hand.PEN
         if event.type() in (QEvent.Type.Leave, QEvent.Type.KeyRelease):
             self._ink.point_at(None)
         return False
@@ -66,10 +69,12 @@ class Pointing(QObject):
     def _takes(self, target: QWidget | None, pixel: QPointF) -> bool:
         if _is_within(target, _CONTROLS):
             return False
-        if self._bench.hand is Hand.PEN:
+        if self._bench.mode.hand is Hand.PEN:
             return True
         return (
-            not self._bench.can_edit and not _is_within(target, _VIEWERS) and not has_spot_at(target, pixel)
+            not self._bench.mode.can_edit
+            and not _is_within(target, _VIEWERS)
+            and not has_spot_at(target, pixel)
         )
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
@@ -81,7 +86,7 @@ class Pointing(QObject):
         if is_move and not event.buttons():
             self.moved.emit()
         self._show_pointer(pixel, target)
-        if self._is_taken and self._bench.hand is Hand.PEN:
+        if self._is_taken and self._bench.mode.hand is Hand.PEN:
             if event.type() in _PRESSES and event.button() is Qt.MouseButton.LeftButton:
                 self._ink.begin_stroke(pixel)
             elif is_move and event.buttons() & Qt.MouseButton.LeftButton:
@@ -94,7 +99,7 @@ class Pointing(QObject):
 
     def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:
         is_on_control = _is_within(target, _CONTROLS) or has_spot_at(target, pixel)
-        points = self._is_taken or not (self._bench.can_edit or is_on_control)
-        self._ink.point_at(pixel if points else None, self._bench.hand is Hand.PEN)
+        points = self._is_taken or not (self._bench.mode.can_edit or is_on_control)
+        self._ink.point_at(pixel if points else None, self._bench.mode.hand is Hand.PEN)
         cursor = Qt.CursorShape.BlankCursor if self._is_taken else (target or self._window).cursor()
         self._window.windowHandle().setCursor(cursor)

@@ -7,11 +7,10 @@ from PySide6.QtCore import QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.shell.page_tabs import page_tabs
 from perceptron_app.shell.preferences import Preferences
-from perceptron_app.state.workbench import Hand, Workbench
+from perceptron_app.state.workbench import Workbench
 
 from .awake import Awake
 from .ink import Ink
@@ -53,9 +52,9 @@ class Presentation(QObject):
         return pointing
 
     def follow(self) -> None:
-        bench, document, lesson = self._bench, self._bench.document, Lesson.of(self._bench)
-        if bench.is_presenting != self.is_on:
-            self._turn(bench.is_presenting)
+        bench, document, mode = self._bench, self._bench.document, self._bench.mode
+        if mode.is_presenting != self.is_on:
+            self._turn(mode.is_presenting)
         if not self.is_on:
             return
         pictured = (
@@ -64,17 +63,15 @@ class Presentation(QObject):
             document.board.view.pictures,
             page_tabs(bench).current,
         )
-        subject = (bench.is_on_stage, lesson.index if lesson.scene else pictured)
+        subject = (mode.is_on_stage, mode.lesson.index if mode.lesson and mode.scene else pictured)
         if subject != self._subject:
             self._subject = subject
             self.ink.erase()
-            if lesson.is_on and bench.hand is Hand.EDIT:
-                bench.toggle_hand(Hand.EDIT)
-        could_edit, self._can_edit = self._can_edit, bench.can_edit
-        if could_edit and not bench.can_edit:
+        could_edit, self._can_edit = self._can_edit, mode.can_edit
+        if could_edit and not mode.can_edit:
             self._window.setFocus()  # A field would go on taking the keys.
         units = UnitEditor.of(bench)
-        if not bench.can_edit and (bench.selection is not None or units.selected):
+        if not mode.can_edit and (bench.selection is not None or units.selected):
             units.select(None)
         self._follow_speaker()
 
@@ -126,7 +123,7 @@ class Presentation(QObject):
 
     def _follow_speaker(self) -> None:
         screen = speaker_screen(self._preferences.now.screen)
-        if screen is None or Lesson.of(self._bench).scene is None:
+        if screen is None or self._bench.mode.scene is None:
             self._close_speaker()
         elif self.speaker is None:
             from .speaker import SpeakerView
@@ -159,7 +156,7 @@ class Presentation(QObject):
             bar.deleteLater()
 
     def _wake_bar(self) -> None:
-        if self._bench.is_on_stage:
+        if self._bench.mode.is_on_stage:
             from .bar import StageBar
 
             self.bar = self.bar or StageBar(self._bench, self._window, self.ink.erase)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 
-from perceptron_app.features.lessons.state import shows_slide
 from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.view import Picture, View
@@ -18,7 +17,9 @@ class SlideTurning:
 
     def follow(self, event: QMouseEvent) -> None:
         bench = self._bench
-        may_turn = shows_slide(bench) and bench.is_training and shown_pictures(bench.board) != [Picture.PLANE]
+        may_turn = (
+            bench.mode.shows_slide and bench.is_training and shown_pictures(bench.board) != [Picture.PLANE]
+        )
         if not may_turn or shows_only_pixels(bench.board) or not event.buttons():
             self._grip = None
         elif event.type() is QEvent.Type.MouseButtonPress:

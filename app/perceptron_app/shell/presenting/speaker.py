@@ -15,6 +15,7 @@ from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.shell.stylesheet import style_sheet
+from perceptron_app.state.mode import InLesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.document.board import Text
@@ -22,10 +23,9 @@ from perceptron_engine.document.board import Text
 from .lesson_controls import LessonControls
 
 
-def what_comes_next(bench: Workbench) -> tuple[str, list[Text]]:
+def what_comes_next(bench: Workbench, lesson: InLesson) -> tuple[str, list[Text]]:
     """What kind of thing the next press brings, and its words."""
-    lesson = Lesson.of(bench)
-    scene, now = lesson.scenes[lesson.index], lesson.place
+    scene, now = lesson.scene, Lesson.of(bench).place
     following = pressed(scene, now, bench)
     if following is None and lesson.index + 1 == len(lesson.scenes):
         return tr("Next: the end of the lesson"), []
@@ -87,11 +87,11 @@ class SpeakerView(Panel):
         self.setGeometry(screen.geometry())
 
     def refresh(self) -> None:
-        bench, scene = self.bench, Lesson.of(self.bench).scene
-        if scene is None:
+        bench, lesson = self.bench, self.bench.mode.lesson
+        if lesson is None:
             return
-        heading, texts = what_comes_next(bench)
-        self.notes.show_markdown(with_typeset_facts(wording(scene.notes), bench))
+        heading, texts = what_comes_next(bench, lesson)
+        self.notes.show_markdown(with_typeset_facts(wording(lesson.scene.notes), bench))
         self.coming.setText(heading)
         self.next_words.show_markdown("\n\n".join(_without_facts(wording(text)) for text in texts))
 

@@ -34,7 +34,7 @@ class UnitEditor(FeatureState):
         super().__init__(bench)
         self._selected: Grip | None = None
         self._left_at: dict[int, tuple[object, tuple[Place, Place]]] = {}
-        bench.changed.connect(self._drop_selection)
+        bench.setup_changed.connect(self._drop_selection)
 
     @property
     def units(self) -> list[Weights]:
@@ -56,8 +56,8 @@ class UnitEditor(FeatureState):
             self._selected = None
 
     def select(self, grip: Grip | None) -> None:
-        self._selected = grip
-        self._bench.select(None)
+        self._selected, self._bench.selection = grip, None
+        self._bench.announce()
 
     def select_next(self) -> None:
         """Each unit's whole line and then its two handles, and after the last, nothing."""

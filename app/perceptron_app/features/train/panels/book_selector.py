@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QHeaderView
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column, row
 from perceptron_app.controls.chooser import DropButton
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.popup import drop_down
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.state.findings import books_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import readable, readable_vector
@@ -31,7 +32,7 @@ def _zero_score(settings: Learner) -> str:
     return f"{text}, θ = {readable(settings.threshold)}" if settings.threshold else text
 
 
-class BookTable(Panel):
+class BookTable(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.model = QStandardItemModel(self)
@@ -57,7 +58,7 @@ class BookTable(Panel):
 
     def refresh(self) -> None:
         is_asking = self.bench.board.is_asking
-        results = {} if is_asking else self.bench.findings.books().current or {}
+        results = self.bench.request(books_of(self.bench.board)).current or {}
         self.table.setColumnHidden(3, is_asking)
         for column_of_weights in (4, 5):
             self.table.setColumnHidden(
@@ -79,7 +80,7 @@ class BookTable(Panel):
                 self.model.setItem(line, place, item)
 
 
-class BookSelector(Panel):
+class BookSelector(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.button = DropButton(tr("Book"), tr("Book: {name}", name="Raschka"))

@@ -36,7 +36,7 @@ class SlimTimeline(Panel):
             return
         if frame and pace and pace.longest.visits > frame.run.visits:
             frame = RivalResults(self.bench).frame
-        self.timeline.show_frame(frame, hides_future=self.bench.is_quizzing)
+        self.timeline.show_frame(frame, hides_future=self.bench.playback.hides_future)
         self.place.setText(place_in_run(frame.visit, frame.run.visits) if frame else "")
         self._make_room(place_in_run(frame.run.visits, frame.run.visits) if frame else "")
 

@@ -201,7 +201,7 @@ class WeightLogPanel(Panel):
         if frame is self._frame and model.is_asking == self.bench.board.is_asking:
             return
         self._frame, log = frame, model.log
-        model.follow(frame, self.bench.is_quizzing, self.bench.board.is_asking)
+        model.follow(frame, self.bench.playback.hides_future, self.bench.board.is_asking)
         if model.log:
             self._show_current_row()
             if model.log is not log:
