@@ -4,6 +4,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Generic, TypeGuard
 
+import numpy as np
+
 from .data.dataset import Indices
 from .runs.alpha import Alpha
 from .runs.model import W
@@ -34,6 +36,14 @@ class Frame(Generic[W]):
     def mistakes(self) -> Indices:
         """The points that the current weights get wrong."""
         return self.model.mistakes(self.samples)
+
+    @property
+    def lit_points(self) -> Indices:
+        """Those that the step singles out. A batch's mistakes would answer the question, so they wait."""
+        if self.step is None:
+            return np.empty(0, np.intp)
+        is_shown = self.run.rule.visits_one_point or not (self.is_testing or self.run.is_on_floats)
+        return self.step.points if is_shown else self.step.points[:0]
 
 
 AnyFrame = Frame[object]

@@ -26,6 +26,19 @@ class SmallestStep(Rule):
         return abs(1 - point.y * point.score) / length if length else Fraction(0)
 
     @property
+    def test_formula(self):
+        return f"{self.notation.sign}({self.notation.score}) < 1"
+
+    @property
+    def gain_formula(self):
+        return f"η{self.notation.sign}"
+
+    @property
+    def rate_formula(self):
+        length = f"‖{self.notation.symbols.x}‖²" + " + 1" * self.notation.has_separate_bias
+        return f"η = (1 − {self.notation.sign}({self.notation.score}))/({length})"
+
+    @property
     def script(self):
         return (
             f"length = sum(xj * xj for xj in x) + {int(self.settings.bias)}\n"

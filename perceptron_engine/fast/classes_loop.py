@@ -1,4 +1,4 @@
-"""Argmax and one against all on floats. It hands back any decision that rounding could change.
+"""The rules for several classes on floats. It hands back any decision that rounding could change.
 
 docs/exactness.md derives the error bound.
 """
@@ -11,6 +11,9 @@ from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 
 from .line_loop import CLEAN_EPOCH, PAUSED, UNDECIDED
 
+ARGMAX, ALL_RIVALS = 1, 2
+"""The variants. 0 is one against all."""
+
 
 def visit_classes(
     x: Floats,
@@ -21,7 +24,7 @@ def visit_classes(
     scans: NDArray[np.int32],
     reach: tuple[int, int, int, int, int],
     place: tuple[int, int, int],
-    switches: tuple[bool, bool, bool, bool, bool],
+    switches: tuple[int, bool, bool, bool, bool],
     sizes: tuple[float, float, float, float, float, float],
     points: NDArray[np.int32],
     visits: NDArray[np.int64],
@@ -37,7 +40,7 @@ def visit_classes(
     """
     first_epoch, end_epoch, last_visit, last_update, run_updates = reach
     epoch, visit, updates = place
-    is_argmax, bias, restarts, tie_wrong_if_own, tie_wrong_if_other = switches
+    variant, bias, restarts, tie_wrong_if_own, tie_wrong_if_other = switches
     first_step, final_step, stages, threshold, largest, quantum = sizes
     count, features, length = len(weights), x.shape[1], scans.shape[1]
     w, b = weights[:, :features].copy(), weights[:, features].copy()
@@ -83,7 +86,7 @@ def visit_classes(
                 scores[c] = score
 
             wrong, is_close = 0, False
-            if is_argmax:
+            if variant == ARGMAX:
                 top = scores[0]
                 for c in range(1, count):
                     top = max(top, scores[c])
@@ -96,6 +99,12 @@ def visit_classes(
                             is_close = True
                 if said != own:
                     wrong = 1 << said | 1 << own
+            elif variant == ALL_RIVALS:
+                for c in range(count):
+                    if c != own and scores[c] >= scores[own] - 2 * error:
+                        wrong |= 1 << c | 1 << own
+                        if scores[c] <= scores[own] + 2 * error:
+                            is_close = True
             else:
                 for c in range(count):
                     excess = (scores[c] if c == own else -scores[c]) - threshold

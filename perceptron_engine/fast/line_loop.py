@@ -36,7 +36,7 @@ def visit_line(
     scans: NDArray[np.int32],
     reach: tuple[int, int, int, int, int],
     place: tuple[int, int, int],
-    switches: tuple[bool, bool, bool, bool, bool],
+    switches: tuple[int, bool, bool, bool, bool],
     sizes: tuple[float, float, float, float, float, float],
     points: NDArray[np.int32],
     visits: NDArray[np.int64],

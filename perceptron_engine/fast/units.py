@@ -12,7 +12,7 @@ from perceptron_engine.runs.compiling import CompiledLoop
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 from perceptron_engine.runs.units import Units
 
-from .classes_loop import visit_classes
+from .classes_loop import ALL_RIVALS, ARGMAX, visit_classes
 from .line_loop import CLEAN_EPOCH, UNDECIDED, padded, visit_line
 
 _WORK_BEFORE_COMPILING = 1_000_000
@@ -24,7 +24,7 @@ _UNCOMPILED_CHUNK_WORK = 60_000
 def _compiled(loop: Callable[..., Any], gain: str = "i1") -> CompiledLoop:
     signature = (
         "(Array(f8, 2, 'C', readonly=True), Array(i1, 1, 'C', readonly=True), i8[::1], f8[:, ::1], f8[::1],"
-        " i4[:, ::1], UniTuple(i8, 5), UniTuple(i8, 3), UniTuple(b1, 5), UniTuple(f8, 6),"
+        " i4[:, ::1], UniTuple(i8, 5), UniTuple(i8, 3), Tuple((i8, b1, b1, b1, b1)), UniTuple(f8, 6),"
         f" i4[::1], i8[::1], {gain}[:, ::1], i8[::1], i8[::1], f8[::1], f8[:, ::1])"
     )
     # The error bound holds for any order of summation, and fusing only removes roundings.
@@ -35,8 +35,8 @@ class UnitLoop(Accelerator):
     """Keeps the weights as floats, each unit with a bound on its drift. See docs/exactness.md."""
 
     loop: ClassVar[CompiledLoop]
-    is_variant: ClassVar[bool] = False
-    """Each loop serves two rules: this chooses absolute correction, or argmax."""
+    variant: ClassVar[int] = 0
+    """Which of the loop's rules it follows."""
     chunk_work: ClassVar[int]
     """Multiplications. A run can be cancelled between chunks, so each takes a few hundredths of a second."""
     visit_work: ClassVar[int]
@@ -102,7 +102,7 @@ class UnitLoop(Accelerator):
             (scans.first, end_epoch, last_visit, last_correction, MAX_CORRECTIONS),
             (ledger.epochs, ledger.visit, ledger.corrections),
             (
-                self.is_variant,
+                self.variant,
                 settings.bias,
                 settings.order.restarts,
                 settings.tie.is_wrong_for(1),
@@ -136,7 +136,7 @@ class LineLoop(UnitLoop):
 
 class AbsoluteLoop(LineLoop):
     loop = _compiled(visit_line, gain="i8")
-    is_variant = True
+    variant = 1
 
     def __init__(self, recorder: ExactRecorder) -> None:
         super().__init__(recorder)
@@ -157,7 +157,11 @@ class OneVsAllLoop(UnitLoop):
 
 
 class ArgmaxLoop(OneVsAllLoop):
-    is_variant = True
+    variant = ARGMAX
+
+
+class AllRivalsLoop(OneVsAllLoop):
+    variant = ALL_RIVALS
 
 
 class BatchStep(Accelerator):

@@ -107,12 +107,19 @@ class LineRun(ExactRun[Units, Weights], VotesInBulk):
         return [Part(self._after(updates).values_of(0))]
 
     def loss(self, model: Model) -> Fraction:
+        if self.rule.has_own_loss:
+            return rounded(self._own_loss(model))
         total = self.samples.signed_sum(model.mistakes(self.samples))
         w, b = model.weights
         return -sum((a * value for a, value in zip(total.w, w, strict=True)), total.b * b)
 
     def rounded_loss(self, model: Model, mistakes: Indices) -> float:
+        if self.rule.has_own_loss:
+            return self._own_loss(model)
         return -float(self.samples.margins(model.weights)[mistakes].sum())
+
+    def _own_loss(self, model: Model) -> float:
+        return float(self.rule.losses(self.samples.margins(model.weights)).sum())
 
     def mistake_floors(self) -> Iterator[int] | None:
         return chain.from_iterable(sure_mistakes(self.history)) if self.rule.visits_one_point else None

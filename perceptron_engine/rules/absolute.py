@@ -31,6 +31,8 @@ class Absolute(Rule):
     name = "absolute"
     accelerator = AbsoluteLoop
     chooses_its_rate = True
+    has_sign_test = True
+    always_separates = True
 
     def visit(self, point: Scored, eta: Fraction) -> Worked:
         test = self.sign_test(point)
@@ -47,3 +49,11 @@ class Absolute(Rule):
 
     def margins(self, scores: Floats, labels: Indices) -> Floats:
         return labels * scores
+
+    @property
+    def gain_formula(self) -> str:
+        return self.notation.step
+
+    @property
+    def rate_formula(self) -> str:
+        return "η(x·x + 1) > |w·x + b|" if self.notation.has_separate_bias else "η·xᵀx > |wᵀx|"

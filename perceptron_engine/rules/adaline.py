@@ -28,11 +28,15 @@ class LeastMeanSquare(GradientRule):
     name = "adaline"
     accelerator = AdalineLoop
     activation = Activation.IDENTITY
-    curvature = 1
     script = "return float(y - score(x))"
 
     def error(self, score: Any, y: Any) -> Any:
         return y - score
+
+    @property
+    def error_formula(self) -> str:
+        score = f"({self.notation.score})" if self.notation.has_separate_bias else self.notation.score
+        return f"{self.notation.sign} − {score}"
 
     def losses(self, margins: Floats) -> Floats:
         return np.asarray(np.clip(1 - margins, -_FARTHEST, _FARTHEST) ** 2 / 2)

@@ -12,6 +12,7 @@ class Argmax(ClassesRule):
     name = "argmax"
     title = translatable("Argmax")
     accelerator = ArgmaxLoop
+    gain_formula = "η"
     script = """said = max(range(len(w)), key=lambda c: score(c, x))  # the first, on a tie
 return [] if said == y else [(y, 1), (said, -1)]"""
 

@@ -19,7 +19,7 @@ from perceptron_engine.fast.kernel_loop import UNCOMPILED_VISITS, KernelLoop
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
 from perceptron_engine.runs.kernels import Gaussian, Kernel, Polynomial
-from perceptron_engine.runs.rule import Rule
+from perceptron_engine.runs.rule import Rule, Worked
 from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.typed_alpha import START_ALPHA, require_no_negative_alpha
 
@@ -90,10 +90,9 @@ class KernelRule(Dual):
     name = "kernel"
     accelerator = KernelLoop
 
-    @property
-    def tested_formula(self) -> str:
+    def tested_formula(self, worked: Worked) -> str:
         score = f"g({self.notation.symbols.x})"
-        return f"{self.notation.sign} {score}" if self.notation.tests_margin else score
+        return f"{self.notation.sign} {score}" if worked.tests_margin else score
 
     @property
     def loss_formula(self) -> str:

@@ -34,6 +34,12 @@ return y / (1 + exp(margin)) if margin < 709 else 0.0  # exp overflows past 709"
     def error(self, score: Any, y: Any) -> Any:
         return y * sigmoid(-y * score)
 
+    @property
+    def error_formula(self) -> str:
+        label = self.notation.symbols.label
+        wanted = label if self.settings.zero_one else f"({label} + 1)/2"
+        return f"{wanted} − σ({self.notation.score})"
+
     def losses(self, margins: Floats) -> Floats:
         return np.asarray(np.maximum(0, -margins) + np.log1p(np.exp(-np.abs(margins))))
 

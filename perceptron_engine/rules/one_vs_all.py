@@ -13,6 +13,7 @@ class OneVsAll(ClassesRule):
     title = translatable("One against all")
     accelerator = OneVsAllLoop
     trains_each_line = True
+    has_sign_test = True
     loss_formula = "−Σ y·s"
     script = """signs = [(c, 1 if c == y else -1) for c in range(len(w))]
 return [(c, sign) for c, sign in signs if {sign_test}]"""
@@ -24,3 +25,7 @@ return [(c, sign) for c, sign in signs if {sign_test}]"""
 
     def margins(self, scores: Floats, labels: Indices) -> Floats:
         return labels * scores - float(self.settings.threshold)
+
+    @property
+    def gain_formula(self) -> str:
+        return self.notation.step

@@ -14,6 +14,8 @@ class Primal(Rule):
 
     name = "primal"
     accelerator: ClassVar[type[Accelerator]] = LineLoop
+    has_sign_test = True
+    always_separates = True
 
     def visit(self, point: Scored, eta: Fraction) -> Worked:
         test = self.sign_test(point)
@@ -22,6 +24,10 @@ class Primal(Rule):
 
     def margins(self, scores: Floats, labels: Indices) -> Floats:
         return labels * scores - float(self.settings.threshold)
+
+    @property
+    def gain_formula(self) -> str:
+        return self.notation.step
 
 
 class Dual(Primal):
@@ -37,3 +43,7 @@ class Batch(Primal):
     name = "batch"
     accelerator = BatchStep
     visits_one_point = False
+
+    @property
+    def sum_formula(self) -> str:
+        return f"{self.notation.full_rate} Σ {self.notation.sign}"

@@ -151,9 +151,14 @@ class Notation:
         return f"{product} + {self.symbols.b}" if self.has_separate_bias else product
 
     @property
-    def tested(self) -> str:
-        """What the test compares with zero or the threshold."""
-        return f"{self.sign}({self.score})" if self.tests_margin else self.score
+    def signed_label(self) -> str:
+        """The letter for a label of ±1 in a dual form."""
+        return "y" if self.settings.zero_one else self.symbols.label
+
+    def dual_score(self, entry: str) -> str:
+        """With `entry` for what compares point j with the point scored."""
+        score = f"Σⱼ αⱼ{self.signed_label}ⱼ{entry}"
+        return f"{score} + {self.symbols.b}" if self.settings.bias else score
 
     @property
     def uses_difference(self) -> bool:

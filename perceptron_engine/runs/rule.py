@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from inspect import getattr_static
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -18,6 +19,10 @@ from .notation import Notation
 from .settings import Form, Settings
 
 NO_UNIT = -1
+_STANDS_FOR_DECISIONS = {
+    *("accelerator", "margins", "script", "activation", "has_sign_test", "always_separates"),
+    *("test_formula", "gain_formula", "sum_formula", "rate_formula", "error_formula"),
+}
 
 
 class Scored(NamedTuple):
@@ -64,6 +69,8 @@ class Comparison(NamedTuple):
     """±1 if the value is this times the score. Otherwise it is the score itself."""
     output: int = 0
     """±1 in a book that reads this output from the score, and compares that with the label."""
+    against: int = NO_UNIT
+    """The unit whose score is the limit, if one is."""
 
 
 class Winner(NamedTuple):
@@ -85,17 +92,30 @@ class Worked(NamedTuple):
     """In a rule that learns from every point, what the rate multiplies."""
 
     @property
+    def winner(self) -> Winner | None:
+        return next((test for test in self.tests if isinstance(test, Winner)), None)
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [test for test in self.tests if isinstance(test, Comparison)]
+
+    @property
+    def tests_margin(self) -> bool:
+        return any(test.label for test in self.comparisons)
+
+    @property
     def tested(self) -> Fraction:
-        """What a single unit's visit works out first."""
+        """What a single unit's visit works out first: the error, y × score, or the score."""
         if self.error is not None:
             return self.error
-        (test,) = self.tests
-        assert isinstance(test, Comparison)
-        return test.value
+        return self.point.y * self.point.score if self.tests_margin else self.point.score
 
 
 class Rule(ABC):
-    """A subclass writes `visit`. It then trains exactly, and shows in every view, export and exercise."""
+    """A subclass writes `visit`. It then trains exactly, and shows in every view, export and exercise.
+
+    Formulas are plain text in `notation`. Without them a card has only the numbers, and a sheet no rule.
+    """
 
     name: ClassVar[str]
     accelerator: ClassVar[type[Any] | None] = None
@@ -108,6 +128,10 @@ class Rule(ABC):
     """Whether it is worked, and reported, by α."""
     trains_each_line: ClassVar[bool] = False
     """With a unit for each class: whether each is tested alone, by the sign of its own score."""
+    has_sign_test: ClassVar[bool] = False
+    """Whether its test is `sign_test`, which each book states in its own way."""
+    always_separates: ClassVar[bool] = False
+    """Whether it is proved to converge wherever a line separates the points."""
     script: str = ""
     """The same decision in the exported program: see `formats/script.py`."""
 
@@ -117,8 +141,12 @@ class Rule(ABC):
     def __init_subclass__(cls) -> None:
         """A rule that decides in its own way inherits nothing that stands for its parent's decisions."""
         if {"visit", "rate", "error"} & vars(cls).keys():
-            for name in {"accelerator", "margins", "script"} - vars(cls).keys():
-                setattr(cls, name, vars(Rule)[name])
+            base = next(kind for kind in cls.__mro__ if kind.__module__ == __name__)
+            if cls is not base and "name" not in vars(cls):
+                raise TypeError(f"{cls.__name__} decides in its own way, so it needs its own name.")
+            for name in _STANDS_FOR_DECISIONS - vars(cls).keys():
+                if hasattr(base, name):
+                    setattr(cls, name, getattr_static(base, name))
 
     @abstractmethod
     def visit(self, point: Scored, eta: Fraction) -> Worked:
@@ -156,9 +184,30 @@ class Rule(ABC):
         return Comparison(unit, y * score, if_wrong if is_wrong else if_correct, threshold, is_wrong, label=y)
 
     @property
-    def tested_formula(self) -> str:
-        """What `Worked.tested` is the value of."""
-        return self.notation.tested
+    def test_formula(self) -> str:
+        """When a point is a mistake, like "y(w·x + b) < 1"."""
+        return ""
+
+    @property
+    def gain_formula(self) -> str:
+        """What multiplies x in a correction, like "ηy"."""
+        return ""
+
+    @property
+    def sum_formula(self) -> str:
+        """The same where a step adds up many points."""
+        return self.gain_formula and f"Σ {self.gain_formula}"
+
+    @property
+    def rate_formula(self) -> str:
+        """What fixes η in a rule that chooses it, like "η = 1/(x·x)"."""
+        return ""
+
+    def tested_formula(self, worked: Worked) -> str:
+        """What `worked.tested` is the value of."""
+        if worked.error is not None:
+            return "e"
+        return f"{self.notation.sign}({self.notation.score})" if worked.tests_margin else self.notation.score
 
     @property
     def loss_formula(self) -> str:
@@ -167,6 +216,11 @@ class Rule(ABC):
     def losses(self, margins: Floats) -> Floats:
         """A single unit's loss at each y × score."""
         return np.asarray(np.maximum(0, -margins))
+
+    @property
+    def has_own_loss(self) -> bool:
+        """Otherwise the loss is the perceptron's: ‖w‖ times the mistakes' distances to the line."""
+        return type(self).losses is not Rule.losses
 
 
 class ClassesRule(Rule):
@@ -178,15 +232,28 @@ class ClassesRule(Rule):
 
 
 class GradientRule(Rule):
-    """Every visit adds η × error × x. A subclass writes `error` and `losses`. It runs on floats."""
+    """Every visit adds η × error × x. A subclass writes `error` and its loss. It runs on floats."""
 
-    curvature: ClassVar[float]
+    curvature: ClassVar[float] = 1
     """The most that the loss of one point bends, as a function of its score."""
-    tested_formula = "e"
+    gain_formula = "ηe"
+    sum_formula = "η Σ e"
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "error" in vars(cls) and not {"losses", "loss_formula"} <= vars(cls).keys():
+            raise TypeError(f"{cls.__name__} has its own error, so it needs its own losses and loss_formula.")
+
+    @property
+    def error_formula(self) -> str:
+        return ""
 
     @abstractmethod
     def error(self, score: Any, y: Any) -> Any:
-        """For one score, as a fraction or a float, or for an array of them."""
+        """For one score, as a fraction or a float, or for an array of them.
+
+        Where it jumps, leave room for rounding: the run scores on floats, and the card in fractions.
+        """
 
     def visit(self, point: Scored, eta: Fraction) -> Worked:
         error = self.error(point.score, point.y)

@@ -68,9 +68,17 @@ class Step(Generic[W]):
 
     def worked_on(self, point: int) -> Worked:
         """What the rule makes of any point, with the weights before this step."""
+        return self._visit(self.earlier, point)
+
+    @cached_property
+    def revisited(self) -> Worked:
+        """What the rule makes of the same point with the weights after this step."""
+        return self._visit(self.update or self.earlier, int(self.points[0]))
+
+    def _visit(self, updates: int, point: int) -> Worked:
         run = self._run
         eta = run.settings.rate(self.epoch - 1) * run.settings.step_factor
-        return run.rule.visit(run.scored(self.earlier, point), eta)
+        return run.rule.visit(run.scored(updates, point), eta)
 
 
 class Learner(Settings, frozen=True, kw_only=True):

@@ -245,6 +245,11 @@ def units_of(weights: object) -> Sequence[Weights]:
     """One unit, one for each class, or none where the weights are no w and b, as under a kernel."""
     if isinstance(weights, Weights):
         return (weights,)
+    return class_units(weights)
+
+
+def class_units(weights: object) -> Sequence[Weights]:
+    """By class number. Empty unless each class has a unit of its own."""
     return weights if isinstance(weights, Units) else ()
 
 

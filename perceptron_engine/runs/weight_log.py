@@ -84,7 +84,9 @@ class WeightLog:
         is_small = len(parts) <= _SIDE_BY_SIDE_CLASSES and run.samples.features <= _SHORT_VECTOR
         self.layout = layout if is_small else max(layout, Layout.CHANGED)
         self.has_w = "w" in parts[0].values and not (alpha_alone and run.rule.has_alpha)
-        self.tested_formula = self.notation.score if self.is_by_class else run.rule.tested_formula
+        step = run.step(1)
+        first = step.worked if len(step.points) else step.worked_on(0)
+        self.tested_formula = self.notation.score if self.is_by_class else run.rule.tested_formula(first)
         self.line_headers = self._line_headers()
         self.headers = self._class_headers(parts) if self.is_by_class else self.line_headers
         self.worded_headers = {key for key in self.headers if key.startswith("unit")}

@@ -13,7 +13,8 @@ from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.rule import NO_UNIT, GradientRule, Scored, Worked
+from perceptron_engine.runs.orders import Schedule
+from perceptron_engine.runs.rule import NO_UNIT, Comparison, GradientRule, Scored, Winner, Worked
 from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.typed_alpha import require_alpha_fits
 
@@ -42,9 +43,10 @@ class HandForm:
     """The primal form: one w and one b. It also serves absolute correction and the batch rule."""
 
     is_dual = False
-    is_argmax = False
     class_names: tuple[str, ...] = ()
     """With a unit for each class: their names, in the order of the units."""
+    class_order: tuple[int, ...] = (0,)
+    """Each unit's number in a run."""
 
     def __init__(self, settings: Learner, samples: Samples) -> None:
         self.settings, self.samples, self.notation = settings, samples, Notation(settings)
@@ -87,15 +89,17 @@ class HandForm:
             self.scored(state, point), (eta or self.settings.eta) * self.settings.step_factor
         )
 
-    def signs(self, state: State, point: int) -> tuple[int, ...]:
-        """The sign with which the rule adds the point to each unit: all 0 if it is no mistake."""
-        gains = self.worked(state, point).gains
-        return tuple(
-            (gains[unit] > 0) - (gains[unit] < 0) if unit in gains else 0 for unit in range(len(state))
-        )
+    @cached_property
+    def first_visit(self) -> Worked:
+        """It shows what kind of tests the rule makes."""
+        return self.worked(self.start, int(Schedule(self.settings, self.count).scan(0)[0]))
+
+    def is_sign_test(self, worked: Worked, test: Comparison | Winner) -> bool:
+        """Whether it is the book's own test of one unit."""
+        return isinstance(test, Comparison) and test == self.rule.sign_test(worked.point, test.unit)
 
     def is_mistake(self, state: State, point: int) -> bool:
-        return any(self.signs(state, point))
+        return bool(self.worked(state, point).gains)
 
     def mistakes(self, state: State) -> list[int]:
         return [point for point in range(self.count) if self.is_mistake(state, point)]
@@ -115,15 +119,16 @@ class HandForm:
         """The state after correcting these points at once. A point that is no mistake is added even so."""
         result = state
         for point in points:
-            gains = self.worked(state, point, eta).gains
-            if not gains:
-                step = self.rate(state, point, eta) * self.settings.step_factor
-                gains = {unit: step * sign for unit, sign in enumerate(self._forced(point))}
+            worked = self.worked(state, point, eta)
+            gains = worked.gains or self._forced(worked, self.rate(state, point, eta))
             result = self.added(result, point, [gains.get(unit, _ZERO) for unit in range(len(state))])
         return result
 
-    def _forced(self, point: int) -> tuple[int, ...]:
-        return self.labels(point)
+    def _forced(self, worked: Worked, rate: Fraction) -> dict[int, Fraction]:
+        """The gains that someone would use who took every test for a mistake."""
+        point = worked.point
+        units = {max(point.own, 0), *(test.unit for test in worked.comparisons)}
+        return {unit: rate * self.settings.step_factor * point.label(unit) for unit in units}
 
 
 class DualForm(HandForm):
@@ -183,7 +188,6 @@ class ClassesForm(HandForm):
         super().__init__(settings, samples)
         names, self.class_order = classes_of(samples.dataset)
         self.class_names = tuple(names[number] for number in self.class_order)
-        self.is_argmax = not settings.rule.trains_each_line
 
     @cached_property
     def start(self) -> State:
@@ -192,10 +196,6 @@ class ClassesForm(HandForm):
     def labels(self, point: int) -> tuple[int, ...]:
         own = self.samples.dataset.classes[point]
         return tuple(1 if number == own else -1 for number in self.class_order)
-
-    def _forced(self, point: int) -> tuple[int, ...]:
-        labels = self.labels(point)
-        return tuple(max(label, 0) for label in labels) if self.is_argmax else labels
 
 
 def hand_form(settings: Learner, points: Dataset | Samples) -> HandForm:

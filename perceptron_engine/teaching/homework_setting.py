@@ -10,13 +10,12 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.record.recorder import train
-from perceptron_engine.runs.run import Learner, Stop
+from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Book
 
 from .hand_forms import hand_form, needs_an_order, why_not_by_hand
 from .homework import MAX_STUDENTS, Homework, Rows, Student, dataset_of
-from .homework_sieve import Sieve
+from .homework_sieve import converged_run, problem_source, work_of
 from .longest_order import every_order_takes
 
 CLASS_NAMES = ("A", "B", "C", "D")
@@ -133,16 +132,13 @@ class _Search:
     def __init__(self, plan: Homework, count: int, series: str, progress: Progress) -> None:
         self._plan, self._count, self._progress = plan, count, progress
         self._blocks, self._longest = 0, longest_order(plan)
-        self._sieve = Sieve(
-            plan.settings, plan.points, len(plan.class_names), plan.updates, plan.seed, series
-        )
-        self._trial = plan.settings.but(max_epochs=plan.updates + 2)
+        self._source = problem_source(plan, series)
         self.share = 0.0
 
     def _block(self) -> list[tuple[tuple[int, int], Rows]]:
         self._progress(self.share)
         self._blocks += 1
-        return self._sieve.next_block(self._longest)
+        return self._source.next_block(self._longest, lambda: self._progress(self.share))
 
     def _require_pace(self, found: int) -> None:
         is_slow = self._blocks >= _PATIENCE and self._blocks * self._count > _MOST_BLOCKS * found
@@ -164,15 +160,13 @@ class _Search:
                 if estimate != wanted or (places := frozenset(row[:2] for row in rows)) in seen:
                     continue
                 self._progress(self.share)
-                run = train(dataset_of(rows, self._plan.class_names), self._trial)
-                if run.stop is not Stop.CONVERGED or run.updates != self._plan.updates:
+                if (run := converged_run(self._plan, rows)) is None:
                     continue
                 form = hand_form(run.settings, run.samples)
                 if self._longest and not every_order_takes(form, run.updates, self._longest):
                     continue
-                corrected = sum(len(run.visited(visit)) for visit in range(1, run.visits + 1))
-                work = work or (run.visits, corrected)
-                if work == (run.visits, corrected):
+                work = work or work_of(run)
+                if work == work_of(run):
                     seen.add(places)
                     idle = 0
                     yield _Problem(rows, run.visits, form.state_of(run, run.updates))

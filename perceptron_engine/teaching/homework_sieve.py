@@ -1,10 +1,12 @@
 """Draws small problems by the thousand, and estimates the work that a rule does on each.
 
-It only saves time: a problem that it lets through is then trained exactly. Its floats are added in
-a fixed order, so every machine lets the same problems through.
+The sieve only saves time: a problem that it lets through is then trained exactly. Its floats are added in
+a fixed order, so every machine lets the same problems through. A rule that it does not know is trained
+on each problem instead.
 """
 
 import zlib
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 
@@ -15,15 +17,22 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.data.dataset import Dataset, Floats, Indices, Mask, labels_for
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.absolute import Absolute
+from perceptron_engine.rules.all_rivals import AllRivals
+from perceptron_engine.rules.argmax import Argmax
 from perceptron_engine.rules.classes import Multiclass
-from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.rules.kernel import KernelPerceptron, KernelRule
+from perceptron_engine.rules.one_vs_all import OneVsAll
+from perceptron_engine.rules.primal import Batch, Dual, Primal
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.run import AnyRun, Stop
 
-from .homework import Rows
+from .homework import Homework, Rows, dataset_of
 
 _HOMEWORK_STREAM = 15
-_BLOCK = 4096
+_BLOCK, _TRAINED_BLOCK = 4096, 256
+_KNOWN_RULES = (Primal, Dual, Batch, Absolute, KernelRule, Argmax, OneVsAll, AllRivals)
 _MOST_STATES = 400
 """A problem whose orders pass through more is dropped, since checking it exactly would be slow."""
 
@@ -31,26 +40,76 @@ Estimate = tuple[int, int]
 """The visits, and the points corrected."""
 
 
-def _grid(settings: Learner) -> NDArray[np.int64]:
-    """Where points may lie: nearer the origin if the rule multiplies coordinates together."""
-    multiplies = isinstance(settings, KernelPerceptron) or settings.lift is not Lift.NONE
-    span = range(-2, 3) if multiplies else range(-3, 5)
-    return np.array([point for point in product(span, span) if settings.bias or any(point)], np.int64)
+def converged_run(plan: Homework, rows: Rows) -> AnyRun | None:
+    """None unless the problem converges after just the wanted updates."""
+    run = train(dataset_of(rows, plan.class_names), plan.settings.but(max_epochs=plan.updates + 2))
+    return run if run.stop is Stop.CONVERGED and run.updates == plan.updates else None
 
 
-class Sieve:
+def work_of(run: AnyRun) -> Estimate:
+    return run.visits, sum(len(run.visited(visit)) for visit in range(1, run.visits + 1))
+
+
+def problem_source(plan: Homework, series: str) -> "Source":
+    """Each `series` draws other problems from the same seed."""
+    return (Sieve if type(plan.settings.rule) in _KNOWN_RULES else Source)(plan, series)
+
+
+class Source:
+    """Draws problems for any exact rule."""
+
+    def __init__(self, plan: Homework, series: str) -> None:
+        self._plan, self._settings = plan, plan.settings
+        self._points, self._classes, self._updates = plan.points, len(plan.class_names), plan.updates
+        self._random = RandomStream(plan.seed, _HOMEWORK_STREAM + zlib.crc32(series.encode()))
+        self._curves = isinstance(plan.settings, KernelPerceptron) or plan.settings.lift is not Lift.NONE
+        # A rule that multiplies coordinates together gets points nearer the origin.
+        span = range(-2, 3) if self._curves else range(-3, 5)
+        places = [point for point in product(span, span) if plan.settings.bias or any(point)]
+        self._grid = np.array(places, np.int64)
+
+    def next_block(self, longest: int | None, report: Callable[[], None]) -> list[tuple[Estimate, Rows]]:
+        """Those of the next problems that seem to converge after just the wanted updates.
+
+        With `longest`, it may leave out any that another order of mistakes ends sooner, or later than that.
+        """
+        found = []
+        for rows in self._rows(*self._drawn(_TRAINED_BLOCK)):
+            report()
+            if run := converged_run(self._plan, rows):
+                found.append((work_of(run), rows))
+        return found
+
+    def _rows(self, places: Indices, classes: Indices) -> list[Rows]:
+        problems = np.dstack([self._grid[places], labels_for(classes, self._classes)]).tolist()
+        return [tuple(map(tuple, rows)) for rows in problems]
+
+    def _whole(self, shape: tuple[int, ...], low: int, high: int) -> NDArray[np.int64]:
+        drawn = self._random.uniform(int(np.prod(shape)), low, high + 1)
+        return np.floor(drawn).astype(np.int64).reshape(shape)
+
+    def _drawn(self, count: int) -> tuple[Indices, Indices]:
+        """Distinct places on the grid, and their classes. Lines part the classes, unless the rule curves."""
+        places = self._random.permutations(count, len(self._grid))[:, : self._points]
+        if self._curves:
+            scores = self._whole((count, self._points, self._classes), 0, 1000)
+        else:
+            scores = self._grid[places] @ self._whole((count, 2, self._classes), -20, 20)
+            if self._settings.bias:
+                scores += self._whole((count, 1, self._classes), -40, 40)
+        wins = scores == scores.max(axis=2, keepdims=True)
+        usable = (wins.sum(axis=2) == 1).all(axis=1) & wins.any(axis=1).all(axis=1)
+        return places[usable], scores[usable].argmax(axis=2)
+
+
+class Sieve(Source):
     """A problem is held as its points' scores, in units of the first step. A correction adds a Gram row."""
 
-    def __init__(
-        self, settings: Learner, points: int, classes: int, updates: int, seed: int, series: str = ""
-    ) -> None:
-        """Each `series` draws other problems from the same seed."""
-        self._settings, self._points, self._classes, self._updates = settings, points, classes, updates
-        self._random = RandomStream(seed, _HOMEWORK_STREAM + zlib.crc32(series.encode()))
-        self._schedule = Schedule(settings, points)
-        self._grid = _grid(settings)
+    def __init__(self, plan: Homework, series: str) -> None:
+        super().__init__(plan, series)
+        settings, self._rule = plan.settings, type(plan.settings.rule)
+        self._schedule = Schedule(settings, plan.points)
         self._step = settings.eta * settings.step_factor
-        self._is_argmax = settings.rule.name == "argmax"
         samples = Samples(
             Dataset.of(self._grid.astype(np.float64), np.ones(len(self._grid))),
             settings.lift,
@@ -62,47 +121,27 @@ class Sieve:
             gram = (gram + settings.offset) ** settings.degree
         self._gram: Floats = (gram + int(settings.bias)).astype(np.float64)
         if isinstance(settings, Multiclass):
-            starts = settings.start_rows(samples.map, classes)
+            starts = settings.start_rows(samples.map, self._classes)
         else:
             starts = [settings.start(samples.map)]
         scores = [(x @ np.array(start.w, object) + start.b) / self._step for start in starts]
         self._start: Floats = np.array(scores, np.float64).T
 
-    def next_block(self, longest: int | None = None) -> list[tuple[Estimate, Rows]]:
-        """Those of the next few thousand problems that seem to converge after just the wanted updates.
-
-        With `longest`, no other order of mistakes may take fewer updates, or more than that.
-        """
-        places, classes = self._drawn()
+    def next_block(self, longest: int | None, report: Callable[[], None]) -> list[tuple[Estimate, Rows]]:
+        places, classes = self._drawn(_BLOCK)
         fits, visits, corrected = self._work(places, classes)
         if longest is not None:
             fits[fits] = self._suits_any_order(places[fits], classes[fits], longest)
-        labels = labels_for(classes[fits], self._classes)
-        problems = np.dstack([self._grid[places[fits]], labels]).tolist()
         estimates = zip(visits[fits].tolist(), corrected[fits].tolist(), strict=True)
-        return [(each, tuple(map(tuple, rows))) for each, rows in zip(estimates, problems, strict=True)]
-
-    def _whole(self, shape: tuple[int, ...], low: int, high: int) -> NDArray[np.int64]:
-        drawn = self._random.uniform(int(np.prod(shape)), low, high + 1)
-        return np.floor(drawn).astype(np.int64).reshape(shape)
-
-    def _drawn(self) -> tuple[Indices, Indices]:
-        """Distinct places on the grid, and their classes. Lines part the classes, unless the rule curves."""
-        places = self._random.permutations(_BLOCK, len(self._grid))[:, : self._points]
-        if isinstance(self._settings, KernelPerceptron) or self._settings.lift is not Lift.NONE:
-            scores = self._whole((_BLOCK, self._points, self._classes), 0, 1000)
-        else:
-            scores = self._grid[places] @ self._whole((_BLOCK, 2, self._classes), -20, 20)
-            if self._settings.bias:
-                scores += self._whole((_BLOCK, 1, self._classes), -40, 40)
-        wins = scores == scores.max(axis=2, keepdims=True)
-        usable = (wins.sum(axis=2) == 1).all(axis=1) & wins.any(axis=1).all(axis=1)
-        return places[usable], scores[usable].argmax(axis=2)
+        return list(zip(estimates, self._rows(places[fits], classes[fits]), strict=True))
 
     def _corrections(self, scores: Floats, targets: Floats) -> Floats:
         """For one point of each problem: +1, −1 or 0 for each unit."""
         settings = self._settings
-        if self._is_argmax:
+        if self._rule is AllRivals:
+            rivals = (scores >= scores[targets > 0][:, None]) & (targets < 0)
+            return np.where(targets > 0, rivals.any(axis=1, keepdims=True), -1.0 * rivals)
+        if self._rule is Argmax:
             return np.asarray((targets > 0) - np.eye(self._classes)[scores.argmax(axis=1)])
         margins, threshold = scores * targets, float(settings.threshold / self._step)
         tie_is_wrong = np.where(targets > 0, settings.tie.is_wrong_for(1), settings.tie.is_wrong_for(-1))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import parse_number, parse_numbers
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.runs.rule import Comparison
 
 from .slips import Kind, Slip, is_rounding_of
 
@@ -112,6 +113,8 @@ class Question:
     """With a unit for each class: the place of the one that it is about."""
     options: int = 0
     """How many choices there are, or points to list."""
+    test: Comparison | None = None
+    """The one that it asks about."""
 
     @property
     def answer(self) -> Answer:

@@ -12,12 +12,13 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules.absolute import absolute_rate
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.runs.notation import subscript
+from perceptron_engine.runs.rule import Comparison, Winner, Worked
 from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.timeline import Unit
 
 from .hand_forms import DualForm, State, hand_form, why_not_by_hand
 from .questions import Answer, AnySlip, Ask, Field, Miss, Question
-from .slips import Slip, slip_in_test, slipped_states
+from .slips import Slip, slip_in_one_test, slip_in_rate, slipped_states
 
 T = TypeVar("T")
 
@@ -87,7 +88,7 @@ def combination(terms: Iterable[tuple[Fraction | int, Vector]], length: int) -> 
 
 
 class Visit:
-    """One visit of a run with one w and one b: the score, the test, and then any correction."""
+    """The scores, each of the rule's tests, and a correction for each unit that gains."""
 
     def __init__(self, run: AnyRun, number: int) -> None:
         self.run, self.number, self.step = run, number, run.step(number)
@@ -107,13 +108,26 @@ class Visit:
     def questions(self) -> list[Question]:
         return list(self._questions())
 
+    def worked_on(self, point: int) -> Worked:
+        """Its units go by their places in the state."""
+        return self.form.worked(self.before, point, self.settings.rate(self.step.epoch - 1))
+
+    @cached_property
+    def worked(self) -> Worked:
+        return self.worked_on(self.point)
+
     def _questions(self) -> Iterator[Question]:
-        yield Question(Ask.SCORE, (self._score(self.score_name, self.point),))
-        yield self._test(self.step.update is not None, slip_in_test(self.form, self.before, self.point))
-        if self.step.update:
-            if self.settings.chooses_its_rate:
-                yield self._rate()
-            yield self._correction()
+        gains, names = self.worked.gains, self.form.class_names or (self.score_name,)
+        yield Question(Ask.SCORE, tuple(self._score(name, self.point, u) for u, name in enumerate(names)))
+        for test in self.worked.tests:
+            yield self._winner(test) if isinstance(test, Winner) else self._test(test)
+        if gains and self.form.rule.rate_formula:
+            yield self._rate()
+        yield from map(self._correction, sorted(gains, key=lambda unit: (gains[unit] < 0, unit)))
+
+    def _named(self, unit: int) -> int | None:
+        """A single unit needs no name."""
+        return unit if self.form.class_names else None
 
     @property
     def score_name(self) -> str:
@@ -127,29 +141,36 @@ class Visit:
     def _score_slips(self, point: int, unit: int) -> Iterator[tuple[AnySlip, Fraction]]:
         score, b = self.form.scores(self.before, point)[unit], self.before[unit].b
         yield Slip.BIAS_IN_SCORE, score - b
-        if self.form.labels(point)[unit] < 0 and not self.form.is_argmax:
+        tests = self.worked_on(point).comparisons
+        if self.form.labels(point)[unit] < 0 and any(test.label or test.output for test in tests):
             yield Miss.MARGIN_FOR_SCORE, -score
         yield Miss.BIAS_SIGN_IN_SCORE, score - 2 * b
         yield Miss.EARLIER_WEIGHTS, self.form.scores(self._earlier, point)[unit]
 
-    def _score(self, name: str, point: int, unit: int | None = None) -> Field:
-        score = self.form.scores(self.before, point)[unit or 0]
-        return _number(name, score, Miss.CHECK_SCORE, self._score_slips(point, unit or 0), unit)
+    def _score(self, name: str, point: int, unit: int = 0) -> Field:
+        score = self.form.scores(self.before, point)[unit]
+        return _number(name, score, Miss.CHECK_SCORE, self._score_slips(point, unit), self._named(unit))
 
-    def _test(self, is_mistake: bool, slip: Slip, unit: int | None = None) -> Question:
-        if slip is Slip.BIAS_IN_SCORE:  # The score has just been checked.
-            slip = Slip.SIGN_IN_TEST
-        return Question(Ask.TEST, (_number("", Fraction(is_mistake), slip),), unit=unit, options=2)
+    def _test(self, test: Comparison) -> Question:
+        field = _number("", Fraction(test.is_mistake), slip_in_one_test(self.form, self.worked, test))
+        return Question(Ask.TEST, (field,), unit=self._named(test.unit), options=2, test=test)
+
+    def _winner(self, winner: Winner) -> Question:
+        scores = self.worked.point.scores
+        tied = ((Slip.FIRST_WINS, Fraction(unit)) for unit in scores if scores[unit] == scores[winner.unit])
+        field = _number("", Fraction(winner.unit), Miss.CHECK_WINNER, tied)
+        return Question(Ask.WINNER, (field,), options=len(scores))
 
     def _rate(self) -> Question:
-        x, size = self.form.x(self.point), abs(self.form.scores(self.before, self.point)[0])
-        slips: list[tuple[AnySlip, Fraction]] = [
-            (Miss.ONLY_TO_THE_LINE, size / (linear.dot(x, x) + self.settings.bias))
-        ]
+        otherwise = slip_in_rate(self.form)
+        slips = self._absolute_slips() if otherwise is Slip.ABSOLUTE_RATE else ()
+        return Question(Ask.RATE, (_number(self.notation.symbols.rate, self.step.eta, otherwise, slips),))
+
+    def _absolute_slips(self) -> Iterator[tuple[AnySlip, Fraction]]:
+        x, size = self.worked.point.x, abs(self.worked.point.score)
+        yield Miss.ONLY_TO_THE_LINE, size / (linear.dot(x, x) + self.settings.bias)
         if any(x):
-            slips.append((Miss.BIAS_INPUT_LEFT_OUT, Fraction(absolute_rate(size, x, bias=False))))
-        rate = _number(self.notation.symbols.rate, self.step.eta, Slip.ABSOLUTE_RATE, slips)
-        return Question(Ask.RATE, (rate,))
+            yield Miss.BIAS_INPUT_LEFT_OUT, Fraction(absolute_rate(size, x, bias=False))
 
     def as_typed(self, weights: Weights) -> Answer:
         """A field for w and one for b, or one for both in a book that joins them."""
@@ -176,16 +197,18 @@ class Visit:
 
     @cached_property
     def _slipped(self) -> list[tuple[Slip, State]]:
-        return list(slipped_states(self.form, self.before, self.points, self.step.eta))
+        return list(
+            slipped_states(self.form, self.before, self.points, self.settings.rate(self.step.epoch - 1))
+        )
 
     @property
     def _corrected_name(self) -> str:
         return self.notation.symbols.w
 
-    def _correction(self, unit: int | None = None) -> Question:
+    def _correction(self, unit: int = 0) -> Question:
         labels = ((self._corrected_name, Slip.CHECK_W), (self.notation.symbols.b, Slip.CHECK_B))
-        slips = ((slip, state[unit or 0]) for slip, state in self._slipped)
-        return self._weights_question(Ask.CORRECTION, self.after[unit or 0], labels, slips, unit)
+        slips = ((slip, state[unit]) for slip, state in self._slipped)
+        return self._weights_question(Ask.CORRECTION, self.after[unit], labels, slips, self._named(unit))
 
 
 class BatchVisit(Visit):
@@ -206,8 +229,9 @@ class BatchVisit(Visit):
         form, wrong = self.form, set(self.points)
         alike: dict[Slip, set[int]] = {}
         for point in range(form.count):
-            slip = slip_in_test(form, self.before, point)
-            alike.setdefault(Slip.SIGN_IN_TEST if slip is Slip.BIAS_IN_SCORE else slip, set()).add(point)
+            worked = self.worked_on(point)
+            for test in worked.tests:
+                alike.setdefault(slip_in_one_test(form, worked, test), set()).add(point)
         slips = [(slip, listed(wrong ^ {point})) for slip, points in alike.items() for point in points]
         slips += [(slip, listed(wrong ^ points)) for slip, points in alike.items()]
         mistakes = Field("", listed(wrong), Miss.CHECK_MISTAKES, _known(listed(wrong), slips))
@@ -284,13 +308,7 @@ class DualVisit(Visit):
 
     @property
     def score_name(self) -> str:
-        score = f"Σⱼ αⱼ{self.label}ⱼ{self.letter}ⱼᵢ"
-        return f"{score} + {self.notation.symbols.b}" if self.settings.bias else score
-
-    @property
-    def label(self) -> str:
-        """The letter for a label of ±1."""
-        return "y" if self.settings.zero_one else self.notation.symbols.label
+        return self.notation.dual_score(f"{self.letter}ⱼᵢ")
 
     def _questions(self) -> Iterator[Question]:
         if self.cells:
@@ -354,37 +372,6 @@ class DualVisit(Visit):
         return Question(Ask.FINAL_W, (field,))
 
 
-class ClassesVisit(Visit):
-    """Each class's score, the winner or each unit's test, and a correction for each unit that changes."""
-
-    def _questions(self) -> Iterator[Question]:
-        form, point = self.form, self.point
-        yield Question(Ask.SCORE, tuple(self._score(n, point, u) for u, n in enumerate(form.class_names)))
-        signs = form.signs(self.before, point)
-        if form.is_argmax:
-            yield self._winner()
-        else:
-            for unit, sign in enumerate(signs):
-                yield self._test(sign != 0, self._slip_in_unit(unit), unit)
-        for wanted in (1, -1):
-            yield from (self._correction(unit) for unit, sign in enumerate(signs) if sign == wanted)
-
-    def _winner(self) -> Question:
-        scores = self.form.scores(self.before, self.point)
-        tied = [Fraction(unit) for unit, score in enumerate(scores) if score == max(scores)]
-        winner = _number("", tied[0], Miss.CHECK_WINNER, ((Slip.FIRST_WINS, unit) for unit in tied))
-        return Question(Ask.WINNER, (winner,), options=len(scores))
-
-    def _slip_in_unit(self, unit: int) -> Slip:
-        form, point, threshold = self.form, self.point, self.settings.threshold
-        margin = form.labels(point)[unit] * form.scores(self.before, point)[unit]
-        if threshold and 0 <= margin <= threshold:
-            return Slip.THRESHOLD
-        if margin == 0:
-            return Slip.ZERO_COUNTS if form.signs(self.before, point)[unit] else Slip.ZERO_ELSEWHERE
-        return Slip.EVERY_UNIT
-
-
 def visit_of(run: AnyRun, number: int) -> Visit:
     """Visits count from 1. Refuses a run that cannot be practised."""
     if refusal := why_no_practice(run.settings, run.samples.dataset):
@@ -392,6 +379,4 @@ def visit_of(run: AnyRun, number: int) -> Visit:
     form = hand_form(run.settings, run.samples)
     if form.is_dual:
         return DualVisit(run, number)
-    if form.class_names:
-        return ClassesVisit(run, number)
     return BatchVisit(run, number) if form.is_batch else Visit(run, number)

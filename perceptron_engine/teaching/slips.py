@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.rules.absolute import Absolute
+from perceptron_engine.runs.rule import NO_UNIT, Comparison, Winner, Worked
 
 from .hand_forms import HandForm, State
 
@@ -39,11 +41,14 @@ class Slip(Reason):
     ZERO_COUNTS = "The score is exactly 0, and in this book that counts as a mistake here."
     ZERO_ELSEWHERE = "That is another book’s rule. In this one, a score of exactly 0 is right for this class."
     FIRST_WINS = "The largest scores are equal, and then the first of those classes wins."
+    EQUAL_COUNTS = "The two scores are equal, and under this rule that counts as a mistake."
     THRESHOLD = "Being on the correct side is not enough: the score has to pass the threshold θ."
     BIAS_IN_SCORE = "Was {b} left out of the score?"
     SIGN_IN_TEST = "Check the signs: class {positive} needs a score above 0, and class {negative} one below."
     LARGEST_WINS = "A point is right when its own class has the largest score."
     EVERY_UNIT = "Test every class’s unit: the point’s own needs a score above 0, and the others one below."
+    EVERY_RIVAL = "Compare each other class’s score with that of the point’s own class."
+    CHECK_TEST = "Work out the rule’s own test again, and mind what it says of equality."
     BATCH_TEST = "Test every point with the present weights. One mistake is enough."
     WRONG_SIGN = "Wrong sign: add the point if its class is {positive}, and subtract it if not."
     CLASSES_SWAPPED = "Wrong sign: the point is added to its own class, and taken from the other."
@@ -56,6 +61,7 @@ class Slip(Reason):
     WEIGHTS_FORGOTTEN = "{b} is right, but {w} must be corrected too."
     RATE_LEFT_OUT = "The rate is missing: multiply the correction by {rate}."
     ABSOLUTE_RATE = "Absolute correction takes the smallest whole {rate} that puts the point right."
+    CHECK_RATE = "This rule works out its own {rate} for each correction. Check it."
     NOT_DOUBLED = (
         "That is another book’s step. In this one, label minus output is ±2, so the step is doubled."
     )
@@ -84,13 +90,21 @@ class Slip(Reason):
 
 
 _KINDS = {
-    Kind.TIE: (Slip.ZERO_COUNTS, Slip.ZERO_ELSEWHERE, Slip.FIRST_WINS),
-    Kind.TEST: (Slip.THRESHOLD, Slip.SIGN_IN_TEST, Slip.LARGEST_WINS, Slip.EVERY_UNIT, Slip.BATCH_TEST),
+    Kind.TIE: (Slip.ZERO_COUNTS, Slip.ZERO_ELSEWHERE, Slip.FIRST_WINS, Slip.EQUAL_COUNTS),
+    Kind.TEST: (
+        Slip.THRESHOLD,
+        Slip.SIGN_IN_TEST,
+        Slip.LARGEST_WINS,
+        Slip.EVERY_UNIT,
+        Slip.EVERY_RIVAL,
+        Slip.CHECK_TEST,
+        Slip.BATCH_TEST,
+    ),
     Kind.SCORE: (Slip.BIAS_IN_SCORE,),
     Kind.SIGN: (Slip.WRONG_SIGN, Slip.CLASSES_SWAPPED, Slip.ALPHA_SIGN),
     Kind.BIAS: (Slip.BIAS_SIGN, Slip.CLASS_BIAS_SIGN, Slip.BIAS_FORGOTTEN, Slip.NO_BIAS),
     Kind.START: (Slip.WRONG_START,),
-    Kind.STEP: (Slip.RATE_LEFT_OUT, Slip.ABSOLUTE_RATE, Slip.NOT_DOUBLED, Slip.DOUBLED),
+    Kind.STEP: (Slip.RATE_LEFT_OUT, Slip.ABSOLUTE_RATE, Slip.CHECK_RATE, Slip.NOT_DOUBLED, Slip.DOUBLED),
     Kind.OLD_WEIGHTS: (Slip.OLD_WEIGHTS_LEFT_OUT, Slip.NOT_CORRECTED, Slip.WEIGHTS_FORGOTTEN),
     Kind.POINT: (Slip.OTHER_POINT,),
     Kind.UNIT: (Slip.ONE_UNIT_ONLY, Slip.EXTRA_UNIT),
@@ -120,24 +134,54 @@ def hint(slip: Reason, form: HandForm) -> Refusal:
     )
 
 
+def _slip_at_the_edge(form: HandForm, worked: Worked, test: Comparison | Winner) -> Slip | None:
+    """If the test turns on a tie or on the threshold."""
+    point, threshold = worked.point, form.settings.threshold
+    if isinstance(test, Winner):
+        return Slip.FIRST_WINS if test.is_tie and point.scores[point.own] == point.scores[test.unit] else None
+    if test.against != NO_UNIT:
+        return Slip.EQUAL_COUNTS if test.is_mistake and test.value == test.limit else None
+    if not form.is_sign_test(worked, test):
+        return None
+    if threshold and 0 <= _margin(worked, test) <= threshold:
+        return Slip.THRESHOLD
+    if _margin(worked, test) == 0:
+        return Slip.ZERO_COUNTS if test.is_mistake else Slip.ZERO_ELSEWHERE
+    return None
+
+
+def _margin(worked: Worked, test: Comparison | Winner) -> Fraction:
+    return worked.point.label(test.unit) * worked.point.scores[test.unit]
+
+
+def slip_in_one_test(form: HandForm, worked: Worked, test: Comparison | Winner) -> Slip:
+    """Why someone who has the right scores might get this test wrong."""
+    if slip := _slip_at_the_edge(form, worked, test):
+        return slip
+    if isinstance(test, Winner):
+        return Slip.LARGEST_WINS
+    if test.against != NO_UNIT:
+        return Slip.EVERY_RIVAL
+    if form.is_sign_test(worked, test):
+        return Slip.EVERY_UNIT if form.class_names else Slip.SIGN_IN_TEST
+    return Slip.CHECK_TEST
+
+
 def slip_in_test(form: HandForm, state: State, point: int) -> Slip:
     """Why someone might take this point for a mistake when it is none, or the reverse."""
-    scores, labels, is_mistake = form.scores(state, point), form.labels(point), form.is_mistake(state, point)
-    if form.is_argmax:
-        if scores.count(max(scores)) > 1 and scores[labels.index(1)] == max(scores):
-            return Slip.FIRST_WINS
-    else:
-        least = min(y * score for y, score in zip(labels, scores, strict=True))
-        if form.settings.threshold and 0 <= least <= form.settings.threshold:
-            return Slip.THRESHOLD
-        if least == 0:
-            return Slip.ZERO_COUNTS if is_mistake else Slip.ZERO_ELSEWHERE
+    worked = form.worked(state, point)
+    if not worked.tests:
+        return Slip.CHECK_TEST
+    worst = min(worked.tests, key=lambda test: (_margin(worked, test), not test.is_mistake))
     without_bias = tuple(Weights(unit.w, Fraction(0)) for unit in state)
-    if form.is_mistake(without_bias, point) != is_mistake:
+    turns_on_bias = form.is_mistake(without_bias, point) != bool(worked.gains)
+    if turns_on_bias and not _slip_at_the_edge(form, worked, worst):
         return Slip.BIAS_IN_SCORE
-    if form.class_names:
-        return Slip.LARGEST_WINS if form.is_argmax else Slip.EVERY_UNIT
-    return Slip.SIGN_IN_TEST
+    return slip_in_one_test(form, worked, worst)
+
+
+def slip_in_rate(form: HandForm) -> Slip:
+    return Slip.ABSOLUTE_RATE if type(form.rule) is Absolute else Slip.CHECK_RATE
 
 
 def slipped_states(
@@ -208,7 +252,7 @@ def _slips(
     rate = form.rate(before, points[0], eta) if points else Fraction(1)
     if form.settings.chooses_its_rate:
         for other in (Fraction(1), max(rate - 1, Fraction(1)), rate + 1):
-            yield Slip.ABSOLUTE_RATE, scaled(other / rate, other / rate)
+            yield slip_in_rate(form), scaled(other / rate, other / rate)
     for times in ((1 / rate, 1 / rate), (Fraction(1), 1 / rate), (1 / rate, Fraction(1))):
         yield Slip.RATE_LEFT_OUT, scaled(*times)
     if form.settings.step_factor == 2:

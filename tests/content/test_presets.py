@@ -83,6 +83,7 @@ def test_the_courses_examples_give_the_numbers_in_their_notes():
     assert run("berkeley-pass").final == ((1, -1), -1)
     assert [unit.w for unit in run("berkeley-classes").final] == [(-2, 2, 1), (2, 0, 3), (-1, 7, -1)]
     assert [unit.w for unit in run("princeton").final] == [(11, 1, -4), (-8, -5, 3)]
+    assert run("tou-gonzalez").final == (((0, -2), 0), ((2, 0), -2), ((-2, 0), -2))
     assert run("nielsen-nand").updates == run("berkeley-xor").updates == 0
     assert (run("xor-kernel").updates, run("voted").updates) == (4, 7)
     assert (len(preset("digits").dataset), len(preset("digits").test), run("digits").updates) == (

@@ -41,6 +41,8 @@ RULES = [
     {"multiclass": "argmax"},
     {"multiclass": "argmax", "biases": (1, 0, -1)},
     {"multiclass": "one-vs-all"},
+    {"multiclass": "all-rivals"},
+    {"multiclass": "all-rivals", "biases": (1, 0, -1)},
     {"kernel": "polynomial"},
     {"kernel": "polynomial", "bias": False, "offset": 2},
 ]
@@ -77,7 +79,9 @@ def test_every_rule_gets_different_exercises_of_equal_work(options):
 def test_the_sieve_counts_updates_as_the_rule_does(options):
     rule = configured(Perceptron(), options)
     names = class_names_for(rule)
-    block = Sieve(rule, 4, len(names), 5, seed=3).next_block()[:30]
+    block = Sieve(Homework(settings=rule, class_names=names, updates=5, seed=3), "").next_block(None, int)[
+        :30
+    ]
     assert {train(dataset_of(rows, names), rule).updates for _, rows in block} == {5}
 
 

@@ -5,13 +5,13 @@ import itertools
 import random
 from contextlib import redirect_stdout
 from fractions import Fraction
-from typing import ClassVar
 
 import numpy as np
 import pytest
 
 import ways
-from passive_aggressive import PassiveAggressive
+from every_rule import RULES, every_exact_rule, every_rule, register_the_extra_rules
+from passive_aggressive import SmallestStep
 from perceptron_engine import train as train_in_library
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.parameters import declared
@@ -24,53 +24,13 @@ from perceptron_engine.formats.report import Report
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.record.recorder import train
-from perceptron_engine.rules import registry
-from perceptron_engine.rules.adaline import Adaline, LeastMeanSquare
+from perceptron_engine.rules.adaline import LeastMeanSquare
+from perceptron_engine.rules.primal import Primal
 from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_engine.teaching.hand_forms import hand_form, why_not_by_hand
-
-
-class HingeDescent(LeastMeanSquare):
-    """It must inherit neither Adaline's compiled loop nor its program."""
-
-    name = "hinge"
-
-    def error(self, score, y):
-        return np.where(y * score < 1, y, 0)
-
-
-class Hinge(Adaline, frozen=True, kw_only=True, tag="hinge"):
-    title: ClassVar[str] = "Hinge"
-
-    @property
-    def rule(self):
-        return HingeDescent(self)
-
-
-def one_of_each_rule(kinds):
-    """Every single change to a learner's defaults is tried, to find the rules that it can choose."""
-    found = {}
-    for kind in kinds:
-        changes = [{}] + [
-            {name: value}
-            for name, each in declared(kind).items()
-            for value in (each.parameter.choices or [True] * (each.kind is bool))
-        ]
-        for change in changes:
-            if not kind().refusal_of(**change):
-                settings = kind(**change)
-                one = "" if settings.visits_one_point or settings.rule.name == "batch" else " batch"
-                found.setdefault(settings.rule.name + one, settings)
-    return found
-
-
-RULES = one_of_each_rule([*registry.LEARNERS.values(), PassiveAggressive, Hinge])
-EXACT = {name: settings for name, settings in RULES.items() if not why_not_by_hand(settings)}
-every_rule = pytest.mark.parametrize("settings", RULES.values(), ids=RULES)
-every_exact_rule = pytest.mark.parametrize("settings", EXACT.values(), ids=EXACT)
+from perceptron_engine.teaching.hand_forms import hand_form
 
 OPTIONS = [
     {"eta": Fraction(1, 30)},
@@ -91,8 +51,7 @@ OPTIONS = [
 
 @pytest.fixture(autouse=True)
 def _with_the_extra_rules(monkeypatch):
-    monkeypatch.setitem(registry.LEARNERS, "passive-aggressive", PassiveAggressive)
-    monkeypatch.setitem(registry.LEARNERS, "hinge", Hinge)
+    register_the_extra_rules(monkeypatch)
 
 
 def problem(settings, seed):
@@ -183,7 +142,7 @@ def test_the_average_is_the_mean_of_the_weights_after_every_visit(settings, monk
 
 @every_rule
 def test_the_exported_program_ends_on_the_same_weights(settings):
-    if isinstance(settings, Hinge):
+    if settings.rule.name in ("hinge", "lopsided", "shared-loss"):
         with pytest.raises(Refusal, match="no Python program"):
             next(script_text(train(*problem(settings, 0))))
         return
@@ -232,6 +191,20 @@ def test_passive_aggressive_takes_steps_that_are_fractions():
     run = train_in_library([[3, 3], [4, 3], [1, 1]], [1, 1, -1], learner="passive-aggressive", passes=1)
     assert [step.eta for step in run.steps] == [Fraction(1, 19), Fraction(26, 57)]
     assert Weights(run.w, run.b) == ((Fraction(-17, 57),) * 2, Fraction(-23, 57))
+
+
+def test_a_rule_that_decides_in_its_own_way_must_name_itself_and_its_loss():
+    with pytest.raises(TypeError, match="its own name"):
+        type("Nameless", (Primal,), {"visit": lambda rule, point, eta: None})
+    with pytest.raises(TypeError, match="its own losses"):
+        type("Lossless", (LeastMeanSquare,), {"name": "lossless", "error": lambda rule, score, y: y})
+
+
+def test_an_exact_rule_may_have_its_own_loss(monkeypatch):
+    monkeypatch.setattr(SmallestStep, "losses", lambda rule, margins: np.maximum(0, 1 - margins))
+    run = train(*problem(RULES["passive-aggressive"].but(max_epochs=1), 3))
+    wanted = sum(max(0, 1 - run.step(1).worked_on(i).tested) for i in range(len(run.samples)))
+    assert run.loss(run.model(0)) == curves(run).by_update.loss[0] == wanted > 0
 
 
 def test_all_rivals_gives_the_weights_of_tou_and_gonzalez():

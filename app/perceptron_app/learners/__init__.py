@@ -1,1 +1,1 @@
-"""A presenter for each learner: its worked step and its own marks."""
+"""A rule in words, and its steps written out. `rules` has what only one rule says."""

@@ -1,58 +1,111 @@
-"""The dual form: scores from α and the Gram matrix."""
+"""What goes with α: the matrix that it weights, a step worked by it, and its marks on the canvas."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
-from perceptron_app.text.markup import maths, plus, quiet, sum_of_products
+from perceptron_app.plot.layers.marks import alpha_sizes
+from perceptron_app.text.markup import TERMS_IF_CUT, TERMS_IN_FULL, Digits, maths, solved
+from perceptron_engine.base.linear import Vector
+from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.scatter import Scatter
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.alpha import Alpha
-from perceptron_engine.runs.run import Run, Step
-from perceptron_engine.runs.timeline import Unit
+from perceptron_engine.runs.notation import Notation, subscript
+from perceptron_engine.runs.run import AnyRun
 
-from . import alpha_steps
-from .presenter import Working
-from .primal import PrimalPresenter, PrimalWorking, mistake_rule
-
-_TERMS_WORKED = 6
-_ENTRY = "Gⱼᵢ"
+from .working import W, Working
 
 
-class DualPresenter(PrimalPresenter):
-    def working(self, run: Run, step: Step, is_testing: bool = False) -> Working:
-        return DualWorking(self, run, step, is_testing)
+class Matrix:
+    """The Gram matrix in words."""
 
-    def test_rule(self) -> str:
-        return mistake_rule(self.notation, alpha_steps.tested_formula(self.notation, _ENTRY))
+    def __init__(self, notation: Notation) -> None:
+        self.name, self.formula = tr("Gram matrix"), maths(notation.gram)
+        self.heading = tr("α, and the Gram matrix {formula}", formula=self.formula)
+        self.entry_name = "Gⱼᵢ"
+        """Plain text for what compares point j with the point under test."""
+        self.definition = self.caption = self.formula
+        """Of an entry: for a question, and briefly for a table."""
 
-    def correction_rule(self) -> str:
-        return alpha_steps.correction_rule(self.notation)
+    def entry(self, run: AnyRun, i: int, j: int) -> str:
+        return readable(run.samples.gram(i, j), 7)
 
-    def neuron_note(self, frame: Frame) -> str:
-        formula = f"{self.symbols.w} = Σ α{self.notation.sign}{self.symbols.x}"
-        return tr("The dual form keeps α. It stands for {formula}.", formula=maths(formula))
-
-    def marks(self, frame: Frame, scatter: Scatter) -> list[Paint]:
-        return [alpha_steps.discs(frame, scatter)]
+    def terms(self, first: Vector, second: Vector, digits: Digits) -> str:
+        """The arithmetic of the entry for two points."""
+        return digits.products(first, second)
 
 
-class DualWorking(PrimalWorking):
+class DualWorking(Working[W]):
     @cached_property
-    def _alpha_before(self) -> Alpha:
-        return alpha_steps.alpha_after(self.run, self.run.count(Unit.UPDATE, self.step.visit - 1))
+    def _alpha(self) -> Alpha:
+        return _alpha_after(self.run, self.step.earlier)
 
-    def test(self) -> str:
-        samples, alpha = self.run.samples, self._alpha_before
-        support = alpha.support[:_TERMS_WORKED].tolist()
-        terms = sum_of_products(
-            [(alpha[j] * int(samples.y[j]), samples.gram(j, self.index)) for j in support]
-        )
+    def alpha_of(self, point: int) -> Fraction:
+        """Before the step."""
+        return self._alpha[point]
+
+    @cached_property
+    def _b(self) -> Fraction:
+        return self.run.parameters(self.step.earlier)[0].b
+
+    def entry_factor(self, point: int) -> str:
+        return self.digits.factor(self.run.samples.gram(point, self.index))
+
+    def alpha_terms(self, points: Iterable[int], rest: str) -> str:
+        """The score from these points' terms, with `rest` for the others."""
+        y = self.run.samples.y
+        terms = self.digits.sum((self.alpha_of(j) * int(y[j]), self.entry_factor(j)) for j in points)
+        return terms + rest + self.bias_term(self._b)
+
+    def score_terms(self, unit: int = 0, x: Vector | None = None) -> str:
+        support = self._alpha.support
+        if len(support) <= TERMS_IN_FULL:
+            return self.alpha_terms(support.tolist(), "")
+        return self.alpha_terms(support[:TERMS_IF_CUT].tolist(), " + …")
+
+    def changes(self, unit: int = 0) -> list[str]:
+        gain, digits = self.worked.gains[0], self.digits
+        values = [(f"α{subscript(self.index + 1)}", self.alpha_of(self.index), gain * self.y)]
         if self.settings.bias:
-            terms += plus(self.step.before.b)
-        formula = alpha_steps.tested_formula(self.notation, _ENTRY)
-        return quiet(mistake_rule(self.notation, formula, self.y)) + self.tested(terms)
+            values.append((self.symbols.b, self._b, gain))
+        return [
+            solved(f"{name} = {digits.number(old)}{digits.plus(change)}", digits.number(old + change))
+            for name, old, change in values
+        ]
 
-    def correction(self) -> str:
-        alpha = self._alpha_before[self.index]
-        return alpha_steps.correction(self.notation, self.index, alpha, self.step.before.b, self.signed_step)
+    def rate_note(self) -> str:
+        """α's own line shows the rate."""
+        return ""
+
+
+def dual_gain(notation: Notation, gain: str) -> str:
+    """A rule's `gain_formula` as a dual form writes it, where no book has (label − output)."""
+    return notation.full_rate + notation.sign if gain == notation.step else gain
+
+
+def alpha_correction(notation: Notation, gain: str) -> str:
+    """α gains y times what b does."""
+    b, sign, gain = notation.symbols.b, notation.sign, dual_gain(notation, gain)
+    formula = f"αᵢ ← αᵢ + {gain.removesuffix(sign) if gain.endswith(sign) else gain + sign}"
+    return f"{formula},  {b} ← {b} + {gain}" if notation.settings.bias else formula
+
+
+def discs(frame: AnyFrame, scatter: Scatter) -> Paint:
+    """Marks the points with α above 0."""
+    sizes = _alpha_after(frame.run, frame.updates).relative_sizes
+    return partial(alpha_sizes, scatter=scatter, sizes=sizes, unit=max(_largest(frame.run), sizes.max()))
+
+
+def _alpha_after(run: AnyRun, updates: int) -> Alpha:
+    alpha = run.alpha(updates)
+    assert alpha is not None
+    return alpha
+
+
+@lru_cache(maxsize=1)
+def _largest(run: AnyRun) -> float:
+    """The largest α of the whole run, in units of the first step."""
+    return float(_alpha_after(run, run.updates).relative_sizes.max(initial=1))

@@ -1,111 +1,55 @@
-"""What Adaline and the logistic unit share: find each point's error, and step against it."""
-
-from abc import abstractmethod
-from fractions import Fraction
+"""A rule that finds each point's error, and steps against it."""
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import arithmetic, maths, number, quiet, strong, vector
+from perceptron_app.text.markup import arithmetic, maths, number, quiet, solved, vector
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.numerals import rounded, short
-from perceptron_engine.data.dataset import Indices
 from perceptron_engine.frame import Frame
-from perceptron_engine.runs.rule import GradientRule
-from perceptron_engine.runs.run import Run, Step
+from perceptron_engine.runs.rule import Comparison, GradientRule
+from perceptron_engine.runs.run import Run, Stop
 
-from .presenter import LinearPresenter, Working
+from .presenter import LinePresenter
+from .working import BatchWorking, Working, lines_of
 
 _ERRORS_SHOWN = 5
 
 
-class GradientPresenter(LinearPresenter):
-    @abstractmethod
-    def point_working(self, run: Run, step: Step, is_testing: bool) -> Working: ...
+class GradientWorking(Working):
+    def test(self, rule: str) -> str:
+        return quiet(rule) + self.score_line() + ("" if self.is_testing else self.error_line("e"))
 
-    @abstractmethod
-    def error_formula(self) -> str:
-        """The error e, as plain text."""
+    def error_line(self, worked: str) -> str:
+        return arithmetic(solved(worked, "?" if self.is_testing else number(self.worked.tested), "negative"))
 
-    @abstractmethod
-    def divergence(self) -> str:
-        """What too large a rate has done."""
+    def correction(self, rule: str) -> str:
+        return quiet(rule + self.rate_note()) + lines_of(self.changes())
 
-    def working(self, run: Run, step: Step, is_testing: bool = False) -> Working:
-        if self.settings.visits_one_point:
-            return self.point_working(run, step, is_testing)
-        return _BatchWorking(self, run, step, is_testing)
-
-    def test_rule(self) -> str:
-        return tr("Error, on floats: {formula}", formula=maths(f"e = {self.error_formula()}"))
-
-    def update_formula(self) -> str:
-        symbols, step = self.symbols, "ηe" if self.settings.visits_one_point else "η Σ e"
-        formula = f"{symbols.w} ← {symbols.w} + {step}{symbols.x_in_correction}"
-        if self.notation.has_separate_bias:
-            formula += f",  {symbols.b} ← {symbols.b} + {step}"
-        return formula
-
-    def correction_rule(self) -> str:
-        return tr("Correct: {formula}", formula=maths(self.update_formula()))
-
-    def question(self) -> str:
-        return tr("What is the error?") if self.settings.visits_one_point else tr("What are the errors?")
-
-    def step_formula(self) -> str:
-        return f"ηe{self.symbols.x}"
-
-    def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
-        return tr("The weights are still moving.")
-
-    def when_diverged(self, run: Run) -> str:
-        if rate := run.safer_rate():
-            advice = tr("On these points, {rate} is safe.", rate=maths(f"η = {number(rate)}"))
-        else:
-            advice = tr("These points are too far out for any rate. Standardise them.")
-        return f"{self.divergence()} {advice}"
-
-    def lit_points(self, frame: Frame) -> Indices:
-        """Lighting every point of a batch would single none out."""
-        points = super().lit_points(frame)
-        return points if self.settings.visits_one_point else points[:0]
-
-    def neuron_point(self, frame: Frame, selected: int | None) -> int | None:
-        """Every point is in a batch, so the first serves as an example."""
-        return super().neuron_point(frame, selected) or 0
-
-    def neuron_note(self, frame: Frame) -> str:
-        return tr("The weights move by the errors of all the points.")
+    def after_correction(self) -> str:
+        error = self.step.revisited.tested
+        values = {"point": self.point_name, "error": maths(short(error))}
+        if abs(error) > abs(self.worked.tested):
+            return tr("The step overshot: the error at {point} has grown to {error}.", **values)
+        return tr("The error at {point} is now {error}.", **values)
 
 
-def _rule_with_rate(working: Working) -> str:
-    return quiet(working.presenter.correction_rule() + maths(f",  η = {number(working.step.eta)}"))
+class _GradientBatch(BatchWorking):
+    rule: GradientRule
 
-
-class PointWorking(Working):
-    """A visit to one point. A subclass writes out how its error is found."""
-
-    @property
-    def error(self) -> Fraction:
-        return self.step.worked.tested
-
-    def correction(self) -> str:
-        return _rule_with_rate(self) + self.moved(self.step.eta * self.error, self.x)
-
-
-class _BatchWorking(Working):
-    def test(self) -> str:
-        samples, errors = self.run.samples, "?"
+    def test(self, rule: str) -> str:
+        errors = "?"
         if not self.is_testing:
-            values = [self.step.worked_on(i).tested for i in range(min(len(samples), _ERRORS_SHOWN + 1))]
+            values = [self.step.worked_on(i).tested for i in self.step.points[: _ERRORS_SHOWN + 1].tolist()]
             errors = vector(values, _ERRORS_SHOWN)
-        return quiet(self.presenter.test_rule()) + arithmetic(maths("e = ") + strong(errors, "negative"))
+        return quiet(rule) + arithmetic(solved("e", errors, "negative"))
 
-    def correction(self) -> str:
+    def correction(self, rule: str) -> str:
+        """The sums come from the errors: the difference of two rounded weights would lose digits."""
         samples = self.run.samples
-        scores = self.run.model(self.step.visit - 1).scores(samples)
-        assert isinstance(self.run.rule, GradientRule)
-        errors = self.run.rule.error(scores, samples.y)
+        errors = self.rule.error(self.run.model(self.step.earlier).scores(samples), samples.y)
         total = tuple(map(rounded, (errors @ samples.x).tolist()))
-        return _rule_with_rate(self) + self.moved(self.step.eta, total, rounded(errors.sum()))
+        return quiet(rule + self.rate_note()) + lines_of(
+            self.moved(self.step.eta, total, rounded(float(errors.sum())))
+        )
 
     def remark(self) -> str:
         before, after = (self.run.loss(self.run.model(self.step.visit - back)) for back in (1, 0))
@@ -113,3 +57,36 @@ class _BatchWorking(Working):
         if after > before:
             return tr("The step overshot: the loss has grown from {before} to {after}.", **values)
         return tr("One step down the gradient: the loss goes from {before} to {after}.", **values)
+
+
+class GradientPresenter(LinePresenter):
+    rule: GradientRule
+    working_kind, batch_kind = GradientWorking, _GradientBatch
+
+    def test_rule(self, test: Comparison | None = None) -> str:
+        formula = " = ".join(filter(None, ["e", self.rule.error_formula]))
+        return tr("Error, on floats: {formula}", formula=maths(formula))
+
+    def question(self) -> str:
+        return tr("What is the error?") if self.rule.visits_one_point else tr("What are the errors?")
+
+    def advice(self, run: Run, verdict: Verdict | None, is_stretched: bool) -> str:
+        if run.stop is not Stop.DIVERGED:
+            return tr("The weights are still moving.")
+        if rate := run.safer_rate():
+            advice = tr("On these points, {rate} is safe.", rate=maths(f"η = {number(rate)}"))
+        else:
+            advice = tr("These points are too far out for any rate. Standardise them.")
+        return f"{self._divergence()} {advice}"
+
+    def _divergence(self) -> str:
+        """What too large a rate has done."""
+        return tr("The steps overshoot, and the loss has soared.")
+
+    def neuron_note(self, frame: Frame) -> str:
+        if self.rule.visits_one_point:
+            return self._error_note()
+        return tr("The weights move by the errors of all the points.")
+
+    def _error_note(self) -> str:
+        return ""

@@ -1,90 +1,123 @@
-"""What the views ask about a learner, so that none of them needs to know which is running."""
+"""A rule in words. The defaults say only what the rule itself gives, so they are right for any rule."""
 
 from abc import ABC, abstractmethod
-from fractions import Fraction
-from functools import cached_property
-from typing import ClassVar, Generic, Protocol
-
-import numpy as np
-from typing_extensions import TypeVar
+from typing import Any, ClassVar, Generic
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
 from perceptron_app.text.equation import Sum, answer
-from perceptron_app.text.markup import (
-    arithmetic,
-    factor,
-    maths,
-    number,
-    plus,
-    quiet,
-    strong,
-    sum_of_products,
-    vector,
-)
+from perceptron_app.text.markup import ROUNDED, Digits, maths, number, quiet
 from perceptron_app.text.weights import weights_text
-from perceptron_engine.analysis.separability import Verdict
-from perceptron_engine.base.linear import Vector, Weights
-from perceptron_engine.base.numerals import readable
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.rule import NO_UNIT, Comparison, Rule
 from perceptron_engine.runs.run import Learner, Run, Step
+from perceptron_engine.runs.units import class_units
 
-W = TypeVar("W", default=Weights)
-"""The weights of the rule's runs."""
+from .dual import DualWorking, Matrix, alpha_correction, discs
+from .working import GAIN, BatchWorking, W, Working, stated
 
-
-class PointUnits(Protocol):
-    """The training points that stand as the neuron's inputs, where a rule has no w."""
-
-    points: list[int]
-    """Those that can be brought into view."""
-    count: int
-    """All that have a weight."""
-    before: Weights
-    after: Weights
-
-    def inputs(self, point: int) -> Vector: ...
-
-    def score(self, point: int, is_before: bool) -> Fraction: ...
+OWN_PRESENTERS: dict[type[Rule], type["Presenter[Any]"]] = {}
+_OPPOSITE = {"<": "≥", "≥": "<", ">": "≤", "≤": ">", "=": "≠", "≠": "="}
 
 
 class Presenter(ABC, Generic[W]):
-    """The words and marks of one rule, in the notation of its settings."""
+    """`class Mine(LinePresenter, rule=MyRule)`, in a file under `rules`, words one rule in its own way."""
 
-    trains_each_line: ClassVar[bool] = False
-    """With a unit for each class: whether each unit's own line, where it scores 0, is what is trained."""
+    working_kind: ClassVar[type[Working[Any]]] = Working
 
     def __init__(self, settings: Learner) -> None:
-        self.settings, self.notation = settings, Notation(settings)
-        self.symbols = self.notation.symbols
+        self.settings, self.rule = settings, settings.rule
+        self.notation, self.symbols = self.rule.notation, self.rule.notation.symbols
 
-    @abstractmethod
-    def working(self, run: Run[W], step: Step[W], is_testing: bool = False) -> "Working[W]": ...
+    def __init_subclass__(cls, rule: type[Rule] | None = None) -> None:
+        super().__init_subclass__()
+        if rule:
+            OWN_PRESENTERS[rule] = cls
 
-    @abstractmethod
-    def test_rule(self) -> str:
-        """What a visit works out first."""
+    def working(
+        self, run: Run[W], step: Step[W], is_testing: bool = False, digits: Digits = ROUNDED
+    ) -> Working[W]:
+        return self.working_kind(run, step, is_testing, digits)
 
-    @abstractmethod
-    def correction_rule(self) -> str: ...
+    def statement(self) -> str:
+        """The whole rule."""
+        return stated(self.test_rule()) + quiet(self.correction_rule())
 
-    @abstractmethod
+    def test_rule(self, test: Comparison | None = None) -> str:
+        """What a visit works out first. With `test`, as that holds for its point."""
+        symbols, notation, settings = self.symbols, self.notation, self.settings
+        if self.rule.has_sign_test and not notation.tests_margin:
+            return tr(
+                "Test: {output} when {formula}, else {other}",
+                output=maths(f"{symbols.output} = {notation.class_name(1)}"),
+                formula=maths(f"{self.tested(False)} {'>' if settings.tie is Tie.NEGATIVE else '≥'} 0"),
+                other=maths(notation.class_name(-1)),
+            )
+        formula = self.rule.test_formula
+        if self.rule.has_sign_test:
+            relation = "≤" if settings.tie.is_wrong_for(test.label if test else 1) else "<"
+            formula = f"{self.tested(True)} {relation} {'θ' if settings.threshold else '0'}"
+        elif test and not formula and not test.output and test.against == NO_UNIT:
+            relation = test.relation if test.is_mistake else _OPPOSITE[test.relation]
+            formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
+        return formula and tr("Test: a mistake when {formula}", formula=maths(formula))
+
+    def tested(self, is_margin: bool) -> str:
+        """The score, or y × score, as plain text."""
+        notation = self.notation
+        if self.rule.has_alpha:
+            score, sign = notation.dual_score(self.matrix.entry_name), f"{notation.signed_label}ᵢ"
+        else:
+            score, sign = notation.score, notation.sign
+        return f"{sign}({score})" if is_margin else score
+
+    def correction_rule(self) -> str:
+        rule, symbols = self.rule, self.symbols
+        gain = (rule.gain_formula or GAIN) if rule.visits_one_point else (rule.sum_formula or f"Σ {GAIN}")
+        formula = f"{symbols.w} ← {symbols.w} + {gain}{symbols.x_in_correction}"
+        if rule.has_alpha:
+            formula = alpha_correction(self.notation, gain)
+        elif self.notation.has_separate_bias:
+            formula += f",  {symbols.b} ← {symbols.b} + {gain}"
+        return tr("Correct: {formula}", formula=maths(formula)) + self._rate_rule()
+
+    def _rate_rule(self) -> str:
+        return self.rule.rate_formula and f"<br>{maths(self.rule.rate_formula)}"
+
+    def step_formula(self) -> str:
+        """What one point adds to w, as plain text."""
+        return (self.rule.gain_formula or GAIN) + self.symbols.x
+
     def question(self) -> str:
         """For the audience, on the first of two beats."""
+        return tr("Is this a mistake?") if self.rule.visits_one_point else tr("Is any point a mistake?")
 
-    @abstractmethod
-    def step_formula(self) -> str:
-        """What an update adds to w, as plain text."""
+    def loss_name(self, run: object = None) -> str:
+        formula = maths(self.rule.loss_formula)
+        return formula if self.rule.has_own_loss else tr("{formula} over the mistakes", formula=formula)
 
-    @abstractmethod
-    def at_the_limit(self, verdict: Verdict | None, is_stretched: bool) -> str:
-        """What to make of a run that stopped at the limit."""
+    def advice(self, run: Run[W], verdict: Verdict | None, is_stretched: bool) -> str:
+        """What to make of a run that diverged, or stopped at the limit."""
+        return tr("That proves nothing about separability.")
+
+    def neuron_note(self, frame: Frame[W]) -> str:
+        """What the picture of one point in the neuron leaves unsaid about the frame's step."""
+        return ""
+
+    def marks(self, frame: Frame[W], scatter: Scatter) -> list[Paint]:
+        """Its own layers on the canvas, under the points."""
+        return [discs(frame, scatter)] if self.rule.has_alpha else []
+
+    @property
+    def matrix(self) -> Matrix:
+        return Matrix(self.notation)
 
     @abstractmethod
     def weights_text(self, weights: W, samples: Samples) -> str:
@@ -94,73 +127,70 @@ class Presenter(ABC, Generic[W]):
     def answer(self, weights: W, samples: Samples) -> str:
         """The classifier that a run ends with."""
 
-    @abstractmethod
     def boundary(self, weights: W, samples: Samples, plane: Plane) -> Boundary | None:
         """Where the score is 0. None where there are several scores."""
+        return None
 
     def equation(self, weights: W, samples: Samples) -> str:
-        """The boundary's equation, if it is short."""
+        """A curved boundary's equation, if it is short."""
         return ""
-
-    def class_weights(self, weights: W) -> tuple[Weights, ...]:
-        """By class number, if each class has a unit of its own."""
-        return ()
 
     def multiplied_out(self, weights: W, samples: Samples) -> Sum | None:
         """A kernel's score as a sum of terms, if that is short."""
         return None
 
-    def matrix_name(self) -> str:
-        """Of the matrix that α weights."""
-        return tr("Gram matrix")
-
-    def matrix_formula(self) -> str:
-        return maths(self.notation.gram)
-
-    def matrix_heading(self) -> str:
-        return tr("α, and the Gram matrix {formula}", formula=self.matrix_formula())
-
-    def matrix_entry(self, run: Run[W], i: int, j: int) -> str:
-        return readable(run.samples.gram(i, j), 7)
-
-    def when_diverged(self, run: Run[W]) -> str:
-        return tr("The weights grow without bound. Choose a smaller rate η.")
-
-    def statement(self) -> str:
-        """The whole rule."""
-        return quiet(self.test_rule()) + quiet(self.correction_rule())
-
-    def loss_name(self, run: Run[W]) -> str:
-        return maths(run.rule.loss_formula)
+    def class_weights(self, weights: W) -> tuple[Weights, ...]:
+        return tuple(class_units(weights))
 
     def lit_points(self, frame: Frame[W]) -> Indices:
-        """The points that get a halo."""
-        return frame.step.points if frame.step else np.empty(0, np.intp)
+        return frame.lit_points
 
-    def marks(self, frame: Frame[W], scatter: Scatter) -> list[Paint]:
-        """Its own layers on the canvas, under the points."""
-        return []
+    @property
+    def trains_each_line(self) -> bool:
+        return self.rule.trains_each_line
 
-    def neuron_point(self, frame: Frame[W], selected: int | None) -> int | None:
-        """The point that flows through the neuron in the frame's step."""
-        if frame.step and self.settings.visits_one_point:
-            return int(frame.step.points[0])
-        if selected is not None:
-            return selected
-        lit = self.lit_points(frame)
-        return int(lit[0]) if len(lit) else None
+    def matrix_name(self) -> str:
+        return self.matrix.name
 
-    def point_units(self, frame: Frame[W], earlier: int, point: int | None) -> PointUnits:
-        """For a rule that uses a kernel: as `point` meets the weights after `earlier` updates."""
-        raise NotImplementedError
+    def matrix_heading(self) -> str:
+        return self.matrix.heading
 
-    def neuron_note(self, frame: Frame[W]) -> str:
-        """What the picture of one point in the neuron leaves unsaid about the frame's step."""
-        return ""
+    def matrix_entry(self, run: Run[W], i: int, j: int) -> str:
+        return self.matrix.entry(run, i, j)
 
 
-class LinearPresenter(Presenter[Weights]):
+class LinePresenter(Presenter[Weights]):
     """For a rule that learns one w and one b."""
+
+    batch_kind: ClassVar[type[BatchWorking]] = BatchWorking
+
+    def working(self, run: Run, step: Step, is_testing: bool = False, digits: Digits = ROUNDED) -> Working:
+        kind = self.working_kind
+        if kind is Working and self.rule.has_alpha:
+            kind = DualWorking
+        return (kind if self.rule.visits_one_point else self.batch_kind)(run, step, is_testing, digits)
+
+    def advice(self, run: Run, verdict: Verdict | None, is_stretched: bool) -> str:
+        if isinstance(verdict, Overlap):
+            return tr("No line separates these points.")
+        if not isinstance(verdict, Separable):
+            return super().advice(run, verdict, is_stretched)
+        if not self.rule.always_separates:
+            return tr("The points are separable, but this rule is still correcting.")
+        advice = tr("The points are separable, so the run only needs longer.")
+        if is_stretched:
+            advice += " " + tr("Unlike scales slow it down: try Standardise, under Columns.")
+        return advice
+
+    def neuron_note(self, frame: Frame) -> str:
+        if self.rule.has_alpha:
+            formula = f"{self.symbols.w} = Σ α{self.notation.sign}{self.symbols.x}"
+            return tr("The dual form keeps α. It stands for {formula}.", formula=maths(formula))
+        if self.rule.visits_one_point:
+            return ""
+        if frame.step is None or frame.is_testing or frame.step.update is None:
+            return tr("Each step tests all the points at once.")
+        return tr("The weights move by the sum over all mistakes ({count:,}).", count=len(frame.step.points))
 
     def weights_text(self, weights: Weights, samples: Samples) -> str:
         return weights_text(weights, self.notation)
@@ -170,80 +200,3 @@ class LinearPresenter(Presenter[Weights]):
 
     def boundary(self, weights: Weights, samples: Samples, plane: Plane) -> Boundary:
         return plane.restrict(as_floats(weights), samples.map)
-
-
-class Working(ABC, Generic[W]):
-    """The arithmetic of one visit, written out with its numbers."""
-
-    def __init__(self, presenter: Presenter[W], run: Run[W], step: Step[W], is_testing: bool) -> None:
-        self.presenter, self.run, self.step = presenter, run, step
-        self.settings, self.notation, self.symbols = run.settings, presenter.notation, presenter.symbols
-        self.is_testing = is_testing
-        """The test is set out, but its outcome is left to the audience."""
-
-    @abstractmethod
-    def test(self) -> str: ...
-
-    @abstractmethod
-    def correction(self) -> str:
-        """Only for a step that is an update."""
-
-    @abstractmethod
-    def remark(self) -> str:
-        """What the step has achieved."""
-
-    def unchanged(self) -> str:
-        """In place of the correction, for a step that is no update."""
-        return arithmetic(self.presenter.weights_text(self.step.after, self.run.samples))
-
-    def subject(self) -> str:
-        if not self.settings.visits_one_point:
-            return tr("all the points at once")
-        label = f"{self.symbols.label} = {self.notation.class_name(self.y)}"
-        if self.run.samples.dataset.picture_side:
-            return f"{tr('picture {number:,}', number=self.index + 1)}, {maths(label)}"
-        return maths(f"{self.notation.seen(self.index)} = {self.written(self.x)}, {label}")
-
-    @property
-    def index(self) -> int:
-        return int(self.step.points[0])
-
-    @property
-    def point_name(self) -> str:
-        return maths(self.notation.point(self.index))
-
-    @cached_property
-    def x(self) -> Vector:
-        return self.run.samples.row(self.index)
-
-    @property
-    def y(self) -> int:
-        return int(self.run.samples.y[self.index])
-
-    def written(self, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
-        """A vector, with the bias input first in the books that put it there."""
-        return vector((bias_input, *x) if self.notation.is_augmented else x)
-
-    def terms_of(self, weights: Weights) -> str:
-        """w·x + b with its numbers."""
-        pairs = list(zip(weights.w, self.x, strict=True))
-        if self.notation.is_augmented:
-            return sum_of_products([(weights.b, Fraction(1)), *pairs])
-        return sum_of_products(pairs) + (plus(weights.b) if self.settings.bias else "")
-
-    def score_terms(self: "Working[Weights]") -> str:
-        return self.terms_of(self.step.before)
-
-    def moved(
-        self: "Working[Weights]", multiple: Fraction, direction: Vector, bias_input: Fraction = Fraction(1)
-    ) -> str:
-        """The new weights as the old plus a multiple of a direction."""
-        before, after, symbols = self.step.before, self.step.after, self.symbols
-        change = f"{plus(multiple)}×{self.written(direction, bias_input)}"
-        left = f"{symbols.w} = {self.written(before.w, before.b)}{change} = "
-        html = arithmetic(maths(left) + strong(self.written(after.w, after.b)))
-        if self.notation.has_separate_bias:
-            change = plus(multiple) if bias_input == 1 else f"{plus(multiple)}×{factor(bias_input)}"
-            left = f"{symbols.b} = {number(before.b)}{change} = "
-            html += arithmetic(maths(left) + strong(number(after.b)))
-        return html

@@ -1,32 +1,30 @@
-"""The presenter of each rule."""
+"""Finds the presenter of a rule."""
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
+from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.runs.rule import ClassesRule, GradientRule
 from perceptron_engine.runs.run import Learner
 
-from .absolute import AbsolutePresenter
-from .adaline import AdalinePresenter
-from .argmax import ArgmaxPresenter
-from .batch import BatchPresenter
-from .dual import DualPresenter
+from . import rules
+from .classes import ClassesPresenter
+from .gradient import GradientPresenter
 from .kernel import KernelPresenter
-from .logistic import LogisticPresenter
-from .one_against_all import OneAgainstAllPresenter
-from .presenter import Presenter
-from .primal import PrimalPresenter
+from .presenter import OWN_PRESENTERS, LinePresenter, Presenter
 
-_PRESENTERS: dict[str, type[Presenter[Any]]] = {
-    "primal": PrimalPresenter,
-    "dual": DualPresenter,
-    "batch": BatchPresenter,
-    "absolute": AbsolutePresenter,
-    "adaline": AdalinePresenter,
-    "argmax": ArgmaxPresenter,
-    "one-vs-all": OneAgainstAllPresenter,
-    "kernel": KernelPresenter,
-    "logistic": LogisticPresenter,
-}
+for module in iter_modules(rules.__path__, f"{rules.__name__}."):
+    import_module(module.name)
 
 
 def presenter_of(settings: Learner) -> Presenter[Any]:
-    return _PRESENTERS[settings.rule.name](settings)
+    """The rule's own, which a subclass of the rule does not inherit, or else the one for its weights."""
+    rule = settings.rule
+    if own := OWN_PRESENTERS.get(type(rule)):
+        return own(settings)
+    if isinstance(rule, ClassesRule):
+        return ClassesPresenter(settings)
+    if isinstance(rule, GradientRule):
+        return GradientPresenter(settings)
+    return KernelPresenter(settings) if isinstance(settings, KernelPerceptron) else LinePresenter(settings)

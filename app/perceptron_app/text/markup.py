@@ -1,15 +1,17 @@
 """Small pieces of Qt rich text. The class names are styled in `plot.rich_text`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from html import escape
+from itertools import islice
+from typing import NamedTuple
 
-from perceptron_engine.base.numerals import Number, readable, readable_vector
+from perceptron_engine.base.numerals import Number, exact_text, readable, readable_vector
 
 DIGITS = 9
 """Enough for any hand calculation. Longer numbers are rounded and marked."""
-_TERMS_SHOWN = 4
+TERMS_IN_FULL, TERMS_IF_CUT = 5, 3
 _MOST_LETTERS, _MOST_LINES = 2000, 30
 """More than a card can show legibly. Laying out a whole book would stall the window."""
 
@@ -48,6 +50,11 @@ def with_one_rounding_mark(html: str) -> str:
 def arithmetic(html: str) -> str:
     """A line of working."""
     return paragraph(with_one_rounding_mark(html), "arithmetic")
+
+
+def solved(worked: str, result: str, role: str = "weights") -> str:
+    """Plain arithmetic, and then its result in bold."""
+    return maths(f"{worked} = ") + strong(result, role)
 
 
 def title(text: str, detail: str = "") -> str:
@@ -96,33 +103,48 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     return f'<table width="100%" cellspacing="0">{body}</table>'
 
 
-def number(value: Number) -> str:
-    return readable(value, DIGITS)
+class Digits(NamedTuple):
+    """How fully numbers are written."""
+
+    most: int | None
+    """None for every digit, and every entry and term."""
+
+    def number(self, value: Number) -> str:
+        return exact_text(value).replace("-", "−") if self.most is None else readable(value, self.most)
+
+    def vector(self, values: Sequence[Number], most: int = 5) -> str:
+        if self.most is None:
+            return "(" + ",\N{NO-BREAK SPACE}".join(map(self.number, values)) + ")"
+        text = readable_vector(values, self.most, most if len(values) <= most else min(most, 3))
+        return text.replace(" ", "\N{NO-BREAK SPACE}") if len(text) < 36 else text
+
+    def factor(self, value: Number) -> str:
+        """A number to multiply by: in brackets if it has a sign or a bar."""
+        text = self.number(value)
+        return f"({text})" if value < 0 or "/" in text or "×" in text else text
+
+    def plus(self, value: Number) -> str:
+        """The number as a later term of a sum, like " − 2"."""
+        return f" {'−' if value < 0 else '+'} {self.number(-value if value < 0 else value)}"
+
+    def times(self, multiple: Fraction) -> str:
+        """What stands before a vector that is added this many times, like " − " or " + 2×"."""
+        return self.plus(multiple).removesuffix("1") if abs(multiple) == 1 else f"{self.plus(multiple)}×"
+
+    def sum(self, terms: Iterable[tuple[Fraction, str]]) -> str:
+        """Multiples written as a sum, like "3×1 − 2×(−1)"."""
+        text = ""
+        for multiple, factor in terms:
+            text += f"{self.plus(multiple) if text else self.number(multiple)}×{factor}"
+        return text or "0"
+
+    def products(self, left: Sequence[Fraction], right: Sequence[Fraction]) -> str:
+        """A dot product, term by term."""
+        is_cut = self.most is not None and len(left) > TERMS_IN_FULL
+        pairs = islice(zip(left, map(self.factor, right), strict=True), TERMS_IF_CUT if is_cut else None)
+        return self.sum(pairs) + (" + …" if is_cut else "")
 
 
-def vector(values: Sequence[Number], most: int = 5) -> str:
-    text = readable_vector(values, DIGITS, most if len(values) <= most else min(most, 3))
-    return text.replace(" ", "\N{NO-BREAK SPACE}") if len(text) < 36 else text
-
-
-def factor(value: Number) -> str:
-    """A number to multiply by: in brackets if it has a sign or a bar."""
-    text = number(value)
-    return f"({text})" if value < 0 or "/" in text or "×" in text else text
-
-
-def plus(value: Number) -> str:
-    """The number as a later term of a sum, like " − 2"."""
-    return f" {'−' if value < 0 else '+'} {number(-value if value < 0 else value)}"
-
-
-def sum_of_products(pairs: Sequence[tuple[Fraction, Fraction]]) -> str:
-    """The products written as a sum, like "3×1 − 2×(−1)"."""
-    shown = pairs if len(pairs) <= _TERMS_SHOWN + 1 else pairs[: _TERMS_SHOWN - 1]
-    text = ""
-    for a, b in shown:
-        first_factor = plus(a) if text else number(a)
-        text += f"{first_factor}×{factor(b)}"
-    if len(shown) < len(pairs):
-        text += " + …"
-    return text or "0"
+ROUNDED = Digits(DIGITS)
+IN_FULL = Digits(None)
+number, vector, factor, plus = ROUNDED.number, ROUNDED.vector, ROUNDED.factor, ROUNDED.plus

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from perceptron_app.i18n import tr, tr_count
+from perceptron_app.learners.working import GAIN
 from perceptron_app.text.class_marks import class_label
-from perceptron_app.text.markup import maths, paragraph
+from perceptron_app.text.markup import IN_FULL, maths, paragraph
 from perceptron_engine.base.linear import Vector, Weights
-from perceptron_engine.base.numerals import exact_text
-from perceptron_engine.runs.classes import classes_of
+from perceptron_engine.runs.rule import NO_UNIT
 from perceptron_engine.teaching.questions import Ask, Question
 from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit
 
@@ -16,13 +16,7 @@ GAP = "&nbsp;&nbsp; "
 _NAME_LETTERS = 12
 _ACROSS = 6
 
-
-def full(value: Fraction | int) -> str:
-    return exact_text(value).replace("-", "−")
-
-
-def full_vector(values: Iterable[Fraction]) -> str:
-    return "(" + ",\N{NO-BREAK SPACE}".join(map(full, values)) + ")"
+full, full_vector = IN_FULL.number, IN_FULL.vector
 
 
 def equation(name: str, value: str) -> str:
@@ -35,8 +29,7 @@ def written(visit: Visit, x: Vector, bias_input: Fraction = Fraction(1)) -> str:
 
 
 def unit_name(visit: Visit, unit: int) -> str:
-    dataset = visit.run.samples.dataset
-    return class_label(dataset, classes_of(dataset).order[unit], _NAME_LETTERS)
+    return class_label(visit.run.samples.dataset, visit.form.class_order[unit], _NAME_LETTERS)
 
 
 def _place(visit: Visit, point: int) -> str:
@@ -55,8 +48,9 @@ def subject(visit: Visit) -> str:
         return tr("all the points at once")
     label = _label(visit, visit.point)
     if visit.form.class_names:
-        own = visit.form.labels(visit.point).index(1)
-        label = maths(f"{visit.notation.symbols.label} =") + "&nbsp;" + unit_name(visit, own)
+        label = (
+            maths(f"{visit.notation.symbols.label} =") + "&nbsp;" + unit_name(visit, visit.worked.point.own)
+        )
     return f"{_place(visit, visit.point)}, {label}"
 
 
@@ -82,6 +76,8 @@ def _grid(rows: Iterable[Sequence[str]]) -> str:
 
 def _constants(visit: Visit, question: Question) -> str:
     """θ for a test, and η for a correction."""
+    if question.ask is Ask.CORRECTION and not (visit.form.rule.gain_formula or visit.form.is_batch):
+        return equation(GAIN, full(visit.worked.gains[question.unit or 0]))
     if question.ask is Ask.CORRECTION:
         return equation(visit.notation.symbols.rate, full(visit.step.eta))
     if question.ask in (Ask.TEST, Ask.MISTAKES) and visit.settings.threshold:
@@ -101,7 +97,7 @@ def givens(visit: Visit, question: Question) -> str:
 
 
 def _found_score(visit: Visit, unit: int = 0) -> str:
-    return equation(visit.score_name, full(visit.form.scores(visit.before, visit.point)[unit]))
+    return equation(visit.score_name, full(visit.worked.point.scores[unit]))
 
 
 def _batch(visit: BatchVisit, question: Question) -> str:
@@ -136,15 +132,18 @@ def value_text(values: Vector) -> str:
 
 def _classes(visit: Visit, question: Question) -> str:
     unit, units = question.unit, range(len(visit.before))
+    if (test := question.test) and test.against != NO_UNIT:
+        return _grid(
+            [unit_name(visit, each), _found_score(visit, each)] for each in (test.against, test.unit)
+        )
     if unit is not None and question.ask is Ask.TEST:
         target = visit.notation.class_name(visit.form.labels(visit.point)[unit])
         label = maths(visit.notation.symbols.label) + f"<sub>{maths('c')}</sub>" + maths(f" = {target}")
         return _line(unit_name(visit, unit), label, _found_score(visit, unit), _constants(visit, question))
     if unit is not None:
         html = _line(unit_name(visit, unit), _weights(visit, visit.before[unit]), _constants(visit, question))
-        if visit.form.is_argmax:
-            winner = unit_name(visit, visit.form.signs(visit.before, visit.point).index(-1))
-            html += _line(maths(f"{visit.notation.symbols.output} = ") + winner)
+        if winner := visit.worked.winner:
+            html += _line(maths(f"{visit.notation.symbols.output} = ") + unit_name(visit, winner.unit))
         return html
     if question.ask is Ask.WINNER:
         rows = [[unit_name(visit, each), _found_score(visit, each)] for each in units]
@@ -192,7 +191,7 @@ def _terms(visit: DualVisit, alpha: Vector, points: list[int], name: str, values
     rows = [
         ["j", *(str(j + 1) for j in points)],
         ["αⱼ", *(full(alpha[j]) for j in points)],
-        [f"{visit.label}ⱼ", *("+1" if visit.form.labels(j)[0] > 0 else "−1" for j in points)],
+        [f"{visit.notation.signed_label}ⱼ", *("+1" if visit.form.labels(j)[0] > 0 else "−1" for j in points)],
         [name, *values],
     ]
     if visit.settings.zero_one:

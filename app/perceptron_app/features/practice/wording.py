@@ -8,6 +8,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, paragraph, quiet, title
 from perceptron_engine.document.practice import Attempt
+from perceptron_engine.runs.rule import NO_UNIT
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.questions import AnySlip, Ask, Field, Question
 from perceptron_engine.teaching.questions_by_form import DualVisit, Visit
@@ -24,28 +25,26 @@ def _heading(visit: Visit, question: Question | None = None) -> str:
     if question and question.ask is Ask.FINAL_W:
         return title(tr("From α back to {w}", w=visit.notation.symbols.w))
     if question and question.ask is Ask.MATRIX and isinstance(visit, DualVisit) and visit.has_whole_matrix:
-        return title(tr("Kernel matrix") if visit.has_kernel else tr("Gram matrix"))
+        return title(presenter_of(visit.settings).matrix.name)
     epoch = tr("epoch {number:,}", number=visit.step.epoch)
     return title(tr("Visit {number:,}", number=visit.number), f"{epoch} · {subject(visit)}")
 
 
 def _rule(visit: Visit, question: Question) -> str:
     """The part of the rule that the question needs."""
-    presenter, settings, symbols = presenter_of(visit.settings), visit.settings, visit.notation.symbols
+    presenter, symbols = presenter_of(visit.settings), visit.notation.symbols
     if question.ask is Ask.WINNER:
         names = ", ".join(unit_name(visit, unit) for unit in range(len(visit.before)))
         tie = tr("On a tie, the class that comes first wins: {classes}.", classes=names)
         return f"{presenter.test_rule()}<br>{tie}"
     if question.ask in (Ask.TEST, Ask.MISTAKES):
-        return presenter.test_rule()
+        return presenter.test_rule(question.test)
     if question.ask in (Ask.RATE, Ask.CORRECTION):
         return presenter.correction_rule()
-    if question.ask is Ask.MATRIX and settings.uses_kernel:
-        return maths(f"Kᵢⱼ = K({symbols.x}ᵢ, {symbols.x}ⱼ),  ") + presenter.matrix_formula()
     if question.ask is Ask.MATRIX:
-        return maths(visit.notation.gram)
-    if question.ask is Ask.FINAL_W and isinstance(visit, DualVisit):
-        return maths(f"{symbols.w} = Σⱼ αⱼ{visit.label}ⱼ{symbols.x}ⱼ")
+        return presenter.matrix.definition
+    if question.ask is Ask.FINAL_W:
+        return maths(f"{symbols.w} = Σⱼ αⱼ{visit.notation.signed_label}ⱼ{symbols.x}ⱼ")
     return ""
 
 
@@ -63,6 +62,9 @@ def prompt(visit: Visit, question: Question) -> str:
             return tr("What is each class’s score {formula}?", formula=score)
         case Ask.SCORE:
             return tr("What is the score?")
+        case Ask.TEST if question.test and question.test.against != NO_UNIT:
+            own = unit_name(visit, question.test.against)
+            return tr("Compare {name} with the true class {own}. Is that a mistake?", name=name, own=own)
         case Ask.TEST if name:
             return tr("Does the unit of {name} make a mistake?", name=name)
         case Ask.TEST | Ask.WINNER:

@@ -20,6 +20,7 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane, stretch_for
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.units import class_units
 from perceptron_engine.teaching.hand_forms import HandForm
 
 from .ruling import BLACK, GREY, PRINT, write, write_markup
@@ -129,10 +130,9 @@ def _is_crossed(view: Viewport, box: QRectF, boundaries: list[Boundary]) -> bool
 
 
 def _boundaries(run: AnyRun, plane: Plane) -> list[Boundary]:
-    presenter = presenter_of(run.settings)
-    if boundary := presenter.boundary(run.final, run.samples, plane):
+    if boundary := presenter_of(run.settings).boundary(run.final, run.samples, plane):
         return [boundary]
-    units = [plane.restrict(as_floats(unit), run.samples.map) for unit in presenter.class_weights(run.final)]
+    units = [plane.restrict(as_floats(unit), run.samples.map) for unit in class_units(run.final)]
     return [Curve(partial(_lead, units, own)) for own in range(len(units) - 1)]
 
 

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.alpha_steps import tested_formula
+from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number, shortened, vector
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.timeline import Unit
@@ -33,11 +33,6 @@ def _class_names(form: HandForm) -> list[str]:
     return [shortened(name, _NAME_LETTERS) for name in form.class_names]
 
 
-def _matrix_entry(form: HandForm) -> str:
-    x = form.notation.symbols.x
-    return f"K({x}ⱼ, {x}ᵢ)" if form.settings.uses_kernel else "Gⱼᵢ"
-
-
 def points_table(form: HandForm, is_key: bool) -> Table:
     notation, points = form.notation, range(form.count)
     head = [_head(tr("point")), _formula(notation.symbols.x), _formula(notation.symbols.label)]
@@ -51,10 +46,8 @@ def points_table(form: HandForm, is_key: bool) -> Table:
         name = Cell(maths(notation.point(point)), is_markup=True)
         table.rows.append([name, Cell(vector(x, len(x))), Cell(f"{mark_of(form, point)} {label}")])
     if isinstance(form, DualForm):
-        if form.settings.uses_kernel:
-            name = Cell(f"{tr('Kernel matrix')} {maths(_matrix_entry(form))}", is_markup=True)
-        else:
-            name = Cell(f"{tr('Gram matrix')} {maths(notation.gram)}", is_markup=True)
+        matrix = presenter_of(form.settings).matrix
+        name = Cell(f"{matrix.name} {matrix.caption}", is_markup=True)
         table.heads.insert(0, [_head(tr("The points"), 3), name._replace(span=form.count, is_shaded=True)])
         table.shares += [1.15] * form.count
         head += [_formula(notation.point(point)) for point in points]
@@ -115,7 +108,7 @@ class Updates:
 
     def _working_heads(self) -> tuple[Row, Row, list[float]]:
         form, notation = self._form, self._form.notation
-        tested = tested_formula(notation, _matrix_entry(form)) if form.is_dual else notation.tested
+        tested = presenter_of(form.settings).tested(form.first_visit.tests_margin)
         if form.class_names:
             names = [*map(_head, _class_names(form)), _head(tr("add to")), _head(tr("take from"))]
             groups = [_head(tr("scores"), len(form.class_names)), _head(tr("corrections"), 2)]
@@ -161,15 +154,14 @@ class Updates:
         ]
 
     def _tested_value(self, state: State, point: int) -> str:
-        form = self._form
-        (score,), (y,) = form.scores(state, point), form.labels(point)
-        return number(y * score if form.notation.tests_margin else score)
+        return number(self._form.worked(state, point).tested)
 
     def _correction(self, state: State, points: Sequence[int]) -> Row:
         form = self._form
         if form.class_names:
-            signed = list(zip(_class_names(form), form.signs(state, points[0]), strict=True))
-            return [Cell(", ".join(name for name, sign in signed if sign == side) or "–") for side in (1, -1)]
+            gains, names = form.worked(state, points[0]).gains, _class_names(form)
+            sides = ([names[unit] for unit in sorted(gains) if side * gains[unit] > 0] for side in (1, -1))
+            return [Cell(", ".join(side) or "–") for side in sides]
         if not form.is_batch:
             return []
         w, b = form.samples.signed_sum(np.array(points))

@@ -6,7 +6,6 @@ from html import escape
 from perceptron_app.features.train.words.alpha import rebuilt_weights
 from perceptron_app.features.train.words.card import outcome
 from perceptron_app.i18n import tr, tr_count
-from perceptron_app.learners.alpha_steps import signed_label
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import equation
 from perceptron_app.text.markup import maths, number, paragraph, quiet, shortened
@@ -73,18 +72,20 @@ def _setting_out(form: HandForm) -> Iterator[str]:
 
 def _fine_print(form: HandForm) -> Iterator[str]:
     notation, settings, symbols = form.notation, form.settings, form.notation.symbols
-    if not notation.tests_margin or form.is_argmax:
+    worked = form.first_visit
+    has_sign_test = any(form.is_sign_test(worked, test) for test in worked.tests)
+    if worked.winner or (has_sign_test and not notation.tests_margin):
         yield tr("It is a mistake when {formula}.", formula=maths(f"{symbols.output} ≠ {symbols.label}"))
-    if form.is_argmax:
+    if worked.winner:
         names = ", ".join(escape(shortened(name, 24)) for name in form.class_names)
         yield tr("On a tie, the class that comes first wins: {classes}.", classes=names)
-    elif not settings.threshold:
+    elif has_sign_test and not settings.threshold:
         if settings.tie is Tie.MISTAKE:
             yield tr("A score of exactly 0 is a mistake.")
         else:
             name = notation.class_name(1 if settings.tie is Tie.POSITIVE else -1)
             yield tr("A score of exactly 0 gives the output {name}.", name=maths(name))
-    if form.class_names and not form.is_argmax:
+    if form.class_names and not worked.winner:
         yield tr("One update corrects every unit that is wrong. In the end, the largest score wins.")
     if form.is_dual and settings.zero_one:
         yield tr("Here {formula}.", formula=maths(f"y = 2{symbols.label} − 1"))
@@ -143,7 +144,7 @@ def result_prompts(run: AnyRun, form: HandForm) -> list[str]:
     if not is_linear(run):
         return [maths(f"g({symbols.x}) =") if form.is_dual else tr("Each class’s score:")]
     if form.is_dual:
-        weights = f"{symbols.w} = Σ αᵢ{signed_label(form.notation)}ᵢ{symbols.x}ᵢ ="
+        weights = f"{symbols.w} = Σ αᵢ{form.notation.signed_label}ᵢ{symbols.x}ᵢ ="
     else:
         weights = f"{symbols.w} ="
     prompts = [maths(weights)]

@@ -5,6 +5,7 @@ from fractions import Fraction
 from perceptron_app.learners.registry import presenter_of
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.frame import AnyFrame
+from perceptron_engine.runs.units import class_units
 
 from .flow import passage_of
 
@@ -19,7 +20,7 @@ class Contest:
         self.point, earlier = passage_of(frame, selected)
         is_update = frame.step is not None and earlier < frame.updates
         before = frame.step.before if frame.step and is_update else frame.weights
-        self.before, self.after = presenter.class_weights(before), presenter.class_weights(frame.weights)
+        self.before, self.after = class_units(before), class_units(frame.weights)
         gains = frame.step.worked.gains if frame.step and is_update else {}
         self.corrected = {unit: 1 if gain > 0 else -1 for unit, gain in gains.items()}
         self.order = [part.class_number or 0 for part in frame.model.parameters()]

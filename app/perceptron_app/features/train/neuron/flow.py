@@ -14,7 +14,6 @@ from perceptron_engine.base.linear import Tie, Vector, Weights
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.frame import AnyFrame, Frame
 from perceptron_engine.runs.activation import Activation
-from perceptron_engine.runs.timeline import Unit
 
 from .lettering import brief
 
@@ -69,8 +68,11 @@ def passage_of(frame: AnyFrame, selected: int | None) -> Passage:
         selected = None
     if frame.step is None or (frame.at_end and selected is not None):
         return Passage(selected, frame.updates)
-    point = presenter_of(frame.settings).neuron_point(frame, selected)
-    return Passage(point, frame.run.count(Unit.UPDATE, frame.visit - 1))
+    if selected is None or frame.settings.visits_one_point:
+        # Where every point is in the step, the first serves as an example.
+        points = frame.step.points if frame.run.is_on_floats else frame.lit_points
+        selected = int(points[0]) if len(points) else None
+    return Passage(selected, frame.step.earlier)
 
 
 class Flow:

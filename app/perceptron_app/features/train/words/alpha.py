@@ -3,10 +3,9 @@
 from fractions import Fraction
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.alpha_steps import signed_label
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import upright
-from perceptron_app.text.markup import maths, number, paragraph, plus, quiet, strong, table, vector
+from perceptron_app.text.markup import ROUNDED, maths, number, paragraph, plus, quiet, solved, table, vector
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
 from perceptron_engine.runs.alpha import Alpha
@@ -24,20 +23,20 @@ def alpha_entry(alpha: Alpha, index: int) -> str:
 def matrix_card(frame: AnyFrame) -> str:
     """The part of the matrix around the point under test, whose row is bold."""
     presenter, count = presenter_of(frame.settings), len(frame.samples)
-    notation = presenter.notation
+    notation, matrix = presenter.notation, presenter.matrix
     tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else -1
     first = max(0, tested + 1 - _MOST_ROWS)
     points = range(first, min(count, first + _MOST_ROWS))
     rows = [["", "", *(maths(notation.point(j)) for j in points)]]
     for i in points:
-        entries = [presenter.matrix_entry(frame.run, i, j) for j in points]
+        entries = [matrix.entry(frame.run, i, j) for j in points]
         if i == tested:
             entries = [f"<b>{entry}</b>" for entry in entries]
         rows.append(
             [maths(alpha_entry(frame.alpha, i)) if frame.alpha else "", maths(notation.point(i)), *entries]
         )
     more = quiet("…") if count > len(points) else ""
-    return quiet(presenter.matrix_heading()) + table(rows) + more + rebuilt_weights(frame)
+    return quiet(matrix.heading) + table(rows) + more + rebuilt_weights(frame)
 
 
 def rebuilt_weights(frame: AnyFrame) -> str:
@@ -61,13 +60,13 @@ def _leading(terms: str) -> str:
 
 
 def _line(sides: list[str], result: str) -> str:
-    return paragraph(maths(" = ".join(filter(None, sides)) + " = ") + strong(result))
+    return paragraph(solved(" = ".join(filter(None, sides)), result))
 
 
 def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
     notation = Notation(frame.settings)
     symbols = notation.symbols
-    formula = f"Σ αᵢ{signed_label(notation)}ᵢ{symbols.x}ᵢ"
+    formula = f"Σ αᵢ{notation.signed_label}ᵢ{symbols.x}ᵢ"
     worked = (
         "".join(f"{plus(signed)}×{vector(frame.samples.row(i), 3)}" for i, signed in terms.items()) + rest
     )
@@ -81,7 +80,7 @@ def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str)
     name = notation.symbols.b
     if not settings.bias:
         return ""
-    formula, worked = f"Σ αᵢ{signed_label(notation)}ᵢ", "".join(map(plus, terms.values())) + rest
+    formula, worked = f"Σ αᵢ{notation.signed_label}ᵢ", "".join(map(plus, terms.values())) + rest
     if settings.b0:
         formula, worked = f"{name}(0) + {formula}", number(settings.b0) + worked
     elif len(terms) == 1:
@@ -94,7 +93,7 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
     notation, worked = presenter.notation, ""
     x = notation.symbols.x
     for i, signed in terms.items():
-        worked += plus(signed)[:-1] if abs(signed) == 1 else f"{plus(signed)}×"
+        worked += ROUNDED.times(signed)
         worked += f"K({notation.point(i)},\N{NO-BREAK SPACE}{x})"
     worked += rest + (plus(b) if b else "")
     html = maths(f"g({x}) = {_leading(worked) or 0}")

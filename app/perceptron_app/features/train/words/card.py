@@ -4,8 +4,8 @@ from html import escape
 
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
-from perceptron_app.learners.presenter import Working
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.learners.working import Working
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title
 from perceptron_engine.analysis.separability import Verdict
@@ -34,14 +34,14 @@ def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = Fa
         head = tr_count("Repeats every update.", "Repeats every {count:,} updates.", run.period)
         rest = tr("These weights came before, so this run never ends.")
     elif run.stop is Stop.DIVERGED:
-        head, rest = tr("Diverged."), presenter_of(run.settings).when_diverged(run)
+        head, rest = tr("Diverged."), presenter_of(run.settings).advice(run, verdict, is_stretched)
     elif run.stop is Stop.SETTLED:
         head, rest = tr("Settled."), f"{epochs} {tr('Another epoch would end on the same weights.')}"
     elif run.stop is Stop.PASSES:
         head, rest = tr("The passes are done."), epochs
     else:
         head = tr("Stopped at the limit.")
-        rest = f"{epochs} {presenter_of(run.settings).at_the_limit(verdict, is_stretched)}"
+        rest = f"{epochs} {presenter_of(run.settings).advice(run, verdict, is_stretched)}"
         if not run.can_continue:
             rest += " " + tr("A run holds about 20 million corrections or 10 million epochs.")
     if run.stop is not Stop.DIVERGED and (rate := run.safer_rate()):
@@ -83,11 +83,12 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
         return _start(frame, board)
     presenter = presenter_of(frame.settings)
     working = presenter.working(frame.run, step, frame.is_testing)
-    html = step_heading(working) + working.test()
+    tests = step.worked.comparisons if frame.run.rule.visits_one_point else []
+    html = step_heading(working) + working.test(presenter.test_rule(tests[0] if len(tests) == 1 else None))
     if frame.is_testing:
         return html + _DIVIDER + title(presenter.question())
     if step.update:
-        html += picture_sums(frame) or working.correction()
+        html += picture_sums(frame) or working.correction(presenter.correction_rule())
     else:
         html += quiet(tr("No mistake, so no correction."))
         html += working.unchanged()

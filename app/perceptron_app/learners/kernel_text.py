@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+from perceptron_app.text.equation import Sum, upright
+from perceptron_app.text.markup import ROUNDED, Digits, arithmetic, factor, maths, number, shortened, solved
 from perceptron_engine.base.linear import dot
 from perceptron_engine.base.numerals import readable, short, superscript
 from perceptron_engine.data.samples import Samples
@@ -12,20 +14,15 @@ from perceptron_engine.runs.kernel_weights import KernelWeights
 from perceptron_engine.runs.kernels import Kernel, Polynomial
 from perceptron_engine.runs.notation import Notation
 
-from .equation import Sum, upright
-from .markup import arithmetic, factor, maths, number, plus, shortened, strong, sum_of_products
-
 _MOST_MONOMIALS, _MOST_TERMS, _MOST_SUPPORT = 21, 6, 2_000
 _FLOAT_DIGITS = 4
 _LONGEST_NAME = 12
 
 
-def _power(base: str, degree: int) -> str:
-    return base if degree == 1 else f"({base}){superscript(degree)}"
-
-
-def _plus_offset(settings: KernelPerceptron) -> str:
-    return plus(settings.offset) if settings.offset else ""
+def polynomial(settings: KernelPerceptron, product: str, digits: Digits = ROUNDED) -> str:
+    """(x·z + c)ᵖ, with `product` for x·z."""
+    base = product + (digits.plus(settings.offset) if settings.offset else "")
+    return base if settings.degree == 1 else f"({base}){superscript(settings.degree)}"
 
 
 def kernel_formula(settings: KernelPerceptron) -> str:
@@ -33,7 +30,7 @@ def kernel_formula(settings: KernelPerceptron) -> str:
     if settings.kernel is KernelKind.GAUSSIAN:
         formula = maths(f"K({x}, z) = exp(−‖{x} − z‖²/2σ²)")
         return formula + upright(",  ") + maths(f"σ = {number(settings.sigma)}")
-    return maths(f"K({x}, z) = " + _power(f"{x}·z{_plus_offset(settings)}", settings.degree))
+    return maths(f"K({x}, z) = " + polynomial(settings, f"{x}·z"))
 
 
 def value_text(kernel: Kernel, i: int, j: int) -> str:
@@ -62,10 +59,9 @@ def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> 
             squares = f"({factor(abs(gaps[0]))}² + {factor(abs(gaps[1]))}²)"
         worked = f"exp(−{squares}/{factor(2 * settings.sigma**2)})"
     else:
-        products = sum_of_products(list(zip(first, second, strict=True)))
-        worked = _power(products + _plus_offset(settings), settings.degree)
+        worked = polynomial(settings, ROUNDED.products(first, second))
     name = f"K({notation.point(j)}, {notation.point(i)})"
-    return arithmetic(maths(f"{name} = {worked} = ") + strong(value_text(kernel, j, i), "ink"))
+    return arithmetic(solved(f"{name} = {worked}", value_text(kernel, j, i), "ink"))
 
 
 def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
