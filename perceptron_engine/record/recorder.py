@@ -135,6 +135,12 @@ class ExactRecorder(Recorder):
             self.stop, self._cycle_start = Stop.CYCLE, repeat[0]
             self.ledger.cut_after(repeat[1])
 
+    def record(self) -> AnyRun:
+        try:
+            return super().record()
+        finally:  # It refers back to this recorder, and the circle would keep the points in memory.
+            self._accelerator = None
+
     def worked(self, point: int) -> Worked:
         """The rule's own decision, with the present weights."""
         return self.rule.visit(self.history.scored(self.history.present, point), self.ledger.step)
