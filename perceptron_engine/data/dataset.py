@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_engine.base.linear import Vector
-from perceptron_engine.base.numerals import MAX_MAGNITUDE, Number, NumberReason, exact
+from perceptron_engine.base.numerals import Number, exact
 from perceptron_engine.base.reasons import Reason, Refusal
 
 from .provenance import NO_PROVENANCE, Provenance
+from .rows import Rows
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer]
@@ -27,7 +28,7 @@ MAX_FEATURES = 2_000
 MAX_VALUES = 55_000_000
 MAX_CLASSES = 10
 _MAX_DENOMINATOR = 10**1000
-_BLOCK_VALUES = 500_000
+_MOST_VALUES_KEPT = 12_000_000
 _ROWS_KEPT = 16
 _SERIALS = itertools.count()
 
@@ -73,27 +74,6 @@ def _fractions_among(cells: Mapping[tuple[int, int], object]) -> Fractions:
     return {cell: value for cell, value in exact_values.items() if exact(float(value)) != value}
 
 
-def _are_equal(first: Floats, second: Floats) -> bool:
-    """A block at a time, so that an early difference ends the search."""
-    rows = _BLOCK_VALUES // first.shape[1]
-    blocks = (slice(start, start + rows) for start in range(0, len(first), rows))
-    return first.shape == second.shape and all(np.array_equal(first[at], second[at]) for at in blocks)
-
-
-def _stacked(upper: Floats, lower: Floats) -> Floats:
-    """Rows that already follow `upper` in its array stay there, so that holding out again copies nothing."""
-    whole, count = upper.base, len(upper) + len(lower)
-    if (
-        isinstance(whole, np.ndarray)
-        and whole.flags.c_contiguous
-        and (whole.shape[1:], whole.dtype) == (upper.shape[1:], upper.dtype)
-        and upper.ctypes.data == whole.ctypes.data
-        and np.array_equal(whole[len(upper) : count], lower)
-    ):
-        return whole if count == len(whole) else whole[:count]
-    return np.concatenate([upper, lower])
-
-
 def labels_for(classes: Indices, class_count: int) -> NDArray[np.int8]:
     """The labels that stand for these class numbers."""
     if class_count == 2:
@@ -119,7 +99,7 @@ class Dataset:
 
     def __init__(
         self,
-        points: Floats,
+        points: Floats | Rows,
         labels: NDArray[np.int8],
         feature_names: tuple[str, ...] = (),
         class_names: tuple[str, ...] = ("", ""),
@@ -132,7 +112,7 @@ class Dataset:
         `picture_side` is 0 unless each point is a square picture, row by row.
         `provenance` is kept by edits and saved, but not compared.
         """
-        if points.ndim != 2 or labels.shape != points.shape[:1] or not points.shape[1]:
+        if len(points.shape) != 2 or labels.shape != points.shape[:1] or not points.shape[1]:
             raise Refusal(DataReason.MISSHAPEN)
         if len(feature_names) not in (0, points.shape[1]) or not provenance.fits(points.shape[1]):
             raise Refusal(DataReason.MISSHAPEN)
@@ -140,19 +120,16 @@ class Dataset:
         if picture_side < 0 or picture_side**2 not in (0, points.shape[1]):
             raise Refusal(DataReason.NOT_SQUARE, side=picture_side, features=points.shape[1])
         require_size(*points.shape)
-        self.largest = float(np.maximum(points.max(initial=0), -points.min(initial=0)))
-        if np.isnan(self.largest):
-            raise Refusal(NumberReason.NOT_A_NUMBER, text="NaN")
-        if self.largest > MAX_MAGNITUDE:
-            raise Refusal(NumberReason.TOO_LARGE, text=self.largest)
-        self.points, self.labels = np.ascontiguousarray(points), labels.astype(np.int8, copy=False)
+        self.rows = points if isinstance(points, Rows) else Rows.of(points)
+        """The window reads from these. `points` is for the worker."""
+        self.labels = labels.astype(np.int8, copy=False)
         self.feature_names, self.class_names = feature_names, class_names
         self.picture_side, self.provenance = picture_side, provenance
         self.fractions: Fractions = fractions or {}
         self.fraction_denominator = _common_denominator(self.fractions)
-        self.points.flags.writeable = self.labels.flags.writeable = False
+        self.labels.flags.writeable = False
         self.memo: dict[str, Any] = {}
-        """What other modules have worked out from these points, by a name of their choice."""
+        """What other modules have worked out from these points, by name. It may be emptied at any time."""
         self._likeness = next(_SERIALS)
         """Shared with a dataset that was found equal, so that large tables are compared only once."""
         self._recent_rows: dict[int, Vector] = {}
@@ -190,18 +167,33 @@ class Dataset:
             return True
         is_equal = (
             (self.feature_names, self.class_names) == (other.feature_names, other.class_names)
-            and (self.largest, self.picture_side) == (other.largest, other.picture_side)
+            and self.picture_side == other.picture_side
             and np.array_equal(self.labels, other.labels)
-            and (self.points is other.points or _are_equal(self.points, other.points))
+            and self.rows == other.rows
             and self.fractions == other.fractions
         )
         if is_equal:
-            self._likeness = other._likeness = min(self._likeness, other._likeness)
+            older, newer = sorted((self, other), key=lambda dataset: dataset._likeness)
+            newer._likeness = older._likeness
+            if older.rows.is_large:  # So that the edits of one compare quickly with the other.
+                newer.rows = older.rows
         return is_equal
 
     @property
+    def points(self) -> Floats:
+        """As one array. After an edit this copies a large table, and the largest last only while in use."""
+        points = self.rows.array
+        if points.size <= _MOST_VALUES_KEPT:
+            self.memo["points"] = points
+        return points
+
+    @property
+    def largest(self) -> float:
+        return self.rows.largest
+
+    @property
     def features(self) -> int:
-        return int(self.points.shape[1])
+        return self.rows.shape[1]
 
     @property
     def class_count(self) -> int:
@@ -241,13 +233,13 @@ class Dataset:
             raise Refusal(DataReason.ONE_CLASS)
 
     def coordinate(self, index: int, feature: int) -> Fraction:
-        return self.fractions.get((index, feature)) or exact(float(self.points[index, feature]))
+        return self.fractions.get((index, feature)) or exact(float(self.rows[index][feature]))
 
     def row(self, index: int) -> Vector:
         """A point's exact coordinates."""
         row = self._recent_rows.get(index)
         if row is None:
-            row = tuple(map(exact, self.points[index].tolist()))
+            row = tuple(map(exact, self.rows[index].tolist()))
             if self.fractions:
                 row = tuple(self.fractions.get((index, j)) or value for j, value in enumerate(row))
             if len(self._recent_rows) >= _ROWS_KEPT:
@@ -257,22 +249,25 @@ class Dataset:
 
     def added(self, point: Floats | Sequence[Number], label: int) -> Self:
         cells = {(len(self), feature): value for feature, value in enumerate(point)}
-        points = np.concatenate([self.points, np.array([point], np.float64)])
+        require_size(len(self) + 1, self.features)
+        points = self.rows.joined(Rows.of(np.array([point], np.float64)))
         labels = np.append(self.labels, np.int8(label))
         return self.with_rows(points, labels, {**self.fractions, **_fractions_among(cells)})
 
     def moved(self, index: int, coordinates: Mapping[int, Number]) -> Self:
         """With these coordinates of one point changed, by feature."""
-        points = self.points.copy()
-        points[index, list(coordinates)] = [float(value) for value in coordinates.values()]
+        row = self.rows[index].copy()
+        row[list(coordinates)] = [float(value) for value in coordinates.values()]
         cells = {(index, feature): value for feature, value in coordinates.items()}
         untouched = {cell: value for cell, value in self.fractions.items() if cell not in cells}
-        return self.with_rows(points, self.labels, {**untouched, **_fractions_among(cells)})
+        return self.with_rows(
+            self.rows.replaced(index, row), self.labels, {**untouched, **_fractions_among(cells)}
+        )
 
     def relabelled(self, index: int, label: int) -> Self:
         labels = self.labels.copy()
         labels[index] = label
-        return self.with_rows(self.points, labels, self.fractions)
+        return self.with_rows(self.rows, labels, self.fractions)
 
     def flipped(self, index: int) -> Self:
         """With one point in the next class. After the last class comes the first."""
@@ -282,7 +277,7 @@ class Dataset:
         return self.taken(np.delete(np.arange(len(self)), indices))
 
     def taken(self, indices: Indices | Sequence[int] | slice) -> Self:
-        """These points, in this order. A slice shares its memory with this dataset."""
+        """These points, in this order."""
         rows = indices if isinstance(indices, slice) else np.asarray(indices, np.intp)
         fractions = {}
         if self.fractions:
@@ -293,7 +288,7 @@ class Dataset:
             for index in np.flatnonzero(np.isin(old, list(by_point))).tolist():
                 for feature, value in by_point[int(old[index])].items():
                     fractions[index, feature] = value
-        return self.with_rows(self.points[rows], self.labels[rows], fractions)
+        return self.with_rows(self.rows.taken(rows), self.labels[rows], fractions)
 
     def joined(self, other: "Dataset") -> Self:
         """These points and then the other's, which has the same features and classes."""
@@ -301,7 +296,7 @@ class Dataset:
             raise Refusal(DataReason.MISSHAPEN)
         require_size(len(self) + len(other), self.features)
         moved = {(len(self) + i, j): value for (i, j), value in other.fractions.items()}
-        points = _stacked(self.points, other.points)
+        points = self.rows.joined(other.rows)
         return self.with_rows(
             points, np.concatenate([self.labels, other.labels]), {**self.fractions, **moved}
         )
@@ -315,7 +310,7 @@ class Dataset:
             labels = labels_for(self.classes, count)
         provenance = self._provenance_of(class_names) if count < self.class_count else self.provenance
         names = feature_names, class_names
-        return type(self)(self.points, labels, *names, self.fractions, self.picture_side, provenance)
+        return type(self)(self.rows, labels, *names, self.fractions, self.picture_side, provenance)
 
     def _provenance_of(self, fewer_classes: tuple[str, ...]) -> Provenance:
         """The names tell which classes are left. If they do not, the table's labels are forgotten."""
@@ -329,13 +324,13 @@ class Dataset:
     def as_pictures(self, side: int) -> Self:
         """With another `picture_side`."""
         names = self.feature_names, self.class_names
-        return type(self)(self.points, self.labels, *names, self.fractions, side, self.provenance)
+        return type(self)(self.rows, self.labels, *names, self.fractions, side, self.provenance)
 
     def with_provenance(self, provenance: Provenance) -> Self:
         names = self.feature_names, self.class_names
-        return type(self)(self.points, self.labels, *names, self.fractions, self.picture_side, provenance)
+        return type(self)(self.rows, self.labels, *names, self.fractions, self.picture_side, provenance)
 
-    def with_rows(self, points: Floats, labels: NDArray[np.int8], fractions: Fractions) -> Self:
+    def with_rows(self, points: Floats | Rows, labels: NDArray[np.int8], fractions: Fractions) -> Self:
         """Other points, of the same features and classes."""
         names = self.feature_names, self.class_names
         return type(self)(points, labels, *names, fractions, self.picture_side, self.provenance)

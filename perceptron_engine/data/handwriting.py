@@ -26,7 +26,7 @@ _CENTRED = 0.25
 
 def sample_of(dataset: Dataset) -> Floats:
     """A few hundred pictures from all through the data."""
-    return dataset.points[np.linspace(0, len(dataset) - 1, min(len(dataset), _SAMPLE_SIZE)).astype(np.intp)]
+    return dataset.rows[np.linspace(0, len(dataset) - 1, min(len(dataset), _SAMPLE_SIZE)).astype(np.intp)]
 
 
 def is_standardised(pictures: Floats) -> bool:

@@ -36,17 +36,16 @@ class Plane:
         """Where each point is drawn. A single feature lies along the horizontal axis."""
         if self.axes == (0, 1) and not self.is_slice:
             return self.dataset.points
-        return self.project(self.dataset.points)
+        shown = np.zeros((len(self.dataset), 2))
+        shown[:, : len(self.axes)] = self.dataset.rows.columns(self.axes)
+        return shown
 
     @cached_property
     def held(self) -> Floats:
         """The slice's origin."""
         origin = np.zeros(self.dataset.features)
         if self.is_slice and len(self.dataset):
-            memo = self.dataset.memo
-            if "means" not in memo:
-                memo["means"] = [float(f"{mean:.3g}") for mean in self.dataset.points.mean(axis=0)]
-            origin[:] = memo["means"]
+            origin[:] = [float(f"{mean:.3g}") for mean in self.dataset.rows.means.tolist()]
             origin[list(self.axes)] = 0
         return origin
 

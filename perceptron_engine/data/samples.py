@@ -2,7 +2,6 @@
 
 import math
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +45,7 @@ class Samples:
             largest *= dataset.features * (dataset.features + 3) / 3
         self.largest = max(largest, 1e-100)
         """No less than any |x|, and large enough that the error bounds cover underflow."""
+        self._decimals: Decimals | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -54,9 +54,11 @@ class Samples:
         x = self.inputs.row(index)
         return self.map.exactly(x) if self.map.pairs else x
 
-    @cached_property
+    @property
     def decimals(self) -> Decimals:
-        return Decimals(self.inputs, self.map)
+        if self._decimals is None:  # Python 3.11's cached_property would make all other samples wait.
+            self._decimals = Decimals(self.inputs, self.map)
+        return self._decimals
 
     def gram(self, i: int, j: int) -> Fraction:
         """One entry of the Gram matrix, xᵢ·xⱼ. The matrix is never stored."""

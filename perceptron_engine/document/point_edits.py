@@ -120,7 +120,7 @@ def _without_empty_class(board: Board, number: int) -> Board:
 
     def closed_up(points: Dataset) -> Dataset:
         labels = points.labels - (points.labels > number)
-        return points.with_rows(points.points, labels, points.fractions).with_classes(names)
+        return points.with_rows(points.rows, labels, points.fractions).with_classes(names)
 
     dataset, view = closed_up(board.dataset), board.view.but(cell=None)
     board = board.with_starts_for(dataset, [each for each in range(len(old)) if each != number])

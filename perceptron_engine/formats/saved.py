@@ -83,7 +83,7 @@ def _row_lines(dataset: Dataset, indent: bytes, progress: Progress) -> Iterator[
         fractions_by_chunk.setdefault(index - index % rows, []).append((index, feature))
     for start in range(0, len(dataset), rows):
         progress(start / len(dataset))
-        block = np.column_stack([dataset.points[start : start + rows], dataset.labels[start : start + rows]])
+        block = np.column_stack([dataset.rows[start : start + rows], dataset.labels[start : start + rows]])
         is_whole = dataset.largest < 1e15 and (np.rint(block) == block).all()
         cells = (block.astype(np.int64) if is_whole else block).tolist()
         for index, feature in fractions_by_chunk.get(start, ()):

@@ -45,6 +45,10 @@ def unscaled(dataset: Dataset, scalings: Sequence[Scaling]) -> Dataset:
     return mapped.with_provenance(dataset.provenance.but(scalings=()))
 
 
+def _column(dataset: Dataset, feature: int) -> Floats:
+    return dataset.rows.columns([feature]).ravel()
+
+
 def _standard_scaling(dataset: Dataset, feature: int) -> Scaling:
     mean, variance, is_exact = _exact_moments(dataset, feature) or _rounded_moments(dataset, feature)
     if not variance:
@@ -60,11 +64,11 @@ def _standard_scaling(dataset: Dataset, feature: int) -> Scaling:
 
 def _exact_moments(dataset: Dataset, feature: int) -> tuple[Fraction, Fraction, bool] | None:
     """The mean and the variance. None for long numbers in a large table."""
-    values, count = np.ascontiguousarray(dataset.points[:, feature]), len(dataset)
+    values, count = _column(dataset, feature), len(dataset)
     places = _places(dataset, feature, values)
     if places is not None and count * (np.ptp(values) * 10.0**places) ** 2 < 2.0**62:
         whole, denominator = np.rint(values * 10.0**places).astype(np.int64), 10**places
-    elif dataset.points.size <= _MOST_IN_FRACTIONS:
+    elif dataset.rows.size <= _MOST_IN_FRACTIONS:
         column = [dataset.coordinate(index, feature) for index in range(count)]
         denominator = math.lcm(*{value.denominator for value in column})
         whole = np.array([value.numerator * denominator // value.denominator for value in column], object)
@@ -77,7 +81,7 @@ def _exact_moments(dataset: Dataset, feature: int) -> tuple[Fraction, Fraction, 
 
 
 def _rounded_moments(dataset: Dataset, feature: int) -> tuple[Fraction, Fraction, bool]:
-    values = dataset.points[:, feature]
+    values = _column(dataset, feature)
     least, spread = float(values.min()), float(np.ptp(values))
     shares = (values - least) / (spread or 1)  # Between 0 and 1, so that tiny spreads do not underflow.
     mean = exact(least + spread * float(shares.mean()))
@@ -97,11 +101,11 @@ ShortColumn = Callable[[Dataset, int, Floats, Scaling], Floats | None]
 
 def _mapped(dataset: Dataset, scalings: Sequence[Scaling], short: ShortColumn) -> tuple[Dataset, bool]:
     """Also tells whether nothing was rounded."""
-    points, fractions = np.empty(dataset.points.shape), {}
+    points, fractions = np.empty(dataset.rows.shape), {}
     is_exact = True
     for feature, scaling in enumerate(scalings):
-        values = np.ascontiguousarray(dataset.points[:, feature])
-        if dataset.points.size <= _MOST_IN_FRACTIONS:
+        values = _column(dataset, feature)
+        if dataset.rows.size <= _MOST_IN_FRACTIONS:
             for index in range(len(dataset)):
                 value = dataset.coordinate(index, feature) * scaling.scale - scaling.shift
                 points[index, feature] = nearest = float(value)

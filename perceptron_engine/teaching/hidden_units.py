@@ -37,7 +37,7 @@ def _sample(dataset: Dataset) -> Floats:
     """Enough points to show where the data lies. With none, the unit cube stands in."""
     if not len(dataset):
         return np.array([[0.0], [1.0]]).repeat(dataset.features, axis=1)
-    return dataset.points[:: len(dataset) // _MOST_SAMPLED + 1]
+    return dataset.rows[:: len(dataset) // _MOST_SAMPLED + 1]
 
 
 def first_units(dataset: Dataset, axes: tuple[int, ...]) -> list[Weights]:

@@ -21,6 +21,7 @@ SCENARIOS = {
     "dual": "the Dual tab at 2,000 features",
     "digits": "playing the digits with the Test tab",
     "large": "60,000 × 784 opened, stepped, edited and reopened",
+    "editing": "moving, adding, relabelling and removing points of 60,000 × 784, and undoing it",
     "lesson": "starting the third lesson",
     "homework": "setting and marking 120 exercises",
     "compile": "the first compile",
@@ -40,5 +41,5 @@ def measure_one(name):
         )
     figures = json.loads(done.stdout)
     yield f"Event-loop gap, {SCENARIOS[name]}", _RESULT.format(**figures)
-    if name == "large":
+    if name in ("large", "editing"):
         yield "Peak memory, the same", f"{figures['megabytes']:,.0f} MB"

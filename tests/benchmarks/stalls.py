@@ -27,7 +27,9 @@ from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document import point_edits
 from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.formats.saved import encode
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
@@ -229,13 +231,17 @@ def digits(window, folder):
     )
 
 
-def large(window, folder):
+def saved_large(folder):
     """MNIST's size, with a sixth as many test points."""
-    bench, path, pictures = window.bench, folder / "large.perceptron", large_digits(70_000).as_pictures(28)
+    path, pictures = folder / "large.perceptron", large_digits(70_000).as_pictures(28)
     board = fitted_board(pictures.taken(slice(60_000)), Multiclass(passes=1), {}, (300, 400))
     with path.open("wb") as file:
         file.writelines(encode(Document(board=board.with_test(pictures.taken(slice(60_000, None))))))
-    del pictures, board
+    return path
+
+
+def large(window, folder):
+    bench, path = window.bench, saved_large(folder)
     steps = [bench.playback.step] * 6
     return in_turn(
         bench,
@@ -249,6 +255,42 @@ def large(window, folder):
         bench.undo,
         partial(window.dialogs.open, path),
     )
+
+
+def editing(window, folder):
+    """Every kind of edit and its undo, beside the pictures and then on the plane."""
+    bench = window.bench
+    window.dialogs.open(saved_large(folder))
+    settle(bench)
+    bench.playback.step(1000)
+
+    def edit(change, *arguments):
+        return lambda: bench.edit_board(change(bench.board, *arguments))
+
+    def drag():
+        for level in range(20):
+            bench.edit_board(point_edits.moved(bench.board, Which(9), {300: level, 400: level}), drag)
+            idle(16)
+
+    edits = [
+        edit(point_edits.moved, Which(59_999), {5: 17}),
+        edit(point_edits.flipped, Which(7)),
+        edit(point_edits.added, bench.plane.embed(9, 9), 3),
+        edit(point_edits.erased, [7]),
+        edit(point_edits.moved, Which(3, is_test=True), {5: 17}),
+        edit(point_edits.added, bench.plane.embed(9, 9), 3, True),
+        edit(point_edits.erased, [], [7]),
+        drag,
+        *[bench.undo] * 8,
+        bench.redo,
+        bench.undo,
+    ]
+    figures = []
+    for picture, panel in ((Picture.PICTURES, Tab.TEST), (Picture.PLANE, Tab.POINTS)):
+        in_turn(bench, partial(bench.look, pictures=(picture,), panel=panel))
+        figures.append(in_turn(bench, *edits))
+    worst = {name: max(each[name] for each in figures) for name in figures[0]}
+    return worst | {"seconds": sum(each["seconds"] for each in figures)}
 
 
 def lesson(window, folder):
@@ -297,7 +339,7 @@ SCENARIOS = {
     work.__name__.rstrip("_"): work
     for work in (
         *(sweep, import_, export, save, ties, wide, epochs, listed, words, dual),
-        *(digits, large, lesson, homework, compile_),
+        *(digits, large, editing, lesson, homework, compile_),
     )
 }
 

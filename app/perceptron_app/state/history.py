@@ -1,9 +1,9 @@
 """Undo and redo, as stacks of whole documents."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document
 
 from .open_file import OpenFile
@@ -21,6 +21,17 @@ class _Entry(NamedTuple):
     file: OpenFile
 
 
+def _datasets(entries: Iterable[_Entry]) -> list[Dataset]:
+    boards = (entry.document.board for entry in entries)
+    return [dataset for board in boards for dataset in (board.dataset, board.test) if dataset]
+
+
+def _bytes(entries: Iterable[_Entry]) -> int:
+    """An array counts once, however many edits share it."""
+    arrays = (array for dataset in _datasets(entries) for array in (*dataset.rows.storage, dataset.labels))
+    return sum({id(array): array.nbytes for array in arrays}.values())
+
+
 class History:
     def __init__(self) -> None:
         self.past: list[_Entry] = []
@@ -36,6 +47,7 @@ class History:
             self.past.append(_Entry(before, is_load, self.file))
             while len(self.past) > 1 and self._is_too_long():
                 del self.past[0]
+            self._empty_memos(self.past[-1])
         self._gesture = gesture
 
     def begin(self, file: OpenFile) -> None:
@@ -51,22 +63,24 @@ class History:
         return self._move(self.future, self.past, now)
 
     def _is_too_long(self) -> bool:
+        """The edits of a table that alone passes the limit may add a quarter to it."""
         most = _MOST_BYTES if len(self.past) > 5 else _MOST_BYTES_OF_FEW
-        return len(self.past) > _MOST_STEPS or self._bytes() > most
+        return len(self.past) > _MOST_STEPS or _bytes(self.past) > max(most, 1.25 * _bytes(self.past[-1:]))
 
-    def _bytes(self) -> int:
-        """Rows that were held out share one array with the training points."""
-        boards = (entry.document.board for entry in self.past)
-        tables = (each.points for board in boards for each in (board.dataset, board.test) if each)
-        arrays = (points.base if isinstance(points.base, np.ndarray) else points for points in tables)
-        return sum({id(array): array.nbytes for array in arrays}.values())
+    def _empty_memos(self, *recent: _Entry) -> None:
+        """What was worked out from a dataset takes far more memory than its edit."""
+        in_use = {id(dataset) for dataset in _datasets(recent)}
+        for dataset in _datasets([*self.past, *self.future]):
+            if id(dataset) not in in_use:
+                dataset.memo.clear()
 
     def _move(self, source: list[_Entry], target: list[_Entry], now: Document) -> Document:
         if not source:
             return now
         self._gesture = None
-        document, is_load, file = source.pop()
+        document, is_load, file = entry = source.pop()
         target.append(_Entry(now, is_load, self.file))
+        self._empty_memos(entry, target[-1])
         self.file = file
         if is_load:
             return document

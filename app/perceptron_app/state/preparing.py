@@ -9,5 +9,5 @@ def prepare(board: Board, present: Board) -> None:
     """Before `board` replaces `present`. The datasets remember what is found here."""
     for dataset, shown in ((board.dataset, present.dataset), (board.test, present.test)):
         if dataset:
-            plane = Plane(dataset, board.view.axes)
-            _ = piles_on(plane), plane.held, dataset == shown
+            _ = dataset == shown, piles_on(Plane(dataset, board.view.axes))
+    _ = Plane(board.dataset, board.view.axes).held

@@ -34,7 +34,7 @@ class Autosave(QObject):
 
     def follow(self) -> None:
         if not self._timer.isActive() and _compared_parts(unsaved := self._unsaved()) != self._copied:
-            size = unsaved.document.board.dataset.points.size if unsaved else 0
+            size = unsaved.document.board.dataset.rows.size if unsaved else 0
             # Big tables take a while to write, so they wait longer.
             self._timer.start(min(700 + size // 200, _LONGEST_WAIT_MS))
 

@@ -90,7 +90,7 @@ class GalleryLayer:
 
     def _paint_picture(self, sheet: Sheet, index: int, square: QRectF) -> None:
         board, reach = self._board, _GAP * sheet.scale / 2 - 1
-        paint_pixels(sheet, self._ink.pixels(board.judged.points[index]), square)
+        paint_pixels(sheet, self._ink.pixels(board.judged.rows[index]), square)
         true, said = self._table.true[index], self._table.said[index]
         label = line_under(square, (_LABEL - 2) * sheet.scale).adjusted(-reach, 0, reach, 0)
         write(sheet, f"{self._names[true]} → {self._names[said]}", label, "proof" if true == said else "ink")

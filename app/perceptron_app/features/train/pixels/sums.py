@@ -32,7 +32,7 @@ def picture_sums(frame: AnyFrame) -> str:
         terms = {
             unit: times(multiples[unit]) for unit in sorted(multiples, key=lambda unit: multiples[unit] < 0)
         }
-        added, term_name = InkRange.of(dataset).pixels(dataset.points[index]), notation.symbols.x
+        added, term_name = InkRange.of(dataset).pixels(dataset.rows[index]), notation.symbols.x
     else:
         terms = {unit: "+ " for unit in range(len(after)) if before[unit] != after[unit]}
         added, term_name = None, "Δ" + notation.symbols.w
