@@ -9,14 +9,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.features.train.figures.distances import distances_of, loss_sum
 from perceptron_app.features.train.figures.equation_label import equation_text
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.figures.update_arrows import Update, arrows_in, step_shift, update_of
 from perceptron_app.features.train.panels.tools import Tools
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.figure import Device, Layout
 from perceptron_app.plot.layers import number_line
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.editing import fitted_board
@@ -63,12 +62,7 @@ def frames(dataset, settings, most=25):
 def painted(board, frame):
     """The sheet that the figure was painted on."""
     figure = train_figure(board, Plane(board.dataset, board.view.axes), frame)
-    image = QImage(766, 516, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        sheet = Sheet(painter, figure.viewport(766, 516), Style())
-        for layer in (*figure.under, *figure.still, *figure.over):
-            layer(sheet)
-    return sheet
+    return Layout(figure, figure.viewport(766, 516), Style(), Device(True, 1)).placed[-1].sheet
 
 
 @pytest.mark.parametrize(
@@ -213,7 +207,7 @@ def test_a_hidden_space_keeps_its_common_point_off_the_plane(qapp):
     verdict = analyse(XOR, lift=Lift.HIDDEN, hidden=settings.hidden)
     assert isinstance(verdict, Overlap)
     figure = train_figure(board, plane, frame, evidence=Evidence(verdict=verdict))
-    assert len(figure.over) == len(train_figure(board, plane, frame).over)
+    assert len(figure.layers) == len(train_figure(board, plane, frame).layers)
 
 
 def test_the_threshold_stands_at_its_value(qapp):
@@ -237,8 +231,8 @@ def test_a_number_line_takes_clicks_and_drags(lab):
 
 def test_the_show_menu_and_the_last_card(lab):
     lab.keys("Right")
-    assert lab.canvas.figure.over[-1].update.after == (3, 3)
+    assert lab.canvas.figure.layers[-1].draw.update.after == (3, 3)
     lab.choose(lab.find(Tools).layers, "Distances of the mistakes")
-    assert lab.canvas.figure.over[-1].distances.lengths == pytest.approx([7 / math.sqrt(18)])
+    assert lab.canvas.figure.layers[-1].draw.distances.lengths == pytest.approx([7 / math.sqrt(18)])
     lab.keys("End")
     assert "f(x) = sign(x⁽¹⁾ + x⁽²⁾ − 3)" in lab.words

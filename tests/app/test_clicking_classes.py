@@ -38,7 +38,7 @@ def test_a_third_class_starts_with_its_first_point_and_undoes_in_one_step(lab):
     assert lab.canvas.viewport == viewport
     assert classes(lab) == "AABC"
     assert lab.bench.board.settings.takes_several_classes
-    assert "▲\N{NO-BREAK SPACE}C" in lab.canvas.figure.over[-1].caption
+    assert "▲\N{NO-BREAK SPACE}C" in lab.canvas.figure.layers[-1].draw.caption
     lab.keys("End")
     assert lab.bench.frame.model.predict(lab.bench.frame.samples).tolist() == [0, 0, 1, 2]
     lab.keys("Ctrl+Z")
@@ -152,7 +152,7 @@ def test_a_pocket_never_outlasts_a_change_of_classes(lab):
     lab.bench.edit_board(board.with_settings(board.settings.but(pocket=True)))
     lab.keys("End", "3")
     lab.click_at(1, 4)
-    assert "Pocket (dotted)" in lab.canvas.figure.over[-1].caption
+    assert "Pocket (dotted)" in lab.canvas.figure.layers[-1].draw.caption
     counts = set()
 
     def note():

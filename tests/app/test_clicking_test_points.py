@@ -16,8 +16,8 @@ def held(lab):
 
 
 def marked(lab, layer):
-    layers = [each for each in lab.canvas.figure.over if getattr(each, "func", None) is layer]
-    return [each.keywords["scatter"].points[i].tolist() for each in layers for i in each.keywords["indices"]]
+    layers = [each.arguments for each in lab.canvas.figure.layers if each.draw is layer]
+    return [each["scatter"].points[i].tolist() for each in layers for i in each["indices"]]
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_test_points_are_hollow_and_ringed_when_wrong(tested):
     assert held(tested) == [(2, 3, 1), (3, 2, -1)]
     assert marked(tested, marks.rings) == [[3, 2]]
     assert tested.canvas.grab().toImage().pixelColor(tested.pixel(2, 3)).name() == LIGHT.paper.lower()
-    assert "1 of 2 test points wrong (hollow)" in tested.canvas.figure.over[-1].caption
+    assert "1 of 2 test points wrong (hollow)" in tested.canvas.figure.layers[-1].draw.caption
 
 
 def test_editing_them_never_retrains(tested):

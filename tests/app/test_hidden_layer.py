@@ -62,8 +62,8 @@ def test_dragging_two_lines_across_xor_makes_it_converge(lab):
     lab.keys("End")
     assert len(lab.bench.frame.mistakes) == 0
     (w1, w2), b = lab.bench.frame.weights
-    assert lab.find(HiddenSpace).view.boundary_item.line.boundary == StraightLine(b, w1, w2)
-    on_plane = lab.canvas.boundary_item.line.boundary.score(*lab.bench.plane.points.T)
+    assert lab.find(HiddenSpace).view.figure.boundary == StraightLine(b, w1, w2)
+    on_plane = lab.canvas.figure.boundary.score(*lab.bench.plane.points.T)
     assert np.sign(on_plane).tolist() == [-1, 1, 1, -1]
 
 

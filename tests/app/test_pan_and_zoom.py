@@ -6,9 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from driver import LEFT, RIGHT
-from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.figure_view import FigureView
-from perceptron_app.plot.layers.boundary import LiveBoundary
+from perceptron_app.plot.layers.boundary import line
 from perceptron_engine.data.boundary import Curve
 
 VIEWS = [
@@ -96,7 +96,9 @@ def test_a_click_that_slips_adds_its_point_and_does_not_pan(lab):
 def test_a_boundary_is_drawn_from_any_function(lab, qtbot):
     view = FigureView(lab.canvas.plot_style, "Wave")
     qtbot.addWidget(view)
-    view.show_figure(Figure((-4, -2, 4, 2), over=[LiveBoundary(Curve(lambda u, v: v - np.sin(u)))]))
+    view.show_figure(
+        Figure((-4, -2, 4, 2)).add(Role.BOUNDARY, line, boundary=Curve(lambda u, v: v - np.sin(u)))
+    )
     view.show()
     image = view.grab().toImage()
     for u in (-3, -1, 0.5, 2):

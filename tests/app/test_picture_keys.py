@@ -21,10 +21,10 @@ def show(lab, picture, dataset=None):
 def test_keys_switch_the_weights_and_clear_the_pad(lab):
     show(lab, Picture.PICTURES)
     lab.keys("End", "W")
-    assert lab.find(PixelsView).figure.over[0].scoring.is_averaged
+    assert lab.find(PixelsView).figure.layers[-1].draw.scoring.is_averaged
     assert "Your drawing" in lab.find(PixelsView).accessibleDescription()
     lab.keys("W", "Z")
-    assert not lab.find(PixelsView).figure.over[0].scoring.is_averaged
+    assert not lab.find(PixelsView).figure.layers[-1].draw.scoring.is_averaged
     assert "Your drawing" not in lab.find(PixelsView).accessibleDescription()
 
 

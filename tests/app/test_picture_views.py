@@ -68,7 +68,7 @@ def words(lab):
 
 
 def layer(lab):
-    return lab.find(PixelsView).figure.over[0]
+    return lab.find(PixelsView).figure.layers[-1].draw
 
 
 def spot(widget, name):
@@ -240,7 +240,7 @@ def test_the_pad_works_on_a_slide(lab):
     lab.lesson.start((scene,))
     present(lab)
     draw(lab, RING, SlideView)
-    assert shown_plots(lab.bench, Display())[0].figure.over[0].description().endswith("says 0")
+    assert shown_plots(lab.bench, Display())[0].figure.layers[-1].draw.description().endswith("says 0")
     assert lab.bench.board.view.turn == View().turn
 
 

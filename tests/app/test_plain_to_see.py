@@ -24,7 +24,7 @@ def test_the_box_covers_no_point_and_no_label_covers_the_box(lab, title):
     image = QImage(610, 500, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         sheet = Sheet(painter, figure.viewport(610, 500), theme.current())
-        figure.over[-1](sheet)
+        figure.layers[-1].draw(sheet)
     box, *labels = sheet.room.labels
     assert labels
     assert not any(box.intersects(label) for label in labels)

@@ -256,9 +256,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         plane = Plane(board.dataset, board.view.axes)
         if expected := presenter_of(run.settings).boundary(fresh.weights, run.samples, plane):
             u, v = np.meshgrid([-1.0, 0, 2], [-3.0, 0, 1])
-            assert np.array_equal(
-                canvas.surface.boundary_item.line.boundary.score(u, v), expected.score(u, v)
-            )
+            assert np.array_equal(canvas.surface.figure.boundary.score(u, v), expected.score(u, v))
     if board.rival and lab.visible(Compared) and (rival := RivalResults(lab.bench).frame):
         rival_run = train(board.dataset, board.rival)
         expected = rival_run.model(rival.updates).rounded_weights()

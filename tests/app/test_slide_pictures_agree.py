@@ -67,7 +67,7 @@ def test_brackets_are_as_high_as_what_they_hold(inside, is_display):
 
 def test_the_loss_is_summed_only_in_the_readout():
     def caption(results):
-        return train_exhibits(results, Display()).listed()[0].figure.over[-1].caption
+        return train_exhibits(results, Display()).listed()[0].figure.layers[-1].draw.caption
 
     assert caption(last_press("Distance to")) == ""
     assert "the loss" in caption(last_press("Distance to", Layer.READOUT))

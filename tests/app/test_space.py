@@ -29,8 +29,7 @@ def show(lab, name):
 
 
 def scene_of(view):
-    (scene,) = view.figure.over
-    return scene
+    return view.figure.layers[-1].draw.__self__
 
 
 def words(scene):

@@ -30,7 +30,7 @@ def test_the_pocket_is_never_that_of_another_learner(lab):
 
 @pytest.mark.parametrize(("module", "layer"), [(points, "paint_markers"), (boundary, "line")])
 def test_a_layer_that_fails_is_reported_and_the_work_stays(lab, monkeypatch, module, layer):
-    def fail(sheet, *rest):
+    def fail(sheet, *rest, **named):
         raise ZeroDivisionError
 
     monkeypatch.setattr(sys, "excepthook", report_to(lab.window))

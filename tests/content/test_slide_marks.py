@@ -21,7 +21,7 @@ def scene_of(lesson, title):
 
 def marks_of(scene, state):
     figure = slide_pictures(scene, ComputedResults(state), Display(False, False)).plots[0].exhibits[0].figure
-    return {getattr(layer, "func", None) for layer in (*figure.under, *figure.over)}
+    return {layer.draw for layer in figure.layers}
 
 
 def test_the_widest_separator_marks_support_vectors_and_no_hull_points(qapp):

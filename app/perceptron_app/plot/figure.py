@@ -1,19 +1,28 @@
-"""A picture in the plane, as layers that paint on a sheet."""
+"""A picture in the plane, as layers. Each is laid out on a sheet, and then painted as often as needed."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from copy import copy
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import groupby
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Self
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from perceptron_app.theme import Style, tinted
+from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.plane import Bounds
 
+from .recording import Recording
 from .rich_text import laid_out, paint_document, paint_fitted
-from .room import Room
+from .room import Entry, Room
 from .viewport import Viewport
 
+P = ParamSpec("P")
 DASH_DOT = Qt.PenStyle.DashDotLine
 NO_PEN = Qt.PenStyle.NoPen
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -21,16 +30,76 @@ _THIN = 2
 """Below this many pixels, a square end looks like a round one."""
 
 
+class Spot(NamedTuple):
+    """A place in a figure that answers the mouse."""
+
+    name: str
+    area: QRectF
+    changes: Mapping[str, object]
+    """What a click changes in the view."""
+
+
+_collected: ContextVar[list[Spot] | None] = ContextVar("spots", default=None)
+
+
+@contextmanager
+def collecting() -> Iterator[list[Spot]]:
+    """The spots of the figures that are painted meanwhile, in the widget's pixels."""
+    spots: list[Spot] = []
+    token = _collected.set(spots)
+    try:
+        yield spots
+    finally:
+        _collected.reset(token)
+
+
+def is_live() -> bool:
+    """False in an export, which therefore draws no controls."""
+    return _collected.get() is not None
+
+
+def add_spot(sheet: "Sheet", name: str, area: QRectF, **changes: object) -> None:
+    sheet.spots.append(Spot(name, area, changes))
+
+
+class Device(NamedTuple):
+    """What a figure is laid out for."""
+
+    is_raster: bool
+    pixel_ratio: float
+
+    @classmethod
+    def of(cls, painter: QPainter) -> Self:
+        is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        return cls(is_raster, painter.device().devicePixelRatioF())
+
+
 class Sheet:
     """A painter, with where it looks and how large it draws."""
 
-    def __init__(self, painter: QPainter, view: Viewport, style: Style) -> None:
+    def __init__(self, painter: QPainter, view: Viewport, style: Style, device: Device | None = None) -> None:
         self.painter, self.view, self.style = painter, view, style
         self.colours, self.scale = style.colours, style.scale
         self.area = QRectF(0, 0, view.width, view.height)
         self.room = Room(view)
-        self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.is_raster, self.pixel_ratio = device or Device.of(painter)
+        self.spots: list[Spot] = []
+        self.riders: list[Callable[[Sheet, Boundary], None]] = []
+        """Marks that stand on the figure's boundary. Each paint draws them wherever it has got to."""
+        self.is_covered = False
+        if device is None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def but(self, view: Viewport | None = None, style: Style | None = None) -> Self:
+        sheet = copy(self)
+        sheet.view, sheet.style = view or self.view, style or self.style
+        sheet.colours, sheet.scale = sheet.style.colours, sheet.style.scale
+        return sheet
+
+    def cover(self, colour: str) -> None:
+        """Fills the whole sheet, so that the paper need not be painted under it."""
+        self.painter.fillRect(self.area, self.style.colour(colour))
+        self.is_covered = True
 
     def use(self, pen: QPen | Qt.PenStyle, fill: QColor | str | None = None) -> QPainter:
         self.painter.setPen(pen)
@@ -83,19 +152,83 @@ class Sheet:
 Paint = Callable[[Sheet], None]
 
 
+class Role(Enum):
+    AXES = auto()
+    POINTS = auto()
+    """Like the axes, they stand still during a run, so the screen keeps both as an image."""
+    BOUNDARY = auto()
+    """The main boundary or its shaded sides, drawn from the argument `boundary`."""
+    HALOS = auto()
+    RINGS = auto()
+    MARKS = auto()
+    LABELS = auto()
+    """While moves are fast, these follow only when words are due."""
+
+
+def is_same(one: object, other: object) -> bool:
+    """Plain values by what they hold, and anything else, which may be large, by identity."""
+    if one is other:
+        return True
+    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return isinstance(one, str | int | float | StraightLine) and type(one) is type(other) and one == other
+
+
+class Layer(NamedTuple):
+    """`draw` must read nothing but the sheet and its arguments, and these must not change."""
+
+    role: Role
+    draw: Callable[..., object]
+    arguments: Mapping[str, Any]
+
+    def draws_like(self, other: "Layer") -> bool:
+        """The function and its arguments are the layer's key, so no key can be out of date."""
+        ours, theirs = self.arguments, other.arguments
+        return (
+            self.draw == other.draw
+            and ours.keys() == theirs.keys()
+            and all(is_same(ours[name], theirs[name]) for name in ours)
+        )
+
+
 @dataclass
 class Figure:
     bounds: Bounds
-    under: list[Paint] = field(default_factory=list)
-    still: list[Paint] = field(default_factory=list)
-    """The layers that do not move during a run. The screen keeps them as one image."""
-    over: list[Paint] = field(default_factory=list)
-    still_key: object = None
-    """Equal whenever `still` paints the same. None if that is not worth knowing."""
-
+    layers: list[Layer] = field(default_factory=list)
+    """From the bottom up."""
     stretch: float = 1
     key: str = ""
     """Markup for what the window explains outside the plot. Exports print it underneath."""
+    anchor: object = None
+    """What the labels point at. When it changes they follow at once, however fast the moves."""
+
+    def add(
+        self, role: Role, draw: Callable[Concatenate[Sheet, P], object], /, *_: P.args, **arguments: P.kwargs
+    ) -> Self:
+        """A layer on top. Its arguments go by name."""
+        assert not _
+        self.layers.append(Layer(role, draw, arguments))
+        return self
+
+    def of_role(self, role: Role) -> list[Layer]:
+        return [layer for layer in self.layers if layer.role is role]
+
+    def without(self, role: Role) -> Self:
+        return replace(self, layers=[layer for layer in self.layers if layer.role is not role])
+
+    @property
+    def boundary(self) -> Boundary | None:
+        return next((layer.arguments["boundary"] for layer in self.of_role(Role.BOUNDARY)), None)
+
+    def with_boundary(self, boundary: Boundary) -> Self:
+        """One moment of a glide. Every other layer stays as it is."""
+
+        def moved(layer: Layer) -> Layer:
+            return layer._replace(arguments={**layer.arguments, "boundary": boundary})
+
+        return replace(
+            self, layers=[moved(each) if each.role is Role.BOUNDARY else each for each in self.layers]
+        )
 
     def viewport(self, width: float, height: float) -> Viewport:
         return Viewport.showing(self.bounds, width, height, self.stretch)
@@ -105,8 +238,92 @@ class Figure:
         area = QRectF(style.px(8), size.height() - strip, size.width() - style.px(16), strip)
         if self.key:
             paint_fitted(painter, self.key, style, area)
-        sheet = Sheet(painter, self.viewport(size.width(), size.height() - strip), style)
-        painter.setClipRect(sheet.area)
-        painter.fillRect(sheet.area, QColor(style.colours.paper))
-        for layer in (*self.under, *self.still, *self.over):
-            layer(sheet)
+        view = self.viewport(size.width(), size.height() - strip)
+        painter.setClipRect(QRectF(0, 0, view.width, view.height))
+        Layout(self, view, style, Device.of(painter)).paint(painter)
+
+
+class Placed(NamedTuple):
+    """A layer that has been laid out."""
+
+    layer: Layer
+    recording: Recording
+    sheet: Sheet
+    seen: list[Entry] | None
+    """What stood in the room before it, if it looked."""
+    added: list[Entry]
+    """What it put in the room."""
+
+
+class Layout:
+    """A figure's layers, laid out for one view. Those that have not changed come from the `last` layout."""
+
+    def __init__(
+        self,
+        figure: Figure,
+        view: Viewport,
+        style: Style,
+        device: Device,
+        last: "Layout | None" = None,
+        labels_may_lag: bool = False,
+    ) -> None:
+        self.figure, self.view, self.style, self.device = figure, view, style, device
+        if last and (last.view, last.style, last.device) != (view, style, device):
+            last = None
+        earlier = last.placed if last else []
+        lagging = [each for each in earlier if each.layer.role is Role.LABELS]
+        lags = bool(
+            labels_may_lag
+            and last
+            and is_same(last.figure.anchor, figure.anchor)
+            and len(lagging) == len(figure.of_role(Role.LABELS))
+        )
+        room = Room(view)
+        self.placed: list[Placed] = []
+        for layer in figure.layers:
+            placed = (
+                lagging.pop(0) if lags and layer.role is Role.LABELS else _unchanged(layer, earlier, room)
+            )
+            if placed:
+                room.entries += placed.added
+            self.placed.append(placed or self._place(layer, room))
+
+    def _place(self, layer: Layer, room: Room) -> Placed:
+        recording, before = Recording(), room.entries.copy()
+        sheet = Sheet(recording.painter, self.view, self.style, self.device)
+        sheet.room, room.was_read = room, False
+        layer.draw(sheet, **layer.arguments)
+        return Placed(layer, recording, sheet, before if room.was_read else None, room.entries[len(before) :])
+
+    def paint(self, painter: QPainter, play: Callable[[QPainter, list[Placed]], None] | None = None) -> None:
+        """The screen gives its own way to `play` each run of layers, from the images that it keeps."""
+        sheet = Sheet(painter, self.view, self.style, self.device)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if not (self.placed and self.placed[0].sheet.is_covered):
+            sheet.cover("paper")
+        for _, run in groupby(self.placed, lambda placed: KEPT.get(placed.layer.role)):
+            (play or play_all)(painter, list(run))
+        spots, boundary = _collected.get(), self.figure.boundary
+        for placed in self.placed:
+            if boundary is not None:
+                for rider in placed.sheet.riders:
+                    rider(sheet, boundary)
+            if spots is not None:
+                mapped = painter.worldTransform().mapRect
+                spots += [spot._replace(area=mapped(spot.area)) for spot in placed.sheet.spots]
+
+
+KEPT = {Role.AXES: Role.POINTS, Role.POINTS: Role.POINTS, Role.LABELS: Role.LABELS}
+"""The roles that the screen can keep as images. Neighbours with the same value share one."""
+
+
+def play_all(painter: QPainter, layers: list[Placed]) -> None:
+    for placed in layers:
+        placed.recording.play(painter)
+
+
+def _unchanged(layer: Layer, earlier: list[Placed], room: Room) -> Placed | None:
+    for placed in earlier:
+        if layer.draws_like(placed.layer) and (placed.seen is None or room.holds_just(placed.seen)):
+            return placed
+    return None

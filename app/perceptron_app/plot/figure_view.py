@@ -1,18 +1,103 @@
 """Shows a `Figure` in a pyqtgraph view, which pans and zooms it."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QImage, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
+from perceptron_engine.data.plane import Bounds
 
-from .figure import Figure, Paint, Sheet
-from .figure_items import BoundaryItem, LayersItem, PlaneBox
-from .layers.boundary import LiveBoundary
+from .figure import Figure, Sheet
+from .figure_cache import FigureCache
+from .paint_errors import reporting_errors
 from .viewport import Viewport
 
 pg.setConfigOption("mouseRateLimit", 0)  # Dropping moves would leave a pan short of the mouse.
+
+# Narrower than this, floats could not tell one pixel from the next.
+_NARROWEST, _NARROWEST_RELATIVE = 1e-101, 1e-11
+_WIDEST = 1e53
+_WHEEL_SCALE_FACTOR = -0.0757
+"""In pyqtgraph's units: one notch of the wheel zooms by 1.2."""
+
+
+class PlaneBox(pg.ViewBox):  # type: ignore[misc]
+    """Owns the range, the aspect, panning and zooming. It never fits itself to its contents."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.disableAutoRange()
+        self.setFlag(self.GraphicsItemFlag.ItemClipsChildrenToShape, False)  # It fills its widget.
+        self.state["wheelScaleFactor"] = _WHEEL_SCALE_FACTOR
+
+    @property
+    def bounds(self) -> Bounds:
+        """What is in view."""
+        (left, right), (bottom, top) = self.viewRange()
+        return float(left), float(bottom), float(right), float(top)
+
+    def show_bounds(self, bounds: Bounds, stretch: float) -> None:
+        """Show at least `bounds`, with a unit across `stretch` times as long as a unit up."""
+        left, bottom, right, top = bounds
+        if self.state["aspectLocked"] != stretch:
+            self.setAspectLocked(True, stretch)
+        if self.targetRange() != [[left, right], [bottom, top]]:
+            self.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+
+    def pan(self, across: float, up: float) -> None:
+        """By shares of the view's width and height."""
+        view = self.viewRect()
+        self.translateBy((across * view.width(), up * view.height()))
+        self.sigRangeChangedManually.emit([True, True])
+
+    def zoom(self, factor: float) -> None:
+        """About the centre. A factor above 1 magnifies."""
+        self.scaleBy((1 / factor, 1 / factor))
+        self.sigRangeChangedManually.emit([True, True])
+
+    def scaleBy(self, factors: Sequence[float], center: QPointF | None = None) -> None:
+        """Stop at the limits of zoom. `setLimits` would slide the view there, and alter a saved one."""
+        for factor, (low, high) in zip(factors, self.viewRange(), strict=True):
+            size = (high - low) * factor
+            if factor < 1 and size < max(_NARROWEST, _NARROWEST_RELATIVE * abs(low)):
+                return
+            if factor > 1 and size > _WIDEST:
+                return
+        super().scaleBy(factors, center)
+
+    def mouseDragEvent(self, event: Any) -> None:
+        """The right button pans like the others, where pyqtgraph's would zoom."""
+        if event.button() is Qt.MouseButton.RightButton:
+            event.accept()
+            self.translateBy(self.mapToView(event.lastPos()) - self.mapToView(event.pos()))
+            self.sigRangeChangedManually.emit([True, True])
+        else:
+            super().mouseDragEvent(event)
+
+
+class _FigureItem(pg.GraphicsObject):  # type: ignore[misc]
+    """Covers the box. It paints in pixels, as exports do, so the screen and the files agree."""
+
+    def __init__(self, box: PlaneBox, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._box, self._paint = box, paint
+        self.setParentItem(box)
+        box.sigResized.connect(self._reshape)
+
+    def _reshape(self) -> None:
+        self.prepareGeometryChange()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._box.rect())
+
+    @reporting_errors
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self._paint(painter)
 
 
 class FigureView(QWidget):
@@ -21,26 +106,28 @@ class FigureView(QWidget):
     moved = Signal(object)
     """The bounds that the user has panned or zoomed to. The owner passes them back in a new figure."""
 
-    def __init__(self, style: Style, name: str) -> None:
+    def __init__(self, style: Style, name: str, tempo: Tempo | None = None) -> None:
+        """With a `tempo`, labels follow fast moves only when words are due."""
         super().__init__()
         self.plot_style = style
-        self._still = QImage()
-        self._still_key: object = None
+        self.cache = FigureCache(style, tempo)
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box = PlaneBox()
         self._graphics = _graphics_view(self, self.box)
-        self._below = LayersItem(self.box, self._sheet)
-        self.boundary_item = BoundaryItem(self.box, self._sheet)
-        self._above = LayersItem(self.box, self._sheet)
+        self._item = _FigureItem(self.box, self._paint)
         self.box.sigRangeChanged.connect(self.redraw)
         self.box.sigRangeChangedManually.connect(self._report_move)
         self.set_figure(Figure((-1, -1, 1, 1)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 120)
+
+    @property
+    def figure(self) -> Figure:
+        return self.cache.figure
 
     @property
     def viewport(self) -> Viewport:
@@ -52,14 +139,8 @@ class FigureView(QWidget):
 
     def set_figure(self, figure: Figure) -> None:
         """For the next paint."""
-        self.figure = figure
+        self.cache.set_figure(figure)
         self.box.show_bounds(figure.bounds, figure.stretch)
-        layers: list[Paint] = [self._paint_paper, *figure.under, self._paint_still, *figure.over]
-        line = next((layer for layer in layers if isinstance(layer, LiveBoundary)), None)
-        split = layers.index(line) if line else len(layers)
-        self._below.layers = layers[:split]
-        self.boundary_item.line = line
-        self._above.layers = [*layers[split + 1 :], self.paint_over, self._paint_border]
 
     def redraw(self) -> None:
         self._graphics.viewport().update()
@@ -70,37 +151,15 @@ class FigureView(QWidget):
     def _report_move(self) -> None:
         self.moved.emit(self.box.bounds)
 
-    def _sheet(self, painter: QPainter) -> Sheet:
-        return Sheet(painter, self.viewport, self.plot_style)
-
-    def _paint_paper(self, sheet: Sheet) -> None:
-        sheet.painter.fillRect(self.rect(), QColor(sheet.colours.paper))
-
-    def _paint_still(self, sheet: Sheet) -> None:
-        """The still layers, from an image that is kept until they or the view change."""
-        if not self.figure.still:
-            return
-        ratio = self.devicePixelRatioF()
-        key = (self.figure.still_key, sheet.view, ratio, self.plot_style)
-        if self.figure.still_key is None or key != self._still_key:
-            self._still_key = None  # A layer may fail.
-            if self._still.size() != self.size() * ratio:
-                self._still = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-            self._still.setDevicePixelRatio(ratio)
-            self._still.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._still) as painter:
-                still_sheet = self._sheet(painter)
-                for layer in self.figure.still:
-                    layer(still_sheet)
-            self._still_key = key
-        sheet.painter.drawImage(0, 0, self._still)
-
-    def _paint_border(self, sheet: Sheet) -> None:
+    def _paint(self, painter: QPainter) -> None:
+        view = self.viewport
+        self.cache.paint(painter, view)
+        sheet = Sheet(painter, view, self.plot_style)
+        self.paint_over(sheet)
         if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
-            pen = sheet.style.pen("weights", 3)
+            paint_border(painter, self.rect(), self.plot_style, "weights", 3)
         else:
-            pen = sheet.style.pen("border", 1)
-        sheet.use(pen).drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+            paint_border(painter, self.rect(), self.plot_style)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._graphics.resize(self.size())
@@ -139,3 +198,18 @@ def _graphics_view(parent: QWidget, box: PlaneBox) -> pg.GraphicsView:
     view.setCacheMode(view.CacheModeFlag.CacheNone)
     view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
     return view
+
+
+def paint_border(
+    painter: QPainter, area: QRect, style: Style, role: str = "border", width: float = 1
+) -> None:
+    """Filling its four sides is several times quicker than stroking it."""
+    left, top, across, down = area.x(), area.y(), area.width(), area.height()
+    colour, edge = style.colour(role), round(0.5 + width * style.scale / 2)
+    for side in (
+        (left, top, across, edge),
+        (left, top + down - edge, across, edge),
+        (left, top, edge, down),
+        (left + across - edge, top, edge, down),
+    ):
+        painter.fillRect(*side, colour)

@@ -13,6 +13,7 @@ from perceptron_app.typefaces import SERIF, css_families
 
 from .inline_formulas import FormulaDocument
 from .pixels import with_pixels
+from .recording import when_painting
 
 _SHRINKING = 0.92
 _ROUNDING = 1.06
@@ -69,6 +70,10 @@ def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QT
 
 
 def paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, colour: str) -> None:
+    when_painting(painter, _paint_document, document, QPointF(corner), colour)
+
+
+def _paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, colour: str) -> None:
     context = QAbstractTextDocumentLayout.PaintContext()
     context.palette.setColor(QPalette.ColorRole.Text, QColor(colour))
     painter.save()

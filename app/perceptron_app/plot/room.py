@@ -1,6 +1,8 @@
 """What already stands on a sheet, so that each new label can keep off it."""
 
+import operator
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
@@ -18,59 +20,76 @@ _MOST_MARKERS = 400
 _FEW_PAIRS = 4000
 
 
-class _Rows:
-    """A table of five columns. Rows are added far more often than it is read."""
-
-    def __init__(self) -> None:
-        self._table = np.empty((0, 5))
-        self.added: list[Sequence[float]] = []
-
-    def add_table(self, rows: Floats) -> None:
-        self._table = np.concatenate([self._table, rows])
-
-    def columns(self) -> Floats:
-        if self.added:
-            self.add_table(np.array(self.added))
-            self.added = []
-        return self._table.T
+Entry = tuple[str, Any]
+"""A kind of thing, and what was noted of it."""
 
 
 class Room:
+    """Noting a thing costs nothing until a label asks."""
+
     def __init__(self, view: Viewport) -> None:
         self._view = view
-        self._boxes = _Rows()
+        self.entries: list[Entry] = []
+        self.was_read = False
+        self._tabled = 0
+        """So many entries are in the tables below."""
+        self._boxes = np.empty((0, 5))
         """Each row: the centre, half the width and height, and the cost."""
-        self._strokes = _Rows()
+        self._strokes = np.empty((0, 5))
         """Each row: the middle, the way from there to an end, and the cost."""
         self._boundaries: list[Boundary] = []
-        self.labels: list[QRectF] = []
+
+    @property
+    def labels(self) -> list[QRectF]:
+        self.was_read = True
+        return [box for kind, box in self.entries if kind == "label"]
+
+    def holds_just(self, entries: list[Entry]) -> bool:
+        return len(entries) == len(self.entries) and all(map(operator.is_, entries, self.entries))
 
     def take(self, box: QRectF) -> None:
         """For a label."""
-        self.labels.append(box)
+        self.entries.append(("label", box))
         self.add_boxes([box], LABEL)
 
     def add_boxes(self, boxes: Sequence[QRectF], cost: float) -> None:
-        self._boxes.added += [
-            (*_pair(box.center()), box.width() / 2, box.height() / 2, cost) for box in boxes
+        self.entries += [
+            ("box", (*_pair(box.center()), box.width() / 2, box.height() / 2, cost)) for box in boxes
         ]
 
     def add_markers(self, points: Floats, radius: float, cost: float = MARKER) -> None:
         """Of a crowd, a sample."""
-        pixels = self._view.pixels(points[:: len(points) // _MOST_MARKERS + 1])
-        rows = np.empty((len(pixels), 5))
-        rows[:, :2], rows[:, 2:] = pixels, (radius, radius, cost)
-        self._boxes.add_table(rows)
+        self.entries.append(("markers", (points[:: len(points) // _MOST_MARKERS + 1], radius, cost)))
 
     def add_stroke(self, line: QLineF, cost: float = STROKE) -> None:
-        self._strokes.added.append((*_pair(line.center()), line.dx() / 2, line.dy() / 2, cost))
+        self.entries.append(("stroke", (*_pair(line.center()), line.dx() / 2, line.dy() / 2, cost)))
 
     def add_boundary(self, boundary: Boundary) -> None:
-        if boundary not in self._boundaries:
-            self._boundaries.append(boundary)
+        self.entries.append(("boundary", boundary))
+
+    def _fill_tables(self) -> None:
+        boxes, strokes = [], []
+        for kind, noted in self.entries[self._tabled :]:
+            if kind == "box":
+                boxes.append(noted)
+            elif kind == "stroke":
+                strokes.append(noted)
+            elif kind == "markers":
+                points, radius, cost = noted
+                rows = np.empty((len(points), 5))
+                rows[:, :2], rows[:, 2:] = self._view.pixels(points), (radius, radius, cost)
+                self._boxes = np.concatenate([self._boxes, rows])
+            elif kind == "boundary" and noted not in self._boundaries:
+                self._boundaries.append(noted)
+        if boxes:
+            self._boxes = np.concatenate([self._boxes, boxes])
+        if strokes:
+            self._strokes = np.concatenate([self._strokes, strokes])
+        self._tabled, self.was_read = len(self.entries), True
 
     def costs(self, size: QSizeF, centres: Floats) -> Floats:
         """What a box of this size would cover at each centre."""
+        self._fill_tables()
         view, wide, high = self._view, size.width() / 2, size.height() / 2
         x, y = centres.T[:, :, np.newaxis]
         is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
@@ -78,7 +97,7 @@ class Room:
 
         at_x, at_y, reach_x, reach_y, cost = self._boxes_near(centres, wide, high)
         total += ((abs(x - at_x) < wide + reach_x) & (abs(y - at_y) < high + reach_y)) @ cost
-        at_x, at_y, dx, dy, cost = self._strokes.columns()
+        at_x, at_y, dx, dy, cost = self._strokes.T
         across, down, reach_x, reach_y = x - at_x, y - at_y, abs(dx), abs(dy)
         is_near = (abs(across) < wide + reach_x) & (abs(down) < high + reach_y)
         total += (is_near & (abs(across * dy - down * dx) < wide * reach_y + high * reach_x)) @ cost
@@ -92,7 +111,7 @@ class Room:
 
     def _boxes_near(self, centres: Floats, wide: float, high: float) -> Floats:
         """The columns of the boxes that a label could touch at any of these centres."""
-        columns = self._boxes.columns()
+        columns = self._boxes.T
         if columns.shape[1] * len(centres) < _FEW_PAIRS:
             return columns
         (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()

@@ -1,13 +1,11 @@
 """Pictures of the Bayes classifier."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary, points
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.rich_text import laid_out, paint_document
@@ -17,7 +15,7 @@ from perceptron_engine.base.linear import Weights
 from perceptron_engine.bayes.gaussians import Gaussians
 from perceptron_engine.bayes.lab import AlongW, BayesLab
 from perceptron_engine.data.boundary import StraightLine
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Bounds, bounds_around
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import Scatter
@@ -83,26 +81,24 @@ def _paint_key(sheet: Sheet, html: str, gaussians: Gaussians) -> None:
 def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
     gaussians = lab.gaussians
     bayes = _line_of(gaussians.bayes_line)
-    figure = Figure(bounds, [partial(boundary.sides, boundary=bayes)], still_key=(run,))
-    figure.still.append(partial(grid, names=(maths("x₁"), maths("x₂"))))
+    figure = Figure(bounds).add(Role.BOUNDARY, boundary.sides, boundary=bayes)
+    figure.add(Role.AXES, grid, names=(maths("x₁"), maths("x₂")))
     if run:
-        samples = run.samples.dataset
-        radius = min(4, points.marker_radius(len(samples)))
-        figure.still.append(
-            lambda sheet: points.counted_markers(sheet, Scatter(samples.points, samples.labels), radius)
-        )
+        figure.add(Role.POINTS, _samples, dataset=run.samples.dataset)
         learned = _line_of(run.weights_after_epoch(lab.epoch))
-        figure.over.append(boundary.LiveBoundary(learned, role="weights", width=3, dashes=DASHED))
+        figure.add(Role.MARKS, boundary.line, boundary=learned, role="weights", width=3, dashes=DASHED)
     if lab.threshold is not None:
         dragged = _line_of(AlongW(gaussians).line(lab.threshold))
-        figure.over.append(partial(boundary.line, boundary=dragged, role="proof", width=3, dashes=DOTTED))
-    figure.over += [
-        partial(boundary.line, boundary=bayes, role="ink", width=3.5),
-        partial(_gaussian_contours, gaussians=gaussians),
-    ]
-    figure.over.append(partial(boundary.pointer, boundary=bayes))
-    figure.over.append(partial(_paint_key, html=_key(lab, run), gaussians=gaussians))
-    return figure
+        figure.add(Role.MARKS, boundary.line, boundary=dragged, role="proof", width=3, dashes=DOTTED)
+    figure.add(Role.BOUNDARY, boundary.line, boundary=bayes)
+    figure.add(Role.MARKS, _gaussian_contours, gaussians=gaussians)
+    figure.add(Role.LABELS, boundary.pointer, boundary=bayes)
+    return figure.add(Role.LABELS, _paint_key, html=_key(lab, run), gaussians=gaussians)
+
+
+def _samples(sheet: Sheet, dataset: Dataset) -> None:
+    radius = min(4, points.marker_radius(len(dataset)))
+    points.counted_markers(sheet, Scatter(dataset.points, dataset.labels), radius)
 
 
 def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:

@@ -12,6 +12,7 @@ from perceptron_app.export.exhibits import Card, ChartPlot, Display, Exhibit, Ex
 from perceptron_app.features.bayes.exhibits import bayes_exhibits
 from perceptron_app.features.moons.exhibits import moon_exhibits
 from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
 from perceptron_app.theme import Style
@@ -194,7 +195,9 @@ def _paint_exhibit(exhibit: Exhibit, painter: QPainter, area: QRectF, style: Sty
     scale = _CHART_SCALE if isinstance(exhibit, ChartPlot) else _FIGURE_SCALE
     exhibit.paint(painter, QSize(whole.size()), style.scaled(scale))
     painter.restore()
-    if isinstance(exhibit, FigurePlot) and exhibit.figure.still:  # A diagram with no grid needs no frame.
+    if isinstance(exhibit, FigurePlot) and exhibit.figure.of_role(
+        Role.AXES
+    ):  # A diagram with no grid needs no frame.
         painter.setPen(style.pen("border", 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(whole)

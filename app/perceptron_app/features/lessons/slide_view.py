@@ -12,8 +12,8 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.figure import collecting
 from perceptron_app.plot.paint_errors import reporting_errors
-from perceptron_app.plot.spots import collecting
 from perceptron_app.state.results import Computation, Result, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems

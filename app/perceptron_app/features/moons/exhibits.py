@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_app.export.exhibits import Card, ChartPlot, Display, Exhibits, FigurePlot, Row
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
-from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.state.results import Results
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult, Study
@@ -54,7 +54,7 @@ def moon_plots(results: Results, display: Display) -> list[FigurePlot]:
             label = setup_label(name, trial.run.setup, setups)
             figure = moon_figure(trial.run, lab.shown_epoch, bounds, label)
             if lab.study is Study.PUZZLES:
-                figure.over.append(partial(farthest_point, run=trial.run))
+                figure.add(Role.LABELS, farthest_point, run=trial.run)
         else:
             figure = Figure(bounds)
         plots.append(FigurePlot(plot_name, figure))

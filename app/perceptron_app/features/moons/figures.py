@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
@@ -50,20 +49,13 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     if run.stopped_at_cap and epoch >= run.trace.epochs:
         lines.append(stopped_after(run))
     caption = paragraph("<br>".join(lines), "tight")
-    return Figure(
-        bounds,
-        under=[partial(boundary.sides, boundary=line)],
-        still=[
-            partial(points.counted_markers, scatter=run.test_scatter),
-            partial(grid, names=names, is_on_top=True),
-        ],
-        over=[
-            partial(marks.rings, scatter=run.test_scatter, indices=wrong),
-            boundary.LiveBoundary(line),
-            partial(caption_box, html=caption, points=test.points[:0]),
-        ],
-        still_key=(run,),
-    )
+    figure = Figure(bounds)
+    figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
+    figure.add(Role.POINTS, points.counted_markers, scatter=run.test_scatter)
+    figure.add(Role.AXES, grid, names=names, is_on_top=True)
+    figure.add(Role.RINGS, marks.rings, scatter=run.test_scatter, indices=wrong)
+    figure.add(Role.BOUNDARY, boundary.line, boundary=line)
+    return figure.add(Role.LABELS, caption_box, html=caption, points=test.points[:0])
 
 
 def farthest_point(sheet: Sheet, run: MoonRun) -> None:

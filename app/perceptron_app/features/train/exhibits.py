@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from perceptron_app.export.exhibits import Card, Display, Exhibits, FigurePlot, Row
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Paint
-from perceptron_app.plot.layers import marks
+from perceptron_app.plot.figure import Role
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results, run_of
 from perceptron_engine.analysis.separability import Verdict
@@ -37,14 +36,6 @@ def _card(results: Results) -> Card:
     return Card(tr("This step"), step_text(results))
 
 
-def _without_halos(plot: FigurePlot) -> FigurePlot:
-    def kept(layers: list[Paint]) -> list[Paint]:
-        return [layer for layer in layers if getattr(layer, "func", None) not in (marks.halos, marks.raised)]
-
-    figure = plot.figure
-    return replace(plot, figure=replace(figure, under=kept(figure.under), over=kept(figure.over)))
-
-
 def shown_plots(results: Results, display: Display) -> list[FigurePlot]:
     if results.document.board.shown_rival:
         return compared_plots(results, display)
@@ -57,7 +48,7 @@ def train_exhibits(results: Results, display: Display) -> Exhibits:
     frame = results.frame
     figures = shown_plots(results, display)
     if not display.halos:
-        figures = [_without_halos(plot) for plot in figures]
+        figures = [replace(plot, figure=plot.figure.without(Role.HALOS)) for plot in figures]
     main_share = 0.5 if len(figures) == 1 else 0.68
     beside = []
     if display.card and not results.document.board.is_asking:

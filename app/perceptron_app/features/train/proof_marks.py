@@ -1,6 +1,5 @@
 """The hulls, and the marks of the separability proof."""
 
-from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -22,6 +21,8 @@ from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Learner
 
 _MOST_SUPPORTS = 300
 
@@ -115,11 +116,9 @@ def name_common_point(sheet: Sheet, plane: Plane, verdict: Overlap) -> None:
     sheet.text(maths("z"), centre + QPointF(-4, 26) * sheet.scale, "ink", 24, backed=True)
 
 
-def common_point(
-    sheet: Sheet, plane: Plane, verdict: Overlap, bias: bool, name: Callable[[int], str]
-) -> None:
+def common_point(sheet: Sheet, plane: Plane, verdict: Overlap, settings: Learner) -> None:
     """A point in both hulls, with spokes to the data points that it is a mixture of."""
-    centre = _pixel(sheet, plane, verdict.point) if bias else sheet.view.pixel(0, 0)
+    centre = _pixel(sheet, plane, verdict.point) if settings.bias else sheet.view.pixel(0, 0)
     witnesses = [*verdict.positive, *verdict.negative]
     for index in witnesses:
         spoke = QLineF(centre, sheet.view.pixel(*plane.points[index]))
@@ -128,7 +127,7 @@ def common_point(
     if len(plane.points) > MOST_NAMED >= len(witnesses):
         for index in witnesses:
             points.enlarged(sheet, scatter_on(plane), index, 10)
-        names(sheet, scatter_on(plane), witnesses, name)
-    if bias:
+        names(sheet, scatter_on(plane), witnesses, lambda index: maths(Notation(settings).point(index)))
+    if settings.bias:
         _diamond(sheet, centre, 10)
         sheet.text(tr("in both hulls"), centre + QPointF(70, -15) * sheet.scale, "proof", 16, backed=True)

@@ -1,7 +1,7 @@
 """Draws a decision boundary, its two sides, and the arrows that go with a straight one."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
@@ -14,23 +14,10 @@ from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, Steps, StraightLine
 
 from . import contour, steps
-from .labels import around, label
+from .labels import around, label, riding_arrow
 
 _FEET = (0.33, 0.25, 0.42, 0.67, 0.75, 0.58, 0.5, 0.17, 0.83)
 """Where along the line the arrow w may stand, as shares of its length."""
-
-
-@dataclass(frozen=True)
-class LiveBoundary:
-    """The layer of a figure's main boundary. On screen it has a pyqtgraph item of its own."""
-
-    boundary: Boundary
-    role: str = "ink"
-    width: float = 3.5
-    dashes: Qt.PenStyle = SOLID
-
-    def __call__(self, sheet: Sheet) -> None:
-        line(sheet, self.boundary, self.role, self.width, self.dashes)
 
 
 def direction(view: Viewport, boundary: StraightLine) -> QPointF | None:
@@ -72,7 +59,7 @@ def sides(sheet: Sheet, boundary: Boundary) -> None:
     if isinstance(boundary, Steps):
         steps.sides(sheet, boundary)
     elif boundary != StraightLine(0, 0, 0):
-        sheet.painter.fillRect(sheet.area, QColor(sheet.colours.negative_side))
+        sheet.cover("negative_side")
         # The line covers this edge, so it need not be smooth.
         sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, boundary))
@@ -80,7 +67,11 @@ def sides(sheet: Sheet, boundary: Boundary) -> None:
 
 
 def line(
-    sheet: Sheet, boundary: Boundary, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID
+    sheet: Sheet,
+    boundary: Boundary,
+    role: str | QColor = "ink",
+    width: float = 3.5,
+    dashes: Qt.PenStyle = SOLID,
 ) -> None:
     pen = sheet.style.pen(role, width, dashes)
     if isinstance(boundary, Steps):
@@ -91,22 +82,30 @@ def line(
         sheet.lines([segment], pen)
 
 
+def _normals(view: Viewport, boundary: Boundary, length: float, shares: Sequence[float]) -> list[QLineF]:
+    """At these shares of the line, if it is straight and in view."""
+    if isinstance(boundary, Curve):
+        return []
+    segment, rising = clip(view, boundary)[1], direction(view, boundary)
+    if not (segment and rising):
+        return []
+    # From the same end whichever way the line was clipped, so that the arrow does not jump.
+    first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
+    return [QLineF(foot := first + (last - first) * share, foot + rising * length) for share in shares]
+
+
 def normal_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
-    if isinstance(boundary, Curve):
+    view, length = sheet.view, 80 * sheet.scale
+    if not (shafts := _normals(view, boundary, length, _FEET)):
         return
-    segment, rising = clip(sheet.view, boundary)[1], direction(sheet.view, boundary)
-    if segment and rising:
-        # From the same end whichever way the line was clipped, so that the arrow does not jump.
-        first, last = sorted((segment.p1(), segment.p2()), key=lambda end: end.x() + end.y())
-        feet, shaft = [first + (last - first) * share for share in _FEET], rising * (80 * sheet.scale)
-        swept = QSizeF(abs(shaft.x()), abs(shaft.y())) + QSizeF(30, 30) * sheet.scale
-        costs = sheet.room.costs(swept, rows_of([foot + shaft * 0.75 for foot in feet]))
-        # In a crowd no place is clear, and the least bad one would change at every step.
-        foot = next((foot for foot, cost in zip(feet, costs, strict=True) if cost < MARKER), feet[0])
-        sheet.arrow(foot, foot + shaft, sheet.colours.weights)
-        sheet.room.add_stroke(QLineF(foot, foot + shaft))
-        label(sheet, name, around(foot + shaft, rising), "weights", 21, gap=2)
+    swept = QSizeF(abs(shafts[0].dx()), abs(shafts[0].dy())) + QSizeF(30, 30) * sheet.scale
+    costs = sheet.room.costs(swept, rows_of([shaft.pointAt(0.75) for shaft in shafts]))
+    # In a crowd no place is clear, and the least bad one would change at every step.
+    share = next((share for share, cost in zip(_FEET, costs, strict=True) if cost < MARKER), _FEET[0])
+    riding_arrow(
+        sheet, boundary, lambda line: next(iter(_normals(view, line, length, [share])), None), name, 2
+    )
 
 
 def pointer(sheet: Sheet, boundary: Boundary, words: str = "") -> None:

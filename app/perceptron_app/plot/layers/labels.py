@@ -1,15 +1,18 @@
 """Labels that stand beside a place or a line, wherever they cover least."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QTextDocument, QTransform
 
 from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.room import FAINT, STROKE
 from perceptron_app.theme import tinted
+from perceptron_engine.data.boundary import Boundary
 
 Spot = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
@@ -49,7 +52,54 @@ def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) ->
     return [(line.pointAt(share), way) for share in shares for way in sides]
 
 
+class Label(NamedTuple):
+    document: QTextDocument
+    box: QRectF
+    colour: str
+    is_backed: bool
+
+    def paint(self, sheet: Sheet) -> None:
+        if self.is_backed:
+            rim = 4 * sheet.scale
+            painter = sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.85))
+            painter.drawRoundedRect(self.box.adjusted(-rim, 0, rim, 0), rim, rim)
+        paint_document(
+            sheet.painter, self.document, self.box.topLeft(), sheet.style.colour(self.colour).name()
+        )
+
+
 def label(
+    sheet: Sheet, html: str, spots: Sequence[Spot], colour: str, size: float = 19, **options: Any
+) -> bool:
+    """Draws what `placed_label` gives. False if it is left out."""
+    placed = placed_label(sheet, html, spots, colour, size, **options)
+    if placed:
+        placed.paint(sheet)
+    return placed is not None
+
+
+def riding_arrow(
+    sheet: Sheet, boundary: Boundary, shaft_on: Callable[[Boundary], QLineF | None], name: str, gap: float
+) -> None:
+    """An arrow that stands on the boundary, and carries its name along as that glides or is dragged."""
+    if (shaft := shaft_on(boundary)) is None:
+        return
+    sheet.room.add_stroke(shaft)
+    placed = placed_label(sheet, name, around(shaft.p2(), unit(shaft.p2() - shaft.p1())), "weights", 21, gap)
+
+    def ride(sheet: Sheet, boundary: Boundary) -> None:
+        if (moved := shaft_on(boundary)) is None:
+            return
+        sheet.arrow(moved.p1(), moved.p2(), "weights")
+        if placed:
+            box, turn = QRectF(placed.box), QTransform().rotate(moved.angleTo(shaft))
+            box.moveCenter(moved.p2() + turn.map(box.center() - shaft.p2()))
+            placed._replace(box=box).paint(sheet)
+
+    sheet.riders.append(ride)
+
+
+def placed_label(
     sheet: Sheet,
     html: str,
     spots: Sequence[Spot],
@@ -59,15 +109,15 @@ def label(
     may_stray: bool = False,
     widest: float = math.inf,
     limit: float = BARRED,
-) -> bool:
+) -> Label | None:
     """At the clearest spot. Where none is clear it gets a backing or, with `may_stray`, goes to a corner.
 
-    It wraps at `widest` pixels. If every place costs `limit` or more, it is left out and the result is False.
+    It wraps at `widest` pixels. None if every place costs `limit` or more.
     """
     document = laid_out(html, sheet.style, size=size)
     if document.size().width() > widest:
-        document.setTextWidth(widest)
-        document.setTextWidth(math.ceil(document.idealWidth()))
+        wrapped = laid_out(html, sheet.style, widest, size)
+        document = laid_out(html, sheet.style, math.ceil(wrapped.idealWidth()), size)
     box = document.size()
     half, scale = np.array([box.width() / 2, box.height() / 2]), sheet.scale
     rows = np.array([(pixel.x(), pixel.y(), way.x(), way.y()) for pixel, way in spots])
@@ -84,12 +134,7 @@ def label(
     costs = sheet.room.costs(box, centres)
     (allowed,) = (costs < limit).nonzero()
     if not len(allowed):
-        return False
+        return None
     taken, cost = sheet.room.take_best(box, centres[allowed], costs[allowed], extra[allowed])
     sheet.room.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
-    if cost > 1.5 * FAINT:
-        rim = 4 * scale
-        painter = sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.85))
-        painter.drawRoundedRect(taken.adjusted(-rim, 0, rim, 0), rim, rim)
-    paint_document(sheet.painter, document, taken.topLeft(), sheet.style.colour(colour).name())
-    return True
+    return Label(document, taken, colour, is_backed=cost > 1.5 * FAINT)

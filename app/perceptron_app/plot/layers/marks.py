@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPen
 
-from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Sheet
+from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Figure, Role, Sheet
 from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
 
+from .names import MOST_NAMED
 from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat
 
 MOST_RINGS = 1_000
@@ -98,6 +99,22 @@ def raised(sheet: Sheet, scatter: Scatter, index: int) -> None:
     """The point under test, brought out on top of a crowd."""
     halos(sheet, scatter, np.array([index]))
     enlarged(sheet, scatter, index, 7)
+
+
+def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
+    return len(tested) == 1 and scatter.marker_count > MOST_NAMED
+
+
+def add_halos(figure: Figure, scatter: Scatter, tested: Indices) -> None:
+    """Before the points. One point in a crowd gets `add_raised` instead."""
+    if not is_one_in_a_crowd(scatter, tested):
+        figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
+
+
+def add_raised(figure: Figure, scatter: Scatter, tested: Indices) -> None:
+    """After the points."""
+    if is_one_in_a_crowd(scatter, tested):
+        figure.add(Role.HALOS, raised, scatter=scatter, index=int(tested[0]))
 
 
 def picked_out(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float, is_hollow: bool) -> None:

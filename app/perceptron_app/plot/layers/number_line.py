@@ -12,10 +12,9 @@ from perceptron_app.plot.room import LABEL
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.scatter import Scatter
 
-from .boundary import LiveBoundary
 from .counts import count_text, counts_by_shape
 from .grid import ticks_across
-from .labels import around, label
+from .labels import label, riding_arrow
 
 HALF_BAND = 76
 _NUMBERS_BELOW, _COUNTS_BELOW = 36, 60
@@ -50,7 +49,11 @@ def sides(sheet: Sheet, boundary: Boundary) -> None:
 
 
 def threshold(
-    sheet: Sheet, boundary: Boundary, role: str | QColor, width: float, dashes: Qt.PenStyle = SOLID
+    sheet: Sheet,
+    boundary: Boundary,
+    role: str | QColor = "ink",
+    width: float = 3.5,
+    dashes: Qt.PenStyle = SOLID,
 ) -> None:
     sheet.use(sheet.style.pen(role, width, dashes)).drawLines(uprights(sheet, crossings(sheet, boundary)))
 
@@ -69,21 +72,16 @@ def uprights(sheet: Sheet, pixels: list[float]) -> list[QLineF]:
     return lines
 
 
-class LiveThreshold(LiveBoundary):
-    def __call__(self, sheet: Sheet) -> None:
-        threshold(sheet, self.boundary, self.role, self.width, self.dashes)
-
-
 def direction_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:
     """From the threshold toward the positive side. Its length means nothing."""
-    if isinstance(boundary, StraightLine):
-        for x in crossings(sheet, boundary):
-            foot = QPointF(x, band(sheet).top() + 14 * sheet.scale)
-            way = QPointF(1 if boundary.u_weight > 0 else -1, 0)
-            tip = foot + way * (70 * sheet.scale)
-            sheet.arrow(foot, tip, "weights")
-            sheet.room.add_stroke(QLineF(foot, tip))
-            label(sheet, name, around(tip, way), "weights", 21)
+
+    def shaft_on(line: Boundary) -> QLineF | None:
+        if not (isinstance(line, StraightLine) and (pixels := crossings(sheet, line))):
+            return None
+        foot = QPointF(pixels[0], band(sheet).top() + 14 * sheet.scale)
+        return QLineF(foot, foot + QPointF(70 if line.u_weight > 0 else -70, 0) * sheet.scale)
+
+    riding_arrow(sheet, boundary, shaft_on, name, 6)
 
 
 def axis(sheet: Sheet) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.recording import when_painting
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
@@ -122,7 +123,7 @@ def repeat(
         for x, y in pixels.tolist():
             draw(sheet.painter, QPointF(x, y))
         return
-    half, ratio = int(radius + 2 * sheet.scale) + 1, sheet.painter.device().devicePixelRatioF()
+    half, ratio = int(radius + 2 * sheet.scale) + 1, sheet.pixel_ratio
     stamp = QImage(
         round(2 * half * ratio), round(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied
     )
@@ -131,8 +132,12 @@ def repeat(
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw(painter, QPointF(half, half))
-    copy = sheet.painter.drawImage
-    for x, y in (np.rint(pixels).astype(int) - half).tolist():
+    when_painting(sheet.painter, _stamp_at, stamp, (np.rint(pixels).astype(int) - half).tolist())
+
+
+def _stamp_at(painter: QPainter, stamp: QImage, corners: list[list[int]]) -> None:
+    copy = painter.drawImage
+    for x, y in corners:
         copy(x, y, stamp)
 
 

@@ -14,6 +14,7 @@ _STRETCHED_SHAPE = np.array([1, 1, 0.66])
 class Camera:
     def __init__(self, box: Box, turn: float, tilt: float) -> None:
         self.box = box
+        self.key = (turn, tilt, *box.low.tolist(), *box.high.tolist())
         self._shape = box.size / box.size.max() if box.is_to_scale else _STRETCHED_SHAPE
         sin, cos = math.sin(math.radians(turn)), math.cos(math.radians(turn))
         self._rise, self._level = math.sin(math.radians(tilt)), math.cos(math.radians(tilt))

@@ -56,7 +56,7 @@ class Cloud:
         size = 1 if len(self.seen) <= FEW else 0.75
         if stage.is_narrow:
             size *= 0.8
-        return Sheet(sheet.painter, sheet.view, sheet.style.scaled(size))
+        return sheet.but(style=sheet.style.scaled(size))
 
     def stems(self, stage: Stage, floor: float) -> None:
         sheet, is_few = self._sheet(stage), len(self.seen) <= _MOST_BOLD_STEMS
@@ -87,7 +87,7 @@ class Cloud:
             for (x, up), y in zip(pixels.tolist(), shapes, strict=True):
                 draw_marker(sheet.painter, QPointF(x, up), radius, y, sheet.style)
             return
-        ratio = sheet.painter.device().devicePixelRatioF()
+        ratio = sheet.pixel_ratio
         stamps = {y: _stamp(radius, y, sheet.style, ratio) for y in set(shapes)}
         corners = np.rint(pixels).astype(int) - (int(radius * BOTH_GROWTH) + 2)
         for (x, up), y in zip(corners.tolist(), shapes, strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
-from perceptron_app.plot.figure import Figure, Sheet
+from perceptron_app.plot.figure import Figure, Role, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import tinted
@@ -45,6 +45,8 @@ class Scene:
     wall_width: float = 2
     can_turn: bool = True
     """Whether to leave room for turning it by hand."""
+    anchor: object = None
+    """What the labels point at, apart from the camera."""
 
     def set_wall(self, plane: Floats, role: str = "ink", width: float = 2) -> bool:
         """Whether the plane is in view."""
@@ -62,9 +64,10 @@ class Scene:
         return True
 
     def figure(self, key: str = "") -> Figure:
-        return Figure((-1, -1, 1, 1), over=[self], key=key, still_key=())
+        figure = Figure((-1, -1, 1, 1), key=key, anchor=(*self.camera.key, self.anchor))
+        return figure.add(Role.MARKS, self._draw_solids).add(Role.LABELS, self._draw_labels)
 
-    def __call__(self, sheet: Sheet) -> None:
+    def _draw_solids(self, sheet: Sheet) -> None:
         whole = self.stage_on(sheet)
         if self.wall is not None:
             for part in self.parts:
@@ -75,6 +78,9 @@ class Scene:
             part(Stage(whole.sheet, self.camera, self.wall))
         for part in self.over:
             part(whole)
+
+    def _draw_labels(self, sheet: Sheet) -> None:
+        whole = self.stage_on(sheet)
         lines = np.concatenate([np.empty((0, 2, 3)), *self.lines])
         paint_labels(whole, self.labels, self.spots, self.spot_radius, lines)
         if not self.caption:
@@ -95,7 +101,7 @@ class Scene:
         inner = Viewport.showing(bounds, width - 2 * side, height - head - foot)
         zoom = inner.zoom
         view = Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
-        return Stage(Sheet(sheet.painter, view, sheet.style), self.camera)
+        return Stage(sheet.but(view), self.camera)
 
 
 def _veil(sheet: Sheet, role: str) -> QColor:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_engine.analysis.solids import cut, cut_segments, heights
@@ -55,9 +55,9 @@ class Stage:
         inside = corners if self.wall is None else cut(corners, self._depths(corners))
         if len(inside) > 2:
             painter = self.sheet.use(NO_PEN, fill)
-            painter.setRenderHint(painter.RenderHint.Antialiasing, False)  # Several times quicker.
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # Several times quicker.
             painter.drawPolygon(QPolygonF([QPointF(*each) for each in self.pixels(inside).tolist()]))
-            painter.setRenderHint(painter.RenderHint.Antialiasing)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if isinstance(pen, QPen):
             self.lines(outline(corners), pen)
 

@@ -1,9 +1,7 @@
 """The Train canvas: draws the current frame, and turns mouse gestures into edits."""
 
-import operator
-
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent
 
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
@@ -32,7 +30,7 @@ _RUN_WAIT_MS = 25
 
 class Surface(FigureView):
     def __init__(self, bench: Workbench, style: Style) -> None:
-        super().__init__(style, tr("Canvas"))
+        super().__init__(style, tr("Canvas"), bench.tempo)
         self._bench = bench
         self._gesture: Gesture | None = None
         self._pressed_a_point = False
@@ -134,12 +132,13 @@ class Canvas(Panel):
         self.setLayout(column(self.surface))
         self.setFocusProxy(self.surface)
         self._frame: AnyFrame | None = None
+        self._figure = self.surface.figure
+        """At rest. A glide moves only its boundary."""
         self._glide_from: Floats | None = None
-        self._drawn_from: tuple[object, ...] = ()
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(self._draw)
-        self._glide.finished.connect(self._draw)
+        self._glide.valueChanged.connect(self._show)
+        self._glide.finished.connect(self._show)
 
     def _pan(self, across: float, up: float) -> None:
         if self.isVisible():
@@ -164,13 +163,15 @@ class Canvas(Panel):
                 is_linear_frame(frame)
                 and is_linear_frame(last)
                 and self.look.is_animated
+                and not self.bench.tempo.is_fast
                 and duration > 50
                 and _can_glide(last, frame)
             ):
                 self._glide_from = as_floats(last.weights) if shown is None else shown
                 self._glide.setDuration(round(duration))
                 self._glide.start()
-        self._draw()
+        self._figure = train_figure(self.bench.board, self.bench.plane, frame, self.bench.findings.evidence())
+        self._show()
 
     def _gliding(self) -> Floats | None:
         """The weights of the line while it glides to the frame's, or None at rest."""
@@ -183,15 +184,13 @@ class Canvas(Panel):
         done = float(self._glide.currentValue())
         return (1 - done) * self._glide_from + done * as_floats(self._frame.weights)
 
-    def _draw(self) -> None:
-        bench = self.bench
-        evidence, gliding = bench.findings.evidence(), self._gliding()
-        inputs = (bench.board, bench.selection, self._frame, gliding, *evidence)
-        if self._drawn_from and all(map(operator.is_, inputs, self._drawn_from)) and self.surface.is_dragging:
-            return  # Some other result has come in.
-        self._drawn_from = inputs if self.surface.is_dragging else ()
-        self.surface.show_figure(train_figure(bench.board, bench.plane, self._frame, gliding, evidence))
+    def _show(self) -> None:
+        figure, frame, gliding = self._figure, self._frame, self._gliding()
+        if frame and gliding is not None:
+            figure = figure.with_boundary(self.bench.plane.restrict(gliding, frame.samples.map))
+        self.surface.show_figure(figure)
 
-    def hideEvent(self, event: object) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         self._glide.stop()
-        self._frame, self._drawn_from = None, ()
+        self._frame = None

@@ -1,29 +1,34 @@
 """The canvas's words and arrows. They are one layer, so that each can keep off those before it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from perceptron_app.features.train.words.caption import caption, dashed_note, name_of_point
+from perceptron_app.features.train.readings.marks import keep_labels_off, standing_lines
+from perceptron_app.features.train.words.caption import caption, cell_note, dashed_note, name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DOTTED, Sheet
+from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary, number_line
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import name_axes
 from perceptron_app.plot.layers.names import MOST_NAMED, names
 from perceptron_app.plot.layers.points import marker_radius
 from perceptron_app.plot.room import FAINT, MARKER, STROKE
+from perceptron_app.state.findings import Evidence
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import AnyFrame, is_linear_frame
+from perceptron_engine.frame import AnyFrame, Frame, if_linear, is_linear_frame
 from perceptron_engine.runs.confusion import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import AnyPocket
@@ -37,68 +42,103 @@ _NO_LINE = StraightLine(0, 0, 0)
 _FEW_MARKERS = 40
 
 
-class Annotations:
-    def __init__(
-        self,
-        plane: Plane,
-        notation: Notation,
-        layers: set[Layer],
-        test: Plane | None = None,
-        names_winners: bool = True,
-    ) -> None:
-        self.test, self._names_winners = test, names_winners
-        self.several: Several | None = None
-        self.plane, self.notation, self.layers = plane, notation, layers
-        self.scatter, self.is_number_line = scatter_on(plane), plane.dataset.features == 1
-        self.named: Sequence[int] = range(len(plane.dataset)) if len(plane.dataset) <= MOST_NAMED else ()
-        self.frame: AnyFrame | None = None
-        self.current: Boundary = _NO_LINE
-        self.shown: Boundary = _NO_LINE
-        """The current boundary, or one that is gliding toward it."""
-        self.previous: Boundary | None = None
-        self.pocket: Boundary | None = None
-        self.update: Update | None = None
-        self.distances: Distances | None = None
-        self.caption = ""
+class OneBoundary:
+    """The lines of a frame with one score. `Several` has those of a frame with one for each class."""
 
-    def follow(
-        self,
-        frame: AnyFrame,
-        gliding: Floats | None,
-        pocket: AnyPocket | None,
-        tested: Confusion | None = None,
-    ) -> None:
-        plane, layers, step = self.plane, self.layers, frame.step
-        if presenter_of(frame.settings).class_weights(frame.weights):
-            self.frame, self.several = frame, Several(frame, plane, layers, pocket)
-            if Layer.READOUT in layers:
-                dashed = dashed_note(frame, has_borders=True) if self.several.previous else ""
-                self.caption = caption(frame, plane, layers, pocket, tested, self.several.heading(), dashed)
-            return
-
+    def __init__(self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None) -> None:
         def boundary_of(weights: object) -> Boundary:
             return presenter_of(frame.settings).boundary(weights, frame.samples, plane) or _NO_LINE
 
-        self.frame, self.current = frame, boundary_of(frame.weights)
-        self.shown = self.current if gliding is None else plane.restrict(gliding, frame.samples.map)
-        if Layer.PREVIOUS in layers and step and step.before != frame.weights:
-            self.previous = boundary_of(step.before)
-        if pocket:
-            self.pocket = boundary_of(pocket.after(frame.updates).weights)
-        if Layer.READOUT in layers:
-            dashed = dashed_note(frame, has_borders=False) if self.previous else ""
-            self.caption = caption(frame, plane, layers, pocket, tested, dashed=dashed)
-        if (
-            is_linear_frame(frame) and frame.samples.map.is_plain
-        ):  # A frame may outlast its settings for a moment.
-            if Layer.UPDATE in layers:
-                self.update = update_of(frame, plane)
-            if Layer.DISTANCES in layers:
-                self.distances = distances_of(frame, plane)
-        if is_linear_frame(frame) and self.distances and Layer.READOUT in layers:
-            self.caption += loss_sum(frame, self.distances)
+        step, self._layers, self._is_number_line = frame.step, layers, plane.dataset.features == 1
+        self._line = number_line.threshold if self._is_number_line else boundary.line
+        self.current = boundary_of(frame.weights)
+        has_moved = Layer.PREVIOUS in layers and step and step.before != frame.weights
+        self.previous = boundary_of(step.before) if step and has_moved else None
+        self.pocket = boundary_of(pocket.after(frame.updates).weights) if pocket else None
+
+    def add_ground(self, figure: Figure) -> None:
+        if Layer.SHADING in self._layers:
+            sides = number_line.sides if self._is_number_line else boundary.sides
+            figure.add(Role.BOUNDARY, sides, boundary=self.current)
+        if self.previous:
+            figure.add(Role.MARKS, self._line, boundary=self.previous, role="faint", width=2, dashes=DASHED)
+
+    def add_lines(self, figure: Figure) -> None:
+        figure.add(Role.BOUNDARY, self._line, boundary=self.current)
+
+    def add_pocket(self, figure: Figure) -> None:
+        if self.pocket:
+            figure.add(Role.MARKS, self._line, boundary=self.pocket, role="proof", width=3, dashes=DOTTED)
+
+    def note_lines(self, sheet: Sheet) -> None:
+        for line, cost in ((self.current, 1.5 * STROKE), (self.previous, STROKE), (self.pocket, STROKE)):
+            if line is None:
+                continue
+            if self._is_number_line:
+                strip = number_line.band(sheet)
+                for x in number_line.crossings(sheet, line):
+                    sheet.room.add_stroke(QLineF(x, strip.top(), x, strip.bottom()), cost)
+            elif isinstance(line, Curve):
+                if line is self.current:
+                    sheet.room.add_boundary(line)
+            elif segment := boundary.clip(sheet.view, line)[1]:
+                sheet.room.add_stroke(segment, cost)
+
+
+@dataclass(eq=False)
+class Annotations:
+    """Nothing is worded until the layer is laid out, which most frames of fast playback skip."""
+
+    board: Board
+    plane: Plane
+    layers: set[Layer]
+    frame: AnyFrame | None
+    lines: OneBoundary | Several | None
+    evidence: Evidence
+    judged: Confusion | None
+    named: Sequence[int]
+    """The training points that get their names."""
+
+    def __post_init__(self) -> None:
+        self.notation, self.scatter = Notation(self.board.settings), scatter_on(self.plane)
+        self.test = self.plane.beside(self.board.test) if self.board.test else None
+        self.is_number_line = self.plane.dataset.features == 1
+
+    @property
+    def _plain_frame(self) -> Frame | None:
+        """A frame may outlast its settings for a moment."""
+        frame = if_linear(self.frame)
+        return frame if frame and frame.samples.map.is_plain else None
+
+    @cached_property
+    def update(self) -> Update | None:
+        frame = self._plain_frame
+        return update_of(frame, self.plane) if frame and Layer.UPDATE in self.layers else None
+
+    @cached_property
+    def distances(self) -> Distances | None:
+        frame = self._plain_frame
+        return distances_of(frame, self.plane) if frame and Layer.DISTANCES in self.layers else None
+
+    @cached_property
+    def caption(self) -> str:
+        frame, lines, judged = self.frame, self.lines, self.judged
+        if frame is None or lines is None or Layer.READOUT not in self.layers:
+            return ""
+        dashed = dashed_note(frame, has_borders=isinstance(lines, Several)) if lines.previous else ""
+        heading, tested = lines.heading() if isinstance(lines, Several) else "", judged if self.test else None
+        html = caption(frame, self.plane, self.layers, self.evidence.pocket, tested, heading, dashed)
+        if is_linear_frame(frame) and self.distances:
+            html += loss_sum(frame, self.distances)
+        html += standing_lines(frame.settings, self.evidence.standings)
+        if judged and self.board.cell:
+            html += cell_note(self.plane.dataset, judged, self.board.cell, self.notation)
+        return html
 
     def __call__(self, sheet: Sheet) -> None:
+        current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
+        if not self.is_number_line:
+            keep_labels_off(sheet, self.evidence.standings)
         if self.caption:
             caption_box(sheet, self.caption, self._all_places())
         arrows = self._arrows(sheet)
@@ -117,9 +157,10 @@ class Annotations:
             paint_arrows(sheet, arrows, self.update, self.scatter)
         elif Layer.ARROW in self.layers:
             draw = number_line.direction_arrow if self.is_number_line else boundary.normal_arrow
-            draw(sheet, self.shown, maths(self.notation.symbols.w))
-        self._note_lines(sheet)
-        boundary.pointer(sheet, self.shown, tr("The threshold is this way") if self.is_number_line else "")
+            draw(sheet, current, maths(self.notation.symbols.w))
+        if self.lines:
+            self.lines.note_lines(sheet)
+        boundary.pointer(sheet, current, tr("The threshold is this way") if self.is_number_line else "")
         if self.distances:
             label_distances(sheet, self.distances)
         if Layer.NAMES in self.layers and self.named:
@@ -135,11 +176,11 @@ class Annotations:
             sheet.room.add_markers(self.plane.points, 2 * marker_radius(count) * sheet.scale, FAINT)
         if self.update and arrows:
             label_arrows(sheet, arrows, self.update)
-        if self.several:
-            if self._names_winners:
-                self.several.name_all(sheet)
+        if isinstance(self.lines, Several):
+            if not self.board.is_asking:
+                self.lines.name_all(sheet)
         elif self.frame and Layer.EQUATION in self.layers:
-            equation_label(sheet, self.frame, self.current)
+            equation_label(sheet, self.frame, current)
 
     def _name(self, index: int) -> str:
         return maths(self.notation.point(index))
@@ -171,19 +212,3 @@ class Annotations:
             reach = QPointF(2 * radius + 36 * sheet.scale, 8 * sheet.scale)
             centres = [sheet.view.pixel(*place) for place in self.scatter.places]
             sheet.room.add_boxes([QRectF(centre - reach, centre + reach) for centre in centres], MARKER)
-
-    def _note_lines(self, sheet: Sheet) -> None:
-        if self.several:
-            self.several.note_lines(sheet)
-        for line, cost in ((self.current, 1.5 * STROKE), (self.previous, STROKE), (self.pocket, STROKE)):
-            if line is None:
-                continue
-            if self.is_number_line:
-                strip = number_line.band(sheet)
-                for x in number_line.crossings(sheet, line):
-                    sheet.room.add_stroke(QLineF(x, strip.top(), x, strip.bottom()), cost)
-            elif isinstance(line, Curve):
-                if line is self.current:
-                    sheet.room.add_boundary(line)
-            elif segment := boundary.clip(sheet.view, line)[1]:
-                sheet.room.add_stroke(segment, cost)

@@ -1,31 +1,37 @@
 """The Train canvas as a figure: the points, and one frame of the run over them."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import lru_cache
+
+import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
-from perceptron_app.features.train.hidden.unit_lines import unit_layers
-from perceptron_app.features.train.readings.marks import keep_labels_off, standing_layers, standing_lines
-from perceptron_app.features.train.words.caption import cell_note, class_key
+from perceptron_app.features.train.hidden.unit_lines import add_unit_lines
+from perceptron_app.features.train.readings.marks import add_standings
+from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Paint
-from perceptron_app.plot.layers import boundary, marks, number_line, points
+from perceptron_app.plot.figure import Figure, Paint, Role
+from perceptron_app.plot.layers import marks, number_line, points
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.state.findings import NO_EVIDENCE, Evidence
-from perceptron_app.text.markup import maths
-from perceptron_engine.analysis.separability import Overlap, Separable
-from perceptron_engine.data.dataset import Floats
+from perceptron_app.state.judging import fits_run
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.samples import Samples
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.confusion import Confusion, confusion
+from perceptron_engine.runs.pocket import AnyPocket
 
-from .annotations import Annotations
+from .annotations import Annotations, OneBoundary
 from .distances import perpendiculars
-from .judged import add_judgement, judgement
+from .several import Several
+
+_MOST_OVER_LINES = 200
+"""Lines pass under so many points, and over more."""
 
 
 def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
@@ -35,122 +41,146 @@ def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
 
 
 def train_figure(
-    board: Board,
-    plane: Plane,
-    frame: AnyFrame | None,
-    gliding: Floats | None = None,
-    evidence: Evidence = NO_EVIDENCE,
+    board: Board, plane: Plane, frame: AnyFrame | None, evidence: Evidence = NO_EVIDENCE
 ) -> Figure:
-    """`gliding` holds the weights of a line that is on its way to the frame's."""
-    notation, layers, dataset = Notation(board.settings), board.shown_layers, plane.dataset
-    scatter, is_number_line = scatter_on(plane), dataset.features == 1
-    test = plane.beside(board.test) if board.test else None
-    figure = Figure(
-        board.view.bounds,
-        still_key=(plane, test, Layer.GRID in layers),
-        stretch=board.view.stretch,
-        key=class_key(dataset, notation, has_test=test is not None),
-    )
-    if is_number_line:
-        figure.still.append(number_line.axis)
-    else:
-        figure.still.append(partial(grid, names=None, lines=Layer.GRID in layers))
-    figure.still.append(partial(points.counted_markers, scatter=scatter, has_counts=not is_number_line))
-    if test:
-        hollow = partial(points.counted_markers, scatter=scatter_on(test), has_counts=False, is_hollow=True)
-        figure.still.insert(1, partial(hollow, radius=marks.radius_among(scatter, scatter_on(test))))
-
-    def name(index: int) -> str:
-        return maths(notation.point(index))
-
+    dataset, scatter, layers = plane.dataset, scatter_on(plane), board.shown_layers
+    is_number_line, are_lines_under = dataset.features == 1, len(dataset) <= _MOST_OVER_LINES
+    # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
+    marked = frame if frame and len(frame.samples) == len(dataset) else None
+    own_marks = presenter_marks(plane, frame)
+    tested = presenter_of(marked.settings).lit_points(marked) if marked else np.empty(0, np.intp)
     if board.settings.hidden and board.settings.is_linear:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
-    own_marks = presenter_marks(plane, frame)
     if own_marks and frame and frame.run.rule.has_alpha:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
-    notes = Annotations(plane, notation, layers, test, names_winners=not board.is_asking)
-    judged = judgement(board, plane, frame)
-    if frame:
-        notes.follow(frame, gliding, evidence.pocket, judged if test else None)
-        _add_lines(figure, notes)
-        lines = figure.under if len(dataset) <= 200 else figure.over
-        lines += standing_layers(evidence.standings, is_number_line)
-        if evidence.standings and not is_number_line:
-            figure.over.append(partial(keep_labels_off, standings=evidence.standings))
-        if notes.caption:
-            notes.caption += standing_lines(frame.settings, evidence.standings)
-    figure.under += unit_layers(board, plane)
-    _add_evidence(figure, plane, evidence, board.settings.bias, name, layers)
-    # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
-    if frame and len(frame.samples) == len(dataset):
-        presenter = presenter_of(frame.settings)
-        tested = presenter.lit_points(frame)
-        if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
-            figure.over.append(partial(marks.raised, scatter=scatter, index=int(tested[0])))
-        else:
-            figure.under.append(partial(marks.halos, scatter=scatter, indices=tested))
-        if len(tested) == 1 and len(dataset) > MOST_NAMED:
-            notes.named = tested.tolist()
-        figure.under += own_marks
-        if Layer.RINGS in layers and not frame.is_testing:
-            figure.over.insert(0, partial(marks.rings, scatter=scatter, indices=frame.mistakes))
-    if notes.distances:
-        figure.under.append(partial(perpendiculars, distances=notes.distances))
-    if frame and judged:
-        add_judgement(figure, board, plane, judged, has_rings=not (frame.is_testing or board.is_asking))
-    if judged and board.cell and notes.caption:
-        notes.caption += cell_note(dataset, judged, board.cell, notation)
-    figure.over.append(notes)
-    return figure
+    lines = _lines_of(frame, plane, layers, evidence.pocket) if frame else None
+    judged, verdict = _judgement(board, plane, frame), _shown_verdict(plane, evidence)
+    names_all = len(dataset) <= MOST_NAMED
+    named = range(len(dataset)) if names_all else tested.tolist() if len(tested) == 1 else ()
+    notes = Annotations(board, plane, layers, frame, lines, evidence, judged, named)
 
-
-def _add_lines(figure: Figure, notes: Annotations) -> None:
-    if notes.several:
-        notes.several.add_to(figure)
-        return
-    is_number_line = notes.is_number_line
-    line = number_line.threshold if is_number_line else boundary.line
-    if Layer.SHADING in notes.layers:
-        sides = number_line.sides if is_number_line else boundary.sides
-        figure.under.append(partial(sides, boundary=notes.shown))
-    if notes.previous:
-        figure.under.append(partial(line, boundary=notes.previous, role="faint", width=2, dashes=DASHED))
-    lines = figure.under if len(notes.plane.points) <= 200 else figure.over
-    if is_number_line:
-        lines.append(number_line.LiveThreshold(notes.shown))
-    else:
-        lines.append(boundary.LiveBoundary(notes.shown))
-    if notes.pocket:
-        figure.over.append(partial(line, boundary=notes.pocket, role="proof", width=3, dashes=DOTTED))
-
-
-def _add_evidence(
-    figure: Figure,
-    plane: Plane,
-    evidence: Evidence,
-    bias: bool,
-    name: Callable[[int], str],
-    shown: set[Layer],
-) -> None:
-    hulls, verdict = evidence.hulls, evidence.verdict
-    if hulls:
-        figure.under.append(partial(proof.hulls, corners=hulls))
-    if verdict is None or verdict.samples.dataset.points.shape != plane.dataset.points.shape:
-        return
-    if verdict.samples.map.is_hidden:  # The proof's marks belong in hidden space.
-        return
-    is_measured = Layer.READOUT in shown
-    has_letters = not is_measured and Layer.NAMES not in shown  # No other label competes for the room.
+    figure = Figure(
+        board.view.bounds, stretch=board.view.stretch, anchor=(plane, board.test) if names_all else None
+    )
+    figure.key = class_key(dataset, notes.notation, has_test=notes.test is not None)
+    if lines:
+        lines.add_ground(figure)
+    if lines and are_lines_under:
+        lines.add_lines(figure)
+        add_standings(figure, evidence.standings, is_number_line)
+    add_unit_lines(figure, board, plane)
+    if evidence.hulls:
+        figure.add(Role.MARKS, proof.hulls, corners=evidence.hulls)
     if isinstance(verdict, Separable):
-        figure.under.append(partial(proof.widest_band, plane=plane, verdict=verdict, is_measured=is_measured))
-        if not is_measured and Layer.HULLS not in shown:  # Nothing would explain the hulls' nearest points.
-            figure.under.append(partial(proof.support_vectors, plane=plane, verdict=verdict))
-            return
-        layers = figure.under if len(plane.points) <= MOST_NAMED else figure.over
-        layers.append(partial(proof.closest_pair, plane=plane, verdict=verdict))
+        _add_band(figure, plane, verdict, layers)
+    marks.add_halos(figure, scatter, tested)
+    for mark in own_marks:
+        figure.add(Role.MARKS, mark)
+    if notes.distances:
+        figure.add(Role.MARKS, perpendiculars, distances=notes.distances)
+
+    _add_points(figure, plane, notes.test, Layer.GRID in layers)
+
+    if frame and Layer.RINGS in layers and not frame.is_testing:
+        if judged and notes.test and not board.is_asking:
+            test = scatter_on(notes.test)
+            radius = marks.radius_among(scatter, test)
+            figure.add(Role.RINGS, marks.rings, scatter=test, indices=judged.mistakes, radius=radius)
+        if marked:
+            figure.add(Role.RINGS, marks.rings, scatter=scatter, indices=marked.mistakes)
+    if lines and not are_lines_under:
+        lines.add_lines(figure)
+    if lines:
+        lines.add_pocket(figure)
+    if lines and not are_lines_under:
+        add_standings(figure, evidence.standings, is_number_line)
+    if verdict:
+        _add_witnesses(figure, board, plane, verdict, layers)
+    marks.add_raised(figure, scatter, tested)
+    if judged and board.cell:
+        _add_cell(figure, plane, notes.test, judged.points(*board.cell))
+    return figure.add(Role.LABELS, notes)
+
+
+def _lines_of(
+    frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None
+) -> OneBoundary | Several:
+    kind = Several if presenter_of(frame.settings).class_weights(frame.weights) else OneBoundary
+    return kind(frame, plane, layers, pocket)
+
+
+def _add_points(figure: Figure, plane: Plane, test: Plane | None, has_grid: bool) -> None:
+    scatter, is_number_line = scatter_on(plane), plane.dataset.features == 1
+    if is_number_line:
+        figure.add(Role.AXES, number_line.axis)
+    else:
+        figure.add(Role.AXES, grid, names=None, lines=has_grid)
+    if test:
+        hollow = scatter_on(test)
+        radius = marks.radius_among(scatter, hollow)
+        figure.add(
+            Role.POINTS,
+            points.counted_markers,
+            scatter=hollow,
+            radius=radius,
+            has_counts=False,
+            is_hollow=True,
+        )
+    figure.add(Role.POINTS, points.counted_markers, scatter=scatter, has_counts=not is_number_line)
+
+
+@lru_cache(maxsize=2)
+def _confusion(frame: AnyFrame, judged: Plane) -> Confusion:
+    return confusion(frame.model, Samples(judged.dataset, frame.settings.lift, frame.settings.hidden))
+
+
+def _judgement(board: Board, plane: Plane, frame: AnyFrame | None) -> Confusion | None:
+    """Of the test points, or of the training points if a cell is chosen and there are no test points."""
+    if frame is None or not (board.test or board.cell) or not fits_run(frame.run, plane.dataset):
+        return None
+    return _confusion(frame, plane.beside(board.test) if board.test else plane)
+
+
+def _add_cell(figure: Figure, plane: Plane, test: Plane | None, chosen: Indices) -> None:
+    """The points in the chosen cell of the confusion table."""
+    scatter = scatter_on(test or plane)
+    radius = marks.radius_among(scatter_on(plane), scatter if test else None)
+    figure.add(
+        Role.MARKS, marks.picked_out, scatter=scatter, indices=chosen, radius=radius, is_hollow=bool(test)
+    )
+
+
+def _shown_verdict(plane: Plane, evidence: Evidence) -> Verdict | None:
+    """With hidden units, the proof's marks belong in hidden space."""
+    verdict = evidence.verdict
+    if verdict is None or verdict.samples.map.is_hidden:
+        return None
+    return verdict if verdict.samples.dataset.points.shape == plane.dataset.points.shape else None
+
+
+def _explains_closest_pair(layers: set[Layer]) -> bool:
+    return Layer.READOUT in layers or Layer.HULLS in layers
+
+
+def _add_band(figure: Figure, plane: Plane, verdict: Separable, layers: set[Layer]) -> None:
+    figure.add(
+        Role.MARKS, proof.widest_band, plane=plane, verdict=verdict, is_measured=Layer.READOUT in layers
+    )
+    if not _explains_closest_pair(layers):
+        figure.add(Role.MARKS, proof.support_vectors, plane=plane, verdict=verdict)
+    elif len(plane.points) <= MOST_NAMED:
+        figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=verdict)
+
+
+def _add_witnesses(figure: Figure, board: Board, plane: Plane, verdict: Verdict, layers: set[Layer]) -> None:
+    """The proof's marks that go over the points."""
+    has_letters = not {Layer.READOUT, Layer.NAMES} & layers  # No other label competes for the room.
+    if isinstance(verdict, Separable) and _explains_closest_pair(layers):
+        if len(plane.points) > MOST_NAMED:
+            figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=verdict)
         if has_letters:
-            figure.over.append(partial(proof.name_closest_pair, plane=plane, verdict=verdict))
-    elif isinstance(verdict, Overlap) and not verdict.samples.map.is_hidden:  # Its point is in that space.
-        figure.over.append(partial(proof.common_point, plane=plane, verdict=verdict, bias=bias, name=name))
-        if has_letters and bias:
-            figure.over.append(partial(proof.name_common_point, plane=plane, verdict=verdict))
+            figure.add(Role.MARKS, proof.name_closest_pair, plane=plane, verdict=verdict)
+    elif isinstance(verdict, Overlap):
+        figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=verdict, settings=board.settings)
+        if has_letters and board.settings.bias:
+            figure.add(Role.MARKS, proof.name_common_point, plane=plane, verdict=verdict)

@@ -1,11 +1,11 @@
 """The picture of a frame with one score for each class."""
 
-from functools import partial
+from PySide6.QtCore import Qt
 
 from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
 from perceptron_app.plot.layers import regions
 from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
@@ -61,18 +61,32 @@ class Several:
             numbers = [tested, *changed][:MOST_LINES]
         return [number for number in numbers if any(units[number].w)]
 
-    def add_to(self, figure: Figure) -> None:
-        borders = partial(regions.borders, is_number_line=self._is_number_line)
+    def add_ground(self, figure: Figure) -> None:
         if Layer.SHADING in self._layers:
-            fills = partial(regions.fills, regions=self.regions, is_number_line=self._is_number_line)
-            figure.under.append(fills)
+            figure.add(Role.MARKS, regions.fills, regions=self.regions, is_number_line=self._is_number_line)
         if self.previous:
-            figure.under.append(partial(borders, regions=self.previous, role="faint", width=2, dashes=DASHED))
-        lines = figure.under if len(self._plane.points) <= 200 else figure.over
-        is_slight = self.own.are_trained and bool(self.own.lines)
-        lines += [self.own.paint, partial(borders, regions=self.regions, width=2 if is_slight else 3.5)]
+            self._add_borders(figure, self.previous, "faint", 2, DASHED)
+
+    def add_lines(self, figure: Figure) -> None:
+        figure.add(Role.MARKS, self.own.paint)
+        self._add_borders(
+            figure, self.regions, "ink", 2 if self.own.are_trained and self.own.lines else 3.5, SOLID
+        )
+
+    def add_pocket(self, figure: Figure) -> None:
         if self.pocket:
-            figure.over.append(partial(borders, regions=self.pocket, role="proof", width=3, dashes=DOTTED))
+            self._add_borders(figure, self.pocket, "proof", 3, DOTTED)
+
+    def _add_borders(self, figure: Figure, of: Regions, role: str, width: float, dashes: Qt.PenStyle) -> None:
+        figure.add(
+            Role.MARKS,
+            regions.borders,
+            regions=of,
+            is_number_line=self._is_number_line,
+            role=role,
+            width=width,
+            dashes=dashes,
+        )
 
     def note_lines(self, sheet: Sheet) -> None:
         regions.note_borders(sheet, self.regions, self._is_number_line)

@@ -1,13 +1,12 @@
 """Weight space as a figure: constraints, the region of solutions, and the run as a path."""
 
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, Figure, Sheet
+from perceptron_app.plot.figure import NO_PEN, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
@@ -22,6 +21,7 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
 
 _MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 60, 8, 25
+_NO_POINTS = np.empty((0, 2))
 
 
 def _region(sheet: Sheet, rows: Floats) -> None:
@@ -68,7 +68,7 @@ def _path(sheet: Sheet, places: Floats, first: int) -> None:
         sheet.text(maths(name), sheet.view.pixel(*spot) + shift, "weights", 14, backed=True)
 
 
-def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
+def _caption_box(sheet: Sheet, frame: Frame, rows: Floats, bounds: Bounds) -> None:
     head = tr("Weight space")
     if frame.samples.features > 2:
         head = tr("Weight space: a slice at the other weights")
@@ -76,7 +76,7 @@ def _caption(frame: Frame, rows: Floats, bounds: Bounds) -> str:
     is_open = len(solution_region(rows, (-reach, -reach, reach, reach)))
     region = tr("Green: the w that get every point right.") if is_open else tr("No solution in this plane.")
     notes = (tr("Each point needs w on its arrow’s side."), region, tr("Purple: the path of the updates k."))
-    return paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes))
+    caption_box(sheet, paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes)), _NO_POINTS)
 
 
 def weight_figure(
@@ -87,15 +87,8 @@ def weight_figure(
     across, up = (maths(notation.weight(axis) if axis < features else notation.symbols.b) for axis in axes)
     first = max(0, frame.updates - _MOST_ARROWS)
     places = np.array([as_floats(frame.run.weights(k))[axes] for k in range(first, frame.updates + 1)])
-    return Figure(
-        bounds,
-        under=[partial(_region, rows=rows)],
-        still=[partial(grid, names=(across, up), captioned=places[:0])],
-        over=[
-            partial(_constraint_lines, rows=rows, frame=frame, halos=halos),
-            partial(_path, places=places, first=first),
-            partial(caption_box, html=_caption(frame, rows, bounds), points=places[:0]),
-        ],
-        still_key=(across, up),
-        stretch=stretch,
-    )
+    figure = Figure(bounds, stretch=stretch).add(Role.MARKS, _region, rows=rows)
+    figure.add(Role.AXES, grid, names=(across, up), captioned=_NO_POINTS)
+    figure.add(Role.MARKS, _constraint_lines, rows=rows, frame=frame, halos=halos)
+    figure.add(Role.MARKS, _path, places=places, first=first)
+    return figure.add(Role.LABELS, _caption_box, frame=frame, rows=rows, bounds=bounds)

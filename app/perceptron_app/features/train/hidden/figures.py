@@ -1,7 +1,7 @@
 """Hidden space as a figure: the unit square for two units, and otherwise the points by their scores."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -10,7 +10,7 @@ from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DASHED, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.names import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.rich_text import paint_fitted
@@ -20,7 +20,7 @@ from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.arrangement import settled
 from perceptron_engine.data.boundary import StraightLine
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
@@ -40,8 +40,8 @@ def hidden_figure(
 ) -> Figure:
     """`moving` holds the places of points that are on their way to other corners."""
     if frame is None or not frame.samples.map.is_hidden:
-        return Figure(
-            _SQUARE, over=[partial(_heading, detail=tr("The points appear here once there is a run."))]
+        return Figure(_SQUARE).add(
+            Role.LABELS, _heading, detail=tr("The points appear here once there is a run.")
         )
     figure = _square(board, frame, verdict, moving) if frame.samples.features == 2 else _strip(board, frame)
     figure.key = class_key(board.dataset, Notation(frame.settings))
@@ -67,35 +67,34 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
     line = plane.restrict_linear(as_floats(frame.weights)[:-1], float(frame.weights.b))
     axes = [maths(notation.feature(samples.map, unit)) for unit in (0, 1)]
     has_counts = not _names_every_point(board, frame, scatter)
-    figure = Figure(_SQUARE, still_key=(scatter, axes, has_counts))
-    figure.still += [
-        partial(_square_axes, axes=axes),
-        partial(points.counted_markers, scatter=scatter, has_counts=has_counts),
-    ]
+    figure = Figure(_SQUARE, anchor=scatter)
     if Layer.SHADING in layers:
-        figure.under.append(partial(boundary.sides, boundary=line))
+        figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
+    tested = presenter_of(frame.settings).lit_points(frame)
+    marks.add_halos(figure, scatter, tested)
     if Layer.PREVIOUS in layers and frame.step and frame.step.before != frame.weights:
         before = as_floats(frame.step.before)
         old = plane.restrict_linear(before[:-1], before[-1])
-        figure.under.append(partial(boundary.line, boundary=old, role="faint", width=2, dashes=DASHED))
-    figure.under.append(boundary.LiveBoundary(line))
+        figure.add(Role.MARKS, boundary.line, boundary=old, role="faint", width=2, dashes=DASHED)
+    figure.add(Role.BOUNDARY, boundary.line, boundary=line)
+    plain = None
     if verdict and verdict.samples.map == samples.map and len(verdict.samples) == len(samples):
         # In hidden space, the units' outputs are plain features.
         plain = replace(verdict, samples=Samples(samples.inputs))
-        if isinstance(plain, Separable):
-            figure.under.append(partial(proof.widest_band, plane=plane, verdict=plain))
-            figure.under.append(partial(proof.closest_pair, plane=plane, verdict=plain))
-        elif isinstance(plain, Overlap) and not is_shared:
-            bias, name = frame.settings.bias, notation.point
-            figure.over.append(partial(proof.common_point, plane=plane, verdict=plain, bias=bias, name=name))
-    _mark_points(figure, board, frame, scatter, line)
-    figure.over.append(partial(boundary.pointer, boundary=line))
+    if isinstance(plain, Separable):
+        figure.add(Role.MARKS, proof.widest_band, plane=plane, verdict=plain)
+        figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=plain)
+    figure.add(Role.AXES, _square_axes, axes=axes)
+    figure.add(Role.POINTS, points.counted_markers, scatter=scatter, has_counts=has_counts)
+    if isinstance(plain, Overlap) and not is_shared:
+        figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=plain, settings=frame.settings)
+    _mark_points(figure, board, frame, scatter, line, tested)
+    figure.add(Role.MARKS, boundary.pointer, boundary=line)
     if is_shared:
         detail = tr("Both classes share a corner, so no line can part them.")
     else:
         detail = tr("Each point is at its two units’ outputs.")
-    figure.over.append(partial(_heading, detail=detail))
-    return figure
+    return figure.add(Role.MARKS, _heading, detail=detail)
 
 
 def score_places(frame: Frame) -> tuple[Floats, float]:
@@ -115,34 +114,32 @@ def score_places(frame: Frame) -> tuple[Floats, float]:
 def _strip(board: Board, frame: Frame) -> Figure:
     places, reach = score_places(frame)
     scatter, line = Scatter(places, frame.samples.y), StraightLine(0, 1, 0)
-    figure = Figure(_STRIP)
+    figure, tested = Figure(_STRIP, anchor=scatter), presenter_of(frame.settings).lit_points(frame)
     if Layer.SHADING in board.shown_layers:
-        figure.under.append(partial(boundary.sides, boundary=line))
-    figure.under.append(partial(_score_axis, reach=reach, name=maths(Notation(frame.settings).score)))
-    figure.under.append(partial(points.counted_markers, scatter=scatter))
-    _mark_points(figure, board, frame, scatter, line)
-    figure.over.append(partial(_heading, detail=tr("Each point by its score. Height only spreads them out.")))
-    return figure
+        figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
+    marks.add_halos(figure, scatter, tested)
+    figure.add(Role.MARKS, _score_axis, reach=reach, name=maths(Notation(frame.settings).score))
+    figure.add(Role.MARKS, points.counted_markers, scatter=scatter)
+    _mark_points(figure, board, frame, scatter, line, tested)
+    return figure.add(
+        Role.MARKS, _heading, detail=tr("Each point by its score. Height only spreads them out.")
+    )
 
 
-def _mark_points(figure: Figure, board: Board, frame: Frame, scatter: Scatter, line: StraightLine) -> None:
+def _mark_points(
+    figure: Figure, board: Board, frame: Frame, scatter: Scatter, line: StraightLine, tested: Indices
+) -> None:
     notation, layers = Notation(frame.settings), board.shown_layers
-    tested = presenter_of(frame.settings).lit_points(frame)
-    if len(tested) == 1 and scatter.marker_count > MOST_NAMED:
-        figure.over.append(partial(marks.raised, scatter=scatter, index=int(tested[0])))
-    else:
-        figure.under.insert(
-            int(Layer.SHADING in layers), partial(marks.halos, scatter=scatter, indices=tested)
-        )
+    marks.add_raised(figure, scatter, tested)
     if Layer.RINGS in layers and not frame.is_testing:
-        figure.over.append(partial(marks.rings, scatter=scatter, indices=frame.mistakes))
+        figure.add(Role.RINGS, marks.rings, scatter=scatter, indices=frame.mistakes)
     if Layer.NAMES in layers and len(frame.samples) <= MOST_NAMED:
 
         def name(index: int) -> str:
             return maths(notation.point(index))
 
-        figure.over.append(
-            partial(names, scatter=scatter, indices=range(len(frame.samples)), name=name, boundary=line)
+        figure.add(
+            Role.LABELS, names, scatter=scatter, indices=range(len(frame.samples)), name=name, boundary=line
         )
 
 

@@ -1,12 +1,11 @@
 """The hidden units on the plane: a line for each, with its name and ticks on the side where it fires."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from perceptron_app.plot.figure import Paint, Sheet
+from perceptron_app.plot.figure import Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.plot.viewport import Viewport
@@ -35,17 +34,18 @@ class Track(NamedTuple):
     handles: tuple[QPointF, QPointF]
 
 
-def unit_layers(board: Board, plane: Plane) -> list[Paint]:
+def add_unit_lines(figure: Figure, board: Board, plane: Plane) -> None:
     """A crowd of units is faint, or left out."""
     count = unit_count(board)
     if not 0 < count <= _MOST_DRAWN:
-        return []
+        return
     features = board.settings.feature_map(board.dataset.features)
     lines = plane.unit_lines(features)
     if count > MOST_NAMED_UNITS:
-        return [partial(_faint_lines, lines=lines)]
+        figure.add(Role.MARKS, _faint_lines, lines=lines)
+        return
     names = [maths(Notation(board.settings).feature(features, index)) for index in range(count)]
-    return [partial(_named_lines, plane=plane, lines=lines, names=names)]
+    figure.add(Role.MARKS, _named_lines, plane=plane, lines=lines, names=names)
 
 
 def tracks(view: Viewport, scale: float, plane: Plane, lines: list[StraightLine]) -> list[Track | None]:

@@ -1,13 +1,12 @@
 """The neuron as a figure: inputs, weights, sum, sign, and the output against the wanted class."""
 
 from fractions import Fraction
-from functools import partial
 from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Figure, Role, Sheet
 from perceptron_app.plot.layers.points import draw_marker
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import Style
@@ -22,14 +21,14 @@ from .truth_table import paint_table
 
 def neuron_figure(flow: Flow, first: int = 0, hint: str = "", lit: Slot | None = None) -> Figure:
     """`hint` is markup for the foot, and `lit` the weight that the user is at."""
-    return Figure((0, 0, 1, 1), over=[partial(_paint, flow=flow, first=first, hint=hint, lit=lit)])
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, flow=flow, first=first, hint=hint, lit=lit)
 
 
 def _paint(sheet: Sheet, flow: Flow, first: int, hint: str, lit: Slot | None) -> None:
     layout = Layout(flow, sheet.area.size(), sheet.scale, first)
     sheet.painter.save()
     sheet.painter.scale(layout.zoom, layout.zoom)
-    drawing = Sheet(sheet.painter, sheet.view, Style(sheet.colours))
+    drawing = sheet.but(style=Style(sheet.colours))
     _Neuron(drawing, flow, layout).paint(lit)
     if layout.table:
         paint_table(drawing, flow, *layout.table)

@@ -1,12 +1,10 @@
 """A neuron with several outputs: a unit for each class, and the largest score wins."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, Figure, Sheet
+from perceptron_app.plot.figure import DASHED, Figure, Role, Sheet
 from perceptron_app.plot.layers.shapes import draw_shape
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import maths
@@ -25,7 +23,7 @@ _MOST_INPUTS, _MOST_WRITTEN = 4, 3
 
 
 def outputs_figure(contest: Contest) -> Figure:
-    return Figure((0, 0, 1, 1), over=[partial(_paint, contest=contest)])
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, contest=contest)
 
 
 def _paint(sheet: Sheet, contest: Contest) -> None:
@@ -37,7 +35,7 @@ def _paint(sheet: Sheet, contest: Contest) -> None:
     zoom = max(0.05, min(fit, _MOST_ZOOM * sheet.scale))
     sheet.painter.save()
     sheet.painter.scale(zoom, zoom)
-    drawing = Sheet(sheet.painter, sheet.view, Style(sheet.colours))
+    drawing = sheet.but(style=Style(sheet.colours))
     _Outputs(drawing, contest, sheet.area.width() / zoom, sheet.area.height() / zoom).paint()
     sheet.painter.restore()
 

@@ -1,6 +1,5 @@
 """The Presets button, and the gallery of thumbnails that it opens."""
 
-from functools import partial
 from html import escape
 
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
@@ -23,7 +22,7 @@ from perceptron_app.controls.tables import Index
 from perceptron_app.features.train.pixels.brushes import paint_pixels
 from perceptron_app.features.train.pixels.shades import InkRange
 from perceptron_app.i18n import tr, wording
-from perceptron_app.plot.figure import Figure, Sheet
+from perceptron_app.plot.figure import Figure, Role, Sheet
 from perceptron_app.plot.layers.points import marker_radius, markers
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.rich_text import paint_fitted
@@ -41,17 +40,17 @@ _NAME = Qt.ItemDataRole.UserRole
 def _thumbnail(board: Board) -> Figure:
     dataset = board.dataset
     if dataset.picture_side:
-        return Figure((0, 0, 1, 1), still=[partial(_first_pictures, dataset=dataset)])
+        return Figure((0, 0, 1, 1)).add(Role.POINTS, _first_pictures, dataset=dataset)
     points = Plane(dataset, board.view.axes).points
     radius = max(1.4, marker_radius(len(points)) * 0.42)
-    dots = partial(
+    return Figure(bounds_around(points, 0.1)).add(
+        Role.POINTS,
         markers,
         points=points[:400],
         labels=dataset.labels[:400],
         radius=radius,
         class_count=dataset.class_count,
     )
-    return Figure(bounds_around(points, 0.1), still=[dots])
 
 
 def _first_pictures(sheet: Sheet, dataset: Dataset) -> None:

@@ -3,9 +3,8 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
-from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.figure import NO_PEN, Sheet, add_spot, is_live
 from perceptron_app.plot.pixels import Pixels
-from perceptron_app.plot.spots import add_spot, is_live
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 _MOST_SHRINKING = 0.75

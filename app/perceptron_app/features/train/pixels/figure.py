@@ -4,8 +4,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Sheet
-from perceptron_app.plot.spots import add_spot, is_live
+from perceptron_app.plot.figure import Figure, Role, Sheet, add_spot, is_live
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import DIGITS
 from perceptron_app.theme import Style
@@ -36,7 +35,7 @@ _PEN_SHARE = 0.055
 
 
 def notice_figure(text: str) -> Figure:
-    return Figure((0, 0, 1, 1), over=[lambda sheet: write_wrapped(sheet, text, sheet.area)])
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, lambda sheet: write_wrapped(sheet, text, sheet.area))
 
 
 def paint_working(sheet: Sheet) -> None:
@@ -46,14 +45,14 @@ def paint_working(sheet: Sheet) -> None:
 def waiting_figure(results: Results) -> Figure:
     if results.request(run_of(results.document.board)).problem:
         return notice_figure(tr("No run"))
-    return Figure((0, 0, 1, 1), over=[paint_working])
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, paint_working)
 
 
 def pictures_figure(results: Results) -> Figure:
     scoring = shown_scoring(results)
     if scoring is None:
         return waiting_figure(results)
-    return Figure((0, 0, 1, 1), over=[PicturesLayer(scoring, results.document.board.view)])
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, PicturesLayer(scoring, results.document.board.view))
 
 
 def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -> None:

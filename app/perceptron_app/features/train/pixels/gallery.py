@@ -3,8 +3,7 @@
 from PySide6.QtCore import QRectF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Sheet
-from perceptron_app.plot.spots import add_spot
+from perceptron_app.plot.figure import Figure, Role, Sheet, add_spot
 from perceptron_app.state.judging import judges_average, shown_confusion
 from perceptron_app.state.results import Results
 from perceptron_engine.document.board import Board
@@ -29,7 +28,7 @@ def gallery_figure(results: Results) -> Figure:
     table = shown_confusion(results)
     if frame is None or table is None:
         return waiting_figure(results)
-    return Figure((0, 0, 1, 1), over=[GalleryLayer(board, table, frame.visit)])
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, GalleryLayer(board, table, frame.visit))
 
 
 class GalleryLayer:

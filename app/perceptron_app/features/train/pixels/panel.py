@@ -6,9 +6,8 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 
 from perceptron_app.controls.panel import Panel
-from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure import Figure, collecting
 from perceptron_app.plot.paint_errors import reporting_errors
-from perceptron_app.plot.spots import collecting
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import tinted
@@ -36,8 +35,10 @@ class PixelsView(Panel):
 
     def refresh(self) -> None:
         figure, run = self._make(self.bench), self.bench.run.current
-        layer = figure.over[0]
-        is_shown = isinstance(layer, PicturesLayer) and any(map(layer.looks_like, self.figure.over))
+        layer = figure.layers[-1].draw
+        is_shown = isinstance(layer, PicturesLayer) and any(
+            layer.looks_like(each.draw) for each in self.figure.layers
+        )
         if is_shown and not self._is_behind and run is self._run:
             return
         self._is_behind = layer is paint_working and run is not None and run is self._run

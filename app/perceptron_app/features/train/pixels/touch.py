@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.spots import Spot
+from perceptron_app.plot.figure import Spot
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE

@@ -1,13 +1,12 @@
 """The averaged and the voted boundary, and their lines in the caption."""
 
-from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainterPath, QPen
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASH_DOT, Paint, Sheet
+from perceptron_app.plot.figure import DASH_DOT, Figure, Role, Sheet
 from perceptron_app.plot.layers import number_line
 from perceptron_app.state.standings import Standing, Standings, tallied_kinds
 from perceptron_app.text.markup import quiet, strong
@@ -38,8 +37,9 @@ def _paint(sheet: Sheet, standing: Standing, is_number_line: bool) -> None:
     sheet.use(_pen(sheet, standing.kind)).drawPath(path)
 
 
-def standing_layers(standings: Standings, is_number_line: bool) -> list[Paint]:
-    return [partial(_paint, standing=standing, is_number_line=is_number_line) for standing in standings[::-1]]
+def add_standings(figure: Figure, standings: Standings, is_number_line: bool) -> None:
+    for standing in standings[::-1]:
+        figure.add(Role.MARKS, _paint, standing=standing, is_number_line=is_number_line)
 
 
 def keep_labels_off(sheet: Sheet, standings: Standings) -> None:

@@ -57,6 +57,7 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     box = space.box(to_scale=found is not None)
     scene = Scene(Camera(box, view.turn, view.tilt))
     raised = view.raised if upright is Upright.LIFT else 1
+    scene.anchor = (raised, space)
     floor = 1 if upright is Upright.BIAS else float(crossing_of(box)[2])
 
     plane = space.plane(frame.weights)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, Figure, Sheet
+from perceptron_app.plot.figure import NO_PEN, Figure, Role, Sheet
 from perceptron_app.plot.rich_text import fitted, paint_document, paint_fitted
 from perceptron_app.text.class_marks import SHAPES, class_name
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
@@ -81,7 +81,7 @@ class ConfusionTable:
         return self.confusion, labels, self.words, self.chosen, self.dataset.picture_side
 
     def figure(self) -> Figure:
-        return Figure((-1, -1, 1, 1), over=[self._paint])
+        return Figure((-1, -1, 1, 1)).add(Role.LABELS, self._paint)
 
     def _labels(self, number: int) -> list[str]:
         """From the fullest to the briefest."""
@@ -138,7 +138,7 @@ class ConfusionTable:
 
     def _paint(self, sheet: Sheet) -> None:
         grid, style = self.grid(sheet.area, sheet.style), _enlarged(sheet.style, sheet.area)
-        sheet = Sheet(sheet.painter, sheet.view, style)
+        sheet = sheet.but(style=style)
         if grid.is_beside:
             large = style.scaled(_SHARE_SCALE)
             headline = QRectF(grid.words.topLeft(), QSizeF(grid.words.width(), large.px(20)))

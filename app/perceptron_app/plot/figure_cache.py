@@ -1,0 +1,87 @@
+"""What a widget keeps of its figure between paints, so that a paint costs only what has changed."""
+
+import operator
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from perceptron_app.state.tempo import Tempo
+from perceptron_app.theme import Style
+
+from .figure import KEPT, Device, Figure, Layout, Placed, Role, play_all
+from .viewport import Viewport
+
+
+class _Image:
+    """A run of layers on a clear ground."""
+
+    def __init__(self) -> None:
+        self.layers: list[Placed] = []
+        self.is_painted = False
+        self._image = QImage()
+
+    def holds(self, layers: list[Placed]) -> bool:
+        return len(layers) == len(self.layers) and all(map(operator.is_, layers, self.layers))
+
+    def paint(self, painter: QPainter, layout: Layout) -> None:
+        if not self.is_painted:
+            ratio = layout.device.pixel_ratio
+            size = QSize(round(layout.view.width), round(layout.view.height)) * ratio
+            if self._image.size() != size:
+                self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+            self._image.setDevicePixelRatio(ratio)
+            self._image.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._image) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                play_all(own, self.layers)
+            self.is_painted = True
+        painter.drawImage(0, 0, self._image)
+
+
+class FigureCache:
+    """A figure is laid out when it is first painted, so one that is overtaken costs nothing."""
+
+    def __init__(self, style: Style, tempo: Tempo | None) -> None:
+        self._style, self._tempo = style, tempo
+        self.figure = Figure((-1, -1, 1, 1))
+        self.layout: Layout | None = None
+        self._are_labels_due = True
+        self._images: list[_Image] = []
+
+    def set_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self._are_labels_due |= self._tempo is None or self._tempo.words_are_due
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        layout, device = self.layout, Device.of(painter)
+        if (
+            layout is None
+            or self._are_labels_due
+            or layout.figure is not self.figure
+            or (layout.view, layout.device) != (view, device)
+        ):
+            layout = self.layout = Layout(
+                self.figure, view, self._style, device, layout, not self._are_labels_due
+            )
+            self._are_labels_due = False
+        is_fast = self._tempo is not None and self._tempo.is_fast
+        spare, self._images = self._images, []
+
+        def play(painter: QPainter, layers: list[Placed]) -> None:
+            role = KEPT.get(layers[0].layer.role)
+            if role is None:
+                play_all(painter, layers)
+                return
+            image = spare.pop(0) if spare else _Image()
+            self._images.append(image)
+            is_new = not image.holds(layers)
+            if is_new:
+                image.layers, image.is_painted = layers, False
+            # At rest, text goes straight to the screen, which may smooth it better than an image can.
+            # Points that are new in a fast move are being dragged or panned, and will not be seen again.
+            if is_fast if role is Role.LABELS else not (is_fast and is_new):
+                image.paint(painter, layout)
+            else:
+                play_all(painter, layers)
+
+        layout.paint(painter, play)
