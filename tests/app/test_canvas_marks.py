@@ -15,7 +15,7 @@ from perceptron_app.features.train.figures.equation_label import equation_text
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.figures.update_arrows import Update, arrows_in, step_shift, update_of
 from perceptron_app.features.train.panels.tools import Tools
-from perceptron_app.plot.figure import Device, Layout
+from perceptron_app.plot.figure import Device, FigureLayout
 from perceptron_app.plot.layers import number_line
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.editing import fitted_board
@@ -62,7 +62,7 @@ def frames(dataset, settings, most=25):
 def painted(board, frame):
     """The sheet that the figure was painted on."""
     figure = train_figure(board, Plane(board.dataset, board.view.axes), frame)
-    return Layout(figure, figure.viewport(766, 516), Style(), Device(True, 1)).placed[-1].sheet
+    return FigureLayout(figure, figure.viewport(766, 516), Style(), Device(True, 1)).placed[-1].sheet
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.picture_panels import Pictures
-from perceptron_app.plot.figure import Device, Layout
+from perceptron_app.plot.figure import Device, FigureLayout
 from perceptron_app.plot.layers import labels
 from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
@@ -51,7 +51,7 @@ def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
     small.click("End")
     painted = []
     monkeypatch.setattr(labels, "paint_document", lambda _, text, *rest: painted.append(text))
-    Layout(small.canvas.figure, small.canvas.viewport, small.canvas.plot_style, Device(True, 1))
+    FigureLayout(small.canvas.figure, small.canvas.viewport, small.canvas.plot_style, Device(True, 1))
     equation = next(text for text in painted if "sign" in text.toPlainText())
     assert "…" not in equation.toPlainText()
     assert equation.toPlainText().count("(x⁽¹⁾)² + (x⁽²⁾)²") == 2

@@ -240,7 +240,7 @@ class Figure:
             paint_fitted(painter, self.key, style, area)
         view = self.viewport(size.width(), size.height() - strip)
         painter.setClipRect(QRectF(0, 0, view.width, view.height))
-        Layout(self, view, style, Device.of(painter)).paint(painter)
+        FigureLayout(self, view, style, Device.of(painter)).paint(painter)
 
 
 class Placed(NamedTuple):
@@ -255,7 +255,7 @@ class Placed(NamedTuple):
     """What it put in the room."""
 
 
-class Layout:
+class FigureLayout:
     """A figure's layers, laid out for one view. Those that have not changed come from the `last` layout."""
 
     def __init__(
@@ -264,7 +264,7 @@ class Layout:
         view: Viewport,
         style: Style,
         device: Device,
-        last: "Layout | None" = None,
+        last: "FigureLayout | None" = None,
         labels_may_lag: bool = False,
     ) -> None:
         self.figure, self.view, self.style, self.device = figure, view, style, device

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 
-from .figure import KEPT, Device, Figure, Layout, Placed, Role, play_all
+from .figure import KEPT, Device, Figure, FigureLayout, Placed, Role, play_all
 from .viewport import Viewport
 
 
@@ -23,7 +23,7 @@ class _Image:
     def holds(self, layers: list[Placed]) -> bool:
         return len(layers) == len(self.layers) and all(map(operator.is_, layers, self.layers))
 
-    def paint(self, painter: QPainter, layout: Layout) -> None:
+    def paint(self, painter: QPainter, layout: FigureLayout) -> None:
         if not self.is_painted:
             ratio = layout.device.pixel_ratio
             size = QSize(round(layout.view.width), round(layout.view.height)) * ratio
@@ -44,7 +44,7 @@ class FigureCache:
     def __init__(self, style: Style, tempo: Tempo | None) -> None:
         self._style, self._tempo = style, tempo
         self.figure = Figure((-1, -1, 1, 1))
-        self.layout: Layout | None = None
+        self.layout: FigureLayout | None = None
         self._are_labels_due = True
         self._images: list[_Image] = []
 
@@ -60,7 +60,7 @@ class FigureCache:
             or layout.figure is not self.figure
             or (layout.view, layout.device) != (view, device)
         ):
-            layout = self.layout = Layout(
+            layout = self.layout = FigureLayout(
                 self.figure, view, self._style, device, layout, not self._are_labels_due
             )
             self._are_labels_due = False
