@@ -20,9 +20,9 @@ class Timeline(QWidget):
     def __init__(self, style: Style, go_to: Callable[[int], None]) -> None:
         super().__init__()
         self._style, self._go_to = style, go_to
-        self._frame: AnyFrame | None = None
-        self._hides_future = False
-        self._length = 1
+        self._run: AnyRun | None = None
+        self._visit, self._length = 0, 1
+        self._is_testing = self._hides_future = False
         self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
         self.setAccessibleName(tr("Timeline"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -35,10 +35,21 @@ class Timeline(QWidget):
 
         With a `length`, the track ends at that visit, and so does not tell how long the run is.
         """
-        length = length or (frame.run.visits if frame else 1)
-        if (frame, hides_future, length) != (self._frame, self._hides_future, self._length):
-            self._frame, self._hides_future, self._length = frame, hides_future, length
+        run, before = frame.run if frame else None, self._knob
+        shown = (run, length or (run.visits if run else 1), hides_future, bool(frame and frame.is_testing))
+        self._visit = frame.visit if frame else 0
+        if shown != (self._run, self._length, self._hides_future, self._is_testing):
+            self._run, self._length, self._hides_future, self._is_testing = shown
             self.update()
+        elif (now := self._knob) != before:
+            reach = self._style.px(12)
+            self.update(min(before, now) - reach, 0, abs(now - before) + 2 * reach, self.height())
+
+    @property
+    def _knob(self) -> int:
+        """In whole pixels, so that a step too short to see paints nothing."""
+        inset = self._style.px(12)
+        return round(inset + (self.width() - 2 * inset) * self._visit / self._length)
 
     @property
     def _track(self) -> QRectF:
@@ -67,21 +78,20 @@ class Timeline(QWidget):
         return CLASS_ROLES[int(run.samples.dataset.classes[run.visited(visit)[0]])]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        style, track, frame = self._style, self._track, self._frame
+        style, track, run, x = self._style, self._track, self._run, self._knob
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(style.colour("border"))
             painter.drawRoundedRect(track, track.height() / 2, track.height() / 2)
-            if frame is None:
+            if run is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            x = track.left() + track.width() * frame.visit / self._length
             if self._hides_future:
                 # The tick of a visit under test would peep out from behind the knob.
-                painter.setClipRect(QRectF(0, 0, x - style.px(2) if frame.is_testing else x, self.height()))
-            for role, lines in self._tick_lines(frame.run).items():
-                pen = style.pen(role, 3 if frame.run.updates < 50 else 1)
+                painter.setClipRect(QRectF(0, 0, x - style.px(2) if self._is_testing else x, self.height()))
+            for role, lines in self._tick_lines(run).items():
+                pen = style.pen(role, 3 if run.updates < 50 else 1)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 painter.setPen(pen)
                 painter.drawLines(lines)
@@ -92,7 +102,7 @@ class Timeline(QWidget):
             painter.drawEllipse(QPointF(x, track.center().y()), style.px(9), style.px(9))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._frame:
+        if self._run:
             share = (event.position().x() - self._track.left()) / self._track.width()
             self._go_to(round(min(1, max(0, share)) * self._length))
 

@@ -81,10 +81,10 @@ class Playback(QObject):
     @property
     def is_at_end(self) -> bool:
         """Whether no step is left, in either of two compared runs."""
-        frame, pace = self._bench.frame, self.pace
-        if frame is None or pace is None or self._bench.board.is_at_question:
+        board, frame = self._bench.board, self._bench.frame
+        if frame is None or board.is_at_question:
             return True
-        return frame.at_end and pace.is_at_end(self._bench.board.cursor)
+        return frame.at_end and ((pace := self.pace) is None or pace.is_at_end(board.cursor))
 
     def step(self, steps: int = 1) -> None:
         self.pause()

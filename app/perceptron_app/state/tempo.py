@@ -1,6 +1,6 @@
 """Whether moves are coming faster than anyone can read, and when the words are due."""
 
-import time
+from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -31,7 +31,7 @@ class Tempo(QObject):
         return self._quick_moves >= _QUICK_MOVES
 
     def count_move(self) -> None:
-        now = time.monotonic()
+        now = monotonic()
         is_quick = self.is_fast or now - self._moved_at < _QUICK_SECONDS
         self._quick_moves = self._quick_moves + 1 if is_quick else 0
         self._moved_at = now

@@ -239,7 +239,8 @@ class Workbench(QObject):
 
     def adjust(self, document: Document) -> None:
         """Change the document with no undo step."""
-        self._set(document)
+        if document != self.document:
+            self._set(document)
 
     def look(self, **changes: Any) -> None:
         view = self.board.view.but(**changes)

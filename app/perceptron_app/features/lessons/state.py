@@ -70,7 +70,9 @@ class Lesson(FeatureState):
     def _move_to(self, place: ScenePlace) -> None:
         self._bench.playback.pause()
         self._last_place = place
-        if place.document.work == self._bench.document.work:
+        if place.document == self._bench.document:
+            self._bench.announce()
+        elif place.document.work == self._bench.document.work:
             self._bench.adjust(place.document)
         else:
             self._bench.displacing.emit(place.document)

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
+from perceptron_app import theme
 from perceptron_app.controls.basic import button, label, row
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.features.train.words.caption import class_key, is_clicked_in
 from perceptron_app.i18n import tr
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
@@ -19,10 +21,13 @@ from perceptron_engine.document.point_edits import names_with_new_class
 from perceptron_engine.runs.notation import Notation
 
 
-class DataStrip(Panel):
+class DataStrip(QFrame):
+    """It is no `Panel`, since it must also follow the workbench while it has hidden itself."""
+
     def __init__(self, bench: Workbench, change_columns: Callable[[], None] | None = None) -> None:
         """Without `change_columns` the strip offers no choices, as on the stage."""
-        super().__init__(bench)
+        super().__init__()
+        self.bench, self.look = bench, theme.current()
         self._offers_choices = change_columns is not None
         tip = tr("Choose other columns or classes, or standardise")
         self.columns = button(tr("Columns…"), change_columns, tip)
@@ -35,6 +40,7 @@ class DataStrip(Panel):
         self.setLayout(self._lines)
         self._shown: object = None
         self._fold(False)
+        bench.setup_changed.connect(self.refresh)
 
     def _fold(self, wanted: bool) -> None:
         """Puts the key on a line of its own, under the choices."""
@@ -45,7 +51,8 @@ class DataStrip(Panel):
     def _choose_axis(self, side: int, feature: int) -> None:
         editing.show_axes(self.bench, *editing.with_axis(self.bench.board.view.axes, side, feature))
 
-    def _follow(self) -> None:
+    @reporting_errors
+    def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:

@@ -17,6 +17,8 @@ from perceptron_engine.runs.run import Stop
 
 
 class StepCard(JobCard):
+    is_words = True
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._written: tuple[object, str] = (None, "")

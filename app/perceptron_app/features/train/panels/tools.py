@@ -8,7 +8,7 @@ from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.chooser import Chooser, DropButton
 from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.icons import class_icon, put_class_icon
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.class_choice import ClassChooser, take_class
 from perceptron_app.features.train.figures.plane import presenter_marks
 from perceptron_app.features.train.picture_panels import bring_plane
@@ -84,7 +84,7 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
     return tr("not this rule’s loss")
 
 
-class Tools(Panel):
+class Tools(SetupPanel):
     def __init__(self, bench: Workbench, leading: QWidget) -> None:
         super().__init__(bench)
         add_tip = tr("Click to add a point. Right-click adds the other class. Press 3 for a third class.")

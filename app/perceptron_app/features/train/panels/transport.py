@@ -21,33 +21,44 @@ def _speed_name(speed: float) -> str:
 
 
 class SlimTimeline(Panel):
+    """Its knob follows every step, and its count the words."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.timeline = Timeline(self.look, bench.playback.to_visit)
         self.place = label(kind="quiet")
+        self._longest: str | None = None
         self.setLayout(row((self.timeline, 1), self.place))
 
     def refresh(self) -> None:
-        frame, pace = self.bench.frame, self.bench.playback.pace
-        if frame and (attempt := self.bench.board.practice) and self.bench.board.is_asking:
-            self.timeline.show_frame(frame, hides_future=True, length=attempt.visit)
-            self.place.setText(tr("visit {visit:,}", visit=frame.visit))
-            self._make_room(tr("visit {visit:,}", visit=attempt.visit))
+        bench, board, frame = self.bench, self.bench.board, self.bench.frame
+        rival = RivalResults(bench).frame if frame and board.shown_rival else None
+        if frame and rival and rival.run.visits > frame.run.visits:
+            frame = rival
+        asked = board.practice.visit if board.practice and board.is_asking else None
+        self.timeline.show_frame(frame, bench.playback.hides_future, length=asked)
+        if not bench.tempo.words_are_due:
             return
-        if frame and pace and pace.longest.visits > frame.run.visits:
-            frame = RivalResults(self.bench).frame
-        self.timeline.show_frame(frame, hides_future=self.bench.playback.hides_future)
-        self.place.setText(place_in_run(frame.visit, frame.run.visits) if frame else "")
-        self._make_room(place_in_run(frame.run.visits, frame.run.visits) if frame else "")
+        if frame is None:
+            self._show_place("", "")
+        elif asked is None:
+            visits = frame.run.visits
+            self._show_place(place_in_run(frame.visit, visits), place_in_run(visits, visits))
+        else:
+            self._show_place(tr("visit {visit:,}", visit=frame.visit), tr("visit {visit:,}", visit=asked))
 
-    def _make_room(self, longest: str) -> None:
-        """For the longest text of this run, so that the timeline holds still and no step needs a layout."""
-        metrics = self.place.fontMetrics()
-        height = max(metrics.height(), self.timeline.minimumSizeHint().height())
-        self.place.setFixedSize(metrics.horizontalAdvance(longest) + self.look.px(4), height)
+    def _show_place(self, text: str, longest: str) -> None:
+        """With room for the longest text of this run, so that no step needs a layout."""
+        self.place.setText(text)
+        if longest != self._longest:
+            self._longest, metrics = longest, self.place.fontMetrics()
+            height = max(metrics.height(), self.timeline.minimumSizeHint().height())
+            self.place.setFixedSize(metrics.horizontalAdvance(longest) + self.look.px(4), height)
 
 
 class Transport(Panel):
+    is_words = True
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.setObjectName("box")
@@ -66,6 +77,10 @@ class Transport(Panel):
         buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)
         position = row((self.position, 1), self.speed)
         self.setLayout(row(FoldingRow(buttons, position, (0, 1)), margin=8))
+
+    def inputs(self) -> object:
+        bench, frame = self.bench, self.bench.frame
+        return bench.setup_revision, bool(frame and frame.visit), bench.playback.is_at_end
 
     def refresh(self) -> None:
         bench, frame = self.bench, self.bench.frame

@@ -1,16 +1,18 @@
 """The book's table of updates. It grows as the cursor moves on, so it never gives the answer away."""
 
 from html import escape
+from math import ceil
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, QTimer
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.frame import AnyFrame
@@ -139,35 +141,55 @@ class _LogView(QTableView):
     def __init__(self, model: LogModel, style: Style) -> None:
         super().__init__()
         self._model, self._style = model, style
+        self._painted: dict[object, QPixmap] = {}
+        """The rows of the last paint, by all that decides their look. A step changes only a few."""
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        model.modelReset.connect(self._painted.clear)
 
+    @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
-        model, style, viewport = self._model, self._style, self.viewport()
-        first, height = self.rowAt(0), self.verticalHeader().defaultSectionSize()
-        columns = [
-            (number, key, self.columnViewportPosition(number), self.columnWidth(number) - style.px(4))
+        model, viewport = self._model, self.viewport()
+        first, height = max(0, self.rowAt(0)), self.verticalHeader().defaultSectionSize()
+        columns = tuple(
+            (number, self.columnViewportPosition(number), self.columnWidth(number))
             for number, key in enumerate(model.keys)
             if model.shows(key)
-        ]
-        plain = style.font()
-        ink, quiet, faint = map(style.colour, ("ink", "quiet", "faint"))
+        )
+        size, ratio = QSize(viewport.width(), height), self.devicePixelRatioF()
+        earlier, top = self._painted.copy(), self.rowViewportPosition(first) if model.rowCount() else 0
+        self._painted.clear()
         with QPainter(viewport) as painter:
-            painter.fillRect(viewport.rect(), style.colour("paper"))
-            for row in range(max(0, first), min(model.rowCount(), first + viewport.height() // height + 2)):
-                top, font = self.rowViewportPosition(row), model.bold_font if row == model.current else plain
-                if row == model.current:
-                    painter.fillRect(0, top, viewport.width(), height, style.colour("highlight"))
-                unchanged, cells = model.unchanged(row), model.cells(row)
-                for number, key, left, width in columns:
-                    painter.setPen(faint if row > model.current else quiet if key in unchanged else ink)
-                    if key == "points" and row:
-                        painter.setFont(model.maths_font)
-                    else:
-                        painter.setFont(plain if key in unchanged else font)
-                    painter.drawText(QRect(left, top, width, height), tables.RIGHT, cells[number])
+            for row in range(first, min(model.rowCount(), first + viewport.height() // height + 2)):
+                place = (row > model.current, row == model.current)
+                key = (row, place, tuple(model.cells(row)), columns, size.toTuple(), ratio)
+                self._painted[key] = earlier.get(key) or self._row_picture(row, columns, size)
+                painter.drawPixmap(0, top, self._painted[key])
+                top += height
+            painter.fillRect(0, top, size.width(), viewport.height(), self._style.colour("paper"))
+
+    def _row_picture(self, row: int, columns: tuple[tuple[int, int, int], ...], size: QSize) -> QPixmap:
+        model, style, ratio = self._model, self._style, self.devicePixelRatioF()
+        picture = QPixmap(ceil(size.width() * ratio), ceil(size.height() * ratio))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(style.colour("highlight" if row == model.current else "paper"))
+        unchanged, cells = model.unchanged(row), model.cells(row)
+        with QPainter(picture) as painter:
+            for number, left, width in columns:
+                key = model.keys[number]
+                ink = "faint" if row > model.current else "quiet" if key in unchanged else "ink"
+                painter.setPen(style.colour(ink))
+                if key == "points" and row:
+                    painter.setFont(model.maths_font)
+                else:
+                    painter.setFont(style.font(bold=row == model.current and key not in unchanged))
+                cell = QRect(left, 0, width - style.px(4), size.height())
+                painter.drawText(cell, tables.RIGHT, cells[number])
+        return picture
 
 
 class WeightLogPanel(Panel):
+    is_words = True
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.model = LogModel(self.look)
@@ -180,8 +202,9 @@ class WeightLogPanel(Panel):
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.clicked.connect(self._jump)
         self.setLayout(column(self.table, margin=2))
-        self._frame: AnyFrame | None = None
         self._widths: list[int] = []
+        self._measured = range(0)
+        """The rows that were in view when the widths were last fitted."""
         self._row_height = self.table.verticalHeader().defaultSectionSize()
         self._metrics, self._maths_metrics = (
             QFontMetrics(self.model.bold_font),
@@ -196,18 +219,23 @@ class WeightLogPanel(Panel):
         if self.model.log:
             self.bench.playback.to_visit(self.model.log.run.place(Unit.UPDATE, index.row()))
 
+    def inputs(self) -> object:
+        frame = self.bench.frame
+        return (
+            frame and (frame.run, frame.updates),
+            self.bench.playback.hides_future,
+            self.bench.board.is_asking,
+        )
+
     def refresh(self) -> None:
-        frame, model = self.bench.frame, self.model
-        if frame is self._frame and model.is_asking == self.bench.board.is_asking:
-            return
-        self._frame, log = frame, model.log
-        model.follow(frame, self.bench.playback.hides_future, self.bench.board.is_asking)
+        model, log = self.model, self.model.log
+        model.follow(self.bench.frame, self.bench.playback.hides_future, self.bench.board.is_asking)
+        self.table.viewport().update()  # First, so that scrolling copies no pixels.
         if model.log:
             self._show_current_row()
             if model.log is not log:
                 self._widths = []
             self._fit_columns()
-        self.table.viewport().update()
 
     def _show_current_row(self) -> None:
         height, rows = self._row_height, self.table.verticalHeader()
@@ -229,22 +257,25 @@ class WeightLogPanel(Panel):
 
     def _fit_columns(self) -> None:
         """Size the columns, shortening the numbers until they fit. During a run they only widen."""
-        model, room = self.model, self.width() - self.look.px(24)
+        model, room, before = self.model, self.width() - self.look.px(24), self._widths
         while log := model.log:
             first = self.table.verticalScrollBar().value()
-            rows = map(model.cells, range(first, min(model.rowCount(), first + self._rows_in_view + 1)))
+            in_view = range(first, min(model.rowCount(), first + self._rows_in_view + 1))
+            rows = [model.cells(row) for row in in_view if not (self._widths and row in self._measured)]
+            self._measured = in_view
             columns = zip(log.headers.items(), *rows, strict=True)
             widths = [self._width_needed(key, header, cells) for (key, header), *cells in columns]
             self._widths = list(map(max, widths, self._widths or widths))
             if sum(self._widths) <= room or not model.shorten():
                 break
-            self._widths = []
+            self._widths, before = [], []
             if model.log is not log:
                 self._show_current_row()
-        spare = max(0, room - sum(self._widths)) // max(1, sum(map(bool, self._widths)))
-        for section, width in enumerate(self._widths if model.log else []):
-            self.table.setColumnHidden(section, not width)
-            self.table.setColumnWidth(section, width + spare)
+        if model.log and self._widths != before:
+            spare = max(0, room - sum(self._widths)) // max(1, sum(map(bool, self._widths)))
+            for section, width in enumerate(self._widths):
+                self.table.setColumnHidden(section, not width)
+                self.table.setColumnWidth(section, width + spare)
 
     def _width_needed(self, key: str, header: str, cells: list[str]) -> int:
         if not self.model.shows(key):
@@ -255,6 +286,6 @@ class WeightLogPanel(Panel):
         return max(self._maths_metrics.horizontalAdvance(header), longest) + self.look.px(14)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._frame, self._widths = None, []
+        self._widths = []
         self.model.restore_detail()
         self.refresh()
