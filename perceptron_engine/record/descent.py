@@ -55,11 +55,12 @@ class Descent:
         self.ledger, self.rule, self._samples, self._settings = ledger, rule, samples, settings
         self._schedule, self._visits_one_point = ledger.schedule, rule.visits_one_point
         start = as_floats(settings.start(samples.map))
-        self._descend, replay_work = self.descend, _UNCOMPILED_REPLAY_WORK
+        self._accelerator: GradientAccelerator | None = None
+        replay_work = _UNCOMPILED_REPLAY_WORK
         if rule.accelerator and self._visits_one_point and ledger.limit * samples.x.size > _UNCOMPILED_WORK:
             accelerator: GradientAccelerator = rule.accelerator(ledger, start)
             if accelerator.is_compiled:
-                self._descend, replay_work = accelerator.descend, _REPLAY_WORK
+                self._accelerator, replay_work = accelerator, _REPLAY_WORK
         visit_work = samples.features + 16 if self._visits_one_point else samples.x.size
         self._spacing = max(1, min(replay_work // visit_work, _MOST_EPOCHS_REPLAYED * self._epoch_length(1)))
         """The visits between checkpoints."""
@@ -134,7 +135,7 @@ class Descent:
         """Makes these visits. Returns how many kept the weights in range."""
         eta = self._constant_rate or float(self._settings.rate(stretch.epoch))
         if self._visits_one_point:
-            return self._descend(weights, self._scan(stretch), steps, eta)
+            return (self._accelerator or self).descend(weights, self._scan(stretch), steps, eta)
         x, y = self._samples.x, self._samples.y
         with np.errstate(over="ignore", invalid="ignore"):
             errors = np.asarray(self.rule.error(x @ weights[:-1] + weights[-1], y), np.float64)

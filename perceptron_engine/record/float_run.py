@@ -1,8 +1,9 @@
 """The run of a gradient rule."""
 
 import math
+import weakref
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -57,7 +58,8 @@ class FloatRun(Run[Weights]):
         epoch_ends = ledger.visits_by_epoch[: ledger.epochs + 1]
         super().__init__(ledger.samples, settings, stop, None, epoch_ends, epoch_ends)
         self.start = settings.start(self.samples.map)
-        self._remembered = lru_cache(maxsize=256)(self._replayed)
+        # Through a proxy, since a circle of references would keep the points until garbage is collected.
+        self._remembered = lru_cache(maxsize=256)(partial(FloatRun._replayed, weakref.proxy(self)))
         if self._has_soared():
             self.stop = Stop.DIVERGED
         elif settings.average:  # Here, so that the window never waits for the sums.

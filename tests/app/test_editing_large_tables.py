@@ -20,7 +20,9 @@ def pictures(count, class_names):
     chance = np.random.default_rng(count)
     classes = chance.integers(len(class_names), size=count)
     labels = classes if len(class_names) > 2 else 1 - 2 * classes
-    return Dataset.of(chance.integers(0, 256, (count, 784)), labels, (), class_names, 28)
+    # Few different pictures, so that the verdict is quick.
+    levels = chance.integers(0, 256, (6, 784))[chance.integers(6, size=count)]
+    return Dataset.of(levels, labels, (), class_names, 28)
 
 
 @pytest.fixture
