@@ -2,15 +2,16 @@
 
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import run
-from bundling import binaries, folder, launchers, licences, linux, runtime, trimming, windows
+from bundling import folder, licences, linux, runtime, trimming, windows
 from bundling.perceptron_download.no_console import run_and_tell
-from bundling.tools import BuildError
+from bundling.tools import ROOT, BuildError
 
 
 def make(root, *names):
@@ -52,7 +53,7 @@ def test_libraries_are_kept_if_loaded_through_others_and_a_missing_one_stops_the
     roots, libraries = [Path("a.pyd")], [Path("b.dll"), Path("c.dll"), Path("unused.dll")]
 
     def reached(available):
-        return binaries.reached(roots, available, r"kernel32\.dll", lambda binary: needs[binary.name])
+        return trimming.reached(roots, available, r"kernel32\.dll", lambda binary: needs[binary.name])
 
     assert reached(libraries) == set(libraries[:2])
     with pytest.raises(BuildError, match=r"b\.dll needs c\.dll"):
@@ -108,7 +109,7 @@ def test_the_uninstaller_names_each_file_and_then_its_folder(tmp_path):
 
 
 def test_the_icon_has_small_and_large_pictures(tmp_path):
-    launchers.write_icon(tmp_path / "icon.ico")
+    windows.write_icon(tmp_path / "icon.ico")
     with Image.open(tmp_path / "icon.ico") as icon:
         assert {(16, 16), (32, 32), (256, 256)} <= icon.info["sizes"]
         assert icon.getpixel((140, 60)) == (0x0B, 0x63, 0xB6, 255)
@@ -174,3 +175,12 @@ def test_the_starting_note_names_the_programs_in_both_languages(tmp_path):
     note = (tmp_path / "README.txt").read_text("utf-8")
     assert [note.count(words) for words in ("lab.exe", "./engine --help", "licences")] == [2, 2, 2]
     assert "Help > Manual" in note and "帮助 > 使用手册" in note
+
+
+def test_a_build_finds_the_checkout_and_is_no_part_of_the_wheel():
+    assert ROOT == run.ROOT
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    packages = [ROOT / each for each in settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]]
+    here = Path(folder.__file__).resolve().parent
+    assert not any(map(here.is_relative_to, packages))
+    assert here.parent in [package.parent for package in packages]  # run.py links these folders.

@@ -6,12 +6,11 @@ import tarfile
 from pathlib import Path
 
 from . import licences
-from .binaries import reached
 from .folder import NAME, deliver, fill, smoke_test, write_starting_note
 from .perceptron_download.x11 import SPARES
 from .runtime import LINUX, PYTHON_VERSION, conda_packages, interpreter
 from .tools import require_programs, run
-from .trimming import keep_only, matching
+from .trimming import keep_only, matching, reached
 
 MOST_MEGABYTES = 130
 _PYTHON = f"bin/python{PYTHON_VERSION}"

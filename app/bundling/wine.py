@@ -1,4 +1,4 @@
-"""A Wine prefix in which the Windows program runs. Nothing that is made here is shipped."""
+"""Runs Windows programs under Wine. As a script it runs the checkout's tests, with pytest's arguments."""
 
 import os
 import re
@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .runtime import WINDOWS, conda_packages
-from .tools import BuildError, install_debian_packages, require_programs, run
+from .runtime import WINDOWS, assemble, conda_packages, libraries
+from .tools import BUILD, ROOT, BuildError, install_debian_packages, require_programs, run
 
 _MINGW = "x86_64-w64-mingw32"
 _ICU = 78
@@ -41,6 +42,10 @@ _COLOUR_FUNCTIONS = (
 )
 # The display must outlast Wine's own programs, which a next command would otherwise find without one.
 _ON_A_NEW_DISPLAY = ("xvfb-run", "-a", "sh", "-c", '"$@"; status=$?; wineserver --wait; exit $status', "sh")
+
+PYTHON = BUILD / "wine-python"
+# Wine 8 aborts in CopyFile2. Without it, shutil copies files by itself.
+_WITHOUT_COPY_FILE_2 = 'import _winapi; vars(_winapi).pop("CopyFile2", None)'
 
 
 @dataclass(frozen=True)
@@ -120,3 +125,38 @@ class Prefix:
             run(f"{_MINGW}-as", "refuse.s", "-o", "refuse.o", cwd=Path(scratch))
             link = [f"{_MINGW}-ld", "--shared", "--entry=0", "refuse.o", "exports.def"]
             run(*link, "-o", library, cwd=Path(scratch))
+
+
+PREFIX = Prefix(BUILD / "wine-prefix")
+
+
+def prepare_python(folder: Path) -> None:
+    """Assembles it again only when the requirements have changed."""
+    stamp = folder / libraries(WINDOWS, tests=True).name
+    if not stamp.exists():
+        assemble(WINDOWS, folder, tests=True)
+        (folder / WINDOWS.site_packages / "wine.pth").write_text(_WITHOUT_COPY_FILE_2)
+        stamp.touch()
+
+
+def link_checkout(site: Path) -> None:
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    packages = settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    folders = [os.path.relpath((ROOT / package).parent, site) for package in packages]
+    (site / "perceptron_lab.pth").write_text("\n".join(folders), "utf-8")
+
+
+def main(arguments: list[str]) -> int:
+    try:
+        if sys.platform != "linux":
+            raise BuildError("test-windows needs Linux. On Windows, use `python run.py test`.")
+        PREFIX.prepare()
+        prepare_python(PYTHON)
+    except BuildError as error:
+        sys.exit(str(error))
+    link_checkout(PYTHON / WINDOWS.site_packages)
+    return PREFIX.run(PYTHON / "python.exe", "-m", "pytest", *arguments, cwd=ROOT)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,18 +1,29 @@
-"""The Windows downloads: a portable zip, and an installer."""
+"""The Windows downloads: a portable zip and an installer, with their launchers and icon."""
 
 import os
 import shutil
 from pathlib import Path, PureWindowsPath
+from string import Template
+from tempfile import TemporaryDirectory
 
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QImageReader
+
+from bundling import licences
 from perceptron_engine import __version__
+from perceptron_resources import icon_path
 
-from . import launchers, licences
-from .binaries import reached
 from .folder import NAME, deliver, fill, smoke_test, write_starting_note
-from .runtime import WINDOWS, interpreter
+from .runtime import PYTHON_VERSION, WINDOWS, interpreter
 from .tools import BUILD, require_programs, run
-from .trimming import keep_only, matching
-from .wine_prefix import Prefix
+from .trimming import keep_only, matching, reached
+from .wine import Prefix
+
+SOURCES = Path(__file__).with_name("windows_files")
+PYTHON_DLL = f"python{PYTHON_VERSION.replace('.', '')}.dll"
+COMPILER = "x86_64-w64-mingw32-gcc"
+_ICON_SIDES = (256, 64, 48, 32, 24, 16)
 
 MOST_MEGABYTES = 80
 _ICON = BUILD / WINDOWS.name / "icon.ico"
@@ -24,15 +35,44 @@ _IN_WINDOWS_10 = (
 )
 
 
+def write_icon(target: Path) -> None:
+    def picture(side: int) -> Image.Image:
+        reader = QImageReader(str(icon_path()))
+        reader.setScaledSize(QSize(side, side))
+        image = reader.read().convertToFormat(QImage.Format.Format_RGBA8888)
+        return Image.frombytes("RGBA", (side, side), bytes(image.constBits()))
+
+    largest, *others = [picture(side) for side in _ICON_SIDES]
+    largest.save(target, sizes=[(side, side) for side in _ICON_SIDES], append_images=others)
+
+
+def write_launchers(folder: Path, icon: Path) -> None:
+    with TemporaryDirectory() as name:
+        scratch = Path(shutil.copytree(SOURCES, name, dirs_exist_ok=True))
+        shutil.copy(icon, scratch / "icon.ico")
+        script = scratch / "launcher.rc"
+        numbers = ",".join([*__version__.split(".")[:3], "0"])
+        script.write_text(Template(script.read_text()).substitute(version=__version__, numbers=numbers))
+        run("x86_64-w64-mingw32-windres", script.name, "resources.o", cwd=scratch)
+        for program, subsystem in (("lab", "-mwindows"), ("engine", "-mconsole")):
+            run(
+                *(COMPILER, "-Os", "-s", "-Wall", "-municode", subsystem),
+                *(f'-DPROGRAM=L"{program}"', f'-DPYTHON_DLL=L"{PYTHON_DLL}"'),
+                "-Wl,--stack,4000000",  # Python's limits on recursion count on a large stack.
+                *("launcher.c", "resources.o", "-o", folder / f"perceptron-{program}.exe"),
+                cwd=scratch,
+            )
+
+
 def make_folder() -> Path:
-    require_programs({"objdump": "binutils", launchers.COMPILER: "gcc-mingw-w64-x86-64-win32"})
+    require_programs({"objdump": "binutils", COMPILER: "gcc-mingw-w64-x86-64-win32"})
     folder = fill(WINDOWS)
     runtime = folder / "runtime"
     _keep_needed_libraries(runtime, folder / "licences")
     # With this file, Python takes no path from the environment or the registry.
-    (runtime / launchers.PYTHON_DLL).with_suffix("._pth").write_text("DLLs\nLib\nLib\\site-packages\n")
-    launchers.write_icon(_ICON)
-    launchers.write_launchers(folder, _ICON)
+    (runtime / PYTHON_DLL).with_suffix("._pth").write_text("DLLs\nLib\nLib\\site-packages\n")
+    write_icon(_ICON)
+    write_launchers(folder, _ICON)
     write_starting_note(folder, "perceptron-lab.exe", r".\perceptron-engine.exe")
     for name, package in (("mingw-w64", "mingw-w64-common"), ("nsis", "nsis-common")):
         licences.copy(Path("/usr/share/doc", package, "copyright"), folder / f"licences/{name}/copyright.txt")
@@ -81,7 +121,7 @@ def write_installer(folder: Path, target: Path) -> None:
     values = {"VERSION": __version__, "FOLDER": folder, "KILOBYTES": kilobytes}
     values |= {"ICON": _ICON, "REMOVALS": listing, "OUTPUT": target}
     definitions = [f"-D{name}={value}" for name, value in values.items()]
-    run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *definitions, launchers.SOURCES / "installer.nsi")
+    run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *definitions, SOURCES / "installer.nsi")
 
 
 def build() -> None:
