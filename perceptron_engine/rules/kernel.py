@@ -89,6 +89,11 @@ class KernelRule(Dual):
 
     name = "kernel"
     accelerator = KernelLoop
+    settings: "KernelPerceptron"
+
+    @property
+    def is_on_floats(self) -> bool:
+        return self.settings.kernel is KernelKind.GAUSSIAN
 
     def tested_formula(self, worked: Worked) -> str:
         score = f"g({self.notation.symbols.x})"

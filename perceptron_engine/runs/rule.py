@@ -168,6 +168,11 @@ class Rule(ABC):
         """Otherwise a step tests all the points with the same weights, and adds up their gains."""
         return True
 
+    @property
+    def is_on_floats(self) -> bool:
+        """Whether it rounds, so that no hand calculation can match it exactly."""
+        return False
+
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.settings)
@@ -238,6 +243,7 @@ class GradientRule(Rule):
     """The most that the loss of one point bends, as a function of its score."""
     gain_formula = "ηe"
     sum_formula = "η Σ e"
+    is_on_floats = True
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

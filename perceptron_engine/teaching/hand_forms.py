@@ -9,12 +9,10 @@ from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.rules.classes import Multiclass
-from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.rule import NO_UNIT, Comparison, GradientRule, Scored, Winner, Worked
+from perceptron_engine.runs.rule import NO_UNIT, Comparison, Scored, Winner, Worked
 from perceptron_engine.runs.run import AnyRun, Learner
 from perceptron_engine.runs.typed_alpha import require_alpha_fits
 
@@ -29,8 +27,7 @@ class HandReason(Reason):
 
 
 def why_not_by_hand(settings: Learner) -> Reason | None:
-    is_gaussian = isinstance(settings, KernelPerceptron) and settings.kernel is KernelKind.GAUSSIAN
-    return HandReason.ON_FLOATS if is_gaussian or isinstance(settings.rule, GradientRule) else None
+    return HandReason.ON_FLOATS if settings.rule.is_on_floats else None
 
 
 def needs_an_order(settings: Learner) -> bool:
@@ -139,6 +136,7 @@ class DualForm(HandForm):
     def __init__(self, settings: Learner, samples: Samples) -> None:
         super().__init__(settings, samples)
         require_alpha_fits(settings.alpha0, self.count)
+        self.kernel = settings.kernel_on(samples)
         self._entries: dict[tuple[int, int], Fraction] = {}
 
     @cached_property
@@ -155,10 +153,7 @@ class DualForm(HandForm):
     def gram(self, i: int, j: int) -> Fraction:
         """xᵢ·xⱼ, or K(xᵢ, xⱼ)."""
         if (i, j) not in self._entries:
-            entry = linear.dot(self.x(i), self.x(j))
-            if isinstance(self.settings, KernelPerceptron):
-                entry = (entry + self.settings.offset) ** self.settings.degree
-            self._entries[i, j] = entry
+            self._entries[i, j] = self.kernel.entry(i, j) if self.kernel else linear.dot(self.x(i), self.x(j))
         return self._entries[i, j]
 
     def weights(self, state: State) -> Weights:
@@ -182,16 +177,15 @@ class DualForm(HandForm):
 class ClassesForm(HandForm):
     """A w and a b for each class."""
 
-    settings: Multiclass
-
-    def __init__(self, settings: Multiclass, samples: Samples) -> None:
+    def __init__(self, settings: Learner, samples: Samples) -> None:
         super().__init__(settings, samples)
         names, self.class_order = classes_of(samples.dataset)
         self.class_names = tuple(names[number] for number in self.class_order)
 
     @cached_property
     def start(self) -> State:
-        return tuple(self.settings.start_rows(self.samples.map, len(self.class_names)))
+        units = self.settings.start_units(self.samples)
+        return tuple(units[number] for number in self.class_order)
 
     def labels(self, point: int) -> tuple[int, ...]:
         own = self.samples.dataset.classes[point]
@@ -203,6 +197,6 @@ def hand_form(settings: Learner, points: Dataset | Samples) -> HandForm:
     if reason := why_not_by_hand(settings):
         raise Refusal(reason)
     samples = points if isinstance(points, Samples) else settings.samples_of(points)
-    if isinstance(settings, Multiclass):
+    if settings.takes_several_classes:
         return ClassesForm(settings, samples)
     return (DualForm if settings.rule.has_alpha else HandForm)(settings, samples)

@@ -10,7 +10,7 @@ from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules.absolute import absolute_rate
-from perceptron_engine.rules.kernel import KernelPerceptron
+from perceptron_engine.runs.kernels import Polynomial
 from perceptron_engine.runs.notation import subscript
 from perceptron_engine.runs.rule import Comparison, Winner, Worked
 from perceptron_engine.runs.run import AnyRun, Learner
@@ -219,8 +219,15 @@ class BatchVisit(Visit):
         yield Question(Ask.SCORE, tuple(self._score(self.notation.point(i), i) for i in everyone))
         yield self._mistakes()
         if self.points:
-            yield self._sum()
+            if self._adds_plain_steps:
+                yield self._sum()
             yield self._correction()
+
+    @property
+    def _adds_plain_steps(self) -> bool:
+        """Whether the correction is the step times Σ yx."""
+        visits = map(self.worked_on, self.points)
+        return all(each.gains[0] == self.full_step * each.point.y for each in visits)
 
     def _mistakes(self) -> Question:
         def listed(points: Iterable[int]) -> Vector:
@@ -265,10 +272,6 @@ class DualVisit(Visit):
     form: DualForm
 
     @property
-    def has_kernel(self) -> bool:
-        return isinstance(self.settings, KernelPerceptron)
-
-    @property
     def has_whole_matrix(self) -> bool:
         return self.form.count <= WHOLE_MATRIX_UP_TO
 
@@ -300,7 +303,7 @@ class DualVisit(Visit):
 
     @property
     def letter(self) -> str:
-        return "K" if self.has_kernel else "G"
+        return "K" if self.form.kernel else "G"
 
     def entry_name(self, i: int, j: int) -> str:
         comma = "," if max(i, j) >= 9 else ""
@@ -314,16 +317,16 @@ class DualVisit(Visit):
         if self.cells:
             yield Question(Ask.MATRIX, tuple(map(self._entries, self.cells)))
         yield from super()._questions()
-        if self.number == self.run.visits and not self.has_kernel:
+        if self.number == self.run.visits and not self.form.kernel:
             yield self._final_w()
 
     def _entries(self, cells: list[tuple[int, int]]) -> Field:
-        form, settings = self.form, self.settings
+        form, kernel = self.form, self.form.kernel
         answer = tuple(form.gram(i, j) for i, j in cells)
         dots = [linear.dot(form.x(i), form.x(j)) for i, j in cells]
         slips: list[tuple[AnySlip, Vector]] = [(Miss.BIAS_IN_GRAM, tuple(dot + 1 for dot in dots))]
-        if isinstance(settings, KernelPerceptron):
-            partly = ((Fraction(0), 1), (settings.offset, 1), (Fraction(0), settings.degree))
+        if isinstance(kernel, Polynomial):
+            partly = ((Fraction(0), 1), (kernel.offset, 1), (Fraction(0), kernel.degree))
             slips = [(Miss.KERNEL_UNFINISHED, tuple((dot + c) ** p for dot in dots)) for c, p in partly]
         name = self.entry_name(*cells[0])
         if len(cells) > 1:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QPushButton
 
 from answer_tables import key_rows, text_of
-from every_rule import RULES, every_exact_rule, every_rule, register_the_extra_rules
+from every_rule import RULES, LopsidedStep, every_exact_rule, every_rule, register_the_extra_rules
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.run_scene import run_scene
 from perceptron_app.features.lessons.take_home import take_home
@@ -219,6 +219,13 @@ def test_a_rule_with_no_formulas_borrows_none():
         .partition("y = +1 ")[2]
         .startswith("Error, on floats: e s = 0×3 + 0×3 + 0 = 0 e = 1 Correct: w ← w + ηex, b ← b + ηe, η = 1")
     )
+
+
+def test_a_batch_of_unequal_gains_is_not_asked_for_the_perceptrons_sum(monkeypatch):
+    monkeypatch.setattr(LopsidedStep, "visits_one_point", False)
+    visit = visit_of(run_of(RULES["lopsided"]), 1)
+    assert [question.ask for question in visit.questions] == ["score", "mistakes", "correction"]
+    assert "w = (0, 0) + 1×(6.5, 5.5) = (6.5, 5.5)" in plain(wording.review_card(visit))
 
 
 def test_the_log_is_headed_by_what_the_rule_tests_and_not_by_the_book():

@@ -136,7 +136,7 @@ class ClassesWorking(Working[Units]):
         if self.is_picture or len(wrong) > _MOST_MISTAKES:
             names = ", ".join(map(self.label if len(wrong) > _MOST_MISTAKES else self._with_score, wrong))
             html += "".join(
-                paragraph(f"{tr('true class')} {self._with_score(each)}") for each in self._limits
+                paragraph(tr("True class: {name}", name=self._with_score(each))) for each in self._limits
             )
             return html + paragraph(tr("Units that make a mistake: {names}", names=names))
         return html + _table(map(self._test_row, [*self._limits, *wrong]))

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
+from typing import Any
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
 from perceptron_app.plot.layers.marks import alpha_sizes
+from perceptron_app.text.equation import Sum
 from perceptron_app.text.markup import TERMS_IF_CUT, TERMS_IN_FULL, Digits, maths, solved
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.samples import Samples
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.alpha import Alpha
@@ -36,6 +39,10 @@ class Matrix:
     def terms(self, first: Vector, second: Vector, digits: Digits) -> str:
         """The arithmetic of the entry for two points."""
         return digits.products(first, second)
+
+    def multiplied_out(self, weights: Any, samples: Samples) -> Sum | None:
+        """Where there is no w: the score as a sum of terms, if that is short."""
+        return None
 
 
 class DualWorking(Working[W]):

@@ -68,6 +68,9 @@ class _KernelMatrix(Matrix):
     def terms(self, first: Vector, second: Vector, digits: Digits) -> str:
         return polynomial(self._settings, super().terms(first, second, digits), digits)
 
+    def multiplied_out(self, weights: KernelWeights, samples: Samples) -> Sum | None:
+        return polynomial_sum(self._settings, weights, samples)
+
 
 class _KernelWorking(DualWorking[KernelWeights]):
     run: KernelRun
@@ -142,7 +145,7 @@ class KernelPresenter(Presenter[KernelWeights]):
     def statement(self) -> str:
         score = maths(f"g({self.symbols.x}) = {self._score_formula}")
         html = quiet(kernel_formula(self.settings)) + quiet(score) + super().statement()
-        if self.settings.kernel is KernelKind.GAUSSIAN:
+        if self.rule.is_on_floats:
             html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
         return html
 
@@ -164,15 +167,12 @@ class KernelPresenter(Presenter[KernelWeights]):
     def weights_text(self, weights: KernelWeights, samples: Samples) -> str:
         return _weights_text(weights, self.notation)
 
-    def multiplied_out(self, weights: KernelWeights, samples: Samples) -> Sum | None:
-        return polynomial_sum(self.settings, weights, samples)
-
     def equation(self, weights: KernelWeights, samples: Samples) -> str:
-        total = self.multiplied_out(weights, samples)
+        total = self.matrix.multiplied_out(weights, samples)
         return total.html + upright(f" {total.equals} 0") if total and len(weights.support) else ""
 
     def answer(self, weights: KernelWeights, samples: Samples) -> str:
-        total = self.multiplied_out(weights, samples)
+        total = self.matrix.multiplied_out(weights, samples)
         return classifier(total or Sum(maths(self._score_formula), False), self.notation)
 
     def boundary(self, weights: KernelWeights, samples: Samples, plane: Plane) -> Boundary:

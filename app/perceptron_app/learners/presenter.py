@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Generic
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
-from perceptron_app.text.equation import Sum, answer
+from perceptron_app.text.equation import answer
 from perceptron_app.text.markup import ROUNDED, Digits, maths, number, quiet
 from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
@@ -134,10 +134,6 @@ class Presenter(ABC, Generic[W]):
     def equation(self, weights: W, samples: Samples) -> str:
         """A curved boundary's equation, if it is short."""
         return ""
-
-    def multiplied_out(self, weights: W, samples: Samples) -> Sum | None:
-        """A kernel's score as a sum of terms, if that is short."""
-        return None
 
     def class_weights(self, weights: W) -> tuple[Weights, ...]:
         return tuple(class_units(weights))

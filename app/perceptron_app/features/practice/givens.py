@@ -102,15 +102,15 @@ def _found_score(visit: Visit, unit: int = 0) -> str:
 
 def _batch(visit: BatchVisit, question: Question) -> str:
     form, html = visit.form, _line(_weights(visit, visit.before[0]), _constants(visit, question))
-    if question.ask is Ask.CORRECTION:
-        found = visit.questions[visit.questions.index(question) - 1].fields
-        return html + _line(*(equation(each.name, value_text(each.answer)) for each in found))
-    rows = []
-    for point in visit.points if question.ask is Ask.SUM else range(form.count):
+    sums = [field for each in visit.questions if each.ask is Ask.SUM for field in each.fields]
+    if question.ask is Ask.CORRECTION and sums:
+        return html + _line(*(equation(each.name, value_text(each.answer)) for each in sums))
+    rows, is_of_mistakes = [], question.ask in (Ask.SUM, Ask.CORRECTION)
+    for point in visit.points if is_of_mistakes else range(form.count):
         if question.ask is Ask.MISTAKES:
             label, score = form.labels(point)[0], form.scores(visit.before, point)[0]
             rows.append([visit.notation.point(point), visit.notation.class_name(label), full(score)])
-        elif question.ask is Ask.SUM:
+        elif is_of_mistakes:
             rows.append([_place(visit, point), _label(visit, point)])
         else:
             rows.append([_place(visit, point)])

@@ -85,7 +85,7 @@ def _fine_print(form: HandForm) -> Iterator[str]:
         else:
             name = notation.class_name(1 if settings.tie is Tie.POSITIVE else -1)
             yield tr("A score of exactly 0 gives the output {name}.", name=maths(name))
-    if form.class_names and not worked.winner:
+    if form.class_names and has_sign_test:
         yield tr("One update corrects every unit that is wrong. In the end, the largest score wins.")
     if form.is_dual and settings.zero_one:
         yield tr("Here {formula}.", formula=maths(f"y = 2{symbols.label} − 1"))

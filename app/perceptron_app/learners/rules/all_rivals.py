@@ -2,7 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_app.learners.classes import ClassesPresenter
-from perceptron_app.text.markup import maths
+from perceptron_app.text.markup import maths, quiet
 from perceptron_engine.frame import Frame
 from perceptron_engine.rules.all_rivals import AllRivals
 from perceptron_engine.runs.rule import Comparison
@@ -10,6 +10,9 @@ from perceptron_engine.runs.units import Units
 
 
 class AllRivalsPresenter(ClassesPresenter, rule=AllRivals):
+    def statement(self) -> str:
+        return super().statement() + quiet(tr("The true class gains the point once, however many lose it."))
+
     def test_rule(self, test: Comparison | None = None) -> str:
         return tr(
             "Test: a mistake for each class {other} that scores at least as high as the true class {own}",

@@ -97,6 +97,6 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
         worked += f"K({notation.point(i)},\N{NO-BREAK SPACE}{x})"
     worked += rest + (plus(b) if b else "")
     html = maths(f"g({x}) = {_leading(worked) or 0}")
-    if terms and (total := presenter.multiplied_out(frame.weights, frame.samples)):
+    if terms and (total := presenter.matrix.multiplied_out(frame.weights, frame.samples)):
         html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
     return paragraph(html)
