@@ -12,11 +12,12 @@ from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.log_text import LogFormat
 
-from . import analyse, bayes, compare, exercises, mark, moons, train
+from .experiments import BAYES, MOONS
+from .homework import EXERCISES, MARK
 from .output import add_output_options, prepare_target, print_lines, write_lines
+from .training import ANALYSE, COMPARE, TRAIN
 
 _OPTION_NAMES = {"listed": "order"}
-_FORMATS = {train: list(LogFormat), mark: [LogFormat.CSV], moons: [LogFormat.CSV]}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -25,12 +26,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (train, compare, analyse, exercises, mark, moons, bayes):
-        name = module.__name__.rpartition(".")[2]
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.add_options(command)
-        add_output_options(command, _FORMATS.get(module, ()), has_own_out=module is exercises)
-        command.set_defaults(answer=module.answer)
+    for command in (TRAIN, COMPARE, ANALYSE, EXERCISES, MARK, MOONS, BAYES):
+        own = commands.add_parser(command.name, help=command.help, description=command.help)
+        command.add_options(own)
+        add_output_options(own, command.formats, command.has_own_out)
+        own.set_defaults(answer=command.answer)
     return parser
 
 

@@ -3,16 +3,16 @@
 import argparse
 import errno
 import os
-import secrets
-import shutil
 import stat
 import sys
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.saved import SUFFIX
 from perceptron_engine.formats.set_file import require_clear_of_sets
+from perceptron_engine.formats.storage import StorageReason, not_written, write_atomically
 
 _FORMATS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _NOT_TEXT = (SUFFIX, ".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html")
@@ -24,7 +24,6 @@ class OutputReason(Reason):
     NO_SUCH_FORM = "This command writes no {suffix} file. End the name in one of {suffixes}."
     IS_INPUT = "{name} is read by this command. Choose another name."
     IN_INPUT = "{name} would be among the files that this command reads. Choose another folder."
-    NOT_WRITTEN = "{name} could not be written ({cause}). Any earlier file of that name is unchanged."
     NOT_PRINTED = "The output could not be written ({cause}), so it is incomplete."
 
 
@@ -52,7 +51,7 @@ def prepare_target(options: argparse.Namespace) -> None:
     try:
         _protect(Path(os.path.realpath(target)), [source for source in sources if source.exists()])
     except OSError as error:
-        raise _not_written(target, error) from None
+        raise _of_out(not_written(target, error)) from None
     if not is_chosen:
         options.json, options.format = suffix == ".json", options.formats.get(suffix)
 
@@ -65,41 +64,29 @@ def _protect(target: Path, sources: list[Path]) -> None:
     require_clear_of_sets(target)
 
 
-def _not_written(target: Path, error: OSError) -> Refusal:
-    return Refusal(OutputReason.NOT_WRITTEN, "out", name=target.name or target, cause=error.strerror)
-
-
 def as_lines(pieces: Iterable[str]) -> Iterable[str]:
     """Text that comes with its line ends, for a writer that adds them."""
     return (piece.removesuffix("\n") for piece in pieces)
 
 
 def write_lines(lines: Iterable[str], target: Path, is_csv: bool) -> None:
-    def write(path: Path) -> None:
-        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            file.write(_MARK if is_csv else "")
-            file.writelines(f"{line}\n" for line in lines)
-            file.flush()
-            if path.is_file():
-                os.fsync(file.fileno())  # A network drive may only now say that it is full.
-
+    texts = chain(_MARK if is_csv else "", (f"{line}\n" for line in lines))
+    pieces = (text.encode(errors="backslashreplace") for text in texts)
     try:
         if target.exists() and not target.is_file():  # A device or a pipe must stay one.
-            write(target)
-            return
-        real = Path(os.path.realpath(target))
-        scratch = real.with_name(f".unfinished-{secrets.token_hex(4)}")
-        scratch.touch(exist_ok=False)
-        try:
-            if real.exists():
-                real.open("a").close()  # Fails if the file is read-only, which renaming would ignore.
-                shutil.copymode(real, scratch)
-            write(scratch)
-            scratch.replace(real)
-        finally:
-            scratch.unlink(missing_ok=True)
+            with target.open("wb") as file:
+                file.writelines(pieces)
+        else:
+            write_atomically(target, pieces)
     except OSError as error:
-        raise _not_written(target, error) from None
+        raise _of_out(not_written(target, error)) from None
+    except Refusal as refusal:
+        raise _of_out(refusal) if refusal.reason is StorageReason.NOT_WRITTEN else refusal from None
+
+
+def _of_out(refusal: Refusal) -> Refusal:
+    refusal.field = "out"
+    return refusal
 
 
 def _prints_into_a_new_file() -> bool:

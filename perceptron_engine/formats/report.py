@@ -11,7 +11,7 @@ from perceptron_engine.runs.pocket import AnyPocket, pocket
 from perceptron_engine.runs.readings import Classifier, Kind, Readings, confusion_of, errors_of, samples_for
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.voting import voters
-from perceptron_engine.tables.own_points import written_labels
+from perceptron_engine.tables.selection import written_labels
 
 from .plain_text import aligned, model_fields, model_lines, outcome_text
 

@@ -13,7 +13,7 @@ import numpy as np
 from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.tables.own_points import written_headings, written_labels
+from perceptron_engine.tables.selection import written_headings, written_labels
 
 _CHUNK_CELLS = 10_000
 

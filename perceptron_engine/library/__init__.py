@@ -7,11 +7,10 @@ from perceptron_engine.analysis import separability
 from perceptron_engine.record import recorder
 from perceptron_engine.rules.differences import names_by_difference
 
-from .analysis import Analysis
 from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
 from .homework import Exercise, Exercises, Marked, exercises, mark
 from .problem import Problem
-from .trained import TrainedRun
+from .results import Analysis, TrainedRun
 
 __all__ = [
     "Analysis",

@@ -17,10 +17,9 @@ from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
 from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked
 from perceptron_engine.teaching.roster import numbered, read_roster
 
-from .arguments import SET_UP, as_flag, learner_from, naming_refusals, wrong_value
-from .points import as_sequence, is_frame
+from .arguments import SET_UP, as_flag, as_sequence, is_frame, learner_from, naming_refusals, wrong_value
 from .problem import Problem
-from .trained import TrainedRun
+from .results import TrainedRun
 
 
 class Marked(NamedTuple):

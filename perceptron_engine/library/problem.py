@@ -10,9 +10,19 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.tables.holding_out import hold_out
 from perceptron_engine.tables.standardising import rescaled, standard_scalings
 
-from .arguments import as_flag, naming_refusals, wrong_value
-from .labels import labels_among, read_classes, read_labels
-from .points import Points, as_sequence, is_flat, is_frame, read_points
+from .arguments import (
+    Points,
+    as_flag,
+    as_sequence,
+    is_flat,
+    is_frame,
+    labels_among,
+    naming_refusals,
+    read_classes,
+    read_labels,
+    read_points,
+    wrong_value,
+)
 
 
 class Problem:

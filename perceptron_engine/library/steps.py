@@ -1,15 +1,73 @@
-"""A run's updates as a sequence. Each one is worked out only when it is asked for."""
+"""Weights as plain exact values, and a run's updates, each worked out only when it is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from fractions import Fraction
+from typing import Any, NamedTuple, overload
 
+from perceptron_engine.base.numerals import exact_text
+from perceptron_engine.runs.model import AnyModel, Part
 from perceptron_engine.runs.run import AnyRun
 
-from .exact import Exact
-from .learnt import Unit, learnt_by
-
 _MOST_SHOWN = 20
+
+
+class Exact(Fraction):
+    """A `Fraction` in all but its text.
+
+    >>> Exact(3), Exact(-3, 10), Exact(2, 9)
+    (3, -0.3, 2/9)
+    """
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return exact_text(self)
+
+    def __str__(self) -> str:
+        return exact_text(self)
+
+    def __format__(self, specification: str, /) -> str:
+        if not specification:
+            return str(self)
+        is_float_format = specification[-1] in "eEfFgG%"
+        return format(float(self) if is_float_format else str(self), specification)
+
+
+def exact_vector(values: Iterable[Fraction]) -> tuple[Exact, ...]:
+    return tuple(map(Exact, values))
+
+
+class Unit(NamedTuple):
+    """The weights that score one class."""
+
+    w: tuple[Exact, ...]
+    b: Exact
+
+
+class Learnt(NamedTuple):
+    """What a learner does not have is None."""
+
+    w: tuple[Exact, ...] | None = None
+    b: Exact | None = None
+    alpha: tuple[Exact, ...] | None = None
+    units: dict[Any, Unit] | None = None
+
+
+def _values(part: Part) -> dict[str, Any]:
+    return {
+        name: Exact(value) if isinstance(value, Fraction) else exact_vector(value)
+        for name, value in part.values.items()
+    }
+
+
+def learnt_by(model: AnyModel, classes: Sequence[Any]) -> Learnt:
+    """`classes` holds the caller's label for each class number."""
+    parts = model.parameters()
+    units = {
+        classes[part.class_number]: Unit(**_values(part)) for part in parts if part.class_number is not None
+    }
+    return Learnt(units=units) if units else Learnt(**_values(parts[0]))
 
 
 @dataclass(frozen=True)

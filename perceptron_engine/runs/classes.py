@@ -16,7 +16,7 @@ ONE_UNIT = Classes(("",), (0,))
 
 
 def classes_of(dataset: Dataset) -> Classes:
-    from perceptron_engine.tables.guess import class_rank
+    from perceptron_engine.tables.cells import class_rank
 
     names = tuple(name or str(dataset.label_of(number)) for number, name in enumerate(dataset.class_names))
     order = sorted(range(len(names)), key=lambda number: (class_rank(names[number]), names[number]))

@@ -14,19 +14,16 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_FEATURES, MAX_POINTS, MAX_VALUES, Floats
 
 from .cells import decimal_marks, is_number, shared_unit, tidy, word_key
-from .columns import ColumnBuilder
+from .columns import ColumnBuilder, number_rows, plain_rows, text_columns
 from .layout import COMMENT_MARKS, filled_width, find_layout, is_blank, is_comment
-from .plain_rows import number_rows, plain_rows, text_columns
-from .reasons import TableReason
 from .splitting import Lines
-from .table import Column, ReadOptions, Row, Table
+from .table import PREVIEW_ROWS, Column, ReadOptions, Row, Table, TableReason
 
 Chunk = dict[int, list[str]]
 """Rows by line number."""
 _Columns = Sequence[list[str] | Floats]
 """Empty where the lines are not plain."""
 
-_PREVIEW_ROWS = 30
 _SAMPLE_ROWS = range(40, 500)
 _SAMPLE_CELLS = 5_000
 _CHUNK_CELLS = 3_000
@@ -113,7 +110,7 @@ def fill_table(
         if not is_ordinary:
             comments += (line for line, cells in chunk.items() if is_comment(cells, point))
             chunk = {line: cells for line, cells in chunk.items() if not is_comment(cells, point)}
-        preview += islice(chunk.items(), _PREVIEW_ROWS - len(preview))
+        preview += islice(chunk.items(), PREVIEW_ROWS - len(preview))
         if not is_ordinary:
             chunk = _evened(chunk, header, pad, uneven)
         chunk_lines, cells = list(chunk), list(chain.from_iterable(chunk.values()))
@@ -122,7 +119,7 @@ def fill_table(
         for index, builder in enumerate(builders):
             builder.extend(cells[index::width], chunk_lines)
         # Rows of the sample may still be waiting, though their lines have been taken.
-        if text and chunk_lines[-1:] == [text.taken] and len(lines) >= max(retry_at, _PREVIEW_ROWS):
+        if text and chunk_lines[-1:] == [text.taken] and len(lines) >= max(retry_at, PREVIEW_ROWS):
             while taken := _take_plain(text, builders, header):
                 lines.frombytes(np.arange(taken.start, taken.stop, dtype=np.int64).tobytes())
                 require_table_size(name, len(lines), width)

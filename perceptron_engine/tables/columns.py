@@ -1,11 +1,14 @@
-"""Gathers one column's cells, a chunk at a time, into compact arrays."""
+"""Gathers cells into columns of compact arrays. Plain lines go a block at a time, which is far quicker."""
 
 import math
 import re
+import struct
 from array import array
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import repeat
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -17,7 +20,7 @@ from .cells import ambiguous_digits, is_missing, number_in, tidy, word_key
 from .table import MAX_LABELS, Column
 
 _PLACEHOLDERS = {"-", "--", ".", "none", "missing", "unknown"}
-SAFE_LENGTH = 15
+_SAFE_LENGTH = 15
 """A float keeps every decimal of so many digits."""
 _UNDERFLOW = re.compile(r"e-\d{3}")
 
@@ -64,7 +67,7 @@ class ColumnBuilder:
         if self._mark == "," or "−" in text:
             cells = [cell.replace(self._mark, ".").replace("−", "-") for cell in cells]
         values, digits = list(map(float, cells)), bytes(len(cells))
-        if max(map(len, cells), default=0) > SAFE_LENGTH:
+        if max(map(len, cells), default=0) > _SAFE_LENGTH:
             digits = _digits_of_all(cells, values)
         self._values.fromlist(values)
         self._codes += bytes(len(cells))
@@ -146,7 +149,7 @@ def _digits_of_all(cells: list[str], values: list[float]) -> bytes:
 
 def _digits_printed(text: str, value: float) -> int | None:
     """To how many digits the text prints the float, or 0 for its shortest decimal. None if neither."""
-    if len(text) <= SAFE_LENGTH and not 0 < abs(value) < 1e-300:
+    if len(text) <= _SAFE_LENGTH and not 0 < abs(value) < 1e-300:
         return 0
     if text == (shortest := repr(value)) or not math.isfinite(value):
         return 0
@@ -154,5 +157,79 @@ def _digits_printed(text: str, value: float) -> int | None:
     if written == Decimal(shortest):
         return 0
     digits = len(written.as_tuple().digits)
-    rounds_to_it = SAFE_LENGTH < digits < 256 and written == Decimal(f"{value:.{digits - 1}e}")
+    rounds_to_it = _SAFE_LENGTH < digits < 256 and written == Decimal(f"{value:.{digits - 1}e}")
     return digits if rounds_to_it else None
+
+
+class PlainRows(NamedTuple):
+    """The cells at either end stay text, since one of them is usually the label."""
+
+    first: list[str]
+    middle: Floats
+    last: list[str]
+
+
+def plain_rows(lines: list[str], separator: str, width: int) -> PlainRows | None:
+    """None unless every line has `width` cells, and a float keeps every inner cell exactly."""
+    first, middle, last = [], [], []
+    for line in lines:
+        start, _, rest = (line.strip() if separator == " " else line).partition(separator)
+        inner, _, end = rest.rpartition(separator)
+        first.append(start)
+        middle.append(inner)
+        last.append(end)
+    text, ends = separator.join(middle).encode(), "".join(first + last)
+    if not all(middle) or '"' in ends or (separator == " " and len(ends.split()) != 1):
+        return None
+    if text.translate(None, b"0123456789.- " + separator.encode()) or not text.strip():
+        return None
+    has_decimals = b"." in text
+    if has_decimals:
+        gaps = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(separator))
+        if np.diff(gaps, prepend=-1, append=len(text)).max() > _SAFE_LENGTH + 1:
+            return None
+    try:
+        delimiter = None if separator == " " else separator
+        values = np.loadtxt(middle, np.float64 if has_decimals else np.int32, None, delimiter, ndmin=2)
+    except ValueError:
+        return None
+    if values.shape != (len(lines), width - 2):
+        return None
+    return PlainRows(first, values.astype(np.float64, order="F"), last)
+
+
+def number_rows(lines: list[str], separator: str, width: int) -> Floats | None:
+    """None unless every line has `width` numbers, and a float keeps each of them exactly."""
+    text = "\n".join([*lines, ""]).encode()
+    marks = text.translate(None, b"0123456789.-")
+    if not lines or marks != (separator * (width - 1) + "\n").encode() * len(lines):
+        return None
+    listed = b"[" + text[:-1].replace(separator.encode(), b",").replace(b"\n", b",") + b"]"
+    try:
+        values = msgspec.json.decode(listed)
+        numbers = np.frombuffer(struct.pack(f"{len(lines) * width}d", *values))
+    except (msgspec.DecodeError, struct.error):
+        return None
+    if not _has_long_cell(listed):  # JSON drops the sign of -0.
+        signs = np.count_nonzero(np.frombuffer(text, np.uint8) == ord("-"))
+        is_exact = np.count_nonzero(np.signbit(numbers)) == signs
+    else:  # JSON writes each float as its shortest decimal, but keeps whole numbers that no float holds.
+        is_exact = msgspec.json.encode(values) == listed and np.abs(numbers).max() < 10**_SAFE_LENGTH
+    return numbers.reshape(-1, width) if is_exact else None
+
+
+def _has_long_cell(listed: bytes) -> bool:
+    runs, length = np.frombuffer(listed, np.uint8)[1:-1] != ord(","), 1
+    while length <= _SAFE_LENGTH:  # Each pass marks where twice as many letters follow without a comma.
+        more = min(length, _SAFE_LENGTH + 1 - length)
+        runs, length = runs[:-more] & runs[more:], length + more
+    return bool(runs.any())
+
+
+def text_columns(lines: list[str], separator: str, width: int) -> list[list[str]] | None:
+    """None unless every line has `width` cells, and no quotes."""
+    text = separator.join(lines)
+    if separator == " " or '"' in text or set(map(str.count, lines, repeat(separator))) != {width - 1}:
+        return None
+    cells = text.split(separator)
+    return [cells[index::width] for index in range(width)]

@@ -1,21 +1,21 @@
-"""The one guess at a table's label, features and classes, with a question wherever evidence is lacking."""
+"""The one guess at a table's label, features, classes and axes, with a question where evidence is lacking."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import MAX_CLASSES
+from perceptron_engine.data.dataset import MAX_CLASSES, Floats, Indices
 
-from .cells import number_in, word_key
-from .choice import Choice, checked, named_classes, named_column, named_columns, two_or_more_classes
-from .leaks import joined, one_hot_around, with_joined_label
-from .pictures import are_pictures, in_pixel_order
-from .reasons import TableReason, listed
+from .cells import in_class_order, positiveness, word_key
+from .patterns import are_pictures, in_pixel_order, joined, one_hot_around, with_joined_label
 from .roles import doubtful_features, label_candidates, unreadable_features, why_no_feature
-from .table import Table
+from .selection import Choice, checked, named_classes, two_or_more_classes
+from .table import Table, TableReason, listed, named_column, named_columns
 
-_POSITIVE_WORDS = {"yes", "true", "positive", "+", "是"}
+_MOST_OF_A_CLASS = 500
 
 
 def with_label_column(table: Table, label: str | None = None) -> Table:
@@ -155,17 +155,23 @@ def _scales_differ(table: Table, features: Sequence[int]) -> bool:
     return bool(ranges) and max(ranges) > 100 * min(ranges)
 
 
-def in_class_order(labels: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(labels, key=class_rank))
+def _separation(values: Floats, classes: Sequence[Indices]) -> float:
+    """The share of the variance that lies between the classes. A constant feature comes last, at −1."""
+    groups = [group[np.isfinite(group)] for group in (values[rows] for rows in classes)]
+    pooled = np.concatenate([np.empty(0), *groups])
+    if not len(pooled) or pooled.min() == pooled.max():
+        return -1
+    size = abs(pooled).max()
+    within = sum(len(group) * (group / size).var() for group in groups if len(group))
+    return float(1 - within / (len(pooled) * (pooled / size).var()))
 
 
-def class_rank(label: str) -> tuple[bool, float, str]:
-    """A sort key for several classes: numbers by value, then words in sorted order."""
-    value = number_in(label)
-    return value is None, float(value or 0), word_key(label)
-
-
-def positiveness(label: str) -> tuple[bool, bool, float, str]:
-    """A sort key that puts the positive class last: a word like "yes", else the later word or number."""
-    key, value = word_key(label), number_in(label)
-    return key in _POSITIVE_WORDS or key.startswith("正"), value is None, float(value or 0), key
+def telling_features(table: Table, choice: Choice, labels: Iterable[str]) -> tuple[int, int]:
+    """Their places among the chosen features, in the table's order."""
+    if len(choice.features) <= 2:
+        return 0, 1
+    column = table.columns[choice.label]
+    classes = [np.flatnonzero(column.rows_of(label))[:_MOST_OF_A_CLASS] for label in labels]
+    shares = [round(_separation(table.columns[index].values, classes), 9) for index in choice.features]
+    across, up = sorted(sorted(range(len(shares)), key=shares.__getitem__, reverse=True)[:2])
+    return across, up

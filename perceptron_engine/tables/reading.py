@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
-from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.reasons import Reason, Refusal
 
-from .arff import ARFF_START, read_arff
+from .arff_libsvm import ARFF_START, is_libsvm, read_arff, read_libsvm
 from .building import build_table
-from .layout import COMMENT_MARKS
-from .libsvm import is_libsvm, read_libsvm
-from .reasons import TableReason
+from .cells import tidy
+from .layout import COMMENT_MARKS, filled_width, is_blank
 from .splitting import SEPARATOR_HINT, Lines, find_separator, lines_of, rows_of, split_rows
-from .table import MAX_MEGABYTES, ReadOptions, Table
-from .workbook import WORKBOOK_STARTS, read_workbook
+from .table import MAX_MEGABYTES, ReadOptions, Row, Table, TableReason
+from .workbook import WORKBOOK_STARTS, read_workbook, sheet_rows
 
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp932 cp949 cp1251 cp1252 ascii"
 """The encodings that are detected. A table has too few words to tell more of them apart."""
@@ -31,6 +30,12 @@ _SAMPLE_LINES = 40
 _PREAMBLE_LINES = 10_000
 _READING_SHARE = 0.95
 DETECT = ReadOptions()
+
+MAX_ROWS = 100_000
+_SEPARATORS = {"\t": "\t", ";": ";；", "|": "|", ",": ",，、"}
+_SEPARATOR_SAMPLE = 200
+Splitter = Callable[[list[str], str], list[Row]]
+"""Takes the lines and the table's name."""
 
 
 class OpenText(NamedTuple):
@@ -143,9 +148,86 @@ def _table_from(
     separator = separator or find_separator(sample)
     if len(sample) > 1 and all(line.startswith('"') for line in sample):
         top = [cells for _, cells in split_rows([sample[:2]], separator, name)]
-        if len(top[-1]) == len(top[0]) + 1 > 2 and sample[0].count('"') == 2 * len(
-            top[0]
-        ):  # R writes no name over its quoted row names.
+        # R writes no name over its quoted row names.
+        if len(top[-1]) == len(top[0]) + 1 > 2 and sample[0].count('"') == 2 * len(top[0]):
             first[first.index(sample[0])] = f'""{separator}{sample[0]}'
     lines = Lines(chain([first], blocks), separator)
     return build_table(rows_of(lines, name), name, separator, options, finishing, lines)
+
+
+class CellsReason(Reason):
+    TOO_LONG = "{name} has more than {rows:,} lines."
+
+
+class Cells(NamedTuple):
+    """A small table of words, such as a roster. Every cell stays the text that it is."""
+
+    sheets: list[list[Row]]
+    """The rows that are not blank, for each sheet of a workbook. Text has one sheet."""
+    doubt: Refusal | None = None
+    """Asks for the encoding, if it was only a poor guess."""
+
+
+def read_cells(path: Path, options: ReadOptions = DETECT, progress: Progress = unwatched) -> Cells:
+    with opened(path, options) as text:
+        if text is None:
+            return Cells([_filled(rows, path.name) for rows in sheet_rows(path, options.sheet, progress)])
+        return Cells([_rows_in(text.stream, path.name, options.separator)], text.doubt)
+
+
+def parse_cells(text: str, name: str) -> Cells:
+    return Cells([_rows_in(io.StringIO(text, newline=None), name, None)])
+
+
+def read_sheets(path: Path, split: Splitter) -> list[list[Row]]:
+    """Untidied, for tables whose lines need their own way of splitting."""
+    with opened(path, DETECT) as text:
+        if text is None:
+            return [list(_within_limit(rows, path.name)) for rows in sheet_rows(path, None, unwatched)]
+        return [split(_lines_in(text.stream, path.name), path.name)]
+
+
+def text_rows(text: str, name: str, split: Splitter) -> list[Row]:
+    return split(_lines_in(io.StringIO(text, newline=None), name), name)
+
+
+def _lines_in(stream: TextIO, name: str) -> list[str]:
+    lines = []
+    for line in chain.from_iterable(lines_of(stream, name, lambda: None)):
+        lines.append(line)
+        if len(lines) > MAX_ROWS:
+            raise Refusal(CellsReason.TOO_LONG, name=name, rows=MAX_ROWS)
+    return lines
+
+
+def _rows_in(stream: TextIO, name: str, separator: str | None) -> list[Row]:
+    lines = _lines_in(stream, name)
+    if hint := SEPARATOR_HINT.fullmatch(lines[0]):
+        separator, lines[0] = separator or hint[1], ""
+    return _filled(split_rows([lines], separator or _separator(lines), name), name)
+
+
+def _separator(lines: list[str]) -> str:
+    """The mark that most lines have. Spaces never part cells, since names have them."""
+    sample = [line for line in lines if line.strip()][:_SEPARATOR_SAMPLE]
+    counts = {
+        separator: sum(any(mark in line for mark in marks) for line in sample)
+        for separator, marks in _SEPARATORS.items()
+    }
+    return next((separator for separator, count in counts.items() if 2 * count >= len(sample)), "\t")
+
+
+def _within_limit(rows: Iterable[Row], name: str) -> Iterable[Row]:
+    for line, cells in rows:
+        if line > MAX_ROWS:
+            raise Refusal(CellsReason.TOO_LONG, name=name, rows=MAX_ROWS)
+        yield line, cells
+
+
+def _filled(rows: Iterable[Row], name: str) -> list[Row]:
+    filled = []
+    for line, cells in _within_limit(rows, name):
+        texts = [tidy(cell) for cell in cells]
+        if not is_blank(texts):
+            filled.append((line, texts[: filled_width(texts)]))
+    return filled

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 from perceptron_engine.base.reasons import Refusal
 
-from .cells import measure_in, word_key
-from .headings import Heading, heading_kind
-from .leaks import giving_away
-from .pictures import label_beside_pixels
-from .reasons import TableReason, listed
-from .records import are_years, count_every_row, may_be_records, mostly_differ
-from .table import Column, Table
+from .cells import Heading, heading_kind, measure_in, word_key
+from .patterns import (
+    are_years,
+    count_every_row,
+    giving_away,
+    label_beside_pixels,
+    may_be_records,
+    mostly_differ,
+)
+from .table import Column, Table, TableReason, listed
 
 _SIGNS = {"1", "-1"}
 _USUAL_PAIRS = (_SIGNS, {"0", "1"}, {"1", "2"})

@@ -1,24 +1,102 @@
-"""Builds a dataset from the chosen columns and classes of a table."""
+"""A choice of columns and classes, the dataset that it gives, and a dataset's own points as a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
 
-from perceptron_engine.base.numerals import MAX_MAGNITUDE
+from perceptron_engine.base.numerals import MAX_MAGNITUDE, exact_text
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import Dataset, Floats, Fractions, Indices, Mask, labels_for, require_size
+from perceptron_engine.data.dataset import (
+    MAX_CLASSES,
+    Dataset,
+    Floats,
+    Fractions,
+    Indices,
+    Mask,
+    labels_for,
+    require_size,
+)
 from perceptron_engine.data.provenance import Provenance
 
-from .choice import Choice, checked
-from .pictures import in_pixel_order, square_side
-from .reasons import TableReason, listed
+from .cells import class_key, is_missing
+from .patterns import in_pixel_order, square_side
 from .standardising import standardised
-from .table import Column, Table
+from .table import PREVIEW_ROWS, Column, Table, TableReason, listed
 
 _COLUMNS_AT_ONCE = 16
 """Filling a wide array column by column would miss the cache at every value."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Columns count from 0. Rows of a class on neither side are not used."""
+
+    features: tuple[int, ...]
+    label: int
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    standardise: bool = False
+    questions: tuple[Refusal, ...] = field(default=(), compare=False)
+    """What was guessed without evidence. Each one's `field` is the option that answers it."""
+    left_out: dict[int, Refusal] = field(default_factory=dict, compare=False)
+    """Why the guess does not use each of the other columns."""
+    classes: tuple[str, ...] | None = None
+    """If given, each of these is a class of its own, and `positive` and `negative` are not used."""
+    pictures: bool = False
+    """Whether the features are pixels. It needs a square number of them, not standardised."""
+
+    @property
+    def groups(self) -> tuple[tuple[str, ...], ...]:
+        """By class number, the labels that make up each class."""
+        if self.classes is None:
+            return self.positive, self.negative
+        return tuple((name,) for name in self.classes)
+
+
+def checked(table: Table, choice: Choice) -> Choice:
+    """The same choice with its classes spelt as the table spells them, or a refusal."""
+    if not choice.features:
+        raise table.refusal(TableReason.NO_FEATURES, "features", choice.label)
+    for place, index in enumerate(choice.features):
+        if index == choice.label or choice.features.index(index) < place:
+            raise table.refusal(TableReason.COLUMN_TWICE, "features", index)
+        if not table.columns[index].numeric:
+            raise table.refusal(TableReason.NOT_NUMERIC, "features", index)
+    if choice.classes is not None:
+        classes = named_classes(table, choice.label, choice.classes, "classes")
+        if len(classes) < 2:
+            known = listed(table.classes(choice.label))
+            raise Refusal(TableReason.FEW_CLASSES, "classes", name=table.name, classes=known)
+        if len(classes) > MAX_CLASSES:
+            raise Refusal(TableReason.OVER_TEN_CLASSES, "classes", name=table.name, count=len(classes))
+        return replace(choice, classes=classes)
+    plus = named_classes(table, choice.label, choice.positive, "positive")
+    minus = named_classes(table, choice.label, choice.negative, "negative")
+    if not plus or not minus:
+        option, known = "negative" if plus else "positive", listed(table.classes(choice.label))
+        raise Refusal(TableReason.ONE_SIDE, option, name=table.name, classes=known)
+    if both := [label for label in plus if label in minus]:
+        raise Refusal(TableReason.BOTH_SIDES, "negative", name=table.name, label=both[0])
+    return replace(choice, positive=plus, negative=minus)
+
+
+def two_or_more_classes(table: Table, label: int) -> list[str]:
+    classes = list(table.classes(label))
+    if len(classes) < 2:
+        reason = TableReason.ONE_CLASS if classes else TableReason.EMPTY_LABEL
+        raise table.refusal(reason, "label", label, label=listed(classes))
+    return classes
+
+
+def named_classes(table: Table, label: int, wanted: Sequence[str], option: str) -> tuple[str, ...]:
+    classes = two_or_more_classes(table, label)
+    spellings = {class_key(name): name for name in classes}
+    for name in wanted:
+        if class_key(name) not in spellings:
+            raise table.refusal(TableReason.NO_CLASS, option, label, label=name, classes=listed(classes))
+    return tuple(dict.fromkeys(spellings[class_key(name)] for name in wanted))
 
 
 @dataclass(frozen=True)
@@ -107,3 +185,41 @@ def _rows_of_side(table: Table, label: Column, classes: tuple[str, ...], readabl
         names, line = listed(classes), int(table.lines[rows.argmax()])
         raise Refusal(TableReason.CLASS_LEFT_OUT, "features", name=table.name, label=names, line=line)
     return rows
+
+
+def written_headings(dataset: Dataset) -> tuple[str, ...]:
+    """What a table of the points calls each feature."""
+    if dataset.picture_side:
+        return dataset.feature_names or tuple(f"pixel{j}" for j in range(dataset.features))
+    return dataset.feature_names or tuple(f"x{j + 1}" for j in range(dataset.features))
+
+
+def written_labels(dataset: Dataset) -> tuple[str, ...]:
+    """What a table of the points calls each class: ±1 for two, else names that read back, else 0, 1, 2…"""
+    if not dataset.has_several_classes:
+        return "1", "-1"
+    names = dataset.class_names
+    if len(set(map(class_key, names))) == len(names) and not any(map(is_missing, names)):
+        return names
+    return tuple(map(str, range(len(names))))
+
+
+def table_of(dataset: Dataset, name: str) -> Table:
+    """The label is the last column. The features share the dataset's memory."""
+    fractions: list[dict[int, Fraction]] = [{} for _ in range(dataset.features)]
+    for (index, feature), value in dataset.fractions.items():
+        fractions[feature][index] = value
+    no_words, no_numbers = np.zeros(len(dataset), np.uint8), np.full(len(dataset), np.nan)
+    columns = [
+        Column(heading, heading, True, True, values, exact_values, (), no_words, None)
+        for heading, values, exact_values in zip(
+            written_headings(dataset), dataset.points.T, fractions, strict=True
+        )
+    ]
+    labels, codes = written_labels(dataset), (dataset.classes + 1).astype(np.uint8)
+    columns.append(Column("label", "label", False, False, no_numbers, {}, labels, codes, None))
+    preview = tuple(
+        (*map(exact_text, dataset.row(index)), labels[dataset.classes[index]])
+        for index in range(min(len(dataset), PREVIEW_ROWS))
+    )
+    return Table(name, True, tuple(columns), preview, np.arange(len(dataset)) + 2)

@@ -11,8 +11,7 @@ from perceptron_engine.base.reasons import Refusal
 
 from .cells import is_number
 from .layout import COMMENT_MARKS, filled_width
-from .reasons import TableReason
-from .table import Row
+from .table import Row, TableReason
 
 SEPARATOR_HINT = re.compile(r'"?sep=([^\w"])"?\s*', re.IGNORECASE)
 """The first line that Excel takes as naming the separator."""

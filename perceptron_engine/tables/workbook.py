@@ -1,21 +1,22 @@
 """Tables from the sheets of an xlsx, xls or ods workbook."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+from xml.etree.ElementTree import fromstring, iterparse
+from zipfile import ZipFile
 
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import Refusal
 
-from .archive import check_archive, check_sheet
 from .building import build_table, require_table_size
 from .cells import SPREADSHEET_ERROR, decimal_marks, word_key
 from .guess import suggest
-from .reasons import TableReason, listed
-from .table import ReadOptions, Row, Table
+from .table import MAX_MEGABYTES, ReadOptions, Row, Table, TableReason, listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -28,6 +29,15 @@ WORKBOOK_STARTS = (_ZIP, b"\xd0\xcf\x11\xe0")
 _SAMPLE_CELLS = 5_000
 _CELLS_PER_REPORT = 5_000
 _NO_TABLE = (TableReason.EMPTY, TableReason.NO_ROWS, TableReason.UNEVEN)
+
+_BLOCK = 200_000
+_OVERLAP = 1_000
+_MAX_GRID = 24_000_000
+_SMALL_GRID = 3_000_000
+_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\b[^>]*?\sr\s*=\s*[\"']([A-Za-z]{1,9})(\d{1,18})[^>]*(?<!/)><[^/]")
+_UNCALCULATED = re.compile(rb'<c r="[A-Z]+(\d+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_TOO_MANY_STRINGS = re.compile(rb"uniqueCount\s*=\s*[\"']\d{9}")
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
@@ -48,7 +58,7 @@ def _open(path: Path) -> tuple["CalamineWorkbook", dict[str, str]]:
             raise Refusal(TableReason.OTHER_WORKBOOK, name=path.name)
         zipped = start.startswith(_ZIP)
         with _refusing(path.name, TableReason.DAMAGED_WORKBOOK if zipped else TableReason.LOCKED_WORKBOOK):
-            parts = check_archive(path) if zipped else {}
+            parts = _check_archive(path) if zipped else {}
             book = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -65,11 +75,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
         stage = part_of(progress, 1 - 0.1**index, 1 - 0.1 ** (index + 1))
         place = f"{name} [{sheet}]" if len(sheets) > 1 else name
         try:
-            if part := sheets[sheet]:
-                for share in _refusing_each(check_sheet(path, sheet, part), name):
-                    stage(share / 4)
-            with _refusing(name):
-                grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
+            grid = _loaded(book, path, sheet, sheets[sheet], part_of(stage, 0, 0.25))
             tables.append(_read_grid(grid, place, options, part_of(stage, 0.35, 1)))
         except Refusal as found:
             found.field = "sheet"
@@ -90,15 +96,21 @@ def sheet_rows(path: Path, wanted: str | None, progress: Progress) -> Iterator[I
     """The cells' texts of each sheet in turn, or of the wanted one."""
     name, (book, sheets) = path.name, _open(path)
     for sheet in list(sheets) if wanted is None else [_sheet_called(wanted, list(sheets), name)]:
-        if part := sheets[sheet]:
-            for share in _refusing_each(check_sheet(path, sheet, part), name):
-                progress(share)
-        with _refusing(name):
-            grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
+        grid = _loaded(book, path, sheet, sheets[sheet], progress)
         if grid.end:
             require_table_size(name, 1, grid.width)
             numbered = enumerate(_values(grid, name), 1)
             yield ((line, [_text(value, ".") for value in values]) for line, values in numbered)
+
+
+def _loaded(
+    book: "CalamineWorkbook", path: Path, sheet: str, part: str, progress: Progress
+) -> "CalamineSheet":
+    if part:
+        for share in _refusing_each(_check_sheet(path, sheet, part), path.name):
+            progress(share)
+    with _refusing(path.name):
+        return book.get_sheet_by_name(sheet, load_merged_cells=False)
 
 
 def _has_classes(table: Table) -> bool:
@@ -167,3 +179,75 @@ def _refusing_each(items: Iterator[Item], name: str) -> Iterator[Item]:
     """Leaves alone what the loop over the items raises, such as a cancellation."""
     with _refusing(name):
         yield from items
+
+
+def _check_archive(path: Path) -> dict[str, str]:
+    """Looks inside before calamine does, which ends the process if it runs out of memory.
+
+    Returns the part that holds each sheet of an xlsx file, and nothing for an OpenDocument file.
+    """
+    with ZipFile(path) as archive:
+        parts = {name.lower().replace("\\", "/").removeprefix("xl/"): name for name in archive.namelist()}
+        if sum(part.file_size for part in archive.infolist()) > MAX_MEGABYTES * 1_000_000:
+            raise Refusal(TableReason.LARGE_WORKBOOK, name=path.name, megabytes=MAX_MEGABYTES)
+        if "mimetype" in parts and b"spreadsheet" in archive.read(parts["mimetype"]):
+            _check_open_document(archive, path.name)
+            return {}
+        if "workbook.xml" not in parts:
+            raise Refusal(TableReason.OTHER_WORKBOOK, name=path.name)
+        strings = parts.get("sharedstrings.xml")
+        if strings and _TOO_MANY_STRINGS.search(archive.open(strings).read(_BLOCK)):
+            raise Refusal(TableReason.DAMAGED_WORKBOOK, name=path.name)
+        links = {link.get("Id"): link for link in fromstring(archive.read(parts["_rels/workbook.xml.rels"]))}
+        sheets = {}
+        for sheet in fromstring(archive.read(parts["workbook.xml"])).iterfind("{*}sheets/{*}sheet"):
+            link = links[{key.rpartition("}")[2]: value for key, value in sheet.items()}["id"]]
+            target = link.attrib["Target"].lower().lstrip("/").removeprefix("xl/")
+            sheets[sheet.attrib["name"]] = parts[target]
+        return sheets
+
+
+def _check_sheet(path: Path, sheet: str, part: str) -> Iterator[float]:
+    """Yields the share checked. The size that a sheet declares is often wrong, so its cells are looked at."""
+    rows = columns = cells = 0
+    xml, uncalculated = b"", set[int]()
+    with ZipFile(path) as archive, archive.open(part) as stream:
+        while rows * columns <= _MAX_GRID and (block := stream.read(_BLOCK)):
+            yield stream.tell() / archive.getinfo(part).file_size
+            xml = xml[-_OVERLAP:] + block
+            found = _FILLED_CELL.findall(xml)
+            cells += len(found)
+            columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
+            rows = max([rows, *(int(number) for _, number in found)])
+            if b"</f>" in xml and len(uncalculated) < 2:
+                uncalculated.update(map(int, _UNCALCULATED.findall(xml)))
+    _require_compact(path.name, sheet, rows, columns, cells)
+    if len(uncalculated) > 1:  # A single row of them is a row of totals, or is reported as left out.
+        raise Refusal(TableReason.UNCALCULATED, name=path.name, sheet=sheet, line=min(uncalculated))
+
+
+def _check_open_document(archive: ZipFile, name: str) -> None:
+    """All its sheets are loaded at once. Empty rows and cells are stored as counts of repeats."""
+    row = column = last_row = last_column = cells = 0
+    for _, element in iterparse(archive.open("content.xml")):
+        if element.tag in (f"{_ODS}table-cell", f"{_ODS}covered-table-cell"):
+            column += int(element.get(f"{_ODS}number-columns-repeated", 1))
+            if len(element) or any(key.endswith("}value-type") for key in element.attrib):
+                last_row, last_column, cells = row + 1, max(last_column, column), cells + 1
+        elif element.tag == f"{_ODS}table-row":
+            is_filled = last_row == row + 1
+            row, column = row + int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+            last_row = row if is_filled else last_row
+            element.clear()
+        elif element.tag == f"{_ODS}table":
+            _require_compact(name, element.get(f"{_ODS}name", ""), last_row, last_column, cells)
+            row = last_row = last_column = cells = 0
+
+
+def _require_compact(name: str, sheet: str, rows: int, columns: int, filled: int) -> None:
+    if rows * columns > min(_MAX_GRID, max(_SMALL_GRID, 20 * filled)):
+        raise Refusal(TableReason.LARGE_SHEET, name=name, sheet=sheet, row=rows, column=columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum(26**place * (letter - ord("A") + 1) for place, letter in enumerate(letters.upper()[::-1]))

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.tables.cell_rows import Cells, parse_cells, read_cells
 from perceptron_engine.tables.cells import is_number as is_amount
-from perceptron_engine.tables.reading import DETECT
+from perceptron_engine.tables.reading import DETECT, Cells, parse_cells, read_cells
 from perceptron_engine.tables.table import ReadOptions, Row
 
 from .homework import MAX_STUDENTS, Student

@@ -16,11 +16,11 @@ from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.shell.files.recovery import About, Unsaved, new_slot
 from perceptron_app.state.presets import preset
-from perceptron_app.state.storage import fingerprint
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.formats.homework_files import exercise_board, table_files, write_folder
 from perceptron_engine.formats.saved import encode, read_document
+from perceptron_engine.formats.storage import fingerprint
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
 from perceptron_engine.teaching.homework import Homework, Student

@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.shell.files.dialogs import RecoveryDialog
 from perceptron_app.shell.files.recovery import Unsaved, new_slot, thin_out
-from perceptron_app.shell.files.recovery_dialog import RecoveryDialog
-from perceptron_app.state.storage import write_atomically
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import read_document
+from perceptron_engine.formats.storage import write_atomically
 
 
 def python(program, *arguments):
@@ -137,7 +137,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, mishap):
     program = """
         import os, resource, signal, sys
         from pathlib import Path
-        from perceptron_app.state.storage import write_atomically
+        from perceptron_engine.formats.storage import write_atomically
         def pieces():
             yield b"new" * 5000
             if sys.argv[2] == "kill":

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from perceptron_app.shell.files.dialogs import RecoveryDialog
 from perceptron_app.shell.files.recovery import Unsaved, new_slot, orphans, thin_out
-from perceptron_app.shell.files.recovery_dialog import RecoveryDialog
 from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document

@@ -9,7 +9,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.library.labels import labels_among, read_classes
+from perceptron_engine.library.arguments import labels_among, read_classes
 from perceptron_engine.tables import TableReason, choose, parse_table, select, suggest
 from perceptron_resources.digits import digits
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.cli.common import add_source_options, add_test_options, read_source
+from perceptron_engine.cli.options import add_set_up_options, read_source
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
@@ -140,8 +140,7 @@ def test_the_command_line_standardises_test_points_as_the_training_points(tmp_pa
     (tmp_path / "test.csv").write_text("2.5,-1\nNA,1\n")
     parser = argparse.ArgumentParser()
     parser.set_defaults(json=False)
-    add_source_options(parser)
-    add_test_options(parser)
+    add_set_up_options(parser)
     arguments = [tmp_path / "train.csv", "--test", tmp_path / "test.csv", "--hold-out", 1, "--standardise"]
     source = read_source(parser.parse_args(map(str, arguments)))
     assert source.dataset.points.tolist() == [[-1], [1]]

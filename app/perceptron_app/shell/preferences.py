@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.state.storage import write_atomically
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.formats.storage import write_atomically
 
 _MOST_RECENT = 8
 Size = Annotated[float, msgspec.Meta(ge=0.7, le=3)]

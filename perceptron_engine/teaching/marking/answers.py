@@ -8,8 +8,7 @@ from typing import NamedTuple
 from perceptron_engine.base.numerals import plain_characters
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.tables.layout import filled_width
-from perceptron_engine.tables.reasons import listed
-from perceptron_engine.tables.table import Row
+from perceptron_engine.tables.table import Row, listed
 from perceptron_engine.teaching.hand_forms import HandForm
 
 from . import cells as reading

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables import TableReason
-from perceptron_engine.tables.cell_rows import read_sheets, text_rows
+from perceptron_engine.tables.reading import read_sheets, text_rows
 from perceptron_engine.tables.table import Row
 from perceptron_engine.teaching.hand_forms import HandForm
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.tables.reasons import listed
+from perceptron_engine.tables.table import listed
 from perceptron_engine.teaching.answer_columns import Column, value_columns
 from perceptron_engine.teaching.hand_forms import HandForm
 from perceptron_engine.teaching.slips import Kind, Slip, hint

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
@@ -27,13 +27,38 @@ from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
 
-from .preview import SheetPreview
 from .request import Draft, Request, draft, listing, write_set
 from .words import left_out_text, rule_html, set_text
 
 _DRAFT, _ROSTER = "homework-draft", "homework-roster"
 _TYPING_PAUSE_MS = 250
 _LONGEST_CELL = 30
+
+
+class SheetPreview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet: QImage | None = None
+        self.setAccessibleName(tr("The first student’s worksheet"))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_sheet(self, sheet: QImage | None) -> None:
+        self.sheet = sheet
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.sheet is None:
+            return
+        room, fitted = QRectF(self.rect()).adjusted(1, 1, -1, -1), Qt.AspectRatioMode.KeepAspectRatio
+        page = QRectF(room.topLeft(), QSizeF(self.sheet.size()).scaled(room.size(), fitted))
+        page.moveCenter(room.center())
+        pixels = (page.size() * self.devicePixelRatioF()).toSize()
+        with QPainter(self) as painter:
+            painter.drawImage(
+                page, self.sheet.scaled(pixels, fitted, Qt.TransformationMode.SmoothTransformation)
+            )
+            painter.setPen(QColor(theme.current().colours.border))
+            painter.drawRect(page)
 
 
 class HomeworkDialog(Dialog):

@@ -14,11 +14,10 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.typed_alpha import alpha_for_rows
 from perceptron_engine.tables import Choice
-from perceptron_engine.tables.own_points import written_labels
-from perceptron_engine.tables.reselecting import followed, traced_back
+from perceptron_engine.tables.matching import followed, traced_back
+from perceptron_engine.tables.selection import written_labels
 
-from .sources import origin_of, points_source
-from .state import Guess, Outcome, TableImport, with_classes
+from .state import Guess, Outcome, TableImport, origin_of, points_source, with_classes
 
 
 def _for_any_points(settings: Learner) -> Learner:

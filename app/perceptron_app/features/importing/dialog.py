@@ -3,7 +3,9 @@
 import weakref
 from functools import partial
 
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from perceptron_app import theme
@@ -16,16 +18,53 @@ from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.editing import with_axis
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.tables import Choice, Table
-from perceptron_engine.tables.pictures import square_side
+from perceptron_engine.tables.patterns import square_side
 
-from .picture_preview import PicturePreview
 from .state import TableImport, ignored_lines, skipped_rows
+
+_ACROSS, _DOWN = 6, 4
+_GAP = 4
 
 _COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "cp949", "cp1252", "cp1250", "cp1251")
+
+
+class PicturePreview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("The first pictures"))
+        self.pictures: list[tuple[QImage, str]] = []
+
+    def show_pictures(self, dataset: Dataset) -> None:
+        side, points = dataset.picture_side, dataset.points[: _ACROSS * _DOWN]
+        ink = (points - points.min()) / (np.ptp(points) or 1)
+        greys = np.rint(255 * (1 - ink)).astype(np.uint8)
+        self.pictures = [
+            (
+                QImage(grey.tobytes(), side, side, side, QImage.Format.Format_Grayscale8).copy(),
+                dataset.class_names[number],
+            )
+            for grey, number in zip(greys, dataset.classes, strict=False)
+        ]
+        self.update()
+
+    @reporting_errors
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics = self.fontMetrics()
+        size = min(self.width() // _ACROSS, self.height() // _DOWN - metrics.height()) - _GAP
+        with QPainter(self) as painter:
+            for index, (image, name) in enumerate(self.pictures):
+                row, place = divmod(index, _ACROSS)
+                frame = QRect(place * (size + _GAP), row * (size + metrics.height() + _GAP), size, size)
+                painter.drawImage(frame, image)
+                below = QRect(frame.left(), frame.bottom(), size, metrics.height())
+                shortened = metrics.elidedText(name, Qt.TextElideMode.ElideRight, size)
+                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, shortened)
 
 
 def _column_names(table: Table) -> list[str]:

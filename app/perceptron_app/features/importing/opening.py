@@ -11,8 +11,7 @@ from perceptron_app.i18n import explain
 from perceptron_app.state.workbench import Workbench
 
 if TYPE_CHECKING:
-    from .sources import Source
-    from .state import TableImport
+    from .state import Source, TableImport
 
 
 def open_table(

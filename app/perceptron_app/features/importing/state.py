@@ -1,8 +1,11 @@
-"""A table on its way in: how it is read, what is chosen from it, and the points that result."""
+"""A table on its way in: its source, how it is read, what is chosen from it, and the points that result."""
 
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +17,7 @@ from perceptron_app.state.preparing import prepare
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
+from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
@@ -24,31 +28,75 @@ from perceptron_engine.tables import (
     ReadOptions,
     Table,
     TableReason,
+    parse_table,
+    read_table,
     select,
+    sheet_names,
     suggest,
     with_label_column,
 )
-from perceptron_engine.tables.guess import in_class_order, two_as_sides
-from perceptron_engine.tables.telling_features import telling_features
+from perceptron_engine.tables.cells import in_class_order
+from perceptron_engine.tables.guess import telling_features, two_as_sides
+from perceptron_engine.tables.selection import table_of
 
-from .sources import Origin, Source, remember_origin
+_MOST_CELLS_KEPT = 20_000_000
 
 _HOPELESS = {
-    *(
-        TableReason.MISSING,
-        TableReason.FOLDER,
-        TableReason.UNREADABLE,
-        TableReason.TOO_LARGE,
-        TableReason.EMPTY,
-    ),
-    *(
-        TableReason.BINARY,
-        TableReason.LOCKED_WORKBOOK,
-        TableReason.OTHER_WORKBOOK,
-        TableReason.LARGE_WORKBOOK,
-    ),
+    TableReason.MISSING,
+    TableReason.FOLDER,
+    TableReason.UNREADABLE,
+    TableReason.TOO_LARGE,
+    TableReason.EMPTY,
+    TableReason.BINARY,
+    TableReason.LOCKED_WORKBOOK,
+    TableReason.OTHER_WORKBOOK,
+    TableReason.LARGE_WORKBOOK,
     TableReason.DAMAGED_WORKBOOK,
 }
+
+
+class Source(NamedTuple):
+    name: str
+    read: Callable[[ReadOptions, Progress], Table]
+    list_sheets: Callable[[], tuple[str, ...]] = tuple
+
+
+class Origin(NamedTuple):
+    """The table that some points were taken from, and how."""
+
+    source: Source
+    options: ReadOptions
+    table: Table
+    choice: Choice
+
+
+_origins: dict[int, Origin] = {}
+"""By the dataset's identity, for as long as it lives. Undo therefore brings an origin back too."""
+
+
+def remember_origin(dataset: Dataset, origin: Origin) -> None:
+    """A very large table is let go, because it takes more memory than its points."""
+    if origin.table.rows * len(origin.table.columns) > _MOST_CELLS_KEPT:
+        return
+    _origins[id(dataset)] = origin
+    weakref.finalize(dataset, _origins.pop, id(dataset), None)
+
+
+def origin_of(dataset: Dataset) -> Origin | None:
+    return _origins.get(id(dataset))
+
+
+def file_source(path: Path) -> Source:
+    return Source(path.name, partial(read_table, path), partial(sheet_names, path))
+
+
+def text_source(text: str, name: str) -> Source:
+    return Source(name, partial(parse_table, text, name))
+
+
+def points_source(dataset: Dataset, name: str) -> Source:
+    """The points themselves as a table, with their label in the last column."""
+    return Source(name, lambda options, progress: table_of(dataset, name))
 
 
 class Guess(NamedTuple):

@@ -16,7 +16,6 @@ from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_folder, choose_target
 from perceptron_app.controls.tables import table_view
 from perceptron_app.i18n import explain, tr
-from perceptron_app.state.storage import write_atomically
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
@@ -24,6 +23,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.formats.marks import results_csv
 from perceptron_engine.formats.set_file import require_clear_of_sets
+from perceptron_engine.formats.storage import write_atomically
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.answer_columns import answer_header
 from perceptron_engine.teaching.hand_forms import needs_an_order
@@ -32,8 +32,7 @@ from perceptron_engine.teaching.marking.report import result_row, tally
 from perceptron_engine.teaching.marking.results import Marker, Origin, Outcome, Pasted, Result, SetMarker
 from perceptron_engine.teaching.marking.words import unmarked
 
-from .rows import Cell, Rows
-from .work import WorkView
+from .work import Cell, Rows, WorkView
 
 Answers = Callable[[Marker, Progress], list[Result]]
 """Marks what was last opened or pasted."""

@@ -1,4 +1,4 @@
-"""The questions around files: which one, and whether to keep the present work first."""
+"""The questions around files: which one, whether to keep the present work first, and what to recover."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from perceptron_app.controls.dialogs import ask, choose_file, choose_target
+from perceptron_app.controls.basic import box, button, column, label, row, scrolling
+from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_target
 from perceptron_app.features.importing.opening import open_table
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import Preferences
@@ -17,8 +18,46 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX, encode
 
 from .files import Files
-from .recovery import orphans
-from .recovery_dialog import RecoveryDialog
+from .recovery import Slot, orphans
+
+
+class RecoveryDialog(Dialog):
+    def __init__(self, slots: list[Slot], restore: Callable[[Slot], None], parent: QWidget) -> None:
+        super().__init__(tr("Recover unsaved work"), parent)
+        self._rows: dict[Slot, QWidget] = {}
+        self._restore = restore
+        for slot in slots:
+            keep = button(tr("Restore"), partial(self._take, slot), kind="primary")
+            keep.setDefault(slot is slots[0])
+            drop = button(tr("Discard"), partial(self._discard, slot))
+            self._rows[slot] = box(row((label(_description(slot), wrap=True), 1), keep, drop, margin=8))
+        news = label(tr("This work was never saved."), wrap=True)
+        rest = label(tr("What you leave stays under File > Recover unsaved work."), "quiet", wrap=True)
+        rows = scrolling(column(*self._rows.values(), None))
+        self.lay_out(
+            column(news, rows, row((rest, 1), button(tr("Later"), self.reject)), margin=16, gap=10), 600, 320
+        )
+
+    def _take(self, slot: Slot) -> None:
+        self.accept()
+        self._restore(slot)
+
+    def _discard(self, slot: Slot) -> None:
+        slot.discard()
+        self._rows.pop(slot).hide()
+        if not self._rows:
+            self.accept()
+
+
+def _description(slot: Slot) -> str:
+    origin, about = slot.origin, slot.about
+    name = origin.stem if origin else about.name or tr("Untitled")
+    lines = [name, f"{slot.written:%Y-%m-%d %H:%M}"]
+    if about.points is not None:
+        lines[1] += " · " + tr("Points: {count:,}", count=about.points)
+    if slot.may_be_open_elsewhere:
+        lines.append(tr("It may still be open on another computer, which keeps its own copy."))
+    return "\n".join(lines)
 
 
 class FileDialogs(QObject):
@@ -126,7 +165,7 @@ class FileDialogs(QObject):
         choose_file(self._window, self.folder, self.open)
 
     def open(self, path: Path) -> None:
-        from perceptron_app.features.importing.sources import file_source
+        from perceptron_app.features.importing.state import file_source
 
         if path.suffix.lower() == SUFFIX:
             self._files.open(path, self.keep_then)
@@ -140,7 +179,7 @@ class FileDialogs(QObject):
 
     def take(self, data: QMimeData | None) -> None:
         """Open what was dropped or pasted: a file, or cells as text."""
-        from perceptron_app.features.importing.sources import text_source
+        from perceptron_app.features.importing.state import text_source
 
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
         if len(paths) > 1:

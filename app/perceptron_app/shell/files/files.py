@@ -12,7 +12,6 @@ from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.open_file import OpenFile, OpenSet
 from perceptron_app.state.preparing import prepare
-from perceptron_app.state.storage import NO_FILE, StorageReason, fingerprint, write_atomically, write_over
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
@@ -21,11 +20,16 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.formats.set_file import may_hold_a_set, require_no_set
+from perceptron_engine.formats.storage import (
+    NO_FILE,
+    StorageReason,
+    fingerprint,
+    write_atomically,
+    write_over,
+)
 from perceptron_engine.teaching.homework import Homework
 
-from .autosave import Autosave
-from .recovery import About, Slot, Unsaved
-from .shelf import Shelf, holds_more
+from .recovery import About, Autosave, DisplacedWork, Slot, Unsaved, holds_more
 
 T = TypeVar("T")
 Ask = Callable[[Callable[[], None]], None]
@@ -52,8 +56,8 @@ class Files(QObject):
         self._examples: deque[Document] = deque([bench.document], maxlen=8)
         self._own_copy = Autosave(bench, home, self._unsaved_own)
         self._lesson_copy = Autosave(bench, home, self._unsaved_in_lesson)
-        self._shelf = Shelf(bench, home)
-        self._shelf.failed.connect(self.failed)
+        self._displaced = DisplacedWork(bench, home)
+        self._displaced.failed.connect(self.failed)
         bench.setup_changed.connect(self._follow)
         bench.displacing.connect(self._keep_displaced)
         bench.replaced.connect(self._leave_file)
@@ -178,7 +182,7 @@ class Files(QObject):
 
         def not_saved(error: Exception) -> None:
             if file is not self._file:
-                self._shelf.keep(_unsaved(document, file))
+                self._displaced.keep(_unsaved(document, file))
                 self._fail(error)
             elif isinstance(error, Refusal) and error.reason is StorageReason.CHANGED:
                 file.kept = None if path == file.path else file.kept  # That version is gone.
@@ -221,7 +225,7 @@ class Files(QObject):
         """Close the recovery copies. Call once the worker has stopped and the work is saved or given up."""
         self._own_copy.close()
         self._lesson_copy.close()
-        self._shelf.close()
+        self._displaced.close()
 
     def _read(self, work: Callable[[Job], T], then: Callable[[T], None]) -> None:
         self._bench.worker.submit(
@@ -266,7 +270,7 @@ class Files(QObject):
         bench = self._bench
         if holds_more(bench.document, [successor, *self._safe_documents()]):
             file = OpenFile() if bench.mode.lesson else self._file
-            self._shelf.keep(self._unsaved_in_lesson() or _unsaved(bench.document, file))
+            self._displaced.keep(self._unsaved_in_lesson() or _unsaved(bench.document, file))
 
     def _leave_file(self, is_example: bool) -> None:
         """Other points start an untitled document, so that Save does not put them over the open file."""

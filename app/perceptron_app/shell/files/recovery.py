@@ -4,21 +4,32 @@ import os
 import shutil
 import sys
 import uuid
+from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from PySide6.QtCore import QLockFile, QSysInfo
+from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
 
-from perceptron_app.state.storage import NO_FILE, write_atomically
+from perceptron_app.i18n import tr
+from perceptron_app.state.editing import for_other_points
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX, encode
+from perceptron_engine.formats.storage import NO_FILE, write_atomically
 
 _QUIET_COPIES_KEPT = 20
 _QUIET_TIME_KEPT = timedelta(days=30)
+
+_LONGEST_WAIT_MS = 60_000
+_LANE = "recovery"
+"""One for all copies, so that displaced work is written before its autosaved copy goes."""
 
 
 class About(msgspec.Struct, frozen=True):
@@ -148,3 +159,128 @@ def thin_out(home: Path) -> None:
     for slot in quiet[_QUIET_COPIES_KEPT:]:
         if datetime.now() - slot.written > _QUIET_TIME_KEPT:
             slot.discard()
+
+
+def _cannot_copy(home: Path) -> str:
+    return tr("No recovery copy can be written in {folder}, so save often.", folder=home)
+
+
+class Autosave(QObject):
+    """A recovery copy that follows some unsaved work, for after a crash."""
+
+    def __init__(self, bench: Workbench, home: Path, unsaved: Callable[[], Unsaved | None]) -> None:
+        super().__init__(bench)
+        self._bench, self._home, self._unsaved = bench, home, unsaved
+        self._slots: list[Slot] = []
+        """What the next copy makes needless. Only the lane touches this while the worker runs."""
+        self._copied: object = None
+        self._topic = ""
+        self._has_warned = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._copy_when_free)
+
+    def follow(self) -> None:
+        if not self._timer.isActive() and _compared_parts(unsaved := self._unsaved()) != self._copied:
+            size = unsaved.document.board.dataset.rows.size if unsaved else 0
+            # Big tables take a while to write, so they wait longer.
+            self._timer.start(min(700 + size // 200, _LONGEST_WAIT_MS))
+
+    def take_over(self, orphan: Slot) -> None:
+        """Copy the work that another window left behind, and then discard that window's copy."""
+        self._copy(orphan)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._keep_only([])
+
+    def _copy_when_free(self) -> None:
+        if self._topic in self._bench.worker.jobs:
+            self._timer.start()
+        elif _compared_parts(self._unsaved()) != self._copied:
+            self._copy()
+
+    def _copy(self, *orphans: Slot) -> None:
+        unsaved, worker = self._unsaved(), self._bench.worker
+        self._copied, self._topic = _compared_parts(unsaved), worker.free_topic("recovery")
+
+        def work(job: Job) -> None:
+            self._slots.extend(orphans)
+            if unsaved:
+                slot = new_slot(self._home)
+                slot.write(unsaved, job.report)
+                self._keep_only([slot])
+            else:
+                self._keep_only([])
+
+        worker.submit(Job(self._topic, work, lambda _: None, self._warn, lane=_LANE))
+
+    def _keep_only(self, slots: list[Slot]) -> None:
+        for slot in self._slots:
+            slot.discard()
+        self._slots = slots
+
+    def _warn(self, error: Exception) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            self._bench.told.emit(_cannot_copy(self._home))
+
+
+def _compared_parts(unsaved: Unsaved | None) -> object:
+    """The parts whose change calls for a new copy. The view and the cursor are not among them."""
+    return unsaved and (unsaved.document.work, unsaved.document.page, unsaved.origin, unsaved.about)
+
+
+def holds_more(document: Document, others: Iterable[Document]) -> bool:
+    """Whether some part of its work, such as the board or an experiment, is in none of the others."""
+    blank = Document(board=Board(settings=for_other_points(document.board.settings)))
+    known = [other.work for other in (blank, *others)]
+    return any(all(part != work[name] for work in known) for name, part in document.work.items())
+
+
+class DisplacedWork(QObject):
+    """Keeps work that something else has displaced, beyond the life of its undo step and of the window."""
+
+    failed = Signal()
+
+    def __init__(self, bench: Workbench, home: Path) -> None:
+        super().__init__(bench)
+        self._bench, self._home = bench, home
+        self._slots: list[Slot] = []
+        self._latest: deque[tuple[object, Slot]] = deque(maxlen=3)
+        """So that going to and fro does not keep the same work again and again."""
+        self._said = ""
+        """A message that came while a copy was being written, and must not be covered up."""
+        bench.told.connect(self._hear)
+        bench.moved_on.connect(self._hear)
+
+    def keep(self, unsaved: Unsaved) -> None:
+        home, worker = self._home, self._bench.worker
+        self._said = ""
+
+        def work(job: Job) -> None:
+            if any(kept == unsaved.document.work and slot.file.exists() for kept, slot in self._latest):
+                return
+            slot = new_slot(home)
+            slot.write(unsaved, job.report)
+            slot.release()
+            self._slots.append(slot)
+            self._latest.append((unsaved.document.work, slot))
+            thin_out(home)
+
+        worker.submit(Job(worker.free_topic("shelve"), work, self._tell, self._warn, lane=_LANE))
+
+    def close(self) -> None:
+        for slot in self._slots:
+            slot.make_quiet()
+
+    def _hear(self, message: str = "") -> None:
+        self._said = message
+
+    def _tell(self, _: None) -> None:
+        news = tr("Your changes are kept under File > Recover unsaved work.")
+        if news not in self._said:
+            self._bench.told.emit(f"{self._said} {news}".strip())
+
+    def _warn(self, error: Exception) -> None:
+        self._bench.told.emit(f"{self._said} {_cannot_copy(self._home)}".strip())
+        self.failed.emit()

@@ -1,8 +1,8 @@
-"""What the commands share: reading points from a file, parsing options and laying out tables."""
+"""What the commands share: their options, and the points and settings that those give."""
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
@@ -13,8 +13,9 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import with_held_out, with_test_points
 from perceptron_engine.formats.saved import SUFFIX, read_document
-from perceptron_engine.rules.registry import LEARNERS, all_options, configured
+from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
 from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Book
 from perceptron_engine.tables import (
     Choice,
     ReadOptions,
@@ -28,9 +29,9 @@ from perceptron_engine.tables import (
 )
 from perceptron_engine.tables.holding_out import hold_out
 from perceptron_engine.tables.matching import read_test_points
-from perceptron_engine.tables.own_points import written_labels
-from perceptron_engine.tables.reasons import listed
+from perceptron_engine.tables.selection import written_labels
 from perceptron_engine.tables.standardising import rescaled, standardised
+from perceptron_engine.tables.table import listed
 
 _LINES_NAMED = 20
 _LEFT_OUT = {
@@ -54,6 +55,16 @@ class Answer(NamedTuple):
 
     fields: Callable[[], dict[str, Any]]
     lines: Callable[[], Iterable[str]]
+
+
+class Command(NamedTuple):
+    name: str
+    help: str
+    add_options: Callable[[argparse.ArgumentParser], None]
+    answer: Callable[[argparse.Namespace], Answer]
+    formats: Sequence[str] = ()
+    """The choices of its own --format."""
+    has_own_out: bool = False
 
 
 def parsed(options: argparse.Namespace, parsers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
@@ -153,7 +164,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--standardise", action="store_true", help="give each feature mean 0 and deviation 1")
 
 
-def add_test_options(parser: argparse.ArgumentParser) -> None:
+def _add_test_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--test", type=Path, metavar="FILE", help="a table of test points, with the same columns"
     )
@@ -178,12 +189,29 @@ def add_parameters(parser: argparse.ArgumentParser, names: Iterable[str]) -> Non
             parser.add_argument(f"--{flag}", help=meaning)
 
 
+def add_learner_options(parser: argparse.ArgumentParser, parameters: Iterable[str]) -> None:
+    parser.add_argument("--learner", choices=list(LEARNERS), help=f"default: {DEFAULT_LEARNER}")
+    parser.add_argument("--book", choices=list(Book), help="whose conventions to follow (default: li-hang)")
+    add_parameters(parser, parameters)
+
+
+def add_set_up_options(parser: argparse.ArgumentParser) -> None:
+    """The points, the test points and the learner."""
+    add_source_options(parser)
+    _add_test_options(parser)
+    add_learner_options(parser, all_options())
+
+
+def with_options(settings: Learner, options: argparse.Namespace, parameters: Iterable[str]) -> Learner:
+    """With the learner, the book and these parameters, where they were given."""
+    values = {name: getattr(options, name, None) for name in ("learner", "book", *parameters)}
+    return configured(settings, {name: value for name, value in values.items() if value is not None})
+
+
 def read_source(options: argparse.Namespace) -> Source:
     """Reads the points and the settings. The options override a saved document's own settings."""
     source = _read_document(options) if options.file.suffix.lower() == SUFFIX else _read_table(options)
-    values = {name: getattr(options, name, None) for name in ("learner", "book", *all_options())}
-    given = {name: value for name, value in values.items() if value is not None}
-    return replace(source, settings=configured(source.settings, given))
+    return replace(source, settings=with_options(source.settings, options, all_options()))
 
 
 def _read_document(options: argparse.Namespace) -> Source:

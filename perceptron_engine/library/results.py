@@ -1,20 +1,32 @@
-"""What `train` returns."""
+"""What `train` and `analyse` return, and how it prints."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from html import escape
 from typing import Any, NamedTuple
 
-from perceptron_engine.formats.plain_text import outcome_text
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.formats.plain_text import aligned, outcome_text
 from perceptron_engine.formats.report import Report
 from perceptron_engine.runs import readings
 from perceptron_engine.runs.model import AnyModel
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.runs.weight_log import WeightLog
 
-from .display import MOST_ENTRIES, digits_shown, table_html, table_text
-from .exact import Exact, exact_vector
-from .learnt import learnt_by
 from .problem import Problem
-from .steps import Steps
+from .steps import Exact, Steps, exact_vector, learnt_by
+
+_MOST_UPDATES = 30
+_ROWS_AT_EACH_END = 10
+_MOST_ENTRIES = 8
+_EXACT_DIGITS = 10
+_FLOAT_DIGITS = 6
+_CELL_STYLE = "text-align: right; padding: 2px 12px; white-space: nowrap"
+_UNTYPESET = 'class="tex2jax_ignore mathjax_ignore"'
+"""Jupyter typesets text between dollar signs, except inside these classes."""
 
 
 class Classifier:
@@ -70,7 +82,7 @@ class PocketWeights(Weighted):
         super().__init__(problem, report, report.run.model(self.update))
 
     def __repr__(self) -> str:
-        return "\n".join(self._report.pocket_lines(digits_shown(self._run), MOST_ENTRIES))
+        return "\n".join(self._report.pocket_lines(_digits_shown(self._run), _MOST_ENTRIES))
 
 
 class AverageWeights(Weighted):
@@ -80,7 +92,7 @@ class AverageWeights(Weighted):
         super().__init__(problem, report, report.run.average(report.run.visits))
 
     def __repr__(self) -> str:
-        return "\n".join(self._report.average_lines(digits_shown(self._run), MOST_ENTRIES))
+        return "\n".join(self._report.average_lines(_digits_shown(self._run), _MOST_ENTRIES))
 
 
 class Voter(NamedTuple):
@@ -157,7 +169,108 @@ class TrainedRun(Weighted):
         return notes
 
     def __repr__(self) -> str:
-        return table_text(self._run, self._notes(), self._report.confusion_rows())
+        return _table_text(self._run, self._notes(), self._report.confusion_rows())
 
     def _repr_html_(self) -> str:
-        return table_html(self._run, self._notes(), self._report.confusion_rows())
+        return _table_html(self._run, self._notes(), self._report.confusion_rows())
+
+
+def _digits_shown(run: AnyRun) -> int:
+    return _EXACT_DIGITS if run.is_exact else _FLOAT_DIGITS
+
+
+def _rows(run: AnyRun) -> list[list[str]]:
+    """The header, and then the rows. A long run shows only its start and its end."""
+    log = WeightLog(run)
+    header = list(log.line_headers.values())
+
+    def cells(updates: range) -> list[list[str]]:
+        return [row for update in updates for row in log.lines(update, _digits_shown(run), _MOST_ENTRIES)]
+
+    updates = range(run.updates + 1)
+    if run.updates <= _MOST_UPDATES:
+        return [header, *cells(updates)]
+    gap = ["⋮"] * len(header)
+    return [header, *cells(updates[:_ROWS_AT_EACH_END]), gap, *cells(updates[-_ROWS_AT_EACH_END:])]
+
+
+def _table_text(run: AnyRun, notes: list[str], confusion: list[list[str]]) -> str:
+    return "\n".join([*aligned(_rows(run)), *notes, *aligned(confusion)])
+
+
+def _table_html(run: AnyRun, notes: list[str], confusion: list[list[str]]) -> str:
+    parts = [_html_table(_rows(run)), f"<p {_UNTYPESET}>{'<br>'.join(map(escape, notes))}</p>"]
+    if confusion:
+        parts.append(_html_table(confusion))
+    return "\n".join(parts)
+
+
+def _html_table(rows: list[list[str]]) -> str:
+    body = "\n".join(_html_row("td", row) for row in rows[1:])
+    head = _html_row("th", rows[0])
+    return f"<table {_UNTYPESET}>\n<thead>{head}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
+
+
+def _html_row(tag: str, cells: list[str]) -> str:
+    inner = "".join(f'<{tag} style="{_CELL_STYLE}">{escape(cell)}</{tag}>' for cell in cells)
+    return f"<tr>{inner}</tr>"
+
+
+@dataclass(frozen=True)
+class Separator:
+    """Proves separability: y(w·x + b) ≥ 1 at every point."""
+
+    w: tuple[Exact, ...]
+    b: Exact
+    radius_squared: Exact
+    margin_squared: Exact
+    bound: Exact
+    """Novikoff's (R/γ)²: the most updates that a run from zero can make."""
+    approximate: bool
+    """If so, a wider separator may exist. This one is still checked, and the bound holds."""
+
+
+@dataclass(frozen=True)
+class SharedPoint:
+    """Disproves separability: each class's weights, by point number from 1, mix its points to `point`."""
+
+    point: tuple[Exact, ...]
+    positive: dict[int, Exact]
+    negative: dict[int, Exact]
+
+
+class Analysis:
+    """The verdict and its proof. Both are None if neither answer could be verified."""
+
+    def __init__(self, problem: Problem, verdict: Verdict) -> None:
+        self.positive, self.negative = problem.positive, problem.negative
+        self.separable: bool | None = None
+        self.certificate: Separator | SharedPoint | None = None
+        if isinstance(verdict, Separable):
+            self.separable = True
+            self.certificate = Separator(
+                w=exact_vector(verdict.widest.w),
+                b=Exact(verdict.widest.b),
+                radius_squared=Exact(verdict.radius_squared),
+                margin_squared=Exact(verdict.margin_squared),
+                bound=Exact(verdict.bound),
+                approximate=not verdict.is_exact,
+            )
+        elif isinstance(verdict, Overlap):
+            self.separable = False
+            self.certificate = SharedPoint(
+                exact_vector(verdict.point), _numbered(verdict.positive), _numbered(verdict.negative)
+            )
+
+    def __bool__(self) -> bool:
+        """So that `if analyse(X, y):` means separable."""
+        return self.separable is True
+
+    def __repr__(self) -> str:
+        if self.separable is None:
+            return "Undetermined: neither a separator nor an overlap could be verified."
+        return f"{'Separable' if self.separable else 'Not separable'}: {self.certificate}"
+
+
+def _numbered(weights: Mapping[int, Fraction]) -> dict[int, Exact]:
+    return {int(index) + 1: Exact(weight) for index, weight in weights.items()}

@@ -1,30 +1,35 @@
-"""Weka's ARFF: attributes are declared, then rows follow, in full or as {index value} pairs."""
+"""Weka's ARFF, and the sparse text of LIBSVM and SVMlight."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from perceptron_engine.base.progress import Progress
+from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Refusal
 
 from .building import fill_table, require_table_size
 from .cells import class_key, tidy
 from .columns import ColumnBuilder
-from .reasons import TableReason
-from .table import Row, Table
+from .table import Row, Table, TableReason
 
 ARFF_START = re.compile(r"\s*@(relation(\s|$)|attribute\s)", re.IGNORECASE)
-_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s{},%]+""")
+_ARFF_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s{},%]+""")
+
+_LIBSVM_LINE = re.compile(r"\s*[-+]?[\d.]+(\s+qid:\d+)?(\s+\d{1,9}:[-+\w.]+)*\s*")
+_LIBSVM_INDEX = re.compile(r"\s(\d+):")
 
 
 def read_arff(lines: Iterable[str], name: str, progress: Progress) -> Table:
-    split = ([token for token in _TOKEN.findall(line) if token[0] != "%"] for line in lines)
+    """Attributes are declared, and then rows follow, in full or as {index value} pairs."""
+    split = ([token for token in _ARFF_TOKEN.findall(line) if token[0] != "%"] for line in lines)
     numbered = ((number, tokens) for number, tokens in enumerate(split, 1) if tokens)
     builders: list[ColumnBuilder] = []
     omitted: list[str] = []  # What a sparse row means by leaving each attribute out.
     declared: dict[int, set[str]] = {}
     for number, (keyword, *rest) in numbered:
         if keyword.lower() == "@data" and builders and not rest:
-            return fill_table(_rows(numbered, omitted, declared, name), builders, name, progress, pad=False)
+            return fill_table(
+                _arff_rows(numbered, omitted, declared, name), builders, name, progress, pad=False
+            )
         if keyword.lower() == "@relation":
             continue
         while "{" in rest and "}" not in rest and (more := next(numbered, None)):
@@ -53,7 +58,7 @@ def _unquoted(token: str) -> str:
     return re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nrt" else escape[1], token[1:-1])
 
 
-def _rows(
+def _arff_rows(
     lines: Iterator[Row], omitted: list[str], declared: dict[int, set[str]], name: str
 ) -> Iterator[Row]:
     for number, tokens in lines:
@@ -70,3 +75,41 @@ def _filled_in(tokens: list[str], omitted: list[str]) -> list[str]:
     given = dict(zip(tokens[1:-1:2], tokens[2:-1:2], strict=False))
     cells = [given.pop(str(index), value) for index, value in enumerate(omitted)]
     return ["?"] if given or tokens[-1] != "}" or len(tokens) % 2 else cells
+
+
+def is_libsvm(lines: list[str]) -> bool:
+    bare = [line.partition("#")[0] for line in lines]
+    return sum(":" in line and bool(_LIBSVM_LINE.fullmatch(line)) for line in bare) > len(bare) / 4
+
+
+def read_libsvm(lines: Iterable[str], name: str, progress: Progress) -> Table:
+    """A line is a label and then index:value pairs, where a feature left out is 0.
+
+    SVMlight may put a query's number, qid:7, before the pairs. The label becomes the last column, so that
+    feature 3 is column 3.
+    """
+    kept: list[tuple[int, str]] = []
+    first, last = 1, 0
+    for number, line in enumerate(lines, 1):
+        if line := line.partition("#")[0].strip():
+            if not _LIBSVM_LINE.fullmatch(line):
+                raise Refusal(TableReason.BAD_PAIRS, name=name, line=number)
+            indices = [first, *map(int, _LIBSVM_INDEX.findall(line))]
+            first, last = min(indices), max(last, *indices)
+            kept.append((number, line))
+            require_table_size(name, len(kept), last + 1)
+
+    queries = ["qid"] if any("qid" in line for _, line in kept) else []
+
+    def rows() -> Iterator[Row]:
+        for done, (number, line) in enumerate(kept, 1):
+            progress(done / len(kept))
+            label, *pairs = line.replace(":", " ").split()
+            cells = ["0"] * (last - first + 1) + [""] * len(queries) + [label]
+            for index, value in zip(pairs[::2], pairs[1::2], strict=True):
+                cells[-2 if index == "qid" else int(index) - first] = value
+            yield number, cells
+
+    header = [*(f"x{index}" for index in range(first, last + 1)), *queries, "label"]
+    builders = [ColumnBuilder(heading, nominal=heading == "qid") for heading in header]
+    return fill_table(rows(), builders, name, unwatched, pad=False)

@@ -1,17 +1,28 @@
-"""Run Haykin's double-moon experiment, once or over many seeds."""
+"""The commands `moons` and `bayes`."""
 
 import argparse
 from collections.abc import Iterator
+from fractions import Fraction
 from statistics import median
 
-from perceptron_engine.base.numerals import parse_decimal, parse_number, parse_whole, readable
+from perceptron_engine.base.numerals import (
+    parse_decimal,
+    parse_number,
+    parse_numbers,
+    parse_whole,
+    readable,
+    readable_vector,
+)
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.bayes.gaussians import Gaussians
+from perceptron_engine.formats.log_text import LogFormat
 from perceptron_engine.formats.moon_tables import seeds_csv
 from perceptron_engine.formats.plain_text import aligned
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, over_seeds
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
-from .common import Answer, parsed
+from .options import Answer, Command, parsed
 from .output import as_lines
 
 _NUMBERS = {
@@ -30,7 +41,7 @@ _NUMBERS = {
 }
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
+def _add_moons_options(parser: argparse.ArgumentParser) -> None:
     for name, (_, meaning) in _NUMBERS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
     parser.add_argument("--constant-rate", action="store_true", help="keep the rate at --eta")
@@ -42,19 +53,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["csv"], help="print the table of runs in this form")
 
 
-def _lines(results: list[SeedResult]) -> Iterator[str]:
-    rows = [
-        [
-            "seed",
-            "epochs",
-            "visits",
-            "updates",
-            "first clean epoch",
-            "last update at visit",
-            "test error",
-            "β",
-        ]
-    ]
+def _moons_lines(results: list[SeedResult]) -> Iterator[str]:
+    counted = ["seed", "epochs", "visits", "updates", "first clean epoch", "last update at visit"]
+    rows = [[*counted, "test error", "β"]]
     for r in results:
         counts = (r.seed, r.epochs, r.visits, r.updates, r.first_clean_epoch or "none", r.last_update_visit)
         rows.append([*map(str, counts), f"{r.test_error:.2%}", readable(r.beta, 4, 4)])
@@ -72,7 +73,7 @@ def _lines(results: list[SeedResult]) -> Iterator[str]:
         yield f"Medians: {updates:.10g} updates, test error {error:.2%}."
 
 
-def answer(options: argparse.Namespace) -> Answer:
+def _moons(options: argparse.Namespace) -> Answer:
     values = parsed(options, {name: parse for name, (parse, _) in _NUMBERS.items()})
     runs = values.pop("runs", 1)
     values["gaussian"] = bool(options.kernel) or "sigma" in values
@@ -81,5 +82,58 @@ def answer(options: argparse.Namespace) -> Answer:
     results = list(
         over_seeds(MoonSetup(normalise=options.normalise, by_area=options.by_area, **values), runs)
     )
-    lines = as_lines(seeds_csv(results)) if options.format else _lines(results)
+    lines = as_lines(seeds_csv(results)) if options.format else _moons_lines(results)
     return Answer(lambda: {"runs": [result.fields() for result in results]}, lambda: lines)
+
+
+MOONS = Command(
+    "moons",
+    "Run Haykin's double-moon experiment, once or over many seeds.",
+    _add_moons_options,
+    _moons,
+    [LogFormat.CSV],
+)
+
+
+class CostReason(Reason):
+    FOUR_COSTS = "Give four costs: c11,c12,c21,c22."
+
+
+def _add_bayes_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--mean1", required=True, help="of class 1, like 1,1")
+    add("--mean2", required=True, help="of class 2")
+    add("--cov", help="the covariance, row by row (default: the identity)")
+    add("--prior", help="of class 1 (default: 0.5)")
+    add(
+        "--costs",
+        help="c11,c12,c21,c22, where cij is the cost of deciding i when j is true (default: 0,1,1,0)",
+    )
+
+
+def _bayes(options: argparse.Namespace) -> Answer:
+    values = parsed(
+        options, dict.fromkeys(("mean1", "mean2", "cov", "costs"), parse_numbers) | {"prior": parse_number}
+    )
+    if "costs" in values:
+        if len(costs := values.pop("costs")) != 4:
+            raise Refusal(CostReason.FOUR_COSTS, "costs")
+        values |= dict(zip(("c11", "c12", "c21", "c22"), costs, strict=True))
+    size = range(len(values["mean1"]))
+    values.setdefault("cov", tuple(Fraction(i == j) for i in size for j in size))
+    gaussians = Gaussians(**values)
+    (w, b), xi, performance = gaussians.log_ratio, gaussians.xi, gaussians.judge(gaussians.bayes_line)
+    lines = [
+        "Decide class 1 when wᵀx + b > log ξ.",
+        f"w = {readable_vector(w, most=len(w))}, b = {readable(b)}, ξ = {readable(xi)}",
+        f"Error rate: {readable(performance.error_rate)}. Risk: {readable(performance.risk)}.",
+    ]
+    return Answer(lambda: {"w": w, "b": b, "xi": xi, **performance._asdict()}, lambda: lines)
+
+
+BAYES = Command(
+    "bayes",
+    "Work out the Bayes classifier for two Gaussians with a shared covariance.",
+    _add_bayes_options,
+    _bayes,
+)

@@ -1,0 +1,225 @@
+"""The commands `exercises` and `mark`."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from perceptron_engine.base.numerals import exact_text, parse_whole, require_range
+from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.formats.homework_files import label_text, summary, table_files, write_folder
+from perceptron_engine.formats.log_text import LogFormat
+from perceptron_engine.formats.marks import results_csv
+from perceptron_engine.formats.plain_text import aligned, model_fields
+from perceptron_engine.formats.saved import SUFFIX, read_document
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import all_options
+from perceptron_engine.runs.settings import Order
+from perceptron_engine.tables import ReadOptions
+from perceptron_engine.teaching.homework import Homework, Student
+from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
+from perceptron_engine.teaching.marking.checking import Mark
+from perceptron_engine.teaching.marking.owners import Owners
+from perceptron_engine.teaching.marking.reasons import AnswerReason
+from perceptron_engine.teaching.marking.report import (
+    mark_fields,
+    remarks,
+    result_fields,
+    result_row,
+    step_table,
+    tally,
+)
+from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
+from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked, verdict
+from perceptron_engine.teaching.roster import Roster, numbered, read_roster
+
+from .options import (
+    Answer,
+    Command,
+    add_learner_options,
+    add_set_up_options,
+    parsed,
+    read_source,
+    with_options,
+)
+from .output import as_lines
+
+_NOT_OF_THE_RULE = ("seed", "passes", "max_epochs", "pocket", "average", "vote", "sigma")
+
+
+class ExercisesReason(Reason):
+    NEEDS_MULTICLASS = "This option goes with --multiclass."
+
+
+def _rule_options() -> list[str]:
+    return [name for name in all_options() if name not in _NOT_OF_THE_RULE]
+
+
+def _add_exercises_options(parser: argparse.ArgumentParser) -> None:
+    who, add = parser.add_mutually_exclusive_group(required=True), parser.add_argument
+    who.add_argument("--count", metavar="N", help="this many exercises, numbered from 1")
+    who.add_argument("--roster", type=Path, metavar="FILE", help="a table of names or student numbers")
+    add("--sheet", help="of a roster in a workbook (default: the first with a header)")
+    add("--encoding", help="of the roster, such as big5 (default: detected)")
+    add("--points", help="in each exercise, 3 to 8 (default: 4)")
+    add("--updates", help="that each exercise takes, 1 to 20 (default: 4)")
+    add("--seed", help="the same seed gives the same exercises (default: a fresh one, which is printed)")
+    add("--classes", metavar="N", help="with --multiclass: 2 to 4 (default: 3)")
+    add("--any-order", action="store_true", help="let students correct the mistakes in any order")
+    add("--out", type=Path, metavar="FOLDER", help="write the tables and the set's file into this new folder")
+    add_learner_options(parser, _rule_options())
+
+
+def _plan(options: argparse.Namespace) -> Homework:
+    sizes = parsed(options, dict.fromkeys(("points", "updates", "seed", "classes"), parse_whole))
+    settings = with_options(Perceptron(), options, _rule_options())
+    seed, class_names = sizes.pop("seed", None), class_names_for(settings)
+    if (classes := sizes.pop("classes", None)) is not None:
+        if not settings.takes_several_classes:
+            raise Refusal(ExercisesReason.NEEDS_MULTICLASS, "classes")
+        require_range("classes", classes, 2, len(CLASS_NAMES))
+        class_names = CLASS_NAMES[:classes]
+    plan = Homework(settings=settings, any_order=options.any_order, class_names=class_names, **sizes)
+    return seeded(plan, seed)
+
+
+def _roster(options: argparse.Namespace) -> Roster:
+    if options.roster is None:
+        return numbered(parsed(options, {"count": parse_whole})["count"])
+    roster = read_roster(options.roster, ReadOptions(options.encoding, sheet=options.sheet))
+    for doubt in roster.doubts:
+        print(doubt, file=sys.stderr)
+    for line in roster.left_out:
+        print(f"Not taken for a student: {line}", file=sys.stderr)
+    return roster
+
+
+def _exercise_fields(homework: Homework, student: Student) -> dict[str, Any]:
+    """Two classes are +1 and −1 in every book. Several go by their names."""
+    run, is_named = homework.run(student), any(homework.class_names)
+    rows = [[x1, x2, label_text(homework, y) if is_named else y] for x1, x2, y in student.points]
+    fields = {"id": student.id, "name": student.name, "rows": rows, **model_fields(run.model(run.updates))}
+    if run.rule.has_alpha and (alpha := run.alpha(run.updates)):
+        fields["alpha"] = list(alpha.values())
+    return fields
+
+
+def _set_fields(homework: Homework) -> dict[str, Any]:
+    sizes = {name: getattr(homework, name) for name in ("points", "updates", "visits", "seed")}
+    return sizes | {"exercises": [_exercise_fields(homework, student) for student in homework.students]}
+
+
+def _set_lines(homework: Homework, folder: Path | None) -> Iterator[str]:
+    yield (
+        f"Exercises: {len(homework.students):,}. Each has {homework.points} points. "
+        f"Updates: {homework.updates}. Visits: {homework.visits}."
+    )
+    yield f"Seed: {homework.seed}. It gives these exercises and their keys again, so keep it from students."
+    if folder:
+        yield f"The tables and the set's file are in {folder}."
+        return
+    rows = summary(homework)
+    names = [
+        name for name in rows[0] if name not in ("updates", "visits") and any(r[name] != "" for r in rows)
+    ]
+    yield from aligned([names, *([_text(row[name]) for name in names] for row in rows)])
+
+
+def _text(value: object) -> str:
+    return exact_text(value) if isinstance(value, Fraction) else str(value)
+
+
+def _exercises(options: argparse.Namespace) -> Answer:
+    homework = set_homework(_plan(options), _roster(options).students)
+    if options.out:
+        write_folder(options.out, table_files(homework))
+    return Answer(lambda: _set_fields(homework), lambda: _set_lines(homework, options.out))
+
+
+EXERCISES = Command(
+    "exercises",
+    "Set a different exercise of equal work for each student.",
+    _add_exercises_options,
+    _exercises,
+    has_own_out=True,
+)
+
+
+def _add_mark_options(parser: argparse.ArgumentParser) -> None:
+    add_set_up_options(parser)
+    add = parser.add_argument
+    add(
+        "answers",
+        type=Path,
+        metavar="ANSWERS",
+        help="a table with a row for each update, or a folder of them",
+    )
+    add("--student", metavar="ID", help="with a saved set: whose table it is (default: found from the table)")
+    add("--format", choices=["csv"], help="print the table of results in this form")
+
+
+def _marker(options: argparse.Namespace) -> Marker:
+    source, is_order_given = read_source(options), options.order is not None
+    homework = read_document(options.file).homework if options.file.suffix.lower() == SUFFIX else None
+    if not homework or not homework.students:
+        if options.student:
+            raise Refusal(AnswerReason.NO_SET, "student")
+        is_order_set = is_order_given or source.settings.order is not Order.CYCLIC
+        return Marker(source.settings, source.dataset, is_order_set)
+    settings = with_options(homework.settings, options, all_options())
+    homework = homework.but(settings=settings, any_order=homework.any_order and not is_order_given)
+    student = Owners(homework.students).of_cells(options.student, "") if options.student else None
+    if options.student and not student:
+        raise Refusal(AnswerReason.UNKNOWN_STUDENT, "student", id=options.student)
+    return SetMarker(homework, student)
+
+
+def _mark_lines(result: Result, mark: Mark) -> Iterator[str]:
+    if result.id or result.name:
+        yield f"{result.id} {result.name}".strip()
+    yield from map(str, result.doubts)
+    yield from (line.rstrip() for line in aligned(step_table(mark)))
+    yield ""
+    yield from filter(None, (str(verdict(mark)), first_cause(mark), joined(sequel(mark))))
+    yield from map(str, unmarked(mark))
+
+
+def _class_lines(results: list[Result]) -> Iterator[str]:
+    for result in results:
+        id, name, outcome, step, kind, *_ = result_row(result)
+        who = f"{id} {name}".strip()
+        place = f"{who} ({result.file})" if who and result.file else who or result.file
+        where = f" at step {step} ({kind})" if step else ""
+        yield f"{place}: {outcome}{where}. {joined(remarks(result))}".rstrip()
+    yield tally(results)
+
+
+def _class_fields(results: list[Result]) -> dict[str, Any]:
+    return {"results": [result_fields(result) for result in results]}
+
+
+def _mark(options: argparse.Namespace) -> Answer:
+    results = _marker(options).mark_path(options.answers)
+    first = results[0]
+    is_one_table = len(results) == 1 and not options.answers.is_dir()
+    if is_one_table and first.problem:
+        raise Refusal(first.problem.reason, "", **first.problem.details)
+    if options.format:
+        return Answer(lambda: _class_fields(results), lambda: as_lines(results_csv(results)))
+    if is_one_table and (mark := first.mark):
+        whose = {"id": first.id or None}
+        if first.doubts:
+            whose["doubt"] = joined(list(first.doubts))
+        return Answer(lambda: whose | mark_fields(mark), lambda: _mark_lines(first, mark))
+    return Answer(lambda: _class_fields(results), lambda: _class_lines(results))
+
+
+MARK = Command(
+    "mark",
+    "Check a student's table of updates, or a folder of them.",
+    _add_mark_options,
+    _mark,
+    [LogFormat.CSV],
+)
