@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from .dataset import Dataset, Floats, Indices
 from .features import FeatureMap, Lift
+from .long_decimals import LOOP, MOST_IN_ALL, MOST_PLACES, long_sums
 
 BigIntegers = NDArray[np.object_]
 
 EXACT_IN_FLOAT = 2.0**53
+_WORTH_COMPILING = 200_000
 _HALF_DIGITS = 2**26
 _BLOCK_VALUES = 32_768
 _VALUES_SHARED = 4096
@@ -37,6 +39,15 @@ def short_places(values: Floats, largest: float) -> int | None:
 def _has_places(values: Floats, places: int) -> bool:
     rounded = np.rint(values * 10.0**places) / 10.0**places if places else np.rint(values)
     return bool((rounded == values).all())
+
+
+def _smallest(values: Floats, largest: float) -> float:
+    """The least size above 0."""
+    flat = values.ravel()
+    for start in range(0, flat.size, _BLOCK_VALUES):
+        sizes = np.abs(flat[start : start + _BLOCK_VALUES])
+        largest = min(largest, sizes.min() or sizes[sizes > 0].min(initial=largest))
+    return largest
 
 
 def _decimals_only(dataset: Dataset) -> Floats:
@@ -73,7 +84,7 @@ class Decimals:
         self._features, pairs = features, features.pairs
         short = short_places(values, dataset.largest)
         if short is None:
-            smallest = np.abs(values[values != 0]).min(initial=dataset.largest)
+            smallest = _smallest(values, dataset.largest)
             places = max(0, 17 - math.floor(math.log10(smallest)))
         else:
             places = short
@@ -90,15 +101,13 @@ class Decimals:
                 self._small = self._with_products(self._whole_floats(places))
         if self._small is None:
             # Long decimals go through text one by one, so only the rows that are asked for.
-            self._big = np.empty(values.shape, object)
-            self._converted = np.zeros(len(values), bool)
+            self._big: dict[int, list[int]] = {}
             # Grey levels divided by 255 are long, but few. Sharing them saves time and memory.
             self._whole = lru_cache(_VALUES_SHARED)(partial(_times, scale))
 
     @property
-    def are_short(self) -> bool:
-        """Whether sums over many points are quick."""
-        return self._small is not None
+    def sums_are_quick(self) -> bool:
+        return self._small is not None or self._sums_in_a_loop(len(self._values))
 
     def _whole_floats(self, places: int) -> Floats:
         if self._scale == 1 and not self._fractions:
@@ -129,15 +138,15 @@ class Decimals:
     def rows(self, indices: Indices) -> BigIntegers:
         if self._small is not None:
             return self._small[indices].astype(np.int64).astype(object)
-        for index in indices[~self._converted[indices]].tolist():
+        for index in set(indices.tolist()).difference(self._big):
             row = list(map(self._whole, self._values[index].tolist()))
             if self._fractions:
                 for feature in range(len(row)):
                     if fraction := self._fractions.get((index, feature)):
                         row[feature] = int(fraction * self._scale)
             self._big[index] = row
-            self._converted[index] = True
-        return self._with_products(self._big[indices])  # type: ignore[return-value]
+        rows = np.array([self._big[index] for index in indices.tolist()], object)
+        return self._with_products(rows.reshape(-1, self._values.shape[1]))  # type: ignore[return-value]
 
     def combine(self, indices: Indices, multipliers: NDArray[Any]) -> list[int]:
         """Σ multiplier × row, for whole multipliers of any type and size."""
@@ -156,7 +165,21 @@ class Decimals:
             return _integers(multipliers @ self._small.take(indices, axis=0))
         if self._small is not None and total < _HALF_DIGITS:
             return self._combine_in_halves(self._small, indices, multipliers)
+        if total < MOST_IN_ALL and self._sums_in_a_loop(len(indices)):
+            return self._combine_long(indices, multipliers)
         return self._combine_big(indices, multipliers)
+
+    def _sums_in_a_loop(self, rows: int) -> bool:
+        is_worthwhile = LOOP.is_built or rows * self._values.shape[1] > _WORTH_COMPILING
+        return is_worthwhile and not self._fractions and not self._features.pairs and LOOP.is_compiled
+
+    def _combine_long(self, indices: Indices, multipliers: Floats) -> list[int]:
+        sums, left_out = long_sums(self._values, indices, multipliers)
+        totals = [total * self._scale // 10**MOST_PLACES for total in sums]
+        for at, feature in left_out:
+            value = float(self._values[indices[at], feature])
+            totals[feature] += int(multipliers[at]) * _times(self._scale, value)
+        return totals
 
     def _combine_in_halves(self, whole: Floats, indices: Indices, multipliers: Floats) -> list[int]:
         """Floats hold the sums of the numbers' upper halves exactly, and those of their lower halves."""

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_engine.base.compiling import CompiledLoop
 from perceptron_engine.base.numerals import MAX_MAGNITUDE
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.record.descent import GradientAccelerator
 from perceptron_engine.record.ledger import Ledger
-from perceptron_engine.runs.compiling import CompiledLoop
 
 _SIGNATURE = (
     "(Array(f8, 2, 'C', readonly=True), Array(i1, 1, 'C', readonly=True), f8[::1], i4[::1], f8[::1],"

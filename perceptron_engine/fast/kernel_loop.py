@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_engine.base.compiling import CompiledLoop
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 from perceptron_engine.record.history import KernelHistory
 from perceptron_engine.record.recorder import Accelerator, ExactRecorder
-from perceptron_engine.runs.compiling import CompiledLoop
 from perceptron_engine.runs.kernels import Sums
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 

@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from perceptron_engine.base.compiling import CompiledLoop
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 from perceptron_engine.record.history import UnitHistory
 from perceptron_engine.record.recorder import Accelerator, ExactRecorder
-from perceptron_engine.runs.compiling import CompiledLoop
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 from perceptron_engine.runs.units import Units
 
@@ -79,7 +79,7 @@ class UnitLoop(Accelerator):
         if denominator < 2**53 and 8 * self._drift.max() * denominator < 1:
             whole = np.rint(self._weights * denominator).astype(np.int64)
             history.note(Units(whole, denominator, history.classes))
-        elif not self.samples.decimals.are_short:  # Their sums are slow, and must not hold up a cancel.
+        elif not self.samples.decimals.sums_are_quick:  # They must not hold up a cancel.
             stretch = max(1, _VALUES_SUMMED_AT_ONCE // self.samples.features)
             for corrections in range(self._floats_from + stretch, self.ledger.corrections, stretch):
                 history.after(corrections)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_engine.base.compiling import CompiledLoop
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW
-from perceptron_engine.runs.compiling import CompiledLoop
 
 from .history import UnitHistory
 

@@ -39,6 +39,12 @@ def measure():
     million = draw_moons(MoonSetup(distance=-4, training_points=1_000_000))
     yield "A million points × 10 epochs", against_scikit_learn(million, 10)
     yield "10,000 × 784 features, 20 epochs", against_scikit_learn(noisy_table(10_000, 784, 0, 255), 20)
+    for rows, columns, epochs in ((1_000_000, 2, 10), (10_000, 784, 20)):
+        floats = noisy_table(rows, columns, 20, 1)
+        yield (
+            f"{rows:,} × {columns} floats of 17 digits, {epochs} epochs",
+            against_scikit_learn(floats, epochs),
+        )
 
 
 if __name__ == "__main__":

@@ -3,12 +3,15 @@
 import os
 import subprocess
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 import ways
+from perceptron_engine.data import long_decimals
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 
@@ -21,7 +24,7 @@ print(*run.w, run.b, type(loop).__name__)
 """
 # The real loop takes seconds to compile.
 SMALL_LOOP = """
-from perceptron_engine.runs.compiling import CompiledLoop
+from perceptron_engine.base.compiling import CompiledLoop
 def double(x): return 2 * x
 loop = CompiledLoop(double, "(i8,)").function
 assert loop(21) == 42
@@ -76,3 +79,29 @@ def test_the_uncompiled_loop_can_be_cancelled_within_an_epoch(monkeypatch):
     run = train(Dataset.of(np.column_stack([labels, labels]), labels), Perceptron(), shares.append)
     assert run.visits == 200_000
     assert run.visits / len(shares) < 20_000
+
+
+DRAW = np.random.default_rng(0)
+LONG_NUMBERS = {
+    "normal": DRAW.normal(size=6000),
+    "every size": DRAW.normal(size=6000) * 10.0 ** DRAW.integers(-9, 18, 6000),
+    "single precision, with ties": (DRAW.normal(size=6000) * 10.0 ** DRAW.integers(-3, 9, 6000)).astype("f"),
+    "grey levels": DRAW.integers(0, 256, 6000) / 255,
+    "beside powers": np.nextafter(
+        np.repeat([*10.0 ** np.arange(-8, 17), *2.0 ** np.arange(-25, 55)], 2), np.tile([0, np.inf], 105)
+    ),
+    "powers": np.array([*10.0 ** np.arange(-8, 17), *2.0 ** np.arange(-25, 55), 1 / 3]),
+}
+
+
+@pytest.mark.parametrize("kind", LONG_NUMBERS)
+def test_long_floats_are_summed_as_their_shortest_decimals(kind):
+    long_decimals.LOOP.build()
+    points = LONG_NUMBERS[kind].astype(float).reshape(-1, 2)
+    labels = DRAW.choice([1, -1], len(points))
+    total = Samples(Dataset.of(points, labels)).signed_sum(np.arange(len(points)))
+    terms = [
+        [y * Fraction(repr(value)) for value in row]
+        for row, y in zip(points.tolist(), labels.tolist(), strict=True)
+    ]
+    assert total.w == tuple(map(sum, zip(*terms, strict=True)))
