@@ -124,7 +124,7 @@ def test_a_step_refreshes_neither_the_controls_nor_the_menus(long_run, monkeypat
     counts = count_refreshes(long_run, monkeypatch)
     long_run.keys("PgDown")
     assert {"StepCard", "WeightLogPanel", "SlimTimeline"} <= set(counts)
-    assert not {"Menus", "Desk", "Tools", "BookSelector", "Transport"} & set(counts)
+    assert not {"Menus", "Pages", "Tools", "BookSelector", "Transport"} & set(counts)
 
 
 def words_agree(lab):

@@ -1,33 +1,70 @@
-"""The menus. Their commands also feed the shortcuts and their sheet."""
+"""Every command: its menu, its keys, and when it applies."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
+from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.practice.card import ExerciseDialog
+from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
+from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.compare.menu import open_comparing
+from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
+from perceptron_app.features.train.testing.choices import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
+from perceptron_app.state.mode import Hand
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document.document import Page
+from perceptron_engine.formats.log_text import LogFormat
+from perceptron_engine.teaching.hand_forms import why_not_by_hand
 
-from .edit_commands import edit_commands
-from .export_menu import export_entries
+from .exports import Exports
+from .files.dialogs import FileDialogs
 from .help import About, open_manual
-from .host import Host
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .page_tabs import open_next_tab, page_names
 from .picture_commands import picture_commands
-from .teach_commands import teach_commands
+from .preferences import Preferences
+from .presenting.presentation import Presentation, audience_screen, separate_screens
+
+
+class Host(Protocol):
+    """What the commands need of the window."""
+
+    bench: Workbench
+    dialogs: FileDialogs
+    exports: Exports
+    preferences: Preferences
+    presentation: Presentation
+
+    def window(self) -> QWidget: ...
+    def close(self) -> bool: ...
+    def escape(self) -> None: ...
+    def press_clicker(self, steps: int) -> None: ...
+    def toggle_blank(self) -> None: ...
+    def show_presets(self) -> None: ...
+    def show_shortcuts(self) -> None: ...
+    def magnify(self, steps: int) -> None: ...
+    def choose_size(self, size: float) -> None: ...
+    def choose_language(self, code: str) -> None: ...
 
 
 def menus(host: Host) -> list[Submenu]:
     return [
         Submenu(tr("&File"), _file(host)),
-        Submenu(tr("&Edit"), edit_commands(host)),
+        Submenu(tr("&Edit"), _edit(host)),
         Submenu(tr("&Run"), _run(host)),
-        Submenu(tr("&Teach"), teach_commands(host)),
+        Submenu(tr("&Teach"), _teach(host)),
         Submenu(tr("&View"), _view(host)),
         Submenu(tr("&Help"), _help(host)),
     ]
@@ -51,9 +88,161 @@ def _file(host: Host) -> Entries:
         None,
         Command(tr("Save"), dialogs.save, ("Ctrl+S",)),
         Command(tr("Save as…"), dialogs.save_as, ("Ctrl+Shift+S",)),
-        Submenu(tr("Export"), export_entries(host.bench, host.exports), "export"),
+        Submenu(tr("Export"), _export(host.bench, host.exports), "export"),
         None,
         Command(tr("Quit"), host.close, ("Ctrl+Q",)),
+    ]
+
+
+def _export(bench: Workbench, exports: Exports) -> Entries:
+    def has_plot() -> bool:
+        return bench.document.page is not Page.LESSONS
+
+    def has_run() -> bool:
+        """In practice the whole run would be the answers."""
+        return bench.is_training and bench.run.value is not None and not bench.board.is_asking
+
+    def has_exercise() -> bool:
+        is_ready = bench.is_training and bench.run.value is not None
+        return is_ready and why_not_by_hand(bench.board.settings) is None
+
+    def has_key() -> bool:
+        return has_exercise() and has_run()
+
+    def has_lesson() -> bool:
+        return bool(bench.mode.lesson or bench.own_document.scenes)
+
+    log_kinds = ("CSV", "Markdown", "LaTeX", tr("a table for Beamer"))
+    return [
+        Command(tr("Copy the plot"), exports.copy_plot, ("Ctrl+Shift+C",), has_plot),
+        Command(tr("A plot as PNG, SVG or PDF…"), exports.plot, ("Ctrl+E",), has_plot),
+        None,
+        Command(
+            tr("The lesson as one web page…"), partial(exports.present_lesson, ".html"), enabled=has_lesson
+        ),
+        Command(tr("The lesson as PDF slides…"), partial(exports.present_lesson, ".pdf"), enabled=has_lesson),
+        None,
+        Command(tr("The run as one web page…"), partial(exports.run, ".html"), enabled=has_run),
+        Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
+        Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
+        Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
+        Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_exercise),
+        Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_key),
+        Command(tr("Practice as one web page…"), exports.practice_page, enabled=has_exercise),
+        None,
+        *(
+            Command(tr("The weight log as {kind}…", kind=name), partial(exports.log, kind), enabled=has_run)
+            for kind, name in zip(LogFormat, log_kinds, strict=True)
+        ),
+        None,
+        Command(
+            tr("The points as CSV…"),
+            exports.points,
+            enabled=has_plot,
+        ),
+        Command(
+            tr("Double-moon results as CSV…"),
+            exports.moon_results,
+            enabled=lambda: bench.document.page is Page.MOONS,
+        ),
+    ]
+
+
+def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:
+    testing = Testing.of(host.bench)
+
+    def command(choice: Choice) -> Command:
+        return Command(
+            choice.text, choice.run, (), lambda: is_editable() and choice.enabled(), choice.checked
+        )
+
+    return [command(choice) for choice in testing.choices(host.window())]
+
+
+def _edit(host: Host) -> Entries:
+    bench, units = host.bench, UnitEditor.of(host.bench)
+
+    def training() -> bool:
+        return bench.is_training and bench.mode.can_edit and not bench.mode.shows_slide
+
+    def selected() -> bool:
+        return training() and bench.selection is not None
+
+    def flip() -> None:
+        if grip := units.selected:
+            units.flip(grip.unit)
+        else:
+            editing.flip(bench, bench.selection)
+
+    def class_command(number: int) -> Command:
+        return Command(
+            tr("Class {name}", name=number + 1),
+            partial(take_class, bench, number),
+            (str((number + 1) % 10),),
+            lambda: training() and number < bench.classes_in_reach,
+            lambda: bench.class_number == number,
+        )
+
+    directions = (
+        (tr("Leftward"), "Left", -1, 0),
+        (tr("Rightward"), "Right", 1, 0),
+        (tr("Upward"), "Up", 0, 1),
+        (tr("Downward"), "Down", 0, -1),
+    )
+    shifts: Entries = [
+        Command(name, partial(nudging.shift, bench, *way), (f"Shift+{key}",), lambda: bench.is_training)
+        for name, key, *way in directions
+    ]
+    return [
+        Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
+        Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
+        Command(tr("Paste a table"), host.dialogs.paste, ("Ctrl+V",)),
+        Command(
+            tr("Columns, classes and Standardise…"),
+            partial(change_columns, bench, host.window()),
+            enabled=lambda: training() and len(bench.board.dataset),
+        ),
+        Submenu(tr("Test points"), _testing(host, training)),
+        None,
+        Command(tr("Add a point"), partial(nudging.add_at_centre, bench), ("A",), training),
+        Submenu(tr("Class to add"), [class_command(number) for number in range(MAX_CLASSES)]),
+        Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
+        Command(tr("Select the previous point"), partial(nudging.select_next, bench, -1), ("[",), training),
+        Command(
+            tr("Select the next hidden unit or handle"),
+            units.select_next,
+            ("H",),
+            lambda: training() and units.movable,
+        ),
+        Submenu(tr("Move a point, or pan"), shifts),
+        Command(
+            tr("Flip the selected point"), flip, ("X",), lambda: selected() or (training() and units.selected)
+        ),
+        Command(
+            tr("Correct the selected point next"),
+            lambda: editing.pick(bench, bench.selected),
+            ("P",),
+            lambda: training() and bench.selected is not None,
+        ),
+        Command(
+            tr("Remove the selected point"),
+            partial(editing.remove_selected, bench),
+            ("Del", "Backspace"),
+            selected,
+        ),
+        None,
+        Command(
+            tr("Redraw the random points"),
+            partial(editing.redraw, bench),
+            ("R",),
+            lambda: training() and bench.board.recipe,
+        ),
+        Command(
+            tr("Clear the canvas"),
+            partial(editing.clear, bench),
+            ("Ctrl+L",),
+            lambda: training() and len(bench.board.dataset),
+        ),
     ]
 
 
@@ -81,6 +270,106 @@ def _run(host: Host) -> Entries:
             tr("Compare with another set-up…"),
             partial(open_comparing, bench),
             enabled=lambda: bench.is_training and not bench.mode.is_on_stage,
+        ),
+    ]
+
+
+def _set_homework(host: Host) -> None:
+    from perceptron_app.features.homework.dialog import HomeworkDialog
+
+    HomeworkDialog(host.bench, host.dialogs.folder, host.window()).open()
+
+
+def _mark_homework(host: Host) -> None:
+    from perceptron_app.features.marking.dialog import MarkDialog
+
+    MarkDialog(host.bench, host.dialogs.folder, host.window()).open()
+
+
+def _teach(host: Host) -> Entries:
+    bench, lesson, practice = host.bench, Lesson.of(host.bench), Practice.of(host.bench)
+    units = UnitEditor.of(bench)
+
+    def is_asked() -> bool:
+        return bench.is_training and practice.asks_yes_or_no
+
+    def choose_screen(name: str) -> None:
+        host.preferences.change(screen=name)
+        host.presentation.follow_screens()
+
+    def screens() -> Entries:
+        chosen = audience_screen(host.preferences.now.screen).name()
+        return [
+            Command(
+                f"{screen.name()}  ({screen.size().width()} × {screen.size().height()})",
+                partial(choose_screen, screen.name()),
+                checked=partial(chosen.__eq__, screen.name()),
+            )
+            for screen in separate_screens()
+        ]
+
+    def hand(text: str, which: Hand, key: str, applies: Callable[[], bool]) -> Command:
+        return Command(
+            text, partial(bench.toggle_hand, which), (key,), applies, lambda: bench.mode.hand is which
+        )
+
+    return [
+        Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
+        Submenu(tr("Present on"), screens, shown=lambda: len(separate_screens()) > 1),
+        Command(
+            tr("Stop presenting, or deselect"),
+            lambda: units.select(None) if units.selected else host.escape(),
+            ("Esc",),
+            lambda: bench.mode.is_presenting or bench.selection is not None or units.selected,
+        ),
+        Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.mode.is_presenting),
+        hand(tr("Pen"), Hand.PEN, "D", lambda: bench.mode.is_presenting),
+        Command(tr("Erase ink"), host.presentation.ink.erase, ("C",), lambda: bench.mode.is_presenting),
+        hand(
+            tr("Edit while presenting"),
+            Hand.EDIT,
+            "M",
+            lambda: bench.mode.is_for_audience and not bench.mode.shows_slide,
+        ),
+        None,
+        Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
+        Command(
+            " / ".join((tr("Explore"), tr("Back to the lesson"))),
+            bench.toggle_exploring,
+            ("E",),
+            lambda: bench.mode.lesson,
+        ),
+        Command(tr("End lesson"), bench.end_lesson, enabled=lambda: bench.mode.lesson),
+        None,
+        Command(
+            tr("Practice"),
+            practice.toggle,
+            ("Ctrl+R",),
+            lambda: not bench.mode.lesson,
+            lambda: practice.is_on,
+        ),
+        Command(
+            tr("New exercise…"),
+            lambda: ExerciseDialog(bench, host.window()).open(),
+            enabled=lambda: not bench.mode.lesson,
+        ),
+        Command(
+            tr("Save as a practice file…"),
+            host.exports.practice_file,
+            enabled=lambda: bench.is_training and practice.can_be_handed_out,
+        ),
+        Command(tr("Answer: a mistake"), partial(practice.answer_test, True), ("Y",), is_asked),
+        Command(tr("Answer: no mistake"), partial(practice.answer_test, False), ("N",), is_asked),
+        None,
+        Command(
+            tr("Set homework…"),
+            partial(_set_homework, host),
+            enabled=lambda: not bench.mode.lesson,
+        ),
+        Command(
+            tr("Mark homework…"),
+            partial(_mark_homework, host),
+            enabled=lambda: not bench.mode.lesson,
         ),
     ]
 

@@ -21,7 +21,6 @@ from perceptron_engine.document.document import Document
 from perceptron_resources import icon_path
 
 from .commands import menus
-from .desk import shell
 from .exports import Exports
 from .files.dialogs import FileDialogs
 from .files.files import Files
@@ -31,6 +30,7 @@ from .keyboard import KeySharing, commit_typing
 from .language import NO_CHINESE_FONT, switch_to, system_language
 from .menu_bar import Menus
 from .notice import Notice
+from .pages import Pages
 from .preferences import Preferences
 from .presenting.presentation import Presentation
 from .stylesheet import apply_style
@@ -118,9 +118,7 @@ class Window(QMainWindow):
         apply_style(self, style)
         self.menus = Menus(self, self.bench, menus(self))
         self.menuBar().setVisible(not self.bench.mode.is_presenting)
-        self.shell = shell(
-            self.bench, self.menus.export, partial(SetBar, self.bench, self.files, self.dialogs)
-        )
+        self.shell = self._new_shell()
         self.setCentralWidget(self.shell)
         self.setFocusProxy(self.shell)
         self.notice = Notice(self.bench, self, self.notice if old else None)
@@ -133,6 +131,13 @@ class Window(QMainWindow):
         self.shell.setFocus()
         self.presentation.rebuild(list(self.menus.commands))
         self._retitle()
+
+    def _new_shell(self) -> QWidget:
+        if self.bench.mode.is_on_stage:
+            from .stage import Stage
+
+            return Stage(self.bench)
+        return Pages(self.bench, self.menus.export, SetBar(self.bench, self.files, self.dialogs))
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Perceptron Lab")

@@ -11,6 +11,7 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import Part, box, button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.features.lessons.buttons import LessonControls
 from perceptron_app.features.lessons.slide_layout import unit_of
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.features.train.picture_panels import PictureChooser
@@ -22,8 +23,6 @@ from perceptron_app.shell.stylesheet import style_sheet
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
-
-from .lesson_controls import LessonControls
 
 _SHOWN_MS = 2500
 _WIDTH = 1200

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import box, column, label, row
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.buttons import LessonControls
 from perceptron_app.features.lessons.facts import FACTS, with_typeset_facts
 from perceptron_app.features.lessons.presses import pressed
 from perceptron_app.features.lessons.state import Lesson
@@ -19,8 +20,6 @@ from perceptron_app.state.mode import InLesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.document.board import Text
-
-from .lesson_controls import LessonControls
 
 
 def what_comes_next(bench: Workbench, lesson: InLesson) -> tuple[str, list[Text]]:

@@ -1,13 +1,12 @@
-"""The row of page tabs and the chosen page, or the stage in their place."""
+"""The full window: a row of page tabs and buttons, over the chosen page."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_app.controls.basic import box, button, column, row
 from perceptron_app.controls.chooser import DropButton, Tabs
-from perceptron_app.controls.panel import Panel, SetupPanel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.state import Practice
@@ -17,17 +16,15 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 
+from .page_tabs import page_names
 
-class Desk(SetupPanel):
-    """The full window, with every control."""
 
+class Pages(SetupPanel):
     def __init__(self, bench: Workbench, export_menu: QMenu, set_bar: QWidget) -> None:
         super().__init__(bench)
-        pages: dict[Page, tuple[str, Callable[[], QWidget]]] = {
-            Page.TRAIN: (tr("Train"), self._train_page),
-            Page.MOONS: (tr("Double moon"), self._moons_page),
-            Page.BAYES: (tr("Bayes"), self._bayes_page),
-            Page.LESSONS: (tr("Lessons"), self._lessons_page),
+        builders = (self._train_page, self._moons_page, self._bayes_page, self._lessons_page)
+        pages = {
+            page: (name, build) for (page, name), build in zip(page_names().items(), builders, strict=True)
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.book = BookSelector(bench)
@@ -77,11 +74,3 @@ class Desk(SetupPanel):
             self.setFocusProxy(page)
             if not self.tabs.hasFocus():
                 page.setFocus()
-
-
-def shell(bench: Workbench, export_menu: QMenu, set_bar: Callable[[], QWidget]) -> Panel:
-    if bench.mode.is_on_stage:
-        from .stage import Stage
-
-        return Stage(bench)
-    return Desk(bench, export_menu, set_bar())
