@@ -13,6 +13,7 @@ from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.views.panel import ViewPanel
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -40,6 +41,11 @@ class Lab:
     def find(self, kind):
         (widget,) = self.visible(kind)
         return widget
+
+    def panel(self, view):
+        """The visible panel of the view with this id."""
+        (panel,) = [panel for panel in self.visible(ViewPanel) if panel.view.id == view]
+        return panel
 
     def click(self, target):
         """A widget, or the text of a button."""

@@ -22,7 +22,6 @@ from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.runs.timeline import Unit
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -34,18 +33,18 @@ def train(bench):
 
 def proofs(bench):
     bench.load_example(preset("xor"))
-    bench.look(panel=Tab.PROOFS)
+    bench.look(panel="proofs")
 
 
 def weight_space(bench):
     bench.load_example(preset("example-2-2"))
     bench.playback.step(7)
-    bench.look(pictures=(Picture.PLANE, Picture.WEIGHTS))
+    bench.look(pictures=("plane", "weight-space"))
 
 
 def neuron(bench):
     bench.load_example(preset("exercise-2-2"))
-    bench.look(panel=Tab.NEURON)
+    bench.look(panel="neuron")
     settle(bench)
     bench.playback.step(3)
 
@@ -53,13 +52,13 @@ def neuron(bench):
 def lift(bench):
     bench.load_example(preset("xor"))
     bench.edit_board(bench.board.with_settings(bench.board.settings.but(lift="product")))
-    bench.look(pictures=(Picture.SPACE,))
+    bench.look(pictures=("3d",))
     bench.playback.to_end()
 
 
 def hidden_layer(bench):
     bench.load_example(preset("xor-two-layers"))
-    bench.look(panel=Tab.NEURON)
+    bench.look(panel="neuron")
     bench.playback.to_end()
 
 

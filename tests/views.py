@@ -1,10 +1,10 @@
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
+from perceptron_app.features.train.tabs import TABS
 from perceptron_app.state.presets import preset
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Tab
 from perceptron_engine.moons.studies import Study
 
 
@@ -13,9 +13,9 @@ def every_view(bench):
     for name in ("iris-overlapping", "moons-overlapping", "xor", "example-2-1"):
         bench.load_example(preset(name))
         bench.playback.to_end()
-        for panel in Tab:
+        for panel in TABS:
             yield bench.look(panel=panel)
-    bench.look(panel=Tab.LOG)
+    bench.look(panel="log")
     yield Practice.of(bench).toggle()
     Practice.of(bench).toggle()
     MoonBench.of(bench).edit(MoonBench.of(bench).lab.but(runs=1, sweep_distances=2))

@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import msgspec
 
-from perceptron_engine.base.parameters import declared
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import MAX_POINTS, Dataset
@@ -12,19 +11,17 @@ from perceptron_engine.data.features import Lift
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import AnyLearner, switched, usual_kind
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Form
 from perceptron_engine.teaching.questions_by_form import why_no_practice
 from perceptron_engine.teaching.shapes import Recipe
 
 from .cursor import Cursor
 from .practice import Attempt
 from .renumbering import without_held_rows, without_rows
-from .view import Layer, Tab, View, ViewReason
+from .view import Layer, ViewReason, ViewState
 
 Text = dict[str, str]
 """Wording by language code."""
 
-_TABS_IN_PRACTICE = (Tab.LOG, Tab.POINTS, Tab.RULE)
 _LAYERS_IN_PRACTICE = {Layer.GRID, Layer.NAMES, Layer.PREVIOUS, Layer.HULLS}
 """The others show a score, the side that is positive, w in the dual form, or the rest of the run."""
 
@@ -58,12 +55,6 @@ def _able_to_learn(settings: Learner, dataset: Dataset) -> Learner:
     return settings
 
 
-def _has_dual_form(settings: Learner) -> bool:
-    if form := declared(type(settings)).get("form"):
-        return Form.DUAL in form.parameter.choices
-    return settings.uses_kernel
-
-
 def _steps_of(settings: Learner) -> Learner:
     """Without what changes no step."""
     return settings.but(pocket=False, average=False, vote=False, held_listed=(), held_alpha=())
@@ -77,7 +68,7 @@ class Board(Record, frozen=True, kw_only=True):
     settings: AnyLearner = Perceptron()
     recipe: Recipe | None = None
     """How to redraw the points, if they are random."""
-    view: View = View()
+    view: ViewState = ViewState()
     cursor: Cursor = Cursor()
     dataset: Dataset = msgspec.field(default_factory=Dataset.empty)
     """The training points."""
@@ -188,27 +179,17 @@ class Board(Record, frozen=True, kw_only=True):
         return self.test or self.dataset
 
     @property
-    def tabs(self) -> list[Tab]:
-        """Those that apply to these points and this learner."""
-        if self.is_asking:
-            return list(_TABS_IN_PRACTICE)
-        has_classes = self.dataset.has_several_classes
-        is_idle = {
-            Tab.DUAL: has_classes or not _has_dual_form(self.settings),
-            Tab.TEST: not (has_classes or self.test or self.settings.average or self.settings.vote),
-        }
-        return [tab for tab in Tab if not is_idle.get(tab)]
-
-    @property
-    def tab(self) -> Tab:
-        """The chosen tab, or the log while that one does not apply."""
-        return self.view.panel if self.view.panel in self.tabs else Tab.LOG
+    def has_confusion_table(self) -> bool:
+        """Whether it would tell more than the count of points wrong."""
+        has_readings = self.settings.average or self.settings.vote
+        return self.dataset.has_several_classes or self.test is not None or has_readings
 
     @property
     def cell(self) -> tuple[int, int] | None:
         """The chosen cell of the confusion table, while that table is on show and has such a cell."""
         cell, count = self.view.cell, self.dataset.class_count
-        if cell and self.tab is Tab.TEST and 0 <= cell[0] < count and 0 <= cell[1] <= count:
+        is_on_show = self.view.panel == "test" and self.has_confusion_table and not self.is_asking
+        if cell and is_on_show and 0 <= cell[0] < count and 0 <= cell[1] <= count:
             return cell
         return None
 
@@ -220,7 +201,7 @@ class Board(Record, frozen=True, kw_only=True):
     @property
     def implied_layers(self) -> set[Layer]:
         """The Proofs panel brings the marks that it speaks of. Hulls prove nothing off their own plane."""
-        if self.tab is not Tab.PROOFS:
+        if self.view.panel != "proofs" or self.is_asking:
             return set()
         is_planar = self.dataset.features <= 2 and self.settings.lift is Lift.NONE and self.settings.bias
         return {Layer.PROOF, Layer.HULLS} if is_planar else {Layer.PROOF}

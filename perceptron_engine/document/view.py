@@ -14,17 +14,6 @@ class ViewReason(Reason):
     BAD_DRAWING = "A drawing holds up to {most:,} places, each from 0 to {side:,}, and no empty stroke."
 
 
-class Tab(StrEnum):
-    LOG = "log"
-    NEURON = "neuron"
-    POINTS = "points"
-    RULE = "rule"
-    CURVES = "curves"
-    DUAL = "dual"
-    PROOFS = "proofs"
-    TEST = "test"
-
-
 class Measure(StrEnum):
     WEIGHTS = "weights"
     EPOCHS = "epochs"
@@ -52,17 +41,6 @@ class Layer(StrEnum):
     """From each mistake to the line."""
 
 
-class Picture(StrEnum):
-    """The views of a run. Two can stand side by side, in this order."""
-
-    PICTURES = "pictures"
-    GALLERY = "gallery"
-    PLANE = "plane"
-    HIDDEN = "hidden-space"
-    SPACE = "3d"
-    WEIGHTS = "weight-space"
-
-
 class Origin(StrEnum):
     TRAINING = "training"
     TEST = "test"
@@ -79,7 +57,7 @@ class Examined(Record, frozen=True, kw_only=True):
     """It holds only at this visit, so that a step brings back the picture under test. None for always."""
 
 
-class View(Record, frozen=True, kw_only=True):
+class ViewState(Record, frozen=True, kw_only=True):
     axes: tuple[int, int] = (0, 1)
     bounds: Bounds = (-2, -2, 6, 6)
     """The canvas shows at least this."""
@@ -98,15 +76,16 @@ class View(Record, frozen=True, kw_only=True):
         Layer.UPDATE,
         Layer.EQUATION,
     )
-    pictures: tuple[Picture, ...] = (Picture.PLANE,)
-    """One or two."""
+    pictures: tuple[str, ...] = ("plane",)
+    """The ids of one or two views. The window shows the plane for any that it does not offer."""
     turn: float = 24
     """Degrees about the upright axis of the views in three dimensions."""
     tilt: float = 16
     """Degrees from which they are seen: 0 is level, and 90 is from above."""
     raised: float = 1
     """How far the points of a lift have risen, from 0 to 1."""
-    panel: Tab = Tab.LOG
+    panel: str = "log"
+    """The id of the chosen tab. The window shows the log for one that it does not offer."""
     measure: Measure = Measure.WEIGHTS
     """What the Curves panel shows."""
     cell: tuple[int, int] | None = None

@@ -14,7 +14,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.view import View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.runs.run import is_linear
 from perceptron_engine.teaching.answer_columns import STUDENT, answer_header, value_columns
 from perceptron_engine.teaching.hand_forms import HandForm, hand_form
@@ -49,7 +49,7 @@ def exercise_board(homework: Homework, student: Student) -> Board:
         title={"en": student.label},
         settings=homework.settings,
         dataset=homework.dataset(student),
-        view=View(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1),
+        view=ViewState(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1),
     )
 
 

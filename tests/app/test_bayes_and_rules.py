@@ -3,10 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.bayes.panels.explanations import AlongWPanel
-from perceptron_app.features.bayes.panels.plot import BayesPlot
-from perceptron_app.features.bayes.panels.setup import BayesSetupPanel
-from perceptron_app.features.train.panels.curves import CurvesPanel
+from perceptron_app.features.bayes.setup import BayesSetupPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 
 START = "w = (6/7, 4/7), b = −2/7, ξ = 1"
@@ -16,7 +13,7 @@ def test_dragging_a_mean_moves_the_bayes_line_in_one_undo(lab):
     lab.tab("Bayes")
     assert START in lab.words
     assert "Bayes ≈22.5 % ≈0.2248" in lab.words
-    lab.drag((1, 1), (2, 1), (2.5, 0), view=lab.find(BayesPlot).view)
+    lab.drag((1, 1), (2, 1), (2.5, 0), view=lab.panel("gaussians").widgets[0])
     assert "w = (2, −1)" in lab.words
     lab.keys("Ctrl+Z")
     assert START in lab.words
@@ -24,7 +21,7 @@ def test_dragging_a_mean_moves_the_bayes_line_in_one_undo(lab):
 
 def test_the_threshold_can_be_dragged_to_a_worse_risk(lab):
     lab.tab("Bayes")
-    chart = lab.find(AlongWPanel).risk
+    chart = lab.panel("along-w").widgets[1]
     QTest.mouseClick(chart, LEFT, pos=QPoint(chart.width() - 1, 60))
     assert "Your threshold ≈50 %" in lab.words
 
@@ -88,6 +85,6 @@ def test_the_pocket_is_a_curve_that_never_rises(lab):
     lab.click(lab.find(RulePanel).form.fields["pocket"])
     lab.tab("Curves")
     lab.click("Points wrong")
-    wrong, pocket = lab.find(CurvesPanel).chart.chart.series
+    wrong, pocket = lab.panel("curves").widgets[0].chart.series
     assert list(pocket.y) == sorted(pocket.y, reverse=True)
     assert pocket.y[-1] <= min(wrong.y)

@@ -12,7 +12,7 @@ from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.features.train.table_menu import NamesDialog
 from perceptron_app.theme import LIGHT
-from perceptron_engine.document.view import Layer, Picture
+from perceptron_engine.document.view import Layer
 
 
 def classes(lab):
@@ -141,7 +141,7 @@ def test_hovering_gives_every_score(three):
 
 
 def test_what_needs_one_line_is_not_offered(three):
-    assert offered_pictures(three.bench.board) == [Picture.PLANE]
+    assert offered_pictures(three.bench.board) == ["plane"]
     menu, arrow = three.menu_entry(three.find(Tools).layers, "Arrow w")
     assert (arrow.isEnabled(), arrow.text()) == (False, "Arrow w   (needs a learner with one line)")
     menu.close()

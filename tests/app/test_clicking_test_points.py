@@ -7,7 +7,6 @@ from driver import LEFT, RIGHT
 from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.plot.layers import marks
 from perceptron_app.theme import LIGHT
-from perceptron_engine.document.view import Tab
 
 
 def held(lab):
@@ -65,7 +64,7 @@ def test_the_table_lists_them_and_fit_includes_them(tested):
 
 
 def test_a_cell_picks_out_its_points(tested):
-    tested.bench.look(panel=Tab.TEST, cell=(1, 0))
+    tested.bench.look(panel="test", cell=(1, 0))
     assert marked(tested, marks.picked_out) == [[3, 2]]
 
 

@@ -11,7 +11,6 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.rows import Rows
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.point_edits import Which
-from perceptron_engine.document.view import Picture
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.perceptron import Perceptron
 
@@ -56,7 +55,7 @@ def test_no_view_copies_an_edited_table_on_the_windows_thread(
         lambda: point_edits.erased(bench.board, [7], [7]),
     ]
     for number, tab in enumerate(bench.board.tabs):
-        bench.look(panel=tab, pictures=((Picture.PICTURES, Picture.PLANE)[number % 2],))
+        bench.look(panel=tab, pictures=(("pictures", "plane")[number % 2],))
         bench.select(3)
         for edit in edits:
             bench.edit_board(edit())

@@ -19,13 +19,15 @@ from perceptron_app.features.sheets.paper import Paper
 from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.features.sheets.tables import Updates
 from perceptron_app.features.sheets.task import task
+from perceptron_app.features.train.pictures import PICTURES
+from perceptron_app.features.train.tabs import TABS
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.brevity import in_full
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.view import Measure, Picture, Tab
+from perceptron_engine.document.view import Measure
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.books import following
@@ -77,9 +79,9 @@ def test_it_shows_in_every_view_and_is_exported(settings, lab, tmp_path):
     assert "Update 1" in lab.words
     assert len(lab.log) > 1
     for change in (
-        *({"panel": tab} for tab in Tab if tab is not Tab.CURVES),
-        *({"panel": Tab.CURVES, "measure": measure} for measure in Measure),
-        *({"pictures": (picture,)} for picture in (Picture.SPACE, Picture.WEIGHTS, Picture.PLANE)),
+        *({"panel": tab} for tab in TABS if tab != "curves"),
+        *({"panel": "curves", "measure": measure} for measure in Measure),
+        *({"pictures": (picture,)} for picture in reversed(PICTURES)),
     ):
         lab.bench.look(**change)
         lab.settle()

@@ -11,11 +11,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.__main__ import report_to
+from perceptron_app.features.train.pictures import PICTURES
+from perceptron_app.features.train.tabs import TABS
 from perceptron_app.shell.window import Window
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.document.view import Layer, Picture, Tab
+from perceptron_engine.document.view import Layer
 from perceptron_engine.formats.saved import read_document
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
@@ -67,9 +69,9 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
     dataset, settings = Dataset.of(points, [1, 1, -1]), Perceptron(max_epochs=20, **changes)
     lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
-    for panel, key in zip(Tab, ["Right", "Right", "Right", "F", "End", "Left", "+", "Right"], strict=True):
-        other = list(Picture)[list(Tab).index(panel) % len(Picture)]
-        lab.bench.look(panel=panel, pictures=(Picture.PLANE, other))
+    for panel, key in zip(TABS, ["Right", "Right", "Right", "F", "End", "Left", "+", "Right"], strict=True):
+        other = list(PICTURES)[list(TABS).index(panel) % len(PICTURES)]
+        lab.bench.look(panel=panel, pictures=("plane", other))
         lab.settle()
         lab.window.setFocus()
         lab.keys(key)

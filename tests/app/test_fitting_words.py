@@ -14,7 +14,7 @@ from perceptron_app.plot.figure import Device, FigureLayout
 from perceptron_app.plot.layers import labels
 from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.view import Picture, View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
@@ -34,20 +34,20 @@ def notes(lab):
     return train_figure(lab.bench.board, lab.bench.plane, lab.bench.frame).layers[-1].draw
 
 
-@pytest.mark.parametrize("picture", [Picture.PLANE, Picture.SPACE, Picture.WEIGHTS])
+@pytest.mark.parametrize("picture", ["plane", "3d", "weight-space"])
 def test_the_proof_points_only_to_what_is_shown(lab, picture):
     lab.tab("Proofs")
     lab.bench.look(pictures=(picture,))
     lab.settle()
     assert "1.414" in lab.words
-    assert ("green band" in lab.words) == ("(green)" in lab.words) == (picture is Picture.PLANE)
-    assert ("measured in 3D" in lab.words) == (picture is not Picture.SPACE)
+    assert ("green band" in lab.words) == ("(green)" in lab.words) == (picture == "plane")
+    assert ("measured in 3D" in lab.words) == (picture != "3d")
 
 
 def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
     small.preset("Ring")
     small.choose(small.find(ExploreBar).lift, "Add the radius²")
-    small.bench.look(pictures=(Picture.PLANE, Picture.SPACE))
+    small.bench.look(pictures=("plane", "3d"))
     small.click("End")
     painted = []
     monkeypatch.setattr(labels, "paint_document", lambda _, text, *rest: painted.append(text))
@@ -124,8 +124,8 @@ def test_no_chooser_is_clipped(small):
 
 @pytest.mark.parametrize("tool", ["Add −1", "Brush", "Erase"])
 def test_a_drawing_tool_brings_the_plane_and_fit_turns_back(lab, tool):
-    lab.bench.look(pictures=(Picture.SPACE,), turn=100, tilt=50)
+    lab.bench.look(pictures=("3d",), turn=100, tilt=50)
     lab.click(tool)
     lab.click("Fit")
     view = lab.bench.board.view
-    assert (view.pictures, view.turn, view.tilt) == ((Picture.PLANE, Picture.SPACE), View().turn, View().tilt)
+    assert (view.pictures, view.turn, view.tilt) == (("plane", "3d"), ViewState().turn, ViewState().tilt)

@@ -7,7 +7,6 @@ import pytest
 
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.train.figures.losses import losses_plot, margins_of
-from perceptron_app.features.train.panels.curves import CurvesPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.learners.registry import presenter_of
 from perceptron_engine.data.dataset import Dataset
@@ -95,13 +94,13 @@ def test_with_several_classes_the_margin_is_over_the_best_other_class():
 def test_the_three_losses_follow_the_steps(lab):
     choose_logistic(lab, "0.5")
     lab.tab("Curves")
-    panel = lab.find(CurvesPanel)
-    lab.click(panel.buttons[Measure.LOSS])
-    lab.click(panel.losses)
+    panel = lab.panel("curves")
+    lab.click(panel.controls.buttons[Measure.LOSS])
+    lab.click(panel.controls.losses)
     lab.keys("Right")
-    assert panel.chart.marked == 4.75
+    assert panel.widgets[0].marked == 4.75
     lab.keys("Right", "Right")
-    assert panel.chart.marked == pytest.approx(-0.48529, abs=1e-4)
+    assert panel.widgets[0].marked == pytest.approx(-0.48529, abs=1e-4)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -4,17 +4,17 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.train.canvas.gestures import Pointer
 from perceptron_app.features.train.canvas.unit_handles import movable_tracks
 from perceptron_app.features.train.feature_chooser import FeatureChooser
 from perceptron_app.features.train.hidden.figures import score_places
-from perceptron_app.features.train.hidden.space import HiddenSpace, hidden_space_plot
 from perceptron_app.features.train.hidden.strip import UnitStrip
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.pictures.hidden_space import HIDDEN_SPACE, HiddenSpace
 from perceptron_app.plot.layers import steps
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.workbench import Tool
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.base import linear
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.data.boundary import StraightLine
@@ -62,7 +62,7 @@ def test_dragging_two_lines_across_xor_makes_it_converge(lab):
     lab.keys("End")
     assert len(lab.bench.frame.mistakes) == 0
     (w1, w2), b = lab.bench.frame.weights
-    assert lab.find(HiddenSpace).view.figure.boundary == StraightLine(b, w1, w2)
+    assert lab.find(HiddenSpace).figure_view.figure.boundary == StraightLine(b, w1, w2)
     on_plane = lab.canvas.figure.boundary.score(*lab.bench.plane.points.T)
     assert np.sign(on_plane).tolist() == [-1, 1, 1, -1]
 
@@ -143,7 +143,7 @@ def test_the_preset_converges_and_reopens_as_saved(lab):
 def test_hidden_space_is_drawn_with_no_window(lab):
     lab.preset("XOR in two layers")
     lab.keys("End")
-    figure = hidden_space_plot(ComputedResults(lab.bench.document), Display()).figure
+    figure = HIDDEN_SPACE.rows(ComputedResults(lab.bench.document), Display())[0].exhibits[0].figure
     image = QImage(500, 500, QImage.Format.Format_RGB32)
     style = lab.canvas.plot_style
     with QPainter(image) as painter:

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QLabel
 from driver import LEFT
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.moons.panels.setup import MoonSetupPanel
-from perceptron_app.features.train.panels.dual import DualPanel
+from perceptron_app.features.moons.setup import MoonSetupPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.features.train.tab_exhibits import tab_rows
+from perceptron_app.features.train.tabs.dual import DUAL, DualPanel
 from perceptron_app.plot.layers import contour
 from perceptron_app.state import editing
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.data.boundary import Curve
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.saved import decode, encode
@@ -145,7 +145,7 @@ def test_a_slide_shows_the_kernel_matrix_and_the_score(lab):
     load(lab, KernelPerceptron())
     lab.tab("Dual")
     lab.keys("End")
-    ((card,),) = (row.exhibits for row in tab_rows(lab.bench, lab.bench.frame))
+    ((card,),) = (row.exhibits for row in DUAL.rows(lab.bench, Display()))
     words = " ".join(QTextDocumentFragment.fromHtml(card.html).toPlainText().split())
     assert "K(x, z) = (x·z + 1)²" in words
     assert "α₄ = 1 x₄ 1 1 1 9" in words

@@ -5,10 +5,8 @@ from PySide6.QtTest import QTest
 import ways
 from driver import LEFT
 from perceptron_app.features.lessons.facts import with_facts
-from perceptron_app.features.moons.panels.run import LearningCurves, MoonPlots
-from perceptron_app.features.moons.panels.seeds import SeedCharts
-from perceptron_app.features.moons.panels.setup import MoonSetupPanel
-from perceptron_app.features.moons.panels.sweep import StudyOptions, SweepCharts
+from perceptron_app.features.moons.page import StudyOptions
+from perceptron_app.features.moons.setup import MoonSetupPanel
 from perceptron_app.plot.chart_items import by_column
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab
@@ -33,7 +31,7 @@ def test_two_set_ups_share_their_seed_their_axes_and_their_epoch(lab):
     lab.click("d = 0")
     lab.type_into(lab.find(MoonSetupPanel).form.fields["seed"], "7")
     assert [(setup.distance, setup.seed) for setup in lab.moons.lab.setups] == [(1, 7), (0, 7)]
-    first, second = lab.find(MoonPlots).views
+    first, second = lab.panel("moons").widgets
     before = second.figure.bounds
     lab.drag((0, 0), (5, 5), view=first)
     assert first.figure.bounds == second.figure.bounds != before
@@ -55,7 +53,7 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     lab.tab("Over seeds")
     assert "Seeds: 100 of 100" in lab.words
     worst = max(lab.moons.batch().value.results, key=lambda result: result.test_error)
-    errors = lab.find(SeedCharts).histograms[0]
+    errors = lab.panel("seeds").widgets[1]
     assert sum(errors.chart.series[0].y) == 100
     QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
     lab.settle()
@@ -68,7 +66,7 @@ def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(
     lab.tab("Over seeds")
     lab.type_into(lab.find(StudyOptions).form.fields["runs"], "3")
     lab.tab("Over distance")
-    assert [series.name for series in lab.find(SweepCharts).errors.chart.series] == [
+    assert [series.name for series in lab.panel("sweep").widgets[0].chart.series] == [
         "last weights",
         "pocket",
         "least squares",
@@ -82,7 +80,7 @@ def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(
     qtbot.waitUntil(lambda: lab.bench.run.current is not None, timeout=60_000)
     lab.bench.worker.cancel(lab.bench.worker.jobs["sweep"])
     assert "Cancelled" in lab.words
-    assert lab.find(SweepCharts).errors.chart is not None
+    assert lab.panel("sweep").widgets[0].chart is not None
 
 
 def test_too_wide_a_moon_gets_a_message_and_the_picture_stays(lab):
@@ -106,7 +104,7 @@ def capped(lab, monkeypatch):
 def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, capped):
     assert f"Stopped after epoch {capped} of 50. A run holds about" in lab.words
     assert f"epoch {capped} of {capped}" in lab.words
-    curve, mark = lab.find(LearningCurves).chart.chart.series
+    curve, mark = lab.panel("learning-curves").widgets[0].chart.series
     assert (curve.x[-1], mark.x) == (capped, capped)
     assert min(curve.y) > 1
     assert "stopped early" in with_facts("{test_error}", lab.bench)
@@ -118,12 +116,12 @@ def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
     lab.tab("Over seeds")
     first = min(result.epochs for result in lab.moons.batch().value.results)
     assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
-    band = lab.find(SeedCharts).band.chart.series[0]
+    band = lab.panel("seeds").widgets[0].chart.series[0]
     assert band.x[-1] == first
     assert min(band.low) > 1
     lab.tab("Over distance")
     assert "Runs that stopped early: 6," in lab.words
-    assert list(lab.find(SweepCharts).converged.chart.series[1].y) == [100, 100]
+    assert list(lab.panel("sweep").widgets[1].chart.series[1].y) == [100, 100]
 
 
 def test_compared_set_ups_show_just_the_settings_that_differ(lab):
@@ -135,7 +133,7 @@ def test_compared_set_ups_show_just_the_settings_that_differ(lab):
     lab.moons.edit(lab.moons.lab.but(runs=2))
     lab.tab("Over seeds")
     assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
-    assert lab.find(SeedCharts).band.chart.series[0].name.endswith("Rate η: 1/3")
+    assert lab.panel("seeds").widgets[0].chart.series[0].name.endswith("Rate η: 1/3")
 
 
 def test_a_crowded_curve_keeps_its_spikes():

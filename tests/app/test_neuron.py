@@ -11,20 +11,21 @@ from PySide6.QtWidgets import QTabBar
 
 from driver import LEFT
 from perceptron_app.export import sheets
-from perceptron_app.export.exhibits import Display
 from perceptron_app.export.plot_pages import plot_pages
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.figure import weight_runs
 from perceptron_app.features.train.neuron.flow import Flow, Slot
 from perceptron_app.features.train.neuron.layout import Layout
 from perceptron_app.features.train.neuron.panel import NeuronPanel
+from perceptron_app.features.train.tabs import TABS
 from perceptron_app.state.results import ComputedResults
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.base import linear
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.view import Tab, View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
@@ -136,7 +137,7 @@ def test_the_bias_stands_where_the_book_puts_it(book, place):
 
 
 def test_it_exports_with_no_window(qapp):
-    board = Board(dataset=EXAMPLE, view=View(panel=Tab.NEURON), cursor=Cursor(count=2))
+    board = Board(dataset=EXAMPLE, view=ViewState(panel="neuron"), cursor=Cursor(count=2))
     page = dict(plot_pages(train_exhibits(ComputedResults(Document(board=board)), Display()), "", ""))[
         "Neuron"
     ]
@@ -247,6 +248,6 @@ def test_seven_tabs_fit_a_small_projector(open_lab, language):
     lab = open_lab(language)
     lab.window.resize(1024, 768)
     lab.settle()
-    (bar,) = [bar for bar in lab.visible(QTabBar) if bar.count() == len(Tab)]
+    (bar,) = [bar for bar in lab.visible(QTabBar) if bar.count() == len(TABS)]
     assert lab.window.width() == 1024
     assert bar.sizeHint().width() <= bar.width()

@@ -10,20 +10,19 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app.export import sheets
-from perceptron_app.export.exhibits import Display
 from perceptron_app.export.plot_pages import plot_pages
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.exhibits import train_exhibits
-from perceptron_app.features.train.neuron.exhibit import figure_of, flow_of
 from perceptron_app.features.train.neuron.flow import Slot
-from perceptron_app.features.train.neuron.panel import NeuronPanel
+from perceptron_app.features.train.neuron.panel import NeuronPanel, flow_of, neuron_exhibit
 from perceptron_app.state.results import ComputedResults
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.base import linear
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.view import Measure, Tab, View
+from perceptron_engine.document.view import Measure, ViewState
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
@@ -96,17 +95,19 @@ def test_no_learner_leaves_it_blank(lab, settings, shape):
             for selected in (None, 1):
                 image = QImage(390, 300, QImage.Format.Format_Grayscale8)
                 with QPainter(image) as painter:
-                    figure_of(frame, selected).paint(painter, QSizeF(image.size()), lab.find(Canvas).look)
+                    neuron_exhibit(frame, selected).paint(
+                        painter, QSizeF(image.size()), lab.find(Canvas).look
+                    )
                 assert (np.frombuffer(image.constBits(), np.uint8) < 128).sum() > 500
 
 
 @pytest.mark.parametrize(
     ("settings", "classes", "view", "word"),
     [
-        (Logistic(), 2, View(panel=Tab.NEURON), "error signal"),
-        (Multiclass(), 3, View(panel=Tab.NEURON), "a unit for each class"),
-        (KernelPerceptron(), 2, View(panel=Tab.NEURON), "is a unit"),
-        (Adaline(), 2, View(panel=Tab.CURVES, measure=Measure.LOSSES), "0/1 mistake"),
+        (Logistic(), 2, ViewState(panel="neuron"), "error signal"),
+        (Multiclass(), 3, ViewState(panel="neuron"), "a unit for each class"),
+        (KernelPerceptron(), 2, ViewState(panel="neuron"), "is a unit"),
+        (Adaline(), 2, ViewState(panel="curves", measure=Measure.LOSSES), "0/1 mistake"),
     ],
 )
 def test_exports_show_the_same(qapp, settings, classes, view, word):

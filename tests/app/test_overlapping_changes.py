@@ -3,10 +3,10 @@
 from PySide6.QtCore import QEvent, QObject
 
 from perceptron_app.features.train.canvas import Canvas
-from perceptron_app.features.train.space.panel import SpaceView
-from perceptron_app.features.train.tab_exhibits import bound_plot
-from perceptron_app.state.findings import curves_of
-from perceptron_engine.document.view import Picture
+from perceptron_app.features.train.pictures.space import SpaceView
+from perceptron_app.features.train.tabs.proofs import PROOFS
+from perceptron_app.state.findings import curves_of, verdict_of
+from perceptron_app.views.exhibits import Card, ChartExhibit, Display, listed
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import KernelPerceptron
 
@@ -25,17 +25,19 @@ class ChangeOnHiding(QObject):
 def test_a_view_is_changed_though_hiding_the_last_one_changes_the_bench(lab):
     canvas, changer = lab.find(Canvas), ChangeOnHiding(lab.bench)
     canvas.installEventFilter(changer)
-    lab.bench.look(pictures=(Picture.SPACE,))
+    lab.bench.look(pictures=("3d",))
     canvas.removeEventFilter(changer)
     lab.settle()
     assert (len(lab.visible(SpaceView)), lab.visible(Canvas)) == (1, [])
 
 
 def test_the_bounds_chart_waits_while_the_curves_are_another_learners(lab):
-    bench, frame = lab.bench, lab.bench.frame
-    bench.request(curves_of(train(bench.board.dataset, KernelPerceptron())))
+    def kinds():
+        return list(map(type, listed(PROOFS.rows(lab.bench, Display()))))
+
+    lab.bench.request(verdict_of(lab.bench.board))
+    lab.bench.request(curves_of(train(lab.bench.board.dataset, KernelPerceptron())))
     lab.settle()
-    verdict = bench.findings.verdict().value
-    assert bound_plot(bench, frame, verdict).make() is None
+    assert kinds() == [Card]
     lab.settle()
-    assert bound_plot(bench, frame, verdict).make() is not None
+    assert kinds() == [Card, ChartExhibit]

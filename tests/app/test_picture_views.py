@@ -10,22 +10,22 @@ from PySide6.QtTest import QTest
 
 from perceptron_app import theme
 from perceptron_app.export import sheets
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.train.exhibits import shown_plots
+from perceptron_app.features.train.exhibits import shown_exhibits
 from perceptron_app.features.train.panels.step_card import StepCard
-from perceptron_app.features.train.pixels.panel import PixelsView
+from perceptron_app.features.train.pictures.pixels import PixelsPanel
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.plot.pixels import inked, signed
 from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.theme import LIGHT, Style
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Scene
-from perceptron_engine.document.view import Picture, Tab, View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.perceptron import Perceptron
@@ -38,12 +38,12 @@ TRAINING, TEST = digits().taken(slice(898)), digits().taken(slice(898, None))
 RING = [(0.5 + 0.25 * np.sin(turn), 0.5 - 0.4 * np.cos(turn)) for turn in np.linspace(0, 2 * np.pi, 17)]
 
 
-def ten_digits(updates=None, picture=Picture.PICTURES, **settings):
+def ten_digits(updates=None, picture="pictures", **settings):
     return Board(
         dataset=TRAINING,
         test=TEST,
         settings=Multiclass(passes=10, **settings),
-        view=View(pictures=(picture,)),
+        view=ViewState(pictures=(picture,)),
         cursor=Cursor(count=updates),
     )
 
@@ -52,7 +52,7 @@ def threes_and_eights(settings, updates=3):
     kept = np.isin(TRAINING.labels, (3, 8))
     labels = np.where(TRAINING.labels[kept] == 3, 1, -1)
     dataset = Dataset.of(TRAINING.points[kept], labels, class_names=("3", "8"), picture_side=8)
-    view = View(pictures=(Picture.PICTURES,))
+    view = ViewState(pictures=("pictures",))
     return Board(
         dataset=dataset, settings=settings.suited_to(dataset), view=view, cursor=Cursor(count=updates)
     )
@@ -64,11 +64,11 @@ def show(lab, board):
 
 
 def words(lab):
-    return lab.find(PixelsView).accessibleDescription()
+    return lab.find(PixelsPanel).accessibleDescription()
 
 
 def layer(lab):
-    return lab.find(PixelsView).figure.layers[-1].draw
+    return lab.find(PixelsPanel).figure.layers[-1].draw
 
 
 def spot(widget, name):
@@ -89,12 +89,12 @@ def in_window(widget, pixel):
 
 
 def press(lab, name):
-    view = lab.find(PixelsView)
+    view = lab.find(PixelsPanel)
     QTest.mouseClick(lab.window.windowHandle(), LEFT, pos=in_window(view, spot(view, name).center()))
     lab.settle()
 
 
-def draw(lab, places, kind=PixelsView):
+def draw(lab, places, kind=PixelsPanel):
     widget, window = lab.find(kind), lab.window.windowHandle()
     pad = spot(widget, "pad")
     pixels = [in_window(widget, pad.topLeft() + QPointF(x, y) * pad.width()) for x, y in places]
@@ -175,12 +175,12 @@ def test_the_gallery_pages_through_the_mistakes_and_leads_to_their_scores(lab):
     show(lab, ten_digits())
     lab.click("Gallery")
     assert words(lab) == "Test mistakes: 86 of 899"
-    mistakes, view = layer(lab).indices, lab.find(PixelsView)
+    mistakes, view = layer(lab).indices, lab.find(PixelsPanel)
     press(lab, "▶")
     start = lab.bench.board.view.gallery_start
     assert start > 0
     press(lab, "Picture")
-    assert lab.find(PixelsView) is not view
+    assert lab.find(PixelsPanel) is not view
     assert layer(lab).scoring.subject.picture == TEST.taken([mistakes[start]])
     assert re.match(rf"Chosen: {TEST.labels[mistakes[start]]}; says \d ✗", words(lab))
     press(lab, "✕")
@@ -188,8 +188,8 @@ def test_the_gallery_pages_through_the_mistakes_and_leads_to_their_scores(lab):
 
 
 def test_the_gallery_shows_a_cell_of_the_confusion_table(lab):
-    show(lab, ten_digits(189, Picture.GALLERY))
-    lab.bench.look(panel=Tab.TEST, cell=(1, 8))
+    show(lab, ten_digits(189, "gallery"))
+    lab.bench.look(panel="test", cell=(1, 8))
     lab.settle()
     assert words(lab) == "True 1, said 8 (44 of 899)"
     press(lab, "All mistakes")
@@ -240,8 +240,8 @@ def test_the_pad_works_on_a_slide(lab):
     lab.lesson.start((scene,))
     present(lab)
     draw(lab, RING, SlideView)
-    assert shown_plots(lab.bench, Display())[0].figure.layers[-1].draw.description().endswith("says 0")
-    assert lab.bench.board.view.turn == View().turn
+    assert shown_exhibits(lab.bench, Display())[0].figure.layers[-1].draw.description().endswith("says 0")
+    assert lab.bench.board.view.turn == ViewState().turn
 
 
 def test_the_run_is_exported_in_the_chosen_view():
@@ -254,12 +254,12 @@ def test_the_run_is_exported_in_the_chosen_view():
     assert "Draw your own" not in svg
 
 
-@pytest.mark.parametrize("picture", [Picture.PICTURES, Picture.GALLERY])
+@pytest.mark.parametrize("picture", ["pictures", "gallery"])
 @pytest.mark.parametrize("size", [QSize(40, 30), QSize(900, 90), QSize(120, 900), QSize(640, 480)])
 def test_the_views_paint_at_any_size(picture, size):
     board = ten_digits(190, picture, average=True)
     board = board.but(view=board.view.but(drawing=(((5, 5),),), gallery_start=10**6))
-    (plot,) = shown_plots(ComputedResults(Document(board=board)), Display())
+    (plot,) = shown_exhibits(ComputedResults(Document(board=board)), Display())
     image = sheets.image(lambda painter, size, _: plot.paint(painter, size, Style()), size)
     assert len(set(np.frombuffer(image.constBits(), np.uint32))) > 1
 
@@ -276,4 +276,4 @@ def test_a_cleared_drawing_never_stands_in_for_the_next(lab):
 
 def test_the_keys_stay_with_the_view_when_pictures_are_opened(lab):
     show(lab, ten_digits())
-    assert lab.find(PixelsView).hasFocus()
+    assert lab.find(PixelsPanel).hasFocus()

@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app import theme
 from perceptron_app.features.train.figures.plane import train_figure
-from perceptron_app.features.train.panels.dual import DualPanel
-from perceptron_app.features.train.testing.exhibit import confusion_table
+from perceptron_app.features.train.tabs.confusion import confusion_table
+from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.text.markup import shortened

@@ -16,11 +16,12 @@ from perceptron_app.features.train.compare.menu import compare_with
 from perceptron_app.features.train.panels.book_selector import BookTable
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.view import Layer, Picture, Tab
+from perceptron_engine.document.view import Layer
 from perceptron_engine.formats.saved import read_document
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
@@ -119,7 +120,7 @@ def test_nothing_runs_ahead_of_the_student(lab):
     compare_with(bench, bench.board.settings.but(form="dual"))
     lab.settle()
     lab.keys("End")
-    bench.look(panel=Tab.PROOFS, pictures=(Picture.WEIGHTS,), layers=tuple(Layer))
+    bench.look(panel="proofs", pictures=("weight-space",), layers=tuple(Layer))
     lab.click("Practice")
     press(lab, "18 21 6|21 25 7|6 7 2|0|y1|1|")
     for key in ("End", "Home", "End", "PgUp", "PgDown"):
@@ -139,7 +140,7 @@ def test_nothing_runs_ahead_of_the_student(lab):
     assert lab.find(WeightLogPanel).model.keys == ["update", "points", "tested", "alpha", "b"]
     assert len(lab.log) == 2
     assert bench.board.shown_layers == {Layer.GRID, Layer.NAMES, Layer.PREVIOUS, Layer.HULLS}
-    assert shown_pictures(bench.board) == [Picture.PLANE]
+    assert shown_pictures(bench.board) == ["plane"]
     assert bench.findings.evidence()._replace(hulls=None) == NO_EVIDENCE
     assert "Dual" not in lab.words
     QTest.mouseMove(lab.find(Canvas).surface, lab.pixel(4, 3))
@@ -151,7 +152,7 @@ def test_nothing_runs_ahead_of_the_student(lab):
     assert not [text for text in offered if text.startswith(("The run as", "The weight log", "Its answer"))]
     lab.click("Practice")
     assert (bench.frame.visit, bench.frame.is_testing) == (1, False)
-    assert bench.board.tab is Tab.PROOFS
+    assert shown_tab(bench.board).id == "proofs"
 
 
 def test_going_back_shows_the_work_and_scores_nothing_twice(lab):

@@ -5,12 +5,10 @@ from PySide6.QtWidgets import QApplication
 from driver import LEFT
 from perceptron_app.features.train.canvas.start_line import handles
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
-from perceptron_app.features.train.panels.bound import BoundPanel
-from perceptron_app.features.train.panels.dual import DualPanel
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.picture_panels import PictureChooser
-from perceptron_app.features.train.space.weights import WeightSpace
+from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_engine.data.dataset import Dataset
 
 
@@ -52,7 +50,7 @@ def test_the_bound_stands_beside_the_count_or_says_why_not(lab):
     assert "7 updates ≤ (R/γ)² = 117" in lab.words
     assert "closest points are (3, 3) and (1, 1)" in lab.words
     lab.click("To the bound")
-    ceiling, *_, floor = lab.find(BoundPanel).chart.chart.series
+    ceiling, *_, floor = lab.panel("proofs").widgets[1].chart.series
     assert (ceiling.x[-1], round(ceiling.y[-1] - floor.y[-1], 9)) == (117, 0)
     lab.preset("Exercise 2.2")
     assert "The proof starts from zero weights" in lab.words
@@ -83,7 +81,7 @@ def test_weight_space_shades_the_solutions_of_two_parameters(lab):
     lab.bench.edit_board(board.with_points(points).with_settings(board.settings.but(bias=False)))
     lab.choose(lab.find(PictureChooser).button, "Plane + Weight space")
     lab.keys("End")
-    view = lab.find(WeightSpace).view
+    view = lab.panel("weight-space").widgets[0]
     image = view.grab().toImage()
     inside, outside = (image.pixelColor(view.viewport.pixel(*w).toPoint()) for w in ((0.3, 1.7), (1.3, 0.2)))
     assert inside.green() > inside.red() + 15

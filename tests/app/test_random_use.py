@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, Q
 
 from driver import LEFT, RIGHT
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
@@ -27,6 +27,8 @@ from perceptron_app.features.train.compare.panel import Compared
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.pictures import PICTURES
+from perceptron_app.features.train.tabs import TABS
 from perceptron_app.features.train.testing import choices as testing
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.i18n import tr
@@ -39,7 +41,7 @@ from perceptron_app.state.workbench import Tool
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Layer, Measure, Picture, Tab
+from perceptron_engine.document.view import Layer, Measure
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
@@ -120,7 +122,7 @@ class User:
             self.chance.choice(list(Layer)), self.chance.random() < 0.6
         )
         editing.use_equal_scales(self.bench, self.chance.random() < 0.8)
-        self.bench.look(panel=self.chance.choice([Tab.LOG, Tab.RULE, Tab.RULE, *Tab]), layers=layers)
+        self.bench.look(panel=self.chance.choice(["log", "rule", "rule", *TABS]), layers=layers)
 
     def learner(self):
         board, kind = self.bench.board, self.chance.choice(list(LEARNERS.values()))
@@ -130,7 +132,7 @@ class User:
             )
 
     def view(self):
-        pictures = self.chance.sample(list(Picture), self.chance.choice([1, 1, 2]))
+        pictures = self.chance.sample(list(PICTURES), self.chance.choice([1, 1, 2]))
         self.bench.look(pictures=tuple(pictures), measure=self.chance.choice(list(Measure)))
 
     def other_picture(self):
@@ -244,7 +246,7 @@ def assert_screen_agrees_with_a_fresh_run(lab):
         assert shown is None
         return
     fresh = Frame(run, shown.visit, shown.is_testing)
-    assert not any(tr("Working…") in card.words.html for card in lab.visible(JobCard))
+    assert not any(tr("Working…") in text.html for text in lab.visible(FittedText))
     assert shown.visit == board.cursor.visit(run)
     for card in lab.visible(StepCard):
         assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)

@@ -6,16 +6,14 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
-from perceptron_app.export.exhibits import Card, ChartPlot, Display
-from perceptron_app.export.pages import figure_page
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.features.lessons.presses import ScenePlace, pressed
 from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
+from perceptron_app.views.exhibits import Card, ChartExhibit, Display, FigureExhibit
 from perceptron_engine.document.document import Document, Scene
-from perceptron_engine.document.view import Tab
 from perceptron_engine.formats.moon_tables import seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
@@ -55,7 +53,7 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
         assert "{" not in last and "$" not in last
         assert first != last or not (scene.steps or scene.answer.get("en"))
         for exhibit in page_exhibits(results.for_document(scene.state), Display()).listed():
-            if isinstance(exhibit, ChartPlot):
+            if isinstance(exhibit, ChartExhibit):
                 assert exhibit.make() is not None
             elif isinstance(exhibit, Card):
                 assert exhibit.html
@@ -64,7 +62,7 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
 
 @pytest.mark.parametrize(
     ("tab", "expected"),
-    [(Tab.LOG, "7x₃−2(1,1)−3"), (Tab.POINTS, "x₂(4,3)+1"), (Tab.DUAL, "α₃=5x₃672"), (Tab.CURVES, "update")],
+    [("log", "7x₃−2(1,1)−3"), ("points", "x₂(4,3)+1"), ("dual", "α₃=5x₃672"), ("curves", "update")],
 )
 def test_a_scene_draws_its_facts_and_its_panel(qapp, tab, expected):
     board = PLAIN_SCENES[2].state.board
@@ -109,7 +107,7 @@ def test_a_zoomed_plot_exports_as_seen(lab, page):
     view.moved.emit((-3, -2, 1, 2))
     lab.keys("Ctrl+Shift+C")
     assert view.figure.bounds != before
-    assert QApplication.clipboard().image() == sheets.image(figure_page(view.figure), sheets.WIDE)
+    assert QApplication.clipboard().image() == sheets.image(FigureExhibit("", view.figure).paint, sheets.WIDE)
 
 
 def test_the_seeds_and_the_sweep_name_their_set_up_when_two_are_compared():

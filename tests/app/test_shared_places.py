@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import figure_page
 from perceptron_app.plot.layers.marks import circles_around
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.theme import LIGHT
+from perceptron_app.views.exhibits import FigureExhibit
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.rules.perceptron import Perceptron
@@ -31,7 +31,7 @@ def colours_at(lab, u, v):
 
 
 def counts_shown(lab):
-    svg = ElementTree.fromstring(sheets.svg(figure_page(lab.canvas.figure), sheets.WIDE))
+    svg = ElementTree.fromstring(sheets.svg(FigureExhibit("", lab.canvas.figure).paint, sheets.WIDE))
     return sorted(node.text for node in svg.iter() if node.text and node.text.endswith((" pt", " pts")))
 
 

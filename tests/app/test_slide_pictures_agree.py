@@ -4,21 +4,21 @@ import pytest
 from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.lessons.presses import places
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.flow import Flow
 from perceptron_app.features.train.neuron.layout import Layout
 from perceptron_app.features.train.space.points import space_scene
-from perceptron_app.features.train.table_cards import log_table
+from perceptron_app.features.train.tabs.log import log_table
 from perceptron_app.plot.chart import Kind
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.formulas import EM, formula
 from perceptron_app.theme import Style
-from perceptron_engine.document.view import Layer, Picture
+from perceptron_app.views.exhibits import Display
+from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.settings import Book
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -78,7 +78,7 @@ def test_a_3d_view_has_a_caption_only_with_the_readout():
     assert "rises" in space_scene(last_press("A way out of XOR", Layer.READOUT)).caption
 
 
-@pytest.mark.parametrize("picture", [Picture.SPACE, Picture.WEIGHTS])
+@pytest.mark.parametrize("picture", ["3d", "weight-space"])
 def test_halos_can_be_left_out_of_every_view(picture):
     results = last_press("A way out of XOR", pictures=(picture,))
     assert painted(results, halos=False) != painted(results, halos=True)

@@ -5,22 +5,21 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.picture_panels import PictureChooser
-from perceptron_app.features.train.pictures import KINDS, offered_pictures
-from perceptron_app.features.train.space.panel import SpaceView
-from perceptron_app.features.train.space.weights import WeightSpace
+from perceptron_app.features.train.pictures import PICTURES, offered_pictures
+from perceptron_app.features.train.pictures.space import SpaceView
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.theme import LIGHT, Style
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.view import Picture, Tab, View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.rules.perceptron import Perceptron
 
 
@@ -53,7 +52,7 @@ def lift_xor(lab):
 
 
 def test_xor_rises_and_a_level_plane_cuts_it(lab):
-    view = lift_xor(lab).view
+    view = lift_xor(lab)
     scene = scene_of(view)
     assert sorted(scene.spots.tolist()) == [[-1, -1, 1], [-1, 1, -1], [1, -1, -1], [1, 1, 1]]
     assert scene.wall_corners[:, 2].tolist() == [0, 0, 0, 0]
@@ -62,7 +61,7 @@ def test_xor_rises_and_a_level_plane_cuts_it(lab):
 
 
 def test_a_point_behind_the_plane_is_paler(lab):
-    view = lift_xor(lab).view
+    view = lift_xor(lab)
     lab.bench.look(tilt=70)
     assert colour_at(view, (1, -1, -1)).red() > 80
     lab.bench.look(tilt=-70)
@@ -74,15 +73,15 @@ def test_the_slider_raises_the_points(lab):
     for _ in range(10):
         QTest.keyClick(panel.slider, Qt.Key.Key_Down)
     assert lab.bench.board.view.raised == 0.5
-    assert sorted(scene_of(panel.view).spots[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
-    assert "Raised 50%" in words(scene_of(panel.view))
+    assert sorted(scene_of(panel).spots[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
+    assert "Raised 50%" in words(scene_of(panel))
     lab.choose(lab.find(ExploreBar).lift, "Plain features")
     assert not panel.slider.isVisible()
 
 
 def test_the_mouse_and_the_keys_turn_it(lab):
     show(lab, "3D")
-    view, before = lab.find(SpaceView).view, lab.bench.board
+    view, before = lab.find(SpaceView), lab.bench.board
     lab.keys("Shift+Left", "Shift+Down")
     assert lab.bench.board.view == before.view.but(turn=30, tilt=22)
     QTest.mousePress(view, LEFT, pos=QPoint(200, 200))
@@ -96,7 +95,7 @@ def test_the_mouse_and_the_keys_turn_it(lab):
 
 def test_the_bias_is_a_third_coordinate_with_r_and_gamma(lab):
     show(lab, "3D")
-    view = lab.find(SpaceView).view
+    view = lab.find(SpaceView)
     assert "w = 0, so there is no plane" in words(scene_of(view))
     lab.keys("End")
     assert scene_of(view).wall_corners @ (1, 1, -3) == pytest.approx(0)
@@ -109,19 +108,19 @@ def test_the_bias_is_a_third_coordinate_with_r_and_gamma(lab):
 def test_three_parameters_show_the_cone_and_the_whole_path(lab):
     show(lab, "Weight space")
     lab.keys("End")
-    view = lab.find(WeightSpace).solid
+    view = lab.panel("weight-space").widgets[0]
     path = [[0, 0, 0], [3, 3, 1], [2, 2, 0], [1, 1, -1], [0, 0, -2], [3, 3, -1], [2, 2, -2], [1, 1, -3]]
     assert scene_of(view).spots.tolist() == path
     assert "k = 7: (1, 1, −3)" in words(scene_of(view))
     inside = colour_at(view, (1.3, 0.7, -3.8))
     assert inside.green() > inside.red() + 10
     lab.preset("XOR")
-    assert "there is no cone" in words(scene_of(view))
+    assert "there is no cone" in words(scene_of(lab.panel("weight-space").widgets[0]))
 
 
 def test_it_is_not_offered_where_it_would_mislead(lab):
     lab.choose(lab.find(ExploreBar).lift, "Add quadratics")
-    assert Picture.SPACE not in offered_pictures(lab.bench.board)
+    assert "3d" not in offered_pictures(lab.bench.board)
 
 
 @pytest.mark.parametrize(
@@ -146,11 +145,11 @@ def test_awkward_points_paint_with_no_window(qapp, count, features, size, settin
         settings=settings,
         cursor=Cursor(count=1),
     )
-    for view in (View(), View(turn=90, tilt=0, panel=Tab.PROOFS), View(tilt=90, raised=0)):
+    for view in (ViewState(), ViewState(turn=90, tilt=0, panel="proofs"), ViewState(tilt=90, raised=0)):
         results = ComputedResults(Document(board=board.but(view=view)))
-        for picture in (Picture.SPACE, Picture.WEIGHTS):
-            figure = KINDS[picture].plot(results, Display()).figure
+        for picture in ("3d", "weight-space"):
+            (exhibit,) = PICTURES[picture].rows(results, Display())[0].exhibits
             image = QImage(400, 400, QImage.Format.Format_Grayscale8)
             with QPainter(image) as painter:
-                figure.paint(painter, QSizeF(400, 400), Style())
+                exhibit.paint(painter, QSizeF(400, 400), Style())
             assert (np.frombuffer(image.constBits(), np.uint8)[400 * 120 :] < 200).sum() > 100

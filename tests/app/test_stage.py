@@ -15,14 +15,11 @@ from driver import LEFT, RIGHT
 from perceptron_app import theme
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.moons.panels.run import MoonPlots
-from perceptron_app.features.train.panels.bound import BoundPanel
-from perceptron_app.features.train.panels.dual import DualPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.features.train.space.turning import TurningView
+from perceptron_app.features.train.pictures.space import TurningView
+from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_engine.document.document import Beat, Scene
-from perceptron_engine.document.view import Picture
 
 SCENES = (
     Scene(
@@ -65,11 +62,11 @@ def is_inked(lab, widget):
     return lab.window.grab().toImage().pixelColor(centre).name() == "#d7263d"
 
 
-@pytest.mark.parametrize(("tab", "panel"), [("Dual", DualPanel), ("Proofs", BoundPanel)])
+@pytest.mark.parametrize(("tab", "panel"), [("Dual", "dual"), ("Proofs", "proofs")])
 def test_the_open_tab_stays_on_screen(lab, tab, panel):
     lab.tab(tab)
     present(lab)
-    assert lab.find(panel).height() > 0.45 * lab.window.height()
+    assert lab.panel(panel).height() > 0.45 * lab.window.height()
 
 
 def test_only_the_switch_lets_clicks_and_keys_edit(lab):
@@ -90,7 +87,7 @@ def test_only_the_switch_lets_clicks_and_keys_edit(lab):
 
 
 def test_a_3d_view_still_turns(lab):
-    lab.bench.look(pictures=(Picture.SPACE,))
+    lab.bench.look(pictures=("3d",))
     present(lab)
     before = lab.bench.board.view.turn
     stroke(lab, lab.find(TurningView), (0, 0), (50, 0))
@@ -98,7 +95,7 @@ def test_a_3d_view_still_turns(lab):
 
 
 def test_a_3d_picture_on_a_slide_turns_too(lab):
-    lab.bench.look(pictures=(Picture.SPACE,))
+    lab.bench.look(pictures=("3d",))
     lab.lesson.start((Scene(is_typeset=True, state=lab.bench.document),))
     present(lab)
     before = lab.bench.board.view.turn
@@ -137,9 +134,9 @@ def test_the_bar_reaches_presets_tabs_and_pages(lab):
     with_bar(lab).choose(panels, "Dual")
     assert lab.visible(DualPanel)
     lab.keys("S")
-    assert lab.visible(BoundPanel)
+    assert lab.panel("proofs")
     with_bar(lab).choose(pages, "Double moon")
-    moons = lab.find(MoonPlots)
+    moons = lab.panel("moons")
     assert moons.width() * moons.height() > 0.55 * lab.window.width() * lab.window.height()
     assert lab.window.isFullScreen()
 

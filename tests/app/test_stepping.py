@@ -3,7 +3,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT, RIGHT
-from perceptron_app.features.train.panels.curves import CurvesPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
@@ -99,7 +98,7 @@ def test_a_run_stopped_at_the_limit_can_continue(lab):
 def test_curves_follow_the_run(lab):
     lab.tab("Curves")
     lab.click("Per epoch")
-    updates, wrong = lab.find(CurvesPanel).chart.chart.series
+    updates, wrong = lab.panel("curves").widgets[0].chart.series
     assert (updates.name, list(updates.y)) == ("updates in the epoch", [2, 1, 1, 2, 1, 0])
     assert (wrong.name, list(wrong.y)) == ("points wrong after it", [1, 1, 2, 1, 0, 0])
 

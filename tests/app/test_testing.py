@@ -6,15 +6,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
 from perceptron_app.features.train.page import TrainPage
-from perceptron_app.features.train.panels.curves import CurvesPanel
+from perceptron_app.features.train.tabs.confusion import ConfusionPanel, share_text
 from perceptron_app.features.train.testing import button
-from perceptron_app.features.train.testing.exhibit import share_text
 from perceptron_app.features.train.testing.hold_out_dialog import HoldOutDialog
-from perceptron_app.features.train.testing.panel import ConfusionPanel
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.holding_out import with_held_out
-from perceptron_engine.document.view import Picture
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
@@ -140,7 +137,7 @@ def test_readings_stand_side_by_side_and_in_the_curves(tested):
     assert "test 50 % 50 %" in text
     tested.tab("Curves")
     tested.click("Points wrong")
-    ends = {series.name: series.y[-1] for series in tested.find(CurvesPanel).chart.chart.series}
+    ends = {series.name: series.y[-1] for series in tested.panel("curves").widgets[0].chart.series}
     assert list(ends) == ["training", "test: last weights", "test: pocket", "test: averaged", "test: voted"]
     assert (ends["training"], ends["test: last weights"]) == (0, 50)
 
@@ -155,9 +152,9 @@ def test_several_classes_are_judged_on_their_training_points(lab):
     lab.keys("End")
     assert "3 of 3 training points right" in lab.find(ConfusionPanel).text()
     lab.tab("Curves")
-    for widget in lab.find(CurvesPanel).buttons.values():
+    for widget in lab.panel("curves").controls.buttons.values():
         lab.click(widget)
-        assert lab.find(CurvesPanel).chart.chart.series
+        assert lab.panel("curves").widgets[0].chart.series
 
 
 @pytest.mark.parametrize(
@@ -185,16 +182,16 @@ def test_every_learner_is_tested_and_has_every_curve(twenty, kind):
     wrong = len(errors_of(frame.model, samples_for(frame.run, test)))
     assert f"{5 - wrong} of 5 test points right" in twenty.find(ConfusionPanel).text()
     twenty.tab("Curves")
-    panel = twenty.find(CurvesPanel)
-    for widget in panel.buttons.values():
+    panel = twenty.panel("curves")
+    for widget in panel.controls.buttons.values():
         twenty.click(widget)
-        assert panel.chart.chart.series
-    twenty.click(panel.losses)
-    assert "score" in panel.chart.chart.x_name
-    twenty.click(panel.chart)
+        assert panel.widgets[0].chart.series
+    twenty.click(panel.controls.losses)
+    assert "score" in panel.widgets[0].chart.x_name
+    twenty.click(panel.widgets[0])
     assert twenty.bench.frame.at_end
     twenty.click("Points wrong")
-    assert panel.chart.chart.series[1].y[-1] == pytest.approx(20 * wrong)
+    assert panel.widgets[0].chart.series[1].y[-1] == pytest.approx(20 * wrong)
 
 
 def test_test_points_are_unsaved_work_and_are_saved(twenty, tmp_path):
@@ -229,4 +226,4 @@ def test_a_cell_of_pictures_opens_the_gallery(lab):
     lab.keys("End")
     assert "721 of 899 test points right" in lab.find(ConfusionPanel).text()
     click_cell(lab, (3, 8))
-    assert (lab.bench.board.cell, lab.bench.board.view.pictures) == ((3, 8), (Picture.GALLERY,))
+    assert (lab.bench.board.cell, lab.bench.board.view.pictures) == ((3, 8), ("gallery",))

@@ -16,7 +16,6 @@ from PySide6.QtSvg import QSvgRenderer
 
 from browser import CHROMIUM, DESKTOP, Browser
 from perceptron_app.export import sheets
-from perceptron_app.export.pages import figure_page
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.sheets.paper import Paper
@@ -24,6 +23,7 @@ from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.shell.manual import Manual
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.typefaces import FACES, MONO, font
+from perceptron_app.views.exhibits import FigureExhibit
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.record.recorder import train
 from perceptron_resources import lesson_paths
@@ -130,7 +130,7 @@ def test_an_svg_file_needs_no_font(lab):
         return np.frombuffer(picture.constBits(), np.uint8)[1::4] < 128
 
     lab.keys("Right")
-    page, size = figure_page(lab.canvas.figure), QSize(1280, 720)
+    page, size = FigureExhibit("", lab.canvas.figure).paint, QSize(1280, 720)
     painted, viewed = sheets.image(page, size), QImage(size, QImage.Format.Format_RGB32)
     svg = sheets.svg(page, size)
     assert set(re.findall(rb'<text fill="([^"]*)"', svg)) == {b"none"}

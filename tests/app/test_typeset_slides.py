@@ -18,7 +18,6 @@ from perceptron_app.text.formulas import formula
 from perceptron_app.text.typeset import problems, web_html
 from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.document.document import Beat, Document, Scene
-from perceptron_engine.document.view import Tab
 from scenes import slide_after
 
 
@@ -157,7 +156,7 @@ def test_an_image_takes_the_place_of_the_picture(qapp):
 
 def test_novikoffs_chart_runs_to_the_bound_on_a_slide(lab, example):
     lab.tab("Proofs")
-    assert lab.bench.board.view.panel is Tab.PROOFS
+    assert lab.bench.board.view.panel == "proofs"
     before = scene_of("a", lab.bench.document, shows_picture=False, shows_panel=True)
     lab.click("To the bound")
     assert "100" not in written(before).split()

@@ -24,13 +24,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from perceptron_app.features.train.canvas import Canvas
-from perceptron_app.features.train.pixels.panel import PixelsView
+from perceptron_app.features.train.pictures.pixels import PixelsPanel
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
@@ -116,7 +115,7 @@ class Paints(QObject):
 
 def pictures(window):
     views = [view.findChild(QGraphicsView).viewport() for view in window.findChildren(FigureView)]
-    shown = [view for view in (*views, *window.findChildren(PixelsView)) if view.isVisible()]
+    shown = [view for view in (*views, *window.findChildren(PixelsPanel)) if view.isVisible()]
     assert shown, "No picture is on screen."
     return shown
 
@@ -282,16 +281,16 @@ def crowd():
     return board_of(dataset=moons(3000))
 
 
-SPACE = (Picture.SPACE,)
+SPACE = ("3d",)
 TWO_UNITS = PLAIN.but(lift="hidden", hidden=(0, 1, 0, 1, 0, -10), order="shuffle")
 RIVAL = PLAIN.but(eta=Fraction(1, 2), order="shuffle")
 VIEWS = {
     "plane": ("the plane", board_of),
-    "neuron": ("the neuron", lambda: board_of(panel=Tab.NEURON)),
+    "neuron": ("the neuron", lambda: board_of(panel="neuron")),
     "bias": ("3D, the bias", lambda: board_of(pictures=SPACE)),
     "lift": ("3D, a lift", lambda: board_of(PLAIN.but(lift="product"), pictures=SPACE)),
-    "weights": ("weight space", lambda: board_of(pictures=(Picture.WEIGHTS,))),
-    "hidden": ("hidden space", lambda: board_of(TWO_UNITS, pictures=(Picture.HIDDEN,))),
+    "weights": ("weight space", lambda: board_of(pictures=("weight-space",))),
+    "hidden": ("hidden space", lambda: board_of(TWO_UNITS, pictures=("hidden-space",))),
     "three": ("three classes", lambda: board_of(Multiclass(), clouds(3))),
     "ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
     "kernel": ("a polynomial kernel", lambda: board_of(POLYNOMIAL)),

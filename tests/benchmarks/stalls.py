@@ -30,7 +30,6 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.document.point_edits import Which
-from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.formats.saved import encode
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import Study
@@ -179,7 +178,7 @@ def show_panel(bench, panel):
 
 def listed(window, folder):
     bench = window.bench
-    show_panel(bench, Tab.RULE)
+    show_panel(bench, "rule")
     settle(bench)
     board = bench.board.with_settings(Perceptron(order=Order.LISTED, listed=(1, 2, 3) * 100_000))
     return in_turn(bench, partial(bench.edit_board, board), bench.playback.step, bench.playback.to_end)
@@ -197,7 +196,7 @@ def words(window, folder):
         partial(bench.edit_board, bench.board.but(note=lines)),
         partial(bench.edit_board, bench.board.but(title=text, note=text)),
         partial(bench.edit_board, bench.board.with_points(dataset)),
-        partial(show_panel, bench, Tab.POINTS),
+        partial(show_panel, bench, "points"),
         partial(Lesson.of(bench).set_own_scenes, scenes),
         partial(bench.turn_to, Page.LESSONS),
         partial(Lesson.of(bench).start, scenes, 0),
@@ -210,7 +209,7 @@ def dual(window, folder):
     bench.load_example(fitted_board(noisy_table(200, 2000, 4, 1), Perceptron(form=Form.DUAL), {}))
     settle(bench)
     return in_turn(
-        bench, partial(show_panel, bench, Tab.DUAL), *[bench.playback.step] * 10, bench.playback.to_end
+        bench, partial(show_panel, bench, "dual"), *[bench.playback.step] * 10, bench.playback.to_end
     )
 
 
@@ -247,7 +246,7 @@ def large(window, folder):
         bench,
         partial(window.dialogs.open, path),
         *steps,
-        partial(bench.look, pictures=(Picture.PLANE,), panel=Tab.TEST),
+        partial(bench.look, pictures=("plane",), panel="test"),
         partial(bench.playback.step, 1000),
         *steps,
         partial(bench.select, 7),
@@ -286,7 +285,7 @@ def editing(window, folder):
         bench.undo,
     ]
     figures = []
-    for picture, panel in ((Picture.PICTURES, Tab.TEST), (Picture.PLANE, Tab.POINTS)):
+    for picture, panel in (("pictures", "test"), ("plane", "points")):
         in_turn(bench, partial(bench.look, pictures=(picture,), panel=panel))
         figures.append(in_turn(bench, *edits))
     worst = {name: max(each[name] for each in figures) for name in figures[0]}

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.lessons.outline import outline_of
 from perceptron_app.features.lessons.presses import places
@@ -20,6 +19,7 @@ from perceptron_app.state.judging import shown_confusion, shown_standing
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.rival import RivalResults
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base import linear
 from perceptron_engine.runs.readings import Kind

@@ -3,7 +3,6 @@
 import numpy as np
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.lessons.presses import places
 from perceptron_app.features.lessons.slide_layout import column_of, layout_of
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
@@ -12,6 +11,7 @@ from perceptron_app.features.moons.figures import farthest_point
 from perceptron_app.features.train import proof_marks
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.moons.experiment import run_moons
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.handwriting import MOST_PLACES, handwriting_of, sample_of
-from perceptron_engine.document.view import View
+from perceptron_engine.document.view import ViewState
 from perceptron_resources.digits import digits
 
 SEVEN = (((0, 0), (120, 0), (50, 200)), ((40, 100), (110, 100)))
@@ -72,4 +72,4 @@ def test_a_dot_or_a_straight_line_stays_in_range(pictures, strokes):
 @pytest.mark.parametrize("drawing", [((),), (((0, 1001),),), (((1, 1),) * (MOST_PLACES + 1),)])
 def test_a_view_refuses_a_drawing_past_its_limits(drawing):
     with pytest.raises(Refusal, match="drawing holds"):
-        View(drawing=drawing)
+        ViewState(drawing=drawing)

@@ -9,7 +9,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap, Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.document.view import View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 
@@ -136,4 +136,4 @@ def test_a_box_always_has_room(places):
 @pytest.mark.parametrize("change", [{"tilt": 91}, {"turn": 1e9}, {"raised": -0.1}])
 def test_a_view_out_of_range_is_refused(change):
     with pytest.raises(Refusal):
-        View(**change)
+        ViewState(**change)

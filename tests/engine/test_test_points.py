@@ -12,9 +12,7 @@ from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.board import Board, BoardReason
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import put_back, redrawn, with_held_out, with_share_held_out
-from perceptron_engine.document.view import Tab, View
 from perceptron_engine.record.recorder import train
-from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.confusion import confusion
@@ -102,13 +100,6 @@ def test_test_points_follow_names_and_classes_and_are_never_dropped():
 def test_a_damaged_board_is_refused(damage):
     with pytest.raises(Refusal):
         Board(dataset=Dataset.of([[0, 0], [1, 1]], [1, -1]), **damage)
-
-
-def test_tabs_that_do_not_apply_give_way():
-    assert Tab.TEST not in Board().tabs
-    assert Tab.TEST in sorted_by_class().tabs
-    assert Board(view=View(panel=Tab.DUAL)).tab is Tab.DUAL
-    assert Board(view=View(panel=Tab.DUAL), settings=Adaline()).tab is Tab.LOG
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.document.practice import Attempt
-from perceptron_engine.document.view import View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.formats.homework_files import set_document
 from perceptron_engine.formats.saved import encode
 from perceptron_engine.formats.set_file import may_hold_a_set, require_no_set
@@ -22,7 +22,7 @@ HOMEWORK = set_homework(Homework(), [Student(id="7", name="Student A")])
 
 def test_the_view_the_place_and_unbegun_practice_are_no_work():
     board = Board(dataset=POINTS)
-    seen = board.but(view=View(snap=1), cursor=Cursor(count=2), note={"en": "Words"}, practice=Attempt())
+    seen = board.but(view=ViewState(snap=1), cursor=Cursor(count=2), note={"en": "Words"}, practice=Attempt())
     assert Document(board=seen, page=Page.MOONS).work == Document(board=board).work
 
 

@@ -1,15 +1,16 @@
-"""A card of text about a job's result, which also says when there is none yet, and why."""
+"""A card of text about a job's result, with a button that runs a cancelled job again."""
 
 from typing import Any
 
-from perceptron_app.i18n import explain, tr
+from perceptron_app.i18n import tr
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.markup import prose, title
 
 from .basic import button, column, row
 from .panel import Panel
 from .text_view import FittedText
+
+CARD_MARGINS = (16, 10, 14, 8)
 
 
 class JobCard(Panel):
@@ -20,14 +21,8 @@ class JobCard(Panel):
         self.retry = button(tr("Run again"), bench.retry)
         self.buttons = row(None, self.retry)
         self.column = column((self.words, 1), self.buttons, gap=2)
-        self.column.setContentsMargins(*map(self.look.px, (16, 10, 14, 8)))
+        self.column.setContentsMargins(*map(self.look.px, CARD_MARGINS))
         self.setLayout(self.column)
-
-    def show_text(self, html: str, derived: Derived[Any]) -> None:
-        self.show_html(
-            (html + prose(explain(derived.problem)) if derived.problem else html) or title(tr("Working…")),
-            derived,
-        )
 
     def show_html(self, html: str, derived: Derived[Any]) -> None:
         self.words.show_html(html)

@@ -1,11 +1,12 @@
 """Each figure, chart and card of a page, as a page of its own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from html import escape
 from itertools import pairwise
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 
 from perceptron_app.i18n import tr
@@ -14,28 +15,41 @@ from perceptron_app.plot.chart_view import paint_chart
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.text.markup import paragraph, quiet, shortened
 from perceptron_app.theme import Style
+from perceptron_app.views.exhibits import Card, ChartExhibit, Exhibit, Exhibits, FigureExhibit
 
-from .exhibits import Card, ChartPlot, Exhibits, FigurePlot
-from .pages import figure_page, side_by_side
 from .sheets import Drawing
 
 
 def plot_pages(exhibits: Exhibits, subject: str, numbers: str) -> list[tuple[str, Drawing]]:
     """By name, with the main picture first. Charts are headed by the texts `subject` and `numbers`."""
     listed = exhibits.listed()
-    figures = [each for each in listed if isinstance(each, FigurePlot)]
-    pages = [(each.name, figure_page(each.figure)) for each in figures]
+    figures = [each for each in listed if isinstance(each, FigureExhibit)]
+    pages: list[tuple[str, Drawing]] = [(each.name, each.paint) for each in figures]
     if len(figures) > 1:
-        pages.insert(0, (tr("Side by side"), side_by_side([each.figure for each in figures])))
+        pages.insert(0, (tr("Side by side"), side_by_side(figures)))
     heading = paragraph(f'<span class="title">{escape(shortened(subject))}</span>', "tight")
     heading += quiet(escape(numbers))
     for before, each in pairwise([None, *listed]):
-        if isinstance(each, ChartPlot) and (chart := each.make()):
+        if isinstance(each, ChartExhibit):
+            chart = each.make()
             if not chart.title and isinstance(before, Card):  # On screen, that card introduces it.
                 chart = replace(chart, title=escape(before.name))
             pages.append((chart_name(chart), partial(_paint_chart, chart, heading)))
-    cards = [each for each in listed if isinstance(each, Card) and each.html]
+    cards = [each for each in listed if isinstance(each, Card)]
     return pages + [(card.name, partial(_paint_card, card)) for card in cards]
+
+
+def side_by_side(exhibits: Sequence[Exhibit]) -> Drawing:
+    def paint(painter: QPainter, size: QSize, style: Style) -> None:
+        gap = style.px(6)
+        width = (size.width() + gap) / len(exhibits)
+        for place, exhibit in enumerate(exhibits):
+            painter.save()
+            painter.translate(place * width, 0)
+            exhibit.paint(painter, QSizeF(width - gap, size.height()), style.scaled(0.85))
+            painter.restore()
+
+    return paint
 
 
 def chart_name(chart: Chart) -> str:

@@ -20,6 +20,7 @@ from perceptron_app.features.train.words.sides import side_name
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.panel import as_on_screen
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
@@ -61,7 +62,7 @@ class Exports:
         from .stage import display_of
 
         bench = self._bench
-        display = display_of(bench)._replace(bounds=bench.plot_bounds)
+        display = as_on_screen(bench, display_of(bench))
         plots = plot_pages(page_exhibits(bench, display), subject(bench.document), key_numbers(bench))
         if scene := bench.mode.scene:
             plots.append((tr("This scene"), drawn_slide(scene, Lesson.of(bench).place, bench)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from perceptron_app.features.train.side_panels import side_panels
+from perceptron_app.features.train.tabs import TABS, offered_tabs, shown_tab
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
@@ -22,19 +22,19 @@ def page_names() -> dict[Page, str]:
 def page_tabs(bench: Workbench) -> PageTabs:
     document = bench.document
     if document.page is Page.MOONS:
-        from perceptron_app.features.moons.page import study_names
         from perceptron_app.features.moons.state import MoonBench
+        from perceptron_app.features.moons.views import STUDIES
 
-        return PageTabs(study_names(), document.moons.study, lambda tab: MoonBench.of(bench).look(study=tab))
+        studies = {study: view.title() for study, view in STUDIES.items()}
+        return PageTabs(studies, document.moons.study, lambda tab: MoonBench.of(bench).look(study=tab))
     if document.page is Page.BAYES:
-        from perceptron_app.features.bayes.page import aspect_names
         from perceptron_app.features.bayes.state import BayesBench
+        from perceptron_app.features.bayes.views import ASPECTS
 
-        return PageTabs(
-            aspect_names(), document.bayes.aspect, lambda tab: BayesBench.of(bench).look(aspect=tab)
-        )
-    names = {tab: name for tab, (name, _) in side_panels(bench).items() if tab in document.board.tabs}
-    return PageTabs(names, document.board.tab, lambda tab: bench.look(panel=tab))
+        aspects = {aspect: view.title() for aspect, view in ASPECTS.items()}
+        return PageTabs(aspects, document.bayes.aspect, lambda tab: BayesBench.of(bench).look(aspect=tab))
+    names = {tab: TABS[tab].title() for tab in offered_tabs(document.board)}
+    return PageTabs(names, shown_tab(document.board).id, lambda tab: bench.look(panel=tab))
 
 
 def open_next_tab(bench: Workbench) -> None:

@@ -8,26 +8,27 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.scale_bar import ScaleBar
-from perceptron_app.export.exhibits import Display
-from perceptron_app.features.bayes.panels import explanations, plot
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.scene_strip import SceneStrip
+from perceptron_app.features.lessons.slide_pictures import page_arrangement
 from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.stepping import has_steps
-from perceptron_app.features.moons.panels import run, seeds, sweep
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.compare.panel import Compared
+from perceptron_app.features.train.page import Cards
 from perceptron_app.features.train.panels.data_strip import DataStrip
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_pictures
-from perceptron_app.features.train.side_panels import Cards, side_panels
+from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.exhibits import Display
+from perceptron_app.views.panel import panel_of
+from perceptron_app.views.view import Slot
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
-from perceptron_engine.moons.studies import Study
 
 
 class _Widgets(NamedTuple):
@@ -59,51 +60,36 @@ def stage_timeline(bench: Workbench) -> QWidget | None:
     return SlimTimeline(bench)
 
 
-def _train(bench: Workbench, card: bool, panel: bool) -> _Widgets:
+def _train(bench: Workbench, display: Display) -> _Widgets:
     surface = Compared(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
     beside: dict[QWidget, int] = {}
-    if card:
+    if display.card:
         beside[Cards(bench, PracticeCard(bench))] = 130 if bench.mode.is_practising else 42
-    if panel:
-        beside[box(column(side_panels(bench)[bench.board.tab][1](), margin=1))] = 58
+    if display.panel:
+        beside[box(column(panel_of(bench, shown_tab(bench.board)), margin=1))] = 58
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
     return _Widgets(canvas, 62 if is_pair else 50, beside)
 
 
-def _moons(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    lab = MoonBench.of(bench).lab
-    if lab.study is Study.SEEDS:
-        return _Widgets(seeds.SeedCharts(bench), 64, {seeds.SeedSummary(bench): 1} if card else {})
-    if lab.study is Study.SWEEP:
-        return _Widgets(sweep.SweepCharts(bench), 68, {sweep.SweepSummary(bench): 1} if card else {})
-    is_puzzle = lab.study is Study.PUZZLES
-    rest: dict[QWidget, int] = {}
-    if card:
-        rest[run.KeyNumbers(bench)] = 66 if is_puzzle else 26
-    if panel:
-        rest[run.LearningCurves(bench)] = 34 if is_puzzle else 74
-    if len(lab.setups) == 1 or is_puzzle or not rest:
-        return _Widgets(run.MoonPlots(bench), 55 if is_puzzle else 68, rest)
-    under = row(*((widget, 1) for widget in rest))
-    return _Widgets(box(column((run.MoonPlots(bench), 2), (under, 1)), ""), 100, {})
+def _as_on_slides(bench: Workbench, display: Display) -> _Widgets:
+    def widget(slot: Slot) -> QWidget:
+        panels = [panel_of(bench, view, is_boxed=True) for view in slot.views]
+        for panel in panels:
+            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        return box(row(*((panel, 1) for panel in panels)), "")
 
-
-def _bayes(bench: Workbench, card: bool, panel: bool) -> _Widgets:
-    plots = column((plot.BayesPlot(bench), 3))
-    if card:
-        plots.addWidget(explanations.BayesResults(bench), 1)
-    if not panel:
-        return _Widgets(box(plots, ""), 100, {})
-    if bench.document.bayes.aspect is Aspect.DERIVATION:
-        return _Widgets(box(plots, ""), 46, {box(column(explanations.Derivation(bench), margin=10)): 1})
-    return _Widgets(box(plots, ""), 56, {box(column(explanations.AlongWPanel(bench))): 1})
+    arrangement = page_arrangement(bench.document)
+    main, beside = (
+        {widget(slot): round(100 * slot.height) for slot in slots} for slots in arrangement.columns(display)
+    )
+    return _Widgets(box(column(*main.items()), ""), round(100 * arrangement.picture_share), beside)
 
 
 def _live_page(bench: Workbench, display: Display) -> QWidget:
-    build = {Page.MOONS: _moons, Page.BAYES: _bayes}.get(bench.document.page, _train)
-    main, share, beside = build(bench, display.card, display.panel)
+    build = _as_on_slides if bench.document.page in (Page.MOONS, Page.BAYES) else _train
+    main, share, beside = build(bench, display)
     for widget in (main, *beside):
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     body = row((main, share), gap=6)
@@ -139,7 +125,7 @@ class Stage(SetupPanel):
             bench.mode.is_practising,
             document.page,
             display_of(bench),
-            document.board.tab,
+            shown_tab(document.board),
             len(shown_pictures(document.board)),
             document.board.shown_rival is None,
             document.moons.study,

@@ -10,7 +10,7 @@ from perceptron_engine.document.board import Board, Text
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
-from perceptron_engine.document.view import Layer, Picture, View
+from perceptron_engine.document.view import Layer, ViewState
 from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED
@@ -20,7 +20,7 @@ from perceptron_engine.teaching.by_hand import with_pick
 from .workbench import Workbench
 
 
-def _fitted(view: View, plane: Plane, stretch: float, test: Dataset | None = None) -> View:
+def _fitted(view: ViewState, plane: Plane, stretch: float, test: Dataset | None = None) -> ViewState:
     places: Floats = plane.points if test is None else np.vstack([plane.points, plane.beside(test).points])
     left, bottom, right, top = bounds_around(places, stretch=stretch)
     if Layer.READOUT in view.layers:
@@ -39,11 +39,11 @@ def fitted_board(
 ) -> Board:
     """A board for new data, with a view that holds it and a grid that suits its size."""
     plane = Plane(dataset, axes)
-    view = _fitted(View(axes=axes), plane, stretch_for(plane.points) if may_stretch else 1)
+    view = _fitted(ViewState(axes=axes), plane, stretch_for(plane.points) if may_stretch else 1)
     left, bottom, right, top = view.bounds
     snaps = 4 < max(right - left, top - bottom) < 40 and len(dataset) <= 30 and view.stretch == 1
     if dataset.picture_side:
-        view = view.but(pictures=(Picture.PICTURES,))
+        view = view.but(pictures=("pictures",))
     return Board(title=title, dataset=dataset, settings=settings, view=view.but(snap=0.5 if snaps else 0))
 
 
@@ -52,12 +52,12 @@ def for_other_points(settings: Learner) -> Learner:
     return plain_rule(settings.notation)
 
 
-def _show(bench: Workbench, view: View) -> None:
+def _show(bench: Workbench, view: ViewState) -> None:
     bench.adjust(bench.document.but(board=bench.board.but(view=view)))
 
 
 def fit(bench: Workbench) -> None:
-    view = bench.board.view.but(turn=View().turn, tilt=View().tilt)
+    view = bench.board.view.but(turn=ViewState().turn, tilt=ViewState().tilt)
     _show(bench, _fitted(view, bench.plane, view.stretch, bench.board.test))
 
 
@@ -74,7 +74,7 @@ def show_axes(bench: Workbench, across: int, up: int) -> None:
 
 def clear(bench: Workbench) -> None:
     board = bench.board
-    view = board.view if board.dataset.features == 2 and board.view.stretch == 1 else View()
+    view = board.view if board.dataset.features == 2 and board.view.stretch == 1 else ViewState()
     bench.load_board(Board(settings=for_other_points(board.settings), view=view, cursor=Cursor()))
 
 

@@ -139,3 +139,46 @@ class ComputedResults:
                 finished = _Finished(computation.inputs, problem=refusal)
             self._finished[computation.topic] = finished
         return finished
+
+
+class WatchedResults:
+    """Passes requests on to other results, and notes what was asked for."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._by_topic: dict[str, Result[Any]] = {}
+
+    @property
+    def document(self) -> Document:
+        return self._results.document
+
+    @property
+    def plane(self) -> Plane:
+        return self._results.plane
+
+    @property
+    def frame(self) -> AnyFrame | None:
+        self.request(run_of(self.document.board))
+        return self._results.frame
+
+    def request(self, computation: Computation[T]) -> Result[T]:
+        result = self._results.request(computation)
+        if not computation.is_withheld(self.document.board):
+            self._by_topic[computation.topic] = result
+        return result
+
+    @property
+    def requested(self) -> list[Result[Any]]:
+        return list(self._by_topic.values())
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(result.current is None and result.problem is None for result in self.requested)
+
+    @property
+    def problem(self) -> Exception | None:
+        return next((result.problem for result in self.requested if result.problem), None)
+
+    def states(self) -> list[object]:
+        """Equal until one of them changes. A value's id comes first, so that no arrays are compared."""
+        return [(id(each.value), each.value, each.current is None, each.problem) for each in self.requested]

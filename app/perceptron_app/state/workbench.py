@@ -9,13 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.i18n import tr
 from perceptron_engine.data.dataset import MAX_CLASSES
-from perceptron_engine.data.plane import Bounds, Plane
+from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document, Page, Scene
 from perceptron_engine.document.point_edits import Which, points_of
 from perceptron_engine.document.practice import Attempt
-from perceptron_engine.document.view import Picture, Tab
 from perceptron_engine.fast.units import WARM_LOOPS
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.teaching.by_hand import Place
@@ -98,8 +97,6 @@ class Workbench(QObject):
         self.open_set: OpenSet | None = None
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
         """The last page with a plot on it."""
-        self.plot_bounds: dict[str, Bounds] = {}
-        """What each figure last showed, by name, where the document does not hold its panning and zooming."""
         self.tool = Tool.ADD
         self.class_number = 0
         """The class that a click adds. One past the last class, the next click starts a new class."""
@@ -197,8 +194,8 @@ class Workbench(QObject):
 
     def load_board(self, board: Board) -> None:
         """Put other points on the canvas. The panel, weight space, layers, step size and practice stay."""
-        panel = self.board.view.panel if board.view.panel is Tab.LOG else board.view.panel
-        keeps_pictures = Picture.WEIGHTS in self.board.view.pictures and not board.dataset.picture_side
+        panel = self.board.view.panel if board.view.panel == "log" else board.view.panel
+        keeps_pictures = "weight-space" in self.board.view.pictures and not board.dataset.picture_side
         pictures = self.board.view.pictures if keeps_pictures else board.view.pictures
         view = board.view.but(panel=panel, layers=self.board.view.layers, pictures=pictures)
         cursor = board.cursor.but(

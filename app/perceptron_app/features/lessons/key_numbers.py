@@ -1,9 +1,9 @@
 """What an exported chart says about itself, since it leaves its page behind."""
 
+from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.i18n import tr, wording
 from perceptron_app.state.results import Results
 from perceptron_engine.document.document import Document, Page
-from perceptron_engine.document.view import Tab
 from perceptron_engine.moons.studies import Study
 
 from .facts import FACTS, fact_meanings
@@ -26,9 +26,7 @@ def _key_facts(document: Document) -> tuple[str, ...]:
         return () if document.moons.study is Study.SWEEP else ("moon_epochs", "moon_updates", "test_error")
     if document.board.is_asking:
         return ()
-    if document.board.view.panel is Tab.PROOFS:
-        return "updates", "radius_squared", "margin_squared", "bound"
-    return "updates", "epochs", "w", "b"
+    return shown_tab(document.board).facts or ("updates", "epochs", "w", "b")
 
 
 def key_numbers(results: Results) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perceptron_app.export.exhibits import Display
 from perceptron_app.state.results import Results
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Document, Page, Scene
 

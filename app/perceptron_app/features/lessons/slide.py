@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
-from perceptron_app.export.exhibits import Display
 from perceptron_app.export.sheets import Drawing, slide_style
 from perceptron_app.i18n import wording
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.document.document import Scene
 
 from .presses import ScenePlace, display_at

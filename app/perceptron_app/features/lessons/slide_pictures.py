@@ -8,19 +8,28 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from perceptron_app.export.exhibits import Card, ChartPlot, Display, Exhibit, Exhibits, FigurePlot, Row
-from perceptron_app.features.bayes.exhibits import bayes_exhibits
-from perceptron_app.features.moons.exhibits import moon_exhibits
-from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.features.bayes.views import bayes_arrangement
+from perceptron_app.features.moons.views import moon_arrangement
+from perceptron_app.features.train.exhibits import train_arrangement
 from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
 from perceptron_app.theme import Style
+from perceptron_app.views.exhibits import (
+    Card,
+    ChartExhibit,
+    Display,
+    Exhibit,
+    Exhibits,
+    FigureExhibit,
+    Row,
+    listed,
+)
+from perceptron_app.views.view import Arrangement
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document, Page, Scene
-from perceptron_engine.document.view import Tab
 
-_EXHIBITS = {Page.TRAIN: train_exhibits, Page.MOONS: moon_exhibits, Page.BAYES: bayes_exhibits}
+_ARRANGEMENTS = {Page.TRAIN: train_arrangement, Page.MOONS: moon_arrangement, Page.BAYES: bayes_arrangement}
 _FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.7
 """Each gives labels of at least 18 px at 720 lines."""
 _PICTURE_SUMS_SCALE = 2.0
@@ -30,10 +39,16 @@ _SLACK = 24
 """Type sizes are rounded to pixels, so a table is a little wider on some screens."""
 
 
+def page_arrangement(document: Document) -> Arrangement:
+    """Of any page but Lessons, which has no views."""
+    return _ARRANGEMENTS[document.page](document)
+
+
 def page_exhibits(results: Results, display: Display) -> Exhibits:
-    """What the document's open page shows. The Lessons page has no pictures."""
-    exhibits = _EXHIBITS.get(results.document.page)
-    return exhibits(results, display) if exhibits else Exhibits([])
+    """What the document's open page shows."""
+    if results.document.page is Page.LESSONS:
+        return Exhibits([])
+    return page_arrangement(results.document).exhibits(results, display)
 
 
 class SlidePictures(NamedTuple):
@@ -46,8 +61,6 @@ class SlidePictures(NamedTuple):
 
     card_height: float | None = None
     """At 720 lines, for a card whose length changes with each step. The picture then holds still."""
-    has_table: bool = False
-    """Whether the panel is a table of numbers, which gets larger type under the words."""
     has_pixels: bool = False
     """Whether the points are pictures."""
     lies_flat: bool = False
@@ -64,7 +77,7 @@ class SlidePictures(NamedTuple):
 
     def split(self) -> tuple["SlidePictures", "SlidePictures"] | None:
         """All but the last row, and that row, which can go under the words. None if it is the picture."""
-        last = SlidePictures(card_height=self.card_height, has_table=self.has_table)
+        last = SlidePictures(card_height=self.card_height)
         if self.card and self.plots:
             return self._replace(card=()), last._replace(card=self.card)
         if self.panel and (self.image or self.plots):
@@ -77,7 +90,7 @@ class SlidePictures(NamedTuple):
             return _PLOT_UNDER_WORDS
         if self.card and self.card_height:
             return self.card_height
-        scale = _lone_scale(exhibit, width) if self.has_table and not self.card else _CARD_SCALE
+        scale = _lone_scale(exhibit, width) if exhibit.is_table else _CARD_SCALE
         return min(_MOST_UNDER_WORDS, _card_need(exhibit, width, Style(), scale))
 
 
@@ -107,43 +120,33 @@ def card_stands_alone(scene: Scene) -> bool:
     return scene.shows_card and not (scene.shows_picture or scene.shows_panel) and _has_pixels(scene.state)
 
 
-def _lies_flat(scene: Scene, board: Board, display: Display) -> bool:
-    """Two compared runs, a neuron with several outputs, or picture + picture, each with nothing else."""
+def _lies_flat(scene: Scene, board: Board, display: Display, panel: Sequence[Row]) -> bool:
+    """Two compared runs, a flat figure, or picture + picture, each with nothing else."""
     if scene.shows_picture:
         return board.rival is not None and not (scene.image or display.card or display.panel)
     if display.panel:
-        return board.tab is Tab.NEURON and board.settings.takes_several_classes
+        return any(isinstance(exhibit, FigureExhibit) and exhibit.lies_flat for exhibit in listed(panel))
     return card_stands_alone(scene)
 
 
 def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePictures:
+    document, views = results.document, page_arrangement(results.document)
     shows_plots = scene.shows_picture and not scene.image
     shows_card = display.card and (shows_plots or (card_stands_alone(scene) and not display.panel))
-    if not (shows_plots or shows_card or display.panel):
-        return SlidePictures(scene.image if scene.shows_picture else b"")
-    is_train, tab = results.document.page is Page.TRAIN, results.document.board.tab
-    follows_the_step = display.card or (display.panel and not (is_train and tab is Tab.TEST))
-
-    def rows(card: bool, panel: bool) -> list[Row]:
-        exhibits = page_exhibits(results, Display(card, panel, display.bounds, halos=follows_the_step))
-        return [*exhibits.main, *exhibits.beside]
-
-    plots = rows(False, False)
-    panel = rows(False, True)[len(plots) :] if display.panel else []
-    card = rows(True, False)[len(plots) :] if shows_card else []
+    panel_view = views.panel if display.panel else None
+    display = display._replace(halos=display.card or bool(panel_view and panel_view.is_about_the_step))
+    panel = panel_view.rows(results, display) if panel_view else []
     drawn = [row for row in panel if not isinstance(row.exhibits[0], Card)]
-    image = scene.image if scene.shows_picture else b""
-    has_pixels = _has_pixels(results.document)
+    is_train, has_pixels = document.page is Page.TRAIN, _has_pixels(document)
     step_card = _MOST_UNDER_WORDS if has_pixels else _STEP_CARD
     return SlidePictures(
-        image,
-        plots if shows_plots else (),
+        scene.image if scene.shows_picture else b"",
+        views.picture.rows(results, display) if shows_plots else (),
         drawn or panel,
-        card,
+        views.card.rows(results, display) if views.card and shows_card else (),
         card_height=step_card if is_train else None,
-        has_table=is_train and tab in (Tab.LOG, Tab.DUAL, Tab.POINTS),
         has_pixels=has_pixels,
-        lies_flat=is_train and _lies_flat(scene, results.document.board, display),
+        lies_flat=is_train and _lies_flat(scene, document.board, display, panel),
     )
 
 
@@ -192,12 +195,11 @@ def _paint_exhibit(exhibit: Exhibit, painter: QPainter, area: QRectF, style: Sty
     whole = area.toRect()
     painter.save()
     painter.translate(whole.topLeft())
-    scale = _CHART_SCALE if isinstance(exhibit, ChartPlot) else _FIGURE_SCALE
+    scale = _CHART_SCALE if isinstance(exhibit, ChartExhibit) else _FIGURE_SCALE
     exhibit.paint(painter, QSize(whole.size()), style.scaled(scale))
     painter.restore()
-    if isinstance(exhibit, FigurePlot) and exhibit.figure.of_role(
-        Role.AXES
-    ):  # A diagram with no grid needs no frame.
+    # A diagram with no grid needs no frame.
+    if isinstance(exhibit, FigureExhibit) and exhibit.figure.of_role(Role.AXES):
         painter.setPen(style.pen("border", 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(whole)

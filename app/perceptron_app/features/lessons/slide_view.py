@@ -1,7 +1,6 @@
 """The typeset scene on stage."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -14,12 +13,10 @@ from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.figure import collecting
 from perceptron_app.plot.paint_errors import reporting_errors
-from perceptron_app.state.results import Computation, Result, run_of
+from perceptron_app.state.results import WatchedResults
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
-from perceptron_engine.data.plane import Plane
-from perceptron_engine.document.document import Document, Scene
-from perceptron_engine.frame import AnyFrame
+from perceptron_engine.document.document import Scene
 
 from .buttons import arrow_buttons, leaving_buttons
 from .slide import drawn_slide
@@ -27,34 +24,7 @@ from .slide_layout import unit_of
 from .state import Lesson
 from .words import plain_words
 
-T = TypeVar("T")
 _PATIENCE_MS, _PREPARE_MS = 400, 60
-
-
-class _Watched:
-    """The bench's results, noting whether any that were asked for are still to come."""
-
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        self.is_waiting = False
-
-    @property
-    def document(self) -> Document:
-        return self._bench.document
-
-    @property
-    def plane(self) -> Plane:
-        return self._bench.plane
-
-    @property
-    def frame(self) -> AnyFrame | None:
-        self.request(run_of(self.document.board))
-        return self._bench.frame
-
-    def request(self, computation: Computation[T]) -> Result[T]:
-        result = self._bench.request(computation)
-        self.is_waiting |= result.current is None and result.problem is None
-        return result
 
 
 class SlideView(Panel):
@@ -82,7 +52,7 @@ class SlideView(Panel):
         self.buttons.setLayout(row(self.back, self.on, self.explore, self.end, gap=4))
 
     def refresh(self) -> None:
-        mode, place, results = self.bench.mode, Lesson.of(self.bench).place, _Watched(self.bench)
+        mode, place, results = self.bench.mode, Lesson.of(self.bench).place, WatchedResults(self.bench)
         self.buttons.setVisible(not mode.is_presenting)  # The presenter's bar then has them.
         if (lesson := mode.lesson) is None or not mode.shows_slide:
             return

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QSize
 
 from perceptron_app.export import sheets
-from perceptron_app.export.exhibits import Card, ChartPlot, Exhibit, FigurePlot
 from perceptron_app.export.plot_pages import chart_name
 from perceptron_app.export.web_page import Picture, Step, WebPage
 from perceptron_app.export.web_svg import svg_pieces
@@ -19,6 +18,7 @@ from perceptron_app.i18n import wording
 from perceptron_app.state.results import Computation, ComputedResults, Result
 from perceptron_app.text.markup import whole_prose
 from perceptron_app.text.typeset import web_html
+from perceptron_app.views.exhibits import Card, ChartExhibit, Exhibit, FigureExhibit, listed
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.board import Text
@@ -110,7 +110,7 @@ def take_home(
             page.begin_scene()
         if last is None or is_new_scene or not _shows_the_same(stop.scene, last.place, stop.place):
             image, exhibits = _exhibits(stop)
-            cards = [each.html for each in exhibits if isinstance(each, Card) and each.html]
+            cards = [each.html for each in exhibits if isinstance(each, Card)]
             pictures = _pictures(stop, image, exhibits, window)
         page.add(_step(stop, pictures, cards, window))
         last = stop
@@ -127,8 +127,7 @@ def _exhibits(stop: _Stop) -> tuple[bytes, list[Exhibit]]:
     if not stop.scene.is_typeset and stop.scene.shows_picture and not stop.scene.image:
         return b"", page_exhibits(stop.results, display).listed()
     shown = slide_pictures(stop.scene, stop.results, display)
-    rows = (*shown.plots, *shown.card, *shown.panel)
-    return shown.image, [exhibit for row in rows for exhibit in row.exhibits]
+    return shown.image, listed([*shown.plots, *shown.card, *shown.panel])
 
 
 def _pictures(stop: _Stop, image: bytes, exhibits: list[Exhibit], window: WindowThread) -> list[Picture]:
@@ -138,12 +137,12 @@ def _pictures(stop: _Stop, image: bytes, exhibits: list[Exhibit], window: Window
         tag = f'<img alt="" src="data:image/{kind};base64,{b64encode(image).decode()}">'
         pictures.append(Picture(wording(stop.scene.title), [tag]))
     for each in exhibits:
-        if isinstance(each, FigurePlot):
+        if isinstance(each, FigureExhibit):
             paint = partial(svg_pieces, each.paint, _FIGURE, _PICTURE_SCALE)
             pictures.append(Picture(each.name, window.call(paint, stop.results.check)))
-        elif isinstance(each, ChartPlot) and (chart := each.make()):
+        elif isinstance(each, ChartExhibit):
             paint = partial(svg_pieces, each.paint, _CHART, 0.9 * _PICTURE_SCALE)
-            name = window.call(partial(chart_name, chart), stop.results.check)
+            name = window.call(partial(chart_name, each.make()), stop.results.check)
             pictures.append(Picture(name, window.call(paint, stop.results.check)))
     return pictures
 

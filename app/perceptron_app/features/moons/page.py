@@ -1,56 +1,60 @@
 """The Double moon page: the set-up on the left, and one of four studies."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import box, column, row
 from perceptron_app.controls.chooser import Tabs
+from perceptron_app.controls.form import DECIMAL, WHOLE, RecordForm
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.scale_bar import ScaleBar
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.panel import panel_of
 from perceptron_engine.moons.studies import Study
 
-from .panels.run import LearningCurves, MoonPlots, MoonResults
-from .panels.seeds import SeedCharts, SeedSummary
-from .panels.setup import MoonSetupPanel
-from .panels.sweep import StudyOptions, SweepCharts, SweepSummary
+from .setup import MoonSetupPanel
 from .state import MoonBench
+from .views import ALL_NUMBERS, LEARNING_CURVES, STUDIES
 
 
-def study_names() -> dict[Study, str]:
-    return {
-        Study.RUN: tr("One run"),
-        Study.PUZZLES: tr("Two puzzles"),
-        Study.SEEDS: tr("Over seeds"),
-        Study.SWEEP: tr("Over distance"),
-    }
+class StudyOptions(Panel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        form = self.form = RecordForm(lambda: MoonBench.of(bench).lab, self._change)
+        form.add_text("runs", tr("Seeds"), WHOLE)
+        form.add_text("sweep_from", tr("From distance"), DECIMAL)
+        form.add_text("sweep_to", tr("To distance"), DECIMAL)
+        form.add_text("sweep_distances", tr("Distances"), WHOLE)
+        form.add_check("sweep_pocket", tr("With the pocket (slower)"))
+        self.setLayout(column(form, margin=10))
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        MoonBench.of(self.bench).edit(MoonBench.of(self.bench).lab.but(**changes))
+
+    def refresh(self) -> None:
+        if self.form.refresh():
+            for key in list(self.form.fields)[1:]:
+                self.form.show_field(key, MoonBench.of(self.bench).lab.study is Study.SWEEP)
 
 
-def _one_run(bench: Workbench) -> QWidget:
-    epochs = ScaleBar(bench, MoonBench.of(bench).epoch_scale)
-    pictures = column((MoonPlots(bench), 5), (LearningCurves(bench), 3), epochs)
-    return box(row((pictures, 2), (MoonResults(bench), 1)), "")
-
-
-def _many_runs(
-    charts: Callable[[Workbench], QWidget], card: Callable[[Workbench], QWidget], bench: Workbench
-) -> QWidget:
-    return box(row((charts(bench), 2), (column((card(bench), 1), StudyOptions(bench)), 1)), "")
+def _study_page(bench: Workbench, study: Study) -> QWidget:
+    view, boxed = STUDIES[study], partial(panel_of, bench, is_boxed=True)
+    if study in (Study.RUN, Study.PUZZLES):
+        epochs = ScaleBar(bench, MoonBench.of(bench).epoch_scale)
+        pictures = column((boxed(view), 5), (boxed(LEARNING_CURVES), 3), epochs)
+        return box(row((pictures, 2), (boxed(ALL_NUMBERS), 1)), "")
+    assert view.card is not None
+    return box(row((boxed(view), 2), (column((boxed(view.card), 1), StudyOptions(bench)), 1)), "")
 
 
 class MoonsPage(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        pages: dict[Study, Callable[[], QWidget]] = {
-            Study.RUN: partial(_one_run, bench),
-            Study.PUZZLES: partial(_one_run, bench),
-            Study.SEEDS: partial(_many_runs, SeedCharts, SeedSummary, bench),
-            Study.SWEEP: partial(_many_runs, SweepCharts, SweepSummary, bench),
-        }
-        studies = {study: (name, pages[study]) for study, name in study_names().items()}
+        studies = {key: (view.title(), partial(_study_page, bench, key)) for key, view in STUDIES.items()}
         self.tabs = Tabs(tr("Studies"), studies, lambda study: MoonBench.of(bench).look(study=study))
         setup = MoonSetupPanel(bench)
         setup.setFixedWidth(self.look.px(244))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.i18n import explain, language, tr
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.state.worker import Job
@@ -11,7 +12,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
 from perceptron_engine.document.practice import Attempt
-from perceptron_engine.document.view import View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.runs.settings import MAX_SEED
 from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.homework_setting import exercise_rule
@@ -96,7 +97,7 @@ class Practice(FeatureState):
         bench = self._bench
         board = bench.board.with_practice(attempt)
         if attempt.is_finished:  # Were the Proofs tab to come back, its card would hide the result.
-            board = board.but(view=board.view.but(panel=bench.board.tab))
+            board = board.but(view=board.view.but(panel=shown_tab(bench.board).id))
         bench.adjust(bench.document.but(board=board))
 
     def keep_typed(self, texts: Sequence[str]) -> None:
@@ -146,7 +147,7 @@ class Practice(FeatureState):
         def take(dataset: Dataset) -> None:
             self.exercise = exercise.but(number=(exercise.number + 1) % MAX_SEED)
             title = {language(): tr("Exercise {number}", number=exercise.number)}
-            view = View(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1)
+            view = ViewState(bounds=(-4.5, -4.5, 5.5, 6.5), snap=1)
             bench.start_afresh(Board(title=title, settings=settings, dataset=dataset, view=view), True, begin)
 
         def begin() -> None:

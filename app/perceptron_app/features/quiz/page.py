@@ -6,7 +6,6 @@ from html import escape
 
 from PySide6.QtCore import QSize
 
-from perceptron_app.export.exhibits import Display
 from perceptron_app.export.web_file import Pieces, web_file
 from perceptron_app.export.web_svg import svg_pieces
 from perceptron_app.export.window_thread import WindowThread
@@ -17,6 +16,7 @@ from perceptron_app.i18n import wording as in_language
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.brevity import in_full
 from perceptron_app.text.markup import shortened, title
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import NumberReason
 from perceptron_engine.base.progress import Progress, unwatched
@@ -26,7 +26,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.practice import Attempt
-from perceptron_engine.document.view import Picture, Tab, View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.teaching.questions import AnySlip, Ask, Question, read_field
@@ -78,9 +78,9 @@ def quiz_page(board: Board, progress: Progress, window: WindowThread) -> bytes:
     return web_file("quiz", _page_words(board), content, _MODULES)
 
 
-def _whole_plane(board: Board) -> View:
+def _whole_plane(board: Board) -> ViewState:
     """The page's picture cannot be panned, so it has to hold every point."""
-    view = board.view.but(pictures=(Picture.PLANE,), panel=Tab.LOG)
+    view = board.view.but(pictures=("plane",), panel="log")
     places = Plane(board.dataset, view.axes).points
     if ((places >= view.bounds[:2]) & (places <= view.bounds[2:])).all():
         return view

@@ -5,7 +5,6 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import FeatureMap, Lift
-from perceptron_engine.document.view import Picture
 from perceptron_engine.teaching.hidden_units import first_units, flattened
 
 
@@ -47,7 +46,7 @@ class FeatureChooser(Chooser):
         if lift is Lift.HIDDEN:
             units = flattened(first_units(board.dataset, self._bench.plane.axes))
             settings = board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())
-            view = board.view.but(pictures=(Picture.PLANE, Picture.HIDDEN))
+            view = board.view.but(pictures=("plane", "hidden-space"))
             self._bench.edit_board(board.with_settings(settings).but(view=view))
             return
         rows = [] if board.settings.hidden else board.settings.w0_rows(board.dataset)

@@ -10,12 +10,12 @@ from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.document.view import Picture
+from perceptron_app.views.panel import ViewPanel, panel_of
 
-from .pictures import KINDS, offered_pictures, shown_pictures, shows_only_pixels
+from .pictures import PICTURES, offered_pictures, shown_pictures, shows_only_pixels
 
 
-def show_pictures(bench: Workbench, *pictures: Picture) -> None:
+def show_pictures(bench: Workbench, *pictures: str) -> None:
     bench.look(pictures=pictures)
 
 
@@ -23,9 +23,9 @@ def bring_plane(bench: Workbench) -> None:
     """For the tools that work only on the plane."""
     shown = shown_pictures(bench.board)
     if shows_only_pixels(bench.board):
-        show_pictures(bench, Picture.PLANE)
-    elif Picture.PLANE not in shown:
-        show_pictures(bench, Picture.PLANE, shown[0])
+        show_pictures(bench, "plane")
+    elif "plane" not in shown:
+        show_pictures(bench, "plane", shown[0])
 
 
 def show_next_picture(bench: Workbench) -> None:
@@ -38,8 +38,8 @@ class Pictures(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._panels: dict[Picture, QWidget] = {}
-        self._shown: list[Picture] = []
+        self._panels: dict[str, QWidget] = {}
+        self._shown: list[str] = []
         self._row = row()
         self.setLayout(self._row)
         self.refresh()
@@ -56,10 +56,13 @@ class Pictures(Panel):
             panel.hide()
         for picture in self._shown:
             if picture not in self._panels:
-                self._panels[picture] = KINDS[picture].panel(self.bench)
+                self._panels[picture] = panel_of(self.bench, PICTURES[picture], is_boxed=True)
                 self._panels[picture].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-            self._row.addWidget(self._panels[picture], 1)
-            self._panels[picture].show()
+            panel = self._panels[picture]
+            if isinstance(panel, ViewPanel):
+                panel.is_first = picture == self._shown[0]
+            self._row.addWidget(panel, 1)
+            panel.show()
         self.setFocusProxy(self._panels[self._shown[0]])
         if had_focus:
             self.setFocus()
@@ -76,8 +79,8 @@ class PictureChooser(Panel):
         self._menu.aboutToShow.connect(self._fill)
         self.button.setMenu(self._menu)
         self._singles = {
-            picture: button(tr(KINDS[picture].name), partial(show_pictures, bench, picture))
-            for picture in (Picture.PICTURES, Picture.GALLERY, Picture.PLANE)
+            picture: button(PICTURES[picture].title(), partial(show_pictures, bench, picture))
+            for picture in PICTURES
         }
         for single in self._singles.values():
             single.setCheckable(True)
@@ -97,20 +100,20 @@ class PictureChooser(Panel):
                 action.triggered.connect(partial(self._choose, pictures))
             self._menu.addSeparator()
 
-    def _choose(self, pictures: list[Picture], checked: bool = True) -> None:
+    def _choose(self, pictures: list[str], checked: bool = True) -> None:
         show_pictures(self.bench, *pictures)
 
     def refresh(self) -> None:
-        shown = shown_pictures(self.bench.board)
-        has_singles = Picture.PICTURES in offered_pictures(self.bench.board)
-        self.button.setVisible(not has_singles and not self.bench.board.is_asking)
+        offered, shown = offered_pictures(self.bench.board), shown_pictures(self.bench.board)
+        has_singles = "pictures" in offered
+        self.button.setVisible(not has_singles and (len(offered) > 1 or not self.bench.board.is_asking))
         for picture, single in self._singles.items():
-            single.setVisible(has_singles)
+            single.setVisible(has_singles and picture in offered)
             single.setChecked(picture in shown)
         name = _name(shown)
         briefest = tr("Two views") if len(shown) == 2 else tr("Views")
         self.button.set_caption(tr("View: {name}", name=name), name, briefest)
 
 
-def _name(pictures: list[Picture]) -> str:
-    return " + ".join(tr(KINDS[picture].name) for picture in pictures)
+def _name(pictures: list[str]) -> str:
+    return " + ".join(PICTURES[picture].title() for picture in pictures)

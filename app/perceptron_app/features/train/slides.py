@@ -7,14 +7,13 @@ from typing import Any
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
-from perceptron_app.export.exhibits import Display
-from perceptron_app.export.pages import figure_page, side_by_side
+from perceptron_app.export.plot_pages import side_by_side
 from perceptron_app.export.sheets import Drawing, Page
-from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.findings import Evidence, hulls_of, pocket_of, verdict_of
 from perceptron_app.state.results import Computation, ComputedResults, run_of
 from perceptron_app.theme import Style
+from perceptron_app.views.exhibits import Display, Exhibit
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
@@ -23,7 +22,7 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
-from .exhibits import shown_plots
+from .exhibits import shown_exhibits
 from .words.card import step_card
 
 MOST_STEPS = 300
@@ -63,13 +62,13 @@ class Slides:
         board = self.board.but(view=view, cursor=Cursor(unit=Unit.VISIT, count=visit))
         results = known.for_document(Document(board=board))
         results.plane = self.plane
-        figures = [plot.figure for plot in shown_plots(results, Display())]
-        return partial(_paint, figures, step_card(Frame(self.run, visit), board))
+        exhibits = shown_exhibits(results, Display())
+        return partial(_paint, exhibits, step_card(Frame(self.run, visit), board))
 
 
-def _paint(figures: list[Figure], html: str, painter: QPainter, size: QSize, style: Style) -> None:
-    split, gap = round(size.width() * (0.54 if len(figures) == 1 else 0.66)), style.px(16)
+def _paint(exhibits: list[Exhibit], html: str, painter: QPainter, size: QSize, style: Style) -> None:
+    split, gap = round(size.width() * (0.54 if len(exhibits) == 1 else 0.66)), style.px(16)
     card = QRectF(split + gap, 3 * gap, size.width() - split - 2 * gap, size.height() - 4 * gap)
     paint_fitted(painter, html, style.scaled(1.12), card)
-    page = figure_page(figures[0]) if len(figures) == 1 else side_by_side(figures)
+    page = exhibits[0].paint if len(exhibits) == 1 else side_by_side(exhibits)
     page(painter, QSize(split, size.height()), style.scaled(0.9))

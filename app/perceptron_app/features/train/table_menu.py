@@ -17,7 +17,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document import reshaping
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.view import View
+from perceptron_engine.document.view import ViewState
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.teaching.truth_tables import INPUT_COUNTS, truth_table
 
@@ -25,7 +25,7 @@ from .class_choice import take_class
 
 _MOST_LISTED = 30
 """Features. Of a wider table, only those around the current column are offered."""
-_TRUTH_TABLE_VIEW = View(bounds=(-1.2, -0.9, 2.4, 2.1), snap=1)
+_TRUTH_TABLE_VIEW = ViewState(bounds=(-1.2, -0.9, 2.4, 2.1), snap=1)
 
 
 def _features_near(board: Board, feature: int) -> range:

@@ -6,20 +6,16 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidg
 
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.scale_bar import ScaleBar
-from perceptron_app.features.bayes.panels.explanations import AlongWPanel
 from perceptron_app.features.lessons.scene_strip import SceneStrip
-from perceptron_app.features.moons.panels.run import LearningCurves
 from perceptron_app.features.practice.card import PracticeCard
-from perceptron_app.features.train.panels.bound import BoundPanel
-from perceptron_app.features.train.panels.curves import CurvesPanel
 from perceptron_app.features.train.panels.transport import SlimTimeline
-from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.pictures.space import TurningView
 from perceptron_app.features.train.pixels.touch import has_spot_at
-from perceptron_app.features.train.space.turning import TurningView
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.panel import ViewPanel
 
 from .bar import StageBar
 from .ink import Ink
@@ -27,10 +23,7 @@ from .slide_turning import SlideTurning
 
 _CONTROLS = (StageBar, Notice, Activity)
 """These take the mouse even from the pen."""
-_VIEWERS = (
-    *(SceneStrip, SlimTimeline, ScaleBar, PracticeCard, QAbstractSlider),
-    *(TurningView, WeightLogPanel, CurvesPanel, BoundPanel, LearningCurves, AlongWPanel),
-)
+_VIEWERS = (SceneStrip, SlimTimeline, ScaleBar, PracticeCard, QAbstractSlider, TurningView)
 """A click on these changes neither points nor settings."""
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
@@ -39,6 +32,14 @@ def _is_within(widget: QWidget | None, kinds: tuple[type, ...]) -> bool:
     while widget and not isinstance(widget, kinds):
         widget = widget.parentWidget()
     return widget is not None
+
+
+def _only_looks(widget: QWidget | None) -> bool:
+    while widget:
+        if isinstance(widget, _VIEWERS) or (isinstance(widget, ViewPanel) and widget.view.only_looks):
+            return True
+        widget = widget.parentWidget()
+    return False
 
 
 class Pointing(QObject):
@@ -71,11 +72,7 @@ class Pointing(QObject):
             return False
         if self._bench.mode.hand is Hand.PEN:
             return True
-        return (
-            not self._bench.mode.can_edit
-            and not _is_within(target, _VIEWERS)
-            and not has_spot_at(target, pixel)
-        )
+        return not self._bench.mode.can_edit and not _only_looks(target) and not has_spot_at(target, pixel)
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
         pixel, is_move = event.position(), event.type() is QEvent.Type.MouseMove

@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent
 
 from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.document.view import Picture, View
+from perceptron_engine.document.view import ViewState
 
 _DEGREES_PER_PIXEL = 0.4
 
@@ -13,13 +13,11 @@ _DEGREES_PER_PIXEL = 0.4
 class SlideTurning:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-        self._grip: tuple[QPointF, View] | None = None
+        self._grip: tuple[QPointF, ViewState] | None = None
 
     def follow(self, event: QMouseEvent) -> None:
         bench = self._bench
-        may_turn = (
-            bench.mode.shows_slide and bench.is_training and shown_pictures(bench.board) != [Picture.PLANE]
-        )
+        may_turn = bench.mode.shows_slide and bench.is_training and shown_pictures(bench.board) != ["plane"]
         if not may_turn or shows_only_pixels(bench.board) or not event.buttons():
             self._grip = None
         elif event.type() is QEvent.Type.MouseButtonPress:

@@ -11,7 +11,6 @@ from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page
-from perceptron_engine.document.view import Tab
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.books import book_of, following
 from perceptron_engine.runs.run import Learner
@@ -32,7 +31,7 @@ def open_comparing(bench: Workbench) -> None:
         return
     if bench.board.rival is None:
         compare_with(bench, bench.board.settings)
-    bench.look(panel=Tab.RULE)
+    bench.look(panel="rule")
     bench.told.emit(tr("Change anything here, or the book. The other side keeps its set-up."))
 
 

@@ -1,23 +1,41 @@
 """The Train page's pictures, with the rival's beside them during a comparison."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import box, button, column, label, literal, row
 from perceptron_app.controls.panel import Panel
-from perceptron_app.export.exhibits import Display
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.picture_panels import Pictures
-from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.pictures import PICTURES, shown_pictures
+from perceptron_app.features.train.pictures.plane import plane_figure
 from perceptron_app.features.train.words.sides import side_name, side_state
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.results import Results
 from perceptron_app.state.rival import RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
-from perceptron_engine.document.view import Picture
+from perceptron_app.views.exhibits import Display, Exhibit, FigureExhibit, Row
+from perceptron_app.views.panel import ExhibitsPanel
+from perceptron_app.views.view import View
 
-from .plots import side_figure
+
+def _rival_rows(results: Results, display: Display) -> list[Row]:
+    """The chosen picture of the other set-up, as on a slide."""
+    rival = RivalResults(results)
+    rows = PICTURES[shown_pictures(rival.document.board)[0]].rows(rival, Display())
+    return [Row(list(map(_still, each.exhibits)), each.height) for each in rows]
+
+
+def _still(exhibit: Exhibit) -> Exhibit:
+    if isinstance(exhibit, FigureExhibit):
+        return replace(exhibit, name=tr("The other set-up"), widget=None)
+    return exhibit
+
+
+_RIVAL = View(id="rival", title=lambda: tr("The other set-up"), content=_rival_rows)
 
 
 class _RivalSurface(Surface):
@@ -34,7 +52,7 @@ class _RivalPicture(Panel):
         self.surface = _RivalSurface(bench, self.look)
         self.surface.setAccessibleName(tr("The other set-up"))
         self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
-        self.still = FigureView(self.look, tr("The other set-up"))
+        self.still = ExhibitsPanel(bench, _RIVAL, is_boxed=True)
         self.still.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setLayout(column(self.surface, self.still))
 
@@ -42,11 +60,12 @@ class _RivalPicture(Panel):
         bench, rival = self.bench, RivalResults(self.bench)
         if bench.board.rival is None:
             return
-        is_plane = shown_pictures(rival.document.board)[0] is Picture.PLANE
+        is_plane = shown_pictures(rival.document.board)[0] == "plane"
         is_editable = is_plane and bench.tool not in (Tool.PICK, Tool.LINE)  # These change the chosen side.
         self.surface.setVisible(is_editable)
         self.still.setVisible(not is_editable)
-        (self.surface if is_editable else self.still).show_figure(side_figure(rival, Display()))
+        if is_editable:
+            self.surface.show_figure(plane_figure(rival))
 
 
 class _Heading(Panel):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from perceptron_app.export.exhibits import ChartPlot
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
+from perceptron_app.views.exhibits import ChartExhibit
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.rules.adaline import Adaline
@@ -31,11 +31,11 @@ def margins_of(frame: AnyFrame) -> Floats:
     return np.asarray(scores[is_own] - np.where(is_rival, scores, -np.inf).max(axis=1))
 
 
-def losses_plot(frame: AnyFrame) -> ChartPlot:
+def losses_plot(frame: AnyFrame) -> ChartExhibit:
     margins, lit = margins_of(frame), presenter_of(frame.settings).lit_points(frame)
     point = int(lit[0]) if len(lit) == 1 and not frame.is_testing else None
     cursor = None if point is None else float(margins[point])
-    return ChartPlot((frame.run, frame.updates, point), lambda: _chart(frame, margins, point), cursor)
+    return ChartExhibit((frame.run, frame.updates, point), lambda: _chart(frame, margins, point), cursor)
 
 
 def _losses(own: Rule) -> list[tuple[Rule, str, str]]:

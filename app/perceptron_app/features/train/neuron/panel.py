@@ -1,4 +1,4 @@
-"""Shows the neuron, and lets the mouse and the keyboard set its weights."""
+"""The neuron that suits a frame's learner. Its panel lets the mouse and the keyboard set its weights."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,18 +7,21 @@ from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
+from perceptron_app.views.exhibits import FigureExhibit
+from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.frame import AnyFrame
 
 from .contest import Contest
-from .exhibit import flow_of
 from .figure import neuron_figure
 from .flow import Flow, Slot
+from .kernel_flow import KernelFlow
 from .layout import Layout
 from .outputs import outputs_figure
 from .setting import WeightEdit, has_same_weights, refusal_to_set
@@ -28,6 +31,19 @@ _PIXELS_PER_NOTCH = 12
 _WHEEL_NOTCH = 120
 _UPWARD = {Qt.Key.Key_Up.value: 1, Qt.Key.Key_Down.value: -1}
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2)
+
+
+def flow_of(frame: AnyFrame, selected: int | None = None) -> Flow | Contest:
+    if frame.settings.takes_several_classes:
+        return Contest(frame, selected)
+    return KernelFlow(frame, selected) if frame.settings.uses_kernel else Flow(frame, selected)
+
+
+def neuron_exhibit(frame: AnyFrame, selected: int | None = None) -> FigureExhibit:
+    flow = flow_of(frame, selected)
+    if isinstance(flow, Contest):
+        return FigureExhibit(tr("Neuron"), outputs_figure(flow), lies_flat=True)
+    return FigureExhibit(tr("Neuron"), neuron_figure(flow))
 
 
 def _starts_a_number(event: QKeyEvent) -> bool:
@@ -40,9 +56,9 @@ def _upward(event: QKeyEvent) -> int:
     return 0 if others else _UPWARD.get(event.key(), 0)
 
 
-class NeuronPanel(Panel):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+class NeuronPanel(ViewPanel):
+    def __init__(self, bench: Workbench, view: View) -> None:
+        super().__init__(bench, view)
         self.flow: Flow | None = None
         self.contest: Contest | None = None
         """In place of `flow`, where each class has a unit."""
@@ -71,8 +87,9 @@ class NeuronPanel(Panel):
         assert self.flow is not None
         return Layout(self.flow, QSizeF(self.size()), self.look.scale, self._first)
 
-    def refresh(self) -> None:
-        frame = self.bench.frame
+    def build(self) -> None:
+        frame = self.results.frame
+        self.is_words = self._edit is None  # A weight that is being set follows the hand.
         flow = flow_of(frame, self.bench.selected) if frame else None
         self.flow, self.contest = (None, flow) if isinstance(flow, Contest) else (flow, None)
         self.field.close_unless(self.bench.board)

@@ -18,7 +18,6 @@ from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.view import Tab
 
 
 def _has_meaning(tool: Tool, board: Board) -> bool:
@@ -81,7 +80,7 @@ class ExploreBar(Panel):
 
     def _open_proof(self) -> None:
         self.bench.retry()
-        self.bench.look(panel=Tab.PROOFS)
+        self.bench.look(panel="proofs")
 
     def _verdict_text(self) -> str:
         """A kernel's boundary is curved, so the verdict then says that it speaks of a straight one."""

@@ -1,19 +1,31 @@
 """The card that writes out the current step."""
 
+from collections.abc import Callable
 from functools import partial
 from weakref import ref
 
 from perceptron_app.controls.basic import button
 from perceptron_app.controls.job_card import JobCard
-from perceptron_app.features.train.exhibits import step_text
-from perceptron_app.features.train.words.card import step_card
+from perceptron_app.features.train.words.card import step_card, waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
+from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.run import Stop
+
+
+def step_text(results: Results, write: Callable[[AnyFrame, Board, Verdict | None], str] = step_card) -> str:
+    board, frame = results.document.board, results.frame
+    run = results.request(run_of(board))
+    wants_verdict = bool(run.current or run.problem)
+    if board.dataset.picture_side:  # It is slow on so many features, and only a run cut off speaks of it.
+        wants_verdict = bool(run.current and frame and frame.at_end and frame.run.stop is Stop.LIMIT)
+    verdict = results.request(verdict_of(board)).current if wants_verdict else None
+    return write(frame, board, verdict) if frame else waiting_card(run.problem, board)
 
 
 class StepCard(JobCard):

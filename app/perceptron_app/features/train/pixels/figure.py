@@ -10,7 +10,7 @@ from perceptron_app.text.markup import DIGITS
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable, short
 from perceptron_engine.data.handwriting import PAD_SIDE, Stroke, is_standardised, sample_of
-from perceptron_engine.document.view import Examined, Origin, View
+from perceptron_engine.document.view import Examined, Origin, ViewState
 
 from .brushes import (
     LEFT,
@@ -69,7 +69,7 @@ def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -
 
 
 class PicturesLayer:
-    def __init__(self, scoring: Scoring, view: View) -> None:
+    def __init__(self, scoring: Scoring, view: ViewState) -> None:
         self.scoring, self._view, self._frame = scoring, view, scoring.frame
         dataset = self._frame.samples.dataset
         self._names, self._ink = class_names(dataset, self._frame.settings), InkRange.of(dataset)

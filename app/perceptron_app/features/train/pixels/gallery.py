@@ -7,7 +7,7 @@ from perceptron_app.plot.figure import Figure, Role, Sheet, add_spot
 from perceptron_app.state.judging import judges_average, shown_confusion
 from perceptron_app.state.results import Results
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.view import Examined, Origin, Picture
+from perceptron_engine.document.view import Examined, Origin
 from perceptron_engine.runs.confusion import Confusion
 
 from .brushes import LEFT, RIGHT, button_before, line_under, paint_pixels, text_width, write, write_wrapped
@@ -94,7 +94,7 @@ class GalleryLayer:
         label = line_under(square, (_LABEL - 2) * sheet.scale).adjusted(-reach, 0, reach, 0)
         write(sheet, f"{self._names[true]} → {self._names[said]}", label, "proof" if true == said else "ink")
         origin = Origin.TEST if board.test else Origin.TRAINING
-        pictures = board.view.pictures if Picture.PICTURES in board.view.pictures else (Picture.PICTURES,)
+        pictures = board.view.pictures if "pictures" in board.view.pictures else ("pictures",)
         examined = Examined(origin=origin, number=index + 1, visit=self._visit)
         name = tr("Picture {number:,}: click for its scores", number=index + 1)
         add_spot(sheet, name, square.united(label), examined=examined, pictures=pictures)

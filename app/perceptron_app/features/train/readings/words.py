@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from perceptron_app.export.exhibits import Card, Row
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.state.point_vote import PointVote, shown_point_vote
-from perceptron_app.state.results import Results
-from perceptron_app.state.standings import Workings, shown_workings
+from perceptron_app.state.point_vote import PointVote
+from perceptron_app.state.standings import Workings
 from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, strong, table, vector
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.runs.notation import Notation
@@ -97,12 +95,3 @@ def workings_text(workings: Workings, vote: PointVote | None) -> str:
     if workings.average is not None:
         html += _average(workings)
     return html
-
-
-def workings_rows(results: Results) -> list[Row]:
-    """For slides and exports, under the log."""
-    workings = shown_workings(results)
-    if workings is None:
-        return []
-    text = workings_text(workings, shown_point_vote(results, workings, None))
-    return [Row([Card(tr("Average and vote"), text)], 0.7)]

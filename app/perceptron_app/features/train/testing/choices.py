@@ -15,7 +15,6 @@ from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import put_back, with_share_held_out, with_test_points
-from perceptron_engine.document.view import Tab
 
 from .hold_out_dialog import USUAL_SHARE, HoldOutDialog
 
@@ -117,7 +116,7 @@ class Testing(FeatureState):
             if (now.dataset, now.test, now.settings) != (old.dataset, old.test, old.settings):
                 bench.told.emit(tr("The points or the rule changed meanwhile. Choose the test points again."))
                 return
-            view = now.view.but(panel=Tab.TEST, cell=None) if new.test else now.view
+            view = now.view.but(panel="test", cell=None) if new.test else now.view
             bench.select(None)
             bench.edit_board(new.but(view=view, cursor=now.cursor, rival=now.rival))
             if note:

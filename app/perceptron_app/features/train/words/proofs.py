@@ -24,7 +24,6 @@ from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
-from perceptron_engine.document.view import Picture
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Stop, is_linear
 
@@ -100,10 +99,10 @@ def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> 
     return html
 
 
-def _shows_band(verdict: Separable, pictures: Sequence[Picture]) -> bool:
+def _shows_band(verdict: Separable, pictures: Sequence[str]) -> bool:
     if verdict.samples.map.is_hidden:
-        return Picture.HIDDEN in pictures and verdict.samples.features == 2
-    return Picture.PLANE in pictures
+        return "hidden-space" in pictures and verdict.samples.features == 2
+    return "plane" in pictures
 
 
 def _separator_heading(verdict: Separable, is_drawn: bool) -> str:
@@ -123,7 +122,7 @@ def _gamma_among_points(notation: Notation, is_drawn: bool) -> str:
     return tr("Novikoff’s γ is another margin, measured in 3D among the points {point}.", point=point)
 
 
-def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Picture]) -> str:
+def _separator(verdict: Separable, notation: Notation, pictures: Sequence[str]) -> str:
     samples, shows_band = verdict.samples, _shows_band(verdict, pictures)
     if not samples.map.is_plain:
         detail = tr("with the added features")
@@ -145,7 +144,7 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Pictur
     else:
         html += paragraph(tr("No point is nearer to it than {margin}.", margin=margin))
     if upright_of(samples.map, notation.settings.bias) is Upright.BIAS:
-        html += quiet(_gamma_among_points(notation, Picture.SPACE in pictures))
+        html += quiet(_gamma_among_points(notation, "3d" in pictures))
     elif notation.settings.bias:
         html += quiet(
             tr(
@@ -168,7 +167,7 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[Pictur
 
 
 def verdict_text(
-    verdict: Verdict, notation: Notation, run: AnyRun | None, pictures: Sequence[Picture] = (Picture.PLANE,)
+    verdict: Verdict, notation: Notation, run: AnyRun | None, pictures: Sequence[str] = ("plane",)
 ) -> str:
     """It points only to marks that the `pictures` hold."""
     if isinstance(verdict, Separable):

@@ -1,44 +1,46 @@
-"""Shows the Pictures view or the gallery in the window."""
+"""The two views of points that are pictures: Pictures, with the weights and the pad, and the gallery."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 
-from perceptron_app.controls.panel import Panel
+from perceptron_app.features.train.pixels.figure import PicturesLayer, paint_working, pictures_figure
+from perceptron_app.features.train.pixels.gallery import GalleryLayer, gallery_figure
+from perceptron_app.features.train.pixels.touch import Touch
+from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, collecting
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import tinted
+from perceptron_app.views.exhibits import FigureExhibit, Row
+from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.view import View
 from perceptron_engine.runs.run import AnyRun
 
-from .figure import PicturesLayer, paint_working
-from .gallery import GalleryLayer
-from .touch import Touch
 
-
-class PixelsView(Panel):
-    def __init__(self, name: str, make: Callable[[Results], Figure], bench: Workbench) -> None:
-        super().__init__(bench)
+class PixelsPanel(ViewPanel):
+    def __init__(self, make: Callable[[Results], Figure], bench: Workbench, view: View) -> None:
+        super().__init__(bench, view)
         self._make = make
         self.figure = Figure((0, 0, 1, 1))
         self._run: AnyRun | None = None
         self._is_behind = False
         """While the worker catches up with the cursor, the last figure stays, faded."""
         self.touch = Touch(bench, self)
-        self.setAccessibleName(name)
+        self.setAccessibleName(view.title())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 120)
 
-    def refresh(self) -> None:
-        figure, run = self._make(self.bench), self.bench.run.current
+    def build(self) -> None:
+        figure, run = self._make(self.results), self.bench.run.current
         layer = figure.layers[-1].draw
-        is_shown = isinstance(layer, PicturesLayer) and any(
-            layer.looks_like(each.draw) for each in self.figure.layers
-        )
+        shown = (each.draw for each in self.figure.layers)
+        is_shown = isinstance(layer, PicturesLayer) and any(map(layer.looks_like, shown))
         if is_shown and not self._is_behind and run is self._run:
             return
         self._is_behind = layer is paint_working and run is not None and run is self._run
@@ -50,6 +52,7 @@ class PixelsView(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Lets go of a run that may be large."""
+        super().hideEvent(event)
         self.figure, self._run = Figure((0, 0, 1, 1)), None
 
     @reporting_errors
@@ -63,3 +66,17 @@ class PixelsView(Panel):
             painter.setPen(self.look.pen("border", 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+
+
+def _view(id: str, title: Callable[[], str], make: Callable[[Results], Figure]) -> View:
+    return View(
+        id=id,
+        title=title,
+        content=lambda results, display: [Row([FigureExhibit(title(), make(results))])],
+        applies=lambda board: board.dataset.picture_side > 0,
+        panel=partial(PixelsPanel, make),
+    )
+
+
+PIXELS = _view("pictures", lambda: tr("Pictures"), pictures_figure)
+GALLERY = _view("gallery", lambda: tr("Gallery"), gallery_figure)

@@ -10,21 +10,22 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QWidget
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column, label, row
 from perceptron_app.controls.form import FieldReason
-from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.words.alpha import (
-    alpha_entry,
-    rebuilt_weights,
-)
+from perceptron_app.features.train.words.alpha import alpha_entry, matrix_card, rebuilt_weights
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.state.results import Results
 from perceptron_app.state.typed_alpha import in_form, start_from
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
 from perceptron_app.theme import Style
+from perceptron_app.views.exhibits import Card, Display, Row
+from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import exact_text, parse_numbers
 from perceptron_engine.base.parameters import ParameterReason, declared
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.notation import Notation
@@ -128,9 +129,11 @@ class AlphaField(QLineEdit):
             self.window().setFocus()
 
 
-class DualPanel(Panel):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+class DualPanel(ViewPanel):
+    is_words = True
+
+    def __init__(self, bench: Workbench, view: View) -> None:
+        super().__init__(bench, view)
         self.switch = QCheckBox(tr("Work the steps in the dual form"))
         self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.switch.clicked.connect(self._switch)
@@ -163,7 +166,7 @@ class DualPanel(Panel):
         board, form = self.bench.board, Form.DUAL if self.switch.isChecked() else Form.PRIMAL
         self.bench.edit_board(board.with_settings(in_form(board.settings, form)))
 
-    def refresh(self) -> None:
+    def build(self) -> None:
         self._refresh_controls()
         frame = self.bench.frame
         if frame is not self.model.frame:
@@ -215,3 +218,33 @@ class DualPanel(Panel):
             self.table.scrollTo(model.index(model.active, max(0, self.table.columnAt(1))))
         self.table.viewport().update()
         self.table.verticalHeader().viewport().update()
+
+
+def _content(results: Results, display: Display) -> list[Row]:
+    frame = results.frame
+    if frame is None:
+        return []
+    return [Row([Card(presenter_of(frame.settings).matrix_name(), matrix_card(frame), is_table=True)])]
+
+
+def _inputs(results: Results) -> object:
+    board = results.document.board
+    return results.frame, board.settings, len(board.dataset)
+
+
+def _has_dual_form(board: Board) -> bool:
+    if board.dataset.has_several_classes:
+        return False
+    if form := declared(type(board.settings)).get("form"):
+        return Form.DUAL in form.parameter.choices
+    return board.settings.uses_kernel
+
+
+DUAL = View(
+    id="dual",
+    title=lambda: tr("Dual"),
+    content=_content,
+    inputs=_inputs,
+    applies=_has_dual_form,
+    panel=DualPanel,
+)

@@ -1,38 +1,41 @@
-"""The view of hidden space, in the window and in exports."""
+"""Hidden space: the points as the hidden units see them."""
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
+from PySide6.QtGui import QHideEvent
 
 from perceptron_app.controls.basic import column
-from perceptron_app.controls.panel import Panel
-from perceptron_app.export.exhibits import Display, FigurePlot
+from perceptron_app.features.train.hidden.editing import unit_count
+from perceptron_app.features.train.hidden.figures import hidden_figure
 from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.findings import shown_evidence
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.exhibits import FigureExhibit, Row
+from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.view import View
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.frame import if_linear
-
-from .figures import hidden_figure
 
 _TRAVEL_MS = 450
 _MOST_TRAVELLING = 5_000
 
 
-def hidden_space_plot(results: Results, display: Display) -> FigurePlot:
-    figure = hidden_figure(results.document.board, if_linear(results.frame), shown_evidence(results).verdict)
-    return FigurePlot(tr("Hidden space"), figure)
+def _figure(results: Results, moving: Floats | None = None) -> Figure:
+    verdict = shown_evidence(results).verdict
+    return hidden_figure(results.document.board, if_linear(results.frame), verdict, moving)
 
 
-class HiddenSpace(Panel):
+class HiddenSpace(ViewPanel):
     """A point travels to its new corner when a unit's line crosses it."""
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.view = FigureView(self.look, tr("Hidden space"))
-        self.view.box.setMouseEnabled(False, False)  # Everything is always in view.
-        self.setLayout(column(self.view))
+    def __init__(self, bench: Workbench, view: View) -> None:
+        super().__init__(bench, view)
+        self.figure_view = FigureView(self.look, view.title(), bench.tempo)
+        self.figure_view.box.setMouseEnabled(False, False)  # Everything is always in view.
+        self.setLayout(column(self.figure_view))
         self._from: Floats | None = None
         self._to: Floats | None = None
         self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_TRAVEL_MS)
@@ -51,7 +54,7 @@ class HiddenSpace(Panel):
             return None
         return self._from + float(self._travel.currentValue()) * (self._to - self._from)
 
-    def refresh(self) -> None:
+    def build(self) -> None:
         frame, last = if_linear(self.bench.frame), self._to
         is_square = frame and frame.samples.map.is_hidden and frame.samples.features == 2
         corners = frame.samples.x if frame and is_square else None
@@ -67,11 +70,18 @@ class HiddenSpace(Panel):
         self._draw()
 
     def _draw(self) -> None:
-        bench = self.bench
-        self.view.show_figure(
-            hidden_figure(bench.board, if_linear(bench.frame), bench.findings.evidence().verdict, self.moving)
-        )
+        self.figure_view.show_figure(_figure(self.results, self.moving))
 
-    def hideEvent(self, event: object) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         self._travel.stop()
         self._to = None
+
+
+HIDDEN_SPACE = View(
+    id="hidden-space",
+    title=lambda: tr("Hidden space"),
+    content=lambda results, display: [Row([FigureExhibit(tr("Hidden space"), _figure(results))])],
+    applies=lambda board: board.has_one_line and not board.dataset.picture_side and unit_count(board) > 0,
+    panel=HiddenSpace,
+)

@@ -1,1 +1,0 @@
-"""The Bayes page's panels."""

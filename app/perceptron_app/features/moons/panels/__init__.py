@@ -1,1 +1,0 @@
-"""The Double moon page's panels."""

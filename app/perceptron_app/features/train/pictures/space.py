@@ -1,0 +1,133 @@
+"""The points in three dimensions, which the mouse and the keyboard turn."""
+
+from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from perceptron_app.controls.basic import column, label, row
+from perceptron_app.features.train.nudging import ViewKeys
+from perceptron_app.i18n import tr
+from perceptron_app.plot.figure import Figure, Sheet
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.results import Results
+from perceptron_app.views.exhibits import Display, FigureExhibit, Row
+from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.view import View
+from perceptron_engine.analysis.space import Upright, upright_of
+from perceptron_engine.data.features import FeatureMap
+from perceptron_engine.document.board import Board
+from perceptron_engine.document.view import ViewState
+
+_DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.4, 6
+_WAYS = {
+    Qt.Key.Key_Left.value: (-1, 0),
+    Qt.Key.Key_Right.value: (1, 0),
+    Qt.Key.Key_Up.value: (0, 1),
+    Qt.Key.Key_Down.value: (0, -1),
+}
+
+
+class TurningView(FigureView):
+    """The near side of the picture follows the mouse, or Shift and an arrow key."""
+
+    def __init__(self, panel: ViewPanel) -> None:
+        super().__init__(panel.look, panel.view.title(), panel.bench.tempo)
+        self._bench, self._panel = panel.bench, panel
+        self._grip: tuple[QPointF, ViewState] | None = None
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription(
+            tr("Drag, or press Shift and an arrow key, to turn. Double-click to turn back.")
+        )
+        ViewKeys.of(panel.bench).pan_asked.connect(self._turn_unless_panning)
+
+    def _turn(self, start: ViewState, right: float, up: float) -> None:
+        turn, tilt = (start.turn - right + 180) % 360 - 180, max(-90, min(90, start.tilt - up))
+        self._bench.look(turn=round(turn, 1), tilt=round(tilt, 1))
+
+    def _nudge(self, right: float, up: float) -> None:
+        self._turn(self._bench.board.view, right * _DEGREES_PER_KEY, up * _DEGREES_PER_KEY)
+
+    def _turn_unless_panning(self, across: float, up: float) -> None:
+        """Without the focus, the keys go to the first view on screen."""
+        if self.isVisible() and self._panel.is_first:
+            self._nudge((across > 0) - (across < 0), (up > 0) - (up < 0))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in _WAYS:
+            is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            if is_shifted and event.type() in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+                if event.type() is QEvent.Type.KeyPress:
+                    self._nudge(*_WAYS[event.key()])
+                event.accept()
+                return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = (event.position(), self._bench.board.view)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip:
+            moved = (event.position() - self._grip[0]) * _DEGREES_PER_PIXEL
+            self._turn(self._grip[1], moved.x(), -moved.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._turn(ViewState(), 0, 0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paint_over(self, sheet: Sheet) -> None:
+        if not self._bench.is_presenting:
+            corner = QPointF(sheet.view.width - 54 * sheet.scale, sheet.view.height - 18 * sheet.scale)
+            sheet.text(tr("Drag to turn"), corner, "quiet", 14)
+
+
+def _upright_on(board: Board) -> Upright | None:
+    settings = board.settings
+    return upright_of(FeatureMap(board.dataset.features, settings.lift, settings.hidden), settings.bias)
+
+
+class SpaceView(TurningView):
+    """With the slider that raises a lift."""
+
+    def __init__(self, panel: ViewPanel) -> None:
+        super().__init__(panel)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(100)
+        self.slider.setSingleStep(5)
+        self.slider.setAccessibleName(tr("Lift"))
+        self.slider.setFixedWidth(panel.look.px(140))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a drag, the arrow keys still step.
+        self.slider.valueChanged.connect(self._raise)
+        self._lift = QWidget()
+        self._lift.setCursor(Qt.CursorShape.ArrowCursor)
+        self._lift.setLayout(row(label(tr("Lift")), self.slider, margin=3))
+        self.setLayout(column(None, row(self._lift, None), margin=5))
+
+    def _raise(self, percent: int) -> None:
+        self._bench.look(raised=percent / 100)
+
+    def show_figure(self, figure: Figure) -> None:
+        board = self._bench.board
+        self._lift.setVisible(_upright_on(board) is Upright.LIFT)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(100 * board.view.raised))
+        super().show_figure(figure)
+
+
+def _content(results: Results, display: Display) -> list[Row]:
+    from perceptron_app.features.train.space.points import space_figure
+
+    figure = space_figure(results, display.halos, can_turn=display.is_live)
+    return [Row([FigureExhibit(tr("3D"), figure, SpaceView)])]
+
+
+def _applies(board: Board) -> bool:
+    return board.has_one_line and not board.dataset.picture_side and _upright_on(board) is not None
+
+
+SPACE = View(id="3d", title=lambda: tr("3D"), content=_content, applies=_applies)

@@ -1,0 +1,57 @@
+"""The Points and Rule tabs. The window edits them, and a slide states them."""
+
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.i18n import tr
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.state.results import Results
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.class_marks import class_label
+from perceptron_app.text.markup import maths, quiet, table
+from perceptron_app.views.exhibits import Card, Display, Row
+from perceptron_app.views.view import View
+from perceptron_engine.base.numerals import readable_vector
+from perceptron_engine.runs.notation import Notation
+
+_MOST_ROWS = 6
+
+
+def _points(results: Results, display: Display) -> list[Row]:
+    """As many rows as fit, starting as early as still includes the point under test."""
+    frame = results.frame
+    if frame is None:
+        return []
+    notation, samples = Notation(frame.settings), frame.samples
+    tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else 0
+    rows = [[tr("point"), maths(notation.symbols.x), tr("Class")]]
+    for index in range(len(samples))[max(0, tested + 1 - _MOST_ROWS) :][:_MOST_ROWS]:
+        place = readable_vector(samples.dataset.row(index), 6, 4)
+        if frame.settings.takes_several_classes:
+            label = class_label(samples.dataset, int(samples.dataset.classes[index]))
+        else:
+            label = notation.class_name(int(samples.y[index]))
+        rows.append([maths(notation.point(index)), place, label])
+    more = quiet("…") if len(samples) > _MOST_ROWS else ""
+    return [Row([Card(tr("Points"), table(rows) + more, is_table=True)])]
+
+
+def _points_panel(bench: Workbench, view: View) -> QWidget:
+    from perceptron_app.features.train.panels.points_table import PointsPanel
+
+    return PointsPanel(bench)
+
+
+def _rule(results: Results, display: Display) -> list[Row]:
+    return [Row([Card(tr("Rule"), presenter_of(results.document.board.settings).statement())])]
+
+
+def _rule_panel(bench: Workbench, view: View) -> QWidget:
+    from perceptron_app.features.train.panels.rule_form import RulePanel
+
+    return RulePanel(bench)
+
+
+POINTS = View(
+    id="points", title=lambda: tr("Points"), content=_points, gives_nothing_away=True, panel=_points_panel
+)
+RULE = View(id="rule", title=lambda: tr("Rule"), content=_rule, gives_nothing_away=True, panel=_rule_panel)

@@ -1,0 +1,1 @@
+"""What a view is: its declaration, the exhibits that it shows, and the panel that shows them."""

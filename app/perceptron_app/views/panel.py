@@ -1,0 +1,204 @@
+"""Shows a view in the window."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app.controls.basic import Part, button, column, row
+from perceptron_app.controls.job_card import CARD_MARGINS
+from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.text_view import FittedText, FlowingText
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.state.derived import Derived
+from perceptron_app.state.results import WatchedResults
+from perceptron_app.state.workbench import FeatureState, Workbench
+from perceptron_engine.data.plane import Bounds
+
+from .exhibits import Card, ChartExhibit, Display, Exhibit, FigureExhibit, Row, Zoom, listed
+from .view import View
+
+_MARGIN = 8
+
+
+class _Zooms(FeatureState):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.by_view: dict[str, Zoom] = {}
+
+
+def as_on_screen(bench: Workbench, display: Display) -> Display:
+    """With the window's zooms and its selected point."""
+    return display._replace(zooms=_Zooms.of(bench).by_view, selection=bench.selection)
+
+
+class ViewPanel(Panel):
+    """Is built again only when the view's inputs change, or a result that it requested of `results`."""
+
+    is_first = True
+    """False for the second of two pictures, which leaves the keys to the first."""
+
+    def __init__(self, bench: Workbench, view: View) -> None:
+        super().__init__(bench)
+        self.view, self.results = view, WatchedResults(bench)
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def inputs(self) -> object:
+        bench, zoom = self.bench, _Zooms.of(self.bench).by_view.get(self.view.id)
+        of_the_window = (bench.board.is_asking, bench.selection, zoom, bench.tempo.words_are_due)
+        return self.view.inputs(bench), self.results.states(), of_the_window
+
+    def refresh(self) -> None:
+        self.results = WatchedResults(self.bench)
+        self.build()
+        self._shown_inputs = self.inputs()  # It may have requested other results than last time.
+
+    def rows(self) -> list[Row]:
+        return self.view.rows(self.results, as_on_screen(self.bench, Display(is_live=True)))
+
+    def zoom(self, own: Bounds, shown: Bounds) -> None:
+        """Show these bounds for as long as the view's figures have these of their own."""
+        _Zooms.of(self.bench).by_view[self.view.id] = Zoom(own, shown)
+
+
+class ExhibitsPanel(ViewPanel):
+    """Shows any view's content, with its controls. `is_boxed` frames it, unless it is all figures."""
+
+    def __init__(self, bench: Workbench, view: View, is_boxed: bool = False) -> None:
+        super().__init__(bench, view)
+        self.widgets: list[QWidget] = []
+        """One for each exhibit."""
+        self.controls = view.controls(bench) if view.controls else None
+        self.retry = button(tr("Run again"), bench.retry)
+        self._is_boxed = is_boxed
+        self._exhibits: list[Exhibit] = []
+        self._shape: object = None
+        self._body = QWidget()
+        self._column = column((self._body, 1), row(None, self.retry), gap=2)
+        self.setLayout(self._column)
+        self.retry.hide()
+
+    def build(self) -> None:
+        rows = self.rows()
+        shape = [(list(map(_kind, each.exhibits)), each.height) for each in rows]
+        before, self._exhibits = self._exhibits, listed(rows)
+        if shape != self._shape:
+            self._shape, before = shape, []
+            self._lay_out(rows)
+        for place, (widget, exhibit) in enumerate(zip(self.widgets, self._exhibits, strict=True)):
+            _show(widget, exhibit, before[place] if before else None)
+        # The step card offers to train again, and a view's own card offers whatever the view needs.
+        own = (each for each in self.results.requested if each is not self.bench.run)
+        was_cancelled = any(isinstance(each, Derived) and each.was_cancelled for each in own)
+        self.retry.setVisible(was_cancelled and self.view.card is None)
+
+    def _lay_out(self, rows: Sequence[Row]) -> None:
+        """Cards take the height that they need, and figures and charts share the rest."""
+        kinds = {type(exhibit) for exhibit in self._exhibits}
+        self.is_words = kinds == {Card}
+        is_lone_card = self.is_words and len(self._exhibits) == 1 and not self.controls
+        self.widgets = [self._widget(place, is_lone_card) for place in range(len(self._exhibits))]
+        widgets = iter(self.widgets)
+        parts: list[Part] = []
+        plot_places = []
+        for place, each in enumerate(rows):
+            is_text = all(isinstance(exhibit, Card) for exhibit in each.exhibits)
+            line = row(*((next(widgets), 1) for _ in each.exhibits))
+            parts.append((line, 0 if is_text and not is_lone_card else round(100 * each.height)))
+            if not is_text:
+                plot_places.append(place)
+        if self.controls:
+            parts.insert(min(plot_places, default=0), self.controls)
+        if self.is_words and not is_lone_card:
+            parts.append(None)
+        self._replace_body(parts)
+        margins = CARD_MARGINS if is_lone_card else (_MARGIN,) * 4
+        self._frame(margins if kinds != {FigureExhibit} else None)
+
+    def _replace_body(self, parts: list[Part]) -> None:
+        old, had_focus = self._body, self._body.isAncestorOf(self.window().focusWidget())
+        self._body = QWidget(self)
+        self._body.setLayout(column(*parts, gap=4))
+        self._column.replaceWidget(old, self._body)
+        self._body.show()
+        self.setFocusProxy(self.widgets[0])
+        if had_focus and not self._body.isAncestorOf(self.window().focusWidget()):
+            self.setFocus()
+        old.hide()
+        old.deleteLater()
+
+    def _frame(self, margins: Sequence[int] | None) -> None:
+        """None for figures, which draw their own frames."""
+        self._column.setContentsMargins(*map(self.look.px, margins) if margins else (0, 0, 0, 0))
+        name = "box" if margins and self._is_boxed else ""
+        if name != self.objectName():
+            self.setObjectName(name)
+            self.style().unpolish(self)
+            self.style().polish(self)
+
+    def _widget(self, place: int, is_lone_card: bool) -> QWidget:
+        exhibit = self._exhibits[place]
+        if isinstance(exhibit, Card):
+            return (FittedText if is_lone_card else FlowingText)(self.look, exhibit.name)
+        if isinstance(exhibit, FigureExhibit):
+            if exhibit.widget:
+                figure_view = exhibit.widget(self)
+            else:
+                figure_view = FigureView(self.look, exhibit.name, self.bench.tempo)
+            figure_view.moved.connect(partial(self._move, place))
+            return figure_view
+        chart_view = ChartView(self.look)
+        chart_view.pressed.connect(partial(self._press, place))
+        chart_view.clicked.connect(partial(self._click, place))
+        chart_view.setToolTip(exhibit.tip)
+        if exhibit.takes_arrows:
+            chart_view.take_arrows()
+        return chart_view
+
+    def _move(self, place: int, bounds: Bounds) -> None:
+        exhibit, zoom = self._exhibits[place], _Zooms.of(self.bench).by_view.get(self.view.id)
+        assert isinstance(exhibit, FigureExhibit)
+        before = exhibit.figure.bounds
+        self.zoom(zoom.own if zoom and zoom.shown == before else before, bounds)
+        self.refresh()
+
+    def _press(self, place: int, x: float) -> None:
+        if isinstance(exhibit := self._exhibits[place], ChartExhibit) and exhibit.on_press:
+            exhibit.on_press(self.bench, x)
+
+    def _click(self, place: int, x: float) -> None:
+        if isinstance(exhibit := self._exhibits[place], ChartExhibit) and exhibit.on_click:
+            exhibit.on_click(self.bench, x)
+
+
+def _kind(exhibit: Exhibit) -> object:
+    """Equal for exhibits that the same widget can show."""
+    return exhibit.widget or FigureView if isinstance(exhibit, FigureExhibit) else type(exhibit)
+
+
+def _show(widget: QWidget, exhibit: Exhibit, before: Exhibit | None) -> None:
+    match widget, exhibit:
+        case FittedText(), Card():
+            widget.setAccessibleName(exhibit.name)
+            widget.show_html(exhibit.html)
+        case FigureView(), FigureExhibit():
+            widget.setAccessibleName(exhibit.name)
+            widget.show_figure(exhibit.figure)
+        case ChartView(), ChartExhibit():
+            is_same = isinstance(before, ChartExhibit) and before.source == exhibit.source
+            if not is_same or widget.marked != exhibit.cursor:
+                widget.follow(exhibit.source, exhibit.make, exhibit.cursor)
+
+
+def panel_of(bench: Workbench, view: View, is_boxed: bool = False) -> QWidget:
+    return view.panel(bench, view) if view.panel else ExhibitsPanel(bench, view, is_boxed)
+
+
+def view_tabs(bench: Workbench, views: Mapping[Any, View]) -> dict[Any, tuple[str, Callable[[], QWidget]]]:
+    """The pages of a `Tabs` bar."""
+    return {key: (view.title(), partial(panel_of, bench, view)) for key, view in views.items()}
