@@ -14,10 +14,10 @@ from perceptron_engine.base.numerals import (
     readable_vector,
 )
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.bayes.gaussians import Gaussians
+from perceptron_engine.bayes.lab import Gaussians
 from perceptron_engine.formats.log_text import LogFormat
 from perceptron_engine.formats.moon_tables import seeds_csv
-from perceptron_engine.formats.plain_text import aligned
+from perceptron_engine.formats.report import aligned
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import SeedResult, over_seeds
 from perceptron_engine.runs.run import MAX_CORRECTIONS

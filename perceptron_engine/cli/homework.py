@@ -9,10 +9,15 @@ from typing import Any
 
 from perceptron_engine.base.numerals import exact_text, parse_whole, require_range
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.formats.homework_files import label_text, summary, table_files, write_folder
+from perceptron_engine.formats.homework_files import (
+    label_text,
+    results_csv,
+    summary,
+    table_files,
+    write_folder,
+)
 from perceptron_engine.formats.log_text import LogFormat
-from perceptron_engine.formats.marks import results_csv
-from perceptron_engine.formats.plain_text import aligned, model_fields
+from perceptron_engine.formats.report import aligned, model_fields
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import all_options

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.standardising import rescaled, standardised
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.holding_out import with_held_out, with_test_points
+from perceptron_engine.document.holding_out import hold_out, with_held_out, with_test_points
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, all_options, configured
 from perceptron_engine.runs.run import Learner
@@ -27,10 +28,8 @@ from perceptron_engine.tables import (
     select,
     with_label_column,
 )
-from perceptron_engine.tables.holding_out import hold_out
 from perceptron_engine.tables.matching import read_test_points
 from perceptron_engine.tables.selection import written_labels
-from perceptron_engine.tables.standardising import rescaled, standardised
 from perceptron_engine.tables.table import listed
 
 _LINES_NAMED = 20

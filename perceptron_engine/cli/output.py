@@ -11,8 +11,12 @@ from pathlib import Path
 
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.saved import SUFFIX
-from perceptron_engine.formats.set_file import require_clear_of_sets
-from perceptron_engine.formats.storage import StorageReason, not_written, write_atomically
+from perceptron_engine.formats.storage import (
+    StorageReason,
+    not_written,
+    require_clear_of_sets,
+    write_atomically,
+)
 
 _FORMATS = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _NOT_TEXT = (SUFFIX, ".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html")

@@ -9,8 +9,7 @@ from perceptron_engine.analysis.separability import Overlap, Separable, Verdict,
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.plain_text import aligned, model_fields
-from perceptron_engine.formats.report import Report, digits_for
+from perceptron_engine.formats.report import Report, aligned, digits_for, model_fields
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.rules.registry import configured

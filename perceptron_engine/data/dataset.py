@@ -1,11 +1,11 @@
-"""Labelled points. A dataset never changes: every edit returns a new one."""
+"""Labelled points, and how they were taken from their table. Every edit returns a new dataset."""
 
 import itertools
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import Number, exact
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
 
-from .provenance import NO_PROVENANCE, Provenance
 from .rows import Rows
 
 Floats = NDArray[np.float64]
@@ -22,7 +22,6 @@ Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 Fractions = Mapping[tuple[int, int], Fraction]
 """Exact coordinates by point and feature."""
-
 MAX_POINTS = 2_000_000
 MAX_FEATURES = 2_000
 MAX_VALUES = 55_000_000
@@ -31,6 +30,64 @@ _MAX_DENOMINATOR = 10**1000
 _MOST_VALUES_KEPT = 12_000_000
 _ROWS_KEPT = 16
 _SERIALS = itertools.count()
+
+
+class Scaling(NamedTuple):
+    """One feature's map z = scale × x − shift."""
+
+    scale: Fraction
+    shift: Fraction
+    is_exact: bool = True
+    """False where the deviation is irrational, or the results were rounded to floats."""
+
+    def then(self, other: "Scaling") -> "Scaling":
+        """This map, and the other after it."""
+        shift = self.shift * other.scale + other.shift
+        return Scaling(self.scale * other.scale, shift, self.is_exact and other.is_exact)
+
+
+class Provenance(Record, frozen=True):
+    """The default says nothing, as for points that were clicked in."""
+
+    headings: tuple[str, ...] = ()
+    """One for each column of the table. They are all "" if it had no header."""
+    columns: tuple[int, ...] = ()
+    """Each feature's column, from 0."""
+    label: int = 0
+    classes: tuple[tuple[str, ...], ...] = ()
+    """By class number, the table's labels that make up the class."""
+    unused_classes: tuple[str, ...] = ()
+    scalings: tuple[Scaling, ...] = ()
+    """One for each feature, if the points are standardised."""
+
+    def fits(self, features: int) -> bool:
+        places = (*self.columns, self.label) if self.columns else ()
+        return (
+            {len(self.columns), len(self.scalings)} <= {0, features}
+            and all(0 <= place < len(self.headings) for place in places)
+            and all(scaling.scale > 0 for scaling in self.scalings)
+        )
+
+    def of_features(self, kept: Sequence[int | None]) -> "Provenance":
+        """`kept` lists the old features in their new order, with None for one that is in no table."""
+        unchanged = Scaling(Fraction(1), Fraction(0))
+        scalings = [unchanged if j is None else self.scalings[j] for j in kept] if self.scalings else []
+        if None in kept or not self.columns:
+            return self.but(headings=(), columns=(), label=0, scalings=tuple(scalings))
+        columns = tuple(self.columns[j] for j in kept if j is not None)
+        return self.but(columns=columns, scalings=tuple(scalings))
+
+    def of_classes(self, groups: Sequence[Sequence[int]]) -> "Provenance":
+        """Each group lists the old class numbers that make up a new class. The others become unused."""
+        if not self.classes:
+            return self
+        old = dict(enumerate(self.classes))
+        classes = tuple(tuple(label for number in group for label in old.pop(number, ())) for group in groups)
+        dropped = (label for labels in old.values() for label in labels)
+        return self.but(classes=classes, unused_classes=(*self.unused_classes, *dropped))
+
+
+NO_PROVENANCE = Provenance()
 
 
 class DataReason(Reason):

@@ -1,6 +1,15 @@
-"""A place in a run."""
+"""A place in a run, and its steps through one run or through two that are compared.
+
+Two runs stay at the same visit, so that in the same order they test the same point. A step by update goes to
+the next visit at which either updates. A step by epoch keeps them at the same epoch instead.
+"""
+
+from functools import reduce
+
+import numpy as np
 
 from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import Indices
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
@@ -39,3 +48,81 @@ class Cursor(Record, frozen=True, kw_only=True):
         if steps < 0 and run.place(self.stride, count) < visit:
             count += 1
         return self.at(run, run.place(self.stride, count + steps))
+
+
+def _update_visits(run: AnyRun, first: int, end: int) -> Indices:
+    """A run that updates at every visit keeps no list of them."""
+    return np.arange(first + 1, end + 1) if run.updates == run.visits else run.update_visits[first:end]
+
+
+class Pace:
+    def __init__(self, *runs: AnyRun) -> None:
+        self.runs = runs
+        self.longest = max(runs, key=lambda run: run.visits)
+        self._most_epochs = max(runs, key=lambda run: (run.epochs, run.visits))
+
+    def visit(self, cursor: Cursor) -> int:
+        return max(cursor.visit(run) for run in self.runs)
+
+    def is_at_end(self, cursor: Cursor) -> bool:
+        return not cursor.is_testing and all(cursor.visit(run) == run.visits for run in self.runs)
+
+    def at(self, cursor: Cursor, visit: int) -> Cursor:
+        if len(self.runs) == 1 or visit >= self.longest.visits:
+            return cursor.at(self.longest, visit)
+        return cursor.but(unit=Unit.VISIT, count=visit, is_testing=False)
+
+    def moved(self, cursor: Cursor, steps: int) -> Cursor:
+        """By whole steps, back if negative."""
+        if len(self.runs) == 1 or cursor.stride is Unit.EPOCH:
+            return cursor.stepped(self._most_epochs, steps)
+        visit = self.visit(cursor)
+        if cursor.stride is Unit.VISIT:
+            return self.at(cursor, max(0, visit + steps))
+        if steps > 0:
+            stops = self._stops_after(visit, steps)
+            return self.at(cursor, int(stops[:steps][-1]) if len(stops) else visit)
+        stops = self._stops_before(visit, -steps)
+        return self.at(cursor, int(stops[steps:][0]) if steps else visit)
+
+    def stepped(self, cursor: Cursor, steps: int) -> Cursor:
+        """Like `moved`, but in two beats a step stops at the test before its correction."""
+        if cursor.is_testing and steps > 0:
+            return cursor.but(is_testing=False)
+        moved = self.moved(cursor, steps)
+        if steps <= 0 or self.is_at_end(cursor) or not cursor.in_two_beats or cursor.stride is Unit.EPOCH:
+            return moved
+        visit = self.visit(moved)
+        updates = (run.count(Unit.UPDATE, visit) > run.count(Unit.UPDATE, visit - 1) for run in self.runs)
+        # The closing run of right visits is no question, unless the user steps by visit.
+        if cursor.stride is not Unit.VISIT and not any(updates):
+            return moved
+        if len(self.runs) > 1:  # Only a numbered visit tells the shorter run that it has ended.
+            moved = moved.but(unit=Unit.VISIT, count=visit)
+        return moved.but(is_testing=True)
+
+    def steps_left(self, cursor: Cursor) -> int:
+        if len(self.runs) == 1 or cursor.stride is Unit.EPOCH:
+            run = self._most_epochs
+            visit = cursor.visit(run)
+            return 0 if visit == run.visits else run.steps(cursor.stride) - run.count(cursor.stride, visit)
+        if cursor.stride is Unit.VISIT:
+            return self.longest.visits - self.visit(cursor)
+        return len(self._stops_after(self.visit(cursor), self.longest.visits))
+
+    def _stops_after(self, visit: int, most: int) -> Indices:
+        """The later updates and ends of the runs, in order: at least the first `most` of them."""
+        parts: list[Indices] = [np.array([run.visits for run in self.runs if run.visits > visit], np.int64)]
+        for run in self.runs:
+            done = run.count(Unit.UPDATE, visit)
+            parts.append(_update_visits(run, done, min(done + most, run.updates)))
+        return reduce(np.union1d, parts)
+
+    def _stops_before(self, visit: int, most: int) -> Indices:
+        parts: list[Indices] = [
+            np.array([0, *(run.visits for run in self.runs if run.visits < visit)], np.int64)
+        ]
+        for run in self.runs:
+            earlier = run.count(Unit.UPDATE, max(0, visit - 1))
+            parts.append(_update_visits(run, max(0, earlier - most), earlier))
+        return reduce(np.union1d, parts)

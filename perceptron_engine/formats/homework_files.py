@@ -1,8 +1,7 @@
-"""The folder of a homework set. What students get is kept apart from what gives the answers."""
+"""The files of a set of homework, and the results of marking it as CSV."""
 
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -19,10 +18,13 @@ from perceptron_engine.runs.run import is_linear
 from perceptron_engine.teaching.answer_columns import STUDENT, answer_header, value_columns
 from perceptron_engine.teaching.hand_forms import HandForm, hand_form
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
+from perceptron_engine.teaching.marking.report import HEADINGS, result_row
+from perceptron_engine.teaching.marking.results import Result
+from perceptron_engine.teaching.marking.words import Explain
 
 from .saved import SUFFIX, encode
-from .set_file import require_clear_of_sets
 from .spreadsheet import Exact, csv_text, kept_as_text
+from .storage import require_clear_of_sets, scratch_beside
 
 FOR_STUDENTS = translatable("for students")
 FOR_THE_TEACHER = translatable("for the teacher")
@@ -169,8 +171,7 @@ def write_folder(folder: Path, files: Iterable[File]) -> None:
         require_clear_of_sets(folder)
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise Refusal(FolderReason.NOT_EMPTY, name=folder.name)
-        # On Windows, `mkdtemp` would shut other users out of the set, and hang where it may not write.
-        scratch = folder.parent / f".unfinished-{secrets.token_hex(4)}"
+        scratch = scratch_beside(folder)
         scratch.mkdir()
         try:
             for path, content in files:
@@ -184,3 +185,13 @@ def write_folder(folder: Path, files: Iterable[File]) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise Refusal(FolderReason.NOT_WRITTEN, name=folder.name, cause=error.strerror) from None
+
+
+def results_csv(
+    results: Sequence[Result], translate: Callable[[str], str] = str, explain: Explain = str
+) -> Iterator[str]:
+    rows = (
+        [kept_as_text(cell) if isinstance(cell, str) else cell for cell in result_row(result, explain)]
+        for result in results
+    )
+    return csv_text([translate(heading) for heading in HEADINGS], rows)

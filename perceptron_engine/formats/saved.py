@@ -16,14 +16,15 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import (
+    NO_PROVENANCE,
     DataReason,
     Dataset,
     Floats,
     Fractions,
+    Provenance,
     require_labels,
     require_size,
 )
-from perceptron_engine.data.provenance import NO_PROVENANCE, Provenance
 from perceptron_engine.document.document import Document
 from perceptron_engine.rules.registry import AnyLearner, learner_from
 

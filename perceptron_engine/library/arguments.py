@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from perceptron_engine.base.numerals import MAX_MAGNITUDE, as_number, exact
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Floats, Fractions, labels_for, require_size
-from perceptron_engine.data.decimals import EXACT_IN_FLOAT
+from perceptron_engine.data.samples import EXACT_IN_FLOAT
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import all_options, configured
 from perceptron_engine.runs.run import Learner

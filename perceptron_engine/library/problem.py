@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from perceptron_engine.data.dataset import Dataset, labels_for
+from perceptron_engine.data.standardising import rescaled, standard_scalings
+from perceptron_engine.document.holding_out import hold_out
 from perceptron_engine.runs.readings import Classifier, samples_for
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.tables.holding_out import hold_out
-from perceptron_engine.tables.standardising import rescaled, standard_scalings
 
 from .arguments import (
     Points,

@@ -8,8 +8,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.formats.plain_text import aligned, outcome_text
-from perceptron_engine.formats.report import Report
+from perceptron_engine.formats.report import Report, aligned, outcome_text
 from perceptron_engine.runs import readings
 from perceptron_engine.runs.model import AnyModel
 from perceptron_engine.runs.readings import Kind

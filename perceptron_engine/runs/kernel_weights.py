@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.decimals import BigIntegers
+from perceptron_engine.data.samples import BigIntegers
 
 
 @dataclass(frozen=True, eq=False)

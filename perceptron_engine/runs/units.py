@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.dataset import Floats, Indices, Mask, labels_for
-from perceptron_engine.data.decimals import BigIntegers, whole_total
-from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW, BigIntegers, Samples, whole_total
 
 from .classes import Classes
 from .model import Model, Part, Value

@@ -10,8 +10,8 @@ import numpy as np
 
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.data.dataset import Dataset, Indices, labels_for
-from perceptron_engine.data.provenance import Provenance, Scaling
+from perceptron_engine.data.dataset import Dataset, Indices, Provenance, Scaling, labels_for
+from perceptron_engine.data.standardising import rescaled
 
 from .cells import class_key, word_key
 from .guess import decimal_question
@@ -19,7 +19,6 @@ from .patterns import with_joined_label
 from .reading import DETECT, read_table
 from .roles import why_no_feature
 from .selection import Choice, Selection, points_at, readable_rows, table_of, written_headings, written_labels
-from .standardising import rescaled
 from .table import ReadOptions, Table, TableReason, listed
 
 _UNUSED = -1

@@ -15,14 +15,14 @@ from perceptron_engine.data.dataset import (
     Fractions,
     Indices,
     Mask,
+    Provenance,
     labels_for,
     require_size,
 )
-from perceptron_engine.data.provenance import Provenance
+from perceptron_engine.data.standardising import standardised
 
 from .cells import class_key, is_missing
 from .patterns import in_pixel_order, square_side
-from .standardising import standardised
 from .table import PREVIEW_ROWS, Column, Table, TableReason, listed
 
 _COLUMNS_AT_ONCE = 16

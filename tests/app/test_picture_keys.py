@@ -2,11 +2,11 @@
 
 from perceptron_app.features.train.pictures.pixels import PixelsPanel
 from perceptron_engine.data.handwriting import is_standardised, sample_of
+from perceptron_engine.data.standardising import standardised
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.rules.classes import Multiclass
-from perceptron_engine.tables.standardising import standardised
 from perceptron_resources.digits import digits
 
 STROKES = (((500, 100), (500, 900)),)

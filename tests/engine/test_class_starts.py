@@ -3,8 +3,13 @@
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.point_edits import added, without_class
-from perceptron_engine.document.reshaping import renamed, with_new_feature, without_feature
+from perceptron_engine.document.point_edits import (
+    added,
+    renamed,
+    with_new_feature,
+    without_class,
+    without_feature,
+)
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.classes import Multiclass
 

@@ -4,8 +4,7 @@ import pytest
 
 from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.pace import Pace
+from perceptron_engine.document.cursor import Cursor, Pace
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.rules.perceptron import Perceptron

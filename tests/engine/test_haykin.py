@@ -8,8 +8,7 @@ from hypothesis import given
 from naive import dot, is_wrong, rows_of
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.bayes.gaussians import Gaussians
-from perceptron_engine.bayes.lab import PROBLEM_1_4, AlongW
+from perceptron_engine.bayes.lab import PROBLEM_1_4, AlongW, Gaussians
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds

@@ -2,7 +2,7 @@ import pytest
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.tables.holding_out import HoldOutReason, hold_out
+from perceptron_engine.document.holding_out import HoldOutReason, hold_out
 
 SORTED = Dataset.of([[n, 1] for n in range(6)], [0, 0, 1, 1, 2, 2], (), ("ant", "bee", "cow"))
 

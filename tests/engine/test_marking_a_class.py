@@ -10,8 +10,7 @@ from perceptron_engine import exercises, mark
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
-from perceptron_engine.formats.homework_files import table_files, write_folder
-from perceptron_engine.formats.marks import results_csv
+from perceptron_engine.formats.homework_files import results_csv, table_files, write_folder
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import class_names_for, set_homework

@@ -7,7 +7,7 @@ import pytest
 
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.plain_text import model_fields, model_lines
+from perceptron_engine.formats.report import model_fields, model_lines
 from perceptron_engine.formats.script import script_text
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.classes import Multiclass

@@ -9,7 +9,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.shell.language import switch_to
 from perceptron_engine.cli import main
 from perceptron_engine.formats.homework_files import FOR_STUDENTS, FOR_THE_TEACHER
-from perceptron_engine.formats.set_file import HANDED_OUT, KEPT
+from perceptron_engine.formats.storage import HANDED_OUT, KEPT
 
 
 @pytest.fixture

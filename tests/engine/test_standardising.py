@@ -12,12 +12,12 @@ import ways
 from perceptron_engine import train
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.standardising import standardised, unscaled
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.record import recorder
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.tables.standardising import standardised, unscaled
 from perceptron_engine.teaching.questions_by_form import why_no_practice
 
 

@@ -9,17 +9,16 @@ import pytest
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli.options import add_set_up_options, read_source
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.data.standardising import standardised
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import with_held_out, with_test_points
-from perceptron_engine.document.point_edits import without_class
-from perceptron_engine.document.reshaping import without_feature
+from perceptron_engine.document.point_edits import without_class, without_feature
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.spreadsheet import points_csv
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.tables import choose, parse_table, select
 from perceptron_engine.tables.matching import matched
-from perceptron_engine.tables.standardising import standardised
 
 TRAINING = "id,a,b,kind\n1,1.5,10,cat\n2,2.5,30,dog\n3,3,20,eel\n4,5,70,cat\n5,4,1/3,dog\n6,90,900,eel\n"
 

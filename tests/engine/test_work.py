@@ -12,7 +12,7 @@ from perceptron_engine.document.practice import Attempt
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.formats.homework_files import set_document
 from perceptron_engine.formats.saved import encode
-from perceptron_engine.formats.set_file import may_hold_a_set, require_no_set
+from perceptron_engine.formats.storage import may_hold_a_set, require_no_set
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import set_homework
 

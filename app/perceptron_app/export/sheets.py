@@ -1,26 +1,60 @@
 """Paints pages into PNG, SVG, PDF or GIF bytes."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from html import unescape
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QImage, QPageSize, QPainter, QPainterPath, QPdfWriter
 
 from perceptron_app.theme import LIGHT, Style
+from perceptron_app.typefaces import font
 from perceptron_engine.base.progress import Progress
 
-from .svg_text import with_outlined_text
 from .window_thread import WindowThread
+
+_TEXT = re.compile(r"<text ([^>]*)>([^<]*)</text>")
+_COMMANDS = {
+    QPainterPath.ElementType.MoveToElement: "M",
+    QPainterPath.ElementType.LineToElement: "L",
+    QPainterPath.ElementType.CurveToElement: "C",
+    QPainterPath.ElementType.CurveToDataElement: " ",
+}
 
 Drawing = Callable[[QPainter, QSize, Style], None]
 Page = Callable[[], Drawing]
 """Computes what a page shows, on any thread."""
-
 WIDE, CLASSIC, SQUARE = QSize(1920, 1080), QSize(1440, 1080), QSize(1080, 1080)
 _DPI = 144
 """Makes 1920 × 1080 the usual slide of 13⅓ × 7½ inches."""
+
+
+def font_of(attributes: Mapping[str, str]) -> QFont:
+    return font(
+        attributes["font-family"].partition(",")[0],
+        max(1, round(float(attributes["font-size"]))),
+        is_bold=int(attributes["font-weight"]) > 500,
+        is_italic=attributes["font-style"] != "normal",
+    )
+
+
+def with_outlined_text(svg: str) -> str:
+    """Slide programs ignore a font inside an SVG file. The text stays too, unpainted, to be searched."""
+    return _TEXT.sub(_outlined, svg)
+
+
+def _outlined(text: re.Match[str]) -> str:
+    attributes = dict(re.findall(r'([\w:-]+)="([^"]*)"', text[1]))
+    path = QPainterPath()
+    path.addText(float(attributes["x"]), float(attributes["y"]), font_of(attributes), unescape(text[2]))
+    steps = map(path.elementAt, range(path.elementCount()))
+    outline = "".join(f"{_COMMANDS[step.type]}{step.x:.2f},{step.y:.2f}" for step in steps)
+    fill = f'fill="{attributes["fill"]}"'
+    look = f'{fill} fill-opacity="{attributes["fill-opacity"]}" fill-rule="nonzero" stroke="none"'
+    return f'<path {look} d="{outline}"/>' + text[0].replace(fill, 'fill="none"', 1)
 
 
 def slide_style(size: QSize) -> Style:

@@ -19,8 +19,7 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import SUFFIX, read_document
-from perceptron_engine.formats.set_file import require_clear_of_sets
-from perceptron_engine.formats.storage import write_atomically
+from perceptron_engine.formats.storage import require_clear_of_sets, write_atomically
 from perceptron_engine.record.recorder import train
 from perceptron_resources import lesson_paths
 

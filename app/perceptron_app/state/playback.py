@@ -6,8 +6,7 @@ from typing import Protocol
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.pace import Pace
+from perceptron_engine.document.cursor import Cursor, Pace
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.settings import MAX_EPOCHS
 from perceptron_engine.runs.timeline import Unit

@@ -12,8 +12,7 @@ from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_app.theme import tinted
 from perceptron_engine.base.linear import Weights
-from perceptron_engine.bayes.gaussians import Gaussians
-from perceptron_engine.bayes.lab import AlongW, BayesLab
+from perceptron_engine.bayes.lab import AlongW, BayesLab, Gaussians
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Bounds, bounds_around

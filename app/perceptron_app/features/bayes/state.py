@@ -7,8 +7,7 @@ from perceptron_app.state.results import Computation
 from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.bayes.gaussians import Gaussians
-from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, train_on_samples
+from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, Gaussians, train_on_samples
 from perceptron_engine.runs.run import Run
 
 

@@ -10,8 +10,7 @@ from perceptron_app.text.markup import factor, maths, paragraph, plus, quiet, st
 from perceptron_app.text.typeset import formula_markup
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import percent, readable, readable_vector, short
-from perceptron_engine.bayes.gaussians import Gaussians, Performance
-from perceptron_engine.bayes.lab import AlongW, BayesLab
+from perceptron_engine.bayes.lab import AlongW, BayesLab, Gaussians, Performance
 from perceptron_engine.runs.run import Run
 
 

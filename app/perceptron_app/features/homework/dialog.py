@@ -22,7 +22,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.formats.homework_files import set_document, set_path
-from perceptron_engine.formats.set_file import set_folder_around
+from perceptron_engine.formats.storage import set_folder_around
 from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster

@@ -11,8 +11,7 @@ from PySide6.QtCore import QSize
 
 from perceptron_app.export import sheets
 from perceptron_app.export.plot_pages import chart_name
-from perceptron_app.export.web_page import Picture, Step, WebPage
-from perceptron_app.export.web_svg import svg_pieces
+from perceptron_app.export.web import Picture, Step, WebPage, svg_pieces
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import wording
 from perceptron_app.state.results import Computation, ComputedResults, Result

@@ -21,9 +21,8 @@ from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
-from perceptron_engine.formats.marks import results_csv
-from perceptron_engine.formats.set_file import require_clear_of_sets
-from perceptron_engine.formats.storage import write_atomically
+from perceptron_engine.formats.homework_files import results_csv
+from perceptron_engine.formats.storage import require_clear_of_sets, write_atomically
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.answer_columns import answer_header
 from perceptron_engine.teaching.hand_forms import needs_an_order

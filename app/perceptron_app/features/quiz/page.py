@@ -6,8 +6,7 @@ from html import escape
 
 from PySide6.QtCore import QSize
 
-from perceptron_app.export.web_file import Pieces, web_file
-from perceptron_app.export.web_svg import svg_pieces
+from perceptron_app.export.web import Pieces, svg_pieces, web_file
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.practice import wording
 from perceptron_app.features.train.exhibits import train_exhibits

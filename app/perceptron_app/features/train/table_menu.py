@@ -15,7 +15,7 @@ from perceptron_app.text.class_marks import SHAPES
 from perceptron_app.text.markup import shortened
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES
-from perceptron_engine.document import reshaping
+from perceptron_engine.document import point_edits
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.runs.notation import Notation
@@ -42,7 +42,7 @@ class TableMenu(DropButton):
         self._bench, self._current_feature, self._complain = bench, current_feature, complain
         self._menu = QMenu(self)
         self._removing = QMenu(tr("Remove a feature"), self)
-        self._menu.addAction(tr("Add a feature"), partial(self._reshape, reshaping.with_new_feature))
+        self._menu.addAction(tr("Add a feature"), partial(self._reshape, point_edits.with_new_feature))
         self._menu.addMenu(self._removing)
         self._new_class = self._menu.addAction(tr("New class"), self._start_class)
         self._menu.addAction(tr("Name features and classes…"), self.rename)
@@ -68,8 +68,8 @@ class TableMenu(DropButton):
         self._removing.setEnabled(board.dataset.features > 1)
         self._removing.clear()
         for feature in _features_near(board, self._current_feature()):
-            name = shortened(names[feature], reshaping.MAX_NAME) if names else notation.coordinate(feature)
-            remove = partial(reshaping.without_feature, feature=feature)
+            name = shortened(names[feature], point_edits.MAX_NAME) if names else notation.coordinate(feature)
+            remove = partial(point_edits.without_feature, feature=feature)
             self._removing.addAction(literal(name), partial(self._reshape, remove))
 
     def _reshape(self, change: Callable[[Board], Board]) -> None:
@@ -137,7 +137,7 @@ class NamesDialog(Dialog):
         pairs = zip(self.classes, board.dataset.class_names, strict=True)
         classes = [field.text() if field.isModified() else name for field, name in pairs]
         try:
-            self._bench.edit_board(reshaping.renamed(board, features, classes))
+            self._bench.edit_board(point_edits.renamed(board, features, classes))
         except Refusal as refusal:
             self.message.setText(explain(refusal))
             return

@@ -19,11 +19,12 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
-from perceptron_engine.formats.set_file import may_hold_a_set, require_no_set
 from perceptron_engine.formats.storage import (
     NO_FILE,
     StorageReason,
     fingerprint,
+    may_hold_a_set,
+    require_no_set,
     write_atomically,
     write_over,
 )

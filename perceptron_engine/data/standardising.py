@@ -8,14 +8,16 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_engine.base.numerals import exact
-from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.data.decimals import short_places
-from perceptron_engine.data.provenance import Scaling
-from perceptron_engine.data.samples import EPSILON
+
+from .dataset import Dataset, Floats, Scaling
+from .samples import EPSILON, short_places
 
 _MOST_IN_FRACTIONS = 20_000
 """Values of a table. In a larger one, results are rounded to the 15 digits that a float always keeps."""
 _ROOT = Context(prec=20)
+
+ShortColumn = Callable[[Dataset, int, Floats, Scaling], Floats | None]
+"""Maps a whole column exactly, or gives None if the results are not short decimals."""
 
 
 def standardised(dataset: Dataset) -> Dataset:
@@ -93,10 +95,6 @@ def _places(dataset: Dataset, feature: int, values: Floats) -> int | None:
     if any(column == feature for _, column in dataset.fractions):
         return None
     return short_places(values, float(np.abs(values).max(initial=0)))
-
-
-ShortColumn = Callable[[Dataset, int, Floats, Scaling], Floats | None]
-"""Maps a whole column exactly, or gives None if the results are not short decimals."""
 
 
 def _mapped(dataset: Dataset, scalings: Sequence[Scaling], short: ShortColumn) -> tuple[Dataset, bool]:
