@@ -57,7 +57,7 @@ class Workbench(QObject):
     changed = Signal()
     """`revision` has risen. Visible panels then compare their inputs."""
     setup_changed = Signal()
-    """`setup_revision` has risen. It comes just before `changed`."""
+    """The user has changed more than the cursor. It comes just before `changed`."""
     moved_on = Signal()
     """An edit or another page has made earlier messages out of date."""
     told = Signal(str)
@@ -111,18 +111,6 @@ class Workbench(QObject):
         self._told_during: object = None
         """The gesture that brought the last message, which the rest of that gesture leaves up."""
         self.run = self.request(run_of(self.board))
-
-    @property
-    def is_on_stage(self) -> bool:
-        return self.mode.is_on_stage
-
-    @property
-    def is_presenting(self) -> bool:
-        return self.mode.is_presenting
-
-    @property
-    def is_practising(self) -> bool:
-        return self.mode.is_practising
 
     # The document and its results
 
@@ -396,6 +384,7 @@ class Workbench(QObject):
         self.revision += 1
         if change is not _Change.STEP:
             self.setup_revision += 1
+        if change in (_Change.DRAG, _Change.OTHER):
             self.setup_changed.emit()
         self.changed.emit()
 

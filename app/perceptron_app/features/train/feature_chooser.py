@@ -26,7 +26,7 @@ class FeatureChooser(Chooser):
             Lift.QUADRATIC: tr("+ quadratics"),
             Lift.HIDDEN: tr("Hidden layer"),
         }
-        bench.changed.connect(self._refresh)
+        bench.setup_changed.connect(self._refresh)
         self._refresh()
 
     def _objection(self, lift: Lift) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import box, column, split
 from perceptron_app.controls.chooser import Tabs
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import panel_of, view_tabs
@@ -25,7 +25,7 @@ from .panels.transport import Transport
 from .tabs import TABS, offered_tabs, shown_tab
 
 
-class Cards(Panel):
+class Cards(SetupPanel):
     """The step card, or the card that takes its place."""
 
     def __init__(self, bench: Workbench, practice: QWidget) -> None:
@@ -49,7 +49,7 @@ class Cards(Panel):
             card.setVisible(card is wanted)
 
 
-class TrainPage(Panel):
+class TrainPage(SetupPanel):
     def __init__(self, bench: Workbench, practice_card: QWidget, change_columns: Callable[[], None]) -> None:
         super().__init__(bench)
         self.tabs = Tabs(tr("Panels"), view_tabs(bench, TABS), lambda panel: bench.look(panel=panel))

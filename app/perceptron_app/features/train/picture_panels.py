@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.chooser import DropButton
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import ViewPanel, panel_of
@@ -33,7 +33,7 @@ def show_next_picture(bench: Workbench) -> None:
     show_pictures(bench, offered[(offered.index(shown_pictures(bench.board)[-1]) + 1) % len(offered)])
 
 
-class Pictures(Panel):
+class Pictures(SetupPanel):
     """Each view is built when it is first shown."""
 
     def __init__(self, bench: Workbench) -> None:
@@ -68,7 +68,7 @@ class Pictures(Panel):
             self.setFocus()
 
 
-class PictureChooser(Panel):
+class PictureChooser(SetupPanel):
     """A menu, or for pictures of pixels a button for each view, since those need the whole width."""
 
     def __init__(self, bench: Workbench) -> None:

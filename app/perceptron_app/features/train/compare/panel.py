@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import box, button, column, label, literal, row
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import Panel, SetupPanel
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.features.train.pictures import PICTURES, shown_pictures
@@ -71,6 +71,8 @@ class _RivalPicture(Panel):
 class _Heading(Panel):
     """Names one side. Pressing it gives that side the card, the tabs and the tools."""
 
+    is_words = True
+
     def __init__(self, bench: Workbench, is_rival: bool) -> None:
         super().__init__(bench)
         self._is_rival = is_rival
@@ -106,7 +108,7 @@ class _Heading(Panel):
         self.state.setText(self.state.fontMetrics().elidedText(state, Qt.TextElideMode.ElideRight, room))
 
 
-class Compared(Panel):
+class Compared(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         pictures = Pictures(bench)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from perceptron_app.controls.basic import button, label, row
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.numerals import parse_whole
@@ -15,7 +15,7 @@ from perceptron_engine.runs.settings import MAX_SEED
 from .editing import UnitEditor, unit_count
 
 
-class UnitStrip(Panel):
+class UnitStrip(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._editor = UnitEditor.of(bench)

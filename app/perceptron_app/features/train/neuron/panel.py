@@ -100,7 +100,11 @@ class NeuronPanel(ViewPanel):
             return ""
         if self.hasFocus():
             return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
-        if self.bench.is_on_stage or self.bench.is_practising or refusal_to_set(flow.settings, Slot(0)):
+        if (
+            self.bench.mode.is_on_stage
+            or self.bench.mode.is_practising
+            or refusal_to_set(flow.settings, Slot(0))
+        ):
             return ""
         if flow.note and flow.frame.step:
             return ""

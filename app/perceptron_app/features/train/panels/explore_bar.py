@@ -6,13 +6,14 @@ from PySide6.QtGui import QFontMetrics
 
 from perceptron_app.controls.basic import button, row
 from perceptron_app.controls.folding import FoldingRow
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.feature_chooser import FeatureChooser
 from perceptron_app.features.train.picture_panels import PictureChooser, bring_plane
 from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.features.train.testing.button import TestingButton
 from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import explain, tr
+from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal
@@ -27,7 +28,7 @@ def _has_meaning(tool: Tool, board: Board) -> bool:
     return tool is Tool.PICK or board.settings.lift is not Lift.HIDDEN
 
 
-class ExploreBar(Panel):
+class ExploreBar(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.verdict = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "verdict")
@@ -50,7 +51,7 @@ class ExploreBar(Panel):
         )
         self._row = FoldingRow(*groups, stretches=(0, 0))
         self.setLayout(row(self._row))
-        bench.changed.connect(self._put_down_idle_tool)
+        bench.setup_changed.connect(self._put_down_idle_tool)
 
     def _fit_verdict(self) -> None:
         """Room for the longest verdict, so that its neighbours hold still during a drag."""
@@ -84,7 +85,10 @@ class ExploreBar(Panel):
 
     def _verdict_text(self) -> str:
         """A kernel's boundary is curved, so the verdict then says that it speaks of a straight one."""
-        derived, is_curved = self.bench.findings.verdict(), self.bench.board.settings.uses_kernel
+        derived, is_curved = (
+            self.bench.request(verdict_of(self.bench.board)),
+            self.bench.board.settings.uses_kernel,
+        )
         if (verdict := derived.value) is None:
             return tr("No verdict") if derived.problem else tr("Deciding…")
         if isinstance(verdict, Separable):

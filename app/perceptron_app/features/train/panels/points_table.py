@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableV
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import button, column, label, row
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.table_menu import NamesDialog, TableMenu
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import explain, tr
@@ -154,7 +154,7 @@ class PointsModel(QAbstractTableModel):
         return True
 
 
-class PointsPanel(Panel):
+class PointsPanel(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.model = PointsModel(self)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from perceptron_app import theme
 from perceptron_app.controls.basic import row
 from perceptron_app.controls.chooser import DropButton
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.popup import drop_down
 from perceptron_app.controls.tables import Index
 from perceptron_app.features.train.pixels.brushes import paint_pixels
@@ -125,7 +125,7 @@ class _Gallery(QListWidget):
                 QListWidgetItem(wording(preset(name).title), self).setData(_NAME, name)
 
 
-class PresetButton(Panel):
+class PresetButton(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.button = DropButton(tr("Presets"), tr("Presets: {title}", title="Example 2.1"))

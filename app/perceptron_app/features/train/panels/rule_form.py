@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from perceptron_app.controls.basic import button, column, label, row, scrolling
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
@@ -32,7 +32,7 @@ def _on_the_form(kind: type[Learner]) -> list[Declared]:
     return [each for each in declared(kind).values() if each.parameter.caption]
 
 
-class RulePanel(Panel):
+class RulePanel(SetupPanel):
     form: RecordForm
 
     def __init__(self, bench: Workbench) -> None:

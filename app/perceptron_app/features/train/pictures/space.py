@@ -81,7 +81,7 @@ class TurningView(FigureView):
         event.ignore()
 
     def paint_over(self, sheet: Sheet) -> None:
-        if not self._bench.is_presenting:
+        if not self._bench.mode.is_presenting:
             corner = QPointF(sheet.view.width - 54 * sheet.scale, sheet.view.height - 18 * sheet.scale)
             sheet.text(tr("Drag to turn"), corner, "quiet", 14)
 

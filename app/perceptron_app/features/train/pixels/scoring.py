@@ -84,7 +84,6 @@ def shown_scoring(results: Results) -> Scoring | None:
         "",
         inputs,
         lambda job: _scoring(frame, frame.run.reader(), is_averaged, chosen, drawn),
-        uses_points=True,
     )
     return results.request(computation).value
 
@@ -98,7 +97,7 @@ def _drawn_picture(results: Results) -> Dataset | None:
         values = handwriting_of(sample_of(dataset)).picture(strokes)
         return strokes, dataset.taken([]).added(values, dataset.label_of(0))
 
-    last = results.request(Computation("pad", "", (dataset, strokes), work, uses_points=True)).value
+    last = results.request(Computation("pad", "", (dataset, strokes), work)).value
     # The last picture may stand in while a stroke is added, but not for another drawing.
     return last[1] if last and last[0] == strokes[: len(last[0])] else None
 

@@ -132,7 +132,7 @@ class ConfusionPanel(ViewPanel):
         self.setProperty("takes_arrows", True)
 
     def build(self) -> None:
-        last, self.table = self.table, confusion_table(self.results, is_live=not self.bench.is_on_stage)
+        last, self.table = self.table, confusion_table(self.results, is_live=not self.bench.mode.is_on_stage)
         if not (last and self.table and self.table.looks_like(last)):
             self.update()
 

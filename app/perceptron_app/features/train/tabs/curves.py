@@ -34,7 +34,7 @@ def _losses(results: Results, frame: AnyFrame) -> ChartExhibit | None:
     from perceptron_app.features.train.figures.losses import losses_plot
 
     inputs = (frame.run, frame.visit, frame.is_testing)
-    losses = Computation("losses", "", inputs, lambda job: losses_plot(frame), uses_points=True)
+    losses = Computation("losses", "", inputs, lambda job: losses_plot(frame))
     return results.request(losses).value
 
 
@@ -105,7 +105,7 @@ class MeasureButtons(SetupPanel):
         self.losses.setChecked(chosen is Measure.LOSSES)
         if chosen is Measure.LOSSES:
             chosen = Measure.LOSS
-        self.losses.setVisible(chosen is Measure.LOSS and not self.bench.is_on_stage)
+        self.losses.setVisible(chosen is Measure.LOSS and not self.bench.mode.is_on_stage)
         for measure, widget in self.buttons.items():
             widget.setChecked(measure is chosen)
 

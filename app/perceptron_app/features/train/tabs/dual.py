@@ -190,9 +190,9 @@ class DualPanel(ViewPanel):
                 reason = tr("{learner} has no dual form.", learner=tr(settings.title))
         self.switch.setChecked(is_dual)
         self.switch.setEnabled(not reason)
-        self.switch.setVisible(not self.bench.is_on_stage and "form" in declared(type(settings)))
+        self.switch.setVisible(not self.bench.mode.is_on_stage and "form" in declared(type(settings)))
         self._typing.setVisible(
-            not self.bench.is_on_stage and not reason and len(self.bench.board.dataset) > 0
+            not self.bench.mode.is_on_stage and not reason and len(self.bench.board.dataset) > 0
         )
         self.reason.setText(reason)
         self.reason.setVisible(bool(reason))

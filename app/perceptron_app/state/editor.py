@@ -1,5 +1,0 @@
-"""Another name for the workbench."""
-
-from .workbench import Workbench
-
-Editor = Workbench
