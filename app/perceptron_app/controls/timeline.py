@@ -20,7 +20,7 @@ class Timeline(QWidget):
     def __init__(self, style: Style, go_to: Callable[[int], None]) -> None:
         super().__init__()
         self._style, self._go_to = style, go_to
-        self._run: AnyRun | None = None
+        self.run: AnyRun | None = None
         self._visit, self._length = 0, 1
         self._is_testing = self._hides_future = False
         self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
@@ -38,8 +38,8 @@ class Timeline(QWidget):
         run, before = frame.run if frame else None, self._knob
         shown = (run, length or (run.visits if run else 1), hides_future, bool(frame and frame.is_testing))
         self._visit = frame.visit if frame else 0
-        if shown != (self._run, self._length, self._hides_future, self._is_testing):
-            self._run, self._length, self._hides_future, self._is_testing = shown
+        if shown != (self.run, self._length, self._hides_future, self._is_testing):
+            self.run, self._length, self._hides_future, self._is_testing = shown
             self.update()
         elif (now := self._knob) != before:
             reach = self._style.px(12)
@@ -78,7 +78,7 @@ class Timeline(QWidget):
         return CLASS_ROLES[int(run.samples.dataset.classes[run.visited(visit)[0]])]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        style, track, run, x = self._style, self._track, self._run, self._knob
+        style, track, run, x = self._style, self._track, self.run, self._knob
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -102,7 +102,7 @@ class Timeline(QWidget):
             painter.drawEllipse(QPointF(x, track.center().y()), style.px(9), style.px(9))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._run:
+        if self.run:
             share = (event.position().x() - self._track.left()) / self._track.width()
             self._go_to(round(min(1, max(0, share)) * self._length))
 

@@ -27,7 +27,7 @@ class Command:
     keys: tuple[str, ...] = ()
     """In Qt's spelling, where Ctrl is the Command key on macOS."""
     enabled: Callable[[], object] = lambda: True
-    """This and `checked` are asked again at every change but a step of the cursor."""
+    """This and `checked` are asked again after a change, but not for a step, nor during fast moves."""
     checked: Callable[[], bool] | None = None
     stage_keys: tuple[str, ...] = ()
     """More keys, only while presenting on the stage."""
@@ -90,7 +90,7 @@ class Menus(QObject):
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)
         entries = submenu.entries
-        menu.aboutToShow.connect(self._show_submenus)
+        menu.aboutToShow.connect(self._before_showing)
         if submenu.shown:
             self._conditional[menu] = submenu.shown
         if callable(entries):
@@ -99,7 +99,8 @@ class Menus(QObject):
             self.commands |= self._fill(menu, entries)
         return menu
 
-    def _show_submenus(self) -> None:
+    def _before_showing(self) -> None:
+        self.refresh()
         for menu, is_shown in self._conditional.items():
             menu.menuAction().setVisible(is_shown())
 
@@ -135,11 +136,11 @@ class Menus(QObject):
             self.refresh()
 
     def _follow(self) -> None:
-        if self._shown_setup != self._bench.setup_revision and self._bench.tempo.words_are_due:
-            self._shown_setup = self._bench.setup_revision
+        if self._shown_setup != self._bench.setup_revision and not self._bench.tempo.is_fast:
             self.refresh()
 
     def refresh(self) -> None:
+        self._shown_setup = self._bench.setup_revision
         for action, command in self.commands.items():
             action.setEnabled(bool(command.enabled()))
             if command.checked:

@@ -21,7 +21,7 @@ def _speed_name(speed: float) -> str:
 
 
 class SlimTimeline(Panel):
-    """Its knob follows every step, and its count the words."""
+    """Its knob follows every step. Its count, and the ticks of a dragged point's run, follow the words."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -36,8 +36,10 @@ class SlimTimeline(Panel):
         if frame and rival and rival.run.visits > frame.run.visits:
             frame = rival
         asked = board.practice.visit if board.practice and board.is_asking else None
-        self.timeline.show_frame(frame, bench.playback.hides_future, length=asked)
-        if not bench.tempo.words_are_due:
+        is_due = bench.tempo.words_are_due
+        if is_due or (frame and frame.run is self.timeline.run):
+            self.timeline.show_frame(frame, bench.playback.hides_future, length=asked)
+        if not is_due:
             return
         if frame is None:
             self._show_place("", "")
