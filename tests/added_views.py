@@ -29,7 +29,7 @@ def _content(results, display):
     scores = results.request(scoring).value
     if scores is None:
         return []
-    chart = ChartExhibit(scores.tolist(), partial(_chart, scores), on_click=_select)
+    chart = ChartExhibit(scores, partial(_chart, scores), on_click=_select)
     return [Row([Card("Scores", f"The largest score is {scores.max():g}.")], 0.2), Row([chart])]
 
 

@@ -34,7 +34,7 @@ from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.presets import preset
 from perceptron_app.state.results import Computation, ComputedResults
 from perceptron_app.views.exhibits import Card, Display, Row, listed
-from perceptron_app.views.panel import ViewPanel
+from perceptron_app.views.panel import ViewPanel, panel_of
 from perceptron_app.views.view import View, declared_views
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.bayes.lab import BayesLab
@@ -277,6 +277,29 @@ def test_the_added_picture_is_chosen_compared_and_exported_as_a_run(lab):
         Unit.VISIT, 3, 3
     )
     assert ink(sheets.image(page(), SIZE).copy(0, 0, 300, 360)) > 100
+
+
+def test_a_cancelled_view_says_so_and_runs_again(lab):
+    is_slow = [True]
+
+    def work(job):
+        while is_slow:
+            job.report(0.5)
+        return "Done."
+
+    def content(results, display):
+        return [Row([Card("Slow", results.request(Computation("slow", "Slow", 1, work)).value or "")])]
+
+    panel = panel_of(lab.bench, View(id="slow", title=lambda: "Slow", content=content))
+    lab.qtbot.addWidget(panel)
+    panel.show()
+    assert panel.widgets[0].text().strip() == "Working…"
+    lab.bench.worker.cancel(lab.bench.worker.jobs["slow"])
+    lab.settle()
+    assert panel.widgets[0].text().strip() == "Cancelled before it finished."
+    is_slow.clear()
+    lab.click(panel.retry)
+    assert (panel.widgets[0].text().strip(), panel.retry.isVisible()) == ("Done.", False)
 
 
 def test_a_view_with_no_content_says_so():

@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export.plot_dialog import PlotDialog
-from perceptron_app.features.train.export_dialog import RunDialog
+from perceptron_app.features.train.slides import RunDialog
 from perceptron_engine.data.dataset import Dataset
 
 

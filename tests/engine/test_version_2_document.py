@@ -23,5 +23,5 @@ def test_its_scene_opens_with_its_notes_picture_and_beat():
     assert (beat.text["en"], beat.steps, beat.shows_card) == ("Next", 2, False)
     board = beat.state.board
     assert board.settings.hidden == (1, 1, Fraction(-1, 2), 1, 1, Fraction(-3, 2))
-    assert [picture.value for picture in board.view.pictures] == ["plane", "hidden-space"]
+    assert list(board.view.pictures) == ["plane", "hidden-space"]
     assert board.view.to_the_bound

@@ -108,8 +108,7 @@ class Exports:
         from perceptron_app.export import sheets
         from perceptron_app.features.lessons.key_numbers import subject
         from perceptron_app.features.lessons.run_scene import run_scene
-        from perceptron_app.features.train.export_dialog import RunDialog, StepRange
-        from perceptron_app.features.train.slides import Slides
+        from perceptron_app.features.train.slides import RunDialog, Slides, StepRange
 
         bench = self._bench
         if (run := bench.run.current) is None:

@@ -74,6 +74,7 @@ class ChartExhibit:
     """A chart that is made on demand, so that a panel can keep it while `source` stays the same."""
 
     source: object
+    """All that `make` reads. Numbers, text and tuples are compared by value, and the rest by identity."""
     make: Callable[[], Chart]
     cursor: float | None = None
     on_press: Callable[[Workbench, float], None] | None = None

@@ -1,7 +1,9 @@
 """Shows a view in the window."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -12,6 +14,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText, FlowingText
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
+from perceptron_app.plot.figure import is_same
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.results import WatchedResults
@@ -87,11 +90,14 @@ class ExhibitsPanel(ViewPanel):
         rows = self.rows()
         shape = [(list(map(_kind, each.exhibits)), each.height) for each in rows]
         before, self._exhibits = self._exhibits, listed(rows)
-        if shape != self._shape:
+        if shape == self._shape:
+            self._exhibits = list(map(_keeping_chart, self._exhibits, before))
+        else:
             self._shape, before = shape, []
             self._lay_out(rows)
-        for place, (widget, exhibit) in enumerate(zip(self.widgets, self._exhibits, strict=True)):
-            _show(widget, exhibit, before[place] if before else None)
+        for widget, exhibit, shown in zip_longest(self.widgets, self._exhibits, before):
+            if exhibit is not shown:
+                _show(widget, exhibit)
         # The step card offers to train again, and a view's own card offers whatever the view needs.
         own = (each for each in self.results.requested if each is not self.bench.run)
         was_cancelled = any(isinstance(each, Derived) and each.was_cancelled for each in own)
@@ -161,10 +167,9 @@ class ExhibitsPanel(ViewPanel):
         return chart_view
 
     def _move(self, place: int, bounds: Bounds) -> None:
-        exhibit, zoom = self._exhibits[place], _Zooms.of(self.bench).by_view.get(self.view.id)
-        assert isinstance(exhibit, FigureExhibit)
-        before = exhibit.figure.bounds
-        self.zoom(zoom.own if zoom and zoom.shown == before else before, bounds)
+        unzoomed = listed(self.view.rows(self.bench, Display(is_live=True)))[place]
+        assert isinstance(unzoomed, FigureExhibit)
+        self.zoom(unzoomed.figure.bounds, bounds)
         self.refresh()
 
     def _press(self, place: int, x: float) -> None:
@@ -181,7 +186,16 @@ def _kind(exhibit: Exhibit) -> object:
     return exhibit.widget or FigureView if isinstance(exhibit, FigureExhibit) else type(exhibit)
 
 
-def _show(widget: QWidget, exhibit: Exhibit, before: Exhibit | None) -> None:
+def _keeping_chart(exhibit: Exhibit, before: Exhibit) -> Exhibit:
+    """The chart from before, if it has the same source, since only another `make` draws it again."""
+    if not (isinstance(exhibit, ChartExhibit) and isinstance(before, ChartExhibit)):
+        return exhibit
+    if not is_same(exhibit.source, before.source):
+        return exhibit
+    return before if exhibit.cursor == before.cursor else replace(exhibit, make=before.make)
+
+
+def _show(widget: QWidget, exhibit: Exhibit) -> None:
     match widget, exhibit:
         case FittedText(), Card():
             widget.setAccessibleName(exhibit.name)
@@ -190,9 +204,7 @@ def _show(widget: QWidget, exhibit: Exhibit, before: Exhibit | None) -> None:
             widget.setAccessibleName(exhibit.name)
             widget.show_figure(exhibit.figure)
         case ChartView(), ChartExhibit():
-            is_same = isinstance(before, ChartExhibit) and before.source == exhibit.source
-            if not is_same or widget.marked != exhibit.cursor:
-                widget.follow(exhibit.source, exhibit.make, exhibit.cursor)
+            widget.follow(exhibit.make, exhibit.make, exhibit.cursor)
 
 
 def panel_of(bench: Workbench, view: View, is_boxed: bool = False) -> QWidget:

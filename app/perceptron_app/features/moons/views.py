@@ -70,7 +70,8 @@ def _show_epoch(bench: Workbench, epoch: float) -> None:
 def _learning_curves(results: Results, display: Display) -> list[Row]:
     runs = {name: trial.run for name, trial in _ready_trials(results).items()}
     epoch = shown_epoch(results.document.moons, results)
-    return [Row([ChartExhibit(runs, partial(learning_chart, runs), epoch, _show_epoch)])] if runs else []
+    chart = ChartExhibit(tuple(runs.items()), partial(learning_chart, runs), epoch, _show_epoch)
+    return [Row([chart])] if runs else []
 
 
 def _run_card(results: Results, display: Display, is_brief: bool) -> list[Row]:

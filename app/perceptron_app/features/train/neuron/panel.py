@@ -24,8 +24,7 @@ from .flow import Flow, Slot
 from .kernel_flow import KernelFlow
 from .layout import Layout
 from .outputs import outputs_figure
-from .setting import WeightEdit, has_same_weights, refusal_to_set
-from .weight_field import WeightField
+from .setting import WeightEdit, WeightField, has_same_weights, refusal_to_set
 
 _PIXELS_PER_NOTCH = 12
 _WHEEL_NOTCH = 120

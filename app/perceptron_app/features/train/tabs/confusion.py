@@ -5,7 +5,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 
 from perceptron_app.features.train.picture_panels import bring_plane
 from perceptron_app.features.train.pictures import offered_pictures
-from perceptron_app.features.train.testing.figure import Cell, ConfusionTable, Words
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
@@ -22,6 +21,8 @@ from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.confusion import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import NAMES, kinds_of
+
+from .confusion_table import Cell, ConfusionTable, Words
 
 _MOST_LISTED = 5
 _MOVES = {
