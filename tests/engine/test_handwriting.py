@@ -1,7 +1,8 @@
-"""Strokes become pictures like those of the data."""
+"""Strokes as pictures, and the digits that ship with the product."""
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.handwriting import MOST_PLACES, handwriting_of, sample_of
@@ -73,3 +74,10 @@ def test_a_dot_or_a_straight_line_stays_in_range(pictures, strokes):
 def test_a_view_refuses_a_drawing_past_its_limits(drawing):
     with pytest.raises(Refusal, match="drawing holds"):
         ViewState(drawing=drawing)
+
+
+def test_the_digits_are_scikit_learns_in_its_order():
+    shipped, theirs = digits(), load_digits()
+    assert np.array_equal(shipped.points, theirs.data)
+    assert [int(shipped.class_names[number]) for number in shipped.classes] == theirs.target.tolist()
+    assert shipped.picture_side == 8

@@ -1,17 +1,29 @@
-"""Setting homework: equal work, different exercises, the folder and the command."""
+"""Setting homework. Nothing changes a written set, or adds to what its students get."""
 
 import csv
 import json
+import subprocess
+import sys
 from pathlib import PurePath
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from perceptron_app.i18n import tr
+from perceptron_app.shell.language import switch_to
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
-from perceptron_engine.formats.homework_files import FolderReason, file_stems, table_files, write_folder
+from perceptron_engine.formats.homework_files import (
+    FOR_STUDENTS,
+    FOR_THE_TEACHER,
+    FolderReason,
+    file_stems,
+    table_files,
+    write_folder,
+)
 from perceptron_engine.formats.saved import read_document
+from perceptron_engine.formats.storage import HANDED_OUT, KEPT
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
@@ -192,3 +204,46 @@ def test_the_command_keeps_names_and_numbers_as_text(tmp_path):
     assert rows[0]["name"] == "'=1+1"
     assert list(rows[0])[2:6] == ["point x1", "class y1", "point x2", "class y2"]
     assert {sum(int(row[f"alpha{n}"]) for n in range(1, 5)) for row in rows} == {4}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    assert main(["exercises", "--count", "2", "--out", str(tmp_path / "set")]) == 0
+    return tmp_path / "set"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_no_marks_and_no_other_set_go_into_the_hand_out(folder, capsys):
+    before, kept = contents(folder), folder / FOR_THE_TEACHER
+    marking = ["mark", str(kept / "set.perceptron"), str(next((folder / FOR_STUDENTS).iterdir()))]
+    assert main([*marking, "--out", str(folder / FOR_STUDENTS / "results.csv")]) == 2
+    assert main(["exercises", "--count", "2", "--out", str(folder / FOR_STUDENTS / "week 2")]) == 2
+    assert capsys.readouterr().err.count("would be handed out") == 2
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("target", [f"{FOR_STUDENTS}/worksheets.pdf", f"{FOR_THE_TEACHER}/keys.pdf"])
+def test_an_export_replaces_no_sheets(folder, target):
+    (folder / target).write_bytes(b"printed")
+    source = folder / FOR_THE_TEACHER / "set.perceptron"
+    command = [
+        sys.executable,
+        "-m",
+        "perceptron_app",
+        source,
+        "--sheets",
+        "keys",
+        "--export",
+        folder / target,
+    ]
+    assert subprocess.run(command, capture_output=True).returncode == 2
+    assert (folder / target).read_bytes() == b"printed"
+
+
+def test_the_folders_are_known_in_every_language(qapp):
+    for language in ("zh", "en"):
+        switch_to(language)
+        assert (tr(FOR_STUDENTS) in HANDED_OUT, tr(FOR_THE_TEACHER) in KEPT) == (True, True)

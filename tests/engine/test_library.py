@@ -1,9 +1,12 @@
-"""`train` and `analyse`, called as a notebook calls them."""
+"""The library's functions, and the examples in its page and in the engine's docstrings."""
 
+import doctest
 import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +15,13 @@ from perceptron_engine import analyse, train
 
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
 SQUARE, XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+
+ROOT = Path(__file__).parents[2]
+MODULES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted((ROOT / "perceptron_engine").rglob("*.py"))
+    if ">>> " in path.read_text(encoding="utf-8")
+]
 
 
 class Frame:
@@ -162,3 +172,14 @@ def test_importing_is_light():
         "assert not {'PySide6', 'numba'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_the_library_page():
+    result = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False, encoding="utf-8")
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_docstrings(name):
+    result = doctest.testmod(import_module(name))
+    assert result.attempted and not result.failed

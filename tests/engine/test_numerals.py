@@ -1,11 +1,20 @@
+"""Numbers, vectors and parameters as people type them."""
+
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_engine.base.numerals import exact_text, parse_decimal, parse_number, parse_numbers, readable
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.record.recorder import train
+from perceptron_engine.rules.adaline import Adaline
+from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import configured, switched
+from perceptron_engine.runs.settings import Form
+from problems import EXAMPLE
 
 
 @pytest.mark.parametrize(
@@ -77,3 +86,66 @@ def test_a_list_that_could_be_misread_is_refused(text):
 def test_a_tiny_setting_does_not_become_zero():
     with pytest.raises(Refusal, match="too small"):
         parse_decimal("1e-400")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("(3,-3)T", "(3,-3)^T", "(3, -3) ^ t", "[3 -3]ᵀ", "(3,-3)'", "(3,-3)’", "(3,-3)′", "[3; -3]^{T}"),
+        *("（３，－３）Ｔ", "【3，-3】ᵀ", "(3、−3)⊤", r"(3,-3)^\top", "(3。0，-3。)"),
+    ],
+)
+def test_a_vector_may_be_transposed_or_full_width(text):
+    assert parse_numbers(text) == (3, -3)
+
+
+@pytest.mark.parametrize("text", ["0。5", "０．５", "。5", "１／２", "0｡5"])
+def test_a_chinese_full_stop_is_a_decimal_point(text):
+    assert parse_number(text) == Fraction(1, 2)
+
+
+def test_each_row_may_be_transposed():
+    assert parse_numbers("(1,2)T, (3,4)T") == (1, 2, 3, 4)
+
+
+@pytest.mark.parametrize("text", ["3T", "(3,3)TT", "(3,3)x", "1。2。3"])
+def test_other_letters_are_still_refused(text):
+    with pytest.raises(Refusal):
+        parse_numbers(text)
+
+
+def test_plain_values_mean_the_same_as_typed_ones():
+    settings = Perceptron(form="batch", eta=0.1, w0=np.array([1, 0.5]), seed=np.int64(3), b0="1/3")
+    assert (settings.form, settings.eta, settings.w0) == (Form.BATCH, Fraction(1, 10), (1, Fraction(1, 2)))
+    assert (
+        train(EXAMPLE, Perceptron(form="batch")).visits == train(EXAMPLE, Perceptron(form=Form.BATCH)).epochs
+    )
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"form": "bach"},
+        {"eta": "fast"},
+        {"eta": float("nan")},
+        {"eta": True},
+        {"seed": 1.5},
+        {"seed": -1},
+        {"bias": "no"},
+        {"w0": 3},
+        {"w0": [1e60]},
+        {"eta": None},
+        {"max_epochs": 0},
+    ],
+)
+def test_a_wrong_value_is_refused_by_name(wrong):
+    with pytest.raises(Refusal) as refusal:
+        Perceptron(**wrong)
+    assert refusal.value.field == next(iter(wrong))
+
+
+def test_another_learner_keeps_the_book_and_the_choices_that_it_can_take():
+    chosen = configured(Perceptron(), {"book": "haykin", "order": "3,1", "form": "dual", "pocket": True})
+    adaline = switched(chosen, Adaline)
+    assert adaline == Adaline(order="listed", listed=(3, 1), pocket=True, notation="haykin", tie="negative")
+    assert switched(adaline, Perceptron) == chosen.but(form="primal")

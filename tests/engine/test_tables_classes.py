@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from perceptron_engine import train
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.spreadsheet import points_csv
-from perceptron_engine.library.arguments import labels_among, read_classes
 from perceptron_engine.tables import TableReason, choose, parse_table, select, suggest
 from perceptron_resources.digits import digits
 
@@ -141,10 +141,11 @@ def test_one_odd_cell_deep_in_a_wide_table_is_read_as_anywhere_else(separator, o
 
 
 def test_the_library_takes_several_classes():
-    labels, values = read_classes(np.array([10, 9, 2, 9]), 4)
-    assert (labels.tolist(), values) == ([2, 1, 0, 1], (2, 9, 10))
-    assert labels_among([9], 1, values, "y_test").tolist() == [1]
-    with pytest.raises(ValueError, match=r"y_test\[0\]"):
-        labels_among([3], 1, values, "y_test")
+    X, y = [[1, 0], [0, 1], [-1, -1], [0, 2]], np.array([10, 9, 2, 9])
+    run = train(X, y, multiclass="argmax", test=([[0, 1]], [9]))
+    assert (run.predict(X), run.classes) == ([10, 9, 2, 9], (2, 9, 10))
+    assert (run.confusion[9], run.test_errors) == ({2: 0, 9: 1, 10: 0}, 0)
+    with pytest.raises(ValueError, match=r"test\[1\]\[0\]"):
+        train(X, y, multiclass="argmax", test=([[0, 1]], [3]))
     with pytest.raises(ValueError, match="2 to 10"):
-        read_classes(range(11), 11)
+        train(range(11), range(11), multiclass="argmax")

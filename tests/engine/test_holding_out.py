@@ -1,4 +1,4 @@
-"""A board keeps its test points, and the confusion table and the error curves count them."""
+"""Test points, and holding points out."""
 
 from fractions import Fraction
 
@@ -11,7 +11,14 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.board import Board, BoardReason
 from perceptron_engine.document.document import Document
-from perceptron_engine.document.holding_out import put_back, redrawn, with_held_out, with_share_held_out
+from perceptron_engine.document.holding_out import (
+    HoldOutReason,
+    hold_out,
+    put_back,
+    redrawn,
+    with_held_out,
+    with_share_held_out,
+)
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
@@ -21,6 +28,8 @@ from perceptron_engine.runs.model import LinearModel
 from perceptron_engine.runs.readings import Kind, errors_of
 
 QUARTER = Fraction(1, 4)
+
+SORTED = Dataset.of([[n, 1] for n in range(6)], [0, 0, 1, 1, 2, 2], (), ("ant", "bee", "cow"))
 
 
 def sorted_by_class(sizes=(20, 12, 8), shift=0):
@@ -142,3 +151,30 @@ def test_each_start_alpha_stays_with_its_point():
     whole = Board(dataset=dataset, settings=KernelPerceptron(alpha0=tuple(range(1, 9))))
     for board in (whole.without_points([1, 4]), with_share_held_out(whole, QUARTER)):
         assert list(board.settings.alpha0[:6]) == board.dataset.points[:, 0].tolist()
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_the_last_rows_may_not_take_a_whole_class(count):
+    with pytest.raises(Refusal, match=r"class “cow”.*at most 1") as refused:
+        hold_out(SORTED, count)
+    assert refused.value.reason is HoldOutReason.WHOLE_CLASS
+
+
+def test_one_training_point_of_each_class_is_enough():
+    assert hold_out(SORTED, 1).training.classes.tolist() == [0, 0, 1, 1, 2]
+
+
+def test_holding_out_beside_loaded_test_points_never_copies_the_training_points():
+    rows = Dataset.of(np.arange(40.0).reshape(20, 2), [1, -1] * 10)
+    board = Board(dataset=rows, test=Dataset.of([[-1, -1]], [1]))
+    for count in (5, 8, 2, 0):
+        board = with_held_out(board, count)
+        assert np.shares_memory(board.dataset.points, rows.points)
+        assert board.dataset == rows.taken(slice(20 - count))
+        assert board.test.points.tolist() == [*rows.points[20 - count :].tolist(), [-1, -1]]
+
+
+def test_a_held_point_that_was_moved_comes_back_moved():
+    board = with_held_out(Board(dataset=Dataset.of(np.arange(8.0).reshape(4, 2), [1, -1] * 2)), 1)
+    board = with_held_out(board.with_test(board.test.moved(0, {0: 99})), 0)
+    assert board.dataset.points[-1].tolist() == [99, 7]
