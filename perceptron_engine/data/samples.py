@@ -228,6 +228,7 @@ class Samples:
         self.largest = max(largest, 1e-100)
         """No less than any |x|, and large enough that the error bounds cover underflow."""
         self._decimals: Decimals | None = None
+        self._last_signs: tuple[tuple[Weights, Fraction], NDArray[np.int8]] | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -292,7 +293,16 @@ class Samples:
         return (self.features + 8) * EPSILON * largest_term + UNDERFLOW * max(self.largest, 1)
 
     def margin_signs(self, weights: Weights, threshold: Fraction) -> NDArray[np.int8]:
-        """The exact sign of y(w·x + b) − θ for every point."""
+        """The exact sign of y(w·x + b) − θ for every point.
+
+        The last answer is kept, so that the worker can find it before the window asks.
+        """
+        last = self._last_signs
+        if last is None or last[0] != (weights, threshold):
+            last = self._last_signs = (weights, threshold), self._margin_signs(weights, threshold)
+        return last[1]
+
+    def _margin_signs(self, weights: Weights, threshold: Fraction) -> NDArray[np.int8]:
         excess, error = self.margins(weights), self.margin_error(weights, threshold)
         signs = (excess > float(threshold) + error).view(np.int8)
         signs -= (excess < float(threshold) - error).view(np.int8)

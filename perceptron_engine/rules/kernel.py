@@ -77,7 +77,7 @@ _DOUBLED = replace(DOUBLED, choices={False: "η", True: "2η"})
 
 def suited_sigma(dataset: Dataset) -> Fraction:
     """A round number near a third of the points' distance from their mean."""
-    points = dataset.points[:: len(dataset) // 1000 + 1]
+    points = dataset.rows[:: len(dataset) // 1000 + 1]
     wanted = math.sqrt(float(np.var(points, axis=0).sum())) / 3 or 1
     power = Fraction(10) ** math.floor(math.log10(wanted))
     sigma = min((power * digit for digit in (1, 2, 3, 5, 10)), key=lambda each: abs(math.log(each / wanted)))

@@ -69,10 +69,15 @@ class Results(Protocol):
 
 def run_of(board: Board) -> Computation[AnyRun]:
     """It is safe in practice because the board keeps its cursor from passing the question."""
-    inputs, title = (board.dataset, board.settings), translatable("Training")
-    return Computation(
-        "train", title, inputs, lambda job: train(*inputs, job.report), is_safe_in_practice=True
-    )
+    dataset, settings = board.dataset, board.settings
+
+    def work(job: Reporter) -> AnyRun:
+        run = train(dataset, settings, job.report)
+        if dataset.rows.is_large and not settings.uses_kernel:
+            _ = Frame(run, board.cursor.visit(run)).mistakes  # The samples keep the scores for the window.
+        return run
+
+    return Computation("train", translatable("Training"), (dataset, settings), work, is_safe_in_practice=True)
 
 
 def frame_at(cursor: Cursor, run: AnyRun | None, last: AnyFrame | None = None) -> AnyFrame | None:
