@@ -1,10 +1,12 @@
 """Colours, type and sizes. Everything drawn takes its measures from a `Style`, so it all scales."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QPen
 
 from . import typefaces
 
@@ -52,12 +54,13 @@ class Palette:
         """The pale fill of a class's region."""
         if number < 2:
             return (self.positive_side, self.negative_side)[number]
-        pairs = zip(_channels(self.paper), _channels(self.of_number(number)), strict=True)
-        return QColor(*(round(0.89 * paper + 0.11 * ink) for paper, ink in pairs)).name()
+        return _pale(self.of_number(number), self.paper)
 
 
-def _channels(colour: str) -> bytes:
-    return bytes.fromhex(colour.removeprefix("#"))
+@lru_cache(maxsize=32)
+def _pale(ink: str, paper: str) -> str:
+    pairs = zip(bytes.fromhex(paper[1:]), bytes.fromhex(ink[1:]), strict=True)
+    return QColor(*(round(0.89 * ground + 0.11 * colour) for ground, colour in pairs)).name()
 
 
 LIGHT = Palette(
@@ -122,7 +125,7 @@ class Style:
         return max(1, round(size * self.scale))
 
     def scaled(self, factor: float) -> "Style":
-        return replace(self, scale=self.scale * factor)
+        return Style(self.colours, self.scale * factor, self.is_animated)
 
     def font(self, size: float = TEXT_SIZE, serif: bool = False, bold: bool = False) -> QFont:
         return typefaces.font(typefaces.SERIF if serif else typefaces.SANS, self.px(size), bold)
@@ -132,9 +135,28 @@ class Style:
 
     def pen(self, colour: str | QColor, width: float, dashes: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
         """A pen at this style's scale. `colour` may be a role: the name of a colour of the palette."""
-        colour = self.colour(colour)
-        cap = Qt.PenCapStyle.RoundCap if dashes is Qt.PenStyle.SolidLine else Qt.PenCapStyle.FlatCap
-        return QPen(colour, width * self.scale, dashes, cap, Qt.PenJoinStyle.RoundJoin)
+        return QPen(_pen(self._named(colour), width * self.scale, dashes))
+
+    def brush(self, colour: str | QColor) -> QBrush:
+        """Shared, so copy it to change it."""
+        return _brush(self._named(colour))
+
+    def _named(self, colour: str | QColor) -> str | tuple[float, ...]:
+        if isinstance(colour, str):
+            return getattr(self.colours, colour, colour)
+        return cast(tuple[float, ...], colour.getRgbF())
+
+
+@lru_cache(maxsize=512)
+def _brush(colour: str | tuple[float, ...]) -> QBrush:
+    return QBrush(QColor(colour) if isinstance(colour, str) else QColor.fromRgbF(*colour))
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: str | tuple[float, ...], width: float, dashes: Qt.PenStyle) -> QPen:
+    """Making a pen takes ten times as long as copying one."""
+    cap = Qt.PenCapStyle.RoundCap if dashes is Qt.PenStyle.SolidLine else Qt.PenCapStyle.FlatCap
+    return QPen(_brush(colour), width, dashes, cap, Qt.PenJoinStyle.RoundJoin)
 
 
 def fitting_scale(size: float, width: int, height: int, is_presenting: bool) -> float:

@@ -3,7 +3,9 @@
 A plane is a row (n, c), whose positive side is where n·p + c > 0.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -25,19 +27,19 @@ class Box:
     is_to_scale: bool = True
     """Otherwise each axis is stretched to fill the picture."""
 
-    @property
+    @cached_property
     def size(self) -> Floats:
         return self.high - self.low
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         return np.asarray((self.low + self.high) / 2)
 
-    @property
+    @cached_property
     def corners(self) -> Floats:
         return np.asarray(self.low + _CORNERS * self.size)
 
-    @property
+    @cached_property
     def edges(self) -> Floats:
         return np.asarray(self.corners[_EDGES])
 
@@ -65,12 +67,13 @@ def heights(plane: Floats, places: Floats) -> Floats:
 
 def cut(polygon: Floats, values: Floats) -> Floats:
     """The part of a convex polygon where a linear function, given at its corners, is not negative."""
-    kept = []
-    for a, b, at_a, at_b in zip(polygon, np.roll(polygon, -1, 0), values, np.roll(values, -1), strict=True):
+    corners, kept = list(zip(polygon.tolist(), values.tolist(), strict=True)), []
+    for (a, at_a), (b, at_b) in zip(corners, corners[1:] + corners[:1], strict=True):
         if at_a >= 0:
             kept.append(a)
         if min(at_a, at_b) < 0 < max(at_a, at_b):
-            kept.append(a + (b - a) * (at_a / (at_a - at_b)))
+            share = at_a / (at_a - at_b)
+            kept.append([start + (end - start) * share for start, end in zip(a, b, strict=True)])
     return np.array(kept).reshape(-1, 3)
 
 
@@ -87,30 +90,31 @@ def cut_segments(segments: Floats, values: Floats) -> Floats:
 
 def crossings(polygons: Floats, plane: Floats) -> Floats:
     """The segments along which a plane crosses these triangles, or other convex polygons of one size."""
-    values = heights(plane, polygons)
-    following = np.roll(values, -1, 1)
-    crosses = (values > 0) != (following > 0)
-    start, end = polygons[crosses], np.roll(polygons, -1, 1)[crosses]
-    share = values[crosses] / (values[crosses] - following[crosses])
+    values, sides = heights(plane, polygons.reshape(-1, 3)).reshape(polygons.shape[:2]), polygons.shape[1]
+    is_above = values > 0
+    rows, first = np.nonzero(is_above != is_above[:, [*range(1, sides), 0]])
+    second = (first + 1) % sides
+    start, end, at_start = polygons[rows, first], polygons[rows, second], values[rows, first]
+    share = at_start / (at_start - values[rows, second])
     return np.asarray(start + (end - start) * share[:, None]).reshape(-1, 2, 3)
 
 
-def _in_order(places: Floats, box: Box) -> Floats:
+def _in_order(places: Floats, normal: Floats, box: Box) -> Floats:
     """The corners of a flat convex polygon, each once, in order around it."""
-    if len(places) < 3:
+    units = ((places - box.low) / box.size).round(11)
+    # Seen along the axis that is nearest to its normal, the polygon keeps its order.
+    flat = np.delete(units, np.abs(normal * box.size).argmax(), axis=1).tolist()
+    corners = {tuple(unit): place for unit, place in zip(flat, places.tolist(), strict=True)}
+    if len(corners) < 3:
         return places[:0]
-    units = (places - box.low) / box.size
-    units, first = np.unique(units.round(11), axis=0, return_index=True)
-    if len(units) < 3:
-        return places[:0]
-    units -= units.mean(axis=0)
-    across, up, _ = np.linalg.svd(units, full_matrices=False)[2]
-    return np.asarray(places[first][np.argsort(np.arctan2(units @ up, units @ across))])
+    across, up = (sum(each) / len(corners) for each in zip(*corners, strict=True))
+    in_order = sorted(corners, key=lambda unit: math.atan2(unit[1] - up, unit[0] - across))
+    return np.array([corners[unit] for unit in in_order])
 
 
 def section(plane: Floats, box: Box) -> Floats:
     """The polygon in which a plane meets a box. Empty if it misses, or if n = 0."""
-    return _in_order(crossings(box.edges, plane)[:, 0], box)
+    return _in_order(crossings(box.edges, plane)[:, 0], plane[:3], box)
 
 
 class Face(NamedTuple):
@@ -154,5 +158,5 @@ def _cut_solid(faces: list[Face], planes: Floats, index: int, box: Box) -> list[
     if not kept:
         return []
     corners = np.vstack([face.corners for face in kept])
-    lid = _in_order(corners[np.abs(heights(plane, corners)) < 1e-12], box)
+    lid = _in_order(corners[np.abs(heights(plane, corners)) < 1e-12], plane[:3], box)
     return [*kept, Face(lid, index)] if len(lid) else kept

@@ -62,7 +62,7 @@ class Plane:
 
     def restrict_linear(self, w: Floats, b: float) -> StraightLine:
         """The boundary of the score w·x + b on this plane."""
-        u_weight, v_weight = self.project(w[np.newaxis])[0].tolist()
+        u_weight, v_weight, *_ = (*(float(w[axis]) for axis in self.axes), 0.0, 0.0)
         return StraightLine(float(w @ self.held + b), u_weight, v_weight)
 
     def restrict(self, weights: Floats, feature_map: FeatureMap) -> Boundary:

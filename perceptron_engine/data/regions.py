@@ -45,6 +45,10 @@ def polygons(
     for number, own in enumerate(lines):
         corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
         for other_number, other in enumerate(lines):
+            if not corners:
+                break
+            if other is own:
+                continue
             if other != own:
                 corners = _ahead(corners, own, other)
             elif order.index(other_number) < order.index(number):
@@ -57,6 +61,8 @@ def _ahead(corners: list[_Corner], own: StraightLine, other: StraightLine) -> li
     """The part of a convex polygon where `own` scores more than `other`."""
     across, up = own.u_weight - other.u_weight, own.v_weight - other.v_weight
     leads = [own.constant - other.constant + across * u + up * v for u, v in corners]
+    if min(leads) > 0:
+        return corners
     kept = []
     for index, ((u, v), lead) in enumerate(zip(corners, leads, strict=True)):
         (last_u, last_v), last_lead = corners[index - 1], leads[index - 1]

@@ -77,7 +77,7 @@ def test_a_dragged_point_is_painted_even_while_its_run_is_late(lab):
     try:
         lab.bench.run._grace.setInterval(60_000)  # Its expiry would repaint too.
         QTest.mouseMove(surface, lab.pixel(2, 4))
-        lab.qtbot.waitUntil(lambda: not surface._waiting.isActive())
+        lab.qtbot.waitUntil(lambda: not surface.parent()._waiting.isActive())
         lab.qtbot.waitUntil(lambda: (on_screen(lab) == levels(lab.window.grab().toImage())).all())
         assert lab.bench.run.is_pending
         assert (on_screen(lab) != before).any()

@@ -181,7 +181,7 @@ def test_the_gallery_pages_through_the_mistakes_and_leads_to_their_scores(lab):
     assert start > 0
     press(lab, "Picture")
     assert lab.find(PixelsPanel) is not view
-    assert layer(lab).scoring.subject.picture == TEST.taken([mistakes[start]])
+    assert layer(lab).scoring.answers.subject.picture == TEST.taken([mistakes[start]])
     assert re.match(rf"Chosen: {TEST.labels[mistakes[start]]}; says \d ✗", words(lab))
     press(lab, "✕")
     assert words(lab).startswith("Under test")
@@ -208,7 +208,7 @@ def test_a_drawing_is_read_and_outlasts_a_step_a_language_and_a_save(lab):
     assert decode(b"".join(encode(lab.bench.document)), "drawn").board.view.drawing == drawing
     lab.window.choose_language("zh")
     lab.settle()
-    assert layer(lab).scoring.drawn.answer.said == 0
+    assert layer(lab).scoring.answers.drawn.answer.said == 0
 
 
 def test_a_small_drawing_in_a_corner_reads_the_same_and_clear_removes_it(lab):

@@ -39,7 +39,12 @@ def words(scene):
 def colour_at(view, place):
     image = view.grab().toImage()
     with QPainter(image) as painter:
-        pixel = scene_of(view).stage_on(Sheet(painter, view.viewport, view.plot_style)).pixel(np.array(place))
+        pixel = (
+            scene_of(view)
+            .framing()
+            .stage_on(Sheet(painter, view.viewport, view.plot_style))
+            .pixel(np.array(place))
+        )
     return image.pixelColor(pixel.toPoint() + QPoint(5, 5))
 
 

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.pictures.pixels import PixelsPanel
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
@@ -38,8 +39,9 @@ from perceptron_engine.rules.perceptron import Perceptron
 TURNS, STRETCH_MS = 5, 600
 FAST = 100
 """Steps a second: the slowest speed that paints sixty frames a second."""
-KEY_REPEAT_MS, PAUSE_MS = 33, 150
-FIRST_STEP, STEPS_IN_A_TURN = 20, 5
+MOUSE_MS, KEY_REPEAT_MS, PAUSE_MS = 16, 33, 150
+FIRST_STEP, STEPS_IN_A_TURN = 20, 20
+FEWEST_FRAMES = 5
 LINE_PLACES = 20
 """The peer's line takes each of them in every turn."""
 MOVES = 40
@@ -150,13 +152,15 @@ def hold_page_down(window):
 
 
 def step_slowly(window):
+    """Each step counts as a first one, and so gets all its words."""
     for _ in range(STEPS_IN_A_TURN):
-        wait(PAUSE_MS)
+        window.bench.tempo.come_to_rest()
         window.bench.playback.step()
-    QApplication.processEvents()
+        QApplication.processEvents()
 
 
 def rewind(window):
+    laid_out.cache_clear()  # Or a turn would find the words of the last one ready.
     window.activateWindow()
     window.bench.playback.to_start()
     window.bench.playback.step(FIRST_STEP)
@@ -170,7 +174,7 @@ def frame_ms(window, move):
     paints, start = Paints(window.bench, pictures(window)), time.process_time()
     move(window)
     seconds, frames = time.process_time() - start, paints.finish()
-    assert frames >= STEPS_IN_A_TURN, "Too few steps were painted."
+    assert frames >= FEWEST_FRAMES, "Too few steps were painted."
     assert not window.bench.playback.is_at_end, "The last steps had nothing to paint."
     return 1000 * seconds / frames
 
@@ -252,11 +256,12 @@ def drag_ms(window, board):
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
     paints, before = Paints(bench, pictures(window)), time.process_time()
     for count in range(MOVES):
-        painted = paints.count
+        painted, next_move = paints.count, time.monotonic() + MOUSE_MS / 1000
         QTest.mouseMove(canvas, start + QPoint(3 * count, 8 * count + 20))
         settle(bench)
         assert paints.count > painted, "A move was not painted."
         assert bench.frame.run is bench.run.current, "A move was painted without its run."
+        time.sleep(max(0, next_move - time.monotonic()))
     seconds = time.process_time() - before
     paints.finish()
     QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=start)

@@ -17,7 +17,7 @@ from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.plane import Bounds
 
-from .recording import Recording
+from .recording import Recording, when_painting
 from .rich_text import laid_out, paint_document, paint_fitted
 from .room import Entry, Room
 from .viewport import Viewport
@@ -26,6 +26,8 @@ P = ParamSpec("P")
 DASH_DOT = Qt.PenStyle.DashDotLine
 NO_PEN = Qt.PenStyle.NoPen
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+_NO_BRUSH = Qt.BrushStyle.NoBrush
+_ROUND, _SQUARE, _FLAT = Qt.PenCapStyle.RoundCap, Qt.PenCapStyle.SquareCap, Qt.PenCapStyle.FlatCap
 _THIN = 2
 """Below this many pixels, a square end looks like a round one."""
 
@@ -103,25 +105,11 @@ class Sheet:
 
     def use(self, pen: QPen | Qt.PenStyle, fill: QColor | str | None = None) -> QPainter:
         self.painter.setPen(pen)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else self.style.colour(fill))
+        self.painter.setBrush(_NO_BRUSH if fill is None else self.style.brush(fill))
         return self.painter
 
     def lines(self, segments: Sequence[QLineF], pen: QPen) -> None:
-        """In pixels, Qt draws a long line ten times quicker if its ends are not round. So they are discs."""
-        painter, is_thin = self.use(pen), pen.widthF() < _THIN
-        can_overlap = is_thin or pen.color().alpha() == 255
-        if not (self.is_raster and can_overlap and pen.capStyle() is Qt.PenCapStyle.RoundCap):
-            painter.drawLines(segments)
-            return
-        if not is_thin:
-            radius = pen.widthF() / 2
-            self.use(NO_PEN, pen.color())
-            for segment in segments:
-                painter.drawEllipse(segment.p1(), radius, radius)
-                painter.drawEllipse(segment.p2(), radius, radius)
-        blunt = QPen(pen)
-        blunt.setCapStyle(Qt.PenCapStyle.SquareCap if is_thin else Qt.PenCapStyle.FlatCap)
-        self.use(blunt).drawLines(segments)
+        when_painting(self.painter, _paint_lines, [QLineF(each) for each in segments], pen, self.is_raster)
 
     def polygon(self, places: Iterable[Iterable[float]]) -> QPolygonF:
         return QPolygonF([self.view.pixel(*place) for place in places])
@@ -139,14 +127,36 @@ class Sheet:
         return QRectF(x, y, width, height)
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str | QColor, width: float = 3) -> None:
-        along = tip - tail
-        length = math.hypot(along.x(), along.y())
+        x, y, tip_x, tip_y = tail.x(), tail.y(), tip.x(), tip.y()
+        length = math.hypot(tip_x - x, tip_y - y)
         if length < 1:
             return
-        head = along * (min(length, (6 + 2.6 * width) * self.scale) / length)
-        across = QPointF(-head.y(), head.x()) * 0.45
-        self.lines([QLineF(tail, tip - head * 0.8)], self.style.pen(colour, width))
-        self.use(NO_PEN, colour).drawPolygon([tip, tip - head + across, tip - head - across])
+        share = min(length, (6 + 2.6 * width) * self.scale) / length
+        across, down = (tip_x - x) * share, (tip_y - y) * share
+        shaft = QLineF(x, y, tip_x - 0.8 * across, tip_y - 0.8 * down)
+        when_painting(self.painter, _paint_lines, [shaft], self.style.pen(colour, width), self.is_raster)
+        barbs = [
+            QPointF(tip_x - across - side * down, tip_y - down + side * across) for side in (0.45, -0.45)
+        ]
+        self.use(NO_PEN, colour).drawPolygon([QPointF(tip), *barbs])
+
+
+def _paint_lines(painter: QPainter, segments: list[QLineF], pen: QPen, is_raster: bool) -> None:
+    """In pixels, Qt draws a long line ten times quicker if its ends are not round. So they are discs."""
+    radius = pen.widthF() / 2
+    is_thin = radius < _THIN / 2
+    if is_raster and pen.capStyle() is _ROUND and (is_thin or pen.color().alpha() == 255):
+        if not is_thin:
+            painter.setPen(NO_PEN)
+            painter.setBrush(pen.brush())
+            for segment in segments:
+                painter.drawEllipse(segment.p1(), radius, radius)
+                painter.drawEllipse(segment.p2(), radius, radius)
+        pen = QPen(pen)
+        pen.setCapStyle(_SQUARE if is_thin else _FLAT)
+    painter.setPen(pen)
+    painter.setBrush(_NO_BRUSH)
+    painter.drawLines(segments)
 
 
 Paint = Callable[[Sheet], None]
@@ -162,7 +172,10 @@ class Role(Enum):
     RINGS = auto()
     MARKS = auto()
     LABELS = auto()
-    """While moves are fast, these follow only when words are due."""
+    """Words and their arrows, and other marks too fine to be read while moves are fast.
+
+    They then follow only when words are due.
+    """
 
 
 def is_same(one: object, other: object) -> bool:
@@ -201,6 +214,8 @@ class Figure:
     """Markup for what the window explains outside the plot. Exports print it underneath."""
     anchor: object = None
     """What the labels point at. When it changes they follow at once, however fast the moves."""
+    rough_layers: list[Layer] = field(default_factory=list)
+    """Cheaper ones, if any, which the screen shows while moves are fast and the anchor holds."""
 
     def add(
         self, role: Role, draw: Callable[Concatenate[Sheet, P], object], /, *_: P.args, **arguments: P.kwargs

@@ -1,15 +1,19 @@
 """What a widget keeps of its figure between paints, so that a paint costs only what has changed."""
 
 import operator
+from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 
-from .figure import KEPT, Device, Figure, FigureLayout, Placed, Role, play_all
+from .figure import KEPT, Device, Figure, FigureLayout, Placed, Role, is_same, play_all
 from .viewport import Viewport
+
+_FEW_CALLS = 4
+"""So many are played sooner than an image is copied."""
 
 
 class _Image:
@@ -30,7 +34,7 @@ class _Image:
             if self._image.size() != size:
                 self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
             self._image.setDevicePixelRatio(ratio)
-            self._image.fill(Qt.GlobalColor.transparent)
+            self._image.fill(0)
             with QPainter(self._image) as own:
                 own.setRenderHint(QPainter.RenderHint.Antialiasing)
                 play_all(own, self.layers)
@@ -48,8 +52,13 @@ class FigureCache:
         self._are_labels_due = True
         self._images: list[_Image] = []
 
+    @property
+    def _is_fast(self) -> bool:
+        return self._tempo is not None and self._tempo.is_fast
+
     def set_figure(self, figure: Figure) -> None:
-        self.figure = figure
+        is_rough = self._is_fast and figure.rough_layers and is_same(figure.anchor, self.figure.anchor)
+        self.figure = replace(figure, layers=figure.rough_layers) if is_rough else figure
         self._are_labels_due |= self._tempo is None or self._tempo.words_are_due
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
@@ -64,7 +73,7 @@ class FigureCache:
                 self.figure, view, self._style, device, layout, not self._are_labels_due
             )
             self._are_labels_due = False
-        is_fast = self._tempo is not None and self._tempo.is_fast
+        is_fast = self._is_fast
         spare, self._images = self._images, []
 
         def play(painter: QPainter, layers: list[Placed]) -> None:
@@ -77,9 +86,11 @@ class FigureCache:
             is_new = not image.holds(layers)
             if is_new:
                 image.layers, image.is_painted = layers, False
-            # At rest, text goes straight to the screen, which may smooth it better than an image can.
-            # Points that are new in a fast move are being dragged or panned, and will not be seen again.
-            if is_fast if role is Role.LABELS else not (is_fast and is_new):
+            if role is Role.LABELS:  # At rest they go straight to the screen, which may smooth text better.
+                is_kept = is_fast and sum(len(placed.recording.calls) for placed in layers) > _FEW_CALLS
+            else:  # Points that are new in a fast move are being dragged or panned, and are seen only once.
+                is_kept = not (is_fast and is_new)
+            if is_kept:
                 image.paint(painter, layout)
             else:
                 play_all(painter, layers)

@@ -120,7 +120,7 @@ class FigureView(QWidget):
         self._item = _FigureItem(self.box, self._paint)
         self.box.sigRangeChanged.connect(self.redraw)
         self.box.sigRangeChangedManually.connect(self._report_move)
-        self.set_figure(Figure((-1, -1, 1, 1)))
+        self.box.show_bounds(self.figure.bounds, 1)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 120)
@@ -134,13 +134,9 @@ class FigureView(QWidget):
         return Viewport.showing(self.box.bounds, self.width(), self.height(), self.figure.stretch)
 
     def show_figure(self, figure: Figure) -> None:
-        self.set_figure(figure)
-        self.redraw()
-
-    def set_figure(self, figure: Figure) -> None:
-        """For the next paint."""
         self.cache.set_figure(figure)
         self.box.show_bounds(figure.bounds, figure.stretch)
+        self.redraw()
 
     def redraw(self) -> None:
         self._graphics.viewport().update()

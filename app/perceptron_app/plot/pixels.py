@@ -43,6 +43,11 @@ class Pixels(NamedTuple):
         image.setColorTable(_colour_table(self.shading, palette))
         return image
 
+    def plain_image(self, palette: Palette) -> QImage:
+        """Qt scales it several times quicker than one with a table of colours."""
+        colours = _colour_array(self.shading, palette)[np.frombuffer(self.levels, np.uint8)]
+        return QImage(colours.tobytes(), self.side, self.side, QImage.Format.Format_RGB32).copy()
+
     def sharp_image(self, palette: Palette) -> QImage:
         return _enlarged(self.image(palette))
 
@@ -62,6 +67,11 @@ def signed(values: Floats, limit: float) -> Pixels:
     """Colour is in proportion to the value, and is full at ±`limit`."""
     limit = limit or 1
     return Pixels(_levels(values, -limit, limit), Shading.SIGNED)
+
+
+def signed_rows(rows: Floats, limit: float) -> list[Pixels]:
+    levels, size = signed(rows, limit).levels, rows.shape[1]
+    return [Pixels(levels[start : start + size], Shading.SIGNED) for start in range(0, len(levels), size)]
 
 
 def with_pixels(html: str, document: QTextDocument, style: Style) -> str:
@@ -111,3 +121,8 @@ def _colour_table(shading: Shading, palette: Palette) -> list[int]:
         for read in (QColor.red, QColor.green, QColor.blue)
     ]
     return [QColor(*map(int, colour)).rgb() for colour in zip(*channels, strict=True)]
+
+
+@lru_cache(maxsize=8)
+def _colour_array(shading: Shading, palette: Palette) -> np.ndarray:
+    return np.array(_colour_table(shading, palette), np.uint32)

@@ -1,5 +1,6 @@
 """Traces a curved boundary from its scores on a grid of pixels."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -8,30 +9,45 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtGui import QPainterPath
 
 from perceptron_app.plot.viewport import Viewport
-from perceptron_engine.data.boundary import Curve
+from perceptron_engine.data.boundary import Boundary, Curve
 from perceptron_engine.data.dataset import Floats
 
-CELL = 4
+CELL, _ROUGH_CELL = 4, 12
+"""Pixels between the nodes of the grid."""
 _MOST_TURN, _LONGEST_CHORD = 0.06, 60
 """Radians and pixels. Such a chord stays within half a pixel of its curve."""
 
 
-def grid_of(view: Viewport) -> tuple[Floats, Floats]:
+@dataclass(frozen=True)
+class _RoughCurve(Curve):
+    pass
+
+
+def rough(boundary: Boundary) -> Boundary:
+    """For fast moves: a curve is then traced on a coarser grid."""
+    return _RoughCurve(boundary.score) if type(boundary) is Curve else boundary
+
+
+def cell_for(*boundaries: Boundary) -> int:
+    return _ROUGH_CELL if any(isinstance(each, _RoughCurve) for each in boundaries) else CELL
+
+
+def grid_of(view: Viewport, cell: int) -> tuple[Floats, Floats]:
     """Pixels across and down. It reaches past the edges, so that a region's outline stays out of sight."""
-    across, down = (np.arange(-1.5 * CELL, side + 2 * CELL, CELL) for side in (view.width, view.height))
+    across, down = (np.arange(-1.5 * cell, side + 2 * cell, cell) for side in (view.width, view.height))
     return across, down
 
 
-@lru_cache(maxsize=2)
-def _nodes(view: Viewport) -> tuple[Floats, Floats]:
-    x, y = np.meshgrid(*grid_of(view))
+@lru_cache(maxsize=4)
+def _nodes(view: Viewport, cell: int) -> tuple[Floats, Floats]:
+    x, y = np.meshgrid(*grid_of(view, cell))
     return x, y
 
 
-@lru_cache(maxsize=2)
-def places_of(view: Viewport) -> tuple[Floats, Floats]:
+@lru_cache(maxsize=4)
+def places_of(view: Viewport, cell: int) -> tuple[Floats, Floats]:
     """The u and v of each node of the grid."""
-    x, y = grid_of(view)
+    x, y = grid_of(view, cell)
     u, v = np.meshgrid(view.left + x / view.zoom, view.top - y / view.zoom_up)
     return u, v
 
@@ -39,13 +55,14 @@ def places_of(view: Viewport) -> tuple[Floats, Floats]:
 @lru_cache(maxsize=6)
 def _traced(view: Viewport, boundary: Curve) -> Any:
     """Kept, since the shading, the line and each move of the mouse all need it."""
-    return tracer(view, boundary.score(*places_of(view)))
+    cell = cell_for(boundary)
+    return tracer(view, cell, boundary.score(*places_of(view, cell)))
 
 
-def tracer(view: Viewport, values: Floats) -> Any:
+def tracer(view: Viewport, cell: int, values: Floats) -> Any:
     from contourpy import contour_generator
 
-    return contour_generator(*_nodes(view), values, line_type="Separate", fill_type="OuterOffset")
+    return contour_generator(*_nodes(view, cell), values, line_type="Separate", fill_type="OuterOffset")
 
 
 def path_of(pieces: list[Floats]) -> QPainterPath:
@@ -57,8 +74,8 @@ def path_of(pieces: list[Floats]) -> QPainterPath:
     return path
 
 
-def above_zero(view: Viewport, values: Floats) -> QPainterPath:
-    return _filled(tracer(view, values))
+def above_zero(view: Viewport, cell: int, values: Floats) -> QPainterPath:
+    return _filled(tracer(view, cell, values))
 
 
 def _filled(traced: Any) -> QPainterPath:

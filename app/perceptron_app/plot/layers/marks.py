@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPen
+from PySide6.QtGui import QPainter
 
 from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Figure, Role, Sheet
-from perceptron_app.theme import tinted
+from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
 
@@ -29,6 +29,8 @@ class Circles(NamedTuple):
 
 
 def circles_around(scatter: Scatter, indices: Indices) -> list[Circles]:
+    if not len(indices):
+        return []
     alone = scatter.alone(indices)
     groups = [Circles(scatter.points[_thinned(alone)], None, False)]
     if len(alone) == len(indices):
@@ -55,19 +57,39 @@ def _thinned(indices: Indices) -> Indices:
     return indices[:: len(indices) // MOST_RINGS + 1]
 
 
-def _paint_circles(
-    sheet: Sheet, circles: Circles, radius: float, pen: QPen | Qt.PenStyle, fill: QBrush, among: int
-) -> None:
-    def draw(painter: QPainter, centre: QPointF) -> None:
-        painter.setPen(pen)
-        painter.setBrush(fill)
-        if circles.side is None:
-            painter.drawEllipse(centre, radius, radius)
-        else:
-            painter.drawPath(half_circle(centre, radius * BOTH_GROWTH, circles.side))
+def _draw_circle(painter: QPainter, centre: QPointF, radius: float, side: int | None) -> None:
+    if side is None:
+        painter.drawEllipse(centre, radius, radius)
+    else:
+        painter.drawPath(half_circle(centre, radius, side))
 
-    reach = radius if circles.side is None else radius * BOTH_GROWTH
-    repeat(sheet, sheet.view.pixels(circles.places), reach, draw, among)
+
+def _draw_ring(
+    painter: QPainter,
+    centre: QPointF,
+    radius: float,
+    side: int | None,
+    style: Style,
+    width: float,
+    is_dotted: bool,
+) -> None:
+    painter.setPen(style.pen("ink", width, DOTTED if is_dotted else SOLID))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    _draw_circle(painter, centre, radius, side)
+
+
+def _draw_halo(painter: QPainter, centre: QPointF, radius: float, side: int | None, style: Style) -> None:
+    painter.setPen(NO_PEN)
+    painter.setBrush(style.brush(tinted(style.colours.focus, 0.75)))
+    _draw_circle(painter, centre, radius, side)
+
+
+def _draw_frame(painter: QPainter, centre: QPointF, half: float, style: Style) -> None:
+    painter.setPen(style.pen("weights", 2))
+    painter.setBrush(style.brush("highlight"))
+    painter.drawRoundedRect(
+        QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half), half / 3, half / 3
+    )
 
 
 def radius_among(training: Scatter, test: Scatter | None) -> float:
@@ -82,17 +104,28 @@ def rings(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float | None
     radius = radius or marker_radius(scatter.marker_count)
     width = min(2.2, max(1, radius / 5))
     radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
-    for circles in circles_around(scatter, indices):
-        pen = sheet.style.pen(sheet.colours.ink, width, DOTTED if circles.is_partial else SOLID)
-        _paint_circles(sheet, circles, radius, pen, QBrush(), scatter.marker_count)
+    for places, side, is_partial in circles_around(scatter, indices):
+        reach, pixels = radius if side is None else radius * BOTH_GROWTH, sheet.view.pixels(places)
+        repeat(
+            sheet,
+            pixels,
+            reach,
+            _draw_ring,
+            reach,
+            side,
+            sheet.style,
+            width,
+            is_partial,
+            among=scatter.marker_count,
+        )
 
 
 def halos(sheet: Sheet, scatter: Scatter, indices: Indices) -> None:
     """Marks the points under test: on their class's half of a shared place."""
     radius = (marker_radius(scatter.marker_count) * 1.7 + (10 if len(indices) < 20 else 3)) * sheet.scale
-    fill = QBrush(tinted(sheet.colours.focus, 0.75))
-    for circles in circles_around(scatter, indices):
-        _paint_circles(sheet, circles, radius, NO_PEN, fill, scatter.marker_count)
+    for places, side, _ in circles_around(scatter, indices):
+        reach, pixels = radius if side is None else radius * BOTH_GROWTH, sheet.view.pixels(places)
+        repeat(sheet, pixels, reach, _draw_halo, reach, side, sheet.style, among=scatter.marker_count)
 
 
 def raised(sheet: Sheet, scatter: Scatter, index: int) -> None:
@@ -121,15 +154,9 @@ def picked_out(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float, 
     """Veils the picture, and draws just these points again, each in a frame."""
     sheet.painter.fillRect(sheet.area, tinted(sheet.colours.paper, 0.55))
     indices, radius = _thinned(indices), max(radius, 5)
-    corner = QPointF(1, 1) * (1.45 * radius + 2) * sheet.scale
-
-    def draw(painter: QPainter, centre: QPointF) -> None:
-        painter.setPen(sheet.style.pen("weights", 2))
-        painter.setBrush(sheet.style.colour("highlight"))
-        painter.drawRoundedRect(QRectF(centre - corner, centre + corner), corner.x() / 3, corner.x() / 3)
-
+    half = (1.45 * radius + 2) * sheet.scale
     chosen = Scatter(scatter.points[indices], scatter.labels[indices], scatter.class_count)
-    repeat(sheet, sheet.view.pixels(chosen.points), corner.x(), draw)
+    repeat(sheet, sheet.view.pixels(chosen.points), half, _draw_frame, half, sheet.style)
     paint_markers(sheet, chosen, radius, is_hollow)
 
 

@@ -1,7 +1,8 @@
 """The points: a shape for each class, or their density where there are too many to draw."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVarTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -17,7 +18,9 @@ from .counts import counts
 from .density import cell_counts, paint_density
 from .shapes import draw_shape
 
+Ts = TypeVarTuple("Ts")
 MOST_MARKERS = 20_000
+_MANY_MIXES = 32
 _STAMP_FROM, _STAMP_IN_A_CROWD_FROM = 150, 4
 BOTH = 0
 """In place of a label: both classes, the positive one on the left."""
@@ -25,6 +28,7 @@ BOTH_GROWTH = 1.3
 """A marker for both classes is this much larger, so that each half can be read."""
 
 
+@lru_cache(maxsize=16)
 def marker_radius(count: int) -> float:
     """Before scaling."""
     return float(np.interp(np.log10(max(count, 1)), [1.1, 1.7, 2.3, 3, 4], [12, 8.5, 6, 3.8, 2.2]))
@@ -106,11 +110,45 @@ def _draw_sign(painter: QPainter, centre: QPointF, arm: float, y: int, style: St
         painter.drawLine(QLineF(x, middle - arm, x, middle + arm))
 
 
+@lru_cache(maxsize=2048)
+def _stamp(draw: Callable[..., None], look: tuple[object, ...], half: int, ratio: float) -> QImage:
+    side = round(2 * half * ratio)
+    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.setDevicePixelRatio(ratio)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw(painter, QPointF(half, half), *look)
+    return stamp
+
+
+def stamp_all(
+    sheet: Sheet,
+    pixels: Floats,
+    radius: float,
+    draw: Callable[..., None],
+    looks: Sequence[tuple[object, ...]],
+    chosen: Iterable[int],
+) -> None:
+    """At each pixel, a copy of `draw(painter, centre, *look)` for the look that is `chosen` there."""
+    half = int(radius + 2 * sheet.scale) + 1
+    stamps = [_stamp(draw, look, half, sheet.pixel_ratio) for look in looks]
+    across, down = (np.rint(pixels).astype(int) - half).T.tolist()
+    when_painting(sheet.painter, _copy_stamps, across, down, list(map(stamps.__getitem__, chosen)))
+
+
+def _copy_stamps(painter: QPainter, across: list[int], down: list[int], stamps: list[QImage]) -> None:
+    copy = painter.drawImage
+    for x, y, stamp in zip(across, down, stamps, strict=True):
+        copy(x, y, stamp)
+
+
 def repeat(
     sheet: Sheet,
     pixels: Floats,
     radius: float,
-    draw: Callable[[QPainter, QPointF], None],
+    draw: Callable[[QPainter, QPointF, *Ts], None],
+    *look: *Ts,
     among: int = 0,
 ) -> None:
     """The same shape at many pixels. Copying one image of it is several times quicker than drawing each.
@@ -119,26 +157,11 @@ def repeat(
     """
     stamp_from = _STAMP_FROM if among < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
     pixels = pixels[sheet.view.holds(pixels, radius)]
-    if len(pixels) < stamp_from or not sheet.is_raster:
-        for x, y in pixels.tolist():
-            draw(sheet.painter, QPointF(x, y))
+    if len(pixels) >= stamp_from and sheet.is_raster:
+        stamp_all(sheet, pixels, radius, draw, [look], [0] * len(pixels))
         return
-    half, ratio = int(radius + 2 * sheet.scale) + 1, sheet.pixel_ratio
-    stamp = QImage(
-        round(2 * half * ratio), round(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied
-    )
-    stamp.setDevicePixelRatio(ratio)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw(painter, QPointF(half, half))
-    when_painting(sheet.painter, _stamp_at, stamp, (np.rint(pixels).astype(int) - half).tolist())
-
-
-def _stamp_at(painter: QPainter, stamp: QImage, corners: list[list[int]]) -> None:
-    copy = painter.drawImage
-    for x, y in corners:
-        copy(x, y, stamp)
+    for x, y in pixels.tolist():
+        draw(sheet.painter, QPointF(x, y), *look)
 
 
 def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float, class_count: int = 2) -> None:
@@ -173,12 +196,19 @@ def paint_markers(sheet: Sheet, scatter: Scatter, radius: float, is_hollow: bool
     radius *= sheet.scale
     pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
     mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
-    is_signed = not scatter.has_several_classes
-    for mix in sorted(np.flatnonzero(np.bincount(mixes)).tolist(), key=lambda mix: (mix.bit_count(), -mix)):
-        draw = partial(
-            _draw_classes, radius=radius, mix=mix, style=sheet.style, is_signed=is_signed, is_hollow=is_hollow
+    kinds = sorted(np.flatnonzero(np.bincount(mixes)).tolist(), key=lambda mix: (mix.bit_count(), -mix))
+    looks = [(radius, mix, sheet.style, not scatter.has_several_classes, is_hollow) for mix in kinds]
+    if len(kinds) > _MANY_MIXES and sheet.is_raster:  # Even a rare one is stamped, since its image is kept.
+        ranks = np.empty(max(kinds) + 1, np.intp)
+        ranks[kinds] = range(len(kinds))
+        seen = np.flatnonzero(sheet.view.holds(pixels, radius * BOTH_GROWTH))
+        seen = seen[np.argsort(ranks[mixes[seen]], kind="stable")]
+        stamp_all(
+            sheet, pixels[seen], radius * BOTH_GROWTH, _draw_classes, looks, ranks[mixes[seen]].tolist()
         )
-        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, draw, among=len(pixels))
+        return
+    for mix, look in zip(kinds, looks, strict=True):
+        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, _draw_classes, *look, among=len(pixels))
 
 
 def enlarged(sheet: Sheet, scatter: Scatter, index: int, radius: float) -> None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath
 
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
 from perceptron_app.plot.rich_text import laid_out
@@ -37,7 +37,7 @@ def _polygons(view: Viewport, regions: Regions) -> list[Floats] | None:
 @lru_cache(maxsize=4)
 def _leads(view: Viewport, regions: Regions) -> Floats:
     """At each node of the grid, by how much each class beats the best of the others."""
-    table = regions.table(*contour.places_of(view))
+    table = regions.table(*contour.places_of(view, contour.cell_for(*regions.scores)))
     winners = regions.winners_in(table)
     second, best = np.sort(table, axis=0)[-2:]
     is_winner = winners == np.arange(len(table))[:, np.newaxis, np.newaxis]
@@ -55,19 +55,22 @@ def _runs(view: Viewport, regions: Regions) -> list[tuple[float, float, int]]:
 
 def fills(sheet: Sheet, regions: Regions, is_number_line: bool = False) -> None:
     view = sheet.view
-    paths = [QPainterPath() for _ in regions.scores]
     if is_number_line:
+        paths = [QPainterPath() for _ in regions.scores]
         strip = band(sheet)
         for left, right, number in _runs(view, regions):
             paths[number].addRect(QRectF(left, strip.top(), right - left, strip.height()))
     elif (corners := _polygons(view, regions)) is not None:
         paths = [contour.path_of([each]) for each in corners]
     else:
-        paths = [contour.above_zero(view, lead) for lead in _leads(view, regions)]
+        paths = [
+            contour.above_zero(view, contour.cell_for(*regions.scores), lead)
+            for lead in _leads(view, regions)
+        ]
     # The borders cover these edges, so they need not be smooth.
     sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for number, path in enumerate(paths):
-        sheet.use(NO_PEN, QColor(sheet.colours.side_of_number(number))).drawPath(path)
+        sheet.use(NO_PEN, sheet.colours.side_of_number(number)).drawPath(path)
     sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -83,25 +86,35 @@ def _border_pieces(sheet: Sheet, regions: Regions, is_number_line: bool) -> list
 @lru_cache(maxsize=4)
 def _borders_in_plane(view: Viewport, regions: Regions) -> list[Floats]:
     if (corners := _polygons(view, regions)) is not None:
-        edges = np.concatenate([np.stack([each, np.roll(each, 1, axis=0)], axis=1) for each in corners])
-        is_outside = (edges < 0).all(axis=1) | (edges > (view.width, view.height)).all(axis=1)
-        edges = edges[~np.any(is_outside, axis=1)]
-        keys = (frozenset(map(tuple, ends)) for ends in edges.round(2).tolist())
-        return list(dict(zip(keys, edges, strict=True)).values())
-    leads = _leads(view, regions)
+        edges = {}
+        for polygon in (each.tolist() for each in corners):
+            for (x, y), (end_x, end_y) in zip(polygon, polygon[-1:] + polygon[:-1], strict=True):
+                if (
+                    max(x, end_x) >= 0 <= max(y, end_y)
+                    and min(x, end_x) <= view.width
+                    and min(y, end_y) <= view.height
+                ):
+                    key = frozenset(
+                        ((round(x * 100), round(y * 100)), (round(end_x * 100), round(end_y * 100)))
+                    )
+                    edges[key] = ((x, y), (end_x, end_y))
+        return list(np.array(list(edges.values())))
+    leads, cell = _leads(view, regions), contour.cell_for(*regions.scores)
     winners = leads.argmax(axis=0)
     return [
         stretch
         for number, lead in enumerate(leads[:-1])
-        for piece in contour.tracer(view, lead).lines(0)
-        for stretch in _against_later_classes(view, piece, winners, number)
+        for piece in contour.tracer(view, cell, lead).lines(0)
+        for stretch in _against_later_classes(view, cell, piece, winners, number)
     ]
 
 
-def _against_later_classes(view: Viewport, piece: Floats, winners: Indices, number: int) -> list[Floats]:
+def _against_later_classes(
+    view: Viewport, cell: int, piece: Floats, winners: Indices, number: int
+) -> list[Floats]:
     """The stretches of a region's outline that have a later class on their other side."""
-    x, y = contour.grid_of(view)
-    nodes = ((piece - (x[0], y[0])) / contour.CELL).clip(0, (len(x) - 1, len(y) - 1))
+    x, y = contour.grid_of(view, cell)
+    nodes = ((piece - (x[0], y[0])) / cell).clip(0, (len(x) - 1, len(y) - 1))
     ends = (np.floor(nodes + 1e-11).astype(int), np.ceil(nodes - 1e-11).astype(int))
     is_later = np.maximum(*(winners[end[:, 1], end[:, 0]] for end in ends)) > number
     changes = np.flatnonzero(np.diff(is_later, prepend=False, append=False)).reshape(-1, 2)

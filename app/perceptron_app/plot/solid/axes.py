@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from perceptron_engine.analysis.solids import Box
 from perceptron_engine.data.dataset import Floats
 
 from .labels import Label
-from .scene import Scene
+from .scene import Part, Scene
 from .stage import Stage, outline
 
 
@@ -35,7 +36,17 @@ def _ticks(box: Box, axis: int) -> list[float]:
 
 def add_axes(scene: Scene, names: Sequence[str], floor: float, is_numbered: bool = True) -> None:
     """Call it last, so that other labels choose their places first."""
-    box = scene.camera.box
+    part, axes, labels = _axes(scene.camera.box, tuple(names), floor, is_numbered)
+    scene.add_fixed(part, is_lowest=True)
+    scene.lines.append(axes)
+    scene.framed += [axes.reshape(-1, 3), level(scene.camera.box, floor)]
+    scene.labels += labels
+
+
+@lru_cache(maxsize=4)
+def _axes(
+    box: Box, names: tuple[str, ...], floor: float, is_numbered: bool
+) -> tuple[Part, Floats, list[Label]]:
     crossing = crossing_of(box)
     axes = np.tile(crossing, (3, 2, 1))
     if not box.low[0] <= 0 <= box.high[0]:
@@ -49,14 +60,12 @@ def add_axes(scene: Scene, names: Sequence[str], floor: float, is_numbered: bool
             ends[:, axis] = tick
             rules.append(ends[None])
     grid = np.concatenate(rules)
-    scene.lines.append(axes)
-    scene.framed += [axes.reshape(-1, 3), level(box, floor)]
-    scene.labels += [Label(axes[axis, 1], name, "quiet") for axis, name in enumerate(names)]
+    labels = [Label(axes[axis, 1], name, "quiet") for axis, name in enumerate(names)]
     marks = []
     for axis in range(3 if is_numbered else 0):
         for tick in [tick for tick in _ticks(box, axis) if tick != crossing[axis]][::-2]:
             marks.append(np.where(np.arange(3) == axis, tick, axes[axis, 0]))
-            scene.labels.append(Label(marks[-1], maths(number(tick)), "faint", 14, 5, is_optional=True))
+            labels.append(Label(marks[-1], maths(number(tick)), "faint", 14, 5, is_optional=True))
 
     def paint(stage: Stage) -> None:
         sheet = stage.sheet
@@ -67,4 +76,4 @@ def add_axes(scene: Scene, names: Sequence[str], floor: float, is_numbered: bool
             if stage.holds(mark):
                 sheet.use(sheet.style.pen("quiet", 4)).drawPoint(stage.pixel(mark))
 
-    scene.parts.insert(0, paint)
+    return paint, axes, labels

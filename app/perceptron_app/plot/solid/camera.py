@@ -1,6 +1,7 @@
 """Projects places in a box onto the screen's plane."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,6 @@ _STRETCHED_SHAPE = np.array([1, 1, 0.66])
 class Camera:
     def __init__(self, box: Box, turn: float, tilt: float) -> None:
         self.box = box
-        self.key = (turn, tilt, *box.low.tolist(), *box.high.tolist())
         self._shape = box.size / box.size.max() if box.is_to_scale else _STRETCHED_SHAPE
         sin, cos = math.sin(math.radians(turn)), math.cos(math.radians(turn))
         self._rise, self._level = math.sin(math.radians(tilt)), math.cos(math.radians(tilt))
@@ -46,3 +46,7 @@ class Camera:
         always = np.array([-across, (levels - swing).min(), across, (levels + swing).max()])
         left, bottom, right, top = (always + self.tight_bounds(places)) / 2
         return float(left), float(bottom), float(right), float(top)
+
+
+camera_on = lru_cache(maxsize=4)(Camera)
+"""The same camera while the box and the angles stay, so that what was worked out for it is kept."""

@@ -1,16 +1,13 @@
 """Points in space, with the shapes, rings and halos that they have on the plane."""
 
-from functools import lru_cache
-
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF
 
 from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
 from perceptron_app.plot.layers import marks
 from perceptron_app.plot.layers.counts import counts
-from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius
-from perceptron_app.theme import Style, tinted
+from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius, stamp_all
+from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
 
@@ -21,24 +18,9 @@ FEW = 40
 _MOST_BOLD_STEMS, _MOST_STEMS = 12, 80
 
 
-@lru_cache(maxsize=128)
-def _stamp(radius: float, y: int, style: Style, ratio: float) -> QImage:
-    half = int(radius * BOTH_GROWTH) + 2
-    side = round(2 * half * ratio)
-    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    stamp.setDevicePixelRatio(ratio)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_marker(painter, QPointF(half, half), radius, y, style)
-    return stamp
-
-
 class Cloud:
-    """`lit` and `wrong` index `places`."""
-
-    def __init__(self, camera: Camera, places: Floats, labels: Indices, lit: Indices, wrong: Indices) -> None:
-        self.places, self.labels, self.lit, self.wrong = places, labels, lit, wrong
+    def __init__(self, camera: Camera, places: Floats, labels: Indices) -> None:
+        self.places, self.labels = places, labels
         self.scatter = scatter = Scatter(camera.flat(places).round(9), labels)
         self.radius = marker_radius(scatter.marker_count)
         nearest_first = np.argsort(-camera.nearness(places), kind="stable")
@@ -47,7 +29,6 @@ class Cloud:
         is_seen[np.unique(piles, return_index=True)[1]] = True
         self.seen = nearest_first[is_seen][::-1]
         """One point for each marker, from back to front."""
-        self._is_one_lit_in_a_crowd = len(lit) == 1 and len(self.seen) > FEW
         self._shapes = np.where(np.append(scatter.is_mixed, False)[scatter.pile_of], BOTH, labels)
 
     def _sheet(self, stage: Stage) -> Sheet:
@@ -73,29 +54,27 @@ class Cloud:
             for x, up in stage.pixels(feet[stage.holds(feet)]).tolist():
                 painter.drawEllipse(QPointF(x, up), across, 0.4 * across)
 
-    def markers(self, stage: Stage) -> None:
+    def markers(self, stage: Stage, lit: Indices, wrong: Indices) -> None:
+        """`lit` and `wrong` index the places."""
         sheet, is_here = self._sheet(stage), stage.holds(self.places)
-        if is_here[self.lit].any() and not self._is_one_lit_in_a_crowd:
-            marks.halos(sheet, self.scatter, self.lit[is_here[self.lit]])
-        self._paint_shapes(stage, sheet, self.seen[is_here[self.seen]])
-        marks.rings(sheet, self.scatter, self.wrong[is_here[self.wrong]])
-
-    def _paint_shapes(self, stage: Stage, sheet: Sheet, here: Indices) -> None:
-        radius = self.radius * sheet.scale
-        pixels, shapes = stage.pixels(self.places[here]), self._shapes[here].tolist()
-        if len(self.seen) <= FEW or not sheet.is_raster:
-            for (x, up), y in zip(pixels.tolist(), shapes, strict=True):
+        if not self._is_one_in_a_crowd(lit):
+            marks.halos(sheet, self.scatter, lit[is_here[lit]])
+        here, radius = self.seen[is_here[self.seen]], self.radius * sheet.scale
+        pixels, shapes = stage.pixels(self.places[here]), self._shapes[here]
+        if len(self.seen) > FEW and sheet.is_raster:
+            looks = [(radius, y, sheet.style) for y in (-1, BOTH, 1)]
+            stamp_all(sheet, pixels, radius * BOTH_GROWTH, draw_marker, looks, (shapes + 1).tolist())
+        else:
+            for (x, up), y in zip(pixels.tolist(), shapes.tolist(), strict=True):
                 draw_marker(sheet.painter, QPointF(x, up), radius, y, sheet.style)
-            return
-        ratio = sheet.pixel_ratio
-        stamps = {y: _stamp(radius, y, sheet.style, ratio) for y in set(shapes)}
-        corners = np.rint(pixels).astype(int) - (int(radius * BOTH_GROWTH) + 2)
-        for (x, up), y in zip(corners.tolist(), shapes, strict=True):
-            sheet.painter.drawImage(x, up, stamps[y])
+        marks.rings(sheet, self.scatter, wrong[is_here[wrong]])
 
-    def tested_point(self, stage: Stage) -> None:
-        if self._is_one_lit_in_a_crowd:
-            marks.raised(self._sheet(stage), self.scatter, int(self.lit[0]))
+    def _is_one_in_a_crowd(self, lit: Indices) -> bool:
+        return len(lit) == 1 and len(self.seen) > FEW
+
+    def tested_point(self, stage: Stage, lit: Indices) -> None:
+        if self._is_one_in_a_crowd(lit):
+            marks.raised(self._sheet(stage), self.scatter, int(lit[0]))
 
     def counts(self, stage: Stage) -> None:
         counts(self._sheet(stage), self.scatter, self.radius, self.radius * BOTH_GROWTH)

@@ -1,7 +1,9 @@
 """A scene: what is behind one plane, then the plane as a veil, then what is in front."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -10,9 +12,10 @@ from PySide6.QtGui import QColor
 from perceptron_app.plot.figure import Figure, Role, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.viewport import Viewport
-from perceptron_app.theme import tinted
+from perceptron_app.theme import Style, tinted
 from perceptron_engine.analysis.solids import section
 from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Bounds
 
 from .camera import Camera
 from .labels import Label, paint_labels
@@ -24,12 +27,33 @@ _FOOT = 34
 """Room under the scene, for the window's slider and hint."""
 
 
+class Framing(NamedTuple):
+    camera: Camera
+    bounds: Bounds
+    has_caption: bool
+
+    def stage_on(self, sheet: Sheet) -> Stage:
+        """Fits the scene under the caption, whose room does not change from step to step."""
+        width, height, scale = sheet.view.width, sheet.view.height, sheet.scale
+        lines = 4 if Stage(sheet, self.camera).is_narrow else 2
+        side, foot = width / 24, min(_FOOT * scale, height / 8)
+        head = min((32 + 20 * lines) * scale, height / 3) if self.has_caption else foot
+        inner = Viewport.showing(self.bounds, width - 2 * side, height - head - foot)
+        zoom = inner.zoom
+        view = Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
+        return Stage(sheet.but(view), self.camera)
+
+
 @dataclass
 class Scene:
     camera: Camera
     caption: str = ""
     parts: list[Part] = field(default_factory=list)
     """Each is painted twice, once for each side of the wall."""
+    fixed: list[Part] = field(default_factory=list)
+    """Those of the parts that no step changes."""
+    markers: list[Part] = field(default_factory=list)
+    """Painted like the parts, and after them."""
     over: list[Part] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     spots: Floats = field(default_factory=lambda: np.empty((0, 3)))
@@ -63,26 +87,49 @@ class Scene:
         self.lines.append(outline(self.wall_corners))
         return True
 
-    def figure(self, key: str = "") -> Figure:
-        figure = Figure((-1, -1, 1, 1), key=key, anchor=(*self.camera.key, self.anchor))
-        return figure.add(Role.MARKS, self._draw_solids).add(Role.LABELS, self._draw_labels)
+    def add_fixed(self, part: Part, is_lowest: bool = False) -> None:
+        """A part that no step of the run changes. It must be the same object in each step's scene."""
+        for parts in (self.parts, self.fixed):
+            parts.insert(0 if is_lowest else len(parts), part)
 
-    def _draw_solids(self, sheet: Sheet) -> None:
-        whole = self.stage_on(sheet)
+    def figure(self, key: str = "") -> Figure:
+        """In its rough layers, only the markers are sorted to the two sides of the wall.
+
+        The fixed parts then lie behind it, as one kept image, and the others in front.
+        """
+        framing = self.framing()
+        figure = Figure((-1, -1, 1, 1), key=key, anchor=(framing, self.anchor))
+        rough = Figure(figure.bounds).add(Role.AXES, _draw_whole, framing=framing, parts=self.fixed)
+        for each in (figure, rough):
+            each.add(Role.MARKS, self._draw_solids, framing=framing, is_rough=each is rough)
+            each.add(Role.LABELS, self._draw_labels, framing=framing)
+        figure.rough_layers = rough.layers
+        return figure
+
+    def framing(self) -> Framing:
+        places = np.vstack(self.framed, dtype=float).tobytes()
+        return Framing(self.camera, _bounds(self.camera, places, self.can_turn), bool(self.caption))
+
+    def _draw_solids(self, sheet: Sheet, framing: Framing, is_rough: bool) -> None:
+        whole = replace(framing.stage_on(sheet), is_rough=is_rough)
+        in_front = Stage(whole.sheet, self.camera, self.wall)
+        sorted_parts = self.markers if is_rough else [*self.parts, *self.markers]
         if self.wall is not None:
-            for part in self.parts:
+            for part in sorted_parts:
                 part(Stage(whole.sheet, self.camera, self.wall, is_front=False))
             pen = sheet.style.pen(self.wall_role, self.wall_width)
-            whole.polygon(self.wall_corners, _veil(sheet, self.wall_role), pen)
-        for part in self.parts:
-            part(Stage(whole.sheet, self.camera, self.wall))
+            whole.polygon(self.wall_corners, _veil(sheet.style, self.wall_role), pen)
+        for part in self.parts if is_rough else ():
+            if part not in self.fixed:
+                part(whole)
+        for part in sorted_parts:
+            part(in_front)
         for part in self.over:
             part(whole)
 
-    def _draw_labels(self, sheet: Sheet) -> None:
-        whole = self.stage_on(sheet)
+    def _draw_labels(self, sheet: Sheet, framing: Framing) -> None:
         lines = np.concatenate([np.empty((0, 2, 3)), *self.lines])
-        paint_labels(whole, self.labels, self.spots, self.spot_radius, lines)
+        paint_labels(framing.stage_on(sheet), self.labels, self.spots, self.spot_radius, lines)
         if not self.caption:
             return
         caption = laid_out(self.caption, sheet.style, sheet.view.width - 24 * sheet.scale)
@@ -90,23 +137,21 @@ class Scene:
         sheet.painter.fillRect(patch, tinted(sheet.colours.paper, 0.85))
         paint_document(sheet.painter, caption, patch.topLeft(), sheet.colours.ink)
 
-    def stage_on(self, sheet: Sheet) -> Stage:
-        """Fits the scene under the caption, whose room does not change from step to step."""
-        width, height, scale = sheet.view.width, sheet.view.height, sheet.scale
-        lines = 4 if Stage(sheet, self.camera).is_narrow else 2
-        side, foot = width / 24, min(_FOOT * scale, height / 8)
-        head = min((32 + 20 * lines) * scale, height / 3) if self.caption else foot
-        around = self.camera.bounds_around if self.can_turn else self.camera.tight_bounds
-        bounds = around(np.vstack(self.framed))
-        inner = Viewport.showing(bounds, width - 2 * side, height - head - foot)
-        zoom = inner.zoom
-        view = Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
-        return Stage(sheet.but(view), self.camera)
+
+@lru_cache(maxsize=2)
+def _bounds(camera: Camera, places: bytes, can_turn: bool) -> Bounds:
+    return (camera.bounds_around if can_turn else camera.tight_bounds)(np.frombuffer(places).reshape(-1, 3))
 
 
-def _veil(sheet: Sheet, role: str) -> QColor:
+def _draw_whole(sheet: Sheet, framing: Framing, parts: list[Part]) -> None:
+    for part in parts:
+        part(framing.stage_on(sheet))
+
+
+@lru_cache(maxsize=8)
+def _veil(style: Style, role: str) -> QColor:
     """Paper with a little of the role's colour, so that what is behind fades."""
-    paper, colour = sheet.style.colour("paper"), sheet.style.colour(role)
+    paper, colour = style.colour("paper"), style.colour(role)
     channels = (QColor.red, QColor.green, QColor.blue)
     red, green, blue = (round(0.84 * part(paper) + 0.16 * part(colour)) for part in channels)
     return QColor(red, green, blue, 135)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
 from perceptron_engine.analysis.solids import cut, cut_segments, heights
 from perceptron_engine.data.dataset import Floats, Mask
 
@@ -23,6 +23,8 @@ class Stage:
     wall: Floats | None = None
     """A plane whose positive side faces the eye. None to draw everything."""
     is_front: bool = True
+    is_rough: bool = False
+    """Whether lines may have square ends, which are quicker."""
 
     @property
     def is_narrow(self) -> bool:
@@ -42,12 +44,14 @@ class Stage:
         return self.sheet.view.pixels(self.camera.flat(places.reshape(-1, 3))).clip(-1e5, 1e5)
 
     def pixel(self, place: Floats) -> QPointF:
-        return QPointF(*self.pixels(place)[0])
+        return QPointF(*self.pixels(place)[0].tolist())
 
     def lines(self, segments: Floats, pen: QPen) -> None:
-        if self.wall is not None:
+        if self.wall is not None and len(segments):
             segments = cut_segments(segments, self._depths(segments))
         if len(segments):
+            if self.is_rough and pen.style() is SOLID:
+                pen.setCapStyle(Qt.PenCapStyle.SquareCap)
             ends = self.pixels(segments).reshape(-1, 4).tolist()
             self.sheet.lines([QLineF(*each) for each in ends], pen)
 
@@ -63,16 +67,20 @@ class Stage:
 
     def arrow(self, tail: Floats, tip: Floats, colour: str | QColor, width: float) -> None:
         ends = np.array([[tail, tip]])
-        if self.holds(tip):
-            ((tail, tip),) = cut_segments(ends, self._depths(ends))
-            self.sheet.arrow(self.pixel(tail), self.pixel(tip), colour, width)
-        else:
-            self.lines(ends, self.sheet.style.pen(colour, width))
+        if self.wall is not None:
+            if not self.holds(tip):
+                self.lines(ends, self.sheet.style.pen(colour, width))
+                return
+            ends = cut_segments(ends, self._depths(ends))
+        start, end = self.pixels(ends).tolist()
+        self.sheet.arrow(QPointF(*start), QPointF(*end), colour, width)
 
 
 def outline(corners: Floats) -> Floats:
     """A polygon's sides, as segments."""
-    return np.stack([corners, np.roll(corners, -1, 0)], axis=1)
+    return corners[[(corner, (corner + 1) % len(corners)) for corner in range(len(corners))], :].reshape(
+        -1, 2, 3
+    )
 
 
 def joined(places: Floats) -> Floats:

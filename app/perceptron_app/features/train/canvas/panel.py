@@ -8,10 +8,11 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Sheet
+from perceptron_app.plot.figure import Sheet, is_same
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.layers.points import selection
 from perceptron_app.state import editing
+from perceptron_app.state.findings import shown_evidence
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats
@@ -35,8 +36,6 @@ class Surface(FigureView):
         self._gesture: Gesture | None = None
         self._pressed_a_point = False
         self._hovered: QPointF | None = None
-        self._waiting = QTimer(self, singleShot=True, interval=_RUN_WAIT_MS)
-        self._waiting.timeout.connect(self.redraw)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMouseTracking(True)
@@ -44,14 +43,6 @@ class Surface(FigureView):
     @property
     def is_dragging(self) -> bool:
         return self._gesture is not None and self._gesture.has_moved
-
-    def show_figure(self, figure: Figure) -> None:
-        self.set_figure(figure)
-        if not (self.is_dragging and self._bench.run.is_pending):
-            self._waiting.stop()
-            self.redraw()
-        elif not self._waiting.isActive():
-            self._waiting.start()
 
     def _pointer(self) -> Pointer:
         return Pointer(self._bench, self.viewport, self.plot_style.scale)
@@ -134,6 +125,9 @@ class Canvas(Panel):
         self._frame: AnyFrame | None = None
         self._figure = self.surface.figure
         """At rest. A glide moves only its boundary."""
+        self._drawn_from: tuple[object, ...] = ()
+        self._waiting = QTimer(self, singleShot=True, interval=_RUN_WAIT_MS)
+        self._waiting.timeout.connect(self._draw)
         self._glide_from: Floats | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -153,24 +147,34 @@ class Canvas(Panel):
             self.surface.box.zoom(factor)
 
     def refresh(self) -> None:
-        frame, last, playback = self.bench.frame, self._frame, self.bench.playback
+        bench, frame, last = self.bench, self.bench.frame, self._frame
         if frame is not last:
-            shown = self._gliding()
-            self._glide.stop()
             self._frame = frame
-            duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
-            if (
-                is_linear_frame(frame)
-                and is_linear_frame(last)
-                and self.look.is_animated
-                and not self.bench.tempo.is_fast
-                and duration > 50
-                and _can_glide(last, frame)
-            ):
-                self._glide_from = as_floats(last.weights) if shown is None else shown
-                self._glide.setDuration(round(duration))
-                self._glide.start()
-        self._figure = train_figure(self.bench.board, self.bench.plane, frame, self.bench.findings.evidence())
+            self._start_glide(last, frame)
+        if self.surface.is_dragging and bench.run.is_pending:
+            if not self._waiting.isActive():
+                self._waiting.start()
+        else:
+            self._draw()
+
+    def _start_glide(self, last: AnyFrame | None, frame: AnyFrame | None) -> None:
+        shown, playback = self._gliding(), self.bench.playback
+        self._glide.stop()
+        duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
+        is_slow = self.look.is_animated and duration > 50 and not self.bench.tempo.is_fast
+        if is_slow and is_linear_frame(frame) and is_linear_frame(last) and _can_glide(last, frame):
+            self._glide_from = as_floats(last.weights) if shown is None else shown
+            self._glide.setDuration(round(duration))
+            self._glide.start()
+
+    def _draw(self) -> None:
+        bench, evidence = self.bench, shown_evidence(self.bench)
+        self._waiting.stop()
+        inputs = (bench.board, bench.plane, self._frame, evidence, bench.tempo.is_fast)
+        if not is_same(inputs, self._drawn_from):
+            self._drawn_from, self._figure = inputs, train_figure(*inputs)
+        elif self.surface.is_dragging:
+            return  # Some other result has come in.
         self._show()
 
     def _gliding(self) -> Floats | None:
@@ -193,4 +197,5 @@ class Canvas(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._glide.stop()
-        self._frame = None
+        self._waiting.stop()
+        self._frame, self._drawn_from = None, ()

@@ -65,7 +65,7 @@ class _RivalPicture(Panel):
         self.surface.setVisible(is_editable)
         self.still.setVisible(not is_editable)
         if is_editable:
-            self.surface.show_figure(plane_figure(rival))
+            self.surface.show_figure(plane_figure(rival, bench.tempo.is_fast))
 
 
 class _Heading(Panel):

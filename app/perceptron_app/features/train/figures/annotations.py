@@ -12,7 +12,7 @@ from perceptron_app.features.train.words.caption import caption, cell_note, dash
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Role, Sheet
-from perceptron_app.plot.layers import boundary, number_line
+from perceptron_app.plot.layers import boundary, contour, number_line
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import name_axes
 from perceptron_app.plot.layers.names import MOST_NAMED, names
@@ -45,23 +45,36 @@ _FEW_MARKERS = 40
 class OneBoundary:
     """The lines of a frame with one score. `Several` has those of a frame with one for each class."""
 
-    def __init__(self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None) -> None:
-        def boundary_of(weights: object) -> Boundary:
-            return presenter_of(frame.settings).boundary(weights, frame.samples, plane) or _NO_LINE
-
-        step, self._layers, self._is_number_line = frame.step, layers, plane.dataset.features == 1
+    def __init__(
+        self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None, is_rough: bool
+    ) -> None:
+        self._frame, self._plane, self._layers, self._is_rough = frame, plane, layers, is_rough
+        self._is_number_line = plane.dataset.features == 1
         self._line = number_line.threshold if self._is_number_line else boundary.line
-        self.current = boundary_of(frame.weights)
-        has_moved = Layer.PREVIOUS in layers and step and step.before != frame.weights
-        self.previous = boundary_of(step.before) if step and has_moved else None
-        self.pocket = boundary_of(pocket.after(frame.updates).weights) if pocket else None
+        self.current = self._boundary_of(frame.weights)
+        self.pocket = self._boundary_of(pocket.after(frame.updates).weights) if pocket else None
+
+    def _boundary_of(self, weights: object) -> Boundary:
+        frame = self._frame
+        found = presenter_of(frame.settings).boundary(weights, frame.samples, self._plane) or _NO_LINE
+        return contour.rough(found) if self._is_rough else found
+
+    @cached_property
+    def previous(self) -> Boundary | None:
+        step = self._frame.step
+        if Layer.PREVIOUS in self._layers and step and step.before != self._frame.weights:
+            return self._boundary_of(step.before)
+        return None
 
     def add_ground(self, figure: Figure) -> None:
         if Layer.SHADING in self._layers:
             sides = number_line.sides if self._is_number_line else boundary.sides
             figure.add(Role.BOUNDARY, sides, boundary=self.current)
+        figure.add(Role.LABELS, self._draw_previous)
+
+    def _draw_previous(self, sheet: Sheet) -> None:
         if self.previous:
-            figure.add(Role.MARKS, self._line, boundary=self.previous, role="faint", width=2, dashes=DASHED)
+            self._line(sheet, self.previous, "faint", 2, DASHED)
 
     def add_lines(self, figure: Figure) -> None:
         figure.add(Role.BOUNDARY, self._line, boundary=self.current)

@@ -24,7 +24,6 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.confusion import Confusion, confusion
-from perceptron_engine.runs.pocket import AnyPocket
 
 from .annotations import Annotations, OneBoundary
 from .distances import perpendiculars
@@ -41,8 +40,13 @@ def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
 
 
 def train_figure(
-    board: Board, plane: Plane, frame: AnyFrame | None, evidence: Evidence = NO_EVIDENCE
+    board: Board,
+    plane: Plane,
+    frame: AnyFrame | None,
+    evidence: Evidence = NO_EVIDENCE,
+    is_rough: bool = False,
 ) -> Figure:
+    """`is_rough` traces curves coarsely, for fast moves."""
     dataset, scatter, layers = plane.dataset, scatter_on(plane), board.shown_layers
     is_number_line, are_lines_under = dataset.features == 1, len(dataset) <= _MOST_OVER_LINES
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
@@ -51,9 +55,13 @@ def train_figure(
     tested = presenter_of(marked.settings).lit_points(marked) if marked else np.empty(0, np.intp)
     if board.settings.hidden and board.settings.is_linear:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
-    if own_marks and frame and frame.run.rule.has_alpha:  # The arrows would lie across them.
+    has_discs = bool(own_marks and frame and frame.run.rule.has_alpha)
+    if has_discs:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
-    lines = _lines_of(frame, plane, layers, evidence.pocket) if frame else None
+    lines: OneBoundary | Several | None = None
+    if frame:
+        kind = Several if presenter_of(frame.settings).class_weights(frame.weights) else OneBoundary
+        lines = kind(frame, plane, layers, evidence.pocket, is_rough)
     judged, verdict = _judgement(board, plane, frame), _shown_verdict(plane, evidence)
     names_all = len(dataset) <= MOST_NAMED
     named = range(len(dataset)) if names_all else tested.tolist() if len(tested) == 1 else ()
@@ -75,7 +83,7 @@ def train_figure(
         _add_band(figure, plane, verdict, layers)
     marks.add_halos(figure, scatter, tested)
     for mark in own_marks:
-        figure.add(Role.MARKS, mark)
+        figure.add(Role.LABELS if has_discs else Role.MARKS, mark)
     if notes.distances:
         figure.add(Role.MARKS, perpendiculars, distances=notes.distances)
 
@@ -100,13 +108,6 @@ def train_figure(
     if judged and board.cell:
         _add_cell(figure, plane, notes.test, judged.points(*board.cell))
     return figure.add(Role.LABELS, notes)
-
-
-def _lines_of(
-    frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None
-) -> OneBoundary | Several:
-    kind = Several if presenter_of(frame.settings).class_weights(frame.weights) else OneBoundary
-    return kind(frame, plane, layers, pocket)
 
 
 def _add_points(figure: Figure, plane: Plane, test: Plane | None, has_grid: bool) -> None:

@@ -1,12 +1,14 @@
 """The picture of a frame with one score for each class."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt
 
 from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
-from perceptron_app.plot.layers import regions
+from perceptron_app.plot.layers import contour, regions
 from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
 from perceptron_app.text.markup import paragraph, quiet
@@ -21,25 +23,38 @@ from perceptron_engine.runs.pocket import AnyPocket
 from .class_lines import MOST_LINES, ClassLines
 
 
-def regions_of(weights: object, frame: AnyFrame, plane: Plane) -> Regions:
-    units = presenter_of(frame.settings).class_weights(weights)
-    scores = tuple(plane.restrict(as_floats(unit), frame.samples.map) for unit in units)
-    return Regions(scores, classes_of(frame.samples.dataset).order)
-
-
 class Several:
-    def __init__(self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None) -> None:
-        self._frame, self._plane, self._layers = frame, plane, layers
+    def __init__(
+        self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None, is_rough: bool
+    ) -> None:
+        self._frame, self._plane, self._layers, self._is_rough = frame, plane, layers, is_rough
         self._dataset, self._presenter = frame.samples.dataset, presenter_of(frame.settings)
         self._is_number_line = plane.dataset.features == 1
-        self.regions = regions_of(frame.weights, frame, plane)
-        self.previous: Regions | None = None
-        step = frame.step
-        if Layer.PREVIOUS in layers and step and step.before != frame.weights and not self._ties(step.before):
-            self.previous = regions_of(step.before, frame, plane)
-        self.pocket = regions_of(pocket.after(frame.updates).weights, frame, plane) if pocket else None
+        self.regions = self._regions_of(frame.weights)
+        self.pocket = self._regions_of(pocket.after(frame.updates).weights) if pocket else None
         lines = {number: self.regions.scores[number] for number in self._lined_classes()}
         self.own = ClassLines(self._dataset, lines, self._presenter.trains_each_line)
+
+    def _regions_of(self, weights: object) -> Regions:
+        features = self._frame.samples.map
+        scores = [
+            self._plane.restrict(as_floats(unit), features) for unit in self._presenter.class_weights(weights)
+        ]
+        return Regions(
+            tuple(map(contour.rough, scores) if self._is_rough else scores), classes_of(self._dataset).order
+        )
+
+    @cached_property
+    def previous(self) -> Regions | None:
+        step = self._frame.step
+        if (
+            Layer.PREVIOUS in self._layers
+            and step
+            and step.before != self._frame.weights
+            and not self._ties(step.before)
+        ):
+            return self._regions_of(step.before)
+        return None
 
     def _ties(self, weights: object) -> bool:
         """Whether every class has the same score everywhere."""
@@ -64,8 +79,11 @@ class Several:
     def add_ground(self, figure: Figure) -> None:
         if Layer.SHADING in self._layers:
             figure.add(Role.MARKS, regions.fills, regions=self.regions, is_number_line=self._is_number_line)
+        figure.add(Role.LABELS, self._draw_previous)
+
+    def _draw_previous(self, sheet: Sheet) -> None:
         if self.previous:
-            self._add_borders(figure, self.previous, "faint", 2, DASHED)
+            regions.borders(sheet, self.previous, self._is_number_line, "faint", 2, DASHED)
 
     def add_lines(self, figure: Figure) -> None:
         figure.add(Role.MARKS, self.own.paint)

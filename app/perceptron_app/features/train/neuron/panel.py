@@ -56,6 +56,8 @@ def _upward(event: QKeyEvent) -> int:
 
 
 class NeuronPanel(ViewPanel):
+    is_words = True
+
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
         self.flow: Flow | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 
 from perceptron_app.features.train.pixels.figure import PicturesLayer, paint_working, pictures_figure
@@ -11,6 +11,8 @@ from perceptron_app.features.train.pixels.gallery import GalleryLayer, gallery_f
 from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, collecting
+from perceptron_app.plot.figure_cache import FigureCache
+from perceptron_app.plot.figure_view import paint_border
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
@@ -25,47 +27,48 @@ class PixelsPanel(ViewPanel):
     def __init__(self, make: Callable[[Results], Figure], bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
         self._make = make
-        self.figure = Figure((0, 0, 1, 1))
+        self.cache = FigureCache(self.look, bench.tempo)
         self._run: AnyRun | None = None
         self._is_behind = False
         """While the worker catches up with the cursor, the last figure stays, faded."""
         self.touch = Touch(bench, self)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(view.title())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 120)
 
+    @property
+    def figure(self) -> Figure:
+        return self.cache.figure
+
     def build(self) -> None:
         figure, run = self._make(self.results), self.bench.run.current
         layer = figure.layers[-1].draw
-        shown = (each.draw for each in self.figure.layers)
-        is_shown = isinstance(layer, PicturesLayer) and any(map(layer.looks_like, shown))
-        if is_shown and not self._is_behind and run is self._run:
-            return
         self._is_behind = layer is paint_working and run is not None and run is self._run
         if not self._is_behind:
-            self.figure, self._run = figure, run
-        words = layer.description() if isinstance(layer, PicturesLayer | GalleryLayer) else ""
-        self.setAccessibleDescription(words)
+            self.cache.set_figure(figure)
+            self._run = run
+        if self.bench.tempo.words_are_due:
+            words = layer.description() if isinstance(layer, PicturesLayer | GalleryLayer) else ""
+            self.setAccessibleDescription(words)
         self.update()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Lets go of a run that may be large."""
         super().hideEvent(event)
-        self.figure, self._run = Figure((0, 0, 1, 1)), None
+        self.cache, self._run = FigureCache(self.look, self.bench.tempo), None
 
     @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             with collecting() as self.touch.spots:
-                self.figure.paint(painter, QSizeF(self.size()), self.look)
+                self.cache.paint(painter, self.figure.viewport(self.width(), self.height()))
             if self._is_behind:
                 painter.fillRect(self.rect(), tinted(self.look.colours.paper, 0.55))
             self.touch.paint(painter, self.look)
-            painter.setPen(self.look.pen("border", 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+            paint_border(painter, self.rect(), self.look)
 
 
 def _view(id: str, title: Callable[[], str], make: Callable[[Results], Figure]) -> View:

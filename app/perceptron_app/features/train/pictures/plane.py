@@ -10,9 +10,9 @@ from perceptron_app.views.exhibits import FigureExhibit, Row
 from perceptron_app.views.view import View
 
 
-def plane_figure(results: Results) -> Figure:
+def plane_figure(results: Results, is_rough: bool = False) -> Figure:
     board = results.document.board
-    return train_figure(board, results.plane, results.frame, evidence=shown_evidence(results))
+    return train_figure(board, results.plane, results.frame, shown_evidence(results), is_rough)
 
 
 PLANE = View(

@@ -1,12 +1,14 @@
 """The marks that the Pictures view and the gallery are made of."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from perceptron_app.plot.figure import NO_PEN, Sheet, add_spot, is_live
 from perceptron_app.plot.pixels import Pixels
+from perceptron_app.plot.recording import when_painting
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+_SMOOTH = QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
 _MOST_SHRINKING = 0.75
 
 
@@ -43,13 +45,20 @@ def write_wrapped(sheet: Sheet, text: str, area: QRectF) -> None:
     sheet.painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
 
+def paint_image(sheet: Sheet, pixels: Pixels, area: QRectF) -> None:
+    image = pixels.plain_image(sheet.colours) if sheet.is_raster else pixels.sharp_image(sheet.colours)
+    when_painting(sheet.painter, _scale_up, image, area.toRect())
+
+
+def _scale_up(painter: QPainter, image: QImage, area: QRect) -> None:
+    """Qt scales several times quicker with no smooth edge."""
+    painter.setRenderHints(_SMOOTH, False)
+    painter.drawImage(area, image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 def paint_pixels(sheet: Sheet, pixels: Pixels, area: QRectF) -> None:
-    image = pixels.image(sheet.colours) if sheet.is_raster else pixels.sharp_image(sheet.colours)
-    sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-    # Qt scales several times quicker with plain colours and no smooth edge.
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    sheet.painter.drawImage(area.toRect(), image.convertToFormat(QImage.Format.Format_RGB32))
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    paint_image(sheet, pixels, area)
     paint_edge(sheet, area)
 
 

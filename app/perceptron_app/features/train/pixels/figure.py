@@ -1,5 +1,7 @@
 """The Pictures view: the picture under test, the pad, and the weights with their scores."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
@@ -18,6 +20,7 @@ from .brushes import (
     button_before,
     paint_edge,
     paint_halo,
+    paint_image,
     paint_pixels,
     text_width,
     write,
@@ -27,7 +30,7 @@ from .layout import Layout, Panel, layout_of
 from .names import class_names, says
 from .scoring import Scoring, Subject, offers_average, shown_scoring
 from .shades import InkRange
-from .tiles import paint_tile, tiles_of, weight_limit
+from .tiles import Tile, paint_tile, tiles_of, weight_limit, weight_pixels
 
 PAD = "pad"
 """The name of the pad's spot."""
@@ -52,7 +55,8 @@ def pictures_figure(results: Results) -> Figure:
     scoring = shown_scoring(results)
     if scoring is None:
         return waiting_figure(results)
-    return Figure((0, 0, 1, 1)).add(Role.LABELS, PicturesLayer(scoring, results.document.board.view))
+    layer = PicturesLayer(scoring, results.document.board.view)
+    return Figure((0, 0, 1, 1)).add(Role.MARKS, layer.draw_weights).add(Role.LABELS, layer)
 
 
 def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -> None:
@@ -69,29 +73,48 @@ def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -
 
 
 class PicturesLayer:
+    """All but the weights' pictures. The picture under test belongs with the words that name it."""
+
     def __init__(self, scoring: Scoring, view: ViewState) -> None:
         self.scoring, self._view, self._frame = scoring, view, scoring.frame
-        dataset = self._frame.samples.dataset
-        self._names, self._ink = class_names(dataset, self._frame.settings), InkRange.of(dataset)
-        self._can_read = not (view.pad and is_standardised(sample_of(dataset)))
-        self.tiles = tiles_of(scoring, self._names, self._ink)
+        self._dataset = self._frame.samples.dataset
 
-    def looks_like(self, other: object) -> bool:
-        return isinstance(other, PicturesLayer) and self._shown() == other._shown()
+    @cached_property
+    def _names(self) -> list[str]:
+        return class_names(self._dataset, self._frame.settings)
 
-    def _shown(self) -> tuple[object, ...]:
-        scoring = self.scoring
-        return self._frame, self._view, self.tiles, scoring.is_averaged, scoring.subject, scoring.drawn
+    @cached_property
+    def _ink(self) -> InkRange:
+        return InkRange.of(self._dataset)
+
+    @cached_property
+    def _can_read(self) -> bool:
+        return not (self._view.pad and is_standardised(sample_of(self._dataset)))
+
+    @cached_property
+    def tiles(self) -> list[Tile]:
+        return tiles_of(self.scoring, self._names, self._ink)
+
+    def _has_pad(self) -> bool:
+        return self._view.pad and (is_live() or bool(self._view.drawing))
+
+    def _layout(self, sheet: Sheet) -> Layout:
+        count = len(self.scoring.weights) or 10
+        return layout_of(sheet.view.width, sheet.view.height, sheet.scale, count, self._has_pad())
+
+    def draw_weights(self, sheet: Sheet) -> None:
+        for pixels, square in zip(weight_pixels(self.scoring), self._layout(sheet).tiles, strict=False):
+            paint_image(sheet, pixels, square)
 
     def __call__(self, sheet: Sheet) -> None:
-        has_pad = self._view.pad and (is_live() or bool(self._view.drawing))
-        count = len(self.tiles) if self.scoring.weights else 10
-        layout = layout_of(sheet.area, sheet.scale, count, has_pad)
+        layout = self._layout(sheet)
         self._paint_subject(sheet, layout.subject)
-        if has_pad:
+        if self._has_pad():
             self._paint_pad(sheet, layout)
         self._paint_heading(sheet, layout.heading)
         for tile, square in zip(self.tiles, layout.tiles, strict=False):
+            if not self.scoring.weights:
+                paint_image(sheet, tile.pixels, square)
             paint_tile(sheet, tile, square)
         if not self.tiles:
             write_wrapped(sheet, tr("None yet: every α is 0."), layout.heading.united(layout.foot))
@@ -99,7 +122,7 @@ class PicturesLayer:
 
     def description(self) -> str:
         """For screen readers."""
-        subject, drawn = self.scoring.subject, self.scoring.drawn
+        subject, drawn = self.scoring.answers.subject, self.scoring.answers.drawn
         parts = [self._subject_heading(), *(self._verdict(subject) if subject else ())]
         parts += [" ".join(filter(None, (tile.title, tile.number, tile.tag))) for tile in self.tiles]
         if drawn and drawn.answer:
@@ -109,7 +132,7 @@ class PicturesLayer:
         return "; ".join(parts)
 
     def _subject_heading(self) -> str:
-        subject = self.scoring.subject
+        subject = self.scoring.answers.subject
         if subject is None:
             return tr("Under test")
         if subject.true is None:
@@ -130,7 +153,7 @@ class PicturesLayer:
         return [verdict, tr("score {score}", score=readable(subject.answer.scores[0], DIGITS, 4))]
 
     def _paint_subject(self, sheet: Sheet, panel: Panel) -> None:
-        subject, heading = self.scoring.subject, panel.heading
+        subject, heading = self.scoring.answers.subject, panel.heading
         if subject and subject.examined:
             heading = button_before(sheet, "✕", heading, examined=None)
         write(sheet, self._subject_heading(), heading, size=16, bold=True, align=LEFT)
@@ -148,11 +171,15 @@ class PicturesLayer:
             )
 
     def _examines_drawing(self) -> bool:
-        subject = self.scoring.subject
+        subject = self.scoring.answers.subject
         return subject is not None and subject.true is None
 
     def _paint_pad(self, sheet: Sheet, layout: Layout) -> None:
-        (heading, square, caption), drawn, strokes = layout.pad, self.scoring.drawn, self._view.drawing
+        (heading, square, caption), drawn, strokes = (
+            layout.pad,
+            self.scoring.answers.drawn,
+            self._view.drawing,
+        )
         title = tr("Draw your own")
         if strokes:
             title, heading = tr("Yours"), button_before(sheet, tr("Clear"), heading, drawing=())
@@ -189,7 +216,7 @@ class PicturesLayer:
         write(sheet, title, line, size=16, bold=True, align=LEFT)
         rest = line.adjusted(text_width(sheet, title, 16, True) + 10 * sheet.scale, 0, 0, 0)
         note = tr("scored before the correction")
-        if scoring.corrected and text_width(sheet, note, 12) < rest.width():
+        if scoring.answers.corrected and text_width(sheet, note, 12) < rest.width():
             write(sheet, note, rest, "quiet", 14, align=RIGHT)
 
     def _key(self) -> str:

@@ -1,6 +1,7 @@
 """Where the parts of the Pictures view go. Measures are in pixels at a scale of 1."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -33,10 +34,11 @@ class Layout(NamedTuple):
     foot: QRectF
 
 
-def layout_of(area: QRectF, scale: float, tiles: int, has_pad: bool) -> Layout:
+@lru_cache(maxsize=4)
+def layout_of(width: float, height: float, scale: float, tiles: int, has_pad: bool) -> Layout:
     """The two panels go beside the tiles or above them, whichever leaves the pictures larger."""
     margin = MARGIN * scale
-    inside = area.adjusted(margin, 0.6 * margin, -margin, -0.4 * margin)
+    inside = QRectF(0, 0, width, height).adjusted(margin, 0.6 * margin, -margin, -0.4 * margin)
     layouts = [arrange(inside, scale, tiles, has_pad) for arrange in (_beside, _above)]
     return max(layouts, key=lambda each: each.tiles[0].width() ** 2 * each.subject.square.width())
 

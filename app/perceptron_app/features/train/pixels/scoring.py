@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -52,17 +53,46 @@ class Heavy(NamedTuple):
     alpha: Fraction
 
 
-class Scoring(NamedTuple):
-    frame: AnyFrame
-    is_averaged: bool
-    weights: list[Floats]
-    """Each unit's weights on the pixels."""
-    heavy: list[Heavy]
+class Answers(NamedTuple):
     subject: Subject | None
     """None where a step tests all the pictures at once."""
     corrected: dict[int, Fraction]
     """The multiple of the subject that each unit has just gained."""
     drawn: Subject | None
+
+
+class Scoring:
+    def __init__(
+        self, frame: AnyFrame, run: AnyRun, is_averaged: bool, chosen: Subject | None, drawn: Dataset | None
+    ) -> None:
+        self.frame, self.is_averaged = frame, is_averaged
+        self._run, self._chosen, self._drawn = run, chosen, drawn
+        self._model = run.average(frame.visit - frame.is_testing) if is_averaged else frame.model
+        units, features = len(units_of(self._model.weights)), run.samples.dataset.features
+        self.weights: list[Floats] = (
+            list(self._model.rounded_weights().reshape(units, -1)[:, :features]) if units else []
+        )
+        """Each unit's weights on the pixels."""
+        self.heavy = [] if units else _heaviest(run, frame.updates)
+
+    @cached_property
+    def answers(self) -> Answers:
+        """Most frames of fast playback show only the weights, and never ask."""
+        frame, run, model, step = self.frame, self._run, self._model, self.frame.step
+        subject, corrected = None, {}
+        if chosen := self._chosen:
+            subject = chosen._replace(answer=_answer(run, model, chosen.picture))
+        elif run.settings.visits_one_point and run.visits:
+            index = int((step.points if step else run.visited(1))[0])
+            subject = Subject(run.samples.dataset.taken([index]), None, None)
+            if step and not frame.is_testing:
+                judge = model
+                if step.update and not self.is_averaged:
+                    judge, corrected = run.model(step.update - 1), dict(step.worked.gains)
+                subject = subject._replace(answer=_answer(run, judge, subject.picture))
+        drawn = self._drawn
+        pad = Subject(drawn, Examined(origin=Origin.PAD), _answer(run, model, drawn)) if drawn else None
+        return Answers(subject, corrected, pad)
 
 
 def offers_average(frame: AnyFrame) -> bool:
@@ -77,15 +107,15 @@ def shown_scoring(results: Results) -> Scoring | None:
     drawn, is_averaged = _drawn_picture(results), board.view.averaged and offers_average(frame)
     chosen = _chosen_picture(board, frame, drawn)
     if units_of(frame.weights) and not is_averaged:
-        return _scoring(frame, frame.run, False, chosen, drawn)
+        return Scoring(frame, frame.run, False, chosen, drawn)
+
+    def work(job: object) -> Scoring:
+        scoring = Scoring(frame, frame.run.reader(), is_averaged, chosen, drawn)
+        _ = scoring.answers
+        return scoring
+
     inputs = (frame.run, frame.visit, frame.is_testing, is_averaged, chosen, drawn)
-    computation = Computation(
-        "picture scores",
-        "",
-        inputs,
-        lambda job: _scoring(frame, frame.run.reader(), is_averaged, chosen, drawn),
-    )
-    return results.request(computation).value
+    return results.request(Computation("picture scores", "", inputs, work)).value
 
 
 def _drawn_picture(results: Results) -> Dataset | None:
@@ -112,29 +142,6 @@ def _chosen_picture(board: Board, frame: AnyFrame, drawn: Dataset | None) -> Sub
     if frame.is_testing and examined.origin is Origin.TRAINING:
         return None  # It may be the very picture that the audience is asked about.
     return Subject(points.taken([examined.number - 1]), examined, None)
-
-
-def _scoring(
-    frame: AnyFrame, run: AnyRun, is_averaged: bool, chosen: Subject | None, drawn: Dataset | None
-) -> Scoring:
-    dataset, step = run.samples.dataset, frame.step
-    model = run.average(frame.visit - frame.is_testing) if is_averaged else frame.model
-    subject, corrected = None, {}
-    if chosen:
-        subject = chosen._replace(answer=_answer(run, model, chosen.picture))
-    elif run.settings.visits_one_point and run.visits:
-        index = int((step.points if step else run.visited(1))[0])
-        subject = Subject(dataset.taken([index]), None, None)
-        if step and not frame.is_testing:
-            judge = model
-            if step.update and not is_averaged:
-                judge, corrected = run.model(step.update - 1), dict(step.worked.gains)
-            subject = subject._replace(answer=_answer(run, judge, subject.picture))
-    units = len(units_of(model.weights))
-    weights = list(model.rounded_weights().reshape(units, -1)[:, : dataset.features]) if units else []
-    heavy = [] if weights else _heaviest(run, frame.updates)
-    pad = Subject(drawn, Examined(origin=Origin.PAD), _answer(run, model, drawn)) if drawn else None
-    return Scoring(frame, is_averaged, weights, heavy, subject, corrected, pad)
 
 
 def _answer(run: AnyRun, model: AnyModel, picture: Dataset) -> Answer:

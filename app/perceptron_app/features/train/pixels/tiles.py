@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
-from perceptron_app.plot.pixels import Pixels, signed
+from perceptron_app.plot.pixels import Pixels, signed_rows
 from perceptron_app.text.markup import DIGITS
 from perceptron_engine.base.numerals import Number, readable, short
 from perceptron_engine.runs.notation import Notation
 
-from .brushes import line_under, paint_pixels, write
+from .brushes import line_under, paint_edge, write
 from .layout import BAR, NUMBER, TAG, TITLE
 from .names import times
 from .scoring import Scoring
@@ -39,17 +39,25 @@ def weight_limit(scoring: Scoring) -> float:
     return float(np.abs(scoring.weights).max(initial=0))
 
 
+def weight_pixels(scoring: Scoring) -> list[Pixels]:
+    return signed_rows(np.array(scoring.weights), weight_limit(scoring)) if scoring.weights else []
+
+
 def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
     if not scoring.weights:
         return _heavy_tiles(scoring, names, ink)
-    limit, symbols = weight_limit(scoring), Notation(scoring.frame.settings).symbols
-    subject, is_alone = scoring.subject, len(scoring.weights) == 1
+    symbols = Notation(scoring.frame.settings).symbols
+    subject, is_alone = scoring.answers.subject, len(scoring.weights) == 1
     answer = subject.answer if subject else None
     tiles = []
-    for unit, weights in enumerate(scoring.weights):
-        tile = Tile(symbols.w if is_alone else names[unit], signed(weights, limit))
+    for unit, pixels in enumerate(weight_pixels(scoring)):
+        tile = Tile(symbols.w if is_alone else names[unit], pixels)
         if subject and answer:
-            change = times(scoring.corrected[unit]) + symbols.x if unit in scoring.corrected else ""
+            change = (
+                times(scoring.answers.corrected[unit]) + symbols.x
+                if unit in scoring.answers.corrected
+                else ""
+            )
             score = readable(answer.scores[unit], DIGITS, 4)
             if is_alone:
                 tag = f"{symbols.w} ← {symbols.w} {change}" if change else ""
@@ -91,6 +99,7 @@ def _tag(tile: Tile, change: str) -> str:
 
 
 def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
+    """What surrounds its picture."""
     scale, colour = sheet.scale, "proof" if tile.is_true else "ink"
     wide = square.adjusted(-_REACH * scale, 0, _REACH * scale, 0)
     title = QRectF(wide.left(), square.top() - TITLE * scale, wide.width(), TITLE * scale)
@@ -98,7 +107,7 @@ def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
     number = line_under(wide, NUMBER * scale, 0 if tile.bar is None else bar.height())
     tag = line_under(number, (TAG - 2) * scale)
     write(sheet, tile.title, title, size=19, bold=True)
-    paint_pixels(sheet, tile.pixels, square)
+    paint_edge(sheet, square)
     if tile.bar is not None:
         _paint_bar(sheet, tile.bar, bar.adjusted(0, 6 * scale, 0, -scale))
     write(sheet, tile.number, number, size=16, bold=tile.is_true or tile.is_said)

@@ -1,17 +1,18 @@
 """Weight space for three parameters: the cone of solutions, and the run as a path toward it."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DOTTED, NO_PEN
 from perceptron_app.plot.solid.axes import add_axes
-from perceptron_app.plot.solid.camera import Camera
+from perceptron_app.plot.solid.camera import camera_on
 from perceptron_app.plot.solid.labels import Label
-from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.plot.solid.scene import Part, Scene
 from perceptron_app.plot.solid.stage import Stage, joined, outline
 from perceptron_app.state.findings import curves_of, verdict_of
 from perceptron_app.state.results import Computation, Reporter, Results
@@ -25,6 +26,7 @@ from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Run
 
 from .captions import caption
 
@@ -38,6 +40,14 @@ class Cone:
     """Around the whole run, so that the view holds still from step to step."""
     faces: list[Face]
 
+    @cached_property
+    def part(self) -> Part:
+        return partial(_paint_cone, faces=self.faces)
+
+    @cached_property
+    def outlines(self) -> list[Floats]:
+        return [outline(face.corners) for face in self.faces[:12]]
+
 
 def cone_of(curves: Curves) -> Computation[Cone]:
     def work(job: Reporter) -> Cone:
@@ -47,11 +57,16 @@ def cone_of(curves: Curves) -> Computation[Cone]:
     return Computation("cone", "", curves, work, uses_points=True)
 
 
+@lru_cache(maxsize=4 * _MOST_ARROWS)
+def _weights(run: Run, update: int) -> Floats:
+    return as_floats(run.weights(update))
+
+
 def path_to(frame: Frame, curves: Curves) -> Floats:
     """The weights so far. The latest are all there, even where `curves` samples a long run."""
     first = max(0, frame.updates - _MOST_ARROWS)
     earlier = curves.by_update.weights[: curves.by_update.updates.searchsorted(first)]
-    latest = [as_floats(frame.run.weights(k)) for k in range(first, frame.updates + 1)]
+    latest = [_weights(frame.run, k) for k in range(first, frame.updates + 1)]
     return np.vstack([earlier, *latest])[:, :3]
 
 
@@ -62,12 +77,12 @@ def cone_scene(results: Results, frame: Frame) -> Scene:
     if cone and not has_three_parameters(cone.curves.run.samples.features, cone.curves.run.settings):
         cone = None
     box = cone.box if cone else box_around(np.array([as_floats(frame.weights)[:3], (0, 0, 0)]), 0.5, 4)
-    scene, notes = Scene(Camera(box, board.view.turn, board.view.tilt)), []
+    scene, notes = Scene(camera_on(box, board.view.turn, board.view.tilt)), []
     if cone:
         scene.framed += [cone.curves.by_update.weights[:, :3], *(face.corners for face in cone.faces)]
     if cone and cone.faces:
-        scene.parts.append(partial(_paint_cone, faces=cone.faces))
-        scene.lines += [outline(face.corners) for face in cone.faces[:12]]
+        scene.add_fixed(cone.part)
+        scene.lines += cone.outlines
         notes.append(tr("Green: the weights that get every point right."))
     elif isinstance(results.request(verdict_of(board)).current, Overlap):
         notes.append(tr("No weights get every point right, so there is no cone."))
@@ -107,12 +122,13 @@ def _add_path(scene: Scene, frame: Frame, path: Floats) -> None:
         sheet.use(NO_PEN, tinted(purple, 0.35)).drawEllipse(
             stage.pixel(stem[0, 0]), 6 * sheet.scale, 2.5 * sheet.scale
         )
-        for tail, tip in pairwise(latest[:-1]):
-            stage.arrow(tail, tip, tinted(purple, 0.6), 2)
-        if len(latest) > 1:
-            stage.arrow(latest[-2], latest[-1], "weights", 4)
+        pixels, pale = [QPointF(*pixel) for pixel in stage.pixels(latest).tolist()], tinted(purple, 0.6)
+        for tail, tip in pairwise(pixels[:-1]):
+            sheet.arrow(tail, tip, pale, 2)
+        if len(pixels) > 1:
+            sheet.arrow(pixels[-2], pixels[-1], "weights", 4)
         size = 5.5 * sheet.scale
-        sheet.use(sheet.style.pen("paper", 1.5), "weights").drawEllipse(stage.pixel(path[-1]), size, size)
+        sheet.use(sheet.style.pen("paper", 1.5), "weights").drawEllipse(pixels[-1], size, size)
 
     scene.over.append(paint)
     scene.spots = latest

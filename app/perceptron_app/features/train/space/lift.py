@@ -1,11 +1,13 @@
 """The surface that a lift carries the points to, and where the plane cuts it."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.plot.solid.scene import Part, Scene
 from perceptron_app.plot.solid.stage import Stage, joined
 from perceptron_app.theme import tinted
-from perceptron_engine.analysis.solids import crossings
+from perceptron_engine.analysis.solids import Box, crossings
 from perceptron_engine.analysis.space import Space
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.features import Lift
@@ -26,16 +28,20 @@ def _wires(space: Space) -> Floats:
     return np.concatenate([joined(nodes), joined(nodes.swapaxes(0, 1))])
 
 
-def add_surface(scene: Scene, space: Space, raised: float) -> None:
-    if len(space.samples) < _FEWEST_POINTS:
-        return
+@lru_cache(maxsize=2)
+def _surface(space: Space, box: Box, raised: float) -> Part:
     wires = _wires(space)
-    wires = wires[scene.camera.box.holds(wires).all(axis=1)] * (1, 1, raised)
+    wires = wires[box.holds(wires).all(axis=1)] * (1, 1, raised)
 
     def paint(stage: Stage) -> None:
         stage.lines(wires, stage.sheet.style.pen(tinted(stage.sheet.colours.weights, 0.28), 1))
 
-    scene.parts.append(paint)
+    return paint
+
+
+def add_surface(scene: Scene, space: Space, raised: float) -> None:
+    if len(space.samples) >= _FEWEST_POINTS:
+        scene.add_fixed(_surface(space, scene.camera.box, raised))
 
 
 def add_bent_boundary(scene: Scene, space: Space, plane: Floats) -> None:

@@ -10,10 +10,10 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.plot.solid.axes import add_axes, crossing_of
-from perceptron_app.plot.solid.camera import Camera
+from perceptron_app.plot.solid.camera import Camera, camera_on
 from perceptron_app.plot.solid.labels import Label
 from perceptron_app.plot.solid.markers import FEW, Cloud
-from perceptron_app.plot.solid.scene import Scene
+from perceptron_app.plot.solid.scene import Part, Scene
 from perceptron_app.plot.solid.stage import Stage
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results
@@ -32,8 +32,9 @@ from .lift import add_bent_boundary, add_surface
 
 _MOST_WITH_COORDINATES = 4
 
-_space = lru_cache(maxsize=1)(Space)
-_measures = lru_cache(maxsize=1)(measures)
+_space = lru_cache(maxsize=2)(Space)  # Two runs may be compared.
+_box = lru_cache(maxsize=2)(Space.box)
+_measures = lru_cache(maxsize=2)(measures)
 
 
 def space_figure(results: Results, halos: bool = True, can_turn: bool = True) -> Figure:
@@ -54,8 +55,8 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     space, notation = _space(frame.samples, upright, view.axes), Notation(frame.settings)
     verdict = _proof(results, space, frame) if Layer.PROOF in layers else None
     found = _measures(space, verdict) if verdict else None
-    box = space.box(to_scale=found is not None)
-    scene = Scene(Camera(box, view.turn, view.tilt))
+    box = _box(space, found is not None)
+    scene = Scene(camera_on(box, view.turn, view.tilt))
     raised = view.raised if upright is Upright.LIFT else 1
     scene.anchor = (raised, space)
     floor = 1 if upright is Upright.BIAS else float(crossing_of(box)[2])
@@ -121,6 +122,19 @@ def _among(indices: Indices, chosen: Indices) -> Indices:
     return np.flatnonzero(chosen[chosen.searchsorted(indices).clip(max=len(chosen) - 1)] == indices)
 
 
+@lru_cache(maxsize=4)
+def _cloud(
+    camera: Camera, space: Space, raised: float, floor: float, added: tuple[int, ...]
+) -> tuple[Cloud, Indices, Part | None]:
+    """The shown points with those `added`, their indices, and the stems or edges that hold them."""
+    indices = np.union1d(space.shown, np.array(added, np.intp))
+    cloud = Cloud(camera, space.places(indices, raised), space.samples.y[indices])
+    if space.upright is Upright.FEATURE and _is_a_cube(cloud.places):
+        return cloud, indices, partial(_paint_cube, edges=Box(*space.extent).edges)
+    has_stems = space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and len(cloud.seen) <= FEW)
+    return cloud, indices, partial(cloud.stems, floor=floor) if has_stems else None
+
+
 def _add_points(
     scene: Scene,
     space: Space,
@@ -136,28 +150,29 @@ def _add_points(
     if found or not halos:  # A halo would hide γ.
         lit = lit[:0]
     needed = [*(lit if len(lit) == 1 else ()), *((found.farthest, *found.nearest) if found else ())]
-    indices = np.union1d(space.shown, np.array(needed, np.intp))
+    added = (
+        ()
+        if len(space.shown) == len(space.samples)
+        else tuple(sorted({*map(int, needed)} - {*space.shown.tolist()}))
+    )
+    cloud, indices, support = _cloud(scene.camera, space, raised, floor, added)
     # Part of the way up, a point's side of the plane says nothing about whether it is wrong.
     has_rings = Layer.RINGS in layers and not frame.is_testing and raised == 1
     wrong = _among(indices, frame.mistakes) if has_rings else indices[:0]
-    places = space.places(indices, raised)
-    cloud = Cloud(scene.camera, places, space.samples.y[indices], _among(indices, lit), wrong)
-    is_few = len(cloud.seen) <= FEW
-    if space.upright is Upright.FEATURE and _is_a_cube(places):
-        scene.parts.append(partial(_paint_cube, edges=Box(*space.extent).edges))
-    elif space.upright is Upright.LIFT or (space.upright is Upright.FEATURE and is_few):
-        scene.parts.append(partial(cloud.stems, floor=floor))
-        if is_few:
-            tops = places[cloud.seen]
-            scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
-    scene.parts.append(cloud.markers)
-    scene.over.append(cloud.tested_point)
+    places, lit = cloud.places, _among(indices, lit)
+    if support:
+        scene.add_fixed(support)
+    if support and len(cloud.seen) <= FEW and not (space.upright is Upright.FEATURE and _is_a_cube(places)):
+        tops = places[cloud.seen]
+        scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
+    scene.markers.append(partial(cloud.markers, lit=lit, wrong=wrong))
+    scene.over.append(partial(cloud.tested_point, lit=lit))
     if len(indices) == len(space.samples):
         scene.over.append(cloud.counts)
     scene.framed += [space.places(space.shown), places]
     scene.spots, scene.spot_radius = places[cloud.seen], cloud.radius * 1.3
     if Layer.NAMES in layers:
-        named = range(len(indices)) if len(indices) <= MOST_NAMED else cloud.lit[: int(len(lit) == 1)]
+        named = range(len(indices)) if len(indices) <= MOST_NAMED else lit[: int(len(lit) == 1)]
         with_coordinates = len(indices) <= _MOST_WITH_COORDINATES and raised == 1 and not found
         piles: dict[bytes, list[int]] = {}
         for at in named:
