@@ -1,4 +1,4 @@
-"""Version 1 opens whole in every release. `version-1.perceptron` is never rewritten."""
+"""Each released version opens whole in every later release. `version-*.perceptron` is never rewritten."""
 
 import json
 import re
@@ -11,7 +11,10 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.moons import run_moons
 from perceptron_engine.record.recorder import train
 
-FIXTURE = Path(__file__).with_name("version-1.perceptron")
+VERSION_1 = Path(__file__).with_name("version-1.perceptron")
+
+VERSION_2 = Path(__file__).with_name("version-2.perceptron")
+VERSION_3 = Path(__file__).with_name("version-3.perceptron")
 
 
 def holds(new, old):
@@ -22,13 +25,13 @@ def holds(new, old):
     return new == old
 
 
-def test_every_saved_value_survives():
-    resaved = json.loads(b"".join(encode(read_document(FIXTURE))))
-    assert holds(resaved["document"], json.loads(FIXTURE.read_bytes())["document"])
+def test_every_value_of_version_1_survives():
+    resaved = json.loads(b"".join(encode(read_document(VERSION_1))))
+    assert holds(resaved["document"], json.loads(VERSION_1.read_bytes())["document"])
 
 
 def test_a_shuffled_run_reopens_on_the_same_step_with_the_same_numbers():
-    board = read_document(FIXTURE).board
+    board = read_document(VERSION_1).board
     trace = train(board.dataset, board.settings)
     frame = Frame(trace, board.cursor.visit(trace))
     assert (frame.visit, frame.updates, trace.updates, trace.epochs) == (4, 3, 8, 5)
@@ -37,13 +40,13 @@ def test_a_shuffled_run_reopens_on_the_same_step_with_the_same_numbers():
 
 
 def test_seeds_draw_the_same_moons():
-    traces = [run_moons(setup).trace for setup in read_document(FIXTURE).moons.setups]
+    traces = [run_moons(setup).trace for setup in read_document(VERSION_1).moons.setups]
     assert [trace.updates for trace in traces] == [6, 2872]
     assert traces[0].final.w == (Fraction("-0.05646"), Fraction("3.73538"))
 
 
 def test_a_seed_draws_the_same_gaussian_samples():
-    samples = read_document(FIXTURE).bayes.gaussians.draw()
+    samples = read_document(VERSION_1).bayes.gaussians.draw()
     assert samples.points[[0, -1]].tolist() == [[0.4, 1.78], [-1.24, 0.12]]
 
 
@@ -51,3 +54,52 @@ def test_the_example_in_the_docs_opens():
     page = (Path(__file__).parents[2] / "docs/format.md").read_text("utf-8")
     board = decode(re.search(r"```json(.*?)```", page, re.DOTALL)[1].encode(), "example").board
     assert train(board.dataset, board.settings).final.b == -1
+
+
+def test_version_2s_learner_and_exact_coordinates_open():
+    board = read_document(VERSION_2).board
+    assert (board.settings.eta, board.settings.passes) == (Fraction(1, 100), 10)
+    assert tuple(board.dataset.row(0)) == (Fraction(1, 3), 3)
+
+
+def test_version_2s_scene_opens_with_its_notes_picture_and_beat():
+    (scene,) = read_document(VERSION_2).scenes
+    assert (scene.title["zh"], scene.text["en"], scene.notes["en"]) == ("两层", "$x^2$", "Slowly")
+    assert scene.is_typeset
+    assert scene.image.startswith(b"\x89PNG")
+    (beat,) = scene.beats
+    assert (beat.text["en"], beat.steps, beat.shows_card) == ("Next", 2, False)
+    board = beat.state.board
+    assert board.settings.hidden == (1, 1, Fraction(-1, 2), 1, 1, Fraction(-3, 2))
+    assert list(board.view.pictures) == ["plane", "hidden-space"]
+    assert board.view.to_the_bound
+
+
+def values_in(value, path=()):
+    if isinstance(value, dict | list):
+        parts = value.items() if isinstance(value, dict) else enumerate(value)
+        return {leaf for key, part in parts for leaf in values_in(part, (*path, key))}
+    return {(path, value)}
+
+
+def test_every_value_of_version_3_survives():
+    resaved = json.loads(b"".join(encode(read_document(VERSION_3))))
+    assert values_in(json.loads(VERSION_3.read_bytes())["document"]) <= values_in(resaved["document"])
+
+
+def test_version_3s_classes_test_points_and_rival_give_the_same_run():
+    board = read_document(VERSION_3).board
+    assert (board.dataset.class_names, board.test.labels.tolist()) == (("ash", "elm", "oak"), [1, 0])
+    assert (board.settings.multiclass, board.rival.multiclass) == ("one-vs-all", "argmax")
+    assert train(board.dataset, board.settings).final[0] == ((Fraction(7, 6), Fraction(-5, 6)), 0)
+
+
+def test_version_3s_homework_practice_kernel_and_pictures_open():
+    document = read_document(VERSION_3)
+    student = document.homework.students[0]
+    assert (student.id, student.name, student.points[0]) == ("007", "=Student 7", (-2, 3, 1))
+    practice, kernel, pictures = (scene.state.board for scene in document.scenes)
+    assert (practice.practice.visit, practice.practice.errors) == (2, {"rounding": 1})
+    assert (kernel.settings.alpha0, kernel.settings.vote) == ((1, 0, Fraction(1, 2)), True)
+    assert (pictures.dataset.picture_side, pictures.view.drawing) == (2, (((200, 200), (700, 850)),))
+    assert document.moons.setup.gaussian
