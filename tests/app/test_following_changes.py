@@ -124,7 +124,21 @@ def test_a_step_refreshes_neither_the_controls_nor_the_menus(long_run, monkeypat
     counts = count_refreshes(long_run, monkeypatch)
     long_run.keys("PgDown")
     assert {"StepCard", "WeightLogPanel", "SlimTimeline"} <= set(counts)
-    assert not {"Menus", "Pages", "Tools", "BookSelector", "Transport"} & set(counts)
+    unrelated = {"Menus", "Pages", "TrainPage", "Tools", "ExploreBar", "BookSelector", "Transport"}
+    assert not unrelated & set(counts)
+
+
+def stale_commands(lab):
+    commands = lab.window.menus.commands.items()
+    return [command.text for action, command in commands if action.isEnabled() != bool(command.enabled())]
+
+
+@pytest.mark.parametrize("name", ["example-2-1", "digits"])
+def test_no_command_reads_the_cursor(lab, name):
+    lab.bench.load(Document(board=preset(name)))
+    for key in ("PgDown", "End", "PgUp", "Home", "T", "PgDown", "PgDown"):
+        lab.keys(key)
+        assert stale_commands(lab) == []
 
 
 def words_agree(lab):
@@ -169,6 +183,5 @@ def test_the_commands_catch_up_with_a_drag(long_run, sixty_a_second):
     assert bench.tempo.is_fast
     QTest.mouseRelease(lab.canvas, Qt.MouseButton.LeftButton, pos=lab.pixel(5, 5))
     lab.qtbot.waitUntil(lambda: not bench.tempo.is_fast and not bench.run.is_pending)
-    for action, command in lab.window.menus.commands.items():
-        assert action.isEnabled() == bool(command.enabled()), command.text
+    assert stale_commands(lab) == []
     assert words_agree(lab) == {True}
