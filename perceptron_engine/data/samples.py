@@ -119,7 +119,8 @@ class Decimals:
     def _whole_floats(self, places: int) -> Floats:
         if self._scale == 1 and not self._fractions:
             return self._values
-        whole = np.rint(self._values * 10.0**places)
+        whole = self._values * 10.0**places
+        np.rint(whole, out=whole)  # A second array could be hundreds of megabytes.
         if self._fractions:
             whole *= self._scale // 10**places
             for cell, value in self._fractions.items():
