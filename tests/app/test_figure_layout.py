@@ -1,5 +1,7 @@
 """What a paint lays out again, and what fast moves leave for later."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
@@ -60,15 +62,10 @@ def laid(monkeypatch):
 def clock(lab, monkeypatch):
     """The tempo's time, which only the test moves."""
 
-    class Clock:
-        now = 0.0
-
-        def monotonic(self):
-            return self.now
-
-    monkeypatch.setattr(tempo, "time", Clock())
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(tempo, "monotonic", lambda: clock.now)
     lab.bench.tempo._stillness.setInterval(60_000)
-    return tempo.time
+    return clock
 
 
 def open_board(lab, board):
@@ -171,7 +168,7 @@ def test_a_glide_lays_out_once_and_carries_the_arrow(lab, laid):
         arrows.add(int(np.flatnonzero(pixels[image.width() * 150 :] == purple).mean()))
     assert len(arrows) == 4
     assert sum(isinstance(layer.draw, Annotations) for layer in laid) == 1
-    assert count(laid, Role.RINGS) == 1
+    assert count(laid, Role.HALOS) == 1
 
 
 @pytest.mark.parametrize("name", BOARDS)
@@ -193,6 +190,7 @@ def test_fast_steps_move_the_picture_each_time_and_the_labels_ten_times_a_second
 
 @pytest.mark.parametrize("name", BOARDS)
 def test_at_rest_after_fast_steps_the_window_is_as_after_a_jump(lab, clock, name):
+    lab.window.preferences.change(animation=False)
     open_board(lab, BOARDS[name]())
     step_fast(lab, clock, 12)
     assert not lab.bench.tempo.words_are_due
@@ -212,12 +210,12 @@ def drag_fast(lab, clock, view, start, laid):
     for move in range(1, 9):
         clock.now += 0.01
         laid.clear()
-        QTest.mouseMove(view, start + QPoint(12, 9) * move)
+        QTest.mouseMove(view, start + QPoint(-32, 9) * move)
         lab.qtbot.waitUntil(lambda: not lab.bench.run.is_pending)
         view.grab()
         counts.append(count(laid, Role.LABELS))
     assert lab.bench.tempo.is_fast
-    QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=start + QPoint(96, 72))
+    QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=start + QPoint(-256, 72))
     return counts[4:]
 
 

@@ -79,11 +79,18 @@ class Device(NamedTuple):
 class Sheet:
     """A painter, with where it looks and how large it draws."""
 
-    def __init__(self, painter: QPainter, view: Viewport, style: Style, device: Device | None = None) -> None:
+    def __init__(
+        self,
+        painter: QPainter,
+        view: Viewport,
+        style: Style,
+        device: Device | None = None,
+        room: Room | None = None,
+    ) -> None:
         self.painter, self.view, self.style = painter, view, style
         self.colours, self.scale = style.colours, style.scale
         self.area = QRectF(0, 0, view.width, view.height)
-        self.room = Room(view)
+        self.room = room or Room(view)
         self.is_raster, self.pixel_ratio = device or Device.of(painter)
         self.spots: list[Spot] = []
         self.riders: list[Callable[[Sheet, Boundary], None]] = []
@@ -305,8 +312,8 @@ class FigureLayout:
 
     def _place(self, layer: Layer, room: Room) -> Placed:
         recording, before = Recording(), room.entries.copy()
-        sheet = Sheet(recording.painter, self.view, self.style, self.device)
-        sheet.room, room.was_read = room, False
+        sheet = Sheet(recording.painter, self.view, self.style, self.device, room)
+        room.was_read = False
         layer.draw(sheet, **layer.arguments)
         return Placed(layer, recording, sheet, before if room.was_read else None, room.entries[len(before) :])
 

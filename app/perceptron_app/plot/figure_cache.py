@@ -61,7 +61,7 @@ class FigureCache:
         self.figure = replace(figure, layers=figure.rough_layers) if is_rough else figure
         self._are_labels_due |= self._tempo is None or self._tempo.words_are_due
 
-    def paint(self, painter: QPainter, view: Viewport) -> None:
+    def paint(self, painter: QPainter, view: Viewport) -> FigureLayout:
         layout, device = self.layout, Device.of(painter)
         if (
             layout is None
@@ -96,3 +96,4 @@ class FigureCache:
                 play_all(painter, layers)
 
         layout.paint(painter, play)
+        return layout

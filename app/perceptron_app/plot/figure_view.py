@@ -149,9 +149,7 @@ class FigureView(QWidget):
 
     def _paint(self, painter: QPainter) -> None:
         view = self.viewport
-        self.cache.paint(painter, view)
-        sheet = Sheet(painter, view, self.plot_style)
-        self.paint_over(sheet)
+        self.paint_over(Sheet(painter, view, self.plot_style, self.cache.paint(painter, view).device))
         if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
             paint_border(painter, self.rect(), self.plot_style, "weights", 3)
         else:

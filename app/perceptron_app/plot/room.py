@@ -18,6 +18,7 @@ _OFF_THE_SHEET = 30.0
 _LATER_CHOICE = 0.01
 _MOST_MARKERS = 400
 _FEW_PAIRS = 4000
+_NO_MARKERS, _NO_SHAPES = np.empty((4, 0)), np.empty((7, 0))
 
 
 Entry = tuple[str, Any]
@@ -33,10 +34,10 @@ class Room:
         self.was_read = False
         self._tabled = 0
         """So many entries are in the tables below."""
-        self._boxes = np.empty((0, 5))
-        """Each row: the centre, half the width and height, and the cost."""
-        self._strokes = np.empty((0, 5))
-        """Each row: the middle, the way from there to an end, and the cost."""
+        self._markers = _NO_MARKERS
+        """Each column: the centre, the radius and the cost."""
+        self._shapes = _NO_SHAPES
+        """Boxes and strokes. Each column: the centre, half the size, the way to an end, and the cost."""
         self._boundaries: list[Boundary] = []
 
     @property
@@ -53,38 +54,35 @@ class Room:
         self.add_boxes([box], LABEL)
 
     def add_boxes(self, boxes: Sequence[QRectF], cost: float) -> None:
-        self.entries += [
-            ("box", (*_pair(box.center()), box.width() / 2, box.height() / 2, cost)) for box in boxes
-        ]
+        for box in boxes:
+            wide, high = box.width() / 2, box.height() / 2
+            self.entries.append(("shape", (box.x() + wide, box.y() + high, wide, high, 0, 0, cost)))
 
     def add_markers(self, points: Floats, radius: float, cost: float = MARKER) -> None:
         """Of a crowd, a sample."""
         self.entries.append(("markers", (points[:: len(points) // _MOST_MARKERS + 1], radius, cost)))
 
     def add_stroke(self, line: QLineF, cost: float = STROKE) -> None:
-        self.entries.append(("stroke", (*_pair(line.center()), line.dx() / 2, line.dy() / 2, cost)))
+        dx, dy = line.dx() / 2, line.dy() / 2
+        self.entries.append(("shape", (line.x1() + dx, line.y1() + dy, abs(dx), abs(dy), dx, dy, cost)))
 
     def add_boundary(self, boundary: Boundary) -> None:
         self.entries.append(("boundary", boundary))
 
     def _fill_tables(self) -> None:
-        boxes, strokes = [], []
+        shapes = []
         for kind, noted in self.entries[self._tabled :]:
-            if kind == "box":
-                boxes.append(noted)
-            elif kind == "stroke":
-                strokes.append(noted)
+            if kind == "shape":
+                shapes.append(noted)
             elif kind == "markers":
                 points, radius, cost = noted
-                rows = np.empty((len(points), 5))
-                rows[:, :2], rows[:, 2:] = self._view.pixels(points), (radius, radius, cost)
-                self._boxes = np.concatenate([self._boxes, rows])
+                columns = np.empty((4, len(points)))
+                columns[:2], columns[2], columns[3] = self._view.pixels(points).T, radius, cost
+                self._markers = np.concatenate([self._markers, columns], axis=1)
             elif kind == "boundary" and noted not in self._boundaries:
                 self._boundaries.append(noted)
-        if boxes:
-            self._boxes = np.concatenate([self._boxes, boxes])
-        if strokes:
-            self._strokes = np.concatenate([self._strokes, strokes])
+        if shapes:
+            self._shapes = np.concatenate([self._shapes, np.array(shapes).T], axis=1)
         self._tabled, self.was_read = len(self.entries), True
 
     def costs(self, size: QSizeF, centres: Floats) -> Floats:
@@ -92,15 +90,24 @@ class Room:
         self._fill_tables()
         view, wide, high = self._view, size.width() / 2, size.height() / 2
         x, y = centres.T[:, :, np.newaxis]
-        is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
-        total = _OFF_THE_SHEET * is_off[:, 0]
-
-        at_x, at_y, reach_x, reach_y, cost = self._boxes_near(centres, wide, high)
-        total += ((abs(x - at_x) < wide + reach_x) & (abs(y - at_y) < high + reach_y)) @ cost
-        at_x, at_y, dx, dy, cost = self._strokes.T
-        across, down, reach_x, reach_y = x - at_x, y - at_y, abs(dx), abs(dy)
+        at_x, at_y, reach_x, reach_y, dx, dy, cost = self._shapes
+        across, down = x - at_x, y - at_y
         is_near = (abs(across) < wide + reach_x) & (abs(down) < high + reach_y)
-        total += (is_near & (abs(across * dy - down * dx) < wide * reach_y + high * reach_x)) @ cost
+        # A box has no direction, and so passes the second test.
+        total = (is_near & (abs(across * dy - down * dx) < wide * reach_y + high * reach_x)) @ cost
+
+        (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
+        if left < wide or top < high or right > view.width - wide or bottom > view.height - high:
+            is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
+            total += _OFF_THE_SHEET * is_off[:, 0]
+
+        at_x, at_y, radius, cost = markers = self._markers
+        if len(cost) * len(centres) >= _FEW_PAIRS:  # Only those that some centre could touch.
+            is_level = abs(at_y - (top + bottom) / 2) <= radius + (high + (bottom - top) / 2)
+            is_near = is_level & (abs(at_x - (left + right) / 2) <= radius + (wide + (right - left) / 2))
+            at_x, at_y, radius, cost = markers.compress(is_near, axis=1)
+        if len(cost):
+            total += ((abs(x - at_x) < wide + radius) & (abs(y - at_y) < high + radius)) @ cost
 
         for boundary in self._boundaries:
             u = view.left + (x + wide * np.array([-1, 0, 1, -1, 0, 1])) / view.zoom
@@ -108,16 +115,6 @@ class Room:
             scores = boundary.score(u, v)
             total += STROKE * ((scores.min(axis=1) < 0) & (scores.max(axis=1) > 0))
         return np.asarray(total)
-
-    def _boxes_near(self, centres: Floats, wide: float, high: float) -> Floats:
-        """The columns of the boxes that a label could touch at any of these centres."""
-        columns = self._boxes.T
-        if columns.shape[1] * len(centres) < _FEW_PAIRS:
-            return columns
-        (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
-        x, y, reach_x, reach_y, _ = columns
-        is_level = abs(y - (top + bottom) / 2) <= reach_y + (high + (bottom - top) / 2)
-        return columns[:, is_level & (abs(x - (left + right) / 2) <= reach_x + (wide + (right - left) / 2))]
 
     def place(self, size: QSizeF, centres: Floats, extra: Floats) -> tuple[QRectF, float]:
         """Takes the clearest of these places, or the first among equals. Returns its box and its cost.
@@ -136,15 +133,11 @@ class Room:
     ) -> tuple[QRectF, float]:
         """Like `place`, for one who has the `costs` already."""
         best = int((costs + _LATER_CHOICE * np.arange(len(centres)) + extra).argmin())
-        box = QRectF(QPointF(), size)
-        box.moveCenter(QPointF(*centres[best]))
+        (x, y), width, height = centres[best].tolist(), size.width(), size.height()
+        box = QRectF(x - width / 2, y - height / 2, width, height)
         self.take(box)
         return box, float(costs[best])
 
 
-def _pair(point: QPointF) -> tuple[float, float]:
-    return point.x(), point.y()
-
-
 def rows_of(pixels: Sequence[QPointF]) -> Floats:
-    return np.array([_pair(pixel) for pixel in pixels])
+    return np.array([(pixel.x(), pixel.y()) for pixel in pixels])

@@ -21,8 +21,13 @@ _MARKER_REACH = 7
 _READOUT_SIZES = (21, 19, 17, 15)
 
 
-def _hidden(sheet: Sheet, points: Floats, box: QRectF) -> int:
-    x, y = sheet.view.pixels(points[:: len(points) // 500 + 1]).T
+def _sample(sheet: Sheet, points: Floats) -> Floats:
+    """In pixels."""
+    return sheet.view.pixels(points[:: len(points) // 500 + 1])
+
+
+def _hidden(pixels: Floats, box: QRectF) -> int:
+    x, y = pixels.T
     return int(np.count_nonzero((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())))
 
 
@@ -38,7 +43,8 @@ def caption_corner(sheet: Sheet, points: Floats) -> tuple[bool, bool, QRectF]:
         for low in (False, True)
         for right in (True, False)
     )
-    return min(corners, key=lambda corner: _hidden(sheet, points, corner[2]))
+    pixels = _sample(sheet, points)
+    return min(corners, key=lambda corner: _hidden(pixels, corner[2]))
 
 
 def _within(sheet: Sheet, html: str, room: float) -> QTextDocument:
@@ -69,9 +75,9 @@ def _choices(sheet: Sheet, html: str, points: Floats) -> Iterator[tuple[QTextDoc
 
 def caption_box(sheet: Sheet, html: str, points: Floats) -> None:
     """If it covers points wherever it stands, it lets them show through."""
-    rim, tried = _MARKER_REACH * sheet.scale, []
+    rim, pixels, tried = _MARKER_REACH * sheet.scale, _sample(sheet, points), []
     for document, box in _choices(sheet, html, points):
-        tried.append((_hidden(sheet, points, box.adjusted(-rim, -rim, rim, rim)), document, box))
+        tried.append((_hidden(pixels, box.adjusted(-rim, -rim, rim, rim)), document, box))
         if not tried[-1][0]:
             break
     hidden, document, box = min(tried, key=lambda choice: choice[0])

@@ -24,7 +24,7 @@ _SPACE = 10
 _FURTHER, _FURTHER_COSTS = np.array([0, 18, 44]).reshape(-1, 1, 1), np.array([0, 0.5, 2.5])
 """A label may stand this many pixels further off, at these costs."""
 _STRAYED = 3.5
-_WAYS = [(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
+_WAYS = [QPointF(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
 _SLID = 0.01
 """The cost of each pixel that a label slides to stay on the sheet."""
 
@@ -42,14 +42,14 @@ def square_to(vector: QPointF) -> QPointF:
 def around(pixel: QPointF, first: QPointF) -> list[Spot]:
     """Eight ways from a pixel, those nearest the direction `first` before the others."""
     x, y = first.x(), first.y()
-    return [(pixel, QPointF(*way)) for way in sorted(_WAYS, key=lambda way: -way[0] * x - way[1] * y)]
+    return [(pixel, way) for way in sorted(_WAYS, key=lambda way: -way.x() * x - way.y() * y)]
 
 
 def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) -> list[Spot]:
     """At these shares of a line's length, on one side or on both."""
     normal = square_to(line.p2() - line.p1())
     sides = (normal, -normal) if side is None else (side,)
-    return [(line.pointAt(share), way) for share in shares for way in sides]
+    return [(pixel, way) for pixel in map(line.pointAt, shares) for way in sides]
 
 
 class Label(NamedTuple):
@@ -132,9 +132,11 @@ def placed_label(
         centres = np.concatenate([centres, [low, (low[0], high[1]), high, (high[0], low[1])]])
         extra = np.concatenate([extra, [_STRAYED] * 4])
     costs = sheet.room.costs(box, centres)
-    (allowed,) = (costs < limit).nonzero()
-    if not len(allowed):
-        return None
-    taken, cost = sheet.room.take_best(box, centres[allowed], costs[allowed], extra[allowed])
+    if costs.max() >= limit:
+        (allowed,) = (costs < limit).nonzero()
+        if not len(allowed):
+            return None
+        centres, costs, extra = centres[allowed], costs[allowed], extra[allowed]
+    taken, cost = sheet.room.take_best(box, centres, costs, extra)
     sheet.room.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
     return Label(document, taken, colour, is_backed=cost > 1.5 * FAINT)

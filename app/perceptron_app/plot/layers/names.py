@@ -68,4 +68,4 @@ def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list
 
 def _is_astray(spot: QPointF, centre: QPointF, centres: list[QPointF]) -> bool:
     """Nearer to another point than to its own."""
-    return min(centres, key=lambda other: QLineF(other, spot).length()) is not centre
+    return len(centres) > 1 and min(centres, key=lambda other: QLineF(other, spot).length()) is not centre
