@@ -91,6 +91,8 @@ def fitted(html: str, style: Style, width: float, height: float) -> QTextDocumen
         needed = laid_out(text, size, width).size()
         return needed.height() <= height and needed.width() <= width + 1
 
+    if fits(html, style):
+        return laid_out(html, style, width)
     *longer, shortest = wordings(html)
     smallest = style.scaled(_SHRINKING).scaled(_SHRINKING).scaled(_SHRINKING)
     html = next((text for text in longer if fits(text, smallest)), shortest)

@@ -51,7 +51,8 @@ class LogModel(QAbstractTableModel):
         self.is_asking = False
         self._detail_level = 0
         self.keys: list[str] = []
-        self._cells: dict[int, list[str]] = {}
+        self._cells: dict[int, tuple[list[str], set[str]]] = {}
+        """By row: its cells, and the keys of those that only repeat earlier weights."""
         self.maths_font = QFont(style.font(17, serif=True))  # A copy, since the style's own is shared.
         self.maths_font.setItalic(True)
         self.bold_font = style.font(bold=True)
@@ -76,16 +77,20 @@ class LogModel(QAbstractTableModel):
         self.keys = list(log.headers) if log else []
         self.endResetModel()
 
-    def cells(self, row: int) -> list[str]:
+    def _written(self, row: int) -> tuple[list[str], set[str]]:
         if row not in self._cells and self.log:
             if len(self._cells) > 500:
                 self._cells.clear()
             detail = _DETAILS[self._detail_level]
-            self._cells[row] = self.log.cells(row, detail.digits, detail.vector_entries)
+            cells = self.log.cells(row, detail.digits, detail.vector_entries)
+            self._cells[row] = cells, self.log.unchanged(row)
         return self._cells[row]
 
+    def cells(self, row: int) -> list[str]:
+        return self._written(row)[0]
+
     def unchanged(self, row: int) -> set[str]:
-        return self.log.unchanged(row) if self.log else set()
+        return self._written(row)[1]
 
     def shows(self, key: str) -> bool:
         return key not in _DETAILS[self._detail_level].hidden_columns
