@@ -102,5 +102,6 @@ ASPECTS = {
 
 
 def bayes_arrangement(document: Document) -> Arrangement:
-    aspect = ASPECTS[document.bayes.aspect]
-    return Arrangement(GAUSSIANS, NUMBERS, aspect, 0.52, heights=(5, 2, 1), under=(NUMBERS,))
+    aspect = document.bayes.aspect
+    share = 0.46 if aspect is Aspect.DERIVATION else 0.52  # Its formulas need the width.
+    return Arrangement(GAUSSIANS, NUMBERS, ASPECTS[aspect], share, heights=(5, 2, 1), under=(NUMBERS,))
