@@ -11,7 +11,7 @@ from perceptron_app.features.train.hidden.figures import score_places
 from perceptron_app.features.train.hidden.strip import UnitStrip
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.pictures.hidden_space import HIDDEN_SPACE, HiddenSpace
-from perceptron_app.plot.layers import steps
+from perceptron_app.plot.layers import contour
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.state.workbench import Tool
 from perceptron_app.views.exhibits import Display
@@ -121,7 +121,9 @@ def test_random_units_part_the_moons_and_the_pictures_agree_with_the_engine(lab)
     frame, view = lab.bench.frame, lab.canvas.viewport
     assert (strip.seed.text(), len(frame.mistakes), verdict(lab)) == ("1", 0, "✓ Separable")
 
-    shaded = steps.region(view, lab.bench.plane.restrict(as_floats(frame.weights), frame.samples.map), 1)
+    shaded = contour.step_region(
+        view, lab.bench.plane.restrict(as_floats(frame.weights), frame.samples.map), 1
+    )
     for x, y in np.random.default_rng(1).uniform(0, (view.width, view.height), (60, 2)).tolist():
         seen = frame.samples.map.exactly(tuple(map(exact, view.place(QPointF(x, y)))))
         assert shaded.contains(QPointF(x, y)) == (linear.score(frame.weights, seen) > 0)

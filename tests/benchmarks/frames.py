@@ -9,7 +9,7 @@ import tempfile
 import time
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
 from operator import ne
 from pathlib import Path
 from statistics import median
@@ -39,7 +39,7 @@ from perceptron_engine.rules.perceptron import Perceptron
 TURNS, STRETCH_MS = 5, 600
 FAST = 100
 """Steps a second: the slowest speed that paints sixty frames a second."""
-MOUSE_MS, KEY_REPEAT_MS, PAUSE_MS = 16, 33, 150
+FRAME_MS, KEY_REPEAT_MS, PAUSE_MS = 16, 33, 150
 FIRST_STEP, STEPS_IN_A_TURN = 20, 20
 FEWEST_FRAMES = 5
 LINE_PLACES = 20
@@ -82,8 +82,11 @@ class Peer:
         self.plot.show()
         QTest.qWait(300)
 
-    def move(self, count):
-        self.line.setData([-15, 25], [count % 20 - 10, 10 - count % 20])
+    def place_line(self, place):
+        self.line.setData([-15, 25], [place % 20 - 10, 10 - place % 20])
+
+    def move(self, place):
+        self.place_line(place)
         QApplication.processEvents()  # The scene asks for its repaint one turn later.
 
     def frame_ms(self):
@@ -91,6 +94,21 @@ class Peer:
         cost = typical_ms(self.move, LINE_PLACES)
         assert self.scatter.paints - before >= LINE_PLACES, "The peer did not paint every frame."
         return cost
+
+
+def paced_peer(window, peer):
+    """What waiting between frames adds: the processor's caches go cold."""
+
+    def mean_ms():
+        places, moving = count(), QTimer(interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        moving.timeout.connect(lambda: peer.place_line(next(places)))
+        paints, start = peer.scatter.paints, time.process_time()
+        moving.start()
+        wait(STRETCH_MS)
+        moving.stop()
+        return 1000 * (time.process_time() - start) / (peer.scatter.paints - paints)
+
+    return compared([(mean_ms(), peer.frame_ms()) for _ in range(TURNS)])
 
 
 class Paints(QObject):
@@ -255,9 +273,9 @@ def drag_ms(window, board):
     start = canvas.viewport.pixel(*bench.board.dataset.points[0]).toPoint()
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
     paints, before = Paints(bench, pictures(window)), time.process_time()
-    for count in range(MOVES):
-        painted, next_move = paints.count, time.monotonic() + MOUSE_MS / 1000
-        QTest.mouseMove(canvas, start + QPoint(3 * count, 8 * count + 20))
+    for move in range(MOVES):
+        painted, next_move = paints.count, time.monotonic() + FRAME_MS / 1000
+        QTest.mouseMove(canvas, start + QPoint(3 * move, 8 * move + 20))
         settle(bench)
         assert paints.count > painted, "A move was not painted."
         assert bench.frame.run is bench.run.current, "A move was painted without its run."
@@ -307,6 +325,7 @@ DRAGS = {
     "drag-ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
 }
 ROWS = {
+    "peer": ("The bare plot itself, moved sixty times a second", paced_peer),
     "play": ("Fast playback, 3,000 points", partial(moving, crowd, play)),
     "held": ("A held Page Down, 3,000 points", partial(moving, crowd, hold_page_down)),
     **{

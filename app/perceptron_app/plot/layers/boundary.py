@@ -13,7 +13,7 @@ from perceptron_app.plot.room import MARKER, rows_of
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, Steps, StraightLine
 
-from . import contour, steps
+from . import contour
 from .labels import around, label, riding_arrow
 
 _FEET = (0.33, 0.25, 0.42, 0.67, 0.75, 0.58, 0.5, 0.17, 0.83)
@@ -47,7 +47,7 @@ def clip(view: Viewport, boundary: StraightLine) -> tuple[list[QPointF], QLineF 
 
 def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
     if isinstance(boundary, Steps):
-        return steps.region(view, boundary, 1)
+        return contour.step_region(view, boundary, 1)
     if isinstance(boundary, Curve):
         return contour.positive_region(view, boundary)
     path = QPainterPath()
@@ -57,7 +57,7 @@ def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
 
 def sides(sheet: Sheet, boundary: Boundary) -> None:
     if isinstance(boundary, Steps):
-        steps.sides(sheet, boundary)
+        contour.step_sides(sheet, boundary)
     elif boundary != StraightLine(0, 0, 0):
         sheet.cover("negative_side")
         # The line covers this edge, so it need not be smooth.
@@ -75,7 +75,7 @@ def line(
 ) -> None:
     pen = sheet.style.pen(role, width, dashes)
     if isinstance(boundary, Steps):
-        sheet.use(pen).drawPath(steps.edges(sheet.view, boundary))
+        sheet.use(pen).drawPath(contour.step_edges(sheet.view, boundary))
     elif isinstance(boundary, Curve):
         sheet.use(pen).drawPath(contour.curve(sheet.view, boundary))
     elif segment := clip(sheet.view, boundary)[1]:

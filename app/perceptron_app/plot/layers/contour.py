@@ -1,4 +1,4 @@
-"""Traces a curved boundary from its scores on a grid of pixels."""
+"""Traces a boundary that is no line: a curve from its scores on a grid, and straight pieces exactly."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,16 +6,19 @@ from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtGui import QPainterPath
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
+from perceptron_app.plot.figure import NO_PEN, Sheet
 from perceptron_app.plot.viewport import Viewport
-from perceptron_engine.data.boundary import Boundary, Curve
+from perceptron_engine.data.boundary import Boundary, Curve, Steps
 from perceptron_engine.data.dataset import Floats
 
 CELL, _ROUGH_CELL = 4, 12
 """Pixels between the nodes of the grid."""
 _MOST_TURN, _LONGEST_CHORD = 0.06, 60
 """Radians and pixels. Such a chord stays within half a pixel of its curve."""
+Pixel = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -105,3 +108,47 @@ def curve(view: Viewport, boundary: Curve) -> QPainterPath:
 
 def positive_region(view: Viewport, boundary: Curve) -> QPainterPath:
     return _filled(_traced(view, boundary))
+
+
+def _chains(view: Viewport, pieces: Floats) -> list[list[Pixel]]:
+    """The pieces joined end to end, each used once."""
+    neighbours: dict[Pixel, list[Pixel]] = {}
+    for x, y, end_x, end_y in np.round(view.pixels(pieces.reshape(-1, 2)), 3).reshape(-1, 4).tolist():
+        neighbours.setdefault((x, y), []).append((end_x, end_y))
+        neighbours.setdefault((end_x, end_y), []).append((x, y))
+    chains = []
+    for start in sorted(neighbours, key=lambda pixel: len(neighbours[pixel]) % 2 == 0):  # Loose ends first.
+        while neighbours[start]:
+            chain = [start]
+            while neighbours[chain[-1]]:
+                chain.append(neighbours[chain[-1]].pop())
+                neighbours[chain[-1]].remove(chain[-2])
+            chains.append(chain)
+    return chains
+
+
+def _path(chains: list[list[Pixel]]) -> QPainterPath:
+    path = QPainterPath()
+    for chain in chains:
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in chain]))
+    return path
+
+
+def step_edges(view: Viewport, boundary: Steps) -> QPainterPath:
+    return _path(_chains(view, boundary.edges(view.bounds)))
+
+
+def step_region(view: Viewport, boundary: Steps, sign: int) -> QPainterPath:
+    """Where the score has this sign, for an even-odd fill."""
+    chains = _chains(view, boundary.outline(view.bounds, sign))
+    # Rounding can break a ring. Its parts still fill it, if all of them close through one place.
+    return _path([chain if chain[0] == chain[-1] else [*chain, (0, 0)] for chain in chains])
+
+
+def step_sides(sheet: Sheet, boundary: Steps) -> None:
+    """A region that scores exactly 0 stays unshaded."""
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # The boundary covers the edges.
+    sheet.painter.fillRect(sheet.area, sheet.style.colour("negative_side"))
+    for sign, colour in ((0, "paper"), (1, "positive_side")):
+        sheet.use(NO_PEN, colour).drawPath(step_region(sheet.view, boundary, sign))
+    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.recording import when_painting
+from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
 
 from .counts import counts
-from .density import cell_counts, paint_density
 from .shapes import draw_shape
 
 Ts = TypeVarTuple("Ts")
@@ -26,6 +26,8 @@ BOTH = 0
 """In place of a label: both classes, the positive one on the left."""
 BOTH_GROWTH = 1.3
 """A marker for both classes is this much larger, so that each half can be read."""
+_CELL = 3
+_BLOCK = 65_536
 
 
 @lru_cache(maxsize=16)
@@ -225,3 +227,30 @@ def selection(sheet: Sheet, place: Floats, count: int) -> None:
     half, centre = (marker_radius(count) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*place)
     square = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))
     sheet.use(sheet.style.pen(sheet.colours.weights, 2, Qt.PenStyle.DotLine)).drawRect(square)
+
+
+def cell_counts(view: Viewport, points: Floats, classes: Indices, class_count: int) -> Indices:
+    """By row, column and class number."""
+    columns, rows = (int(side // _CELL) + 1 for side in (view.width, view.height))
+    counts = np.zeros(class_count * rows * columns, np.intp)
+    # Blocks stay in the processor's cache, and need no fresh memory.
+    for start in range(0, len(points), _BLOCK):
+        pixels = view.pixels(points[start : start + _BLOCK])
+        seen = view.holds(pixels)
+        across, down = (pixels.compress(seen, axis=0) / _CELL).astype(np.intp).T
+        np.add.at(counts, (down * columns + across) * class_count + classes[start : start + _BLOCK][seen], 1)
+    return counts.reshape(rows, columns, class_count)
+
+
+def paint_density(sheet: Sheet, counts: Indices) -> None:
+    rows, columns, class_count = counts.shape
+    totals = np.einsum("ijk->ij", counts)
+    filled = totals > 0
+    total = totals[filled][:, np.newaxis]
+    inks = np.array([QColor(sheet.colours.of_number(n)).getRgb() for n in range(class_count)], float)
+    blend = counts[filled] @ inks / total
+    blend[:, 3:] *= 0.4 + 0.6 * np.log1p(total) / np.log1p(total.max())
+    rgba = np.zeros((rows, columns, 4), np.uint8)
+    rgba[filled] = blend.round()
+    image = QImage(rgba.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
+    sheet.painter.drawImage(QRectF(0, 0, columns * _CELL, rows * _CELL), image.copy())

@@ -12,9 +12,8 @@ from perceptron_app.theme import tinted
 from perceptron_engine.analysis.solids import Box
 from perceptron_engine.data.dataset import Floats
 
-from .labels import Label
-from .scene import Part, Scene
-from .stage import Stage, outline
+from .projection import Stage, outline
+from .scene import Label, Part, Scene
 
 
 def crossing_of(box: Box) -> Floats:

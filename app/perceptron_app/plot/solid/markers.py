@@ -11,8 +11,7 @@ from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.scatter import Scatter
 
-from .camera import Camera
-from .stage import Stage
+from .projection import Camera, Stage
 
 FEW = 40
 _MOST_BOLD_STEMS, _MOST_STEMS = 12, 80

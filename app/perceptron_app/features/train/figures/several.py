@@ -1,17 +1,23 @@
-"""The picture of a frame with one score for each class."""
+"""The picture of a frame with one score for each class: the regions, and each class's own line."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
-from PySide6.QtCore import Qt
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
-from perceptron_app.plot.layers import contour, regions
+from perceptron_app.plot.layers import boundary, contour, number_line, regions
+from perceptron_app.plot.layers.labels import Spot, along, around, label
 from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
 from perceptron_app.text.markup import paragraph, quiet
+from perceptron_app.theme import CLASS_ROLES
+from perceptron_engine.data.boundary import Boundary, StraightLine
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.regions import Regions
 from perceptron_engine.data.samples import as_floats
@@ -20,7 +26,79 @@ from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.pocket import AnyPocket
 
-from .class_lines import MOST_LINES, ClassLines
+MOST_LINES = 4
+"""With more classes, or with curves, only the classes that the step is about have their lines drawn."""
+_SHARES = (0.06, 0.94, 0.14, 0.86, 0.24, 0.76, 0.36, 0.64, 0.5)
+_TICK, _TICK_SPACING = 8, 20
+
+
+@dataclass(frozen=True)
+class ClassLines:
+    dataset: Dataset
+    lines: dict[int, Boundary]
+    """By class number."""
+    are_trained: bool
+    """Each line is a perceptron of its own. It is then bolder, with ticks on the side that it claims."""
+
+    def paint(self, sheet: Sheet) -> None:
+        for number, line in self.lines.items():
+            role, width = CLASS_ROLES[number], 2.6 if self.are_trained else 1.5
+            if self.dataset.features == 1:
+                number_line.threshold(sheet, line, role, width)
+            else:
+                boundary.line(sheet, line, role, width)
+            if self.are_trained:
+                sheet.use(sheet.style.pen(role, 1.6)).drawLines(self._ticks(sheet, line))
+
+    def _segments(self, sheet: Sheet, line: Boundary) -> list[QLineF]:
+        """A curve comes as short chords."""
+        if self.dataset.features == 1:
+            strip = number_line.band(sheet)
+            return [QLineF(x, strip.top(), x, strip.bottom()) for x in number_line.crossings(sheet, line)]
+        if isinstance(line, StraightLine):
+            segment = boundary.clip(sheet.view, line)[1]
+            return [segment] if segment else []
+        return [
+            QLineF(*start, *end)
+            for piece in contour.pieces(sheet.view, line)
+            for start, end in zip(piece[::8].tolist(), piece[8::8].tolist(), strict=False)
+        ]
+
+    def _ticks(self, sheet: Sheet, line: Boundary) -> list[QLineF]:
+        ticks = []
+        for segment in self._segments(sheet, line):
+            if segment.length() < 1:
+                continue
+            way = QPointF(-segment.dy(), segment.dx()) * (_TICK * sheet.scale / segment.length())
+            u, v = np.array([sheet.view.place(segment.center() + side) for side in (way, -way)]).T
+            ahead, behind = line.score(u, v)
+            count = max(1, round(segment.length() / (_TICK_SPACING * sheet.scale)))
+            feet = [segment.pointAt(tick / count) for tick in range(count)]
+            ticks += [QLineF(foot, foot + way if ahead > behind else foot - way) for foot in feet]
+        return ticks
+
+    def note(self, sheet: Sheet) -> None:
+        """Keeps later labels off the lines."""
+        for line in self.lines.values():
+            for segment in self._segments(sheet, line):
+                sheet.room.add_stroke(segment)
+
+    def name(self, sheet: Sheet) -> None:
+        for number, line in self.lines.items():
+            if spots := self._spots(sheet, self._segments(sheet, line)):
+                name = class_name(self.dataset, number, 18)
+                if self.are_trained:
+                    words = tr("{name} or not", name=name)
+                else:
+                    words = tr("{name} scores 0", name=name)
+                label(sheet, in_class_colour(words, number), spots, "ink", 16, gap=3)
+
+    def _spots(self, sheet: Sheet, segments: list[QLineF]) -> list[Spot]:
+        if self.dataset.features == 1:
+            return [spot for segment in segments[:1] for spot in around(segment.p2(), QPointF(0, 1))[:3]]
+        if len(segments) == 1:
+            return along(segments[0], _SHARES)
+        return [spot for segment in segments[:: len(segments) // 10 + 1] for spot in along(segment, [0.5])]
 
 
 class Several:
@@ -32,8 +110,12 @@ class Several:
         self._is_number_line = plane.dataset.features == 1
         self.regions = self._regions_of(frame.weights)
         self.pocket = self._regions_of(pocket.after(frame.updates).weights) if pocket else None
+        self._lines_follow_step = len(self.regions.scores) > MOST_LINES or self.regions.lines is None
+
+    @cached_property
+    def own(self) -> ClassLines:
         lines = {number: self.regions.scores[number] for number in self._lined_classes()}
-        self.own = ClassLines(self._dataset, lines, self._presenter.trains_each_line)
+        return ClassLines(self._dataset, lines, self._presenter.trains_each_line)
 
     def _regions_of(self, weights: object) -> Regions:
         features = self._frame.samples.map
@@ -67,7 +149,7 @@ class Several:
         numbers = list(range(len(units)))
         if Layer.EQUATION not in self._layers:
             return []
-        if len(units) > MOST_LINES or self.regions.lines is None:
+        if self._lines_follow_step:
             if frame.step is None:
                 return []
             before = self._presenter.class_weights(frame.step.before)
@@ -86,10 +168,13 @@ class Several:
             regions.borders(sheet, self.previous, self._is_number_line, "faint", 2, DASHED)
 
     def add_lines(self, figure: Figure) -> None:
-        figure.add(Role.MARKS, self.own.paint)
-        self._add_borders(
-            figure, self.regions, "ink", 2 if self.own.are_trained and self.own.lines else 3.5, SOLID
-        )
+        # Lines that each step chooses anew stay with their names.
+        figure.add(Role.LABELS if self._lines_follow_step else Role.MARKS, self._draw_own)
+        is_slight = self._presenter.trains_each_line and self.own.lines
+        self._add_borders(figure, self.regions, "ink", 2 if is_slight else 3.5, SOLID)
+
+    def _draw_own(self, sheet: Sheet) -> None:
+        self.own.paint(sheet)
 
     def add_pocket(self, figure: Figure) -> None:
         if self.pocket:

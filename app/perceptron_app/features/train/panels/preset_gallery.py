@@ -19,8 +19,7 @@ from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.popup import drop_down
 from perceptron_app.controls.tables import Index
-from perceptron_app.features.train.pixels.brushes import paint_pixels
-from perceptron_app.features.train.pixels.shades import InkRange
+from perceptron_app.features.train.pixels.drawing import InkRange, paint_pixels
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.figure import Figure, Role, Sheet
 from perceptron_app.plot.layers.points import marker_radius, markers

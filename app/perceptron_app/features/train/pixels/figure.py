@@ -14,22 +14,23 @@ from perceptron_engine.base.numerals import readable, short
 from perceptron_engine.data.handwriting import PAD_SIDE, Stroke, is_standardised, sample_of
 from perceptron_engine.document.view import Examined, Origin, ViewState
 
-from .brushes import (
+from .drawing import (
     LEFT,
     RIGHT,
+    InkRange,
     button_before,
+    class_names,
     paint_edge,
     paint_halo,
     paint_image,
     paint_pixels,
+    says,
     text_width,
     write,
     write_wrapped,
 )
 from .layout import Layout, Panel, layout_of
-from .names import class_names, says
 from .scoring import Scoring, Subject, offers_average, shown_scoring
-from .shades import InkRange
 from .tiles import Tile, paint_tile, tiles_of, weight_limit, weight_pixels
 
 PAD = "pad"

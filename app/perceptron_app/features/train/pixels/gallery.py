@@ -10,11 +10,20 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin
 from perceptron_engine.runs.confusion import Confusion
 
-from .brushes import LEFT, RIGHT, button_before, line_under, paint_pixels, text_width, write, write_wrapped
+from .drawing import (
+    LEFT,
+    RIGHT,
+    InkRange,
+    button_before,
+    class_names,
+    line_under,
+    paint_pixels,
+    text_width,
+    write,
+    write_wrapped,
+)
 from .figure import notice_figure, waiting_figure
 from .layout import FOOT, HEADING, MARGIN
-from .names import class_names
-from .shades import InkRange
 
 EARLIER, LATER = "◀", "▶"
 _SIDES, _GAP, _LABEL = (128, 96, 76, 60), 12, 24

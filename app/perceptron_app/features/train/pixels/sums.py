@@ -13,8 +13,7 @@ from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.units import units_of
 
-from .names import class_names, times
-from .shades import InkRange
+from .drawing import InkRange, class_names, times
 
 _MOST_SUMS = 2
 

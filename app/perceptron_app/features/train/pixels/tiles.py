@@ -13,11 +13,9 @@ from perceptron_app.text.markup import DIGITS
 from perceptron_engine.base.numerals import Number, readable, short
 from perceptron_engine.runs.notation import Notation
 
-from .brushes import line_under, paint_edge, write
+from .drawing import InkRange, line_under, paint_edge, times, write
 from .layout import BAR, NUMBER, TAG, TITLE
-from .names import times
 from .scoring import Scoring
-from .shades import InkRange
 
 _REACH = 4
 """How far a tile's words may go past its picture."""

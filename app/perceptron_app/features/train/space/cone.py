@@ -10,10 +10,8 @@ from PySide6.QtCore import QPointF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import DOTTED, NO_PEN
 from perceptron_app.plot.solid.axes import add_axes
-from perceptron_app.plot.solid.camera import camera_on
-from perceptron_app.plot.solid.labels import Label
-from perceptron_app.plot.solid.scene import Part, Scene
-from perceptron_app.plot.solid.stage import Stage, joined, outline
+from perceptron_app.plot.solid.projection import Stage, camera_on, joined, outline
+from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.state.findings import curves_of, verdict_of
 from perceptron_app.state.results import Computation, Reporter, Results
 from perceptron_app.text.markup import maths, vector

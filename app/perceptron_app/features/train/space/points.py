@@ -10,11 +10,9 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.plot.solid.axes import add_axes, crossing_of
-from perceptron_app.plot.solid.camera import Camera, camera_on
-from perceptron_app.plot.solid.labels import Label
 from perceptron_app.plot.solid.markers import FEW, Cloud
-from perceptron_app.plot.solid.scene import Part, Scene
-from perceptron_app.plot.solid.stage import Stage
+from perceptron_app.plot.solid.projection import Camera, Stage, camera_on
+from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import maths, vector
@@ -27,8 +25,7 @@ from perceptron_engine.frame import Frame, if_linear
 from perceptron_engine.runs.notation import Notation
 
 from . import captions
-from .bias import add_flat_line, add_measures, add_normal
-from .lift import add_bent_boundary, add_surface
+from .marks import add_bent_boundary, add_flat_line, add_measures, add_normal, add_surface
 
 _MOST_WITH_COORDINATES = 4
 

@@ -1,15 +1,59 @@
-"""The marks that the Pictures view and the gallery are made of."""
+"""What the Pictures view and the gallery share: names, ink, text, pictures and buttons."""
+
+from fractions import Fraction
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
+from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import NO_PEN, Sheet, add_spot, is_live
-from perceptron_app.plot.pixels import Pixels
+from perceptron_app.plot.pixels import Pixels, inked
 from perceptron_app.plot.recording import when_painting
+from perceptron_app.text.class_marks import class_name
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.dataset import Dataset, Floats
+from perceptron_engine.data.handwriting import sample_of
+from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Learner
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
 _MOST_SHRINKING = 0.75
+
+
+def class_names(dataset: Dataset, settings: Learner) -> list[str]:
+    """By class number. Two classes with no names go by the book's labels."""
+    if dataset.has_several_classes or all(dataset.class_names):
+        return [class_name(dataset, number) for number in range(dataset.class_count)]
+    return [Notation(settings).class_name(y) for y in (1, -1)]
+
+
+def says(names: list[str], said: int | None) -> str:
+    return tr("no answer") if said is None else tr("says {name}", name=names[said])
+
+
+def times(multiple: Fraction) -> str:
+    """What stands before x in a correction, like "+ " or "− 0.5"."""
+    size = "" if abs(multiple) == 1 else readable(abs(multiple), 4, 2)
+    if "/" in size or "×" in size:
+        size = f"({size})"
+    return f"{'−' if multiple < 0 else '+'} {size}"
+
+
+class InkRange(NamedTuple):
+    """The values that are drawn as paper and as full ink. A higher value is always more ink."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "InkRange":
+        sample = sample_of(dataset)
+        return cls(float(sample.min()), float(sample.max())) if len(sample) else cls(0, 1)
+
+    def pixels(self, values: Floats) -> Pixels:
+        return inked(values, self.low, self.high)
 
 
 def text_width(sheet: Sheet, text: str, size: float = 15, bold: bool = False) -> float:
