@@ -6,9 +6,12 @@ import traceback
 import numpy as np
 import pytest
 
+from perceptron_app.features.train.tabs import offered_tabs
 from perceptron_app.state.editing import fitted_board
+from perceptron_app.state.findings import shown_evidence
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.rows import Rows
+from perceptron_engine.data.samples import Samples
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.rules.classes import Multiclass
@@ -30,7 +33,7 @@ def copies_on_this_thread(monkeypatch):
     places, gather = [], Rows._gather
 
     def watched(rows):
-        if len(rows) > 1000 and threading.current_thread() is threading.main_thread():
+        if rows.is_large and threading.current_thread() is threading.main_thread():
             places.append("".join(traceback.format_stack(limit=8)))
         return gather(rows)
 
@@ -54,8 +57,8 @@ def test_no_view_copies_an_edited_table_on_the_windows_thread(
         lambda: point_edits.added(bench.board, bench.plane.embed(9, 9), 0),
         lambda: point_edits.erased(bench.board, [7], [7]),
     ]
-    for number, tab in enumerate(bench.board.tabs):
-        bench.look(panel=tab, pictures=(("pictures", "plane")[number % 2],))
+    for number, tab in enumerate(offered_tabs(bench.board)):
+        bench.look(panel=tab, pictures=("plane",) if number else ("pictures",))
         bench.select(3)
         for edit in edits:
             bench.edit_board(edit())
@@ -65,6 +68,19 @@ def test_no_view_copies_an_edited_table_on_the_windows_thread(
     lab.settle()
     assert np.array_equal(bench.frame.samples.x, dataset.points)
     assert copies_on_this_thread == []
+
+
+def test_the_plane_learns_from_the_worker_which_of_many_test_points_are_wrong(lab):
+    bench, board = lab.bench, fitted_board(pictures(1200, ("", "")), Perceptron(max_epochs=1), {})
+    bench.load_example(board.with_test(pictures(400, ("", ""))))
+    bench.look(pictures=("plane",))
+    lab.settle()
+    bench.playback.to_end()
+    bench.edit_board(point_edits.erased(bench.board, [], [7]))
+    lab.settle()
+    wrong = np.count_nonzero(bench.frame.model.predict(Samples(bench.board.test)) != bench.board.test.labels)
+    table = shown_evidence(bench).confusion
+    assert (table.total, len(table.mistakes)) == (399, wrong)
 
 
 def test_undo_reaches_back_over_many_edits_of_a_table_that_fills_its_memory(lab, monkeypatch):

@@ -12,8 +12,10 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.books import following
+from perceptron_engine.runs.confusion import Confusion, confusion
 from perceptron_engine.runs.curves import Curves, curves
 from perceptron_engine.runs.pocket import AnyPocket, pocket
+from perceptron_engine.runs.readings import samples_for
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
 
@@ -32,6 +34,8 @@ class Evidence(NamedTuple):
     pocket: AnyPocket | None = None
     standings: Standings = ()
     """The average and the vote, at the cursor."""
+    confusion: Confusion | None = None
+    """Of the judged points, if they are too many to score while drawing."""
 
 
 NO_EVIDENCE = Evidence()
@@ -97,11 +101,31 @@ def _shares_weights(earlier: AnyRun, run: AnyRun) -> bool:
     return shape(earlier) == shape(run)
 
 
+def _large_confusion(results: Results) -> Confusion | None:
+    board, frame = results.document.board, results.frame
+    judged = board.judged
+    if frame is None or not (board.test or board.cell) or not judged.rows.is_large:
+        return None
+    trained = frame.samples.dataset
+    if (trained.features, trained.class_count) != (judged.features, judged.class_count):
+        return None
+
+    def work(job: Reporter) -> Confusion:
+        return confusion(frame.model, samples_for(frame.run, judged))
+
+    table = results.request(
+        Computation("plane-confusion", "", (frame.run, frame.updates, judged), work)
+    ).value
+    return table if table and (table.total, table.class_count) == (len(judged), judged.class_count) else None
+
+
 def shown_evidence(results: Results) -> Evidence:
     board = results.document.board
     hulls = results.request(hulls_of(results.plane)).value if Layer.HULLS in board.shown_layers else None
     verdict = results.request(verdict_of(board)).value if Layer.PROOF in board.shown_layers else None
-    return Evidence(hulls, verdict, shown_pocket(results), shown_standings(results))
+    return Evidence(
+        hulls, verdict, shown_pocket(results), shown_standings(results), _large_confusion(results)
+    )
 
 
 class Findings:

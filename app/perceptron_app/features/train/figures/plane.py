@@ -62,7 +62,7 @@ def train_figure(
     if frame:
         kind = Several if presenter_of(frame.settings).class_weights(frame.weights) else OneBoundary
         lines = kind(frame, plane, layers, evidence.pocket, is_rough)
-    judged, verdict = _judgement(board, plane, frame), _shown_verdict(plane, evidence)
+    judged, verdict = _judgement(board, plane, frame, evidence), _shown_verdict(plane, evidence)
     names_all = len(dataset) <= MOST_NAMED
     named = range(len(dataset)) if names_all else tested.tolist() if len(tested) == 1 else ()
     notes = Annotations(board, plane, layers, frame, lines, evidence, judged, named)
@@ -135,10 +135,12 @@ def _confusion(frame: AnyFrame, judged: Plane) -> Confusion:
     return confusion(frame.model, Samples(judged.dataset, frame.settings.lift, frame.settings.hidden))
 
 
-def _judgement(board: Board, plane: Plane, frame: AnyFrame | None) -> Confusion | None:
+def _judgement(board: Board, plane: Plane, frame: AnyFrame | None, evidence: Evidence) -> Confusion | None:
     """Of the test points, or of the training points if a cell is chosen and there are no test points."""
     if frame is None or not (board.test or board.cell) or not fits_run(frame.run, plane.dataset):
         return None
+    if board.judged.rows.is_large:
+        return evidence.confusion
     return _confusion(frame, plane.beside(board.test) if board.test else plane)
 
 
@@ -156,7 +158,7 @@ def _shown_verdict(plane: Plane, evidence: Evidence) -> Verdict | None:
     verdict = evidence.verdict
     if verdict is None or verdict.samples.map.is_hidden:
         return None
-    return verdict if verdict.samples.dataset.points.shape == plane.dataset.points.shape else None
+    return verdict if verdict.samples.dataset.rows.shape == plane.dataset.rows.shape else None
 
 
 def _explains_closest_pair(layers: set[Layer]) -> bool:
