@@ -24,6 +24,17 @@ class Frame(Generic[W]):
         self.weights = self.model.weights
         self.at_end = visit == run.visits and not self.is_testing
 
+    def __eq__(self, other: object) -> bool:
+        """The same moment of the same run, so that a frame can be among the inputs of a computation."""
+        return isinstance(other, Frame) and self._moment == other._moment
+
+    def __hash__(self) -> int:
+        return hash(self._moment)
+
+    @property
+    def _moment(self) -> tuple[int, int, bool]:
+        return id(self.run), self.visit, self.is_testing
+
     @cached_property
     def loss(self) -> Fraction:
         return self.run.loss(self.model)

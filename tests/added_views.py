@@ -23,9 +23,7 @@ def _content(results, display):
     frame = results.frame
     if frame is None:
         return []
-    scoring = Computation(
-        "scores", "", (frame.run, frame.updates), lambda job: frame.model.scores(frame.samples)
-    )
+    scoring = Computation("scores", "", frame, lambda job: frame.model.scores(frame.samples))
     scores = results.request(scoring).value
     if scores is None:
         return []

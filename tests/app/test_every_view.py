@@ -173,7 +173,7 @@ def test_practice_hides_it_unless_it_gives_nothing_away(name):
     if not board.is_asking:  # These points cannot be practised, so the view is taken as applying to others.
         board = choosing(name, preset("example-2-1")).with_practice(Attempt())
         view = View(**vars(view) | {"applies": lambda board: True})
-    assert view.is_offered(board) == view.gives_nothing_away == (name in ("log", "points", "rule", "plane"))
+    assert view.is_offered(board) == view.gives_nothing_away
     assert (name in (*offered_tabs(board), *offered_pictures(board))) == view.gives_nothing_away
     assert (name in (shown_tab(board).id, *shown_pictures(board))) == view.gives_nothing_away
 
@@ -244,6 +244,12 @@ def test_its_inputs_leave_out_nothing_that_it_shows(lab, name):
             panel.refresh()
             lab.settle()
             assert panel.grab().toImage() == followed, panel.view.id
+
+
+def test_practice_hides_a_view_that_says_nothing_about_it():
+    board = preset("example-2-1")
+    assert "scores" in offered_tabs(board)
+    assert "scores" not in offered_tabs(board.with_practice(Attempt()))
 
 
 def test_the_added_tab_is_chosen_clicked_saved_and_left_alone_by_a_pan(lab, tmp_path):
