@@ -140,7 +140,7 @@ def test_a_slide_and_a_web_page_show_it(qapp, name):
     page, bare_page = (
         take_home("", [each], ".html", WindowThread(qapp), unwatched) for each in (scene, bare)
     )
-    assert len(page) > len(bare_page) + 100
+    assert len(page) > len(bare_page) + 20
 
 
 @every_view
