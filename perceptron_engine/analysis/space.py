@@ -11,8 +11,8 @@ from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.data.samples import Samples, as_floats
 
+from .geometry import Box, box_around, heights
 from .separability import Separable
-from .solids import Box, box_around, heights
 
 MOST_SHOWN = 600
 _MESH = 28

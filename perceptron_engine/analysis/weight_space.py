@@ -9,7 +9,7 @@ from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.settings import Settings
 
-from .solids import Box, Face, cut, solid
+from .geometry import Box, Face, cut, solid
 
 _MOST_CUTS = 200
 

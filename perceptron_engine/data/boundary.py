@@ -1,12 +1,93 @@
-"""A decision boundary in the plane: where a score, as a function of (u, v), is zero."""
+"""Decision boundaries and regions in the plane: where a score is zero, or the largest of several."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrangement import Arrangement, settled
-from .dataset import Floats
+from .dataset import Floats, Indices, Mask
+
+_NEAR = 1e-9
+"""As a share of the rectangle: lines nearer than this are one line, and shorter pieces are points."""
+_WALLS = np.array([[0, 1, 0], [1, -1, 0], [0, 0, 1], [1, 0, -1]], float)
+"""The unit square's sides, each firing inward."""
+
+_Corner = tuple[float, float]
+
+
+class Arrangement:
+    """Each line, cut wherever another crosses it. It serves for any weights on the units.
+
+    Pieces come as an array of (start, end) places.
+    """
+
+    def __init__(self, lines: Floats, bounds: tuple[float, ...]) -> None:
+        """A row of `lines` is a unit's constant, and its weights across and up."""
+        left, bottom, right, top = bounds
+        self._corner, self._size = np.array([left, bottom]), np.array([right - left, top - bottom])
+        # From here on, the rectangle is the unit square, and every normal has length 1 or 0.
+        constants = np.append(lines[:, 0] + lines[:, 1:] @ self._corner, _WALLS[:, 0])
+        normals = np.vstack([lines[:, 1:] * self._size, _WALLS[:, 1:]])
+        lengths = np.hypot(*normals.T)
+        scales = np.where(lengths > 0, lengths, 1)
+        constants, normals = constants / scales, normals / scales[:, None]
+        cut = np.flatnonzero((lengths > 0) & (np.abs(constants) < 2))
+
+        self._feet = -constants[cut, None] * normals[cut]
+        self._ways = np.column_stack([normals[cut, 1], -normals[cut, 0]])  # Each fires on its left.
+        values, slopes = constants + self._feet @ normals.T, self._ways @ normals.T
+        is_parallel = np.abs(slopes) < _NEAR**1.5
+        is_same = is_parallel & (np.abs(values) < _NEAR) & (lengths > 0)
+        is_first = is_same.argmax(axis=1) == cut
+
+        at_start = np.where(is_parallel, values > 0, slopes < 0)
+        agrees = normals[cut] @ normals.T > 0
+        self._at_start = np.stack([np.where(is_same, side, at_start) for side in (agrees, ~agrees)])
+        crossings = np.where(is_parallel, 2, -values / np.where(is_parallel, 1, slopes)).clip(-2, 2)
+        self._order = crossings.argsort(axis=1)
+        self._turns = np.take_along_axis(np.where(is_parallel, 0, np.sign(slopes)), self._order, 1)
+        self._stops = np.take_along_axis(crossings, self._order, 1)
+        is_piece = (np.diff(self._stops) > _NEAR) & is_first[:, None]
+        is_inside = self._sums(np.append(np.zeros(len(lines)), np.ones(4))) == 4
+        self._kept = np.flatnonzero(is_piece & is_inside.any(axis=0))
+        self._is_inside = is_inside.reshape(2, -1).take(self._kept, axis=1)
+        self._known: dict[tuple[bytes, float], Floats] = {}
+
+    def _sums(self, weights: Floats) -> Floats:
+        """The firing units' total weight on the left and on the right of every piece."""
+        along = np.cumsum(self._turns * weights[self._order], axis=1)[:, :-1]
+        return np.asarray((self._at_start @ weights)[:, :, None] + along)
+
+    def _signs(self, weights: Floats, bias: float) -> Floats:
+        """On the left and on the right of every kept piece. A frame asks several times for the same."""
+        key = (weights.tobytes(), bias)
+        signs = self._known.get(key)
+        if signs is None:
+            sums = self._sums(np.append(weights, np.zeros(4))).reshape(2, -1).take(self._kept, axis=1)
+            signs = np.sign(settled(sums + bias, weights, bias))
+            self._known = dict([*self._known.items(), (key, signs)][-3:])
+        return signs
+
+    def _pieces(self, chosen: Mask) -> Floats:
+        line, piece = np.divmod(self._kept[chosen], self._stops.shape[1] - 1)
+        ends = [self._feet[line] + self._ways[line] * self._stops[line, piece + end, None] for end in (0, 1)]
+        return np.asarray(np.stack(ends, axis=1) * self._size + self._corner)
+
+    def edges(self, weights: Floats, bias: float) -> Floats:
+        """The pieces between regions whose scores differ in sign. Zero is a sign of its own."""
+        left, right = self._signs(weights, bias)
+        return self._pieces((left != right) & self._is_inside.all(axis=0))
+
+    def outline(self, weights: Floats, bias: float, sign: int) -> Floats:
+        """The pieces around the regions whose scores have this sign, with the regions on their left."""
+        left, right = (self._signs(weights, bias) == sign) & self._is_inside
+        return np.vstack([self._pieces(left & ~right), self._pieces(right & ~left)[:, ::-1]])
+
+
+def settled(scores: Floats, weights: Floats, bias: float) -> Floats:
+    """The scores, with 0 for those that only rounding keeps from it, as it does 0.1 + 0.2 − 0.3."""
+    error = (len(weights) + 4) * 2.0**-51 * (np.abs(weights).sum() + abs(bias))
+    return np.where(np.abs(scores) <= error, 0, scores)
 
 
 @dataclass(frozen=True)
@@ -81,3 +162,66 @@ class Steps(Curve):
 
 
 Boundary = StraightLine | Curve
+
+
+@dataclass(frozen=True)
+class Regions:
+    scores: tuple[Boundary, ...]
+    """By class number."""
+    order: tuple[int, ...]
+    """The class numbers. The earlier class wins a tie."""
+
+    @property
+    def lines(self) -> list[StraightLine] | None:
+        """None unless every score is linear on this plane."""
+        lines = [score for score in self.scores if isinstance(score, StraightLine)]
+        return lines if len(lines) == len(self.scores) else None
+
+    def table(self, u: Floats, v: Floats) -> Floats:
+        """The scores at these places, with the class as the first axis."""
+        return np.stack([score.score(u, v) for score in self.scores])
+
+    def winners(self, u: Floats, v: Floats) -> Indices:
+        return self.winners_in(self.table(u, v))
+
+    def winners_in(self, table: Floats) -> Indices:
+        order = np.array(self.order)
+        return np.asarray(order[table[order].argmax(axis=0)])
+
+
+def polygons(
+    lines: Sequence[StraightLine], order: Sequence[int], bounds: tuple[float, float, float, float]
+) -> list[Floats]:
+    """The corners of each class's region within the bounds. A class that never wins there has none."""
+    left, bottom, right, top = bounds
+    found = []
+    for number, own in enumerate(lines):
+        corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        for other_number, other in enumerate(lines):
+            if not corners:
+                break
+            if other is own:
+                continue
+            if other != own:
+                corners = _ahead(corners, own, other)
+            elif order.index(other_number) < order.index(number):
+                corners = []
+        found.append(np.array(corners if len(corners) > 2 else [], float).reshape(-1, 2))
+    return found
+
+
+def _ahead(corners: list[_Corner], own: StraightLine, other: StraightLine) -> list[_Corner]:
+    """The part of a convex polygon where `own` scores more than `other`."""
+    across, up = own.u_weight - other.u_weight, own.v_weight - other.v_weight
+    leads = [own.constant - other.constant + across * u + up * v for u, v in corners]
+    if min(leads) > 0:
+        return corners
+    kept = []
+    for index, ((u, v), lead) in enumerate(zip(corners, leads, strict=True)):
+        (last_u, last_v), last_lead = corners[index - 1], leads[index - 1]
+        if (lead > 0) != (last_lead > 0):
+            share = last_lead / (last_lead - lead)
+            kept.append((last_u + (u - last_u) * share, last_v + (v - last_v) * share))
+        if lead > 0:
+            kept.append((u, v))
+    return kept

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.boundary import Regions, StraightLine, polygons
 from perceptron_engine.data.dataset import DataReason, Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.data.regions import Regions, polygons
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import (
     added,

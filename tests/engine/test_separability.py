@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer, load_digits
 
 from naive import dot, rows_of
-from perceptron_engine.analysis.hull import hull
+from perceptron_engine.analysis.geometry import hull
 from perceptron_engine.analysis.novikoff import BoundReason, Inequalities, why_no_bound
 from perceptron_engine.analysis.separability import Overlap, Separable, analyse
 from perceptron_engine.analysis.weight_space import constraints, solution_region

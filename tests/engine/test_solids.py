@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from perceptron_engine.analysis.geometry import Box, box_around, crossings, heights, section
 from perceptron_engine.analysis.separability import Separable, analyse
-from perceptron_engine.analysis.solids import Box, box_around, crossings, heights, section
 from perceptron_engine.analysis.space import MOST_SHOWN, Space, Upright, measures, upright_of
 from perceptron_engine.analysis.weight_space import half_spaces, solution_cone
 from perceptron_engine.base.reasons import Refusal

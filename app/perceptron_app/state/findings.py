@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from perceptron_engine.analysis.hull import hull
+from perceptron_engine.analysis.geometry import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import part_of
 from perceptron_engine.base.wording import translatable

@@ -12,8 +12,8 @@ from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.room import STROKE, rows_of
 from perceptron_app.plot.viewport import Viewport
+from perceptron_engine.data.boundary import Regions, polygons
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.regions import Regions, polygons
 
 from . import contour
 from .number_line import band, uprights

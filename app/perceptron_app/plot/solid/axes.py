@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_app.plot.viewport import round_step, snapped
 from perceptron_app.text.markup import maths, number
 from perceptron_app.theme import tinted
-from perceptron_engine.analysis.solids import Box
+from perceptron_engine.analysis.geometry import Box
 from perceptron_engine.data.dataset import Floats
 
 from .projection import Stage, outline

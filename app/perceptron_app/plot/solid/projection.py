@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
-from perceptron_engine.analysis.solids import Box, cut, cut_segments, heights
+from perceptron_engine.analysis.geometry import Box, cut, cut_segments, heights
 from perceptron_engine.data.dataset import Floats, Mask
 from perceptron_engine.data.plane import Bounds
 

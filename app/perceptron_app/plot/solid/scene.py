@@ -13,7 +13,7 @@ from perceptron_app.plot.figure import NO_PEN, Figure, Role, Sheet
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import Style, tinted
-from perceptron_engine.analysis.solids import section
+from perceptron_engine.analysis.geometry import section
 from perceptron_engine.data.dataset import Floats, Mask
 from perceptron_engine.data.plane import Bounds
 

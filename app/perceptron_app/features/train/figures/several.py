@@ -16,10 +16,9 @@ from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
 from perceptron_app.text.markup import paragraph, quiet
 from perceptron_app.theme import CLASS_ROLES
-from perceptron_engine.data.boundary import Boundary, StraightLine
+from perceptron_engine.data.boundary import Boundary, Regions, StraightLine
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.regions import Regions
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame

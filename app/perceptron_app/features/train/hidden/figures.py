@@ -18,8 +18,7 @@ from perceptron_app.plot.viewport import round_step
 from perceptron_app.text.markup import maths, number, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
-from perceptron_engine.data.arrangement import settled
-from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.boundary import StraightLine, settled
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats

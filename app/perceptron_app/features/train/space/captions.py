@@ -2,7 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import maths, paragraph
-from perceptron_engine.analysis.solids import Box
+from perceptron_engine.analysis.geometry import Box
 from perceptron_engine.analysis.space import Space, Upright
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import Frame

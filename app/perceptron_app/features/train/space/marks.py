@@ -13,8 +13,8 @@ from perceptron_app.plot.solid.projection import Stage, joined, outline
 from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.text.markup import maths, strong
 from perceptron_app.theme import tinted
+from perceptron_engine.analysis.geometry import Box, crossings, cut, heights
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.analysis.solids import Box, crossings, cut, heights
 from perceptron_engine.analysis.space import Measures, Space
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.features import Lift

@@ -16,8 +16,8 @@ from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.state.findings import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import maths, vector
+from perceptron_engine.analysis.geometry import Box, box_around
 from perceptron_engine.analysis.separability import Separable
-from perceptron_engine.analysis.solids import Box, box_around
 from perceptron_engine.analysis.space import Measures, Space, Upright, measures, upright_of
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.document.view import Layer

@@ -1,4 +1,4 @@
-"""Planes, boxes and convex solids in three dimensions, in floats: for drawing, never for deciding.
+"""Planes, boxes, convex solids and hulls, in floats: for drawing, never for deciding.
 
 A plane is a row (n, c), whose positive side is where n·p + c > 0.
 """
@@ -18,6 +18,9 @@ _MOST_CUTS = 120
 _CORNERS = np.array(list(product((0.0, 1.0), repeat=3)))
 _SIDES = ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5))
 _EDGES = np.array([(a, a + step) for a in range(8) for step in (1, 2, 4) if not a & step])
+
+_FLATNESS = 1e-4
+"""A corner that sticks out by less than this share of the data's size could not be seen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,3 +163,24 @@ def _cut_solid(faces: list[Face], planes: Floats, index: int, box: Box) -> list[
     corners = np.vstack([face.corners for face in kept])
     lid = _in_order(corners[np.abs(heights(plane, corners)) < 1e-12], plane[:3], box)
     return [*kept, Face(lid, index)] if len(lid) else kept
+
+
+def hull(points: Floats, progress: Progress) -> Floats:
+    """The corners in order, by Quickhull. Collinear points give two, and a single point itself twice."""
+    if not len(points):
+        return points
+    spans = np.array([np.ptp(points[:, 0]), np.ptp(points[:, 1])])
+    along = points[:, int(spans.argmax())]
+    first, last = points[along.argmin()], points[along.argmax()]
+
+    def chain(start: Floats, end: Floats, rest: Floats) -> list[Floats]:
+        progress(0.5)
+        du, dv = end - start
+        height = (rest[:, 0] - start[0]) * dv - (rest[:, 1] - start[1]) * du
+        outside = rest.compress(height > _FLATNESS * spans.max() * np.hypot(du, dv), axis=0)
+        if not len(outside):
+            return [start]
+        peak = rest[height.argmax()]
+        return chain(start, peak, outside) + chain(peak, end, outside)
+
+    return np.array(chain(first, last, points) + chain(last, first, points))
