@@ -18,7 +18,7 @@ from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.shell.window import Window
-from perceptron_app.state.findings import NO_EVIDENCE
+from perceptron_app.state.computations import NO_OVERLAYS
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Page
@@ -142,7 +142,7 @@ def draw(stage, language, home):
     window.show()
     settle(bench)
     if stage is train and language == "en":
-        pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 8)
+        pages = Slides(bench.board, bench.plane, bench.run.value, NO_OVERLAYS).pages(Unit.UPDATE, 0, 8)
         gif = sheets.gif(pages, QSize(960, 540), 1.5, unwatched, WindowThread())
         (IMAGES / "example-2-1.gif").write_bytes(gif)
     stage(bench)

@@ -19,8 +19,8 @@ from perceptron_app import __main__ as program
 from perceptron_app.export import sheets
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.shell import window as window_module
+from perceptron_app.state.computations import NO_OVERLAYS
 from perceptron_app.state.editing import fitted_board
-from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Page
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
@@ -53,7 +53,7 @@ def importing(window, folder):
 def exporting(window, folder):
     board = window.bench.board
     thread = WindowThread(window)
-    pages = Slides(board, window.bench.plane, train(board.dataset, board.settings), NO_EVIDENCE).pages(
+    pages = Slides(board, window.bench.plane, train(board.dataset, board.settings), NO_OVERLAYS).pages(
         Unit.VISIT, 0, 18
     )
     window.files.export(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from perceptron_app.features.train.readings.marks import standing_lines
-from perceptron_app.state.standings import shown_standings
+from perceptron_app.features.train.readings.marks import reading_lines
+from perceptron_app.state.readings import shown_readings
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.rules.perceptron import Perceptron
 
@@ -15,10 +15,10 @@ def set_up(lab, points, **settings):
     lab.settle()
 
 
-def standings(lab):
-    shown_standings(lab.bench)
+def readings(lab):
+    shown_readings(lab.bench)
     lab.settle()
-    return shown_standings(lab.bench)
+    return shown_readings(lab.bench)
 
 
 def test_the_average_is_written_out_and_follows_the_cursor(open_lab):
@@ -36,7 +36,7 @@ def test_the_boundaries_are_the_averaged_line_and_the_majority(open_lab):
     lab = open_lab()
     set_up(lab, HOMEWORK, passes=100, average=True, vote=True)
     lab.keys("End")
-    average, vote = found = standings(lab)
-    for standing, (*w, b) in ((average, (-9.0525, 17.5825, 1.9425)), (vote, (-9, 18, 2))):
-        assert np.abs(np.concatenate(standing.borders) @ w + b).max() < 0.05
-    assert "Voted: 0 wrong" in standing_lines(lab.bench.board.settings, found)
+    average, vote = found = readings(lab)
+    for reading, (*w, b) in ((average, (-9.0525, 17.5825, 1.9425)), (vote, (-9, 18, 2))):
+        assert np.abs(np.concatenate(reading.borders) @ w + b).max() < 0.05
+    assert "Voted: 0 wrong" in reading_lines(lab.bench.board.settings, found)

@@ -18,8 +18,8 @@ from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.plot.figure import Device, FigureLayout
 from perceptron_app.plot.layers import number_line
 from perceptron_app.plot.viewport import Viewport
+from perceptron_app.state.computations import Overlays
 from perceptron_app.state.editing import fitted_board
-from perceptron_app.state.findings import Evidence
 from perceptron_app.state.presets import preset
 from perceptron_app.text.equation import answer, equation
 from perceptron_app.theme import Style
@@ -206,7 +206,7 @@ def test_a_hidden_space_keeps_its_common_point_off_the_plane(qapp):
     frame = frames(XOR, settings)[1]
     verdict = analyse(XOR, lift=Lift.HIDDEN, hidden=settings.hidden)
     assert isinstance(verdict, Overlap)
-    figure = train_figure(board, plane, frame, evidence=Evidence(verdict=verdict))
+    figure = train_figure(board, plane, frame, overlays=Overlays(verdict=verdict))
     assert len(figure.layers) == len(train_figure(board, plane, frame).layers)
 
 

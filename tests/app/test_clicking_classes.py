@@ -11,6 +11,7 @@ from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.features.train.table_menu import NamesDialog
+from perceptron_app.state.computations import shown_pocket
 from perceptron_app.theme import LIGHT
 from perceptron_engine.document.view import Layer
 
@@ -156,7 +157,7 @@ def test_a_pocket_never_outlasts_a_change_of_classes(lab):
     counts = set()
 
     def note():
-        if pocket := lab.bench.findings.pocket():
+        if pocket := shown_pocket(lab.bench):
             counts.add((pocket.run.samples.dataset.class_count, lab.bench.frame.samples.dataset.class_count))
 
     lab.bench.changed.connect(note)

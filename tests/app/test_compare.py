@@ -5,9 +5,8 @@ from PySide6.QtWidgets import QPushButton
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.state.judging import shown_error_curves
-from perceptron_app.state.results import ComputedResults
-from perceptron_app.state.rival import RivalResults
+from perceptron_app.state.error_counts import shown_error_curves
+from perceptron_app.state.results import ComputedResults, RivalResults
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.cli import main
 from perceptron_engine.formats.saved import decode, encode

@@ -10,6 +10,7 @@ from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.panels.transport import Transport
+from perceptron_app.state.computations import verdict_of
 from perceptron_engine.record.recorder import train
 
 EXAMPLE = [(3, 3, 1), (4, 3, 1), (1, 1, -1)]
@@ -157,7 +158,7 @@ def test_a_typed_third_stays_a_third_through_other_edits(lab):
     (entry,) = [field for field in lab.visible(QLineEdit) if field.accessibleName() == "New point"]
     for point in ("0, 0, +", "1/3, 0.5, −", "1, 3, +"):
         lab.type_into(entry, point)
-    assert lab.bench.findings.verdict().value.margin_squared > 0
+    assert lab.bench.request(verdict_of(lab.bench.board)).value.margin_squared > 0
     lab.click_at(1 / 3, 0.5)
     lab.keys("Shift+Up")
     assert lab.bench.board.dataset.row(1) == (Fraction(1, 3), 1)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from perceptron_app.features.train.tabs import offered_tabs
+from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.editing import fitted_board
-from perceptron_app.state.findings import shown_evidence
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.rows import Rows
 from perceptron_engine.data.samples import Samples
@@ -79,7 +79,7 @@ def test_the_plane_learns_from_the_worker_which_of_many_test_points_are_wrong(la
     bench.edit_board(point_edits.erased(bench.board, [], [7]))
     lab.settle()
     wrong = np.count_nonzero(bench.frame.model.predict(Samples(bench.board.test)) != bench.board.test.labels)
-    table = shown_evidence(bench).confusion
+    table = shown_overlays(bench).confusion
     assert (table.total, len(table.mistakes)) == (399, wrong)
 
 

@@ -30,7 +30,7 @@ from perceptron_app.features.train.picture_panels import PictureChooser, Picture
 from perceptron_app.features.train.pictures import PICTURES, offered_pictures, shown_pictures
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.features.train.tabs import TABS, offered_tabs, shown_tab
-from perceptron_app.state.findings import NO_EVIDENCE
+from perceptron_app.state.computations import NO_OVERLAYS
 from perceptron_app.state.presets import preset
 from perceptron_app.state.results import Computation, ComputedResults
 from perceptron_app.views.exhibits import Card, Display, Row, listed
@@ -279,7 +279,7 @@ def test_the_added_picture_is_chosen_compared_and_exported_as_a_run(lab):
     assert scores == [[3, 4, -1], [6, 8, -2]]
     names = [name for name, _ in plot_pages(page_exhibits(lab.bench, Display(False, False)), "", "")]
     assert [name[-9:] for name in names] == ["1 / point", "2 / point"]
-    (page,) = Slides(lab.bench.board, lab.bench.plane, lab.bench.run.value, NO_EVIDENCE).pages(
+    (page,) = Slides(lab.bench.board, lab.bench.plane, lab.bench.run.value, NO_OVERLAYS).pages(
         Unit.VISIT, 3, 3
     )
     assert ink(sheets.image(page(), SIZE).copy(0, 0, 300, 360)) > 100

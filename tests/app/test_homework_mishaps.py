@@ -14,7 +14,7 @@ from perceptron_app.features.sheets.layout import Layout
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
 from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.state.open_file import OpenSet
+from perceptron_app.state.history import OpenSet
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.formats.saved import read_document

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QObject
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.pictures.space import SpaceView
 from perceptron_app.features.train.tabs.proofs import PROOFS
-from perceptron_app.state.findings import curves_of, verdict_of
+from perceptron_app.state.computations import curves_of, verdict_of
 from perceptron_app.views.exhibits import Card, ChartExhibit, Display, listed
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import KernelPerceptron

@@ -17,7 +17,7 @@ from perceptron_app.features.train.pictures.pixels import PixelsPanel
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.plot.pixels import inked, signed
-from perceptron_app.state.findings import NO_EVIDENCE
+from perceptron_app.state.computations import NO_OVERLAYS
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.theme import LIGHT, Style
 from perceptron_app.views.exhibits import Display
@@ -246,7 +246,7 @@ def test_the_pad_works_on_a_slide(lab):
 
 def test_the_run_is_exported_in_the_chosen_view():
     results = ComputedResults(Document(board=ten_digits()))
-    slides = Slides(results.document.board, results.plane, results.frame.run, NO_EVIDENCE)
+    slides = Slides(results.document.board, results.plane, results.frame.run, NO_OVERLAYS)
     page = slides.pages(Unit.UPDATE, 190, 190)[0]()
     svg = sheets.svg(page, QSize(1280, 720)).decode()
     assert svg.count("<image") == 1 + 10 + 6

@@ -17,7 +17,7 @@ from perceptron_app.features.train.panels.book_selector import BookTable
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.tabs import shown_tab
-from perceptron_app.state.findings import NO_EVIDENCE
+from perceptron_app.state.computations import NO_OVERLAYS, shown_overlays
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
@@ -141,7 +141,7 @@ def test_nothing_runs_ahead_of_the_student(lab):
     assert len(lab.log) == 2
     assert bench.board.shown_layers == {Layer.GRID, Layer.NAMES, Layer.PREVIOUS, Layer.HULLS}
     assert shown_pictures(bench.board) == ["plane"]
-    assert bench.findings.evidence()._replace(hulls=None) == NO_EVIDENCE
+    assert shown_overlays(bench)._replace(hulls=None) == NO_OVERLAYS
     assert "Dual" not in lab.words
     QTest.mouseMove(lab.find(Canvas).surface, lab.pixel(4, 3))
     assert lab.canvas.reading == ""

@@ -35,8 +35,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state import editing
+from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.presets import preset, shipped_lesson
-from perceptron_app.state.rival import RivalResults
+from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
@@ -249,7 +250,9 @@ def assert_screen_agrees_with_a_fresh_run(lab):
     assert not any(tr("Working…") in text.html for text in lab.visible(FittedText))
     assert shown.visit == board.cursor.visit(run)
     for card in lab.visible(StepCard):
-        assert card.words.html == step_card(fresh, board, lab.bench.findings.verdict().current)
+        assert card.words.html == step_card(
+            fresh, board, lab.bench.request(verdict_of(lab.bench.board)).current
+        )
     for log in lab.visible(WeightLogPanel):
         assert log.model.current == fresh.updates
         fresh_log = WeightLog(run, tr, log.model.log.layout, alpha_alone=board.is_asking)

@@ -7,7 +7,7 @@ import pytest
 from perceptron_app.__main__ import report_to
 from perceptron_app.features.train.panels import step_card
 from perceptron_app.plot.layers import boundary, points
-from perceptron_app.state.findings import shown_pocket
+from perceptron_app.state.computations import shown_pocket
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron

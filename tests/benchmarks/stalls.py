@@ -22,8 +22,8 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.train.slides import Slides
+from perceptron_app.state.computations import NO_OVERLAYS
 from perceptron_app.state.editing import fitted_board, remove_selected
-from perceptron_app.state.findings import NO_EVIDENCE
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.data.dataset import Dataset
@@ -107,7 +107,7 @@ def import_(window, folder):
 def export(window, folder):
     bench = window.bench
     load_moons(bench, 1000)
-    pages = Slides(bench.board, bench.plane, bench.run.value, NO_EVIDENCE).pages(Unit.UPDATE, 0, 100)
+    pages = Slides(bench.board, bench.plane, bench.run.value, NO_OVERLAYS).pages(Unit.UPDATE, 0, 100)
     painter = WindowThread(window)
 
     def pieces(progress):

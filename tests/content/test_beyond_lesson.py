@@ -15,10 +15,9 @@ from perceptron_app.features.lessons.slide_layout import column_of, stacked_layo
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.lessons.words import slide_words
 from perceptron_app.features.train.pixels.scoring import shown_scoring
-from perceptron_app.state.judging import shown_confusion, shown_standing
+from perceptron_app.state.error_counts import shown_confusion, shown_errors
 from perceptron_app.state.presets import shipped_lesson
-from perceptron_app.state.results import ComputedResults
-from perceptron_app.state.rival import RivalResults
+from perceptron_app.state.results import ComputedResults, RivalResults
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base import linear
@@ -42,7 +41,7 @@ def frames(title):
 
 def errors(shown):
     """Training and test errors, by reading."""
-    return {kind: tuple(counts) for kind, counts in shown_standing(shown).items()}
+    return {kind: tuple(counts) for kind, counts in shown_errors(shown).items()}
 
 
 def true_and_said(frame):

@@ -9,7 +9,7 @@ from fonts import need_chinese_font
 from perceptron_app.features.lessons.presses import places, texts_at
 from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.i18n import speak
-from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.analysis.separability import Overlap

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -22,6 +23,9 @@ from perceptron_app import theme
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """None is empty space that stretches. A pair gives a part its share of the stretch."""
+
+_EDGE = 10
+"""What a popup keeps clear at the edge of the window."""
 
 
 def literal(text: str) -> str:
@@ -92,3 +96,47 @@ def split(direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
         splitter.addWidget(widget)
     splitter.setSizes([share * 100 for share in shares.values()])
     return splitter
+
+
+class FoldingRow(QWidget):
+    """Two groups of controls that share a line, or take one each when the window is narrow."""
+
+    def __init__(self, first: QLayout, second: QLayout, stretches: tuple[int, int] = (1, 0)) -> None:
+        super().__init__()
+        self._groups = (first, second)
+        self._row = row((first, stretches[0]), (second, stretches[1]))
+        self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(max(group.minimumSize().width() for group in self._groups), self.sizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.fold()
+        return super().event(event)
+
+    def fold(self) -> None:
+        """Call this when controls have come or gone, so that no frame shows them misplaced."""
+        fits = (
+            sum(group.minimumSize().width() for group in self._groups) + self._row.spacing() <= self.width()
+        )
+        direction = QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
+        if direction != self._row.direction():
+            self._row.setDirection(direction)
+            self._row.activate()  # Or the controls keep their old places for a frame.
+
+
+def drop_down(content: QWidget, under: QWidget, size: QSize) -> QWidget:
+    """Show `content` in a popup below `under`, kept inside the window. Returns the popup."""
+    popup, window = box(column(content)), under.window()
+    popup.setParent(under, Qt.WindowType.Popup)
+    popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    corner = under.mapTo(window, QPoint(0, min(under.height() + 2, theme.current().px(40))))
+    popup.resize(size.boundedTo(window.size() - QSize(2 * _EDGE, corner.y() + _EDGE)))
+    corner.setX(min(max(_EDGE, corner.x()), window.width() - _EDGE - popup.width()))
+    popup.move(window.mapToGlobal(corner))
+    popup.show()
+    content.setFocus()
+    return popup

@@ -1,4 +1,4 @@
-"""Controls that pick one of a few values."""
+"""Controls that pick from a few values."""
 
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
@@ -6,7 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
 from perceptron_app import theme
 
@@ -159,3 +168,33 @@ class Tabs(QTabBar):
                 focused.clearFocus()
             self.stack.setCurrentWidget(self._built[key])
         return self._built[key]
+
+
+class CheckList(QListWidget):
+    """A list in which any of the entries can be ticked."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
+        self._entries: dict[Any, str] = {}
+
+    def fill(self, entries: dict[Any, str], checked: tuple[Any, ...]) -> None:
+        self.blockSignals(True)
+        if entries != self._entries:
+            self._entries = entries
+            self.clear()
+            for text in entries.values():
+                QListWidgetItem(text, self)
+        wanted = set(checked)
+        for place, key in enumerate(entries):
+            self.item(place).setCheckState(
+                Qt.CheckState.Checked if key in wanted else Qt.CheckState.Unchecked
+            )
+        self.blockSignals(False)
+
+    def checked(self) -> tuple[Any, ...]:
+        states = (self.item(place).checkState() for place in range(self.count()))
+        return tuple(
+            key for key, state in zip(self._entries, states, strict=True) if state is Qt.CheckState.Checked
+        )

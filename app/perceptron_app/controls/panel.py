@@ -1,12 +1,20 @@
-"""The base of everything that shows the workbench."""
+"""The bases of everything that shows the workbench."""
+
+from typing import Any
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from perceptron_app import theme
+from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.state.derived import Derived
 from perceptron_app.state.workbench import Workbench
 
+from .basic import button, column, row
+from .text_view import FittedText
+
+CARD_MARGINS = (16, 10, 14, 8)
 _NEVER_SHOWN = object()
 
 
@@ -53,3 +61,21 @@ class SetupPanel(Panel):
 
     def inputs(self) -> object:
         return self.bench.setup_revision
+
+
+class JobCard(Panel):
+    """A card of text about a job's result, with a button that runs a cancelled job again."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.setObjectName("box")
+        self.words = FittedText(self.look, tr("Results"))
+        self.retry = button(tr("Run again"), bench.retry)
+        self.buttons = row(None, self.retry)
+        self.column = column((self.words, 1), self.buttons, gap=2)
+        self.column.setContentsMargins(*map(self.look.px, CARD_MARGINS))
+        self.setLayout(self.column)
+
+    def show_html(self, html: str, derived: Derived[Any]) -> None:
+        self.words.show_html(html)
+        self.retry.setVisible(derived.was_cancelled)

@@ -17,6 +17,10 @@ from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.compare.menu import open_comparing
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
+from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.pixels.gallery import EARLIER, LATER
+from perceptron_app.features.train.pixels.scoring import offers_average
+from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.features.train.testing.choices import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
@@ -33,7 +37,6 @@ from .help import About, open_manual
 from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .page_tabs import open_next_tab, page_names
-from .picture_commands import picture_commands
 from .preferences import Preferences
 from .presenting.presentation import Presentation, audience_screen, separate_screens
 
@@ -406,7 +409,7 @@ def _view(host: Host) -> Entries:
         ),
         Submenu(
             tr("Pictures"),
-            picture_commands(bench, host.window()),
+            _pictures(bench, host.window()),
             shown=lambda: bench.board.dataset.picture_side > 0,
         ),
         Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
@@ -428,4 +431,39 @@ def _help(host: Host) -> Entries:
         Command(tr("Shortcuts"), host.show_shortcuts, ("F1",)),
         None,
         Command(tr("About Perceptron Lab"), lambda: About(host.window()).open()),
+    ]
+
+
+def _pictures(bench: Workbench, window: QWidget) -> Entries:
+    """Keys for the painted controls of the Pictures view and the gallery."""
+
+    def shows(picture: str) -> bool:
+        return bench.is_training and picture in shown_pictures(bench.board)
+
+    def has_average() -> bool:
+        frame = bench.frame
+        return shows("pictures") and frame is not None and offers_average(frame)
+
+    def turn(name: str) -> None:
+        """Only the painted gallery knows how many pictures fill a page."""
+        for touch in window.findChildren(Touch):
+            touch.press(name)
+
+    has_gallery = partial(shows, "gallery")
+    return [
+        Command(
+            tr("Averaged weights"),
+            lambda: bench.look(averaged=not bench.board.view.averaged),
+            ("W",),
+            has_average,
+            lambda: bench.board.view.averaged,
+        ),
+        Command(
+            tr("Clear the pad"),
+            lambda: bench.look(drawing=()),
+            ("Z",),
+            lambda: shows("pictures") and bench.board.view.drawing,
+        ),
+        Command(tr("Next page of the gallery"), partial(turn, LATER), ("G",), has_gallery),
+        Command(tr("Previous page of the gallery"), partial(turn, EARLIER), ("Shift+G",), has_gallery),
     ]

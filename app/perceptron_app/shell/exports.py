@@ -18,6 +18,7 @@ from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.words.sides import side_name
 from perceptron_app.i18n import explain, tr, wording
+from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import as_on_screen
@@ -116,7 +117,7 @@ class Exports:
         bench.playback.pause()
 
         document = bench.document
-        slides = Slides(bench.board, bench.plane, run.reader(), bench.findings.evidence())
+        slides = Slides(bench.board, bench.plane, run.reader(), shown_overlays(bench))
 
         def save(steps: StepRange) -> None:
             if suffix == ".html":

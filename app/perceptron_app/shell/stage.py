@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.controls.timeline import ScaleBar
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.scene_strip import SceneStrip

@@ -1,7 +1,9 @@
-"""Edits to the points that menus and buttons share."""
+"""Edits that menus and buttons share."""
 
 import numpy as np
 
+from perceptron_engine.base.linear import Vector
+from perceptron_engine.base.parameters import declared
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, stretch_for
@@ -13,8 +15,9 @@ from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer, ViewState
 from perceptron_engine.rules.registry import plain_rule
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.runs.settings import MAX_SEED, Form
 from perceptron_engine.runs.timeline import Unit
+from perceptron_engine.runs.typed_alpha import require_alpha_fits, trimmed
 from perceptron_engine.teaching.by_hand import with_pick
 
 from .workbench import Workbench
@@ -122,3 +125,21 @@ def pick(bench: Workbench, index: int | None) -> None:
     bench.edit_board(
         board.with_settings(settings).but(cursor=board.cursor.but(unit=Unit.UPDATE, count=frame.updates + 1))
     )
+
+
+def in_form(settings: Learner, form: Form) -> Learner:
+    """Raises a `Refusal` if the learner cannot work in that form. A kernel has the dual form only."""
+    if "form" not in declared(type(settings)):
+        return settings
+    if form is not Form.DUAL and settings.alpha0:
+        settings = settings.but(alpha0=())
+    return settings.but(form=form)
+
+
+def start_from_alpha(bench: Workbench, alpha: Vector) -> None:
+    """Raises a `Refusal`, and changes nothing, if the settings cannot take this α."""
+    board = bench.board
+    require_alpha_fits(alpha, len(board.dataset))
+    settings = in_form(board.settings, Form.DUAL).but(alpha0=trimmed(alpha))
+    bench.playback.pause()
+    bench.edit_board(board.with_settings(settings).but(cursor=board.cursor.but(count=0, is_testing=False)))

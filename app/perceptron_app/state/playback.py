@@ -1,10 +1,12 @@
 """Moves the cursor through the recorded run."""
 
 import time
-from typing import Protocol
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor, Pace
 from perceptron_engine.runs.run import AnyRun
@@ -12,8 +14,7 @@ from perceptron_engine.runs.settings import MAX_EPOCHS
 from perceptron_engine.runs.timeline import Unit
 
 from .derived import Derived
-from .results import Results, run_of
-from .rival import as_rival, swapped
+from .results import Results, as_rival, run_of, swapped
 
 SPEEDS = (0.5, 1, 2, 5, 10, 30, 100, 1000, 100_000)
 """Steps a second."""
@@ -151,3 +152,13 @@ class Playback(QObject):
             self._bench.seek(pace.moved(self._bench.board.cursor, steps))
         if not self._bench.run.is_pending and self.is_at_end:
             self.pause()
+
+
+class Scale(NamedTuple):
+    """A place between two ends, and how to move it."""
+
+    place: int
+    first: int
+    last: int
+    go_to: Callable[[int], None]
+    wording: str = translatable("epoch {place:,} of {last:,}")

@@ -20,10 +20,8 @@ from perceptron_engine.frame import AnyFrame
 from perceptron_engine.teaching.by_hand import Place
 
 from .derived import Derived, DerivedByTopic
-from .findings import Findings
-from .history import History
+from .history import History, OpenFile, OpenSet
 from .mode import Hand, InLesson, Mode, OwnWork
-from .open_file import OpenFile, OpenSet
 from .playback import Playback
 from .results import Computation, frame_at, run_of
 from .side_effects import side_effects
@@ -87,7 +85,6 @@ class Workbench(QObject):
         self.tempo.came_to_rest.connect(self._show_words)
         self.worker = Worker(self)
         self.playback = Playback(self, self)
-        self.findings = Findings(self)
         self.ask_to_replace: Callable[[Callable[[], None]], None] = lambda proceed: proceed()
         """The window puts its question about an open file here."""
         self.selection: Which | None = None

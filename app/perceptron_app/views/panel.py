@@ -9,8 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import Part, button, column, row
-from perceptron_app.controls.job_card import CARD_MARGINS
-from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.panel import CARD_MARGINS, Panel
 from perceptron_app.controls.text_view import FittedText, FlowingText
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView

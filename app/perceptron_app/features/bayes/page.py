@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.controls.basic import box, column, row
 from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.panel import Panel
-from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.controls.timeline import ScaleBar
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import panel_of

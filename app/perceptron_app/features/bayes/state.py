@@ -3,8 +3,8 @@
 from typing import Any
 
 from perceptron_app.state.derived import Derived
+from perceptron_app.state.playback import Scale
 from perceptron_app.state.results import Computation
-from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.base.wording import translatable
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, Gaussians, train_on_samples

@@ -17,7 +17,7 @@ from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import explain, tr
-from perceptron_app.state.open_file import OpenSet
+from perceptron_app.state.history import OpenSet
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.wording import translatable

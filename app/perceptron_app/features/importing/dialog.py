@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import box, button, column, label, row
-from perceptron_app.controls.check_list import CheckList
-from perceptron_app.controls.chooser import Chooser
+from perceptron_app.controls.chooser import CheckList, Chooser
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.tables import RIGHT, table_view
 from perceptron_app.features.train.figures.plane import train_figure

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from perceptron_app.features.moons.state import seeds_of, trial_of
 from perceptron_app.i18n import tr
-from perceptron_app.state.findings import verdict_of
-from perceptron_app.state.judging import shown_confusion, shown_standing
+from perceptron_app.state.computations import verdict_of
+from perceptron_app.state.error_counts import shown_confusion, shown_errors
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.typeset import MOST_LETTERS
 from perceptron_engine.analysis.separability import Separable
@@ -43,7 +43,7 @@ def _separable(results: Results) -> Separable | None:
 
 def _test_errors(results: Results, kind: Kind) -> int | None:
     """Among the training points, if there are no test points."""
-    errors = shown_standing(results).get(kind)
+    errors = shown_errors(results).get(kind)
     if errors is None:
         return None
     return errors.training if errors.test is None else errors.test

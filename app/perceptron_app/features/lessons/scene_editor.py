@@ -8,10 +8,9 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import button, column, label, row, scrolling
+from perceptron_app.controls.basic import FoldingRow, button, column, label, row, scrolling
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import choose_file
-from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.i18n import explain, language, tr, wording
 from perceptron_app.state.workbench import Workbench

@@ -9,7 +9,7 @@ from perceptron_app.controls.basic import box, column, row
 from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.form import DECIMAL, WHOLE, RecordForm
 from perceptron_app.controls.panel import Panel
-from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.controls.timeline import ScaleBar
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import panel_of

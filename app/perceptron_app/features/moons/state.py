@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from perceptron_app.state.derived import Derived
+from perceptron_app.state.playback import Scale
 from perceptron_app.state.results import Computation, Reporter, Results
-from perceptron_app.state.scale import Scale
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineE
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import WHOLE, RecordForm
-from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import JobCard
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import explain, tr

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Role
-from perceptron_app.state.results import Results
-from perceptron_app.state.rival import both_sides
+from perceptron_app.state.results import Results, both_sides
 from perceptron_app.views.exhibits import Card, Display, Exhibit, Exhibits, FigureExhibit, Row, listed
 from perceptron_app.views.view import Arrangement, View
 from perceptron_engine.document.document import Document

@@ -16,7 +16,7 @@ from perceptron_app.export.plot_pages import side_by_side
 from perceptron_app.export.sheets import Drawing, Page
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.rich_text import paint_fitted
-from perceptron_app.state.findings import Evidence, hulls_of, pocket_of, verdict_of
+from perceptron_app.state.computations import Overlays, hulls_of, pocket_of, verdict_of
 from perceptron_app.state.results import Computation, ComputedResults, run_of
 from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Display, Exhibit
@@ -45,7 +45,7 @@ class Slides:
     board: Board
     plane: Plane
     run: AnyRun
-    evidence: Evidence
+    overlays: Overlays
 
     def pages(self, unit: Unit, first: int, last: int) -> list[Page]:
         known = self._known_results()
@@ -62,9 +62,9 @@ class Slides:
                 results.request(replace(computation, work=lambda job: value))
 
         fill(run_of(self.board), self.run)
-        fill(hulls_of(self.plane), self.evidence.hulls)
-        fill(verdict_of(self.board), self.evidence.verdict)
-        fill(pocket_of(self.run), self.evidence.pocket)
+        fill(hulls_of(self.plane), self.overlays.hulls)
+        fill(verdict_of(self.board), self.overlays.verdict)
+        fill(pocket_of(self.run), self.overlays.pocket)
         return results
 
     def _drawing(self, known: ComputedResults, visit: int) -> Drawing:

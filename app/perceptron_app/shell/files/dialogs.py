@@ -12,7 +12,7 @@ from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_tar
 from perceptron_app.features.importing.opening import open_table
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import Preferences
-from perceptron_app.state.open_file import OpenSet
+from perceptron_app.state.history import OpenSet
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import SUFFIX, encode

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 from perceptron_app import theme
 from perceptron_app.controls.basic import box, button, column, label, row
 from perceptron_app.i18n import tr
-from perceptron_app.state.open_file import OpenSet
+from perceptron_app.state.history import OpenSet
 from perceptron_app.state.workbench import Workbench
 
 from .dialogs import FileDialogs

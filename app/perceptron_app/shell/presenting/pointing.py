@@ -5,10 +5,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidget
 
 from perceptron_app.controls.activity import Activity
-from perceptron_app.controls.scale_bar import ScaleBar
+from perceptron_app.controls.timeline import ScaleBar
 from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
+from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels
 from perceptron_app.features.train.pictures.space import TurningView
 from perceptron_app.features.train.pixels.touch import has_spot_at
 from perceptron_app.i18n import tr
@@ -16,10 +17,13 @@ from perceptron_app.shell.notice import Notice
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import ViewPanel
+from perceptron_engine.document.view import ViewState
 
 from .bar import StageBar
 from .ink import Ink
-from .slide_turning import SlideTurning
+
+_DEGREES_PER_PIXEL = 0.4
+
 
 _CONTROLS = (StageBar, Notice, Activity)
 """These take the mouse even from the pen."""
@@ -42,6 +46,27 @@ def _only_looks(widget: QWidget | None) -> bool:
     return False
 
 
+class _SlideTurning:
+    """Turns the 3D picture of a slide, which is a drawing and not a view of its own."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._grip: tuple[QPointF, ViewState] | None = None
+
+    def follow(self, event: QMouseEvent) -> None:
+        bench = self._bench
+        may_turn = bench.mode.shows_slide and bench.is_training and shown_pictures(bench.board) != ["plane"]
+        if not may_turn or shows_only_pixels(bench.board) or not event.buttons():
+            self._grip = None
+        elif event.type() is QEvent.Type.MouseButtonPress:
+            self._grip = (event.position(), bench.board.view)
+        elif self._grip:
+            start, view = self._grip
+            moved = (event.position() - start) * _DEGREES_PER_PIXEL
+            turn, tilt = (view.turn - moved.x() + 180) % 360 - 180, max(-90, min(90, view.tilt + moved.y()))
+            bench.look(turn=round(turn, 1), tilt=round(tilt, 1))
+
+
 class Pointing(QObject):
     """An event filter for the window's `QWindow`."""
 
@@ -50,7 +75,7 @@ class Pointing(QObject):
     def __init__(self, bench: Workbench, window: QWidget, ink: Ink) -> None:
         super().__init__(window)
         self._bench, self._window, self._ink = bench, window, ink
-        self._turning = SlideTurning(bench)
+        self._turning = _SlideTurning(bench)
         self._is_taken = False
         """Whether the widgets are kept from the mouse. It holds from a press until its release."""
 

@@ -8,7 +8,7 @@ from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Sheet
-from perceptron_app.state.judging import fits_run
+from perceptron_app.state.readings import fits_run
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
 from perceptron_engine.base import linear

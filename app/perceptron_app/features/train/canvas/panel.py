@@ -12,7 +12,7 @@ from perceptron_app.plot.figure import Sheet, is_same
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.layers.points import selection
 from perceptron_app.state import editing
-from perceptron_app.state.findings import shown_evidence
+from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats
@@ -168,9 +168,9 @@ class Canvas(Panel):
             self._glide.start()
 
     def _draw(self) -> None:
-        bench, evidence = self.bench, shown_evidence(self.bench)
+        bench, overlays = self.bench, shown_overlays(self.bench)
         self._waiting.stop()
-        inputs = (bench.board, bench.plane, self._frame, evidence, bench.tempo.is_fast)
+        inputs = (bench.board, bench.plane, self._frame, overlays, bench.tempo.is_fast)
         if not is_same(inputs, self._drawn_from):
             self._drawn_from, self._figure = inputs, train_figure(*inputs)
         elif self.surface.is_dragging:

@@ -14,8 +14,7 @@ from perceptron_app.features.train.pictures import PICTURES, shown_pictures
 from perceptron_app.features.train.pictures.plane import plane_figure
 from perceptron_app.features.train.words.sides import side_name, side_state
 from perceptron_app.i18n import tr
-from perceptron_app.state.results import Results
-from perceptron_app.state.rival import RivalResults, swapped
+from perceptron_app.state.results import Results, RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.views.exhibits import Display, Exhibit, FigureExhibit, Row
 from perceptron_app.views.panel import ExhibitsPanel

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from perceptron_app.features.train.readings.marks import keep_labels_off, standing_lines
+from perceptron_app.features.train.readings.marks import keep_labels_off, reading_lines
 from perceptron_app.features.train.words.caption import caption, cell_note, dashed_note, name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
@@ -18,7 +18,7 @@ from perceptron_app.plot.layers.grid import name_axes
 from perceptron_app.plot.layers.names import MOST_NAMED, names
 from perceptron_app.plot.layers.points import marker_radius
 from perceptron_app.plot.room import FAINT, MARKER, STROKE
-from perceptron_app.state.findings import Evidence
+from perceptron_app.state.computations import Overlays
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
@@ -107,7 +107,7 @@ class Annotations:
     layers: set[Layer]
     frame: AnyFrame | None
     lines: OneBoundary | Several | None
-    evidence: Evidence
+    overlays: Overlays
     judged: Confusion | None
     named: Sequence[int]
     """The training points that get their names."""
@@ -140,10 +140,10 @@ class Annotations:
             return ""
         dashed = dashed_note(frame, has_borders=isinstance(lines, Several)) if lines.previous else ""
         heading, tested = lines.heading() if isinstance(lines, Several) else "", judged if self.test else None
-        html = caption(frame, self.plane, self.layers, self.evidence.pocket, tested, heading, dashed)
+        html = caption(frame, self.plane, self.layers, self.overlays.pocket, tested, heading, dashed)
         if is_linear_frame(frame) and self.distances:
             html += loss_sum(frame, self.distances)
-        html += standing_lines(frame.settings, self.evidence.standings)
+        html += reading_lines(frame.settings, self.overlays.readings)
         if judged and self.board.cell:
             html += cell_note(self.plane.dataset, judged, self.board.cell, self.notation)
         return html
@@ -151,7 +151,7 @@ class Annotations:
     def __call__(self, sheet: Sheet) -> None:
         current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
         if not self.is_number_line:
-            keep_labels_off(sheet, self.evidence.standings)
+            keep_labels_off(sheet, self.overlays.readings)
         if self.caption:
             caption_box(sheet, self.caption, self._all_places())
         arrows = self._arrows(sheet)

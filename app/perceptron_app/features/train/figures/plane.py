@@ -6,15 +6,15 @@ import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.hidden.unit_lines import add_unit_lines
-from perceptron_app.features.train.readings.marks import add_standings
+from perceptron_app.features.train.readings.marks import add_readings
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
 from perceptron_app.plot.layers import marks, number_line, points
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.names import MOST_NAMED
-from perceptron_app.state.findings import NO_EVIDENCE, Evidence
-from perceptron_app.state.judging import fits_run
+from perceptron_app.state.computations import NO_OVERLAYS, Overlays
+from perceptron_app.state.readings import fits_run
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane
@@ -43,7 +43,7 @@ def train_figure(
     board: Board,
     plane: Plane,
     frame: AnyFrame | None,
-    evidence: Evidence = NO_EVIDENCE,
+    overlays: Overlays = NO_OVERLAYS,
     is_rough: bool = False,
 ) -> Figure:
     """`is_rough` traces curves coarsely, for fast moves."""
@@ -61,11 +61,11 @@ def train_figure(
     lines: OneBoundary | Several | None = None
     if frame:
         kind = Several if presenter_of(frame.settings).class_weights(frame.weights) else OneBoundary
-        lines = kind(frame, plane, layers, evidence.pocket, is_rough)
-    judged, verdict = _judgement(board, plane, frame, evidence), _shown_verdict(plane, evidence)
+        lines = kind(frame, plane, layers, overlays.pocket, is_rough)
+    judged, verdict = _judgement(board, plane, frame, overlays), _shown_verdict(plane, overlays)
     names_all = len(dataset) <= MOST_NAMED
     named = range(len(dataset)) if names_all else tested.tolist() if len(tested) == 1 else ()
-    notes = Annotations(board, plane, layers, frame, lines, evidence, judged, named)
+    notes = Annotations(board, plane, layers, frame, lines, overlays, judged, named)
 
     figure = Figure(
         board.view.bounds, stretch=board.view.stretch, anchor=(plane, board.test) if names_all else None
@@ -75,10 +75,10 @@ def train_figure(
         lines.add_ground(figure)
     if lines and are_lines_under:
         lines.add_lines(figure)
-        add_standings(figure, evidence.standings, is_number_line)
+        add_readings(figure, overlays.readings, is_number_line)
     add_unit_lines(figure, board, plane)
-    if evidence.hulls:
-        figure.add(Role.MARKS, proof.hulls, corners=evidence.hulls)
+    if overlays.hulls:
+        figure.add(Role.MARKS, proof.hulls, corners=overlays.hulls)
     if isinstance(verdict, Separable):
         _add_band(figure, plane, verdict, layers)
     marks.add_halos(figure, scatter, tested)
@@ -101,7 +101,7 @@ def train_figure(
     if lines:
         lines.add_pocket(figure)
     if lines and not are_lines_under:
-        add_standings(figure, evidence.standings, is_number_line)
+        add_readings(figure, overlays.readings, is_number_line)
     if verdict:
         _add_witnesses(figure, board, plane, verdict, layers)
     marks.add_raised(figure, scatter, tested)
@@ -135,12 +135,12 @@ def _confusion(frame: AnyFrame, judged: Plane) -> Confusion:
     return confusion(frame.model, Samples(judged.dataset, frame.settings.lift, frame.settings.hidden))
 
 
-def _judgement(board: Board, plane: Plane, frame: AnyFrame | None, evidence: Evidence) -> Confusion | None:
+def _judgement(board: Board, plane: Plane, frame: AnyFrame | None, overlays: Overlays) -> Confusion | None:
     """Of the test points, or of the training points if a cell is chosen and there are no test points."""
     if frame is None or not (board.test or board.cell) or not fits_run(frame.run, plane.dataset):
         return None
     if board.judged.rows.is_large:
-        return evidence.confusion
+        return overlays.confusion
     return _confusion(frame, plane.beside(board.test) if board.test else plane)
 
 
@@ -153,9 +153,9 @@ def _add_cell(figure: Figure, plane: Plane, test: Plane | None, chosen: Indices)
     )
 
 
-def _shown_verdict(plane: Plane, evidence: Evidence) -> Verdict | None:
+def _shown_verdict(plane: Plane, overlays: Overlays) -> Verdict | None:
     """With hidden units, the proof's marks belong in hidden space."""
-    verdict = evidence.verdict
+    verdict = overlays.verdict
     if verdict is None or verdict.samples.map.is_hidden:
         return None
     return verdict if verdict.samples.dataset.rows.shape == plane.dataset.rows.shape else None

@@ -5,13 +5,12 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView
 
 from perceptron_app.controls import tables
-from perceptron_app.controls.basic import column, row
+from perceptron_app.controls.basic import column, drop_down, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.controls.popup import drop_down
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.state.findings import books_of
+from perceptron_app.state.computations import books_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import readable, readable_vector

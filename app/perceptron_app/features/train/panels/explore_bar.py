@@ -4,8 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QFontMetrics
 
-from perceptron_app.controls.basic import button, row
-from perceptron_app.controls.folding import FoldingRow
+from perceptron_app.controls.basic import FoldingRow, button, row
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.feature_chooser import FeatureChooser
 from perceptron_app.features.train.picture_panels import PictureChooser, bring_plane
@@ -13,7 +12,7 @@ from perceptron_app.features.train.pictures import shows_only_pixels
 from perceptron_app.features.train.testing.button import TestingButton
 from perceptron_app.features.train.words.proofs import headline
 from perceptron_app.i18n import explain, tr
-from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_engine.analysis.separability import Overlap, Separable
 from perceptron_engine.base.reasons import Refusal

@@ -14,10 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import row
+from perceptron_app.controls.basic import drop_down, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.controls.popup import drop_down
 from perceptron_app.controls.tables import Index
 from perceptron_app.features.train.pixels.drawing import InkRange, paint_pixels
 from perceptron_app.i18n import tr, wording

@@ -5,11 +5,11 @@ from functools import partial
 from weakref import ref
 
 from perceptron_app.controls.basic import button
-from perceptron_app.controls.job_card import JobCard
+from perceptron_app.controls.panel import JobCard
 from perceptron_app.features.train.words.card import step_card, waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
-from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.separability import Verdict

@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from perceptron_app.controls.basic import button, row
+from perceptron_app.controls.basic import FoldingRow, button, row
 from perceptron_app.controls.chooser import Chooser, DropButton
-from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.icons import class_icon, put_class_icon
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.class_choice import ClassChooser, take_class

@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.basic import FoldingRow, button, label, row
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.folding import FoldingRow
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.train.words.card import place_in_run
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.playback import SPEEDS
-from perceptron_app.state.rival import RivalResults
+from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.runs.timeline import Unit
 

@@ -10,7 +10,7 @@ from perceptron_app.features.train.hidden.figures import hidden_figure
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
-from perceptron_app.state.findings import shown_evidence
+from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.exhibits import FigureExhibit, Row
@@ -24,7 +24,7 @@ _MOST_TRAVELLING = 5_000
 
 
 def _figure(results: Results, moving: Floats | None = None) -> Figure:
-    verdict = shown_evidence(results).verdict
+    verdict = shown_overlays(results).verdict
     return hidden_figure(results.document.board, if_linear(results.frame), verdict, moving)
 
 

@@ -4,7 +4,7 @@ from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
-from perceptron_app.state.findings import shown_evidence
+from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import FigureExhibit, Row
 from perceptron_app.views.view import View
@@ -12,7 +12,7 @@ from perceptron_app.views.view import View
 
 def plane_figure(results: Results, is_rough: bool = False) -> Figure:
     board = results.document.board
-    return train_figure(board, results.plane, results.frame, shown_evidence(results), is_rough)
+    return train_figure(board, results.plane, results.frame, shown_overlays(results), is_rough)
 
 
 PLANE = View(

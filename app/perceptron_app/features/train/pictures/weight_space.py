@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_app.i18n import tr
-from perceptron_app.state.findings import curves_of
+from perceptron_app.state.computations import curves_of
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import Display, FigureExhibit, Row
 from perceptron_app.views.view import View

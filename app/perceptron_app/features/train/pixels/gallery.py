@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role, Sheet, add_spot
-from perceptron_app.state.judging import judges_average, shown_confusion
+from perceptron_app.state.error_counts import judges_average, shown_confusion
 from perceptron_app.state.results import Results
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_app.state.judging import fits_run
+from perceptron_app.state.readings import fits_run
 from perceptron_app.state.results import Computation, Results
 from perceptron_engine.base.numerals import Number
 from perceptron_engine.data.dataset import Dataset, Floats

@@ -12,7 +12,7 @@ from perceptron_app.plot.figure import DOTTED, NO_PEN
 from perceptron_app.plot.solid.axes import add_axes
 from perceptron_app.plot.solid.projection import Stage, camera_on, joined, outline
 from perceptron_app.plot.solid.scene import Label, Part, Scene
-from perceptron_app.state.findings import curves_of, verdict_of
+from perceptron_app.state.computations import curves_of, verdict_of
 from perceptron_app.state.results import Computation, Reporter, Results
 from perceptron_app.text.markup import maths, vector
 from perceptron_app.theme import tinted
@@ -52,7 +52,7 @@ def cone_of(curves: Curves) -> Computation[Cone]:
         box = box_around(np.vstack([curves.by_update.weights[:, :3], (0, 0, 0)]), 0.14, 4)
         return Cone(curves, box, solution_cone(curves.run.samples, curves.run.settings, box, job.report))
 
-    return Computation("cone", "", curves, work, uses_points=True)
+    return Computation("cone", "", curves, work)
 
 
 @lru_cache(maxsize=4 * _MOST_ARROWS)

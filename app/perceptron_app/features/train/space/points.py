@@ -13,7 +13,7 @@ from perceptron_app.plot.solid.axes import add_axes, crossing_of
 from perceptron_app.plot.solid.markers import FEW, Cloud
 from perceptron_app.plot.solid.projection import Camera, Stage, camera_on
 from perceptron_app.plot.solid.scene import Label, Part, Scene
-from perceptron_app.state.findings import verdict_of
+from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import maths, vector
 from perceptron_engine.analysis.geometry import Box, box_around

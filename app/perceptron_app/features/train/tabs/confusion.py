@@ -9,7 +9,7 @@ from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
-from perceptron_app.state.judging import Standing, judges_average, shown_confusion, shown_standing
+from perceptron_app.state.error_counts import ErrorsByKind, judges_average, shown_confusion, shown_errors
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import first_few, paragraph, quiet, table, title
@@ -42,7 +42,7 @@ def share_text(count: int, total: int) -> str:
     return f"≈{nearest / 10:.1f}\N{NO-BREAK SPACE}%"
 
 
-def _standing_table(board: Board, standing: Standing) -> str:
+def _errors_table(board: Board, by_kind: ErrorsByKind) -> str:
     kinds = kinds_of(board.settings)
     if len(kinds) == 1:
         return ""
@@ -55,7 +55,7 @@ def _standing_table(board: Board, standing: Standing) -> str:
             cells.append(f"<b>{text}</b>" if count == fewest else text)
         return cells
 
-    found = [standing.get(kind) for kind in kinds]
+    found = [by_kind.get(kind) for kind in kinds]
     rows = [
         [tr("Error"), *(f"<nobr>{tr(NAMES[kind])}</nobr>" for kind in kinds)],
         line(tr("training", "points"), [each and each.training for each in found], len(board.dataset)),
@@ -80,7 +80,7 @@ def _cell_note(board: Board, confusion: Confusion, is_live: bool) -> str:
     return tr("In this cell: no. {numbers}", numbers=first_few(numbers, _MOST_LISTED))
 
 
-def _words(board: Board, confusion: Confusion, standing: Standing, is_live: bool) -> Words:
+def _words(board: Board, confusion: Confusion, by_kind: ErrorsByKind, is_live: bool) -> Words:
     share, counts = share_text(confusion.right, confusion.total), (confusion.right, confusion.total)
     if board.test:
         count = tr("{right:,} of {total:,} test points right", right=counts[0], total=counts[1])
@@ -100,7 +100,7 @@ def _words(board: Board, confusion: Confusion, standing: Standing, is_live: bool
         beside += paragraph(f'<span class="aside">{note}</span>')
     above = paragraph(f'<span class="title">{share}</span>&nbsp; {count}', "tight")
     above += paragraph(f'<span class="aside">{" · ".join(notes)}</span>', "tight")
-    return Words(share, beside, above, _standing_table(board, standing))
+    return Words(share, beside, above, _errors_table(board, by_kind))
 
 
 def confusion_table(results: Results, is_live: bool = False) -> ConfusionTable | None:
@@ -108,8 +108,8 @@ def confusion_table(results: Results, is_live: bool = False) -> ConfusionTable |
     board, confusion = results.document.board, shown_confusion(results)
     if confusion is None:
         return None
-    standing = shown_standing(results) if len(kinds_of(board.settings)) > 1 else {}
-    words = _words(board, confusion, standing, is_live)
+    by_kind = shown_errors(results) if len(kinds_of(board.settings)) > 1 else {}
+    words = _words(board, confusion, by_kind, is_live)
     return ConfusionTable(confusion, board.dataset, words, board.cell, Notation(board.settings))
 
 

@@ -11,10 +11,9 @@ from perceptron_app.features.train.figures import charts
 from perceptron_app.features.train.words.sides import side_name
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.state.findings import curves_of, shown_pocket
-from perceptron_app.state.judging import shown_error_curves
-from perceptron_app.state.results import Computation, Results
-from perceptron_app.state.rival import both_sides
+from perceptron_app.state.computations import curves_of, shown_pocket
+from perceptron_app.state.error_counts import shown_error_curves
+from perceptron_app.state.results import Computation, Results, both_sides
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
 from perceptron_app.views.exhibits import Card, ChartExhibit, Display, Row

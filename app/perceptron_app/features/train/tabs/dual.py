@@ -14,8 +14,8 @@ from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.words.alpha import alpha_entry, matrix_card, rebuilt_weights
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.state.editing import in_form, start_from_alpha
 from perceptron_app.state.results import Results
-from perceptron_app.state.typed_alpha import in_form, start_from
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
 from perceptron_app.theme import Style
@@ -116,7 +116,7 @@ class AlphaField(QLineEdit):
         try:
             if len(self.text()) > _MOST_TYPED:
                 raise Refusal(FieldReason.TOO_LONG, count=_MOST_TYPED)
-            start_from(self._bench, parse_numbers(self.text()))
+            start_from_alpha(self._bench, parse_numbers(self.text()))
         except Refusal as refusal:
             self._complain(explain(refusal))
             return False

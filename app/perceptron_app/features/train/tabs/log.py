@@ -13,9 +13,8 @@ from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.state.point_vote import PointVote, shown_point_vote
+from perceptron_app.state.readings import PointVote, Workings, shown_point_vote, shown_workings, tallied_kinds
 from perceptron_app.state.results import Results
-from perceptron_app.state.standings import Workings, shown_workings, tallied_kinds
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, strong, table, vector
 from perceptron_app.views.exhibits import Card, Display, Row

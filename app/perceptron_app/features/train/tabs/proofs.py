@@ -10,7 +10,7 @@ from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.features.train.words.proofs import bound_text, sizes_text, verdict_text
 from perceptron_app.i18n import tr
-from perceptron_app.state.findings import curves_of, verdict_of
+from perceptron_app.state.computations import curves_of, verdict_of
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import prose, quiet, title

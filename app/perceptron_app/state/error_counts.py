@@ -10,11 +10,11 @@ from perceptron_engine.runs.pocket import AnyPocket
 from perceptron_engine.runs.readings import Kind, samples_for
 from perceptron_engine.runs.run import AnyRun
 
-from .findings import shown_pocket
+from .computations import shown_pocket
+from .readings import fits_run, visits_done
 from .results import Computation, Reporter, Result, Results
-from .standings import visits_done
 
-Standing = dict[Kind, Errors]
+ErrorsByKind = dict[Kind, Errors]
 
 
 def judges_average(board: Board) -> bool:
@@ -37,16 +37,16 @@ def _judge_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Co
     return Computation("judge", "", inputs, lambda job: Judge(*inputs))
 
 
-def _standing_of(judge: Judge, visits: int) -> Computation[Standing]:
-    def work(job: Reporter) -> Standing:
-        standing: Standing = {}
+def _errors_of(judge: Judge, visits: int) -> Computation[ErrorsByKind]:
+    def work(job: Reporter) -> ErrorsByKind:
+        by_kind: ErrorsByKind = {}
         for kind in judge.kinds:
             if kind is Kind.VOTE and judge.has_slow_vote:
-                job.offer(standing.copy)
-            standing[kind] = judge.errors(kind, visits, job.report)
-        return standing
+                job.offer(by_kind.copy)
+            by_kind[kind] = judge.errors(kind, visits, job.report)
+        return by_kind
 
-    return Computation("standing", translatable("Counting the errors"), (judge, visits), work)
+    return Computation("errors", translatable("Counting the errors"), (judge, visits), work)
 
 
 def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[ErrorCurves]:
@@ -59,12 +59,6 @@ def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None
 
     title = translatable("Measuring the curves")
     return Computation("error-curves", title, (run, test, pocket), work)
-
-
-def fits_run(run: AnyRun, points: Dataset) -> bool:
-    """Just after an edit, the run on screen may still be that of other features or classes."""
-    trained = run.samples.dataset
-    return (trained.features, trained.class_count) == (points.features, points.class_count)
 
 
 def _fitting_frame(results: Results) -> AnyFrame | None:
@@ -86,7 +80,7 @@ def shown_confusion(results: Results) -> Confusion | None:
     return None
 
 
-def shown_standing(results: Results) -> Standing:
+def shown_errors(results: Results) -> ErrorsByKind:
     """The readings that have been counted so far, at the cursor."""
     frame = _fitting_frame(results)
     if frame is None:
@@ -95,7 +89,7 @@ def shown_standing(results: Results) -> Standing:
     judge = results.request(_judge_of(frame.run, test, _pocket_for(results, frame.run))).value
     if judge is None:
         return {}
-    return results.request(_standing_of(judge, min(visits_done(frame), judge.run.visits))).value or {}
+    return results.request(_errors_of(judge, min(visits_done(frame), judge.run.visits))).value or {}
 
 
 def shown_error_curves(results: Results) -> Result[ErrorCurves] | None:

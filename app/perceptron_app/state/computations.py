@@ -1,6 +1,6 @@
 """The computations about the Train page's points and run."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from perceptron_engine.analysis.geometry import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
@@ -19,26 +19,25 @@ from perceptron_engine.runs.readings import samples_for
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
 
-from .derived import Derived
+from .readings import Reading, shown_readings
 from .results import Computation, Reporter, Results, run_of
-from .standings import Standings, shown_standings
 
 BookResults = dict[Book, tuple[Stop, int, object]]
 
 
-class Evidence(NamedTuple):
+class Overlays(NamedTuple):
     """What is drawn besides the run, as far as the worker has found it."""
 
     hulls: dict[int, Floats] | None = None
     verdict: Verdict | None = None
     pocket: AnyPocket | None = None
-    standings: Standings = ()
+    readings: tuple[Reading, ...] = ()
     """The average and the vote, at the cursor."""
     confusion: Confusion | None = None
     """Of the judged points, if they are too many to score while drawing."""
 
 
-NO_EVIDENCE = Evidence()
+NO_OVERLAYS = Overlays()
 
 
 def verdict_of(board: Board) -> Computation[Verdict]:
@@ -119,27 +118,8 @@ def _large_confusion(results: Results) -> Confusion | None:
     return table if table and (table.total, table.class_count) == (len(judged), judged.class_count) else None
 
 
-def shown_evidence(results: Results) -> Evidence:
+def shown_overlays(results: Results) -> Overlays:
     board = results.document.board
     hulls = results.request(hulls_of(results.plane)).value if Layer.HULLS in board.shown_layers else None
     verdict = results.request(verdict_of(board)).value if Layer.PROOF in board.shown_layers else None
-    return Evidence(
-        hulls, verdict, shown_pocket(results), shown_standings(results), _large_confusion(results)
-    )
-
-
-class Findings:
-    def __init__(self, bench: Any) -> None:
-        self._bench = bench
-
-    def curves(self, run: AnyRun) -> Derived[Curves]:
-        return self._bench.request(curves_of(run))  # type: ignore[no-any-return]
-
-    def pocket(self) -> AnyPocket | None:
-        return shown_pocket(self._bench)
-
-    def evidence(self) -> Evidence:
-        return shown_evidence(self._bench)
-
-    def verdict(self) -> Derived[Verdict]:
-        return self._bench.request(verdict_of(self._bench.board))  # type: ignore[no-any-return]
+    return Overlays(hulls, verdict, shown_pocket(results), shown_readings(results), _large_confusion(results))
