@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, TypeGuard
+from typing import Generic, TypeGuard, overload
 
 import numpy as np
 
 from .data.dataset import Indices
 from .runs.alpha import Alpha
 from .runs.model import W
-from .runs.run import Run, is_linear
+from .runs.run import AnyRun, Run
 from .runs.timeline import Unit
 
 
@@ -60,10 +60,19 @@ class Frame(Generic[W]):
 AnyFrame = Frame[object]
 
 
-def is_linear_frame(frame: AnyFrame | None) -> TypeGuard[Frame]:
-    return frame is not None and is_linear(frame.run)
+@overload
+def has_line(subject: AnyFrame | None) -> TypeGuard[Frame]: ...
 
 
-def if_linear(frame: AnyFrame | None) -> Frame | None:
+@overload
+def has_line(subject: AnyRun | None) -> TypeGuard[Run]: ...
+
+
+def has_line(subject: AnyFrame | AnyRun | None) -> bool:
+    """Whether its weights are one w and one b."""
+    return subject is not None and subject.settings.has_line
+
+
+def with_line(frame: AnyFrame | None) -> Frame | None:
     """For what only one w and one b can show."""
-    return frame if is_linear_frame(frame) else None
+    return frame if has_line(frame) else None

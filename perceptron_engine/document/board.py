@@ -196,7 +196,7 @@ class Board(Record, frozen=True, kw_only=True):
     @property
     def has_one_line(self) -> bool:
         """Whether its run has one w and one b."""
-        return self.settings.is_linear and not self.dataset.has_several_classes
+        return self.settings.has_line and not self.dataset.has_several_classes
 
     @property
     def implied_layers(self) -> set[Layer]:
@@ -218,14 +218,14 @@ class Board(Record, frozen=True, kw_only=True):
         if self.is_asking:
             return self.but(practice=None).barred_layers | (set(Layer) - _LAYERS_IN_PRACTICE)
         is_slice, is_stretched = self.dataset.features > 2, self.view.stretch != 1
-        is_linear = self.settings.is_linear
-        is_distorted = is_slice or is_stretched or not is_linear or self.settings.lift is not Lift.NONE
-        has_distances = not is_distorted and self.settings.descends_distances
+        has_line = self.settings.has_line
+        is_distorted = is_slice or is_stretched or not has_line or self.settings.lift is not Lift.NONE
+        has_distances = not is_distorted and not self.settings.rule.has_own_loss
         shows_distances = has_distances and Layer.DISTANCES in self.view.layers
         misleading = {
             Layer.SHADING: is_slice,
             Layer.GRID: self.dataset.features == 1,
-            Layer.ARROW: is_stretched or not is_linear,
+            Layer.ARROW: is_stretched or not has_line,
             Layer.EQUATION: is_slice or self.rival is not None,
             Layer.UPDATE: is_distorted or shows_distances or self.rival is not None,
             Layer.HULLS: self.dataset.has_several_classes,

@@ -14,7 +14,7 @@ from perceptron_engine.base.wording import translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
-from perceptron_engine.runs.run import is_linear
+from perceptron_engine.frame import has_line
 from perceptron_engine.teaching.answer_columns import STUDENT, answer_header, value_columns
 from perceptron_engine.teaching.hand_forms import HandForm, hand_form
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
@@ -109,7 +109,7 @@ def summary(homework: Homework, progress: Progress = unwatched) -> list[dict[str
         row |= {_UPDATES: run.updates, _VISITS: run.visits}
         final = form.state_of(run, run.updates)
         row |= {column.name: column.value(final) for column in value_columns(form)}
-        if form.is_dual and is_linear(run):
+        if form.is_dual and has_line(run):
             row |= {f"w{number}": value for number, value in enumerate(run.final.w, 1)}
         rows.append(row)
     return rows

@@ -62,7 +62,6 @@ class Multiclass(Learner, frozen=True, kw_only=True, tag="multiclass"):
     """A book's tie, threshold and doubled step apply only where each unit is tested alone."""
 
     title: ClassVar[str] = translatable("Several classes")
-    is_linear: ClassVar[bool] = False
     chosen_by: ClassVar[str] = "multiclass"
     takes_several_classes: ClassVar[bool] = True
 

@@ -106,8 +106,7 @@ class KernelRule(Dual):
 
 class KernelPerceptron(Learner, frozen=True, kw_only=True, tag="kernel"):
     title: ClassVar[str] = translatable("Kernel perceptron")
-    is_linear: ClassVar[bool] = False
-    uses_kernel: ClassVar[bool] = True
+    has_w: ClassVar[bool] = False
     chosen_by: ClassVar[str] = "kernel"
 
     kernel: Annotated[KernelKind, _KERNEL] = KernelKind.POLYNOMIAL

@@ -50,7 +50,6 @@ _DOUBLED = replace(DOUBLED, applies=lambda settings: settings.can_double)
 
 class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
     title: ClassVar[str] = translatable("Perceptron")
-    descends_distances: ClassVar[bool] = True
 
     form: Annotated[Form, _FORM] = Form.PRIMAL
     alpha0: Annotated[Vector, START_ALPHA] = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Generic, Self, TypeGuard
+from typing import ClassVar, Generic, Self
 
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason
@@ -86,19 +86,20 @@ class Learner(Settings, frozen=True, kw_only=True):
 
     title: ClassVar[str]
     """Its entry in the Rule tab."""
-    is_linear: ClassVar[bool] = True
-    """Whether it learns one w and one b."""
     takes_several_classes: ClassVar[bool] = False
-    uses_kernel: ClassVar[bool] = False
-    """Whether it scores by α and a kernel, so that it has no w and its boundary may curve."""
+    has_w: ClassVar[bool] = True
+    """Otherwise it scores by α alone, and its boundary may curve."""
     chosen_by: ClassVar[str] = ""
     """An option of its own that also chooses this learner."""
-    descends_distances: ClassVar[bool] = False
-    """Whether its loss is ‖w‖ times the mistakes' distances to the line."""
 
     @property
     def rule(self) -> Rule:
         raise NotImplementedError
+
+    @property
+    def has_line(self) -> bool:
+        """Whether it learns one w and one b."""
+        return self.has_w and not self.takes_several_classes
 
     @property
     def visits_one_point(self) -> bool:
@@ -260,7 +261,3 @@ class Run(Timeline, ABC, Generic[W]):
 
 
 AnyRun = Run[object]
-
-
-def is_linear(run: AnyRun | None) -> TypeGuard[Run]:
-    return run is not None and run.settings.is_linear

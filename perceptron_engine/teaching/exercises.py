@@ -44,7 +44,7 @@ class Exercise(Record, frozen=True, kw_only=True):
         """
         settings, class_names = exercise_rule(settings), class_names_for(settings, current)
         require_workable(settings, self.points, class_names)
-        if settings.is_linear and settings.visits_one_point:
+        if settings.has_line and settings.visits_one_point:
             return self._parted_by_a_line(settings, progress)
         plan = Homework(
             settings=settings,

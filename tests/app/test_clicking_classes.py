@@ -73,7 +73,7 @@ def test_erasing_the_last_class_goes_back_to_the_perceptron(three):
     three.click_at(1, 4)
     assert three.points == [(3, 3, 1), (4, 3, 1), (1, 1, -1)]
     assert three.bench.board.dataset.class_names == ("", "")
-    assert three.bench.board.settings.is_linear
+    assert three.bench.board.settings.has_line
     assert not three.visible(ClassChooser)
 
 

@@ -280,7 +280,7 @@ class ClassesPresenter(Presenter[Units]):
             return tr("Correct: {formula}, and {b} likewise", formula=formula, b=maths(symbols.b))
         return tr("Correct: {formula}", formula=formula)
 
-    def loss_name(self, run: object = None) -> str:
+    def loss_name(self) -> str:
         if not self.rule.trains_each_line:
             return tr("the winner's score less the true class's, over the mistakes")
         return tr("{formula} over the mistakes", formula=subscripted(maths(f"−Σ {self.tested(True)}")))

@@ -11,14 +11,12 @@ from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.boundary import Boundary
-from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Rule
 from perceptron_engine.runs.run import Learner, Run, Step
-from perceptron_engine.runs.units import class_units
 
 from .dual import DualWorking, Matrix, alpha_correction, discs
 from .working import GAIN, BatchWorking, W, Working, stated
@@ -99,7 +97,7 @@ class Presenter(ABC, Generic[W]):
         """For the audience, on the first of two beats."""
         return tr("Is this a mistake?") if self.rule.visits_one_point else tr("Is any point a mistake?")
 
-    def loss_name(self, run: object = None) -> str:
+    def loss_name(self) -> str:
         formula = maths(self.rule.loss_formula)
         return formula if self.rule.has_own_loss else tr("{formula} over the mistakes", formula=formula)
 
@@ -134,25 +132,6 @@ class Presenter(ABC, Generic[W]):
     def equation(self, weights: W, samples: Samples) -> str:
         """A curved boundary's equation, if it is short."""
         return ""
-
-    def class_weights(self, weights: W) -> tuple[Weights, ...]:
-        return tuple(class_units(weights))
-
-    def lit_points(self, frame: Frame[W]) -> Indices:
-        return frame.lit_points
-
-    @property
-    def trains_each_line(self) -> bool:
-        return self.rule.trains_each_line
-
-    def matrix_name(self) -> str:
-        return self.matrix.name
-
-    def matrix_heading(self) -> str:
-        return self.matrix.heading
-
-    def matrix_entry(self, run: Run[W], i: int, j: int) -> str:
-        return self.matrix.entry(run, i, j)
 
 
 class LinePresenter(Presenter[Weights]):

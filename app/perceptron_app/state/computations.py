@@ -95,7 +95,7 @@ def _shares_weights(earlier: AnyRun, run: AnyRun) -> bool:
         settings, dataset = each.settings, each.samples.dataset
         common = (type(settings), settings.lift, each.samples.features, dataset.features, dataset.class_count)
         # A kernel's weights belong to its points and its parameters.
-        return common if settings.is_linear else (*common, settings, len(dataset))
+        return common if settings.has_line else (*common, settings, len(dataset))
 
     return shape(earlier) == shape(run)
 

@@ -73,7 +73,7 @@ def run_of(board: Board) -> Computation[AnyRun]:
 
     def work(job: Reporter) -> AnyRun:
         run = train(dataset, settings, job.report)
-        if dataset.rows.is_large and not settings.uses_kernel:
+        if dataset.rows.is_large and settings.has_w:
             _ = Frame(run, board.cursor.visit(run)).mistakes  # The samples keep the scores for the window.
         return run
 

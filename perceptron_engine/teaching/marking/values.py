@@ -113,7 +113,7 @@ class ValueReader:
     def _take_w_beside_alpha(self, answer: Answer, role: Role, cell: str) -> None:
         """A dual table may show w too, and in some books b is only found at the front of it."""
         form, length = self._form, self._form.samples.features
-        if form.settings.uses_kernel or (role.entry or 0) >= length:
+        if not form.settings.has_w or (role.entry or 0) >= length:
             answer.has_unread_values = True
             return
         try:

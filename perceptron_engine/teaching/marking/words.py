@@ -41,7 +41,7 @@ def cause(step: MarkedStep, form: HandForm) -> list[Refusal]:
         sentences.append(_test(step, step.right.points[0], form))
     elif step.slip is Slip.OUT_OF_ORDER and step.right:
         sentences.append(Refusal(Finding.COMES_NEXT, point=form.notation.point(step.right.points[0])))
-    elif step.slip is Slip.WRITTEN_OUT and step.right and not form.settings.uses_kernel:
+    elif step.slip is Slip.WRITTEN_OUT and step.right and form.settings.has_w:
         (w, b), symbols = form.weights(step.right.state), form.notation.symbols
         values = {"weights": readable_vector(w, most=len(w)), "bias": readable(b)}
         sentences.append(Refusal(Finding.WEIGHTS_ARE, "", line=step.line, w=symbols.w, b=symbols.b, **values))

@@ -15,10 +15,11 @@ from perceptron_app.text.typeset import MOST_LETTERS
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import percent, readable_vector, short
 from perceptron_engine.document.document import Page
+from perceptron_engine.frame import has_line
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
 from perceptron_engine.runs.readings import Kind
-from perceptron_engine.runs.run import AnyRun, is_linear
+from perceptron_engine.runs.run import AnyRun
 
 T = TypeVar("T")
 Fact = Callable[[Results], str | None]
@@ -77,8 +78,8 @@ FACTS: dict[str, Fact] = {
         updates=lambda run: f"{run.updates:,}",
         epochs=lambda run: f"{run.epochs:,}",
         visits=lambda run: f"{run.visits:,}",
-        w=lambda run: readable_vector(run.final.w, 6) if is_linear(run) else "–",
-        b=lambda run: short(run.final.b) if is_linear(run) else "–",
+        w=lambda run: readable_vector(run.final.w, 6) if has_line(run) else "–",
+        b=lambda run: short(run.final.b) if has_line(run) else "–",
         alpha=_final_alpha,
     ),
     **_facts_about(

@@ -11,9 +11,9 @@ from perceptron_app.text.equation import equation
 from perceptron_app.text.markup import maths, number, paragraph, quiet, shortened
 from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.features import Lift
-from perceptron_engine.frame import Frame
+from perceptron_engine.frame import Frame, has_line
 from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.run import AnyRun, Stop, is_linear
+from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.answer_columns import value_columns
 from perceptron_engine.teaching.hand_forms import HandForm
@@ -141,7 +141,7 @@ def table_caption(paper: Paper, is_key: bool) -> str:
 def result_prompts(run: AnyRun, form: HandForm) -> list[str]:
     """Each is followed by a line to write on."""
     symbols = form.notation.symbols
-    if not is_linear(run):
+    if not has_line(run):
         return [maths(f"g({symbols.x}) =") if form.is_dual else tr("Each class’s score:")]
     if form.is_dual:
         weights = f"{symbols.w} = Σ αᵢ{form.notation.signed_label}ᵢ{symbols.x}ᵢ ="
@@ -157,9 +157,9 @@ def result(run: AnyRun, form: HandForm) -> str:
     presenter, html = presenter_of(run.settings), ""
     if form.is_dual:
         html = rebuilt_weights(Frame(run, run.visits))
-    elif is_linear(run):
+    elif has_line(run):
         html = paragraph(presenter.weights_text(run.final, run.samples))
     lines = [presenter.answer(run.final, run.samples)]
-    if is_linear(run) and any(run.final.w):
+    if has_line(run) and any(run.final.w):
         lines.insert(0, f"{tr('The boundary:')} {equation(run.final, run.samples, form.notation)}")
     return html + paragraph(" &nbsp; &nbsp; ".join(lines)) + paragraph(outcome(run))

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF
 
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
-from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Sheet
 from perceptron_app.state.readings import fits_run
 from perceptron_app.text.class_marks import class_label
@@ -18,10 +17,11 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.point_edits import points_of
-from perceptron_engine.frame import AnyFrame, is_linear_frame
+from perceptron_engine.frame import AnyFrame, has_line
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.confusion import confusion
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.units import class_units
 
 from .gestures import Pointer
 
@@ -45,9 +45,9 @@ def reading(pointer: Pointer, pixel: QPointF, frame: AnyFrame | None) -> str:
         place = maths(f"{notation.point(which.place)} = {vector(point, 4)}")
     if frame.samples.map.is_hidden and len(seen) <= 4:
         place += " → " + maths(f"{notation.symbols.x} = {vector(seen, 4)}")
-    if units := presenter_of(frame.settings).class_weights(frame.weights):
+    if units := class_units(frame.weights):
         return _several_scores(frame.samples.dataset, [linear.score(unit, seen) for unit in units], place)
-    if is_linear_frame(frame):
+    if has_line(frame):
         score, tie = linear.score(frame.weights, seen), frame.settings.tie
         text, said = number(score), 0 if score > 0 or (score == 0 and tie is Tie.POSITIVE) else 1
         if score == 0 and tie is Tie.MISTAKE:

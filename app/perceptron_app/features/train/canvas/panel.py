@@ -17,7 +17,7 @@ from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
+from perceptron_engine.frame import AnyFrame, Frame, has_line
 
 from .gestures import Gesture, Pointer, begin
 from .hover import paint_reading, reading
@@ -162,7 +162,7 @@ class Canvas(Panel):
         self._glide.stop()
         duration = min(_GLIDE_MS, 700 / playback.speed) if playback.is_playing else _GLIDE_MS
         is_slow = self.look.is_animated and duration > 50 and not self.bench.tempo.is_fast
-        if is_slow and is_linear_frame(frame) and is_linear_frame(last) and _can_glide(last, frame):
+        if is_slow and has_line(frame) and has_line(last) and _can_glide(last, frame):
             self._glide_from = as_floats(last.weights) if shown is None else shown
             self._glide.setDuration(round(duration))
             self._glide.start()
@@ -182,7 +182,7 @@ class Canvas(Panel):
         if (
             self._glide.state() is not QVariantAnimation.State.Running
             or self._glide_from is None
-            or not is_linear_frame(self._frame)
+            or not has_line(self._frame)
         ):
             return None
         done = float(self._glide.currentValue())

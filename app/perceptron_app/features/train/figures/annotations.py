@@ -28,7 +28,7 @@ from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import AnyFrame, Frame, if_linear, is_linear_frame
+from perceptron_engine.frame import AnyFrame, Frame, has_line, with_line
 from perceptron_engine.runs.confusion import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import AnyPocket
@@ -120,7 +120,7 @@ class Annotations:
     @property
     def _plain_frame(self) -> Frame | None:
         """A frame may outlast its settings for a moment."""
-        frame = if_linear(self.frame)
+        frame = with_line(self.frame)
         return frame if frame and frame.samples.map.is_plain else None
 
     @cached_property
@@ -141,7 +141,7 @@ class Annotations:
         dashed = dashed_note(frame, has_borders=isinstance(lines, Several)) if lines.previous else ""
         heading, tested = lines.heading() if isinstance(lines, Several) else "", judged if self.test else None
         html = caption(frame, self.plane, self.layers, self.overlays.pocket, tested, heading, dashed)
-        if is_linear_frame(frame) and self.distances:
+        if has_line(frame) and self.distances:
             html += loss_sum(frame, self.distances)
         html += reading_lines(frame.settings, self.overlays.readings)
         if judged and self.board.cell:

@@ -101,11 +101,11 @@ def compared_error_chart(sides: Sequence[tuple[str, ErrorCurves]]) -> Chart:
 def _first_weights(curves: Curves) -> tuple[str, list[Series]]:
     """A title and the curves. Under a kernel the weights are α, one for each point."""
     run, course, notation = curves.run, curves.by_update, Notation(curves.run.settings)
-    has_w = run.settings.is_linear
-    count = run.samples.features if has_w else len(run.samples)
+    has_line = run.settings.has_line
+    count = run.samples.features if has_line else len(run.samples)
     series = []
     for j, look in zip(range(min(count, course.weights.shape[1] - 1)), _WEIGHT_LOOKS, strict=False):
-        name = notation.weight(j) if has_w else "α" + subscript(j + 1)
+        name = notation.weight(j) if has_line else "α" + subscript(j + 1)
         series.append(Series(maths(name), course.updates, course.weights[:, j], *look))
     title = tr("Weights") if len(series) == count else tr("The first {count} weights", count=len(series))
     if run.settings.bias:
@@ -151,7 +151,7 @@ def run_chart(measure: Measure, curves: Curves, pocket: AnyPocket | None = None)
                 Series(name, (*updates, run.updates), (*errors, errors[-1]), "proof", DASHED, Kind.STEPS)
             )
     else:
-        name = presenter_of(run.settings).loss_name(run)
+        name = presenter_of(run.settings).loss_name()
         series = [Series(name, course.updates, course.loss, "negative")]
         is_logarithmic = bool(0 < course.loss.min() * _WIDEST_LINEAR < course.loss.max())
         if is_logarithmic:

@@ -17,7 +17,7 @@ from perceptron_app.plot.room import LABEL, MARKER
 from perceptron_app.text import equation
 from perceptron_app.text.brevity import or_briefly, wordings
 from perceptron_engine.data.boundary import Boundary, Curve
-from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
+from perceptron_engine.frame import AnyFrame, Frame, has_line
 from perceptron_engine.runs.notation import Notation
 
 _SHARES = (0.08, 0.92, 0.14, 0.86, 0.2, 0.8, 0.28, 0.72, 0.36, 0.64, 0.43, 0.57, 0.5)
@@ -64,7 +64,7 @@ def _spots(sheet: Sheet, boundary: Boundary, is_number_line: bool) -> list[Spot]
 
 def equation_label(sheet: Sheet, frame: AnyFrame, boundary: Boundary) -> None:
     """Where there is no room it shrinks, then loses the answer, and then is left out."""
-    if is_linear_frame(frame):
+    if has_line(frame):
         html = equation_text(frame) if any(frame.weights.w) else ""
     else:
         html = presenter_of(frame.settings).equation(frame.weights, frame.samples)

@@ -3,16 +3,13 @@
 import numpy as np
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
 from perceptron_app.views.exhibits import ChartExhibit
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.rules.adaline import Adaline
-from perceptron_engine.rules.logistic import Logistic
-from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_engine.rules.registry import LEARNERS
 from perceptron_engine.runs.activation import Activation
 from perceptron_engine.runs.rule import Rule
 
@@ -32,7 +29,7 @@ def margins_of(frame: AnyFrame) -> Floats:
 
 
 def losses_plot(frame: AnyFrame) -> ChartExhibit:
-    margins, lit = margins_of(frame), presenter_of(frame.settings).lit_points(frame)
+    margins, lit = margins_of(frame), frame.lit_points
     point = int(lit[0]) if len(lit) == 1 and not frame.is_testing else None
     cursor = None if point is None else float(margins[point])
     return ChartExhibit((frame.run, frame.updates, point), lambda: _chart(frame, margins, point), cursor)
@@ -42,9 +39,9 @@ def _losses(own: Rule) -> list[tuple[Rule, str, str]]:
     """Rules with the three usual losses, and the running one if it has another, with names and roles."""
     logistic = f"{maths('ln(1 + e')}<sup>{maths('−m')}</sup>{maths(')')}"
     losses = [
-        (Perceptron().rule, f"{tr('perceptron')} {maths('max(0, −m)')}", "weights"),
-        (Adaline().rule, f"{tr('squared')} {maths('½(1 − m)²')}", "negative"),
-        (Logistic().rule, f"{tr('logistic')} {logistic}", "proof"),
+        (LEARNERS["perceptron"]().rule, f"{tr('perceptron')} {maths('max(0, −m)')}", "weights"),
+        (LEARNERS["adaline"]().rule, f"{tr('squared')} {maths('½(1 − m)²')}", "negative"),
+        (LEARNERS["logistic"]().rule, f"{tr('logistic')} {logistic}", "proof"),
     ]
     if not any(_shares_loss(rule, own) for rule, _, _ in losses):
         losses.append((own, maths(own.loss_formula), "positive"))

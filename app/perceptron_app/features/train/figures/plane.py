@@ -24,6 +24,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.confusion import Confusion, confusion
+from perceptron_engine.runs.units import class_units
 
 from .annotations import Annotations, OneBoundary
 from .distances import perpendiculars
@@ -52,15 +53,15 @@ def train_figure(
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     marked = frame if frame and len(frame.samples) == len(dataset) else None
     own_marks = presenter_marks(plane, frame)
-    tested = presenter_of(marked.settings).lit_points(marked) if marked else np.empty(0, np.intp)
-    if board.settings.hidden and board.settings.is_linear:  # The output's line is in hidden space.
+    tested = marked.lit_points if marked else np.empty(0, np.intp)
+    if board.settings.hidden and board.settings.has_line:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
     has_discs = bool(own_marks and frame and frame.run.rule.has_alpha)
     if has_discs:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
     lines: OneBoundary | Several | None = None
     if frame:
-        kind = Several if presenter_of(frame.settings).class_weights(frame.weights) else OneBoundary
+        kind = Several if class_units(frame.weights) else OneBoundary
         lines = kind(frame, plane, layers, overlays.pocket, is_rough)
     judged, verdict = _judgement(board, plane, frame, overlays), _shown_verdict(plane, overlays)
     names_all = len(dataset) <= MOST_NAMED

@@ -8,7 +8,6 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
-from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary, contour, number_line, regions
 from perceptron_app.plot.layers.labels import Spot, along, around, label
@@ -24,6 +23,7 @@ from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.pocket import AnyPocket
+from perceptron_engine.runs.units import class_units
 
 MOST_LINES = 4
 """With more classes, or with curves, only the classes that the step is about have their lines drawn."""
@@ -105,7 +105,7 @@ class Several:
         self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None, is_rough: bool
     ) -> None:
         self._frame, self._plane, self._layers, self._is_rough = frame, plane, layers, is_rough
-        self._dataset, self._presenter = frame.samples.dataset, presenter_of(frame.settings)
+        self._dataset = frame.samples.dataset
         self._is_number_line = plane.dataset.features == 1
         self.regions = self._regions_of(frame.weights)
         self.pocket = self._regions_of(pocket.after(frame.updates).weights) if pocket else None
@@ -114,13 +114,11 @@ class Several:
     @cached_property
     def own(self) -> ClassLines:
         lines = {number: self.regions.scores[number] for number in self._lined_classes()}
-        return ClassLines(self._dataset, lines, self._presenter.trains_each_line)
+        return ClassLines(self._dataset, lines, self._frame.run.rule.trains_each_line)
 
     def _regions_of(self, weights: object) -> Regions:
         features = self._frame.samples.map
-        scores = [
-            self._plane.restrict(as_floats(unit), features) for unit in self._presenter.class_weights(weights)
-        ]
+        scores = [self._plane.restrict(as_floats(unit), features) for unit in class_units(weights)]
         return Regions(
             tuple(map(contour.rough, scores) if self._is_rough else scores), classes_of(self._dataset).order
         )
@@ -139,19 +137,19 @@ class Several:
 
     def _ties(self, weights: object) -> bool:
         """Whether every class has the same score everywhere."""
-        first, *others = self._presenter.class_weights(weights)
+        first, *others = class_units(weights)
         return all(unit == first for unit in others)
 
     def _lined_classes(self) -> list[int]:
         frame = self._frame
-        units = self._presenter.class_weights(frame.weights)
+        units = class_units(frame.weights)
         numbers = list(range(len(units)))
         if Layer.EQUATION not in self._layers:
             return []
         if self._lines_follow_step:
             if frame.step is None:
                 return []
-            before = self._presenter.class_weights(frame.step.before)
+            before = class_units(frame.step.before)
             tested = int(self._dataset.classes[frame.step.points[0]])
             changed = [number for number in numbers if units[number] != before[number] and number != tested]
             numbers = [tested, *changed][:MOST_LINES]
@@ -169,7 +167,7 @@ class Several:
     def add_lines(self, figure: Figure) -> None:
         # Lines that each step chooses anew stay with their names.
         figure.add(Role.LABELS if self._lines_follow_step else Role.MARKS, self._draw_own)
-        is_slight = self._presenter.trains_each_line and self.own.lines
+        is_slight = self._frame.run.rule.trains_each_line and self.own.lines
         self._add_borders(figure, self.regions, "ink", 2 if is_slight else 3.5, SOLID)
 
     def _draw_own(self, sheet: Sheet) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
-from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import DASHED, Figure, Role, Sheet
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.names import MOST_AT_ONE_PLACE, MOST_NAMED, names
@@ -69,7 +68,7 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
     figure = Figure(_SQUARE, anchor=scatter)
     if Layer.SHADING in layers:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
-    tested = presenter_of(frame.settings).lit_points(frame)
+    tested = frame.lit_points
     marks.add_halos(figure, scatter, tested)
     if Layer.PREVIOUS in layers and frame.step and frame.step.before != frame.weights:
         before = as_floats(frame.step.before)
@@ -113,7 +112,7 @@ def score_places(frame: Frame) -> tuple[Floats, float]:
 def _strip(board: Board, frame: Frame) -> Figure:
     places, reach = score_places(frame)
     scatter, line = Scatter(places, frame.samples.y), StraightLine(0, 1, 0)
-    figure, tested = Figure(_STRIP, anchor=scatter), presenter_of(frame.settings).lit_points(frame)
+    figure, tested = Figure(_STRIP, anchor=scatter), frame.lit_points
     if Layer.SHADING in board.shown_layers:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
     marks.add_halos(figure, scatter, tested)

@@ -35,7 +35,7 @@ _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2)
 def flow_of(frame: AnyFrame, selected: int | None = None) -> Flow | Contest:
     if frame.settings.takes_several_classes:
         return Contest(frame, selected)
-    return KernelFlow(frame, selected) if frame.settings.uses_kernel else Flow(frame, selected)
+    return Flow(frame, selected) if frame.settings.has_w else KernelFlow(frame, selected)
 
 
 def neuron_exhibit(frame: AnyFrame, selected: int | None = None) -> FigureExhibit:
@@ -97,7 +97,7 @@ class NeuronPanel(ViewPanel):
         self.update()
 
     def _hint(self, flow: Flow) -> str:
-        if not flow.settings.is_linear:
+        if not flow.settings.has_line:
             return ""
         if self.hasFocus():
             return tr("↑ ↓ choose a weight. Type it, or press Shift+↑ ↓.")
@@ -134,7 +134,7 @@ class NeuronPanel(ViewPanel):
         if refusal := refusal_to_set(self.bench.board.settings, slot):
             self.bench.told.emit(explain(refusal))
             return None
-        if self.flow is None or not self.flow.settings.is_linear:
+        if self.flow is None or not self.flow.settings.has_line:
             return None
         if not has_same_weights(self.bench.board, self.flow.frame):
             return None
@@ -188,7 +188,7 @@ class NeuronPanel(ViewPanel):
     def _hover(self, slot: Slot | None) -> None:
         if slot != self._hovered:
             self._hovered = slot
-            can_set = slot and self.flow and self.flow.settings.is_linear
+            can_set = slot and self.flow and self.flow.settings.has_line
             self.setCursor(Qt.CursorShape.SizeAllCursor if can_set else Qt.CursorShape.ArrowCursor)
             self.update()
         self.setToolTip(self._in_full(slot) if slot else "")

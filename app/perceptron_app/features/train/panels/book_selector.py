@@ -60,9 +60,7 @@ class BookTable(SetupPanel):
         results = self.bench.request(books_of(self.bench.board)).current or {}
         self.table.setColumnHidden(3, is_asking)
         for column_of_weights in (4, 5):
-            self.table.setColumnHidden(
-                column_of_weights, is_asking or not self.bench.board.settings.is_linear
-            )
+            self.table.setColumnHidden(column_of_weights, is_asking or not self.bench.board.settings.has_line)
         endings = {Stop.CYCLE: tr("repeats"), Stop.LIMIT: tr("limit"), Stop.DIVERGED: tr("diverges")}
         for line, book in enumerate(Book):
             settings = following(self.bench.board.settings, book)

@@ -22,7 +22,7 @@ from perceptron_engine.document.board import Board
 
 def _has_meaning(tool: Tool, board: Board) -> bool:
     """Both tools work on one line among points. Start weights on hidden units are no line in the plane."""
-    if not board.settings.is_linear or board.dataset.has_several_classes or shows_only_pixels(board):
+    if not board.settings.has_line or board.dataset.has_several_classes or shows_only_pixels(board):
         return False
     return tool is Tool.PICK or board.settings.lift is not Lift.HIDDEN
 
@@ -55,7 +55,7 @@ class ExploreBar(SetupPanel):
     def _fit_verdict(self) -> None:
         """Room for the longest verdict, so that its neighbours hold still during a drag."""
         verdicts = [f"✗ {tr('Not separable')}", f"✗ {tr('Undetermined')}"]
-        if self.bench.board.settings.uses_kernel:
+        if not self.bench.board.settings.has_w:
             verdicts += [f"✓ {tr('A line will do')}", tr("No straight line")]
         measure = QFontMetrics(self.look.font(bold=True)).horizontalAdvance
         self.verdict.setFixedWidth(max(map(measure, verdicts)) + self.look.px(22))
@@ -86,7 +86,7 @@ class ExploreBar(SetupPanel):
         """A kernel's boundary is curved, so the verdict then says that it speaks of a straight one."""
         derived, is_curved = (
             self.bench.request(verdict_of(self.bench.board)),
-            self.bench.board.settings.uses_kernel,
+            not self.bench.board.settings.has_w,
         )
         if (verdict := derived.value) is None:
             return tr("No verdict") if derived.problem else tr("Deciding…")

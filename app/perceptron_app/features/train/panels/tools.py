@@ -40,7 +40,7 @@ def _layer_names() -> dict[Layer, str]:
 
 
 def _lacks_equation(frame: AnyFrame) -> bool:
-    if not frame.settings.uses_kernel:
+    if frame.settings.has_w:
         return False
     return not presenter_of(frame.settings).equation(frame.weights, frame.samples)
 
@@ -70,7 +70,7 @@ def _why_fixed(bench: Workbench, layer: Layer) -> str:
         return tr("no room while comparing")
     if layer is Layer.GRID:
         return tr("not on a number line")
-    if not board.settings.is_linear and layer not in (Layer.SHADING, Layer.EQUATION):
+    if not board.settings.has_line and layer not in (Layer.SHADING, Layer.EQUATION):
         return tr("needs a learner with one line")
     if layer is not Layer.ARROW and board.dataset.features > 2:
         return tr("not with more than two features")
@@ -178,9 +178,9 @@ class Tools(SetupPanel):
                 Layer.EQUATION: tr("Each class’s own line"),
                 Layer.PREVIOUS: tr("The borders before"),
             }
-        if not board.settings.is_linear:
+        if not board.settings.has_line:
             names[Layer.READOUT] = tr("The caption")
-        if board.settings.uses_kernel:
+        if not board.settings.has_w:
             names |= {
                 Layer.EQUATION: tr("The boundary’s equation"),
                 Layer.PREVIOUS: tr("The boundary before"),

@@ -17,7 +17,7 @@ from perceptron_app.views.exhibits import FigureExhibit, Row
 from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.frame import if_linear
+from perceptron_engine.frame import with_line
 
 _TRAVEL_MS = 450
 _MOST_TRAVELLING = 5_000
@@ -25,7 +25,7 @@ _MOST_TRAVELLING = 5_000
 
 def _figure(results: Results, moving: Floats | None = None) -> Figure:
     verdict = shown_overlays(results).verdict
-    return hidden_figure(results.document.board, if_linear(results.frame), verdict, moving)
+    return hidden_figure(results.document.board, with_line(results.frame), verdict, moving)
 
 
 class HiddenSpace(ViewPanel):
@@ -55,7 +55,7 @@ class HiddenSpace(ViewPanel):
         return self._from + float(self._travel.currentValue()) * (self._to - self._from)
 
     def build(self) -> None:
-        frame, last = if_linear(self.bench.frame), self._to
+        frame, last = with_line(self.bench.frame), self._to
         is_square = frame and frame.samples.map.is_hidden and frame.samples.features == 2
         corners = frame.samples.x if frame and is_square else None
         if corners is None or last is None or corners.shape != last.shape:

@@ -9,8 +9,7 @@ from perceptron_app.views.exhibits import Display, FigureExhibit, Row
 from perceptron_app.views.view import View
 from perceptron_engine.analysis.weight_space import has_three_parameters, weight_axes
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
-from perceptron_engine.frame import Frame, if_linear
-from perceptron_engine.runs.run import is_linear
+from perceptron_engine.frame import Frame, has_line, with_line
 
 from .space import TurningView
 
@@ -19,7 +18,7 @@ def _fitted(results: Results, frame: Frame, axes: list[int]) -> tuple[Bounds, fl
     """Bounds and a stretch for the whole run, so that the view holds still from step to step."""
     curves = results.request(curves_of(frame.run)).value
     # Just after an edit, the curves may still be those of another learner or other features.
-    if not (curves and is_linear(curves.run) and curves.run.samples.features == frame.samples.features):
+    if not (curves and has_line(curves.run) and curves.run.samples.features == frame.samples.features):
         return (-1, -1, 1, 1), 1
     path = np.vstack([curves.by_update.weights[:, axes], (0, 0)])
     stretch = even_stretch(path) if results.document.board.view.stretch != 1 else 1
@@ -31,7 +30,7 @@ def _content(results: Results, display: Display) -> list[Row]:
     from perceptron_app.features.train.figures.weight_space import weight_figure
     from perceptron_app.features.train.space.cone import cone_scene
 
-    name, frame = tr("Weight space"), if_linear(results.frame)
+    name, frame = tr("Weight space"), with_line(results.frame)
     if frame is None:
         return []
     if has_three_parameters(frame.samples.features, frame.settings):

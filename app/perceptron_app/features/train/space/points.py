@@ -6,7 +6,6 @@ from html import escape
 import numpy as np
 
 from perceptron_app.features.train.words.caption import class_key
-from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.plot.solid.axes import add_axes, crossing_of
@@ -21,7 +20,7 @@ from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.analysis.space import Measures, Space, Upright, measures, upright_of
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import Frame, if_linear
+from perceptron_engine.frame import Frame, with_line
 from perceptron_engine.runs.notation import Notation
 
 from . import captions
@@ -41,7 +40,7 @@ def space_figure(results: Results, halos: bool = True, can_turn: bool = True) ->
 
 
 def space_scene(results: Results, halos: bool = True) -> Scene:
-    board, frame = results.document.board, if_linear(results.frame)
+    board, frame = results.document.board, with_line(results.frame)
     view, layers = board.view, {*board.view.layers, *board.implied_layers}
     upright = upright_of(frame.samples.map, frame.settings.bias) if frame else None
     if frame is None or upright is None or frame.samples.dataset.features != board.dataset.features:
@@ -143,7 +142,7 @@ def _add_points(
     halos: bool,
 ) -> int:
     """Gives the number of markers."""
-    lit = np.sort(presenter_of(frame.settings).lit_points(frame))
+    lit = np.sort(frame.lit_points)
     if found or not halos:  # A halo would hide γ.
         lit = lit[:0]
     needed = [*(lit if len(lit) == 1 else ()), *((found.farthest, *found.nearest) if found else ())]

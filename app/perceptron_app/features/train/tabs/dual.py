@@ -68,7 +68,7 @@ class GramModel(QAbstractTableModel):
     def data(self, index: tables.Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
             if (place := (index.row(), index.column())) not in self._entries:
-                self._entries[place] = presenter_of(self.frame.settings).matrix_entry(self.frame.run, *place)
+                self._entries[place] = presenter_of(self.frame.settings).matrix.entry(self.frame.run, *place)
             return self._entries[place]
         if role == tables.BACKGROUND and index.row() == self.active:
             return self._lit
@@ -173,10 +173,10 @@ class DualPanel(ViewPanel):
             self.model.follow(frame)
             self._complain("")
             self.field.show_alpha(frame.alpha if frame else None)
-            self._heading.show_html(quiet(presenter_of(frame.settings).matrix_heading()) if frame else "")
+            self._heading.show_html(quiet(presenter_of(frame.settings).matrix.heading) if frame else "")
             self.words.show_html(rebuilt_weights(frame) if frame else "")
             self.table.setAccessibleName(
-                presenter_of(frame.settings).matrix_name() if frame else tr("Gram matrix")
+                presenter_of(frame.settings).matrix.name if frame else tr("Gram matrix")
             )
             self._fit_table()
 
@@ -224,7 +224,7 @@ def _content(results: Results, display: Display) -> list[Row]:
     frame = results.frame
     if frame is None:
         return []
-    return [Row([Card(presenter_of(frame.settings).matrix_name(), matrix_card(frame), is_table=True)])]
+    return [Row([Card(presenter_of(frame.settings).matrix.name, matrix_card(frame), is_table=True)])]
 
 
 def _inputs(results: Results) -> object:
@@ -237,7 +237,7 @@ def _has_dual_form(board: Board) -> bool:
         return False
     if form := declared(type(board.settings)).get("form"):
         return Form.DUAL in form.parameter.choices
-    return board.settings.uses_kernel
+    return not board.settings.has_w
 
 
 DUAL = View(

@@ -18,8 +18,8 @@ from perceptron_app.views.exhibits import Card, ChartExhibit, Display, Row
 from perceptron_app.views.view import View
 from perceptron_engine.analysis.novikoff import why_no_bound
 from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.frame import has_line
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import is_linear
 
 
 def _verdict_text(results: Results) -> str:
@@ -38,7 +38,7 @@ def _verdict_text(results: Results) -> str:
         return waiting_card(verdict.problem, board)
     run = results.request(run_of(board)).value
     html = verdict_text(verdict.value, Notation(board.settings), run, pictures)
-    if not board.settings.is_linear:
+    if not board.settings.has_line:
         html += quiet(
             tr(
                 "This proof is about one straight line, and does not limit {learner}.",
@@ -70,7 +70,7 @@ def _bound(results: Results, display: Display) -> list[Row]:
     rows = [Row([Card(name, html + sizes)], 0.3)]
     curves = results.request(curves_of(frame.run)).value
     # Just after an edit, the curves may still be those of another learner or other features.
-    if curves and is_linear(curves.run) and curves.run.samples.features == verdict.samples.features:
+    if curves and has_line(curves.run) and curves.run.samples.features == verdict.samples.features:
         source = (verdict, curves, board.view.to_the_bound)
         rows.append(Row([ChartExhibit(source, partial(inequalities_chart, *source), frame.updates)], 0.7))
     return rows

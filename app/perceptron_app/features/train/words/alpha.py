@@ -7,7 +7,7 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import upright
 from perceptron_app.text.markup import ROUNDED, maths, number, paragraph, plus, quiet, solved, table, vector
 from perceptron_engine.base.numerals import readable
-from perceptron_engine.frame import AnyFrame, Frame, is_linear_frame
+from perceptron_engine.frame import AnyFrame, Frame, has_line
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.notation import Notation, subscript
 
@@ -48,7 +48,7 @@ def rebuilt_weights(frame: AnyFrame) -> str:
     shown = support[: _FEW_POINTS if is_small else 2].tolist()
     terms = {i: frame.alpha[i] * int(samples.y[i]) for i in shown}
     rest = " + …" if len(shown) < len(support) else ""
-    if is_linear_frame(frame):
+    if has_line(frame):
         return _w_line(frame, terms, rest) + _b_line(frame, frame.weights.b, terms, rest)
     b = frame.model.parameters()[0].b
     return _b_line(frame, b, terms, rest) + _score_line(frame, b, terms, rest)

@@ -13,7 +13,7 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
-from perceptron_engine.frame import AnyFrame, is_linear_frame
+from perceptron_engine.frame import AnyFrame, has_line
 from perceptron_engine.runs.confusion import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.pocket import AnyPocket
@@ -64,10 +64,10 @@ def caption(
         if not pocket.checks_every_update:
             note += "<br>" + tr("A long run, so checked only at epoch ends")
         html += quiet(note)
-    if is_linear_frame(frame) and not any(frame.weights.w):
+    if has_line(frame) and not any(frame.weights.w):
         score = notation.symbols.b if frame.weights.b else "0"
         html += quiet(tr("No line: every point scores {score}", score=maths(score)))
-    elif plane.is_slice and not is_linear_frame(frame):
+    elif plane.is_slice and not has_line(frame):
         html += quiet(
             tr(
                 "<b>This is a slice</b> at the other features’ means.<br>"
@@ -100,7 +100,7 @@ def dashed_note(frame: AnyFrame, has_borders: bool) -> str:
     """For a picture that has the boundary from before this step."""
     if has_borders:
         return tr("dashed: the borders before")
-    if not is_linear_frame(frame):
+    if not has_line(frame):
         return tr("dashed: the boundary before")
     return tr("dashed: the line before") if frame.step and any(frame.step.before.w) else ""
 

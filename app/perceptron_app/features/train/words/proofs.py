@@ -24,8 +24,9 @@ from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
+from perceptron_engine.frame import has_line
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import AnyRun, Stop, is_linear
+from perceptron_engine.runs.run import AnyRun, Stop
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
 
@@ -94,7 +95,7 @@ def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> 
         )
     else:
         html += paragraph(tr("That cannot hold. Without a bias, the line must pass through the origin."))
-    if is_linear(run) and run.stop is Stop.CONVERGED:
+    if has_line(run) and run.stop is Stop.CONVERGED:
         html += quiet(tr("The run still stops, because this book lets a point rest on the line."))
     return html
 
@@ -192,18 +193,18 @@ def _advice(verdict: Overlap, run: AnyRun) -> str:
 
 def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
     """Several classes have no verdict. Otherwise it is empty until the verdict is ready."""
-    if verdict is None and run.settings.is_linear:
+    if verdict is None and run.settings.has_line:
         return ""
     reason = (
         why_no_bound(verdict, run.settings)
-        if verdict and run.settings.is_linear
+        if verdict and run.settings.has_line
         else run.settings.why_no_bound()
     )
     if reason or not isinstance(verdict, Separable):
         html = paragraph(f"<b>{tr('Novikoff’s bound does not apply')}</b>")
         if reason:
             html += prose(tr(reason.value))
-        if isinstance(verdict, Overlap) and run.settings.is_linear:
+        if isinstance(verdict, Overlap) and run.settings.has_line:
             html += prose(_advice(verdict, run))
         return html
     relation = " ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = "
