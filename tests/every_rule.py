@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from passive_aggressive import PassiveAggressive
-from perceptron_engine.base.parameters import declared
+from perceptron_engine.base.record import declared
 from perceptron_engine.rules import registry
 from perceptron_engine.rules.adaline import LeastMeanSquare
 from perceptron_engine.rules.classes import Multiclass

@@ -1,4 +1,4 @@
-"""Refusals of input: a reason code with values, which the window translates."""
+"""The engine's English texts, which the window translates, and refusals of input."""
 
 from enum import Enum
 
@@ -15,3 +15,8 @@ class Refusal(ValueError):
         self.reason = reason
         self.field = field
         self.details = details
+
+
+def translatable(text: str) -> str:
+    """Marks English for the catalogue. It is translated when it is shown."""
+    return text

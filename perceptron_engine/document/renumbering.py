@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from perceptron_engine.base.parameters import declared
+from perceptron_engine.base.record import declared
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.typed_alpha import alpha_for_rows, trimmed

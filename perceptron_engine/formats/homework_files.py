@@ -9,8 +9,7 @@ from itertools import count
 from pathlib import Path, PurePath
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState

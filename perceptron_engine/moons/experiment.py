@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_engine.analysis.corners import Corners
+from perceptron_engine.analysis.nearest import Corners
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import exact, require_range
 from perceptron_engine.base.progress import Progress, unwatched
@@ -19,9 +19,8 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Dataset, Floats, Indices
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import Samples, as_floats
-from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.record.exact_run import KernelRun
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import SIGMA_LIMITS, KernelKind, KernelPerceptron

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.fast.units import ArgmaxLoop
 from perceptron_engine.runs.rule import ClassesRule, Scored, Winner, Worked, leads

@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Annotated, ClassVar, Self
 
 from perceptron_engine.base.linear import Tie, Vector, Weights
-from perceptron_engine.base.parameters import Parameter, Section
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.record import Parameter, Section
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.data.samples import Samples

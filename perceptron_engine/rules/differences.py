@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.base.parameters import Declared, Section, declared
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
+from perceptron_engine.base.record import Declared, Section, declared
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.books import book_of
 from perceptron_engine.runs.run import Learner

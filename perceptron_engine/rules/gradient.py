@@ -2,9 +2,8 @@
 
 from typing import Annotated, Self
 
-from perceptron_engine.base.parameters import Parameter, Section
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.record import Parameter, Section
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.float_run import stable_rate

@@ -9,9 +9,8 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 
 from perceptron_engine.base.linear import Vector
-from perceptron_engine.base.parameters import Parameter, Section
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.record import Parameter, Section
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples

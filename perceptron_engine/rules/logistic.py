@@ -5,8 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from perceptron_engine.base.reasons import Reason
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, translatable
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.fast.gradient_loops import LogisticLoop
 from perceptron_engine.runs.activation import Activation, sigmoid

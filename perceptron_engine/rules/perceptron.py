@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Annotated, ClassVar
 
 from perceptron_engine.base.linear import Vector
-from perceptron_engine.base.parameters import Parameter, Section
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.record import Parameter, Section
 from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
 from perceptron_engine.runs.rule import Rule
 from perceptron_engine.runs.run import Learner

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from perceptron_engine.base.parameters import Declared, chosen, declared
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Declared, chosen, declared
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.books import following

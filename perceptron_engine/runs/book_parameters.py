@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 from perceptron_engine.base.linear import Tie
-from perceptron_engine.base.parameters import Parameter, Section
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.record import Parameter, Section
 
 TIE = Parameter(
     translatable("A score of 0"),

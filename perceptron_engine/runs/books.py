@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from perceptron_engine.base.linear import Tie
-from perceptron_engine.base.parameters import declared
+from perceptron_engine.base.record import declared
 
 from .settings import Book, Settings
 

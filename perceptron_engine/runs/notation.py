@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from perceptron_engine.base.numerals import superscript
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.features import FeatureMap, Lift
 
 from .settings import Book, Settings

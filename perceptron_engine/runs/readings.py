@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.samples import Samples
 

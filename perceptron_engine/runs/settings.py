@@ -7,10 +7,8 @@ from typing import Annotated, Any
 import msgspec
 
 from perceptron_engine.base.linear import Tie, Vector, Weights
-from perceptron_engine.base.parameters import Parameter, Section, declared
-from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.base.record import Record
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.base.record import Parameter, Record, Section, declared
 from perceptron_engine.data.features import FeatureMap, Lift
 
 from .book_parameters import TIE

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from perceptron_engine.base.linear import Vector, Weights, correct
-from perceptron_engine.base.parameters import Parameter
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Parameter
 from perceptron_engine.data.samples import Samples
 
 from .books import AnySettings

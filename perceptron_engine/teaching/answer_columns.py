@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.runs.notation import subscript
 
 from .hand_forms import HandForm, State

@@ -10,8 +10,7 @@ from perceptron_app.features.train.figures.losses import losses_plot, margins_of
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.learners.registry import presenter_of
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Measure
 from perceptron_engine.formats.log_text import LogFormat, log_text

@@ -12,7 +12,7 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.theme import LIGHT
 from perceptron_app.views.exhibits import FigureExhibit
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 from perceptron_engine.rules.perceptron import Perceptron
 
 CUBE = list(product((0, 1), repeat=3))

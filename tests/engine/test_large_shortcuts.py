@@ -7,8 +7,7 @@ import pytest
 
 from perceptron_engine.base.numerals import exact
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.perceptron import Perceptron

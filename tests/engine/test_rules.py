@@ -14,8 +14,8 @@ from every_rule import RULES, every_exact_rule, every_rule, register_the_extra_r
 from passive_aggressive import SmallestStep
 from perceptron_engine import train as train_in_library
 from perceptron_engine.base.linear import Tie, Weights
-from perceptron_engine.base.parameters import declared
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Dataset, labels_for
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document

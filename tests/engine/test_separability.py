@@ -8,9 +8,15 @@ from sklearn.datasets import load_breast_cancer, load_digits
 
 from naive import dot, rows_of
 from perceptron_engine.analysis.geometry import hull
-from perceptron_engine.analysis.novikoff import BoundReason, Inequalities, why_no_bound
-from perceptron_engine.analysis.separability import Overlap, Separable, analyse
-from perceptron_engine.analysis.weight_space import constraints, solution_region
+from perceptron_engine.analysis.separability import (
+    BoundReason,
+    Inequalities,
+    Overlap,
+    Separable,
+    analyse,
+    why_no_bound,
+)
+from perceptron_engine.analysis.space import constraints, solution_region
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift

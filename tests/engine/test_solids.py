@@ -3,8 +3,15 @@ import pytest
 
 from perceptron_engine.analysis.geometry import Box, box_around, crossings, heights, section
 from perceptron_engine.analysis.separability import Separable, analyse
-from perceptron_engine.analysis.space import MOST_SHOWN, Space, Upright, measures, upright_of
-from perceptron_engine.analysis.weight_space import half_spaces, solution_cone
+from perceptron_engine.analysis.space import (
+    MOST_SHOWN,
+    Space,
+    Upright,
+    half_spaces,
+    measures,
+    solution_cone,
+    upright_of,
+)
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap, Lift

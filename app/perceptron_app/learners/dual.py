@@ -12,8 +12,8 @@ from perceptron_app.text.equation import Sum
 from perceptron_app.text.markup import TERMS_IF_CUT, TERMS_IN_FULL, Digits, maths, solved
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.plane import Scatter
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.notation import Notation, subscript

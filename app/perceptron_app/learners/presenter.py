@@ -11,9 +11,8 @@ from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.boundary import Boundary
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import Samples, as_floats
-from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Rule
 from perceptron_engine.runs.run import Learner, Run, Step

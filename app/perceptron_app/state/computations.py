@@ -5,7 +5,7 @@ from typing import NamedTuple
 from perceptron_engine.analysis.geometry import hull
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import part_of
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board

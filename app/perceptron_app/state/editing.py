@@ -3,8 +3,8 @@
 import numpy as np
 
 from perceptron_engine.base.linear import Vector
-from perceptron_engine.base.parameters import declared
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Plane, bounds_around, even_stretch, stretch_for
 from perceptron_engine.document import point_edits

@@ -1,6 +1,6 @@
 """How the weights do on the test points, at the cursor and over the run. None of it trains again."""
 
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor, Pace
 from perceptron_engine.runs.run import AnyRun

@@ -1,7 +1,6 @@
 """Work for the worker, which spares the window's thread its first passes over a large table."""
 
-from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.scatter import piles_on
+from perceptron_engine.data.plane import Plane, piles_on
 from perceptron_engine.document.board import Board
 
 

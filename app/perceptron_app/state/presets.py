@@ -13,8 +13,8 @@ import msgspec
 import numpy as np
 
 from perceptron_engine.base.numerals import as_number
-from perceptron_engine.base.parameters import declared
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, unwatched
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Bounds, Plane
 from perceptron_engine.document.point_edits import Which

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from perceptron_app.i18n import tr
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 
 EM = 100
 """The type size of every outline."""

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.teaching.answer_columns import STUDENT, point_heading
 
 from .checking import Mark, Move

@@ -15,9 +15,8 @@ from perceptron_engine.base.linear import Weights
 from perceptron_engine.bayes.lab import AlongW, BayesLab, Gaussians
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.data.plane import Bounds, bounds_around
+from perceptron_engine.data.plane import Bounds, Scatter, bounds_around
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.runs.run import Run
 
 

@@ -6,7 +6,7 @@ from perceptron_app.state.derived import Derived
 from perceptron_app.state.playback import Scale
 from perceptron_app.state.results import Computation
 from perceptron_app.state.workbench import FeatureState
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, Gaussians, train_on_samples
 from perceptron_engine.runs.run import Run
 

@@ -20,7 +20,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.history import OpenSet
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.formats.homework_files import set_document, set_path
 from perceptron_engine.formats.storage import set_folder_around
 from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework

@@ -18,8 +18,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few
 from perceptron_engine.base.progress import Progress
-from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.runs.run import Learner

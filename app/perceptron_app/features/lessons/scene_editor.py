@@ -15,8 +15,7 @@ from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.i18n import explain, language, tr, wording
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
-from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.document.document import Beat, Scene
 
 from .facts import fact_meanings

@@ -9,7 +9,7 @@ from perceptron_app.state.results import Computation, Reporter, Results
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
 

@@ -6,8 +6,7 @@ from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.i18n import explain, language, tr
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.state.worker import Job
-from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Page

@@ -11,16 +11,14 @@ from perceptron_app.plot.layers import boundary, points
 from perceptron_app.plot.layers.names import MOST_NAMED, names
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
-from perceptron_engine.analysis.corners import norm_squared
-from perceptron_engine.analysis.novikoff import root
-from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.analysis.nearest import norm_squared
+from perceptron_engine.analysis.separability import Overlap, Separable, root
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
 

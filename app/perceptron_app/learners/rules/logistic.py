@@ -10,7 +10,7 @@ from perceptron_app.plot.layers.levels import Level, levels
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, solved
 from perceptron_app.text.probability import probability
 from perceptron_engine.analysis.separability import Separable, Verdict
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 from perceptron_engine.frame import Frame
 from perceptron_engine.rules.logistic import LogisticDescent
 from perceptron_engine.runs.run import Run, Stop

@@ -12,7 +12,7 @@ from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.text.class_marks import SHAPES, in_class_colour
 from perceptron_app.text.markup import strong
 from perceptron_app.theme import CLASS_ROLES
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 _MOST_PILES, _MOST_MARKERS, _FEW_MARKERS = 100, 2_000, 40
 _CLASSES = ((-1, "negative"), (1, "positive"))

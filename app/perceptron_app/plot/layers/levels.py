@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 
 from perceptron_app.plot.figure import DASH_DOT, Sheet
 from perceptron_engine.data.boundary import Boundary, StraightLine
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 from .boundary import clip, direction, line
 from .labels import Spot, along, around, label

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Figure, Role, Sheet
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 from .names import MOST_NAMED
 from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat

@@ -9,7 +9,7 @@ from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.room import STROKE, rows_of
 from perceptron_engine.data.boundary import Boundary
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 from .points import BOTH_GROWTH, marker_radius
 

@@ -10,7 +10,7 @@ from perceptron_app.plot.figure import SOLID, Sheet
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.room import LABEL
 from perceptron_engine.data.boundary import Boundary, StraightLine
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 from .counts import count_text, counts_by_shape
 from .grid import ticks_across

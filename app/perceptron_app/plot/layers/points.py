@@ -13,7 +13,7 @@ from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 from .counts import counts
 from .shapes import draw_shape

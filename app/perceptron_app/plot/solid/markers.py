@@ -9,7 +9,7 @@ from perceptron_app.plot.layers.counts import counts
 from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius, stamp_all
 from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.scatter import Scatter
+from perceptron_engine.data.plane import Scatter
 
 from .projection import Camera, Stage
 

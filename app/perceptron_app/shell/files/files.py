@@ -15,8 +15,7 @@ from perceptron_app.state.preparing import prepare
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress
-from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.base.wording import translatable
+from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.formats.storage import (

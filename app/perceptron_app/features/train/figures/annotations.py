@@ -23,8 +23,7 @@ from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer

@@ -14,8 +14,7 @@ from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import CLASS_ROLES
-from perceptron_engine.analysis.novikoff import Inequalities
-from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.analysis.separability import Inequalities, Separable
 from perceptron_engine.base.numerals import short
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Measure

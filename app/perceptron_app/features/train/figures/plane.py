@@ -17,9 +17,8 @@ from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.dataset import Indices
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.data.scatter import scatter_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame

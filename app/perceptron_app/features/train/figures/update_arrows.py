@@ -15,9 +15,8 @@ from perceptron_app.plot.viewport import Viewport
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
 from perceptron_engine.base.numerals import exact, readable
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import as_floats
-from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.frame import Frame
 
 _SHORTEST_W, _SHORTEST_STEP = 40, 16

@@ -12,7 +12,7 @@ from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.text.markup import maths, paragraph, quiet
 from perceptron_app.theme import tinted
-from perceptron_engine.analysis.weight_space import constraints, solution_region
+from perceptron_engine.analysis.space import constraints, solution_region
 from perceptron_engine.data.boundary import StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds

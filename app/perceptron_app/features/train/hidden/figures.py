@@ -19,9 +19,8 @@ from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.boundary import StraightLine, settled
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import Samples, as_floats
-from perceptron_engine.data.scatter import Scatter
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame

@@ -7,7 +7,7 @@ from perceptron_app.state.computations import curves_of
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import Display, FigureExhibit, Row
 from perceptron_app.views.view import View
-from perceptron_engine.analysis.weight_space import has_three_parameters, weight_axes
+from perceptron_engine.analysis.space import has_three_parameters, weight_axes
 from perceptron_engine.data.plane import Bounds, bounds_around, even_stretch
 from perceptron_engine.frame import Frame, has_line, with_line
 

@@ -18,7 +18,7 @@ from perceptron_app.text.markup import maths, vector
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.geometry import Box, Face, box_around
 from perceptron_engine.analysis.separability import Overlap
-from perceptron_engine.analysis.weight_space import has_three_parameters, solution_cone
+from perceptron_engine.analysis.space import has_three_parameters, solution_cone
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame

@@ -23,8 +23,8 @@ from perceptron_app.views.exhibits import Card, Display, Row
 from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import exact_text, parse_numbers
-from perceptron_engine.base.parameters import ParameterReason, declared
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.base.record import ParameterReason, declared
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.alpha import Alpha

@@ -16,8 +16,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import prose, quiet, title
 from perceptron_app.views.exhibits import Card, ChartExhibit, Display, Row
 from perceptron_app.views.view import View
-from perceptron_engine.analysis.novikoff import why_no_bound
-from perceptron_engine.analysis.separability import Separable
+from perceptron_engine.analysis.separability import Separable, why_no_bound
 from perceptron_engine.frame import has_line
 from perceptron_engine.runs.notation import Notation
 

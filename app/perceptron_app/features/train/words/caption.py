@@ -9,8 +9,7 @@ from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, class_label
 from perceptron_app.text.markup import first_few, maths, paragraph, quiet, strong
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.scatter import scatter_on
+from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame, has_line

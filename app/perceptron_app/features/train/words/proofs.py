@@ -18,9 +18,8 @@ from perceptron_app.text.markup import (
     vector,
 )
 from perceptron_app.text.weights import weights_text
-from perceptron_engine.analysis.corners import norm_squared
-from perceptron_engine.analysis.novikoff import root, why_no_bound
-from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
+from perceptron_engine.analysis.nearest import norm_squared
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, root, why_no_bound
 from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
