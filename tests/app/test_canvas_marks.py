@@ -15,8 +15,9 @@ from perceptron_app.features.train.figures.equation_label import equation_text
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.figures.update_arrows import Update, arrows_in, step_shift, update_of
 from perceptron_app.features.train.panels.tools import Tools
-from perceptron_app.plot.figure import Device, FigureLayout
+from perceptron_app.plot.figure import FigureLayout
 from perceptron_app.plot.layers import number_line
+from perceptron_app.plot.plotter import Device
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.computations import Overlays
 from perceptron_app.state.editing import fitted_board
@@ -62,7 +63,7 @@ def frames(dataset, settings, most=25):
 def painted(board, frame):
     """The sheet that the figure was painted on."""
     figure = train_figure(board, Plane(board.dataset, board.view.axes), frame)
-    return FigureLayout(figure, figure.viewport(766, 516), Style(), Device(True, 1)).placed[-1].sheet
+    return FigureLayout(figure, figure.viewport(766, 516), Style(), Device(True, 1)).placed[-1].plotter
 
 
 @pytest.mark.parametrize(
@@ -195,7 +196,7 @@ def test_misleading_marks_are_barred():
 def test_labels_keep_off_each_other(qapp, name):
     board = preset(name)
     for frame in frames(board.dataset, board.settings):
-        labels = painted(board, frame).room.labels
+        labels = painted(board, frame).obstacles.labels
         assert len(labels) > 2
         assert not any(a.intersects(b) for a, b in itertools.combinations(labels, 2)), frame.visit
 
@@ -216,9 +217,11 @@ def test_the_threshold_stands_at_its_value(qapp):
     frame = Frame(run, run.visits)
     value = -frame.weights.b / frame.weights.w[0]
     assert Fraction(plain(equation_text(frame)).splitlines()[0].removeprefix("threshold x⁽¹⁾ = ")) == value
-    sheet = painted(board, frame)
+    plotter = painted(board, frame)
     line = Plane(LINE, (0, 1)).restrict_linear(np.array(frame.weights.w, float), float(frame.weights.b))
-    assert number_line.crossings(sheet, line) == pytest.approx([sheet.view.pixel(float(value), 0).x()], abs=1)
+    assert number_line.crossings(plotter, line) == pytest.approx(
+        [plotter.view.pixel(float(value), 0).x()], abs=1
+    )
 
 
 def test_a_number_line_takes_clicks_and_drags(lab):

@@ -10,9 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.features.train.figures.annotations import Annotations
-from perceptron_app.plot.figure import Device, Figure, FigureLayout, Role
+from perceptron_app.plot.figure import Figure, FigureLayout, Role
 from perceptron_app.plot.figure_cache import FigureCache
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.plotter import Device
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state import tempo
 from perceptron_app.state.editing import fitted_board
@@ -91,8 +92,8 @@ def count(laid, *roles):
 
 
 def test_a_layer_is_laid_out_again_only_if_its_arguments_or_the_view_change(qapp, laid):
-    def draw(sheet, value):
-        sheet.cover("ink")
+    def draw(plotter, value):
+        plotter.cover("ink")
 
     def layout(value, last, view=VIEW):
         return FigureLayout(
@@ -112,11 +113,11 @@ def test_a_layer_is_laid_out_again_only_if_its_arguments_or_the_view_change(qapp
 def test_a_label_is_placed_again_when_what_it_keeps_off_has_moved(qapp):
     seen = []
 
-    def obstacle(sheet, left):
-        sheet.room.take(QRectF(left, 0, 9, 9))
+    def obstacle(plotter, left):
+        plotter.obstacles.take(QRectF(left, 0, 9, 9))
 
-    def label(sheet):
-        seen.append(sheet.room.labels[0].left())
+    def label(plotter):
+        seen.append(plotter.obstacles.labels[0].left())
 
     last = None
     for left in (1, 1, 2):
@@ -126,9 +127,9 @@ def test_a_label_is_placed_again_when_what_it_keeps_off_has_moved(qapp):
 
 
 def test_a_shape_that_is_changed_after_drawing_stays_where_it_was_drawn(qapp):
-    def draw(sheet):
+    def draw(plotter):
         box = QRectF(0, 0, 10, 10)
-        sheet.painter.fillRect(box, "black")
+        plotter.painter.fillRect(box, "black")
         box.translate(50, 50)
 
     image = QImage(100, 100, QImage.Format.Format_RGB32)

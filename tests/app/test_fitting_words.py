@@ -10,8 +10,9 @@ from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
 from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.picture_panels import Pictures
-from perceptron_app.plot.figure import Device, FigureLayout
+from perceptron_app.plot.figure import FigureLayout
 from perceptron_app.plot.layers import labels
+from perceptron_app.plot.plotter import Device
 from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.view import ViewState

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.plot import rich_text
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.presets import preset
 from perceptron_app.state.worker import Job
@@ -30,7 +30,7 @@ def painted(paint):
     image = QImage(300, 300, QImage.Format.Format_RGB32)
     image.fill(QColor("white"))
     with QPainter(image) as painter:
-        paint(Sheet(painter, Viewport.showing((0, 0, 1, 1), 300, 300), STYLE))
+        paint(Plotter(painter, Viewport.showing((0, 0, 1, 1), 300, 300), STYLE))
     return levels(image)
 
 
@@ -38,8 +38,8 @@ def painted(paint):
 @pytest.mark.parametrize("width", [1, 3.5, 12])
 def test_lines_look_like_those_of_a_round_pen(qapp, colour, width):
     pen, lines = STYLE.pen(colour, width), [QLineF(20.3, 30, 270, 140.6), QLineF(40, 200, 40, 280)]
-    quick = painted(lambda sheet: sheet.lines(lines, pen))
-    plain = painted(lambda sheet: sheet.use(pen).drawLines(lines))
+    quick = painted(lambda plotter: plotter.lines(lines, pen))
+    plain = painted(lambda plotter: plotter.use(pen).drawLines(lines))
     assert abs(quick - plain).max() < 80
     assert (255 - quick).sum() == pytest.approx((255 - plain).sum(), rel=0.03)
 
@@ -54,7 +54,9 @@ def test_lines_look_like_those_of_a_round_pen(qapp, colour, width):
 )
 def test_text_gets_every_style_rule_that_applies_to_it(qapp, monkeypatch, html):
     def picture(document):
-        return painted(lambda sheet: rich_text.paint_document(sheet.painter, document, QPointF(), "#000000"))
+        return painted(
+            lambda plotter: rich_text.paint_document(plotter.painter, document, QPointF(), "#000000")
+        )
 
     document = rich_text.laid_out(html, STYLE, 300)
     monkeypatch.setattr(rich_text, "_rules", lambda style: [("", rich_text._style_sheet(style))])

@@ -73,7 +73,7 @@ def layer(lab):
 
 def spot(widget, name):
     widget.repaint()
-    return next(spot.area for spot in widget.touch.spots if spot.name.startswith(name))
+    return next(spot.area for spot in widget.clicks.areas if spot.name.startswith(name))
 
 
 def present(lab):

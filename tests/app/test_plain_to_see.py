@@ -10,7 +10,7 @@ from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.tabs.confusion import confusion_table
 from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.plot.chart_view import ChartView
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.text.markup import shortened
 from perceptron_engine.runs.books import following
 from perceptron_engine.runs.settings import Book
@@ -23,12 +23,12 @@ def test_the_box_covers_no_point_and_no_label_covers_the_box(lab, title):
     figure = train_figure(lab.bench.board, lab.bench.plane, lab.bench.frame)
     image = QImage(610, 500, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        sheet = Sheet(painter, figure.viewport(610, 500), theme.current())
-        figure.layers[-1].draw(sheet)
-    box, *labels = sheet.room.labels
+        plotter = Plotter(painter, figure.viewport(610, 500), theme.current())
+        figure.layers[-1].draw(plotter)
+    box, *labels = plotter.obstacles.labels
     assert labels
     assert not any(box.intersects(label) for label in labels)
-    assert not any(box.contains(sheet.view.pixel(*point)) for point in lab.bench.plane.points)
+    assert not any(box.contains(plotter.view.pixel(*point)) for point in lab.bench.plane.points)
 
 
 def test_a_third_class_says_what_it_replaced_beside_the_canvas(lab):

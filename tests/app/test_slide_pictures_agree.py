@@ -12,7 +12,7 @@ from perceptron_app.features.train.neuron.layout import Layout
 from perceptron_app.features.train.space.points import space_scene
 from perceptron_app.features.train.tabs.log import log_table
 from perceptron_app.plot.chart import Kind
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.formulas import EM, formula
@@ -103,13 +103,13 @@ def test_the_whole_log_of_example_2_1_shows_in_large_type():
 
 
 def test_a_bare_proof_names_the_closest_points_and_measures_nothing(monkeypatch):
-    written, write = [], Sheet.text
+    written, write = [], Plotter.text
 
-    def recorded(sheet, html, *rest, **options):
+    def recorded(plotter, html, *rest, **options):
         written.append(html)
-        return write(sheet, html, *rest, **options)
+        return write(plotter, html, *rest, **options)
 
-    monkeypatch.setattr(Sheet, "text", recorded)
+    monkeypatch.setattr(Plotter, "text", recorded)
     painted(last_press("if they are apart"))
     assert [name for name in "pq" if any(f">{name}<" in html for html in written)] == ["p", "q"]
     assert not any("half-width" in html for html in written)

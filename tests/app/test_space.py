@@ -9,7 +9,7 @@ from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.features.train.pictures import PICTURES, offered_pictures
 from perceptron_app.features.train.pictures.space import SpaceView
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.theme import LIGHT, Style
@@ -42,7 +42,7 @@ def colour_at(view, place):
         pixel = (
             scene_of(view)
             .framing()
-            .stage_on(Sheet(painter, view.viewport, view.plot_style))
+            .projection_on(Plotter(painter, view.viewport, view.plot_style))
             .pixel(np.array(place))
         )
     return image.pixelColor(pixel.toPoint() + QPoint(5, 5))
@@ -59,7 +59,7 @@ def lift_xor(lab):
 def test_xor_rises_and_a_level_plane_cuts_it(lab):
     view = lift_xor(lab)
     scene = scene_of(view)
-    assert sorted(scene.spots.tolist()) == [[-1, -1, 1], [-1, 1, -1], [1, -1, -1], [1, 1, 1]]
+    assert sorted(scene.marked_places.tolist()) == [[-1, -1, 1], [-1, 1, -1], [1, -1, -1], [1, 1, 1]]
     assert scene.wall_corners[:, 2].tolist() == [0, 0, 0, 0]
     assert "x₂ = (1, −1, −1)" in words(scene)
     assert colour_at(view, (1, 1, 1)).name().upper() == LIGHT.negative
@@ -78,7 +78,7 @@ def test_the_slider_raises_the_points(lab):
     for _ in range(10):
         QTest.keyClick(panel.slider, Qt.Key.Key_Down)
     assert lab.bench.board.view.raised == 0.5
-    assert sorted(scene_of(panel).spots[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
+    assert sorted(scene_of(panel).marked_places[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
     assert "Raised 50%" in words(scene_of(panel))
     lab.choose(lab.find(ExploreBar).lift, "Plain features")
     assert not panel.slider.isVisible()
@@ -115,7 +115,7 @@ def test_three_parameters_show_the_cone_and_the_whole_path(lab):
     lab.keys("End")
     view = lab.panel("weight-space").widgets[0]
     path = [[0, 0, 0], [3, 3, 1], [2, 2, 0], [1, 1, -1], [0, 0, -2], [3, 3, -1], [2, 2, -2], [1, 1, -3]]
-    assert scene_of(view).spots.tolist() == path
+    assert scene_of(view).marked_places.tolist() == path
     assert "k = 7: (1, 1, −3)" in words(scene_of(view))
     inside = colour_at(view, (1.3, 0.7, -3.8))
     assert inside.green() > inside.red() + 10

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 
-from .figure import SOLID
+from .plotter import SOLID
 
 
 class Kind(Enum):

@@ -16,8 +16,8 @@ from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
 from .chart import Kind, Series
-from .figure import NO_PEN, SOLID
 from .paint_errors import reporting_errors
+from .plotter import NO_PEN, SOLID
 from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
 

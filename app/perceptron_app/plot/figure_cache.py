@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 
-from .figure import KEPT, Device, Figure, FigureLayout, Placed, Role, is_same, play_all
+from .figure import KEPT, Figure, FigureLayout, Placed, Role, is_same, play_all
+from .plotter import Device
 from .viewport import Viewport
 
 _FEW_CALLS = 4

@@ -12,9 +12,10 @@ from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Bounds
 
-from .figure import Figure, Sheet
+from .figure import Figure
 from .figure_cache import FigureCache
 from .paint_errors import reporting_errors
+from .plotter import Plotter
 from .viewport import Viewport
 
 pg.setConfigOption("mouseRateLimit", 0)  # Dropping moves would leave a pan short of the mouse.
@@ -141,7 +142,7 @@ class FigureView(QWidget):
     def redraw(self) -> None:
         self._graphics.viewport().update()
 
-    def paint_over(self, sheet: Sheet) -> None:
+    def paint_over(self, plotter: Plotter) -> None:
         """For marks that follow the mouse. Exports leave them out."""
 
     def _report_move(self) -> None:
@@ -149,7 +150,7 @@ class FigureView(QWidget):
 
     def _paint(self, painter: QPainter) -> None:
         view = self.viewport
-        self.paint_over(Sheet(painter, view, self.plot_style, self.cache.paint(painter, view).device))
+        self.paint_over(Plotter(painter, view, self.plot_style, self.cache.paint(painter, view).device))
         if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
             paint_border(painter, self.rect(), self.plot_style, "weights", 3)
         else:

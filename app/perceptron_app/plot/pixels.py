@@ -1,4 +1,4 @@
-"""Square pictures of pixels, on a sheet or within rich text."""
+"""Square pictures of pixels, in a figure or within rich text."""
 
 import math
 import re

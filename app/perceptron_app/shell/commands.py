@@ -18,9 +18,9 @@ from perceptron_app.features.train.compare.menu import open_comparing
 from perceptron_app.features.train.hidden.editing import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.features.train.pixels.gallery import EARLIER, LATER
 from perceptron_app.features.train.pixels.scoring import offers_average
-from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.features.train.testing.choices import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
@@ -446,8 +446,8 @@ def _pictures(bench: Workbench, window: QWidget) -> Entries:
 
     def turn(name: str) -> None:
         """Only the painted gallery knows how many pictures fill a page."""
-        for touch in window.findChildren(Touch):
-            touch.press(name)
+        for clicks in window.findChildren(ClickHandler):
+            clicks.press(name)
 
     has_gallery = partial(shows, "gallery")
     return [

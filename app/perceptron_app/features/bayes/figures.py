@@ -5,9 +5,10 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, points
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.plotter import DASHED, DOTTED, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_app.theme import tinted
@@ -33,20 +34,20 @@ def bayes_bounds(gaussians: Gaussians) -> Bounds:
     return bounds_around(np.vstack([_ellipse(gaussians, mean, 2.7) for mean in means(gaussians)]), 0.03)
 
 
-def _gaussian_contours(sheet: Sheet, gaussians: Gaussians) -> None:
+def _gaussian_contours(plotter: Plotter, gaussians: Gaussians) -> None:
     """An ellipse at two standard deviations, and a marker to drag at each mean."""
     for mean, y in zip(means(gaussians), (1, -1), strict=True):
-        pen = sheet.style.pen(sheet.colours.of_class(y), 1.6)
-        sheet.use(pen).drawPolygon(sheet.polygon(_ellipse(gaussians, mean, 2)))
+        pen = plotter.style.pen(plotter.colours.of_class(y), 1.6)
+        plotter.use(pen).drawPolygon(plotter.polygon(_ellipse(gaussians, mean, 2)))
     for mean, y, name in zip(means(gaussians), (1, -1), ("μ₁", "μ₂"), strict=True):
-        centre = sheet.view.pixel(*mean)
-        tag = QRectF(centre - QPointF(17, 17) * sheet.scale, QSizeF(64, 34) * sheet.scale)
+        centre = plotter.view.pixel(*mean)
+        tag = QRectF(centre - QPointF(17, 17) * plotter.scale, QSizeF(64, 34) * plotter.scale)
         if y < 0:  # The names point opposite ways, so that near means do not hide each other's.
-            tag.moveRight(centre.x() + 17 * sheet.scale)
-        pen = sheet.style.pen(sheet.colours.of_class(y), 1.6)
-        sheet.use(pen, "paper").drawRoundedRect(tag, tag.height() / 2, tag.height() / 2)
-        points.draw_marker(sheet.painter, centre, 12 * sheet.scale, y, sheet.style)
-        sheet.text(maths(name), centre + QPointF(27 * y, -2) * sheet.scale, "ink", 21)
+            tag.moveRight(centre.x() + 17 * plotter.scale)
+        pen = plotter.style.pen(plotter.colours.of_class(y), 1.6)
+        plotter.use(pen, "paper").drawRoundedRect(tag, tag.height() / 2, tag.height() / 2)
+        points.draw_marker(plotter.painter, centre, 12 * plotter.scale, y, plotter.style)
+        plotter.text(maths(name), centre + QPointF(27 * y, -2) * plotter.scale, "ink", 21)
 
 
 def _line_of(weights: Weights) -> StraightLine:
@@ -64,16 +65,18 @@ def _key(lab: BayesLab, run: Run | None) -> str:
     return paragraph("<br>".join(lines), "tight")
 
 
-def _paint_key(sheet: Sheet, html: str, gaussians: Gaussians) -> None:
+def _paint_key(plotter: Plotter, html: str, gaussians: Gaussians) -> None:
     """In the corner that is farthest from both means."""
-    words, gap = laid_out(html, sheet.style, size=14), 6 * sheet.scale
+    words, gap = laid_out(html, plotter.style, size=14), 6 * plotter.scale
     size = words.size() + QSizeF(2 * gap, gap)
-    right, low = sheet.view.width - size.width() - gap, sheet.view.height - size.height() - gap
+    right, low = plotter.view.width - size.width() - gap, plotter.view.height - size.height() - gap
     boxes = [QRectF(QPointF(x, y), size) for y in (gap, low) for x in (gap, right)]
-    centres = sheet.view.pixels(means(gaussians))
+    centres = plotter.view.pixels(means(gaussians))
     box = max(boxes, key=lambda box: np.hypot(*(centres - (box.center().x(), box.center().y())).T).min())
-    sheet.use(sheet.style.pen("border", 1), tinted(sheet.colours.paper, 0.92)).drawRoundedRect(box, gap, gap)
-    paint_document(sheet.painter, words, box.topLeft() + QPointF(gap, gap / 2), sheet.colours.ink)
+    plotter.use(plotter.style.pen("border", 1), tinted(plotter.colours.paper, 0.92)).drawRoundedRect(
+        box, gap, gap
+    )
+    paint_document(plotter.painter, words, box.topLeft() + QPointF(gap, gap / 2), plotter.colours.ink)
 
 
 def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
@@ -94,9 +97,9 @@ def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
     return figure.add(Role.LABELS, _paint_key, html=_key(lab, run), gaussians=gaussians)
 
 
-def _samples(sheet: Sheet, dataset: Dataset) -> None:
+def _samples(plotter: Plotter, dataset: Dataset) -> None:
     radius = min(4, points.marker_radius(len(dataset)))
-    points.counted_markers(sheet, Scatter(dataset.points, dataset.labels), radius)
+    points.counted_markers(plotter, Scatter(dataset.points, dataset.labels), radius)
 
 
 def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.controls.basic import row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
-from perceptron_app.features.train.pixels.touch import Touch
+from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.i18n import tr, wording
-from perceptron_app.plot.figure import collecting
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.plotter import collecting
 from perceptron_app.state.results import WatchedResults
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
@@ -36,7 +36,7 @@ class SlideView(Panel):
         self.setAccessibleName(tr("Slide"))
         self._drawing: Drawing | None = None
         self._painted: QPixmap | None = None
-        self.touch = Touch(bench, self)
+        self.clicks = ClickHandler(bench, self)
         self._is_overdue = False
         self._prepared_for: Scene | None = None
         self._to_prepare: Iterator[str] = iter(())
@@ -105,11 +105,11 @@ class SlideView(Panel):
             self._painted.setDevicePixelRatio(ratio)
             self._painted.fill(QColor(self.look.colours.paper))
             if self._drawing:
-                with QPainter(self._painted) as painter, collecting() as self.touch.spots:
+                with QPainter(self._painted) as painter, collecting() as self.clicks.areas:
                     self._drawing(painter, self.size(), self.look)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._painted)
-            self.touch.paint(painter, self.look)
+            self.clicks.paint(painter, self.look)
 
 
 def _texts(scenes: tuple[Scene, ...]) -> Iterator[str]:

@@ -9,10 +9,11 @@ from PySide6.QtCore import QPointF, Qt
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths, paragraph
 from perceptron_engine.base.numerals import percent
@@ -58,15 +59,15 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     return figure.add(Role.LABELS, caption_box, html=caption, points=test.points[:0])
 
 
-def farthest_point(sheet: Sheet, run: MoonRun) -> None:
+def farthest_point(plotter: Plotter, run: MoonRun) -> None:
     """An arrow from the origin to the training point that sets β."""
     inputs = run.trace.samples.dataset.points
     farthest = inputs[np.argmax((inputs**2).sum(axis=1))]
-    origin, tip = sheet.view.pixel(*run.centre), sheet.view.pixel(*(farthest * run.spread + run.centre))
-    sheet.arrow(origin, tip, "paper", 7)
-    sheet.arrow(origin, tip, "weights", 4)
+    origin, tip = plotter.view.pixel(*run.centre), plotter.view.pixel(*(farthest * run.spread + run.centre))
+    plotter.arrow(origin, tip, "paper", 7)
+    plotter.arrow(origin, tip, "weights", 4)
     words = tr("farthest {point}", point=maths("x"))
-    sheet.text(f"<b>{words}</b>", tip + QPointF(0, -60) * sheet.scale, "weights", 18, backed=True)
+    plotter.text(f"<b>{words}</b>", tip + QPointF(0, -60) * plotter.scale, "weights", 18, backed=True)
 
 
 def _curve_title() -> str:

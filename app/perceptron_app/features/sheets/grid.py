@@ -9,8 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.layers.boundary import line
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
 from perceptron_app.text.class_marks import SHAPES
 from perceptron_app.text.markup import maths
@@ -50,16 +50,16 @@ def paint_grid(painter: QPainter, form: HandForm, solved: AnyRun | None, area: Q
     view = _view(plane.points, side)
     painter.save()
     painter.translate(area.left() + _AXIS_ROOM, area.top() + 18)
-    sheet = Sheet(painter, view, PRINT)
-    _rule(sheet)
+    plotter = Plotter(painter, view, PRINT)
+    _rule(plotter)
     write_markup(painter, maths(form.notation.coordinate(0)), QRectF(side + 4, side - 14, _AXIS_ROOM, 18))
     if plane.dataset.features == 2:
         write_markup(painter, maths(form.notation.coordinate(1)), QRectF(-10, -20, _AXIS_ROOM, 18))
-    painter.setClipRect(sheet.area)
+    painter.setClipRect(plotter.area)
     boundaries = _boundaries(solved, plane) if solved else []
     for boundary in boundaries:
-        line(sheet, boundary, BLACK, 2)
-    _mark(sheet, form, plane.points, boundaries)
+        line(plotter, boundary, BLACK, 2)
+    _mark(plotter, form, plane.points, boundaries)
     painter.restore()
 
 
@@ -87,40 +87,40 @@ def _ticks(low: float, high: float) -> list[float]:
     return [snapped(n * step, step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _rule(sheet: Sheet) -> None:
-    view, painter = sheet.view, sheet.painter
+def _rule(plotter: Plotter) -> None:
+    view, painter = plotter.view, plotter.painter
     left, bottom, right, top = view.bounds
     thin, axis = PRINT.pen(GREY, 0.5), PRINT.pen(BLACK, 1)
     across = _ticks(left, right)
     room = view.width / len(across)
     for u in across:
         x = view.pixel(u, top).x()
-        sheet.use(thin if u else axis).drawLine(QLineF(x, 0, x, view.height))
+        plotter.use(thin if u else axis).drawLine(QLineF(x, 0, x, view.height))
         write(painter, short(u), QRectF(x - room / 2, view.height + 1, room, 15), 10)
     for v in _ticks(bottom, top):
         y = view.pixel(left, v).y()
-        sheet.use(thin if v else axis).drawLine(QLineF(0, y, view.width, y))
+        plotter.use(thin if v else axis).drawLine(QLineF(0, y, view.width, y))
         write(painter, short(v), QRectF(-_AXIS_ROOM, y - 8, _AXIS_ROOM - 2, 16), 10)
-    sheet.use(thin).drawRect(sheet.area)
+    plotter.use(thin).drawRect(plotter.area)
 
 
-def _mark(sheet: Sheet, form: HandForm, places: Floats, boundaries: list[Boundary]) -> None:
+def _mark(plotter: Plotter, form: HandForm, places: Floats, boundaries: list[Boundary]) -> None:
     names = defaultdict(list)
     for point, (u, v) in enumerate(places.tolist()):
         shape = QPainterPath()
         shape.addText(QPointF(), PRINT.font(14), mark_of(form, point))
-        shape.translate(sheet.view.pixel(u, v) - shape.boundingRect().center())
-        sheet.use(Qt.PenStyle.NoPen, "paper").drawEllipse(sheet.view.pixel(u, v), 4, 4)
-        sheet.use(PRINT.pen(BLACK, 0.6), BLACK).drawPath(shape)
+        shape.translate(plotter.view.pixel(u, v) - shape.boundingRect().center())
+        plotter.use(Qt.PenStyle.NoPen, "paper").drawEllipse(plotter.view.pixel(u, v), 4, 4)
+        plotter.use(PRINT.pen(BLACK, 0.6), BLACK).drawPath(shape)
         names[u, v].append(form.notation.point(point))
     for (u, v), here in names.items():
         width, boxes = 21 * len(here), []
         for across, down in _NAME_SIDES:
             box = QRectF(0, 0, width, 18)
-            box.moveCenter(sheet.view.pixel(u, v) + QPointF(across * (width / 2 + 2), down * 11))
+            box.moveCenter(plotter.view.pixel(u, v) + QPointF(across * (width / 2 + 2), down * 11))
             boxes.append(box)
-        clear = next((box for box in boxes if not _is_crossed(sheet.view, box, boundaries)), boxes[0])
-        write_markup(sheet.painter, maths(", ".join(here)), clear)
+        clear = next((box for box in boxes if not _is_crossed(plotter.view, box, boundaries)), boxes[0])
+        write_markup(plotter.painter, maths(", ".join(here)), clear)
 
 
 def _is_crossed(view: Viewport, box: QRectF, boundaries: list[Boundary]) -> bool:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
-from perceptron_app.plot.room import MARKER, rows_of
+from perceptron_app.plot.obstacles import MARKER, rows_of
+from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, Steps, StraightLine
 
@@ -55,31 +55,31 @@ def positive_region(view: Viewport, boundary: Boundary) -> QPainterPath:
     return path
 
 
-def sides(sheet: Sheet, boundary: Boundary) -> None:
+def sides(plotter: Plotter, boundary: Boundary) -> None:
     if isinstance(boundary, Steps):
-        contour.step_sides(sheet, boundary)
+        contour.step_sides(plotter, boundary)
     elif boundary != StraightLine(0, 0, 0):
-        sheet.cover("negative_side")
+        plotter.cover("negative_side")
         # The line covers this edge, so it need not be smooth.
-        sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        sheet.use(NO_PEN, "positive_side").drawPath(positive_region(sheet.view, boundary))
-        sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        plotter.use(NO_PEN, "positive_side").drawPath(positive_region(plotter.view, boundary))
+        plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def line(
-    sheet: Sheet,
+    plotter: Plotter,
     boundary: Boundary,
     role: str | QColor = "ink",
     width: float = 3.5,
     dashes: Qt.PenStyle = SOLID,
 ) -> None:
-    pen = sheet.style.pen(role, width, dashes)
+    pen = plotter.style.pen(role, width, dashes)
     if isinstance(boundary, Steps):
-        sheet.use(pen).drawPath(contour.step_edges(sheet.view, boundary))
+        plotter.use(pen).drawPath(contour.step_edges(plotter.view, boundary))
     elif isinstance(boundary, Curve):
-        sheet.use(pen).drawPath(contour.curve(sheet.view, boundary))
-    elif segment := clip(sheet.view, boundary)[1]:
-        sheet.lines([segment], pen)
+        plotter.use(pen).drawPath(contour.curve(plotter.view, boundary))
+    elif segment := clip(plotter.view, boundary)[1]:
+        plotter.lines([segment], pen)
 
 
 def _normals(view: Viewport, boundary: Boundary, length: float, shares: Sequence[float]) -> list[QLineF]:
@@ -94,37 +94,37 @@ def _normals(view: Viewport, boundary: Boundary, length: float, shares: Sequence
     return [QLineF(foot := first + (last - first) * share, foot + rising * length) for share in shares]
 
 
-def normal_arrow(sheet: Sheet, boundary: Boundary, name: str) -> None:
+def normal_arrow(plotter: Plotter, boundary: Boundary, name: str) -> None:
     """The direction of w, standing on the line. Its length means nothing."""
-    view, length = sheet.view, 80 * sheet.scale
+    view, length = plotter.view, 80 * plotter.scale
     if not (shafts := _normals(view, boundary, length, _FEET)):
         return
-    swept = QSizeF(abs(shafts[0].dx()), abs(shafts[0].dy())) + QSizeF(30, 30) * sheet.scale
-    costs = sheet.room.costs(swept, rows_of([shaft.pointAt(0.75) for shaft in shafts]))
+    swept = QSizeF(abs(shafts[0].dx()), abs(shafts[0].dy())) + QSizeF(30, 30) * plotter.scale
+    costs = plotter.obstacles.costs(swept, rows_of([shaft.pointAt(0.75) for shaft in shafts]))
     # In a crowd no place is clear, and the least bad one would change at every step.
     share = next((share for share, cost in zip(_FEET, costs, strict=True) if cost < MARKER), _FEET[0])
     riding_arrow(
-        sheet, boundary, lambda line: next(iter(_normals(view, line, length, [share])), None), name, 2
+        plotter, boundary, lambda line: next(iter(_normals(view, line, length, [share])), None), name, 2
     )
 
 
-def pointer(sheet: Sheet, boundary: Boundary, words: str = "") -> None:
+def pointer(plotter: Plotter, boundary: Boundary, words: str = "") -> None:
     """Points the way to a line that is out of view."""
     if isinstance(boundary, Curve):
         return
-    positive, segment = clip(sheet.view, boundary)
-    rising = direction(sheet.view, boundary)
+    positive, segment = clip(plotter.view, boundary)
+    rising = direction(plotter.view, boundary)
     if segment or not rising:
         return
     toward = -rising if positive else rising
-    centre = sheet.area.center()
+    centre = plotter.area.center()
     reach = min(
         half / abs(part) for half, part in ((centre.x(), toward.x()), (centre.y(), toward.y())) if part
     )
-    tip = centre + toward * (reach - 14 * sheet.scale)
-    while any(box.contains(tip) for box in sheet.room.labels):
-        tip -= toward * (8 * sheet.scale)
-    sheet.arrow(tip - toward * (44 * sheet.scale), tip, sheet.colours.ink, 4)
-    tail = tip - toward * (44 * sheet.scale)
-    sheet.room.add_stroke(QLineF(tail, tip))
-    label(sheet, words or tr("The line is this way"), around(tail, -toward), "ink", 15)
+    tip = centre + toward * (reach - 14 * plotter.scale)
+    while any(box.contains(tip) for box in plotter.obstacles.labels):
+        tip -= toward * (8 * plotter.scale)
+    plotter.arrow(tip - toward * (44 * plotter.scale), tip, plotter.colours.ink, 4)
+    tail = tip - toward * (44 * plotter.scale)
+    plotter.obstacles.add_stroke(QLineF(tail, tip))
+    label(plotter, words or tr("The line is this way"), around(tail, -toward), "ink", 15)

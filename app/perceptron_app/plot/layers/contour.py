@@ -9,7 +9,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
-from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, Steps
 from perceptron_engine.data.dataset import Floats
@@ -145,10 +145,10 @@ def step_region(view: Viewport, boundary: Steps, sign: int) -> QPainterPath:
     return _path([chain if chain[0] == chain[-1] else [*chain, (0, 0)] for chain in chains])
 
 
-def step_sides(sheet: Sheet, boundary: Steps) -> None:
+def step_sides(plotter: Plotter, boundary: Steps) -> None:
     """A region that scores exactly 0 stays unshaded."""
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # The boundary covers the edges.
-    sheet.painter.fillRect(sheet.area, sheet.style.colour("negative_side"))
+    plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # The boundary covers the edges.
+    plotter.painter.fillRect(plotter.area, plotter.style.colour("negative_side"))
     for sign, colour in ((0, "paper"), (1, "positive_side")):
-        sheet.use(NO_PEN, colour).drawPath(step_region(sheet.view, boundary, sign))
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plotter.use(NO_PEN, colour).drawPath(step_region(plotter.view, boundary, sign))
+    plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

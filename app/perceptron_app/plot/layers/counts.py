@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from perceptron_app.i18n import tr_count
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.text.class_marks import SHAPES, in_class_colour
 from perceptron_app.text.markup import strong
@@ -37,16 +37,16 @@ def counts_by_shape(amounts: list[int]) -> str:
     return " ".join(in_class_colour(f"{count:,}{SHAPES[number]}", number) for number, count in present)
 
 
-def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -> None:
+def counts(plotter: Plotter, scatter: Scatter, radius: float, mixed_radius: float) -> None:
     """A count that would cover a marker or another count waits until the user zooms in."""
     if not len(scatter.places):
         return
-    places = sheet.view.pixels(scatter.places)
-    seen = sheet.view.holds(places)
+    places = plotter.view.pixels(scatter.places)
+    seen = plotter.view.holds(places)
     if not seen.any():
         return
-    singles = sheet.view.pixels(scatter.points[scatter.singles])
-    markers = np.vstack([places[seen], singles[sheet.view.holds(singles)]])
+    singles = plotter.view.pixels(scatter.points[scatter.singles])
+    markers = np.vstack([places[seen], singles[plotter.view.holds(singles)]])
     # In a crowd, the counts of one class alone would be clutter.
     wanted = np.flatnonzero(seen if len(markers) <= _FEW_MARKERS else seen & scatter.is_mixed)
     if len(wanted) > _MOST_PILES or len(markers) > _MOST_MARKERS:
@@ -55,15 +55,15 @@ def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -
     size = 17 if len(markers) <= _FEW_MARKERS else 13
 
     def arranged(
-        arrange: Callable[[Sheet, QPointF, float, list[int], int], list[Label]],
+        arrange: Callable[[Plotter, QPointF, float, list[int], int], list[Label]],
     ) -> list[list[Label]]:
         placed: list[list[Label]] = []
         for pile in piles:
-            gap = (1.5 * (mixed_radius if scatter.is_mixed[pile] else radius) + 4) * sheet.scale
-            labels = arrange(sheet, QPointF(*places[pile]), gap, scatter.counts[pile].tolist(), size)
+            gap = (1.5 * (mixed_radius if scatter.is_mixed[pile] else radius) + 4) * plotter.scale
+            labels = arrange(plotter, QPointF(*places[pile]), gap, scatter.counts[pile].tolist(), size)
             taken = [other.box for others in placed for other in others]
             if not any(
-                _covers(label.box, markers, radius * sheet.scale) or any(map(label.box.intersects, taken))
+                _covers(label.box, markers, radius * plotter.scale) or any(map(label.box.intersects, taken))
                 for label in labels
             ):
                 placed.append(labels)
@@ -71,35 +71,37 @@ def counts(sheet: Sheet, scatter: Scatter, radius: float, mixed_radius: float) -
 
     for labels in max(arranged(_beside), arranged(_below), key=len):
         for label in labels:
-            sheet.text(label.html, label.box.center(), "ink", label.size, backed=len(markers) <= _FEW_MARKERS)
+            plotter.text(
+                label.html, label.box.center(), "ink", label.size, backed=len(markers) <= _FEW_MARKERS
+            )
 
 
-def _label(sheet: Sheet, html: str, size: int) -> Label:
-    return Label(html, size, QRectF(QPointF(), laid_out(html, sheet.style, size=size).size()))
+def _label(plotter: Plotter, html: str, size: int) -> Label:
+    return Label(html, size, QRectF(QPointF(), laid_out(html, plotter.style, size=size).size()))
 
 
-def _beside(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
+def _beside(plotter: Plotter, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
     if len(amounts) > 2:
-        label = _label(sheet, counts_by_shape(amounts), size - 3)
+        label = _label(plotter, counts_by_shape(amounts), size - 3)
         label.box.moveCenter(centre + QPointF(gap + label.box.width() / 2, 0))
         return [label]
     labels = []
     for (y, role), count in zip(_CLASSES, amounts, strict=True):
         if count:
-            label = _label(sheet, count_text(count, role), size - 3)
+            label = _label(plotter, count_text(count, role), size - 3)
             label.box.moveCenter(centre - QPointF(y * (gap + label.box.width() / 2), 0))
             labels.append(label)
     return labels
 
 
-def _below(sheet: Sheet, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
+def _below(plotter: Plotter, centre: QPointF, gap: float, amounts: list[int], size: int) -> list[Label]:
     """Narrower, for piles that stand close together."""
     if len(amounts) > 2:
         html = counts_by_shape(amounts)
     else:
         pairs = zip(_CLASSES, amounts, strict=True)
         html = "|".join(reversed([strong(f"{count:,}", role) for (_, role), count in pairs if count]))
-    label = _label(sheet, html, min(size, 12))
+    label = _label(plotter, html, min(size, 12))
     label.box.moveCenter(centre + QPointF(0, gap + label.box.height() / 3))
     return [label]
 

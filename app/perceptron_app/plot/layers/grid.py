@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.obstacles import FAINT
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import FAINT
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
@@ -77,7 +77,7 @@ def _numbers(view: Viewport, style: Style) -> _Numbers:
 
 
 def grid(
-    sheet: Sheet,
+    plotter: Plotter,
     names: tuple[str, str] | None,
     lines: bool = True,
     captioned: Floats | None = None,
@@ -87,13 +87,13 @@ def grid(
 
     `captioned` holds the points that a caption keeps off, if there is a caption.
     """
-    view, style, colours, painter = sheet.view, sheet.style, sheet.colours, sheet.painter
+    view, style, colours, painter = plotter.view, plotter.style, plotter.colours, plotter.painter
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     segments = [(text, QLineF(x, 0, x, view.height)) for text, x in ticks_across(view, style)]
     segments += [(text, QLineF(0, y, view.width, y)) for text, y in _ticks_up(view, style)]
     for text, segment in segments:
         if lines or text == "0":
-            sheet.use(style.pen(tinted(colours.quiet, 0.65 if text == "0" else 0.12), 1)).drawLine(segment)
+            plotter.use(style.pen(tinted(colours.quiet, 0.65 if text == "0" else 0.12), 1)).drawLine(segment)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     numbers = _numbers(view, style)
@@ -101,33 +101,33 @@ def grid(
     painter.setPen(QColor(colours.quiet))
     for (text, start), box in zip(numbers.texts, numbers.boxes, strict=True):
         if is_on_top:
-            painter.fillRect(box + QMarginsF(2, 2, 2, 2) * sheet.scale, tinted(colours.paper, 0.8))
+            painter.fillRect(box + QMarginsF(2, 2, 2, 2) * plotter.scale, tinted(colours.paper, 0.8))
         painter.drawText(start, text)
     if names is not None:
-        name_axes(sheet, names, [] if captioned is None else [caption_corner(sheet, captioned)[2]])
+        name_axes(plotter, names, [] if captioned is None else [caption_corner(plotter, captioned)[2]])
 
 
-def name_axes(sheet: Sheet, names: tuple[str, str], covered: list[QRectF] | None = None) -> None:
+def name_axes(plotter: Plotter, names: tuple[str, str], covered: list[QRectF] | None = None) -> None:
     """At the axes’ ends, or short of what is `covered`: by default, the labels so far.
 
     Later labels keep off the names and the numbers.
     """
-    view, scale, gap = sheet.view, sheet.scale, 7 * sheet.scale
-    _, boxes, baseline, edge, column = _numbers(view, sheet.style)
-    across, up = (QRectF(QPointF(), laid_out(name, sheet.style, size=16).size()) for name in names)
+    view, scale, gap = plotter.view, plotter.scale, 7 * plotter.scale
+    _, boxes, baseline, edge, column = _numbers(view, plotter.style)
+    across, up = (QRectF(QPointF(), laid_out(name, plotter.style, size=16).size()) for name in names)
     y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
     across.moveCenter(QPointF(view.width - across.width() / 2, y))
     fits_right = edge + up.width() + 3 * gap < view.width
     up.moveTopLeft(QPointF(edge + 2 * gap if fits_right else edge - column - gap - up.width(), gap))
-    for patch in sheet.room.labels if covered is None else covered:
+    for patch in plotter.obstacles.labels if covered is None else covered:
         if across.intersects(patch) and patch.left() > across.width():
             across.moveRight(patch.left() - gap)
         if up.intersects(patch) and patch.bottom() + up.height() < view.height:
             up.moveTop(patch.bottom() + gap / 2)
-    sheet.room.add_boxes(boxes, 2 * FAINT)
+    plotter.obstacles.add_boxes(boxes, 2 * FAINT)
     origin = view.pixel(0, 0)
-    sheet.room.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
-    sheet.room.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
+    plotter.obstacles.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
+    plotter.obstacles.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
     for name, box in zip(names, (across, up), strict=True):
-        sheet.room.take(box)
-        sheet.text(name, box.center(), sheet.colours.quiet, 16)
+        plotter.obstacles.take(box)
+        plotter.text(name, box.center(), plotter.colours.quiet, 16)

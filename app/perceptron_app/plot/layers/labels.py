@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QTextDocument, QTransform
 
-from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.obstacles import FAINT, STROKE
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
-from perceptron_app.plot.room import FAINT, STROKE
 from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import Boundary
 
-Spot = tuple[QPointF, QPointF]
+LabelPlace = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
 
 BARRED = 10_000.0
@@ -26,7 +26,7 @@ _FURTHER, _FURTHER_COSTS = np.array([0, 18, 44]).reshape(-1, 1, 1), np.array([0,
 _STRAYED = 3.5
 _WAYS = [QPointF(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
 _SLID = 0.01
-"""The cost of each pixel that a label slides to stay on the sheet."""
+"""The cost of each pixel that a label slides to stay in view."""
 
 
 def unit(vector: QPointF) -> QPointF:
@@ -39,13 +39,13 @@ def square_to(vector: QPointF) -> QPointF:
     return unit(QPointF(-vector.y(), vector.x()))
 
 
-def around(pixel: QPointF, first: QPointF) -> list[Spot]:
+def around(pixel: QPointF, first: QPointF) -> list[LabelPlace]:
     """Eight ways from a pixel, those nearest the direction `first` before the others."""
     x, y = first.x(), first.y()
     return [(pixel, way) for way in sorted(_WAYS, key=lambda way: -way.x() * x - way.y() * y)]
 
 
-def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) -> list[Spot]:
+def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) -> list[LabelPlace]:
     """At these shares of a line's length, on one side or on both."""
     normal = square_to(line.p2() - line.p1())
     sides = (normal, -normal) if side is None else (side,)
@@ -58,51 +58,53 @@ class Label(NamedTuple):
     colour: str
     is_backed: bool
 
-    def paint(self, sheet: Sheet) -> None:
+    def paint(self, plotter: Plotter) -> None:
         if self.is_backed:
-            rim = 4 * sheet.scale
-            painter = sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.85))
+            rim = 4 * plotter.scale
+            painter = plotter.use(NO_PEN, tinted(plotter.colours.paper, 0.85))
             painter.drawRoundedRect(self.box.adjusted(-rim, 0, rim, 0), rim, rim)
         paint_document(
-            sheet.painter, self.document, self.box.topLeft(), sheet.style.colour(self.colour).name()
+            plotter.painter, self.document, self.box.topLeft(), plotter.style.colour(self.colour).name()
         )
 
 
 def label(
-    sheet: Sheet, html: str, spots: Sequence[Spot], colour: str, size: float = 19, **options: Any
+    plotter: Plotter, html: str, spots: Sequence[LabelPlace], colour: str, size: float = 19, **options: Any
 ) -> bool:
     """Draws what `placed_label` gives. False if it is left out."""
-    placed = placed_label(sheet, html, spots, colour, size, **options)
+    placed = placed_label(plotter, html, spots, colour, size, **options)
     if placed:
-        placed.paint(sheet)
+        placed.paint(plotter)
     return placed is not None
 
 
 def riding_arrow(
-    sheet: Sheet, boundary: Boundary, shaft_on: Callable[[Boundary], QLineF | None], name: str, gap: float
+    plotter: Plotter, boundary: Boundary, shaft_on: Callable[[Boundary], QLineF | None], name: str, gap: float
 ) -> None:
     """An arrow that stands on the boundary, and carries its name along as that glides or is dragged."""
     if (shaft := shaft_on(boundary)) is None:
         return
-    sheet.room.add_stroke(shaft)
-    placed = placed_label(sheet, name, around(shaft.p2(), unit(shaft.p2() - shaft.p1())), "weights", 21, gap)
+    plotter.obstacles.add_stroke(shaft)
+    placed = placed_label(
+        plotter, name, around(shaft.p2(), unit(shaft.p2() - shaft.p1())), "weights", 21, gap
+    )
 
-    def ride(sheet: Sheet, boundary: Boundary) -> None:
+    def ride(plotter: Plotter, boundary: Boundary) -> None:
         if (moved := shaft_on(boundary)) is None:
             return
-        sheet.arrow(moved.p1(), moved.p2(), "weights")
+        plotter.arrow(moved.p1(), moved.p2(), "weights")
         if placed:
             box, turn = QRectF(placed.box), QTransform().rotate(moved.angleTo(shaft))
             box.moveCenter(moved.p2() + turn.map(box.center() - shaft.p2()))
-            placed._replace(box=box).paint(sheet)
+            placed._replace(box=box).paint(plotter)
 
-    sheet.riders.append(ride)
+    plotter.riders.append(ride)
 
 
 def placed_label(
-    sheet: Sheet,
+    plotter: Plotter,
     html: str,
-    spots: Sequence[Spot],
+    spots: Sequence[LabelPlace],
     colour: str,
     size: float = 19,
     gap: float = 6,
@@ -114,29 +116,29 @@ def placed_label(
 
     It wraps at `widest` pixels. None if every place costs `limit` or more.
     """
-    document = laid_out(html, sheet.style, size=size)
+    document = laid_out(html, plotter.style, size=size)
     if document.size().width() > widest:
-        wrapped = laid_out(html, sheet.style, widest, size)
-        document = laid_out(html, sheet.style, math.ceil(wrapped.idealWidth()), size)
+        wrapped = laid_out(html, plotter.style, widest, size)
+        document = laid_out(html, plotter.style, math.ceil(wrapped.idealWidth()), size)
     box = document.size()
-    half, scale = np.array([box.width() / 2, box.height() / 2]), sheet.scale
+    half, scale = np.array([box.width() / 2, box.height() / 2]), plotter.scale
     rows = np.array([(pixel.x(), pixel.y(), way.x(), way.y()) for pixel, way in spots])
     pixels, ways = rows[:, :2], rows[:, 2:]
     reach = (abs(ways) @ half)[:, np.newaxis] + gap * scale
     wanted = (pixels + ways * (reach + _FURTHER * scale)).reshape(-1, 2)
     low = half + np.array([5, 2]) * scale
-    high = np.maximum(low, (sheet.view.width, sheet.view.height) - low)
+    high = np.maximum(low, (plotter.view.width, plotter.view.height) - low)
     centres = np.minimum(np.maximum(wanted, low), high)
     extra = _FURTHER_COSTS.repeat(len(spots)) + _SLID * abs(centres - wanted).sum(axis=1) / scale
     if may_stray:
         centres = np.concatenate([centres, [low, (low[0], high[1]), high, (high[0], low[1])]])
         extra = np.concatenate([extra, [_STRAYED] * 4])
-    costs = sheet.room.costs(box, centres)
+    costs = plotter.obstacles.costs(box, centres)
     if costs.max() >= limit:
         (allowed,) = (costs < limit).nonzero()
         if not len(allowed):
             return None
         centres, costs, extra = centres[allowed], costs[allowed], extra[allowed]
-    taken, cost = sheet.room.take_best(box, centres, costs, extra)
-    sheet.room.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
+    taken, cost = plotter.obstacles.take_best(box, centres, costs, extra)
+    plotter.obstacles.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
     return Label(document, taken, colour, is_backed=cost > 1.5 * FAINT)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_app.plot.figure import DASH_DOT, Sheet
+from perceptron_app.plot.plotter import DASH_DOT, Plotter
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.plane import Scatter
 
 from .boundary import clip, direction, line
-from .labels import Spot, along, around, label
+from .labels import LabelPlace, along, around, label
 from .points import marker_radius
 
 _SHARES = (0.88, 0.12, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5)
@@ -26,22 +26,22 @@ class Level(NamedTuple):
     role: str
 
 
-def levels(sheet: Sheet, lines: list[Level], scatter: Scatter, boundary: Boundary) -> None:
+def levels(plotter: Plotter, lines: list[Level], scatter: Scatter, boundary: Boundary) -> None:
     """`lines` holds one level below the `boundary` and then one above it."""
-    sheet.room.add_markers(scatter.points, marker_radius(scatter.marker_count) * sheet.scale)
-    sheet.room.add_boundary(boundary)
+    plotter.obstacles.add_markers(scatter.points, marker_radius(scatter.marker_count) * plotter.scale)
+    plotter.obstacles.add_boundary(boundary)
     for level in lines:
-        line(sheet, level.boundary, level.role, 1.6, DASH_DOT)
-        sheet.room.add_boundary(level.boundary)
+        line(plotter, level.boundary, level.role, 1.6, DASH_DOT)
+        plotter.obstacles.add_boundary(level.boundary)
     for level, outward in zip(lines, (-1, 1), strict=True):
-        if spots := _spots(sheet, level.boundary, outward):
-            low = [spot for spot in spots if spot[0].y() > _CAPTION_SHARE * sheet.view.height]
-            label(sheet, level.name, low or spots, level.role, 16, gap=2)
+        if spots := _spots(plotter, level.boundary, outward):
+            low = [spot for spot in spots if spot[0].y() > _CAPTION_SHARE * plotter.view.height]
+            label(plotter, level.name, low or spots, level.role, 16, gap=2)
 
 
-def _spots(sheet: Sheet, boundary: Boundary, outward: int) -> list[Spot]:
+def _spots(plotter: Plotter, boundary: Boundary, outward: int) -> list[LabelPlace]:
     """Places beside the line, if it is in view."""
-    view = sheet.view
+    view = plotter.view
     if isinstance(boundary, StraightLine):
         segment, rising = clip(view, boundary)[1], direction(view, boundary)
         return along(segment, _SHARES, rising * outward) if segment and rising else []

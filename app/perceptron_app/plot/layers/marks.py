@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from perceptron_app.plot.figure import DOTTED, NO_PEN, SOLID, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import DOTTED, NO_PEN, SOLID, Plotter
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
@@ -99,39 +100,39 @@ def radius_among(training: Scatter, test: Scatter | None) -> float:
     return max(3, marker_radius(max(training.marker_count, test.marker_count)))
 
 
-def rings(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float | None = None) -> None:
+def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float | None = None) -> None:
     """Marks mistakes: on their class's half of a shared place, and dotted if only some there are wrong."""
     radius = radius or marker_radius(scatter.marker_count)
     width = min(2.2, max(1, radius / 5))
-    radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * sheet.scale
+    radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * plotter.scale
     for places, side, is_partial in circles_around(scatter, indices):
-        reach, pixels = radius if side is None else radius * BOTH_GROWTH, sheet.view.pixels(places)
+        reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
         repeat(
-            sheet,
+            plotter,
             pixels,
             reach,
             _draw_ring,
             reach,
             side,
-            sheet.style,
+            plotter.style,
             width,
             is_partial,
             among=scatter.marker_count,
         )
 
 
-def halos(sheet: Sheet, scatter: Scatter, indices: Indices) -> None:
+def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
     """Marks the points under test: on their class's half of a shared place."""
-    radius = (marker_radius(scatter.marker_count) * 1.7 + (10 if len(indices) < 20 else 3)) * sheet.scale
+    radius = (marker_radius(scatter.marker_count) * 1.7 + (10 if len(indices) < 20 else 3)) * plotter.scale
     for places, side, _ in circles_around(scatter, indices):
-        reach, pixels = radius if side is None else radius * BOTH_GROWTH, sheet.view.pixels(places)
-        repeat(sheet, pixels, reach, _draw_halo, reach, side, sheet.style, among=scatter.marker_count)
+        reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
+        repeat(plotter, pixels, reach, _draw_halo, reach, side, plotter.style, among=scatter.marker_count)
 
 
-def raised(sheet: Sheet, scatter: Scatter, index: int) -> None:
+def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
     """The point under test, brought out on top of a crowd."""
-    halos(sheet, scatter, np.array([index]))
-    enlarged(sheet, scatter, index, 7)
+    halos(plotter, scatter, np.array([index]))
+    enlarged(plotter, scatter, index, 7)
 
 
 def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
@@ -150,23 +151,23 @@ def add_raised(figure: Figure, scatter: Scatter, tested: Indices) -> None:
         figure.add(Role.HALOS, raised, scatter=scatter, index=int(tested[0]))
 
 
-def picked_out(sheet: Sheet, scatter: Scatter, indices: Indices, radius: float, is_hollow: bool) -> None:
+def picked_out(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float, is_hollow: bool) -> None:
     """Veils the picture, and draws just these points again, each in a frame."""
-    sheet.painter.fillRect(sheet.area, tinted(sheet.colours.paper, 0.55))
+    plotter.painter.fillRect(plotter.area, tinted(plotter.colours.paper, 0.55))
     indices, radius = _thinned(indices), max(radius, 5)
-    half = (1.45 * radius + 2) * sheet.scale
+    half = (1.45 * radius + 2) * plotter.scale
     chosen = Scatter(scatter.points[indices], scatter.labels[indices], scatter.class_count)
-    repeat(sheet, sheet.view.pixels(chosen.points), half, _draw_frame, half, sheet.style)
-    paint_markers(sheet, chosen, radius, is_hollow)
+    repeat(plotter, plotter.view.pixels(chosen.points), half, _draw_frame, half, plotter.style)
+    paint_markers(plotter, chosen, radius, is_hollow)
 
 
-def alpha_sizes(sheet: Sheet, scatter: Scatter, sizes: Floats, unit: float) -> None:
+def alpha_sizes(plotter: Plotter, scatter: Scatter, sizes: Floats, unit: float) -> None:
     """A disc around each corrected point, whose area grows with α. `unit` is the largest α of the run."""
     points, classes, inner = scatter.points, scatter.classes, marker_radius(scatter.marker_count)
     support = np.flatnonzero(sizes)
     shown = support[np.argsort(sizes[support])[-300:]]
-    radii = inner * sheet.scale * np.sqrt(1 + 14 * sizes[shown] / unit)
-    colours = map(sheet.colours.of_number, range(scatter.class_count))
-    looks = [(sheet.style.pen(colour, 1), tinted(colour, 0.22)) for colour in colours]
+    radii = inner * plotter.scale * np.sqrt(1 + 14 * sizes[shown] / unit)
+    colours = map(plotter.colours.of_number, range(scatter.class_count))
+    looks = [(plotter.style.pen(colour, 1), tinted(colour, 0.22)) for colour in colours]
     for place, number, radius in zip(points[shown].tolist(), classes[shown], radii.tolist(), strict=True):
-        sheet.use(*looks[number]).drawEllipse(sheet.view.pixel(*place), radius, radius)
+        plotter.use(*looks[number]).drawEllipse(plotter.view.pixel(*place), radius, radius)

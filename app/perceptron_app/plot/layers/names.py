@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSizeF
 
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.obstacles import STROKE, rows_of
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import STROKE, rows_of
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.plane import Scatter
 
@@ -19,7 +19,7 @@ _SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
 
 
 def names(
-    sheet: Sheet,
+    plotter: Plotter,
     scatter: Scatter,
     indices: Sequence[int],
     name: Callable[[int], str],
@@ -27,32 +27,32 @@ def names(
     prefers_above: bool = False,
     text_size: int = 22,
 ) -> None:
-    """Points at the same place share one label. Labels keep off the `boundary`, and all else on the sheet."""
+    """Points at the same place share one label. Labels keep off the `boundary`, and all other obstacles."""
     points = scatter.points
     places: dict[tuple[float, float], list[str]] = {}
     for index in indices:
         places.setdefault((points[index, 0], points[index, 1]), []).append(name(index))
-    centres = [sheet.view.pixel(*place) for place in places]
+    centres = [plotter.view.pixel(*place) for place in places]
     middle = sum(centres, QPointF()) / max(1, len(centres))
-    radius = marker_radius(scatter.marker_count) * sheet.scale
+    radius = marker_radius(scatter.marker_count) * plotter.scale
     if scatter.is_mixed.any():
         radius *= BOTH_GROWTH
-    sheet.room.add_markers(points[list(indices)], 0.75 * radius)
+    plotter.obstacles.add_markers(points[list(indices)], 0.75 * radius)
     if boundary is not None:
-        sheet.room.add_boundary(boundary)
+        plotter.obstacles.add_boundary(boundary)
     for centre, labels in zip(centres, places.values(), strict=True):
-        if sheet.area.contains(centre):
+        if plotter.area.contains(centre):
             html = ", ".join(labels[:MOST_AT_ONE_PLACE])
             if len(labels) > MOST_AT_ONE_PLACE:
                 html += "…"
-            size = laid_out(html, sheet.style, size=text_size).size()
-            spots = _around(size, centre, radius + 3 * sheet.scale, outward=centre - middle)
+            size = laid_out(html, plotter.style, size=text_size).size()
+            spots = _around(size, centre, radius + 3 * plotter.scale, outward=centre - middle)
             if prefers_above:
                 above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
             astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
-            box, cost = sheet.room.place(size, rows_of(spots), np.array(astray))
-            sheet.text(
+            box, cost = plotter.obstacles.place(size, rows_of(spots), np.array(astray))
+            plotter.text(
                 html, box.center(), "ink", text_size, backed=len(points) > MOST_NAMED or cost >= STROKE
             )
 

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import Style
@@ -125,7 +125,7 @@ def _stamp(draw: Callable[..., None], look: tuple[object, ...], half: int, ratio
 
 
 def stamp_all(
-    sheet: Sheet,
+    plotter: Plotter,
     pixels: Floats,
     radius: float,
     draw: Callable[..., None],
@@ -133,10 +133,10 @@ def stamp_all(
     chosen: Iterable[int],
 ) -> None:
     """At each pixel, a copy of `draw(painter, centre, *look)` for the look that is `chosen` there."""
-    half = int(radius + 2 * sheet.scale) + 1
-    stamps = [_stamp(draw, look, half, sheet.pixel_ratio) for look in looks]
+    half = int(radius + 2 * plotter.scale) + 1
+    stamps = [_stamp(draw, look, half, plotter.pixel_ratio) for look in looks]
     across, down = (np.rint(pixels).astype(int) - half).T.tolist()
-    when_painting(sheet.painter, _copy_stamps, across, down, list(map(stamps.__getitem__, chosen)))
+    when_painting(plotter.painter, _copy_stamps, across, down, list(map(stamps.__getitem__, chosen)))
 
 
 def _copy_stamps(painter: QPainter, across: list[int], down: list[int], stamps: list[QImage]) -> None:
@@ -146,7 +146,7 @@ def _copy_stamps(painter: QPainter, across: list[int], down: list[int], stamps: 
 
 
 def repeat(
-    sheet: Sheet,
+    plotter: Plotter,
     pixels: Floats,
     radius: float,
     draw: Callable[[QPainter, QPointF, *Ts], None],
@@ -158,75 +158,75 @@ def repeat(
     Copies stand at whole pixels. So that marks stay centred on their markers, `among` counts the markers.
     """
     stamp_from = _STAMP_FROM if among < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
-    pixels = pixels[sheet.view.holds(pixels, radius)]
-    if len(pixels) >= stamp_from and sheet.is_raster:
-        stamp_all(sheet, pixels, radius, draw, [look], [0] * len(pixels))
+    pixels = pixels[plotter.view.holds(pixels, radius)]
+    if len(pixels) >= stamp_from and plotter.is_raster:
+        stamp_all(plotter, pixels, radius, draw, [look], [0] * len(pixels))
         return
     for x, y in pixels.tolist():
-        draw(sheet.painter, QPointF(x, y), *look)
+        draw(plotter.painter, QPointF(x, y), *look)
 
 
-def markers(sheet: Sheet, points: Floats, labels: Indices, radius: float, class_count: int = 2) -> None:
+def markers(plotter: Plotter, points: Floats, labels: Indices, radius: float, class_count: int = 2) -> None:
     """For a small picture, with no counts."""
-    paint_markers(sheet, Scatter(points, labels, class_count), radius)
+    paint_markers(plotter, Scatter(points, labels, class_count), radius)
 
 
 def counted_markers(
-    sheet: Sheet,
+    plotter: Plotter,
     scatter: Scatter,
     radius: float | None = None,
     has_counts: bool = True,
     is_hollow: bool = False,
 ) -> None:
     if scatter.marker_count > MOST_MARKERS:
-        cells = cell_counts(sheet.view, scatter.points, scatter.classes, scatter.class_count)
-        hidden = (scatter.counts.sum(axis=1) - 1)[sheet.view.holds(sheet.view.pixels(scatter.places))]
+        cells = cell_counts(plotter.view, scatter.points, scatter.classes, scatter.class_count)
+        hidden = (scatter.counts.sum(axis=1) - 1)[plotter.view.holds(plotter.view.pixels(scatter.places))]
         if cells.sum() - hidden.sum() > MOST_MARKERS:
-            paint_density(sheet, cells)
+            paint_density(plotter, cells)
             return
     radius = radius or marker_radius(scatter.marker_count)
-    paint_markers(sheet, scatter, radius, is_hollow)
+    paint_markers(plotter, scatter, radius, is_hollow)
     if has_counts:
-        counts(sheet, scatter, radius, radius * BOTH_GROWTH)
+        counts(plotter, scatter, radius, radius * BOTH_GROWTH)
 
 
 def _pile_mixes(scatter: Scatter) -> Indices:
     return np.asarray((scatter.counts > 0) @ (1 << np.array(scatter.column_classes)))
 
 
-def paint_markers(sheet: Sheet, scatter: Scatter, radius: float, is_hollow: bool = False) -> None:
-    radius *= sheet.scale
-    pixels = sheet.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
+def paint_markers(plotter: Plotter, scatter: Scatter, radius: float, is_hollow: bool = False) -> None:
+    radius *= plotter.scale
+    pixels = plotter.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
     mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
     kinds = sorted(np.flatnonzero(np.bincount(mixes)).tolist(), key=lambda mix: (mix.bit_count(), -mix))
-    looks = [(radius, mix, sheet.style, not scatter.has_several_classes, is_hollow) for mix in kinds]
-    if len(kinds) > _MANY_MIXES and sheet.is_raster:  # Even a rare one is stamped, since its image is kept.
+    looks = [(radius, mix, plotter.style, not scatter.has_several_classes, is_hollow) for mix in kinds]
+    if len(kinds) > _MANY_MIXES and plotter.is_raster:  # Even a rare one is stamped, since its image is kept.
         ranks = np.empty(max(kinds) + 1, np.intp)
         ranks[kinds] = range(len(kinds))
-        seen = np.flatnonzero(sheet.view.holds(pixels, radius * BOTH_GROWTH))
+        seen = np.flatnonzero(plotter.view.holds(pixels, radius * BOTH_GROWTH))
         seen = seen[np.argsort(ranks[mixes[seen]], kind="stable")]
         stamp_all(
-            sheet, pixels[seen], radius * BOTH_GROWTH, _draw_classes, looks, ranks[mixes[seen]].tolist()
+            plotter, pixels[seen], radius * BOTH_GROWTH, _draw_classes, looks, ranks[mixes[seen]].tolist()
         )
         return
     for mix, look in zip(kinds, looks, strict=True):
-        repeat(sheet, pixels[mixes == mix], radius * BOTH_GROWTH, _draw_classes, *look, among=len(pixels))
+        repeat(plotter, pixels[mixes == mix], radius * BOTH_GROWTH, _draw_classes, *look, among=len(pixels))
 
 
-def enlarged(sheet: Sheet, scatter: Scatter, index: int, radius: float) -> None:
+def enlarged(plotter: Plotter, scatter: Scatter, index: int, radius: float) -> None:
     """The marker at one point's place, on top of a crowd."""
     pile = scatter.pile_of[index]
     mix = int(_pile_mixes(scatter)[pile]) if pile >= 0 else 1 << int(scatter.classes[index])
-    radius = max(radius, marker_radius(scatter.marker_count)) * sheet.scale
-    centre, is_signed = sheet.view.pixel(*scatter.points[index]), not scatter.has_several_classes
-    _draw_classes(sheet.painter, centre, radius, mix, sheet.style, is_signed, is_hollow=False)
+    radius = max(radius, marker_radius(scatter.marker_count)) * plotter.scale
+    centre, is_signed = plotter.view.pixel(*scatter.points[index]), not scatter.has_several_classes
+    _draw_classes(plotter.painter, centre, radius, mix, plotter.style, is_signed, is_hollow=False)
 
 
-def selection(sheet: Sheet, place: Floats, count: int) -> None:
+def selection(plotter: Plotter, place: Floats, count: int) -> None:
     """Around one of `count` points."""
-    half, centre = (marker_radius(count) * 1.5 + 6) * sheet.scale, sheet.view.pixel(*place)
+    half, centre = (marker_radius(count) * 1.5 + 6) * plotter.scale, plotter.view.pixel(*place)
     square = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))
-    sheet.use(sheet.style.pen(sheet.colours.weights, 2, Qt.PenStyle.DotLine)).drawRect(square)
+    plotter.use(plotter.style.pen(plotter.colours.weights, 2, Qt.PenStyle.DotLine)).drawRect(square)
 
 
 def cell_counts(view: Viewport, points: Floats, classes: Indices, class_count: int) -> Indices:
@@ -242,15 +242,15 @@ def cell_counts(view: Viewport, points: Floats, classes: Indices, class_count: i
     return counts.reshape(rows, columns, class_count)
 
 
-def paint_density(sheet: Sheet, counts: Indices) -> None:
+def paint_density(plotter: Plotter, counts: Indices) -> None:
     rows, columns, class_count = counts.shape
     totals = np.einsum("ijk->ij", counts)
     filled = totals > 0
     total = totals[filled][:, np.newaxis]
-    inks = np.array([QColor(sheet.colours.of_number(n)).getRgb() for n in range(class_count)], float)
+    inks = np.array([QColor(plotter.colours.of_number(n)).getRgb() for n in range(class_count)], float)
     blend = counts[filled] @ inks / total
     blend[:, 3:] *= 0.4 + 0.6 * np.log1p(total) / np.log1p(total.max())
     rgba = np.zeros((rows, columns, 4), np.uint8)
     rgba[filled] = blend.round()
     image = QImage(rgba.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
-    sheet.painter.drawImage(QRectF(0, 0, columns * _CELL, rows * _CELL), image.copy())
+    plotter.painter.drawImage(QRectF(0, 0, columns * _CELL, rows * _CELL), image.copy())

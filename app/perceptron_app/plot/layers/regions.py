@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
+from perceptron_app.plot.obstacles import STROKE, rows_of
+from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import STROKE, rows_of
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Regions, polygons
 from perceptron_engine.data.dataset import Floats, Indices
@@ -53,11 +53,11 @@ def _runs(view: Viewport, regions: Regions) -> list[tuple[float, float, int]]:
     return [(start - 0.5, end - 0.5, int(winners[start])) for start, end in pairwise(ends)]
 
 
-def fills(sheet: Sheet, regions: Regions, is_number_line: bool = False) -> None:
-    view = sheet.view
+def fills(plotter: Plotter, regions: Regions, is_number_line: bool = False) -> None:
+    view = plotter.view
     if is_number_line:
         paths = [QPainterPath() for _ in regions.scores]
-        strip = band(sheet)
+        strip = band(plotter)
         for left, right, number in _runs(view, regions):
             paths[number].addRect(QRectF(left, strip.top(), right - left, strip.height()))
     elif (corners := _polygons(view, regions)) is not None:
@@ -68,17 +68,17 @@ def fills(sheet: Sheet, regions: Regions, is_number_line: bool = False) -> None:
             for lead in _leads(view, regions)
         ]
     # The borders cover these edges, so they need not be smooth.
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for number, path in enumerate(paths):
-        sheet.use(NO_PEN, sheet.colours.side_of_number(number)).drawPath(path)
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plotter.use(NO_PEN, plotter.colours.side_of_number(number)).drawPath(path)
+    plotter.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def _border_pieces(sheet: Sheet, regions: Regions, is_number_line: bool) -> list[Floats]:
+def _border_pieces(plotter: Plotter, regions: Regions, is_number_line: bool) -> list[Floats]:
     """In pixels. Each border comes once, or its dashes would fill each other's gaps."""
-    view = sheet.view
+    view = plotter.view
     if is_number_line:
-        lines = uprights(sheet, [x for x, _, _ in _runs(view, regions)[1:]])
+        lines = uprights(plotter, [x for x, _, _ in _runs(view, regions)[1:]])
         return [rows_of([line.p1(), line.p2()]) for line in lines]
     return _borders_in_plane(view, regions)
 
@@ -122,26 +122,26 @@ def _against_later_classes(
 
 
 def borders(
-    sheet: Sheet,
+    plotter: Plotter,
     regions: Regions,
     is_number_line: bool = False,
     role: str = "ink",
     width: float = 3.5,
     dashes: Qt.PenStyle = SOLID,
 ) -> None:
-    pieces = _border_pieces(sheet, regions, is_number_line)
-    pen = sheet.style.pen(role, width, dashes)
+    pieces = _border_pieces(plotter, regions, is_number_line)
+    pen = plotter.style.pen(role, width, dashes)
     if regions.lines is None:
-        sheet.use(pen).drawPath(contour.path_of(pieces))
+        plotter.use(pen).drawPath(contour.path_of(pieces))
     else:  # Much quicker than one path that spans the view.
-        sheet.lines([QLineF(*piece.ravel().tolist()) for piece in pieces], pen)
+        plotter.lines([QLineF(*piece.ravel().tolist()) for piece in pieces], pen)
 
 
-def note_borders(sheet: Sheet, regions: Regions, is_number_line: bool) -> None:
+def note_borders(plotter: Plotter, regions: Regions, is_number_line: bool) -> None:
     """Keeps later labels off them."""
-    for piece in _border_pieces(sheet, regions, is_number_line):
+    for piece in _border_pieces(plotter, regions, is_number_line):
         for start, end in pairwise([*piece[:-1:12].tolist(), piece[-1].tolist()]):
-            sheet.room.add_stroke(QLineF(*start, *end), 1.5 * STROKE)
+            plotter.obstacles.add_stroke(QLineF(*start, *end), 1.5 * STROKE)
 
 
 @lru_cache(maxsize=2)
@@ -168,12 +168,12 @@ def _name_spots(
     return found
 
 
-def name_regions(sheet: Sheet, regions: Regions, names: Sequence[str], is_number_line: bool) -> None:
+def name_regions(plotter: Plotter, regions: Regions, names: Sequence[str], is_number_line: bool) -> None:
     """Each name stands wholly inside its region and clear of the points, or is left out."""
-    size, gap = 20 if len(names) <= 5 else 17, 3 * sheet.scale
-    boxes = [laid_out(html, sheet.style, size=size).size() for html in names]
+    size, gap = 20 if len(names) <= 5 else 17, 3 * plotter.scale
+    boxes = [laid_out(html, plotter.style, size=size).size() for html in names]
     reaches = tuple((box.width() / 2 + gap, box.height() / 2 + gap) for box in boxes)
-    row = band(sheet).top() + 16 * sheet.scale if is_number_line else None
-    for number, own in _name_spots(sheet.view, regions, reaches, row).items():
-        if taken := sheet.room.place_if_clear(boxes[number], own, STROKE):
-            sheet.text(names[number], taken.center(), "ink", size)
+    row = band(plotter).top() + 16 * plotter.scale if is_number_line else None
+    for number, own in _name_spots(plotter.view, regions, reaches, row).items():
+        if taken := plotter.obstacles.place_if_clear(boxes[number], own, STROKE):
+            plotter.text(names[number], taken.center(), "ink", size)

@@ -12,7 +12,7 @@ from perceptron_app.theme import tinted
 from perceptron_engine.analysis.geometry import Box
 from perceptron_engine.data.dataset import Floats
 
-from .projection import Stage, outline
+from .projection import Projection, outline
 from .scene import Label, Part, Scene
 
 
@@ -66,13 +66,13 @@ def _axes(
             marks.append(np.where(np.arange(3) == axis, tick, axes[axis, 0]))
             labels.append(Label(marks[-1], maths(number(tick)), "faint", 14, 5, is_optional=True))
 
-    def paint(stage: Stage) -> None:
-        sheet = stage.sheet
-        stage.lines(grid, sheet.style.pen(tinted(sheet.colours.faint, 0.3), 1))
+    def paint(projection: Projection) -> None:
+        plotter = projection.plotter
+        projection.lines(grid, plotter.style.pen(tinted(plotter.colours.faint, 0.3), 1))
         for tail, tip in axes:
-            stage.arrow(tail, tip, "quiet", 1.2)
+            projection.arrow(tail, tip, "quiet", 1.2)
         for mark in marks:
-            if stage.holds(mark):
-                sheet.use(sheet.style.pen("quiet", 4)).drawPoint(stage.pixel(mark))
+            if projection.holds(mark):
+                plotter.use(plotter.style.pen("quiet", 4)).drawPoint(projection.pixel(mark))
 
     return paint, axes, labels

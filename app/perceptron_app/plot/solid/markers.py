@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
 from perceptron_app.plot.layers import marks
 from perceptron_app.plot.layers.counts import counts
 from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius, stamp_all
+from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
 from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
-from .projection import Camera, Stage
+from .projection import Camera, Projection
 
 FEW = 40
 _MOST_BOLD_STEMS, _MOST_STEMS = 12, 80
@@ -30,50 +30,50 @@ class Cloud:
         """One point for each marker, from back to front."""
         self._shapes = np.where(np.append(scatter.is_mixed, False)[scatter.pile_of], BOTH, labels)
 
-    def _sheet(self, stage: Stage) -> Sheet:
+    def _plotter(self, projection: Projection) -> Plotter:
         """Smaller marks for a crowd, which depth packs closer, and for a narrow picture."""
-        sheet = stage.sheet
+        plotter = projection.plotter
         size = 1 if len(self.seen) <= FEW else 0.75
-        if stage.is_narrow:
+        if projection.is_narrow:
             size *= 0.8
-        return sheet.but(style=sheet.style.scaled(size))
+        return plotter.but(style=plotter.style.scaled(size))
 
-    def stems(self, stage: Stage, floor: float) -> None:
-        sheet, is_few = self._sheet(stage), len(self.seen) <= _MOST_BOLD_STEMS
+    def stems(self, projection: Projection, floor: float) -> None:
+        plotter, is_few = self._plotter(projection), len(self.seen) <= _MOST_BOLD_STEMS
         chosen = self.seen if len(self.seen) <= _MOST_STEMS else np.sort(self.seen)[:: len(self.seen) // FEW]
         for y in (1, -1):
-            tops, colour = self.places[chosen[self.labels[chosen] == y]], sheet.colours.of_class(y)
+            tops, colour = self.places[chosen[self.labels[chosen] == y]], plotter.colours.of_class(y)
             feet = tops * (1, 1, 0) + (0, 0, floor)
-            pen = sheet.style.pen(
+            pen = plotter.style.pen(
                 tinted(colour, 1 if is_few else 0.3), *((2, DASHED) if is_few else (1, SOLID))
             )
-            stage.lines(np.stack([feet, tops], axis=1), pen)
-            painter = sheet.use(NO_PEN, tinted(colour, 0.55 if is_few else 0.3))
-            across = (0.8 if is_few else 0.6) * self.radius * sheet.scale
-            for x, up in stage.pixels(feet[stage.holds(feet)]).tolist():
+            projection.lines(np.stack([feet, tops], axis=1), pen)
+            painter = plotter.use(NO_PEN, tinted(colour, 0.55 if is_few else 0.3))
+            across = (0.8 if is_few else 0.6) * self.radius * plotter.scale
+            for x, up in projection.pixels(feet[projection.holds(feet)]).tolist():
                 painter.drawEllipse(QPointF(x, up), across, 0.4 * across)
 
-    def markers(self, stage: Stage, lit: Indices, wrong: Indices) -> None:
+    def markers(self, projection: Projection, lit: Indices, wrong: Indices) -> None:
         """`lit` and `wrong` index the places."""
-        sheet, is_here = self._sheet(stage), stage.holds(self.places)
+        plotter, is_here = self._plotter(projection), projection.holds(self.places)
         if not self._is_one_in_a_crowd(lit):
-            marks.halos(sheet, self.scatter, lit[is_here[lit]])
-        here, radius = self.seen[is_here[self.seen]], self.radius * sheet.scale
-        pixels, shapes = stage.pixels(self.places[here]), self._shapes[here]
-        if len(self.seen) > FEW and sheet.is_raster:
-            looks = [(radius, y, sheet.style) for y in (-1, BOTH, 1)]
-            stamp_all(sheet, pixels, radius * BOTH_GROWTH, draw_marker, looks, (shapes + 1).tolist())
+            marks.halos(plotter, self.scatter, lit[is_here[lit]])
+        here, radius = self.seen[is_here[self.seen]], self.radius * plotter.scale
+        pixels, shapes = projection.pixels(self.places[here]), self._shapes[here]
+        if len(self.seen) > FEW and plotter.is_raster:
+            looks = [(radius, y, plotter.style) for y in (-1, BOTH, 1)]
+            stamp_all(plotter, pixels, radius * BOTH_GROWTH, draw_marker, looks, (shapes + 1).tolist())
         else:
             for (x, up), y in zip(pixels.tolist(), shapes.tolist(), strict=True):
-                draw_marker(sheet.painter, QPointF(x, up), radius, y, sheet.style)
-        marks.rings(sheet, self.scatter, wrong[is_here[wrong]])
+                draw_marker(plotter.painter, QPointF(x, up), radius, y, plotter.style)
+        marks.rings(plotter, self.scatter, wrong[is_here[wrong]])
 
     def _is_one_in_a_crowd(self, lit: Indices) -> bool:
         return len(lit) == 1 and len(self.seen) > FEW
 
-    def tested_point(self, stage: Stage, lit: Indices) -> None:
+    def tested_point(self, projection: Projection, lit: Indices) -> None:
         if self._is_one_in_a_crowd(lit):
-            marks.raised(self._sheet(stage), self.scatter, int(lit[0]))
+            marks.raised(self._plotter(projection), self.scatter, int(lit[0]))
 
-    def counts(self, stage: Stage) -> None:
-        counts(self._sheet(stage), self.scatter, self.radius, self.radius * BOTH_GROWTH)
+    def counts(self, projection: Projection) -> None:
+        counts(self._plotter(projection), self.scatter, self.radius, self.radius * BOTH_GROWTH)

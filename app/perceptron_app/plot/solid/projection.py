@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from perceptron_app.plot.figure import NO_PEN, SOLID, Sheet
+from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
 from perceptron_engine.analysis.geometry import Box, cut, cut_segments, heights
 from perceptron_engine.data.dataset import Floats, Mask
 from perceptron_engine.data.plane import Bounds
@@ -59,8 +59,8 @@ camera_on = lru_cache(maxsize=4)(Camera)
 
 
 @dataclass(frozen=True)
-class Stage:
-    sheet: Sheet
+class Projection:
+    plotter: Plotter
     camera: Camera
     wall: Floats | None = None
     """A plane whose positive side faces the eye. None to draw everything."""
@@ -70,10 +70,10 @@ class Stage:
 
     @property
     def is_narrow(self) -> bool:
-        return self.sheet.view.width < _NARROW * self.sheet.scale
+        return self.plotter.view.width < _NARROW * self.plotter.scale
 
     def _depths(self, places: Floats) -> Floats:
-        """Not negative on this stage's side. What lies in the wall counts as in front."""
+        """Not negative on this side of the wall. What lies in the wall counts as in front."""
         if self.wall is None:
             return np.ones(places.shape[:-1])
         values = heights(self.wall, places) + _ON_THE_PLANE
@@ -83,7 +83,7 @@ class Stage:
         return self._depths(places) >= 0
 
     def pixels(self, places: Floats) -> Floats:
-        return self.sheet.view.pixels(self.camera.flat(places.reshape(-1, 3))).clip(-1e5, 1e5)
+        return self.plotter.view.pixels(self.camera.flat(places.reshape(-1, 3))).clip(-1e5, 1e5)
 
     def pixel(self, place: Floats) -> QPointF:
         return QPointF(*self.pixels(place)[0].tolist())
@@ -95,12 +95,12 @@ class Stage:
             if self.is_rough and pen.style() is SOLID:
                 pen.setCapStyle(Qt.PenCapStyle.SquareCap)
             ends = self.pixels(segments).reshape(-1, 4).tolist()
-            self.sheet.lines([QLineF(*each) for each in ends], pen)
+            self.plotter.lines([QLineF(*each) for each in ends], pen)
 
     def polygon(self, corners: Floats, fill: QColor, pen: QPen | Qt.PenStyle = NO_PEN) -> None:
         inside = corners if self.wall is None else cut(corners, self._depths(corners))
         if len(inside) > 2:
-            painter = self.sheet.use(NO_PEN, fill)
+            painter = self.plotter.use(NO_PEN, fill)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # Several times quicker.
             painter.drawPolygon(QPolygonF([QPointF(*each) for each in self.pixels(inside).tolist()]))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -111,11 +111,11 @@ class Stage:
         ends = np.array([[tail, tip]])
         if self.wall is not None:
             if not self.holds(tip):
-                self.lines(ends, self.sheet.style.pen(colour, width))
+                self.lines(ends, self.plotter.style.pen(colour, width))
                 return
             ends = cut_segments(ends, self._depths(ends))
         start, end = self.pixels(ends).tolist()
-        self.sheet.arrow(QPointF(*start), QPointF(*end), colour, width)
+        self.plotter.arrow(QPointF(*start), QPointF(*end), colour, width)
 
 
 def outline(corners: Floats) -> Floats:

@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
-from perceptron_app.plot.figure import NO_PEN, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import Style, tinted
@@ -17,7 +18,7 @@ from perceptron_engine.analysis.geometry import section
 from perceptron_engine.data.dataset import Floats, Mask
 from perceptron_engine.data.plane import Bounds
 
-from .projection import Camera, Stage, outline
+from .projection import Camera, Projection, outline
 
 _SIDES = np.array([(1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1)], float)
 _FURTHER = np.array([0, 22, 48, 80.0])
@@ -26,7 +27,7 @@ _STEPS, _WAYS = np.repeat(_FURTHER, len(_SIDES)), np.tile(_SIDES, (len(_FURTHER)
 _LENGTHS = np.linalg.norm(_WAYS, axis=1)
 _PIXELS_PER_COST = 45
 _ALONG = np.linspace(0, 1, 24)[:, None, None]
-Part = Callable[[Stage], None]
+Part = Callable[[Projection], None]
 
 _FOOT = 34
 """Room under the scene, for the window's slider and hint."""
@@ -53,40 +54,45 @@ def _overlaps(boxes: Floats, others: Floats) -> Mask:
     return np.asarray(across & (top < others[:, 3]) & (bottom > others[:, 1]))
 
 
-def paint_labels(stage: Stage, labels: list[Label], spots: Floats, radius: float, lines: Floats) -> None:
-    """Earlier labels choose first. All keep off the markers at `spots`, and if they can off `lines`."""
-    sheet = stage.sheet
-    centres, reach = stage.pixels(spots), radius * sheet.scale
+def paint_labels(
+    projection: Projection, labels: list[Label], marked_places: Floats, radius: float, lines: Floats
+) -> None:
+    """Earlier labels choose first. All keep off the marked places, and if they can off `lines`."""
+    plotter = projection.plotter
+    centres, reach = projection.pixels(marked_places), radius * plotter.scale
     taken = np.hstack([centres - reach, centres + reach])
     costs = np.full(len(taken), 30.0 if len(taken) <= 40 else 4.0)
-    traced = stage.pixels(lines[:, 0] + (lines[:, 1] - lines[:, 0]) * _ALONG)
+    traced = projection.pixels(lines[:, 0] + (lines[:, 1] - lines[:, 0]) * _ALONG)
     traced = np.asfortranarray(np.hstack([traced, traced]))
-    room, middle = np.array([sheet.view.width, sheet.view.height]), stage.pixels(stage.camera.box.centre)[0]
-    anchors = stage.pixels(np.array([label.place for label in labels]))
+    room, middle = (
+        np.array([plotter.view.width, plotter.view.height]),
+        projection.pixels(projection.camera.box.centre)[0],
+    )
+    anchors = projection.pixels(np.array([label.place for label in labels]))
     for label, anchor in zip(labels, anchors, strict=True):
-        html = label.brief if stage.is_narrow and label.brief else label.html
-        document = laid_out(html, sheet.style, size=label.size)
+        html = label.brief if projection.is_narrow and label.brief else label.html
+        document = laid_out(html, plotter.style, size=label.size)
         half = np.array(document.size().toTuple()) / 2
         count = len(_WAYS if label.may_stray else _SIDES)
         further, sides = _STEPS[:count], _WAYS[:count]
-        gaps = ((label.gap + further) * sheet.scale / _LENGTHS[:count])[:, None]
+        gaps = ((label.gap + further) * plotter.scale / _LENGTHS[:count])[:, None]
         wanted = anchor + sides * (half + gaps)
         choices = np.minimum(np.maximum(wanted, half + 3), room - half - 3)
         boxes = np.concatenate([choices - half, choices + half], axis=1)
         covered, crossed = _overlaps(boxes, taken) @ costs, _overlaps(boxes, traced).sum(axis=1)
         inward = sides @ (anchor - middle) < 0
-        shifted = np.abs(choices - wanted).sum(axis=1) / (8 * sheet.scale)
+        shifted = np.abs(choices - wanted).sum(axis=1) / (8 * plotter.scale)
         best = int((covered + crossed + 0.5 * inward + shifted + further / _PIXELS_PER_COST).argmin())
         if label.is_optional and (covered[best] or crossed[best] > 2):
             continue
         corner = choices[best] - half
         if further[best]:
             end = np.clip(anchor, boxes[best, :2], boxes[best, 2:])
-            sheet.use(sheet.style.pen("faint", 1)).drawLine(QPointF(*anchor), QPointF(*end))
+            plotter.use(plotter.style.pen("faint", 1)).drawLine(QPointF(*anchor), QPointF(*end))
         if crossed[best] or covered[best]:
             patch = QRectF(QPointF(*corner), document.size())
-            sheet.use(NO_PEN, tinted(sheet.colours.paper, 0.7)).drawRoundedRect(patch, 4, 4)
-        paint_document(sheet.painter, document, QPointF(*corner), sheet.style.colour(label.colour).name())
+            plotter.use(NO_PEN, tinted(plotter.colours.paper, 0.7)).drawRoundedRect(patch, 4, 4)
+        paint_document(plotter.painter, document, QPointF(*corner), plotter.style.colour(label.colour).name())
         taken, costs = np.concatenate([taken, boxes[best : best + 1]]), np.append(costs, 40)
 
 
@@ -95,16 +101,16 @@ class Framing(NamedTuple):
     bounds: Bounds
     has_caption: bool
 
-    def stage_on(self, sheet: Sheet) -> Stage:
+    def projection_on(self, plotter: Plotter) -> Projection:
         """Fits the scene under the caption, whose room does not change from step to step."""
-        width, height, scale = sheet.view.width, sheet.view.height, sheet.scale
-        lines = 4 if Stage(sheet, self.camera).is_narrow else 2
+        width, height, scale = plotter.view.width, plotter.view.height, plotter.scale
+        lines = 4 if Projection(plotter, self.camera).is_narrow else 2
         side, foot = width / 24, min(_FOOT * scale, height / 8)
         head = min((32 + 20 * lines) * scale, height / 3) if self.has_caption else foot
         inner = Viewport.showing(self.bounds, width - 2 * side, height - head - foot)
         zoom = inner.zoom
         view = Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
-        return Stage(sheet.but(view), self.camera)
+        return Projection(plotter.but(view), self.camera)
 
 
 @dataclass
@@ -119,9 +125,9 @@ class Scene:
     """Painted like the parts, and after them."""
     over: list[Part] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
-    spots: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    marked_places: Floats = field(default_factory=lambda: np.empty((0, 3)))
     """Markers that labels must not cover."""
-    spot_radius: float = 6
+    marker_radius: float = 6
     lines: list[Floats] = field(default_factory=list)
     """Segments that labels should not cross."""
     framed: list[Floats] = field(default_factory=list)
@@ -155,13 +161,13 @@ class Scene:
         for parts in (self.parts, self.fixed):
             parts.insert(0 if is_lowest else len(parts), part)
 
-    def figure(self, key: str = "") -> Figure:
+    def figure(self, legend: str = "") -> Figure:
         """In its rough layers, only the markers are sorted to the two sides of the wall.
 
         The fixed parts then lie behind it, as one kept image, and the others in front.
         """
         framing = self.framing()
-        figure = Figure((-1, -1, 1, 1), key=key, anchor=(framing, self.anchor))
+        figure = Figure((-1, -1, 1, 1), legend=legend, anchor=(framing, self.anchor))
         rough = Figure(figure.bounds).add(Role.AXES, _draw_whole, framing=framing, parts=self.fixed)
         for each in (figure, rough):
             each.add(Role.MARKS, self._draw_solids, framing=framing, is_rough=each is rough)
@@ -173,15 +179,15 @@ class Scene:
         places = np.vstack(self.framed, dtype=float).tobytes()
         return Framing(self.camera, _bounds(self.camera, places, self.can_turn), bool(self.caption))
 
-    def _draw_solids(self, sheet: Sheet, framing: Framing, is_rough: bool) -> None:
-        whole = replace(framing.stage_on(sheet), is_rough=is_rough)
-        in_front = Stage(whole.sheet, self.camera, self.wall)
+    def _draw_solids(self, plotter: Plotter, framing: Framing, is_rough: bool) -> None:
+        whole = replace(framing.projection_on(plotter), is_rough=is_rough)
+        in_front = Projection(whole.plotter, self.camera, self.wall)
         sorted_parts = self.markers if is_rough else [*self.parts, *self.markers]
         if self.wall is not None:
             for part in sorted_parts:
-                part(Stage(whole.sheet, self.camera, self.wall, is_front=False))
-            pen = sheet.style.pen(self.wall_role, self.wall_width)
-            whole.polygon(self.wall_corners, _veil(sheet.style, self.wall_role), pen)
+                part(Projection(whole.plotter, self.camera, self.wall, is_front=False))
+            pen = plotter.style.pen(self.wall_role, self.wall_width)
+            whole.polygon(self.wall_corners, _veil(plotter.style, self.wall_role), pen)
         for part in self.parts if is_rough else ():
             if part not in self.fixed:
                 part(whole)
@@ -190,15 +196,17 @@ class Scene:
         for part in self.over:
             part(whole)
 
-    def _draw_labels(self, sheet: Sheet, framing: Framing) -> None:
+    def _draw_labels(self, plotter: Plotter, framing: Framing) -> None:
         lines = np.concatenate([np.empty((0, 2, 3)), *self.lines])
-        paint_labels(framing.stage_on(sheet), self.labels, self.spots, self.spot_radius, lines)
+        paint_labels(
+            framing.projection_on(plotter), self.labels, self.marked_places, self.marker_radius, lines
+        )
         if not self.caption:
             return
-        caption = laid_out(self.caption, sheet.style, sheet.view.width - 24 * sheet.scale)
-        patch = QRectF(QPointF(12, 7) * sheet.scale, QSizeF(caption.idealWidth(), caption.size().height()))
-        sheet.painter.fillRect(patch, tinted(sheet.colours.paper, 0.85))
-        paint_document(sheet.painter, caption, patch.topLeft(), sheet.colours.ink)
+        caption = laid_out(self.caption, plotter.style, plotter.view.width - 24 * plotter.scale)
+        patch = QRectF(QPointF(12, 7) * plotter.scale, QSizeF(caption.idealWidth(), caption.size().height()))
+        plotter.painter.fillRect(patch, tinted(plotter.colours.paper, 0.85))
+        paint_document(plotter.painter, caption, patch.topLeft(), plotter.colours.ink)
 
 
 @lru_cache(maxsize=2)
@@ -206,9 +214,9 @@ def _bounds(camera: Camera, places: bytes, can_turn: bool) -> Bounds:
     return (camera.bounds_around if can_turn else camera.tight_bounds)(np.frombuffer(places).reshape(-1, 3))
 
 
-def _draw_whole(sheet: Sheet, framing: Framing, parts: list[Part]) -> None:
+def _draw_whole(plotter: Plotter, framing: Framing, parts: list[Part]) -> None:
     for part in parts:
-        part(framing.stage_on(sheet))
+        part(framing.projection_on(plotter))
 
 
 @lru_cache(maxsize=8)

@@ -11,7 +11,7 @@ from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels
 from perceptron_app.features.train.pictures.space import TurningView
-from perceptron_app.features.train.pixels.touch import has_spot_at
+from perceptron_app.features.train.pixels.clicks import has_click_area_at
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
 from perceptron_app.state.mode import Hand
@@ -97,7 +97,9 @@ class Pointing(QObject):
             return False
         if self._bench.mode.hand is Hand.PEN:
             return True
-        return not self._bench.mode.can_edit and not _only_looks(target) and not has_spot_at(target, pixel)
+        return (
+            not self._bench.mode.can_edit and not _only_looks(target) and not has_click_area_at(target, pixel)
+        )
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
         pixel, is_move = event.position(), event.type() is QEvent.Type.MouseMove
@@ -120,7 +122,7 @@ class Pointing(QObject):
         return self._is_taken
 
     def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:
-        is_on_control = _is_within(target, _CONTROLS) or has_spot_at(target, pixel)
+        is_on_control = _is_within(target, _CONTROLS) or has_click_area_at(target, pixel)
         points = self._is_taken or not (self._bench.mode.can_edit or is_on_control)
         self._ink.point_at(pixel if points else None, self._bench.mode.hand is Hand.PEN)
         cursor = Qt.CursorShape.BlankCursor if self._is_taken else (target or self._window).cursor()

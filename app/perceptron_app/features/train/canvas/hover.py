@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state.readings import fits_run
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
@@ -79,7 +79,9 @@ def _several_scores(dataset: Dataset, scores: list[Fraction], place: str) -> str
     return f"{place}: {said}<br>{listed}"
 
 
-def paint_reading(sheet: Sheet, html: str, pixel: QPointF) -> None:
+def paint_reading(plotter: Plotter, html: str, pixel: QPointF) -> None:
     more = 10 * html.count("<br>")
-    below = pixel.y() + (50 + 2 * more) * sheet.scale < sheet.view.height
-    sheet.text(html, pixel + QPointF(0, 38 + more if below else -34 - more) * sheet.scale, "ink", backed=True)
+    below = pixel.y() + (50 + 2 * more) * plotter.scale < plotter.view.height
+    plotter.text(
+        html, pixel + QPointF(0, 38 + more if below else -34 - more) * plotter.scale, "ink", backed=True
+    )

@@ -8,9 +8,10 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Sheet, is_same
+from perceptron_app.plot.figure import is_same
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.layers.points import selection
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state import editing
 from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.workbench import Tool, Workbench
@@ -88,15 +89,15 @@ class Surface(FigureView):
             return ""
         return reading(self._pointer(), self._hovered, self._bench.frame)
 
-    def paint_over(self, sheet: Sheet) -> None:
+    def paint_over(self, plotter: Plotter) -> None:
         bench = self._bench
         if which := bench.selection:
-            selection(sheet, self._pointer().places(which.is_test)[which.place], len(bench.plane.points))
-        paint_unit_handles(sheet, self._pointer())
+            selection(plotter, self._pointer().places(which.is_test)[which.place], len(bench.plane.points))
+        paint_unit_handles(plotter, self._pointer())
         if bench.tool is Tool.LINE and bench.board.cursor.count == 0:
-            paint_handles(sheet, self._pointer())
+            paint_handles(plotter, self._pointer())
         elif self._hovered is not None and (html := self.reading):
-            paint_reading(sheet, html, self._hovered)
+            paint_reading(plotter, html, self._hovered)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, Sheet
 from perceptron_app.plot.layers import boundary
+from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_engine.teaching.by_hand import Place, with_start_line
 
 from .gestures import Gesture, Pan, Pointer
@@ -36,15 +36,17 @@ def _flip_button(pointer: Pointer) -> QPointF:
     return (first + second) / 2
 
 
-def paint_handles(sheet: Sheet, pointer: Pointer) -> None:
-    ends = [sheet.view.pixel(*place) for place in handles(pointer)]
+def paint_handles(plotter: Plotter, pointer: Pointer) -> None:
+    ends = [plotter.view.pixel(*place) for place in handles(pointer)]
     settings = pointer.bench.board.settings
     if not any(settings.w0):
-        sheet.use(sheet.style.pen("weights", 2, DASHED)).drawLine(ends[0], ends[1])
+        plotter.use(plotter.style.pen("weights", 2, DASHED)).drawLine(ends[0], ends[1])
     movable = ends if settings.bias else ends[1:]  # With no bias, the first stays at the origin.
     for end in movable:
-        sheet.use(sheet.style.pen("weights", 4), "paper").drawEllipse(end, 10 * sheet.scale, 10 * sheet.scale)
-    sheet.text("⇄ " + tr("swap sides"), _flip_button(pointer), "weights", backed=True)
+        plotter.use(plotter.style.pen("weights", 4), "paper").drawEllipse(
+            end, 10 * plotter.scale, 10 * plotter.scale
+        )
+    plotter.text("⇄ " + tr("swap sides"), _flip_button(pointer), "weights", backed=True)
 
 
 class _DragLine(Gesture):

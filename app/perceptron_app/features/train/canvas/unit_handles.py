@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.hidden.editing import Grip, UnitEditor
 from perceptron_app.features.train.hidden.unit_lines import TAG_RADIUS, Track, tracks
-from perceptron_app.plot.figure import Sheet
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import round_step, snapped
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.teaching.by_hand import Place
@@ -69,12 +69,12 @@ def shift_unit(pointer: Pointer, across: int, up: int) -> None:
         )
 
 
-def paint_unit_handles(sheet: Sheet, pointer: Pointer) -> None:
-    selected, radius = UnitEditor.of(pointer.bench).selected, _HANDLE_RADIUS * sheet.scale
+def paint_unit_handles(plotter: Plotter, pointer: Pointer) -> None:
+    selected, radius = UnitEditor.of(pointer.bench).selected, _HANDLE_RADIUS * plotter.scale
     for index, track in movable_tracks(pointer).items():
         for end, pixel in enumerate(track.handles):
             is_selected = selected is not None and selected.unit == index and end in selected.ends
-            painter = sheet.use(sheet.style.pen("weights", 3), "focus" if is_selected else "paper")
+            painter = plotter.use(plotter.style.pen("weights", 3), "focus" if is_selected else "paper")
             painter.drawEllipse(pixel, radius, radius)
 
 

@@ -11,13 +11,14 @@ from perceptron_app.features.train.readings.marks import keep_labels_off, readin
 from perceptron_app.features.train.words.caption import caption, cell_note, dashed_note, name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DASHED, DOTTED, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import name_axes
 from perceptron_app.plot.layers.names import MOST_NAMED, names
 from perceptron_app.plot.layers.points import marker_radius
-from perceptron_app.plot.room import FAINT, MARKER, STROKE
+from perceptron_app.plot.obstacles import FAINT, MARKER, STROKE
+from perceptron_app.plot.plotter import DASHED, DOTTED, Plotter
 from perceptron_app.state.computations import Overlays
 from perceptron_app.text.axes import axis_names
 from perceptron_app.text.markup import maths
@@ -71,9 +72,9 @@ class OneBoundary:
             figure.add(Role.BOUNDARY, sides, boundary=self.current)
         figure.add(Role.LABELS, self._draw_previous)
 
-    def _draw_previous(self, sheet: Sheet) -> None:
+    def _draw_previous(self, plotter: Plotter) -> None:
         if self.previous:
-            self._line(sheet, self.previous, "faint", 2, DASHED)
+            self._line(plotter, self.previous, "faint", 2, DASHED)
 
     def add_lines(self, figure: Figure) -> None:
         figure.add(Role.BOUNDARY, self._line, boundary=self.current)
@@ -82,19 +83,19 @@ class OneBoundary:
         if self.pocket:
             figure.add(Role.MARKS, self._line, boundary=self.pocket, role="proof", width=3, dashes=DOTTED)
 
-    def note_lines(self, sheet: Sheet) -> None:
+    def note_lines(self, plotter: Plotter) -> None:
         for line, cost in ((self.current, 1.5 * STROKE), (self.previous, STROKE), (self.pocket, STROKE)):
             if line is None:
                 continue
             if self._is_number_line:
-                strip = number_line.band(sheet)
-                for x in number_line.crossings(sheet, line):
-                    sheet.room.add_stroke(QLineF(x, strip.top(), x, strip.bottom()), cost)
+                strip = number_line.band(plotter)
+                for x in number_line.crossings(plotter, line):
+                    plotter.obstacles.add_stroke(QLineF(x, strip.top(), x, strip.bottom()), cost)
             elif isinstance(line, Curve):
                 if line is self.current:
-                    sheet.room.add_boundary(line)
-            elif segment := boundary.clip(sheet.view, line)[1]:
-                sheet.room.add_stroke(segment, cost)
+                    plotter.obstacles.add_boundary(line)
+            elif segment := boundary.clip(plotter.view, line)[1]:
+                plotter.obstacles.add_stroke(segment, cost)
 
 
 @dataclass(eq=False)
@@ -147,52 +148,52 @@ class Annotations:
             html += cell_note(self.plane.dataset, judged, self.board.cell, self.notation)
         return html
 
-    def __call__(self, sheet: Sheet) -> None:
+    def __call__(self, plotter: Plotter) -> None:
         current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
         if not self.is_number_line:
-            keep_labels_off(sheet, self.overlays.readings)
+            keep_labels_off(plotter, self.overlays.readings)
         if self.caption:
-            caption_box(sheet, self.caption, self._all_places())
-        arrows = self._arrows(sheet)
-        self._note_marks(sheet)
+            caption_box(plotter, self.caption, self._all_places())
+        arrows = self._arrows(plotter)
+        self._note_marks(plotter)
         axes = axis_names(self.plane.dataset, self.plane.axes, self.notation)
         if self.is_number_line:
-            number_line.counts(sheet, self.scatter)
-            number_line.axis_name(sheet, axes[0])
+            number_line.counts(plotter, self.scatter)
+            number_line.axis_name(plotter, axes[0])
         else:
-            name_axes(sheet, axes)
+            name_axes(plotter, axes)
         if self.update and arrows:
             if self.is_number_line:
-                sheet.use(sheet.style.pen("weights", 1.3, DOTTED)).drawLine(
-                    arrows.origin, sheet.view.pixel(0, 0)
+                plotter.use(plotter.style.pen("weights", 1.3, DOTTED)).drawLine(
+                    arrows.origin, plotter.view.pixel(0, 0)
                 )
-            paint_arrows(sheet, arrows, self.update, self.scatter)
+            paint_arrows(plotter, arrows, self.update, self.scatter)
         elif Layer.ARROW in self.layers:
             draw = number_line.direction_arrow if self.is_number_line else boundary.normal_arrow
-            draw(sheet, current, maths(self.notation.symbols.w))
+            draw(plotter, current, maths(self.notation.symbols.w))
         if self.lines:
-            self.lines.note_lines(sheet)
-        boundary.pointer(sheet, current, tr("The threshold is this way") if self.is_number_line else "")
+            self.lines.note_lines(plotter)
+        boundary.pointer(plotter, current, tr("The threshold is this way") if self.is_number_line else "")
         if self.distances:
-            label_distances(sheet, self.distances)
+            label_distances(plotter, self.distances)
         if Layer.NAMES in self.layers and self.named:
-            names(sheet, self.scatter, self.named, self._name, prefers_above=self.is_number_line)
+            names(plotter, self.scatter, self.named, self._name, prefers_above=self.is_number_line)
         if (
             Layer.NAMES in self.layers
             and self.test
             and len(self.plane.points) + len(self.test.points) <= MOST_NAMED
         ):
             indices = range(len(self.test.points))
-            names(sheet, scatter_on(self.test), indices, self._test_name, None, self.is_number_line, 15)
+            names(plotter, scatter_on(self.test), indices, self._test_name, None, self.is_number_line, 15)
         if (count := self.scatter.marker_count) <= MOST_NAMED:  # Only names may touch a ring or a halo.
-            sheet.room.add_markers(self.plane.points, 2 * marker_radius(count) * sheet.scale, FAINT)
+            plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
         if self.update and arrows:
-            label_arrows(sheet, arrows, self.update)
+            label_arrows(plotter, arrows, self.update)
         if isinstance(self.lines, Several):
             if not self.board.is_asking:
-                self.lines.name_all(sheet)
+                self.lines.name_all(plotter)
         elif self.frame and Layer.EQUATION in self.layers:
-            equation_label(sheet, self.frame, current)
+            equation_label(plotter, self.frame, current)
 
     def _name(self, index: int) -> str:
         return maths(self.notation.point(index))
@@ -206,21 +207,23 @@ class Annotations:
             return self.plane.points
         return np.vstack([each[:: len(each) // 500 + 1] for each in (self.plane.points, self.test.points)])
 
-    def _arrows(self, sheet: Sheet) -> Arrows | None:
+    def _arrows(self, plotter: Plotter) -> Arrows | None:
         """On a number line they stand above the points. In a crowd they must be longer to be read."""
         if self.update is None:
             return None
-        rise = (number_line.HALF_BAND + 16) * sheet.scale if self.is_number_line else 0
-        scale = sheet.scale * (2 if len(self.plane.points) > _FEW_MARKERS else 1)
-        return arrows_in(sheet.view, self.update, scale, tuple(sheet.room.labels), rise)
+        rise = (number_line.HALF_BAND + 16) * plotter.scale if self.is_number_line else 0
+        scale = plotter.scale * (2 if len(self.plane.points) > _FEW_MARKERS else 1)
+        return arrows_in(plotter.view, self.update, scale, tuple(plotter.obstacles.labels), rise)
 
-    def _note_marks(self, sheet: Sheet) -> None:
-        """Tell the room of the markers, and of the counts beside them."""
-        radius = marker_radius(self.scatter.marker_count) * sheet.scale
-        sheet.room.add_markers(self.plane.points, radius * 0.95)
+    def _note_marks(self, plotter: Plotter) -> None:
+        """Keeps later labels off the markers and the counts beside them."""
+        radius = marker_radius(self.scatter.marker_count) * plotter.scale
+        plotter.obstacles.add_markers(self.plane.points, radius * 0.95)
         if self.test:
-            sheet.room.add_markers(self.test.points, radius * 0.95)
+            plotter.obstacles.add_markers(self.test.points, radius * 0.95)
         if not self.is_number_line and self.scatter.marker_count <= _FEW_MARKERS:
-            reach = QPointF(2 * radius + 36 * sheet.scale, 8 * sheet.scale)
-            centres = [sheet.view.pixel(*place) for place in self.scatter.places]
-            sheet.room.add_boxes([QRectF(centre - reach, centre + reach) for centre in centres], MARKER)
+            reach = QPointF(2 * radius + 36 * plotter.scale, 8 * plotter.scale)
+            centres = [plotter.view.pixel(*place) for place in self.scatter.places]
+            plotter.obstacles.add_boxes(
+                [QRectF(centre - reach, centre + reach) for centre in centres], MARKER
+            )

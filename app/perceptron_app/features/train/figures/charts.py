@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASH_DOT, DASHED, DOTTED, SOLID
+from perceptron_app.plot.plotter import DASH_DOT, DASHED, DOTTED, SOLID
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import CLASS_ROLES

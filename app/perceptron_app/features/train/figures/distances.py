@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DOTTED, Sheet
 from perceptron_app.plot.layers.labels import along, around, label, square_to, unit
 from perceptron_app.plot.layers.number_line import HALF_BAND
+from perceptron_app.plot.plotter import DOTTED, Plotter
 from perceptron_app.text.markup import maths, number, paragraph, quiet, strong
 from perceptron_engine.base.numerals import readable, rounded
 from perceptron_engine.data.dataset import Floats
@@ -74,7 +74,7 @@ def loss_sum(frame: Frame, distances: Distances) -> str:
     return quiet(identity) + paragraph(worked, "readout")
 
 
-def _lines(sheet: Sheet, distances: Distances) -> list[tuple[QLineF, float]]:
+def _lines(plotter: Plotter, distances: Distances) -> list[tuple[QLineF, float]]:
     """From foot to point, once for each place, with its length. Of a crowd, a sample.
 
     On a number line, a few stand one above another.
@@ -82,43 +82,43 @@ def _lines(sheet: Sheet, distances: Distances) -> list[tuple[QLineF, float]]:
     every = len(distances.points) // _MOST_DRAWN + 1
     points, feet, lengths = (each[::every].tolist() for each in distances[:3])
     lines = {
-        (*point, length): (QLineF(sheet.view.pixel(*foot), sheet.view.pixel(*point)), length)
+        (*point, length): (QLineF(plotter.view.pixel(*foot), plotter.view.pixel(*point)), length)
         for point, foot, length in zip(points, feet, lengths, strict=True)
     }
     by_length = sorted(lines.values(), key=lambda pair: abs(pair[1]))
     if distances.is_on_number_line and len(by_length) <= _MOST_LABELLED:
         lane = min(_LANE, 4 * _LANE / len(by_length))
         for place, (line, _) in enumerate(by_length):
-            line.translate(0, -(HALF_BAND + 8 + place * lane) * sheet.scale)
+            line.translate(0, -(HALF_BAND + 8 + place * lane) * plotter.scale)
     return by_length
 
 
-def perpendiculars(sheet: Sheet, distances: Distances) -> None:
-    lines = [line for line, _ in _lines(sheet, distances)]
-    is_few, side = len(lines) <= _MOST_LABELLED, 9 * sheet.scale
-    sheet.lines(lines, sheet.style.pen("proof", 2.5 if is_few else 1))
+def perpendiculars(plotter: Plotter, distances: Distances) -> None:
+    lines = [line for line, _ in _lines(plotter, distances)]
+    is_few, side = len(lines) <= _MOST_LABELLED, 9 * plotter.scale
+    plotter.lines(lines, plotter.style.pen("proof", 2.5 if is_few else 1))
     if not is_few:
         return
     for line in lines:
         foot, way = line.p1(), line.p2() - line.p1()
         if distances.is_on_number_line:
             for end in (foot, line.p2()):
-                on_axis = QPointF(end.x(), sheet.view.pixel(0, 0).y())
-                sheet.use(sheet.style.pen("proof", 1.3, DOTTED)).drawLine(end, on_axis)
+                on_axis = QPointF(end.x(), plotter.view.pixel(0, 0).y())
+                plotter.use(plotter.style.pen("proof", 1.3, DOTTED)).drawLine(end, on_axis)
         elif line.length() > 3 * side:
             up, across = unit(way) * side, square_to(way) * side
             corner = [foot + up, foot + up + across, foot + across]
-            sheet.use(sheet.style.pen("proof", 1.3)).drawPolyline(corner)
+            plotter.use(plotter.style.pen("proof", 1.3)).drawPolyline(corner)
 
 
-def label_distances(sheet: Sheet, distances: Distances) -> None:
-    if len(distances.lengths) > _MOST_DRAWN or len(lines := _lines(sheet, distances)) > _MOST_LABELLED:
+def label_distances(plotter: Plotter, distances: Distances) -> None:
+    if len(distances.lengths) > _MOST_DRAWN or len(lines := _lines(plotter, distances)) > _MOST_LABELLED:
         return
     for line, _ in lines:
-        sheet.room.add_stroke(line)
+        plotter.obstacles.add_stroke(line)
     for line, length in lines:
-        if sheet.area.contains(line.p2()):
+        if plotter.area.contains(line.p2()):
             spots = along(line, (0.5, 0.35, 0.65, 0.2, 0.8)) + around(line.p2(), QPointF(0, 1))
             if distances.is_on_number_line:
                 spots.insert(0, (line.p2(), unit(line.p2() - line.p1())))
-            label(sheet, strong(_length(length), "proof"), spots, "proof", 18, gap=4)
+            label(plotter, strong(_length(length), "proof"), spots, "proof", 18, gap=4)

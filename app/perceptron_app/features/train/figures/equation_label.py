@@ -8,12 +8,12 @@ from PySide6.QtCore import QLineF, QPointF
 from perceptron_app.features.train.words.card import has_answer
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import Sheet
 from perceptron_app.plot.layers.boundary import clip
-from perceptron_app.plot.layers.labels import Spot, along, around, label
+from perceptron_app.plot.layers.labels import LabelPlace, along, around, label
 from perceptron_app.plot.layers.number_line import band, crossings
+from perceptron_app.plot.obstacles import LABEL, MARKER
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
-from perceptron_app.plot.room import LABEL, MARKER
 from perceptron_app.text import equation
 from perceptron_app.text.brevity import or_briefly, wordings
 from perceptron_engine.data.boundary import Boundary, Curve
@@ -38,45 +38,47 @@ def equation_text(frame: Frame) -> str:
     return html
 
 
-def _beside_curve(sheet: Sheet, curve: Curve) -> list[Spot]:
-    left, bottom, right, top = sheet.view.bounds
+def _beside_curve(plotter: Plotter, curve: Curve) -> list[LabelPlace]:
+    left, bottom, right, top = plotter.view.bounds
     u, v = np.meshgrid(np.linspace(left, right, 40), np.linspace(top, bottom, 30))
     is_positive = curve.score(u, v) > 0
     corner = is_positive[:-1, :-1]
     rows, columns = np.nonzero((corner != is_positive[1:, :-1]) | (corner != is_positive[:-1, 1:]))
     cells = list(zip(rows, columns, strict=True))[:: len(rows) // 10 + 1]
-    return [spot for cell in cells for spot in around(sheet.view.pixel(u[cell], v[cell]), QPointF(0, -1))]
+    return [spot for cell in cells for spot in around(plotter.view.pixel(u[cell], v[cell]), QPointF(0, -1))]
 
 
-def _spots(sheet: Sheet, boundary: Boundary, is_number_line: bool) -> list[Spot]:
+def _spots(plotter: Plotter, boundary: Boundary, is_number_line: bool) -> list[LabelPlace]:
     if is_number_line:
-        strip, up = band(sheet), QPointF(0, -1)
-        ends = [(QPointF(x, strip.bottom()), -up) for x in crossings(sheet, boundary)[:4]]
-        ends += [(QPointF(x, strip.top()), up) for x in crossings(sheet, boundary)[:4]]
+        strip, up = band(plotter), QPointF(0, -1)
+        ends = [(QPointF(x, strip.bottom()), -up) for x in crossings(plotter, boundary)[:4]]
+        ends += [(QPointF(x, strip.top()), up) for x in crossings(plotter, boundary)[:4]]
         return [(pixel + QPointF(aside, 0), way) for aside in (0, -80, 80, -160, 160) for pixel, way in ends]
     if isinstance(boundary, Curve):
-        return _beside_curve(sheet, boundary)
-    segment = clip(sheet.view, boundary)[1]
+        return _beside_curve(plotter, boundary)
+    segment = clip(plotter.view, boundary)[1]
     if segment is None:
         return []
     return along(QLineF(*sorted((segment.p1(), segment.p2()), key=QPointF.y)), _SHARES)
 
 
-def equation_label(sheet: Sheet, frame: AnyFrame, boundary: Boundary) -> None:
+def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary) -> None:
     """Where there is no room it shrinks, then loses the answer, and then is left out."""
     if has_line(frame):
         html = equation_text(frame) if any(frame.weights.w) else ""
     else:
         html = presenter_of(frame.settings).equation(frame.weights, frame.samples)
-    spots = _spots(sheet, boundary, is_number_line=frame.samples.map.given == 1) if html else []
+    spots = _spots(plotter, boundary, is_number_line=frame.samples.map.given == 1) if html else []
     if not spots:
         return
     place = partial(
-        label, sheet, spots=spots, colour="ink", may_stray=True, widest=_WIDEST * sheet.view.width
+        label, plotter, spots=spots, colour="ink", may_stray=True, widest=_WIDEST * plotter.view.width
     )
     for wording in wordings(html):
         for size in _SIZES:
-            is_narrow = laid_out(wording, sheet.style, size=size).size().width() <= _WIDE * sheet.view.width
+            is_narrow = (
+                laid_out(wording, plotter.style, size=size).size().width() <= _WIDE * plotter.view.width
+            )
             if (is_narrow or size == _SIZES[-1]) and place(wording, size=size, limit=MARKER):
                 return
     place(wording, size=_SIZES[-1], limit=LABEL)

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
-from perceptron_app.plot.figure import DASHED, DOTTED, SOLID
+from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID
 from perceptron_app.text.markup import maths
 from perceptron_app.views.exhibits import ChartExhibit
 from perceptron_engine.data.dataset import Floats

@@ -70,7 +70,7 @@ def train_figure(
     figure = Figure(
         board.view.bounds, stretch=board.view.stretch, anchor=(plane, board.test) if names_all else None
     )
-    figure.key = class_key(dataset, notes.notation, has_test=notes.test is not None)
+    figure.legend = class_key(dataset, notes.notation, has_test=notes.test is not None)
     if lines:
         lines.add_ground(figure)
     if lines and are_lines_under:

@@ -8,9 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 
 from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, DOTTED, SOLID, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line, regions
-from perceptron_app.plot.layers.labels import Spot, along, around, label
+from perceptron_app.plot.layers.labels import LabelPlace, along, around, label
+from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
 from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
 from perceptron_app.text.markup import paragraph, quiet
@@ -39,60 +40,60 @@ class ClassLines:
     are_trained: bool
     """Each line is a perceptron of its own. It is then bolder, with ticks on the side that it claims."""
 
-    def paint(self, sheet: Sheet) -> None:
+    def paint(self, plotter: Plotter) -> None:
         for number, line in self.lines.items():
             role, width = CLASS_ROLES[number], 2.6 if self.are_trained else 1.5
             if self.dataset.features == 1:
-                number_line.threshold(sheet, line, role, width)
+                number_line.threshold(plotter, line, role, width)
             else:
-                boundary.line(sheet, line, role, width)
+                boundary.line(plotter, line, role, width)
             if self.are_trained:
-                sheet.use(sheet.style.pen(role, 1.6)).drawLines(self._ticks(sheet, line))
+                plotter.use(plotter.style.pen(role, 1.6)).drawLines(self._ticks(plotter, line))
 
-    def _segments(self, sheet: Sheet, line: Boundary) -> list[QLineF]:
+    def _segments(self, plotter: Plotter, line: Boundary) -> list[QLineF]:
         """A curve comes as short chords."""
         if self.dataset.features == 1:
-            strip = number_line.band(sheet)
-            return [QLineF(x, strip.top(), x, strip.bottom()) for x in number_line.crossings(sheet, line)]
+            strip = number_line.band(plotter)
+            return [QLineF(x, strip.top(), x, strip.bottom()) for x in number_line.crossings(plotter, line)]
         if isinstance(line, StraightLine):
-            segment = boundary.clip(sheet.view, line)[1]
+            segment = boundary.clip(plotter.view, line)[1]
             return [segment] if segment else []
         return [
             QLineF(*start, *end)
-            for piece in contour.pieces(sheet.view, line)
+            for piece in contour.pieces(plotter.view, line)
             for start, end in zip(piece[::8].tolist(), piece[8::8].tolist(), strict=False)
         ]
 
-    def _ticks(self, sheet: Sheet, line: Boundary) -> list[QLineF]:
+    def _ticks(self, plotter: Plotter, line: Boundary) -> list[QLineF]:
         ticks = []
-        for segment in self._segments(sheet, line):
+        for segment in self._segments(plotter, line):
             if segment.length() < 1:
                 continue
-            way = QPointF(-segment.dy(), segment.dx()) * (_TICK * sheet.scale / segment.length())
-            u, v = np.array([sheet.view.place(segment.center() + side) for side in (way, -way)]).T
+            way = QPointF(-segment.dy(), segment.dx()) * (_TICK * plotter.scale / segment.length())
+            u, v = np.array([plotter.view.place(segment.center() + side) for side in (way, -way)]).T
             ahead, behind = line.score(u, v)
-            count = max(1, round(segment.length() / (_TICK_SPACING * sheet.scale)))
+            count = max(1, round(segment.length() / (_TICK_SPACING * plotter.scale)))
             feet = [segment.pointAt(tick / count) for tick in range(count)]
             ticks += [QLineF(foot, foot + way if ahead > behind else foot - way) for foot in feet]
         return ticks
 
-    def note(self, sheet: Sheet) -> None:
+    def note(self, plotter: Plotter) -> None:
         """Keeps later labels off the lines."""
         for line in self.lines.values():
-            for segment in self._segments(sheet, line):
-                sheet.room.add_stroke(segment)
+            for segment in self._segments(plotter, line):
+                plotter.obstacles.add_stroke(segment)
 
-    def name(self, sheet: Sheet) -> None:
+    def name(self, plotter: Plotter) -> None:
         for number, line in self.lines.items():
-            if spots := self._spots(sheet, self._segments(sheet, line)):
+            if spots := self._spots(plotter, self._segments(plotter, line)):
                 name = class_name(self.dataset, number, 18)
                 if self.are_trained:
                     words = tr("{name} or not", name=name)
                 else:
                     words = tr("{name} scores 0", name=name)
-                label(sheet, in_class_colour(words, number), spots, "ink", 16, gap=3)
+                label(plotter, in_class_colour(words, number), spots, "ink", 16, gap=3)
 
-    def _spots(self, sheet: Sheet, segments: list[QLineF]) -> list[Spot]:
+    def _spots(self, plotter: Plotter, segments: list[QLineF]) -> list[LabelPlace]:
         if self.dataset.features == 1:
             return [spot for segment in segments[:1] for spot in around(segment.p2(), QPointF(0, 1))[:3]]
         if len(segments) == 1:
@@ -160,9 +161,9 @@ class Several:
             figure.add(Role.MARKS, regions.fills, regions=self.regions, is_number_line=self._is_number_line)
         figure.add(Role.LABELS, self._draw_previous)
 
-    def _draw_previous(self, sheet: Sheet) -> None:
+    def _draw_previous(self, plotter: Plotter) -> None:
         if self.previous:
-            regions.borders(sheet, self.previous, self._is_number_line, "faint", 2, DASHED)
+            regions.borders(plotter, self.previous, self._is_number_line, "faint", 2, DASHED)
 
     def add_lines(self, figure: Figure) -> None:
         # Lines that each step chooses anew stay with their names.
@@ -170,8 +171,8 @@ class Several:
         is_slight = self._frame.run.rule.trains_each_line and self.own.lines
         self._add_borders(figure, self.regions, "ink", 2 if is_slight else 3.5, SOLID)
 
-    def _draw_own(self, sheet: Sheet) -> None:
-        self.own.paint(sheet)
+    def _draw_own(self, plotter: Plotter) -> None:
+        self.own.paint(plotter)
 
     def add_pocket(self, figure: Figure) -> None:
         if self.pocket:
@@ -188,12 +189,12 @@ class Several:
             dashes=dashes,
         )
 
-    def note_lines(self, sheet: Sheet) -> None:
-        regions.note_borders(sheet, self.regions, self._is_number_line)
-        self.own.note(sheet)
+    def note_lines(self, plotter: Plotter) -> None:
+        regions.note_borders(plotter, self.regions, self._is_number_line)
+        self.own.note(plotter)
 
-    def name_all(self, sheet: Sheet) -> None:
-        self.own.name(sheet)
+    def name_all(self, plotter: Plotter) -> None:
+        self.own.name(plotter)
         if self._plane.is_slice:
             return  # A point need not lie in the region of the class that it is given.
         if Layer.SHADING not in self._layers and self._ties(self._frame.weights):
@@ -203,7 +204,7 @@ class Several:
             tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 18), number))
             for number in range(len(self.regions.scores))
         ]
-        regions.name_regions(sheet, self.regions, names, self._is_number_line)
+        regions.name_regions(plotter, self.regions, names, self._is_number_line)
 
     def heading(self) -> str:
         """The top of the caption."""

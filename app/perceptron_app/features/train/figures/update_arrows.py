@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.figure import DOTTED, Sheet
 from perceptron_app.plot.layers.labels import along, around, label, square_to, unit
 from perceptron_app.plot.layers.points import enlarged, marker_radius
+from perceptron_app.plot.plotter import DOTTED, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
@@ -110,35 +110,35 @@ def step_shift(arrows: Arrows, scale: float) -> QPointF:
     return aside * (math.copysign(_LANE, aside.x() - 2 * aside.y()) * scale)
 
 
-def paint_arrows(sheet: Sheet, arrows: Arrows, update: Update, scatter: Scatter) -> None:
+def paint_arrows(plotter: Plotter, arrows: Arrows, update: Update, scatter: Scatter) -> None:
     """Among a few points, arrows pass behind the markers, and one that ends on a marker stops at its rim."""
     origin, before, after, _ = arrows
-    shift, radius = step_shift(arrows, sheet.scale), marker_radius(scatter.marker_count) * sheet.scale
+    shift, radius = step_shift(arrows, plotter.scale), marker_radius(scatter.marker_count) * plotter.scale
     is_few = len(scatter.points) <= _FEW_MARKERS
-    markers = [sheet.view.pixel(*point) for point in scatter.points] if is_few else []
+    markers = [plotter.view.pixel(*point) for point in scatter.points] if is_few else []
 
     def arrow(tail: QPointF, tip: QPointF, colour: str, width: float, opacity: float = 1) -> None:
         line = QLineF(tail, tip)
         if line.length() > 2 * radius and any(QLineF(tip, at).length() < radius / 2 for at in markers):
             line.setLength(line.length() - radius)
         if not is_few:
-            sheet.lines([line], sheet.style.pen("paper", width + 3))
-        sheet.arrow(tail, line.p2(), tinted(sheet.style.colour(colour).name(), opacity), width)
-        sheet.room.add_stroke(line)
+            plotter.lines([line], plotter.style.pen("paper", width + 3))
+        plotter.arrow(tail, line.p2(), tinted(plotter.style.colour(colour).name(), opacity), width)
+        plotter.obstacles.add_stroke(line)
 
     if not shift.isNull():
         for end in (before, after):
-            sheet.use(sheet.style.pen(update.role, 1.3, DOTTED)).drawLine(end, end + shift)
+            plotter.use(plotter.style.pen(update.role, 1.3, DOTTED)).drawLine(end, end + shift)
     arrow(origin, before, "weights", 3 if shift.isNull() else 6, 0.42)
     arrow(before + shift, after + shift, update.role, 2.5)
     arrow(origin, after, "weights", 3.5)
     for index in range(len(markers)):
-        enlarged(sheet, scatter, index, 0)
+        enlarged(plotter, scatter, index, 0)
 
 
-def label_arrows(sheet: Sheet, arrows: Arrows, update: Update) -> None:
+def label_arrows(plotter: Plotter, arrows: Arrows, update: Update) -> None:
     origin, before, after, factor = arrows
-    shift = step_shift(arrows, sheet.scale)
+    shift = step_shift(arrows, plotter.scale)
     step = QLineF(before + shift, after + shift)
     outward = square_to(after - before) if shift.isNull() else unit(shift)
     if shift.isNull() and QPointF.dotProduct(outward, before - origin) < 0:
@@ -148,12 +148,12 @@ def label_arrows(sheet: Sheet, arrows: Arrows, update: Update) -> None:
         if tip == origin:
             html += maths(" = 0")
         spots = around(tip, unit(tip - other) - unit(shift) * 2 if not shift.isNull() else tip - origin)
-        label(sheet, html, spots + along(QLineF(origin, tip), (0.88, 0.75)), "weights", size)
+        label(plotter, html, spots + along(QLineF(origin, tip), (0.88, 0.75)), "weights", size)
 
     name(after, before, maths(update.w), 23)
     shares = (0.5, 0.35, 0.65, 0.2, 0.8)
     spots = along(step, shares, outward) + along(step, shares, -outward)
-    label(sheet, maths(f"+ {update.formula}"), spots, update.role, 21)
+    label(plotter, maths(f"+ {update.formula}"), spots, update.role, 21)
     name(before, after, tr("{w} before", w=maths(update.w)), 18)
     if factor != 1:
         times = readable(factor) if factor > 1 else f"1/{readable(1 / exact(factor))}"
@@ -161,4 +161,4 @@ def label_arrows(sheet: Sheet, arrows: Arrows, update: Update) -> None:
             times = readable(factor)
         note = tr("arrows drawn × {factor}", factor=times)
         spots = around(origin, origin * 2 - before - after) + around(step.center(), outward)
-        label(sheet, note, spots, "weights", 16, gap=30, may_stray=True)
+        label(plotter, note, spots, "weights", 16, gap=30, may_stray=True)

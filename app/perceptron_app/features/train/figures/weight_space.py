@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.text.markup import maths, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.space import constraints, solution_region
@@ -24,39 +25,39 @@ _MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 60, 8, 25
 _NO_POINTS = np.empty((0, 2))
 
 
-def _region(sheet: Sheet, rows: Floats) -> None:
-    corners = solution_region(rows, sheet.view.bounds)
+def _region(plotter: Plotter, rows: Floats) -> None:
+    corners = solution_region(rows, plotter.view.bounds)
     if len(corners):
-        sheet.use(NO_PEN, tinted(sheet.colours.proof, 0.22)).drawPolygon(sheet.polygon(corners))
+        plotter.use(NO_PEN, tinted(plotter.colours.proof, 0.22)).drawPolygon(plotter.polygon(corners))
 
 
-def _constraint_lines(sheet: Sheet, rows: Floats, frame: Frame, halos: bool) -> None:
+def _constraint_lines(plotter: Plotter, rows: Floats, frame: Frame, halos: bool) -> None:
     notation, is_few = Notation(frame.settings), len(rows) <= _MOST_NAMED
     tested = frame.step.points[:_MOST_NAMED].tolist() if frame.step and halos else []
     sampled = range(0, len(rows), len(rows) // _MOST_LINES + 1)
     for order, index in enumerate(sorted({*sampled, *tested})):
         line = StraightLine(*rows[index].tolist())
-        colour = sheet.colours.of_class(frame.samples.y[index])
+        colour = plotter.colours.of_class(frame.samples.y[index])
         if index in tested:
-            boundary.line(sheet, line, "focus", 9)
-        boundary.line(sheet, line, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
-        segment, inward = boundary.clip(sheet.view, line)[1], boundary.direction(sheet.view, line)
+            boundary.line(plotter, line, "focus", 9)
+        boundary.line(plotter, line, colour if is_few else tinted(colour, 0.3), 2 if is_few else 1)
+        segment, inward = boundary.clip(plotter.view, line)[1], boundary.direction(plotter.view, line)
         if segment and inward and (is_few or index in tested):
             if segment.y1() < segment.y2():
                 segment.setPoints(segment.p2(), segment.p1())
             foot = segment.pointAt(0.1 + 0.09 * (order % 4))
-            sheet.arrow(foot, foot + inward * (20 * sheet.scale), colour, 1.5)
-            sheet.text(maths(notation.point(index)), foot - inward * (15 * sheet.scale), colour, 18)
+            plotter.arrow(foot, foot + inward * (20 * plotter.scale), colour, 1.5)
+            plotter.text(maths(notation.point(index)), foot - inward * (15 * plotter.scale), colour, 18)
 
 
-def _path(sheet: Sheet, places: Floats, first: int) -> None:
-    pixels = [sheet.view.pixel(*place) for place in places]
+def _path(plotter: Plotter, places: Floats, first: int) -> None:
+    pixels = [plotter.view.pixel(*place) for place in places]
     for tail, tip in pairwise(pixels[:-1]):
-        sheet.arrow(tail, tip, tinted(sheet.colours.weights, 0.45), 2)
+        plotter.arrow(tail, tip, tinted(plotter.colours.weights, 0.45), 2)
     if len(pixels) > 1:
-        sheet.arrow(pixels[-2], pixels[-1], "weights", 4)
-    sheet.use(sheet.style.pen("paper", 1.5), "weights").drawEllipse(
-        pixels[-1], 5 * sheet.scale, 5 * sheet.scale
+        plotter.arrow(pixels[-2], pixels[-1], "weights", 4)
+    plotter.use(plotter.style.pen("paper", 1.5), "weights").drawEllipse(
+        pixels[-1], 5 * plotter.scale, 5 * plotter.scale
     )
     visits: dict[tuple[float, ...], list[str]] = {}
     labelled_count = 8 if len(places) <= 12 else 1
@@ -64,11 +65,11 @@ def _path(sheet: Sheet, places: Floats, first: int) -> None:
         visits.setdefault(tuple(place), []).append(str(update))
     for spot, updates in visits.items():
         name = f"k = {', '.join(updates)}"
-        shift = QPointF(10 + 4.2 * len(name), 10) * sheet.scale
-        sheet.text(maths(name), sheet.view.pixel(*spot) + shift, "weights", 14, backed=True)
+        shift = QPointF(10 + 4.2 * len(name), 10) * plotter.scale
+        plotter.text(maths(name), plotter.view.pixel(*spot) + shift, "weights", 14, backed=True)
 
 
-def _caption_box(sheet: Sheet, frame: Frame, rows: Floats, bounds: Bounds) -> None:
+def _caption_box(plotter: Plotter, frame: Frame, rows: Floats, bounds: Bounds) -> None:
     head = tr("Weight space")
     if frame.samples.features > 2:
         head = tr("Weight space: a slice at the other weights")
@@ -76,7 +77,7 @@ def _caption_box(sheet: Sheet, frame: Frame, rows: Floats, bounds: Bounds) -> No
     is_open = len(solution_region(rows, (-reach, -reach, reach, reach)))
     region = tr("Green: the w that get every point right.") if is_open else tr("No solution in this plane.")
     notes = (tr("Each point needs w on its arrow’s side."), region, tr("Purple: the path of the updates k."))
-    caption_box(sheet, paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes)), _NO_POINTS)
+    caption_box(plotter, paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes)), _NO_POINTS)
 
 
 def weight_figure(

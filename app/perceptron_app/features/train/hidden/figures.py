@@ -9,9 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, marks, points
 from perceptron_app.plot.layers.names import MOST_AT_ONE_PLACE, MOST_NAMED, names
+from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.plot.viewport import round_step
 from perceptron_app.text.markup import maths, number, paragraph, quiet
@@ -41,7 +42,7 @@ def hidden_figure(
             Role.LABELS, _heading, detail=tr("The points appear here once there is a run.")
         )
     figure = _square(board, frame, verdict, moving) if frame.samples.features == 2 else _strip(board, frame)
-    figure.key = class_key(board.dataset, Notation(frame.settings))
+    figure.legend = class_key(board.dataset, Notation(frame.settings))
     return figure
 
 
@@ -140,36 +141,36 @@ def _mark_points(
         )
 
 
-def _heading(sheet: Sheet, detail: str) -> None:
-    band = QRectF(0, 0, sheet.view.width, 58 * sheet.scale)
-    sheet.painter.fillRect(band, sheet.style.colour("paper"))
-    gap = 8 * sheet.scale
+def _heading(plotter: Plotter, detail: str) -> None:
+    band = QRectF(0, 0, plotter.view.width, 58 * plotter.scale)
+    plotter.painter.fillRect(band, plotter.style.colour("paper"))
+    gap = 8 * plotter.scale
     html = paragraph(f"<b>{tr('Hidden space')}</b>") + quiet(detail)
-    paint_fitted(sheet.painter, html, sheet.style, band.adjusted(gap, gap / 2, -gap, 0))
+    paint_fitted(plotter.painter, html, plotter.style, band.adjusted(gap, gap / 2, -gap, 0))
 
 
-def _square_axes(sheet: Sheet, axes: list[str]) -> None:
-    view = sheet.view
-    edges = sheet.style.pen(tinted(sheet.colours.quiet, 0.22), 1.5)
-    sheet.use(edges).drawPolygon(sheet.polygon([(0, 0), (1, 0), (1, 1), (0, 1)]))
+def _square_axes(plotter: Plotter, axes: list[str]) -> None:
+    view = plotter.view
+    edges = plotter.style.pen(tinted(plotter.colours.quiet, 0.22), 1.5)
+    plotter.use(edges).drawPolygon(plotter.polygon([(0, 0), (1, 0), (1, 1), (0, 1)]))
     corner = view.pixel(_AXIS, _AXIS)
-    sheet.arrow(corner, view.pixel(1.35, _AXIS), "quiet", 1)
-    sheet.arrow(corner, view.pixel(_AXIS, 1.35), "quiet", 1)
-    right, down = QPointF(sheet.scale, 0), QPointF(0, sheet.scale)
+    plotter.arrow(corner, view.pixel(1.35, _AXIS), "quiet", 1)
+    plotter.arrow(corner, view.pixel(_AXIS, 1.35), "quiet", 1)
+    right, down = QPointF(plotter.scale, 0), QPointF(0, plotter.scale)
     for value in (0, 1):
         for foot, outward in ((view.pixel(value, _AXIS), down), (view.pixel(_AXIS, value), -right)):
-            sheet.use(sheet.style.pen("quiet", 1)).drawLine(foot, foot + outward * 5)
-            sheet.text(str(value), foot + outward * 15, "quiet", 16)
-    sheet.text(axes[0], view.pixel(1.35, _AXIS) + right * 20, "weights", 18)
-    sheet.text(axes[1], view.pixel(_AXIS, 1.35) - down * 14, "weights", 18)
+            plotter.use(plotter.style.pen("quiet", 1)).drawLine(foot, foot + outward * 5)
+            plotter.text(str(value), foot + outward * 15, "quiet", 16)
+    plotter.text(axes[0], view.pixel(1.35, _AXIS) + right * 20, "weights", 18)
+    plotter.text(axes[1], view.pixel(_AXIS, 1.35) - down * 14, "weights", 18)
 
 
-def _score_axis(sheet: Sheet, reach: float, name: str) -> None:
-    view, drop = sheet.view, QPointF(0, 6 * sheet.scale)
-    sheet.use(sheet.style.pen("quiet", 1)).drawLine(view.pixel(-1.1, -1.04), view.pixel(1.1, -1.04))
+def _score_axis(plotter: Plotter, reach: float, name: str) -> None:
+    view, drop = plotter.view, QPointF(0, 6 * plotter.scale)
+    plotter.use(plotter.style.pen("quiet", 1)).drawLine(view.pixel(-1.1, -1.04), view.pixel(1.1, -1.04))
     for share in (-1, -0.5, 0, 0.5, 1):
         foot = view.pixel(share, -1.04)
-        sheet.use(sheet.style.pen("quiet", 1)).drawLine(QLineF(foot, foot + drop))
-        sheet.text(number(share * reach), foot + drop * 3, "quiet")
-    sheet.text(name, view.pixel(0, -1.04) + drop * 6.5, "quiet", 16)
-    sheet.use(sheet.style.pen("ink", 3.5)).drawLine(view.pixel(0, -1.04), view.pixel(0, 1.05))
+        plotter.use(plotter.style.pen("quiet", 1)).drawLine(QLineF(foot, foot + drop))
+        plotter.text(number(share * reach), foot + drop * 3, "quiet")
+    plotter.text(name, view.pixel(0, -1.04) + drop * 6.5, "quiet", 16)
+    plotter.use(plotter.style.pen("ink", 3.5)).drawLine(view.pixel(0, -1.04), view.pixel(0, 1.05))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from perceptron_app.plot.figure import Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.names import MOST_NAMED
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
@@ -83,22 +84,22 @@ def tracks(view: Viewport, scale: float, plane: Plane, lines: list[StraightLine]
     return found
 
 
-def _named_lines(sheet: Sheet, plane: Plane, lines: list[StraightLine], names: list[str]) -> None:
-    for track, name in zip(tracks(sheet.view, sheet.scale, plane, lines), names, strict=True):
+def _named_lines(plotter: Plotter, plane: Plane, lines: list[StraightLine], names: list[str]) -> None:
+    for track, name in zip(tracks(plotter.view, plotter.scale, plane, lines), names, strict=True):
         if track is None:
             continue
-        ticks = int(track.segment.length() / (16 * sheet.scale)) + 1
+        ticks = int(track.segment.length() / (16 * plotter.scale)) + 1
         feet = [track.segment.pointAt(tick / ticks) for tick in range(ticks)]
-        painter = sheet.use(sheet.style.pen("weights", 1.5))
+        painter = plotter.use(plotter.style.pen("weights", 1.5))
         painter.drawLine(track.segment)
-        painter.drawLines([QLineF(foot, foot + track.firing * (7 * sheet.scale)) for foot in feet])
-        radius = TAG_RADIUS * sheet.scale
-        sheet.use(sheet.style.pen("weights", 1), "paper").drawEllipse(track.tag, radius, radius * 0.8)
-        sheet.text(name, track.tag, "weights", 18)
+        painter.drawLines([QLineF(foot, foot + track.firing * (7 * plotter.scale)) for foot in feet])
+        radius = TAG_RADIUS * plotter.scale
+        plotter.use(plotter.style.pen("weights", 1), "paper").drawEllipse(track.tag, radius, radius * 0.8)
+        plotter.text(name, track.tag, "weights", 18)
 
 
-def _faint_lines(sheet: Sheet, lines: list[StraightLine]) -> None:
-    segments = [segment for line in lines if (segment := boundary.clip(sheet.view, line)[1])]
-    pen = sheet.style.pen(tinted(sheet.colours.weights, 0.25), 1)
-    pen.setWidth(1 if sheet.is_raster else pen.width())  # Qt draws one-pixel lines many times quicker.
-    sheet.use(pen).drawLines(segments)
+def _faint_lines(plotter: Plotter, lines: list[StraightLine]) -> None:
+    segments = [segment for line in lines if (segment := boundary.clip(plotter.view, line)[1])]
+    pen = plotter.style.pen(tinted(plotter.colours.weights, 0.25), 1)
+    pen.setWidth(1 if plotter.is_raster else pen.width())  # Qt draws one-pixel lines many times quicker.
+    plotter.use(pen).drawLines(segments)

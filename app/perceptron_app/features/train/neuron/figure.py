@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.points import draw_marker
+from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
 from perceptron_app.text.markup import maths
 from perceptron_app.text.probability import probability
 from perceptron_app.theme import Style
@@ -28,17 +29,17 @@ def neuron_figure(flow: Flow, first: int = 0, hint: str = "", lit: Slot | None =
     return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, flow=flow, first=first, hint=hint, lit=lit)
 
 
-def _paint(sheet: Sheet, flow: Flow, first: int, hint: str, lit: Slot | None) -> None:
-    layout = Layout(flow, sheet.area.size(), sheet.scale, first)
-    sheet.painter.save()
-    sheet.painter.scale(layout.zoom, layout.zoom)
-    drawing = sheet.but(style=Style(sheet.colours))
+def _paint(plotter: Plotter, flow: Flow, first: int, hint: str, lit: Slot | None) -> None:
+    layout = Layout(flow, plotter.area.size(), plotter.scale, first)
+    plotter.painter.save()
+    plotter.painter.scale(layout.zoom, layout.zoom)
+    drawing = plotter.but(style=Style(plotter.colours))
     _Neuron(drawing, flow, layout).paint(lit)
     if layout.table:
         paint_table(drawing, flow, *layout.table)
     if foot := hint or flow.note:
         markup(drawing, foot, layout.foot.center(), layout.foot.width())
-    sheet.painter.restore()
+    plotter.painter.restore()
 
 
 def weight_runs(before: Fraction, after: Fraction) -> list[tuple[str, str]]:
@@ -57,9 +58,9 @@ def _stacked(name: str) -> str:
 
 
 class _Neuron:
-    def __init__(self, sheet: Sheet, flow: Flow, layout: Layout) -> None:
-        self.sheet, self.flow, self.layout = sheet, flow, layout
-        self.pen, self.diagram = sheet.style.pen, flow.notation.diagram
+    def __init__(self, plotter: Plotter, flow: Flow, layout: Layout) -> None:
+        self.plotter, self.flow, self.layout = plotter, flow, layout
+        self.pen, self.diagram = plotter.style.pen, flow.notation.diagram
 
     def paint(self, lit: Slot | None) -> None:
         if self.flow.features.is_hidden:
@@ -73,10 +74,12 @@ class _Neuron:
             self._weight(slot, pill, slot == lit)
         self._sum()
         if box := self.layout.curve_box:
-            self.sheet.arrow(box.center(), QPointF(self.layout.box.left() - 1, box.center().y()), "ink", 1.6)
+            self.plotter.arrow(
+                box.center(), QPointF(self.layout.box.left() - 1, box.center().y()), "ink", 1.6
+            )
             response = self.flow.response
             paint_curve(
-                self.sheet, box, self.flow.settings.rule.activation, response.score if response else None
+                self.plotter, box, self.flow.settings.rule.activation, response.score if response else None
             )
             if self.flow.error is not None:
                 self._error(self.flow.error, box)
@@ -90,40 +93,40 @@ class _Neuron:
 
     def _node(self, centre: QPointF, radius: float, value: str, name: str) -> None:
         """An input, with its name to the left."""
-        sheet, room = self.sheet, centre.x() - radius - self.layout.area.left()
+        plotter, room = self.plotter, centre.x() - radius - self.layout.area.left()
         if self.diagram.is_signal_flow:
-            sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
+            plotter.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, 5, 5)
             text, room = " = ".join(part for part in (name, value) if part), room + radius - 9
             html, size = _stacked(text), 16
             if (
                 (self.flow.features.is_hidden or self.flow.has_long_names) and name and value
             ):  # Too narrow for one line.
                 html, size = f"{maths(name)}<br>{maths(value)}", 14
-            markup(sheet, html, centre - QPointF(9 + room / 2, 0), room - 2, size, "ink")
+            markup(plotter, html, centre - QPointF(9 + room / 2, 0), room - 2, size, "ink")
             return
         if name and self.flow.has_long_names:  # Its value is long too.
             half = min(radius, 14)
             box = QRectF(centre.x() - 54, centre.y() - half, 70, 2 * half)
-            sheet.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 4, 4)
-            write(sheet, [(value, "ink")], box.center(), 17, box.width() - 6)
+            plotter.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 4, 4)
+            write(plotter, [(value, "ink")], box.center(), 17, box.width() - 6)
             room = box.left() - self.layout.area.left()
-            markup(sheet, maths(name), QPointF(box.left() - room / 2, centre.y()), room - 4, 15)
+            markup(plotter, maths(name), QPointF(box.left() - room / 2, centre.y()), room - 4, 15)
             return
-        sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
+        plotter.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
         if value:
-            write(sheet, [(value, "ink")], centre, min(19, radius + 1), 2 * radius - 4)
+            write(plotter, [(value, "ink")], centre, min(19, radius + 1), 2 * radius - 4)
         if name:
-            markup(sheet, _stacked(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
+            markup(plotter, _stacked(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
 
     def _branch(self, branch: Branch, slot: Slot) -> None:
-        sheet, flow, layout, pill = self.sheet, self.flow, self.layout, branch.pill
+        plotter, flow, layout, pill = self.plotter, self.flow, self.layout, branch.pill
         role, width = self._wire(slot)
         start, end = (QPointF(x, pill.center().y()) for x in (pill.left() + 3, pill.right() - 3))
-        sheet.use(self.pen(role, width)).drawLine(branch.node, start)
-        sheet.arrow(end, layout.tip(end), role, width)
+        plotter.use(self.pen(role, width)).drawLine(branch.node, start)
+        plotter.arrow(end, layout.tip(end), role, width)
         name = maths(flow.weight_name(slot))
         if layout.names_weights or (flow.features.is_hidden and slot.feature is not None):
-            markup(sheet, name, QPointF(pill.center().x(), max(8, pill.top() - 9)), pill.width(), 13)
+            markup(plotter, name, QPointF(pill.center().x(), max(8, pill.top() - 9)), pill.width(), 13)
         if flow.features.is_hidden and slot.feature is not None:
             self._unit(branch.node, slot.feature)
         elif flow.features.is_hidden:
@@ -135,49 +138,49 @@ class _Neuron:
             self._node(branch.node, layout.node_radius, value, flow.input_name(slot.feature))
 
     def _round(self, centre: QPointF, radius: float, value: str, fill: str = "paper") -> None:
-        self.sheet.use(self.pen("ink", 1.6), fill).drawEllipse(centre, radius, radius)
-        write(self.sheet, [(value, "ink")], centre, radius, 2 * radius - 4)
+        self.plotter.use(self.pen("ink", 1.6), fill).drawEllipse(centre, radius, radius)
+        write(self.plotter, [(value, "ink")], centre, radius, 2 * radius - 4)
 
     def _folded(self, branch: Branch) -> None:
-        sheet, flow, layout = self.sheet, self.flow, self.layout
+        plotter, flow, layout = self.plotter, self.flow, self.layout
         end = QPointF(branch.pill.right(), branch.pill.center().y())
-        sheet.arrow(end, layout.tip(end), "faint", 1.2)
+        plotter.arrow(end, layout.tip(end), "faint", 1.2)
         dots = branch.node - QPointF(24 if layout.folds_units else 0, 0)
-        ellipsis(self.sheet, dots)
+        ellipsis(self.plotter, dots)
         count, share = flow.input_count - len(layout.shown), flow.share_outside(layout.shown)
         text = tr("{count:,} more", count=count)
         if share is not None:
             text = tr("{count:,} more add {share}", count=count, share=brief(share))
         room = end.x() - dots.x() - 10
-        word(sheet, text, QPointF(end.x() - room / 2, end.y()), room - 4, 13)
+        word(plotter, text, QPointF(end.x() - room / 2, end.y()), room - 4, 13)
 
     def _weight(self, slot: Slot, pill: QRectF, is_lit: bool) -> None:
         before, after = self.flow.change(slot)
         pen = self.pen("weights", 1.2 if before == after else 2.2)
         corner = min(14, pill.height() / 2)
-        self.sheet.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
+        self.plotter.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
         size = 18 if slot.unit is None else 14
         runs = weight_runs(before, after)
         if self.layout.stacks_weights and before != after:
             lines = [(brief(before), "ink"), (f"→ {brief(after)}", "weights")]
             for run, down in zip(lines, (-9.5, 9.5), strict=True):
-                write(self.sheet, [run], pill.center() + QPointF(0, down), 17, pill.width() - 10)
+                write(self.plotter, [run], pill.center() + QPointF(0, down), 17, pill.width() - 10)
             return
         if slot == Slot(None) and not self.layout.names_weights:
             runs.insert(0, (f"{self.flow.weight_name(slot)}: ", "quiet"))
-        write(self.sheet, runs, pill.center(), size, pill.width() - 10)
+        write(self.plotter, runs, pill.center(), size, pill.width() - 10)
 
     def _hidden_layer(self) -> None:
-        sheet, flow, layout = self.sheet, self.flow, self.layout
+        plotter, flow, layout = self.plotter, self.flow, self.layout
         units = {branch.slot.feature: branch.node for branch in layout.branches if branch.slot}
         for slot, pill in layout.pills.items():
             if slot.unit is not None:
                 start, end = (QPointF(x, pill.center().y()) for x in (pill.left(), pill.right()))
-                painter = sheet.use(self.pen(self._wire(slot)[0], 1.3))
+                painter = plotter.use(self.pen(self._wire(slot)[0], 1.3))
                 painter.drawPolyline([layout.given_nodes[slot.feature], start, end, units[slot.unit]])
         if layout.folds_units:
             for unit, (feature, node) in product(layout.shown, layout.given_nodes.items()):
-                sheet.use(self.pen(self._wire(Slot(feature, unit))[0], 1)).drawLine(node, units[unit])
+                plotter.use(self.pen(self._wire(Slot(feature, unit))[0], 1)).drawLine(node, units[unit])
         for feature, node in layout.given_nodes.items():
             if feature is None:
                 self._node(node, 14, self.diagram.bias_input, "")
@@ -185,7 +188,7 @@ class _Neuron:
                 value = brief(flow.given[feature]) if flow.given else ""
                 self._node(node, 14, value, flow.notation.coordinate(feature))
         if len(layout.given_nodes) <= flow.features.given:
-            ellipsis(self.sheet, max(layout.given_nodes.values(), key=QPointF.y) + QPointF(0, 25))
+            ellipsis(self.plotter, max(layout.given_nodes.values(), key=QPointF.y) + QPointF(0, 25))
 
     def _unit(self, centre: QPointF, unit: int) -> None:
         flow, score = self.flow, self.flow.unit_score(unit)
@@ -194,70 +197,75 @@ class _Neuron:
             centre, 16, brief(flow.seen[unit]) if flow.seen else "", "positive_side" if fires else "paper"
         )
         markup(
-            self.sheet, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -26), 50, 13
+            self.plotter, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -26), 50, 13
         )
         if score is not None and not self.layout.folds_units:
             test = f"{brief(score)} {'>' if fires else '≤'} 0"
-            write(self.sheet, [(test, "quiet")], centre + QPointF(10, 26), 12, 66)
+            write(self.plotter, [(test, "quiet")], centre + QPointF(10, 26), 12, 66)
 
     def _sum(self) -> None:
-        sheet, layout, response = self.sheet, self.layout, self.flow.response
+        plotter, layout, response = self.plotter, self.layout, self.flow.response
         centre, radius = layout.total, layout.total_radius
         box = layout.curve_box or layout.box
         entry = QPointF(centre.x(), box.top() - 1) if layout.is_tall else QPointF(box.left() - 1, centre.y())
-        sheet.arrow(centre, entry, "ink", 1.6)
-        sheet.use(self.pen("ink", 1.6), "backdrop").drawEllipse(centre, radius, radius)
+        plotter.arrow(centre, entry, "ink", 1.6)
+        plotter.use(self.pen("ink", 1.6), "backdrop").drawEllipse(centre, radius, radius)
         if not self.diagram.is_signal_flow:
-            write(sheet, [("Σ", "ink")], centre, 22 * layout.growth, 2 * radius)
+            write(plotter, [("Σ", "ink")], centre, 22 * layout.growth, 2 * radius)
         below, room = QPointF(centre.x() + 5, box.bottom() + 17), 52 * layout.growth
         if layout.is_tall:
             below, room = centre + QPointF(10, -56), 58
         if self.flow.point is not None:
             value = (brief(response.score), signed_role(response.score)) if response else ("?", "weights")
-            write(sheet, [value], below, 21, room)
+            write(plotter, [value], below, 21, room)
             below += QPointF(0, 20)
         if self.diagram.net:
-            markup(sheet, maths(self.diagram.net), below, room, 16)
+            markup(plotter, maths(self.diagram.net), below, room, 16)
         else:
-            word(sheet, tr("score"), below, room)
+            word(plotter, tr("score"), below, room)
 
     def _activation(self) -> None:
-        sheet, flow, box = self.sheet, self.flow, self.layout.box
+        plotter, flow, box = self.plotter, self.flow, self.layout.box
         output = self.layout.output
         if self.layout.is_tall:
-            sheet.arrow(QPointF(output.x(), box.bottom() + 23), output - QPointF(0, 14), "ink", 1.6)
+            plotter.arrow(QPointF(output.x(), box.bottom() + 23), output - QPointF(0, 14), "ink", 1.6)
         else:
-            sheet.arrow(box.center(), output - QPointF(14, 0), "ink", 1.6)
-        sheet.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 6, 6)
+            plotter.arrow(box.center(), output - QPointF(14, 0), "ink", 1.6)
+        plotter.use(self.pen("ink", 1.6), "paper").drawRoundedRect(box, 6, 6)
         reach, rise = 0.36 * box.width(), 0.26 * box.height()
 
         def at(across: float, up: float) -> QPointF:
             return box.center() + QPointF(across * reach, -up * rise)
 
         zero = -1 if flow.settings.zero_one else 0
-        sheet.use(self.pen("border", 1)).drawLine(at(-1.1, zero), at(1.1, zero))
+        plotter.use(self.pen("border", 1)).drawLine(at(-1.1, zero), at(1.1, zero))
         band = 0.35 if flow.has_band and flow.settings.threshold else 0
         steps = [at(-1, -1), at(-band, -1), at(-band, 0), at(band, 0), at(band, 1), at(1, 1)]
-        sheet.use(self.pen("ink", 2)).drawPolyline(steps)
+        plotter.use(self.pen("ink", 2)).drawPolyline(steps)
         if response := flow.response:
             across = 0.68 * response.output if response.score else 0
-            sheet.use(NO_PEN, signed_role(response.output)).drawEllipse(at(across, response.output), 4.5, 4.5)
+            plotter.use(NO_PEN, signed_role(response.output)).drawEllipse(
+                at(across, response.output), 4.5, 4.5
+            )
         word(
-            sheet, tr(self.diagram.activation), QPointF(box.center().x(), box.bottom() + 13), box.width() + 24
+            plotter,
+            tr(self.diagram.activation),
+            QPointF(box.center().x(), box.bottom() + 13),
+            box.width() + 24,
         )
 
     def _class(self, centre: QPointF, y: int | None, is_asked: bool = False) -> None:
         if y:
-            draw_marker(self.sheet.painter, centre, 12, y, self.sheet.style)
+            draw_marker(self.plotter.painter, centre, 12, y, self.plotter.style)
             return
-        self.sheet.use(self.pen("faint", 1.4, DASHED if y is None else SOLID), "paper").drawEllipse(
+        self.plotter.use(self.pen("faint", 1.4, DASHED if y is None else SOLID), "paper").drawEllipse(
             centre, 11, 11
         )
         if is_asked:
-            write(self.sheet, [("?", "weights")], centre, 16, 20)
+            write(self.plotter, [("?", "weights")], centre, 16, 20)
 
     def _outcome(self) -> None:
-        sheet, flow, centre, response = self.sheet, self.flow, self.layout.output, self.flow.response
+        plotter, flow, centre, response = self.plotter, self.flow, self.layout.output, self.flow.response
         self._class(centre, response.output if response else None, flow.point is not None and not response)
         if self.layout.is_tall:
             wanted, value, name = (centre + QPointF(*way) for way in ((-64, 0), (27, 0), (0, 24)))
@@ -266,31 +274,31 @@ class _Neuron:
             wanted, value = centre - QPointF(0, 48), centre + QPointF(0, 28)
             wanted_name, name = wanted - QPointF(0, 23), value + QPointF(0, 22 if response else 0)
         self._class(wanted, flow.wanted)
-        word(sheet, tr("wanted"), wanted_name, 54)
+        word(plotter, tr("wanted"), wanted_name, 54)
         if response:
             relation = "=" if response.output == response.wanted else "≠"
-            write(sheet, [(relation, "ink")], (centre + wanted) / 2, 19, 30)
-            write(sheet, [(flow.output_name(response.output), signed_role(response.output))], value, 19, 44)
-        word(sheet, tr("output"), name, 46)
+            write(plotter, [(relation, "ink")], (centre + wanted) / 2, 19, 30)
+            write(plotter, [(flow.output_name(response.output), signed_role(response.output))], value, 19, 44)
+        word(plotter, tr("output"), name, 46)
 
     def _error(self, error: Fraction, box: QRectF) -> None:
         """Taken from the activation in `box` and the wanted class, so it goes round the sign."""
-        sheet, layout = self.sheet, self.layout
+        plotter, layout = self.plotter, self.layout
         level, tap = layout.output.y() - 48, QPointF(box.right() + 6, box.center().y())
         pill = QRectF(box.left() - 4, level - 13, layout.output.x() - box.left() - 32, 24)
-        sheet.arrow(tap, QPointF(tap.x(), pill.bottom()), "weights", 1.4)
-        sheet.use(NO_PEN, "weights").drawEllipse(tap, 3, 3)
-        sheet.arrow(QPointF(layout.output.x() - 13, level), QPointF(pill.right(), level), "weights", 1.4)
-        sheet.use(self.pen("weights", 1.2), "backdrop").drawRoundedRect(pill, 4, 4)
+        plotter.arrow(tap, QPointF(tap.x(), pill.bottom()), "weights", 1.4)
+        plotter.use(NO_PEN, "weights").drawEllipse(tap, 3, 3)
+        plotter.arrow(QPointF(layout.output.x() - 13, level), QPointF(pill.right(), level), "weights", 1.4)
+        plotter.use(self.pen("weights", 1.2), "backdrop").drawRoundedRect(pill, 4, 4)
         text = brief(error)
         if self.flow.settings.rule.activation is Activation.LOGISTIC and abs(error) != Fraction(1, 2):
             text = "≈" + text.removeprefix("≈")
-        markup(sheet, maths(f"e = {text}"), pill.center(), pill.width() - 6, 16, "weights")
-        word(sheet, tr("error signal"), pill.center() - QPointF(0, 22), pill.width())
+        markup(plotter, maths(f"e = {text}"), pill.center(), pill.width() - 6, 16, "weights")
+        word(plotter, tr("error signal"), pill.center() - QPointF(0, 22), pill.width())
 
 
-def paint_curve(sheet: Sheet, box: QRectF, activation: Activation, score: Fraction | None) -> None:
-    pen, reach, is_logistic = sheet.style.pen, _REACHES[activation], activation is Activation.LOGISTIC
+def paint_curve(plotter: Plotter, box: QRectF, activation: Activation, score: Fraction | None) -> None:
+    pen, reach, is_logistic = plotter.style.pen, _REACHES[activation], activation is Activation.LOGISTIC
 
     def at(across: float, up: float) -> QPointF:
         return box.center() + QPointF(across * 0.38 * box.width(), -up * 0.32 * box.height())
@@ -298,15 +306,17 @@ def paint_curve(sheet: Sheet, box: QRectF, activation: Activation, score: Fracti
     def on_curve(across: float) -> QPointF:
         return at(across, 2 * float(sigmoid(across * reach)) - 1 if is_logistic else across)
 
-    sheet.use(pen("ink", 1.6), "paper").drawRoundedRect(box, 6, 6)
+    plotter.use(pen("ink", 1.6), "paper").drawRoundedRect(box, 6, 6)
     zero = -1 if is_logistic else 0
-    sheet.use(pen("border", 1)).drawLine(at(-1.1, zero), at(1.1, zero))
-    sheet.painter.drawLine(at(0, -1.2), at(0, 1.2))
-    sheet.use(pen("ink", 2)).drawPolyline([on_curve(across) for across in np.linspace(-1, 1, 25).tolist()])
+    plotter.use(pen("border", 1)).drawLine(at(-1.1, zero), at(1.1, zero))
+    plotter.painter.drawLine(at(0, -1.2), at(0, 1.2))
+    plotter.use(pen("ink", 2)).drawPolyline([on_curve(across) for across in np.linspace(-1, 1, 25).tolist()])
     below, room = QPointF(box.center().x(), box.bottom() + 13), box.width() + 18
-    word(sheet, tr("logistic") if is_logistic else tr("identity"), below, room)
+    word(plotter, tr("logistic") if is_logistic else tr("identity"), below, room)
     if score is not None:
         dot = on_curve(max(-1.0, min(1.0, float(score) / reach)))
-        sheet.use(NO_PEN, signed_role(score)).drawEllipse(dot, 4.5, 4.5)
+        plotter.use(NO_PEN, signed_role(score)).drawEllipse(dot, 4.5, 4.5)
         if is_logistic:
-            write(sheet, [(probability(score, 3), signed_role(score))], below + QPointF(0, 22), 19, room + 8)
+            write(
+                plotter, [(probability(score, 3), signed_role(score))], below + QPointF(0, 22), 19, room + 8
+            )

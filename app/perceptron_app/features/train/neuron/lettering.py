@@ -5,7 +5,7 @@ from fractions import Fraction
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetricsF
 
-from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_engine.base.numerals import readable
 
@@ -22,10 +22,15 @@ def signed_role(value: Fraction | int | None) -> str:
 
 
 def write(
-    sheet: Sheet, runs: list[tuple[str, str]], centre: QPointF, size: float, room: float, serif: bool = True
+    plotter: Plotter,
+    runs: list[tuple[str, str]],
+    centre: QPointF,
+    size: float,
+    room: float,
+    serif: bool = True,
 ) -> None:
     """Plain texts, each with its colour, on one centred line."""
-    font, painter = sheet.style.font(size, serif), sheet.painter
+    font, painter = plotter.style.font(size, serif), plotter.painter
     metrics = QFontMetricsF(font)
     widths = [metrics.horizontalAdvance(text) for text, _ in runs]
     shrink, left = min(1, room / max(1, sum(widths))), -sum(widths) / 2
@@ -34,30 +39,30 @@ def write(
     painter.scale(shrink, shrink)
     painter.setFont(font)
     for (text, role), width in zip(runs, widths, strict=True):
-        painter.setPen(sheet.style.colour(role))
+        painter.setPen(plotter.style.colour(role))
         painter.drawText(QPointF(left, metrics.capHeight() / 2), text)
         left += width
     painter.restore()
 
 
-def word(sheet: Sheet, text: str, centre: QPointF, room: float, size: float = 14) -> None:
-    write(sheet, [(text, "quiet")], centre, size, room, serif=False)
+def word(plotter: Plotter, text: str, centre: QPointF, room: float, size: float = 14) -> None:
+    write(plotter, [(text, "quiet")], centre, size, room, serif=False)
 
 
 def markup(
-    sheet: Sheet, html: str, centre: QPointF, room: float, size: float = 14, role: str = "quiet"
+    plotter: Plotter, html: str, centre: QPointF, room: float, size: float = 14, role: str = "quiet"
 ) -> None:
-    document, painter = laid_out(html, sheet.style, size=size), sheet.painter
+    document, painter = laid_out(html, plotter.style, size=size), plotter.painter
     width, height = document.size().width(), document.size().height()
     shrink = min(1, room / max(1, width))
     painter.save()
     painter.translate(centre)
     painter.scale(shrink, shrink)
-    paint_document(painter, document, QPointF(-width / 2, -height / 2), sheet.style.colour(role).name())
+    paint_document(painter, document, QPointF(-width / 2, -height / 2), plotter.style.colour(role).name())
     painter.restore()
 
 
-def ellipsis(sheet: Sheet, centre: QPointF) -> None:
+def ellipsis(plotter: Plotter, centre: QPointF) -> None:
     """Three, one above another, for what is folded away."""
     for down in (-6, 0, 6):
-        sheet.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)
+        plotter.use(NO_PEN, "quiet").drawEllipse(centre + QPointF(0, down), 1.6, 1.6)

@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.shapes import draw_shape
+from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
@@ -26,23 +27,23 @@ def outputs_figure(contest: Contest) -> Figure:
     return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, contest=contest)
 
 
-def _paint(sheet: Sheet, contest: Contest) -> None:
+def _paint(plotter: Plotter, contest: Contest) -> None:
     is_written = contest.features.count <= _MOST_WRITTEN
     count = len(contest.order)
     pitch = _WRITTEN_PITCH if is_written and count <= 4 else _LEAST_PITCH
     least_height = max(170, count * pitch) + _HEAD + _FOOT + _EDGE
-    fit = min(sheet.area.width() / _WIDTH, sheet.area.height() / least_height)
-    zoom = max(0.05, min(fit, _MOST_ZOOM * sheet.scale))
-    sheet.painter.save()
-    sheet.painter.scale(zoom, zoom)
-    drawing = sheet.but(style=Style(sheet.colours))
-    _Outputs(drawing, contest, sheet.area.width() / zoom, sheet.area.height() / zoom).paint()
-    sheet.painter.restore()
+    fit = min(plotter.area.width() / _WIDTH, plotter.area.height() / least_height)
+    zoom = max(0.05, min(fit, _MOST_ZOOM * plotter.scale))
+    plotter.painter.save()
+    plotter.painter.scale(zoom, zoom)
+    drawing = plotter.but(style=Style(plotter.colours))
+    _Outputs(drawing, contest, plotter.area.width() / zoom, plotter.area.height() / zoom).paint()
+    plotter.painter.restore()
 
 
 class _Outputs:
-    def __init__(self, sheet: Sheet, contest: Contest, width: float, height: float) -> None:
-        self.sheet, self.contest, self.pen = sheet, contest, sheet.style.pen
+    def __init__(self, plotter: Plotter, contest: Contest, width: float, height: float) -> None:
+        self.plotter, self.contest, self.pen = plotter, contest, plotter.style.pen
         self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
         self.stretch = min(1.4, width / _WIDTH)
         self.left = (width - self.stretch * _WIDTH) / 2
@@ -65,14 +66,14 @@ class _Outputs:
             self._unit(number, level)
             self._score(number, level)
         top = min(self.levels.values()) - min(self.pitch, 64) / 2 - 9
-        word(self.sheet, tr("score"), self._at(_SCORE, top), 60)
-        word(self.sheet, tr("a unit for each class"), self._at((_CARD + _CARD_END) / 2, top), 150)
+        word(self.plotter, tr("score"), self._at(_SCORE, top), 60)
+        word(self.plotter, tr("a unit for each class"), self._at((_CARD + _CARD_END) / 2, top), 150)
         self._outcome()
-        markup(self.sheet, self.contest.note, self.foot.center(), self.foot.width())
+        markup(self.plotter, self.contest.note, self.foot.center(), self.foot.width())
 
     def _inputs(self) -> None:
         """Each with its name and value. Those in the middle of a long list are left out."""
-        sheet, contest, count = self.sheet, self.contest, self.contest.features.count
+        plotter, contest, count = self.plotter, self.contest, self.contest.features.count
         features: list[int | None] = [*range(count)] if count <= _MOST_INPUTS else [0, 1, None, count - 1]
         nodes = [
             None
@@ -91,35 +92,35 @@ class _Outputs:
         for node, level in zip(nodes, self._spread(len(nodes), pitch), strict=True):
             centre = self._at(_INPUT, level)
             if node is None:
-                ellipsis(sheet, centre)
+                ellipsis(plotter, centre)
                 continue
             self._wires(centre)
-            sheet.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
-            write(sheet, [(node[1], "ink")], centre, radius, 2 * radius - 4)
+            plotter.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
+            write(plotter, [(node[1], "ink")], centre, radius, 2 * radius - 4)
             room = centre.x() - radius - self.left
-            markup(sheet, maths(node[0]), centre - QPointF(radius + room / 2, 0), room - 4, 15)
+            markup(plotter, maths(node[0]), centre - QPointF(radius + room / 2, 0), room - 4, 15)
 
     def _wires(self, start: QPointF) -> None:
         """Those into a corrected unit stand out."""
         for number, level in self.levels.items():
-            pen = self.pen(tinted(self.sheet.colours.faint, 0.55), 1)
+            pen = self.pen(tinted(self.plotter.colours.faint, 0.55), 1)
             if number in self.contest.corrected:
                 pen = self.pen("weights", 1.4)
-            self.sheet.use(pen).drawLine(start, self._at(_CARD, level))
+            self.plotter.use(pen).drawLine(start, self._at(_CARD, level))
 
     def _unit(self, number: int, level: float) -> None:
-        sheet, contest, sign = self.sheet, self.contest, self.contest.corrected.get(number)
+        plotter, contest, sign = self.plotter, self.contest, self.contest.corrected.get(number)
         half = min(self.pitch / 2 - 1.5, 30 if self.is_written else 15)
         card = QRectF(self._at(_CARD, level - half), self._at(_CARD_END, level + half))
         pen = self.pen("weights", 2.2) if sign else self.pen("faint", 1.2)
-        sheet.use(pen, "paper").drawRoundedRect(card, 8, 8)
+        plotter.use(pen, "paper").drawRoundedRect(card, 8, 8)
         line = card.top() + 0.36 * half if self.is_written else level
         size = min(15, 1.5 * half)
-        draw_shape(sheet.painter, QPointF(card.left() + 14, line), min(7, half - 2), number, sheet.style)
+        draw_shape(plotter.painter, QPointF(card.left() + 14, line), min(7, half - 2), number, plotter.style)
         name = class_name(contest.dataset, number, 16)
-        room = min(card.width() - 78, QFontMetricsF(sheet.style.font(size)).horizontalAdvance(name))
+        room = min(card.width() - 78, QFontMetricsF(plotter.style.font(size)).horizontalAdvance(name))
         write(
-            sheet,
+            plotter,
             [(name, CLASS_ROLES[number])],
             QPointF(card.left() + 26 + room / 2, line),
             size,
@@ -129,13 +130,13 @@ class _Outputs:
         if sign:
             notation = contest.notation
             change = maths(f"{'+' if sign > 0 else '−'}{notation.full_rate}{notation.symbols.x}")
-            markup(sheet, change, QPointF(card.right() - 26, line), 44, size + 1, "weights")
+            markup(plotter, change, QPointF(card.right() - 26, line), 44, size + 1, "weights")
         if self.is_written:
             lines = [(self._written(contest.before[number]), "ink")]
             if sign:
                 lines.append((f"→ {self._written(contest.after[number])}", "weights"))
             for run, down in zip(lines, (0.03, 0.63) if sign else (0.3,), strict=True):
-                write(sheet, [run], card.center() + QPointF(0, down * half), 16, card.width() - 10)
+                write(plotter, [run], card.center() + QPointF(0, down * half), 16, card.width() - 10)
 
     def _written(self, unit: Weights) -> str:
         notation = self.contest.notation
@@ -147,7 +148,7 @@ class _Outputs:
         return text
 
     def _score(self, number: int, level: float) -> None:
-        sheet, contest = self.sheet, self.contest
+        plotter, contest = self.plotter, self.contest
         wins, half = number == contest.winner, min(14, self.pitch / 2 - 1)
         place = QRectF(
             self._at(_CARD_END + 4, level - half), self._at(2 * _SCORE - _CARD_END - 4, level + half)
@@ -155,43 +156,43 @@ class _Outputs:
         start = QPointF(place.right(), level)
         end = self._at(_BOX, self.middle) + QPointF(-21, 15 * (level - self.middle) / (self.height / 2))
         if wins:
-            sheet.arrow(start, end, CLASS_ROLES[number], 2.4)
+            plotter.arrow(start, end, CLASS_ROLES[number], 2.4)
             pen = self.pen(CLASS_ROLES[number], 1.6)
-            sheet.use(pen, sheet.colours.side_of_number(number)).drawRoundedRect(place, 5, 5)
+            plotter.use(pen, plotter.colours.side_of_number(number)).drawRoundedRect(place, 5, 5)
         else:
-            sheet.use(self.pen(tinted(sheet.colours.faint, 0.55), 1)).drawLine(start, end)
+            plotter.use(self.pen(tinted(plotter.colours.faint, 0.55), 1)).drawLine(start, end)
         if contest.point is None:
-            sheet.painter.drawLine(self._at(_CARD_END, level), start)
+            plotter.painter.drawLine(self._at(_CARD_END, level), start)
         else:
             value = (brief(contest.scores[number]), "ink") if contest.scores else ("?", "weights")
-            write(sheet, [value], place.center(), min(20, 1.7 * half), place.width() - 6)
+            write(plotter, [value], place.center(), min(20, 1.7 * half), place.width() - 6)
 
     def _outcome(self) -> None:
-        sheet, contest = self.sheet, self.contest
+        plotter, contest = self.plotter, self.contest
         centre, output = self._at(_BOX, self.middle), self._at(_OUTPUT, self.middle)
-        sheet.arrow(centre, output - QPointF(14, 0), "ink", 1.6)
+        plotter.arrow(centre, output - QPointF(14, 0), "ink", 1.6)
         box = QRectF(centre - QPointF(20, 20), centre + QPointF(20, 20))
-        sheet.use(self.pen("ink", 1.6), "backdrop").drawRoundedRect(box, 6, 6)
-        write(sheet, [("max", "ink")], centre, 16, 34)
+        plotter.use(self.pen("ink", 1.6), "backdrop").drawRoundedRect(box, 6, 6)
+        write(plotter, [("max", "ink")], centre, 16, 34)
         wanted = output - QPointF(0, 48)
         for place, number in ((wanted, contest.wanted), (output, contest.winner)):
             if number is None:
-                sheet.use(self.pen("faint", 1.4, DASHED), "paper").drawEllipse(place, 11, 11)
+                plotter.use(self.pen("faint", 1.4, DASHED), "paper").drawEllipse(place, 11, 11)
             else:
-                draw_shape(sheet.painter, place, 12, number, sheet.style)
-        word(sheet, tr("wanted"), wanted - QPointF(0, 23 if contest.wanted is None else 42), 46)
-        word(sheet, tr("output"), output + QPointF(0, 25 if contest.winner is None else 44), 46)
+                draw_shape(plotter.painter, place, 12, number, plotter.style)
+        word(plotter, tr("wanted"), wanted - QPointF(0, 23 if contest.wanted is None else 42), 46)
+        word(plotter, tr("output"), output + QPointF(0, 25 if contest.winner is None else 44), 46)
         if contest.wanted is not None:
             self._name(contest.wanted, wanted - QPointF(0, 23))
         if contest.winner is not None:
             self._name(contest.winner, output + QPointF(0, 26))
             relation = "=" if contest.winner == contest.wanted else "≠"
-            write(sheet, [(relation, "ink")], (output + wanted) / 2, 19, 30)
+            write(plotter, [(relation, "ink")], (output + wanted) / 2, 19, 30)
         elif contest.point is not None:
-            write(sheet, [("?", "weights")], output, 16, 20)
+            write(plotter, [("?", "weights")], output, 16, 20)
 
     def _name(self, number: int, centre: QPointF) -> None:
         """A long name is left to the unit of the same shape."""
         name = class_name(self.contest.dataset, number)
         if len(name) <= 7:
-            write(self.sheet, [(name, CLASS_ROLES[number])], centre, 16, 46, serif=False)
+            write(self.plotter, [(name, CLASS_ROLES[number])], centre, 16, 46, serif=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, Sheet
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.text.markup import maths
 
 from .flow import Flow, TruthRow
@@ -51,19 +51,19 @@ def table_shapes(flow: Flow) -> list[TableShape]:
     return shapes
 
 
-def paint_table(sheet: Sheet, flow: Flow, shape: TableShape, area: QRectF) -> None:
-    rows, rule = math.ceil(len(flow.table) / shape.blocks), sheet.style.pen("border", 1)
+def paint_table(plotter: Plotter, flow: Flow, shape: TableShape, area: QRectF) -> None:
+    rows, rule = math.ceil(len(flow.table) / shape.blocks), plotter.style.pen("border", 1)
     for block, first in enumerate(range(0, len(flow.table), rows)):
         corner = area.topLeft() + QPointF(block * area.width() / shape.blocks, _GAP - 2)
         heads = _cells(flow, shape, corner, 0)
-        _paint_heads(sheet, flow, heads)
+        _paint_heads(plotter, flow, heads)
         start = heads[0].topRight() if shape.is_sideways else heads[0].bottomLeft()
-        sheet.use(rule).drawLine(start, heads[-1].bottomRight())
+        plotter.use(rule).drawLine(start, heads[-1].bottomRight())
         for index, row in enumerate(flow.table[first : first + rows], first):
             cells = _cells(flow, shape, corner, index - first + 1)
             if index == flow.point:
-                sheet.use(NO_PEN, "highlight").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
-            _paint_row(sheet, flow, row, cells, shape.is_sideways)
+                plotter.use(NO_PEN, "highlight").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
+            _paint_row(plotter, flow, row, cells, shape.is_sideways)
 
 
 def _cells(flow: Flow, shape: TableShape, corner: QPointF, line: int) -> list[QRectF]:
@@ -79,24 +79,24 @@ def _cells(flow: Flow, shape: TableShape, corner: QPointF, line: int) -> list[QR
     return [cell.translated(corner) for cell in cells]
 
 
-def _paint_heads(sheet: Sheet, flow: Flow, cells: list[QRectF]) -> None:
+def _paint_heads(plotter: Plotter, flow: Flow, cells: list[QRectF]) -> None:
     for feature, cell in enumerate(cells[:-4]):
-        markup(sheet, maths(flow.notation.coordinate(feature)), cell.center(), cell.width() - 2, 13)
+        markup(plotter, maths(flow.notation.coordinate(feature)), cell.center(), cell.width() - 2, 13)
     heads = (tr("score") if flow.before == flow.after else tr("new score"), tr("output"), tr("wanted"))
     for head, cell in zip(heads, cells[-4:-1], strict=True):
-        word(sheet, head, cell.center(), cell.width() - 4, 12)
+        word(plotter, head, cell.center(), cell.width() - 4, 12)
 
 
-def _paint_row(sheet: Sheet, flow: Flow, row: TruthRow, cells: list[QRectF], is_narrow: bool) -> None:
+def _paint_row(plotter: Plotter, flow: Flow, row: TruthRow, cells: list[QRectF], is_narrow: bool) -> None:
     texts = [(brief(value), "ink") for value in row.inputs]
     if response := row.response:
         score = brief(response.score) if is_narrow else flow.score_text(response)
         texts.append((score, "negative" if response.is_puzzling else "ink"))
         texts.append((flow.output_name(response.output), signed_role(response.output)))
         verdict = '<b class="negative">✗</b>' if response.is_mistake else '<b class="proof">✓</b>'
-        markup(sheet, verdict, cells[-1].center(), cells[-1].width(), 16)
+        markup(plotter, verdict, cells[-1].center(), cells[-1].width(), 16)
     else:
         texts += [("?", "quiet")] * 2
     texts.append((flow.output_name(row.wanted), signed_role(row.wanted)))
     for text, cell in zip(texts, cells[:-1], strict=True):
-        write(sheet, [text], cell.center(), 14, cell.width() - 3)
+        write(plotter, [text], cell.center(), 14, cell.width() - 3)

@@ -20,9 +20,10 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.tables import Index
 from perceptron_app.features.train.pixels.drawing import InkRange, paint_pixels
 from perceptron_app.i18n import tr, wording
-from perceptron_app.plot.figure import Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.points import marker_radius, markers
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.state.presets import TOPICS, preset, presets_by_topic
 from perceptron_app.state.workbench import Workbench
@@ -51,13 +52,13 @@ def _thumbnail(board: Board) -> Figure:
     )
 
 
-def _first_pictures(sheet: Sheet, dataset: Dataset) -> None:
+def _first_pictures(plotter: Plotter, dataset: Dataset) -> None:
     """Two rows of three."""
-    width, height = sheet.area.width() / 3, sheet.area.height() / 2
+    width, height = plotter.area.width() / 3, plotter.area.height() / 2
     ink = InkRange.of(dataset)
     for index in range(6):
         area = QRectF(index % 3 * width, index // 3 * height, width, height)
-        paint_pixels(sheet, ink.pixels(dataset.points[index]), area)
+        paint_pixels(plotter, ink.pixels(dataset.points[index]), area)
 
 
 class _Tile(QStyledItemDelegate):

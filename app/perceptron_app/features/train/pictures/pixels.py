@@ -6,14 +6,15 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 
+from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.features.train.pixels.figure import PicturesLayer, paint_working, pictures_figure
 from perceptron_app.features.train.pixels.gallery import GalleryLayer, gallery_figure
-from perceptron_app.features.train.pixels.touch import Touch
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, collecting
+from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_cache import FigureCache
 from perceptron_app.plot.figure_view import paint_border
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.plotter import collecting
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import tinted
@@ -31,7 +32,7 @@ class PixelsPanel(ViewPanel):
         self._run: AnyRun | None = None
         self._is_behind = False
         """While the worker catches up with the cursor, the last figure stays, faded."""
-        self.touch = Touch(bench, self)
+        self.clicks = ClickHandler(bench, self)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(view.title())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -63,11 +64,11 @@ class PixelsPanel(ViewPanel):
     @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            with collecting() as self.touch.spots:
+            with collecting() as self.clicks.areas:
                 self.cache.paint(painter, self.figure.viewport(self.width(), self.height()))
             if self._is_behind:
                 painter.fillRect(self.rect(), tinted(self.look.colours.paper, 0.55))
-            self.touch.paint(painter, self.look)
+            self.clicks.paint(painter, self.look)
             paint_border(painter, self.rect(), self.look)
 
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 from perceptron_app.controls.basic import column, label, row
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Sheet
+from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import Display, FigureExhibit, Row
 from perceptron_app.views.panel import ViewPanel
@@ -80,10 +81,12 @@ class TurningView(FigureView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def paint_over(self, sheet: Sheet) -> None:
+    def paint_over(self, plotter: Plotter) -> None:
         if not self._bench.mode.is_presenting:
-            corner = QPointF(sheet.view.width - 54 * sheet.scale, sheet.view.height - 18 * sheet.scale)
-            sheet.text(tr("Drag to turn"), corner, "quiet", 14)
+            corner = QPointF(
+                plotter.view.width - 54 * plotter.scale, plotter.view.height - 18 * plotter.scale
+            )
+            plotter.text(tr("Drag to turn"), corner, "quiet", 14)
 
 
 def _upright_on(board: Board) -> Upright | None:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, Sheet, add_spot, is_live
 from perceptron_app.plot.pixels import Pixels, inked
+from perceptron_app.plot.plotter import NO_PEN, Plotter, add_click_area, is_live
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.text.class_marks import class_name
 from perceptron_engine.base.numerals import readable
@@ -56,12 +56,12 @@ class InkRange(NamedTuple):
         return inked(values, self.low, self.high)
 
 
-def text_width(sheet: Sheet, text: str, size: float = 15, bold: bool = False) -> float:
-    return QFontMetricsF(sheet.style.font(size, bold=bold)).horizontalAdvance(text)
+def text_width(plotter: Plotter, text: str, size: float = 15, bold: bool = False) -> float:
+    return QFontMetricsF(plotter.style.font(size, bold=bold)).horizontalAdvance(text)
 
 
 def write(
-    sheet: Sheet,
+    plotter: Plotter,
     text: str,
     area: QRectF,
     colour: str = "ink",
@@ -72,26 +72,26 @@ def write(
     """One line of plain text. What is too long shrinks a little, and is then cut short."""
     if not text or area.width() <= 0:
         return
-    width = text_width(sheet, text, size, bold)
+    width = text_width(plotter, text, size, bold)
     if width > area.width():
         size *= max(_MOST_SHRINKING, 0.96 * area.width() / width)
-    font = sheet.style.font(size, bold=bold)
+    font = plotter.style.font(size, bold=bold)
     text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 2)
-    sheet.painter.setFont(font)
-    sheet.painter.setPen(sheet.style.colour(colour))
+    plotter.painter.setFont(font)
+    plotter.painter.setPen(plotter.style.colour(colour))
     flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-    sheet.painter.drawText(area, flags, text)
+    plotter.painter.drawText(area, flags, text)
 
 
-def write_wrapped(sheet: Sheet, text: str, area: QRectF) -> None:
-    sheet.painter.setFont(sheet.style.font())
-    sheet.painter.setPen(sheet.style.colour("quiet"))
-    sheet.painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+def write_wrapped(plotter: Plotter, text: str, area: QRectF) -> None:
+    plotter.painter.setFont(plotter.style.font())
+    plotter.painter.setPen(plotter.style.colour("quiet"))
+    plotter.painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
 
-def paint_image(sheet: Sheet, pixels: Pixels, area: QRectF) -> None:
-    image = pixels.plain_image(sheet.colours) if sheet.is_raster else pixels.sharp_image(sheet.colours)
-    when_painting(sheet.painter, _scale_up, image, area.toRect())
+def paint_image(plotter: Plotter, pixels: Pixels, area: QRectF) -> None:
+    image = pixels.plain_image(plotter.colours) if plotter.is_raster else pixels.sharp_image(plotter.colours)
+    when_painting(plotter.painter, _scale_up, image, area.toRect())
 
 
 def _scale_up(painter: QPainter, image: QImage, area: QRect) -> None:
@@ -101,35 +101,35 @@ def _scale_up(painter: QPainter, image: QImage, area: QRect) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def paint_pixels(sheet: Sheet, pixels: Pixels, area: QRectF) -> None:
-    paint_image(sheet, pixels, area)
-    paint_edge(sheet, area)
+def paint_pixels(plotter: Plotter, pixels: Pixels, area: QRectF) -> None:
+    paint_image(plotter, pixels, area)
+    paint_edge(plotter, area)
 
 
-def paint_edge(sheet: Sheet, area: QRectF) -> None:
-    sheet.use(sheet.style.pen("border", 1)).drawRect(QRectF(area.toRect()).adjusted(-0.5, -0.5, 0.5, 0.5))
+def paint_edge(plotter: Plotter, area: QRectF) -> None:
+    plotter.use(plotter.style.pen("border", 1)).drawRect(QRectF(area.toRect()).adjusted(-0.5, -0.5, 0.5, 0.5))
 
 
-def paint_halo(sheet: Sheet, area: QRectF) -> None:
+def paint_halo(plotter: Plotter, area: QRectF) -> None:
     """Paint it before the picture."""
-    reach = 6 * sheet.scale
-    sheet.use(NO_PEN, "focus").drawRoundedRect(area.adjusted(-reach, -reach, reach, reach), reach, reach)
+    reach = 6 * plotter.scale
+    plotter.use(NO_PEN, "focus").drawRoundedRect(area.adjusted(-reach, -reach, reach, reach), reach, reach)
 
 
 def button_before(
-    sheet: Sheet, text: str, line: QRectF, is_chosen: bool = False, **changes: object
+    plotter: Plotter, text: str, line: QRectF, is_chosen: bool = False, **changes: object
 ) -> QRectF:
     """A button at the end of a line. Returns the rest of the line. With no changes, it is disabled."""
     if not is_live():
         return line
-    width, rounding = text_width(sheet, text, 14) + 16 * sheet.scale, 5 * sheet.scale
+    width, rounding = text_width(plotter, text, 14) + 16 * plotter.scale, 5 * plotter.scale
     area = QRectF(line.right() - width, line.top(), width, line.height())
     edge, fill = ("positive", "positive_side") if is_chosen else ("border", "paper")
-    sheet.use(sheet.style.pen(edge, 1), fill).drawRoundedRect(area, rounding, rounding)
-    write(sheet, text, area, "ink" if changes else "border", 14)
+    plotter.use(plotter.style.pen(edge, 1), fill).drawRoundedRect(area, rounding, rounding)
+    write(plotter, text, area, "ink" if changes else "border", 14)
     if changes:
-        add_spot(sheet, text, area, **changes)
-    return line.adjusted(0, 0, -width - 5 * sheet.scale, 0)
+        add_click_area(plotter, text, area, **changes)
+    return line.adjusted(0, 0, -width - 5 * plotter.scale, 0)
 
 
 def line_under(area: QRectF, height: float, gap: float = 0) -> QRectF:

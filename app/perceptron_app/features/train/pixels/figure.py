@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Role, Sheet, add_spot, is_live
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import Plotter, add_click_area, is_live
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.markup import DIGITS
 from perceptron_app.theme import Style
@@ -34,16 +35,16 @@ from .scoring import Scoring, Subject, offers_average, shown_scoring
 from .tiles import Tile, paint_tile, tiles_of, weight_limit, weight_pixels
 
 PAD = "pad"
-"""The name of the pad's spot."""
+"""The name of the pad's click area."""
 _PEN_SHARE = 0.055
 
 
 def notice_figure(text: str) -> Figure:
-    return Figure((0, 0, 1, 1)).add(Role.LABELS, lambda sheet: write_wrapped(sheet, text, sheet.area))
+    return Figure((0, 0, 1, 1)).add(Role.LABELS, lambda plotter: write_wrapped(plotter, text, plotter.area))
 
 
-def paint_working(sheet: Sheet) -> None:
-    write_wrapped(sheet, tr("Working…"), sheet.area)
+def paint_working(plotter: Plotter) -> None:
+    write_wrapped(plotter, tr("Working…"), plotter.area)
 
 
 def waiting_figure(results: Results) -> Figure:
@@ -99,27 +100,27 @@ class PicturesLayer:
     def _has_pad(self) -> bool:
         return self._view.pad and (is_live() or bool(self._view.drawing))
 
-    def _layout(self, sheet: Sheet) -> Layout:
+    def _layout(self, plotter: Plotter) -> Layout:
         count = len(self.scoring.weights) or 10
-        return layout_of(sheet.view.width, sheet.view.height, sheet.scale, count, self._has_pad())
+        return layout_of(plotter.view.width, plotter.view.height, plotter.scale, count, self._has_pad())
 
-    def draw_weights(self, sheet: Sheet) -> None:
-        for pixels, square in zip(weight_pixels(self.scoring), self._layout(sheet).tiles, strict=False):
-            paint_image(sheet, pixels, square)
+    def draw_weights(self, plotter: Plotter) -> None:
+        for pixels, square in zip(weight_pixels(self.scoring), self._layout(plotter).tiles, strict=False):
+            paint_image(plotter, pixels, square)
 
-    def __call__(self, sheet: Sheet) -> None:
-        layout = self._layout(sheet)
-        self._paint_subject(sheet, layout.subject)
+    def __call__(self, plotter: Plotter) -> None:
+        layout = self._layout(plotter)
+        self._paint_subject(plotter, layout.subject)
         if self._has_pad():
-            self._paint_pad(sheet, layout)
-        self._paint_heading(sheet, layout.heading)
+            self._paint_pad(plotter, layout)
+        self._paint_heading(plotter, layout.heading)
         for tile, square in zip(self.tiles, layout.tiles, strict=False):
             if not self.scoring.weights:
-                paint_image(sheet, tile.pixels, square)
-            paint_tile(sheet, tile, square)
+                paint_image(plotter, tile.pixels, square)
+            paint_tile(plotter, tile, square)
         if not self.tiles:
-            write_wrapped(sheet, tr("None yet: every α is 0."), layout.heading.united(layout.foot))
-        write(sheet, self._key(), layout.foot, "quiet", 14, align=LEFT)
+            write_wrapped(plotter, tr("None yet: every α is 0."), layout.heading.united(layout.foot))
+        write(plotter, self._key(), layout.foot, "quiet", 14, align=LEFT)
 
     def description(self) -> str:
         """For screen readers."""
@@ -153,29 +154,29 @@ class PicturesLayer:
             return [verdict]
         return [verdict, tr("score {score}", score=readable(subject.answer.scores[0], DIGITS, 4))]
 
-    def _paint_subject(self, sheet: Sheet, panel: Panel) -> None:
+    def _paint_subject(self, plotter: Plotter, panel: Panel) -> None:
         subject, heading = self.scoring.answers.subject, panel.heading
         if subject and subject.examined:
-            heading = button_before(sheet, "✕", heading, examined=None)
-        write(sheet, self._subject_heading(), heading, size=16, bold=True, align=LEFT)
+            heading = button_before(plotter, "✕", heading, examined=None)
+        write(plotter, self._subject_heading(), heading, size=16, bold=True, align=LEFT)
         if subject is None:
-            paint_edge(sheet, panel.square)
-            write_wrapped(sheet, tr("all the pictures at once"), panel.square)
+            paint_edge(plotter, panel.square)
+            write_wrapped(plotter, tr("all the pictures at once"), panel.square)
             return
         if subject.answer or self._frame.is_testing:
-            paint_halo(sheet, panel.square)
-        paint_pixels(sheet, self._ink.pixels(subject.picture.points[0]), panel.square)
+            paint_halo(plotter, panel.square)
+        paint_pixels(plotter, self._ink.pixels(subject.picture.points[0]), panel.square)
         is_correct = subject.answer is not None and subject.answer.said == subject.true
         if lines := self._verdict(subject):
             _write_caption(
-                sheet, panel.caption, lines[0], "".join(lines[1:]), "proof" if is_correct else "ink"
+                plotter, panel.caption, lines[0], "".join(lines[1:]), "proof" if is_correct else "ink"
             )
 
     def _examines_drawing(self) -> bool:
         subject = self.scoring.answers.subject
         return subject is not None and subject.true is None
 
-    def _paint_pad(self, sheet: Sheet, layout: Layout) -> None:
+    def _paint_pad(self, plotter: Plotter, layout: Layout) -> None:
         (heading, square, caption), drawn, strokes = (
             layout.pad,
             self.scoring.answers.drawn,
@@ -183,42 +184,42 @@ class PicturesLayer:
         )
         title = tr("Draw your own")
         if strokes:
-            title, heading = tr("Yours"), button_before(sheet, tr("Clear"), heading, drawing=())
-        write(sheet, title, heading, size=16, bold=True, align=LEFT)
+            title, heading = tr("Yours"), button_before(plotter, tr("Clear"), heading, drawing=())
+        write(plotter, title, heading, size=16, bold=True, align=LEFT)
         if not self._can_read:
-            write_wrapped(sheet, _why_no_pad(), square.united(caption))
+            write_wrapped(plotter, _why_no_pad(), square.united(caption))
             return
-        paint_edge(sheet, square)
+        paint_edge(plotter, square)
         examined = Examined(origin=Origin.PAD, visit=self._frame.visit)
-        add_spot(sheet, PAD, square, examined=examined)
+        add_click_area(plotter, PAD, square, examined=examined)
         for stroke in strokes:
-            paint_stroke(sheet.painter, stroke, square, sheet.style)
+            paint_stroke(plotter.painter, stroke, square, plotter.style)
         if not strokes:
-            write_wrapped(sheet, tr("Drag here"), square)
+            write_wrapped(plotter, tr("Drag here"), square)
         elif drawn and drawn.answer and not self._examines_drawing():
-            paint_pixels(sheet, self._ink.pixels(drawn.picture.points[0]), layout.seen)
+            paint_pixels(plotter, self._ink.pixels(drawn.picture.points[0]), layout.seen)
             upper = caption.adjusted(0, 0, 0, -caption.height() * 0.55)
-            write(sheet, tr("what it sees"), upper, "quiet", 14, align=LEFT)
+            write(plotter, tr("what it sees"), upper, "quiet", 14, align=LEFT)
             lower = caption.adjusted(0, upper.height(), 0, 0)
-            write(sheet, says(self._names, drawn.answer.said), lower, size=19, bold=True, align=LEFT)
-            add_spot(sheet, tr("Its scores"), layout.seen.united(caption), examined=examined)
+            write(plotter, says(self._names, drawn.answer.said), lower, size=19, bold=True, align=LEFT)
+            add_click_area(plotter, tr("Its scores"), layout.seen.united(caption), examined=examined)
 
-    def _paint_heading(self, sheet: Sheet, line: QRectF) -> None:
+    def _paint_heading(self, plotter: Plotter, line: QRectF) -> None:
         scoring = self.scoring
         if offers_average(self._frame):
-            line = button_before(sheet, tr("Averaged"), line, scoring.is_averaged, averaged=True)
-            line = button_before(sheet, tr("Last"), line, not scoring.is_averaged, averaged=False)
+            line = button_before(plotter, tr("Averaged"), line, scoring.is_averaged, averaged=True)
+            line = button_before(plotter, tr("Last"), line, not scoring.is_averaged, averaged=False)
         if not scoring.weights:
             title = tr("The training pictures with the largest α")
         elif scoring.is_averaged:
             title = tr("Averaged weights and their scores")
         else:
             title = tr("Weights and scores")
-        write(sheet, title, line, size=16, bold=True, align=LEFT)
-        rest = line.adjusted(text_width(sheet, title, 16, True) + 10 * sheet.scale, 0, 0, 0)
+        write(plotter, title, line, size=16, bold=True, align=LEFT)
+        rest = line.adjusted(text_width(plotter, title, 16, True) + 10 * plotter.scale, 0, 0, 0)
         note = tr("scored before the correction")
-        if scoring.answers.corrected and text_width(sheet, note, 12) < rest.width():
-            write(sheet, note, rest, "quiet", 14, align=RIGHT)
+        if scoring.answers.corrected and text_width(plotter, note, 12) < rest.width():
+            write(plotter, note, rest, "quiet", 14, align=RIGHT)
 
     def _key(self) -> str:
         first, second = self._names[:2]
@@ -237,18 +238,18 @@ def _why_no_pad() -> str:
     return tr("Cannot read drawings: each pixel is standardised.")
 
 
-def _write_caption(sheet: Sheet, area: QRectF, verdict: str, detail: str, colour: str) -> None:
+def _write_caption(plotter: Plotter, area: QRectF, verdict: str, detail: str, colour: str) -> None:
     """On one line, or on several where the area is tall."""
-    height = 26 * sheet.scale
+    height = 26 * plotter.scale
     if area.height() < 2 * height:
-        write(sheet, verdict, area, colour, 19, bold=True, align=LEFT)
-        taken = text_width(sheet, verdict, 19, True) + 6 * sheet.scale
-        write(sheet, detail, area.adjusted(taken, 0, 14 * sheet.scale, 0), "quiet", 14, align=LEFT)
+        write(plotter, verdict, area, colour, 19, bold=True, align=LEFT)
+        taken = text_width(plotter, verdict, 19, True) + 6 * plotter.scale
+        write(plotter, detail, area.adjusted(taken, 0, 14 * plotter.scale, 0), "quiet", 14, align=LEFT)
         return
-    lines = verdict.split(" ", 1) if text_width(sheet, verdict, 19, True) > area.width() else [verdict]
+    lines = verdict.split(" ", 1) if text_width(plotter, verdict, 19, True) > area.width() else [verdict]
     top = area.center().y() - height * (len(lines) + bool(detail)) / 2
     line = QRectF(area.left(), top, area.width(), height)
     for text in lines:
-        write(sheet, text, line, colour, 19, bold=True, align=LEFT)
+        write(plotter, text, line, colour, 19, bold=True, align=LEFT)
         line.translate(0, height)
-    write(sheet, detail, line, "quiet", align=LEFT)
+    write(plotter, detail, line, "quiet", align=LEFT)

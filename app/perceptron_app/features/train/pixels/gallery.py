@@ -3,7 +3,8 @@
 from PySide6.QtCore import QRectF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure, Role, Sheet, add_spot
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import Plotter, add_click_area
 from perceptron_app.state.error_counts import judges_average, shown_confusion
 from perceptron_app.state.results import Results
 from perceptron_engine.document.board import Board
@@ -56,9 +57,9 @@ class GalleryLayer:
             return tr("Test mistakes: {count:,} of {total:,}", **counts)
         return tr("Training mistakes: {count:,} of {total:,}", **counts)
 
-    def __call__(self, sheet: Sheet) -> None:
-        scale, count = sheet.scale, len(self.indices)
-        area = sheet.area.adjusted(*(share * MARGIN * scale for share in (1, 0.6, -1, -0.4)))
+    def __call__(self, plotter: Plotter) -> None:
+        scale, count = plotter.scale, len(self.indices)
+        area = plotter.area.adjusted(*(share * MARGIN * scale for share in (1, 0.6, -1, -0.4)))
         heading = QRectF(area.left(), area.top(), area.width(), HEADING * scale)
         foot = QRectF(area.left(), area.bottom() - FOOT * scale, area.width(), FOOT * scale)
         room = area.adjusted(0, heading.height() + 8 * scale, 0, -foot.height())
@@ -67,17 +68,17 @@ class GalleryLayer:
         start = page * len(squares)
         shown = self.indices[start : start + len(squares)].tolist()
         if count > len(squares):
-            heading = self._paint_pager(sheet, heading, start, len(squares))
+            heading = self._paint_pager(plotter, heading, start, len(squares))
         if self._board.cell:
-            heading = button_before(sheet, tr("All mistakes"), heading, cell=None, gallery_start=0)
-        write(sheet, self.description(), heading, size=16, bold=True, align=LEFT)
+            heading = button_before(plotter, tr("All mistakes"), heading, cell=None, gallery_start=0)
+        write(plotter, self.description(), heading, size=16, bold=True, align=LEFT)
         for index, square in zip(shown, squares, strict=False):
-            self._paint_picture(sheet, index, square)
+            self._paint_picture(plotter, index, square)
         if shown:
-            write(sheet, self._key(), foot, "quiet", 14, align=LEFT)
+            write(plotter, self._key(), foot, "quiet", 14, align=LEFT)
         else:
             write_wrapped(
-                sheet, tr("No pictures here.") if self._board.cell else tr("No picture is wrong."), room
+                plotter, tr("No pictures here.") if self._board.cell else tr("No picture is wrong."), room
             )
 
     def _key(self) -> str:
@@ -85,28 +86,30 @@ class GalleryLayer:
             return tr("under each: true → said by the averaged weights")
         return tr("under each: true → said")
 
-    def _paint_pager(self, sheet: Sheet, line: QRectF, start: int, size: int) -> QRectF:
+    def _paint_pager(self, plotter: Plotter, line: QRectF, start: int, size: int) -> QRectF:
         count = len(self.indices)
         later = {"gallery_start": start + size} if start + size < count else {}
-        line = button_before(sheet, LATER, line, False, **later)
+        line = button_before(plotter, LATER, line, False, **later)
         line = button_before(
-            sheet, EARLIER, line, False, **({"gallery_start": start - size} if start else {})
+            plotter, EARLIER, line, False, **({"gallery_start": start - size} if start else {})
         )
         span = f"{start + 1:,}–{min(count, start + size):,}"
-        write(sheet, span, line.adjusted(0, 0, -3 * sheet.scale, 0), "quiet", align=RIGHT)
-        return line.adjusted(0, 0, -text_width(sheet, span) - 14 * sheet.scale, 0)
+        write(plotter, span, line.adjusted(0, 0, -3 * plotter.scale, 0), "quiet", align=RIGHT)
+        return line.adjusted(0, 0, -text_width(plotter, span) - 14 * plotter.scale, 0)
 
-    def _paint_picture(self, sheet: Sheet, index: int, square: QRectF) -> None:
-        board, reach = self._board, _GAP * sheet.scale / 2 - 1
-        paint_pixels(sheet, self._ink.pixels(board.judged.rows[index]), square)
+    def _paint_picture(self, plotter: Plotter, index: int, square: QRectF) -> None:
+        board, reach = self._board, _GAP * plotter.scale / 2 - 1
+        paint_pixels(plotter, self._ink.pixels(board.judged.rows[index]), square)
         true, said = self._table.true[index], self._table.said[index]
-        label = line_under(square, (_LABEL - 2) * sheet.scale).adjusted(-reach, 0, reach, 0)
-        write(sheet, f"{self._names[true]} → {self._names[said]}", label, "proof" if true == said else "ink")
+        label = line_under(square, (_LABEL - 2) * plotter.scale).adjusted(-reach, 0, reach, 0)
+        write(
+            plotter, f"{self._names[true]} → {self._names[said]}", label, "proof" if true == said else "ink"
+        )
         origin = Origin.TEST if board.test else Origin.TRAINING
         pictures = board.view.pictures if "pictures" in board.view.pictures else ("pictures",)
         examined = Examined(origin=origin, number=index + 1, visit=self._visit)
         name = tr("Picture {number:,}: click for its scores", number=index + 1)
-        add_spot(sheet, name, square.united(label), examined=examined, pictures=pictures)
+        add_click_area(plotter, name, square.united(label), examined=examined, pictures=pictures)
 
 
 def _squares(room: QRectF, scale: float, count: int) -> list[QRectF]:

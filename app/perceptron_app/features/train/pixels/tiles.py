@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASHED, NO_PEN, SOLID, Sheet
 from perceptron_app.plot.pixels import Pixels, signed_rows
+from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
 from perceptron_app.text.markup import DIGITS
 from perceptron_engine.base.numerals import Number, readable, short
 from perceptron_engine.runs.notation import Notation
@@ -96,33 +96,36 @@ def _tag(tile: Tile, change: str) -> str:
     return f"{role}: {change}" if change else role
 
 
-def paint_tile(sheet: Sheet, tile: Tile, square: QRectF) -> None:
+def paint_tile(plotter: Plotter, tile: Tile, square: QRectF) -> None:
     """What surrounds its picture."""
-    scale, colour = sheet.scale, "proof" if tile.is_true else "ink"
+    scale, colour = plotter.scale, "proof" if tile.is_true else "ink"
     wide = square.adjusted(-_REACH * scale, 0, _REACH * scale, 0)
     title = QRectF(wide.left(), square.top() - TITLE * scale, wide.width(), TITLE * scale)
     bar = line_under(square, BAR * scale)
     number = line_under(wide, NUMBER * scale, 0 if tile.bar is None else bar.height())
     tag = line_under(number, (TAG - 2) * scale)
-    write(sheet, tile.title, title, size=19, bold=True)
-    paint_edge(sheet, square)
+    write(plotter, tile.title, title, size=19, bold=True)
+    paint_edge(plotter, square)
     if tile.bar is not None:
-        _paint_bar(sheet, tile.bar, bar.adjusted(0, 6 * scale, 0, -scale))
-    write(sheet, tile.number, number, size=16, bold=tile.is_true or tile.is_said)
+        _paint_bar(plotter, tile.bar, bar.adjusted(0, 6 * scale, 0, -scale))
+    write(plotter, tile.number, number, size=16, bold=tile.is_true or tile.is_said)
     if tile.tag:
-        write(sheet, tile.tag, tag.adjusted(scale, 0, -scale, 0), colour, bold=True)
+        write(plotter, tile.tag, tag.adjusted(scale, 0, -scale, 0), colour, bold=True)
         is_named = tile.is_true or tile.is_said
-        pen = sheet.style.pen(colour, 2.4, SOLID) if is_named else sheet.style.pen("quiet", 1.4, DASHED)
+        pen = plotter.style.pen(colour, 2.4, SOLID) if is_named else plotter.style.pen("quiet", 1.4, DASHED)
         frame = title.united(tag).adjusted(-scale, -scale, scale, 2 * scale)
-        sheet.use(pen).drawRoundedRect(frame, 7 * scale, 7 * scale)
+        plotter.use(pen).drawRoundedRect(frame, 7 * scale, 7 * scale)
 
 
-def _paint_bar(sheet: Sheet, share: float, track: QRectF) -> None:
+def _paint_bar(plotter: Plotter, share: float, track: QRectF) -> None:
     middle = track.center().x()
-    sheet.use(NO_PEN, "backdrop").drawRect(track)
+    plotter.use(NO_PEN, "backdrop").drawRect(track)
     bar = QRectF(middle, track.top(), share * track.width() / 2, track.height())
-    sheet.use(NO_PEN, "positive" if share > 0 else "negative").drawRect(bar.normalized())
+    plotter.use(NO_PEN, "positive" if share > 0 else "negative").drawRect(bar.normalized())
     zero = QRectF(
-        middle - sheet.scale / 2, track.top() - sheet.scale, sheet.scale, track.height() + 2 * sheet.scale
+        middle - plotter.scale / 2,
+        track.top() - plotter.scale,
+        plotter.scale,
+        track.height() + 2 * plotter.scale,
     )
-    sheet.use(NO_PEN, "faint").drawRect(zero)
+    plotter.use(NO_PEN, "faint").drawRect(zero)

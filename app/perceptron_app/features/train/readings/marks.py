@@ -6,8 +6,9 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainterPath, QPen
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DASH_DOT, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import number_line
+from perceptron_app.plot.plotter import DASH_DOT, Plotter
 from perceptron_app.state.readings import Reading, tallied_kinds
 from perceptron_app.text.markup import quiet, strong
 from perceptron_app.theme import tinted
@@ -18,23 +19,23 @@ _AVERAGE_ROLE, _VOTE_ROLE = "weights", "class5"
 _MOST_STROKES = 40
 
 
-def _pen(sheet: Sheet, kind: Kind) -> QPen:
+def _pen(plotter: Plotter, kind: Kind) -> QPen:
     """The vote is a broad pale band, because it often runs along the last line."""
     if kind is Kind.VOTE:
-        return sheet.style.pen(tinted(sheet.style.colour(_VOTE_ROLE).name(), 0.45), 10)
-    return sheet.style.pen(_AVERAGE_ROLE, 3, DASH_DOT)
+        return plotter.style.pen(tinted(plotter.style.colour(_VOTE_ROLE).name(), 0.45), 10)
+    return plotter.style.pen(_AVERAGE_ROLE, 3, DASH_DOT)
 
 
-def _paint(sheet: Sheet, reading: Reading, is_number_line: bool) -> None:
+def _paint(plotter: Plotter, reading: Reading, is_number_line: bool) -> None:
     path = QPainterPath()
     for chain in reading.borders:
         if is_number_line:
-            band, x = number_line.band(sheet), sheet.view.pixel(*chain[0]).x()
+            band, x = number_line.band(plotter), plotter.view.pixel(*chain[0]).x()
             path.moveTo(x, band.top())
             path.lineTo(x, band.bottom())
         else:
-            path.addPolygon(sheet.polygon(chain.tolist()))
-    sheet.use(_pen(sheet, reading.kind)).drawPath(path)
+            path.addPolygon(plotter.polygon(chain.tolist()))
+    plotter.use(_pen(plotter, reading.kind)).drawPath(path)
 
 
 def add_readings(figure: Figure, readings: tuple[Reading, ...], is_number_line: bool) -> None:
@@ -42,13 +43,13 @@ def add_readings(figure: Figure, readings: tuple[Reading, ...], is_number_line: 
         figure.add(Role.MARKS, _paint, reading=reading, is_number_line=is_number_line)
 
 
-def keep_labels_off(sheet: Sheet, readings: tuple[Reading, ...]) -> None:
-    """Tells the room of the boundaries, as a few straight strokes."""
+def keep_labels_off(plotter: Plotter, readings: tuple[Reading, ...]) -> None:
+    """Notes the boundaries as obstacles: a few straight strokes."""
     chains = [chain for reading in readings for chain in reading.borders]
     stride = max(8, sum(map(len, chains)) // _MOST_STROKES)
     for chain in chains:
         for start, end in pairwise([*chain[:-1:stride], chain[-1]]):
-            sheet.room.add_stroke(QLineF(sheet.view.pixel(*start), sheet.view.pixel(*end)))
+            plotter.obstacles.add_stroke(QLineF(plotter.view.pixel(*start), plotter.view.pixel(*end)))
 
 
 def reading_lines(settings: Settings, readings: tuple[Reading, ...]) -> str:

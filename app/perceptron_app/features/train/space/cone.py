@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import DOTTED, NO_PEN
+from perceptron_app.plot.plotter import DOTTED, NO_PEN
 from perceptron_app.plot.solid.axes import add_axes
-from perceptron_app.plot.solid.projection import Stage, camera_on, joined, outline
+from perceptron_app.plot.solid.projection import Projection, camera_on, joined, outline
 from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.state.computations import curves_of, verdict_of
 from perceptron_app.state.results import Computation, Reporter, Results
@@ -99,37 +99,39 @@ def cone_scene(results: Results, frame: Frame) -> Scene:
     return scene
 
 
-def _paint_cone(stage: Stage, faces: list[Face]) -> None:
+def _paint_cone(projection: Projection, faces: list[Face]) -> None:
     """Paler where the picture cuts the cone off."""
-    style, green = stage.sheet.style, stage.sheet.colours.proof
+    style, green = projection.plotter.style, projection.plotter.colours.proof
     for face in faces:
-        stage.polygon(face.corners, tinted(green, 0.07 if face.plane is None else 0.15))
+        projection.polygon(face.corners, tinted(green, 0.07 if face.plane is None else 0.15))
     if edges := [outline(face.corners) for face in faces if face.plane is not None]:
-        stage.lines(np.concatenate(edges), style.pen(green, 1))
+        projection.lines(np.concatenate(edges), style.pen(green, 1))
 
 
 def _add_path(scene: Scene, frame: Frame, path: Floats) -> None:
     latest = path[-_MOST_ARROWS - 1 :]
     stem = np.array([[path[-1] * (1, 1, 0), path[-1]]])
 
-    def paint(stage: Stage) -> None:
-        sheet = stage.sheet
-        purple = sheet.colours.weights
-        stage.lines(joined(path[:-_MOST_ARROWS]), sheet.style.pen(tinted(purple, 0.35), 1 / sheet.scale))
-        stage.lines(stem, sheet.style.pen(tinted(purple, 0.6), 1.2, DOTTED))
-        sheet.use(NO_PEN, tinted(purple, 0.35)).drawEllipse(
-            stage.pixel(stem[0, 0]), 6 * sheet.scale, 2.5 * sheet.scale
+    def paint(projection: Projection) -> None:
+        plotter = projection.plotter
+        purple = plotter.colours.weights
+        projection.lines(
+            joined(path[:-_MOST_ARROWS]), plotter.style.pen(tinted(purple, 0.35), 1 / plotter.scale)
         )
-        pixels, pale = [QPointF(*pixel) for pixel in stage.pixels(latest).tolist()], tinted(purple, 0.6)
+        projection.lines(stem, plotter.style.pen(tinted(purple, 0.6), 1.2, DOTTED))
+        plotter.use(NO_PEN, tinted(purple, 0.35)).drawEllipse(
+            projection.pixel(stem[0, 0]), 6 * plotter.scale, 2.5 * plotter.scale
+        )
+        pixels, pale = [QPointF(*pixel) for pixel in projection.pixels(latest).tolist()], tinted(purple, 0.6)
         for tail, tip in pairwise(pixels[:-1]):
-            sheet.arrow(tail, tip, pale, 2)
+            plotter.arrow(tail, tip, pale, 2)
         if len(pixels) > 1:
-            sheet.arrow(pixels[-2], pixels[-1], "weights", 4)
-        size = 5.5 * sheet.scale
-        sheet.use(sheet.style.pen("paper", 1.5), "weights").drawEllipse(pixels[-1], size, size)
+            plotter.arrow(pixels[-2], pixels[-1], "weights", 4)
+        size = 5.5 * plotter.scale
+        plotter.use(plotter.style.pen("paper", 1.5), "weights").drawEllipse(pixels[-1], size, size)
 
     scene.over.append(paint)
-    scene.spots = latest
+    scene.marked_places = latest
     scene.lines.append(joined(latest))
     now = f"k = {frame.updates}"
     parameters = vector([*frame.weights.w, frame.weights.b][:3])

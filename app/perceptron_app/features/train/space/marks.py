@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPen
 
 from perceptron_app.features.train.words.proofs import size_formula
-from perceptron_app.plot.figure import DASHED
+from perceptron_app.plot.plotter import DASHED
 from perceptron_app.plot.solid.axes import level
-from perceptron_app.plot.solid.projection import Stage, joined, outline
+from perceptron_app.plot.solid.projection import Projection, joined, outline
 from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.text.markup import maths, strong
 from perceptron_app.theme import tinted
@@ -30,24 +30,24 @@ def flat_line(scene: Scene, plane: Floats) -> Floats:
 
 
 def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> None:
-    """The sheet at height 1, which is the flat view, and the line on it."""
-    sheet, line = level(scene.camera.box, 1), flat_line(scene, plane)
-    scores = heights(plane, sheet)
-    sides = {y: cut(sheet, y * scores) for y in (1, -1) if is_shaded and scores.any()}
+    """The floor at height 1, which is the flat view, and the line on it."""
+    floor, line = level(scene.camera.box, 1), flat_line(scene, plane)
+    scores = heights(plane, floor)
+    sides = {y: cut(floor, y * scores) for y in (1, -1) if is_shaded and scores.any()}
     rise = np.array([[_ORIGIN, (0, 0, 1)]])
 
-    def paint(stage: Stage) -> None:
-        style = stage.sheet.style
+    def paint(projection: Projection) -> None:
+        style = projection.plotter.style
         for y, side in sides.items():
-            stage.polygon(side, tinted(style.colours.of_class(y), 0.13))
-        stage.lines(outline(sheet), style.pen("faint", 1))
-        stage.lines(line, style.pen("ink", 4 if is_shaded else 2.5))
+            projection.polygon(side, tinted(style.colours.of_class(y), 0.13))
+        projection.lines(outline(floor), style.pen("faint", 1))
+        projection.lines(line, style.pen("ink", 4 if is_shaded else 2.5))
         for place in rise[0]:
-            if stage.holds(place):
-                stage.sheet.use(style.pen("ink", 7)).drawPoint(stage.pixel(place))
+            if projection.holds(place):
+                projection.plotter.use(style.pen("ink", 7)).drawPoint(projection.pixel(place))
 
     scene.parts.append(paint)
-    scene.lines += [line, outline(sheet)]
+    scene.lines += [line, outline(floor)]
     scene.labels += [Label(end, maths(str(height)), size=16) for height, end in enumerate(rise[0])]
     if len(line):
         upper = line[0, scene.camera.flat(line[0])[:, 1].argmax()]
@@ -62,7 +62,7 @@ def add_normal(scene: Scene, plane: Floats, name: str) -> None:
         return
     direction = plane[:3] / np.abs(plane).max()
     tip = direction / np.linalg.norm(direction) * length
-    scene.parts.append(lambda stage: stage.arrow(_ORIGIN, tip, "weights", 3.5))
+    scene.parts.append(lambda projection: projection.arrow(_ORIGIN, tip, "weights", 3.5))
     scene.lines.append(np.array([[_ORIGIN, tip]]))
     scene.labels.append(Label(tip, name, "weights", 19, 12))
 
@@ -73,18 +73,18 @@ def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures
     line = flat_line(scene, found.plane)
     squares = np.concatenate([_right_angle(*margin) for margin in margins])
 
-    def paint_under(stage: Stage) -> None:
-        style = stage.sheet.style
-        stage.lines(line, style.pen(tinted(style.colours.proof, 0.8), 1.5, DASHED))
+    def paint_under(projection: Projection) -> None:
+        style = projection.plotter.style
+        projection.lines(line, style.pen(tinted(style.colours.proof, 0.8), 1.5, DASHED))
 
-    def paint(stage: Stage) -> None:
+    def paint(projection: Projection) -> None:
         """Whole, whichever side they are on, since they are what the picture is about."""
-        whole, style = Stage(stage.sheet, stage.camera), stage.sheet.style
-        if stage.is_front:
+        whole, style = Projection(projection.plotter, projection.camera), projection.plotter.style
+        if projection.is_front:
             whole.lines(squares, style.pen("proof", 1.2))
-            _line_to_marker(whole, _ORIGIN, farthest, scene.spot_radius, style.pen("weights", 3))
+            _line_to_marker(whole, _ORIGIN, farthest, scene.marker_radius, style.pen("weights", 3))
             for point, foot in margins:
-                _line_to_marker(whole, foot, point, scene.spot_radius, style.pen("proof", 4))
+                _line_to_marker(whole, foot, point, scene.marker_radius, style.pen("proof", 4))
 
     scene.parts += [paint_under, paint]
     scene.lines += [radius, margins]
@@ -106,11 +106,11 @@ def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures
     ]
 
 
-def _line_to_marker(stage: Stage, start: Floats, point: Floats, radius: float, pen: QPen) -> None:
+def _line_to_marker(projection: Projection, start: Floats, point: Floats, radius: float, pen: QPen) -> None:
     """It stops inside the marker's edge, and leaves its sign clear."""
-    line = QLineF(stage.pixel(start), stage.pixel(point))
-    line.setLength(max(line.length() / 2, line.length() - 0.6 * radius * stage.sheet.scale))
-    stage.sheet.use(pen).drawLine(line)
+    line = QLineF(projection.pixel(start), projection.pixel(point))
+    line.setLength(max(line.length() / 2, line.length() - 0.6 * radius * projection.plotter.scale))
+    projection.plotter.use(pen).drawLine(line)
 
 
 def _right_angle(point: Floats, foot: Floats) -> Floats:
@@ -137,8 +137,10 @@ def _surface(space: Space, box: Box, raised: float) -> Part:
     wires = _wires(space)
     wires = wires[box.holds(wires).all(axis=1)] * (1, 1, raised)
 
-    def paint(stage: Stage) -> None:
-        stage.lines(wires, stage.sheet.style.pen(tinted(stage.sheet.colours.weights, 0.28), 1))
+    def paint(projection: Projection) -> None:
+        projection.lines(
+            wires, projection.plotter.style.pen(tinted(projection.plotter.colours.weights, 0.28), 1)
+        )
 
     return paint
 
@@ -155,8 +157,8 @@ def add_bent_boundary(scene: Scene, space: Space, plane: Floats) -> None:
     cut = crossings(space.surface, plane / np.abs(plane).max())
     cut = cut[scene.camera.box.holds(cut).all(axis=1)]
 
-    def paint(stage: Stage) -> None:
-        stage.lines(cut * (1, 1, 0), stage.sheet.style.pen("quiet", 1.2))
-        stage.lines(cut, stage.sheet.style.pen("weights", 2.5))
+    def paint(projection: Projection) -> None:
+        projection.lines(cut * (1, 1, 0), projection.plotter.style.pen("quiet", 1.2))
+        projection.lines(cut, projection.plotter.style.pen("weights", 2.5))
 
     scene.parts.append(paint)

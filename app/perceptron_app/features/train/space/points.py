@@ -10,7 +10,7 @@ from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.names import MOST_NAMED
 from perceptron_app.plot.solid.axes import add_axes, crossing_of
 from perceptron_app.plot.solid.markers import FEW, Cloud
-from perceptron_app.plot.solid.projection import Camera, Stage, camera_on
+from perceptron_app.plot.solid.projection import Camera, Projection, camera_on
 from perceptron_app.plot.solid.scene import Label, Part, Scene
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results
@@ -107,8 +107,8 @@ def _is_a_cube(places: Floats) -> bool:
     return all(len(np.unique(column)) == 2 for column in places.T)
 
 
-def _paint_cube(stage: Stage, edges: Floats) -> None:
-    stage.lines(edges, stage.sheet.style.pen("faint", 1.5))
+def _paint_cube(projection: Projection, edges: Floats) -> None:
+    projection.lines(edges, projection.plotter.style.pen("faint", 1.5))
 
 
 def _among(indices: Indices, chosen: Indices) -> Indices:
@@ -166,7 +166,7 @@ def _add_points(
     if len(indices) == len(space.samples):
         scene.over.append(cloud.counts)
     scene.framed += [space.places(space.shown), places]
-    scene.spots, scene.spot_radius = places[cloud.seen], cloud.radius * 1.3
+    scene.marked_places, scene.marker_radius = places[cloud.seen], cloud.radius * 1.3
     if Layer.NAMES in layers:
         named = range(len(indices)) if len(indices) <= MOST_NAMED else lit[: int(len(lit) == 1)]
         with_coordinates = len(indices) <= _MOST_WITH_COORDINATES and raised == 1 and not found

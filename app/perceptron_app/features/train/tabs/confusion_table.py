@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import NO_PEN, Figure, Role, Sheet
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import fitted, paint_document, paint_fitted
 from perceptron_app.text.class_marks import SHAPES, class_name
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
@@ -136,40 +137,40 @@ class ConfusionTable:
             words = QRectF(room.left(), room.top(), room.width(), top)
         return Grid(corner, width, height, names, max(size, 4), words, is_beside)
 
-    def _paint(self, sheet: Sheet) -> None:
-        grid, style = self.grid(sheet.area, sheet.style), _enlarged(sheet.style, sheet.area)
-        sheet = sheet.but(style=style)
+    def _paint(self, plotter: Plotter) -> None:
+        grid, style = self.grid(plotter.area, plotter.style), _enlarged(plotter.style, plotter.area)
+        plotter = plotter.but(style=style)
         if grid.is_beside:
             large = style.scaled(_SHARE_SCALE)
             headline = QRectF(grid.words.topLeft(), QSizeF(grid.words.width(), large.px(20)))
-            paint_fitted(sheet.painter, f"<b>{self.words.share}</b>", large, headline)
+            paint_fitted(plotter.painter, f"<b>{self.words.share}</b>", large, headline)
             paint_fitted(
-                sheet.painter, self.words.beside, style, grid.words.adjusted(0, headline.height(), 0, 0)
+                plotter.painter, self.words.beside, style, grid.words.adjusted(0, headline.height(), 0, 0)
             )
         else:
-            paint_fitted(sheet.painter, self.words.above, style, grid.words)
+            paint_fitted(plotter.painter, self.words.above, style, grid.words)
         if self.words.below:
-            area = self._below(sheet.area, style)
+            area = self._below(plotter.area, style)
             document = fitted(self.words.below, style, area.width(), area.height() + 1)
-            paint_document(sheet.painter, document, area.topLeft(), style.colours.ink)
-        self._paint_names(sheet, grid)
+            paint_document(plotter.painter, document, area.topLeft(), style.colours.ink)
+        self._paint_names(plotter, grid)
         for cell in self.cells:
-            self._paint_cell(sheet, grid, cell)
+            self._paint_cell(plotter, grid, cell)
         if self.chosen in self.cells and self.chosen:
             radius = 4 * style.scale
-            sheet.use(style.pen("focus", 6)).drawRoundedRect(grid.box(self.chosen), radius, radius)
-            sheet.use(style.pen("ink", 2)).drawRoundedRect(grid.box(self.chosen), radius, radius)
+            plotter.use(style.pen("focus", 6)).drawRoundedRect(grid.box(self.chosen), radius, radius)
+            plotter.use(style.pen("ink", 2)).drawRoundedRect(grid.box(self.chosen), radius, radius)
 
-    def _paint_names(self, sheet: Sheet, grid: Grid) -> None:
-        style, count = sheet.style, self.confusion.class_count
+    def _paint_names(self, plotter: Plotter, grid: Grid) -> None:
+        style, count = plotter.style, self.confusion.class_count
         font = style.font(min(_LABEL_TYPE, 0.8 * grid.height / style.scale), bold=True)
         metrics, head = QFontMetricsF(font), _HEAD_HEIGHT * style.scale
-        sheet.painter.setFont(font)
+        plotter.painter.setFont(font)
         has_names = self._fits_names(grid, style)
         for number in range(self.columns):
             labels, box = self._labels(number), grid.box((number, number))
             role = "quiet" if self.dataset.picture_side or number == count else CLASS_ROLES[number]
-            painter = sheet.use(style.pen(role, 1))
+            painter = plotter.use(style.pen(role, 1))
             text = metrics.elidedText(
                 labels[0 if has_names else -1], Qt.TextElideMode.ElideRight, grid.width + 1
             )
@@ -180,14 +181,14 @@ class ConfusionTable:
                 left = grid.corner.x() - grid.names_width
                 painter.drawText(QRectF(left, box.top(), width, grid.height), _RIGHT, text)
 
-    def _paint_cell(self, sheet: Sheet, grid: Grid, cell: Cell) -> None:
-        counts, scale, is_right = self.confusion.counts, sheet.scale, cell[0] == cell[1]
+    def _paint_cell(self, plotter: Plotter, grid: Grid, cell: Cell) -> None:
+        counts, scale, is_right = self.confusion.counts, plotter.scale, cell[0] == cell[1]
         count, box = int(counts[cell]), grid.box(cell).adjusted(scale, scale, -scale, -scale)
-        fill = tinted(sheet.colours.border, 0.2)
+        fill = tinted(plotter.colours.border, 0.2)
         if count:
-            colour = sheet.colours.proof if is_right else sheet.colours.negative
+            colour = plotter.colours.proof if is_right else plotter.colours.negative
             fill = tinted(colour, 0.14 + 0.36 * (count / counts[cell[0]].sum()) ** 0.6)
-        sheet.use(NO_PEN, fill).drawRoundedRect(box, 3 * scale, 3 * scale)
+        plotter.use(NO_PEN, fill).drawRoundedRect(box, 3 * scale, 3 * scale)
         if count or is_right or len(counts) <= 3:
-            sheet.painter.setFont(sheet.style.font(grid.type_size, bold=is_right))
-            sheet.use(sheet.style.pen("ink" if count else "faint", 1)).drawText(box, _CENTRE, str(count))
+            plotter.painter.setFont(plotter.style.font(grid.type_size, bold=is_right))
+            plotter.use(plotter.style.pen("ink" if count else "faint", 1)).drawText(box, _CENTRE, str(count))

@@ -1,11 +1,11 @@
-"""Makes the spots of a painted figure answer the mouse, in a panel or on a slide."""
+"""Makes the click areas of a painted figure answer the mouse, in a panel or on a slide."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Spot
+from perceptron_app.plot.plotter import ClickArea
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE
@@ -17,22 +17,22 @@ _LEAST_MOVE, _NOTCH = 8, 120
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
 
-class Touch(QObject):
-    """Its widget sets `spots` when it paints a figure, and calls `paint` last."""
+class ClickHandler(QObject):
+    """Its widget sets `areas` when it paints a figure, and calls `paint` last."""
 
     def __init__(self, bench: Workbench, widget: QWidget) -> None:
         super().__init__(widget)
         self._bench, self._widget = bench, widget
-        self.spots: list[Spot] = []
-        self._pad: Spot | None = None
+        self.areas: list[ClickArea] = []
+        self._pad: ClickArea | None = None
         self._stroke: list[tuple[int, int]] = []
         """It joins the document when the button is released."""
         self._turned = 0
         widget.setMouseTracking(True)
         widget.installEventFilter(self)
 
-    def spot_at(self, pixel: QPointF) -> Spot | None:
-        return next((spot for spot in self.spots if spot.area.contains(pixel)), None)
+    def click_area_at(self, pixel: QPointF) -> ClickArea | None:
+        return next((found for found in self.areas if found.area.contains(pixel)), None)
 
     def paint(self, painter: QPainter, style: Style) -> None:
         if self._pad and self._stroke:
@@ -54,17 +54,17 @@ class Touch(QObject):
         return False
 
     def _press(self, pixel: QPointF) -> bool:
-        spot = self.spot_at(pixel)
-        if spot and spot.name == PAD:
-            self._pad, self._stroke = spot, []
+        found = self.click_area_at(pixel)
+        if found and found.name == PAD:
+            self._pad, self._stroke = found, []
             self._move(pixel)
-        elif spot:
-            self._bench.look(**spot.changes)
-        return spot is not None
+        elif found:
+            self._bench.look(**found.changes)
+        return found is not None
 
     def _move(self, pixel: QPointF) -> None:
         if self._pad is None:
-            self._hover(self.spot_at(pixel))
+            self._hover(self.click_area_at(pixel))
             return
         within = (pixel - self._pad.area.topLeft()) * (PAD_SIDE / self._pad.area.width())
         x, y = (min(PAD_SIDE, max(0, round(value))) for value in (within.x(), within.y()))
@@ -77,14 +77,14 @@ class Touch(QObject):
         self._stroke.append((x, y))
         self._widget.update()
 
-    def _hover(self, spot: Spot | None) -> None:
-        if spot is None:
+    def _hover(self, found: ClickArea | None) -> None:
+        if found is None:
             self._widget.unsetCursor()
-        elif spot.name == PAD:
+        elif found.name == PAD:
             self._widget.setCursor(Qt.CursorShape.CrossCursor)
         else:
             self._widget.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._widget.setToolTip(spot.name if spot and "pictures" in spot.changes else "")
+        self._widget.setToolTip(found.name if found and "pictures" in found.changes else "")
 
     def _release(self) -> None:
         pad, stroke = self._pad, tuple(self._stroke)
@@ -99,13 +99,15 @@ class Touch(QObject):
             self.press(name)
 
     def press(self, name: str) -> None:
-        """The spot of this name, if it is on show."""
-        spot = next((spot for spot in self.spots if spot.name == name), None)
-        if spot and self._widget.isVisible():
-            self._bench.look(**spot.changes)
+        """The area of this name, if it is on show."""
+        found = next((found for found in self.areas if found.name == name), None)
+        if found and self._widget.isVisible():
+            self._bench.look(**found.changes)
 
 
-def has_spot_at(widget: QWidget | None, pixel: QPointF) -> bool:
+def has_click_area_at(widget: QWidget | None, pixel: QPointF) -> bool:
     """`pixel` is in the widget's window."""
-    touch = widget.findChild(Touch, options=Qt.FindChildOption.FindDirectChildrenOnly) if widget else None
-    return bool(widget and touch and touch.spot_at(widget.mapFrom(widget.window(), pixel)))
+    clicks = (
+        widget.findChild(ClickHandler, options=Qt.FindChildOption.FindDirectChildrenOnly) if widget else None
+    )
+    return bool(widget and clicks and clicks.click_area_at(widget.mapFrom(widget.window(), pixel)))

@@ -1,4 +1,4 @@
-"""What already stands on a sheet, so that each new label can keep off it."""
+"""What already stands in a figure, so that each new label can keep off it."""
 
 import operator
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from .viewport import Viewport
 
 FAINT, STROKE, MARKER, LABEL = 0.6, 2.0, 4.0, 10.0
 """The cost of covering each kind of thing."""
-_OFF_THE_SHEET = 30.0
+_OUT_OF_VIEW = 30.0
 _LATER_CHOICE = 0.01
 _MOST_MARKERS = 400
 _FEW_PAIRS = 4000
@@ -25,7 +25,7 @@ Entry = tuple[str, Any]
 """A kind of thing, and what was noted of it."""
 
 
-class Room:
+class Obstacles:
     """Noting a thing costs nothing until a label asks."""
 
     def __init__(self, view: Viewport) -> None:
@@ -99,7 +99,7 @@ class Room:
         (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
         if left < wide or top < high or right > view.width - wide or bottom > view.height - high:
             is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
-            total += _OFF_THE_SHEET * is_off[:, 0]
+            total += _OUT_OF_VIEW * is_off[:, 0]
 
         at_x, at_y, radius, cost = markers = self._markers
         if len(cost) * len(centres) >= _FEW_PAIRS:  # Only those that some centre could touch.
