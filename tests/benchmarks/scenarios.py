@@ -51,11 +51,21 @@ def typical_ms(action, repeats=150):
     return median(times)
 
 
+def worded_ms(bench, move, repeats=150):
+    """Each move counts as a first one, and so gets all its words."""
+
+    def first_move(_):
+        bench.tempo.come_to_rest()
+        move()
+
+    return typical_ms(first_move, repeats)
+
+
 def playing(window):
     window.preferences.change(animation=False)
     window.bench.playback.step(100)
     settle(window.bench)
-    return typical_ms(lambda _: window.bench.playback.step())
+    return worded_ms(window.bench, window.bench.playback.step)
 
 
 def million(window):
@@ -64,7 +74,7 @@ def million(window):
     usual = playing(window)
     load_moons(bench, 1_000_000, 77)
     run, frame = bench.run.value, playing(window)
-    jump = typical_ms(lambda _: bench.playback.to_visit(chance.randrange(run.visits)), 60)
+    jump = worded_ms(bench, lambda: bench.playback.to_visit(chance.randrange(run.visits)), 60)
     return {
         "A frame with a million points": f"{frame / usual:.1f} frames ({frame:.1f} ms)",
         "A jump in 10 million updates": f"{jump / usual:.1f} frames ({jump:.1f} ms)",
