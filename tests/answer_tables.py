@@ -6,8 +6,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
-from perceptron_engine.teaching.answer_columns import answer_header, value_columns
-from perceptron_engine.teaching.hand_forms import hand_form
+from perceptron_engine.teaching.hand_forms import answer_header, hand_form, value_columns
 from perceptron_engine.teaching.marking.results import Marker
 
 BOOK = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])

@@ -1,6 +1,6 @@
 import pytest
 
-from perceptron_app.shell.language import has_chinese_font
+from perceptron_app.shell.preferences import has_chinese_font
 
 
 def need_chinese_font():

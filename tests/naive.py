@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
-from perceptron_engine.runs.orders import Schedule
+from perceptron_engine.runs.timeline import Schedule
 
 
 def rows_of(dataset, settings):

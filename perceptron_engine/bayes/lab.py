@@ -16,7 +16,7 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import MAX_SEED, Book, Order
 

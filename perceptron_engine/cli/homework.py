@@ -36,8 +36,16 @@ from perceptron_engine.teaching.marking.report import (
     step_table,
     tally,
 )
-from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
-from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked, verdict
+from perceptron_engine.teaching.marking.results import (
+    Marker,
+    Result,
+    SetMarker,
+    first_cause,
+    joined,
+    sequel,
+    unmarked,
+    verdict,
+)
 from perceptron_engine.teaching.roster import Roster, numbered, read_roster
 
 from .options import (

@@ -9,8 +9,8 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.standardising import rescaled, standardised, unscaled
+from perceptron_engine.runs.alpha import alpha_for_rows
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.typed_alpha import alpha_for_rows
 
 from .board import Board
 from .renumbering import with_rows_back, with_rows_held

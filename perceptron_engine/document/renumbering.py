@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from perceptron_engine.base.record import declared
+from perceptron_engine.runs.alpha import alpha_for_rows, trimmed
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
-from perceptron_engine.runs.typed_alpha import alpha_for_rows, trimmed
 
 
 def _with_listed(settings: Learner, listed: tuple[int, ...]) -> Learner:

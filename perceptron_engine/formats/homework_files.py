@@ -14,12 +14,10 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import has_line
-from perceptron_engine.teaching.answer_columns import STUDENT, answer_header, value_columns
-from perceptron_engine.teaching.hand_forms import HandForm, hand_form
+from perceptron_engine.teaching.hand_forms import STUDENT, HandForm, answer_header, hand_form, value_columns
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
 from perceptron_engine.teaching.marking.report import HEADINGS, result_row
-from perceptron_engine.teaching.marking.results import Result
-from perceptron_engine.teaching.marking.words import Explain
+from perceptron_engine.teaching.marking.results import Explain, Result
 
 from .saved import SUFFIX, encode
 from .spreadsheet import Exact, csv_text, kept_as_text

@@ -8,8 +8,16 @@ from typing import Any
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.model import AnyModel, Part, Value
-from perceptron_engine.runs.pocket import AnyPocket, pocket
-from perceptron_engine.runs.readings import Classifier, Kind, Readings, confusion_of, errors_of, samples_for
+from perceptron_engine.runs.readings import (
+    AnyPocket,
+    Classifier,
+    Kind,
+    Readings,
+    confusion_of,
+    errors_of,
+    pocket,
+    samples_for,
+)
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.voting import voters
 from perceptron_engine.tables.selection import written_labels

@@ -15,10 +15,10 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.features import Lift
 from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.runs.model import Part, Value
-from perceptron_engine.runs.orders import SHUFFLE_STREAM
 from perceptron_engine.runs.rule import ClassesRule, GradientRule
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order, Settings
+from perceptron_engine.runs.timeline import SHUFFLE_STREAM
 
 _SCORE = "def score(x):\n    return sum(wj * xj for wj, xj in zip(w, x)) + b"
 _CLASS_SCORE = "def score(c, x):\n    return sum(wj * xj for wj, xj in zip(w[c], x)) + b[c]"

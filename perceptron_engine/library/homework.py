@@ -13,8 +13,15 @@ from perceptron_engine.record.recorder import train
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
 from perceptron_engine.teaching.marking.report import remarks
-from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
-from perceptron_engine.teaching.marking.words import first_cause, joined, sequel, unmarked
+from perceptron_engine.teaching.marking.results import (
+    Marker,
+    Result,
+    SetMarker,
+    first_cause,
+    joined,
+    sequel,
+    unmarked,
+)
 from perceptron_engine.teaching.roster import numbered, read_roster
 
 from .arguments import SET_UP, as_flag, as_sequence, is_frame, learner_from, naming_refusals, wrong_value

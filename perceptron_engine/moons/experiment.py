@@ -25,11 +25,9 @@ from perceptron_engine.record.exact_run import KernelRun
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import SIGMA_LIMITS, KernelKind, KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
-from perceptron_engine.runs.kernel_boundary import boundary_on
-from perceptron_engine.runs.kernel_model import KernelModel
-from perceptron_engine.runs.kernel_weights import KernelWeights
-from perceptron_engine.runs.kernels import Kernel
+from perceptron_engine.runs.kernel_model import KernelModel, boundary_on
+from perceptron_engine.runs.kernels import Kernel, KernelWeights
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
 

@@ -13,7 +13,7 @@ from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.readings import pocket
 from perceptron_engine.runs.settings import MAX_SEED
 
 from .experiment import MoonRun, MoonSetup, run_moons

@@ -1,7 +1,7 @@
 """The runs of exact rules, read from their history: with one line, a unit for each class, or a kernel."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
@@ -9,15 +9,16 @@ from itertools import chain
 from typing import Generic, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from perceptron_engine.base.compiling import CompiledLoop
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import rounded
-from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples
 from perceptron_engine.runs.alpha import Alpha
 from perceptron_engine.runs.kernel_model import KernelModel
-from perceptron_engine.runs.kernel_weights import KernelWeights
-from perceptron_engine.runs.kernels import Kernel, Score
+from perceptron_engine.runs.kernels import Kernel, KernelWeights, Score
 from perceptron_engine.runs.model import LinearModel, Model, Part, W
 from perceptron_engine.runs.rule import Scored
 from perceptron_engine.runs.run import MAX_CORRECTIONS, Run, Stop
@@ -25,9 +26,54 @@ from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.units import ClassesModel, Units, signs_against_all, summed
 from perceptron_engine.runs.voting import Ballots, VotesInBulk, ballots_in_turn, ballots_of
 
-from .floors import sure_mistakes
 from .history import History, KernelHistory, S, UnitHistory
 from .ledger import tally
+
+Counter = Callable[[Floats, Floats, float], NDArray[np.int64]]
+
+_BLOCK_MARGINS, _COMPILED_BLOCK_MARGINS = 200_000, 20_000_000
+_MOST_IN_BLOCK = 8192
+_WORTH_COMPILING = 1_000_000
+
+
+def _count_by_matrix(path: Floats, signed: Floats, limit: float) -> NDArray[np.int64]:
+    """For each row of weights, the margins below `limit`. `signed` has y(x, 1) in each column."""
+    return np.asarray(np.count_nonzero(path @ signed < limit, axis=1))
+
+
+def _count_in_the_plane(path: Floats, signed: Floats, limit: float) -> NDArray[np.int64]:
+    """The same for two features, where storing the margins would take longer than finding them."""
+    counts = np.empty(len(path), np.int64)
+    first, second, y = signed[0], signed[1], signed[2]
+    for row in range(len(path)):
+        u, v, b, count = path[row, 0], path[row, 1], path[row, 2], 0
+        for i in range(len(y)):
+            count += u * first[i] + v * second[i] + b * y[i] < limit
+        counts[row] = count
+    return counts
+
+
+_PLANE_COUNTER = CompiledLoop(_count_in_the_plane, "(f8[:, ::1], f8[:, ::1], f8)", fastmath={"contract"})
+
+
+def sure_mistakes(history: UnitHistory) -> Iterator[list[int]]:
+    """The counts, a block of corrections at a time."""
+    ledger = history.ledger
+    samples, settings, corrections = ledger.samples, ledger.settings, ledger.corrections
+    signed = np.ascontiguousarray(np.vstack([samples.x.T, np.ones(len(samples))]) * samples.y)
+    count: Counter = _count_by_matrix
+    is_worthwhile = _PLANE_COUNTER.is_built or corrections * len(samples) > _WORTH_COMPILING
+    if samples.features == 2 and is_worthwhile and _PLANE_COUNTER.is_compiled:
+        count = _PLANE_COUNTER.function
+    margins = _BLOCK_MARGINS if count is _count_by_matrix else _COMPILED_BLOCK_MARGINS
+    size, largest = max(1, min(_MOST_IN_BLOCK, margins // len(samples))), max(samples.largest, settings.bias)
+    weights, drift = None, 0.0
+    for first in range(0, corrections, size):
+        path, more_drift = history.rounded_path(first, min(first + size, corrections), weights)
+        weights, drift = path[-1], drift + more_drift
+        rounding = (samples.features + 8) * (samples.features + 1) * EPSILON * np.abs(path).max()
+        error = largest * (drift + rounding) + UNDERFLOW * max(largest, 1)
+        yield count(path[1:], signed, float(settings.threshold) * (1 - 2 * EPSILON) - error).tolist()
 
 
 class ExactRun(Run[W], Generic[S, W]):

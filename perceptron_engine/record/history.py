@@ -11,12 +11,10 @@ import numpy as np
 
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW
-from perceptron_engine.runs.classes import ONE_UNIT, classes_of
-from perceptron_engine.runs.kernel_weights import KernelWeights
-from perceptron_engine.runs.kernels import Kernel, Sums
+from perceptron_engine.runs.alpha import require_alpha_fits
+from perceptron_engine.runs.kernels import Kernel, KernelWeights, Sums
 from perceptron_engine.runs.rule import NO_UNIT, Scored
-from perceptron_engine.runs.typed_alpha import require_alpha_fits
-from perceptron_engine.runs.units import Units, summed
+from perceptron_engine.runs.units import ONE_UNIT, Units, classes_of, summed
 
 from .ledger import Ledger, Term, tally
 

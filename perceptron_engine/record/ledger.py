@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.timeline import Schedule
 
 Numbers = NDArray[Any]
 """Whole numbers, or where the type is `object` also very large ones and fractions."""

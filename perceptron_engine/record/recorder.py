@@ -13,9 +13,8 @@ from perceptron_engine.runs.run import MAX_CORRECTIONS, AnyRun, Learner, Run, St
 from perceptron_engine.runs.units import signs_against_all
 
 from .cycles import CycleSearch
-from .descent import Descent
+from .descent import Descent, FloatRun
 from .exact_run import ClassesRun, ExactRun, KernelRun, LineRun
-from .float_run import FloatRun
 from .history import History, KernelHistory, UnitHistory
 from .ledger import Ledger
 

@@ -10,11 +10,16 @@ from perceptron_engine.base.record import Parameter, Section
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, TIE, require_no_negative_threshold
-from perceptron_engine.runs.classes import classes_of
 from perceptron_engine.runs.rule import ClassesRule
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import SettingsReason
+from perceptron_engine.runs.settings import (
+    DOUBLED,
+    THRESHOLD,
+    TIE,
+    SettingsReason,
+    require_no_negative_threshold,
+)
+from perceptron_engine.runs.units import classes_of
 
 from .all_rivals import AllRivals
 from .argmax import Argmax

@@ -7,7 +7,7 @@ from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.base.record import Declared, Section, declared
 from perceptron_engine.data.features import Lift
-from perceptron_engine.runs.books import book_of
+from perceptron_engine.runs.notation import book_of
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES
 

@@ -6,7 +6,7 @@ from perceptron_engine.base.reasons import Reason, Refusal, translatable
 from perceptron_engine.base.record import Parameter, Section
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.record.float_run import stable_rate
+from perceptron_engine.record.descent import stable_rate
 from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form

@@ -16,11 +16,11 @@ from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.fast.kernel_loop import UNCOMPILED_VISITS, KernelLoop
 from perceptron_engine.record.recorder import train
-from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
+from perceptron_engine.runs.alpha import START_ALPHA, require_no_negative_alpha
 from perceptron_engine.runs.kernels import Gaussian, Kernel, Polynomial
 from perceptron_engine.runs.rule import Rule, Worked
 from perceptron_engine.runs.run import Learner, Stop
-from perceptron_engine.runs.typed_alpha import START_ALPHA, require_no_negative_alpha
+from perceptron_engine.runs.settings import DOUBLED, THRESHOLD, require_no_negative_threshold
 
 from .primal import Dual
 

@@ -8,8 +8,7 @@ import numpy as np
 from perceptron_engine.base.reasons import Reason, translatable
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.fast.gradient_loops import LogisticLoop
-from perceptron_engine.runs.activation import Activation, sigmoid
-from perceptron_engine.runs.rule import GradientRule
+from perceptron_engine.runs.rule import Activation, GradientRule, sigmoid
 from perceptron_engine.runs.settings import RATE
 
 from .gradient import GradientLearner

@@ -7,11 +7,10 @@ from typing import Annotated, ClassVar
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.reasons import Reason, Refusal, translatable
 from perceptron_engine.base.record import Parameter, Section
-from perceptron_engine.runs.book_parameters import DOUBLED, THRESHOLD, require_no_negative_threshold
+from perceptron_engine.runs.alpha import START_ALPHA, AlphaReason, require_no_negative_alpha
 from perceptron_engine.runs.rule import Rule
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Book, Form
-from perceptron_engine.runs.typed_alpha import START_ALPHA, AlphaReason, require_no_negative_alpha
+from perceptron_engine.runs.settings import DOUBLED, THRESHOLD, Book, Form, require_no_negative_threshold
 
 from .absolute import Absolute, AbsoluteReason
 from .primal import Batch, Dual, Primal

@@ -10,7 +10,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Declared, chosen, declared
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book, Form, Order
 

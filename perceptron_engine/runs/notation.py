@@ -1,14 +1,19 @@
-"""The symbols that each book writes, so that the screen matches the page."""
+"""Each book's conventions and symbols, as data, so that the screen matches the page."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
 
+from perceptron_engine.base.linear import Tie
 from perceptron_engine.base.numerals import superscript
 from perceptron_engine.base.reasons import translatable
+from perceptron_engine.base.record import declared
 from perceptron_engine.data.features import FeatureMap, Lift
 
 from .settings import Book, Settings
 
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -177,3 +182,31 @@ class Notation:
         if self.uses_difference:
             return f"{symbols.rate}({symbols.label} − {symbols.output})"
         return self.full_rate + self.sign
+
+
+class Convention(NamedTuple):
+    tie: Tie
+    doubled: bool = False
+    zero_one: bool = False
+
+
+CONVENTIONS = {
+    Book.LI_HANG: Convention(Tie.MISTAKE),
+    Book.HAYKIN: Convention(Tie.NEGATIVE, doubled=True),
+    Book.HAGAN: Convention(Tie.POSITIVE, zero_one=True),
+    Book.LIN: Convention(Tie.NEGATIVE),
+    Book.RASCHKA: Convention(Tie.POSITIVE, doubled=True),
+    Book.FAUSETT: Convention(Tie.MISTAKE),
+}
+
+
+def following(settings: AnySettings, book: Book) -> AnySettings:
+    """With those of the book's conventions that the learner has. Only Fausett has a threshold."""
+    threshold = settings.threshold if book is Book.FAUSETT else Fraction(0)
+    conventions = {"notation": book, "threshold": threshold, **CONVENTIONS[book]._asdict()}
+    return settings.but(**{name: conventions[name] for name in conventions.keys() & declared(type(settings))})
+
+
+def book_of(settings: Settings) -> Book | None:
+    """None if the parts come from different books."""
+    return settings.notation if following(settings, settings.notation) == settings else None

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
 from inspect import getattr_static
@@ -14,7 +15,6 @@ from perceptron_engine.base.numerals import rounded
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import Samples
 
-from .activation import Activation
 from .notation import Notation
 from .settings import Form, Settings
 
@@ -23,6 +23,17 @@ _STANDS_FOR_DECISIONS = {
     *("accelerator", "margins", "script", "activation", "has_sign_test", "always_separates"),
     *("test_formula", "gain_formula", "sum_formula", "rate_formula", "error_formula"),
 }
+
+
+def sigmoid(scores: Any) -> Floats:
+    """1/(1 + exp(−score)), for scores of any size."""
+    return np.asarray(np.exp(-np.logaddexp(0, -np.asarray(scores, np.float64))))
+
+
+class Activation(Enum):
+    STEP = auto()
+    IDENTITY = auto()
+    LOGISTIC = auto()
 
 
 class Scored(NamedTuple):

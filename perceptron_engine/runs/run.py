@@ -12,13 +12,12 @@ from perceptron_engine.base.reasons import Reason
 from perceptron_engine.data.dataset import Dataset, Indices
 from perceptron_engine.data.samples import Samples
 
-from .alpha import Alpha
+from .alpha import Alpha, start_weights
 from .kernels import Kernel
 from .model import Model, Part, W
 from .rule import Rule, Scored, Worked
 from .settings import MAX_EPOCHS, Settings
 from .timeline import Timeline, Unit
-from .typed_alpha import start_weights
 
 MAX_CORRECTIONS = 20_000_000
 """A run stops with the epoch in which it passes this: about 240 MB of record."""

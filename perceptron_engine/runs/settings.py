@@ -1,4 +1,4 @@
-"""The parameters that every learner has."""
+"""The parameters that every learner has, and those in which the books' rules differ."""
 
 from enum import StrEnum
 from fractions import Fraction
@@ -11,11 +11,34 @@ from perceptron_engine.base.reasons import Reason, Refusal, translatable
 from perceptron_engine.base.record import Parameter, Record, Section, declared
 from perceptron_engine.data.features import FeatureMap, Lift
 
-from .book_parameters import TIE
-
+TIE = Parameter(
+    translatable("A score of 0"),
+    Section.BOOK_RULE,
+    choices={
+        Tie.MISTAKE: translatable("A mistake"),
+        Tie.NEGATIVE: translatable("The negative class"),
+        Tie.POSITIVE: translatable("The positive class"),
+    },
+)
+THRESHOLD = Parameter(
+    translatable("Threshold θ"),
+    Section.BOOK_RULE,
+    help="θ: a mistake when y × score ≤ θ (default: 0)",
+    example=2,
+)
+DOUBLED = Parameter(translatable("Correction"), Section.BOOK_RULE, choices={False: "ηyx", True: "2ηyx"})
 MAX_EPOCHS = 10_000_000
 MAX_SEED = 2**31 - 1
 _SMALLEST_RATE = Fraction(1, 10**50)
+
+
+class ThresholdReason(Reason):
+    NEGATIVE = "The threshold θ cannot be below 0."
+
+
+def require_no_negative_threshold(threshold: Fraction) -> None:
+    if threshold < 0:
+        raise Refusal(ThresholdReason.NEGATIVE, "threshold")
 
 
 class Order(StrEnum):

@@ -4,16 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self, overload
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_engine.base.linear import Tie, Weights
-from perceptron_engine.data.dataset import Floats, Indices, Mask, labels_for
+from perceptron_engine.data.dataset import Dataset, Floats, Indices, Mask, labels_for
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW, BigIntegers, Samples, whole_total
 
-from .classes import Classes
 from .model import Model, Part, Value
 
 _LEAST_VALUES, _LEAST_FEATURES = 4_000_000, 200
@@ -21,6 +20,24 @@ _LEAST_VALUES, _LEAST_FEATURES = 4_000_000, 200
 _COLUMNS_KEPT = 30
 _FEW_UNITS = 3
 """For more, one matrix product is quicker than a pass for each."""
+
+
+class Classes(NamedTuple):
+    names: tuple[str, ...]
+    """By class number. A class with no name goes by its label."""
+    order: tuple[int, ...]
+    """The class numbers, in the numeric or else sorted order of their names."""
+
+
+ONE_UNIT = Classes(("",), (0,))
+
+
+def classes_of(dataset: Dataset) -> Classes:
+    from perceptron_engine.tables.cells import class_rank
+
+    names = tuple(name or str(dataset.label_of(number)) for number, name in enumerate(dataset.class_names))
+    order = sorted(range(len(names)), key=lambda number: (class_rank(names[number]), names[number]))
+    return Classes(names, tuple(order))
 
 
 class _Entries(Sequence[Fraction]):

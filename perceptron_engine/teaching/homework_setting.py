@@ -1,4 +1,4 @@
-"""Finds a different problem of equal work for each student."""
+"""Draws problems that are pleasant to work by hand: one for everybody, or one for each student."""
 
 import secrets
 from collections import Counter
@@ -6,18 +6,24 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+import numpy as np
+
+from perceptron_engine.analysis.separability import Separable, analyse
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, unwatched
+from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.runs.run import Learner
+from perceptron_engine.record.recorder import train
+from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.settings import MAX_SEED, Book
 
-from .hand_forms import hand_form, needs_an_order, why_not_by_hand
-from .homework import MAX_STUDENTS, Homework, Rows, Student, dataset_of
+from .hand_forms import HandForm, State, hand_form, needs_an_order, why_not_by_hand
+from .homework import MAX_STUDENTS, POINT_LIMITS, UPDATE_LIMITS, Homework, Rows, Student, dataset_of
 from .homework_sieve import converged_run, problem_source, work_of
-from .longest_order import every_order_takes
 
+_MOST_STATES = 2000
 CLASS_NAMES = ("A", "B", "C", "D")
 ROWS_ON_A_PAGE = 12
 """The first page of a worksheet has room for at least this many updates."""
@@ -30,6 +36,28 @@ _MOST_BLOCKS = 1_000
 """A set that would need more than this is refused as soon as that shows."""
 _LOOK_AHEAD = 6
 """How many more problems are tried for an answer that nobody has yet."""
+_EXERCISE_STREAM = 6
+_TRIES = 20_000
+
+
+def has_order_longer_than(form: HandForm, updates: int) -> bool:
+    """Also true if there are too many orders to tell."""
+    return not every_order_takes(form, 0, updates)
+
+
+def every_order_takes(form: HandForm, fewest: int, most: int) -> bool:
+    """Whether each ends within this range of updates. False if there are too many orders to tell."""
+    states: set[State] = {form.start}
+    searched = 0
+    for done in range(most + 1):
+        searched += len(states)
+        if searched > _MOST_STATES:
+            return False
+        mistakes = {state: form.mistakes(state) for state in states}
+        if done < fewest and not all(mistakes.values()):
+            return False
+        states = {form.after(state, [point]) for state, points in mistakes.items() for point in points}
+    return not states
 
 
 class SettingReason(Reason):
@@ -208,3 +236,55 @@ def set_homework(
         given[answer] += 1
         students.append(student.but(points=chosen.rows))
     return plan.but(visits=chosen.visits, students=tuple(students))
+
+
+class ExerciseReason(Reason):
+    NONE_FOUND = "No small problem with that many updates turned up. Try another number."
+
+
+class Exercise(Record, frozen=True, kw_only=True):
+    updates: int = 4
+    points: int = 4
+    number: int = 1
+    """The seed. The same number gives the same exercise, so a class can share one."""
+
+    def __post_init__(self) -> None:
+        require_range("updates", self.updates, *UPDATE_LIMITS)
+        require_range("points", self.points, *POINT_LIMITS)
+        require_range("number", self.number, 0, MAX_SEED)
+
+    def draw(
+        self, settings: Learner, progress: Progress = unwatched, current: Dataset | None = None
+    ) -> Dataset:
+        """Distinct, separable whole-number points on which `settings` makes just that many updates.
+
+        With several classes, the `current` points say how many.
+        """
+        settings, class_names = exercise_rule(settings), class_names_for(settings, current)
+        require_workable(settings, self.points, class_names)
+        if settings.has_line and settings.visits_one_point:
+            return self._parted_by_a_line(settings, progress)
+        plan = Homework(
+            settings=settings,
+            points=self.points,
+            updates=self.updates,
+            seed=self.number,
+            class_names=class_names,
+        )
+        homework = set_homework(plan, [Student(id="1")], progress, series="")
+        return homework.dataset(homework.students[0])
+
+    def _parted_by_a_line(self, settings: Learner, progress: Progress) -> Dataset:
+        """Classes share exercise numbers, so what this draws for a number must never change."""
+        random, trial = RandomStream(self.number, _EXERCISE_STREAM), settings.but(max_epochs=self.updates + 1)
+        for done in range(_TRIES):
+            progress(done / _TRIES)
+            points = np.column_stack(np.divmod(random.permutations(1, 64)[0, : self.points], 8)) - 3
+            scores = points @ random.uniform(2, -1, 1) + random.uniform(1, -2, 2)
+            if scores.min() < 0 < scores.max():
+                dataset = Dataset.of(points, np.where(scores > 0, 1, -1))
+                run = train(dataset, trial)
+                fits = run.stop is Stop.CONVERGED and run.updates == self.updates
+                if fits and isinstance(analyse(dataset, settings.bias), Separable):
+                    return dataset
+        raise Refusal(ExerciseReason.NONE_FOUND, "updates")

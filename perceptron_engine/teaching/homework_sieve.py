@@ -25,8 +25,8 @@ from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron, KernelRule
 from perceptron_engine.rules.one_vs_all import OneVsAll
 from perceptron_engine.rules.primal import Batch, Dual, Primal
-from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import AnyRun, Stop
+from perceptron_engine.runs.timeline import Schedule
 
 from .homework import Homework, Rows, dataset_of
 

@@ -1,7 +1,8 @@
-"""Random data sets, by name and seed. Coordinates are short decimals, to suit hand calculation."""
+"""Data sets to start from: random ones by name and seed, and truth tables."""
 
 from collections.abc import Callable
 from enum import StrEnum
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 
 _SHAPE_STREAM = 3
+INPUT_COUNTS = (2, 3, 4)
 
 
 class Shape(StrEnum):
@@ -84,3 +86,9 @@ _DRAWERS: dict[Shape, Callable[[RandomStream], tuple[Floats, Floats]]] = {
     Shape.RING: _ring,
 }
 _MOON_DISTANCES = {Shape.MOONS_APART: 1.0, Shape.MOONS_OVERLAPPING: -4.0}
+
+
+def truth_table(inputs: int) -> Dataset:
+    """Rows of 0 and 1 in counting order, labelled as AND."""
+    rows = list(product((0, 1), repeat=inputs))
+    return Dataset.of(rows, [1 if all(row) else -1 for row in rows])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from driver import Lab
 from fonts import need_chinese_font
 from perceptron_app.shell.files import files
-from perceptron_app.shell.language import switch_to
+from perceptron_app.shell.preferences import switch_to
 from perceptron_app.shell.window import Window
 
 

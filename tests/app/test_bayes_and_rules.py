@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.bayes.setup import BayesSetupPanel
+from perceptron_app.features.bayes.page import BayesSetupPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 
 START = "w = (6/7, 4/7), b = −2/7, ξ = 1"

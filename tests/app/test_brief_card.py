@@ -5,7 +5,7 @@ import pytest
 
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.plot.rich_text import fitted
-from perceptron_app.text.brevity import in_full, or_briefly, wordings
+from perceptron_app.text.markup import in_full, or_briefly, wordings
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.rules.classes import Multiclass

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from perceptron_app.features.train.figures.annotations import equation_text
 from perceptron_app.features.train.figures.distances import distances_of, loss_sum
-from perceptron_app.features.train.figures.equation_label import equation_text
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.figures.update_arrows import Update, arrows_in, step_shift, update_of
 from perceptron_app.features.train.panels.tools import Tools
@@ -35,8 +35,7 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.notation import Notation, following
 from perceptron_engine.runs.settings import Book, Form
 from perceptron_engine.runs.timeline import Unit
 from problems import AND, EXAMPLE, XOR

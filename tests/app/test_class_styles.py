@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtGui import QColor
 
-from perceptron_app.controls.icons import class_icon
+from perceptron_app.controls.basic import class_icon
 from perceptron_app.theme import DARK, LIGHT, Style
 
 

@@ -13,7 +13,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 from perceptron_resources.digits import digits
 

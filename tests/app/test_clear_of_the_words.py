@@ -5,7 +5,7 @@ import re
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.lessons.editor import LessonEditor, ShippedLesson
+from perceptron_app.features.lessons.page import LessonEditor, ShippedLesson
 from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
 from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.shell import manual_pages

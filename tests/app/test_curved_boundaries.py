@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from perceptron_app.features.train.feature_chooser import FeatureChooser
+from perceptron_app.features.train.panels.explore_bar import FeatureChooser
 from perceptron_app.plot.layers import contour
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.editing import fitted_board

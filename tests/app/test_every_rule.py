@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QPushButton
 from answer_tables import key_rows, text_of
 from every_rule import RULES, LopsidedStep, every_exact_rule, every_rule, register_the_extra_rules
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.run_scene import run_scene
-from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.lessons.take_home import run_scene, take_home
 from perceptron_app.features.practice import wording
 from perceptron_app.features.practice.answers import Answers
 from perceptron_app.features.practice.givens import full
@@ -23,21 +22,20 @@ from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.brevity import in_full
+from perceptron_app.text.markup import in_full
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Measure
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import class_names_for, set_homework
+from perceptron_engine.teaching.homework_setting import Exercise, class_names_for, set_homework
 from perceptron_engine.teaching.marking.results import Marker
 from perceptron_engine.teaching.questions_by_form import visit_of
 from perceptron_engine.teaching.slips import Slip, slip_in_test

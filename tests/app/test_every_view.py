@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QWidget
 import added_views
 from driver import LEFT
 from perceptron_app.export import sheets
-from perceptron_app.export.plot_pages import plot_pages
+from perceptron_app.export.plot_dialog import plot_pages
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.views import ASPECTS
 from perceptron_app.features.lessons.presses import ScenePlace
@@ -24,7 +24,7 @@ from perceptron_app.features.lessons.slide_pictures import page_arrangement, pag
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train import pictures, tabs
-from perceptron_app.features.train.compare.menu import compare_with
+from perceptron_app.features.train.compare import compare_with
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import PictureChooser, Pictures
 from perceptron_app.features.train.pictures import PICTURES, offered_pictures, shown_pictures

@@ -5,11 +5,10 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app.features.train.canvas.gestures import Pointer
-from perceptron_app.features.train.canvas.unit_handles import movable_tracks
-from perceptron_app.features.train.feature_chooser import FeatureChooser
+from perceptron_app.features.train.canvas.handles import movable_tracks
 from perceptron_app.features.train.hidden.figures import score_places
 from perceptron_app.features.train.hidden.strip import UnitStrip
-from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.panels.explore_bar import ExploreBar, FeatureChooser
 from perceptron_app.features.train.pictures.hidden_space import HIDDEN_SPACE, HiddenSpace
 from perceptron_app.plot.layers import contour
 from perceptron_app.state.results import ComputedResults

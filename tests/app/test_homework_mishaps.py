@@ -10,8 +10,8 @@ from perceptron_app.features.homework import request
 from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.practice.card import PracticeCard
-from perceptron_app.features.sheets.layout import Layout
 from perceptron_app.features.sheets.paper import papers_of
+from perceptron_app.features.sheets.printing import Layout
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.state.history import OpenSet

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel
 from driver import LEFT
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.moons.setup import MoonSetupPanel
+from perceptron_app.features.moons.page import MoonSetupPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.tabs.dual import DUAL, DualPanel
 from perceptron_app.plot.layers import contour
@@ -23,7 +23,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 
 XOR = Dataset.of([[1, 1], [1, -1], [-1, 1], [-1, -1]], [-1, 1, 1, -1])

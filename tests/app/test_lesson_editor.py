@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
-from perceptron_app.features.lessons.editor import LessonEditor
+from perceptron_app.features.lessons.page import LessonEditor
 from perceptron_app.i18n import wording
 from perceptron_app.text.typeset import web_html
 

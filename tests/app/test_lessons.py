@@ -3,8 +3,8 @@ import re
 import pytest
 from PySide6.QtTest import QTest
 
-from perceptron_app.features.lessons.editor import LessonEditor, ShippedLesson
 from perceptron_app.features.lessons.facts import FACTS, fact_meanings
+from perceptron_app.features.lessons.page import LessonEditor, ShippedLesson
 from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.i18n import wording
 from perceptron_app.state.presets import shipped_lesson

@@ -1,4 +1,4 @@
-from perceptron_app.features.lessons.editor import LessonEditor
+from perceptron_app.features.lessons.page import LessonEditor
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_engine.document.document import Scene
 from perceptron_engine.rules.perceptron import Perceptron

@@ -5,9 +5,8 @@ from PySide6.QtTest import QTest
 import ways
 from driver import LEFT
 from perceptron_app.features.lessons.facts import with_facts
-from perceptron_app.features.moons.page import StudyOptions
-from perceptron_app.features.moons.setup import MoonSetupPanel
-from perceptron_app.plot.chart_items import by_column
+from perceptron_app.features.moons.page import MoonSetupPanel, StudyOptions
+from perceptron_app.plot.chart import by_column
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab
 

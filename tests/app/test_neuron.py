@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTabBar
 
 from driver import LEFT
 from perceptron_app.export import sheets
-from perceptron_app.export.plot_pages import plot_pages
+from perceptron_app.export.plot_dialog import plot_pages
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.figure import weight_runs
 from perceptron_app.features.train.neuron.flow import Flow, Slot
@@ -30,7 +30,7 @@ from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 
 

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app.export import sheets
-from perceptron_app.export.plot_pages import plot_pages
+from perceptron_app.export.plot_dialog import plot_pages
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.flow import Slot
@@ -29,7 +29,7 @@ from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.logistic import Logistic
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 
 

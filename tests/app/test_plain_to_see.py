@@ -12,7 +12,7 @@ from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.plot.chart_view import ChartView
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.text.markup import shortened
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 
 

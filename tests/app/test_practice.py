@@ -12,7 +12,7 @@ from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.lessons.key_numbers import key_numbers
 from perceptron_app.features.practice.card import ExerciseDialog, PracticeCard
 from perceptron_app.features.train.canvas import Canvas
-from perceptron_app.features.train.compare.menu import compare_with
+from perceptron_app.features.train.compare import compare_with
 from perceptron_app.features.train.panels.book_selector import BookTable
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.pictures import shown_pictures
@@ -26,7 +26,7 @@ from perceptron_engine.formats.saved import read_document
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])

@@ -7,8 +7,7 @@ import pytest
 from PySide6.QtGui import QTextDocumentFragment
 
 from perceptron_app.features.practice import wording
-from perceptron_app.features.practice.givens import full
-from perceptron_app.features.practice.worked import worked
+from perceptron_app.features.practice.givens import full, worked
 from perceptron_app.i18n import explain, speak
 from perceptron_engine.base.numerals import parse_numbers
 from perceptron_engine.base.reasons import Refusal
@@ -17,7 +16,7 @@ from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.questions import Ask, fault_in, read_answer, read_field
 from perceptron_engine.teaching.questions_by_form import visit_of

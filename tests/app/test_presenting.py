@@ -17,7 +17,7 @@ from perceptron_app.features.train.panels.points_table import PointsPanel
 from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.i18n import tr
-from perceptron_app.shell import language
+from perceptron_app.shell import preferences
 from views import every_view
 
 
@@ -87,14 +87,14 @@ def test_language_theme_and_size_change_without_losing_work(lab):
     assert theme.current() == theme.Style(theme.DARK, 1.1)
     lab.window.choose_language("zh")
     lab.settle()
-    assert ("第 1 次更新" if language.has_chinese_font() else "No Chinese font") in lab.words
+    assert ("第 1 次更新" if preferences.has_chinese_font() else "No Chinese font") in lab.words
     assert lab.bench.document == before
     lab.keys("Ctrl+Z")
     assert len(lab.points) == 3
 
 
 def test_without_a_chinese_font_it_says_so_in_english(open_lab, monkeypatch):
-    monkeypatch.setattr(language, "has_chinese_font", lambda: False)
+    monkeypatch.setattr(preferences, "has_chinese_font", lambda: False)
     words = open_lab("zh").words
     assert "No Chinese font is installed" in words
     assert "Press Step" in words or "three points" in words

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from driver import LEFT
-from perceptron_app.features.train.canvas.start_line import handles
+from perceptron_app.features.train.canvas.handles import handles
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
 from perceptron_app.features.train.panels.explore_bar import ExploreBar
 from perceptron_app.features.train.panels.rule_form import RulePanel

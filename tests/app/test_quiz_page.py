@@ -29,7 +29,7 @@ from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.questions import Ask, fault_in, read_answer
 from perceptron_engine.teaching.questions_by_form import PracticeReason, visit_of

@@ -21,15 +21,14 @@ from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
+from perceptron_app.features.train import testing
 from perceptron_app.features.train.canvas import Canvas
-from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
-from perceptron_app.features.train.compare.panel import Compared
+from perceptron_app.features.train.compare import Compared, fill_compare_menu, stop_comparing
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.tabs import TABS
-from perceptron_app.features.train.testing import choices as testing
 from perceptron_app.features.train.words.card import step_card
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
@@ -47,7 +46,7 @@ from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_resources import lesson_paths, preset_paths

@@ -8,9 +8,8 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_app.features.sheets.layout import Layout
 from perceptron_app.features.sheets.paper import Paper, WorksheetReason
-from perceptron_app.features.sheets.printing import papers_pdf
+from perceptron_app.features.sheets.printing import Layout, papers_pdf
 from perceptron_app.features.sheets.tables import Updates, points_table
 from perceptron_app.features.sheets.task import task
 from perceptron_engine.base.reasons import Refusal
@@ -22,13 +21,11 @@ from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book, Form, Order
-from perceptron_engine.teaching.answer_columns import answer_header, value_columns
-from perceptron_engine.teaching.hand_forms import HandReason, hand_form
+from perceptron_engine.teaching.hand_forms import HandReason, answer_header, hand_form, value_columns
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import set_homework
-from perceptron_engine.teaching.longest_order import has_order_longer_than
+from perceptron_engine.teaching.homework_setting import has_order_longer_than, set_homework
 from problems import AND, EXAMPLE, XOR
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -7,7 +7,7 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.timeline import Unit
 from problems import EXAMPLE

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from browser import CHROMIUM, DESKTOP, PHONE, Browser
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.run_scene import whole_run_scene
-from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.lessons.take_home import take_home, whole_run_scene
 from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.dataset import Dataset

@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from perceptron_app.features.train import testing
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.tabs.confusion import ConfusionPanel, share_text
-from perceptron_app.features.train.testing import button
-from perceptron_app.features.train.testing.hold_out_dialog import HoldOutDialog
+from perceptron_app.features.train.testing import HoldOutDialog
 from perceptron_app.state.editing import fitted_board
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.holding_out import with_held_out
@@ -57,7 +57,7 @@ def twenty(lab):
 
 def test_the_first_screen_shows_nothing_of_testing(lab):
     assert "Test" not in tabs(lab)
-    assert not lab.visible(button.TestingButton)
+    assert not lab.visible(testing.TestingButton)
 
 
 def test_a_file_of_test_points_is_counted_at_the_cursor(tested):
@@ -99,11 +99,11 @@ def test_a_quarter_is_held_out_and_put_back(twenty):
     twenty.command("Hold out a quarter of each class")
     assert twenty.bench.board.test.labels.tolist() == [1, 1, 1, -1, -1]
     assert len(twenty.bench.frame.samples) == 15
-    drop = twenty.find(button.TestingButton)
+    drop = twenty.find(testing.TestingButton)
     assert drop.text() == "Test: 5 held out ▾"
     twenty.choose(drop, "Put the held-out points back")
     assert twenty.points == before
-    assert not twenty.visible(button.TestingButton)
+    assert not twenty.visible(testing.TestingButton)
 
 
 def test_the_last_rows_are_held_out_and_too_many_are_refused(twenty):

@@ -12,9 +12,8 @@ from PySide6.QtWidgets import QPushButton
 
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.run_scene import whole_run_scene
-from perceptron_app.features.lessons.take_home import take_home
-from perceptron_app.features.lessons.words import Cut
+from perceptron_app.features.lessons.slide_layout import Cut
+from perceptron_app.features.lessons.take_home import take_home, whole_run_scene
 from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Refusal

@@ -11,9 +11,8 @@ from PySide6.QtCore import QSizeF
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.lessons.outline import outline_of
 from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.slide_layout import column_of, stacked_layout
+from perceptron_app.features.lessons.slide_layout import column_of, slide_words, stacked_layout
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
-from perceptron_app.features.lessons.words import slide_words
 from perceptron_app.features.train.pixels.scoring import shown_scoring
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
 from perceptron_app.state.presets import shipped_lesson

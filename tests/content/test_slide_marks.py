@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 
 from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.slide_layout import column_of, layout_of
+from perceptron_app.features.lessons.slide_layout import column_of, layout_of, slide_words
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
-from perceptron_app.features.lessons.words import slide_words
 from perceptron_app.features.moons.figures import farthest_point
 from perceptron_app.features.train import proof_marks
 from perceptron_app.state.presets import shipped_lesson

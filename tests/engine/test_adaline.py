@@ -16,9 +16,9 @@ from perceptron_engine.formats.script import script_text
 from perceptron_engine.moons import MoonSetup, draw_moons
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
-from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.readings import pocket
 from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.timeline import Schedule
 from problems import EXAMPLE, XOR, datasets, small_integers, tenths
 
 orders = st.sampled_from([{}, {"form": "batch"}, {"order": "shuffle"}, {"order": "listed", "listed": (2, 2)}])

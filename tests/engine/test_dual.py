@@ -22,7 +22,7 @@ from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
-from perceptron_engine.runs.books import book_of, following
+from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.settings import Book, Form, Order
 from problems import AND, EXAMPLE, XOR, datasets, problems, rates
 

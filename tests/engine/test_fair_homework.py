@@ -9,10 +9,9 @@ from perceptron_engine.formats.homework_files import table_files
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
-from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.hand_forms import hand_form
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import SettingReason, class_names_for, set_homework
+from perceptron_engine.teaching.homework_setting import Exercise, SettingReason, class_names_for, set_homework
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import result_fields
 from perceptron_engine.teaching.marking.results import Marker, Outcome, Pasted, SetMarker

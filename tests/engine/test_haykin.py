@@ -21,8 +21,8 @@ from perceptron_engine.moons.experiment import MoonSetup, draw_moons, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs import pocket as pocket_module
-from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs import readings as pocket_module
+from perceptron_engine.runs.readings import pocket
 from perceptron_engine.runs.settings import Form
 from problems import EXAMPLE, datasets, long_decimals, problems, small_integers, tenths
 

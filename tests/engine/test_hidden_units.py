@@ -9,7 +9,7 @@ from perceptron_engine.data.boundary import Steps, StraightLine, Switches
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
-from perceptron_engine.teaching.hidden_units import first_units, flattened, random_units
+from perceptron_engine.teaching.by_hand import first_units, flattened, random_units
 
 BOUNDS = (-3, -2, 3, 2)
 

@@ -22,8 +22,7 @@ from perceptron_engine.document.holding_out import (
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.confusion import confusion
-from perceptron_engine.runs.judge import Judge, error_curves
+from perceptron_engine.runs.judge import Judge, confusion, error_curves
 from perceptron_engine.runs.model import LinearModel
 from perceptron_engine.runs.readings import Kind, errors_of
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_app.i18n import tr
-from perceptron_app.shell.language import switch_to
+from perceptron_app.shell.preferences import switch_to
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.cli import main
 from perceptron_engine.formats.homework_files import (
@@ -29,9 +29,8 @@ from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import Book
-from perceptron_engine.teaching.exercises import Exercise
 from perceptron_engine.teaching.homework import Homework, Student, dataset_of
-from perceptron_engine.teaching.homework_setting import SettingReason, class_names_for, set_homework
+from perceptron_engine.teaching.homework_setting import Exercise, SettingReason, class_names_for, set_homework
 from perceptron_engine.teaching.homework_sieve import Sieve
 from perceptron_engine.teaching.roster import numbered
 

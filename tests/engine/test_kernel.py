@@ -26,11 +26,10 @@ from perceptron_engine.moons.studies import over_distances
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.kernel_boundary import boundary_on, multiplied_out
-from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.kernel_model import boundary_on, multiplied_out
+from perceptron_engine.runs.readings import pocket
 from perceptron_engine.runs.run import Stop
-from perceptron_engine.runs.timeline import Unit
+from perceptron_engine.runs.timeline import Schedule, Unit
 from perceptron_engine.runs.voting import Poll, Vote
 from perceptron_engine.runs.weight_log import WeightLog
 

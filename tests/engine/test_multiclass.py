@@ -14,9 +14,9 @@ from perceptron_engine.data.dataset import DataReason, Dataset, labels_for
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.classes import ClassesReason, Multiclass
-from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.pocket import pocket
+from perceptron_engine.runs.readings import pocket
 from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.timeline import Schedule
 from perceptron_resources.digits import digits
 
 KINDS = {

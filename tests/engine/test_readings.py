@@ -14,10 +14,9 @@ from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.absolute import absolute_rate
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.orders import Schedule
-from perceptron_engine.runs.pocket import pocket
-from perceptron_engine.runs.readings import Kind, Readings, confusion_of, errors_of, samples_for
+from perceptron_engine.runs.readings import Kind, Readings, confusion_of, errors_of, pocket, samples_for
 from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.timeline import Schedule
 from perceptron_engine.runs.voting import voters
 
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])

@@ -17,10 +17,9 @@ from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.curves import curves
-from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import Order
-from perceptron_engine.runs.timeline import Unit
+from perceptron_engine.runs.timeline import Schedule, Unit
 from problems import AND, EXAMPLE, XOR, problems
 
 

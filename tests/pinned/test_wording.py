@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_app.features.practice.givens import worked
 from perceptron_app.features.practice.wording import question_card
-from perceptron_app.features.practice.worked import worked
 from perceptron_app.features.sheets.paper import Paper
 from perceptron_app.features.sheets.tables import Updates
 from perceptron_app.features.sheets.task import result, task
@@ -25,7 +25,7 @@ from perceptron_engine.formats.script import script_text
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.perceptron import Perceptron
-from perceptron_engine.runs.books import following
+from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book, Form, Order
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.runs.weight_log import WeightLog

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -19,6 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_app import theme
+from perceptron_app.plot.layers.points import draw_marker
+from perceptron_app.plot.layers.shapes import draw_shape
+from perceptron_app.theme import Style
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -26,6 +30,26 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 _EDGE = 10
 """What a popup keeps clear at the edge of the window."""
+
+
+def put_class_icon(button: QPushButton, y: int, style: Style) -> None:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_marker(painter, QPointF(30, 32), 27, y, Style(style.colours, 4))
+    button.setIcon(QIcon(pixmap))
+    button.setIconSize(QSize(style.px(16), style.px(16)))
+
+
+def class_icon(number: int, style: Style, is_hollow: bool = False) -> QIcon:
+    """A class number's shape, with no sign on it."""
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_shape(painter, QPointF(32, 32), 23, number, Style(style.colours, 3), is_hollow)
+    return QIcon(pixmap)
 
 
 def literal(text: str) -> str:

@@ -18,7 +18,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.export import sheets
 from perceptron_app.i18n import language, tr
-from perceptron_app.text.brevity import in_full
+from perceptron_app.text.markup import in_full
 from perceptron_app.theme import LIGHT, Style
 from perceptron_app.typefaces import FACES, MONO, SANS, SERIF, Face, css_families
 from perceptron_resources import typeface_path, web_text

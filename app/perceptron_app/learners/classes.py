@@ -5,12 +5,12 @@ from functools import cached_property
 from html import escape
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_mark, class_name
-from perceptron_app.text.equation import score_sum, upright
+from perceptron_app.text.equation import score_sum, upright, weights_text
 from perceptron_app.text.markup import (
     maths,
     number,
+    or_briefly,
     paragraph,
     plus,
     quiet,
@@ -18,7 +18,6 @@ from perceptron_app.text.markup import (
     strong,
     with_one_rounding_mark,
 )
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Winner

@@ -5,9 +5,8 @@ from typing import Any, ClassVar, Generic
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
-from perceptron_app.text.equation import answer
+from perceptron_app.text.equation import answer, weights_text
 from perceptron_app.text.markup import ROUNDED, Digits, maths, number, quiet
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.boundary import Boundary

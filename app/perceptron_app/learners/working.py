@@ -7,8 +7,8 @@ from typing import Any, Generic
 from typing_extensions import TypeVar
 
 from perceptron_app.i18n import tr
+from perceptron_app.text.equation import weights_text
 from perceptron_app.text.markup import ROUNDED, Digits, arithmetic, first_few, maths, quiet, solved
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.runs.rule import Comparison, Winner, Worked
 from perceptron_engine.runs.run import Run, Step

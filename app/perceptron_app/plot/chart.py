@@ -1,12 +1,27 @@
-"""A chart of curves, described as data."""
+"""A chart of curves, described as data, and the pyqtgraph items that draw it."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
 
+import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
-from .plotter import SOLID
+from perceptron_app.theme import Style, tinted
+from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.dataset import Floats
+
+from .paint_errors import reporting_errors
+from .plotter import NO_PEN, SOLID
+from .rich_text import laid_out, paint_document
+from .viewport import round_step, snapped
+
+_DOTS_UP_TO = 30
+_COLUMN = 3
+"""The pixels across that one vertex of a crowded line stands for."""
 
 
 class Kind(Enum):
@@ -49,3 +64,158 @@ class Chart:
     """The x values are whole numbers, so no tick falls between them."""
     is_logarithmic: bool = False
     """Up the side. Every y must then be above 0."""
+
+
+def _power_of_ten(exponent: int) -> str:
+    if -2 <= exponent <= 3:
+        return f"{10.0**exponent:g}"
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """Few ticks, at round numbers, written as the rest of the window writes them."""
+
+    counts = False
+    shows_powers = False
+    """Its values are exponents of ten."""
+    room = 60.0
+
+    @reporting_errors
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        # In an SVG, an item with no clip of its own gets the one before it, and vanishes.
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
+        super().paint(painter, *rest)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        step = round_step(max((high - low) * self.room / max(size, 1), 1e-300))
+        return [(max(step, 1) if self.counts else step, 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.shows_powers:
+            return [_power_of_ten(round(value)) for value in values]
+        return [readable(snapped(value, spacing)) for value in values]
+
+
+def fill_of(series: Series, style: Style) -> QColor:
+    colour = style.colour(series.role)
+    colour.setAlphaF(0.2 if series.kind is Kind.BAND else 0.55)
+    return colour
+
+
+def paint_dot(painter: QPainter, centre: QPointF, series: Series, style: Style) -> None:
+    painter.save()
+    painter.setPen(style.pen("paper", 1))
+    painter.setBrush(style.colour(series.role))
+    painter.drawEllipse(centre, 4.5 * style.scale, 4.5 * style.scale)
+    painter.restore()
+
+
+def arrays_of(series: Series) -> tuple[Floats, Floats]:
+    return np.atleast_1d(np.asarray(series.x, float)), np.atleast_1d(np.asarray(series.y, float))
+
+
+def bar_width(x: Floats) -> float:
+    return float(np.diff(x).min()) if len(x) > 1 else 1
+
+
+def by_column(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The mean x, and the least, mean and greatest y, in each narrow column of pixels.
+
+    Qt takes seconds to stroke a line that doubles back many times in every pixel.
+    """
+    starts = np.flatnonzero(np.diff(x // _COLUMN, prepend=np.inf))
+    sizes = np.diff(starts, append=len(x))
+    middle, mean = (np.add.reduceat(values, starts) / sizes for values in (x, y))
+    return middle, np.minimum.reduceat(y, starts), mean, np.maximum.reduceat(y, starts)
+
+
+def _depth(series: Series) -> tuple[bool, bool, float]:
+    """Areas lie under lines, wide lines under thin ones, and dots on top."""
+    return series.kind not in (Kind.BARS, Kind.BAND), series.kind is Kind.DOTS, -series.width
+
+
+class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, view: Any, style: Style) -> None:
+        super().__init__()
+        self._view, self._style = view, style
+        self._series: list[Series] = []
+        self.setParentItem(view)
+        view.sigResized.connect(self._reshape)
+
+    def _reshape(self) -> None:
+        self.prepareGeometryChange()
+        self.update()
+
+    def show_series(self, series: list[Series]) -> None:
+        self._series = series
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._view.rect())
+
+    def _pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        (left, right), (bottom, top) = self._view.viewRange()
+        area = self.boundingRect()
+        return (x - left) / (right - left) * area.width(), (top - y) / (top - bottom) * area.height()
+
+    @reporting_errors
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for series in sorted(self._series, key=_depth):
+            if series.kind is Kind.NOTE:
+                continue
+            x, y = arrays_of(series)
+            if series.kind in (Kind.BARS, Kind.BAND):
+                painter.setPen(NO_PEN)
+                painter.setBrush(fill_of(series, self._style))
+                self._paint_area(painter, series, x, y)
+            elif series.kind is Kind.CROSSING:
+                self._paint_crossing(painter, series, x, y)
+            elif series.kind is Kind.DOTS:
+                for place in zip(*self._pixels(x, y), strict=True):
+                    paint_dot(painter, QPointF(*place), series, self._style)
+            else:
+                painter.setPen(
+                    self._style.pen(series.role, series.width if len(x) < 250 else 1.3, series.dashes)
+                )
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                self._paint_line(painter, series, x, y)
+
+    def _paint_crossing(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
+        style = self._style
+        top, foot = map(QPointF, *self._pixels(np.repeat(x, 2), np.append(y, 0)))
+        painter.setPen(style.pen(series.role, series.width, series.dashes))
+        painter.drawLine(top, foot)
+        paint_dot(painter, top, series, style)
+        name = laid_out(series.name, style, size=20)
+        corner = foot - QPointF(name.size().width() + style.px(8), name.size().height() + style.px(2))
+        paint_document(painter, name, corner, style.colour(series.role).name())
+
+    def _paint_area(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
+        low = np.broadcast_to(np.asarray(series.low, float), x.shape)
+        if series.kind is Kind.BAND:
+            painter.drawPath(pg.arrayToQPath(*self._pixels(np.append(x, x[::-1]), np.append(y, low[::-1]))))
+            return
+        half = 0.43 * bar_width(x)
+        for left, top, right, bottom in zip(
+            *self._pixels(x - half, y), *self._pixels(x + half, low), strict=True
+        ):
+            painter.drawRect(QRectF(left, top, max(right - left, 1), bottom - top))
+
+    def _paint_line(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
+        if series.kind is Kind.STEPS:
+            x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
+        x, y = self._pixels(x, y)
+        if series.kind is Kind.MARK:
+            if 0 <= x[0] <= self.boundingRect().width():
+                painter.drawLine(QLineF(x[0], 0, x[0], self.boundingRect().height()))
+            return
+        if series.kind is Kind.LINE and len(x) > 2 * self.boundingRect().width() and np.isfinite(y).all():
+            x, low, y, high = by_column(x, y)
+            spread = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
+            painter.fillPath(spread, tinted(self._style.colour(series.role).name(), 0.35))
+        painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
+        if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
+            painter.setBrush(painter.pen().color())
+            for place in zip(x.tolist(), y.tolist(), strict=True):
+                painter.drawEllipse(QPointF(*place), 2.2 * self._style.scale, 2.2 * self._style.scale)

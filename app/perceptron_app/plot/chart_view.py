@@ -13,8 +13,7 @@ from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
-from .chart import Chart, Kind, Series
-from .chart_items import Axis, SeriesItem, arrays_of, bar_width, fill_of, paint_dot
+from .chart import Axis, Chart, Kind, Series, SeriesItem, arrays_of, bar_width, fill_of, paint_dot
 from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
 

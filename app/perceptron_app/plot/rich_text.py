@@ -9,8 +9,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QUrl
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QImage, QPainter, QPalette, QTextDocument
 
-from perceptron_app.text.brevity import wordings
 from perceptron_app.text.formulas import EM, Formula, as_text, formula
+from perceptron_app.text.markup import wordings
 from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import subject
-from perceptron_app.features.lessons.run_scene import whole_run_scene
-from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.lessons.take_home import take_home, whole_run_scene
 from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
@@ -23,7 +22,7 @@ from perceptron_engine.formats.storage import require_clear_of_sets, write_atomi
 from perceptron_engine.record.recorder import train
 from perceptron_resources import lesson_paths
 
-from .language import switch_to, system_language
+from .preferences import switch_to, system_language
 
 Sheets = Literal["worksheets", "keys"]
 

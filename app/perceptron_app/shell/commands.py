@@ -13,15 +13,15 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
-from perceptron_app.features.train.class_choice import take_class
-from perceptron_app.features.train.compare.menu import open_comparing
-from perceptron_app.features.train.hidden.editing import UnitEditor
+from perceptron_app.features.train.compare import open_comparing
+from perceptron_app.features.train.hidden.strip import UnitEditor
+from perceptron_app.features.train.panels.tools import take_class
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.features.train.pixels.gallery import EARLIER, LATER
 from perceptron_app.features.train.pixels.scoring import offers_average
-from perceptron_app.features.train.testing.choices import Choice, Testing
+from perceptron_app.features.train.testing import Choice, Testing
 from perceptron_app.i18n import language, tr
 from perceptron_app.state import editing
 from perceptron_app.state.mode import Hand
@@ -34,10 +34,9 @@ from perceptron_engine.teaching.hand_forms import why_not_by_hand
 from .exports import Exports
 from .files.dialogs import FileDialogs
 from .help import About, open_manual
-from .language import has_chinese_font
 from .menu_bar import Command, Entries, Submenu
 from .page_tabs import open_next_tab, page_names
-from .preferences import Preferences
+from .preferences import Preferences, has_chinese_font
 from .presenting.presentation import Presentation, audience_screen, separate_screens
 
 

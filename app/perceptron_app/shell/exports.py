@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.train.words.sides import side_name
+from perceptron_app.features.train.words.caption import side_name
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.presets import shipped_lesson
@@ -55,7 +55,7 @@ class Exports:
         bench.lesson_export_wanted.connect(self.lesson)
 
     def _plots(self) -> list[tuple[str, "Drawing"]]:
-        from perceptron_app.export.plot_pages import plot_pages
+        from perceptron_app.export.plot_dialog import plot_pages
         from perceptron_app.features.lessons.key_numbers import key_numbers, subject
         from perceptron_app.features.lessons.slide import drawn_slide
         from perceptron_app.features.lessons.slide_pictures import page_exhibits
@@ -108,7 +108,7 @@ class Exports:
     def run(self, suffix: str) -> None:
         from perceptron_app.export import sheets
         from perceptron_app.features.lessons.key_numbers import subject
-        from perceptron_app.features.lessons.run_scene import run_scene
+        from perceptron_app.features.lessons.take_home import run_scene
         from perceptron_app.features.train.slides import RunDialog, Slides, StepRange
 
         bench = self._bench

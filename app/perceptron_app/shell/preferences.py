@@ -1,17 +1,54 @@
-"""What is remembered between starts, apart from any document."""
+"""What is remembered between starts, and the choice of language."""
 
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator, Signal
+from PySide6.QtGui import QFontDatabase
 
+from perceptron_app import i18n
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.storage import write_atomically
 
+NO_CHINESE_FONT = (
+    "No Chinese font is installed, so the window stays in English. "
+    "Install one, such as Noto Sans CJK (fonts-noto-cjk on Debian and Ubuntu), and start again."
+)
+"""Never translated: it is shown just when Chinese cannot be."""
 _MOST_RECENT = 8
 Size = Annotated[float, msgspec.Meta(ge=0.7, le=3)]
+
+
+def has_chinese_font() -> bool:
+    return bool(QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese))
+
+
+def system_language() -> str:
+    codes = (name.partition("-")[0] for name in QLocale.system().uiLanguages())
+    return next((code for code in codes if code in i18n.LANGUAGES), "en")
+
+
+@cache
+def _qt_chinese() -> QTranslator:
+    translator = QTranslator()
+    translator.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+    return translator
+
+
+def switch_to(code: str) -> bool:
+    """Switch to this language. If no font can draw it, switch to English and return False."""
+    can_draw = code != "zh" or has_chinese_font()
+    code = code if can_draw else "en"
+    if code != i18n.language():
+        i18n.speak(code)
+        if code == "zh":
+            QCoreApplication.installTranslator(_qt_chinese())
+        else:
+            QCoreApplication.removeTranslator(_qt_chinese())
+    return can_draw
 
 
 class Choices(msgspec.Struct, frozen=True):

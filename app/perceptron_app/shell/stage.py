@@ -9,15 +9,15 @@ from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.timeline import ScaleBar
 from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.lessons.presses import display_at
-from perceptron_app.features.lessons.scene_strip import SceneStrip
 from perceptron_app.features.lessons.slide_pictures import page_arrangement
 from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.stepping import has_steps
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.card import PracticeCard
-from perceptron_app.features.train.compare.panel import Compared
+from perceptron_app.features.train.compare import Compared
 from perceptron_app.features.train.page import Cards
 from perceptron_app.features.train.panels.data_strip import DataStrip
 from perceptron_app.features.train.panels.transport import SlimTimeline

@@ -22,16 +22,14 @@ from perceptron_resources import icon_path
 
 from .commands import menus
 from .exports import Exports
-from .files.dialogs import FileDialogs
+from .files.dialogs import FileDialogs, SetBar
 from .files.files import Files
-from .files.set_bar import SetBar
 from .help import ShortcutSheet
 from .keyboard import KeySharing, commit_typing
-from .language import NO_CHINESE_FONT, switch_to, system_language
 from .menu_bar import Menus
 from .notice import Notice
 from .pages import Pages
-from .preferences import Preferences
+from .preferences import NO_CHINESE_FONT, Preferences, switch_to, system_language
 from .presenting.presentation import Presentation
 from .stylesheet import apply_style
 

@@ -7,15 +7,14 @@ from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import part_of
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Floats
-from perceptron_engine.data.plane import Plane
+from perceptron_engine.data.plane import Plane, piles_on
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.record.recorder import train
-from perceptron_engine.runs.books import following
-from perceptron_engine.runs.confusion import Confusion, confusion
 from perceptron_engine.runs.curves import Curves, curves
-from perceptron_engine.runs.pocket import AnyPocket, pocket
-from perceptron_engine.runs.readings import samples_for
+from perceptron_engine.runs.judge import Confusion, confusion
+from perceptron_engine.runs.notation import following
+from perceptron_engine.runs.readings import AnyPocket, pocket, samples_for
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Book
 
@@ -23,6 +22,14 @@ from .readings import Reading, shown_readings
 from .results import Computation, Reporter, Results, run_of
 
 BookResults = dict[Book, tuple[Stop, int, object]]
+
+
+def prepare(board: Board, present: Board) -> None:
+    """Before `board` replaces `present`. The datasets remember what is found here."""
+    for dataset, shown in ((board.dataset, present.dataset), (board.test, present.test)):
+        if dataset:
+            _ = dataset == shown, piles_on(Plane(dataset, board.view.axes))
+    _ = Plane(board.dataset, board.view.axes).held
 
 
 class Overlays(NamedTuple):

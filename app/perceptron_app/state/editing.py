@@ -14,10 +14,10 @@ from perceptron_engine.document.holding_out import redrawn
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer, ViewState
 from perceptron_engine.rules.registry import plain_rule
+from perceptron_engine.runs.alpha import require_alpha_fits, trimmed
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Form
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.runs.typed_alpha import require_alpha_fits, trimmed
 from perceptron_engine.teaching.by_hand import with_pick
 
 from .workbench import Workbench

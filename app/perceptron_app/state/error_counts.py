@@ -4,10 +4,8 @@ from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.confusion import Confusion, confusion
-from perceptron_engine.runs.judge import ErrorCurves, Errors, Judge, error_curves
-from perceptron_engine.runs.pocket import AnyPocket
-from perceptron_engine.runs.readings import Kind, samples_for
+from perceptron_engine.runs.judge import Confusion, ErrorCurves, Errors, Judge, confusion, error_curves
+from perceptron_engine.runs.readings import AnyPocket, Kind, samples_for
 from perceptron_engine.runs.run import AnyRun
 
 from .computations import shown_pocket

@@ -20,7 +20,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import with_held_out
 from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, AnyLearner, learner_from
-from perceptron_engine.runs.books import CONVENTIONS, Convention
+from perceptron_engine.runs.notation import CONVENTIONS, Convention
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.shapes import Recipe

@@ -1,20 +1,48 @@
-"""The score written out as a sum: the boundary's equation, and the answer as each book writes it."""
+"""Weights, axes, probabilities and the boundary's equation, as a book writes them."""
 
 from fractions import Fraction
 from html import escape
 from typing import NamedTuple
 
 from perceptron_engine.base.linear import Weights
-from perceptron_engine.base.numerals import short
+from perceptron_engine.base.numerals import readable, rounded, short
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.rule import sigmoid
 from perceptron_engine.runs.settings import Book
 
-from .markup import maths, shortened
+from .markup import maths, number, shortened, vector
 
 _MOST_TERMS = 5
 _LONGEST_NAME = 22
+
+
+def axis_names(dataset: Dataset, axes: tuple[int, ...], notation: Notation) -> tuple[str, str]:
+    titles = [
+        escape(dataset.feature_names[axis][:40])
+        if dataset.feature_names
+        else maths(notation.coordinate(axis))
+        for axis in axes
+    ]
+    return titles[0], "".join(titles[1:])
+
+
+def probability(score: Fraction, digits: int = 5) -> str:
+    """σ(score). Only σ(0) is exact, so a float that has reached 0 or 1 is marked ≈ too."""
+    text = readable(rounded(float(sigmoid(float(score)))), digits, digits).removeprefix("≈")
+    return f"≈{text}" if score else text
+
+
+def weights_text(weights: Weights, notation: Notation) -> str:
+    symbols = notation.symbols
+    if notation.is_augmented:
+        return maths(f"{symbols.w} = {vector((weights.b, *weights.w))}")
+    html = maths(f"{symbols.w} = {vector(weights.w)}")
+    if notation.settings.bias:
+        html += "&nbsp;&nbsp; " + maths(f"{symbols.b} = {number(weights.b)}")
+    return html
 
 
 class Sum(NamedTuple):

@@ -1,19 +1,42 @@
 """Small pieces of Qt rich text. The class names are styled in `plot.rich_text`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from html import escape
 from itertools import islice
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from perceptron_engine.base.numerals import Number, exact_text, readable, readable_vector
 
+_LAST_RANK = 3
 DIGITS = 9
 """Enough for any hand calculation. Longer numbers are rounded and marked."""
 TERMS_IN_FULL, TERMS_IF_CUT = 5, 3
 _MOST_LETTERS, _MOST_LINES = 2000, 30
 """More than a card can show legibly. Laying out a whole book would stall the window."""
+
+
+def or_briefly(html: str, brief: str, rank: int) -> str:
+    """Shows as `html`. Ranks run from 1 to 3, and the lowest gives way first. Only `brief` may nest them."""
+    return f"<!--brief {rank} {quote(brief).replace('-', '%2D')}-->{html}<!--full-->"
+
+
+def in_full(html: str) -> str:
+    """Without the shorter wordings, for a page that scrolls."""
+    return re.sub(r"<!--(brief \d \S*?|full)-->", "", html)
+
+
+def wordings(html: str) -> Iterator[str]:
+    """The whole text, and then ever shorter ones."""
+    yield html
+    for rank in range(1, _LAST_RANK + 1):
+        html, count = re.subn(
+            rf"<!--brief {rank} (\S*?)-->.*?<!--full-->", lambda match: unquote(match[1]), html, flags=re.S
+        )
+        if count:
+            yield html
 
 
 def maths(formula: str) -> str:

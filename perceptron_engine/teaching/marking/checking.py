@@ -1,6 +1,6 @@
 """Follows a student's table. Each step is judged from the student's own weights, so a slip counts once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,6 +10,8 @@ from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import Settings
+from perceptron_engine.runs.timeline import Schedule
 from perceptron_engine.teaching.hand_forms import HandForm, State, hand_form, needs_an_order
 from perceptron_engine.teaching.slips import (
     Kind,
@@ -22,13 +24,39 @@ from perceptron_engine.teaching.slips import (
 
 from .answer_table import AnswerTable
 from .answers import Answers, read_answers, readings
-from .digits import is_decimal, stands_for, value_meant
 from .reasons import MAX_FEATURES, MAX_POINTS, AnswerReason
-from .turns import Turn, Turns
-from .values import Answer
+from .values import Answer, is_decimal, stands_for, value_meant
 
 _ROUNDING_DRIFT = Fraction(1, 20)
 _MOST_ROWS_TRIED = 30
+
+
+class Turn(NamedTuple):
+    epoch: int
+    """From 0."""
+    position: int
+    point: int
+
+
+class Turns:
+    def __init__(self, settings: Settings, count: int) -> None:
+        self._schedule = Schedule(settings, count)
+        self._ends_its_epoch = settings.order.restarts or not settings.visits_one_point
+        self._epoch = self._position = 0
+
+    def next(self, is_wanted: Callable[[int], bool]) -> Turn | None:
+        """The next visit to such a point. Only a listed epoch can leave points out, so two are enough."""
+        for epoch, first in ((self._epoch, self._position), (self._epoch + 1, 0)):
+            for position, point in enumerate(self._schedule.scan(epoch).tolist()[first:], first):
+                if is_wanted(point):
+                    return Turn(epoch, position, point)
+        return None
+
+    def take(self, turn: Turn) -> None:
+        if self._ends_its_epoch:
+            self._epoch, self._position = turn.epoch + 1, 0
+        else:
+            self._epoch, self._position = turn.epoch, turn.position + 1
 
 
 class Move(NamedTuple):

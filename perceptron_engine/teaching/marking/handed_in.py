@@ -13,10 +13,9 @@ from perceptron_engine.tables.reading import read_sheets, text_rows
 from perceptron_engine.tables.table import Row
 from perceptron_engine.teaching.hand_forms import HandForm
 
-from .answer_table import AnswerTable, answer_table
+from .answer_table import AnswerTable, answer_table, split_answers
 from .cells import holds_numbers, plain_key
 from .headings import VALUES, Holds, role_of
-from .lines import split_answers
 from .reasons import MAX_FILES, MAX_MEGABYTES, AnswerReason
 
 _LEFT_BY_PROGRAMS = ("__macosx", "thumbs.db", "desktop.ini")

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.tables.cells import class_key
 from perceptron_engine.tables.table import Row
-from perceptron_engine.teaching.answer_columns import answer_header, value_columns
-from perceptron_engine.teaching.hand_forms import HandForm
+from perceptron_engine.teaching.hand_forms import HandForm, answer_header, value_columns
 
 from .cells import (
     count_of_numbers,

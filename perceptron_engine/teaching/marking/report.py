@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from perceptron_engine.base.reasons import Refusal, translatable
-from perceptron_engine.teaching.answer_columns import STUDENT, point_heading
+from perceptron_engine.teaching.hand_forms import STUDENT, point_heading
 
 from .checking import Mark, Move
 from .reasons import AnswerReason
-from .results import Outcome, Result
-from .words import Explain, cause, joined, move_cells, sequel, shown_columns, unmarked
+from .results import Explain, Outcome, Result, cause, joined, move_cells, sequel, shown_columns, unmarked
 
 HEADINGS = (
     STUDENT,

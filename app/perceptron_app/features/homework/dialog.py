@@ -27,8 +27,7 @@ from perceptron_engine.teaching.homework import MAX_STUDENTS, Homework
 from perceptron_engine.teaching.homework_setting import can_take_any_order
 from perceptron_engine.teaching.roster import Roster, read_roster
 
-from .request import Draft, Request, draft, listing, write_set
-from .words import left_out_text, rule_html, set_text
+from .request import Draft, Request, draft, left_out_text, listing, rule_html, set_text, write_set
 
 _DRAFT, _ROSTER = "homework-draft", "homework-roster"
 _TYPING_PAUSE_MS = 250

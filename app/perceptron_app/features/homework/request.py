@@ -1,7 +1,7 @@
 """What the dialog asks for, and the work that the worker does on it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple, Self
 
@@ -10,11 +10,12 @@ from PySide6.QtGui import QImage
 
 from perceptron_app.export.sheets import image
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.sheets.layout import A4, Layout
 from perceptron_app.features.sheets.paper import papers_of
-from perceptron_app.features.sheets.printing import pages_in_a_set, papers_pdf
+from perceptron_app.features.sheets.printing import A4, Layout, pages_in_a_set, papers_pdf
 from perceptron_app.i18n import tr
-from perceptron_engine.base.numerals import require_range
+from perceptron_app.learners.registry import presenter_of
+from perceptron_app.text.markup import prose
+from perceptron_engine.base.numerals import readable, require_range
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
@@ -31,12 +32,64 @@ from perceptron_engine.formats.homework_files import (
     write_folder,
 )
 from perceptron_engine.formats.saved import SUFFIX, encode
-from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.rules.differences import names_by_difference
+from perceptron_engine.rules.registry import plain_rule
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import BOOK_NAMES, MAX_SEED
 from perceptron_engine.teaching.homework import MAX_STUDENTS, POINT_LIMITS, UPDATE_LIMITS, Homework
-from perceptron_engine.teaching.homework_setting import class_names_for, fresh_seed, set_homework
+from perceptron_engine.teaching.homework_setting import (
+    class_names_for,
+    exercise_rule,
+    fresh_seed,
+    longest_order,
+    set_homework,
+)
 from perceptron_engine.teaching.roster import Roster, numbered, parse_roster, roster_text
 
+_LINES_NAMED = 3
+_LETTERS_SHOWN = 40
 _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f<>:"/\\|?*]{0,60}(?<!\.)')
+
+
+def rule_html(settings: Learner, is_of_set: bool) -> str:
+    """The book, the rate and whatever differs from the book's plain rule; then the rule itself."""
+    rule = exercise_rule(settings)
+    plain = plain_rule(rule.notation).but(eta=rule.eta)
+    parts = [tr(BOOK_NAMES[rule.notation])]
+    if rule != plain:
+        parts.append(names_by_difference(rule, plain, tr)[0])
+    if not rule.chooses_its_rate:
+        parts.append(f"η = {readable(rule.eta)}")
+    name = " · ".join(filter(None, parts))
+    if is_of_set:
+        heading = tr("The rule, from the open set: {rule}", rule=name)
+    else:
+        heading = tr("The rule, from the Rule tab: {rule}", rule=name)
+    return prose(heading) + presenter_of(rule).statement()
+
+
+def set_text(homework: Homework, pages: int) -> str:
+    text = tr(
+        "Different exercises: {count:,}. In each, updates: {updates}; visits: {visits}.",
+        count=len(homework.students),
+        updates=homework.updates,
+        visits=homework.visits,
+    )
+    if longest := longest_order(homework):
+        text += " " + tr("No order of mistakes takes fewer updates, or more than {most}.", most=longest)
+    total = pages * len(homework.students)
+    return (
+        text + " " + tr("Pages to print: {each} for each student, {total:,} in all.", each=pages, total=total)
+    )
+
+
+def left_out_text(lines: Sequence[str]) -> str:
+    if not lines:
+        return ""
+    shown = [line if len(line) <= _LETTERS_SHOWN else line[:_LETTERS_SHOWN] + "…" for line in lines]
+    if len(shown) > _LINES_NAMED:
+        shown[_LINES_NAMED:] = ["…"]
+    return tr("Lines not taken for students ({count:,}): {lines}", count=len(lines), lines=" | ".join(shown))
 
 
 class RequestReason(Reason):

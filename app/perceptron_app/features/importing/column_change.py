@@ -10,9 +10,9 @@ from perceptron_engine.data.features import Lift
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.holding_out import other_test_points
 from perceptron_engine.rules.registry import switched, usual_kind
+from perceptron_engine.runs.alpha import alpha_for_rows
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Order
-from perceptron_engine.runs.typed_alpha import alpha_for_rows
 from perceptron_engine.tables import Choice
 from perceptron_engine.tables.matching import followed, traced_back
 from perceptron_engine.tables.selection import written_labels

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.i18n import tr, tr_count
+from perceptron_app.state.computations import prepare
 from perceptron_app.state.derived import Derived
 from perceptron_app.state.editing import fitted_board, for_other_points
-from perceptron_app.state.preparing import prepare
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_app.text.markup import first_few

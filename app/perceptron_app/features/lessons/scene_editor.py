@@ -1,10 +1,13 @@
 """The fields of one scene, a beat at a time, above its live preview."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from PySide6.QtCore import QBuffer, QIODevice, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_app import theme
@@ -12,20 +15,30 @@ from perceptron_app.controls.basic import FoldingRow, button, column, label, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.dialogs import choose_file
 from perceptron_app.controls.form import WHOLE, RecordForm
+from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import explain, language, tr, wording
+from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.state.derived import DerivedByTopic
+from perceptron_app.state.results import Computation, Result, frame_at, run_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
-from perceptron_engine.base.reasons import Refusal, translatable
-from perceptron_engine.document.document import Beat, Scene
+from perceptron_engine.base.reasons import Reason, Refusal, translatable
+from perceptron_engine.data.plane import Plane
+from perceptron_engine.document.document import Beat, Document, Scene
+from perceptron_engine.frame import AnyFrame
 
 from .facts import fact_meanings
-from .images import slide_image
-from .presses import display_at, place_at_beat
-from .preview import ScenePreview
-from .slide import overflows
+from .presses import ScenePlace, display_at, place_at_beat
+from .slide import drawn_slide, overflows
+from .slide_layout import first_fault
 from .state import Lesson
-from .words import first_fault
 
+T = TypeVar("T")
+_SLIDE = QSize(1280, 720)
+_PAUSE_MS = 150
+"""Typing must pause this long before the slide is drawn again."""
+_LARGEST = QSize(1920, 1080)
+_MOST_BYTES = 50_000_000
 _MOST_LETTERS = 10_000
 """Qt's fields stall on much more. A longer text from a file is kept whole, but cannot be edited."""
 _TEXTS = {
@@ -35,6 +48,95 @@ _TEXTS = {
     "answer": translatable("Answer, revealed last"),
     "notes": translatable("Speaker’s notes"),
 }
+
+
+class _SceneResults:
+    """The results of a scene's own document, found on the worker."""
+
+    def __init__(self, document: Document, derived: DerivedByTopic) -> None:
+        self.document, self._derived = document, derived
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane(self.document.board.dataset, self.document.board.view.axes)
+
+    @cached_property
+    def frame(self) -> AnyFrame | None:
+        board = self.document.board
+        return frame_at(board.cursor, self.request(run_of(board)).current)
+
+    def request(self, computation: Computation[T]) -> Result[T]:
+        own = replace(computation, topic=f"preview {computation.topic}")
+        derived = self._derived.request(own, self.document.board)
+        if derived.is_pending:
+            derived.value = None  # That of another scene.
+        return derived
+
+
+class ScenePreview(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Preview"))
+        self.setMinimumHeight(theme.current().px(150))
+        self._derived = DerivedByTopic(bench.worker, self)
+        self._wanted: tuple[Scene, ScenePlace] | None = None
+        self.drawing: Drawing | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._redraw)
+        self._derived.changed.connect(self._pause.start)
+
+    def show_place(self, scene: Scene, place: ScenePlace) -> None:
+        if self._wanted != (scene, place):
+            self._wanted = (scene, place)
+            self._pause.start()
+
+    def _redraw(self) -> None:
+        if self._wanted and self.isVisible():
+            scene, place = self._wanted
+            self.drawing = drawn_slide(scene, place, _SceneResults(place.document, self._derived))
+            self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._pause.start()
+
+    @reporting_errors
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.drawing is None:
+            return
+        style, size = theme.current(), _SLIDE.scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        with QPainter(self) as painter:
+            painter.translate((self.width() - size.width()) // 2, 0)
+            painter.setPen(QColor(style.colours.border))
+            painter.setBrush(QColor(style.colours.paper))
+            painter.drawRect(0, 0, size.width() - 1, size.height() - 1)
+            painter.scale(size.width() / _SLIDE.width(), size.height() / _SLIDE.height())
+            self.drawing(painter, _SLIDE, style)
+
+
+class ImageReason(Reason):
+    TOO_LARGE = "{name} is past the limit of 50 MB for a picture."
+    UNREADABLE = "{name} cannot be read as a picture. Use PNG or JPEG."
+
+
+def slide_image(path: Path) -> bytes:
+    """The picture upright and at most a slide's size, without the file's metadata."""
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise Refusal(ImageReason.TOO_LARGE, name=path.name)
+    reader = QImageReader(str(path))
+    reader.setAutoTransform(True)
+    reader.setDecideFormatFromContent(True)
+    is_photo, image = reader.format() == b"jpeg", reader.read()
+    if image.isNull():
+        raise Refusal(ImageReason.UNREADABLE, name=path.name)
+    if image.width() > _LARGEST.width() or image.height() > _LARGEST.height():
+        smooth = Qt.TransformationMode.SmoothTransformation
+        image = image.scaled(_LARGEST, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+    image = image.convertToFormat(QImage.Format.Format_ARGB32)
+    pixels = QImage(image.constBits(), image.width(), image.height(), image.format())
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    pixels.save(buffer, "JPEG" if is_photo else "PNG", 88 if is_photo else -1)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 class SceneEditor(QWidget):

@@ -18,17 +18,19 @@ from .presses import ScenePlace, display_at
 from .slide_layout import (
     LINES,
     NARROWEST,
+    Cut,
     Layout,
     clipped,
     column_of,
     layout_of,
     paint_words,
+    scene_words,
     shown_column,
+    slide_words,
     stacked_layout,
     unit_of,
 )
 from .slide_pictures import SlidePictures, card_stands_alone, page_exhibits, paint_pictures, slide_pictures
-from .words import Cut, scene_words, slide_words
 
 _PLAIN_SCALE = 0.9
 _LEAST_SHARE = 0.25

@@ -20,9 +20,8 @@ from perceptron_engine.document.document import Scene
 
 from .buttons import arrow_buttons, leaving_buttons
 from .slide import drawn_slide
-from .slide_layout import unit_of
+from .slide_layout import plain_words, unit_of
 from .state import Lesson
-from .words import plain_words
 
 _PATIENCE_MS, _PREPARE_MS = 400, 60
 

@@ -10,25 +10,31 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QSize
 
 from perceptron_app.export import sheets
-from perceptron_app.export.plot_pages import chart_name
+from perceptron_app.export.plot_dialog import chart_name
 from perceptron_app.export.web import Picture, Step, WebPage, svg_pieces
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.i18n import wording
-from perceptron_app.state.results import Computation, ComputedResults, Result
-from perceptron_app.text.markup import whole_prose
+from perceptron_app.features.train.slides import MOST_STEPS
+from perceptron_app.i18n import language, tr, wording
+from perceptron_app.state.results import Computation, ComputedResults, Result, run_of
+from perceptron_app.text.markup import shortened, whole_prose
 from perceptron_app.text.typeset import web_html
 from perceptron_app.views.exhibits import Card, ChartExhibit, Exhibit, FigureExhibit, listed
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.board import Text
-from perceptron_engine.document.document import Document, Scene
+from perceptron_engine.document.cursor import Cursor
+from perceptron_engine.document.document import Beat, Document, Page, Scene
+from perceptron_engine.runs.timeline import Unit
 
 from .facts import with_facts
+from .key_numbers import subject
 from .presses import ScenePlace, asks_at, display_at, places, texts_at
 from .slide import slide_at
+from .slide_layout import first_fault, slide_words
 from .slide_pictures import page_exhibits, slide_pictures
-from .words import first_fault, slide_words
+from .stepping import FAR, stepped, steps_left
 
+_TITLE_LETTERS = 190
 T = TypeVar("T")
 
 MOST_PRESSES = 1000
@@ -36,6 +42,37 @@ MOST_PRESSES = 1000
 _FIGURE, _CHART = QSize(600, 520), QSize(600, 380)
 _PICTURE_SCALE = 1.25
 """Makes labels legible when a picture is as narrow as a phone."""
+
+
+def run_scene(document: Document, unit: Unit, first: int, last: int) -> Scene:
+    """These steps of the Train page's run, in its present view."""
+    view = document.board.view.but(examined=None)
+    board = document.board.but(view=view, cursor=Cursor(unit=unit, count=first, stride=unit), practice=None)
+    return _scene(document.but(page=Page.TRAIN, board=board, scenes=()), last - first)
+
+
+def whole_run_scene(document: Document) -> Scene:
+    """The open page from start to end. A long run jumps to its end after the first steps, and says so."""
+    if document.page in (Page.TRAIN, Page.LESSONS):
+        start = run_scene(document, document.board.cursor.stride, 0, 0).state
+        results = ComputedResults(start)
+        if problem := results.request(run_of(start.board)).problem:
+            raise problem
+        end = start.but(board=start.board.but(cursor=start.board.cursor.but(count=None)))
+    else:
+        results = ComputedResults(document)
+        start, end = (stepped(document, results, way) for way in (-FAR, FAR))
+    steps = steps_left(start, results) or 0
+    if steps < MOST_STEPS:
+        return _scene(start, steps)
+    shown = MOST_STEPS - 2
+    note = tr("Steps {first:,} to {last:,} of this long run are left out.", first=shown + 1, last=steps - 1)
+    return _scene(start, shown).but(text={language(): note}, beats=(Beat(state=end),))
+
+
+def _scene(state: Document, steps: int) -> Scene:
+    title = shortened(subject(state), _TITLE_LETTERS)  # It may be a file's name, which nobody can edit here.
+    return Scene(title={language(): title}, state=state, steps=steps, shows_panel=True)
 
 
 class TakeHomeReason(Reason):

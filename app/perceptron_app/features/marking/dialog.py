@@ -23,12 +23,18 @@ from perceptron_engine.base.reasons import Refusal, translatable
 from perceptron_engine.formats.homework_files import results_csv
 from perceptron_engine.formats.storage import require_clear_of_sets, write_atomically
 from perceptron_engine.runs.settings import Order
-from perceptron_engine.teaching.answer_columns import answer_header
-from perceptron_engine.teaching.hand_forms import needs_an_order
+from perceptron_engine.teaching.hand_forms import answer_header, needs_an_order
 from perceptron_engine.teaching.homework import Student
 from perceptron_engine.teaching.marking.report import result_row, tally
-from perceptron_engine.teaching.marking.results import Marker, Origin, Outcome, Pasted, Result, SetMarker
-from perceptron_engine.teaching.marking.words import unmarked
+from perceptron_engine.teaching.marking.results import (
+    Marker,
+    Origin,
+    Outcome,
+    Pasted,
+    Result,
+    SetMarker,
+    unmarked,
+)
 
 from .work import Cell, Rows, WorkView
 

@@ -28,12 +28,18 @@ from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable_vector
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.teaching.answer_columns import point_heading
-from perceptron_engine.teaching.hand_forms import HandForm
+from perceptron_engine.teaching.hand_forms import HandForm, point_heading
 from perceptron_engine.teaching.marking.checking import Mark, MarkedStep, Move
 from perceptron_engine.teaching.marking.report import remarks
-from perceptron_engine.teaching.marking.results import Outcome, Result
-from perceptron_engine.teaching.marking.words import joined, move_cells, sequel, shown_columns, verdict
+from perceptron_engine.teaching.marking.results import (
+    Outcome,
+    Result,
+    joined,
+    move_cells,
+    sequel,
+    shown_columns,
+    verdict,
+)
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 

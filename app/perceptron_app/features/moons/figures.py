@@ -11,10 +11,10 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, marks, points
-from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.layers.labels import caption_box
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
-from perceptron_app.text.axes import axis_names
+from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import maths, paragraph
 from perceptron_engine.base.numerals import percent
 from perceptron_engine.data.dataset import Floats

@@ -17,8 +17,7 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.questions import Question, read_field
 
 from . import wording
-from .answers import Answers
-from .repeats import RepeatFilter
+from .answers import Answers, RepeatFilter
 from .state import Practice
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -13,8 +13,7 @@ from perceptron_engine.document.document import Page
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.runs.settings import MAX_SEED
-from perceptron_engine.teaching.exercises import Exercise
-from perceptron_engine.teaching.homework_setting import exercise_rule
+from perceptron_engine.teaching.homework_setting import Exercise, exercise_rule
 from perceptron_engine.teaching.questions import Ask, Fault, Question, fault_in, read_answer
 from perceptron_engine.teaching.questions_by_form import Visit, visit_of, why_no_practice
 

@@ -14,8 +14,7 @@ from perceptron_engine.teaching.questions import AnySlip, Ask, Field, Question
 from perceptron_engine.teaching.questions_by_form import DualVisit, Visit
 from perceptron_engine.teaching.slips import Kind, hint
 
-from .givens import givens, subject, unit_name
-from .worked import worked
+from .givens import givens, subject, unit_name, worked
 
 _FEW = 4
 """With more scores than this, a review leaves them out, so that the rest can be read."""

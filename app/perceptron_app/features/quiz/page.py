@@ -13,8 +13,7 @@ from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.i18n import explain, tr
 from perceptron_app.i18n import wording as in_language
 from perceptron_app.state.results import ComputedResults
-from perceptron_app.text.brevity import in_full
-from perceptron_app.text.markup import shortened, title
+from perceptron_app.text.markup import in_full, shortened, title
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import NumberReason

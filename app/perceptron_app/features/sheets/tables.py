@@ -11,11 +11,9 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number, shortened, vector
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.timeline import Unit
-from perceptron_engine.teaching.answer_columns import point_heading, value_columns
-from perceptron_engine.teaching.hand_forms import DualForm, HandForm, State
+from perceptron_engine.teaching.hand_forms import DualForm, HandForm, State, point_heading, value_columns
 
-from .grid import mark_of
-from .ruling import Cell, Row, Table
+from .grid import Cell, Row, Table, mark_of
 
 _MOST_POINT_COLUMNS = 8
 _NAME_LETTERS = 24

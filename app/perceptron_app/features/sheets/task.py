@@ -12,11 +12,10 @@ from perceptron_app.text.markup import maths, number, paragraph, quiet, shortene
 from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.features import Lift
 from perceptron_engine.frame import Frame, has_line
-from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order
-from perceptron_engine.teaching.answer_columns import value_columns
-from perceptron_engine.teaching.hand_forms import HandForm
+from perceptron_engine.runs.timeline import Schedule
+from perceptron_engine.teaching.hand_forms import HandForm, value_columns
 
 from .grid import has_grid
 from .paper import Paper

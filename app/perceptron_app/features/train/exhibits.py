@@ -12,7 +12,7 @@ from perceptron_engine.document.document import Document
 from .panels.step_card import step_text
 from .pictures import PICTURES, shown_pictures
 from .tabs import shown_tab
-from .words.sides import side_heading, side_name
+from .words.caption import side_heading, side_name
 
 
 def _without_halos(exhibit: Exhibit) -> Exhibit:

@@ -14,7 +14,7 @@ from perceptron_app.views.panel import panel_of, view_tabs
 from perceptron_app.views.view import View
 from perceptron_engine.data.features import Lift
 
-from .compare.panel import Compared
+from .compare import Compared
 from .hidden.strip import UnitStrip
 from .panels.data_strip import DataStrip
 from .panels.explore_bar import ExploreBar

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary, points
-from perceptron_app.plot.layers.names import MOST_NAMED, names
+from perceptron_app.plot.layers.labels import MOST_NAMED, names
 from perceptron_app.plot.plotter import DASH_DOT, DASHED, DOTTED, NO_PEN, Plotter
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted

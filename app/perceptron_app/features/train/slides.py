@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app.controls.basic import button, column, label, row
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import DECIMAL, WHOLE, RecordForm
-from perceptron_app.export.plot_pages import side_by_side
+from perceptron_app.export.plot_dialog import side_by_side
 from perceptron_app.export.sheets import Drawing, Page
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.rich_text import paint_fitted

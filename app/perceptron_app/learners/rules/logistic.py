@@ -6,9 +6,9 @@ from functools import partial
 from perceptron_app.i18n import tr
 from perceptron_app.learners.gradient import GradientPresenter, GradientWorking
 from perceptron_app.plot.figure import Paint
-from perceptron_app.plot.layers.levels import Level, levels
+from perceptron_app.plot.layers.boundary import Level, levels
+from perceptron_app.text.equation import probability
 from perceptron_app.text.markup import arithmetic, maths, number, quiet, solved
-from perceptron_app.text.probability import probability
 from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.data.plane import Scatter
 from perceptron_engine.frame import Frame

@@ -15,7 +15,7 @@ from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
-from .caption import caption_corner
+from .labels import caption_corner
 
 Tick = tuple[str, float]
 """A number, and its pixel along the axis."""

@@ -1,18 +1,24 @@
-"""Labels that stand beside a place or a line, wherever they cover least."""
+"""Text on a figure: labels, the points' names and the caption, each where it hides least."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QTextDocument, QTransform
 
-from perceptron_app.plot.obstacles import FAINT, STROKE
+from perceptron_app.plot.obstacles import FAINT, STROKE, rows_of
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
+from perceptron_app.text.markup import wordings
 from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import Boundary
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.plane import Scatter
+
+from .points import BOTH_GROWTH, marker_radius
 
 LabelPlace = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
@@ -27,6 +33,13 @@ _STRAYED = 3.5
 _WAYS = [QPointF(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
 _SLID = 0.01
 """The cost of each pixel that a label slides to stay in view."""
+MOST_NAMED, MOST_AT_ONE_PLACE = 12, 3
+_CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
+_SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
+_PATCH = QSizeF(380, 120)
+_PADDING = QPointF(13, 7)
+_MARKER_REACH = 7
+_READOUT_SIZES = (21, 19, 17, 15)
 
 
 def unit(vector: QPointF) -> QPointF:
@@ -142,3 +155,124 @@ def placed_label(
     taken, cost = plotter.obstacles.take_best(box, centres, costs, extra)
     plotter.obstacles.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
     return Label(document, taken, colour, is_backed=cost > 1.5 * FAINT)
+
+
+def names(
+    plotter: Plotter,
+    scatter: Scatter,
+    indices: Sequence[int],
+    name: Callable[[int], str],
+    boundary: Boundary | None = None,
+    prefers_above: bool = False,
+    text_size: int = 22,
+) -> None:
+    """Points at the same place share one label. Labels keep off the `boundary`, and all other obstacles."""
+    points = scatter.points
+    places: dict[tuple[float, float], list[str]] = {}
+    for index in indices:
+        places.setdefault((points[index, 0], points[index, 1]), []).append(name(index))
+    centres = [plotter.view.pixel(*place) for place in places]
+    middle = sum(centres, QPointF()) / max(1, len(centres))
+    radius = marker_radius(scatter.marker_count) * plotter.scale
+    if scatter.is_mixed.any():
+        radius *= BOTH_GROWTH
+    plotter.obstacles.add_markers(points[list(indices)], 0.75 * radius)
+    if boundary is not None:
+        plotter.obstacles.add_boundary(boundary)
+    for centre, labels in zip(centres, places.values(), strict=True):
+        if plotter.area.contains(centre):
+            html = ", ".join(labels[:MOST_AT_ONE_PLACE])
+            if len(labels) > MOST_AT_ONE_PLACE:
+                html += "…"
+            size = laid_out(html, plotter.style, size=text_size).size()
+            spots = _around(size, centre, radius + 3 * plotter.scale, outward=centre - middle)
+            if prefers_above:
+                above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
+                spots = [above, *spots, above - QPointF(0, size.height())]
+            astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
+            box, cost = plotter.obstacles.place(size, rows_of(spots), np.array(astray))
+            plotter.text(
+                html, box.center(), "ink", text_size, backed=len(points) > MOST_NAMED or cost >= STROKE
+            )
+
+
+def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list[QPointF]:
+    """A label's centre in each corner, those that face away from the other points first, then each side."""
+    corners = sorted(_CORNERS, key=lambda side: -round(side[0] * outward.x() + side[1] * outward.y()))
+    wide, high = size.width() / 2, size.height() / 2
+    shifts = [QPointF(x * (gap + wide), y * (0.8 * gap + high)) for x, y in corners]
+    shifts += [QPointF(x * (1.6 * gap + wide), y * (1.4 * gap + high)) for x, y in _SIDES]
+    return [centre + shift for shift in shifts]
+
+
+def _is_astray(spot: QPointF, centre: QPointF, centres: list[QPointF]) -> bool:
+    """Nearer to another point than to its own."""
+    return len(centres) > 1 and min(centres, key=lambda other: QLineF(other, spot).length()) is not centre
+
+
+def _sample(plotter: Plotter, points: Floats) -> Floats:
+    """In pixels."""
+    return plotter.view.pixels(points[:: len(points) // 500 + 1])
+
+
+def _hidden(pixels: Floats, box: QRectF) -> int:
+    x, y = pixels.T
+    return int(np.count_nonzero((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())))
+
+
+def caption_corner(plotter: Plotter, points: Floats) -> tuple[bool, bool, QRectF]:
+    """Whether it is on the right, whether it is low, and the patch that is kept for it.
+
+    The patch has a fixed size, so that the box stays put as its text changes.
+    """
+    size = _PATCH * plotter.scale
+    far = QPointF(plotter.view.width - size.width(), plotter.view.height - size.height() - 20 * plotter.scale)
+    corners = (
+        (right, low, QRectF(QPointF(far.x() * right, far.y() * low), size))
+        for low in (False, True)
+        for right in (True, False)
+    )
+    pixels = _sample(plotter, points)
+    return min(corners, key=lambda corner: _hidden(pixels, corner[2]))
+
+
+def _within(plotter: Plotter, html: str, room: float) -> QTextDocument:
+    """The weights shrink if need be, but not the small print. Then lines break at their spaces."""
+    for size in _READOUT_SIZES:
+        sized = html.replace(
+            'class="readout"', f'class="readout" style="font-size: {plotter.style.px(size)}px"'
+        )
+        document = laid_out(sized, plotter.style)
+        if document.size().width() <= room:
+            return document
+    return laid_out(sized.replace(",\N{NO-BREAK SPACE}", ", "), plotter.style, room)
+
+
+def _choices(plotter: Plotter, html: str, points: Floats) -> Iterator[tuple[QTextDocument, QRectF]]:
+    """In its own corner, ever narrower and briefer. Then likewise in the other corners."""
+    gap, padding = 10 * plotter.scale, _PADDING * plotter.scale
+    own_right, own_low, patch = caption_corner(plotter, points)
+    widths = (plotter.view.width, min(plotter.view.width, patch.width()))
+    for low, right in product((own_low, not own_low), (own_right, not own_right)):
+        for wording, width in product(wordings(html), widths):
+            document = _within(plotter, wording, width - 2 * (gap + padding.x()))
+            size = QSizeF(document.idealWidth() + 2 * padding.x(), document.size().height() + 2 * padding.y())
+            left = plotter.view.width - gap - size.width() if right else gap
+            top = plotter.view.height - 3 * gap - size.height() if low else gap
+            yield document, QRectF(QPointF(left, top), size)
+
+
+def caption_box(plotter: Plotter, html: str, points: Floats) -> None:
+    """If it covers points wherever it stands, it lets them show through."""
+    rim, pixels, tried = _MARKER_REACH * plotter.scale, _sample(plotter, points), []
+    for document, box in _choices(plotter, html, points):
+        tried.append((_hidden(pixels, box.adjusted(-rim, -rim, rim, rim)), document, box))
+        if not tried[-1][0]:
+            break
+    hidden, document, box = min(tried, key=lambda choice: choice[0])
+    plotter.obstacles.take(box)
+    plotter.obstacles.add_boxes([box], BARRED)
+    paper = tinted(plotter.colours.paper, 0.7 if hidden else 0.94)
+    painter = plotter.use(plotter.style.pen(plotter.colours.border, 1), paper)
+    painter.drawRoundedRect(box, 6 * plotter.scale, 6 * plotter.scale)
+    paint_document(painter, document, box.topLeft() + _PADDING * plotter.scale, plotter.colours.ink)

@@ -13,7 +13,7 @@ from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
-from .names import MOST_NAMED
+from .labels import MOST_NAMED
 from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat
 
 MOST_RINGS = 1_000

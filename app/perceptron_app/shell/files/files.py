@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
+from perceptron_app.state.computations import prepare
 from perceptron_app.state.history import OpenFile, OpenSet
-from perceptron_app.state.preparing import prepare
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.progress import Progress

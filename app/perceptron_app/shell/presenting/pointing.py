@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidg
 
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.timeline import ScaleBar
-from perceptron_app.features.lessons.scene_strip import SceneStrip
+from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels

@@ -1,23 +1,61 @@
 """Starts and ends presenting: takes a screen, and sets up the pointer, the bar and the speaker's notes."""
 
+import ctypes
+import os
+import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QRect, Qt, QTimer
+from PySide6.QtCore import QObject, QProcess, QRect, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.features.train.hidden.editing import UnitEditor
+from perceptron_app.features.train.hidden.strip import UnitEditor
 from perceptron_app.shell.page_tabs import page_tabs
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.workbench import Workbench
 
-from .awake import Awake
 from .ink import Ink
 
+_CONTINUOUS, _DISPLAY_REQUIRED, _SYSTEM_REQUIRED = 0x80000000, 0x2, 0x1
+_SCREEN_SAVER = "org.freedesktop.ScreenSaver"
 if TYPE_CHECKING:
     from .bar import StageBar
     from .speaker import SpeakerView
+
+
+class Awake(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._caffeinate = QProcess(self)
+
+    def keep(self, is_wanted: bool) -> None:
+        if sys.platform == "win32":
+            needs = _DISPLAY_REQUIRED | _SYSTEM_REQUIRED if is_wanted else 0
+            ctypes.windll.kernel32.SetThreadExecutionState(ctypes.c_uint(_CONTINUOUS | needs))
+        elif sys.platform == "darwin":
+            if is_wanted:
+                self._caffeinate.start("/usr/bin/caffeinate", ["-d", "-i", "-w", str(os.getpid())])
+            else:
+                self._caffeinate.kill()
+                self._caffeinate.waitForFinished(500)
+        else:
+            _inhibit_screen_saver(is_wanted)
+
+
+def _inhibit_screen_saver(is_wanted: bool) -> None:
+    """The request lasts as long as its connection, so it has one of its own."""
+    from PySide6.QtDBus import QDBusConnection, QDBusMessage
+
+    address, name = os.environ.get("DBUS_SESSION_BUS_ADDRESS"), "perceptron-awake"
+    if not is_wanted:
+        QDBusConnection.disconnectFromBus(name)
+    elif address:
+        call = QDBusMessage.createMethodCall(
+            _SCREEN_SAVER, "/org/freedesktop/ScreenSaver", _SCREEN_SAVER, "Inhibit"
+        )
+        call.setArguments(["Perceptron Lab", "Presenting"])
+        QDBusConnection.connectToBus(address, name).send(call)
 
 
 def separate_screens() -> list[QScreen]:

@@ -22,7 +22,7 @@ from perceptron_engine.runs import readings
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.judge import ErrorCurves
 from perceptron_engine.runs.notation import Notation, subscript
-from perceptron_engine.runs.pocket import AnyPocket
+from perceptron_engine.runs.readings import AnyPocket
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
 

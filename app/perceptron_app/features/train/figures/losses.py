@@ -10,8 +10,7 @@ from perceptron_app.views.exhibits import ChartExhibit
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.rules.registry import LEARNERS
-from perceptron_engine.runs.activation import Activation
-from perceptron_engine.runs.rule import Rule
+from perceptron_engine.runs.rule import Activation, Rule
 
 _LEAST_REACH, _MOST_DOTS, _SAMPLES = 3, 200, 200
 _SHARE_IN_VIEW = 0.95

@@ -5,14 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
-from perceptron_app.features.train.hidden.unit_lines import add_unit_lines
-from perceptron_app.features.train.readings.marks import add_readings
+from perceptron_app.features.train.hidden.figures import add_unit_lines
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
 from perceptron_app.plot.layers import marks, number_line, points
 from perceptron_app.plot.layers.grid import grid
-from perceptron_app.plot.layers.names import MOST_NAMED
+from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
@@ -22,11 +21,12 @@ from perceptron_engine.data.samples import Samples
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.confusion import Confusion, confusion
+from perceptron_engine.runs.judge import Confusion, confusion
 from perceptron_engine.runs.units import class_units
 
 from .annotations import Annotations, OneBoundary
 from .distances import perpendiculars
+from .readings import add_readings
 from .several import Several
 
 _MOST_OVER_LINES = 200

@@ -12,9 +12,8 @@ from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line, regions
 from perceptron_app.plot.layers.labels import LabelPlace, along, around, label
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
-from perceptron_app.text.brevity import or_briefly
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
-from perceptron_app.text.markup import paragraph, quiet
+from perceptron_app.text.markup import or_briefly, paragraph, quiet
 from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.data.boundary import Boundary, Regions, StraightLine
 from perceptron_engine.data.dataset import Dataset
@@ -22,9 +21,8 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.classes import classes_of
-from perceptron_engine.runs.pocket import AnyPocket
-from perceptron_engine.runs.units import class_units
+from perceptron_engine.runs.readings import AnyPocket
+from perceptron_engine.runs.units import class_units, classes_of
 
 MOST_LINES = 4
 """With more classes, or with curves, only the classes that the step is about have their lines drawn."""

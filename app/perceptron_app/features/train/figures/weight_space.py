@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
-from perceptron_app.plot.layers.caption import caption_box
 from perceptron_app.plot.layers.grid import grid
+from perceptron_app.plot.layers.labels import caption_box
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.text.markup import maths, paragraph, quiet
 from perceptron_app.theme import tinted

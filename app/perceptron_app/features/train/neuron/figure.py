@@ -10,10 +10,10 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.points import draw_marker
 from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
+from perceptron_app.text.equation import probability
 from perceptron_app.text.markup import maths
-from perceptron_app.text.probability import probability
 from perceptron_app.theme import Style
-from perceptron_engine.runs.activation import Activation, sigmoid
+from perceptron_engine.runs.rule import Activation, sigmoid
 
 from .flow import Flow, Slot
 from .layout import Branch, Layout

@@ -1,8 +1,8 @@
-"""The numbers that pass through the neuron in one frame."""
+"""The numbers that pass through the neuron: with one unit, a unit for each class, or a kernel."""
 
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -11,14 +11,23 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.markup import maths, number
 from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Tie, Vector, Weights
+from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.frame import AnyFrame, Frame
-from perceptron_engine.runs.activation import Activation
+from perceptron_engine.runs.kernel_model import KernelModel
+from perceptron_engine.runs.kernels import KernelWeights
+from perceptron_engine.runs.notation import subscript
+from perceptron_engine.runs.rule import Activation
+from perceptron_engine.runs.units import class_units
 
 from .lettering import brief
 
 MOST_ROWS, MOST_COLUMNS = 16, 4
 """The size of the largest truth table."""
+_MOST_UNITS = 40
+"""That can be scrolled to. The rest stay folded."""
+_FEW_UNITS = 4
+"""So few stay in the points' order."""
 
 
 class Slot(NamedTuple):
@@ -218,3 +227,92 @@ class Flow:
         if self.before != self.after:
             return of_the_rule or self.caveat
         return self.caveat or of_the_rule
+
+
+class Contest:
+    """Weights and scores go by class number."""
+
+    def __init__(self, frame: AnyFrame, selected: int | None = None) -> None:
+        self.frame, self.dataset, self.features = frame, frame.samples.dataset, frame.samples.map
+        run, presenter = frame.run, presenter_of(frame.settings)
+        self.notation, self.note = presenter.notation, presenter.neuron_note(frame)
+        self.point, earlier = passage_of(frame, selected)
+        is_update = frame.step is not None and earlier < frame.updates
+        before = frame.step.before if frame.step and is_update else frame.weights
+        self.before, self.after = class_units(before), class_units(frame.weights)
+        gains = frame.step.worked.gains if frame.step and is_update else {}
+        self.corrected = {unit: 1 if gain > 0 else -1 for unit, gain in gains.items()}
+        self.order = [part.class_number or 0 for part in frame.model.parameters()]
+        """The class numbers, in the order in which they win ties."""
+        self.seen: Vector = ()
+        self.scores: tuple[Fraction, ...] = ()
+        self.wanted: int | None = None
+        self.winner: int | None = None
+        if self.point is not None:
+            self.seen, self.wanted = frame.samples.row(self.point), int(self.dataset.classes[self.point])
+            if not frame.is_testing:
+                scores = run.scored(earlier, self.point).scores
+                self.scores = tuple(scores[unit] for unit in range(len(scores)))
+                self.winner = max(self.order, key=self.scores.__getitem__)
+
+
+class KernelFlow(Flow):
+    has_long_names = True
+
+    def _wiring(self, earlier: int) -> tuple[FeatureMap, Weights, Weights]:
+        self._now = cast(KernelModel, self.frame.model)
+        self._earlier = cast(KernelModel, self.frame.run.model(earlier))
+        support = self._now.weights.support
+        if len(support) > _FEW_UNITS:
+            support = support[np.argsort(-self._importance(earlier < self.frame.updates), kind="stable")]
+        self.units: list[int] = support[:_MOST_UNITS].tolist() or [self.point or 0]
+        """The training point of each input."""
+        before, after = (self._on_units(model.weights) for model in (self._earlier, self._now))
+        return FeatureMap(len(self.units)), before, after
+
+    def _importance(self, is_corrected: bool) -> Floats:
+        """How much each unit adds to the score. One that has just been corrected comes before all."""
+        weights, kernel, point = self._now.weights, self._now.kernel, self.point
+        sizes = np.abs(weights.signed)
+        if point is not None:
+            tested = kernel.training.part(slice(point, point + 1))
+            sizes *= np.abs(kernel.block(weights.support, tested)[:, 0])
+            if is_corrected:
+                sizes[weights.support == point] = np.inf
+        return np.asarray(sizes)
+
+    def _on_units(self, weights: KernelWeights) -> Weights:
+        y = self.frame.samples.y
+        return Weights(tuple(weights.alpha_of(j) * int(y[j]) for j in self.units), weights.b)
+
+    @cached_property
+    def seen(self) -> Vector:
+        return () if self.point is None else tuple(self._now.kernel.entry(j, self.point) for j in self.units)
+
+    def _score(self, point: int, is_before: bool = False) -> Fraction:
+        """A score too small for a float keeps its sign."""
+        score = (self._earlier if is_before else self._now).score(self.frame.samples, point)
+        return score.value or score.sign * Fraction(1, 10**324)
+
+    @property
+    def input_count(self) -> int:
+        return max(1, len(self._now.weights.support))
+
+    def input_name(self, feature: int) -> str:
+        notation = self.notation
+        return f"K({notation.point(self.units[feature])}, {notation.symbols.x})"
+
+    def weight_name(self, slot: Slot) -> str:
+        if slot.feature is None:
+            return self.notation.symbols.b
+        number = subscript(self.units[slot.feature] + 1)
+        return f"α{number}{self.notation.signed_label}{number}"
+
+    @property
+    def note(self) -> str:
+        if not len(self._now.weights.support):
+            return tr("Every α is still 0. A point becomes a unit at its first mistake.")
+        return self.caveat or tr(
+            "Each point with α above 0 is a unit, weighted {weight}.",
+            weight=maths(f"αⱼ{self.notation.signed_label}ⱼ"),
+        )

@@ -13,7 +13,7 @@ from perceptron_app.theme import CLASS_ROLES, Style, tinted
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import readable_vector
 
-from .contest import Contest
+from .flow import Contest
 from .lettering import brief, ellipsis, markup, word, write
 
 _WIDTH, _FOOT, _HEAD, _EDGE = 440, 22, 18, 4

@@ -18,10 +18,8 @@ from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.frame import AnyFrame
 
-from .contest import Contest
 from .figure import neuron_figure
-from .flow import Flow, Slot
-from .kernel_flow import KernelFlow
+from .flow import Contest, Flow, KernelFlow, Slot
 from .layout import Layout
 from .outputs import outputs_figure
 from .setting import WeightEdit, WeightField, has_same_weights, refusal_to_set

@@ -14,8 +14,7 @@ from perceptron_app.state.computations import books_of
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import readable, readable_vector
-from perceptron_engine.runs.books import book_of, following
-from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.notation import Notation, book_of, following
 from perceptron_engine.runs.run import Learner, Stop
 from perceptron_engine.runs.settings import BOOK_NAMES, Book
 

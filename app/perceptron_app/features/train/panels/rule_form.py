@@ -10,14 +10,14 @@ from perceptron_app.controls.basic import button, column, label, row, scrolling
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.features.train.compare.menu import fill_compare_menu, stop_comparing
+from perceptron_app.features.train.compare import fill_compare_menu, stop_comparing
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.record import Declared, Section, declared
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
-from perceptron_engine.runs.orders import Schedule
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
+from perceptron_engine.runs.timeline import Schedule
 
 _FORMATS = {
     (Fraction, False): FRACTION,

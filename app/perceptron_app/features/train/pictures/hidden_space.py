@@ -5,8 +5,8 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 
 from perceptron_app.controls.basic import column
-from perceptron_app.features.train.hidden.editing import unit_count
 from perceptron_app.features.train.hidden.figures import hidden_figure
+from perceptron_app.features.train.hidden.strip import unit_count
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView

@@ -30,9 +30,8 @@ from .drawing import (
     write,
     write_wrapped,
 )
-from .layout import Layout, Panel, layout_of
 from .scoring import Scoring, Subject, offers_average, shown_scoring
-from .tiles import Tile, paint_tile, tiles_of, weight_limit, weight_pixels
+from .tiles import Layout, Panel, Tile, layout_of, paint_tile, tiles_of, weight_limit, weight_pixels
 
 PAD = "pad"
 """The name of the pad's click area."""

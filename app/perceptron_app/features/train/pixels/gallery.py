@@ -9,7 +9,7 @@ from perceptron_app.state.error_counts import judges_average, shown_confusion
 from perceptron_app.state.results import Results
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin
-from perceptron_engine.runs.confusion import Confusion
+from perceptron_engine.runs.judge import Confusion
 
 from .drawing import (
     LEFT,
@@ -24,7 +24,7 @@ from .drawing import (
     write_wrapped,
 )
 from .figure import notice_figure, waiting_figure
-from .layout import FOOT, HEADING, MARGIN
+from .tiles import FOOT, HEADING, MARGIN
 
 EARLIER, LATER = "◀", "▶"
 _SIDES, _GAP, _LABEL = (128, 96, 76, 60), 12, 24

@@ -15,7 +15,7 @@ from perceptron_engine.data.handwriting import Stroke, handwriting_of, is_standa
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Examined, Origin
 from perceptron_engine.frame import AnyFrame
-from perceptron_engine.runs.confusion import confusion
+from perceptron_engine.runs.judge import confusion
 from perceptron_engine.runs.model import AnyModel
 from perceptron_engine.runs.readings import samples_for
 from perceptron_engine.runs.run import AnyRun

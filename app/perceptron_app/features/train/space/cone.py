@@ -9,9 +9,8 @@ from PySide6.QtCore import QPointF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.plotter import DOTTED, NO_PEN
-from perceptron_app.plot.solid.axes import add_axes
 from perceptron_app.plot.solid.projection import Projection, camera_on, joined, outline
-from perceptron_app.plot.solid.scene import Label, Part, Scene
+from perceptron_app.plot.solid.scene import Label, Part, Scene, add_axes
 from perceptron_app.state.computations import curves_of, verdict_of
 from perceptron_app.state.results import Computation, Reporter, Results
 from perceptron_app.text.markup import maths, vector

@@ -8,9 +8,8 @@ from PySide6.QtGui import QPen
 
 from perceptron_app.features.train.words.proofs import size_formula
 from perceptron_app.plot.plotter import DASHED
-from perceptron_app.plot.solid.axes import level
 from perceptron_app.plot.solid.projection import Projection, joined, outline
-from perceptron_app.plot.solid.scene import Label, Part, Scene
+from perceptron_app.plot.solid.scene import Label, Part, Scene, level
 from perceptron_app.text.markup import maths, strong
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.geometry import Box, crossings, cut, heights

@@ -7,11 +7,10 @@ import numpy as np
 
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.plot.figure import Figure
-from perceptron_app.plot.layers.names import MOST_NAMED
-from perceptron_app.plot.solid.axes import add_axes, crossing_of
+from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.plot.solid.markers import FEW, Cloud
 from perceptron_app.plot.solid.projection import Camera, Projection, camera_on
-from perceptron_app.plot.solid.scene import Label, Part, Scene
+from perceptron_app.plot.solid.scene import Label, Part, Scene, add_axes, crossing_of
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import maths, vector

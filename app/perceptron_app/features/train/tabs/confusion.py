@@ -18,7 +18,7 @@ from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Layer
-from perceptron_engine.runs.confusion import Confusion
+from perceptron_engine.runs.judge import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import NAMES, kinds_of
 

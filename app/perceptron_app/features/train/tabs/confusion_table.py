@@ -13,7 +13,7 @@ from perceptron_app.plot.rich_text import fitted, paint_document, paint_fitted
 from perceptron_app.text.class_marks import SHAPES, class_name
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.runs.confusion import Confusion
+from perceptron_engine.runs.judge import Confusion
 from perceptron_engine.runs.notation import Notation
 
 Cell = tuple[int, int]

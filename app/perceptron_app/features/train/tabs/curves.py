@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox
 from perceptron_app.controls.basic import button, column, row
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.train.figures import charts
-from perceptron_app.features.train.words.sides import side_name
+from perceptron_app.features.train.words.caption import side_name
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.computations import curves_of, shown_pocket

@@ -3,22 +3,54 @@
 from html import escape
 from string import ascii_uppercase
 
-from perceptron_app.i18n import tr, tr_count
+from perceptron_app.i18n import explain, tr, tr_count
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.brevity import or_briefly
+from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, class_label
-from perceptron_app.text.markup import first_few, maths, paragraph, quiet, strong
+from perceptron_app.text.markup import first_few, maths, or_briefly, paragraph, quiet, strong
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame, has_line
-from perceptron_engine.runs.confusion import Confusion
+from perceptron_engine.rules.differences import names_by_difference
+from perceptron_engine.runs.judge import Confusion
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.pocket import AnyPocket
+from perceptron_engine.runs.readings import AnyPocket
+from perceptron_engine.runs.run import Stop
 
 _FEW_MARKERS = 40
 """Split markers are counted in the caption only when there are more markers than this."""
+
+
+def side_name(results: Results) -> str:
+    board = results.document.board
+    name, _ = names_by_difference(board.settings, board.rival or board.settings, tr)
+    return name or tr("The same set-up")
+
+
+def side_state(results: Results) -> str:
+    """How far this run has come, as plain text."""
+    frame = results.frame
+    if frame is None:
+        problem = results.request(run_of(results.document.board)).problem
+        return explain(problem) if problem else tr("Working…")
+    state = tr_count("{count:,} update", "{count:,} updates", frame.updates)
+    if not frame.at_end:
+        return state
+    endings = {
+        Stop.CONVERGED: tr("converged"),
+        Stop.CYCLE: tr("repeats"),
+        Stop.LIMIT: tr("at the limit"),
+        Stop.PASSES: tr("passes done"),
+        Stop.SETTLED: tr("settled"),
+        Stop.DIVERGED: tr("diverges"),
+    }
+    return f"{state} · {endings[frame.run.stop]}"
+
+
+def side_heading(results: Results) -> str:
+    return paragraph(f"<b>{escape(side_name(results))}</b>", "tight") + quiet(escape(side_state(results)))
 
 
 def name_of_point(which: Which, notation: Notation) -> str:

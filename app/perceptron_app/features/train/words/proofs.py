@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from perceptron_app.i18n import tr, tr_count
+from perceptron_app.text.equation import weights_text
 from perceptron_app.text.markup import (
     arithmetic,
     maths,
@@ -17,7 +18,6 @@ from perceptron_app.text.markup import (
     title,
     vector,
 )
-from perceptron_app.text.weights import weights_text
 from perceptron_engine.analysis.nearest import norm_squared
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, root, why_no_bound
 from perceptron_engine.analysis.space import Upright, upright_of

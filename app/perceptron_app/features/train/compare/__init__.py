@@ -1,1 +1,0 @@
-"""Two set-ups on the same points, side by side."""

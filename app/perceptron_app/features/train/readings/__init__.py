@@ -1,1 +1,0 @@
-"""The averaged and the voted perceptron, on the canvas and written out."""

@@ -1,1 +1,0 @@
-"""Test points: choosing them, and how the weights do on them."""
