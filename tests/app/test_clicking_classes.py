@@ -6,8 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from driver import LEFT, RIGHT
+from perceptron_app.features.train.class_choice import ClassChooser
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.features.train.panels.tools import ClassChooser, Tools
+from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.features.train.table_menu import NamesDialog
 from perceptron_app.state.computations import shown_pocket

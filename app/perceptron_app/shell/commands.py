@@ -13,9 +13,9 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
+from perceptron_app.features.train.class_choice import take_class
 from perceptron_app.features.train.compare import open_comparing
 from perceptron_app.features.train.hidden.strip import UnitEditor
-from perceptron_app.features.train.panels.tools import take_class
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.pixels.clicks import ClickHandler

@@ -21,7 +21,7 @@ from perceptron_engine.document.view import ViewState
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.teaching.shapes import INPUT_COUNTS, truth_table
 
-from .panels.tools import take_class
+from .class_choice import take_class
 
 _MOST_LISTED = 30
 """Features. Of a wider table, only those around the current column are offered."""
