@@ -6,15 +6,16 @@ from fractions import Fraction
 from pathlib import Path
 
 from naive import naive_run
+from perceptron_engine.document.holding_out import put_back
 from perceptron_engine.formats.saved import decode, encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.moons import run_moons
 from perceptron_engine.record.recorder import train
 
 VERSION_1 = Path(__file__).with_name("version-1.perceptron")
-
 VERSION_2 = Path(__file__).with_name("version-2.perceptron")
 VERSION_3 = Path(__file__).with_name("version-3.perceptron")
+VERSION_4 = Path(__file__).with_name("version-4.perceptron")
 
 
 def holds(new, old):
@@ -103,3 +104,16 @@ def test_version_3s_homework_practice_kernel_and_pictures_open():
     assert (kernel.settings.alpha0, kernel.settings.vote) == ((1, 0, Fraction(1, 2)), True)
     assert (pictures.dataset.picture_side, pictures.view.drawing) == (2, (((200, 200), (700, 850)),))
     assert document.moons.setup.gaussian
+
+
+def test_every_value_of_version_4_survives():
+    resaved = json.loads(b"".join(encode(read_document(VERSION_4))))
+    assert values_in(json.loads(VERSION_4.read_bytes())["document"]) <= values_in(resaved["document"])
+
+
+def test_version_4s_rounding_held_out_alpha_and_all_rivals_open():
+    board = read_document(VERSION_4).board
+    assert [scaling.is_exact for scaling in board.dataset.provenance.scalings] == [False, True]
+    assert board.rival.multiclass == "all-rivals"
+    settings = put_back(board).settings
+    assert (settings.alpha0, settings.listed) == ((0, 1, 0, 0, Fraction(1, 2)), (5, 2, 1))
