@@ -15,7 +15,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.features import Lift
 from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.runs.model import Part, Value
-from perceptron_engine.runs.rule import ClassesRule, GradientRule
+from perceptron_engine.runs.rule import ClassesRule, GradientRule, Rule
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order, Settings
 from perceptron_engine.runs.timeline import SHUFFLE_STREAM
@@ -92,10 +92,14 @@ class Program(NamedTuple):
     """Lines that turn those variables into the parameters."""
 
 
+def has_program(rule: Rule) -> bool:
+    return bool(rule.script) or rule.name in _PERCEPTRONS
+
+
 def program_of(run: AnyRun, order: str) -> Program:
     """An epoch visits the indices in `order`."""
     rule = run.rule
-    if not rule.script and rule.name not in _PERCEPTRONS:
+    if not has_program(rule):
         raise Refusal(ProgramReason.NONE)
     if isinstance(rule, GradientRule):
         return _gradient(run, order)

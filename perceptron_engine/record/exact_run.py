@@ -188,7 +188,9 @@ class LineRun(ExactRun[Units, Weights], VotesInBulk):
 
 class ClassesRun(ExactRun[Units, Units]):
     def _model_of(self, weights: Units) -> ClassesModel:
-        return ClassesModel(weights, self.settings.tie, self.settings.threshold)
+        return ClassesModel(
+            weights, self.settings.tie, self.settings.threshold, must_win_outright=self.rule.must_win_outright
+        )
 
     def _signs_in_loss(self, model: Model[Units]) -> Indices:
         """Points × classes: the loss is minus the sum of the scores with these signs."""

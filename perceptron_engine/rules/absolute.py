@@ -12,7 +12,6 @@ _LARGEST_RATE = 10**15
 
 
 class AbsoluteReason(Reason):
-    RATE = "Absolute correction sets its own step, so it takes no rate."
     THRESHOLD = "Absolute correction only just crosses the line, so it takes no threshold."
     FORM = "Absolute correction works on one point at a time, in the primal form."
     ZERO_POINT = (

@@ -1,7 +1,6 @@
 """Adaline: every visit adds η(y − score)x, which descends the squared error."""
 
-from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from perceptron_engine.base.reasons import Reason
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.fast.gradient_loops import AdalineLoop
 from perceptron_engine.runs.rule import Activation, GradientRule
-from perceptron_engine.runs.settings import RATE
 
 from .gradient import GradientLearner
 
@@ -47,8 +45,6 @@ class LeastMeanSquare(GradientRule):
 
 class Adaline(GradientLearner, frozen=True, kw_only=True, tag="adaline"):
     title: ClassVar[str] = "Adaline"
-
-    eta: Annotated[Fraction, RATE] = Fraction(1, 100)
 
     @property
     def rule(self) -> GradientRule:

@@ -12,6 +12,7 @@ class AllRivals(ClassesRule):
     name = "all-rivals"
     title = translatable("All rivals")
     accelerator = AllRivalsLoop
+    must_win_outright = True
     gain_formula = "η"
     script = """rivals = [(c, -1) for c in range(len(w)) if c != y and score(c, x) >= score(y, x)]
 return [(y, 1), *rivals] if rivals else []"""

@@ -1,5 +1,6 @@
 """The settings of a gradient rule."""
 
+from fractions import Fraction
 from typing import Annotated, Self
 
 from perceptron_engine.base.reasons import Reason, Refusal, translatable
@@ -9,7 +10,7 @@ from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.descent import stable_rate
 from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import Form
+from perceptron_engine.runs.settings import RATE, Form
 
 
 class GradientReason(Reason):
@@ -26,6 +27,7 @@ _FORM = Parameter(
 
 
 class GradientLearner(Learner, frozen=True, kw_only=True):
+    eta: Annotated[Fraction, RATE] = Fraction(1, 100)
     form: Annotated[Form, _FORM] = Form.PRIMAL
 
     def check(self) -> None:

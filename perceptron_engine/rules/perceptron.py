@@ -58,8 +58,6 @@ class Perceptron(Learner, frozen=True, kw_only=True, tag="perceptron"):
 
     def check(self) -> None:
         require_no_negative_threshold(self.threshold)
-        if self.absolute and (self.eta != 1 or self.rate_varies):
-            raise Refusal(AbsoluteReason.RATE, "eta")
         if self.absolute and self.threshold:
             raise Refusal(AbsoluteReason.THRESHOLD, "threshold")
         if self.absolute and self.form is not Form.PRIMAL:

@@ -14,7 +14,7 @@ from perceptron_engine.data.samples import Samples
 
 from .curves import affordable_samples, evenly
 from .model import AnyModel
-from .readings import AnyPocket, Kind, Readings, errors_of, samples_for
+from .readings import AnyPocket, Kind, Readings, answers_of, errors_of, samples_for
 from .run import AnyRun
 
 _SAMPLED_VISITS = 120
@@ -56,10 +56,11 @@ class Confusion:
 
 def confusion(model: AnyModel, samples: Samples) -> Confusion:
     """The cells off its diagonal hold exactly the points that `readings.errors_of` gives."""
-    dataset, labels = samples.dataset, model.predict(samples)
+    dataset = samples.dataset
     true = dataset.classes.astype(np.intp)
     if dataset.has_several_classes:
-        return Confusion(true, labels.astype(np.intp), dataset.class_count)
+        return Confusion(true, answers_of(model, samples).astype(np.intp), dataset.class_count)
+    labels = model.predict(samples)
     said = (labels < 0).astype(np.intp)
     if model.tie is Tie.MISTAKE:
         said[replace(model, tie=Tie.NEGATIVE).predict(samples) != labels] = 2

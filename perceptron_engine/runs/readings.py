@@ -20,6 +20,7 @@ from .model import AnyModel, W
 from .run import AnyRun, Run
 from .settings import Settings
 from .timeline import Unit
+from .units import ClassesModel
 from .voting import Poll, Vote
 
 _WORK = 2_000_000_000
@@ -144,9 +145,13 @@ def errors_of(model: Classifier, samples: Samples) -> Indices:
 
 
 def answers_of(model: Classifier, samples: Samples) -> Indices:
-    """The class number read for each point. An error on the boundary counts as the other class."""
+    """The class number read for each point. An error on a boundary counts as the other class."""
     if samples.dataset.has_several_classes:
-        return model.predict(samples)
+        answers = model.predict(samples)
+        if isinstance(model, ClassesModel) and model.must_win_outright:
+            last = model.weights.winners(samples, last_on_a_tie=True)
+            return np.where(answers == samples.dataset.classes, last, answers)
+        return answers
     answers = samples.dataset.classes.copy()
     answers[errors_of(model, samples)] ^= 1
     return answers

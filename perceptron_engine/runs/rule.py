@@ -20,7 +20,15 @@ from .settings import Form, Settings
 
 NO_UNIT = -1
 _STANDS_FOR_DECISIONS = {
-    *("accelerator", "margins", "script", "activation", "has_sign_test", "always_separates"),
+    *(
+        "accelerator",
+        "margins",
+        "script",
+        "activation",
+        "has_sign_test",
+        "always_separates",
+        "must_win_outright",
+    ),
     *("test_formula", "gain_formula", "sum_formula", "rate_formula", "error_formula"),
 }
 
@@ -139,6 +147,8 @@ class Rule(ABC):
     """Whether it is worked, and reported, by α."""
     trains_each_line: ClassVar[bool] = False
     """With a unit for each class: whether each is tested alone, by the sign of its own score."""
+    must_win_outright: ClassVar[bool] = False
+    """With a unit for each class: whether a point whose class only ties for the largest score is wrong."""
     has_sign_test: ClassVar[bool] = False
     """Whether its test is `sign_test`, which each book states in its own way."""
     always_separates: ClassVar[bool] = False

@@ -75,6 +75,7 @@ class Book(StrEnum):
 
 class SettingsReason(Reason):
     RATE_NOT_POSITIVE = "The rate η must be above 0 (at least 1e-50): a correction has to move the line."
+    OWN_RATE = "This rule sets its own step, so it takes no rate."
     START_LENGTH = "The start w needs one number for each feature: {features}, not {given}."
     START_WITHOUT_BIAS = "Without a bias, b stays 0."
     UNITS_UNUSED = "Hidden units need the lift “hidden”."
@@ -236,6 +237,8 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
         for field, rate in (("eta", self.eta), ("eta_final", self.eta_final)):
             if rate is not None and rate < _SMALLEST_RATE:
                 raise Refusal(SettingsReason.RATE_NOT_POSITIVE, field)
+        if self.chooses_its_rate and (self.eta != 1 or self.rate_varies):
+            raise Refusal(SettingsReason.OWN_RATE, "eta")
         if self.b0 and not self.bias:
             raise Refusal(SettingsReason.START_WITHOUT_BIAS, "b0")
         if self.passes and self.max_epochs:

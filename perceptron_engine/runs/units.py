@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Self, overload
@@ -160,9 +161,9 @@ class Units(Sequence[Weights]):
             Fraction(whole, denominator) for whole in self.whole_scores(samples, np.array([index]))[0]
         )
 
-    def winners(self, samples: Samples) -> Indices:
+    def winners(self, samples: Samples, last_on_a_tie: bool = False) -> Indices:
         """For every point, the class number with the largest score, and the first in order on a tie."""
-        order = self._distinct()
+        order = self._distinct(self.classes.order[::-1] if last_on_a_tie else self.classes.order)
         scores, error = self._bounded_scores(samples)[:, order], self.score_error(samples)
         near_top = scores >= scores.max(axis=1, keepdims=True) - 2 * error
         places = near_top.argmax(axis=1)
@@ -171,10 +172,10 @@ class Units(Sequence[Weights]):
             places[close] = self.whole_scores(samples, close)[:, order].argmax(axis=1)
         return np.asarray(order[places])
 
-    def _distinct(self) -> Indices:
+    def _distinct(self, order: Sequence[int]) -> Indices:
         """The class numbers in order, without any whose unit equals an earlier one and so never wins."""
         first_alike: dict[tuple[int, ...], int] = {}
-        for number in self.classes.order:
+        for number in order:
             first_alike.setdefault(tuple(self.whole[number].tolist()), number)
         return np.array(list(first_alike.values()))
 
@@ -236,14 +237,21 @@ def _remembered_scores(samples: Samples, units: Floats) -> Floats:
     return np.array([columns[key] for key in keys]).T
 
 
+@dataclass(frozen=True, kw_only=True)
 class ClassesModel(Model[Units]):
-    """It decides exactly, and in the same way under every scheme."""
+    """It decides exactly, and names the same class under every scheme."""
+
+    must_win_outright: bool = False
+    """Whether a tie is a mistake even for the class that comes first."""
 
     def scores(self, samples: Samples) -> Floats:
         return self.weights.rounded_scores(samples.x)
 
     def mistakes(self, samples: Samples) -> Indices:
-        return np.flatnonzero(self.weights.winners(samples) != samples.dataset.classes)
+        is_wrong = self.weights.winners(samples) != samples.dataset.classes
+        if self.must_win_outright:
+            is_wrong |= self.weights.winners(samples, last_on_a_tie=True) != samples.dataset.classes
+        return np.flatnonzero(is_wrong)
 
     def predict(self, samples: Samples) -> Indices:
         return labels_for(self.weights.winners(samples), len(self.weights))

@@ -71,6 +71,7 @@ class Slip(Reason):
     OTHER_POINT = "That is the correction for another point."
     ONE_UNIT_ONLY = "One class’s weights were left as they were, and need correcting too."
     EXTRA_UNIT = "A class was corrected that must stay as it was for this point."
+    GAINED_FOR_EACH = "The true class gains the point once, however many lose it."
     POINT_LEFT_OUT = "A mistake is missing from the sum. The batch rule adds them all."
     EXTRA_POINT = "The sum holds a point that is no mistake."
     ONE_AT_A_TIME = "The batch rule tests every point with the same weights, before it changes them."
@@ -104,7 +105,14 @@ _KINDS = {
     Kind.SIGN: (Slip.WRONG_SIGN, Slip.CLASSES_SWAPPED, Slip.ALPHA_SIGN),
     Kind.BIAS: (Slip.BIAS_SIGN, Slip.CLASS_BIAS_SIGN, Slip.BIAS_FORGOTTEN, Slip.NO_BIAS),
     Kind.START: (Slip.WRONG_START,),
-    Kind.STEP: (Slip.RATE_LEFT_OUT, Slip.ABSOLUTE_RATE, Slip.CHECK_RATE, Slip.NOT_DOUBLED, Slip.DOUBLED),
+    Kind.STEP: (
+        Slip.RATE_LEFT_OUT,
+        Slip.ABSOLUTE_RATE,
+        Slip.CHECK_RATE,
+        Slip.NOT_DOUBLED,
+        Slip.DOUBLED,
+        Slip.GAINED_FOR_EACH,
+    ),
     Kind.OLD_WEIGHTS: (Slip.OLD_WEIGHTS_LEFT_OUT, Slip.NOT_CORRECTED, Slip.WEIGHTS_FORGOTTEN),
     Kind.POINT: (Slip.OTHER_POINT,),
     Kind.UNIT: (Slip.ONE_UNIT_ONLY, Slip.EXTRA_UNIT),
@@ -250,9 +258,13 @@ def _slips(
     for b_times in (-1, 1):
         yield Slip.ALPHA_SIGN if form.is_dual else wrong_sign, scaled(-1, b_times)
     rate = form.rate(before, points[0], eta) if points else Fraction(1)
-    if form.settings.chooses_its_rate:
+    if form.rule.must_win_outright and (gains := form.worked(before, points[0], eta).gains):
+        surplus = -sum(gains.values(), Fraction(0))
+        amounts = [surplus * (label > 0) for label in form.labels(points[0])]
+        yield Slip.GAINED_FOR_EACH, form.added(after, points[0], amounts)
+    if slip_in_rate(form) is Slip.ABSOLUTE_RATE:
         for other in (Fraction(1), max(rate - 1, Fraction(1)), rate + 1):
-            yield slip_in_rate(form), scaled(other / rate, other / rate)
+            yield Slip.ABSOLUTE_RATE, scaled(other / rate, other / rate)
     for times in ((1 / rate, 1 / rate), (Fraction(1), 1 / rate), (1 / rate, Fraction(1))):
         yield Slip.RATE_LEFT_OUT, scaled(*times)
     if form.settings.step_factor == 2:

@@ -141,7 +141,7 @@ def test_the_digits():
     board = last.document.board
     one_pass = last.document.but(board=board.but(settings=board.settings.but(passes=1)))
     assert [899 - test for _, test in errors(ComputedResults(one_pass)).values()] == [721, 817]
-    assert shown_scoring(results("Draw your own")[0]).drawn.answer.said == 3
+    assert shown_scoring(results("Draw your own")[0]).answers.drawn.answer.said == 3
 
 
 def test_picture_plus_picture_is_the_whole_picture_of_its_slide(qapp):

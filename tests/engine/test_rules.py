@@ -22,7 +22,7 @@ from perceptron_engine.document.document import Document
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.report import Report
 from perceptron_engine.formats.saved import decode, encode
-from perceptron_engine.formats.script import script_text
+from perceptron_engine.formats.script import has_program, script_text
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import LeastMeanSquare
 from perceptron_engine.rules.primal import Primal
@@ -31,6 +31,7 @@ from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_engine.teaching.hand_forms import hand_form
+from perceptron_engine.teaching.slips import Slip, slip_in_correction
 
 OPTIONS = [
     {"eta": Fraction(1, 30)},
@@ -142,7 +143,9 @@ def test_the_average_is_the_mean_of_the_weights_after_every_visit(settings, monk
 
 @every_rule
 def test_the_exported_program_ends_on_the_same_weights(settings):
-    if settings.rule.name in ("hinge", "lopsided", "shared-loss"):
+    if settings.rule.name == "hinge":
+        assert not has_program(settings.rule)
+    if not has_program(settings.rule):
         with pytest.raises(Refusal, match="no Python program"):
             next(script_text(train(*problem(settings, 0))))
         return
@@ -210,3 +213,22 @@ def test_an_exact_rule_may_have_its_own_loss(monkeypatch):
 def test_all_rivals_gives_the_weights_of_tou_and_gonzalez():
     run = train_in_library([[0, 0], [1, 1], [-1, 1]], list("abc"), multiclass="all-rivals")
     assert [(unit.w, unit.b) for unit in run.units.values()] == [((0, -2), 0), ((2, 0), -2), ((-2, 0), -2)]
+
+
+def test_under_all_rivals_the_points_wrong_are_those_that_it_would_correct():
+    for seed in range(12):
+        run = train(*problem(RULES["all-rivals"], seed))
+        paper = hand_form(run.settings, run.samples)
+        for updates in range(run.updates + 1):
+            wrong = run.model(updates).mistakes(run.samples).tolist()
+            assert wrong == paper.mistakes(paper.state_of(run, updates)), seed
+    tied = train_in_library(
+        [[0, 0], [1, 1], [-1, 1]], list("abc"), multiclass="all-rivals", passes=1, test=([[0, 0]], ["a"])
+    )
+    assert (tied.errors, tied.test_errors, tied.confusion["a"]["a"]) == (1, 1, 0)
+
+
+def test_a_true_class_that_gains_once_for_each_rival_is_told_so():
+    paper = hand_form(RULES["all-rivals"], Dataset.of([[0, 0], [1, 1], [-1, 1]], [0, 1, 2], (), tuple("abc")))
+    answer = tuple(Weights((0, 0), b) for b in (2, -1, -1))
+    assert slip_in_correction(paper, paper.start, [0], answer) is Slip.GAINED_FOR_EACH

@@ -29,6 +29,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.document.document import Page
 from perceptron_engine.formats.log_text import LogFormat
+from perceptron_engine.formats.script import has_program
 from perceptron_engine.teaching.hand_forms import why_not_by_hand
 
 from .exports import Exports
@@ -104,6 +105,9 @@ def _export(bench: Workbench, exports: Exports) -> Entries:
         """In practice the whole run would be the answers."""
         return bench.is_training and bench.run.value is not None and not bench.board.is_asking
 
+    def has_script() -> bool:
+        return has_run() and has_program(bench.board.settings.rule)
+
     def has_exercise() -> bool:
         is_ready = bench.is_training and bench.run.value is not None
         return is_ready and why_not_by_hand(bench.board.settings) is None
@@ -127,7 +131,7 @@ def _export(bench: Workbench, exports: Exports) -> Entries:
         Command(tr("The run as one web page…"), partial(exports.run, ".html"), enabled=has_run),
         Command(tr("The run as a GIF…"), partial(exports.run, ".gif"), enabled=has_run),
         Command(tr("The run as PDF slides…"), partial(exports.run, ".pdf"), enabled=has_run),
-        Command(tr("The run as a Python script…"), exports.script, enabled=has_run),
+        Command(tr("The run as a Python script…"), exports.script, enabled=has_script),
         Command(tr("A worksheet as PDF…"), partial(exports.worksheet, False), enabled=has_exercise),
         Command(tr("Its answer key as PDF…"), partial(exports.worksheet, True), enabled=has_key),
         Command(tr("Practice as one web page…"), exports.practice_page, enabled=has_exercise),

@@ -34,6 +34,8 @@ class Finding(Reason):
     FIRST_MISSING = "Step {step} is missing."
     NO_MISTAKE = "{point} is no mistake here: its score is {score}."
     IS_MISTAKE = "{point} is a mistake here: its score is {score}."
+    NO_MISTAKE_AMONG = "{point} is no mistake here: the classes’ scores are {score}."
+    IS_MISTAKE_AMONG = "{point} is a mistake here: the classes’ scores are {score}."
     COMES_NEXT = "{point} comes next."
     WEIGHTS_ARE = "On line {line}, {w} should be {weights} and {b} should be {bias}."
     REST_FOLLOWS = "The later steps follow correctly from it."
@@ -71,10 +73,12 @@ def unmarked(mark: Mark) -> list[Refusal]:
 
 def _test(step: MarkedStep, point: int, form: HandForm) -> Refusal:
     scores = form.scores(step.before, point)
+    name, is_mistake = form.notation.point(point), form.is_mistake(step.before, point)
+    if form.class_names:
+        finding = Finding.IS_MISTAKE_AMONG if is_mistake else Finding.NO_MISTAKE_AMONG
+        return Refusal(finding, point=name, score=readable_vector(scores, most=len(scores)))
     return Refusal(
-        Finding.IS_MISTAKE if form.is_mistake(step.before, point) else Finding.NO_MISTAKE,
-        point=form.notation.point(point),
-        score=readable_vector(scores, most=len(scores)) if form.class_names else readable(scores[0]),
+        Finding.IS_MISTAKE if is_mistake else Finding.NO_MISTAKE, point=name, score=readable(scores[0])
     )
 
 
