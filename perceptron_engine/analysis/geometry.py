@@ -75,9 +75,13 @@ def cut(polygon: Floats, values: Floats) -> Floats:
         if at_a >= 0:
             kept.append(a)
         if min(at_a, at_b) < 0 < max(at_a, at_b):
-            share = at_a / (at_a - at_b)
-            kept.append([start + (end - start) * share for start, end in zip(a, b, strict=True)])
+            kept.append(_zero_between(a, b, at_a, at_b))
     return np.array(kept).reshape(-1, 3)
+
+
+def _zero_between(a: list[float], b: list[float], at_a: float, at_b: float) -> list[float]:
+    share = at_a / (at_a - at_b)
+    return [start + (end - start) * share for start, end in zip(a, b, strict=True)]
 
 
 def cut_segments(segments: Floats, values: Floats) -> Floats:
@@ -102,14 +106,18 @@ def crossings(polygons: Floats, plane: Floats) -> Floats:
     return np.asarray(start + (end - start) * share[:, None]).reshape(-1, 2, 3)
 
 
-def _in_order(places: Floats, normal: Floats, box: Box) -> Floats:
+def _in_order(places: list[list[float]], normal: Floats, box: Box) -> Floats:
     """The corners of a flat convex polygon, each once, in order around it."""
-    units = ((places - box.low) / box.size).round(11)
+    low, size = box.low.tolist(), box.size.tolist()
     # Seen along the axis that is nearest to its normal, the polygon keeps its order.
-    flat = np.delete(units, np.abs(normal * box.size).argmax(), axis=1).tolist()
-    corners = {tuple(unit): place for unit, place in zip(flat, places.tolist(), strict=True)}
+    reaches = [abs(part * side) for part, side in zip(normal.tolist(), size, strict=True)]
+    i, j = (axis for axis in range(3) if axis != reaches.index(max(reaches)))
+    corners = {
+        (round((place[i] - low[i]) / size[i] * 1e11), round((place[j] - low[j]) / size[j] * 1e11)): place
+        for place in places
+    }
     if len(corners) < 3:
-        return places[:0]
+        return np.empty((0, 3))
     across, up = (sum(each) / len(corners) for each in zip(*corners, strict=True))
     in_order = sorted(corners, key=lambda unit: math.atan2(unit[1] - up, unit[0] - across))
     return np.array([corners[unit] for unit in in_order])
@@ -117,7 +125,13 @@ def _in_order(places: Floats, normal: Floats, box: Box) -> Floats:
 
 def section(plane: Floats, box: Box) -> Floats:
     """The polygon in which a plane meets a box. Empty if it misses, or if n = 0."""
-    return _in_order(crossings(box.edges, plane)[:, 0], plane[:3], box)
+    corners, values = box.corners.tolist(), heights(plane, box.corners).tolist()
+    places = [
+        _zero_between(corners[a], corners[b], values[a], values[b])
+        for a, b in _EDGES.tolist()
+        if (values[a] > 0) != (values[b] > 0)
+    ]
+    return _in_order(places, plane[:3], box)
 
 
 class Face(NamedTuple):
@@ -161,7 +175,7 @@ def _cut_solid(faces: list[Face], planes: Floats, index: int, box: Box) -> list[
     if not kept:
         return []
     corners = np.vstack([face.corners for face in kept])
-    lid = _in_order(corners[np.abs(heights(plane, corners)) < 1e-12], plane[:3], box)
+    lid = _in_order(corners[np.abs(heights(plane, corners)) < 1e-12].tolist(), plane[:3], box)
     return [*kept, Face(lid, index)] if len(lid) else kept
 
 

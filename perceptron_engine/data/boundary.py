@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -171,7 +172,7 @@ class Regions:
     order: tuple[int, ...]
     """The class numbers. The earlier class wins a tie."""
 
-    @property
+    @cached_property
     def lines(self) -> list[StraightLine] | None:
         """None unless every score is linear on this plane."""
         lines = [score for score in self.scores if isinstance(score, StraightLine)]
@@ -191,37 +192,33 @@ class Regions:
 
 def polygons(
     lines: Sequence[StraightLine], order: Sequence[int], bounds: tuple[float, float, float, float]
-) -> list[Floats]:
+) -> list[list[_Corner]]:
     """The corners of each class's region within the bounds. A class that never wins there has none."""
     left, bottom, right, top = bounds
-    found = []
-    for number, own in enumerate(lines):
+    rows, found = [(line.constant, line.u_weight, line.v_weight) for line in lines], []
+    for number, own in enumerate(rows):
         corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-        for other_number, other in enumerate(lines):
-            if not corners:
-                break
-            if other is own:
-                continue
+        for other_number, other in enumerate(rows):
             if other != own:
-                corners = _ahead(corners, own, other)
+                corners = _ahead(corners, own[0] - other[0], own[1] - other[1], own[2] - other[2])
             elif order.index(other_number) < order.index(number):
                 corners = []
-        found.append(np.array(corners if len(corners) > 2 else [], float).reshape(-1, 2))
+            if not corners:
+                break
+        found.append(corners if len(corners) > 2 else [])
     return found
 
 
-def _ahead(corners: list[_Corner], own: StraightLine, other: StraightLine) -> list[_Corner]:
-    """The part of a convex polygon where `own` scores more than `other`."""
-    across, up = own.u_weight - other.u_weight, own.v_weight - other.v_weight
-    leads = [own.constant - other.constant + across * u + up * v for u, v in corners]
-    if min(leads) > 0:
-        return corners
-    kept = []
-    for index, ((u, v), lead) in enumerate(zip(corners, leads, strict=True)):
-        (last_u, last_v), last_lead = corners[index - 1], leads[index - 1]
+def _ahead(corners: list[_Corner], constant: float, across: float, up: float) -> list[_Corner]:
+    """The part of a convex polygon where this difference of two scores is positive."""
+    kept, (last_u, last_v) = [], corners[-1]
+    last_lead = constant + across * last_u + up * last_v
+    for u, v in corners:
+        lead = constant + across * u + up * v
         if (lead > 0) != (last_lead > 0):
             share = last_lead / (last_lead - lead)
             kept.append((last_u + (u - last_u) * share, last_v + (v - last_v) * share))
         if lead > 0:
             kept.append((u, v))
+        last_u, last_v, last_lead = u, v, lead
     return kept

@@ -130,7 +130,9 @@ def _polynomial_boundary(plane: Plane, kernel: Polynomial, weights: KernelWeight
     def score(u: Floats, v: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             values = polygrid2d(v[:, 0], u[0], table.T) if _is_grid(u, v) else polyval2d(u, v, table)
-        return np.asarray(np.clip(np.nan_to_num(values), -1e300, 1e300))
+        return np.asarray(
+            values if np.abs(values).max(initial=0) < 1e300 else np.nan_to_num(values).clip(-1e300, 1e300)
+        )
 
     return Curve(score)
 

@@ -4,12 +4,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.features.train.figures.annotations import Annotations
+from perceptron_app.features.train.tabs.confusion import ConfusionPanel
 from perceptron_app.plot.figure import Figure, FigureLayout, Role
 from perceptron_app.plot.figure_cache import FigureCache
 from perceptron_app.plot.figure_view import FigureView
@@ -39,6 +40,8 @@ def board_of(settings, dataset=MOONS, **view):
 
 BOARDS = {
     "plane": lambda: board_of(Perceptron()),
+    "crowd": lambda: board_of(Perceptron(), draw_moons(MoonSetup(distance=-4, training_points=400))),
+    "classes": lambda: board_of(Multiclass(), THREE),
     "kernel": lambda: board_of(KernelPerceptron(offset=100)),
     "curved classes": lambda: board_of(Multiclass(lift="product"), THREE),
     "3d": lambda: board_of(Perceptron(), pictures=("3d",)),
@@ -189,19 +192,47 @@ def test_fast_steps_move_the_picture_each_time_and_the_labels_ten_times_a_second
     assert with_labels == 3
 
 
+def pictures(lab):
+    return [each for each in lab.visible(QWidget) if isinstance(getattr(each, "cache", None), FigureCache)]
+
+
+def shown(lab, widgets):
+    """What the screen holds. `grab` would paint it again."""
+    QApplication.processEvents()
+    screen = on_screen(lab)
+    assert widgets
+    return [screen.copy(QRect(each.mapTo(lab.window, QPoint()), each.size())) for each in widgets]
+
+
+@pytest.mark.parametrize("ends_with_words", [False, True])
 @pytest.mark.parametrize("name", BOARDS)
-def test_at_rest_after_fast_steps_the_window_is_as_after_a_jump(lab, clock, name):
+def test_at_rest_after_fast_steps_the_window_is_as_after_a_jump(lab, clock, name, ends_with_words):
     lab.window.preferences.change(animation=False)
     open_board(lab, BOARDS[name]())
-    step_fast(lab, clock, 12)
-    assert not lab.bench.tempo.words_are_due
+    steps = 12
+    step_fast(lab, clock, steps)
+    while lab.bench.tempo.words_are_due != ends_with_words:
+        step_fast(lab, clock, 1)
+        steps += 1
     lab.settle()
-    caches = [each for each in lab.visible(QWidget) if isinstance(getattr(each, "cache", None), FigureCache)]
-    raced = [each.grab().toImage() for each in caches]
+    raced = shown(lab, pictures(lab) + lab.visible(ConfusionPanel))
     open_board(lab, BOARDS[name]())
-    lab.bench.playback.step(12)
+    lab.bench.playback.step(steps)
     lab.settle()
-    assert caches and raced == [each.grab().toImage() for each in caches]
+    assert raced == shown(lab, pictures(lab) + lab.visible(ConfusionPanel))
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_during_fast_steps_no_kept_image_is_out_of_date(lab, clock, name):
+    open_board(lab, BOARDS[name]())
+    step_fast(lab, clock, 4)
+    for steps in (1, 2, 3, 7, 9):
+        step_fast(lab, clock, steps)
+        raced = shown(lab, pictures(lab))
+        for each in pictures(lab):
+            each.cache._kept.clear()
+        lab.window.repaint()
+        assert raced == shown(lab, pictures(lab))
 
 
 def drag_fast(lab, clock, view, start, laid):

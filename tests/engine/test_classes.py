@@ -115,7 +115,7 @@ def test_the_polygons_tile_the_view_and_each_holds_its_winner():
     for _ in range(200):  # Small whole weights give many ties and parallel lines.
         lines = [StraightLine(*row) for row in chance.integers(-2, 3, (chance.integers(2, 11), 3)).tolist()]
         order = tuple(chance.permutation(len(lines)).tolist())
-        found = polygons(lines, order, (-3, -2, 4, 5))
+        found = [np.reshape(each, (-1, 2)) for each in polygons(lines, order, (-3, -2, 4, 5))]
         assert sum(map(area, found)) == pytest.approx(49)
         for number, corners in enumerate(found):
             if area(corners) > 1e-9:

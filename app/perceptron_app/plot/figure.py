@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import groupby
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Self
 
 from PySide6.QtCore import QRectF, QSizeF
@@ -124,7 +123,8 @@ class Figure:
         FigureLayout(self, view, style, Device.of(painter)).paint(painter)
 
 
-class Placed(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Placed:
     """A layer that has been laid out."""
 
     layer: Layer
@@ -184,24 +184,22 @@ class FigureLayout:
             obstacles.entries[len(before) :],
         )
 
-    def paint(self, painter: QPainter, play: Callable[[QPainter, list[Placed]], None] | None = None) -> None:
-        """The screen gives its own way to `play` each run of layers, from the images that it keeps."""
+    def paint(self, painter: QPainter, play: Callable[[], None] | None = None) -> None:
+        """The screen gives its own way to `play` the layers, from the images that it keeps."""
         plotter = Plotter(painter, self.view, self.style, self.device)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not (self.placed and self.placed[0].plotter.is_covered):
             plotter.cover("paper")
-        for _, run in groupby(self.placed, lambda placed: KEPT.get(placed.layer.role)):
-            (play or play_all)(painter, list(run))
-        boundary = self.figure.boundary
+        if play:
+            play()
+        else:
+            play_all(painter, self.placed)
         for placed in self.placed:
-            collect(painter, placed.plotter.click_areas)
-            if boundary is not None:
-                for rider in placed.plotter.riders:
+            if placed.plotter.click_areas:
+                collect(painter, placed.plotter.click_areas)
+            for rider in placed.plotter.riders:
+                if (boundary := self.figure.boundary) is not None:
                     rider(plotter, boundary)
-
-
-KEPT = {Role.AXES: Role.POINTS, Role.POINTS: Role.POINTS, Role.LABELS: Role.LABELS}
-"""The roles that the screen can keep as images. Neighbours with the same value share one."""
 
 
 def play_all(painter: QPainter, layers: list[Placed]) -> None:
@@ -211,6 +209,10 @@ def play_all(painter: QPainter, layers: list[Placed]) -> None:
 
 def _unchanged(layer: Layer, earlier: list[Placed], obstacles: Obstacles) -> Placed | None:
     for placed in earlier:
-        if layer.draws_like(placed.layer) and (placed.seen is None or obstacles.holds_just(placed.seen)):
+        if (
+            layer.role is placed.layer.role
+            and layer.draws_like(placed.layer)
+            and (placed.seen is None or obstacles.holds_just(placed.seen))
+        ):
             return placed
     return None

@@ -1,7 +1,9 @@
 """What a widget keeps of its figure between paints, so that a paint costs only what has changed."""
 
-import operator
+from collections.abc import Container
 from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
@@ -9,38 +11,40 @@ from PySide6.QtGui import QImage, QPainter
 from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 
-from .figure import KEPT, Figure, FigureLayout, Placed, Role, is_same, play_all
+from .figure import Figure, FigureLayout, Placed, Role, is_same, play_all
 from .plotter import Device
 from .viewport import Viewport
 
 _FEW_CALLS = 4
 """So many are played sooner than an image is copied."""
+_STILL = (Role.AXES, Role.POINTS)
 
 
-class _Image:
-    """A run of layers on a clear ground."""
+class _Kept(NamedTuple):
+    layers: list[Placed]
+    image: QImage
+    """Of those layers, on a clear ground."""
 
-    def __init__(self) -> None:
-        self.layers: list[Placed] = []
-        self.is_painted = False
-        self._image = QImage()
 
-    def holds(self, layers: list[Placed]) -> bool:
-        return len(layers) == len(self.layers) and all(map(operator.is_, layers, self.layers))
+def _gathered(layers: list[Placed]) -> list[Placed]:
+    """The order for fast moves, in which the points and the labels are most often one image.
 
-    def paint(self, painter: QPainter, layout: FigureLayout) -> None:
-        if not self.is_painted:
-            ratio = layout.device.pixel_ratio
-            size = QSize(round(layout.view.width), round(layout.view.height)) * ratio
-            if self._image.size() != size:
-                self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
-            self._image.setDevicePixelRatio(ratio)
-            self._image.fill(0)
-            with QPainter(self._image) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                play_all(own, self.layers)
-            self.is_painted = True
-        painter.drawImage(0, 0, self._image)
+    Labels that lie under the points rise to them, rings sink under the points, and halos rise to the top.
+    """
+    roles = [placed.layer.role for placed in layers]
+    if Role.POINTS not in roles:
+        return layers
+    first = last = roles.index(Role.POINTS)
+    while first and roles[first - 1] in _STILL:
+        first -= 1
+    while last < len(roles) and roles[last] in _STILL:
+        last += 1
+    under = sorted(layers[:first], key=lambda placed: placed.layer.role is Role.LABELS)
+    if not all(role in (Role.RINGS, Role.HALOS, Role.LABELS) for role in roles[last:]):
+        return under + layers[first:]  # A line that lies over a crowd would be lost under it.
+    ranks = {Role.RINGS: 1, Role.LABELS: 2, Role.AXES: 2, Role.POINTS: 2, Role.HALOS: 3}
+    moving = [placed for placed in under if placed.layer.role is not Role.LABELS]
+    return moving + sorted(under[len(moving) :] + layers[first:], key=lambda placed: ranks[placed.layer.role])
 
 
 class FigureCache:
@@ -51,7 +55,8 @@ class FigureCache:
         self.figure = Figure((-1, -1, 1, 1))
         self.layout: FigureLayout | None = None
         self._are_labels_due = True
-        self._images: list[_Image] = []
+        self._kept: list[_Kept] = []
+        self._spare: list[QImage] = []
 
     @property
     def _is_fast(self) -> bool:
@@ -64,6 +69,7 @@ class FigureCache:
 
     def paint(self, painter: QPainter, view: Viewport) -> FigureLayout:
         layout, device = self.layout, Device.of(painter)
+        earlier = set(layout.placed if layout else ())
         if (
             layout is None
             or self._are_labels_due
@@ -74,27 +80,47 @@ class FigureCache:
                 self.figure, view, self._style, device, layout, not self._are_labels_due
             )
             self._are_labels_due = False
-        is_fast = self._is_fast
-        spare, self._images = self._images, []
-
-        def play(painter: QPainter, layers: list[Placed]) -> None:
-            role = KEPT.get(layers[0].layer.role)
-            if role is None:
-                play_all(painter, layers)
-                return
-            image = spare.pop(0) if spare else _Image()
-            self._images.append(image)
-            is_new = not image.holds(layers)
-            if is_new:
-                image.layers, image.is_painted = layers, False
-            if role is Role.LABELS:  # At rest they go straight to the screen, which may smooth text better.
-                is_kept = is_fast and sum(len(placed.recording.calls) for placed in layers) > _FEW_CALLS
-            else:  # Points that are new in a fast move are being dragged or panned, and are seen only once.
-                is_kept = not (is_fast and is_new)
-            if is_kept:
-                image.paint(painter, layout)
-            else:
-                play_all(painter, layers)
-
-        layout.paint(painter, play)
+        layers = layout.placed
+        # At rest, labels go straight to the screen, which may smooth text better.
+        kept = {placed for placed in layers if placed.layer.role in _STILL}
+        if self._is_fast:
+            if kept <= earlier:
+                layers = _gathered(layers)
+            kept &= earlier  # Points that are new in a fast move are being dragged, and are seen only once.
+            kept.update(placed for placed in layers if placed.layer.role is Role.LABELS)
+        present = set(layers)
+        self._spare = [each.image for each in self._kept if not present.issuperset(each.layers)]
+        self._kept = [each for each in self._kept if present.issuperset(each.layers)]
+        layout.paint(painter, lambda: self._play(painter, layers, kept))
         return layout
+
+    def _play(self, painter: QPainter, layers: list[Placed], kept: Container[Placed]) -> None:
+        for is_kept, group in groupby(layers, kept.__contains__):
+            run = list(group)
+            if is_kept and not _are_slight(run):
+                painter.drawImage(0, 0, self._image_of(run))
+            else:
+                play_all(painter, run)
+
+    def _image_of(self, layers: list[Placed]) -> QImage:
+        for each in self._kept:
+            if each.layers == layers:
+                return each.image
+        view, ratio = layers[0].plotter.view, layers[0].plotter.pixel_ratio
+        size = QSize(round(view.width), round(view.height)) * ratio
+        image = self._spare.pop() if self._spare else QImage()
+        if image.size() != size:
+            image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(ratio)
+        image.fill(0)
+        still = [placed for placed in layers if placed.layer.role in _STILL]
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            # Among labels, the points come from an image of their own.
+            self._play(painter, layers, () if still == layers else still)
+        self._kept.append(_Kept(layers, image))
+        return image
+
+
+def _are_slight(layers: list[Placed]) -> bool:
+    return all(each.layer.role is Role.LABELS and len(each.recording.calls) <= _FEW_CALLS for each in layers)

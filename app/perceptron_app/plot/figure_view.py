@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.state.tempo import Tempo
@@ -33,7 +33,6 @@ class PlaneBox(pg.ViewBox):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
         self.disableAutoRange()
-        self.setFlag(self.GraphicsItemFlag.ItemClipsChildrenToShape, False)  # It fills its widget.
         self.state["wheelScaleFactor"] = _WHEEL_SCALE_FACTOR
 
     @property
@@ -81,24 +80,24 @@ class PlaneBox(pg.ViewBox):  # type: ignore[misc]
             super().mouseDragEvent(event)
 
 
-class _FigureItem(pg.GraphicsObject):  # type: ignore[misc]
-    """Covers the box. It paints in pixels, as exports do, so the screen and the files agree."""
+class _Graphics(pg.GraphicsView):  # type: ignore[misc]
+    """Holds the box, but paints no scene. It paints in pixels, as exports do, so that the two agree."""
 
-    def __init__(self, box: PlaneBox, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._box, self._paint = box, paint
-        self.setParentItem(box)
-        box.sigResized.connect(self._reshape)
-
-    def _reshape(self) -> None:
-        self.prepareGeometryChange()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self._box.rect())
+    def __init__(self, parent: QWidget, box: PlaneBox, paint: Callable[[QPainter], None]) -> None:
+        super().__init__(parent, background=None)
+        self._paint = paint
+        self.setCentralItem(box)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.scene().minDragTime = 0  # Pan from the first pixel.
+        # Every change repaints the whole view, paper included: see `FigureView.redraw`.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @reporting_errors
-    def paint(self, painter: QPainter, *_: object) -> None:
-        self._paint(painter)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            self._paint(painter)
 
 
 class FigureView(QWidget):
@@ -117,8 +116,7 @@ class FigureView(QWidget):
 
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box = PlaneBox()
-        self._graphics = _graphics_view(self, self.box)
-        self._item = _FigureItem(self.box, self._paint)
+        self._graphics = _Graphics(self, self.box, self._paint)
         self.box.sigRangeChanged.connect(self.redraw)
         self.box.sigRangeChangedManually.connect(self._report_move)
         self.box.show_bounds(self.figure.bounds, 1)
@@ -166,7 +164,7 @@ class FigureView(QWidget):
         self.redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.box.updateMatrix()  # pyqtgraph otherwise waits for the next paint.
+        self.box.updateMatrix()  # pyqtgraph leaves it to the painting of its scene.
         if event.angleDelta().y():
             self._graphics.wheelEvent(event)
 
@@ -176,23 +174,11 @@ class FigureView(QWidget):
         event.accept()  # Or Qt sends the rest of the drag to the parent.
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.box.updateMatrix()
         self._graphics.mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._graphics.mouseReleaseEvent(event)
-
-
-def _graphics_view(parent: QWidget, box: PlaneBox) -> pg.GraphicsView:
-    view = pg.GraphicsView(parent, background=None)
-    view.setCentralItem(box)
-    view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-    view.scene().minDragTime = 0  # Pan from the first pixel.
-    # Every change repaints the whole view, paper included: see `FigureView.redraw`.
-    view.setViewportUpdateMode(view.ViewportUpdateMode.NoViewportUpdate)
-    view.setCacheMode(view.CacheModeFlag.CacheNone)
-    view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-    return view
 
 
 def paint_border(

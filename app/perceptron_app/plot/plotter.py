@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from copy import copy
+from itertools import starmap
 from typing import NamedTuple, Self
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.boundary import Boundary
+from perceptron_engine.data.dataset import Floats
 
 from .obstacles import Obstacles
 from .recording import when_painting
@@ -100,7 +101,8 @@ class Plotter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def but(self, view: Viewport | None = None, style: Style | None = None) -> Self:
-        plotter = copy(self)
+        plotter = object.__new__(type(self))
+        vars(plotter).update(vars(self))  # Several times quicker than `copy`.
         plotter.view, plotter.style = view or self.view, style or self.style
         plotter.colours, plotter.scale = plotter.style.colours, plotter.style.scale
         return plotter
@@ -117,6 +119,13 @@ class Plotter:
 
     def lines(self, segments: Sequence[QLineF], pen: QPen) -> None:
         when_painting(self.painter, _paint_lines, [QLineF(each) for each in segments], pen, self.is_raster)
+
+    def chords(self, ends: Floats, pen: QPen, is_rough: bool = False) -> None:
+        """Lines from pairs of pixels. `is_rough` allows square ends, which are quicker."""
+        if is_rough and pen.style() is SOLID:
+            pen.setCapStyle(_SQUARE)
+        segments = list(starmap(QLineF, ends.reshape(-1, 4).tolist()))
+        when_painting(self.painter, _paint_lines, segments, pen, self.is_raster)
 
     def polygon(self, places: Iterable[Iterable[float]]) -> QPolygonF:
         return QPolygonF([self.view.pixel(*place) for place in places])

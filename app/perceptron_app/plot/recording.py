@@ -21,15 +21,16 @@ class Recording:
     def painter(self) -> QPainter:
         return cast(QPainter, self)
 
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        method, calls = getattr(QPainter, name), self.calls
+    def __getattr__(self, name: str) -> Any:
+        """Gives the class this method, once."""
+        method = getattr(QPainter, name)
 
-        def record(*arguments: Any) -> None:
+        def record(recording: Recording, *arguments: Any) -> None:
             kept = [type(each)(each) if type(each) in _COPIED else each for each in arguments]
-            calls.append((method, tuple(kept)))
+            recording.calls.append((method, tuple(kept)))
 
-        setattr(self, name, record)
-        return record
+        setattr(Recording, name, record)
+        return getattr(self, name)
 
     def play(self, painter: QPainter) -> None:
         for method, arguments in self.calls:

@@ -52,7 +52,8 @@ class ViewPanel(Panel):
 
     def inputs(self) -> object:
         bench, zoom = self.bench, _Zooms.of(self.bench).by_view.get(self.view.id)
-        of_the_window = (bench.board.is_asking, bench.selection, zoom, bench.tempo.words_are_due)
+        pace = (bench.tempo.is_fast, bench.tempo.words_are_due)
+        of_the_window = (bench.board.is_asking, bench.selection, zoom, pace)
         return self.view.inputs(bench), self.results.states(), of_the_window
 
     def refresh(self) -> None:

@@ -85,7 +85,7 @@ def line(
     if isinstance(boundary, Steps):
         plotter.use(pen).drawPath(contour.step_edges(plotter.view, boundary))
     elif isinstance(boundary, Curve):
-        plotter.use(pen).drawPath(contour.curve(plotter.view, boundary))
+        contour.stroke(plotter, boundary, pen)
     elif segment := clip(plotter.view, boundary)[1]:
         plotter.lines([segment], pen)
 

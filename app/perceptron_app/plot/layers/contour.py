@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
-from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.data.boundary import Boundary, Curve, Steps
 from perceptron_engine.data.dataset import Floats
 
-CELL, _ROUGH_CELL = 4, 12
+CELL, _ROUGH_CELL = 4, 16
 """Pixels between the nodes of the grid."""
 _MOST_TURN, _LONGEST_CHORD = 0.06, 60
 """Radians and pixels. Such a chord stays within half a pixel of its curve."""
@@ -63,9 +64,19 @@ def _traced(view: Viewport, boundary: Curve) -> Any:
 
 
 def tracer(view: Viewport, cell: int, values: Floats) -> Any:
-    from contourpy import contour_generator
+    """`contourpy.contour_generator` makes the same, but its checks take longer than a rough trace."""
+    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-    return contour_generator(*_nodes(view, cell), values, line_type="Separate", fill_type="OuterOffset")
+    return SerialContourGenerator(
+        *_nodes(view, cell),
+        values,
+        ~np.isfinite(values),
+        corner_mask=True,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
 
 
 def path_of(pieces: list[Floats]) -> QPainterPath:
@@ -83,7 +94,7 @@ def above_zero(view: Viewport, cell: int, values: Floats) -> QPainterPath:
 
 def _filled(traced: Any) -> QPainterPath:
     outlines = zip(*traced.filled(0, np.inf), strict=True)
-    return path_of([ring for points, starts in outlines for ring in np.split(points, starts[1:-1])])
+    return path_of([points[a:b] for points, starts in outlines for a, b in pairwise(starts.tolist())])
 
 
 def pieces(view: Viewport, boundary: Curve) -> list[Floats]:
@@ -104,6 +115,19 @@ def _thinned(piece: Floats) -> Floats:
 @lru_cache(maxsize=6)
 def curve(view: Viewport, boundary: Curve) -> QPainterPath:
     return path_of([_thinned(piece) for piece in pieces(view, boundary)])
+
+
+def stroke(plotter: Plotter, boundary: Curve, pen: QPen) -> None:
+    if isinstance(boundary, _RoughCurve) and pen.style() is SOLID:
+        stroke_roughly(plotter, pieces(plotter.view, boundary), pen)
+    else:
+        plotter.use(pen).drawPath(curve(plotter.view, boundary))
+
+
+def stroke_roughly(plotter: Plotter, stretches: list[Floats], pen: QPen) -> None:
+    """As chords, which Qt draws three times quicker than a path."""
+    for piece in stretches:
+        plotter.chords(np.concatenate([piece[:-1], piece[1:]], axis=1), pen, is_rough=True)
 
 
 def positive_region(view: Viewport, boundary: Curve) -> QPainterPath:

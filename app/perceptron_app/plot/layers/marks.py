@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import DOTTED, NO_PEN, SOLID, Plotter
+from perceptron_app.plot.recording import when_painting
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
@@ -121,9 +122,13 @@ def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float | 
         )
 
 
+def _halo_radius(plotter: Plotter, scatter: Scatter, count: int) -> float:
+    return (marker_radius(scatter.marker_count) * 1.7 + (10 if count < 20 else 3)) * plotter.scale
+
+
 def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
     """Marks the points under test: on their class's half of a shared place."""
-    radius = (marker_radius(scatter.marker_count) * 1.7 + (10 if len(indices) < 20 else 3)) * plotter.scale
+    radius = _halo_radius(plotter, scatter, len(indices))
     for places, side, _ in circles_around(scatter, indices):
         reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
         repeat(plotter, pixels, reach, _draw_halo, reach, side, plotter.style, among=scatter.marker_count)
@@ -131,7 +136,13 @@ def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
 
 def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
     """The point under test, brought out on top of a crowd."""
-    halos(plotter, scatter, np.array([index]))
+    if scatter.pile_of[index] < 0:
+        centre = plotter.view.pixel(*scatter.points[index].tolist())
+        when_painting(
+            plotter.painter, _draw_halo, centre, _halo_radius(plotter, scatter, 1), None, plotter.style
+        )
+    else:
+        halos(plotter, scatter, np.array([index]))
     enlarged(plotter, scatter, index, 7)
 
 

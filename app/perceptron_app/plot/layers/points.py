@@ -219,7 +219,7 @@ def enlarged(plotter: Plotter, scatter: Scatter, index: int, radius: float) -> N
     mix = int(_pile_mixes(scatter)[pile]) if pile >= 0 else 1 << int(scatter.classes[index])
     radius = max(radius, marker_radius(scatter.marker_count)) * plotter.scale
     centre, is_signed = plotter.view.pixel(*scatter.points[index]), not scatter.has_several_classes
-    _draw_classes(plotter.painter, centre, radius, mix, plotter.style, is_signed, is_hollow=False)
+    when_painting(plotter.painter, _draw_classes, centre, radius, mix, plotter.style, is_signed, False)
 
 
 def selection(plotter: Plotter, place: Floats, count: int) -> None:

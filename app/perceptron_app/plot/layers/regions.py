@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from perceptron_app.plot.obstacles import STROKE, rows_of
 from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
@@ -25,13 +25,16 @@ _NAME_SPOTS = 36
 
 
 @lru_cache(maxsize=4)
-def _polygons(view: Viewport, regions: Regions) -> list[Floats] | None:
+def _polygons(view: Viewport, regions: Regions) -> list[list[contour.Pixel]] | None:
     """In pixels. None where the borders are curved."""
     if regions.lines is None:
         return None
     (left, bottom, right, top), across, up = view.bounds, _OVERHANG / view.zoom, _OVERHANG / view.zoom_up
     bounds = (left - across, bottom - up, right + across, top + up)
-    return [view.pixels(corners) for corners in polygons(regions.lines, regions.order, bounds)]
+    return [
+        [((u - left) * view.zoom, (top - v) * view.zoom_up) for u, v in corners]
+        for corners in polygons(regions.lines, regions.order, bounds)
+    ]
 
 
 @lru_cache(maxsize=4)
@@ -61,7 +64,9 @@ def fills(plotter: Plotter, regions: Regions, is_number_line: bool = False) -> N
         for left, right, number in _runs(view, regions):
             paths[number].addRect(QRectF(left, strip.top(), right - left, strip.height()))
     elif (corners := _polygons(view, regions)) is not None:
-        paths = [contour.path_of([each]) for each in corners]
+        paths = [QPainterPath() for _ in corners]
+        for path, each in zip(paths, corners, strict=True):
+            path.addPolygon(QPolygonF(list(starmap(QPointF, each))))
     else:
         paths = [
             contour.above_zero(view, contour.cell_for(*regions.scores), lead)
@@ -87,7 +92,7 @@ def _border_pieces(plotter: Plotter, regions: Regions, is_number_line: bool) -> 
 def _borders_in_plane(view: Viewport, regions: Regions) -> list[Floats]:
     if (corners := _polygons(view, regions)) is not None:
         edges = {}
-        for polygon in (each.tolist() for each in corners):
+        for polygon in corners:
             for (x, y), (end_x, end_y) in zip(polygon, polygon[-1:] + polygon[:-1], strict=True):
                 if (
                     max(x, end_x) >= 0 <= max(y, end_y)
@@ -128,13 +133,16 @@ def borders(
     role: str = "ink",
     width: float = 3.5,
     dashes: Qt.PenStyle = SOLID,
+    is_rough: bool = False,
 ) -> None:
     pieces = _border_pieces(plotter, regions, is_number_line)
     pen = plotter.style.pen(role, width, dashes)
-    if regions.lines is None:
+    if regions.lines is not None:  # Much quicker than one path that spans the view.
+        plotter.chords(np.array(pieces), pen, is_rough)
+    elif is_rough and dashes is SOLID:
+        contour.stroke_roughly(plotter, pieces, pen)
+    else:
         plotter.use(pen).drawPath(contour.path_of(pieces))
-    else:  # Much quicker than one path that spans the view.
-        plotter.lines([QLineF(*piece.ravel().tolist()) for piece in pieces], pen)
 
 
 def note_borders(plotter: Plotter, regions: Regions, is_number_line: bool) -> None:

@@ -29,6 +29,8 @@ class Cloud:
         self.seen = nearest_first[is_seen][::-1]
         """One point for each marker, from back to front."""
         self._shapes = np.where(np.append(scatter.is_mixed, False)[scatter.pile_of], BOTH, labels)
+        self.markers = self._paint_markers
+        """The same object at each step, unlike a method."""
 
     def _plotter(self, projection: Projection) -> Plotter:
         """Smaller marks for a crowd, which depth packs closer, and for a narrow picture."""
@@ -53,12 +55,20 @@ class Cloud:
             for x, up in projection.pixels(feet[projection.holds(feet)]).tolist():
                 painter.drawEllipse(QPointF(x, up), across, 0.4 * across)
 
-    def markers(self, projection: Projection, lit: Indices, wrong: Indices) -> None:
-        """`lit` and `wrong` index the places."""
-        plotter, is_here = self._plotter(projection), projection.holds(self.places)
+    def halos(self, projection: Projection, lit: Indices) -> None:
+        """`lit` indexes the places."""
         if not self._is_one_in_a_crowd(lit):
-            marks.halos(plotter, self.scatter, lit[is_here[lit]])
-        here, radius = self.seen[is_here[self.seen]], self.radius * plotter.scale
+            marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
+
+    def rings(self, projection: Projection, wrong: Indices) -> None:
+        marks.rings(self._plotter(projection), self.scatter, self._held(projection, wrong))
+
+    def _held(self, projection: Projection, indices: Indices) -> Indices:
+        return indices if projection.wall is None else indices[projection.holds(self.places)[indices]]
+
+    def _paint_markers(self, projection: Projection) -> None:
+        plotter = self._plotter(projection)
+        here, radius = self._held(projection, self.seen), self.radius * plotter.scale
         pixels, shapes = projection.pixels(self.places[here]), self._shapes[here]
         if len(self.seen) > FEW and plotter.is_raster:
             looks = [(radius, y, plotter.style) for y in (-1, BOTH, 1)]
@@ -66,7 +76,6 @@ class Cloud:
         else:
             for (x, up), y in zip(pixels.tolist(), shapes.tolist(), strict=True):
                 draw_marker(plotter.painter, QPointF(x, up), radius, y, plotter.style)
-        marks.rings(plotter, self.scatter, wrong[is_here[wrong]])
 
     def _is_one_in_a_crowd(self, lit: Indices) -> bool:
         return len(lit) == 1 and len(self.seen) > FEW

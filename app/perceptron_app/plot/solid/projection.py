@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
+from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.viewport import Viewport
 from perceptron_engine.analysis.geometry import Box, cut, cut_segments, heights
-from perceptron_engine.data.dataset import Floats, Mask
+from perceptron_engine.data.dataset import Floats, Indices, Mask
 from perceptron_engine.data.plane import Bounds
 
 _STRETCHED_SHAPE = np.array([1, 1, 0.66])
@@ -28,13 +29,13 @@ class Camera:
         up = (-sin * self._rise, cos * self._rise, self._level)
         toward = np.array([sin * self._level, -cos * self._level, self._rise])
         scales = self._shape / box.size
-        self._onto_screen = (np.array([right, up]) * scales).T
+        self.onto_screen = (np.array([right, up]) * scales).T
         self._centre, self._nearness = box.centre, toward * scales
         self.toward: Floats = toward / scales
         """The direction of the eye, in the box's own units."""
 
     def flat(self, places: Floats) -> Floats:
-        return np.asarray((places - self._centre) @ self._onto_screen)
+        return np.asarray((places - self._centre) @ self.onto_screen)
 
     def nearness(self, places: Floats) -> Floats:
         return np.asarray((places - self._centre) @ self._nearness)
@@ -58,6 +59,12 @@ camera_on = lru_cache(maxsize=4)(Camera)
 """The same camera while the box and the angles stay, so that what was worked out for it is kept."""
 
 
+@lru_cache(maxsize=4)
+def _onto_pixels(camera: Camera, view: Viewport) -> tuple[Floats, Floats]:
+    """A matrix for places counted from the box's centre, and that centre's pixel."""
+    return camera.onto_screen * (view.zoom, -view.zoom_up), view.pixels(np.zeros((1, 2)))
+
+
 @dataclass(frozen=True)
 class Projection:
     plotter: Plotter
@@ -74,16 +81,17 @@ class Projection:
 
     def _depths(self, places: Floats) -> Floats:
         """Not negative on this side of the wall. What lies in the wall counts as in front."""
-        if self.wall is None:
-            return np.ones(places.shape[:-1])
+        assert self.wall is not None
         values = heights(self.wall, places) + _ON_THE_PLANE
         return values if self.is_front else -values
 
     def holds(self, places: Floats) -> Mask:
-        return self._depths(places) >= 0
+        return np.ones(places.shape[:-1], bool) if self.wall is None else self._depths(places) >= 0
 
     def pixels(self, places: Floats) -> Floats:
-        return self.plotter.view.pixels(self.camera.flat(places.reshape(-1, 3))).clip(-1e5, 1e5)
+        matrix, middle = _onto_pixels(self.camera, self.plotter.view)
+        pixels = (places.reshape(-1, 3) - self.camera.box.centre) @ matrix + middle
+        return np.asarray(np.minimum(np.maximum(pixels, -1e5), 1e5))
 
     def pixel(self, place: Floats) -> QPointF:
         return QPointF(*self.pixels(place)[0].tolist())
@@ -92,10 +100,7 @@ class Projection:
         if self.wall is not None and len(segments):
             segments = cut_segments(segments, self._depths(segments))
         if len(segments):
-            if self.is_rough and pen.style() is SOLID:
-                pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-            ends = self.pixels(segments).reshape(-1, 4).tolist()
-            self.plotter.lines([QLineF(*each) for each in ends], pen)
+            self.plotter.chords(self.pixels(segments), pen, self.is_rough)
 
     def polygon(self, corners: Floats, fill: QColor, pen: QPen | Qt.PenStyle = NO_PEN) -> None:
         inside = corners if self.wall is None else cut(corners, self._depths(corners))
@@ -120,9 +125,12 @@ class Projection:
 
 def outline(corners: Floats) -> Floats:
     """A polygon's sides, as segments."""
-    return corners[[(corner, (corner + 1) % len(corners)) for corner in range(len(corners))], :].reshape(
-        -1, 2, 3
-    )
+    return corners[_sides(len(corners))]
+
+
+@lru_cache(maxsize=16)
+def _sides(count: int) -> Indices:
+    return np.column_stack([np.arange(count), np.roll(np.arange(count), -1)])
 
 
 def joined(places: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -103,16 +103,20 @@ class Framing(NamedTuple):
     bounds: Bounds
     has_caption: bool
 
-    def projection_on(self, plotter: Plotter) -> Projection:
-        """Fits the scene under the caption, whose room does not change from step to step."""
-        width, height, scale = plotter.view.width, plotter.view.height, plotter.scale
-        lines = 4 if Projection(plotter, self.camera).is_narrow else 2
-        side, foot = width / 24, min(_FOOT * scale, height / 8)
-        head = min((32 + 20 * lines) * scale, height / 3) if self.has_caption else foot
-        inner = Viewport.showing(self.bounds, width - 2 * side, height - head - foot)
-        zoom = inner.zoom
-        view = Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
-        return Projection(plotter.but(view), self.camera)
+    def projection_on(self, plotter: Plotter, is_rough: bool = False) -> Projection:
+        view = _fitted(self, plotter.view, plotter.scale, Projection(plotter, self.camera).is_narrow)
+        return Projection(plotter.but(view), self.camera, is_rough=is_rough)
+
+
+@lru_cache(maxsize=4)
+def _fitted(framing: Framing, whole: Viewport, scale: float, is_narrow: bool) -> Viewport:
+    """Fits the scene under the caption, whose room does not change from step to step."""
+    width, height, lines = whole.width, whole.height, 4 if is_narrow else 2
+    side, foot = width / 24, min(_FOOT * scale, height / 8)
+    head = min((32 + 20 * lines) * scale, height / 3) if framing.has_caption else foot
+    inner = Viewport.showing(framing.bounds, width - 2 * side, height - head - foot)
+    zoom = inner.zoom
+    return Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
 
 
 @dataclass
@@ -123,8 +127,11 @@ class Scene:
     """Each is painted twice, once for each side of the wall."""
     fixed: list[Part] = field(default_factory=list)
     """Those of the parts that no step changes."""
+    halos: list[Part] = field(default_factory=list)
     markers: list[Part] = field(default_factory=list)
-    """Painted like the parts, and after them."""
+    """No step changes them."""
+    rings: list[Part] = field(default_factory=list)
+    """These three are painted like the parts, and after them."""
     over: list[Part] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     marked_places: Floats = field(default_factory=lambda: np.empty((0, 3)))
@@ -164,15 +171,20 @@ class Scene:
             parts.insert(0 if is_lowest else len(parts), part)
 
     def figure(self, legend: str = "") -> Figure:
-        """In its rough layers, only the markers are sorted to the two sides of the wall.
+        """In its rough layers, nothing is sorted to the two sides of the wall, so that images can be kept.
 
-        The fixed parts then lie behind it, as one kept image, and the others in front.
+        The fixed parts then lie behind it, and all else in front.
         """
         framing = self.framing()
         figure = Figure((-1, -1, 1, 1), legend=legend, anchor=(framing, self.anchor))
-        rough = Figure(figure.bounds).add(Role.AXES, _draw_whole, framing=framing, parts=self.fixed)
+        figure.add(Role.MARKS, self._draw_solids, framing=framing)
+        rough = Figure(figure.bounds).add(Role.AXES, _draw_ground, framing=framing, parts=self.fixed)
+        moving = [self._draw_wall, *(part for part in self.parts if part not in self.fixed), *self.halos]
+        for role, parts in ((Role.MARKS, moving), (Role.POINTS, self.markers), (Role.RINGS, self.rings)):
+            if parts:
+                rough.add(role, _draw_roughly, framing=framing, parts=parts)
+        rough.add(Role.HALOS if self.markers else Role.MARKS, _draw_roughly, framing=framing, parts=self.over)
         for each in (figure, rough):
-            each.add(Role.MARKS, self._draw_solids, framing=framing, is_rough=each is rough)
             each.add(Role.LABELS, self._draw_labels, framing=framing)
         figure.rough_layers = rough.layers
         return figure
@@ -181,20 +193,21 @@ class Scene:
         places = np.vstack(self.framed, dtype=float).tobytes()
         return Framing(self.camera, _bounds(self.camera, places, self.can_turn), bool(self.caption))
 
-    def _draw_solids(self, plotter: Plotter, framing: Framing, is_rough: bool) -> None:
-        whole = replace(framing.projection_on(plotter), is_rough=is_rough)
-        in_front = Projection(whole.plotter, self.camera, self.wall)
-        sorted_parts = self.markers if is_rough else [*self.parts, *self.markers]
+    def _draw_wall(self, whole: Projection) -> None:
         if self.wall is not None:
-            for part in sorted_parts:
+            style = whole.plotter.style
+            whole.polygon(
+                self.wall_corners, _veil(style, self.wall_role), style.pen(self.wall_role, self.wall_width)
+            )
+
+    def _draw_solids(self, plotter: Plotter, framing: Framing) -> None:
+        whole, parts = framing.projection_on(plotter), [*self.parts, *self.halos, *self.markers, *self.rings]
+        if self.wall is not None:
+            for part in parts:
                 part(Projection(whole.plotter, self.camera, self.wall, is_front=False))
-            pen = plotter.style.pen(self.wall_role, self.wall_width)
-            whole.polygon(self.wall_corners, _veil(plotter.style, self.wall_role), pen)
-        for part in self.parts if is_rough else ():
-            if part not in self.fixed:
-                part(whole)
-        for part in sorted_parts:
-            part(in_front)
+        self._draw_wall(whole)
+        for part in parts:
+            part(Projection(whole.plotter, self.camera, self.wall))
         for part in self.over:
             part(whole)
 
@@ -216,9 +229,16 @@ def _bounds(camera: Camera, places: bytes, can_turn: bool) -> Bounds:
     return (camera.bounds_around if can_turn else camera.tight_bounds)(np.frombuffer(places).reshape(-1, 3))
 
 
-def _draw_whole(plotter: Plotter, framing: Framing, parts: list[Part]) -> None:
+def _draw_ground(plotter: Plotter, framing: Framing, parts: list[Part]) -> None:
+    plotter.cover("paper")
     for part in parts:
         part(framing.projection_on(plotter))
+
+
+def _draw_roughly(plotter: Plotter, framing: Framing, parts: list[Part]) -> None:
+    whole = framing.projection_on(plotter, is_rough=True)
+    for part in parts:
+        part(whole)
 
 
 @lru_cache(maxsize=8)

@@ -18,11 +18,10 @@ from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.data.boundary import Boundary, Regions, StraightLine
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.samples import as_floats
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.readings import AnyPocket
-from perceptron_engine.runs.units import class_units, classes_of
+from perceptron_engine.runs.units import Units, class_units
 
 MOST_LINES = 4
 """With more classes, or with curves, only the classes that the step is about have their lines drawn."""
@@ -117,10 +116,9 @@ class Several:
 
     def _regions_of(self, weights: object) -> Regions:
         features = self._frame.samples.map
-        scores = [self._plane.restrict(as_floats(unit), features) for unit in class_units(weights)]
-        return Regions(
-            tuple(map(contour.rough, scores) if self._is_rough else scores), classes_of(self._dataset).order
-        )
+        assert isinstance(weights, Units)
+        scores = [self._plane.restrict(unit, features) for unit in weights.floats]
+        return Regions(tuple(map(contour.rough, scores) if self._is_rough else scores), weights.classes.order)
 
     @cached_property
     def previous(self) -> Regions | None:
@@ -185,6 +183,7 @@ class Several:
             role=role,
             width=width,
             dashes=dashes,
+            is_rough=self._is_rough,
         )
 
     def note_lines(self, plotter: Plotter) -> None:

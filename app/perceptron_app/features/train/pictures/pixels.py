@@ -51,7 +51,7 @@ class PixelsPanel(ViewPanel):
         if not self._is_behind:
             self.cache.set_figure(figure)
             self._run = run
-        if self.bench.tempo.words_are_due:
+        if not self.bench.tempo.is_fast:
             words = layer.description() if isinstance(layer, PicturesLayer | GalleryLayer) else ""
             self.setAccessibleDescription(words)
         self.update()

@@ -1,16 +1,18 @@
 """What the Pictures view and the gallery share: names, ink, text, pictures and buttons."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.pixels import Pixels, inked
 from perceptron_app.plot.plotter import NO_PEN, Plotter, add_click_area, is_live
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.text.class_marks import class_name
+from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.handwriting import sample_of
@@ -19,6 +21,7 @@ from perceptron_engine.runs.run import Learner
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
+_ONE_LINE = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 _MOST_SHRINKING = 0.75
 
 
@@ -72,15 +75,20 @@ def write(
     """One line of plain text. What is too long shrinks a little, and is then cut short."""
     if not text or area.width() <= 0:
         return
-    width = text_width(plotter, text, size, bold)
-    if width > area.width():
-        size *= max(_MOST_SHRINKING, 0.96 * area.width() / width)
-    font = plotter.style.font(size, bold=bold)
-    text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 2)
+    font, text = _fitted(text, area.width(), plotter.style, size, bold)
     plotter.painter.setFont(font)
     plotter.painter.setPen(plotter.style.colour(colour))
-    flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-    plotter.painter.drawText(area, flags, text)
+    plotter.painter.drawText(area, align.value | _ONE_LINE, text)
+
+
+@lru_cache(maxsize=128)
+def _fitted(text: str, room: float, style: Style, size: float, bold: bool) -> tuple[QFont, str]:
+    font = style.font(size, bold=bold)
+    width = QFontMetricsF(font).horizontalAdvance(text)
+    if width <= room:
+        return font, text
+    font = style.font(size * max(_MOST_SHRINKING, 0.96 * room / width), bold=bold)
+    return font, QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room + 2)
 
 
 def write_wrapped(plotter: Plotter, text: str, area: QRectF) -> None:

@@ -153,16 +153,19 @@ def _add_points(
     cloud, indices, support = _cloud(scene.camera, space, raised, floor, added)
     # Part of the way up, a point's side of the plane says nothing about whether it is wrong.
     has_rings = Layer.RINGS in layers and not frame.is_testing and raised == 1
-    wrong = _among(indices, frame.mistakes) if has_rings else indices[:0]
-    places, lit = cloud.places, _among(indices, lit)
+    places, wrong = cloud.places, frame.mistakes if has_rings else indices[:0]
+    if len(indices) < len(space.samples):
+        wrong, lit = _among(indices, wrong), _among(indices, lit)
     if support:
         scene.add_fixed(support)
     if support and len(cloud.seen) <= FEW and not (space.upright is Upright.FEATURE and _is_a_cube(places)):
         tops = places[cloud.seen]
         scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
-    scene.markers.append(partial(cloud.markers, lit=lit, wrong=wrong))
+    scene.halos.append(partial(cloud.halos, lit=lit))
+    scene.markers.append(cloud.markers)
+    scene.rings.append(partial(cloud.rings, wrong=wrong))
     scene.over.append(partial(cloud.tested_point, lit=lit))
-    if len(indices) == len(space.samples):
+    if len(indices) == len(space.samples) and len(cloud.scatter.places):
         scene.over.append(cloud.counts)
     scene.framed += [space.places(space.shown), places]
     scene.marked_places, scene.marker_radius = places[cloud.seen], cloud.radius * 1.3

@@ -126,6 +126,7 @@ class ConfusionPanel(ViewPanel):
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
         self.table: ConfusionTable | None = None
+        self._is_rough = False
         self.setAccessibleName(tr("Confusion table"))
         self.setMouseTracking(True)
         # A click leaves the focus where it was, so that the arrows keep driving the run.
@@ -134,7 +135,8 @@ class ConfusionPanel(ViewPanel):
 
     def build(self) -> None:
         last, self.table = self.table, confusion_table(self.results, is_live=not self.bench.mode.is_on_stage)
-        if not (last and self.table and self.table.looks_like(last)):
+        was_rough, self._is_rough = self._is_rough, self.bench.tempo.is_fast
+        if was_rough != self._is_rough or not (last and self.table and self.table.looks_like(last)):
             self.update()
 
     def text(self) -> str:
@@ -150,7 +152,7 @@ class ConfusionPanel(ViewPanel):
         inside = QRectF(self.rect()).adjusted(2, 2, -2, -2)
         with QPainter(self) as painter:
             if self.table:
-                self.table.figure().paint(painter, QSizeF(self.size()), self.look)
+                self.table.figure(self._is_rough).paint(painter, QSizeF(self.size()), self.look)
             else:
                 margin = self.look.px(10)
                 area = inside.adjusted(margin, margin, -margin, -margin)
@@ -159,7 +161,8 @@ class ConfusionPanel(ViewPanel):
                 painter.setPen(self.look.pen("weights", 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(inside)
-        self.setAccessibleDescription(self.text())
+        if not self._is_rough:
+            self.setAccessibleDescription(self.text())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.update()

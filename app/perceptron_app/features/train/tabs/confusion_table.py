@@ -1,14 +1,16 @@
 """The confusion table, with the share right beside it and the readings' errors below."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import fitted, paint_document, paint_fitted
 from perceptron_app.text.class_marks import SHAPES, class_name
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
@@ -65,7 +67,7 @@ class ConfusionTable:
     chosen: Cell | None
     notation: Notation
 
-    @property
+    @cached_property
     def columns(self) -> int:
         """The column for a score of 0 appears only when it has points."""
         return self.confusion.class_count + bool(self.confusion.counts[:, -1].any())
@@ -75,16 +77,20 @@ class ConfusionTable:
         return [(true, said) for true in range(self.confusion.class_count) for said in range(self.columns)]
 
     def looks_like(self, other: "ConfusionTable") -> bool:
-        return self._shown() == other._shown()
+        return self._shown == other._shown
 
+    @cached_property
     def _shown(self) -> tuple[object, ...]:
-        labels = [self._labels(number) for number in range(self.columns)]
-        return self.confusion, labels, self.words, self.chosen, self.dataset.picture_side
+        return self.confusion, self._labels, self.words, self.chosen, self.dataset.picture_side
 
-    def figure(self) -> Figure:
-        return Figure((-1, -1, 1, 1)).add(Role.LABELS, self._paint)
+    def figure(self, is_rough: bool = False) -> Figure:
+        return Figure((-1, -1, 1, 1)).add(Role.LABELS, self._paint, is_rough=is_rough)
 
-    def _labels(self, number: int) -> list[str]:
+    @cached_property
+    def _labels(self) -> list[list[str]]:
+        return [self._labels_of(number) for number in range(self.columns)]
+
+    def _labels_of(self, number: int) -> list[str]:
         """From the fullest to the briefest."""
         if number == self.confusion.class_count:
             return [tr("score 0")]
@@ -115,13 +121,13 @@ class ConfusionTable:
 
     def _fits_names(self, grid: Grid, style: Style) -> bool:
         measure = QFontMetricsF(style.font(_LABEL_TYPE, bold=True)).horizontalAdvance
-        return all(measure(self._labels(said)[0]) <= grid.width for said in range(self.columns))
+        return all(measure(self._labels[said][0]) <= grid.width for said in range(self.columns))
 
     def _grid(self, room: QRectF, style: Style, is_beside: bool) -> Grid:
         rows, scale = self.confusion.class_count, style.scale
         side, top = (_SIDE_WIDTH * scale, 0.0) if is_beside else (0.0, _TOP_HEIGHT * scale)
         measure = QFontMetricsF(style.font(_LABEL_TYPE, bold=True)).horizontalAdvance
-        longest = max(measure(self._labels(number)[0]) for number in range(rows))
+        longest = max(measure(self._labels[number][0]) for number in range(rows))
         names = min(longest + 8 * scale, 0.42 * room.width())
         head = _HEAD_HEIGHT * scale
         width = max(1, min(_WIDEST_CELL * scale, (room.width() - side - names) / self.columns))
@@ -137,7 +143,7 @@ class ConfusionTable:
             words = QRectF(room.left(), room.top(), room.width(), top)
         return Grid(corner, width, height, names, max(size, 4), words, is_beside)
 
-    def _paint(self, plotter: Plotter) -> None:
+    def _paint(self, plotter: Plotter, is_rough: bool) -> None:
         grid, style = self.grid(plotter.area, plotter.style), _enlarged(plotter.style, plotter.area)
         plotter = plotter.but(style=style)
         if grid.is_beside:
@@ -154,9 +160,8 @@ class ConfusionTable:
             document = fitted(self.words.below, style, area.width(), area.height() + 1)
             paint_document(plotter.painter, document, area.topLeft(), style.colours.ink)
         self._paint_names(plotter, grid)
-        for cell in self.cells:
-            self._paint_cell(plotter, grid, cell)
-        if self.chosen in self.cells and self.chosen:
+        when_painting(plotter.painter, self._paint_cells, grid, style, is_rough)
+        if self.chosen and self.chosen in self.cells:
             radius = 4 * style.scale
             plotter.use(style.pen("focus", 6)).drawRoundedRect(grid.box(self.chosen), radius, radius)
             plotter.use(style.pen("ink", 2)).drawRoundedRect(grid.box(self.chosen), radius, radius)
@@ -168,7 +173,7 @@ class ConfusionTable:
         plotter.painter.setFont(font)
         has_names = self._fits_names(grid, style)
         for number in range(self.columns):
-            labels, box = self._labels(number), grid.box((number, number))
+            labels, box = self._labels[number], grid.box((number, number))
             role = "quiet" if self.dataset.picture_side or number == count else CLASS_ROLES[number]
             painter = plotter.use(style.pen(role, 1))
             text = metrics.elidedText(
@@ -181,14 +186,30 @@ class ConfusionTable:
                 left = grid.corner.x() - grid.names_width
                 painter.drawText(QRectF(left, box.top(), width, grid.height), _RIGHT, text)
 
-    def _paint_cell(self, plotter: Plotter, grid: Grid, cell: Cell) -> None:
-        counts, scale, is_right = self.confusion.counts, plotter.scale, cell[0] == cell[1]
-        count, box = int(counts[cell]), grid.box(cell).adjusted(scale, scale, -scale, -scale)
-        fill = tinted(plotter.colours.border, 0.2)
-        if count:
-            colour = plotter.colours.proof if is_right else plotter.colours.negative
-            fill = tinted(colour, 0.14 + 0.36 * (count / counts[cell[0]].sum()) ** 0.6)
-        plotter.use(NO_PEN, fill).drawRoundedRect(box, 3 * scale, 3 * scale)
-        if count or is_right or len(counts) <= 3:
-            plotter.painter.setFont(plotter.style.font(grid.type_size, bold=is_right))
-            plotter.use(plotter.style.pen("ink" if count else "faint", 1)).drawText(box, _CENTRE, str(count))
+    def _paint_cells(self, painter: QPainter, grid: Grid, style: Style, is_rough: bool) -> None:
+        """Square corners are several times quicker than round ones."""
+        scale, colours = style.scale, style.colours
+        fonts = [style.font(grid.type_size, bold=is_right) for is_right in (False, True)]
+        ink, faint, empty = style.pen("ink", 1), style.pen("faint", 1), tinted(colours.border, 0.2)
+        first = grid.box((0, 0)).adjusted(scale, scale, -scale, -scale)
+        rows = self.confusion.counts[:, : self.columns].tolist()
+        for true, counts in enumerate(rows):
+            for said, count in enumerate(counts):
+                box, is_right, fill = (
+                    first.translated(said * grid.width, true * grid.height),
+                    true == said,
+                    empty,
+                )
+                if count:
+                    colour = colours.proof if is_right else colours.negative
+                    fill = tinted(colour, 0.14 + 0.36 * (count / sum(counts)) ** 0.6)
+                if is_rough:
+                    painter.fillRect(box.toRect(), fill)
+                else:
+                    painter.setPen(NO_PEN)
+                    painter.setBrush(fill)
+                    painter.drawRoundedRect(box, 3 * scale, 3 * scale)
+                if count or is_right or len(rows) <= 3:
+                    painter.setFont(fonts[is_right])
+                    painter.setPen(ink if count else faint)
+                    painter.drawText(box, _CENTRE, str(count))
