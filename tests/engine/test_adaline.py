@@ -13,7 +13,7 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.formats.script import script_text
-from perceptron_engine.moons import MoonSetup, draw_moons
+from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import Adaline
 from perceptron_engine.runs.readings import pocket

@@ -9,7 +9,7 @@ from naive import naive_run
 from perceptron_engine.document.holding_out import put_back
 from perceptron_engine.formats.saved import decode, encode, read_document
 from perceptron_engine.frame import Frame
-from perceptron_engine.moons import run_moons
+from perceptron_engine.moons.experiment import run_moons
 from perceptron_engine.record.recorder import train
 
 VERSION_1 = Path(__file__).with_name("version-1.perceptron")

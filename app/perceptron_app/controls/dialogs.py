@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 
 from perceptron_app import theme
@@ -107,3 +108,10 @@ def choose_target(
 
     dialog.accepted.connect(chosen)
     dialog.open()
+
+
+def take_as_copy(event: QDropEvent) -> None:
+    """Accepts files or text that are dragged in. A move would cut the cells from their sheet."""
+    if event.mimeData().hasUrls() or event.mimeData().hasText():
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()

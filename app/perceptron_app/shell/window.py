@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from perceptron_app import i18n, theme
 from perceptron_app.controls.activity import FloatingActivity
-from perceptron_app.controls.dialogs import Dialog
+from perceptron_app.controls.dialogs import Dialog, take_as_copy
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
@@ -201,13 +201,10 @@ class Window(QMainWindow):
             self.bench.present(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the cells from their sheet.
-            event.accept()
+        take_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        take_as_copy(event)
         self.dialogs.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -13,7 +13,14 @@ from perceptron_app import theme
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.basic import button, column, label, row, split
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.controls.dialogs import Dialog, ask, choose_file, choose_folder, choose_target
+from perceptron_app.controls.dialogs import (
+    Dialog,
+    ask,
+    choose_file,
+    choose_folder,
+    choose_target,
+    take_as_copy,
+)
 from perceptron_app.controls.tables import table_view
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
@@ -324,13 +331,10 @@ class MarkDialog(Dialog):
             self.note.setText(tr("The clipboard holds no table."))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the cells from their sheet.
-            event.accept()
+        take_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        take_as_copy(event)
         self._take_data(event.mimeData())
 
     def _choose_target(self, then: Callable[[], object] = lambda: None) -> None:
