@@ -140,9 +140,7 @@ def stamp_all(
 
 
 def _copy_stamps(painter: QPainter, across: list[int], down: list[int], stamps: list[QImage]) -> None:
-    copy = painter.drawImage
-    for x, y, stamp in zip(across, down, stamps, strict=True):
-        copy(x, y, stamp)
+    list(map(painter.drawImage, across, down, stamps))
 
 
 def repeat(

@@ -1,6 +1,7 @@
 """The Train canvas: draws the current frame, and turns mouse gestures into edits."""
 
 from fractions import Fraction
+from typing import Any
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QHideEvent, QMouseEvent
@@ -198,8 +199,8 @@ class Canvas(Panel):
         self._frame: AnyFrame | None = None
         self._figure = self.surface.figure
         """At rest. A glide moves only its boundary."""
-        self._drawn_from: tuple[object, ...] = ()
-        self._waiting = QTimer(self, singleShot=True, interval=_RUN_WAIT_MS)
+        self._drawn_from: tuple[Any, ...] = ()
+        self._waiting = QTimer(self, singleShot=True)
         self._waiting.timeout.connect(self._draw)
         self._glide_from: Floats | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -226,9 +227,15 @@ class Canvas(Panel):
             self._start_glide(last, frame)
         if self.surface.is_dragging and bench.run.is_pending:
             if not self._waiting.isActive():
-                self._waiting.start()
+                self._waiting.start(_RUN_WAIT_MS)
+        elif self._drawn_from and bench.board.dataset.rows.is_large and self._points_have_changed():
+            self._waiting.start(0)  # The edit and the painting each get a turn of the event loop.
         else:
             self._draw()
+
+    def _points_have_changed(self) -> bool:
+        board, drawn = self.bench.board, self._drawn_from[0]
+        return board.dataset is not drawn.dataset or board.test is not drawn.test
 
     def _start_glide(self, last: AnyFrame | None, frame: AnyFrame | None) -> None:
         shown, playback = self._gliding(), self.bench.playback

@@ -21,7 +21,7 @@ from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.readings import AnyPocket
-from perceptron_engine.runs.units import Units, class_units
+from perceptron_engine.runs.units import Units
 
 MOST_LINES = 4
 """With more classes, or with curves, only the classes that the step is about have their lines drawn."""
@@ -98,6 +98,12 @@ class ClassLines:
         return [spot for segment in segments[:: len(segments) // 10 + 1] for spot in along(segment, [0.5])]
 
 
+def _units(weights: object) -> Units:
+    """Read their arrays: making every fraction of a wide table takes milliseconds."""
+    assert isinstance(weights, Units)
+    return weights
+
+
 class Several:
     def __init__(
         self, frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None, is_rough: bool
@@ -115,10 +121,9 @@ class Several:
         return ClassLines(self._dataset, lines, self._frame.run.rule.trains_each_line)
 
     def _regions_of(self, weights: object) -> Regions:
-        features = self._frame.samples.map
-        assert isinstance(weights, Units)
-        scores = [self._plane.restrict(unit, features) for unit in weights.floats]
-        return Regions(tuple(map(contour.rough, scores) if self._is_rough else scores), weights.classes.order)
+        units, features = _units(weights), self._frame.samples.map
+        scores = [self._plane.restrict(unit, features) for unit in units.floats]
+        return Regions(tuple(map(contour.rough, scores) if self._is_rough else scores), units.classes.order)
 
     @cached_property
     def previous(self) -> Regions | None:
@@ -134,23 +139,23 @@ class Several:
 
     def _ties(self, weights: object) -> bool:
         """Whether every class has the same score everywhere."""
-        first, *others = class_units(weights)
-        return all(unit == first for unit in others)
+        whole = _units(weights).whole
+        return bool((whole == whole[0]).all())
 
     def _lined_classes(self) -> list[int]:
         frame = self._frame
-        units = class_units(frame.weights)
+        units = _units(frame.weights)
         numbers = list(range(len(units)))
         if Layer.EQUATION not in self._layers:
             return []
         if self._lines_follow_step:
             if frame.step is None:
                 return []
-            before = class_units(frame.step.before)
+            has_changed = units.plus(_units(frame.step.before), -1).whole.any(axis=1)
             tested = int(self._dataset.classes[frame.step.points[0]])
-            changed = [number for number in numbers if units[number] != before[number] and number != tested]
+            changed = [number for number in numbers if has_changed[number] and number != tested]
             numbers = [tested, *changed][:MOST_LINES]
-        return [number for number in numbers if any(units[number].w)]
+        return [number for number in numbers if units.whole[number, :-1].any()]
 
     def add_ground(self, figure: Figure) -> None:
         if Layer.SHADING in self._layers:

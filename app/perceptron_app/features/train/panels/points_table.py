@@ -241,7 +241,7 @@ class PointsPanel(SetupPanel):
             self.table.viewport().update()
         if selected is None:
             self.table.clearSelection()
-        elif not self.table.selectionModel().isRowSelected(selected):
+        elif not self.table.selectionModel().isSelected(self.model.index(selected, 0)):
             self.table.setCurrentIndex(self.model.index(selected, max(1, self.table.currentIndex().column())))
             self.table.updateGeometries()
             self.table.scrollTo(self.table.currentIndex())
