@@ -43,11 +43,6 @@ class Pixels(NamedTuple):
         image.setColorTable(_colour_table(self.shading, palette))
         return image
 
-    def plain_image(self, palette: Palette) -> QImage:
-        """Qt scales it several times quicker than one with a table of colours."""
-        colours = _colour_array(self.shading, palette)[np.frombuffer(self.levels, np.uint8)]
-        return QImage(colours.tobytes(), self.side, self.side, QImage.Format.Format_RGB32).copy()
-
     def sharp_image(self, palette: Palette) -> QImage:
         return _enlarged(self.image(palette))
 
@@ -57,6 +52,13 @@ class Pixels(NamedTuple):
         self.image(LIGHT).save(buffer, "PNG")  # type: ignore[call-overload]
         content = b64encode(buffer.data().data()).decode()
         return f'<img class="pixels {self.shading}" alt="" src="data:image/png;base64,{content}">'
+
+
+@lru_cache(maxsize=32)  # A step leaves most classes' pictures as they were.
+def plain_image(pixels: Pixels, palette: Palette) -> QImage:
+    """Qt scales it several times quicker than one with a table of colours."""
+    colours = _colour_array(pixels.shading, palette)[np.frombuffer(pixels.levels, np.uint8)]
+    return QImage(colours.tobytes(), pixels.side, pixels.side, QImage.Format.Format_RGB32).copy()
 
 
 def inked(values: Floats, low: float, high: float) -> Pixels:

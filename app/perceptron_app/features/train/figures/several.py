@@ -151,9 +151,9 @@ class Several:
         if self._lines_follow_step:
             if frame.step is None:
                 return []
-            has_changed = units.plus(_units(frame.step.before), -1).whole.any(axis=1)
+            changes = units.plus(_units(frame.step.before), -1).whole
             tested = int(self._dataset.classes[frame.step.points[0]])
-            changed = [number for number in numbers if has_changed[number] and number != tested]
+            changed = [number for number in numbers if changes[number].any() and number != tested]
             numbers = [tested, *changed][:MOST_LINES]
         return [number for number in numbers if units.whole[number, :-1].any()]
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.pixels import Pixels, inked
+from perceptron_app.plot.pixels import Pixels, inked, plain_image
 from perceptron_app.plot.plotter import NO_PEN, Plotter, add_click_area, is_live
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.text.class_marks import class_name
@@ -98,7 +98,7 @@ def write_wrapped(plotter: Plotter, text: str, area: QRectF) -> None:
 
 
 def paint_image(plotter: Plotter, pixels: Pixels, area: QRectF) -> None:
-    image = pixels.plain_image(plotter.colours) if plotter.is_raster else pixels.sharp_image(plotter.colours)
+    image = plain_image(pixels, plotter.colours) if plotter.is_raster else pixels.sharp_image(plotter.colours)
     when_painting(plotter.painter, _scale_up, image, area.toRect())
 
 
