@@ -186,10 +186,9 @@ class FigureLayout:
 
     def paint(self, painter: QPainter, play: Callable[[], None] | None = None) -> None:
         """The screen gives its own way to `play` the layers, from the images that it keeps."""
-        plotter = Plotter(painter, self.view, self.style, self.device)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not (self.placed and self.placed[0].plotter.is_covered):
-            plotter.cover("paper")
+            painter.fillRect(QRectF(0, 0, self.view.width, self.view.height), self.style.colour("paper"))
         if play:
             play()
         else:
@@ -199,7 +198,7 @@ class FigureLayout:
                 collect(painter, placed.plotter.click_areas)
             for rider in placed.plotter.riders:
                 if (boundary := self.figure.boundary) is not None:
-                    rider(plotter, boundary)
+                    rider(Plotter(painter, self.view, self.style, self.device), boundary)
 
 
 def play_all(painter: QPainter, layers: list[Placed]) -> None:

@@ -57,7 +57,9 @@ def pictures_figure(results: Results) -> Figure:
     if scoring is None:
         return waiting_figure(results)
     layer = PicturesLayer(scoring, results.document.board.view)
-    return Figure((0, 0, 1, 1)).add(Role.MARKS, layer.draw_weights).add(Role.LABELS, layer)
+    rough = Figure((0, 0, 1, 1)).add(Role.LABELS, layer.draw_ground).add(Role.MARKS, layer.draw_weights)
+    figure = Figure(rough.bounds, rough_layers=rough.layers)
+    return figure.add(Role.MARKS, layer.draw_weights).add(Role.LABELS, layer)
 
 
 def paint_stroke(painter: QPainter, stroke: Stroke, pad: QRectF, style: Style) -> None:
@@ -106,6 +108,11 @@ class PicturesLayer:
     def draw_weights(self, plotter: Plotter) -> None:
         for pixels, square in zip(weight_pixels(self.scoring), self._layout(plotter).tiles, strict=False):
             paint_image(plotter, pixels, square)
+
+    def draw_ground(self, plotter: Plotter) -> None:
+        """With the paper, so that one kept image fills the view."""
+        plotter.cover("paper")
+        self(plotter)
 
     def __call__(self, plotter: Plotter) -> None:
         layout = self._layout(plotter)

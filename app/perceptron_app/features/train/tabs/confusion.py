@@ -136,8 +136,14 @@ class ConfusionPanel(ViewPanel):
     def build(self) -> None:
         last, self.table = self.table, confusion_table(self.results, is_live=not self.bench.mode.is_on_stage)
         was_rough, self._is_rough = self._is_rough, self.bench.tempo.is_fast
-        if was_rough != self._is_rough or not (last and self.table and self.table.looks_like(last)):
-            self.update()
+        if last and self.table and was_rough == self._is_rough:
+            # While moves are fast, the words wait for the next new counts.
+            is_unchanged = (
+                self.table.confusion is last.confusion if was_rough else self.table.looks_like(last)
+            )
+            if is_unchanged:
+                return
+        self.update()
 
     def text(self) -> str:
         words = self.table.words if self.table else None
