@@ -185,3 +185,18 @@ def test_the_commands_catch_up_with_a_drag(long_run, sixty_a_second):
     lab.qtbot.waitUntil(lambda: not bench.tempo.is_fast and not bench.run.is_pending)
     assert stale_commands(lab) == []
     assert words_agree(lab) == {True}
+
+
+@pytest.mark.parametrize(
+    ("runs_keep_up", "expected"), [(True, [(7, "run"), (13, "run")]), (False, [(8, "move"), (15, "move")])]
+)
+def test_in_a_drag_the_words_wait_one_move_for_the_new_run(qapp, sixty_a_second, runs_keep_up, expected):
+    parent, due = QObject(), []
+    pace = tempo.Tempo(parent)
+    for move in range(16):
+        pace.count_move(awaits_result=True)
+        due += [(move, "move")] * pace.words_are_due
+        if runs_keep_up:
+            pace.count_result()
+            due += [(move, "run")] * pace.words_are_due
+    assert [each for each in due if each[0] > 1] == expected

@@ -21,6 +21,7 @@ class Tempo(QObject):
         super().__init__(parent)
         self.words_are_due = True
         """Always at rest. While moves are fast, for one move in each tenth of a second."""
+        self._are_words_waiting = False
         self._quick_moves = 0
         self._moved_at = self._worded_at = float("-inf")
         self._stillness = QTimer(self, singleShot=True, interval=round(1000 * _WORDS_SECONDS))
@@ -30,19 +31,27 @@ class Tempo(QObject):
     def is_fast(self) -> bool:
         return self._quick_moves >= _QUICK_MOVES
 
-    def count_move(self) -> None:
+    def count_move(self, awaits_result: bool = False) -> None:
+        """Words that a result would at once outdate wait for it, but only until the next move."""
         now = monotonic()
         is_quick = self.is_fast or now - self._moved_at < _QUICK_SECONDS
         self._quick_moves = self._quick_moves + 1 if is_quick else 0
         self._moved_at = now
-        self.words_are_due = not self.is_fast or now - self._worded_at >= _WORDS_SECONDS
+        are_due = not self.is_fast or now - self._worded_at >= _WORDS_SECONDS
+        self._are_words_waiting = are_due and awaits_result and self.is_fast and not self._are_words_waiting
+        self.words_are_due = are_due and not self._are_words_waiting
         if self.words_are_due:
             self._worded_at = now
         if self.is_fast:
             self._stillness.start()
 
+    def count_result(self) -> None:
+        if self._are_words_waiting:
+            self._are_words_waiting, self.words_are_due, self._worded_at = False, True, self._moved_at
+
     def reset(self) -> None:
         self._stillness.stop()
+        self._are_words_waiting = False
         self._quick_moves, self._moved_at, self.words_are_due = 0, float("-inf"), True
 
     def come_to_rest(self) -> None:

@@ -377,7 +377,9 @@ class Workbench(QObject):
         if change is _Change.OTHER:
             self.tempo.reset()
         elif change is not _Change.RESULT:
-            self.tempo.count_move()
+            self.tempo.count_move(awaits_result=change is _Change.DRAG and self.run.is_pending)
+        elif not self.run.is_pending:
+            self.tempo.count_result()
         self.revision += 1
         if change is not _Change.STEP:
             self.setup_revision += 1
