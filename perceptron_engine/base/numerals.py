@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from numbers import Rational
 
@@ -202,7 +203,14 @@ def _typeset(decimal: Decimal, as_power: bool = False) -> str:
 
 def readable(value: Number, digits: int = 10, rounded_digits: int = 5) -> str:
     """The number in full if it has at most `digits` digits, else rounded and marked ≈."""
-    fraction = exact(value)
+    fraction = value if type(value) is Fraction else exact(value)
+    return _readable(fraction.numerator, fraction.denominator, digits, rounded_digits)
+
+
+@lru_cache(maxsize=32)
+def _readable(numerator: int, denominator: int, digits: int, rounded_digits: int) -> str:
+    """A step writes each of its numbers several times. Whole numbers are quicker keys than a fraction."""
+    fraction = Fraction(numerator, denominator)
     decimal = _as_decimal(fraction)
     if decimal is not None and len(decimal.as_tuple().digits) <= digits:
         return _typeset(decimal)

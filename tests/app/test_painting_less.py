@@ -10,11 +10,13 @@ from PySide6.QtTest import QTest
 
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.plot import rich_text
+from perceptron_app.plot.obstacles import Markers, sample_of
+from perceptron_app.plot.paragraphs import Paragraphs
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.presets import preset
 from perceptron_app.state.worker import Job
-from perceptron_app.text.markup import arithmetic, maths, quiet, strong, table, title
+from perceptron_app.text.markup import arithmetic, maths, or_briefly, paragraph, quiet, strong, table, title
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.document.document import Document
 
@@ -58,10 +60,59 @@ def test_text_gets_every_style_rule_that_applies_to_it(qapp, monkeypatch, html):
             lambda plotter: rich_text.paint_document(plotter.painter, document, QPointF(), "#000000")
         )
 
-    document = rich_text.laid_out(html, STYLE, 300)
+    document = rich_text.document_of(html, STYLE, 300)
     monkeypatch.setattr(rich_text, "_rules", lambda style: [("", rich_text._style_sheet(style))])
-    with_every_rule = rich_text.laid_out.__wrapped__(html, STYLE, 300)
+    with_every_rule = rich_text.document_of(html, STYLE, 300)
     assert (picture(document) == picture(with_every_rule)).all()
+
+
+@pytest.mark.parametrize("width", [-1, 120, 290])
+@pytest.mark.parametrize(
+    ("html", "is_plain"),
+    [
+        (title("Update 1", maths("x₂ = 3")) + quiet("Test") + "<hr>" + arithmetic(maths("w,  b ← 1")), True),
+        (maths("y(w·x + b) = ") + strong("−3") + " &lt; 0<br><b>更新 and so on</b>", True),
+        (paragraph("a", "derived") + or_briefly(paragraph("b" * 70, "readout"), "c", 1), True),
+        ("two  spaces<br> and one", False),
+        (quiet("") + quiet("a"), False),
+        ("bare" + quiet("a"), False),
+        (quiet(quiet("a")), False),
+        ("🙂 <b>a</b> b", False),
+    ],
+)
+def test_plain_paragraphs_look_just_as_in_a_document(qapp, html, is_plain, width):
+    def seen(text):
+        picture = painted(lambda plotter: text.paint(plotter.painter, QPointF(2.3, 4.6), "#203040"))
+        return text.size(), text.idealWidth(), text.toPlainText(), picture.tobytes()
+
+    text = rich_text.laid_out(html, STYLE, width)
+    assert isinstance(text, Paragraphs) == (is_plain and (width > 0 or "<hr>" not in html))
+    assert seen(text) == seen(rich_text.document_of(html, STYLE, width))
+
+
+@pytest.mark.parametrize("width", range(150, 420, 30))
+def test_a_number_is_never_broken(qapp, width):
+    numbers = [maths(f"{name}\N{NO-BREAK SPACE}−123.6957") for name in "ABCDE"]
+    document = rich_text.fitted(table([numbers]), STYLE, width, 200)
+    assert document.size().width() <= width + 1
+    assert {document.findBlockByNumber(each).layout().lineCount() for each in range(1, 6)} == {1}
+    line = rich_text.fitted(arithmetic("×".join(numbers)), STYLE, width, 200)
+    assert line.size().height() < 30
+
+
+def test_markers_are_counted_in_any_box():
+    chance = np.random.default_rng(0)
+    pixels = chance.integers(20, size=(300, 2)).astype(float)
+    markers = Markers(pixels)
+    for box in chance.integers(-2, 22, size=(200, 4)):
+        assert markers.within(*box) == ((pixels > box[:2]) & (pixels < box[2:])).all(axis=1).sum()
+
+
+@pytest.mark.parametrize("classes", [2, 3, 5, 8, 10])
+@pytest.mark.parametrize("count", [720, 3000, 60_000])
+def test_labels_see_every_class_of_a_crowd_whose_classes_take_turns(classes, count):
+    seen = np.bincount(sample_of(np.arange(count) % classes), minlength=classes)
+    assert seen.min() > seen.mean() / 2
 
 
 def on_screen(lab):

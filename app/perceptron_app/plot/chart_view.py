@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.theme import Style
@@ -14,7 +14,7 @@ from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
 from .chart import Axis, Chart, Kind, Series, SeriesItem, arrays_of, bar_width, fill_of, paint_dot
-from .rich_text import laid_out, paint_document
+from .rich_text import Text, laid_out, paint_document
 from .viewport import round_step, snapped
 
 
@@ -50,7 +50,7 @@ class ChartView(QWidget):
         self._cursor, self._curves = (SeriesItem(self._item.getViewBox(), style) for _ in range(2))
         if not for_export:  # Moving the cursor then repaints no curve.
             self._curves.setCacheMode(self._curves.CacheMode.DeviceCoordinateCache)
-        self._legend: list[tuple[QPointF, QTextDocument, Series | None]] = []
+        self._legend: list[tuple[QPointF, Text, Series | None]] = []
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(140), self._style.px(90))

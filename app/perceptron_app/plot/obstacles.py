@@ -1,8 +1,12 @@
 """What already stands in a figure, so that each new label can keep off it."""
 
+import math
 import operator
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
@@ -15,14 +19,58 @@ from .viewport import Viewport
 FAINT, STROKE, MARKER, LABEL = 0.6, 2.0, 4.0, 10.0
 """The cost of covering each kind of thing."""
 _OUT_OF_VIEW = 30.0
-_LATER_CHOICE = 0.01
+LATER_CHOICE = 0.01
+"""The cost of each place that is passed over."""
 _MOST_MARKERS = 400
-_FEW_PAIRS = 4000
-_NO_MARKERS, _NO_SHAPES = np.empty((4, 0)), np.empty((7, 0))
-
+_SAMPLED = np.sort(np.arange(_MOST_MARKERS) * (math.sqrt(5) - 1) / 2 % 1)
+"""Shares of a crowd. Even strides would miss a class, where the classes take turns."""
 
 Entry = tuple[str, Any]
 """A kind of thing, and what was noted of it."""
+
+
+class Choice(NamedTuple):
+    """A place for a label's centre."""
+
+    total: float
+    """Its cost, with whatever else counts against it."""
+    cost: float
+    x: float
+    y: float
+
+
+class Markers:
+    """Counts the points in any box without looking at each."""
+
+    def __init__(self, pixels: Floats) -> None:
+        self._x, self._y = (np.sort(column).tolist() for column in pixels.T)
+        self._leftmost, self._topmost = (
+            list(accumulate((1 << index for index in column.argsort().tolist()), operator.or_, initial=0))
+            for column in pixels.T
+        )
+        """At n, the first n points from that side, with a bit for each."""
+
+    def within(self, left: float, top: float, right: float, bottom: float) -> int:
+        across = self._leftmost[bisect_left(self._x, right)] & ~self._leftmost[bisect_right(self._x, left)]
+        down = self._topmost[bisect_left(self._y, bottom)] & ~self._topmost[bisect_right(self._y, top)]
+        return (across & down).bit_count()
+
+
+def sample_of(points: Floats) -> Floats:
+    """All of a few points."""
+    if len(points) <= _MOST_MARKERS:
+        return points
+    return np.asarray(points.take((_SAMPLED * len(points)).astype(np.intp), axis=0))
+
+
+def markers_at(points: Floats, view: Viewport) -> Markers:
+    """Of a crowd, a sample."""
+    return _markers_at(np.asarray(sample_of(points), float).tobytes(), view)
+
+
+@lru_cache(maxsize=8)
+def _markers_at(points: bytes, view: Viewport) -> Markers:
+    return Markers(view.pixels(np.frombuffer(points).reshape(-1, 2)))
 
 
 class Obstacles:
@@ -34,10 +82,10 @@ class Obstacles:
         self.was_read = False
         self._tabled = 0
         """So many entries are in the tables below."""
-        self._markers = _NO_MARKERS
-        """Each column: the centre, the radius and the cost."""
-        self._shapes = _NO_SHAPES
-        """Boxes and strokes. Each column: the centre, half the size, the way to an end, and the cost."""
+        self._markers: list[tuple[Markers, float, float]] = []
+        """With their radius and their cost."""
+        self._shapes: list[tuple[float, ...]] = []
+        """Boxes and strokes: the top, bottom, left and right, the way from centre to end, and the cost."""
         self._boundaries: list[Boundary] = []
 
     @property
@@ -55,88 +103,99 @@ class Obstacles:
 
     def add_boxes(self, boxes: Sequence[QRectF], cost: float) -> None:
         for box in boxes:
-            wide, high = box.width() / 2, box.height() / 2
-            self.entries.append(("shape", (box.x() + wide, box.y() + high, wide, high, 0, 0, cost)))
+            x, y, width, height = box.x(), box.y(), box.width(), box.height()
+            self.entries.append(("shape", (y, y + height, x, x + width, 0, 0, cost)))
 
     def add_markers(self, points: Floats, radius: float, cost: float = MARKER) -> None:
-        """Of a crowd, a sample."""
-        self.entries.append(("markers", (points[:: len(points) // _MOST_MARKERS + 1], radius, cost)))
+        self.entries.append(("markers", (points, radius, cost)))
 
     def add_stroke(self, line: QLineF, cost: float = STROKE) -> None:
-        dx, dy = line.dx() / 2, line.dy() / 2
-        self.entries.append(("shape", (line.x1() + dx, line.y1() + dy, abs(dx), abs(dy), dx, dy, cost)))
+        xs, ys = sorted((line.x1(), line.x2())), sorted((line.y1(), line.y2()))
+        self.entries.append(("shape", (*ys, *xs, line.dx() / 2, line.dy() / 2, cost)))
 
     def add_boundary(self, boundary: Boundary) -> None:
         self.entries.append(("boundary", boundary))
 
     def _fill_tables(self) -> None:
-        shapes = []
         for kind, noted in self.entries[self._tabled :]:
             if kind == "shape":
-                shapes.append(noted)
+                self._shapes.append(noted)
             elif kind == "markers":
                 points, radius, cost = noted
-                columns = np.empty((4, len(points)))
-                columns[:2], columns[2], columns[3] = self._view.pixels(points).T, radius, cost
-                self._markers = np.concatenate([self._markers, columns], axis=1)
+                self._markers.append((markers_at(points, self._view), radius, cost))
             elif kind == "boundary" and noted not in self._boundaries:
                 self._boundaries.append(noted)
-        if shapes:
-            self._shapes = np.concatenate([self._shapes, np.array(shapes).T], axis=1)
         self._tabled, self.was_read = len(self.entries), True
+
+    def _boundary_costs(self, wide: float, high: float, centres: Sequence[Sequence[float]]) -> list[float]:
+        if not (self._boundaries and centres):
+            return [0] * len(centres)
+        view, (x, y) = self._view, np.array(centres).T[:, :, np.newaxis]
+        u = view.left + (x + wide * np.array([-1, 0, 1, -1, 0, 1])) / view.zoom
+        v = view.top - (y + high * np.array([-1, -1, -1, 1, 1, 1])) / view.zoom_up
+        scores = np.array([boundary.score(u, v) for boundary in self._boundaries])
+        return list(STROKE * ((scores.min(axis=2) < 0) & (scores.max(axis=2) > 0)).sum(axis=0))
+
+    def _cost(self, x: float, y: float, wide: float, high: float, enough: float = math.inf) -> float:
+        """Of a box that reaches so far from its centre. The count may stop once it is `enough`."""
+        left, top, right, bottom = x - wide, y - high, x + wide, y + high
+        is_out = left < 0 or top < 0 or x > self._view.width - wide or y > self._view.height - high
+        total = _OUT_OF_VIEW * is_out
+        for markers, radius, cost in self._markers:
+            total += cost * markers.within(left - radius, top - radius, right + radius, bottom + radius)
+        if total >= enough:
+            return total
+        for shape in self._shapes:
+            if shape[0] < bottom and shape[1] > top and shape[2] < right and shape[3] > left:
+                upper, lower, first, last, dx, dy, cost = shape
+                # A box has no direction, and so passes this test.
+                aside = (x - (first + last) / 2) * dy - (y - (upper + lower) / 2) * dx
+                if abs(aside) < (wide * (lower - upper) + high * (last - first)) / 2:
+                    total += cost
+        return total
 
     def costs(self, size: QSizeF, centres: Floats) -> Floats:
         """What a box of this size would cover at each centre."""
         self._fill_tables()
-        view, wide, high = self._view, size.width() / 2, size.height() / 2
-        x, y = centres.T[:, :, np.newaxis]
-        at_x, at_y, reach_x, reach_y, dx, dy, cost = self._shapes
-        across, down = x - at_x, y - at_y
-        is_near = (abs(across) < wide + reach_x) & (abs(down) < high + reach_y)
-        # A box has no direction, and so passes the second test.
-        total = (is_near & (abs(across * dy - down * dx) < wide * reach_y + high * reach_x)) @ cost
+        wide, high, rows = size.width() / 2, size.height() / 2, centres.tolist()
+        covered = [self._cost(x, y, wide, high) for x, y in rows]
+        return np.asarray(np.add(covered, self._boundary_costs(wide, high, rows)))
 
-        (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
-        if left < wide or top < high or right > view.width - wide or bottom > view.height - high:
-            is_off = (x < wide) | (x > view.width - wide) | (y < high) | (y > view.height - high)
-            total += _OUT_OF_VIEW * is_off[:, 0]
+    def clearest(
+        self,
+        size: QSizeF,
+        centres: Sequence[Sequence[float]],
+        extras: Sequence[float],
+        best: Choice | None = None,
+        limit: float = math.inf,
+    ) -> Choice | None:
+        """Of these centres and the `best` so far, the first among equals. None if all cost `limit` or more.
 
-        at_x, at_y, radius, cost = markers = self._markers
-        if len(cost) * len(centres) >= _FEW_PAIRS:  # Only those that some centre could touch.
-            is_level = abs(at_y - (top + bottom) / 2) <= radius + (high + (bottom - top) / 2)
-            is_near = is_level & (abs(at_x - (left + right) / 2) <= radius + (wide + (right - left) / 2))
-            at_x, at_y, radius, cost = markers.compress(is_near, axis=1)
-        if len(cost):
-            total += ((abs(x - at_x) < wide + radius) & (abs(y - at_y) < high + radius)) @ cost
-
-        for boundary in self._boundaries:
-            u = view.left + (x + wide * np.array([-1, 0, 1, -1, 0, 1])) / view.zoom
-            v = view.top - (y + high * np.array([-1, -1, -1, 1, 1, 1])) / view.zoom_up
-            scores = boundary.score(u, v)
-            total += STROKE * ((scores.min(axis=1) < 0) & (scores.max(axis=1) > 0))
-        return np.asarray(total)
-
-    def place(self, size: QSizeF, centres: Floats, extra: Floats) -> tuple[QRectF, float]:
-        """Takes the clearest of these places, or the first among equals. Returns its box and its cost.
-
-        `extra` is a further cost for each place.
+        `extras` count against the centres too.
         """
-        return self.take_best(size, centres, self.costs(size, centres), extra)
+        self._fill_tables()
+        wide, high = size.width() / 2, size.height() / 2
+        least = best.total if best else math.inf
+        crossings = self._boundary_costs(wide, high, centres)
+        for index, ((x, y), extra, crossing) in enumerate(zip(centres, extras, crossings, strict=True)):
+            extra += LATER_CHOICE * index
+            enough = min(limit, least - extra)
+            if crossing < enough and (cost := crossing + self._cost(x, y, wide, high, enough)) < enough:
+                least = cost + extra
+                best = Choice(least, cost, x, y)
+        return best
+
+    def take_choice(self, size: QSizeF, choice: Choice) -> QRectF:
+        width, height = size.width(), size.height()
+        box = QRectF(choice.x - width / 2, choice.y - height / 2, width, height)
+        self.take(box)
+        return box
 
     def place_if_clear(self, size: QSizeF, centres: Floats, most: float) -> QRectF | None:
-        """Takes no place if each costs more than `most`."""
-        costs = self.costs(size, centres)
-        return self.take_best(size, centres, costs, 0)[0] if costs.min() <= most else None
-
-    def take_best(
-        self, size: QSizeF, centres: Floats, costs: Floats, extra: Floats | float
-    ) -> tuple[QRectF, float]:
-        """Like `place`, for one who has the `costs` already."""
-        best = int((costs + _LATER_CHOICE * np.arange(len(centres)) + extra).argmin())
-        (x, y), width, height = centres[best].tolist(), size.width(), size.height()
-        box = QRectF(x - width / 2, y - height / 2, width, height)
-        self.take(box)
-        return box, float(costs[best])
+        """Takes the clearest place, or none if each costs more than `most`."""
+        limit = math.nextafter(most, math.inf)
+        choice = self.clearest(size, centres.tolist(), [0] * len(centres), limit=limit)
+        return self.take_choice(size, choice) if choice else None
 
 
 def rows_of(pixels: Sequence[QPointF]) -> Floats:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import unescape
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from perceptron_app.text.markup import wordings
 from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 
+from .paragraphs import Looks, Paragraph, Paragraphs, blocks_of, paragraph_of, wrapping
 from .pixels import with_pixels
 from .recording import when_painting
 from .typeset_page import paint_formula
@@ -22,6 +23,7 @@ _SIZE, _AXIS = 18, 0.13
 """The type size, and how far above the baseline Qt centres an image, as a share of it."""
 _IMAGE = "\N{OBJECT REPLACEMENT CHARACTER}"
 _MARKUP = re.compile(r'<svg [^>]*class="formula"[^>]*aria-label="([^"]*)"[^>]*>.*?</svg>')
+_BLOCK_END, _INLINE_TAG = re.compile("</(?:td|p)>|<br>"), re.compile("<[^>]*>")
 _SHRINKING = 0.92
 _ROUNDING = 1.06
 """Sizes are whole pixels, so text may be this much shorter than its scale suggests."""
@@ -67,7 +69,16 @@ class FormulaDocument(QTextDocument):
             text = text.replace(_IMAGE, as_text(placed.latex), 1)
         return text
 
-    def paint_formulas(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, corner: QPointF, colour: str) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, QColor(colour))
+        painter.save()
+        painter.translate(corner)
+        self.documentLayout().draw(painter, context)
+        self._paint_formulas(painter)
+        painter.restore()
+
+    def _paint_formulas(self, painter: QPainter) -> None:
         found = None
         for outline, scale, _ in self._formulas:
             found = self.find(_IMAGE, found.selectionEnd() if found else 0)
@@ -117,12 +128,34 @@ def _style_sheet(style: Style) -> str:
     {roles}"""
 
 
+Text = FormulaDocument | Paragraphs
+
+
 @lru_cache(maxsize=128)
-def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QTextDocument:
+def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> Text:
+    blocks = blocks_of(html) or []
+    paragraphs = [each for block in blocks if (each := _paragraph(block, style, width, size))]
+    if blocks and len(paragraphs) == len(blocks):
+        return Paragraphs(paragraphs, width, style.colours.border)
+    return document_of(html, style, width, size)
+
+
+@lru_cache(maxsize=32)
+def _paragraph(html: str, style: Style, width: float, size: float) -> Paragraph | None:
+    return paragraph_of(html, _looks(style, size), width)
+
+
+@lru_cache(maxsize=64)
+def _looks(style: Style, size: float) -> Looks:
+    return Looks(partial(document_of, style=style, size=size))
+
+
+def document_of(html: str, style: Style, width: float = -1, size: float = 15) -> FormulaDocument:
     document = FormulaDocument(style.colours)
     document.setUndoRedoEnabled(False)
     document.setDocumentMargin(0)
     document.setDefaultFont(style.font(size))
+    document.setDefaultTextOption(wrapping(unescape(_INLINE_TAG.sub("", _BLOCK_END.sub(" ", html)))))
     # Reading all the rules would take longer than laying out a label.
     document.setDefaultStyleSheet("".join(rule for telltale, rule in _rules(style) if telltale in html))
     document.set_markup(with_pixels(html, document, style), style)
@@ -130,22 +163,11 @@ def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> QT
     return document
 
 
-def paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, colour: str) -> None:
-    when_painting(painter, _paint_document, document, QPointF(corner), colour)
+def paint_document(painter: QPainter, document: Text, corner: QPointF, colour: str) -> None:
+    when_painting(painter, document.paint, QPointF(corner), colour)
 
 
-def _paint_document(painter: QPainter, document: QTextDocument, corner: QPointF, colour: str) -> None:
-    context = QAbstractTextDocumentLayout.PaintContext()
-    context.palette.setColor(QPalette.ColorRole.Text, QColor(colour))
-    painter.save()
-    painter.translate(corner)
-    document.documentLayout().draw(painter, context)
-    if isinstance(document, FormulaDocument):
-        document.paint_formulas(painter)
-    painter.restore()
-
-
-def fitted(html: str, style: Style, width: float, height: float) -> QTextDocument:
+def fitted(html: str, style: Style, width: float, height: float) -> Text:
     """Where the text would not fit: slightly smaller type, then fewer words, then still smaller type."""
 
     def fits(text: str, size: Style) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from itertools import islice
 from typing import NamedTuple
@@ -39,6 +40,7 @@ def wordings(html: str) -> Iterator[str]:
             yield html
 
 
+@lru_cache(maxsize=32)
 def maths(formula: str) -> str:
     """Plain text such as "y(w·x + b)", with its letters in italics."""
     if len(formula) <= 32 and not formula.endswith("= "):  # A short formula is never broken across lines.

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QTextDocument, QTransform
+from PySide6.QtGui import QTransform
 
-from perceptron_app.plot.obstacles import FAINT, STROKE, rows_of
+from perceptron_app.plot.obstacles import FAINT, LATER_CHOICE, STROKE, Markers, markers_at
 from perceptron_app.plot.plotter import NO_PEN, Plotter
-from perceptron_app.plot.rich_text import laid_out, paint_document
+from perceptron_app.plot.rich_text import Text, laid_out, paint_document
 from perceptron_app.text.markup import wordings
 from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import Boundary
@@ -27,7 +26,7 @@ BARRED = 10_000.0
 """The cost of covering what no label may cover."""
 _SPACE = 10
 """The pixels kept free either side of a label, so that two do not read as one."""
-_FURTHER, _FURTHER_COSTS = np.array([0, 18, 44]).reshape(-1, 1, 1), np.array([0, 0.5, 2.5])
+_FURTHER = ((0, 0), (18, 0.5), (44, 2.5))
 """A label may stand this many pixels further off, at these costs."""
 _STRAYED = 3.5
 _WAYS = [QPointF(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
@@ -66,7 +65,7 @@ def along(line: QLineF, shares: Sequence[float], side: QPointF | None = None) ->
 
 
 class Label(NamedTuple):
-    document: QTextDocument
+    document: Text
     box: QRectF
     colour: str
     is_backed: bool
@@ -133,28 +132,41 @@ def placed_label(
     if document.size().width() > widest:
         wrapped = laid_out(html, plotter.style, widest, size)
         document = laid_out(html, plotter.style, math.ceil(wrapped.idealWidth()), size)
-    box = document.size()
-    half, scale = np.array([box.width() / 2, box.height() / 2]), plotter.scale
-    rows = np.array([(pixel.x(), pixel.y(), way.x(), way.y()) for pixel, way in spots])
-    pixels, ways = rows[:, :2], rows[:, 2:]
-    reach = (abs(ways) @ half)[:, np.newaxis] + gap * scale
-    wanted = (pixels + ways * (reach + _FURTHER * scale)).reshape(-1, 2)
-    low = half + np.array([5, 2]) * scale
-    high = np.maximum(low, (plotter.view.width, plotter.view.height) - low)
-    centres = np.minimum(np.maximum(wanted, low), high)
-    extra = _FURTHER_COSTS.repeat(len(spots)) + _SLID * abs(centres - wanted).sum(axis=1) / scale
-    if may_stray:
-        centres = np.concatenate([centres, [low, (low[0], high[1]), high, (high[0], low[1])]])
-        extra = np.concatenate([extra, [_STRAYED] * 4])
-    costs = plotter.obstacles.costs(box, centres)
-    if costs.max() >= limit:
-        (allowed,) = (costs < limit).nonzero()
-        if not len(allowed):
-            return None
-        centres, costs, extra = centres[allowed], costs[allowed], extra[allowed]
-    taken, cost = plotter.obstacles.take_best(box, centres, costs, extra)
+    box, scale, best, passed = document.size(), plotter.scale, None, 0
+    for least, centres, slides in _rounds(plotter, box, spots, gap, may_stray):
+        least += LATER_CHOICE * passed
+        best = plotter.obstacles.clearest(box, centres, [least + slide for slide in slides], best, limit)
+        passed += len(centres)
+        if best and best.total <= least + LATER_CHOICE * len(centres):  # No later place can be better.
+            break
+    if best is None:
+        return None
+    taken = plotter.obstacles.take_choice(box, best)
     plotter.obstacles.add_boxes([taken.adjusted(-_SPACE * scale, 0, _SPACE * scale, 0)], STROKE)
-    return Label(document, taken, colour, is_backed=cost > 1.5 * FAINT)
+    return Label(document, taken, colour, is_backed=best.cost > 1.5 * FAINT)
+
+
+def _rounds(
+    plotter: Plotter, box: QSizeF, spots: Sequence[LabelPlace], gap: float, may_stray: bool
+) -> Iterator[tuple[float, list[tuple[float, float]], list[float]]]:
+    """Ever further off: what that costs, the label's centres, and the cost of sliding each into view."""
+    wide, high, scale = box.width() / 2, box.height() / 2, plotter.scale
+    left, top = wide + 5 * scale, high + 2 * scale
+    right, bottom = max(left, plotter.view.width - left), max(top, plotter.view.height - top)
+    rows = [(pixel.x(), pixel.y(), way.x(), way.y()) for pixel, way in spots]
+    for further, cost in _FURTHER:
+        centres, slides = [], []
+        for x, y, across, down in rows:
+            reach = abs(across) * wide + abs(down) * high + (gap + further) * scale
+            x, y = x + across * reach, y + down * reach
+            inside = (x, y)
+            if not (left <= x <= right and top <= y <= bottom):
+                inside = (min(max(x, left), right), min(max(y, top), bottom))
+            centres.append(inside)
+            slides.append(_SLID * (abs(inside[0] - x) + abs(inside[1] - y)) / scale)
+        yield cost, centres, slides
+    if may_stray:
+        yield _STRAYED, [(left, top), (left, bottom), (right, bottom), (right, top)], [0] * 4
 
 
 def names(
@@ -190,10 +202,11 @@ def names(
                 above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
             astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
-            box, cost = plotter.obstacles.place(size, rows_of(spots), np.array(astray))
-            plotter.text(
-                html, box.center(), "ink", text_size, backed=len(points) > MOST_NAMED or cost >= STROKE
-            )
+            best = plotter.obstacles.clearest(size, [(spot.x(), spot.y()) for spot in spots], astray)
+            assert best  # There is no limit.
+            box = plotter.obstacles.take_choice(size, best)
+            is_backed = len(points) > MOST_NAMED or best.cost >= STROKE
+            plotter.text(html, box.center(), "ink", text_size, is_backed)
 
 
 def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list[QPointF]:
@@ -210,14 +223,8 @@ def _is_astray(spot: QPointF, centre: QPointF, centres: list[QPointF]) -> bool:
     return len(centres) > 1 and min(centres, key=lambda other: QLineF(other, spot).length()) is not centre
 
 
-def _sample(plotter: Plotter, points: Floats) -> Floats:
-    """In pixels."""
-    return plotter.view.pixels(points[:: len(points) // 500 + 1])
-
-
-def _hidden(pixels: Floats, box: QRectF) -> int:
-    x, y = pixels.T
-    return int(np.count_nonzero((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())))
+def _hidden(markers: Markers, box: QRectF) -> int:
+    return markers.within(box.left(), box.top(), box.right(), box.bottom())
 
 
 def caption_corner(plotter: Plotter, points: Floats) -> tuple[bool, bool, QRectF]:
@@ -232,11 +239,11 @@ def caption_corner(plotter: Plotter, points: Floats) -> tuple[bool, bool, QRectF
         for low in (False, True)
         for right in (True, False)
     )
-    pixels = _sample(plotter, points)
-    return min(corners, key=lambda corner: _hidden(pixels, corner[2]))
+    markers = markers_at(points, plotter.view)
+    return min(corners, key=lambda corner: _hidden(markers, corner[2]))
 
 
-def _within(plotter: Plotter, html: str, room: float) -> QTextDocument:
+def _within(plotter: Plotter, html: str, room: float) -> Text:
     """The weights shrink if need be, but not the small print. Then lines break at their spaces."""
     for size in _READOUT_SIZES:
         sized = html.replace(
@@ -248,7 +255,7 @@ def _within(plotter: Plotter, html: str, room: float) -> QTextDocument:
     return laid_out(sized.replace(",\N{NO-BREAK SPACE}", ", "), plotter.style, room)
 
 
-def _choices(plotter: Plotter, html: str, points: Floats) -> Iterator[tuple[QTextDocument, QRectF]]:
+def _choices(plotter: Plotter, html: str, points: Floats) -> Iterator[tuple[Text, QRectF]]:
     """In its own corner, ever narrower and briefer. Then likewise in the other corners."""
     gap, padding = 10 * plotter.scale, _PADDING * plotter.scale
     own_right, own_low, patch = caption_corner(plotter, points)
@@ -264,9 +271,9 @@ def _choices(plotter: Plotter, html: str, points: Floats) -> Iterator[tuple[QTex
 
 def caption_box(plotter: Plotter, html: str, points: Floats) -> None:
     """If it covers points wherever it stands, it lets them show through."""
-    rim, pixels, tried = _MARKER_REACH * plotter.scale, _sample(plotter, points), []
+    rim, markers, tried = _MARKER_REACH * plotter.scale, markers_at(points, plotter.view), []
     for document, box in _choices(plotter, html, points):
-        tried.append((_hidden(pixels, box.adjusted(-rim, -rim, rim, rim)), document, box))
+        tried.append((_hidden(markers, box.adjusted(-rim, -rim, rim, rim)), document, box))
         if not tried[-1][0]:
             break
     hidden, document, box = min(tried, key=lambda choice: choice[0])

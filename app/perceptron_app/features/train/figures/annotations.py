@@ -18,7 +18,7 @@ from perceptron_app.plot.layers.grid import name_axes
 from perceptron_app.plot.layers.labels import MOST_NAMED, LabelPlace, along, around, caption_box, label, names
 from perceptron_app.plot.layers.number_line import band, crossings
 from perceptron_app.plot.layers.points import marker_radius
-from perceptron_app.plot.obstacles import FAINT, LABEL, MARKER, STROKE
+from perceptron_app.plot.obstacles import FAINT, LABEL, MARKER, STROKE, sample_of
 from perceptron_app.plot.plotter import DASHED, DOTTED, Plotter
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.state.computations import Overlays
@@ -270,7 +270,7 @@ class Annotations:
         """Of a crowd, a sample."""
         if self.test is None:
             return self.plane.points
-        return np.vstack([each[:: len(each) // 500 + 1] for each in (self.plane.points, self.test.points)])
+        return np.vstack([sample_of(self.plane.points), sample_of(self.test.points)])
 
     def _arrows(self, plotter: Plotter) -> Arrows | None:
         """On a number line they stand above the points. In a crowd they must be longer to be read."""
