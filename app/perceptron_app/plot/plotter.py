@@ -26,6 +26,7 @@ _NO_BRUSH = Qt.BrushStyle.NoBrush
 _ROUND, _SQUARE, _FLAT = Qt.PenCapStyle.RoundCap, Qt.PenCapStyle.SquareCap, Qt.PenCapStyle.FlatCap
 _THIN = 2
 """Below this many pixels, a square end looks like a round one."""
+_NEARLY_ONE = 1.4
 
 
 class ClickArea(NamedTuple):
@@ -121,9 +122,11 @@ class Plotter:
         when_painting(self.painter, _paint_lines, [QLineF(each) for each in segments], pen, self.is_raster)
 
     def chords(self, ends: Floats, pen: QPen, is_rough: bool = False) -> None:
-        """Lines from pairs of pixels. `is_rough` allows square ends, which are quicker."""
+        """Lines from pairs of pixels. `is_rough` allows square ends and hairlines, which are quicker."""
         if is_rough and pen.style() is SOLID:
             pen.setCapStyle(_SQUARE)
+            if pen.widthF() < _NEARLY_ONE:
+                pen.setWidth(1)
         segments = list(starmap(QLineF, ends.reshape(-1, 4).tolist()))
         when_painting(self.painter, _paint_lines, segments, pen, self.is_raster)
 

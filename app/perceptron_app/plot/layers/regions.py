@@ -93,16 +93,15 @@ def _borders_in_plane(view: Viewport, regions: Regions) -> list[Floats]:
     if (corners := _polygons(view, regions)) is not None:
         edges = {}
         for polygon in corners:
-            for (x, y), (end_x, end_y) in zip(polygon, polygon[-1:] + polygon[:-1], strict=True):
+            for start, end in zip(polygon, polygon[-1:] + polygon[:-1], strict=True):
+                (x, y), (end_x, end_y) = start, end
                 if (
-                    max(x, end_x) >= 0 <= max(y, end_y)
-                    and min(x, end_x) <= view.width
-                    and min(y, end_y) <= view.height
+                    (x >= 0 or end_x >= 0)
+                    and (y >= 0 or end_y >= 0)
+                    and (x <= view.width or end_x <= view.width)
+                    and (y <= view.height or end_y <= view.height)
                 ):
-                    key = frozenset(
-                        ((round(x * 100), round(y * 100)), (round(end_x * 100), round(end_y * 100)))
-                    )
-                    edges[key] = ((x, y), (end_x, end_y))
+                    edges[round((x + end_x) * 50), round((y + end_y) * 50)] = start, end  # By its middle.
         return list(np.array(list(edges.values())))
     leads, cell = _leads(view, regions), contour.cell_for(*regions.scores)
     winners = leads.argmax(axis=0)

@@ -167,7 +167,7 @@ def _add_points(
     scene.over.append(partial(cloud.tested_point, lit=lit))
     if len(indices) == len(space.samples) and len(cloud.scatter.places):
         scene.over.append(cloud.counts)
-    scene.framed += [space.places(space.shown), places]
+    scene.framed += [space.places(space.shown), places] if added or raised < 1 else [places]
     scene.marked_places, scene.marker_radius = places[cloud.seen], cloud.radius * 1.3
     if Layer.NAMES in layers:
         named = range(len(indices)) if len(indices) <= MOST_NAMED else lit[: int(len(lit) == 1)]
