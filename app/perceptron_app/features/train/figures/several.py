@@ -206,7 +206,7 @@ class Several:
             tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 18), number))
             for number in range(len(self.regions.scores))
         ]
-        regions.name_regions(plotter, self.regions, names, self._is_number_line)
+        regions.name_regions(plotter, self.regions, names, self._is_number_line, self._is_rough)
 
     def heading(self) -> str:
         """The top of the caption."""
