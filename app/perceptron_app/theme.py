@@ -16,8 +16,10 @@ CLASS_ROLES = ("positive", "negative", *(f"class{number}" for number in range(2,
 """The palette's name for each class number's colour."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Palette:
+    """Each is made once, and compared by identity, since it is in the key of many caches."""
+
     ink: str
     quiet: str
     paper: str

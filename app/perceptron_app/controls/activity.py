@@ -30,6 +30,7 @@ class Activity(QFrame):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._poll)
         worker.jobs_changed.connect(self._poll)
+        self._show(None)
         self._poll()
 
     def _cancel(self) -> None:
@@ -41,7 +42,11 @@ class Activity(QFrame):
         if bool(jobs) != self._timer.isActive():
             self._timer.start() if jobs else self._timer.stop()
         slow = [job for job in jobs if time.monotonic() - job.started > _NOTICEABLE_SECONDS]
-        self._job = slow[-1] if slow else None
+        if slow or self._job:  # The quick jobs of a drag change nothing.
+            self._show(slow[-1] if slow else None)
+
+    def _show(self, job: Job | None) -> None:
+        self._job = job
         for part in (self.title, self.bar, self.cancel):
             part.setVisible(self._job is not None)
         if self._job:
@@ -57,10 +62,10 @@ class FloatingActivity(Activity):
         self.setParent(over)
         self.setObjectName("box")
         self._row.setContentsMargins(*[theme.current().px(5)] * 4)
-        self._poll()
+        self._show(self._job)
 
-    def _poll(self) -> None:
-        super()._poll()
+    def _show(self, job: Job | None) -> None:
+        super()._show(job)
         if over := self.parentWidget():
             self.setVisible(self._job is not None)
             self.resize(self._row.sizeHint())

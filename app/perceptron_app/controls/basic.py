@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -104,6 +104,25 @@ def box(layout: QLayout, kind: str = "box") -> QFrame:
     frame.setObjectName(kind)
     frame.setLayout(layout)
     return frame
+
+
+class _OwnPaper(QObject):
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._paper = theme.current().colour("paper")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QPaintEvent) and isinstance(watched, QWidget):
+            watched.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # The style sheet may clear it.
+            with QPainter(watched) as painter:
+                painter.fillRect(event.rect(), self._paper)
+        return False
+
+
+def lay_own_paper(*widgets: QWidget) -> None:
+    """For widgets on paper that change at every step. Qt then need not paint all that lies behind them."""
+    for widget in widgets:
+        widget.installEventFilter(_OwnPaper(widget))
 
 
 def scrolling(layout: QLayout) -> QScrollArea:

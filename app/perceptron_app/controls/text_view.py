@@ -1,6 +1,6 @@
 """Widgets that show rich text."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QAccessible, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -14,14 +14,8 @@ class FittedText(QWidget):
     def __init__(self, style: Style, name: str) -> None:
         super().__init__()
         self.text_style, self.html = style, ""
-        self._has_own_paper = False
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-
-    def lay_own_paper(self) -> None:
-        """For text on paper that changes at every step. Qt then need not paint all that lies behind it."""
-        self._has_own_paper = True
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_html(self, html: str) -> None:
         if html != self.html:
@@ -35,8 +29,6 @@ class FittedText(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if self._has_own_paper:
-                painter.fillRect(self.rect(), self.text_style.colour("paper"))
             paint_fitted(painter, self.html, self.text_style, QRectF(self.rect()))
         if QAccessible.isActive():
             self.setAccessibleDescription(self.text())

@@ -43,16 +43,20 @@ class Markers:
     """Counts the points in any box without looking at each."""
 
     def __init__(self, pixels: Floats) -> None:
-        self._x, self._y = (np.sort(column).tolist() for column in pixels.T)
+        xs, ys = pixels.T.tolist()
+        self._x, self._y = sorted(xs), sorted(ys)
         self._leftmost, self._topmost = (
-            list(accumulate((1 << index for index in column.argsort().tolist()), operator.or_, initial=0))
-            for column in pixels.T
+            list(accumulate((1 << index for index in order), operator.or_, initial=0))
+            for order in pixels.argsort(axis=0).T.tolist()
         )
         """At n, the first n points from that side, with a bit for each."""
 
     def within(self, left: float, top: float, right: float, bottom: float) -> int:
-        across = self._leftmost[bisect_left(self._x, right)] & ~self._leftmost[bisect_right(self._x, left)]
-        down = self._topmost[bisect_left(self._y, bottom)] & ~self._topmost[bisect_right(self._y, top)]
+        first, last = bisect_right(self._x, left), bisect_left(self._x, right)
+        if first >= last or top >= bottom:
+            return 0
+        across = self._leftmost[last] ^ self._leftmost[first]
+        down = self._topmost[bisect_left(self._y, bottom)] ^ self._topmost[bisect_right(self._y, top)]
         return (across & down).bit_count()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from weakref import ref
 
-from perceptron_app.controls.basic import button
+from perceptron_app.controls.basic import button, lay_own_paper
 from perceptron_app.controls.panel import JobCard
 from perceptron_app.features.train.words.card import step_card, waiting_card
 from perceptron_app.i18n import tr
@@ -36,7 +36,7 @@ class StepCard(JobCard):
         self._written: tuple[object, str] = (None, "")
         self._cited: Verdict | None = None
         self.words.setAccessibleName(tr("This step"))
-        self.words.lay_own_paper()
+        lay_own_paper(self.words)
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))
         self.buttons.addWidget(self.go_on)

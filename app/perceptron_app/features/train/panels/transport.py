@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from perceptron_app.controls.basic import FoldingRow, button, label, row
+from perceptron_app.controls.basic import FoldingRow, button, label, lay_own_paper, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.timeline import Timeline
@@ -73,6 +73,7 @@ class Transport(Panel):
         strides = {Unit.VISIT: tr("by visit"), Unit.UPDATE: tr("by update"), Unit.EPOCH: tr("by epoch")}
         self.stride = Chooser(tr("Size of a step"), strides, playback.set_stride)
         self.position = SlimTimeline(bench)
+        lay_own_paper(self.position.timeline, self.position.place)
         speeds = {speed: _speed_name(speed) for speed in SPEEDS}
         self.speed = Chooser(tr("Speed"), speeds, playback.set_speed)
         buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)

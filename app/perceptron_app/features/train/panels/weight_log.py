@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPixmap, Q
 from PySide6.QtWidgets import QTableView
 
 from perceptron_app.controls import tables
-from perceptron_app.controls.basic import column
+from perceptron_app.controls.basic import column, lay_own_paper
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
@@ -150,6 +150,13 @@ class _LogView(QTableView):
         """The rows of the last paint, by all that decides their look. A step changes only a few."""
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         model.modelReset.connect(self._painted.clear)
+        lay_own_paper(self.verticalScrollBar())
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """Qt would copy pixels that the next paint covers anyway."""
+        self.viewport().setUpdatesEnabled(False)
+        super().scrollContentsBy(dx, dy)
+        self.viewport().setUpdatesEnabled(True)
 
     @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -235,7 +242,7 @@ class WeightLogPanel(Panel):
     def refresh(self) -> None:
         model, log = self.model, self.model.log
         model.follow(self.bench.frame, self.bench.playback.hides_future, self.bench.board.is_asking)
-        self.table.viewport().update()  # First, so that scrolling copies no pixels.
+        self.table.viewport().update()
         if model.log:
             self._show_current_row()
             if model.log is not log:
@@ -288,7 +295,9 @@ class WeightLogPanel(Panel):
         metrics = self._maths_metrics if key == "points" else self._metrics
         lines = (line for cell in cells for line in cell.splitlines())
         longest = metrics.horizontalAdvance(max(lines, key=len, default=""))
-        return max(self._maths_metrics.horizontalAdvance(header), longest) + self.look.px(14)
+        if not self._widths:  # Otherwise they allow for the header already.
+            longest = max(longest, self._maths_metrics.horizontalAdvance(header))
+        return longest + self.look.px(14)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._widths = []
