@@ -3,7 +3,7 @@
 import math
 import operator
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from .viewport import Viewport
 FAINT, STROKE, MARKER, LABEL = 0.6, 2.0, 4.0, 10.0
 """The cost of covering each kind of thing."""
 _OUT_OF_VIEW = 30.0
-LATER_CHOICE = 0.01
+_LATER_CHOICE = 0.01
 """The cost of each place that is passed over."""
 _MOST_MARKERS = 400
 _SAMPLED = np.sort(np.arange(_MOST_MARKERS) * (math.sqrt(5) - 1) / 2 % 1)
@@ -29,14 +29,20 @@ Entry = tuple[str, Any]
 """A kind of thing, and what was noted of it."""
 
 
-class Choice(NamedTuple):
-    """A place for a label's centre."""
+class Places(NamedTuple):
+    """For a label's centre."""
 
-    total: float
-    """Its cost, with whatever else counts against it."""
-    cost: float
+    least: float
+    """What counts against each, besides what the label would cover there."""
+    centres: Sequence[Sequence[float]]
+    extras: Sequence[float]
+    """What counts against each in turn."""
+
+
+class Choice(NamedTuple):
     x: float
     y: float
+    cost: float
 
 
 class Markers:
@@ -165,28 +171,23 @@ class Obstacles:
         covered = [self._cost(x, y, wide, high) for x, y in rows]
         return np.asarray(np.add(covered, self._boundary_costs(wide, high, rows)))
 
-    def clearest(
-        self,
-        size: QSizeF,
-        centres: Sequence[Sequence[float]],
-        extras: Sequence[float],
-        best: Choice | None = None,
-        limit: float = math.inf,
-    ) -> Choice | None:
-        """Of these centres and the `best` so far, the first among equals. None if all cost `limit` or more.
+    def clearest(self, size: QSizeF, rounds: Iterable[Places], limit: float = math.inf) -> Choice | None:
+        """The first among equals. None if every place costs `limit` or more.
 
-        `extras` count against the centres too.
+        The rounds come by rising `least`, so the search ends as soon as no later place can win.
         """
         self._fill_tables()
-        wide, high = size.width() / 2, size.height() / 2
-        least = best.total if best else math.inf
-        crossings = self._boundary_costs(wide, high, centres)
-        for index, ((x, y), extra, crossing) in enumerate(zip(centres, extras, crossings, strict=True)):
-            extra += LATER_CHOICE * index
-            enough = min(limit, least - extra)
-            if crossing < enough and (cost := crossing + self._cost(x, y, wide, high, enough)) < enough:
-                least = cost + extra
-                best = Choice(least, cost, x, y)
+        wide, high, passed = size.width() / 2, size.height() / 2, 0.0
+        best, best_total = None, math.inf
+        for least, centres, extras in rounds:
+            crossings = self._boundary_costs(wide, high, centres)
+            for (x, y), extra, crossing in zip(centres, extras, crossings, strict=True):
+                if (cost := crossing + self._cost(x, y, wide, high, limit)) < limit:
+                    if (total := cost + passed + least + extra) < best_total:
+                        best, best_total = Choice(x, y, cost), total
+                    passed += _LATER_CHOICE
+                if best_total <= least + passed:
+                    return best
         return best
 
     def take_choice(self, size: QSizeF, choice: Choice) -> QRectF:
@@ -198,7 +199,7 @@ class Obstacles:
     def place_if_clear(self, size: QSizeF, centres: Floats, most: float) -> QRectF | None:
         """Takes the clearest place, or none if each costs more than `most`."""
         limit = math.nextafter(most, math.inf)
-        choice = self.clearest(size, centres.tolist(), [0] * len(centres), limit=limit)
+        choice = self.clearest(size, [Places(0, centres.tolist(), [0] * len(centres))], limit)
         return self.take_choice(size, choice) if choice else None
 
 

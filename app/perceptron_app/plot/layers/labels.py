@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QTransform
 
-from perceptron_app.plot.obstacles import FAINT, LATER_CHOICE, STROKE, Markers, markers_at
+from perceptron_app.plot.obstacles import FAINT, STROKE, Markers, Places, markers_at
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
 from perceptron_app.text.markup import wordings
@@ -132,13 +132,8 @@ def placed_label(
     if document.size().width() > widest:
         wrapped = laid_out(html, plotter.style, widest, size)
         document = laid_out(html, plotter.style, math.ceil(wrapped.idealWidth()), size)
-    box, scale, best, passed = document.size(), plotter.scale, None, 0
-    for least, centres, slides in _rounds(plotter, box, spots, gap, may_stray):
-        least += LATER_CHOICE * passed
-        best = plotter.obstacles.clearest(box, centres, [least + slide for slide in slides], best, limit)
-        passed += len(centres)
-        if best and best.total <= least + LATER_CHOICE * len(centres):  # No later place can be better.
-            break
+    box, scale = document.size(), plotter.scale
+    best = plotter.obstacles.clearest(box, _rounds(plotter, box, spots, gap, may_stray), limit)
     if best is None:
         return None
     taken = plotter.obstacles.take_choice(box, best)
@@ -148,8 +143,8 @@ def placed_label(
 
 def _rounds(
     plotter: Plotter, box: QSizeF, spots: Sequence[LabelPlace], gap: float, may_stray: bool
-) -> Iterator[tuple[float, list[tuple[float, float]], list[float]]]:
-    """Ever further off: what that costs, the label's centres, and the cost of sliding each into view."""
+) -> Iterator[Places]:
+    """Ever further off from the spots, and slid into view."""
     wide, high, scale = box.width() / 2, box.height() / 2, plotter.scale
     left, top = wide + 5 * scale, high + 2 * scale
     right, bottom = max(left, plotter.view.width - left), max(top, plotter.view.height - top)
@@ -164,9 +159,9 @@ def _rounds(
                 inside = (min(max(x, left), right), min(max(y, top), bottom))
             centres.append(inside)
             slides.append(_SLID * (abs(inside[0] - x) + abs(inside[1] - y)) / scale)
-        yield cost, centres, slides
+        yield Places(cost, centres, slides)
     if may_stray:
-        yield _STRAYED, [(left, top), (left, bottom), (right, bottom), (right, top)], [0] * 4
+        yield Places(_STRAYED, [(left, top), (left, bottom), (right, bottom), (right, top)], [0] * 4)
 
 
 def names(
@@ -202,7 +197,9 @@ def names(
                 above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
             astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
-            best = plotter.obstacles.clearest(size, [(spot.x(), spot.y()) for spot in spots], astray)
+            best = plotter.obstacles.clearest(
+                size, [Places(0, [(spot.x(), spot.y()) for spot in spots], astray)]
+            )
             assert best  # There is no limit.
             box = plotter.obstacles.take_choice(size, best)
             is_backed = len(points) > MOST_NAMED or best.cost >= STROKE
