@@ -258,7 +258,7 @@ def _choices(plotter: Plotter, html: str, points: Floats) -> Iterator[tuple[Text
     own_right, own_low, patch = caption_corner(plotter, points)
     widths = (plotter.view.width, min(plotter.view.width, patch.width()))
     for low, right in product((own_low, not own_low), (own_right, not own_right)):
-        for wording, width in product(wordings(html), widths):
+        for wording, width in ((wording, width) for wording in wordings(html) for width in widths):
             document = _within(plotter, wording, width - 2 * (gap + padding.x()))
             size = QSizeF(document.idealWidth() + 2 * padding.x(), document.size().height() + 2 * padding.y())
             left = plotter.view.width - gap - size.width() if right else gap
