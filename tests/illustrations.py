@@ -6,8 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QSize
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export import sheets
@@ -98,7 +97,7 @@ def lesson(bench):
 
 
 def editor(bench):
-    Lesson.of(bench).set_own_scenes(shipped_lesson("li-hang").scenes[3:7])
+    bench.edit_own_scenes(shipped_lesson("li-hang").scenes[3:7])
     bench.turn_to(Page.LESSONS)
 
 
@@ -111,10 +110,17 @@ def practice(bench):
     Practice.of(bench).answer(["2, 2", "1"])
 
 
+def wait():
+    """In an event loop, since `QTest.qWait` keeps the worker from running Python."""
+    loop = QEventLoop()
+    QTimer.singleShot(350, loop.quit)
+    loop.exec()
+
+
 def settle(bench):
-    QTest.qWait(350)
+    wait()
     while bench.worker.jobs:
-        QTest.qWait(350)
+        wait()
 
 
 IN_MANUAL = (train, proofs, lesson, practice, lift, digits)

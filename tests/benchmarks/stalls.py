@@ -197,7 +197,7 @@ def words(window, folder):
         partial(bench.edit_board, bench.board.but(title=text, note=text)),
         partial(bench.edit_board, bench.board.with_points(dataset)),
         partial(show_panel, bench, "points"),
-        partial(Lesson.of(bench).set_own_scenes, scenes),
+        partial(bench.edit_own_scenes, scenes),
         partial(bench.turn_to, Page.LESSONS),
         partial(Lesson.of(bench).start, scenes, 0),
         partial(Lesson.of(bench).start, scenes, 1),
