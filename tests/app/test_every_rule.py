@@ -217,7 +217,9 @@ def test_a_rule_with_no_formulas_borrows_none():
     assert (
         card("hinge", 1)
         .partition("y = +1 ")[2]
-        .startswith("Error, on floats: e s = 0×3 + 0×3 + 0 = 0 e = 1 Correct: w ← w + ηex, b ← b + ηe, η = 1")
+        .startswith(
+            "Error, on floats: e s = 0×3 + 0×3 + 0 = 0 e = 1 Correct: w ← w + ηex, b ← b + ηe, η = 0.01"
+        )
     )
 
 

@@ -73,7 +73,7 @@ def test_the_confusion_table_uses_the_books_labels(lab):
     lab.settle()
     lab.tab("Test")
     table = confusion_table(lab.bench)
-    assert [table._labels(number)[0] for number in (0, 1)] == ["● 1", "■ 0"]
+    assert [table._labels[number][0] for number in (0, 1)] == ["● 1", "■ 0"]
 
 
 def test_a_table_opens_on_the_features_that_separate_its_classes(lab, tmp_path):
