@@ -57,9 +57,9 @@ def lecture(window):
     bench, failures = window.bench, []
     bench.failed.connect(failures.append)
     assert "Perceptron Lab" in window.windowTitle()
-    assert window.fontInfo().family() == SANS
     assert not window.windowIcon().pixmap(32).isNull()
     settle(window)
+    assert window.fontInfo().family() == SANS
     for _ in range(7):
         QTest.keySequence(window, "PgDown")
         settle(window)
@@ -93,6 +93,7 @@ if __name__ == "__main__":
     program.report_to = lambda window: lambda kind, error, trace: failures.append(error)
     (launch,) = entry_points(group="gui_scripts", name="perceptron-lab")
     assert launch.load()() == 0
+    sys.excepthook = sys.__excepthook__  # Or a failure below would print nothing.
     if failures:
         raise failures[0]
 
