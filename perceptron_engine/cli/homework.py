@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from perceptron_engine.base.numerals import exact_text, parse_whole, require_range
+from perceptron_engine.base.numerals import exact_text, parse_whole
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.homework_files import (
     label_text,
@@ -24,7 +24,12 @@ from perceptron_engine.rules.registry import all_options
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.tables import ReadOptions
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
+from perceptron_engine.teaching.homework_setting import (
+    class_names_for,
+    first_class_names,
+    seeded,
+    set_homework,
+)
 from perceptron_engine.teaching.marking.checking import Mark
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.reasons import AnswerReason
@@ -92,8 +97,7 @@ def _plan(options: argparse.Namespace) -> Homework:
     if (classes := sizes.pop("classes", None)) is not None:
         if not settings.takes_several_classes:
             raise Refusal(ExercisesReason.NEEDS_MULTICLASS, "classes")
-        require_range("classes", classes, 2, len(CLASS_NAMES))
-        class_names = CLASS_NAMES[:classes]
+        class_names = first_class_names(classes)
     plan = Homework(settings=settings, any_order=options.any_order, class_names=class_names, **sizes)
     return seeded(plan, seed)
 

@@ -6,12 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
-from perceptron_engine.base.numerals import as_whole, require_range
+from perceptron_engine.base.numerals import as_whole
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.formats.homework_files import label_text, table_files, write_folder
 from perceptron_engine.record.recorder import train
 from perceptron_engine.teaching.homework import Homework, Student
-from perceptron_engine.teaching.homework_setting import CLASS_NAMES, class_names_for, seeded, set_homework
+from perceptron_engine.teaching.homework_setting import (
+    class_names_for,
+    first_class_names,
+    seeded,
+    set_homework,
+)
 from perceptron_engine.teaching.marking.report import remarks
 from perceptron_engine.teaching.marking.results import (
     Marker,
@@ -124,8 +129,7 @@ def exercises(
         if classes is not None:
             if not settings.takes_several_classes:
                 raise wrong_value("classes", classes, "This option goes with multiclass=.")
-            require_range("classes", as_whole(classes), 2, len(CLASS_NAMES))
-            names = CLASS_NAMES[: as_whole(classes)]
+            names = first_class_names(as_whole(classes))
         plan = Homework(settings=settings, any_order=as_flag("any_order", any_order), class_names=names)
         plan = plan.but(**{name: as_whole(size) for name, size in sizes.items()})
         plan = seeded(plan, None if seed is None else as_whole(seed))

@@ -130,6 +130,11 @@ def _too_few(plan: Homework, found: int, count: int) -> Refusal:
     return Refusal(SettingReason.TOO_FEW, found=found, count=count)
 
 
+def first_class_names(classes: int) -> tuple[str, ...]:
+    require_range("classes", classes, 2, len(CLASS_NAMES))
+    return CLASS_NAMES[:classes]
+
+
 def class_names_for(settings: Learner, current: Dataset | None = None) -> tuple[str, ...]:
     """Three classes for a learner of several, unless the current points have more, or a start for each."""
     if not settings.takes_several_classes:
