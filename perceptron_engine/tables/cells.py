@@ -1,10 +1,9 @@
-"""What the text of one cell means: a number, a word, a class, a heading or nothing."""
+"""What the text of one cell means: a number, a word, a class or nothing."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -154,24 +153,3 @@ def positiveness(label: str) -> tuple[bool, bool, float, str]:
     """A sort key that puts the positive class last: a word like "yes", else the later word or number."""
     key, value = word_key(label), number_in(label)
     return key in _POSITIVE_WORDS or key.startswith("正"), value is None, float(value or 0), key
-
-
-class Heading(Enum):
-    LABEL = r"label|class|target|species|category|outcome|diagnosis|类别|标签|分类|类"
-    ID = r"(.*[ _.-])?id|(?-i:.*[a-z](Id|ID))|.*(编号|序号|学号|行号)|unnamed: ?0|rownames?"
-    COUNTER = (
-        r"#|№|n[or°º]\.?|s/n|s\.? ?no\.?|idx|index|num|obs|样本|索引|.*(number|code|号)|"
-        r"(row|sample|example|point|case|serial|record)([ _]?(no\.?|#))?"
-    )
-    SUBSCRIPT = r"[ikn]"
-    YEAR = r"year|yr|年|年份|年度"
-    REMARK = r"(remark|note|comment)s?|备注|说明"
-    COORDINATE = r"x(_?\d+|[₀-₉]+)?"
-
-
-_HEADING = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Heading), re.IGNORECASE)
-
-
-def heading_kind(heading: str | None) -> Heading | None:
-    found = _HEADING.fullmatch(heading or "")
-    return Heading[found.lastgroup] if found and found.lastgroup else None

@@ -10,8 +10,10 @@ from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Floats, Indices
 
 from .cells import in_class_order, positiveness, word_key
-from .patterns import are_pictures, in_pixel_order, joined, one_hot_around, with_joined_label
-from .roles import doubtful_features, label_candidates, unreadable_features, why_no_feature
+from .labels import label_candidates
+from .leaks import joined, one_hot_around, with_joined_label
+from .pixels import are_pictures, in_pixel_order
+from .roles import doubtful_features, unreadable_features, why_no_feature
 from .selection import Choice, checked, named_classes, two_or_more_classes
 from .table import Table, TableReason, listed, named_column, named_columns
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Refusal
 
-from .cells import SPREADSHEET_ERROR, Heading, heading_kind, is_missing, is_number, measure_in, tidy, word_key
+from .cells import SPREADSHEET_ERROR, is_missing, is_number, measure_in, tidy, word_key
+from .headings import Heading, heading_kind
 from .table import Row, TableReason
 
 COMMENT_MARKS = ("#", "%", "//")

@@ -15,7 +15,7 @@ from perceptron_engine.data.standardising import rescaled
 
 from .cells import class_key, word_key
 from .guess import decimal_question
-from .patterns import with_joined_label
+from .leaks import with_joined_label
 from .reading import DETECT, read_table
 from .roles import why_no_feature
 from .selection import Choice, Selection, points_at, readable_rows, table_of, written_headings, written_labels

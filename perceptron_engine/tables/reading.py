@@ -20,7 +20,9 @@ from .splitting import SEPARATOR_HINT, Lines, find_separator, lines_of, rows_of,
 from .table import MAX_MEGABYTES, ReadOptions, Row, Table, TableReason
 from .workbook import WORKBOOK_STARTS, read_workbook, sheet_rows
 
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 cp932 cp949 cp1251 cp1252 ascii"
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949 cp1251 cp1252 ascii"
+)
 """The encodings that are detected. A table has too few words to tell more of them apart."""
 _LEAST_CONFIDENCE = 0.01
 _NUMBERS = re.compile(rb"(?<=[ -~\n])[-+\d.,;\s]{8,}")

@@ -22,7 +22,7 @@ from perceptron_engine.data.dataset import (
 from perceptron_engine.data.standardising import standardised
 
 from .cells import class_key, is_missing
-from .patterns import in_pixel_order, square_side
+from .pixels import in_pixel_order, square_side
 from .table import PREVIEW_ROWS, Column, Table, TableReason, listed
 
 _COLUMNS_AT_ONCE = 16

@@ -197,3 +197,28 @@ def test_features_take_ranges_unless_a_column_has_that_name(wanted, features):
 def test_a_lone_x_that_counts_the_rows_is_the_row_names_that_r_wrote():
     with pytest.raises(Refusal, match="“X” may only number"):
         choose(with_column(range(1, ROWS + 1), 0, "X"))
+
+
+@pytest.mark.parametrize("header", ["x,y,class", "X,Y,class", "x1,length,class"])
+def test_a_coordinate_may_count_the_rows(header):
+    rows = lines([n + 1, SIZES[n][0], FRUIT[n]] for n in range(ROWS))
+    assert choose(parse_table(f"{header}\n{rows}", "t")).features == (0, 1)
+
+
+def test_a_sweep_in_equal_steps_is_a_feature():
+    assert choose(with_column(range(10, 10 * ROWS + 1, 10), 0, "volts")).features == (0, 1, 2)
+
+
+def test_six_digits_are_codes_only_where_enough_rows_show_an_even_spread():
+    numbers = np.random.default_rng(2).integers(100_000, 1_000_000, ROWS)
+    assert suggest(with_column(numbers, 1, "account")).features == (0, 2)
+    rows = lines([numbers[n], SIZES[n][0], FRUIT[n]] for n in range(12))
+    assert choose(parse_table("price,length,class\n" + rows, "t")).features == (0, 1)
+
+
+@pytest.mark.parametrize(("heading", "label", "asks"), [("survived", 1, True), ("smoker", 3, False)])
+def test_only_a_heading_contests_a_last_column_of_two_values(heading, label, asks):
+    rows = lines([20 + n, n // 3 % 2, SIZES[n][0], "mf"[n % 2]] for n in range(0, ROWS, 5))
+    guess = suggest(parse_table(f"age,{heading},fare,sex\n{rows}", "t"))
+    assert guess.label == label
+    assert ["“survived”, “sex”" in str(question) for question in guess.questions] == [True] * asks

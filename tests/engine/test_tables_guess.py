@@ -115,12 +115,19 @@ def test_the_decimal_mark_answers_for_ambiguous_numbers():
 
 def test_a_doubtful_encoding_is_a_question(tmp_path):
     path = tmp_path / "points.csv"
-    path.write_bytes(written("長度,重量,類別", "{a},{b},{y}").encode("big5"))
+    path.write_bytes(written("délka,šířka,třída", "{a},{b},{y}").encode("cp1250"))
     table = read_table(path)
     assert [question.field for question in suggest(table).questions] == ["encoding"]
     assert select(table, suggest(table)).dataset.points.tolist() == POINTS
-    table = read_table(path, ReadOptions("big5"))
-    assert select(table, choose(table)).dataset.feature_names == ("長度", "重量")
+    table = read_table(path, ReadOptions("cp1250"))
+    assert select(table, choose(table)).dataset.feature_names == ("délka", "šířka")
+
+
+@pytest.mark.parametrize("header", ["長度,重量,類別", "身高,體重,性別", "國文,數學,是否及格"])
+def test_big5_is_detected(tmp_path, header):
+    (path := tmp_path / "points.csv").write_bytes(written(header, "{a},{b},{y}").encode("big5"))
+    table = read_table(path)
+    assert select(table, choose(table)).dataset.feature_names == tuple(header.split(",")[:2])
 
 
 def test_measurements_on_different_scales_beside_a_year():

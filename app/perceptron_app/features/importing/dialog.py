@@ -22,7 +22,7 @@ from perceptron_app.state.editing import with_axis
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.tables import Choice, Table
-from perceptron_engine.tables.patterns import square_side
+from perceptron_engine.tables.pixels import square_side
 
 from .state import TableImport, ignored_lines, skipped_rows
 

@@ -1,0 +1,94 @@
+"""The label in another form: one 0/1 column for each class, or its classes spelt another way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_engine.base.reasons import Refusal
+
+from .records import CHANCE
+from .table import MAX_LABELS, Column, Table, TableReason, named_columns
+
+_LABEL_SAMPLE = 200
+_LEAST_ROWS_OF_A_COPY = 20
+"""In a shorter table, such as a truth table, a feature may equal the label on purpose."""
+
+
+def _is_indicator(column: Column) -> bool:
+    """Whether the column holds only 1, and 0 or −1."""
+    parts = (column.values[:_LABEL_SAMPLE], column.values)
+    return column.numeric and not any(np.any((np.abs(part) != 1) & (np.abs(part) > 0)) for part in parts)
+
+
+def _one_hot_from(table: Table, start: int, step: int) -> list[int]:
+    """The shortest run of columns from `start` with exactly one 1 in each row. Empty if there is none."""
+    run, ones = list[int](), np.zeros(table.rows)
+    for index in range(start, len(table.columns) if step > 0 else -1, step)[:MAX_LABELS]:
+        if not _is_indicator(table.columns[index]):
+            break
+        run.append(index)
+        values = table.columns[index].values
+        ones += np.maximum(values, 0)  # A row with a missing cell becomes NaN, and says nothing.
+        if (ones > 1).any():
+            break
+        if not (ones == 0).any():
+            return sorted(run) if len(run) > 1 and (ones == 1).any() else []
+    return []
+
+
+def one_hot_around(table: Table, label: int) -> list[int]:
+    """The neighbouring columns, the label among them, that each mark one class."""
+    for start in range(label, len(table.columns))[:MAX_LABELS]:
+        if not _is_indicator(table.columns[start]):
+            break
+        run = _one_hot_from(table, start, -1)
+        if label in run and (len(run) / 2 ** len(run)) ** table.rows < CHANCE:
+            is_truth_table = table.rows == 2 ** (len(table.columns) - 1) and _is_indicator(table.columns[0])
+            return [] if is_truth_table else run
+    return []
+
+
+def giving_away(table: Table, label: int, features: Sequence[int]) -> list[int]:
+    """The features that are the label's other 0/1 columns, or that only spell its classes another way."""
+    if run := one_hot_around(table, label):
+        return [index for index in features if index in run]
+    column = table.columns[label]
+    rows = np.flatnonzero(column.filled)
+    if len(rows) < _LEAST_ROWS_OF_A_COPY:
+        return []
+    copies = list(features)
+    for part in (rows[:: 1 + len(rows) // _LABEL_SAMPLE], rows):
+        if not copies:
+            return []
+        keys = np.where(column.codes[part] > 0, column.codes[part] * 1e100, column.values[part])
+        _, firsts, classes = np.unique(keys, return_index=True, return_inverse=True)
+        examples = part[firsts]
+        alike = examples[classes]
+        values = {index: table.columns[index].values for index in copies}
+        copies = [index for index in copies if np.array_equal(values[index][part], values[index][alike])]
+    copies = [index for index in copies if len(set(values[index][examples])) > 1]
+    spellings = set(zip(*(table.columns[index].values[examples].tolist() for index in copies), strict=True))
+    return copies if len(spellings) == len(examples) <= len(rows) / 2 else []
+
+
+def with_joined_label(table: Table, wanted: str) -> Table:
+    """If `wanted` is a range of 0/1 columns like 3-5, a last column of that name holds their classes."""
+    try:
+        run = named_columns(table, wanted, "label")
+    except Refusal:
+        return table
+    return joined(table, run, wanted.strip()) if len(run) > 1 else table
+
+
+def joined(table: Table, run: Sequence[int], name: str) -> Table:
+    """Each class has its column's name. A row without exactly one 1 has no class."""
+    columns = [table.columns[index] for index in run]
+    words = tuple(column.name for column in columns)
+    if not all(map(_is_indicator, columns)) or not len(run) == len(set(words)) <= MAX_LABELS:
+        raise Refusal(TableReason.NOT_ONE_HOT, "label", name=table.name, column=name)
+    ones = np.array([column.values == 1 for column in columns])
+    codes = np.where(ones.sum(axis=0) == 1, ones.argmax(axis=0) + 1, 0).astype(np.uint8)
+    label = Column(name, name, False, False, np.full(table.rows, np.nan), {}, words, codes, None)
+    preview = tuple((*cells, ("", *words)[code]) for cells, code in zip(table.preview, codes, strict=False))
+    return replace(table, columns=(*table.columns, label), preview=preview, label_parts=tuple(run))

@@ -1,0 +1,126 @@
+"""Whether a column's numbers name or date the rows: they count, they are a calendar, or they are codes."""
+
+import math
+import re
+from statistics import NormalDist
+
+import numpy as np
+
+from perceptron_engine.base.numerals import MAX_MAGNITUDE
+from perceptron_engine.data.dataset import Floats
+
+from .table import Table
+
+CHANCE = 1 / 200
+"""A pattern that measurements would show more often than this is no evidence."""
+_SAMPLE = 1000
+_MOST = 0.05, 0.95
+_ROWS_OF_A_SHAPE = 50
+"""Fewer numbers do not show how they are spread."""
+
+_YEAR, _MONTH, _DAY = r"(19|20)\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+_DATES = (
+    rf"{_YEAR}{_MONTH}({_DAY}(\d\d){{0,3}})?",
+    rf"\d\d{_MONTH}{_DAY}",
+    rf"([1-9]|{_DAY}){_MONTH}{_YEAR}",
+    rf"([1-9]|{_MONTH}){_DAY}{_YEAR}",
+)
+_CLOCKS = (1900, 365.25), (1970, 365.25 * 86_400)
+"""The first year and the ticks in a year, of a spreadsheet's days and of Unix seconds."""
+
+
+def may_be_records(table: Table, index: int) -> bool:
+    column = table.columns[index]
+    sample = column.values[:: 1 + table.rows // _SAMPLE]
+    sample = sample[np.abs(sample) <= MAX_MAGNITUDE]
+    if len(sample) < 4 or sample.min() < 0 or sample.min() == sample.max():
+        return False
+    if (np.floor(sample) < sample).any():
+        return _are_times(sample)
+    return (
+        _count_rows(column.numbers, is_first=index == 0)
+        or _are_dates(sample)
+        or _are_times(sample)
+        or _are_padded([cells[index] for cells in table.preview])
+        or _are_codes(sample, is_unnamed_first=index == 0 and not table.has_header)
+    )
+
+
+def mostly_differ(numbers: Floats) -> bool:
+    return len(np.unique(numbers)) >= max(2, len(numbers) / 2)
+
+
+def count_every_row(numbers: Floats) -> bool:
+    """From 0 or 1, in any order."""
+    return numbers.min() in (0, 1) and bool((np.diff(np.sort(numbers)) == 1).all())
+
+
+def _all_differ(numbers: Floats) -> bool:
+    return len(np.unique(numbers)) == len(numbers)
+
+
+def _count_rows(numbers: Floats, is_first: bool) -> bool:
+    """None repeats, though they lie so close that measurements would. A count in ones may start again."""
+    head = numbers[:_SAMPLE]
+    if len(np.unique(head)) ** 2 <= 2 * len(head):  # A few values over and over, as along a grid.
+        return False
+    breaks = np.flatnonzero(np.diff(head) != 1) + 1
+    if is_first and (not len(breaks) or count_every_row(numbers)):
+        return True
+    if (head[breaks] == head.min()).all():
+        return math.prod(map(_chance_of_no_repeat, np.split(head, breaks))) < CHANCE
+    return _all_differ(head) and _all_differ(numbers) and _chance_of_no_repeat(numbers) < CHANCE
+
+
+def _chance_of_no_repeat(numbers: Floats) -> float:
+    """For as many whole numbers, drawn at random from the same range."""
+    return float(np.prod(1 - np.arange(len(numbers)) / (np.ptp(numbers) + 1)))
+
+
+def _are_dates(numbers: Floats) -> bool:
+    """Years in order, or digits like 202403, 20240315, 240315 or 15032024."""
+    if numbers.min() >= 1800 and numbers.max() <= 2050:
+        return bool((np.diff(numbers) >= 0).all())
+    return any(all(re.fullmatch(date, f"{number:.0f}") for number in numbers) for date in _DATES)
+
+
+def _are_times(numbers: Floats) -> bool:
+    """A clock's readings from 1990 to 2050, within five years of each other."""
+    readings = (start + numbers / ticks for start, ticks in _CLOCKS)
+    are_recent = any(years.min() > 1990 and years.max() < 2050 and np.ptp(years) < 5 for years in readings)
+    return are_recent and bool((numbers % 10).any())
+
+
+def _are_padded(cells: list[str]) -> bool:
+    """Like 0042, and all different."""
+    return any(re.fullmatch(r"0\d{3,}", cell) for cell in cells) and len(set(cells)) == len(cells)
+
+
+def _are_codes(numbers: Floats, is_unnamed_first: bool) -> bool:
+    """Long, different and unrounded numbers that have one format, and not the spread of a measurement."""
+    if np.median(numbers) < 10_000 or not mostly_differ(numbers):
+        return False
+    if np.bincount((numbers % 10).astype(np.intp)).max() > 0.9 * len(numbers):  # Like 25000 or 24999.
+        return False
+    shows_shape = len(numbers) >= _ROWS_OF_A_SHAPE
+    if shows_shape and _make_a_bell(numbers):
+        return False
+    lengths, starts = np.divmod(np.log10(np.maximum(numbers, 1)) + 1, 1)
+    shortest, longest = np.quantile(lengths, _MOST)
+    low, high = np.quantile(numbers, _MOST)
+    # Amounts of very different sizes start with any digits, by Benford's law.
+    start_alike = longest - shortest > 1 and len(starts) * np.ptp(starts) ** (len(starts) - 1) < CHANCE
+    have_one_length = shortest == longest >= (6 if shows_shape else 7)
+    return bool(high < 1.1 * low or start_alike or have_one_length or is_unnamed_first)
+
+
+def _make_a_bell(numbers: Floats) -> bool:
+    """Whether a log-normal curve fits, but for chance, and an even spread is not far likelier."""
+    sizes, count = np.sort(np.log1p(numbers)), len(numbers)
+    if sizes[0] == sizes[-1]:
+        return False
+    bell = NormalDist(sizes.mean(), sizes.std())
+    misfit = max(abs(bell.cdf(size) - (rank + 0.5) / count) for rank, size in enumerate(sizes))
+    chance_of_misfit = 2 * math.exp(-2 * count * misfit**2)  # The Kolmogorov-Smirnov test.
+    log_odds = count * math.log(np.ptp(numbers)) + sum(np.log(list(map(bell.pdf, sizes))) - sizes)
+    return bool(chance_of_misfit > CHANCE and log_odds > math.log(CHANCE))
