@@ -64,17 +64,21 @@ def _count_rows(numbers: Floats, is_first: bool) -> bool:
     head = numbers[:_SAMPLE]
     if len(np.unique(head)) ** 2 <= 2 * len(head):  # A few values over and over, as along a grid.
         return False
-    breaks = np.flatnonzero(np.diff(head) != 1) + 1
-    if is_first and (not len(breaks) or count_every_row(numbers)):
+    steps = np.diff(head)
+    if is_first and ((steps == 1).all() or count_every_row(numbers)):
         return True
-    if (head[breaks] == head.min()).all():
-        return math.prod(map(_chance_of_no_repeat, np.split(head, breaks))) < CHANCE
+    falls = np.flatnonzero(steps <= 0) + 1
+    if np.median(steps) == 1 and (head[falls] == head.min()).all():
+        return math.prod(map(_chance_of_no_repeat, np.split(head, falls))) < CHANCE
     return _all_differ(head) and _all_differ(numbers) and _chance_of_no_repeat(numbers) < CHANCE
 
 
 def _chance_of_no_repeat(numbers: Floats) -> float:
-    """For as many whole numbers, drawn at random from the same range."""
-    return float(np.prod(1 - np.arange(len(numbers)) / (np.ptp(numbers) + 1)))
+    """For as many whole numbers, drawn at random over their whole range or in the clusters that they form."""
+    over_range = np.prod(1 - np.arange(len(numbers)) / (np.ptp(numbers) + 1))
+    # Of two measurements that differ by at most 1, a third are equal.
+    in_clusters = (2 / 3) ** np.count_nonzero(np.diff(np.sort(numbers)) == 1)
+    return float(min(over_range, in_clusters))
 
 
 def _are_dates(numbers: Floats) -> bool:

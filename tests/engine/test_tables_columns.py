@@ -43,6 +43,8 @@ RECORDS = {
     "shuffled": drawn(1, ROWS + 1),
     "rows deleted": sorted(drawn(1, 2 * ROWS)),
     "starting again": [*range(1, 26), *range(1, 36)],
+    "starting again, with a gap": [*range(1, 9), *range(10, 27), *range(1, 36)],
+    "by class, then by seat": [100 * room + seat for room in (1, 7, 32) for seat in range(1, 21)],
     "one prefix": drawn(610_000, 620_000),
     "two rows each": np.repeat(drawn(7_100_000, 7_200_000, ROWS // 2), 2),
     "telephones": drawn(13 * 10**9, 19 * 10**9),
