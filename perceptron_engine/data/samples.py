@@ -38,9 +38,9 @@ def short_places(values: Floats, largest: float) -> int | None:
         block = flat[start : start + _BLOCK_VALUES]
         while not _has_places(block, places):
             places += 1
-            if places > 22:  # Higher powers of ten are not floats.
+            if places > MOST_PLACES or largest * 10.0**places >= 1e15:
                 return None
-    return places if largest * 10.0**places < 1e15 else None
+    return places if largest < 1e15 else None
 
 
 def _has_places(values: Floats, places: int) -> bool:
@@ -114,7 +114,12 @@ class Decimals:
 
     @property
     def sums_are_quick(self) -> bool:
-        return self._small is not None or self._sums_in_a_loop(len(self._values))
+        return self._small is not None or self.sums_find_digits
+
+    @property
+    def sums_find_digits(self) -> bool:
+        """Whether a sum finds the long decimals of its rows afresh, in the compiled loop."""
+        return self._small is None and self._sums_in_a_loop(len(self._values))
 
     def _whole_floats(self, places: int) -> Floats:
         if self._scale == 1 and not self._fractions:

@@ -3,6 +3,8 @@
 docs/exactness.md derives the error bound.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,10 @@ from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 
 PAUSED, UNDECIDED, CLEAN_EPOCH = 0, 1, 2
 _LANES, _MOST_PADDED = 16, 1_000_000
+_LONGEST_FORESEEN = 4096
+"""Points. In a shorter epoch, the processor learns which of them are mistakes."""
+_NOISY_SHARE = 1 / 6
+"""Of the visits. With more mistakes, a step of 0 costs less than the jumps that are guessed wrong."""
 
 
 def padded(x: Floats) -> Floats:
@@ -61,8 +67,50 @@ def visit_line(
     floor = 2 * EPSILON * threshold + UNDERFLOW * max(largest, 1.0)
     w, b = np.zeros(width), weights[0, features]
     w[:features] = weights[0, :features]
-    error = largest * drift + per_weight * np.abs(weights).sum() + floor
-    status = PAUSED
+
+    def drift_of(size: float, step: float) -> float:
+        """What one correction adds. `size` is ‖w‖₁ after it."""
+        return float(EPSILON * size + per_step * step)
+
+    def error_of(size: float, drift: float) -> float:
+        return float(largest * drift + per_weight * size + floor)
+
+    def visit_without_jumps(
+        scan: NDArray[np.int32], span: tuple[int, int, int], step: float, b: float, drift: float, made: int
+    ) -> tuple[int, float, float, int]:
+        """For two features. It stops before a close call, and before the last correction allowed.
+
+        A score is taken before the last step is added, and then mended, so that it need not wait.
+        """
+        epoch_start, position, stop = span
+        u, v, slack = w[0], w[1], 6 * per_weight * largest * step
+        share = last_u = last_v = last_b = 0.0
+        while True:
+            i = np.uint32(scan[np.uint64(min(position, stop - 1))])
+            sign = float(y[i])
+            first, second = sign * x[i, 0], sign * x[i, 1]
+            excess = sign * b - threshold + u * first + v * second
+            excess += share * (last_u * first + last_v * second + last_b * sign)
+            u, v, b = u + share * last_u, v + share * last_v, b + share * last_b
+            size = abs(u) + abs(v) + abs(b)
+            drift += share * drift_of(size, step)
+            if (
+                abs(excess) <= error_of(size, drift) + slack
+                or position >= stop
+                or made + 1 >= last_correction
+            ):
+                break
+            share = 0.5 - math.copysign(0.5, excess)  # 1 for a mistake, else 0.
+            last_u, last_v, last_b = step * first, step * second, step * sign * bias
+            position += 1
+            row = np.uint64(made)
+            points[row], visits[row], gains[row, 0] = i, epoch_start + position, y[i]
+            made += int(excess < 0)
+        w[0], w[1] = u, v
+        return position, b, drift, made
+
+    error, status = error_of(np.abs(weights).sum(), drift), PAUSED
+    is_long_plane = features == 2 and length > _LONGEST_FORESEEN and not absolute and not restarts
 
     while epoch < end_epoch and status == PAUSED:
         scan = scans[epoch - first_epoch if len(scans) > 1 else 0]
@@ -71,6 +119,11 @@ def visit_line(
         epoch_start = visits_by_epoch[epoch]
         position, stop = visit - epoch_start, min(length, last_visit - epoch_start)
         finished = False
+        if is_long_plane and corrections > _NOISY_SHARE * visit and position < stop:
+            position, b, drift, corrections = visit_without_jumps(
+                scan, (epoch_start, position, stop), step, b, drift, corrections
+            )
+            error = error_of(abs(w[0]) + abs(w[1]) + abs(b), drift)
         while position < stop:
             # Unsigned indices spare numba its test for negative ones.
             i = np.uint32(scan[np.uint64(position)])
@@ -121,8 +174,8 @@ def visit_line(
                 for j in range(width):
                     w[j] += signed_step * x[i, j]
                     size += abs(w[j])
-            drift += EPSILON * size + per_step * step
-            error = largest * drift + per_weight * size + floor
+            drift += drift_of(size, step)
+            error = error_of(size, drift)
 
             position += 1
             points[corrections], visits[corrections], gains[corrections, 0] = i, epoch_start + position, gain

@@ -27,6 +27,8 @@ S = TypeVar("S", bound=Summable)
 
 _LINE_SPACING, _CLASSES_SPACING, _FRACTIONS_SPACING = 32_768, 4096, 16
 """The corrections between checkpoints."""
+_LONG_DECIMALS_FACTOR = 4
+"""Of the spacing. A stretch finds the digits of each point once, however often it was corrected."""
 _KERNEL_SPACING_VALUES = 2_000_000
 """Points × corrections between a kernel's first checkpoints."""
 _KERNEL_CHECKPOINT_VALUES = 4_000_000
@@ -165,7 +167,10 @@ class UnitHistory(History[Units]):
         """While the gains are whole multiples of the step, every weight and θ is a whole number over this."""
         whole = [[value.numerator * (denominator // value.denominator) for value in row] for row in rows]
         start = Units(np.array(whole, object), denominator, self.classes)
-        super().__init__(ledger, start, _LINE_SPACING if ledger.units == 1 else _CLASSES_SPACING)
+        spacing = _LINE_SPACING if ledger.units == 1 else _CLASSES_SPACING
+        if samples.decimals.sums_find_digits:
+            spacing *= _LONG_DECIMALS_FACTOR
+        super().__init__(ledger, start, spacing)
         self.direction = np.sin(np.arange(1.0, start.whole.size + 1) ** 2)
 
     def _sum(self, points: Indices, term: Term) -> Units:

@@ -105,3 +105,16 @@ def test_long_floats_are_summed_as_their_shortest_decimals(kind):
         for row, y in zip(points.tolist(), labels.tolist(), strict=True)
     ]
     assert total.w == tuple(map(sum, zip(*terms, strict=True)))
+
+
+@pytest.mark.parametrize("places", [1, 3, 20])
+@pytest.mark.parametrize("options", [{}, {"bias": False}, {"eta": "0.3", "threshold": "0.01"}])
+def test_a_long_noisy_plane_is_trained_as_by_the_rule_alone(places, options, monkeypatch):
+    draw = np.random.default_rng(places)
+    dataset = Dataset.of(draw.normal(size=(4200, 2)).round(places), draw.choice([1, -1], 4200))
+    runs = []
+    for way in ("compiled", "the rule alone"):
+        ways.take(way, monkeypatch)
+        runs.append(train(dataset, Perceptron(passes=2, **options)))
+    assert runs[0].update_visits.tolist() == runs[1].update_visits.tolist()
+    assert runs[0].final == runs[1].final
