@@ -13,7 +13,7 @@ from .dataset import Dataset, Floats, Scaling
 from .samples import EPSILON, short_places
 
 _MOST_IN_FRACTIONS = 20_000
-"""Values of a table. In a larger one, results are rounded to the 15 digits that a float always keeps."""
+"""Values of a table. In a larger one, results that are not short decimals are floats."""
 _ROOT = Context(prec=20)
 
 ShortColumn = Callable[[Dataset, int, Floats, Scaling], Floats | None]
@@ -33,9 +33,7 @@ def standard_scalings(dataset: Dataset) -> list[Scaling]:
 def rescaled(dataset: Dataset, scalings: Sequence[Scaling]) -> Dataset:
     """The dataset with one map applied to each feature. Its provenance records the maps."""
     mapped, is_exact = _mapped(dataset, scalings, _short_results)
-    if not is_exact:  # Exact sums are many times as quick where all the numbers have equal places.
-        points = np.round(mapped.points, 14 - math.floor(math.log10(max(mapped.largest, 1))))
-        mapped = mapped.with_rows(points + 0.0, mapped.labels, {})
+    if not is_exact:
         scalings = [scaling._replace(is_exact=False) for scaling in scalings]
     return mapped.with_provenance(dataset.provenance.but(scalings=tuple(scalings)))
 

@@ -263,7 +263,15 @@ class Polynomial(Kernel):
         for part in own.blocks(len(weights.support)):
             bases = (own.rows(weights.support[part]) @ x) * bottom + top * scale
             total += (bases**self.degree * weights.numerators[part]).sum()
-        return Score(Fraction(total, weights.denominator * (scale * bottom) ** self.degree) + constant)
+        value = Fraction(total, weights.denominator * (scale * bottom) ** self.degree) + constant
+        if self.samples.dataset.is_rounded and abs(value) < self._noise(weights, samples.x[index]) < math.inf:
+            return Score(Fraction(0))
+        return Score(value)
+
+    def _noise(self, weights: KernelWeights, x: Floats) -> float:
+        """More than irrational deviations leave of a score that is 0 by hand, but within the error bounds."""
+        mass = float(np.abs(weights.signed) @ self.training.sizes[weights.support])
+        return EPSILON * mass * float(self.targets(x[np.newaxis]).sizes[0])
 
     @property
     def denominator(self) -> int:

@@ -92,7 +92,14 @@ def test_a_large_table_with_rational_deviations_is_exact():
     assert (scaled.is_rounded, scaled.points[:2].tolist()) == (False, [[-1, 0], [1, 0]])
 
 
-def test_sums_of_fifteen_digit_numbers_are_exact():
+def test_a_large_table_keeps_a_floats_precision():
+    scaled = standardised(points(np.tile([[-1000.0], [-1], [0], [1], [1000]], (5000, 1))))
+    wanted = np.array([-1000, -1, 0, 1, 1000]) / math.sqrt(400_000.4)
+    assert np.allclose(scaled.points[:5, 0], wanted, rtol=5e-16, atol=0)
+    assert scaled.is_rounded
+
+
+def test_sums_over_a_large_standardised_table_are_exact():
     scaled = standardised(points(np.random.default_rng(2).normal(size=(11_000, 2))))
     run = recorder.train(scaled, Perceptron(passes=2))
     alpha = run.alpha(run.updates).values()
@@ -102,16 +109,15 @@ def test_sums_of_fifteen_digit_numbers_are_exact():
     assert run.final.w == tuple(sum(signed * x[j] for signed, x in terms) for j in range(2))
 
 
-def order_by_hand(rows, labels, epochs):
+def order_by_hand(rows, labels, epochs, kernel):
     """The corrected points. A product of two standardised values is rational, whatever the deviation."""
     columns = [[value - F(sum(column), len(rows)) for value in column] for column in zip(*rows, strict=True)]
     variances = [sum(value**2 for value in column) / len(rows) or 1 for column in columns]
     corrected = []
     for index in list(range(len(rows))) * epochs:
         products = (
-            c[j] * c[index] / v * labels[j]
+            kernel(sum(c[j] * c[index] / v for c, v in zip(columns, variances, strict=True))) * labels[j]
             for j in corrected
-            for c, v in zip(columns, variances, strict=True)
         )
         if labels[index] * (sum(products) + sum(labels[j] for j in corrected)) <= 0:
             corrected.append(index)
@@ -119,12 +125,16 @@ def order_by_hand(rows, labels, epochs):
 
 
 @pytest.mark.parametrize("way", ["compiled", "the rule alone"])
-def test_a_score_that_is_0_by_hand_is_a_tie_under_any_deviation(way, monkeypatch):
+@pytest.mark.parametrize(
+    ("options", "kernel"),
+    [({}, lambda dot: dot), ({"kernel": "polynomial", "degree": 2}, lambda dot: (dot + 1) ** 2)],
+)
+def test_a_score_that_is_0_by_hand_is_a_tie_under_any_deviation(way, options, kernel, monkeypatch):
     ways.take(way, monkeypatch)
     draw = random.Random(2)
     for _ in range(160):
         count, features = draw.randint(3, 6), draw.randint(1, 3)
         rows = [[draw.randint(0, 3) for _ in range(features)] for _ in range(count)]
         labels = [1, -1, *(draw.choice([1, -1]) for _ in range(count - 2))]
-        run = train(rows, labels, standardise=True, passes=6)
-        assert [step.point - 1 for step in run.steps] == order_by_hand(rows, labels, 6), rows
+        run = train(rows, labels, standardise=True, passes=6, **options)
+        assert [step.point - 1 for step in run.steps] == order_by_hand(rows, labels, 6, kernel), rows
