@@ -172,7 +172,7 @@ class Decimals:
             multipliers = np.bincount(indices, multipliers, count).astype(np.float64, copy=False)
             if fits and self._small is not None:
                 return _integers(multipliers @ self._small)
-            indices = np.flatnonzero(multipliers)
+            indices = np.flatnonzero(multipliers != 0)  # A mask is searched far more quickly than floats.
             multipliers = multipliers[indices]
         if fits and self._small is not None:
             return _integers(multipliers @ self._small.take(indices, axis=0))
