@@ -56,13 +56,14 @@ class Palette:
         """The pale fill of a class's region."""
         if number < 2:
             return (self.positive_side, self.negative_side)[number]
-        return _pale(self.of_number(number), self.paper)
+        return mixed(self.of_number(number), self.paper, 0.11)
 
 
-@lru_cache(maxsize=32)
-def _pale(ink: str, paper: str) -> str:
+@lru_cache(maxsize=64)
+def mixed(ink: str, paper: str, share: float) -> str:
+    """The paper with this share of the ink."""
     pairs = zip(bytes.fromhex(paper[1:]), bytes.fromhex(ink[1:]), strict=True)
-    return QColor(*(round(0.89 * ground + 0.11 * colour) for ground, colour in pairs)).name()
+    return QColor(*(round((1 - share) * ground + share * colour) for ground, colour in pairs)).name()
 
 
 LIGHT = Palette(

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT, RIGHT
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.plot.layers import marks
+from perceptron_app.plot.layers import crowd, marks
 from perceptron_app.theme import LIGHT
 
 
@@ -16,7 +16,8 @@ def held(lab):
 
 def marked(lab, layer):
     layers = [each.arguments for each in lab.canvas.figure.layers if each.draw is layer]
-    return [each["scatter"].points[i].tolist() for each in layers for i in each["indices"]]
+    scatters = [each["markers"].scatter if "markers" in each else each["scatter"] for each in layers]
+    return [of.points[i].tolist() for of, each in zip(scatters, layers, strict=True) for i in each["indices"]]
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def tested(lab):
 
 def test_test_points_are_hollow_and_ringed_when_wrong(tested):
     assert held(tested) == [(2, 3, 1), (3, 2, -1)]
-    assert marked(tested, marks.rings) == [[3, 2]]
+    assert marked(tested, crowd.mistakes) == [[3, 2]]
     assert tested.canvas.grab().toImage().pixelColor(tested.pixel(2, 3)).name() == LIGHT.paper.lower()
     assert "1 of 2 test points wrong (hollow)" in tested.canvas.figure.layers[-1].draw.caption
 
@@ -39,7 +40,7 @@ def test_test_points_are_hollow_and_ringed_when_wrong(tested):
 def test_editing_them_never_retrains(tested):
     run, training = tested.bench.frame.run, tested.points
     tested.drag((3, 2), (2.5, 1), (2, 0.5))
-    assert marked(tested, marks.rings) == []
+    assert marked(tested, crowd.mistakes) == []
     QTest.mouseClick(tested.canvas, LEFT, pos=tested.pixel(2, 3))
     QTest.mouseDClick(tested.canvas, LEFT, pos=tested.pixel(2, 3))
     tested.keys("Shift+Up")

@@ -194,7 +194,7 @@ def test_in_a_drag_the_words_wait_one_move_for_the_new_run(qapp, sixty_a_second,
     parent, due = QObject(), []
     pace = tempo.Tempo(parent)
     for move in range(16):
-        pace.count_move(awaits_result=True)
+        pace.count_move(tempo.Haste.DRAG, awaits_result=True)
         due += [(move, "move")] * pace.words_are_due
         if runs_keep_up:
             pace.count_result()

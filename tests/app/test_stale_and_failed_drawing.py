@@ -6,7 +6,7 @@ import pytest
 
 from perceptron_app.__main__ import report_to
 from perceptron_app.features.train.panels import step_card
-from perceptron_app.plot.layers import boundary, points
+from perceptron_app.plot.layers import boundary, crowd
 from perceptron_app.state.computations import shown_pocket
 from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
@@ -28,7 +28,7 @@ def test_the_pocket_is_never_that_of_another_learner(lab):
     assert seen == {(kind, kind) for kind in kinds}
 
 
-@pytest.mark.parametrize(("module", "layer"), [(points, "paint_markers"), (boundary, "line")])
+@pytest.mark.parametrize(("module", "layer"), [(crowd, "paint_markers"), (boundary, "line")])
 def test_a_layer_that_fails_is_reported_and_the_work_stays(lab, monkeypatch, module, layer):
     def fail(sheet, *rest, **named):
         raise ZeroDivisionError

@@ -29,7 +29,7 @@ class _Kept(NamedTuple):
 def _gathered(layers: list[Placed]) -> list[Placed]:
     """The order for fast moves, in which the points and the labels are most often one image.
 
-    Labels that lie under the points rise to them, rings sink under the points, and halos rise to the top.
+    Labels join the points, and the marks on mistakes and the halos go on top.
     """
     roles = [placed.layer.role for placed in layers]
     if Role.POINTS not in roles:
@@ -42,7 +42,7 @@ def _gathered(layers: list[Placed]) -> list[Placed]:
     under = sorted(layers[:first], key=lambda placed: placed.layer.role is Role.LABELS)
     if not all(role in (Role.RINGS, Role.HALOS, Role.LABELS) for role in roles[last:]):
         return under + layers[first:]  # A line that lies over a crowd would be lost under it.
-    ranks = {Role.RINGS: 1, Role.LABELS: 2, Role.AXES: 2, Role.POINTS: 2, Role.HALOS: 3}
+    ranks = {Role.LABELS: 1, Role.AXES: 1, Role.POINTS: 1, Role.RINGS: 2, Role.HALOS: 3}
     moving = [placed for placed in under if placed.layer.role is not Role.LABELS]
     return moving + sorted(under[len(moving) :] + layers[first:], key=lambda placed: ranks[placed.layer.role])
 

@@ -1,5 +1,6 @@
 """Whether moves are coming faster than anyone can read, and when the words are due."""
 
+from enum import Enum, auto
 from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -9,6 +10,14 @@ _QUICK_SECONDS = 0.08
 """A move is quick if it comes this soon after the last."""
 _QUICK_MOVES = 2
 """So many in a row are fast. A double press is not."""
+
+
+class Haste(Enum):
+    """What is moving too fast to be read."""
+
+    NONE = auto()
+    DRAG = auto()
+    STEPS = auto()
 
 
 class Tempo(QObject):
@@ -23,6 +32,7 @@ class Tempo(QObject):
         """Always at rest. While moves are fast, for one move in each tenth of a second."""
         self._are_words_waiting = False
         self._quick_moves = 0
+        self._last_move = Haste.NONE
         self._moved_at = self._worded_at = float("-inf")
         self._stillness = QTimer(self, singleShot=True, interval=round(1000 * _WORDS_SECONDS))
         self._stillness.timeout.connect(self.come_to_rest)
@@ -31,9 +41,13 @@ class Tempo(QObject):
     def is_fast(self) -> bool:
         return self._quick_moves >= _QUICK_MOVES
 
-    def count_move(self, awaits_result: bool = False) -> None:
+    @property
+    def haste(self) -> Haste:
+        return self._last_move if self.is_fast else Haste.NONE
+
+    def count_move(self, move: Haste, awaits_result: bool = False) -> None:
         """Words that a result would at once outdate wait for it, but only until the next move."""
-        now = monotonic()
+        now, self._last_move = monotonic(), move
         is_quick = self.is_fast or now - self._moved_at < _QUICK_SECONDS
         self._quick_moves = self._quick_moves + 1 if is_quick else 0
         self._moved_at = now

@@ -25,7 +25,7 @@ from .mode import Hand, InLesson, Mode, OwnWork
 from .playback import Playback
 from .results import Computation, frame_at, run_of
 from .side_effects import side_effects
-from .tempo import Tempo
+from .tempo import Haste, Tempo
 from .worker import Job, Worker
 
 T = TypeVar("T")
@@ -376,8 +376,10 @@ class Workbench(QObject):
     def _announce(self, change: _Change) -> None:
         if change is _Change.OTHER:
             self.tempo.reset()
-        elif change is not _Change.RESULT:
-            self.tempo.count_move(awaits_result=change is _Change.DRAG and self.run.is_pending)
+        elif change is _Change.STEP:
+            self.tempo.count_move(Haste.STEPS)
+        elif change is _Change.DRAG:
+            self.tempo.count_move(Haste.DRAG, awaits_result=self.run.is_pending)
         elif not self.run.is_pending:
             self.tempo.count_result()
         self.revision += 1

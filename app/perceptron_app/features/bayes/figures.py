@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import Figure, Role
-from perceptron_app.plot.layers import boundary, points
+from perceptron_app.plot.layers import boundary, crowd, points
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.plotter import DASHED, DOTTED, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
@@ -99,7 +99,7 @@ def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
 
 def _samples(plotter: Plotter, dataset: Dataset) -> None:
     radius = min(4, points.marker_radius(len(dataset)))
-    points.counted_markers(plotter, Scatter(dataset.points, dataset.labels), radius)
+    crowd.points(plotter, crowd.Markers(Scatter(dataset.points, dataset.labels), radius))
 
 
 def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:

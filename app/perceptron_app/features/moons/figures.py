@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import Figure, Role
-from perceptron_app.plot.layers import boundary, marks, points
+from perceptron_app.plot.layers import boundary, crowd
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.labels import caption_box
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
@@ -52,9 +52,10 @@ def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
     caption = paragraph("<br>".join(lines), "tight")
     figure = Figure(bounds)
     figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
-    figure.add(Role.POINTS, points.counted_markers, scatter=run.test_scatter)
+    markers = crowd.markers_of(run.test_scatter)
+    crowd.add_points(figure, markers, wrong)
     figure.add(Role.AXES, grid, names=names, is_on_top=True)
-    figure.add(Role.RINGS, marks.rings, scatter=run.test_scatter, indices=wrong)
+    crowd.add_mistakes(figure, markers, wrong)
     figure.add(Role.BOUNDARY, boundary.line, boundary=line)
     return figure.add(Role.LABELS, caption_box, html=caption, points=test.points[:0])
 

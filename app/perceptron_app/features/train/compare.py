@@ -24,10 +24,9 @@ from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import BOOK_NAMES
 
-from .canvas.panel import Surface
+from .canvas.panel import PlanePanel, Surface
 from .picture_panels import Pictures
 from .pictures import PICTURES, shown_pictures
-from .pictures.plane import plane_figure
 from .words.caption import side_name, side_state
 
 
@@ -111,15 +110,20 @@ class _RivalSurface(Surface):
         return ""
 
 
-class _RivalPicture(Panel):
+class _RivalPlane(PlanePanel):
+    @property
+    def results(self) -> Results:
+        return RivalResults(self.bench)
+
+
+class _RivalPicture(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.surface = _RivalSurface(bench, self.look)
-        self.surface.setAccessibleName(tr("The other set-up"))
-        self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
+        self.plane = _RivalPlane(bench, _RivalSurface(bench, self.look))
+        self.plane.surface.setAccessibleName(tr("The other set-up"))
         self.still = ExhibitsPanel(bench, _RIVAL, is_boxed=True)
         self.still.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setLayout(column(self.surface, self.still))
+        self.setLayout(column(self.plane, self.still))
 
     def refresh(self) -> None:
         bench, rival = self.bench, RivalResults(self.bench)
@@ -127,10 +131,8 @@ class _RivalPicture(Panel):
             return
         is_plane = shown_pictures(rival.document.board)[0] == "plane"
         is_editable = is_plane and bench.tool not in (Tool.PICK, Tool.LINE)  # These change the chosen side.
-        self.surface.setVisible(is_editable)
+        self.plane.setVisible(is_editable)
         self.still.setVisible(not is_editable)
-        if is_editable:
-            self.surface.show_figure(plane_figure(rival, bench.tempo.is_fast))
 
 
 class _Heading(Panel):

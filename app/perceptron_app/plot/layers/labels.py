@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QTransform
 
 from perceptron_app.plot.obstacles import FAINT, STROKE, Markers, Places, markers_at
@@ -280,3 +280,11 @@ def caption_box(plotter: Plotter, html: str, points: Floats) -> None:
     painter = plotter.use(plotter.style.pen(plotter.colours.border, 1), paper)
     painter.drawRoundedRect(box, 6 * plotter.scale, 6 * plotter.scale)
     paint_document(painter, document, box.topLeft() + _PADDING * plotter.scale, plotter.colours.ink)
+
+
+def corner_note(plotter: Plotter, text: str) -> None:
+    """A few plain words at the top right. Nothing is measured or avoided, so they cost little."""
+    gap, painter = 14 * plotter.scale, plotter.painter
+    painter.setFont(plotter.style.font())
+    painter.setPen(plotter.style.colour("quiet"))
+    painter.drawText(plotter.area.adjusted(gap, 0.8 * gap, -gap, 0), Qt.AlignmentFlag.AlignRight, text)

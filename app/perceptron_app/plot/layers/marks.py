@@ -101,11 +101,9 @@ def radius_among(training: Scatter, test: Scatter | None) -> float:
     return max(3, marker_radius(max(training.marker_count, test.marker_count)))
 
 
-def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float | None = None) -> None:
+def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float) -> None:
     """Marks mistakes: on their class's half of a shared place, and dotted if only some there are wrong."""
-    radius = radius or marker_radius(scatter.marker_count)
-    width = min(2.2, max(1, radius / 5))
-    radius = (radius * 1.5 + 1.5 if radius > 5 else radius + 1) * plotter.scale
+    width, radius = min(2.2, radius / 5), (radius * 1.5 + 1.5) * plotter.scale
     for places, side, is_partial in circles_around(scatter, indices):
         reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
         repeat(

@@ -15,8 +15,7 @@ from perceptron_app.theme import Style
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
-from .counts import counts
-from .shapes import draw_shape
+from .shapes import REACH, draw_shape
 
 Ts = TypeVarTuple("Ts")
 MOST_MARKERS = 20_000
@@ -169,23 +168,19 @@ def markers(plotter: Plotter, points: Floats, labels: Indices, radius: float, cl
     paint_markers(plotter, Scatter(points, labels, class_count), radius)
 
 
-def counted_markers(
-    plotter: Plotter,
-    scatter: Scatter,
-    radius: float | None = None,
-    has_counts: bool = True,
-    is_hollow: bool = False,
+def single_markers(
+    plotter: Plotter, scatter: Scatter, indices: Indices, radius: float, is_hollow: bool
 ) -> None:
-    if scatter.marker_count > MOST_MARKERS:
-        cells = cell_counts(plotter.view, scatter.points, scatter.classes, scatter.class_count)
-        hidden = (scatter.counts.sum(axis=1) - 1)[plotter.view.holds(plotter.view.pixels(scatter.places))]
-        if cells.sum() - hidden.sum() > MOST_MARKERS:
-            paint_density(plotter, cells)
-            return
-    radius = radius or marker_radius(scatter.marker_count)
-    paint_markers(plotter, scatter, radius, is_hollow)
-    if has_counts:
-        counts(plotter, scatter, radius, radius * BOTH_GROWTH)
+    """These points, each as its own class, whatever else shares its place."""
+    radius *= plotter.scale
+    pixels, classes = plotter.view.pixels(scatter.points[indices]), scatter.classes[indices]
+    looks = [(radius, number, plotter.style, is_hollow) for number in range(scatter.class_count)]
+    seen = plotter.view.holds(pixels, radius * REACH)
+    if plotter.is_raster:
+        stamp_all(plotter, pixels[seen], radius * REACH, draw_shape, looks, classes[seen].tolist())
+        return
+    for pixel, number in zip(pixels[seen].tolist(), classes[seen].tolist(), strict=True):
+        draw_shape(plotter.painter, QPointF(*pixel), radius, number, plotter.style, is_hollow)
 
 
 def _pile_mixes(scatter: Scatter) -> Indices:
@@ -238,6 +233,15 @@ def cell_counts(view: Viewport, points: Floats, classes: Indices, class_count: i
         across, down = (pixels.compress(seen, axis=0) / _CELL).astype(np.intp).T
         np.add.at(counts, (down * columns + across) * class_count + classes[start : start + _BLOCK][seen], 1)
     return counts.reshape(rows, columns, class_count)
+
+
+def density_of(view: Viewport, scatter: Scatter) -> Indices | None:
+    """The `cell_counts`, if more markers are in view than can be drawn."""
+    if scatter.marker_count <= MOST_MARKERS:
+        return None
+    cells = cell_counts(view, scatter.points, scatter.classes, scatter.class_count)
+    hidden = (scatter.counts.sum(axis=1) - 1)[view.holds(view.pixels(scatter.places))]
+    return cells if cells.sum() - hidden.sum() > MOST_MARKERS else None
 
 
 def paint_density(plotter: Plotter, counts: Indices) -> None:

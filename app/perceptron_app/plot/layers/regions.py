@@ -20,7 +20,7 @@ from .number_line import band, uprights
 
 _OVERHANG = 8
 """Pixels by which regions reach past the view, so that their outer edges are never seen."""
-_NAME_SPOTS, _ROUGH_NAME_SPOTS = 36, 16
+_NAME_SPOTS = 36
 """Places tried for a region's name, along each side of the view."""
 
 
@@ -153,11 +153,11 @@ def note_borders(plotter: Plotter, regions: Regions, is_number_line: bool) -> No
 
 @lru_cache(maxsize=2)
 def _name_spots(
-    view: Viewport, regions: Regions, reaches: tuple[tuple[float, float], ...], row: float | None, count: int
+    view: Viewport, regions: Regions, reaches: tuple[tuple[float, float], ...], row: float | None
 ) -> dict[int, Floats]:
     """By class, the most central pixels where a name of this reach fits. A number line gives its `row`."""
-    across = np.linspace(0, view.width, count if row is None else 4 * count)
-    down = np.linspace(0, view.height, count) if row is None else np.array([row])
+    across = np.linspace(0, view.width, _NAME_SPOTS if row is None else 4 * _NAME_SPOTS)
+    down = np.linspace(0, view.height, _NAME_SPOTS) if row is None else np.array([row])
     spots = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
 
     def winners(pixels: Floats) -> Indices:
@@ -175,15 +175,12 @@ def _name_spots(
     return found
 
 
-def name_regions(
-    plotter: Plotter, regions: Regions, names: Sequence[str], is_number_line: bool, is_rough: bool
-) -> None:
+def name_regions(plotter: Plotter, regions: Regions, names: Sequence[str], is_number_line: bool) -> None:
     """Each name stands wholly inside its region and clear of the points, or is left out."""
     size, gap = 20 if len(names) <= 5 else 17, 3 * plotter.scale
     boxes = [laid_out(html, plotter.style, size=size).size() for html in names]
     reaches = tuple((box.width() / 2 + gap, box.height() / 2 + gap) for box in boxes)
     row = band(plotter).top() + 16 * plotter.scale if is_number_line else None
-    count = _ROUGH_NAME_SPOTS if is_rough else _NAME_SPOTS
-    for number, own in _name_spots(plotter.view, regions, reaches, row, count).items():
+    for number, own in _name_spots(plotter.view, regions, reaches, row).items():
         if taken := plotter.obstacles.place_if_clear(boxes[number], own, STROKE):
             plotter.text(names[number], taken.center(), "ink", size)

@@ -1,9 +1,12 @@
 """Points in space, with the shapes, rings and halos that they have on the plane."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_app.plot.layers import marks
+from perceptron_app.plot.layers import crowd, marks
 from perceptron_app.plot.layers.counts import counts
 from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius, stamp_all
 from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
@@ -29,8 +32,12 @@ class Cloud:
         self.seen = nearest_first[is_seen][::-1]
         """One point for each marker, from back to front."""
         self._shapes = np.where(np.append(scatter.is_mixed, False)[scatter.pile_of], BOTH, labels)
-        self.markers = self._paint_markers
+        self._markers = crowd.markers_of(scatter)
+        self._painters = {fades: partial(self._paint_markers, is_faded=fades) for fades in (False, True)}
+
+    def markers(self, wrong: Indices) -> Callable[[Projection], None]:
         """The same object at each step, unlike a method."""
+        return self._painters[self._markers.fade_beside(wrong)]
 
     def _plotter(self, projection: Projection) -> Plotter:
         """Smaller marks for a crowd, which depth packs closer, and for a narrow picture."""
@@ -61,13 +68,13 @@ class Cloud:
             marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
 
     def rings(self, projection: Projection, wrong: Indices) -> None:
-        marks.rings(self._plotter(projection), self.scatter, self._held(projection, wrong))
+        crowd.mistakes(self._plotter(projection), self._markers, self._held(projection, wrong))
 
     def _held(self, projection: Projection, indices: Indices) -> Indices:
         return indices if projection.wall is None else indices[projection.holds(self.places)[indices]]
 
-    def _paint_markers(self, projection: Projection) -> None:
-        plotter = self._plotter(projection)
+    def _paint_markers(self, projection: Projection, is_faded: bool) -> None:
+        plotter = crowd.faded(self._plotter(projection)) if is_faded else self._plotter(projection)
         here, radius = self._held(projection, self.seen), self.radius * plotter.scale
         pixels, shapes = projection.pixels(self.places[here]), self._shapes[here]
         if len(self.seen) > FEW and plotter.is_raster:

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QHideEvent, QMouseEvent
 
+from perceptron_app import theme
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.figures.plane import train_figure
@@ -19,6 +20,7 @@ from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state import editing
 from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.readings import fits_run
+from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
@@ -186,14 +188,13 @@ def _can_glide(last: Frame, frame: Frame) -> bool:
     return is_step and not is_stepped and any(last.weights.w) and any(frame.weights.w)
 
 
-class Canvas(Panel):
-    def __init__(self, bench: Workbench) -> None:
+class PlanePanel(Panel):
+    """Shows the plane of some `results`, and glides its line from step to step."""
+
+    def __init__(self, bench: Workbench, surface: Surface) -> None:
         super().__init__(bench)
-        self.surface = Surface(bench, self.look)
+        self.surface = surface
         self.surface.moved.connect(lambda bounds: bench.look(bounds=bounds))
-        ViewKeys.of(bench).pan_asked.connect(self._pan)
-        ViewKeys.of(bench).zoom_asked.connect(self._zoom)
-        ViewKeys.of(bench).unit_shift_asked.connect(self._shift_unit)
         self.setLayout(column(self.surface))
         self.setFocusProxy(self.surface)
         self._frame: AnyFrame | None = None
@@ -208,21 +209,13 @@ class Canvas(Panel):
         self._glide.valueChanged.connect(self._show)
         self._glide.finished.connect(self._show)
 
-    def _pan(self, across: float, up: float) -> None:
-        if self.isVisible():
-            self.surface.box.pan(across, up)
-
-    def _shift_unit(self, across: int, up: int) -> None:
-        if self.isVisible():
-            shift_unit(Pointer(self.bench, self.surface.viewport, self.look.scale), across, up)
-
-    def _zoom(self, factor: float) -> None:
-        if self.isVisible():
-            self.surface.box.zoom(factor)
+    @property
+    def results(self) -> Results:
+        return self.bench
 
     def refresh(self) -> None:
-        bench, frame, last = self.bench, self.bench.frame, self._frame
-        if frame is not last:
+        bench, frame, last = self.bench, self.results.frame, self._frame
+        if frame != last:
             self._frame = frame
             self._start_glide(last, frame)
         if self.surface.is_dragging and bench.run.is_pending:
@@ -248,9 +241,15 @@ class Canvas(Panel):
             self._glide.start()
 
     def _draw(self) -> None:
-        bench, overlays = self.bench, shown_overlays(self.bench)
+        bench, results = self.bench, self.results
         self._waiting.stop()
-        inputs = (bench.board, bench.plane, self._frame, overlays, bench.tempo.is_fast)
+        inputs = (
+            results.document.board,
+            bench.plane,
+            self._frame,
+            shown_overlays(results),
+            bench.tempo.haste,
+        )
         if not is_same(inputs, self._drawn_from):
             self._drawn_from, self._figure = inputs, train_figure(*inputs)
         elif self.surface.is_dragging:
@@ -279,3 +278,25 @@ class Canvas(Panel):
         self._glide.stop()
         self._waiting.stop()
         self._frame, self._drawn_from = None, ()
+
+
+class Canvas(PlanePanel):
+    """The chosen set-up's plane, which also takes the keys that move the view."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, Surface(bench, theme.current()))
+        ViewKeys.of(bench).pan_asked.connect(self._pan)
+        ViewKeys.of(bench).zoom_asked.connect(self._zoom)
+        ViewKeys.of(bench).unit_shift_asked.connect(self._shift_unit)
+
+    def _pan(self, across: float, up: float) -> None:
+        if self.isVisible():
+            self.surface.box.pan(across, up)
+
+    def _shift_unit(self, across: int, up: int) -> None:
+        if self.isVisible():
+            shift_unit(Pointer(self.bench, self.surface.viewport, self.look.scale), across, up)
+
+    def _zoom(self, factor: float) -> None:
+        if self.isVisible():
+            self.surface.box.zoom(factor)

@@ -9,11 +9,13 @@ from perceptron_app.features.train.hidden.figures import add_unit_lines
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
-from perceptron_app.plot.layers import marks, number_line, points
+from perceptron_app.plot.layers import crowd, marks, number_line
+from perceptron_app.plot.layers.crowd import NO_MISTAKES
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
+from perceptron_app.state.tempo import Haste
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane, scatter_on
@@ -27,10 +29,13 @@ from perceptron_engine.runs.units import class_units
 from .annotations import Annotations, OneBoundary
 from .distances import perpendiculars
 from .readings import add_readings
+from .rushing import can_rush, plane_markers, rushing_figure
 from .several import Several
 
 _MOST_OVER_LINES = 200
 """Lines pass under so many points, and over more."""
+_OF_ONE_STEP = {Layer.DISTANCES, Layer.EQUATION, Layer.NAMES, Layer.PREVIOUS, Layer.UPDATE}
+"""Among many points these would only jump about while steps rush by, so they wait for a rest."""
 
 
 def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
@@ -44,28 +49,41 @@ def train_figure(
     plane: Plane,
     frame: AnyFrame | None,
     overlays: Overlays = NO_OVERLAYS,
-    is_rough: bool = False,
+    haste: Haste = Haste.NONE,
 ) -> Figure:
-    """`is_rough` traces curves coarsely, for fast moves."""
-    dataset, scatter, layers = plane.dataset, scatter_on(plane), board.shown_layers
-    is_number_line, are_lines_under = dataset.features == 1, len(dataset) <= _MOST_OVER_LINES
+    """In `haste`, curves are traced coarsely."""
+    if haste is Haste.STEPS and frame and can_rush(board, plane, frame, overlays):
+        return rushing_figure(board, plane, frame, overlays)
+    dataset, scatter, is_number_line = plane.dataset, scatter_on(plane), plane.dataset.features == 1
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     marked = frame if frame and len(frame.samples) == len(dataset) else None
     own_marks = presenter_marks(plane, frame)
     tested = marked.lit_points if marked else np.empty(0, np.intp)
+    has_discs = bool(own_marks and frame and frame.run.rule.has_alpha)
+    names_all = len(dataset) <= MOST_NAMED
+    layers = board.shown_layers
     if board.settings.hidden and board.settings.has_line:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
-    has_discs = bool(own_marks and frame and frame.run.rule.has_alpha)
     if has_discs:  # The arrows would lie across them.
         layers = layers - {Layer.UPDATE}
+    if haste is Haste.STEPS and not names_all:
+        layers = layers - _OF_ONE_STEP
     lines: OneBoundary | Several | None = None
     if frame:
         kind = Several if class_units(frame.weights) else OneBoundary
-        lines = kind(frame, plane, layers, overlays.pocket, is_rough)
+        lines = kind(frame, plane, layers, overlays.pocket, haste is not Haste.NONE)
     judged, verdict = _judgement(board, plane, frame, overlays), _shown_verdict(plane, overlays)
-    names_all = len(dataset) <= MOST_NAMED
     named = range(len(dataset)) if names_all else tested.tolist() if len(tested) == 1 else ()
     notes = Annotations(board, plane, layers, frame, lines, overlays, judged, named)
+    shows_mistakes = frame is not None and Layer.RINGS in layers and not frame.is_testing
+    wrong: dict[crowd.Markers, Indices] = dict.fromkeys(plane_markers(plane, notes.test), NO_MISTAKES)
+    if shows_mistakes:
+        *test_markers, training_markers = wrong
+        if marked:
+            wrong[training_markers] = marked.mistakes
+        if judged and test_markers and not board.is_asking:
+            wrong[test_markers[0]] = judged.mistakes
+    are_lines_under = len(dataset) <= _MOST_OVER_LINES
 
     figure = Figure(
         board.view.bounds, stretch=board.view.stretch, anchor=(plane, board.test) if names_all else None
@@ -86,16 +104,7 @@ def train_figure(
         figure.add(Role.LABELS if has_discs else Role.MARKS, mark)
     if notes.distances:
         figure.add(Role.MARKS, perpendiculars, distances=notes.distances)
-
-    _add_points(figure, plane, notes.test, Layer.GRID in layers)
-
-    if frame and Layer.RINGS in layers and not frame.is_testing:
-        if judged and notes.test and not board.is_asking:
-            test = scatter_on(notes.test)
-            radius = marks.radius_among(scatter, test)
-            figure.add(Role.RINGS, marks.rings, scatter=test, indices=judged.mistakes, radius=radius)
-        if marked:
-            figure.add(Role.RINGS, marks.rings, scatter=scatter, indices=marked.mistakes)
+    _add_points(figure, wrong, is_number_line, Layer.GRID in layers)
     if lines and not are_lines_under:
         lines.add_lines(figure)
     if lines:
@@ -110,24 +119,16 @@ def train_figure(
     return figure.add(Role.LABELS, notes)
 
 
-def _add_points(figure: Figure, plane: Plane, test: Plane | None, has_grid: bool) -> None:
-    scatter, is_number_line = scatter_on(plane), plane.dataset.features == 1
+def _add_points(
+    figure: Figure, wrong: dict[crowd.Markers, Indices], is_number_line: bool, has_grid: bool
+) -> None:
     if is_number_line:
         figure.add(Role.AXES, number_line.axis)
     else:
         figure.add(Role.AXES, grid, names=None, lines=has_grid)
-    if test:
-        hollow = scatter_on(test)
-        radius = marks.radius_among(scatter, hollow)
-        figure.add(
-            Role.POINTS,
-            points.counted_markers,
-            scatter=hollow,
-            radius=radius,
-            has_counts=False,
-            is_hollow=True,
-        )
-    figure.add(Role.POINTS, points.counted_markers, scatter=scatter, has_counts=not is_number_line)
+    for add in (crowd.add_points, crowd.add_mistakes):
+        for markers, indices in wrong.items():
+            add(figure, markers, indices)
 
 
 @lru_cache(maxsize=2)

@@ -197,6 +197,8 @@ class Several:
 
     def name_all(self, plotter: Plotter) -> None:
         self.own.name(plotter)
+        if self._is_rough:
+            return  # The names would leap from place to place.
         if self._plane.is_slice:
             return  # A point need not lie in the region of the class that it is given.
         if Layer.SHADING not in self._layers and self._ties(self._frame.weights):
@@ -206,7 +208,7 @@ class Several:
             tr("{name} wins", name=in_class_colour(class_name(self._dataset, number, 18), number))
             for number in range(len(self.regions.scores))
         ]
-        regions.name_regions(plotter, self.regions, names, self._is_number_line, self._is_rough)
+        regions.name_regions(plotter, self.regions, names, self._is_number_line)
 
     def heading(self) -> str:
         """The top of the caption."""

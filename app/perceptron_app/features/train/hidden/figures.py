@@ -11,7 +11,7 @@ from perceptron_app.features.train import proof_marks as proof
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
-from perceptron_app.plot.layers import boundary, marks, points
+from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.plot.layers.labels import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.rich_text import paint_fitted
@@ -170,7 +170,7 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
         figure.add(Role.MARKS, proof.widest_band, plane=plane, verdict=plain)
         figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=plain)
     figure.add(Role.AXES, _square_axes, axes=axes)
-    figure.add(Role.POINTS, points.counted_markers, scatter=scatter, has_counts=has_counts)
+    crowd.add_points(figure, crowd.markers_of(scatter)._replace(has_counts=has_counts), _wrong(board, frame))
     if isinstance(plain, Overlap) and not is_shared:
         figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=plain, settings=frame.settings)
     _mark_points(figure, board, frame, scatter, line, tested)
@@ -204,20 +204,25 @@ def _strip(board: Board, frame: Frame) -> Figure:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
     marks.add_halos(figure, scatter, tested)
     figure.add(Role.MARKS, _score_axis, reach=reach, name=maths(Notation(frame.settings).score))
-    figure.add(Role.MARKS, points.counted_markers, scatter=scatter)
+    markers = crowd.markers_of(scatter)
+    figure.add(Role.MARKS, crowd.points, markers=markers, is_faded=markers.fade_beside(_wrong(board, frame)))
     _mark_points(figure, board, frame, scatter, line, tested)
     return figure.add(
         Role.MARKS, _heading, detail=tr("Each point by its score. Height only spreads them out.")
     )
 
 
+def _wrong(board: Board, frame: Frame) -> Indices:
+    is_shown = Layer.RINGS in board.shown_layers and not frame.is_testing
+    return frame.mistakes if is_shown else crowd.NO_MISTAKES
+
+
 def _mark_points(
     figure: Figure, board: Board, frame: Frame, scatter: Scatter, line: StraightLine, tested: Indices
 ) -> None:
     notation, layers = Notation(frame.settings), board.shown_layers
+    crowd.add_mistakes(figure, crowd.markers_of(scatter), _wrong(board, frame))
     marks.add_raised(figure, scatter, tested)
-    if Layer.RINGS in layers and not frame.is_testing:
-        figure.add(Role.RINGS, marks.rings, scatter=scatter, indices=frame.mistakes)
     if Layer.NAMES in layers and len(frame.samples) <= MOST_NAMED:
 
         def name(index: int) -> str:

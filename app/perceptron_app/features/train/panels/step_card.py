@@ -6,11 +6,12 @@ from weakref import ref
 
 from perceptron_app.controls.basic import button, lay_own_paper
 from perceptron_app.controls.panel import JobCard
-from perceptron_app.features.train.words.card import step_card, waiting_card
+from perceptron_app.features.train.words.card import rushing_card, step_card, waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import Results, run_of
+from perceptron_app.state.tempo import Haste
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.document.board import Board
@@ -44,6 +45,8 @@ class StepCard(JobCard):
 
     def _write(self, frame: AnyFrame, board: Board, verdict: Verdict | None) -> str:
         """One move of a drag refreshes the card several times, mostly with the same frame."""
+        if self.bench.tempo.haste is Haste.STEPS:
+            return rushing_card(frame)
         cites_verdict = frame.at_end and frame.run.stop is Stop.LIMIT
         cited = verdict if cites_verdict else None
         inputs = (ref(frame), board.title, board.note, board.view.stretch)

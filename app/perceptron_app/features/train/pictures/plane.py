@@ -10,9 +10,8 @@ from perceptron_app.views.exhibits import FigureExhibit, Row
 from perceptron_app.views.view import View
 
 
-def plane_figure(results: Results, is_rough: bool = False) -> Figure:
-    board = results.document.board
-    return train_figure(board, results.plane, results.frame, shown_overlays(results), is_rough)
+def plane_figure(results: Results) -> Figure:
+    return train_figure(results.document.board, results.plane, results.frame, shown_overlays(results))
 
 
 PLANE = View(

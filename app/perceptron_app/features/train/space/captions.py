@@ -42,7 +42,7 @@ def of_points(space: Space, frame: Frame, box: Box, raised: float, is_in_view: b
         note = tr("A flat plane here is a bent boundary on the floor.")
     elif samples.features > 3:
         head = tr("3 of {count} features", count=samples.features)
-        note = tr("The plane is a slice at the others’ means: only the rings tell which points are wrong.")
+        note = tr("The plane is a slice at the others’ means: only the marked points are wrong.")
     else:
         head = tr("The outputs of three hidden units") if samples.map.is_hidden else tr("Three features")
         note = tr("The boundary is a plane. Points behind it look paler.")

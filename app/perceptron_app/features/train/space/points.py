@@ -162,7 +162,7 @@ def _add_points(
         tops = places[cloud.seen]
         scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
     scene.halos.append(partial(cloud.halos, lit=lit))
-    scene.markers.append(cloud.markers)
+    scene.markers.append(cloud.markers(wrong))
     scene.rings.append(partial(cloud.rings, wrong=wrong))
     scene.over.append(partial(cloud.tested_point, lit=lit))
     if len(indices) == len(space.samples) and len(cloud.scatter.places):

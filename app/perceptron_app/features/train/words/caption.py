@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from perceptron_app.i18n import explain, tr, tr_count
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.layers.crowd import is_crowd
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, class_label
 from perceptron_app.text.markup import first_few, maths, or_briefly, paragraph, quiet, strong
@@ -73,7 +74,7 @@ def caption(
         presenter_of(frame.settings).weights_text(frame.weights, frame.samples), "readout"
     )
     if not frame.is_testing:
-        wrong = _points_wrong(frame)
+        wrong = points_wrong(frame)
         html += or_briefly(quiet(f"{wrong} · {dashed}"), quiet(wrong), 2) if dashed else quiet(wrong)
         if tested:
             html += quiet(
@@ -100,16 +101,13 @@ def caption(
         html += quiet(tr("No line: every point scores {score}", score=maths(score)))
     elif plane.is_slice and not has_line(frame):
         html += quiet(
-            tr(
-                "<b>This is a slice</b> at the other features’ means.<br>"
-                "Only the rings show which points are wrong."
-            )
+            tr("<b>This is a slice</b> at the other features’ means.<br>Only the marked points are wrong.")
         )
     elif plane.is_slice:
         html += quiet(
             tr(
                 "<b>The line is a slice</b> at the other features’ means.<br>"
-                "Only the rings show which points are wrong."
+                "Only the marked points are wrong."
             )
         )
     return html + or_briefly(_pile_notes(frame, plane, layers), "", 1)
@@ -136,7 +134,7 @@ def dashed_note(frame: AnyFrame, has_borders: bool) -> str:
     return tr("dashed: the line before") if frame.step and any(frame.step.before.w) else ""
 
 
-def _points_wrong(frame: AnyFrame) -> str:
+def points_wrong(frame: AnyFrame) -> str:
     return tr_count(
         "{wrong:,} of {count:,} point wrong",
         "{wrong:,} of {count:,} points wrong",
@@ -156,6 +154,7 @@ def _pile_notes(frame: AnyFrame, plane: Plane, layers: set[Layer]) -> str:
     if (
         (plane.is_slice or scatter.has_several_classes)
         and has_rings
+        and not is_crowd(scatter)
         and scatter.splits_a_pile(frame.mistakes)
     ):
         html += quiet(tr("Dotted ring: only some there are wrong"))

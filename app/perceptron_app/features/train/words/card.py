@@ -102,6 +102,13 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
     return html
 
 
+def rushing_card(frame: AnyFrame) -> str:
+    """While steps rush by, nobody could read their arithmetic. So the card only counts them."""
+    epoch = tr("epoch {number:,}", number=frame.step.epoch) if frame.step else ""
+    head = title(tr("Update {number:,}", number=frame.updates), epoch)
+    return head + presenter_of(frame.settings).statement()
+
+
 def waiting_card(problem: Exception | None, board: Board) -> str:
     """What to say when there is no run."""
     reason = problem.reason if isinstance(problem, Refusal) else None

@@ -1,0 +1,147 @@
+"""Points with their mistakes marked. A few get rings. In a crowd they stay strong, and the others fade."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath
+
+from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.viewport import Viewport
+from perceptron_app.theme import CLASS_ROLES, Palette, Style, mixed
+from perceptron_engine.data.boundary import Boundary
+from perceptron_engine.data.dataset import Indices
+from perceptron_engine.data.plane import Scatter
+
+from .boundary import positive_region
+from .counts import counts
+from .grid import grid
+from .marks import rings
+from .points import (
+    BOTH_GROWTH,
+    MOST_MARKERS,
+    density_of,
+    marker_radius,
+    paint_density,
+    paint_markers,
+    single_markers,
+)
+
+_LEAST_RINGED = marker_radius(100)
+"""Rings around smaller markers would run together."""
+_INK_WHEN_FADED = 0.4
+_FADED_SIZE, _STRONG_SIZE = 0.85, 1.15
+_MOST_OVER_DENSITY = 1_000
+NO_MISTAKES = np.empty(0, np.intp)
+
+
+class Markers(NamedTuple):
+    scatter: Scatter
+    radius: float
+    is_hollow: bool = False
+    has_counts: bool = True
+
+    @property
+    def is_crowd(self) -> bool:
+        return self.radius < _LEAST_RINGED
+
+    def fade_beside(self, wrong: Indices) -> bool:
+        return self.is_crowd and len(wrong) > 0
+
+
+def markers_of(scatter: Scatter) -> Markers:
+    return Markers(scatter, marker_radius(scatter.marker_count))
+
+
+def is_crowd(scatter: Scatter) -> bool:
+    return markers_of(scatter).is_crowd
+
+
+@lru_cache(maxsize=4)
+def _faded_palette(colours: Palette) -> Palette:
+    """Opaque, so that faded markers on top of each other never add up to a strong one."""
+    pale = {role: mixed(getattr(colours, role), colours.paper, _INK_WHEN_FADED) for role in CLASS_ROLES}
+    return replace(colours, **pale)
+
+
+def faded(plotter: Plotter) -> Plotter:
+    style = plotter.style
+    return plotter.but(style=Style(_faded_palette(style.colours), style.scale * _FADED_SIZE))
+
+
+def points(plotter: Plotter, markers: Markers, is_faded: bool = False) -> None:
+    """Their density, where too many are in view."""
+    scatter, radius, is_hollow, has_counts = markers
+    inked = faded(plotter) if is_faded else plotter
+    if (cells := density_of(plotter.view, scatter)) is not None:
+        paint_density(inked, cells)
+        return
+    paint_markers(inked, scatter, radius, is_hollow)
+    if has_counts:
+        counts(plotter, scatter, radius, radius * BOTH_GROWTH)
+
+
+def mistakes(plotter: Plotter, markers: Markers, indices: Indices) -> None:
+    scatter, radius, is_hollow, _ = markers
+    if not markers.is_crowd:
+        rings(plotter, scatter, indices, radius)
+        return
+    if scatter.marker_count > MOST_MARKERS:
+        seen = indices[plotter.view.holds(plotter.view.pixels(scatter.points[indices]))]
+        indices = seen[:: len(seen) // _MOST_OVER_DENSITY + 1]
+    single_markers(plotter, scatter, indices, radius * _STRONG_SIZE, is_hollow)
+
+
+def add_points(figure: Figure, markers: Markers, wrong: Indices = NO_MISTAKES) -> None:
+    figure.add(Role.POINTS, points, markers=markers, is_faded=markers.fade_beside(wrong))
+
+
+def add_mistakes(figure: Figure, markers: Markers, wrong: Indices) -> None:
+    figure.add(Role.RINGS, mistakes, markers=markers, indices=wrong)
+
+
+class Ground(NamedTuple):
+    """All that stands still while a boundary moves among points of two classes."""
+
+    markers: tuple[Markers, ...]
+    axis_names: tuple[str, str]
+    is_shaded: bool
+    has_grid: bool
+    marks_mistakes: bool
+
+
+def ground_by_side(plotter: Plotter, boundary: Boundary, ground: Ground) -> None:
+    """The sides, the grid, a crowd and its mistakes, for any boundary, from two images that are kept.
+
+    Each image has the whole plane on one side. A marker that the boundary crosses is part of both.
+    """
+    view, painter = plotter.view, plotter.painter
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(NO_PEN)
+    positive = positive_region(view, boundary)
+    negative = QPainterPath(positive)
+    negative.addRect(plotter.area)  # An even-odd fill.
+    for y, region in ((1, positive), (-1, negative)):
+        painter.setBrush(_all_on_side(y, ground, view, plotter.style, plotter.pixel_ratio))
+        painter.drawPath(region)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    plotter.is_covered = True
+
+
+@lru_cache(maxsize=4)  # Two sides, of each of two compared runs.
+def _all_on_side(y: int, ground: Ground, view: Viewport, style: Style, ratio: float) -> QBrush:
+    image = QImage(QSize(round(view.width), round(view.height)) * ratio, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    side = "positive_side" if y > 0 else "negative_side"
+    image.fill(style.colour(side if ground.is_shaded else "paper"))
+    with QPainter(image) as painter:
+        plotter = Plotter(painter, view, style)
+        grid(plotter, ground.axis_names, ground.has_grid)
+        for markers in ground.markers:
+            points(plotter, markers, is_faded=ground.marks_mistakes)
+        for markers in ground.markers if ground.marks_mistakes else ():
+            mistakes(plotter, markers, np.flatnonzero(markers.scatter.labels != y))
+    return QBrush(image)
