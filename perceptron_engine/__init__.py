@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .library import analyse, compare, exercises, mark, train
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = ["analyse", "compare", "exercises", "mark", "train"]
 

@@ -212,10 +212,11 @@ def labels_among(y: Any, count: int, values: Sequence[Any], name: str) -> NDArra
     """A dataset's labels for points whose classes are known already. `name` is the caller's argument."""
     numbers = {value: number for number, value in enumerate(values)}
     labels = _label_list(y, count, name)
-    for index, label in enumerate(labels):
+    for label in dict.fromkeys(labels):
         if label not in numbers:
-            raise wrong_value(f"{name}[{index}]", label, f"The training labels are: {list(values)}.")
-    return labels_for(np.array([numbers[label] for label in labels], np.int8), len(values))
+            why = f"The training labels are: {list(values)}."
+            raise wrong_value(f"{name}[{labels.index(label)}]", label, why)
+    return labels_for(_coded(labels, numbers), len(values))
 
 
 def read_labels(y: Any, count: int, positive: Any) -> Labels:
@@ -231,7 +232,11 @@ def read_labels(y: Any, count: int, positive: Any) -> Labels:
             raise wrong_value("positive", positive, f"Choose one of the labels: {reprlib.repr(classes)}.")
         if positive == minus:
             minus, plus = plus, minus
-    return Labels(np.array([1 if label == plus else -1 for label in labels], np.int8), plus, minus)
+    return Labels(_coded(labels, {plus: 1, minus: -1}), plus, minus)
+
+
+def _coded(labels: list[Any], codes: Mapping[Any, int]) -> NDArray[np.int8]:
+    return np.fromiter(map(codes.__getitem__, labels), np.int8, len(labels))
 
 
 def _label_list(y: Any, count: int, name: str) -> list[Any]:
@@ -241,10 +246,13 @@ def _label_list(y: Any, count: int, name: str) -> list[Any]:
     if isinstance(given, np.ndarray):
         is_column = given.shape[1:] == (1,)
         given = (given[:, 0] if is_column else given).tolist()
-    labels = [label.item() if isinstance(label, np.generic) else label for label in given]
-    for index, label in enumerate(labels):
-        if not _is_label(label):
-            raise wrong_value(f"{name}[{index}]", label, "A label is a number, a word, True or False.")
+    labels = list(given)
+    are_plain = set(map(type, labels)) <= {bool, int, float, str} and all(map(_is_label, set(labels)))
+    if not are_plain:
+        labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
+        for index, label in enumerate(labels):
+            if not _is_label(label):
+                raise wrong_value(f"{name}[{index}]", label, "A label is a number, a word, True or False.")
     if len(labels) != count:
         raise wrong_value(name, labels, f"There are {len(labels):,} labels, but X has {count:,} points.")
     return labels
