@@ -2,8 +2,18 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QListWidget, QPushButton, QTabBar
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+)
 
+from perceptron_app.controls.chooser import Choices, Chooser
+from perceptron_app.controls.tabs import Tabs
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.slide_view import SlideView
@@ -11,7 +21,11 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas
+from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
+from perceptron_app.features.train.panels.rule_sheet import RuleSheet
+from perceptron_app.features.train.panels.setup_line import SetupLine
+from perceptron_app.features.train.panels.view_chooser import ViewChooser
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.views.panel import ViewPanel
 
@@ -47,23 +61,74 @@ class Lab:
         (panel,) = [panel for panel in self.visible(ViewPanel) if panel.view.id == view]
         return panel
 
+    def button(self, name):
+        """By its text, or for an icon by its name."""
+        (found,) = [
+            b for b in self.visible(QPushButton) if name in (b.text().strip("◀▶ "), b.accessibleName())
+        ]
+        return found
+
     def click(self, target):
-        """A widget, or the text of a button."""
+        """A widget, or the name of a button."""
         if isinstance(target, str):
-            (target,) = [b for b in self.visible(QPushButton) if b.text().strip("◀▶▾ ") == target]
+            target = self.button(target)
         assert target.isEnabled()
         QTest.mouseClick(target, LEFT, pos=QPoint(10, target.height() // 2))
         self.settle()
 
     def tab(self, title):
-        ((bar, index),) = [
-            (bar, index)
-            for bar in self.visible(QTabBar)
-            for index in range(bar.count())
-            if bar.tabText(index) == title
+        """In its row, or under More."""
+        ((tabs, index),) = [
+            (tabs, index)
+            for tabs in self.visible(Tabs)
+            for index in range(tabs.bar.count())
+            if tabs.bar.tabText(index) == title
         ]
-        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
-        self.settle()
+        if tabs.bar.isTabVisible(index):
+            QTest.mouseClick(tabs.bar, LEFT, pos=tabs.bar.tabRect(index).center())
+            self.settle()
+        else:
+            self.choose(tabs.more, title)
+
+    def rule_form(self):
+        """Opens the rule's sheet."""
+        if not self.bench.is_sheet_open:
+            self.click(self.find(SetupLine).rule)
+        return self.find(RuleSheet).form
+
+    def close_sheet(self):
+        if self.bench.is_sheet_open:
+            self.click(self.find(SetupLine).rule)
+
+    def set_rule(self, key, value):
+        """Types or chooses one setting, and closes the sheet again."""
+        if key == "eta":
+            self.type_into(self.find(SetupLine).rate.field, value)
+            return
+        form = self.rule_form()
+        if key == "learner":
+            self.choose(next(c for c in form.findChildren(Chooser) if c.name == "Learner"), value)
+        elif key == "features":
+            self.choose(form.findChild(FeatureChooser), value)
+        elif isinstance(field := form.fields[key], QLineEdit):
+            self.type_into(field, value)
+        elif isinstance(field, QCheckBox):
+            if field.isChecked() != value:
+                self.click(field)
+        else:
+            self.choose(field, value)
+        self.close_sheet()
+
+    def view(self, text):
+        """An entry under the view's name."""
+        self.choose(self.find(ViewChooser).button, text)
+
+    def tool(self, text):
+        """An entry under More tools."""
+        self.choose(self.button("More tools"), text)
+
+    def pace(self, text):
+        self.choose(self.button("Speed and size of a step"), text)
 
     def keys(self, *keys):
         for key in keys:
@@ -87,13 +152,27 @@ class Lab:
         self.settle()
 
     def menu_entry(self, button, text):
+        """In the button's menu, or in one of its submenus."""
         menu = button.menu()
         menu.popup(QPoint())
-        (action,) = [action for action in menu.actions() if action.text().split("   (")[0] == text]
+        inner = [action.menu() for action in menu.actions() if action.menu()]
+        (menu, action), *_ = [
+            (each, action)
+            for each in (menu, *inner)
+            for action in each.actions()
+            if action.text().split("   (")[0].split("\t")[0] == text
+        ]
         return menu, action
 
     def choose(self, button, text):
+        if isinstance(button, Choices):
+            (choice,) = [each for each in button.buttons.values() if each.text() == text]
+            self.click(choice)
+            return
         menu, action = self.menu_entry(button, text)
+        if not menu.isVisible():
+            button.menu().close()
+            menu.popup(QPoint())
         assert action.isEnabled()
         menu.setActiveAction(action)
         QTest.keyClick(menu, Qt.Key.Key_Return)

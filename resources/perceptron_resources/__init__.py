@@ -1,4 +1,4 @@
-"""Presets, lessons, translations, the manual, typefaces and icon shipped with Perceptron Lab."""
+"""Presets, lessons, translations, the manual, typefaces and icons shipped with Perceptron Lab."""
 
 from pathlib import Path
 
@@ -41,6 +41,11 @@ def manual_folder() -> Path:
 
 def icon_path() -> Path:
     return _HERE / "icon.svg"
+
+
+def icon_text(name: str) -> str:
+    """One of Lucide's icons, as SVG."""
+    return (_HERE / "icons" / f"{name}.svg").read_text("utf-8")
 
 
 def tick_path() -> Path:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -24,6 +25,8 @@ from perceptron_app.plot.layers.points import draw_marker
 from perceptron_app.plot.layers.shapes import draw_shape
 from perceptron_app.theme import Style
 
+from .icons import icon, icon_size
+
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """None is empty space that stretches. A pair gives a part its share of the stretch."""
@@ -32,14 +35,14 @@ _EDGE = 10
 """What a popup keeps clear at the edge of the window."""
 
 
-def put_class_icon(button: QPushButton, y: int, style: Style) -> None:
+def put_class_icon(button: QPushButton, y: int, style: Style, size: float = 16) -> None:
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_marker(painter, QPointF(30, 32), 27, y, Style(style.colours, 4))
+        draw_marker(painter, QPointF(32, 32), 29, y, Style(style.colours, 2.4 if size > 16 else 4))
     button.setIcon(QIcon(pixmap))
-    button.setIconSize(QSize(style.px(16), style.px(16)))
+    button.setIconSize(icon_size(style, size))
 
 
 def class_icon(number: int, style: Style, is_hollow: bool = False) -> QIcon:
@@ -74,6 +77,33 @@ def button(text: str, action: Callable[[], Any] | None = None, tip: str = "", ki
     if action:
         widget.clicked.connect(lambda: action())
     return widget
+
+
+def put_icon(button: QPushButton, name: str, role: str = "quiet") -> None:
+    button.setIcon(icon(name, theme.current(), role))
+    button.setIconSize(icon_size(theme.current()))
+
+
+def icon_button(icon: str, name: str, action: Callable[[], Any] | None = None, tip: str = "") -> QPushButton:
+    """`name` is for screen readers, and is also the tooltip unless there is a `tip`."""
+    widget = button("", action, tip or name, "icon")
+    widget.setAccessibleName(name)
+    widget.setFixedSize(icon_size(theme.current(), 36))
+    put_icon(widget, icon)
+    return widget
+
+
+def link(text: str, action: Callable[[], Any], tip: str = "") -> QPushButton:
+    widget = button(text, action, tip, "link")
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def add_check(menu: QMenu, text: str, is_checked: bool, action: Callable[[], Any]) -> QAction:
+    entry = menu.addAction(literal(text), action)
+    entry.setCheckable(True)
+    entry.setChecked(is_checked)
+    return entry
 
 
 def _filled(layout: Box, parts: tuple[Part, ...], margin: float, gap: float) -> Box:
@@ -134,7 +164,10 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 def split(direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
     """A splitter whose widgets get these shares of the room, until the user drags a handle."""
-    splitter = QSplitter(direction, handleWidth=theme.current().px(8), childrenCollapsible=False)
+    is_across = direction is Qt.Orientation.Horizontal
+    splitter = QSplitter(
+        direction, handleWidth=theme.current().px(24 if is_across else 6), childrenCollapsible=False
+    )
     for widget in shares:
         splitter.addWidget(widget)
     splitter.setSizes([share * 100 for share in shares.values()])

@@ -1,41 +1,46 @@
 """Controls that pick from a few values."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QActionGroup, QIcon, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QGridLayout,
     QListWidget,
     QListWidgetItem,
     QMenu,
     QPushButton,
     QSizePolicy,
-    QStackedWidget,
-    QTabBar,
+    QStyle,
+    QStyleOptionButton,
     QWidget,
 )
 
 from perceptron_app import theme
 
-from .basic import literal
+from .basic import button, literal
+from .icons import icon
 
-_MOST_ROOMY_TABS = 7
-_LONGEST_CAPTION, _SPARE = 230, 8
-"""In pixels. A squeezed button gives up its spare room."""
+_MOST_ACROSS = 3
+_LONGEST_CAPTION, _SHORTEST_CAPTION = 230, 44
+_CHEVRON, _INSET = 15, 9
+"""In pixels."""
 
 
 class DropButton(QPushButton):
-    """A button that opens something. It takes a briefer caption to fit, and grows only for its briefest."""
+    """A button that opens something. It is as wide as its caption, and takes a briefer one to fit."""
 
-    def __init__(self, name: str, widest: str = "") -> None:
+    def __init__(self, name: str, widest: str = "", kind: str = "") -> None:
+        """It keeps room for `widest`, so that its neighbours hold still."""
         super().__init__()
-        self.setAccessibleName(name)
+        self.setObjectName(kind)
+        self.setProperty("drops", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(False)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.widest = widest or name
+        self.name, self.widest, self._look = name, widest, theme.current()
         self._captions: tuple[str, ...] = ()
         self.set_caption(name)
 
@@ -43,37 +48,45 @@ class DropButton(QPushButton):
         """Show the first of these captions that fits the button."""
         if captions != self._captions:
             self._captions = captions
+            self.setAccessibleName(f"{self.name}: {captions[0]}" if captions[0] != self.name else self.name)
             self.updateGeometry()
             self._shorten()
 
     def _shorten(self) -> None:
-        room = self.width() - self._trim() + theme.current().px(_SPARE)
-        metrics = self.fontMetrics()
-        fitting = (text for text in self._captions if metrics.horizontalAdvance(text) < room)
-        text = next(fitting, metrics.elidedText(self._captions[-1], Qt.TextElideMode.ElideRight, room))
-        self.setText(literal(text) + " ▾")
+        room, metrics = self.width() - self._trim(), self.fontMetrics()
+        fitting = (text for text in self._captions if metrics.horizontalAdvance(text) <= room)
+        elided = metrics.elidedText(self._captions[-1], Qt.TextElideMode.ElideRight, room)
+        self.setText(literal(next(fitting, elided)))
 
     def _trim(self) -> int:
-        return self.fontMetrics().horizontalAdvance(" ▾") + theme.current().px(28)
+        """The width of all but the caption."""
+        return self._look.px(_CHEVRON + _INSET + (6 if self.objectName() == "tab" else 17))
 
-    def _usual_width(self) -> int:
-        return self.fontMetrics().horizontalAdvance(self.widest) + self._trim()
-
-    def _briefest_width(self) -> int:
-        """A longer caption, such as a file's name, ends in an ellipsis."""
-        px = theme.current().px
-        text = min(self.fontMetrics().horizontalAdvance(self._captions[-1]) + 1, px(_LONGEST_CAPTION))
-        return text + self._trim() - px(_SPARE)
+    def _size_for(self, caption: str, most: float) -> QSize:
+        self.ensurePolished()
+        width = min(self.fontMetrics().horizontalAdvance(caption) + 1, self._look.px(most))
+        return QSize(width + self._trim(), super().sizeHint().height())
 
     def sizeHint(self) -> QSize:
-        return QSize(max(self._usual_width(), self._briefest_width()), super().sizeHint().height())
+        own, widest = (self._size_for(text, _LONGEST_CAPTION) for text in (self._captions[0], self.widest))
+        return own.expandedTo(widest)
 
     def minimumSizeHint(self) -> QSize:
-        least = min(self._usual_width(), theme.current().px(96))
-        return QSize(max(least, self._briefest_width()), super().sizeHint().height())
+        return self._size_for(self._captions[-1], _SHORTEST_CAPTION)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._shorten()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would move the caption of a button that has a menu."""
+        side, inset, option = self._look.px(_CHEVRON), self._look.px(_INSET), QStyleOptionButton()
+        chevron = QRect(self.width() - inset - side, (self.height() - side) // 2 + 1, side, side)
+        mode = QIcon.Mode.Normal if self.isEnabled() else QIcon.Mode.Disabled
+        self.initStyleOption(option)
+        option.features &= ~QStyleOptionButton.ButtonFeature.HasMenu
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+            icon("chevron-down", self._look, "quiet", _CHEVRON).paint(painter, chevron, mode=mode)
 
 
 class Chooser(DropButton):
@@ -84,8 +97,6 @@ class Chooser(DropButton):
         self.value: Any = None
         self.objection: Callable[[Any], str] = lambda value: ""
         """Why a value cannot be chosen now."""
-        self.briefly: Mapping[Any, str] = {}
-        """Captions for a button too narrow for the option's own."""
         self._choose = on_choice
         self._menu = QMenu(self)
         self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
@@ -101,8 +112,7 @@ class Chooser(DropButton):
 
     def show_value(self, value: Any, otherwise: str = "") -> None:
         self.value = value
-        caption = self.options.get(value, otherwise)
-        self.set_caption(caption, self.briefly.get(value, caption))
+        self.set_caption(self.options.get(value, otherwise))
 
     def _fill(self) -> None:
         self._menu.clear()
@@ -120,54 +130,36 @@ class Chooser(DropButton):
         self._choose(value)
 
 
-class Tabs(QTabBar):
-    """A tab bar with a stack of pages, each built when it is first shown."""
+class Choices(QWidget):
+    """A few values side by side, each one click away. One that cannot be chosen says why."""
 
-    def __init__(
-        self,
-        name: str,
-        pages: Mapping[Any, tuple[str, Callable[[], QWidget]]],
-        on_choice: Callable[[Any], None],
-    ) -> None:
-        super().__init__(drawBase=False, expanding=False)
+    def __init__(self, name: str, options: Mapping[Any, str], on_choice: Callable[[Any], None]) -> None:
+        super().__init__()
         self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.stack = QStackedWidget()
-        self.stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._pages, self._keys = pages, list(pages)
-        self._built: dict[Any, QWidget] = {}
-        for title, _ in pages.values():
-            self.addTab(title)
-        self.currentChanged.connect(lambda index: on_choice(self._keys[index]))
+        self.value: Any = None
+        self.objection: Callable[[Any], str] = lambda value: ""
+        self.buttons = {
+            value: button(literal(text), partial(on_choice, value), kind="choice")
+            for value, text in options.items()
+        }
+        grid = QGridLayout(self)
+        grid.setSpacing(theme.current().px(4))
+        grid.setContentsMargins(0, 0, 0, 0)
+        self.is_one_row = len(options) <= _MOST_ACROSS
+        across = len(options) if self.is_one_row else 2
+        for place, widget in enumerate(self.buttons.values()):
+            widget.setCheckable(True)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            grid.addWidget(widget, *divmod(place, across))
+        self.setFocusProxy(next(iter(self.buttons.values())))
 
-    def offer(self, keys: Collection[Any]) -> None:
-        """Hide the other tabs. Many tabs stand closer together."""
-        self.blockSignals(True)
-        for index, key in enumerate(self._keys):
-            if self.isTabVisible(index) != (key in keys):
-                self.setTabVisible(index, key in keys)
-                self.updateGeometry()
-        self.blockSignals(False)
-        gap = theme.current().px(5)
-        crowded = f"QTabBar::tab {{ padding-left: {gap}px; padding-right: {gap}px; }}"
-        sheet = crowded if len(keys) > _MOST_ROOMY_TABS else ""
-        if sheet != self.styleSheet():
-            self.setStyleSheet(sheet)
-
-    def show_page(self, key: Any) -> QWidget:
-        if key not in self._built:
-            self._built[key] = self._pages[key][1]()
-            self.stack.addWidget(self._built[key])
-        self.blockSignals(True)
-        self.setCurrentIndex(self._keys.index(key))
-        self.blockSignals(False)
-        if self.stack.currentWidget() is not self._built[key]:
-            # Qt would pass the focus on to the new page's first field, which would then take the arrow keys.
-            focused = self.window().focusWidget()
-            if focused and self.stack.isAncestorOf(focused):
-                focused.clearFocus()
-            self.stack.setCurrentWidget(self._built[key])
-        return self._built[key]
+    def show_value(self, value: Any) -> None:
+        self.value = value
+        for option, widget in self.buttons.items():
+            objection = "" if option == value else self.objection(option)
+            widget.setChecked(option == value)
+            widget.setEnabled(not objection)
+            widget.setToolTip(objection)
 
 
 class CheckList(QListWidget):

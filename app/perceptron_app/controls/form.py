@@ -20,7 +20,7 @@ from perceptron_engine.base.numerals import (
 from perceptron_engine.base.reasons import Reason, Refusal
 
 from .basic import label
-from .chooser import Chooser
+from .chooser import Choices, Chooser
 
 Format = tuple[Callable[[str], Any], Callable[[Any], str]]
 """How to read a field's text, and how to write its value."""
@@ -132,6 +132,14 @@ class RecordForm(QWidget):
         self._add(key, caption, chooser, chooser.show_value)
         return chooser
 
+    def add_choices(self, key: str, caption: str, options: Mapping[Any, str]) -> None:
+        """Spread out, for a setting that is changed often."""
+        choices = Choices(caption, options, partial(self._choose, key))
+        choices.objection = partial(self.objection, key)
+        if not choices.is_one_row:
+            self._captions[key] = self.add_heading(caption)
+        self._add(key, caption if choices.is_one_row else "", choices, choices.show_value)
+
     def add_switch(
         self, caption: str, options: Mapping[Any, str], own: Any, on_choice: Callable[[Any], None]
     ) -> Chooser:
@@ -143,13 +151,27 @@ class RecordForm(QWidget):
 
         chooser = Chooser(caption, options, choose)
         chooser.show_value(own)
-        line = self._grid.rowCount()
-        self._grid.addWidget(label(caption, "quiet"), line, 0)
-        self._grid.addWidget(chooser, line, 1)
+        self.add_control(caption, chooser)
         return chooser
+
+    def add_control(self, caption: str, control: QWidget) -> QLabel:
+        """One that reads and changes the record by itself. Gives its caption."""
+        line, words = self._grid.rowCount(), label(caption, "quiet")
+        words.setFixedHeight(theme.current().px(32))
+        self._grid.addWidget(words, line, 0, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(control, line, 1)
+        return words
+
+    def add_heading(self, text: str) -> QLabel:
+        heading = label(text, "heading")
+        heading.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        heading.setFixedHeight(theme.current().px(34))
+        self.add_wide(heading)
+        return heading
 
     def add_check(self, key: str, caption: str) -> None:
         check = QCheckBox(caption)
+        check.setAccessibleName(caption)
         check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         check.clicked.connect(partial(self._choose, key, None))
         self._add(key, "", check, check.setChecked)
@@ -163,12 +185,6 @@ class RecordForm(QWidget):
             self._captions[key].setVisible(visible)
         if not visible:
             self._mark(key, "")
-
-    def forbid(self, key: str, reason: str) -> None:
-        """Disable a field and say why, or enable it if there is no reason."""
-        if reason or not self.fields[key].isEnabled():
-            self.fields[key].setEnabled(not reason)
-            self._mark(key, reason, "quiet")
 
     def objection(self, key: str, value: Any) -> str:
         try:
@@ -195,15 +211,15 @@ class RecordForm(QWidget):
                 self._values[key] = getattr(record, key)
                 write(self._values[key])
                 self._mark(key, "")
+            elif isinstance(self.fields[key], Choices):  # Other values may be allowed now.
+                write(self._values[key])
         return True
 
     def _add(self, key: str, caption: str, field: QWidget, write: Callable[[Any], None]) -> None:
         if caption:
-            self._captions[key] = label(caption, "quiet")
-            field.setAccessibleName(caption)
-            line = self._grid.rowCount()
-            self._grid.addWidget(self._captions[key], line, 0)
-            self._grid.addWidget(field, line, 1)
+            self._captions[key] = self.add_control(caption, field)
+            if not isinstance(field, Chooser):  # It adds its value to its name.
+                field.setAccessibleName(caption)
         else:
             self.add_wide(field)
         self.fields[key], self._writers[key], self._messages[key] = field, write, label(wrap=True)
@@ -225,13 +241,13 @@ class RecordForm(QWidget):
             return False
         return True
 
-    def _mark(self, key: str, message: str, kind: str = "problem") -> None:
+    def _mark(self, key: str, message: str) -> None:
         field, note = self.fields[key], self._messages[key]
         if message != note.text():
             note.setText(message)
-            note.setObjectName(kind)
+            note.setObjectName("problem")
             note.setVisible(bool(message))
-            field.setProperty("wrong", bool(message) and kind == "problem")
+            field.setProperty("wrong", bool(message))
             field.setAccessibleDescription(message)
             for widget in (field, note):
                 widget.style().polish(widget)

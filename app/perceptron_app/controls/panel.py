@@ -14,7 +14,7 @@ from perceptron_app.state.workbench import Workbench
 from .basic import button, column, row
 from .text_view import FittedText
 
-CARD_MARGINS = (16, 10, 14, 8)
+CARD_MARGINS = (0, 2, 0, 4)
 _NEVER_SHOWN = object()
 
 
@@ -68,7 +68,6 @@ class JobCard(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.setObjectName("box")
         self.words = FittedText(self.look, tr("Results"))
         self.retry = button(tr("Run again"), bench.retry)
         self.buttons = row(None, self.retry)

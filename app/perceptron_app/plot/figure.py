@@ -1,6 +1,6 @@
 """A picture in the plane, as layers. Each is laid out once, and then painted as often as needed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Self
@@ -147,7 +147,9 @@ class FigureLayout:
         device: Device,
         last: "FigureLayout | None" = None,
         labels_may_lag: bool = False,
+        covered: Sequence[QRectF] = (),
     ) -> None:
+        """Labels keep off what is `covered`, which must be as it was for the `last` layout."""
         self.figure, self.view, self.style, self.device = figure, view, style, device
         if last and (last.view, last.style, last.device) != (view, style, device):
             last = None
@@ -159,7 +161,7 @@ class FigureLayout:
             and is_same(last.figure.anchor, figure.anchor)
             and len(lagging) == len(figure.of_role(Role.LABELS))
         )
-        obstacles = Obstacles(view)
+        obstacles = Obstacles(view, covered)
         self.placed: list[Placed] = []
         for layer in figure.layers:
             placed = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.state.tempo import Tempo
@@ -54,6 +54,7 @@ class FigureCache:
         self._style, self._tempo = style, tempo
         self.figure = Figure((-1, -1, 1, 1))
         self.layout: FigureLayout | None = None
+        self.covered: tuple[QRectF, ...] = ()
         self._are_labels_due = True
         self._kept: list[_Kept] = []
         self._spare: list[QImage] = []
@@ -61,6 +62,9 @@ class FigureCache:
     @property
     def _is_fast(self) -> bool:
         return self._tempo is not None and self._tempo.is_fast
+
+    def cover(self, covered: tuple[QRectF, ...]) -> None:
+        self.covered, self.layout = covered, None
 
     def set_figure(self, figure: Figure) -> None:
         is_rough = self._is_fast and figure.rough_layers and is_same(figure.anchor, self.figure.anchor)
@@ -77,7 +81,7 @@ class FigureCache:
             or (layout.view, layout.device) != (view, device)
         ):
             layout = self.layout = FigureLayout(
-                self.figure, view, self._style, device, layout, not self._are_labels_due
+                self.figure, view, self._style, device, layout, not self._are_labels_due, self.covered
             )
             self._are_labels_due = False
         layers = layout.placed

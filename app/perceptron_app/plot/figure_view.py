@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -12,6 +12,7 @@ from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Bounds
 
+from .border import paint_border
 from .figure import Figure
 from .figure_cache import FigureCache
 from .paint_errors import reporting_errors
@@ -137,6 +138,12 @@ class FigureView(QWidget):
         self.box.show_bounds(figure.bounds, figure.stretch)
         self.redraw()
 
+    def keep_labels_off(self, covered: tuple[QRectF, ...]) -> None:
+        """For the controls that float over it."""
+        if covered != self.cache.covered:
+            self.cache.cover(covered)
+            self.redraw()
+
     def redraw(self) -> None:
         self._graphics.viewport().update()
 
@@ -179,18 +186,3 @@ class FigureView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._graphics.mouseReleaseEvent(event)
-
-
-def paint_border(
-    painter: QPainter, area: QRect, style: Style, role: str = "border", width: float = 1
-) -> None:
-    """Filling its four sides is several times quicker than stroking it."""
-    left, top, across, down = area.x(), area.y(), area.width(), area.height()
-    colour, edge = style.colour(role), round(0.5 + width * style.scale / 2)
-    for side in (
-        (left, top, across, edge),
-        (left, top + down - edge, across, edge),
-        (left, top, edge, down),
-        (left + across - edge, top, edge, down),
-    ):
-        painter.fillRect(*side, colour)

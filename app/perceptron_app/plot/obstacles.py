@@ -21,6 +21,8 @@ FAINT, STROKE, MARKER, LABEL = 0.6, 2.0, 4.0, 10.0
 _OUT_OF_VIEW = 30.0
 _LATER_CHOICE = 0.01
 """The cost of each place that is passed over."""
+BARRED = 10_000.0
+"""The cost of covering what no label may cover."""
 _MOST_MARKERS = 400
 _SAMPLED = np.sort(np.arange(_MOST_MARKERS) * (math.sqrt(5) - 1) / 2 % 1)
 """Shares of a crowd. Even strides would miss a class, where the classes take turns."""
@@ -83,25 +85,32 @@ def _markers_at(points: bytes, view: Viewport) -> Markers:
     return Markers(view.pixels(np.frombuffer(points).reshape(-1, 2)))
 
 
+def _shape_of(box: QRectF, cost: float) -> tuple[float, ...]:
+    x, y = box.x(), box.y()
+    return y, y + box.height(), x, x + box.width(), 0, 0, cost
+
+
 class Obstacles:
     """Noting a thing costs nothing until a label asks."""
 
-    def __init__(self, view: Viewport) -> None:
+    def __init__(self, view: Viewport, covered: Sequence[QRectF] = ()) -> None:
         self._view = view
+        self.covered = covered
+        """By controls that float over the figure. They count as labels."""
         self.entries: list[Entry] = []
         self.was_read = False
         self._tabled = 0
         """So many entries are in the tables below."""
         self._markers: list[tuple[Markers, float, float]] = []
         """With their radius and their cost."""
-        self._shapes: list[tuple[float, ...]] = []
+        self._shapes: list[tuple[float, ...]] = [_shape_of(box, BARRED) for box in covered]
         """Boxes and strokes: the top, bottom, left and right, the way from centre to end, and the cost."""
         self._boundaries: list[Boundary] = []
 
     @property
     def labels(self) -> list[QRectF]:
         self.was_read = True
-        return [box for kind, box in self.entries if kind == "label"]
+        return [*self.covered, *(box for kind, box in self.entries if kind == "label")]
 
     def holds_just(self, entries: list[Entry]) -> bool:
         return len(entries) == len(self.entries) and all(map(operator.is_, entries, self.entries))
@@ -112,9 +121,7 @@ class Obstacles:
         self.add_boxes([box], LABEL)
 
     def add_boxes(self, boxes: Sequence[QRectF], cost: float) -> None:
-        for box in boxes:
-            x, y, width, height = box.x(), box.y(), box.width(), box.height()
-            self.entries.append(("shape", (y, y + height, x, x + width, 0, 0, cost)))
+        self.entries += [("shape", _shape_of(box, cost)) for box in boxes]
 
     def add_markers(self, points: Floats, radius: float, cost: float = MARKER) -> None:
         self.entries.append(("markers", (points, radius, cost)))

@@ -273,6 +273,12 @@ def _run(host: Host) -> Entries:
             lambda: bench.board.cursor.in_two_beats,
         ),
         Command(
+            tr("Settings…"),
+            bench.open_sheet,
+            ("Ctrl+,",),
+            lambda: bench.document.page is not Page.LESSONS and not bench.mode.is_on_stage,
+        ),
+        Command(
             tr("Compare with another set-up…"),
             partial(open_comparing, bench),
             enabled=lambda: bench.is_training and not bench.mode.is_on_stage,
@@ -326,7 +332,7 @@ def _teach(host: Host) -> Entries:
             tr("Stop presenting, or deselect"),
             lambda: units.select(None) if units.selected else host.escape(),
             ("Esc",),
-            lambda: bench.mode.is_presenting or bench.selection is not None or units.selected,
+            lambda: bench.mode.is_presenting or bench.is_sheet_open or bench.selection or units.selected,
         ),
         Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.mode.is_presenting),
         hand(tr("Pen"), Hand.PEN, "D", lambda: bench.mode.is_presenting),

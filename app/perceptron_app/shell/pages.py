@@ -4,14 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from perceptron_app.controls.basic import box, button, column, row
-from perceptron_app.controls.chooser import DropButton, Tabs
+from perceptron_app.controls.basic import box, button, column, icon_button, put_icon, row
 from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.controls.tabs import Tabs
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.practice.card import PracticeCard
-from perceptron_app.features.practice.state import Practice
+from perceptron_app.features.practice.link import PracticeLink
 from perceptron_app.features.train.page import TrainPage
-from perceptron_app.features.train.panels.book_selector import BookSelector
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
@@ -27,24 +26,21 @@ class Pages(SetupPanel):
             page: (name, build) for (page, name), build in zip(page_names().items(), builders, strict=True)
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
-        self.book = BookSelector(bench)
-        self.practice = button(
-            tr("Practice"), Practice.of(bench).toggle, tr("Work this run by hand, and have it checked")
-        )
-        self.practice.setCheckable(True)
-        self.export = DropButton(tr("Export"))
+        self.export = icon_button("share", tr("Export"))
         self.export.setMenu(export_menu)
-        self.present = button(
-            tr("Present"), partial(bench.present, True), tr("Full screen, with large type (F5)")
-        )
+        tip = tr("Full screen, with large type (F5)")
+        self.present = button(" " + tr("Present"), partial(bench.present, True), tip, "strong")
+        put_icon(self.present, "presentation", "ink")
         self.resume = button(tr("Back to the lesson"), bench.toggle_exploring, kind="primary")
-        header = row(self.tabs, None, self.resume, self.book, self.practice, self.export, self.present, gap=5)
-        header.setContentsMargins(self.look.px(10), 0, self.look.px(10), 1)
+        header = row((self.tabs, 1), self.export, self.present, self.resume, gap=8)
+        header.setContentsMargins(self.look.px(20), 0, self.look.px(18), 0)
         self.setLayout(column(box(header, "header"), set_bar, (self.tabs.stack, 1), gap=0))
 
     def _train_page(self) -> QWidget:
         bench = self.bench
-        return TrainPage(bench, PracticeCard(bench), lambda: change_columns(bench, self.window()))
+        return TrainPage(
+            bench, PracticeCard(bench), PracticeLink(bench), lambda: change_columns(bench, self.window())
+        )
 
     def _moons_page(self) -> QWidget:
         from perceptron_app.features.moons.page import MoonsPage
@@ -63,14 +59,11 @@ class Pages(SetupPanel):
 
     def refresh(self) -> None:
         bench, shown = self.bench, self.bench.document.page
-        self.book.setVisible(shown is Page.TRAIN)
-        self.practice.setVisible(shown is Page.TRAIN and not bench.mode.lesson)
-        self.practice.setChecked(Practice.of(bench).is_on)
         self.export.setVisible(shown is not Page.LESSONS)
         self.present.setVisible(shown is not Page.LESSONS and not bench.mode.lesson)
         self.resume.setVisible(bench.mode.lesson is not None)
         page = self.tabs.show_page(shown)
         if page is not self.focusProxy():
             self.setFocusProxy(page)
-            if not self.tabs.hasFocus():
+            if not self.tabs.bar.hasFocus():
                 page.setFocus()

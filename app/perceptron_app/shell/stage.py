@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.controls.timeline import ScaleBar
+from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.lessons.presses import display_at
@@ -75,7 +75,7 @@ def _train(bench: Workbench, display: Display) -> _Widgets:
 
 def _as_on_slides(bench: Workbench, display: Display) -> _Widgets:
     def widget(slot: Slot) -> QWidget:
-        panels = [panel_of(bench, view, is_boxed=True) for view in slot.views]
+        panels = [panel_of(bench, view) for view in slot.views]
         for panel in panels:
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return box(row(*((panel, 1) for panel in panels)), "")

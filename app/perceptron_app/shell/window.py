@@ -174,7 +174,9 @@ class Window(QMainWindow):
         self._blank.raise_()
 
     def escape(self) -> None:
-        if self.bench.mode.is_presenting:
+        if self.bench.is_sheet_open and not self.bench.mode.is_on_stage:
+            self.bench.open_sheet(False)
+        elif self.bench.mode.is_presenting:
             self.bench.present(False)
         else:
             self.bench.select(None)

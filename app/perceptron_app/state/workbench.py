@@ -67,6 +67,8 @@ class Workbench(QObject):
     replaced = Signal(bool)
     """Other points have taken the place of the document's, and whether they are a shipped example."""
     presenting_began = Signal()
+    setting_wanted = Signal(str)
+    """The open sheet is to focus the control with this name."""
     file_wanted = Signal(str, object)
     """The user is to choose a file: the dialog's title, and what to call with the path."""
     lesson_export_wanted = Signal(str, object, str)
@@ -94,6 +96,8 @@ class Workbench(QObject):
         self.open_set: OpenSet | None = None
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
         """The last page with a plot on it."""
+        self.is_sheet_open = False
+        """Whether the page shows its settings."""
         self.tool = Tool.ADD
         self.class_number = 0
         """The class that a click adds. One past the last class, the next click starts a new class."""
@@ -240,9 +244,16 @@ class Workbench(QObject):
     def turn_to(self, page: Page) -> None:
         self.playback.pause()
         self.moved_on.emit()
+        self.is_sheet_open &= page is self.document.page
         if page is Page.LESSONS:
             self.end_lesson()
         self._set(self.document.but(page=page))
+
+    def open_sheet(self, wanted: bool = True, setting: str = "") -> None:
+        self.is_sheet_open = wanted
+        self.announce()
+        if setting:
+            self.setting_wanted.emit(setting)
 
     @property
     def selected(self) -> int | None:

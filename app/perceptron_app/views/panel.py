@@ -70,15 +70,14 @@ class ViewPanel(Panel):
 
 
 class ExhibitsPanel(ViewPanel):
-    """Shows any view's content, with its controls. `is_boxed` frames it, unless it is all figures."""
+    """Shows any view's content, with its controls."""
 
-    def __init__(self, bench: Workbench, view: View, is_boxed: bool = False) -> None:
+    def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
         self.widgets: list[QWidget] = []
         """One for each exhibit."""
         self.controls = view.controls(bench) if view.controls else None
         self.retry = button(tr("Run again"), bench.retry)
-        self._is_boxed = is_boxed
         self._exhibits: list[Exhibit] = []
         self._shape: object = None
         self._body = QWidget()
@@ -123,8 +122,10 @@ class ExhibitsPanel(ViewPanel):
         if self.is_words and not is_lone_card:
             parts.append(None)
         self._replace_body(parts)
-        margins = CARD_MARGINS if is_lone_card else (_MARGIN,) * 4
-        self._frame(margins if kinds != {FigureExhibit} else None)
+        margins = CARD_MARGINS if is_lone_card else (0, _MARGIN, 0, 0)
+        self._column.setContentsMargins(
+            *map(self.look.px, margins) if kinds != {FigureExhibit} else (0, 0, 0, 0)
+        )
 
     def _replace_body(self, parts: list[Part]) -> None:
         old, had_focus = self._body, self._body.isAncestorOf(self.window().focusWidget())
@@ -137,15 +138,6 @@ class ExhibitsPanel(ViewPanel):
             self.setFocus()
         old.hide()
         old.deleteLater()
-
-    def _frame(self, margins: Sequence[int] | None) -> None:
-        """None for figures, which draw their own frames."""
-        self._column.setContentsMargins(*map(self.look.px, margins) if margins else (0, 0, 0, 0))
-        name = "box" if margins and self._is_boxed else ""
-        if name != self.objectName():
-            self.setObjectName(name)
-            self.style().unpolish(self)
-            self.style().polish(self)
 
     def _widget(self, place: int, is_lone_card: bool) -> QWidget:
         exhibit = self._exhibits[place]
@@ -207,8 +199,8 @@ def _show(widget: QWidget, exhibit: Exhibit) -> None:
             widget.follow(exhibit.make, exhibit.make, exhibit.cursor)
 
 
-def panel_of(bench: Workbench, view: View, is_boxed: bool = False) -> QWidget:
-    return view.panel(bench, view) if view.panel else ExhibitsPanel(bench, view, is_boxed)
+def panel_of(bench: Workbench, view: View) -> QWidget:
+    return view.panel(bench, view) if view.panel else ExhibitsPanel(bench, view)
 
 
 def view_tabs(bench: Workbench, views: Mapping[Any, View]) -> dict[Any, tuple[str, Callable[[], QWidget]]]:

@@ -6,10 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import box, button, column, label, row, scrolling
-from perceptron_app.controls.chooser import Chooser, Tabs
+from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, RecordForm
 from perceptron_app.controls.panel import Panel
-from perceptron_app.controls.timeline import ScaleBar
+from perceptron_app.controls.tabs import Tabs
+from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.i18n import tr
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
@@ -81,7 +82,7 @@ class BayesPage(Panel):
         super().__init__(bench)
         aspects = {key: (view.title(), partial(_aspect_page, bench, key)) for key, view in ASPECTS.items()}
         self.tabs = Tabs(tr("Panels"), aspects, lambda aspect: BayesBench.of(bench).look(aspect=aspect))
-        setup, results = BayesSetupPanel(bench), panel_of(bench, NUMBERS, is_boxed=True)
+        setup, results = BayesSetupPanel(bench), panel_of(bench, NUMBERS)
         setup.setFixedWidth(self.look.px(228))
         results.setFixedHeight(self.look.px(134))
         epochs = ScaleBar(bench, BayesBench.of(bench).epoch_scale)

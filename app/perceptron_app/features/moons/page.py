@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from perceptron_app.controls.basic import box, button, column, label, row, scrolling
-from perceptron_app.controls.chooser import Tabs
 from perceptron_app.controls.form import DECIMAL, FRACTION, WHOLE, RecordForm, optional
 from perceptron_app.controls.panel import Panel
-from perceptron_app.controls.timeline import ScaleBar
+from perceptron_app.controls.tabs import Tabs
+from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.i18n import tr
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
@@ -138,7 +138,7 @@ class StudyOptions(Panel):
 
 
 def _study_page(bench: Workbench, study: Study) -> QWidget:
-    view, boxed = STUDIES[study], partial(panel_of, bench, is_boxed=True)
+    view, boxed = STUDIES[study], partial(panel_of, bench)
     if study in (Study.RUN, Study.PUZZLES):
         epochs = ScaleBar(bench, MoonBench.of(bench).epoch_scale)
         pictures = column((boxed(view), 5), (boxed(LEARNING_CURVES), 3), epochs)

@@ -1,12 +1,13 @@
 """Choosing the class that a click adds, and starting or removing a class."""
 
 from functools import partial
+from html import escape
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from perceptron_app.controls.basic import class_icon, literal
-from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.icons import icon_size
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Tool, Workbench
@@ -31,19 +32,20 @@ def take_class(bench: Workbench, number: int) -> None:
     bring_plane(bench)
 
 
-class ClassChooser(DropButton):
+class ClassChooser(QPushButton):
+    """Its icon is the class that a click adds."""
+
     def __init__(self, bench: Workbench, style: Style) -> None:
-        super().__init__(tr("Class to add"), tr("Add {name}", name="versicolor"))
+        super().__init__()
         self._bench, self._look = bench, style
         self._shown: object = None
-        self.setToolTip(tr("Click to add a point. Right-click adds the next class. Keys 1 to 0 choose one."))
-        self.setIconSize(QSize(style.px(16), style.px(16)))
+        self.setObjectName("icon")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedSize(icon_size(style, 36))
+        self.setIconSize(icon_size(style, 28))
         self._menu, self._removing = QMenu(self), QMenu(tr("Remove a class and its points"), self)
         self._menu.aboutToShow.connect(self._fill)
         self.setMenu(self._menu)
-
-    def _trim(self) -> int:
-        return super()._trim() + self.iconSize().width()
 
     def refresh(self) -> None:
         bench = self._bench
@@ -51,7 +53,9 @@ class ClassChooser(DropButton):
         if shown != self._shown:
             self._shown = number, is_test, name = shown
             self.setIcon(class_icon(number, self._look, is_test))
-            self.set_caption(tr("Test {name}", name=name) if is_test else tr("Add {name}", name=name), name)
+            self.setAccessibleName(tr("Test {name}", name=name) if is_test else tr("Add {name}", name=name))
+            how = tr("Click to add a point. Right-click adds the next class. Keys 1 to 0 choose one.")
+            self.setToolTip(f"<nobr>{escape(self.accessibleName())}</nobr><br>{how}")
 
     def _fill(self) -> None:
         bench, dataset, sizes = self._bench, self._bench.board.dataset, class_sizes(self._bench.board)

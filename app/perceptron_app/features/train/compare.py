@@ -22,7 +22,7 @@ from perceptron_engine.document.document import Page
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import BOOK_NAMES
+from perceptron_engine.runs.settings import BOOK_NAMES, MAX_SEED, Order
 
 from .canvas.panel import PlanePanel, Surface
 from .picture_panels import Pictures
@@ -31,7 +31,7 @@ from .words.caption import side_name, side_state
 
 
 def compare_with(bench: Workbench, other: Learner) -> None:
-    """The present set-up stays on the left. The other goes on the right, where the Rule tab changes it."""
+    """The present set-up stays on the left. The other goes on the right, where the sheet changes it."""
     board = bench.board
     bench.edit_board(board.but(settings=other, rival=board.settings, rival_is_left=True, note={}))
 
@@ -44,7 +44,7 @@ def open_comparing(bench: Workbench) -> None:
         return
     if bench.board.rival is None:
         compare_with(bench, bench.board.settings)
-    bench.look(panel="rule")
+    bench.open_sheet()
     bench.told.emit(tr("Change anything here, or the book. The other side keeps its set-up."))
 
 
@@ -52,8 +52,24 @@ def stop_comparing(bench: Workbench) -> None:
     bench.edit_board(bench.board.but(rival=None, rival_is_left=False))
 
 
-def fill_compare_menu(menu: QMenu, bench: Workbench) -> None:
-    menu.clear()
+def add_comparing(menu: QMenu, bench: Workbench) -> None:
+    board = bench.board
+    if board.shown_rival:
+        menu.addAction(tr("Stop comparing"), partial(stop_comparing, bench))
+    elif not board.is_asking:
+        if other := _in_another_order(board.settings):
+            menu.addAction(tr("Compare with another order"), partial(compare_with, bench, other))
+        _fill_compare_menu(menu.addMenu(tr("Compare with")), bench)
+
+
+def _in_another_order(settings: Learner) -> Learner | None:
+    if settings.order.is_random:
+        return settings.but(seed=(settings.seed + 1) % MAX_SEED)
+    shuffled = {"order": Order.SHUFFLE, "listed": ()}
+    return None if settings.refusal_of(**shuffled) else settings.but(**shuffled)
+
+
+def _fill_compare_menu(menu: QMenu, bench: Workbench) -> None:
     for group in (_other_rates, _other_books, _other_learners):
         for name, other in group(bench.board).items():
             if isinstance(other, Refusal):
@@ -121,7 +137,7 @@ class _RivalPicture(SetupPanel):
         super().__init__(bench)
         self.plane = _RivalPlane(bench, _RivalSurface(bench, self.look))
         self.plane.surface.setAccessibleName(tr("The other set-up"))
-        self.still = ExhibitsPanel(bench, _RIVAL, is_boxed=True)
+        self.still = ExhibitsPanel(bench, _RIVAL)
         self.still.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setLayout(column(self.plane, self.still))
 

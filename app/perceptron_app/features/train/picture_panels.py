@@ -1,14 +1,9 @@
-"""The chosen views side by side, and the chooser of views."""
+"""The chosen views side by side."""
 
-from functools import partial
-from itertools import combinations
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
-
-from perceptron_app.controls.basic import button, row
-from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.basic import row
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import ViewPanel, panel_of
 
@@ -56,7 +51,7 @@ class Pictures(SetupPanel):
             panel.hide()
         for picture in self._shown:
             if picture not in self._panels:
-                self._panels[picture] = panel_of(self.bench, PICTURES[picture], is_boxed=True)
+                self._panels[picture] = panel_of(self.bench, PICTURES[picture])
                 self._panels[picture].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             panel = self._panels[picture]
             if isinstance(panel, ViewPanel):
@@ -66,54 +61,3 @@ class Pictures(SetupPanel):
         self.setFocusProxy(self._panels[self._shown[0]])
         if had_focus:
             self.setFocus()
-
-
-class PictureChooser(SetupPanel):
-    """A menu, or for pictures of pixels a button for each view, since those need the whole width."""
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.button = DropButton(tr("Views"), tr("View: {name}", name=tr("Weight space")))
-        self.button.setToolTip(tr("Choose the view (V)"))
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill)
-        self.button.setMenu(self._menu)
-        self._singles = {
-            picture: button(PICTURES[picture].title(), partial(show_pictures, bench, picture))
-            for picture in PICTURES
-        }
-        for single in self._singles.values():
-            single.setCheckable(True)
-        self.setLayout(row(self.button, *self._singles.values(), gap=2))
-        self.refresh()
-
-    def _fill(self) -> None:
-        """Each view alone, and then each pair."""
-        offered, shown = offered_pictures(self.bench.board), shown_pictures(self.bench.board)
-        self._menu.clear()
-        pairs = [] if self.bench.board.rival else [list(pair) for pair in combinations(offered, 2)]
-        for choices in ([[picture] for picture in offered], pairs):
-            for pictures in choices:
-                action = self._menu.addAction(_name(pictures))
-                action.setCheckable(True)
-                action.setChecked(pictures == shown)
-                action.triggered.connect(partial(self._choose, pictures))
-            self._menu.addSeparator()
-
-    def _choose(self, pictures: list[str], checked: bool = True) -> None:
-        show_pictures(self.bench, *pictures)
-
-    def refresh(self) -> None:
-        offered, shown = offered_pictures(self.bench.board), shown_pictures(self.bench.board)
-        has_singles = "pictures" in offered
-        self.button.setVisible(not has_singles and (len(offered) > 1 or not self.bench.board.is_asking))
-        for picture, single in self._singles.items():
-            single.setVisible(has_singles and picture in offered)
-            single.setChecked(picture in shown)
-        name = _name(shown)
-        briefest = tr("Two views") if len(shown) == 2 else tr("Views")
-        self.button.set_caption(tr("View: {name}", name=name), name, briefest)
-
-
-def _name(pictures: list[str]) -> str:
-    return " + ".join(PICTURES[picture].title() for picture in pictures)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import add_check, button, column, label, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import FRACTION, WHOLE, RecordForm
@@ -208,37 +208,28 @@ class Testing(FeatureState):
         bench.worker.submit(Job("test-points", partial(change, old), finish, fail, title=title))
 
 
+def fill_testing_menu(menu: QMenu, bench: Workbench, window: QWidget) -> None:
+    menu.clear()
+    for choice in Testing.of(bench).choices(window):
+        if choice.checked:
+            action = add_check(menu, choice.text, choice.checked(), choice.run)
+        else:
+            action = menu.addAction(choice.text, choice.run)
+        action.setEnabled(bool(choice.enabled()))
+
+
 class TestingButton(DropButton):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(tr("Test points"))
+        super().__init__(tr("Test points"), kind="plain")
         self._bench = bench
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill)
-        self.setMenu(self._menu)
-
-    def _fill(self) -> None:
-        self._menu.clear()
-        for choice in Testing.of(self._bench).choices(self.window()):
-            action = self._menu.addAction(choice.text)
-            action.setEnabled(bool(choice.enabled()))
-            if choice.checked:
-                action.setCheckable(True)
-                action.setChecked(choice.checked())
-            action.triggered.connect(lambda checked=False, run=choice.run: run())
+        self.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(lambda: fill_testing_menu(menu, bench, self.window()))
 
     def refresh(self) -> None:
         board, count = self._bench.board, self._bench.board.test_count
-        brief = tr("Test: {count:,}", count=count)
         if self._bench.adds_test_points:
-            caption = tr("Test: {count:,}, click to add", count=count)
-        elif not count:
-            caption = brief = tr("Test: none")
+            self.set_caption(tr("Test: {count:,}, click to add", count=count))
         elif count == board.held_out:
-            caption = tr("Test: {count:,} held out", count=count)
+            self.set_caption(tr("Test: {count:,} held out", count=count))
         else:
-            caption = brief
-        if caption != self.widest:
-            self.widest = caption
-            self.updateGeometry()
-        self.set_caption(caption, brief)
-        self.setVisible(bool(count) or board.dataset.has_several_classes or self._bench.adds_test_points)
+            self.set_caption(tr("Test: {count:,}", count=count))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QTransform
 
-from perceptron_app.plot.obstacles import FAINT, STROKE, Markers, Places, markers_at
+from perceptron_app.plot.obstacles import BARRED, FAINT, STROKE, Markers, Places, markers_at
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
 from perceptron_app.text.markup import wordings
@@ -22,8 +22,6 @@ from .points import BOTH_GROWTH, marker_radius
 LabelPlace = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
 
-BARRED = 10_000.0
-"""The cost of covering what no label may cover."""
 _SPACE = 10
 """The pixels kept free either side of a label, so that two do not read as one."""
 _FURTHER = ((0, 0), (18, 0.5), (44, 2.5))

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidget
 
 from perceptron_app.controls.activity import Activity
-from perceptron_app.controls.timeline import ScaleBar
+from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline

@@ -1,4 +1,4 @@
-"""The Book button. Its list is also a table of what each book gets on the current points."""
+"""The choice of a book. Its list is also a table of what each book gets on the current points."""
 
 from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -79,7 +79,7 @@ class BookTable(SetupPanel):
 class BookSelector(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.button = DropButton(tr("Book"), tr("Book: {name}", name="Raschka"))
+        self.button = DropButton(tr("Book"))
         self.button.clicked.connect(self._drop_down)
         self.setLayout(row(self.button))
 
@@ -94,4 +94,4 @@ class BookSelector(SetupPanel):
 
     def refresh(self) -> None:
         book = book_of(self.bench.board.settings)
-        self.button.set_caption(tr("Book: {name}", name=tr(BOOK_NAMES[book]) if book else tr("mixed")))
+        self.button.set_caption(tr(BOOK_NAMES[book]) if book else tr("mixed"))

@@ -127,14 +127,14 @@ class _Gallery(QListWidget):
 class PresetButton(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.button = DropButton(tr("Presets"), tr("Presets: {title}", title="Example 2.1"))
+        self.button = DropButton(tr("Data"), kind="strong")
+        self.button.setToolTip(tr("Choose a preset (Ctrl+P)"))
         self.button.clicked.connect(lambda: open_gallery(bench, self))
         self.setLayout(row(self.button))
 
     def refresh(self) -> None:
         title = shortened(wording(self.bench.board.title))
-        in_full = [tr("Presets: {title}", title=title)] if self.bench.board.note else []
-        self.button.set_caption(*in_full, title or tr("Presets"))
+        self.button.set_caption(title or tr("Your points"))
 
 
 def open_gallery(bench: Workbench, under: QWidget) -> None:

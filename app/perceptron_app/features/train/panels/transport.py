@@ -2,21 +2,34 @@
 
 from functools import partial
 
-from perceptron_app.controls.basic import FoldingRow, button, label, lay_own_paper, row
-from perceptron_app.controls.chooser import Chooser
+from PySide6.QtWidgets import QMenu
+
+from perceptron_app.controls.basic import add_check, icon_button, label, lay_own_paper, put_icon, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.timeline import Timeline
-from perceptron_app.features.train.words.card import place_in_run
+from perceptron_app.controls.transport import back_button, main_button, restart_button
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.reasons import translatable
 from perceptron_engine.runs.timeline import Unit
+
+_UPDATE_OF = translatable("update {place:,} of {last:,}")
+_VISIT_OF = translatable("visit {visit:,} of {visits:,}")
 
 
 def _speed_name(speed: float) -> str:
     count = int(speed)  # Half a step counts as 0, which takes the plural.
     return tr_count("{speed:,} step/s", "{speed:,} steps/s", count, speed=speed)
+
+
+def stride_names() -> dict[Unit, str]:
+    return {
+        Unit.VISIT: tr("Step by visit"),
+        Unit.UPDATE: tr("Step by update"),
+        Unit.EPOCH: tr("Step by epoch"),
+    }
 
 
 class SlimTimeline(Panel):
@@ -43,8 +56,14 @@ class SlimTimeline(Panel):
         if frame is None:
             self._show_place("", "")
         elif asked is None:
-            visits = frame.run.visits
-            self._show_place(place_in_run(frame.visit, visits), place_in_run(visits, visits))
+            # The number of updates would tell a class that is being asked how many mistakes are left.
+            by_update = board.cursor.stride is Unit.UPDATE and not (rival or bench.playback.hides_future)
+            if by_update:
+                wording = partial(tr, _UPDATE_OF, last=frame.run.updates)
+                self._show_place(wording(place=frame.updates), wording(place=frame.run.updates))
+            else:
+                wording = partial(tr, _VISIT_OF, visits=frame.run.visits)
+                self._show_place(wording(visit=frame.visit), wording(visit=frame.run.visits))
         else:
             self._show_place(tr("visit {visit:,}", visit=frame.visit), tr("visit {visit:,}", visit=asked))
 
@@ -62,42 +81,48 @@ class Transport(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.setObjectName("box")
         playback = bench.playback
-        self.start = button(tr("Start"), playback.to_start, tr("Go to the start (Home)"))
-        self.back = button("◀ " + tr("Back"), partial(playback.step, -1), tr("Step back (← or Page Up)"))
-        self.step = button(tr("Step") + " ▶", playback.step, tr("Step (→ or Page Down)"), "primary")
-        self.play = button(tr("Play"), playback.toggle, tr("Play or pause (Space)"))
-        self.play.setMinimumWidth(self.look.px(70))
-        self.end = button(tr("End"), playback.to_end, tr("Go to the end (End)"))
-        strides = {Unit.VISIT: tr("by visit"), Unit.UPDATE: tr("by update"), Unit.EPOCH: tr("by epoch")}
-        self.stride = Chooser(tr("Size of a step"), strides, playback.set_stride)
+        self.start, self.back = restart_button(playback.to_start), back_button(partial(playback.step, -1))
+        self.step = main_button(tr("Step"), "step-forward", playback.step, tr("Step (→ or Page Down)"))
+        self.play = icon_button("play", tr("Play"), playback.toggle, tr("Play or pause (Space)"))
         self.position = SlimTimeline(bench)
         lay_own_paper(self.position.timeline, self.position.place)
-        speeds = {speed: _speed_name(speed) for speed in SPEEDS}
-        self.speed = Chooser(tr("Speed"), speeds, playback.set_speed)
-        buttons = row(self.start, self.back, self.step, self.play, self.end, self.stride)
-        position = row((self.position, 1), self.speed)
-        self.setLayout(row(FoldingRow(buttons, position, (0, 1)), margin=8))
+        self.pace = icon_button("gauge", tr("Speed and size of a step"))
+        self.pace.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(self._fill_pace)
+        self.setLayout(row(self.start, self.back, self.step, self.play, (self.position, 1), self.pace, gap=5))
+
+    def _fill_pace(self) -> None:
+        menu, playback, board = self.pace.menu(), self.bench.playback, self.bench.board
+        menu.clear()
+        for speed in SPEEDS:
+            add_check(menu, _speed_name(speed), speed == playback.speed, partial(playback.set_speed, speed))
+        menu.addSeparator()
+        if not board.is_asking:
+            for unit, name in stride_names().items():
+                add_check(menu, name, unit is board.cursor.stride, partial(playback.set_stride, unit))
+            add_check(
+                menu, tr("Two beats: test, then correct"), board.cursor.in_two_beats, playback.toggle_beats
+            )
+            menu.addSeparator()
+        menu.addAction(tr("Go to the end") + "\tEnd", playback.to_end).setEnabled(not playback.is_at_end)
 
     def inputs(self) -> object:
         bench, frame = self.bench, self.bench.frame
         return bench.setup_revision, bool(frame and frame.visit), bench.playback.is_at_end
 
     def refresh(self) -> None:
-        bench, frame = self.bench, self.bench.frame
+        bench, frame, is_playing = self.bench, self.bench.frame, self.bench.playback.is_playing
         for widget in (self.start, self.back):
             widget.setEnabled(bool(frame and frame.visit))
         self.step.setEnabled(not bench.playback.is_at_end or bool(frame and bench.board.is_at_question))
         attempt = bench.board.practice
         skips = bench.board.is_at_question and attempt is not None and not attempt.is_shown
-        self.step.setText((tr("Skip step") if skips else tr("Step")) + " ▶")
+        self.step.setText((tr("Skip step") if skips else tr("Step")) + " ")
         self.step.setToolTip(
             tr("Show this step worked (Page Down)") if skips else tr("Step (→ or Page Down)")
         )
-        self.end.setEnabled(not bench.playback.is_at_end)
-        self.stride.setVisible(not bench.board.is_asking)
-        self.play.setEnabled(frame is not None or bench.playback.is_playing)
-        self.play.setText(tr("Pause") if bench.playback.is_playing else tr("Play"))
-        self.stride.show_value(bench.board.cursor.stride)
-        self.speed.show_value(bench.playback.speed)
+        self.play.setEnabled(frame is not None or is_playing)
+        if (name := tr("Pause") if is_playing else tr("Play")) != self.play.accessibleName():
+            self.play.setAccessibleName(name)
+            put_icon(self.play, "pause" if is_playing else "play")

@@ -10,9 +10,9 @@ from perceptron_app.features.train.pixels.clicks import ClickHandler
 from perceptron_app.features.train.pixels.figure import PicturesLayer, paint_working, pictures_figure
 from perceptron_app.features.train.pixels.gallery import GalleryLayer, gallery_figure
 from perceptron_app.i18n import tr
+from perceptron_app.plot.border import paint_border
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_cache import FigureCache
-from perceptron_app.plot.figure_view import paint_border
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.plotter import collecting
 from perceptron_app.state.results import Results

@@ -7,12 +7,12 @@ TABS = declared_views(
     __name__,
     "log:LOG",
     "neuron:NEURON",
-    "setup:POINTS",
-    "setup:RULE",
     "curves:CURVES",
-    "dual:DUAL",
     "proofs:PROOFS",
     "confusion:TEST",
+    "setup:POINTS",
+    "dual:DUAL",
+    "setup:RULE",
 )
 
 

@@ -1,4 +1,4 @@
-"""The Points and Rule tabs. The window edits them, and a slide states them."""
+"""The Points tab, which the window edits, and the Rule tab, which states the rule."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -45,13 +45,7 @@ def _rule(results: Results, display: Display) -> list[Row]:
     return [Row([Card(tr("Rule"), presenter_of(results.document.board.settings).statement())])]
 
 
-def _rule_panel(bench: Workbench, view: View) -> QWidget:
-    from perceptron_app.features.train.panels.rule_form import RulePanel
-
-    return RulePanel(bench)
-
-
 POINTS = View(
     id="points", title=lambda: tr("Points"), content=_points, gives_nothing_away=True, panel=_points_panel
 )
-RULE = View(id="rule", title=lambda: tr("Rule"), content=_rule, gives_nothing_away=True, panel=_rule_panel)
+RULE = View(id="rule", title=lambda: tr("Rule"), content=_rule, gives_nothing_away=True)

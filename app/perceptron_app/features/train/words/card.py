@@ -123,19 +123,16 @@ def waiting_card(problem: Exception | None, board: Board) -> str:
         if dataset.has_several_classes:
             missing = class_name(dataset, int(dataset.classes[0] == 0))
         hint = tr(
-            "A line needs two classes to separate. Choose Add {name} and click the canvas.", name=missing
+            "A line needs two classes to separate. Choose the tool for {name} and click the canvas.",
+            name=missing,
         )
         return title(tr("One class so far")) + prose(hint)
     if reason is DataReason.SEVERAL_CLASSES:
         hint = tr(
-            "“{learner}” separates two classes. In the Rule tab choose “{other}”, "
+            "“{learner}” separates two classes. Under its name choose “{other}”, "
             "or keep two classes under Columns.",
             learner=tr(board.settings.title),
             other=tr(usual_kind(board.dataset).title),
         )
         return title(tr("There are {count} classes", count=board.dataset.class_count)) + prose(hint)
     return title(tr("No run")) + prose(explain(problem))
-
-
-def place_in_run(visit: int, visits: int) -> str:
-    return tr("visit {visit:,} of {visits:,}", visit=visit, visits=visits)

@@ -180,7 +180,7 @@ def verdict_text(
 
 def _advice(verdict: Overlap, run: AnyRun) -> str:
     if not run.settings.bias:
-        return tr("Try turning the bias on in the Rule tab, so that the line can leave the origin.")
+        return tr("Try turning the bias on in the rule’s settings, so that the line can leave the origin.")
     if verdict.samples.map.is_hidden:
         return tr("A way out: move the hidden units’ lines, or add more units.")
     if len(verdict.positive) + len(verdict.negative) == 2:

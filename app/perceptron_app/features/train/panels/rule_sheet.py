@@ -1,16 +1,14 @@
-"""The Rule tab: a form made from the parameters that the learner declares."""
+"""The rule’s settings: a form made from the parameters that the learner declares."""
 
 from fractions import Fraction
-from functools import partial
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLabel
 
-from perceptron_app.controls.basic import button, column, label, row, scrolling
-from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.basic import column
 from perceptron_app.controls.form import FRACTION, FRACTIONS, WHOLE, WHOLES, RecordForm, optional
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.features.train.compare import fill_compare_menu, stop_comparing
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.base.record import Declared, Section, declared
@@ -18,6 +16,9 @@ from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
 from perceptron_engine.runs.timeline import Schedule
+
+from .book_selector import BookSelector
+from .feature_chooser import FeatureChooser
 
 _FORMATS = {
     (Fraction, False): FRACTION,
@@ -28,37 +29,67 @@ _FORMATS = {
 """By the kind of value, and whether it is a list."""
 
 
-def _on_the_form(kind: type[Learner]) -> list[Declared]:
-    return [each for each in declared(kind).values() if each.parameter.caption]
+_SPREAD_OUT = ("form", "order")
+_FIRST = (Section.FORM, Section.ORDER)
+"""The sections that need no heading."""
 
 
-class RulePanel(SetupPanel):
+def _headings() -> dict[Section, str]:
+    return {
+        Section.RATE: tr("Each correction"),
+        Section.CORRECTION: tr("Each correction"),
+        Section.READING: tr("The result"),
+        Section.START: tr("Start and stop"),
+        Section.LIMIT: tr("Start and stop"),
+        Section.BOOK_RULE: tr("The book’s conventions"),
+        Section.BOOK_NOTATION: tr("The book’s conventions"),
+    }
+
+
+def on_the_sheet(kind: type[Learner]) -> list[Declared]:
+    """The rate has its own slider."""
+    captioned = (each for each in declared(kind).values() if each.parameter.caption and each.name != "eta")
+    return sorted(captioned, key=lambda each: (each.parameter.section not in _FIRST, each.parameter.section))
+
+
+def applies(each: Declared, settings: Learner) -> bool:
+    """Whether it matters under these settings, and can be changed."""
+    example = each.parameter.example
+    is_refused = example is not None and settings.refusal_of(**{each.name: example}) is not None
+    return each.parameter.applies(settings) and not (
+        is_refused and getattr(settings, each.name) == each.default
+    )
+
+
+class _RuleForm(NamedTuple):
+    form: RecordForm
+    headings: dict[QLabel, list[Declared]]
+
+
+class RuleSheet(SetupPanel):
     form: RecordForm
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._forms: dict[type[Learner], RecordForm] = {}
-        self.compare = DropButton(tr("Compare with"))
-        self.compare.setMenu(menu := QMenu(self))
-        menu.aboutToShow.connect(partial(fill_compare_menu, menu, bench))
-        self.stop = button(
-            tr("Stop comparing"), partial(stop_comparing, bench), tr("Keep the chosen side alone")
-        )
-        self._layout = column(row(self.compare, self.stop), None, margin=10)
-        self.setLayout(column(scrolling(self._layout), margin=2))
+        self._forms: dict[type[Learner], _RuleForm] = {}
+        self._layout = column()
+        self.setLayout(self._layout)
         self.refresh()
 
-    def _new_form(self, kind: type[Learner]) -> RecordForm:
+    def _new_form(self, kind: type[Learner]) -> _RuleForm:
         form = RecordForm(lambda: self.bench.board.settings, self._change, self._companions)
         titles = {each: tr(each.title) for each in LEARNERS.values()}
         form.add_switch(tr("Learner"), titles, kind, self._switch).objection = self._objection
-        has_heading = False
-        for each in _on_the_form(kind):
-            if each.parameter.section >= Section.BOOK_RULE and not has_heading:
-                form.add_wide(label(tr("The book’s conventions"), "heading"))
-                has_heading = True
-            _add_field(form, each)
-        return form
+        form.add_control(tr("Book"), BookSelector(self.bench))
+        form.add_control(tr("Features"), FeatureChooser(self.bench))
+        headings = {}
+        for text, group in groupby(on_the_sheet(kind), lambda each: _headings().get(each.parameter.section)):
+            fields = list(group)
+            if text:
+                headings[form.add_heading(text)] = fields
+            for each in fields:
+                _add_field(form, each)
+        return _RuleForm(form, headings)
 
     def _objection(self, kind: type[Learner]) -> str:
         refusal = why_unsuited(kind, self.bench.board.dataset)
@@ -94,27 +125,26 @@ class RulePanel(SetupPanel):
     def refresh(self) -> None:
         settings = self.bench.board.settings
         kind = type(settings)
-        self.compare.setVisible(self.bench.board.rival is None and not self.bench.board.is_asking)
-        self.stop.setVisible(self.bench.board.shown_rival is not None)
         if kind not in self._forms:
             self._forms[kind] = self._new_form(kind)
-            self._layout.insertWidget(1, self._forms[kind])
-        self.form = self._forms[kind]
-        for form in self._forms.values():
+            self._layout.addWidget(self._forms[kind].form)
+        self.form, headings = self._forms[kind]
+        for form, _ in self._forms.values():
             form.setVisible(form is self.form)
         if not self.form.refresh():
             return
-        for each in _on_the_form(kind):
-            applies, example = each.parameter.applies(settings), each.parameter.example
-            refusal = settings.refusal_of(**{each.name: example}) if applies and example else None
-            self.form.show_field(each.name, applies)
-            self.form.forbid(each.name, explain(refusal) if refusal else "")
+        shown = {each.name: applies(each, settings) for each in on_the_sheet(kind)}
+        for name, is_shown in shown.items():
+            self.form.show_field(name, is_shown)
+        for heading, fields in headings.items():
+            heading.setVisible(any(shown[each.name] for each in fields))
 
 
 def _add_field(form: RecordForm, each: Declared) -> None:
     parameter, caption = each.parameter, tr(each.parameter.caption)
     if parameter.choices:
-        form.add_choice(each.name, caption, {value: tr(text) for value, text in parameter.choices.items()})
+        add = form.add_choices if each.name in _SPREAD_OUT else form.add_choice
+        add(each.name, caption, {value: tr(text) for value, text in parameter.choices.items()})
     elif each.kind is bool:
         form.add_check(each.name, caption)
     else:

@@ -1,0 +1,52 @@
+"""The choice of added features, or of a hidden layer."""
+
+from perceptron_app.controls.chooser import Chooser
+from perceptron_app.i18n import explain, tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.features import FeatureMap, Lift
+from perceptron_engine.teaching.by_hand import first_units, flattened
+
+
+class FeatureChooser(Chooser):
+    def __init__(self, bench: Workbench) -> None:
+        lifts = {
+            Lift.NONE: tr("Plain features"),
+            Lift.PRODUCT: tr("Add the product"),
+            Lift.RADIUS: tr("Add the radius²"),
+            Lift.QUADRATIC: tr("Add quadratics"),
+            Lift.HIDDEN: tr("A hidden layer"),
+        }
+        super().__init__(tr("Features"), lifts, self._lift)
+        self._bench, self.objection = bench, self._objection
+        bench.setup_changed.connect(self._refresh)
+        self._refresh()
+
+    def _objection(self, lift: Lift) -> str:
+        dataset = self._bench.board.dataset
+        try:
+            units = flattened(first_units(dataset, self._bench.plane.axes)) if lift is Lift.HIDDEN else ()
+            FeatureMap(dataset.features, lift, units).require_usable(len(dataset))
+            self._bench.board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())  # It may refuse.
+        except Refusal as refusal:
+            return explain(refusal)
+        return ""
+
+    def _lift(self, lift: Lift) -> None:
+        board = self._bench.board
+        if lift is board.settings.lift:
+            return
+        if lift is Lift.HIDDEN:
+            units = flattened(first_units(board.dataset, self._bench.plane.axes))
+            settings = board.settings.but(lift=lift, hidden=units, hidden_seed=None, w0=())
+            view = board.view.but(pictures=("plane", "hidden-space"))
+            self._bench.edit_board(board.with_settings(settings).but(view=view))
+            return
+        rows = [] if board.settings.hidden else board.settings.w0_rows(board.dataset)
+        features = board.dataset.features
+        settings = board.settings.but(lift=lift, hidden=(), hidden_seed=None, w0=())
+        settings = settings.with_w0_rows([row[:features] for row in rows], features)
+        self._bench.edit_board(board.with_settings(settings))
+
+    def _refresh(self) -> None:
+        self.show_value(self._bench.board.settings.lift)

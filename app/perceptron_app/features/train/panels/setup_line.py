@@ -1,0 +1,50 @@
+"""The set-up as one line above the canvas: the data, the rule with its book, and the rate."""
+
+from fractions import Fraction
+
+from perceptron_app.controls.basic import row
+from perceptron_app.controls.chooser import DropButton
+from perceptron_app.controls.number_slider import NumberSlider
+from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.runs.notation import book_of
+from perceptron_engine.runs.settings import BOOK_NAMES
+
+from .preset_gallery import PresetButton
+
+ROUND_RATES = [digit * Fraction(10) ** power for power in range(-3, 1) for digit in (1, 2, 5)] + [
+    Fraction(10)
+]
+
+
+class SetupLine(SetupPanel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.rule = DropButton(tr("Rule"), kind="strong")
+        self.rule.setToolTip(tr("The rule, the book and the other settings"))
+        self.rule.setCheckable(True)
+        self.rule.clicked.connect(lambda is_checked: bench.open_sheet(is_checked))
+        self.rate = NumberSlider("η", tr("Rate η"), ROUND_RATES, self._set_rate)
+        self.rate.setMaximumWidth(self.look.px(230))
+        self.rate.refused.connect(bench.told)
+        line = row(PresetButton(bench), self.rule, gap=8)
+        line.addSpacing(self.look.px(12))
+        line.addWidget(self.rate, 100)
+        line.addStretch(1)
+        self.setLayout(line)
+        self.setFixedHeight(self.look.px(36))
+        self.refresh()
+
+    def _set_rate(self, eta: Fraction, gesture: object) -> None:
+        board = self.bench.board
+        self.bench.edit_board(board.with_settings(board.settings.but(eta=eta)), gesture)
+        self.refresh()
+
+    def refresh(self) -> None:
+        settings = self.bench.board.settings
+        name, book = tr(settings.title), book_of(settings)
+        self.rule.set_caption(f"{name} · {tr(BOOK_NAMES[book]) if book else tr('mixed')}", name)
+        self.rule.setChecked(self.bench.is_sheet_open)
+        self.rate.setVisible(not settings.chooses_its_rate)
+        self.rate.show_value(settings.eta)

@@ -1,0 +1,49 @@
+"""Says whether a line can do it, and opens the proof."""
+
+from perceptron_app.controls.basic import button, put_icon, row
+from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.features.train.pictures import shows_only_pixels
+from perceptron_app.features.train.words.proofs import headline
+from perceptron_app.i18n import tr
+from perceptron_app.state.computations import verdict_of
+from perceptron_app.state.workbench import Workbench
+from perceptron_engine.analysis.separability import Overlap, Separable
+from perceptron_engine.document.board import Board
+
+
+def has_verdict(board: Board) -> bool:
+    has_two_classes = len(board.dataset) > 1 and not board.dataset.has_several_classes
+    return has_two_classes and not (shows_only_pixels(board) or board.is_asking)
+
+
+class VerdictButton(SetupPanel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.button = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "plain")
+        self._shown: object = None
+        self.setLayout(row(self.button))
+
+    def _open_proof(self) -> None:
+        self.bench.retry()
+        self.bench.open_sheet(False)
+        self.bench.look(panel="proofs")
+
+    def _verdict(self) -> tuple[str, str, str]:
+        """Its words, icon and colour. Under a kernel it says that it speaks of a straight boundary."""
+        derived, is_curved = (
+            self.bench.request(verdict_of(self.bench.board)),
+            not self.bench.board.settings.has_w,
+        )
+        if (verdict := derived.value) is None:
+            return tr("No verdict") if derived.problem else tr("Deciding…"), "circle-help", "quiet"
+        if isinstance(verdict, Separable):
+            return tr("A line will do") if is_curved else headline(verdict), "check", "proof"
+        if isinstance(verdict, Overlap):
+            return tr("No straight line") if is_curved else headline(verdict), "x", "negative"
+        return headline(verdict), "circle-help", "quiet"
+
+    def refresh(self) -> None:
+        if has_verdict(self.bench.board) and (verdict := self._verdict()) != self._shown:
+            self._shown = words, icon, role = verdict
+            self.button.setText(" " + words)
+            put_icon(self.button, icon, role)
