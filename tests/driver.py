@@ -23,13 +23,18 @@ from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
-from perceptron_app.features.train.panels.rule_sheet import RuleSheet
-from perceptron_app.features.train.panels.setup_line import SetupLine
-from perceptron_app.features.train.panels.view_chooser import ViewChooser
+from perceptron_app.features.train.panels.verdict_button import VerdictButton
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.rule_sheet import RuleSheet
+from perceptron_app.features.train.setup_line import SetupLine
+from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.views.panel import ViewPanel
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+
+
+def field_is_refused(form, key):
+    return key in form.fields and form.fields[key].property("wrong")
 
 
 class Lab:
@@ -101,9 +106,9 @@ class Lab:
             self.click(self.find(SetupLine).rule)
 
     def set_rule(self, key, value):
-        """Types or chooses one setting, and closes the sheet again."""
+        """Types or chooses one setting, and closes the sheet again unless it is refused."""
         if key == "eta":
-            self.type_into(self.find(SetupLine).rate.field, value)
+            self.type_into(self.rate_field, value)
             return
         form = self.rule_form()
         if key == "learner":
@@ -117,11 +122,24 @@ class Lab:
                 self.click(field)
         else:
             self.choose(field, value)
-        self.close_sheet()
+        if not field_is_refused(form, key):
+            self.close_sheet()
+
+    @property
+    def rate_field(self):
+        return self.find(SetupLine).rate.field
+
+    @property
+    def view_button(self):
+        return self.find(ViewChooser).button
+
+    @property
+    def verdict(self):
+        return self.find(VerdictButton).button
 
     def view(self, text):
         """An entry under the view's name."""
-        self.choose(self.find(ViewChooser).button, text)
+        self.choose(self.view_button, text)
 
     def tool(self, text):
         """An entry under More tools."""
@@ -160,7 +178,7 @@ class Lab:
             (each, action)
             for each in (menu, *inner)
             for action in each.actions()
-            if action.text().split("   (")[0].split("\t")[0] == text
+            if action.text().split("   (")[0].split("\t")[0] == text.split("\t")[0]
         ]
         return menu, action
 

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app.features.bayes.page import BayesSetupPanel
-from perceptron_app.features.train.panels.rule_form import RulePanel
+from perceptron_app.features.train.setup_line import SetupLine
 
 START = "w = (6/7, 4/7), b = −2/7, ξ = 1"
 
@@ -60,19 +60,17 @@ def test_bad_input_gets_a_message_and_the_picture_stays(lab, key, text, words):
 
 
 def test_absolute_correction_shows_its_inequality_and_excludes_a_rate(lab):
-    lab.tab("Rule")
-    fields = lab.find(RulePanel).form.fields
+    fields = lab.rule_form().fields
     lab.click(fields["absolute"])
     lab.keys("Right", "Right")
     for words in ("η × (1×1 + 1×1 + 1) > 7 ⇒ η = 3", "w = (3, 3) − 3×(1, 1) = (0, 0)", "x₃ now scores −2"):
         assert words in lab.words
-    assert not fields["eta"].isEnabled()
-    assert not lab.menu_entry(fields["form"], "Batch")[1].isEnabled()
+    assert not lab.find(SetupLine).rate.isVisible()
+    assert not fields["form"].buttons["batch"].isEnabled()
 
 
 def test_the_batch_rule_sums_all_the_mistakes(lab):
-    lab.tab("Rule")
-    lab.choose(lab.find(RulePanel).form.fields["form"], "Batch")
+    lab.set_rule("form", "Batch")
     lab.keys("Right")
     assert "Mistakes (3): x₁, x₂, x₃" in lab.words
     assert "(3, 3) + (4, 3) − (1, 1) = (6, 5)" in lab.words
@@ -81,8 +79,7 @@ def test_the_batch_rule_sums_all_the_mistakes(lab):
 
 def test_the_pocket_is_a_curve_that_never_rises(lab):
     lab.preset("Overlapping clouds")
-    lab.tab("Rule")
-    lab.click(lab.find(RulePanel).form.fields["pocket"])
+    lab.set_rule("pocket", True)
     lab.tab("Curves")
     lab.click("Points wrong")
     wrong, pocket = lab.panel("curves").widgets[0].chart.series

@@ -14,7 +14,6 @@ from perceptron_app.features.train.figures.annotations import equation_text
 from perceptron_app.features.train.figures.distances import distances_of, loss_sum
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.figures.update_arrows import Update, arrows_in, step_shift, update_of
-from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.plot.figure import FigureLayout
 from perceptron_app.plot.layers import number_line
 from perceptron_app.plot.plotter import Device
@@ -234,7 +233,7 @@ def test_a_number_line_takes_clicks_and_drags(lab):
 def test_the_show_menu_and_the_last_card(lab):
     lab.keys("Right")
     assert lab.canvas.figure.layers[-1].draw.update.after == (3, 3)
-    lab.choose(lab.find(Tools).layers, "Distances of the mistakes")
+    lab.view("Distances of the mistakes")
     assert lab.canvas.figure.layers[-1].draw.distances.lengths == pytest.approx([7 / math.sqrt(18)])
     lab.keys("End")
     assert "f(x) = sign(x⁽¹⁾ + x⁽²⁾ − 3)" in lab.words

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
@@ -33,7 +32,7 @@ def test_a_clicked_third_class_is_worked_by_argmax(lab):
     lab.keys("Home")
     lab.click("Step")
     assert "the largest score wins" in lab.words
-    lab.click("End")
+    lab.pace("Go to the end")
     assert "Converged." in lab.words
     assert "f(x) = argmax" in lab.words
     assert len(lab.log) == lab.bench.frame.run.updates + 1
@@ -75,27 +74,26 @@ def test_one_against_all_tests_each_unit_in_the_way_of_the_book(lab, book, test,
 
 def test_class_names_stay_text(lab):
     show(lab, THREE.with_classes(["<b>a", "<i>", "x&lt;"]), Multiclass())
-    lab.click("End")
+    lab.pace("Go to the end")
     assert all(name in lab.words for name in ("<b>a", "<i>", "x&lt;"))
 
 
 def test_the_log_of_the_digits_names_the_two_units_that_changed(lab):
     show(lab, digits(), Multiclass(passes=1))
-    lab.click("End")
+    lab.pace("Go to the end")
     assert lab.log[190] == ["190", "x₇₉₉", "2", "8"]
 
 
 def test_a_narrow_log_keeps_its_numbers_whole(lab):
     lab.window.resize(1024, 768)
     show(lab, THREE, Multiclass(eta="1.1"))
-    lab.click("End")
+    lab.pace("Go to the end")
     assert lab.log[3][2:] == ["+  a: (−0.55, 2.75), −1.1\n−  b: (1.65, −1.65), 0"]
 
 
 def test_start_weights_are_typed_by_class(lab):
     show(lab, THREE, Multiclass())
-    lab.tab("Rule")
-    lab.type_into(lab.find(RulePanel).form.fields["w0"], "1, 2, 3, 4, 5, 6")
+    lab.set_rule("w0", "1, 2, 3, 4, 5, 6")
     assert [unit.w for unit in lab.bench.frame.run.start] == [(1, 2), (3, 4), (5, 6)]
 
 
@@ -115,8 +113,8 @@ def test_the_exported_script_ends_on_the_same_weights(lab, tmp_path):
     ("dataset", "settings", "advice"),
     [
         (THREE.taken([]), Multiclass(), "Click the canvas"),
-        (THREE.taken([0]), Multiclass(), "Add b"),
-        (THREE.taken([2]), Multiclass(), "Add a"),
+        (THREE.taken([0]), Multiclass(), "tool for b"),
+        (THREE.taken([2]), Multiclass(), "tool for a"),
         (THREE, Perceptron(), "choose “Several classes”"),
     ],
 )

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from driver import LEFT, RIGHT
 from perceptron_app.features.train.class_choice import ClassChooser
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.pictures import offered_pictures
 from perceptron_app.features.train.table_menu import NamesDialog
 from perceptron_app.state.computations import shown_pocket
@@ -143,7 +142,7 @@ def test_hovering_gives_every_score(three):
 
 def test_what_needs_one_line_is_not_offered(three):
     assert offered_pictures(three.bench.board) == ["plane"]
-    menu, arrow = three.menu_entry(three.find(Tools).layers, "Arrow w")
+    menu, arrow = three.menu_entry(three.view_button, "Arrow w")
     assert (arrow.isEnabled(), arrow.text()) == (False, "Arrow w   (needs a learner with one line)")
     menu.close()
 

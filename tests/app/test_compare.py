@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QPushButton
 
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.exhibits import train_exhibits
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.state.error_counts import shown_error_curves
 from perceptron_app.state.results import ComputedResults, RivalResults
 from perceptron_app.views.exhibits import Display
@@ -13,8 +12,7 @@ from perceptron_engine.formats.saved import decode, encode
 
 
 def compare_with(lab, text):
-    lab.tab("Rule")
-    lab.choose(lab.find(RulePanel).compare, text)
+    lab.view(text)
 
 
 def sides(lab):
@@ -44,8 +42,7 @@ def test_choosing_a_side_gives_it_the_log_and_moves_nothing(lab):
     lab.tab("Log")
     assert [(side.text(), side.isChecked()) for side in sides(lab)] == [("Li Hang", True), ("Haykin", False)]
     assert lab.log[1][-2:] == ["(3, 3)", "1"]
-    lab.tab("Rule")
-    lab.click("Stop comparing")
+    lab.view("Stop comparing")
     assert (sides(lab), lab.bench.board.settings.notation) == ([], "li-hang")
     lab.keys("Ctrl+Z")
     assert len(sides(lab)) == 2
@@ -78,8 +75,7 @@ def test_a_comparison_is_saved_and_exported_with_its_names(lab):
 
 def test_a_two_class_learner_is_not_offered_for_three_classes(lab):
     lab.preset("Three classes")
-    lab.tab("Rule")
-    menu, action = lab.menu_entry(lab.find(RulePanel).compare, "Adaline")
+    menu, action = lab.menu_entry(lab.view_button, "Adaline")
     menu.close()
     assert not action.isEnabled()
     assert "two classes only" in action.text()

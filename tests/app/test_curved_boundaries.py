@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from perceptron_app.features.train.panels.explore_bar import FeatureChooser
+from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.plot.layers import contour
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.editing import fitted_board
@@ -35,7 +35,7 @@ def test_a_kernel_shades_xor_and_answers_the_mouse(lab, kernel):
         assert image.pixelColor(lab.pixel(u, 0.8)).name() == side.lower()
         QTest.mouseMove(lab.canvas, lab.pixel(u, 0.8))
         assert lab.canvas.reading.endswith(f"predicts {said}")
-    menu, lift = lab.menu_entry(lab.find(FeatureChooser), "Add the product")
+    menu, lift = lab.menu_entry(lab.rule_form().findChild(FeatureChooser), "Add the product")
     assert not lift.isEnabled()
     assert "The kernel takes the place" in lift.text()
     menu.close()

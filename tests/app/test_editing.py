@@ -7,9 +7,6 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from driver import LEFT, RIGHT
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.features.train.panels.tools import Tools
-from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.state.computations import verdict_of
 from perceptron_engine.record.recorder import train
 
@@ -17,7 +14,7 @@ EXAMPLE = [(3, 3, 1), (4, 3, 1), (1, 1, -1)]
 
 
 def test_a_drag_during_play_recomputes_the_run_and_play_goes_on(lab):
-    lab.choose(lab.find(Transport).speed, "0.5 steps/s")
+    lab.pace("0.5 steps/s")
     lab.keys("Space")
     QTest.mousePress(lab.canvas, LEFT, pos=lab.pixel(1, 1))
     for place in ((1.5, 1), (2, 2.5)):
@@ -60,7 +57,7 @@ def test_a_double_click_on_empty_canvas_adds_one_point_of_the_chosen_class(lab):
 
 
 def test_brush_and_erase_strokes_are_one_undo_each(lab):
-    lab.click("Brush")
+    lab.tool("Brush")
     lab.drag((-2, 4), (-1.5, 4), (-1, 4), (-0.5, 4))
     brushed = lab.points
     assert len(brushed) == 6
@@ -74,7 +71,7 @@ def test_brush_and_erase_strokes_are_one_undo_each(lab):
 
 
 def test_unsnapped_points_get_short_decimals(lab):
-    lab.choose(lab.find(Tools).snap, "No snap")
+    lab.tool("No snap")
     lab.click_at(5.31234, 0.68765)
     assert lab.points[-1] == (5.3, 0.7, 1)
 
@@ -137,16 +134,14 @@ def test_a_bad_coordinate_gets_a_message_and_loses_nothing(lab, text, words):
     ],
 )
 def test_a_bad_setting_gets_a_message_and_the_run_stays(lab, key, text, words):
-    lab.tab("Rule")
-    lab.type_into(lab.find(RulePanel).form.fields[key], text)
+    lab.set_rule(key, text)
     assert words in lab.words
     assert lab.bench.frame.run.final == ((1, 1), -3)
 
 
 def test_settings_recompute_the_run(lab):
-    lab.tab("Rule")
-    fields = lab.find(RulePanel).form.fields
-    lab.type_into(fields["eta"], "1/10")
+    fields = lab.rule_form().fields
+    lab.set_rule("eta", "1/10")
     lab.choose(fields["order"], "As listed")
     lab.type_into(fields["listed"], "1,3,3,3,2,3,3,3,1,3,3")
     assert lab.bench.frame.run.final == ((Fraction(1, 5), Fraction(1, 10)), Fraction(-1, 2))
@@ -162,4 +157,4 @@ def test_a_typed_third_stays_a_third_through_other_edits(lab):
     lab.click_at(1 / 3, 0.5)
     lab.keys("Shift+Up")
     assert lab.bench.board.dataset.row(1) == (Fraction(1, 3), 1)
-    assert "✗ Not separable" in [button.text() for button in lab.visible(QPushButton)]
+    assert "Not separable" in [button.text() for button in lab.visible(QPushButton)]

@@ -100,10 +100,8 @@ def test_it_shows_in_every_view_and_is_exported(settings, lab, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["passive-aggressive", "hinge"])
-def test_the_rule_tab_offers_a_new_learner(name, lab):
-    lab.tab("Rule")
-    (switch,) = [button for button in lab.visible(QPushButton) if button.text().strip("▾ ") == "Perceptron"]
-    lab.choose(switch, RULES[name].title)
+def test_the_sheet_offers_a_new_learner(name, lab):
+    lab.set_rule("learner", RULES[name].title)
     lab.keys("PgDown")
     assert lab.bench.frame.run.rule.name == name
     assert "Update 1" in lab.words
@@ -145,7 +143,7 @@ def test_a_card_of_many_classes_names_each_that_changes(name):
 def test_it_can_be_practised_to_the_end(settings, lab):
     lab.bench.load_example(board_of(settings).but(settings=settings.but(max_epochs=1)))
     lab.settle()
-    lab.click("Practice")
+    lab.click("Let me try")
     while question := lab.practice.open_question:
         answers = lab.find(Answers)
         if question.ask.is_choice:

@@ -26,7 +26,7 @@ from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train import pictures, tabs
 from perceptron_app.features.train.compare import compare_with
 from perceptron_app.features.train.page import TrainPage
-from perceptron_app.features.train.picture_panels import PictureChooser, Pictures
+from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.features.train.pictures import PICTURES, offered_pictures, shown_pictures
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.features.train.tabs import TABS, offered_tabs, shown_tab
@@ -269,10 +269,10 @@ def test_the_added_tab_is_chosen_clicked_saved_and_left_alone_by_a_pan(lab, tmp_
 
 
 def test_the_added_picture_is_chosen_compared_and_exported_as_a_run(lab):
-    lab.choose(lab.find(PictureChooser).button, "Plane + Bars")
+    lab.view("Plane + Bars")
     lab.keys("End")
     assert lab.panel("bars").widgets[0].chart.series[0].y.tolist() == [3, 4, -1]
-    lab.choose(lab.find(PictureChooser).button, "Bars")
+    lab.view("Bars")
     compare_with(lab.bench, lab.bench.board.settings.but(eta=2))
     lab.settle()
     scores = [lab.panel(side).widgets[0].chart.series[0].y.tolist() for side in ("rival", "bars")]

@@ -22,7 +22,7 @@ LEFT_FOR_LATER = (
     "perceptron_app.features.train.figures.losses",
     "perceptron_app.features.train.neuron",
     "perceptron_app.features.train.panels.points_table",
-    "perceptron_app.features.train.panels.rule_form",
+    "perceptron_app.features.train.rule_sheet",
     "perceptron_app.features.train.space",
     "perceptron_app.plot.solid",
     "perceptron_app.shell.manual",

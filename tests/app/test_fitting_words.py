@@ -6,9 +6,8 @@ from PySide6.QtCore import QPoint, QRect, QSizeF
 from perceptron_app.features.train.figures.plane import train_figure
 from perceptron_app.features.train.neuron.flow import Flow
 from perceptron_app.features.train.neuron.layout import Layout
-from perceptron_app.features.train.panels.explore_bar import ExploreBar
+from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
 from perceptron_app.features.train.panels.preset_gallery import PresetButton
-from perceptron_app.features.train.panels.tools import Tools
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.plot.figure import FigureLayout
 from perceptron_app.plot.layers import labels
@@ -47,9 +46,9 @@ def test_the_proof_points_only_to_what_is_shown(lab, picture):
 
 def test_a_narrow_canvas_keeps_every_term_of_the_ring(small, monkeypatch):
     small.preset("Ring")
-    small.choose(small.find(ExploreBar).lift, "Add the radius²")
+    small.set_rule("features", "Add the radius²")
     small.bench.look(pictures=("plane", "3d"))
-    small.click("End")
+    small.pace("Go to the end")
     painted = []
     monkeypatch.setattr(labels, "paint_document", lambda _, text, *rest: painted.append(text))
     FigureLayout(small.canvas.figure, small.canvas.viewport, small.canvas.plot_style, Device(True, 1))
@@ -83,7 +82,7 @@ def test_the_plane_of_a_hidden_layer_promises_no_dashed_line(lab):
 
 
 def test_the_show_menu_says_why_the_arrows_are_off(lab):
-    button = lab.find(Tools).layers
+    button = lab.view_button
     lab.choose(button, "Distances of the mistakes")
     menu, action = lab.menu_entry(button, "The update as arrows")
     menu.close()
@@ -101,7 +100,7 @@ def test_the_dual_form_has_discs_and_no_arrows(lab):
 
 def test_a_notice_stays_clear_of_the_views(small):
     small.bench.told.emit("A long message. " * 12)
-    small.choose(small.find(ExploreBar).lift, "A hidden layer")
+    small.set_rule("features", "A hidden layer")
     small.bench.told.emit("A long message. " * 12)
     views = small.find(Pictures)
     area = QRect(views.mapTo(small.window, QPoint()), views.size())
@@ -117,16 +116,14 @@ def test_no_presets_title_is_clipped(small):
 
 
 def test_no_chooser_is_clipped(small):
-    bar = small.find(ExploreBar)
-    for name in bar.lift.options.values():
-        small.choose(bar.lift, name)
-        assert "…" not in bar.lift.text() + bar.views.button.text()
+    for name in ("Add the product", "Add the radius²", "Add quadratics", "A hidden layer"):
+        small.set_rule("features", name)
+        assert "…" not in small.rule_form().findChild(FeatureChooser).text() + small.view_button.text()
 
 
-@pytest.mark.parametrize("tool", ["Add −1", "Brush", "Erase"])
-def test_a_drawing_tool_brings_the_plane_and_fit_turns_back(lab, tool):
+def test_choosing_a_class_brings_the_plane_and_fit_turns_back(lab):
     lab.bench.look(pictures=("3d",), turn=100, tilt=50)
-    lab.click(tool)
-    lab.click("Fit")
+    lab.keys("2")
+    lab.view("Fit the points")
     view = lab.bench.board.view
     assert (view.pictures, view.turn, view.tilt) == (("plane", "3d"), ViewState().turn, ViewState().tilt)

@@ -13,7 +13,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
-from perceptron_app.features.train.words.card import place_in_run, step_card
+from perceptron_app.features.train.words.card import step_card
 from perceptron_app.shell.menu_bar import Menus
 from perceptron_app.shell.page_tabs import page_tabs
 from perceptron_app.state import tempo
@@ -124,7 +124,7 @@ def test_a_step_refreshes_neither_the_controls_nor_the_menus(long_run, monkeypat
     counts = count_refreshes(long_run, monkeypatch)
     long_run.keys("PgDown")
     assert {"StepCard", "WeightLogPanel", "SlimTimeline"} <= set(counts)
-    unrelated = {"Menus", "Pages", "TrainPage", "Tools", "ExploreBar", "BookSelector", "Transport"}
+    unrelated = {"Menus", "Pages", "TrainPage", "ToolPalette", "CanvasArea", "SetupLine", "Transport"}
     assert not unrelated & set(counts)
 
 
@@ -146,7 +146,7 @@ def words_agree(lab):
     return {
         lab.find(StepCard).words.html == step_card(frame, lab.bench.board),
         lab.find(WeightLogPanel).model.current == frame.updates,
-        lab.find(SlimTimeline).place.text() == place_in_run(frame.visit, frame.run.visits),
+        lab.find(SlimTimeline).place.text() == f"update {frame.updates:,} of {frame.run.updates:,}",
     }
 
 

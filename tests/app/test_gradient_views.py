@@ -5,9 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.train.figures.losses import losses_plot, margins_of
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.learners.registry import presenter_of
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane, scatter_on
@@ -27,10 +25,8 @@ XOR = Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1])
 
 
 def choose_logistic(lab, eta):
-    lab.tab("Rule")
-    (learner,) = [chooser for chooser in lab.visible(Chooser) if chooser.accessibleName() == "Learner"]
-    lab.choose(learner, "Logistic unit")
-    lab.type_into(lab.find(RulePanel).form.fields["eta"], eta)
+    lab.set_rule("learner", "Logistic unit")
+    lab.set_rule("eta", eta)
 
 
 def test_a_step_shows_the_score_the_probability_and_the_error(lab):
@@ -50,7 +46,7 @@ def test_a_swinging_loss_is_told_with_a_rate_that_works(lab):
     choose_logistic(lab, "20")
     lab.keys("End")
     assert "The loss swings upward" in lab.words and "η = 0.1 is safe" in lab.words
-    lab.type_into(lab.find(RulePanel).form.fields["eta"], "0.1")
+    lab.set_rule("eta", "0.1")
     lab.keys("End")
     assert "swings" not in lab.words
 

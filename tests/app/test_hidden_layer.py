@@ -8,7 +8,6 @@ from perceptron_app.features.train.canvas.gestures import Pointer
 from perceptron_app.features.train.canvas.handles import movable_tracks
 from perceptron_app.features.train.hidden.figures import score_places
 from perceptron_app.features.train.hidden.strip import UnitStrip
-from perceptron_app.features.train.panels.explore_bar import ExploreBar, FeatureChooser
 from perceptron_app.features.train.pictures.hidden_space import HIDDEN_SPACE, HiddenSpace
 from perceptron_app.plot.layers import contour
 from perceptron_app.state.results import ComputedResults
@@ -23,7 +22,7 @@ from perceptron_engine.formats.saved import decode, encode
 
 def layered(lab, preset="XOR"):
     lab.preset(preset)
-    lab.choose(lab.find(FeatureChooser), "A hidden layer")
+    lab.set_rule("features", "A hidden layer")
 
 
 def track(lab, unit):
@@ -40,7 +39,7 @@ def corners(lab):
 
 
 def verdict(lab):
-    return lab.find(ExploreBar).verdict.text()
+    return lab.verdict.text()
 
 
 def test_dragging_two_lines_across_xor_makes_it_converge(lab):
@@ -48,7 +47,7 @@ def test_dragging_two_lines_across_xor_makes_it_converge(lab):
     layered(lab)
     points, undo_steps = lab.points, len(lab.bench.history.past)
     assert corners(lab) == [[1, 1], [1, 0], [0, 1], [0, 0]]
-    assert verdict(lab) == "✗ Not separable"
+    assert verdict(lab) == "Not separable"
 
     drag_handle(lab, 0, 0, (-1, 2))
     drag_handle(lab, 0, 1, (2, -1))
@@ -56,7 +55,7 @@ def test_dragging_two_lines_across_xor_makes_it_converge(lab):
     drag_handle(lab, 1, 1, (1, -2))
     assert (lab.points, len(lab.bench.history.past)) == (points, undo_steps + 4)
     assert corners(lab) == [[1, 1], [0, 1], [0, 1], [0, 0]]
-    assert verdict(lab) == "✓ Separable"
+    assert verdict(lab) == "Separable"
 
     lab.keys("End")
     assert len(lab.bench.frame.mistakes) == 0
@@ -105,10 +104,12 @@ def test_a_bad_count_gets_a_message_and_changes_nothing(lab):
 
 
 def test_the_line_tool_is_put_down_under_a_hidden_layer(lab):
-    lab.click("Drag line")
-    lab.choose(lab.find(FeatureChooser), "A hidden layer")
+    lab.tool("Drag line")
+    lab.set_rule("features", "A hidden layer")
     assert lab.bench.tool is Tool.ADD
-    assert not lab.find(ExploreBar).tools[Tool.LINE].isVisible()
+    menu, _ = lab.menu_entry(lab.button("More tools"), "Pick")
+    menu.close()
+    assert "Drag line" not in [action.text() for action in menu.actions()]
 
 
 def test_random_units_part_the_moons_and_the_pictures_agree_with_the_engine(lab):
@@ -118,7 +119,7 @@ def test_random_units_part_the_moons_and_the_pictures_agree_with_the_engine(lab)
     lab.click("Draw at random")
     lab.keys("End")
     frame, view = lab.bench.frame, lab.canvas.viewport
-    assert (strip.seed.text(), len(frame.mistakes), verdict(lab)) == ("1", 0, "✓ Separable")
+    assert (strip.seed.text(), len(frame.mistakes), verdict(lab)) == ("1", 0, "Separable")
 
     shaded = contour.step_region(
         view, lab.bench.plane.restrict(as_floats(frame.weights), frame.samples.map), 1

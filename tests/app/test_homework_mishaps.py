@@ -13,7 +13,6 @@ from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.sheets.paper import papers_of
 from perceptron_app.features.sheets.printing import Layout
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.state.history import OpenSet
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
@@ -39,13 +38,12 @@ def write(lab, parent):
 
 
 def test_the_batch_form_has_no_correction_field(lab):
-    lab.tab("Rule")
     for form, has_field in (("primal", True), ("batch", False)):
         lab.bench.edit_board(
             lab.bench.board.but(settings=configured(Perceptron(), {"book": "haykin", "form": form}))
         )
         lab.settle()
-        assert lab.find(RulePanel).form.fields["doubled"].isHidden() != has_field
+        assert lab.rule_form().fields["doubled"].isHidden() != has_field
 
 
 @pytest.mark.parametrize(
@@ -142,7 +140,7 @@ def practise(lab, board=None):
     if board:
         lab.bench.load_example(board)
         lab.settle()
-    lab.click("Practice")
+    lab.click("Let me try")
     return lab.find(PracticeCard)
 
 
@@ -186,7 +184,7 @@ def test_play_costs_nothing_in_practice(lab):
 
 def test_the_books_list_is_as_wide_as_its_columns_in_practice(lab):
     practise(lab)
-    lab.click(lab.find(BookSelector).button)
+    lab.click(lab.rule_form().findChild(BookSelector).button)
     table = lab.find(BookTable).table
     assert 0 <= table.viewport().width() - table.horizontalHeader().length() < 40
 

@@ -6,7 +6,6 @@ import textwrap
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.shell.files.dialogs import RecoveryDialog
 from perceptron_app.shell.files.recovery import Unsaved, new_slot, thin_out
 from perceptron_engine.base.progress import unwatched
@@ -39,8 +38,7 @@ def test_a_saved_lecture_reopens_on_the_same_step(open_lab, tmp_path):
 
 
 def test_saving_takes_what_is_being_typed(lab, tmp_path):
-    lab.tab("Rule")
-    field = lab.find(RulePanel).form.fields["eta"]
+    field = lab.rate_field
     field.setFocus()
     field.insert("5")
     lab.keys("Ctrl+S")

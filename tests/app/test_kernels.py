@@ -10,10 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from driver import LEFT
-from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.moons.page import MoonSetupPanel
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.tabs.dual import DUAL, DualPanel
 from perceptron_app.plot.layers import contour
 from perceptron_app.state import editing
@@ -42,11 +40,7 @@ def dual_words(lab):
 
 def test_choosing_the_learner_separates_xor_and_writes_each_step(lab):
     load(lab, Perceptron())
-    lab.tab("Rule")
-    (chooser,) = [
-        c for c in lab.find(RulePanel).form.findChildren(Chooser) if c.accessibleName() == "Learner"
-    ]
-    lab.choose(chooser, "Kernel perceptron")
+    lab.set_rule("learner", "Kernel perceptron")
     lab.keys("Home", "Right", "Right")
     assert "K(x₁, x₂) = (1×1 + 1×(−1) + 1)² = 1" in lab.words
     assert "+1 × (−1×1 − 1) = −2 ≤ 0" in lab.words

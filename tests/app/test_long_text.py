@@ -1,5 +1,4 @@
 from perceptron_app.features.lessons.page import LessonEditor
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_engine.document.document import Scene
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Order
@@ -17,8 +16,7 @@ def test_a_long_note_is_shown_by_its_start_and_kept_whole(lab):
 def test_editing_the_start_of_a_long_order_never_drops_the_rest(lab):
     listed = (1, 2, 3) * 10_000
     lab.bench.edit_board(lab.bench.board.with_settings(Perceptron(order=Order.LISTED, listed=listed)))
-    lab.tab("Rule")
-    field = lab.find(RulePanel).form.fields["listed"]
+    field = lab.rule_form().fields["listed"]
     lab.type_into(field, "3, " + field.text())
     assert "Only the start of this long list is shown" in lab.words
     lab.type_into(field, "1 " * 60_000)

@@ -165,7 +165,7 @@ def test_every_learner_shows_pictures_and_reads_the_pad(lab, learner):
     show(lab, threes_and_eights(learner(passes=2)))
     draw(lab, RING)
     assert re.fullmatch(r"What it sees; says ([38]);.*\d.*; Your drawing: says \1", words(lab))
-    lab.click("Gallery")
+    lab.view("Gallery")
     assert (
         words(lab) == f"Training mistakes: {len(lab.bench.frame.mistakes)} of {len(lab.bench.board.dataset)}"
     )
@@ -173,7 +173,7 @@ def test_every_learner_shows_pictures_and_reads_the_pad(lab, learner):
 
 def test_the_gallery_pages_through_the_mistakes_and_leads_to_their_scores(lab):
     show(lab, ten_digits())
-    lab.click("Gallery")
+    lab.view("Gallery")
     assert words(lab) == "Test mistakes: 86 of 899"
     mistakes, view = layer(lab).indices, lab.find(PixelsPanel)
     press(lab, "▶")

@@ -19,7 +19,7 @@ from perceptron_engine.runs.settings import Book
 @pytest.mark.parametrize("title", ["Clouds, logistic unit", "Iris, three species", "Ring, Gaussian kernel"])
 def test_the_box_covers_no_point_and_no_label_covers_the_box(lab, title):
     lab.preset(title)
-    lab.click("End")
+    lab.pace("Go to the end")
     figure = train_figure(lab.bench.board, lab.bench.plane, lab.bench.frame)
     image = QImage(610, 500, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
@@ -94,7 +94,7 @@ def test_a_shortened_name_keeps_its_bracket():
 
 def test_the_vote_is_summed_for_a_point(lab):
     lab.preset("Example 2.1, voted")
-    lab.click("End")
+    lab.pace("Go to the end")
     votes = "2×(+1) + 3×(+1) + 3×(+1) + 1×(−1) + 2×(+1) + 3×(+1) + 4×(−1) = 8"
     assert f"Vote at x₃, count × sign: {votes} ⇒ says +1: wrong" in lab.words
     lab.bench.select(0)

@@ -38,7 +38,7 @@ def begin(lab, settings=None, points=EXAMPLE):
     lab.bench.load_example(Board(settings=settings or Perceptron(), dataset=points))
     lab.settle()
     lab.activate()
-    lab.click("Practice")
+    lab.click("Let me try")
 
 
 def press(lab, typing):
@@ -121,7 +121,7 @@ def test_nothing_runs_ahead_of_the_student(lab):
     lab.settle()
     lab.keys("End")
     bench.look(panel="proofs", pictures=("weight-space",), layers=tuple(Layer))
-    lab.click("Practice")
+    lab.command("Practice")
     press(lab, "18 21 6|21 25 7|6 7 2|0|y1|1|")
     for key in ("End", "Home", "End", "PgUp", "PgDown"):
         lab.keys(key)
@@ -150,7 +150,7 @@ def test_nothing_runs_ahead_of_the_student(lab):
     assert [books.model.item(0, column) for column in (3, 4, 5)] == [None] * 3
     offered = [action.text() for action in lab.window.menus.commands if action.isEnabled()]
     assert not [text for text in offered if text.startswith(("The run as", "The weight log", "Its answer"))]
-    lab.click("Practice")
+    lab.click("Leave")
     assert (bench.frame.visit, bench.frame.is_testing) == (1, False)
     assert shown_tab(bench.board).id == "proofs"
 
@@ -217,7 +217,7 @@ def test_the_record_is_in_the_recovery_copy(lab):
 def test_a_practice_file_opens_at_its_start(lab, tmp_path):
     begin(lab, Perceptron(form="dual"))
     lab.keys("PgDown", "PgDown")
-    lab.click("Practice")
+    lab.click("Leave")
     lab.keys("End")
     lab.command("Save as a practice file…")
     lab.answer_file_dialog(tmp_path / "task.perceptron")
@@ -259,7 +259,7 @@ def test_a_new_exercise_keeps_the_form_and_rate_and_has_its_sheets(lab, tmp_path
     for command, name in (("A worksheet as PDF…", "sheet.pdf"), ("Its answer key as PDF…", "key.pdf")):
         lab.command(command)
         lab.answer_file_dialog(tmp_path / name)
-        lab.click("Practice")
+        lab.command("Practice")
     sheet, key = ((tmp_path / name).read_bytes() for name in ("sheet.pdf", "key.pdf"))
     assert re.search(rb"/MediaBox \[0 0 59[56]\S* 842", sheet)
     assert key != sheet
@@ -267,7 +267,7 @@ def test_a_new_exercise_keeps_the_form_and_rate_and_has_its_sheets(lab, tmp_path
 
 def test_the_result_shows_when_practice_began_on_the_proofs_tab(lab):
     lab.tab("Proofs")
-    lab.click("Practice")
+    lab.command("Practice")
     press(lab, "0|")
     lab.click("Finish")
     assert "Right at the first try: 1 of 1" in lab.words

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 from perceptron_app import theme
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.i18n import tr
 from perceptron_app.shell import preferences
@@ -48,7 +47,7 @@ def test_the_screen_can_be_blanked_and_a_click_only_brings_it_back(lab):
 def test_clicker_keys_step_whatever_has_the_focus(lab, focus):
     lab.tab("Rule" if focus == "number field" else "Points")
     if focus == "number field":
-        lab.find(RulePanel).form.fields["eta"].setFocus()
+        lab.rate_field.setFocus()
     else:
         table = lab.find(PointsPanel).table
         table.setFocus()
@@ -124,7 +123,7 @@ def faults(lab):
         hint = widget.placeholderText() if isinstance(widget, QLineEdit) else ""
         if hint and widget.fontMetrics().horizontalAdvance(hint) > widget.width() - theme.current().px(16):
             yield f"{hint} is cut short"
-        if isinstance(widget, DropButton) and widget.text().endswith("… ▾"):
+        if isinstance(widget, DropButton) and widget.text().endswith("…"):
             yield f"{name} is cut short"
         if isinstance(widget, QLineEdit | QTabBar | DropButton) and not widget.accessibleName():
             yield f"{name} has no accessible name"

@@ -5,18 +5,15 @@ from PySide6.QtWidgets import QApplication
 from driver import LEFT
 from perceptron_app.features.train.canvas.handles import handles
 from perceptron_app.features.train.panels.book_selector import BookSelector, BookTable
-from perceptron_app.features.train.panels.explore_bar import ExploreBar
-from perceptron_app.features.train.panels.rule_form import RulePanel
-from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_engine.data.dataset import Dataset
 
 
 def test_the_verdict_follows_a_dragged_point(lab):
-    verdict = lab.find(ExploreBar).verdict
-    assert verdict.text() == "✓ Separable"
+    verdict = lab.verdict
+    assert verdict.text() == "Separable"
     lab.drag((1, 1), (3.5, 3))
-    assert verdict.text() == "✗ Not separable"
+    assert verdict.text() == "Not separable"
     lab.click(verdict)
     assert "(3.5, 3) lies in both hulls" in lab.words
 
@@ -37,10 +34,10 @@ def test_xor_gives_four_inequalities_and_their_contradiction(lab):
 def test_added_features_let_xor_and_the_ring_converge(lab):
     for preset, features in (("XOR", "Add the product"), ("Ring", "Add quadratics")):
         lab.preset(preset)
-        lab.choose(lab.find(ExploreBar).lift, features)
+        lab.set_rule("features", features)
         lab.keys("End")
         assert "Converged" in lab.words
-        assert lab.find(ExploreBar).verdict.text() == "✓ Separable"
+        assert lab.verdict.text() == "Separable"
     image, colours = lab.canvas.grab().toImage(), lab.canvas.plot_style.colours
     assert image.pixelColor(lab.pixel(-4.3, -0.4)).name().upper() == colours.negative_side
 
@@ -79,7 +76,7 @@ def test_weight_space_shades_the_solutions_of_two_parameters(lab):
     board = lab.bench.board
     points = Dataset(np.array([(1.0, 2.0), (1.0, -2.0)]), np.array([1, -1], np.int8))
     lab.bench.edit_board(board.with_points(points).with_settings(board.settings.but(bias=False)))
-    lab.choose(lab.find(PictureChooser).button, "Plane + Weight space")
+    lab.view("Plane + Weight space")
     lab.keys("End")
     view = lab.panel("weight-space").widgets[0]
     image = view.grab().toImage()
@@ -89,7 +86,7 @@ def test_weight_space_shades_the_solutions_of_two_parameters(lab):
 
 
 def test_picks_become_the_listed_order(lab):
-    lab.click("Pick")
+    lab.tool("Pick")
     lab.click_at(4, 3)
     lab.click_at(3, 3)
     assert "x₁ is on the correct side already" in lab.words
@@ -100,7 +97,7 @@ def test_picks_become_the_listed_order(lab):
 
 
 def test_dragging_the_line_sets_the_start_weights(lab):
-    lab.click("Drag line")
+    lab.tool("Drag line")
     lab.drag(handles(lab.canvas._pointer())[0], (0, 4))
     lab.drag(handles(lab.canvas._pointer())[1], (4, 0))
     assert lab.bench.frame.weights == ((1, 1), -4)
@@ -117,7 +114,7 @@ def test_hovering_reads_the_score(lab):
 
 
 def test_a_book_changes_rule_labels_and_notation_together(lab):
-    lab.click(lab.find(BookSelector).button)
+    lab.click(lab.rule_form().findChild(BookSelector).button)
     books = QApplication.activePopupWidget().findChild(BookTable)
     assert [books.model.index(1, column).data() for column in range(6)] == [
         "Haykin",
@@ -133,10 +130,9 @@ def test_a_book_changes_rule_labels_and_notation_together(lab):
     lab.keys("Right")
     for words in ("p₃ = (1, 1), t = 0", "a = 1 when Wp + b ≥ 0", "a = 1 ≠ t", "W ← W + η(t − a)pᵀ"):
         assert words in lab.words
-    lab.tab("Rule")
-    lab.choose(lab.find(RulePanel).form.fields["notation"], "Haykin")
+    lab.set_rule("notation", "Haykin")
     assert "w = (0, 0, 0) − 1×(1, 1, 1) = (−1, −1, −1)" in lab.words
-    assert "mixed" in lab.find(BookSelector).button.text()
+    assert "mixed" in lab.rule_form().findChild(BookSelector).button.text()
 
 
 def test_at_the_limit_the_card_gives_the_verdict(lab):

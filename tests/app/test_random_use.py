@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
 
@@ -23,7 +24,7 @@ from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.train import testing
 from perceptron_app.features.train.canvas import Canvas
-from perceptron_app.features.train.compare import Compared, fill_compare_menu, stop_comparing
+from perceptron_app.features.train.compare import Compared, add_comparing, stop_comparing
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
@@ -157,8 +158,9 @@ class User:
     def compare(self):
         if self.bench.board.rival is None:
             menu = QMenu()
-            fill_compare_menu(menu, self.bench)
-            self.chance.choice(menu.actions()).trigger()
+            add_comparing(menu, self.bench)
+            if actions := [action for action in menu.findChildren(QAction) if action.text()]:
+                self.chance.choice(actions).trigger()
         elif sides := [button for button in self.lab.visible(QPushButton) if button.objectName() == "side"]:
             self.chance.choice([sides[0].click, sides[1].click, partial(stop_comparing, self.bench)])()
 

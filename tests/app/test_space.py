@@ -5,8 +5,6 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.train.panels.explore_bar import ExploreBar
-from perceptron_app.features.train.picture_panels import PictureChooser
 from perceptron_app.features.train.pictures import PICTURES, offered_pictures
 from perceptron_app.features.train.pictures.space import SpaceView
 from perceptron_app.plot.plotter import Plotter
@@ -24,7 +22,7 @@ from perceptron_engine.rules.perceptron import Perceptron
 
 
 def show(lab, name):
-    lab.choose(lab.find(PictureChooser).button, name)
+    lab.view(name)
 
 
 def scene_of(view):
@@ -50,7 +48,7 @@ def colour_at(view, place):
 
 def lift_xor(lab):
     lab.preset("XOR")
-    lab.choose(lab.find(ExploreBar).lift, "Add the product")
+    lab.set_rule("features", "Add the product")
     show(lab, "3D")
     lab.keys("End")
     return lab.find(SpaceView)
@@ -80,7 +78,7 @@ def test_the_slider_raises_the_points(lab):
     assert lab.bench.board.view.raised == 0.5
     assert sorted(scene_of(panel).marked_places[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
     assert "Raised 50%" in words(scene_of(panel))
-    lab.choose(lab.find(ExploreBar).lift, "Plain features")
+    lab.set_rule("features", "Plain features")
     assert not panel.slider.isVisible()
 
 
@@ -124,7 +122,7 @@ def test_three_parameters_show_the_cone_and_the_whole_path(lab):
 
 
 def test_it_is_not_offered_where_it_would_mislead(lab):
-    lab.choose(lab.find(ExploreBar).lift, "Add quadratics")
+    lab.set_rule("features", "Add quadratics")
     assert "3d" not in offered_pictures(lab.bench.board)
 
 

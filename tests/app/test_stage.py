@@ -9,13 +9,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QListWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
 from driver import LEFT, RIGHT
 from perceptron_app import theme
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.pictures.space import TurningView
 from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.shell.presenting.bar import StageBar
@@ -134,7 +133,7 @@ def test_the_bar_reaches_presets_tabs_and_pages(lab):
     with_bar(lab).choose(panels, "Dual")
     assert lab.visible(DualPanel)
     lab.keys("S")
-    assert lab.panel("proofs")
+    assert lab.panel("rule")
     with_bar(lab).choose(pages, "Double moon")
     moons = lab.panel("moons")
     assert moons.width() * moons.height() > 0.55 * lab.window.width() * lab.window.height()
@@ -205,10 +204,11 @@ def check_two_screens(lab):
 
 
 def test_a_field_gives_up_the_keys_when_editing_is_switched_off(lab):
-    lab.tab("Rule")
+    lab.tab("Points")
     present(lab)
     with_bar(lab).click("Edit")
-    lab.find(RulePanel).form.fields["eta"].setFocus()
+    (field,) = [field for field in lab.visible(QLineEdit) if field.accessibleName() == "New point"]
+    field.setFocus()
     with_bar(lab).click("Edit")
-    lab.keys("5", "Return")
-    assert lab.bench.board.settings.eta == 1
+    lab.keys("5")
+    assert field.text() == ""

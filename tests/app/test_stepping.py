@@ -3,7 +3,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT, RIGHT
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.panels.transport import Transport
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 
@@ -30,7 +29,7 @@ def test_example_2_1_clicked_onto_an_empty_canvas_gives_the_books_table(lab):
     assert "No points yet" in lab.words
     lab.click_at(3.1, 2.9)
     lab.click_at(4, 3)
-    assert "Choose Add −1" in lab.words
+    assert "Choose the tool for −1" in lab.words
     lab.click_at(1, 1, RIGHT)
     for _ in range(8):
         lab.click("Step")
@@ -39,7 +38,7 @@ def test_example_2_1_clicked_onto_an_empty_canvas_gives_the_books_table(lab):
     for update in range(7, -1, -1):
         lab.click("Back")
         assert lab.find(WeightLogPanel).model.current == update
-    assert "visit 0 of 18" in lab.words
+    assert "update 0 of 7" in lab.words
 
 
 def test_the_card_tests_with_the_old_weights_and_corrects_them(lab):
@@ -49,7 +48,7 @@ def test_the_card_tests_with_the_old_weights_and_corrects_them(lab):
 
 
 def test_a_correct_visit_is_written_out_too(lab):
-    lab.choose(lab.find(Transport).stride, "by visit")
+    lab.pace("Step by visit")
     lab.keys("PgDown", "PgDown")
     assert "+1 × (3×4 + 3×3 + 1) = 22 > 0" in lab.words
     assert "nothing changes" in lab.words
@@ -57,7 +56,7 @@ def test_a_correct_visit_is_written_out_too(lab):
 
 def test_stepping_by_epoch(lab):
     lab.keys("Right")
-    lab.choose(lab.find(Transport).stride, "by epoch")
+    lab.pace("Step by epoch")
     lab.keys("Right", "Right")
     assert "visit 6 of 18" in lab.words
 
@@ -69,11 +68,11 @@ def test_a_click_in_the_log_or_on_the_timeline_jumps_there(lab):
     assert "Now w = 0, so there is no line." in lab.words
     timeline = lab.find(Transport).position.timeline
     QTest.mouseClick(timeline, LEFT, pos=QPoint(timeline.width() - 1, 5))
-    assert "visit 18 of 18" in lab.words
+    assert "Visit 18" in lab.words and "update 7 of 7" in lab.words
 
 
 def test_play_runs_to_the_end_and_stops(lab, qtbot):
-    lab.choose(lab.find(Transport).speed, "100 steps/s")
+    lab.pace("100 steps/s")
     lab.keys("Space")
     qtbot.waitUntil(lambda: not lab.bench.playback.is_playing)
     assert lab.log == BOOK_TABLE
@@ -87,9 +86,8 @@ def test_a_cycle_is_never_called_converged(lab):
 
 
 def test_a_run_stopped_at_the_limit_can_continue(lab):
-    lab.tab("Rule")
-    lab.type_into(lab.find(RulePanel).form.fields["max_epochs"], "3")
-    lab.click("End")
+    lab.set_rule("max_epochs", "3")
+    lab.pace("Go to the end")
     assert "Stopped at the limit" in lab.words
     lab.click("Continue")
     assert "Converged" in lab.words
@@ -135,7 +133,6 @@ def test_long_numbers_shorten_to_fit_the_log_and_are_marked_once_in_the_card(lab
 
 
 def test_after_enter_in_a_field_the_arrow_keys_step_again(lab):
-    lab.tab("Rule")
-    lab.type_into(lab.find(RulePanel).form.fields["eta"], "0.5")
+    lab.set_rule("eta", "0.5")
     lab.keys("Right")
     assert "Update 1" in lab.words

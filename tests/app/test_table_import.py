@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 from driver import LEFT
 from perceptron_app.features.importing.dialog import ImportDialog
 from perceptron_app.features.train.panels.data_strip import DataStrip
-from perceptron_app.features.train.panels.tools import Tools
 
 TABLE = "a,b,c,kind\n1,5,0,cat\n2,6,1,cat\n5,7,4,dog\n6,8,5,dog\n9,9,9,eel\n3,,1,cat\n"
 
@@ -118,7 +117,7 @@ def test_unlike_scales_fill_the_canvas_and_can_still_be_edited(lab, tmp_path):
     assert lab.points[2] == (pytest.approx(45, abs=0.2), pytest.approx(60_000, abs=500), -1)
     lab.keys("End")
     assert "try Standardise, under Columns" in lab.words
-    lab.choose(lab.find(Tools).layers, "Equal scales on both axes")
+    lab.view("Equal scales on both axes")
     assert lab.pixel(25, 0).x() == pytest.approx(lab.pixel(60, 0).x(), abs=1)
     lab.keys("F5")
     assert "+1: “yes”" in lab.words

@@ -23,7 +23,7 @@ LOAD = "Load test points from a file…"
 
 
 def tabs(lab):
-    bar = lab.find(TrainPage).tabs
+    bar = lab.find(TrainPage).tabs.bar
     return [bar.tabText(index) for index in range(bar.count()) if bar.isTabVisible(index)]
 
 
@@ -100,7 +100,7 @@ def test_a_quarter_is_held_out_and_put_back(twenty):
     assert twenty.bench.board.test.labels.tolist() == [1, 1, 1, -1, -1]
     assert len(twenty.bench.frame.samples) == 15
     drop = twenty.find(testing.TestingButton)
-    assert drop.text() == "Test: 5 held out ▾"
+    assert drop.text() == "Test: 5 held out"
     twenty.choose(drop, "Put the held-out points back")
     assert twenty.points == before
     assert not twenty.visible(testing.TestingButton)

@@ -71,7 +71,7 @@ def own_characters():
 @pytest.mark.parametrize("face", FACES, ids=lambda face: face.file_stem)
 def test_each_face_has_every_character_that_the_product_writes(face, own_characters):
     """A new sign goes into `resources/make_typefaces.py`."""
-    assert set("−≈ηα₁²ŵ→✓▾") < own_characters
+    assert set("−≈ηα₁²ŵ→✓") < own_characters
     texts = [*sorted(own_characters), "⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆₇₈₉", "Nguyễn Łukasz Şule Иван Ελένη"]
     assert [text for text in texts if face_drawing(f"x{text}", face) != face.file_stem] == []
 

@@ -4,7 +4,6 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app.features.train.panels.points_table import PointsPanel
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.features.train.table_menu import NamesDialog
 
 
@@ -27,8 +26,7 @@ def fill(field, text):
 
 
 def test_a_third_feature_can_be_typed_and_the_first_removed(lab):
-    lab.tab("Rule")
-    lab.type_into(lab.find(RulePanel).form.fields["w0"], "1, 2")
+    lab.set_rule("w0", "1, 2")
     panel = points_tab(lab)
     lab.choose(panel.menu, "Add a feature")
     lab.type_into(panel.entry, "0, 1, 1/3, -1")

@@ -3,7 +3,6 @@ import threading
 from PySide6.QtTest import QTest
 
 from perceptron_app.controls.activity import Activity
-from perceptron_app.features.train.panels.rule_form import RulePanel
 from perceptron_app.state import results
 from perceptron_app.state.derived import Derived
 
@@ -51,8 +50,7 @@ def test_a_failure_becomes_a_message_and_keeps_the_data(lab, monkeypatch):
         raise MemoryError("no room")
 
     monkeypatch.setattr(results, "train", break_down)
-    lab.tab("Rule")
-    lab.type_into(lab.find(RulePanel).form.fields["eta"], "2")
+    lab.set_rule("eta", "2")
     assert "Something went wrong (MemoryError('no room'))" in lab.words
     assert len(lab.points) == 3
     assert isinstance(lab.failures.pop(), MemoryError)

@@ -80,8 +80,11 @@ def button(text: str, action: Callable[[], Any] | None = None, tip: str = "", ki
 
 
 def put_icon(button: QPushButton, name: str, role: str = "quiet") -> None:
-    button.setIcon(icon(name, theme.current(), role))
-    button.setIconSize(icon_size(theme.current()))
+    """Call it once the button has its words, which Qt would set too close to the icon."""
+    style = theme.current()
+    gap = style.px(5) if button.text() else 0
+    button.setIcon(icon(name, style, role, gap=-gap if button.isRightToLeft() else gap))
+    button.setIconSize(icon_size(style) + QSize(gap, 0))
 
 
 def icon_button(icon: str, name: str, action: Callable[[], Any] | None = None, tip: str = "") -> QPushButton:

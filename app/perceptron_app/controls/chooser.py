@@ -24,13 +24,16 @@ from .basic import button, literal
 from .icons import icon
 
 _MOST_ACROSS = 3
-_LONGEST_CAPTION, _SHORTEST_CAPTION = 230, 44
+_LONGEST_CAPTION, _SHORTEST_CAPTION = 250, 44
 _CHEVRON, _INSET = 15, 9
 """In pixels."""
 
 
 class DropButton(QPushButton):
     """A button that opens something. It is as wide as its caption, and takes a briefer one to fit."""
+
+    is_never_cut = False
+    """Whether it asks for room for its briefest caption."""
 
     def __init__(self, name: str, widest: str = "", kind: str = "") -> None:
         """It keeps room for `widest`, so that its neighbours hold still."""
@@ -72,7 +75,9 @@ class DropButton(QPushButton):
         return own.expandedTo(widest)
 
     def minimumSizeHint(self) -> QSize:
-        return self._size_for(self._captions[-1], _SHORTEST_CAPTION)
+        return self._size_for(
+            self._captions[-1], _LONGEST_CAPTION if self.is_never_cut else _SHORTEST_CAPTION
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._shorten()

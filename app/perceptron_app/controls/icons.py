@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -18,17 +18,16 @@ def icon_size(style: Style, size: float = ICON_SIZE) -> QSize:
 
 
 @lru_cache(maxsize=128)
-def icon(name: str, style: Style, role: str = "quiet", size: float = ICON_SIZE) -> QIcon:
-    result, ink = QIcon(), style.colour(role).name()
-    for mode, colour in (
-        (QIcon.Mode.Normal, ink),
-        (QIcon.Mode.Disabled, mixed(ink, style.colours.paper, 0.35)),
-    ):
+def icon(name: str, style: Style, role: str = "quiet", size: float = ICON_SIZE, gap: int = 0) -> QIcon:
+    """With a `gap` of so many pixels on its right, or if negative on its left."""
+    result, ink, side = QIcon(), style.colour(role).name(), style.px(size)
+    colours = {QIcon.Mode.Normal: ink, QIcon.Mode.Disabled: mixed(ink, style.colours.paper, 0.35)}
+    for mode, colour in colours.items():
         renderer = QSvgRenderer(icon_text(name).replace("currentColor", colour).encode())
         for ratio in _PIXEL_RATIOS:
-            pixmap = QPixmap(icon_size(style, size) * ratio)
+            pixmap = QPixmap(QSize(side + abs(gap), side) * ratio)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
-                renderer.render(painter)
+                renderer.render(painter, QRectF(max(0, -gap) * ratio, 0, side * ratio, side * ratio))
             result.addPixmap(pixmap, mode)
     return result

@@ -5,14 +5,14 @@ from fractions import Fraction
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QStyle, QWidget
 
 from perceptron_app import theme
 from perceptron_app.i18n import explain, tr
 from perceptron_engine.base.numerals import exact_text, parse_number
 from perceptron_engine.base.reasons import Refusal
 
-from .basic import row
+from .basic import label, row
 
 _TYPE_SIZE, _KNOB = 19, 18
 _MOST_TYPED = 60
@@ -60,12 +60,12 @@ class NumberSlider(QWidget):
         self._gesture: object = None
         self._look = look = theme.current()
         type_size = f"font-size: {look.px(_TYPE_SIZE)}px;"
-        self.symbol = QLabel(f"<i>{symbol}</i> =")
+        letter, equals = label(symbol), label(" =")
         self.field = QLineEdit(maxLength=_MOST_TYPED)
         self.field.setObjectName("bare")
-        for text in (self.symbol, self.field):
+        for text in (letter, equals, self.field):
             text.setFont(look.font(_TYPE_SIZE, serif=True))
-            text.setStyleSheet(type_size)
+            text.setStyleSheet(type_size + "font-style: italic;" * (text is letter))
         self.field.setAccessibleName(name)
         self.field.setToolTip(tr("{name}. Click the number to type another.", name=name))
         self.field.editingFinished.connect(self._take_typed)
@@ -79,7 +79,7 @@ class NumberSlider(QWidget):
         self.slider.sliderPressed.connect(self._begin_drag)
         self.slider.sliderReleased.connect(self._fit_field)
         self.slider.valueChanged.connect(self._slide)
-        self.setLayout(row(self.symbol, self.field, (self.slider, 1), gap=2))
+        self.setLayout(row(letter, equals, self.field, (self.slider, 1), gap=2))
 
     def show_value(self, value: Fraction) -> None:
         if value != self._value or not self.field.isModified():

@@ -17,7 +17,7 @@ from .panel import Panel
 
 def main_button(text: str, icon: str, action: Callable[[], object], tip: str) -> QPushButton:
     """A page's one obvious button. Its icon follows its word."""
-    widget = button(text + " ", action, tip, "primary")
+    widget = button(text, action, tip, "primary")
     widget.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
     widget.setProperty("main", True)
     put_icon(widget, icon, "paper")

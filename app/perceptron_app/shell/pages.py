@@ -29,7 +29,7 @@ class Pages(SetupPanel):
         self.export = icon_button("share", tr("Export"))
         self.export.setMenu(export_menu)
         tip = tr("Full screen, with large type (F5)")
-        self.present = button(" " + tr("Present"), partial(bench.present, True), tip, "strong")
+        self.present = button(tr("Present"), partial(bench.present, True), tip, "strong")
         put_icon(self.present, "presentation", "ink")
         self.resume = button(tr("Back to the lesson"), bench.toggle_exploring, kind="primary")
         header = row((self.tabs, 1), self.export, self.present, self.resume, gap=8)

@@ -45,11 +45,13 @@ class _Bench(Results, Protocol):
     """What playback needs of the workbench."""
 
     run: Derived[AnyRun]
+    is_sheet_open: bool
 
     @property
     def board(self) -> Board: ...
     def seek(self, cursor: Cursor) -> None: ...
     def edit_board(self, board: Board) -> None: ...
+    def open_sheet(self, wanted: bool) -> None: ...
     def announce(self) -> None: ...
 
 
@@ -88,6 +90,8 @@ class Playback(QObject):
 
     def step(self, steps: int = 1) -> None:
         self.pause()
+        if self._bench.is_sheet_open:  # It hides the card, which works the step.
+            self._bench.open_sheet(False)
         if steps > 0 and self._bench.board.is_at_question:
             self.stepped_at_question.emit()
         else:

@@ -19,7 +19,7 @@ class PracticeLink(SetupPanel):
 
     def refresh(self) -> None:
         is_on = Practice.of(self.bench).is_on
-        self.button.setText(" " + (tr("Leave") if is_on else tr("Let me try")))
+        self.button.setText(tr("Leave") if is_on else tr("Let me try"))
         self.button.setToolTip(
             tr("Leave practice. Your answers are kept")
             if is_on

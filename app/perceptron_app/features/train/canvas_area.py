@@ -12,9 +12,9 @@ from .canvas import Canvas
 from .compare import Compared
 from .panels.tool_palette import ToolPalette
 from .panels.verdict_button import VerdictButton, has_verdict
-from .panels.view_chooser import ViewChooser
 from .pictures import shown_pictures
 from .testing import TestingButton
+from .view_chooser import ViewChooser
 
 _INSET, _GAP = 10, 6
 
@@ -23,10 +23,11 @@ class CanvasArea(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._pictures, self._testing = Compared(bench), TestingButton(bench)
+        self._verdict_button = VerdictButton(bench)
         self._tools = Plate(column(ToolPalette(bench), margin=4))
         self._verdict, self._tests, self._view = (
             Plate(row(control, margin=1))
-            for control in (VerdictButton(bench), self._testing, ViewChooser(bench))
+            for control in (self._verdict_button, self._testing, ViewChooser(bench))
         )
         self._plates = (self._tools, self._verdict, self._tests, self._view)
         for part in (self._pictures, *self._plates):
@@ -40,6 +41,7 @@ class CanvasArea(SetupPanel):
     def refresh(self) -> None:
         bench, board = self.bench, self.bench.board
         self._testing.refresh()
+        self._verdict_button.refresh()
         self._tools.setVisible("plane" in shown_pictures(board))
         self._verdict.setVisible(has_verdict(board))
         self._tests.setVisible(bool(board.test_count) or bench.adds_test_points)
@@ -56,7 +58,7 @@ class CanvasArea(SetupPanel):
         inset = self.look.px(_INSET) if floats else 0
         room, pictures = self.rect().adjusted(inset, inset, -inset, -inset), self.rect()
         for plate in self._plates:
-            plate.resize(plate.sizeHint())
+            plate.adjustSize()
         self._tools.move(room.topLeft())
         left, top = room.left(), room.bottom() + 1 - self._view.height()
         if not floats:

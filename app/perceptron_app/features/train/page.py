@@ -19,9 +19,9 @@ from perceptron_engine.data.features import Lift
 from .canvas_area import CanvasArea
 from .hidden.strip import UnitStrip
 from .panels.data_strip import DataStrip
-from .panels.setup_line import SetupLine
 from .panels.step_card import StepCard
 from .panels.transport import Transport
+from .setup_line import SetupLine
 from .tabs import TABS, offered_tabs, shown_tab
 
 
@@ -58,7 +58,7 @@ class Cards(SetupPanel):
 
 
 def _rule_sheet(bench: Workbench) -> QWidget:
-    from .panels.rule_sheet import RuleSheet
+    from .rule_sheet import RuleSheet
 
     return RuleSheet(bench)
 

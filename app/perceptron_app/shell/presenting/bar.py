@@ -14,7 +14,7 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.lessons.buttons import LessonControls
 from perceptron_app.features.lessons.slide_layout import unit_of
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
-from perceptron_app.features.train.panels.view_chooser import ViewChooser
+from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
 from perceptron_app.shell.page_tabs import page_names, page_tabs

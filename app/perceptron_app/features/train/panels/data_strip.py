@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.basic import label, link, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.train.pictures import shows_only_pixels
@@ -30,7 +30,7 @@ class DataStrip(QFrame):
         self.bench, self.look = bench, theme.current()
         self._offers_choices = change_columns is not None
         tip = tr("Choose other columns or classes, or standardise")
-        self.columns = button(tr("Columns…"), change_columns, tip)
+        self.columns = link(tr("Columns…"), change_columns, tip)
         self.classes = FittedText(self.look, tr("Classes"))
         names = (tr("Across"), tr("Up"))
         self.axes = [Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(names)]
@@ -46,7 +46,7 @@ class DataStrip(QFrame):
         """Puts the key on a line of its own, under the choices."""
         directions = QBoxLayout.Direction
         self._lines.setDirection(directions.BottomToTop if wanted else directions.LeftToRight)
-        self.setFixedHeight(self.look.px(62 if wanted else 32))
+        self.setFixedHeight(self.look.px(62 if wanted else 34))
 
     def _choose_axis(self, side: int, feature: int) -> None:
         editing.show_axes(self.bench, *editing.with_axis(self.bench.board.view.axes, side, feature))

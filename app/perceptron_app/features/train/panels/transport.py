@@ -118,7 +118,7 @@ class Transport(Panel):
         self.step.setEnabled(not bench.playback.is_at_end or bool(frame and bench.board.is_at_question))
         attempt = bench.board.practice
         skips = bench.board.is_at_question and attempt is not None and not attempt.is_shown
-        self.step.setText((tr("Skip step") if skips else tr("Step")) + " ")
+        self.step.setText(tr("Skip step") if skips else tr("Step"))
         self.step.setToolTip(
             tr("Show this step worked (Page Down)") if skips else tr("Step (→ or Page Down)")
         )

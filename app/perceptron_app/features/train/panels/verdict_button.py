@@ -45,5 +45,5 @@ class VerdictButton(SetupPanel):
     def refresh(self) -> None:
         if has_verdict(self.bench.board) and (verdict := self._verdict()) != self._shown:
             self._shown = words, icon, role = verdict
-            self.button.setText(" " + words)
+            self.button.setText(words)
             put_icon(self.button, icon, role)

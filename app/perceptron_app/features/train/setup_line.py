@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from PySide6.QtWidgets import QSizePolicy
+
 from perceptron_app.controls.basic import row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.number_slider import NumberSlider
@@ -11,7 +13,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_engine.runs.notation import book_of
 from perceptron_engine.runs.settings import BOOK_NAMES
 
-from .preset_gallery import PresetButton
+from .panels.preset_gallery import PresetButton
 
 ROUND_RATES = [digit * Fraction(10) ** power for power in range(-3, 1) for digit in (1, 2, 5)] + [
     Fraction(10)
@@ -28,11 +30,14 @@ class SetupLine(SetupPanel):
         self.rate = NumberSlider("η", tr("Rate η"), ROUND_RATES, self._set_rate)
         self.rate.setMaximumWidth(self.look.px(230))
         self.rate.refused.connect(bench.told)
-        line = row(PresetButton(bench), self.rule, gap=8)
+        data = PresetButton(bench)
+        data.button.is_never_cut = self.rule.is_never_cut = True
+        line = row(data, self.rule, gap=8)
         line.addSpacing(self.look.px(12))
         line.addWidget(self.rate, 100)
         line.addStretch(1)
         self.setLayout(line)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(self.look.px(36))
         self.refresh()
 

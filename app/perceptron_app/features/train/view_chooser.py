@@ -19,7 +19,7 @@ from perceptron_app.features.train.pictures import (
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 
-from .layer_menu import add_layers
+from .panels.layer_menu import add_layers
 
 
 def _name(pictures: list[str]) -> str:

@@ -17,8 +17,8 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Form, Order
 from perceptron_engine.runs.timeline import Schedule
 
-from .book_selector import BookSelector
-from .feature_chooser import FeatureChooser
+from .panels.book_selector import BookSelector
+from .panels.feature_chooser import FeatureChooser
 
 _FORMATS = {
     (Fraction, False): FRACTION,
