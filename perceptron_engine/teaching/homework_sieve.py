@@ -35,15 +35,25 @@ _BLOCK, _TRAINED_BLOCK = 4096, 256
 _KNOWN_RULES = (Primal, Dual, Batch, Absolute, KernelRule, Argmax, OneVsAll, AllRivals)
 _MOST_STATES = 400
 """A problem whose orders pass through more is dropped, since checking it exactly would be slow."""
+_MOST_FRUITLESS_UPDATES = 15_000
+"""Where each problem is trained, the search gives up if this many updates bring none that fits."""
 
 Estimate = tuple[int, int]
 """The visits, and the points corrected."""
 
 
+def _trial(plan: Homework, rows: Rows) -> AnyRun:
+    return train(dataset_of(rows, plan.class_names), plan.settings.but(max_epochs=plan.updates + 2))
+
+
+def _fits(run: AnyRun, plan: Homework) -> bool:
+    return run.stop is Stop.CONVERGED and run.updates == plan.updates
+
+
 def converged_run(plan: Homework, rows: Rows) -> AnyRun | None:
     """None unless the problem converges after just the wanted updates."""
-    run = train(dataset_of(rows, plan.class_names), plan.settings.but(max_epochs=plan.updates + 2))
-    return run if run.stop is Stop.CONVERGED and run.updates == plan.updates else None
+    run = _trial(plan, rows)
+    return run if _fits(run, plan) else None
 
 
 def work_of(run: AnyRun) -> Estimate:
@@ -67,6 +77,7 @@ class Source:
         span = range(-2, 3) if self._curves else range(-3, 5)
         places = [point for point in product(span, span) if plan.settings.bias or any(point)]
         self._grid = np.array(places, np.int64)
+        self._updates_trained, self._has_found = 0, False
 
     def next_block(self, longest: int | None, report: Callable[[], None]) -> list[tuple[Estimate, Rows]]:
         """Those of the next problems that seem to converge after just the wanted updates.
@@ -75,8 +86,13 @@ class Source:
         """
         found = []
         for rows in self._rows(*self._drawn(_TRAINED_BLOCK)):
+            if not self._has_found and self._updates_trained > _MOST_FRUITLESS_UPDATES:
+                break
             report()
-            if run := converged_run(self._plan, rows):
+            run = _trial(self._plan, rows)
+            self._updates_trained += run.updates
+            if _fits(run, self._plan):
+                self._has_found = True
                 found.append((work_of(run), rows))
         return found
 

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from passive_aggressive import PassiveAggressive
 from perceptron_app.i18n import tr
 from perceptron_app.shell.preferences import switch_to
 from perceptron_engine.base.reasons import Refusal
@@ -94,6 +95,15 @@ def test_the_sieve_counts_updates_as_the_rule_does(options):
         :30
     ]
     assert {train(dataset_of(rows, names), rule).updates for _, rows in block} == {5}
+
+
+def test_a_rule_that_the_sieve_does_not_know_refuses_an_impossible_size_soon():
+    reports = []  # One for each problem that is trained, and one for each block.
+    with pytest.raises(Refusal) as refusal:
+        plan = Homework(settings=PassiveAggressive(), points=3, updates=20)
+        set_homework(plan, numbered(30).students, reports.append)
+    assert refusal.value.reason is SettingReason.NONE_FOUND
+    assert len(reports) < 1000
 
 
 @settings(max_examples=15)
