@@ -1,6 +1,7 @@
 """The weight log as CSV, Markdown or LaTeX."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
@@ -10,8 +11,6 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.weight_log import WeightLog
 
-from . import latex
-
 MAX_ROWS = 1_000_000
 _DIGITS = 10
 _ONE_PAGE, _ONE_FRAME = 35, 10
@@ -19,6 +18,31 @@ _LATEX_ENTRIES = 5
 """The most entries of a vector that fit across a page."""
 _LETTER_POINTS, _COLUMN_POINTS, _PAGE_POINTS = 5.5, 12, 400
 """A little more than a letter takes, the gap between columns, and the widest table for the usual page."""
+_LATEX_TEXT = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "-": "-{}",
+    "−": "$-$",
+}
+_LATEX_MATHS = {
+    "−": "-",
+    "·": r" \cdot ",
+    "×": r" \times ",
+    "≈": r"\approx ",
+    "…": r"\dots ",
+    "η": r"\eta ",
+    "α": r"\alpha ",
+    "ᵀ": r"^\top ",
+    "#": r"\#",
+}
+_CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_BEYOND_LATIN = re.compile("[^\0-\u017f−]")
 
 
 class LogReason(Reason):
@@ -91,6 +115,36 @@ def _markdown(log: WeightLog, progress: Progress) -> Iterator[str]:
         yield f"\n{_markdown_text(entry)}\n"
 
 
+def _latex_text(text: str) -> str:
+    """The text with LaTeX's special characters escaped, so that it prints as it is."""
+    return " ".join(text.split()).translate(str.maketrans(_LATEX_TEXT))
+
+
+def _latex_formula(text: str) -> str:
+    """The LaTeX for a formula that the engine wrote in Unicode. Not for users' text."""
+    text = re.sub("[₀-₉]+", lambda run: "_{" + unicodedata.normalize("NFKC", run[0]) + "}", text)
+    text = re.sub("[⁰¹²³⁴-⁹⁻⁽⁾]+", lambda run: "^{" + unicodedata.normalize("NFKC", run[0]) + "}", text)
+    return f"${text.translate(str.maketrans(_LATEX_MATHS))}$" if text else ""
+
+
+def _latex_preamble(text: str) -> list[str]:
+    """The preamble lines that a document with this text needs."""
+    if _CHINESE.search(text):
+        return ["% Compile with xelatex.", r"\documentclass{ctexart}"]
+    if _BEYOND_LATIN.search(text):
+        return ["% Compile with xelatex.", r"\documentclass{article}", r"\usepackage{fontspec}"]
+    return [r"\documentclass{article}", r"\usepackage[T1]{fontenc}"]
+
+
+def _beamer_needs(text: str) -> str:
+    """What slides with this text need, as a sentence for a comment."""
+    if _CHINESE.search(text):
+        return r"It needs \documentclass{ctexbeamer} and xelatex."
+    if _BEYOND_LATIN.search(text):
+        return r"It needs \usepackage{fontspec} and xelatex."
+    return r"It needs \usepackage[T1]{fontenc}."
+
+
 def _latex_cells(log: WeightLog, update: int) -> Iterable[Sequence[str]]:
     return log.lines(update, _DIGITS if log.run.samples.features <= 2 else 6, _LATEX_ENTRIES)
 
@@ -114,7 +168,7 @@ def _latex_rows(log: WeightLog, progress: Progress) -> Iterator[str]:
 
     def line(cells: Iterable[str], *worded: str) -> str:
         keyed = zip(log.line_headers, cells, strict=True)
-        written = (latex.escaped(cell) if key in worded else latex.formula(cell) for key, cell in keyed)
+        written = (_latex_text(cell) if key in worded else _latex_formula(cell) for key, cell in keyed)
         return " & ".join(written) + " \\\\\n"
 
     yield line(log.line_headers.values(), "points", "class") + "\\hline\n"
@@ -134,12 +188,12 @@ def _latex_words(log: WeightLog) -> str:
 
 
 def _latex_notes(log: WeightLog) -> str:
-    return "".join(f"\n\\smallskip {latex.escaped(entry)}\n" for entry in _legend(log))
+    return "".join(f"\n\\smallskip {_latex_text(entry)}\n" for entry in _legend(log))
 
 
 def _latex(log: WeightLog, progress: Progress) -> Iterator[str]:
     table = "tabular" if _fits(log, _ONE_PAGE) else "longtable"
-    opening = latex.preamble(_latex_words(log)) + _latex_paper(log, part_of(progress, 0, 0.4))
+    opening = _latex_preamble(_latex_words(log)) + _latex_paper(log, part_of(progress, 0, 0.4))
     rows = _latex_rows(log, part_of(progress, 0.4, 1))
     head = next(rows)
     if table == "longtable":
@@ -158,7 +212,7 @@ def _latex_fragment(log: WeightLog, progress: Progress) -> Iterator[str]:
     rows = _latex_rows(log, progress)
     head, columns = next(rows), "r" * len(log.line_headers)
     frame = r"\begin{frame}" if _fits(log, _ONE_FRAME) else r"\begin{frame}[allowframebreaks]"
-    yield f"% Put this after {frame}. {latex.beamer_needs(_latex_words(log))}\n"
+    yield f"% Put this after {frame}. {_beamer_needs(_latex_words(log))}\n"
     while part := "".join(islice(rows, _ONE_FRAME)):
         yield "\\par\\medskip\\noindent"
         yield "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"

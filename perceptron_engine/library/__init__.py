@@ -7,9 +7,8 @@ from perceptron_engine.analysis import separability
 from perceptron_engine.record import recorder
 from perceptron_engine.rules.differences import names_by_difference
 
-from .arguments import SET_UP, learner_from, naming_refusals, wrong_value
+from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
 from .homework import Exercise, Exercises, Marked, exercises, mark
-from .problem import Problem
 from .results import Analysis, TrainedRun
 
 __all__ = [

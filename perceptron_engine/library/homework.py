@@ -29,8 +29,16 @@ from perceptron_engine.teaching.marking.results import (
 )
 from perceptron_engine.teaching.roster import numbered, read_roster
 
-from .arguments import SET_UP, as_flag, as_sequence, is_frame, learner_from, naming_refusals, wrong_value
-from .problem import Problem
+from .arguments import (
+    SET_UP,
+    Problem,
+    as_flag,
+    as_sequence,
+    is_frame,
+    learner_from,
+    naming_refusals,
+    wrong_value,
+)
 from .results import TrainedRun
 
 

@@ -17,9 +17,8 @@ from perceptron_engine.teaching.hand_forms import Column, HandForm, value_column
 from perceptron_engine.teaching.homework import Homework, Student
 from perceptron_engine.teaching.slips import Kind, Slip, hint
 
-from .answer_table import AnswerTable
+from .answer_table import AnswerTable, Share, files_in, shares_of, table_in_text, tables_in_file
 from .checking import Mark, MarkedStep, Move, mark_table, markable_form
-from .handed_in import Share, files_in, shares_of, table_in_text, tables_in_file
 from .owners import Owners
 from .reasons import AnswerReason
 
