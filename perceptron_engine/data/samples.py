@@ -211,6 +211,18 @@ def as_floats(weights: Weights) -> Floats:
     return np.array([value.numerator / value.denominator for value in (*weights.w, weights.b)])
 
 
+def mistakes_by_sign(signs: Indices, y: Indices, tie: Tie) -> Mask:
+    """`linear.is_mistake` for many points, from the signs of y × score − θ."""
+    if tie is Tie.MISTAKE:
+        return signs <= 0
+    return np.asarray(signs < (y == (1 if tie is Tie.NEGATIVE else -1)))
+
+
+def labels_by_sign(signs: Indices, tie: Tie) -> Indices:
+    """From the signs of scores. Where a book gives 0 no class, it is sign(0) = +1."""
+    return np.where(signs == 0, -1 if tie is Tie.NEGATIVE else 1, signs)
+
+
 class WholeScores(NamedTuple):
     numerators: BigIntegers
     denominator: int
@@ -324,11 +336,7 @@ class Samples:
         return signs
 
     def mistakes(self, weights: Weights, tie: Tie, threshold: Fraction = Fraction(0)) -> Mask:
-        """`rules.is_mistake` for every point."""
-        signs = self.margin_signs(weights, threshold)
-        if tie is Tie.MISTAKE:
-            return signs <= 0
-        return np.asarray(signs < (self.y == (1 if tie is Tie.NEGATIVE else -1)))
+        return mistakes_by_sign(self.margin_signs(weights, threshold), self.y, tie)
 
 
 def _unit_outputs(dataset: Dataset, units: list[Weights]) -> Dataset:

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.polynomial.polynomial import polygrid2d, polyval2d
 from numpy.typing import NDArray
 
-from perceptron_engine.base.linear import Tie
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.data.samples import EPSILON, Samples
+from perceptron_engine.data.samples import EPSILON, Samples, labels_by_sign, mistakes_by_sign
 
 from .kernels import Gaussian, Kernel, KernelWeights, LazyAlpha, Polynomial, Score, Sums
 from .model import Model, Part
@@ -75,12 +74,10 @@ class KernelModel(Model[KernelWeights]):
 
     def mistakes(self, samples: Samples) -> Indices:
         signs = self._margin_signs(samples, self.threshold)
-        is_tie_wrong = np.where(samples.y > 0, self.tie.is_wrong_for(1), self.tie.is_wrong_for(-1))
-        return np.flatnonzero((signs < 0) | ((signs == 0) & is_tie_wrong))
+        return np.flatnonzero(mistakes_by_sign(signs, samples.y, self.tie))
 
     def predict(self, samples: Samples) -> Indices:
-        signs = self._margin_signs(samples, Fraction(0)) * samples.y
-        return np.where(signs == 0, -1 if self.tie is Tie.NEGATIVE else 1, signs)
+        return labels_by_sign(self._margin_signs(samples, Fraction(0)) * samples.y, self.tie)
 
     def parameters(self) -> list[Part]:
         return [Part({"alpha": LazyAlpha(self.weights), "b": self.weights.b})]

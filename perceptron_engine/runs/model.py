@@ -11,7 +11,7 @@ from typing_extensions import TypeVar
 
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.samples import Samples, as_floats
+from perceptron_engine.data.samples import Samples, as_floats, labels_by_sign
 
 W = TypeVar("W", covariant=True, default=Weights)
 """A learner's weights. Left out, as in a bare `Run` or `Frame`, they are one w and one b."""
@@ -81,9 +81,7 @@ class LinearModel(Model[Weights]):
         return np.flatnonzero(samples.mistakes(self.weights, self.tie, self.threshold))
 
     def predict(self, samples: Samples) -> Indices:
-        """Where a book gives 0 no class, it is sign(0) = +1."""
-        signs = samples.margin_signs(self.weights, Fraction(0)) * samples.y
-        return np.where(signs == 0, -1 if self.tie is Tie.NEGATIVE else 1, signs)
+        return labels_by_sign(samples.margin_signs(self.weights, Fraction(0)) * samples.y, self.tie)
 
     def rounded_weights(self) -> Floats:
         return as_floats(self.weights)

@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.dataset import Dataset, Floats, Indices, Mask, labels_for
-from perceptron_engine.data.samples import EPSILON, UNDERFLOW, BigIntegers, Samples, whole_total
+from perceptron_engine.data.samples import (
+    EPSILON,
+    UNDERFLOW,
+    BigIntegers,
+    Samples,
+    mistakes_by_sign,
+    whole_total,
+)
 
 from .model import Model, Part, Value
 
@@ -189,8 +196,7 @@ class Units(Sequence[Weights]):
         if len(close) and 4 * error >= 1 / (self.score_denominator(samples) * threshold.denominator):
             margins = self.whole_scores(samples, close) * y[close].astype(object) * threshold.denominator
             signs[close] = np.sign(margins - threshold.numerator * self.score_denominator(samples))
-        wrong_on_the_line = np.where(y > 0, tie.is_wrong_for(1), tie.is_wrong_for(-1))
-        return np.asarray((signs < 0) | ((signs == 0) & wrong_on_the_line))
+        return mistakes_by_sign(signs, y, tie)
 
 
 def signs_against_all(classes: Indices, count: int) -> NDArray[np.int8]:

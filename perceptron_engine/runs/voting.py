@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from perceptron_engine.base.linear import Tie
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.data.dataset import Floats, Indices
-from perceptron_engine.data.samples import Samples
+from perceptron_engine.data.samples import Samples, labels_by_sign, mistakes_by_sign
 
 from .model import AnyModel, LinearModel
 from .run import AnyRun
@@ -133,12 +133,12 @@ class Vote:
         """The votes for +1 less those for −1."""
         return self.poll.tally(samples, self.visits).astype(np.float64)
 
+    def _signs(self, samples: Samples) -> Ballots:
+        return np.sign(self.poll.tally(samples, self.visits)).astype(np.int8)
+
     def predict(self, samples: Samples) -> Indices:
-        scores = self.scores(samples)
-        on_a_tie = -1 if self.poll.run.settings.tie is Tie.NEGATIVE else 1
-        return np.where(scores == 0, on_a_tie, np.sign(scores)).astype(np.int8)
+        return labels_by_sign(self._signs(samples), self.poll.run.settings.tie)
 
     def mistakes(self, samples: Samples) -> Indices:
-        if self.poll.run.settings.tie is Tie.MISTAKE:
-            return np.flatnonzero(self.scores(samples) * samples.y <= 0)
-        return np.flatnonzero(self.predict(samples) != samples.y)
+        signs = self._signs(samples) * samples.y
+        return np.flatnonzero(mistakes_by_sign(signs, samples.y, self.poll.run.settings.tie))
