@@ -195,7 +195,7 @@ def _marker(options: argparse.Namespace) -> Marker:
 
 def _mark_lines(result: Result, mark: Mark) -> Iterator[str]:
     if result.id or result.name:
-        yield f"{result.id} {result.name}".strip()
+        yield result.label
     yield from map(str, result.doubts)
     yield from (line.rstrip() for line in aligned(step_table(mark)))
     yield ""
@@ -205,8 +205,8 @@ def _mark_lines(result: Result, mark: Mark) -> Iterator[str]:
 
 def _class_lines(results: list[Result]) -> Iterator[str]:
     for result in results:
-        id, name, outcome, step, kind, *_ = result_row(result)
-        who = f"{id} {name}".strip()
+        _, _, outcome, step, kind, *_ = result_row(result)
+        who = result.label
         place = f"{who} ({result.file})" if who and result.file else who or result.file
         where = f" at step {step} ({kind})" if step else ""
         yield f"{place}: {outcome}{where}. {joined(remarks(result))}".rstrip()

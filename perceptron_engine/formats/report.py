@@ -97,16 +97,14 @@ class Report:
     def __init__(self, run: AnyRun, test: Dataset | None) -> None:
         self.run = run
         self.test = samples_for(run, test) if test else None
-        self._readings = Readings(run)
 
     @cached_property
     def pocket(self) -> AnyPocket:
         return pocket(self.run)
 
-    def model(self, kind: Kind) -> Classifier:
-        if kind is Kind.POCKET:
-            return self.run.model(self.pocket.records[-1].update)
-        return self._readings.model(kind, self.run.visits)
+    @cached_property
+    def vote(self) -> Classifier:
+        return Readings(self.run).model(Kind.VOTE, self.run.visits)
 
     @cached_property
     def last(self) -> AnyModel:
@@ -158,7 +156,7 @@ class Report:
             fields["average"] = model_fields(average := run.average(run.visits)) | self._errors(average)
         if settings.vote:
             weights = [model_fields(model) | {"count": count} for _, count, model in self.voters()]
-            fields["vote"] = {"weights": weights, **self._errors(self.model(Kind.VOTE))}
+            fields["vote"] = {"weights": weights, **self._errors(self.vote)}
         return fields
 
     def lines(self) -> Iterator[str]:
@@ -174,7 +172,7 @@ class Report:
             yield "Standardising could not be exact on these points, so the numbers are rounded."
         if self.test or settings.passes or settings.average or settings.vote:
             yield self.errors_text(self.last)
-        yield from self.confusion_lines()
+        yield from aligned(self.confusion_rows())
         if settings.pocket:
             yield from self.pocket_lines(digits)
         if settings.average:
@@ -201,9 +199,6 @@ class Report:
         rows = [[name, *map(str, row)] for name, row in zip(names, counts, strict=True)]
         return [["true ↓ read as →", *names], *rows]
 
-    def confusion_lines(self) -> Iterator[str]:
-        return aligned(self.confusion_rows())
-
     def pocket_lines(self, digits: int, most: int | None = None) -> Iterator[str]:
         update = self.pocket.records[-1].update
         yield from self._titled(f"Pocket, from update {update:,}", self.run.model(update), digits, most)
@@ -216,7 +211,7 @@ class Report:
 
     def vote_text(self) -> str:
         count = len(voters(self.run, self.run.visits).counts)
-        return f"Voted. Voters: {count:,}. {self.errors_text(self.model(Kind.VOTE))}"
+        return f"Voted. Voters: {count:,}. {self.errors_text(self.vote)}"
 
     def _titled(self, title: str, model: AnyModel, digits: int, most: int | None) -> Iterator[str]:
         lines = model_lines(model, digits, most)

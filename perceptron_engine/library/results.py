@@ -12,7 +12,6 @@ from perceptron_engine.base.numerals import exact_text
 from perceptron_engine.formats.report import Report, aligned, outcome_text
 from perceptron_engine.runs import readings
 from perceptron_engine.runs.model import AnyModel, Part
-from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.weight_log import WeightLog
 
@@ -225,7 +224,7 @@ class Voter(NamedTuple):
 
 class Voted(Classifier):
     def __init__(self, problem: Problem, report: Report) -> None:
-        super().__init__(problem, report, report.model(Kind.VOTE))
+        super().__init__(problem, report, report.vote)
 
     @cached_property
     def voters(self) -> list[Voter]:

@@ -13,7 +13,7 @@ from perceptron_engine.base.numerals import parse_number, parse_numbers
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.runs.rule import Comparison
 
-from .slips import Kind, Slip, is_rounding_of
+from .slips import Kind, Slip, are_rounded
 
 Answer = tuple[Vector, ...]
 """The numbers in each field."""
@@ -173,12 +173,6 @@ def fault_in(question: Question, answer: Answer) -> Fault | None:
     if not wrong:
         return None
     first, given = question.fields[wrong[0]], answer[wrong[0]]
-    if _is_rounded(given, first.answer):
+    if len(given) == len(first.answer) and are_rounded(given, first.answer):
         return Fault(Slip.ROUNDED, wrong[0])
     return Fault(question.slips.get(answer) or first.slips.get(given) or first.otherwise, wrong[0])
-
-
-def _is_rounded(given: Vector, true: Vector) -> bool:
-    if len(given) != len(true):
-        return False
-    return all(a == b or is_rounding_of(a, b) for a, b in zip(given, true, strict=True))

@@ -14,7 +14,6 @@ from perceptron_engine.runs.kernels import Polynomial
 from perceptron_engine.runs.notation import subscript
 from perceptron_engine.runs.rule import Comparison, Winner, Worked
 from perceptron_engine.runs.run import AnyRun, Learner
-from perceptron_engine.runs.timeline import Unit
 
 from .hand_forms import DualForm, State, hand_form, why_not_by_hand
 from .questions import Answer, AnySlip, Ask, Field, Miss, Question
@@ -95,8 +94,7 @@ class Visit:
         self.form = hand_form(run.settings, run.samples)
         self.settings, self.notation = run.settings, self.form.notation
         self.points: list[int] = self.step.points.tolist()
-        self._updates = run.count(Unit.UPDATE, number - 1)
-        self.before = self.form.state_of(run, self._updates)
+        self.before = self.form.state_of(run, self.step.earlier)
         self.after = self.form.state_of(run, self.step.update) if self.step.update else self.before
         self.full_step = self.step.eta * run.settings.step_factor
 
@@ -136,7 +134,7 @@ class Visit:
 
     @cached_property
     def _earlier(self) -> State:
-        return self.form.state_of(self.run, max(0, self._updates - 1))
+        return self.form.state_of(self.run, max(0, self.step.earlier - 1))
 
     def _score_slips(self, point: int, unit: int) -> Iterator[tuple[AnySlip, Fraction]]:
         score, b = self.form.scores(self.before, point)[unit], self.before[unit].b

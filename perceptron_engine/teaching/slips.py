@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from perceptron_engine.base.linear import Weights
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.rules.absolute import Absolute
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Winner, Worked
@@ -229,12 +229,13 @@ def is_rounding_of(given: Fraction, true: Fraction) -> bool:
     return abs(given - true) < max(Fraction(1, 10**places), _NEARLY * abs(true) / 10)
 
 
+def are_rounded(given: Vector, true: Vector) -> bool:
+    """Whether each number is right, or a rounding of the right one."""
+    return all(a == b or is_rounding_of(a, b) for a, b in zip(given, true, strict=True))
+
+
 def is_rounded(answer: State, true: State) -> bool:
-    return all(
-        given == exact or is_rounding_of(given, exact)
-        for given_unit, true_unit in zip(answer, true, strict=True)
-        for given, exact in zip((*given_unit.w, given_unit.b), (*true_unit.w, true_unit.b), strict=True)
-    )
+    return all(are_rounded((*a.w, a.b), (*b.w, b.b)) for a, b in zip(answer, true, strict=True))
 
 
 def _slips(

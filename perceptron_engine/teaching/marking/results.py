@@ -176,6 +176,10 @@ class Result:
     is_latest: bool = False
     """Whether it comes from the table that was last added to a folder's."""
 
+    @property
+    def label(self) -> str:
+        return f"{self.id} {self.name}".strip()
+
 
 class Marker:
     """For one problem that everybody worked."""

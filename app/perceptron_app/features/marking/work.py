@@ -173,7 +173,7 @@ class WorkView(QFrame):
         self.table.hide()
 
     def show_result(self, result: Result, advice: str = "") -> None:
-        who = "  ·  ".join(filter(None, (f"{result.id} {result.name}".strip(), shortened(result.file))))
+        who = "  ·  ".join(filter(None, (result.label, shortened(result.file))))
         mark = result.mark
         if mark is None or result.outcome is Outcome.BLANK:
             text = "\n".join(filter(None, (joined(remarks(result), explain), advice)))
