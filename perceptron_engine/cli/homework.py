@@ -34,23 +34,19 @@ from perceptron_engine.teaching.marking.checking import Mark
 from perceptron_engine.teaching.marking.owners import Owners
 from perceptron_engine.teaching.marking.reasons import AnswerReason
 from perceptron_engine.teaching.marking.report import (
+    first_cause,
+    joined,
     mark_fields,
     remarks,
     result_fields,
     result_row,
+    sequel,
     step_table,
     tally,
-)
-from perceptron_engine.teaching.marking.results import (
-    Marker,
-    Result,
-    SetMarker,
-    first_cause,
-    joined,
-    sequel,
     unmarked,
     verdict,
 )
+from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
 from perceptron_engine.teaching.roster import Roster, numbered, read_roster
 
 from .options import (

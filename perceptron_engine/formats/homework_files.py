@@ -16,8 +16,8 @@ from perceptron_engine.document.view import ViewState
 from perceptron_engine.frame import has_line
 from perceptron_engine.teaching.hand_forms import STUDENT, HandForm, answer_header, hand_form, value_columns
 from perceptron_engine.teaching.homework import UPDATE_LIMITS, Homework, Student
-from perceptron_engine.teaching.marking.report import HEADINGS, result_row
-from perceptron_engine.teaching.marking.results import Explain, Result
+from perceptron_engine.teaching.marking.report import HEADINGS, Explain, result_row
+from perceptron_engine.teaching.marking.results import Result
 
 from .saved import SUFFIX, encode
 from .spreadsheet import Exact, csv_text, kept_as_text

@@ -17,16 +17,8 @@ from perceptron_engine.teaching.homework_setting import (
     seeded,
     set_homework,
 )
-from perceptron_engine.teaching.marking.report import remarks
-from perceptron_engine.teaching.marking.results import (
-    Marker,
-    Result,
-    SetMarker,
-    first_cause,
-    joined,
-    sequel,
-    unmarked,
-)
+from perceptron_engine.teaching.marking.report import first_cause, joined, remarks, sequel, unmarked
+from perceptron_engine.teaching.marking.results import Marker, Result, SetMarker
 from perceptron_engine.teaching.roster import numbered, read_roster
 
 from .arguments import (

@@ -86,6 +86,10 @@ class Mark:
     unread_sheets: tuple[int, ...] = ()
 
     @property
+    def has_unread(self) -> bool:
+        return bool(self.unread_lines or self.unread_sheets)
+
+    @property
     def wrong_steps(self) -> list[MarkedStep]:
         return [step for step in self.steps if step.slip]
 

@@ -33,15 +33,7 @@ from perceptron_engine.runs.settings import Order
 from perceptron_engine.teaching.hand_forms import answer_header, needs_an_order
 from perceptron_engine.teaching.homework import Student
 from perceptron_engine.teaching.marking.report import result_row, tally
-from perceptron_engine.teaching.marking.results import (
-    Marker,
-    Origin,
-    Outcome,
-    Pasted,
-    Result,
-    SetMarker,
-    unmarked,
-)
+from perceptron_engine.teaching.marking.results import Marker, Origin, Outcome, Pasted, Result, SetMarker
 
 from .work import Cell, Rows, WorkView
 
@@ -67,7 +59,7 @@ def _class_row(result: Result) -> list[Cell]:
     if result.tables > 1 and not result.doubts:
         outcome = f"{outcome} ({tr('one of {count}', count=result.tables)})"
     colour = _COLOURS.get(result.outcome, "weights")
-    if result.mark and unmarked(result.mark):
+    if result.mark and result.mark.has_unread:
         outcome, colour = f"{outcome} · {tr('part unmarked')}", "weights"
     if result.doubts:
         outcome, colour = f"{outcome} · {tr('whose?')}", "weights"

@@ -30,16 +30,15 @@ from perceptron_engine.base.numerals import readable_vector
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.teaching.hand_forms import HandForm, point_heading
 from perceptron_engine.teaching.marking.checking import Mark, MarkedStep, Move
-from perceptron_engine.teaching.marking.report import remarks
-from perceptron_engine.teaching.marking.results import (
-    Outcome,
-    Result,
+from perceptron_engine.teaching.marking.report import (
     joined,
     move_cells,
+    remarks,
     sequel,
     shown_columns,
     verdict,
 )
+from perceptron_engine.teaching.marking.results import Outcome, Result
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
