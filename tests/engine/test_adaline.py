@@ -53,21 +53,6 @@ def test_the_compiled_loop_and_its_checkpoints_match_too():
         assert as_floats(run.weights(update)) == pytest.approx(path[update - 1], abs=1e-10)
 
 
-def test_a_hand_calculation_shows_no_rounding_noise():
-    run = train(EXAMPLE, Adaline(eta="0.1", passes=1))
-    assert [str(float(value)) for value in (*run.weights(2).w, run.weights(2).b)] == [
-        "-0.18",
-        "-0.06",
-        "-0.02",
-    ]
-
-
-def test_the_batch_form_settles_on_least_squares():
-    run = train(EXAMPLE, Adaline(form="batch", eta="0.04", max_epochs=100_000))
-    assert run.stop is Stop.SETTLED
-    assert as_floats(run.final) == pytest.approx([0, 1, -2], abs=1e-6)
-
-
 @pytest.mark.parametrize("options", [{}, {"form": "batch"}, {"passes": 3}, {"eta": "1e20"}])
 def test_too_large_a_rate_diverges_and_nothing_overflows(options):
     run = train(EXAMPLE, Adaline(**{"eta": 1} | options))

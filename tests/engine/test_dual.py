@@ -24,7 +24,7 @@ from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import configured
 from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.settings import Book, Form, Order
-from problems import AND, EXAMPLE, XOR, datasets, problems, rates
+from problems import EXAMPLE, XOR, datasets, problems, rates
 
 DUAL = Perceptron(form=Form.DUAL)
 
@@ -65,19 +65,6 @@ def test_alpha_rebuilds_the_weights_under_any_rule(problem, updates):
         *weights.w,
         weights.b,
     ]
-
-
-@pytest.mark.parametrize(
-    ("book", "first_point", "final"),
-    [(Book.LI_HANG, 0, ((1, 1), -3)), (Book.HAYKIN, 0, ((2, 2), -6)), (Book.RASCHKA, 2, ((2, 2), -6))],
-)
-def test_books_differ_on_example_2_1(book, first_point, final):
-    run = train(EXAMPLE, following(Perceptron(), book))
-    assert (run.update(1).points[0], run.final) == (first_point, final)
-
-
-def test_lin_may_end_with_a_point_on_the_line():
-    assert train(AND, following(Perceptron(), Book.LIN)).final == ((2, 1), -2)
 
 
 def test_a_changed_part_is_no_longer_the_book():

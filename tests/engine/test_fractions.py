@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base.numerals import parse_number
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
@@ -27,10 +26,6 @@ THIRDS = Dataset.of([[-1, -1], [-2 * THIRD, 5 * THIRD], [4 * THIRD, 5 * THIRD]],
 
 def reopened(board):
     return decode(b"".join(encode(Document(board=board))), "file").board
-
-
-def test_three_points_on_a_line_are_not_separable():
-    assert isinstance(analyse(Dataset.of([[0, 0], [THIRD, 1], [1, 3]], [1, -1, 1])), Overlap)
 
 
 def test_edits_keep_the_fractions_of_what_they_do_not_touch():

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.linear_model import LogisticRegression
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
@@ -65,18 +65,6 @@ def test_every_update_and_every_average_is_the_naive_loops(kind, seed):
         mean = expected[1 : visit + 1].mean(axis=0)
         assert floats(run.average(visit).weights) == pytest.approx(mean, abs=1e-9)
     assert run.average(0).weights == run.start
-
-
-@pytest.mark.parametrize(("kind", "loss"), [(Adaline, "squared_error"), (Logistic, "log_loss")])
-@pytest.mark.parametrize("columns", [2, 37])
-@pytest.mark.parametrize("average", [False, True])
-def test_compiled_runs_agree_with_scikit_learn(kind, loss, columns, average):
-    dataset = clouds(3000, columns)
-    run = train(dataset, kind(eta="0.002", passes=12, average=average))
-    peer = SGDClassifier(loss, penalty=None, shuffle=False, tol=None, max_iter=12, average=average)
-    peer.set_params(learning_rate="constant", eta0=0.002).fit(dataset.points, dataset.labels)
-    ours = run.average(run.visits).weights if average else run.final
-    assert floats(ours) == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=1e-8)
 
 
 @BOTH

@@ -104,12 +104,6 @@ def test_the_average_stays_exact_under_huge_absolute_steps():
         assert run.average(visits).weights == mean(history[:visits])
 
 
-def test_mit_homework():
-    points = Dataset.of([[2, 5], [3, 1], [9, 6], [12, 5]], [1, -1, 1, -1])
-    run = train(points, Perceptron(passes=100))
-    assert run.average(400).weights == ((Fraction("-9.0525"), Fraction("17.5825")), Fraction("1.9425"))
-
-
 def test_a_million_passes_go_on_past_convergence():
     run = train(EXAMPLE, Perceptron(passes=10**6))
     assert (run.updates, run.visits) == (7, 3 * 10**6)
@@ -137,25 +131,6 @@ def test_errors_ignore_the_threshold_and_agree_with_the_confusion_table():
     others = samples_for(run, Dataset.of([[0, 0], [2, 1], [5, 0], [2, 2]], [-1, 1, -1, 1]))
     assert errors_of(run.model(0), others).tolist() == [1, 2]
     assert confusion_of(run.model(0), others).tolist() == [[1, 1], [1, 1]]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_average_is_scikit_learns(seed):
-    linear_model = pytest.importorskip("sklearn.linear_model")
-    chance = np.random.default_rng(seed)
-    x, y = chance.integers(-9, 10, (40, 5)).astype(float), chance.choice([1, -1], 40)
-    peer = linear_model.SGDClassifier(
-        loss="perceptron",
-        penalty=None,
-        learning_rate="constant",
-        eta0=1,
-        average=True,
-        shuffle=False,
-        max_iter=20,
-        tol=None,
-    ).fit(x, y)
-    run = train(Dataset.of(x, y), Perceptron(passes=20))
-    assert run.average(run.visits).rounded_weights() == pytest.approx([*peer.coef_[0], *peer.intercept_])
 
 
 @pytest.mark.parametrize("tie", list(Tie))

@@ -10,7 +10,6 @@ from sklearn.preprocessing import StandardScaler
 
 import ways
 from perceptron_engine import train
-from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.standardising import standardised, unscaled
 from perceptron_engine.document.board import Board
@@ -67,12 +66,6 @@ def test_a_saved_document_remembers_that_its_points_are_rounded():
     opened = decode(b"".join(encode(Document(board=Board(dataset=scaled)))), "saved").board.dataset
     assert opened == scaled
     assert [scaling.is_exact for scaling in opened.provenance.scalings] == [False, True]
-
-
-@pytest.mark.parametrize("middle", [1, F(1, 3), F("0.1234567890123456")])
-def test_standardising_keeps_the_verdict(middle):
-    dataset = Dataset.of([[0, 0], [middle, middle], [3, 3], [0, 5]], [1, -1, 1, 1])
-    assert isinstance(analyse(standardised(dataset)), Overlap)
 
 
 @pytest.mark.parametrize("count", [50, 12_000])

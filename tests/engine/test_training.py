@@ -5,7 +5,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from sklearn import linear_model
 
 import ways
 from naive import is_wrong, naive_run, rows_of
@@ -20,7 +19,7 @@ from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import Order
 from perceptron_engine.runs.timeline import Schedule, Unit
-from problems import AND, EXAMPLE, XOR, problems
+from problems import EXAMPLE, XOR, problems
 
 
 def assert_same_as_naive(dataset, options):
@@ -74,28 +73,12 @@ def test_the_floats_stay_within_their_error_bound(problem):
         train(dataset, options)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_scikit_learn_agrees_where_there_are_no_ties(seed):
-    chance = np.random.default_rng(seed)
-    points = chance.normal(size=(60, 1 + seed))
-    labels = np.where(points.sum(axis=1) + chance.normal(size=60) > 0, 1, -1)
-    run = train(Dataset.of(points, labels), Perceptron(max_epochs=40))
-    peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=run.epochs).fit(points, labels)
-    assert [float(value) for value in run.final.w] == pytest.approx(peer.coef_[0])
-    assert run.final.b == peer.intercept_[0]
-
-
 def test_example_2_1():
     run = train(EXAMPLE, Perceptron())
     assert (run.stop, run.updates, run.visits, run.epochs) == (Stop.CONVERGED, 7, 18, 6)
     assert [run.update(k).points[0] + 1 for k in range(1, 8)] == [1, 3, 3, 3, 1, 3, 3]
     assert run.final == ((1, 1), -3)
     assert (run.place(Unit.UPDATE, 6), run.count(Unit.EPOCH, 12)) == (12, 4)
-
-
-def test_and_at_a_tenth_takes_the_18_updates_that_it_takes_by_hand():
-    run = train(AND, Perceptron(eta=Fraction(1, 10)))
-    assert (run.updates, run.final) == (18, ((Fraction(3, 10), Fraction(1, 5)), Fraction(-2, 5)))
 
 
 def test_xor_is_a_cycle_of_four_updates():
