@@ -25,8 +25,7 @@ _DATES = (
     rf"([1-9]|{_DAY}){_MONTH}{_YEAR}",
     rf"([1-9]|{_MONTH}){_DAY}{_YEAR}",
 )
-_CLOCKS = (1900, 365.25), (1970, 365.25 * 86_400)
-"""The first year and the ticks in a year, of a spreadsheet's days and of Unix seconds."""
+_TICKS_IN_A_SECOND = 1, 1e3, 1e6, 1e9
 
 
 def may_be_records(table: Table, index: int) -> bool:
@@ -89,10 +88,20 @@ def _are_dates(numbers: Floats) -> bool:
 
 
 def _are_times(numbers: Floats) -> bool:
-    """A clock's readings from 1990 to 2050, within five years of each other."""
-    readings = (start + numbers / ticks for start, ticks in _CLOCKS)
-    are_recent = any(years.min() > 1990 and years.max() < 2050 and np.ptp(years) < 5 for years in readings)
-    return are_recent and bool((numbers % 10).any())
+    """A spreadsheet's days or Unix times, from 1990 to 2050. Amounts of that size are usually rounded."""
+    if _are_recent(years := 1900 + numbers / 365.25):
+        return bool(np.ptp(years) < 5 and (numbers % 10).any())
+    for seconds in (numbers / ticks for ticks in _TICKS_IN_A_SECOND):
+        if _are_recent(years := 1970 + seconds / (365.25 * 86_400)):
+            steps = np.diff(np.unique(seconds))
+            # A third of the steps between round amounts are multiples of 60.
+            in_minutes = not (steps % 60).any() and (1 / 3) ** len(steps) < CHANCE
+            return bool(in_minutes or (np.ptp(years) < 5 and (seconds % 1000).any()))
+    return False
+
+
+def _are_recent(years: Floats) -> bool:
+    return bool(years.min() > 1990 and years.max() < 2050)
 
 
 def _are_padded(cells: list[str]) -> bool:

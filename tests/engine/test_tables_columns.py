@@ -54,6 +54,11 @@ RECORDS = {
     "spreadsheet days": RANDOM.integers(45_000, 45_020, ROWS),
     "spreadsheet times": RANDOM.uniform(45_000, 45_400, ROWS).round(4),
     "Unix seconds": RANDOM.uniform(1.7e9, 1.71e9, ROWS).round(3),
+    **{
+        f"Unix seconds, every {step}": range(1_700_000_000, 1_700_000_000 + step * ROWS, step)
+        for step in (10, 60, 3600, 86_400, 100 * 86_400)
+    },
+    "Unix milliseconds, hourly": [1_700_000_000_000 + 3_600_000 * row for row in range(ROWS)],
     "years in order": [2007 + row // 20 for row in range(ROWS)],
     **{pattern: days(pattern) for pattern in ("%Y%m%d", "%y%m%d", "%Y%m", "%d%m%Y", "%Y%m%d120000")},
 }
@@ -69,6 +74,7 @@ MEASUREMENTS = {
     "house prices": np.random.default_rng(1).lognormal(12.6, 0.5, ROWS).astype(int),
     "grey levels": RANDOM.integers(0, 256, ROWS),
     "calories": RANDOM.normal(2000, 20, ROWS).astype(int),
+    "round budgets": [1_700_000_000 + 1000 * (row**3 % 9973) for row in range(ROWS)],
     "a grid": [row % 10 for row in range(ROWS)],
 }
 PLACES = list(itertools.product([0, 1], ["", "thing"]))
