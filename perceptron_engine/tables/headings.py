@@ -18,6 +18,7 @@ class Heading(Enum):
     )
     SUBSCRIPT = r"[ikn]"
     YEAR = r"year|yr|年|年份|年度"
+    DATE = r"(.*[ _.-])?date|.*日期"
     REMARK = r"(remark|note|comment)s?|备注|说明"
     COORDINATE = r"x(_?\d+|[₀-₉]+)?"
 

@@ -9,6 +9,7 @@ import numpy as np
 from perceptron_engine.base.numerals import MAX_MAGNITUDE
 from perceptron_engine.data.dataset import Floats
 
+from .cells import is_missing, word_key
 from .table import Table
 
 CHANCE = 1 / 200
@@ -25,22 +26,28 @@ _DATES = (
     rf"([1-9]|{_DAY}){_MONTH}{_YEAR}",
     rf"([1-9]|{_MONTH}){_DAY}{_YEAR}",
 )
+_SHORT_MONTH, _SHORT_DAY = rf"(?P<month>[1-9]|{_MONTH})", rf"(?P<day>[1-9]|{_DAY})"
+_MONTHS_OF_YEARS = rf"{_YEAR}[./]{_SHORT_MONTH}", rf"{_SHORT_MONTH}[./]{_YEAR}"
+_DAYS_OF_MONTHS = rf"{_SHORT_MONTH}[./]{_SHORT_DAY}", rf"{_SHORT_DAY}[./]{_SHORT_MONTH}"
 _TICKS_IN_A_SECOND = 1, 1e3, 1e6, 1e9
 
 
-def may_be_records(table: Table, index: int) -> bool:
+def may_be_records(table: Table, index: int, is_headed_date: bool) -> bool:
     column = table.columns[index]
     sample = column.values[:: 1 + table.rows // _SAMPLE]
     sample = sample[np.abs(sample) <= MAX_MAGNITUDE]
     if len(sample) < 4 or sample.min() < 0 or sample.min() == sample.max():
         return False
+    cells = [row[index] for row in table.preview]
+    if _are_short_dates(cells, is_headed_date):
+        return True
     if (np.floor(sample) < sample).any():
         return _are_times(sample)
     return (
         _count_rows(column.numbers, is_first=index == 0)
         or _are_dates(sample)
         or _are_times(sample)
-        or _are_padded([cells[index] for cells in table.preview])
+        or _are_padded(cells)
         or _are_codes(sample, is_unnamed_first=index == 0 and not table.has_header)
     )
 
@@ -85,6 +92,29 @@ def _are_dates(numbers: Floats) -> bool:
     if numbers.min() >= 1800 and numbers.max() <= 2050:
         return bool((np.diff(numbers) >= 0).all())
     return any(all(re.fullmatch(date, f"{number:.0f}") for number in numbers) for date in _DATES)
+
+
+def _are_short_dates(cells: list[str], is_headed_date: bool) -> bool:
+    """Like 2024/01, 6.2023 or 3/14, which also read as fractions or decimals."""
+    texts = [word_key(cell) for cell in cells if not is_missing(cell)]
+    for pattern in (*_MONTHS_OF_YEARS, *_DAYS_OF_MONTHS):
+        dates = list(filter(None, map(re.compile(pattern).fullmatch, texts)))
+        if dates and len(dates) == len(texts) and (is_headed_date or _are_unlike_numbers(dates)):
+            return True
+    return False
+
+
+def _are_unlike_numbers(dates: list[re.Match[str]]) -> bool:
+    """Whether nobody would write fractions or decimals in this way."""
+    if "day" not in dates[0].groupdict():
+        return not all(re.fullmatch(r"\d+\.\d", date[0]) for date in dates)  # Like 1950.3.
+    if any(re.search(r"^0|/0", date[0]) for date in dates):
+        return True
+    days = [int(date["day"]) for date in dates]
+    if "." in dates[0][0] or max(days) <= 12 or len(set(days)) < 4:
+        return False
+    would_cancel = any(math.gcd(int(date["month"]), int(date["day"])) > 1 for date in dates)
+    return would_cancel or bool(np.median(np.diff(days)) == 1)
 
 
 def _are_times(numbers: Floats) -> bool:

@@ -41,7 +41,7 @@ def _may_name_rows(table: Table, index: int, kind: Heading | None) -> bool:
         return True
     if kind is Heading.SUBSCRIPT and count_every_row(column.numbers):
         return True
-    return kind is not Heading.COORDINATE and may_be_records(table, index)
+    return kind is not Heading.COORDINATE and may_be_records(table, index, kind is Heading.DATE)
 
 
 def unreadable_features(table: Table, columns: Sequence[int]) -> list[Refusal]:

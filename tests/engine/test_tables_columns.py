@@ -61,6 +61,10 @@ RECORDS = {
     "Unix milliseconds, hourly": [1_700_000_000_000 + 3_600_000 * row for row in range(ROWS)],
     "years in order": [2007 + row // 20 for row in range(ROWS)],
     **{pattern: days(pattern) for pattern in ("%Y%m%d", "%y%m%d", "%Y%m", "%d%m%Y", "%Y%m%d120000")},
+    **{pattern: days(pattern) for pattern in ("%Y/%m", "%m/%Y", "%Y.%m", "%m.%Y", "%m/%d", "%d/%m", "%m.%d")},
+    "month/day": [f"{3 + row // 15}/{14 + row % 15}" for row in range(ROWS)],
+    "day/month": [f"{1 + row * 11 % 28}/{1 + row * 5 % 12}" for row in range(ROWS)],
+    "days of January": [f"1/{10 + row % 20}" for row in range(ROWS)],
 }
 MEASUREMENTS = {
     "sorted lengths": np.sort(RANDOM.uniform(1, 9, ROWS).round(2)),
@@ -75,6 +79,12 @@ MEASUREMENTS = {
     "grey levels": RANDOM.integers(0, 256, ROWS),
     "calories": RANDOM.normal(2000, 20, ROWS).astype(int),
     "round budgets": [1_700_000_000 + 1000 * (row**3 % 9973) for row in range(ROWS)],
+    "thirds": [f"{1 + row % 5}/3" for row in range(ROWS)],
+    "inches": ["1/2", "3/4", "5/16", "7/8", "1/3", "3/16"] * (ROWS // 6),
+    "marks out of 10": [f"{1 + row * 7 % 10}/10" for row in range(ROWS)],
+    "marks out of 20": [f"{1 + row * 7 % 12}/20" for row in range(ROWS)],
+    "tenths near 2000": [f"{1950 + row * 7 % 90}.{1 + row % 9}" for row in range(ROWS)],
+    "densities": [f"1.{10 + row * 7 % 20}" for row in range(ROWS)],
     "a grid": [row % 10 for row in range(ROWS)],
 }
 PLACES = list(itertools.product([0, 1], ["", "thing"]))
@@ -230,3 +240,14 @@ def test_only_a_heading_contests_a_last_column_of_two_values(heading, label, ask
     guess = suggest(parse_table(f"age,{heading},fare,sex\n{rows}", "t"))
     assert guess.label == label
     assert ["“survived”, “sex”" in str(question) for question in guess.questions] == [True] * asks
+
+
+@pytest.mark.parametrize("heading", ["Date", "visit_date", "日期"])
+@pytest.mark.parametrize(
+    "cells", ["6.8 11.15 9.18 6.30", "1/2 1/3 NA 1/5 2/3", "2023.1 2023.2 2023.3 2023.4"]
+)
+def test_a_heading_settles_short_dates_that_could_be_numbers(heading, cells):
+    values = cells.split() * (ROWS // len(cells.split()))
+    with pytest.raises(Refusal, match=f"“{heading}” may only number"):
+        choose(with_column(values, 1, heading))
+    assert choose(with_column(values, 1, "dose")).features == (0, 1, 2)
