@@ -6,17 +6,33 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_engine.base.reasons import Refusal
+from perceptron_engine.data.dataset import Floats
 
+from .cells import word_key
 from .records import CHANCE
 from .table import MAX_LABELS, Column, Table, TableReason, named_columns
 
+_TRUTHS = {"true": 1, "false": 0}
 _LABEL_SAMPLE = 200
 _LEAST_ROWS_OF_A_COPY = 20
 """In a shorter table, such as a truth table, a feature may equal the label on purpose."""
 
 
+def _is_true_or_false(column: Column) -> bool:
+    return not column.numeric and bool(column.words) and all(word_key(w) in _TRUTHS for w in column.words)
+
+
+def _marks(column: Column) -> Floats:
+    """An indicator's cells as 1 and 0, or NaN where missing."""
+    if _is_true_or_false(column):
+        return np.array([np.nan, *(_TRUTHS[word_key(word)] for word in column.words)])[column.codes]
+    return np.maximum(column.values, 0)
+
+
 def _is_indicator(column: Column) -> bool:
-    """Whether the column holds only 1, and 0 or −1."""
+    """Whether the column holds only 1, and 0 or −1, or else only True and False."""
+    if _is_true_or_false(column):
+        return True
     parts = (column.values[:_LABEL_SAMPLE], column.values)
     return column.numeric and not any(np.any((np.abs(part) != 1) & (np.abs(part) > 0)) for part in parts)
 
@@ -28,8 +44,7 @@ def _one_hot_from(table: Table, start: int, step: int) -> list[int]:
         if not _is_indicator(table.columns[index]):
             break
         run.append(index)
-        values = table.columns[index].values
-        ones += np.maximum(values, 0)  # A row with a missing cell becomes NaN, and says nothing.
+        ones += _marks(table.columns[index])  # A row with a missing cell becomes NaN, and says nothing.
         if (ones > 1).any():
             break
         if not (ones == 0).any():
@@ -87,7 +102,7 @@ def joined(table: Table, run: Sequence[int], name: str) -> Table:
     words = tuple(column.name for column in columns)
     if not all(map(_is_indicator, columns)) or not len(run) == len(set(words)) <= MAX_LABELS:
         raise Refusal(TableReason.NOT_ONE_HOT, "label", name=table.name, column=name)
-    ones = np.array([column.values == 1 for column in columns])
+    ones = np.array([_marks(column) == 1 for column in columns])
     codes = np.where(ones.sum(axis=0) == 1, ones.argmax(axis=0) + 1, 0).astype(np.uint8)
     label = Column(name, name, False, False, np.full(table.rows, np.nan), {}, words, codes, None)
     preview = tuple((*cells, ("", *words)[code]) for cells, code in zip(table.preview, codes, strict=False))

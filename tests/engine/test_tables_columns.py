@@ -158,20 +158,21 @@ def test_many_candidates_are_named_as_a_range():
     assert "columns “1”–“41”." in str(suggest(table).questions[0])
 
 
-def one_hot(header="", classes=3, rows=range(12)):
+def one_hot(header="", classes=3, rows=range(12), mark=int):
     return parse_table(
-        header + lines([*SIZES[n], *(int(n % classes == k) for k in range(classes))] for n in rows), "t"
+        header + lines([*SIZES[n], *(mark(n % classes == k) for k in range(classes))] for n in rows), "t"
     )
 
 
 @pytest.mark.parametrize(("header", "names"), [("", ("3", "4", "5")), ("a,b,p,q,r\n", ("p", "q", "r"))])
 @pytest.mark.parametrize("label", [None, "3-5"])
-def test_one_column_for_each_class_is_one_label_also_in_a_test_file(header, names, label):
-    table = with_label_column(one_hot(header), label)
+@pytest.mark.parametrize("mark", [int, bool])
+def test_one_column_for_each_class_is_one_label_also_in_a_test_file(header, names, label, mark):
+    table = with_label_column(one_hot(header, mark=mark), label)
     dataset = select(table, choose(table, label=label, several=True)).dataset
     assert (dataset.points.tolist(), dataset.class_names) == (SIZES[:12], names)
     assert dataset.classes.tolist() == [0, 1, 2] * 4
-    assert matched(one_hot(header, rows=[13, 14]), dataset).dataset.classes.tolist() == [1, 2]
+    assert matched(one_hot(header, rows=[13, 14], mark=mark), dataset).dataset.classes.tolist() == [1, 2]
 
 
 @pytest.mark.parametrize(("classes", "label", "named"), [(2, None, "“3”"), (3, "4", "“3”, “5”")])
