@@ -18,6 +18,8 @@ _SAMPLE = 1000
 _MOST = 0.05, 0.95
 _ROWS_OF_A_SHAPE = 50
 """Fewer numbers do not show how they are spread."""
+_UNEVEN_GROUPS = 20
+"""Sorted measurements, such as hours, often take every value of a shorter count."""
 
 _YEAR, _MONTH, _DAY = r"(19|20)\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 _DATES = (
@@ -45,6 +47,7 @@ def may_be_records(table: Table, index: int, is_headed_date: bool) -> bool:
         return _are_times(sample)
     return (
         _count_rows(column.numbers, is_first=index == 0)
+        or _count_groups(column.numbers, is_first=index == 0)
         or _are_dates(sample)
         or _are_times(sample)
         or _are_padded(cells)
@@ -65,10 +68,26 @@ def _all_differ(numbers: Floats) -> bool:
     return len(np.unique(numbers)) == len(numbers)
 
 
+def _are_few(numbers: Floats) -> bool:
+    """A few values over and over, as along a grid."""
+    return len(np.unique(numbers)) ** 2 <= 2 * len(numbers)
+
+
+def _count_groups(numbers: Floats, is_first: bool) -> bool:
+    """Like 1, 1, 1, 2, 2, 2: a count in ones, with several rows for each number."""
+    steps = np.diff(numbers)
+    if not ((steps == 0) | (steps == 1)).all() or _are_few(numbers):
+        return False
+    sizes = np.unique(numbers, return_counts=True)[1]
+    # Two neighbouring values of a measurement are equally frequent at most half the time.
+    are_even = np.ptp(sizes) == 0 and sizes[0] > 1 and 0.5 ** (len(sizes) - 1) < CHANCE
+    return bool(are_even or (is_first and numbers[0] == 1 and len(sizes) >= _UNEVEN_GROUPS))
+
+
 def _count_rows(numbers: Floats, is_first: bool) -> bool:
     """None repeats, though they lie so close that measurements would. A count in ones may start again."""
     head = numbers[:_SAMPLE]
-    if len(np.unique(head)) ** 2 <= 2 * len(head):  # A few values over and over, as along a grid.
+    if _are_few(head):
         return False
     steps = np.diff(head)
     if is_first and ((steps == 1).all() or count_every_row(numbers)):

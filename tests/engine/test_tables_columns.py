@@ -45,6 +45,7 @@ RECORDS = {
     "starting again": [*range(1, 26), *range(1, 36)],
     "starting again, with a gap": [*range(1, 9), *range(10, 27), *range(1, 36)],
     "by class, then by seat": [100 * room + seat for room in (1, 7, 32) for seat in range(1, 21)],
+    "three rows for each subject": [1 + row // 3 for row in range(ROWS)],
     "one prefix": drawn(610_000, 620_000),
     "two rows each": np.repeat(drawn(7_100_000, 7_200_000, ROWS // 2), 2),
     "telephones": drawn(13 * 10**9, 19 * 10**9),
@@ -79,6 +80,9 @@ MEASUREMENTS = {
     "grey levels": RANDOM.integers(0, 256, ROWS),
     "calories": RANDOM.normal(2000, 20, ROWS).astype(int),
     "round budgets": [1_700_000_000 + 1000 * (row**3 % 9973) for row in range(ROWS)],
+    "sorted hours": [1 + row * row // 300 for row in range(ROWS)],
+    "six doses, ten rows each": [1 + row // 10 for row in range(ROWS)],
+    "years in no order": [2006 + row * 3 % 5 for row in range(ROWS)],
     "thirds": [f"{1 + row % 5}/3" for row in range(ROWS)],
     "inches": ["1/2", "3/4", "5/16", "7/8", "1/3", "3/16"] * (ROWS // 6),
     "marks out of 10": [f"{1 + row * 7 % 10}/10" for row in range(ROWS)],
@@ -252,3 +256,8 @@ def test_a_heading_settles_short_dates_that_could_be_numbers(heading, cells):
     with pytest.raises(Refusal, match=f"“{heading}” may only number"):
         choose(with_column(values, 1, heading))
     assert choose(with_column(values, 1, "dose")).features == (0, 1, 2)
+
+
+def test_subjects_with_unequal_numbers_of_rows_are_asked_about_in_the_first_column():
+    with pytest.raises(Refusal, match="“subject” may only number"):
+        choose(with_column([1 + row * 2 // 5 for row in range(ROWS)], 0, "subject"))
