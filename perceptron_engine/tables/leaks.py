@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_engine.base.reasons import Refusal
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.dataset import Floats, Indices
 
 from .cells import word_key
+from .headings import Heading, heading_kinds
 from .records import CHANCE
 from .table import MAX_LABELS, Column, Table, TableReason, named_columns
 
 _TRUTHS = {"true": 1, "false": 0}
+_LABEL_HEADINGS = Heading.LABEL, Heading.LETTER
 _LABEL_SAMPLE = 200
 _LEAST_ROWS_OF_A_COPY = 20
 """In a shorter table, such as a truth table, a feature may equal the label on purpose."""
@@ -64,6 +66,31 @@ def one_hot_around(table: Table, label: int) -> list[int]:
     return []
 
 
+def _dummies_around(table: Table, label: int) -> list[int]:
+    """The neighbouring columns that never mark the same row, as when one class's column was dropped."""
+    if not _is_indicator(table.columns[label]) or heading_kinds(table)[label] in _LABEL_HEADINGS:
+        return []
+    run, labelled = list[int](), _marks(table.columns[label]) == 1
+    marked = labelled.copy()
+    for side in (range(label - 1, -1, -1), range(label + 1, len(table.columns))):
+        for index in side[:MAX_LABELS]:
+            column = table.columns[index]
+            if not _is_indicator(column) or (marked & (ones := _marks(column) == 1)).any():
+                break
+            run.append(index)
+            marked |= ones
+    if len(run) == 1 and not _are_a_pair(table, label, run[0]):
+        return []
+    chance = (1 - labelled.mean()) ** np.count_nonzero(marked & ~labelled)
+    return run if chance < CHANCE else []
+
+
+def _are_a_pair(table: Table, first: int, second: int) -> bool:
+    """Whether two indicators are named alike, or are the only two beside measurements."""
+    one, other = (table.columns[index].heading or "" for index in (first, second))
+    return (len(one) > 2 and one[:2] == other[:2]) or sum(map(_is_indicator, table.columns)) == 2
+
+
 def giving_away(table: Table, label: int, features: Sequence[int]) -> list[int]:
     """The features that are the label's other 0/1 columns, or that only spell its classes another way."""
     if run := one_hot_around(table, label):
@@ -72,6 +99,12 @@ def giving_away(table: Table, label: int, features: Sequence[int]) -> list[int]:
     rows = np.flatnonzero(column.filled)
     if len(rows) < _LEAST_ROWS_OF_A_COPY:
         return []
+    found = {*_dummies_around(table, label), *_copies(table, column, rows, features)}
+    return [index for index in features if index in found]
+
+
+def _copies(table: Table, column: Column, rows: Indices, features: Sequence[int]) -> list[int]:
+    """The features that together spell the column's classes in these rows."""
     copies = list(features)
     for part in (rows[:: 1 + len(rows) // _LABEL_SAMPLE], rows):
         if not copies:

@@ -261,3 +261,21 @@ def test_a_heading_settles_short_dates_that_could_be_numbers(heading, cells):
 def test_subjects_with_unequal_numbers_of_rows_are_asked_about_in_the_first_column():
     with pytest.raises(Refusal, match="“subject” may only number"):
         choose(with_column([1 + row * 2 // 5 for row in range(ROWS)], 0, "subject"))
+
+
+@pytest.mark.parametrize(
+    ("header", "classes", "named"),
+    [("sp_ver,sp_vir", 3, "“sp_ver”"), ("fig,pear", 3, "“fig”"), ("fig,pear,plum", 4, "“fig”, “pear”")],
+)
+def test_the_other_classes_columns_are_asked_about_though_the_first_was_dropped(header, classes, named):
+    rows = lines([*SIZES[n], *(int(n % classes == k) for k in range(1, classes))] for n in range(ROWS))
+    table = with_label_column(parse_table(f"a,b,{header}\n{rows}", "t"))
+    with pytest.raises(Refusal, match=f"given away by {named}\\."):
+        choose(table)
+    assert suggest(table).features == (0, 1)
+
+
+@pytest.mark.parametrize(("header", "wind"), [("a,wind,rain,play", 2), ("a,wind,rain,class", 7)])
+def test_a_flag_that_rules_out_a_class_is_a_feature(header, wind):
+    rows = lines([SIZES[n][0], n % wind, int(n % 3 == 1), int(n % 3 == 2)] for n in range(ROWS))
+    assert choose(parse_table(f"{header}\n{rows}", "t")).features == (0, 1, 2)
