@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
-    QListWidget,
     QPushButton,
 )
 
@@ -22,7 +21,7 @@ from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas
 from perceptron_app.features.train.panels.feature_chooser import FeatureChooser
-from perceptron_app.features.train.panels.preset_gallery import PresetButton
+from perceptron_app.features.train.panels.preset_gallery import Gallery, PresetButton
 from perceptron_app.features.train.panels.verdict_button import VerdictButton
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.rule_sheet import RuleSheet
@@ -209,7 +208,9 @@ class Lab:
 
     def preset(self, title):
         self.click(self.find(PresetButton).button)
-        gallery = QApplication.activePopupWidget().findChild(QListWidget)
+        popup = QApplication.activePopupWidget().findChild(Gallery)
+        popup.query.setText(title)
+        gallery = popup.list
         (item,) = gallery.findItems(title, Qt.MatchFlag.MatchExactly)
         gallery.scrollToItem(item)
         QTest.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualItemRect(item).center())

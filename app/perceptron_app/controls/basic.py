@@ -207,14 +207,15 @@ class FoldingRow(QWidget):
             self._row.activate()  # Or the controls keep their old places for a frame.
 
 
-def drop_down(content: QWidget, under: QWidget, size: QSize) -> QWidget:
+def drop_down(content: QWidget, under: QWidget, size: QSize, is_centred: bool = False) -> QWidget:
     """Show `content` in a popup below `under`, kept inside the window. Returns the popup."""
-    popup, window = box(column(content)), under.window()
+    popup, window = box(column(content), "popup"), under.window()
     popup.setParent(under, Qt.WindowType.Popup)
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     corner = under.mapTo(window, QPoint(0, min(under.height() + 2, theme.current().px(40))))
     popup.resize(size.boundedTo(window.size() - QSize(2 * _EDGE, corner.y() + _EDGE)))
-    corner.setX(min(max(_EDGE, corner.x()), window.width() - _EDGE - popup.width()))
+    left = (window.width() - popup.width()) // 2 if is_centred else corner.x()
+    corner.setX(min(max(_EDGE, left), window.width() - _EDGE - popup.width()))
     popup.move(window.mapToGlobal(corner))
     popup.show()
     content.setFocus()

@@ -149,7 +149,7 @@ class Manual(Dialog):
 
     def _refresh(self) -> None:
         self.setWindowTitle(tr("Manual"))
-        self.back.setText(f"◀ {tr('Back')}")
+        self.back.setText(tr("Back"))
         self.query.setPlaceholderText(tr("Search"))
         self.query.setAccessibleName(tr("Search"))
         self.contents.setAccessibleName(tr("Contents"))
@@ -181,6 +181,10 @@ class Manual(Dialog):
     def _go_back(self) -> None:
         if self._trail:
             self._show(self._trail.pop())
+
+    def show_section(self, link: pages.Link, query: str) -> None:
+        self._go(_Place(link.page, query))
+        self.reader.scrollToAnchor(link.anchor)
 
     def _follow_link(self, address: QUrl) -> None:
         is_result = not self._place.page

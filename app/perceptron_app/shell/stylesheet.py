@@ -37,10 +37,11 @@ def style_sheet(style: Style) -> str:
     QMenuBar::item:selected, QMenu::item:selected {{ background: {hovered}; border-radius: {px(5)}px; }}
     #header, #tabs {{ background: {c.paper}; border: none; border-bottom: 1px solid {hairline}; }}
     #header #tabs {{ border: none; background: none; }}
-    #box, QMenu, QToolTip {{ {box} }}
+    #box, #popup, QMenu, QToolTip {{ {box} }}
     QMenu, QToolTip {{ border-radius: 0; padding: {px(5)}px; }}
     QMenu::item {{ padding: {px(5)}px {px(22)}px {px(5)}px {px(10)}px; }}
     QMenu::separator {{ height: 1px; background: {hairline}; margin: {px(4)}px {px(8)}px; }}
+    #popup {{ border-radius: 0; }}
     #notice {{ {box} border-color: {c.faint}; background: {c.highlight}; }}
     #quiet {{ color: {c.quiet}; }}
     #problem {{ color: {c.negative}; }}
@@ -66,6 +67,7 @@ def style_sheet(style: Style) -> str:
     QPushButton#primary:disabled {{ background: {c.backdrop}; color: {c.faint}; }}
     QPushButton#link:disabled {{ color: {c.faint}; }}
     QLineEdit, QPlainTextEdit, QListWidget {{ {box} padding: {px(4)}px {px(7)}px; }}
+    QListWidget#found {{ border: none; padding: 0; outline: none; }}
     QLineEdit:disabled {{ background: {c.backdrop}; }}
     QLineEdit#bare {{ border: 2px solid transparent; padding: 0 1px; background: transparent; }}
     QLineEdit#bare:hover {{ background: {c.backdrop}; }}

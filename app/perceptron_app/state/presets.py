@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from perceptron_app.i18n import LANGUAGES, speaking, tr
 from perceptron_engine.base.numerals import as_number
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.base.record import declared
@@ -42,6 +43,12 @@ TOPICS = {
     "compare": translatable("Two set-ups compared"),
     "other": translatable("Other examples"),
 }
+FEATURED = (
+    *("example-2-1", "example-2-2", "and", "xor"),
+    *("spam", "narrow-margin", "clouds", "iris-separable"),
+    *("moons-overlapping", "ring-kernel", "three-classes", "digits"),
+)
+"""The presets that the gallery opens on."""
 _SOURCES = {"digits": digits}
 _NULL = "null"
 """Stands for JSON's null, which TOML lacks."""
@@ -57,6 +64,15 @@ def presets_by_topic() -> dict[str, list[str]]:
     topics = {name: _preset_table(name).get("topic", "other") for name in preset_paths()}
     grouped = {topic: [name for name in topics if topics[name] == topic] for topic in TOPICS}
     return {topic: names for topic, names in grouped.items() if names}
+
+
+def preset_words(name: str) -> list[str]:
+    """All that a search finds it by, in every language."""
+    board, topic, topics = preset(name), TOPICS[_preset_table(name).get("topic", "other")], []
+    for code in LANGUAGES:
+        with speaking(code):
+            topics.append(tr(topic))
+    return [*board.title.values(), *board.note.values(), *topics]
 
 
 @cache

@@ -39,7 +39,13 @@ class SetupLine(SetupPanel):
         self.setLayout(line)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(self.look.px(36))
+        bench.setting_wanted.connect(self._point_at)
         self.refresh()
+
+    def _point_at(self, name: str) -> None:
+        if name == self.rate.field.accessibleName():
+            self.rate.field.setFocus()
+            self.rate.field.selectAll()
 
     def _set_rate(self, eta: Fraction, gesture: object) -> None:
         board = self.bench.board
