@@ -262,8 +262,12 @@ def _label_list(y: Any, count: int, name: str) -> list[Any]:
 
 
 def _is_label(value: object) -> bool:
-    """NaN, which differs from itself, marks a missing label."""
-    return isinstance(value, str | int | bytes | Number | np.bool_) and bool(value == value)
+    """NaN marks a missing label, as does text that is blank or is what NumPy or pandas prints for one."""
+    if isinstance(value, bytes):
+        value = value.decode("latin-1")
+    if isinstance(value, str):
+        return value.strip() not in ("", "nan", "<NA>")
+    return isinstance(value, int | Number | np.bool_) and bool(value == value)
 
 
 class Problem:

@@ -141,6 +141,10 @@ def test_weights_print_as_written():
         ({"y": [1, 2, 3]}, "y=[1, 2, 3]"),
         ({"y": [1, 1, np.nan]}, "y[2]=nan"),
         ({"y": [1, 1, None]}, "y[2]=None"),
+        ({"y": np.array(["a", "a", np.nan])}, "y[2]='nan'"),
+        ({"y": ["a", "a", ""]}, "y[2]=''"),
+        ({"y": ["a", "a", "<NA>"]}, "y[2]='<NA>'"),
+        ({"y": [b"a", b"a", b" "]}, "y[2]=b' '"),
         ({"positive": 0}, "positive=0"),
         ({"rate": 2}, "rate=2"),
         ({"eta": 0}, "eta=0"),
@@ -183,3 +187,8 @@ def test_the_library_page():
 def test_docstrings(name):
     result = doctest.testmod(import_module(name))
     assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("word", ["None", "NA", "null", "Nan", "?"])
+def test_a_word_that_a_table_might_take_for_missing_is_a_label(word):
+    assert analyse(X, ["a", "a", word]).separable
