@@ -96,7 +96,7 @@ def icon_button(icon: str, name: str, action: Callable[[], Any] | None = None, t
     return widget
 
 
-def link(text: str, action: Callable[[], Any], tip: str = "") -> QPushButton:
+def link(text: str, action: Callable[[], Any] | None, tip: str = "") -> QPushButton:
     widget = button(text, action, tip, "link")
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     return widget
