@@ -23,7 +23,7 @@ class Activity(QFrame):
         self.bar = QProgressBar(maximum=1000, textVisible=False)
         self.bar.setAccessibleName(tr("Progress"))
         self.bar.setMaximumWidth(theme.current().px(120))
-        self.cancel = button(tr("Cancel"), self._cancel)
+        self.cancel = button(tr("Cancel"), self._cancel, kind="plain")
         self._row = row(self.title, self.bar, self.cancel, None)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 
 from perceptron_app import theme
@@ -81,6 +81,12 @@ def choose_folder(parent: QWidget, folder: Path, then: Callable[[Path], None], t
     dialog.open()
 
 
+def panel_asks_to_replace() -> bool:
+    """The save panel of macOS does, whatever Qt's options say."""
+    is_native = not QGuiApplication.testAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    return is_native and QGuiApplication.platformName() == "cocoa"
+
+
 def choose_target(
     parent: QWidget, start: Path, kinds: Mapping[str, str], then: Callable[[Path], None]
 ) -> None:
@@ -94,10 +100,10 @@ def choose_target(
     dialog.selectFile(start.name)
 
     def chosen() -> None:
-        path = Path(dialog.selectedFiles()[0])
+        path = named = Path(dialog.selectedFiles()[0])
         if path.suffix.lower() not in kinds:
             path = path.with_name(path.name + filters.get(dialog.selectedNameFilter(), next(iter(kinds))))
-        if path.exists():
+        if path.exists() and not (path == named and panel_asks_to_replace()):
             ask(
                 parent,
                 tr("{name} exists already. Replace it?", name=path.name),

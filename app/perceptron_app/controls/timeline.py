@@ -1,11 +1,12 @@
 """The slider that moves through a run."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QAccessible, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractSlider
 
 from perceptron_app.i18n import tr
 from perceptron_app.theme import CLASS_ROLES, Style
@@ -14,10 +15,17 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.timeline import Unit
 
 _MOST_COLOURED = 50
+_MOST_VALUES = 2**31 - 1
+_PAUSE_MS = 250
+_WAYS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
+"""These jump by a tenth of the run. The window's own keys take single steps."""
 
 
-class Timeline(QWidget):
-    """Over the visits of a run, with a tick at each update in its point's colour."""
+class Timeline(QAbstractSlider):
+    """Over the visits of a run, with a tick at each update in its point's colour.
+
+    Its value as a slider is for screen readers, and follows only when the steps have paused.
+    """
 
     def __init__(self, style: Style, go_to: Callable[[int], None]) -> None:
         super().__init__()
@@ -28,6 +36,11 @@ class Timeline(QWidget):
         self._ticks: tuple[object, dict[str, list[QLineF]]] = (None, {})
         self.setAccessibleName(tr("Timeline"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.valueChanged.connect(go_to)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._tell_position)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(120), self._style.px(26))
@@ -40,12 +53,22 @@ class Timeline(QWidget):
         run, before = frame.run if frame else None, self._knob
         shown = (run, length or (run.visits if run else 1), hides_future, bool(frame and frame.is_testing))
         self._visit = frame.visit if frame else 0
+        if QAccessible.isActive():
+            self._pause.start()
         if shown != (self.run, self._length, self._hides_future, self._is_testing):
             self.run, self._length, self._hides_future, self._is_testing = shown
             self.update()
         elif (now := self._knob) != before:
             reach = self._style.px(12)
             self.update(min(before, now) - reach, 0, abs(now - before) + 2 * reach, self.height())
+
+    def _tell_position(self) -> None:
+        with QSignalBlocker(self):
+            self.setMaximum(min(self._length, _MOST_VALUES))
+            self.setValue(min(self._visit, _MOST_VALUES))
+        self.setAccessibleDescription(
+            tr("visit {visit:,} of {visits:,}", visit=self._visit, visits=self._length)
+        )
 
     @property
     def _knob(self) -> int:
@@ -99,9 +122,22 @@ class Timeline(QWidget):
                 painter.drawLines(lines)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipping(False)
-            painter.setPen(style.pen("paper", 2.5))
+            painter.setPen(style.pen("weights", 4) if self.hasFocus() else style.pen("paper", 2.5))
             painter.setBrush(style.colour("ink"))
             painter.drawEllipse(QPointF(x, track.center().y()), style.px(9), style.px(9))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._tell_position()
+        super().focusInEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if way := _WAYS.get(event.key()):
+            self._go_to(min(self._length, max(0, self._visit + way * math.ceil(self._length / 10))))
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.run:

@@ -4,8 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.state.tempo import Tempo
@@ -17,6 +25,7 @@ from .figure import Figure
 from .figure_cache import FigureCache
 from .paint_errors import reporting_errors
 from .plotter import Plotter
+from .scrolling import Motion, Scrolling, pinch_motion
 from .viewport import Viewport
 
 pg.setConfigOption("mouseRateLimit", 0)  # Dropping moves would leave a pan short of the mouse.
@@ -24,8 +33,6 @@ pg.setConfigOption("mouseRateLimit", 0)  # Dropping moves would leave a pan shor
 # Narrower than this, floats could not tell one pixel from the next.
 _NARROWEST, _NARROWEST_RELATIVE = 1e-101, 1e-11
 _WIDEST = 1e53
-_WHEEL_SCALE_FACTOR = -0.0757
-"""In pyqtgraph's units: one notch of the wheel zooms by 1.2."""
 
 
 class PlaneBox(pg.ViewBox):  # type: ignore[misc]
@@ -34,7 +41,6 @@ class PlaneBox(pg.ViewBox):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
         self.disableAutoRange()
-        self.state["wheelScaleFactor"] = _WHEEL_SCALE_FACTOR
 
     @property
     def bounds(self) -> Bounds:
@@ -56,9 +62,9 @@ class PlaneBox(pg.ViewBox):  # type: ignore[misc]
         self.translateBy((across * view.width(), up * view.height()))
         self.sigRangeChangedManually.emit([True, True])
 
-    def zoom(self, factor: float) -> None:
-        """About the centre. A factor above 1 magnifies."""
-        self.scaleBy((1 / factor, 1 / factor))
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        """About a place in the plane, or else the centre. A factor above 1 magnifies."""
+        self.scaleBy((1 / factor, 1 / factor), about)
         self.sigRangeChangedManually.emit([True, True])
 
     def scaleBy(self, factors: Sequence[float], center: QPointF | None = None) -> None:
@@ -112,6 +118,7 @@ class FigureView(QWidget):
         super().__init__()
         self.plot_style = style
         self.cache = FigureCache(style, tempo)
+        self._scrolling = Scrolling()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -170,10 +177,27 @@ class FigureView(QWidget):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.redraw()
 
+    def pan_by(self, pixels: QPointF) -> None:
+        self.box.pan(-pixels.x() / self.width(), pixels.y() / self.height())
+
+    def zoom_by(self, factor: float, pixel: QPointF) -> None:
+        self.box.zoom(factor, QPointF(*self.viewport.place(pixel)))
+
+    def _follow(self, motion: Motion, pixel: QPointF) -> None:
+        if not motion.shift.isNull():
+            self.pan_by(motion.shift)
+        if motion.zoom != 1 and motion.zoom > 0:
+            self.zoom_by(motion.zoom, pixel)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.box.updateMatrix()  # pyqtgraph leaves it to the painting of its scene.
-        if event.angleDelta().y():
-            self._graphics.wheelEvent(event)
+        self._follow(self._scrolling.motion(event), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            self._follow(pinch_motion(event), self.mapFromGlobal(event.globalPosition()))
+            event.accept()
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.box.updateMatrix()

@@ -1,11 +1,14 @@
 """Every command: its menu, its keys, and when it applies."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
@@ -14,7 +17,7 @@ from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.class_choice import take_class
-from perceptron_app.features.train.compare import open_comparing
+from perceptron_app.features.train.compare import open_comparing, stop_comparing
 from perceptron_app.features.train.hidden.strip import UnitEditor
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.pictures import shown_pictures
@@ -32,13 +35,20 @@ from perceptron_engine.formats.log_text import LogFormat
 from perceptron_engine.formats.script import has_program
 from perceptron_engine.teaching.hand_forms import why_not_by_hand
 
+from . import train_commands
 from .exports import Exports
 from .files.dialogs import FileDialogs
 from .help import About, open_manual
-from .menu_bar import Command, Entries, Submenu
+from .menu_bar import Command, Entries, Role, Submenu
 from .page_tabs import open_next_tab, page_names
 from .preferences import Preferences, has_chinese_font
-from .presenting.presentation import Presentation, audience_screen, separate_screens
+from .presenting.placement import audience_screen, separate_screens
+from .presenting.presentation import Presentation
+
+_PRESENT_KEYS = (
+    ("Ctrl+Return", "F5", "Shift+F5") if sys.platform == "darwin" else ("F5", "Shift+F5", "Ctrl+Return")
+)
+"""A menu shows the first. On a Mac, F5 needs fn."""
 
 
 class Host(Protocol):
@@ -93,7 +103,7 @@ def _file(host: Host) -> Entries:
         Command(tr("Save as…"), dialogs.save_as, ("Ctrl+Shift+S",)),
         Submenu(tr("Export"), _export(host.bench, host.exports), "export"),
         None,
-        Command(tr("Quit"), host.close, ("Ctrl+Q",)),
+        Command(tr("Quit"), host.close, ("Ctrl+Q",), role=Role.QUIT),
     ]
 
 
@@ -165,11 +175,22 @@ def _testing(host: Host, is_editable: Callable[[], bool]) -> Entries:
     return [command(choice) for choice in testing.choices(host.window())]
 
 
+def _copy(host: Host) -> None:
+    """The selected text or cell, or else the plot."""
+    focused = QApplication.focusWidget()
+    if isinstance(focused, QLineEdit | QPlainTextEdit):
+        focused.copy()
+    elif isinstance(focused, QAbstractItemView):
+        focused.keyPressEvent(
+            QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+        )
+    elif host.bench.document.page is not Page.LESSONS:
+        host.exports.copy_plot()
+
+
 def _edit(host: Host) -> Entries:
     bench, units = host.bench, UnitEditor.of(host.bench)
-
-    def training() -> bool:
-        return bench.is_training and bench.mode.can_edit and not bench.mode.shows_slide
+    training = partial(train_commands.can_edit_points, bench)
 
     def selected() -> bool:
         return training() and bench.selection is not None
@@ -202,7 +223,8 @@ def _edit(host: Host) -> Entries:
     return [
         Command(tr("Undo"), bench.undo, ("Ctrl+Z",), lambda: bench.history.past),
         Command(tr("Redo"), bench.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), lambda: bench.history.future),
-        Command(tr("Paste a table"), host.dialogs.paste, ("Ctrl+V",)),
+        Command(tr("Copy"), partial(_copy, host), ("Ctrl+C",), role=Role.COPY),
+        Command(tr("Paste a table"), host.dialogs.paste, ("Ctrl+V",), role=Role.PASTE),
         Command(
             tr("Columns, classes and Standardise…"),
             partial(change_columns, bench, host.window()),
@@ -210,6 +232,7 @@ def _edit(host: Host) -> Entries:
         ),
         Submenu(tr("Test points"), _testing(host, training)),
         None,
+        Submenu(tr("Tools"), train_commands.tools(bench)),
         Command(tr("Add a point"), partial(nudging.add_at_centre, bench), ("A",), training),
         Submenu(tr("Class to add"), [class_command(number) for number in range(MAX_CLASSES)]),
         Command(tr("Select the next point"), partial(nudging.select_next, bench, 1), ("]",), training),
@@ -258,6 +281,11 @@ def _run(host: Host) -> Entries:
     def steps() -> bool:
         return bench.mode.is_on_stage or stepping.has_steps(bench.document)
 
+    def has_sheet() -> bool:
+        if bench.mode.is_on_stage:
+            return bench.is_training and not bench.mode.scene
+        return bench.document.page is not Page.LESSONS
+
     return [
         Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
         Command(tr("Back"), partial(host.press_clicker, -1), ("Left", "PgUp"), steps, stage_keys=("Up",)),
@@ -265,6 +293,8 @@ def _run(host: Host) -> Entries:
         Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), steps),
         Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), steps),
         None,
+        Submenu(tr("Speed"), train_commands.speeds(bench)),
+        *train_commands.strides(bench),
         Command(
             tr("Two beats: test, then correct"),
             bench.playback.toggle_beats,
@@ -276,12 +306,17 @@ def _run(host: Host) -> Entries:
             tr("Settings…"),
             bench.open_sheet,
             ("Ctrl+,",),
-            lambda: bench.document.page is not Page.LESSONS and not bench.mode.is_on_stage,
+            has_sheet,
         ),
         Command(
             tr("Compare with another set-up…"),
             partial(open_comparing, bench),
-            enabled=lambda: bench.is_training and not bench.mode.is_on_stage,
+            enabled=lambda: bench.is_training and has_sheet(),
+        ),
+        Command(
+            tr("Stop comparing"),
+            partial(stop_comparing, bench),
+            enabled=lambda: bench.is_training and bench.board.shown_rival,
         ),
     ]
 
@@ -326,7 +361,7 @@ def _teach(host: Host) -> Entries:
         )
 
     return [
-        Command(tr("Present"), partial(bench.present, True), ("F5", "Shift+F5")),
+        Command(tr("Present"), partial(bench.present, True), _PRESENT_KEYS),
         Submenu(tr("Present on"), screens, shown=lambda: len(separate_screens()) > 1),
         Command(
             tr("Stop presenting, or deselect"),
@@ -341,7 +376,7 @@ def _teach(host: Host) -> Entries:
             tr("Edit while presenting"),
             Hand.EDIT,
             "M",
-            lambda: bench.mode.is_for_audience and not bench.mode.shows_slide,
+            lambda: bench.mode.guards_work and not bench.mode.shows_slide,
         ),
         None,
         Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
@@ -421,6 +456,7 @@ def _view(host: Host) -> Entries:
             _pictures(bench, host.window()),
             shown=lambda: bench.board.dataset.picture_side > 0,
         ),
+        Submenu(tr("Marks"), train_commands.marks(bench)),
         Command(tr("Fit the points"), partial(editing.fit, bench), ("F",), lambda: bench.is_training),
         Command(tr("Zoom in"), partial(nudging.zoom, bench, 1.25), ("+", "="), lambda: bench.is_training),
         Command(tr("Zoom out"), partial(nudging.zoom, bench, 0.8), ("-",), lambda: bench.is_training),
@@ -439,7 +475,7 @@ def _help(host: Host) -> Entries:
         Command(tr("Manual"), partial(open_manual, host.bench, host.window())),
         Command(tr("Shortcuts"), host.show_shortcuts, ("F1",)),
         None,
-        Command(tr("About Perceptron Lab"), lambda: About(host.window()).open()),
+        Command(tr("About Perceptron Lab"), lambda: About(host.window()).open(), role=Role.ABOUT),
     ]
 
 

@@ -34,7 +34,8 @@ def _gestures() -> list[tuple[str, str]]:
         (tr("Add a point of the other class"), tr("Right-click")),
         (tr("Move a point, or pan"), tr("Drag")),
         (tr("Flip a point’s class"), tr("Double-click")),
-        (tr("Zoom"), tr("Wheel")),
+        (tr("Pan"), tr("Two fingers")),
+        (tr("Zoom"), tr("Wheel, or pinch")),
     ]
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 _SIDEWAYS = {Qt.Key.Key_Left, Qt.Key.Key_Right}
+_ARROWS = {*_SIDEWAYS, Qt.Key.Key_Up, Qt.Key.Key_Down}
 _DIGITS = {Qt.Key(ord(digit)) for digit in "0123456789"}
 
 
@@ -24,8 +25,10 @@ def _own_keys(widget: QObject) -> set[Qt.Key]:
         return {Qt.Key.Key_Space}
     if isinstance(widget, QAbstractItemView) and widget.editTriggers():
         starts_a_number = {*_DIGITS, Qt.Key.Key_Minus, Qt.Key.Key_Plus, Qt.Key.Key_Period}
-        return _SIDEWAYS | starts_a_number
-    if widget.property("takes_arrows") or isinstance(widget, QSlider | QAbstractItemView | QTabBar):
+        return _ARROWS | starts_a_number
+    if isinstance(widget, QAbstractItemView):
+        return _ARROWS
+    if widget.property("takes_arrows") or isinstance(widget, QSlider | QTabBar):
         return _SIDEWAYS
     return set()
 

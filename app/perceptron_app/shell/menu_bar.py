@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_app.controls.basic import literal
@@ -20,6 +21,31 @@ _MENU_LETTER = re.compile(r"\(&\w\)|&")
 """As in “&File” and “文件(&F)”."""
 
 
+class Role(Enum):
+    """What macOS is to take a command for. Left alone, Qt guesses from the start of its text."""
+
+    PLAIN = auto()
+    QUIT = auto()
+    ABOUT = auto()
+    COPY = auto()
+    PASTE = auto()
+
+
+_QT_ROLES = {
+    Role.PLAIN: QAction.MenuRole.NoRole,
+    Role.QUIT: QAction.MenuRole.QuitRole,
+    Role.ABOUT: QAction.MenuRole.AboutRole,
+}
+_QT_WORDS = {Role.COPY: "Copy", Role.PASTE: "Paste"}
+"""Qt gives these roles only to entries with its own words. They make ⌘C and ⌘V work in a save panel."""
+
+
+def _set_role(action: QAction, role: Role) -> None:
+    action.setMenuRole(_QT_ROLES.get(role, QAction.MenuRole.TextHeuristicRole))
+    if role in _QT_WORDS and QGuiApplication.platformName() == "cocoa":
+        action.setText(QGuiApplication.translate("QCocoaMenuItem", _QT_WORDS[role]))
+
+
 @dataclass(frozen=True)
 class Command:
     text: str
@@ -30,7 +56,8 @@ class Command:
     """This and `checked` are asked again after a change, but not for a step, nor during fast moves."""
     checked: Callable[[], bool] | None = None
     stage_keys: tuple[str, ...] = ()
-    """More keys, only while presenting on the stage."""
+    """More keys, only while presenting."""
+    role: Role = Role.PLAIN
 
 
 @dataclass(frozen=True)
@@ -89,6 +116,7 @@ class Menus(QObject):
 
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)
+        _set_role(menu.menuAction(), Role.PLAIN)
         entries = submenu.entries
         menu.aboutToShow.connect(self._before_showing)
         if submenu.shown:
@@ -113,7 +141,9 @@ class Menus(QObject):
             elif isinstance(entry, Submenu):
                 menu.addMenu(self._menu(entry))
             else:
-                action = menu.addAction(literal(entry.text))
+                action = QAction(literal(entry.text), menu)
+                _set_role(action, entry.role)  # Before the menu has it, or macOS would guess first.
+                menu.addAction(action)
                 action.setShortcuts(self._keys(entry))
                 action.setCheckable(entry.checked is not None)
                 action.setChecked(bool(entry.checked and entry.checked()))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.basic import icon_button, label, link, row
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.i18n import explain, tr
@@ -22,8 +22,9 @@ class Notice(QFrame):
         self.setObjectName("notice")
         self._bench, self._over, self._details = bench, parent, ""
         self.words = label(wrap=True)
-        self.copy = button(tr("Copy details"), lambda: QApplication.clipboard().setText(self._details))
-        self._row = row((self.words, 1), self.copy, button(tr("Close"), self.hide), margin=10)
+        self.copy = link(tr("Copy details"), lambda: QApplication.clipboard().setText(self._details))
+        self._close = icon_button("x", tr("Close"), self.hide)
+        self._row = row((self.words, 1), self.copy, self._close)
         self.setLayout(self._row)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
@@ -82,12 +83,21 @@ class Notice(QFrame):
                 return area.adjusted(px(10), 0, -px(10), -px(40))
         return over.rect().adjusted(px(24), 0, -px(16), -px(110))
 
-    def _restyle(self, sheet: str, above_and_below: int) -> None:
+    def _restyle(self, type_size: int, close_size: int, above_and_below: int) -> None:
+        sheet = (
+            f"#notice {{ border: none; }} * {{ font-size: {type_size}px; }} "
+            "QPushButton#icon, QPushButton#link { min-height: 0; padding: 0; }"
+        )
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
-        beside = theme.current().px(10)
-        self._row.setContentsMargins(beside, above_and_below, beside, above_and_below)
+        self._close.setFixedSize(close_size, close_size)
+        self._close.setIconSize(self._close.size() * 0.6)
+        self._row.setContentsMargins(type_size, above_and_below, type_size // 3, above_and_below)
         self.ensurePolished()
+
+    def _width_in_one_line(self) -> int:
+        others = self._row.sizeHint().width() - self.words.sizeHint().width()
+        return self.words.fontMetrics().horizontalAdvance(self.words.text()) + others + self._row.spacing()
 
     def place(self) -> None:
         if self._bench.mode.shows_slide:
@@ -100,22 +110,14 @@ class Notice(QFrame):
         from perceptron_app.features.lessons.slide_layout import unit_of
 
         over, unit = self._over, unit_of(self._over.size())
-        self._restyle(
-            f"QLabel {{ font-size: {round(20 * unit)}px; }} QPushButton {{ font-size: {round(14 * unit)}px; "
-            f"min-height: {round(20 * unit)}px; padding: 0 {round(7 * unit)}px; }}",
-            1,
-        )
-        natural = self.words.fontMetrics().horizontalAdvance(self.words.text())
-        width = min(natural + round((260 if self._details else 130) * unit), over.width())
+        self._restyle(round(20 * unit), round(28 * unit), round(2 * unit))
+        width = min(self._width_in_one_line(), over.width())
         height = self.heightForWidth(width)
         self.setGeometry((over.width() - width) // 2, max(0, over.height() - height - 1), width, height)
 
     def _place_in_room(self) -> None:
         style, room = theme.current(), self._room()
-        self._restyle("", style.px(10))
-        natural = self.words.fontMetrics().horizontalAdvance(self.words.text()) + style.px(
-            260 if self._details else 130
-        )
-        width = min(natural, style.px(720), room.width())
+        self._restyle(style.px(15), style.px(28), style.px(8))
+        width = min(self._width_in_one_line(), style.px(720), room.width())
         height = self.heightForWidth(width)
         self.setGeometry(room.left(), max(0, room.bottom() - height), width, height)

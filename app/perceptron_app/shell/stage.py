@@ -1,12 +1,15 @@
 """The lean layout for presenting and for lessons: a slide, or the open page with a slim timeline."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from perceptron_app import theme
 from perceptron_app.controls.basic import box, column, row, split
 from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.lessons.buttons import SceneStrip
@@ -20,9 +23,11 @@ from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.compare import Compared
 from perceptron_app.features.train.page import Cards
 from perceptron_app.features.train.panels.data_strip import DataStrip
+from perceptron_app.features.train.rule_sheet import RuleSheet
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.tabs import shown_tab
+from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.exhibits import Display
 from perceptron_app.views.panel import panel_of
@@ -68,7 +73,7 @@ def _train(bench: Workbench, display: Display) -> _Widgets:
     if display.card:
         beside[Cards(bench, PracticeCard(bench))] = 130 if bench.mode.is_practising else 42
     if display.panel:
-        beside[box(column(panel_of(bench, shown_tab(bench.board)), margin=1))] = 58
+        beside[panel_of(bench, shown_tab(bench.board))] = 58
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
     return _Widgets(canvas, 62 if is_pair else 50, beside)
 
@@ -92,12 +97,15 @@ def _live_page(bench: Workbench, display: Display) -> QWidget:
     main, share, beside = build(bench, display)
     for widget in (main, *beside):
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    body = row((main, share), gap=6)
+    body = row((main, share), gap=16)
     if beside:
-        cards = split(Qt.Orientation.Vertical, beside)
+        cards: QWidget = split(Qt.Orientation.Vertical, beside)
+        if bench.is_training and not bench.mode.scene:
+            cards = WordsOrSheet(bench, cards, tr("The rule"), partial(RuleSheet, bench))
         cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         body.addWidget(cards, 100 - share)
-    layout = column((body, 1), margin=6, gap=4)
+    layout = column((body, 1), gap=6)
+    layout.setContentsMargins(*map(theme.current().px, (14, 12, 14, 8)))
     if bench.mode.scene:
         layout.insertWidget(0, SceneStrip(bench))
     if timeline := stage_timeline(bench):

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -20,6 +20,7 @@ from perceptron_app.text.typeset import load_libraries
 from perceptron_engine.document.document import Document
 from perceptron_resources import icon_path
 
+from .announcer import Announcer
 from .commands import menus
 from .exports import Exports
 from .files.dialogs import FileDialogs, SetBar
@@ -62,6 +63,7 @@ class Window(QMainWindow):
         self._blank.setStyleSheet("background: black;")
         self._blank.hide()
         KeySharing(self)
+        self.announcer = Announcer(self.bench, self)
         self.setWindowIcon(QIcon(str(icon_path())))
         self.setAcceptDrops(True)
         self.setMinimumSize(760, 480)
@@ -100,6 +102,7 @@ class Window(QMainWindow):
             i18n.language(),
             bench.mode.is_on_stage,
             bench.mode.is_presenting,
+            bench.mode.is_for_audience,
         )
         if wanted != self._built_for:
             self._built_for = wanted
@@ -174,7 +177,7 @@ class Window(QMainWindow):
         self._blank.raise_()
 
     def escape(self) -> None:
-        if self.bench.is_sheet_open and not self.bench.mode.is_on_stage:
+        if self.bench.is_sheet_open and not self.bench.mode.scene:
             self.bench.open_sheet(False)
         elif self.bench.mode.is_presenting:
             self.bench.present(False)
@@ -195,12 +198,6 @@ class Window(QMainWindow):
         self.notice.place()
         self.presentation.fit()
         self._resized.start()
-
-    def changeEvent(self, event: QEvent) -> None:
-        # The desktop has its own ways out of full screen.
-        if event.type() is QEvent.Type.WindowStateChange and event.spontaneous() and not self.isFullScreen():
-            self.presentation.was_full_screen = False
-            self.bench.present(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         take_as_copy(event)

@@ -96,10 +96,15 @@ class Mode:
 
     @property
     def is_for_audience(self) -> bool:
-        """Whether the stage fills the screen, with large type and the clicker's keys."""
+        """Whether it has large type and the clicker's keys: on the stage, and while exploring."""
+        return self.is_presenting and self.activity is not OwnWork.CHOOSING_LESSONS
+
+    @property
+    def guards_work(self) -> bool:
+        """Whether the mouse only points, unless Edit is switched on."""
         return self.is_presenting and self.is_on_stage
 
     @property
     def can_edit(self) -> bool:
         """Whether clicks and plain keys may change points and settings."""
-        return self.hand is Hand.EDIT or not self.is_for_audience
+        return self.hand is Hand.EDIT or not self.guards_work

@@ -300,6 +300,7 @@ class Workbench(QObject):
     def present(self, wanted: bool) -> None:
         self.mode = replace(self.mode, hand=Hand.POINTER if wanted else None)
         if wanted:
+            self.is_sheet_open = False
             self.presenting_began.emit()
         self.announce()
 
@@ -344,7 +345,7 @@ class Workbench(QObject):
             self.history.record(self.document, None, is_load=True)
         else:
             self.history = History()
-        self.mode = self.mode.in_lesson(lesson)
+        self.mode, self.is_sheet_open = self.mode.in_lesson(lesson), False
         self._replace(document)
 
     def toggle_exploring(self) -> None:

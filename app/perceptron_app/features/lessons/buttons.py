@@ -1,64 +1,63 @@
 """The buttons and words that stand around a lesson on the stage."""
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import QSize
 
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import button, column, icon_button, label, row
+from perceptron_app.controls.icons import icon
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import Style
 
 from .slide_layout import scene_words
 from .state import Lesson
 
 
-def arrow_buttons(lesson: Lesson, forward_kind: str = "") -> tuple[QPushButton, QPushButton]:
-    back = button("◀", lesson.back, tr("Back (Page Up)"))
-    forward = button("▶", lesson.forward, tr("On (Page Down)"), forward_kind)
-    back.setAccessibleName(tr("Back"))
-    forward.setAccessibleName(tr("Step"))
-    return back, forward
-
-
-def leaving_buttons(bench: Workbench) -> tuple[QPushButton, QPushButton]:
-    """Explore, and End lesson."""
-    tip = tr("Leave the script for the full window, and come back later (E)")
-    return button(tr("Explore"), bench.toggle_exploring, tip), button(tr("End lesson"), bench.end_lesson)
-
-
 class LessonControls(Panel):
-    """For the presenter's bar and the speaker's screen."""
+    """Back, the place in the lesson, on, and the two ways out."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, scale: float) -> None:
         super().__init__(bench)
         lesson = Lesson.of(bench)
-        self.back = button("◀ " + tr("Back"), lesson.back, tr("Back (Page Up)"))
-        self.on = button(tr("Step") + " ▶", lesson.forward, tr("On (Page Down)"), "primary")
+        self.back = icon_button("chevron-left", tr("Back"), lesson.back, tr("Back (Page Up)"))
+        self.on = icon_button("chevron-right", tr("Step"), lesson.forward, tr("On (Page Down)"))
         self.place = label(kind="quiet")
-        self.setLayout(row(self.back, self.on, self.place, None, *leaving_buttons(bench), gap=5))
+        tip = tr("Leave the script to answer a question, and come back later (E)")
+        self.explore = button(tr("Explore"), bench.toggle_exploring, tip, "plain")
+        self.end = button(tr("End lesson"), bench.end_lesson, kind="plain")
+        self.setLayout(row(self.back, self.place, self.on, self.explore, self.end, gap=2))
+        self.scale_to(scale)
+
+    def scale_to(self, scale: float) -> None:
+        """They follow the size of a slide or a screen, where other controls follow the window's style."""
+        style = Style(self.look.colours, scale)
+        self.setStyleSheet(
+            f"* {{ font-size: {max(11, style.px(15))}px; }} QPushButton#icon {{ min-height: 0; }} "
+            f"QPushButton#plain {{ min-height: {style.px(24)}px; padding: 0 {style.px(8)}px; }}"
+        )
+        for arrow, name in ((self.back, "chevron-left"), (self.on, "chevron-right")):
+            arrow.setIcon(icon(name, style, "ink", 24))
+            arrow.setIconSize(QSize(style.px(24), style.px(24)))
+            arrow.setFixedSize(style.px(36), style.px(30))
 
     def refresh(self) -> None:
         if lesson := self.bench.mode.lesson:
             self.place.setText(lesson.place_text)
+            self.on.setEnabled(not Lesson.of(self.bench).is_at_end)
 
 
 class SceneStrip(Panel):
+    """The title and words of a scene that shows the live page."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.setObjectName("box")
-        lesson, small = Lesson.of(bench), self.look.scaled(0.8 if bench.mode.is_presenting else 1)
         self.title = FittedText(self.look, tr("Title"))
         self.words = FittedText(self.look, tr("Text"))
-        self.place = label(kind="quiet")
-        self.back, self.on = arrow_buttons(lesson, "primary")
-        controls = (self.place, self.back, self.on, *leaving_buttons(bench))
-        for control in controls:
-            control.setStyleSheet(f"font-size: {small.px(15)}px; min-height: {small.px(20)}px;")
-        layout = column(row((self.title, 1), *controls, gap=5), (self.words, 1), gap=0)
-        layout.setContentsMargins(*map(self.look.px, (14, 6, 8, 4)))
-        self.setLayout(layout)
+        self.controls = LessonControls(bench, self.look.scale * (0.8 if bench.mode.is_presenting else 1))
+        self.setLayout(column(row((self.title, 1), self.controls), (self.words, 1), gap=0))
         self.title.setFixedHeight(self.look.px(30))
-        self.setFixedHeight(self.look.px(122))
+        self.setFixedHeight(self.look.px(112))
 
     def refresh(self) -> None:
         if (lesson := self.bench.mode.lesson) is None:
@@ -66,4 +65,3 @@ class SceneStrip(Panel):
         words = scene_words(lesson.scene, Lesson.of(self.bench).place.shows_answer, self.bench)
         self.title.show_html(words.title)
         self.words.show_html(words.body)
-        self.place.setText(lesson.place_text)

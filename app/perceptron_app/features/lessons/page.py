@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QListWidget, QMenu
 
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import button, column, label, put_icon, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr, wording
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
+from perceptron_app.theme import Style
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Scene
 from perceptron_resources import lesson_paths
@@ -28,7 +29,7 @@ class ExportButton(DropButton):
     def __init__(
         self, bench: Workbench, title: Callable[[], str], scenes: Callable[[], tuple[Scene, ...]]
     ) -> None:
-        super().__init__(tr("Export"))
+        super().__init__(tr("Export"), kind="plain")
 
         def export(suffix: str) -> None:
             bench.lesson_export_wanted.emit(title(), scenes(), suffix)
@@ -43,10 +44,19 @@ def _numbered(titles: Iterable[Text]) -> list[str]:
     return [f"{number}. {shortened(wording(title))}" for number, title in enumerate(titles, 1)]
 
 
+def _list_style(style: Style) -> str:
+    colours, px = style.colours, style.px
+    return f"""
+    QListWidget {{ border: none; padding: 0; outline: none; }}
+    QListWidget::item {{ padding: {px(3)}px {px(4)}px; border-radius: {px(6)}px; color: {colours.ink}; }}
+    QListWidget::item:hover, QListWidget::item:selected {{ background: {colours.backdrop}; }}
+    QListWidget::item:focus {{ background: {colours.highlight}; }}
+    """
+
+
 class ShippedLesson(Panel):
     def __init__(self, bench: Workbench, name: str) -> None:
         super().__init__(bench)
-        self.setObjectName("box")
         outline = outline_of(name)
 
         def scenes() -> tuple[Scene, ...]:
@@ -55,26 +65,28 @@ class ShippedLesson(Panel):
         self.scenes = QListWidget()
         self.scenes.setAccessibleName(wording(outline.title))
         self.scenes.addItems(_numbered(outline.scene_titles))
+        self.scenes.setStyleSheet(_list_style(self.look))
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.itemActivated.connect(lambda: Lesson.of(bench).start(scenes(), self.scenes.currentRow()))
         self.scenes.currentRowChanged.connect(
             lambda place: setattr(Lesson.of(bench), "chosen", (name, place))
         )
         self.play = button(
-            tr("Play"),
+            " " + tr("Play"),
             lambda: Lesson.of(bench).start(scenes(), max(0, self.scenes.currentRow())),
-            kind="primary",
+            tr("Start at the chosen scene"),
+            "primary",
         )
+        put_icon(self.play, "play", "paper")
         self.copy = button(
             tr("Copy to mine"),
             lambda: bench.edit_own_scenes(bench.own_document.scenes + scenes()),
             tr("Add these scenes to your own lesson, to change them"),
+            "plain",
         )
         self.export = ExportButton(bench, lambda: wording(outline.title), scenes)
-        heading = label(wording(outline.title), "heading", wrap=True)
-        self.setLayout(
-            column(heading, (self.scenes, 1), row(self.play, self.copy, self.export, None), margin=10)
-        )
+        heading = label(wording(outline.title), "title", wrap=True)
+        self.setLayout(column(heading, row(self.play, self.copy, self.export, None, gap=2), (self.scenes, 1)))
 
     def refresh(self) -> None:
         """Nothing to do: this panel's content is fixed."""
@@ -83,7 +95,6 @@ class ShippedLesson(Panel):
 class LessonEditor(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.setObjectName("box")
         self.scenes = QListWidget()
         self.scenes.setAccessibleName(tr("Your lesson"))
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -119,10 +130,9 @@ class LessonEditor(Panel):
         )
         self.setLayout(
             column(
-                label(tr("Your lesson"), "heading"),
+                label(tr("Your lesson"), "title"),
                 label(how, "quiet", wrap=True),
                 (row((self._listing, 1), (self.details, 3), gap=10), 1),
-                margin=10,
             )
         )
 
@@ -177,8 +187,9 @@ class LessonsPage(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._shipped = row(*((ShippedLesson(bench, name), 1) for name in lesson_paths()), gap=10)
-        self._whole = column((self._shipped, 1), LessonEditor(bench), margin=10, gap=10)
+        self._shipped = row(*((ShippedLesson(bench, name), 1) for name in lesson_paths()), gap=20)
+        self._whole = column((self._shipped, 1), LessonEditor(bench), gap=20)
+        self._whole.setContentsMargins(*map(self.look.px, (20, 14, 18, 14)))
         self.setLayout(self._whole)
 
     def refresh(self) -> None:

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QWidget
 
-from perceptron_app.controls.basic import row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.pixels.clicks import ClickHandler
@@ -18,7 +16,7 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
 from perceptron_engine.document.document import Scene
 
-from .buttons import arrow_buttons, leaving_buttons
+from .buttons import LessonControls
 from .slide import drawn_slide
 from .slide_layout import plain_words, unit_of
 from .state import Lesson
@@ -44,11 +42,9 @@ class SlideView(Panel):
         self._preparing = QTimer(self, interval=_PREPARE_MS)
         self._preparing.timeout.connect(self._prepare)
 
-        lesson = Lesson.of(bench)
-        self.back, self.on = arrow_buttons(lesson)
-        self.explore, self.end = leaving_buttons(bench)
-        self.buttons = QWidget(self)
-        self.buttons.setLayout(row(self.back, self.on, self.explore, self.end, gap=4))
+        self.buttons = LessonControls(bench, self.look.scale)
+        self.buttons.setParent(self)
+        self.buttons.place.hide()  # The slide has it.
 
     def refresh(self) -> None:
         mode, place, results = self.bench.mode, Lesson.of(self.bench).place, WatchedResults(self.bench)
@@ -89,11 +85,9 @@ class SlideView(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._painted, unit = None, unit_of(self.size())
-        text, height = max(11, round(14 * unit)), max(14, round(22 * unit))
-        for control in (self.back, self.on, self.explore, self.end):
-            control.setStyleSheet(f"font-size: {text}px; min-height: {height}px; padding: 0 {text // 2}px;")
+        self.buttons.scale_to(unit)
         self.buttons.adjustSize()
-        corner = self.size() - self.buttons.size() - QSize(round(36 * unit), round(5 * unit))
+        corner = self.size() - self.buttons.size() - QSize(round(36 * unit), round(3 * unit))
         self.buttons.move(corner.width(), corner.height())
 
     @reporting_errors

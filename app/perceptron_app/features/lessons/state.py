@@ -27,6 +27,13 @@ class Lesson(FeatureState):
         """The place in the scene, using the document on screen, which the lecturer may have changed."""
         return self._last_place._replace(document=self._bench.document)
 
+    @property
+    def is_at_end(self) -> bool:
+        lesson = self._bench.mode.lesson
+        if lesson is None or lesson.index + 1 < len(lesson.scenes):
+            return False
+        return pressed(lesson.scene, self.place, self._bench) is None
+
     def start(self, scenes: tuple[Scene, ...], index: int = 0) -> None:
         self._endings = {}
         self._show(scenes, index)
@@ -53,8 +60,6 @@ class Lesson(FeatureState):
         elif lesson.index + 1 < len(lesson.scenes):
             self._endings[lesson.index] = (lesson.scene, self._last_place)
             self._show(lesson.scenes, lesson.index + 1)
-        else:
-            self._bench.told.emit(tr("That was the last scene."))
 
     def back(self) -> None:
         if (lesson := self._bench.mode.lesson) is None:

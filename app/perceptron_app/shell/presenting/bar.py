@@ -1,26 +1,28 @@
 """The slim bar that comes up over the foot of the stage when the mouse moves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import Part, box, button, row
+from perceptron_app.controls.basic import Part, box, icon_button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.features.lessons.buttons import LessonControls
 from perceptron_app.features.lessons.slide_layout import unit_of
-from perceptron_app.features.train.panels.preset_gallery import open_gallery
+from perceptron_app.features.train.panels.preset_gallery import PresetButton, open_gallery
+from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
 from perceptron_app.shell.page_tabs import page_names, page_tabs
 from perceptron_app.shell.stage import stage_timeline
 from perceptron_app.shell.stylesheet import style_sheet
-from perceptron_app.state.mode import Hand
+from perceptron_app.state.mode import Hand, Mode
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 
@@ -29,33 +31,45 @@ _WIDTH = 1200
 """What its controls need at scale 1."""
 
 
+def has_bar(mode: Mode) -> bool:
+    """While exploring, the page has its own controls, unless the pen is drawing over them."""
+    return mode.is_on_stage or mode.hand is Hand.PEN
+
+
+@contextmanager
+def _styled(style: theme.Style) -> Iterator[None]:
+    """New widgets take the current style."""
+    usual = theme.current()
+    theme.choose(style)
+    try:
+        yield
+    finally:
+        theme.choose(usual)
+
+
 class StageBar(SetupPanel):
     def __init__(self, bench: Workbench, window: QWidget, erase: Callable[[], None]) -> None:
         super().__init__(bench)
         self.setParent(window)
-        self.setObjectName("box")
         scale = min(window.width() / _WIDTH, unit_of(window.size()))
         self.look = self.look.scaled(scale / self.look.scale)
-        self.setStyleSheet(style_sheet(self.look))
+        self.setStyleSheet(f"{style_sheet(self.look)} StageBar {{ background: {self.look.colours.paper}; }}")
         self._window = window
-        self.pen = button(tr("Pen"), partial(bench.toggle_hand, Hand.PEN), tr("Draw on the screen (D)"))
-        self.edit = button(
-            tr("Edit"), partial(bench.toggle_hand, Hand.EDIT), tr("Let the mouse and keys edit (M)")
-        )
+        with _styled(self.look):
+            take_pen, take_edit = (partial(bench.toggle_hand, hand) for hand in (Hand.PEN, Hand.EDIT))
+            self.pen = icon_button("pen-line", tr("Pen"), take_pen, tr("Draw on the screen (D)"))
+            eraser = icon_button("eraser", tr("Erase ink"), erase, tr("Erase what the pen drew (C)"))
+            self.edit = icon_button("lock-open", tr("Edit"), take_edit, tr("Let the mouse and keys edit (M)"))
+            stop = icon_button(
+                "minimize", tr("Stop presenting"), partial(bench.present, False), tr("Stop presenting (Esc)")
+            )
         for switch in (self.pen, self.edit):
             switch.setCheckable(True)
         self._ways = QWidget()
         self._built_for: object = None
         self._choosers: list[tuple[Chooser, Callable[[], object]]] = []
-        self._row = row(
-            (self._ways, 1),
-            self.pen,
-            button(tr("Erase ink"), erase, tr("Erase what the pen drew (C)")),
-            self.edit,
-            button(tr("Stop presenting"), partial(bench.present, False), "Esc"),
-            margin=2,
-            gap=3,
-        )
+        self._row = row((self._ways, 1), self.pen, eraser, self.edit, stop, gap=2)
+        self._row.setContentsMargins(self.look.px(12), 0, self.look.px(12), 0)
         self.setLayout(self._row)
         self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
         self._timer.timeout.connect(self._rest)
@@ -71,19 +85,26 @@ class StageBar(SetupPanel):
                     self.stackUnder(notice)
 
     def _rest(self) -> None:
-        if QApplication.activePopupWidget() or self.rect().contains(self.mapFromGlobal(QCursor.pos())):
+        is_pointed_at = self.rect().contains(self.mapFromGlobal(QCursor.pos()))
+        if is_pointed_at or QApplication.activePopupWidget() or self._is_typed_in():
             self._timer.start()
         else:
             self.hide()
 
+    def _is_typed_in(self) -> bool:
+        field = QApplication.focusWidget()
+        return isinstance(field, QLineEdit) and self.isAncestorOf(field)
+
     def refresh(self) -> None:
         bench, document = self.bench, self.bench.document
+        if not has_bar(bench.mode):
+            self.hide()
+            return
         self.pen.setChecked(bench.mode.hand is Hand.PEN)
         self.edit.setChecked(bench.mode.hand is Hand.EDIT)
-        self.edit.setVisible(not bench.mode.shows_slide)
-        in_scene = bench.mode.scene is not None
+        self.edit.setVisible(bench.mode.guards_work and not bench.mode.shows_slide)
         wanted = (
-            in_scene,
+            bench.mode.lesson is None,
             bench.mode.shows_slide,
             document.page,
             document.moons.study,
@@ -91,30 +112,30 @@ class StageBar(SetupPanel):
         )
         if wanted != self._built_for:
             self._built_for = wanted
-            self._build(in_scene)
+            self._build()
         for chooser, value in self._choosers:
             chooser.show_value(value())
         height = int(38 * unit_of(self._window.size()))  # The margin under a slide's words.
-        if not bench.mode.shows_slide:
-            height = max(height, theme.current().px(40))  # It takes the place of the stage's timeline.
+        if not bench.mode.shows_slide:  # It takes the place of the timeline, or of the page's transport.
+            height = max(height, theme.current().px(38 if bench.mode.is_on_stage else 56))
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
 
-    def _build(self, in_scene: bool) -> None:
-        usual = theme.current()
-        theme.choose(self.look)  # New widgets take the current style.
+    def _build(self) -> None:
         self._choosers = []
-        parts: list[Part] = [] if in_scene else self._page_controls()
-        if self.bench.mode.shows_slide:
-            parts.append((LessonControls(self.bench), 1))
-        else:
-            timeline = stage_timeline(self.bench)
-            parts.append((timeline, 1) if timeline else None)
-        old, self._ways = self._ways, box(row(*parts, gap=5), "")
-        theme.choose(usual)
+        with _styled(self.look):
+            old, self._ways = self._ways, box(row(*self._parts(), gap=5), "")
         self._row.replaceWidget(old, self._ways)
         old.hide()
         old.deleteLater()
         self._ways.show()
+
+    def _parts(self) -> list[Part]:
+        bench = self.bench
+        if bench.mode.shows_slide:
+            return [LessonControls(bench, self.look.scale), None]
+        parts = self._page_controls() if bench.mode.lesson is None else []
+        timeline = stage_timeline(bench)
+        return [*parts, (timeline, 1) if timeline else None]
 
     def _page_controls(self) -> list[Part]:
         bench, tabs = self.bench, page_tabs(self.bench)
@@ -124,7 +145,13 @@ class StageBar(SetupPanel):
             Chooser(tr("Panels"), tabs.names, tabs.open),
         )
         self._choosers = [(pages, lambda: bench.document.page), (panels, lambda: page_tabs(bench).current)]
-        if bench.is_training:
-            presets = button(tr("Presets"), partial(open_gallery, bench, self._window))
-            return [pages, presets, ViewChooser(bench), panels]
-        return [pages, panels]
+        for chooser in (pages, panels):
+            chooser.setObjectName("plain")
+            chooser.widest = ""
+        if not bench.is_training:
+            return [pages, panels]
+        presets = icon_button("layout-grid", tr("Presets"), partial(open_gallery, bench, self._window))
+        setup = SetupLine(bench)
+        for name in setup.findChildren(PresetButton):
+            name.hide()  # Its gallery would open below the screen.
+        return [pages, presets, setup, ViewChooser(bench), panels]

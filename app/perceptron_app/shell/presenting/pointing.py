@@ -1,10 +1,11 @@
 """Takes the mouse before any widget sees it, so that while presenting it points and draws."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidget
 
 from perceptron_app.controls.activity import Activity
+from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.practice.card import PracticeCard
@@ -83,20 +84,25 @@ class Pointing(QObject):
         if isinstance(event, QMouseEvent):
             return self._take_mouse(event)
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            return (
-                not self._bench.mode.can_edit and not self._bench.mode.is_practising
-            )  # It would reach the fields.
-        if isinstance(event, QWheelEvent):
+            mode = self._bench.mode  # Tab would reach the fields.
+            return not (mode.can_edit or mode.is_practising or self._bench.is_sheet_open)
+        if isinstance(event, QWheelEvent | QNativeGestureEvent):
             return self._bench.mode.hand is Hand.PEN
         if event.type() in (QEvent.Type.Leave, QEvent.Type.KeyRelease):
             self._ink.point_at(None)
         return False
+
+    def _is_on_sheet(self, target: QWidget | None) -> bool:
+        """Whoever has opened the settings means to change them."""
+        return self._bench.is_sheet_open and _is_within(target, (WordsOrSheet,))
 
     def _takes(self, target: QWidget | None, pixel: QPointF) -> bool:
         if _is_within(target, _CONTROLS):
             return False
         if self._bench.mode.hand is Hand.PEN:
             return True
+        if self._is_on_sheet(target):
+            return False
         return (
             not self._bench.mode.can_edit and not _only_looks(target) and not has_click_area_at(target, pixel)
         )
@@ -122,7 +128,9 @@ class Pointing(QObject):
         return self._is_taken
 
     def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:
-        is_on_control = _is_within(target, _CONTROLS) or has_click_area_at(target, pixel)
+        is_on_control = (
+            _is_within(target, _CONTROLS) or self._is_on_sheet(target) or has_click_area_at(target, pixel)
+        )
         points = self._is_taken or not (self._bench.mode.can_edit or is_on_control)
         self._ink.point_at(pixel if points else None, self._bench.mode.hand is Hand.PEN)
         cursor = Qt.CursorShape.BlankCursor if self._is_taken else (target or self._window).cursor()

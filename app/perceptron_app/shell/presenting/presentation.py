@@ -6,8 +6,8 @@ import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QProcess, QRect, Qt, QTimer
-from PySide6.QtGui import QAction, QGuiApplication, QScreen
+from PySide6.QtCore import QObject, QProcess, QTimer
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.features.train.hidden.strip import UnitEditor
@@ -16,6 +16,7 @@ from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.workbench import Workbench
 
 from .ink import Ink
+from .placement import FULL_SCREEN, Place, Placement, audience_screen, speaker_screen
 
 _CONTINUOUS, _DISPLAY_REQUIRED, _SYSTEM_REQUIRED = 0x80000000, 0x2, 0x1
 _SCREEN_SAVER = "org.freedesktop.ScreenSaver"
@@ -58,36 +59,21 @@ def _inhibit_screen_saver(is_wanted: bool) -> None:
         QDBusConnection.connectToBus(address, name).send(call)
 
 
-def separate_screens() -> list[QScreen]:
-    """The primary screen first. Mirrored screens count as one."""
-    by_corner: dict[tuple[int, int], QScreen] = {}
-    for screen in QGuiApplication.screens():
-        by_corner.setdefault((screen.geometry().x(), screen.geometry().y()), screen)
-    return list(by_corner.values())
-
-
-def audience_screen(chosen: str) -> QScreen:
-    """The screen of that name, or else the last: a projector is seldom the primary screen."""
-    screens = separate_screens()
-    return next((screen for screen in screens if screen.name() == chosen), screens[-1])
-
-
-def speaker_screen(chosen: str) -> QScreen | None:
-    return next((screen for screen in separate_screens() if screen is not audience_screen(chosen)), None)
-
-
 class Presentation(QObject):
     def __init__(self, bench: Workbench, window: QWidget, preferences: Preferences) -> None:
         super().__init__(window)
         self._bench, self._window, self._preferences = bench, window, preferences
-        self.is_on = self.was_full_screen = False
+        self.is_on = False
         self.ink = Ink(window)
         self.bar: StageBar | None = None
         self.speaker: SpeakerView | None = None
         self._actions: list[QAction] = []
         self._awake = Awake(self)
-        self._home: tuple[QScreen, QRect] | None = None
-        """Where the window was, if presenting has moved it to another screen."""
+        self.placement = Placement(window)
+        self.placement.arrived.connect(self._arrive)
+        self.placement.left_full_screen.connect(self._stop_with_the_desktop)
+        self._home: Place | None = None
+        """Where the window was before presenting, until it is back there."""
         self._subject: object = None
         """What the ink was drawn on."""
         self._can_edit = True
@@ -136,35 +122,32 @@ class Presentation(QObject):
         self._awake.keep(is_on)
         self.ink.point_at(None)
         self.ink.setVisible(is_on)
+        window.winId()  # Makes its QWindow, if it has not been shown yet.
         if is_on:
-            self.was_full_screen = window.isFullScreen()
-            window.winId()  # Makes its QWindow, if it has not been shown yet.
+            self._home = self._home or self.placement.place
             window.windowHandle().installEventFilter(self._pointing)
             self._take_screen()
             return
         window.windowHandle().removeEventFilter(self._pointing)
         window.windowHandle().unsetCursor()
         self._close_speaker()
-        home, self._home = self._home, None
-        if home and home[0] in separate_screens():
-            self._move(*home)
-        self._set_full_screen(self.was_full_screen)
-
-    def _set_full_screen(self, is_wanted: bool) -> None:
-        if self._window.isFullScreen() != is_wanted:
-            self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def _move(self, screen: QScreen, place: QRect) -> None:
-        self._set_full_screen(False)
-        self._window.setScreen(screen)
-        self._window.setGeometry(place)
+        if self._home:
+            self.placement.return_to(self._home)
 
     def _take_screen(self) -> None:
-        window, screen = self._window, audience_screen(self._preferences.now.screen)
-        if len(separate_screens()) > 1 and window.screen() is not screen:
-            self._home = self._home or (window.screen(), window.normalGeometry())
-            self._move(screen, screen.availableGeometry())
-        self._set_full_screen(True)
+        self.placement.fill(audience_screen(self._preferences.now.screen))
+
+    def _arrive(self) -> None:
+        if self.is_on:
+            self._follow_speaker()
+        else:
+            self._home = None
+            self.placement.rest()
+
+    def _stop_with_the_desktop(self) -> None:
+        if self.is_on and self._home:
+            self._home = self._home._replace(state=self._home.state & ~FULL_SCREEN)
+            self._bench.present(False)
 
     def _await_screens(self) -> None:
         self._close_speaker()  # At once, or the desktop would move the notes to the screen that is left.
@@ -174,13 +157,12 @@ class Presentation(QObject):
         if self.is_on:
             self._close_speaker()
             self._take_screen()
-            self._follow_speaker()
 
     def _follow_speaker(self) -> None:
         screen = speaker_screen(self._preferences.now.screen)
         if screen is None or self._bench.mode.scene is None:
             self._close_speaker()
-        elif self.speaker is None:
+        elif self.speaker is None and not self.placement.is_under_way:
             from .speaker import SpeakerView
 
             self.speaker = SpeakerView(self._bench, screen)
@@ -211,9 +193,9 @@ class Presentation(QObject):
             bar.deleteLater()
 
     def _wake_bar(self) -> None:
-        if self._bench.mode.is_on_stage:
-            from .bar import StageBar
+        from .bar import StageBar, has_bar
 
+        if has_bar(self._bench.mode):
             self.bar = self.bar or StageBar(self._bench, self._window, self.ink.erase)
             self.bar.wake()
 

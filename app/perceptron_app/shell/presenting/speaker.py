@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.controls.basic import box, column, label, row
+from perceptron_app.controls.basic import column, label, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.features.lessons.buttons import LessonControls
 from perceptron_app.features.lessons.facts import FACTS, with_typeset_facts
@@ -27,7 +27,7 @@ def what_comes_next(bench: Workbench, lesson: InLesson) -> tuple[str, list[Text]
     scene, now = lesson.scene, Lesson.of(bench).place
     following = pressed(scene, now, bench)
     if following is None and lesson.index + 1 == len(lesson.scenes):
-        return tr("Next: the end of the lesson"), []
+        return tr("That was the last scene."), []
     if following is None:
         coming = lesson.scenes[lesson.index + 1]
         return tr("Next: a new scene"), [coming.title, coming.text]
@@ -73,13 +73,20 @@ class SpeakerView(Panel):
         super().__init__(bench)
         self.look = self.look.scaled(screen.geometry().height() / 500 / self.look.scale)
         self.setWindowTitle(tr("Speaker’s notes"))
-        self.setStyleSheet(style_sheet(self.look))
-        self.coming = label(kind="heading", wrap=True)
+        self.setStyleSheet(
+            f"{style_sheet(self.look)} SpeakerView {{ background: {self.look.colours.paper}; }}"
+        )
+        self.title = TypesetText(self.look.scaled(1.2), tr("Title"))
+        self.title.setFixedHeight(self.look.px(36))
+        self.coming = label(kind="quiet", wrap=True)
         self.notes = TypesetText(self.look, tr("Speaker’s notes"))
-        self.next_words = TypesetText(self.look, tr("Text"))
-        now = box(column(label(tr("Speaker’s notes"), "heading"), (self.notes, 1), margin=10))
-        coming = box(column(self.coming, (self.next_words, 1), margin=10))
-        self.setLayout(column((row((now, 3), (coming, 2)), 1), LessonControls(bench), margin=10))
+        self.next_words = TypesetText(self.look.scaled(0.85), tr("Text"))
+        columns = row((self.notes, 3), (column(self.coming, (self.next_words, 1)), 2))
+        columns.setSpacing(self.look.px(32))
+        layout = column(self.title, (columns, 1), row(LessonControls(bench, self.look.scale), None))
+        layout.setSpacing(self.look.px(12))
+        layout.setContentsMargins(*map(self.look.px, (26, 20, 26, 12)))
+        self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setFocus()  # Or Space would press the first button.
         self.setScreen(screen)
@@ -91,6 +98,7 @@ class SpeakerView(Panel):
             return
         heading, texts = what_comes_next(bench, lesson)
         self.notes.show_markdown(with_typeset_facts(wording(lesson.scene.notes), bench))
+        self.title.show_markdown("# " + with_typeset_facts(wording(lesson.scene.title), bench))
         self.coming.setText(heading)
         self.next_words.show_markdown("\n\n".join(_without_facts(wording(text)) for text in texts))
 

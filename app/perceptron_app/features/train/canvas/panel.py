@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
-from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtGui import QAccessible, QHideEvent, QMouseEvent
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import column
@@ -37,6 +37,7 @@ from perceptron_engine.runs.judge import confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.units import class_units, classes_of
 
+from .description import description
 from .gestures import Gesture, Pointer, begin
 from .handles import grab_line, grab_unit, grip_at, paint_handles, paint_unit_handles, shift_unit
 
@@ -215,6 +216,8 @@ class PlanePanel(Panel):
 
     def refresh(self) -> None:
         bench, frame, last = self.bench, self.results.frame, self._frame
+        if not bench.tempo.is_fast and QAccessible.isActive():
+            self.surface.setAccessibleDescription(description(self.results, bench.selection))
         if frame != last:
             self._frame = frame
             self._start_glide(last, frame)
