@@ -113,7 +113,9 @@ class Notice(QFrame):
         self._restyle(round(20 * unit), round(28 * unit), round(2 * unit))
         width = min(self._width_in_one_line(), over.width())
         height = self.heightForWidth(width)
-        self.setGeometry((over.width() - width) // 2, max(0, over.height() - height - 1), width, height)
+        aside = round(140 * unit) if self._bench.mode.is_presenting else 0  # The bar has more on its left.
+        left = min((over.width() - width + aside) // 2, over.width() - width)
+        self.setGeometry(left, max(0, over.height() - height - 1), width, height)
 
     def _place_in_room(self) -> None:
         style, room = theme.current(), self._room()

@@ -154,4 +154,4 @@ class StageBar(SetupPanel):
         setup = SetupLine(bench)
         for name in setup.findChildren(PresetButton):
             name.hide()  # Its gallery would open below the screen.
-        return [pages, presets, setup, ViewChooser(bench), panels]
+        return [pages, presets, (setup, 1), ViewChooser(bench), panels]

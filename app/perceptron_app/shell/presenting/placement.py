@@ -70,7 +70,7 @@ class Placement(QObject):
         return self._window.windowState() & (MAXIMISED | FULL_SCREEN)
 
     def fill(self, screen: QScreen) -> None:
-        steps = [partial(self._ask_for, self._state | FULL_SCREEN)]
+        steps: list[Callable[[], None]] = [partial(self._ask_for, self._state | FULL_SCREEN)]
         if self._window.screen() is not screen and len(separate_screens()) > 1:
             self._has_moved = True
             steps = self._moving_to(Place(screen, screen.availableGeometry(), FULL_SCREEN))

@@ -1,12 +1,14 @@
 """The canvas in words, for a screen reader."""
 
+from html import escape
+
 from perceptron_app import theme
 from perceptron_app.features.train.words.caption import name_of_point, points_wrong
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.state.results import Results
-from perceptron_app.text.class_marks import class_label
+from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import paragraph, vector
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which, points_of
@@ -33,5 +35,5 @@ def description(results: Results, selection: Which | None) -> str:
 
 def _point(board: Board, which: Which) -> str:
     points, notation = points_of(board, which.is_test), Notation(board.settings)
-    of_class = class_label(board.dataset, int(points.classes[which.place]), notation=notation)
+    of_class = escape(class_name(board.dataset, int(points.classes[which.place]), notation=notation))
     return f"{name_of_point(which, notation)} = {vector(points.row(which.place), 4)}, {of_class}"

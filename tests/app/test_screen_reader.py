@@ -1,0 +1,99 @@
+"""What Qt hands to a screen reader."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+
+from perceptron_app.controls.timeline import Timeline
+from perceptron_app.features.train.panels.view_chooser import ViewChooser
+from perceptron_app.state.presets import preset
+from perceptron_engine.document.document import Beat, Scene
+
+
+@pytest.fixture
+def heard(lab):
+    QAccessible.setActive(True)
+    announcements = []
+    lab.window.announcer.said.connect(announcements.append)
+    yield announcements
+    QAccessible.setActive(False)
+
+
+def hear(lab, *keys):
+    with lab.qtbot.waitSignal(lab.window.announcer.said, timeout=20_000) as waited:
+        lab.keys(*keys)
+    return waited.args[0]
+
+
+def description(widget):
+    return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Description)
+
+
+def test_each_step_is_announced(lab, heard):
+    assert hear(lab, "Right").startswith("Update 1")
+    second = hear(lab, "Right")
+    assert second.startswith("Update 2")
+    assert "−7" in second
+    assert len(heard) == 2
+
+
+def test_fast_play_is_announced_where_it_stops(lab, heard):
+    lab.bench.playback.set_speed(30)
+    lab.keys("Space")
+    lab.qtbot.waitUntil(lambda: any("Converged" in text for text in heard), timeout=20_000)
+    assert len(heard) < lab.bench.frame.updates
+
+
+def test_practice_announces_the_question_and_no_answer(lab, heard):
+    lab.keys("Right")
+    question = hear(lab, "Ctrl+R")
+    assert "?" in question
+    assert "(3, 3)" in question  # The point, which the question gives.
+    assert "Update" not in question
+    assert "wrong" not in description(lab.canvas)
+    assert "w =" not in description(lab.canvas)
+
+
+def test_a_slide_announces_only_what_a_press_adds(lab, heard):
+    beats = (Beat(text={"en": "Drop the constant."}),)
+    lab.lesson.start((Scene(title={"en": "The loss"}, beats=beats, is_typeset=True),))
+    assert hear(lab) == "The loss"
+    assert hear(lab, "PgDown") == "Drop the constant."
+
+
+def test_the_canvas_describes_its_points_and_its_line(lab, heard):
+    lab.keys("Right", "[")
+    lines = [" ".join(line.split()) for line in description(lab.canvas).splitlines()]
+    assert lines[:4] == ["3 points", "Selected: x₃ = (1, 1), −1", "w = (3, 3) b = 1", "1 of 3 points wrong"]
+    assert lines[4] == "x₁ = (3, 3), +1"
+
+
+@pytest.mark.parametrize("name", ["iris-species", "xor-kernel", "held-out"])
+def test_any_canvas_has_a_description(lab, heard, name):
+    lab.bench.load_example(preset(name))
+    lab.keys("End", "[")
+    assert description(lab.canvas).startswith(f"{len(lab.points)} points\nSelected: ")
+
+
+def test_a_chooser_is_named_with_its_value(lab):
+    lab.view("Weight space")
+    interface = QAccessible.queryAccessibleInterface(lab.find(ViewChooser).button)
+    assert interface.text(QAccessible.Text.Name) == "View: Weight space"
+
+
+def test_the_timeline_is_a_slider_that_the_keyboard_reaches(lab, heard):
+    timeline = lab.find(Timeline)
+    interface = QAccessible.queryAccessibleInterface(timeline)
+    assert interface.role() is QAccessible.Role.Slider
+    assert timeline.focusPolicy() & Qt.FocusPolicy.TabFocus
+    timeline.setFocus()
+    lab.keys("Right", "Up")
+    visit, visits = lab.bench.frame.visit, lab.bench.frame.run.visits
+    assert visit == 3
+    lab.qtbot.waitUntil(lambda: description(timeline) == f"visit 3 of {visits}")
+    assert (interface.valueInterface().currentValue(), interface.valueInterface().maximumValue()) == (
+        3,
+        visits,
+    )
+    interface.valueInterface().setCurrentValue(visits)
+    assert lab.bench.frame.at_end
