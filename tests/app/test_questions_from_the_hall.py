@@ -6,9 +6,9 @@ from PySide6.QtTest import QTest
 
 from driver import LEFT
 from perceptron_app import theme
-from perceptron_app.features.train.panels.rule_sheet import RuleSheet
-from perceptron_app.features.train.panels.setup_line import SetupLine
-from perceptron_app.features.train.panels.view_chooser import ViewChooser
+from perceptron_app.features.train.rule_sheet import RuleSheet
+from perceptron_app.features.train.setup_line import SetupLine
+from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.presets import preset

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 
 from perceptron_app.controls.timeline import Timeline
-from perceptron_app.features.train.panels.view_chooser import ViewChooser
+from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.state.presets import preset
 from perceptron_engine.document.document import Beat, Scene
 

@@ -23,9 +23,9 @@ from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.compare import Compared
 from perceptron_app.features.train.page import Cards
 from perceptron_app.features.train.panels.data_strip import DataStrip
-from perceptron_app.features.train.rule_sheet import RuleSheet
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.rule_sheet import RuleSheet
 from perceptron_app.features.train.tabs import shown_tab
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
