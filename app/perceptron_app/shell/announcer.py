@@ -44,6 +44,8 @@ class Announcer(QObject):
 
     def _present_place(self) -> object:
         bench, document = self._bench, self._bench.document
+        if bench.board.is_practising and bench.is_training:  # An answer changes the card, and not the step.
+            return self._lines()
         if bench.mode.lesson and bench.mode.scene:
             at = Lesson.of(bench).place
             return (

@@ -72,7 +72,7 @@ class ShippedLesson(Panel):
             lambda place: setattr(Lesson.of(bench), "chosen", (name, place))
         )
         self.play = button(
-            " " + tr("Play"),
+            tr("Play"),
             lambda: Lesson.of(bench).start(scenes(), max(0, self.scenes.currentRow())),
             tr("Start at the chosen scene"),
             "primary",

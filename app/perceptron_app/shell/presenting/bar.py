@@ -135,7 +135,7 @@ class StageBar(SetupPanel):
             return [LessonControls(bench, self.look.scale), None]
         parts = self._page_controls() if bench.mode.lesson is None else []
         timeline = stage_timeline(bench)
-        return [*parts, (timeline, 1) if timeline else None]
+        return [*parts, (timeline, 2) if timeline else None]
 
     def _page_controls(self) -> list[Part]:
         bench, tabs = self.bench, page_tabs(self.bench)
@@ -154,4 +154,4 @@ class StageBar(SetupPanel):
         setup = SetupLine(bench)
         for name in setup.findChildren(PresetButton):
             name.hide()  # Its gallery would open below the screen.
-        return [pages, presets, (setup, 1), ViewChooser(bench), panels]
+        return [pages, presets, (setup, 3), ViewChooser(bench), panels]

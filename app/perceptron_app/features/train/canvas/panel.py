@@ -19,6 +19,7 @@ from perceptron_app.plot.layers.points import selection
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state import editing
 from perceptron_app.state.computations import shown_overlays
+from perceptron_app.state.mode import Hand
 from perceptron_app.state.readings import fits_run
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Tool, Workbench
@@ -161,7 +162,7 @@ class Surface(FigureView):
 
     @property
     def reading(self) -> str:
-        if self._hovered is None or self._bench.board.is_asking:
+        if self._hovered is None or self._bench.board.is_asking or self._bench.mode.hand is Hand.PEN:
             return ""
         return reading(self._pointer(), self._hovered, self._bench.frame)
 
