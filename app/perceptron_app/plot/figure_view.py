@@ -177,17 +177,11 @@ class FigureView(QWidget):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.redraw()
 
-    def pan_by(self, pixels: QPointF) -> None:
-        self.box.pan(-pixels.x() / self.width(), pixels.y() / self.height())
-
-    def zoom_by(self, factor: float, pixel: QPointF) -> None:
-        self.box.zoom(factor, QPointF(*self.viewport.place(pixel)))
-
     def _follow(self, motion: Motion, pixel: QPointF) -> None:
         if not motion.shift.isNull():
-            self.pan_by(motion.shift)
+            self.box.pan(-motion.shift.x() / self.width(), motion.shift.y() / self.height())
         if motion.zoom != 1 and motion.zoom > 0:
-            self.zoom_by(motion.zoom, pixel)
+            self.box.zoom(motion.zoom, QPointF(*self.viewport.place(pixel)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._follow(self._scrolling.motion(event), event.position())
