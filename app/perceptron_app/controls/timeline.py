@@ -43,7 +43,7 @@ class Timeline(QAbstractSlider):
         self._pause.timeout.connect(self._tell_position)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self._style.px(120), self._style.px(26))
+        return QSize(self._style.px(56), self._style.px(26))
 
     def show_frame(self, frame: AnyFrame | None, hides_future: bool, length: int | None = None) -> None:
         """Show the frame's place. `hides_future` hides the ticks ahead, which would give away mistakes.

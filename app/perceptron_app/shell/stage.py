@@ -75,7 +75,7 @@ def _train(bench: Workbench, display: Display) -> _Widgets:
     if display.panel:
         beside[panel_of(bench, shown_tab(bench.board))] = 58
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
-    return _Widgets(canvas, 62 if is_pair else 50, beside)
+    return _Widgets(canvas, 62 if is_pair else 55, beside)
 
 
 def _as_on_slides(bench: Workbench, display: Display) -> _Widgets:

@@ -66,6 +66,8 @@ class StageBar(SetupPanel):
         for switch in (self.pen, self.edit):
             switch.setCheckable(True)
         self._ways = QWidget()
+        self._covered = 0.0
+        """The height of the stage's own timeline with its margins, at scale 1."""
         self._built_for: object = None
         self._choosers: list[tuple[Chooser, Callable[[], object]]] = []
         self._row = row((self._ways, 1), self.pen, eraser, self.edit, stop, gap=2)
@@ -117,7 +119,7 @@ class StageBar(SetupPanel):
             chooser.show_value(value())
         height = int(38 * unit_of(self._window.size()))  # The margin under a slide's words.
         if not bench.mode.shows_slide:  # It takes the place of the timeline, or of the page's transport.
-            height = max(height, theme.current().px(38 if bench.mode.is_on_stage else 56))
+            height = max(height, theme.current().px(self._covered if bench.mode.is_on_stage else 56))
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
 
     def _build(self) -> None:
@@ -135,6 +137,7 @@ class StageBar(SetupPanel):
             return [LessonControls(bench, self.look.scale), None]
         parts = self._page_controls() if bench.mode.lesson is None else []
         timeline = stage_timeline(bench)
+        self._covered = 12 + (timeline.sizeHint().height() / self.look.scale if timeline else 26)
         return [*parts, (timeline, 2) if timeline else None]
 
     def _page_controls(self) -> list[Part]:
