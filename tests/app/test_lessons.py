@@ -17,10 +17,11 @@ def test_page_down_plays_every_scene_to_its_answer(open_lab, code, place, name):
     lab, scenes, seen = open_lab(code), shipped_lesson(name).scenes, {}
     lab.keys("Ctrl+4")
     lab.click(lab.visible(ShippedLesson)[place].play)
-    lab.window.notice.hide()
-    while not lab.window.notice.is_showing:
+    while True:
         seen[lab.bench.mode.lesson.index] = lab.find(SlideView).accessibleDescription()
         assert not lab.window.grab().isNull()
+        if lab.lesson.is_at_end:
+            break
         lab.keys("PgDown")
     assert list(seen) == list(range(len(scenes)))
     for scene, words in zip(scenes, seen.values(), strict=True):

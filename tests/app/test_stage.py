@@ -18,6 +18,7 @@ from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.train.pictures.space import TurningView
 from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.shell.presenting.bar import StageBar
+from perceptron_app.shell.presenting.placement import FULL_SCREEN, MAXIMISED, NORMAL
 from perceptron_engine.document.document import Beat, Scene
 
 SCENES = (
@@ -159,6 +160,7 @@ def screen_menu(lab):
 def test_the_screens(lab, tmp_path):
     """With one screen, this starts itself again with two."""
     if len(QApplication.screens()) > 1:
+        check_the_way_there_and_back(lab)
         check_two_screens(lab)
         return
     assert not screen_menu(lab).menuAction().isVisible()
@@ -178,6 +180,33 @@ def test_the_screens(lab, tmp_path):
         check=False,
     )
     assert done.returncode == 0, done.stdout
+
+
+def check_the_way_there_and_back(lab):
+    """Like macOS, the offscreen platform confirms a window's state only later."""
+    window, placement = lab.window, lab.window.presentation.placement
+    home = window.geometry()
+
+    def place_after(*presses):
+        for is_wanted in presses:
+            lab.bench.present(is_wanted)
+        lab.qtbot.waitUntil(lambda: not placement.is_under_way)
+        lab.settle()
+        return window.screen().name(), placement.place.state, lab.bench.mode.is_presenting
+
+    for state in (MAXIMISED, FULL_SCREEN, NORMAL):
+        window.setWindowState(state)
+        lab.settle()
+        assert place_after(True) == ("Projector", FULL_SCREEN, True)
+        assert place_after(False, True) == ("Projector", FULL_SCREEN, True)
+        assert place_after(False) == ("Laptop", state, False)
+    assert window.geometry() == home
+
+
+def test_leaving_full_screen_through_the_desktop_stops_presenting(lab):
+    present(lab)
+    lab.window.windowHandle().setWindowState(NORMAL)
+    lab.qtbot.waitUntil(lambda: not lab.bench.mode.is_presenting)
 
 
 def check_two_screens(lab):

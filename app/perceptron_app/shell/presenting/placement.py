@@ -52,7 +52,7 @@ class Placement(QObject):
         self._steps: list[Callable[[], None]] = []
         self._awaited: Qt.WindowState | None = None
         self._has_moved = False
-        """Whether it has changed the window's geometry since it was last sent home."""
+        """Whether it has changed the window's geometry since it last rested."""
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._go_on)
 
@@ -78,7 +78,7 @@ class Placement(QObject):
 
     def return_to(self, home: Place) -> None:
         """If its screen has been unplugged, the window stays on this one."""
-        must_move, self._has_moved = self._has_moved and home.screen in separate_screens(), False
+        must_move = self._has_moved and home.screen in separate_screens()
         self._take(self._moving_to(home) if must_move else [partial(self._ask_for, home.state)])
 
     def _moving_to(self, place: Place) -> list[Callable[[], None]]:
@@ -103,7 +103,8 @@ class Placement(QObject):
             self.arrived.emit()
 
     def rest(self) -> None:
-        """Stop listening to the window, which costs a little at every frame."""
+        """Call it once the window is home. Listening to the window costs a little at every frame."""
+        self._has_moved = False
         self._window.windowHandle().removeEventFilter(self)
 
     def _move(self, place: Place) -> None:
