@@ -1,5 +1,7 @@
 """A chart of curves, described as data, and the pyqtgraph items that draw it."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -20,6 +22,8 @@ from .rich_text import laid_out, paint_document
 from .viewport import round_step, snapped
 
 _DOTS_UP_TO = 30
+_WIDEST_STEP = 0.4
+"""Of an axis, so that even a short one has a number."""
 _COLUMN = 3
 """The pixels across that one vertex of a crowded line stands for."""
 
@@ -79,6 +83,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     shows_powers = False
     """Its values are exponents of ten."""
     room = 60.0
+    step: float | None = None
+    """Between ticks. If None, it follows from the `room` that each needs."""
 
     @reporting_errors
     def paint(self, painter: QPainter, *rest: object) -> None:
@@ -86,9 +92,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
         super().paint(painter, *rest)
 
+    def drawPicture(self, painter: QPainter, line: object, ticks: object, numbers: object) -> None:
+        """The grid takes the place of the ticks."""
+        super().drawPicture(painter, line, [], numbers)
+
+    def step_for(self, low: float, high: float, size: float) -> float:
+        share = min(self.room / max(size, 1), _WIDEST_STEP)
+        step = round_step(max((high - low) * share, 1e-300))
+        return max(step, 1) if self.counts else step
+
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        step = round_step(max((high - low) * self.room / max(size, 1), 1e-300))
-        return [(max(step, 1) if self.counts else step, 0)]
+        return [(self.step or self.step_for(low, high, size), 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.shows_powers:
@@ -106,12 +120,34 @@ def paint_dot(painter: QPainter, centre: QPointF, series: Series, style: Style) 
     painter.save()
     painter.setPen(style.pen("paper", 1))
     painter.setBrush(style.colour(series.role))
-    painter.drawEllipse(centre, 4.5 * style.scale, 4.5 * style.scale)
+    radius = (2 + series.width) * style.scale
+    painter.drawEllipse(centre, radius, radius)
     painter.restore()
 
 
 def arrays_of(series: Series) -> tuple[Floats, Floats]:
     return np.atleast_1d(np.asarray(series.x, float)), np.atleast_1d(np.asarray(series.y, float))
+
+
+def height_at(curve: Series, place: float) -> float | None:
+    """None where the curve has no value."""
+    x, y = arrays_of(curve)
+    if not len(x) or not x[0] <= place <= x[-1]:
+        return None
+    at = int(x.searchsorted(place, side="right")) - 1
+    holds = curve.kind is Kind.STEPS or x[at] == place
+    height = float(y[at] if holds else np.interp(place, x[at : at + 2], y[at : at + 2]))
+    return height if math.isfinite(height) else None
+
+
+def cursor_marks(curves: list[Series], place: float) -> list[Series]:
+    """A dot on each curve. Unless there is just one, a thin line also shows the place."""
+    dots = [
+        Series("", place, height, curve.role, kind=Kind.DOTS, width=4)
+        for curve in curves
+        if (height := height_at(curve, place)) is not None
+    ]
+    return dots if len(dots) == 1 else [Series("", place, 0, "faint", kind=Kind.MARK, width=1), *dots]
 
 
 def bar_width(x: Floats) -> float:
@@ -139,6 +175,7 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
         super().__init__()
         self._view, self._style = view, style
         self._series: list[Series] = []
+        self._levels: Sequence[float] = ()
         self.setParentItem(view)
         view.sigResized.connect(self._reshape)
 
@@ -148,6 +185,10 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def show_series(self, series: list[Series]) -> None:
         self._series = series
+        self.update()
+
+    def show_grid(self, levels: Sequence[float]) -> None:
+        self._levels = levels
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -160,6 +201,8 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
 
     @reporting_errors
     def paint(self, painter: QPainter, *_: object) -> None:
+        if self._levels:
+            self._paint_grid(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for series in sorted(self._series, key=_depth):
             if series.kind is Kind.NOTE:
@@ -180,6 +223,13 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
                 )
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 self._paint_line(painter, series, x, y)
+
+    def _paint_grid(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        _, heights = self._pixels(np.zeros(1), np.array(self._levels))
+        for level, y in zip(self._levels, heights.tolist(), strict=True):
+            painter.setPen(self._style.pen(tinted(self._style.colours.quiet, 0.13 if level else 0.35), 1))
+            painter.drawLine(QLineF(0, y, self.boundingRect().width(), y))
 
     def _paint_crossing(self, painter: QPainter, series: Series, x: Floats, y: Floats) -> None:
         style = self._style

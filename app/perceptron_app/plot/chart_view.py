@@ -1,21 +1,37 @@
 """Shows a `Chart` with pyqtgraph, under a legend of its own that never covers a curve."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.theme import Style
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Floats
 
-from .chart import Axis, Chart, Kind, Series, SeriesItem, arrays_of, bar_width, fill_of, paint_dot
+from .chart import (
+    Axis,
+    Chart,
+    Kind,
+    Series,
+    SeriesItem,
+    arrays_of,
+    bar_width,
+    cursor_marks,
+    fill_of,
+    paint_dot,
+)
+from .plotter import NO_PEN, SOLID
 from .rich_text import Text, laid_out, paint_document
 from .viewport import round_step, snapped
+
+_PADDING = 0.03
+_MOST_LEVELS = 7
 
 
 class ChartView(QWidget):
@@ -41,16 +57,19 @@ class ChartView(QWidget):
         self._item.hideButtons()
         self._item.layout.setContentsMargins(0, style.px(8), style.px(16), 0)
         for axis in self._axes.values():
-            axis.setStyle(tickFont=style.font(14), tickLength=style.px(4), tickTextOffset=style.px(3))
-            axis.setPen(style.pen("faint", 1))
+            axis.setStyle(tickFont=style.font(14), tickLength=0, tickTextOffset=style.px(5))
+            axis.setPen(QPen(NO_PEN))
             axis.setTextPen(style.colour("quiet"))
             axis.enableAutoSIPrefix(False)
-        self._axes["left"].room = 30 * style.scale
         self._axes["bottom"].setHeight(style.px(26))
         self._cursor, self._curves = (SeriesItem(self._item.getViewBox(), style) for _ in range(2))
         if not for_export:  # Moving the cursor then repaints no curve.
             self._curves.setCacheMode(self._curves.CacheMode.DeviceCoordinateCache)
         self._legend: list[tuple[QPointF, Text, Series | None]] = []
+        self._followed: list[Series] = []
+        """The curves that the cursor rides on."""
+        self._ranges = [(0.0, 1.0), (0.0, 1.0)]
+        """Of the values, across and up."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._style.px(140), self._style.px(90))
@@ -70,23 +89,25 @@ class ChartView(QWidget):
             self._arrange()
             self.update()
         self.marked = cursor
-        self._cursor.show_series(
-            [] if cursor is None else [Series("", cursor, 0, "focus", kind=Kind.MARK, width=5)]
-        )
+        self._cursor.show_series([] if cursor is None else cursor_marks(self._followed, cursor))
 
     def _draw(self, chart: Chart) -> None:
         xs, ys = [np.empty(0)], [np.zeros(1)]
         drawn = chart.series
         if chart.is_logarithmic:
             drawn = [replace(series, y=np.log10(arrays_of(series)[1])) for series in drawn]
+        self._followed = []
         for series in drawn:
             x, y = arrays_of(series)
+            is_guide = not series.name and series.dashes is not SOLID
+            if series.kind in (Kind.LINE, Kind.STEPS) and not is_guide:
+                self._followed.append(replace(series, x=x, y=y))
             half = bar_width(x) / 2 if series.kind is Kind.BARS else 0
             xs += [x - half, x + half]
             ys += [y] if series.kind is not Kind.MARK else []
         self._curves.show_series(drawn)
         ranges = [_range(np.concatenate(values)) for values in (xs, ys)]
-        self._item.setRange(xRange=ranges[0], yRange=ranges[1], padding=0.03)
+        self._ranges = ranges
         all_y = np.concatenate(ys)
         self._axes["bottom"].counts, self._axes["left"].counts = chart.counts, bool((all_y % 1 == 0).all())
         widths = [len(readable(snapped(high, round_step((high - low) / 10)))) for low, high in ranges]
@@ -114,15 +135,30 @@ class ChartView(QWidget):
             x += width + style.px(14)
             bottom = max(bottom, y + max(line, words.size().height()))
         self._plot.setGeometry(0, int(bottom), self.width(), max(1, int(self.height() - bottom - line)))
+        self._item.setXRange(*self._ranges[0], padding=self._padding(self.width() - self._style.px(60)))
+        self._rule_grid()
+
+    def _padding(self, length: float) -> float:
+        """As a share of an axis: room for the cursor's dot at either end."""
+        return max(_PADDING, self._style.px(8) / max(length, self._style.px(50)))
+
+    def _rule_grid(self) -> None:
+        """A few level lines, the highest of them at or above the curves."""
+        axis, (low, high) = self._axes["left"], self._ranges[1]
+        height = self._plot.height() - self._style.px(34)
+        axis.room = max(26 * self._style.scale, height / _MOST_LEVELS)
+        axis.step = step = axis.step_for(low, high, height)
+        first, last = math.ceil(low / step), math.ceil((high - _PADDING * (high - low)) / step)
+        self._item.setYRange(low, max(high, last * step), padding=self._padding(height))
+        self._curves.show_grid([count * step for count in range(first, last + 1)])
 
     def _legend_entries(self) -> list[tuple[str, Series | None]]:
         """The words, and the series whose sample goes before them."""
         if self.chart is None:
             return []
-        title = f"<b>{self.chart.title}</b>" if self.chart.title else ""
         listed = [s for s in self.chart.series if s.kind is not Kind.CROSSING]
         entries = [(s.name, None if s.kind is Kind.NOTE else s) for s in listed]
-        return [(html, series) for html, series in [(title, None), *entries] if html]
+        return [(html, series) for html, series in [(self.chart.title, None), *entries] if html]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -150,7 +186,7 @@ class ChartView(QWidget):
                         QLineF(sample.left(), sample.center().y(), sample.right(), sample.center().y())
                     )
             start = corner + QPointF(style.px(28) if series else 0, 0)
-            paint_document(painter, words, start, style.colours.ink)
+            paint_document(painter, words, start, style.colours.quiet)
         if self.chart:
             name = laid_out(self.chart.x_name, style, size=14)
             corner = QPointF((self.width() - name.size().width()) / 2, self.height() - style.px(21))
