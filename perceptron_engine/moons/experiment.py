@@ -207,6 +207,15 @@ class MoonRun:
         self._judged.append((weights, mistakes))
         return mistakes
 
+    def corrections_at(self, epoch: int, further: int = 0) -> int:
+        """How many are made by the end of this epoch, with up to `further` of the next one's."""
+        made, trace = self.trace.epoch_updates, self.trace
+        return int(min(made[min(epoch, trace.epochs)] + further, made[min(epoch + 1, trace.epochs)]))
+
+    def drawn_training(self, index: int) -> Floats:
+        """A training point before any normalising."""
+        return np.asarray(self.trace.samples.dataset.points[index] * self.spread + self.centre)
+
     def support_size(self, epoch: int) -> int | None:
         """How many points have α above 0 after this epoch. None for a line."""
         weights = self.trace.weights_after_epoch(epoch)

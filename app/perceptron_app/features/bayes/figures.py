@@ -8,7 +8,7 @@ from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, points
 from perceptron_app.plot.layers.grid import grid
-from perceptron_app.plot.plotter import DASHED, DOTTED, Plotter
+from perceptron_app.plot.plotter import DASHED, DOTTED, NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.text.markup import maths, paragraph, strong
 from perceptron_app.theme import tinted
@@ -19,6 +19,8 @@ from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.plane import Bounds, Scatter, bounds_around
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.runs.run import Run
+
+from .words import perceptron_name
 
 
 def _ellipse(gaussians: Gaussians, mean: Floats, radius: float) -> Floats:
@@ -55,11 +57,11 @@ def _line_of(weights: Weights) -> StraightLine:
     return StraightLine(bias, u_weight, v_weight)
 
 
-def _key(lab: BayesLab, run: Run | None) -> str:
+def _key(lab: BayesLab, run: Run | None, names_epoch: bool) -> str:
     classes = f"{strong('●', 'positive')} {tr('class 1')} &nbsp; {strong('■', 'negative')} {tr('class 2')}"
     lines = [f"{classes} &nbsp; ◯ {maths('2σ')}", f"{strong('━━', 'ink')} {tr('Bayes')}"]
     if run and any(run.weights_after_epoch(lab.epoch).w):
-        lines.append(f"{strong('╍╍')} {tr('Perceptron, epoch {epoch}', epoch=lab.epoch)}")
+        lines.append(f"{strong('╍╍')} {perceptron_name(lab, run) if names_epoch else tr('Perceptron')}")
     if lab.threshold is not None:
         lines.append(f"{strong('┅┅', 'proof')} {tr('Your threshold')}")
     return paragraph("<br>".join(lines), "tight")
@@ -73,13 +75,11 @@ def _paint_key(plotter: Plotter, html: str, gaussians: Gaussians) -> None:
     boxes = [QRectF(QPointF(x, y), size) for y in (gap, low) for x in (gap, right)]
     centres = plotter.view.pixels(means(gaussians))
     box = max(boxes, key=lambda box: np.hypot(*(centres - (box.center().x(), box.center().y())).T).min())
-    plotter.use(plotter.style.pen("border", 1), tinted(plotter.colours.paper, 0.92)).drawRoundedRect(
-        box, gap, gap
-    )
+    plotter.use(NO_PEN, tinted(plotter.colours.paper, 0.92)).drawRoundedRect(box, gap, gap)
     paint_document(plotter.painter, words, box.topLeft() + QPointF(gap, gap / 2), plotter.colours.ink)
 
 
-def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
+def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds, names_epoch: bool) -> Figure:
     gaussians = lab.gaussians
     bayes = _line_of(gaussians.bayes_line)
     figure = Figure(bounds).add(Role.BOUNDARY, boundary.sides, boundary=bayes)
@@ -94,7 +94,7 @@ def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds) -> Figure:
     figure.add(Role.BOUNDARY, boundary.line, boundary=bayes)
     figure.add(Role.MARKS, _gaussian_contours, gaussians=gaussians)
     figure.add(Role.LABELS, boundary.pointer, boundary=bayes)
-    return figure.add(Role.LABELS, _paint_key, html=_key(lab, run), gaussians=gaussians)
+    return figure.add(Role.LABELS, _paint_key, html=_key(lab, run, names_epoch), gaussians=gaussians)
 
 
 def _samples(plotter: Plotter, dataset: Dataset) -> None:
@@ -110,7 +110,6 @@ def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
         Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative", kind=Kind.BAND),
         Series(maths("p₁(c₂₁ − c₁₁)p(x|1)"), t, first, "positive", DASHED),
         Series(tr("A(x): the first less the second"), t, second - first, "ink"),
-        Series("", t[[0, -1]], (0, 0), "border", DASHED),
         Series("", along.best, 0, "faint", DOTTED, Kind.MARK),
     ]
     risk = [

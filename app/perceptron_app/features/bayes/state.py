@@ -3,11 +3,18 @@
 from typing import Any
 
 from perceptron_app.state.derived import Derived
-from perceptron_app.state.playback import Scale
-from perceptron_app.state.results import Computation
+from perceptron_app.state.player import Scale
+from perceptron_app.state.results import Computation, Results
 from perceptron_app.state.workbench import FeatureState
 from perceptron_engine.base.reasons import translatable
-from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, BayesLab, Gaussians, train_on_samples
+from perceptron_engine.bayes.lab import (
+    DERIVATION_LINES,
+    EPOCHS,
+    Aspect,
+    BayesLab,
+    Gaussians,
+    train_on_samples,
+)
 from perceptron_engine.runs.run import Run
 
 
@@ -24,7 +31,21 @@ def bayes_run_of(lab: BayesLab) -> Computation[Run]:
     )
 
 
+def last_epoch(lab: BayesLab, results: Results) -> int:
+    """The epoch limit stands in for a run that is not ready."""
+    run = results.request(bayes_run_of(lab)).value
+    return run.epochs if run else EPOCHS
+
+
+def at_epoch(lab: BayesLab, results: Results, epoch: int) -> BayesLab:
+    """The end is kept as the limit, so that it stays the end after an edit."""
+    return lab.but(epoch=EPOCHS if epoch >= last_epoch(lab, results) else epoch)
+
+
 class BayesBench(FeatureState):
+    shows_figures = False
+    """Whether the table of all figures takes the place of the charts along w."""
+
     @property
     def lab(self) -> BayesLab:
         return self._bench.document.bayes
@@ -37,11 +58,25 @@ class BayesBench(FeatureState):
             self._bench.document.but(bayes=self.lab.but(gaussians=gaussians, threshold=None)), gesture
         )
 
+    def change(self, changes: dict[str, Any], gesture: object = None) -> None:
+        self.edit(self.lab.gaussians.but(**changes), gesture)
+
     def look(self, **changes: Any) -> None:
+        self.shows_figures &= "aspect" not in changes
         self._bench.adjust(self._bench.document.but(bayes=self.lab.but(**changes)))
 
+    def open_aspect(self, aspect: Aspect, shows_figures: bool = False) -> None:
+        self.look(aspect=aspect)
+        self.shows_figures = shows_figures
+        self._bench.announce()
+
+    def _show_epoch(self, epoch: int) -> None:
+        self.look(epoch=at_epoch(self.lab, self._bench, epoch).epoch)
+
     def epoch_scale(self) -> Scale:
-        return Scale(self.lab.epoch, 0, EPOCHS, lambda epoch: self.look(epoch=epoch))
+        last = last_epoch(self.lab, self._bench)
+        place = min(self.lab.epoch, last)
+        return Scale(place, 0, last, self._show_epoch, play_on=lambda: self._show_epoch(place + 1))
 
     def line_scale(self) -> Scale:
         wording = translatable("line {place} of {last}")

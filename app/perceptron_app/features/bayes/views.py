@@ -22,7 +22,7 @@ from perceptron_engine.document.document import Document
 
 from .figures import along_charts, bayes_bounds, bayes_figure, means
 from .state import BayesBench, bayes_run_of
-from .words import comparison, derivation
+from .words import comparison, derivation, result
 
 
 class MeansView(FigureView):
@@ -62,14 +62,24 @@ class MeansView(FigureView):
 
 def _gaussians(results: Results, display: Display) -> list[Row]:
     lab = results.document.bayes
-    figure = bayes_figure(lab, results.request(bayes_run_of(lab)).value, bayes_bounds(lab.gaussians))
+    run = results.request(bayes_run_of(lab)).value
+    figure = bayes_figure(lab, run, bayes_bounds(lab.gaussians), names_epoch=not display.is_live)
     return [Row([FigureExhibit(tr("Two Gaussians"), figure, MeansView)])]
 
 
-def _numbers(results: Results, display: Display) -> list[Row]:
+def _all_figures(results: Results, display: Display) -> list[Row]:
     lab = results.document.bayes
     run = results.request(bayes_run_of(lab))
     return results_card(comparison(lab, run.value), run.problem)
+
+
+def _result(results: Results, display: Display) -> list[Row]:
+    """Slides and files have no tab for the other figures, so they get them all."""
+    if not display.is_live:
+        return _all_figures(results, display)
+    lab = results.document.bayes
+    run = results.request(bayes_run_of(lab))
+    return results_card(result(lab, run.value), run.problem)
 
 
 def _move_threshold(bench: Workbench, place: float) -> None:
@@ -83,7 +93,7 @@ def _along_w(results: Results, display: Display) -> list[Row]:
     both = cache(partial(along_charts, lab.gaussians))
     tip = tr("Drag to move the threshold")
     chart = partial(ChartExhibit, lab.gaussians, cursor=threshold, on_press=_move_threshold, tip=tip)
-    return [Row([chart(lambda: both()[0])], 6), Row([chart(lambda: both()[1], takes_arrows=True)], 5)]
+    return [Row([chart(lambda: both()[0])], 0.56), Row([chart(lambda: both()[1], takes_arrows=True)], 0.44)]
 
 
 def _derivation(results: Results, display: Display) -> list[Row]:
@@ -93,8 +103,9 @@ def _derivation(results: Results, display: Display) -> list[Row]:
 
 _view = partial(View, inputs=lambda results: results.document.bayes)
 
-NUMBERS = _view(id="bayes-numbers", title=lambda: tr("Results"), content=_numbers)
-GAUSSIANS = _view(id="gaussians", title=lambda: tr("Two Gaussians"), content=_gaussians, card=NUMBERS)
+RESULT = _view(id="bayes-result", title=lambda: tr("Results"), content=_result)
+ALL_FIGURES = _view(id="bayes-numbers", title=lambda: tr("All figures"), content=_all_figures)
+GAUSSIANS = _view(id="gaussians", title=lambda: tr("Two Gaussians"), content=_gaussians, card=RESULT)
 ASPECTS = {
     Aspect.ALONG_W: _view(id="along-w", title=lambda: tr("Along w"), content=_along_w, only_looks=True),
     Aspect.DERIVATION: _view(id="derivation", title=lambda: tr("Derivation"), content=_derivation),
@@ -103,5 +114,5 @@ ASPECTS = {
 
 def bayes_arrangement(document: Document) -> Arrangement:
     aspect = document.bayes.aspect
-    share = 0.46 if aspect is Aspect.DERIVATION else 0.52  # Its formulas need the width.
-    return Arrangement(GAUSSIANS, NUMBERS, ASPECTS[aspect], share, heights=(5, 2, 1), under=(NUMBERS,))
+    share = 0.46 if aspect is Aspect.DERIVATION else 0.56  # Its formulas need the width.
+    return Arrangement(GAUSSIANS, RESULT, ASPECTS[aspect], share, heights=(1, 1, 3))

@@ -8,6 +8,7 @@ from html import escape
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import factor, maths, paragraph, plus, quiet, strong, table
 from perceptron_app.text.typeset import formula_markup
+from perceptron_app.views.experiment import headline, sentence
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import percent, readable, readable_vector, short
 from perceptron_engine.bayes.lab import AlongW, BayesLab, Gaussians, Performance
@@ -23,6 +24,41 @@ def _vector(values: Vector) -> str:
     return readable_vector(map(_fraction_or_decimal, values), 6).replace(" ", "\N{NO-BREAK SPACE}")
 
 
+def perceptron_name(lab: BayesLab, run: Run) -> str:
+    return tr("Perceptron, epoch {epoch}", epoch=min(lab.epoch, run.epochs))
+
+
+def _risk(performance: Performance) -> str:
+    return readable(performance.risk, 4, 4)
+
+
+def result(lab: BayesLab, run: Run | None) -> str:
+    """The Bayes line's error, or its risk if the costs make that differ, and how the other lines compare."""
+    g = lab.gaussians
+    counts_errors = (g.c11, g.c12, g.c21, g.c22) == (0, 1, 1, 0)
+
+    def figure(performance: Performance) -> str:
+        return percent(performance.error_rate) if counts_errors else _risk(performance)
+
+    meaning = tr("of all points are on the wrong side of the Bayes line.")
+    if not counts_errors:
+        meaning = tr("is the risk of the Bayes line: its mean cost per point.")
+    others = []
+    if run:
+        learned = figure(g.judge(run.weights_after_epoch(lab.epoch)))
+        wording = tr(
+            "The perceptron, from {count:,} samples, has {figure}.",
+            count=g.samples,
+            figure=f'<b class="weights">{learned}</b>',
+        )
+        others.append(wording)
+    if lab.threshold is not None:
+        dragged = figure(AlongW(g).judge(lab.threshold))
+        others.append(tr("Your threshold has {figure}.", figure=f'<b class="proof">{dragged}</b>'))
+    best = figure(g.judge(g.bayes_line))
+    return headline(best, meaning) + sentence(tr("No classifier does better."), " ".join(others))
+
+
 def comparison(lab: BayesLab, run: Run | None) -> str:
     gaussians = lab.gaussians
     (w, b), rows = gaussians.log_ratio, [["", tr("error"), tr("risk")]]
@@ -32,7 +68,7 @@ def comparison(lab: BayesLab, run: Run | None) -> str:
             [
                 f"{strong(mark, role)} {name}",
                 percent(performance.error_rate),
-                readable(performance.risk, 4, 4),
+                _risk(performance),
             ]
         )
 
@@ -41,7 +77,7 @@ def comparison(lab: BayesLab, run: Run | None) -> str:
         add(
             "╍╍",
             "weights",
-            tr("Perceptron, epoch {epoch}", epoch=lab.epoch),
+            perceptron_name(lab, run),
             gaussians.judge(run.weights_after_epoch(lab.epoch)),
         )
     if lab.threshold is not None:

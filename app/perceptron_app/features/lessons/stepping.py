@@ -1,12 +1,13 @@
-"""What the step keys move on each page."""
+"""What the step keys and Play move on each page."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from perceptron_app.state.playback import pace_of, stepped_cursor
+from perceptron_app.state.player import Player, Scale
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.bayes.lab import DERIVATION_LINES, EPOCHS, Aspect
+from perceptron_engine.bayes.lab import DERIVATION_LINES, Aspect
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.moons.studies import Study
 
@@ -31,6 +32,7 @@ def has_steps(document: Document) -> bool:
 
 def _counter(document: Document, results: Results) -> _Counter:
     """The counter of the Double moon or Bayes page. The Train page has a cursor instead."""
+    from perceptron_app.features.bayes import state as bayes_state
     from perceptron_app.features.moons.state import at_epoch, last_epoch, shown_epoch
 
     moons, bayes = document.moons, document.bayes
@@ -39,7 +41,13 @@ def _counter(document: Document, results: Results) -> _Counter:
         return _Counter(place, 0, last, lambda epoch: document.but(moons=at_epoch(moons, results, epoch)))
     if bayes.aspect is Aspect.DERIVATION:
         return _Counter(bayes.lines, 1, DERIVATION_LINES, lambda n: document.but(bayes=bayes.but(lines=n)))
-    return _Counter(bayes.epoch, 0, EPOCHS, lambda epoch: document.but(bayes=bayes.but(epoch=epoch)))
+    last = bayes_state.last_epoch(bayes, results)
+    return _Counter(
+        min(bayes.epoch, last),
+        0,
+        last,
+        lambda epoch: document.but(bayes=bayes_state.at_epoch(bayes, results, epoch)),
+    )
 
 
 def stepped(document: Document, results: Results, steps: int) -> Document:
@@ -66,8 +74,33 @@ def steps_left(document: Document, results: Results) -> int | None:
     return pace.steps_left(cursor) if pace else None
 
 
+def _epoch_scale(bench: Workbench) -> Callable[[], Scale]:
+    """Of the Double moon or Bayes page."""
+    from perceptron_app.features.bayes.state import BayesBench
+    from perceptron_app.features.moons.state import MoonBench
+
+    if bench.document.page is Page.MOONS:
+        return MoonBench.of(bench).epoch_scale
+    return BayesBench.of(bench).epoch_scale
+
+
+def can_step(bench: Workbench) -> bool:
+    """In the full window the moons are in view under every tab. On the stage they give way to charts."""
+    is_on_moons_page = bench.document.page is Page.MOONS and not bench.mode.is_on_stage
+    return is_on_moons_page or has_steps(bench.document)
+
+
+def toggle_play(bench: Workbench) -> None:
+    if bench.is_training:
+        bench.playback.toggle()
+    elif can_step(bench):
+        Player.of(bench).toggle(_epoch_scale(bench))
+
+
 def step(bench: Workbench, steps: int) -> None:
-    if not bench.is_training:
+    if bench.document.page is Page.MOONS and can_step(bench):
+        _epoch_scale(bench)().move(steps)
+    elif not bench.is_training:
         bench.adjust(stepped(bench.document, bench, steps))
     elif abs(steps) < FAR:
         bench.playback.step(steps)

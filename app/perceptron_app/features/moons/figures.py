@@ -1,166 +1,144 @@
-"""Pictures of the double-moon experiment."""
+"""The picture of the two moons."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.i18n import tr
-from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.figure import Figure, Role
-from perceptron_app.plot.layers import boundary, crowd
+from perceptron_app.plot.layers import boundary, crowd, points
 from perceptron_app.plot.layers.grid import grid
-from perceptron_app.plot.layers.labels import caption_box
-from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
+from perceptron_app.plot.layers.labels import caption_box, corner_note
+from perceptron_app.plot.plotter import DASHED, NO_PEN, Plotter
 from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import maths, paragraph
+from perceptron_app.theme import tinted
 from perceptron_engine.base.numerals import percent
-from perceptron_engine.data.dataset import Floats
-from perceptron_engine.data.plane import Bounds
-from perceptron_engine.moons.experiment import MoonRun, MoonSetup
-from perceptron_engine.moons.studies import SeedResult, SweepPoint, curve_epochs
+from perceptron_engine.data.plane import Bounds, Scatter
+from perceptron_engine.moons.experiment import MoonRun, MoonSetup, draw_moons
+from perceptron_engine.moons.playing import Moment
 from perceptron_engine.runs.notation import Notation
 
-from .words import setup_label, stopped_after
+from .words import stopped_after
 
-_BINS = 24
+_MOST_UNTRAINED = 2000
+"""The points that are drawn while the run is awaited."""
+_NO_POINTS = np.empty((0, 2))
+
+
+class Marks(NamedTuple):
+    """What the picture adds to the points and the boundary."""
+
+    label: str
+    """Markup that names the set-up, if anything need do so."""
+    states_result: bool
+    dragged: MoonSetup | None
+    """The set-up whose d gets a handle."""
+
+
+def usual_distances(setup: MoonSetup) -> tuple[float, float]:
+    """The least and the greatest d that a drag reaches."""
+    return -setup.radius, 0.3 * setup.radius
+
+
+def handle_place(setup: MoonSetup) -> tuple[float, float]:
+    """Beside the lower moon, level with its tips."""
+    return 2.15 * setup.radius + setup.width / 2, -setup.distance
 
 
 def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
     """The same for all the usual distances, so that the lower moon moves and the axes do not."""
     corners = []
     for setup in setups:
-        reach, pad = setup.radius + setup.width / 2, setup.radius / 8
-        corners.append((-reach - pad, -reach - max(setup.distance, setup.radius / 4) - pad))
-        corners.append((setup.radius + reach + pad, max(reach, -setup.distance) + 2 * pad))
+        reach, pad = setup.radius + setup.width / 2, setup.radius / 12
+        corners.append((-reach - pad, -reach - max(setup.distance, usual_distances(setup)[1]) - pad / 2))
+        corners.append((handle_place(setup)[0] + 1.5 * pad, max(reach, -setup.distance) + pad))
     (left, bottom), (right, top) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
     return left, bottom, right, top
 
 
-def moon_figure(run: MoonRun, epoch: int, bounds: Bounds, label: str) -> Figure:
-    test, weights = run.drawn_test, run.trace.weights_after_epoch(epoch)
+def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> Figure:
+    made = run.corrections_at(*moment)
+    weights = run.trace.weights(made)
     line, wrong = run.drawn_boundary(weights), run.test_mistakes(weights)
-    names = axis_names(test, (0, 1), Notation(run.trace.settings))
-    share = tr("test error {share}", share=percent(len(wrong) / len(test)))
-    lines = [f"<b>{label}</b>", share]
-    if epoch < run.trace.epochs:
-        lines.insert(1, tr("after epoch {epoch}", epoch=epoch) if epoch else tr("before training"))
-    if run.stopped_at_cap and epoch >= run.trace.epochs:
-        lines.append(stopped_after(run))
-    caption = paragraph("<br>".join(lines), "tight")
-    figure = Figure(bounds)
-    figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
     markers = crowd.markers_of(run.test_scatter)
+    figure = Figure(bounds).add(Role.BOUNDARY, boundary.sides, boundary=line)
+    if marks.dragged:
+        figure.add(Role.AXES, grid, names=None)
     crowd.add_points(figure, markers, wrong)
-    figure.add(Role.AXES, grid, names=names, is_on_top=True)
+    if not marks.dragged:  # A slide's or a file's reader cannot zoom in to a number under the points.
+        names = axis_names(run.drawn_test, (0, 1), Notation(run.trace.settings))
+        figure.add(Role.AXES, grid, names=names, is_on_top=True)
     crowd.add_mistakes(figure, markers, wrong)
     figure.add(Role.BOUNDARY, boundary.line, boundary=line)
-    return figure.add(Role.LABELS, caption_box, html=caption, points=test.points[:0])
+    if made > run.corrections_at(moment.epoch):
+        before = run.drawn_boundary(run.trace.weights(made - 1))
+        figure.add(Role.MARKS, boundary.line, boundary=before, role="quiet", width=1.5, dashes=DASHED)
+        figure.add(Role.MARKS, _corrected_point, run=run, correction=made)
+    lines = [f"<b>{marks.label}</b>"] if marks.label else []
+    if marks.states_result:
+        lines += _result_lines(run, moment, len(wrong))
+    if lines:
+        figure.add(Role.LABELS, caption_box, html=paragraph("<br>".join(lines), "tight"), points=_NO_POINTS)
+    else:
+        figure.add(Role.LABELS, corner_note, text=_key(markers, len(wrong)))
+    return _with_handle(figure, marks)
+
+
+def untrained_figure(setup: MoonSetup, bounds: Bounds, marks: Marks) -> Figure:
+    """The moons alone, so that they follow a drag while a slow run is awaited."""
+    test = draw_moons(setup.but(test_points=min(setup.test_points, _MOST_UNTRAINED)), for_testing=True)
+    figure = Figure(bounds).add(Role.AXES, grid, names=None)
+    crowd.add_points(figure, crowd.markers_of(Scatter(test.points, test.labels)))
+    return _with_handle(figure, marks)
+
+
+def _with_handle(figure: Figure, marks: Marks) -> Figure:
+    return figure.add(Role.MARKS, _handle, place=handle_place(marks.dragged)) if marks.dragged else figure
+
+
+def _result_lines(run: MoonRun, moment: Moment, wrong: int) -> list[str]:
+    lines, epoch = [tr("test error {share}", share=percent(wrong / len(run.test)))], moment.epoch
+    if epoch >= run.trace.epochs:
+        return [*lines, stopped_after(run)] if run.stopped_at_cap else lines
+    if moment.further:
+        return [tr("after correction {count:,}", count=run.corrections_at(*moment)), *lines]
+    return [tr("after epoch {epoch}", epoch=epoch) if epoch else tr("before training"), *lines]
+
+
+def _key(markers: crowd.Markers, wrong: int) -> str:
+    if not wrong:
+        return tr("Test points")
+    if markers.is_crowd:
+        return tr("Test points. The wrong ones are strong.")
+    return tr("Test points. The wrong ones are ringed.")
+
+
+def _handle(plotter: Plotter, place: tuple[float, float]) -> None:
+    """A measure from the upper moon's tips to the lower moon's, with a knob."""
+    foot, knob, scale = plotter.view.pixel(place[0], 0), plotter.view.pixel(*place), plotter.scale
+    pen, half = plotter.style.pen("ink", 2), QPointF(7 * scale, 0)
+    plotter.lines([QLineF(foot, knob), QLineF(foot - half, foot + half)], pen)
+    plotter.use(pen, "paper").drawEllipse(knob, 8 * scale, 8 * scale)
+    away = 1 if place[1] <= 0 else -1
+    plotter.text(maths("d"), knob + QPointF(0, 23 * away * scale), "ink", 21)
+
+
+def _corrected_point(plotter: Plotter, run: MoonRun, correction: int) -> None:
+    index = int(run.trace.update(correction).points[0])
+    centre, scale = plotter.view.pixel(*run.drawn_training(index)), plotter.scale
+    plotter.use(NO_PEN, tinted(plotter.colours.focus, 0.85)).drawEllipse(centre, 21 * scale, 21 * scale)
+    points.draw_marker(plotter.painter, centre, 11 * scale, int(run.trace.samples.y[index]), plotter.style)
 
 
 def farthest_point(plotter: Plotter, run: MoonRun) -> None:
     """An arrow from the origin to the training point that sets β."""
     inputs = run.trace.samples.dataset.points
-    farthest = inputs[np.argmax((inputs**2).sum(axis=1))]
-    origin, tip = plotter.view.pixel(*run.centre), plotter.view.pixel(*(farthest * run.spread + run.centre))
+    farthest = run.drawn_training(int(np.argmax((inputs**2).sum(axis=1))))
+    origin, tip = plotter.view.pixel(*run.centre), plotter.view.pixel(*farthest)
     plotter.arrow(origin, tip, "paper", 7)
     plotter.arrow(origin, tip, "weights", 4)
     words = tr("farthest {point}", point=maths("x"))
-    plotter.text(f"<b>{words}</b>", tip + QPointF(0, -60) * plotter.scale, "weights", 18, backed=True)
-
-
-def _curve_title() -> str:
-    return tr("Learning curve: mean (desired − output)²")
-
-
-def _curve(name: str, run: MoonRun, role: str, dashes: Qt.PenStyle) -> Series:
-    return Series(name, np.arange(1, run.last_known_epoch + 1), run.learning_curve, role, dashes)
-
-
-def _cap_mark(words: str, epoch: int, role: str = "negative") -> Series:
-    return Series(f"{words} {tr('Too many corrections to go on.')}", epoch, 0, role, DOTTED, Kind.MARK)
-
-
-def _note(words: str) -> Series:
-    return Series(words, (), (), "ink", kind=Kind.NOTE)
-
-
-def cap_notes(results: Iterable[SeedResult | SweepPoint]) -> list[Series]:
-    count = sum(result.stopped_at_cap for result in results)
-    return [_note(tr("Runs stopped early by too many corrections: {count:,}", count=count))] if count else []
-
-
-def labelled(chart: Chart, label: str) -> Chart:
-    """With the name of its set-up, if that has one."""
-    return replace(chart, series=[_note(label), *chart.series]) if label else chart
-
-
-def learning_chart(runs: dict[str, MoonRun]) -> Chart:
-    setups, series = [run.setup for run in runs.values()], []
-    for name, run in runs.items():
-        role, dashes = ("ink", DASHED) if name == "B" else ("weights", SOLID)
-        series.append(_curve(setup_label(name, run.setup, setups) if name else "", run, role, dashes))
-        if run.stopped_at_cap:
-            words = f"{name}: {stopped_after(run)}" if name else stopped_after(run)
-            series.append(_cap_mark(words, run.trace.epochs, role))
-    return Chart(_curve_title(), tr("epoch"), series)
-
-
-def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None) -> Chart:
-    """The band ends with the first run to stop at the cap: the others alone would not be typical."""
-    known = min(len(result.curve) for result in results)
-    epochs = curve_epochs(setup)[:known]
-    low, middle, high = np.percentile([result.curve[:known] for result in results], [5, 50, 95], axis=0)
-    series = [
-        Series(tr("5–95 % of runs"), epochs, high, "weights", kind=Kind.BAND, low=low),
-        Series(tr("median"), epochs, middle, "weights"),
-    ]
-    if this:
-        series.append(_curve(tr("this run"), this, "ink", DASHED))
-    if stops := [result.epochs for result in results if result.stopped_at_cap]:
-        series.append(_cap_mark(tr("A run stopped after epoch {epoch:,}.", epoch=min(stops)), min(stops)))
-    return Chart(_curve_title(), tr("epoch"), series)
-
-
-def histogram(
-    title: str,
-    x_name: str,
-    values: Floats,
-    grain: float,
-    this: float | None,
-    book: float | None,
-    results: Sequence[SeedResult],
-) -> Chart:
-    """The values are multiples of `grain`, and so is a bar's width: no bar is fuller by rounding."""
-    series = []
-    if len(values):
-        units = np.rint(values / grain).astype(np.int64)
-        width = int(np.ptp(units)) // _BINS + 1
-        counts = np.bincount((units - units.min()) // width, minlength=2)
-        centres = (units.min() + width * np.arange(len(counts)) + (width - 1) / 2) * grain
-        series.append(Series("", centres, counts, "weights", kind=Kind.BARS))
-    if this is not None:
-        series.append(Series(tr("this run"), this, 0, "ink", DASHED, Kind.MARK))
-    if book is not None:
-        series.append(Series(tr("the book"), book, 0, "negative", DOTTED, Kind.MARK))
-    return Chart(title, x_name, series + cap_notes(results), counts=grain == 1)
-
-
-def sweep_charts(distances: Sequence[float], rows: list[list[SweepPoint]]) -> tuple[Chart, Chart]:
-    last, pocket, squares, converged, _, capped = 100 * np.mean(rows, axis=0).T
-    series = [
-        Series(tr("last weights"), distances, last, "weights"),
-        Series(tr("pocket"), distances, pocket, "proof", DASHED),
-        Series(tr("least squares"), distances, squares, "ink", DOTTED),
-    ]
-    errors = [each for each in series if np.isfinite(each.y).all()]
-    clean = [Series("", distances, converged, "weights")]
-    if capped.any():
-        name = tr("stopped early: too many corrections")
-        clean.append(Series(name, distances, capped, "negative", DOTTED))
-    return (
-        Chart(tr("Mean test error, %"), tr("distance d"), errors + cap_notes(chain(*rows)), counts=False),
-        Chart(tr("Runs with a clean epoch, %"), tr("distance d"), clean, counts=False),
-    )
+    plotter.text(f"<b>{words}</b>", tip + QPointF(-50, -60) * plotter.scale, "weights", 18, backed=True)

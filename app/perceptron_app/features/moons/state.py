@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from perceptron_app.state.derived import Derived
-from perceptron_app.state.playback import Scale
+from perceptron_app.state.player import Scale
 from perceptron_app.state.results import Computation, Reporter, Results
-from perceptron_app.state.workbench import FeatureState
+from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
+from perceptron_engine.moons.playing import Moment, next_moment
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
 
 T = TypeVar("T")
@@ -73,12 +74,19 @@ def sweep_of(lab: MoonLab) -> Computation[Sweep]:
     return Computation("sweep", translatable("Sweeping the distance"), inputs, work, uses_points=False)
 
 
+def ready_trials(results: Results) -> dict[str, Trial]:
+    """The trials that have a result, by the name of their set-up."""
+    lab = results.document.moons
+    trials = {name: results.request(trial_of(lab, index)).value for index, name in enumerate(lab.names)}
+    return {name: trial for name, trial in trials.items() if trial}
+
+
 def last_epoch(lab: MoonLab, results: Results) -> int:
-    """The epoch limit, or an earlier epoch if the runs stopped at the cap on corrections."""
+    """Of the longer run. The epoch limit stands in for a run that is not ready."""
     epochs = []
     for index, setup in enumerate(lab.setups):
-        trial = results.request(trial_of(lab, index)).current
-        epochs.append(trial.run.last_known_epoch if trial else setup.epochs)
+        trial = results.request(trial_of(lab, index)).value
+        epochs.append(trial.run.trace.epochs if trial else setup.epochs)
     return max(epochs)
 
 
@@ -91,6 +99,15 @@ def at_epoch(lab: MoonLab, results: Results, epoch: int) -> MoonLab:
 
 
 class MoonBench(FeatureState):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.further = 0
+        """The corrections that Play has shown since the epoch on show. They are not saved."""
+        self._further_than: object = None
+        self.shows_figures = False
+        """Whether the table of all figures takes the place of the learning curve."""
+        bench.setup_changed.connect(self._forget_further)
+
     @property
     def lab(self) -> MoonLab:
         return self._bench.document.moons
@@ -114,18 +131,33 @@ class MoonBench(FeatureState):
         self.edit(self.lab.with_setup(self.lab.setup.but(**changes)), gesture)
 
     def look(self, **changes: Any) -> None:
+        self.shows_figures &= "study" not in changes
         self._bench.adjust(self._bench.document.but(moons=self.lab.but(**changes)))
 
-    @property
-    def last_epoch(self) -> int:
-        return last_epoch(self.lab, self._bench)
+    def open_study(self, study: Study, shows_figures: bool = False) -> None:
+        self.look(study=study)
+        self.shows_figures = shows_figures
+        self._bench.announce()
 
-    @property
-    def shown_epoch(self) -> int:
-        return shown_epoch(self.lab, self._bench)
+    def show_epoch(self, epoch: int, further: int = 0) -> None:
+        lab = at_epoch(self.lab, self._bench, epoch)
+        self.further, self._further_than = further, (lab.epoch, self._bench.mode.scene)
+        if lab == self.lab:
+            self._bench.announce()
+        else:
+            self.look(epoch=lab.epoch)
 
-    def show_epoch(self, epoch: int) -> None:
-        self._bench.adjust(self._bench.document.but(moons=at_epoch(self.lab, self._bench, epoch)))
+    def _forget_further(self) -> None:
+        if self._further_than != (self.lab.epoch, self._bench.mode.scene):
+            self.further = 0
+
+    def _play_on(self) -> None:
+        """It waits for runs that are not ready. A slide shows only the document, and so whole epochs."""
+        runs, epoch = [trial.run for trial in self.trials() if trial], shown_epoch(self.lab, self._bench)
+        if self._bench.mode.shows_slide:
+            self.show_epoch(epoch + 1)
+        elif len(runs) == len(self.lab.setups):
+            self.show_epoch(*next_moment(runs, Moment(epoch, self.further)))
 
     def compare(self, wanted: bool) -> None:
         """Turn the comparison on or off. The second set-up copies the first, at another distance."""
@@ -134,7 +166,11 @@ class MoonBench(FeatureState):
         self.edit(self.lab.but(setups=(setup, other) if wanted else (setup,), active=int(wanted)))
 
     def open_run(self, **changes: Any) -> None:
-        self.edit(self.lab.with_setup(self.lab.setup.but(**changes)).but(study=Study.RUN, epoch=None))
+        """Show the end of the run with these settings. On the stage, the moons replace the study's charts."""
+        study = Study.RUN if self._bench.mode.is_on_stage else self.lab.study
+        self.edit(self.lab.with_setup(self.lab.setup.but(**changes)).but(study=study, epoch=None))
 
     def epoch_scale(self) -> Scale:
-        return Scale(self.shown_epoch, 0, self.last_epoch, self.show_epoch)
+        place, last = shown_epoch(self.lab, self._bench), last_epoch(self.lab, self._bench)
+        is_past_place = self.further > 0 and place < last
+        return Scale(place, 0, last, self.show_epoch, play_on=self._play_on, is_past_place=is_past_place)

@@ -1,4 +1,4 @@
-"""The Double moon page's studies, each a picture with a card."""
+"""The Double moon page's views: the moons, the result, and a view for each tab."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart
-from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.figure import Role
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
@@ -15,23 +15,19 @@ from perceptron_app.views.exhibits import ChartExhibit, Display, FigureExhibit, 
 from perceptron_app.views.view import Arrangement, View, results_card
 from perceptron_engine.document.document import Document
 from perceptron_engine.moons.experiment import MoonRun
+from perceptron_engine.moons.playing import Moment
 from perceptron_engine.moons.studies import SeedResult, Study
 
-from .figures import (
-    band_chart,
-    farthest_point,
-    histogram,
-    labelled,
-    learning_chart,
-    moon_bounds,
-    moon_figure,
-    sweep_charts,
-)
-from .state import Batch, MoonBench, Trial, seeds_of, shown_epoch, sweep_of, trial_of
+from .charts import band_chart, histogram, labelled, learning_chart, sweep_charts
+from .dragging import MoonsView
+from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
+from .live import ON_PAPER, Live, PlayedExhibits, PlayedWords
+from .state import Batch, MoonBench, ready_trials, seeds_of, shown_epoch, sweep_of, trial_of
 from .words import (
+    Trials,
     active_label,
-    key_numbers,
     puzzles,
+    result,
     results_table,
     seeds_summary,
     setup_label,
@@ -40,26 +36,23 @@ from .words import (
 )
 
 
-def _ready_trials(results: Results) -> dict[str, Trial]:
-    """The trials that have a result, by the name of their set-up."""
-    lab = results.document.moons
-    trials = {name: results.request(trial_of(lab, index)).value for index, name in enumerate(lab.names)}
-    return {name: trial for name, trial in trials.items() if trial}
+def _moment(results: Results, live: Live) -> Moment:
+    return Moment(shown_epoch(results.document.moons, results), live.further)
 
 
-def _moons(results: Results, display: Display) -> list[Row]:
-    lab, trials = results.document.moons, _ready_trials(results)
-    setups, bounds = [trial.run.setup for trial in trials.values()], moon_bounds(lab.setups)
-    exhibits = []
-    for letter, name in zip("AB", lab.names, strict=False):
+def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Row]:
+    lab, trials = results.document.moons, ready_trials(results)
+    bounds, exhibits = moon_bounds(lab.setups), []
+    for letter, name, setup in zip("AB", lab.names, lab.setups, strict=False):
+        label = setup_label(name, setup, lab.setups) if live.names_setup else ""
+        marks = Marks(label, live.states_result, setup if display.is_live else None)
         if trial := trials.get(name):
-            label = setup_label(name, trial.run.setup, setups)
-            figure = moon_figure(trial.run, lab.shown_epoch, bounds, label)
+            figure = moon_figure(trial.run, _moment(results, live), bounds, marks)
             if lab.study is Study.PUZZLES:
                 figure.add(Role.LABELS, farthest_point, run=trial.run)
         else:
-            figure = Figure(bounds)
-        exhibits.append(FigureExhibit(f"{tr('Double moon')} {letter}", figure))
+            figure = untrained_figure(setup, bounds, marks)
+        exhibits.append(FigureExhibit(f"{tr('Double moon')} {letter}", figure, MoonsView))
     return [Row(exhibits)]
 
 
@@ -68,21 +61,25 @@ def _show_epoch(bench: Workbench, epoch: float) -> None:
 
 
 def _learning_curves(results: Results, display: Display) -> list[Row]:
-    runs = {name: trial.run for name, trial in _ready_trials(results).items()}
+    runs = {name: trial.run for name, trial in ready_trials(results).items()}
     epoch = shown_epoch(results.document.moons, results)
-    chart = ChartExhibit(tuple(runs.items()), partial(learning_chart, runs), epoch, _show_epoch)
+    tip = tr("The mean of (desired − output)² in each epoch. Click to go there.")
+    chart = ChartExhibit(tuple(runs.items()), partial(learning_chart, runs), epoch, _show_epoch, tip=tip)
     return [Row([chart])] if runs else []
 
 
-def _run_card(results: Results, display: Display, is_brief: bool) -> list[Row]:
-    lab, trials = results.document.moons, _ready_trials(results)
+def _about_the_runs(
+    write: Callable[[Trials, Moment], str], results: Results, display: Display, live: Live = ON_PAPER
+) -> list[Row]:
+    lab, trials = results.document.moons, ready_trials(results)
     active = results.request(trial_of(lab, lab.active))
-    if active.value is None:
-        return []
-    if lab.study is Study.PUZZLES:
-        return results_card(which_setup(lab) + puzzles(active.value.run), active.problem)
-    write = key_numbers if is_brief else results_table
-    return results_card(write(dict(trials), lab.shown_epoch), active.problem)
+    return results_card(write(dict(trials), _moment(results, live)), active.problem) if active.value else []
+
+
+def _puzzles(results: Results, display: Display) -> list[Row]:
+    lab = results.document.moons
+    active = results.request(trial_of(lab, lab.active))
+    return results_card(which_setup(lab) + puzzles(active.value.run), active.problem) if active.value else []
 
 
 def _error_percent(result: SeedResult) -> float:
@@ -187,34 +184,46 @@ def _sweep_card(results: Results, display: Display) -> list[Row]:
 
 _view = partial(View, title=lambda: tr("Results"), inputs=lambda results: results.document.moons)
 
-ALL_NUMBERS = _view(id="moon-numbers", content=partial(_run_card, is_brief=False))
-_KEY_NUMBERS = _view(id="moon-key-numbers", content=partial(_run_card, is_brief=True))
-LEARNING_CURVES = _view(id="learning-curves", content=_learning_curves, card=_KEY_NUMBERS, only_looks=True)
+RESULT = _view(id="moon-result", content=partial(_about_the_runs, result), panel=PlayedExhibits)
+MOONS = _view(id="moons", title=lambda: tr("Double moon"), content=_moons, panel=PlayedExhibits, card=RESULT)
+ALL_FIGURES = _view(
+    id="moon-numbers",
+    title=lambda: tr("All figures"),
+    content=partial(_about_the_runs, results_table),
+    panel=PlayedWords,
+)
 STUDIES = {
-    Study.RUN: _view(id="moons", title=lambda: tr("One run"), content=_moons, card=_KEY_NUMBERS),
-    Study.PUZZLES: _view(id="puzzles", title=lambda: tr("Two puzzles"), content=_moons, card=_KEY_NUMBERS),
+    Study.RUN: _view(
+        id="learning-curves",
+        title=lambda: tr("Learning curve"),
+        content=_learning_curves,
+        card=RESULT,
+        only_looks=True,
+    ),
     Study.SEEDS: _view(
         id="seeds",
-        title=lambda: tr("Over seeds"),
+        title=lambda: tr("Seeds"),
         content=_seed_charts,
         card=_view(id="seeds-summary", content=_seeds_card),
     ),
     Study.SWEEP: _view(
         id="sweep",
-        title=lambda: tr("Over distance"),
+        title=lambda: tr("By distance"),
         content=_sweep_charts,
         card=_view(id="sweep-summary", content=_sweep_card),
     ),
+    Study.PUZZLES: _view(id="puzzles", title=lambda: tr("Two puzzles"), content=_puzzles),
 }
 
 
 def moon_arrangement(document: Document) -> Arrangement:
     """The moons get the room. The rest goes beside one set-up, or under two."""
     lab = document.moons
-    study = STUDIES[lab.study]
+    study, curves = STUDIES[lab.study], STUDIES[Study.RUN]
     if lab.study in (Study.SEEDS, Study.SWEEP):
         return Arrangement(study, study.card, None, 0.6)
     if lab.study is Study.PUZZLES:
-        return Arrangement(study, study.card, LEARNING_CURVES, 0.55, heights=(1, 4, 2))
-    under = (_KEY_NUMBERS, LEARNING_CURVES) if len(lab.setups) > 1 else ()
-    return Arrangement(study, study.card, LEARNING_CURVES, 0.68, heights=(2, 1, 2), under=under)
+        return Arrangement(MOONS, study, curves, 0.55, heights=(1, 4, 2))
+    if len(lab.setups) > 1:
+        return Arrangement(MOONS, RESULT, curves, 1, heights=(3, 2, 2), under=(RESULT, curves))
+    return Arrangement(MOONS, RESULT, curves, 0.68, heights=(1, 1, 1))

@@ -8,9 +8,11 @@ import numpy as np
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import maths, number, paragraph, quiet, table, title
-from perceptron_engine.analysis.separability import Separable, Verdict
+from perceptron_app.views.experiment import headline, sentence
+from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.numerals import exact_text, percent, readable, short
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, differing_fields
+from perceptron_engine.moons.playing import Moment
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint
 from perceptron_engine.runs.run import MAX_CORRECTIONS
 
@@ -74,10 +76,8 @@ def stopped_after(run: MoonRun) -> str:
     return tr("Stopped after epoch {epoch:,} of {epochs:,}.", epoch=run.trace.epochs, epochs=run.setup.epochs)
 
 
-def _cap_note(run: MoonRun, name: str = "") -> str:
-    if not run.stopped_at_cap:
-        return ""
-    return _warning(f"{name}: {stopped_after(run)}" if name else stopped_after(run), _why_stopped())
+def _cap_note(run: MoonRun) -> str:
+    return _warning(stopped_after(run), _why_stopped()) if run.stopped_at_cap else ""
 
 
 def capped_runs_note(results: Sequence[SeedResult | SweepPoint]) -> str:
@@ -98,9 +98,7 @@ def _bound_text(verdict: Verdict) -> str:
     return f"{math.floor(verdict.bound):,}" if verdict.bound < 10**7 else readable(verdict.bound, 3, 3)
 
 
-def results_table(trials: Trials, epoch: int) -> str:
-    epoch = min(epoch, max(run.trace.epochs for run, _ in trials.values()))
-
+def results_table(trials: Trials, moment: Moment) -> str:
     def line(name: str, value: Callable[[MoonRun], object]) -> list[str]:
         values = (value(run) for run, _ in trials.values())
         return [name, *(f"{each:,}" if isinstance(each, int) else str(each) for each in values)]
@@ -111,7 +109,9 @@ def results_table(trials: Trials, epoch: int) -> str:
             truth=f"{truth:+}".replace("-", "−"),
             output=f"{output:+}".replace("-", "−"),
         )
-        return line(name, lambda run: run.confusion(run.trace.weights_after_epoch(epoch))[truth, output])
+        return line(
+            name, lambda run: run.confusion(run.trace.weights(run.corrections_at(*moment)))[truth, output]
+        )
 
     setups, names = [run.setup for run, _ in trials.values()], setting_names()
     settings = [[names[f], *(_setting(setup, f) for setup in setups)] for f in differing_fields(setups)]
@@ -123,7 +123,7 @@ def results_table(trials: Trials, epoch: int) -> str:
         [f"<b>{tr('Training')}</b>", *trials],
         *settings,
         [separable, *(tr("yes") if isinstance(v, Separable) else tr("no") for v in verdicts)],
-        line(tr("Epochs"), lambda run: run.trace.epochs),
+        line(tr("Epochs run"), lambda run: run.trace.epochs),
         line(tr("First clean epoch"), lambda run: run.first_clean_epoch or tr("none")),
         line(tr("Updates"), lambda run: run.trace.updates),
         line(tr("Visits"), lambda run: run.trace.visits),
@@ -137,39 +137,84 @@ def results_table(trials: Trials, epoch: int) -> str:
         training.append(line(tr("β, the largest ‖x‖²"), lambda run: short(run.beta)))
         training.append([tr("Bound on updates"), *bounds])
     testing = [
-        [f"<b>{tr('Test, epoch {epoch:,}', epoch=epoch)}</b>", *trials],
-        line(
-            tr("Error"), lambda run: f"<b>{percent(run.test_error(run.trace.weights_after_epoch(epoch)))}</b>"
-        ),
+        [f"<b>{tr('Test points')}</b>", *trials],
         *(confused(truth, output) for truth in (1, -1) for output in (truth, -truth)),
     ]
-    if any(run.stopped_at_cap and run.trace.epochs < epoch for run, _ in trials.values()):
-        testing.insert(1, line(tr("Weights from epoch"), lambda run: min(epoch, run.trace.epochs)))
-    if any(run.setup.book_figures for run, _ in trials.values()):
-        testing.append(
-            line(
-                tr("The book’s error"),
-                lambda run: percent(f.test_error) if (f := run.setup.book_figures) else "–",
-            )
-        )
-    notes = "".join(_cap_note(run, name) for name, (run, _) in trials.items())
-    html = notes + table([*training, [""] * len(training[0]), *testing])
+    html = table([*training, [""] * len(training[0]), *testing])
     if has_kernel:
         html += quiet(tr("The Gaussian kernel runs on floats, so its scores are rounded."))
     return html
 
 
-def key_numbers(trials: Trials, epoch: int) -> str:
-    """The few results that a hall can read."""
-    runs = [run for run, _ in trials.values()]
-    errors = (run.test_error(run.trace.weights_after_epoch(epoch)) for run in runs)
-    rows = [
-        ["", *trials],
-        [tr("Test error"), *(f"<b>{percent(error)}</b>" for error in errors)],
-        [tr("First clean epoch"), *(str(run.first_clean_epoch or tr("none")) for run in runs)],
-        [tr("Updates in all"), *(f"{run.trace.updates:,}" for run in runs)],
-    ]
-    return "".join(_cap_note(run, name) for name, (run, _) in trials.items()) + table(rows)
+def _outcome(run: MoonRun, verdict: Verdict) -> str:
+    """Why the run ended as it did."""
+    setup, count = run.setup, run.trace.updates
+    if run.stopped_at_cap:
+        return sentence(stopped_after(run), _why_stopped())
+    if epoch := run.first_clean_epoch:
+        cause = tr("A line separates the training points,")
+        if setup.gaussian:
+            cause = tr("The kernel separates the training points,")
+        effect = tr(
+            "so the corrections stop: {count:,} in all, and none in epoch {epoch:,}.",
+            count=count,
+            epoch=epoch,
+        )
+    elif setup.gaussian or not isinstance(verdict, Separable | Overlap):
+        cause = tr("Stopped at the limit.")
+        effect = tr("Every epoch needed a correction: {count:,} in all.", count=count)
+    elif isinstance(verdict, Separable):
+        cause = tr("Stopped at the limit.")
+        effect = tr(
+            "A line separates the training points, but every epoch needed a correction: {count:,} in all.",
+            count=count,
+        )
+    else:
+        cause = tr("No line separates these moons,")
+        if setup.label_noise:
+            cause = tr("No line separates these noisy labels,")
+        effect = tr("so the corrections never stop: {count:,} by the limit.", count=count)
+    return sentence(cause, effect)
+
+
+def _progress(run: MoonRun, moment: Moment) -> str:
+    """What has happened at a moment before the end."""
+    made, before = run.corrections_at(*moment), run.corrections_at(moment.epoch)
+    if made > before:
+        head = tr("Correction {count:,}.", count=made)
+        rest = tr("The lit training point was on the wrong side of the dashed boundary.")
+        if made == 1:
+            rest = tr("The zero weights got the lit training point wrong.")
+    elif moment.epoch:
+        head = tr("Corrections so far: {count:,}.", count=made)
+        rest = tr("This epoch made {count:,}.", count=made - run.corrections_at(moment.epoch - 1))
+    else:
+        head, rest = (
+            tr("Before training,"),
+            tr("the weights are zero, and take every point for the lower moon."),
+        )
+    return sentence(head, rest)
+
+
+def _result(run: MoonRun, verdict: Verdict, moment: Moment) -> str:
+    wrong, count = len(run.test_mistakes(run.trace.weights(run.corrections_at(*moment)))), len(run.test)
+    meaning = tr("{wrong:,} of {count:,} test points wrong.", wrong=wrong, count=count)
+    is_over = moment.epoch >= run.trace.epochs
+    if is_over and (book := run.setup.book_figures):
+        meaning += " " + tr("The book has {share}.", share=percent(book.test_error))
+    words = _outcome(run, verdict) if is_over else _progress(run, moment)
+    return headline(percent(wrong / count), meaning) + words
+
+
+def result(trials: Trials, moment: Moment) -> str:
+    """The test error and one sentence. Two set-ups stand side by side."""
+    if "" in trials:
+        return _result(*trials[""], moment)
+    cells = (
+        f'<td width="50%">{paragraph(f"<b>{name}</b>", "tight")}{_result(*trial, moment)}</td>'
+        for name, trial in trials.items()
+    )
+    return f'<table width="100%" cellspacing="0"><tr>{"".join(cells)}</tr></table>'
 
 
 def puzzles(run: MoonRun) -> str:

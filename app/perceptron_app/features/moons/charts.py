@@ -1,0 +1,115 @@
+"""The charts of the double-moon experiment."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from perceptron_app.i18n import tr
+from perceptron_app.plot.chart import Chart, Kind, Series
+from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.moons.experiment import MoonRun, MoonSetup
+from perceptron_engine.moons.studies import SeedResult, SweepPoint, curve_epochs
+
+from .words import setup_label, stopped_after
+
+_BINS = 24
+
+
+def _curve_title() -> str:
+    return tr("mean squared error")
+
+
+def _curve(name: str, run: MoonRun, role: str, dashes: Qt.PenStyle) -> Series:
+    epochs = run.trace.epochs
+    return Series(name, np.arange(1, epochs + 1), run.learning_curve[:epochs], role, dashes)
+
+
+def _cap_mark(words: str, epoch: int, role: str = "negative") -> Series:
+    return Series(f"{words} {tr('Too many corrections to go on.')}", epoch, 0, role, DOTTED, Kind.MARK)
+
+
+def _note(words: str) -> Series:
+    return Series(words, (), (), "ink", kind=Kind.NOTE)
+
+
+def cap_notes(results: Iterable[SeedResult | SweepPoint]) -> list[Series]:
+    count = sum(result.stopped_at_cap for result in results)
+    return [_note(tr("Runs stopped early by too many corrections: {count:,}", count=count))] if count else []
+
+
+def labelled(chart: Chart, label: str) -> Chart:
+    """With the name of its set-up, if that has one."""
+    return replace(chart, series=[_note(label), *chart.series]) if label else chart
+
+
+def learning_chart(runs: dict[str, MoonRun]) -> Chart:
+    setups, series = [run.setup for run in runs.values()], []
+    for name, run in runs.items():
+        role, dashes = ("ink", DASHED) if name == "B" else ("weights", SOLID)
+        series.append(_curve(setup_label(name, run.setup, setups) if name else "", run, role, dashes))
+        if run.stopped_at_cap:
+            words = f"{name}: {stopped_after(run)}" if name else stopped_after(run)
+            series.append(_cap_mark(words, run.trace.epochs, role))
+    return Chart(_curve_title(), tr("epoch"), series)
+
+
+def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None) -> Chart:
+    """The band ends with the first run to stop at the cap: the others alone would not be typical."""
+    known = min(len(result.curve) for result in results)
+    epochs = curve_epochs(setup)[:known]
+    low, middle, high = np.percentile([result.curve[:known] for result in results], [5, 50, 95], axis=0)
+    series = [
+        Series(tr("5–95 % of runs"), epochs, high, "weights", kind=Kind.BAND, low=low),
+        Series(tr("median"), epochs, middle, "weights"),
+    ]
+    if this:
+        series.append(_curve(tr("this run"), this, "ink", DASHED))
+    if stops := [result.epochs for result in results if result.stopped_at_cap]:
+        series.append(_cap_mark(tr("A run stopped after epoch {epoch:,}.", epoch=min(stops)), min(stops)))
+    return Chart(_curve_title(), tr("epoch"), series)
+
+
+def histogram(
+    title: str,
+    x_name: str,
+    values: Floats,
+    grain: float,
+    this: float | None,
+    book: float | None,
+    results: Sequence[SeedResult],
+) -> Chart:
+    """The values are multiples of `grain`, and so is a bar's width: no bar is fuller by rounding."""
+    series = []
+    if len(values):
+        units = np.rint(values / grain).astype(np.int64)
+        width = int(np.ptp(units)) // _BINS + 1
+        counts = np.bincount((units - units.min()) // width, minlength=2)
+        centres = (units.min() + width * np.arange(len(counts)) + (width - 1) / 2) * grain
+        series.append(Series("", centres, counts, "weights", kind=Kind.BARS))
+    if this is not None:
+        series.append(Series(tr("this run"), this, 0, "ink", DASHED, Kind.MARK))
+    if book is not None:
+        series.append(Series(tr("the book"), book, 0, "negative", DOTTED, Kind.MARK))
+    return Chart(title, x_name, series + cap_notes(results), counts=grain == 1)
+
+
+def sweep_charts(distances: Sequence[float], rows: list[list[SweepPoint]]) -> tuple[Chart, Chart]:
+    last, pocket, squares, converged, _, capped = 100 * np.mean(rows, axis=0).T
+    series = [
+        Series(tr("last weights"), distances, last, "weights"),
+        Series(tr("pocket"), distances, pocket, "proof", DASHED),
+        Series(tr("least squares"), distances, squares, "ink", DOTTED),
+    ]
+    errors = [each for each in series if np.isfinite(each.y).all()]
+    clean = [Series("", distances, converged, "weights")]
+    if capped.any():
+        name = tr("stopped early: too many corrections")
+        clean.append(Series(name, distances, capped, "negative", DOTTED))
+    return (
+        Chart(tr("Mean test error, %"), tr("distance d"), errors + cap_notes(chain(*rows)), counts=False),
+        Chart(tr("Runs with a clean epoch, %"), tr("distance d"), clean, counts=False),
+    )

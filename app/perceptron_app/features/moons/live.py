@@ -1,0 +1,48 @@
+"""Panels that tell the moons' views what only the window knows, such as how far Play is into an epoch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from perceptron_app.views.exhibits import Display, Row
+from perceptron_app.views.experiment import WordsPanel
+from perceptron_app.views.panel import ExhibitsPanel, ViewPanel, as_on_screen
+
+from .state import MoonBench
+
+
+class Live(NamedTuple):
+    """The defaults are for slides and files."""
+
+    further: int = 0
+    names_setup: bool = True
+    states_result: bool = True
+
+
+ON_PAPER = Live()
+
+
+class _Played(ViewPanel):
+    """Gives its view's content the `live` argument."""
+
+    def _live(self) -> Live:
+        bench = self.bench
+        names_setup = bench.mode.is_on_stage or len(bench.document.moons.setups) > 1
+        return Live(MoonBench.of(bench).further, names_setup, bench.mode.scene is not None)
+
+    def inputs(self) -> object:
+        return super().inputs(), self._live()
+
+    def rows(self) -> list[Row]:
+        content: Callable[..., Sequence[Row]] = self.view.content
+        view = replace(self.view, content=partial(content, live=self._live()))
+        return view.rows(self.results, as_on_screen(self.bench, Display(is_live=True)))
+
+
+class PlayedExhibits(_Played, ExhibitsPanel):
+    pass
+
+
+class PlayedWords(_Played, WordsPanel):
+    pass

@@ -1,0 +1,144 @@
+"""The double moon's set-up: one line above the picture, and a sheet for the rest."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
+from perceptron_app.controls.basic import column, label
+from perceptron_app.controls.chooser import Choices, Chooser
+from perceptron_app.controls.form import DECIMAL, FRACTION, WHOLE, Format, RecordForm, optional
+from perceptron_app.controls.number_slider import NumberSlider
+from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.i18n import tr
+from perceptron_app.plot.viewport import round_step
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import number
+from perceptron_app.views.experiment import ExperimentLine, next_seed
+from perceptron_engine.base.numerals import exact
+from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.moons.studies import Study
+from perceptron_engine.runs.settings import BOOK_NAMES, Book
+
+from .figures import usual_distances
+from .state import MoonBench
+from .words import setting_names
+
+
+def _stops(setup: MoonSetup) -> list[Fraction]:
+    step = round_step(setup.radius / 20)
+    least, most = (math.trunc(end / step) for end in usual_distances(setup))
+    return [count * exact(step) for count in range(least, most + 1)]
+
+
+class MoonLine(ExperimentLine):
+    def __init__(self, bench: Workbench) -> None:
+        moons = MoonBench.of(bench)
+        super().__init__(bench, lambda: moons.edit_setup({"seed": next_seed(moons.lab.setup.seed)}))
+        self.sides = Choices(tr("The set-up to change"), dict(enumerate("AB")), self._choose_side)
+        self.sides.setFixedWidth(self.look.px(72))
+        self._stops = _stops(moons.lab.setup)
+        self.distance = self._new_slider()
+        rules = {False: f"{tr('Perceptron')} · {tr(BOOK_NAMES[Book.HAYKIN])}", True: tr("Gaussian kernel")}
+        self.rule = Chooser(tr("Rule"), rules, lambda gaussian: moons.edit_setup({"gaussian": gaussian}))
+        self.rule.setObjectName("strong")
+        self.lead_with((self.sides, 0), (self.distance, 100), (self.rule, 0))
+
+    def _new_slider(self) -> NumberSlider:
+        slider = NumberSlider("d", tr("Distance d"), self._stops, self._set_distance)
+        slider.setMaximumWidth(self.look.px(330))
+        slider.refused.connect(self.bench.told)
+        return slider
+
+    def _choose_side(self, side: int) -> None:
+        MoonBench.of(self.bench).look(active=side)
+        self.refresh()
+
+    def _set_distance(self, distance: Fraction, gesture: object) -> None:
+        MoonBench.of(self.bench).edit_setup({"distance": float(distance)}, gesture)
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        lab = self.bench.document.moons
+        if (stops := _stops(lab.setup)) != self._stops:
+            self._stops, old = stops, self.distance
+            self.distance = self._new_slider()
+            self.line.replaceWidget(old, self.distance)
+            old.hide()
+            old.deleteLater()
+        self.sides.setVisible(len(lab.setups) > 1)
+        self.sides.show_value(lab.active)
+        self.distance.show_value(exact(lab.setup.distance))
+        self.rule.show_value(lab.setup.gaussian)
+
+
+def _check(caption: str, action: Callable[[bool], None]) -> QCheckBox:
+    check = QCheckBox(caption)
+    check.setAccessibleName(caption)
+    check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    check.clicked.connect(lambda: action(check.isChecked()))
+    return check
+
+
+class MoonSheet(SetupPanel):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        moons, names = MoonBench.of(bench), setting_names()
+        self.compare = _check(tr("Compare two set-ups"), moons.compare)
+        self.constant = _check(tr("Constant rate"), self._hold_rate)
+        self._which = label(kind="quiet", wrap=True)
+        form = self.form = RecordForm(lambda: moons.lab.setup, moons.edit_setup)
+
+        def add(**formats: Format) -> None:
+            for key, kind in formats.items():
+                form.add_text(key, names[key], kind)
+
+        form.add_heading(tr("Training"))
+        add(sigma=optional(FRACTION), epochs=WHOLE, eta=FRACTION, eta_final=optional(FRACTION))
+        form.add_wide(self.constant)
+        form.add_check("normalise", names["normalise"])
+        form.add_heading(tr("The moons"))
+        add(radius=DECIMAL, width=DECIMAL, training_points=WHOLE, test_points=WHOLE)
+        add(label_noise=DECIMAL, seed=WHOLE)
+        form.fields["label_noise"].setToolTip(tr("The share of training labels that are flipped."))
+        form.add_check("by_area", names["by_area"])
+        self.setLayout(column(self.compare, self._which, form, gap=2))
+
+    def _hold_rate(self, is_constant: bool) -> None:
+        MoonBench.of(self.bench).edit_setup({"eta_final": None if is_constant else MoonSetup().eta_final})
+
+    def refresh(self) -> None:
+        lab, form = self.bench.document.moons, self.form
+        form.refresh()
+        form.show_field("eta_final", lab.setup.eta_final is not None)
+        form.show_field("sigma", lab.setup.gaussian)
+        form.fields["sigma"].setProperty("placeholderText", number(lab.setup.but(sigma=None).kernel_sigma))
+        self.constant.setChecked(lab.setup.eta_final is None)
+        self.compare.setChecked(len(lab.setups) > 1)
+        self._which.setVisible(len(lab.setups) > 1)
+        self._which.setText(
+            tr("These are {name}’s settings. A and B share the seed.", name=lab.names[lab.active])
+        )
+
+
+class StudyOptions(SetupPanel):
+    def __init__(self, bench: Workbench, study: Study) -> None:
+        super().__init__(bench)
+        form = self.form = RecordForm(lambda: bench.document.moons, self._change)
+        form.add_text("runs", tr("Seeds"), WHOLE)
+        if study is Study.SWEEP:
+            form.add_text("sweep_from", tr("From distance"), DECIMAL)
+            form.add_text("sweep_to", tr("To distance"), DECIMAL)
+            form.add_text("sweep_distances", tr("Distances"), WHOLE)
+            form.add_check("sweep_pocket", tr("With the pocket (slower)"))
+        self.setLayout(column(form))
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        MoonBench.of(self.bench).edit(self.bench.document.moons.but(**changes))
+
+    def refresh(self) -> None:
+        self.form.refresh()
