@@ -35,7 +35,7 @@ def _risk(performance: Performance) -> str:
 def result(lab: BayesLab, run: Run | None) -> str:
     """The Bayes line's error, or its risk if the costs make that differ, and how the other lines compare."""
     g = lab.gaussians
-    counts_errors = (g.c11, g.c12, g.c21, g.c22) == (0, 1, 1, 0)
+    counts_errors = g.c11 == g.c22 == 0 and g.c12 == g.c21 == 1
 
     def figure(performance: Performance) -> str:
         return percent(performance.error_rate) if counts_errors else _risk(performance)

@@ -202,7 +202,7 @@ STUDIES = {
     ),
     Study.SEEDS: _view(
         id="seeds",
-        title=lambda: tr("Seeds"),
+        title=lambda: tr("By seed"),
         content=_seed_charts,
         card=_view(id="seeds-summary", content=_seeds_card),
     ),
