@@ -3,14 +3,17 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT
-from perceptron_app.features.bayes.page import BayesSetupPanel
+from perceptron_app.features.bayes.setup import BayesLine, BayesSheet
 from perceptron_app.features.train.setup_line import SetupLine
+from perceptron_app.state.player import Player
 
 START = "w = (6/7, 4/7), b = −2/7, ξ = 1"
 
 
 def test_dragging_a_mean_moves_the_bayes_line_in_one_undo(lab):
     lab.tab("Bayes")
+    assert "≈22.5 % of all points are on the wrong side of the Bayes line." in lab.words
+    lab.tab("All figures")
     assert START in lab.words
     assert "Bayes ≈22.5 % ≈0.2248" in lab.words
     lab.drag((1, 1), (2, 1), (2.5, 0), view=lab.panel("gaussians").widgets[0])
@@ -23,12 +26,12 @@ def test_the_threshold_can_be_dragged_to_a_worse_risk(lab):
     lab.tab("Bayes")
     chart = lab.panel("along-w").widgets[1]
     QTest.mouseClick(chart, LEFT, pos=QPoint(chart.width() - 1, 60))
-    assert "Your threshold ≈50 %" in lab.words
+    assert "Your threshold has ≈50 %" in lab.words
 
 
 def test_the_derivation_comes_a_line_at_a_time(lab):
     lab.tab("Bayes")
-    lab.choose(lab.find(BayesSetupPanel).presets, "Haykin, Problem 1.4")
+    lab.choose(lab.find(BayesLine).presets, "Haykin, Problem 1.4")
     lab.tab("Derivation")
     assert "Take logs" not in lab.words
     lab.keys(*["PgDown"] * 4)
@@ -36,9 +39,27 @@ def test_the_derivation_comes_a_line_at_a_time(lab):
     assert "The bias" not in lab.words
 
 
+def test_unequal_costs_make_the_risk_the_result(lab):
+    lab.tab("Bayes")
+    lab.choose(lab.find(BayesLine).presets, "A rare, costly class")
+    gaussians = lab.bayes.lab.gaussians
+    assert f"≈{gaussians.judge(gaussians.bayes_line).risk:.4f} is the risk of the Bayes line" in lab.words
+
+
+def test_the_perceptron_plays_to_its_own_last_epoch(lab, qtbot):
+    lab.tab("Bayes")
+    lab.choose(lab.find(BayesLine).presets, "Haykin, Problem 1.4")
+    lab.keys("Left")
+    assert "epoch 1 of 2" in lab.words
+    lab.click("Play")
+    qtbot.waitUntil(lambda: not Player.of(lab.bench).is_playing, timeout=60_000)
+    lab.choose(lab.find(BayesLine).presets, "Overlapping classes")
+    assert "epoch 50 of 50" in lab.words
+
+
 def test_the_samples_go_to_the_train_view(lab):
     lab.tab("Bayes")
-    lab.click("Step through in Train")
+    lab.click("Step through it in Train")
     assert lab.bench.board.dataset == lab.bayes.lab.gaussians.draw()
 
 
@@ -54,9 +75,11 @@ def test_the_samples_go_to_the_train_view(lab):
 )
 def test_bad_input_gets_a_message_and_the_picture_stays(lab, key, text, words):
     lab.tab("Bayes")
-    lab.type_into(lab.find(BayesSetupPanel).form.fields[key], text)
+    lab.click("Settings")
+    field = lab.find(BayesLine).prior.field if key == "prior" else lab.find(BayesSheet).form.fields[key]
+    lab.type_into(field, text)
     assert words in lab.words
-    assert START in lab.words
+    assert "≈22.5 % of all points" in lab.words
 
 
 def test_absolute_correction_shows_its_inequality_and_excludes_a_rate(lab):

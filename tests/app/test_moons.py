@@ -1,41 +1,186 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 import ways
 from driver import LEFT
+from perceptron_app.controls.transport import ScaleBar
+from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.facts import with_facts
-from perceptron_app.features.moons.page import MoonSetupPanel, StudyOptions
-from perceptron_app.plot.chart import by_column
+from perceptron_app.features.moons.figures import handle_place
+from perceptron_app.features.moons.setup import MoonLine, MoonSheet, StudyOptions
+from perceptron_app.plot.chart import Kind, Series, by_column, cursor_marks
+from perceptron_app.state.player import Player
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import MoonLab
 
 
+def set_distance(lab, text):
+    lab.type_into(lab.find(MoonLine).distance.field, text)
+
+
+def sheet(lab):
+    if not lab.bench.is_sheet_open:
+        lab.click("Settings")
+    return lab.find(MoonSheet)
+
+
+def picture(lab, side=0):
+    return lab.panel("moons").widgets[side]
+
+
 def test_the_double_moon_follows_its_slider_and_goes_to_the_train_view(lab):
     lab.tab("Double moon")
-    assert "Separable yes" in lab.words
-    lab.find(MoonSetupPanel).slider.setValue(-40)
+    slider = lab.find(MoonLine).distance.slider
+    QTest.mouseClick(slider, LEFT, pos=QPoint(round(slider.width() * 0.465), 10))
     lab.settle()
     expected = run_moons(MoonSetup(distance=-4))
+    assert "9.55 % 191 of 2,000 test points wrong. The book has 9.3 %." in lab.words
+    lab.tab("All figures")
     assert f"Updates {expected.trace.updates:,} Visits 50,000" in lab.words
     assert f"+1 taken for −1 {expected.confusion(expected.trace.final)[1, -1]}" in lab.words
-    lab.click("Step through in Train")
+    lab.click("Step through it in Train")
     lab.keys("End")
     assert lab.bench.frame.weights == expected.trace.final
 
 
+@pytest.mark.parametrize("grip", [(10, -11), handle_place(MoonSetup())])
+def test_dragging_the_lower_moon_or_its_handle_is_one_undo_step_and_the_axes_hold_still(lab, grip):
+    lab.tab("Double moon")
+    (u, v), before = grip, picture(lab).viewport
+    lab.drag(grip, (u, v + 2), (u + 1, v + 5.1), view=picture(lab))
+    assert lab.moons.trial(0).current.run.setup == MoonSetup(distance=-4)
+    assert picture(lab).viewport == before
+    lab.keys("Ctrl+Z")
+    assert lab.moons.lab.setup.distance == 1
+
+
+def test_a_drag_from_a_typed_distance_also_holds_the_axes_still(lab):
+    lab.tab("Double moon")
+    set_distance(lab, "8")
+    before = picture(lab).viewport
+    lab.drag((10, -18), (10, -16), (10, -12), view=picture(lab))
+    assert (lab.moons.lab.setup.distance, picture(lab).viewport) == (2, before)
+
+
+def test_a_drag_on_a_compared_moon_changes_that_set_up(lab):
+    lab.tab("Double moon")
+    lab.click(sheet(lab).compare)
+    lab.drag((10, -11), (10, -9), view=picture(lab, 0))
+    assert [setup.distance for setup in lab.moons.lab.setups] == [-1, -4]
+    assert lab.button("A").isChecked()
+
+
+@pytest.mark.parametrize("text", ["far", "1e400", "20000"])
+def test_a_bad_distance_changes_nothing(lab, text):
+    lab.tab("Double moon")
+    told = []
+    lab.bench.told.connect(told.append)
+    set_distance(lab, text)
+    assert (len(told), lab.find(MoonLine).distance.field.text()) == (1, "1")
+
+
+def test_the_slider_suits_the_radius_and_the_die_takes_another_seed(lab):
+    lab.tab("Double moon")
+    lab.type_into(sheet(lab).form.fields["radius"], "100")
+    QTest.mouseClick(lab.find(MoonLine).distance.slider, LEFT, pos=QPoint(1, 10))
+    lab.click("Other random points")
+    assert lab.moons.lab.setup == MoonSetup(radius=100, distance=-100, seed=2)
+
+
+@pytest.mark.parametrize(
+    ("changes", "sentence", "has_book"),
+    [
+        (
+            {},
+            "A line separates the training points, so the corrections stop: 6 in all, and none in epoch 2.",
+            True,
+        ),
+        ({"distance": -4}, "No line separates these moons, so the corrections never stop: 6,798 by", True),
+        (
+            {"distance": 0, "epochs": 3},
+            "Stopped at the limit. A line separates the training points, but",
+            False,
+        ),
+        ({"label_noise": 0.1}, "No line separates these noisy labels,", False),
+        ({"distance": -4, "gaussian": True}, "The kernel separates the training points,", False),
+        ({"gaussian": True, "epochs": 1}, "Stopped at the limit. Every epoch needed a correction", False),
+    ],
+)
+def test_the_sentence_is_true_of_the_run(lab, changes, sentence, has_book):
+    lab.moons.edit_setup(changes)
+    lab.tab("Double moon")
+    assert sentence in lab.words
+    assert ("The book has" in lab.words) == has_book
+
+
+def test_the_timeline_ends_where_the_run_does_and_says_so_to_a_screen_reader(lab):
+    lab.tab("Double moon")
+    assert "epoch 2 of 2" in lab.words
+    lab.tab("All figures")
+    lab.keys("PgUp")
+    assert "Corrections so far: 6. This epoch made 6." in lab.words
+    assert lab.find(ScaleBar).slider.accessibleName() == "Timeline: epoch 1 of 2"
+
+
+def test_play_shows_each_first_correction_and_stops_at_the_end(lab, qtbot):
+    lab.tab("Double moon")
+    lab.choose(lab.button("Speed"), "30 steps/s")
+    run, seen = lab.moons.trial(0).current.run, []
+    lab.bench.changed.connect(lambda: seen.append(picture(lab).figure.boundary))
+    lab.click("Play")
+    qtbot.waitUntil(lambda: not Player.of(lab.bench).is_playing, timeout=60_000)
+    lines = [run.drawn_boundary(run.trace.weights(count)) for count in range(7)]
+    assert [line for line, _ in groupby(seen)] == lines
+    assert "epoch 2 of 2" in lab.words
+    assert lab.button("Play").isEnabled()
+
+
+@pytest.mark.parametrize(("key", "epoch"), [("Left", 0), ("Home", 0), ("Right", 1)])
+def test_a_step_within_an_epoch_goes_to_its_start_or_its_end(lab, key, epoch):
+    lab.tab("Double moon")
+    lab.moons.show_epoch(0, 3)
+    assert "Correction 3. The lit training point" in lab.words
+    lab.keys(key)
+    assert (lab.moons.lab.epoch, lab.moons.further) == (epoch, 0)
+
+
+@pytest.mark.parametrize("interrupt", [lambda lab: lab.keys("Right"), lambda lab: lab.tab("Bayes")])
+def test_a_step_or_another_page_pauses_play(lab, interrupt):
+    lab.moons.edit_setup({"distance": -4})
+    lab.tab("Double moon")
+    stepping.toggle_play(lab.bench)
+    assert lab.button("Pause")
+    interrupt(lab)
+    assert not Player.of(lab.bench).is_playing
+
+
+def test_a_charts_cursor_is_a_dot_on_its_curve_and_else_a_line():
+    line, stairs = (Series("", [0, 2], [1, 5], "weights", kind=kind) for kind in (Kind.LINE, Kind.STEPS))
+
+    def marks(curves, place):
+        return [(mark.kind, mark.y) for mark in cursor_marks(curves, place)]
+
+    assert marks([line], 1) == [(Kind.DOTS, 3)]
+    assert marks([line], 3) == [(Kind.MARK, 0)]
+    assert marks([line, stairs], 1) == [(Kind.MARK, 0), (Kind.DOTS, 3), (Kind.DOTS, 1)]
+
+
 def test_two_set_ups_share_their_seed_their_axes_and_their_epoch(lab):
     lab.tab("Double moon")
-    lab.click(lab.find(MoonSetupPanel).compare)
-    lab.click("d = 0")
-    lab.type_into(lab.find(MoonSetupPanel).form.fields["seed"], "7")
+    lab.click(sheet(lab).compare)
+    set_distance(lab, "0")
+    lab.type_into(sheet(lab).form.fields["seed"], "7")
     assert [(setup.distance, setup.seed) for setup in lab.moons.lab.setups] == [(1, 7), (0, 7)]
     first, second = lab.panel("moons").widgets
     before = second.figure.bounds
-    lab.drag((0, 0), (5, 5), view=first)
+    lab.drag((0, 10), (5, 15), view=first)
     assert first.figure.bounds == second.figure.bounds != before
     lab.keys("Home")
-    assert "Test, epoch 0 A B Error 50 % 50 %" in lab.words
+    assert lab.words.count("50 % 1,000 of 2,000 test points wrong. Before training,") == 2
 
 
 def test_the_puzzles_are_answered_from_the_run(lab):
@@ -48,8 +193,8 @@ def test_the_puzzles_are_answered_from_the_run(lab):
 
 def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     lab.tab("Double moon")
-    lab.click("d = −4")
-    lab.tab("Over seeds")
+    set_distance(lab, "-4")
+    lab.tab("By seed")
     assert "Seeds: 100 of 100" in lab.words
     worst = max(lab.moons.batch().value.results, key=lambda result: result.test_error)
     errors = lab.panel("seeds").widgets[1]
@@ -57,14 +202,14 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
     lab.settle()
     assert lab.moons.lab.setup.seed == worst.seed
-    assert f"Updates {worst.updates:,}" in lab.words
+    assert f"never stop: {worst.updates:,} by the limit" in lab.words
 
 
 def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(lab, qtbot):
     lab.tab("Double moon")
-    lab.tab("Over seeds")
+    lab.tab("By seed")
     lab.type_into(lab.find(StudyOptions).form.fields["runs"], "3")
-    lab.tab("Over distance")
+    lab.tab("By distance")
     assert [series.name for series in lab.panel("sweep").widgets[0].chart.series] == [
         "last weights",
         "pocket",
@@ -84,9 +229,9 @@ def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(
 
 def test_too_wide_a_moon_gets_a_message_and_the_picture_stays(lab):
     lab.tab("Double moon")
-    lab.type_into(lab.find(MoonSetupPanel).form.fields["width"], "21")
+    lab.type_into(sheet(lab).form.fields["width"], "21")
     assert "at most twice the radius" in lab.words
-    assert "Separable yes" in lab.words
+    assert "0 of 2,000 test points wrong" in lab.words
 
 
 @pytest.fixture
@@ -112,25 +257,27 @@ def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, cappe
 
 
 def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
-    lab.tab("Over seeds")
+    lab.tab("By seed")
     first = min(result.epochs for result in lab.moons.batch().value.results)
     assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
     band = lab.panel("seeds").widgets[0].chart.series[0]
     assert band.x[-1] == first
     assert min(band.low) > 1
-    lab.tab("Over distance")
+    lab.tab("By distance")
     assert "Runs that stopped early: 6," in lab.words
     assert list(lab.panel("sweep").widgets[1].chart.series[1].y) == [100, 100]
 
 
 def test_compared_set_ups_show_just_the_settings_that_differ(lab):
     lab.tab("Double moon")
-    lab.click(lab.find(MoonSetupPanel).compare)
-    lab.click("d = 1")
-    lab.type_into(lab.find(MoonSetupPanel).form.fields["eta"], "1/3")
+    lab.click(sheet(lab).compare)
+    set_distance(lab, "1")
+    lab.type_into(sheet(lab).form.fields["eta"], "1/3")
+    lab.click("Settings")
+    lab.tab("All figures")
     assert "Training A B Rate η 0.1 1/3 Separable" in lab.words
     lab.moons.edit(lab.moons.lab.but(runs=2))
-    lab.tab("Over seeds")
+    lab.tab("By seed")
     assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
     assert lab.panel("seeds").widgets[0].chart.series[0].name.endswith("Rate η: 1/3")
 

@@ -1,6 +1,6 @@
 """The buttons that move through a run, and the bar for epochs or for the lines of a derivation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -32,11 +32,9 @@ def back_button(action: Callable[[], object]) -> QPushButton:
     return icon_button("step-back", tr("Back"), action, tr("Step back (← or Page Up)"))
 
 
-def add_speeds(menu: QMenu, speeds: Sequence[float], now: float, choose: Callable[[float], None]) -> None:
-    for speed in speeds:
-        count = int(speed)  # Half a step counts as 0, which takes the plural.
-        name = tr_count("{speed:,} step/s", "{speed:,} steps/s", count, speed=speed)
-        add_check(menu, name, speed == now, partial(choose, speed))
+def speed_name(speed: float) -> str:
+    count = int(speed)  # Half a step counts as 0, which takes the plural.
+    return tr_count("{speed:,} step/s", "{speed:,} steps/s", count, speed=speed)
 
 
 class ScaleBar(Panel):
@@ -71,7 +69,8 @@ class ScaleBar(Panel):
     def _fill_pace(self) -> None:
         menu, player = self.pace.menu(), self._player
         menu.clear()
-        add_speeds(menu, PLAYER_SPEEDS, player.speed, player.set_speed)
+        for speed in PLAYER_SPEEDS:
+            add_check(menu, speed_name(speed), speed == player.speed, partial(player.set_speed, speed))
         menu.addSeparator()
         scale = self._scale()
         to_end = menu.addAction(tr("Go to the end") + "\tEnd", partial(scale.go_to, scale.last))

@@ -23,7 +23,7 @@ from .viewport import round_step, snapped
 
 _DOTS_UP_TO = 30
 _WIDEST_STEP = 0.4
-"""Of an axis, so that even a short one has a number."""
+"""Of the axis across, so that even a short one has a number."""
 _COLUMN = 3
 """The pixels across that one vertex of a crowded line stands for."""
 
@@ -97,7 +97,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         super().drawPicture(painter, line, [], numbers)
 
     def step_for(self, low: float, high: float, size: float) -> float:
-        share = min(self.room / max(size, 1), _WIDEST_STEP)
+        share = self.room / max(size, 1)
+        if self.orientation == "bottom":
+            share = min(share, _WIDEST_STEP)
         step = round_step(max((high - low) * share, 1e-300))
         return max(step, 1) if self.counts else step
 

@@ -5,7 +5,18 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
-from perceptron_app.controls.basic import box, button, column, icon_button, link, put_icon, row, scrolling
+from perceptron_app import theme
+from perceptron_app.controls.basic import (
+    Part,
+    box,
+    button,
+    column,
+    icon_button,
+    link,
+    put_icon,
+    row,
+    scrolling,
+)
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.sheet import WordsOrSheet, page_layout
 from perceptron_app.controls.tabs import Tabs
@@ -46,14 +57,11 @@ class ExperimentLine(SetupPanel):
             "sliders-horizontal", tr("Settings"), lambda: bench.open_sheet(not bench.is_sheet_open)
         )
         self.settings.setCheckable(True)
-        self.line = row(row(self.die, self.settings, gap=4), None, gap=14)
-        self.setLayout(self.line)
         self.setFixedHeight(self.look.px(36))
 
-    def lead_with(self, *controls: tuple[QWidget, int]) -> None:
-        """Each with its share of the spare width."""
-        for place, (control, share) in enumerate(controls):
-            self.line.insertWidget(place, control, share)
+    def lead_with(self, *controls: Part) -> None:
+        self.line = row(*controls, row(self.die, self.settings, gap=4), None, gap=14)
+        self.setLayout(self.line)
 
     def refresh(self) -> None:
         self.settings.setChecked(self.bench.is_sheet_open)
@@ -68,7 +76,8 @@ class WordsPanel(ViewPanel):
         super().__init__(bench, view)
         self.words = FlowingText(self.look, view.title())
         self.retry = button(tr("Run again"), bench.retry)
-        self.setLayout(column(self.words, row(None, self.retry), gap=2))
+        self.setLayout(column(self.words, row(None, self.retry), None, gap=2))
+        self.setContentsMargins(0, self.look.px(10), 0, 0)
 
     def build(self) -> None:
         self.words.show_html("".join(each.html for each in listed(self.rows()) if isinstance(each, Card)))
@@ -78,8 +87,9 @@ class WordsPanel(ViewPanel):
 
 
 def scrolling_tab(*parts: QWidget) -> QScrollArea:
-    layout = column(*parts, None, gap=10)
-    layout.setContentsMargins(0, 8, 6, 0)
+    """The first part takes any spare height."""
+    layout = column((parts[0], 1), *parts[1:], gap=10)
+    layout.setContentsMargins(0, 0, theme.current().px(6), 0)
     area = scrolling(layout)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area

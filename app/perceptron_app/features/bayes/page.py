@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_app import theme
 from perceptron_app.controls.basic import box, column
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.tabs import Tabs
@@ -19,7 +20,13 @@ from .setup import BayesLine, BayesSheet
 from .state import BayesBench
 from .views import ALL_FIGURES, ASPECTS, GAUSSIANS, RESULT
 
-_RESULT_HEIGHT = 156
+_RESULT_HEIGHT, _LEAST_CHARTS_HEIGHT = 156, 350
+
+
+def _charts_tab(bench: Workbench) -> QWidget:
+    charts = panel_of(bench, ASPECTS[Aspect.ALONG_W])
+    charts.setMinimumHeight(theme.current().px(_LEAST_CHARTS_HEIGHT))
+    return scrolling_tab(charts)
 
 
 def _derivation_tab(bench: Workbench) -> QWidget:
@@ -32,9 +39,9 @@ def _derivation_tab(bench: Workbench) -> QWidget:
 class BayesPage(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        bayes, along_w = BayesBench.of(bench), ASPECTS[Aspect.ALONG_W]
+        bayes = BayesBench.of(bench)
         pages = {
-            Aspect.ALONG_W: (along_w.title(), lambda: panel_of(bench, along_w)),
+            Aspect.ALONG_W: (ASPECTS[Aspect.ALONG_W].title(), lambda: _charts_tab(bench)),
             Aspect.DERIVATION: (ASPECTS[Aspect.DERIVATION].title(), lambda: _derivation_tab(bench)),
             None: (ALL_FIGURES.title(), lambda: scrolling_tab(WordsPanel(bench, ALL_FIGURES))),
         }

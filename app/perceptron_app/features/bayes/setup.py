@@ -27,7 +27,7 @@ class BayesLine(ExperimentLine):
         self.prior = NumberSlider("p₁", tr("Prior of class 1"), _PRIORS, self._set_prior)
         self.prior.setMaximumWidth(self.look.px(280))
         self.prior.refused.connect(bench.told)
-        self.lead_with((self.presets, 0), (self.prior, 100))
+        self.lead_with(self.presets, (self.prior, 100))
 
     def _set_prior(self, prior: Fraction, gesture: object) -> None:
         BayesBench.of(self.bench).change({"prior": prior}, gesture)

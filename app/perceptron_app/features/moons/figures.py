@@ -10,10 +10,10 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, points
 from perceptron_app.plot.layers.grid import grid
-from perceptron_app.plot.layers.labels import caption_box, corner_note
+from perceptron_app.plot.layers.labels import caption_box
 from perceptron_app.plot.plotter import DASHED, NO_PEN, Plotter
 from perceptron_app.text.equation import axis_names
-from perceptron_app.text.markup import maths, paragraph
+from perceptron_app.text.markup import maths, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.base.numerals import percent
 from perceptron_engine.data.plane import Bounds, Scatter
@@ -80,10 +80,8 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     lines = [f"<b>{marks.label}</b>"] if marks.label else []
     if marks.states_result:
         lines += _result_lines(run, moment, len(wrong))
-    if lines:
-        figure.add(Role.LABELS, caption_box, html=paragraph("<br>".join(lines), "tight"), points=_NO_POINTS)
-    else:
-        figure.add(Role.LABELS, corner_note, text=_key(markers, len(wrong)))
+    html = paragraph("<br>".join(lines), "tight") if lines else quiet(_key(markers, len(wrong)))
+    figure.add(Role.LABELS, caption_box, html=html, points=_NO_POINTS)
     return _with_handle(figure, marks)
 
 
@@ -111,9 +109,8 @@ def _result_lines(run: MoonRun, moment: Moment, wrong: int) -> list[str]:
 def _key(markers: crowd.Markers, wrong: int) -> str:
     if not wrong:
         return tr("Test points")
-    if markers.is_crowd:
-        return tr("Test points. The wrong ones are strong.")
-    return tr("Test points. The wrong ones are ringed.")
+    marked = tr("The wrong ones are strong") if markers.is_crowd else tr("The wrong ones are ringed")
+    return f"{tr('Test points')}<br>{marked}"
 
 
 def _handle(plotter: Plotter, place: tuple[float, float]) -> None:
@@ -122,8 +119,8 @@ def _handle(plotter: Plotter, place: tuple[float, float]) -> None:
     pen, half = plotter.style.pen("ink", 2), QPointF(7 * scale, 0)
     plotter.lines([QLineF(foot, knob), QLineF(foot - half, foot + half)], pen)
     plotter.use(pen, "paper").drawEllipse(knob, 8 * scale, 8 * scale)
-    away = 1 if place[1] <= 0 else -1
-    plotter.text(maths("d"), knob + QPointF(0, 23 * away * scale), "ink", 21)
+    top = QPointF(knob.x(), min(knob.y(), foot.y()))
+    plotter.text(maths("d"), top - QPointF(0, 23 * scale), "ink", 21)
 
 
 def _corrected_point(plotter: Plotter, run: MoonRun, correction: int) -> None:

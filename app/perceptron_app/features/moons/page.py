@@ -54,7 +54,7 @@ class MoonsPage(SetupPanel):
         if view.card is None:
             return scrolling_tab(WordsPanel(bench, view))
         charts = panel_of(bench, view)
-        charts.setFixedHeight(self.look.px(_CHARTS_HEIGHT))
+        charts.setMinimumHeight(self.look.px(_CHARTS_HEIGHT))
         return scrolling_tab(charts, WordsPanel(bench, view.card), StudyOptions(bench, study))
 
     def _send(self) -> None:

@@ -45,11 +45,12 @@ class MoonLine(ExperimentLine):
         rules = {False: f"{tr('Perceptron')} · {tr(BOOK_NAMES[Book.HAYKIN])}", True: tr("Gaussian kernel")}
         self.rule = Chooser(tr("Rule"), rules, lambda gaussian: moons.edit_setup({"gaussian": gaussian}))
         self.rule.setObjectName("strong")
-        self.lead_with((self.sides, 0), (self.distance, 100), (self.rule, 0))
+        self.lead_with(self.sides, (self.distance, 100), self.rule)
 
     def _new_slider(self) -> NumberSlider:
         slider = NumberSlider("d", tr("Distance d"), self._stops, self._set_distance)
         slider.setMaximumWidth(self.look.px(330))
+        slider.slider.setMinimumWidth(self.look.px(72))
         slider.refused.connect(self.bench.told)
         return slider
 
@@ -73,7 +74,10 @@ class MoonLine(ExperimentLine):
         self.sides.setVisible(len(lab.setups) > 1)
         self.sides.show_value(lab.active)
         self.distance.show_value(exact(lab.setup.distance))
-        self.rule.show_value(lab.setup.gaussian)
+        if self.rule.value != lab.setup.gaussian:
+            self.rule.show_value(lab.setup.gaussian)
+            caption = self.rule.options[lab.setup.gaussian]
+            self.rule.set_caption(caption, caption.partition(" · ")[0])
 
 
 def _check(caption: str, action: Callable[[bool], None]) -> QCheckBox:

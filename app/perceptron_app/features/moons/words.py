@@ -182,9 +182,7 @@ def _progress(run: MoonRun, moment: Moment) -> str:
     made, before = run.corrections_at(*moment), run.corrections_at(moment.epoch)
     if made > before:
         head = tr("Correction {count:,}.", count=made)
-        rest = tr("The lit training point was on the wrong side of the dashed boundary.")
-        if made == 1:
-            rest = tr("The zero weights got the lit training point wrong.")
+        rest = tr("The lit training point was wrong, so the weights changed.")
     elif moment.epoch:
         head = tr("Corrections so far: {count:,}.", count=made)
         rest = tr("This epoch made {count:,}.", count=made - run.corrections_at(moment.epoch - 1))
