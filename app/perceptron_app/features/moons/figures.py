@@ -80,7 +80,7 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     lines = [f"<b>{marks.label}</b>"] if marks.label else []
     if marks.states_result:
         lines += _result_lines(run, moment, len(wrong))
-    html = paragraph("<br>".join(lines), "tight") if lines else quiet(_key(markers, len(wrong)))
+    html = paragraph("<br>".join(lines), "tight") if lines else quiet(_key(len(wrong)))
     figure.add(Role.LABELS, caption_box, html=html, points=_NO_POINTS)
     return _with_handle(figure, marks)
 
@@ -106,11 +106,8 @@ def _result_lines(run: MoonRun, moment: Moment, wrong: int) -> list[str]:
     return [tr("after epoch {epoch}", epoch=epoch) if epoch else tr("before training"), *lines]
 
 
-def _key(markers: crowd.Markers, wrong: int) -> str:
-    if not wrong:
-        return tr("Test points")
-    marked = tr("The wrong ones are strong") if markers.is_crowd else tr("The wrong ones are ringed")
-    return f"{tr('Test points')}<br>{marked}"
+def _key(wrong: int) -> str:
+    return f"{tr('Test points')}<br>{tr('The wrong ones stand out')}" if wrong else tr("Test points")
 
 
 def _handle(plotter: Plotter, place: tuple[float, float]) -> None:
