@@ -61,6 +61,7 @@ class ChartView(QWidget):
             axis.setPen(QPen(NO_PEN))
             axis.setTextPen(style.colour("quiet"))
             axis.enableAutoSIPrefix(False)
+        self._axes["bottom"].setStyle(hideOverlappingLabels=False)  # Or it leaves out a number at its end.
         self._axes["bottom"].setHeight(style.px(26))
         self._cursor, self._curves = (SeriesItem(self._item.getViewBox(), style) for _ in range(2))
         if not for_export:  # Moving the cursor then repaints no curve.
