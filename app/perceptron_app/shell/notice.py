@@ -85,7 +85,7 @@ class Notice(QFrame):
 
     def _restyle(self, type_size: int, close_size: int, above_and_below: int) -> None:
         sheet = (
-            f"#notice {{ border: none; }} * {{ font-size: {type_size}px; }} "
+            f"* {{ font-size: {type_size}px; }} "
             "QPushButton#icon, QPushButton#link { min-height: 0; padding: 0; }"
         )
         if sheet != self.styleSheet():

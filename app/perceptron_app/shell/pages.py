@@ -12,6 +12,7 @@ from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.link import PracticeLink
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.i18n import tr
+from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 
@@ -32,7 +33,9 @@ class Pages(SetupPanel):
         self.present = button(tr("Present"), partial(bench.present, True), tip, "strong")
         put_icon(self.present, "presentation", "ink")
         self.resume = button(tr("Back to the lesson"), bench.toggle_exploring, kind="primary")
-        header = row((self.tabs, 1), self.export, self.present, self.resume, gap=8)
+        take_pen = partial(bench.toggle_hand, Hand.PEN)
+        self.pen = icon_button("pen-line", tr("Pen"), take_pen, tr("Draw on the screen (D)"))
+        header = row((self.tabs, 1), self.pen, self.export, self.present, self.resume, gap=8)
         header.setContentsMargins(self.look.px(20), 0, self.look.px(18), 0)
         self.setLayout(column(box(header, "header"), set_bar, (self.tabs.stack, 1), gap=0))
 
@@ -61,6 +64,7 @@ class Pages(SetupPanel):
         bench, shown = self.bench, self.bench.document.page
         self.export.setVisible(shown is not Page.LESSONS)
         self.present.setVisible(shown is not Page.LESSONS and not bench.mode.lesson)
+        self.pen.setVisible(bench.mode.is_for_audience)
         self.resume.setVisible(bench.mode.lesson is not None)
         page = self.tabs.show_page(shown)
         if page is not self.focusProxy():

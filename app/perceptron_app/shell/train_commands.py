@@ -3,7 +3,7 @@
 from functools import partial
 
 from perceptron_app.features.train.panels.layer_menu import layer_names, toggle_layer, why_fixed
-from perceptron_app.features.train.panels.tool_palette import _SNAPS, has_meaning, rare_tools, toggle_tool
+from perceptron_app.features.train.panels.tool_palette import SNAPS, has_meaning, rare_tools, toggle_tool
 from perceptron_app.features.train.panels.transport import _speed_name, stride_names
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
@@ -42,7 +42,7 @@ def tools(bench: Workbench) -> Entries:
         *(tool_command(tool, name) for tool, (name, _) in rare_tools().items()),
         None,
         snap_command(0, tr("No snap")),
-        *(snap_command(step, tr("Snap {step}", step=step)) for step in _SNAPS),
+        *(snap_command(step, tr("Snap {step}", step=step)) for step in SNAPS),
     ]
 
 

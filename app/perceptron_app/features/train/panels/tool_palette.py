@@ -19,7 +19,7 @@ from perceptron_engine.runs.notation import Notation
 
 _ICONS = {Tool.BRUSH: "paintbrush", Tool.PICK: "pointer", Tool.LINE: "spline"}
 """Of the tools under More."""
-_SNAPS = (0.1, 0.5, 1)
+SNAPS = (0.1, 0.5, 1)
 
 
 def rare_tools() -> dict[Tool, tuple[str, str]]:
@@ -83,7 +83,7 @@ class ToolPalette(SetupPanel):
             if has_meaning(tool, bench.board):
                 add_check(menu, name, bench.tool is tool, partial(toggle_tool, bench, tool))
         menu.addSeparator()
-        snaps = {0: tr("No snap")} | {step: tr("Snap {step}", step=step) for step in _SNAPS}
+        snaps = {0: tr("No snap")} | {step: tr("Snap {step}", step=step) for step in SNAPS}
         for step, name in snaps.items():
             add_check(menu, name, step == bench.board.view.snap, partial(bench.look, snap=step))
         menu.addSeparator()
