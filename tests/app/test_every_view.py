@@ -22,6 +22,7 @@ from perceptron_app.features.lessons.presses import ScenePlace
 from perceptron_app.features.lessons.slide import slide_at
 from perceptron_app.features.lessons.slide_pictures import page_arrangement, page_exhibits
 from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.moons.views import MOONS as MOONS_VIEW
 from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train import pictures, tabs
 from perceptron_app.features.train.compare import compare_with
@@ -56,6 +57,7 @@ PRESETS = ("example-2-1", "held-out", "xor-two-layers", "three-or-eight")
 MOONS = MoonLab(setups=(MoonSetup(training_points=40, test_points=40, epochs=3),), runs=2, sweep_distances=2)
 ON_TRAIN = [*TABS, "scores", *PICTURES, "bars"]
 ON_OTHER_PAGES = {
+    "moons": (MOONS_VIEW, Document(page=Page.MOONS, moons=MOONS)),
     **{
         view.id: (view, Document(page=Page.MOONS, moons=MOONS.but(study=study)))
         for study, view in STUDIES.items()

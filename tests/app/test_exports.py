@@ -76,7 +76,7 @@ def test_the_log_and_the_moon_results_as_csv(lab, tmp_path):
     lab.command("The weight log as CSV…")
     lab.answer_file_dialog(tmp_path / "log")
     lab.tab("Double moon")
-    lab.tab("Over seeds")
+    lab.tab("By seed")
     lab.command("Double-moon results as CSV…")
     lab.answer_file_dialog(tmp_path / "seeds")
     log, seeds = (
@@ -128,7 +128,7 @@ def test_compared_set_ups_are_exported_with_the_settings_that_differ(lab, tmp_pa
     lab.moons.compare(True)
     lab.moons.edit_setup({"distance": 1, "label_noise": 0.25})
     lab.keys("Ctrl+2")
-    for name, plot in (("both.svg", None), ("curve.svg", "Learning curve: mean (desired − output)² / epoch")):
+    for name, plot in (("both.svg", None), ("curve.svg", "mean squared error / epoch")):
         words = " ".join(
             "".join(ElementTree.fromstring(export_plot(lab, tmp_path / name, plot)).itertext()).split()
         )

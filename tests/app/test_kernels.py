@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel
 
 from driver import LEFT
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.moons.page import MoonSetupPanel
+from perceptron_app.features.moons.setup import MoonLine, MoonSheet
 from perceptron_app.features.train.tabs.dual import DUAL, DualPanel
 from perceptron_app.plot.layers import contour
 from perceptron_app.state import editing
@@ -116,15 +116,17 @@ def test_one_alpha_is_retyped_from_its_row_and_stays_with_its_point(lab):
 
 def test_the_gaussian_kernel_separates_the_interlocked_moons(lab):
     lab.tab("Double moon")
-    lab.click("d = −4")
+    lab.type_into(lab.find(MoonLine).distance.field, "-4")
+    lab.tab("All figures")
     assert "First clean epoch none" in lab.words
-    form = lab.find(MoonSetupPanel).form
-    lab.click(form.fields["gaussian"])
-    lab.type_into(form.fields["sigma"], "3")
+    lab.choose(lab.find(MoonLine).rule, "Gaussian kernel")
+    lab.click("Settings")
+    lab.type_into(lab.find(MoonSheet).form.fields["sigma"], "3")
+    lab.click("Settings")
     run = lab.moons.trial(0).current.run
     assert run.test_error(run.trace.final) < 0.01
     assert f"Points with α above 0 {len(run.trace.final.support)}" in lab.words
-    lab.click("Step through in Train")
+    lab.click("Step through it in Train")
     lab.keys("End")
     assert lab.bench.frame.weights == run.trace.final
 

@@ -1,5 +1,6 @@
 import csv
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -107,7 +108,9 @@ def test_a_zoomed_plot_exports_as_seen(lab, page):
     view.moved.emit((-3, -2, 1, 2))
     lab.keys("Ctrl+Shift+C")
     assert view.figure.bounds != before
-    assert QApplication.clipboard().image() == sheets.image(FigureExhibit("", view.figure).paint, sheets.WIDE)
+    # A file's figure has other captions than the window's, and no handle.
+    figure = replace(page_exhibits(lab.bench, Display()).listed()[0].figure, bounds=view.figure.bounds)
+    assert QApplication.clipboard().image() == sheets.image(FigureExhibit("", figure).paint, sheets.WIDE)
 
 
 def test_the_seeds_and_the_sweep_name_their_set_up_when_two_are_compared():

@@ -111,11 +111,13 @@ def _style_sheet(style: Style) -> str:
     p {{ margin: {px(4)}px 0; }}
     p.quiet {{ color: {c.quiet}; margin: {px(2)}px 0; }}
     p.arithmetic {{ font-size: {px(19)}px; margin: {px(3)}px 0 {px(5)}px 0; }}
+    p.sentence {{ margin: {px(14)}px 0 0 0; }}
     p.tight {{ margin: 0; }}
     p.derived {{ font-size: {px(16)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
     .maths {{ font-family: {css_families(SERIF)}; white-space: pre-wrap; }}
     .title {{ font-size: {px(19)}px; font-weight: bold; }}
+    .result {{ font-size: {px(44)}px; font-weight: bold; }}
     .aside {{ color: {c.quiet}; }}
     hr {{ background-color: {c.border}; }}
     td {{ padding: {px(1)}px {px(4)}px; }}

@@ -279,7 +279,7 @@ def _run(host: Host) -> Entries:
     bench = host.bench
 
     def steps() -> bool:
-        return bench.mode.is_on_stage or stepping.has_steps(bench.document)
+        return bench.mode.is_on_stage or stepping.can_step(bench)
 
     def has_sheet() -> bool:
         if bench.mode.is_on_stage:
@@ -289,7 +289,7 @@ def _run(host: Host) -> Entries:
     return [
         Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
         Command(tr("Back"), partial(host.press_clicker, -1), ("Left", "PgUp"), steps, stage_keys=("Up",)),
-        Command(tr("Play or pause"), bench.playback.toggle, ("Space",), lambda: bench.is_training),
+        Command(tr("Play or pause"), partial(stepping.toggle_play, bench), ("Space",), steps),
         Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), steps),
         Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), steps),
         None,

@@ -1,12 +1,10 @@
 """Moves the cursor through the recorded run."""
 
 import time
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from perceptron_engine.base.reasons import translatable
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor, Pace
 from perceptron_engine.runs.run import AnyRun
@@ -156,13 +154,3 @@ class Playback(QObject):
             self._bench.seek(pace.moved(self._bench.board.cursor, steps))
         if not self._bench.run.is_pending and self.is_at_end:
             self.pause()
-
-
-class Scale(NamedTuple):
-    """A place between two ends, and how to move it."""
-
-    place: int
-    first: int
-    last: int
-    go_to: Callable[[int], None]
-    wording: str = translatable("epoch {place:,} of {last:,}")

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu
 from perceptron_app.controls.basic import add_check, icon_button, label, lay_own_paper, put_icon, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.controls.timeline import Timeline
-from perceptron_app.controls.transport import back_button, main_button, restart_button
-from perceptron_app.i18n import tr, tr_count
+from perceptron_app.controls.transport import back_button, main_button, restart_button, speed_name
+from perceptron_app.i18n import tr
 from perceptron_app.state.playback import SPEEDS
 from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Workbench
@@ -17,11 +17,6 @@ from perceptron_engine.runs.timeline import Unit
 
 _UPDATE_OF = translatable("update {place:,} of {last:,}")
 _VISIT_OF = translatable("visit {visit:,} of {visits:,}")
-
-
-def _speed_name(speed: float) -> str:
-    count = int(speed)  # Half a step counts as 0, which takes the plural.
-    return tr_count("{speed:,} step/s", "{speed:,} steps/s", count, speed=speed)
 
 
 def stride_names() -> dict[Unit, str]:
@@ -96,7 +91,7 @@ class Transport(Panel):
         menu, playback, board = self.pace.menu(), self.bench.playback, self.bench.board
         menu.clear()
         for speed in SPEEDS:
-            add_check(menu, _speed_name(speed), speed == playback.speed, partial(playback.set_speed, speed))
+            add_check(menu, speed_name(speed), speed == playback.speed, partial(playback.set_speed, speed))
         menu.addSeparator()
         if not board.is_asking:
             for unit, name in stride_names().items():
