@@ -41,12 +41,8 @@ def style_sheet(style: Style) -> str:
     QMenu, QToolTip {{ border-radius: 0; padding: {px(5)}px; }}
     QMenu::item {{ padding: {px(5)}px {px(22)}px {px(5)}px {px(10)}px; }}
     QMenu::separator {{ height: 1px; background: {hairline}; margin: {px(4)}px {px(8)}px; }}
-<<<<<<< ours
     #popup {{ border-radius: 0; }}
-    #notice {{ {box} border-color: {c.faint}; background: {c.highlight}; }}
-=======
     #notice {{ border-radius: {px(8)}px; background: {c.highlight}; }}
->>>>>>> theirs
     #quiet {{ color: {c.quiet}; }}
     #problem {{ color: {c.negative}; }}
     #heading {{ font-weight: bold; }}
