@@ -3,8 +3,10 @@
 It needs `fonttools[woff]`. SOURCES is a folder with the fonts that `typefaces/LICENCE.txt` lists.
 Each face gets the same characters and line height, digits of one width, and no ligatures or hinting.
 The families are renamed, so that an installed Inter of another version never takes their place.
+The serif has the letters, signs and spacing of STIX Two Math, in which `text.formulas` outlines LaTeX.
 """
 
+import re
 import sys
 import unicodedata
 from pathlib import Path
@@ -17,8 +19,9 @@ from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._g_l_y_f import Glyph
+from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
 FOLDER = Path(__file__).parent / "perceptron_resources/typefaces"
 
@@ -46,12 +49,15 @@ class Family(NamedTuple):
     source: str
     styles: tuple[str, ...] = STYLES
     enlargement: float = 1
+    bold: str = "Bold"
+    """The source's name for the weight that serves as bold."""
+    is_maths: bool = False
 
 
 FAMILIES = (
-    Family("Perceptron Sans", "Inter-{}.ttf"),
+    Family("Perceptron Sans", "Inter-{}.ttf", bold="SemiBold"),
     # Enlarged to stand level with the words, as `text.typeset` enlarges the formulas.
-    Family("Perceptron Serif", "STIXTwoText-{}.otf", enlargement=1.08),
+    Family("Perceptron Serif", "STIXTwoText-{}.otf", enlargement=1.08, is_maths=True),
     Family("Perceptron Mono", "SourceCodePro-{}.ttf", ("Regular",)),
 )
 DONORS = ("STIXTwoMath-Regular.otf", "Inter-Regular.ttf")
@@ -91,8 +97,11 @@ DRAWN = {
     "▾": [[(0.03, 0.48), (0.47, 0.48), (0.25, 0.1)]],
 }
 """The signs that no source has in a fitting form, in ems. Each has equal room on its two sides."""
-UPRIGHT = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾₀₁₂₃₄₅₆₇₈₉"
-"""Mathematics never slants a number, and a small slanted 1 looks like an l."""
+SCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵀᵖ₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₒₖₙ"
+SCRIPT_SIZE, RAISED, LOWERED = 0.7, 0.36, -0.21
+SIGN_SPACE, RELATION_SPACE, COMMA_SPACE = 222, 278, 200
+"""In thousandths of the type size, as in TeX."""
+PRODUCTS, RELATIONS = "×·", "=≈≠<>≤≥←→⇒∈"
 
 
 def copied(font: TTFont, name: str, transform: Transform = Identity) -> Shape:
@@ -127,6 +136,73 @@ def supplied(character: str, font: TTFont, donors: list[TTFont], em: int) -> Sha
     return copied(donor, donor.getBestCmap()[ord(character)], Identity.scale(em / donor["head"].unitsPerEm))
 
 
+def maths_name(character: str, style: str, maths: TTFont) -> str | None:
+    """Of the glyph that a formula has for a character. Only letters slant."""
+    found = re.fullmatch(r"(?:LATIN|GREEK) (\w+) LETTER (\w+)|(DIGIT) (\w+)", unicodedata.name(character, ""))
+    weight = "BOLD " if "Bold" in style else ""
+    if character == "Σ":
+        character = "∑"
+    elif character == "h" and style == "Italic":
+        character = "\N{PLANCK CONSTANT}"
+    elif found and (look := weight + ("ITALIC " if "Italic" in style and character.isalpha() else "")):
+        try:
+            character = unicodedata.lookup(f"MATHEMATICAL {look}{' '.join(filter(None, found.groups()))}")
+        except KeyError:
+            return None
+    elif weight or (character.isalpha() and not found):
+        return None
+    return maths.getBestCmap().get(ord(character))
+
+
+def script(character: str, style: str, maths: TTFont) -> Shape:
+    """A letter in a subscript is a variable, so it slants in every face."""
+    kind, code = unicodedata.decomposition(character).split()
+    base, slanted = chr(int(code, 16)), "BoldItalic" if "Bold" in style else "Italic"
+    name = maths_name(base, slanted, maths) or maths.getBestCmap()[ord(base)]
+    if f"{name}.ssty" in maths.getGlyphOrder():
+        name += ".ssty"
+    rise = (LOWERED if kind == "<sub>" else RAISED) * maths["head"].unitsPerEm
+    return copied(maths, name, Transform(SCRIPT_SIZE, 0, 0, SCRIPT_SIZE, 0, rise))
+
+
+def with_hat(letter: Shape, maths: TTFont) -> Shape:
+    glyph, width = letter
+    hat, hat_width = copied(maths, maths.getBestCmap()[ord("\N{MODIFIER LETTER CIRCUMFLEX ACCENT}")])
+    pen = TTGlyphPen(None)
+    glyph.draw(pen, None)
+    hat.draw(TransformPen(pen, Identity.translate((width - hat_width) / 2 + 50, 0)), None)
+    return pen.glyph(), width
+
+
+def set_as_maths(shapes: dict[str, Shape], names: dict[int, str], style: str, maths: TTFont) -> None:
+    for character in OWN_CHARACTERS:
+        if character in SCRIPTS:
+            shapes[names[ord(character)]] = script(character, style, maths)
+        elif character not in DRAWN and not unicodedata.combining(character):
+            if name := maths_name(character, style, maths):
+                shapes[names[ord(character)]] = copied(maths, name)
+    for hatted, letter in ("ŵw", "ŷy"):
+        shapes[names[ord(hatted)]] = with_hat(shapes[names[ord(letter)]], maths)
+    for sign in PRODUCTS:
+        glyph, width = shapes[names[ord(sign)]]
+        glyph.coordinates.translate((SIGN_SPACE, 0))
+        shapes[names[ord(sign)]] = glyph, width + 2 * SIGN_SPACE
+
+
+def maths_kerning(names: dict[int, str], space_width: int) -> object:
+    """A space beside a sign becomes as wide as TeX's. A product's sign brings its own room."""
+    widths = dict.fromkeys(PRODUCTS, 0) | dict.fromkeys(RELATIONS, RELATION_SPACE)
+    pairs = KernTable_format_0()
+    pairs.coverage, pairs.kernTable = 1, {}
+    for space in (names[ord(each)] for each in " \xa0"):
+        pairs[names[ord(",")], space] = COMMA_SPACE - space_width
+        for sign, width in widths.items():
+            pairs[space, names[ord(sign)]] = pairs[names[ord(sign)], space] = width - space_width
+    table = newTable("kern")
+    table.version, table.kernTables = 0, [pairs]
+    return table
+
+
 def in_cell(shape: Shape, cell: int) -> Shape:
     """Centred, and shrunk if it is too wide."""
     glyph, width = shape
@@ -145,29 +221,29 @@ def use_tabular_digits(font: TTFont) -> None:
                 table.cmap[digit] = tabular
 
 
-def keep_only(font: TTFont, characters: str) -> None:
-    cutter = subset.Subsetter(subset.Options(layout_features=["kern", "mark"], notdef_outline=True))
+def keep_only(font: TTFont, characters: str, features: tuple[str, ...] = ("kern", "mark")) -> None:
+    cutter = subset.Subsetter(subset.Options(layout_features=features, legacy_kern=True, notdef_outline=True))
     cutter.populate(text=characters)
     cutter.subset(font)
 
 
 def face(family: Family, style: str, sources: Path) -> TTFont:
-    font = TTFont(sources / family.source.format(style))
-    upright = TTFont(sources / family.source.format(style.removesuffix("Italic") or "Regular"))
+    font = TTFont(sources / family.source.format(style.replace("Bold", family.bold)))
     donors = [TTFont(sources / name) for name in DONORS]
     notices = dict.fromkeys(each["name"].getDebugName(0) for each in (font, *donors))
     use_tabular_digits(font)
-    keep_only(font, "".join(each for each in OWN_CHARACTERS + OTHER_LETTERS if each not in DRAWN))
+    characters = "".join(each for each in OWN_CHARACTERS + OTHER_LETTERS if each not in DRAWN)
+    keep_only(font, characters, ("mark",) if family.is_maths else ("kern", "mark"))
     em, names = round(font["head"].unitsPerEm / family.enlargement), dict(font.getBestCmap())
     shapes = {name: copied(font, name) for name in font.getGlyphOrder()}
-    for code in map(ord, UPRIGHT):
-        shapes[names[code]] = copied(upright, upright.getBestCmap()[code])
     for character in OWN_CHARACTERS:
         if ord(character) not in names:
             names[ord(character)] = f"added{ord(character):04X}"
             shapes[names[ord(character)]] = supplied(character, font, donors, em)
             if font["post"].isFixedPitch:
                 shapes[names[ord(character)]] = in_cell(shapes[names[ord(character)]], shapes["space"][1])
+    if family.is_maths:
+        set_as_maths(shapes, names, style, donors[0])
 
     is_bold, is_italic = "Bold" in style, "Italic" in style
     ascent, descent, style_name = round(ASCENT * em), round(DESCENT * em), style.replace("dI", "d I")
@@ -192,11 +268,12 @@ def face(family: Family, style: str, sources: Path) -> TTFont:
         },
         mac=False,
     )
-    own_measures = ["usWeightClass", "sxHeight", "sCapHeight", "yStrikeoutSize", "yStrikeoutPosition"]
+    own_measures = ["sxHeight", "sCapHeight", "yStrikeoutSize", "yStrikeoutPosition"]
     own_measures += ["ySubscriptYOffset", "ySuperscriptYOffset"]
     builder.setupOS2(
         version=4,
         fsType=0,
+        usWeightClass=700 if is_bold else 400,  # Or a system would thicken the semi-bold itself.
         fsSelection=0x80 | (is_bold << 5 | is_italic or 0x40),
         sTypoAscender=ascent,
         sTypoDescender=-descent,
@@ -209,6 +286,8 @@ def face(family: Family, style: str, sources: Path) -> TTFont:
     builder.setupPost(False, **{measure: getattr(font["post"], measure) for measure in own_measures})
     for table in ("GDEF", "GPOS"):
         builder.font[table] = font[table]
+    if family.is_maths:
+        builder.font["kern"] = maths_kerning(names, shapes["space"][1])
     return builder.font
 
 

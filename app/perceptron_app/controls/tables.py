@@ -1,8 +1,14 @@
 """A table view set up to stay quick with millions of rows."""
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
+from collections.abc import Callable
+from math import ceil
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.rich_text import Text, laid_out
 from perceptron_app.theme import Style
 
 Index = QModelIndex | QPersistentModelIndex
@@ -15,6 +21,34 @@ BACKGROUND, FOREGROUND = Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.Foregro
 TOOLTIP = Qt.ItemDataRole.ToolTipRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ACROSS = Qt.Orientation.Horizontal
+PADDING = 8
+"""At the right of a cell."""
+
+
+class MarkupHeader(QHeaderView):
+    """Sets its sections as rich text, so that a formula looks as it does on the card."""
+
+    def __init__(self, style: Style, markup_of: Callable[[int], str], way: Qt.Orientation = ACROSS) -> None:
+        super().__init__(way)
+        self._style, self._markup_of = style, markup_of
+        if way == ACROSS:
+            self.setFixedHeight(style.px(30))
+
+    def _text(self, section: int) -> Text:
+        html = self._markup_of(section)
+        return laid_out(html, self._style, size=17 if html.startswith("<") else 15)
+
+    def width_of(self, section: int) -> int:
+        return ceil(self._text(section).idealWidth())
+
+    @reporting_errors
+    def paintSection(self, painter: QPainter, area: QRect, section: int) -> None:
+        text, style = self._text(section), self._style
+        left = area.x() + area.width() - style.px(PADDING) - text.idealWidth()
+        if self.defaultAlignment() & Qt.AlignmentFlag.AlignHCenter:
+            left = area.x() + (area.width() - text.idealWidth()) / 2
+        top = area.y() + (area.height() - text.size().height()) // 2
+        text.paint(painter, QPointF(left, top), style.colours.quiet)
 
 
 def table_view(

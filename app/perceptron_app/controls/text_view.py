@@ -5,7 +5,11 @@ from PySide6.QtGui import QAccessible, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.plot.rich_text import laid_out, paint_fitted
+from perceptron_app.text.markup import with_narrower_heading
 from perceptron_app.theme import Style
+
+_BELOW = 3
+"""A subscript reaches below its line."""
 
 
 class FittedText(QWidget):
@@ -14,10 +18,14 @@ class FittedText(QWidget):
     def __init__(self, style: Style, name: str) -> None:
         super().__init__()
         self.text_style, self.html = style, ""
+        self.corner_width = 0
+        """Of what floats over its top right corner, which the heading keeps clear of."""
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     def show_html(self, html: str) -> None:
+        if self.corner_width:
+            html = with_narrower_heading(html, self.corner_width)
         if html != self.html:
             self.html = html
             if self.hasHeightForWidth():
@@ -45,7 +53,8 @@ class FlowingText(FittedText):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return int(laid_out(self.html, self.text_style, float(width)).size().height()) + 1
+        height = laid_out(self.html, self.text_style, float(width)).size().height()
+        return int(height) + self.text_style.px(_BELOW)
 
     def sizeHint(self) -> QSize:
         return QSize(self.width(), self.heightForWidth(self.width()))

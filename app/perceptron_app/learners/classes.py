@@ -8,12 +8,13 @@ from perceptron_app.i18n import tr
 from perceptron_app.text.class_marks import class_label, class_mark, class_name
 from perceptron_app.text.equation import score_sum, upright, weights_text
 from perceptron_app.text.markup import (
+    large,
     maths,
     number,
     or_briefly,
     paragraph,
     plus,
-    quiet,
+    small,
     solved,
     strong,
     with_one_rounding_mark,
@@ -25,7 +26,7 @@ from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.units import Units
 
 from .presenter import Presenter
-from .working import GAIN, Working, signed, stated, win_note
+from .working import GAIN, GAP, Working, correcting, signed, testing, win_note
 
 _MOST_CLASSES, _MOST_FEATURES = 4, 5
 """Up to these sizes, every class's arithmetic is written out."""
@@ -46,9 +47,7 @@ def _is_small(samples: Samples) -> bool:
 
 def _worked(*pieces: str) -> str:
     """Pieces of arithmetic that take little height. They share a line if there is room."""
-    return paragraph(
-        "&nbsp;&nbsp; ".join(f"<big>{with_one_rounding_mark(piece)}</big>" for piece in pieces), "tight"
-    )
+    return paragraph(GAP.join(large(with_one_rounding_mark(piece)) for piece in pieces), "tight")
 
 
 def _table(rows: Iterable[Iterable[str]]) -> str:
@@ -65,10 +64,6 @@ def _score(notation: Notation) -> str:
 
 def argmax(notation: Notation) -> str:
     return subscripted(upright(f"argmax{SUBSCRIPT}\N{NO-BREAK SPACE}") + maths(f"({_score(notation)})"))
-
-
-def _note(html: str) -> str:
-    return f'<font size="3">{html}</font>'
 
 
 class ClassesWorking(Working[Units]):
@@ -108,18 +103,18 @@ class ClassesWorking(Working[Units]):
     def row(self, class_number: int, *pieces: str) -> list[str]:
         """A class's line of arithmetic. Long names would crowd it, so there its shape stands alone."""
         label = class_mark(class_number) if self.has_long_names else self.label(class_number)
-        return [f"<big>{label}</big>", _worked(*pieces)]
+        return [large(label), _worked(*pieces)]
 
     def subject(self) -> str:
         if self.is_picture:
-            point = tr("picture {number:,}", number=self.index + 1)
+            point = small(tr("picture {number:,}", number=self.index + 1))
         else:
             point = maths(f"{self.notation.seen(self.index)} = {self.written(self.x)}")
-        return f"{point}, {maths(f'{self.symbols.label} = ')}{self.label(self.own)}"
+        return f"{point},{GAP}{maths(f'{self.symbols.label} = ')}{self.label(self.own)}"
 
     def test(self, rule: str) -> str:
-        winner, html = self.worked.winner, stated(rule)
-        brief = quiet(tr("Test: the largest score wins")) if winner else html
+        winner, html = self.worked.winner, testing(rule)
+        brief = testing(tr("the largest score wins")) if winner else html
         if _is_small(self.run.samples) and not self.is_picture:
             html += _table(map(self._test_row, self.order))
             if self.is_testing:  # The question needs its numbers.
@@ -168,14 +163,14 @@ class ClassesWorking(Working[Units]):
         if self.is_testing:
             return self.row(unit, left + strong("?"))
         if test is None:
-            notes = [_note(tr("true class"))] if unit in self._limits else []
+            notes = [small(tr("true class"))] if unit in self._limits else []
             return self.row(unit, left + upright(number(value)), *notes)
         left += strong(number(value), "negative" if test.is_mistake else "proof")
         if isinstance(test, Comparison):
             return self.row(unit, left + maths(self._ending(test)))
         note = f"{self.label(unit)} {win_note(test)}" if self.has_long_names else win_note(test)
         verdict = maths(f"{self.symbols.output} {'=' if unit == self.own else '≠'} {self.symbols.label}")
-        return self.row(unit, left, _note(f"{note}:&nbsp;{verdict}"))
+        return self.row(unit, left, small(f"{note}:&nbsp;{verdict}"))
 
     def _ending(self, test: Comparison) -> str:
         """Each unit has its own label, so a row gives that as a number."""
@@ -186,7 +181,7 @@ class ClassesWorking(Working[Units]):
 
     def unchanged(self) -> str:
         """The test has just written out the weights, or else there are too many."""
-        return ""
+        return paragraph(tr("No mistake, so no correction."), "remark")
 
     @property
     def _corrected(self) -> list[int]:
@@ -196,13 +191,13 @@ class ClassesWorking(Working[Units]):
 
     def correction(self, rule: str) -> str:
         if self.is_picture or self.run.samples.features > _MOST_FEATURES:
-            return quiet(tr("Correct:")) + self._corrections_in_symbols()
+            return correcting() + self._corrections_in_symbols()
         if self.settings.rate_varies or self.step.eta * self.settings.step_factor != 1:
             rule += self.rate_note()
         if len(self._corrected) > _MOST_CLASSES:
-            return quiet(rule) + self._corrections_in_symbols()
+            return correcting(rule) + self._corrections_in_symbols()
         rows = _table(map(self._correction_row, self._corrected))
-        return or_briefly(quiet(rule) + rows, or_briefly(rows, self._corrections_in_symbols(), 3), 2)
+        return or_briefly(correcting(rule) + rows, or_briefly(rows, self._corrections_in_symbols(), 3), 2)
 
     def _correction_row(self, unit: int) -> list[str]:
         before, after, symbols = self.step.before[unit], self.step.after[unit], self.symbols
@@ -231,7 +226,7 @@ class ClassesWorking(Working[Units]):
             html += paragraph(line, "arithmetic")
         return html
 
-    def after_correction(self) -> str:
+    def remark(self) -> str:
         again, point = self.step.revisited, self.point_name
         said = max(self.order, key=again.point.scores.__getitem__)
         if self._limits and again.gains and again.point.scores[said] == again.point.scores[self.own]:
@@ -257,8 +252,8 @@ class ClassesPresenter(Presenter[Units]):
         score = _score(self.notation)
         return f"{self._for_each_class(self.notation.sign)}({score})" if is_margin else score
 
-    def test_rule(self, test: Comparison | None = None) -> str:
-        return subscripted(super().test_rule(test))
+    def test_rule(self, test: Comparison | None = None, asks: bool = False) -> str:
+        return subscripted(super().test_rule(test, asks))
 
     def correction_rule(self) -> str:
         symbols, gain = self.symbols, self._for_each_class(self.rule.gain_formula) or GAIN + SUBSCRIPT
@@ -266,7 +261,7 @@ class ClassesPresenter(Presenter[Units]):
         formula = f"{w} ← {w} + {gain}{symbols.x_in_correction}"
         if self.notation.has_separate_bias:
             formula += f",  {b} ← {b} + {gain}"
-        return tr("Correct: {formula}", formula=subscripted(maths(formula))) + self._rate_rule()
+        return subscripted(maths(formula)) + self._rate_rule()
 
     def added_and_taken(self, loser: str) -> str:
         """The correction where the true class gains the point, and the class with this letter loses it."""
@@ -276,8 +271,8 @@ class ClassesPresenter(Presenter[Units]):
             for sign, letter in (("+", symbols.label), ("−", loser))
         )
         if self.notation.has_separate_bias:
-            return tr("Correct: {formula}, and {b} likewise", formula=formula, b=maths(symbols.b))
-        return tr("Correct: {formula}", formula=formula)
+            return tr("{formula}, and {b} likewise", formula=formula, b=maths(symbols.b))
+        return formula
 
     def loss_name(self) -> str:
         if not self.rule.trains_each_line:

@@ -1,7 +1,7 @@
 """A rule that finds each point's error, and steps against it."""
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import arithmetic, maths, number, quiet, solved, vector
+from perceptron_app.text.markup import arithmetic, maths, number, solved, stage, vector
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.numerals import rounded, short
 from perceptron_engine.frame import Frame
@@ -9,22 +9,26 @@ from perceptron_engine.runs.rule import Comparison, GradientRule
 from perceptron_engine.runs.run import Run, Stop
 
 from .presenter import LinePresenter
-from .working import BatchWorking, Working, lines_of
+from .working import BatchWorking, Working, correcting, lines_of
 
 _ERRORS_SHOWN = 5
 
 
+def finding_error(rule: str) -> str:
+    return stage(tr("Error", "a part of a step"), rule)
+
+
 class GradientWorking(Working):
     def test(self, rule: str) -> str:
-        return quiet(rule) + self.score_line() + ("" if self.is_testing else self.error_line("e"))
+        return finding_error(rule) + self.score_line() + ("" if self.is_testing else self.error_line("e"))
 
     def error_line(self, worked: str) -> str:
         return arithmetic(solved(worked, "?" if self.is_testing else number(self.worked.tested), "negative"))
 
     def correction(self, rule: str) -> str:
-        return quiet(rule + self.rate_note()) + lines_of(self.changes())
+        return correcting(rule + self.rate_note()) + lines_of(self.changes())
 
-    def after_correction(self) -> str:
+    def remark(self) -> str:
         error = self.step.revisited.tested
         values = {"point": self.point_name, "error": maths(short(error))}
         if abs(error) > abs(self.worked.tested):
@@ -40,14 +44,14 @@ class _GradientBatch(BatchWorking):
         if not self.is_testing:
             values = [self.step.worked_on(i).tested for i in self.step.points[: _ERRORS_SHOWN + 1].tolist()]
             errors = vector(values, _ERRORS_SHOWN)
-        return quiet(rule) + arithmetic(solved("e", errors, "negative"))
+        return finding_error(rule) + arithmetic(solved("e", errors, "negative"))
 
     def correction(self, rule: str) -> str:
         """The sums come from the errors: the difference of two rounded weights would lose digits."""
         samples = self.run.samples
         errors = self.rule.error(self.run.model(self.step.earlier).scores(samples), samples.y)
         total = tuple(map(rounded, (errors @ samples.x).tolist()))
-        return quiet(rule + self.rate_note()) + lines_of(
+        return correcting(rule + self.rate_note()) + lines_of(
             self.moved(self.step.eta, total, rounded(float(errors.sum())))
         )
 
@@ -63,9 +67,12 @@ class GradientPresenter(LinePresenter):
     rule: GradientRule
     working_kind, batch_kind = GradientWorking, _GradientBatch
 
-    def test_rule(self, test: Comparison | None = None) -> str:
+    def statement(self) -> str:
+        return finding_error(self.test_rule()) + correcting(self.correction_rule())
+
+    def test_rule(self, test: Comparison | None = None, asks: bool = False) -> str:
         formula = " = ".join(filter(None, ["e", self.rule.error_formula]))
-        return tr("Error, on floats: {formula}", formula=maths(formula))
+        return tr("{formula}, on floats", formula=maths(formula))
 
     def question(self) -> str:
         return tr("What is the error?") if self.rule.visits_one_point else tr("What are the errors?")

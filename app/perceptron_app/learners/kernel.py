@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from perceptron_app.i18n import tr, tr_count
-from perceptron_app.text.equation import Sum, classifier, upright
+from perceptron_app.text.equation import Sum, classifier, named, upright
 from perceptron_app.text.markup import (
     ROUNDED,
     Digits,
@@ -37,7 +37,7 @@ from perceptron_engine.runs.run import AnyRun, Run
 
 from .dual import DualWorking, Matrix, dual_gain
 from .presenter import Presenter
-from .working import GAIN, stated
+from .working import GAIN, keeping, testing
 
 _MOST_MONOMIALS, _MOST_TERMS, _MOST_SUPPORT = 21, 6, 2_000
 _FLOAT_DIGITS = 4
@@ -98,7 +98,7 @@ def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
         if (power := monomial.count(feature)) > 1:
             name = (f"({name})" if "⁾" in name else name) + superscript(power)
         parts.append(name)
-    return upright(" × ".join(parts)) if names else maths("".join(parts))
+    return named(" × ".join(parts)) if names else maths("".join(parts))
 
 
 @lru_cache(maxsize=2)
@@ -209,7 +209,7 @@ class _KernelWorking(DualWorking[KernelWeights]):
         entry = (
             worked_value(self.settings, self.run.kernel, self._shown[0], self.index) if self._shown else ""
         )
-        return stated(rule) + entry + super().test("")
+        return testing(rule) + entry + self.test_lines()
 
     def value_text(self, test: Comparison) -> str:
         if not self.run.is_on_floats:
@@ -222,7 +222,7 @@ class _KernelWorking(DualWorking[KernelWeights]):
         return readable(test.value, 4, 4)
 
     def unchanged(self) -> str:
-        return arithmetic(_weights_text(self.step.after, self.notation))
+        return keeping(_weights_text(self.step.after, self.notation))
 
     def side_after(self) -> int:
         return self.y * self.run.score(self.step.after, self.index).sign

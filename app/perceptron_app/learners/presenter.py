@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Paint
 from perceptron_app.text.equation import answer, weights_text
-from perceptron_app.text.markup import ROUNDED, Digits, maths, number, quiet
+from perceptron_app.text.markup import ROUNDED, Digits, maths, number
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.data.boundary import Boundary
@@ -17,7 +17,7 @@ from perceptron_engine.runs.rule import NO_UNIT, Comparison, Rule
 from perceptron_engine.runs.run import Learner, Run, Step
 
 from .dual import DualWorking, Matrix, alpha_correction, discs
-from .working import GAIN, BatchWorking, W, Working, stated
+from .working import GAIN, BatchWorking, W, Working, correcting, testing
 
 OWN_PRESENTERS: dict[type[Rule], type["Presenter[Any]"]] = {}
 _OPPOSITE = {"<": "≥", "≥": "<", ">": "≤", "≤": ">", "=": "≠", "≠": "="}
@@ -44,14 +44,14 @@ class Presenter(ABC, Generic[W]):
 
     def statement(self) -> str:
         """The whole rule."""
-        return stated(self.test_rule()) + quiet(self.correction_rule())
+        return testing(self.test_rule()) + correcting(self.correction_rule())
 
-    def test_rule(self, test: Comparison | None = None) -> str:
-        """What a visit works out first. With `test`, as that holds for its point."""
+    def test_rule(self, test: Comparison | None = None, asks: bool = False) -> str:
+        """What a visit works out first. With `test`, as that holds for its point. `asks` is briefer."""
         symbols, notation, settings = self.symbols, self.notation, self.settings
         if self.rule.has_sign_test and not notation.tests_margin:
             return tr(
-                "Test: {output} when {formula}, else {other}",
+                "{output} when {formula}, else {other}",
                 output=maths(f"{symbols.output} = {notation.class_name(1)}"),
                 formula=maths(f"{self.tested(False)} {'>' if settings.tie is Tie.NEGATIVE else '≥'} 0"),
                 other=maths(notation.class_name(-1)),
@@ -63,7 +63,9 @@ class Presenter(ABC, Generic[W]):
         elif test and not formula and not test.output and test.against == NO_UNIT:
             relation = test.relation if test.is_mistake else _OPPOSITE[test.relation]
             formula = f"{self.tested(bool(test.label))} {relation} {number(test.limit)}"
-        return formula and tr("Test: a mistake when {formula}", formula=maths(formula))
+        if asks:
+            return formula and maths(f"{formula} ?")
+        return formula and tr("a mistake when {formula}", formula=maths(formula))
 
     def tested(self, is_margin: bool) -> str:
         """The score, or y × score, as plain text."""
@@ -82,7 +84,7 @@ class Presenter(ABC, Generic[W]):
             formula = alpha_correction(self.notation, gain)
         elif self.notation.has_separate_bias:
             formula += f",  {symbols.b} ← {symbols.b} + {gain}"
-        return tr("Correct: {formula}", formula=maths(formula)) + self._rate_rule()
+        return maths(formula) + self._rate_rule()
 
     def _rate_rule(self) -> str:
         return self.rule.rate_formula and f"<br>{maths(self.rule.rate_formula)}"

@@ -8,7 +8,20 @@ from typing_extensions import TypeVar
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.equation import weights_text
-from perceptron_app.text.markup import ROUNDED, Digits, arithmetic, first_few, maths, quiet, solved
+from perceptron_app.text.markup import (
+    ROUNDED,
+    Digits,
+    arithmetic,
+    first_few,
+    large,
+    maths,
+    paragraph,
+    quiet,
+    small,
+    solved,
+    stage,
+    verdict,
+)
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.runs.rule import Comparison, Winner, Worked
 from perceptron_engine.runs.run import Run, Step
@@ -19,6 +32,8 @@ W = TypeVar("W", default=Weights)
 
 GAIN = "g"
 """Stands for what multiplies x, where a rule gives no formula for that."""
+GAP = "&nbsp;&nbsp; "
+"""Between two facts in a line."""
 _MOST_NAMED, _MOST_SUMMED = 8, 4
 
 
@@ -113,11 +128,14 @@ class Working(Generic[W]):
     def subject(self) -> str:
         label = f"{self.symbols.label} = {self.notation.class_name(self.y)}"
         if self.run.samples.dataset.picture_side:
-            return f"{tr('picture {number:,}', number=self.index + 1)}, {maths(label)}"
-        return maths(f"{self.notation.seen(self.index)} = {self.written(self.x)}, {label}")
+            return small(tr("picture {number:,}", number=self.index + 1) + ",") + GAP + maths(label)
+        return maths(f"{self.notation.seen(self.index)} = {self.written(self.x)},") + GAP + maths(label)
 
     def test(self, rule: str) -> str:
-        return stated(rule) + (lines_of(map(self._test_line, self.worked.comparisons)) or self.score_line())
+        return testing(rule) + self.test_lines()
+
+    def test_lines(self) -> str:
+        return lines_of(map(self._test_line, self.worked.comparisons)) or self.score_line()
 
     def score_line(self) -> str:
         if self.is_testing:
@@ -130,8 +148,11 @@ class Working(Generic[W]):
         terms = signed(test.label, f"({self.score_terms()})") if test.label else self.score_terms()
         if self.is_testing:
             return solved(terms, "?")
-        value = solved(terms, self.value_text(test), "negative" if test.is_mistake else "proof")
-        return value + maths(self.conclusion(test))
+        role = "negative" if test.is_mistake else "proof"
+        line = solved(terms, self.value_text(test), role)
+        if test.output or test.limit:  # A sign can be read off the value.
+            line += maths(self.conclusion(test))
+        return line + verdict(tr("mistake") if test.is_mistake else tr("no mistake"), role)
 
     def value_text(self, test: Comparison) -> str:
         return self.digits.number(test.value)
@@ -146,22 +167,17 @@ class Working(Generic[W]):
             lines.insert(0, self.rate(f"({squares})"))
         elif self.settings.rate_varies or gain != self.y:
             rule += self.rate_note()
-        return quiet(rule) + lines_of(lines)
+        return correcting(rule) + lines_of(lines)
 
     def rate_note(self) -> str:
         return maths(f",  {self.symbols.rate} = {self.digits.number(self.step.eta)}")
 
     def unchanged(self: "Working[Any]") -> str:
         """In place of the correction, for a step that is no update."""
-        return arithmetic(weights_text(self.step.after, self.notation))
+        return keeping(weights_text(self.step.after, self.notation))
 
     def remark(self) -> str:
-        """What the step has achieved."""
-        if self.step.update:
-            return self.after_correction()
-        return tr("{point} is right, so nothing changes.", point=self.point_name)
-
-    def after_correction(self) -> str:
+        """What an update has achieved."""
         point, again, units = self.point_name, self.step.revisited, units_of(self.step.after)
         if units and not any(units[0].w):
             return tr("Now {formula}, so there is no line.", formula=maths(self._zero_weights()))
@@ -196,8 +212,16 @@ class Working(Generic[W]):
         return " = ".join([*names, "0"])
 
 
-def stated(rule: str) -> str:
-    return quiet(rule) if rule else ""
+def testing(rule: str) -> str:
+    return stage(tr("Test", "a part of a step"), rule)
+
+
+def correcting(rule: str = "") -> str:
+    return stage(tr("Correct", "a part of a step"), rule)
+
+
+def keeping(weights: str) -> str:
+    return stage(tr("Keep", "a part of a step")) + arithmetic(weights)
 
 
 def lines_of(lines: Iterable[str]) -> str:
@@ -234,18 +258,18 @@ class BatchWorking(Working):
         return self.moved(self._full_step, *self.total)
 
     def subject(self) -> str:
-        return tr("all the points at once")
+        return small(tr("all the points at once"))
 
     def test(self, rule: str) -> str:
         points = self.step.points
         if self.is_testing:
-            return stated(rule)
+            return testing(rule)
         names = first_few(list(map(self.notation.point, points[: _MOST_NAMED + 1].tolist())), _MOST_NAMED)
-        found = tr("Mistakes ({count:,}): {points}", count=len(points), points=maths(names or "–"))
-        return stated(rule) + arithmetic(found)
+        found = tr("Mistakes ({count:,}): {points}", count=len(points), points=large(maths(names or "–")))
+        return testing(rule) + paragraph(found)
 
     def correction(self, rule: str) -> str:
-        html = quiet(rule)
+        html = correcting(rule)
         if 1 < len(self.step.points) <= _MOST_SUMMED:
             html += quiet(maths(f"Σ = {self.summed(self.places())} = {self.written(*self.total)}"))
         return html + lines_of(self.changes())

@@ -4,69 +4,72 @@ import re
 from dataclasses import asdict
 from functools import lru_cache, partial
 from html import unescape
-from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QUrl
-from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QImage, QPainter, QPalette, QTextDocument
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QImage,
+    QPainter,
+    QPalette,
+    QTextDocument,
+    QTextImageFormat,
+)
 
-from perceptron_app.text.formulas import EM, Formula, as_text, formula
-from perceptron_app.text.markup import wordings
+from perceptron_app.text.markup import with_less_air, wordings
 from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 
+from .insets import PLACE, Inset, inset_of, without_insets
 from .paragraphs import Looks, Paragraph, Paragraphs, blocks_of, paragraph_of, wrapping
 from .pixels import with_pixels
 from .recording import when_painting
-from .typeset_page import paint_formula
 
-_SIZE, _AXIS = 18, 0.13
-"""The type size, and how far above the baseline Qt centres an image, as a share of it."""
-_IMAGE = "\N{OBJECT REPLACEMENT CHARACTER}"
-_MARKUP = re.compile(r'<svg [^>]*class="formula"[^>]*aria-label="([^"]*)"[^>]*>.*?</svg>')
+_MIDDLE = 0.13
+"""How far above the baseline Qt centres an image, as a share of the type size."""
 _BLOCK_END, _INLINE_TAG = re.compile("</(?:td|p)>|<br>"), re.compile("<[^>]*>")
 _SHRINKING = 0.92
 _ROUNDING = 1.06
 """Sizes are whole pixels, so text may be this much shorter than its scale suggests."""
 
 
-class _Placed(NamedTuple):
-    outline: Formula
-    scale: float
-    latex: str
-
-
 class FormulaDocument(QTextDocument):
-    """A blank image keeps each typeset formula's place, and its outline goes on top."""
+    """A blank image keeps each inset's place, and the inset is painted on top."""
 
     def __init__(self, palette: Palette) -> None:
         super().__init__()
         self._palette = palette
-        self._formulas: list[_Placed] = []
+        self._insets: dict[int, Inset] = {}
+        """By position."""
 
-    def set_markup(self, html: str, style: Style) -> None:
-        def blank(found: re.Match[str]) -> str:
-            latex = unescape(found[1])
-            outline, scale = formula(latex), _SIZE * style.scale / EM
-            assert isinstance(outline, Formula)  # A bad formula's markup is plain text.
-            self._formulas.append(_Placed(outline, scale, latex))
-            height = 2 * scale * max(outline.ascent - _AXIS * EM, outline.descent + _AXIS * EM)
-            size = f'width="{outline.width * scale:.0f}" height="{height:.0f}"'
-            return f'<img src="blank" {size} style="vertical-align: middle">'
-
-        self.setHtml(_MARKUP.sub(blank, html))
+    def set_markup(self, html: str) -> None:
+        html, markups = without_insets(html)
+        self.setHtml(html)
+        if markups:
+            image = QImage(1, 1, QImage.Format.Format_ARGB32)
+            image.fill(0)
+            self.addResource(QTextDocument.ResourceType.ImageResource, QUrl("blank"), image)
+        position = 0
+        for markup in markups:
+            cursor = self.find(PLACE, position)
+            position, letters = cursor.selectionEnd(), cursor.charFormat()
+            inset = self._insets[position - 1] = inset_of(markup, letters, self._palette)
+            blank, middle = QTextImageFormat(), _MIDDLE * letters.font().pixelSize()
+            blank.setFont(letters.font())
+            blank.setName("blank")
+            blank.setWidth(round(inset.width))
+            blank.setHeight(round(2 * max(inset.ascent - middle, inset.descent + middle)))
+            blank.setVerticalAlignment(QTextImageFormat.VerticalAlignment.AlignMiddle)
+            cursor.setCharFormat(blank)
         block = self.begin()
         while block.isValid():
             block.layout().setCacheEnabled(True)  # Or Qt shapes the letters again at every paint.
             block = block.next()
-        if self._formulas:
-            image = QImage(1, 1, QImage.Format.Format_ARGB32)
-            image.fill(0)
-            self.addResource(QTextDocument.ResourceType.ImageResource, QUrl("blank"), image)
 
     def toPlainText(self) -> str:
         text = super().toPlainText()
-        for placed in self._formulas:
-            text = text.replace(_IMAGE, as_text(placed.latex), 1)
+        for inset in self._insets.values():
+            text = text.replace(PLACE, inset.text.replace("\N{NO-BREAK SPACE}", " "), 1)
         return text
 
     def paint(self, painter: QPainter, corner: QPointF, colour: str) -> None:
@@ -75,47 +78,55 @@ class FormulaDocument(QTextDocument):
         painter.save()
         painter.translate(corner)
         self.documentLayout().draw(painter, context)
-        self._paint_formulas(painter)
+        for position, inset in self._insets.items():
+            inset.paint(painter, self._origin(position), colour)
         painter.restore()
 
-    def _paint_formulas(self, painter: QPainter) -> None:
-        found = None
-        for outline, scale, _ in self._formulas:
-            found = self.find(_IMAGE, found.selectionEnd() if found else 0)
-            block = found.block()
-            place = found.selectionStart() - block.position()
-            line = block.layout().lineForTextPosition(place)
-            corner = self.documentLayout().blockBoundingRect(block).topLeft()
-            left = line.cursorToX(place)[0]  # type: ignore[index]
-            top = line.y() + line.ascent() - outline.ascent * scale
-            area = QRectF(left, top, outline.width * scale, (outline.ascent + outline.descent) * scale)
-            paint_formula(outline, painter, area.translated(corner), self._palette, "ink")
+    def _origin(self, position: int) -> QPointF:
+        block = self.findBlock(position)
+        corner, place = self.documentLayout().blockBoundingRect(block).topLeft(), position - block.position()
+        line = block.layout().lineForTextPosition(place)
+        return corner + QPointF(line.cursorToX(place)[0], line.y() + line.ascent())  # type: ignore[index]
 
 
 @lru_cache(maxsize=32)
 def _rules(style: Style) -> list[tuple[str, str]]:
     """Each rule of the style sheet, after a word that is in any markup that it applies to."""
-    rules = re.findall(r"([\w. ]+?) ({.*?})", _style_sheet(style))
+    rules = re.findall(r"([\w. ]+?) ({.*?})", _style_sheet(style), re.DOTALL)
     return [(_telltale(selector.strip()), selector + body) for selector, body in rules]
 
 
 def _telltale(selector: str) -> str:
-    tag, _, kind = selector.split()[0].partition(".")
-    return kind or f"<{tag}"
+    _, dot, name = selector.split()[0].rpartition(".")
+    return name if dot else f"<{name}"
 
 
 def _style_sheet(style: Style) -> str:
     c, px = style.colours, style.px
-    roles = " ".join(f"b.{role} {{ color: {colour}; }}" for role, colour in asdict(c).items())
+    roles = " ".join(f".{role} {{ color: {colour}; }}" for role, colour in asdict(c).items())
+    stroke = f"{px(1.4)}px solid {c.ink}"
+    bracket = f"font-size: 1px; padding: 0 {px(2)}px; border-top: {stroke}; border-bottom: {stroke};"
     return f"""
-    p {{ margin: {px(4)}px 0; }}
+    p {{ margin: {px(5)}px 0; }}
     p.quiet {{ color: {c.quiet}; margin: {px(2)}px 0; }}
-    p.arithmetic {{ font-size: {px(19)}px; margin: {px(3)}px 0 {px(5)}px 0; }}
+    p.heading {{ margin: {px(4)}px 0 {px(8)}px 0; }}
+    p.subject {{ font-size: {px(20)}px; margin: {px(2)}px 0; }}
+    p.stage {{ color: {c.quiet}; margin: {px(16)}px 0 {px(3)}px 0; }}
+    p.arithmetic {{ font-size: {px(22)}px; margin: {px(5)}px 0 {px(6)}px {px(18)}px;
+                    text-indent: -{px(18)}px; }}
+    p.remark {{ color: {c.quiet}; margin: {px(16)}px 0 {px(4)}px 0; }}
+    p.outcome {{ margin: {px(16)}px 0 {px(4)}px 0; }}
+    p.close {{ margin-top: {px(4)}px; margin-bottom: {px(1)}px; }}
+    p.stage.close {{ margin-top: {px(8)}px; }}
+    p.stage .maths {{ font-size: {px(16)}px; }}
     p.tight {{ margin: 0; }}
-    p.derived {{ font-size: {px(16)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
+    p.derived {{ font-size: {px(17)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
     .maths {{ font-family: {css_families(SERIF)}; white-space: pre-wrap; }}
-    .title {{ font-size: {px(19)}px; font-weight: bold; }}
+    .title {{ font-size: {px(22)}px; font-weight: bold; }}
+    .label {{ font-size: {px(12)}px; font-weight: bold; letter-spacing: {px(1)}px; }}
+    .large {{ font-size: {px(18)}px; }}
+    .small {{ font-size: {px(15)}px; }}
     .aside {{ color: {c.quiet}; }}
     hr {{ background-color: {c.border}; }}
     td {{ padding: {px(1)}px {px(4)}px; }}
@@ -124,6 +135,10 @@ def _style_sheet(style: Style) -> str:
     td.sum {{ font-size: {px(19)}px; padding: 0 {px(14)}px 0 0; white-space: nowrap; }}
     td.sign {{ font-size: {px(19)}px; padding: 0 {px(5)}px; white-space: nowrap; }}
     td.pixels {{ padding: {px(2)}px 0; }}
+    td.cell {{ vertical-align: middle; }}
+    td.entry {{ font-size: {px(17)}px; padding: {px(1)}px {px(7)}px; white-space: nowrap; }}
+    td.opening {{ {bracket} border-left: {stroke}; }}
+    td.closing {{ {bracket} border-right: {stroke}; }}
     td.head {{ color: {c.quiet}; }}
     {roles}"""
 
@@ -136,18 +151,18 @@ def laid_out(html: str, style: Style, width: float = -1, size: float = 15) -> Te
     blocks = blocks_of(html) or []
     paragraphs = [each for block in blocks if (each := _paragraph(block, style, width, size))]
     if blocks and len(paragraphs) == len(blocks):
-        return Paragraphs(paragraphs, width, style.colours.border)
+        return Paragraphs(paragraphs, width)
     return document_of(html, style, width, size)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _paragraph(html: str, style: Style, width: float, size: float) -> Paragraph | None:
     return paragraph_of(html, _looks(style, size), width)
 
 
 @lru_cache(maxsize=64)
 def _looks(style: Style, size: float) -> Looks:
-    return Looks(partial(document_of, style=style, size=size))
+    return Looks(partial(document_of, style=style, size=size), style.colours)
 
 
 def document_of(html: str, style: Style, width: float = -1, size: float = 15) -> FormulaDocument:
@@ -158,7 +173,7 @@ def document_of(html: str, style: Style, width: float = -1, size: float = 15) ->
     document.setDefaultTextOption(wrapping(unescape(_INLINE_TAG.sub("", _BLOCK_END.sub(" ", html)))))
     # Reading all the rules would take longer than laying out a label.
     document.setDefaultStyleSheet("".join(rule for telltale, rule in _rules(style) if telltale in html))
-    document.set_markup(with_pixels(html, document, style), style)
+    document.set_markup(with_pixels(html, document, style))
     document.setTextWidth(width)
     return document
 
@@ -168,7 +183,7 @@ def paint_document(painter: QPainter, document: Text, corner: QPointF, colour: s
 
 
 def fitted(html: str, style: Style, width: float, height: float) -> Text:
-    """Where the text would not fit: slightly smaller type, then fewer words, then still smaller type."""
+    """Where the text would not fit: less air, slightly smaller type, fewer words, then still smaller type."""
 
     def fits(text: str, size: Style) -> bool:
         needed = laid_out(text, size, width).size()
@@ -176,7 +191,9 @@ def fitted(html: str, style: Style, width: float, height: float) -> Text:
 
     if fits(html, style):
         return laid_out(html, style, width)
-    *longer, shortest = wordings(html)
+    if fits(close := with_less_air(html), style):
+        return laid_out(close, style, width)
+    *longer, shortest = map(with_less_air, wordings(html))
     smallest = style.scaled(_SHRINKING).scaled(_SHRINKING).scaled(_SHRINKING)
     html = next((text for text in longer if fits(text, smallest)), shortest)
     if html is not shortest:  # Its height in small type rules out some larger sizes, unseen.

@@ -14,6 +14,7 @@ from perceptron_engine.runs.rule import sigmoid
 from perceptron_engine.runs.settings import Book
 
 from .markup import maths, number, shortened, vector
+from .stacking import with_fractions
 
 _MOST_TERMS = 5
 _LONGEST_NAME = 22
@@ -55,6 +56,12 @@ class Sum(NamedTuple):
 
 
 def upright(text: str) -> str:
+    """Numbers and signs."""
+    return f'<span class="maths">{with_fractions(text)}</span>'
+
+
+def named(text: str) -> str:
+    """A user's name within a formula. A slash in it, as in "km/h", stays."""
     return f'<span class="maths">{escape(text)}</span>'
 
 
@@ -70,10 +77,10 @@ def _feature(samples: Samples, index: int, notation: Notation) -> str:
     """A feature as a factor."""
     features = samples.map
     if _has_names(samples) and index < features.given:
-        return upright(_own_name(samples, index))
+        return named(_own_name(samples, index))
     if _has_names(samples) and features.lift is not Lift.RADIUS:
         left, right = (_own_name(samples, each) for each in features.pairs[index - features.given])
-        return upright(f"{left}²" if left == right else f"{left} × {right}")
+        return named(f"{left}²" if left == right else f"{left} × {right}")
     name = notation.feature(features, index)
     return maths(f"({name})" if " + " in name else name)
 

@@ -11,12 +11,20 @@ from urllib.parse import quote, unquote
 
 from perceptron_engine.base.numerals import Number, exact_text, readable, readable_vector
 
+from .stacking import with_fractions
+
 _LAST_RANK = 3
 DIGITS = 9
 """Enough for any hand calculation. Longer numbers are rounded and marked."""
 TERMS_IN_FULL, TERMS_IF_CUT = 5, 3
 _MOST_LETTERS, _MOST_LINES = 2000, 30
 """More than a card can show legibly. Laying out a whole book would stall the window."""
+_GLUE = "\N{NO-BREAK SPACE}"
+_LETTERS = re.compile(r"((?:[A-Za-zŷŵα-ω]̂?)+)")
+_INNER_SPACE = re.compile(r"(?<=\S) (?=\S)")
+_FUNCTIONS = ("exp", "ln", "max")
+_NO_BREAK = re.compile(r"(?<=[=≈≠<>≤≥←⇒+−×]) |(?<=⇒ ) | (?=[×?]|…\))")
+"""A line breaks before a sign, so that the sign begins the next line."""
 
 
 def or_briefly(html: str, brief: str, rank: int) -> str:
@@ -40,20 +48,41 @@ def wordings(html: str) -> Iterator[str]:
             yield html
 
 
-@lru_cache(maxsize=32)
+def _with_italics(text: str) -> str:
+    parts = _LETTERS.split(text)
+    return "".join(
+        f"<i>{part}</i>" if place % 2 and part not in _FUNCTIONS else escape(part)
+        for place, part in enumerate(parts)
+    )
+
+
+@lru_cache(maxsize=128)
 def maths(formula: str) -> str:
-    """Plain text such as "y(w·x + b)", with its letters in italics."""
+    """Plain text such as "y(w·x + b)", with its letters in italics and its fractions stacked."""
+    formula = formula.replace("= ≈", "≈ ")
     if len(formula) <= 32 and not formula.endswith("= "):  # A short formula is never broken across lines.
-        formula = re.sub(r"(?<=\S) (?=\S)", "\N{NO-BREAK SPACE}", formula.replace("= ≈", "≈ "))
-    parts = re.split(r"((?:[A-Za-zŷŵα-ω]̂?)+)", formula.replace("= ≈", "≈ "))
-    body = "".join(f"<i>{part}</i>" if place % 2 else escape(part) for place, part in enumerate(parts))
-    body = re.sub("<i>(exp|ln|max)</i>", r"\1", body)  # A function's name stays upright.
-    return f'<span class="maths">{body}</span>'
+        formula = _INNER_SPACE.sub(_GLUE, formula)
+    return f'<span class="maths">{with_fractions(_NO_BREAK.sub(_GLUE, formula), _with_italics)}</span>'
 
 
 def strong(text: str, role: str = "weights") -> str:
     """Bold mathematical text. `role` names a colour of the palette."""
-    return f'<span class="maths"><b class="{role}">{escape(text)}</b></span>'
+    return f'<span class="maths"><b class="{role}">{with_fractions(text)}</b></span>'
+
+
+def large(html: str) -> str:
+    """Between the words and the arithmetic in size."""
+    return f'<span class="large">{html}</span>'
+
+
+def small(html: str) -> str:
+    """Words of the usual size, among larger mathematics."""
+    return f'<span class="small">{html}</span>'
+
+
+def verdict(word: str, role: str) -> str:
+    """A word after a line of arithmetic. It goes to the next line whole."""
+    return f'{_GLUE} <span class="small {role}">{escape(word).replace(" ", _GLUE)}</span>'
 
 
 def paragraph(html: str, kind: str = "plain") -> str:
@@ -64,11 +93,18 @@ def quiet(html: str) -> str:
     return paragraph(html, "quiet")
 
 
+def stage(name: str, rule: str = "") -> str:
+    """A part of a step: its name in small capitals, with its rule beside it."""
+    label = f'<span class="label">{escape(name.upper())}</span>'
+    return paragraph(f"{label}{_GLUE}{_GLUE} {rule}" if rule else label, "stage")
+
+
 def with_one_rounding_mark(html: str) -> str:
     """If a line of working holds rounded numbers, their ≈ marks become one, at its last equals sign."""
-    worked, sign, result = html.rpartition(" = </span>")
+    worked, sign, result = html.rpartition(f" ={_GLUE}</span>")
     if sign and "≈" in html:
-        html = f"{worked.replace('≈ ', '= ').replace('≈', '')} ≈ </span>{result.replace('≈', '')}"
+        worked = re.sub(r"≈(?=\s)", "=", worked).replace("≈", "")
+        html = f"{worked} ≈{_GLUE}</span>{result.replace('≈', '')}"
     return html
 
 
@@ -83,7 +119,18 @@ def solved(worked: str, result: str, role: str = "weights") -> str:
 
 
 def title(text: str, detail: str = "") -> str:
-    return paragraph(f'<span class="title">{escape(text)}</span>&nbsp; <span class="aside">{detail}</span>')
+    aside = f'&nbsp; <span class="aside">{detail}</span>' if detail else ""
+    return paragraph(f'<span class="title">{escape(text)}</span>{aside}', "heading")
+
+
+def with_less_air(html: str) -> str:
+    """With the parts of a step closer together."""
+    return re.sub(r'<p class="(stage|arithmetic|remark|outcome)"', r'<p class="\1 close"', html)
+
+
+def with_narrower_heading(html: str, pixels: int) -> str:
+    """Leaves room at the right of the first heading, whatever size the type takes."""
+    return html.replace('<p class="heading">', f'<p class="heading" style="margin-right: {pixels}px">', 1)
 
 
 def shortened(text: str, most: int = 200) -> str:
@@ -126,6 +173,23 @@ def table(rows: Sequence[Sequence[str]]) -> str:
             body += f'<td class="{kind}" align="{align}">{cell}</td>'
         body += "</tr>"
     return f'<table width="100%" cellspacing="0">{body}</table>'
+
+
+def matrix(rows: Sequence[Sequence[str]], names: Sequence[str] = (), notes: Sequence[str] = ()) -> str:
+    """Entries between square brackets. `names` head both rows and columns, and a note follows each row."""
+
+    def cells(texts: Iterable[str], kind: str = "entry") -> str:
+        return "".join(f'<td class="{kind}" align="right" valign="middle">{text}</td>' for text in texts)
+
+    body = f"<tr><td></td><td></td>{cells(names, 'entry head')}</tr>" if names else ""
+    for place, row in enumerate(rows):
+        opening, closing = (
+            "" if place else f'<td class="{kind}" rowspan="{len(rows)}"></td>'
+            for kind in ("opening", "closing")
+        )
+        body += f"<tr>{cells(names[place : place + 1], 'entry head')}{opening}{cells(row)}{closing}"
+        body += f"{cells(notes[place : place + 1])}</tr>"
+    return f'<table class="matrix" cellspacing="0">{body}</table>'
 
 
 class Digits(NamedTuple):

@@ -9,6 +9,7 @@ from perceptron_app.controls.dialogs import Dialog
 from perceptron_app.controls.form import WHOLE, RecordForm
 from perceptron_app.controls.panel import JobCard
 from perceptron_app.controls.text_view import FlowingText
+from perceptron_app.features.train.panels.step_card import LINK_WIDTH
 from perceptron_app.features.train.words.card import waiting_card
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
@@ -67,6 +68,7 @@ class PracticeCard(JobCard):
         self._repeats = RepeatFilter(bench, self)
         self._unread: tuple[int, str] | None = None
         """A field that could not be read, and why."""
+        self.words.corner_width = self.look.px(LINK_WIDTH)
         self.prompt = FlowingText(self.look, tr("Question"))
         self._room = column(self.prompt, gap=4)
         self.column.insertLayout(1, self._room)

@@ -7,16 +7,15 @@ from typing import Any
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.learners.dual import DualWorking
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.learners.working import GAIN, BatchWorking, Working, signed, win_note
+from perceptron_app.learners.working import GAIN, GAP, BatchWorking, Working, signed, win_note
 from perceptron_app.text.class_marks import class_label
-from perceptron_app.text.markup import IN_FULL, maths, paragraph, solved, strong
+from perceptron_app.text.markup import IN_FULL, large, maths, paragraph, small, solved, strong
 from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.runs.rule import NO_UNIT, Comparison
 from perceptron_engine.teaching.questions import Ask, Field, Question
 from perceptron_engine.teaching.questions_by_form import MOST_TERMS, BatchVisit, DualVisit, Visit
 
-GAP = "&nbsp;&nbsp; "
 _NAME_LETTERS = 12
 _ACROSS = 6
 
@@ -50,13 +49,13 @@ def _label(visit: Visit, point: int) -> str:
 def subject(visit: Visit) -> str:
     """The point under test, with its class."""
     if visit.form.is_batch:
-        return tr("all the points at once")
+        return small(tr("all the points at once"))
     label = _label(visit, visit.point)
     if visit.form.class_names:
         label = (
             maths(f"{visit.notation.symbols.label} =") + "&nbsp;" + unit_name(visit, visit.worked.point.own)
         )
-    return f"{_place(visit, visit.point)}, {label}"
+    return f"{_place(visit, visit.point)},{GAP}{label}"
 
 
 def _weights(visit: Visit, weights: Weights) -> str:
@@ -68,12 +67,12 @@ def _weights(visit: Visit, weights: Weights) -> str:
 
 
 def _line(*parts: str) -> str:
-    return paragraph(f"<big>{GAP.join(filter(None, parts))}</big>")
+    return paragraph(large(GAP.join(filter(None, parts))))
 
 
 def _grid(rows: Iterable[Sequence[str]]) -> str:
     body = "".join(
-        f"<tr>{''.join(f'<td><nobr><big>{cell}</big>&nbsp;&nbsp;&nbsp;</nobr></td>' for cell in row)}</tr>"
+        f"<tr>{''.join(f'<td><nobr>{large(cell)}&nbsp;&nbsp;&nbsp;</nobr></td>' for cell in row)}</tr>"
         for row in rows
     )
     return f'<table cellspacing="0">{body}</table>'
@@ -209,7 +208,7 @@ def worked(visit: Visit, question: Question) -> str:
     lines = [_named(visit, question.unit, line) for line in _lines(visit, question, working)]
     if len(lines) > _MOST_LINES:
         return side_by_side([[line] for line in lines], 2)
-    return "".join(paragraph(f"<big>{line}</big>") for line in lines)
+    return "".join(paragraph(large(line)) for line in lines)
 
 
 def _named(visit: Visit, unit: int | None, line: str) -> str:

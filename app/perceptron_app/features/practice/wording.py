@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from html import escape
 
-from perceptron_app.features.train.words.card import outcome
+from perceptron_app.features.train.words.card import outcome, step_heading
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.text.markup import maths, paragraph, quiet, title
+from perceptron_app.learners.working import correcting, testing
+from perceptron_app.text.markup import maths, paragraph, quiet, stage, title
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.runs.rule import NO_UNIT
 from perceptron_engine.runs.run import AnyRun
@@ -25,8 +26,8 @@ def _heading(visit: Visit, question: Question | None = None) -> str:
         return title(tr("From α back to {w}", w=visit.notation.symbols.w))
     if question and question.ask is Ask.MATRIX and isinstance(visit, DualVisit) and visit.has_whole_matrix:
         return title(presenter_of(visit.settings).matrix.name)
-    epoch = tr("epoch {number:,}", number=visit.step.epoch)
-    return title(tr("Visit {number:,}", number=visit.number), f"{epoch} · {subject(visit)}")
+    name = tr("Visit {number:,}", number=visit.number)
+    return step_heading(name, visit.step.epoch) + paragraph(subject(visit), "subject")
 
 
 def _rule(visit: Visit, question: Question) -> str:
@@ -35,15 +36,15 @@ def _rule(visit: Visit, question: Question) -> str:
     if question.ask is Ask.WINNER:
         names = ", ".join(unit_name(visit, unit) for unit in range(len(visit.before)))
         tie = tr("On a tie, the class that comes first wins: {classes}.", classes=names)
-        return f"{presenter.test_rule()}<br>{tie}"
+        return testing(presenter.test_rule()) + quiet(tie)
     if question.ask in (Ask.TEST, Ask.MISTAKES):
-        return presenter.test_rule(question.test)
+        return testing(presenter.test_rule(question.test))
     if question.ask in (Ask.RATE, Ask.CORRECTION):
-        return presenter.correction_rule()
+        return correcting(presenter.correction_rule())
     if question.ask is Ask.MATRIX:
-        return presenter.matrix.definition
+        return quiet(presenter.matrix.definition)
     if question.ask is Ask.FINAL_W:
-        return maths(f"{symbols.w} = Σⱼ αⱼ{visit.notation.signed_label}ⱼ{symbols.x}ⱼ")
+        return quiet(maths(f"{symbols.w} = Σⱼ αⱼ{visit.notation.signed_label}ⱼ{symbols.x}ⱼ"))
     return ""
 
 
@@ -83,8 +84,7 @@ def prompt(visit: Visit, question: Question) -> str:
 
 def setting_card(visit: Visit, question: Question) -> str:
     """The numbers that the student needs, without the arithmetic."""
-    rule = _rule(visit, question)
-    return _heading(visit, question) + givens(visit, question) + (quiet(rule) if rule else "")
+    return _heading(visit, question) + givens(visit, question) + _rule(visit, question)
 
 
 def prompt_line(visit: Visit, question: Question, is_praised: bool = False) -> str:
@@ -98,12 +98,14 @@ def question_card(visit: Visit, question: Question, is_praised: bool = False) ->
 
 
 def skipped_card(visit: Visit, question: Question) -> str:
-    return setting_card(visit, question) + "<hr>" + worked(visit, question)
+    return setting_card(visit, question) + stage(tr("Solution")) + worked(visit, question)
 
 
 def start_card(run: AnyRun) -> str:
     presenter = presenter_of(run.settings)
-    weights = "" if run.rule.has_alpha else paragraph(presenter.weights_text(run.start, run.samples))
+    weights = (
+        "" if run.rule.has_alpha else paragraph(presenter.weights_text(run.start, run.samples), "subject")
+    )
     return title(tr("Start")) + weights + presenter.statement()
 
 
@@ -161,12 +163,12 @@ def errors_line(errors: Mapping[Kind, int]) -> str:
 def ending(run: AnyRun) -> str:
     """The last weights, and how the run ended."""
     weights = presenter_of(run.settings).weights_text(run.final, run.samples)
-    return paragraph(weights) + paragraph(outcome(run))
+    return paragraph(outcome(run), "outcome") + paragraph(weights, "subject")
 
 
 def result_card(attempt: Attempt, run: AnyRun) -> str:
     score = paragraph(f"<b>{tally(attempt.right, attempt.steps, attempt.skipped)}</b>")
     score += errors_line(attempt.errors_by_kind)
     if attempt.visit <= run.visits:
-        return title(tr("Finished"), tr("stopped at visit {number:,}", number=attempt.visit)) + score
-    return title(tr("Finished")) + score + "<hr>" + ending(run)
+        return title(tr("Finished")) + quiet(tr("stopped at visit {number:,}", number=attempt.visit)) + score
+    return title(tr("Finished")) + score + ending(run)

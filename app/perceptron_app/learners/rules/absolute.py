@@ -12,7 +12,7 @@ class AbsoluteWorking(Working):
         size = self.digits.number(abs(self.worked.point.score))
         return solved(f"η × {length} > {size}  ⇒  η", self.digits.number(self.step.eta))
 
-    def after_correction(self) -> str:
+    def remark(self) -> str:
         score = maths(number(self.step.revisited.point.score))
         return tr(
             "{point} now scores {score}: right after one correction.", point=self.point_name, score=score

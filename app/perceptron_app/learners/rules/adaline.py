@@ -1,15 +1,15 @@
 """Adaline: the error is the label less the score."""
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.gradient import GradientPresenter, GradientWorking
-from perceptron_app.text.markup import maths, number, quiet
+from perceptron_app.learners.gradient import GradientPresenter, GradientWorking, finding_error
+from perceptron_app.text.markup import maths, number
 from perceptron_engine.rules.adaline import LeastMeanSquare
 from perceptron_engine.runs.settings import Book
 
 
 class AdalineWorking(GradientWorking):
     def test(self, rule: str) -> str:
-        return quiet(rule) + self.error_line(f"e = {number(self.y)} − ({self.score_terms()})")
+        return finding_error(rule) + self.error_line(f"e = {number(self.y)} − ({self.score_terms()})")
 
 
 class AdalinePresenter(GradientPresenter, rule=LeastMeanSquare):

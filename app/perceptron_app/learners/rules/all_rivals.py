@@ -13,9 +13,9 @@ class AllRivalsPresenter(ClassesPresenter, rule=AllRivals):
     def statement(self) -> str:
         return super().statement() + quiet(tr("The true class gains the point once, however many lose it."))
 
-    def test_rule(self, test: Comparison | None = None) -> str:
+    def test_rule(self, test: Comparison | None = None, asks: bool = False) -> str:
         return tr(
-            "Test: a mistake for each class {other} that scores at least as high as the true class {own}",
+            "a mistake for each class {other} that scores at least as high as the true class {own}",
             other=maths("c"),
             own=maths(self.symbols.label),
         )

@@ -10,9 +10,9 @@ from perceptron_engine.runs.units import Units
 
 
 class ArgmaxPresenter(ClassesPresenter, rule=Argmax):
-    def test_rule(self, test: Comparison | None = None) -> str:
+    def test_rule(self, test: Comparison | None = None, asks: bool = False) -> str:
         formula = maths(f"{self.symbols.output} = ") + argmax(self.notation)
-        return tr("Test: the largest score wins, {formula}", formula=formula)
+        return tr("the largest score wins, {formula}", formula=formula)
 
     def correction_rule(self) -> str:
         return self.added_and_taken(self.symbols.output)

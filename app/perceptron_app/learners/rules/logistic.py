@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from perceptron_app.i18n import tr
-from perceptron_app.learners.gradient import GradientPresenter, GradientWorking
+from perceptron_app.learners.gradient import GradientPresenter, GradientWorking, finding_error
 from perceptron_app.plot.figure import Paint
 from perceptron_app.plot.layers.boundary import Level, levels
 from perceptron_app.text.equation import probability
@@ -20,7 +20,7 @@ _LEVELS = ((0.1, "negative"), (0.9, "positive"))
 
 class LogisticWorking(GradientWorking):
     def test(self, rule: str) -> str:
-        html = quiet(rule) + self.score_line()
+        html = finding_error(rule) + self.score_line()
         if self.is_testing:
             return html
         score = self.worked.point.score
@@ -31,7 +31,7 @@ class LogisticWorking(GradientWorking):
         html += arithmetic(solved(f"σ(s) = 1/(1 + exp({exponent}))", output, "ink"))
         return html + arithmetic(solved(f"e = {int(self.y > 0)} − {output}", error, "negative"))
 
-    def after_correction(self) -> str:
+    def remark(self) -> str:
         return tr(
             "The probability that {point} is {name} goes from {before} to {after}.",
             point=self.point_name,

@@ -18,6 +18,9 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.run import Stop
 
+LINK_WIDTH = 125
+"""Of the link into practice and out of it, beside the heading."""
+
 
 def step_text(results: Results, write: Callable[[AnyFrame, Board, Verdict | None], str] = step_card) -> str:
     board, frame = results.document.board, results.frame
@@ -37,6 +40,7 @@ class StepCard(JobCard):
         self._written: tuple[object, str] = (None, "")
         self._cited: Verdict | None = None
         self.words.setAccessibleName(tr("This step"))
+        self.words.corner_width = self.look.px(LINK_WIDTH)
         lay_own_paper(self.words)
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))

@@ -1,5 +1,6 @@
 """The book's table of updates. It grows as the cursor moves on, so it never gives the answer away."""
 
+import re
 from html import escape
 from math import ceil
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from perceptron_app.controls.panel import Panel
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import first_few, maths
 from perceptron_app.theme import Style
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.timeline import Unit
@@ -28,6 +30,9 @@ class _Detail(NamedTuple):
     hidden_columns: tuple[str, ...] = ()
 
 
+_ROW_HEIGHT = 29
+_FEW_ENTRIES = 3
+"""Where vectors are this short, so is the list of a batch's points."""
 _ALSO_IN_THE_CARD = ("eta", "tested")
 _DETAILS = (
     _Detail(digits=9, vector_entries=6),
@@ -41,6 +46,13 @@ _DETAILS = (
     _Detail(digits=3, vector_entries=1, hidden_columns=_ALSO_IN_THE_CARD),
 )
 """From the fullest to the shortest. The first that fits is used."""
+
+
+def header_markup(log: WeightLog, key: str) -> str:
+    text = log.headers[key]
+    if key in ("points", "class") or key in log.worded_headers:
+        return escape(text)
+    return maths(re.sub(r"(?<=\w)\+", " + ", text))
 
 
 class LogModel(QAbstractTableModel):
@@ -83,6 +95,9 @@ class LogModel(QAbstractTableModel):
                 self._cells.clear()
             detail = _DETAILS[self._detail_level]
             cells = self.log.cells(row, detail.digits, detail.vector_entries)
+            if detail.vector_entries <= _FEW_ENTRIES:
+                points = self.keys.index("points")
+                cells[points] = first_few(cells[points].split(", "), detail.vector_entries)
             self._cells[row] = cells, self.log.unchanged(row)
         return self._cells[row]
 
@@ -131,13 +146,10 @@ class LogModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.log and orientation == tables.ACROSS:
             return self.log.headers[self.keys[section]]
-        if role == tables.FONT and orientation == tables.ACROSS and self.has_formula_header(section):
-            return self.maths_font
         return None
 
-    def has_formula_header(self, section: int) -> bool:
-        key = self.keys[section]
-        return key != "points" and not (self.log and key in self.log.worded_headers)
+    def header_markup(self, section: int) -> str:
+        return header_markup(self.log, self.keys[section]) if self.log else ""
 
 
 class _LogView(QTableView):
@@ -183,7 +195,7 @@ class _LogView(QTableView):
         model, style, ratio = self._model, self._style, self.devicePixelRatioF()
         picture = QPixmap(ceil(size.width() * ratio), ceil(size.height() * ratio))
         picture.setDevicePixelRatio(ratio)
-        picture.fill(style.colour("highlight" if row == model.current else "paper"))
+        picture.fill(style.colour("backdrop" if row == model.current else "paper"))
         unchanged, cells = model.unchanged(row), model.cells(row)
         with QPainter(picture) as painter:
             for number, left, width in columns:
@@ -194,7 +206,7 @@ class _LogView(QTableView):
                     painter.setFont(model.maths_font)
                 else:
                     painter.setFont(style.font(bold=row == model.current and key not in unchanged))
-                cell = QRect(left, 0, width - style.px(4), size.height())
+                cell = QRect(left, 0, width - style.px(tables.PADDING), size.height())
                 painter.drawText(cell, tables.RIGHT, cells[number])
         return picture
 
@@ -206,18 +218,21 @@ class WeightLogPanel(Panel):
         super().__init__(bench)
         self.model = LogModel(self.look)
         self.model.setParent(self)
-        self.table = tables.table_view(
-            self.model, self.look, tr("Weight log"), _LogView(self.model, self.look)
+        view, self._header = (
+            _LogView(self.model, self.look),
+            tables.MarkupHeader(self.look, self.model.header_markup),
         )
+        view.setHorizontalHeader(self._header)
+        self.table = tables.table_view(self.model, self.look, tr("Weight log"), view)
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         # The arrow keys already move through the log, so it has no use for the focus.
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.clicked.connect(self._jump)
-        self.setLayout(column(self.table, margin=2))
+        self.setLayout(column(self.table))
         self._widths: list[int] = []
         self._measured = range(0)
         """The rows that were in view when the widths were last fitted."""
-        self._row_height = self.table.verticalHeader().defaultSectionSize()
+        self._row_height = self.look.px(_ROW_HEIGHT)
         self._metrics, self._maths_metrics = (
             QFontMetrics(self.model.bold_font),
             QFontMetrics(self.model.maths_font),
@@ -269,14 +284,14 @@ class WeightLogPanel(Panel):
 
     def _fit_columns(self) -> None:
         """Size the columns, shortening the numbers until they fit. During a run they only widen."""
-        model, room, before = self.model, self.width() - self.look.px(24), self._widths
+        model, room, before = self.model, self.width() - self.look.px(16), self._widths
         while log := model.log:
             first = self.table.verticalScrollBar().value()
             in_view = range(first, min(model.rowCount(), first + self._rows_in_view + 1))
             rows = [model.cells(row) for row in in_view if not (self._widths and row in self._measured)]
             self._measured = in_view
-            columns = zip(log.headers.items(), *rows, strict=True)
-            widths = [self._width_needed(key, header, cells) for (key, header), *cells in columns]
+            columns = zip(range(len(log.headers)), *rows, strict=True)
+            widths = [self._width_needed(section, cells) for section, *cells in columns]
             self._widths = list(map(max, widths, self._widths or widths))
             if sum(self._widths) <= room or not model.shorten():
                 break
@@ -289,14 +304,15 @@ class WeightLogPanel(Panel):
                 self.table.setColumnHidden(section, not width)
                 self.table.setColumnWidth(section, width + spare)
 
-    def _width_needed(self, key: str, header: str, cells: list[str]) -> int:
+    def _width_needed(self, section: int, cells: list[str]) -> int:
+        key = self.model.keys[section]
         if not self.model.shows(key):
             return 0
         metrics = self._maths_metrics if key == "points" else self._metrics
         lines = (line for cell in cells for line in cell.splitlines())
         longest = metrics.horizontalAdvance(max(lines, key=len, default=""))
         if not self._widths:  # Otherwise they allow for the header already.
-            longest = max(longest, self._maths_metrics.horizontalAdvance(header))
+            longest = max(longest, self._header.width_of(section))
         return longest + self.look.px(14)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

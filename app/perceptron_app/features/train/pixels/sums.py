@@ -5,6 +5,7 @@ from html import escape
 import numpy as np
 
 from perceptron_app.i18n import tr
+from perceptron_app.learners.working import correcting
 from perceptron_app.plot.pixels import Pixels, signed
 from perceptron_app.text.markup import first_few, maths, number, paragraph, plus, quiet, strong
 from perceptron_engine.base.linear import Weights
@@ -51,7 +52,7 @@ def picture_sums(frame: AnyFrame) -> str:
         words += _bias_line(notation, mark, before[unit], after[unit])
         change = added or signed(new - old, limit)
         rows += _row(words, signed(old, limit), terms[unit].strip(), change, signed(new, limit))
-    html = quiet(tr("Correct:")) + f'<table class="sums" cellspacing="0">{rows}</table>'
+    html = correcting() + f'<table class="sums" cellspacing="0">{rows}</table>'
     if rest := list(terms)[_MOST_SUMS:]:
         html += quiet(escape(tr("Likewise for {names}.", names=first_few([names[unit] for unit in rest], 8))))
     return html

@@ -3,21 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QWidget
+from PySide6.QtCore import QAbstractTableModel, QPointF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from perceptron_app.controls import tables
-from perceptron_app.controls.basic import column, label, row
+from perceptron_app.controls.basic import column, label, link, row
 from perceptron_app.controls.form import FieldReason
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.words.alpha import alpha_entry, matrix_card, rebuilt_weights
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.state.editing import in_form, start_from_alpha
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.markup import quiet
+from perceptron_app.text.markup import maths, quiet
 from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Card, Display, Row
 from perceptron_app.views.panel import ViewPanel
@@ -32,7 +33,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.settings import Form
 
 _MOST_TYPED = 30_000
-_ROWS_IN_VIEW, _ROW_HEIGHT = 4, 22
+_ROWS_IN_VIEW, _ROW_HEIGHT = 3, 30
 _MOST_LISTED = 500
 """With more points the field stays empty."""
 
@@ -45,7 +46,7 @@ class GramModel(QAbstractTableModel):
         self.frame: AnyFrame | None = None
         self.active = -1
         self._entries: dict[tuple[int, int], str] = {}
-        self._lit, self.maths = style.colour("highlight"), style.font(17, serif=True)
+        self._lit, self.maths = style.colour("backdrop"), style.font(17, serif=True)
 
     def follow(self, frame: AnyFrame | None) -> None:
         is_new = (frame and frame.samples) is not (self.frame and self.frame.samples)
@@ -72,7 +73,9 @@ class GramModel(QAbstractTableModel):
             return self._entries[place]
         if role == tables.BACKGROUND and index.row() == self.active:
             return self._lit
-        return tables.RIGHT if role == tables.ALIGNMENT else None
+        if role == tables.FONT:
+            return self.maths
+        return Qt.AlignmentFlag.AlignCenter if role == tables.ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY and self.frame:
@@ -80,7 +83,39 @@ class GramModel(QAbstractTableModel):
             if orientation == tables.ACROSS or self.frame.alpha is None:
                 return name
             return f"{alpha_entry(self.frame.alpha, section)}    {name}"
-        return self.maths if role == tables.FONT else None
+        return None
+
+
+class GramView(QTableView):
+    """The entries stand between square brackets, which stay open on a side where there are more."""
+
+    def __init__(self, model: GramModel, style: Style) -> None:
+        super().__init__()
+        self._style = style
+        self.setCornerWidget(QWidget())
+        self.names = self._header(model, Qt.Orientation.Vertical)
+        self.setVerticalHeader(self.names)
+        self.setHorizontalHeader(self._header(model, tables.ACROSS))
+
+    def _header(self, model: GramModel, way: Qt.Orientation) -> tables.MarkupHeader:
+        return tables.MarkupHeader(self._style, lambda section: maths(model.headerData(section, way)), way)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()
+
+    @reporting_errors
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not (count := self.model().rowCount()):
+            return
+        first, last = (self.visualRect(self.model().index(each, each)) for each in (0, count - 1))
+        top, bottom, serif = first.top() + 1, last.bottom(), self._style.px(6)
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(self._style.pen("ink", 1.4))
+            for side, inward in ((first.left() + 1, serif), (last.right(), -serif)):
+                corners = ((side + inward, top), (side, top), (side, bottom), (side + inward, bottom))
+                painter.drawPolyline([QPointF(*corner) for corner in corners])
 
 
 class AlphaField(QLineEdit):
@@ -134,37 +169,36 @@ class DualPanel(ViewPanel):
 
     def __init__(self, bench: Workbench, view: View) -> None:
         super().__init__(bench, view)
-        self.switch = QCheckBox(tr("Work the steps in the dual form"))
-        self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.switch.clicked.connect(self._switch)
+        self.choose_form = link(
+            tr("Choose the form…"),
+            lambda: bench.open_sheet(True, tr("Form")),
+            tr("The card works each step in the primal form. The rule’s settings offer the dual"),
+        )
         self.reason, self.message = label(kind="quiet", wrap=True), label(kind="problem", wrap=True)
         self.field = AlphaField(bench, self._complain)
         self._typing = QWidget()
-        self._typing.setLayout(row(label(tr("Type α"), "quiet"), (self.field, 1), gap=6))
+        self._typing.setLayout(row(label(tr("Type α"), "quiet"), (self.field, 1), self.choose_form, gap=6))
         self.model = GramModel(self.look)
         self.model.setParent(self)
-        self.table = tables.table_view(self.model, self.look, tr("Gram matrix"))
+        self.table = GramView(self.model, self.look)
+        tables.table_view(self.model, self.look, tr("Gram matrix"), self.table)
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.verticalHeader().show()
         self.table.verticalHeader().setDefaultSectionSize(self.look.px(_ROW_HEIGHT))
-        self.table.horizontalHeader().setFixedHeight(self.look.px(_ROW_HEIGHT + 2))
-        self.table.verticalHeader().setDefaultAlignment(tables.RIGHT)
+        self.table.horizontalHeader().setFixedHeight(self.look.px(_ROW_HEIGHT - 4))
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self.table.verticalHeader().sectionDoubleClicked.connect(self.field.select_entry)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         heading, self.words = (FlowingText(self.look, name) for name in (tr("Gram matrix"), tr("Weights")))
         self._heading = heading
-        controls = (self.switch, self.reason, self._typing, self.message)
-        self.setLayout(column(*controls, heading, (self.table, 1), self.words, margin=10, gap=2))
+        typing = (self.reason, self._typing, self.message)
+        self.setLayout(column(heading, (self.table, 1), self.words, *typing, margin=4, gap=2))
         self._complain("")
 
     def _complain(self, message: str) -> None:
         self.message.setText(message)
         self.message.setVisible(bool(message))
-
-    def _switch(self) -> None:
-        board, form = self.bench.board, Form.DUAL if self.switch.isChecked() else Form.PRIMAL
-        self.bench.edit_board(board.with_settings(in_form(board.settings, form)))
 
     def build(self) -> None:
         self._refresh_controls()
@@ -188,9 +222,7 @@ class DualPanel(ViewPanel):
             reason = explain(refusal)
             if refusal.reason is ParameterReason.NO_CHOICE:
                 reason = tr("{learner} has no dual form.", learner=tr(settings.title))
-        self.switch.setChecked(is_dual)
-        self.switch.setEnabled(not reason)
-        self.switch.setVisible(not self.bench.mode.is_on_stage and "form" in declared(type(settings)))
+        self.choose_form.setVisible(not is_dual and "form" in declared(type(settings)))
         self._typing.setVisible(
             not self.bench.mode.is_on_stage and not reason and len(self.bench.board.dataset) > 0
         )
@@ -200,18 +232,17 @@ class DualPanel(ViewPanel):
     def _fit_table(self) -> None:
         count, model = self.model.rowCount(), self.model
         rows_height = min(count, _ROWS_IN_VIEW) * self.look.px(_ROW_HEIGHT)
-        self.table.setMinimumHeight(rows_height + self.look.px(_ROW_HEIGHT + 4))  # The words give way.
+        self.table.setMinimumHeight(rows_height + self.look.px(_ROW_HEIGHT))  # The words give way.
         corner = range(min(count, 10))
         entries = [model.index(i, j).data() for i in corner for j in (0, i)]
-        widest = max(map(self.table.fontMetrics().horizontalAdvance, entries), default=0)
+        widest = max(map(QFontMetrics(model.maths).horizontalAdvance, entries), default=0)
         header, width = self.table.horizontalHeader(), self.look.px(104)
         if all(len(entry) <= 6 for entry in entries):
-            width = max(self.look.px(54), widest + self.look.px(10))
+            width = max(self.look.px(46), widest + self.look.px(16))
         if header.defaultSectionSize() != width:  # Setting it visits every column.
             header.setDefaultSectionSize(width)
         rows = [*corner, count - 1, max(0, model.active)] if count else []
-        labels = [model.headerData(i, Qt.Orientation.Vertical) for i in rows]
-        widest = max(map(QFontMetrics(model.maths).horizontalAdvance, labels), default=0)
+        widest = max(map(self.table.names.width_of, rows), default=0)
         spare = 12 if count <= len(corner) else 36  # For rows that were not measured.
         self.table.verticalHeader().setFixedWidth(widest + self.look.px(spare))
         if model.active >= 0:

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.text_view import FlowingText
-from perceptron_app.features.train.panels.weight_log import WeightLogPanel
+from perceptron_app.features.train.panels.weight_log import WeightLogPanel, header_markup
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state.readings import PointVote, Workings, shown_point_vote, shown_workings, tallied_kinds
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.equation import upright
 from perceptron_app.text.markup import factor, maths, number, paragraph, quiet, strong, table, vector
 from perceptron_app.views.exhibits import Card, Display, Row
 from perceptron_app.views.panel import ViewPanel
@@ -27,6 +28,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.weight_log import WeightLog
 
 _MOST_ROWS = 8
+_NUMBERS = ("update", "tested", "eta", "alpha", "w", "b")
 _MOST_TERMS, _MOST_LETTERS = 7, 64
 """In a sum that is written in full: enough for Example 2.1."""
 
@@ -35,12 +37,15 @@ def log_table(frame: AnyFrame, alpha_alone: bool = False) -> str:
     """The weight log as rich text, ending with the current update in bold."""
     log = WeightLog(frame.run, tr, alpha_alone=alpha_alone)
     updates = range(frame.updates + 1)[-_MOST_ROWS:]
-    rows = [[escape(cell) for cell in log.cells(update, digits=6, most=4)] for update in updates]
-    rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]
-    headers = [
-        escape(text) if key in log.worded_headers else maths(text) for key, text in log.headers.items()
+    rows = [
+        [
+            maths(cell) if key == "points" and update else upright(cell) if key in _NUMBERS else escape(cell)
+            for key, cell in zip(log.headers, log.cells(update, digits=6, most=4), strict=True)
+        ]
+        for update in updates
     ]
-    return table([headers, *rows])
+    rows[-1] = [f"<b>{cell}</b>" for cell in rows[-1]]
+    return table([[header_markup(log, key) for key in log.headers], *rows])
 
 
 def _counts(workings: Workings) -> str:
@@ -146,7 +151,7 @@ class LogPanel(ViewPanel):
         super().__init__(bench, view)
         self.workings = FlowingText(self.look, tr("Average and vote"))
         self._margins = QWidget()
-        self._margins.setLayout(column(self.workings, margin=8))
+        self._margins.setLayout(column(self.workings, margin=4))
         self.setLayout(column((WeightLogPanel(bench), 1), self._margins, gap=0))
 
     def build(self) -> None:

@@ -5,7 +5,19 @@ from fractions import Fraction
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import upright
-from perceptron_app.text.markup import ROUNDED, maths, number, paragraph, plus, quiet, solved, table, vector
+from perceptron_app.text.markup import (
+    ROUNDED,
+    large,
+    maths,
+    matrix,
+    number,
+    paragraph,
+    plus,
+    quiet,
+    solved,
+    strong,
+    vector,
+)
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.frame import AnyFrame, Frame, has_line
 from perceptron_engine.runs.alpha import Alpha
@@ -23,20 +35,19 @@ def alpha_entry(alpha: Alpha, index: int) -> str:
 def matrix_card(frame: AnyFrame) -> str:
     """The part of the matrix around the point under test, whose row is bold."""
     presenter, count = presenter_of(frame.settings), len(frame.samples)
-    notation, matrix = presenter.notation, presenter.matrix
     tested = int(frame.step.points[0]) if frame.step and len(frame.step.points) == 1 else -1
     first = max(0, tested + 1 - _MOST_ROWS)
     points = range(first, min(count, first + _MOST_ROWS))
-    rows = [["", "", *(maths(notation.point(j)) for j in points)]]
-    for i in points:
-        entries = [matrix.entry(frame.run, i, j) for j in points]
-        if i == tested:
-            entries = [f"<b>{entry}</b>" for entry in entries]
-        rows.append(
-            [maths(alpha_entry(frame.alpha, i)) if frame.alpha else "", maths(notation.point(i)), *entries]
-        )
+
+    def entry(i: int, j: int) -> str:
+        text = presenter.matrix.entry(frame.run, i, j)
+        return strong(text, "ink") if i == tested else upright(text)
+
+    rows = [[entry(i, j) for j in points] for i in points]
+    names = [maths(presenter.notation.point(i)) for i in points]
+    alphas = [maths(alpha_entry(frame.alpha, i)) for i in points] if frame.alpha else []
     more = quiet("…") if count > len(points) else ""
-    return quiet(matrix.heading) + table(rows) + more + rebuilt_weights(frame)
+    return quiet(presenter.matrix.heading) + matrix(rows, names, alphas) + more + rebuilt_weights(frame)
 
 
 def rebuilt_weights(frame: AnyFrame) -> str:
@@ -60,7 +71,7 @@ def _leading(terms: str) -> str:
 
 
 def _line(sides: list[str], result: str) -> str:
-    return paragraph(solved(" = ".join(filter(None, sides)), result))
+    return paragraph(large(solved(" = ".join(filter(None, sides)), result)))
 
 
 def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
@@ -99,4 +110,4 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
     html = maths(f"g({x}) = {_leading(worked) or 0}")
     if terms and (total := presenter.matrix.multiplied_out(frame.weights, frame.samples)):
         html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
-    return paragraph(html)
+    return paragraph(large(html))

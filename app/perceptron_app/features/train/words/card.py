@@ -1,13 +1,10 @@
 """What the step card says at each place in a run."""
 
-from html import escape
-
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.learners.working import Working
 from perceptron_app.text.class_marks import class_name
-from perceptron_app.text.markup import arithmetic, maths, number, paragraph, prose, quiet, shortened, title
+from perceptron_app.text.markup import maths, number, paragraph, prose, title
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
@@ -16,8 +13,6 @@ from perceptron_engine.frame import AnyFrame
 from perceptron_engine.rules.registry import usual_kind
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Stop
-
-_DIVIDER = "<hr>"
 
 
 def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
@@ -59,22 +54,18 @@ def has_answer(frame: AnyFrame) -> bool:
 
 
 def _start(frame: AnyFrame, board: Board) -> str:
+    presenter = presenter_of(frame.settings)
+    note = prose(wording(board.note)) or paragraph(tr("Press Step, or the → key."))
     return (
-        title(tr("Start"), escape(shortened(wording(board.title))))
-        + arithmetic(presenter_of(frame.settings).weights_text(frame.weights, frame.samples))
-        + presenter_of(frame.settings).statement()
-        + _DIVIDER
-        + (prose(wording(board.note)) or paragraph(tr("Press Step, or the → key.")))
+        title(tr("Start"))
+        + paragraph(presenter.weights_text(frame.weights, frame.samples), "subject")
+        + presenter.statement()
+        + note.replace('"plain"', '"outcome"', 1)
     )
 
 
-def step_heading(working: Working[object]) -> str:
-    step = working.step
-    if step.update and not working.is_testing:
-        head = tr("Update {number:,}", number=step.update)
-    else:
-        head = tr("Visit {number:,}", number=step.visit)
-    return title(head, f"{tr('epoch {number:,}', number=step.epoch)} · {working.subject()}")
+def step_heading(name: str, epoch: int) -> str:
+    return title(name, tr("epoch {number:,}", number=epoch).replace(" ", "\N{NO-BREAK SPACE}"))
 
 
 def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
@@ -83,20 +74,23 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
         return _start(frame, board)
     presenter = presenter_of(frame.settings)
     working = presenter.working(frame.run, step, frame.is_testing)
+    if step.update and not frame.is_testing:
+        name = tr("Update {number:,}", number=step.update)
+    else:
+        name = tr("Visit {number:,}", number=step.visit)
     tests = step.worked.comparisons if frame.run.rule.visits_one_point else []
-    html = step_heading(working) + working.test(presenter.test_rule(tests[0] if len(tests) == 1 else None))
+    html = step_heading(name, step.epoch) + paragraph(working.subject(), "subject")
+    html += working.test(presenter.test_rule(tests[0] if len(tests) == 1 else None, asks=True))
     if frame.is_testing:
-        return html + _DIVIDER + title(presenter.question())
+        return html + paragraph(f'<span class="title">{presenter.question()}</span>', "outcome")
     if step.update:
         html += picture_sums(frame) or working.correction(presenter.correction_rule())
     else:
-        html += quiet(tr("No mistake, so no correction."))
         html += working.unchanged()
     if frame.at_end:
-        closing = outcome(frame.run, verdict, is_stretched=board.view.stretch != 1)
-    else:
-        closing = working.remark()
-    html += _DIVIDER + paragraph(closing)
+        html += paragraph(outcome(frame.run, verdict, is_stretched=board.view.stretch != 1), "outcome")
+    elif step.update:
+        html += paragraph(working.remark(), "remark")
     if has_answer(frame):
         html += paragraph(presenter.answer(frame.weights, frame.samples), "arithmetic")
     return html
@@ -104,9 +98,9 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
 
 def rushing_card(frame: AnyFrame) -> str:
     """While steps rush by, nobody could read their arithmetic. So the card only counts them."""
-    epoch = tr("epoch {number:,}", number=frame.step.epoch) if frame.step else ""
-    head = title(tr("Update {number:,}", number=frame.updates), epoch)
-    return head + presenter_of(frame.settings).statement()
+    name = tr("Update {number:,}", number=frame.updates)
+    heading = step_heading(name, frame.step.epoch if frame.step else 1)
+    return heading + presenter_of(frame.settings).statement()
 
 
 def waiting_card(problem: Exception | None, board: Board) -> str:

@@ -8,6 +8,7 @@ from perceptron_app.i18n import tr, tr_count
 from perceptron_app.text.equation import weights_text
 from perceptron_app.text.markup import (
     arithmetic,
+    large,
     maths,
     number,
     paragraph,
@@ -28,6 +29,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import AnyRun, Stop
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
+_LONG_DENOMINATOR = 1000
 
 
 def headline(verdict: Verdict) -> str:
@@ -59,7 +61,8 @@ def _bracketed_if_fraction(text: str) -> str:
 
 
 def _fraction_text(value: Fraction) -> str:
-    return str(value) if value.denominator < 10**6 else short(value)
+    """A share is a fraction even where its decimals end, unless the fraction is long."""
+    return str(value) if value.denominator < _LONG_DENOMINATOR else short(value)
 
 
 def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> str:
@@ -82,12 +85,12 @@ def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> 
         if len(mix) > _MOST_ROWS // 2:
             rows.append([tr("and {count} more", count=len(mix) - _MOST_ROWS // 2), "", ""])
     score = _score_at(verdict.point, notation)
-    html = title(headline(verdict), tr("no weights satisfy all of these"))
+    html = title(headline(verdict), tr("no weights satisfy all of these").replace(" ", "\N{NO-BREAK SPACE}"))
     html += table(rows)
     for mix, mark, sign in ((verdict.positive, "●", ">"), (verdict.negative, "■", "<")):
         if mix:
-            total = strong(f"{score} {sign} 0", "proof")
-            html += paragraph(tr("Adding the {mark} rows gives {total}", mark=mark, total=total), "tight")
+            total = large(f'<b class="proof">{maths(f"{score} {sign} 0")}</b>')
+            html += paragraph(tr("Adding the {mark} rows gives {total}", mark=mark, total=total))
     if notation.settings.bias:
         html += paragraph(
             tr("Both cannot hold: {point} lies in both hulls.", point=maths(vector(verdict.point)))
@@ -136,7 +139,7 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[str]) 
         html += paragraph(
             tr("The hulls’ closest points are {first} and {second}.", first=positive, second=negative)
         )
-    html += quiet(_separator_heading(verdict, shows_band))
+    html += paragraph(_separator_heading(verdict, shows_band), "stage")
     html += arithmetic(weights_text(verdict.widest, notation))
     margin = maths(short(root(1 / norm_squared(verdict.widest.w))))
     if shows_band:
@@ -144,14 +147,13 @@ def _separator(verdict: Separable, notation: Notation, pictures: Sequence[str]) 
     else:
         html += paragraph(tr("No point is nearer to it than {margin}.", margin=margin))
     if upright_of(samples.map, notation.settings.bias) is Upright.BIAS:
-        html += quiet(_gamma_among_points(notation, "3d" in pictures))
+        html += paragraph(_gamma_among_points(notation, "3d" in pictures), "remark")
     elif notation.settings.bias:
-        html += quiet(
-            tr(
-                "Novikoff’s γ is another margin: it counts b in the length, so that {formula}.",
-                formula=maths("‖(w, b)‖ = 1"),
-            )
+        why = tr(
+            "Novikoff’s γ is another margin: it counts b in the length, so that {formula}.",
+            formula=maths("‖(w, b)‖ = 1"),
         )
+        html += paragraph(why, "remark")
     if verdict.is_exact:
         html += paragraph(tr("The widest separator is the <b>hard-margin support vector machine (SVM)</b>."))
     else:
@@ -207,8 +209,8 @@ def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
             html += prose(_advice(verdict, run))
         return html
     relation = " ≤ ⌊(R/γ)²⌋ = " if verdict.bound.denominator > 1 else " ≤ (R/γ)² = "
-    formula = maths(relation) + strong(number(math.floor(verdict.bound)), "proof")
-    updates = strong(number(run.updates))
+    formula = large(maths(relation) + strong(number(math.floor(verdict.bound)), "proof"))
+    updates = large(strong(number(run.updates)))
     if run.stop is Stop.CONVERGED:
         count = tr_count("{updates} update", "{updates} updates", run.updates, updates=updates)
     else:
