@@ -101,6 +101,8 @@ SCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵀᵖ₀₁₂₃₄₅₆
 SCRIPT_SIZE, RAISED, LOWERED = 0.7, 0.36, -0.21
 SIGN_SPACE, RELATION_SPACE, COMMA_SPACE = 222, 278, 200
 """In thousandths of the type size, as in TeX."""
+J_TUCK = 80
+"""The tail of a subscript j goes under the letter before it."""
 PRODUCTS, RELATIONS = "×·", "=≈≠<>≤≥←→⇒∈"
 
 
@@ -162,7 +164,9 @@ def script(character: str, style: str, maths: TTFont) -> Shape:
     if f"{name}.ssty" in maths.getGlyphOrder():
         name += ".ssty"
     rise = (LOWERED if kind == "<sub>" else RAISED) * maths["head"].unitsPerEm
-    return copied(maths, name, Transform(SCRIPT_SIZE, 0, 0, SCRIPT_SIZE, 0, rise))
+    tuck = J_TUCK if base == "j" else 0
+    glyph, width = copied(maths, name, Transform(SCRIPT_SIZE, 0, 0, SCRIPT_SIZE, -tuck, rise))
+    return glyph, width - tuck
 
 
 def with_hat(letter: Shape, maths: TTFont) -> Shape:
@@ -178,9 +182,10 @@ def set_as_maths(shapes: dict[str, Shape], names: dict[int, str], style: str, ma
     for character in OWN_CHARACTERS:
         if character in SCRIPTS:
             shapes[names[ord(character)]] = script(character, style, maths)
-        elif character not in DRAWN and not unicodedata.combining(character):
-            if name := maths_name(character, style, maths):
-                shapes[names[ord(character)]] = copied(maths, name)
+        elif character in DRAWN or unicodedata.combining(character):
+            continue
+        elif name := maths_name(character, style, maths):
+            shapes[names[ord(character)]] = copied(maths, name)
     for hatted, letter in ("ŵw", "ŷy"):
         shapes[names[ord(hatted)]] = with_hat(shapes[names[ord(letter)]], maths)
     for sign in PRODUCTS:

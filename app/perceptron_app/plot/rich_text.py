@@ -114,6 +114,7 @@ def _style_sheet(style: Style) -> str:
     p.stage {{ color: {c.quiet}; margin: {px(16)}px 0 {px(3)}px 0; }}
     p.arithmetic {{ font-size: {px(22)}px; margin: {px(5)}px 0 {px(6)}px {px(18)}px;
                     text-indent: -{px(18)}px; }}
+    p.working {{ font-size: {px(17)}px; margin: {px(4)}px 0 {px(4)}px {px(14)}px; text-indent: -{px(14)}px; }}
     p.remark {{ color: {c.quiet}; margin: {px(16)}px 0 {px(4)}px 0; }}
     p.outcome {{ margin: {px(16)}px 0 {px(4)}px 0; }}
     p.close {{ margin-top: {px(4)}px; margin-bottom: {px(1)}px; }}

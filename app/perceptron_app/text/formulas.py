@@ -35,7 +35,11 @@ _REPAIRS = (
     ('rowspacing="3pt"', 'rowspacing="0.5em"'),
     ("<mtable>", '<mtable columnspacing="0.8em" rowspacing="0.45em">'),
     (r"(<mi>[^<]*</mi>(?:</mrow>)?)<mo>&#x00302;", r'\1<mo stretchy="false">&#710;'),
-    ("<mo>&#x0002C;", '<mo lspace="0" rspace="0.1em">&#x0002C;'),
+    ("<mo>&#x0002C;", '<mo lspace="0" rspace="0.15em">&#x0002C;'),
+    # ziamath adds a sign's own margin to the room around it. These give the room that `typefaces.SERIF` has.
+    ("(?<!<mrow>)<mo>(&#x0(?:002B|2212|00B1);)", r'<mo lspace="0.17em" rspace="0.17em">\1'),
+    ("<mo>(&#x0(?:003[CDE]|226[045]|2248|219[02]);)", r'<mo lspace="0.2em" rspace="0.2em">\1'),
+    ("<mo>(&#x000D7;)", r'<mo lspace="0.19em" rspace="0.19em">\1'),
     # To size brackets, ziamath gives a stretchy sign a dummy box, and would hang its limits from that.
     ("(<m(?:sub|sup|subsup|under|over|underover)><mo)>", r'\1 stretchy="false">'),
     ("<mo>(&#x0(?:220F|221[01]|22C[0-3]|222[B-E]|2A0[0-6]);)", r'<mo stretchy="false">\1'),

@@ -178,8 +178,8 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 def matrix(rows: Sequence[Sequence[str]], names: Sequence[str] = (), notes: Sequence[str] = ()) -> str:
     """Entries between square brackets. `names` head both rows and columns, and a note follows each row."""
 
-    def cells(texts: Iterable[str], kind: str = "entry") -> str:
-        return "".join(f'<td class="{kind}" align="right" valign="middle">{text}</td>' for text in texts)
+    def cells(texts: Iterable[str], kind: str = "entry", align: str = "right") -> str:
+        return "".join(f'<td class="{kind}" align="{align}" valign="middle">{text}</td>' for text in texts)
 
     body = f"<tr><td></td><td></td>{cells(names, 'entry head')}</tr>" if names else ""
     for place, row in enumerate(rows):
@@ -188,7 +188,7 @@ def matrix(rows: Sequence[Sequence[str]], names: Sequence[str] = (), notes: Sequ
             for kind in ("opening", "closing")
         )
         body += f"<tr>{cells(names[place : place + 1], 'entry head')}{opening}{cells(row)}{closing}"
-        body += f"{cells(notes[place : place + 1])}</tr>"
+        body += f"{cells(notes[place : place + 1], align='left')}</tr>"
     return f'<table class="matrix" cellspacing="0">{body}</table>'
 
 

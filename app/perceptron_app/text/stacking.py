@@ -14,7 +14,8 @@ _FRACTION = re.compile(rf"{_NUMBERS}|(?<![\w.])({_TERM})/({_TERM})")
 _BRACKETED, _STACKED = re.compile(_GROUP), "\0"
 FRACTION = re.compile(
     r'<span class="fraction">(?:<span class="flat">\(</span>)?<span class="over">(.*?)</span>'
-    r'<span class="flat">[()/]+</span><span class="under">(.*?)</span>(?:<span class="flat">\)</span>)?</span>'
+    r'<span class="flat">[()/]+</span><span class="under">(.*?)</span>'
+    r'(?:<span class="flat">\)</span>)?</span>'
 )
 """The markup of one fraction, with its numerator and its denominator."""
 TALL = re.compile(r'<span class="tall"><span>(.*?)</span>(.*?)</span>')

@@ -7,7 +7,6 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.equation import upright
 from perceptron_app.text.markup import (
     ROUNDED,
-    large,
     maths,
     matrix,
     number,
@@ -45,7 +44,7 @@ def matrix_card(frame: AnyFrame) -> str:
 
     rows = [[entry(i, j) for j in points] for i in points]
     names = [maths(presenter.notation.point(i)) for i in points]
-    alphas = [maths(alpha_entry(frame.alpha, i)) for i in points] if frame.alpha else []
+    alphas = ["&nbsp;&nbsp;" + maths(alpha_entry(frame.alpha, i)) for i in points] if frame.alpha else []
     more = quiet("…") if count > len(points) else ""
     return quiet(presenter.matrix.heading) + matrix(rows, names, alphas) + more + rebuilt_weights(frame)
 
@@ -71,7 +70,7 @@ def _leading(terms: str) -> str:
 
 
 def _line(sides: list[str], result: str) -> str:
-    return paragraph(large(solved(" = ".join(filter(None, sides)), result)))
+    return paragraph(solved(" = ".join(filter(None, sides)), result), "working")
 
 
 def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
@@ -110,4 +109,4 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
     html = maths(f"g({x}) = {_leading(worked) or 0}")
     if terms and (total := presenter.matrix.multiplied_out(frame.weights, frame.samples)):
         html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
-    return paragraph(large(html))
+    return paragraph(html, "working")
