@@ -139,16 +139,19 @@ def supplied(character: str, font: TTFont, donors: list[TTFont], em: int) -> Sha
 
 
 def maths_name(character: str, style: str, maths: TTFont) -> str | None:
-    """Of the glyph that a formula has for a character. Only letters slant."""
-    found = re.fullmatch(r"(?:LATIN|GREEK) (\w+) LETTER (\w+)|(DIGIT) (\w+)", unicodedata.name(character, ""))
+    """Of the glyph that a formula has for a character. Only letters slant.
+
+    None where the text face's own glyph serves: its bold digits, unlike those for formulas, have one width.
+    """
+    found = re.fullmatch(r"(?:LATIN|GREEK) (\w+) LETTER (\w+)", unicodedata.name(character, ""))
     weight = "BOLD " if "Bold" in style else ""
     if character == "Σ":
         character = "∑"
     elif character == "h" and style == "Italic":
         character = "\N{PLANCK CONSTANT}"
-    elif found and (look := weight + ("ITALIC " if "Italic" in style and character.isalpha() else "")):
+    elif found and (look := weight + ("ITALIC " if "Italic" in style else "")):
         try:
-            character = unicodedata.lookup(f"MATHEMATICAL {look}{' '.join(filter(None, found.groups()))}")
+            character = unicodedata.lookup(f"MATHEMATICAL {look}{found[1]} {found[2]}")
         except KeyError:
             return None
     elif weight or (character.isalpha() and not found):

@@ -16,7 +16,18 @@ from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.state.presets import preset
 from perceptron_app.state.worker import Job
-from perceptron_app.text.markup import arithmetic, maths, or_briefly, paragraph, quiet, strong, table, title
+from perceptron_app.text.markup import (
+    arithmetic,
+    maths,
+    or_briefly,
+    paragraph,
+    quiet,
+    stage,
+    strong,
+    table,
+    title,
+    with_narrower_heading,
+)
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.document.document import Document
 
@@ -70,7 +81,9 @@ def test_text_gets_every_style_rule_that_applies_to_it(qapp, monkeypatch, html):
 @pytest.mark.parametrize(
     ("html", "is_plain"),
     [
-        (title("Update 1", maths("x₂ = 3")) + quiet("Test") + "<hr>" + arithmetic(maths("w,  b ← 1")), True),
+        (title("Update 1", maths("x₂ = 3")) + quiet("Test") + arithmetic(maths("w,  b ← 1")), True),
+        (with_narrower_heading(title("Update 12", "epoch 3"), 30) + stage("TEST", maths("y ≤ 0")), True),
+        (quiet("a") + "<hr>" + quiet("b"), False),
         (maths("y(w·x + b) = ") + strong("−3") + " &lt; 0<br><b>更新 and so on</b>", True),
         (paragraph("a", "derived") + or_briefly(paragraph("b" * 70, "readout"), "c", 1), True),
         ("two  spaces<br> and one", False),
@@ -86,7 +99,7 @@ def test_plain_paragraphs_look_just_as_in_a_document(qapp, html, is_plain, width
         return text.size(), text.idealWidth(), text.toPlainText(), picture.tobytes()
 
     text = rich_text.laid_out(html, STYLE, width)
-    assert isinstance(text, Paragraphs) == (is_plain and (width > 0 or "<hr>" not in html))
+    assert isinstance(text, Paragraphs) == is_plain
     assert seen(text) == seen(rich_text.document_of(html, STYLE, width))
 
 

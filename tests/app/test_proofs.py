@@ -55,20 +55,23 @@ def test_the_bound_stands_beside_the_count_or_says_why_not(lab):
 
 def test_example_2_2_in_the_dual_form(lab):
     lab.tab("Dual")
-    lab.click(lab.find(DualPanel).switch)
+    lab.click("Choose the form…")
+    assert lab.bench.is_sheet_open
+    lab.set_rule("form", "Dual")
+    assert not lab.find(DualPanel).choose_form.isVisible()
     lab.keys(*["Right"] * 7)
     model = lab.find(DualPanel).model
     assert [model.index(model.active, column).data() for column in range(3)] == ["6", "7", "2"]
-    for words in ("−1 × (2×6 − 4×2 − 2) = −2 ≤ 0", "α₃ = 4 + 1 = 5", "2×(3, 3) − 5×(1, 1) = (1, 1)"):
+    for words in ("−1 × (2×6 − 4×2 − 2) = −2 mistake", "α₃ = 4 + 1 = 5", "2×(3, 3) − 5×(1, 1) = (1, 1)"):
         assert words in lab.words
     lab.tab("Log")
     assert lab.log[-1] == ["7", "x₃", "−2", "(2, 0, 5)", "(1, 1)", "−3"]
 
 
-def test_the_dual_form_is_disabled_with_its_reason(lab):
+def test_the_dual_form_says_why_it_does_not_apply(lab):
     lab.preset("Exercise 2.2")
     lab.tab("Dual")
-    assert not lab.find(DualPanel).switch.isEnabled()
+    assert not lab.find(DualPanel).field.isVisible()
     assert "starts from zero" in lab.words
 
 

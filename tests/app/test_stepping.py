@@ -43,15 +43,15 @@ def test_example_2_1_clicked_onto_an_empty_canvas_gives_the_books_table(lab):
 
 def test_the_card_tests_with_the_old_weights_and_corrects_them(lab):
     lab.keys(*["Right"] * 6)
-    for line in ("−1 × (3×1 + 3×1 − 1) = −5 ≤ 0", "w = (3, 3) − 1×(1, 1) = (2, 2)", "b = −1 − 1 = −2"):
+    for line in ("−1 × (3×1 + 3×1 − 1) = −5 mistake", "w = (3, 3) − 1×(1, 1) = (2, 2)", "b = −1 − 1 = −2"):
         assert line in lab.words
 
 
 def test_a_correct_visit_is_written_out_too(lab):
     lab.pace("Step by visit")
     lab.keys("PgDown", "PgDown")
-    assert "+1 × (3×4 + 3×3 + 1) = 22 > 0" in lab.words
-    assert "nothing changes" in lab.words
+    assert "+1 × (3×4 + 3×3 + 1) = 22 no mistake" in lab.words
+    assert "KEEP w = (3, 3) b = 1" in lab.words
 
 
 def test_stepping_by_epoch(lab):

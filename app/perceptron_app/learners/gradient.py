@@ -15,7 +15,7 @@ _ERRORS_SHOWN = 5
 
 
 def finding_error(rule: str) -> str:
-    return stage(tr("Error", "a part of a step"), rule)
+    return stage(tr("ERROR"), rule)
 
 
 class GradientWorking(Working):

@@ -213,15 +213,15 @@ class Working(Generic[W]):
 
 
 def testing(rule: str) -> str:
-    return stage(tr("Test", "a part of a step"), rule)
+    return stage(tr("TEST"), rule)
 
 
 def correcting(rule: str = "") -> str:
-    return stage(tr("Correct", "a part of a step"), rule)
+    return stage(tr("CORRECT"), rule)
 
 
 def keeping(weights: str) -> str:
-    return stage(tr("Keep", "a part of a step")) + arithmetic(weights)
+    return stage(tr("KEEP")) + arithmetic(weights)
 
 
 def lines_of(lines: Iterable[str]) -> str:

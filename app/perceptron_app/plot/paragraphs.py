@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from html import unescape
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QSizeF
@@ -165,13 +166,16 @@ def _in_lines(layout: QTextLayout, insets: dict[int, Inset], look: Look, width: 
 class Paragraphs:
     """Stands in for a `QTextDocument`."""
 
-    def __init__(self, paragraphs: list[Paragraph], width: float) -> None:
-        self._paragraphs, self._tops = paragraphs, []
-        height = 0.0
-        for index, each in enumerate(paragraphs):
-            self._tops.append(height + max(each.above, paragraphs[index - 1].below) if index else 0)
-            height = self._tops[-1] + each.height
-        self._size = QSizeF(max(width, self.idealWidth()), height)
+    def __init__(self, paragraphs: list[Paragraph], width: float, air: float = 1) -> None:
+        """`air` is the share of the margins between them that is kept."""
+        self._paragraphs, self._tops = paragraphs, [0.0]
+        for before, after in pairwise(paragraphs):
+            self._tops.append(self._tops[-1] + before.height + round(air * max(before.below, after.above)))
+        self._size = QSizeF(max(width, self.idealWidth()), self._tops[-1] + paragraphs[-1].height)
+
+    def with_air(self, air: float) -> "Paragraphs":
+        """No line is laid out again."""
+        return Paragraphs(self._paragraphs, self._size.width(), air)
 
     def size(self) -> QSizeF:
         return QSizeF(self._size)

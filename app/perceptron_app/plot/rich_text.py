@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
-from perceptron_app.text.markup import with_less_air, wordings
+from perceptron_app.text.markup import wordings
 from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 
@@ -29,6 +29,8 @@ _MIDDLE = 0.13
 """How far above the baseline Qt centres an image, as a share of the type size."""
 _BLOCK_END, _INLINE_TAG = re.compile("</(?:td|p)>|<br>"), re.compile("<[^>]*>")
 _SHRINKING = 0.92
+_AIRS = (0.7, 0.4)
+"""The shares of the room between paragraphs that a text keeps, before its type shrinks."""
 _ROUNDING = 1.06
 """Sizes are whole pixels, so text may be this much shorter than its scale suggests."""
 
@@ -114,11 +116,9 @@ def _style_sheet(style: Style) -> str:
     p.stage {{ color: {c.quiet}; margin: {px(16)}px 0 {px(3)}px 0; }}
     p.arithmetic {{ font-size: {px(22)}px; margin: {px(5)}px 0 {px(6)}px {px(18)}px;
                     text-indent: -{px(18)}px; }}
-    p.working {{ font-size: {px(17)}px; margin: {px(4)}px 0 {px(4)}px {px(14)}px; text-indent: -{px(14)}px; }}
+    p.working {{ font-size: {px(18)}px; margin: {px(4)}px 0 {px(4)}px {px(14)}px; text-indent: -{px(14)}px; }}
     p.remark {{ color: {c.quiet}; margin: {px(16)}px 0 {px(4)}px 0; }}
     p.outcome {{ margin: {px(16)}px 0 {px(4)}px 0; }}
-    p.close {{ margin-top: {px(4)}px; margin-bottom: {px(1)}px; }}
-    p.stage.close {{ margin-top: {px(8)}px; }}
     p.stage .maths {{ font-size: {px(16)}px; }}
     p.tight {{ margin: 0; }}
     p.derived {{ font-size: {px(17)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
@@ -184,26 +184,34 @@ def paint_document(painter: QPainter, document: Text, corner: QPointF, colour: s
 
 
 def fitted(html: str, style: Style, width: float, height: float) -> Text:
-    """Where the text would not fit: less air, slightly smaller type, fewer words, then still smaller type."""
+    """Where it would not fit: less air, slightly smaller type, fewer words, and then still smaller type."""
 
-    def fits(text: str, size: Style) -> bool:
-        needed = laid_out(text, size, width).size()
-        return needed.height() <= height and needed.width() <= width + 1
+    def closed_up(markup: str, size: Style) -> Text:
+        text = laid_out(markup, size, width)
+        for air in _AIRS:
+            if isinstance(text, Paragraphs) and text.size().height() > height:
+                text = text.with_air(air)
+        return text
 
-    if fits(html, style):
-        return laid_out(html, style, width)
-    if fits(close := with_less_air(html), style):
-        return laid_out(close, style, width)
-    *longer, shortest = map(with_less_air, wordings(html))
+    def fits(text: Text) -> bool:
+        return text.size().height() <= height and text.size().width() <= width + 1
+
+    if fits(text := closed_up(html, style)):
+        return text
+    *longer, shortest = wordings(html)
     smallest = style.scaled(_SHRINKING).scaled(_SHRINKING).scaled(_SHRINKING)
-    html = next((text for text in longer if fits(text, smallest)), shortest)
+    html = next((each for each in longer if fits(closed_up(each, smallest))), shortest)
     if html is not shortest:  # Its height in small type rules out some larger sizes, unseen.
-        most = _ROUNDING * smallest.scale * height / max(1, laid_out(html, smallest, width).size().height())
+        most = _ROUNDING * smallest.scale * height / max(1, _least_height(laid_out(html, smallest, width)))
         while style.scale > max(most, smallest.scale):
             style = style.scaled(_SHRINKING)
-    while not fits(html, style) and style.scale > 0.3:
+    while not fits(text := closed_up(html, style)) and style.scale > 0.3:
         style = style.scaled(_SHRINKING)
-    return laid_out(html, style, width)
+    return text
+
+
+def _least_height(text: Text) -> float:
+    return (text.with_air(_AIRS[-1]) if isinstance(text, Paragraphs) else text).size().height()
 
 
 def paint_fitted(painter: QPainter, html: str, style: Style, area: QRectF) -> None:

@@ -22,6 +22,8 @@ _MOST_LETTERS, _MOST_LINES = 2000, 30
 _GLUE = "\N{NO-BREAK SPACE}"
 _LETTERS = re.compile(r"((?:[A-Za-zŷŵα-ω]̂?)+)")
 _INNER_SPACE = re.compile(r"(?<=\S) (?=\S)")
+_ARITHMETIC, _TAG = re.compile('<p class="arithmetic">(.*?)</p>'), re.compile("<[^>]*>")
+_LONG_LINE = 52
 _FUNCTIONS = ("exp", "ln", "max")
 _NO_BREAK = re.compile(r"(?<=[=≈≠<>≤≥←⇒+−×]) |(?<=⇒ ) | (?=[×?]|…\))")
 """A line breaks before a sign, so that the sign begins the next line."""
@@ -94,8 +96,8 @@ def quiet(html: str) -> str:
 
 
 def stage(name: str, rule: str = "") -> str:
-    """A part of a step: its name in small capitals, with its rule beside it."""
-    label = f'<span class="label">{escape(name.upper())}</span>'
+    """A part of a step: its name, which is in capitals, with its rule beside it."""
+    label = f'<span class="label">{escape(name)}</span>'
     return paragraph(f"{label}{_GLUE}{_GLUE} {rule}" if rule else label, "stage")
 
 
@@ -113,6 +115,14 @@ def arithmetic(html: str) -> str:
     return paragraph(with_one_rounding_mark(html), "arithmetic")
 
 
+def with_even_arithmetic(html: str) -> str:
+    """If one line of working is long, all of them are set smaller, and so break less."""
+    lines = _ARITHMETIC.findall(html)
+    if any(len(_TAG.sub("", line)) > _LONG_LINE for line in lines):
+        return html.replace('<p class="arithmetic">', '<p class="working">')
+    return html
+
+
 def solved(worked: str, result: str, role: str = "weights") -> str:
     """Plain arithmetic, and then its result in bold."""
     return maths(f"{worked} = ") + strong(result, role)
@@ -121,11 +131,6 @@ def solved(worked: str, result: str, role: str = "weights") -> str:
 def title(text: str, detail: str = "") -> str:
     aside = f'&nbsp; <span class="aside">{detail}</span>' if detail else ""
     return paragraph(f'<span class="title">{escape(text)}</span>{aside}', "heading")
-
-
-def with_less_air(html: str) -> str:
-    """With the parts of a step closer together."""
-    return re.sub(r'<p class="(stage|arithmetic|remark|outcome)"', r'<p class="\1 close"', html)
 
 
 def with_narrower_heading(html: str, pixels: int) -> str:

@@ -98,7 +98,7 @@ def question_card(visit: Visit, question: Question, is_praised: bool = False) ->
 
 
 def skipped_card(visit: Visit, question: Question) -> str:
-    return setting_card(visit, question) + stage(tr("Solution")) + worked(visit, question)
+    return setting_card(visit, question) + stage(tr("SOLUTION")) + worked(visit, question)
 
 
 def start_card(run: AnyRun) -> str:
