@@ -1,4 +1,4 @@
-"""Fractions are stacked, matrices bracketed and formulas spaced alike, while their plain text stays a line."""
+"""Fractions are stacked, matrices bracketed and formulas spaced alike. Their plain text stays a line."""
 
 import re
 from fractions import Fraction
@@ -99,7 +99,9 @@ def test_rich_text_is_as_wide_as_the_same_formula_from_latex(text, latex):
 @pytest.mark.parametrize("width", range(180, 400, 20))
 def test_a_line_of_working_breaks_before_a_sign(width):
     html = arithmetic(solved("w = (−5.1, −1.4) + 0.25×(7, 4.7)".replace(", ", ",\xa0"), "(1.9,\xa03.3)"))
-    block = document_of(html, STYLE, width).firstBlock()
+    document = document_of(html, STYLE, width)
+    assert document.size().width() == width
+    block = document.firstBlock()
     starts = [block.text()[block.layout().lineAt(line).textStart()] for line in range(block.lineCount())]
     assert set(starts[1:]) <= set("+=")
 

@@ -83,8 +83,8 @@ def small(html: str) -> str:
 
 
 def verdict(word: str, role: str) -> str:
-    """A word after a line of arithmetic. It goes to the next line whole."""
-    return f'{_GLUE} <span class="small {role}">{escape(word).replace(" ", _GLUE)}</span>'
+    """A word after a line of arithmetic. It stays with the result."""
+    return f'{_GLUE * 3}<span class="small {role}">{escape(word).replace(" ", _GLUE)}</span>'
 
 
 def paragraph(html: str, kind: str = "plain") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QPointF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from perceptron_app.controls import tables
@@ -33,7 +33,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.settings import Form
 
 _MOST_TYPED = 30_000
-_ROWS_IN_VIEW, _ROW_HEIGHT = 3, 30
+_ROWS_IN_VIEW, _ROW_HEIGHT = 3, 28
 _MOST_LISTED = 500
 """With more points the field stays empty."""
 
@@ -229,10 +229,20 @@ class DualPanel(ViewPanel):
         self.reason.setText(reason)
         self.reason.setVisible(bool(reason))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_words()
+
+    def _fit_words(self) -> None:
+        """They shrink, so that the matrix keeps a few rows."""
+        others = self._heading.heightForWidth(self.width()) + self._typing.sizeHint().height()
+        room = self.height() - self.table.minimumHeight() - others - self.look.px(16)
+        self.words.setMaximumHeight(max(self.look.px(24), room))
+
     def _fit_table(self) -> None:
         count, model = self.model.rowCount(), self.model
         rows_height = min(count, _ROWS_IN_VIEW) * self.look.px(_ROW_HEIGHT)
-        self.table.setMinimumHeight(rows_height + self.look.px(_ROW_HEIGHT))  # The words give way.
+        self.table.setMinimumHeight(rows_height + self.look.px(_ROW_HEIGHT))
+        self._fit_words()
         corner = range(min(count, 10))
         entries = [model.index(i, j).data() for i in corner for j in (0, i)]
         widest = max(map(QFontMetrics(model.maths).horizontalAdvance, entries), default=0)
