@@ -33,7 +33,7 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.settings import Form
 
 _MOST_TYPED = 30_000
-_ROWS_IN_VIEW, _ROW_HEIGHT = 3, 28
+_LEAST_ROWS, _ROWS_IN_VIEW, _ROW_HEIGHT, _LEAST_FOR_WORDS = 2, 4, 28, 44
 _MOST_LISTED = 500
 """With more points the field stays empty."""
 
@@ -230,19 +230,21 @@ class DualPanel(ViewPanel):
         self.reason.setVisible(bool(reason))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_words()
+        self._share_height()
 
-    def _fit_words(self) -> None:
-        """They shrink, so that the matrix keeps a few rows."""
-        others = self._heading.heightForWidth(self.width()) + self._typing.sizeHint().height()
-        room = self.height() - self.table.minimumHeight() - others - self.look.px(16)
-        self.words.setMaximumHeight(max(self.look.px(24), room))
+    def _share_height(self) -> None:
+        """The words shrink before the matrix loses a row, but only so far."""
+        px = self.look.px
+        others = self._heading.heightForWidth(self.width()) + self._typing.sizeHint().height() + px(16)
+        room = self.height() - others - px(_ROW_HEIGHT)  # Less the matrix's own heading.
+        rows = max(_LEAST_ROWS, (room - px(_LEAST_FOR_WORDS)) // px(_ROW_HEIGHT))
+        rows_height = min(rows, _ROWS_IN_VIEW, self.model.rowCount()) * px(_ROW_HEIGHT)
+        self.table.setMinimumHeight(rows_height + px(_ROW_HEIGHT))
+        self.words.setMaximumHeight(max(px(_ROW_HEIGHT), room - rows_height))
 
     def _fit_table(self) -> None:
         count, model = self.model.rowCount(), self.model
-        rows_height = min(count, _ROWS_IN_VIEW) * self.look.px(_ROW_HEIGHT)
-        self.table.setMinimumHeight(rows_height + self.look.px(_ROW_HEIGHT))
-        self._fit_words()
+        self._share_height()
         corner = range(min(count, 10))
         entries = [model.index(i, j).data() for i in corner for j in (0, i)]
         widest = max(map(QFontMetrics(model.maths).horizontalAdvance, entries), default=0)

@@ -108,5 +108,5 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
     worked += rest + (plus(b) if b else "")
     html = maths(f"g({x}) = {_leading(worked) or 0}")
     if terms and (total := presenter.matrix.multiplied_out(frame.weights, frame.samples)):
-        html += upright(f" {total.equals} ") + f'<b class="weights">{total.html}</b>'
+        html += upright(f" {total.equals}\N{NO-BREAK SPACE}") + f'<b class="weights">{total.html}</b>'
     return paragraph(html, "working")
