@@ -24,8 +24,6 @@ class FittedText(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     def show_html(self, html: str) -> None:
-        if self.corner_width:
-            html = with_narrower_heading(html, self.corner_width)
         if html != self.html:
             self.html = html
             if self.hasHeightForWidth():
@@ -36,8 +34,9 @@ class FittedText(QWidget):
         return laid_out(self.html, self.text_style, float(self.width())).toPlainText()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        html = with_narrower_heading(self.html, self.corner_width) if self.corner_width else self.html
         with QPainter(self) as painter:
-            paint_fitted(painter, self.html, self.text_style, QRectF(self.rect()))
+            paint_fitted(painter, html, self.text_style, QRectF(self.rect()))
         if QAccessible.isActive():
             self.setAccessibleDescription(self.text())
 
