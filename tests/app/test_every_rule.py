@@ -113,7 +113,7 @@ def test_the_arithmetic_on_its_cards_holds(settings, book):
     run, checked = run_of(settings, book), 0
     for visit in range(1, min(run.visits, 5) + 1):
         assert presenter_of(run.settings).question() in plain(step_card(Frame(run, visit, True), Board()))
-        for line in re.split("</p>|</big>", in_full(step_card(Frame(run, visit), Board()))):
+        for line in re.split("</p>|</td>", in_full(step_card(Frame(run, visit), Board()))):
             if found := re.search(r"(?:^|= )([−+(\d][−+×/(). \d]*) = (−?[\d./]+)(?: |$)", plain(line)):
                 worked, result = (
                     eval(
@@ -133,7 +133,7 @@ def test_a_card_of_many_classes_names_each_that_changes(name):
     for update in range(1, run.updates + 1):
         step = run.update(update)
         correction = plain(
-            step_card(Frame(run, step.visit), Board()).partition("Correct:")[2].partition("<hr>")[0]
+            step_card(Frame(run, step.visit), Board()).partition("CORRECT")[2].rpartition("<p ")[0]
         )
         named = set(re.findall(r"(?:\bw|\b)([a-f])\b", re.sub(r"wc ← wc(.{,9}x), c =", "", correction)))
         assert named == {SIX.class_names[unit] for unit in step.worked.gains}
@@ -165,7 +165,7 @@ def test_its_solutions_end_on_the_answers(settings, book):
     for number in range(1, run.visits + 1):
         visit = visit_of(run, number)
         for question in visit.questions:
-            solution = plain(wording.skipped_card(visit, question).partition("<hr>")[2])
+            solution = plain(wording.skipped_card(visit, question).partition("SOLUTION")[2])
             if not question.ask.is_choice and question.ask != "mistakes":
                 assert all(full(value) in solution for values in question.answer for value in values)
 
@@ -197,8 +197,8 @@ def test_a_new_exercise_is_drawn(name):
 
 def test_a_rule_with_formulas_is_stated_by_them():
     assert card("passive-aggressive", 1).partition("y = +1 ")[2] == (
-        "Test: a mistake when y(w·x + b) < 1 +1 × (0×3 + 0×3 + 0) = 0 < 1 "
-        "Correct: w ← w + ηyx, b ← b + ηy η = (1 − y(w·x + b))/(‖x‖² + 1) η = 1/19 "
+        "TEST y(w·x + b) < 1 ? +1 × (0×3 + 0×3 + 0) = 0 < 1 mistake "
+        "CORRECT w ← w + ηyx, b ← b + ηy η = (1 − y(w·x + b))/(‖x‖² + 1) η = 1/19 "
         "w = (0, 0) + 1/19×(3, 3) = (3/19, 3/19) b = 0 + 1/19 = 1/19 x₁ is now on the correct side."
     )
     paper = Paper(run_of(RULES["passive-aggressive"]))
@@ -208,15 +208,15 @@ def test_a_rule_with_formulas_is_stated_by_them():
 
 def test_a_rule_with_no_formulas_borrows_none():
     assert card("lopsided", 3).partition("y = −1 ")[2] == (
-        "Test: a mistake when y(w·x + b) ≤ 2 −1 × (3×1 + 3×1 + 1) = −7 ≤ 2 "
-        "Correct: w ← w + gx, b ← b + g g = −0.5 w = (3, 3) − 0.5×(1, 1) = (2.5, 2.5) b = 1 − 0.5 = 0.5 "
+        "TEST y(w·x + b) ≤ 2 ? −1 × (3×1 + 3×1 + 1) = −7 ≤ 2 mistake "
+        "CORRECT w ← w + gx, b ← b + g g = −0.5 w = (3, 3) − 0.5×(1, 1) = (2.5, 2.5) b = 1 − 0.5 = 0.5 "
         "x₃ scores better, but is still on the wrong side."
     )
     assert (
         card("hinge", 1)
         .partition("y = +1 ")[2]
         .startswith(
-            "Error, on floats: e s = 0×3 + 0×3 + 0 = 0 e = 1 Correct: w ← w + ηex, b ← b + ηe, η = 0.01"
+            "ERROR e, on floats s = 0×3 + 0×3 + 0 = 0 e = 1 CORRECT w ← w + ηex, b ← b + ηe, η = 0.01"
         )
     )
 

@@ -43,7 +43,7 @@ def test_choosing_the_learner_separates_xor_and_writes_each_step(lab):
     lab.set_rule("learner", "Kernel perceptron")
     lab.keys("Home", "Right", "Right")
     assert "K(x₁, x₂) = (1×1 + 1×(−1) + 1)² = 1" in lab.words
-    assert "+1 × (−1×1 − 1) = −2 ≤ 0" in lab.words
+    assert "+1 × (−1×1 − 1) = −2 mistake" in lab.words
     assert "α₂ = 0 + 1 = 1" in lab.words
     lab.keys("End")
     assert "f(x) = sign(−8x⁽¹⁾x⁽²⁾)" in lab.words
@@ -62,7 +62,7 @@ def test_a_gaussian_step_is_marked_as_rounded(lab, sigma, value, score):
     assert "runs on floats" in lab.words
     lab.keys("Right", "Right")
     assert value in lab.words
-    assert f"{score} ≤ 0" in lab.words
+    assert f"{score} mistake" in lab.words
 
 
 def test_the_curve_follows_a_drag(lab):
@@ -144,7 +144,7 @@ def test_a_slide_shows_the_kernel_matrix_and_the_score(lab):
     ((card,),) = (row.exhibits for row in DUAL.rows(lab.bench, Display()))
     words = " ".join(QTextDocumentFragment.fromHtml(card.html).toPlainText().split())
     assert "K(x, z) = (x·z + 1)²" in words
-    assert "α₄ = 1 x₄ 1 1 1 9" in words
+    assert "x₄ 1 1 1 9 α₄ = 1" in words
     assert words.endswith("= −8x⁽¹⁾x⁽²⁾")
 
 

@@ -63,7 +63,7 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
 
 @pytest.mark.parametrize(
     ("tab", "expected"),
-    [("log", "7x₃−2(1,1)−3"), ("points", "x₂(4,3)+1"), ("dual", "α₃=5x₃672"), ("curves", "update")],
+    [("log", "7x₃−2(1,1)−3"), ("points", "x₂(4,3)+1"), ("dual", "x₃672α₃=5"), ("curves", "update")],
 )
 def test_a_scene_draws_its_facts_and_its_panel(qapp, tab, expected):
     board = PLAIN_SCENES[2].state.board
