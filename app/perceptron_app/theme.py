@@ -31,10 +31,14 @@ class Palette:
     positive_side: str
     negative: str
     negative_side: str
+    negative_wash: str
+    """For see-through fills. Over dark paper, orange would turn brown."""
     weights: str
     proof: str
     focus: str
     highlight: str
+    haze: str
+    """What colours fade toward."""
     class2: str
     class3: str
     class4: str
@@ -44,6 +48,10 @@ class Palette:
     class8: str
     class9: str
 
+    @property
+    def is_dark(self) -> bool:
+        return QColor(self.paper).lightnessF() < 0.5
+
     def of_class(self, y: int) -> str:
         """For a label of +1 or −1."""
         return self.positive if y > 0 else self.negative
@@ -52,11 +60,15 @@ class Palette:
         """For a class number."""
         return str(getattr(self, CLASS_ROLES[number]))
 
+    def wash(self, colour: str, opacity: float) -> QColor:
+        """A see-through fill of a class's colour."""
+        return tinted(self.negative_wash if colour == self.negative else colour, opacity)
+
     def side_of_number(self, number: int) -> str:
         """The pale fill of a class's region."""
         if number < 2:
             return (self.positive_side, self.negative_side)[number]
-        return mixed(self.of_number(number), self.paper, 0.11)
+        return mixed(self.of_number(number), mixed(self.haze, self.paper, 0.4), 0.11)
 
 
 @lru_cache(maxsize=64)
@@ -75,12 +87,14 @@ LIGHT = Palette(
     faint="#616978",
     positive="#0B63B6",
     positive_side="#EAF3FC",
-    negative="#B84309",
+    negative="#BE460A",
     negative_side="#FDF1E8",
+    negative_wash="#BE460A",
     weights="#6B35B0",
     proof="#0A6E4E",
     focus="#FFD54A",
     highlight="#FFF1BF",
+    haze="#FFFFFF",
     class2="#17772F",
     class3="#B01C7D",
     class4="#7A6200",
@@ -100,19 +114,21 @@ DARK = Palette(
     border="#454D5C",
     faint="#A3ABBA",
     positive="#7DBDFF",
-    positive_side="#172A40",
-    negative="#FFA672",
-    negative_side="#382318",
+    positive_side="#16273F",
+    negative="#FF9F7A",
+    negative_side="#33202F",
+    negative_wash="#FF7C9C",
     weights="#CDAEFF",
     proof="#62D9AA",
-    focus="#9C7C12",
-    highlight="#473A0C",
+    focus="#FFD54A",
+    highlight="#343C58",
+    haze="#1F2047",
     class2="#74DB86",
     class3="#FF9AD8",
     class4="#E6CC54",
     class5="#5CDBE3",
     class6="#B7AEFF",
-    class7="#FF9494",
+    class7="#FF8A9E",
     class8="#D6B79C",
     class9="#B4C3D6",
 )

@@ -213,7 +213,7 @@ class Board(Record, frozen=True, kw_only=True):
         A slice misplaces points, and its line is only part of the boundary. On stretched axes right angles
         and lengths look wrong. With added features, w and the distances are in another space.
         An update's arrows would lie along the distances, so they give way to them.
-        Two compared runs leave no room for arrows or equations.
+        Two compared runs leave no room for equations.
         """
         if self.is_asking:
             return self.but(practice=None).barred_layers | (set(Layer) - _LAYERS_IN_PRACTICE)
@@ -227,7 +227,7 @@ class Board(Record, frozen=True, kw_only=True):
             Layer.GRID: self.dataset.features == 1,
             Layer.ARROW: is_stretched or not has_line,
             Layer.EQUATION: is_slice or self.rival is not None,
-            Layer.UPDATE: is_distorted or shows_distances or self.rival is not None,
+            Layer.UPDATE: is_distorted or shows_distances,
             Layer.HULLS: self.dataset.has_several_classes,
             Layer.PROOF: self.dataset.has_several_classes,
             Layer.DISTANCES: not has_distances,

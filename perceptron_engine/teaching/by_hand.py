@@ -18,6 +18,8 @@ from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Order
 
+from .best_cuts import best_cuts
+
 Place = tuple[float, float]
 
 _MOST_PICKS = 10_000
@@ -96,6 +98,19 @@ def _sample(dataset: Dataset) -> Floats:
 
 
 def first_units(dataset: Dataset, axes: tuple[int, ...]) -> list[Weights]:
+    """The two that part the classes best on these axes: on XOR, two that solve it."""
+    every = len(dataset) // _MOST_SAMPLED + 1
+    places = np.zeros((len(range(0, len(dataset), every)), 2))
+    places[:, : len(axes)] = dataset.rows[::every][:, list(axes)]
+    cuts = best_cuts(places, dataset.classes[::every])
+    if cuts is None:
+        return _units_across(dataset, axes)
+    by_axis = [dict(zip(axes, cut.w, strict=False)) for cut in cuts]
+    rows = [tuple(w.get(feature, Fraction(0)) for feature in range(dataset.features)) for w in by_axis]
+    return [Weights(w, -cut.threshold) for w, cut in zip(rows, cuts, strict=True)]
+
+
+def _units_across(dataset: Dataset, axes: tuple[int, ...]) -> list[Weights]:
     """One across each axis, off centre to keep clear of the other axis. A single axis is cut in thirds."""
     points = _sample(dataset)
     cuts = [(axis, 0.7) for axis in axes] if len(axes) == 2 else [(axes[0], 1 / 3), (axes[0], 2 / 3)]

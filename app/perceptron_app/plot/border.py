@@ -17,7 +17,7 @@ def paint_border(
     """With round corners. Four fills and four copies are several times quicker than stroking it."""
     edge, radius = round(0.5 + width * style.scale / 2), style.px(CORNER_RADIUS)
     left, top, across, down = area.x(), area.y(), area.width(), area.height()
-    colour = QColor(mixed(getattr(style.colours, role), style.colours.paper, 0.6 if role == "border" else 1))
+    colour = QColor(mixed(getattr(style.colours, role), style.colours.paper, 0.35 if role == "border" else 1))
     for side in (
         (left, top, across, edge),
         (left, top + down - edge, across, edge),

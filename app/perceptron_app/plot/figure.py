@@ -20,6 +20,8 @@ from .viewport import Viewport
 
 P = ParamSpec("P")
 Paint = Callable[[Plotter], None]
+WHOLE: Bounds = (-1, -1, 1, 1)
+"""The bounds of a figure that fits itself to its view. Narrower ones magnify it."""
 
 
 class Role(Enum):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from perceptron_app.state.tempo import Tempo
 from perceptron_app.theme import Style
 
-from .figure import Figure, FigureLayout, Placed, Role, is_same, play_all
+from .figure import WHOLE, Figure, FigureLayout, Placed, Role, is_same, play_all
 from .plotter import Device
 from .viewport import Viewport
 
@@ -52,7 +52,7 @@ class FigureCache:
 
     def __init__(self, style: Style, tempo: Tempo | None) -> None:
         self._style, self._tempo = style, tempo
-        self.figure = Figure((-1, -1, 1, 1))
+        self.figure = Figure(WHOLE)
         self.layout: FigureLayout | None = None
         self.covered: tuple[QRectF, ...] = ()
         self._are_labels_due = True

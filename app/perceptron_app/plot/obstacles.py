@@ -178,6 +178,15 @@ class Obstacles:
         covered = [self._cost(x, y, wide, high) for x, y in rows]
         return np.asarray(np.add(covered, self._boundary_costs(wide, high, rows)))
 
+    def worst(self, size: QSizeF, centres: Sequence[QPointF], enough: float) -> float:
+        """The most that a box of this size would cover at any centre. The search stops at `enough`."""
+        self._fill_tables()
+        wide, high, most = size.width() / 2, size.height() / 2, 0.0
+        for centre in centres:
+            if (most := max(most, self._cost(centre.x(), centre.y(), wide, high, enough))) >= enough:
+                break
+        return most
+
     def clearest(self, size: QSizeF, rounds: Iterable[Places], limit: float = math.inf) -> Choice | None:
         """The first among equals. None if every place costs `limit` or more.
 

@@ -1,6 +1,7 @@
 """Edits that menus and buttons share."""
 
 import numpy as np
+from PySide6.QtCore import QObject, Signal
 
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.reasons import Refusal
@@ -20,16 +21,37 @@ from perceptron_engine.runs.settings import MAX_SEED, Form
 from perceptron_engine.runs.timeline import Unit
 from perceptron_engine.teaching.by_hand import with_pick
 
-from .workbench import Workbench
+from .workbench import FeatureState, Workbench
+
+_UNDER_CONTROLS = 0.14
+"""The share of a small canvas, at its left and at its foot, that the floating controls take."""
+_UNDER_COUNT, _UNDER_NOTES = 0.09, 0.2
+"""The share at its top that the caption takes: for the count of mistakes, and with a slice's notes."""
+
+
+class Fitting(FeatureState, QObject):
+    """Tells the views whose zoom is not in the document to go back too."""
+
+    asked = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        QObject.__init__(self, bench)
+
+
+def _widened(ends: tuple[float, float], held: Floats, before: float, after: float) -> tuple[float, float]:
+    """So that these shares of the whole are free, before and after what is `held`."""
+    (low, high), first, last = ends, float(held.min()), float(held.max())
+    whole = max(high - low, (last - first) / (1 - before - after))
+    return min(low, first - before * whole), max(high, last + after * whole)
 
 
 def _fitted(view: ViewState, plane: Plane, stretch: float, test: Dataset | None = None) -> ViewState:
     places: Floats = plane.points if test is None else np.vstack([plane.points, plane.beside(test).points])
     left, bottom, right, top = bounds_around(places, stretch=stretch)
-    if Layer.READOUT in view.layers:
-        top += (0.42 if plane.is_slice else 0.2) * (
-            top - bottom
-        )  # Room for the caption: a slice's is longer.
+    if len(places):
+        left, right = _widened((left, right), places[:, 0], _UNDER_CONTROLS, 0)
+        head = (_UNDER_NOTES if plane.is_slice else _UNDER_COUNT) * (Layer.READOUT in view.layers)
+        bottom, top = _widened((bottom, top), places[:, 1], _UNDER_CONTROLS, head)
     return view.but(bounds=(left, bottom, right, top), stretch=stretch)
 
 
@@ -62,6 +84,7 @@ def _show(bench: Workbench, view: ViewState) -> None:
 def fit(bench: Workbench) -> None:
     view = bench.board.view.but(turn=ViewState().turn, tilt=ViewState().tilt)
     _show(bench, _fitted(view, bench.plane, view.stretch, bench.board.test))
+    Fitting.of(bench).asked.emit()
 
 
 def use_equal_scales(bench: Workbench, wanted: bool) -> None:

@@ -7,13 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 
-from perceptron_app.controls.basic import box, button, column, label, literal, row
+from perceptron_app.controls.basic import box, button, column, literal, row
 from perceptron_app.controls.panel import Panel, SetupPanel
+from perceptron_app.controls.text_view import FittedText
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.results import Results, RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
+from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Display, Exhibit, FigureExhibit, Row
-from perceptron_app.views.panel import ExhibitsPanel
+from perceptron_app.views.panel import ExhibitsPanel, as_on_screen
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.reasons import Refusal
@@ -22,12 +24,15 @@ from perceptron_engine.document.document import Page
 from perceptron_engine.rules.registry import LEARNERS, switched, why_unsuited
 from perceptron_engine.runs.notation import book_of, following
 from perceptron_engine.runs.run import Learner
-from perceptron_engine.runs.settings import BOOK_NAMES, MAX_SEED, Order
+from perceptron_engine.runs.settings import BOOK_NAMES
 
 from .canvas.panel import PlanePanel, Surface
+from .other_order import can_reorder, in_another_order
 from .picture_panels import Pictures
 from .pictures import PICTURES, shown_pictures
-from .words.caption import side_name, side_state
+from .words.caption import orders_differ, side_details, side_name
+
+_LINE_HEIGHT = 21
 
 
 def compare_with(bench: Workbench, other: Learner) -> None:
@@ -57,16 +62,13 @@ def add_comparing(menu: QMenu, bench: Workbench) -> None:
     if board.shown_rival:
         menu.addAction(tr("Stop comparing"), partial(stop_comparing, bench))
     elif not board.is_asking:
-        if other := _in_another_order(board.settings):
-            menu.addAction(tr("Compare with another order"), partial(compare_with, bench, other))
+        if can_reorder(board):
+            menu.addAction(tr("Compare with another order"), partial(compare_orders, bench))
         _fill_compare_menu(menu.addMenu(tr("Compare with")), bench)
 
 
-def _in_another_order(settings: Learner) -> Learner | None:
-    if settings.order.is_random:
-        return settings.but(seed=(settings.seed + 1) % MAX_SEED)
-    shuffled = {"order": Order.SHUFFLE, "listed": ()}
-    return None if settings.refusal_of(**shuffled) else settings.but(**shuffled)
+def compare_orders(bench: Workbench) -> None:
+    compare_with(bench, in_another_order(bench.board))
 
 
 def _fill_compare_menu(menu: QMenu, bench: Workbench) -> None:
@@ -105,7 +107,7 @@ def _other_learners(board: Board) -> dict[str, Learner | Refusal]:
 def _rival_rows(results: Results, display: Display) -> list[Row]:
     """The chosen picture of the other set-up, as on a slide."""
     rival = RivalResults(results)
-    rows = PICTURES[shown_pictures(rival.document.board)[0]].rows(rival, Display())
+    rows = PICTURES[shown_pictures(rival.document.board)[0]].rows(rival, display)
     return [Row(list(map(_still, each.exhibits)), each.height) for each in rows]
 
 
@@ -116,6 +118,11 @@ def _still(exhibit: Exhibit) -> Exhibit:
 
 
 _RIVAL = View(id="rival", title=lambda: tr("The other set-up"), content=_rival_rows)
+
+
+class _RivalStill(ExhibitsPanel):
+    def inputs(self) -> object:
+        return super().inputs(), dict(as_on_screen(self.bench, Display()).zooms)
 
 
 class _RivalSurface(Surface):
@@ -137,7 +144,7 @@ class _RivalPicture(SetupPanel):
         super().__init__(bench)
         self.plane = _RivalPlane(bench, _RivalSurface(bench, self.look))
         self.plane.surface.setAccessibleName(tr("The other set-up"))
-        self.still = ExhibitsPanel(bench, _RIVAL)
+        self.still = _RivalStill(bench, _RIVAL)
         self.still.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setLayout(column(self.plane, self.still))
 
@@ -151,6 +158,19 @@ class _RivalPicture(SetupPanel):
         self.still.setVisible(not is_editable)
 
 
+def _heading_style(style: Style, is_chosen: bool) -> str:
+    """Like a tab: words over a line, both strong on the chosen side."""
+    colours = style.colours
+    words, line = (colours.ink, colours.ink) if is_chosen else (colours.quiet, colours.border)
+    return f"""
+    QPushButton {{ color: {words}; background: transparent; font-weight: bold; text-align: left;
+                   border: none; border-radius: 0; border-bottom: {style.px(2)}px solid {line};
+                   padding: {style.px(3)}px 0; }}
+    QPushButton:hover {{ color: {colours.ink}; }}
+    QPushButton:focus {{ background: {colours.highlight}; }}
+    """
+
+
 class _Heading(Panel):
     """Names one side. Pressing it gives that side the card, the tabs and the tools."""
 
@@ -159,13 +179,13 @@ class _Heading(Panel):
     def __init__(self, bench: Workbench, is_rival: bool) -> None:
         super().__init__(bench)
         self._is_rival = is_rival
-        self.name = button("", self._choose, kind="side")
+        self.name = button("", self._choose)
         self.name.setCheckable(True)
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.state = label(kind="quiet")
-        self.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.state.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(column(self.name, self.state, gap=1))
+        self.name.setStyleSheet(_heading_style(self.look, is_chosen=not is_rival))
+        self.name.setCursor(Qt.CursorShape.PointingHandCursor if is_rival else Qt.CursorShape.ArrowCursor)
+        self.details = FittedText(self.look, tr("Results"))
+        self.setLayout(column(self.name, self.details, gap=4))
 
     def _choose(self) -> None:
         if self._is_rival:
@@ -181,14 +201,15 @@ class _Heading(Panel):
         if self.bench.board.rival is None:
             return
         side = RivalResults(self.bench) if self._is_rival else self.bench
-        name, room = side_name(side), self.width() - self.look.px(24)
+        name, room = side_name(side), self.width() - self.look.px(8)
         self.name.setText(
             literal(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
         )
         self.name.setToolTip(name + "\n" + tr("The card and the tabs show the chosen side."))
         self.name.setChecked(not self._is_rival)
-        state = side_state(side)
-        self.state.setText(self.state.fontMetrics().elidedText(state, Qt.TextElideMode.ElideRight, room))
+        lines = 2 + orders_differ(self.bench.board)  # The same at each step, so that the plots stay put.
+        self.details.setFixedHeight(self.look.px(_LINE_HEIGHT * lines))
+        self.details.show_html(side_details(side))
 
 
 class Compared(SetupPanel):
@@ -197,7 +218,7 @@ class Compared(SetupPanel):
         pictures = Pictures(bench)
         self._heading = _Heading(bench, is_rival=False)
         self._rival: QWidget | None = None
-        self._row = row((_side(self._heading, pictures), 1))
+        self._row = row((_side(self._heading, pictures), 1), gap=12)
         self.setLayout(self._row)
         self.setFocusProxy(pictures)
         self.refresh()

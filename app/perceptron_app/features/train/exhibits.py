@@ -46,11 +46,19 @@ _STEP = View(
 )
 
 
+class _TrainArrangement(Arrangement):
+    def exhibits(self, results: Results, display: Display) -> Exhibits:
+        """Each is exported by itself, so a picture has no card beside it."""
+        no_card = display._replace(card=False)
+        alone = replace(self.picture, content=lambda results, _: self.picture.content(results, no_card))
+        return Arrangement.exhibits(self._replace(picture=alone), results, display)
+
+
 def train_arrangement(document: Document) -> Arrangement:
     board, tab = document.board, shown_tab(document.board)
     is_pair = board.shown_rival is not None or len(shown_pictures(board)) > 1
     card = None if board.is_asking else tab.card or _STEP
-    return Arrangement(_SHOWN_PICTURES, card, tab, 0.68 if is_pair else 0.5, heights=(1, 1.2, 1))
+    return _TrainArrangement(_SHOWN_PICTURES, card, tab, 0.68 if is_pair else 0.5, heights=(1, 1.2, 1))
 
 
 def train_exhibits(results: Results, display: Display) -> Exhibits:

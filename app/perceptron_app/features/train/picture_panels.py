@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_app.controls.basic import row
 from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.plot.figure import WHOLE
+from perceptron_app.state.editing import Fitting
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import ViewPanel, panel_of
 
@@ -28,6 +30,11 @@ def show_next_picture(bench: Workbench) -> None:
     show_pictures(bench, offered[(offered.index(shown_pictures(bench.board)[-1]) + 1) % len(offered)])
 
 
+def _unzoom(panel: QWidget) -> None:
+    if isinstance(panel, ViewPanel):
+        panel.zoom(WHOLE, WHOLE)
+
+
 class Pictures(SetupPanel):
     """Each view is built when it is first shown."""
 
@@ -37,7 +44,13 @@ class Pictures(SetupPanel):
         self._shown: list[str] = []
         self._row = row()
         self.setLayout(self._row)
+        Fitting.of(bench).asked.connect(self._unzoom_all)
         self.refresh()
+
+    def _unzoom_all(self) -> None:
+        for panel in self._panels.values():
+            _unzoom(panel)
+        self.bench.announce()
 
     def refresh(self) -> None:
         shown = shown_pictures(self.bench.board)
@@ -46,7 +59,9 @@ class Pictures(SetupPanel):
         # Hiding a panel moves the focus, which can change the document and so call this again.
         self._shown = shown
         had_focus = self.isAncestorOf(self.window().focusWidget())
-        for panel in list(self._panels.values()):
+        for picture, panel in list(self._panels.items()):
+            if picture not in shown:
+                _unzoom(panel)
             self._row.removeWidget(panel)
             panel.hide()
         for picture in self._shown:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary, points
-from perceptron_app.plot.layers.labels import MOST_NAMED, names
+from perceptron_app.plot.layers.labels import MOST_NAMED, label, label_along, names
 from perceptron_app.plot.plotter import DASH_DOT, DASHED, DOTTED, NO_PEN, Plotter
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
@@ -15,7 +15,7 @@ from perceptron_engine.analysis.nearest import norm_squared
 from perceptron_engine.analysis.separability import Overlap, Separable, root
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.numerals import short
-from perceptron_engine.data.boundary import StraightLine
+from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane, scatter_on
 from perceptron_engine.data.samples import as_floats
@@ -28,7 +28,9 @@ _MOST_SUPPORTS = 300
 def hulls(plotter: Plotter, corners: dict[int, Floats]) -> None:
     for y, places in corners.items():
         colour = plotter.colours.of_class(y)
-        plotter.use(plotter.style.pen(colour, 2.5), tinted(colour, 0.16)).drawPolygon(plotter.polygon(places))
+        plotter.use(plotter.style.pen(colour, 2.5), plotter.colours.wash(colour, 0.16)).drawPolygon(
+            plotter.polygon(places)
+        )
 
 
 def _pixel(plotter: Plotter, plane: Plane, point: Vector) -> QPointF:
@@ -46,9 +48,23 @@ def _scaled(weights: Weights) -> tuple[Weights, Fraction]:
     return Weights(tuple(value / size for value in weights.w), weights.b / size), size
 
 
-def widest_band(plotter: Plotter, plane: Plane, verdict: Separable, is_measured: bool = True) -> None:
+def _widest_line(plane: Plane, verdict: Separable) -> tuple[Boundary, Fraction]:
+    """With what its weights were divided by."""
     scaled, size = _scaled(verdict.widest)
-    middle = plane.restrict(as_floats(scaled), verdict.samples.map)
+    return plane.restrict(as_floats(scaled), verdict.samples.map), size
+
+
+def name_widest(plotter: Plotter, plane: Plane, verdict: Separable) -> None:
+    middle, words = _widest_line(plane, verdict)[0], tr("widest margin")
+    segment = boundary.clip(plotter.view, middle)[1] if isinstance(middle, StraightLine) else None
+    if segment and label_along(plotter, words, segment, "proof", 16):
+        return
+    if spots := boundary.spots_beside(plotter, middle, 1):
+        label(plotter, words, spots, "proof", 16)
+
+
+def widest_band(plotter: Plotter, plane: Plane, verdict: Separable, is_measured: bool = True) -> None:
+    middle, size = _widest_line(plane, verdict)
     edges = [middle.at_level(float(level / size)) for level in (-1, 1)]
     band = boundary.positive_region(plotter.view, edges[0])
     band.addPath(

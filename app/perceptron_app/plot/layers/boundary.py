@@ -78,7 +78,7 @@ def line(
     plotter: Plotter,
     boundary: Boundary,
     role: str | QColor = "ink",
-    width: float = 3.5,
+    width: float = 3,
     dashes: Qt.PenStyle = SOLID,
 ) -> None:
     pen = plotter.style.pen(role, width, dashes)
@@ -102,17 +102,17 @@ def _normals(view: Viewport, boundary: Boundary, length: float, shares: Sequence
     return [QLineF(foot := first + (last - first) * share, foot + rising * length) for share in shares]
 
 
-def normal_arrow(plotter: Plotter, boundary: Boundary, name: str) -> None:
-    """The direction of w, standing on the line. Its length means nothing."""
-    view, length = plotter.view, 80 * plotter.scale
+def normal_arrow(plotter: Plotter, boundary: Boundary, name: str, share: float = 1) -> None:
+    """The direction of w, standing on the line. Its length is a `share` of the usual one."""
+    view, length = plotter.view, 80 * share * plotter.scale
     if not (shafts := _normals(view, boundary, length, _FEET)):
         return
     swept = QSizeF(abs(shafts[0].dx()), abs(shafts[0].dy())) + QSizeF(30, 30) * plotter.scale
     costs = plotter.obstacles.costs(swept, rows_of([shaft.pointAt(0.75) for shaft in shafts]))
     # In a crowd no place is clear, and the least bad one would change at every step.
-    share = next((share for share, cost in zip(_FEET, costs, strict=True) if cost < MARKER), _FEET[0])
+    foot = next((foot for foot, cost in zip(_FEET, costs, strict=True) if cost < MARKER), _FEET[0])
     riding_arrow(
-        plotter, boundary, lambda line: next(iter(_normals(view, line, length, [share])), None), name, 2
+        plotter, boundary, lambda line: next(iter(_normals(view, line, length, [foot])), None), name, 2
     )
 
 
@@ -153,12 +153,12 @@ def levels(plotter: Plotter, lines: list[Level], scatter: Scatter, boundary: Bou
         line(plotter, level.boundary, level.role, 1.6, DASH_DOT)
         plotter.obstacles.add_boundary(level.boundary)
     for level, outward in zip(lines, (-1, 1), strict=True):
-        if spots := _spots(plotter, level.boundary, outward):
+        if spots := spots_beside(plotter, level.boundary, outward):
             low = [spot for spot in spots if spot[0].y() > _CAPTION_SHARE * plotter.view.height]
             label(plotter, level.name, low or spots, level.role, 16, gap=2)
 
 
-def _spots(plotter: Plotter, boundary: Boundary, outward: int) -> list[LabelPlace]:
+def spots_beside(plotter: Plotter, boundary: Boundary, outward: int) -> list[LabelPlace]:
     """Places beside the line, if it is in view."""
     view = plotter.view
     if isinstance(boundary, StraightLine):

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath
 
 from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.obstacles import Obstacles
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.theme import CLASS_ROLES, Palette, Style, mixed
@@ -19,7 +20,7 @@ from perceptron_engine.data.plane import Scatter
 from .boundary import positive_region
 from .counts import counts
 from .grid import grid
-from .marks import rings
+from .marks import ring_radius, rings
 from .points import (
     BOTH_GROWTH,
     MOST_MARKERS,
@@ -30,8 +31,10 @@ from .points import (
     single_markers,
 )
 
-_LEAST_RINGED = marker_radius(100)
-"""Rings around smaller markers would run together."""
+MOST_RINGED = 100
+"""Among more markers, rings would be too small to read."""
+KNOT, KNOT_ON_SLIDES = 6, 10
+"""A ring that would meet so many, itself included, makes a crowd. A slide's words may name the rings."""
 _INK_WHEN_FADED = 0.4
 _FADED_SIZE, _STRONG_SIZE = 0.85, 1.15
 _MOST_OVER_DENSITY = 1_000
@@ -43,27 +46,37 @@ class Markers(NamedTuple):
     radius: float
     is_hollow: bool = False
     has_counts: bool = True
+    beside: Scatter | None = None
+    """Other points in the same picture."""
+    most_ringed: int = MOST_RINGED
+    knot: int = KNOT
 
     @property
-    def is_crowd(self) -> bool:
-        return self.radius < _LEAST_RINGED
+    def are_many(self) -> bool:
+        return any(each.marker_count > self.most_ringed for each in (self.scatter, self.beside) if each)
 
-    def fade_beside(self, wrong: Indices) -> bool:
-        return self.is_crowd and len(wrong) > 0
+    def is_crowd(self, plotter: Plotter) -> bool:
+        """It does not depend on which points are wrong, so it holds through a run."""
+        reach = 2 * ring_radius(self.radius) * plotter.scale
+        return self.are_many or _largest_knot(self.scatter, self.beside, plotter.view, reach) >= self.knot
+
+
+@lru_cache(maxsize=8)
+def _largest_knot(scatter: Scatter, beside: Scatter | None, view: Viewport, reach: float) -> int:
+    places = [part for each in (scatter, beside) if each for part in (each.points[each.singles], each.places)]
+    across, down = view.pixels(np.vstack(places)).T
+    is_close = np.hypot(across - across[:, None], down - down[:, None]) < reach
+    return int(is_close.sum(axis=1).max(initial=0))
 
 
 def markers_of(scatter: Scatter) -> Markers:
     return Markers(scatter, marker_radius(scatter.marker_count))
 
 
-def is_crowd(scatter: Scatter) -> bool:
-    return markers_of(scatter).is_crowd
-
-
 @lru_cache(maxsize=4)
 def _faded_palette(colours: Palette) -> Palette:
     """Opaque, so that faded markers on top of each other never add up to a strong one."""
-    pale = {role: mixed(getattr(colours, role), colours.paper, _INK_WHEN_FADED) for role in CLASS_ROLES}
+    pale = {role: mixed(getattr(colours, role), colours.haze, _INK_WHEN_FADED) for role in CLASS_ROLES}
     return replace(colours, **pale)
 
 
@@ -73,9 +86,9 @@ def faded(plotter: Plotter) -> Plotter:
 
 
 def points(plotter: Plotter, markers: Markers, is_faded: bool = False) -> None:
-    """Their density, where too many are in view."""
-    scatter, radius, is_hollow, has_counts = markers
-    inked = faded(plotter) if is_faded else plotter
+    """Their density, where too many are in view. Only a crowd fades."""
+    scatter, radius, is_hollow, has_counts, *_ = markers
+    inked = faded(plotter) if is_faded and markers.is_crowd(plotter) else plotter
     if (cells := density_of(plotter.view, scatter)) is not None:
         paint_density(inked, cells)
         return
@@ -85,18 +98,18 @@ def points(plotter: Plotter, markers: Markers, is_faded: bool = False) -> None:
 
 
 def mistakes(plotter: Plotter, markers: Markers, indices: Indices) -> None:
-    scatter, radius, is_hollow, _ = markers
-    if not markers.is_crowd:
+    scatter, radius, is_hollow, *_ = markers
+    if not markers.is_crowd(plotter):
         rings(plotter, scatter, indices, radius)
         return
     if scatter.marker_count > MOST_MARKERS:
         seen = indices[plotter.view.holds(plotter.view.pixels(scatter.points[indices]))]
         indices = seen[:: len(seen) // _MOST_OVER_DENSITY + 1]
-    single_markers(plotter, scatter, indices, radius * _STRONG_SIZE, is_hollow)
+    single_markers(plotter, scatter, indices, radius * (_STRONG_SIZE if markers.are_many else 1), is_hollow)
 
 
 def add_points(figure: Figure, markers: Markers, wrong: Indices = NO_MISTAKES) -> None:
-    figure.add(Role.POINTS, points, markers=markers, is_faded=markers.fade_beside(wrong))
+    figure.add(Role.POINTS, points, markers=markers, is_faded=len(wrong) > 0)
 
 
 def add_mistakes(figure: Figure, markers: Markers, wrong: Indices) -> None:
@@ -111,6 +124,7 @@ class Ground(NamedTuple):
     is_shaded: bool
     has_grid: bool
     marks_mistakes: bool
+    number_size: float
 
 
 def ground_by_side(plotter: Plotter, boundary: Boundary, ground: Ground) -> None:
@@ -124,22 +138,25 @@ def ground_by_side(plotter: Plotter, boundary: Boundary, ground: Ground) -> None
     positive = positive_region(view, boundary)
     negative = QPainterPath(positive)
     negative.addRect(plotter.area)  # An even-odd fill.
+    covered = tuple(box.getRect() for box in plotter.obstacles.covered)
     for y, region in ((1, positive), (-1, negative)):
-        painter.setBrush(_all_on_side(y, ground, view, plotter.style, plotter.pixel_ratio))
+        painter.setBrush(_all_on_side(y, ground, view, plotter.style, plotter.pixel_ratio, covered))
         painter.drawPath(region)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     plotter.is_covered = True
 
 
 @lru_cache(maxsize=4)  # Two sides, of each of two compared runs.
-def _all_on_side(y: int, ground: Ground, view: Viewport, style: Style, ratio: float) -> QBrush:
+def _all_on_side(
+    y: int, ground: Ground, view: Viewport, style: Style, ratio: float, covered: tuple[tuple[float, ...], ...]
+) -> QBrush:
     image = QImage(QSize(round(view.width), round(view.height)) * ratio, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     side = "positive_side" if y > 0 else "negative_side"
     image.fill(style.colour(side if ground.is_shaded else "paper"))
     with QPainter(image) as painter:
-        plotter = Plotter(painter, view, style)
-        grid(plotter, ground.axis_names, ground.has_grid)
+        plotter = Plotter(painter, view, style, obstacles=Obstacles(view, [QRectF(*box) for box in covered]))
+        grid(plotter, ground.axis_names, ground.has_grid, size=ground.number_size)
         for markers in ground.markers:
             points(plotter, markers, is_faded=ground.marks_mistakes)
         for markers in ground.markers if ground.marks_mistakes else ():

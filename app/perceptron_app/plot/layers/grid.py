@@ -13,10 +13,8 @@ from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
-from perceptron_engine.data.dataset import Floats
 
-from .labels import caption_corner
-
+NUMBER_SIZE, SLIDE_NUMBER_SIZE = 13, 15
 Tick = tuple[str, float]
 """A number, and its pixel along the axis."""
 
@@ -57,8 +55,8 @@ def _ticks_up(view: Viewport, style: Style) -> list[Tick]:
 
 
 @lru_cache(maxsize=128)
-def _numbers(view: Viewport, style: Style) -> _Numbers:
-    metrics, scale, up = QFontMetricsF(style.font()), style.scale, _ticks_up(view, style)
+def _numbers(view: Viewport, style: Style, size: float) -> _Numbers:
+    metrics, scale, up = QFontMetricsF(style.font(size)), style.scale, _ticks_up(view, style)
     origin, gap = view.pixel(0, 0), 7 * scale
     baseline = min(max(origin.y(), 0) + 19 * scale, view.height - gap)
     column = max((metrics.horizontalAdvance(text) for text, _ in up), default=0)
@@ -80,49 +78,55 @@ def grid(
     plotter: Plotter,
     names: tuple[str, str] | None,
     lines: bool = True,
-    captioned: Floats | None = None,
     is_on_top: bool = False,
+    size: float = SLIDE_NUMBER_SIZE,
 ) -> None:
-    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing.
-
-    `captioned` holds the points that a caption keeps off, if there is a caption.
-    """
+    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing."""
     view, style, colours, painter = plotter.view, plotter.style, plotter.colours, plotter.painter
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     segments = [(text, QLineF(x, 0, x, view.height)) for text, x in ticks_across(view, style)]
     segments += [(text, QLineF(0, y, view.width, y)) for text, y in _ticks_up(view, style)]
     for text, segment in segments:
         if lines or text == "0":
-            plotter.use(style.pen(tinted(colours.quiet, 0.65 if text == "0" else 0.12), 1)).drawLine(segment)
+            plotter.use(style.pen(tinted(colours.quiet, 0.42 if text == "0" else 0.08), 1)).drawLine(segment)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    numbers = _numbers(view, style)
-    painter.setFont(style.font())
+    numbers = _numbers(view, style, size)
+    painter.setFont(style.font(size))
     painter.setPen(QColor(colours.quiet))
     for (text, start), box in zip(numbers.texts, numbers.boxes, strict=True):
+        if any(map(box.intersects, plotter.obstacles.covered)):
+            continue
         if is_on_top:
             painter.fillRect(box + QMarginsF(2, 2, 2, 2) * plotter.scale, tinted(colours.paper, 0.8))
         painter.drawText(start, text)
     if names is not None:
-        name_axes(plotter, names, [] if captioned is None else [caption_corner(plotter, captioned)[2]])
+        name_axes(plotter, names, list(plotter.obstacles.covered), size)
 
 
-def name_axes(plotter: Plotter, names: tuple[str, str], covered: list[QRectF] | None = None) -> None:
+def name_axes(
+    plotter: Plotter,
+    names: tuple[str, str],
+    covered: list[QRectF] | None = None,
+    size: float = SLIDE_NUMBER_SIZE,
+) -> None:
     """At the axes’ ends, or short of what is `covered`: by default, the labels so far.
 
     Later labels keep off the names and the numbers.
     """
     view, scale, gap = plotter.view, plotter.scale, 7 * plotter.scale
-    _, boxes, baseline, edge, column = _numbers(view, plotter.style)
+    _, boxes, baseline, edge, column = _numbers(view, plotter.style, size)
     across, up = (QRectF(QPointF(), laid_out(name, plotter.style, size=16).size()) for name in names)
     y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
-    across.moveCenter(QPointF(view.width - across.width() / 2, y))
+    across.moveCenter(QPointF(view.width - across.width() / 2 - gap, y))
     fits_right = edge + up.width() + 3 * gap < view.width
     up.moveTopLeft(QPointF(edge + 2 * gap if fits_right else edge - column - gap - up.width(), gap))
     for patch in plotter.obstacles.labels if covered is None else covered:
         if across.intersects(patch) and patch.left() > across.width():
             across.moveRight(patch.left() - gap)
-        if up.intersects(patch) and patch.bottom() + up.height() < view.height:
+        if up.intersects(patch) and patch.height() > patch.width():
+            up.moveLeft(patch.right() + gap)
+        elif up.intersects(patch) and patch.bottom() + up.height() < view.height:
             up.moveTop(patch.bottom() + gap / 2)
     plotter.obstacles.add_boxes(boxes, 2 * FAINT)
     origin = view.pixel(0, 0)

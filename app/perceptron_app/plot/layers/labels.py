@@ -1,22 +1,22 @@
-"""Text on a figure: labels, the points' names and the caption, each where it hides least."""
+"""Labels and the points' names, each where it hides least."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter, QTransform
 
-from perceptron_app.plot.obstacles import BARRED, FAINT, STROKE, Markers, Places, markers_at
+from perceptron_app.plot.obstacles import BARRED, FAINT, STROKE, Places
 from perceptron_app.plot.plotter import NO_PEN, Plotter
+from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
-from perceptron_app.text.markup import wordings
 from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import Boundary
-from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Scatter
 
+from .corner import corner_caption as caption_box  # noqa: F401  Until the Double moon page stops using it.
 from .points import BOTH_GROWTH, marker_radius
 
 LabelPlace = tuple[QPointF, QPointF]
@@ -33,10 +33,8 @@ _SLID = 0.01
 MOST_NAMED, MOST_AT_ONE_PLACE = 12, 3
 _CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 _SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
-_PATCH = QSizeF(380, 120)
-_PADDING = QPointF(13, 7)
-_MARKER_REACH = 7
-_READOUT_SIZES = (21, 19, 17, 15)
+_STEEPEST = 0.96
+"""The sine of the steepest slope that words are read along."""
 
 
 def unit(vector: QPointF) -> QPointF:
@@ -86,6 +84,45 @@ def label(
     if placed:
         placed.paint(plotter)
     return placed is not None
+
+
+def label_along(
+    plotter: Plotter, html: str, line: QLineF, colour: str, size: float, limit: float = STROKE
+) -> bool:
+    """Turned to run beside a line. False if that is too steep or short, or each place costs `limit`."""
+    start, end = sorted((line.p1(), line.p2()), key=QPointF.x)
+    way, document = unit(end - start), laid_out(html, plotter.style, size=size)
+    width, height = document.size().width(), document.size().height()
+    spare = line.length() - width - 2 * height
+    if abs(way.y()) > _STEEPEST or spare < 0:
+        return False
+    # A chain of upright squares stands for the turned box.
+    side = height / (way.x() + abs(way.y()))
+    count, square = math.ceil(width / height) + 1, QSizeF(side, side)
+    links = [way * (width * (link / (count - 1) - 0.5)) for link in range(count)]
+    up = -square_to(way) * (height / 2 + 5 * plotter.scale)
+    best, least = None, limit
+    for share, aside in product((0.2, 0.8, 0.05, 0.95, 0.35, 0.65, 0.5), (up, -up)):
+        centre = start + way * (height + width / 2 + share * spare) + aside
+        cost = plotter.obstacles.worst(square, [centre + link for link in links], least)
+        if cost < least:
+            best, least = centre, cost
+        if not least:
+            break
+    if best is None:
+        return False
+    for link in links:
+        plotter.obstacles.take(QRectF(best + link - QPointF(height, height) / 2, QSizeF(height, height)))
+    turn = QTransform(way.x(), way.y(), -way.y(), way.x(), best.x(), best.y())
+    when_painting(plotter.painter, _paint_turned, document, turn, plotter.style.colour(colour).name())
+    return True
+
+
+def _paint_turned(painter: QPainter, document: Text, turn: QTransform, colour: str) -> None:
+    painter.save()
+    painter.setTransform(turn, combine=True)
+    paint_document(painter, document, -QRectF(QPointF(), document.size()).center(), colour)
+    painter.restore()
 
 
 def riding_arrow(
@@ -190,9 +227,11 @@ def names(
             if len(labels) > MOST_AT_ONE_PLACE:
                 html += "…"
             size = laid_out(html, plotter.style, size=text_size).size()
-            spots = _around(size, centre, radius + 3 * plotter.scale, outward=centre - middle)
+            spots = _around(
+                size, centre, max(radius + 8 * plotter.scale, 16 * plotter.scale), outward=centre - middle
+            )
             if prefers_above:
-                above = centre - QPointF(0, 1.75 * radius + size.height() / 2)
+                above = centre - QPointF(0, 2.1 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
             astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
             best = plotter.obstacles.clearest(
@@ -200,7 +239,7 @@ def names(
             )
             assert best  # There is no limit.
             box = plotter.obstacles.take_choice(size, best)
-            is_backed = len(points) > MOST_NAMED or best.cost >= STROKE
+            is_backed = best.cost >= STROKE
             plotter.text(html, box.center(), "ink", text_size, is_backed)
 
 
@@ -216,73 +255,3 @@ def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list
 def _is_astray(spot: QPointF, centre: QPointF, centres: list[QPointF]) -> bool:
     """Nearer to another point than to its own."""
     return len(centres) > 1 and min(centres, key=lambda other: QLineF(other, spot).length()) is not centre
-
-
-def _hidden(markers: Markers, box: QRectF) -> int:
-    return markers.within(box.left(), box.top(), box.right(), box.bottom())
-
-
-def caption_corner(plotter: Plotter, points: Floats) -> tuple[bool, bool, QRectF]:
-    """Whether it is on the right, whether it is low, and the patch that is kept for it.
-
-    The patch has a fixed size, so that the box stays put as its text changes.
-    """
-    size = _PATCH * plotter.scale
-    far = QPointF(plotter.view.width - size.width(), plotter.view.height - size.height() - 20 * plotter.scale)
-    corners = (
-        (right, low, QRectF(QPointF(far.x() * right, far.y() * low), size))
-        for low in (False, True)
-        for right in (True, False)
-    )
-    markers = markers_at(points, plotter.view)
-    return min(corners, key=lambda corner: _hidden(markers, corner[2]))
-
-
-def _within(plotter: Plotter, html: str, room: float) -> Text:
-    """The weights shrink if need be, but not the small print. Then lines break at their spaces."""
-    for size in _READOUT_SIZES:
-        sized = html.replace(
-            'class="readout"', f'class="readout" style="font-size: {plotter.style.px(size)}px"'
-        )
-        document = laid_out(sized, plotter.style)
-        if document.size().width() <= room:
-            return document
-    return laid_out(sized.replace(",\N{NO-BREAK SPACE}", ", "), plotter.style, room)
-
-
-def _choices(plotter: Plotter, html: str, points: Floats) -> Iterator[tuple[Text, QRectF]]:
-    """In its own corner, ever narrower and briefer. Then likewise in the other corners."""
-    gap, padding = 10 * plotter.scale, _PADDING * plotter.scale
-    own_right, own_low, patch = caption_corner(plotter, points)
-    widths = (plotter.view.width, min(plotter.view.width, patch.width()))
-    for low, right in product((own_low, not own_low), (own_right, not own_right)):
-        for wording, width in ((wording, width) for wording in wordings(html) for width in widths):
-            document = _within(plotter, wording, width - 2 * (gap + padding.x()))
-            size = QSizeF(document.idealWidth() + 2 * padding.x(), document.size().height() + 2 * padding.y())
-            left = plotter.view.width - gap - size.width() if right else gap
-            top = plotter.view.height - 3 * gap - size.height() if low else gap
-            yield document, QRectF(QPointF(left, top), size)
-
-
-def caption_box(plotter: Plotter, html: str, points: Floats) -> None:
-    """If it covers points wherever it stands, it lets them show through."""
-    rim, markers, tried = _MARKER_REACH * plotter.scale, markers_at(points, plotter.view), []
-    for document, box in _choices(plotter, html, points):
-        tried.append((_hidden(markers, box.adjusted(-rim, -rim, rim, rim)), document, box))
-        if not tried[-1][0]:
-            break
-    hidden, document, box = min(tried, key=lambda choice: choice[0])
-    plotter.obstacles.take(box)
-    plotter.obstacles.add_boxes([box], BARRED)
-    paper = tinted(plotter.colours.paper, 0.7 if hidden else 0.94)
-    painter = plotter.use(plotter.style.pen(plotter.colours.border, 1), paper)
-    painter.drawRoundedRect(box, 6 * plotter.scale, 6 * plotter.scale)
-    paint_document(painter, document, box.topLeft() + _PADDING * plotter.scale, plotter.colours.ink)
-
-
-def corner_note(plotter: Plotter, text: str) -> None:
-    """A few plain words at the top right. Nothing is measured or avoided, so they cost little."""
-    gap, painter = 14 * plotter.scale, plotter.painter
-    painter.setFont(plotter.style.font())
-    painter.setPen(plotter.style.colour("quiet"))
-    painter.drawText(plotter.area.adjusted(gap, 0.8 * gap, -gap, 0), Qt.AlignmentFlag.AlignRight, text)

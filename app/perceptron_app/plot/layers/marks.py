@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import DOTTED, NO_PEN, SOLID, Plotter
-from perceptron_app.plot.recording import when_painting
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
@@ -81,8 +80,13 @@ def _draw_ring(
 
 
 def _draw_halo(painter: QPainter, centre: QPointF, radius: float, side: int | None, style: Style) -> None:
-    painter.setPen(NO_PEN)
-    painter.setBrush(style.brush(tinted(style.colours.focus, 0.75)))
+    """On a dark ground it is a bright rim, since a dim yellow would be olive."""
+    if style.colours.is_dark:
+        painter.setPen(style.pen("focus", 2.5))
+        painter.setBrush(style.brush("highlight"))
+    else:
+        painter.setPen(NO_PEN)
+        painter.setBrush(style.brush(tinted(style.colours.focus, 0.8)))
     _draw_circle(painter, centre, radius, side)
 
 
@@ -101,9 +105,13 @@ def radius_among(training: Scatter, test: Scatter | None) -> float:
     return max(3, marker_radius(max(training.marker_count, test.marker_count)))
 
 
+def ring_radius(marker: float) -> float:
+    return 1.5 * marker + 1.5
+
+
 def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float) -> None:
     """Marks mistakes: on their class's half of a shared place, and dotted if only some there are wrong."""
-    width, radius = min(2.2, radius / 5), (radius * 1.5 + 1.5) * plotter.scale
+    width, radius = min(2.2, radius / 5), ring_radius(radius) * plotter.scale
     for places, side, is_partial in circles_around(scatter, indices):
         reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
         repeat(
@@ -121,7 +129,8 @@ def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float) -
 
 
 def _halo_radius(plotter: Plotter, scatter: Scatter, count: int) -> float:
-    return (marker_radius(scatter.marker_count) * 1.7 + (10 if count < 20 else 3)) * plotter.scale
+    marker = marker_radius(scatter.marker_count)
+    return (max(marker * 1.7 + 6, 17) if count < 20 else marker * 1.7 + 3) * plotter.scale
 
 
 def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
@@ -133,14 +142,10 @@ def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
 
 
 def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
-    """The point under test, brought out on top of a crowd."""
-    if scatter.pile_of[index] < 0:
-        centre = plotter.view.pixel(*scatter.points[index].tolist())
-        when_painting(
-            plotter.painter, _draw_halo, centre, _halo_radius(plotter, scatter, 1), None, plotter.style
-        )
-    else:
-        halos(plotter, scatter, np.array([index]))
+    """The point under test, on top of a crowd. Its halo is a band, so that its neighbours show."""
+    radius = _halo_radius(plotter, scatter, 1)
+    centre = plotter.view.pixel(*scatter.points[index].tolist())
+    plotter.use(plotter.style.pen("focus", 5)).drawEllipse(centre, radius, radius)
     enlarged(plotter, scatter, index, 7)
 
 
@@ -149,9 +154,8 @@ def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
 
 
 def add_halos(figure: Figure, scatter: Scatter, tested: Indices) -> None:
-    """Before the points. One point in a crowd gets `add_raised` instead."""
-    if not is_one_in_a_crowd(scatter, tested):
-        figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
+    """Before the points."""
+    figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
 
 
 def add_raised(figure: Figure, scatter: Scatter, tested: Indices) -> None:
@@ -177,6 +181,6 @@ def alpha_sizes(plotter: Plotter, scatter: Scatter, sizes: Floats, unit: float) 
     shown = support[np.argsort(sizes[support])[-300:]]
     radii = inner * plotter.scale * np.sqrt(1 + 14 * sizes[shown] / unit)
     colours = map(plotter.colours.of_number, range(scatter.class_count))
-    looks = [(plotter.style.pen(colour, 1), tinted(colour, 0.22)) for colour in colours]
+    looks = [(plotter.style.pen(colour, 1), plotter.colours.wash(colour, 0.22)) for colour in colours]
     for place, number, radius in zip(points[shown].tolist(), classes[shown], radii.tolist(), strict=True):
         plotter.use(*looks[number]).drawEllipse(plotter.view.pixel(*place), radius, radius)

@@ -174,13 +174,14 @@ def single_markers(
     """These points, each as its own class, whatever else shares its place."""
     radius *= plotter.scale
     pixels, classes = plotter.view.pixels(scatter.points[indices]), scatter.classes[indices]
-    looks = [(radius, number, plotter.style, is_hollow) for number in range(scatter.class_count)]
+    is_signed = not scatter.has_several_classes
+    looks = [(radius, 1 << n, plotter.style, is_signed, is_hollow) for n in range(scatter.class_count)]
     seen = plotter.view.holds(pixels, radius * REACH)
     if plotter.is_raster:
-        stamp_all(plotter, pixels[seen], radius * REACH, draw_shape, looks, classes[seen].tolist())
+        stamp_all(plotter, pixels[seen], radius * REACH, _draw_classes, looks, classes[seen].tolist())
         return
     for pixel, number in zip(pixels[seen].tolist(), classes[seen].tolist(), strict=True):
-        draw_shape(plotter.painter, QPointF(*pixel), radius, number, plotter.style, is_hollow)
+        _draw_classes(plotter.painter, QPointF(*pixel), *looks[number])
 
 
 def _pile_mixes(scatter: Scatter) -> Indices:

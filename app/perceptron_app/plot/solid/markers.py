@@ -10,7 +10,6 @@ from perceptron_app.plot.layers import crowd, marks
 from perceptron_app.plot.layers.counts import counts
 from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius, stamp_all
 from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
-from perceptron_app.theme import tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
@@ -35,9 +34,9 @@ class Cloud:
         self._markers = crowd.markers_of(scatter)
         self._painters = {fades: partial(self._paint_markers, is_faded=fades) for fades in (False, True)}
 
-    def markers(self, wrong: Indices) -> Callable[[Projection], None]:
+    def markers(self, is_faded: bool) -> Callable[[Projection], None]:
         """The same object at each step, unlike a method."""
-        return self._painters[self._markers.fade_beside(wrong)]
+        return self._painters[is_faded]
 
     def _plotter(self, projection: Projection) -> Plotter:
         """Smaller marks for a crowd, which depth packs closer, and for a narrow picture."""
@@ -54,18 +53,18 @@ class Cloud:
             tops, colour = self.places[chosen[self.labels[chosen] == y]], plotter.colours.of_class(y)
             feet = tops * (1, 1, 0) + (0, 0, floor)
             pen = plotter.style.pen(
-                tinted(colour, 1 if is_few else 0.3), *((2, DASHED) if is_few else (1, SOLID))
+                colour if is_few else plotter.colours.wash(colour, 0.3),
+                *((2, DASHED) if is_few else (1, SOLID)),
             )
             projection.lines(np.stack([feet, tops], axis=1), pen)
-            painter = plotter.use(NO_PEN, tinted(colour, 0.55 if is_few else 0.3))
+            painter = plotter.use(NO_PEN, plotter.colours.wash(colour, 0.55 if is_few else 0.3))
             across = (0.8 if is_few else 0.6) * self.radius * plotter.scale
             for x, up in projection.pixels(feet[projection.holds(feet)]).tolist():
                 painter.drawEllipse(QPointF(x, up), across, 0.4 * across)
 
     def halos(self, projection: Projection, lit: Indices) -> None:
         """`lit` indexes the places."""
-        if not self._is_one_in_a_crowd(lit):
-            marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
+        marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
 
     def rings(self, projection: Projection, wrong: Indices) -> None:
         crowd.mistakes(self._plotter(projection), self._markers, self._held(projection, wrong))
@@ -74,7 +73,9 @@ class Cloud:
         return indices if projection.wall is None else indices[projection.holds(self.places)[indices]]
 
     def _paint_markers(self, projection: Projection, is_faded: bool) -> None:
-        plotter = crowd.faded(self._plotter(projection)) if is_faded else self._plotter(projection)
+        plotter = self._plotter(projection)
+        if is_faded and self._markers.is_crowd(plotter):
+            plotter = crowd.faded(plotter)
         here, radius = self._held(projection, self.seen), self.radius * plotter.scale
         pixels, shapes = projection.pixels(self.places[here]), self._shapes[here]
         if len(self.seen) > FEW and plotter.is_raster:

@@ -21,7 +21,7 @@ _NARROW = 460
 
 class Camera:
     def __init__(self, box: Box, turn: float, tilt: float) -> None:
-        self.box = box
+        self.box, self.turn, self.tilt = box, turn, tilt
         self._shape = box.size / box.size.max() if box.is_to_scale else _STRETCHED_SHAPE
         sin, cos = math.sin(math.radians(turn)), math.cos(math.radians(turn))
         self._rise, self._level = math.sin(math.radians(tilt)), math.cos(math.radians(tilt))
@@ -39,6 +39,11 @@ class Camera:
 
     def nearness(self, places: Floats) -> Floats:
         return np.asarray((places - self._centre) @ self._nearness)
+
+    def facing(self, normals: Floats) -> Floats:
+        """For planes with these normals: 0 where one is seen edge-on, and 1 where it is seen square."""
+        drawn = normals * self.box.size / self._shape
+        return np.asarray(np.abs(normals @ self.toward) / np.linalg.norm(drawn, axis=1))
 
     def tight_bounds(self, places: Floats) -> Bounds:
         flat = self.flat(places)

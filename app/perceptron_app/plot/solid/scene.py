@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
-from perceptron_app.plot.figure import Figure, Role
+from perceptron_app.plot.figure import WHOLE, Figure, Role
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.rich_text import laid_out, paint_document
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
@@ -72,6 +72,8 @@ def paint_labels(
     )
     anchors = projection.pixels(np.array([label.place for label in labels]))
     for label, anchor in zip(labels, anchors, strict=True):
+        if not ((anchor > -reach) & (anchor < room + reach)).all():  # Zoomed out of view.
+            continue
         html = label.brief if projection.is_narrow and label.brief else label.html
         document = laid_out(html, plotter.style, size=label.size)
         half = np.array(document.size().toTuple()) / 2
@@ -110,13 +112,19 @@ class Framing(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _fitted(framing: Framing, whole: Viewport, scale: float, is_narrow: bool) -> Viewport:
-    """Fits the scene under the caption, whose room does not change from step to step."""
+    """Fits the scene under the caption, whose room does not change from step to step.
+
+    It is then magnified and moved as the figure's own view is.
+    """
     width, height, lines = whole.width, whole.height, 4 if is_narrow else 2
     side, foot = width / 24, min(_FOOT * scale, height / 8)
     head = min((32 + 20 * lines) * scale, height / 3) if framing.has_caption else foot
     inner = Viewport.showing(framing.bounds, width - 2 * side, height - head - foot)
-    zoom = inner.zoom
-    return Viewport(width, height, inner.left - side / zoom, inner.top + head / zoom, zoom, zoom)
+    unzoomed = Viewport.showing(WHOLE, width, height)
+    corner = unzoomed.pixel(whole.left, whole.top)
+    left, top = inner.place(corner - QPointF(side, head))
+    zoom = inner.zoom * whole.zoom / unzoomed.zoom
+    return Viewport(width, height, left, top, zoom, zoom)
 
 
 @dataclass
@@ -176,7 +184,7 @@ class Scene:
         The fixed parts then lie behind it, and all else in front.
         """
         framing = self.framing()
-        figure = Figure((-1, -1, 1, 1), legend=legend, anchor=(framing, self.anchor))
+        figure = Figure(WHOLE, legend=legend, anchor=(framing, self.anchor))
         figure.add(Role.MARKS, self._draw_solids, framing=framing)
         rough = Figure(figure.bounds).add(Role.AXES, _draw_ground, framing=framing, parts=self.fixed)
         moving = [self._draw_wall, *(part for part in self.parts if part not in self.fixed), *self.halos]

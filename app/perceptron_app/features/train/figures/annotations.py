@@ -1,5 +1,6 @@
 """The canvas's words and arrows. They are one layer, so that each can keep off those before it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -7,27 +8,39 @@ from functools import cached_property, partial
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from perceptron_app.features.train.words.caption import caption, cell_note, dashed_note, name_of_point
+from perceptron_app.features.train.proof_marks import name_widest
+from perceptron_app.features.train.words.caption import (
+    caption,
+    cell_note,
+    name_of_point,
+    no_widest_note,
+    weights_readout,
+)
 from perceptron_app.features.train.words.card import has_answer
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line
 from perceptron_app.plot.layers.boundary import clip
-from perceptron_app.plot.layers.grid import name_axes
-from perceptron_app.plot.layers.labels import MOST_NAMED, LabelPlace, along, around, caption_box, label, names
+from perceptron_app.plot.layers.corner import corner_caption
+from perceptron_app.plot.layers.crowd import MOST_RINGED
+from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, name_axes
+from perceptron_app.plot.layers.labels import MOST_NAMED, LabelPlace, along, around, label, label_along, names
 from perceptron_app.plot.layers.number_line import band, crossings
 from perceptron_app.plot.layers.points import marker_radius
-from perceptron_app.plot.obstacles import FAINT, LABEL, MARKER, STROKE, sample_of
+from perceptron_app.plot.obstacles import FAINT, MARKER, STROKE, sample_of
 from perceptron_app.plot.plotter import DASHED, DOTTED, Plotter
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.state.computations import Overlays
 from perceptron_app.text import equation
 from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import maths, or_briefly, wordings
+from perceptron_app.views.exhibits import Display
+from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.data.boundary import Boundary, Curve, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Plane, scatter_on
+from perceptron_engine.data.samples import as_floats
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
@@ -39,7 +52,16 @@ from perceptron_engine.runs.readings import AnyPocket
 from .distances import Distances, distances_of, label_distances, loss_sum
 from .readings import keep_labels_off, reading_lines
 from .several import Several
-from .update_arrows import Arrows, Update, arrows_in, label_arrows, paint_arrows, update_of
+from .update_arrows import (
+    Arrows,
+    Update,
+    arrows_at,
+    arrows_in,
+    label_arrows,
+    paint_arrows,
+    standing_w,
+    update_of,
+)
 
 _SHARES = (0.08, 0.92, 0.14, 0.86, 0.2, 0.8, 0.28, 0.72, 0.36, 0.64, 0.43, 0.57, 0.5)
 _SIZES = (21, 18, 16)
@@ -50,13 +72,17 @@ _NO_LINE = StraightLine(0, 0, 0)
 _FEW_MARKERS = 40
 
 
-def equation_text(frame: Frame) -> str:
+def number_size(display: Display) -> float:
+    return NUMBER_SIZE if display.is_live else SLIDE_NUMBER_SIZE
+
+
+def equation_text(frame: Frame, with_answer: bool = True) -> str:
     parts = frame.weights, frame.samples, Notation(frame.settings)
     if frame.samples.features == 1 and frame.samples.map.is_plain:
         html = tr("threshold {equation}", equation=equation.threshold(*parts))
     else:
         html = equation.equation(*parts)
-    if has_answer(frame):
+    if with_answer and has_answer(frame):
         html += or_briefly(f"<br><b>{equation.answer(*parts)}</b>", "", 1)
     return html
 
@@ -85,13 +111,19 @@ def _spots(plotter: Plotter, boundary: Boundary, is_number_line: bool) -> list[L
     return along(QLineF(*sorted((segment.p1(), segment.p2()), key=QPointF.y)), _SHARES)
 
 
-def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary) -> None:
-    """Where there is no room it shrinks, then loses the answer, and then is left out."""
+def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary, with_answer: bool) -> None:
+    """Along a straight line if there is room. Otherwise it stands level, shrinks, and at last is left out."""
     if has_line(frame):
-        html = equation_text(frame) if any(frame.weights.w) else ""
+        html = equation_text(frame, with_answer) if any(frame.weights.w) else ""
     else:
         html = presenter_of(frame.settings).equation(frame.weights, frame.samples)
-    spots = _spots(plotter, boundary, is_number_line=frame.samples.map.given == 1) if html else []
+    if not html:
+        return
+    is_number_line = frame.samples.map.given == 1
+    segment = None if is_number_line or isinstance(boundary, Curve) else clip(plotter.view, boundary)[1]
+    if segment and any(label_along(plotter, html, segment, "ink", size) for size in _SIZES[:2]):
+        return
+    spots = _spots(plotter, boundary, is_number_line)
     if not spots:
         return
     place = partial(
@@ -104,7 +136,6 @@ def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary) -> Non
             )
             if (is_narrow or size == _SIZES[-1]) and place(wording, size=size, limit=MARKER):
                 return
-    place(wording, size=_SIZES[-1], limit=LABEL)
 
 
 class OneBoundary:
@@ -139,7 +170,7 @@ class OneBoundary:
 
     def _draw_previous(self, plotter: Plotter) -> None:
         if self.previous:
-            self._line(plotter, self.previous, "faint", 2, DASHED)
+            self._line(plotter, self.previous, "quiet", 1.5, DASHED)
 
     def add_lines(self, figure: Figure) -> None:
         figure.add(Role.BOUNDARY, self._line, boundary=self.current)
@@ -163,6 +194,12 @@ class OneBoundary:
                 plotter.obstacles.add_stroke(segment, cost)
 
 
+def _plain(frame: AnyFrame | None) -> Frame | None:
+    """A frame may outlast its settings for a moment."""
+    lined = with_line(frame)
+    return lined if lined and lined.samples.map.is_plain else None
+
+
 @dataclass(eq=False)
 class Annotations:
     """Nothing is worded until the layer is laid out, which most frames of fast playback skip."""
@@ -176,26 +213,32 @@ class Annotations:
     judged: Confusion | None
     named: Sequence[int]
     """The training points that get their names."""
+    display: Display
+    verdict: Verdict | None = None
+    """If its marks are on this plane."""
+    rival: AnyFrame | None = None
+    """The other of two compared frames, whose w is drawn to the same scale."""
 
     def __post_init__(self) -> None:
         self.notation, self.scatter = Notation(self.board.settings), scatter_on(self.plane)
         self.test = self.plane.beside(self.board.test) if self.board.test else None
         self.is_number_line = self.plane.dataset.features == 1
 
-    @property
-    def _plain_frame(self) -> Frame | None:
-        """A frame may outlast its settings for a moment."""
-        frame = with_line(self.frame)
-        return frame if frame and frame.samples.map.is_plain else None
+    def _update_of(self, frame: AnyFrame | None) -> Update | None:
+        """In a comparison, w stands at the origin also between updates."""
+        plain = _plain(frame)
+        if plain is None or Layer.UPDATE not in self.layers or plain.samples.features > 2:
+            return None
+        keeps_w = self.board.rival is not None and Layer.ARROW in self.layers and any(plain.weights.w)
+        return update_of(plain, self.plane) or (standing_w(plain, self.plane) if keeps_w else None)
 
     @cached_property
     def update(self) -> Update | None:
-        frame = self._plain_frame
-        return update_of(frame, self.plane) if frame and Layer.UPDATE in self.layers else None
+        return self._update_of(self.frame)
 
     @cached_property
     def distances(self) -> Distances | None:
-        frame = self._plain_frame
+        frame = _plain(self.frame)
         return distances_of(frame, self.plane) if frame and Layer.DISTANCES in self.layers else None
 
     @cached_property
@@ -203,9 +246,13 @@ class Annotations:
         frame, lines, judged = self.frame, self.lines, self.judged
         if frame is None or lines is None or Layer.READOUT not in self.layers:
             return ""
-        dashed = dashed_note(frame, has_borders=isinstance(lines, Several)) if lines.previous else ""
-        heading, tested = lines.heading() if isinstance(lines, Several) else "", judged if self.test else None
-        html = caption(frame, self.plane, self.layers, self.overlays.pocket, tested, heading, dashed)
+        html = caption(frame, self.plane, self.layers, self.overlays.pocket, judged if self.test else None)
+        if isinstance(lines, Several):
+            html += lines.notes()
+        elif not (self.display.card or self.board.rival):
+            html = weights_readout(frame) + html
+        if Layer.PROOF not in self.board.implied_layers:  # The Proofs tab says it.
+            html += no_widest_note(self.verdict)
         if has_line(frame) and self.distances:
             html += loss_sum(frame, self.distances)
         html += reading_lines(frame.settings, self.overlays.readings)
@@ -213,12 +260,17 @@ class Annotations:
             html += cell_note(self.plane.dataset, judged, self.board.cell, self.notation)
         return html
 
-    def __call__(self, plotter: Plotter) -> None:
-        current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
+    def paint_caption(self, plotter: Plotter) -> None:
         if not self.is_number_line:
             keep_labels_off(plotter, self.overlays.readings)
+        if self.lines:
+            self.lines.note_lines(plotter)
         if self.caption:
-            caption_box(plotter, self.caption, self._all_places())
+            corner_caption(plotter, self.caption, self._all_places())
+
+    def __call__(self, plotter: Plotter) -> None:
+        current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
+        self.paint_caption(plotter)
         arrows = self._arrows(plotter)
         self._note_marks(plotter)
         axes = axis_names(self.plane.dataset, self.plane.axes, self.notation)
@@ -226,18 +278,17 @@ class Annotations:
             number_line.counts(plotter, self.scatter)
             number_line.axis_name(plotter, axes[0])
         else:
-            name_axes(plotter, axes)
+            name_axes(plotter, axes, size=number_size(self.display))
         if self.update and arrows:
             if self.is_number_line:
                 plotter.use(plotter.style.pen("weights", 1.3, DOTTED)).drawLine(
                     arrows.origin, plotter.view.pixel(0, 0)
                 )
             paint_arrows(plotter, arrows, self.update, self.scatter)
+        elif Layer.ARROW in self.layers and self.is_number_line:
+            number_line.direction_arrow(plotter, current, maths(self.notation.symbols.w))
         elif Layer.ARROW in self.layers:
-            draw = number_line.direction_arrow if self.is_number_line else boundary.normal_arrow
-            draw(plotter, current, maths(self.notation.symbols.w))
-        if self.lines:
-            self.lines.note_lines(plotter)
+            boundary.normal_arrow(plotter, current, maths(self.notation.symbols.w), self._share_of_longer_w())
         boundary.pointer(plotter, current, tr("The threshold is this way") if self.is_number_line else "")
         if self.distances:
             label_distances(plotter, self.distances)
@@ -250,15 +301,23 @@ class Annotations:
         ):
             indices = range(len(self.test.points))
             names(plotter, scatter_on(self.test), indices, self._test_name, None, self.is_number_line, 15)
-        if (count := self.scatter.marker_count) <= MOST_NAMED:  # Only names may touch a ring or a halo.
+        if (count := self.scatter.marker_count) <= MOST_RINGED:  # Only names may touch a ring or a halo.
             plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
         if self.update and arrows:
             label_arrows(plotter, arrows, self.update)
+        if isinstance(self.verdict, Separable) and Layer.READOUT in self.layers:
+            name_widest(plotter, self.plane, self.verdict)
         if isinstance(self.lines, Several):
             if not self.board.is_asking:
                 self.lines.name_all(plotter)
         elif self.frame and Layer.EQUATION in self.layers:
-            equation_label(plotter, self.frame, current)
+            equation_label(plotter, self.frame, current, with_answer=not self.display.card)
+
+    def _share_of_longer_w(self) -> float:
+        if not (has_line(self.frame) and has_line(self.rival)):
+            return 1
+        own, other = (math.hypot(*as_floats(each.weights)[:-1]) for each in (self.frame, self.rival))
+        return own / other if own < other else 1
 
     def _name(self, index: int) -> str:
         return maths(self.notation.point(index))
@@ -278,7 +337,10 @@ class Annotations:
             return None
         rise = (number_line.HALF_BAND + 16) * plotter.scale if self.is_number_line else 0
         scale = plotter.scale * (2 if len(self.plane.points) > _FEW_MARKERS else 1)
-        return arrows_in(plotter.view, self.update, scale, tuple(plotter.obstacles.labels), rise)
+        rival = self._update_of(self.rival)
+        if self.board.rival and rival is None:  # With nothing to agree on, it is true to the axes.
+            return arrows_at(plotter.view, self.update, 1, rise)
+        return arrows_in(plotter.view, self.update, scale, tuple(plotter.obstacles.labels), rise, rival)
 
     def _note_marks(self, plotter: Plotter) -> None:
         """Keeps later labels off the markers and the counts beside them."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_app.features.train.figures.emphasis import haloed
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID
@@ -28,7 +29,7 @@ def margins_of(frame: AnyFrame) -> Floats:
 
 
 def losses_plot(frame: AnyFrame) -> ChartExhibit:
-    margins, lit = margins_of(frame), frame.lit_points
+    margins, lit = margins_of(frame), haloed(frame)
     point = int(lit[0]) if len(lit) == 1 and not frame.is_testing else None
     cursor = None if point is None else float(margins[point])
     return ChartExhibit((frame.run, frame.updates, point), lambda: _chart(frame, margins, point), cursor)

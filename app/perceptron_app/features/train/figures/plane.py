@@ -16,6 +16,7 @@ from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
 from perceptron_app.state.tempo import Haste
+from perceptron_app.views.exhibits import Display
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane, scatter_on
@@ -26,12 +27,14 @@ from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.judge import Confusion, confusion
 from perceptron_engine.runs.units import class_units
 
-from .annotations import Annotations, OneBoundary
+from .annotations import Annotations, OneBoundary, number_size
 from .distances import perpendiculars
+from .emphasis import fades_a_crowd, haloed
 from .readings import add_readings
 from .rushing import can_rush, plane_markers, rushing_figure
 from .several import Several
 
+IN_THE_WINDOW = Display(is_live=True)
 _MOST_OVER_LINES = 200
 """Lines pass under so many points, and over more."""
 _OF_ONE_STEP = {Layer.DISTANCES, Layer.EQUATION, Layer.NAMES, Layer.PREVIOUS, Layer.UPDATE}
@@ -50,15 +53,19 @@ def train_figure(
     frame: AnyFrame | None,
     overlays: Overlays = NO_OVERLAYS,
     haste: Haste = Haste.NONE,
+    display: Display = IN_THE_WINDOW,
+    rival: AnyFrame | None = None,
 ) -> Figure:
-    """In `haste`, curves are traced coarsely."""
+    """In `haste`, curves are traced coarsely. Without a card on `display`, the caption has the weights."""
     if haste is Haste.STEPS and frame and can_rush(board, plane, frame, overlays):
-        return rushing_figure(board, plane, frame, overlays)
+        return rushing_figure(
+            board, plane, frame, overlays, _judgement(board, plane, frame, overlays), display
+        )
     dataset, scatter, is_number_line = plane.dataset, scatter_on(plane), plane.dataset.features == 1
     # In mid-drag the marks follow their points; after an erase they would sit on the wrong ones.
     marked = frame if frame and len(frame.samples) == len(dataset) else None
     own_marks = presenter_marks(plane, frame)
-    tested = marked.lit_points if marked else np.empty(0, np.intp)
+    tested = haloed(marked) if marked else np.empty(0, np.intp)
     has_discs = bool(own_marks and frame and frame.run.rule.has_alpha)
     names_all = len(dataset) <= MOST_NAMED
     layers = board.shown_layers
@@ -74,9 +81,11 @@ def train_figure(
         lines = kind(frame, plane, layers, overlays.pocket, haste is not Haste.NONE)
     judged, verdict = _judgement(board, plane, frame, overlays), _shown_verdict(plane, overlays)
     named = range(len(dataset)) if names_all else tested.tolist() if len(tested) == 1 else ()
-    notes = Annotations(board, plane, layers, frame, lines, overlays, judged, named)
+    notes = Annotations(board, plane, layers, frame, lines, overlays, judged, named, display, verdict, rival)
     shows_mistakes = frame is not None and Layer.RINGS in layers and not frame.is_testing
-    wrong: dict[crowd.Markers, Indices] = dict.fromkeys(plane_markers(plane, notes.test), NO_MISTAKES)
+    wrong: dict[crowd.Markers, Indices] = dict.fromkeys(
+        plane_markers(plane, notes.test, display), NO_MISTAKES
+    )
     if shows_mistakes:
         *test_markers, training_markers = wrong
         if marked:
@@ -98,13 +107,17 @@ def train_figure(
     if overlays.hulls:
         figure.add(Role.MARKS, proof.hulls, corners=overlays.hulls)
     if isinstance(verdict, Separable):
-        _add_band(figure, plane, verdict, layers)
+        _add_band(figure, board, plane, verdict, layers)
     marks.add_halos(figure, scatter, tested)
     for mark in own_marks:
         figure.add(Role.LABELS if has_discs else Role.MARKS, mark)
     if notes.distances:
         figure.add(Role.MARKS, perpendiculars, distances=notes.distances)
-    _add_points(figure, wrong, is_number_line, Layer.GRID in layers)
+    if is_number_line:
+        figure.add(Role.AXES, number_line.axis)
+    else:
+        figure.add(Role.AXES, grid, names=None, lines=Layer.GRID in layers, size=number_size(display))
+    _add_points(figure, wrong, fades=marked is not None and Layer.RINGS in layers and fades_a_crowd(marked))
     if lines and not are_lines_under:
         lines.add_lines(figure)
     if lines:
@@ -119,16 +132,13 @@ def train_figure(
     return figure.add(Role.LABELS, notes)
 
 
-def _add_points(
-    figure: Figure, wrong: dict[crowd.Markers, Indices], is_number_line: bool, has_grid: bool
-) -> None:
-    if is_number_line:
-        figure.add(Role.AXES, number_line.axis)
-    else:
-        figure.add(Role.AXES, grid, names=None, lines=has_grid)
-    for add in (crowd.add_points, crowd.add_mistakes):
-        for markers, indices in wrong.items():
-            add(figure, markers, indices)
+def _add_points(figure: Figure, wrong: dict[crowd.Markers, Indices], fades: bool) -> None:
+    """Training and test points fade together."""
+    is_faded = fades or any(map(len, wrong.values()))
+    for markers in wrong:
+        figure.add(Role.POINTS, crowd.points, markers=markers, is_faded=is_faded)
+    for markers, indices in wrong.items():
+        crowd.add_mistakes(figure, markers, indices)
 
 
 @lru_cache(maxsize=2)
@@ -162,15 +172,15 @@ def _shown_verdict(plane: Plane, overlays: Overlays) -> Verdict | None:
     return verdict if verdict.samples.dataset.rows.shape == plane.dataset.rows.shape else None
 
 
-def _explains_closest_pair(layers: set[Layer]) -> bool:
-    return Layer.READOUT in layers or Layer.HULLS in layers
+def _explains_closest_pair(board: Board, layers: set[Layer]) -> bool:
+    return Layer.HULLS in layers or (Layer.READOUT in layers and Layer.PROOF in board.implied_layers)
 
 
-def _add_band(figure: Figure, plane: Plane, verdict: Separable, layers: set[Layer]) -> None:
+def _add_band(figure: Figure, board: Board, plane: Plane, verdict: Separable, layers: set[Layer]) -> None:
     figure.add(
         Role.MARKS, proof.widest_band, plane=plane, verdict=verdict, is_measured=Layer.READOUT in layers
     )
-    if not _explains_closest_pair(layers):
+    if not _explains_closest_pair(board, layers):
         figure.add(Role.MARKS, proof.support_vectors, plane=plane, verdict=verdict)
     elif len(plane.points) <= MOST_NAMED:
         figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=verdict)
@@ -179,7 +189,7 @@ def _add_band(figure: Figure, plane: Plane, verdict: Separable, layers: set[Laye
 def _add_witnesses(figure: Figure, board: Board, plane: Plane, verdict: Verdict, layers: set[Layer]) -> None:
     """The proof's marks that go over the points."""
     has_letters = not {Layer.READOUT, Layer.NAMES} & layers  # No other label competes for the room.
-    if isinstance(verdict, Separable) and _explains_closest_pair(layers):
+    if isinstance(verdict, Separable) and _explains_closest_pair(board, layers):
         if len(plane.points) > MOST_NAMED:
             figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=verdict)
         if has_letters:

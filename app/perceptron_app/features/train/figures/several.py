@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
-from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line, regions
 from perceptron_app.plot.layers.labels import LabelPlace, along, around, label
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID, Plotter
 from perceptron_app.text.class_marks import class_label, class_name, in_class_colour
-from perceptron_app.text.markup import or_briefly, paragraph, quiet
+from perceptron_app.text.markup import or_briefly, quiet
 from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.data.boundary import Boundary, Regions, StraightLine
 from perceptron_engine.data.dataset import Dataset
@@ -170,7 +169,7 @@ class Several:
         # Lines that each step chooses anew stay with their names.
         figure.add(Role.LABELS if self._lines_follow_step else Role.MARKS, self._draw_own)
         is_slight = self._frame.run.rule.trains_each_line and self.own.lines
-        self._add_borders(figure, self.regions, "ink", 2 if is_slight else 3.5, SOLID)
+        self._add_borders(figure, self.regions, "ink", 2 if is_slight else 3, SOLID)
 
     def _draw_own(self, plotter: Plotter) -> None:
         self.own.paint(plotter)
@@ -210,23 +209,11 @@ class Several:
         ]
         regions.name_regions(plotter, self.regions, names, self._is_number_line)
 
-    def heading(self) -> str:
-        """The top of the caption."""
-        head = tr("One against all") if self.own.are_trained else tr("The largest score wins")
-        html = paragraph(f'<span class="title">{head}</span>')
-        if is_clicked_in(self._dataset):  # Other data has its key above the canvas.
-            key = (class_label(self._dataset, number) for number in range(self._dataset.class_count))
-            html += paragraph(" &nbsp; ".join(key), "tight")
+    def notes(self) -> str:
+        """For the caption."""
         if self._ties(self._frame.weights):
-            return html + quiet(
-                tr("All scores tie, so {name} wins", name=class_label(self._dataset, self.regions.order[0]))
-            )
-        if self._plane.is_slice:  # Its own note is long enough.
-            return html
+            winner = class_label(self._dataset, self.regions.order[0])
+            return quiet(tr("All scores tie, so {name} wins", name=winner))
         if self.own.are_trained and self.own.lines:
-            note = tr("Ticks: the side that a class claims<br>Regions: the largest score")
-        elif self.own.are_trained:
-            note = tr("Regions: the largest score")
-        else:
-            note = tr("On a border, two scores tie")
-        return html + or_briefly(quiet(note), "", 3)
+            return or_briefly(quiet(tr("Ticks: the side that a class claims")), "", 3)
+        return ""

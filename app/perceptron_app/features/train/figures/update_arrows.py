@@ -1,6 +1,7 @@
 """An update as arrows, tip to tail from the origin: w before, the step, and w after."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,10 +11,12 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.layers.labels import along, around, label, square_to, unit
 from perceptron_app.plot.layers.points import enlarged, marker_radius
-from perceptron_app.plot.plotter import DOTTED, Plotter
+from perceptron_app.plot.obstacles import MARKER
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import exact, readable
 from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import as_floats
@@ -24,7 +27,7 @@ _EASY_W = 200
 """The length in pixels that scaled arrows aim for."""
 _FLAT = 9
 """A triangle of arrows lower than this many pixels would read as one line."""
-_LANE = 30
+_LANE = 24
 _FEW_MARKERS = 40
 
 Place = tuple[float, float]
@@ -51,6 +54,17 @@ class Arrows(NamedTuple):
     """How many times their true length they are drawn."""
 
 
+def _place_of(weights: Weights, plane: Plane) -> Place:
+    u, v = plane.project(as_floats(weights)[None, :-1])[0].tolist()
+    return u, v
+
+
+def standing_w(frame: Frame, plane: Plane) -> Update:
+    """No step, but w alone."""
+    w = _place_of(frame.weights, plane)
+    return Update(w, w, presenter_of(frame.settings).symbols.w, "", "weights")
+
+
 def update_of(frame: Frame, plane: Plane) -> Update | None:
     """None unless this frame has just changed w."""
     step = frame.step
@@ -66,21 +80,19 @@ def update_of(frame: Frame, plane: Plane) -> Update | None:
             formula = formula.removesuffix(symbols.x) + point
     elif "Σ" not in formula:  # It is one point's share of the sum.
         formula = formula.replace(symbols.rate, f"{symbols.rate} Σ ", 1)
-    before, after = (plane.project(as_floats(w)[None, :-1])[0].tolist() for w in (step.before, step.after))
-    return Update((before[0], before[1]), (after[0], after[1]), symbols.w, formula, role)
+    return Update(_place_of(step.before, plane), _place_of(step.after, plane), symbols.w, formula, role)
 
 
-def arrows_in(
-    view: Viewport, update: Update, scale: float = 1, covered: tuple[QRectF, ...] = (), rise: float = 0
-) -> Arrows | None:
-    """True to scale if that can be read, or else at a round factor. None if no factor will do.
-
-    The tips keep out of `covered`. The origin is drawn `rise` pixels up.
-    """
-    origin, edge = view.pixel(0, 0) - QPointF(0, rise), 8 * scale
+def _factor(
+    view: Viewport, updates: Sequence[Update], scale: float, covered: tuple[QRectF, ...], origin: QPointF
+) -> float | None:
+    """1 if the largest of these can be read at that, or else a round factor. None if no factor will do."""
+    edge, tips = 8 * scale, [tip for each in updates for tip in (each.before, each.after)]
     area = QRectF(edge, edge, view.width - 2 * edge, view.height - 2 * edge)
-    longest = max(math.hypot(*update.before), math.hypot(*update.after)) * view.zoom
-    step = math.dist(update.before, update.after) * view.zoom
+    longest = max(math.hypot(*tip) for tip in tips) * view.zoom
+    step = max(math.dist(each.before, each.after) for each in updates) * view.zoom
+    if len(updates) > 1:  # Both keep their w, however small its step.
+        step = longest
     if not 1e-200 < step <= 2.1 * longest < 1e200:
         return None
     least = max(_SHORTEST_W / longest, _SHORTEST_STEP / step) * scale
@@ -89,19 +101,41 @@ def arrows_in(
     for factor in sorted(
         {1.0, *factors}, key=lambda each: (each != 1, abs(math.log(each * longest / (_EASY_W * scale))))
     ):
-        before, after = (
-            origin + QPointF(u, -v) * (factor * view.zoom) for u, v in (update.before, update.after)
-        )
-        ends = (origin, before, after)
+        ends = [origin, *(origin + QPointF(u, -v) * (factor * view.zoom) for u, v in tips)]
         is_hidden = any(box.contains(end) for box in covered for end in ends)
         if factor >= least and all(map(area.contains, ends)) and not is_hidden:
-            return Arrows(origin, before, after, factor)
+            return factor
     return None
+
+
+def arrows_in(
+    view: Viewport,
+    update: Update,
+    scale: float = 1,
+    covered: tuple[QRectF, ...] = (),
+    rise: float = 0,
+    rival: Update | None = None,
+) -> Arrows | None:
+    """The tips keep out of `covered`. The origin is drawn `rise` pixels up.
+
+    A `rival`, which is drawn in a like view, gets the same factor.
+    """
+    origin = view.pixel(0, 0) - QPointF(0, rise)
+    factor = _factor(view, [update, rival] if rival else [update], scale, () if rival else covered, origin)
+    return None if factor is None else arrows_at(view, update, factor, rise)
+
+
+def arrows_at(view: Viewport, update: Update, factor: float, rise: float) -> Arrows:
+    origin = view.pixel(0, 0) - QPointF(0, rise)
+    before, after = (origin + QPointF(u, -v) * (factor * view.zoom) for u, v in (update.before, update.after))
+    return Arrows(origin, before, after, factor)
 
 
 def step_shift(arrows: Arrows, scale: float) -> QPointF:
     """How far aside the step is drawn, where it would lie along the other arrows."""
     origin, before, after, _ = arrows
+    if before == after:
+        return QPointF()
     first, second = before - origin, after - origin
     longest = max(QLineF(*ends).length() for ends in ((origin, before), (origin, after), (before, after)))
     if abs(first.x() * second.y() - first.y() * second.x()) / longest > _FLAT * scale:
@@ -126,10 +160,7 @@ def paint_arrows(plotter: Plotter, arrows: Arrows, update: Update, scatter: Scat
         plotter.arrow(tail, line.p2(), tinted(plotter.style.colour(colour).name(), opacity), width)
         plotter.obstacles.add_stroke(line)
 
-    if not shift.isNull():
-        for end in (before, after):
-            plotter.use(plotter.style.pen(update.role, 1.3, DOTTED)).drawLine(end, end + shift)
-    arrow(origin, before, "weights", 3 if shift.isNull() else 6, 0.42)
+    arrow(origin, before, "weights", 3, 0.35)
     arrow(before + shift, after + shift, update.role, 2.5)
     arrow(origin, after, "weights", 3.5)
     for index in range(len(markers)):
@@ -144,21 +175,17 @@ def label_arrows(plotter: Plotter, arrows: Arrows, update: Update) -> None:
     if shift.isNull() and QPointF.dotProduct(outward, before - origin) < 0:
         outward = -outward
 
-    def name(tip: QPointF, other: QPointF, html: str, size: float) -> None:
-        if tip == origin:
-            html += maths(" = 0")
-        spots = around(tip, unit(tip - other) - unit(shift) * 2 if not shift.isNull() else tip - origin)
-        label(plotter, html, spots + along(QLineF(origin, tip), (0.88, 0.75)), "weights", size)
-
-    name(after, before, maths(update.w), 23)
-    shares = (0.5, 0.35, 0.65, 0.2, 0.8)
-    spots = along(step, shares, outward) + along(step, shares, -outward)
-    label(plotter, maths(f"+ {update.formula}"), spots, update.role, 21)
-    name(before, after, tr("{w} before", w=maths(update.w)), 18)
+    away = after - origin if shift.isNull() else unit(after - before) - unit(shift) * 2
+    spots = around(after, away) + along(QLineF(origin, after), (0.88, 0.75))
+    label(plotter, maths(f"{update.w} = 0" if after == origin else update.w), spots, "weights", 23)
+    if before != after:
+        shares = (0.5, 0.35, 0.65, 0.2, 0.8)
+        spots = along(step, shares, outward) + along(step, shares, -outward)
+        label(plotter, maths(f"+ {update.formula}"), spots, update.role, 21, limit=MARKER)
     if factor != 1:
         times = readable(factor) if factor > 1 else f"1/{readable(1 / exact(factor))}"
         if "×" in times:
             times = readable(factor)
         note = tr("arrows drawn × {factor}", factor=times)
         spots = around(origin, origin * 2 - before - after) + around(step.center(), outward)
-        label(plotter, note, spots, "weights", 16, gap=30, may_stray=True)
+        label(plotter, note, spots, "weights", 15, gap=30, may_stray=True)

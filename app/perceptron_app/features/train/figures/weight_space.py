@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
-from perceptron_app.plot.layers.grid import grid
-from perceptron_app.plot.layers.labels import caption_box
+from perceptron_app.plot.layers.corner import corner_caption
+from perceptron_app.plot.layers.grid import grid, name_axes
 from perceptron_app.plot.plotter import NO_PEN, Plotter
-from perceptron_app.text.markup import maths, paragraph, quiet
+from perceptron_app.text.markup import maths, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.space import constraints, solution_region
 from perceptron_engine.data.boundary import StraightLine
@@ -20,6 +20,8 @@ from perceptron_engine.data.plane import Bounds
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
+
+from .emphasis import is_finished
 
 _MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 60, 8, 25
 _NO_POINTS = np.empty((0, 2))
@@ -33,7 +35,9 @@ def _region(plotter: Plotter, rows: Floats) -> None:
 
 def _constraint_lines(plotter: Plotter, rows: Floats, frame: Frame, halos: bool) -> None:
     notation, is_few = Notation(frame.settings), len(rows) <= _MOST_NAMED
-    tested = frame.step.points[:_MOST_NAMED].tolist() if frame.step and halos else []
+    tested = (
+        frame.step.points[:_MOST_NAMED].tolist() if frame.step and halos and not is_finished(frame) else []
+    )
     sampled = range(0, len(rows), len(rows) // _MOST_LINES + 1)
     for order, index in enumerate(sorted({*sampled, *tested})):
         line = StraightLine(*rows[index].tolist())
@@ -69,15 +73,17 @@ def _path(plotter: Plotter, places: Floats, first: int) -> None:
         plotter.text(maths(name), plotter.view.pixel(*spot) + shift, "weights", 14, backed=True)
 
 
-def _caption_box(plotter: Plotter, frame: Frame, rows: Floats, bounds: Bounds) -> None:
-    head = tr("Weight space")
-    if frame.samples.features > 2:
-        head = tr("Weight space: a slice at the other weights")
+def _caption(plotter: Plotter, frame: Frame, rows: Floats, bounds: Bounds) -> None:
     reach = 1e3 * max(map(abs, bounds))
     is_open = len(solution_region(rows, (-reach, -reach, reach, reach)))
     region = tr("Green: the w that get every point right.") if is_open else tr("No solution in this plane.")
-    notes = (tr("Each point needs w on its arrow’s side."), region, tr("Purple: the path of the updates k."))
-    caption_box(plotter, paragraph(f"<b>{head}</b>") + quiet("<br>".join(notes)), _NO_POINTS)
+    notes = [tr("Each point needs w on its arrow’s side."), region, tr("Purple: the path of the updates k.")]
+    if frame.samples.features > 2:
+        notes.insert(0, tr("Weight space: a slice at the other weights"))
+    for row in rows[:: len(rows) // _MOST_LINES + 1].tolist():
+        if segment := boundary.clip(plotter.view, StraightLine(*row))[1]:
+            plotter.obstacles.add_stroke(segment)
+    corner_caption(plotter, "".join(map(quiet, notes)), _NO_POINTS)
 
 
 def weight_figure(
@@ -89,7 +95,8 @@ def weight_figure(
     first = max(0, frame.updates - _MOST_ARROWS)
     places = np.array([as_floats(frame.run.weights(k))[axes] for k in range(first, frame.updates + 1)])
     figure = Figure(bounds, stretch=stretch).add(Role.MARKS, _region, rows=rows)
-    figure.add(Role.AXES, grid, names=(across, up), captioned=_NO_POINTS)
+    figure.add(Role.AXES, grid, names=None)
     figure.add(Role.MARKS, _constraint_lines, rows=rows, frame=frame, halos=halos)
     figure.add(Role.MARKS, _path, places=places, first=first)
-    return figure.add(Role.LABELS, _caption_box, frame=frame, rows=rows, bounds=bounds)
+    figure.add(Role.LABELS, _caption, frame=frame, rows=rows, bounds=bounds)
+    return figure.add(Role.LABELS, name_axes, names=(across, up))

@@ -5,16 +5,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.features.train import proof_marks as proof
+from perceptron_app.features.train.figures.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, marks
+from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.labels import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.plotter import DASHED, Plotter
-from perceptron_app.plot.rich_text import paint_fitted
 from perceptron_app.plot.viewport import Viewport, round_step
 from perceptron_app.text.markup import maths, number, paragraph, quiet
 from perceptron_app.theme import tinted
@@ -31,7 +32,7 @@ from perceptron_engine.runs.notation import Notation
 from .strip import MOST_NAMED_UNITS, unit_count
 
 _MOST_DRAWN = 30
-_CAPTION_BAND = 125
+_CAPTION_BAND = 60
 _SHARES = np.linspace(0, 1, 21)
 TAG_RADIUS = 19
 _SQUARE = (-0.72, -0.72, 1.65, 2.0)
@@ -155,12 +156,12 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
     figure = Figure(_SQUARE, anchor=scatter)
     if Layer.SHADING in layers:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
-    tested = frame.lit_points
+    tested = haloed(frame)
     marks.add_halos(figure, scatter, tested)
     if Layer.PREVIOUS in layers and frame.step and frame.step.before != frame.weights:
         before = as_floats(frame.step.before)
         old = plane.restrict_linear(before[:-1], before[-1])
-        figure.add(Role.MARKS, boundary.line, boundary=old, role="faint", width=2, dashes=DASHED)
+        figure.add(Role.MARKS, boundary.line, boundary=old, role="quiet", width=1.5, dashes=DASHED)
     figure.add(Role.BOUNDARY, boundary.line, boundary=line)
     plain = None
     if verdict and verdict.samples.map == samples.map and len(verdict.samples) == len(samples):
@@ -170,11 +171,13 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
         figure.add(Role.MARKS, proof.widest_band, plane=plane, verdict=plain)
         figure.add(Role.MARKS, proof.closest_pair, plane=plane, verdict=plain)
     figure.add(Role.AXES, _square_axes, axes=axes)
-    crowd.add_points(figure, crowd.markers_of(scatter)._replace(has_counts=has_counts), _wrong(board, frame))
+    markers = crowd.markers_of(scatter)._replace(has_counts=has_counts)
+    figure.add(Role.POINTS, crowd.points, markers=markers, is_faded=_fades(board, frame))
     if isinstance(plain, Overlap) and not is_shared:
         figure.add(Role.MARKS, proof.common_point, plane=plane, verdict=plain, settings=frame.settings)
-    _mark_points(figure, board, frame, scatter, line, tested)
+    _mark_points(figure, board, frame, markers, line, tested)
     figure.add(Role.MARKS, boundary.pointer, boundary=line)
+    figure.add(Role.MARKS, _note_line, line=line)
     if is_shared:
         detail = tr("Both classes share a corner, so no line can part them.")
     else:
@@ -199,17 +202,22 @@ def score_places(frame: Frame) -> tuple[Floats, float]:
 def _strip(board: Board, frame: Frame) -> Figure:
     places, reach = score_places(frame)
     scatter, line = Scatter(places, frame.samples.y), StraightLine(0, 1, 0)
-    figure, tested = Figure(_STRIP, anchor=scatter), frame.lit_points
+    figure, tested = Figure(_STRIP, anchor=scatter), haloed(frame)
     if Layer.SHADING in board.shown_layers:
         figure.add(Role.BOUNDARY, boundary.sides, boundary=line)
     marks.add_halos(figure, scatter, tested)
     figure.add(Role.MARKS, _score_axis, reach=reach, name=maths(Notation(frame.settings).score))
-    markers = crowd.markers_of(scatter)
-    figure.add(Role.MARKS, crowd.points, markers=markers, is_faded=markers.fade_beside(_wrong(board, frame)))
-    _mark_points(figure, board, frame, scatter, line, tested)
+    # The points move at each step, so their number alone decides whether they are a crowd.
+    markers = crowd.markers_of(scatter)._replace(most_ringed=MOST_NAMED)
+    figure.add(Role.MARKS, crowd.points, markers=markers, is_faded=_fades(board, frame))
+    _mark_points(figure, board, frame, markers, line, tested)
     return figure.add(
         Role.MARKS, _heading, detail=tr("Each point by its score. Height only spreads them out.")
     )
+
+
+def _fades(board: Board, frame: Frame) -> bool:
+    return Layer.RINGS in board.shown_layers and fades_a_crowd(frame)
 
 
 def _wrong(board: Board, frame: Frame) -> Indices:
@@ -218,10 +226,10 @@ def _wrong(board: Board, frame: Frame) -> Indices:
 
 
 def _mark_points(
-    figure: Figure, board: Board, frame: Frame, scatter: Scatter, line: StraightLine, tested: Indices
+    figure: Figure, board: Board, frame: Frame, markers: crowd.Markers, line: StraightLine, tested: Indices
 ) -> None:
-    notation, layers = Notation(frame.settings), board.shown_layers
-    crowd.add_mistakes(figure, crowd.markers_of(scatter), _wrong(board, frame))
+    notation, layers, scatter = Notation(frame.settings), board.shown_layers, markers.scatter
+    crowd.add_mistakes(figure, markers, _wrong(board, frame))
     marks.add_raised(figure, scatter, tested)
     if Layer.NAMES in layers and len(frame.samples) <= MOST_NAMED:
 
@@ -233,12 +241,13 @@ def _mark_points(
         )
 
 
+def _note_line(plotter: Plotter, line: StraightLine) -> None:
+    plotter.obstacles.add_boundary(line)
+
+
 def _heading(plotter: Plotter, detail: str) -> None:
-    band = QRectF(0, 0, plotter.view.width, 58 * plotter.scale)
-    plotter.painter.fillRect(band, plotter.style.colour("paper"))
-    gap = 8 * plotter.scale
     html = paragraph(f"<b>{tr('Hidden space')}</b>") + quiet(detail)
-    paint_fitted(plotter.painter, html, plotter.style, band.adjusted(gap, gap / 2, -gap, 0))
+    corner_caption(plotter, html, np.empty((0, 2)))
 
 
 def _square_axes(plotter: Plotter, axes: list[str]) -> None:
@@ -265,4 +274,4 @@ def _score_axis(plotter: Plotter, reach: float, name: str) -> None:
         plotter.use(plotter.style.pen("quiet", 1)).drawLine(QLineF(foot, foot + drop))
         plotter.text(number(share * reach), foot + drop * 3, "quiet")
     plotter.text(name, view.pixel(0, -1.04) + drop * 6.5, "quiet", 16)
-    plotter.use(plotter.style.pen("ink", 3.5)).drawLine(view.pixel(0, -1.04), view.pixel(0, 1.05))
+    plotter.use(plotter.style.pen("ink", 3)).drawLine(view.pixel(0, -1.04), view.pixel(0, 1.05))

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
-from perceptron_app.controls.basic import button, label, row
+from perceptron_app.controls.basic import icon_button, label, row
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import FeatureState, Workbench
@@ -115,20 +116,24 @@ class UnitStrip(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._editor = UnitEditor.of(bench)
-        self.count = self._field(tr("Hidden units"), 52, self._editor.resize)
+        self.count = self._field(tr("Hidden units"), 44, self._editor.resize)
         self.seed = self._field(tr("Seed"), 60, lambda seed: self._editor.draw(self._count(), seed))
         self.seed.setPlaceholderText("–")
         tip = tr("Draw new units at random, as Rosenblatt did. Only the output's weights learn.")
-        self.draw = button(tr("Draw at random"), lambda: self._try(self._draw_next), tip)
+        self.draw = icon_button("dices", tr("Draw at random"), lambda: self._try(self._draw_next), tip)
         self._hint = label(kind="quiet", wrap=True)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        fields = (label(tr("Hidden units")), self.count, label(tr("Seed")), self.seed)
-        self.setLayout(row(*fields, self.draw, (self._hint, 1)))
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        fields = (label(tr("Hidden units"), "quiet"), self.count, label(tr("Seed"), "quiet"), self.seed)
+        self.setLayout(row(*fields, self.draw, (self._hint, 1), gap=4))
         self._shown: tuple[str, str] | None = None
 
     def _field(self, name: str, width: int, use: Callable[[int], None]) -> QLineEdit:
         field = QLineEdit()
+        field.setObjectName("bare")
+        field.setStyleSheet("font-weight: bold;")
         field.setAccessibleName(name)
+        field.setToolTip(tr("{name}. Click the number to type another.", name=name))
         field.setFixedWidth(self.look.px(width))
 
         def commit() -> None:

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QMenu
 
 from perceptron_app.controls.basic import add_check
 from perceptron_app.features.train.figures.plane import presenter_marks
+from perceptron_app.features.train.picture_panels import bring_plane
+from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.state import editing
@@ -42,10 +44,17 @@ def _lacks_equation(frame: AnyFrame) -> bool:
     return not presenter_of(frame.settings).equation(frame.weights, frame.samples)
 
 
+def _has_both_classes(board: Board) -> bool:
+    labels = board.dataset.labels
+    return bool((labels > 0).any() and (labels < 0).any())
+
+
 def why_fixed(bench: Workbench, layer: Layer) -> str:
     """Why this layer cannot be turned on or off now, if it cannot."""
     board = bench.board
     if layer in (Layer.HULLS, Layer.PROOF) and board.dataset.has_several_classes:
+        return tr("needs two classes")
+    if layer is Layer.PROOF and layer not in board.view.layers and not _has_both_classes(board):
         return tr("needs two classes")
     if layer in board.implied_layers:
         return tr("the Proofs tab shows it")
@@ -63,7 +72,7 @@ def why_fixed(bench: Workbench, layer: Layer) -> str:
         return ""
     if board.is_asking and layer not in board.but(practice=None).barred_layers:
         return tr("not during practice")
-    if board.rival and layer in (Layer.UPDATE, Layer.EQUATION):
+    if board.rival and layer is Layer.EQUATION:
         return tr("no room while comparing")
     if layer is Layer.GRID:
         return tr("not on a number line")
@@ -96,6 +105,8 @@ def layer_names(board: Board) -> dict[Layer, str]:
 def toggle_layer(bench: Workbench, layer: Layer) -> None:
     view = bench.board.view
     bench.look(layers=view.layers_with(layer, layer not in view.layers))
+    if layer is Layer.PROOF and layer not in view.layers and shown_pictures(bench.board) == ["weight-space"]:
+        bring_plane(bench)
 
 
 def add_layers(menu: QMenu, bench: Workbench) -> None:

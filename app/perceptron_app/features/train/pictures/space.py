@@ -1,13 +1,16 @@
-"""The points in three dimensions, which the mouse and the keyboard turn."""
+"""The points in three dimensions, which the mouse and the keyboard turn and zoom."""
+
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import column, label, row
+from perceptron_app.controls.number_slider import Slider
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
-from perceptron_app.plot.figure import Figure
+from perceptron_app.plot.figure import WHOLE, Figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state.results import Results
@@ -16,9 +19,18 @@ from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
 from perceptron_engine.analysis.space import Upright, upright_of
 from perceptron_engine.data.features import FeatureMap
+from perceptron_engine.data.plane import Bounds
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import ViewState
 
+if TYPE_CHECKING:
+    from perceptron_app.plot.solid.scene import Framing
+
+Angle = tuple[float, float]
+"""A turn and a tilt."""
+
+_NARROWEST, _WIDEST = 0.1, 12
+"""Of the figure's view, which is 2 across before it is zoomed."""
 _DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.4, 6
 _WAYS = {
     Qt.Key.Key_Left.value: (-1, 0),
@@ -34,20 +46,42 @@ class TurningView(FigureView):
     def __init__(self, panel: ViewPanel) -> None:
         super().__init__(panel.look, panel.view.title(), panel.bench.tempo)
         self._bench, self._panel = panel.bench, panel
-        self._grip: tuple[QPointF, ViewState] | None = None
+        self._grip: tuple[QPointF, Angle] | None = None
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
-            tr("Drag, or press Shift and an arrow key, to turn. Double-click to turn back.")
+            tr("Drag, or press Shift and an arrow key, to turn. The wheel, + and − zoom. F goes back.")
         )
         ViewKeys.of(panel.bench).pan_asked.connect(self._turn_unless_panning)
+        ViewKeys.of(panel.bench).zoom_asked.connect(self._zoom)
+        self.box.setLimits(minYRange=_NARROWEST, maxYRange=_WIDEST)
+        self.moved.connect(self._follow_zoom)
 
-    def _turn(self, start: ViewState, right: float, up: float) -> None:
-        turn, tilt = (start.turn - right + 180) % 360 - 180, max(-90, min(90, start.tilt - up))
-        self._bench.look(turn=round(turn, 1), tilt=round(tilt, 1))
+    @property
+    def _angle(self) -> Angle:
+        """As drawn, which is not the document's until it has been turned."""
+        framing, _ = cast(tuple["Framing", object], self.figure.anchor)
+        return framing.camera.turn, framing.camera.tilt
+
+    def _turn(self, start: Angle, right: float, up: float) -> None:
+        turn, tilt = (start[0] - right + 180) % 360 - 180, max(-90, min(90, start[1] - up))
+        turn, tilt, unturned = round(turn, 1), round(tilt, 1), ViewState()
+        if (turn, tilt) == (unturned.turn, unturned.tilt):  # That would leave the angle to the program.
+            turn += 0.1
+        self._bench.look(turn=turn, tilt=tilt)
 
     def _nudge(self, right: float, up: float) -> None:
-        self._turn(self._bench.board.view, right * _DEGREES_PER_KEY, up * _DEGREES_PER_KEY)
+        self._turn(self._angle, right * _DEGREES_PER_KEY, up * _DEGREES_PER_KEY)
+
+    def _zoom(self, factor: float) -> None:
+        if self.isVisible() and self._panel.is_first:
+            self.box.zoom(factor)
+
+    def _follow_zoom(self, bounds: Bounds) -> None:
+        """The other of two compared pictures has the same zoom."""
+        if self._bench.board.shown_rival:
+            self._panel.zoom(WHOLE, bounds)
+            self._bench.announce()
 
     def _turn_unless_panning(self, across: float, up: float) -> None:
         """Without the focus, the keys go to the first view on screen."""
@@ -65,7 +99,7 @@ class TurningView(FigureView):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = (event.position(), self._bench.board.view)
+        self._grip = (event.position(), self._angle)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip:
@@ -76,17 +110,17 @@ class TurningView(FigureView):
         self._grip = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._turn(ViewState(), 0, 0)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+        self._panel.zoom(WHOLE, WHOLE)
+        self._bench.look(turn=ViewState().turn, tilt=ViewState().tilt)
+        self._bench.announce()
 
     def paint_over(self, plotter: Plotter) -> None:
         if not self._bench.mode.is_presenting:
-            corner = QPointF(
-                plotter.view.width - 54 * plotter.scale, plotter.view.height - 18 * plotter.scale
-            )
-            plotter.text(tr("Drag to turn"), corner, "quiet", 14)
+            hint = tr("Drag to turn") if self.figure.bounds == WHOLE else tr("Double-click to go back")
+            plotter.painter.setFont(plotter.style.font(13))
+            plotter.painter.setPen(plotter.style.colour("quiet"))
+            inset, corner = 12 * plotter.scale, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            plotter.painter.drawText(plotter.area.adjusted(0, 0, -inset, -inset), corner, hint)
 
 
 def _upright_on(board: Board) -> Upright | None:
@@ -99,12 +133,10 @@ class SpaceView(TurningView):
 
     def __init__(self, panel: ViewPanel) -> None:
         super().__init__(panel)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider(tr("Lift"))
         self.slider.setMaximum(100)
         self.slider.setSingleStep(5)
-        self.slider.setAccessibleName(tr("Lift"))
         self.slider.setFixedWidth(panel.look.px(140))
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a drag, the arrow keys still step.
         self.slider.valueChanged.connect(self._raise)
         self._lift = QWidget()
         self._lift.setCursor(Qt.CursorShape.ArrowCursor)

@@ -12,7 +12,7 @@ from perceptron_app.plot.pixels import Pixels, inked, plain_image
 from perceptron_app.plot.plotter import NO_PEN, Plotter, add_click_area, is_live
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.text.class_marks import class_name
-from perceptron_app.theme import Style
+from perceptron_app.theme import Style, mixed
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.handwriting import sample_of
@@ -130,11 +130,12 @@ def button_before(
     """A button at the end of a line. Returns the rest of the line. With no changes, it is disabled."""
     if not is_live():
         return line
-    width, rounding = text_width(plotter, text, 14) + 16 * plotter.scale, 5 * plotter.scale
+    width, rounding = text_width(plotter, text, 14) + 16 * plotter.scale, 7 * plotter.scale
     area = QRectF(line.right() - width, line.top(), width, line.height())
-    edge, fill = ("positive", "positive_side") if is_chosen else ("border", "paper")
-    plotter.use(plotter.style.pen(edge, 1), fill).drawRoundedRect(area, rounding, rounding)
-    write(plotter, text, area, "ink" if changes else "border", 14)
+    if is_chosen:
+        plotter.use(NO_PEN, mixed(plotter.colours.positive, plotter.colours.paper, 0.16))
+        plotter.painter.drawRoundedRect(area, rounding, rounding)
+    write(plotter, text, area, "ink" if is_chosen else "positive" if changes else "border", 14)
     if changes:
         add_click_area(plotter, text, area, **changes)
     return line.adjusted(0, 0, -width - 5 * plotter.scale, 0)

@@ -5,6 +5,7 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
+from perceptron_app.features.train.figures.emphasis import is_finished
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import Plotter, add_click_area, is_live
@@ -169,7 +170,8 @@ class PicturesLayer:
             paint_edge(plotter, panel.square)
             write_wrapped(plotter, tr("all the pictures at once"), panel.square)
             return
-        if subject.answer or self._frame.is_testing:
+        is_under_test = subject.examined is not None or not is_finished(self._frame)
+        if is_under_test and (subject.answer or self._frame.is_testing):
             paint_halo(plotter, panel.square)
         paint_pixels(plotter, self._ink.pixels(subject.picture.points[0]), panel.square)
         is_correct = subject.answer is not None and subject.answer.said == subject.true
@@ -233,6 +235,8 @@ class PicturesLayer:
             return tr("blue: likeness counts for {first} · orange: for {second}", first=first, second=second)
         if len(self.tiles) == 1:
             key = tr("blue: ink counts for {first} · orange: for {second}", first=first, second=second)
+        elif self.scoring.is_centred:
+            key = tr("blue: above the classes’ mean · orange: below")
         else:
             key = tr("blue: ink counts for it · orange: against")
         if limit := weight_limit(self.scoring):

@@ -22,6 +22,7 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.units import exact_scores, units_of
 
 _MOST_HEAVY = 10
+_NO_MEAN = 1e-9
 
 
 class Answer(NamedTuple):
@@ -74,6 +75,19 @@ class Scoring:
         )
         """Each unit's weights on the pixels."""
         self.heavy = [] if units else _heaviest(run, frame.updates)
+
+    @cached_property
+    def is_centred(self) -> bool:
+        """Whether the pictures leave out what all classes share, which changes no winner."""
+        if len(self.weights) < 2 or self._run.rule.trains_each_line:
+            return False
+        return bool(np.abs(np.mean(self.weights, axis=0)).max() > _NO_MEAN * np.abs(self.weights).max())
+
+    @cached_property
+    def pictured(self) -> Floats:
+        """The weights as their pictures show them."""
+        weights = np.array(self.weights)
+        return np.asarray(weights - weights.mean(axis=0)) if self.is_centred else weights
 
     @cached_property
     def answers(self) -> Answers:

@@ -134,11 +134,11 @@ class Tile(NamedTuple):
 
 def weight_limit(scoring: Scoring) -> float:
     """The one scale of all the tiles: the size of the largest weight."""
-    return float(np.abs(scoring.weights).max(initial=0))
+    return float(np.abs(scoring.pictured).max(initial=0))
 
 
 def weight_pixels(scoring: Scoring) -> list[Pixels]:
-    return signed_rows(np.array(scoring.weights), weight_limit(scoring)) if scoring.weights else []
+    return signed_rows(scoring.pictured, weight_limit(scoring)) if scoring.weights else []
 
 
 def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
@@ -148,6 +148,8 @@ def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
     subject, is_alone = scoring.answers.subject, len(scoring.weights) == 1
     answer = subject.answer if subject else None
     tiles = []
+    mean = sum(map(float, answer.scores)) / len(answer.scores) if answer and scoring.is_centred else 0
+    bars = [float(score) - mean for score in answer.scores] if answer else []
     for unit, pixels in enumerate(weight_pixels(scoring)):
         tile = Tile(symbols.w if is_alone else names[unit], pixels)
         if subject and answer:
@@ -162,7 +164,7 @@ def tiles_of(scoring: Scoring, names: list[str], ink: InkRange) -> list[Tile]:
                 tile = tile._replace(number=tr("score {score}", score=score), tag=tag)
             else:
                 tile = tile._replace(is_true=unit == subject.true, is_said=unit == answer.said, number=score)
-                tile = tile._replace(bar=_share(answer.scores[unit], answer.scores), tag=_tag(tile, change))
+                tile = tile._replace(bar=_share(bars[unit], bars), tag=_tag(tile, change))
         tiles.append(tile)
     return tiles
 

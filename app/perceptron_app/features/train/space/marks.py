@@ -38,7 +38,7 @@ def add_flat_line(scene: Scene, plane: Floats, name: str, is_shaded: bool) -> No
     def paint(projection: Projection) -> None:
         style = projection.plotter.style
         for y, side in sides.items():
-            projection.polygon(side, tinted(style.colours.of_class(y), 0.13))
+            projection.polygon(side, style.colours.wash(style.colours.of_class(y), 0.13))
         projection.lines(outline(floor), style.pen("faint", 1))
         projection.lines(line, style.pen("ink", 4 if is_shaded else 2.5))
         for place in rise[0]:

@@ -5,6 +5,7 @@ from html import escape
 
 import numpy as np
 
+from perceptron_app.features.train.figures.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.labels import MOST_NAMED
@@ -12,7 +13,7 @@ from perceptron_app.plot.solid.markers import FEW, Cloud
 from perceptron_app.plot.solid.projection import Camera, Projection, camera_on
 from perceptron_app.plot.solid.scene import Label, Part, Scene, add_axes, crossing_of
 from perceptron_app.state.computations import verdict_of
-from perceptron_app.state.results import Results
+from perceptron_app.state.results import Results, RivalResults
 from perceptron_app.text.markup import maths, vector
 from perceptron_engine.analysis.geometry import Box, box_around
 from perceptron_engine.analysis.separability import Separable
@@ -21,8 +22,10 @@ from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import Frame, with_line
 from perceptron_engine.runs.notation import Notation
+from perceptron_engine.runs.run import Run
 
 from . import captions
+from .angle import UNTURNED, opening_angle
 from .marks import add_bent_boundary, add_flat_line, add_measures, add_normal, add_surface
 
 _MOST_WITH_COORDINATES = 4
@@ -51,7 +54,10 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     verdict = _proof(results, space, frame) if Layer.PROOF in layers else None
     found = _measures(space, verdict) if verdict else None
     box = _box(space, found is not None)
-    scene = Scene(camera_on(box, view.turn, view.tilt))
+    angle = (view.turn, view.tilt)
+    if angle == UNTURNED:
+        angle = opening_angle(box, space, _runs_in_view(results, frame))
+    scene = Scene(camera_on(box, *angle))
     raised = view.raised if upright is Upright.LIFT else 1
     scene.anchor = (raised, space)
     floor = 1 if upright is Upright.BIAS else float(crossing_of(box)[2])
@@ -78,6 +84,14 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     if Layer.READOUT in layers:
         scene.caption = captions.of_points(space, frame, box, raised, is_in_view, found is not None)
     return scene
+
+
+def _runs_in_view(results: Results, frame: Frame) -> tuple[Run, ...]:
+    """Two compared runs in the same space are seen from one angle."""
+    rival = with_line(RivalResults(results).frame) if results.document.board.shown_rival else None
+    if rival and (rival.samples.map, rival.settings.bias) == (frame.samples.map, frame.settings.bias):
+        return frame.run, rival.run
+    return (frame.run,)
 
 
 def _proof(results: Results, space: Space, frame: Frame) -> Separable | None:
@@ -141,7 +155,7 @@ def _add_points(
     halos: bool,
 ) -> int:
     """Gives the number of markers."""
-    lit = np.sort(frame.lit_points)
+    lit = np.sort(haloed(frame))
     if found or not halos:  # A halo would hide γ.
         lit = lit[:0]
     needed = [*(lit if len(lit) == 1 else ()), *((found.farthest, *found.nearest) if found else ())]
@@ -152,7 +166,8 @@ def _add_points(
     )
     cloud, indices, support = _cloud(scene.camera, space, raised, floor, added)
     # Part of the way up, a point's side of the plane says nothing about whether it is wrong.
-    has_rings = Layer.RINGS in layers and not frame.is_testing and raised == 1
+    marks_mistakes = Layer.RINGS in layers and raised == 1
+    has_rings = marks_mistakes and not frame.is_testing
     places, wrong = cloud.places, frame.mistakes if has_rings else indices[:0]
     if len(indices) < len(space.samples):
         wrong, lit = _among(indices, wrong), _among(indices, lit)
@@ -162,7 +177,7 @@ def _add_points(
         tops = places[cloud.seen]
         scene.lines.append(np.stack([tops, tops * (1, 1, 0) + (0, 0, floor)], axis=1))
     scene.halos.append(partial(cloud.halos, lit=lit))
-    scene.markers.append(cloud.markers(wrong))
+    scene.markers.append(cloud.markers(marks_mistakes and fades_a_crowd(frame)))
     scene.rings.append(partial(cloud.rings, wrong=wrong))
     scene.over.append(partial(cloud.tested_point, lit=lit))
     if len(indices) == len(space.samples) and len(cloud.scatter.places):

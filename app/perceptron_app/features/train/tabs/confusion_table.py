@@ -202,7 +202,7 @@ class ConfusionTable:
                 )
                 if count:
                     colour = colours.proof if is_right else colours.negative
-                    fill = tinted(colour, 0.14 + 0.36 * (count / sum(counts)) ** 0.6)
+                    fill = colours.wash(colour, 0.1 + 0.3 * (count / sum(counts)) ** 0.6)
                 if is_rough:
                     painter.fillRect(box.toRect(), fill)
                 else:

@@ -1,5 +1,7 @@
 """The Curves tab: one measure of the run at a time, with the cursor marked."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,6 +13,7 @@ from perceptron_app.features.train.figures import charts
 from perceptron_app.features.train.words.caption import side_name
 from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
+from perceptron_app.plot.chart import Chart
 from perceptron_app.state.computations import curves_of, shown_pocket
 from perceptron_app.state.error_counts import shown_error_curves
 from perceptron_app.state.results import Computation, Results, both_sides
@@ -66,10 +69,18 @@ def _chart(results: Results, frame: AnyFrame) -> ChartExhibit | None:
     return ChartExhibit((curves, pocket, measure), make, cursor, partial(_jump, unit))
 
 
+def _under_buttons(make: Callable[[], Chart]) -> Chart:
+    """Without a title that only repeats the chosen button."""
+    chart = make()
+    return replace(chart, title="") if chart.title in charts.measure_names().values() else chart
+
+
 def _content(results: Results, display: Display) -> list[Row]:
     frame = results.frame
     if frame is None or (chart := _chart(results, frame)) is None:
         return []
+    if display.is_live:
+        chart = replace(chart, make=partial(_under_buttons, chart.make))
     rows = [Row([chart])]
     if display.is_live and (pocket := shown_pocket(results)):
         best = presenter_of(frame.settings).weights_text(pocket.after(frame.updates).weights, frame.samples)
@@ -90,6 +101,8 @@ class MeasureButtons(SetupPanel):
         }
         for widget in self.buttons.values():
             widget.setCheckable(True)
+        quiet_ink = self.look.colours.quiet
+        self.setStyleSheet(f"QPushButton:!checked:!hover {{ background: transparent; color: {quiet_ink}; }}")
         self.losses = QCheckBox(tr("Compare the three losses"))
         self.losses.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.losses.clicked.connect(lambda is_on: self._choose(Measure.LOSSES if is_on else Measure.LOSS))

@@ -1,16 +1,18 @@
-"""The box on the canvas: the current weights, and what the picture needs explained."""
+"""The words in the canvas's corner, the headings of two compared runs, and the key to the classes."""
 
 from html import escape
 from string import ascii_uppercase
 
 from perceptron_app.i18n import explain, tr, tr_count
 from perceptron_app.learners.registry import presenter_of
-from perceptron_app.plot.layers.crowd import is_crowd
+from perceptron_app.plot.layers.crowd import MOST_RINGED
 from perceptron_app.state.results import Results, run_of
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, class_label
 from perceptron_app.text.markup import first_few, maths, or_briefly, paragraph, quiet, strong
+from perceptron_engine.analysis.separability import Overlap, Undetermined, Verdict
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.plane import Plane, scatter_on
+from perceptron_engine.document.board import Board
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.document.view import Layer
 from perceptron_engine.frame import AnyFrame, has_line
@@ -18,8 +20,9 @@ from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.runs.judge import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import AnyPocket
-from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.run import AnyRun, Learner, Stop
 
+_VISITS_SHOWN = 6
 _FEW_MARKERS = 40
 """Split markers are counted in the caption only when there are more markers than this."""
 
@@ -50,8 +53,37 @@ def side_state(results: Results) -> str:
     return f"{state} · {endings[frame.run.stop]}"
 
 
+def _first_visits(run: AnyRun) -> str:
+    name = Notation(run.settings).point
+    visits = range(1, min(run.visits, _VISITS_SHOWN + 1) + 1)
+    return first_few([name(int(run.visited(visit)[0])) for visit in visits], _VISITS_SHOWN)
+
+
+def _order_of(settings: Learner) -> object:
+    return settings.order, settings.listed, settings.order.is_random and settings.seed
+
+
+def side_details(results: Results) -> str:
+    """Markup for two or three lines: how far it has come, its order if that differs, and its weights."""
+    board, frame = results.document.board, results.frame
+    html = paragraph(f'<span class="aside">{escape(side_state(results))}</span>', "tight")
+    if frame is None:
+        return html
+    if orders_differ(board):
+        visits = tr("visits {points}", points=maths(_first_visits(frame.run)))
+        html += paragraph(f'<span class="aside">{visits}</span>', "tight")
+    if Layer.READOUT in board.shown_layers and not frame.settings.takes_several_classes:
+        html += paragraph(_weights_text(frame), "tight")
+    return html
+
+
+def orders_differ(board: Board) -> bool:
+    own, rival = board.settings, board.rival or board.settings
+    return own.visits_one_point and rival.visits_one_point and _order_of(own) != _order_of(rival)
+
+
 def side_heading(results: Results) -> str:
-    return paragraph(f"<b>{escape(side_name(results))}</b>", "tight") + quiet(escape(side_state(results)))
+    return paragraph(f"<b>{escape(side_name(results))}</b>", "tight") + side_details(results)
 
 
 def name_of_point(which: Which, notation: Notation) -> str:
@@ -59,58 +91,53 @@ def name_of_point(which: Which, notation: Notation) -> str:
     return tr("test {number}", number=which.place + 1) if which.is_test else notation.point(which.place)
 
 
+def _weights_text(frame: AnyFrame) -> str:
+    return presenter_of(frame.settings).weights_text(frame.weights, frame.samples)
+
+
+def weights_readout(frame: AnyFrame) -> str:
+    """For a picture that has no card beside it."""
+    html, features = paragraph(_weights_text(frame), "readout"), frame.samples.map
+    if features.is_plain:
+        return html
+    names = [Notation(frame.settings).feature(features, j) for j in range(min(6, frame.samples.features))]
+    return html + quiet(tr("on {features}", features=maths(first_few(names, 5))))
+
+
 def caption(
-    frame: AnyFrame,
-    plane: Plane,
-    layers: set[Layer],
-    pocket: AnyPocket | None,
-    tested: Confusion | None = None,
-    heading: str = "",
-    dashed: str = "",
+    frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None, tested: Confusion | None
 ) -> str:
-    """`tested` judges the test points. A `heading` takes the weights' place, and `dashed` is a note."""
-    notation = Notation(frame.settings)
-    html = heading or paragraph(
-        presenter_of(frame.settings).weights_text(frame.weights, frame.samples), "readout"
-    )
+    """The mistakes, and what the picture needs explained. `tested` judges the test points."""
+    lines = []
     if not frame.is_testing:
-        wrong = points_wrong(frame)
-        html += or_briefly(quiet(f"{wrong} · {dashed}"), quiet(wrong), 2) if dashed else quiet(wrong)
-        if tested:
-            html += quiet(
-                tr_count(
-                    "{wrong:,} of {count:,} test point wrong (hollow)",
-                    "{wrong:,} of {count:,} test points wrong (hollow)",
-                    tested.total,
-                    wrong=len(tested.mistakes),
-                )
-            )
-    if not frame.samples.map.is_plain:
-        features = [notation.feature(frame.samples.map, j) for j in range(min(6, frame.samples.features))]
-        html += quiet(tr("on {features}", features=maths(first_few(features, 5))))
+        lines.append(tr("{wrong:,} of {count:,} wrong", wrong=len(frame.mistakes), count=len(frame.samples)))
+    if tested and not frame.is_testing:
+        wrong, count = len(tested.mistakes), tested.total
+        lines.append(tr("Test (hollow): {wrong:,} of {count:,} wrong", wrong=wrong, count=count))
     if pocket:
         best = pocket.after(frame.updates)
-        note = tr(
-            "Pocket (dotted): {wrong:,} wrong, from update {update:,}", wrong=best.errors, update=best.update
-        )
-        if not pocket.checks_every_update:
-            note += "<br>" + tr("A long run, so checked only at epoch ends")
-        html += quiet(note)
-    if has_line(frame) and not any(frame.weights.w):
-        score = notation.symbols.b if frame.weights.b else "0"
-        html += quiet(tr("No line: every point scores {score}", score=maths(score)))
-    elif plane.is_slice and not has_line(frame):
-        html += quiet(
-            tr("<b>This is a slice</b> at the other features’ means.<br>Only the marked points are wrong.")
-        )
-    elif plane.is_slice:
-        html += quiet(
+        lines.append(
             tr(
-                "<b>The line is a slice</b> at the other features’ means.<br>"
-                "Only the marked points are wrong."
+                "Pocket (dotted): {wrong:,} wrong, from update {update:,}",
+                wrong=best.errors,
+                update=best.update,
             )
         )
-    return html + or_briefly(_pile_notes(frame, plane, layers), "", 1)
+        if not pocket.checks_every_update:
+            lines.append(tr("A long run, so checked only at epoch ends"))
+    if has_line(frame) and not any(frame.weights.w):
+        score = Notation(frame.settings).symbols.b if frame.weights.b else "0"
+        lines.append(tr("No line: every point scores {score}", score=maths(score)))
+    elif plane.is_slice:
+        lines += [tr("A slice at the other features’ means"), tr("Only the marked points are wrong")]
+    return "".join(map(quiet, lines)) + or_briefly(_pile_notes(frame, plane, layers), "", 1)
+
+
+def no_widest_note(verdict: Verdict | None) -> str:
+    """Why the widest-margin line is missing, if it is."""
+    if isinstance(verdict, Overlap):
+        return quiet(tr("Not separable, so no widest margin"))
+    return quiet(tr("No widest margin was found")) if isinstance(verdict, Undetermined) else ""
 
 
 def cell_note(dataset: Dataset, judged: Confusion, cell: tuple[int, int], notation: Notation) -> str:
@@ -125,36 +152,16 @@ def cell_note(dataset: Dataset, judged: Confusion, cell: tuple[int, int], notati
     return quiet(words)
 
 
-def dashed_note(frame: AnyFrame, has_borders: bool) -> str:
-    """For a picture that has the boundary from before this step."""
-    if has_borders:
-        return tr("dashed: the borders before")
-    if not has_line(frame):
-        return tr("dashed: the boundary before")
-    return tr("dashed: the line before") if frame.step and any(frame.step.before.w) else ""
-
-
-def points_wrong(frame: AnyFrame) -> str:
-    return tr_count(
-        "{wrong:,} of {count:,} point wrong",
-        "{wrong:,} of {count:,} points wrong",
-        len(frame.samples),
-        wrong=len(frame.mistakes),
-    )
-
-
 def _pile_notes(frame: AnyFrame, plane: Plane, layers: set[Layer]) -> str:
     scatter, html = scatter_on(plane), ""
     shared = int(scatter.is_mixed.sum())
-    if shared and scatter.marker_count > _FEW_MARKERS and scatter.has_several_classes:
-        html += quiet(tr("Places with several classes (split markers): {count:,}", count=shared))
-    elif shared and scatter.marker_count > _FEW_MARKERS:
-        html += quiet(tr("Places with both classes (split markers): {count:,}", count=shared))
+    if shared and scatter.marker_count > _FEW_MARKERS:
+        html += quiet(tr("Shared places (split markers): {count:,}", count=shared))
     has_rings = Layer.RINGS in layers and not frame.is_testing and len(frame.samples) == len(plane.dataset)
     if (
         (plane.is_slice or scatter.has_several_classes)
         and has_rings
-        and not is_crowd(scatter)
+        and scatter.marker_count <= MOST_RINGED
         and scatter.splits_a_pile(frame.mistakes)
     ):
         html += quiet(tr("Dotted ring: only some there are wrong"))

@@ -1,0 +1,51 @@
+"""The angle from which 3D is seen until the user turns it: one that shows the planes of the whole run."""
+
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from perceptron_app.plot.solid.projection import Camera
+from perceptron_engine.analysis.geometry import Box
+from perceptron_engine.analysis.space import Space
+from perceptron_engine.data.dataset import Floats
+from perceptron_engine.document.view import ViewState
+from perceptron_engine.runs.run import Run
+
+UNTURNED = (ViewState().turn, ViewState().tilt)
+_TURNS, _TILTS = (24, 12, 36, -12, -24, 48, -36, 60, -48, -60, 72, -72), (22, 30, 38, 46)
+"""The most familiar first."""
+_OPEN = 0.3
+"""A plane is plain to see once it faces the eye this much."""
+_TOO_SQUARE = 0.8
+"""Past this, it hides which side the points are on."""
+_MOST_PLANES = 24
+_NEARLY = 0.02
+
+
+def _normals(space: Space, run: Run) -> Floats:
+    """Of updates spread through the run. The last is last."""
+    updates = np.unique(np.linspace(0, run.updates, _MOST_PLANES).round().astype(int))
+    normals = np.array([space.plane(run.weights(update))[:3] for update in updates.tolist()])
+    sizes = np.abs(normals).max(axis=1)
+    return np.asarray(normals[sizes > 0] / sizes[sizes > 0, None])
+
+
+def _merit(facings: list[Floats]) -> float:
+    """The worst plane, the usual plane and each run's last plane count alike."""
+    seen, last = np.concatenate(facings).clip(max=_OPEN), np.array([each[-1] for each in facings])
+    return float(
+        seen.min() + seen.mean() + np.minimum(last, _OPEN + _TOO_SQUARE - last).clip(max=_OPEN).min()
+    )
+
+
+@lru_cache(maxsize=2)
+def opening_angle(box: Box, space: Space, runs: tuple[Run, ...]) -> tuple[float, float]:
+    """The turn and the tilt."""
+    planes = [normals for run in runs if len(normals := _normals(space, run))]
+    angles = [(turn, tilt) for tilt, turn in product(_TILTS, _TURNS)]
+    if not planes:
+        return angles[0]
+    merits = [_merit(list(map(Camera(box, *angle).facing, planes))) for angle in angles]
+    enough = max(merits) - _NEARLY
+    return next(angle for angle, merit in zip(angles, merits, strict=True) if merit >= enough)
