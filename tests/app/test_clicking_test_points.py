@@ -34,7 +34,7 @@ def test_test_points_are_hollow_and_ringed_when_wrong(tested):
     assert held(tested) == [(2, 3, 1), (3, 2, -1)]
     assert marked(tested, crowd.mistakes) == [[3, 2]]
     assert tested.canvas.grab().toImage().pixelColor(tested.pixel(2, 3)).name() == LIGHT.paper.lower()
-    assert "1 of 2 test points wrong (hollow)" in tested.canvas.figure.layers[-1].draw.caption
+    assert "Test (hollow): 1 of 2 wrong" in tested.canvas.figure.layers[-1].draw.caption
 
 
 def test_editing_them_never_retrains(tested):

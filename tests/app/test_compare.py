@@ -1,11 +1,16 @@
 from fractions import Fraction
 
+import pytest
+from PySide6.QtCore import QLineF
 from PySide6.QtWidgets import QPushButton
 
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.exhibits import train_exhibits
+from perceptron_app.plot.figure import FigureLayout
+from perceptron_app.plot.plotter import Device
 from perceptron_app.state.error_counts import shown_error_curves
 from perceptron_app.state.results import ComputedResults, RivalResults
+from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.cli import main
 from perceptron_engine.formats.saved import decode, encode
@@ -33,6 +38,32 @@ def test_two_rates_are_named_by_the_rate_and_step_together(lab):
     assert (whole.weights, small.weights) == (((2, 2), 0), ((Fraction(1, 5), Fraction(1, 5)), 0))
     lab.keys("PgUp")
     assert [frame.updates for frame in frames(lab)] == [1, 1]
+
+
+def test_both_sides_draw_the_update_and_w_to_one_scale(lab):
+    compare_with(lab, "η = 0.1")
+    lab.keys("PgDown", "PgDown")
+    assert "w = (2, 2)" in lab.words and "w = (0.2, 0.2)" in lab.words
+    (row,) = train_exhibits(lab.bench, Display()).main
+    for figures in ([each.figure for each in lab.visible(Surface)], [each.figure for each in row.exhibits]):
+        drawn = []
+        for figure in figures:
+            notes = FigureLayout(figure, figure.viewport(380, 480), Style(), Device(True, 1)).placed[-1]
+            drawn.append(notes.layer.draw.arrows(notes.plotter))
+        small, large = sorted(QLineF(arrows.origin, arrows.after).length() for arrows in drawn)
+        assert large == pytest.approx(10 * small)
+        assert all(arrows.before != arrows.after for arrows in drawn)
+
+
+@pytest.mark.parametrize("preset", ["Example 2.1", "AND", "XOR"])
+def test_another_order_corrects_another_point_first_and_is_written_out(lab, preset):
+    lab.preset(preset)
+    for _ in range(2):  # The second time, both are shuffled.
+        compare_with(lab, "Compare with another order")
+        firsts = [int(frame.run.update(1).points[0]) for frame in frames(lab)]
+        assert firsts[0] != firsts[1]
+        assert all(f"visits x{'₁₂₃₄'[first]}," in lab.words for first in firsts)
+        lab.view("Stop comparing")
 
 
 def test_choosing_a_side_gives_it_the_log_and_moves_nothing(lab):

@@ -8,6 +8,7 @@ from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.tempo import Haste
 from perceptron_app.theme import LIGHT
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.document.view import Layer
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
 
@@ -69,6 +70,42 @@ def test_no_point_fades_once_none_is_wrong(lab):
     show(lab, Perceptron(), labels)
     lab.keys("End")
     assert strong_points(lab, labels) >= clear_of_line_and_halo(lab)
+
+
+def is_crowd(lab):
+    rings = next(each for each in lab.canvas.cache.layout.placed if each.layer.draw is crowd.mistakes)
+    return rings.layer.arguments["markers"].is_crowd(rings.plotter)
+
+
+def test_a_dense_cluster_is_a_crowd_at_every_step_until_it_is_magnified(lab):
+    lab.preset("Iris, separable")
+    for _ in range(4):
+        lab.keys("Right")
+        lab.canvas.grab()
+        assert is_crowd(lab)
+    lab.bench.look(bounds=(4.8, 1.2, 5.4, 1.7))
+    lab.canvas.grab()
+    assert not is_crowd(lab)
+
+
+def test_a_crowd_stays_faded_while_a_point_is_being_tested(lab):
+    show(lab, Perceptron())
+    lab.bench.seek(lab.bench.board.cursor.but(in_two_beats=True, is_testing=True))
+    lab.settle()
+    assert lab.bench.frame.is_testing
+    assert strong_points(lab) == set(lab.bench.frame.lit_points)
+
+
+def test_the_count_stands_in_one_place_at_rest_and_in_a_rush(lab):
+    show(lab, Perceptron())
+    lab.bench.look(layers=(Layer.RINGS, Layer.READOUT))
+    boxes = []
+    for move in (lab.settle, lambda: rush(lab)):
+        move()
+        lab.canvas.grab()
+        boxes.append(next(box for kind, box in lab.canvas.cache.layout.placed[-1].added if kind == "label"))
+    assert boxes[0].topRight() == boxes[1].topRight()
+    assert boxes[0].right() > 0.95 * lab.canvas.width()
 
 
 def test_the_card_only_counts_while_steps_rush_and_works_the_step_at_rest(lab):

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
@@ -25,6 +26,14 @@ def layered(lab, preset="XOR"):
     lab.set_rule("features", "A hidden layer")
 
 
+def on_the_axes(lab):
+    """Two units that leave XOR as it was."""
+    layered(lab)
+    settings = lab.bench.board.settings.but(hidden=(1, 0, "-0.4", 0, 1, "-0.4"))
+    lab.bench.edit_board(lab.bench.board.with_settings(settings))
+    lab.settle()
+
+
 def track(lab, unit):
     return movable_tracks(Pointer(lab.bench, lab.canvas.viewport, lab.canvas.plot_style.scale))[unit]
 
@@ -42,9 +51,17 @@ def verdict(lab):
     return lab.verdict.text()
 
 
+@pytest.mark.parametrize("preset", ["XOR", "AND", "Example 2.1", "Iris, separable"])
+def test_the_first_units_solve_what_two_lines_can(lab, preset):
+    layered(lab, preset)
+    assert verdict(lab) == "Separable"
+    lab.keys("End")
+    assert len(lab.bench.frame.mistakes) == 0
+
+
 def test_dragging_two_lines_across_xor_makes_it_converge(lab):
     assert not lab.visible(UnitStrip)
-    layered(lab)
+    on_the_axes(lab)
     points, undo_steps = lab.points, len(lab.bench.history.past)
     assert corners(lab) == [[1, 1], [1, 0], [0, 1], [0, 0]]
     assert verdict(lab) == "Not separable"
@@ -66,7 +83,7 @@ def test_dragging_two_lines_across_xor_makes_it_converge(lab):
 
 
 def test_a_click_on_a_name_flips_the_unit_and_the_points_travel(lab, qtbot):
-    layered(lab)
+    on_the_axes(lab)
     space = lab.find(HiddenSpace)
     QTest.mouseClick(lab.canvas, LEFT, pos=track(lab, 0).tag.toPoint())
     qtbot.waitUntil(lambda: space.moving is not None and 0 < space.moving[0, 0] < 1)
@@ -77,7 +94,7 @@ def test_a_click_on_a_name_flips_the_unit_and_the_points_travel(lab, qtbot):
 
 
 def test_the_keyboard_slides_turns_and_flips_a_unit(lab):
-    layered(lab)
+    on_the_axes(lab)
     lab.keys("H", "Shift+Right")
     *w, b = lab.bench.board.settings.hidden[:3]
     assert w == [1, 0] and -1 < b < -0.4

@@ -79,8 +79,12 @@ def test_a_3d_view_has_a_caption_only_with_the_readout():
 
 
 @pytest.mark.parametrize("picture", ["3d", "weight-space"])
-def test_halos_can_be_left_out_of_every_view(picture):
+def test_halos_go_at_convergence_and_can_be_left_out_of_every_view(picture):
     results = last_press("A way out of XOR", pictures=(picture,))
+    assert results.frame.at_end
+    assert painted(results, halos=False) == painted(results, halos=True)
+    board = results.document.board
+    results = ComputedResults(results.document.but(board=board.but(cursor=board.cursor.but(count=1))))
     assert painted(results, halos=False) != painted(results, halos=True)
 
 

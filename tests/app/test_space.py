@@ -1,14 +1,17 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPoint, QPointF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from driver import LEFT
 from perceptron_app.features.train.pictures import PICTURES, offered_pictures
 from perceptron_app.features.train.pictures.space import SpaceView
+from perceptron_app.features.train.space.points import space_scene
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.state.presets import preset
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.theme import LIGHT, Style
 from perceptron_app.views.exhibits import Display
@@ -19,6 +22,7 @@ from perceptron_engine.document.cursor import Cursor
 from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.rules.perceptron import Perceptron
+from perceptron_resources import preset_paths
 
 
 def show(lab, name):
@@ -85,15 +89,55 @@ def test_the_slider_raises_the_points(lab):
 def test_the_mouse_and_the_keys_turn_it(lab):
     show(lab, "3D")
     view, before = lab.find(SpaceView), lab.bench.board
+    assert (scene_of(view).camera.turn, scene_of(view).camera.tilt) == (12, 22)
     lab.keys("Shift+Left", "Shift+Down")
-    assert lab.bench.board.view == before.view.but(turn=30, tilt=22)
+    assert lab.bench.board.view == before.view.but(turn=18, tilt=28)
     QTest.mousePress(view, LEFT, pos=QPoint(200, 200))
     QTest.mouseMove(view, QPoint(250, 225))
     QTest.mouseRelease(view, LEFT, pos=QPoint(250, 225))
     lab.keys("Shift+Right")
-    assert lab.bench.board == before.but(view=before.view.but(turn=4, tilt=32))
+    assert lab.bench.board == before.but(view=before.view.but(turn=-8, tilt=38))
     QTest.mouseDClick(view, LEFT)
     assert lab.bench.board == before
+
+
+def span(view):
+    """The pixels from the first point to the last."""
+    image = QImage(1, 1, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        projection = scene_of(view).framing().projection_on(Plotter(painter, view.viewport, view.plot_style))
+        first, *_, last = projection.pixels(scene_of(view).marked_places)
+    return np.linalg.norm(first - last)
+
+
+def test_the_wheel_and_the_keys_zoom_and_f_or_a_double_click_goes_back(lab):
+    show(lab, "3D")
+    view = lab.find(SpaceView)
+    usual, middle = span(view), QPointF(view.rect().center())
+    plain = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(
+        view, QWheelEvent(middle, view.mapToGlobal(middle), QPoint(), QPoint(0, 120), *plain)
+    )
+    lab.keys("Right")
+    assert span(view) == pytest.approx(1.2 * usual, rel=0.01)
+    lab.keys("F")
+    assert span(view) == pytest.approx(usual)
+    lab.keys("+")
+    assert span(view) > 1.1 * usual
+    lab.keys("-", "-")
+    assert span(view) < usual / 1.1
+    QTest.mouseDClick(view, LEFT)
+    assert span(view) == pytest.approx(usual)
+
+
+@pytest.mark.parametrize("name", [name for name in preset_paths() if PICTURES["3d"].applies(preset(name))])
+def test_it_opens_on_the_plane_and_holds_still_through_the_run(qapp, name):
+    board = preset(name)
+    start = ComputedResults(Document(board=board))
+    end = start.for_document(Document(board=board.but(cursor=Cursor(count=None))))
+    first, last = space_scene(start), space_scene(end)
+    assert (first.camera.turn, first.camera.tilt) == (last.camera.turn, last.camera.tilt)
+    assert last.wall is None or last.camera.facing(last.wall[None, :3])[0] > 0.3
 
 
 def test_the_bias_is_a_third_coordinate_with_r_and_gamma(lab):

@@ -1,6 +1,9 @@
 """What a slide's words name, its picture marks."""
 
+import re
+
 import numpy as np
+import pytest
 from PySide6.QtCore import QSizeF
 
 from perceptron_app.features.lessons.presses import places
@@ -8,8 +11,12 @@ from perceptron_app.features.lessons.slide_layout import column_of, layout_of, s
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.moons.figures import farthest_point
 from perceptron_app.features.train import proof_marks
+from perceptron_app.plot.figure import FigureLayout
+from perceptron_app.plot.layers import crowd
+from perceptron_app.plot.plotter import Device
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
+from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.moons.experiment import run_moons
 
@@ -28,6 +35,23 @@ def test_the_widest_separator_marks_support_vectors_and_no_hull_points(qapp):
     marks = marks_of(scene, scene.states[-1])
     assert proof_marks.support_vectors in marks
     assert proof_marks.closest_pair not in marks
+
+
+@pytest.mark.parametrize("size", [(450, 450), (620, 600)])
+@pytest.mark.parametrize("lesson", ["li-hang", "haykin", "beyond"])
+def test_words_about_rings_have_rings(qapp, lesson, size):
+    checked = 0
+    for scene in shipped_lesson(lesson).scenes:
+        words = " ".join(part.text.get("en", "") for part in (scene, *scene.beats))
+        for state in scene.states if re.search("ringed|Rings mark", words) else ():
+            figure = slide_pictures(scene, ComputedResults(state), Display()).plots[0].exhibits[0].figure
+            for placed in FigureLayout(
+                figure, figure.viewport(*size), Style(scale=1.25), Device(True, 1)
+            ).placed:
+                if placed.layer.draw is crowd.mistakes:
+                    assert not placed.layer.arguments["markers"].is_crowd(placed.plotter), scene.title
+                    checked += 1
+    assert checked
 
 
 def test_the_point_in_both_hulls_has_its_letter(qapp):

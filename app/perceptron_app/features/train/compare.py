@@ -179,7 +179,7 @@ class _Heading(Panel):
     def __init__(self, bench: Workbench, is_rival: bool) -> None:
         super().__init__(bench)
         self._is_rival = is_rival
-        self.name = button("", self._choose)
+        self.name = button("", self._choose, kind="side")
         self.name.setCheckable(True)
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.name.setStyleSheet(_heading_style(self.look, is_chosen=not is_rival))

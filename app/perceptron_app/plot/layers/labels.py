@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
-from perceptron_app.plot.obstacles import BARRED, FAINT, STROKE, Places
+from perceptron_app.plot.obstacles import BARRED, FAINT, LABEL, STROKE, Places
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
@@ -111,8 +111,8 @@ def label_along(
             break
     if best is None:
         return False
-    for link in links:
-        plotter.obstacles.take(QRectF(best + link - QPointF(height, height) / 2, QSizeF(height, height)))
+    half = QPointF(side, side) / 2
+    plotter.obstacles.add_boxes([QRectF(best + link - half, square) for link in links], LABEL)
     turn = QTransform(way.x(), way.y(), -way.y(), way.x(), best.x(), best.y())
     when_painting(plotter.painter, _paint_turned, document, turn, plotter.style.colour(colour).name())
     return True

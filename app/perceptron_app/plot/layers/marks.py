@@ -14,9 +14,10 @@ from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
 from .labels import MOST_NAMED
-from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat
+from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat, stamp_all
 
 MOST_RINGS = 1_000
+_BAND = 6
 
 
 class Circles(NamedTuple):
@@ -90,6 +91,12 @@ def _draw_halo(painter: QPainter, centre: QPointF, radius: float, side: int | No
     _draw_circle(painter, centre, radius, side)
 
 
+def _draw_band(painter: QPainter, centre: QPointF, radius: float, style: Style) -> None:
+    painter.setPen(style.pen("focus", _BAND / 2 if style.colours.is_dark else _BAND))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(centre, radius, radius)
+
+
 def _draw_frame(painter: QPainter, centre: QPointF, half: float, style: Style) -> None:
     painter.setPen(style.pen("weights", 2))
     painter.setBrush(style.brush("highlight"))
@@ -143,9 +150,13 @@ def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
 
 def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
     """The point under test, on top of a crowd. Its halo is a band, so that its neighbours show."""
-    radius = _halo_radius(plotter, scatter, 1)
-    centre = plotter.view.pixel(*scatter.points[index].tolist())
-    plotter.use(plotter.style.pen("focus", 5)).drawEllipse(centre, radius, radius)
+    radius = _halo_radius(plotter, scatter, 1) - plotter.scale
+    pixels = plotter.view.pixels(scatter.points[index : index + 1])
+    if not plotter.is_raster:
+        _draw_band(plotter.painter, QPointF(*pixels[0]), radius, plotter.style)
+    elif plotter.view.holds(pixels, radius).all():
+        reach = radius + _BAND * plotter.scale
+        stamp_all(plotter, pixels, reach, _draw_band, [(radius, plotter.style)], [0])
     enlarged(plotter, scatter, index, 7)
 
 
@@ -154,8 +165,9 @@ def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
 
 
 def add_halos(figure: Figure, scatter: Scatter, tested: Indices) -> None:
-    """Before the points."""
-    figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
+    """Before the points. One point in a crowd gets `add_raised` instead."""
+    if not is_one_in_a_crowd(scatter, tested):
+        figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
 
 
 def add_raised(figure: Figure, scatter: Scatter, tested: Indices) -> None:

@@ -6,12 +6,14 @@ from itertools import pairwise, starmap
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QBrush, QPainter, QPainterPath
 
 from perceptron_app.plot.obstacles import STROKE, rows_of
 from perceptron_app.plot.plotter import NO_PEN, SOLID, Plotter
+from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.viewport import Viewport
+from perceptron_app.theme import CLASS_ROLES, Style
 from perceptron_engine.data.boundary import Regions, polygons
 from perceptron_engine.data.dataset import Floats, Indices
 
@@ -56,6 +58,21 @@ def _runs(view: Viewport, regions: Regions) -> list[tuple[float, float, int]]:
     return [(start - 0.5, end - 0.5, int(winners[start])) for start, end in pairwise(ends)]
 
 
+@lru_cache(maxsize=2)
+def _side_brushes(style: Style) -> list[QBrush]:
+    return [style.brush(style.colours.side_of_number(number)) for number in range(len(CLASS_ROLES))]
+
+
+def _paint_polygons(painter: QPainter, shapes: list[tuple[QBrush, list[QPointF]]]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(NO_PEN)
+    for brush, corners in shapes:
+        if corners:
+            painter.setBrush(brush)
+            painter.drawConvexPolygon(corners)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 def fills(plotter: Plotter, regions: Regions, is_number_line: bool = False) -> None:
     view = plotter.view
     if is_number_line:
@@ -64,9 +81,12 @@ def fills(plotter: Plotter, regions: Regions, is_number_line: bool = False) -> N
         for left, right, number in _runs(view, regions):
             paths[number].addRect(QRectF(left, strip.top(), right - left, strip.height()))
     elif (corners := _polygons(view, regions)) is not None:
-        paths = [QPainterPath() for _ in corners]
-        for path, each in zip(paths, corners, strict=True):
-            path.addPolygon(QPolygonF(list(starmap(QPointF, each))))
+        brushes = _side_brushes(plotter.style)
+        shapes = [
+            (brush, list(starmap(QPointF, each))) for brush, each in zip(brushes, corners, strict=False)
+        ]
+        when_painting(plotter.painter, _paint_polygons, shapes)
+        return
     else:
         paths = [
             contour.above_zero(view, contour.cell_for(*regions.scores), lead)

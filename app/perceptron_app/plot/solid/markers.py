@@ -64,7 +64,8 @@ class Cloud:
 
     def halos(self, projection: Projection, lit: Indices) -> None:
         """`lit` indexes the places."""
-        marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
+        if not self._is_one_in_a_crowd(lit):
+            marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
 
     def rings(self, projection: Projection, wrong: Indices) -> None:
         crowd.mistakes(self._plotter(projection), self._markers, self._held(projection, wrong))

@@ -271,7 +271,7 @@ class Annotations:
     def __call__(self, plotter: Plotter) -> None:
         current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
         self.paint_caption(plotter)
-        arrows = self._arrows(plotter)
+        arrows = self.arrows(plotter)
         self._note_marks(plotter)
         axes = axis_names(self.plane.dataset, self.plane.axes, self.notation)
         if self.is_number_line:
@@ -331,7 +331,7 @@ class Annotations:
             return self.plane.points
         return np.vstack([sample_of(self.plane.points), sample_of(self.test.points)])
 
-    def _arrows(self, plotter: Plotter) -> Arrows | None:
+    def arrows(self, plotter: Plotter) -> Arrows | None:
         """On a number line they stand above the points. In a crowd they must be longer to be read."""
         if self.update is None:
             return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_app.features.train.figures.emphasis import haloed
+from perceptron_app.features.train.emphasis import haloed
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron_app.features.train import proof_marks as proof
+from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.hidden.figures import add_unit_lines
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
@@ -29,7 +30,6 @@ from perceptron_engine.runs.units import class_units
 
 from .annotations import Annotations, OneBoundary, number_size
 from .distances import perpendiculars
-from .emphasis import fades_a_crowd, haloed
 from .readings import add_readings
 from .rushing import can_rush, plane_markers, rushing_figure
 from .several import Several

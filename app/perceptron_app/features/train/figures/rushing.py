@@ -1,5 +1,6 @@
 """The canvas while steps rush by in a crowd: the boundary moves over kept images, with few other marks."""
 
+from perceptron_app.features.train.emphasis import haloed
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, marks
 from perceptron_app.state.computations import Overlays
@@ -14,7 +15,6 @@ from perceptron_engine.runs.judge import Confusion
 from perceptron_engine.runs.notation import Notation
 
 from .annotations import Annotations, OneBoundary, number_size
-from .emphasis import haloed
 from .readings import add_readings
 
 

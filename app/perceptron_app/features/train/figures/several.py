@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 
+from perceptron_app.features.train.words.caption import is_clicked_in
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, contour, number_line, regions
@@ -211,9 +212,13 @@ class Several:
 
     def notes(self) -> str:
         """For the caption."""
+        html = ""
+        if is_clicked_in(self._dataset):  # Other data has its key above the canvas.
+            key = (class_label(self._dataset, number) for number in range(self._dataset.class_count))
+            html = quiet(" &nbsp; ".join(key))
         if self._ties(self._frame.weights):
             winner = class_label(self._dataset, self.regions.order[0])
-            return quiet(tr("All scores tie, so {name} wins", name=winner))
-        if self.own.are_trained and self.own.lines:
-            return or_briefly(quiet(tr("Ticks: the side that a class claims")), "", 3)
-        return ""
+            html += quiet(tr("All scores tie, so {name} wins", name=winner))
+        elif self.own.are_trained and self.own.lines:
+            html += or_briefly(quiet(tr("Ticks: the side that a class claims")), "", 3)
+        return html

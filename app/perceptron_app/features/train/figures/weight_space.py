@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from perceptron_app.features.train.emphasis import is_finished
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
@@ -20,8 +21,6 @@ from perceptron_engine.data.plane import Bounds
 from perceptron_engine.data.samples import as_floats
 from perceptron_engine.frame import Frame
 from perceptron_engine.runs.notation import Notation
-
-from .emphasis import is_finished
 
 _MOST_LINES, _MOST_NAMED, _MOST_ARROWS = 60, 8, 25
 _NO_POINTS = np.empty((0, 2))

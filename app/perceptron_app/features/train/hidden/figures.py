@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from perceptron_app.features.train import proof_marks as proof
-from perceptron_app.features.train.figures.emphasis import fades_a_crowd, haloed
+from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role

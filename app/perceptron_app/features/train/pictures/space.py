@@ -115,7 +115,7 @@ class TurningView(FigureView):
         self._bench.announce()
 
     def paint_over(self, plotter: Plotter) -> None:
-        if not self._bench.mode.is_presenting:
+        if not (self._bench.mode.is_presenting or self._bench.tempo.is_fast):
             hint = tr("Drag to turn") if self.figure.bounds == WHOLE else tr("Double-click to go back")
             plotter.painter.setFont(plotter.style.font(13))
             plotter.painter.setPen(plotter.style.colour("quiet"))

@@ -5,7 +5,7 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
-from perceptron_app.features.train.figures.emphasis import is_finished
+from perceptron_app.features.train.emphasis import is_finished
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import Plotter, add_click_area, is_live

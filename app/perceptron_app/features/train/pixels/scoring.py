@@ -81,13 +81,16 @@ class Scoring:
         """Whether the pictures leave out what all classes share, which changes no winner."""
         if len(self.weights) < 2 or self._run.rule.trains_each_line:
             return False
-        return bool(np.abs(np.mean(self.weights, axis=0)).max() > _NO_MEAN * np.abs(self.weights).max())
+        return bool(np.abs(self._rows.sum(axis=0)).max() > _NO_MEAN * np.abs(self._rows).max())
+
+    @cached_property
+    def _rows(self) -> Floats:
+        return np.array(self.weights)
 
     @cached_property
     def pictured(self) -> Floats:
         """The weights as their pictures show them."""
-        weights = np.array(self.weights)
-        return np.asarray(weights - weights.mean(axis=0)) if self.is_centred else weights
+        return np.asarray(self._rows - self._rows.mean(axis=0)) if self.is_centred else self._rows
 
     @cached_property
     def answers(self) -> Answers:

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from perceptron_app.features.train.figures.emphasis import fades_a_crowd, haloed
+from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.labels import MOST_NAMED
