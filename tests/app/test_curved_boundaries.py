@@ -32,8 +32,8 @@ def test_a_kernel_shades_xor_and_answers_the_mouse(lab, kernel):
     lab.bench.look(layers=(Layer.SHADING, Layer.EQUATION))
     image = lab.canvas.grab().toImage()
     for u, side, said in ((0.7, LIGHT.positive_side, "+1"), (-0.7, LIGHT.negative_side, "−1")):
-        assert image.pixelColor(lab.pixel(u, 0.8)).name() == side.lower()
-        QTest.mouseMove(lab.canvas, lab.pixel(u, 0.8))
+        assert image.pixelColor(lab.pixel(u, 0.3)).name() == side.lower()
+        QTest.mouseMove(lab.canvas, lab.pixel(u, 0.3))
         assert lab.canvas.reading.endswith(f"predicts {said}")
     menu, lift = lab.menu_entry(lab.rule_form().findChild(FeatureChooser), "Add the product")
     assert not lift.isEnabled()

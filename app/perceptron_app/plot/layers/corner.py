@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from perceptron_app.plot.obstacles import BARRED, STROKE, markers_at, rows_of
+from perceptron_app.plot.obstacles import BARRED, FAINT, markers_at, rows_of
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
@@ -22,7 +22,7 @@ _CORNERS = ((True, False), (False, False), (True, True), (False, True))
 _INSET, _MARKER_REACH = 13, 9
 _LEAST_WIDTH = 150
 """So much is kept clear, so that a count does not change corners as its digits change."""
-_NARROW = 210
+_NARROW = 175
 _READOUT_SIZES = (21, 19, 17, 15)
 _PARAGRAPH = re.compile("<p .*?</p>", re.S)
 
@@ -84,10 +84,10 @@ def _clearest(plotter: Plotter, html: str, points: Floats) -> tuple[int, _Block]
 
 
 def corner_caption(plotter: Plotter, html: str, points: Floats) -> None:
-    """`html` is paragraphs. They get a backing only where a line that is already noted crosses them."""
+    """`html` is paragraphs. They get a backing only where something that is already noted lies under them."""
     hidden, block = _clearest(plotter, html, points)
     box = block.box
-    is_crossed = plotter.obstacles.costs(box.size(), rows_of([box.center()]))[0] >= STROKE
+    is_crossed = plotter.obstacles.costs(box.size(), rows_of([box.center()]))[0] > FAINT
     plotter.obstacles.take(box)
     plotter.obstacles.add_boxes([box], BARRED)
     when_painting(plotter.painter, _paint, block, plotter.style, bool(is_crossed and not hidden))

@@ -101,7 +101,16 @@ def grid(
             painter.fillRect(box + QMarginsF(2, 2, 2, 2) * plotter.scale, tinted(colours.paper, 0.8))
         painter.drawText(start, text)
     if names is not None:
+        note_axes(plotter, size)
         name_axes(plotter, names, list(plotter.obstacles.covered), size)
+
+
+def note_axes(plotter: Plotter, size: float = SLIDE_NUMBER_SIZE) -> None:
+    """Later labels keep off the axes and their numbers."""
+    view, origin = plotter.view, plotter.view.pixel(0, 0)
+    plotter.obstacles.add_boxes(_numbers(view, plotter.style, size).boxes, 2 * FAINT)
+    plotter.obstacles.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
+    plotter.obstacles.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
 
 
 def name_axes(
@@ -110,12 +119,9 @@ def name_axes(
     covered: list[QRectF] | None = None,
     size: float = SLIDE_NUMBER_SIZE,
 ) -> None:
-    """At the axes’ ends, or short of what is `covered`: by default, the labels so far.
-
-    Later labels keep off the names and the numbers.
-    """
+    """At the axes’ ends, or short of what is `covered`: by default, the labels so far."""
     view, scale, gap = plotter.view, plotter.scale, 7 * plotter.scale
-    _, boxes, baseline, edge, column = _numbers(view, plotter.style, size)
+    _, _, baseline, edge, column = _numbers(view, plotter.style, size)
     across, up = (QRectF(QPointF(), laid_out(name, plotter.style, size=16).size()) for name in names)
     y = baseline - 34 * scale if baseline > 50 * scale else baseline + 16 * scale
     across.moveCenter(QPointF(view.width - across.width() / 2 - gap, y))
@@ -128,10 +134,6 @@ def name_axes(
             up.moveLeft(patch.right() + gap)
         elif up.intersects(patch) and patch.bottom() + up.height() < view.height:
             up.moveTop(patch.bottom() + gap / 2)
-    plotter.obstacles.add_boxes(boxes, 2 * FAINT)
-    origin = view.pixel(0, 0)
-    plotter.obstacles.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
-    plotter.obstacles.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
     for name, box in zip(names, (across, up), strict=True):
         plotter.obstacles.take(box)
         plotter.text(name, box.center(), plotter.colours.quiet, 16)

@@ -17,7 +17,9 @@ from .labels import MOST_NAMED
 from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat, stamp_all
 
 MOST_RINGS = 1_000
-_BAND = 6
+MOST_UNDERLIT = 60
+"""More markers would hide a halo that lay under them."""
+_BAND = 5
 
 
 class Circles(NamedTuple):
@@ -149,7 +151,14 @@ def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
 
 
 def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
-    """The point under test, on top of a crowd. Its halo is a band, so that its neighbours show."""
+    """The point under test, on top of a crowd."""
+    if scatter.marker_count > MOST_UNDERLIT:
+        _band(plotter, scatter, index)
+    enlarged(plotter, scatter, index, 7)
+
+
+def _band(plotter: Plotter, scatter: Scatter, index: int) -> None:
+    """A halo that leaves the point's neighbours in view."""
     radius = _halo_radius(plotter, scatter, 1) - plotter.scale
     pixels = plotter.view.pixels(scatter.points[index : index + 1])
     if not plotter.is_raster:
@@ -157,16 +166,19 @@ def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
     elif plotter.view.holds(pixels, radius).all():
         reach = radius + _BAND * plotter.scale
         stamp_all(plotter, pixels, reach, _draw_band, [(radius, plotter.style)], [0])
-    enlarged(plotter, scatter, index, 7)
 
 
 def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
     return len(tested) == 1 and scatter.marker_count > MOST_NAMED
 
 
+def has_halos_under(scatter: Scatter, tested: Indices) -> bool:
+    return len(tested) != 1 or scatter.marker_count <= MOST_UNDERLIT
+
+
 def add_halos(figure: Figure, scatter: Scatter, tested: Indices) -> None:
-    """Before the points. One point in a crowd gets `add_raised` instead."""
-    if not is_one_in_a_crowd(scatter, tested):
+    """Before the points. One point among very many gets its halo from `add_raised`."""
+    if has_halos_under(scatter, tested):
         figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
 
 

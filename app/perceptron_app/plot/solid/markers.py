@@ -64,7 +64,7 @@ class Cloud:
 
     def halos(self, projection: Projection, lit: Indices) -> None:
         """`lit` indexes the places."""
-        if not self._is_one_in_a_crowd(lit):
+        if marks.has_halos_under(self.scatter, lit):
             marks.halos(self._plotter(projection), self.scatter, self._held(projection, lit))
 
     def rings(self, projection: Projection, wrong: Indices) -> None:
@@ -86,11 +86,8 @@ class Cloud:
             for (x, up), y in zip(pixels.tolist(), shapes.tolist(), strict=True):
                 draw_marker(plotter.painter, QPointF(x, up), radius, y, plotter.style)
 
-    def _is_one_in_a_crowd(self, lit: Indices) -> bool:
-        return len(lit) == 1 and len(self.seen) > FEW
-
     def tested_point(self, projection: Projection, lit: Indices) -> None:
-        if self._is_one_in_a_crowd(lit):
+        if len(lit) == 1 and len(self.seen) > FEW:
             marks.raised(self._plotter(projection), self.scatter, int(lit[0]))
 
     def counts(self, projection: Projection) -> None:

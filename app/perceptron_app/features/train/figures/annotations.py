@@ -24,7 +24,7 @@ from perceptron_app.plot.layers import boundary, contour, number_line
 from perceptron_app.plot.layers.boundary import clip
 from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import MOST_RINGED
-from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, name_axes
+from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, name_axes, note_axes
 from perceptron_app.plot.layers.labels import MOST_NAMED, LabelPlace, along, around, label, label_along, names
 from perceptron_app.plot.layers.number_line import band, crossings
 from perceptron_app.plot.layers.points import marker_radius
@@ -262,6 +262,7 @@ class Annotations:
 
     def paint_caption(self, plotter: Plotter) -> None:
         if not self.is_number_line:
+            note_axes(plotter, number_size(self.display))
             keep_labels_off(plotter, self.overlays.readings)
         if self.lines:
             self.lines.note_lines(plotter)

@@ -10,7 +10,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.corner import corner_caption
-from perceptron_app.plot.layers.grid import grid, name_axes
+from perceptron_app.plot.layers.grid import grid, name_axes, note_axes
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.text.markup import maths, quiet
 from perceptron_app.theme import tinted
@@ -82,6 +82,7 @@ def _caption(plotter: Plotter, frame: Frame, rows: Floats, bounds: Bounds) -> No
     for row in rows[:: len(rows) // _MOST_LINES + 1].tolist():
         if segment := boundary.clip(plotter.view, StraightLine(*row))[1]:
             plotter.obstacles.add_stroke(segment)
+    note_axes(plotter)
     corner_caption(plotter, "".join(map(quiet, notes)), _NO_POINTS)
 
 

@@ -17,10 +17,11 @@ _TURNS, _TILTS = (24, 12, 36, -12, -24, 48, -36, 60, -48, -60, 72, -72), (22, 30
 """The most familiar first."""
 _OPEN = 0.3
 """A plane is plain to see once it faces the eye this much."""
-_TOO_SQUARE = 0.8
+_NOT_EDGE_ON = 0.2
+_TOO_SQUARE = 0.6
 """Past this, it hides which side the points are on."""
 _MOST_PLANES = 24
-_NEARLY = 0.02
+_NEARLY = 0.04
 
 
 def _normals(space: Space, run: Run) -> Floats:
@@ -32,11 +33,10 @@ def _normals(space: Space, run: Run) -> Floats:
 
 
 def _merit(facings: list[Floats]) -> float:
-    """The worst plane, the usual plane and each run's last plane count alike."""
-    seen, last = np.concatenate(facings).clip(max=_OPEN), np.array([each[-1] for each in facings])
-    return float(
-        seen.min() + seen.mean() + np.minimum(last, _OPEN + _TOO_SQUARE - last).clip(max=_OPEN).min()
-    )
+    """No plane should be edge-on, most should be open, and each run's last neither edge-on nor square."""
+    seen, last = np.concatenate(facings), np.array([each[-1] for each in facings])
+    ending = 2 * min(last.min(), _OPEN) - max(0, last.max() - _TOO_SQUARE) / 3
+    return float(2 * min(seen.min(), _NOT_EDGE_ON) + seen.clip(max=_OPEN).mean() + ending)
 
 
 @lru_cache(maxsize=2)
