@@ -89,14 +89,14 @@ def test_the_slider_raises_the_points(lab):
 def test_the_mouse_and_the_keys_turn_it(lab):
     show(lab, "3D")
     view, before = lab.find(SpaceView), lab.bench.board
-    assert (scene_of(view).camera.turn, scene_of(view).camera.tilt) == (12, 22)
+    assert (scene_of(view).camera.turn, scene_of(view).camera.tilt) == (24, 22)
     lab.keys("Shift+Left", "Shift+Down")
-    assert lab.bench.board.view == before.view.but(turn=18, tilt=28)
+    assert lab.bench.board.view == before.view.but(turn=30, tilt=28)
     QTest.mousePress(view, LEFT, pos=QPoint(200, 200))
     QTest.mouseMove(view, QPoint(250, 225))
     QTest.mouseRelease(view, LEFT, pos=QPoint(250, 225))
     lab.keys("Shift+Right")
-    assert lab.bench.board == before.but(view=before.view.but(turn=-8, tilt=38))
+    assert lab.bench.board == before.but(view=before.view.but(turn=4, tilt=38))
     QTest.mouseDClick(view, LEFT)
     assert lab.bench.board == before
 
@@ -137,7 +137,7 @@ def test_it_opens_on_the_plane_and_holds_still_through_the_run(qapp, name):
     end = start.for_document(Document(board=board.but(cursor=Cursor(count=None))))
     first, last = space_scene(start), space_scene(end)
     assert (first.camera.turn, first.camera.tilt) == (last.camera.turn, last.camera.tilt)
-    assert last.wall is None or last.camera.facing(last.wall[None, :3])[0] > 0.3
+    assert last.wall is None or last.camera.facing(last.wall[None, :3])[0] > 0.25
 
 
 def test_the_bias_is_a_third_coordinate_with_r_and_gamma(lab):

@@ -104,13 +104,17 @@ def weights_readout(frame: AnyFrame) -> str:
     return html + quiet(tr("on {features}", features=maths(first_few(names, 5))))
 
 
+def points_wrong(frame: AnyFrame) -> str:
+    return tr("{wrong:,} of {count:,} wrong", wrong=len(frame.mistakes), count=len(frame.samples))
+
+
 def caption(
     frame: AnyFrame, plane: Plane, layers: set[Layer], pocket: AnyPocket | None, tested: Confusion | None
 ) -> str:
     """The mistakes, and what the picture needs explained. `tested` judges the test points."""
     lines = []
     if not frame.is_testing:
-        lines.append(tr("{wrong:,} of {count:,} wrong", wrong=len(frame.mistakes), count=len(frame.samples)))
+        lines.append(points_wrong(frame))
     if tested and not frame.is_testing:
         wrong, count = len(tested.mistakes), tested.total
         lines.append(tr("Test (hollow): {wrong:,} of {count:,} wrong", wrong=wrong, count=count))
