@@ -178,7 +178,7 @@ def label_arrows(plotter: Plotter, arrows: Arrows, update: Update) -> None:
     away = after - origin if shift.isNull() else unit(after - before) - unit(shift) * 2
     spots = around(after, away) + along(QLineF(origin, after), (0.88, 0.75))
     label(plotter, maths(f"{update.w} = 0" if after == origin else update.w), spots, "weights", 23)
-    if before != after:
+    if step.length() >= _SHORTEST_STEP * plotter.scale - 1:
         shares = (0.5, 0.35, 0.65, 0.2, 0.8)
         spots = along(step, shares, outward) + along(step, shares, -outward)
         label(plotter, maths(f"+ {update.formula}"), spots, update.role, 21, limit=MARKER)

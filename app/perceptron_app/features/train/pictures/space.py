@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 Angle = tuple[float, float]
 """A turn and a tilt."""
 
-_NARROWEST, _WIDEST = 0.1, 12
+_NARROWEST, _WIDEST = 0.25, 6
 """Of the figure's view, which is 2 across before it is zoomed."""
 _DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.4, 6
 _WAYS = {
