@@ -101,7 +101,9 @@ def label_along(
     # A chain of upright squares stands for the turned box.
     side = height / (way.x() + abs(way.y()))
     count, square = math.ceil(width / height) + 1, QSizeF(side, side)
-    links = [way * (width * (link / (count - 1) - 0.5)) for link in range(count)]
+    # Every third first, so that what is in the way is met sooner.
+    order = sorted(range(count), key=lambda link: link % 3)
+    links = [way * (width * (link / (count - 1) - 0.5)) for link in order]
     up = -square_to(way) * (height / 2 + 5 * plotter.scale)
     best, least = None, limit
     for share, aside in product((0.2, 0.8, 0.05, 0.95, 0.35, 0.65, 0.5), (up, -up)):

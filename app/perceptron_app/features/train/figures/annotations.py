@@ -121,7 +121,9 @@ def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary, with_a
         return
     is_number_line = frame.samples.map.given == 1
     segment = None if is_number_line or isinstance(boundary, Curve) else clip(plotter.view, boundary)[1]
-    if segment and any(label_along(plotter, html, segment, "ink", size) for size in _SIZES[:2]):
+    # In a crowd, each search for room is slow, and seldom finds any.
+    sizes = _SIZES if len(frame.samples) <= MOST_RINGED else _SIZES[1:2]
+    if segment and any(label_along(plotter, html, segment, "ink", size) for size in sizes[:2]):
         return
     spots = _spots(plotter, boundary, is_number_line)
     if not spots:
@@ -130,11 +132,11 @@ def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary, with_a
         label, plotter, spots=spots, colour="ink", may_stray=True, widest=_WIDEST * plotter.view.width
     )
     for wording in wordings(html):
-        for size in _SIZES:
+        for size in sizes:
             is_narrow = (
                 laid_out(wording, plotter.style, size=size).size().width() <= _WIDE * plotter.view.width
             )
-            if (is_narrow or size == _SIZES[-1]) and place(wording, size=size, limit=MARKER):
+            if (is_narrow or size == sizes[-1]) and place(wording, size=size, limit=MARKER):
                 return
 
 
