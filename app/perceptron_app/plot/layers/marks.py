@@ -9,15 +9,17 @@ from PySide6.QtGui import QPainter
 
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.plotter import DOTTED, NO_PEN, SOLID, Plotter
-from perceptron_app.plot.recording import when_painting
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
 from .labels import MOST_NAMED
-from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat
+from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat, stamp_all
 
 MOST_RINGS = 1_000
+MOST_UNDERLIT = 60
+"""More markers would hide a halo that lay under them."""
+_BAND = 5
 
 
 class Circles(NamedTuple):
@@ -81,9 +83,20 @@ def _draw_ring(
 
 
 def _draw_halo(painter: QPainter, centre: QPointF, radius: float, side: int | None, style: Style) -> None:
-    painter.setPen(NO_PEN)
-    painter.setBrush(style.brush(tinted(style.colours.focus, 0.75)))
+    """On a dark ground it is a bright rim, since a dim yellow would be olive."""
+    if style.colours.is_dark:
+        painter.setPen(style.pen("focus", 2.5))
+        painter.setBrush(style.brush("highlight"))
+    else:
+        painter.setPen(NO_PEN)
+        painter.setBrush(style.brush(tinted(style.colours.focus, 0.8)))
     _draw_circle(painter, centre, radius, side)
+
+
+def _draw_band(painter: QPainter, centre: QPointF, radius: float, style: Style) -> None:
+    painter.setPen(style.pen("focus", _BAND / 2 if style.colours.is_dark else _BAND))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(centre, radius, radius)
 
 
 def _draw_frame(painter: QPainter, centre: QPointF, half: float, style: Style) -> None:
@@ -101,9 +114,13 @@ def radius_among(training: Scatter, test: Scatter | None) -> float:
     return max(3, marker_radius(max(training.marker_count, test.marker_count)))
 
 
+def ring_radius(marker: float) -> float:
+    return 1.5 * marker + 1.5
+
+
 def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float) -> None:
     """Marks mistakes: on their class's half of a shared place, and dotted if only some there are wrong."""
-    width, radius = min(2.2, radius / 5), (radius * 1.5 + 1.5) * plotter.scale
+    width, radius = min(2.2, radius / 5), ring_radius(radius) * plotter.scale
     for places, side, is_partial in circles_around(scatter, indices):
         reach, pixels = radius if side is None else radius * BOTH_GROWTH, plotter.view.pixels(places)
         repeat(
@@ -121,7 +138,8 @@ def rings(plotter: Plotter, scatter: Scatter, indices: Indices, radius: float) -
 
 
 def _halo_radius(plotter: Plotter, scatter: Scatter, count: int) -> float:
-    return (marker_radius(scatter.marker_count) * 1.7 + (10 if count < 20 else 3)) * plotter.scale
+    marker = marker_radius(scatter.marker_count)
+    return (max(marker * 1.7 + 6, 17) if count < 20 else marker * 1.7 + 3) * plotter.scale
 
 
 def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
@@ -133,24 +151,34 @@ def halos(plotter: Plotter, scatter: Scatter, indices: Indices) -> None:
 
 
 def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
-    """The point under test, brought out on top of a crowd."""
-    if scatter.pile_of[index] < 0:
-        centre = plotter.view.pixel(*scatter.points[index].tolist())
-        when_painting(
-            plotter.painter, _draw_halo, centre, _halo_radius(plotter, scatter, 1), None, plotter.style
-        )
-    else:
-        halos(plotter, scatter, np.array([index]))
+    """The point under test, on top of a crowd."""
+    if scatter.marker_count > MOST_UNDERLIT:
+        _band(plotter, scatter, index)
     enlarged(plotter, scatter, index, 7)
+
+
+def _band(plotter: Plotter, scatter: Scatter, index: int) -> None:
+    """A halo that leaves the point's neighbours in view."""
+    radius = _halo_radius(plotter, scatter, 1) - plotter.scale
+    pixels = plotter.view.pixels(scatter.points[index : index + 1])
+    if not plotter.is_raster:
+        _draw_band(plotter.painter, QPointF(*pixels[0]), radius, plotter.style)
+    elif plotter.view.holds(pixels, radius).all():
+        reach = radius + _BAND * plotter.scale
+        stamp_all(plotter, pixels, reach, _draw_band, [(radius, plotter.style)], [0])
 
 
 def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:
     return len(tested) == 1 and scatter.marker_count > MOST_NAMED
 
 
+def has_halos_under(scatter: Scatter, tested: Indices) -> bool:
+    return len(tested) != 1 or scatter.marker_count <= MOST_UNDERLIT
+
+
 def add_halos(figure: Figure, scatter: Scatter, tested: Indices) -> None:
-    """Before the points. One point in a crowd gets `add_raised` instead."""
-    if not is_one_in_a_crowd(scatter, tested):
+    """Before the points. One point among very many gets its halo from `add_raised`."""
+    if has_halos_under(scatter, tested):
         figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
 
 
@@ -177,6 +205,6 @@ def alpha_sizes(plotter: Plotter, scatter: Scatter, sizes: Floats, unit: float) 
     shown = support[np.argsort(sizes[support])[-300:]]
     radii = inner * plotter.scale * np.sqrt(1 + 14 * sizes[shown] / unit)
     colours = map(plotter.colours.of_number, range(scatter.class_count))
-    looks = [(plotter.style.pen(colour, 1), tinted(colour, 0.22)) for colour in colours]
+    looks = [(plotter.style.pen(colour, 1), plotter.colours.wash(colour, 0.22)) for colour in colours]
     for place, number, radius in zip(points[shown].tolist(), classes[shown], radii.tolist(), strict=True):
         plotter.use(*looks[number]).drawEllipse(plotter.view.pixel(*place), radius, radius)

@@ -22,6 +22,7 @@ from perceptron_engine.runs.run import AnyRun
 from perceptron_engine.runs.units import exact_scores, units_of
 
 _MOST_HEAVY = 10
+_NO_MEAN = 1e-9
 
 
 class Answer(NamedTuple):
@@ -74,6 +75,22 @@ class Scoring:
         )
         """Each unit's weights on the pixels."""
         self.heavy = [] if units else _heaviest(run, frame.updates)
+
+    @cached_property
+    def is_centred(self) -> bool:
+        """Whether the pictures leave out what all classes share, which changes no winner."""
+        if len(self.weights) < 2 or self._run.rule.trains_each_line:
+            return False
+        return bool(np.abs(self._rows.sum(axis=0)).max() > _NO_MEAN * np.abs(self._rows).max())
+
+    @cached_property
+    def _rows(self) -> Floats:
+        return np.array(self.weights)
+
+    @cached_property
+    def pictured(self) -> Floats:
+        """The weights as their pictures show them."""
+        return np.asarray(self._rows - self._rows.mean(axis=0)) if self.is_centred else self._rows
 
     @cached_property
     def answers(self) -> Answers:
