@@ -111,10 +111,7 @@ def _style_sheet(style: Style) -> str:
     return f"""
     p {{ margin: {px(5)}px 0; }}
     p.quiet {{ color: {c.quiet}; margin: {px(2)}px 0; }}
-<<<<<<< HEAD
-    p.arithmetic {{ font-size: {px(19)}px; margin: {px(3)}px 0 {px(5)}px 0; }}
     p.sentence {{ margin: {px(14)}px 0 0 0; }}
-=======
     p.heading {{ margin: {px(4)}px 0 {px(8)}px 0; }}
     p.subject {{ font-size: {px(20)}px; margin: {px(2)}px 0; }}
     p.stage {{ color: {c.quiet}; margin: {px(16)}px 0 {px(3)}px 0; }}
@@ -124,20 +121,15 @@ def _style_sheet(style: Style) -> str:
     p.remark {{ color: {c.quiet}; margin: {px(16)}px 0 {px(4)}px 0; }}
     p.outcome {{ margin: {px(16)}px 0 {px(4)}px 0; }}
     p.stage .maths {{ font-size: {px(16)}px; }}
->>>>>>> type
     p.tight {{ margin: 0; }}
     p.derived {{ font-size: {px(17)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
     .maths {{ font-family: {css_families(SERIF)}; white-space: pre-wrap; }}
-<<<<<<< HEAD
-    .title {{ font-size: {px(19)}px; font-weight: bold; }}
     .result {{ font-size: {px(44)}px; font-weight: bold; }}
-=======
     .title {{ font-size: {px(22)}px; font-weight: bold; }}
     .label {{ font-size: {px(12)}px; font-weight: bold; letter-spacing: {px(1)}px; }}
     .large {{ font-size: {px(18)}px; }}
     .small {{ font-size: {px(15)}px; }}
->>>>>>> type
     .aside {{ color: {c.quiet}; }}
     hr {{ background-color: {c.border}; }}
     td {{ padding: {px(1)}px {px(4)}px; }}
