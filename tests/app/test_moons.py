@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 import ways
 from driver import LEFT
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.facts import with_facts
 from perceptron_app.features.moons.figures import handle_place
 from perceptron_app.features.moons.setup import MoonLine, MoonSheet, StudyOptions
@@ -152,7 +151,7 @@ def test_a_step_within_an_epoch_goes_to_its_start_or_its_end(lab, key, epoch):
 def test_a_step_or_another_page_pauses_play(lab, interrupt):
     lab.moons.edit_setup({"distance": -4})
     lab.tab("Double moon")
-    stepping.toggle_play(lab.bench)
+    lab.keys("Space")
     assert lab.button("Pause")
     interrupt(lab)
     assert not Player.of(lab.bench).is_playing

@@ -10,6 +10,7 @@ from perceptron_app.export import sheets
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.features.lessons.presses import ScenePlace, pressed
 from perceptron_app.features.lessons.slide_pictures import page_exhibits
+from perceptron_app.features.train.pictures.plane import plane_figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
@@ -110,6 +111,9 @@ def test_a_zoomed_plot_exports_as_seen(lab, page):
     assert view.figure.bounds != before
     # A file's figure has other captions than the window's, and no handle.
     figure = replace(page_exhibits(lab.bench, Display()).listed()[0].figure, bounds=view.figure.bounds)
+    if page == "Train":  # Away from the card, it also has the weights.
+        figure = plane_figure(lab.bench, Display(card=False))
+        assert figure.bounds == view.figure.bounds
     assert QApplication.clipboard().image() == sheets.image(FigureExhibit("", figure).paint, sheets.WIDE)
 
 

@@ -37,6 +37,17 @@ def test_each_step_is_announced(lab, heard):
     assert len(heard) == 2
 
 
+def test_the_moons_announce_their_place_and_each_new_result(lab, heard, qtbot):
+    def wait_for(start):
+        qtbot.waitUntil(lambda: bool(heard) and " ".join(heard[-1].split()).startswith(start), timeout=20_000)
+
+    lab.tab("Double moon")
+    lab.moons.edit_setup({"distance": -4})
+    wait_for("epoch 50 of 50 9.55 % 191 of 2,000 test points wrong.")
+    lab.keys("Home")
+    wait_for("epoch 0 of 50 50 %")
+
+
 def test_fast_play_is_announced_where_it_stops(lab, heard):
     lab.bench.playback.set_speed(30)
     lab.keys("Space")

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app import theme
 from perceptron_app.controls.text_view import FittedText
-from perceptron_app.features.lessons import stepping
+from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.step_card import step_text
 from perceptron_app.plot.rich_text import laid_out
+from perceptron_app.state.player import Player
 from perceptron_app.state.workbench import Workbench
 
 _PAUSE_MS = 250
@@ -55,9 +56,7 @@ class Announcer(QObject):
                 at.shows_answer,
                 bench.board.cursor,
             )
-        return document.page, bench.board.cursor if bench.is_training else stepping.steps_left(
-            document, bench
-        )
+        return document.page, bench.board.cursor if bench.is_training else self._lines()
 
     def _lines(self) -> list[str]:
         bench = self._bench
@@ -68,7 +67,8 @@ class Announcer(QObject):
             return [text for card in self._window.findChildren(PracticeCard) for text in _texts_in(card)]
         if bench.is_training and not bench.mode.scene:
             return self._step()
-        return _texts_in(self._window)
+        places = [bar.place.text() for bar in self._window.findChildren(ScaleBar) if bar.isVisible()]
+        return places if Player.of(bench).is_playing else places + _texts_in(self._window)
 
     def _step(self) -> list[str]:
         """During play there is time for the heading alone."""

@@ -15,15 +15,18 @@ from perceptron_engine import __version__
 
 _LIBRARIES = (
     "Python, Qt, PySide6, pyqtgraph, NumPy, Numba, ContourPy, Pillow, msgspec, chardet, python-calamine, "
-    "ziamath, markdown-it-py"
+    "ziamath, markdown-it-py, Lucide"
 )
 
 
-def open_manual(bench: Workbench, window: QWidget) -> None:
+def open_manual(bench: Workbench, window: QWidget, page: str = "", anchor: str = "", query: str = "") -> None:
+    """Where it was left, or at this place with the words of the `query` marked."""
     from .manual import Manual
 
     manual = window.findChild(Manual) or Manual(bench, window)
     manual.show()
+    if page:
+        manual.show_section(page, anchor, query)
     manual.raise_()
     manual.activateWindow()
 

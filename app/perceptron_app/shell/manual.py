@@ -182,9 +182,9 @@ class Manual(Dialog):
         if self._trail:
             self._show(self._trail.pop())
 
-    def show_section(self, link: pages.Link, query: str) -> None:
-        self._go(_Place(link.page, query))
-        self.reader.scrollToAnchor(link.anchor)
+    def show_section(self, page: str, anchor: str, query: str) -> None:
+        self._go(_Place(page, query))
+        self.reader.scrollToAnchor(anchor)
 
     def _follow_link(self, address: QUrl) -> None:
         is_result = not self._place.page

@@ -17,7 +17,7 @@ from perceptron_engine.base.reasons import Refusal
 
 from .keyboard import commit_typing
 
-_MENU_LETTER = re.compile(r"\(&\w\)|&")
+MENU_LETTER = re.compile(r"\(&\w\)|&")
 """As in “&File” and “文件(&F)”."""
 
 
@@ -58,6 +58,13 @@ class Command:
     stage_keys: tuple[str, ...] = ()
     """More keys, only while presenting."""
     role: Role = Role.PLAIN
+
+    @property
+    def written_keys(self) -> str:
+        """As this platform writes them."""
+        return " / ".join(
+            QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in self.keys
+        )
 
 
 @dataclass(frozen=True)
@@ -106,13 +113,9 @@ class Menus(QObject):
                 if isinstance(entry, Submenu):
                     yield from rows(entry.entries, "" if entry.name else f"{entry.text}: ")
                 elif entry and entry.keys:
-                    keys = (
-                        QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
-                        for key in entry.keys
-                    )
-                    yield within + entry.text.removesuffix("…"), " / ".join(keys)
+                    yield within + entry.text.removesuffix("…"), entry.written_keys
 
-        return {_MENU_LETTER.sub("", submenu.text): list(rows(submenu.entries)) for submenu in self._table}
+        return {MENU_LETTER.sub("", submenu.text): list(rows(submenu.entries)) for submenu in self._table}
 
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = self.named[submenu.name or submenu.text] = QMenu(submenu.text, self._window)

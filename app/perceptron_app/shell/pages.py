@@ -1,5 +1,6 @@
 """The full window: a row of page tabs and buttons, over the chosen page."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -20,13 +21,16 @@ from .page_tabs import page_names
 
 
 class Pages(SetupPanel):
-    def __init__(self, bench: Workbench, export_menu: QMenu, set_bar: QWidget) -> None:
+    def __init__(
+        self, bench: Workbench, export_menu: QMenu, set_bar: QWidget, search: Callable[[], None]
+    ) -> None:
         super().__init__(bench)
         builders = (self._train_page, self._moons_page, self._bayes_page, self._lessons_page)
         pages = {
             page: (name, build) for (page, name), build in zip(page_names().items(), builders, strict=True)
         }
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
+        self.search = icon_button("search", tr("Search"), search, tr("Search for anything (Ctrl+F)"))
         self.export = icon_button("share", tr("Export"))
         self.export.setMenu(export_menu)
         tip = tr("Full screen, with large type (F5)")
@@ -35,7 +39,7 @@ class Pages(SetupPanel):
         self.resume = button(tr("Back to the lesson"), bench.toggle_exploring, kind="primary")
         take_pen = partial(bench.toggle_hand, Hand.PEN)
         self.pen = icon_button("pen-line", tr("Pen"), take_pen, tr("Draw on the screen (D)"))
-        header = row((self.tabs, 1), self.pen, self.export, self.present, self.resume, gap=8)
+        header = row((self.tabs, 1), self.search, self.pen, self.export, self.present, self.resume, gap=8)
         header.setContentsMargins(self.look.px(20), 0, self.look.px(18), 0)
         self.setLayout(column(box(header, "header"), set_bar, (self.tabs.stack, 1), gap=0))
 

@@ -11,7 +11,6 @@ from perceptron_app.features.bayes.views import ASPECTS
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train.panels.feature_chooser import lift_names
-from perceptron_app.features.train.panels.layer_menu import layer_names, toggle_layer, why_fixed
 from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.rule_sheet import applies, on_the_sheet
 from perceptron_app.features.train.tabs import TABS
@@ -92,9 +91,6 @@ def _views(bench: Workbench) -> Iterator[Entry]:
     for view in TABS.values():
         show = _on_page(bench, Page.TRAIN, partial(bench.look, panel=view.id))
         yield Entry(view.title(), tr("Tab"), show, view.is_offered(board))
-    for layer, name in layer_names(board).items():
-        toggle = _on_page(bench, Page.TRAIN, partial(toggle_layer, bench, layer))
-        yield Entry(name, tr("Canvas"), toggle, not why_fixed(bench, layer))
     for study, view in STUDIES.items():
         show = _on_page(bench, Page.MOONS, partial(MoonBench.of(bench).look, study=study))
         yield Entry(view.title(), names[Page.MOONS], show)
@@ -146,13 +142,9 @@ class Index:
 
     def _sections(self, query: str) -> list[Entry]:
         """From the manual in the user's language, or failing that in another."""
-        host = self._host
+        show = partial(open_manual, self._host.bench, self._host.window())
         by_language = (manual_pages.search(query, code) for code in (i18n.language(), *i18n.LANGUAGES))
         return [
-            Entry(
-                section.heading,
-                tr("Manual"),
-                partial(open_manual, host.bench, host.window(), section.link, query),
-            )
+            Entry(section.heading, tr("Manual"), partial(show, section.link.page, section.link.anchor, query))
             for section, _ in next(filter(None, by_language), [])[:_MOST_SECTIONS]
         ]

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from perceptron_app.controls.transport import speed_name
 from perceptron_app.features.train.panels.layer_menu import layer_names, toggle_layer, why_fixed
 from perceptron_app.features.train.panels.tool_palette import SNAPS, has_meaning, rare_tools, toggle_tool
-from perceptron_app.features.train.panels.transport import _speed_name, stride_names
+from perceptron_app.features.train.panels.transport import stride_names
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
 from perceptron_app.state.playback import SPEEDS
@@ -61,7 +62,7 @@ def strides(bench: Workbench) -> Entries:
 def speeds(bench: Workbench) -> Entries:
     def command(speed: float) -> Command:
         return Command(
-            _speed_name(speed),
+            speed_name(speed),
             partial(bench.playback.set_speed, speed),
             enabled=lambda: bench.is_training,
             checked=lambda: bench.playback.speed == speed,

@@ -138,7 +138,9 @@ class Window(QMainWindow):
             from .stage import Stage
 
             return Stage(self.bench)
-        return Pages(self.bench, self.menus.export, SetBar(self.bench, self.files, self.dialogs))
+        return Pages(
+            self.bench, self.menus.export, SetBar(self.bench, self.files, self.dialogs), self.show_search
+        )
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Perceptron Lab")
@@ -186,6 +188,11 @@ class Window(QMainWindow):
 
     def show_presets(self) -> None:
         open_gallery(self.bench, self.shell)
+
+    def show_search(self) -> None:
+        from .search import open_search
+
+        open_search(self, self.shell)
 
     def show_shortcuts(self) -> None:
         ShortcutSheet(self.menus.shortcuts(), self).open()

@@ -9,8 +9,8 @@ from PySide6.QtCore import QLineF, QPointF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, points
-from perceptron_app.plot.layers.grid import grid
-from perceptron_app.plot.layers.labels import caption_box
+from perceptron_app.plot.layers.corner import corner_caption
+from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, grid
 from perceptron_app.plot.plotter import DASHED, NO_PEN, Plotter
 from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import maths, paragraph, quiet
@@ -66,7 +66,7 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     markers = crowd.markers_of(run.test_scatter)
     figure = Figure(bounds).add(Role.BOUNDARY, boundary.sides, boundary=line)
     if marks.dragged:
-        figure.add(Role.AXES, grid, names=None)
+        figure.add(Role.AXES, grid, names=None, size=NUMBER_SIZE)
     crowd.add_points(figure, markers, wrong)
     if not marks.dragged:  # A slide's or a file's reader cannot zoom in to a number under the points.
         names = axis_names(run.drawn_test, (0, 1), Notation(run.trace.settings))
@@ -81,14 +81,16 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     if marks.states_result:
         lines += _result_lines(run, moment, len(wrong))
     html = paragraph("<br>".join(lines), "tight") if lines else quiet(_key(len(wrong)))
-    figure.add(Role.LABELS, caption_box, html=html, points=_NO_POINTS)
+    figure.add(Role.LABELS, corner_caption, html=html, points=_NO_POINTS)
     return _with_handle(figure, marks)
 
 
 def untrained_figure(setup: MoonSetup, bounds: Bounds, marks: Marks) -> Figure:
     """The moons alone, so that they follow a drag while a slow run is awaited."""
     test = draw_moons(setup.but(test_points=min(setup.test_points, _MOST_UNTRAINED)), for_testing=True)
-    figure = Figure(bounds).add(Role.AXES, grid, names=None)
+    figure = Figure(bounds).add(
+        Role.AXES, grid, names=None, size=NUMBER_SIZE if marks.dragged else SLIDE_NUMBER_SIZE
+    )
     crowd.add_points(figure, crowd.markers_of(Scatter(test.points, test.labels)))
     return _with_handle(figure, marks)
 

@@ -16,11 +16,8 @@ from perceptron_app.theme import tinted
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.plane import Scatter
 
-from .corner import corner_caption
 from .points import BOTH_GROWTH, marker_radius
 
-caption_box = corner_caption
-"""The Double moon page's name for it."""
 LabelPlace = tuple[QPointF, QPointF]
 """A pixel, and the unit vector along which a label stands off from it."""
 

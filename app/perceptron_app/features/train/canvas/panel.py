@@ -9,7 +9,7 @@ from PySide6.QtGui import QAccessible, QHideEvent, QMouseEvent
 from perceptron_app import theme
 from perceptron_app.controls.basic import column
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.train.figures.plane import train_figure
+from perceptron_app.features.train.figures.plane import IN_THE_WINDOW, train_figure
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import tr
@@ -21,7 +21,7 @@ from perceptron_app.state import editing
 from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.readings import fits_run
-from perceptron_app.state.results import Results
+from perceptron_app.state.results import Results, RivalResults
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
@@ -215,6 +215,11 @@ class PlanePanel(Panel):
     def results(self) -> Results:
         return self.bench
 
+    @property
+    def other_side(self) -> Results:
+        """In a comparison."""
+        return RivalResults(self.bench) if self.results is self.bench else self.bench
+
     def refresh(self) -> None:
         bench, frame, last = self.bench, self.results.frame, self._frame
         if not bench.tempo.is_fast and QAccessible.isActive():
@@ -253,6 +258,8 @@ class PlanePanel(Panel):
             self._frame,
             shown_overlays(results),
             bench.tempo.haste,
+            IN_THE_WINDOW,
+            self.other_side.frame if bench.board.shown_rival else None,
         )
         if not is_same(inputs, self._drawn_from):
             self._drawn_from, self._figure = inputs, train_figure(*inputs)

@@ -8,16 +8,19 @@ from perceptron_engine.data.features import FeatureMap, Lift
 from perceptron_engine.teaching.by_hand import first_units, flattened
 
 
+def lift_names() -> dict[Lift, str]:
+    return {
+        Lift.NONE: tr("Plain features"),
+        Lift.PRODUCT: tr("Add the product"),
+        Lift.RADIUS: tr("Add the radius²"),
+        Lift.QUADRATIC: tr("Add quadratics"),
+        Lift.HIDDEN: tr("A hidden layer"),
+    }
+
+
 class FeatureChooser(Chooser):
     def __init__(self, bench: Workbench) -> None:
-        lifts = {
-            Lift.NONE: tr("Plain features"),
-            Lift.PRODUCT: tr("Add the product"),
-            Lift.RADIUS: tr("Add the radius²"),
-            Lift.QUADRATIC: tr("Add quadratics"),
-            Lift.HIDDEN: tr("A hidden layer"),
-        }
-        super().__init__(tr("Features"), lifts, self._lift)
+        super().__init__(tr("Features"), lift_names(), self._lift)
         self._bench, self.objection = bench, self._objection
         bench.setup_changed.connect(self._refresh)
         self._refresh()
