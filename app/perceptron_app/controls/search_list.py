@@ -33,7 +33,7 @@ class SearchList(QWidget):
     def __init__(
         self, name: str, hint: str, fill: Callable[[str], None], take: Callable[[Any], None]
     ) -> None:
-        """`fill` adds the items for a query. `take` gets the `VALUE` of the chosen one, once its popup is shut."""
+        """`fill` adds the items for a query. `take` gets the chosen one's `VALUE`."""
         super().__init__()
         self._fill, self._take = fill, take
         self.query = QLineEdit(placeholderText=hint, maxLength=_LONGEST_QUERY)
@@ -42,7 +42,7 @@ class SearchList(QWidget):
         self.query.textChanged.connect(self.refill)
         self.query.returnPressed.connect(lambda: self._choose(self.list.currentItem()))
         self.query.installEventFilter(self)
-        self.list = QListWidget()
+        self.list: QListWidget = QListWidget()
         self.list.setObjectName("found")
         self.list.setAccessibleName(name)
         self.list.setMouseTracking(True)
@@ -72,11 +72,12 @@ class SearchList(QWidget):
             self._take(value)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
-            if event.key() in _LIST_KEYS or (event.key() in _SIDEWAYS and not self.query.text()):
-                QApplication.sendEvent(self.list, event)
-                return True
-        return False
+        if not isinstance(event, QKeyEvent) or event.type() is not QEvent.Type.KeyPress:
+            return False
+        is_for_list = event.key() in _LIST_KEYS or (event.key() in _SIDEWAYS and not self.query.text())
+        if is_for_list:
+            QApplication.sendEvent(self.list, event)
+        return is_for_list
 
 
 def _can_be_chosen(item: QListWidgetItem) -> bool:
