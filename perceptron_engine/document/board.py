@@ -30,7 +30,7 @@ class BoardReason(Reason):
     UNLIKE_TEST = "The test points must have the same features and classes as the training points."
     BAD_HOLD_OUT = "The points held out do not match the test points."
     PICK_IN_PRACTICE = (
-        "Picking would tell which points are mistakes. In practice, set the order in the Rule tab."
+        "Picking would tell which points are mistakes. In practice, set the order in the rule’s settings."
     )
     CLASS_IN_TEST = "Some test points are in that class. Remove them first."
 

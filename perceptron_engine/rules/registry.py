@@ -25,7 +25,7 @@ LEARNERS: dict[str, type[Learner]] = {}
 
 
 def register(*kinds: type[Learner]) -> None:
-    """The Rule tab, the command line, the library and the saved file then offer these learners."""
+    """The rule's sheet, the command line, the library and the saved file then offer these learners."""
     LEARNERS.update({str(kind.__struct_config__.tag): kind for kind in kinds})
 
 

@@ -84,7 +84,7 @@ class Learner(Settings, frozen=True, kw_only=True):
     """A subclass adds its own parameters as annotated fields, and its name as the record's `tag`."""
 
     title: ClassVar[str]
-    """Its entry in the Rule tab."""
+    """Its entry in the rule's sheet."""
     takes_several_classes: ClassVar[bool] = False
     has_w: ClassVar[bool] = True
     """Otherwise it scores by α alone, and its boundary may curve."""

@@ -30,7 +30,7 @@ MOST_TERMS = 3
 class PracticeReason(Reason):
     ON_FLOATS = (
         "This rule runs on rounded numbers, so a hand calculation cannot be checked exactly. "
-        "Choose the perceptron in the Rule tab."
+        "Choose the perceptron in the rule’s settings."
     )
     ROUNDED_POINTS = (
         "Standardising rounded these points, so a hand calculation cannot be checked exactly. "

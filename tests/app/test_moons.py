@@ -46,23 +46,62 @@ def test_the_double_moon_follows_its_slider_and_goes_to_the_train_view(lab):
     assert lab.bench.frame.weights == expected.trace.final
 
 
+def views_during_a_drag(lab, widget, pixels):
+    views = []
+    QTest.mousePress(widget, LEFT, pos=pixels[0])
+    for pixel in pixels[1:]:
+        QTest.mouseMove(widget, pixel)
+        lab.settle()
+        views.append(picture(lab).viewport)
+    QTest.mouseRelease(widget, LEFT, pos=pixels[-1])
+    lab.settle()
+    return views
+
+
+def holds_still_in_a_drag(lab, *places):
+    before = picture(lab).viewport
+    views = views_during_a_drag(lab, picture(lab), [before.pixel(*place).toPoint() for place in places])
+    return views == [before] * (len(places) - 1)
+
+
+def room_above_and_below(lab):
+    _, bottom, _, top = picture(lab).box.bounds
+    return top - 13, -13 - lab.moons.lab.setup.distance - bottom
+
+
 @pytest.mark.parametrize("grip", [(10, -11), handle_place(MoonSetup())])
 def test_dragging_the_lower_moon_or_its_handle_is_one_undo_step_and_the_axes_hold_still(lab, grip):
     lab.tab("Double moon")
-    (u, v), before = grip, picture(lab).viewport
-    lab.drag(grip, (u, v + 2), (u + 1, v + 5.1), view=picture(lab))
+    (u, v), zoom = grip, picture(lab).viewport.zoom
+    assert holds_still_in_a_drag(lab, grip, (u, v + 2), (u + 1, v + 5.1))
     assert lab.moons.trial(0).current.run.setup == MoonSetup(distance=-4)
-    assert picture(lab).viewport == before
+    assert room_above_and_below(lab) == pytest.approx((3.75, 3.75))
+    assert picture(lab).viewport.zoom == pytest.approx(zoom)
     lab.keys("Ctrl+Z")
     assert lab.moons.lab.setup.distance == 1
+    assert room_above_and_below(lab) == pytest.approx((1.25, 1.25))
 
 
 def test_a_drag_from_a_typed_distance_also_holds_the_axes_still(lab):
     lab.tab("Double moon")
     set_distance(lab, "8")
+    assert holds_still_in_a_drag(lab, (10, -18), (10, -16), (10, -12))
+    assert lab.moons.lab.setup.distance == 2
+
+
+def test_the_slider_holds_the_axes_still_and_leaves_a_zoom_alone(lab):
+    lab.tab("Double moon")
+    slider = lab.find(MoonLine).distance.slider
+    pixels = [QPoint(slider.width() * tenths // 10, 10) for tenths in (8, 5, 2)]
     before = picture(lab).viewport
-    lab.drag((10, -18), (10, -16), (10, -12), view=picture(lab))
-    assert (lab.moons.lab.setup.distance, picture(lab).viewport) == (2, before)
+    assert views_during_a_drag(lab, slider, pixels) == [before, before]
+    above, below = room_above_and_below(lab)
+    assert above == pytest.approx(below)
+    picture(lab).box.zoom(2)
+    lab.settle()
+    zoomed = picture(lab).viewport
+    views_during_a_drag(lab, slider, pixels[::-1])
+    assert picture(lab).viewport == zoomed
 
 
 def test_a_drag_on_a_compared_moon_changes_that_set_up(lab):

@@ -15,10 +15,11 @@ from driver import LEFT, RIGHT
 from perceptron_app import theme
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.train.pictures.space import TurningView
+from perceptron_app.features.train.pictures.space import TurningView, drawn_angle
 from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_app.shell.presenting.placement import FULL_SCREEN, MAXIMISED, NORMAL
+from perceptron_app.state.presets import preset
 from perceptron_engine.document.document import Beat, Scene
 
 SCENES = (
@@ -101,6 +102,30 @@ def test_a_3d_picture_on_a_slide_turns_too(lab):
     before = lab.bench.board.view.turn
     stroke(lab, lab.find(SlideView), (0, 0), (50, 0))
     assert lab.bench.board.view.turn == before - 20
+
+
+def test_a_slide_turns_from_the_angle_at_which_it_is_drawn(lab):
+    for name in ("xor-lifted", "or", "and", "example-2-2"):
+        lab.bench.load_example(preset(name))
+        lab.bench.look(pictures=("3d",))
+        lab.settle()
+        turn, tilt = drawn_angle(lab.find(TurningView).figure)
+        if turn != lab.bench.board.view.turn:
+            break
+    print("USE", name)
+    assert turn != lab.bench.board.view.turn
+    lab.lesson.start((Scene(is_typeset=True, state=lab.bench.document),))
+    present(lab)
+    stroke(lab, lab.find(SlideView), (0, 0), (50, 0))
+    assert (lab.bench.board.view.turn, lab.bench.board.view.tilt) == (turn - 20, tilt)
+
+
+def test_the_moons_stay_beside_the_charts_of_many_runs(lab):
+    lab.keys("Ctrl+2")
+    lab.moons.edit(lab.moons.lab.but(runs=2))
+    lab.tab("By seed")
+    present(lab)
+    assert lab.panel("moons").width() == pytest.approx(lab.panel("seeds").width(), abs=2)
 
 
 def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):

@@ -78,3 +78,12 @@ def test_a_fine_wheel_zooms_though_libinput_gives_it_pixels(lab):
     for _ in range(8):
         scroll(lab.canvas, (0, 15), (0, 15))
     assert change(lab.canvas, before) == (0, 0, 1.2)
+
+
+def test_a_pinch_zooms_3d(lab):
+    lab.view("3D")
+    view = lab.find(FigureView)
+    before = view.viewport
+    pinch(view, 0.5)
+    lab.settle()
+    assert change(view, before) == (0, 0, 1.5)

@@ -24,7 +24,7 @@ from .basic import button, literal
 from .icons import icon
 
 _MOST_ACROSS = 3
-_LONGEST_CAPTION, _SHORTEST_CAPTION = 250, 44
+_LONGEST_CAPTION, _SHORTEST_CAPTION = 270, 44
 _CHEVRON, _INSET = 15, 9
 """In pixels."""
 
@@ -128,9 +128,9 @@ class Chooser(DropButton):
             action.setChecked(value == self.value)
             action.setEnabled(not objection)
             action.setActionGroup(self._group)
-            action.triggered.connect(partial(self._pick, value))
+            action.triggered.connect(partial(self.pick, value))
 
-    def _pick(self, value: Any, checked: bool = True) -> None:
+    def pick(self, value: Any, checked: bool = True) -> None:
         self.show_value(value)
         self._choose(value)
 
@@ -147,22 +147,38 @@ class Choices(QWidget):
             value: button(literal(text), partial(on_choice, value), kind="choice")
             for value, text in options.items()
         }
-        grid = QGridLayout(self)
-        grid.setSpacing(theme.current().px(4))
-        grid.setContentsMargins(0, 0, 0, 0)
+        self.name, self.pick = name, on_choice
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(theme.current().px(4))
+        self._grid.setContentsMargins(0, 0, 0, 0)
         self.is_one_row = len(options) <= _MOST_ACROSS
-        across = len(options) if self.is_one_row else 2
-        for place, widget in enumerate(self.buttons.values()):
+        for widget in self.buttons.values():
             widget.setCheckable(True)
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            grid.addWidget(widget, *divmod(place, across))
-        self.setFocusProxy(next(iter(self.buttons.values())))
+        self._across = 0
+        self._most_across = len(options) if self.is_one_row else 2
+        self._arrange(self._most_across)
+
+    def _arrange(self, across: int) -> None:
+        if across != self._across:
+            self._across = across
+            for place, widget in enumerate(self.buttons.values()):
+                self._grid.removeWidget(widget)
+                self._grid.addWidget(widget, *divmod(place, across))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """One under another, where their words would be cut."""
+        widest = max(each.fontMetrics().horizontalAdvance(each.text()) for each in self.buttons.values())
+        fits = (widest + 2 * self._grid.spacing()) * self._most_across <= self.width()
+        self._arrange(self._most_across if fits else 1)
 
     def show_value(self, value: Any) -> None:
         self.value = value
         for option, widget in self.buttons.items():
             objection = "" if option == value else self.objection(option)
             widget.setChecked(option == value)
+            if option == value:
+                self.setFocusProxy(widget)
             widget.setEnabled(not objection)
             widget.setToolTip(objection)
 

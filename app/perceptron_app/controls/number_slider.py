@@ -90,6 +90,12 @@ class NumberSlider(QWidget):
         with QSignalBlocker(self.slider):
             self.slider.setValue(nearest)
 
+    def point_at(self, name: str) -> None:
+        """Make ready for typing, if it has this name."""
+        if name == self.field.accessibleName() and self.isVisible():
+            self.field.setFocus()
+            self.field.selectAll()
+
     def _fit_field(self) -> None:
         """Room for any stop, so that the slider stays under the mouse."""
         if not self.slider.isSliderDown():

@@ -31,7 +31,7 @@ class WordsOrSheet(SetupPanel):
         self._area = QScrollArea()
         self._stack = QStackedLayout(self)
         self._stack.addWidget(words)
-        self.setMinimumWidth(self.look.px(280))
+        self.setMinimumWidth(self.look.px(300))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         bench.setting_wanted.connect(self._point_at)
 

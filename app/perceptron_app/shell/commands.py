@@ -17,8 +17,9 @@ from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
 from perceptron_app.features.train.class_choice import take_class
-from perceptron_app.features.train.compare import open_comparing, stop_comparing
+from perceptron_app.features.train.compare import compare_orders, open_comparing, stop_comparing
 from perceptron_app.features.train.hidden.strip import UnitEditor
+from perceptron_app.features.train.other_order import can_reorder
 from perceptron_app.features.train.picture_panels import show_next_picture
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.pixels.clicks import ClickHandler
@@ -287,6 +288,10 @@ def _run(host: Host) -> Entries:
             return bench.is_training and not bench.mode.scene
         return bench.document.page is not Page.LESSONS
 
+    def can_compare_orders() -> bool:
+        board = bench.board
+        return not (board.is_asking or board.shown_rival) and can_reorder(board)
+
     return [
         Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
         Command(tr("Back"), partial(host.press_clicker, -1), ("Left", "PgUp"), steps, stage_keys=("Up",)),
@@ -308,6 +313,11 @@ def _run(host: Host) -> Entries:
             bench.open_sheet,
             ("Ctrl+,",),
             has_sheet,
+        ),
+        Command(
+            tr("Compare with another order"),
+            partial(compare_orders, bench),
+            enabled=lambda: bench.is_training and has_sheet() and can_compare_orders(),
         ),
         Command(
             tr("Compare with another set-up…"),

@@ -12,7 +12,8 @@ from perceptron_app.i18n import explain, tr
 from perceptron_engine.base.reasons import Refusal
 
 from .commands import Host
-from .search_index import Entry, Index
+from .search_entry import Entry
+from .search_index import Index
 
 _KIND = Qt.ItemDataRole.AccessibleDescriptionRole
 

@@ -1,53 +1,36 @@
 """Everything that the search can find: commands, settings, presets, lessons, views and manual pages."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from perceptron_app import i18n
 from perceptron_app.controls.search_list import folded, holds_all
+from perceptron_app.features.bayes.setup import preset_names as bayes_preset_names
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.views import ASPECTS
+from perceptron_app.features.lessons.outline import outline_of
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.views import STUDIES
-from perceptron_app.features.train.panels.feature_chooser import lift_names
 from perceptron_app.features.train.pictures import PICTURES
-from perceptron_app.features.train.rule_sheet import applies, on_the_sheet
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.i18n import tr, wording
-from perceptron_app.state.presets import preset, preset_words
+from perceptron_app.state.presets import preset, preset_words, shipped_lesson
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
-from perceptron_engine.rules.registry import LEARNERS
-from perceptron_engine.runs.settings import BOOK_NAMES
-from perceptron_resources import preset_paths
+from perceptron_engine.moons.studies import Study
+from perceptron_resources import lesson_paths, preset_paths
 
 from . import manual_pages
 from .commands import Host, menus
 from .help import open_manual
 from .menu_bar import MENU_LETTER, Entries, Submenu
 from .page_tabs import page_names
+from .search_entry import Entry, on_page
+from .search_settings import settings
 
 _MOST_SECTIONS = 8
-
-
-class Entry(NamedTuple):
-    title: str
-    kind: str
-    """Where it belongs, as shown beside the title."""
-    run: Callable[[], object]
-    is_enabled: bool = True
-    words: Sequence[str] = ()
-    """More that it is found by."""
-
-
-def _on_page(bench: Workbench, page: Page, action: Callable[[], object]) -> Callable[[], None]:
-    def run() -> None:
-        bench.turn_to(page)
-        bench.open_sheet(False)
-        action()
-
-    return run
 
 
 def _commands(entries: Entries, menu: str, within: str = "") -> Iterator[Entry]:
@@ -60,53 +43,59 @@ def _commands(entries: Entries, menu: str, within: str = "") -> Iterator[Entry]:
             yield Entry(within + entry.text, entry.written_keys or menu, entry.run, bool(entry.enabled()))
 
 
-def _rule_settings(bench: Workbench) -> Iterator[Entry]:
-    """One that does not apply now leads to the choice of a learner."""
-    settings = bench.board.settings
-
-    def setting(name: str, words: Sequence[str] = (), focus: str = "") -> Entry:
-        show = partial(bench.open_sheet, True, focus or name)
-        return Entry(name, tr("The rule"), _on_page(bench, Page.TRAIN, show), words=words)
-
-    focus_rate = _on_page(bench, Page.TRAIN, partial(bench.setting_wanted.emit, tr("Rate η")))
-    yield Entry(tr("Rate η"), tr("The rule"), focus_rate, words=("eta", "learning rate", "学习率"))
-    yield setting(tr("Learner"), [tr(kind.title) for kind in LEARNERS.values()])
-    yield setting(tr("Book"), list(map(tr, BOOK_NAMES.values())))
-    yield setting(tr("Features"), list(lift_names().values()))
-    present = {each.name for each in on_the_sheet(type(settings)) if applies(each, settings)}
-    found: dict[str, Entry] = {}
-    for kind in (type(settings), *LEARNERS.values()):
-        for each in on_the_sheet(kind):
-            choices = list(map(tr, each.parameter.choices.values()))
-            focus = "" if each.name in present else tr("Learner")
-            found.setdefault(each.name, setting(tr(each.parameter.caption), choices, focus))
-    yield from found.values()
-
-
 def _views(bench: Workbench) -> Iterator[Entry]:
     board, names = bench.board, page_names()
     for view in PICTURES.values():
-        show = _on_page(bench, Page.TRAIN, partial(bench.look, pictures=(view.id,)))
+        show = on_page(bench, Page.TRAIN, partial(bench.look, pictures=(view.id,)))
         yield Entry(view.title(), tr("View"), show, view.is_offered(board))
     for view in TABS.values():
-        show = _on_page(bench, Page.TRAIN, partial(bench.look, panel=view.id))
+        show = on_page(bench, Page.TRAIN, partial(bench.look, panel=view.id))
         yield Entry(view.title(), tr("Tab"), show, view.is_offered(board))
+    moons, bayes = MoonBench.of(bench), BayesBench.of(bench)
     for study, view in STUDIES.items():
-        show = _on_page(bench, Page.MOONS, partial(MoonBench.of(bench).look, study=study))
-        yield Entry(view.title(), names[Page.MOONS], show)
+        yield Entry(
+            view.title(), names[Page.MOONS], on_page(bench, Page.MOONS, partial(moons.open_study, study))
+        )
     for aspect, view in ASPECTS.items():
-        show = _on_page(bench, Page.BAYES, partial(BayesBench.of(bench).look, aspect=aspect))
-        yield Entry(view.title(), names[Page.BAYES], show)
+        yield Entry(
+            view.title(), names[Page.BAYES], on_page(bench, Page.BAYES, partial(bayes.open_aspect, aspect))
+        )
+    for page, open_figures in (
+        (Page.MOONS, partial(moons.open_study, Study.RUN, True)),
+        (Page.BAYES, partial(bayes.open_aspect, Aspect.ALONG_W, True)),
+    ):
+        yield Entry(
+            tr("All figures"), names[page], on_page(bench, page, open_figures), not bench.mode.is_on_stage
+        )
+
+
+def _presets(bench: Workbench) -> Iterator[Entry]:
+    for name in preset_paths():
+        load = partial(bench.load_example, preset(name))
+        yield Entry(wording(preset(name).title), tr("Preset"), load, words=preset_words(name))
+    for gaussians, title in bayes_preset_names().items():
+        load = partial(BayesBench.of(bench).edit, gaussians)
+        yield Entry(title, page_names()[Page.BAYES], on_page(bench, Page.BAYES, load))
+
+
+def _lessons(bench: Workbench) -> Iterator[Entry]:
+    def play(name: str, index: int) -> None:
+        Lesson.of(bench).start(shipped_lesson(name).scenes, index)
+
+    for name in lesson_paths():
+        outline = outline_of(name)
+        yield Entry(wording(outline.title), tr("Lesson"), partial(play, name, 0))
+        for index, title in enumerate(outline.scene_titles):
+            yield Entry(wording(title), tr("Scene of a lesson"), partial(play, name, index))
 
 
 def _entries(host: Host) -> Iterator[Entry]:
     """In the present language, and in the same order in every language."""
     bench = host.bench
-    for name in preset_paths():
-        load = partial(bench.load_example, preset(name))
-        yield Entry(wording(preset(name).title), tr("Preset"), load, words=preset_words(name))
+    yield from settings(host)
+    yield from _presets(bench)
     yield from _views(bench)
-    yield from _rule_settings(bench)
+    yield from _lessons(bench)
     for menu in menus(host):
         assert not callable(menu.entries)
         yield from _commands(menu.entries, MENU_LETTER.sub("", menu.text))
@@ -129,7 +118,7 @@ class Index:
         ranked = []
         for versions in self._versions:
             entry, titles = versions[0], [each.title for each in versions]
-            words = [word for each in versions for word in each.words]
+            words = [word for each in versions for word in (*each.words, each.kind)]
             if holds_all(query, titles):
                 rank = 0 if any(folded(title).startswith(folded(query)) for title in titles) else 1
             elif holds_all(query, titles + words):

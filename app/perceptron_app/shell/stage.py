@@ -19,6 +19,7 @@ from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.lessons.stepping import has_steps
 from perceptron_app.features.moons.state import MoonBench
+from perceptron_app.features.moons.views import moon_arrangement
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.compare import Compared
 from perceptron_app.features.train.page import Cards
@@ -85,7 +86,8 @@ def _as_on_slides(bench: Workbench, display: Display) -> _Widgets:
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return box(row(*((panel, 1) for panel in panels)), "")
 
-    arrangement = page_arrangement(bench.document)
+    keeps_moons = bench.document.page is Page.MOONS and not bench.mode.scene
+    arrangement = moon_arrangement(bench.document, True) if keeps_moons else page_arrangement(bench.document)
     main, beside = (
         {widget(slot): round(100 * slot.height) for slot in slots} for slots in arrangement.columns(display)
     )

@@ -10,23 +10,44 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.experiment import ExperimentLine, next_seed
-from perceptron_engine.bayes.lab import BAYES_PRESETS
+from perceptron_engine.bayes.lab import BAYES_PRESETS, Gaussians
 
 from .state import BayesBench
 
 _PRIORS = [Fraction(twentieths, 20) for twentieths in range(1, 20)]
+COSTS = {f"c{decided}{truth}": (decided, truth) for decided in (1, 2) for truth in (1, 2)}
+
+
+def preset_names() -> dict[Gaussians, str]:
+    names = (tr("Overlapping classes"), tr("A rare, costly class"), tr("Haykin, Problem 1.4"))
+    return dict(zip(BAYES_PRESETS, names, strict=True))
+
+
+def setting_names() -> dict[str, str]:
+    """Of the sheet's fields."""
+    return {
+        "mean1": tr("Mean μ₁"),
+        "mean2": tr("Mean μ₂"),
+        "cov": tr("Covariance C, row by row"),
+        **{
+            key: tr("say {decided}, and it is {truth}", decided=decided, truth=truth)
+            for key, (decided, truth) in COSTS.items()
+        },
+        "samples": tr("Samples"),
+        "seed": tr("Seed"),
+    }
 
 
 class BayesLine(ExperimentLine):
     def __init__(self, bench: Workbench) -> None:
         bayes = BayesBench.of(bench)
         super().__init__(bench, lambda: bayes.change({"seed": next_seed(bayes.lab.gaussians.seed)}))
-        names = (tr("Overlapping classes"), tr("A rare, costly class"), tr("Haykin, Problem 1.4"))
-        self.presets = Chooser(tr("Presets"), dict(zip(BAYES_PRESETS, names, strict=True)), bayes.edit)
+        self.presets = Chooser(tr("Presets"), preset_names(), bayes.edit)
         self.presets.setObjectName("strong")
         self.prior = NumberSlider("p₁", tr("Prior of class 1"), _PRIORS, self._set_prior)
         self.prior.setMaximumWidth(self.look.px(280))
         self.prior.refused.connect(bench.told)
+        bench.setting_wanted.connect(self.prior.point_at)
         self.lead_with(self.presets, (self.prior, 100))
 
     def _set_prior(self, prior: Fraction, gesture: object) -> None:
@@ -44,16 +65,15 @@ class BayesSheet(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         form = self.form = RecordForm(lambda: bench.document.bayes.gaussians, BayesBench.of(bench).change)
-        form.add_text("mean1", tr("Mean μ₁"), FRACTIONS)
-        form.add_text("mean2", tr("Mean μ₂"), FRACTIONS)
-        form.add_text("cov", tr("Covariance C, row by row"), FRACTIONS)
+        names = setting_names()
+        for key in ("mean1", "mean2", "cov"):
+            form.add_text(key, names[key], FRACTIONS)
         form.add_heading(tr("The cost if we…"))
-        for decided, truth in ((1, 1), (1, 2), (2, 1), (2, 2)):
-            caption = tr("say {decided}, and it is {truth}", decided=decided, truth=truth)
-            form.add_text(f"c{decided}{truth}", caption, FRACTION)
+        for key in COSTS:
+            form.add_text(key, names[key], FRACTION)
         form.add_heading(tr("For the perceptron"))
-        form.add_text("samples", tr("Samples"), WHOLE)
-        form.add_text("seed", tr("Seed"), WHOLE)
+        for key in ("samples", "seed"):
+            form.add_text(key, names[key], WHOLE)
         self.setLayout(column(form))
 
     def refresh(self) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from html import escape
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import factor, maths, paragraph, plus, quiet, strong, table
+from perceptron_app.text.markup import factor, maths, matrix, paragraph, plus, quiet, strong, table
 from perceptron_app.text.typeset import formula_markup
 from perceptron_app.views.experiment import headline, sentence
 from perceptron_engine.base.linear import Vector
@@ -93,8 +93,10 @@ def _typeset(latex: str) -> str:
     return formula_markup(latex.replace(r"\mu", r"\boldsymbol{\mu}")) + " "
 
 
-def _latex(number: str) -> str:
-    return number.replace("−", "-").replace("×", r"\times ")
+def _on_one_line(*parts: str) -> str:
+    """A matrix is a table, so what stands beside it needs one too."""
+    cells = "".join(f'<td valign="middle">{part}</td>' for part in parts)
+    return f'<table cellspacing="0"><tr>{cells}</tr></table>'
 
 
 def _expanded(sign: str, mean: str) -> str:
@@ -107,7 +109,7 @@ def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
     """Numbers that change during a drag are rich text, which is much quicker to lay out."""
     w, b = g.log_ratio
     ratio = f"{factor(1 - g.prior)}×{factor(g.c12 - g.c22)} / ({factor(g.prior)}×{factor(g.c21 - g.c11)})"
-    inverse = r" \\ ".join(" & ".join(_latex(short(entry)) for entry in row) for row in g.inverse())
+    inverse = matrix([[short(entry) for entry in row] for row in g.inverse()])
     line = f"{short(w[0])}·x₁{plus(w[1])}·x₂{plus(b)}"
     return [
         (
@@ -134,9 +136,8 @@ def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
         ),
         (
             tr("The weights:"),
-            _typeset(rf"w = C^{{-1}} (\mu_1 - \mu_2) = \begin{{bmatrix}} {inverse} \end{{bmatrix}}").rstrip()
-            + maths(f"{_vector(g.gap)} = ")
-            + strong(_vector(w)),
+            _typeset(r"w = C^{-1} (\mu_1 - \mu_2)")
+            + _on_one_line(maths("= "), inverse, maths(f" {_vector(g.gap)} = ") + strong(_vector(w))),
         ),
         (
             tr("The bias:"),

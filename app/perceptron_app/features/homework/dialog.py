@@ -109,7 +109,7 @@ class HomeworkDialog(Dialog):
         if self._earlier and self._earlier.students:
             text = tr("Use the open set’s seed, to add a latecomer")
             form.add_wide(button(text, partial(self._follow_set, self._earlier)))
-        orders = {False: tr("Fixed, as in the Rule tab"), True: tr("Any order of mistakes")}
+        orders = {False: tr("Fixed, as in the rule’s settings"), True: tr("Any order of mistakes")}
         form.add_choice("any_order", tr("Order"), orders)
         form.add_text("folder", tr("Folder name"), (str.strip, str), tr("Homework"))
         form.add_check("with_practice", tr("Also a practice file for each student"))

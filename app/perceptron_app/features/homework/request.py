@@ -64,7 +64,7 @@ def rule_html(settings: Learner, is_of_set: bool) -> str:
     if is_of_set:
         heading = tr("The rule, from the open set: {rule}", rule=name)
     else:
-        heading = tr("The rule, from the Rule tab: {rule}", rule=name)
+        heading = tr("The rule, as set in Train: {rule}", rule=name)
     return prose(heading) + presenter_of(rule).statement()
 
 

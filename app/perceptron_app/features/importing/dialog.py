@@ -32,6 +32,8 @@ _GAP = 4
 _COLUMNS_SHOWN, _COLUMNS_NAMED = 30, 6
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "cp949", "cp1252", "cp1250", "cp1251")
 
+_ROWS_IN_VIEW = 4
+
 
 class PicturePreview(QWidget):
     def __init__(self) -> None:
@@ -101,7 +103,9 @@ class ImportDialog(Dialog):
         self.rows = QStandardItemModel(self)
         cells = self._cells = table_view(self.rows, style, tr("The first rows"))
         cells.setEditTriggers(cells.EditTrigger.NoEditTriggers)
-        cells.setFixedHeight(style.px(124))
+        row_height = cells.verticalHeader().defaultSectionSize()
+        cells.horizontalHeader().setFixedHeight(row_height)
+        cells.setFixedHeight((1 + _ROWS_IN_VIEW) * row_height + style.px(4))
         self._shown: weakref.ref[Table] | None = None
         """Weak, because a closed dialog lasts until the next full garbage collection."""
         self.standardise = QCheckBox(tr("Standardise: give each feature mean 0 and deviation 1"))
@@ -154,7 +158,9 @@ class ImportDialog(Dialog):
         how = row(*(part for chooser in self._reading_choosers() for part in titled(chooser)), None)
         body = row((column((choices, 1), self.pictures, self.standardise), 1), (picture, 1), gap=14)
         self.lay_out(
-            column(how, cells, (body, 1), self.summary, self._asking, self.message, buttons, margin=12),
+            column(
+                how, cells, (body, 1), self.summary, self._asking, self.message, buttons, margin=14, gap=10
+            ),
             940,
             660,
         )

@@ -1,6 +1,7 @@
 """A shipped lesson's titles, read without building its scenes."""
 
 import tomllib
+from functools import cache
 from typing import NamedTuple
 
 from perceptron_engine.document.board import Text
@@ -12,6 +13,7 @@ class Outline(NamedTuple):
     scene_titles: list[Text]
 
 
+@cache
 def outline_of(name: str) -> Outline:
     lesson = tomllib.loads(lesson_paths()[name].read_text("utf-8-sig"))
     return Outline(lesson["title"], [scene["title"] for scene in lesson["scenes"]])

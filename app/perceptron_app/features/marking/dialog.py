@@ -162,7 +162,7 @@ class MarkDialog(Dialog):
         return chooser
 
     def _problem_chosen(self) -> None:
-        """The order starts as the set or the Rule tab has it. A rule that counts epochs keeps its own."""
+        """The order starts as the set or the rule has it. A rule that counts epochs keeps its own."""
         of_set = self._homework if self.problem.value != _CANVAS else None
         settings = of_set.settings if of_set else self._board.settings
         is_free = of_set.takes_any_order if of_set else settings.order is Order.CYCLIC

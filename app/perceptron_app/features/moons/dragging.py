@@ -8,7 +8,9 @@ from PySide6.QtGui import QMouseEvent
 
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.viewport import round_step, snapped
-from perceptron_app.views.panel import ExhibitsPanel
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.views.exhibits import Display
+from perceptron_app.views.panel import ExhibitsPanel, as_on_screen
 from perceptron_engine.moons.experiment import MoonSetup
 
 from .figures import handle_place, moon_bounds, usual_distances
@@ -31,6 +33,13 @@ def _rounded(distance: float, radius: float) -> float:
     fine = round_step(radius / 100)
     whole = snapped(distance, 10 * fine)
     return whole if abs(whole - distance) < 2 * fine else snapped(distance, fine)
+
+
+def end_drag(bench: Workbench) -> None:
+    """Put the moons in the middle again, unless the user has panned or zoomed."""
+    moons, zooms = MoonBench.of(bench), as_on_screen(bench, Display()).zooms
+    if not any(zoom.own == moon_bounds(moons.framed) for zoom in zooms.values()):
+        moons.reframe()
 
 
 class MoonsView(FigureView):
@@ -71,15 +80,14 @@ class MoonsView(FigureView):
             self.unsetCursor()
 
     def _drag(self, grip: _Grip, height: float) -> None:
-        lab, start, (least, most) = self._moons.lab, grip.setup.distance, usual_distances(grip.setup)
+        start, (least, most) = grip.setup.distance, usual_distances(grip.setup)
         wanted = _rounded(start + grip.height - height, grip.setup.radius)
         distance = min(max(wanted, min(start, least)), max(start, snapped(most, 1e-6)))
-        lab = lab.with_setup(lab.setup.but(distance=distance))
-        self._panel.zoom(moon_bounds(lab.setups), self.figure.bounds)  # A typed d may have widened them.
-        self._moons.edit(lab, grip)
+        self._moons.edit_setup({"distance": distance}, grip)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grip:
             self._grip = None
+            end_drag(self._panel.bench)
         else:
             super().mouseReleaseEvent(event)

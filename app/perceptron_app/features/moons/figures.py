@@ -49,12 +49,14 @@ def handle_place(setup: MoonSetup) -> tuple[float, float]:
 
 
 def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
-    """The same for all the usual distances, so that the lower moon moves and the axes do not."""
+    """With the moons in the middle, and at one scale for the book's distances."""
     corners = []
     for setup in setups:
-        reach, pad = setup.radius + setup.width / 2, setup.radius / 12
-        corners.append((-reach - pad, -reach - max(setup.distance, usual_distances(setup)[1]) - pad / 2))
-        corners.append((handle_place(setup)[0] + 1.5 * pad, max(reach, -setup.distance) + pad))
+        reach, pad = setup.radius + setup.width / 2, setup.radius / 8
+        low, high = min(0, -reach - setup.distance), max(reach, -setup.distance)
+        spare = max(0, 2 * reach + setup.radius / 10 - (high - low)) / 2
+        corners.append((-reach - pad, low - spare - pad))
+        corners.append((handle_place(setup)[0] + pad, high + spare + pad))
     (left, bottom), (right, top) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
     return left, bottom, right, top
 

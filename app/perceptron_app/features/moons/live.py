@@ -8,6 +8,7 @@ from typing import NamedTuple
 from perceptron_app.views.exhibits import Display, Row
 from perceptron_app.views.experiment import WordsPanel
 from perceptron_app.views.panel import ExhibitsPanel, ViewPanel, as_on_screen
+from perceptron_engine.moons.experiment import MoonSetup
 
 from .state import MoonBench
 
@@ -18,6 +19,8 @@ class Live(NamedTuple):
     further: int = 0
     names_setup: bool = True
     states_result: bool = True
+    framed: tuple[MoonSetup, ...] = ()
+    """The set-ups that the axes fit, in place of the document's."""
 
 
 ON_PAPER = Live()
@@ -27,9 +30,9 @@ class _Played(ViewPanel):
     """Gives its view's content the `live` argument."""
 
     def _live(self) -> Live:
-        bench = self.bench
+        bench, moons = self.bench, MoonBench.of(self.bench)
         names_setup = bench.mode.is_on_stage or len(bench.document.moons.setups) > 1
-        return Live(MoonBench.of(bench).further, names_setup, bench.mode.scene is not None)
+        return Live(moons.further, names_setup, bench.mode.scene is not None, moons.framed)
 
     def inputs(self) -> object:
         return super().inputs(), self._live()

@@ -23,6 +23,7 @@ from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.settings import BOOK_NAMES, Book
 
+from .dragging import end_drag
 from .figures import usual_distances
 from .state import MoonBench
 from .words import setting_names
@@ -45,12 +46,14 @@ class MoonLine(ExperimentLine):
         rules = {False: f"{tr('Perceptron')} · {tr(BOOK_NAMES[Book.HAYKIN])}", True: tr("Gaussian kernel")}
         self.rule = Chooser(tr("Rule"), rules, lambda gaussian: moons.edit_setup({"gaussian": gaussian}))
         self.rule.setObjectName("strong")
+        self.rule.is_never_cut = True
         self.lead_with(self.sides, (self.distance, 100), self.rule)
 
     def _new_slider(self) -> NumberSlider:
         slider = NumberSlider("d", tr("Distance d"), self._stops, self._set_distance)
         slider.setMaximumWidth(self.look.px(330))
-        slider.slider.setMinimumWidth(self.look.px(72))
+        slider.slider.sliderReleased.connect(lambda: end_drag(self.bench))
+        self.bench.setting_wanted.connect(slider.point_at)
         slider.refused.connect(self.bench.told)
         return slider
 
@@ -88,12 +91,29 @@ def _check(caption: str, action: Callable[[bool], None]) -> QCheckBox:
     return check
 
 
+def switch_names() -> tuple[str, str]:
+    return tr("Compare two set-ups"), tr("Constant rate")
+
+
+def study_option_names() -> dict[str, str]:
+    return {
+        "runs": tr("Seeds"),
+        "sweep_from": tr("From distance"),
+        "sweep_to": tr("To distance"),
+        "sweep_distances": tr("Distances"),
+        "sweep_pocket": tr("With the pocket (slower)"),
+    }
+
+
+def is_on_sheet(key: str, setup: MoonSetup) -> bool:
+    return {"eta_final": setup.eta_final is not None, "sigma": setup.gaussian}.get(key, True)
+
+
 class MoonSheet(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         moons, names = MoonBench.of(bench), setting_names()
-        self.compare = _check(tr("Compare two set-ups"), moons.compare)
-        self.constant = _check(tr("Constant rate"), self._hold_rate)
+        self.compare, self.constant = map(_check, switch_names(), (moons.compare, self._hold_rate))
         self._which = label(kind="quiet", wrap=True)
         form = self.form = RecordForm(lambda: moons.lab.setup, moons.edit_setup)
 
@@ -118,8 +138,8 @@ class MoonSheet(SetupPanel):
     def refresh(self) -> None:
         lab, form = self.bench.document.moons, self.form
         form.refresh()
-        form.show_field("eta_final", lab.setup.eta_final is not None)
-        form.show_field("sigma", lab.setup.gaussian)
+        for key in form.fields:
+            form.show_field(key, is_on_sheet(key, lab.setup))
         form.fields["sigma"].setProperty("placeholderText", number(lab.setup.but(sigma=None).kernel_sigma))
         self.constant.setChecked(lab.setup.eta_final is None)
         self.compare.setChecked(len(lab.setups) > 1)
@@ -133,12 +153,12 @@ class StudyOptions(SetupPanel):
     def __init__(self, bench: Workbench, study: Study) -> None:
         super().__init__(bench)
         form = self.form = RecordForm(lambda: bench.document.moons, self._change)
-        form.add_text("runs", tr("Seeds"), WHOLE)
+        names = study_option_names()
+        form.add_text("runs", names["runs"], WHOLE)
         if study is Study.SWEEP:
-            form.add_text("sweep_from", tr("From distance"), DECIMAL)
-            form.add_text("sweep_to", tr("To distance"), DECIMAL)
-            form.add_text("sweep_distances", tr("Distances"), WHOLE)
-            form.add_check("sweep_pocket", tr("With the pocket (slower)"))
+            for key, kind in (("sweep_from", DECIMAL), ("sweep_to", DECIMAL), ("sweep_distances", WHOLE)):
+                form.add_text(key, names[key], kind)
+            form.add_check("sweep_pocket", names["sweep_pocket"])
         self.setLayout(column(form))
 
     def _change(self, changes: dict[str, Any]) -> None:

@@ -98,6 +98,11 @@ def at_epoch(lab: MoonLab, results: Results, epoch: int) -> MoonLab:
     return lab.but(epoch=None if epoch >= last_epoch(lab, results) else max(0, epoch))
 
 
+class _Held(NamedTuple):
+    framed: tuple[MoonSetup, ...]
+    dragged_to: tuple[MoonSetup, ...]
+
+
 class MoonBench(FeatureState):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -106,6 +111,7 @@ class MoonBench(FeatureState):
         self._further_than: object = None
         self.shows_figures = False
         """Whether the table of all figures takes the place of the learning curve."""
+        self._held: _Held | None = None
         bench.setup_changed.connect(self._forget_further)
 
     @property
@@ -124,7 +130,18 @@ class MoonBench(FeatureState):
     def sweep(self) -> Derived[Sweep]:
         return self._bench.request(sweep_of(self.lab))
 
+    @property
+    def framed(self) -> tuple[MoonSetup, ...]:
+        """The set-ups that the axes fit. During a drag, those at its start."""
+        held, setups = self._held, self.lab.setups
+        return held.framed if held and held.dragged_to == setups else setups
+
+    def reframe(self) -> None:
+        self._held = None
+        self._bench.announce()
+
     def edit(self, lab: MoonLab, gesture: object = None) -> None:
+        self._held = None if gesture is None else _Held(self.framed, lab.setups)
         self._bench.edit(self._bench.document.but(moons=lab), gesture)
 
     def edit_setup(self, changes: dict[str, Any], gesture: object = None) -> None:
@@ -166,8 +183,8 @@ class MoonBench(FeatureState):
         self.edit(self.lab.but(setups=(setup, other) if wanted else (setup,), active=int(wanted)))
 
     def open_run(self, **changes: Any) -> None:
-        """Show the end of the run with these settings. On the stage, the moons replace the study's charts."""
-        study = Study.RUN if self._bench.mode.is_on_stage else self.lab.study
+        """Show the end of the run with these settings. In a scene, the moons replace the study's charts."""
+        study = Study.RUN if self._bench.mode.scene else self.lab.study
         self.edit(self.lab.with_setup(self.lab.setup.but(**changes)).but(study=study, epoch=None))
 
     def epoch_scale(self) -> Scale:

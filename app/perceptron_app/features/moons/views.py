@@ -42,7 +42,7 @@ def _moment(results: Results, live: Live) -> Moment:
 
 def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Row]:
     lab, trials = results.document.moons, ready_trials(results)
-    bounds, exhibits = moon_bounds(lab.setups), []
+    bounds, exhibits = moon_bounds(live.framed or lab.setups), []
     for letter, name, setup in zip("AB", lab.names, lab.setups, strict=False):
         label = setup_label(name, setup, lab.setups) if live.names_setup else ""
         marks = Marks(label, live.states_result, setup if display.is_live else None)
@@ -216,11 +216,16 @@ STUDIES = {
 }
 
 
-def moon_arrangement(document: Document) -> Arrangement:
-    """The moons get the room. The rest goes beside one set-up, or under two."""
+def moon_arrangement(document: Document, keeps_moons: bool = False) -> Arrangement:
+    """The moons get the room. The rest goes beside one set-up, or under two.
+
+    The charts of many runs take their place, unless it `keeps_moons`.
+    """
     lab = document.moons
     study, curves = STUDIES[lab.study], STUDIES[Study.RUN]
     if lab.study in (Study.SEEDS, Study.SWEEP):
+        if keeps_moons and study.card:
+            return Arrangement(MOONS, study.card, study, 0.5, heights=(3, 2, 1), under=(study.card,))
         return Arrangement(study, study.card, None, 0.6)
     if lab.study is Study.PUZZLES:
         return Arrangement(MOONS, study, curves, 0.55, heights=(1, 4, 2))

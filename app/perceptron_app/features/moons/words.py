@@ -237,7 +237,7 @@ def puzzles(run: MoonRun) -> str:
             visits=trace.visits,
             updates=trace.updates,
         )
-    html += paragraph(answer) + "<hr>" + paragraph(f"<b>{tr('Is β 50, as printed, or 10² = 100?')}</b>")
+    html += paragraph(answer) + paragraph(f"<b>{tr('Is β 50, as printed, or 10² = 100?')}</b>", "sentence")
     html += paragraph(
         tr(
             "By its definition β is the largest ‖x‖², bias input included. Here it measures <b>{beta}</b>.",

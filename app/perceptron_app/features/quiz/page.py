@@ -40,7 +40,7 @@ _UNREADABLE = (NumberReason.NOT_A_NUMBER, NumberReason.TOO_LARGE, NumberReason.U
 class QuizReason(Reason):
     TOO_LONG = (
         "This run takes {count:,} visits, and a practice page takes up to {most}. "
-        "Choose fewer points, or set fewer passes in the Rule tab."
+        "Choose fewer points, or set fewer passes in the rule’s settings."
     )
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from PySide6.QtWidgets import QSizePolicy
 
-from perceptron_app.controls.basic import row
+from perceptron_app.controls.basic import FoldingRow, row
 from perceptron_app.controls.chooser import DropButton
 from perceptron_app.controls.number_slider import NumberSlider
 from perceptron_app.controls.panel import SetupPanel
@@ -30,22 +30,18 @@ class SetupLine(SetupPanel):
         self.rate = NumberSlider("η", tr("Rate η"), ROUND_RATES, self._set_rate)
         self.rate.setMaximumWidth(self.look.px(230))
         self.rate.refused.connect(bench.told)
+        self.rate.setMinimumHeight(self.look.px(36))
         data = PresetButton(bench)
         data.button.is_never_cut = self.rule.is_never_cut = True
-        line = row(data, self.rule, gap=8)
-        line.addSpacing(self.look.px(12))
-        line.addWidget(self.rate, 100)
-        line.addStretch(1)
-        self.setLayout(line)
+        rule = row(self.rule, gap=8)
+        rule.addSpacing(self.look.px(12))
+        rule.addWidget(self.rate, 100)
+        rule.addStretch(1)
+        self._line = FoldingRow(row(data), rule, (0, 1))
+        self.setLayout(row(self._line))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(self.look.px(36))
-        bench.setting_wanted.connect(self._point_at)
+        bench.setting_wanted.connect(self.rate.point_at)
         self.refresh()
-
-    def _point_at(self, name: str) -> None:
-        if name == self.rate.field.accessibleName():
-            self.rate.field.setFocus()
-            self.rate.field.selectAll()
 
     def _set_rate(self, eta: Fraction, gesture: object) -> None:
         board = self.bench.board

@@ -10,21 +10,17 @@ from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
-from perceptron_app.features.train.pictures import shown_pictures, shows_only_pixels
-from perceptron_app.features.train.pictures.space import TurningView
+from perceptron_app.features.train.pictures import shown_angle
+from perceptron_app.features.train.pictures.space import Grip, TurningView
 from perceptron_app.features.train.pixels.clicks import has_click_area_at
 from perceptron_app.i18n import tr
 from perceptron_app.shell.notice import Notice
 from perceptron_app.state.mode import Hand
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import ViewPanel
-from perceptron_engine.document.view import ViewState
 
 from .bar import StageBar
 from .ink import Ink
-
-_DEGREES_PER_PIXEL = 0.4
-
 
 _CONTROLS = (StageBar, Notice, Activity)
 """These take the mouse even from the pen."""
@@ -52,20 +48,16 @@ class _SlideTurning:
 
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-        self._grip: tuple[QPointF, ViewState] | None = None
+        self._grip: Grip | None = None
 
     def follow(self, event: QMouseEvent) -> None:
-        bench = self._bench
-        may_turn = bench.mode.shows_slide and bench.is_training and shown_pictures(bench.board) != ["plane"]
-        if not may_turn or shows_only_pixels(bench.board) or not event.buttons():
+        if not (self._bench.mode.shows_slide and self._bench.is_training and event.buttons()):
             self._grip = None
         elif event.type() is QEvent.Type.MouseButtonPress:
-            self._grip = (event.position(), bench.board.view)
+            angle = shown_angle(self._bench)
+            self._grip = Grip(event.position(), angle) if angle else None
         elif self._grip:
-            start, view = self._grip
-            moved = (event.position() - start) * _DEGREES_PER_PIXEL
-            turn, tilt = (view.turn - moved.x() + 180) % 360 - 180, max(-90, min(90, view.tilt + moved.y()))
-            bench.look(turn=round(turn, 1), tilt=round(tilt, 1))
+            self._grip.drag_to(event.position(), self._bench)
 
 
 class Pointing(QObject):

@@ -30,6 +30,10 @@ def _zero_score(settings: Learner) -> str:
     return f"{text}, θ = {readable(settings.threshold)}" if settings.threshold else text
 
 
+def follow_book(bench: Workbench, book: Book) -> None:
+    bench.edit_board(bench.board.with_settings(following(bench.board.settings, book)))
+
+
 class BookTable(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -50,9 +54,8 @@ class BookTable(SetupPanel):
         self.table.selectRow(list(Book).index(bench.board.settings.notation))
 
     def _take(self, index: QModelIndex) -> None:
-        board = self.bench.board
         self.window().close()
-        self.bench.edit_board(board.with_settings(following(board.settings, list(Book)[index.row()])))
+        follow_book(self.bench, list(Book)[index.row()])
 
     def refresh(self) -> None:
         is_asking = self.bench.board.is_asking

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from perceptron_app import theme
-from perceptron_app.controls.basic import label, link, row
+from perceptron_app.controls.basic import column, label, link, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.train.pictures import shows_only_pixels
@@ -19,6 +19,9 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
 from perceptron_engine.document.point_edits import names_with_new_class
 from perceptron_engine.runs.notation import Notation
+
+_KEY_DROP = 7
+"""It puts the key on the line of the buttons' words."""
 
 
 class DataStrip(QFrame):
@@ -36,7 +39,9 @@ class DataStrip(QFrame):
         self.axes = [Chooser(name, {}, partial(self._choose_axis, side)) for side, name in enumerate(names)]
         self._axis_parts = [label(names[0], "quiet"), self.axes[0], label(names[1], "quiet"), self.axes[1]]
         self._choices = row(None, *self._axis_parts, self.columns)
-        self._lines = row((self.classes, 1), self._choices)
+        key = column(self.classes)
+        key.setContentsMargins(0, self.look.px(_KEY_DROP), 0, 0)
+        self._lines = row((key, 1), self._choices)
         self.setLayout(self._lines)
         self._shown: object = None
         self._fold(False)

@@ -37,7 +37,7 @@ from perceptron_engine.data.plane import Plane, bounds_around
 from perceptron_engine.document.board import Board
 from perceptron_resources import preset_paths
 
-_ACROSS = 4
+_ACROSS, _SLACK = 4, 6
 _TILE, _CAPTION, _GAP = QSize(184, 148), 30, 7
 
 
@@ -72,8 +72,9 @@ class _Tile(QStyledItemDelegate):
         self._view, self._style = view, style
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        """A heading takes a whole row."""
-        style, width = self._style, self._view.viewport().width() - 2
+        """A heading takes a whole row. Qt keeps room for the scroll bar, whether or not it shows."""
+        style, bar = self._style, self._view.verticalScrollBar().sizeHint().width()
+        width = self._view.maximumViewportSize().width() - bar - _SLACK
         if index.data(VALUE) is None:
             return QSize(width, style.px(36))
         return QSize(width // max(1, round(width / style.px(_TILE.width()))), style.px(_TILE.height()))
@@ -110,7 +111,6 @@ class Gallery(SearchList):
         self.list.setFlow(QListWidget.Flow.LeftToRight)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setWrapping(True)
-        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.list.setItemDelegate(_Tile(self.list, theme.current()))
         self.list.currentItemChanged.connect(self._describe)
         self.note = label(kind="quiet")

@@ -1,7 +1,11 @@
 """The views that can stand on the left of the Train page, and which of them a board shows."""
 
+from perceptron_app.state.results import Results
+from perceptron_app.views.exhibits import Display, FigureExhibit, listed
 from perceptron_app.views.view import declared_views, offered
 from perceptron_engine.document.board import Board
+
+from .space import Angle, SpaceView, TurningView, drawn_angle
 
 PICTURES = declared_views(
     __name__,
@@ -28,3 +32,12 @@ def shown_pictures(board: Board) -> list[str]:
 def shows_only_pixels(board: Board) -> bool:
     """Whether no picture has axes, so that the tools for the plane have nothing to work on."""
     return bool(board.dataset.picture_side) and "plane" not in shown_pictures(board)
+
+
+def shown_angle(results: Results) -> Angle | None:
+    """That of the first picture that turns, if any does."""
+    for picture in shown_pictures(results.document.board):
+        for exhibit in listed(PICTURES[picture].rows(results, Display())):
+            if isinstance(exhibit, FigureExhibit) and exhibit.widget in (TurningView, SpaceView):
+                return drawn_angle(exhibit.figure)
+    return None

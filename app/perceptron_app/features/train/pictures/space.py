@@ -1,6 +1,6 @@
 """The points in three dimensions, which the mouse and the keyboard turn and zoom."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -14,6 +14,7 @@ from perceptron_app.plot.figure import WHOLE, Figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.state.results import Results
+from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.exhibits import Display, FigureExhibit, Row
 from perceptron_app.views.panel import ViewPanel
 from perceptron_app.views.view import View
@@ -40,13 +41,38 @@ _WAYS = {
 }
 
 
+def drawn_angle(figure: Figure) -> Angle:
+    """It is not the document's until the picture has been turned."""
+    framing, _ = cast(tuple["Framing", object], figure.anchor)
+    return framing.camera.turn, framing.camera.tilt
+
+
+def _turn(bench: Workbench, start: Angle, right: float, up: float) -> None:
+    turn, tilt = (start[0] - right + 180) % 360 - 180, max(-90, min(90, start[1] - up))
+    turn, tilt, unturned = round(turn, 1), round(tilt, 1), ViewState()
+    if (turn, tilt) == (unturned.turn, unturned.tilt):  # That would leave the angle to the program.
+        turn += 0.1
+    bench.look(turn=turn, tilt=tilt)
+
+
+class Grip(NamedTuple):
+    """Where a drag began."""
+
+    pixel: QPointF
+    angle: Angle
+
+    def drag_to(self, pixel: QPointF, bench: Workbench) -> None:
+        moved = (pixel - self.pixel) * _DEGREES_PER_PIXEL
+        _turn(bench, self.angle, moved.x(), -moved.y())
+
+
 class TurningView(FigureView):
     """The near side of the picture follows the mouse, or Shift and an arrow key."""
 
     def __init__(self, panel: ViewPanel) -> None:
         super().__init__(panel.look, panel.view.title(), panel.bench.tempo)
         self._bench, self._panel = panel.bench, panel
-        self._grip: tuple[QPointF, Angle] | None = None
+        self._grip: Grip | None = None
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
@@ -57,21 +83,8 @@ class TurningView(FigureView):
         self.box.setLimits(minYRange=_NARROWEST, maxYRange=_WIDEST)
         self.moved.connect(self._follow_zoom)
 
-    @property
-    def _angle(self) -> Angle:
-        """As drawn, which is not the document's until it has been turned."""
-        framing, _ = cast(tuple["Framing", object], self.figure.anchor)
-        return framing.camera.turn, framing.camera.tilt
-
-    def _turn(self, start: Angle, right: float, up: float) -> None:
-        turn, tilt = (start[0] - right + 180) % 360 - 180, max(-90, min(90, start[1] - up))
-        turn, tilt, unturned = round(turn, 1), round(tilt, 1), ViewState()
-        if (turn, tilt) == (unturned.turn, unturned.tilt):  # That would leave the angle to the program.
-            turn += 0.1
-        self._bench.look(turn=turn, tilt=tilt)
-
     def _nudge(self, right: float, up: float) -> None:
-        self._turn(self._angle, right * _DEGREES_PER_KEY, up * _DEGREES_PER_KEY)
+        _turn(self._bench, drawn_angle(self.figure), right * _DEGREES_PER_KEY, up * _DEGREES_PER_KEY)
 
     def _zoom(self, factor: float) -> None:
         if self.isVisible() and self._panel.is_first:
@@ -99,12 +112,11 @@ class TurningView(FigureView):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = (event.position(), self._angle)
+        self._grip = Grip(event.position(), drawn_angle(self.figure))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip:
-            moved = (event.position() - self._grip[0]) * _DEGREES_PER_PIXEL
-            self._turn(self._grip[1], moved.x(), -moved.y())
+            self._grip.drag_to(event.position(), self._bench)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
