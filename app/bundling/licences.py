@@ -70,13 +70,14 @@ def _is_licence(file: Path) -> bool:
 
 
 def add_notices(site: Path, licences: Path) -> None:
-    """The overview, and the notices that the fonts hold."""
+    """The overview, and the notices of the fonts and the icons."""
     from ziafont.font import Font
 
     (qt,) = site.glob("shiboken6-*.dist-info")
     overview = (_NOTICES / "README.txt").read_text("utf-8").format(qt=PathDistribution(qt).version)
     (licences / "README.txt").write_text(overview, "utf-8")
     copy(site / "perceptron_resources/typefaces/LICENCE.txt", licences / "fonts/LICENCE.txt")
+    copy(site / "perceptron_resources/icons/LICENCE.txt", licences / "lucide/LICENCE.txt")
     copy(site / "perceptron_resources/icons/LICENCE.txt", licences / "icons/LICENCE.txt")
     for font in site.glob("ziamath/fonts/*.ttf"):
         names = Font(font).info.names

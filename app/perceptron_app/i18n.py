@@ -23,6 +23,7 @@ def language() -> str:
 
 def speak(code: str) -> None:
     global _language
+    _catalogue.cache_clear()  # A checkout's may have been edited.
     _catalogue(code)  # Here, so that no worker is the first to compile it.
     _language = code
 

@@ -75,7 +75,7 @@ def test_a_slide_announces_only_what_a_press_adds(lab, heard):
 def test_the_canvas_describes_its_points_and_its_line(lab, heard):
     lab.keys("Right", "[")
     lines = [" ".join(line.split()) for line in description(lab.canvas).splitlines()]
-    assert lines[:4] == ["3 points", "Selected: x₃ = (1, 1), −1", "w = (3, 3) b = 1", "1 of 3 points wrong"]
+    assert lines[:4] == ["3 points", "Selected: x₃ = (1, 1), −1", "w = (3, 3) b = 1", "1 of 3 wrong"]
     assert lines[4] == "x₁ = (3, 3), +1"
 
 

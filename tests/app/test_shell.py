@@ -47,7 +47,6 @@ def test_the_first_screen_has_few_controls_and_fewer_boxed_words(lab):
     tabs = [title for bar in lab.visible(QTabBar) for title in titles(bar)]
     controls = [*buttons, *tabs, *lab.visible(QAbstractSlider), *lab.visible(QLineEdit)]
     boxed = [each.text() for each in buttons if each.text() and is_boxed(each)]
-    print("COUNTS", len(controls), boxed)
     assert len(controls) <= 30
     assert "Step" in boxed
     assert len(boxed) <= 7

@@ -105,14 +105,9 @@ def test_a_3d_picture_on_a_slide_turns_too(lab):
 
 
 def test_a_slide_turns_from_the_angle_at_which_it_is_drawn(lab):
-    for name in ("xor-lifted", "or", "and", "example-2-2"):
-        lab.bench.load_example(preset(name))
-        lab.bench.look(pictures=("3d",))
-        lab.settle()
-        turn, tilt = drawn_angle(lab.find(TurningView).figure)
-        if turn != lab.bench.board.view.turn:
-            break
-    print("USE", name)
+    lab.bench.load_example(preset("xor"))
+    lab.view("3D")
+    turn, tilt = drawn_angle(lab.find(TurningView).figure)
     assert turn != lab.bench.board.view.turn
     lab.lesson.start((Scene(is_typeset=True, state=lab.bench.document),))
     present(lab)

@@ -169,17 +169,17 @@ def test_the_stage_follows_its_buttons(lab, example):
     lab.settle()
     view = lab.find(SlideView)
     assert view.accessibleDescription() == "First."
-    lab.click(view.on)
+    lab.click(view.buttons.on)
     assert view.accessibleDescription() == "First.\nIt takes 7 updates."
-    lab.click(view.back)
+    lab.click(view.buttons.back)
     assert view.accessibleDescription() == "First."
-    lab.click(view.end)
+    lab.click(view.buttons.end)
     assert not lab.bench.mode.lesson
 
 
 def test_the_bayes_derivation_is_typeset():
     html = derivation(BayesLab().gaussians, 7)
-    assert "bmatrix" in html and 'class="fault"' not in html
+    assert 'class="matrix"' in html and r"\mathbf{C}^{-1}" in html and 'class="fault"' not in html
 
 
 @pytest.mark.parametrize("shows_card", [True, False])

@@ -72,9 +72,9 @@ def _train(bench: Workbench, display: Display) -> _Widgets:
     canvas.setFocusProxy(surface)
     beside: dict[QWidget, int] = {}
     if display.card:
-        beside[Cards(bench, PracticeCard(bench))] = 130 if bench.mode.is_practising else 42
+        beside[Cards(bench, PracticeCard(bench))] = 130 if bench.mode.is_practising else 46
     if display.panel:
-        beside[panel_of(bench, shown_tab(bench.board))] = 58
+        beside[panel_of(bench, shown_tab(bench.board))] = 54
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
     return _Widgets(canvas, 62 if is_pair else 55, beside)
 

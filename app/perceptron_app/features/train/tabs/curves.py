@@ -102,11 +102,14 @@ class MeasureButtons(SetupPanel):
         for widget in self.buttons.values():
             widget.setCheckable(True)
         quiet_ink = self.look.colours.quiet
-        self.setStyleSheet(f"QPushButton:!checked:!hover {{ background: transparent; color: {quiet_ink}; }}")
+        self.setStyleSheet(
+            f"QPushButton {{ padding-left: {self.look.px(5)}px; padding-right: {self.look.px(5)}px; }}"
+            f"QPushButton:!checked:!hover {{ background: transparent; color: {quiet_ink}; }}"
+        )
         self.losses = QCheckBox(tr("Compare the three losses"))
         self.losses.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.losses.clicked.connect(lambda is_on: self._choose(Measure.LOSSES if is_on else Measure.LOSS))
-        self.setLayout(column(row(*self.buttons.values(), None, gap=4), self.losses, gap=4))
+        self.setLayout(column(row(*self.buttons.values(), None, gap=2), self.losses, gap=4))
 
     def _choose(self, measure: Measure) -> None:
         self.bench.look(measure=measure)
