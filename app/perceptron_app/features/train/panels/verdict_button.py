@@ -47,3 +47,4 @@ class VerdictButton(SetupPanel):
             self._shown = words, icon, role = verdict
             self.button.setText(words)
             put_icon(self.button, icon, role)
+            self.updateGeometry()  # At once, so that no frame shows the words cut.
