@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import ceil
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -20,7 +20,7 @@ ALIGNMENT, FONT = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.FontRole
 BACKGROUND, FOREGROUND = Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.ForegroundRole
 TOOLTIP = Qt.ItemDataRole.ToolTipRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-ACROSS = Qt.Orientation.Horizontal
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 PADDING = 8
 """At the right of a cell."""
 
@@ -49,6 +49,16 @@ class MarkupHeader(QHeaderView):
             left = area.x() + (area.width() - text.idealWidth()) / 2
         top = area.y() + (area.height() - text.size().height()) // 2
         text.paint(painter, QPointF(left, top), style.colours.quiet)
+
+
+def sections_in_view(view: QTableView, way: Qt.Orientation = DOWN) -> range:
+    header = view.horizontalHeader() if way == ACROSS else view.verticalHeader()
+    last = header.logicalIndexAt(view.viewport().width() if way == ACROSS else view.viewport().height())
+    return range(max(0, header.logicalIndexAt(0)), header.count() if last < 0 else last + 1)
+
+
+def row_area(view: QTableView, row: int) -> QRectF:
+    return QRectF(0, view.rowViewportPosition(row), view.viewport().width(), view.rowHeight(row))
 
 
 def table_view(

@@ -19,6 +19,7 @@ from perceptron_app.text.markup import (
     strong,
     with_one_rounding_mark,
 )
+from perceptron_app.text.targets import BIAS, of_weight
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.rule import NO_UNIT, Comparison, Winner
@@ -107,9 +108,9 @@ class ClassesWorking(Working[Units]):
 
     def subject(self) -> str:
         if self.is_picture:
-            point = small(tr("picture {number:,}", number=self.index + 1))
+            point = small(self.of_point(tr("picture {number:,}", number=self.index + 1)))
         else:
-            point = maths(f"{self.notation.seen(self.index)} = {self.written(self.x)}")
+            point = maths(self.point_with_place)
         return f"{point},{GAP}{maths(f'{self.symbols.label} = ')}{self.label(self.own)}"
 
     def test(self, rule: str) -> str:
@@ -205,11 +206,13 @@ class ClassesWorking(Working[Units]):
         if len(self.x) > _SHORT_VECTOR:  # The test and the heading have just shown these numbers.
             left = f"{symbols.w}{self.digits.times(gain)}{symbols.x_in_correction}"
         else:
-            left = f"{symbols.w} = {self.written(*before)}{self.digits.times(gain)}{self.written(self.x)}"
-        pieces = [solved(left, self.written(*after))]
+            added = self.digits.times(gain) + self.of_point(self.written(self.x))
+            left = f"{symbols.w} = {self.written_unit(before, unit)}{added}"
+        pieces = [solved(left, self.written_unit(after, unit))]
         if self.notation.has_separate_bias:
-            left = f"{symbols.b} = {number(before.b)}{plus(gain)} = ".replace(" ", "\N{NO-BREAK SPACE}")
-            pieces.append(maths(left) + strong(number(after.b)))
+            old, new = (of_weight(number(each.b), BIAS, unit) for each in (before, after))
+            left = f"{symbols.b} = {old}{plus(gain)} = ".replace(" ", "\N{NO-BREAK SPACE}")
+            pieces.append(maths(left) + strong(new))
         return self.row(unit, *pieces)
 
     def _corrections_in_symbols(self) -> str:
@@ -288,7 +291,7 @@ class ClassesPresenter(Presenter[Units]):
             )
         return "<br>".join(
             f"{class_label(samples.dataset, each, _NAME_LETTERS)}&nbsp;&nbsp; "
-            + weights_text(weights[each], self.notation)
+            + weights_text(weights[each], self.notation, each)
             for each in weights.classes.order
         )
 
@@ -298,7 +301,7 @@ class ClassesPresenter(Presenter[Units]):
         if not _is_small(samples):
             return rule
         for each in weights.classes.order:
-            total = score_sum(weights[each], samples, self.notation)
+            total = score_sum(weights[each], samples, self.notation, unit=each)
             label = class_label(samples.dataset, each, _NAME_LETTERS)
             sums += f"<br>{label}&nbsp;&nbsp; {'≈ ' if total.is_rounded else ''}{total.html}"
         return rule + or_briefly(sums, "", 2)

@@ -1,6 +1,6 @@
 """What goes with α: the matrix that it weights, a step worked by it, and its marks on the canvas."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -10,6 +10,7 @@ from perceptron_app.plot.figure import Paint
 from perceptron_app.plot.layers.marks import alpha_sizes
 from perceptron_app.text.equation import Sum
 from perceptron_app.text.markup import TERMS_IF_CUT, TERMS_IN_FULL, Digits, maths, solved
+from perceptron_app.text.targets import BIAS, of_points, of_weight
 from perceptron_engine.base.linear import Vector
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.data.plane import Scatter
@@ -61,10 +62,13 @@ class DualWorking(Working[W]):
     def entry_factor(self, point: int) -> str:
         return self.digits.factor(self.run.samples.gram(point, self.index))
 
-    def alpha_terms(self, points: Iterable[int], rest: str) -> str:
+    def alpha_terms(self, points: Sequence[int], rest: str) -> str:
         """The score from these points' terms, with `rest` for the others."""
         y = self.run.samples.y
-        terms = self.digits.sum((self.alpha_of(j) * int(y[j]), self.entry_factor(j)) for j in points)
+        terms = self.digits.sum(
+            ((self.alpha_of(j) * int(y[j]), of_points(self.entry_factor(j), j, self.index)) for j in points),
+            lambda text, place: of_points(text, points[place]),
+        )
         return terms + rest + self.bias_term(self._b)
 
     def score_terms(self, unit: int = 0, x: Vector | None = None) -> str:
@@ -75,13 +79,17 @@ class DualWorking(Working[W]):
 
     def changes(self, unit: int = 0) -> list[str]:
         gain, digits = self.worked.gains[0], self.digits
-        values = [(f"α{subscript(self.index + 1)}", self.alpha_of(self.index), gain * self.y)]
-        if self.settings.bias:
-            values.append((self.symbols.b, self._b, gain))
-        return [
-            solved(f"{name} = {digits.number(old)}{digits.plus(change)}", digits.number(old + change))
-            for name, old, change in values
+
+        def line(name: str, old: Fraction, change: Fraction, mark: Callable[[str], str]) -> str:
+            worked = f"{name} = {mark(digits.number(old))}{digits.plus(change)}"
+            return solved(worked, mark(digits.number(old + change)))
+
+        lines = [
+            line(f"α{subscript(self.index + 1)}", self.alpha_of(self.index), gain * self.y, self.of_point)
         ]
+        if self.settings.bias:
+            lines.append(line(self.symbols.b, self._b, gain, partial(of_weight, weight=BIAS)))
+        return lines
 
     def rate_note(self) -> str:
         """α's own line shows the rate."""

@@ -2,6 +2,7 @@
 
 from perceptron_app.i18n import tr
 from perceptron_app.text.markup import arithmetic, maths, number, solved, stage, vector
+from perceptron_app.text.targets import of_entries, of_points
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.numerals import rounded, short
 from perceptron_engine.frame import Frame
@@ -43,7 +44,10 @@ class _GradientBatch(BatchWorking):
         errors = "?"
         if not self.is_testing:
             values = [self.step.worked_on(i).tested for i in self.step.points[: _ERRORS_SHOWN + 1].tolist()]
-            errors = vector(values, _ERRORS_SHOWN)
+            errors = of_entries(
+                vector(values, _ERRORS_SHOWN),
+                lambda text, place: of_points(text, int(self.step.points[place])),
+            )
         return finding_error(rule) + arithmetic(solved("e", errors, "negative"))
 
     def correction(self, rule: str) -> str:

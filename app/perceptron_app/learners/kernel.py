@@ -15,12 +15,14 @@ from perceptron_app.text.markup import (
     factor,
     maths,
     number,
+    or_briefly,
     quiet,
     shortened,
     solved,
     strong,
     vector,
 )
+from perceptron_app.text.targets import BIAS, of_entries, of_points, of_weight
 from perceptron_engine.analysis.separability import Separable, Verdict
 from perceptron_engine.base.linear import Vector, dot
 from perceptron_engine.base.numerals import readable, short, superscript
@@ -86,9 +88,10 @@ def worked_value(settings: KernelPerceptron, kernel: Kernel, j: int, i: int) -> 
             squares = f"({factor(abs(gaps[0]))}² + {factor(abs(gaps[1]))}²)"
         worked = f"exp(−{squares}/{factor(2 * settings.sigma**2)})"
     else:
-        worked = polynomial(settings, ROUNDED.products(first, second))
-    name = f"K({notation.point(j)}, {notation.point(i)})"
-    return arithmetic(solved(f"{name} = {worked}", value_text(kernel, j, i), "ink"))
+        marks = (lambda text, _: of_points(text, j)), (lambda text, _: of_points(text, i))
+        worked = polynomial(settings, ROUNDED.products(first, second, marks))
+    name = f"K({of_points(notation.point(j), j)}, {of_points(notation.point(i), i)})"
+    return arithmetic(solved(f"{name} = {worked}", of_points(value_text(kernel, j, i), j, i), "ink"))
 
 
 def _monomial(monomial: Monomial, samples: Samples, notation: Notation) -> str:
@@ -140,14 +143,14 @@ def _decayed(decay: float) -> str:
 
 def _weights_text(weights: KernelWeights, notation: Notation) -> str:
     if weights.count <= _WHOLE_ALPHA_UP_TO:
-        html = _equals("α", vector(weights.alpha, _WHOLE_ALPHA_UP_TO))
+        html = _equals("α", of_entries(vector(weights.alpha, _WHOLE_ALPHA_UP_TO), of_points))
     else:
         used = len(weights.support)
         html = tr_count(
             "{formula} at {count:,} point", "{formula} at {count:,} points", used, formula=maths("α > 0")
         )
     if notation.settings.bias:
-        html += upright(",  ") + _equals(notation.symbols.b, number(weights.b))
+        html += upright(",  ") + of_weight(_equals(notation.symbols.b, number(weights.b)), BIAS)
     return html
 
 
@@ -209,7 +212,7 @@ class _KernelWorking(DualWorking[KernelWeights]):
         entry = (
             worked_value(self.settings, self.run.kernel, self._shown[0], self.index) if self._shown else ""
         )
-        return testing(rule) + entry + self.test_lines()
+        return testing(rule) + or_briefly(entry, "", 3) + self.test_lines()
 
     def value_text(self, test: Comparison) -> str:
         if not self.run.is_on_floats:

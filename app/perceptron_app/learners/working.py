@@ -22,6 +22,7 @@ from perceptron_app.text.markup import (
     stage,
     verdict,
 )
+from perceptron_app.text.targets import BIAS, of_points, of_weight, of_weights, weight_at
 from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.runs.rule import Comparison, Winner, Worked
 from perceptron_engine.runs.run import Run, Step
@@ -67,7 +68,7 @@ class Working(Generic[W]):
 
     @property
     def point_name(self) -> str:
-        return maths(self.notation.point(self.index))
+        return self.of_point(maths(self.notation.point(self.index)))
 
     @property
     def x(self) -> Vector:
@@ -83,15 +84,30 @@ class Working(Generic[W]):
         """A vector, with the bias input first in the books that put it there."""
         return self.digits.vector((bias_input, *x) if self.notation.is_augmented else x)
 
-    def bias_term(self, b: Fraction) -> str:
-        return self.digits.plus(b) if self.settings.bias else ""
+    def of_point(self, text: str, place: int = 0) -> str:
+        """Marks what stands for the point under test, at any `place` in it."""
+        return of_points(text, self.index)
+
+    def written_unit(self, weights: Weights, unit: int = 0) -> str:
+        return of_weights(self.written(*weights), self.notation.is_augmented, unit)
+
+    def bias_term(self, b: Fraction, unit: int = 0) -> str:
+        return of_weight(self.digits.plus(b), BIAS, unit) if self.settings.bias else ""
 
     def score_terms(self, unit: int = 0, x: Vector | None = None) -> str:
         """w·x + b with its numbers."""
         (w, b), x = units_of(self.step.before)[unit], x or self.x
-        if self.notation.is_augmented:
-            return self.digits.products((b, *w), (Fraction(1), *x))
-        return self.digits.products(w, x) + self.bias_term(b)
+        is_augmented = self.notation.is_augmented
+
+        def weight(text: str, place: int) -> str:
+            return of_weight(text, weight_at(place, is_augmented), unit)
+
+        def coordinate(text: str, place: int) -> str:
+            return text if weight_at(place, is_augmented) == BIAS else self.of_point(text)
+
+        if is_augmented:
+            return self.digits.products((b, *w), (Fraction(1), *x), (weight, coordinate))
+        return self.digits.products(w, x, (weight, coordinate)) + self.bias_term(b, unit)
 
     def conclusion(self, test: Comparison) -> str:
         """What stands after the value that was tested."""
@@ -114,22 +130,32 @@ class Working(Generic[W]):
         """The new weights as the old plus a multiple of a direction."""
         before, after = (units_of(weights)[unit] for weights in (self.step.before, self.step.after))
         digits, change = self.digits, self.digits.plus(multiple)
-        w = f"{self.symbols.w} = {self.written(*before)}{change}×{self.written(direction, bias_input)}"
-        lines = [solved(w, self.written(*after))]
+        added = self.written(direction, bias_input)
+        if self.rule.visits_one_point:
+            added = self.of_point(added)
+        w = f"{self.symbols.w} = {self.written_unit(before, unit)}{change}×{added}"
+        lines = [solved(w, self.written_unit(after, unit))]
         if self.notation.has_separate_bias:
             change += "" if bias_input == 1 else f"×{digits.factor(bias_input)}"
-            lines.append(
-                solved(f"{self.symbols.b} = {digits.number(before.b)}{change}", digits.number(after.b))
-            )
+            old, new = (of_weight(digits.number(each.b), BIAS, unit) for each in (before, after))
+            lines.append(solved(f"{self.symbols.b} = {old}{change}", new))
         return lines
 
     # The card's parts. `rule` is the presenter's statement of that part.
 
+    @property
+    def point_with_place(self) -> str:
+        return f"{self.of_point(self.notation.seen(self.index))} = {self.of_point(self.written(self.x))}"
+
     def subject(self) -> str:
         label = f"{self.symbols.label} = {self.notation.class_name(self.y)}"
         if self.run.samples.dataset.picture_side:
-            return small(tr("picture {number:,}", number=self.index + 1) + ",") + GAP + maths(label)
-        return maths(f"{self.notation.seen(self.index)} = {self.written(self.x)},") + GAP + maths(label)
+            return (
+                small(self.of_point(tr("picture {number:,}", number=self.index + 1)) + ",")
+                + GAP
+                + maths(label)
+            )
+        return maths(f"{self.point_with_place},") + GAP + maths(label)
 
     def test(self, rule: str) -> str:
         return testing(rule) + self.test_lines()
@@ -163,7 +189,8 @@ class Working(Generic[W]):
         if not self.rule.gain_formula:
             lines.insert(0, solved(GAIN, self.digits.number(gain)))
         elif self.rule.chooses_its_rate:
-            squares = self.digits.products(self.x, self.x) + self.bias_term(Fraction(1))
+            squares = self.digits.products(self.x, self.x, (self.of_point, self.of_point))
+            squares += " + 1" if self.settings.bias else ""
             lines.insert(0, self.rate(f"({squares})"))
         elif self.settings.rate_varies or gain != self.y:
             rule += self.rate_note()
@@ -252,7 +279,7 @@ class BatchWorking(Working):
         return text.removeprefix(" + ").strip()
 
     def places(self) -> list[str]:
-        return [self.written(self.run.samples.row(point)) for point in self.step.points]
+        return [of_points(self.written(self.run.samples.row(i)), i) for i in self.step.points.tolist()]
 
     def changes(self, unit: int = 0) -> list[str]:
         return self.moved(self._full_step, *self.total)
@@ -264,7 +291,9 @@ class BatchWorking(Working):
         points = self.step.points
         if self.is_testing:
             return testing(rule)
-        names = first_few(list(map(self.notation.point, points[: _MOST_NAMED + 1].tolist())), _MOST_NAMED)
+        names = first_few(
+            [of_points(self.notation.point(i), i) for i in points[: _MOST_NAMED + 1].tolist()], _MOST_NAMED
+        )
         found = tr("Mistakes ({count:,}): {points}", count=len(points), points=large(maths(names or "–")))
         return testing(rule) + paragraph(found)
 

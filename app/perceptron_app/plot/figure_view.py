@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
     QWheelEvent,
 )
@@ -153,6 +154,9 @@ class FigureView(QWidget):
 
     def redraw(self) -> None:
         self._graphics.viewport().update()
+
+    def redraw_part(self, region: QRegion) -> None:
+        self._graphics.viewport().update(region)
 
     def paint_over(self, plotter: Plotter) -> None:
         """For marks that follow the mouse. Exports leave them out."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import unescape
 from itertools import pairwise
 from typing import NamedTuple
@@ -68,6 +68,15 @@ class Looks(dict[str, Look]):
         )
         self[tags] = Look(QTextCursor(block).charFormat(), "  " in block.text(), margins)
         return self[tags]
+
+
+class Block(NamedTuple):
+    """A paragraph or a cell, where it stands in its text."""
+
+    layout: QTextLayout
+    text: str
+    corner: QPointF
+    insets: dict[int, Inset]
 
 
 class Paragraph(NamedTuple):
@@ -185,6 +194,15 @@ class Paragraphs:
 
     def toPlainText(self) -> str:
         return "\n".join(each.text for each in self._paragraphs).replace(_BREAK, "\n").replace(_BLANK, " ")
+
+    def blocks(self) -> Iterator[Block]:
+        for each, top in zip(self._paragraphs, self._tops, strict=True):
+            yield Block(
+                each.layout,
+                each.layout.text(),
+                QPointF(0, top),
+                {place: inset for place, (inset, _) in each.insets.items()},
+            )
 
     def paint(self, painter: QPainter, corner: QPointF, colour: str) -> None:
         painter.save()

@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTextDocument
 
-from perceptron_app.theme import LIGHT, Palette, Style
+from perceptron_app.theme import LIGHT, Palette, Style, mixed
 from perceptron_engine.data.dataset import Floats
 
 _TOP_LEVEL = 254
@@ -115,7 +115,8 @@ def _edged(content: str, shading: Shading, palette: Palette, width: int) -> QIma
 def _colour_table(shading: Shading, palette: Palette) -> list[int]:
     stops = [palette.paper, palette.ink]
     if shading is Shading.SIGNED:
-        stops = [palette.negative, palette.paper, palette.positive]
+        weak = mixed(palette.negative_wash, palette.paper, 0.5), mixed(palette.positive, palette.paper, 0.5)
+        stops = [palette.negative, weak[0], palette.paper, weak[1], palette.positive]
     colours = [QColor(stop) for stop in stops]
     places = np.linspace(0, _TOP_LEVEL, len(stops))
     channels = [

@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import NamedTuple, Self
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
 
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.boundary import Boundary
@@ -16,7 +16,7 @@ from perceptron_engine.data.dataset import Floats
 
 from .obstacles import Obstacles
 from .recording import when_painting
-from .rich_text import laid_out, paint_document
+from .rich_text import Text, laid_out, paint_document
 from .viewport import Viewport
 
 DASH_DOT = Qt.PenStyle.DashDotLine
@@ -97,6 +97,10 @@ class Plotter:
         self.click_areas: list[ClickArea] = []
         self.riders: list[Callable[[Plotter, Boundary], None]] = []
         """Marks that stand on the figure's boundary. Each paint draws them wherever it has got to."""
+        self.shafts: list[Callable[[Boundary], QLineF | None]] = []
+        """Where the arrow w stands, given the boundary."""
+        self.labels: list[tuple[Text, QTransform]] = []
+        """Each with its placing, so that the pointer can find the numbers in it."""
         self.is_covered = False
         if device is None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

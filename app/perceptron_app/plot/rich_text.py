@@ -1,6 +1,7 @@
 """Lays out the markup of `text.markup` in a style, for any painter."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import lru_cache, partial
 from html import unescape
@@ -21,7 +22,7 @@ from perceptron_app.theme import Palette, Style
 from perceptron_app.typefaces import SERIF, css_families
 
 from .insets import PLACE, Inset, inset_of, without_insets
-from .paragraphs import Looks, Paragraph, Paragraphs, blocks_of, paragraph_of, wrapping
+from .paragraphs import Block, Looks, Paragraph, Paragraphs, blocks_of, paragraph_of, wrapping
 from .pixels import with_pixels
 from .recording import when_painting
 
@@ -73,6 +74,15 @@ class FormulaDocument(QTextDocument):
         for inset in self._insets.values():
             text = text.replace(PLACE, inset.text.replace("\N{NO-BREAK SPACE}", " "), 1)
         return text
+
+    def blocks(self) -> Iterator[Block]:
+        block = self.begin()
+        while block.isValid():
+            insets = {position - block.position(): inset for position, inset in self._insets.items()}
+            yield Block(
+                block.layout(), block.text(), self.documentLayout().blockBoundingRect(block).topLeft(), insets
+            )
+            block = block.next()
 
     def paint(self, painter: QPainter, corner: QPointF, colour: str) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()

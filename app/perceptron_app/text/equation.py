@@ -15,6 +15,7 @@ from perceptron_engine.runs.settings import Book
 
 from .markup import maths, number, shortened, vector
 from .stacking import with_fractions
+from .targets import BIAS, of_weight, of_weights
 
 _MOST_TERMS = 5
 _LONGEST_NAME = 22
@@ -36,13 +37,12 @@ def probability(score: Fraction, digits: int = 5) -> str:
     return f"≈{text}" if score else text
 
 
-def weights_text(weights: Weights, notation: Notation) -> str:
+def weights_text(weights: Weights, notation: Notation, unit: int = 0) -> str:
     symbols = notation.symbols
-    if notation.is_augmented:
-        return maths(f"{symbols.w} = {vector((weights.b, *weights.w))}")
-    html = maths(f"{symbols.w} = {vector(weights.w)}")
-    if notation.settings.bias:
-        html += "&nbsp;&nbsp; " + maths(f"{symbols.b} = {number(weights.b)}")
+    w = vector((weights.b, *weights.w) if notation.is_augmented else weights.w)
+    html = maths(f"{symbols.w} = {of_weights(w, notation.is_augmented, unit)}")
+    if notation.settings.bias and not notation.is_augmented:
+        html += "&nbsp;&nbsp; " + maths(f"{symbols.b} = {of_weight(number(weights.b), BIAS, unit)}")
     return html
 
 
@@ -98,7 +98,9 @@ def _term(size: str, index: int | None, samples: Samples, notation: Notation) ->
     return upright(size) + _feature(samples, index, notation)
 
 
-def score_sum(weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS) -> Sum:
+def score_sum(
+    weights: Weights, samples: Samples, notation: Notation, most: int = _MOST_TERMS, unit: int = 0
+) -> Sum:
     """w·x + b by name. Past `most` features, an ellipsis stands for the later ones."""
     terms: list[tuple[Fraction, int | None]] = [(w, index) for index, w in enumerate(weights.w) if w]
     cut = None
@@ -111,11 +113,13 @@ def score_sum(weights: Weights, samples: Samples, notation: Notation, most: int 
     for value, index in terms:
         size = short(abs(value))
         is_rounded |= size.startswith("≈")
+        sign = ""
         if html:
-            html += upright(" −\N{NO-BREAK SPACE}" if value < 0 else " +\N{NO-BREAK SPACE}")
+            sign = upright(" −\N{NO-BREAK SPACE}" if value < 0 else " +\N{NO-BREAK SPACE}")
         elif value < 0:
-            html = upright("−")
-        html += _term(size.removeprefix("≈"), index, samples, notation)
+            sign = upright("−")
+        term = sign + _term(size.removeprefix("≈"), index, samples, notation)
+        html += of_weight(term, BIAS if index is None else index, unit)
         if cut is not None and index == cut:
             html += upright(" + …")
     return Sum(html or upright("0"), is_rounded)

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 from perceptron_engine.base.numerals import Number, exact_text, readable, readable_vector
 
 from .stacking import with_fractions
+from .targets import Mark
 
 _LAST_RANK = 3
 DIGITS = 9
@@ -197,6 +198,10 @@ def matrix(rows: Sequence[Sequence[str]], names: Sequence[str] = (), notes: Sequ
     return f'<table class="matrix" cellspacing="0">{body}</table>'
 
 
+def _unmarked(text: str, place: int) -> str:
+    return text
+
+
 class Digits(NamedTuple):
     """How fully numbers are written."""
 
@@ -225,18 +230,24 @@ class Digits(NamedTuple):
         """What stands before a vector that is added this many times, like " − " or " + 2×"."""
         return self.plus(multiple).removesuffix("1") if abs(multiple) == 1 else f"{self.plus(multiple)}×"
 
-    def sum(self, terms: Iterable[tuple[Fraction, str]]) -> str:
-        """Multiples written as a sum, like "3×1 − 2×(−1)"."""
+    def sum(self, terms: Iterable[tuple[Fraction, str]], mark: Mark = _unmarked) -> str:
+        """Multiples written as a sum, like "3×1 − 2×(−1)". `mark` is for the multiples."""
         text = ""
-        for multiple, factor in terms:
-            text += f"{self.plus(multiple) if text else self.number(multiple)}×{factor}"
+        for place, (multiple, factor) in enumerate(terms):
+            text += f"{mark(self.plus(multiple) if text else self.number(multiple), place)}×{factor}"
         return text or "0"
 
-    def products(self, left: Sequence[Fraction], right: Sequence[Fraction]) -> str:
+    def products(
+        self,
+        left: Sequence[Fraction],
+        right: Sequence[Fraction],
+        marks: tuple[Mark, Mark] = (_unmarked, _unmarked),
+    ) -> str:
         """A dot product, term by term."""
         is_cut = self.most is not None and len(left) > TERMS_IN_FULL
-        pairs = islice(zip(left, map(self.factor, right), strict=True), TERMS_IF_CUT if is_cut else None)
-        return self.sum(pairs) + (" + …" if is_cut else "")
+        factors = (marks[1](self.factor(value), place) for place, value in enumerate(right))
+        pairs = islice(zip(left, factors, strict=True), TERMS_IF_CUT if is_cut else None)
+        return self.sum(pairs, marks[0]) + (" + …" if is_cut else "")
 
 
 ROUNDED = Digits(DIGITS)

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import Part, button, column, row
-from perceptron_app.controls.panel import CARD_MARGINS, Panel
+from perceptron_app.controls.panel import CARD_MARGINS, Panel, SetupPanel
 from perceptron_app.controls.text_view import FittedText, FlowingText
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart_view import ChartView
@@ -35,6 +35,19 @@ class _Zooms(FeatureState):
 def as_on_screen(bench: Workbench, display: Display) -> Display:
     """With the window's zooms and its selected point."""
     return display._replace(zooms=_Zooms.of(bench).by_view, selection=bench.selection)
+
+
+class PictureArea(SetupPanel):
+    """Holds pictures. With no card beside it, they state the weights themselves."""
+
+    has_card = True
+
+
+def has_card_beside(picture: QWidget) -> bool:
+    area = picture.parentWidget()
+    while area and not isinstance(area, PictureArea):
+        area = area.parentWidget()
+    return not isinstance(area, PictureArea) or area.has_card
 
 
 class ViewPanel(Panel):

@@ -15,7 +15,7 @@ from perceptron_app.state.results import Results, RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Display, Exhibit, FigureExhibit, Row
-from perceptron_app.views.panel import ExhibitsPanel, as_on_screen
+from perceptron_app.views.panel import ExhibitsPanel, PictureArea, as_on_screen
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.base.reasons import Refusal
@@ -128,9 +128,7 @@ class _RivalStill(ExhibitsPanel):
 class _RivalSurface(Surface):
     """Edits the same points. Its own scores are read by making it the chosen side."""
 
-    @property
-    def reading(self) -> str:
-        return ""
+    is_chosen_side = False
 
 
 class _RivalPlane(PlanePanel):
@@ -212,9 +210,10 @@ class _Heading(Panel):
         self.details.show_html(side_details(side))
 
 
-class Compared(SetupPanel):
-    def __init__(self, bench: Workbench) -> None:
+class Compared(PictureArea):
+    def __init__(self, bench: Workbench, has_card: bool = True) -> None:
         super().__init__(bench)
+        self.has_card = has_card
         pictures = Pictures(bench)
         self._heading = _Heading(bench, is_rival=False)
         self._rival: QWidget | None = None

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 
 from perceptron_app.plot.obstacles import BARRED, FAINT, markers_at, rows_of
 from perceptron_app.plot.plotter import NO_PEN, Plotter
@@ -31,6 +31,15 @@ class _Block(NamedTuple):
     lines: list[Text]
     box: QRectF
     is_right: bool
+
+    def placed_lines(self) -> Iterator[tuple[Text, QPointF]]:
+        top = self.box.top()
+        for line in self.lines:
+            yield (
+                line,
+                QPointF(self.box.right() - line.size().width() if self.is_right else self.box.left(), top),
+            )
+            top += line.size().height()
 
 
 def _line(html: str, style: Style, room: float, is_right: bool) -> Text:
@@ -90,18 +99,15 @@ def corner_caption(plotter: Plotter, html: str, points: Floats) -> None:
     is_crossed = plotter.obstacles.costs(box.size(), rows_of([box.center()]))[0] > FAINT
     plotter.obstacles.take(box)
     plotter.obstacles.add_boxes([box], BARRED)
+    plotter.labels += [(line, QTransform.fromTranslate(at.x(), at.y())) for line, at in block.placed_lines()]
     when_painting(plotter.painter, _paint, block, plotter.style, bool(is_crossed and not hidden))
 
 
 def _paint(painter: QPainter, block: _Block, style: Style, is_backed: bool) -> None:
-    lines, box, is_right = block
     if is_backed:
         rim = 5 * style.scale
         painter.setPen(NO_PEN)
         painter.setBrush(tinted(style.colours.paper, 0.85))
-        painter.drawRoundedRect(box + QMarginsF(rim, rim / 2, rim, rim / 2), rim, rim)
-    top = box.top()
-    for line in lines:
-        left = box.right() - line.size().width() if is_right else box.left()
-        paint_document(painter, line, QPointF(left, top), style.colours.ink)
-        top += line.size().height()
+        painter.drawRoundedRect(block.box + QMarginsF(rim, rim / 2, rim, rim / 2), rim, rim)
+    for line, corner in block.placed_lines():
+        paint_document(painter, line, corner, style.colours.ink)

@@ -82,6 +82,7 @@ def label(
     placed = placed_label(plotter, html, spots, colour, size, **options)
     if placed:
         placed.paint(plotter)
+        plotter.labels.append((placed.document, QTransform.fromTranslate(placed.box.x(), placed.box.y())))
     return placed is not None
 
 
@@ -115,6 +116,8 @@ def label_along(
     half = QPointF(side, side) / 2
     plotter.obstacles.add_boxes([QRectF(best + link - half, square) for link in links], LABEL)
     turn = QTransform(way.x(), way.y(), -way.y(), way.x(), best.x(), best.y())
+    turn.translate(-width / 2, -height / 2)
+    plotter.labels.append((document, turn))
     when_painting(plotter.painter, _paint_turned, document, turn, plotter.style.colour(colour).name())
     return True
 
@@ -122,7 +125,7 @@ def label_along(
 def _paint_turned(painter: QPainter, document: Text, turn: QTransform, colour: str) -> None:
     painter.save()
     painter.setTransform(turn, combine=True)
-    paint_document(painter, document, -QRectF(QPointF(), document.size()).center(), colour)
+    paint_document(painter, document, QPointF(), colour)
     painter.restore()
 
 
@@ -147,6 +150,7 @@ def riding_arrow(
             placed._replace(box=box).paint(plotter)
 
     plotter.riders.append(ride)
+    plotter.shafts.append(shaft_on)
 
 
 def placed_label(

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QTimer, QVariantAnimation
-from PySide6.QtGui import QAccessible, QHideEvent, QMouseEvent
+from PySide6.QtGui import QAccessible, QHideEvent, QMouseEvent, QShowEvent
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import column
@@ -26,6 +26,7 @@ from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
 from perceptron_app.theme import Style
+from perceptron_app.views.panel import has_card_beside
 from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Tie, Vector
 from perceptron_engine.base.numerals import exact, readable, short
@@ -41,6 +42,7 @@ from perceptron_engine.runs.units import class_units, classes_of
 from .description import description
 from .gestures import Gesture, Pointer, begin
 from .handles import grab_line, grab_unit, grip_at, paint_handles, paint_unit_handles, shift_unit
+from .lights import CanvasLights
 
 _MOST_SCORES = 4
 _GLIDE_MS = 280
@@ -108,6 +110,9 @@ def paint_reading(plotter: Plotter, html: str, pixel: QPointF) -> None:
 
 
 class Surface(FigureView):
+    is_chosen_side = True
+    """False for the other side of a comparison, whose weights and scores the window does not speak of."""
+
     def __init__(self, bench: Workbench, style: Style) -> None:
         super().__init__(style, tr("Canvas"), bench.tempo)
         self._bench = bench
@@ -116,7 +121,7 @@ class Surface(FigureView):
         self._hovered: QPointF | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.setMouseTracking(True)
+        self.lights = CanvasLights(self, self._pointer, self.is_chosen_side)
 
     @property
     def is_dragging(self) -> bool:
@@ -162,12 +167,15 @@ class Surface(FigureView):
 
     @property
     def reading(self) -> str:
+        if not self.is_chosen_side:
+            return ""
         if self._hovered is None or self._bench.board.is_asking or self._bench.mode.hand is Hand.PEN:
             return ""
         return reading(self._pointer(), self._hovered, self._bench.frame)
 
     def paint_over(self, plotter: Plotter) -> None:
         bench = self._bench
+        self.lights.paint_over(plotter)
         if which := bench.selection:
             selection(plotter, self._pointer().places(which.is_test)[which.place], len(bench.plane.points))
         paint_unit_handles(plotter, self._pointer())
@@ -203,6 +211,7 @@ class PlanePanel(Panel):
         self._figure = self.surface.figure
         """At rest. A glide moves only its boundary."""
         self._drawn_from: tuple[Any, ...] = ()
+        self._display = IN_THE_WINDOW
         self._waiting = QTimer(self, singleShot=True)
         self._waiting.timeout.connect(self._draw)
         self._glide_from: Floats | None = None
@@ -258,7 +267,7 @@ class PlanePanel(Panel):
             self._frame,
             shown_overlays(results),
             bench.tempo.haste,
-            IN_THE_WINDOW,
+            self._display,
             self.other_side.frame if bench.board.shown_rival else None,
         )
         if not is_same(inputs, self._drawn_from):
@@ -283,6 +292,10 @@ class PlanePanel(Panel):
         if frame and gliding is not None:
             figure = figure.with_boundary(self.bench.plane.restrict(gliding, frame.samples.map))
         self.surface.show_figure(figure)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._display = IN_THE_WINDOW._replace(card=has_card_beside(self))
+        super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -70,6 +70,8 @@ _WIDE, _WIDEST = 0.55, 0.96
 """The shares of the canvas past which an equation shrinks, and wraps."""
 _NO_LINE = StraightLine(0, 0, 0)
 _FEW_MARKERS = 40
+_MOST_FOR_TURNED_TYPE = 1_000
+"""Among more points the equation stands level: each new slope has its letters drawn afresh."""
 
 
 def number_size(display: Display) -> float:
@@ -123,6 +125,8 @@ def equation_label(plotter: Plotter, frame: AnyFrame, boundary: Boundary, with_a
     segment = None if is_number_line or isinstance(boundary, Curve) else clip(plotter.view, boundary)[1]
     # In a crowd, each search for room is slow, and seldom finds any.
     sizes = _SIZES if len(frame.samples) <= MOST_RINGED else _SIZES[1:2]
+    if len(frame.samples) > _MOST_FOR_TURNED_TYPE:
+        segment = None
     if segment and any(label_along(plotter, html, segment, "ink", size) for size in sizes[:2]):
         return
     spots = _spots(plotter, boundary, is_number_line)

@@ -163,6 +163,7 @@ def paint_arrows(plotter: Plotter, arrows: Arrows, update: Update, scatter: Scat
     arrow(origin, before, "weights", 3, 0.35)
     arrow(before + shift, after + shift, update.role, 2.5)
     arrow(origin, after, "weights", 3.5)
+    plotter.shafts.append(lambda _: QLineF(origin, after))
     for index in range(len(markers)):
         enlarged(plotter, scatter, index, 0)
 

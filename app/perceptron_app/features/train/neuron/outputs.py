@@ -1,14 +1,19 @@
 """A neuron with several outputs: a unit for each class, and the largest score wins."""
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFontMetricsF
+from collections.abc import Iterator
+from itertools import product
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QFontMetricsF, QTransform
 
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers.shapes import draw_shape
 from perceptron_app.plot.plotter import DASHED, Plotter
+from perceptron_app.plot.spots import Spot, box_spot
 from perceptron_app.text.class_marks import class_name
 from perceptron_app.text.markup import maths
+from perceptron_app.text.targets import BIAS, EVERY_INPUT, Target
 from perceptron_app.theme import CLASS_ROLES, Style, tinted
 from perceptron_engine.base.linear import Weights
 from perceptron_engine.base.numerals import readable_vector
@@ -27,13 +32,23 @@ def outputs_figure(contest: Contest) -> Figure:
     return Figure((0, 0, 1, 1)).add(Role.LABELS, _paint, contest=contest)
 
 
-def _paint(plotter: Plotter, contest: Contest) -> None:
+def _zoom(contest: Contest, size: QSizeF, scale: float) -> float:
     is_written = contest.features.count <= _MOST_WRITTEN
     count = len(contest.order)
     pitch = _WRITTEN_PITCH if is_written and count <= 4 else _LEAST_PITCH
     least_height = max(170, count * pitch) + _HEAD + _FOOT + _EDGE
-    fit = min(plotter.area.width() / _WIDTH, plotter.area.height() / least_height)
-    zoom = max(0.05, min(fit, _MOST_ZOOM * plotter.scale))
+    fit = min(size.width() / _WIDTH, size.height() / least_height)
+    return max(0.05, min(fit, _MOST_ZOOM * scale))
+
+
+def outputs_spots(contest: Contest, size: QSizeF, scale: float) -> list[Spot]:
+    zoom = _zoom(contest, size, scale)
+    spots = _Places(contest, size.width() / zoom, size.height() / zoom).spots()
+    return [spot._replace(shape=QTransform.fromScale(zoom, zoom).map(spot.shape)) for spot in spots]
+
+
+def _paint(plotter: Plotter, contest: Contest) -> None:
+    zoom = _zoom(contest, plotter.area.size(), plotter.scale)
     plotter.painter.save()
     plotter.painter.scale(zoom, zoom)
     drawing = plotter.but(style=Style(plotter.colours))
@@ -41,9 +56,9 @@ def _paint(plotter: Plotter, contest: Contest) -> None:
     plotter.painter.restore()
 
 
-class _Outputs:
-    def __init__(self, plotter: Plotter, contest: Contest, width: float, height: float) -> None:
-        self.plotter, self.contest, self.pen = plotter, contest, plotter.style.pen
+class _Places:
+    def __init__(self, contest: Contest, width: float, height: float) -> None:
+        self.contest = contest
         self.foot = QRectF(_EDGE, height - _FOOT, width - 2 * _EDGE, _FOOT)
         self.stretch = min(1.4, width / _WIDTH)
         self.left = (width - self.stretch * _WIDTH) / 2
@@ -60,6 +75,35 @@ class _Outputs:
     def _at(self, across: float, level: float) -> QPointF:
         return QPointF(self.left + across * self.stretch, level)
 
+    def _nodes(self) -> list[tuple[int | None, QPointF, float]]:
+        """Each input's feature or `BIAS`, with its centre and radius. None is the middle of a long list."""
+        contest, count = self.contest, self.contest.features.count
+        inputs: list[int | None] = [*range(count)] if count <= _MOST_INPUTS else [0, 1, None, count - 1]
+        if contest.frame.settings.bias:
+            inputs.insert(len(inputs) if contest.notation.diagram.bias_is_last else 0, BIAS)
+        pitch = min(72, self.height / len(inputs))
+        levels = zip(inputs, self._spread(len(inputs), pitch), strict=True)
+        return [(each, self._at(_INPUT, level), min(18, pitch / 2 - 2)) for each, level in levels]
+
+    def _card(self, level: float) -> QRectF:
+        half = min(self.pitch / 2 - 1.5, 30 if self.is_written else 15)
+        return QRectF(self._at(_CARD, level - half), self._at(_CARD_END, level + half))
+
+    def spots(self) -> Iterator[Spot]:
+        """A unit lights as a whole, for any of its weights."""
+        for feature, centre, radius in self._nodes():
+            if self.contest.point is not None and feature not in (None, BIAS):
+                reach = QPointF(radius, radius)
+                yield box_spot(QRectF(centre - reach, centre + reach), Target((self.contest.point,)), radius)
+        for (number, level), weight in product(self.levels.items(), (EVERY_INPUT, BIAS)):
+            yield box_spot(self._card(level), Target(weight=weight, unit=number), 8)
+
+
+class _Outputs(_Places):
+    def __init__(self, plotter: Plotter, contest: Contest, width: float, height: float) -> None:
+        super().__init__(contest, width, height)
+        self.plotter, self.pen = plotter, plotter.style.pen
+
     def paint(self) -> None:
         self._inputs()
         for number, level in self.levels.items():
@@ -72,33 +116,21 @@ class _Outputs:
         markup(self.plotter, self.contest.note, self.foot.center(), self.foot.width())
 
     def _inputs(self) -> None:
-        """Each with its name and value. Those in the middle of a long list are left out."""
-        plotter, contest, count = self.plotter, self.contest, self.contest.features.count
-        features: list[int | None] = [*range(count)] if count <= _MOST_INPUTS else [0, 1, None, count - 1]
-        nodes = [
-            None
-            if j is None
-            else (
-                contest.notation.feature(contest.features, j),
-                brief(contest.seen[j]) if contest.seen else "",
-            )
-            for j in features
-        ]
-        if contest.frame.settings.bias:
-            diagram = contest.notation.diagram
-            nodes.insert(len(nodes) if diagram.bias_is_last else 0, ("", diagram.bias_input))
-        pitch = min(72, self.height / len(nodes))
-        radius = min(18, pitch / 2 - 2)
-        for node, level in zip(nodes, self._spread(len(nodes), pitch), strict=True):
-            centre = self._at(_INPUT, level)
-            if node is None:
+        """Each with its name and value."""
+        plotter, contest = self.plotter, self.contest
+        for feature, centre, radius in self._nodes():
+            if feature is None:
                 ellipsis(plotter, centre)
                 continue
+            name, value = "", contest.notation.diagram.bias_input
+            if feature != BIAS:
+                name = contest.notation.feature(contest.features, feature)
+                value = brief(contest.seen[feature]) if contest.seen else ""
             self._wires(centre)
             plotter.use(self.pen("ink", 1.6), "paper").drawEllipse(centre, radius, radius)
-            write(plotter, [(node[1], "ink")], centre, radius, 2 * radius - 4)
+            write(plotter, [(value, "ink")], centre, radius, 2 * radius - 4)
             room = centre.x() - radius - self.left
-            markup(plotter, maths(node[0]), centre - QPointF(radius + room / 2, 0), room - 4, 15)
+            markup(plotter, maths(name), centre - QPointF(radius + room / 2, 0), room - 4, 15)
 
     def _wires(self, start: QPointF) -> None:
         """Those into a corrected unit stand out."""
@@ -110,8 +142,8 @@ class _Outputs:
 
     def _unit(self, number: int, level: float) -> None:
         plotter, contest, sign = self.plotter, self.contest, self.contest.corrected.get(number)
-        half = min(self.pitch / 2 - 1.5, 30 if self.is_written else 15)
-        card = QRectF(self._at(_CARD, level - half), self._at(_CARD_END, level + half))
+        card = self._card(level)
+        half = card.height() / 2
         pen = self.pen("weights", 2.2) if sign else self.pen("faint", 1.2)
         plotter.use(pen, "paper").drawRoundedRect(card, 8, 8)
         line = card.top() + 0.36 * half if self.is_written else level

@@ -7,8 +7,11 @@ from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from perceptron_app.controls.lights import Lights
+from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.i18n import explain, tr
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.spots import Spot
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
 from perceptron_app.views.exhibits import FigureExhibit
@@ -21,8 +24,9 @@ from perceptron_engine.frame import AnyFrame
 from .figure import neuron_figure
 from .flow import Contest, Flow, KernelFlow, Slot
 from .layout import Layout
-from .outputs import outputs_figure
+from .outputs import outputs_figure, outputs_spots
 from .setting import WeightEdit, WeightField, has_same_weights, refusal_to_set
+from .spots import neuron_spots
 
 _PIXELS_PER_NOTCH = 12
 _WHEEL_NOTCH = 120
@@ -75,7 +79,7 @@ class NeuronPanel(ViewPanel):
         """As the last nudge left it. The next one continues the gesture only from there."""
         self.setAccessibleName(tr("Neuron"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMouseTracking(True)
+        self.lights = Lights(Spotlight.of(bench), self, self._spots)
         self.refresh()
 
     def minimumSizeHint(self) -> QSize:
@@ -85,6 +89,11 @@ class NeuronPanel(ViewPanel):
     def places(self) -> Layout:
         assert self.flow is not None
         return Layout(self.flow, QSizeF(self.size()), self.look.scale, self._first)
+
+    def _spots(self) -> list[Spot]:
+        if self.flow:
+            return neuron_spots(self.flow, self.places)
+        return outputs_spots(self.contest, QSizeF(self.size()), self.look.scale) if self.contest else []
 
     def build(self) -> None:
         frame = self.results.frame
@@ -126,6 +135,7 @@ class NeuronPanel(ViewPanel):
                 painter.setPen(self.look.colour("quiet"))
                 margin, flags = self.look.px(16), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(margin, 0, -margin, 0), flags, explain(problem))
+            self.lights.paint(painter)
 
     def _begin(self, slot: Slot) -> WeightEdit | None:
         """None, with a message, where this weight cannot be set."""

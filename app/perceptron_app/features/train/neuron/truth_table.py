@@ -1,6 +1,7 @@
 """Paints every point's score and output under the present weights."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -54,7 +55,7 @@ def table_shapes(flow: Flow) -> list[TableShape]:
 def paint_table(plotter: Plotter, flow: Flow, shape: TableShape, area: QRectF) -> None:
     rows, rule = math.ceil(len(flow.table) / shape.blocks), plotter.style.pen("border", 1)
     for block, first in enumerate(range(0, len(flow.table), rows)):
-        corner = area.topLeft() + QPointF(block * area.width() / shape.blocks, _GAP - 2)
+        corner = _corner(shape, area, block)
         heads = _cells(flow, shape, corner, 0)
         _paint_heads(plotter, flow, heads)
         start = heads[0].topRight() if shape.is_sideways else heads[0].bottomLeft()
@@ -62,8 +63,20 @@ def paint_table(plotter: Plotter, flow: Flow, shape: TableShape, area: QRectF) -
         for index, row in enumerate(flow.table[first : first + rows], first):
             cells = _cells(flow, shape, corner, index - first + 1)
             if index == flow.point:
-                plotter.use(NO_PEN, "highlight").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
+                plotter.use(NO_PEN, "backdrop").drawRoundedRect(cells[0].united(cells[-1]), 3, 3)
             _paint_row(plotter, flow, row, cells, shape.is_sideways)
+
+
+def row_areas(flow: Flow, shape: TableShape, area: QRectF) -> Iterator[QRectF]:
+    """One for each point."""
+    rows = math.ceil(len(flow.table) / shape.blocks)
+    for index in range(len(flow.table)):
+        cells = _cells(flow, shape, _corner(shape, area, index // rows), index % rows + 1)
+        yield cells[0].united(cells[-1])
+
+
+def _corner(shape: TableShape, area: QRectF, block: int) -> QPointF:
+    return area.topLeft() + QPointF(block * area.width() / shape.blocks, _GAP - 2)
 
 
 def _cells(flow: Flow, shape: TableShape, corner: QPointF, line: int) -> list[QRectF]:

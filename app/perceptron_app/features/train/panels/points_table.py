@@ -1,22 +1,28 @@
 """The points as a table that can be typed into."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.panel import SetupPanel
+from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.features.train.table_menu import NamesDialog, TableMenu
 from perceptron_app.features.train.words.caption import name_of_point
 from perceptron_app.i18n import explain, tr
+from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.spots import Spot, box_spot
 from perceptron_app.state import editing
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.class_marks import HOLLOW_SHAPES, SHAPES, class_name
 from perceptron_app.text.markup import shortened
+from perceptron_app.text.targets import Target
 from perceptron_engine.base.numerals import exact_text, parse_number, plain_characters, readable, split_list
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Dataset
@@ -60,6 +66,19 @@ class _PointsView(QTableView):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
+        self.lights = Lights(Spotlight.of(bench), self.viewport(), self._spots)
+
+    def _spots(self) -> Iterator[Spot]:
+        """The selected row has its own colour."""
+        for number in tables.sections_in_view(self):
+            which = _point_in_row(number, self._bench.board.dataset)
+            target = Target((which.place,), which.is_test)
+            yield box_spot(tables.row_area(self, number), target, 0, is_shown=which != self._bench.selection)
+
+    @reporting_errors
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.lights.paint_alone()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())

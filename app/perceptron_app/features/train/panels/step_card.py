@@ -6,6 +6,7 @@ from weakref import ref
 
 from perceptron_app.controls.basic import button, lay_own_paper
 from perceptron_app.controls.panel import JobCard
+from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.features.train.words.card import rushing_card, step_card, waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
@@ -41,6 +42,7 @@ class StepCard(JobCard):
         self._cited: Verdict | None = None
         self.words.setAccessibleName(tr("This step"))
         self.words.corner_width = self.look.px(LINK_WIDTH)
+        self.words.answer_pointing(Spotlight.of(bench), partial(step_text, bench))
         lay_own_paper(self.words)
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))

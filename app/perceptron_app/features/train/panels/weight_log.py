@@ -1,21 +1,27 @@
 """The book's table of updates. It grows as the cursor moves on, so it never gives the answer away."""
 
 import re
+from collections.abc import Iterator
 from html import escape
 from math import ceil
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column, lay_own_paper
+from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.panel import Panel
+from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.features.train.words.log_pieces import pieces_of
 from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.spots import Spot, box_spot, word_spot
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import first_few, maths
+from perceptron_app.text.targets import Target
 from perceptron_app.theme import Style
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.timeline import Unit
@@ -155,7 +161,7 @@ class LogModel(QAbstractTableModel):
 class _LogView(QTableView):
     """Paints its own rows: through Qt's delegates and style sheet, they would take half of a frame's time."""
 
-    def __init__(self, model: LogModel, style: Style) -> None:
+    def __init__(self, model: LogModel, style: Style, spotlight: Spotlight) -> None:
         super().__init__()
         self._model, self._style = model, style
         self._painted: dict[object, QPixmap] = {}
@@ -163,6 +169,7 @@ class _LogView(QTableView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         model.modelReset.connect(self._painted.clear)
         lay_own_paper(self.verticalScrollBar())
+        self.lights = Lights(spotlight, self.viewport(), self._spots)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         """Qt would copy pixels that the next paint covers anyway."""
@@ -190,6 +197,35 @@ class _LogView(QTableView):
                 painter.drawPixmap(0, top, self._painted[key])
                 top += height
             painter.fillRect(0, top, size.width(), viewport.height(), self._style.colour("paper"))
+            self.lights.paint(painter)
+
+    def _font(self, row: int, key: str) -> QFont:
+        model = self._model
+        if key == "points" and row:
+            return model.maths_font
+        return self._style.font(bold=row == model.current and key not in model.unchanged(row))
+
+    def _spots(self) -> Iterator[Spot]:
+        """The rest of a row stands for its point."""
+        model, log = self._model, self._model.log
+        if log is None:
+            return
+        for row in tables.sections_in_view(self):
+            for number, key in enumerate(model.keys):
+                if model.shows(key) and (key == "points" or row == model.current):
+                    yield from self._cell_spots(log, row, number)
+            if len(points := log.row(row).points) == 1:
+                yield box_spot(tables.row_area(self, row), Target((points[0],)), 0, is_shown=False)
+
+    def _cell_spots(self, log: WeightLog, row: int, number: int) -> Iterator[Spot]:
+        model, style, cell = self._model, self._style, self.visualRect(self._model.index(row, number))
+        key, text = model.keys[number], model.cells(row)[number]
+        metrics, lines = QFontMetricsF(self._font(row, key)), text.splitlines()
+        right, height = cell.x() + cell.width() - style.px(tables.PADDING), metrics.height()
+        top = cell.y() + (cell.height() - height * len(lines)) / 2
+        for line, span, target in pieces_of(log, row, key, text, row == model.current):
+            start, end = (right - metrics.horizontalAdvance(lines[line][place:]) for place in span)
+            yield word_spot(QRectF(start, top + line * height, end - start, height), target, style.scale)
 
     def _row_picture(self, row: int, columns: tuple[tuple[int, int, int], ...], size: QSize) -> QPixmap:
         model, style, ratio = self._model, self._style, self.devicePixelRatioF()
@@ -202,10 +238,7 @@ class _LogView(QTableView):
                 key = model.keys[number]
                 ink = "faint" if row > model.current else "quiet" if key in unchanged else "ink"
                 painter.setPen(style.colour(ink))
-                if key == "points" and row:
-                    painter.setFont(model.maths_font)
-                else:
-                    painter.setFont(style.font(bold=row == model.current and key not in unchanged))
+                painter.setFont(self._font(row, key))
                 cell = QRect(left, 0, width - style.px(tables.PADDING), size.height())
                 painter.drawText(cell, tables.RIGHT, cells[number])
         return picture
@@ -219,7 +252,7 @@ class WeightLogPanel(Panel):
         self.model = LogModel(self.look)
         self.model.setParent(self)
         view, self._header = (
-            _LogView(self.model, self.look),
+            _LogView(self.model, self.look, Spotlight.of(bench)),
             tables.MarkupHeader(self.look, self.model.header_markup),
         )
         view.setHorizontalHeader(self._header)

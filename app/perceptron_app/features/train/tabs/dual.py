@@ -1,24 +1,29 @@
 """The Dual tab: the Gram or kernel matrix with α beside it, and a field in which to type α."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QPointF, Qt
+from PySide6.QtCore import QAbstractTableModel, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from perceptron_app.controls import tables
 from perceptron_app.controls.basic import column, label, link, row
 from perceptron_app.controls.form import FieldReason
+from perceptron_app.controls.lights import Lights
+from perceptron_app.controls.spotlight import Spotlight
 from perceptron_app.controls.text_view import FlowingText
 from perceptron_app.features.train.words.alpha import alpha_entry, matrix_card, rebuilt_weights
 from perceptron_app.i18n import explain, tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.spots import Spot, box_spot
 from perceptron_app.state.editing import in_form, start_from_alpha
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import maths, quiet
+from perceptron_app.text.targets import Target
 from perceptron_app.theme import Style
 from perceptron_app.views.exhibits import Card, Display, Row
 from perceptron_app.views.panel import ViewPanel
@@ -86,19 +91,47 @@ class GramModel(QAbstractTableModel):
         return None
 
 
+class _GramHeader(tables.MarkupHeader):
+    def __init__(
+        self, table: QTableView, model: GramModel, way: Qt.Orientation, style: Style, spotlight: Spotlight
+    ) -> None:
+        super().__init__(style, lambda section: maths(model.headerData(section, way)), way)
+        self._table = table
+        self.lights = Lights(spotlight, self.viewport(), self._spots)
+
+    def _spots(self) -> Iterator[Spot]:
+        for point in tables.sections_in_view(self._table, self.orientation()):
+            start, size = self.sectionViewportPosition(point), self.sectionSize(point)
+            area = QRectF(0, start, self.width(), size)
+            if self.orientation() == tables.ACROSS:
+                area = QRectF(start, 0, size, self.height())
+            yield _cell_spot(area, Target((point,)), self._style)
+
+    @reporting_errors
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.lights.paint_alone()
+
+
+def _cell_spot(area: QRectF, target: Target, style: Style) -> Spot:
+    return box_spot(area.adjusted(1, 1, -1, -1), target, style.px(4))
+
+
 class GramView(QTableView):
     """The entries stand between square brackets, which stay open on a side where there are more."""
 
-    def __init__(self, model: GramModel, style: Style) -> None:
+    def __init__(self, model: GramModel, style: Style, spotlight: Spotlight) -> None:
         super().__init__()
         self._style = style
         self.setCornerWidget(QWidget())
-        self.names = self._header(model, Qt.Orientation.Vertical)
+        self.names = _GramHeader(self, model, tables.DOWN, style, spotlight)
         self.setVerticalHeader(self.names)
-        self.setHorizontalHeader(self._header(model, tables.ACROSS))
+        self.setHorizontalHeader(_GramHeader(self, model, tables.ACROSS, style, spotlight))
+        self.lights = Lights(spotlight, self.viewport(), self._spots)
 
-    def _header(self, model: GramModel, way: Qt.Orientation) -> tables.MarkupHeader:
-        return tables.MarkupHeader(self._style, lambda section: maths(model.headerData(section, way)), way)
+    def _spots(self) -> Iterator[Spot]:
+        for i, j in product(tables.sections_in_view(self), tables.sections_in_view(self, tables.ACROSS)):
+            yield _cell_spot(QRectF(self.visualRect(self.model().index(i, j))), Target((i, j)), self._style)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -116,6 +149,7 @@ class GramView(QTableView):
             for side, inward in ((first.left() + 1, serif), (last.right(), -serif)):
                 corners = ((side + inward, top), (side, top), (side, bottom), (side + inward, bottom))
                 painter.drawPolyline([QPointF(*corner) for corner in corners])
+            self.lights.paint(painter)
 
 
 class AlphaField(QLineEdit):
@@ -180,7 +214,7 @@ class DualPanel(ViewPanel):
         self._typing.setLayout(row(label(tr("Type α"), "quiet"), (self.field, 1), self.choose_form, gap=6))
         self.model = GramModel(self.look)
         self.model.setParent(self)
-        self.table = GramView(self.model, self.look)
+        self.table = GramView(self.model, self.look, Spotlight.of(bench))
         tables.table_view(self.model, self.look, tr("Gram matrix"), self.table)
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -192,6 +226,7 @@ class DualPanel(ViewPanel):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         heading, self.words = (FlowingText(self.look, name) for name in (tr("Gram matrix"), tr("Weights")))
         self._heading = heading
+        self.words.answer_pointing(Spotlight.of(bench), self._rebuilt)
         typing = (self.reason, self._typing, self.message)
         self.setLayout(column(heading, (self.table, 1), self.words, *typing, margin=4, gap=2))
         self._complain("")
@@ -199,6 +234,9 @@ class DualPanel(ViewPanel):
     def _complain(self, message: str) -> None:
         self.message.setText(message)
         self.message.setVisible(bool(message))
+
+    def _rebuilt(self) -> str:
+        return rebuilt_weights(self.model.frame) if self.model.frame else ""
 
     def build(self) -> None:
         self._refresh_controls()
@@ -208,7 +246,7 @@ class DualPanel(ViewPanel):
             self._complain("")
             self.field.show_alpha(frame.alpha if frame else None)
             self._heading.show_html(quiet(presenter_of(frame.settings).matrix.heading) if frame else "")
-            self.words.show_html(rebuilt_weights(frame) if frame else "")
+            self.words.show_html(self._rebuilt())
             self.table.setAccessibleName(
                 presenter_of(frame.settings).matrix.name if frame else tr("Gram matrix")
             )
@@ -233,10 +271,14 @@ class DualPanel(ViewPanel):
         self._share_height()
 
     def _share_height(self) -> None:
-        """The words shrink before the matrix loses a row, but only so far."""
+        """The words shrink before the matrix loses a row, but only so far. Then the heading goes."""
         px = self.look.px
-        others = self._heading.heightForWidth(self.width()) + self._typing.sizeHint().height() + px(16)
-        room = self.height() - others - px(_ROW_HEIGHT)  # Less the matrix's own heading.
+        typing = 0 if self._typing.isHidden() else self._typing.sizeHint().height()
+        room = self.height() - typing - px(16) - px(_ROW_HEIGHT)  # Less the matrix's own heading.
+        heading = self._heading.heightForWidth(self.width() - px(8))
+        has_heading = room - heading >= px(_LEAST_ROWS * _ROW_HEIGHT + _LEAST_FOR_WORDS)
+        self._heading.setVisible(has_heading)
+        room -= heading if has_heading else 0
         rows = max(_LEAST_ROWS, (room - px(_LEAST_FOR_WORDS)) // px(_ROW_HEIGHT))
         rows_height = min(rows, _ROWS_IN_VIEW, self.model.rowCount()) * px(_ROW_HEIGHT)
         self.table.setMinimumHeight(rows_height + px(_ROW_HEIGHT))

@@ -17,6 +17,7 @@ from perceptron_app.text.markup import (
     strong,
     vector,
 )
+from perceptron_app.text.targets import BIAS, of_points, of_weight, of_weights
 from perceptron_engine.base.numerals import readable
 from perceptron_engine.frame import AnyFrame, Frame, has_line
 from perceptron_engine.runs.alpha import Alpha
@@ -78,11 +79,16 @@ def _w_line(frame: Frame, terms: dict[int, Fraction], rest: str) -> str:
     symbols = notation.symbols
     formula = f"Σ αᵢ{notation.signed_label}ᵢ{symbols.x}ᵢ"
     worked = (
-        "".join(f"{plus(signed)}×{vector(frame.samples.row(i), 3)}" for i, signed in terms.items()) + rest
+        "".join(
+            f"{plus(signed)}×{of_points(vector(frame.samples.row(i), 3), i)}" for i, signed in terms.items()
+        )
+        + rest
     )
     if any(frame.settings.w0):
         formula, worked = f"w(0) + {formula}", vector(frame.run.start.w, 3) + worked
-    return _line([symbols.w, formula, _leading(worked)], vector(frame.weights.w, 3))
+    return _line(
+        [symbols.w, formula, _leading(worked)], of_weights(vector(frame.weights.w, 3), is_augmented=False)
+    )
 
 
 def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str) -> str:
@@ -95,7 +101,7 @@ def _b_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str)
         formula, worked = f"{name}(0) + {formula}", number(settings.b0) + worked
     elif len(terms) == 1:
         worked = ""
-    return _line([name, formula, _leading(worked)], number(b))
+    return _line([name, formula, _leading(worked)], of_weight(number(b), BIAS))
 
 
 def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: str) -> str:
@@ -104,7 +110,7 @@ def _score_line(frame: AnyFrame, b: Fraction, terms: dict[int, Fraction], rest: 
     x = notation.symbols.x
     for i, signed in terms.items():
         worked += ROUNDED.times(signed)
-        worked += f"K({notation.point(i)},\N{NO-BREAK SPACE}{x})"
+        worked += f"K({of_points(notation.point(i), i)},\N{NO-BREAK SPACE}{x})"
     worked += rest + (plus(b) if b else "")
     html = maths(f"g({x}) = {_leading(worked) or 0}")
     if terms and (total := presenter.matrix.multiplied_out(frame.weights, frame.samples)):

@@ -73,7 +73,7 @@ def side_details(results: Results) -> str:
         visits = tr("visits {points}", points=maths(_first_visits(frame.run)))
         html += paragraph(f'<span class="aside">{visits}</span>', "tight")
     if Layer.READOUT in board.shown_layers and not frame.settings.takes_several_classes:
-        html += paragraph(_weights_text(frame), "tight")
+        html += paragraph(weights_line(frame), "tight")
     return html
 
 
@@ -91,13 +91,13 @@ def name_of_point(which: Which, notation: Notation) -> str:
     return tr("test {number}", number=which.place + 1) if which.is_test else notation.point(which.place)
 
 
-def _weights_text(frame: AnyFrame) -> str:
+def weights_line(frame: AnyFrame) -> str:
     return presenter_of(frame.settings).weights_text(frame.weights, frame.samples)
 
 
 def weights_readout(frame: AnyFrame) -> str:
     """For a picture that has no card beside it."""
-    html, features = paragraph(_weights_text(frame), "readout"), frame.samples.map
+    html, features = paragraph(weights_line(frame), "readout"), frame.samples.map
     if features.is_plain:
         return html
     names = [Notation(frame.settings).feature(features, j) for j in range(min(6, frame.samples.features))]

@@ -4,7 +4,15 @@ from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.text.class_marks import class_name
-from perceptron_app.text.markup import maths, number, paragraph, prose, title, with_even_arithmetic
+from perceptron_app.text.markup import (
+    maths,
+    number,
+    or_briefly,
+    paragraph,
+    prose,
+    title,
+    with_even_arithmetic,
+)
 from perceptron_engine.analysis.separability import Verdict
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import DataReason
@@ -90,7 +98,7 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
     if frame.at_end:
         html += paragraph(outcome(frame.run, verdict, is_stretched=board.view.stretch != 1), "outcome")
     elif step.update:
-        html += paragraph(working.remark(), "remark")
+        html += or_briefly(paragraph(working.remark(), "remark"), "", 3)
     if has_answer(frame):
         html += paragraph(presenter.answer(frame.weights, frame.samples), "arithmetic")
     return with_even_arithmetic(html)

@@ -1,0 +1,81 @@
+"""Joins a widget to the spotlight, in both directions."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QRegion
+from PySide6.QtWidgets import QWidget
+
+from perceptron_app import theme
+from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.plot.spots import Spot, paint_spots
+from perceptron_app.text.targets import Target
+
+_RIM = 5
+_MOVE, _ENDINGS = QEvent.Type.MouseMove, (QEvent.Type.Leave, QEvent.Type.Hide)
+
+
+class Lights(QObject):
+    """The widget calls `paint` last. Its `spots` are not asked for while nothing is pointed at."""
+
+    def __init__(self, spotlight: Spotlight, widget: QWidget, spots: Callable[[], Iterable[Spot]]) -> None:
+        super().__init__(widget)
+        self.spotlight, self.spots = spotlight, spots
+        self._widget, self._style = widget, theme.current()
+        self._painted: list[Spot] = []
+        self._has_mouse = False
+        widget.setMouseTracking(True)
+        widget.installEventFilter(self)
+        spotlight.moved.connect(self._follow)
+
+    def target_at(self, pixel: QPointF) -> Target | None:
+        return next((spot.target for spot in self.spots() if spot.shape.contains(pixel)), None)
+
+    def lit_by(self, target: Target) -> list[Spot]:
+        return [spot for spot in self.spots() if spot.is_shown and target.lights(spot.target)]
+
+    @property
+    def lit(self) -> list[Spot]:
+        return self.lit_by(self.spotlight.target) if self.spotlight.target else []
+
+    def paint(self, painter: QPainter) -> None:
+        self._painted = self.lit
+        if self._painted:
+            paint_spots(painter, self._painted, self._style)
+
+    def paint_alone(self) -> None:
+        """After Qt has painted the widget."""
+        if self.spotlight.target or self._painted:
+            with QPainter(self._widget) as painter:
+                self.paint(painter)
+
+    def repaint(self, region: QRegion) -> None:
+        self._widget.update(region)
+
+    def _follow(self) -> None:
+        if not self._widget.isVisible():
+            return
+        lit, region, rim = self.lit, QRegion(), self._style.px(_RIM)
+        for spot in (*self._painted, *lit):
+            if spot not in lit or spot not in self._painted:
+                region += spot.shape.boundingRect().toAlignedRect().adjusted(-rim, -rim, rim, rim)
+        if not region.isEmpty():
+            self.repaint(region)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind is _MOVE and isinstance(event, QMouseEvent) and not event.buttons():
+            self._has_mouse = True
+            self.spotlight.point_at(self.target_at(event.position()))
+        elif kind in _ENDINGS and self._has_mouse:
+            self._has_mouse = False
+            self.spotlight.point_at(None)
+        return False
+
+
+def target_under(widget: QWidget | None, window_pixel: QPointF) -> Target | None:
+    """For the presenter's pointer, which keeps the mouse from the widgets."""
+    lights = widget and widget.findChild(Lights, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    if widget is None or not isinstance(lights, Lights):
+        return None
+    return lights.target_at(widget.mapFrom(widget.window(), window_pixel))

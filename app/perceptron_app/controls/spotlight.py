@@ -1,0 +1,31 @@
+"""What is being pointed at. It is no part of the document, and its changes are not announced as changes."""
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_app.state.workbench import FeatureState, Workbench
+from perceptron_app.text.targets import Target
+from perceptron_engine.document.point_edits import Which
+
+
+def target_of(which: Which | None) -> Target | None:
+    return None if which is None else Target((which.place,), which.is_test)
+
+
+class Spotlight(FeatureState, QObject):
+    moved = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        QObject.__init__(self, bench)
+        self._bench = bench
+        self.target = target_of(bench.selection)
+        """What is under the mouse, or else the selected point."""
+        bench.setup_changed.connect(self._let_go)
+
+    def point_at(self, pointed: Target | None) -> None:
+        if (target := pointed or target_of(self._bench.selection)) != self.target:
+            self.target = target
+            self.moved.emit()
+
+    def _let_go(self) -> None:
+        """A change of the set-up may have given the points other numbers."""
+        self.point_at(None)
