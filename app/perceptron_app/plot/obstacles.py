@@ -160,8 +160,8 @@ class Obstacles:
         total = _OUT_OF_VIEW * is_out
         for markers, radius, cost in self._markers:
             total += cost * markers.within(left - radius, top - radius, right + radius, bottom + radius)
-        if total >= enough:
-            return total
+            if total >= enough:
+                return total
         for shape in self._shapes:
             if shape[0] < bottom and shape[1] > top and shape[2] < right and shape[3] > left:
                 upper, lower, first, last, dx, dy, cost = shape
@@ -198,7 +198,7 @@ class Obstacles:
         for least, centres, extras in rounds:
             crossings = self._boundary_costs(wide, high, centres)
             for (x, y), extra, crossing in zip(centres, extras, crossings, strict=True):
-                if (cost := crossing + self._cost(x, y, wide, high, limit)) < limit:
+                if (cost := crossing + self._cost(x, y, wide, high, min(limit, best_total))) < limit:
                     if (total := cost + passed + least + extra) < best_total:
                         best, best_total = Choice(x, y, cost), total
                     passed += _LATER_CHOICE

@@ -93,6 +93,8 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
         return html + paragraph(f'<span class="title">{presenter.question()}</span>', "outcome")
     if step.update:
         html += picture_sums(frame) or working.correction(presenter.correction_rule())
+    elif has_answer(frame):  # The answer has the same weights.
+        html += or_briefly(working.unchanged(), "", 3)
     else:
         html += working.unchanged()
     if frame.at_end:
