@@ -21,7 +21,7 @@ from perceptron_engine.teaching.hand_forms import why_not_by_hand
 class HingeDescent(LeastMeanSquare):
     """It must inherit none of Adaline's compiled loop, program and formulas."""
 
-    name = "hinge"
+    name = "made-up-descent"
     loss_formula = "Σ max(0, 1 − m)"
 
     def error(self, score, y):
@@ -31,8 +31,8 @@ class HingeDescent(LeastMeanSquare):
         return np.maximum(0, 1 - margins)
 
 
-class Hinge(GradientLearner, frozen=True, kw_only=True, tag="hinge"):
-    title: ClassVar[str] = "Hinge"
+class Hinge(GradientLearner, frozen=True, kw_only=True, tag="made-up-descent"):
+    title: ClassVar[str] = "Made-up descent"
 
     @property
     def rule(self):

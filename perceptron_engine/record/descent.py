@@ -254,9 +254,10 @@ class FloatRun(Run[Weights]):
 
     @cached_property
     def _swings(self) -> bool:
-        """Whether one of the last epochs raises the loss, or the very last finds it above the start's."""
+        """Whether an unsettled run's last epochs raise the loss, or the last has it above the start's."""
         losses = [self._loss_after(visits) for visits in self.epoch_visits[-_EPOCHS_WATCHED:].tolist()]
-        if any(later > _SWING * earlier for earlier, later in pairwise(losses)):
+        has_risen = any(later > _SWING * earlier for earlier, later in pairwise(losses))
+        if has_risen and self.stop is not Stop.SETTLED:
             return True
         last_epoch = evenly(int(self.epoch_visits[-2]) + 1, self.visits, _EPOCHS_WATCHED)
         return max(map(self._loss_after, last_epoch.tolist())) > _SWING * self._loss_after(0)

@@ -26,7 +26,10 @@ LEARNERS: dict[str, type[Learner]] = {}
 
 def register(*kinds: type[Learner]) -> None:
     """The rule's sheet, the command line, the library and the saved file then offer these learners."""
-    LEARNERS.update({str(kind.__struct_config__.tag): kind for kind in kinds})
+    for kind in kinds:
+        tag = str(kind.__struct_config__.tag)
+        if LEARNERS.setdefault(tag, kind) is not kind:
+            raise TypeError(f"{kind.__name__} needs a tag of its own: {tag} is taken.")
 
 
 register(Perceptron, Multiclass, KernelPerceptron, Adaline, Logistic)

@@ -99,7 +99,7 @@ def test_it_shows_in_every_view_and_is_exported(settings, lab, tmp_path):
     assert sides == {"Li Hang", "Haykin"}
 
 
-@pytest.mark.parametrize("name", ["passive-aggressive", "hinge"])
+@pytest.mark.parametrize("name", ["passive-aggressive", "made-up-descent"])
 def test_the_sheet_offers_a_new_learner(name, lab):
     lab.set_rule("learner", RULES[name].title)
     lab.keys("PgDown")
@@ -213,7 +213,7 @@ def test_a_rule_with_no_formulas_borrows_none():
         "x₃ scores better, but is still on the wrong side."
     )
     assert (
-        card("hinge", 1)
+        card("made-up-descent", 1)
         .partition("y = +1 ")[2]
         .startswith(
             "ERROR e, on floats s = 0×3 + 0×3 + 0 = 0 e = 1 CORRECT w ← w + ηex, b ← b + ηe, η = 0.01"

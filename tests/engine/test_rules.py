@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import ways
-from every_rule import RULES, every_exact_rule, every_rule, register_the_extra_rules
+from every_rule import RULES, Hinge, every_exact_rule, every_rule, register_the_extra_rules
 from passive_aggressive import SmallestStep
 from perceptron_engine import train as train_in_library
 from perceptron_engine.base.linear import Tie, Weights
@@ -26,6 +26,7 @@ from perceptron_engine.formats.script import has_program, script_text
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.adaline import LeastMeanSquare
 from perceptron_engine.rules.primal import Primal
+from perceptron_engine.rules.registry import register
 from perceptron_engine.runs.curves import curves
 from perceptron_engine.runs.rule import GradientRule
 from perceptron_engine.runs.run import Stop
@@ -143,7 +144,7 @@ def test_the_average_is_the_mean_of_the_weights_after_every_visit(settings, monk
 
 @every_rule
 def test_the_exported_program_ends_on_the_same_weights(settings):
-    if settings.rule.name == "hinge":
+    if settings.rule.name == "made-up-descent":
         assert not has_program(settings.rule)
     if not has_program(settings.rule):
         with pytest.raises(Refusal, match="no Python program"):
@@ -232,3 +233,16 @@ def test_a_true_class_that_gains_once_for_each_rival_is_told_so():
     paper = hand_form(RULES["all-rivals"], Dataset.of([[0, 0], [1, 1], [-1, 1]], [0, 1, 2], (), tuple("abc")))
     answer = tuple(Weights((0, 0), b) for b in (2, -1, -1))
     assert slip_in_correction(paper, paper.start, [0], answer) is Slip.GAINED_FOR_EACH
+
+
+def test_a_run_that_settles_after_a_rise_is_not_told_to_lower_its_rate():
+    run = train(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Hinge(eta=1))
+    assert (run.stop, run.loss(run.model(run.updates)), run.safer_rate()) == ("settled", 0, None)
+
+
+def test_two_learners_cannot_share_a_tag():
+    class Twin(Hinge, frozen=True, kw_only=True, tag="adaline"):
+        pass
+
+    with pytest.raises(TypeError, match="adaline is taken"):
+        register(Twin)
