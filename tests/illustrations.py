@@ -30,6 +30,11 @@ def train(bench):
     bench.playback.step(6)
 
 
+def settings(bench):
+    bench.playback.step(6)
+    bench.open_sheet()
+
+
 def proofs(bench):
     bench.load_example(preset("xor"))
     bench.look(panel="proofs")
@@ -78,6 +83,11 @@ def compare(bench):
     bench.playback.to_end()
 
 
+def double_moon(bench):
+    bench.turn_to(Page.MOONS)
+    MoonBench.of(bench).edit_setup({"distance": -4.0})
+
+
 def moons(bench):
     bench.turn_to(Page.MOONS)
     MoonBench.of(bench).compare(True)
@@ -123,7 +133,7 @@ def settle(bench):
         wait()
 
 
-IN_MANUAL = (train, proofs, lesson, practice, lift, digits)
+IN_MANUAL = (train, settings, proofs, double_moon, lesson, practice, lift, digits)
 IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes, editor)
 
 
