@@ -189,7 +189,7 @@ def _advice(verdict: Overlap, run: AnyRun) -> str:
         return tr("One place holds both classes, so no added feature can help.")
     if run.settings.lift is Lift.QUADRATIC:
         return ""
-    return tr("A way out: add features with the control under the canvas, so that the boundary can bend.")
+    return tr("A way out: add features in the rule’s settings, so that the boundary can bend.")
 
 
 def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
