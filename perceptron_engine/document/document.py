@@ -5,17 +5,12 @@ from enum import StrEnum
 import msgspec
 
 from perceptron_engine.base.numerals import require_range
-from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.moons.studies import MoonLab
 from perceptron_engine.teaching.homework import Homework
 
 from .board import Board, Text
-
-
-class DocumentReason(Reason):
-    NESTED_LESSON = "A scene cannot hold a lesson of its own."
 
 
 class Page(StrEnum):
@@ -25,55 +20,16 @@ class Page(StrEnum):
     LESSONS = "lessons"
 
 
-class Beat(Record, frozen=True, kw_only=True):
-    """What one press of the clicker brings to a scene."""
+class LessonSource(Record, frozen=True, kw_only=True):
+    """A lesson as it is written."""
 
-    text: Text = msgspec.field(default_factory=dict)
-    """Added below the words so far."""
-    state: "Document | None" = None
-    """Takes the place of the picture so far."""
-    shows_card: bool | None = None
-    shows_panel: bool | None = None
-    """None leaves it as it is."""
-    steps: int = 0
-    """How far further presses step before the next beat."""
+    texts: Text
+    """Markdown by language. The first has the fences, and the others translate its words."""
+    files: dict[str, bytes] = msgspec.field(default_factory=dict)
+    """Files that it names and carries with it, by path. Any others are in the folder of its .md file."""
 
     def __post_init__(self) -> None:
-        require_range("steps", self.steps, 0, 10_000)
-        if self.state and (self.state.scenes or self.state.page is Page.LESSONS):
-            raise Refusal(DocumentReason.NESTED_LESSON)
-
-
-class Scene(Record, frozen=True, kw_only=True):
-    """One page of a lesson."""
-
-    title: Text = msgspec.field(default_factory=dict)
-    text: Text = msgspec.field(default_factory=dict)
-    question: Text = msgspec.field(default_factory=dict)
-    answer: Text = msgspec.field(default_factory=dict)
-    steps: int = 0
-    """How far the clicker steps before the beats, the answer and the next scene."""
-    beats: tuple[Beat, ...] = ()
-    notes: Text = msgspec.field(default_factory=dict)
-    """For the speaker alone."""
-    is_typeset: bool = False
-    """Whether its words are Markdown with LaTeX between dollar signs. Otherwise they are shown as typed."""
-    shows_picture: bool = True
-    image: bytes = b""
-    """An imported PNG or JPEG picture, shown in the place of the document's."""
-    shows_card: bool = True
-    shows_panel: bool = False
-    state: "Document" = msgspec.field(default_factory=lambda: Document())
-
-    @property
-    def states(self) -> list["Document"]:
-        """Every document that it shows."""
-        return [self.state, *(beat.state for beat in self.beats if beat.state)]
-
-    def __post_init__(self) -> None:
-        require_range("steps", self.steps, 0, 10_000)
-        if self.state.scenes or self.state.page is Page.LESSONS:
-            raise Refusal(DocumentReason.NESTED_LESSON)
+        require_range("texts", len(self.texts), 1, 50)
 
 
 class Document(Record, frozen=True, kw_only=True):
@@ -81,7 +37,7 @@ class Document(Record, frozen=True, kw_only=True):
     moons: MoonLab = MoonLab()
     bayes: BayesLab = BayesLab()
     board: Board = msgspec.field(default_factory=Board)
-    scenes: tuple[Scene, ...] = ()
+    lesson: LessonSource | None = None
     homework: Homework | None = None
     """Only in a set's own file, and in documents that earlier releases saved while a set was open."""
 
@@ -93,7 +49,7 @@ class Document(Record, frozen=True, kw_only=True):
     @property
     def is_set_file(self) -> bool:
         """Whether it is a set, alone or with its first exercise, rather than other work with a set."""
-        if self.homework is None or not self.homework.students or self.scenes:
+        if self.homework is None or not self.homework.students or self.lesson:
             return False
         dataset = self.board.dataset
         return not len(dataset) or dataset == self.homework.dataset(self.homework.students[0])
@@ -102,15 +58,11 @@ class Document(Record, frozen=True, kw_only=True):
         """Also without a student's name, which is the title of that student's exercise."""
         if self.homework is None:
             return self
-        labels = {student.label for student in self.homework.students}
+        return self.without_names_of(self.homework).but(homework=None)
 
-        def nameless(document: Document) -> Document:
-            board = document.board
-            title = {} if labels.intersection(board.title.values()) else board.title
-            return document.but(board=board.but(title=title), homework=None)
-
-        scenes = tuple(scene.but(state=nameless(scene.state)) for scene in self.scenes)
-        return nameless(self).but(scenes=scenes)
+    def without_names_of(self, homework: Homework) -> "Document":
+        is_named = any(student.label in self.board.title.values() for student in homework.students)
+        return self.but(board=self.board.but(title={})) if is_named else self
 
 
 _NO_WORK: dict[type, set[str]] = {

@@ -30,7 +30,7 @@ from perceptron_engine.rules.registry import AnyLearner, learner_from
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-lab"
-VERSION = 4
+VERSION = 5
 MAX_BYTES = 1_000_000_000
 _MAX_SCALE = 10**400
 _CHUNK_VALUES = 20_000
@@ -44,7 +44,7 @@ _SHORT_LIST = re.compile(rb"\[\n\s*([^\[\]{}]*?)\n\s*\]")
 class SavedReason(Reason):
     UNREADABLE = "{name} cannot be read: {cause}."
     TOO_BIG = "{name} is past the limit of 1 GB for a document."
-    TOO_BIG_TO_SAVE = "The document would pass the limit of 1 GB. Remove some scenes or points."
+    TOO_BIG_TO_SAVE = "The document would pass the limit of 1 GB. Remove some pictures or points."
     DAMAGED = "{name} is damaged, or is not a Perceptron Lab document ({cause})."
     NEWER = "{name} was saved by a newer Perceptron Lab (format {version}). Upgrade to open it."
 
@@ -229,6 +229,17 @@ def _scaling_number(kind: type, value: Any) -> Fraction:
     return Fraction(str(value))
 
 
+def _take_out_scenes(document: Any) -> Any:
+    """From the JSON of versions 1 to 4. Each of their states has an empty list of scenes too."""
+    scenes = document.pop("scenes", []) if isinstance(document, dict) else []
+    for scene in scenes if isinstance(scenes, list) else ():
+        beats = scene.get("beats") if isinstance(scene, dict) else None
+        for holder in (scene, *beats) if isinstance(beats, list) else (scene,):
+            if isinstance(holder, dict) and _take_out_scenes(holder.get("state")):
+                raise ValueError("a scene holds a lesson")
+    return scenes
+
+
 def _upgrade(value: Any) -> None:
     """Version 1 has weight space as a layer rather than a view."""
     if isinstance(value, dict):
@@ -242,6 +253,10 @@ def _upgrade(value: Any) -> None:
     elif isinstance(value, list):
         for scene in value:
             _upgrade(scene)
+
+
+def _whole(document: Document) -> bytes:
+    return b"".join(encode(document))
 
 
 def _require_known(content: bytes, name: str) -> None:
@@ -264,7 +279,15 @@ def decode(content: bytes, name: str, progress: Progress = unwatched) -> Documen
         _require_known(outline, name)
         file = msgspec.json.decode(outline)
         _upgrade(file)
-        return msgspec.convert(file, _File, dec_hook=partial(_restored, tables)).document
+        restored = partial(_restored, tables)
+        scenes = _take_out_scenes(file.get("document")) if file["version"] < 5 else []
+        document = msgspec.convert(file, _File, dec_hook=restored).document
+        if scenes == []:
+            return document
+        from .released_scenes import ReleasedScene, lesson_of  # The launch does without it.
+
+        released = msgspec.convert(scenes, list[ReleasedScene], dec_hook=restored)
+        return document.but(lesson=lesson_of(released, document.homework, _whole))
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         if isinstance(error, Refusal) and error.reason is SavedReason.NEWER:
             raise

@@ -5,17 +5,19 @@ from pathlib import Path
 _HERE = Path(__file__).parent
 
 
-def _numbered(folder: str) -> dict[str, Path]:
+def _numbered(pattern: str) -> dict[str, Path]:
     """By name, in the order of the numbers that the files start with."""
-    return {path.stem.partition("-")[2]: path for path in sorted(_HERE.glob(f"{folder}/*.toml"))}
+    paths = (path for path in sorted(_HERE.glob(pattern)) if len(path.suffixes) == 1)
+    return {path.stem.partition("-")[2]: path for path in paths}
 
 
 def preset_paths() -> dict[str, Path]:
-    return _numbered("presets")
+    return _numbered("presets/*.toml")
 
 
 def lesson_paths() -> dict[str, Path]:
-    return _numbered("lessons")
+    """Without their translations."""
+    return _numbered("lessons/*.md")
 
 
 def catalogue_path(language: str) -> Path:

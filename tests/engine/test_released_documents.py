@@ -2,13 +2,17 @@
 
 import json
 import re
+from base64 import b64encode
 from fractions import Fraction
 from pathlib import Path
 
+from lesson_texts import script_in
 from naive import naive_run
 from perceptron_engine.document.holding_out import put_back
 from perceptron_engine.formats.saved import decode, encode, read_document
 from perceptron_engine.frame import Frame
+from perceptron_engine.lessons.outline import as_typed
+from perceptron_engine.lessons.scenes import Question
 from perceptron_engine.moons.experiment import run_moons
 from perceptron_engine.record.recorder import train
 
@@ -26,9 +30,37 @@ def holds(new, old):
     return new == old
 
 
+def as_json(document):
+    return json.loads(b"".join(encode(document)))["document"] | {"scenes": []}
+
+
+def resaved(path):
+    """Saved again and reopened, with what its lesson plays put back into the fields of the old scenes."""
+    document = decode(b"".join(encode(read_document(path))), "again")
+    scenes = script_in(document.lesson).scenes if document.lesson else ()
+    return as_json(document) | {"scenes": list(map(in_old_fields, scenes))}
+
+
+def in_old_fields(scene):
+    (beat,) = scene.beats
+    question, shown = beat.question or Question({}), beat.shown
+    words = {"title": scene.title, "text": beat.text, "question": question.text, "answer": question.answer}
+    return {
+        **words,
+        "notes": scene.notes,
+        "steps": beat.steps,
+        "beats": [],
+        "is_typeset": any(as_typed(each) != each for text in words.values() for each in text.values()),
+        "shows_picture": shown.plot,
+        "image": b64encode(shown.picture.content).decode() if shown.picture else "",
+        "shows_card": shown.card,
+        "shows_panel": shown.tab,
+        "state": as_json(scene.state),
+    }
+
+
 def test_every_value_of_version_1_survives():
-    resaved = json.loads(b"".join(encode(read_document(VERSION_1))))
-    assert holds(resaved["document"], json.loads(VERSION_1.read_bytes())["document"])
+    assert holds(resaved(VERSION_1), json.loads(VERSION_1.read_bytes())["document"])
 
 
 def test_a_shuffled_run_reopens_on_the_same_step_with_the_same_numbers():
@@ -64,12 +96,12 @@ def test_version_2s_learner_and_exact_coordinates_open():
 
 
 def test_version_2s_scene_opens_with_its_notes_picture_and_beat():
-    (scene,) = read_document(VERSION_2).scenes
-    assert (scene.title["zh"], scene.text["en"], scene.notes["en"]) == ("两层", "$x^2$", "Slowly")
-    assert scene.is_typeset
-    assert scene.image.startswith(b"\x89PNG")
-    (beat,) = scene.beats
-    assert (beat.text["en"], beat.steps, beat.shows_card) == ("Next", 2, False)
+    (scene,) = script_in(read_document(VERSION_2).lesson).scenes
+    first, beat = scene.beats
+    assert (scene.title["zh"], first.text["en"], scene.notes["en"]) == ("两层", "$x^2$", "Slowly")
+    assert first.text["en"] != as_typed("$x^2$")  # It is still typeset.
+    assert first.shown.picture.content.startswith(b"\x89PNG")
+    assert (beat.text["en"], beat.steps, beat.shown.card) == ("Next", 2, False)
     board = beat.state.board
     assert board.settings.hidden == (1, 1, Fraction(-1, 2), 1, 1, Fraction(-3, 2))
     assert list(board.view.pictures) == ["plane", "hidden-space"]
@@ -84,8 +116,7 @@ def values_in(value, path=()):
 
 
 def test_every_value_of_version_3_survives():
-    resaved = json.loads(b"".join(encode(read_document(VERSION_3))))
-    assert values_in(json.loads(VERSION_3.read_bytes())["document"]) <= values_in(resaved["document"])
+    assert values_in(json.loads(VERSION_3.read_bytes())["document"]) <= values_in(resaved(VERSION_3))
 
 
 def test_version_3s_classes_test_points_and_rival_give_the_same_run():
@@ -99,7 +130,7 @@ def test_version_3s_homework_practice_kernel_and_pictures_open():
     document = read_document(VERSION_3)
     student = document.homework.students[0]
     assert (student.id, student.name, student.points[0]) == ("007", "=Student 7", (-2, 3, 1))
-    practice, kernel, pictures = (scene.state.board for scene in document.scenes)
+    practice, kernel, pictures = (scene.state.board for scene in script_in(document.lesson).scenes)
     assert (practice.practice.visit, practice.practice.errors) == (2, {"rounding": 1})
     assert (kernel.settings.alpha0, kernel.settings.vote) == ((1, 0, Fraction(1, 2)), True)
     assert (pictures.dataset.picture_side, pictures.view.drawing) == (2, (((200, 200), (700, 850)),))
@@ -107,8 +138,7 @@ def test_version_3s_homework_practice_kernel_and_pictures_open():
 
 
 def test_every_value_of_version_4_survives():
-    resaved = json.loads(b"".join(encode(read_document(VERSION_4))))
-    assert values_in(json.loads(VERSION_4.read_bytes())["document"]) <= values_in(resaved["document"])
+    assert values_in(json.loads(VERSION_4.read_bytes())["document"]) <= values_in(resaved(VERSION_4))
 
 
 def test_version_4s_rounding_held_out_alpha_and_all_rivals_open():

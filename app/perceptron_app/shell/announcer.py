@@ -52,7 +52,7 @@ class Announcer(QObject):
             return (
                 bench.mode.lesson.index,
                 at.steps_taken,
-                at.beats_shown,
+                at.beat,
                 at.shows_answer,
                 bench.board.cursor,
             )
@@ -60,12 +60,12 @@ class Announcer(QObject):
 
     def _lines(self) -> list[str]:
         bench = self._bench
-        if bench.mode.shows_slide:
+        if bench.mode.scene:
             return self._new_on_slide() or (self._step() if bench.is_training else [])
         self._slide_lines = []
         if bench.board.is_practising and bench.is_training:  # Its card shows no answer before its time.
             return [text for card in self._window.findChildren(PracticeCard) for text in _texts_in(card)]
-        if bench.is_training and not bench.mode.scene:
+        if bench.is_training:
             return self._step()
         places = [bar.place.text() for bar in self._window.findChildren(ScaleBar) if bar.isVisible()]
         return places if Player.of(bench).is_playing else places + _texts_in(self._window)

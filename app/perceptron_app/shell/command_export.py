@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import subject
+from perceptron_app.features.lessons.scripts import script_of, shipped_lesson
 from perceptron_app.features.lessons.take_home import take_home, whole_run_scene
 from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.i18n import explain, wording
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.document import Document, Page
@@ -49,7 +49,7 @@ def export(source: Path, target: Path, language: str | None, sheets: Sheets | No
         require_clear_of_sets(target)
         if str(source) in lesson_paths() and not sheets:
             lesson = shipped_lesson(str(source))
-            title, scenes = wording(lesson.board.title), lesson.scenes
+            title, scenes = wording(lesson.title), lesson.scenes
             content = take_home(title, scenes, suffix, WindowThread(application), unwatched)
         else:
             content = _from_document(source, suffix, sheets, WindowThread(application))
@@ -73,8 +73,8 @@ def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: Win
             raise Refusal(ExportReason.SHEETS_FILES, suffix=SUFFIX)
         return papers_pdf(_papers(document), is_key=sheets == "keys")
     document = document.without_set()
-    if document.scenes:
-        return take_home(source.stem, document.scenes, suffix, thread, unwatched)
+    if document.lesson:
+        return take_home(source.stem, script_of(document.lesson).scenes, suffix, thread, unwatched)
     if suffix == ".html" and document.page is Page.TRAIN and document.board.is_practising:
         return quiz_page(document.board, unwatched, thread)
     return take_home(subject(document), (whole_run_scene(document),), suffix, thread, unwatched)

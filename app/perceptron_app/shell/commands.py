@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QPlain
 
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import stepping
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.own import OwnLesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
@@ -128,7 +128,7 @@ def _export(bench: Workbench, exports: Exports) -> Entries:
         return has_exercise() and has_run()
 
     def has_lesson() -> bool:
-        return bool(bench.mode.lesson or bench.own_document.scenes)
+        return bool(bench.mode.lesson or bench.own_document.lesson)
 
     log_kinds = ("CSV", "Markdown", "LaTeX", tr("a table for Beamer"))
     return [
@@ -345,7 +345,7 @@ def _mark_homework(host: Host) -> None:
 
 
 def _teach(host: Host) -> Entries:
-    bench, lesson, practice = host.bench, Lesson.of(host.bench), Practice.of(host.bench)
+    bench, practice = host.bench, Practice.of(host.bench)
     units = UnitEditor.of(bench)
 
     def is_asked() -> bool:
@@ -387,10 +387,10 @@ def _teach(host: Host) -> Entries:
             tr("Edit while presenting"),
             Hand.EDIT,
             "M",
-            lambda: bench.mode.guards_work and not bench.mode.shows_slide,
+            lambda: bench.mode.guards_work and not bench.mode.scene,
         ),
         None,
-        Command(tr("Add the current state as a scene"), lesson.add_scene, ("Ctrl+K",)),
+        Command(tr("Add the current state as a scene"), OwnLesson.of(bench).add_scene, ("Ctrl+K",)),
         Command(
             " / ".join((tr("Explore"), tr("Back to the lesson"))),
             bench.toggle_exploring,

@@ -15,23 +15,23 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export.window_thread import WindowThread
+from perceptron_app.features.lessons.own import OwnLesson
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.words.caption import side_name
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.state.computations import shown_overlays
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import as_on_screen
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.saved import SUFFIX, encode
+from perceptron_engine.lessons.scenes import Scene, Script
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
-from perceptron_resources import lesson_paths
 
 from .files.files import Files
 
@@ -135,16 +135,16 @@ class Exports:
 
         RunDialog(slides, suffix == ".gif", save, self._window).open()
 
-    def lesson(self, title: str, scenes: tuple[Scene, ...], suffix: str) -> None:
+    def lesson(self, script: Script, suffix: str) -> None:
         """As one web page (.html) or as slides (.pdf)."""
-        name = "-".join(re.findall(r"\w+", title))[:60] or "lesson"
-        self._take_home(name, title, scenes, suffix)
+        title = wording(script.title) or self._files.name
+        self._take_home("-".join(re.findall(r"\w+", title))[:60] or "lesson", title, script.scenes, suffix)
 
     def present_lesson(self, suffix: str) -> None:
         """The lesson being played, or else the user's own."""
-        scenes = (self._bench.mode.lesson or self._bench.document).scenes
-        shipped = (each for each in map(shipped_lesson, lesson_paths()) if each.scenes is scenes)
-        self.lesson(next((wording(each.board.title) for each in shipped), self._files.name), scenes, suffix)
+        playing = self._bench.mode.lesson
+        if script := playing.script if playing else OwnLesson.of(self._bench).script:
+            self.lesson(script, suffix)
 
     def _take_home(self, name: str, title: str, scenes: tuple[Scene, ...], suffix: str) -> None:
         from perceptron_app.features.lessons.take_home import take_home

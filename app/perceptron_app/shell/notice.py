@@ -100,7 +100,7 @@ class Notice(QFrame):
         return self.words.fontMetrics().horizontalAdvance(self.words.text()) + others + self._row.spacing()
 
     def place(self) -> None:
-        if self._bench.mode.shows_slide:
+        if self._bench.mode.scene:
             self._place_at_foot()
         else:
             self._place_in_room()

@@ -8,14 +8,14 @@ from perceptron_app.controls.search_list import folded, holds_all
 from perceptron_app.features.bayes.setup import preset_names as bayes_preset_names
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.views import ASPECTS
-from perceptron_app.features.lessons.outline import outline_of
+from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_titles
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.i18n import tr, wording
-from perceptron_app.state.presets import preset, preset_words, shipped_lesson
+from perceptron_app.state.presets import preset, preset_words
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
@@ -80,12 +80,12 @@ def _presets(bench: Workbench) -> Iterator[Entry]:
 
 def _lessons(bench: Workbench) -> Iterator[Entry]:
     def play(name: str, index: int) -> None:
-        Lesson.of(bench).start(shipped_lesson(name).scenes, index)
+        Lesson.of(bench).start(shipped_lesson(name), index)
 
     for name in lesson_paths():
-        outline = outline_of(name)
-        yield Entry(wording(outline.title), tr("Lesson"), partial(play, name, 0))
-        for index, title in enumerate(outline.scene_titles):
+        own_title, scene_titles = shipped_titles(name)
+        yield Entry(wording(own_title), tr("Lesson"), partial(play, name, 0))
+        for index, title in enumerate(scene_titles):
             yield Entry(wording(title), tr("Scene of a lesson"), partial(play, name, index))
 
 

@@ -12,7 +12,6 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.lessons.presses import display_at
 from perceptron_app.features.lessons.slide_pictures import page_arrangement
 from perceptron_app.features.lessons.slide_view import SlideView
@@ -66,50 +65,47 @@ def stage_timeline(bench: Workbench) -> QWidget | None:
     return SlimTimeline(bench)
 
 
-def _train(bench: Workbench, display: Display) -> _Widgets:
+def _train(bench: Workbench) -> _Widgets:
     surface = Compared(bench)
     canvas = box(column(DataStrip(bench), (surface, 1), gap=0), "")
     canvas.setFocusProxy(surface)
-    beside: dict[QWidget, int] = {}
-    if display.card:
-        beside[Cards(bench, PracticeCard(bench))] = 130 if bench.mode.is_practising else 46
-    if display.panel:
-        beside[panel_of(bench, shown_tab(bench.board))] = 54
+    beside: dict[QWidget, int] = {
+        Cards(bench, PracticeCard(bench)): 130 if bench.mode.is_practising else 46,
+        panel_of(bench, shown_tab(bench.board)): 54,
+    }
     is_pair = len(shown_pictures(bench.board)) > 1 or bench.board.shown_rival is not None
     return _Widgets(canvas, 62 if is_pair else 55, beside)
 
 
-def _as_on_slides(bench: Workbench, display: Display) -> _Widgets:
+def _as_on_slides(bench: Workbench) -> _Widgets:
     def widget(slot: Slot) -> QWidget:
         panels = [panel_of(bench, view) for view in slot.views]
         for panel in panels:
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return box(row(*((panel, 1) for panel in panels)), "")
 
-    keeps_moons = bench.document.page is Page.MOONS and not bench.mode.scene
+    keeps_moons = bench.document.page is Page.MOONS
     arrangement = moon_arrangement(bench.document, True) if keeps_moons else page_arrangement(bench.document)
     main, beside = (
-        {widget(slot): round(100 * slot.height) for slot in slots} for slots in arrangement.columns(display)
+        {widget(slot): round(100 * slot.height) for slot in slots} for slots in arrangement.columns(Display())
     )
     return _Widgets(box(column(*main.items()), ""), round(100 * arrangement.picture_share), beside)
 
 
-def _live_page(bench: Workbench, display: Display) -> QWidget:
+def _live_page(bench: Workbench) -> QWidget:
     build = _as_on_slides if bench.document.page in (Page.MOONS, Page.BAYES) else _train
-    main, share, beside = build(bench, display)
+    main, share, beside = build(bench)
     for widget in (main, *beside):
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     body = row((main, share), gap=16)
     if beside:
         cards: QWidget = split(Qt.Orientation.Vertical, beside)
-        if bench.is_training and not bench.mode.scene:
+        if bench.is_training:
             cards = WordsOrSheet(bench, cards, tr("The rule"), partial(RuleSheet, bench))
         cards.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         body.addWidget(cards, 100 - share)
     layout = column((body, 1), gap=6)
     layout.setContentsMargins(*map(theme.current().px, (14, 12, 14, 8)))
-    if bench.mode.scene:
-        layout.insertWidget(0, SceneStrip(bench))
     if timeline := stage_timeline(bench):
         layout.addWidget(timeline)
     page = box(layout, "")
@@ -128,13 +124,11 @@ class Stage(SetupPanel):
     def _arrangement(self) -> object:
         """Equal for as long as the same widgets serve."""
         bench, document = self.bench, self.bench.document
-        if bench.mode.shows_slide:
+        if bench.mode.scene:
             return SlideView
         return (
-            bench.mode.scene is None,
             bench.mode.is_practising,
             document.page,
-            display_of(bench),
             shown_tab(document.board),
             len(shown_pictures(document.board)),
             document.board.shown_rival is None,
@@ -149,7 +143,7 @@ class Stage(SetupPanel):
             return
         self._built_for = wanted
         old = self._content
-        self._content = SlideView(bench) if bench.mode.shows_slide else _live_page(bench, display_of(bench))
+        self._content = SlideView(bench) if bench.mode.scene else _live_page(bench)
         self._layout.replaceWidget(old, self._content)
         self.setFocusProxy(self._content)
         old.hide()

@@ -18,7 +18,7 @@ from .menu_bar import Command, Entries
 
 
 def can_edit_points(bench: Workbench) -> bool:
-    return bench.is_training and bench.mode.can_edit and not bench.mode.shows_slide
+    return bench.is_training and bench.mode.can_edit and not bench.mode.scene
 
 
 def tools(bench: Workbench) -> Entries:

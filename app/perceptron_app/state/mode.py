@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Self
 
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, Page
+from perceptron_engine.lessons.scenes import Scene, Script
 
 from .history import History
 
@@ -37,10 +38,14 @@ class InLesson:
 
     own_document: Document
     own_history: History
-    scenes: tuple[Scene, ...]
+    script: Script
     index: int
     left_at: Document | None = None
     """The scene as the lecturer left it, while exploring in the full window."""
+
+    @property
+    def scenes(self) -> tuple[Scene, ...]:
+        return self.script.scenes
 
     @property
     def scene(self) -> Scene:
@@ -82,10 +87,6 @@ class Mode:
     def scene(self) -> Scene | None:
         """The scene on stage. None while exploring."""
         return self.lesson.scene if self.lesson and self.lesson.left_at is None else None
-
-    @property
-    def shows_slide(self) -> bool:
-        return self.scene is not None and self.scene.is_typeset
 
     @property
     def is_on_stage(self) -> bool:

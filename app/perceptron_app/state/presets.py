@@ -1,4 +1,4 @@
-"""Loads the shipped presets and lessons. docs/content.md describes their TOML files.
+"""Loads the shipped presets. docs/content.md describes their TOML files.
 
 They have the keys of a saved document, and a few shorter ways to give the points.
 """
@@ -18,14 +18,13 @@ from perceptron_engine.base.reasons import translatable
 from perceptron_engine.base.record import declared
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.document import Document
 from perceptron_engine.document.holding_out import with_held_out
 from perceptron_engine.rules.registry import DEFAULT_LEARNER, LEARNERS, AnyLearner, learner_from
 from perceptron_engine.runs.notation import CONVENTIONS, Convention
 from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.teaching.shapes import Recipe
-from perceptron_resources import lesson_paths, preset_paths
+from perceptron_resources import preset_paths
 from perceptron_resources.digits import digits
 
 Table = dict[str, Any]
@@ -75,14 +74,6 @@ def preset_words(name: str) -> list[str]:
     return [*board.title.values(), *board.note.values(), *topics]
 
 
-@cache
-def shipped_lesson(name: str) -> Document:
-    """Its board's title is the lesson's."""
-    lesson = _read(lesson_paths()[name])
-    scenes = [_scene_table(scene) for scene in lesson.pop("scenes")]
-    return _converted({"page": "lessons", "board": lesson, "scenes": scenes}, Document)
-
-
 def board_table(written: Table) -> Table:
     """A board as it is saved, from one that may give a `preset`, a `book`, or a recipe in place of rows."""
     changes = dict(written)
@@ -103,29 +94,6 @@ def board_table(written: Table) -> Table:
 @cache
 def _preset_table(name: str) -> Table:
     return board_table(_read(preset_paths()[name]))
-
-
-def _scene_table(written: Table) -> Table:
-    """Moves the keys that belong to a document under `state`. A beat's keys change the state before it."""
-    scene, state = _split(written)
-    beats, latest = [], state
-    for beat, changes in map(_split, scene.pop("beats", [])):
-        if changes:
-            latest = _merged(latest, changes)
-            beat["state"] = _state_table(latest)
-        beats.append(beat)
-    return _merged({"is_typeset": True}, scene) | {"state": _state_table(state), "beats": beats}
-
-
-def _split(written: Table) -> tuple[Table, Table]:
-    """The keys of the scene or beat itself, and those of its document."""
-    state = {key: value for key, value in written.items() if key in Document.__struct_fields__}
-    return {key: value for key, value in written.items() if key not in state}, state
-
-
-def _state_table(state: Table) -> Table:
-    """A scene does not take its preset's note."""
-    return _merged({}, state) | {"board": _board(board_table({"note": {}} | state.get("board", {})))}
 
 
 def _drawn(recipe: Recipe) -> Table:

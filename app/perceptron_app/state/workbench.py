@@ -12,11 +12,12 @@ from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, LessonSource, Page
 from perceptron_engine.document.point_edits import Which, points_of
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.fast.units import WARM_LOOPS
 from perceptron_engine.frame import AnyFrame
+from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.teaching.by_hand import Place
 
 from .derived import Derived, DerivedByTopic
@@ -71,8 +72,8 @@ class Workbench(QObject):
     """The open sheet is to focus the control with this name."""
     file_wanted = Signal(str, object)
     """The user is to choose a file: the dialog's title, and what to call with the path."""
-    lesson_export_wanted = Signal(str, object, str)
-    """The lesson's title, its scenes, and the file's suffix."""
+    lesson_export_wanted = Signal(object, str)
+    """The lesson's script, and the file's suffix."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -324,22 +325,20 @@ class Workbench(QObject):
         lesson = self.mode.lesson
         return lesson is not None and all(self.document.work != state.work for state in lesson.scene.states)
 
-    def edit_own_scenes(self, scenes: tuple[Scene, ...], gesture: object = None) -> None:
-        own, lesson = self.own_document, self.mode.lesson
-        if lesson is None:
-            self.edit(own.but(scenes=scenes), gesture)
+    def edit_own_lesson(self, source: LessonSource | None, gesture: object = None) -> None:
+        own, playing = self.own_document, self.mode.lesson
+        if playing is None:
+            self.edit(own.but(lesson=source), gesture)
             return
-        if lesson.scenes is own.scenes and len(scenes) > lesson.index:  # It is the lesson that is playing.
-            lesson = replace(lesson, scenes=scenes)
-        lesson.own_history.record(own, gesture, is_load=False)
-        self.mode = replace(self.mode, activity=replace(lesson, own_document=own.but(scenes=scenes)))
+        playing.own_history.record(own, gesture, is_load=False)
+        self.mode = replace(self.mode, activity=replace(playing, own_document=own.but(lesson=source)))
         self.announce()
 
-    def show_scene(self, scenes: tuple[Scene, ...], index: int, document: Document | None = None) -> None:
+    def show_scene(self, script: Script, index: int, document: Document | None = None) -> None:
         """From its start, or at `document`. The first scene sets the user's own work aside."""
         self.playback.pause()
-        document = document or scenes[index].state
-        lesson = InLesson(self.own_document, self.own_history, scenes, index)
+        document = document or script.scenes[index].state
+        lesson = InLesson(self.own_document, self.own_history, script, index)
         if self.mode.lesson:
             self.displacing.emit(document)
             self.history.record(self.document, None, is_load=True)
@@ -352,7 +351,7 @@ class Workbench(QObject):
         """Leave the scene for the full window, or come back to it at the step where it was left."""
         lesson = self.mode.lesson
         if lesson and lesson.left_at:
-            self.show_scene(lesson.scenes, lesson.index, lesson.left_at)
+            self.show_scene(lesson.script, lesson.index, lesson.left_at)
         elif lesson:
             self.mode = self.mode.in_lesson(replace(lesson, left_at=self.document))
             self.announce()
@@ -366,8 +365,8 @@ class Workbench(QObject):
         self.displacing.emit(own)
         self.mode, self.history = replace(self.mode, activity=OwnWork.on(own)), lesson.own_history
         if has_changes:
-            file = self.history.file if own.scenes else OpenFile()
-            self.history.offer_redo(last.but(scenes=own.scenes), file)
+            file = self.history.file if own.lesson else OpenFile()
+            self.history.offer_redo(last.but(lesson=own.lesson), file)
         self._replace(own)
         if has_changes:
             self.told.emit(tr("Your own work is back. Redo brings back what you changed in the lesson."))

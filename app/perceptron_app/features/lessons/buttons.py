@@ -1,16 +1,14 @@
-"""The buttons and words that stand around a lesson on the stage."""
+"""The buttons of a lesson on the stage."""
 
 from PySide6.QtCore import QSize
 
-from perceptron_app.controls.basic import button, column, icon_button, label, row
+from perceptron_app.controls.basic import button, icon_button, label, row
 from perceptron_app.controls.icons import icon
 from perceptron_app.controls.panel import Panel
-from perceptron_app.controls.text_view import FittedText
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 
-from .slide_layout import scene_words
 from .state import Lesson
 
 
@@ -45,23 +43,3 @@ class LessonControls(Panel):
         if lesson := self.bench.mode.lesson:
             self.place.setText(lesson.place_text)
             self.on.setEnabled(not Lesson.of(self.bench).is_at_end)
-
-
-class SceneStrip(Panel):
-    """The title and words of a scene that shows the live page."""
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.title = FittedText(self.look, tr("Title"))
-        self.words = FittedText(self.look, tr("Text"))
-        self.controls = LessonControls(bench, self.look.scale * (0.8 if bench.mode.is_presenting else 1))
-        self.setLayout(column(row((self.title, 1), self.controls), (self.words, 1), gap=0))
-        self.title.setFixedHeight(self.look.px(30))
-        self.setFixedHeight(self.look.px(112))
-
-    def refresh(self) -> None:
-        if (lesson := self.bench.mode.lesson) is None:
-            return
-        words = scene_words(lesson.scene, Lesson.of(self.bench).place.shows_answer, self.bench)
-        self.title.show_html(words.title)
-        self.words.show_html(words.body)

@@ -129,15 +129,6 @@ FACTS: dict[str, Fact] = {
 }
 
 
-def with_facts(text: str, results: Results) -> str:
-    """Fills in names like {updates}. Any other braces are the writer's own."""
-    named = set(re.findall(r"\{(\w+)\}", text))
-    for name, fact in FACTS.items():
-        if name in named:
-            text = text.replace(f"{{{name}}}", fact(results) or "…")
-    return text.replace("= ≈", "≈ ")
-
-
 _FORMULA = re.compile(r"((?<!\\)\$\$.+?\$\$|(?<![\\\d])\$(?!\s)(?:\\.|[^$\\])+(?<!\s)\$(?!\d))", re.DOTALL)
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import Display
 from perceptron_engine.document.board import Text
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, Page
+from perceptron_engine.lessons.scenes import Beat, Scene, Shown
 
 from .stepping import stepped, steps_left
 
@@ -14,26 +15,42 @@ from .stepping import stepped, steps_left
 class ScenePlace(NamedTuple):
     document: Document
     steps_taken: int = 0
-    """Since the last beat."""
+    """Since the newest beat."""
     shows_answer: bool = False
-    beats_shown: int = 0
+    beat: int = 0
+    """The place of the newest beat, from 0."""
     before_beat: "ScenePlace | None" = None
-    """Where Back leads from the start of the last beat."""
+    """Where Back leads from the start of that beat."""
 
 
 def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | None:
-    """The place after one press: steps, then each beat with its steps, then the answer. None at the end."""
-    document, shown = place.document, place.beats_shown
-    if document.page is Page.TRAIN and document.board.cursor.is_testing:  # The second half of one step.
-        return place._replace(document=stepped(document, results, 1))
-    steps = scene.beats[shown - 1].steps if shown else scene.steps
-    if place.steps_taken < steps and steps_left(document, results) != 0:
-        return place._replace(document=stepped(document, results, 1), steps_taken=place.steps_taken + 1)
-    if shown < len(scene.beats):
-        return ScenePlace(scene.beats[shown].state or document, beats_shown=shown + 1, before_beat=place)
-    if any(scene.answer.values()) and not place.shows_answer:
+    """The place after one press: a step, or else an answer that is due, or else a beat. None at the end."""
+    document, beat = place.document, scene.beats[place.beat]
+    if beat.shown != Shown():  # Steps that nobody could see take no presses.
+        if document.page is Page.TRAIN and document.board.cursor.is_testing:  # The second half of one step.
+            return place._replace(document=stepped(document, results, 1))
+        if place.steps_taken < beat.steps and steps_left(document, results) != 0:
+            return place._replace(document=stepped(document, results, 1), steps_taken=place.steps_taken + 1)
+    following = scene.beats[place.beat + 1] if place.beat + 1 < len(scene.beats) else None
+    question = scene.question_at(place.beat)
+    is_due = following is None or following.question is not None
+    if is_due and question and question.has_answer and not place.shows_answer:
         return place._replace(shows_answer=True)
-    return None
+    if following is None:
+        return None
+    return ScenePlace(_state_of(following, document), beat=place.beat + 1, before_beat=place)
+
+
+def _state_of(beat: Beat, reached: Document) -> Document:
+    state = beat.state
+    if state is None or not beat.keeps_place:
+        return state or reached
+    if state.page is Page.MOONS:
+        return state.but(moons=state.moons.but(epoch=reached.moons.epoch))
+    if state.page is Page.BAYES:
+        return state.but(bayes=state.bayes.but(epoch=reached.bayes.epoch, lines=reached.bayes.lines))
+    own, cursor = state.board.cursor, reached.board.cursor
+    return state.but(board=state.board.but(cursor=own.but(unit=cursor.unit, count=cursor.count)))
 
 
 def pressed_back(place: ScenePlace, results: Results) -> ScenePlace | None:
@@ -55,25 +72,16 @@ def places(scene: Scene, results: Results) -> Iterator[ScenePlace]:
         place = pressed(scene, place, results)
 
 
-def place_at_beat(scene: Scene, beats: int) -> ScenePlace:
-    """With that many beats shown and no steps taken, which needs no results."""
-    states = [scene.state, *(beat.state for beat in scene.beats[:beats] if beat.state)]
-    return ScenePlace(states[-1], beats_shown=beats)
+def place_at_beat(scene: Scene, beat: int) -> ScenePlace:
+    """With no steps taken, which needs no results."""
+    states = [scene.state, *(each.state for each in scene.beats[: beat + 1] if each.state)]
+    return ScenePlace(states[-1], beat=beat)
 
 
 def texts_at(scene: Scene, place: ScenePlace) -> list[Text]:
-    """The scene's text, and that of each beat so far."""
-    return [scene.text, *(beat.text for beat in scene.beats[: place.beats_shown])]
-
-
-def asks_at(scene: Scene, place: ScenePlace) -> bool:
-    """The question comes with the last beat."""
-    return place.beats_shown == len(scene.beats)
+    return [beat.text for beat in scene.beats[: place.beat + 1]]
 
 
 def display_at(scene: Scene, place: ScenePlace) -> Display:
-    card, panel = scene.shows_card, scene.shows_panel
-    for beat in scene.beats[: place.beats_shown]:
-        card = card if beat.shows_card is None else beat.shows_card
-        panel = panel if beat.shows_panel is None else beat.shows_panel
-    return Display(card=card, panel=panel)
+    shown = scene.beats[place.beat].shown
+    return Display(card=shown.card, panel=shown.tab)

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRect, QRectF, QSize, QSizeF
+from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
-from perceptron_app.export.sheets import Drawing, slide_style
+from perceptron_app.export.sheets import Drawing
 from perceptron_app.i18n import wording
-from perceptron_app.plot.rich_text import laid_out, paint_fitted
 from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
-from perceptron_app.views.exhibits import Display
-from perceptron_engine.document.document import Scene
+from perceptron_engine.lessons.scenes import Scene
 
 from .presses import ScenePlace, display_at
 from .slide_layout import (
@@ -24,17 +22,12 @@ from .slide_layout import (
     column_of,
     layout_of,
     paint_words,
-    scene_words,
     shown_column,
     slide_words,
     stacked_layout,
     unit_of,
 )
-from .slide_pictures import SlidePictures, card_stands_alone, page_exhibits, paint_pictures, slide_pictures
-
-_PLAIN_SCALE = 0.9
-_LEAST_SHARE = 0.25
-"""Words that are not typeset shrink to fit. Below this share of their size, they count as lost."""
+from .slide_pictures import SlidePictures, card_stands_alone, paint_pictures, slide_pictures
 
 
 @dataclass(frozen=True)
@@ -50,57 +43,39 @@ class Slide:
         self.paint(painter, size, style)
 
 
-def _word_areas(size: QSize, style: Style) -> tuple[QRectF, QRectF]:
-    """For the title and the body of a scene that is not typeset."""
-    margin = style.px(14)
-    title = QRectF(margin, margin, size.width() - 2 * margin, style.px(30))
-    return title, QRectF(margin, title.bottom(), title.width(), style.px(84))
-
-
-def scene_slide(scene: Scene, shows_answer: bool, results: Results, display: Display) -> Slide:
-    """The scene's words above the pictures of `results.document`. Later changes do not affect it."""
-    words, exhibits = scene_words(scene, shows_answer, results), page_exhibits(results, display)
-
-    def paint(painter: QPainter, size: QSize, page_style: Style) -> None:
-        style = page_style.scaled(_PLAIN_SCALE)
-        title, body = _word_areas(size, style)
-        paint_fitted(painter, words.title, style, title)
-        paint_fitted(painter, words.body, style, body)
-        margin, top = round(body.left()), round(body.bottom()) + style.px(6)
-        exhibits.paint(painter, QRect(margin, top, round(body.width()), size.height() - margin - top), style)
-
-    def cut(size: QSize) -> Cut | None:
-        style = slide_style(size).scaled(_PLAIN_SCALE)
-        _, body = _word_areas(size, style)
-        needed = laid_out(words.body, style.scaled(_LEAST_SHARE), body.width()).size()
-        return words.cut or (Cut.TOO_TALL if needed.height() > body.height() else None)
-
-    return Slide(paint, cut)
-
-
 def _has_words(scene: Scene) -> bool:
-    texts = (scene.text, scene.question, scene.answer, *(beat.text for beat in scene.beats))
-    return any(wording(text).strip() for text in texts)
+    return bool(scene.faults) or any(wording(beat.text).strip() or beat.question for beat in scene.beats)
 
 
 def _has_picture(scene: Scene) -> bool:
-    """At any beat, so that the words keep their place when a panel arrives."""
-    has_panel = scene.shows_panel or any(beat.shows_panel for beat in scene.beats)
-    return scene.shows_picture or has_panel or card_stands_alone(scene)
+    """At any beat, so that the words keep their place when a picture arrives."""
+    shown = [beat.shown for beat in scene.beats]
+    return any(
+        each.plot or each.picture or each.tab or card_stands_alone(each, scene.state) for each in shown
+    )
 
 
 def _wordings(scene: Scene) -> list[ScenePlace]:
     """A place for each change of the words."""
-    places = [ScenePlace(scene.state, beats_shown=shown) for shown in range(len(scene.beats) + 1)]
-    return [*places, places[-1]._replace(shows_answer=True)]
+    places = [ScenePlace(scene.state, beat=beat) for beat in range(len(scene.beats))]
+    return [
+        *places,
+        *(place._replace(shows_answer=True) for place in places if _answers_at(scene, place.beat)),
+    ]
+
+
+def _answers_at(scene: Scene, beat: int) -> bool:
+    is_due = beat + 1 == len(scene.beats) or scene.beats[beat + 1].question is not None
+    return is_due and scene.question_at(beat) is not None
 
 
 def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Slide:
     """`results` are those of the place's document. Later changes do not affect the drawing."""
     display = display_at(scene, place)
-    if not scene.is_typeset:
-        return scene_slide(scene, place.shows_answer, results, display)
-    words, pictures = slide_words(scene, place, results), slide_pictures(scene, results, display)
+    words, pictures = (
+        slide_words(scene, place, results),
+        slide_pictures(scene.beats[place.beat].shown, results),
+    )
     has_picture, has_words = _has_picture(scene), _has_words(scene)
     # A card goes under the words only if it can stay there for as long as it is shown.
     alike = [each for each in _wordings(scene) if display_at(scene, each) == display]
@@ -118,6 +93,10 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
             shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width()))
             if not any(column_of(each, shorter).is_too_tall for each in beside_these):
                 layout, parts = shorter, [(halves[0], layout.picture), (halves[1], under)]
+        elif not has_words and (pictures.plots or pictures.image) and (pictures.card or pictures.panel):
+            layout = layout_of(QSizeF(size) / unit, is_wide=pictures.is_wide, has_picture=True)
+            beside = pictures._replace(image=b"", plots=())
+            parts = [(pictures._replace(card=(), panel=()), layout.picture), (beside, layout.column)]
         return layout, parts
 
     def paint(painter: QPainter, size: QSize, style: Style) -> None:
@@ -146,7 +125,5 @@ def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: 
 
 def overflows(scene: Scene) -> bool:
     """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
-    if not scene.is_typeset:
-        return False
     layout = layout_of(QSizeF(NARROWEST, LINES), _has_picture(scene))
     return any(column_of(slide_words(scene, place, None), layout).overflows for place in _wordings(scene))

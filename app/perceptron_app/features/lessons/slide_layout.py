@@ -1,26 +1,24 @@
 """A scene's words as rich text, and where they and the pictures go on a slide."""
 
 import re
-from html import escape
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from perceptron_app.i18n import wording
+from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.plot.typeset_page import BLOCK_GAP, TypesetPage, typeset
 from perceptron_app.state.results import Results
-from perceptron_app.text.markup import paragraph, prose, shortened, whole_prose
+from perceptron_app.text.markup import shortened
 from perceptron_app.text.typeset import drops_words, is_too_long, problems
 from perceptron_app.theme import Palette
 from perceptron_engine.base.reasons import Reason
 from perceptron_engine.document.board import Text
-from perceptron_engine.document.document import Scene
+from perceptron_engine.lessons.scenes import Question, Scene
 
-from .facts import with_facts, with_typeset_facts
-from .presses import ScenePlace, asks_at, texts_at
+from .facts import with_typeset_facts
+from .presses import ScenePlace, texts_at
 
-_MOST_ASKED = 500
 LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 16
 _TITLE_BOTTOM = _TOP - 4
@@ -50,27 +48,6 @@ class Cut(Reason):
     )
 
 
-class SceneWords(NamedTuple):
-    title: str
-    body: str
-    """The text, the question and, once it is revealed, the answer."""
-    cut: Cut | None
-
-
-def scene_words(scene: Scene, shows_answer: bool, results: Results) -> SceneWords:
-    title, text, question, answer = (
-        with_facts(wording(part), results) for part in (scene.title, scene.text, scene.question, scene.answer)
-    )
-    reply = f'<b class="proof">{escape(shortened(answer, _MOST_ASKED))}</b>' if shows_answer else ""
-    body = prose(text)
-    if question or reply:
-        body += paragraph(f"<b>{escape(shortened(question, _MOST_ASKED))}</b> {reply}")
-    is_whole = prose(text) == whole_prose(text) and max(len(question), len(answer)) <= _MOST_ASKED
-    is_whole &= not any(wording(beat.text) for beat in scene.beats)  # Only typeset slides show those.
-    cut = Cut.TITLE if shortened(title) != title else None if is_whole else Cut.TOO_TALL
-    return SceneWords(paragraph(f'<span class="title">{escape(shortened(title))}</span>', "tight"), body, cut)
-
-
 class SlideWords(NamedTuple):
     """Markdown. Whatever has not arrived yet is empty."""
 
@@ -94,19 +71,32 @@ def slide_words(scene: Scene, place: ScenePlace, results: Results | None) -> Sli
     def filled(text: Text) -> str:
         return with_typeset_facts(wording(text), results).strip()
 
+    question = scene.question_at(place.beat) or Question({})
+    choices = [
+        f"{letter}. {filled(choice)}" for letter, choice in zip("ABCDEF", question.choices, strict=False)
+    ]
+    answer = [*(choices[place] for place in question.correct), filled(question.answer)]
+    faults = [
+        tr("Line {line}: {cause}", line=fault.line, cause=explain(fault.cause)) for fault in scene.faults[:3]
+    ]
     return SlideWords(
         re.sub(r"^(\d+)([.)] )", r"\1\\\2", filled(scene.title)),  # A numbered title is not a list.
-        [words for words in map(filled, texts_at(scene, place)) if words],
-        filled(scene.question) if asks_at(scene, place) else "",
-        filled(scene.answer) if place.shows_answer else "",
+        [words for words in (*map(filled, texts_at(scene, place)), *faults) if words],
+        "\n\n".join(filter(None, [filled(question.text), *choices])),
+        "\n\n".join(filter(None, answer)) if place.shows_answer else "",
     )
+
+
+def shown_texts(scene: Scene) -> list[Text]:
+    """All that an audience would see."""
+    questions = [beat.question for beat in scene.beats if beat.question]
+    asked = (text for question in questions for text in (question.text, *question.choices, question.answer))
+    return [scene.title, *(beat.text for beat in scene.beats), *asked]
 
 
 def first_fault(scene: Scene) -> str:
     """What is wrong with the first faulty formula that an audience would see, if there is one."""
-    texts = (scene.title, scene.text, *(beat.text for beat in scene.beats), scene.question, scene.answer)
-    faults = (fault for text in texts if scene.is_typeset for fault in problems(wording(text)))
-    return next(faults, "")
+    return next((fault for text in shown_texts(scene) for fault in problems(wording(text))), "")
 
 
 def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:

@@ -1,4 +1,4 @@
-"""Chooses and paints what a typeset slide shows beside its words."""
+"""Chooses and paints what a slide shows beside its words."""
 
 import re
 from collections.abc import Sequence
@@ -26,8 +26,8 @@ from perceptron_app.views.exhibits import (
     listed,
 )
 from perceptron_app.views.view import Arrangement
-from perceptron_engine.document.board import Board
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, Page
+from perceptron_engine.lessons.scenes import Shown
 
 _ARRANGEMENTS = {Page.TRAIN: train_arrangement, Page.MOONS: moon_arrangement, Page.BAYES: bayes_arrangement}
 _FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.7
@@ -115,24 +115,24 @@ def _has_pixels(document: Document) -> bool:
     return document.page is Page.TRAIN and bool(document.board.dataset.picture_side)
 
 
-def card_stands_alone(scene: Scene) -> bool:
-    """A card of picture + picture takes the place of a picture that is turned off."""
-    return scene.shows_card and not (scene.shows_picture or scene.shows_panel) and _has_pixels(scene.state)
+def card_stands_alone(shown: Shown, document: Document) -> bool:
+    """A card of picture + picture takes the place of a plot that is turned off."""
+    return shown.card and not (shown.plot or shown.picture or shown.tab) and _has_pixels(document)
 
 
-def _lies_flat(scene: Scene, board: Board, display: Display, panel: Sequence[Row]) -> bool:
+def _lies_flat(shown: Shown, document: Document, panel: Sequence[Row]) -> bool:
     """Two compared runs, a flat figure, or picture + picture, each with nothing else."""
-    if scene.shows_picture:
-        return board.rival is not None and not (scene.image or display.card or display.panel)
-    if display.panel:
+    if shown.plot or shown.picture:
+        return document.board.rival is not None and not (shown.picture or shown.card or shown.tab)
+    if shown.tab:
         return any(isinstance(exhibit, FigureExhibit) and exhibit.lies_flat for exhibit in listed(panel))
-    return card_stands_alone(scene)
+    return card_stands_alone(shown, document)
 
 
-def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePictures:
+def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
     document, views = results.document, page_arrangement(results.document)
-    shows_plots = scene.shows_picture and not scene.image
-    shows_card = display.card and (shows_plots or (card_stands_alone(scene) and not display.panel))
+    display = Display(card=shown.card, panel=shown.tab)
+    shows_card = shown.card and (shown.plot or card_stands_alone(shown, document))
     panel_view = views.panel if display.panel else None
     display = display._replace(halos=display.card or bool(panel_view and panel_view.is_about_the_step))
     panel = panel_view.rows(results, display) if panel_view else []
@@ -140,13 +140,13 @@ def slide_pictures(scene: Scene, results: Results, display: Display) -> SlidePic
     is_train, has_pixels = document.page is Page.TRAIN, _has_pixels(document)
     step_card = _MOST_UNDER_WORDS if has_pixels else _STEP_CARD
     return SlidePictures(
-        scene.image if scene.shows_picture else b"",
-        views.picture.rows(results, display) if shows_plots else (),
+        shown.picture.content if shown.picture else b"",
+        views.picture.rows(results, display) if shown.plot else (),
         drawn or panel,
         views.card.rows(results, display) if views.card and shows_card else (),
         card_height=step_card if is_train else None,
         has_pixels=has_pixels,
-        lies_flat=is_train and _lies_flat(scene, document.board, display, panel),
+        lies_flat=is_train and _lies_flat(shown, document, panel),
     )
 
 

@@ -1,4 +1,4 @@
-"""The typeset scene on stage."""
+"""The scene on stage."""
 
 from collections.abc import Iterator
 
@@ -14,11 +14,11 @@ from perceptron_app.plot.plotter import collecting
 from perceptron_app.state.results import WatchedResults
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
-from perceptron_engine.document.document import Scene
+from perceptron_engine.lessons.scenes import Scene
 
 from .buttons import LessonControls
 from .slide import drawn_slide
-from .slide_layout import plain_words, unit_of
+from .slide_layout import plain_words, shown_texts, unit_of
 from .state import Lesson
 
 _PATIENCE_MS, _PREPARE_MS = 400, 60
@@ -49,7 +49,7 @@ class SlideView(Panel):
     def refresh(self) -> None:
         mode, place, results = self.bench.mode, Lesson.of(self.bench).place, WatchedResults(self.bench)
         self.buttons.setVisible(not mode.is_presenting)  # The presenter's bar then has them.
-        if (lesson := mode.lesson) is None or not mode.shows_slide:
+        if (lesson := mode.lesson) is None or not mode.scene:
             return
         scene = lesson.scene
         drawing = drawn_slide(scene, place, results, lesson.place_text)
@@ -106,7 +106,4 @@ class SlideView(Panel):
 
 
 def _texts(scenes: tuple[Scene, ...]) -> Iterator[str]:
-    for scene in scenes:
-        if scene.is_typeset:
-            beats = (beat.text for beat in scene.beats)
-            yield from map(wording, (scene.title, scene.text, *beats, scene.question, scene.answer))
+    return (wording(text) for scene in scenes for text in shown_texts(scene))

@@ -1,12 +1,11 @@
-"""Moves through a lesson as the clicker is pressed, and makes scenes of the present state."""
+"""Moves through a lesson as the clicker is pressed."""
 
-from perceptron_app.i18n import language, tr
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.workbench import FeatureState, Workbench
-from perceptron_engine.document.document import Page, Scene
+from perceptron_engine.document.document import Page
+from perceptron_engine.lessons.scenes import Scene, Script
 from perceptron_resources import lesson_paths
 
-from . import stepping
+from .own import OwnLesson
 from .presses import ScenePlace, pressed, pressed_back
 
 
@@ -34,22 +33,24 @@ class Lesson(FeatureState):
             return False
         return pressed(lesson.scene, self.place, self._bench) is None
 
-    def start(self, scenes: tuple[Scene, ...], index: int = 0) -> None:
+    def start(self, script: Script, index: int = 0) -> None:
         self._endings = {}
-        self._show(scenes, index)
+        self._show(script, index)
 
     def _present(self) -> None:
         """Start the chosen scene, if presenting begins on the Lessons page."""
         if self._bench.document.page is not Page.LESSONS:
             return
-        name, place = self.chosen or (None, 0)
-        scenes = shipped_lesson(name).scenes if name else self._bench.own_document.scenes
-        scenes = scenes or shipped_lesson(next(iter(lesson_paths()))).scenes
-        self.start(scenes, min(max(0, place), len(scenes) - 1))
+        from .scripts import shipped_lesson
 
-    def _show(self, scenes: tuple[Scene, ...], index: int) -> None:
-        self._last_place = ScenePlace(scenes[index].state)
-        self._bench.show_scene(scenes, index)
+        name, place = self.chosen or (None, 0)
+        script = shipped_lesson(name) if name else OwnLesson.of(self._bench).script
+        script = script if script and script.scenes else shipped_lesson(next(iter(lesson_paths())))
+        self.start(script, min(max(0, place), len(script.scenes) - 1))
+
+    def _show(self, script: Script, index: int) -> None:
+        self._last_place = ScenePlace(script.scenes[index].state)
+        self._bench.show_scene(script, index)
 
     def forward(self) -> None:
         """Take the scene's next step, or else show its answer, or else go to the next scene."""
@@ -59,7 +60,7 @@ class Lesson(FeatureState):
             self._move_to(place)
         elif lesson.index + 1 < len(lesson.scenes):
             self._endings[lesson.index] = (lesson.scene, self._last_place)
-            self._show(lesson.scenes, lesson.index + 1)
+            self._show(lesson.script, lesson.index + 1)
 
     def back(self) -> None:
         if (lesson := self._bench.mode.lesson) is None:
@@ -67,7 +68,7 @@ class Lesson(FeatureState):
         if place := pressed_back(self.place, self._bench):
             self._move_to(place)
         elif lesson.index:
-            self._show(lesson.scenes, lesson.index - 1)
+            self._show(lesson.script, lesson.index - 1)
             scene, ending = self._endings.get(lesson.index - 1, (None, None))
             if ending and scene is lesson.scenes[lesson.index - 1]:
                 self._move_to(ending)
@@ -82,22 +83,3 @@ class Lesson(FeatureState):
         else:
             self._bench.displacing.emit(place.document)
             self._bench.load(place.document)
-
-    def add_scene(self) -> None:
-        """Add the present state as the last scene of the user's own lesson."""
-        number = len(self._bench.own_document.scenes) + 1
-        self._bench.edit_own_scenes(
-            (
-                *self._bench.own_document.scenes,
-                self.capture(Scene(title={language(): tr("Scene {number}", number=number)}, is_typeset=True)),
-            )
-        )
-        self._bench.told.emit(tr("Added scene {number}. Write its text on the Lessons page.", number=number))
-
-    def capture(self, scene: Scene) -> Scene:
-        """The scene with the present state, set to step to the end of a short run."""
-        bench = self._bench
-        page = bench.last_page if bench.document.page is Page.LESSONS else bench.document.page
-        state = bench.document.but(board=bench.board.with_practice(None), page=page, scenes=())
-        left = stepping.steps_left(state, bench) or 0
-        return scene.but(state=state, steps=left if left <= 20 else 5)

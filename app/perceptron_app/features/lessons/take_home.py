@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from html import escape
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize
@@ -16,22 +15,22 @@ from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.train.slides import MOST_STEPS
 from perceptron_app.i18n import language, tr, wording
 from perceptron_app.state.results import Computation, ComputedResults, Result, run_of
-from perceptron_app.text.markup import shortened, whole_prose
+from perceptron_app.text.markup import shortened
 from perceptron_app.text.typeset import web_html
 from perceptron_app.views.exhibits import Card, ChartExhibit, Exhibit, FigureExhibit, listed
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.document.board import Text
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.document import Beat, Document, Page, Scene
+from perceptron_engine.document.document import Document, Page
+from perceptron_engine.lessons.outline import as_typed
+from perceptron_engine.lessons.scenes import Beat, Scene, Shown
 from perceptron_engine.runs.timeline import Unit
 
-from .facts import with_facts
 from .key_numbers import subject
-from .presses import ScenePlace, asks_at, display_at, places, texts_at
+from .presses import ScenePlace, places
 from .slide import slide_at
 from .slide_layout import first_fault, slide_words
-from .slide_pictures import page_exhibits, slide_pictures
+from .slide_pictures import slide_pictures
 from .stepping import FAR, stepped, steps_left
 
 _TITLE_LETTERS = 190
@@ -48,7 +47,7 @@ def run_scene(document: Document, unit: Unit, first: int, last: int) -> Scene:
     """These steps of the Train page's run, in its present view."""
     view = document.board.view.but(examined=None)
     board = document.board.but(view=view, cursor=Cursor(unit=unit, count=first, stride=unit), practice=None)
-    return _scene(document.but(page=Page.TRAIN, board=board, scenes=()), last - first)
+    return _scene(document.but(page=Page.TRAIN, board=board, lesson=None), last - first)
 
 
 def whole_run_scene(document: Document) -> Scene:
@@ -67,12 +66,15 @@ def whole_run_scene(document: Document) -> Scene:
         return _scene(start, steps)
     shown = MOST_STEPS - 2
     note = tr("Steps {first:,} to {last:,} of this long run are left out.", first=shown + 1, last=steps - 1)
-    return _scene(start, shown).but(text={language(): note}, beats=(Beat(state=end),))
+    scene = _scene(start, shown)
+    first = replace(scene.beats[0], text={language(): note})
+    return replace(scene, beats=(first, Beat(state=end, shown=first.shown)))
 
 
 def _scene(state: Document, steps: int) -> Scene:
     title = shortened(subject(state), _TITLE_LETTERS)  # It may be a file's name, which nobody can edit here.
-    return Scene(title={language(): title}, state=state, steps=steps, shows_panel=True)
+    beat = Beat(state=state, steps=steps, shown=Shown(plot=True, card=True, tab=True))
+    return Scene(title={language(): as_typed(title)}, beats=(beat,))
 
 
 class TakeHomeReason(Reason):
@@ -154,15 +156,12 @@ def take_home(
 
 
 def _shows_the_same(scene: Scene, one: ScenePlace, other: ScenePlace) -> bool:
-    return one.document == other.document and display_at(scene, one) == display_at(scene, other)
+    return one.document == other.document and scene.beats[one.beat].shown == scene.beats[other.beat].shown
 
 
 def _exhibits(stop: _Stop) -> tuple[bytes, list[Exhibit]]:
     """The imported picture and the exhibits that the slide shows."""
-    display = display_at(stop.scene, stop.place)
-    if not stop.scene.is_typeset and stop.scene.shows_picture and not stop.scene.image:
-        return b"", page_exhibits(stop.results, display).listed()
-    shown = slide_pictures(stop.scene, stop.results, display)
+    shown = slide_pictures(stop.scene.beats[stop.place.beat].shown, stop.results)
     return shown.image, listed([*shown.plots, *shown.card, *shown.panel])
 
 
@@ -190,23 +189,11 @@ def _step(stop: _Stop, pictures: list[Picture], cards: list[str], window: Window
         # The window typesets too, and the typesetter's font is not for two threads at once.
         return window.call(partial(web_html, markdown), stop.results.check) if markdown else ""
 
-    def as_typed(text: Text) -> str:
-        return with_facts(wording(text), stop.results)
-
-    if scene.is_typeset:
-        words = slide_words(scene, place, stop.results)
-        if cut := words.cut:
-            raise Refusal(cut, number=stop.number)
-        title, question, answer = map(typeset, (words.title, words.question, words.answer))
-        return Step(title, list(map(typeset, words.texts)), question, answer, pictures, cards)
-    return Step(
-        escape(as_typed(scene.title)),
-        [whole_prose(as_typed(text)) for text in texts_at(scene, place)],
-        whole_prose(as_typed(scene.question)) if asks_at(scene, place) else "",
-        whole_prose(as_typed(scene.answer)) if place.shows_answer else "",
-        pictures,
-        cards,
-    )
+    words = slide_words(scene, place, stop.results)
+    if cut := words.cut:
+        raise Refusal(cut, number=stop.number)
+    title, question, answer = map(typeset, (words.title, words.question, words.answer))
+    return Step(title, list(map(typeset, words.texts)), question, answer, pictures, cards)
 
 
 def _has_a_slide(stop: _Stop) -> bool:

@@ -171,7 +171,7 @@ class MoonBench(FeatureState):
     def _play_on(self) -> None:
         """It waits for runs that are not ready. A slide shows only the document, and so whole epochs."""
         runs, epoch = [trial.run for trial in self.trials() if trial], shown_epoch(self.lab, self._bench)
-        if self._bench.mode.shows_slide:
+        if self._bench.mode.scene:
             self.show_epoch(epoch + 1)
         elif len(runs) == len(self.lab.setups):
             self.show_epoch(*next_moment(runs, Moment(epoch, self.further)))

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_app.features.lessons.own import OwnLesson
 from perceptron_app.i18n import explain, tr, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.computations import prepare
@@ -90,7 +91,7 @@ class Files(QObject):
     @property
     def takes_other_points(self) -> bool:
         """Whether loading other points stays in this document, as it does only for a lesson."""
-        return bool(self._bench.mode.lesson or self._bench.document.scenes)
+        return bool(self._bench.mode.lesson or self._bench.document.lesson)
 
     def start(
         self, document: Document, file: OpenFile | None = None, open_set: OpenSet | None = None
@@ -102,7 +103,7 @@ class Files(QObject):
         bench.load(document)
         bench.history.begin(file or OpenFile(kept=document))
         bench.take_set(open_set)
-        if document.scenes and document.page is not Page.LESSONS:
+        if document.lesson and document.page is not Page.LESSONS:
             bench.told.emit(tr("This file holds a lesson. Play it from the Lessons page."))
 
     def open(self, path: Path, ask: Ask) -> None:
@@ -244,8 +245,8 @@ class Files(QObject):
 
         A file that takes other points is not among them, since the next Save puts those over its own.
         """
-        own = self._bench.own_document
-        safe = [*self._examples, *(state for scene in own.scenes for state in scene.states)]
+        own = OwnLesson.of(self._bench).script
+        safe = [*self._examples, *(state for scene in (own.scenes if own else ()) for state in scene.states)]
         if lesson := self._bench.mode.lesson:
             safe += [state for scene in lesson.scenes for state in scene.states]
         elif self._file.kept and not (self.path and self.takes_other_points):
@@ -279,7 +280,7 @@ class Files(QObject):
             kept = kept.but(board=bench.board)
             self._examples.append(Document(board=bench.board))
         if not self.takes_other_points:
-            bench.history.file = OpenFile(kept=kept.but(scenes=()))
+            bench.history.file = OpenFile(kept=kept.but(lesson=None))
         self._follow()
 
     def _follow(self) -> None:

@@ -104,10 +104,10 @@ class StageBar(SetupPanel):
             return
         self.pen.setChecked(bench.mode.hand is Hand.PEN)
         self.edit.setChecked(bench.mode.hand is Hand.EDIT)
-        self.edit.setVisible(bench.mode.guards_work and not bench.mode.shows_slide)
+        self.edit.setVisible(bench.mode.guards_work and not bench.mode.scene)
         wanted = (
             bench.mode.lesson is None,
-            bench.mode.shows_slide,
+            bench.mode.scene is None,
             document.page,
             document.moons.study,
             document.bayes.aspect,
@@ -118,7 +118,7 @@ class StageBar(SetupPanel):
         for chooser, value in self._choosers:
             chooser.show_value(value())
         height = int(38 * unit_of(self._window.size()))  # The margin under a slide's words.
-        if not bench.mode.shows_slide:  # It takes the place of the timeline, or of the page's transport.
+        if not bench.mode.scene:  # It takes the place of the timeline, or of the page's transport.
             height = max(height, theme.current().px(self._covered if bench.mode.is_on_stage else 56))
         self.setGeometry(0, self._window.height() - height, self._window.width(), height)
 
@@ -133,7 +133,7 @@ class StageBar(SetupPanel):
 
     def _parts(self) -> list[Part]:
         bench = self.bench
-        if bench.mode.shows_slide:
+        if bench.mode.scene:
             return [LessonControls(bench, self.look.scale), None]
         parts = self._page_controls() if bench.mode.lesson is None else []
         timeline = stage_timeline(bench)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidg
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons.buttons import SceneStrip
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_angle
@@ -24,7 +23,7 @@ from .ink import Ink
 
 _CONTROLS = (StageBar, Notice, Activity)
 """These take the mouse even from the pen."""
-_VIEWERS = (SceneStrip, SlimTimeline, ScaleBar, PracticeCard, QAbstractSlider, TurningView)
+_VIEWERS = (SlimTimeline, ScaleBar, PracticeCard, QAbstractSlider, TurningView)
 """A click on these changes neither points nor settings."""
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
@@ -51,7 +50,7 @@ class _SlideTurning:
         self._grip: Grip | None = None
 
     def follow(self, event: QMouseEvent) -> None:
-        if not (self._bench.mode.shows_slide and self._bench.is_training and event.buttons()):
+        if not (self._bench.mode.scene and self._bench.is_training and event.buttons()):
             self._grip = None
         elif event.type() is QEvent.Type.MouseButtonPress:
             angle = shown_angle(self._bench)

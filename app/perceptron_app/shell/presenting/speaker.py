@@ -30,11 +30,14 @@ def what_comes_next(bench: Workbench, lesson: InLesson) -> tuple[str, list[Text]
         return tr("That was the last scene."), []
     if following is None:
         coming = lesson.scenes[lesson.index + 1]
-        return tr("Next: a new scene"), [coming.title, coming.text]
-    if following.shows_answer:
-        return tr("Next: the answer"), [scene.answer]
-    if following.beats_shown > now.beats_shown:
-        return tr("Next: more of this scene"), [scene.beats[now.beats_shown].text]
+        return tr("Next: a new scene"), [coming.title, coming.beats[0].text]
+    if following.shows_answer and (question := scene.question_at(now.beat)):
+        return tr("Next: the answer"), [
+            *(question.choices[place] for place in question.correct),
+            question.answer,
+        ]
+    if following.beat > now.beat:
+        return tr("Next: more of this scene"), [scene.beats[following.beat].text]
     return tr("Next: a step"), []
 
 
