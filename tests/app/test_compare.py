@@ -34,7 +34,7 @@ def test_two_rates_are_named_by_the_rate_and_step_together(lab):
     compare_with(lab, "η = 0.1")
     assert [side.text() for side in sides(lab)] == ["η = 1", "η = 0.1"]
     lab.keys("PgDown", "PgDown")
-    small, whole = frames(lab)
+    whole, small = frames(lab)
     assert (whole.weights, small.weights) == (((2, 2), 0), ((Fraction(1, 5), Fraction(1, 5)), 0))
     lab.keys("PgUp")
     assert [frame.updates for frame in frames(lab)] == [1, 1]

@@ -133,7 +133,9 @@ def test_a_card_of_many_classes_names_each_that_changes(name):
     for update in range(1, run.updates + 1):
         step = run.update(update)
         correction = plain(
-            step_card(Frame(run, step.visit), Board()).partition("CORRECT")[2].rpartition("<p ")[0]
+            step_card(Frame(run, step.visit), Board())
+            .partition("CORRECT")[2]
+            .partition('<p class="remark"')[0]
         )
         named = set(re.findall(r"(?:\bw|\b)([a-f])\b", re.sub(r"wc ← wc(.{,9}x), c =", "", correction)))
         assert named == {SIX.class_names[unit] for unit in step.worked.gains}

@@ -126,7 +126,7 @@ def test_nothing_overlaps_and_the_folded_inputs_add_up(dataset, settings, size):
     assert all(layout.slot_at(layout.pixels_of(slot).center()) == slot for slot in layout.pills)
     folded = [j for j in range(flow.features.count) if j not in layout.shown]
     assert flow.share_outside(layout.shown) == sum(flow.before.w[j] * flow.seen[j] for j in folded)
-    if flow.is_logic and size.width() > 300:
+    if flow.is_logic and size.width() > (400 if flow.features.is_hidden else 300):
         assert layout.table
 
 

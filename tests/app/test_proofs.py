@@ -22,10 +22,10 @@ def test_xor_gives_four_inequalities_and_their_contradiction(lab):
     lab.preset("XOR")
     lab.tab("Proofs")
     for words in (
-        "w⁽¹⁾ − w⁽²⁾ + b > 0 1/2",
-        "−w⁽¹⁾ − w⁽²⁾ + b < 0 1/2",
-        "gives b > 0",
-        "gives b < 0",
+        "w⁽¹⁾ − w⁽²⁾ + b > 0",
+        "−w⁽¹⁾ − w⁽²⁾ + b < 0",
+        "● rows, times 1/2, gives b > 0",
+        "■ rows, times 1/2, gives b < 0",
         "does not apply",
     ):
         assert words in lab.words
@@ -50,6 +50,7 @@ def test_the_bound_stands_beside_the_count_or_says_why_not(lab):
     ceiling, *_, floor = lab.panel("proofs").widgets[1].chart.series
     assert (ceiling.x[-1], round(ceiling.y[-1] - floor.y[-1], 9)) == (117, 0)
     lab.preset("Exercise 2.2")
+    lab.tab("Proofs")
     assert "The proof starts from zero weights" in lab.words
 
 

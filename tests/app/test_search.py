@@ -123,8 +123,8 @@ def test_a_setting_gets_the_focus(lab, query, page, name):
 
 def test_all_figures_another_order_and_the_manual(lab):
     take(lab, "compare another order")
-    assert lab.bench.board.settings.order.is_random
-    assert lab.bench.board.rival == preset("example-2-1").settings
+    assert lab.bench.board.rival.order.is_random
+    assert lab.bench.board.settings == preset("example-2-1").settings
     for query, view in (("all figures moon", "moon-numbers"), ("all figures bayes", "bayes-numbers")):
         take(lab, query)
         assert lab.panel(view).isVisible()

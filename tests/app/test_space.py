@@ -82,7 +82,7 @@ def test_the_slider_raises_the_points(lab):
     assert lab.bench.board.view.raised == 0.5
     assert sorted(scene_of(panel).marked_places[:, 2]) == [-0.5, -0.5, 0.5, 0.5]
     assert "Raised 50%" in words(scene_of(panel))
-    lab.set_rule("features", "Plain features")
+    lab.set_rule("features", "Plain, no hidden layer")
     assert not panel.slider.isVisible()
 
 

@@ -84,3 +84,22 @@ def test_the_selected_point_lights_without_a_mouse(lab):
 def test_every_kind_of_card_finds_its_marks(lab, name):
     show(lab, name, 2)
     assert any(spot.target.points for spot in lab.find(StepCard).words.lights.spots())
+
+
+def test_earlier_weights_light_their_row_and_no_tooltip_repeats_them(lab):
+    show(lab, "example-2-1", 6)
+    table = lab.find(WeightLogPanel).table
+    cell = table.model().index(4, 3)
+    move_to(table.viewport(), table.visualRect(cell).center())
+    assert [[spot.target for spot in each.lit] for each in lights_of(lab)] == [[], [], [Target(update=4)]]
+    assert cell.data(Qt.ItemDataRole.ToolTipRole) is None
+
+
+def test_the_comma_of_the_new_w_lights_all_of_it(lab):
+    show(lab, "example-2-1", 6)
+    _, card, log = lights_of(lab)
+    *_, new = (spot for spot in card.spots() if spot.target == Target(weight=EVERY_INPUT))
+    move_to(card.parent(), new.shape.boundingRect().center().toPoint())
+    assert Spotlight.of(lab.bench).target == Target(weight=EVERY_INPUT)
+    assert len(log.lit) == 2
+    assert min(spot.shape.boundingRect().left() for spot in card.spots()) >= 0

@@ -21,7 +21,9 @@ def icon_size(style: Style, size: float = ICON_SIZE) -> QSize:
 def icon(name: str, style: Style, role: str = "quiet", size: float = ICON_SIZE, gap: int = 0) -> QIcon:
     """With a `gap` of so many pixels on its right, or if negative on its left."""
     result, ink, side = QIcon(), style.colour(role).name(), style.px(size)
-    colours = {QIcon.Mode.Normal: ink, QIcon.Mode.Disabled: mixed(ink, style.colours.paper, 0.35)}
+    # A dark button turns pale when it is disabled, so its icon cannot stay the colour of paper.
+    disabled = style.colours.faint if role == "paper" else mixed(ink, style.colours.paper, 0.35)
+    colours = {QIcon.Mode.Normal: ink, QIcon.Mode.Disabled: disabled}
     for mode, colour in colours.items():
         renderer = QSvgRenderer(icon_text(name).replace("currentColor", colour).encode())
         for ratio in _PIXEL_RATIOS:

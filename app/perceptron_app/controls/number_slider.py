@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QStyle, QWidget
 
 from perceptron_app import theme
@@ -43,6 +43,41 @@ class Slider(QSlider):
         event.ignore()
 
 
+class _NumberField(QLineEdit):
+    """A click selects the number. Enter, Esc and a click elsewhere give the keys back to the window."""
+
+    abandoned = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(maxLength=_MOST_TYPED)
+        self.setObjectName("bare")
+        self.returnPressed.connect(lambda: self.window().setFocus())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt gives the focus of a click to the nearest ancestor that takes it."""
+        self.window().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.window().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().focusOutEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not self.isModified():
+            self.selectAll()
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape):
+            return super().event(event)
+        if event.type() is QEvent.Type.KeyPress:
+            self.setModified(False)
+            self.abandoned.emit()
+            self.window().setFocus()
+        event.accept()  # Before the window's own Esc.
+        return True
+
+
 class NumberSlider(QWidget):
     refused = Signal(str)
     """Why a value was not taken. The field then shows the present one again."""
@@ -61,15 +96,14 @@ class NumberSlider(QWidget):
         self._look = look = theme.current()
         type_size = f"font-size: {look.px(_TYPE_SIZE)}px;"
         letter, equals = label(symbol), label(" =")
-        self.field = QLineEdit(maxLength=_MOST_TYPED)
-        self.field.setObjectName("bare")
+        self.field = _NumberField()
         for text in (letter, equals, self.field):
             text.setFont(look.font(_TYPE_SIZE, serif=True))
             text.setStyleSheet(type_size + "font-style: italic;" * (text is letter))
         self.field.setAccessibleName(name)
         self.field.setToolTip(tr("{name}. Click the number to type another.", name=name))
         self.field.editingFinished.connect(self._take_typed)
-        self.field.returnPressed.connect(lambda: self.window().setFocus())
+        self.field.abandoned.connect(lambda: self.show_value(self._value))
         self.field.textChanged.connect(self._fit_field)
         self.slider = Slider(name)
         self.slider.setToolTip(name)
@@ -82,7 +116,8 @@ class NumberSlider(QWidget):
         self.setLayout(row(letter, equals, self.field, (self.slider, 1), gap=2))
 
     def show_value(self, value: Fraction) -> None:
-        if value != self._value or not self.field.isModified():
+        is_typing = value == self._value and self.field.isModified()
+        if not is_typing and self.field.text() != _written(value):
             self.field.setText(_written(value))
             self.field.setCursorPosition(0)
         self._value = value

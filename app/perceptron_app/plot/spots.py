@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QTransform
 
 from perceptron_app.text.markup import wordings
-from perceptron_app.text.targets import CLOSING, OPENING, Marked, Target
+from perceptron_app.text.targets import CLOSING, EVERY_INPUT, OPENING, Marked, Target
 from perceptron_app.theme import Style, mixed
 
 from .insets import PLACE
@@ -115,5 +115,9 @@ def text_spots(text: Text, source: Marked, scale: float, placing: QTransform | N
             box = QRectF()
             for letter in line:
                 box |= letter.box
-            spots.append(word_spot(box, source.targets[number], scale))
+            if placing is None:  # A widget would cut off what reaches past its left edge.
+                box.setLeft(max(box.left(), (_SIDE + 0.5) * scale))
+            target = source.targets[number]
+            is_shown = target.weight != EVERY_INPUT  # A whole vector lights by its entries.
+            spots.append(word_spot(box, target, scale)._replace(is_shown=is_shown))
     return [spot._replace(shape=placing.map(spot.shape)) for spot in spots] if placing else spots

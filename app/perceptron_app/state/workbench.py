@@ -182,8 +182,12 @@ class Workbench(QObject):
         self._set(document)
 
     def load_board(self, board: Board) -> None:
-        """Put other points on the canvas. The panel, weight space, layers, step size and practice stay."""
-        panel = self.board.view.panel if board.view.panel == "log" else board.view.panel
+        """Put other points on the canvas. The panel, weight space, layers, step size and practice stay.
+
+        Proofs does not, since it hides the steps.
+        """
+        keeps_panel = board.view.panel == "log" and self.board.view.panel != "proofs"
+        panel = self.board.view.panel if keeps_panel else board.view.panel
         keeps_pictures = "weight-space" in self.board.view.pictures and not board.dataset.picture_side
         pictures = self.board.view.pictures if keeps_pictures else board.view.pictures
         view = board.view.but(panel=panel, layers=self.board.view.layers, pictures=pictures)

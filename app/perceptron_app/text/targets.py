@@ -15,7 +15,7 @@ Mark = Callable[[str, int], str]
 
 
 class Target(NamedTuple):
-    """A point, the two points of a matrix entry, or a weight."""
+    """A point, the two points of a matrix entry, a weight, or a row of the log."""
 
     points: tuple[int, ...] = ()
     is_test: bool = False
@@ -23,8 +23,11 @@ class Target(NamedTuple):
     """A feature, `BIAS` or `EVERY_INPUT`."""
     unit: int = 0
     """The weight's class number, where each class has a unit."""
+    update: int | None = None
 
     def lights(self, other: "Target") -> bool:
+        if self.update is not None:
+            return self.update == other.update
         if self.weight is not None and other.weight is not None:
             both = {self.weight, other.weight}
             return self.unit == other.unit and (len(both) == 1 or (EVERY_INPUT in both and BIAS not in both))
@@ -80,4 +83,6 @@ def of_entries(vector: str, mark: Mark) -> str:
 
 
 def of_weights(vector: str, is_augmented: bool, unit: int = 0) -> str:
-    return of_entries(vector, lambda entry, place: of_weight(entry, weight_at(place, is_augmented), unit))
+    """Its brackets and commas stand for all of it."""
+    entries = of_entries(vector, lambda entry, place: of_weight(entry, weight_at(place, is_augmented), unit))
+    return of_weight(entries, EVERY_INPUT, unit)

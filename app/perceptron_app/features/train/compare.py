@@ -36,19 +36,18 @@ _LINE_HEIGHT = 21
 
 
 def compare_with(bench: Workbench, other: Learner) -> None:
-    """The present set-up stays on the left. The other goes on the right, where the sheet changes it."""
-    board = bench.board
-    bench.edit_board(board.but(settings=other, rival=board.settings, rival_is_left=True, note={}))
+    """The present set-up stays chosen, on the left, so that it is what remains afterwards."""
+    bench.edit_board(bench.board.but(rival=other, rival_is_left=False, note={}))
 
 
 def open_comparing(bench: Workbench) -> None:
-    """Starts with a copy, for the user to change."""
+    """Starts with a copy on the right, which is chosen so that the sheet changes it."""
     bench.turn_to(Page.TRAIN)
     if bench.board.is_asking:
         bench.told.emit(tr("Another run would give answers away. Finish practice or leave it first."))
         return
     if bench.board.rival is None:
-        compare_with(bench, bench.board.settings)
+        bench.edit_board(bench.board.but(rival=bench.board.settings, rival_is_left=True, note={}))
     bench.open_sheet()
     bench.told.emit(tr("Change anything here, or the book. The other side keeps its set-up."))
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF
 from perceptron_app.i18n import tr
 from perceptron_app.plot.layers import boundary, points
 from perceptron_app.plot.layers.labels import MOST_NAMED, label, label_along, names
+from perceptron_app.plot.obstacles import STROKE
 from perceptron_app.plot.plotter import DASH_DOT, DASHED, DOTTED, NO_PEN, Plotter
 from perceptron_app.text.markup import maths
 from perceptron_app.theme import tinted
@@ -142,10 +143,12 @@ def common_point(plotter: Plotter, plane: Plane, verdict: Overlap, settings: Lea
         spoke = QLineF(centre, plotter.view.pixel(*plane.points[index]))
         spoke.setLength(max(0, spoke.length() - 14 * plotter.scale))
         plotter.use(plotter.style.pen("proof", 2, DASHED)).drawLine(spoke)
+        plotter.obstacles.add_stroke(spoke, STROKE)
     if len(plane.points) > MOST_NAMED >= len(witnesses):
         for index in witnesses:
             points.enlarged(plotter, scatter_on(plane), index, 10)
         names(plotter, scatter_on(plane), witnesses, lambda index: maths(Notation(settings).point(index)))
     if settings.bias:
         _diamond(plotter, centre, 10)
-        plotter.text(tr("in both hulls"), centre + QPointF(70, -15) * plotter.scale, "proof", 16, backed=True)
+        beside = centre + QPointF(70, -15) * plotter.scale
+        plotter.obstacles.take(plotter.text(tr("in both hulls"), beside, "proof", 16, backed=True))

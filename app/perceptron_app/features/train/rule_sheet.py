@@ -80,8 +80,8 @@ class RuleSheet(SetupPanel):
         form = RecordForm(lambda: self.bench.board.settings, self._change, self._companions)
         titles = {each: tr(each.title) for each in LEARNERS.values()}
         form.add_switch(tr("Learner"), titles, kind, self._switch).objection = self._objection
-        form.add_control(tr("Book"), BookSelector(self.bench))
         form.add_control(tr("Features"), FeatureChooser(self.bench))
+        form.add_control(tr("Book"), BookSelector(self.bench))
         headings = {}
         for text, group in groupby(on_the_sheet(kind), lambda each: _headings().get(each.parameter.section)):
             fields = list(group)

@@ -10,14 +10,43 @@ from perceptron_app.controls.number_slider import NumberSlider
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
+from perceptron_engine.data.features import Lift
 from perceptron_engine.runs.notation import book_of
-from perceptron_engine.runs.settings import BOOK_NAMES
+from perceptron_engine.runs.run import Learner
+from perceptron_engine.runs.settings import BOOK_NAMES, Form, Order
 
 from .panels.preset_gallery import PresetButton
 
 ROUND_RATES = [digit * Fraction(10) ** power for power in range(-3, 1) for digit in (1, 2, 5)] + [
     Fraction(10)
 ]
+
+
+def _departures(settings: Learner) -> list[str]:
+    """Where the form, the features and the order are not the plain rule's."""
+    names: dict[object, str] = {
+        Form.DUAL: tr("dual"),
+        Form.BATCH: tr("batch"),
+        Lift.PRODUCT: tr("added features"),
+        Lift.RADIUS: tr("added features"),
+        Lift.QUADRATIC: tr("added features"),
+        Lift.HIDDEN: tr("hidden layer"),
+        Order.FIRST_MISTAKE: tr("first mistake"),
+        Order.SHUFFLE: tr("shuffled"),
+        Order.RANDOM_MISTAKE: tr("random mistake"),
+        Order.LISTED: tr("listed order"),
+    }
+    values = (getattr(settings, key, None) for key in ("form", "lift", "order"))
+    return [names[value] for value in values if value in names]
+
+
+def _captions(settings: Learner) -> tuple[str, ...]:
+    """From the fullest to the briefest. The book gives way first."""
+    name, book = tr(settings.title), book_of(settings)
+    with_book = f"{name} · {tr(BOOK_NAMES[book]) if book else tr('mixed')}"
+    if departures := " · ".join(_departures(settings)):
+        return f"{with_book} · {departures}", f"{name} · {departures}", departures
+    return with_book, name
 
 
 class SetupLine(SetupPanel):
@@ -50,8 +79,7 @@ class SetupLine(SetupPanel):
 
     def refresh(self) -> None:
         settings = self.bench.board.settings
-        name, book = tr(settings.title), book_of(settings)
-        self.rule.set_caption(f"{name} · {tr(BOOK_NAMES[book]) if book else tr('mixed')}", name)
+        self.rule.set_caption(*_captions(settings))
         self.rule.setChecked(self.bench.is_sheet_open)
         self.rate.setVisible(not settings.chooses_its_rate)
         self.rate.show_value(settings.eta)

@@ -57,9 +57,14 @@ def _overlaps(boxes: Floats, others: Floats) -> Mask:
 
 
 def paint_labels(
-    projection: Projection, labels: list[Label], marked_places: Floats, radius: float, lines: Floats
+    projection: Projection,
+    labels: list[Label],
+    marked_places: Floats,
+    radius: float,
+    lines: Floats,
+    foot: float,
 ) -> None:
-    """Earlier labels choose first. All keep off the marked places, and if they can off `lines`."""
+    """Earlier ones choose first. All avoid the marked places and the `foot`, and if they can, `lines`."""
     plotter = projection.plotter
     centres, reach = projection.pixels(marked_places), radius * plotter.scale
     taken = np.hstack([centres - reach, centres + reach])
@@ -81,7 +86,7 @@ def paint_labels(
         further, sides = _STEPS[:count], _WAYS[:count]
         gaps = ((label.gap + further) * plotter.scale / _LENGTHS[:count])[:, None]
         wanted = anchor + sides * (half + gaps)
-        choices = np.minimum(np.maximum(wanted, half + 3), room - half - 3)
+        choices = np.minimum(np.maximum(wanted, half + 3), room - (0, foot) - half - 3)
         boxes = np.concatenate([choices - half, choices + half], axis=1)
         covered, crossed = _overlaps(boxes, taken) @ costs, _overlaps(boxes, traced).sum(axis=1)
         inward = sides @ (anchor - middle) < 0
@@ -110,6 +115,10 @@ class Framing(NamedTuple):
         return Projection(plotter.but(view), self.camera, is_rough=is_rough)
 
 
+def _foot(view: Viewport, scale: float) -> float:
+    return min(_FOOT * scale, view.height / 8)
+
+
 @lru_cache(maxsize=4)
 def _fitted(framing: Framing, whole: Viewport, scale: float, is_narrow: bool) -> Viewport:
     """Fits the scene under the caption, whose room does not change from step to step.
@@ -117,7 +126,7 @@ def _fitted(framing: Framing, whole: Viewport, scale: float, is_narrow: bool) ->
     It is then magnified and moved as the figure's own view is.
     """
     width, height, lines = whole.width, whole.height, 4 if is_narrow else 2
-    side, foot = width / 24, min(_FOOT * scale, height / 8)
+    side, foot = width / 24, _foot(whole, scale)
     head = min((32 + 20 * lines) * scale, height / 3) if framing.has_caption else foot
     inner = Viewport.showing(framing.bounds, width - 2 * side, height - head - foot)
     unzoomed = Viewport.showing(WHOLE, width, height)
@@ -153,6 +162,8 @@ class Scene:
     wall_corners: Floats = field(default_factory=lambda: np.empty((0, 3)))
     wall_role: str = "ink"
     wall_width: float = 2
+    veils_markers: bool = True
+    """Whether those behind the wall look paler."""
     can_turn: bool = True
     """Whether to leave room for turning it by hand."""
     anchor: object = None
@@ -209,20 +220,24 @@ class Scene:
             )
 
     def _draw_solids(self, plotter: Plotter, framing: Framing) -> None:
-        whole, parts = framing.projection_on(plotter), [*self.parts, *self.halos, *self.markers, *self.rings]
+        whole, points = framing.projection_on(plotter), [*self.halos, *self.markers, *self.rings]
+        parts, over = (
+            (self.parts + points, self.over) if self.veils_markers else (self.parts, points + self.over)
+        )
         if self.wall is not None:
             for part in parts:
                 part(Projection(whole.plotter, self.camera, self.wall, is_front=False))
         self._draw_wall(whole)
         for part in parts:
             part(Projection(whole.plotter, self.camera, self.wall))
-        for part in self.over:
+        for part in over:
             part(whole)
 
     def _draw_labels(self, plotter: Plotter, framing: Framing) -> None:
         lines = np.concatenate([np.empty((0, 2, 3)), *self.lines])
+        foot = _foot(plotter.view, plotter.scale) if self.can_turn else 0
         paint_labels(
-            framing.projection_on(plotter), self.labels, self.marked_places, self.marker_radius, lines
+            framing.projection_on(plotter), self.labels, self.marked_places, self.marker_radius, lines, foot
         )
         if not self.caption:
             return
@@ -255,7 +270,7 @@ def _veil(style: Style, role: str) -> QColor:
     paper, colour = style.colour("paper"), style.colour(role)
     channels = (QColor.red, QColor.green, QColor.blue)
     red, green, blue = (round(0.84 * part(paper) + 0.16 * part(colour)) for part in channels)
-    return QColor(red, green, blue, 135)
+    return QColor(red, green, blue, 100)
 
 
 def crossing_of(box: Box) -> Floats:

@@ -17,7 +17,7 @@ from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.labels import MOST_AT_ONE_PLACE, MOST_NAMED, names
 from perceptron_app.plot.plotter import DASHED, Plotter
 from perceptron_app.plot.viewport import Viewport, round_step
-from perceptron_app.text.markup import maths, number, paragraph, quiet
+from perceptron_app.text.markup import maths, number, or_briefly, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.boundary import StraightLine, settled
@@ -38,6 +38,7 @@ TAG_RADIUS = 19
 _SQUARE = (-0.72, -0.72, 1.65, 2.0)
 _AXIS = -0.52
 _STRIP = (-1.2, -1.45, 1.2, 1.5)
+_NO_PLACES = np.empty((0, 2))
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -182,7 +183,7 @@ def _square(board: Board, frame: Frame, verdict: Verdict | None, moving: Floats 
         detail = tr("Both classes share a corner, so no line can part them.")
     else:
         detail = tr("Each point is at its two units’ outputs.")
-    return figure.add(Role.MARKS, _heading, detail=detail)
+    return figure.add(Role.MARKS, _square_heading, detail=detail, line=line)
 
 
 def score_places(frame: Frame) -> tuple[Floats, float]:
@@ -245,9 +246,18 @@ def _note_line(plotter: Plotter, line: StraightLine) -> None:
     plotter.obstacles.add_boundary(line)
 
 
-def _heading(plotter: Plotter, detail: str) -> None:
-    html = paragraph(f"<b>{tr('Hidden space')}</b>") + quiet(detail)
-    corner_caption(plotter, html, np.empty((0, 2)))
+def _heading(plotter: Plotter, detail: str, avoided: Floats = _NO_PLACES) -> None:
+    html = paragraph(f"<b>{tr('Hidden space')}</b>") + or_briefly(quiet(detail), "", 1)
+    corner_caption(plotter, html, avoided)
+
+
+def _square_heading(plotter: Plotter, detail: str, line: StraightLine) -> None:
+    """Clear of the line, and of the square with its axes."""
+    across = np.linspace(_AXIS - 0.15, 1.5, 12)
+    places = [(u, v) for u in across for v in across]
+    if segment := boundary.clip(plotter.view, line)[1]:
+        places += [tuple(plotter.view.place(segment.pointAt(share))) for share in np.linspace(0, 1, 50)]
+    _heading(plotter, detail, np.array(places))
 
 
 def _square_axes(plotter: Plotter, axes: list[str]) -> None:

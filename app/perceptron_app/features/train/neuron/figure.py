@@ -126,7 +126,7 @@ class _Neuron:
         plotter.arrow(end, layout.tip(end), role, width)
         name = maths(flow.weight_name(slot))
         if layout.names_weights or (flow.features.is_hidden and slot.feature is not None):
-            markup(plotter, name, QPointF(pill.center().x(), max(8, pill.top() - 9)), pill.width(), 13)
+            markup(plotter, name, QPointF(pill.center().x(), max(8, pill.top() - 9)), pill.width(), 15)
         if flow.features.is_hidden and slot.feature is not None:
             self._unit(branch.node, slot.feature)
         elif flow.features.is_hidden:
@@ -159,7 +159,7 @@ class _Neuron:
         pen = self.pen("weights", 1.2 if before == after else 2.2)
         corner = min(14, pill.height() / 2)
         self.plotter.use(pen, "highlight" if is_lit else "paper").drawRoundedRect(pill, corner, corner)
-        size = 18 if slot.unit is None else 14
+        size = 18 if slot.unit is None else 16
         runs = weight_runs(before, after)
         if self.layout.stacks_weights and before != after:
             lines = [(brief(before), "ink"), (f"→ {brief(after)}", "weights")]
@@ -197,11 +197,11 @@ class _Neuron:
             centre, 16, brief(flow.seen[unit]) if flow.seen else "", "positive_side" if fires else "paper"
         )
         markup(
-            self.plotter, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -26), 50, 13
+            self.plotter, maths(flow.notation.feature(flow.features, unit)), centre + QPointF(4, -27), 50, 15
         )
         if score is not None and not self.layout.folds_units:
             test = f"{brief(score)} {'>' if fires else '≤'} 0"
-            write(self.plotter, [(test, "quiet")], centre + QPointF(10, 26), 12, 66)
+            write(self.plotter, [(test, "quiet")], centre + QPointF(10, 27), 14, 66)
 
     def _sum(self) -> None:
         plotter, layout, response = self.plotter, self.layout, self.flow.response
@@ -269,15 +269,20 @@ class _Neuron:
         self._class(centre, response.output if response else None, flow.point is not None and not response)
         if self.layout.is_tall:
             wanted, value, name = (centre + QPointF(*way) for way in ((-64, 0), (27, 0), (0, 24)))
-            wanted_name = wanted + QPointF(0, 24)
+            wanted_name, verdict = wanted + QPointF(0, 24), wanted + QPointF(14, -24)
         else:
             wanted, value = centre - QPointF(0, 48), centre + QPointF(0, 28)
             wanted_name, name = wanted - QPointF(0, 23), value + QPointF(0, 22 if response else 0)
+            verdict = name + QPointF(0, 19)
         self._class(wanted, flow.wanted)
         word(plotter, tr("wanted"), wanted_name, 54)
         if response:
             relation = "=" if response.output == response.wanted else "≠"
-            write(plotter, [(relation, "ink")], (centre + wanted) / 2, 19, 30)
+            is_mistake = response.is_mistake and not flow.has_error_loop
+            sign = ("✗", "negative") if is_mistake and response.is_puzzling else (relation, "ink")
+            write(plotter, [sign], (centre + wanted) / 2, 19, 30)
+            if is_mistake:
+                write(plotter, [(tr("mistake"), "negative")], verdict, 14, 54, serif=False)
             write(plotter, [(flow.output_name(response.output), signed_role(response.output))], value, 19, 44)
         word(plotter, tr("output"), name, 46)
 

@@ -14,6 +14,8 @@ _LEAST_PITCH, _MOST_PITCH, _UNIT_PITCH = 33, 100, 22
 _FOLDED_UNIT_PITCH, _TAIL, _CURVE = 56, 92, 66
 _MOST_UNFOLDED, _MOST_GIVEN, _MOST_OPEN_UNITS = 5, 4, 3
 _LEAST_ZOOM, _MOST_ZOOM = 0.7, 1.5
+_LEAST_NETWORK_ZOOM = 0.9
+"""A network's type is small already, so its table gives way sooner."""
 _SIDEWAYS_WORTH = 0.88
 """An upright table is preferred, even a little smaller."""
 
@@ -106,7 +108,8 @@ def _best_plan(flow: Flow, neuron: QSizeF, room: QSizeF) -> _Plan | None:
     if not flow.is_logic:
         return next((plan for plan in plans if plan.is_beside and plan.fit >= 1), None)
     best = max(plans, key=lambda plan: plan.fit * (_SIDEWAYS_WORTH if plan.shape.is_sideways else 1))
-    return best if best.fit >= _LEAST_ZOOM else None
+    least = _LEAST_NETWORK_ZOOM if flow.features.is_hidden else _LEAST_ZOOM
+    return best if best.fit >= least else None
 
 
 def _fitted(flow: Flow, columns: _Columns, room: QSizeF) -> tuple[_Plan | None, float]:

@@ -10,7 +10,7 @@ from perceptron_engine.teaching.by_hand import first_units, flattened
 
 def lift_names() -> dict[Lift, str]:
     return {
-        Lift.NONE: tr("Plain features"),
+        Lift.NONE: tr("Plain, no hidden layer"),
         Lift.PRODUCT: tr("Add the product"),
         Lift.RADIUS: tr("Add the radius²"),
         Lift.QUADRATIC: tr("Add quadratics"),

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from perceptron_app.controls import tables
-from perceptron_app.controls.basic import button, column, label, row
+from perceptron_app.controls.basic import FoldingRow, button, column, label, row
 from perceptron_app.controls.lights import Lights
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.spotlight import Spotlight
@@ -191,7 +191,10 @@ class PointsPanel(SetupPanel):
         )
         self.table.horizontalHeader().sectionDoubleClicked.connect(self._rename)
         self.message = label(kind="problem", wrap=True)
-        controls = row((self.entry, 1), button(tr("Add"), self._add), self.remove, self.menu, gap=5)
+        controls = FoldingRow(
+            row((self.entry, 1), button(tr("Add"), self._add), gap=5),
+            row(None, self.remove, self.menu, gap=5),
+        )
         self.setLayout(column(self.table, self.message, controls, margin=6, gap=4))
         self.complain("")
         self._fit_columns()
@@ -265,4 +268,7 @@ class PointsPanel(SetupPanel):
             self.table.updateGeometries()
             self.table.scrollTo(self.table.currentIndex())
         self.remove.setEnabled(selected is not None)
-        self.entry.setPlaceholderText(tr("New: {example}", example=self._example()))
+        hint = tr("New: {example}", example=self._example())
+        self.entry.setPlaceholderText(hint)
+        width = self.entry.fontMetrics().horizontalAdvance(hint) + self.look.px(26)
+        self.entry.setMinimumWidth(min(width, self.look.px(200)))

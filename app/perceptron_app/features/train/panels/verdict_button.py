@@ -1,4 +1,4 @@
-"""Says whether a line can do it, and opens the proof."""
+"""Says whether a line can do it, and opens or closes the proof."""
 
 from perceptron_app.controls.basic import button, put_icon, row
 from perceptron_app.controls.panel import SetupPanel
@@ -19,14 +19,20 @@ def has_verdict(board: Board) -> bool:
 class VerdictButton(SetupPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.button = button("", self._open_proof, tr("Can a line do it? Click for the proof."), "plain")
+        self.button = button("", self._toggle_proof, kind="plain")
         self._shown: object = None
         self.setLayout(row(self.button))
 
-    def _open_proof(self) -> None:
+    @property
+    def _shows_proof(self) -> bool:
+        return self.bench.board.view.panel == "proofs" and not self.bench.is_sheet_open
+
+    def _toggle_proof(self) -> None:
+        is_cancelled = self.bench.request(verdict_of(self.bench.board)).was_cancelled
+        panel = "log" if self._shows_proof and not is_cancelled else "proofs"
         self.bench.retry()
         self.bench.open_sheet(False)
-        self.bench.look(panel="proofs")
+        self.bench.look(panel=panel)
 
     def _verdict(self) -> tuple[str, str, str]:
         """Its words, icon and colour. Under a kernel it says that it speaks of a straight boundary."""
@@ -43,6 +49,11 @@ class VerdictButton(SetupPanel):
         return headline(verdict), "circle-help", "quiet"
 
     def refresh(self) -> None:
+        self.button.setToolTip(
+            tr("Click to go back to the log.")
+            if self._shows_proof
+            else tr("Can a line do it? Click for the proof.")
+        )
         if has_verdict(self.bench.board) and (verdict := self._verdict()) != self._shown:
             self._shown = words, icon, role = verdict
             self.button.setText(words)

@@ -20,8 +20,8 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.spots import Spot, box_spot, word_spot
 from perceptron_app.state.workbench import Workbench
-from perceptron_app.text.markup import first_few, maths
-from perceptron_app.text.targets import Target
+from perceptron_app.text.markup import first_few, maths, small
+from perceptron_app.text.targets import EVERY_INPUT, Target
 from perceptron_app.theme import Style
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.runs.timeline import Unit
@@ -34,16 +34,23 @@ class _Detail(NamedTuple):
     digits: int
     vector_entries: int
     hidden_columns: tuple[str, ...] = ()
+    is_tight: bool = False
+    """Whether the columns stand closer, under smaller headers."""
 
 
 _ROW_HEIGHT = 29
 _FEW_ENTRIES = 3
 """Where vectors are this short, so is the list of a batch's points."""
 _ALSO_IN_THE_CARD = ("eta", "tested")
+_NOT_WEIGHTS = ("update", "points", "class", *_ALSO_IN_THE_CARD)
+_GAP, _TIGHT_GAP = 14, 9
+_SPACE_AT_A_SIGN = re.compile(r"\s*([+·])\s*")
 _DETAILS = (
     _Detail(digits=9, vector_entries=6),
     _Detail(digits=6, vector_entries=5),
     _Detail(digits=4, vector_entries=4),
+    _Detail(digits=6, vector_entries=5, is_tight=True),
+    _Detail(digits=4, vector_entries=4, is_tight=True),
     _Detail(digits=6, vector_entries=5, hidden_columns=_ALSO_IN_THE_CARD),
     _Detail(digits=4, vector_entries=4, hidden_columns=_ALSO_IN_THE_CARD),
     _Detail(digits=4, vector_entries=3, hidden_columns=_ALSO_IN_THE_CARD),
@@ -116,6 +123,10 @@ class LogModel(QAbstractTableModel):
     def shows(self, key: str) -> bool:
         return key not in _DETAILS[self._detail_level].hidden_columns
 
+    @property
+    def is_tight(self) -> bool:
+        return _DETAILS[self._detail_level].is_tight
+
     def restore_detail(self) -> None:
         self._detail_level, self._cells = 0, {}
         if self.log and self.log.is_by_class:
@@ -145,6 +156,8 @@ class LogModel(QAbstractTableModel):
             return self.cells(index.row())[index.column()]
         if role == tables.TOOLTIP and self.log:
             text = self.log.cells(index.row(), digits=20, most=12)[index.column()]
+            if text == self.cells(index.row())[index.column()]:
+                return None
             # Qt would take a class's name that looks like markup for markup.
             return f"<nobr>{escape(text)}</nobr>" if "<" in text else text
         return None
@@ -155,7 +168,8 @@ class LogModel(QAbstractTableModel):
         return None
 
     def header_markup(self, section: int) -> str:
-        return header_markup(self.log, self.keys[section]) if self.log else ""
+        html = header_markup(self.log, self.keys[section]) if self.log else ""
+        return small(_SPACE_AT_A_SIGN.sub(r"\1", html)) if self.is_tight else html
 
 
 class _LogView(QTableView):
@@ -206,7 +220,7 @@ class _LogView(QTableView):
         return self._style.font(bold=row == model.current and key not in model.unchanged(row))
 
     def _spots(self) -> Iterator[Spot]:
-        """The rest of a row stands for its point."""
+        """Weights that the window does not show stand for their row, and the rest of a row for its point."""
         model, log = self._model, self._model.log
         if log is None:
             return
@@ -214,8 +228,15 @@ class _LogView(QTableView):
             for number, key in enumerate(model.keys):
                 if model.shows(key) and (key == "points" or row == model.current):
                     yield from self._cell_spots(log, row, number)
+                if model.shows(key) and key not in _NOT_WEIGHTS:
+                    is_w = key == "w" and row == model.current
+                    target = Target(weight=EVERY_INPUT) if is_w else Target(update=row)
+                    cell = QRectF(self.visualRect(model.index(row, number)))
+                    yield box_spot(cell, target, 0, is_shown=False)
+            area = tables.row_area(self, row)
             if len(points := log.row(row).points) == 1:
-                yield box_spot(tables.row_area(self, row), Target((points[0],)), 0, is_shown=False)
+                yield box_spot(area, Target((points[0],)), 0, is_shown=False)
+            yield box_spot(area.adjusted(1, 1, -1, -1), Target(update=row), self._style.px(4))
 
     def _cell_spots(self, log: WeightLog, row: int, number: int) -> Iterator[Spot]:
         model, style, cell = self._model, self._style, self.visualRect(self._model.index(row, number))
@@ -346,7 +367,7 @@ class WeightLogPanel(Panel):
         longest = metrics.horizontalAdvance(max(lines, key=len, default=""))
         if not self._widths:  # Otherwise they allow for the header already.
             longest = max(longest, self._header.width_of(section))
-        return longest + self.look.px(14)
+        return longest + self.look.px(_TIGHT_GAP if self.model.is_tight else _GAP)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._widths = []

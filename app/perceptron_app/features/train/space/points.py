@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.plot.solid.markers import FEW, Cloud
@@ -60,6 +61,7 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     scene = Scene(camera_on(box, *angle))
     raised = view.raised if upright is Upright.LIFT else 1
     scene.anchor = (raised, space)
+    scene.veils_markers = upright is not Upright.BIAS  # There the line shows each point's side.
     floor = 1 if upright is Upright.BIAS else float(crossing_of(box)[2])
 
     plane = space.plane(frame.weights)
@@ -107,12 +109,13 @@ def _proof(results: Results, space: Space, frame: Frame) -> Separable | None:
 
 def _axis_names(space: Space, notation: Notation) -> list[str]:
     features, given = space.samples.map, space.samples.dataset.feature_names
-    return [
+    names = [
         escape(given[column][:24])
         if column < len(given) and not features.is_hidden
         else maths(notation.feature(features, column))
         for column in space.columns
     ]
+    return [*names, tr("bias input")] if space.upright is Upright.BIAS else names
 
 
 def _is_a_cube(places: Floats) -> bool:

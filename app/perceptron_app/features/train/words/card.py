@@ -1,5 +1,7 @@
 """What the step card says at each place in a run."""
 
+from typing import Any
+
 from perceptron_app.features.train.pixels.sums import picture_sums
 from perceptron_app.i18n import explain, tr, tr_count, wording
 from perceptron_app.learners.registry import presenter_of
@@ -20,11 +22,16 @@ from perceptron_engine.document.board import Board
 from perceptron_engine.frame import AnyFrame
 from perceptron_engine.rules.registry import usual_kind
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import AnyRun, Stop
+from perceptron_engine.runs.run import AnyRun, Step, Stop
 
 
 def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = False) -> str:
-    """How the run ended."""
+    head, rest = _ending(run, verdict, is_stretched)
+    return f"<b>{head}</b> {rest}"
+
+
+def _ending(run: AnyRun, verdict: Verdict | None, is_stretched: bool) -> tuple[str, str]:
+    """How the run ended: a few words, and then the details."""
     epochs = tr("Epochs: {epochs:,}.", epochs=run.epochs)
     if run.stop is Stop.CONVERGED:
         head = tr("Converged.")
@@ -53,7 +60,7 @@ def outcome(run: AnyRun, verdict: Verdict | None = None, is_stretched: bool = Fa
             rate=maths(f"η = {number(rate)}"),
         )
         rest = f"{epochs} {swings}"
-    return f"<b>{head}</b> {rest}"
+    return head, rest
 
 
 def has_answer(frame: AnyFrame) -> bool:
@@ -76,6 +83,28 @@ def step_heading(name: str, epoch: int) -> str:
     return title(name, tr("epoch {number:,}", number=epoch).replace(" ", "\N{NO-BREAK SPACE}"))
 
 
+def _result(frame: AnyFrame, board: Board, verdict: Verdict | None) -> str:
+    presenter, parts = presenter_of(frame.settings), (frame.weights, frame.samples)
+    head, rest = _ending(frame.run, verdict, is_stretched=board.view.stretch != 1)
+    html = title(head) + paragraph(rest)
+    weights = ""
+    # A correction writes them out itself, and so does the test of several classes.
+    if frame.step and not (frame.step.update or frame.settings.takes_several_classes):
+        weights = paragraph(presenter.weights_text(*parts), "arithmetic")
+    if not has_answer(frame):
+        return html + weights
+    return html + or_briefly(weights, "", 3) + paragraph(presenter.answer(*parts), "arithmetic")
+
+
+def _last_heading(name: str, step: Step[Any]) -> str:
+    """Says why a last test differs from the log's last row."""
+    if step.update:
+        detail = tr("epoch {number:,}", number=step.epoch)
+    else:
+        detail = tr("epoch {number:,}, with the final weights", number=step.epoch)
+    return paragraph(f'<b>{name}</b>&nbsp; <span class="aside">{detail}</span>', "outcome")
+
+
 def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> str:
     step = frame.step
     if step is None:
@@ -87,22 +116,20 @@ def step_card(frame: AnyFrame, board: Board, verdict: Verdict | None = None) -> 
     else:
         name = tr("Visit {number:,}", number=step.visit)
     tests = step.worked.comparisons if frame.run.rule.visits_one_point else []
-    html = step_heading(name, step.epoch) + paragraph(working.subject(), "subject")
+    if frame.at_end and not frame.is_testing:
+        html = _result(frame, board, verdict) + _last_heading(name, step)
+    else:
+        html = step_heading(name, step.epoch)
+    html += paragraph(working.subject(), "subject")
     html += working.test(presenter.test_rule(tests[0] if len(tests) == 1 else None, asks=True))
     if frame.is_testing:
         return html + paragraph(f'<span class="title">{presenter.question()}</span>', "outcome")
     if step.update:
         html += picture_sums(frame) or working.correction(presenter.correction_rule())
-    elif has_answer(frame):  # The answer has the same weights.
-        html += or_briefly(working.unchanged(), "", 3)
-    else:
+    elif not frame.at_end:
         html += working.unchanged()
-    if frame.at_end:
-        html += paragraph(outcome(frame.run, verdict, is_stretched=board.view.stretch != 1), "outcome")
-    elif step.update:
+    if step.update and not frame.at_end:
         html += or_briefly(paragraph(working.remark(), "remark"), "", 3)
-    if has_answer(frame):
-        html += paragraph(presenter.answer(frame.weights, frame.samples), "arithmetic")
     return with_even_arithmetic(html)
 
 

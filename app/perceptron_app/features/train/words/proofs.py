@@ -65,6 +65,13 @@ def _fraction_text(value: Fraction) -> str:
     return str(value) if value.denominator < _LONG_DENOMINATOR else short(value)
 
 
+def _sum_of_rows(mark: str, share: Fraction, total: str) -> str:
+    if share == 1:
+        return tr("Adding the {mark} rows gives {total}", mark=mark, total=total)
+    times = large(maths(_fraction_text(share)))
+    return tr("Adding the {mark} rows, times {share}, gives {total}", mark=mark, share=times, total=total)
+
+
 def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> str:
     rows = [[tr("point"), tr("is right when"), tr("times")]]
     for y, mix in ((1, verdict.positive), (-1, verdict.negative)):
@@ -79,18 +86,19 @@ def _contradiction(verdict: Overlap, notation: Notation, run: AnyRun | None) -> 
                 [
                     name,
                     maths(f"{_score_at(x, notation)} {'>' if y > 0 else '<'} 0"),
-                    maths(_fraction_text(weight)),
+                    large(maths(_fraction_text(weight))),
                 ]
             )
         if len(mix) > _MOST_ROWS // 2:
             rows.append([tr("and {count} more", count=len(mix) - _MOST_ROWS // 2), "", ""])
     score = _score_at(verdict.point, notation)
     html = title(headline(verdict), tr("no weights satisfy all of these").replace(" ", "\N{NO-BREAK SPACE}"))
-    html += table(rows)
+    share, *others = {*verdict.positive.values(), *verdict.negative.values()}
+    html += table(rows if others else [row[:-1] for row in rows])  # Equal shares are said in the sums.
     for mix, mark, sign in ((verdict.positive, "●", ">"), (verdict.negative, "■", "<")):
         if mix:
             total = large(f'<b class="proof">{maths(f"{score} {sign} 0")}</b>')
-            html += paragraph(tr("Adding the {mark} rows gives {total}", mark=mark, total=total))
+            html += paragraph(_sum_of_rows(mark, Fraction(1) if others else share, total))
     if notation.settings.bias:
         html += paragraph(
             tr("Both cannot hold: {point} lies in both hulls.", point=maths(vector(verdict.point)))
@@ -189,7 +197,7 @@ def _advice(verdict: Overlap, run: AnyRun) -> str:
         return tr("One place holds both classes, so no added feature can help.")
     if run.settings.lift is Lift.QUADRATIC:
         return ""
-    return tr("A way out: add features in the rule’s settings, so that the boundary can bend.")
+    return tr("A way out: under Features in the rule’s settings, add features or a hidden layer.")
 
 
 def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
