@@ -254,7 +254,7 @@ def _heading(plotter: Plotter, detail: str, avoided: Floats = _NO_PLACES) -> Non
 def _square_heading(plotter: Plotter, detail: str, line: StraightLine) -> None:
     """Clear of the line, and of the square with its axes."""
     across = np.linspace(_AXIS - 0.15, 1.5, 12)
-    places = [(u, v) for u in across for v in across]
+    places: list[tuple[float, ...]] = [(u, v) for u in across for v in across]
     if segment := boundary.clip(plotter.view, line)[1]:
         places += [tuple(plotter.view.place(segment.pointAt(share))) for share in np.linspace(0, 1, 50)]
     _heading(plotter, detail, np.array(places))

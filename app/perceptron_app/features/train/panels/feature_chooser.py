@@ -53,3 +53,5 @@ class FeatureChooser(Chooser):
 
     def _refresh(self) -> None:
         self.show_value(self._bench.board.settings.lift)
+        if self.value is Lift.NONE:
+            self.set_caption(self.options[Lift.NONE], tr("No hidden layer"))
