@@ -116,8 +116,10 @@ def test_each_form_is_worked_to_its_end_by_keyboard(lab, settings, points, typin
 
 def test_nothing_runs_ahead_of_the_student(lab):
     bench = lab.bench
-    bench.load_example(Board(settings=Perceptron(pocket=True, average=True, vote=True), dataset=EXAMPLE))
-    compare_with(bench, bench.board.settings.but(form="dual"))
+    bench.load_example(
+        Board(settings=Perceptron(form="dual", pocket=True, average=True, vote=True), dataset=EXAMPLE)
+    )
+    compare_with(bench, bench.board.settings.but(form="primal"))
     lab.settle()
     lab.keys("End")
     bench.look(panel="proofs", pictures=("weight-space",), layers=tuple(Layer))
