@@ -277,7 +277,7 @@ def test_the_added_picture_is_chosen_compared_and_exported_as_a_run(lab):
     lab.view("Bars")
     compare_with(lab.bench, lab.bench.board.settings.but(eta=2))
     lab.settle()
-    scores = [lab.panel(side).widgets[0].chart.series[0].y.tolist() for side in ("rival", "bars")]
+    scores = [lab.panel(side).widgets[0].chart.series[0].y.tolist() for side in ("bars", "rival")]
     assert scores == [[3, 4, -1], [6, 8, -2]]
     names = [name for name, _ in plot_pages(page_exhibits(lab.bench, Display(False, False)), "", "")]
     assert [name[-9:] for name in names] == ["1 / point", "2 / point"]
