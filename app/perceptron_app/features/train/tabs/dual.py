@@ -160,7 +160,7 @@ class AlphaField(QLineEdit):
         self._bench, self._complain = bench, complain
         self.setAccessibleName("α")
         self.setMaxLength(_MOST_TYPED + 1)
-        self.setPlaceholderText(tr("One for each point, like 2, 0, 5"))
+        self.setPlaceholderText(tr("Like 2, 0, 5"))
         self.setToolTip(tr("Type α, and the run starts from there. Points left out at the end have 0."))
         self.editingFinished.connect(self._commit)
         self.returnPressed.connect(self._finish)
