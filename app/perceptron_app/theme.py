@@ -29,12 +29,16 @@ class Palette:
     """For lines that matter less, and for controls that are off."""
     positive: str
     positive_side: str
+    positive_faded: str
     negative: str
     negative_side: str
+    negative_faded: str
     negative_wash: str
     """For see-through fills. Over dark paper, orange would turn brown."""
     weights: str
     proof: str
+    proof_wash: str
+    """For see-through fills. Over the orange side, green would turn khaki."""
     focus: str
     highlight: str
     haze: str
@@ -52,6 +56,16 @@ class Palette:
     def is_dark(self) -> bool:
         return QColor(self.paper).lightnessF() < 0.5
 
+    @property
+    def hovered(self) -> str:
+        """Behind a button under the mouse."""
+        return mixed(self.ink, self.paper, 0.14 if self.is_dark else 0.11)
+
+    @property
+    def chosen(self) -> str:
+        """Behind the row of a menu or a list that Enter would take."""
+        return mixed(self.positive, self.paper, 0.3 if self.is_dark else 0.2)
+
     def of_class(self, y: int) -> str:
         """For a label of +1 or −1."""
         return self.positive if y > 0 else self.negative
@@ -61,8 +75,15 @@ class Palette:
         return str(getattr(self, CLASS_ROLES[number]))
 
     def wash(self, colour: str, opacity: float) -> QColor:
-        """A see-through fill of a class's colour."""
-        return tinted(self.negative_wash if colour == self.negative else colour, opacity)
+        """A see-through fill of one of the palette's colours."""
+        washes = {self.negative: self.negative_wash, self.proof: self.proof_wash}
+        return tinted(washes.get(colour, colour), opacity)
+
+    def faded_of_number(self, number: int) -> str:
+        """For the points of a crowd that are right. Opaque, so that many never add up to a strong one."""
+        if number < 2:
+            return (self.positive_faded, self.negative_faded)[number]
+        return mixed(self.of_number(number), self.haze, 0.55 if self.is_dark else 0.4)
 
     def side_of_number(self, number: int) -> str:
         """The pale fill of a class's region."""
@@ -87,11 +108,14 @@ LIGHT = Palette(
     faint="#616978",
     positive="#0B63B6",
     positive_side="#EAF3FC",
+    positive_faded="#9DC1E2",
     negative="#B84309",
     negative_side="#FDF1E8",
+    negative_faded="#E3B49D",
     negative_wash="#B84309",
     weights="#6B35B0",
     proof="#0A6E4E",
+    proof_wash="#00C2AE",
     focus="#FFD54A",
     highlight="#FFF1BF",
     haze="#FFFFFF",
@@ -114,12 +138,15 @@ DARK = Palette(
     border="#454D5C",
     faint="#A3ABBA",
     positive="#7DBDFF",
-    positive_side="#16273F",
+    positive_side="#172436",
+    positive_faded="#3572BE",
     negative="#FF9F7A",
-    negative_side="#33202F",
+    negative_side="#2A202B",
+    negative_faded="#BC4B52",
     negative_wash="#FF7C9C",
     weights="#CDAEFF",
     proof="#62D9AA",
+    proof_wash="#2FE0C8",
     focus="#FFD54A",
     highlight="#343C58",
     haze="#1F2047",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
@@ -24,6 +24,7 @@ from .viewport import round_step, snapped
 _DOTS_UP_TO = 30
 _WIDEST_STEP = 0.4
 """Of the axis across, so that even a short one has a number."""
+_BROADER = 6
 _COLUMN = 3
 """The pixels across that one vertex of a crowded line stands for."""
 
@@ -56,6 +57,8 @@ class Series:
     kind: Kind = Kind.LINE
     low: ArrayLike = 0
     width: float = 2.5
+    covered_by: int = 0
+    """How many later curves run along it. It is then broad and pale, so that it shows around them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +116,31 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 def fill_of(series: Series, style: Style) -> QColor:
-    colour = style.colour(series.role)
-    colour.setAlphaF(0.2 if series.kind is Kind.BAND else 0.55)
-    return colour
+    opacity = 0.2 if series.kind is Kind.BAND else 0.55
+    return style.colours.wash(style.colour(series.role).name(), opacity + 0.12 * style.colours.is_dark)
+
+
+def pen_of(series: Series, style: Style, width: float) -> QPen:
+    if series.covered_by:
+        pale = tinted(style.colour(series.role).name(), 0.35)
+        return style.pen(pale, width + _BROADER * min(series.covered_by, 2), series.dashes)
+    return style.pen(series.role, width, series.dashes)
+
+
+def _runs_along(one: Series, other: Series) -> bool:
+    """Whether two named curves share most of their points."""
+    if not (one.name and other.name and one.kind is other.kind and one.kind in (Kind.LINE, Kind.STEPS)):
+        return False
+    (x, y), (other_x, other_y) = arrays_of(one), arrays_of(other)
+    return len(x) > 1 and np.array_equal(x, other_x) and 2 * int(np.count_nonzero(y == other_y)) > len(x)
+
+
+def told_apart(series: list[Series]) -> list[Series]:
+    """With `covered_by` set, so that no curve hides another."""
+    return [
+        replace(each, covered_by=sum(_runs_along(each, later) for later in series[place + 1 :]))
+        for place, each in enumerate(series)
+    ]
 
 
 def paint_dot(painter: QPainter, centre: QPointF, series: Series, style: Style) -> None:
@@ -220,9 +245,7 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
                 for place in zip(*self._pixels(x, y), strict=True):
                     paint_dot(painter, QPointF(*place), series, self._style)
             else:
-                painter.setPen(
-                    self._style.pen(series.role, series.width if len(x) < 250 else 1.3, series.dashes)
-                )
+                painter.setPen(pen_of(series, self._style, series.width if len(x) < 250 else 1.3))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 self._paint_line(painter, series, x, y)
 
@@ -268,6 +291,7 @@ class SeriesItem(pg.GraphicsObject):  # type: ignore[misc]
             painter.fillPath(spread, tinted(self._style.colour(series.role).name(), 0.35))
         painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
         if series.kind is Kind.LINE and len(x) <= _DOTS_UP_TO and series.dashes is SOLID:
+            painter.setPen(self._style.pen(series.role, series.width))
             painter.setBrush(painter.pen().color())
             for place in zip(x.tolist(), y.tolist(), strict=True):
                 painter.drawEllipse(QPointF(*place), 2.2 * self._style.scale, 2.2 * self._style.scale)

@@ -25,6 +25,8 @@ from .chart import (
     cursor_marks,
     fill_of,
     paint_dot,
+    pen_of,
+    told_apart,
 )
 from .plotter import NO_PEN, SOLID
 from .rich_text import Text, laid_out, paint_document
@@ -79,7 +81,7 @@ class ChartView(QWidget):
         """Draw anew only when `source` changes. Moving the cursor costs little."""
         if source != self._source:
             self._source, chart = source, make()
-            self.chart = chart
+            self.chart = chart = chart and replace(chart, series=told_apart(chart.series))
             self._plot.setVisible(chart is not None)
             if chart:
                 name, along = (
@@ -123,14 +125,15 @@ class ChartView(QWidget):
         """Flow the title and legend across the top, and give the plot what is left."""
         style, line = self._style, self._style.px(21)
         x, y, bottom = 0.0, 0.0, float(line)
+        room = self.width() - style.px(12)  # Clear of a chart beside it.
         self._legend = []
         for html, series in self._legend_entries():
             indent = style.px(28) if series else 0
             words = laid_out(html, style, size=14)
-            if indent + words.size().width() > self.width():
-                words = laid_out(html, style, float(self.width() - indent), 14)
+            if indent + words.size().width() > room:
+                words = laid_out(html, style, float(room - indent), 14)
             width = indent + words.size().width()
-            if x and x + width > self.width():
+            if x and x + width > room:
                 x, y = 0, bottom
             self._legend.append((QPointF(x, y), words, series))
             x += width + style.px(14)
@@ -177,7 +180,9 @@ class ChartView(QWidget):
         for corner, words, series in self._legend:
             if series:
                 sample = QRectF(corner.x(), corner.y() + style.px(4), style.px(22), style.px(13))
-                painter.setPen(style.pen(series.role, 2.5, series.dashes))
+                pen = pen_of(series, style, 2.5)
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                painter.setPen(pen)
                 if series.kind in (Kind.BARS, Kind.BAND):
                     painter.fillRect(sample, fill_of(series, style))
                 elif series.kind is Kind.DOTS:

@@ -27,7 +27,7 @@ class _Row(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(style.brush("positive_side"))
+            painter.setBrush(style.brush("chosen"))
             painter.drawRoundedRect(option.rect, style.px(8), style.px(8))
         area, kind = option.rect - QMargins(style.px(10), 0, style.px(10), 0), index.data(_KIND) or ""
         painter.setFont(style.font())

@@ -26,7 +26,7 @@ def apply_style(window: QWidget, style: Style) -> None:
 
 def style_sheet(style: Style) -> str:
     c, px = style.colours, style.px
-    hairline, hovered = mixed(c.border, c.paper, 0.6), mixed(c.ink, c.backdrop, 0.07)
+    hairline = mixed(c.border, c.paper, 0.6)
     box = f"border: 1px solid {c.border}; border-radius: {px(8)}px; background: {c.paper};"
     return f"""
     * {{ color: {c.ink}; font-size: {px(15)}px; }}
@@ -34,7 +34,7 @@ def style_sheet(style: Style) -> str:
     QMainWindow, QDialog, QMenuBar {{ background: {c.paper}; }}
     QMenuBar {{ font-size: {px(13)}px; color: {c.quiet}; padding-left: {px(6)}px; }}
     QMenuBar::item {{ padding: {px(2)}px {px(10)}px; background: transparent; }}
-    QMenuBar::item:selected, QMenu::item:selected {{ background: {hovered}; border-radius: {px(5)}px; }}
+    QMenuBar::item:selected, QMenu::item:selected {{ background: {c.chosen}; border-radius: {px(5)}px; }}
     #header, #tabs {{ background: {c.paper}; border: none; border-bottom: 1px solid {hairline}; }}
     #header #tabs {{ border: none; background: none; }}
     #box, #popup, QMenu, QToolTip {{ {box} }}
@@ -59,7 +59,7 @@ def style_sheet(style: Style) -> str:
     QPushButton[main="true"] {{ min-height: {px(30)}px; min-width: {px(72)}px; font-size: {px(16)}px; }}
     QPushButton#link {{ color: {c.positive}; padding: {px(2)}px 0; }}
     QPushButton#tab {{ color: {c.quiet}; padding-left: 0; }}
-    QPushButton:hover, QPushButton#icon:hover, QPushButton#plain:hover {{ background: {hovered}; }}
+    QPushButton:hover, QPushButton#icon:hover, QPushButton#plain:hover {{ background: {c.hovered}; }}
     QPushButton:checked, QPushButton:pressed, QPushButton#icon:checked {{
         background: {mixed(c.positive, c.paper, 0.16)}; }}
     QPushButton#primary {{ background: {c.ink}; color: {c.paper}; }}

@@ -12,7 +12,7 @@ from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.obstacles import Obstacles
 from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.viewport import Viewport
-from perceptron_app.theme import CLASS_ROLES, Palette, Style, mixed
+from perceptron_app.theme import CLASS_ROLES, Palette, Style
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Scatter
@@ -35,7 +35,6 @@ MOST_RINGED = 100
 """Among more markers, rings would be too small to read."""
 KNOT, KNOT_ON_SLIDES = 6, 10
 """A ring that would meet so many, itself included, makes a crowd. A slide's words may name the rings."""
-_INK_WHEN_FADED = 0.4
 _FADED_SIZE, _STRONG_SIZE = 0.85, 1.15
 _MOST_OVER_DENSITY = 1_000
 NO_MISTAKES = np.empty(0, np.intp)
@@ -75,8 +74,7 @@ def markers_of(scatter: Scatter) -> Markers:
 
 @lru_cache(maxsize=4)
 def _faded_palette(colours: Palette) -> Palette:
-    """Opaque, so that faded markers on top of each other never add up to a strong one."""
-    pale = {role: mixed(getattr(colours, role), colours.haze, _INK_WHEN_FADED) for role in CLASS_ROLES}
+    pale = {role: colours.faded_of_number(number) for number, role in enumerate(CLASS_ROLES)}
     return replace(colours, **pale)
 
 

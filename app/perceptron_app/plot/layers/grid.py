@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from perceptron_app.plot.obstacles import FAINT
 from perceptron_app.plot.plotter import Plotter
@@ -15,6 +15,7 @@ from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
 
 NUMBER_SIZE, SLIDE_NUMBER_SIZE = 13, 15
+_MARK_REACH = 10
 Tick = tuple[str, float]
 """A number, and its pixel along the axis."""
 
@@ -80,8 +81,12 @@ def grid(
     lines: bool = True,
     is_on_top: bool = False,
     size: float = SLIDE_NUMBER_SIZE,
+    clear_of: float | None = None,
 ) -> None:
-    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing."""
+    """`names` is markup for the ends of the two axes. On top of points, the numbers get a backing.
+
+    `clear_of` is the place across of an upright mark, which no number may touch.
+    """
     view, style, colours, painter = plotter.view, plotter.style, plotter.colours, plotter.painter
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     segments = [(text, QLineF(x, 0, x, view.height)) for text, x in ticks_across(view, style)]
@@ -91,14 +96,19 @@ def grid(
             plotter.use(style.pen(tinted(colours.quiet, 0.42 if text == "0" else 0.08), 1)).drawLine(segment)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    numbers = _numbers(view, style, size)
+    numbers, covered = _numbers(view, style, size), list(plotter.obstacles.covered)
+    if clear_of is not None:
+        reach = _MARK_REACH * plotter.scale
+        covered.append(QRectF(view.pixel(clear_of, 0).x() - reach, 0, 2 * reach, view.height))
     painter.setFont(style.font(size))
     painter.setPen(QColor(colours.quiet))
     for (text, start), box in zip(numbers.texts, numbers.boxes, strict=True):
-        if any(map(box.intersects, plotter.obstacles.covered)):
+        if any(map(box.intersects, covered)):
             continue
         if is_on_top:
-            painter.fillRect(box + QMarginsF(2, 2, 2, 2) * plotter.scale, tinted(colours.paper, 0.8))
+            backing, corner = QPainterPath(), 4 * plotter.scale
+            backing.addRoundedRect(box + QMarginsF(3, 3, 3, 3) * plotter.scale, corner, corner)
+            painter.fillPath(backing, tinted(colours.paper, 0.85))
         painter.drawText(start, text)
     if names is not None:
         note_axes(plotter, size)
