@@ -105,3 +105,12 @@ def test_the_projector_says_nothing_after_the_last_scene(lab):
     move_mouse(lab)
     assert not lab.window.notice.is_showing
     assert not lab.button("Step").isEnabled()
+
+
+def test_news_of_a_kept_copy_waits_until_presenting_ends(exploring):
+    lab = exploring
+    lab.set_rule("eta", "1/2")
+    lab.click("Back to the lesson")
+    assert not lab.window.notice.is_showing
+    lab.keys("Esc")
+    assert "kept under File > Recover unsaved work" in lab.words

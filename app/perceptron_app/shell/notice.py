@@ -3,24 +3,31 @@
 import traceback
 
 from PySide6.QtCore import QPoint, QRect, QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow
 
 from perceptron_app import theme
 from perceptron_app.controls.basic import icon_button, label, link, row
+from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.features.train.page import TrainPage
 from perceptron_app.features.train.picture_panels import Pictures
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.workbench import Workbench
 
+from .pages import Pages
+from .progress import Progress
+
 _NARROWEST = 260
 
 
 class Notice(QFrame):
-    def __init__(self, bench: Workbench, parent: QWidget, earlier: "Notice | None") -> None:
+    def __init__(
+        self, bench: Workbench, parent: QMainWindow, progress: Progress, earlier: "Notice | None"
+    ) -> None:
         """`earlier` is the notice from before a change of style. A failure that it shows carries over."""
         super().__init__(parent)
         self.setObjectName("notice")
         self._bench, self._over, self._details = bench, parent, ""
+        self._progress = progress
         self.words = label(wrap=True)
         self.copy = link(tr("Copy details"), lambda: QApplication.clipboard().setText(self._details))
         self._close = icon_button("x", tr("Close"), self.hide)
@@ -33,6 +40,7 @@ class Notice(QFrame):
         self._laid_out.timeout.connect(self.place)
         self.hide()
         bench.setup_changed.connect(self._follow)
+        progress.appeared.connect(self._follow)
         bench.told.connect(self.tell)
         bench.moved_on.connect(self.outdate)
         bench.failed.connect(self.report)
@@ -68,13 +76,16 @@ class Notice(QFrame):
         self.tell(explain(error), "".join(traceback.format_exception(error)))
 
     def _room(self) -> QRect:
-        """Beside the Train page's views, so that it covers no point. Within them if nothing is beside."""
+        """Beside the page's pictures, so that it covers no point. Within them if nothing is beside."""
         px, over = theme.current().px, self._over
         for page in over.findChildren(TrainPage):
             stack = page.tabs.stack
             if stack.isVisible() and stack.width() >= px(_NARROWEST):
                 area = QRect(stack.mapTo(over, QPoint()), stack.size())
                 return area.adjusted(px(4), 0, -px(4), -px(4))
+        for words in over.findChildren(WordsOrSheet):
+            if words.isVisible():
+                return QRect(words.mapTo(over, QPoint()), words.size()).adjusted(px(4), 0, -px(4), -px(4))
         for pictures in over.findChildren(Pictures):
             if pictures.isVisible():
                 area = QRect(pictures.mapTo(over, QPoint()), pictures.size())
@@ -102,8 +113,24 @@ class Notice(QFrame):
     def place(self) -> None:
         if self._bench.mode.shows_slide:
             self._place_at_foot()
-        else:
+        elif not self._place_in_top_row():
             self._place_in_room()
+
+    def _place_in_top_row(self) -> bool:
+        """There it covers nothing. False if the row is missing, taken or too small."""
+        shell, px = self._over.centralWidget(), theme.current().px
+        if not (isinstance(shell, Pages) and self._progress.isHidden()):
+            return False
+        room = shell.free_room()
+        self._restyle(px(14), px(28), 0)
+        width = min(self._width_in_one_line(), room.width())
+        if (
+            width < min(self._width_in_one_line(), px(_NARROWEST))
+            or self.heightForWidth(width) > room.height()
+        ):
+            return False
+        self.setGeometry(room.left() + (room.width() - width) // 2, room.top(), width, room.height())
+        return True
 
     def _place_at_foot(self) -> None:
         """A line of it fits under a slide's words. In the middle, it leaves the buttons there free."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_app.controls.basic import box, button, column, icon_button, put_icon, row
@@ -41,7 +42,16 @@ class Pages(SetupPanel):
         self.pen = icon_button("pen-line", tr("Pen"), take_pen, tr("Draw on the screen (D)"))
         header = row((self.tabs, 1), self.search, self.pen, self.export, self.present, self.resume, gap=8)
         header.setContentsMargins(self.look.px(20), 0, self.look.px(18), 0)
-        self.setLayout(column(box(header, "header"), set_bar, (self.tabs.stack, 1), gap=0))
+        self._header = box(header, "header")
+        self.setLayout(column(self._header, set_bar, (self.tabs.stack, 1), gap=0))
+
+    def free_room(self) -> QRect:
+        """The empty middle of the top row, in the window's coordinates."""
+        window, bar, margin = self.window(), self.tabs.bar, self.look.px(3)
+        room = QRect(self._header.mapTo(window, QPoint()), self._header.size())
+        room.setLeft(bar.mapTo(window, bar.rect().topRight()).x())
+        room.setRight(self.search.mapTo(window, QPoint()).x())
+        return room.adjusted(0, margin, -margin, -margin)
 
     def _train_page(self) -> QWidget:
         bench = self.bench

@@ -8,7 +8,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResi
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from perceptron_app import i18n, theme
-from perceptron_app.controls.activity import FloatingActivity
 from perceptron_app.controls.dialogs import Dialog, take_as_copy
 from perceptron_app.features.lessons import stepping
 from perceptron_app.features.lessons.state import Lesson
@@ -32,6 +31,7 @@ from .notice import Notice
 from .pages import Pages
 from .preferences import NO_CHINESE_FONT, Preferences, switch_to, system_language
 from .presenting.presentation import Presentation
+from .progress import Progress
 from .stylesheet import apply_style
 
 
@@ -122,11 +122,12 @@ class Window(QMainWindow):
         self.shell = self._new_shell()
         self.setCentralWidget(self.shell)
         self.setFocusProxy(self.shell)
-        self.notice = Notice(self.bench, self, self.notice if old else None)
+        progress = Progress(self.bench.worker, self)
+        self.notice = Notice(self.bench, self, progress, self.notice if old else None)
         for part in old:
             part.hide()
             part.deleteLater()
-        self._parts = [self.shell, self.notice, FloatingActivity(self.bench.worker, self)]
+        self._parts = [self.shell, self.notice, progress]
         self.shell.show()
         self.shell.lower()
         self.shell.setFocus()

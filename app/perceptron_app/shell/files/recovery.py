@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QSysInfo, Qt, QTimer, Signal
 
 from perceptron_app.i18n import tr
 from perceptron_app.state.editing import for_other_points
@@ -250,8 +250,11 @@ class DisplacedWork(QObject):
         """So that going to and fro does not keep the same work again and again."""
         self._said = ""
         """A message that came while a copy was being written, and must not be covered up."""
+        self._has_news = False
         bench.told.connect(self._hear)
         bench.moved_on.connect(self._hear)
+        # Queued, because the window makes a new notice when presenting ends.
+        bench.setup_changed.connect(self._tell, Qt.ConnectionType.QueuedConnection)
 
     def keep(self, unsaved: Unsaved) -> None:
         home, worker = self._home, self._bench.worker
@@ -267,7 +270,7 @@ class DisplacedWork(QObject):
             self._latest.append((unsaved.document.work, slot))
             thin_out(home)
 
-        worker.submit(Job(worker.free_topic("shelve"), work, self._tell, self._warn, lane=_LANE))
+        worker.submit(Job(worker.free_topic("shelve"), work, self._kept, self._warn, lane=_LANE))
 
     def close(self) -> None:
         for slot in self._slots:
@@ -276,7 +279,15 @@ class DisplacedWork(QObject):
     def _hear(self, message: str = "") -> None:
         self._said = message
 
-    def _tell(self, _: None) -> None:
+    def _kept(self, _: None) -> None:
+        self._has_news = True
+        self._tell()
+
+    def _tell(self) -> None:
+        """Not before the class: the news waits until presenting ends."""
+        if not self._has_news or self._bench.mode.is_presenting:
+            return
+        self._has_news = False
         news = tr("Your changes are kept under File > Recover unsaved work.")
         if news not in self._said:
             self._bench.told.emit(f"{self._said} {news}".strip())
