@@ -23,11 +23,11 @@ def every_view(bench):
     bench.turn_to(Page.MOONS)
     for study in Study:
         yield MoonBench.of(bench).look(study=study)
-    yield MoonBench.of(bench).open_study(Study.RUN, shows_figures=True)
+    yield MoonBench.of(bench).open_tab(None)
     yield bench.open_sheet()
     bench.turn_to(Page.BAYES)
     for aspect in Aspect:
         yield BayesBench.of(bench).look(aspect=aspect)
-    yield BayesBench.of(bench).open_aspect(Aspect.ALONG_W, shows_figures=True)
+    yield BayesBench.of(bench).open_tab(None)
     yield bench.open_sheet()
     yield bench.turn_to(Page.LESSONS)

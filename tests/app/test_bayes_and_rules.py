@@ -6,6 +6,7 @@ from driver import LEFT
 from perceptron_app.features.bayes.setup import BayesLine, BayesSheet
 from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.state.player import Player
+from perceptron_app.text.markup import matrix
 
 START = "w = (6/7, 4/7), b = −2/7, ξ = 1"
 
@@ -15,7 +16,7 @@ def test_dragging_a_mean_moves_the_bayes_line_in_one_undo(lab):
     assert "≈22.5 % of all points are on the wrong side of the Bayes line." in lab.words
     lab.tab("All figures")
     assert START in lab.words
-    assert "Bayes ≈22.5 % ≈0.2248" in lab.words
+    assert f"Bayes {START} error ≈22.5 % risk ≈0.2248" in lab.words
     lab.drag((1, 1), (2, 1), (2.5, 0), view=lab.panel("gaussians").widgets[0])
     assert "w = (2, −1)" in lab.words
     lab.keys("Ctrl+Z")
@@ -35,7 +36,8 @@ def test_the_derivation_comes_a_line_at_a_time(lab):
     lab.tab("Derivation")
     assert "Take logs" not in lab.words
     lab.keys(*["PgDown"] * 4)
-    assert "[1, 0; 0, 1](−20, 0) = (−20, 0)" in lab.words
+    assert matrix([["1", "0"], ["0", "1"]]) in lab.panel("derivation").words.html
+    assert "= 1 0 0 1 (−20, 0) = (−20, 0)" in lab.words
     assert "The bias" not in lab.words
 
 

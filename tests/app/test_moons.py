@@ -137,7 +137,11 @@ def test_the_slider_suits_the_radius_and_the_die_takes_another_seed(lab):
             "A line separates the training points, so the corrections stop: 6 in all, and none in epoch 2.",
             True,
         ),
-        ({"distance": -4}, "No line separates these moons, so the corrections never stop: 6,798 by", True),
+        (
+            {"distance": -4},
+            "No line separates these moons, so the corrections never stop: 6,798 in 50 epochs.",
+            True,
+        ),
         (
             {"distance": 0, "epochs": 3},
             "Stopped at the limit. A line separates the training points, but",
@@ -240,7 +244,7 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
     lab.settle()
     assert lab.moons.lab.setup.seed == worst.seed
-    assert f"never stop: {worst.updates:,} by the limit" in lab.words
+    assert f"never stop: {worst.updates:,} in 50 epochs" in lab.words
 
 
 def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(lab, qtbot):

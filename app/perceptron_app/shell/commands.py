@@ -444,8 +444,14 @@ def _view(host: Host) -> Entries:
     def languages() -> Entries:
         # Each in its own script, so that it can be found from the other.
         names = {"en": "English", "zh": "中文" if has_chinese_font() else "Chinese"}
+        translated = {"en": tr("English"), "zh": tr("Chinese")}
         return [
-            Command(name, partial(host.choose_language, code), checked=partial(code.__eq__, language()))
+            Command(
+                name,
+                partial(host.choose_language, code),
+                checked=partial(code.__eq__, language()),
+                words=(translated[code],),
+            )
             for code, name in names.items()
         ]
 

@@ -58,6 +58,8 @@ class Command:
     stage_keys: tuple[str, ...] = ()
     """More keys, only while presenting."""
     role: Role = Role.PLAIN
+    words: tuple[str, ...] = ()
+    """More that the search finds it by."""
 
     @property
     def written_keys(self) -> str:

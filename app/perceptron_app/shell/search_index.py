@@ -17,9 +17,7 @@ from perceptron_app.features.train.tabs import TABS
 from perceptron_app.i18n import tr, wording
 from perceptron_app.state.presets import preset, preset_words, shipped_lesson
 from perceptron_app.state.workbench import Workbench
-from perceptron_engine.bayes.lab import Aspect
 from perceptron_engine.document.document import Page
-from perceptron_engine.moons.studies import Study
 from perceptron_resources import lesson_paths, preset_paths
 
 from . import manual_pages
@@ -40,7 +38,8 @@ def _commands(entries: Entries, menu: str, within: str = "") -> Iterator[Entry]:
                 inner = entry.entries() if callable(entry.entries) else entry.entries
                 yield from _commands(inner, menu, f"{entry.text}: ")
         elif entry:
-            yield Entry(within + entry.text, entry.written_keys or menu, entry.run, bool(entry.enabled()))
+            kind = entry.written_keys or menu
+            yield Entry(within + entry.text, kind, entry.run, bool(entry.enabled()), entry.words)
 
 
 def _views(bench: Workbench) -> Iterator[Entry]:
@@ -54,15 +53,15 @@ def _views(bench: Workbench) -> Iterator[Entry]:
     moons, bayes = MoonBench.of(bench), BayesBench.of(bench)
     for study, view in STUDIES.items():
         yield Entry(
-            view.title(), names[Page.MOONS], on_page(bench, Page.MOONS, partial(moons.open_study, study))
+            view.title(), names[Page.MOONS], on_page(bench, Page.MOONS, partial(moons.open_tab, study))
         )
     for aspect, view in ASPECTS.items():
         yield Entry(
-            view.title(), names[Page.BAYES], on_page(bench, Page.BAYES, partial(bayes.open_aspect, aspect))
+            view.title(), names[Page.BAYES], on_page(bench, Page.BAYES, partial(bayes.open_tab, aspect))
         )
     for page, open_figures in (
-        (Page.MOONS, partial(moons.open_study, Study.RUN, True)),
-        (Page.BAYES, partial(bayes.open_aspect, Aspect.ALONG_W, True)),
+        (Page.MOONS, partial(moons.open_tab, None)),
+        (Page.BAYES, partial(bayes.open_tab, None)),
     ):
         yield Entry(
             tr("All figures"), names[page], on_page(bench, page, open_figures), not bench.mode.is_on_stage

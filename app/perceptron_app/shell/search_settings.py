@@ -97,7 +97,7 @@ def _experiment_settings(bench: Workbench) -> Iterator[Entry]:
         yield entry(Page.MOONS, name, applies=moons.is_on_sheet(key, state.lab.setup))
     for name in moons.switch_names():
         yield entry(Page.MOONS, name)
-    open_sweep = on_page(bench, Page.MOONS, partial(state.open_study, Study.SWEEP))
+    open_sweep = on_page(bench, Page.MOONS, partial(state.open_tab, Study.SWEEP))
     for name in moons.study_option_names().values():
         yield entry(Page.MOONS, name, open_sweep)
     yield entry(Page.BAYES, tr("Prior of class 1"), on_the_line(Page.BAYES, tr("Prior of class 1")))

@@ -22,6 +22,9 @@ from perceptron_engine.runs.run import Run
 
 from .words import perceptron_name
 
+_TAG_REACH = 47
+"""From a mean to the far end of its name."""
+
 
 def _ellipse(gaussians: Gaussians, mean: Floats, radius: float) -> Floats:
     angles = np.linspace(0, 2 * np.pi, 90)
@@ -67,14 +70,22 @@ def _key(lab: BayesLab, run: Run | None, names_epoch: bool) -> str:
     return paragraph("<br>".join(lines), "tight")
 
 
-def _paint_key(plotter: Plotter, html: str, gaussians: Gaussians) -> None:
-    """In the corner that is farthest from both means."""
+def _paint_key(plotter: Plotter, html: str, gaussians: Gaussians, lines: tuple[StraightLine, ...]) -> None:
+    """In a corner clear of the means: the one that the fewest `lines` cross, and then the farthest."""
     words, gap = laid_out(html, plotter.style, size=14), 6 * plotter.scale
     size = words.size() + QSizeF(2 * gap, gap)
     right, low = plotter.view.width - size.width() - gap, plotter.view.height - size.height() - gap
     boxes = [QRectF(QPointF(x, y), size) for y in (gap, low) for x in (gap, right)]
     centres = plotter.view.pixels(means(gaussians))
-    box = max(boxes, key=lambda box: np.hypot(*(centres - (box.center().x(), box.center().y())).T).min())
+
+    def cost(box: QRectF) -> tuple[bool, int, float]:
+        nearest = np.hypot(*(centres - (box.center().x(), box.center().y())).T).min()
+        corners = (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight())
+        u, v = np.array([plotter.view.place(corner) for corner in corners]).T
+        crossings = sum(np.ptp(np.sign(line.score(u, v))) > 0 for line in lines)
+        return nearest < box.width() / 2 + _TAG_REACH * plotter.scale, crossings, -nearest
+
+    box = min(boxes, key=cost)
     plotter.use(NO_PEN, tinted(plotter.colours.paper, 0.92)).drawRoundedRect(box, gap, gap)
     paint_document(plotter.painter, words, box.topLeft() + QPointF(gap, gap / 2), plotter.colours.ink)
 
@@ -94,7 +105,10 @@ def bayes_figure(lab: BayesLab, run: Run | None, bounds: Bounds, names_epoch: bo
     figure.add(Role.BOUNDARY, boundary.line, boundary=bayes)
     figure.add(Role.MARKS, _gaussian_contours, gaussians=gaussians)
     figure.add(Role.LABELS, boundary.pointer, boundary=bayes)
-    return figure.add(Role.LABELS, _paint_key, html=_key(lab, run, names_epoch), gaussians=gaussians)
+    # The perceptron's last line, so that the key holds still during Play.
+    lines = (bayes, _line_of(run.weights_after_epoch(run.epochs))) if run else (bayes,)
+    key = _key(lab, run, names_epoch)
+    return figure.add(Role.LABELS, _paint_key, html=key, gaussians=gaussians, lines=lines)
 
 
 def _samples(plotter: Plotter, dataset: Dataset) -> None:
@@ -107,14 +121,15 @@ def along_charts(gaussians: Gaussians) -> tuple[Chart, Chart]:
     t = along.places(120)
     first, second = along.weighted_density(0, t), along.weighted_density(1, t)
     densities = [
-        Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative", kind=Kind.BAND),
+        Series("", t, second, "negative", kind=Kind.BAND),
+        Series(maths("p₂(c₁₂ − c₂₂)p(x|2)"), t, second, "negative"),
         Series(maths("p₁(c₂₁ − c₁₁)p(x|1)"), t, first, "positive", DASHED),
         Series(tr("A(x): the first less the second"), t, second - first, "ink"),
         Series("", along.best, 0, "faint", DOTTED, Kind.MARK),
     ]
     risk = [
         Series("", t, [along.judge(place).risk for place in t.tolist()], "proof"),
-        Series(tr("least where A changes sign"), along.best, 0, "faint", DOTTED, Kind.MARK),
+        Series(tr("Bayes threshold: least risk"), along.best, 0, "faint", DOTTED, Kind.MARK),
     ]
     return (
         Chart("", tr("place along w, which points to class 1"), densities, counts=False),

@@ -45,9 +45,7 @@ class BayesPage(SetupPanel):
             Aspect.DERIVATION: (ASPECTS[Aspect.DERIVATION].title(), lambda: _derivation_tab(bench)),
             None: (ALL_FIGURES.title(), lambda: scrolling_tab(WordsPanel(bench, ALL_FIGURES))),
         }
-        self.tabs = Tabs(
-            tr("Panels"), pages, lambda aspect: bayes.open_aspect(aspect or Aspect.ALONG_W, aspect is None)
-        )
+        self.tabs = Tabs(tr("Panels"), pages, bayes.open_tab)
         result, self._to_train = panel_of(bench, RESULT), train_link(self._send)
         result.setFixedHeight(self.look.px(_RESULT_HEIGHT))
         plane = panel_of(bench, GAUSSIANS)
@@ -62,6 +60,5 @@ class BayesPage(SetupPanel):
 
     def refresh(self) -> None:
         bayes = BayesBench.of(self.bench)
-        aspect = bayes.lab.aspect
-        self.tabs.show_page(None if bayes.shows_figures and aspect is Aspect.ALONG_W else aspect)
+        self.tabs.show_page(bayes.tab)
         self._to_train.setEnabled(bayes.run().value is not None)

@@ -65,9 +65,15 @@ class BayesBench(FeatureState):
         self.shows_figures &= "aspect" not in changes
         self._bench.adjust(self._bench.document.but(bayes=self.lab.but(**changes)))
 
-    def open_aspect(self, aspect: Aspect, shows_figures: bool = False) -> None:
-        self.look(aspect=aspect)
-        self.shows_figures = shows_figures
+    @property
+    def tab(self) -> Aspect | None:
+        """None for All figures."""
+        has_figures = self.shows_figures and not self._bench.mode.is_on_stage
+        return None if has_figures and self.lab.aspect is Aspect.ALONG_W else self.lab.aspect
+
+    def open_tab(self, tab: Aspect | None) -> None:
+        self.look(aspect=tab or Aspect.ALONG_W)
+        self.shows_figures = tab is None
         self._bench.announce()
 
     def _show_epoch(self, epoch: int) -> None:

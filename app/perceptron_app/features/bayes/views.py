@@ -22,7 +22,7 @@ from perceptron_engine.document.document import Document
 
 from .figures import along_charts, bayes_bounds, bayes_figure, means
 from .state import BayesBench, bayes_run_of
-from .words import comparison, derivation, result
+from .words import all_figures, comparison, derivation, result
 
 
 class MeansView(FigureView):
@@ -70,16 +70,14 @@ def _gaussians(results: Results, display: Display) -> list[Row]:
 def _all_figures(results: Results, display: Display) -> list[Row]:
     lab = results.document.bayes
     run = results.request(bayes_run_of(lab))
-    return results_card(comparison(lab, run.value), run.problem)
+    return results_card(all_figures(lab, run.value), run.problem)
 
 
 def _result(results: Results, display: Display) -> list[Row]:
     """Slides and files have no tab for the other figures, so they get them all."""
-    if not display.is_live:
-        return _all_figures(results, display)
     lab = results.document.bayes
     run = results.request(bayes_run_of(lab))
-    return results_card(result(lab, run.value), run.problem)
+    return results_card((result if display.is_live else comparison)(lab, run.value), run.problem)
 
 
 def _move_threshold(bench: Workbench, place: float) -> None:

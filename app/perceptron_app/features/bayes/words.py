@@ -4,12 +4,13 @@ import math
 import re
 from fractions import Fraction
 from html import escape
+from typing import NamedTuple
 
 from perceptron_app.i18n import tr
-from perceptron_app.text.markup import factor, maths, matrix, paragraph, plus, quiet, strong, table
+from perceptron_app.text.markup import factor, large, maths, matrix, paragraph, plus, solved, strong, table
 from perceptron_app.text.typeset import formula_markup
 from perceptron_app.views.experiment import headline, sentence
-from perceptron_engine.base.linear import Vector
+from perceptron_engine.base.linear import Vector, Weights
 from perceptron_engine.base.numerals import percent, readable, readable_vector, short
 from perceptron_engine.bayes.lab import AlongW, BayesLab, Gaussians, Performance
 from perceptron_engine.runs.run import Run
@@ -59,32 +60,48 @@ def result(lab: BayesLab, run: Run | None) -> str:
     return headline(best, meaning) + sentence(tr("No classifier does better."), " ".join(others))
 
 
-def comparison(lab: BayesLab, run: Run | None) -> str:
-    gaussians = lab.gaussians
-    (w, b), rows = gaussians.log_ratio, [["", tr("error"), tr("risk")]]
+class _Classifier(NamedTuple):
+    name: str
+    """Markup, with a sample of its line."""
+    formula: str
+    performance: Performance
 
-    def add(mark: str, role: str, name: str, performance: Performance) -> None:
-        rows.append(
-            [
-                f"{strong(mark, role)} {name}",
-                percent(performance.error_rate),
-                _risk(performance),
-            ]
-        )
 
-    add("━━", "ink", tr("Bayes"), gaussians.judge(gaussians.bayes_line))
+def _weights(line: Weights) -> str:
+    return f"w = {_vector(line.w)},  b = {short(_fraction_or_decimal(line.b))}"
+
+
+def _classifiers(lab: BayesLab, run: Run | None) -> list[_Classifier]:
+    """Bayes comes first."""
+    g = lab.gaussians
+    formula = f"{_weights(g.log_ratio)},  ξ = {short(g.xi)}"
+    found = [_Classifier(f"{strong('━━', 'ink')} {tr('Bayes')}", formula, g.judge(g.bayes_line))]
     if run:
-        add(
-            "╍╍",
-            "weights",
-            perceptron_name(lab, run),
-            gaussians.judge(run.weights_after_epoch(lab.epoch)),
+        line = run.weights_after_epoch(lab.epoch)
+        found.append(
+            _Classifier(f"{strong('╍╍')} {perceptron_name(lab, run)}", _weights(line), g.judge(line))
         )
     if lab.threshold is not None:
-        add("┅┅", "proof", tr("Your threshold"), AlongW(gaussians).judge(lab.threshold))
-    return paragraph(
-        maths(f"w = {_vector(w)},  b = {short(_fraction_or_decimal(b))},  ξ = {short(gaussians.xi)}"), "tight"
-    ) + table(rows)
+        name, along = f"{strong('┅┅', 'proof')} {tr('Your threshold')}", AlongW(g)
+        found.append(_Classifier(name, _weights(along.line(lab.threshold)), along.judge(lab.threshold)))
+    return found
+
+
+def comparison(lab: BayesLab, run: Run | None) -> str:
+    """As one table, for a slide or a file."""
+    classifiers = _classifiers(lab, run)
+    rows = [[name, percent(judged.error_rate), _risk(judged)] for name, _, judged in classifiers]
+    return paragraph(maths(classifiers[0].formula), "tight") + table([["", tr("error"), tr("risk")], *rows])
+
+
+def all_figures(lab: BayesLab, run: Run | None) -> str:
+    """One classifier under another, for a narrow tab."""
+    html = ""
+    for name, formula, judged in _classifiers(lab, run):
+        html += paragraph(f"<b>{name}</b>", "outcome") + paragraph(maths(formula), "working")
+        for measure, figure in ((tr("error"), percent(judged.error_rate)), (tr("risk"), _risk(judged))):
+            html += paragraph(f'<span class="aside">{measure}</span>&nbsp; {figure}')
+    return html
 
 
 def _typeset(latex: str) -> str:
@@ -100,13 +117,15 @@ def _on_one_line(*parts: str) -> str:
 
 
 def _expanded(sign: str, mean: str) -> str:
+    """In two pieces, so that it can break in a narrow tab."""
     square = r"{\color{negative}\cancel{x^T C^{-1} x}}"
-    cross = rf"{{\color{{positive}}x^T C^{{-1}} {mean}}} - {{\color{{positive}}{mean}^T C^{{-1}} x}}"
-    return _typeset(rf"{sign}\frac12 ({square} - {cross} + {mean}^T C^{{-1}} {mean})")
+    first = rf"{sign}\frac12 ({square} - {{\color{{positive}}x^T C^{{-1}} {mean}}}"
+    second = rf"-\,{{\color{{positive}}{mean}^T C^{{-1}} x}} + {mean}^T C^{{-1}} {mean})"
+    return _typeset(first) + _typeset(second)
 
 
-def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
-    """Numbers that change during a drag are rich text, which is much quicker to lay out."""
+def _derivation_lines(g: Gaussians) -> list[tuple[str, ...]]:
+    """Words, and their formulas. Numbers that change in a drag are rich text, which is quick to lay out."""
     w, b = g.log_ratio
     ratio = f"{factor(1 - g.prior)}×{factor(g.c12 - g.c22)} / ({factor(g.prior)}×{factor(g.c21 - g.c11)})"
     inverse = matrix([[short(entry) for entry in row] for row in g.inverse()])
@@ -115,10 +134,8 @@ def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
         (
             tr("Decide class 1 where A(x) < 0, that is, where"),
             _typeset(r"\Lambda = \dfrac{p(x|1)}{p(x|2)} > \xi")
-            + _typeset(r"= \dfrac{p_2(c_{12} - c_{22})}{p_1(c_{21} - c_{11})}")
-            + "<br>"
-            + maths(f"ξ = {ratio} = ")
-            + strong(short(g.xi)),
+            + _typeset(r"= \dfrac{p_2(c_{12} - c_{22})}{p_1(c_{21} - c_{11})}"),
+            maths(f"ξ = {ratio} = ") + strong(short(g.xi)),
         ),
         (
             tr("Take logs. The shared C makes the Gaussians’ constants cancel."),
@@ -126,18 +143,20 @@ def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
             + _typeset(r"+\,\frac12 (x - \mu_2)^T C^{-1} (x - \mu_2)"),
         ),
         (
-            tr("Expand. The squares cancel; each line’s two blue terms are equal, as C⁻¹ is symmetric."),
-            _expanded("= -", r"\mu_1") + "<br>" + _expanded(r"\quad + ", r"\mu_2"),
+            tr("Expand. The squares cancel; each bracket’s two blue terms are equal, as C⁻¹ is symmetric."),
+            _expanded("= -", r"\mu_1"),
+            _expanded(r"\quad + ", r"\mu_2"),
         ),
         (
             tr("What is left is linear in x."),
-            _typeset(r"= (\mu_1 - \mu_2)^T C^{-1} x + \frac12 (\mu_2^T C^{-1} \mu_2 - \mu_1^T C^{-1} \mu_1)")
+            _typeset(r"= (\mu_1 - \mu_2)^T C^{-1} x")
+            + _typeset(r"+\,\frac12 (\mu_2^T C^{-1} \mu_2 - \mu_1^T C^{-1} \mu_1)")
             + _typeset("= w^T x + b"),
         ),
         (
             tr("The weights:"),
-            _typeset(r"w = C^{-1} (\mu_1 - \mu_2)")
-            + _on_one_line(maths("= "), inverse, maths(f" {_vector(g.gap)} = ") + strong(_vector(w))),
+            _typeset(r"w = C^{-1} (\mu_1 - \mu_2)"),
+            _on_one_line(large(maths("= ")), inverse, large(solved(f" {_vector(g.gap)}", _vector(w)))),
         ),
         (
             tr("The bias:"),
@@ -154,5 +173,9 @@ def _derivation_lines(g: Gaussians) -> list[tuple[str, str]]:
 
 
 def derivation(gaussians: Gaussians, count: int) -> str:
-    lines = _derivation_lines(gaussians)[:count]
-    return "".join(quiet(escape(words)) + paragraph(formula, "derived") for words, formula in lines)
+    html = ""
+    for words, *formulas in _derivation_lines(gaussians)[:count]:
+        html += paragraph(escape(words), "remark")
+        for formula in formulas:  # A table's cells would inherit the paragraph's indent.
+            html += formula if formula.startswith("<table") else paragraph(formula, "derived")
+    return html

@@ -83,13 +83,11 @@ def histogram(
     results: Sequence[SeedResult],
 ) -> Chart:
     """The values are multiples of `grain`, and so is a bar's width: no bar is fuller by rounding."""
-    series = []
-    if len(values):
-        units = np.rint(values / grain).astype(np.int64)
-        width = int(np.ptp(units)) // _BINS + 1
-        counts = np.bincount((units - units.min()) // width, minlength=2)
-        centres = (units.min() + width * np.arange(len(counts)) + (width - 1) / 2) * grain
-        series.append(Series("", centres, counts, "weights", kind=Kind.BARS))
+    units = np.rint(values / grain).astype(np.int64)
+    width = int(np.ptp(units)) // _BINS + 1
+    counts = np.bincount((units - units.min()) // width, minlength=2)
+    centres = (units.min() + width * np.arange(len(counts)) + (width - 1) / 2) * grain
+    series = [Series("", centres, counts, "weights", kind=Kind.BARS)]
     if this is not None:
         series.append(Series(tr("this run"), this, 0, "ink", DASHED, Kind.MARK))
     if book is not None:

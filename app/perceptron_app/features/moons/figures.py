@@ -10,7 +10,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, points
 from perceptron_app.plot.layers.corner import corner_caption
-from perceptron_app.plot.layers.grid import NUMBER_SIZE, SLIDE_NUMBER_SIZE, grid
+from perceptron_app.plot.layers.grid import NUMBER_SIZE, grid
 from perceptron_app.plot.plotter import DASHED, NO_PEN, Plotter
 from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import maths, paragraph, quiet
@@ -67,12 +67,8 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     line, wrong = run.drawn_boundary(weights), run.test_mistakes(weights)
     markers = crowd.markers_of(run.test_scatter)
     figure = Figure(bounds).add(Role.BOUNDARY, boundary.sides, boundary=line)
-    if marks.dragged:
-        figure.add(Role.AXES, grid, names=None, size=NUMBER_SIZE)
     crowd.add_points(figure, markers, wrong)
-    if not marks.dragged:  # A slide's or a file's reader cannot zoom in to a number under the points.
-        names = axis_names(run.drawn_test, (0, 1), Notation(run.trace.settings))
-        figure.add(Role.AXES, grid, names=names, is_on_top=True)
+    _add_grid(figure, marks, axis_names(run.drawn_test, (0, 1), Notation(run.trace.settings)))
     crowd.add_mistakes(figure, markers, wrong)
     figure.add(Role.BOUNDARY, boundary.line, boundary=line)
     if made > run.corrections_at(moment.epoch):
@@ -90,11 +86,19 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
 def untrained_figure(setup: MoonSetup, bounds: Bounds, marks: Marks) -> Figure:
     """The moons alone, so that they follow a drag while a slow run is awaited."""
     test = draw_moons(setup.but(test_points=min(setup.test_points, _MOST_UNTRAINED)), for_testing=True)
-    figure = Figure(bounds).add(
-        Role.AXES, grid, names=None, size=NUMBER_SIZE if marks.dragged else SLIDE_NUMBER_SIZE
-    )
+    figure = Figure(bounds)
     crowd.add_points(figure, crowd.markers_of(Scatter(test.points, test.labels)))
+    _add_grid(figure, marks, None)
     return _with_handle(figure, marks)
+
+
+def _add_grid(figure: Figure, marks: Marks, names: tuple[str, str] | None) -> None:
+    """Over the points, which would hide its numbers. A handle takes the place of the axes' names."""
+    if marks.dragged:
+        handle = handle_place(marks.dragged)[0]
+        figure.add(Role.AXES, grid, names=None, is_on_top=True, size=NUMBER_SIZE, clear_of=handle)
+    else:
+        figure.add(Role.AXES, grid, names=names, is_on_top=True)
 
 
 def _with_handle(figure: Figure, marks: Marks) -> Figure:

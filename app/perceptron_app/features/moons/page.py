@@ -13,8 +13,9 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.editing import fitted_board
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import number
+from perceptron_app.views.exhibits import Row
 from perceptron_app.views.experiment import WordsPanel, experiment_layout, scrolling_tab, train_link
-from perceptron_app.views.panel import panel_of
+from perceptron_app.views.panel import ExhibitsPanel, panel_of
 from perceptron_engine.moons.studies import Study
 
 from .setup import MoonLine, MoonSheet, StudyOptions
@@ -22,8 +23,21 @@ from .state import MoonBench
 from .views import ALL_FIGURES, MOONS, RESULT, STUDIES
 
 _TABS_IN_A_ROW = 3
-_CHARTS_HEIGHT = 380
+_CHART_HEIGHT = 190
 _RESULT_HEIGHT, _TWO_RESULTS_HEIGHT = 156, 216
+
+
+class _ChartColumn(ExhibitsPanel):
+    """One chart under another, for a narrow tab that scrolls."""
+
+    def rows(self) -> list[Row]:
+        return [Row([exhibit], each.height) for each in super().rows() for exhibit in each.exhibits]
+
+    def build(self) -> None:
+        super().build()
+        self.setMinimumHeight(self.look.px(_CHART_HEIGHT * max(2, len(self.widgets))))
+        if (tab := self.parentWidget()) and (layout := tab.layout()):
+            layout.activate()  # Or the charts are first painted at the old height.
 
 
 class MoonsPage(SetupPanel):
@@ -34,12 +48,7 @@ class MoonsPage(SetupPanel):
             study: (view.title(), partial(self._study_tab, study)) for study, view in STUDIES.items()
         }
         pages[None] = (ALL_FIGURES.title(), lambda: scrolling_tab(panel_of(bench, ALL_FIGURES)))
-        self.tabs = Tabs(
-            tr("Studies"),
-            pages,
-            lambda study: moons.open_study(study or Study.RUN, study is None),
-            _TABS_IN_A_ROW,
-        )
+        self.tabs = Tabs(tr("Studies"), pages, moons.open_tab, _TABS_IN_A_ROW)
         self._result, self._to_train = panel_of(bench, RESULT), train_link(self._send)
         left = column(
             MoonLine(bench), (panel_of(bench, MOONS), 1), ScaleBar(bench, moons.epoch_scale), gap=10
@@ -53,8 +62,7 @@ class MoonsPage(SetupPanel):
             return panel_of(bench, view)
         if view.card is None:
             return scrolling_tab(WordsPanel(bench, view))
-        charts = panel_of(bench, view)
-        charts.setMinimumHeight(self.look.px(_CHARTS_HEIGHT))
+        charts = _ChartColumn(bench, view)
         return scrolling_tab(charts, WordsPanel(bench, view.card), StudyOptions(bench, study))
 
     def _send(self) -> None:
@@ -65,7 +73,7 @@ class MoonsPage(SetupPanel):
 
     def refresh(self) -> None:
         moons, lab = self._moons, self._moons.lab
-        self.tabs.show_page(None if moons.shows_figures and lab.study is Study.RUN else lab.study)
+        self.tabs.show_page(moons.tab)
         height = _TWO_RESULTS_HEIGHT if len(lab.setups) > 1 else _RESULT_HEIGHT
         self._result.setFixedHeight(self.look.px(height))
         self._to_train.setEnabled(moons.trial(lab.active).value is not None)

@@ -151,9 +151,15 @@ class MoonBench(FeatureState):
         self.shows_figures &= "study" not in changes
         self._bench.adjust(self._bench.document.but(moons=self.lab.but(**changes)))
 
-    def open_study(self, study: Study, shows_figures: bool = False) -> None:
-        self.look(study=study)
-        self.shows_figures = shows_figures
+    @property
+    def tab(self) -> Study | None:
+        """None for All figures."""
+        has_figures = self.shows_figures and not self._bench.mode.is_on_stage
+        return None if has_figures and self.lab.study is Study.RUN else self.lab.study
+
+    def open_tab(self, tab: Study | None) -> None:
+        self.look(study=tab or Study.RUN)
+        self.shows_figures = tab is None
         self._bench.announce()
 
     def show_epoch(self, epoch: int, further: int = 0) -> None:

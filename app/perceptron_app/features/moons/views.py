@@ -108,8 +108,7 @@ def _epoch_histogram(batch: Batch, run: MoonRun | None) -> Chart:
     book = batch.setup.book_figures
     this_epoch = run.first_clean_epoch if run else None
     book_epoch = book.clean_epoch if book else None
-    title = tr("Runs") if len(values) else tr("No run had a clean epoch")
-    return histogram(title, tr("first clean epoch"), values, 1, this_epoch, book_epoch, batch.results)
+    return histogram(tr("Runs"), tr("first clean epoch"), values, 1, this_epoch, book_epoch, batch.results)
 
 
 def _open_nearest_seed(measure: Callable[[SeedResult], float | None], bench: Workbench, x: float) -> None:
@@ -121,7 +120,7 @@ def _open_nearest_seed(measure: Callable[[SeedResult], float | None], bench: Wor
 
 
 def _seed_charts(results: Results, display: Display) -> list[Row]:
-    """The band of learning curves, and histograms of the test error and the first clean epoch."""
+    """The band of learning curves, and histograms of the test error and of any first clean epochs."""
     lab = results.document.moons
     batch = results.request(seeds_of(lab)).value
     trial, label = results.request(trial_of(lab, lab.active)).value, active_label(lab)
@@ -136,7 +135,9 @@ def _seed_charts(results: Results, display: Display) -> list[Row]:
         on_click = partial(_open_nearest_seed, measure) if measure else None
         return ChartExhibit((batch, trial, label), make, on_click=on_click)
 
-    histograms = [chart(_error_histogram, _error_percent), chart(_epoch_histogram, _clean_epoch)]
+    histograms = [chart(_error_histogram, _error_percent)]
+    if any(map(_clean_epoch, batch.results)):
+        histograms.append(chart(_epoch_histogram, _clean_epoch))
     return [Row([chart(_band)]), Row(histograms)]
 
 

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import tr, tr_count
 from perceptron_app.text.markup import maths, number, paragraph, quiet, table, title
 from perceptron_app.views.experiment import headline, sentence
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
@@ -173,7 +173,12 @@ def _outcome(run: MoonRun, verdict: Verdict) -> str:
         cause = tr("No line separates these moons,")
         if setup.label_noise:
             cause = tr("No line separates these noisy labels,")
-        effect = tr("so the corrections never stop: {count:,} by the limit.", count=count)
+        effect = tr_count(
+            "so the corrections never stop: {total:,} in {count:,} epoch.",
+            "so the corrections never stop: {total:,} in {count:,} epochs.",
+            run.trace.epochs,
+            total=count,
+        )
     return sentence(cause, effect)
 
 
