@@ -95,7 +95,8 @@ class Working(Generic[W]):
         return of_weight(self.digits.plus(b), BIAS, unit) if self.settings.bias else ""
 
     def score_terms(self, unit: int = 0, x: Vector | None = None) -> str:
-        """w·x + b with its numbers."""
+        """w·x + b with its numbers: for the point under test, unless `x` is given."""
+        is_tested = x is None
         (w, b), x = units_of(self.step.before)[unit], x or self.x
         is_augmented = self.notation.is_augmented
 
@@ -103,7 +104,7 @@ class Working(Generic[W]):
             return of_weight(text, weight_at(place, is_augmented), unit)
 
         def coordinate(text: str, place: int) -> str:
-            return text if weight_at(place, is_augmented) == BIAS else self.of_point(text)
+            return self.of_point(text) if is_tested and weight_at(place, is_augmented) != BIAS else text
 
         if is_augmented:
             return self.digits.products((b, *w), (Fraction(1), *x), (weight, coordinate))
