@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from perceptron_app import theme
 from perceptron_app.i18n import tr
@@ -52,22 +52,3 @@ class Activity(QFrame):
         if self._job:
             self.title.setText(tr(self._job.title))
             self.bar.setValue(round(1000 * self._job.share))
-
-
-class FloatingActivity(Activity):
-    """The progress display, floating at the top of the window so that it does not shift the layout."""
-
-    def __init__(self, worker: Worker, over: QWidget) -> None:
-        super().__init__(worker)
-        self.setParent(over)
-        self.setObjectName("box")
-        self._row.setContentsMargins(*[theme.current().px(5)] * 4)
-        self._show(self._job)
-
-    def _show(self, job: Job | None) -> None:
-        super()._show(job)
-        if over := self.parentWidget():
-            self.setVisible(self._job is not None)
-            self.resize(self._row.sizeHint())
-            self.move((over.width() - self.width()) // 2, theme.current().px(4))
-            self.raise_()

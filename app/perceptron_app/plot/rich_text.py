@@ -132,7 +132,7 @@ def _style_sheet(style: Style) -> str:
     p.outcome {{ margin: {px(16)}px 0 {px(4)}px 0; }}
     p.stage .maths {{ font-size: {px(16)}px; }}
     p.tight {{ margin: 0; }}
-    p.derived {{ font-size: {px(17)}px; margin: {px(1)}px 0 {px(7)}px {px(6)}px; }}
+    p.derived {{ font-size: {px(17)}px; margin: {px(8)}px 0 {px(8)}px {px(34)}px; text-indent: -{px(30)}px; }}
     p.readout {{ font-size: {px(21)}px; margin: 0; }}
     .maths {{ font-family: {css_families(SERIF)}; white-space: pre-wrap; }}
     .result {{ font-size: {px(44)}px; font-weight: bold; }}

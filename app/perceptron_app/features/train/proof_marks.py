@@ -71,7 +71,7 @@ def widest_band(plotter: Plotter, plane: Plane, verdict: Separable, is_measured:
     band.addPath(
         boundary.positive_region(plotter.view, edges[1])
     )  # The even-odd fill leaves the part between.
-    plotter.use(NO_PEN, tinted(plotter.colours.proof, 0.13)).drawPath(band)
+    plotter.use(NO_PEN, plotter.colours.wash(plotter.colours.proof, 0.15)).drawPath(band)
     for edge in edges:
         boundary.line(plotter, edge, "proof", 1.3, DOTTED)
     boundary.line(plotter, middle, "proof", 2.5, DASH_DOT)
