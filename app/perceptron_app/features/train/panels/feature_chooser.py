@@ -10,7 +10,7 @@ from perceptron_engine.teaching.by_hand import first_units, flattened
 
 def lift_names() -> dict[Lift, str]:
     return {
-        Lift.NONE: tr("Plain features"),
+        Lift.NONE: tr("Plain, no hidden layer"),
         Lift.PRODUCT: tr("Add the product"),
         Lift.RADIUS: tr("Add the radius²"),
         Lift.QUADRATIC: tr("Add quadratics"),
@@ -53,3 +53,5 @@ class FeatureChooser(Chooser):
 
     def _refresh(self) -> None:
         self.show_value(self._bench.board.settings.lift)
+        if self.value is Lift.NONE:
+            self.set_caption(self.options[Lift.NONE], tr("No hidden layer"))
