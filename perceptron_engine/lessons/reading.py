@@ -82,7 +82,7 @@ def read_lesson(source: LessonSource, shelf: Shelf) -> Script:
         _SceneReader(editions, place, shelf).scene() for place in range(min(len(main.scenes), MOST_SCENES))
     )
     title = {edition.language: edition.title for edition in editions if edition.title}
-    return Script(title, scenes, (*(fault for scene in scenes for fault in scene.faults), *faults))
+    return Script(title, scenes, (*(fault for scene in scenes for fault in scene.faults), *faults), source)
 
 
 def setup_after(fences: list[Block], shelf: Shelf) -> Setup | None:

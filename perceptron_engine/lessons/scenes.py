@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.board import Text
-from perceptron_engine.document.document import Document
+from perceptron_engine.document.document import Document, LessonSource
 
 MOST_STEPS = 10_000
 
@@ -89,6 +89,13 @@ class Scene:
     def state(self) -> Document:
         return self.states[0]
 
+    @property
+    def shown_texts(self) -> list[Text]:
+        """All that an audience would see."""
+        questions = [beat.question for beat in self.beats if beat.question]
+        asked = (text for each in questions for text in (each.text, *each.choices, each.answer))
+        return [self.title, *(beat.text for beat in self.beats), *asked]
+
     def question_at(self, beat: int) -> Question | None:
         """The question that stands while this beat is the newest."""
         return next((each.question for each in reversed(self.beats[: beat + 1]) if each.question), None)
@@ -100,3 +107,4 @@ class Script:
     scenes: tuple[Scene, ...]
     faults: tuple[Fault, ...] = ()
     """All of them, those of the scenes too."""
+    source: LessonSource | None = None

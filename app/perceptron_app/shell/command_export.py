@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.key_numbers import subject
+from perceptron_app.features.lessons.run_scenes import whole_run_script
 from perceptron_app.features.lessons.scripts import script_of, shipped_lesson
-from perceptron_app.features.lessons.take_home import take_home, whole_run_scene
+from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
@@ -49,8 +50,7 @@ def export(source: Path, target: Path, language: str | None, sheets: Sheets | No
         require_clear_of_sets(target)
         if str(source) in lesson_paths() and not sheets:
             lesson = shipped_lesson(str(source))
-            title, scenes = wording(lesson.title), lesson.scenes
-            content = take_home(title, scenes, suffix, WindowThread(application), unwatched)
+            content = take_home(wording(lesson.title), lesson, suffix, WindowThread(application), unwatched)
         else:
             content = _from_document(source, suffix, sheets, WindowThread(application))
         write_atomically(target, [content])
@@ -74,10 +74,10 @@ def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: Win
         return papers_pdf(_papers(document), is_key=sheets == "keys")
     document = document.without_set()
     if document.lesson:
-        return take_home(source.stem, script_of(document.lesson).scenes, suffix, thread, unwatched)
+        return take_home(source.stem, script_of(document.lesson), suffix, thread, unwatched)
     if suffix == ".html" and document.page is Page.TRAIN and document.board.is_practising:
         return quiz_page(document.board, unwatched, thread)
-    return take_home(subject(document), (whole_run_scene(document),), suffix, thread, unwatched)
+    return take_home(subject(document), whole_run_script(document), suffix, thread, unwatched)
 
 
 def _papers(document: Document) -> list[Paper]:

@@ -28,7 +28,7 @@ from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.saved import SUFFIX, encode
-from perceptron_engine.lessons.scenes import Scene, Script
+from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.moons.experiment import draw_moons
 from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
@@ -107,8 +107,7 @@ class Exports:
 
     def run(self, suffix: str) -> None:
         from perceptron_app.export import sheets
-        from perceptron_app.features.lessons.key_numbers import subject
-        from perceptron_app.features.lessons.take_home import run_scene
+        from perceptron_app.features.lessons.run_scenes import run_script
         from perceptron_app.features.train.slides import RunDialog, Slides, StepRange
 
         bench = self._bench
@@ -121,8 +120,8 @@ class Exports:
 
         def save(steps: StepRange) -> None:
             if suffix == ".html":
-                scene = run_scene(document, steps.unit, steps.first, steps.last)
-                self._take_home("run", subject(scene.state), (scene,), suffix)
+                script = run_script(document, steps.unit, steps.first, steps.last)
+                self._take_home("run", wording(script.title), script, suffix)
                 return
             pages = slides.pages(steps.unit, steps.first, steps.last)
 
@@ -138,7 +137,7 @@ class Exports:
     def lesson(self, script: Script, suffix: str) -> None:
         """As one web page (.html) or as slides (.pdf)."""
         title = wording(script.title) or self._files.name
-        self._take_home("-".join(re.findall(r"\w+", title))[:60] or "lesson", title, script.scenes, suffix)
+        self._take_home("-".join(re.findall(r"\w+", title))[:60] or "lesson", title, script, suffix)
 
     def present_lesson(self, suffix: str) -> None:
         """The lesson being played, or else the user's own."""
@@ -146,11 +145,11 @@ class Exports:
         if script := playing.script if playing else OwnLesson.of(self._bench).script:
             self.lesson(script, suffix)
 
-    def _take_home(self, name: str, title: str, scenes: tuple[Scene, ...], suffix: str) -> None:
+    def _take_home(self, name: str, title: str, script: Script, suffix: str) -> None:
         from perceptron_app.features.lessons.take_home import take_home
 
         self.write(
-            name, suffix, lambda progress: [take_home(title, scenes, suffix, self._window_thread, progress)]
+            name, suffix, lambda progress: [take_home(title, script, suffix, self._window_thread, progress)]
         )
 
     def worksheet(self, is_key: bool) -> None:

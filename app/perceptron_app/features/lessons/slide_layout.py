@@ -6,17 +6,19 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from perceptron_app.i18n import explain, tr, wording
+from perceptron_app.i18n import wording
 from perceptron_app.plot.typeset_page import BLOCK_GAP, TypesetPage, typeset
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import shortened
-from perceptron_app.text.typeset import drops_words, is_too_long, problems
+from perceptron_app.text.typeset import drops_words, is_too_long
 from perceptron_app.theme import Palette
 from perceptron_engine.base.reasons import Reason
 from perceptron_engine.document.board import Text
+from perceptron_engine.lessons.outline import as_typed
 from perceptron_engine.lessons.scenes import Question, Scene
 
 from .facts import with_typeset_facts
+from .faults import fault_text
 from .presses import ScenePlace, texts_at
 
 LINES, NARROWEST = 720, 960
@@ -76,27 +78,13 @@ def slide_words(scene: Scene, place: ScenePlace, results: Results | None) -> Sli
         f"{letter}. {filled(choice)}" for letter, choice in zip("ABCDEF", question.choices, strict=False)
     ]
     answer = [*(choices[place] for place in question.correct), filled(question.answer)]
-    faults = [
-        tr("Line {line}: {cause}", line=fault.line, cause=explain(fault.cause)) for fault in scene.faults[:3]
-    ]
+    faults = [as_typed(fault_text(fault)) for fault in scene.faults[:3]]
     return SlideWords(
         re.sub(r"^(\d+)([.)] )", r"\1\\\2", filled(scene.title)),  # A numbered title is not a list.
         [words for words in (*map(filled, texts_at(scene, place)), *faults) if words],
         "\n\n".join(filter(None, [filled(question.text), *choices])),
         "\n\n".join(filter(None, answer)) if place.shows_answer else "",
     )
-
-
-def shown_texts(scene: Scene) -> list[Text]:
-    """All that an audience would see."""
-    questions = [beat.question for beat in scene.beats if beat.question]
-    asked = (text for question in questions for text in (question.text, *question.choices, question.answer))
-    return [scene.title, *(beat.text for beat in scene.beats), *asked]
-
-
-def first_fault(scene: Scene) -> str:
-    """What is wrong with the first faulty formula that an audience would see, if there is one."""
-    return next((fault for text in shown_texts(scene) for fault in problems(wording(text))), "")
 
 
 def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:

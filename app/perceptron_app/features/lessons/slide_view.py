@@ -18,7 +18,7 @@ from perceptron_engine.lessons.scenes import Scene
 
 from .buttons import LessonControls
 from .slide import drawn_slide
-from .slide_layout import plain_words, shown_texts, unit_of
+from .slide_layout import plain_words, unit_of
 from .state import Lesson
 
 _PATIENCE_MS, _PREPARE_MS = 400, 60
@@ -106,4 +106,4 @@ class SlideView(Panel):
 
 
 def _texts(scenes: tuple[Scene, ...]) -> Iterator[str]:
-    return (wording(text) for scene in scenes for text in shown_texts(scene))
+    return (wording(text) for scene in scenes for text in scene.shown_texts)
