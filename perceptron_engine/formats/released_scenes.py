@@ -11,7 +11,17 @@ from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Document, LessonSource, Page
 from perceptron_engine.lessons.fence import Setup
 from perceptron_engine.lessons.fence_writing import Wanted, fence_text, shortest_fence
-from perceptron_engine.lessons.outline import BEAT, CODE, DIV, HEADING, PICTURE, RULE, as_typed
+from perceptron_engine.lessons.outline import (
+    BEAT,
+    CODE,
+    DIV,
+    FENCE,
+    HEADING,
+    PICTURE,
+    RULE,
+    as_heading,
+    as_typed,
+)
 from perceptron_engine.lessons.scenes import MOST_STEPS
 from perceptron_engine.lessons.shelf import Shelf
 from perceptron_engine.tables import Table
@@ -147,12 +157,7 @@ def _markdown(scene: ReleasedScene, language: str, pictures: Sequence[str] = ())
         typed = text.get(language, next(iter(text.values()), "") if pictures else "")
         return (_without_structure(typed) if is_typeset else as_typed(typed)).strip("\n").rstrip()
 
-    title = re.sub(r"\s*\n\s*", " ", words(scene.title))
-    parts = [
-        "## " + re.sub(r"(?<!\\)([#}])$", r"\\\1", title)
-        if re.search(r"\s#+$|\{[.#][^{}]*\}$|\{[\w-]+=[^{}]*\}$", title)
-        else f"## {title}"
-    ]
+    parts = [as_heading(words(scene.title))]
     for place, beat in enumerate((scene, *scene.beats)):
         parts += [". . ." if place else "", pictures[place] if pictures else "", words(beat.text)]
     if any(scene.question.values()) or any(scene.answer.values()):
@@ -178,7 +183,7 @@ def _without_structure(markdown: str) -> str:
             lines.append(line)
             closing = "" if code and code[2].startswith(closing) and not code[3] else closing
         elif code:
-            lines += [*_plain_signs(prose), code[1] + code[2]]
+            lines += [*_plain_signs(prose), line + " -" * (FENCE in code[3].lower())]
             prose, closing = [], code[2]
         elif HEADING.fullmatch(line):
             prose.append("### " + line.lstrip(" #"))

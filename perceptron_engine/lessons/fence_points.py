@@ -53,6 +53,7 @@ def with_points(board: Board, entries: Entries, shelf: Shelf) -> Board:
         recipe = _recipe(entries["random"])
         board = _on_new_points(board, recipe.draw()).but(recipe=recipe)
     if typed(entries.get("standardise", "false"), bool):
+        board.dataset.require_classes()
         board = _on_new_points(board, standardised(board.dataset.as_pictures(0)))
     if entries.has_any("feature-names", "class-names"):
         dataset = board.dataset

@@ -19,7 +19,7 @@ HEADING = re.compile(r" {0,3}(#{1,2})(?:[ \t]+(.*?))?\s*")
 DIV = re.compile(r"\s*:{3,}\s*(.*?)[\s:]*")
 CODE = re.compile(r"(\s*)(`{3,}(?=[^`]*$)|~{3,})\s*(.*?)\s*")
 PICTURE = re.compile(r"\s*!\[(.*)\]\(\s*(?:<([^>]*)>|(.*?))(?:\s+\"[^\"]*\")?\s*\)(?:\{[^}]*\})?\s*")
-_ATTRIBUTES = re.compile(r"\s*\{(?:[.#]|[\w-]+=)[^{}]*\}$|\s+#+$")
+_ATTRIBUTES = re.compile(r"\s*\{(?:[.#]|[\w-]+=)[^{}]*(?<!\\)\}$|\s+#+$")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[ \t]*[\w-]+:|#)(.*?\n)(?:---|\.\.\.)[ \t]*(?=\n|$)", re.DOTALL)
 _COMMENT_OPEN = re.compile(r"(?<![\\`])<!--")
 _PRIVATE = ("notes", "hidden", "content-hidden")
@@ -274,3 +274,9 @@ def as_typed(text: str) -> str:
     """Markdown that shows each line of this text as a paragraph, with no sign taken for markup."""
     lines = (re.sub(r"([\\`*_$<&|~])", r"\\\1", line.strip()) for line in text.splitlines() if line.strip())
     return "\n\n".join(re.sub(r"^(\d*)([-+#>:.!)=])", r"\1\\\2", line) for line in lines)
+
+
+def as_heading(markdown: str) -> str:
+    """The line that begins a scene with this title."""
+    title = " ".join(markdown.split())
+    return f"## {title[:-1]}\\{title[-1]}" if _ATTRIBUTES.search(title) else f"## {title}".strip()

@@ -20,6 +20,7 @@ VERSION_1 = Path(__file__).with_name("version-1.perceptron")
 VERSION_2 = Path(__file__).with_name("version-2.perceptron")
 VERSION_3 = Path(__file__).with_name("version-3.perceptron")
 VERSION_4 = Path(__file__).with_name("version-4.perceptron")
+VERSION_5 = Path(__file__).with_name("version-5.perceptron")
 
 
 def holds(new, old):
@@ -147,3 +148,24 @@ def test_version_4s_rounding_held_out_alpha_and_all_rivals_open():
     assert board.rival.multiclass == "all-rivals"
     settings = put_back(board).settings
     assert (settings.alpha0, settings.listed) == ((0, 1, 0, 0, Fraction(1, 2)), (5, 2, 1))
+
+
+def test_every_value_of_version_5_survives():
+    saved = json.loads(VERSION_5.read_bytes())["document"]
+    assert values_in(saved) <= values_in(as_json(read_document(VERSION_5)))
+
+
+def test_version_5s_lesson_plays_with_its_translation_and_files():
+    one, two = script_in(read_document(VERSION_5).lesson).scenes
+    first, second = one.beats
+    assert (one.part["en"], one.title["zh"], one.notes["en"]) == ("A part", "一", "Slowly")
+    assert first.text == {"en": r"$\mathbf{w}$ after {updates}.", "zh": "甲"}
+    assert (first.question.correct, first.question.answer["en"]) == ((1,), "Because.")
+    assert (first.steps, first.asks_for_a_line, first.shown) == (2, True, (True, True, True, None))
+    board = first.state.board
+    assert (board.dataset.row(2)[0], board.settings.eta) == (Fraction(1, 3), Fraction(1, 10))
+    assert (board.settings.listed, board.cursor.count, len(board.view.layers)) == ((3, 1), 1, 12)
+    assert second.shown.picture.description == {"en": "A dot"}
+    compared, moons = two.states
+    assert (len(compared.board.dataset), compared.board.rival.eta) == (4, Fraction(1, 100))
+    assert (moons.page, moons.moons.setup.distance, moons.moons.epoch) == ("moons", -4, 3)
