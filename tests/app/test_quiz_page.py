@@ -30,11 +30,11 @@ from perceptron_engine.rules.classes import Multiclass
 from perceptron_engine.rules.kernel import KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.notation import following
-from perceptron_engine.runs.settings import Book
+from perceptron_engine.runs.settings import Book, Order
 from perceptron_engine.teaching.questions import Ask, fault_in, read_answer
 from perceptron_engine.teaching.questions_by_form import PracticeReason, visit_of
 
-LAPTOP = (1280, 720)
+LAPTOP, SIDEWAYS = (1280, 720), (844, 390)
 MARKUP = "</script><img src=x onerror=alert(1)> & $title {right}"
 TYPED = json.loads((Path(__file__).parents[1] / "typed_numbers.json").read_text("utf-8"))
 EXAMPLE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
@@ -503,6 +503,168 @@ def test_a_phone_shows_the_question_its_fields_and_the_keys_together(browser, op
         give(browser, question, right_texts(question))
 
 
+def resize(browser, size, scale=1, is_phone=False):
+    width, height = size
+    metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": is_phone}
+    browser.send("Emulation.setDeviceMetricsOverride", **metrics)
+    browser.wait_for(f"innerWidth === {width}")
+
+
+def is_in_view(browser, element):
+    """Whether nothing cuts off or covers its top or its bottom."""
+    browser.value(f"box = (seen = {element}).getBoundingClientRect()")
+    hit = "seen.contains(document.elementFromPoint(box.x + box.width / 2, y))"
+    return browser.value(f"[box.top + 2, box.bottom - 2].every((y) => {hit})")
+
+
+FORMS = [
+    (Perceptron(), EXAMPLE),
+    (Perceptron(form="dual"), FIVE),
+    (Perceptron(form="batch"), TWELVE),
+    (Multiclass(), THREE),
+]
+
+
+@pytest.mark.parametrize(("settings", "points"), FORMS)
+def test_a_phone_held_sideways_keeps_the_givens_in_view(browser, open_page, settings, points):
+    board = Board(dataset=points, settings=settings)
+    open_page(board)
+    resize(browser, SIDEWAYS, is_phone=True)
+    for _, question in questions_of(board)[1][:4]:
+        if not question.ask.is_choice:
+            give(browser, question, [*right_texts(question)[:-1], "97"])
+            assert is_in_view(browser, "part('remark')")
+            assert is_in_view(browser, "part('keypad')")
+        assert is_in_view(browser, "document.activeElement")
+        assert is_in_view(browser, "part('card').firstElementChild")
+        assert is_in_view(browser, "part('card').lastElementChild")
+        give(browser, question, right_texts(question))
+
+
+def table_of(browser):
+    cells = "(row) => [...row.cells].map((cell) => cell.textContent.replace(/\\s/g, ''))"
+    return [" ".join(row) for row in browser.value(f"[...part('rows').rows].map({cells})")]
+
+
+def test_the_table_gains_a_row_only_when_its_update_is_answered(browser, open_page):
+    board = Board(dataset=EXAMPLE)
+    open_page(board, LAPTOP)
+    book = ["0 start  (0,0) 0", "1 x₁ 0 (3,3) 1", "2 x₃ −7 (2,2) 0", "3 x₃ −4 (1,1) −1", "4 x₃ −1 (0,0) −2"]
+    book += ["5 x₁ −2 (3,3) −1", "6 x₃ −5 (2,2) −2", "7 x₃ −2 (1,1) −3"]
+    updates = 0
+    for visit, question in questions_of(board)[1]:
+        epoch, done = divmod(visit.number - 1, 3)
+        assert browser.text("#epoch") == f"Epoch {epoch + 1} · Points done: {done} of 3 · Updates: {updates}"
+        assert table_of(browser) == book[: updates + 1]
+        give(browser, question, right_texts(question))
+        updates += question.ask is Ask.CORRECTION
+    assert table_of(browser) == book
+    assert is_in_view(browser, "part('rows').lastElementChild")
+
+
+def test_progress_does_not_tell_that_a_mistake_will_cut_the_epoch_short(browser, open_page):
+    open_page(Board(dataset=EXAMPLE, settings=Perceptron(order=Order.FIRST_MISTAKE)))
+    assert browser.text("#epoch") == "Epoch 1 · Points done: 0 of 3 · Updates: 0"
+
+
+def test_the_dual_table_leaves_w_for_the_last_question(browser, open_page):
+    open_page(Board(dataset=EXAMPLE, settings=Perceptron(form="dual")), LAPTOP)
+    assert browser.text("thead").split()[-2:] == ["α", "b"]
+
+
+def test_the_focus_follows_each_question(browser, open_page):
+    def focus():
+        return browser.value("document.activeElement.id || document.activeElement.tagName")
+
+    open_page(Board(dataset=EXAMPLE), LAPTOP)
+    browser.press('#tabs [value="problem"]')
+    enter(browser, "0")
+    browser.strike("Enter")
+    assert (focus(), browser.text("#tally")[-6:]) == ("choices", "1 of 1")
+    browser.send("Input.dispatchKeyEvent", type="keyDown", key="Tab", windowsVirtualKeyCode=9)
+    browser.strike("Enter")
+    assert (focus(), browser.text("#tally")[-6:]) == ("INPUT", "2 of 2")
+    browser.press("#skip")
+    assert focus() == "card"
+    browser.strike("Enter")
+    assert focus() == "INPUT"
+
+
+def test_the_type_follows_the_browsers_zoom(browser, open_page):
+    """Zooming in leaves the page fewer and larger pixels."""
+    open_page(Board(dataset=EXAMPLE), (1920, 1080))
+    sizes = set()
+    for zoom in (1, 1.5, 3, 4):
+        resize(browser, (int(1920 / zoom), int(1080 / zoom)), zoom)
+        sizes.add(browser.value("getComputedStyle(part('card')).fontSize"))
+        browser.press("input")
+        assert is_in_view(browser, "document.activeElement")
+        assert browser.value("document.documentElement.scrollWidth <= innerWidth")
+    assert len(sizes) == 1
+
+
+@pytest.mark.parametrize(
+    "kept",
+    ["{", '{"visit": 99}', '{"question": 7}', '{"typed": null}', '{"fault": {}}', '{"errors": {"<i>": 1}}'],
+)
+def test_a_kept_record_that_does_not_fit_is_dropped(browser, open_page, kept):
+    address = open_page(Board(dataset=PAIR), LAPTOP)
+    browser.value(f"localStorage.setItem(localStorage.key(0), {json.dumps(kept)})")
+    browser.open(address, LAPTOP)
+    enter(browser, "0")
+    browser.press("#finish")
+    assert "1 of 1" in browser.text("#card")
+    assert "No errors" in browser.text("#card")
+
+
+@pytest.fixture
+def open_in_frame(browser, tmp_path):
+    """Turns the browser to a sandboxed frame that holds the page."""
+    tab = browser.tab
+
+    def opened(board, allowed):
+        (tmp_path / "practice.html").write_bytes(quiz_page(board, unwatched, WindowThread()))
+        frame = f'<iframe sandbox="{allowed}" src="practice.html" width="800" height="600"></iframe>'
+        (tmp_path / "course.html").write_text(f'<p id="controls" style="height: 2000px"></p>{frame}')
+        browser.open((tmp_path / "course.html").as_uri(), LAPTOP)
+        browser.wait_for("document.readyState === 'complete'")
+        (target,) = (
+            each for each in browser.send("Target.getTargets")["targetInfos"] if each["type"] == "iframe"
+        )
+        browser._session = browser.send("Target.attachToTarget", flatten=True, targetId=target["targetId"])
+        return tab
+
+    yield opened
+    browser.turn_to(tab)
+
+
+def test_a_frame_without_scripts_shows_the_problem_and_no_answer(browser, open_in_frame):
+    settings = Perceptron(eta=Fraction(7))
+    open_in_frame(Board(title={"en": "<!--problem-->"}, dataset=EXAMPLE, settings=settings), "")
+    text = browser.text()
+    for words in ("<!--problem-->", "open it in a recent web browser", "x₂ = (4, 3), y = +1", "η = 7"):
+        assert words in text
+    assert "Start from zero" in text
+    assert "w ← w + ηyx" in text
+    assert browser.value("document.querySelector('figure svg').clientHeight") > 300
+    assert browser.value("[...document.querySelectorAll('button')].every((each) => !each.offsetParent)")
+    everything = browser.value("document.querySelector('main').textContent")
+    assert "21" not in everything
+
+
+def test_a_frame_with_scripts_and_no_storage_can_be_practised(browser, open_in_frame):
+    board = Board(dataset=PAIR)
+    course = open_in_frame(board, "allow-scripts")
+    browser.wait_for("document.body.className === 'practice'")
+    assert "cannot keep your place" in browser.text()
+    assert "web browser" not in browser.text()
+    for _, question in questions_of(board)[1]:
+        give(browser, question, right_texts(question))
+    assert "Converged" in browser.text("#card")
+    browser.turn_to(course)
+    assert browser.value("[scrollY, document.activeElement.tagName]") == [0, "BODY"]
+
+
 def test_users_text_stays_text(browser, open_page):
     named = THREE.renamed(("<i>", "<u>"), ("<img src=x>", "<b>", "{count}"))
     board = Board(title={"en": MARKUP}, dataset=named, settings=Multiclass())
@@ -514,6 +676,9 @@ def test_users_text_stays_text(browser, open_page):
     question = questions_of(board)[1][0][1]
     give(browser, question, right_texts(question))
     assert set(browser.text("#choices").splitlines()) == set(named.class_names)
+    for tab in ("table", "problem"):
+        browser.press(f'#tabs [value="{tab}"]')
+        assert "<img src=x>" in browser.text(f"#{tab}")
     assert browser.value("document.images.length") == 0
 
 

@@ -34,13 +34,27 @@ class Attempt {
     return ![null, Attempt.#seen].includes(Attempt.#stored());
   }
 
-  static restored() {
+  // A record that does not fit these questions is dropped.
+  static restored(visits, hints) {
     Attempt.#seen = Attempt.#stored();
     try {
-      return Object.assign(new Attempt(), JSON.parse(Attempt.#seen));
+      const attempt = Object.assign(new Attempt(), JSON.parse(Attempt.#seen));
+      return attempt.#fits(visits, hints) ? attempt : new Attempt();
     } catch {
       return new Attempt();
     }
+  }
+
+  #fits(visits, hints) {
+    const counts = [this.visit, this.question, this.steps, this.right, this.skipped, ...Object.values(this.errors)];
+    const isAtTheEnd = this.visit === visits.length && this.isFinished;
+    return (
+      counts.every(Number.isInteger) &&
+      (isAtTheEnd || this.question in visits[this.visit].questions) &&
+      Array.isArray(this.typed) &&
+      (!this.fault || this.fault.hint in hints) &&
+      Object.keys(this.errors).every((kind) => hints.some((hint) => hint.kind === kind))
+    );
   }
 
   // Whether the browser keeps work. It never writes over what another tab has kept.

@@ -1,11 +1,11 @@
 "use strict";
 // Asks the recorded questions. Every number, hint and worked step comes from the record.
 (async () => {
-  const { pieces, visits, end, hints, rounded, words } = await readRecord();
+  const { pieces, visits, end, rows, hints, rounded, words } = await readRecord();
   const markup = (numbers) => numbers.map((number) => pieces[number]).join("");
   const filled = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
   const inputs = () => [...part("fields").querySelectorAll("input")];
-  let attempt = Attempt.restored();
+  let attempt = Attempt.restored(visits, hints);
   // The visit that the student has gone back to look at, or null.
   let reviewed = null;
   let asksToErase = false;
@@ -93,6 +93,17 @@
     part("finish").disabled = attempt.steps === 0;
   }
 
+  // The table holds the updates of the visits that are over.
+  function showProgress() {
+    const place = visits[attempt.visit]?.place;
+    part("rows").innerHTML = (place ? rows.slice(0, place.updates + 1) : rows).join("");
+    part("place").hidden = !place;
+    if (!place) return;
+    part("epoch").textContent = place.text;
+    part("share").hidden = place.share === null;
+    part("share").value = place.share;
+  }
+
   // A table that is too wide wraps if it lists equations, and shrinks a little if it has columns.
   function fitTables() {
     for (const table of part("card").querySelectorAll("table")) {
@@ -105,12 +116,18 @@
     }
   }
 
-  // The picture gives way to the question, and the question to the field in use.
-  function bringIntoView(input) {
-    input?.focus({ preventScroll: true });
-    const work = part("work");
-    (openQuestion() ? work.querySelector("#fields:not(:empty), #choices:not(:empty)") : work).scrollIntoView(false);
-    input?.scrollIntoView({ block: "nearest" });
+  // The pane gives way to the question, and the question to `target`, which takes the focus.
+  function bringIntoView(target) {
+    // A frame leaves the page around it alone until the student turns to it.
+    if (window !== top && !document.hasFocus()) return;
+    target?.focus({ preventScroll: true });
+    for (const each of [part("card"), part("answer"), target]) each?.scrollIntoView({ block: "nearest" });
+  }
+
+  // Choices take the focus as a group, so that Enter picks none and Tab reaches the first.
+  function placeToAnswer() {
+    if (part("choices").children.length) return part("choices");
+    return inputs().find((input) => !input.value) ?? inputs()[attempt.fault?.place ?? 0] ?? part("card");
   }
 
   function show() {
@@ -118,6 +135,7 @@
     const fields = question && question.choices.length === 0 ? question.fields : [];
     part("picture").innerHTML = markup((visits[reviewed ?? attempt.visit] ?? end).picture);
     part("card").innerHTML = card();
+    part("card").scrollTop = 0;
     fitTables();
     part("fields").replaceChildren(...fields.map(fieldFor));
     part("choices").replaceChildren(...(asksToErase ? erasingButtons() : (question?.choices ?? []).map(buttonFor)));
@@ -129,8 +147,9 @@
     part("back").disabled = (reviewed ?? attempt.visit) === 0;
     showRemark();
     showScore();
-    document.activeElement.blur();
-    bringIntoView(inputs().find((input) => !input.value) ?? inputs()[attempt.fault?.place ?? 0]);
+    showProgress();
+    showLastRow();
+    bringIntoView(placeToAnswer());
   }
 
   function judge(answer) {
@@ -191,7 +210,7 @@
   // Shows what another tab has done, and tells whether there was anything.
   function catchUp() {
     if (!Attempt.isChangedElsewhere) return false;
-    attempt = Attempt.restored();
+    attempt = Attempt.restored(visits, hints);
     reviewed = null;
     asksToErase = false;
     show();
@@ -220,6 +239,7 @@
     attempt.keep();
   });
   connectKeypad(part("keypad"), () => lastInput);
+  connectPane();
 
   addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing || event.repeat) return;
@@ -235,6 +255,7 @@
     fitTables();
     bringIntoView(inputs().find((input) => input === lastInput));
   });
+  document.body.className = "practice";
   part("controls").hidden = false;
   show();
 })();

@@ -31,9 +31,12 @@ from perceptron_engine.teaching.questions import AnySlip, Ask, Question, read_fi
 from perceptron_engine.teaching.questions_by_form import Visit, visit_of, why_no_practice
 from perceptron_engine.teaching.slips import Slip
 
+from .problem import problem
+from .so_far import Table, place_of
+
 MOST_VISITS = 400
 _FIGURE, _PICTURE_SCALE = QSize(520, 440), 1.25
-_MODULES = ("numbers", "answers", "attempt", "keypad", "repeats")
+_MODULES = ("numbers", "answers", "attempt", "keypad", "pane", "repeats")
 _UNREADABLE = (NumberReason.NOT_A_NUMBER, NumberReason.TOO_LARGE, NumberReason.UNCLEAR_COMMA)
 
 
@@ -65,15 +68,30 @@ def quiz_page(board: Board, progress: Progress, window: WindowThread) -> bytes:
         record.report()
         visits.append(record.visit(visit_of(run, number), board.with_practice(Attempt(visit=number))))
     ended = board.but(practice=None, cursor=Cursor(count=None))
+    table = Table(run)
     content = {
         "visits": visits,
         "end": {"picture": record.picture(ended), "card": record.card(wording.ending(run))},
+        "rows": [table.rows(update) for update in range(run.updates + 1)],
         "rounded": record.hint(visit_of(run, 1), Slip.ROUNDED),
         "hints": record.hints(),
         "words": _script_words(),
         "pieces": record.pieces.listed(),
     }
-    return web_file("quiz", _page_words(board), content, _MODULES)
+    opening = {
+        "picture": "".join(record.drawn(board)),
+        "problem": problem(visit_of(run, 1)),
+        "head": table.head(),
+        "start": table.rows(0),
+    }
+    return _with_markup(web_file("quiz", _page_words(board), content, _MODULES), opening)
+
+
+def _with_markup(page: bytes, markup: dict[str, str]) -> bytes:
+    """Safe HTML takes the place of the comment that names it. Users' text, being escaped, has no comments."""
+    for name, html in markup.items():
+        page = page.replace(f"<!--{name}-->".encode(), html.encode())
+    return page
 
 
 def _whole_plane(board: Board) -> ViewState:
@@ -107,11 +125,14 @@ class _Record:
         self._results, self.pieces = ComputedResults(Document()), Pieces()
         self._hints: dict[tuple[str, str], int] = {}
 
-    def picture(self, board: Board) -> list[int]:
+    def drawn(self, board: Board) -> list[str]:
         results = self._results.for_document(Document(board=board))
         (plot,) = train_exhibits(results, Display(card=False, panel=False, halos=board.is_asking)).listed()
         paint = partial(svg_pieces, plot.paint, _FIGURE, _PICTURE_SCALE)
-        return self.pieces.stored(self._window.call(paint, self.report))
+        return self._window.call(paint, self.report)
+
+    def picture(self, board: Board) -> list[int]:
+        return self.pieces.stored(self.drawn(board))
 
     def card(self, html: str) -> list[int]:
         return self.pieces.stored([in_full(html)])
@@ -126,6 +147,7 @@ class _Record:
     def visit(self, visit: Visit, board: Board) -> dict[str, object]:
         return {
             "picture": self.picture(board),
+            "place": place_of(visit),
             "questions": [self._question(visit, question) for question in visit.questions],
             "review": self.card(wording.review_card(visit)),
         }
@@ -166,6 +188,14 @@ def _page_words(board: Board) -> dict[str, str]:
     return {
         "title": shortened(in_language(board.title)) or tr("Practice"),
         "picture": tr("The points, and the present boundary"),
+        "preview": tr("This view only shows the problem."),
+        "how": tr(
+            "To practise, save this file and open it in a recent web browser, with JavaScript on. "
+            "On a phone, choose a browser under Share or Open with. If none is offered, use a computer."
+        ),
+        "picture_tab": tr("Picture"),
+        "table_tab": tr("My table"),
+        "problem_tab": tr("Problem"),
         "notice": _notice(),
         "again": tr("Start again"),
         "back": tr("Back"),
