@@ -25,14 +25,18 @@ _ORDERS_AT_A_TIME = 12
 
 
 def task(paper: Paper, form: HandForm) -> str:
-    ending = [_order(paper), _stop(paper.run)]
+    ending = [order(paper), _stop(paper.run)]
     if has_grid(form):
         ending.append(tr("Then draw the final boundary on the grid."))
+    return method(form) + quiet(" ".join(ending))
+
+
+def method(form: HandForm) -> str:
+    """The start, the rate and the rule."""
     return (
         quiet(" ".join(_setting_out(form)))
         + presenter_of(form.settings).statement()
         + quiet(" ".join(_fine_print(form)))
-        + quiet(" ".join(ending))
     )
 
 
@@ -92,7 +96,7 @@ def _fine_print(form: HandForm) -> Iterator[str]:
         yield tr("The sums run over all the mistakes.")
 
 
-def _order(paper: Paper) -> str:
+def order(paper: Paper) -> str:
     settings = paper.run.settings
     if not settings.visits_one_point:
         return tr("In each pass, test every point with the same weights, then correct once.")
