@@ -49,6 +49,16 @@ def try_imports() -> None:
     assert "<svg" in importlib.import_module("ziamath").Latex(r"\eta y_i x_i").svg()
 
 
+def try_lessons() -> None:
+    from perceptron_app.features.lessons.scripts import shipped_lesson
+    from perceptron_resources import lesson_paths
+
+    assert lesson_paths(), "The lessons are missing."
+    for lesson in map(shipped_lesson, lesson_paths()):
+        assert lesson.scenes and not lesson.faults, lesson.faults
+        assert "zh" in lesson.title, "A lesson's translation is missing."
+
+
 def try_window(scratch: Path) -> None:
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
@@ -98,6 +108,7 @@ if __name__ == "__main__":
     try_compiling(must_be_cached=sys.argv[1] == "moved")
     if sys.argv[1] == "first":
         try_imports()
+        try_lessons()
         with TemporaryDirectory(ignore_cleanup_errors=True) as name:
             try_window(Path(name))
             try_launchers(Path(name))
