@@ -12,16 +12,18 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_source
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.slides import Slides
 from perceptron_app.shell.window import Window
 from perceptron_app.state.computations import NO_OVERLAYS
-from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Page
 from perceptron_engine.runs.timeline import Unit
+from scenes import place_of
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -100,14 +102,14 @@ def bayes(bench):
 
 def lesson(bench):
     bench.present(True)
-    Lesson.of(bench).start(shipped_lesson("li-hang").scenes, 4)
+    Lesson.of(bench).start(shipped_lesson("li-hang"), place_of("li-hang", "The loss"))
     for _ in range(3):
         settle(bench)
         Lesson.of(bench).forward()
 
 
 def editor(bench):
-    bench.edit_own_scenes(shipped_lesson("li-hang").scenes[3:7])
+    bench.edit_own_lesson(shipped_source("li-hang"))
     bench.turn_to(Page.LESSONS)
 
 

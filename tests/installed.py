@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app import __main__ as program
 from perceptron_app import i18n
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.shell import manual_pages
 from perceptron_app.shell.manual import Manual
 from perceptron_app.shell.window import Window
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.typefaces import SANS
 from perceptron_engine import __version__
 from perceptron_engine.document.document import Page
@@ -67,7 +67,9 @@ def lecture(window):
     window.files.save(Path("lecture.perceptron").resolve())
     bench.turn_to(Page.MOONS)
     settle(window)
-    assert [len(shipped_lesson(name).scenes) > 9 for name in lesson_paths()] == [True, True, True]
+    lessons = [shipped_lesson(name) for name in lesson_paths()]
+    assert [len(lesson.scenes) > 9 for lesson in lessons] == [True, True, True]
+    assert all(not lesson.faults and set(lesson.title) == {"en", "zh"} for lesson in lessons)
     read_the_manual(window)
     assert failures == []
 

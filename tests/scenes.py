@@ -1,11 +1,10 @@
-"""Steps, draws and checks a lesson's scenes with no window."""
+"""Finds, steps and draws a lesson's scenes with no window."""
 
-import re
 from itertools import islice
 
 from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.slide import overflows, slide_at
-from perceptron_app.text.typeset import problems
+from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.slide import slide_at
 
 
 def after_presses(scene, presses, results):
@@ -17,14 +16,19 @@ def slide_after(scene, presses, results):
     return slide_at(scene, after_presses(scene, presses, results), results)
 
 
+def place_of(lesson, title):
+    """Of the one scene of a built-in lesson that has this English title, or else starts with it."""
+    titles = [scene.title["en"] for scene in shipped_lesson(lesson).scenes]
+    (found,) = [each for each in titles if each == title] or [
+        each for each in titles if each.startswith(title)
+    ]
+    return titles.index(found)
+
+
+def scene_in(lesson, title):
+    return shipped_lesson(lesson).scenes[place_of(lesson, title)]
+
+
 def texts_of(scene):
-    texts = (scene.text, scene.notes, scene.question, scene.answer, *(beat.text for beat in scene.beats))
-    return [text for text in texts if text]
-
-
-def assert_whole_in_both_languages(scene):
-    assert scene.notes
-    assert not overflows(scene)
-    for text in texts_of(scene):
-        assert problems(text["en"]) == problems(text["zh"]) == []
-        assert re.findall(r"\$\$.*?\$\$", text["en"]) == re.findall(r"\$\$.*?\$\$", text["zh"])
+    """All that it has, for the audience or the speaker."""
+    return [text for text in (scene.part, *scene.shown_texts, scene.notes) if text]

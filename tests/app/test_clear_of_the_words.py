@@ -1,23 +1,16 @@
-"""Nothing covers a slide, the lectures have room, and a thing has one name."""
+"""Nothing covers a slide, and a thing has one name."""
 
 import re
 
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.lessons.page import LessonEditor, ShippedLesson
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
 from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.shell import manual_pages
 from perceptron_app.shell.presenting.bar import StageBar
-from perceptron_engine.document.document import Page
 from perceptron_resources import manual_folder
-
-
-def open_lessons(lab):
-    lab.bench.turn_to(Page.LESSONS)
-    lab.settle()
-    return lab.visible(ShippedLesson)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +19,8 @@ def open_lessons(lab):
 def test_a_notice_and_the_bar_stay_under_a_slides_words(open_lab, language, size):
     lab = open_lab(language)
     window = lab.window
-    lab.click(open_lessons(lab)[0].play)
+    lab.lesson.start(shipped_lesson("li-hang"))
+    lab.settle()
     lab.keys("F5")
     window.setFixedSize(*size)
     lab.settle()
@@ -42,19 +36,9 @@ def test_a_notice_and_the_bar_stay_under_a_slides_words(open_lab, language, size
     assert window.childAt(window.notice.geometry().center()) is window.notice.words
 
 
-def test_the_lectures_fill_the_page_until_there_is_a_scene_to_edit(lab):
-    lectures, editor = open_lessons(lab), lab.find(LessonEditor)
-    assert min(lecture.height() for lecture in lectures) > lab.window.height() / 2
-    assert not editor.details.isVisible()
-    lab.click(editor.add)
-    assert editor.texts["title"].hasFocus()
-    assert editor.width() > lab.window.width() / 2 and editor.height() > lab.window.height() / 2
-    lab.click(editor.remove)
-    assert min(lecture.height() for lecture in lectures) > lab.window.height() / 2
-
-
 def test_the_menu_explores_in_the_words_of_the_buttons(lab):
-    lab.click(open_lessons(lab)[0].play)
+    lab.lesson.start(shipped_lesson("li-hang"))
+    lab.settle()
     lab.command("Explore / Back to the lesson")
     assert lab.bench.mode.lesson.left_at
 

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QPushButton
 from answer_tables import key_rows, text_of
 from every_rule import RULES, LopsidedStep, every_exact_rule, every_rule, register_the_extra_rules
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.take_home import run_scene, take_home
+from perceptron_app.features.lessons.run_scenes import run_script
+from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.practice import wording
 from perceptron_app.features.practice.answers import Answers
 from perceptron_app.features.practice.givens import full
@@ -88,8 +89,8 @@ def test_it_shows_in_every_view_and_is_exported(settings, lab, tmp_path):
     lab.command("The weight log as CSV…")
     lab.answer_file_dialog(tmp_path / "log.csv")
     assert len((tmp_path / "log.csv").read_text("utf-8").splitlines()) > lab.bench.frame.run.updates
-    scene = run_scene(lab.bench.document, Unit.UPDATE, 1, 2)
-    slides = take_home("Lesson", (scene,), ".pdf", WindowThread(), unwatched)
+    script = run_script(lab.bench.document, Unit.UPDATE, 1, 2)
+    slides = take_home("Lesson", script, ".pdf", WindowThread(), unwatched)
     assert len(re.findall(rb"/Type /Page\b", slides)) >= 2
 
     lab.bench.edit_board(lab.bench.board.but(rival=board_of(settings, Book.HAYKIN).settings))

@@ -42,10 +42,11 @@ from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.document import point_edits
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, Page
 from perceptron_engine.document.practice import Attempt
 from perceptron_engine.document.view import Measure
 from perceptron_engine.formats.saved import encode, read_document
+from perceptron_engine.lessons.scenes import Beat, Scene, Script, Shown
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab
 from perceptron_engine.rules.adaline import Adaline
@@ -118,8 +119,8 @@ def scene_of(name, is_shown=True):
     """With that view alone, or with nothing."""
     view, document = case(name)
     is_panel = view is page_arrangement(document).panel
-    shown = {"shows_panel": is_shown and is_panel, "shows_picture": is_shown and not is_panel}
-    return Scene(state=document, is_typeset=True, shows_card=False, **shown)
+    shown = Shown(plot=not is_panel, tab=is_panel) if is_shown else Shown()
+    return Scene(beats=(Beat(state=document, shown=shown),))
 
 
 @every_view
@@ -140,7 +141,7 @@ def test_a_slide_and_a_web_page_show_it(qapp, name):
     scene, bare = scene_of(name), scene_of(name, is_shown=False)
     assert ink(slide_of(scene)) > ink(slide_of(bare)) + 100
     page, bare_page = (
-        take_home("", [each], ".html", WindowThread(qapp), unwatched) for each in (scene, bare)
+        take_home("", Script({}, (each,)), ".html", WindowThread(qapp), unwatched) for each in (scene, bare)
     )
     assert len(page) > len(bare_page) + 20
 
@@ -164,7 +165,8 @@ def test_each_of_its_exhibits_exports_as_png_svg_and_pdf(name):
 
 @pytest.mark.parametrize("name", ON_TRAIN)
 def test_with_no_points_a_slide_of_it_is_not_blank(name):
-    scene = scene_of(name).but(state=Document(board=choosing(name, Board())))
+    beat = Beat(state=Document(board=choosing(name, Board())), shown=scene_of(name).beats[0].shown)
+    scene = Scene(beats=(beat,))
     assert ink(slide_of(scene)) > 50
 
 
@@ -197,7 +199,8 @@ class Paints(QObject):
 def test_it_paints_nothing_while_its_inputs_stay_the_same(lab, name):
     widget = opened(lab, name)
     widget.window().repaint()
-    lab.settle()
+    for _ in range(3):  # Opening can take several rounds of layout and painting.
+        lab.settle()
     paints = Paints(widget)
     lab.bench.changed.emit()
     lab.settle()

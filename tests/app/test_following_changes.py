@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.controls.panel import Panel
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
@@ -18,10 +19,11 @@ from perceptron_app.shell.menu_bar import Menus
 from perceptron_app.shell.page_tabs import page_tabs
 from perceptron_app.state import tempo
 from perceptron_app.state.editing import fitted_board
-from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.presets import preset
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.rules.perceptron import Perceptron
+from scenes import place_of
 
 
 class Paints(QObject):
@@ -82,7 +84,7 @@ def test_nor_on_the_lessons_page_in_a_lesson_in_practice_or_among_pictures(still
     lab, bench = still_lab, still_lab.bench
     for enter in (
         lambda: bench.turn_to(Page.LESSONS),
-        lambda: lab.lesson.start(shipped_lesson("li-hang").scenes, 9),
+        lambda: lab.lesson.start(shipped_lesson("li-hang"), place_of("li-hang", "Another order")),
         bench.toggle_exploring,
         bench.end_lesson,
         lab.practice.toggle,

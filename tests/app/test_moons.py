@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 import ways
 from driver import LEFT
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons.facts import with_facts
+from perceptron_app.features.lessons.facts import with_typeset_facts
 from perceptron_app.features.moons.figures import handle_place
 from perceptron_app.features.moons.setup import MoonLine, MoonSheet, StudyOptions
 from perceptron_app.plot.chart import Kind, Series, by_column, cursor_marks
@@ -293,7 +293,7 @@ def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, cappe
     curve, mark = lab.panel("learning-curves").widgets[0].chart.series
     assert (curve.x[-1], mark.x) == (capped, capped)
     assert min(curve.y) > 1
-    assert "stopped early" in with_facts("{test_error}", lab.bench)
+    assert "stopped early" in with_typeset_facts("{test_error}", lab.bench)
     lab.tab("Two puzzles")
     assert f"Stopped after epoch {capped} of 50." in lab.words
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from lesson_texts import fence, script_in, source_of
 from perceptron_app import theme
 from perceptron_app.export import sheets
 from perceptron_app.features.lessons.slide_view import SlideView
@@ -24,7 +25,7 @@ from perceptron_app.views.exhibits import Display
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.cursor import Cursor
-from perceptron_engine.document.document import Document, Scene
+from perceptron_engine.document.document import Document
 from perceptron_engine.document.view import ViewState
 from perceptron_engine.formats.saved import decode, encode
 from perceptron_engine.rules.classes import Multiclass
@@ -236,8 +237,9 @@ def test_the_pad_works_while_presenting(lab):
 
 
 def test_the_pad_works_on_a_slide(lab):
-    scene = Scene(title={"en": "Digits"}, is_typeset=True, state=Document(board=ten_digits()))
-    lab.lesson.start((scene,))
+    files = {"digits.perceptron": b"".join(encode(Document(board=ten_digits())))}
+    markdown = "## Digits\n" + fence("document: digits.perceptron", "show: [card]")
+    lab.lesson.start(script_in(source_of(markdown, files)))
     present(lab)
     draw(lab, RING, SlideView)
     assert shown_exhibits(lab.bench, Display())[0].figure.layers[-1].draw.description().endswith("says 0")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
+from lesson_texts import script_in
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.lessons.key_numbers import key_numbers
@@ -242,7 +243,7 @@ def test_a_scene_holds_no_record(lab):
     begin(lab)
     press(lab, "0|")
     lab.command("Add the current state as a scene")
-    assert lab.bench.document.scenes[0].state.board.practice is None
+    assert script_in(lab.bench.document.lesson).scenes[0].state.board.practice is None
 
 
 def test_a_large_batch_says_why_it_cannot_be_practised(lab):

@@ -5,7 +5,7 @@ import os
 import random
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import chain, count
 from pathlib import Path
 
@@ -17,9 +17,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
 
 from driver import LEFT, RIGHT
+from lesson_texts import script_in
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.homework.dialog import HomeworkDialog
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.train import testing
@@ -36,12 +38,12 @@ from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state import editing
 from perceptron_app.state.computations import verdict_of
-from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.presets import preset
 from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.document.document import Page
+from perceptron_engine.document.document import LessonSource, Page
 from perceptron_engine.document.view import Layer, Measure
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
@@ -51,7 +53,7 @@ from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.settings import Book
 from perceptron_engine.runs.weight_log import WeightLog
 from perceptron_resources import lesson_paths, preset_paths
-from plain_lesson import PLAIN_SCENES
+from plain_lesson import PLAIN_SCRIPT
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "300"))
 KEYS = [*["Right", "PgDown", "Ctrl+Z"] * 4, "Left", "Home", "End", "Space", "Ctrl+Shift+Z", "Del", "Ctrl+R"]
@@ -60,6 +62,13 @@ TYPED = ["0", "1", "0.1", "1/3", "-2", "3", "1, -1", "1, 2, 2", "", "x", "1e-30"
 PRACTISED = ["example-2-1", "example-2-2", "hagan-test", "three-classes", "xor-kernel"]
 SURNAME = "Surname"
 ANSWER_TABLES = ["point,w1,w2,b\n1,3,3,1\n3,2,2,1\n", "1 1 0 0 1\n", "x", ""]
+
+
+def first_scenes(source, count):
+    if source is None:
+        return None
+    texts = source.texts.items()
+    return source.but(texts={code: "\n## ".join(text.split("\n## ")[: count + 1]) for code, text in texts})
 
 
 class User:
@@ -217,7 +226,7 @@ class User:
         if self.path.exists() and self.chance.random() < 0.5:
             self.window.files.open(self.path, lambda proceed: proceed())
         else:
-            self.bench.edit_own_scenes(self.bench.own_document.scenes[:3])
+            self.bench.edit_own_lesson(first_scenes(self.bench.own_document.lesson, 3))
             self.window.files.save(self.path, replace=True)
 
     def cancel(self):
@@ -233,11 +242,11 @@ class User:
         self.bench.present(self.chance.random() < 0.15)
 
     def lesson(self):
-        scenes = shipped_lesson(self.chance.choice(list(lesson_paths()))).scenes
+        script = shipped_lesson(self.chance.choice(list(lesson_paths())))
         if self.bench.mode.lesson or self.chance.random() < 0.7:
             self.bench.end_lesson()
         else:
-            Lesson.of(self.bench).start(scenes, self.chance.randrange(len(scenes)))
+            Lesson.of(self.bench).start(script, self.chance.randrange(len(script.scenes)))
 
 
 def assert_screen_agrees_with_a_fresh_run(lab):
@@ -349,7 +358,8 @@ class Author:
 
     def write_lesson(self):
         """A scene, a point that is in no scene, and perhaps a preset for the next scene."""
-        steps = [self.lab.lesson.add_scene, self.add_point, self.save, self.preset, self.save]
+        add_scene = partial(self.lab.command, "Add the current state as a scene")
+        steps = [add_scene, self.add_point, self.save, self.preset, self.save]
         for step in steps[: self.chance.randint(1, len(steps))]:
             step()
             self.answer_questions()
@@ -446,7 +456,7 @@ class Author:
     def lesson(self):
         bench, start = self.lab.bench, self.lab.lesson.start
         if not bench.mode.lesson:
-            start(PLAIN_SCENES)
+            start(PLAIN_SCRIPT)
         elif not bench.mode.scene:
             self.chance.choice([bench.toggle_exploring, bench.end_lesson])()
         else:
@@ -454,7 +464,7 @@ class Author:
                 [
                     bench.toggle_exploring,
                     bench.end_lesson,
-                    lambda: start(PLAIN_SCENES, self.chance.randrange(5)),
+                    lambda: start(PLAIN_SCRIPT, self.chance.randrange(5)),
                 ]
             )()
 
@@ -519,10 +529,17 @@ class Author:
         self.lab.qtbot.waitUntil(check)
 
 
+@cache
+def edits_in_lesson(texts, files):
+    scenes = script_in(LessonSource(texts=dict(texts), files=dict(files))).scenes
+    return frozenset().union(*(edits_in(state) for scene in scenes for state in scene.states))
+
+
 def edits_in(document):
-    board, in_scenes = document.board, (edits_in(scene.state) for scene in document.scenes)
+    board, lesson = document.board, document.lesson
+    in_scenes = edits_in_lesson(tuple(lesson.texts.items()), tuple(lesson.files.items())) if lesson else ()
     places = [*board.dataset.points[:, 0].tolist(), *board.test_or_empty.points[:, 0].tolist()]
-    return {board.settings.eta, *places}.union(*in_scenes)
+    return {board.settings.eta, *places}.union(in_scenes)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -15,13 +15,15 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPdfWriter, QTextLayo
 from PySide6.QtSvg import QSvgRenderer
 
 from browser import CHROMIUM, DESKTOP, Browser
+from lesson_texts import fence, script_in
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.sheets.paper import Paper
 from perceptron_app.features.sheets.printing import papers_pdf
 from perceptron_app.shell.manual import Manual
-from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.presets import preset
 from perceptron_app.typefaces import FACES, MONO, font
 from perceptron_app.views.exhibits import FigureExhibit
 from perceptron_engine.base.progress import unwatched
@@ -114,7 +116,7 @@ def test_the_manual_sets_its_code_in_the_shipped_face(lab):
 
 @pytest.mark.parametrize("name", lesson_paths())
 def test_a_lessons_slides_use_only_the_shipped_faces(name):
-    slides = take_home(name, shipped_lesson(name).scenes, ".pdf", WindowThread(), unwatched)
+    slides = take_home(name, shipped_lesson(name), ".pdf", WindowThread(), unwatched)
     assert {"PerceptronSerif-Italic"} < faces_in(slides) <= SHIPPED
 
 
@@ -142,7 +144,8 @@ def test_an_svg_file_needs_no_font(lab):
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_a_web_page_carries_the_faces_and_has_them_before_it_fits_its_text(tmp_path):
     path = tmp_path / "lesson.html"
-    path.write_bytes(take_home("", shipped_lesson("li-hang").scenes[:1], ".html", WindowThread(), unwatched))
+    script = script_in("## The task\n" + fence("preset: example-2-1") + "Each point $x_i$ has a **class**.")
+    path.write_bytes(take_home("", script, ".html", WindowThread(), unwatched))
     browser = Browser(tmp_path / "profile")
     try:
         browser.open(path.as_uri(), DESKTOP)

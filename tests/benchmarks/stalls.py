@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.homework.dialog import HomeworkDialog
+from perceptron_app.features.lessons.scripts import script_of, shipped_lesson
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.moons.state import MoonBench
@@ -25,10 +26,10 @@ from perceptron_app.features.train.slides import Slides
 from perceptron_app.state.computations import NO_OVERLAYS
 from perceptron_app.state.editing import fitted_board, remove_selected
 from perceptron_app.state.playback import SPEEDS
-from perceptron_app.state.presets import preset, shipped_lesson
+from perceptron_app.state.presets import preset
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.document import point_edits
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Document, LessonSource, Page
 from perceptron_engine.document.point_edits import Which
 from perceptron_engine.formats.saved import encode
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
@@ -189,7 +190,10 @@ def words(window, folder):
     bench, long = window.bench, "A long note. " * 40_000
     text, lines = {"en": long}, {"en": long.replace(". ", ".\n")}
     dataset = Dataset.of([[0, 0], [1, 1]], [1, -1], (long, long + "x"), (long, long + "y"))
-    scenes = tuple(Scene(title=text, text=body, question=text, answer=text) for body in (text, lines))
+    question = f"::: {{.question}}\n{long}\n\n{long}\n:::"
+    scenes = (f"## {long}\n\n{body['en']}\n\n{question}\n" for body in (text, lines))
+    source = LessonSource(texts={"en": "\n".join(scenes)})
+    script = script_of(source)
     return in_turn(
         bench,
         partial(bench.edit_board, bench.board.but(note=text)),
@@ -197,10 +201,10 @@ def words(window, folder):
         partial(bench.edit_board, bench.board.but(title=text, note=text)),
         partial(bench.edit_board, bench.board.with_points(dataset)),
         partial(show_panel, bench, "points"),
-        partial(bench.edit_own_scenes, scenes),
+        partial(bench.edit_own_lesson, source),
         partial(bench.turn_to, Page.LESSONS),
-        partial(Lesson.of(bench).start, scenes, 0),
-        partial(Lesson.of(bench).start, scenes, 1),
+        partial(Lesson.of(bench).start, script, 0),
+        partial(Lesson.of(bench).start, script, 1),
     )
 
 
@@ -294,9 +298,7 @@ def editing(window, folder):
 
 def lesson(window, folder):
     player = Lesson.of(window.bench)
-    return in_turn(
-        window.bench, lambda: player.start(shipped_lesson("beyond").scenes), *[player.forward] * 10
-    )
+    return in_turn(window.bench, lambda: player.start(shipped_lesson("beyond")), *[player.forward] * 10)
 
 
 def homework(window, folder):

@@ -8,23 +8,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.lessons.facts import with_facts
-from perceptron_app.features.lessons.outline import outline_of
+from perceptron_app.features.lessons.facts import with_typeset_facts
 from perceptron_app.features.lessons.presses import places
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.lessons.slide_layout import column_of, slide_words, stacked_layout
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.train.pixels.scoring import shown_scoring
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults, RivalResults
-from perceptron_app.views.exhibits import Display
 from perceptron_engine.analysis.separability import Overlap, analyse
 from perceptron_engine.base import linear
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.voting import voters
-from perceptron_resources import lesson_paths
-from scenes import assert_whole_in_both_languages
 
 SCENES = {scene.title["en"]: scene for scene in shipped_lesson("beyond").scenes}
 
@@ -47,17 +43,6 @@ def true_and_said(frame):
     point = frame.step.points[0]
     said = frame.run.model(frame.updates - 1).predict(frame.samples)
     return frame.samples.dataset.classes[point], said[point]
-
-
-@pytest.mark.parametrize("title", SCENES)
-def test_a_scene_is_whole_in_both_languages(title, qapp):
-    assert_whole_in_both_languages(SCENES[title])
-
-
-@pytest.mark.parametrize("name", lesson_paths())
-def test_an_outline_has_its_lessons_titles(name):
-    lesson = shipped_lesson(name)
-    assert outline_of(name) == (lesson.board.title, [scene.title for scene in lesson.scenes])
 
 
 def test_the_opening_shows_one_success_and_three_other_kinds_of_data():
@@ -128,7 +113,7 @@ def test_three_classes_by_both_rules():
 def test_iris():
     end = results("Three species of iris")[-1]
     assert shown_confusion(end).counts[:, :3].tolist() == [[50, 0, 0], [0, 50, 0], [0, 17, 33]]
-    assert with_facts("{average_wrong}", end) == "6"
+    assert with_typeset_facts("{average_wrong}", end) == "6"
 
 
 def test_the_digits():
@@ -146,7 +131,7 @@ def test_the_digits():
 
 def test_picture_plus_picture_is_the_whole_picture_of_its_slide(qapp):
     title = "Picture plus picture"
-    shown = slide_pictures(SCENES[title], results(title)[0], Display(card=True, panel=False))
+    shown = slide_pictures(SCENES[title].beats[0].shown, results(title)[0])
     assert (shown.plots, shown.split()) == ((), None)
     assert shown.card[0].exhibits[0].html.count("<img") == 6
 
@@ -156,7 +141,7 @@ def test_picture_plus_picture_is_the_whole_picture_of_its_slide(qapp):
 )
 def test_a_flat_picture_stands_above_its_words_on_a_narrow_slide(qapp, title):
     scene, shown = SCENES[title], results(title)[0]
-    assert slide_pictures(scene, shown, Display(scene.shows_card, scene.shows_panel)).lies_flat
+    assert slide_pictures(scene.beats[0].shown, shown).lies_flat
     layout = stacked_layout(QSizeF(960, 720))
     assert layout.picture.bottom() < layout.column.top()
     for place in places(scene, shown):
@@ -165,7 +150,10 @@ def test_a_flat_picture_stands_above_its_words_on_a_narrow_slide(qapp, title):
 
 
 def test_the_dual_form_and_the_kernels():
-    assert with_facts("{alpha} {w} {b}", results("Weights are made of points")[-1]) == "(2, 0, 5) (1, 1) −3"
+    assert (
+        with_typeset_facts("{alpha} {w} {b}", results("Weights are made of points")[-1])
+        == "(2, 0, 5) (1, 1) −3"
+    )
     xor = frames("A kernel bends the line")[-1]
     assert xor.updates == 4
     assert xor.model.scores(xor.samples).tolist() == (-8 * xor.samples.dataset.points.prod(axis=1)).tolist()

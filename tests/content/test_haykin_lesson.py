@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from perceptron_app.features.lessons.facts import with_facts
-from perceptron_app.features.lessons.presses import places
-from perceptron_app.state.presets import shipped_lesson
+from perceptron_app.features.lessons.facts import with_typeset_facts
+from perceptron_app.features.lessons.presses import places, texts_at
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.base import linear
 from perceptron_engine.bayes.lab import AlongW, train_on_samples
 from perceptron_engine.moons.experiment import run_moons
-from scenes import assert_whole_in_both_languages, texts_of
+from scenes import texts_of
 
 SCENES = {scene.title["en"]: scene for scene in shipped_lesson("haykin").scenes}
 FACT = re.compile(r"\{[a-z_]{3,}\}")
@@ -32,12 +32,11 @@ def wrong_points(frame):
 
 
 def fact(name, state):
-    return with_facts(f"{{{name}}}", ComputedResults(state))
+    return with_typeset_facts(f"{{{name}}}", ComputedResults(state))
 
 
 @pytest.mark.parametrize("title", SCENES)
-def test_a_scene_is_whole_in_both_languages(title, qapp):
-    assert_whole_in_both_languages(SCENES[title])
+def test_both_languages_write_the_same_weight_vectors(title):
     for text in texts_of(SCENES[title]):
         assert VECTOR.findall(text["en"]) == VECTOR.findall(text["zh"])
 
@@ -61,9 +60,9 @@ def test_a_quoted_fact_keeps_its_value_to_the_end_of_its_scene(title):
     scene = SCENES[title]
     results, seen = ComputedResults(scene.state), {}
     for place in places(scene, results):
-        for text in (scene.text, *(beat.text for beat in scene.beats[: place.beats_shown])):
-            for name in FACT.findall(text["en"]):
-                value = with_facts(name, results.for_document(place.document))
+        for text in texts_at(scene, place):
+            for name in FACT.findall(text.get("en", "")):
+                value = with_typeset_facts(name, results.for_document(place.document))
                 assert seen.setdefault(name, value) == value
 
 

@@ -5,21 +5,18 @@ from fractions import Fraction
 
 import pytest
 
-from fonts import need_chinese_font
 from perceptron_app.features.lessons.presses import places, texts_at
-from perceptron_app.features.lessons.slide import overflows
-from perceptron_app.i18n import speak
 from perceptron_app.state.computations import verdict_of
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.analysis.separability import Overlap
+from scenes import scene_in
 
 
 class Shown:
     """The scene whose English title starts with `title`, press by press."""
 
     def __init__(self, title):
-        (self.scene,) = (s for s in shipped_lesson("li-hang").scenes if s.title["en"].startswith(title))
+        self.scene = scene_in("li-hang", title)
         results = ComputedResults(self.scene.state)
         self.places = list(places(self.scene, results))
         self.results = [results.for_document(place.document) for place in self.places]
@@ -138,16 +135,3 @@ def test_the_hulls_meet_and_then_are_parted_by_the_bisector():
 @pytest.mark.parametrize("title", ["A way out", "Another way out"])
 def test_each_way_out_ends_with_no_mistake(title):
     assert len(Shown(title).frames[-1].mistakes) == 0
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_every_scene_has_notes_and_fits_the_narrowest_slide(qapp, language):
-    scenes = shipped_lesson("li-hang").scenes
-    assert all(scene.notes[language] for scene in scenes)
-    if language == "zh":
-        need_chinese_font()
-    speak(language)
-    try:
-        assert [scene.title["en"] for scene in scenes if overflows(scene)] == []
-    finally:
-        speak("en")

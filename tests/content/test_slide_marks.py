@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QSizeF
 
 from perceptron_app.features.lessons.presses import places
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.lessons.slide_layout import column_of, layout_of, slide_words
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.moons.figures import farthest_point
@@ -14,25 +15,21 @@ from perceptron_app.features.train import proof_marks
 from perceptron_app.plot.figure import FigureLayout
 from perceptron_app.plot.layers import crowd
 from perceptron_app.plot.plotter import Device
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.theme import Style
-from perceptron_app.views.exhibits import Display
+from perceptron_engine.lessons.scenes import Shown
 from perceptron_engine.moons.experiment import run_moons
+from scenes import scene_in
 
 
-def scene_of(lesson, title):
-    return next(scene for scene in shipped_lesson(lesson).scenes if scene.title["en"] == title)
-
-
-def marks_of(scene, state):
-    figure = slide_pictures(scene, ComputedResults(state), Display(False, False)).plots[0].exhibits[0].figure
+def marks_of(state):
+    figure = slide_pictures(Shown(plot=True), ComputedResults(state)).plots[0].exhibits[0].figure
     return {layer.draw for layer in figure.layers}
 
 
 def test_the_widest_separator_marks_support_vectors_and_no_hull_points(qapp):
-    scene = scene_of("beyond", "The widest separator")
-    marks = marks_of(scene, scene.states[-1])
+    scene = scene_in("beyond", "The widest separator")
+    marks = marks_of(scene.states[-1])
     assert proof_marks.support_vectors in marks
     assert proof_marks.closest_pair not in marks
 
@@ -42,9 +39,14 @@ def test_the_widest_separator_marks_support_vectors_and_no_hull_points(qapp):
 def test_words_about_rings_have_rings(qapp, lesson, size):
     checked = 0
     for scene in shipped_lesson(lesson).scenes:
-        words = " ".join(part.text.get("en", "") for part in (scene, *scene.beats))
+        words = " ".join(beat.text.get("en", "") for beat in scene.beats)
         for state in scene.states if re.search("ringed|Rings mark", words) else ():
-            figure = slide_pictures(scene, ComputedResults(state), Display()).plots[0].exhibits[0].figure
+            figure = (
+                slide_pictures(Shown(plot=True, card=True), ComputedResults(state))
+                .plots[0]
+                .exhibits[0]
+                .figure
+            )
             for placed in FigureLayout(
                 figure, figure.viewport(*size), Style(scale=1.25), Device(True, 1)
             ).placed:
@@ -55,14 +57,14 @@ def test_words_about_rings_have_rings(qapp, lesson, size):
 
 
 def test_the_point_in_both_hulls_has_its_letter(qapp):
-    scene = scene_of("li-hang", "Exercise 2.3: if the hulls meet, no line works")
-    assert proof_marks.name_common_point in marks_of(scene, scene.states[-1])
+    scene = scene_in("li-hang", "Exercise 2.3: if the hulls meet, no line works")
+    assert proof_marks.name_common_point in marks_of(scene.states[-1])
 
 
 def test_the_farthest_point_is_marked_only_once_the_class_has_guessed(qapp):
-    scene = scene_of("haykin", "Puzzle: how large is β?")
-    assert farthest_point not in marks_of(scene, scene.state)
-    assert farthest_point in marks_of(scene, scene.states[-1])
+    scene = scene_in("haykin", "Puzzle: how large is β?")
+    assert farthest_point not in marks_of(scene.state)
+    assert farthest_point in marks_of(scene.states[-1])
     inputs = run_moons(scene.state.moons.setup).trace.samples.dataset.points
     assert inputs[np.argmax((inputs**2).sum(axis=1))].round().tolist() == [23, -2]
 
@@ -70,7 +72,7 @@ def test_the_farthest_point_is_marked_only_once_the_class_has_guessed(qapp):
 def test_a_definition_stays_on_the_slide_that_uses_it(qapp):
     layout = layout_of(QSizeF(1280, 720), has_picture=True)
     for title in ("The Gaussian kernel", "Adaline: aim the score at the label"):
-        scene = scene_of("beyond", title)
+        scene = scene_in("beyond", title)
         for place in places(scene, ComputedResults(scene.state)):
             words = slide_words(scene, place, None)
             assert len(column_of(words, layout).texts) == len(words.texts)

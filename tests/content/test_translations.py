@@ -7,10 +7,9 @@ import pytest
 import perceptron_resources
 from english import APP, catalogue_text, english_texts, forms, marked_texts, read_catalogue, updated
 from perceptron_app import i18n
-from perceptron_app.features.lessons.facts import FACTS
 from perceptron_app.i18n import tr, tr_count
-from perceptron_app.state.presets import preset, shipped_lesson
-from perceptron_resources import catalogue_path, lesson_paths, preset_paths
+from perceptron_app.state.presets import preset
+from perceptron_resources import catalogue_path, preset_paths
 
 CHINESE = [message for message in read_catalogue(catalogue_path("zh")) if message.id]
 SHOWING = {
@@ -104,14 +103,6 @@ def test_no_words_reach_a_widget_without_passing_through_tr():
     assert unmarked == []
 
 
-def quoted_facts(text):
-    return sorted(name for name in re.findall(r"\{(\w\w+)\}", text) if name in FACTS)
-
-
-def test_presets_and_lessons_are_in_both_languages_and_quote_the_same_numbers():
+def test_presets_are_in_both_languages():
     texts = [text for name in preset_paths() for text in (preset(name).title, preset(name).note)]
-    for scene in (scene for name in lesson_paths() for scene in shipped_lesson(name).scenes):
-        parts = (scene.text, scene.question, scene.answer, scene.notes, *(beat.text for beat in scene.beats))
-        texts += [scene.title, *filter(None, parts)]
     assert [text for text in texts if set(text) != {"en", "zh"}] == []
-    assert [text for text in texts if quoted_facts(text["en"]) != quoted_facts(text["zh"])] == []

@@ -1,0 +1,80 @@
+"""What holds for every built-in lesson, in both languages."""
+
+import re
+
+import pytest
+
+from fonts import need_chinese_font
+from perceptron_app.features.lessons.facts import FACTS
+from perceptron_app.features.lessons.faults import fault_text, faults_in
+from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_source, shipped_titles
+from perceptron_app.features.lessons.slide import overflows
+from perceptron_app.i18n import speak
+from perceptron_engine.lessons.outline import outline_of
+from perceptron_engine.lessons.questions import question_in
+from perceptron_resources import lesson_paths
+from scenes import texts_of
+
+pytestmark = pytest.mark.parametrize("name", lesson_paths())
+
+
+@pytest.fixture(params=["en", "zh"])
+def each_language(request, qapp):
+    if request.param == "zh":
+        need_chinese_font()
+    speak(request.param)
+    yield
+    speak("en")
+
+
+def all_texts(name):
+    lesson = shipped_lesson(name)
+    return [lesson.title, *(text for scene in lesson.scenes for text in texts_of(scene))]
+
+
+def shape_of(markdown):
+    """For each beat of each scene: None, or its question's number of choices and which are ticked."""
+
+    def asked(beat):
+        question = beat.question and question_in(beat.question.text)
+        return question and (len(question.choices), question.correct)
+
+    return [[asked(beat) for beat in scene.beats] for scene in outline_of(markdown).scenes]
+
+
+def quoted_facts(words):
+    return sorted(name for name in re.findall(r"\{(\w\w+)\}", words) if name in FACTS)
+
+
+def displayed_formulas(words):
+    return re.findall(r"\$\$.*?\$\$", words, re.DOTALL)
+
+
+def test_it_reads_with_no_faults(name, each_language):
+    assert [fault_text(fault) for fault in faults_in(shipped_lesson(name))] == []
+
+
+def test_every_scene_fits_the_narrowest_slide(name, each_language):
+    assert [scene.title["en"] for scene in shipped_lesson(name).scenes if overflows(scene)] == []
+
+
+def test_every_scene_has_a_title_of_its_own_and_notes(name):
+    scenes = shipped_lesson(name).scenes
+    assert len({scene.title["en"] for scene in scenes}) == len(scenes)
+    assert [scene.title["en"] for scene in scenes if not scene.notes] == []
+
+
+def test_its_titles_are_known_without_reading_its_fences(name):
+    lesson = shipped_lesson(name)
+    assert shipped_titles(name) == (lesson.title, [scene.title for scene in lesson.scenes])
+
+
+def test_its_chinese_has_every_scene_beat_question_and_choice(name):
+    texts = shipped_source(name).texts
+    assert shape_of(texts["zh"]) == shape_of(texts["en"])
+    assert [text for text in all_texts(name) if set(text) != {"en", "zh"}] == []
+
+
+@pytest.mark.parametrize("found_in", [quoted_facts, displayed_formulas])
+def test_both_languages_have_the_same_numbers_and_formulas(name, found_in):
+    assert [text for text in all_texts(name) if found_in(text["en"]) != found_in(text["zh"])] == []
