@@ -164,7 +164,7 @@ def _markdown(scene: ReleasedScene, language: str, pictures: Sequence[str] = ())
         question, answer = (
             re.sub(r"\[(?=[ xX]\])", "&#91;", words(text)) for text in (scene.question, scene.answer)
         )
-        is_plain = question and answer and not re.search(r"\n\s*\n", f"{question} {answer}")
+        is_plain = question and answer and not re.search(r"\n\s*\n|```|~~~", f"{question} {answer}")
         inside = (question, answer) if is_plain else (question, ". . .", answer)
         parts.append("::: {.question}\n" + "\n\n".join(filter(None, inside)) + "\n:::")
     if notes := words(scene.notes, is_typeset=True):

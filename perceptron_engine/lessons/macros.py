@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from perceptron_engine.base.reasons import Reason, Refusal
 
-_DEFINITION = re.compile(
+_DEFINITION = (
     r"(?<!\\)\\(?:(?:(?:re)?new|provide)command\*?|(DeclareMathOperator)(\*?))\s*(?:\{\s*(\\[A-Za-z]+)\s*\}|(\\[A-Za-z]+))"
     r"\s*(?:\[(\d)\])?\s*(?:\[([^\]]*)\])?\s*(?=\{)|(?<!\\)\\def\s*(\\[A-Za-z]+)((?:#\d)*)\s*(?=\{)"
 )
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
-_COMMAND = re.compile(r"\\[A-Za-z]+|\\.", re.DOTALL)
+_CODE = r"^[ \t]*(?P<mark>`{3,}|~{3,})(?![^\n]*`)(?s:.*?)^[ \t]*(?P=mark)|`[^`\n]+`"
+"""It shows as typed, so the patterns that include it pass over it."""
+_DEFINITION_OR_CODE = re.compile(f"{_DEFINITION}|(?P<code>{_CODE})", re.MULTILINE)
+_COMMAND = re.compile(rf"\\[A-Za-z]+|\\(?s:.)|{_CODE}", re.MULTILINE)
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TAKEN_OUT = "\ufff9"
 _NOTHING_LEFT = re.compile(rf"(\$\$?|\\\[|\\\()\s*{_TAKEN_OUT}[\s{_TAKEN_OUT}]*?(\$\$?|\\\]|\\\))")
@@ -43,8 +46,12 @@ def _group_end(text: str, start: int) -> int | None:
 def take_out_macros(text: str) -> tuple[str, dict[str, Macro]]:
     """The text without the definitions, in as many lines as before, and the macros by name."""
     macros, kept, done = {}, [], 0
-    while (found := _DEFINITION.search(text, done)) and (end := _group_end(text, found.end())):
-        is_operator, star, braced, bare, count, default, defined, numbers = found.groups()
+    for found in _DEFINITION_OR_CODE.finditer(text):
+        if found["code"] or found.start() < done:
+            continue
+        if (end := _group_end(text, found.end())) is None:
+            break
+        is_operator, star, braced, bare, count, default, defined, numbers = found.groups()[:8]
         body = " ".join(text[found.end() + 1 : end - 1].split())
         body = rf"\operatorname{star}{{{body}}}" if is_operator else body
         macros[braced or bare or defined] = Macro(body, int(count or len(numbers or "") // 2), default)

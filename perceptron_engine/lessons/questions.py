@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .outline import BEAT
+from .outline import BEAT, CODE
 
 CHOICE = re.compile(r" {0,3}(?:[-*+]|\d+[.)]) +\[([ xX])\](?: +(.*))?")
 MOST_CHOICES = 6
@@ -22,10 +22,13 @@ def question_in(block: str) -> WrittenQuestion:
     choices: list[str] = []
     correct: list[int] = []
     answer: list[str] | None = None
-    follows_gap = False
+    follows_gap = is_code = False
     for line in block.strip("\n").split("\n"):
+        is_code ^= bool(CODE.fullmatch(line))
         if answer is not None:
             answer.append(line)
+        elif is_code and not choices:
+            asked.append(line)
         elif BEAT.fullmatch(line):
             answer = []
         elif choice := CHOICE.fullmatch(line):

@@ -48,7 +48,7 @@ def test_headings_and_rules_begin_scenes_and_a_part_names_the_next():
 
 
 def test_code_shows_as_typed_and_begins_nothing():
-    code = "````python\n## comment\n. . .\n```{perceptron}\n```\n````"
+    code = "````python\n## comment\n\\def\\a{b}\n. . .\n```{perceptron}\n```\n````"
     (scene,) = script_in(f"## A\n{code}").scenes
     assert (words(scene), scene.beats[0].shown) == ([code], Shown())
 
