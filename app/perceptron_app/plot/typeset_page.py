@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +12,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from perceptron_app.i18n import language
 from perceptron_app.text.formulas import EM, Fault, Formula, formula, pieces
-from perceptron_app.text.typeset import FORMULA_SCALE, Block, Span, blocks, colour_named, fault_text
+from perceptron_app.text.latex.colours import colour_named
+from perceptron_app.text.typeset import FORMULA_SCALE, Block, Span, blocks
+from perceptron_app.text.web_formulas import fault_text
 from perceptron_app.theme import Palette
 from perceptron_app.typefaces import MONO, SANS, font
 
@@ -69,16 +71,31 @@ class TypesetPage:
 
 
 def paint_formula(outline: Formula, painter: QPainter, area: QRectF, palette: Palette, role: str) -> None:
+    """Chinese is drawn as text, since Qt's SVG cannot fall back from one typeface to the next."""
     _renderer(outline, palette, role).render(painter, area)
+    scale = area.width() / outline.width
+    for mark in outline.marks:
+        if mark.character:
+            painter.save()
+            painter.translate(
+                area.topLeft() + QPointF(mark.x - outline.left, outline.ascent - mark.y) * scale
+            )
+            painter.scale(scale * mark.size / EM, scale * mark.size / EM)
+            painter.setFont(font(SANS, EM, mark.is_bold))
+            painter.setPen(QColor(_colour(palette, role, mark.colour)))
+            painter.drawText(QPointF(), mark.character)
+            painter.restore()
+
+
+def _colour(palette: Palette, role: str, name: str) -> str:
+    return colour_named(role if name == "ink" else name, palette)
 
 
 @lru_cache(maxsize=128)
 def _renderer(outline: Formula, palette: Palette, role: str) -> "QSvgRenderer":
     from PySide6.QtSvg import QSvgRenderer
 
-    return QSvgRenderer(
-        outline.svg(lambda name: colour_named(role if name == "ink" else name, palette)).encode()
-    )
+    return QSvgRenderer(outline.svg(partial(_colour, palette, role), has_chinese=False).encode())
 
 
 def _font(span: Span, size: int) -> QFont:
@@ -100,11 +117,7 @@ def _formula_atoms(page: TypesetPage, span: Span, room: float) -> Iterator[_Atom
     if isinstance(whole, Fault):
         yield from _words(Span(fault_text(span.text, whole), "fault"), page.size)
         return
-    outlines = [whole]
-    if whole.width * least > room:
-        parts = [formula(piece, is_display) for piece in pieces(span.text)]
-        if all(isinstance(part, Formula) for part in parts):
-            outlines = [part for part in parts if isinstance(part, Formula)]
+    outlines = pieces(span.text, is_display) if whole.width * least > room else [whole]
     for place, outline in enumerate(outlines):
         if place:
             yield from _words(Span(" "), page.size)

@@ -1,30 +1,31 @@
-"""Reads Markdown with LaTeX between dollar signs. `plot.typeset_page` lays it out for a painter."""
+"""Reads Markdown with formulas. `plot.typeset_page` lays it out for a painter."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from html import escape
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from PySide6.QtGui import QColor
-
 from perceptron_app.i18n import tr
-from perceptron_app.theme import LIGHT, Palette
 
-from .formulas import EM, Fault, formula
+from .delimiters import Region, formulas_in, regions
+from .formulas import Fault, formula
+from .latex.boxes import FORMULA_SCALE as FORMULA_SCALE
+from .latex.commands import is_known
 from .markup import shortened
+from .web_formulas import fault_text, web_formula, with_each_outline_once
+from .web_formulas import formula_markup as formula_markup
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-MOST_LETTERS, _MOST_FORMULAS = 3000, 60
-"""More than a slide can show. An ellipsis stands for the rest."""
-FORMULA_SCALE = 1.08
-"""The formulas' font looks smaller than the text's."""
-_ROLES = {"blue": "positive", "red": "negative", "orange": "negative", "purple": "weights", "green": "proof"}
+MOST_LETTERS = 20_000
+"""In one text. An ellipsis stands for the rest."""
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+_STAND_IN = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
+"""For a formula while Markdown is read, which would take its signs for its own."""
 _CHINESE = "[\u2e80-\u9fff\uff00-\uffef]"
 
 
@@ -46,29 +47,44 @@ class Block:
     """The bullet or number of a list item."""
 
 
-def colour_named(name: str, palette: Palette) -> str:
-    """A colour of a formula. Roles and the common names follow the theme."""
-    role = _ROLES.get(name, name)
-    if role in vars(palette):
-        return str(getattr(palette, role))
-    return QColor(name).name() if QColor.isValidColorName(name) else palette.ink
+class Problem(NamedTuple):
+    line: int
+    """Within its text, from 0."""
+    message: str
+
+
+class _Parsed(NamedTuple):
+    text: str
+    """With stand-ins."""
+    tokens: list["Token"]
+    formulas: list[Region]
 
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.disable(["link", "image", "autolink", "reference", "code", "lheading", "hr"])
-    # Prices stay text: a formula has no space inside its dollar signs, and no digit outside them.
-    parser.use(
-        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
-    )
+    parser.disable(["image", "autolink", "reference", "code", "lheading", "hr"])
     parser.inline.ruler.before("emphasis", "chinese_bold", _chinese_bold)
-    for rule in ("math_inline", "math_inline_double", "math_block"):
-        parser.add_render_rule(rule, _web_formula)
+    parser.inline.ruler.before("link", "around_links", _around_links)
+    for rule in ("link_open", "link_close"):
+        parser.add_render_rule(rule, lambda *_: "")
     return parser
+
+
+def _around_links(state: Any, silent: bool) -> bool:
+    """A link shows only its words, without Quarto's attributes. A picture among words shows as typed."""
+    follows_link = not state.pending and state.tokens and state.tokens[-1].type == "link_close"
+    found = re.compile(r"\{(?:[.#]|[\w-]+=)[^{}]*\}" if follows_link else r"!\[").match(
+        state.src, state.pos, state.posMax
+    )
+    if not found:
+        return False
+    if not silent and not follows_link:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
 
 
 def _chinese_bold(state: Any, silent: bool) -> bool:
@@ -87,25 +103,46 @@ def _chinese_bold(state: Any, silent: bool) -> bool:
     return True
 
 
-def _bounded(markdown: str) -> str:
-    formulas = list(re.finditer(r"\$+[^$]+\$+", markdown[:MOST_LETTERS]))
-    return shortened(
-        markdown, formulas[_MOST_FORMULAS].start() if len(formulas) > _MOST_FORMULAS else MOST_LETTERS
-    )
-
-
 def is_too_long(markdown: str) -> bool:
-    return _bounded(markdown) != markdown
+    return len(markdown) > MOST_LETTERS
 
 
-@lru_cache(maxsize=256)
-def drops_words(markdown: str) -> bool:
+@lru_cache(maxsize=2048)
+def _parsed(markdown: str) -> _Parsed:
+    markdown = re.sub(f"[{_OPEN}{_CLOSE}]", "\N{REPLACEMENT CHARACTER}", shortened(markdown, MOST_LETTERS))
+    formulas, text, done = formulas_in(markdown), "", 0
+    for number, each in enumerate(formulas):
+        text += f"{markdown[done : each.start]}{_OPEN}{number}{_CLOSE}"
+        done = each.end
+    text += markdown[done:]
+    return _Parsed(text, _parser().parse(text), formulas)
+
+
+@lru_cache(maxsize=2048)
+def _lines_that_lose_words(markdown: str) -> list[int]:
     """Markdown leaves out a row's cells past those of the header, and whatever is nested very deeply."""
-    kept = Counter("".join(token.content + token.info for token in _parser().parse(markdown)))
-    return any(letter.isalnum() for letter in Counter(markdown) - kept)
+    text, tokens, formulas = _parsed(markdown)
+    cells: dict[int, str] = {}
+    whole: set[int] = set()
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if token.map and before and before.type in ("th_open", "td_open"):
+            cells[token.map[0]] = cells.get(token.map[0], "") + token.content
+        elif token.map and token.type in ("inline", "fence"):
+            whole.update(range(*token.map))
+    found, inside_formulas = [], 0
+    for place, line in enumerate(text.split("\n")):
+        lost = () if place in whole else Counter(line.lstrip("0123456789")) - Counter(cells.get(place, ""))
+        if any(letter.isalnum() for letter in lost):
+            found.append(place + inside_formulas)
+        inside_formulas += sum(formulas[int(n)].content.count("\n") for n in _STAND_IN.findall(line))
+    return found
 
 
-def _spans(tokens: Sequence["Token"], is_heading: bool) -> Iterator[Span]:
+def drops_words(markdown: str) -> bool:
+    return bool(_lines_that_lose_words(markdown))
+
+
+def _spans(tokens: Sequence["Token"], formulas: list[Region], is_heading: bool) -> Iterator[Span]:
     bold, italic = int(is_heading), 0
     for place, token in enumerate(tokens):
         match token.type:
@@ -113,10 +150,6 @@ def _spans(tokens: Sequence["Token"], is_heading: bool) -> Iterator[Span]:
                 bold += token.nesting
             case "em_open" | "em_close":
                 italic += token.nesting
-            case "math_inline":
-                yield Span(token.content, "formula")
-            case "math_inline_double":
-                yield Span(token.content, "display")
             case "code_inline":
                 yield Span(token.content, "code")
             case "hardbreak":
@@ -125,7 +158,12 @@ def _spans(tokens: Sequence["Token"], is_heading: bool) -> Iterator[Span]:
                 if not (place and re.fullmatch(_CHINESE, tokens[place - 1].content[-1:])):
                     yield Span(" ")
             case _:
-                yield Span(token.content, "text", bold > 0, italic > 0)
+                for at, part in enumerate(_STAND_IN.split(token.content)):
+                    if at % 2:
+                        each = formulas[int(part)]
+                        yield Span(each.content, "display" if each.kind == "display" else "formula")
+                    elif part:
+                        yield Span(part, "text", bold > 0, italic > 0)
 
 
 def load_libraries() -> None:
@@ -138,7 +176,8 @@ def load_libraries() -> None:
 def blocks(markdown: str) -> list[Block]:
     found: list[Block] = []
     depth, marker, is_heading, in_table = 0, "", False, False
-    for token in _parser().parse(_bounded(markdown)):
+    _, tokens, formulas = _parsed(markdown)
+    for token in tokens:
         spans: list[Span] = []
         match token.type:
             case "list_item_open":
@@ -155,11 +194,9 @@ def blocks(markdown: str) -> list[Block]:
             case "tr_open":
                 found[-1].rows.append([])
             case "inline" if in_table:
-                found[-1].rows[-1].append(list(_spans(token.children or [], is_heading)))
+                found[-1].rows[-1].append(list(_spans(token.children or [], formulas, is_heading)))
             case "inline":
-                spans = list(_spans(token.children or [], is_heading))
-            case "math_block":
-                spans = [Span(token.content, "display")]
+                spans = list(_spans(token.children or [], formulas, is_heading))
             case "fence":
                 for line in token.content.splitlines():
                     spans += [Span(line.replace(" ", "\N{NO-BREAK SPACE}"), "code"), Span("", "break")]
@@ -169,44 +206,50 @@ def blocks(markdown: str) -> list[Block]:
     return found
 
 
+def _formula_problems(markdown: str) -> Iterator[Problem]:
+    reported_end = 0
+    for region in regions(markdown):
+        line = markdown.count("\n", 0, region.start)
+        if region.kind in ("formula", "display"):
+            latex = re.sub(r"\\fact\{\w+\}", "{0}", region.content)
+            if isinstance(outline := formula(latex, region.kind == "display"), Fault):
+                yield Problem(line + outline.line, fault_text(region.content, outline))
+        elif region.kind == "stray" and region.start >= reported_end:
+            if not region.content[1:].isalpha() or region.content == r"\begin":
+                message = tr("The formula that starts with {start} has no end.", start=region.content)
+            elif is_known(region.content):
+                message = tr("{name} stands outside any formula.", name=region.content)
+            else:
+                continue
+            yield Problem(line, message)
+            reported_end = f"{markdown}\n\n".find("\n\n", region.end)  # One is enough for a paragraph.
+
+
+def located_problems(markdown: str) -> list[Problem]:
+    """All that will not show as it was meant."""
+    if is_too_long(markdown):
+        message = tr("This text has over 20,000 characters. Split it with a line of “. . .”.")
+        return [Problem(markdown.count("\n", 0, MOST_LETTERS), message)]
+    lost = tr(
+        "Words are lost here: a table’s row has more cells than its header, or lists are nested too deeply."
+    )
+    return [*_formula_problems(markdown), *(Problem(line, lost) for line in _lines_that_lose_words(markdown))]
+
+
 def problems(markdown: str) -> list[str]:
-    """What is wrong with each bad formula, after its source."""
-    found = []
-    if bracketed := re.search(r"(?<!\\)\\\(.+?\\\)", markdown[:MOST_LETTERS]):
-        found.append(f"{shortened(bracketed[0], 60)} ← {tr('Write formulas between dollar signs.')}")
-    for block in blocks(re.sub(r"\\fact\{\w+\}", "{0}", markdown)):
-        for span in (*block.spans, *(span for row in block.rows for cell in row for span in cell)):
-            if span.kind in ("formula", "display"):
-                outline = formula(span.text, span.kind == "display")
-                if isinstance(outline, Fault):
-                    found.append(fault_text(span.text, outline))
-    return found
-
-
-def fault_text(latex: str, fault: Fault) -> str:
-    return f"${shortened(' '.join(latex.split()), 60)}$ ← {fault.message}"
+    return [problem.message for problem in located_problems(markdown)]
 
 
 def web_html(markdown: str) -> str:
-    """HTML with real text, and formulas as inline SVG in the colour of the text."""
-    return str(_parser().render(_bounded(markdown)))
+    """HTML with real text, and formulas in the colour of the text."""
+    _, tokens, formulas = _parsed(markdown)
 
+    def markup(stand_in: re.Match[str]) -> str:
+        """A browser would start a line with the full stop after a formula."""
+        each, after = formulas[int(stand_in[1])], stand_in[2]
+        html = web_formula(each.content, each.kind == "display") + after
+        is_held = after and each.kind == "formula" and html.startswith("<span")
+        return f'<span style="white-space:nowrap">{html}</span>' if is_held else html
 
-def _web_formula(renderer: object, tokens: Sequence["Token"], place: int, *_: object) -> str:
-    return formula_markup(tokens[place].content.strip(), tokens[place].type != "math_inline")
-
-
-def formula_markup(latex: str, is_display: bool = False) -> str:
-    """Inline SVG, which browsers show and which `plot.rich_text` paints within a line."""
-    outline = formula(latex, is_display)
-    if isinstance(outline, Fault):
-        return f'<code class="fault">{escape(fault_text(latex, outline))}</code>'
-    em = FORMULA_SCALE / EM
-    place_css = (
-        "display:block;margin:.5em auto" if is_display else f"vertical-align:{-outline.descent * em:.3f}em"
-    )
-    css = f"width:{outline.width * em:.3f}em;max-width:100%;height:auto;{place_css}"
-    return outline.svg(
-        lambda name: "currentColor" if name == "ink" else colour_named(name, LIGHT),
-        f'class="formula" role="img" aria-label="{escape(latex)}" style="{css}"',
-    )
+    html = _parser().renderer.render(tokens, _parser().options, {})
+    return with_each_outline_once(re.sub(rf"{_STAND_IN.pattern}([,.;:?!)，。；：？！、）]*)", markup, html))

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
 from statistics import median
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
 from perceptron_app.state.results import Results, run_of
+from perceptron_app.text.delimiters import formulas_in, regions
 from perceptron_app.text.typeset import MOST_LETTERS
 from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.base.numerals import percent, readable_vector, short
@@ -129,7 +131,8 @@ FACTS: dict[str, Fact] = {
 }
 
 
-_FORMULA = re.compile(r"((?<!\\)\$\$.+?\$\$|(?<![\\\d])\$(?!\s)(?:\\.|[^$\\])+(?<!\s)\$(?!\d))", re.DOTALL)
+_IN_WORDS = re.compile(r"(?:\\fact)?\{(\w+)\}")
+_ANYWHERE = re.compile(r"\\fact\{(\w+)\}")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 
 
@@ -151,15 +154,39 @@ def with_typeset_facts(markdown: str, results: Results | None) -> str:
         figure = re.sub(r" ?[(（][^()（）]*[^\W\d_]{3}.*", "", text)  # A formula cannot hold a note in words.
         return f"{{{_as_latex(figure)}}}"
 
-    parts = _FORMULA.split(markdown[: MOST_LETTERS + 1])
-    for place, part in enumerate(parts):
-        if place % 2:
-            filled = re.sub(r"\\fact\{(\w+)\}", lambda found: value(found, True), part)
-            parts[place] = re.sub(r"(?:=|\\approx)(\s*&?\s*)\{≈", r"\\approx\1{", filled)
-        else:
-            filled = re.sub(r"(?:\\fact)?\{(\w+)\}", lambda found: value(found, False), part)
-            parts[place] = filled.replace("= ≈", "≈ ")
-    return "".join(parts)
+    def in_words(words: str) -> str:
+        return _IN_WORDS.sub(lambda found: value(found, False), words).replace("= ≈", "≈ ")
+
+    parts, done = [], 0
+    for formula in formulas_in(markdown[:MOST_LETTERS]):
+        filled = _ANYWHERE.sub(lambda found: value(found, True), markdown[formula.start : formula.end])
+        parts.append(in_words(markdown[done : formula.start]))
+        parts.append(re.sub(r"(?:=|\\approx)(\s*&?\s*)\{≈", r"\\approx\1{", filled))
+        done = formula.end
+    return "".join(parts) + in_words(markdown[done:MOST_LETTERS]) + markdown[MOST_LETTERS:]
+
+
+def misspelt_facts(markdown: str) -> Iterator[tuple[int, str]]:
+    """Each name with its line, from 0. Without \\fact, braces count only in words and if nearly a name."""
+    markdown = markdown[:MOST_LETTERS]
+    kinds = [""] * len(markdown)
+    for region in regions(markdown):
+        kinds[region.start : region.end] = [region.kind] * (region.end - region.start)
+    for found in _IN_WORDS.finditer(markdown):
+        name, kind = found[1], kinds[found.start()]
+        if name in FACTS or kind == "code":
+            continue
+        is_in_words = not kind and not re.search(
+            r"\\[A-Za-z]*$", markdown[max(0, found.start() - 20) : found.start()]
+        )
+        if found[0].startswith("\\") or (is_in_words and _is_nearly_a_fact(name.lower())):
+            yield markdown.count("\n", 0, found.start()), name
+
+
+def _is_nearly_a_fact(name: str) -> bool:
+    return len(name) > 2 and bool(
+        get_close_matches(name, [fact for fact in FACTS if fact[0] == name[0]], 1, 0.8)
+    )
 
 
 def fact_meanings(page: Page) -> dict[str, str]:

@@ -1,0 +1,69 @@
+"""Formulas as HTML. They are outlines, which look the same in every browser."""
+
+import re
+from html import escape
+
+from perceptron_app.theme import LIGHT
+
+from .formulas import EM, Fault, Formula, formula
+from .latex.boxes import FORMULA_SCALE
+from .latex.colours import colour_named
+from .latex.commands import mathml_of
+from .latex.mathml import for_screen_readers
+from .markup import shortened
+
+_UNSEEN = "position:absolute;inset:0;overflow:hidden;opacity:0"
+_OUTLINE = re.compile(r'<path id="(o[0-9a-f]{10})" d="[^"]*"/>')
+
+
+def fault_text(latex: str, fault: Fault) -> str:
+    return f"${shortened(' '.join(latex.split()), 60)}$ ← {fault.message}"
+
+
+def _fault_markup(latex: str, fault: Fault) -> str:
+    return f'<code class="fault">{escape(fault_text(latex, fault))}</code>'
+
+
+def _colour(name: str) -> str:
+    return "currentColor" if name in ("ink", "black") else colour_named(name, LIGHT)
+
+
+def _svg(outline: Formula, attributes: str) -> str:
+    em = FORMULA_SCALE / EM
+    css = f"width:{outline.width * em:.3f}em;max-width:100%;height:auto"
+    return outline.svg(_colour, f'{attributes} style="{css};vertical-align:{-outline.descent * em:.3f}em"')
+
+
+def formula_markup(latex: str) -> str:
+    """Inline SVG, which browsers show and which `plot.rich_text` paints within a line."""
+    outline = formula(latex)
+    if isinstance(outline, Fault):
+        return _fault_markup(latex, outline)
+    return _svg(outline, f'class="formula" role="img" aria-label="{escape(latex)}"')
+
+
+def web_formula(latex: str, is_display: bool) -> str:
+    """Unseen MathML lies over the outlines, for screen readers and for searching."""
+    outline = formula(latex, is_display)
+    if isinstance(outline, Fault):
+        return _fault_markup(latex, outline)
+    place = (
+        "display:block;margin:.5em 0;text-align:center"
+        if is_display
+        else "display:inline-block;max-width:100%"
+    )
+    picture = _svg(outline, 'aria-hidden="true"')
+    spoken = f'<span style="{_UNSEEN}">{for_screen_readers(mathml_of(latex, is_display))}</span>'
+    return f'<span class="formula" style="position:relative;{place}">{picture}{spoken}</span>'
+
+
+def with_each_outline_once(html: str) -> str:
+    """Later formulas then use the outlines of earlier ones, which may be hidden but must stay in the page."""
+    seen: set[str] = set()
+
+    def if_first(outline: re.Match[str]) -> str:
+        is_first = outline[1] not in seen
+        seen.add(outline[1])
+        return outline[0] if is_first else ""
+
+    return _OUTLINE.sub(if_first, html).replace("<defs></defs>", "")
