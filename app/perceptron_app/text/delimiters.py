@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 _NO_GAP = r"(?!\n[ \t]*\n)"
 _WORDS_INSIDE = r"\\(?:text[a-z]*|mbox)\s*\{(?:[^{}\n]|\{[^{}\n]*\}){0,200}+\}"
+_QUARTO_LABEL = r"(?:[ \t]*\{#[\w-]+\})?"
 _START = re.compile(
     r"(?P<fence>^[ \t>]*(?P<mark>`{3,}+(?![^\n]*`)|~{3,}+).*?(?:\n[ \t>]*(?P=mark)|\Z))"
     rf"|(?P<code>(?<!`)(?P<ticks>`++)(?:{_NO_GAP}.)+?(?<!`)(?P=ticks)(?!`))"
-    r"|\$\$(?P<dollars>(?:[^\\$]|\\.|\$(?!\$))++)\$\$"
+    rf"|\$\$(?P<dollars>(?:[^\\$]|\\.|\$(?!\$))++)\$\${_QUARTO_LABEL}"
     r"|\\\[(?P<brackets>(?:[^\\]|\\[^\[\]])++)\\\]"
     rf"|\\\((?P<round>(?:{_WORDS_INSIDE}|{_NO_GAP}[^\\]|\\[^()])++)\\\)"
     r"|(?P<environment>\\begin\{(?P<name>[A-Za-z]+\*?)\}.{0,5000}?\\end\{(?P=name)\})"
@@ -20,7 +21,8 @@ _START = re.compile(
 )
 _QUOTE = re.compile(r"[ \t]*>")
 _SIGN = re.compile(r"[\\^_=<>]")
-_WORD = re.compile(r"[^\W\d_]{2}[\s,.]|[\u2e80-\u9fff]")
+_CHINESE = "[\u2e80-\u9fff]"
+_WORD = re.compile(rf"[^\W\d_]{{2}}[\s,.]|{_CHINESE}")
 
 
 class Region(NamedTuple):
@@ -63,7 +65,8 @@ def _is_price(found: re.Match[str]) -> bool:
         text[found.start() - 1 : found.start()].isdigit() or text[found.end() : found.end() + 1].isdigit()
     )
     if inside == inside.strip():
-        return touches_digit and not _SIGN.search(inside)
+        is_doubtful = touches_digit or bool(inside[0].isdigit() and re.search(_CHINESE, inside))
+        return is_doubtful and not _SIGN.search(inside) and not re.match("[A-Za-z]", inside)
     if touches_digit or re.match(r"\d[^\\^_]*$", inside):
         return True
     if _SIGN.search(inside):

@@ -64,6 +64,7 @@ def formula(latex: str, is_display: bool = False) -> Formula | Fault:
     try:
         return _outlined(mathml_of(latex, is_display), is_display)
     except LatexError as error:
+        # The layout does not know where in the text it is.
         lines_before = latex.partition(error.fault.name)[0].count("\n") if error.fault.name else 0
         return error.fault._replace(line=error.fault.line or lines_before)
 

@@ -14,7 +14,7 @@ from .formulas import Fault, formula
 from .latex.boxes import FORMULA_SCALE as FORMULA_SCALE
 from .latex.commands import is_known
 from .markup import shortened
-from .web_formulas import fault_text, web_formula, with_each_outline_once
+from .web_formulas import fault_text, outlines_apart, web_formula
 from .web_formulas import formula_markup as formula_markup
 
 if TYPE_CHECKING:
@@ -115,7 +115,16 @@ def _parsed(markdown: str) -> _Parsed:
         text += f"{markdown[done : each.start]}{_OPEN}{number}{_CLOSE}"
         done = each.end
     text += markdown[done:]
-    return _Parsed(text, _parser().parse(text), formulas)
+
+    def as_typed(stand_in: re.Match[str]) -> str:
+        each = formulas[int(stand_in[1])]
+        return markdown[each.start : each.end]
+
+    tokens = _parser().parse(text)
+    for token in (each for block in tokens for each in (block, *(block.children or ()))):
+        if token.type in ("fence", "code_inline"):  # Such as code that starts on a list's own line.
+            token.content, token.info = _STAND_IN.sub(as_typed, token.content), ""
+    return _Parsed(text, tokens, formulas)
 
 
 @lru_cache(maxsize=2048)
@@ -252,4 +261,5 @@ def web_html(markdown: str) -> str:
         return f'<span style="white-space:nowrap">{html}</span>' if is_held else html
 
     html = _parser().renderer.render(tokens, _parser().options, {})
-    return with_each_outline_once(re.sub(rf"{_STAND_IN.pattern}([,.;:?!)，。；：？！、）]*)", markup, html))
+    html, outlines = outlines_apart(re.sub(rf"{_STAND_IN.pattern}([,.;:?!)，。；：？！、）]*)", markup, html))
+    return html.replace("<defs></defs>", f"<defs>{outlines}</defs>", 1).replace("<defs></defs>", "")

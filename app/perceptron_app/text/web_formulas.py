@@ -13,7 +13,7 @@ from .latex.mathml import for_screen_readers
 from .markup import shortened
 
 _UNSEEN = "position:absolute;inset:0;overflow:hidden;opacity:0"
-_OUTLINE = re.compile(r'<path id="(o[0-9a-f]{10})" d="[^"]*"/>')
+_OUTLINE = re.compile(r'<path id="o[0-9a-f]{10}" d="[^"]*"/>')
 
 
 def fault_text(latex: str, fault: Fault) -> str:
@@ -57,13 +57,6 @@ def web_formula(latex: str, is_display: bool) -> str:
     return f'<span class="formula" style="position:relative;{place}">{picture}{spoken}</span>'
 
 
-def with_each_outline_once(html: str) -> str:
-    """Later formulas then use the outlines of earlier ones, which may be hidden but must stay in the page."""
-    seen: set[str] = set()
-
-    def if_first(outline: re.Match[str]) -> str:
-        is_first = outline[1] not in seen
-        seen.add(outline[1])
-        return outline[0] if is_first else ""
-
-    return _OUTLINE.sub(if_first, html).replace("<defs></defs>", "")
+def outlines_apart(html: str) -> tuple[str, str]:
+    """It without its formulas' outlines, and each of those once, for the `defs` of an `svg` in the page."""
+    return _OUTLINE.sub("", html), "".join(dict.fromkeys(_OUTLINE.findall(html)))

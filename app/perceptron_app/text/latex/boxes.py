@@ -16,7 +16,7 @@ FONT_UNITS = 1000
 """In an em."""
 _LONGEST_STRETCH = 100 * EM
 _SCRIPT_SCALES = (1, 0.7, 0.55)
-_ALPHABETS = {"sans-serif": "sans", "monospace": "mono", "double-struck": "double"}
+_ALPHABETS = {"sans-serif": "sans", "monospace": "mono", "double-struck": "double", "roundhand": "script"}
 
 
 class Style(NamedTuple):
@@ -155,6 +155,8 @@ def letter(character: str, variant: str, style: Style) -> Box:
     glyph = _glyph(
         styledchr(character, MathVariant(_ALPHABETS.get(alphabet, alphabet), "italic" in variant, is_bold))
     )
+    if alphabet == "roundhand":
+        glyph = _font().glyph_fromid(_font().gsub.sub([glyph.index], {"ss01": True})[0])
     if style.level:
         glyph = subglyph(glyph, _font())
     box = _box_of(glyph, style)

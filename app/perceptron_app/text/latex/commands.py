@@ -165,11 +165,8 @@ def _phantom(reader: Reader, command: str, face: Face) -> Element:
     return node("mpadded", [unseen], without="height" if command == r"\hphantom" else "width")
 
 
-def _squeezed(reader: Reader, command: str, face: Face) -> Element:
-    without = "height" if command == r"\smash" else "width"
-    if reader.option(face) is not None:
-        raise reader.tokens.error(faults.INCOMPLETE, command)
-    return node("mpadded", [reader.argument(command, face)], without=without)
+def _without_width(reader: Reader, command: str, face: Face) -> Element:
+    return node("mpadded", [reader.argument(command, face)], without="width")
 
 
 def _modulo(reader: Reader, command: str, face: Face) -> Element:
@@ -210,7 +207,7 @@ _FAMILIES: list[tuple[Iterable[str], Command]] = [
     (vocabulary.BIG, _big),
     ([*vocabulary.SPACES, *_names("hspace hskip kern mkern mskip mspace")], _space),
     (_names("phantom hphantom vphantom mathstrut strut"), _phantom),
-    (_names("smash mathclap"), _squeezed),
+    (_names("mathclap"), _without_width),
     (_names("mod bmod pmod"), _modulo),
     (_names("ref eqref"), _reference),
     (_names("begin"), environment),

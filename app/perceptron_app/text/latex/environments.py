@@ -11,13 +11,14 @@ from .reading import ROW_ENDS, Face, Reader
 from .vocabulary import ENVIRONMENTS, LINES, STYLES, Environment
 
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+_RULES = {r"\hline": "|", r"\hdashline": ":"}
 _BEFORE_TAG, _MOST_CELLS = 2, 2000
 
 
 class _Row(NamedTuple):
     cells: list[list[Element]]
-    rules: int
-    """Above it."""
+    rules: str
+    """Above it: a bar for each solid one, and a colon for each dashed one."""
     gap: float
     """More room below it."""
     tag: Element | None
@@ -43,9 +44,9 @@ def environment(reader: Reader, command: str, face: Face) -> Element:
     name = tokens.name_after(command)
     shape = ENVIRONMENTS.get(name.removesuffix("*"))
     if shape is None:
-        raise tokens.unknown(rf"\begin{{{name}}}", (rf"\begin{{{each}}}" for each in ENVIRONMENTS))
+        raise tokens.unknown(rf"\begin{{{name}}}", tuple(rf"\begin{{{each}}}" for each in ENVIRONMENTS))
     columns = _columns(reader, name, shape)
-    shape = shape._replace(columns=columns.replace("|", ""))
+    shape = shape._replace(columns=re.sub("[|:]", "", columns))
     rows = _rows(reader, face, shape)
     reader.close(r"\end")
     if tokens.name_after(r"\end") != name:
@@ -53,12 +54,12 @@ def environment(reader: Reader, command: str, face: Face) -> Element:
     if shape.takes_tags and shape.columns == "c":
         return node("mstyle", _lines(rows, shape), **STYLES[shape.style])
     table = _table(rows, shape)
-    table.set("columnrules", " ".join(str(len(bars)) for bars in re.split("[lcr]", columns)))
+    table.set("columnrules", re.sub("[lcr]", ",", columns))
     return fenced(shape.brackets[0], [table], shape.brackets[1]) if any(shape.brackets) else table
 
 
 def _columns(reader: Reader, name: str, shape: Environment) -> str:
-    """Their letters, with a bar for each rule. It passes the arguments that change nothing here."""
+    """Their letters, with a bar or a colon for each rule. It passes any other arguments."""
     opening = rf"\begin{{{name}}}"
     if name in ("array", "aligned", "alignedat", "gathered"):
         reader.tokens.match(r"\[[tcb]\]")
@@ -70,7 +71,7 @@ def _columns(reader: Reader, name: str, shape: Environment) -> str:
         return shape.columns
     columns = re.sub(r"\s|@\{\}", "", reader.tokens.name_after(opening))
     columns = re.sub(r"\*\{(\d\d?)\}\{([lcr|]+)\}", lambda found: int(found[1]) * found[2], columns) or "c"
-    if not re.fullmatch(r"\|*[lcr][lcr|]*", columns):
+    if not re.fullmatch(r"[|:]*[lcr][lcr|:]*", columns) or re.search("[|:]{4}", columns):
         raise reader.tokens.error(faults.INCOMPLETE, opening)
     return columns
 
@@ -79,9 +80,9 @@ def _rows(reader: Reader, face: Face, shape: Environment) -> list[_Row]:
     """The last is empty, and holds the rules below the table."""
     tokens, rows = reader.tokens, []
     while True:
-        rules = 0
-        while tokens.skip(r"\hline") or tokens.skip(r"\hdashline"):
-            rules += 1
+        rules = ""
+        while tokens.peek() in _RULES and len(rules) < 3:
+            rules += _RULES[tokens.take()]
         cells = [reader.row(face)]
         while not (shape.takes_tags and shape.columns == "c") and tokens.skip("&"):
             cells.append(reader.row(face))
@@ -95,7 +96,7 @@ def _rows(reader: Reader, face: Face, shape: Environment) -> list[_Row]:
     if cells == [[]] and tag is not None and rows and rows[-1].tag is None:
         rows[-1], tag = rows[-1]._replace(tag=tag), None
     if cells != [[]] or tag is not None or not rows:
-        rows, rules = [*rows, _Row(cells, rules, 0, tag)], 0
+        rows, rules = [*rows, _Row(cells, rules, 0, tag)], ""
     if len(rows) * max(len(row.cells) for row in rows) > _MOST_CELLS:
         raise tokens.error(faults.TOO_LARGE)
     return [*rows, _Row([], rules, 0, None)]
@@ -118,7 +119,7 @@ def _table(rows: list[_Row], shape: Environment) -> Element:
         columnalign=" ".join(_ALIGNMENTS[letter] for letter in letters + ["r"] * has_tags),
         columnspacing=" ".join(map(str, gaps + [_BEFORE_TAG] * has_tags)),
         rowspacing=" ".join(str(row.gap) for row in rows[:-1]),
-        rowrules=" ".join(str(row.rules) for row in rows),
+        rowrules=",".join(row.rules for row in rows),
         **STYLES.get(shape.style, {}),
     )
     for row in rows[:-1]:

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from . import shapes
 from .boxes import Box, Style, in_a_row, joined, letter, on_axis, stretched, trimmed
+from .tables import Tracks, table
 
 _ORDER = ("ord", "op", "bin", "rel", "open", "close", "punct", "inner")
 _ROOM = {
@@ -44,7 +45,7 @@ def box_of(element: Element, style: Style) -> Box:
             box = box_of(element[0], style)
             if element.get("without") == "width":
                 return joined(0, (box, -box.width / 2 * bool(box.marks), 0))
-            return box if box.marks else Box(box.width)  # What is seen must stay inside the picture.
+            return Box(box.width)
         case "mtable":
             return _table(element, _restyled(element, style))
         case _:
@@ -97,20 +98,19 @@ def _base(base: Element, labels: list[Box], style: Style) -> Box:
     if not (base.get("stretchy") and base.text):
         return box_of(base, style)
     width = max(label.width for label in labels) + 0.7 * style.size
+    if base.text == "=":
+        return shapes.long_equals(width, style)
     return trimmed(stretched(base.text, width, style, is_upright=False))
 
 
 def _table(element: Element, style: Style) -> Box:
-    def numbers(name: str) -> list[float]:
-        return [float(number) for number in element.get(name, "").split()]
+    def tracks(name: str) -> Tracks:
+        gaps = [float(gap) for gap in element.attrib[f"{name}spacing"].split()]
+        return Tracks(gaps, element.get(f"{name}rules", "").split(","))
 
-    return shapes.table(
-        [[row(cell, style) for cell in cells] for cells in element],
-        [_ALIGNMENTS[name] for name in element.attrib["columnalign"].split()],
-        (numbers("columnspacing"), numbers("rowspacing")),
-        (numbers("columnrules"), numbers("rowrules")),
-        style,
-    )
+    cells = [[row(cell, style) for cell in each] for each in element]
+    alignments = [_ALIGNMENTS[name] for name in element.attrib["columnalign"].split()]
+    return table(cells, alignments, tracks("column"), tracks("row"), style)
 
 
 def _atoms(elements: Iterable[Element], style: Style) -> Iterator[tuple[Element, Style]]:

@@ -1,5 +1,7 @@
-"""Builds MathML. Beside its own attributes, `kind` is TeX's kind of atom, and `limits` is `always` or
-`display` where scripts go above and below. Lengths are bare numbers of ems.
+"""Builds MathML, with a few additions for the layout.
+
+`kind` is TeX's kind of atom. `limits` is `always` or `display` where scripts go above and below.
+The face `roundhand` is a second script. Lengths are bare numbers of ems.
 """
 
 from collections.abc import Iterable
@@ -9,7 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 _SPOKEN = ("mathvariant", "linethickness", "notation", "accent", "display")
 
 
-def node(tag: str, children: Iterable[Element] = (), **attributes: str) -> Element:
+def node(tag: str, children: Iterable[Element] = (), /, **attributes: str) -> Element:
     element = Element(tag, attributes)
     element.extend(children)
     return element
@@ -36,5 +38,7 @@ def for_screen_readers(math: Element) -> str:
     """Without what only the layout needs."""
     math = deepcopy(math)
     for element in math.iter():
-        element.attrib = {name: value for name, value in element.items() if name in _SPOKEN}
+        element.attrib = {
+            name: value.replace("roundhand", "script") for name, value in element.items() if name in _SPOKEN
+        }
     return tostring(math, encoding="unicode", short_empty_elements=False)

@@ -41,7 +41,7 @@ class Face(NamedTuple):
     @property
     def in_scripts(self) -> "Face":
         """TeX has these faces only for capitals, so `\\mathbb{R^n}` means a plain n."""
-        return self._replace(variant="") if self.variant in ("double-struck", "script") else self
+        return self._replace(variant="") if self.variant in ("double-struck", "script", "roundhand") else self
 
 
 Command = Callable[["Reader", str, Face], Element]
@@ -57,9 +57,7 @@ class Reader:
 
     def row(self, face: Face, until: str = "") -> list[Element]:
         """Up to whatever ends it, which is left unread."""
-        self._depth += 1
-        if self._depth > _DEEPEST:
-            raise self.tokens.error(faults.TOO_LARGE)
+        self._descend()
         row: list[Element] = []
         while True:
             if face.is_text and (words := self._words(face)) is not None:
@@ -87,11 +85,9 @@ class Reader:
 
     def argument(self, command: str, face: Face) -> Element:
         """A group, or one sign."""
-        if self.tokens.peek() in (*_GRAMMAR, "^", "_"):
+        if self.tokens.peek() in (*_GRAMMAR, "^", "_", r"\middle"):
             raise self.tokens.error(faults.NO_SCRIPT if command in "^_" else faults.INCOMPLETE, command)
-        self._depth += 1
-        if self._depth > _DEEPEST:
-            raise self.tokens.error(faults.TOO_LARGE)
+        self._descend()
         argument = self._atom(face)
         self._depth -= 1
         return argument
@@ -109,6 +105,11 @@ class Reader:
         if not is_colour(name):
             raise self.tokens.error(faults.NO_COLOUR, name)
         return name
+
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > _DEEPEST:
+            raise self.tokens.error(faults.TOO_LARGE)
 
     def _words(self, face: Face) -> Element | None:
         if opening := self.tokens.match(r"\$|\\\("):
@@ -197,8 +198,7 @@ class Reader:
             raise self.tokens.error(faults.OUT_OF_PLACE, token)
         symbol = symbol_of("′" if token == "'" else token)
         if symbol is None and token.startswith("\\"):
-            known = (*self._commands, *_GRAMMAR, *usual_symbols())
-            raise self.tokens.unknown(token, (name for name in known if name[1:].isalpha()))
+            raise self.tokens.unknown(token, (*self._commands, *_GRAMMAR, *usual_symbols()))
         if symbol is None:
             raise self.tokens.error(faults.NO_GLYPH, token)
         character, kind = symbol

@@ -1,13 +1,11 @@
 """Puts boxes together by TeX's rules, with the font's own measures."""
 
 import math
-from itertools import accumulate
 
 from .boxes import Box, Placed, Style, joined, on_axis, polygon, rule, stretched, trimmed
 
-_BESIDE_FRACTION, _INSIDE_BOX, _BETWEEN_RULES = 0.1, 0.25, 0.2
-_STRUT_ASCENT, _STRUT_DESCENT = 0.84, 0.36
-"""Like the measures above, in ems."""
+_BESIDE_FRACTION, _INSIDE_BOX = 0.1, 0.25
+"""In ems."""
 
 
 def with_scripts(base: Box, below: Box | None, above: Box | None, style: Style) -> Box:
@@ -107,46 +105,6 @@ def _stroke(across: float, up: float, thickness: float, style: Style) -> Box:
     return polygon([(x, y), (across + x, up + y), (across - x, up - y), (-x, -y)], style)
 
 
-def table(
-    rows: list[list[Box]],
-    alignments: list[float],
-    gaps: tuple[list[float], list[float]],
-    rules: tuple[list[float], list[float]],
-    style: Style,
-) -> Box:
-    """An alignment is 0 for left and 1 for right. Both pairs are of columns, then rows: the ems after each,
-    and the number of rules before each and after the last.
-    """
-    em, thickness = style.size, 0.7 * style.measure("fractionRuleThickness")
-    widths = [max(cell.width for cell in column) for column in zip(*rows, strict=True)]
-    is_ruled = any(rules[0]) or any(rules[1])
-    margin = em / 2 if is_ruled else 0 if style.level else em / 10
-    spaces = [margin, *(gap * em for gap in gaps[0]), margin]
-    lefts = list(accumulate((w + space for w, space in zip(widths, spaces[1:], strict=True)), initial=margin))
-    leading = (0.15 if style.is_display or is_ruled else 0.05) * em
-    strut = 0.6 if style.level else 1
-    parts: list[Placed] = []
-    edges = [0.0]
-    for row, gap in zip(rows, gaps[1], strict=True):
-        baseline = edges[-1] - leading - max(strut * _STRUT_ASCENT * em, *(cell.ascent for cell in row))
-        for cell, left, width, alignment in zip(row, lefts, widths, alignments, strict=False):
-            parts.append((cell, left + alignment * (width - cell.width), baseline))
-        depth = max(strut * _STRUT_DESCENT * em, *(cell.descent for cell in row))
-        edges.append(baseline - depth - leading - gap * em)
-    xs = [0, *(left - space / 2 for left, space in zip(lefts[1:-1], spaces[1:-1], strict=True)), lefts[-1]]
-    for x, count in zip(xs, rules[0], strict=False):
-        upright = rule(thickness, thickness - edges[-1], style)
-        parts += [(upright, x + shift * em, edges[-1]) for shift in _shifts(count)]
-    for y, count in zip(edges, rules[1], strict=True):
-        parts += [
-            (rule(lefts[-1] + thickness, thickness, style), 0, y + shift * em) for shift in _shifts(count)
-        ]
-    if (
-        len(rows) == 1 and style.is_display and not is_ruled
-    ):  # It keeps the baseline of what stands beside it.
-        return joined(lefts[-1], *((box, x, 0) for box, x, _ in parts))
-    return on_axis(joined(lefts[-1], *parts), style)
-
-
-def _shifts(count: float) -> list[float]:
-    return [(place - (count - 1) / 2) * _BETWEEN_RULES for place in range(int(count))]
+def long_equals(width: float, style: Style) -> Box:
+    bar = rule(width, style.measure("fractionRuleThickness"), style)
+    return on_axis(joined(width, (bar, 0, 0), (bar, 0, 3 * bar.ascent)), style)

@@ -1,8 +1,8 @@
 """A cursor in a formula's text."""
 
 import re
-from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 from . import faults
 from .faults import Fault, LatexError
@@ -14,6 +14,14 @@ _LENGTH = rf"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*({'|'.join(UNITS)})\s*"
 _LONGEST = 50
 
 
+@lru_cache(maxsize=256)
+def _nearest(name: str, known: tuple[str, ...]) -> str:
+    """Comparing is slow, and a slip leaves the start or the end of a name as it was."""
+    alike = [each for each in known if each[1:2].lower() == name[1:2] or each[-2:] == name[-2:]]
+    by_lower_case = {each.lower(): each for each in sorted(alike or known[:30])}
+    return by_lower_case[get_close_matches(name, by_lower_case, 1, 0)[0]]
+
+
 class Tokens:
     def __init__(self, latex: str) -> None:
         self._latex, self._place = latex, 0
@@ -21,10 +29,8 @@ class Tokens:
     def error(self, template: str, name: str = "", nearest: str = "") -> LatexError:
         return LatexError(Fault(template, name[:60], nearest, self._latex.count("\n", 0, self._place)))
 
-    def unknown(self, name: str, known: Iterable[str]) -> LatexError:
-        by_lower_case = {each.lower(): each for each in sorted(known)}
-        (nearest,) = get_close_matches(name[:60].lower(), by_lower_case, 1, 0)
-        return self.error(faults.UNKNOWN, name, by_lower_case[nearest])
+    def unknown(self, name: str, known: tuple[str, ...]) -> LatexError:
+        return self.error(faults.UNKNOWN, name, _nearest(name[:60].lower(), known))
 
     def match(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         """Passes what matches right at the cursor."""

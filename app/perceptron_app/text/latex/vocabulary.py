@@ -27,7 +27,8 @@ FACES = {
     **_each("mathnormal", ""),
     **_each("mathsf", "sans-serif"),
     **_each("mathtt", "monospace"),
-    **_each("mathcal mathscr", "script"),
+    **_each("mathcal", "script"),
+    **_each("mathscr", "roundhand"),
     **_each("mathfrak", "fraktur"),
     **_each("mathbb mathds mathbbm Bbb", "double-struck"),
 }
