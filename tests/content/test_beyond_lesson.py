@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from perceptron_app.features.lessons.outline import outline_of
 from PySide6.QtCore import QSizeF
 
 from perceptron_app.features.lessons.facts import with_facts
+from perceptron_app.features.lessons.outline import outline_of
 from perceptron_app.features.lessons.presses import places
 from perceptron_app.features.lessons.slide_layout import column_of, slide_words, stacked_layout
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
