@@ -195,11 +195,10 @@ def _without_structure(markdown: str) -> str:
 
 
 def _plain_signs(lines: list[str]) -> list[str]:
-    """Outside formulas, \\( was a plain bracket, and comments and macros showed as typed."""
+    """Outside formulas, \\( was a plain bracket, and links, comments and commands showed as typed."""
     parts = _FORMULA_OR_CODE.split("\n".join(lines))
     for place in range(0, len(parts), 2):
         plain = re.sub(r"\\([()\[\]])|(\\\\)", lambda found: found[1] or found[2], parts[place])
-        parts[place] = re.sub(
-            r"(?<!\\)(<!--|\\(?=(?:re)?newcommand|def\b|provide|Declare|begin\{))", r"\\\1", plain
-        )
+        plain = plain.replace("](", "]&#40;")
+        parts[place] = re.sub(r"(?<!\\)(<!--|\$|\\(?=[A-Za-z]))", r"\\\1", plain)
     return ["".join(parts)] if lines else []

@@ -272,7 +272,10 @@ def _without_empty_ones(scenes: list[WrittenScene]) -> Iterator[WrittenScene]:
 
 def as_typed(text: str) -> str:
     """Markdown that shows each line of this text as a paragraph, with no sign taken for markup."""
-    lines = (re.sub(r"([\\`*_$<&|~])", r"\\\1", line.strip()) for line in text.splitlines() if line.strip())
+    escaped = re.sub(
+        r"([\\`*_$<&|~]|(?<=\])\()", lambda sign: "&#40;" if sign[0] == "(" else f"\\{sign[0]}", text
+    )
+    lines = (line.strip() for line in escaped.splitlines() if line.strip())
     return "\n\n".join(re.sub(r"^(\d*)([-+#>:.!)=])", r"\1\\\2", line) for line in lines)
 
 

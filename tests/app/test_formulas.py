@@ -1,5 +1,6 @@
 """A formula is drawn as TeX would draw it, or is reported with its line."""
 
+import json
 import random
 import re
 from xml.etree import ElementTree
@@ -22,6 +23,7 @@ from perceptron_app.text.latex.commands import COMMANDS
 from perceptron_app.text.typeset import MOST_LETTERS, blocks, drops_words, problems, web_html
 from perceptron_app.text.web_formulas import outlines_apart
 from perceptron_app.theme import LIGHT
+from perceptron_engine.formats.saved import decode
 from perceptron_resources import lesson_paths
 
 
@@ -302,3 +304,13 @@ def test_a_misspelt_number_names_the_nearest():
 def test_the_built_in_lessons_have_no_faults(name, code):
     with i18n.speaking(code):
         assert [fault_text(fault) for fault in faults_in(shipped_lesson(name))] == []
+
+
+@pytest.mark.parametrize("is_typeset", [True, False])
+def test_signs_that_a_released_scene_showed_as_typed_still_do(is_typeset):
+    typed = r"Type \alpha, $ x $ or $y; see [a](b) <!-- c -->"
+    scene = {"text": {"en": typed}, "is_typeset": is_typeset}
+    saved = json.dumps({"format": "perceptron-lab", "version": 4, "document": {"scenes": [scene]}})
+    script = script_in(decode(saved.encode(), "old").lesson)
+    (block,) = blocks(script.scenes[0].beats[0].text["en"])
+    assert ("".join(span.text for span in block.spans), faults_in(script)) == (typed, [])

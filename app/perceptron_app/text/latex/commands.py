@@ -89,6 +89,21 @@ def _brace(reader: Reader, command: str, face: Face) -> Element:
     return node("mover" if command.startswith(r"\over") else "munder", parts, limits="always")
 
 
+def _in_angles(reader: Reader, command: str, face: Face) -> Element:
+    opening, closing = vocabulary.ANGLES[command]
+    return fenced(opening, [reader.argument(command, face)], closing)
+
+
+def _logo(reader: Reader, command: str, face: Face) -> Element:
+    return leaf("mtext", command[1:])
+
+
+def _smashed(reader: Reader, command: str, face: Face) -> Element:
+    """It keeps its height, so that it can cover nothing."""
+    reader.option(face)
+    return reader.argument(command, face)
+
+
 def _set_beside(reader: Reader, command: str, face: Face) -> Element:
     label, base = reader.argument(command, face), reader.argument(command, face)
     kind = "rel" if command == r"\stackrel" else _kind_of(base)
@@ -199,6 +214,9 @@ _FAMILIES: list[tuple[Iterable[str], Command]] = [
     ([*vocabulary.ACCENTS, *vocabulary.WIDE_ACCENTS], _accent),
     (vocabulary.BRACES, _brace),
     (_names("overset underset stackrel"), _set_beside),
+    (vocabulary.ANGLES, _in_angles),
+    (_names("LaTeX TeX"), _logo),
+    (_names("smash"), _smashed),
     (vocabulary.ARROWS, _arrow),
     (vocabulary.ENCLOSURES, _enclosed),
     (_names("not"), _negated),

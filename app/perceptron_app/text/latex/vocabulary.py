@@ -11,10 +11,11 @@ FUNCTIONS = {
     f"\\{name}": name
     for name in """
         arccos arcsin arctan arg cos cosh cot coth csc deg dim exp hom ker lg ln log sec sin sinh tan tanh
+        arcctg arctg ch cosec cotg ctg cth sh tg th
     """.split()  # noqa: SIM905
 }
 FUNCTIONS_WITH_LIMITS = {
-    **{f"\\{name}": name for name in ("det", "gcd", "inf", "lim", "max", "min", "Pr", "sup")},
+    **{f"\\{name}": name for name in ("det", "gcd", "inf", "lim", "max", "min", "plim", "Pr", "sup")},
     **{
         f"\\{name}": f"{name[:3]}\N{THIN SPACE}{name[3:]}"
         for name in ("argmax", "argmin", "liminf", "limsup")
@@ -29,7 +30,7 @@ FACES = {
     **_each("mathtt", "monospace"),
     **_each("mathcal", "script"),
     **_each("mathscr", "roundhand"),
-    **_each("mathfrak", "fraktur"),
+    **_each("mathfrak frak", "fraktur"),
     **_each("mathbb mathds mathbbm Bbb", "double-struck"),
 }
 FACE_SWITCHES = {
@@ -63,7 +64,9 @@ SPACES = {
     **dict.fromkeys((r"\:", r"\>", r"\medspace"), 4 / 18),
     **dict.fromkeys((r"\;", r"\thickspace"), 5 / 18),
     **dict.fromkeys((r"\!", r"\negthinspace"), -3 / 18),
-    **dict.fromkeys(("~", "\\ ", r"\space"), 0.3),
+    r"\negmedspace": -4 / 18,
+    r"\negthickspace": -5 / 18,
+    **dict.fromkeys(("~", "\\ ", r"\space", r"\nobreakspace"), 0.3),
     r"\enspace": 0.5,
     r"\quad": 1,
     r"\qquad": 2,
@@ -92,6 +95,7 @@ WIDE_ACCENTS = {
     r"\overleftrightarrow": "\u20e1",
 }
 BRACES = {r"\overbrace": "⏞", r"\underbrace": "⏟", r"\overbracket": "⎴", r"\underbracket": "⎵"}
+ANGLES = {r"\bra": ("⟨", "|"), r"\ket": ("|", "⟩"), r"\braket": ("⟨", "⟩")}
 ARROWS = {
     r"\xrightarrow": "→",
     r"\xleftarrow": "←",
@@ -105,7 +109,7 @@ ARROWS = {
 ENCLOSURES = {
     **_each("boxed fbox", "box"),
     r"\overline": "top",
-    r"\underline": "bottom",
+    **_each("underline underbar", "bottom"),
     r"\cancel": "updiagonalstrike",
     r"\bcancel": "downdiagonalstrike",
     r"\xcancel": "updiagonalstrike downdiagonalstrike",
