@@ -17,8 +17,12 @@ _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-smooth-scrolling",
+    "--disable-features=IsolateSandboxedIframes",  # So that one session reaches a sandboxed frame.
     "--remote-debugging-pipe",
 ]
+_KEY_CODES = {"ArrowDown": 40}
+"""Chromium scrolls by a key's code, not its name."""
 _AWAIT_A_CLICK = (
     "done = false; addEventListener('mouseup', () => setTimeout(() => done = true), {once: true})"
 )
@@ -31,7 +35,7 @@ class Browser:
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._count, self._unread, self._session, self.events = 0, b"", {}, []
-        self._clock = 0
+        self._clock, self._frame = 0, {}
         self.new_tab()
 
     def new_tab(self):
@@ -67,8 +71,10 @@ class Browser:
                 return answer["result"]
             self.events.append(answer)
 
-    def open(self, address, size):
+    def load(self, address, size):
+        """Without waiting for the page's script."""
         self._is_phone = size == PHONE
+        self._frame = {}
         width, height = size
         self.send("Page.navigate", url="about:blank")
         metrics = {"deviceScaleFactor": 2 if self._is_phone else 1, "mobile": self._is_phone}
@@ -76,10 +82,20 @@ class Browser:
         self.send("Emulation.setTouchEmulationEnabled", enabled=self._is_phone)
         self.events.clear()
         self.send("Page.navigate", url=address)
+        self.wait_for("location.href !== 'about:blank' && document.readyState === 'complete'")
+
+    def open(self, address, size):
+        self.load(address, size)
         self.wait_for("document.querySelector('#controls')?.hidden === false")
 
+    def enter_frame(self):
+        """Until the next `load`, expressions are evaluated in the page's frame, which must fill it."""
+        frame = self.send("Page.getFrameTree")["frameTree"]["childFrames"][0]["frame"]["id"]
+        self._frame = {"contextId": self.send("Page.createIsolatedWorld", frameId=frame)["executionContextId"]}
+
     def value(self, expression):
-        return self.send("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
+        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, **self._frame)
+        return answer["result"].get("value")
 
     def wait_for(self, expression):
         end = time.monotonic() + 30
@@ -97,11 +113,24 @@ class Browser:
             self.value(f"Object.defineProperty(Event.prototype, 'timeStamp', {{value: {self._clock}}}) && 0")
         self.send(f"Input.dispatch{kind}Event", **params)
 
-    def press(self, selector, times=1, pause=0.15):
-        """A tap on a phone, and a click otherwise. Further ones hit the same place, each after the pause."""
+    def _centre(self, selector):
         self.value(f"(target = document.querySelector('{selector}')).scrollIntoView({{block: 'nearest'}})")
         box = self.value("target.getBoundingClientRect().toJSON()")
-        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def drag(self, selector, across, down):
+        start = self._centre(selector)
+        end = {"x": start["x"] + across, "y": start["y"] + down}
+        if self._is_phone:
+            for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+                self._input("Touch", type=kind, touchPoints=points)
+        else:
+            for kind, place in (("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)):
+                self._input("Mouse", type=kind, button="left", clickCount=1, **place)
+
+    def press(self, selector, times=1, pause=0.15):
+        """A tap on a phone, and a click otherwise. Further ones hit the same place, each after the pause."""
+        place = self._centre(selector)
         for count in range(1, times + 1):
             wait = pause if count > 1 else 1
             self.value(_AWAIT_A_CLICK)
@@ -115,7 +144,7 @@ class Browser:
 
     def keys(self, *keys):
         for key in keys:
-            self._input("Key", 1, type="keyDown", key=key)
+            self._input("Key", 1, type="keyDown", key=key, windowsVirtualKeyCode=_KEY_CODES.get(key, 0))
             self._input("Key", type="keyUp", key=key)
 
     def strike(self, key, times=1, is_held=False):
@@ -132,6 +161,9 @@ class Browser:
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
+
+    def printed(self):
+        return base64.b64decode(self.send("Page.printToPDF")["data"])
 
     def problems(self):
         """Errors, and requests for anything outside the file."""

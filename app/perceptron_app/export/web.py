@@ -9,7 +9,6 @@ from dataclasses import asdict
 from html import escape
 from itertools import groupby
 from string import Template
-from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 import msgspec
@@ -18,7 +17,6 @@ from PySide6.QtGui import QFontMetricsF
 
 from perceptron_app.export import sheets
 from perceptron_app.i18n import language, tr
-from perceptron_app.text.markup import in_full
 from perceptron_app.theme import LIGHT, Style
 from perceptron_app.typefaces import FACES, MONO, SANS, SERIF, Face, css_families
 from perceptron_resources import typeface_path, web_text
@@ -50,14 +48,23 @@ class Pieces:
         return list(self._numbers)
 
 
-def web_file(name: str, words: Mapping[str, str], record: object, modules: Iterable[str] = ()) -> bytes:
-    """From `name`.html, .css and .js. `words` fill the HTML's gaps as text, and the script reads `record`."""
+def web_file(
+    name: str,
+    words: Mapping[str, str],
+    record: object,
+    modules: Iterable[str] = (),
+    markup: Mapping[str, str] | None = None,
+) -> bytes:
+    """From `name`.html, .css and .js. The script reads `record`.
+
+    `words` fill the HTML's gaps as text, and `markup`, which must be safe, as it is.
+    """
     script = "".join(web_text(f"{module}.js") for module in ("shared", *modules, name))
     packed = gzip.compress(msgspec.json.encode(record), mtime=0)
     return (
         Template(web_text(f"{name}.html"))
         .substitute(
-            {key: escape(text) for key, text in words.items()},
+            {**{key: escape(text) for key, text in words.items()}, **(markup or {})},
             language="zh-Hans" if language() == "zh" else language(),
             needs=escape(tr("Open this file in a recent web browser, with JavaScript on.")),
             style=_theme_css() + web_text("shared.css") + web_text(f"{name}.css"),
@@ -88,62 +95,11 @@ def _font_face(face: Face) -> str:
     )
 
 
-class Picture(NamedTuple):
-    name: str
-    pieces: list[str]
-    """Markup, once joined."""
-
-
-class Step(NamedTuple):
-    """What the page shows after one press. Each text is safe HTML."""
-
-    title: str
-    words: list[str]
-    question: str
-    answer: str
-    pictures: list[Picture]
-    cards: list[str]
-
-
-class WebPage:
-    """Collects scenes."""
-
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self._pieces = Pieces()
-        self._scenes: list[list[dict[str, object]]] = []
-
-    def begin_scene(self) -> None:
-        self._scenes.append([])
-
-    def add(self, step: Step) -> None:
-        self._scenes[-1].append(
-            {
-                "title": self._pieces.stored([step.title]),
-                "words": self._pieces.stored(step.words),
-                "question": self._pieces.stored([step.question]),
-                "answer": self._pieces.stored([step.answer]),
-                "pictures": [
-                    {"name": name, "pieces": self._pieces.stored(pieces)} for name, pieces in step.pictures
-                ],
-                "cards": [self._pieces.stored([in_full(card)]) for card in step.cards],
-            }
-        )
-
-    def content(self) -> bytes:
-        words = {
-            "title": self._title,
-            "contents": tr("Contents"),
-            "back": tr("Back"),
-            "next": tr("Step"),
-            "reveal": tr("Show the answer"),
-            "step": tr("Progress"),
-        }
-        return web_file("page", words, {"pieces": self._pieces.listed(), "scenes": self._scenes})
-
-
 def svg_pieces(drawing: sheets.Drawing, size: QSize, scale: float) -> list[str]:
-    """Joined, they are one `svg` element. Its text takes its typefaces from the page's classes."""
+    """The opening tag of an `svg` element, its definitions, its groups of shapes, and its closing tag.
+
+    Its text takes its typefaces from the page's classes.
+    """
     content = sheets.svg_with_text(lambda painter, _, style: drawing(painter, size, Style(scale=scale)), size)
     root = fromstring(_NOT_XML.sub("", content))
     # Several pictures share a page, so equal names must mean equal things.

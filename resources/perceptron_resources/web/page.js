@@ -1,137 +1,183 @@
-"use strict";
-// Replays the recorded steps. The address names the place: #scene-3, or #scene-3-5 after five presses.
+// Adds stepping to the document. The address names the place: #scene-3, or #scene-3-5 after five presses.
 (async () => {
-  const { pieces, scenes } = await readRecord();
-  const markup = (numbers) => numbers.map((number) => pieces[number]).join("");
-  const within = (value, count) => Math.max(0, Math.min(value, count - 1));
-  let scene = 0;
-  let press = 0;
+  const record = await readRecord();
+  const stills = document.querySelectorAll(".still figure");
+  const links = document.querySelectorAll("#contents a");
+  const memory = `perceptron-lab ${document.title} ${part("record").dataset.hash}`;
+  document.documentElement.classList.add("live");
+  const scenes = [...document.querySelectorAll(".scene")].map(
+    (section, place) => new Scene(section, record.scenes[place], record, stills),
+  );
+  let scene = scenes[0];
+  let isPrinting = false;
 
-  function figure(picture) {
-    const made = element("figure", markup(picture.pieces));
-    made.setAttribute("role", "img");
-    made.setAttribute("aria-label", picture.name);
-    return made;
-  }
-
-  function card(numbers) {
-    return Object.assign(element("section", markup(numbers)), { className: "card" });
-  }
-
-  // A browser would start a line with the full stop after a formula.
-  function keepWithPunctuation(formula) {
-    const after = formula.nextSibling;
-    if (formula.style.display === "block" || !/^[,.;:?!)，。；：？！、）]/.test(after?.nodeValue ?? "")) return;
-    const together = Object.assign(element("span", ""), { className: "together" });
-    after.splitText(1);
-    formula.replaceWith(together);
-    together.append(formula, after);
-  }
-
-  function show() {
-    const steps = scenes[scene];
-    const step = steps[press];
-    for (const id of ["title", "words", "question", "answer"]) part(id).innerHTML = markup(step[id]);
-    part("slide").querySelectorAll(".formula").forEach(keepWithPunctuation);
-    part("pictures").replaceChildren(...step.pictures.map(figure));
-    part("cards").replaceChildren(...step.cards.map(card));
-    part("slide").classList.toggle("pair", step.pictures.length === 2 && step.cards.length === 0);
-    part("ask").hidden = !markup(step.question) && !markup(step.answer);
-    part("reveal").hidden = press === steps.length - 1 || !markup(steps.at(-1).answer);
-    part("number").textContent =
-      scenes.length > 1 ? `${scene + 1} / ${scenes.length}` : `${press + 1} / ${steps.length}`;
-    Object.assign(part("step"), { max: steps.length - 1, value: press, disabled: steps.length === 1 });
-    part("back").disabled = scene === 0 && press === 0;
-    part("next").disabled = scene === scenes.length - 1 && press === steps.length - 1;
-    links.forEach((link, number) => link.setAttribute("aria-current", number === scene));
-    fit();
-  }
-
-  // On a wide screen, two pictures stand side by side, more take the grid that shows them largest,
-  // and long words shrink a little.
-  function fit() {
-    const pictures = part("pictures");
-    const count = pictures.children.length;
-    const size = (columns) =>
-      Math.min(pictures.clientWidth / columns, (1.4 * pictures.clientHeight) / Math.ceil(count / columns));
-    pictures.style.setProperty("--columns", count === 2 || size(2) > size(1) ? 2 : 1);
-    const text = part("text");
-    for (const share of [1, 0.92, 0.85, 0.78, 0.72]) {
-      text.style.setProperty("--fit", share);
-      if (text.scrollHeight <= text.clientHeight) break;
+  // A sandboxed frame may refuse storage and history. The page works without them.
+  function ifAllowed(action) {
+    try {
+      return action();
+    } catch {
+      return null;
     }
   }
 
-  function go(toScene, toPress) {
-    const before = scenes[scene][press];
-    const isSameScene = toScene === scene;
-    scene = within(toScene, scenes.length);
-    press = within(toPress, scenes[scene].length);
-    show();
-    if (!isSameScene) {
-      part("slide").scrollTop = part("text").scrollTop = 0;
-    } else if (markup(scenes[scene][press].answer)) {
-      part("ask").scrollIntoView({ block: "nearest" });
-    } else if (markup(scenes[scene][press].words).length > markup(before.words).length) {
-      part("words").lastElementChild.scrollIntoView({ block: "nearest" });
-    }
+  const topOf = (each) => each.section.getBoundingClientRect().top;
+  const isAtCover = () => topOf(scenes[0]) > sight.bottom() / 2;
+  const unseen = () => sight.overhang(scene.stage, scene.extras, scene.newest);
+
+  function showControls() {
+    const place = scenes.indexOf(scene);
+    const [done, all] = scenes.length > 1 ? [place, scenes.length] : [scene.press, scene.last + 1];
+    part("number").textContent = `${done + 1} / ${all}`;
+    Object.assign(part("step"), { max: scene.last, value: scene.press, disabled: scene.last === 0 });
+    part("back").disabled = place === 0 && scene.press === 0;
+    part("next").disabled = scene === scenes.at(-1) && scene.press === scene.last && !unseen();
+    part("more").hidden = isAtCover() || !unseen();
+    scenes.forEach((each) => each.section.classList.toggle("current", each === scene));
+    links.forEach((link, number) => link.setAttribute("aria-current", number === place));
   }
 
-  function move(toScene, toPress) {
-    go(toScene, toPress);
-    history.replaceState(null, "", `#scene-${scene + 1}${press ? `-${press}` : ""}`);
+  function turnTo(to, press = to.press) {
+    scene = to;
+    if (press !== scene.press) scene.go(press);
+    const address = `#${scene.section.id}${scene.press ? `-${scene.press}` : ""}`;
+    ifAllowed(() => history.replaceState(null, "", address));
+    ifAllowed(() => localStorage.setItem(memory, address));
+    showControls();
   }
 
+  function stepTo(press) {
+    turnTo(scene, press);
+    const arriving = scene.arriving.filter((block) => block.offsetHeight);
+    const { top } = scene.stage.getBoundingClientRect();
+    if (arriving.length) sight.bring(scene, arriving);
+    else if (top < 0 || sight.overhang(scene.stage)) sight.bring(scene, [scene.stage]);
+    const news = arriving.length ? arriving.map((block) => block.innerText).join(" ") : scene.extras.innerText;
+    part("said").textContent = news || scene.stage.firstChild?.getAttribute("aria-label");
+    showControls();
+  }
+
+  function open(to, press) {
+    turnTo(to, press);
+    scrollBy(0, topOf(scene));
+    if (scene.press) stepTo(scene.press);
+    showControls();
+  }
+
+  // Words below the fold come before the next press, which may give their answer away.
   function forward() {
-    if (press + 1 < scenes[scene].length) move(scene, press + 1);
-    else if (scene + 1 < scenes.length) move(scene + 1, 0);
+    const isLast = scene.press === scene.last;
+    const unread = isLast ? unseen() : scene.newest.offsetHeight && sight.overhang(scene.newest);
+    const following = scenes[scenes.indexOf(scene) + 1];
+    if (isAtCover()) open(scene);
+    else if (unread && !isStepping()) sight.scroll(scene, unread + 8);
+    else if (!isLast) stepTo(scene.press + 1);
+    else if (following) open(following, 0);
+  }
+
+  // Within a beat's steps, its words have been read.
+  function isStepping() {
+    return scene.press < scene.last && !scene.arriving.length && scene.newest.matches(".beat");
   }
 
   function back() {
-    if (press > 0) move(scene, press - 1);
-    else if (scene > 0) move(scene - 1, Infinity);
+    const earlier = scenes[scenes.indexOf(scene) - 1];
+    if (scene.press) stepTo(scene.press - 1);
+    else if (topOf(scene) < -1) sight.scroll(scene, topOf(scene));
+    else if (earlier) open(earlier);
+    else scrollTo(0, 0);
   }
 
-  function followAddress() {
-    const [, number = 1, presses = 0] = location.hash.match(/^#scene-(\d+)(?:-(\d+))?$/) ?? [];
-    go(number - 1, Number(presses));
+  function follow(address) {
+    const [, number, presses = 0] = address?.match(/^#scene-(\d+)(?:-(\d+))?$/) ?? [];
+    if (number) open(scenes[clamped(number - 1, 0, scenes.length - 1)], Number(presses));
   }
 
-  const links = scenes.map((steps, number) => {
-    const link = element("a", markup(steps[0].title) || number + 1);
-    link.href = `#scene-${number + 1}`;
-    part("links").appendChild(element("li", "")).append(link);
-    return link;
-  });
+  // The controls serve the scene that is being read. A look at the contents keeps the place.
+  function followScrolling() {
+    const isBeingRead = ({ section }) => {
+      const { bottom, height } = section.getBoundingClientRect();
+      return bottom > Math.min(sight.bottom(), height) / 2;
+    };
+    const read = scenes.find(isBeingRead) ?? scenes.at(-1);
+    if (read !== scene && !isAtCover() && !isPrinting) turnTo(read);
+    else showControls();
+  }
 
-  const keys = {
-    ArrowRight: forward, ArrowDown: forward, PageDown: forward, " ": forward,
-    ArrowLeft: back, ArrowUp: back, PageUp: back,
-    Home: () => move(0, 0), End: () => move(Infinity, Infinity),
-  };
-  addEventListener("keydown", (event) => {
-    const pressesButton = event.key === " " && event.target.matches("button:focus-visible");
-    if (event.altKey || event.ctrlKey || event.metaKey || pressesButton || part("contents").open) return;
-    if (keys[event.key]) {
-      event.preventDefault();
-      keys[event.key]();
+  function listenTo(each) {
+    each.stage.addEventListener("click", (event) => {
+      if (!event.target.closest("figure") || each.stage.querySelector(".guessed circle")) return;
+      const { left, width } = each.stage.getBoundingClientRect();
+      turnTo(each);
+      (event.clientX < left + width / 4 ? back : forward)();
+    });
+    for (const list of each.all(".choices")) {
+      offerChoices(list, record.words, (outcome) => {
+        sight.bring(each, [list.nextElementSibling, outcome]);
+        turnTo(each);
+      });
     }
+    // The picture follows a fold that the reader, or the browser's search, opens or closes.
+    for (const fold of each.folds) {
+      fold.addEventListener("toggle", () => {
+        if (!isPrinting && fold.matches(".later") && fold.open !== dueAt(fold) <= each.press) {
+          turnTo(each, fold.open ? Number(fold.dataset.to) : dueAt(fold) - 1);
+        }
+        showControls();
+      });
+    }
+  }
+
+  const keys = { ArrowRight: forward, PageDown: forward, " ": forward, ArrowLeft: back, PageUp: back };
+  addEventListener("keydown", (event) => {
+    const pressesControl = event.key === " " && event.target.matches(":is(button, summary):focus-visible");
+    const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!keys[event.key] || isModified || pressesControl || event.defaultPrevented) return;
+    event.preventDefault();
+    keys[event.key]();
   });
-  part("slide").addEventListener("click", (event) => {
-    if (event.target === part("reveal")) move(scene, Infinity);
-    else if (!getSelection().isCollapsed) return;
-    else if (event.clientX < innerWidth / 4) back();
-    else forward();
-  });
+  scenes.forEach(listenTo);
+  // In a frame that was given the page's text, a link would lead to the page around it.
+  for (const link of links) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      follow(link.getAttribute("href"));
+      link.blur();
+    });
+  }
   part("next").addEventListener("click", forward);
   part("back").addEventListener("click", back);
-  part("step").addEventListener("input", () => move(scene, part("step").valueAsNumber));
-  part("open-contents").addEventListener("click", () => part("contents").showModal());
-  part("contents").addEventListener("click", () => part("contents").close());
-  part("contents").addEventListener("close", () => part("open-contents").blur());
-  addEventListener("hashchange", followAddress);
-  addEventListener("resize", fit);
-  part("open-contents").hidden = scenes.length === 1;
+  part("more").addEventListener("click", () => sight.scroll(scene, unseen() + 8));
+  part("step").addEventListener("input", () => stepTo(part("step").valueAsNumber));
+  part("open-contents").addEventListener("click", () => {
+    scrollTo(0, 0);
+    links[scenes.indexOf(scene)].focus({ preventScroll: true });
+  });
+  addEventListener("scroll", followScrolling);
+  addEventListener("hashchange", () => follow(location.hash));
+
+  // A phone's height changes as it scrolls. Only a new width lays the page out anew.
+  let layout = [innerWidth, scene.isWide].join();
+  addEventListener("resize", () => {
+    const now = [innerWidth, scene.isWide].join();
+    if (now !== layout && !isPrinting) {
+      layout = now;
+      scenes.forEach((each) => each.draw());
+      if (scrollY) open(scene);
+    }
+    showControls();
+  });
+  addEventListener("beforeprint", () => {
+    if (!isPrinting) scenes.forEach((each) => each.unfoldForPrint());
+    isPrinting = true;
+  });
+  addEventListener("afterprint", () => {
+    scenes.forEach((each) => each.foldAfterPrint());
+    isPrinting = false;
+  });
+
+  ifAllowed(() => (history.scrollRestoration = "manual"));
+  part("open-contents").hidden = !links.length;
   part("controls").hidden = false;
-  followAddress();
+  showControls();
+  follow(location.hash || ifAllowed(() => localStorage.getItem(memory)));
 })();

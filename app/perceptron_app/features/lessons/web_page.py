@@ -1,73 +1,75 @@
-"""A lesson as one web page."""
+"""A lesson as one web page: a document, to which a script adds stepping."""
 
-from base64 import b64encode
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import groupby
 
-from PySide6.QtCore import QSize
-
-from perceptron_app.export.plot_dialog import chart_name
-from perceptron_app.export.web import Picture, Step, WebPage, svg_pieces
+from perceptron_app.export.web import web_file
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.i18n import wording
-from perceptron_app.text.typeset import web_html
-from perceptron_app.views.exhibits import Card, ChartExhibit, Exhibit, FigureExhibit
+from perceptron_app.i18n import tr
 from perceptron_engine.base.progress import Progress
-from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.lessons.scenes import Scene
 
-from .slide_layout import slide_words
-from .stops import Stop, exhibits_at, shows_the_same, stops
-
-_FIGURE, _CHART = QSize(600, 520), QSize(600, 380)
-_PICTURE_SCALE = 1.25
-"""Makes labels legible when a picture is as narrow as a phone."""
+from .stops import Stop, shows_the_same, stops
+from .web_pictures import Press, beside_at
+from .web_scene import WebScene
+from .web_store import Store
+from .web_words import WebWords
 
 
 def web_page(title: str, scenes: Sequence[Scene], window: WindowThread, progress: Progress) -> bytes:
-    page = WebPage(title)
-    pictures: list[Picture] = []
-    cards: list[str] = []
-    last: Stop | None = None
-    for stop in stops(scenes, progress):
-        is_new_scene = last is None or last.number != stop.number
-        if is_new_scene:
-            page.begin_scene()
-        if last is None or is_new_scene or not shows_the_same(stop.scene, last.place, stop.place):
-            image, exhibits = exhibits_at(stop)
-            cards = [each.html for each in exhibits if isinstance(each, Card)]
-            pictures = _pictures(stop, image, exhibits, window)
-        page.add(_step(stop, pictures, cards, window))
-        last = stop
-    return page.content()
+    words, store = WebWords(window), Store()
+    sections = [
+        WebScene(_presses(its_stops, window), words, store)
+        for _, its_stops in groupby(stops(scenes, progress), key=lambda stop: stop.number)
+    ]
+    store.share(beside for section in sections for beside in section.pictured())
+    body = "".join(
+        (f'<h2 class="part">{each.part}</h2>' if each.part else "") + each.html() for each in sections
+    )
+    records = [section.record() for section in sections]
+    record = {"scenes": records, "pieces": store.pieces.listed(), "words": _script_words()}
+    markup = {"cover": _cover(title, sections), "scenes": body, "definitions": store.definitions()}
+    labels = {
+        "title": title or tr("Lesson"),
+        "contents": tr("Contents"),
+        "back": tr("Back"),
+        "next": tr("Step"),
+        "step": tr("Progress"),
+        "more": tr("More"),
+    }
+    return web_file("page", labels, record, ("guess", "choices", "scene", "sight"), markup)
 
 
-def _pictures(stop: Stop, image: bytes, exhibits: list[Exhibit], window: WindowThread) -> list[Picture]:
-    pictures = []
-    if image:
-        kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
-        tag = f'<img alt="" src="data:image/{kind};base64,{b64encode(image).decode()}">'
-        pictures.append(Picture(wording(stop.scene.title), [tag]))
-    for each in exhibits:
-        if isinstance(each, FigureExhibit):
-            paint = partial(svg_pieces, each.paint, _FIGURE, _PICTURE_SCALE)
-            pictures.append(Picture(each.name, window.call(paint, stop.results.check)))
-        elif isinstance(each, ChartExhibit):
-            paint = partial(svg_pieces, each.paint, _CHART, 0.9 * _PICTURE_SCALE)
-            name = window.call(partial(chart_name, each.make()), stop.results.check)
-            pictures.append(Picture(name, window.call(paint, stop.results.check)))
-    return pictures
+def _presses(its_stops: Iterable[Stop], window: WindowThread) -> list[Press]:
+    presses: list[Press] = []
+    for stop in its_stops:
+        is_same = presses and shows_the_same(stop.scene, presses[-1].stop.place, stop.place)
+        presses.append(Press(stop, presses[-1].beside if is_same else beside_at(stop, window)))
+    return presses
 
 
-def _step(stop: Stop, pictures: list[Picture], cards: list[str], window: WindowThread) -> Step:
-    scene, place = stop.scene, stop.place
+def _cover(title: str, sections: Sequence[WebScene]) -> str:
+    """One scene needs no contents, and a run's title need not stand twice."""
+    heading = f"<h1>{escape(title)}</h1>" if title else ""
+    if len(sections) == 1:
+        return "" if sections[0].title == escape(title) else heading
+    lists = ""
+    for each in sections:
+        if each.part or not lists:
+            lists += "</ol>" if lists else ""
+            lists += f"<h3>{each.part}</h3>" if each.part else ""
+            lists += f'<ol start="{each.number}">'
+        lists += f'<li><a href="#scene-{each.number}">{each.title}</a></li>'
+    return f'{heading}<nav id="contents"><h2>{escape(tr("Contents"))}</h2><div>{lists}</ol></div></nav>'
 
-    def typeset(markdown: str) -> str:
-        # The window typesets too, and the typesetter's font is not for two threads at once.
-        return window.call(partial(web_html, markdown), stop.results.check) if markdown else ""
 
-    words = slide_words(scene, place, stop.results)
-    if cut := words.cut:
-        raise Refusal(cut, number=stop.number)
-    title, question, answer = map(typeset, (words.title, words.question, words.answer))
-    return Step(title, list(map(typeset, words.texts)), question, answer, pictures, cards)
+def _script_words() -> dict[str, str]:
+    return {
+        "right": tr("That is right."),
+        "wrong": tr("That is not right."),
+        "another": tr("That is right, and so is another."),
+        "drag": tr("Drag the two handles to place your line."),
+        "handle": tr("A handle of your line. The arrow keys move it."),
+        "mistakes": tr("Your line: {wrong} of {count} wrong", wrong="{wrong}", count="{count}"),
+    }
