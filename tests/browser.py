@@ -91,7 +91,9 @@ class Browser:
     def enter_frame(self):
         """Until the next `load`, expressions are evaluated in the page's frame, which must fill it."""
         frame = self.send("Page.getFrameTree")["frameTree"]["childFrames"][0]["frame"]["id"]
-        self._frame = {"contextId": self.send("Page.createIsolatedWorld", frameId=frame)["executionContextId"]}
+        self._frame = {
+            "contextId": self.send("Page.createIsolatedWorld", frameId=frame)["executionContextId"]
+        }
 
     def value(self, expression):
         answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, **self._frame)

@@ -38,12 +38,17 @@ class Firefox:
     """It has those methods of `browser.Browser` that the tests of both use."""
 
     def __init__(self, profile):
-        lines = (f"user_pref({json.dumps(key)}, {json.dumps(value)});\n" for key, value in _PREFERENCES.items())
+        lines = (
+            f"user_pref({json.dumps(key)}, {json.dumps(value)});\n" for key, value in _PREFERENCES.items()
+        )
         (profile / "user.js").write_text("".join(lines))
         command = [FIREFOX, "--headless", "--marionette", "--no-remote", "--profile", profile, "about:blank"]
         environment = {key: value for key, value in os.environ.items() if not key.lower().endswith("_proxy")}
         self._process = subprocess.Popen(
-            command, env=environment | {"HOME": str(profile)}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            command,
+            env=environment | {"HOME": str(profile)},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         )
         try:
             port = profile / "MarionetteActivePort"
@@ -107,7 +112,9 @@ class Firefox:
         self._point(selector, {"type": "pointerDown", "button": 0}, move, {"type": "pointerUp", "button": 0})
 
     def keys(self, *keys):
-        actions = [{"type": kind, "value": _KEYS.get(key, key)} for key in keys for kind in ("keyDown", "keyUp")]
+        actions = [
+            {"type": kind, "value": _KEYS.get(key, key)} for key in keys for kind in ("keyDown", "keyUp")
+        ]
         self.send("PerformActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
 
     def screenshot(self, path):

@@ -23,7 +23,7 @@ function offerChoices(list, words, afterChoice) {
       verdict.textContent = hasAnother ? words.another : isRight ? words.right : words.wrong;
     }
     if (answer && !hasAnother) answer.open = true;
-    afterChoice(answer?.open ? answer : verdict);
+    afterChoice(verdict);
   }
 
   buttons.forEach((button, place) => button.addEventListener("click", () => choose(place)));

@@ -3,7 +3,8 @@ class Guess {
   constructor({ asked, views, points, classes }, words) {
     Object.assign(this, { asked, views, points, classes, words });
     const view = views[asked];
-    this.ends = [0.2, 0.8].map((share) => this.place(view, share * view.width, view.height / 2));
+    // Along the foot of the picture, where it suggests no answer.
+    this.ends = [0.2, 0.8].map((share) => this.place(view, share * view.width, 0.94 * view.height));
   }
 
   place(view, x, y) {

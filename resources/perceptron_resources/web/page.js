@@ -58,7 +58,8 @@
 
   function open(to, press) {
     turnTo(to, press);
-    scrollBy(0, topOf(scene));
+    const before = scene.section.previousElementSibling;
+    scrollBy(0, (before?.matches(".part") ? before : scene.section).getBoundingClientRect().top);
     if (scene.press) stepTo(scene.press);
     showControls();
   }
@@ -66,17 +67,17 @@
   // Words below the fold come before the next press, which may give their answer away.
   function forward() {
     const isLast = scene.press === scene.last;
-    const unread = isLast ? unseen() : scene.newest.offsetHeight && sight.overhang(scene.newest);
+    const unread = isLast ? unseen() : sight.overhang(scene.newest);
     const following = scenes[scenes.indexOf(scene) + 1];
     if (isAtCover()) open(scene);
-    else if (unread && !isStepping()) sight.scroll(scene, unread + 8);
+    else if (unread && !isStepping()) sight.scroll(scene, unread);
     else if (!isLast) stepTo(scene.press + 1);
     else if (following) open(following, 0);
   }
 
   // Within a beat's steps, its words have been read.
   function isStepping() {
-    return scene.press < scene.last && !scene.arriving.length && scene.newest.matches(".beat");
+    return scene.press < scene.last && !scene.arriving.length && !scene.newest.matches(".question");
   }
 
   function back() {
@@ -111,8 +112,8 @@
       (event.clientX < left + width / 4 ? back : forward)();
     });
     for (const list of each.all(".choices")) {
-      offerChoices(list, record.words, (outcome) => {
-        sight.bring(each, [list.nextElementSibling, outcome]);
+      offerChoices(list, record.words, (verdict) => {
+        sight.bring(each, [verdict, list.parentElement]);
         turnTo(each);
       });
     }
@@ -146,7 +147,7 @@
   }
   part("next").addEventListener("click", forward);
   part("back").addEventListener("click", back);
-  part("more").addEventListener("click", () => sight.scroll(scene, unseen() + 8));
+  part("more").addEventListener("click", () => sight.scroll(scene, unseen()));
   part("step").addEventListener("input", () => stepTo(part("step").valueAsNumber));
   part("open-contents").addEventListener("click", () => {
     scrollTo(0, 0);

@@ -9,8 +9,8 @@ class Scene {
     this.folds = this.all("details");
     this.changing = this.all("[data-text]").map((node) => ({ node, printed: node.innerHTML }));
     this.guesses = guesses.map((guess) => new Guess(guess, words));
-    for (const { asked } of guesses) this.all(`.guess[data-from="${asked}"]`)[0].textContent = words.drag;
-    this.all(".formula").forEach(keepWithPunctuation);
+    this.prompts = guesses.map(({ asked }) => section.querySelector(`.guess[data-from="${asked}"]`));
+    for (const prompt of this.prompts) prompt.textContent = words.drag;
     this.draw();
   }
 
@@ -62,9 +62,9 @@ class Scene {
       beat.classList.toggle("ahead", dueAt(beat) > this.press);
       beat.classList.toggle("newest", beat === newest && beats.length > 1);
     }
+    for (const prompt of this.prompts) prompt.classList.toggle("past", dueAt(prompt) < this.press);
     for (const { node } of this.changing) {
       node.innerHTML = this.pieces[this.texts[node.dataset.text][this.press]];
-      node.querySelectorAll(".formula").forEach(keepWithPunctuation);
     }
   }
 
@@ -87,14 +87,4 @@ class Scene {
 
 function dueAt(block) {
   return Number(block.dataset.from);
-}
-
-// A browser would start a line with the full stop after a formula.
-function keepWithPunctuation(formula) {
-  const after = formula.nextSibling;
-  if (formula.style.display === "block" || !/^[,.;:?!)，。；：？！、）]/.test(after?.nodeValue ?? "")) return;
-  const together = Object.assign(element("span", ""), { className: "together" });
-  after.splitText(1);
-  formula.replaceWith(together);
-  together.append(formula, after);
 }

@@ -7,9 +7,11 @@ const sight = {
 
   bottom: () => part("controls").getBoundingClientRect().top,
 
-  // How far the lowest of them reaches below it.
+  // How far the lowest of them reaches below it. The last few pixels of each are only its margin.
   overhang(...nodes) {
-    return Math.max(0, ...nodes.map((node) => Math.floor(node.getBoundingClientRect().bottom - sight.bottom())));
+    const bottoms = nodes.filter((node) => node.offsetHeight).map((node) => node.getBoundingClientRect().bottom);
+    const distance = Math.max(...bottoms) - sight.bottom();
+    return distance > 6 ? distance : 0;
   },
 
   // Scrolls by no more than a screenful, so that no line is passed over.
@@ -22,6 +24,6 @@ const sight = {
   bring(scene, nodes) {
     const above = nodes[0].getBoundingClientRect().top - (nodes[0] === scene.stage ? 0 : sight.top(scene));
     const below = sight.overhang(...nodes);
-    scrollBy(0, Math.min(above, below && below + 8));
+    scrollBy(0, Math.min(above, below));
   },
 };

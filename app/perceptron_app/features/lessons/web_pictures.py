@@ -1,5 +1,6 @@
 """What stands beside the words at one press, as markup for the web page."""
 
+import math
 import re
 from base64 import b64encode
 from dataclasses import replace
@@ -95,9 +96,18 @@ def _chart(exhibit: ChartExhibit) -> Drawn:
 
 def _labels(pieces: list[str], has_ticks: bool) -> str:
     """What is written in a picture. Along an axis, bare numbers would say nothing."""
-    written = (unescape("".join(re.findall("<text [^>]*>([^<]*)", piece))).strip() for piece in pieces)
+    written = map(_written_in, pieces)
     kept = (text for text in written if text and (not has_ticks or any(map(str.isalpha, text))))
     return shortened("; ".join(kept), _MOST_LETTERS)
+
+
+def _written_in(piece: str) -> str:
+    """A label is runs of text from left to right, so a run that is no further right begins a line."""
+    text, last = "", -math.inf
+    for x, run in re.findall('<text [^>]*? x="([^"]+)"[^>]*>([^<]*)', piece):
+        text += f" {run}" if float(x) <= last else run
+        last = float(x)
+    return unescape(text).strip()
 
 
 def _described(pieces: list[str], lines: list[str]) -> Drawn:

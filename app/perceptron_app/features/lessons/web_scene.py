@@ -43,10 +43,7 @@ class WebScene:
         for before, end in pairwise([-1, *self._ends]):
             if before in self._asking:
                 folds += 1
-                body += (
-                    f'<details class="later" data-from="{before + 1}" data-to="{end}">'
-                    f"<summary>{escape(tr('What happens next'))}</summary>"
-                )
+                body += self._fold(before, end)
             body += self._passage(before + 1, end)
         return (
             f'<section class="scene {self._layout()}" id="scene-{self.number}">{links}'
@@ -55,7 +52,9 @@ class WebScene:
         )
 
     def record(self) -> dict[str, object]:
-        guesses = (guess_at(self._presses, at) for at in self._starts if self._presses[at].beat.asks_for_a_line)
+        guesses = (
+            guess_at(self._presses, at) for at in self._starts if self._presses[at].beat.asks_for_a_line
+        )
         return {
             "presses": [self._store.recorded(press.beside) for press in self._presses],
             "texts": self._changing,
@@ -94,6 +93,15 @@ class WebScene:
         if most == 2 and not any(press.beside.cards for press in self._presses):
             return "pair"
         return "beside" if most else "alone"
+
+    def _fold(self, asked: int, end: int) -> str:
+        """Its opening tags. Stepping opens it with its first words. Opened by hand, it leads to `data-to`."""
+        pictured = end - 1 if self._presses[end].stop.place.shows_answer else end
+        due = next((at for at in self._starts if at > asked), pictured)
+        return (
+            f'<details class="later" data-from="{due}" data-to="{max(due, pictured)}">'
+            f"<summary>{escape(tr('What happens next'))}</summary>"
+        )
 
     def _passage(self, first: int, end: int) -> str:
         beside = self._presses[end].beside if self._is_new_picture(end) else Beside()

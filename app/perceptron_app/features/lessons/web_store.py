@@ -36,7 +36,9 @@ class Store:
     def recorded(self, beside: Beside) -> dict[str, object]:
         """A figure is the numbers of its pieces, or the number of a still to copy."""
         figures = [
-            self._stills.index(figure) if figure in self._stills else self.pieces.stored(self._written(figure))
+            self._stills.index(figure)
+            if figure in self._stills
+            else self.pieces.stored(self._written(figure))
             for figure in beside.figures
         ]
         return {"figures": figures, "cards": self.pieces.stored(beside.cards)}
@@ -49,5 +51,6 @@ class Store:
     def _written(self, figure: Drawn) -> list[str]:
         self._definitions[figure.definitions] = None
         return [
-            f'<use href="#{self._shared[piece]}"/>' if piece in self._shared else piece for piece in figure.pieces
+            f'<use href="#{self._shared[piece]}"/>' if piece in self._shared else piece
+            for piece in figure.pieces
         ]

@@ -5,23 +5,11 @@ from functools import partial
 
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import wording
-from perceptron_app.text.typeset import drops_words, is_too_long, web_html
-from perceptron_engine.base.reasons import Reason, Refusal
+from perceptron_app.text.typeset import web_html
 from perceptron_engine.document.board import Text
 
 from .facts import with_typeset_facts
 from .stops import Stop
-
-
-class WebWordsReason(Reason):
-    TOO_LONG = (
-        "Scene {number} has a text of more than 3,000 characters or 60 formulas, so it cannot be exported. "
-        "Spread it over more beats or scenes."
-    )
-    DROPPED = (
-        "Scene {number} has a table row with more cells than its header, or lists nested too deeply, "
-        "so it cannot be exported. A | starts a new cell, even in a formula."
-    )
 
 
 class WebWords:
@@ -42,10 +30,6 @@ class WebWords:
 
     def _html(self, markdown: str, stop: Stop) -> str:
         if markdown not in self._set:
-            if is_too_long(markdown):
-                raise Refusal(WebWordsReason.TOO_LONG, number=stop.number)
-            if drops_words(markdown):
-                raise Refusal(WebWordsReason.DROPPED, number=stop.number)
             # The window typesets too, and the typesetter's font is not for two threads at once.
             self._set[markdown] = self._window.call(partial(web_html, markdown), stop.results.check)
         return self._set[markdown]
