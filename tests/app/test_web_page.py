@@ -23,6 +23,7 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_resources import lesson_paths
 
 MARKUP = "</script><img src=x onerror=alert(1)> & $title"
+WRITTEN = MARKUP.replace("$", r"\$")
 ROWS = "".join(f"|row {number}|\n" for number in range(1, 31))
 LESSON = rf"""# The rule
 
@@ -59,10 +60,10 @@ For the speaker
 
 # The rest
 
-## {MARKUP}
+## {WRITTEN}
 ![A "teal" square](teal.png)
 
-{MARKUP}
+{WRITTEN}
 
 ## Long
 {fence("preset: example-2-1")}
@@ -187,6 +188,12 @@ def test_the_speakers_notes_are_nowhere_in_the_file(content):
     assert b"speaker" not in content + record
 
 
+def test_a_picture_with_no_description_of_its_own_reads_out_its_labels(content):
+    label = re.search('aria-label="(Double moon[^"]*)', content.decode())[1].replace("\xa0", " ")
+    assert "d = 1; " in label
+    assert "; test error 0" in label
+
+
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_a_student_steps_through_the_page(chromium, page, size):
     chromium.open(page, size)
@@ -267,6 +274,35 @@ def test_a_choice_is_judged_only_once_it_is_made(browser, page):
     browser.press("#scene-4 li button")
     assert browser.text("#scene-4 .verdict") == "That is right."
     assert is_in_sight(browser, "#scene-4 .answer")
+
+
+def test_a_run_and_the_next_question_stay_folded_until_they_are_due(qapp, chromium, tmp_path):
+    lesson = f"""## Two questions
+{fence("preset: example-2-1", "steps: 2")}
+::: {{.question}}
+First?
+
+Yes.
+:::
+
+. . .
+
+::: {{.question}}
+Second?
+
+- [ ] Tea
+- [ ] Coffee
+:::
+"""
+    (tmp_path / "lesson.html").write_bytes(page_of(script_in(lesson)))
+    chromium.open((tmp_path / "lesson.html").as_uri(), DESKTOP)
+    seen = []
+    for _ in range(4):
+        chromium.keys("ArrowRight")
+        seen.append(re.findall(r"Yes|Second", chromium.text("main")))
+    assert seen == [[], [], ["Yes"], ["Yes", "Second"]]
+    chromium.press(".choices button")
+    assert (chromium.text(".verdict"), chromium.problems()) == ("", [])
 
 
 def test_the_picture_follows_a_fold_and_the_answer_stays_folded(browser, page):

@@ -73,7 +73,7 @@ def outcome(each, suffix):
         (scene(question=table(12, 12)), "TOO_WIDE", None),
         (scene(text=f"```\n{'W' * 24}w1z\n```\n{'W' * 24}"), "TOO_WIDE", None),
         (scene(text=table(2, 3)), "FAULTS", "FAULTS"),
-        (scene(text="|a|b|\n|-|-|\n|$|w|$|1|"), "FAULTS", "FAULTS"),
+        (scene(text="|a|b|\n|-|-|\n|$|w|$|w1z|"), None, None),
         (scene(text="> " * 25 + "w1z"), "FAULTS", "FAULTS"),
         (
             scene(text="12. w1z\n13. w2z\n\n```python\nw3z\n```\n### w4z &amp; $$x_1$$\n\n$$\ny\n$$"),
@@ -84,6 +84,7 @@ def outcome(each, suffix):
         (scene(text=words(4000)), "FAULTS", "FAULTS"),
         (scene(text="$x$ " * 61), None, None),
     ],
+    ids=lambda value: str(value)[-20:].strip().replace("\n", " "),
 )
 def test_a_scene_is_whole_or_refused(qapp, each, as_pdf, as_web_page):
     assert (outcome(each, ".pdf"), outcome(each, ".html")) == (as_pdf, as_web_page)

@@ -23,7 +23,7 @@ const sight = {
   // All of them if they fit, and otherwise their beginning.
   bring(scene, nodes) {
     const above = nodes[0].getBoundingClientRect().top - (nodes[0] === scene.stage ? 0 : sight.top(scene));
-    const below = sight.overhang(...nodes);
+    const below = sight.overhang(...nodes.map((node) => node.closest(".question") ?? node));
     scrollBy(0, Math.min(above, below));
   },
 };

@@ -1,5 +1,6 @@
 """A run as a scene, for its exports."""
 
+import re
 from dataclasses import replace
 
 from perceptron_app.features.train.slides import MOST_STEPS
@@ -15,7 +16,9 @@ from perceptron_engine.runs.timeline import Unit
 from .key_numbers import subject
 from .stepping import FAR, stepped, steps_left
 
-_TITLE_LETTERS = 190
+_TITLE_LETTERS, _WORD_LETTERS = 190, 45
+_UNBROKEN = re.compile(r"[^\s\u2e80-\uffef]+")
+"""A line of Chinese can break anywhere."""
 
 
 def run_script(document: Document, unit: Unit, first: int, last: int) -> Script:
@@ -45,7 +48,9 @@ def whole_run_script(document: Document) -> Script:
 
 
 def _script(state: Document, first: Beat, *others: Beat) -> Script:
-    title = shortened(subject(state), _TITLE_LETTERS)  # It may be a file's name, which nobody can edit here.
+    # It may be a file's name, which nobody can edit here, so it must fit a slide.
+    title = _UNBROKEN.sub(lambda word: shortened(word[0], _WORD_LETTERS), subject(state))
+    title = shortened(title, _TITLE_LETTERS)
     shown = Shown(plot=True, card=True, tab=True)
     beats = tuple(replace(beat, shown=shown) for beat in (replace(first, state=state), *others))
     return Script({language(): title}, (Scene(title={language(): as_typed(title)}, beats=beats),))

@@ -1,6 +1,5 @@
 """What stands beside the words at one press, as markup for the web page."""
 
-import math
 import re
 from base64 import b64encode
 from dataclasses import replace
@@ -30,6 +29,8 @@ _SCALE = 1.25
 """Makes labels legible when a picture is as narrow as a phone."""
 _MOST_LETTERS = 600
 """Of the labels that are read out."""
+_MOST_WITHIN_A_LABEL = 3
+"""The pixels between two runs of text."""
 
 
 class Drawn(NamedTuple):
@@ -102,11 +103,11 @@ def _labels(pieces: list[str], has_ticks: bool) -> str:
 
 
 def _written_in(piece: str) -> str:
-    """A label is runs of text from left to right, so a run that is no further right begins a line."""
-    text, last = "", -math.inf
-    for x, run in re.findall('<text [^>]*? x="([^"]+)"[^>]*>([^<]*)', piece):
-        text += f" {run}" if float(x) <= last else run
-        last = float(x)
+    """A label is runs of text, each of which begins where the last one ends."""
+    text, end = "", 0.0
+    for x, width, run in re.findall('<text [^>]*? x="([^"]+)"[^>]* textLength="([^"]+)"[^>]*>([^<]*)', piece):
+        text += f"; {run}" if text and abs(float(x) - end) > _MOST_WITHIN_A_LABEL else run
+        end = float(x) + float(width)
     return unescape(text).strip()
 
 
