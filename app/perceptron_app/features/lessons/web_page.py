@@ -7,6 +7,7 @@ from itertools import groupby
 from perceptron_app.export.web import web_file
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.i18n import tr
+from perceptron_app.text.web_formulas import outlines_apart
 from perceptron_engine.base.progress import Progress
 from perceptron_engine.lessons.scenes import Scene
 
@@ -29,7 +30,9 @@ def web_page(title: str, scenes: Sequence[Scene], window: WindowThread, progress
     )
     records = [section.record() for section in sections]
     record = {"scenes": records, "pieces": store.pieces.listed(), "words": _script_words()}
-    markup = {"cover": _cover(title, sections), "scenes": body, "definitions": store.definitions()}
+    body, outlines = outlines_apart(body)
+    definitions = f"{store.definitions()}<defs>{outlines}</defs>"
+    markup = {"cover": _cover(title, sections), "scenes": body, "definitions": definitions}
     labels = {
         "title": title or tr("Lesson"),
         "contents": tr("Contents"),
