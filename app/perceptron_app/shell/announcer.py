@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app import theme
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.state import Browsing, Lesson
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.step_card import step_text
 from perceptron_app.plot.rich_text import laid_out
@@ -24,6 +24,7 @@ class Announcer(QObject):
         super().__init__(window)
         self._bench, self._window = bench, window
         self._place: object = (bench.document.page, bench.board.cursor)
+        self._cursor = bench.board.cursor
         self._slide_lines: list[str] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._follow)
@@ -48,20 +49,15 @@ class Announcer(QObject):
         if bench.board.is_practising and bench.is_training:  # An answer changes the card, and not the step.
             return self._lines()
         if bench.mode.lesson and bench.mode.scene:
-            at = Lesson.of(bench).place
-            return (
-                bench.mode.lesson.index,
-                at.steps_taken,
-                at.beat,
-                at.shows_answer,
-                bench.board.cursor,
-            )
+            lesson = Lesson.of(bench)
+            return bench.mode.lesson.index, lesson.place, lesson.task, lesson.typed
         return document.page, bench.board.cursor if bench.is_training else self._lines()
 
     def _lines(self) -> list[str]:
         bench = self._bench
         if bench.mode.scene:
-            return self._new_on_slide() or (self._step() if bench.is_training else [])
+            has_stepped, self._cursor = self._cursor != bench.board.cursor, bench.board.cursor
+            return self._new_on_slide() or (self._step() if bench.is_training and has_stepped else [])
         self._slide_lines = []
         if bench.board.is_practising and bench.is_training:  # Its card shows no answer before its time.
             return [text for card in self._window.findChildren(PracticeCard) for text in _texts_in(card)]
@@ -76,11 +72,22 @@ class Announcer(QObject):
         return lines[:1] if self._bench.playback.is_playing else lines
 
     def _new_on_slide(self) -> list[str]:
-        from perceptron_app.features.lessons.slide_layout import plain_words
+        from perceptron_app.features.lessons.buttons import key_hint
+        from perceptron_app.features.lessons.narration import plain_words
+        from perceptron_app.features.lessons.overview import scene_names
 
-        bench, before = self._bench, self._slide_lines
-        assert bench.mode.scene
-        self._slide_lines = plain_words(bench.mode.scene, Lesson.of(bench).place, bench).splitlines()
+        bench, lesson, playing, before = (
+            self._bench,
+            Lesson.of(self._bench),
+            self._bench.mode.lesson,
+            self._slide_lines,
+        )
+        assert playing
+        if isinstance(lesson.task, Browsing):
+            words = scene_names(playing.scenes)[lesson.task.scene]
+        else:
+            words = plain_words(playing.scene, lesson.place, bench)
+        self._slide_lines = f"{words}\n{key_hint(lesson)}".splitlines()
         return [line for line in self._slide_lines if line not in before]
 
     def _say(self, text: str) -> None:

@@ -11,8 +11,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_app.features.importing.opening import change_columns
-from perceptron_app.features.lessons import stepping
+from perceptron_app.features.lessons import counting, guessing, jumping, stepping
 from perceptron_app.features.lessons.own import OwnLesson
+from perceptron_app.features.lessons.presses import shows_steps
+from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
@@ -283,6 +285,10 @@ def _run(host: Host) -> Entries:
     def steps() -> bool:
         return bench.mode.is_on_stage or stepping.can_step(bench)
 
+    def runs() -> bool:
+        scene = bench.mode.scene
+        return shows_steps(scene, Lesson.of(bench).place) if scene else steps()
+
     def has_sheet() -> bool:
         if bench.mode.is_on_stage:
             return bench.is_training and not bench.mode.scene
@@ -295,9 +301,9 @@ def _run(host: Host) -> Entries:
     return [
         Command(tr("Step"), partial(host.press_clicker, 1), ("Right", "PgDown"), steps, stage_keys=("Down",)),
         Command(tr("Back"), partial(host.press_clicker, -1), ("Left", "PgUp"), steps, stage_keys=("Up",)),
-        Command(tr("Play or pause"), partial(stepping.toggle_play, bench), ("Space",), steps),
-        Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), steps),
-        Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), steps),
+        Command(tr("Play or pause"), partial(stepping.toggle_play, bench), ("Space",), runs),
+        Command(tr("Start"), partial(stepping.step, bench, -stepping.FAR), ("Home",), runs),
+        Command(tr("End"), partial(stepping.step, bench, stepping.FAR), ("End",), runs),
         None,
         Submenu(tr("Speed"), train_commands.speeds(bench)),
         *train_commands.strides(bench),
@@ -396,6 +402,19 @@ def _teach(host: Host) -> Entries:
             bench.toggle_exploring,
             ("E",),
             lambda: bench.mode.lesson,
+        ),
+        Command(tr("All scenes"), partial(jumping.toggle_overview, bench), ("O",), lambda: bench.mode.scene),
+        Command(
+            tr("Count hands"),
+            partial(counting.count_hands, bench),
+            ("H",),
+            partial(counting.can_count, bench),
+        ),
+        Command(
+            tr("Place the class’s line"),
+            partial(guessing.hold_next_handle, bench),
+            ("L",),
+            partial(guessing.can_guess, bench),
         ),
         Command(tr("End lesson"), bench.end_lesson, enabled=lambda: bench.mode.lesson),
         None,

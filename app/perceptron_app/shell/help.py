@@ -42,11 +42,20 @@ def _gestures() -> list[tuple[str, str]]:
     ]
 
 
+def _lesson_keys() -> list[tuple[str, str]]:
+    return [
+        (tr("Go to a scene"), tr("Its number, then Enter")),
+        (tr("Hands for each choice"), tr("H, then each number and Enter")),
+        (tr("Correct a count"), tr("Click it, or H and its letter")),
+        (tr("Move the class’s line"), tr("Drag, or L and the arrows")),
+    ]
+
+
 class ShortcutSheet(Dialog):
     def __init__(self, sections: dict[str, list[tuple[str, str]]], parent: QWidget) -> None:
         """Each section lists what is done, and by which keys."""
         super().__init__(tr("Shortcuts"), parent)
-        sections = {tr("Mouse"): _gestures(), **sections}
+        sections = {tr("Mouse"): _gestures(), **sections, tr("In a lesson"): _lesson_keys()}
         halves, total, done = ["", ""], sum(len(rows) + 2 for rows in sections.values()), 0
         for title, rows in sections.items():
             cells = [

@@ -1,6 +1,9 @@
 """The buttons of a lesson on the stage."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_app.controls.basic import button, icon_button, label, row
 from perceptron_app.controls.icons import icon
@@ -9,11 +12,42 @@ from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 
-from .state import Lesson
+from .counting import can_count, count_hands
+from .guessing import can_guess, hold_next_handle
+from .jumping import toggle_overview
+from .predictions import LETTERS, Cell
+from .state import Browsing, Holding, Lesson
+
+
+def key_hint(lesson: Lesson) -> str:
+    """What the keys do now, where that is not the usual."""
+    task = lesson.task
+    if isinstance(task, Cell):
+        return tr("Type the hands for {letter}, then Enter. H: the other count.", letter=LETTERS[task.choice])
+    if isinstance(task, Holding):
+        return tr("The arrows move the line. L: the next handle. Enter: done.")
+    if lesson.typed:
+        return tr("Enter goes to scene {number}.", number=lesson.typed)
+    return tr("Enter, or the clicker’s blank button, opens the scene.") if isinstance(task, Browsing) else ""
+
+
+class KeyHint(Panel):
+    def __init__(self, bench: Workbench, scale: float) -> None:
+        super().__init__(bench)
+        self.words = label(kind="quiet")
+        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(row((self.words, 1)))
+        self.scale_to(scale)
+
+    def scale_to(self, scale: float) -> None:
+        self.setStyleSheet(f"* {{ font-size: {max(11, round(15 * scale))}px; }}")
+
+    def refresh(self) -> None:
+        self.words.setText(key_hint(Lesson.of(self.bench)))
 
 
 class LessonControls(Panel):
-    """Back, the place in the lesson, on, and the two ways out."""
+    """Back, the place in the lesson, on, the ways to predict and to jump, and the two ways out."""
 
     def __init__(self, bench: Workbench, scale: float) -> None:
         super().__init__(bench)
@@ -24,7 +58,13 @@ class LessonControls(Panel):
         tip = tr("Leave the script to answer a question, and come back later (E)")
         self.explore = button(tr("Explore"), bench.toggle_exploring, tip, "plain")
         self.end = button(tr("End lesson"), bench.end_lesson, kind="plain")
-        self.setLayout(row(self.back, self.place, self.on, self.explore, self.end, gap=2))
+        self.hands = button(tr("Count hands (H)"), partial(count_hands, bench), kind="plain")
+        tip = tr("Move the line with the arrow keys, or drag it")
+        self.line = button(tr("Place the line (L)"), partial(hold_next_handle, bench), tip, "plain")
+        tip = tr("Show all scenes (O), or type a scene’s number and Enter")
+        self.scenes = button(tr("Scenes"), partial(toggle_overview, bench), tip, "plain")
+        ways = (self.scenes, self.explore, self.end, self.hands, self.line)
+        self.setLayout(row(self.back, self.place, self.on, *ways, gap=2))
         self.scale_to(scale)
 
     def scale_to(self, scale: float) -> None:
@@ -43,3 +83,6 @@ class LessonControls(Panel):
         if lesson := self.bench.mode.lesson:
             self.place.setText(lesson.place_text)
             self.on.setEnabled(not Lesson.of(self.bench).is_at_end)
+            is_free = Lesson.of(self.bench).task is None  # Otherwise the hint needs the room.
+            self.hands.setVisible(is_free and can_count(self.bench))
+            self.line.setVisible(is_free and can_guess(self.bench))

@@ -9,6 +9,7 @@ from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.lessons.scenes import Beat, Scene, Shown
 
+from .predictions import Prediction
 from .stepping import stepped, steps_left
 
 
@@ -21,12 +22,25 @@ class ScenePlace(NamedTuple):
     """The place of the newest beat, from 0."""
     before_beat: "ScenePlace | None" = None
     """Where Back leads from the start of that beat."""
+    page: int = 0
+    """Of words that do not fit one slide. Only `continuing` turns it."""
+    prediction: Prediction = Prediction()
+
+
+def shows_steps(scene: Scene, place: ScenePlace) -> bool:
+    """Steps that nobody could see take no presses."""
+    return not scene.faults and scene.beats[place.beat].shown._replace(picture=None) != Shown()
+
+
+def asks_for_a_line(scene: Scene, place: ScenePlace) -> bool:
+    """Until the run moves."""
+    return scene.beats[place.beat].asks_for_a_line and not place.steps_taken and not scene.faults
 
 
 def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | None:
     """The place after one press: a step, or else an answer that is due, or else a beat. None at the end."""
     document, beat = place.document, scene.beats[place.beat]
-    if beat.shown != Shown():  # Steps that nobody could see take no presses.
+    if shows_steps(scene, place):
         if document.page is Page.TRAIN and document.board.cursor.is_testing:  # The second half of one step.
             return place._replace(document=stepped(document, results, 1))
         if place.steps_taken < beat.steps and steps_left(document, results) != 0:

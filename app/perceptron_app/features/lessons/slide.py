@@ -12,7 +12,9 @@ from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
 from perceptron_engine.lessons.scenes import Scene
 
-from .presses import ScenePlace, display_at
+from .guessed_line import with_line
+from .pagination import Page
+from .presses import ScenePlace, asks_for_a_line, display_at
 from .slide_layout import (
     LINES,
     NARROWEST,
@@ -22,12 +24,11 @@ from .slide_layout import (
     column_of,
     layout_of,
     paint_words,
-    shown_column,
     slide_words,
     stacked_layout,
     unit_of,
 )
-from .slide_pictures import SlidePictures, card_stands_alone, paint_pictures, slide_pictures
+from .slide_pictures import SlidePictures, has_picture, paint_pictures, slide_pictures
 
 
 @dataclass(frozen=True)
@@ -36,23 +37,26 @@ class Slide:
 
     paint: Drawing
     cut: Callable[[QSize], Cut | None]
-    shows_every_beat: Callable[[QSize], bool] = lambda size: True
-    """New words can push the oldest off."""
+    blocks: Callable[[QSize], Page]
+    """Those that it shows. New words can push the oldest off."""
 
     def __call__(self, painter: QPainter, size: QSize, style: Style) -> None:
         self.paint(painter, size, style)
 
 
 def _has_words(scene: Scene) -> bool:
-    return bool(scene.faults) or any(wording(beat.text).strip() or beat.question for beat in scene.beats)
+    return any(wording(beat.text).strip() or beat.question for beat in scene.beats)
 
 
-def _has_picture(scene: Scene) -> bool:
-    """At any beat, so that the words keep their place when a picture arrives."""
-    shown = [beat.shown for beat in scene.beats]
-    return any(
-        each.plot or each.picture or each.tab or card_stands_alone(each, scene.state) for each in shown
-    )
+def _pictures_at(scene: Scene, place: ScenePlace, results: Results) -> SlidePictures:
+    if scene.faults:
+        return SlidePictures()
+    pictures, prediction = slide_pictures(scene.beats[place.beat].shown, results), place.prediction
+    is_asked = asks_for_a_line(scene, place)
+    plots = [
+        with_line(row, results, prediction.line, is_asked, prediction.held_handles) for row in pictures.plots
+    ]
+    return pictures._replace(plots=plots)
 
 
 def _wordings(scene: Scene) -> list[ScenePlace]:
@@ -72,31 +76,30 @@ def _answers_at(scene: Scene, beat: int) -> bool:
 def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Slide:
     """`results` are those of the place's document. Later changes do not affect the drawing."""
     display = display_at(scene, place)
-    words, pictures = (
-        slide_words(scene, place, results),
-        slide_pictures(scene.beats[place.beat].shown, results),
-    )
-    has_picture, has_words = _has_picture(scene), _has_words(scene)
+    words, pictures = slide_words(scene, place, results), _pictures_at(scene, place, results)
+    has_words = _has_words(scene)
     # A card goes under the words only if it can stay there for as long as it is shown.
     alike = [each for each in _wordings(scene) if display_at(scene, each) == display]
     may_move = pictures.split() or pictures.lies_flat
     beside_these = [slide_words(scene, each, None) for each in alike] if may_move else []
 
+    def holds_words(layout: Layout) -> bool:
+        return not any(column_of(each, layout).overflows for each in (words, *beside_these))
+
     def arranged(size: QSize) -> tuple[Layout, list[tuple[SlidePictures, QRectF]]]:
         unit = unit_of(size)
-        layout = layout_of(QSizeF(size) / unit, has_picture, has_words, pictures.is_wide)
+        layout = layout_of(QSizeF(size) / unit, has_picture(scene), has_words, pictures.is_wide)
         stacked = stacked_layout(QSizeF(size) / unit) if pictures.lies_flat and has_words else None
-        if stacked and not any(column_of(each, stacked).is_too_tall for each in beside_these):
+        if stacked and holds_words(stacked):
             layout = stacked
         parts = [(pictures, layout.picture)]
         if has_words and (halves := pictures.split()):
             shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width()))
-            if not any(column_of(each, shorter).is_too_tall for each in beside_these):
+            if holds_words(shorter):
                 layout, parts = shorter, [(halves[0], layout.picture), (halves[1], under)]
-        elif not has_words and (pictures.plots or pictures.image) and (pictures.card or pictures.panel):
+        elif not has_words and (halves := pictures.side_by_side()):
             layout = layout_of(QSizeF(size) / unit, is_wide=pictures.is_wide, has_picture=True)
-            beside = pictures._replace(image=b"", plots=())
-            parts = [(pictures._replace(card=(), panel=()), layout.picture), (beside, layout.column)]
+            parts = [(halves[0], layout.picture), (halves[1], layout.column)]
         return layout, parts
 
     def paint(painter: QPainter, size: QSize, style: Style) -> None:
@@ -108,14 +111,14 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
                 pixels = QTransform.fromScale(unit, unit).mapRect(area)
                 paint_pictures(part, painter, pixels, replace(style, scale=unit))
         painter.scale(unit, unit)
-        paint_words(words, number, layout, painter, style.colours)
+        paint_words(words, number, layout, place.prediction, painter, style.colours)
         painter.restore()
 
-    def shows_every_beat(size: QSize) -> bool:
-        column, _ = shown_column(words, arranged(size)[0])
-        return len(column.texts) == len(words.texts)
-
-    return Slide(paint, lambda size: words.cut or clipped(words, arranged(size)[0]), shows_every_beat)
+    return Slide(
+        paint,
+        lambda size: words.cut or clipped(words, arranged(size)[0]),
+        lambda size: column_of(words, arranged(size)[0]).blocks,
+    )
 
 
 def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Slide:
@@ -125,5 +128,5 @@ def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: 
 
 def overflows(scene: Scene) -> bool:
     """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
-    layout = layout_of(QSizeF(NARROWEST, LINES), _has_picture(scene))
+    layout = layout_of(QSizeF(NARROWEST, LINES), has_picture(scene))
     return any(column_of(slide_words(scene, place, None), layout).overflows for place in _wordings(scene))

@@ -1,31 +1,38 @@
 """A scene's words as rich text, and where they and the pictures go on a slide."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from perceptron_app.i18n import wording
-from perceptron_app.plot.typeset_page import BLOCK_GAP, TypesetPage, typeset
+from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.plotter import NO_PEN
+from perceptron_app.plot.typeset_page import TypesetPage, typeset
 from perceptron_app.state.results import Results
 from perceptron_app.text.markup import shortened
-from perceptron_app.text.typeset import drops_words, is_too_long
+from perceptron_app.text.typeset import drops_words
 from perceptron_app.theme import Palette
 from perceptron_engine.base.reasons import Reason
 from perceptron_engine.document.board import Text
 from perceptron_engine.lessons.outline import as_typed
 from perceptron_engine.lessons.scenes import Question, Scene
 
-from .facts import with_typeset_facts
+from .facts import FACTS, with_typeset_facts
 from .faults import fault_text
+from .pagination import Flow, Page, pages_of
+from .predictions import Prediction
 from .presses import ScenePlace, texts_at
+from .slide_blocks import Block, Kind, Room, fit, height_of, paint_blocks
+from .slide_pictures import has_picture
 
 LINES, NARROWEST = 720, 960
-_MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 16
+_MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 20
 _TITLE_BOTTOM = _TOP - 4
 _TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
-_COLUMN_SIZE, _PAGE_SIZE, _LEAST_SIZE = 26, 30, 16
+_COLUMN_SIZE, _PAGE_SIZE, _FAULT_SIZE = 26, 30, 22
 _WIDEST_STACKED, _WORDS_BELOW = 1100, 160
 
 
@@ -33,16 +40,8 @@ class Cut(Reason):
     """Why an export of a scene would lack some of its words."""
 
     TITLE = "The title of scene {number} is too long for its slide, so it cannot be exported. Shorten it."
-    TOO_TALL = (
-        "The words of scene {number} are too many for its slide, so it cannot be exported. "
-        "Spread them over more beats or scenes."
-    )
     TOO_WIDE = (
         "Scene {number} has a table or a word that is too wide for its slide, so it cannot be exported."
-    )
-    TOO_LONG = (
-        "Scene {number} has a text of more than 3,000 characters or 60 formulas, so it cannot be exported. "
-        "Spread it over more beats or scenes."
     )
     DROPPED = (
         "Scene {number} has a table row with more cells than its header, or lists nested too deeply, "
@@ -57,40 +56,87 @@ class SlideWords(NamedTuple):
     texts: list[str]
     question: str
     answer: str
+    faults: list[str]
+    flow: Flow
+    page: int
+    has_been_read: bool
+    """Whether an earlier beat brought these words, so that only their last page stays."""
 
     @property
     def cut(self) -> Cut | None:
         """In reading the Markdown, whatever room there is."""
-        texts = (self.title, *self.texts, self.question, self.answer)
-        if any(map(is_too_long, texts)):
-            return Cut.TOO_LONG
+        texts = (self.title, *self.texts, *(block.markdown for block in self.flow.question))
         return Cut.DROPPED if any(map(drops_words, texts)) else None
+
+    def pages(self) -> Iterator[Page]:
+        """The same at every size, since they are cut for the narrowest slide."""
+        pages = pages_of(self.flow)
+        return iter(list(pages)[-1:]) if self.has_been_read else pages
+
+    @property
+    def blocks(self) -> Page:
+        return list(islice(self.pages(), self.page + 1))[-1]
+
+    @property
+    def continues(self) -> bool:
+        return next(islice(self.pages(), self.page + 1, None), None) is not None
+
+    @property
+    def older_texts(self) -> list[str]:
+        """Those that may stay above the page, which they do only if it starts with the newest, whole."""
+        return self.texts[:-1] if self.blocks[:1] == (Block(Kind.WORDS, self.flow.words),) else []
+
+
+def without_facts(markdown: str) -> str:
+    """For where the numbers are not known."""
+    formula_or_fact = r"(\$\$.+?\$\$|\$.+?\$)|\{(?:" + "|".join(FACTS) + r")\}"
+    markdown = re.sub(r"\\fact\{\w+\}", "…", markdown)
+    return re.sub(formula_or_fact, lambda found: found[1] or "…", markdown, flags=re.DOTALL)
+
+
+def title_of(scene: Scene) -> str:
+    return without_facts(wording(scene.title))
 
 
 def slide_words(scene: Scene, place: ScenePlace, results: Results | None) -> SlideWords:
-    """With no results, facts get a stand-in of a usual length."""
+    """With no results, facts get a stand-in of a usual length. It lays out nothing."""
 
     def filled(text: Text) -> str:
-        return with_typeset_facts(wording(text), results).strip()
+        words = wording(text)
+        return (without_facts(words) if scene.faults else with_typeset_facts(words, results)).strip()
 
+    texts = [filled(text) for text in texts_at(scene, place)]
     question = scene.question_at(place.beat) or Question({})
-    choices = [
-        f"{letter}. {filled(choice)}" for letter, choice in zip("ABCDEF", question.choices, strict=False)
-    ]
-    answer = [*(choices[place] for place in question.correct), filled(question.answer)]
-    faults = [as_typed(fault_text(fault)) for fault in scene.faults[:3]]
+    asked, answer = filled(question.text), filled(question.answer) if place.shows_answer else ""
+    ticked, last = question.correct if place.shows_answer else (), len(question.choices) - 1
+    blocks = (
+        *([Block(Kind.QUESTION, asked)] if asked else []),
+        *(
+            Block(Kind.CHOICE, filled(choice), number, number in ticked, number == last)
+            for number, choice in enumerate(question.choices)
+        ),
+        *([Block(Kind.ANSWER, answer)] if answer else []),
+    )
+    newest = max((beat for beat, text in enumerate(texts) if text or scene.beats[beat].question), default=0)
+    shown = [text for text in texts if text]
+    flow = Flow(
+        shown[-1] if shown else "",
+        blocks,
+        layout_of(QSizeF(NARROWEST, LINES), has_picture(scene)).room,
+        has_new_words=bool(texts[newest]),
+        has_new_question=scene.beats[newest].question is not None,
+        is_answered=place.shows_answer,
+    )
     return SlideWords(
         re.sub(r"^(\d+)([.)] )", r"\1\\\2", filled(scene.title)),  # A numbered title is not a list.
-        [words for words in (*map(filled, texts_at(scene, place)), *faults) if words],
-        "\n\n".join(filter(None, [filled(question.text), *choices])),
-        "\n\n".join(filter(None, answer)) if place.shows_answer else "",
+        shown,
+        asked,
+        answer,
+        [fault_text(fault) for fault in scene.faults],
+        flow,
+        place.page,
+        has_been_read=newest < place.beat and not place.shows_answer,
     )
-
-
-def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:
-    """For screen readers."""
-    words = slide_words(scene, place, results)
-    return shortened("\n".join(filter(None, (words.title, *words.texts, words.question, words.answer))), 5000)
 
 
 class Layout(NamedTuple):
@@ -98,6 +144,10 @@ class Layout(NamedTuple):
     picture: QRectF
     column: QRectF
     type_size: int
+
+    @property
+    def room(self) -> Room:
+        return Room(self.column.width(), self.column.height(), self.type_size)
 
     def shortened(self, height: float) -> tuple["Layout", QRectF]:
         """With that much of the column's foot set free, and the area freed."""
@@ -132,49 +182,27 @@ def stacked_layout(size: QSizeF) -> Layout | None:
 
 
 class Column(NamedTuple):
-    texts: list[TypesetPage]
-    """Those that are still on the slide."""
-    question: TypesetPage
-    answer: TypesetPage
-    box_height: float
-    is_too_tall: bool
+    blocks: Page
+    room: Room
+    overflows: bool
+    """Whether the words of the press need more than this column."""
 
     @property
-    def overflows(self) -> bool:
-        return self.is_too_tall or any(page.is_too_wide for page in (*self.texts, self.question, self.answer))
+    def texts(self) -> list[str]:
+        return [block.markdown for block in self.blocks if block.kind is Kind.WORDS]
 
 
 def column_of(words: SlideWords, layout: Layout) -> Column:
-    """The newest texts that fit above the question. The very newest always stays."""
-    width, size, gap = layout.column.width(), layout.type_size, _gap(layout)
-    question = typeset(words.question, width - 2 * _PADDING, size, is_bold=True)
-    answer = typeset(words.answer, width - 2 * _PADDING, size)
-    heights = [page.height for page in (question, answer) if page.height]
-    box_height = sum(heights) + 2 * _PADDING + size * BLOCK_GAP * (len(heights) - 1) if heights else 0
-    room = layout.column.height() - box_height + (0 if heights else gap)
-    is_too_tall = box_height > layout.column.height()
-    texts: list[TypesetPage] = []
-    for text in reversed(words.texts):
-        page = typeset(text, width, size)
-        room -= page.height + gap
-        if room < 0 and texts:
+    """The page, under as many of the older texts as fit."""
+    blocks, room = words.blocks, layout.room
+    overflows = words.continues or not fit(blocks, room)
+    if not fit(blocks, room):  # A formula is set larger where it has the width.
+        room = room._replace(width=min(room.width, words.flow.room.width))
+    for text in reversed(words.older_texts):
+        if not fit(more := (Block(Kind.WORDS, text), *blocks), room):
             break
-        is_too_tall |= room < 0
-        texts.insert(0, page)
-    return Column(texts, question, answer, min(box_height, layout.column.height()), is_too_tall)
-
-
-def _gap(layout: Layout) -> float:
-    return 0.65 * layout.type_size
-
-
-def shown_column(words: SlideWords, layout: Layout) -> tuple[Column, Layout]:
-    """In smaller type where the question's box would cover the newest words."""
-    column = column_of(words, layout)
-    while column.is_too_tall and column.box_height and layout.type_size > _LEAST_SIZE:
-        layout = layout._replace(type_size=layout.type_size - 2)
-        column = column_of(words, layout)
-    return column, layout
+        blocks = more
+    return Column(blocks, room, overflows or any(block.typeset(room).is_too_wide for block in blocks))
 
 
 def clipped(words: SlideWords, layout: Layout) -> Cut | None:
@@ -182,34 +210,49 @@ def clipped(words: SlideWords, layout: Layout) -> Cut | None:
     title, top = _title(words.title, layout)
     if top + title.height > _TITLE_BOTTOM or title.width > layout.width - _MARGIN:
         return Cut.TITLE
-    column, _ = shown_column(words, layout)
-    if column.is_too_tall:
-        return Cut.TOO_TALL
-    widths = [page.width for page in column.texts]
-    widths += [_PADDING + page.width for page in (column.question, column.answer)]
-    return Cut.TOO_WIDE if max(widths) > layout.column.width() + _MARGIN else None
+    column = column_of(words, layout)
+    widest = max((block.inset + block.typeset(column.room).width for block in column.blocks), default=0)
+    return Cut.TOO_WIDE if widest > layout.column.width() + _MARGIN else None
 
 
-def paint_words(words: SlideWords, number: str, layout: Layout, painter: QPainter, palette: Palette) -> None:
+def paint_words(
+    words: SlideWords,
+    number: str,
+    layout: Layout,
+    prediction: Prediction,
+    painter: QPainter,
+    palette: Palette,
+) -> None:
     _paint_heading(words.title, number, layout, painter, palette)
-    column, layout = shown_column(words, layout)
-    area = layout.column
-    painter.setClipRect(area.adjusted(-_PADDING, -_PADDING, _MARGIN, 0))
-    top = area.top()
-    for page in column.texts:
-        page.paint(painter, QPointF(area.left(), top), palette)
-        top += page.height + _gap(layout)
-    if not column.box_height:
-        return
-    box = area.adjusted(0, area.height() - column.box_height, 0, 0)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(palette.highlight))
-    painter.drawRoundedRect(box, 10, 10)
-    corner = box.topLeft() + QPointF(_PADDING, _PADDING)
-    column.question.paint(painter, corner, palette)
-    if column.question.height:
-        corner += QPointF(0, column.question.height + BLOCK_GAP * layout.type_size)
-    column.answer.paint(painter, corner, palette, "proof")
+    painter.setClipping(False)
+    if words.faults:
+        _paint_faults(words.faults, layout.picture, painter, palette)
+    column = column_of(words, layout)
+    height = height_of(column.blocks, column.room)
+    painter.translate(layout.column.topLeft())
+    if height > column.room.height:  # One formula that is taller than the slide.
+        painter.scale(column.room.height / height, column.room.height / height)
+    paint_blocks(column.blocks, column.room, prediction, painter, palette)
+    if words.continues:
+        painter.setPen(NO_PEN)
+        painter.setBrush(QColor(palette.faint))
+        for dot in range(3):
+            painter.drawEllipse(QPointF(4 + 14 * dot, height + 14), 3, 3)
+
+
+def _paint_faults(faults: list[str], area: QRectF, painter: QPainter, palette: Palette) -> None:
+    """As many as fit, and the number of the others."""
+    inside = area.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+    for count in range(min(len(faults), 8), 0, -1):
+        more = [tr("And {count:,} more.", count=len(faults) - count)] if count < len(faults) else []
+        lines = [shortened(fault, 400) for fault in faults[:count]] + more
+        page = typeset(as_typed("\n".join(lines)), inside.width(), _FAULT_SIZE)
+        if page.height <= inside.height():
+            break
+    painter.setPen(NO_PEN)
+    painter.setBrush(QColor(palette.negative_side))
+    painter.drawRoundedRect(QRectF(area.topLeft(), QSizeF(area.width(), page.height + 2 * _PADDING)), 10, 10)
+    page.paint(painter, inside.topLeft(), palette, "negative")
 
 
 def _title(title: str, layout: Layout) -> tuple[TypesetPage, float]:

@@ -27,12 +27,14 @@ from perceptron_app.views.exhibits import (
 )
 from perceptron_app.views.view import Arrangement
 from perceptron_engine.document.document import Document, Page
-from perceptron_engine.lessons.scenes import Shown
+from perceptron_engine.lessons.scenes import Scene, Shown
 
 _ARRANGEMENTS = {Page.TRAIN: train_arrangement, Page.MOONS: moon_arrangement, Page.BAYES: bayes_arrangement}
 _FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1.7
 """Each gives labels of at least 18 px at 720 lines."""
-_PICTURE_SUMS_SCALE = 2.0
+_PICTURE_SUMS_SCALE, _WHOLE_WIDTH_SCALE, _WHOLE_WIDTH = 2.0, 2.4, 800
+_FLAT = 1.35
+"""A picture this much wider than tall is larger above the words of a 4:3 slide than beside them."""
 _PLOT_UNDER_WORDS, _STEP_CARD, _MOST_UNDER_WORDS = 290, 270, 340
 GAP, _PADDING, _ROUNDING = 10, 10, 8
 _SLACK = 24
@@ -78,11 +80,17 @@ class SlidePictures(NamedTuple):
     def split(self) -> tuple["SlidePictures", "SlidePictures"] | None:
         """All but the last row, and that row, which can go under the words. None if it is the picture."""
         last = SlidePictures(card_height=self.card_height)
-        if self.card and self.plots:
+        if self.card and (self.image or self.plots or self.panel):
             return self._replace(card=()), last._replace(card=self.card)
         if self.panel and (self.image or self.plots):
             return self._replace(panel=self.panel[:-1]), last._replace(panel=self.panel[-1:])
         return None
+
+    def side_by_side(self) -> tuple["SlidePictures", "SlidePictures"] | None:
+        """For a slide with no words: the picture, and all that can take their place."""
+        if (self.image or self.plots) and (self.card or self.panel):
+            return self._replace(card=(), panel=()), self._replace(image=b"", plots=())
+        return self.split()
 
     def height_under_words(self, width: float) -> float:
         exhibit = [*self.panel, *self.card][-1].exhibits[0]
@@ -102,6 +110,8 @@ def _card_need(card: Card, width: float, style: Style, scale: float = _CARD_SCAL
 def _lone_scale(card: Card, width: float) -> float:
     """The largest type that breaks no cell of the card's tables. `width` is at 720 lines."""
     tables, scale = "".join(re.findall("<table.*?</table>", card.html)), _LONE_CARD_SCALE
+    if width > _WHOLE_WIDTH:
+        scale = _WHOLE_WIDTH_SCALE
 
     def height(room: float) -> float:
         return laid_out(tables, Style().scaled(scale), room).size().height()
@@ -115,24 +125,27 @@ def _has_pixels(document: Document) -> bool:
     return document.page is Page.TRAIN and bool(document.board.dataset.picture_side)
 
 
-def card_stands_alone(shown: Shown, document: Document) -> bool:
-    """A card of picture + picture takes the place of a plot that is turned off."""
-    return shown.card and not (shown.plot or shown.picture or shown.tab) and _has_pixels(document)
+def has_picture(scene: Scene) -> bool:
+    """At any beat, so that the words keep their place when a picture arrives. Faults stand in for one."""
+    return bool(scene.faults) or any(beat.shown != Shown() for beat in scene.beats)
 
 
 def _lies_flat(shown: Shown, document: Document, panel: Sequence[Row]) -> bool:
-    """Two compared runs, a flat figure, or picture + picture, each with nothing else."""
-    if shown.plot or shown.picture:
-        return document.board.rival is not None and not (shown.picture or shown.card or shown.tab)
+    """A wide picture, the moons, two compared runs, or picture + picture, each with nothing else."""
+    if shown.picture:
+        size = _decoded(shown.picture.content).size()
+        return size.width() > _FLAT * size.height() and not (shown.card or shown.tab)
+    if shown.plot:
+        is_pair = document.page is Page.TRAIN and document.board.rival is not None
+        return (is_pair or document.page is Page.MOONS) and not (shown.card or shown.tab)
     if shown.tab:
         return any(isinstance(exhibit, FigureExhibit) and exhibit.lies_flat for exhibit in listed(panel))
-    return card_stands_alone(shown, document)
+    return shown.card and _has_pixels(document)
 
 
 def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
     document, views = results.document, page_arrangement(results.document)
     display = Display(card=shown.card, panel=shown.tab)
-    shows_card = shown.card and (shown.plot or card_stands_alone(shown, document))
     panel_view = views.panel if display.panel else None
     display = display._replace(halos=display.card or bool(panel_view and panel_view.is_about_the_step))
     panel = panel_view.rows(results, display) if panel_view else []
@@ -143,10 +156,10 @@ def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
         shown.picture.content if shown.picture else b"",
         views.picture.rows(results, display) if shown.plot else (),
         drawn or panel,
-        views.card.rows(results, display) if views.card and shows_card else (),
+        views.card.rows(results, display) if views.card and shown.card else (),
         card_height=step_card if is_train else None,
         has_pixels=has_pixels,
-        lies_flat=is_train and _lies_flat(shown, document, panel),
+        lies_flat=_lies_flat(shown, document, panel),
     )
 
 
@@ -155,9 +168,17 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
     rows = [row for part in (pictures.plots, pictures.panel) for row in _sharing(part)] + [*pictures.card]
     cards = [row.exhibits[0] for row in rows if isinstance(row.exhibits[0], Card)]
     shares = sum(row.height for row in rows if not isinstance(row.exhibits[0], Card)) + bool(pictures.image)
+    if not shares and pictures.card and (halves := pictures.split()):
+        height = min(
+            area.height() / 2, style.scale * halves[1].height_under_words(area.width() / style.scale)
+        )
+        paint_pictures(halves[1], painter, area.adjusted(0, 0, 0, height - area.height()), style)
+        paint_pictures(halves[0], painter, area.adjusted(0, height + GAP * style.scale, 0, 0), style)
+        return
     if cards and not shares:
         if pictures.card:
-            scale = _PICTURE_SUMS_SCALE if pictures.has_pixels else _CARD_SCALE
+            is_large = pictures.has_pixels or area.width() > _WHOLE_WIDTH * style.scale
+            scale = _PICTURE_SUMS_SCALE if is_large else _CARD_SCALE
         else:
             scale = _lone_scale(cards[0], area.width() / style.scale)
         _paint_card(cards[0], painter, area, style, scale)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLayout
 
+from perceptron_app.controls.basic import column, row
 from perceptron_app.controls.panel import Panel
 from perceptron_app.export.sheets import Drawing
 from perceptron_app.features.train.pixels.clicks import ClickHandler
@@ -16,10 +18,13 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.typeset import problems
 from perceptron_engine.lessons.scenes import Scene
 
-from .buttons import LessonControls
+from .buttons import KeyHint, LessonControls
+from .narration import plain_words
+from .overview import Overview
 from .slide import drawn_slide
-from .slide_layout import plain_words, unit_of
-from .state import Lesson
+from .slide_input import SlideKeys, SlideMouse
+from .slide_layout import unit_of
+from .state import Browsing, Lesson
 
 _PATIENCE_MS, _PREPARE_MS = 400, 60
 
@@ -34,6 +39,9 @@ class SlideView(Panel):
         self._drawing: Drawing | None = None
         self._painted: QPixmap | None = None
         self.clicks = ClickHandler(bench, self)
+        self._mouse = SlideMouse(bench, self)
+        SlideKeys(bench, self)
+        self._overview: Overview | None = None
         self._is_overdue = False
         self._prepared_for: Scene | None = None
         self._to_prepare: Iterator[str] = iter(())
@@ -43,14 +51,39 @@ class SlideView(Panel):
         self._preparing.timeout.connect(self._prepare)
 
         self.buttons = LessonControls(bench, self.look.scale)
-        self.buttons.setParent(self)
         self.buttons.place.hide()  # The slide has it.
+        self.hint = KeyHint(bench, self.look.scale)
+        self._layout = column(None, row((self.hint, 1), self.buttons))
+        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._layout)
+
+    def takes_mouse_at(self, pixel: QPointF) -> bool:
+        """`pixel` is in the window."""
+        return self._mouse.area_at(self.mapFrom(self.window(), pixel)) is not None
+
+    def _follow_overview(self) -> None:
+        task, lesson = Lesson.of(self.bench).task, self.bench.mode.lesson
+        if lesson and isinstance(task, Browsing):
+            self._overview = self._overview or Overview(self.bench, lesson.scenes, self.look, self)
+            self._overview.show()
+            self._overview.setCurrentRow(task.scene)
+        elif self._overview:
+            self._overview.hide()
+
+    def _drop_overview(self) -> None:
+        if self._overview:
+            self._overview.hide()
+            self._overview.deleteLater()
+            self._overview = None
 
     def refresh(self) -> None:
         mode, place, results = self.bench.mode, Lesson.of(self.bench).place, WatchedResults(self.bench)
         self.buttons.setVisible(not mode.is_presenting)  # The presenter's bar then has them.
         if (lesson := mode.lesson) is None or not mode.scene:
             return
+        if self._overview and self._overview.scenes is not lesson.scenes:
+            self._drop_overview()
+        self._follow_overview()
         scene = lesson.scene
         drawing = drawn_slide(scene, place, results, lesson.place_text)
         if not results.is_waiting:
@@ -86,9 +119,10 @@ class SlideView(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._painted, unit = None, unit_of(self.size())
         self.buttons.scale_to(unit)
-        self.buttons.adjustSize()
-        corner = self.size() - self.buttons.size() - QSize(round(36 * unit), round(3 * unit))
-        self.buttons.move(corner.width(), corner.height())
+        self.hint.scale_to(unit)
+        self._layout.setContentsMargins(round(36 * unit), 0, round(36 * unit), round(3 * unit))
+        self._drop_overview()
+        self._follow_overview()
 
     @reporting_errors
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -98,8 +132,9 @@ class SlideView(Panel):
             self._painted.setDevicePixelRatio(ratio)
             self._painted.fill(QColor(self.look.colours.paper))
             if self._drawing:
-                with QPainter(self._painted) as painter, collecting() as self.clicks.areas:
+                with QPainter(self._painted) as painter, collecting() as areas:
                     self._drawing(painter, self.size(), self.look)
+                self.clicks.areas = self._mouse.take_own(areas)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._painted)
             self.clicks.paint(painter, self.look)

@@ -1,12 +1,36 @@
 """Moves through a lesson as the clicker is pressed."""
 
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.document.document import Page
-from perceptron_engine.lessons.scenes import Scene, Script
+from perceptron_engine.lessons.scenes import Beat, Scene, Script
 from perceptron_resources import lesson_paths
 
 from .own import OwnLesson
-from .presses import ScenePlace, pressed, pressed_back
+from .predictions import Cell, Handles, Prediction
+from .presses import ScenePlace
+
+
+class Holding(NamedTuple):
+    handles: tuple[int, ...]
+
+
+class Browsing(NamedTuple):
+    scene: int
+
+
+Task = Cell | Holding | Browsing
+"""What the keys are doing: typing a count, moving the class's line, or choosing in the overview."""
+
+
+def _has_question(beat: Beat) -> bool:
+    return beat.question is not None
+
+
+def _wants_line(beat: Beat) -> bool:
+    return beat.asks_for_a_line
 
 
 class Lesson(FeatureState):
@@ -19,23 +43,71 @@ class Lesson(FeatureState):
         """Where the clicker left each scene, for Back to return to."""
         self.chosen: tuple[str | None, int] | None = None
         """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
+        self._hands: dict[tuple[int, int], Mapping[Cell, int]] = {}
+        self._lines: dict[tuple[int, int], Handles] = {}
+        """Both by the scene and the beat that asked."""
+        self.task: Task | None = None
+        self.typed = ""
+        """The digits so far, of a count or else of a scene's number."""
         bench.presenting_began.connect(self._present)
 
     @property
     def place(self) -> ScenePlace:
         """The place in the scene, using the document on screen, which the lecturer may have changed."""
-        return self._last_place._replace(document=self._bench.document)
+        prediction = Prediction(
+            self._hands.get(self._asking(_has_question), {}),
+            self._lines.get(self._asking(_wants_line)),
+            self.task if isinstance(self.task, Cell) else None,
+            self.task.handles if isinstance(self.task, Holding) else (),
+        )
+        return self._last_place._replace(document=self._bench.document, prediction=prediction)
+
+    def _asking(self, asks: Callable[[Beat], bool]) -> tuple[int, int]:
+        """The scene, and its newest beat that asks in this way."""
+        lesson = self._bench.mode.lesson
+        beats = lesson.scene.beats[: self._last_place.beat + 1] if lesson else ()
+        newest = max((place for place, beat in enumerate(beats) if asks(beat)), default=-1)
+        return lesson.index if lesson else -1, newest
+
+    @property
+    def following(self) -> ScenePlace | None:
+        """Where the next press leads within the scene."""
+        from .continuing import continued
+
+        lesson = self._bench.mode.lesson
+        return continued(lesson.scene, self.place, self._bench) if lesson else None
 
     @property
     def is_at_end(self) -> bool:
         lesson = self._bench.mode.lesson
-        if lesson is None or lesson.index + 1 < len(lesson.scenes):
-            return False
-        return pressed(lesson.scene, self.place, self._bench) is None
+        return lesson is not None and lesson.index + 1 == len(lesson.scenes) and self.following is None
 
     def start(self, script: Script, index: int = 0) -> None:
-        self._endings = {}
+        self._endings, self._hands, self._lines = {}, {}, {}
         self._show(script, index)
+
+    def jump_to(self, index: int) -> None:
+        if lesson := self._bench.mode.lesson:
+            self._show(lesson.script, index)
+
+    def take_up(self, task: Task | None, page: int | None = None) -> None:
+        self.task = task
+        if page is not None:
+            self._last_place = self._last_place._replace(page=page)
+        self.show_typed("")
+
+    def show_typed(self, digits: str) -> None:
+        self.typed = digits
+        self._bench.announce()
+
+    def note_hands(self, hands: Mapping[Cell, int]) -> None:
+        self._hands[self._asking(_has_question)] = hands
+        self._bench.announce()
+
+    def note_line(self, line: Handles) -> None:
+        if line[0] != line[1] and (asking := self._asking(_wants_line))[1] >= 0:
+            self._lines[asking] = line
+            self._bench.announce()
 
     def _present(self) -> None:
         """Start the chosen scene, if presenting begins on the Lessons page."""
@@ -49,23 +121,25 @@ class Lesson(FeatureState):
         self.start(script, min(max(0, place), len(script.scenes) - 1))
 
     def _show(self, script: Script, index: int) -> None:
-        self._last_place = ScenePlace(script.scenes[index].state)
+        self._last_place, self.task, self.typed = ScenePlace(script.scenes[index].state), None, ""
         self._bench.show_scene(script, index)
 
     def forward(self) -> None:
         """Take the scene's next step, or else show its answer, or else go to the next scene."""
         if (lesson := self._bench.mode.lesson) is None:
             return
-        if place := pressed(lesson.scene, self.place, self._bench):
+        if place := self.following:
             self._move_to(place)
         elif lesson.index + 1 < len(lesson.scenes):
             self._endings[lesson.index] = (lesson.scene, self._last_place)
             self._show(lesson.script, lesson.index + 1)
 
     def back(self) -> None:
+        from .continuing import continued_back
+
         if (lesson := self._bench.mode.lesson) is None:
             return
-        if place := pressed_back(self.place, self._bench):
+        if place := continued_back(lesson.scene, self.place, self._bench):
             self._move_to(place)
         elif lesson.index:
             self._show(lesson.script, lesson.index - 1)
@@ -75,7 +149,7 @@ class Lesson(FeatureState):
 
     def _move_to(self, place: ScenePlace) -> None:
         self._bench.playback.pause()
-        self._last_place = place
+        self._last_place, self.task, self.typed = place, None, ""
         if place.document == self._bench.document:
             self._bench.announce()
         elif place.document.work == self._bench.document.work:

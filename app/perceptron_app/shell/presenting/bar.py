@@ -12,7 +12,7 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import Part, box, icon_button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.features.lessons.buttons import LessonControls
+from perceptron_app.features.lessons.buttons import KeyHint, LessonControls
 from perceptron_app.features.lessons.slide_layout import unit_of
 from perceptron_app.features.train.panels.preset_gallery import PresetButton, open_gallery
 from perceptron_app.features.train.setup_line import SetupLine
@@ -134,7 +134,7 @@ class StageBar(SetupPanel):
     def _parts(self) -> list[Part]:
         bench = self.bench
         if bench.mode.scene:
-            return [LessonControls(bench, self.look.scale), None]
+            return [LessonControls(bench, self.look.scale), (KeyHint(bench, self.look.scale), 1)]
         parts = self._page_controls() if bench.mode.lesson is None else []
         timeline = stage_timeline(bench)
         self._covered = 12 + (timeline.sizeHint().height() / self.look.scale if timeline else 26)

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidg
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
+from perceptron_app.features.lessons.overview import Overview
+from perceptron_app.features.lessons.slide_view import SlideView
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_angle
@@ -21,7 +23,7 @@ from perceptron_app.views.panel import ViewPanel
 from .bar import StageBar
 from .ink import Ink
 
-_CONTROLS = (StageBar, Notice, Activity)
+_CONTROLS = (StageBar, Notice, Activity, Overview)
 """These take the mouse even from the pen."""
 _VIEWERS = (SlimTimeline, ScaleBar, PracticeCard, QAbstractSlider, TurningView)
 """A click on these changes neither points nor settings."""
@@ -40,6 +42,12 @@ def _only_looks(widget: QWidget | None) -> bool:
             return True
         widget = widget.parentWidget()
     return False
+
+
+def _answers_at(widget: QWidget | None, pixel: QPointF) -> bool:
+    """Whether something that is painted there takes the mouse."""
+    is_on_slide = isinstance(widget, SlideView) and widget.takes_mouse_at(pixel)
+    return is_on_slide or has_click_area_at(widget, pixel)
 
 
 class _SlideTurning:
@@ -94,9 +102,7 @@ class Pointing(QObject):
             return True
         if self._is_on_sheet(target):
             return False
-        return (
-            not self._bench.mode.can_edit and not _only_looks(target) and not has_click_area_at(target, pixel)
-        )
+        return not self._bench.mode.can_edit and not _only_looks(target) and not _answers_at(target, pixel)
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
         pixel, is_move = event.position(), event.type() is QEvent.Type.MouseMove
@@ -120,7 +126,7 @@ class Pointing(QObject):
 
     def _show_pointer(self, pixel: QPointF, target: QWidget | None) -> None:
         is_on_control = (
-            _is_within(target, _CONTROLS) or self._is_on_sheet(target) or has_click_area_at(target, pixel)
+            _is_within(target, _CONTROLS) or self._is_on_sheet(target) or _answers_at(target, pixel)
         )
         points = self._is_taken or not (self._bench.mode.can_edit or is_on_control)
         self._ink.point_at(pixel if points else None, self._bench.mode.hand is Hand.PEN)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QProcess, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from perceptron_app.features.lessons.state import Browsing, Lesson
 from perceptron_app.features.train.hidden.strip import UnitEditor
 from perceptron_app.shell.page_tabs import page_tabs
 from perceptron_app.shell.preferences import Preferences
@@ -108,6 +109,7 @@ class Presentation(QObject):
         if subject != self._subject:
             self._subject = subject
             self.ink.erase()
+        self.ink.setVisible(not (mode.scene and isinstance(Lesson.of(bench).task, Browsing)))
         could_edit, self._can_edit = self._can_edit, mode.can_edit
         if could_edit and not mode.can_edit:
             self._window.setFocus()  # A field would go on taking the keys.

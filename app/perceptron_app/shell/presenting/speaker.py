@@ -1,6 +1,4 @@
-"""The speaker's own screen: the scene's notes, and what the next press brings."""
-
-import re
+"""The speaker's own screen: the notes, the class's predictions, and what the next press brings."""
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QScreen
@@ -8,9 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import column, label, row
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.lessons.buttons import LessonControls
-from perceptron_app.features.lessons.facts import FACTS, with_typeset_facts
-from perceptron_app.features.lessons.presses import pressed
+from perceptron_app.features.lessons.buttons import KeyHint, LessonControls
+from perceptron_app.features.lessons.facts import with_typeset_facts
+from perceptron_app.features.lessons.narration import block_words, guess_words
+from perceptron_app.features.lessons.presses import ScenePlace
+from perceptron_app.features.lessons.slide_blocks import Kind
+from perceptron_app.features.lessons.slide_input import SlideKeys
+from perceptron_app.features.lessons.slide_layout import slide_words, title_of, without_facts
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
@@ -18,34 +20,39 @@ from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.shell.stylesheet import style_sheet
 from perceptron_app.state.mode import InLesson
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
-from perceptron_engine.document.board import Text
+from perceptron_engine.lessons.scenes import Beat
 
 
-def what_comes_next(bench: Workbench, lesson: InLesson) -> tuple[str, list[Text]]:
+def what_comes_next(bench: Workbench, lesson: InLesson) -> tuple[str, list[str]]:
     """What kind of thing the next press brings, and its words."""
-    scene, now = lesson.scene, Lesson.of(bench).place
-    following = pressed(scene, now, bench)
+    scene, now, following = lesson.scene, Lesson.of(bench).place, Lesson.of(bench).following
     if following is None and lesson.index + 1 == len(lesson.scenes):
         return tr("That was the last scene."), []
     if following is None:
         coming = lesson.scenes[lesson.index + 1]
-        return tr("Next: a new scene"), [coming.title, coming.beats[0].text]
-    if following.shows_answer and (question := scene.question_at(now.beat)):
-        return tr("Next: the answer"), [
-            *(question.choices[place] for place in question.correct),
-            question.answer,
-        ]
+        return tr("Next: a new scene"), [title_of(coming), *_brought_by(coming.beats[0])]
     if following.beat > now.beat:
-        return tr("Next: more of this scene"), [scene.beats[following.beat].text]
+        return tr("Next: more of this scene"), _brought_by(scene.beats[following.beat])
+    blocks = slide_words(scene, following, bench).blocks
+    if following.shows_answer and not now.shows_answer:
+        revealed = [block for block in blocks if block.is_ticked or block.kind is Kind.ANSWER]
+        return tr("Next: the answer"), [block_words(block, now.prediction) for block in revealed]
+    if following.page > now.page:
+        return tr("Next: more of this scene"), [block_words(block, now.prediction) for block in blocks]
     return tr("Next: a step"), []
 
 
-def _without_facts(text: str) -> str:
-    """The facts of a later press are not computed yet."""
-    formula_or_fact = r"(\$\$.+?\$\$|\$.+?\$)|\{(?:" + "|".join(FACTS) + r")\}"
-    text = re.sub(r"\\fact\{\w+\}", "…", text)
-    return re.sub(formula_or_fact, lambda found: found[1] or "…", text, flags=re.DOTALL)
+def _brought_by(beat: Beat) -> list[str]:
+    texts = [beat.text, *([beat.question.text] if beat.question else [])]
+    return [shortened(without_facts(wording(text)), 1000) for text in texts if text]
+
+
+def _predicted(bench: Workbench, lesson: InLesson, place: ScenePlace) -> list[str]:
+    question = slide_words(lesson.scene, place, bench).flow.question
+    choices = [block_words(block, place.prediction) for block in question if block.kind is Kind.CHOICE]
+    return [*choices, *guess_words(lesson.scene, place)]
 
 
 class TypesetText(QWidget):
@@ -84,14 +91,19 @@ class SpeakerView(Panel):
         self.coming = label(kind="quiet", wrap=True)
         self.notes = TypesetText(self.look, tr("Speaker’s notes"))
         self.next_words = TypesetText(self.look.scaled(0.85), tr("Text"))
-        columns = row((self.notes, 3), (column(self.coming, (self.next_words, 1)), 2))
+        self.predicted = TypesetText(self.look.scaled(0.85), tr("What the class predicts"))
+        columns = row(
+            (column((self.notes, 1), (self.predicted, 1)), 3), (column(self.coming, (self.next_words, 1)), 2)
+        )
         columns.setSpacing(self.look.px(32))
-        layout = column(self.title, (columns, 1), row(LessonControls(bench, self.look.scale), None))
+        controls = row(LessonControls(bench, self.look.scale), None)
+        layout = column(self.title, (columns, 1), KeyHint(bench, self.look.scale), controls)
         layout.setSpacing(self.look.px(12))
         layout.setContentsMargins(*map(self.look.px, (26, 20, 26, 12)))
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setFocus()  # Or Space would press the first button.
+        SlideKeys(bench, self)
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
 
@@ -103,7 +115,10 @@ class SpeakerView(Panel):
         self.notes.show_markdown(with_typeset_facts(wording(lesson.scene.notes), bench))
         self.title.show_markdown("# " + with_typeset_facts(wording(lesson.scene.title), bench))
         self.coming.setText(heading)
-        self.next_words.show_markdown("\n\n".join(_without_facts(wording(text)) for text in texts))
+        self.next_words.show_markdown("\n\n".join(texts))
+        predicted = _predicted(bench, lesson, Lesson.of(bench).place)
+        self.predicted.show_markdown("\n\n".join(predicted))
+        self.predicted.setVisible(bool(predicted))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous():

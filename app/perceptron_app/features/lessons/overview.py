@@ -1,0 +1,100 @@
+"""All the scenes of the lesson that is playing, as thumbnails to choose from."""
+
+import re
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QHideEvent, QPainter
+from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from perceptron_app.i18n import tr, wording
+from perceptron_app.plot.paint_errors import reporting_errors
+from perceptron_app.plot.typeset_page import typeset
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import Style
+from perceptron_engine.lessons.scenes import Scene
+
+from .jumping import open_scene, overview_columns
+from .slide_layout import title_of, unit_of
+from .thumbnails import SLIDE, Thumbnails
+
+Index = QModelIndex | QPersistentModelIndex
+_GAP, _PART, _CAPTION, _TYPE_SIZE, _SCROLL_BAR = 7, 26, 42, 15, 24
+
+
+def scene_names(scenes: tuple[Scene, ...]) -> list[str]:
+    """For screen readers: each with its number and its part."""
+    names, part = [], ""
+    for number, scene in enumerate(scenes, 1):
+        part = wording(scene.part) or part
+        names.append(f"{number}. {title_of(scene)}" + (f" ({part})" if part else ""))
+    return names
+
+
+class _Cells(QStyledItemDelegate):
+    def __init__(
+        self, bench: Workbench, scenes: tuple[Scene, ...], width: int, style: Style, view: QListWidget
+    ) -> None:
+        super().__init__(view)
+        self._scenes, self._style, self._view = scenes, style, view
+        self._top = style.px(_PART if any(scene.part for scene in scenes) else _GAP)
+        inner = width - 2 * style.px(_GAP)
+        self._picture = QRect(style.px(_GAP), self._top, inner, inner * SLIDE.height() // SLIDE.width())
+        self._size = QSize(width, self._picture.bottom() + style.px(_CAPTION))
+        self.thumbnails = Thumbnails(bench, round(2 * inner * view.devicePixelRatioF()), style, self)
+        self.thumbnails.drawn.connect(view.viewport().update)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._size
+
+    @reporting_errors
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        scene, style, area = self._scenes[index.row()], self._style, QRectF(self._picture)
+        is_chosen = index.row() == self._view.currentRow()
+        painter.save()
+        painter.translate(self._view.visualRect(index).topLeft())
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        if image := self.thumbnails.of(scene):
+            painter.drawImage(area, image)
+        painter.setPen(style.pen("ink", 3.5) if is_chosen else style.pen("border", 1))
+        painter.drawRoundedRect(area, style.px(5), style.px(5))
+        title = re.sub(r"\s+", " ", title_of(scene))
+        caption = QRectF(area.left(), area.bottom() + style.px(3), area.width(), style.px(_CAPTION - 3))
+        self._write(painter, f"**{index.row() + 1}** {title}", caption, "ink")
+        part = QRectF(area.left(), style.px(4), area.width(), style.px(_PART - 5))
+        self._write(painter, wording(scene.part), part, "weights", is_bold=True)
+        painter.restore()
+
+    def _write(
+        self, painter: QPainter, markdown: str, area: QRectF, role: str, is_bold: bool = False
+    ) -> None:
+        for size in (_TYPE_SIZE, _TYPE_SIZE - 2):
+            page = typeset(markdown[:200], area.width(), self._style.px(size), is_bold)
+            if page.height <= area.height():
+                break
+        painter.setClipRect(area)
+        page.paint(painter, area.topLeft(), self._style.colours, role)
+
+
+class Overview(QListWidget):
+    """It covers its slide, which keeps the keys."""
+
+    def __init__(self, bench: Workbench, scenes: tuple[Scene, ...], style: Style, slide: QWidget) -> None:
+        super().__init__(slide)
+        self.scenes = scenes
+        style = style.scaled(unit_of(slide.size()) / style.scale)
+        self.setAccessibleName(tr("All scenes"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setStyleSheet(f"QListWidget {{ border: none; border-radius: 0; padding: {style.px(_GAP)}px; }}")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setUniformItemSizes(True)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setGeometry(slide.rect().adjusted(0, 0, 0, -style.px(38)))
+        width = (slide.width() - style.px(2 * _GAP + 2 * _SCROLL_BAR)) // overview_columns(len(scenes))
+        self._cells = _Cells(bench, scenes, width, style, self)
+        self.setItemDelegate(self._cells)
+        self.addItems(scene_names(scenes))
+        self.clicked.connect(lambda index: open_scene(bench, index.row()))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._cells.thumbnails.stop()
