@@ -1,14 +1,15 @@
 """Editing, practice, a lesson and presenting, alone and together."""
 
+from lesson_texts import fence, script_in
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.shell.stage import Stage
 from perceptron_app.state.mode import Hand, Mode, OwnWork
-from perceptron_app.state.presets import preset, shipped_lesson
 from perceptron_app.state.results import Computation, ComputedResults
-from perceptron_engine.document.document import Document, Page, Scene
+from perceptron_engine.document.document import Page
 from perceptron_engine.document.practice import Attempt
 
-SCENES = tuple(Scene(state=Document(board=preset(name))) for name in ("xor", "example-2-1"))
+SCRIPT = script_in("".join(f"## {name}\n" + fence(f"preset: {name}") for name in ("xor", "example-2-1")))
 
 
 def test_practice_goes_on_while_presenting(lab):
@@ -30,7 +31,7 @@ def test_a_lesson_sets_practice_aside_with_its_undo_steps(lab):
     lab.click_at(1, 4)
     lab.keys("Ctrl+R")
     own, steps = lab.bench.document, list(lab.bench.history.past)
-    lab.lesson.start(SCENES)
+    lab.lesson.start(SCRIPT)
     lab.settle()
     assert not lab.bench.mode.is_practising
     lab.keys("E")
@@ -42,15 +43,17 @@ def test_a_lesson_sets_practice_aside_with_its_undo_steps(lab):
 
 def test_undo_in_a_lesson_never_brings_ones_own_work_onto_the_stage(lab):
     lab.bench.turn_to(Page.LESSONS)
-    lab.lesson.start(SCENES)
+    lab.lesson.start(SCRIPT)
     lab.keys("Ctrl+Z")
-    assert lab.bench.document == SCENES[0].state
+    assert lab.bench.document == SCRIPT.scenes[0].state
 
 
 def test_exploring_while_presenting_gives_the_full_window_and_comes_back_without_edit(lab):
-    lab.lesson.start(SCENES)
     lab.keys("F5", "M")
     assert lab.bench.mode.can_edit
+    lab.lesson.start(SCRIPT)
+    lab.keys("M")
+    assert not lab.bench.mode.can_edit
     lab.keys("E")
     assert (lab.visible(Stage), lab.bench.mode.can_edit, lab.bench.mode.is_presenting) == ([], True, True)
     lab.keys("E")
@@ -58,7 +61,7 @@ def test_exploring_while_presenting_gives_the_full_window_and_comes_back_without
 
 
 def test_the_lessons_page_ends_a_lesson(lab):
-    lab.lesson.start(shipped_lesson("li-hang").scenes)
+    lab.lesson.start(shipped_lesson("li-hang"))
     lab.keys("E", "Ctrl+4")
     assert lab.bench.mode == Mode(OwnWork.CHOOSING_LESSONS)
 

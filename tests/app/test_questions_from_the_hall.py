@@ -5,18 +5,17 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from driver import LEFT
+from lesson_texts import fence, script_in
 from perceptron_app import theme
 from perceptron_app.features.train.rule_sheet import RuleSheet
 from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_app.state.mode import Hand
-from perceptron_app.state.presets import preset
-from perceptron_engine.document.document import Document, Scene
 from perceptron_engine.document.view import Layer
 from perceptron_engine.runs.settings import Order
 
-SCENES = (Scene(title={"en": "The rule"}, state=Document(board=preset("example-2-1")), is_typeset=True),)
+SCRIPT = script_in("## The rule\n" + fence("preset: example-2-1"))
 
 
 def hall_scale(lab):
@@ -43,7 +42,7 @@ def click(lab, widget, at=None):
 
 @pytest.fixture
 def exploring(lab):
-    lab.lesson.start(SCENES)
+    lab.lesson.start(SCRIPT)
     present(lab)
     move_mouse(lab)
     click(lab, lab.button("Explore"))
@@ -85,7 +84,7 @@ def test_exploring_keeps_the_size_the_clicker_and_the_blank_screen(exploring):
     click(lab, lab.canvas, lab.pixel(4, 1))
     assert (len(lab.points), lab.visible(StageBar)) == (4, [])
     click(lab, lab.button("Back to the lesson"))
-    assert (lab.bench.mode.shows_slide, lab.bench.document) == (True, SCENES[0].state)
+    assert (lab.bench.mode.scene, lab.bench.document) == (SCRIPT.scenes[0], SCRIPT.scenes[0].state)
 
 
 def test_the_pen_draws_over_the_page_and_the_mouse_can_put_it_down(exploring):
@@ -99,7 +98,7 @@ def test_the_pen_draws_over_the_page_and_the_mouse_can_put_it_down(exploring):
 
 
 def test_the_projector_says_nothing_after_the_last_scene(lab):
-    lab.lesson.start(SCENES)
+    lab.lesson.start(SCRIPT)
     present(lab)
     lab.keys("PgDown", "PgDown")
     move_mouse(lab)

@@ -6,20 +6,21 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from lesson_texts import fence, script_in, source_of
 from perceptron_app.export import sheets
 from perceptron_app.export.plot_dialog import PlotDialog
+from perceptron_app.features.lessons.faults import fault_text
 from perceptron_app.features.lessons.presses import ScenePlace, pressed
+from perceptron_app.features.lessons.scripts import script_of, shipped_lesson
 from perceptron_app.features.lessons.slide_pictures import page_exhibits
 from perceptron_app.features.train.pictures.plane import plane_figure
 from perceptron_app.plot.figure_view import FigureView
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.views.exhibits import Card, ChartExhibit, Display, FigureExhibit
-from perceptron_engine.document.document import Document, Scene
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.moon_tables import seeds_csv, sweep_csv
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.moons.studies import MoonLab, over_distances, over_seeds
-from plain_lesson import PLAIN_SCENES
 from scenes import after_presses, slide_after
 
 LESSONS = ["li-hang", "haykin", "beyond"]
@@ -50,10 +51,11 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
     for scene in shipped_lesson(name).scenes:
         first, last = drawn(scene, 0, results), drawn(scene, EVERY_PRESS, results)
         assert opening(scene.title) in first
-        assert opening(scene.question) in last
-        assert opening(scene.answer) in last
+        if question := scene.question_at(len(scene.beats)):
+            assert opening(question.text) in last
+            assert opening(question.answer) in last
         assert "{" not in last and "$" not in last
-        assert first != last or not (scene.steps or scene.answer.get("en"))
+        assert first != last or not (scene.beats[0].steps or (question and question.has_answer))
         for exhibit in page_exhibits(results.for_document(scene.state), Display()).listed():
             if isinstance(exhibit, ChartExhibit):
                 assert exhibit.make() is not None
@@ -67,18 +69,44 @@ def test_every_scene_is_drawn_with_no_window(qapp, name):
     [("log", "7x₃−2(1,1)−3"), ("points", "x₂(4,3)+1"), ("dual", "x₃672α₃=5"), ("curves", "update")],
 )
 def test_a_scene_draws_its_facts_and_its_panel(qapp, tab, expected):
-    board = PLAIN_SCENES[2].state.board
-    state = Document(board=board.but(view=board.view.but(panel=tab)))
-    scene = Scene(text={"en": "<b>{updates} of {bound}"}, steps=100, shows_panel=True, state=state)
-    text = drawn(scene, EVERY_PRESS, ComputedResults(state))
+    picture = fence("preset: example-2-1", f"tab: {tab}", "steps: 100")
+    (scene,) = script_in(f"## A\n{picture}\\<b>{{updates}} of {{bound}}").scenes
+    text = drawn(scene, EVERY_PRESS, ComputedResults(scene.state))
     assert "<b>7of117" in text
     assert expected in text
+
+
+@pytest.mark.parametrize("words", ["", "Watch."])
+@pytest.mark.parametrize("view", ["plane", "none"])
+def test_a_card_and_a_tab_both_show(qapp, view, words):
+    picture = fence("preset: example-2-1", f"view: {view}", "show: [card]", "tab: log", "at: update 2")
+    (scene,) = script_in(f"## A\n{picture}{words}").scenes
+    text = drawn(scene, 0, ComputedResults(scene.state))
+    assert "Update2" in text and "start(0,0)0" in text
+
+
+def test_faults_take_the_place_of_the_picture_and_its_steps(qapp):
+    picture = fence("preset: example-2-1", "steps: 3", "show: [card]")
+    (scene,) = script_of(
+        source_of(f"## A\n{picture}Took {{updates}}\n\n. . .\n\n{fence('at: nowhere')}")
+    ).scenes
+    results = ComputedResults(scene.state)
+    assert drawn(scene, 0, results) == "A" + letters(fault_text(scene.faults[0])) + "Took…"
+    assert pressed(scene, ScenePlace(scene.state), results).beat == 1
+
+
+def test_words_alone_take_no_steps(lab):
+    lab.lesson.start(script_in("## One\nWords.\n\n## Two\nMore."))
+    lab.keys("End", "Space")
+    assert (lab.bench.document, lab.bench.playback.is_playing) == (Document(), False)
+    lab.keys("PgDown")
+    assert lab.bench.mode.lesson.index == 1
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_the_live_lesson_is_where_its_presses_say(lab, name):
     scenes, results = shipped_lesson(name).scenes, ComputedResults(Document())
-    lab.lesson.start(scenes)
+    lab.lesson.start(shipped_lesson(name))
     lab.settle()
     for scene in scenes:
         presses, place = 0, ScenePlace(scene.state)
@@ -91,7 +119,7 @@ def test_the_live_lesson_is_where_its_presses_say(lab, name):
 
 def test_the_scene_on_stage_exports_as_it_is_drawn_with_no_window(lab, tmp_path):
     scenes = shipped_lesson("li-hang").scenes
-    lab.lesson.start(scenes, 3)
+    lab.lesson.start(shipped_lesson("li-hang"), 3)
     lab.settle()
     lab.keys("PgDown", "PgDown", "Ctrl+E")
     lab.choose(lab.find(PlotDialog).plot, "This scene")

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 
+from lesson_texts import fence, script_in
 from perceptron_app.controls.timeline import Timeline
 from perceptron_app.features.train.view_chooser import ViewChooser
 from perceptron_app.state.presets import preset
-from perceptron_engine.document.document import Beat, Scene
 
 
 @pytest.fixture
@@ -66,10 +66,24 @@ def test_practice_announces_the_question_and_no_answer(lab, heard):
 
 
 def test_a_slide_announces_only_what_a_press_adds(lab, heard):
-    beats = (Beat(text={"en": "Drop the constant."}),)
-    lab.lesson.start((Scene(title={"en": "The loss"}, beats=beats, is_typeset=True),))
+    lab.lesson.start(script_in("## The loss\n\n. . .\n\nDrop the constant."))
     assert hear(lab) == "The loss"
     assert hear(lab, "PgDown") == "Drop the constant."
+
+
+def test_choices_hands_the_line_and_the_overview_are_announced(lab, heard):
+    question = "::: {.question}\nWhich?\n\n- [ ] Up\n- [x] Down\n:::\n"
+    guess = fence("preset: example-2-1", "guess: line")
+    lab.lesson.start(script_in(f"## Ask\n{question}\n# Lines\n\n## Guess\n{guess}"))
+    assert hear(lab) == "Ask\nWhich?\nA. Up\nB. Down"
+    assert hear(lab, "H").startswith("Type the hands for A")
+    assert hear(lab, "7") == "A. Up (hands: 7)"
+    assert hear(lab, "PgDown") == "Correct: B. Down"
+    assert hear(lab, "O").startswith("1. Ask")
+    assert hear(lab, "Right") == "2. Guess (Lines)"
+    assert hear(lab, "Return") == "Guess\nOur line has not been placed yet."
+    hear(lab, "L")
+    assert hear(lab, "Up").startswith("Our line: 1 mistake\nIt passes through (")
 
 
 def test_the_canvas_describes_its_points_and_its_line(lab, heard):

@@ -5,6 +5,7 @@ from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.features.lessons.presses import places
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.features.lessons.slide_pictures import slide_pictures
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.flow import Flow
@@ -13,7 +14,6 @@ from perceptron_app.features.train.space.points import space_scene
 from perceptron_app.features.train.tabs.log import log_table
 from perceptron_app.plot.chart import Kind
 from perceptron_app.plot.plotter import Plotter
-from perceptron_app.state.presets import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.formulas import EM, formula
 from perceptron_app.theme import Style
@@ -102,7 +102,7 @@ def test_the_crossing_is_labelled_in_the_books_letters(book, count, floor):
 def test_the_whole_log_of_example_2_1_shows_in_large_type():
     results = last_press("Example 2.1: to the end")
     assert log_table(results.frame).count("<tr>") == 9
-    _, log = slide_pictures(scene_named("Example 2.1: to the end"), results, Display(card=False)).split()
+    _, log = slide_pictures(scene_named("Example 2.1: to the end").beats[-1].shown, results).split()
     assert log.height_under_words(400) > 9 * 28
 
 

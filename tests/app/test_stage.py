@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
 from driver import LEFT, RIGHT
+from lesson_texts import script_in
 from perceptron_app import theme
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.features.lessons.slide_view import SlideView
@@ -20,17 +21,28 @@ from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_app.shell.presenting.placement import FULL_SCREEN, MAXIMISED, NORMAL
 from perceptron_app.state.presets import preset
-from perceptron_engine.document.document import Beat, Scene
+from perceptron_engine.lessons.scenes import Beat, Scene, Script, Shown
 
-SCENES = (
-    Scene(
-        title={"en": "The loss"},
-        notes={"en": "Ask the back row."},
-        beats=(Beat(text={"en": "Drop the constant."}),),
-        is_typeset=True,
-    ),
-    Scene(title={"en": "The gradient"}, is_typeset=True),
-)
+SCRIPT = script_in("""## The loss
+::: {.notes}
+Ask the back row.
+:::
+. . .
+
+Drop the constant.
+
+## The gradient
+::: {.question}
+Which way?
+
+- [ ] Up
+- [x] Down
+:::
+""")
+
+
+def script_showing(document):
+    return Script({}, (Scene(beats=(Beat(state=document, shown=Shown(plot=True)),)),))
 
 
 def present(lab):
@@ -97,7 +109,7 @@ def test_a_3d_view_still_turns(lab):
 
 def test_a_3d_picture_on_a_slide_turns_too(lab):
     lab.bench.look(pictures=("3d",))
-    lab.lesson.start((Scene(is_typeset=True, state=lab.bench.document),))
+    lab.lesson.start(script_showing(lab.bench.document))
     present(lab)
     before = lab.bench.board.view.turn
     stroke(lab, lab.find(SlideView), (0, 0), (50, 0))
@@ -109,7 +121,7 @@ def test_a_slide_turns_from_the_angle_at_which_it_is_drawn(lab):
     lab.view("3D")
     turn, tilt = drawn_angle(lab.find(TurningView).figure)
     assert turn != lab.bench.board.view.turn
-    lab.lesson.start((Scene(is_typeset=True, state=lab.bench.document),))
+    lab.lesson.start(script_showing(lab.bench.document))
     present(lab)
     stroke(lab, lab.find(SlideView), (0, 0), (50, 0))
     assert (lab.bench.board.view.turn, lab.bench.board.view.tilt) == (turn - 20, tilt)
@@ -124,7 +136,7 @@ def test_the_moons_stay_beside_the_charts_of_many_runs(lab):
 
 
 def test_ink_stays_through_a_scene_and_goes_with_it_or_when_erased(lab):
-    lab.lesson.start(SCENES)
+    lab.lesson.start(SCRIPT)
     present(lab)
     slide = lab.find(SlideView)
     lab.keys("D")
@@ -231,7 +243,7 @@ def test_leaving_full_screen_through_the_desktop_stops_presenting(lab):
 
 def check_two_screens(lab):
     presentation, home = lab.window.presentation, lab.window.geometry()
-    lab.lesson.start(SCENES)
+    lab.lesson.start(SCRIPT)
     present(lab)
     speaker = presentation.speaker
     assert (lab.window.screen().name(), speaker.screen().name()) == ("Projector", "Laptop")
@@ -242,8 +254,11 @@ def check_two_screens(lab):
     speaker.activateWindow()
     lab.qtbot.waitUntil(speaker.isActiveWindow)
     QTest.keySequence(speaker, "Down")
-    assert lab.lesson.place.beats_shown == 1
+    assert lab.lesson.place.beat == 1
     assert "The gradient" in speaker.next_words.markdown
+    QTest.keyClicks(speaker, "2\rh4b19\r")
+    assert speaker.predicted.markdown == "A. Up (hands: 4)\n\nB. Down (hands: 19)"
+    assert speaker.next_words.markdown == "Correct: B. Down (hands: 19)"
     lab.keys("Esc")
     assert (presentation.speaker, lab.window.geometry()) == (None, home)
     assert screen_menu(lab).menuAction().isVisible()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,7 +18,9 @@ from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.formulas import formula
 from perceptron_app.text.typeset import problems, web_html
 from perceptron_engine.bayes.lab import BayesLab
-from perceptron_engine.document.document import Beat, Document, Scene
+from perceptron_engine.document.document import Document
+from perceptron_engine.lessons.outline import as_typed
+from perceptron_engine.lessons.scenes import Beat, Picture, Question, Scene, Script, Shown
 from scenes import slide_after
 
 
@@ -27,10 +30,15 @@ def example(lab):
     return lab.bench.document
 
 
-def scene_of(text, state=None, **more):
-    return Scene(
-        **{"is_typeset": True, "shows_card": False, **more}, text={"en": text}, state=state or Document()
-    )
+PLOT = Shown(plot=True)
+
+
+def scene_of(text, state=None, shown=PLOT, steps=0, later=(), question="", answer=""):
+    """The question comes with the last words."""
+    first = Beat(text={"en": text}, state=state or Document(), shown=shown, steps=steps)
+    *beats, last = (first, *(Beat(text={"en": words}, shown=shown) for words in later))
+    asked = Question({"en": question}, answer={"en": answer}) if question else None
+    return Scene(beats=(*beats, replace(last, question=asked)))
 
 
 def drawing(scene, presses=0):
@@ -67,7 +75,7 @@ def test_a_bad_formula_names_its_cause_in_place(qapp, latex, cause):
     text = f"before ${latex}$ after"
     (problem,) = problems(text)
     assert cause in problem
-    words = written(scene_of(text, shows_picture=False))
+    words = written(scene_of(text, shown=Shown()))
     assert words.index("before") < words.index("←") < words.index("after")
 
 
@@ -112,8 +120,7 @@ def test_facts_are_filled_in_text_and_in_formulas(example):
 
 
 def test_the_oldest_words_leave_and_the_answer_waits(qapp):
-    beats = tuple(Beat(text={"en": f"line{n}."}) for n in range(30))
-    scene = scene_of("first", beats=beats, question={"en": "why"}, answer={"en": "because"})
+    scene = scene_of("first", later=[f"line{n}." for n in range(30)], question="why", answer="because")
     assert "first" in written(scene, 2) and "line2." not in written(scene, 2)
     assert "why" not in written(scene, 29)
     asked = written(scene, 30)
@@ -124,7 +131,7 @@ def test_the_oldest_words_leave_and_the_answer_waits(qapp):
 
 def test_one_block_that_cannot_fit_overflows(qapp):
     assert overflows(scene_of("word " * 150))
-    assert not overflows(scene_of("word " * 100, shows_picture=False))
+    assert not overflows(scene_of("word " * 100, shown=Shown()))
     assert overflows(scene_of("$" + "a+" * 60 + "a$"))
 
 
@@ -135,7 +142,7 @@ def test_words_are_large_at_any_size(size):
 
 
 def test_a_version_1_scene_keeps_its_text_as_typed(qapp):
-    assert "**a** $b$" in written(scene_of("**a** $b$", is_typeset=False))
+    assert "**a** $b$" in written(scene_of(as_typed("**a** $b$")))
 
 
 def test_only_a_slide_with_working_has_a_halo(example):
@@ -144,28 +151,31 @@ def test_only_a_slide_with_working_has_a_halo(example):
         return int(((red > 240) & (green > 205) & (blue < 130)).sum())
 
     assert yellow(scene_of("a", example, steps=1)) == 0
-    assert yellow(scene_of("a", example, steps=1, shows_card=True)) > 300
+    assert yellow(scene_of("a", example, steps=1, shown=Shown(plot=True, card=True))) > 300
 
 
 def test_an_image_takes_the_place_of_the_picture(qapp):
     image, buffer = QImage(40, 30, QImage.Format.Format_RGB32), QBuffer()
     image.fill("#00ff00")
     image.save(buffer, "PNG")
-    assert pixels(scene_of("a", image=buffer.data().data()))[380, 380].tolist() == [0, 255, 0]
+    assert pixels(scene_of("a", shown=Shown(picture=Picture(buffer.data().data(), {}))))[
+        380, 380
+    ].tolist() == [0, 255, 0]
 
 
 def test_novikoffs_chart_runs_to_the_bound_on_a_slide(lab, example):
     lab.tab("Proofs")
     assert lab.bench.board.view.panel == "proofs"
-    before = scene_of("a", lab.bench.document, shows_picture=False, shows_panel=True)
+    before = scene_of("a", lab.bench.document, Shown(tab=True))
     lab.click("To the bound")
     assert "100" not in written(before).split()
-    assert "100" in written(before.but(state=lab.bench.document)).split()
+    assert "100" in written(scene_of("a", lab.bench.document, Shown(tab=True))).split()
 
 
 def test_the_stage_follows_its_buttons(lab, example):
-    beat = Beat(text={"en": "It takes {updates} updates."})
-    Lesson.of(lab.bench).start((scene_of("First.", example, beats=(beat,)),))
+    Lesson.of(lab.bench).start(
+        Script({}, (scene_of("First.", example, later=["It takes {updates} updates."]),))
+    )
     lab.settle()
     view = lab.find(SlideView)
     assert view.accessibleDescription() == "First."
@@ -184,8 +194,7 @@ def test_the_bayes_derivation_is_typeset():
 
 @pytest.mark.parametrize("shows_card", [True, False])
 def test_an_answer_never_pushes_out_the_newest_words(qapp, shows_card):
-    beats = (Beat(text={"en": "older"}), Beat(text={"en": "newest " + "word " * 20}))
-    question, answer = {"en": "why " * 12}, {"en": "because " * 10}
-    scene = scene_of("first", beats=beats, question=question, answer=answer, shows_card=shows_card)
+    later, shown = ["older", "newest " + "word " * 20], Shown(plot=True, card=shows_card)
+    scene = scene_of("first", shown=shown, later=later, question="why " * 12, answer="because " * 10)
     answered = written(scene, 3)
     assert "newest" in answered and "because" in answered

@@ -49,7 +49,7 @@ class KeyHint(Panel):
 class LessonControls(Panel):
     """Back, the place in the lesson, on, the ways to predict and to jump, and the two ways out."""
 
-    def __init__(self, bench: Workbench, scale: float) -> None:
+    def __init__(self, bench: Workbench, scale: float, is_on_right: bool = False) -> None:
         super().__init__(bench)
         lesson = Lesson.of(bench)
         self.back = icon_button("chevron-left", tr("Back"), lesson.back, tr("Back (Page Up)"))
@@ -63,8 +63,9 @@ class LessonControls(Panel):
         self.line = button(tr("Place the line (L)"), partial(hold_next_handle, bench), tip, "plain")
         tip = tr("Show all scenes (O), or type a scene’s number and Enter")
         self.scenes = button(tr("Scenes"), partial(toggle_overview, bench), tip, "plain")
-        ways = (self.scenes, self.explore, self.end, self.hands, self.line)
-        self.setLayout(row(self.back, self.place, self.on, *ways, gap=2))
+        lasting = (self.back, self.place, self.on, self.scenes, self.explore, self.end)
+        passing = (self.hands, self.line)  # On the free side, so that the others hold still.
+        self.setLayout(row(*(passing + lasting if is_on_right else lasting + passing), gap=2))
         self.scale_to(scale)
 
     def scale_to(self, scale: float) -> None:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
-from PySide6.QtCore import QLineF
 
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.i18n import tr, tr_count
 from perceptron_app.plot.figure import Figure, Layer, Role
 from perceptron_app.plot.layers import boundary
 from perceptron_app.plot.layers.labels import along, label
+from perceptron_app.plot.obstacles import MARKER
 from perceptron_app.plot.plotter import DASHED, Plotter, add_click_area, is_live
 from perceptron_app.plot.viewport import round_step, snapped
 from perceptron_app.state.results import Results
@@ -106,7 +106,8 @@ def _straight(line: Handles) -> StraightLine:
 
 def _draw_stroke(plotter: Plotter, line: Handles) -> None:
     boundary.line(plotter, _straight(line), _COLOUR, 3.5, DASHED)
-    plotter.obstacles.add_boundary(_straight(line))
+    if segment := boundary.clip(plotter.view, _straight(line))[1]:
+        plotter.obstacles.add_stroke(segment, MARKER)
 
 
 def _draw_handles(plotter: Plotter, line: Handles, held: tuple[int, ...]) -> None:
@@ -119,7 +120,5 @@ def _draw_handles(plotter: Plotter, line: Handles, held: tuple[int, ...]) -> Non
 
 
 def _draw_label(plotter: Plotter, line: Handles, words: str) -> None:
-    segment = boundary.clip(plotter.view, _straight(line))[1] or QLineF(
-        plotter.area.center(), plotter.area.center()
-    )
-    label(plotter, f"<b>{words}</b>", along(segment, _SHARES), _COLOUR, 17, gap=8)
+    if segment := boundary.clip(plotter.view, _straight(line))[1]:
+        label(plotter, f"<b>{words}</b>", along(segment, _SHARES), _COLOUR, 17, gap=8)

@@ -1,7 +1,5 @@
 """All the scenes of the lesson that is playing, as thumbnails to choose from."""
 
-import re
-
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -10,6 +8,7 @@ from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.workbench import Workbench
+from perceptron_app.text.markup import shortened
 from perceptron_app.theme import Style
 from perceptron_engine.lessons.scenes import Scene
 
@@ -18,7 +17,7 @@ from .slide_layout import title_of, unit_of
 from .thumbnails import SLIDE, Thumbnails
 
 Index = QModelIndex | QPersistentModelIndex
-_GAP, _PART, _CAPTION, _TYPE_SIZE, _SCROLL_BAR = 7, 26, 42, 15, 24
+_GAP, _PART, _CAPTION, _TYPE_SIZE, _SCROLL_BAR = 7, 28, 46, 15, 24
 
 
 def scene_names(scenes: tuple[Scene, ...]) -> list[str]:
@@ -57,20 +56,18 @@ class _Cells(QStyledItemDelegate):
             painter.drawImage(area, image)
         painter.setPen(style.pen("ink", 3.5) if is_chosen else style.pen("border", 1))
         painter.drawRoundedRect(area, style.px(5), style.px(5))
-        title = re.sub(r"\s+", " ", title_of(scene))
         caption = QRectF(area.left(), area.bottom() + style.px(3), area.width(), style.px(_CAPTION - 3))
-        self._write(painter, f"**{index.row() + 1}** {title}", caption, "ink")
-        part = QRectF(area.left(), style.px(4), area.width(), style.px(_PART - 5))
+        self._write(painter, f"**{index.row() + 1}** {title_of(scene)}", caption, "ink")
+        part = QRectF(area.left(), style.px(4), area.width(), style.px(_PART - 4))
         self._write(painter, wording(scene.part), part, "weights", is_bold=True)
         painter.restore()
 
     def _write(
         self, painter: QPainter, markdown: str, area: QRectF, role: str, is_bold: bool = False
     ) -> None:
-        for size in (_TYPE_SIZE, _TYPE_SIZE - 2):
-            page = typeset(markdown[:200], area.width(), self._style.px(size), is_bold)
-            if page.height <= area.height():
-                break
+        words, size = shortened(markdown, 120), self._style.px(_TYPE_SIZE)
+        while (page := typeset(words, area.width(), size, is_bold)).height > area.height() and len(words) > 8:
+            words = shortened(words, len(words) - 3)
         painter.setClipRect(area)
         page.paint(painter, area.topLeft(), self._style.colours, role)
 
@@ -89,7 +86,7 @@ class Overview(QListWidget):
         self.setWrapping(True)
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.setGeometry(slide.rect().adjusted(0, 0, 0, -style.px(38)))
+        self.setGeometry(slide.rect().adjusted(0, 0, 0, -style.px(34)))
         width = (slide.width() - style.px(2 * _GAP + 2 * _SCROLL_BAR)) // overview_columns(len(scenes))
         self._cells = _Cells(bench, scenes, width, style, self)
         self.setItemDelegate(self._cells)

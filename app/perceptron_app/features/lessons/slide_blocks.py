@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from perceptron_app.plot.typeset_page import TypesetPage, typeset
 from perceptron_app.theme import Palette, Style, mixed
 
 from .predictions import LETTERS, Cell, Prediction
+from .text_cuts import cuts_in
 
 CHOICE = "choice"
 """The name of a choice's click area."""
 _PADDING, _ROUNDING, _LETTER, _CELL, _TALLY = 10, 10, 46, 44, 32
 _NUMBER_SIZE, _TALLY_SIZE = 22, 18
+_TRIED_LENGTHS = (700, 1500, 3000, 6000)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -71,9 +74,16 @@ def height_of(blocks: Sequence[Block], room: Room) -> float:
 
 
 def fit(blocks: Sequence[Block], room: Room) -> bool:
-    most_letters = room.width * room.height / 20  # Spares a huge text from being typeset whole.
-    return (
-        sum(len(each.markdown) for each in blocks) < most_letters and height_of(blocks, room) <= room.height
+    return not any(_starts_too_tall(each, room) for each in blocks) and height_of(blocks, room) <= room.height
+
+
+@lru_cache(maxsize=64)
+def _starts_too_tall(block: Block, room: Room) -> bool:
+    """Spares a long text from being typeset whole."""
+    cuts = cuts_in(block.markdown) if len(block.markdown) > _TRIED_LENGTHS[0] else []
+    tried = (next((cut for cut in cuts if cut.at > length), None) for length in _TRIED_LENGTHS)
+    return any(
+        block._replace(markdown=cut.head(block.markdown)).height(room) > room.height for cut in tried if cut
     )
 
 

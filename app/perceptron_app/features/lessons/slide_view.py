@@ -50,7 +50,7 @@ class SlideView(Panel):
         self._preparing = QTimer(self, interval=_PREPARE_MS)
         self._preparing.timeout.connect(self._prepare)
 
-        self.buttons = LessonControls(bench, self.look.scale)
+        self.buttons = LessonControls(bench, self.look.scale, is_on_right=True)
         self.buttons.place.hide()  # The slide has it.
         self.hint = KeyHint(bench, self.look.scale)
         self._layout = column(None, row((self.hint, 1), self.buttons))
@@ -141,4 +141,6 @@ class SlideView(Panel):
 
 
 def _texts(scenes: tuple[Scene, ...]) -> Iterator[str]:
-    return (wording(text) for scene in scenes for text in scene.shown_texts)
+    """A paragraph at a time."""
+    texts = (wording(text) for scene in scenes for text in scene.shown_texts)
+    return (paragraph[:1000] for text in texts for paragraph in text.split("\n\n"))

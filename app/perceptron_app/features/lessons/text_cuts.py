@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-_REACH = 8000
+_REACH = 6500
 """More characters than a slide can hold."""
 _UNBROKEN = re.compile(
     r"^ *(?P<fence>`{3,}|~{3,}).*?(?:^ *(?P=fence) *$|\Z)"
@@ -63,7 +63,7 @@ def cuts_in(markdown: str) -> list[TextCut]:
     """In order, as far as one slide could reach."""
     cuts: list[TextCut] = []
     masked = markdown[:_REACH]
-    for found in _UNBROKEN.finditer(markdown):
+    for found in _UNBROKEN.finditer(markdown[: 2 * _REACH]):
         if found.start() >= _REACH:
             break
         cuts += _in_code(found) if found["fence"] else _in_formula(found)
