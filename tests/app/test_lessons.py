@@ -37,8 +37,9 @@ def test_a_lecturer_leaves_the_script_comes_back_and_still_has_their_own_work(la
     lab.preset("XOR")
     lab.click("Back to the lesson")
     assert (lab.bench.frame.updates, "Order matters" in lab.words) == (5, True)
+    lab.keys("E")
     lab.click_at(0, 4)
-    lab.click("End lesson")
+    lab.command("End lesson")
     assert lab.points == own
     lab.keys("Ctrl+Shift+Z")
     assert lab.points[-1] == (0, 4, 1)
