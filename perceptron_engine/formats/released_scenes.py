@@ -137,7 +137,11 @@ def _pictures(scene: ReleasedScene, homework: Homework | None, attachments: _Att
             setup.card if beat.shows_card is None else beat.shows_card,
             setup.tab if beat.shows_panel is None else beat.shows_panel,
         )
-        wanted = Wanted(setup, beat.steps, names_place=has_stepped and beat.state is not None)
+        # These scenes showed a card only beside the plot, or alone if the points were pictures.
+        has_pixels = setup.document.page is Page.TRAIN and setup.document.board.dataset.picture_side
+        shows_card = setup.card and (has_plot or bool(has_pixels and not (scene.image or setup.tab)))
+        shown = setup._replace(card=shows_card)
+        wanted = Wanted(shown, beat.steps, names_place=has_stepped and beat.state is not None)
         values = shortest_fence(wanted, before, shelf, list(attachments.documents)[-3:])
         if values is None:
             values = shortest_fence(wanted, before, shelf, [attachments.add_document(setup.document)])
@@ -147,7 +151,7 @@ def _pictures(scene: ReleasedScene, homework: Homework | None, attachments: _Att
             link = f"![]({attachments.add_picture(scene.image)})"
             parts.append(link if scene.shows_picture else f"<!-- {link} -->")
         yield "\n\n".join(parts)
-        before, has_stepped = setup, bool(beat.steps) or (has_stepped and beat.state is None)
+        before, has_stepped = shown, bool(beat.steps) or (has_stepped and beat.state is None)
 
 
 def _markdown(scene: ReleasedScene, language: str, pictures: Sequence[str] = ()) -> str:

@@ -272,9 +272,8 @@ def _without_empty_ones(scenes: list[WrittenScene]) -> Iterator[WrittenScene]:
 
 def as_typed(text: str) -> str:
     """Markdown that shows each line of this text as a paragraph, with no sign taken for markup."""
-    escaped = re.sub(
-        r"([\\`*_$<&|~]|(?<=\])\()", lambda sign: "&#40;" if sign[0] == "(" else f"\\{sign[0]}", text
-    )
+    signs = r"([\\`*$<&|~]|(?<![^\W_])_|_(?![^\W_]))"  # Within a word, as in a fact's name, _ is no markup.
+    escaped = re.sub(signs, r"\\\1", text).replace("](", "]&#40;")
     lines = (line.strip() for line in escaped.splitlines() if line.strip())
     return "\n\n".join(re.sub(r"^(\d*)([-+#>:.!)=])", r"\1\\\2", line) for line in lines)
 

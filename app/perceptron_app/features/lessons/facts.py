@@ -142,13 +142,13 @@ def _as_latex(value: str) -> str:
     return value.replace("%", r"\%").replace("−", "-")
 
 
-def with_typeset_facts(markdown: str, results: Results | None) -> str:
+def with_typeset_facts(markdown: str, results: Results | None, stand_in: str = "000") -> str:
     """Fills in {updates} in text, and \\fact{updates} anywhere. In a formula, {w} is LaTeX's own."""
 
     def value(found: re.Match[str], in_formula: bool) -> str:
         if found[1] not in FACTS:
             return found[0]
-        text = (FACTS[found[1]](results) or "…") if results else "000"
+        text = (FACTS[found[1]](results) or "…") if results else stand_in
         if not in_formula:
             return text.replace(" %", "\N{NO-BREAK SPACE}%")
         figure = re.sub(r" ?[(（][^()（）]*[^\W\d_]{3}.*", "", text)  # A formula cannot hold a note in words.

@@ -1,5 +1,6 @@
 """A lesson as PDF slides."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -21,7 +22,7 @@ def _has_a_slide(stop: Stop, place: ScenePlace) -> bool:
     if following is None or following.shows_answer or not shows_the_same(scene, place, following):
         return True
     now, then = (slide_at(scene, each, stop.results).blocks(sheets.WIDE) for each in (place, following))
-    return not set(now) <= set(then)
+    return not Counter(now) <= Counter(then)
 
 
 def _printed_places(stop: Stop, before: Stop | None) -> list[ScenePlace]:

@@ -89,9 +89,7 @@ class SlideWords(NamedTuple):
 
 def without_facts(markdown: str) -> str:
     """For where the numbers are not known."""
-    formula_or_fact = r"(\$\$.+?\$\$|\$.+?\$)|\{(?:" + "|".join(FACTS) + r")\}"
-    markdown = re.sub(r"\\fact\{\w+\}", "…", markdown)
-    return re.sub(formula_or_fact, lambda found: found[1] or "…", markdown, flags=re.DOTALL)
+    return with_typeset_facts(markdown, None, "…")
 
 
 def title_of(scene: Scene) -> str:

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from perceptron_app.text.delimiters import regions
+
 _REACH = 6500
 """More characters than a slide can hold."""
-_UNBROKEN = re.compile(
-    r"^ *(?P<fence>`{3,}|~{3,}).*?(?:^ *(?P=fence) *$|\Z)"
-    r"|\$\$.+?\$\$|\\\[.+?\\\]|\\\(.+?\\\)|\\begin\{(?P<name>[a-zA-Z*]+)\}.+?\\end\{(?P=name)\}"
-    r"|\\.|`[^`\n]+`|\$(?!\s)(?:\\.|[^$\\]){1,2000}(?<!\s)\$(?!\d)",
-    re.DOTALL | re.MULTILINE,
-)
+_FENCE = re.compile(r" *(`{3,}|~{3,})")
 _STACKED = re.compile(
     r"((?:\$\$|\\\[)?\s*\\begin\{((?:align|gather|split|multline|eqnarray)[a-z*]*)\})(.+)"
     r"(\\end\{\2\}\s*(?:\$\$|\\\])?)",
@@ -63,24 +60,25 @@ def cuts_in(markdown: str) -> list[TextCut]:
     """In order, as far as one slide could reach."""
     cuts: list[TextCut] = []
     masked = markdown[:_REACH]
-    for found in _UNBROKEN.finditer(markdown[: 2 * _REACH]):
-        if found.start() >= _REACH:
+    for kind, start, end, _ in regions(markdown[: 2 * _REACH]):
+        if start >= _REACH:
             break
-        cuts += _in_code(found) if found["fence"] else _in_formula(found)
-        masked = _masked(masked, found)
+        whole = markdown[start:end]
+        cuts += _in_code(whole, start) if kind == "code" else _in_formula(whole, start)
+        masked = _masked(masked, whole, start)
     for found in _TABLE.finditer(masked):
         header = markdown[found.start(1) : found.end(1)]
         cuts += [TextCut(at, Seam.SENTENCE, "", header) for at in _line_starts(found[2], found.start(2))]
-        masked = _masked(masked, found)
+        masked = _masked(masked, found[0], found.start())
     between = re.finditer(rf"^(?!#).*\S.*\n(?:(?: *\n)+(?=.*\S)|(?={_ITEM}))", masked, re.MULTILINE)
     cuts += [TextCut(found.end(), Seam.BLOCK) for found in between]
     return sorted(cut for cut in (*cuts, *_in_paragraphs(masked)) if cut.at < _REACH)
 
 
-def _masked(text: str, found: re.Match[str]) -> str:
-    """With what was found made one word of the same length."""
-    length = len(found[0].rstrip("\n"))
-    return (text[: found.start()] + "§" * length + text[found.start() + length :])[:_REACH]
+def _masked(text: str, part: str, start: int) -> str:
+    """With that part made one word of the same length."""
+    length = len(part.rstrip("\n"))
+    return (text[:start] + "§" * length + text[start + length :])[:_REACH]
 
 
 def _line_starts(lines: str, offset: int) -> list[int]:
@@ -88,16 +86,16 @@ def _line_starts(lines: str, offset: int) -> list[int]:
     return [offset + found.end() for found in re.finditer(r"\n(?=.)", lines)]
 
 
-def _in_code(found: re.Match[str]) -> list[TextCut]:
-    fence = found["fence"]
-    starts = _line_starts(found[0], found.start())[1:-1]
-    return [TextCut(at, Seam.SENTENCE, f"\n{fence}", f"{fence}\n") for at in starts]
+def _in_code(code: str, start: int) -> list[TextCut]:
+    if not (fence := _FENCE.match(code)):
+        return []
+    return [TextCut(at, Seam.SENTENCE, f"\n{fence[1]}", f"{fence[1]}\n") for at in _line_starts(code, start)[1:-1]]
 
 
-def _in_formula(found: re.Match[str]) -> Iterator[TextCut]:
+def _in_formula(formula: str, start: int) -> Iterator[TextCut]:
     """Between the lines of a derivation."""
-    if stacked := _STACKED.fullmatch(found[0]):
-        depth, offset = 0, found.start() + stacked.start(3)
+    if stacked := _STACKED.fullmatch(formula):
+        depth, offset = 0, start + stacked.start(3)
         for mark in re.finditer(r"\\begin\b|\\end\b|(\\\\(?:\[\w+\])?\s*+(?=\S))|\\.|[{}]", stacked[3]):
             depth += (mark[0] in ("{", r"\begin")) - (mark[0] in ("}", r"\end"))
             if mark[1] and not depth:

@@ -79,19 +79,12 @@ def quiz_page(board: Board, progress: Progress, window: WindowThread) -> bytes:
         "pieces": record.pieces.listed(),
     }
     opening = {
-        "picture": "".join(record.drawn(board)),
-        "problem": problem(visit_of(run, 1)),
-        "head": table.head(),
-        "start": table.rows(0),
+        "picture_markup": "".join(record.drawn(board)),
+        "problem_markup": problem(visit_of(run, 1)),
+        "head_markup": table.head(),
+        "start_markup": table.rows(0),
     }
-    return _with_markup(web_file("quiz", _page_words(board), content, _MODULES), opening)
-
-
-def _with_markup(page: bytes, markup: dict[str, str]) -> bytes:
-    """Safe HTML takes the place of the comment that names it. Users' text, being escaped, has no comments."""
-    for name, html in markup.items():
-        page = page.replace(f"<!--{name}-->".encode(), html.encode())
-    return page
+    return web_file("quiz", _page_words(board), content, _MODULES, opening)
 
 
 def _whole_plane(board: Board) -> ViewState:
