@@ -20,7 +20,7 @@ from perceptron_engine.document.board import Text
 from perceptron_engine.lessons.outline import as_typed
 from perceptron_engine.lessons.scenes import Question, Scene
 
-from .facts import FACTS, with_typeset_facts
+from .facts import with_typeset_facts
 from .faults import fault_text
 from .pagination import Flow, Page, pages_of
 from .predictions import Prediction
@@ -45,7 +45,7 @@ class Cut(Reason):
     )
     DROPPED = (
         "Scene {number} has a table row with more cells than its header, or lists nested too deeply, "
-        "so it cannot be exported. A | starts a new cell, even in a formula."
+        "so it cannot be exported."
     )
 
 

@@ -89,7 +89,9 @@ def _line_starts(lines: str, offset: int) -> list[int]:
 def _in_code(code: str, start: int) -> list[TextCut]:
     if not (fence := _FENCE.match(code)):
         return []
-    return [TextCut(at, Seam.SENTENCE, f"\n{fence[1]}", f"{fence[1]}\n") for at in _line_starts(code, start)[1:-1]]
+    return [
+        TextCut(at, Seam.SENTENCE, f"\n{fence[1]}", f"{fence[1]}\n") for at in _line_starts(code, start)[1:-1]
+    ]
 
 
 def _in_formula(formula: str, start: int) -> Iterator[TextCut]:
