@@ -10,6 +10,9 @@ from PySide6.QtTest import QTest
 
 from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.plot import rich_text
+from perceptron_app.plot.layers import points
+from perceptron_app.plot.layers.points import draw_marker
+from perceptron_app.plot.layers.stamps import stamp, stamp_all
 from perceptron_app.plot.obstacles import Markers, sample_of
 from perceptron_app.plot.paragraphs import Paragraphs
 from perceptron_app.plot.plotter import Plotter
@@ -28,7 +31,8 @@ from perceptron_app.text.markup import (
     title,
     with_narrower_heading,
 )
-from perceptron_app.theme import Style, tinted
+from perceptron_app.theme import DARK, LIGHT, Style, tinted
+from perceptron_engine.data.plane import Scatter
 from perceptron_engine.document.document import Document
 
 STYLE = Style()
@@ -57,6 +61,43 @@ def test_lines_look_like_those_of_a_round_pen(qapp, colour, width):
     assert (255 - quick).sum() == pytest.approx((255 - plain).sum(), rel=0.03)
 
 
+@pytest.mark.parametrize("ratio", [1, 1.25, 1.5, 2])
+def test_stamps_in_a_batch_look_like_single_ones(qapp, ratio):
+    pixels = np.random.default_rng(0).uniform(-5, 105, (60, 2))
+    looks, chosen = [(5, y, STYLE) for y in (1, -1)], np.arange(60) % 2
+
+    def picture(paint):
+        image = QImage(200, 200, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(QColor("grey"))
+        with QPainter(image) as painter:
+            paint(Plotter(painter, Viewport.showing((0, 0, 1, 1), 100, 100), STYLE))
+        return levels(image)
+
+    def one_by_one(plotter):
+        for pixel, look in zip(pixels, chosen, strict=True):
+            stamp(plotter, QPointF(*pixel), 5, draw_marker, *looks[look])
+
+    batch = picture(lambda plotter: stamp_all(plotter, pixels, 5, draw_marker, looks, chosen))
+    assert (batch == picture(one_by_one)).all()
+
+
+@pytest.mark.parametrize("is_hollow", [False, True])
+@pytest.mark.parametrize("colours", [LIGHT, DARK])
+def test_many_mixes_of_classes_look_as_if_each_were_drawn(qapp, monkeypatch, colours, is_hollow):
+    mixes = [*range(1, 1024, 13), 1023]
+    piles = [((at % 9, at // 9), n) for at, mix in enumerate(mixes) for n in range(10) if mix >> n & 1]
+    places, labels = map(np.array, zip(*piles, strict=True))
+    scatter = Scatter((places + 1) / 10, labels, 10)
+
+    def paint(plotter):
+        points.paint_markers(plotter.but(style=Style(colours)), scatter, 7, is_hollow)
+
+    coloured_in = painted(paint)
+    monkeypatch.setattr(points, "_MANY_MIXES", 1024)
+    assert abs(coloured_in - painted(paint)).max() <= 4
+
+
 @pytest.mark.parametrize(
     "html",
     [
@@ -83,6 +124,7 @@ def test_text_gets_every_style_rule_that_applies_to_it(qapp, monkeypatch, html):
     [
         (title("Update 1", maths("x₂ = 3")) + quiet("Test") + arithmetic(maths("w,  b ← 1")), True),
         (with_narrower_heading(title("Update 12", "epoch 3"), 30) + stage("TEST", maths("y ≤ 0")), True),
+        (arithmetic(maths("w") + f"<sub>{maths('ŷ')}</sub> e<sup>−m</sup>") + quiet("a<sub>b c</sub>"), True),
         (quiet("a") + "<hr>" + quiet("b"), False),
         (maths("y(w·x + b) = ") + strong("−3") + " &lt; 0<br><b>更新 and so on</b>", True),
         (paragraph("a", "derived") + or_briefly(paragraph("b" * 70, "readout"), "c", 1), True),

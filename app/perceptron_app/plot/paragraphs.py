@@ -25,7 +25,9 @@ from .insets import PLACE, Inset, inset_of, without_insets
 
 _COMMENT, _TAG = re.compile("<!--.*?-->"), re.compile(f"(<[^>]*>|{PLACE})")
 _BLOCK = re.compile("<p(?: [^>]*)?>.*?</p>")
-_OTHER_MARKUP = re.compile(r"<(?!/?(?:p|span|b|i)[ >]|br>)|[\n\r\t\f\u2028\u2029\U00010000-\U0010ffff]")
+_OTHER_MARKUP = re.compile(
+    r"<(?!/?(?:p|span|b|i|su[bp])[ >]|br>)|[\n\r\t\f\u2028\u2029\U00010000-\U0010ffff]"
+)
 """Other tags, other spaces, and the characters that Qt counts as two."""
 _LONG_WORD = re.compile(r"(?<![^ \u2e80-\uffff])[^ \u2e80-\uffff]{60}")
 _BREAK, _BLANK, _UNLIMITED = "\N{LINE SEPARATOR}", "\N{NO-BREAK SPACE}", 1e6

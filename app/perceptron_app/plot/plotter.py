@@ -14,6 +14,7 @@ from perceptron_app.theme import Style, tinted
 from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.dataset import Floats
 
+from .batches import draw_lines
 from .obstacles import Obstacles
 from .recording import when_painting
 from .rich_text import Text, laid_out, paint_document
@@ -131,6 +132,8 @@ class Plotter:
             pen.setCapStyle(_SQUARE)
             if pen.widthF() < _NEARLY_ONE:
                 pen.setWidth(1)
+            when_painting(self.use(pen), draw_lines, ends)
+            return
         segments = list(starmap(QLineF, ends.reshape(-1, 4).tolist()))
         when_painting(self.painter, _paint_lines, segments, pen, self.is_raster)
 

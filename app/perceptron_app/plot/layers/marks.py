@@ -14,7 +14,8 @@ from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
 from .labels import MOST_NAMED
-from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers, repeat, stamp_all
+from .points import BOTH_GROWTH, enlarged, half_circle, marker_radius, paint_markers
+from .stamps import repeat, stamp
 
 MOST_RINGS = 1_000
 MOST_UNDERLIT = 60
@@ -160,12 +161,11 @@ def raised(plotter: Plotter, scatter: Scatter, index: int) -> None:
 def _band(plotter: Plotter, scatter: Scatter, index: int) -> None:
     """A halo that leaves the point's neighbours in view."""
     radius = _halo_radius(plotter, scatter, 1) - plotter.scale
-    pixels = plotter.view.pixels(scatter.points[index : index + 1])
-    if not plotter.is_raster:
-        _draw_band(plotter.painter, QPointF(*pixels[0]), radius, plotter.style)
-    elif plotter.view.holds(pixels, radius).all():
-        reach = radius + _BAND * plotter.scale
-        stamp_all(plotter, pixels, reach, _draw_band, [(radius, plotter.style)], [0])
+    centre = plotter.view.pixel(*scatter.points[index].tolist())
+    if plotter.is_raster:
+        stamp(plotter, centre, radius + _BAND * plotter.scale, _draw_band, radius, plotter.style)
+    else:
+        _draw_band(plotter.painter, centre, radius, plotter.style)
 
 
 def is_one_in_a_crowd(scatter: Scatter, tested: Indices) -> bool:

@@ -1,26 +1,25 @@
 """The points: a shape for each class, or their density where there are too many to draw."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
-from typing import TypeVarTuple
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap
 
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.viewport import Viewport
-from perceptron_app.theme import Style
+from perceptron_app.theme import CLASS_ROLES, Style
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
 
 from .shapes import REACH, draw_shape
+from .stamps import StampSize, levels_of, repeat, sheet_of, size_for, stamp_all, stamp_from
 
-Ts = TypeVarTuple("Ts")
 MOST_MARKERS = 20_000
 _MANY_MIXES = 32
-_STAMP_FROM, _STAMP_IN_A_CROWD_FROM = 150, 4
 BOTH = 0
 """In place of a label: both classes, the positive one on the left."""
 BOTH_GROWTH = 1.3
@@ -65,18 +64,22 @@ def _draw_both(painter: QPainter, centre: QPointF, radius: float, style: Style) 
             _draw_sign(painter, centre - QPointF(y * grown * 0.47, 0), grown * 0.25, y, style)
 
 
-def _draw_mix(
-    painter: QPainter, centre: QPointF, radius: float, numbers: list[int], style: Style, is_hollow: bool
+def _draw_slices(
+    painter: QPainter, centre: QPointF, radius: float, inks: Sequence[str], style: Style, is_hollow: bool
 ) -> None:
     """Several classes in one place: a disc with a slice for each."""
-    corner, span = QPointF(radius, radius) * BOTH_GROWTH, 360 * 16 // len(numbers)
+    corner, span = QPointF(radius, radius) * BOTH_GROWTH, 360 * 16 // len(inks)
     painter.setPen(style.pen(style.colours.paper, min(1.5, radius / style.scale / 6)))
-    for place, number in enumerate(numbers):
-        painter.setBrush(QColor(style.colours.of_number(number)))
+    for place, ink in enumerate(inks):
+        painter.setBrush(style.brush(ink))
         painter.drawPie(QRectF(centre - corner, centre + corner), 90 * 16 + place * span, span)
     if is_hollow:
         painter.setBrush(QColor(style.colours.paper))
         painter.drawEllipse(centre, 0.85 * radius, 0.85 * radius)
+
+
+def _numbers_in(mix: int) -> list[int]:
+    return [number for number in range(mix.bit_length()) if mix >> number & 1]
 
 
 def _draw_classes(
@@ -89,11 +92,11 @@ def _draw_classes(
     is_hollow: bool,
 ) -> None:
     """`mix` has a bit for each class number at this place. Signed markers carry a + or a −."""
-    numbers = [number for number in range(mix.bit_length()) if mix >> number & 1]
+    numbers = _numbers_in(mix)
     if is_signed and not is_hollow:
         draw_marker(painter, centre, radius, BOTH if len(numbers) > 1 else 1 - 2 * numbers[0], style)
     elif len(numbers) > 1:
-        _draw_mix(painter, centre, radius, numbers, style, is_hollow)
+        _draw_slices(painter, centre, radius, [CLASS_ROLES[n] for n in numbers], style, is_hollow)
     else:
         draw_shape(painter, centre, radius, numbers[0], style, is_hollow)
 
@@ -111,56 +114,36 @@ def _draw_sign(painter: QPainter, centre: QPointF, arm: float, y: int, style: St
         painter.drawLine(QLineF(x, middle - arm, x, middle + arm))
 
 
-@lru_cache(maxsize=2048)
-def _stamp(draw: Callable[..., None], look: tuple[object, ...], half: int, ratio: float) -> QImage:
-    side = round(2 * half * ratio)
-    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    stamp.setDevicePixelRatio(ratio)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw(painter, QPointF(half, half), *look)
-    return stamp
+@lru_cache(maxsize=64)
+def _slice_shares(
+    count: int, radius: float, style: Style, is_hollow: bool, size: StampSize
+) -> tuple[Floats, Floats, Floats]:
+    """The levels of a disc of black slices and of one of white ones, and each slice's share in each level."""
+
+    def levels(white: Container[int]) -> Floats:
+        inks = tuple("#FFFFFF" if place in white else "#000000" for place in range(count))
+        return levels_of(_draw_slices, (radius, inks, style, is_hollow), size).astype(float)
+
+    black, lit = levels(()), np.array([levels([place]) for place in range(count)])
+    return black, levels(range(count)), (lit - black) / 255
 
 
-def stamp_all(
-    plotter: Plotter,
-    pixels: Floats,
-    radius: float,
-    draw: Callable[..., None],
-    looks: Sequence[tuple[object, ...]],
-    chosen: Iterable[int],
-) -> None:
-    """At each pixel, a copy of `draw(painter, centre, *look)` for the look that is `chosen` there."""
-    half = int(radius + 2 * plotter.scale) + 1
-    stamps = [_stamp(draw, look, half, plotter.pixel_ratio) for look in looks]
-    across, down = (np.rint(pixels).astype(int) - half).T.tolist()
-    when_painting(plotter.painter, _copy_stamps, across, down, list(map(stamps.__getitem__, chosen)))
-
-
-def _copy_stamps(painter: QPainter, across: list[int], down: list[int], stamps: list[QImage]) -> None:
-    list(map(painter.drawImage, across, down, stamps))
-
-
-def repeat(
-    plotter: Plotter,
-    pixels: Floats,
-    radius: float,
-    draw: Callable[[QPainter, QPointF, *Ts], None],
-    *look: *Ts,
-    among: int = 0,
-) -> None:
-    """The same shape at many pixels. Copying one image of it is several times quicker than drawing each.
-
-    Copies stand at whole pixels. So that marks stay centred on their markers, `among` counts the markers.
-    """
-    stamp_from = _STAMP_FROM if among < _STAMP_FROM else _STAMP_IN_A_CROWD_FROM
-    pixels = pixels[plotter.view.holds(pixels, radius)]
-    if len(pixels) >= stamp_from and plotter.is_raster:
-        stamp_all(plotter, pixels, radius, draw, [look], [0] * len(pixels))
-        return
-    for x, y in pixels.tolist():
-        draw(plotter.painter, QPointF(x, y), *look)
+@lru_cache(maxsize=8)
+def _sheet_of_mixes(
+    mixes: tuple[int, ...], radius: float, style: Style, is_hollow: bool, size: StampSize
+) -> QPixmap:
+    """Drawing hundreds of sliced discs would stall the window, so one of each count is coloured in."""
+    colours = np.array([style.colour(role).rgb() for role in CLASS_ROLES], np.uint32)
+    inks, stamps = colours.view(np.uint8).reshape(-1, 4), []
+    for count, alike in groupby(mixes, int.bit_count):
+        numbers = list(map(_numbers_in, alike))
+        if count == 1:
+            stamps += [levels_of(draw_shape, (radius, n, style, is_hollow), size) for [n] in numbers]
+        else:
+            black, white, shares = _slice_shares(count, radius, style, is_hollow, size)
+            inked = np.einsum("spc,msc->mpc", shares.reshape(count, -1, 4), inks[numbers], optimize=True)
+            stamps += list((black + inked.reshape(len(numbers), -1)).clip(0, white).round().astype(np.uint8))
+    return sheet_of(stamps, size)
 
 
 def markers(plotter: Plotter, points: Floats, labels: Indices, radius: float, class_count: int = 2) -> None:
@@ -178,7 +161,7 @@ def single_markers(
     looks = [(radius, 1 << n, plotter.style, is_signed, is_hollow) for n in range(scatter.class_count)]
     seen = plotter.view.holds(pixels, radius * REACH)
     if plotter.is_raster:
-        stamp_all(plotter, pixels[seen], radius * REACH, _draw_classes, looks, classes[seen].tolist())
+        stamp_all(plotter, pixels[seen], radius * REACH, _draw_classes, looks, classes[seen].astype(np.intp))
         return
     for pixel, number in zip(pixels[seen].tolist(), classes[seen].tolist(), strict=True):
         _draw_classes(plotter.painter, QPointF(*pixel), *looks[number])
@@ -193,17 +176,17 @@ def paint_markers(plotter: Plotter, scatter: Scatter, radius: float, is_hollow: 
     pixels = plotter.view.pixels(np.vstack([scatter.points[scatter.singles], scatter.places]))
     mixes = np.append(1 << scatter.classes[scatter.singles].astype(np.intp), _pile_mixes(scatter))
     kinds = sorted(np.flatnonzero(np.bincount(mixes)).tolist(), key=lambda mix: (mix.bit_count(), -mix))
-    looks = [(radius, mix, plotter.style, not scatter.has_several_classes, is_hollow) for mix in kinds]
-    if len(kinds) > _MANY_MIXES and plotter.is_raster:  # Even a rare one is stamped, since its image is kept.
+    if len(kinds) > _MANY_MIXES and plotter.is_raster:
         ranks = np.empty(max(kinds) + 1, np.intp)
         ranks[kinds] = range(len(kinds))
         seen = np.flatnonzero(plotter.view.holds(pixels, radius * BOTH_GROWTH))
         seen = seen[np.argsort(ranks[mixes[seen]], kind="stable")]
-        stamp_all(
-            plotter, pixels[seen], radius * BOTH_GROWTH, _draw_classes, looks, ranks[mixes[seen]].tolist()
-        )
+        size = size_for(plotter, radius * BOTH_GROWTH)
+        sheet = _sheet_of_mixes(tuple(kinds), radius, plotter.style, is_hollow, size)
+        stamp_from(plotter, pixels[seen], sheet, size, ranks[mixes[seen]])
         return
-    for mix, look in zip(kinds, looks, strict=True):
+    for mix in kinds:
+        look = (radius, mix, plotter.style, not scatter.has_several_classes, is_hollow)
         repeat(plotter, pixels[mixes == mix], radius * BOTH_GROWTH, _draw_classes, *look, among=len(pixels))
 
 

@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF
 
 from perceptron_app.plot.layers import crowd, marks
 from perceptron_app.plot.layers.counts import counts
-from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius, stamp_all
+from perceptron_app.plot.layers.points import BOTH, BOTH_GROWTH, draw_marker, marker_radius
+from perceptron_app.plot.layers.stamps import stamp_all
 from perceptron_app.plot.plotter import DASHED, NO_PEN, SOLID, Plotter
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.plane import Scatter
@@ -81,7 +82,7 @@ class Cloud:
         pixels, shapes = projection.pixels(self.places[here]), self._shapes[here]
         if len(self.seen) > FEW and plotter.is_raster:
             looks = [(radius, y, plotter.style) for y in (-1, BOTH, 1)]
-            stamp_all(plotter, pixels, radius * BOTH_GROWTH, draw_marker, looks, (shapes + 1).tolist())
+            stamp_all(plotter, pixels, radius * BOTH_GROWTH, draw_marker, looks, shapes.astype(np.intp) + 1)
         else:
             for (x, up), y in zip(pixels.tolist(), shapes.tolist(), strict=True):
                 draw_marker(plotter.painter, QPointF(x, up), radius, y, plotter.style)
