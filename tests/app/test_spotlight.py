@@ -9,6 +9,7 @@ from perceptron_app.features.train.canvas.panel import Surface
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.tabs.dual import DualPanel
+from perceptron_app.state import tempo
 from perceptron_app.state.presets import preset
 from perceptron_app.text.targets import BIAS, EVERY_INPUT, Target
 
@@ -103,3 +104,17 @@ def test_the_comma_of_the_new_w_lights_all_of_it(lab):
     assert Spotlight.of(lab.bench).target == Target(weight=EVERY_INPUT)
     assert len(log.lit) == 2
     assert min(spot.shape.boundingRect().left() for spot in card.spots()) >= 0
+
+
+def test_a_fast_drag_lights_only_the_canvas_and_the_words_light_again_at_rest(lab, monkeypatch):
+    monkeypatch.setattr(tempo, "_QUICK_SECONDS", 60)
+    show(lab, "example-2-1", 1)
+    lab.bench.tempo._stillness.setInterval(60_000)
+    surface = lab.find(Surface)
+    QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=lab.pixel(3, 3))
+    for up in (3.5, 4, 4.5, 5):
+        QTest.mouseMove(surface, lab.pixel(3, up))
+    assert [bool(each.lit) for each in lights_of(lab)] == [True, False, False]
+    lab.settle()
+    assert all(each.lit for each in lights_of(lab))
+    QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=lab.pixel(3, 5))

@@ -32,6 +32,8 @@ class Lights(QObject):
         return next((spot.target for spot in self.spots() if spot.shape.contains(pixel)), None)
 
     def lit_by(self, target: Target) -> list[Spot]:
+        if not self.spotlight.is_on_words:
+            return []
         return [spot for spot in self.spots() if spot.is_shown and target.lights(spot.target)]
 
     @property

@@ -39,7 +39,7 @@ class Panel(QFrame):
         raise NotImplementedError
 
     def _follow(self) -> None:
-        if self.isVisible() and (self.bench.tempo.words_are_due or not self.is_words):
+        if (self.bench.tempo.words_are_due or not self.is_words) and self.isVisible():
             inputs = self.inputs()
             if inputs != self._shown_inputs:
                 self._shown_inputs = inputs

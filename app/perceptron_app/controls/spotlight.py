@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_app.state.tempo import Haste
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.text.targets import Target
 from perceptron_engine.document.point_edits import Which
@@ -19,7 +20,15 @@ class Spotlight(FeatureState, QObject):
         self._bench = bench
         self.target = target_of(bench.selection)
         """What is under the mouse, or else the selected point."""
+        self.is_on_words = True
+        """False in a fast drag, which rewrites them too often for a highlight to be read."""
         bench.setup_changed.connect(self._let_go)
+        bench.changed.connect(self._follow_tempo)
+
+    def _follow_tempo(self) -> None:
+        if self.is_on_words == (self._bench.tempo.haste is Haste.DRAG):
+            self.is_on_words = not self.is_on_words
+            self.moved.emit()
 
     def point_at(self, pointed: Target | None) -> None:
         if (target := pointed or target_of(self._bench.selection)) != self.target:
