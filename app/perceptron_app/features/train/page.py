@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from perceptron_app.controls.basic import box, column, split
+from perceptron_app.controls.basic import box, column, lay_own_paper, split
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.sheet import WordsOrSheet, page_layout
 from perceptron_app.controls.tabs import Tabs
@@ -40,6 +40,7 @@ class Cards(SetupPanel):
         if link:
             layers.addWidget(link, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
             link.raise_()
+            lay_own_paper(link)
         self.refresh()
 
     def refresh(self) -> None:

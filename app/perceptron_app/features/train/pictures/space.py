@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_app.controls.basic import column, label, row
+from perceptron_app.controls.basic import column, label, lay_own_paper, row
 from perceptron_app.controls.number_slider import Slider
 from perceptron_app.features.train.nudging import ViewKeys
 from perceptron_app.i18n import tr
@@ -151,6 +151,7 @@ class SpaceView(TurningView):
         self.slider.setFixedWidth(panel.look.px(140))
         self.slider.valueChanged.connect(self._raise)
         self._lift = QWidget()
+        lay_own_paper(self._lift)
         self._lift.setCursor(Qt.CursorShape.ArrowCursor)
         self._lift.setLayout(row(label(tr("Lift")), self.slider, margin=3))
         self.setLayout(column(None, row(self._lift, None), margin=5))

@@ -129,6 +129,7 @@ class ConfusionPanel(ViewPanel):
         self._is_rough = False
         self.setAccessibleName(tr("Confusion table"))
         self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         # A click leaves the focus where it was, so that the arrows keep driving the run.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("takes_arrows", True)
@@ -160,6 +161,7 @@ class ConfusionPanel(ViewPanel):
             if self.table:
                 self.table.figure(self._is_rough).paint(painter, QSizeF(self.size()), self.look)
             else:
+                painter.fillRect(self.rect(), self.look.colour("paper"))
                 margin = self.look.px(10)
                 area = inside.adjusted(margin, margin, -margin, -margin)
                 paint_fitted(painter, _waiting_text(self.bench), self.look, area)
