@@ -23,7 +23,7 @@ _STILL = (Role.AXES, Role.POINTS)
 class _Kept(NamedTuple):
     layers: list[Placed]
     image: QImage
-    """Of those layers, on a clear ground."""
+    """Of those layers, on a clear ground unless they cover it."""
 
 
 def _gathered(layers: list[Placed]) -> list[Placed]:
@@ -113,10 +113,12 @@ class FigureCache:
         view, ratio = layers[0].plotter.view, layers[0].plotter.pixel_ratio
         size = QSize(round(view.width), round(view.height)) * ratio
         image = self._spare.pop() if self._spare else QImage()
-        if image.size() != size:
-            image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+        is_opaque = layers[0].plotter.is_covered  # It is then copied, which is quicker than blending.
+        format = QImage.Format.Format_RGB32 if is_opaque else QImage.Format.Format_ARGB32_Premultiplied
+        if (image.size(), image.format()) != (size, format):
+            image = QImage(size, format)
         image.setDevicePixelRatio(ratio)
-        image.fill(0)
+        image.fill(self._style.colour("paper") if is_opaque else 0)
         still = [placed for placed in layers if placed.layer.role in _STILL]
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
