@@ -239,14 +239,17 @@ class PlanePanel(Panel):
         if self.surface.is_dragging and bench.run.is_pending:
             if not self._waiting.isActive():
                 self._waiting.start(_RUN_WAIT_MS)
-        elif self._drawn_from and bench.board.dataset.rows.is_large and self._points_have_changed():
-            self._waiting.start(0)  # The edit and the painting each get a turn of the event loop.
+        elif self._drawn_from and bench.board.dataset.rows.is_large and self._has_other_points_or_run():
+            self._waiting.start(
+                0
+            )  # The edit or the card, and the painting, each get a turn of the event loop.
         else:
             self._draw()
 
-    def _points_have_changed(self) -> bool:
-        board, drawn = self.bench.board, self._drawn_from[0]
-        return board.dataset is not drawn.dataset or board.test is not drawn.test
+    def _has_other_points_or_run(self) -> bool:
+        board, (drawn, _, frame, *_) = self.bench.board, self._drawn_from
+        has_other_run = (self._frame and self._frame.run) is not (frame and frame.run)
+        return has_other_run or board.dataset is not drawn.dataset or board.test is not drawn.test
 
     def _start_glide(self, last: AnyFrame | None, frame: AnyFrame | None) -> None:
         shown, playback = self._gliding(), self.bench.playback

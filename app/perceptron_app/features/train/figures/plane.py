@@ -97,7 +97,8 @@ def train_figure(
     figure = Figure(
         board.view.bounds, stretch=board.view.stretch, anchor=(plane, board.test) if names_all else None
     )
-    figure.legend = class_key(dataset, notes.notation, has_test=notes.test is not None)
+    if haste is Haste.NONE:  # Only exports print it.
+        figure.legend = class_key(dataset, notes.notation, has_test=notes.test is not None)
     if lines:
         lines.add_ground(figure)
     if lines and are_lines_under:
