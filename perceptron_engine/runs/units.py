@@ -26,6 +26,8 @@ from .model import Model, Part, Value
 _LEAST_VALUES, _LEAST_FEATURES = 4_000_000, 200
 """Below the first, one product is quick. Below the second, the columns would be large beside the table."""
 _COLUMNS_KEPT = 30
+_FEW_POINTS = 3
+"""So many are summed sooner one by one, as in a frame of fast playback."""
 _FEW_UNITS = 3
 """For more, one matrix product is quicker than a pass for each."""
 
@@ -208,11 +210,12 @@ def summed(samples: Samples, points: Indices, multipliers: NDArray[Any]) -> BigI
     """For each column of whole multipliers m: Σ m·x and then Σ m, times the denominator of the data."""
     decimals = samples.decimals
     sums = np.zeros((multipliers.shape[1], samples.features + 1), object)
-    if len(points) == 1:
-        row = [*decimals.rows(points)[0], decimals.denominator]
-        for unit, multiplier in enumerate(multipliers[0].tolist()):
-            if multiplier:
-                sums[unit] = [multiplier * value for value in row]
+    if len(points) <= _FEW_POINTS:
+        for values, gains in zip(decimals.rows(points), multipliers.tolist(), strict=True):
+            row = np.array([*values, decimals.denominator], object)
+            for unit, multiplier in enumerate(gains):
+                if multiplier:
+                    sums[unit] += int(multiplier) * row
         return sums
     for unit, column in enumerate(multipliers.T):
         used = np.flatnonzero(column) if len(sums) > 1 else slice(None)

@@ -91,6 +91,8 @@ class DerivedByTopic(QObject):
     """The latest result of each topic of computation."""
 
     changed = Signal()
+    step_changed = Signal()
+    """In place of `changed`, for a computation of one step."""
     failed = Signal(object)
 
     def __init__(self, worker: Worker, parent: QObject) -> None:
@@ -107,7 +109,7 @@ class DerivedByTopic(QObject):
         derived = self._by_topic.get(computation.topic)
         if derived is None:
             derived = Derived(self._worker, computation.topic, computation.title)
-            derived.changed.connect(self.changed)
+            derived.changed.connect(self.step_changed if computation.is_of_one_step else self.changed)
             derived.failed.connect(self.failed)
             self._by_topic[computation.topic] = derived
             if computation.uses_points:

@@ -27,7 +27,7 @@ def confusion_of(frame: AnyFrame, test: Dataset | None, is_averaged: bool = Fals
         model = frame.model if visits is None else run.reader().average(visits)
         return confusion(model, samples_for(run, test) if test else run.samples)
 
-    return Computation("confusion", "", (run, frame.updates, visits, test), work)
+    return Computation("confusion", "", (run, frame.updates, visits, test), work, is_of_one_step=True)
 
 
 def _judge_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[Judge]:
@@ -44,7 +44,9 @@ def _errors_of(judge: Judge, visits: int) -> Computation[ErrorsByKind]:
             by_kind[kind] = judge.errors(kind, visits, job.report)
         return by_kind
 
-    return Computation("errors", translatable("Counting the errors"), (judge, visits), work)
+    return Computation(
+        "errors", translatable("Counting the errors"), (judge, visits), work, is_of_one_step=True
+    )
 
 
 def _error_curves_of(run: AnyRun, test: Dataset | None, pocket: AnyPocket | None) -> Computation[ErrorCurves]:

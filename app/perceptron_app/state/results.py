@@ -38,6 +38,8 @@ class Computation(Generic[T]):
     """Whether it is about the Train page's points, and so is dropped at once when others are loaded."""
     is_safe_in_practice: bool = False
     """Whether a student who is being asked may have it. Otherwise its result is None until the end."""
+    is_of_one_step: bool = False
+    """Whether it depends on the cursor. Panels that read only the set-up are then not told of its result."""
 
     def is_withheld(self, board: Board) -> bool:
         return self.uses_points and not self.is_safe_in_practice and board.is_asking

@@ -108,6 +108,7 @@ class Workbench(QObject):
         """The start weights that the line's handles last set, and where that left them."""
         self._derived = DerivedByTopic(self.worker, self)
         self._derived.changed.connect(self._show_result)
+        self._derived.step_changed.connect(self._show_words)
         self._derived.failed.connect(self.failed)
         self._frame: AnyFrame | None = None
         self._told_during: object = None
