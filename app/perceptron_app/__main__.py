@@ -46,10 +46,18 @@ def main() -> int:
     gc.enable()
     parser = argparse.ArgumentParser("perceptron-lab", description="A window for teaching the perceptron.")
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a saved document, or a table of points"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a saved document, a lesson (.md or .qmd), or a table of points",
     )
     parser.add_argument("--present", action="store_true", help="start full screen, with large type")
-    parser.add_argument("--language", choices=LANGUAGES, help="default: the last one chosen, or the system's")
+    parser.add_argument(
+        "--language",
+        choices=LANGUAGES,
+        help="default: the last one chosen, or the system's; an export takes a lesson's only language",
+    )
     parser.add_argument(
         "--export",
         type=Path,

@@ -12,12 +12,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from answer_tables import key_rows, text_of
+from lesson_texts import fence, script_in, source_of
 from perceptron_app.features.homework.dialog import HomeworkDialog
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.shell.files.recovery import About, Unsaved, new_slot
 from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
-from perceptron_engine.document.document import Document, Scene
+from perceptron_engine.document.document import Document
 from perceptron_engine.formats.homework_files import exercise_board, table_files, write_folder
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.formats.storage import fingerprint
@@ -40,8 +41,9 @@ def set_file(tmp_path):
 @pytest.fixture
 def older(tmp_path):
     """A lecture that carries a set, and a scene of its first exercise."""
-    scene = Scene(state=Document(board=exercise_board(HOMEWORK, HOMEWORK.students[0])))
-    document = Document(board=preset("xor"), scenes=(scene,), homework=HOMEWORK)
+    state = Document(board=exercise_board(HOMEWORK, HOMEWORK.students[0]).but(title={}))
+    lesson = source_of(fence("document: first.perceptron"), {"first.perceptron": b"".join(encode(state))})
+    document = Document(board=preset("xor"), lesson=lesson, homework=HOMEWORK)
     (path := tmp_path / "lecture.perceptron").write_bytes(b"".join(encode(document)))
     return path
 
@@ -118,12 +120,13 @@ def test_the_roster_is_in_no_document_scene_practice_file_or_copy(lab, set_file,
     lab.answer_file_dialog(tmp_path / "practice")
     lab.command("Practice as one web page…")
     lab.answer_file_dialog(tmp_path / "page")
-    lab.keys("Ctrl+K")
+    lab.keys("Ctrl+K", "Ctrl+1")
     lab.click_at(5, 1)
     lab.preset("XOR")
     wait_for_a_copy(lab, tmp_path)
     assert {path.name for path in with_names(tmp_path)} == {"set.perceptron"}
-    save_as(lab, tmp_path / "lecture")
+    save_as(lab, tmp_path / "lecture.md")
+    save_as(lab, tmp_path / "lecture.perceptron")
     assert {path.name for path in with_names(tmp_path)} == {"set.perceptron"}
     assert NAME not in (tmp_path / "page.html").read_text("utf-8")
     lab.command("Mark homework…")
@@ -181,7 +184,7 @@ def test_a_latecomer_changes_nobody_whatever_the_canvas_and_the_fields_say(lab, 
 def test_an_older_document_keeps_its_set_says_so_and_passes_it_to_no_other_file(lab, older, tmp_path):
     open_file(lab, older)
     assert "lecture.perceptron also holds a set of homework" in lab.words
-    assert (len(lab.points), len(lab.bench.document.scenes)) == (4, 1)
+    assert (len(lab.points), len(script_in(lab.bench.document.lesson).scenes)) == (4, 1)
     assert not lab.window.isWindowModified()
     lab.click_at(2, 2)
     wait_for_a_copy(lab, tmp_path)
@@ -204,7 +207,7 @@ def test_an_older_document_can_drop_its_set(lab, older, tmp_path, answer):
     holders = {"Delete it": [], "Cancel": [older]}.get(answer, [tmp_path / "moved.perceptron"])
     assert with_names(tmp_path) == holders
     assert [read_document(path).homework for path in holders] == [HOMEWORK] * len(holders)
-    assert len(read_document(older).scenes) == 1
+    assert len(script_in(read_document(older).lesson).scenes) == 1
     assert ("also holds" in lab.words) == (answer == "Cancel")
 
 

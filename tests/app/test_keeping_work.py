@@ -235,7 +235,7 @@ def test_own_points_that_a_preset_replaces_outlive_the_window(open_lab, tmp_path
 
 
 def test_a_lessons_own_points_are_kept_when_a_preset_takes_their_place(lab):
-    lab.keys("Ctrl+K")
+    lab.keys("Ctrl+K", "Ctrl+1")
     lab.preset("XOR")
     assert "Your changes" not in lab.words
     lab.click_at(2, 2)

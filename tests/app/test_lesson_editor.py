@@ -1,79 +1,178 @@
+import numpy as np
 import pytest
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from perceptron_app.features.lessons.page import LessonEditor
-from perceptron_app.i18n import wording
+from lesson_editing import (
+    IN_CHINESE,
+    TWO_SCENES,
+    click_after,
+    click_row,
+    faults_shown,
+    open_lesson,
+    text_of,
+    type_in,
+    wait_for_colour,
+    write_picture,
+)
+from lesson_texts import fence, script_in, source_of
+from perceptron_app.features.lessons import inserting
+from perceptron_app.features.lessons.capture import capture
+from perceptron_app.features.lessons.desk import Caret
+from perceptron_app.features.lessons.editor import LessonEditor
+from perceptron_app.features.lessons.scripts import shipped_source
+from perceptron_app.state.presets import preset
 from perceptron_app.text.typeset import web_html
+from perceptron_engine.base.progress import unwatched
+from perceptron_engine.document.document import Document, Page
+from perceptron_resources import lesson_paths, preset_paths
 
 
 @pytest.fixture
-def editor(lab):
-    lab.keys("Ctrl+K")
+def editor(lab, tmp_path):
+    return open_lesson(lab, tmp_path / "week.md", TWO_SCENES)
+
+
+@pytest.fixture
+def translated(lab, tmp_path):
+    (tmp_path / "week.zh.md").write_text(IN_CHINESE, "utf-8")
+    return open_lesson(lab, tmp_path / "week.md", TWO_SCENES)
+
+
+def test_a_new_lesson_already_plays(lab):
     lab.tab("Lessons")
-    return lab.find(LessonEditor)
-
-
-def test_beats_arrive_one_press_at_a_time(lab, editor):
-    QTest.keyClicks(editor.texts["text"], "First line")
-    lab.click("Add a beat")
-    QTest.keyClicks(editor.texts["text"], "Second line")
-    scene = lab.bench.own_document.scenes[0]
-    assert (wording(scene.text), [wording(beat.text) for beat in scene.beats]) == (
-        "First line",
-        ["Second line"],
-    )
-    lab.click(editor.play)
-    lab.keys(*["PgDown"] * scene.steps)
-    assert ("First line" in lab.words, "Second line" in lab.words) == (True, False)
+    lab.click("Write your own")
+    assert (faults_shown(lab), lab.find(LessonEditor).status.text()) == ([], "Not saved")
+    lab.click("Play")
     lab.keys("PgDown")
-    assert "First line Second line" in lab.words
+    assert "It took 7 updates." in lab.words
 
 
-def test_a_removed_beat_comes_back_with_undo(lab, editor):
-    lab.click("Add a beat")
-    QTest.keyClicks(editor.texts["text"], "Kept")
-    lab.click("Remove beat")
-    assert lab.bench.own_document.scenes[0].beats == ()
-    editor.scenes.setFocus()
+def test_a_built_in_lesson_plays_at_one_click_is_read_only_and_is_copied_with_its_chinese(lab):
+    source = shipped_source(next(iter(lesson_paths())))
+    lab.tab("Lessons")
+    lab.click("Play: Li Hang, chapter 2")
+    assert lab.bench.mode.lesson.script.source == source
+    lab.command("End lesson")
+    lab.click("Look inside: Li Hang, chapter 2")
+    type_in(lab, "v")
+    assert lab.find(LessonEditor).text.toPlainText() == source.texts["en"]
+    assert "Copy it to change it" in lab.words
+    lab.click("Copy to change")
+    type_in(lab, "v")
+    assert lab.bench.document.lesson.texts == source.texts | {"en": "v" + source.texts["en"]}
+
+
+@pytest.mark.parametrize("way", ["copy", "new"])
+def test_another_lesson_never_replaces_unsaved_text_unasked(lab, editor, way):
+    type_in(lab, "Mine")
+    lab.choose(editor.chooser, "Haykin, chapter 1")
+    lab.click("Copy to change") if way == "copy" else lab.choose(editor.chooser, "New")
+    lab.click("Cancel")
+    assert text_of(lab) == "Mine" + TWO_SCENES
+
+
+def test_the_preview_and_the_thumbnails_follow_the_cursor_and_lead_it(lab, editor, qtbot):
+    click_after(lab, "After")
+    scene, beat, _ = editor.preview.shown
+    assert (scene.title, beat, editor.strip.currentRow()) == ({"en": "Two"}, 1, 1)
+    qtbot.waitUntil(lambda: len(editor.strip.images) == 2, timeout=60_000)
+    click_row(lab, editor.strip, 0)
+    assert editor.text.textCursor().block().text() == "## One"
+
+
+@pytest.mark.parametrize("key", [None, "F5"])
+def test_play_starts_at_the_cursor_with_the_letter_just_typed_and_returns_there(lab, editor, key):
+    click_after(lab, "Before")
+    QTest.keyClicks(editor.text, " now")
+    lab.keys(key) if key else lab.click("Play")
+    assert (lab.bench.mode.lesson.index, "Before now" in lab.words) == (1, True)
+    lab.keys("Esc")
+    lab.command("End lesson")
+    type_in(lab, "!")
+    assert "Before now!" in text_of(lab)
+    lab.keys("Ctrl+Z", "Ctrl+Z")
+    assert text_of(lab) == TWO_SCENES
+
+
+def test_export_has_the_letter_just_typed_and_is_stopped_by_a_fault(lab, editor, tmp_path):
+    click_after(lab, "First words")
+    QTest.keyClicks(editor.text, r" $\alpah$")
+    lab.choose(lab.button("Export"), "As PDF slides…")
+    lab.answer_file_dialog(tmp_path / "week.pdf")
+    assert "Nothing was exported" in lab.words
+    assert not (tmp_path / "week.pdf").exists()
     lab.keys("Ctrl+Z")
-    assert wording(lab.bench.own_document.scenes[0].beats[0].text) == "Kept"
-
-
-def test_a_faulty_formula_is_named_until_it_is_mended(lab, editor):
-    QTest.keyClicks(editor.texts["text"], r"$\gama$")
-    assert r"\gama" in editor.details.message.text()
-    editor.texts["text"].selectAll()
-    QTest.keyClicks(editor.texts["text"], r"$\gamma$")
-    assert not editor.details.message.isVisible()
-
-
-def test_an_imported_picture_is_shrunk_to_a_slide_and_previewed(lab, editor, qtbot, tmp_path):
-    image = QImage(4000, 3000, QImage.Format.Format_RGB32)
-    image.fill(QColor("#00c800"))
-    image.setText("Author", "private")
-    image.save(str(tmp_path / "green.png"))
-    lab.click("Import a picture…")
-    lab.answer_file_dialog(tmp_path / "green.png")
-    kept = QImage.fromData(lab.bench.own_document.scenes[0].image)
-    assert (kept.width(), kept.height(), kept.textKeys()) == (1440, 1080, [])
-    preview = editor.details.preview
-    qtbot.waitUntil(lambda: preview.grab().toImage().pixelColor(preview.rect().center()).name() == "#00c800")
-
-
-def test_a_file_that_is_no_picture_is_refused_and_the_scene_stays(lab, editor, tmp_path):
-    before = lab.bench.own_document.scenes
-    (tmp_path / "notes.png").write_text("words")
-    lab.click("Import a picture…")
-    lab.answer_file_dialog(tmp_path / "notes.png")
-    assert "notes.png cannot be read as a picture" in lab.words
-    assert lab.bench.own_document.scenes == before
-
-
-def test_the_export_button_writes_the_lesson_as_a_web_page(lab, editor, tmp_path):
-    editor.export.menu().actions()[0].trigger()
+    lab.choose(lab.button("Export"), "As one web page…")
     lab.answer_file_dialog(tmp_path / "week.html")
     assert (tmp_path / "week.html").read_text("utf-8").lower().startswith("<!doctype html>")
+
+
+def test_the_window_takes_no_key_from_the_editor(lab, editor):
+    letters, board = "abcdefghmnprstvwxyz GB 0123456789.+-=[]", lab.bench.board
+    click_after(lab, "First words")
+    lab.keys("Shift+Return")
+    type_in(lab, letters)
+    lab.keys("Shift+Left", "Ctrl+C", "End", "Ctrl+V", "Home", "Del", "Right", "Backspace")
+    QApplication.sendEvent(editor.text, QInputMethodEvent("gan", []))
+    chosen = QInputMethodEvent()
+    chosen.setCommitString("感知机")
+    QApplication.sendEvent(editor.text, chosen)
+    assert text_of(lab) == TWO_SCENES.replace("words", f"words\n感知机{letters[2:]}]")
+    lab.keys("PgDown")
+    assert (editor.strip.currentRow(), lab.bench.board) == (1, board)
+
+
+def test_undo_takes_back_a_burst_of_typing_and_goes_there(lab, tmp_path):
+    before = "## 🙂 One\n\nA\N{NO-BREAK SPACE}word\n\n## Two\n"
+    editor = open_lesson(lab, tmp_path / "week.md", before)
+    click_after(lab, "word")
+    type_in(lab, " First")
+    click_after(lab, "Two")
+    lab.keys("Return")
+    lab.command("Undo")
+    assert text_of(lab) == editor.text.text == before.replace("word", "word First")
+    lab.keys("Ctrl+Z")
+    assert (text_of(lab), editor.text.textCursor().blockNumber(), editor.status.text()) == (
+        before,
+        2,
+        "Saved",
+    )
+    lab.keys("Ctrl+Shift+Z")
+    type_in(lab, "!")
+    assert text_of(lab) == before.replace("word", "word First!")
+
+
+def test_undo_shows_the_language_that_it_changes(lab, translated):
+    lab.choose(translated.chooser, "Translation: Chinese")
+    type_in(lab, "x")
+    lab.choose(translated.chooser, "Original: English")
+    lab.keys("Ctrl+Z")
+    assert translated.text.toPlainText() == text_of(lab, "zh") == IN_CHINESE
+
+
+def test_a_fault_is_marked_named_and_a_click_away_and_other_scenes_play(lab, tmp_path):
+    editor = open_lesson(lab, tmp_path / "week.md", TWO_SCENES.replace("preset", "prest"))
+    assert faults_shown(lab) == ["Line 8: “prest” is not known here. The nearest is “preset”."]
+    assert [mark.cursor.blockNumber() + 1 for mark in editor.text.extraSelections()] == [8]
+    lab.click("Play")
+    assert "First words" in lab.words
+    lab.command("End lesson")
+    faults_shown(lab)
+    click_row(lab, lab.find(LessonEditor).faults, 0)
+    lab.keys("Right", "Right", "Right", "Right")
+    type_in(lab, "e")
+    assert (text_of(lab), faults_shown(lab)) == (TWO_SCENES, [])
+
+
+def test_a_faulty_formula_in_a_later_beat_is_named_until_it_is_mended(lab, editor):
+    click_after(lab, "After")
+    type_in(lab, r" $\gama$")
+    assert r"\gama" in faults_shown(lab)[0]
+    lab.keys("Left", "Left")
+    type_in(lab, "m")
+    assert faults_shown(lab) == []
 
 
 @pytest.mark.parametrize("typed", ["Tickets cost $5 and $10.", "$5-$10", "5$ or 10$"])
@@ -81,17 +180,109 @@ def test_prices_stay_as_typed(qapp, typed):
     assert web_html(typed) == f"<p>{typed}</p>\n"
 
 
-def test_a_formula_in_round_brackets_is_named(lab, editor):
-    QTest.keyClicks(editor.texts["text"], r"\(x^2\)")
-    assert "between dollar signs" in editor.details.message.text()
+def test_what_is_inserted_can_be_typed_over_and_keeps_the_translation_in_step(lab, translated):
+    click_after(lab, "preset")
+    for entry in ("Question", "Question with choices", "Beat", "Speaker’s notes", "Scene"):
+        lab.choose(translated.insert, entry)
+        type_in(lab, entry[:4])
+    scenes = script_in(lab.bench.document.lesson).scenes
+    assert [scene.title["en"] for scene in scenes] == ["One", "Two", "Scen"]
+    assert [beat.text.get("en") for beat in scenes[1].beats] == ["Before", None, "Beat", "After"]
+    assert (scenes[1].beats[-1].text["zh"], scenes[1].notes) == ("之后", {"en": "Spea"})
+    assert [len(beat.question.choices) for beat in scenes[1].beats[:2]] == [0, 2]
 
 
-def test_a_fault_in_a_later_beat_is_named_and_stops_the_export(lab, editor, tmp_path):
-    lab.click("Add a beat")
-    QTest.keyClicks(editor.texts["text"], r"$\alpah$")
-    lab.choose(editor.details.beats, "Beat 1 of 2")
-    assert r"\alpah" in editor.details.message.text()
-    editor.export.menu().actions()[1].trigger()
-    lab.answer_file_dialog(tmp_path / "week.pdf")
-    assert "Scene 1 has a faulty formula" in lab.words
-    assert not (tmp_path / "week.pdf").exists()
+@pytest.mark.parametrize("make", [inserting.beat, inserting.question_with_choices, inserting.note])
+def test_a_block_inserted_at_any_line_spoils_nothing(make):
+    text = (
+        f"---\ntitle: T\n---\n\n## A\n{fence('preset: xor', '', 'at: end')}\n$$\na\n\nb\n$$\n\n"
+        "::: {.notes}\nSecret\n\nSecret\n:::\n\n# Part\n\n## B\nEnd"
+    )
+    for line in range(1, text.count("\n") + 2):
+        source, _ = inserting.with_block(source_of(text), Caret("en", line), make)
+        first, second = script_in(source).scenes
+        assert (first.notes["en"].count("Secret"), second.part) == (2, {"en": "Part"})
+        assert "$$\na\n\nb\n$$" in source.texts["en"]
+
+
+def test_a_number_is_inserted_as_words_or_a_formula_need_it(lab, editor):
+    click_after(lab, "Before")
+    lab.choose(editor.insert, "Updates")
+    type_in(lab, " $n=")
+    lab.choose(editor.insert, "Epochs")
+    assert r"Before{updates} $n=\fact{epochs}" in text_of(lab)
+
+
+def test_a_picture_is_carried_until_saving_puts_it_in_the_folder(lab, editor, tmp_path, tmp_path_factory):
+    lab.choose(editor.insert, "Picture…")
+    lab.answer_file_dialog(write_picture(tmp_path_factory.mktemp("elsewhere") / "my (green).png"))
+    wait_for_colour(lab, "#00c800")
+    assert "](my-green.png)" in text_of(lab)
+    assert not (tmp_path / "my-green.png").exists()
+    lab.keys("Ctrl+S")
+    assert (lab.bench.document.lesson.files, editor.status.text()) == ({}, "Saved")
+    assert script_in(text_of(lab), tmp_path).scenes[0].beats[0].shown.picture
+
+
+def test_a_picture_in_the_lessons_folder_is_named_where_it_is(lab, editor, tmp_path):
+    lab.choose(editor.insert, "Picture…")
+    lab.answer_file_dialog(write_picture(tmp_path / "figs/my (green).png"))
+    wait_for_colour(lab, "#00c800")
+    assert ("](figs/my%20%28green%29.png)" in text_of(lab), lab.bench.document.lesson.files) == (True, {})
+
+
+def test_a_file_that_is_no_picture_is_refused(lab, editor, tmp_path):
+    (tmp_path / "notes.png").write_text("words")
+    lab.choose(editor.insert, "Picture…")
+    lab.answer_file_dialog(tmp_path / "notes.png")
+    assert ("notes.png is not a PNG" in lab.words, text_of(lab)) == (True, TWO_SCENES)
+
+
+def test_ctrl_k_writes_two_lines_for_example_2_1_and_moves_there(lab):
+    lab.bench.look(snap=1, turn=50)
+    lab.keys(*["Right"] * 5, "Ctrl+K")
+    type_in(lab, "Fifth")
+    assert text_of(lab).endswith(f"---\n\n## Fifth\n\n{fence('preset: example-2-1', 'at: update 5')}")
+
+
+def test_ctrl_k_fills_a_scene_of_words_and_then_adds_one_in_both_languages(lab, translated):
+    lab.keys("Ctrl+K", "Ctrl+2", "Ctrl+K")
+    scenes = script_in(lab.bench.document.lesson).scenes
+    assert [scene.state.page for scene in scenes] == [Page.TRAIN, Page.MOONS, Page.TRAIN]
+    assert (scenes[0].beats[0].shown.plot, scenes[2].title) == (True, {"en": "Two", "zh": "二"})
+    assert fence("page: moons") in text_of(lab)
+
+
+def test_ctrl_k_leaves_the_editor_off_the_projector(lab, editor):
+    click_after(lab, "Before")
+    lab.keys("F5", "PgDown", "Ctrl+K")
+    assert (lab.visible(LessonEditor), "Before After" in lab.words) == ([], True)
+    assert text_of(lab) == f"{TWO_SCENES}\n## Scene 3\n\n{fence('preset: xor')}"
+
+
+def test_every_preset_is_captured_by_its_name(qapp):
+    for name in preset_paths():
+        written, files = capture(Document(board=preset(name)), None, {}, None, [], unwatched)
+        assert (written.splitlines()[1], files) == (f"preset: {name}", {})
+        assert len(written.splitlines()) <= 4
+
+
+def test_bounds_keep_only_the_digits_that_show(qapp):
+    board = preset("xor")
+    board = board.but(view=board.view.but(bounds=(-1.234567, -1.000001, 4.87654, 5.3333)))
+    written = capture(Document(board=board), None, {}, None, [], unwatched).fence
+    assert "bounds: [-1.2, -1, 4.9, 5.3]" in written
+
+
+def test_a_big_table_is_carried_once_without_its_title(lab):
+    board = lab.bench.board
+    dataset = board.dataset
+    for x, y in np.random.default_rng(1).integers(10, 90, (120, 2)).tolist():
+        dataset = dataset.added([x, y], 1)
+    lab.bench.edit_board(board.with_points(dataset).but(title={"en": "A student"}))
+    lab.keys("Ctrl+K", "Ctrl+1", "Right", "Ctrl+K")
+    source = lab.bench.document.lesson
+    ((name, content),) = source.files.items()
+    assert fence(f"document: {name}", "at: update 1") in text_of(lab)
+    assert [scene.state.board.dataset for scene in script_in(source).scenes] == [dataset] * 2
+    assert b"A student" not in content

@@ -1,5 +1,7 @@
-from perceptron_app.features.lessons.page import LessonEditor
-from perceptron_engine.document.document import Scene
+from PySide6.QtWidgets import QApplication
+
+from lesson_texts import source_of
+from perceptron_app.features.lessons.text_editor import TextEditor
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Order
 
@@ -26,13 +28,15 @@ def test_editing_the_start_of_a_long_order_never_drops_the_rest(lab):
     assert lab.bench.board.settings.listed == (3, 1)
 
 
-def test_the_lesson_editor_keeps_a_long_text_whole_and_refuses_a_new_one(lab):
-    lab.bench.edit_own_scenes((Scene(title={"en": BOOK}, text={"en": "Short"}),))
+def test_the_lesson_editor_keeps_a_long_line_whole_and_refuses_a_new_one(lab):
+    lab.bench.edit_own_lesson(source_of("## Short"))
     lab.tab("Lessons")
-    fields = lab.find(LessonEditor).texts
-    assert fields["title"].isReadOnly()
-    fields["text"].insertPlainText(BOOK[:10_001])
-    lab.settle()
-    assert "up to 10,000 characters" in lab.words
-    (scene,) = lab.bench.own_document.scenes
-    assert (scene.title, scene.text) == ({"en": BOOK}, {"en": "Short"})
+    QApplication.clipboard().setText(BOOK)
+    lab.keys("Ctrl+V")
+    assert "lines of up to 20,000 characters" in lab.words
+    assert lab.bench.document.lesson == source_of("## Short")
+    lab.bench.edit_own_lesson(source_of(f"## Long\n\n{BOOK}"))
+    lab.keys("X")
+    assert lab.find(TextEditor).isReadOnly()
+    assert "Shorten it in another editor" in lab.words
+    assert lab.bench.document.lesson == source_of(f"## Long\n\n{BOOK}")

@@ -13,7 +13,7 @@ from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document
 from perceptron_engine.formats.saved import encode, read_document
-from plain_lesson import PLAIN_SCENES
+from plain_lesson import PLAIN_SCRIPT
 
 THEIRS = b"".join(encode(Document(board=preset("xor"))))
 
@@ -153,13 +153,13 @@ def test_a_restored_copy_knows_whether_its_file_has_changed(open_lab, week, tmp_
 @pytest.mark.parametrize("way_out", ["End lesson", "back", "scene", "preset", "New", "Quit", "crash"])
 def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path, way_out):
     lab = open_lab()
-    lab.lesson.start(PLAIN_SCENES, 4)
+    lab.lesson.start(PLAIN_SCRIPT, 4)
     lab.keys("E")
     lab.click_at(0, 4)
     dataset = lab.bench.board.dataset
     ways = {
         "back": lambda: lab.keys("E"),
-        "scene": lambda: lab.lesson.start(lab.bench.mode.lesson.scenes, 5),
+        "scene": lambda: lab.lesson.start(lab.bench.mode.lesson.script, 5),
         "preset": lambda: lab.preset("XOR"),
         "crash": lambda: wait_for_a_copy(lab, tmp_path),
     }
@@ -176,7 +176,7 @@ def test_a_point_added_in_a_lesson_is_kept_without_a_question(open_lab, tmp_path
 
 
 def test_playing_a_lesson_and_looking_at_presets_in_it_leaves_no_copy(lab, tmp_path):
-    lab.lesson.start(PLAIN_SCENES, 4)
+    lab.lesson.start(PLAIN_SCRIPT, 4)
     lab.keys(*["PgDown"] * 8, "E")
     lab.preset("AND")
     lab.preset("XOR")
@@ -266,7 +266,7 @@ def test_test_points_and_a_rival_outlive_a_preset(lab, tmp_path, field):
 
 
 def test_a_saved_lessons_own_points_outlive_a_preset_and_a_save(lab, week, tmp_path):
-    lab.keys("Ctrl+K")
+    lab.keys("Ctrl+K", "Ctrl+1")
     lab.click_at(5, 1)
     dataset = lab.bench.board.dataset
     save_as(lab, week)
@@ -277,10 +277,10 @@ def test_a_saved_lessons_own_points_outlive_a_preset_and_a_save(lab, week, tmp_p
 
 
 def test_a_practice_file_never_replaces_the_open_document(lab, week):
-    lab.keys("Ctrl+K")
+    lab.keys("Ctrl+K", "Ctrl+1")
     save_as(lab, week)
     lab.command("Save as a practice file…")
     lab.answer_file_dialog(week)
     lab.click("Replace")
-    assert len(read_document(week).scenes) == 1
+    assert read_document(week).lesson == lab.bench.document.lesson is not None
     assert "week.perceptron is the open document" in lab.words

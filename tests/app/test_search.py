@@ -9,9 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.controls.search_list import VALUE, SearchList
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.shell.manual import Manual
 from perceptron_app.shell.search_index import Index
-from perceptron_app.state.presets import FEATURED, preset, shipped_lesson
+from perceptron_app.state.presets import FEATURED, preset
 from perceptron_engine.document.document import Page
 from perceptron_engine.runs.settings import Book, Form
 from perceptron_resources import lesson_paths, preset_paths
@@ -45,7 +46,7 @@ def take(lab, query):
 
 
 def explore(lab):
-    lab.lesson.start(shipped_lesson(FIRST_LESSON).scenes)
+    lab.lesson.start(shipped_lesson(FIRST_LESSON))
     lab.keys("E")
     lab.bench.load_board(preset("example-2-1"))
 

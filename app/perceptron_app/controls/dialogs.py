@@ -67,7 +67,7 @@ def _file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
 
 
 def choose_file(parent: QWidget, folder: Path, then: Callable[[Path], None], title: str = "") -> None:
-    dialog = _file_dialog(parent, title or tr("Open a document or a table"), folder)
+    dialog = _file_dialog(parent, title or tr("Open a document, a lesson or a table"), folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.open()

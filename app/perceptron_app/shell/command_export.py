@@ -14,10 +14,11 @@ from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.quiz.page import quiz_page
 from perceptron_app.features.sheets.paper import Paper, papers_of
 from perceptron_app.features.sheets.printing import papers_pdf
-from perceptron_app.i18n import explain, wording
+from perceptron_app.i18n import LANGUAGES, explain, wording
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
-from perceptron_engine.document.document import Document, Page
+from perceptron_engine.document.document import Document, LessonSource, Page
+from perceptron_engine.formats.lesson_files import is_lesson_file, main_path, read_lesson_file
 from perceptron_engine.formats.saved import SUFFIX, read_document
 from perceptron_engine.formats.storage import require_clear_of_sets, write_atomically
 from perceptron_engine.record.recorder import train
@@ -33,7 +34,7 @@ _PLATFORM = {"win32": "windows", "darwin": "cocoa"}.get(sys.platform, "offscreen
 
 class ExportReason(Reason):
     BAD_TARGET = "{name} must end in .html or .pdf."
-    BAD_SOURCE = "{name} is neither a saved document ({suffix}) nor a shipped lesson ({lessons})."
+    BAD_SOURCE = "{name} is no saved document ({suffix}), lesson (.md or .qmd) or shipped lesson ({lessons})."
     SHEETS_FILES = "Worksheets and keys go from a saved document ({suffix}) to a .pdf file."
     NO_FONT = "No Chinese font is installed. Install one, such as Noto Sans CJK."
 
@@ -42,8 +43,7 @@ def export(source: Path, target: Path, language: str | None, sheets: Sheets | No
     """Gives the exit status."""
     application = QApplication([sys.argv[0], "-platform", _PLATFORM])
     try:
-        if not switch_to(language or system_language()):
-            raise Refusal(ExportReason.NO_FONT)
+        _speak(language or system_language())
         suffix = target.suffix.lower()
         if suffix not in (".html", ".pdf"):
             raise Refusal(ExportReason.BAD_TARGET, name=target.name)
@@ -52,7 +52,7 @@ def export(source: Path, target: Path, language: str | None, sheets: Sheets | No
             lesson = shipped_lesson(str(source))
             content = take_home(wording(lesson.title), lesson, suffix, WindowThread(application), unwatched)
         else:
-            content = _from_document(source, suffix, sheets, WindowThread(application))
+            content = _from_file(source, suffix, sheets, language, WindowThread(application))
         write_atomically(target, [content])
     except Refusal as refusal:
         print(f"perceptron-lab: {explain(refusal)}", file=sys.stderr)
@@ -60,7 +60,30 @@ def export(source: Path, target: Path, language: str | None, sheets: Sheets | No
     return 0
 
 
-def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: WindowThread) -> bytes:
+def _speak(language: str) -> None:
+    if not switch_to(language):
+        raise Refusal(ExportReason.NO_FONT)
+
+
+def _from_lesson(
+    lesson: LessonSource, path: Path, suffix: str, language: str | None, thread: WindowThread
+) -> bytes:
+    own, *translations = lesson.texts
+    if language is None and not translations and own in LANGUAGES:
+        _speak(own)
+    script = script_of(lesson, path.parent if is_lesson_file(path) else None)
+    return take_home(wording(script.title) or path.stem, script, suffix, thread, unwatched)
+
+
+def _from_file(
+    source: Path, suffix: str, sheets: Sheets | None, language: str | None, thread: WindowThread
+) -> bytes:
+    if is_lesson_file(source) and not sheets:
+        path = main_path(source, LANGUAGES)
+        asked = source.stem.rpartition(".")[2] if path != source else None  # week.zh.md asks for Chinese.
+        if asked and not language:
+            _speak(asked)
+        return _from_lesson(read_lesson_file(path, LANGUAGES), path, suffix, language, thread)
     if source.suffix.lower() != SUFFIX:
         if sheets:
             raise Refusal(ExportReason.SHEETS_FILES, suffix=SUFFIX)
@@ -74,7 +97,7 @@ def _from_document(source: Path, suffix: str, sheets: Sheets | None, thread: Win
         return papers_pdf(_papers(document), is_key=sheets == "keys")
     document = document.without_set()
     if document.lesson:
-        return take_home(source.stem, script_of(document.lesson), suffix, thread, unwatched)
+        return _from_lesson(document.lesson, source, suffix, language, thread)
     if suffix == ".html" and document.page is Page.TRAIN and document.board.is_practising:
         return quiz_page(document.board, unwatched, thread)
     return take_home(subject(document), whole_run_script(document), suffix, thread, unwatched)

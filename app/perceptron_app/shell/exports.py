@@ -52,7 +52,7 @@ class Exports:
         self._bench, self._files, self._window, self._usual_folder = bench, files, window, folder
         self._folder: Path | None = None
         self._window_thread = WindowThread(bench)
-        bench.lesson_export_wanted.connect(self.lesson)
+        bench.lesson_export_wanted.connect(self.present_lesson)
 
     def _plots(self) -> list[tuple[str, "Drawing"]]:
         from perceptron_app.export.plot_dialog import plot_pages
@@ -140,10 +140,14 @@ class Exports:
         self._take_home("-".join(re.findall(r"\w+", title))[:60] or "lesson", title, script, suffix)
 
     def present_lesson(self, suffix: str) -> None:
-        """The lesson being played, or else the user's own."""
-        playing = self._bench.mode.lesson
-        if script := playing.script if playing else OwnLesson.of(self._bench).script:
-            self.lesson(script, suffix)
+        """The lesson being played, or else the one on the Lessons page, or else the user's own."""
+        bench, own = self._bench, OwnLesson.of(self._bench)
+        if bench.mode.lesson:
+            self.lesson(bench.mode.lesson.script, suffix)
+        elif bench.document.page is Page.LESSONS:
+            own.with_shown(lambda script, _: self.lesson(script, suffix))
+        else:
+            own.reader.when_read(lambda reading: self.lesson(reading.script, suffix))
 
     def _take_home(self, name: str, title: str, script: Script, suffix: str) -> None:
         from perceptron_app.features.lessons.take_home import take_home

@@ -10,6 +10,7 @@ from perceptron_app.controls.basic import box, button, column, icon_button, put_
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.tabs import Tabs
 from perceptron_app.features.importing.opening import change_columns
+from perceptron_app.features.lessons.desk import Desk
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.link import PracticeLink
 from perceptron_app.features.train.page import TrainPage
@@ -33,7 +34,9 @@ class Pages(SetupPanel):
         self.tabs = Tabs(tr("Pages"), pages, bench.turn_to)
         self.search = icon_button("search", tr("Search"), search, tr("Search for anything (Ctrl+F)"))
         self.export = icon_button("share", tr("Export"))
-        self.export.setMenu(export_menu)
+        self._export_menu, self._lesson_menu = export_menu, QMenu(self)
+        for text, suffix in ((tr("As one web page…"), ".html"), (tr("As PDF slides…"), ".pdf")):
+            self._lesson_menu.addAction(text, partial(self._export_lesson, suffix))
         tip = tr("Full screen, with large type (F5)")
         self.present = button(tr("Present"), partial(bench.present, True), tip, "strong")
         put_icon(self.present, "presentation", "ink")
@@ -52,6 +55,9 @@ class Pages(SetupPanel):
         room.setLeft(bar.mapTo(window, bar.rect().topRight()).x())
         room.setRight(self.search.mapTo(window, QPoint()).x())
         return room.adjusted(0, margin, -margin, -margin)
+
+    def _export_lesson(self, suffix: str) -> None:
+        self.bench.lesson_export_wanted.emit(suffix)
 
     def _train_page(self) -> QWidget:
         bench = self.bench
@@ -76,8 +82,10 @@ class Pages(SetupPanel):
 
     def refresh(self) -> None:
         bench, shown = self.bench, self.bench.document.page
-        self.export.setVisible(shown is not Page.LESSONS)
-        self.present.setVisible(shown is not Page.LESSONS and not bench.mode.lesson)
+        has_subject = shown is not Page.LESSONS or bool(Desk.of(bench).built_in or bench.document.lesson)
+        self.export.setMenu(self._lesson_menu if shown is Page.LESSONS else self._export_menu)
+        self.export.setVisible(has_subject)
+        self.present.setVisible(has_subject and not bench.mode.lesson)
         self.pen.setVisible(bench.mode.is_for_audience)
         self.resume.setVisible(bench.mode.lesson is not None)
         page = self.tabs.show_page(shown)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perceptron_engine.data.dataset import Dataset
-from perceptron_engine.document.document import Document
+from perceptron_engine.document.document import Document, LessonSource
+from perceptron_engine.formats.saved import SUFFIX
 from perceptron_engine.teaching.homework import Homework
 
 
@@ -21,6 +22,18 @@ class OpenFile:
     """Of each file as this work last read or wrote it. The worker updates them between saves."""
     carried_set: Homework | None = None
     """What an earlier release saved in the file beside the work. It goes to no other file."""
+    folder: Path | None = None
+    """Where the lesson's pictures and tables are, if it has been a Markdown file."""
+    stored_lesson: LessonSource | None = None
+    """The lesson as the file has it."""
+
+    @property
+    def is_markdown(self) -> bool:
+        """Whether the file holds the lesson alone."""
+        return self.path is not None and self.path.suffix.lower() != SUFFIX
+
+    def holds_lesson(self, lesson: LessonSource | None) -> bool:
+        return bool(lesson and self.stored_lesson and lesson.texts == self.stored_lesson.texts)
 
 
 class OpenSet(NamedTuple):
@@ -49,10 +62,12 @@ def _datasets(entries: Iterable[_Entry]) -> list[Dataset]:
     return [dataset for board in boards for dataset in (board.dataset, board.test) if dataset]
 
 
-def _bytes(entries: Iterable[_Entry]) -> int:
-    """An array counts once, however many edits share it."""
+def _bytes(entries: list[_Entry]) -> int:
+    """An array or a text counts once, however many edits share it."""
     arrays = (array for dataset in _datasets(entries) for array in (*dataset.rows.storage, dataset.labels))
-    return sum({id(array): array.nbytes for array in arrays}.values())
+    lessons = (entry.document.lesson for entry in entries if entry.document.lesson)
+    texts = {id(text): len(text) for lesson in lessons for text in lesson.texts.values()}
+    return sum({id(array): array.nbytes for array in arrays}.values()) + sum(texts.values())
 
 
 class History:

@@ -7,7 +7,8 @@ from typing import Any, Self, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import explain, tr
+from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES
 from perceptron_engine.data.plane import Plane
 from perceptron_engine.document.board import Board
@@ -72,8 +73,12 @@ class Workbench(QObject):
     """The open sheet is to focus the control with this name."""
     file_wanted = Signal(str, object)
     """The user is to choose a file: the dialog's title, and what to call with the path."""
-    lesson_export_wanted = Signal(object, str)
-    """The lesson's script, and the file's suffix."""
+    opening_wanted = Signal()
+    """The user is to choose a file to open."""
+    new_lesson_wanted = Signal(object)
+    """This source is to become the user's own lesson, once any earlier one is safe."""
+    lesson_export_wanted = Signal(str)
+    """The lesson on show is to be exported to a file with this suffix."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -136,6 +141,13 @@ class Workbench(QObject):
         """Start again whatever the user cancelled."""
         self._derived.forget_cancelled()
         self._set(self.document)
+
+    def report(self, error: Exception) -> None:
+        """Tell the user why a job gave no result."""
+        if isinstance(error, Refusal):
+            self.told.emit(explain(error))
+        else:
+            self.failed.emit(error)
 
     def warm_up(self) -> None:
         """Have the compiled loops and the slow libraries ready before they are first needed."""
@@ -330,13 +342,20 @@ class Workbench(QObject):
         return lesson is not None and all(self.document.work != state.work for state in lesson.scene.states)
 
     def edit_own_lesson(self, source: LessonSource | None, gesture: object = None) -> None:
-        own, playing = self.own_document, self.mode.lesson
-        if playing is None:
-            self.edit(own.but(lesson=source), gesture)
-            return
-        playing.own_history.record(own, gesture, is_load=False)
-        self.mode = replace(self.mode, activity=replace(playing, own_document=own.but(lesson=source)))
-        self.announce()
+        if self.mode.lesson:
+            self.own_history.record(self.own_document, gesture, is_load=False)
+            self.adjust_own_lesson(source)
+        else:
+            self.edit(self.document.but(lesson=source), gesture)
+
+    def adjust_own_lesson(self, source: LessonSource | None) -> None:
+        """With no undo step. A lesson that is playing goes on as it began."""
+        own = self.own_document.but(lesson=source)
+        if playing := self.mode.lesson:
+            self.mode = replace(self.mode, activity=replace(playing, own_document=own))
+            self.announce()
+        else:
+            self._set(own)
 
     def show_scene(self, script: Script, index: int, document: Document | None = None) -> None:
         """From its start, or at `document`. The first scene sets the user's own work aside."""

@@ -1,40 +1,99 @@
-"""The user's own lesson, as its text now reads."""
+"""The user's own lesson as its text now reads, and the built-in ones beside it."""
 
-from perceptron_app.i18n import language, tr
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from perceptron_app.i18n import tr
 from perceptron_app.state.workbench import FeatureState, Workbench
-from perceptron_engine.document.document import LessonSource, Page
-from perceptron_engine.lessons.scenes import Script
+from perceptron_app.state.worker import Job
+from perceptron_engine.base.reasons import translatable
+from perceptron_engine.document.document import Page
+from perceptron_engine.lessons.scenes import Script, Shown
+from perceptron_resources import lesson_paths
+
+from .desk import Desk
+from .reader import Reader
+
+if TYPE_CHECKING:
+    from .capture import Capture
+    from .scripts import Reading
 
 
 class OwnLesson(FeatureState):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._source: LessonSource | None = None
-        self._script: Script | None = None
+        self.reader = Reader(bench, "lesson")
+        self._built_in: dict[str, Reader] = {}
+        self._desk = Desk.of(bench)
+        bench.setup_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        before, source = self.reader.source, self._bench.own_document.lesson
+        if before and source and before is not source:
+            self._desk.follow_change(before, source)
+        self.reader.follow(source, self._bench.own_history.file.folder)
 
     @property
     def script(self) -> Script | None:
-        source = self._bench.own_document.lesson
-        if source is not self._source:
-            from .scripts import script_of
+        """As last read, which may be a moment behind the text."""
+        return self.reader.latest.script if self.reader.latest else None
 
-            self._source, self._script = source, script_of(source) if source else None
-        return self._script
+    def reader_of(self, name: str | None) -> Reader:
+        """Of a built-in lesson, or for None of the user's own."""
+        if name is None:
+            return self.reader
+        if name not in self._built_in:
+            from .scripts import shipped_source
 
-    def add_scene(self) -> None:
-        """Add the present state as the last scene."""
-        from perceptron_engine.formats.lesson_files import LessonFolder
-        from perceptron_engine.lessons.fence import Setup
-        from perceptron_engine.lessons.fence_writing import Wanted, fence_text, shortest_fence
+            self._built_in[name] = Reader(self._bench, f"lesson {name}")
+            self._built_in[name].follow(shipped_source(name), lesson_paths()[name].parent)
+        return self._built_in[name]
 
-        from .scripts import shelf_with
+    def with_shown(self, then: Callable[[Script, int], None]) -> None:
+        """Call `then` with the lesson on the Lessons page, and the scene at its text cursor.
+
+        With none there, it is the first built-in one.
+        """
+        name = self._desk.built_in or (None if self.reader.source else next(iter(lesson_paths())))
+
+        def pass_on(reading: "Reading") -> None:
+            script = reading.script
+            if script.scenes and script.source:
+                caret = self._desk.caret_in(script.source, name)
+                then(script, reading.place_at(caret.language, caret.line)[0])
+            else:
+                self._bench.told.emit(tr("The lesson has no scenes. Begin one with a line like “## Title”."))
+
+        self.reader_of(name).when_read(pass_on)
+
+    def add_scene(self, shown: Shown | None = None) -> None:
+        """Write the present state into the lesson. `shown` is what the scene on stage shows of it."""
+        from .capture import capture
+
+        bench, source, reading = self._bench, self.reader.source, self.reader.latest
+        page, folder = bench.document.page, bench.own_history.file.folder
+        state = bench.document.but(page=bench.last_page)
+        used = list(reading.folder.used) if reading else []
+
+        def work(job: Job) -> "Capture":
+            return capture(state, shown, source.files if source else {}, folder, used, job.report)
+
+        topic, title = bench.worker.free_topic("scene"), translatable("Adding the scene")
+        bench.worker.submit(
+            Job(topic, work, partial(self._insert, page), bench.report, title=title, lane="scene")
+        )
+
+    def _insert(self, page: Page, captured: "Capture") -> None:
+        from .inserting import empty_lesson, with_fence
 
         bench = self._bench
-        source = bench.own_document.lesson or LessonSource(texts={language(): ""})
-        page = bench.last_page if bench.document.page is Page.LESSONS else bench.document.page
-        state = bench.document.but(board=bench.board.with_practice(None), page=page, lesson=None)
-        values = shortest_fence(Wanted(Setup(state)), None, shelf_with(LessonFolder({}, None)))
-        number = len(self.script.scenes) + 1 if self.script else 1
-        code, text = next(iter(source.texts.items()))
-        text += f"\n## {tr('Scene {number}', number=number)}\n\n{fence_text(values or {})}\n"
-        bench.edit_own_lesson(source.but(texts=source.texts | {code: text}))
+        source = bench.own_document.lesson or empty_lesson()
+        source = source.but(files=source.files | captured.files)
+        source, caret, number = with_fence(source, self._desk.caret_in(source), captured.fence)
+        self._desk.write(source, caret)
+        if bench.mode.is_presenting or bench.mode.lesson or bench.document.page is not page:
+            bench.told.emit(tr("Added to scene {number} of your lesson.", number=number))
+        else:
+            bench.turn_to(Page.LESSONS)

@@ -1,5 +1,7 @@
 """Reads lessons with the presets and views that this program has."""
 
+from bisect import bisect_right
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from perceptron_app.state.presets import preset
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import LessonSource
 from perceptron_engine.formats.lesson_files import LessonFolder, read_lesson_file
+from perceptron_engine.lessons.macros import take_out_macros
+from perceptron_engine.lessons.outline import WrittenScene, outline_of
 from perceptron_engine.lessons.reading import read_lesson, titles_in
 from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.lessons.shelf import Folder, Shelf
@@ -23,6 +27,46 @@ def shelf_with(folder: Folder) -> Shelf:
 def script_of(source: LessonSource, folder: Path | None = None) -> Script:
     """It may read tables and pictures, so the window calls it on the worker."""
     return read_lesson(source, shelf_with(LessonFolder(source.files, folder)))
+
+
+def written_scenes(markdown: str) -> list[WrittenScene]:
+    return outline_of(take_out_macros(markdown)[0]).scenes
+
+
+def place_of_line(scenes: list[WrittenScene], line: int) -> tuple[int, int]:
+    """The scene and the beat that hold this line, from 0. What precedes the first scene counts as in it."""
+    if not scenes:
+        return 0, 0
+    scene = max(0, bisect_right(scenes, line, key=lambda each: each.line) - 1)
+    return scene, max(0, bisect_right(scenes[scene].beats, line, key=lambda each: each.line) - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A lesson's script, with what an editor needs beside it."""
+
+    script: Script
+    written: dict[str, list[WrittenScene]]
+    """By language."""
+    folder: LessonFolder
+    """It knows which files were used."""
+
+    def place_at(self, language: str, line: int) -> tuple[int, int]:
+        """The script's scene and beat for a line of one language's text. It must have a scene."""
+        scene, beat = place_of_line(self.written.get(language, []), line)
+        scene = min(scene, len(self.script.scenes) - 1)
+        return scene, min(beat, len(self.script.scenes[scene].beats) - 1)
+
+    def line_of(self, language: str, scene: int, beat: int = 0) -> int:
+        """Where that beat starts, or the nearest that this language's text has."""
+        scenes = self.written.get(language, [])[: scene + 1]
+        return scenes[-1].beats[: beat + 1][-1].line if scenes else 1
+
+
+def reading_of(source: LessonSource, folder: Path | None) -> Reading:
+    files = LessonFolder(source.files, folder)
+    written = {language: written_scenes(text) for language, text in source.texts.items()}
+    return Reading(read_lesson(source, shelf_with(files)), written, files)
 
 
 @cache

@@ -20,6 +20,7 @@ from perceptron_engine.formats.saved import SUFFIX, encode
 
 from .files import Files
 from .recovery import Slot, orphans
+from .watching import Clash
 
 _PARTS_OF_A_PATH = 3
 """Every set's file has the same name and folder. The folder above tells them apart."""
@@ -70,7 +71,10 @@ class FileDialogs(QObject):
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
         bench.ask_to_replace = self._ask_to_replace
         bench.file_wanted.connect(self._choose_file)
+        bench.opening_wanted.connect(self.ask_open)
+        bench.new_lesson_wanted.connect(lambda source: files.start_lesson(source, self.keep_then))
         files.clashed.connect(self._ask_about_clash)
+        files.watcher.clashed.connect(self._ask_which_text)
 
     @property
     def folder(self) -> Path:
@@ -83,13 +87,21 @@ class FileDialogs(QObject):
             proceed()
             return
         self._bench.playback.pause()
-        question = tr("Save the changes to {name}?", name=self._files.name)
+        # A save takes time, in which there may be more changes to ask about.
+        files, again = self._files, partial(self.keep_then, proceed)
+        question, save = tr("Save the changes to {name}?", name=files.name), partial(self.save, again)
+        if files.is_markdown and files.is_lesson_saved:
+            question = tr(
+                "{name} holds only the lesson. Save your points and settings with it, as a document?",
+                name=files.name,
+            )
+            save = partial(self.save_as, again, must_hold_all=True)
+        elif files.is_markdown and files.has_work_beside_lesson:
+            question += "\n" + tr("Your points and settings are not saved either.")
         if self._bench.mode.lesson:
             question += "\n" + tr("That is your own work, which waits behind the lesson.")
         if self._files.has_unsaved_in_lesson:
             question += "\n" + tr("What you changed in the lesson stays under File > Recover unsaved work.")
-        # A save takes time, in which there may be more changes to ask about.
-        save = partial(self.save, partial(self.keep_then, proceed))
         ask(self._window, question, {tr("Save"): save, tr("Don’t save"): proceed})
 
     def _choose_file(self, title: str, then: Callable[[Path], None]) -> None:
@@ -110,23 +122,35 @@ class FileDialogs(QObject):
         replace = partial(self._files.save, path, then, replace=True)
         ask(self._window, question, {tr("Save as…"): partial(self.save_as, then), tr("Replace"): replace})
 
+    def _ask_which_text(self, clash: Clash) -> None:
+        question = tr(
+            "Another program has changed {name}, and so have you. "
+            "The version that you leave stays under File > Recover unsaved work.",
+            name=clash.name,
+        )
+        answers = {tr("Keep mine"): clash.keep_mine, tr("Take the file’s"): clash.take_theirs}
+        ask(self._window, question, answers)
+
     def new(self) -> None:
         self.keep_then(lambda: self._files.start(Document()))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._files.path:
+        if self._files.path and (self._bench.own_document.lesson or not self._files.is_markdown):
             self._files.save(self._files.path, then)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        start = self._files.path or self.folder / f"{self._files.name}{SUFFIX}"
-        choose_target(
-            self._window,
-            start,
-            {SUFFIX: tr("Perceptron Lab document")},
-            lambda path: self._files.save(path, then, replace=path.exists()),
-        )
+    def save_as(self, then: Callable[[], object] = lambda: None, must_hold_all: bool = False) -> None:
+        """It suggests the open file's kind, and for new work Markdown if that would hold all of it."""
+        files, kinds = self._files, {SUFFIX: tr("Perceptron Lab document")}
+        start = files.path or self.folder / f"{files.name}{SUFFIX}"
+        if self._bench.own_document.lesson and not must_hold_all:
+            suffixes = (start.suffix.lower(), ".md") if files.is_markdown else (".md",)
+            lesson = dict.fromkeys(suffixes, tr("Lesson as Markdown"))
+            is_lesson_alone = files.is_markdown if files.path else not files.has_work_beside_lesson
+            kinds = lesson | kinds if is_lesson_alone else kinds | lesson
+        start = start.with_suffix(next(iter(kinds)))
+        choose_target(self._window, start, kinds, lambda path: files.save(path, then, replace=path.exists()))
 
     def take_set_out(self) -> None:
         """Save the open file without the set that it carries, once the user has said where that goes."""
@@ -170,8 +194,9 @@ class FileDialogs(QObject):
 
     def open(self, path: Path) -> None:
         from perceptron_app.features.importing.state import file_source
+        from perceptron_engine.formats.lesson_files import is_lesson_file
 
-        if path.suffix.lower() == SUFFIX:
+        if path.suffix.lower() == SUFFIX or is_lesson_file(path):
             self._files.open(path, self.keep_then)
         else:
             open_table(

@@ -1,0 +1,217 @@
+"""The field in which a lesson is typed. Its undo steps are the workbench's, so they outlive it."""
+
+import time
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from perceptron_app import theme, typefaces
+from perceptron_app.i18n import tr
+from perceptron_app.state.workbench import Workbench
+from perceptron_app.theme import mixed
+from perceptron_engine.formats.lesson_files import MOST_TEXT_BYTES
+
+from .desk import Caret
+from .highlighting import Highlighter, utf16_length
+
+LONGEST_LINE = 20_000
+"""Qt stalls on much more. A text with a longer line is kept whole, but cannot be edited here."""
+_BURST_SECONDS = 2
+_COMMAND = (
+    Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+)
+_KEEP = QTextCursor.MoveMode.KeepAnchor
+
+
+def has_long_line(text: str) -> bool:
+    return max(map(len, text.split("\n"))) > LONGEST_LINE
+
+
+def _shared_length(one: str, other: str) -> int:
+    """Of their common start."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+class TextEditor(QPlainTextEdit):
+    typed = Signal(str, object)
+    """The whole text, and the gesture that groups changes for Undo."""
+    moved = Signal()
+    refused = Signal()
+    """A key was typed while it is read-only."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(undoRedoEnabled=False, tabChangesFocus=True)
+        self._bench, self._look = bench, theme.current()
+        self.text = ""
+        self._is_being_set = False
+        self._gesture, self._burst, self._burst_time = object(), "", 0.0
+        self.setAccessibleName(tr("The lesson’s text"))
+        colours, px = self._look.colours, self._look.px
+        self.setStyleSheet(
+            f"QPlainTextEdit {{ font-family: {typefaces.css_families(typefaces.MONO)}; "
+            f"font-size: {px(14)}px; "
+            f"background: {mixed(colours.backdrop, colours.paper, 0.75)}; padding: {px(4)}px; "
+            f"border: 1px solid transparent; border-radius: {px(10)}px; }} "
+            f"QPlainTextEdit:focus {{ border-color: {colours.border}; }}"
+        )
+        self.document().setDocumentMargin(px(10))
+        Highlighter(self.document(), self._look)
+        self.textChanged.connect(self._report_text)
+        self.cursorPositionChanged.connect(self._report_move)
+
+    def _shown_text(self) -> str:
+        """`toPlainText` would turn no-break spaces into plain ones."""
+        return self.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", "\n")
+
+    def _report_text(self) -> None:
+        if not self._is_being_set and not self.isReadOnly() and (text := self._shown_text()) != self.text:
+            self.text = text
+            self.typed.emit(text, self._gesture)
+
+    def _report_move(self) -> None:
+        if not self._is_being_set:
+            self.moved.emit()
+
+    def show_text(self, text: str, is_locked: bool, is_another: bool) -> None:
+        """Unless it is another text altogether, only what differs is replaced, and the cursor goes there."""
+        if text == self.text and not is_another:
+            return
+        is_cut, old = has_long_line(text), self._shown_text()
+        new = "\n".join(line[:LONGEST_LINE] for line in text.split("\n")) if is_cut else text
+        self.text, self._is_being_set = text, True
+        self.setReadOnly(is_locked or is_cut)
+        self.setTextInteractionFlags(
+            self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        if is_another:
+            self.setPlainText(new)
+        else:
+            start = _shared_length(old, new)
+            same_end = _shared_length(old[start:][::-1], new[start:][::-1])
+            cursor = self.textCursor()
+            cursor.setPosition(utf16_length(old[:start]))
+            cursor.setPosition(utf16_length(old[: len(old) - same_end]), _KEEP)
+            cursor.insertText(new[start : len(new) - same_end])
+            self.setTextCursor(cursor)
+        self._is_being_set = False
+        self._continue("")
+
+    def caret(self, language: str) -> Caret:
+        cursor = self.textCursor()
+        return Caret(language, cursor.blockNumber() + 1, cursor.positionInBlock())
+
+    def _cursor_at(self, line: int) -> QTextCursor:
+        return QTextCursor(self.document().findBlockByNumber(min(max(line, 1), self.blockCount()) - 1))
+
+    def go_to(self, caret: Caret) -> None:
+        """A place that is out of sight, or near the foot, comes near the top with what follows it."""
+        cursor = self._cursor_at(caret.line)
+        end = cursor.position() + cursor.block().length() - 1
+        cursor.setPosition(min(cursor.position() + caret.column, end))
+        cursor.setPosition(min(cursor.position() + caret.selected, end), _KEEP)
+        is_in_sight = 0 <= self.cursorRect(cursor).top() < 0.7 * self.viewport().height()
+        self.setTextCursor(cursor)
+        if not is_in_sight:
+            self.verticalScrollBar().setValue(cursor.block().firstLineNumber() - 2)
+            self.ensureCursorVisible()
+        self._continue("")
+
+    def text_before_cursor(self) -> str:
+        cursor = self.textCursor()
+        cursor.setPosition(cursor.selectionStart())
+        cursor.setPosition(0, _KEEP)
+        return cursor.selection().toPlainText()
+
+    def put(self, text: str) -> None:
+        """At the cursor, as an undo step of its own."""
+        self._continue("")
+        self.insertPlainText(text)
+
+    def mark_lines(self, lines: Iterable[int]) -> None:
+        marks = []
+        for line in lines:
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = self._cursor_at(line)
+            mark.cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, _KEEP)
+            mark.format.setBackground(self._look.colours.wash(self._look.colours.negative, 0.16))
+            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def _continue(self, burst: str) -> None:
+        """Keys of one kind share an undo step, until a pause or anything else comes between."""
+        now = time.monotonic()
+        if not burst or burst != self._burst or now - self._burst_time > _BURST_SECONDS:
+            self._gesture = object()
+        self._burst, self._burst_time = burst, now
+
+    def event(self, event: QEvent) -> bool:
+        """Every plain key is the editor's, but for Esc and the function keys."""
+        if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_windows = event.key() == Qt.Key.Key_Escape or Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
+            if not is_windows and not event.modifiers() & _COMMAND:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_letter = bool(event.text()) and event.text().isprintable()
+        if event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
+            self._continue("deleting")
+        elif event.key() != Qt.Key.Key_Shift:
+            self._continue("typing" if is_letter else "")
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self._bench.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self._bench.redo()
+        elif self.isReadOnly() and is_letter and not event.modifiers() & _COMMAND:
+            self.refused.emit()
+        elif event.matches(QKeySequence.StandardKey.InsertLineSeparator) and not self.isReadOnly():
+            self.insertPlainText("\n")
+        else:
+            super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._continue("typing")
+        super().inputMethodEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._continue("")
+        super().mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        for action in menu.actions():
+            if action.objectName() in ("edit-undo", "edit-redo"):
+                menu.removeAction(action)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A dropped file is the window's to open."""
+        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        text = source.text().replace("\r\n", "\n")
+        size = len(self.text.encode(errors="replace")) + len(text.encode(errors="replace"))
+        if size > MOST_TEXT_BYTES or has_long_line(text):
+            limits = tr(
+                "A lesson holds up to {megabytes} MB of text, in lines of up to {letters:,} characters.",
+                megabytes=MOST_TEXT_BYTES // 1_000_000,
+                letters=LONGEST_LINE,
+            )
+            self._bench.told.emit(limits)
+        else:
+            self.put(text)
+            self.ensureCursorVisible()
