@@ -101,7 +101,7 @@ class Workbench(QObject):
         self.warm_ups: list[Callable[[], object]] = [loop.build for loop in WARM_LOOPS]
         self.open_set: OpenSet | None = None
         self.last_page = Page.TRAIN if document.page is Page.LESSONS else document.page
-        """The last page with a plot on it."""
+        """The last page of the user's own work with a plot on it."""
         self.is_sheet_open = False
         """Whether the page shows its settings."""
         self.tool = Tool.ADD
@@ -434,7 +434,7 @@ class Workbench(QObject):
     def _follow_setup(self) -> None:
         document, board, dataset = self.document, self.board, self.board.dataset
         self.mode = self.mode.following(document)
-        if document.page is not Page.LESSONS:
+        if document.page is not Page.LESSONS and not self.mode.lesson:
             self.last_page = document.page
         self.class_number = min(self.class_number, dataset.class_count)
         if self.plane.dataset is not dataset or self.plane.axes != board.view.axes[: dataset.features]:

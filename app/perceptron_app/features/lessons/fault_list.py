@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget
 
 from perceptron_app import theme
 from perceptron_app.i18n import speaking, tr
+from perceptron_app.text.typeset import problems
 from perceptron_app.theme import mixed
 from perceptron_engine.lessons.scenes import Fault, Script
 
@@ -19,7 +20,7 @@ _TURN_SECONDS, _AFTER_TYPING_MS = 0.01, 250
 
 
 class FaultList(QListWidget):
-    """Formulas are checked on the window's thread, so it takes a few scenes at a time."""
+    """Formulas are typeset on the window's thread, so it takes new ones a few at a time, before the check."""
 
     checked = Signal()
     chosen = Signal(object)
@@ -29,6 +30,7 @@ class FaultList(QListWidget):
         self.faults: list[Fault] = []
         self._checking: tuple[Script | None, str] = (None, "")
         self._steps: Iterator[None] = iter(())
+        self._typeset: set[str] = set()
         self._turns = QTimer(self, singleShot=True)
         self._turns.timeout.connect(self._take_turn)
         colours, px = theme.current().colours, theme.current().px
@@ -69,14 +71,18 @@ class FaultList(QListWidget):
     def wait_for_typing(self) -> None:
         """The script is out of date, and another will come."""
         self._turns.stop()
+        self._checking = None, ""
 
     def _check(self, script: Script, language: str) -> Iterator[None]:
-        faults = list(script.faults)
-        for scene in script.scenes:
-            with speaking(language):
-                faults += faults_in(Script({}, (scene,), (), script.source))
+        texts = {words for scene in script.scenes for text in scene.shown_texts for words in text.values()}
+        for words in texts - self._typeset:
+            problems(words)
+            self._typeset.add(words)
             yield
-        self._show(sorted(faults, key=lambda fault: (fault.translation, fault.line)))
+        self._typeset = texts
+        with speaking(language):
+            faults = faults_in(script)
+        self._show(faults)
 
     def _take_turn(self) -> None:
         end = time.monotonic() + _TURN_SECONDS

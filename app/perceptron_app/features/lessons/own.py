@@ -74,7 +74,7 @@ class OwnLesson(FeatureState):
 
         bench, source, reading = self._bench, self.reader.source, self.reader.latest
         page, folder = bench.document.page, bench.own_history.file.folder
-        state = bench.document.but(page=bench.last_page)
+        state = bench.document.but(page=bench.last_page if page is Page.LESSONS else page)
         used = list(reading.folder.used) if reading else []
 
         def work(job: Job) -> "Capture":

@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QTextCursor,
-    QTextFormat,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
@@ -145,7 +144,6 @@ class TextEditor(QPlainTextEdit):
             mark.cursor = self._cursor_at(line)
             mark.cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, _KEEP)
             mark.format.setBackground(self._look.colours.wash(self._look.colours.negative, 0.16))
-            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
             marks.append(mark)
         self.setExtraSelections(marks)
 
