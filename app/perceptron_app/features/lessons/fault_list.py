@@ -58,7 +58,7 @@ class FaultList(QListWidget):
         return self._turns.isActive()
 
     def check(self, script: Script | None, language: str) -> None:
-        if (script, language) == self._checking:
+        if script and (script, language) == self._checking:
             return
         self._checking = script, language
         if script:
