@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QPlain
 
 from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons import counting, guessing, jumping, stepping
-from perceptron_app.features.lessons.own import OwnLesson
+from perceptron_app.features.lessons.desk import Desk
 from perceptron_app.features.lessons.presses import shows_steps
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.practice.card import ExerciseDialog
@@ -130,7 +130,8 @@ def _export(bench: Workbench, exports: Exports) -> Entries:
         return has_exercise() and has_run()
 
     def has_lesson() -> bool:
-        return bool(bench.mode.lesson or bench.own_document.lesson)
+        is_built_in = bench.document.page is Page.LESSONS and Desk.of(bench).built_in
+        return bool(bench.mode.lesson or bench.own_document.lesson or is_built_in)
 
     log_kinds = ("CSV", "Markdown", "LaTeX", tr("a table for Beamer"))
     return [
@@ -396,7 +397,7 @@ def _teach(host: Host) -> Entries:
             lambda: bench.mode.guards_work and not bench.mode.scene,
         ),
         None,
-        Command(tr("Add the current state as a scene"), OwnLesson.of(bench).add_scene, ("Ctrl+K",)),
+        Command(tr("Add the current state as a scene"), Lesson.of(bench).add_scene, ("Ctrl+K",)),
         Command(
             " / ".join((tr("Explore"), tr("Back to the lesson"))),
             bench.toggle_exploring,

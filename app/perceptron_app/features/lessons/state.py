@@ -6,7 +6,6 @@ from typing import NamedTuple
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.document.document import Page
 from perceptron_engine.lessons.scenes import Beat, Scene, Script
-from perceptron_resources import lesson_paths
 
 from .own import OwnLesson
 from .predictions import Cell, Handles, Prediction
@@ -41,8 +40,6 @@ class Lesson(FeatureState):
         self._last_place = ScenePlace(bench.document)
         self._endings: dict[int, tuple[Scene, ScenePlace]] = {}
         """Where the clicker left each scene, for Back to return to."""
-        self.chosen: tuple[str | None, int] | None = None
-        """The scene picked on the Lessons page: its lesson's name (None for one's own), and its place."""
         self._hands: dict[tuple[int, int], Mapping[Cell, int]] = {}
         self._lines: dict[tuple[int, int], Handles] = {}
         """Both by the scene and the beat that asked."""
@@ -111,14 +108,12 @@ class Lesson(FeatureState):
 
     def _present(self) -> None:
         """Start the chosen scene, if presenting begins on the Lessons page."""
-        if self._bench.document.page is not Page.LESSONS:
-            return
-        from .scripts import shipped_lesson
+        if self._bench.document.page is Page.LESSONS:
+            OwnLesson.of(self._bench).with_shown(self.start)
 
-        name, place = self.chosen or (None, 0)
-        script = shipped_lesson(name) if name else OwnLesson.of(self._bench).script
-        script = script if script and script.scenes else shipped_lesson(next(iter(lesson_paths())))
-        self.start(script, min(max(0, place), len(script.scenes) - 1))
+    def add_scene(self) -> None:
+        scene = self._bench.mode.scene
+        OwnLesson.of(self._bench).add_scene(scene.beats[self.place.beat].shown if scene else None)
 
     def _show(self, script: Script, index: int) -> None:
         self._last_place, self.task, self.typed = ScenePlace(script.scenes[index].state), None, ""
