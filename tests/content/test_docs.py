@@ -6,7 +6,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from english import forms, read_catalogue
+from lesson_texts import script_in
+from perceptron_app.features.lessons.facts import FACTS
+from perceptron_app.features.train.pictures import PICTURES
+from perceptron_app.features.train.tabs import TABS
 from perceptron_app.shell.manual_pages import anchor_of
+from perceptron_engine.lessons.fence import MARKS
 from perceptron_resources import catalogue_path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -109,3 +114,17 @@ def test_the_manual_calls_controls_what_the_window_calls_them(name):
         for folder in (DOCS, DOCS / "zh")
     )
     assert [pair for pair in zip(english, chinese, strict=True) if pair not in known] == []
+
+
+@pytest.mark.parametrize("folder", [DOCS, DOCS / "zh"])
+def test_the_manuals_lesson_plays(folder):
+    text = re.search("````markdown\n(.*?)````", (folder / "manual/writing.md").read_text("utf-8"), re.DOTALL)[
+        1
+    ]
+    _, run = script_in(text).scenes
+    assert (run.beats[0].question.correct, run.beats[1].steps > 7) == ((1,), True)
+
+
+def test_the_format_names_every_number_mark_view_and_tab():
+    page = (DOCS / "lessons.md").read_text("utf-8")
+    assert [name for name in (*FACTS, *MARKS, *PICTURES, *TABS) if f"`{name}`" not in page] == []
