@@ -1,15 +1,19 @@
 """What holds for every built-in lesson, in both languages."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
 from fonts import need_chinese_font
 from perceptron_app.features.lessons.facts import FACTS
 from perceptron_app.features.lessons.faults import fault_text, faults_in
+from perceptron_app.features.lessons.presses import places
 from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_source, shipped_titles
 from perceptron_app.features.lessons.slide import overflows
 from perceptron_app.i18n import speak
+from perceptron_app.state.results import ComputedResults
+from perceptron_engine.document.document import Page
 from perceptron_engine.lessons.outline import outline_of
 from perceptron_engine.lessons.questions import question_in
 from perceptron_resources import lesson_paths
@@ -48,6 +52,34 @@ def quoted_facts(words):
 
 def displayed_formulas(words):
     return re.findall(r"\$\$.*?\$\$", words, re.DOTALL)
+
+
+def place_in_run(document):
+    """A count of 0 is the start, and None the end."""
+    if document.page is Page.MOONS:
+        return document.moons.epoch, None
+    if document.page is Page.BAYES:
+        return document.bayes.epoch, None
+    cursor = document.board.cursor
+    return cursor.count, (cursor.unit, cursor.is_testing) if cursor.count else None
+
+
+def trains(before, after):
+    """Whether a press moves through a run. Going back to a start does not."""
+    place = place_in_run(after.document)
+    return place[0] != 0 and place != place_in_run(before.document)
+
+
+def runs_unasked(scene):
+    return any(
+        not any(beat.question or beat.asks_for_a_line for beat in scene.beats[: before.beat + 1])
+        for before, after in pairwise(places(scene, ComputedResults(scene.state)))
+        if before.document.page is after.document.page and trains(before, after)
+    )
+
+
+def test_a_question_or_a_guess_comes_before_each_live_run(name):
+    assert [scene.title["en"] for scene in shipped_lesson(name).scenes if runs_unasked(scene)] == []
 
 
 def test_it_reads_with_no_faults(name, each_language):
