@@ -34,6 +34,8 @@ from .viewport import round_step, snapped
 
 _PADDING = 0.03
 _MOST_LEVELS = 7
+_LEGEND_SIZE, _EXPORTED_LEGEND_SIZE = 14, 17
+"""A slide's legend is read from the back of a room, and its formulas have subscripts."""
 
 
 class ChartView(QWidget):
@@ -45,6 +47,8 @@ class ChartView(QWidget):
         super().__init__()
         self.marked: float | None = None
         self._style = style
+        self._legend_size = _EXPORTED_LEGEND_SIZE if for_export else _LEGEND_SIZE
+        self._legend_colour = style.colours.ink if for_export else style.colours.quiet
         self.chart: Chart | None = None
         self._source: object = object()
         self._axes = {side: Axis(side) for side in ("left", "bottom")}
@@ -129,9 +133,9 @@ class ChartView(QWidget):
         self._legend = []
         for html, series in self._legend_entries():
             indent = style.px(28) if series else 0
-            words = laid_out(html, style, size=14)
+            words = laid_out(html, style, size=self._legend_size)
             if indent + words.size().width() > room:
-                words = laid_out(html, style, float(room - indent), 14)
+                words = laid_out(html, style, float(room - indent), self._legend_size)
             width = indent + words.size().width()
             if x and x + width > room:
                 x, y = 0, bottom
@@ -179,7 +183,8 @@ class ChartView(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for corner, words, series in self._legend:
             if series:
-                sample = QRectF(corner.x(), corner.y() + style.px(4), style.px(22), style.px(13))
+                sample = QRectF(corner.x(), 0, style.px(22), style.px(13))
+                sample.moveTop(corner.y() + (0.75 * style.px(self._legend_size) - sample.height() / 2))
                 pen = pen_of(series, style, 2.5)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 painter.setPen(pen)
@@ -192,7 +197,7 @@ class ChartView(QWidget):
                         QLineF(sample.left(), sample.center().y(), sample.right(), sample.center().y())
                     )
             start = corner + QPointF(style.px(28) if series else 0, 0)
-            paint_document(painter, words, start, style.colours.quiet)
+            paint_document(painter, words, start, self._legend_colour)
         if self.chart:
             name = laid_out(self.chart.x_name, style, size=14)
             corner = QPointF((self.width() - name.size().width()) / 2, self.height() - style.px(21))

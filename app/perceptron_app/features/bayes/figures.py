@@ -72,7 +72,7 @@ def _key(lab: BayesLab, run: Run | None, names_epoch: bool) -> str:
 
 def _paint_key(plotter: Plotter, html: str, gaussians: Gaussians, lines: tuple[StraightLine, ...]) -> None:
     """In a corner clear of the means: the one that the fewest `lines` cross, and then the farthest."""
-    words, gap = laid_out(html, plotter.style, size=14), 6 * plotter.scale
+    words, gap = laid_out(html, plotter.style, size=16), 6 * plotter.scale
     size = words.size() + QSizeF(2 * gap, gap)
     right, low = plotter.view.width - size.width() - gap, plotter.view.height - size.height() - gap
     boxes = [QRectF(QPointF(x, y), size) for y in (gap, low) for x in (gap, right)]

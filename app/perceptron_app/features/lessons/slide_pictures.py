@@ -1,5 +1,6 @@
 """Chooses and paints what a slide shows beside its words."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_app.features.bayes.views import bayes_arrangement
-from perceptron_app.features.moons.views import moon_arrangement
+from perceptron_app.features.moons.views import MOONS, moon_arrangement
 from perceptron_app.features.train.exhibits import train_arrangement
 from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
@@ -35,6 +36,8 @@ _FIGURE_SCALE, _CHART_SCALE, _CARD_SCALE, _LONE_CARD_SCALE = 1.25, 1.12, 1.25, 1
 _PICTURE_SUMS_SCALE, _WHOLE_WIDTH_SCALE, _WHOLE_WIDTH = 2.0, 2.4, 800
 _FLAT = 1.35
 """A picture this much wider than tall is larger above the words of a 4:3 slide than beside them."""
+_TALLEST_MOONS = 0.92
+"""Height over width, with room for the caption. A taller frame would add only empty plane."""
 _PLOT_UNDER_WORDS, _STEP_CARD, _MOST_UNDER_WORDS = 290, 270, 340
 GAP, _PADDING, _ROUNDING = 10, 10, 8
 _SLACK = 24
@@ -67,6 +70,8 @@ class SlidePictures(NamedTuple):
     """Whether the points are pictures."""
     lies_flat: bool = False
     """Whether it is much wider than tall, and so goes above the words on a narrow slide."""
+    tallest_plot: float = math.inf
+    """Height over width."""
 
     @property
     def is_empty(self) -> bool:
@@ -125,6 +130,10 @@ def _has_pixels(document: Document) -> bool:
     return document.page is Page.TRAIN and bool(document.board.dataset.picture_side)
 
 
+def _shows_moons(document: Document) -> bool:
+    return document.page is Page.MOONS and moon_arrangement(document).picture is MOONS
+
+
 def has_picture(scene: Scene) -> bool:
     """At any beat, so that the words keep their place when a picture arrives. Faults stand in for one."""
     return bool(scene.faults) or any(beat.shown != Shown() for beat in scene.beats)
@@ -160,6 +169,7 @@ def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
         card_height=step_card if is_train else None,
         has_pixels=has_pixels,
         lies_flat=_lies_flat(shown, document, panel),
+        tallest_plot=_TALLEST_MOONS if shown.plot and _shows_moons(document) else math.inf,
     )
 
 
@@ -194,9 +204,11 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
     if pictures.image:
         _paint_image(pictures.image, painter, QRectF(area.left(), top, area.width(), rest / shares))
         top += rest / shares + gap
-    for row in rows:
+    for number, row in enumerate(rows):
         height = next(card_heights) if isinstance(row.exhibits[0], Card) else rest * row.height / shares
         width = (area.width() + gap) / len(row.exhibits)
+        if number < len(pictures.plots):
+            height = min(height, pictures.tallest_plot * width)
         for place, exhibit in enumerate(row.exhibits):
             cell = QRectF(area.left() + place * width, top, width - gap, height)
             _paint_exhibit(exhibit, painter, cell, style)
