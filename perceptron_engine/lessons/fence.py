@@ -37,7 +37,7 @@ MARKS = {
 """The words of `show`, beside `card`."""
 CARD, ALL = "card", "all"
 VIEW_KEYS = field_types(ViewState).keys() - {"layers", "pictures", "panel", "axes"}
-MOON_KEYS = field_types(MoonLab).keys() - {"setups", "epoch"}
+MOON_KEYS = field_types(MoonLab).keys() - {"setups", "epoch", "update"}
 BAYES_KEYS = ("aspect", "threshold")
 _COMMON_KEYS = ("document", "page", "at", "steps", "show", "view", "tab")
 _TRAIN_KEYS = ("name", "note", "compare", "by", "testing", "two-beats", "grid", "axes", "guess")
@@ -221,7 +221,10 @@ def _moons(lab: MoonLab, entries: Entries) -> MoonLab:
     lab = _changed(lab.but(active=min(lab.active, len(others)), setups=setups), entries, MOON_KEYS)
     if entries.get("tab", NONE) != NONE:
         lab = lab.but(study=typed(entries["tab"], Study))
-    return lab.but(epoch=_place(entries["at"], ["epoch"])[1]) if "at" in entries else lab
+    if "at" not in entries:
+        return lab
+    unit, count = _place(entries["at"], ["epoch", "update"])
+    return lab.but(epoch=None, update=count) if unit == "update" else lab.but(epoch=count, update=None)
 
 
 def _bayes(lab: BayesLab, entries: Entries) -> BayesLab:

@@ -210,7 +210,8 @@ def _moon_setups(setup: Setup) -> Values:
 
 
 def _moon_place(setup: Setup) -> Values:
-    return _place("epoch", setup.document.moons.epoch)
+    lab = setup.document.moons
+    return _place("epoch", lab.epoch) if lab.update is None else {"at": f"update {lab.update}"}
 
 
 def _bayes_place(setup: Setup) -> Values:

@@ -44,6 +44,8 @@ class MoonLab(Record, frozen=True, kw_only=True):
     study: Study = Study.RUN
     epoch: int | None = None
     """The epoch on show. None for the last."""
+    update: int | None = None
+    """If given, the place on show is after so many corrections, and `epoch` is not read."""
     runs: int = 100
     sweep_from: float = -8
     sweep_to: float = 2
@@ -54,6 +56,7 @@ class MoonLab(Record, frozen=True, kw_only=True):
         require_range("setups", len(self.setups), 1, 2)
         require_range("active", self.active, 0, len(self.setups) - 1)
         require_range("epoch", self.epoch or 0, 0, 100_000)
+        require_range("update", self.update or 0, 0, 10**12)
         require_range("runs", self.runs, 1, MAX_RUNS)
         require_range("sweep_distances", self.sweep_distances, 2, 201)
         for field, distance in (("sweep_from", self.sweep_from), ("sweep_to", self.sweep_to)):

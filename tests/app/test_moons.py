@@ -184,10 +184,10 @@ def test_play_shows_each_first_correction_and_stops_at_the_end(lab, qtbot):
 @pytest.mark.parametrize(("key", "epoch"), [("Left", 0), ("Home", 0), ("Right", 1)])
 def test_a_step_within_an_epoch_goes_to_its_start_or_its_end(lab, key, epoch):
     lab.tab("Double moon")
-    lab.moons.show_epoch(0, 3)
+    lab.moons.look(update=3)
     assert "Correction 3. The lit training point" in lab.words
     lab.keys(key)
-    assert (lab.moons.lab.epoch, lab.moons.further) == (epoch, 0)
+    assert (lab.moons.lab.epoch, lab.moons.lab.update) == (epoch, None)
 
 
 @pytest.mark.parametrize("interrupt", [lambda lab: lab.keys("Right"), lambda lab: lab.tab("Bayes")])

@@ -52,6 +52,12 @@ def test_two_moons_are_written_by_their_difference():
     }
 
 
+@pytest.mark.parametrize("count", [0, 3])
+def test_the_moons_are_written_at_a_correction(count):
+    document = Document(page=Page.MOONS, moons=MoonLab(update=count))
+    assert fence_for(document) == {"page": "moons", "at": f"update {count}"}
+
+
 def released(*scenes):
     content = {"format": "perceptron-lab", "version": 4, "document": {"scenes": scenes}}
     return decode(json.dumps(content).encode(), "old")

@@ -16,7 +16,7 @@ FAR = 10**9
 
 
 class _Counter(NamedTuple):
-    """The epoch, or the line of a derivation, that a page has reached."""
+    """The epoch, the correction or the line of a derivation, that a page has reached."""
 
     place: int
     first: int
@@ -33,11 +33,14 @@ def has_steps(document: Document) -> bool:
 def _counter(document: Document, results: Results) -> _Counter:
     """The counter of the Double moon or Bayes page. The Train page has a cursor instead."""
     from perceptron_app.features.bayes import state as bayes_state
-    from perceptron_app.features.moons.state import at_epoch, last_epoch, shown_epoch
+    from perceptron_app.features.moons.state import at_epoch, last_epoch, last_update, shown_moment
 
     moons, bayes = document.moons, document.bayes
+    if document.page is Page.MOONS and moons.update is not None:
+        last = last_update(moons, results)
+        return _Counter(min(moons.update, last), 0, last, lambda n: document.but(moons=moons.but(update=n)))
     if document.page is Page.MOONS:
-        place, last = shown_epoch(moons, results), last_epoch(moons, results)
+        place, last = shown_moment(moons, results).epoch, last_epoch(moons, results)
         return _Counter(place, 0, last, lambda epoch: document.but(moons=at_epoch(moons, results, epoch)))
     if bayes.aspect is Aspect.DERIVATION:
         return _Counter(bayes.lines, 1, DERIVATION_LINES, lambda n: document.but(bayes=bayes.but(lines=n)))

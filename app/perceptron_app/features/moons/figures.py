@@ -16,6 +16,7 @@ from perceptron_app.text.equation import axis_names
 from perceptron_app.text.markup import maths, paragraph, quiet
 from perceptron_app.theme import tinted
 from perceptron_engine.base.numerals import percent
+from perceptron_engine.data.boundary import Boundary
 from perceptron_engine.data.plane import Bounds, Scatter
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, draw_moons
 from perceptron_engine.moons.playing import Moment
@@ -70,10 +71,10 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     crowd.add_points(figure, markers, wrong)
     _add_grid(figure, marks, axis_names(run.drawn_test, (0, 1), Notation(run.trace.settings)))
     crowd.add_mistakes(figure, markers, wrong)
-    figure.add(Role.BOUNDARY, boundary.line, boundary=line)
+    figure.add(Role.BOUNDARY, _line, line=line)
     if made > run.corrections_at(moment.epoch):
         before = run.drawn_boundary(run.trace.weights(made - 1))
-        figure.add(Role.MARKS, boundary.line, boundary=before, role="quiet", width=1.5, dashes=DASHED)
+        figure.add(Role.MARKS, _line_before, line=before)
         figure.add(Role.MARKS, _corrected_point, run=run, correction=made)
     lines = [f"<b>{marks.label}</b>"] if marks.label else []
     if marks.states_result:
@@ -90,6 +91,17 @@ def untrained_figure(setup: MoonSetup, bounds: Bounds, marks: Marks) -> Figure:
     crowd.add_points(figure, crowd.markers_of(Scatter(test.points, test.labels)))
     _add_grid(figure, marks, None)
     return _with_handle(figure, marks)
+
+
+def _line(plotter: Plotter, line: Boundary) -> None:
+    """It is noted, so that the caption gets a backing where the two meet."""
+    boundary.line(plotter, line)
+    plotter.obstacles.add_boundary(line)
+
+
+def _line_before(plotter: Plotter, line: Boundary) -> None:
+    boundary.line(plotter, line, "quiet", 1.5, DASHED)
+    plotter.obstacles.add_boundary(line)
 
 
 def _add_grid(figure: Figure, marks: Marks, names: tuple[str, str] | None) -> None:

@@ -1,4 +1,4 @@
-"""Panels that tell the moons' views what only the window knows, such as how far Play is into an epoch."""
+"""The panel that tells the moons' picture what only the window knows, such as a drag's axes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,8 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from perceptron_app.views.exhibits import Display, Row
-from perceptron_app.views.experiment import WordsPanel
-from perceptron_app.views.panel import ExhibitsPanel, ViewPanel, as_on_screen
+from perceptron_app.views.panel import ExhibitsPanel, as_on_screen
 from perceptron_engine.moons.experiment import MoonSetup
 
 from .state import MoonBench
@@ -16,7 +15,6 @@ from .state import MoonBench
 class Live(NamedTuple):
     """The defaults are for slides and files."""
 
-    further: int = 0
     names_setup: bool = True
     states_result: bool = True
     framed: tuple[MoonSetup, ...] = ()
@@ -26,13 +24,13 @@ class Live(NamedTuple):
 ON_PAPER = Live()
 
 
-class _Played(ViewPanel):
+class LiveMoons(ExhibitsPanel):
     """Gives its view's content the `live` argument."""
 
     def _live(self) -> Live:
         bench, moons = self.bench, MoonBench.of(self.bench)
         names_setup = bench.mode.is_on_stage or len(bench.document.moons.setups) > 1
-        return Live(moons.further, names_setup, bench.mode.scene is not None, moons.framed)
+        return Live(names_setup, bench.mode.scene is not None, moons.framed)
 
     def inputs(self) -> object:
         return super().inputs(), self._live()
@@ -41,11 +39,3 @@ class _Played(ViewPanel):
         content: Callable[..., Sequence[Row]] = self.view.content
         view = replace(self.view, content=partial(content, live=self._live()))
         return view.rows(self.results, as_on_screen(self.bench, Display(is_live=True)))
-
-
-class PlayedExhibits(_Played, ExhibitsPanel):
-    pass
-
-
-class PlayedWords(_Played, WordsPanel):
-    pass

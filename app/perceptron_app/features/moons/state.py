@@ -11,7 +11,7 @@ from perceptron_engine.analysis.separability import Verdict, analyse
 from perceptron_engine.base.progress import Progress, part_of
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup, run_moons
-from perceptron_engine.moons.playing import Moment, next_moment
+from perceptron_engine.moons.playing import Moment, corrections_by, moment_after, next_moment
 from perceptron_engine.moons.studies import MoonLab, SeedResult, Study, SweepPoint, over_distances, over_seeds
 
 T = TypeVar("T")
@@ -90,12 +90,27 @@ def last_epoch(lab: MoonLab, results: Results) -> int:
     return max(epochs)
 
 
-def shown_epoch(lab: MoonLab, results: Results) -> int:
-    return min(lab.shown_epoch, last_epoch(lab, results))
+def ready_runs(lab: MoonLab, results: Results) -> list[MoonRun]:
+    """Empty until all are ready."""
+    trials = [results.request(trial_of(lab, index)).value for index in range(len(lab.setups))]
+    return [trial.run for trial in trials if trial] if all(trials) else []
+
+
+def shown_moment(lab: MoonLab, results: Results) -> Moment:
+    if lab.update is None:
+        return Moment(min(lab.shown_epoch, last_epoch(lab, results)))
+    runs = ready_runs(lab, results)
+    return moment_after(runs, lab.update) if runs else Moment(0)
 
 
 def at_epoch(lab: MoonLab, results: Results, epoch: int) -> MoonLab:
-    return lab.but(epoch=None if epoch >= last_epoch(lab, results) else max(0, epoch))
+    return lab.but(epoch=None if epoch >= last_epoch(lab, results) else max(0, epoch), update=None)
+
+
+def last_update(lab: MoonLab, results: Results) -> int:
+    """Until the runs are ready, the one on show."""
+    runs = ready_runs(lab, results)
+    return corrections_by(runs, Moment(last_epoch(lab, results))) if runs else lab.update or 0
 
 
 class _Held(NamedTuple):
@@ -106,13 +121,9 @@ class _Held(NamedTuple):
 class MoonBench(FeatureState):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.further = 0
-        """The corrections that Play has shown since the epoch on show. They are not saved."""
-        self._further_than: object = None
         self.shows_figures = False
         """Whether the table of all figures takes the place of the learning curve."""
         self._held: _Held | None = None
-        bench.setup_changed.connect(self._forget_further)
 
     @property
     def lab(self) -> MoonLab:
@@ -162,25 +173,17 @@ class MoonBench(FeatureState):
         self.shows_figures = tab is None
         self._bench.announce()
 
-    def show_epoch(self, epoch: int, further: int = 0) -> None:
-        lab = at_epoch(self.lab, self._bench, epoch)
-        self.further, self._further_than = further, (lab.epoch, self._bench.mode.scene)
-        if lab == self.lab:
-            self._bench.announce()
-        else:
-            self.look(epoch=lab.epoch)
-
-    def _forget_further(self) -> None:
-        if self._further_than != (self.lab.epoch, self._bench.mode.scene):
-            self.further = 0
+    def show_epoch(self, epoch: int) -> None:
+        self.look(epoch=at_epoch(self.lab, self._bench, epoch).epoch, update=None)
 
     def _play_on(self) -> None:
-        """It waits for runs that are not ready. A slide shows only the document, and so whole epochs."""
-        runs, epoch = [trial.run for trial in self.trials() if trial], shown_epoch(self.lab, self._bench)
-        if self._bench.mode.scene:
-            self.show_epoch(epoch + 1)
-        elif len(runs) == len(self.lab.setups):
-            self.show_epoch(*next_moment(runs, Moment(epoch, self.further)))
+        """It waits for runs that are not ready."""
+        if runs := ready_runs(self.lab, self._bench):
+            moment = next_moment(runs, shown_moment(self.lab, self._bench))
+            if moment.further:
+                self.look(epoch=None, update=corrections_by(runs, moment))
+            else:
+                self.show_epoch(moment.epoch)
 
     def compare(self, wanted: bool) -> None:
         """Turn the comparison on or off. The second set-up copies the first, at another distance."""
@@ -191,9 +194,10 @@ class MoonBench(FeatureState):
     def open_run(self, **changes: Any) -> None:
         """Show the end of the run with these settings. In a scene, the moons replace the study's charts."""
         study = Study.RUN if self._bench.mode.scene else self.lab.study
-        self.edit(self.lab.with_setup(self.lab.setup.but(**changes)).but(study=study, epoch=None))
+        self.edit(
+            self.lab.with_setup(self.lab.setup.but(**changes)).but(study=study, epoch=None, update=None)
+        )
 
     def epoch_scale(self) -> Scale:
-        place, last = shown_epoch(self.lab, self._bench), last_epoch(self.lab, self._bench)
-        is_past_place = self.further > 0 and place < last
-        return Scale(place, 0, last, self.show_epoch, play_on=self._play_on, is_past_place=is_past_place)
+        (place, further), last = shown_moment(self.lab, self._bench), last_epoch(self.lab, self._bench)
+        return Scale(place, 0, last, self.show_epoch, play_on=self._play_on, is_past_place=further > 0)

@@ -12,6 +12,7 @@ from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import quiet
 from perceptron_app.views.exhibits import ChartExhibit, Display, FigureExhibit, Row
+from perceptron_app.views.experiment import WordsPanel
 from perceptron_app.views.view import Arrangement, View, results_card
 from perceptron_engine.document.document import Document
 from perceptron_engine.moons.experiment import MoonRun
@@ -21,8 +22,8 @@ from perceptron_engine.moons.studies import SeedResult, Study
 from .charts import band_chart, histogram, labelled, learning_chart, sweep_charts
 from .dragging import MoonsView
 from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
-from .live import ON_PAPER, Live, PlayedExhibits, PlayedWords
-from .state import Batch, MoonBench, ready_trials, seeds_of, shown_epoch, sweep_of, trial_of
+from .live import ON_PAPER, Live, LiveMoons
+from .state import Batch, MoonBench, ready_trials, seeds_of, shown_moment, sweep_of, trial_of
 from .words import (
     Trials,
     active_label,
@@ -36,10 +37,6 @@ from .words import (
 )
 
 
-def _moment(results: Results, live: Live) -> Moment:
-    return Moment(shown_epoch(results.document.moons, results), live.further)
-
-
 def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Row]:
     lab, trials = results.document.moons, ready_trials(results)
     bounds, exhibits = moon_bounds(live.framed or lab.setups), []
@@ -47,7 +44,7 @@ def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Ro
         label = setup_label(name, setup, lab.setups) if live.names_setup else ""
         marks = Marks(label, live.states_result, setup if display.is_live else None)
         if trial := trials.get(name):
-            figure = moon_figure(trial.run, _moment(results, live), bounds, marks)
+            figure = moon_figure(trial.run, shown_moment(lab, results), bounds, marks)
             if lab.study is Study.PUZZLES:
                 figure.add(Role.LABELS, farthest_point, run=trial.run)
         else:
@@ -62,18 +59,18 @@ def _show_epoch(bench: Workbench, epoch: float) -> None:
 
 def _learning_curves(results: Results, display: Display) -> list[Row]:
     runs = {name: trial.run for name, trial in ready_trials(results).items()}
-    epoch = shown_epoch(results.document.moons, results)
+    epoch = shown_moment(results.document.moons, results).epoch
     tip = tr("The mean of (desired − output)² in each epoch. Click to go there.")
     chart = ChartExhibit(tuple(runs.items()), partial(learning_chart, runs), epoch, _show_epoch, tip=tip)
     return [Row([chart])] if runs else []
 
 
-def _about_the_runs(
-    write: Callable[[Trials, Moment], str], results: Results, display: Display, live: Live = ON_PAPER
-) -> list[Row]:
+def _about_the_runs(write: Callable[[Trials, Moment], str], results: Results, display: Display) -> list[Row]:
     lab, trials = results.document.moons, ready_trials(results)
     active = results.request(trial_of(lab, lab.active))
-    return results_card(write(dict(trials), _moment(results, live)), active.problem) if active.value else []
+    return (
+        results_card(write(dict(trials), shown_moment(lab, results)), active.problem) if active.value else []
+    )
 
 
 def _puzzles(results: Results, display: Display) -> list[Row]:
@@ -185,13 +182,13 @@ def _sweep_card(results: Results, display: Display) -> list[Row]:
 
 _view = partial(View, title=lambda: tr("Results"), inputs=lambda results: results.document.moons)
 
-RESULT = _view(id="moon-result", content=partial(_about_the_runs, result), panel=PlayedExhibits)
-MOONS = _view(id="moons", title=lambda: tr("Double moon"), content=_moons, panel=PlayedExhibits, card=RESULT)
+RESULT = _view(id="moon-result", content=partial(_about_the_runs, result))
+MOONS = _view(id="moons", title=lambda: tr("Double moon"), content=_moons, panel=LiveMoons, card=RESULT)
 ALL_FIGURES = _view(
     id="moon-numbers",
     title=lambda: tr("All figures"),
     content=partial(_about_the_runs, results_table),
-    panel=PlayedWords,
+    panel=WordsPanel,
 )
 STUDIES = {
     Study.RUN: _view(
