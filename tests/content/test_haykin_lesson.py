@@ -2,11 +2,13 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.presses import places, texts_at
+from perceptron_app.features.lessons.presses import places, pressed_back, texts_at
 from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.moons.state import shown_moment
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.base import linear
 from perceptron_engine.bayes.lab import AlongW, train_on_samples
@@ -31,6 +33,16 @@ def wrong_points(frame):
     return [int(index) + 1 for index in frame.mistakes]
 
 
+def ticked(title):
+    (question,) = [beat.question for beat in SCENES[title].beats if beat.question]
+    (place,) = question.correct
+    return question.choices[place]["en"]
+
+
+def moon_run(title):
+    return run_moons(SCENES[title].state.moons.setup)
+
+
 def fact(name, state):
     return with_typeset_facts(f"{{{name}}}", ComputedResults(state))
 
@@ -47,11 +59,12 @@ def test_each_written_weight_vector_is_the_one_in_the_picture():
         state = scene.state
         for beat in scene.beats:
             state = beat.state or state
-            for vector in VECTOR.findall(beat.text.get("en", "")):
+            asked = beat.question.text["en"] if beat.question else ""
+            for vector in VECTOR.findall(beat.text.get("en", "") + asked):
                 weights = ComputedResults(state).frame.weights
                 written.append(tuple(map(int, vector)))
                 shown.append((weights.b, *weights.w))
-    assert len(written) == 10
+    assert len(written) == 9
     assert written == shown
 
 
@@ -66,9 +79,40 @@ def test_a_quoted_fact_keeps_its_value_to_the_end_of_its_scene(title):
                 assert seen.setdefault(name, value) == value
 
 
-def test_the_neuron_and_its_bias():
-    assert fields(frames("The signal-flow graph")[-1])[:2] == [1, -1]
-    assert [wrong_points(frame) for frame in frames("The decision boundary")] == [[], [2]]
+@pytest.mark.parametrize("title", list(SCENES)[1:])
+def test_a_prediction_comes_before_any_picture_moves(title):
+    scene = SCENES[title]
+    moves = [place for place, beat in enumerate(scene.beats) if place and beat.state]
+    asks = [place for place, beat in enumerate(scene.beats) if beat.question or beat.asks_for_a_line]
+    worked_examples = {"The signal-flow graph": 1, "The convergence theorem": 1}
+    if moves := moves[worked_examples.get(title, 0) :]:
+        assert asks[0] < moves[0]
+
+
+def test_the_neuron_gives_the_sign_of_its_field():
+    last = frames("The signal-flow graph")[-1]
+    assert (last.step.points[0] + 1, fields(last)[0], fields(last)[3]) == (4, 1, -2)
+    assert ticked("The signal-flow graph") == "$-1$"
+
+
+def test_a_greater_bias_slides_the_line_down():
+    before, after = frames("The decision boundary")
+    assert before.weights.w == after.weights.w
+    assert [-frame.weights.b / frame.weights.w[1] for frame in (before, after)] == [1, -0.5]
+    assert (ticked("The decision boundary"), wrong_points(after)) == ("slides down", [2])
+
+
+def test_a_correction_spoils_another_point():
+    before, after = frames("The error-correction rule")
+    assert (wrong_points(before), wrong_points(after), fields(after)[1]) == ([2], [1], -2.5)
+    assert ticked("The error-correction rule") == "Another one"
+
+
+def test_a_smaller_rate_only_scales_the_weights():
+    whole, tenth = (frames(title)[0].run for title in ("The rule at work", "A smaller rate"))
+    assert whole.updates == tenth.updates == 5
+    assert [10 * each for each in (*tenth.final.w, tenth.final.b)] == [*whole.final.w, whole.final.b]
+    assert ticked("A smaller rate") == "5: the same line"
 
 
 def test_a_fixed_step_leaves_a_point_wrong_that_absolute_correction_mends():
@@ -77,7 +121,9 @@ def test_a_fixed_step_leaves_a_point_wrong_that_absolute_correction_mends():
     assert 2 in wrong_points(fixed[2])
     assert wrong_points(fixed[-1]) == []
     before, after = frames("Absolute correction")
+    assert before.weights == fixed[1].weights
     assert (fields(before)[1], after.step.eta, fields(after)[1]) == (5, 2, -1)
+    assert ticked("Absolute correction") == "2"
 
 
 def test_alpha_beta_and_the_bound():
@@ -88,31 +134,72 @@ def test_alpha_beta_and_the_bound():
     assert (run.updates, run.final) == (5, frames("The convergence theorem")[0].run.final)
 
 
+def test_another_order_has_another_length_under_the_same_bound():
+    last = frames("Another order")[-1]
+    assert (last.run.updates, wrong_points(last)) == (2, [])
+    assert ticked("Another order") == f"At most {fact('bound', SCENES['Another order'].state)}"
+
+
 def test_the_batch_rule():
     (frame,) = frames("The perceptron's cost")
     assert (fields(frame)[1], fields(frame)[3], frame.loss) == (7, 12, 19)
-    assert [wrong_points(frame) for frame in frames("The batch rule")] == [[1, 3], [2, 4], [], []]
+    before, after = frames("The batch rule")
+    assert (wrong_points(before), wrong_points(after), after.loss) == ([2, 4], [], 0)
+    assert ticked("The batch rule") == "$[{}, {}, {}]^T$".format(after.weights.b, *after.weights.w)
 
 
 def test_the_threshold_moves_down_to_the_least_risk():
-    labs = [state.bayes for state in SCENES["The least risk"].states]
+    labs = [state.bayes for state in SCENES["The least risk"].states[1:]]
     along = AlongW(labs[0].gaussians)
     first, second, last = (along.judge(lab.threshold).risk for lab in labs)
     assert first > second > last
     assert labs[-1].threshold == pytest.approx(along.best, abs=1e-4)
-    assert [state.bayes.gaussians.xi for state in SCENES["The likelihood ratio test"].states] == [1, 0.25]
+    t = along.places(120)
+    assert np.array_equal(along.weighted_density(1, t) < along.weighted_density(0, t), t > along.best)
+    assert ticked("The least risk") == r"All with $A(\mathbf{x}) < 0$"
+
+
+def test_a_dearer_miss_moves_the_line_towards_the_other_mean():
+    before, after = (state.bayes.gaussians for state in SCENES["The likelihood ratio test"].states)
+    assert (before.xi, after.xi) == (1, 0.25)
+    far, near = (abs(linear.score(each.bayes_line, each.mean2)) for each in (before, after))
+    assert before.bayes_line.w == after.bayes_line.w
+    assert near < far
+    assert ticked("The likelihood ratio test") == r"moves towards $\boldsymbol{\mu}_2$"
 
 
 def test_the_perceptron_never_settles_on_the_gaussians():
     run = train_on_samples(SCENES["Bayes beside the perceptron"].state.bayes.gaussians)
-    assert len({run.weights_after_epoch(epoch) for epoch in (1, 2, 3, 4, 48, 49, 50)}) == 7
+    assert len({run.weights_after_epoch(epoch) for epoch in (1, 2, 3, 48, 49, 50)}) == 6
+    assert ticked("Bayes beside the perceptron") == "keeps moving"
 
 
-def test_the_moons():
-    apart = run_moons(SCENES["Separable moons"].state.moons.setup)
-    assert (apart.first_clean_epoch, apart.trace.updates) == (2, 6)
-    assert apart.setup.beta_limit == pytest.approx(532.3, abs=0.05)
-    assert run_moons(SCENES["Moons with no gap"].states[-1].moons.setup).first_clean_epoch
-    overlapping = run_moons(SCENES["Moons that no line separates"].state.moons.setup)
-    assert overlapping.trace.epochs == 50
-    assert min(overlapping.learning_curve) > 0
+def test_the_presses_show_each_correction_of_the_moons_and_go_back():
+    scene, run = SCENES["The double moon"], moon_run("The double moon")
+    results = ComputedResults(scene.state)
+    reached = list(places(scene, results))
+    made = [run.corrections_at(*shown_moment(place.document.moons, results)) for place in reached]
+    assert made == [0, 0, 1, 2, 3, 4, 5, 6, 6, 6]
+    assert [pressed_back(place, results) for place in reached[1:]] == reached[:-1]
+    assert (run.first_clean_epoch, ticked("The double moon")) == (2, "Fewer than 50")
+
+
+def test_moons_with_no_gap_take_far_longer():
+    run = moon_run("Moons with no gap")
+    assert (run.first_clean_epoch, run.trace.updates) == (36, 323)
+    assert ticked("Moons with no gap") == "Stop much later"
+
+
+def test_the_error_on_interlocking_moons_goes_up_and_down():
+    run = moon_run("Moons that no line separates")
+    first, second, fifth = (run.test_error(run.trace.weights_after_epoch(epoch)) for epoch in (1, 2, 5))
+    assert first > second < fifth
+    assert run.trace.epochs == 50
+    assert min(run.learning_curve) > 0
+    assert ticked("Moons that no line separates") == "goes up and down"
+
+
+def test_beta_of_the_moons():
+    run = moon_run("Puzzle: how large is β?")
+    assert 500 < run.beta < run.setup.beta_limit == pytest.approx(532.3, abs=0.05)
+    assert ticked("Puzzle: how large is β?") == "Over 500"
