@@ -68,7 +68,7 @@ class Document(Record, frozen=True, kw_only=True):
 _NO_WORK: dict[type, set[str]] = {
     Document: {"page"},
     Board: {"view", "cursor", "rival_is_left", "title", "note", "recipe"},
-    MoonLab: {"active", "study", "epoch"},
+    MoonLab: {"active", "study", "epoch", "update"},
     BayesLab: {"aspect", "epoch", "lines", "threshold"},
 }
 """The view, the place, and what a preset says of its points. Any other field is work, and so is a new one."""

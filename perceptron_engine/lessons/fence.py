@@ -197,6 +197,8 @@ def _view(view: ViewState, entries: Entries, shelf: Shelf) -> ViewState:
         view = view.but(pictures=tuple(as_word(name, [*shelf.views, NONE]) for name in names))
     if entries.get("tab", NONE) != NONE:
         view = view.but(panel=as_word(entries["tab"], [*shelf.tabs, NONE]))
+    elif "tab" in entries and "document" not in entries:  # Or the marks that a tab brings would stay.
+        view = view.but(panel=ViewState().panel)
     return view
 
 

@@ -339,3 +339,8 @@ def test_any_text_reads_with_faults_on_its_own_lines(lines, keys):
     text = fence(*keys) + "\n".join(lines)
     script = script_of(source_of(text, zh="\n".join(lines)))
     assert all(1 <= fault.line <= text.count("\n") + 1 for fault in script.faults)
+
+
+def test_a_tab_that_is_turned_off_takes_its_marks_with_it():
+    (scene,) = script_in(f"## A\n{fence('preset: and', 'tab: proofs')}. . .\n{fence('tab: none')}").scenes
+    assert [Layer.PROOF in each.board.shown_layers for each in scene.states] == [True, False]

@@ -60,7 +60,7 @@ def _state_of(beat: Beat, reached: Document) -> Document:
     if state is None or not beat.keeps_place:
         return state or reached
     if state.page is Page.MOONS:
-        return state.but(moons=state.moons.but(epoch=reached.moons.epoch))
+        return state.but(moons=state.moons.but(epoch=reached.moons.epoch, update=reached.moons.update))
     if state.page is Page.BAYES:
         return state.but(bayes=state.bayes.but(epoch=reached.bayes.epoch, lines=reached.bayes.lines))
     own, cursor = state.board.cursor, reached.board.cursor
