@@ -5,8 +5,11 @@ from enum import StrEnum
 from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import MAX_POINTS
 from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE, Stroke
 from perceptron_engine.data.plane import MOST_STRETCH, Bounds
+
+_LARGEST_WEIGHT = 10**9
 
 
 class ViewReason(Reason):
@@ -39,6 +42,22 @@ class Layer(StrEnum):
     EQUATION = "equation"
     DISTANCES = "distances"
     """From each mistake to the line."""
+
+
+class ProofStage(StrEnum):
+    """The marks of Novikoff's proof, in the order of a lecture: three in space, then four on the chart."""
+
+    NORMAL = "normal"
+    GAMMA = "gamma"
+    RADIUS = "radius"
+    PROGRESS = "progress"
+    FLOOR = "floor"
+    LENGTH = "length"
+    CEILING = "ceiling"
+
+    def includes(self, other: "ProofStage") -> bool:
+        stages = list(ProofStage)
+        return stages.index(other) <= stages.index(self)
 
 
 class Origin(StrEnum):
@@ -92,6 +111,12 @@ class ViewState(Record, frozen=True, kw_only=True):
     """The chosen cell of the confusion table: the numbers of the true class and of the class said."""
     to_the_bound: bool = False
     """Whether Novikoff's chart goes on until its two limits meet."""
+    derived: ProofStage = ProofStage.CEILING
+    """The last mark of Novikoff's proof that is drawn."""
+    measured: int | None = None
+    """The number, from 1, of a point whose distance is drawn in letters, in place of the mistakes'."""
+    reference: tuple[float, float, float] | None = None
+    """The two weights and the bias of a line that stays on the plane, to compare the run with."""
     pad: bool = True
     """Whether the Pictures view has its pad."""
     drawing: tuple[Stroke, ...] = ()
@@ -110,6 +135,10 @@ class ViewState(Record, frozen=True, kw_only=True):
         require_range("tilt", self.tilt, -90, 90)
         require_range("raised", self.raised, 0, 1)
         require_range("stretch", self.stretch, 1 / MOST_STRETCH, MOST_STRETCH)
+        if self.measured is not None:
+            require_range("measured", self.measured, 1, MAX_POINTS)
+        for entry in self.reference or ():
+            require_range("reference", entry, -_LARGEST_WEIGHT, _LARGEST_WEIGHT)
         if self.snap:
             require_range("snap", self.snap, 0.001, 1000)
         places = [place for stroke in self.drawing for place in stroke]

@@ -49,8 +49,9 @@ from perceptron_engine.runs.judge import Confusion
 from perceptron_engine.runs.notation import Notation
 from perceptron_engine.runs.readings import AnyPocket
 
-from .distances import Distances, distances_of, label_distances, loss_sum
+from .distances import Distances, distances_of, label_distances, letter_distance, loss_sum
 from .readings import keep_labels_off, reading_lines
+from .reference import draw_reference, label_reference, reference_of
 from .several import Several
 from .update_arrows import (
     Arrows,
@@ -245,7 +246,9 @@ class Annotations:
     @cached_property
     def distances(self) -> Distances | None:
         frame = _plain(self.frame)
-        return distances_of(frame, self.plane) if frame and Layer.DISTANCES in self.layers else None
+        if frame is None or Layer.DISTANCES not in self.layers:
+            return None
+        return distances_of(frame, self.plane, self.board.view.measured)
 
     @cached_property
     def caption(self) -> str:
@@ -259,7 +262,7 @@ class Annotations:
             html = weights_readout(frame) + html
         if Layer.PROOF not in self.board.implied_layers:  # The Proofs tab says it.
             html += no_widest_note(self.verdict)
-        if has_line(frame) and self.distances:
+        if has_line(frame) and self.distances and not self.distances.is_in_letters:
             html += loss_sum(frame, self.distances)
         html += reading_lines(frame.settings, self.overlays.readings)
         if judged and self.board.cell:
@@ -277,6 +280,9 @@ class Annotations:
 
     def __call__(self, plotter: Plotter) -> None:
         current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
+        reference = reference_of(self.board)
+        if reference:
+            draw_reference(plotter, reference)
         self.paint_caption(plotter)
         arrows = self.arrows(plotter)
         self._note_marks(plotter)
@@ -297,7 +303,10 @@ class Annotations:
         elif Layer.ARROW in self.layers:
             boundary.normal_arrow(plotter, current, maths(self.notation.symbols.w), self._share_of_longer_w())
         boundary.pointer(plotter, current, tr("The threshold is this way") if self.is_number_line else "")
-        if self.distances:
+        if self.distances and self.distances.is_in_letters:
+            point_name = "" if Layer.NAMES in self.layers else self.notation.symbols.x
+            letter_distance(plotter, self.distances, point_name)
+        elif self.distances:
             label_distances(plotter, self.distances)
         if Layer.NAMES in self.layers and self.named:
             names(plotter, self.scatter, self.named, self._name, prefers_above=self.is_number_line)
@@ -312,6 +321,8 @@ class Annotations:
             plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
         if self.update and arrows:
             label_arrows(plotter, arrows, self.update)
+        if reference:
+            label_reference(plotter, reference)
         if isinstance(self.verdict, Separable) and Layer.READOUT in self.layers:
             name_widest(plotter, self.plane, self.verdict)
         if isinstance(self.lines, Several):

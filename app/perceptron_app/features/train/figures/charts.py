@@ -17,7 +17,7 @@ from perceptron_app.theme import CLASS_ROLES
 from perceptron_engine.analysis.separability import Inequalities, Separable
 from perceptron_engine.base.numerals import short
 from perceptron_engine.document.board import Board
-from perceptron_engine.document.view import Measure
+from perceptron_engine.document.view import Measure, ProofStage
 from perceptron_engine.runs import readings
 from perceptron_engine.runs.curves import Curves
 from perceptron_engine.runs.judge import ErrorCurves
@@ -179,7 +179,9 @@ def _proof_names(settings: Learner) -> _ProofNames:
     return _ProofNames("k", f"{step}R√k", "‖ŵ‖", "ŵ·ŵ*", floor, axis)
 
 
-def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -> Chart:
+def inequalities_chart(
+    verdict: Separable, curves: Curves, to_the_bound: bool, derived: ProofStage = ProofStage.CEILING
+) -> Chart:
     """The proof's two inequalities: the floor rises faster than the ceiling, so the run must end."""
     settings, course = curves.run.settings, curves.by_update
     bounds = Inequalities(verdict, settings)
@@ -191,13 +193,16 @@ def inequalities_chart(verdict: Separable, curves: Curves, to_the_bound: bool) -
     names = _proof_names(settings)
     ceiling_name = tr("ceiling {formula}", formula=maths(names.ceiling))
     floor_name = tr("floor {formula}", formula=maths(names.floor))
-    series = [
-        Series(ceiling_name, updates, bounds.ceiling(updates), "negative", DASHED),
-        Series(maths(names.length), course.updates, np.linalg.norm(course.weights, axis=1), "weights"),
-        Series(maths(names.progress), course.updates, progress, "positive", kind=kind, width=1.5),
-        Series("", updates, floor, "proof", kind=Kind.BAND),
-        Series(floor_name, updates, floor, "proof", width=4),
-    ]
+    lengths = np.linalg.norm(course.weights, axis=1)
+    series = []
+    if to_the_bound or derived.includes(ProofStage.CEILING):
+        series.append(Series(ceiling_name, updates, bounds.ceiling(updates), "negative", DASHED))
+    if to_the_bound or derived.includes(ProofStage.LENGTH):
+        series.append(Series(maths(names.length), course.updates, lengths, "weights"))
+    series.append(Series(maths(names.progress), course.updates, progress, "positive", kind=kind, width=1.5))
+    if to_the_bound or derived.includes(ProofStage.FLOOR):
+        series.append(Series("", updates, floor, "proof", kind=Kind.BAND))
+        series.append(Series(floor_name, updates, floor, "proof", width=4))
     if to_the_bound and verdict.bound <= _FARTHEST:
         name = maths(f"{names.counter} = {short(verdict.bound)}".replace("= ≈", "≈ "))
         series.insert(1, Series(name, last, floor[-1], "ink", DOTTED, Kind.CROSSING, width=1.5))

@@ -21,6 +21,7 @@ from perceptron_engine.runs.notation import Notation
 _MOST_DRAWN, _MOST_LABELLED, _MOST_SUMMED = 300, 8, 4
 _LANE = 26
 _DIGITS = 4
+_LETTER_SIZE = 24
 
 
 class Distances(NamedTuple):
@@ -32,20 +33,30 @@ class Distances(NamedTuple):
     norm: float
     """‖w‖."""
     is_on_number_line: bool
+    is_in_letters: bool
+    """Whether it is one point's distance t from its foot p, and no part of the loss."""
 
 
-def distances_of(frame: Frame, plane: Plane) -> Distances | None:
-    """None if there is no line or no mistake, or while the audience is to find the mistake."""
+def distances_of(frame: Frame, plane: Plane, measured: int | None = None) -> Distances | None:
+    """Of the mistakes, or of the point with the number `measured`.
+
+    None if there is no line or no such point, or while the audience is to find the mistake.
+    """
     w = as_floats(frame.weights)[:-1]
     norm = math.hypot(*w)
-    if frame.is_testing or not norm or len(frame.samples) != len(plane.dataset) or not len(frame.mistakes):
+    if frame.is_testing or not norm or len(frame.samples) != len(plane.dataset):
         return None
-    samples, wrong = frame.samples, frame.mistakes
-    margins = samples.margins(frame.weights)[wrong]
+    samples = frame.samples
+    chosen = frame.mistakes if measured is None else np.arange(len(samples))[measured - 1 : measured]
+    if not len(chosen):
+        return None
+    margins = samples.margins(frame.weights)[chosen]
     margins[abs(margins) <= samples.margin_error(frame.weights, frame.settings.threshold)] = 0
-    lengths, points = -margins / norm, samples.x[wrong]
-    feet = points + np.outer(lengths * samples.y[wrong], w / norm)
-    return Distances(plane.project(points), plane.project(feet), lengths, norm, samples.features == 1)
+    lengths, points = -margins / norm, samples.x[chosen]
+    feet = points + np.outer(lengths * samples.y[chosen], w / norm)
+    return Distances(
+        plane.project(points), plane.project(feet), lengths, norm, samples.features == 1, measured is not None
+    )
 
 
 def _length(value: float) -> str:
@@ -109,6 +120,18 @@ def perpendiculars(plotter: Plotter, distances: Distances) -> None:
             up, across = unit(way) * side, square_to(way) * side
             corner = [foot + up, foot + up + across, foot + across]
             plotter.use(plotter.style.pen("proof", 1.3)).drawPolyline(corner)
+
+
+def letter_distance(plotter: Plotter, distances: Distances, point_name: str) -> None:
+    """`point_name` is empty if the point has its own."""
+    ((line, _),) = _lines(plotter, distances)
+    foot, point = line.p1(), line.p2()
+    plotter.use(plotter.style.pen("proof", 11)).drawPoint(foot)
+    plotter.obstacles.add_stroke(line)
+    label(plotter, maths("p"), around(foot, foot - point), "proof", _LETTER_SIZE)
+    label(plotter, maths("t"), along(line, (0.5, 0.35, 0.65)), "proof", _LETTER_SIZE, gap=4)
+    if point_name:
+        label(plotter, maths(point_name), around(point, point - foot), "ink", _LETTER_SIZE, gap=16)
 
 
 def label_distances(plotter: Plotter, distances: Distances) -> None:

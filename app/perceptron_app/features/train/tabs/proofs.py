@@ -70,7 +70,7 @@ def _bound(results: Results, display: Display) -> list[Row]:
     curves = results.request(curves_of(frame.run)).value
     # Just after an edit, the curves may still be those of another learner or other features.
     if curves and has_line(curves.run) and curves.run.samples.features == verdict.samples.features:
-        source = (verdict, curves, board.view.to_the_bound)
+        source = (verdict, curves, board.view.to_the_bound, board.view.derived)
         rows.append(Row([ChartExhibit(source, partial(inequalities_chart, *source), frame.updates)], 0.7))
     return rows
 
@@ -115,7 +115,12 @@ PROOFS = View(
     id="proofs",
     title=lambda: tr("Proofs"),
     content=_bound,
-    inputs=lambda results: (_proved(results), results.frame, results.document.board.view.to_the_bound),
+    inputs=lambda results: (
+        _proved(results),
+        results.frame,
+        results.document.board.view.to_the_bound,
+        results.document.board.view.derived,
+    ),
     controls=BoundButtons,
     card=_VERDICT,
     only_looks=True,
