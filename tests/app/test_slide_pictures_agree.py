@@ -69,8 +69,9 @@ def test_the_loss_is_summed_only_in_the_readout():
     def caption(results):
         return train_exhibits(results, Display()).listed()[0].figure.layers[-1].draw.caption
 
-    assert caption(last_press("Distance to")) == ""
-    assert "the loss" in caption(last_press("Distance to", Layer.READOUT))
+    assert caption(last_press("The loss")) == ""
+    assert "the loss" in caption(last_press("The loss", Layer.READOUT))
+    assert "the loss" not in caption(last_press("Distance to", Layer.READOUT))
 
 
 def test_a_3d_view_has_a_caption_only_with_the_readout():

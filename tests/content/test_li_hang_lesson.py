@@ -3,12 +3,16 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from perceptron_app.features.lessons.presses import places, texts_at
+from perceptron_app.features.lessons.scripts import shipped_lesson
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.analysis.separability import Overlap
+from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.run import Stop
 from scenes import scene_in
 
 
@@ -26,13 +30,17 @@ class Shown:
     def verdict(self):
         return self.results[-1].request(verdict_of(self.places[-1].document.board)).value
 
+    def ticked(self, number=0):
+        question = [beat.question for beat in self.scene.beats if beat.question][number]
+        (correct,) = question.correct
+        return question.choices[correct]["en"]
+
     def says(self, words, press=-1):
-        texts = texts_at(self.scene, self.places[press])
+        place = self.places[press]
+        texts = texts_at(self.scene, place)
+        if question := self.scene.question_at(place.beat):
+            texts += [question.text, question.answer]
         return all(any(words in text.get(language, "") for text in texts) for language in ("en", "zh"))
-
-
-def written(weights):
-    return f"w = ({', '.join(map(str, weights.w))}), \\quad b = {weights.b}"
 
 
 def picks(run):
@@ -44,22 +52,41 @@ def test_the_first_lines_separate_the_points():
     assert [len(frame.mistakes) for frame in frames] == [0] * len(frames)
 
 
-def test_the_neuron_sums_what_the_words_do():
+@pytest.mark.parametrize("title", [scene.title["en"] for scene in shipped_lesson("li-hang").scenes[:-1]])
+def test_a_prediction_comes_before_each_update(title):
+    shown = Shown(title)
+    for place, before, after in zip(shown.places, shown.frames, shown.frames[1:], strict=False):
+        if after.updates > before.updates:
+            question = shown.scene.question_at(place.beat)
+            is_open = question and question.choices and not place.shows_answer
+            assert is_open or shown.scene.beats[place.beat].asks_for_a_line
+
+
+def test_the_neuron_puts_out_what_the_words_do():
     shown = Shown("The model as a neuron")
-    for press in (1, 2):
-        frame = shown.frames[press]
-        (w1, w2), b = frame.weights
-        x1, x2 = frame.samples.row(int(frame.step.points[0]))
-        assert shown.says(f"x_{press} = ({x1}, {x2})", press)
-        assert shown.says(f"({w1 * x1} - {-w2 * x2} - {-b})", press)
+    first, second = shown.frames[1], shown.frames[-1]
+    assert [int(frame.step.points[0]) for frame in (first, second)] == [0, 1]
+    assert shown.says("x_1 = ({}, {})".format(*first.samples.row(0)))
+    assert shown.says("x_2 = ({}, {})".format(*first.samples.row(1)))
+    assert second.model.scores(second.samples)[:2].tolist() == [3, -3]
+    assert shown.ticked() == "$-1$"
+
+
+def test_doubling_keeps_the_line():
+    shown = Shown("The model as a hyperplane")
+    (w, b), doubled = shown.frames[3].weights, shown.frames[-1].weights
+    assert doubled == (tuple(2 * each for each in w), 2 * b)
+    assert shown.ticked() == "stays"
 
 
 def test_the_distances_and_the_loss():
     distance, loss = Shown("Distance"), Shown("The loss")
     frame = loss.frames[-1]
     assert distance.frames[-1].weights == frame.weights == ((3, 4), -20)
+    x = distance.frames[-1].samples.row(distance.scene.state.board.view.measured - 1)
+    assert distance.says(f"x = ({x[0]}, {x[1]})")
+    assert distance.ticked() == f"${3 * x[0] + 4 * x[1] - 20}/{math.hypot(*frame.weights.w):g}$"
     first, second = -frame.samples.margins(frame.weights)[frame.mistakes]
-    assert distance.says(f"/5 = {first / math.hypot(*frame.weights.w)}")
     assert loss.says(f"L = {first:g} + {second:g}")
 
 
@@ -68,33 +95,39 @@ def test_a_step_down_the_whole_gradient_lowers_the_loss():
     before, after = shown.frames[0], shown.frames[-1]
     gradient = [4 * (old - new) for old, new in zip(before.weights.w, after.weights.w, strict=True)]
     assert shown.says(f"({gradient[0]}, {gradient[1]})")
+    assert shown.ticked() == f"$w - ({gradient[0]}, {gradient[1]})/4$"
     assert after.weights == ((Fraction("3.25"), 3), before.weights.b)
     assert after.loss < before.loss == 13
 
 
-def test_a_stochastic_step_corrects_its_point_and_raises_the_loss():
+def test_a_stochastic_step_goes_on_from_there_and_raises_the_loss():
     shown = Shown("Stochastic")
     before, after = shown.frames[0], shown.frames[-1]
-    assert shown.says(written(after.weights))
-    assert (before.mistakes.tolist(), after.mistakes.tolist()) == ([0, 1], [1, 3])
-    assert after.loss > before.loss == 13
+    assert before.weights == Shown("The gradient").frames[-1].weights
+    assert (before.mistakes.tolist(), after.mistakes.tolist()) == ([0, 1], [1])
+    assert after.loss > before.loss
+    assert shown.says(f"{float(before.loss)}") and shown.ticked() == "rises"
 
 
 def test_example_2_1():
     first, rest = Shown("Example 2.1: the first"), Shown("Example 2.1: to the end")
-    assert [frame.step.worked.tested for frame in first.frames[1:]] == [0, 22, -7]
-    assert all(first.says(written(first.frames[press].weights), press) for press in (1, 3))
+    assert [first.frames[press].step.worked.tested for press in (1, 3, 4)] == [0, 22, -7]
+    assert (first.frames[1].weights.w, first.ticked(0)) == ((3, 3), "Add $x_1$ to $w$")
+    last = first.frames[-1]
+    assert (last.samples.margins(last.weights)[2], first.ticked(1)) == (-4, "No, but less wrong")
     assert [frame.updates for frame in rest.frames] == [2, 3, 4, 5, 6, 7, 7]
     assert rest.frames[-1].weights == ((1, 1), -3)
 
 
 def test_the_order_changes_the_line_and_the_rate_does_not():
     order, rate = Shown("Another order"), Shown("Another rate")
+    w, b = Shown("Example 2.1: to the end").run.final
+    assert order.scene.state.board.view.reference == rate.scene.state.board.view.reference == (*w, b)
     assert picks(order.run)[:5] == [1, 3, 3, 3, 2]
-    assert order.frames[-2].weights == order.run.final == ((2, 1), -5)
-    tenth = Fraction("0.1")
-    assert rate.frames[0].weights == ((1, 1), -3)
-    assert rate.frames[-1].weights == ((tenth, tenth), -3 * tenth)
+    assert order.frames[-1].weights == order.run.final == ((2, 1), -5)
+    assert order.ticked() == "On another line"
+    assert rate.frames[-1].weights == rate.run.final == ((w[0] / 10, w[1] / 10), b / 10)
+    assert rate.ticked() == f"{rate.run.updates}, to that line"
 
 
 def test_the_floor_meets_the_ceiling():
@@ -104,18 +137,31 @@ def test_the_floor_meets_the_ceiling():
     assert shown.places[-1].document.board.view.to_the_bound
 
 
+def test_copies_of_the_points_keep_the_bound():
+    shown = Shown("Proof, part 3")
+    board, samples = shown.scene.state.board, shown.run.samples
+    copies = Dataset.of([samples.row(i) for i in range(3)] * 100, np.tile(samples.y, 100))
+    assert shown.results[0].request(verdict_of(board.but(dataset=copies))).value.bound == 117
+    assert shown.ticked() == "stays"
+
+
 def test_the_dual_form():
-    counts, products = Shown("The dual form: count"), Shown("The dual form: only")
-    assert counts.says(", ".join(f"x_{pick}" for pick in picks(counts.run)))
-    assert counts.says(f"{picks(counts.run).count(1)}x_1 - {picks(counts.run).count(3)}x_3")
-    points = products.run.samples.x
+    counts, products, dual = map(Shown, ("The dual form: count", "The dual form: only", "Example 2.2"))
+    picked = picks(counts.run)
+    assert counts.says(", ".join(f"x_{pick}" for pick in picked))
+    assert counts.says(f"{picked.count(1)}x_1 - {picked.count(3)}x_3")
+    assert counts.ticked() == f"${tuple(map(picked.count, (1, 2, 3)))}$"
+    points, updated = products.run.samples.x, products.frames[-1]
     assert products.says(f"(3, 3) \\cdot (4, 3) = {points[0] @ points[1]:g}")
-    assert Shown("Example 2.2").frames[-2].weights == ((1, 1), -3)
+    assert ([updated.alpha[i] for i in range(3)], updated.weights.b) == ([1, 0, 0], 1)
+    assert products.ticked() == r"$\alpha_1$ and $b$"
+    assert (picks(dual.run), dual.frames[-2].weights) == (picked, counts.run.final)
 
 
 def test_xor_is_back_at_zero_after_four_updates():
-    frame = Shown("Exercise 2.1").frames[4]
-    assert (frame.updates, frame.weights) == (4, ((0, 0), 0))
+    shown = Shown("Exercise 2.1")
+    assert (shown.frames[4].updates, shown.frames[4].weights) == (4, ((0, 0), 0))
+    assert shown.ticked() == "Go round in a circle"
 
 
 def test_exercise_2_2():
@@ -135,3 +181,18 @@ def test_the_hulls_meet_and_then_are_parted_by_the_bisector():
 @pytest.mark.parametrize("title", ["A way out", "Another way out"])
 def test_each_way_out_ends_with_no_mistake(title):
     assert len(Shown(title).frames[-1].mistakes) == 0
+
+
+def test_the_lifted_plane_uses_only_the_new_feature():
+    shown = Shown("A way out")
+    assert shown.run.stop is Stop.CONVERGED
+    assert [bool(weight) for weight in shown.run.final.w] == [False, False, True]
+    assert shown.ticked() == "Only the new one"
+
+
+def test_the_hidden_layer_gives_the_strip_where_both_units_fire():
+    shown = Shown("Another way out")
+    w, b = shown.run.final
+    assert shown.frames[-3].weights == (w, b)
+    assert [h for h in ((0, 1), (1, 0), (1, 1)) if w[0] * h[0] + w[1] * h[1] + b > 0] == [(1, 1)]
+    assert shown.ticked() == "a strip"
