@@ -112,16 +112,20 @@ def _card_need(card: Card, width: float, style: Style, scale: float = _CARD_SCAL
     return laid_out(card.html, style.scaled(scale), width - padding).size().height() + padding
 
 
-def _lone_scale(card: Card, width: float) -> float:
-    """The largest type that breaks no cell of the card's tables. `width` is at 720 lines."""
+def _lone_scale(card: Card, width: float, fills: bool = False) -> float:
+    """The largest type that breaks no cell of the card's tables. `width` is at 720 lines.
+
+    A table that `fills` the picture's place may be as large as one across the whole slide.
+    """
     tables, scale = "".join(re.findall("<table.*?</table>", card.html)), _LONE_CARD_SCALE
-    if width > _WHOLE_WIDTH:
+    if fills or width > _WHOLE_WIDTH:
         scale = _WHOLE_WIDTH_SCALE
 
-    def height(room: float) -> float:
-        return laid_out(tables, Style().scaled(scale), room).size().height()
+    def fits(room: float) -> bool:
+        tight, free = (laid_out(tables, Style().scaled(scale), each).size() for each in (room, 10 * room))
+        return tight.height() <= free.height() and tight.width() <= room + 1
 
-    while scale > _CARD_SCALE and height(width - 2 * _PADDING - _SLACK) > height(10 * width):
+    while scale > _CARD_SCALE and not fits(width - 2 * _PADDING - _SLACK):
         scale = max(_CARD_SCALE, scale - 0.1)
     return scale
 
@@ -190,7 +194,11 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
             is_large = pictures.has_pixels or area.width() > _WHOLE_WIDTH * style.scale
             scale = _PICTURE_SUMS_SCALE if is_large else _CARD_SCALE
         else:
-            scale = _lone_scale(cards[0], area.width() / style.scale)
+            width = area.width() / style.scale
+            scale = _lone_scale(cards[0], width, fills=cards[0].is_table)
+            if cards[0].is_table:
+                need = _card_need(cards[0], area.width(), style, scale)
+                area = area.adjusted(0, 0, 0, min(0, need - area.height()))
         _paint_card(cards[0], painter, area, style, scale)
         return
     gap = GAP * style.scale

@@ -1,5 +1,6 @@
 """Marks in space: the flat line at height 1, the normal, Novikoff's R and γ, and the surface of a lift."""
 
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +18,7 @@ from perceptron_engine.analysis.separability import Separable
 from perceptron_engine.analysis.space import Measures, Space
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.features import Lift
+from perceptron_engine.document.view import ProofStage
 
 _ORIGIN = np.zeros(3)
 _FEWEST_POINTS = 9
@@ -66,42 +68,67 @@ def add_normal(scene: Scene, plane: Floats, name: str) -> None:
     scene.labels.append(Label(tip, name, "weights", 19, 12))
 
 
-def add_measures(scene: Scene, space: Space, verdict: Separable, found: Measures) -> None:
-    farthest, nearest = space.places(np.array([found.farthest]))[0], space.places(np.array(found.nearest))
-    radius, margins = np.array([[_ORIGIN, farthest]]), np.stack([nearest, found.feet], axis=1)
-    line = flat_line(scene, found.plane)
-    squares = np.concatenate([_right_angle(*margin) for margin in margins])
+def add_measures(
+    scene: Scene, space: Space, verdict: Separable, found: Measures, derived: ProofStage, normal_name: str
+) -> None:
+    """The frame has room for them all, so that it holds still as they arrive."""
+    line, normal = flat_line(scene, found.plane), found.plane[:3]
 
-    def paint_under(projection: Projection) -> None:
+    def paint(projection: Projection) -> None:
         style = projection.plotter.style
         projection.lines(line, style.pen(tinted(style.colours.proof, 0.8), 1.5, DASHED))
 
-    def paint(projection: Projection) -> None:
-        """Whole, whichever side they are on, since they are what the picture is about."""
-        whole, style = Projection(projection.plotter, projection.camera), projection.plotter.style
-        if projection.is_front:
-            whole.lines(squares, style.pen("proof", 1.2))
-            _line_to_marker(whole, _ORIGIN, farthest, scene.marker_radius, style.pen("weights", 3))
-            for point, foot in margins:
-                _line_to_marker(whole, foot, point, scene.marker_radius, style.pen("proof", 4))
+    scene.parts.append(paint)
+    scene.framed += [found.feet, normal[None]]
+    scene.over.append(lambda projection: projection.arrow(_ORIGIN, normal, "proof", 3.5))
+    scene.lines.append(np.array([[_ORIGIN, normal]]))
+    scene.labels.append(Label(normal, maths(normal_name), "proof", 21, 16))
+    if derived.includes(ProofStage.RADIUS):
+        _add_radius(scene, space.places(np.array([found.farthest]))[0], verdict)
+    if derived.includes(ProofStage.GAMMA):
+        _add_margins(scene, np.stack([space.places(np.array(found.nearest)), found.feet], axis=1), verdict)
 
-    scene.parts += [paint_under, paint]
-    scene.lines += [radius, margins]
-    gamma, reach = size_formula("γ", verdict.margin_squared), size_formula("R", verdict.radius_squared)
-    brief_gamma = size_formula("γ", verdict.margin_squared, with_root=False)
-    brief_reach = size_formula("R", verdict.radius_squared, with_root=False)
-    scene.framed.append(found.feet)
-    scene.labels[:0] = [
-        Label(
-            found.feet[0],
-            strong(gamma, "proof"),
-            size=19,
-            gap=12,
-            brief=strong(brief_gamma, "proof"),
-            may_stray=True,
-        ),
-        Label(0.45 * farthest, strong(reach), size=19, brief=strong(brief_reach), may_stray=True),
-        *(Label(margin.mean(axis=0), strong("γ", "proof"), size=19, gap=14) for margin in margins[1:]),
+
+def _whole(paint: Part) -> Part:
+    """Unveiled, whichever side of the plane it is on."""
+
+    def once(projection: Projection) -> None:
+        if projection.is_front:
+            paint(Projection(projection.plotter, projection.camera))
+
+    return once
+
+
+def _size_label(place: Floats, name: str, square: Fraction, role: str, gap: float) -> Label:
+    full, brief = (strong(size_formula(name, square, with_root), role) for with_root in (True, False))
+    return Label(place, full, size=19, gap=gap, brief=brief, may_stray=True)
+
+
+def _add_radius(scene: Scene, farthest: Floats, verdict: Separable) -> None:
+    def paint(projection: Projection) -> None:
+        pen = projection.plotter.style.pen("weights", 3)
+        _line_to_marker(projection, _ORIGIN, farthest, scene.marker_radius, pen)
+
+    scene.parts.append(_whole(paint))
+    scene.lines.append(np.array([[_ORIGIN, farthest]]))
+    scene.labels.insert(0, _size_label(0.45 * farthest, "R", verdict.radius_squared, "weights", 7))
+
+
+def _add_margins(scene: Scene, margins: Floats, verdict: Separable) -> None:
+    """Each margin is a point and its foot."""
+    squares = np.concatenate([_right_angle(*margin) for margin in margins])
+
+    def paint(projection: Projection) -> None:
+        style = projection.plotter.style
+        projection.lines(squares, style.pen("proof", 1.2))
+        for point, foot in margins:
+            _line_to_marker(projection, foot, point, scene.marker_radius, style.pen("proof", 4))
+
+    scene.parts.append(_whole(paint))
+    scene.lines.append(margins)
+    scene.labels.insert(0, _size_label(margins[0, 1], "γ", verdict.margin_squared, "proof", 12))
+    scene.labels += [
+        Label(margin.mean(axis=0), strong("γ", "proof"), size=19, gap=14) for margin in margins[1:]
     ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_app.features.train.emphasis import fades_a_crowd, haloed
 from perceptron_app.features.train.words.caption import class_key
+from perceptron_app.features.train.words.proofs import best_normal_name
 from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.layers.labels import MOST_NAMED
@@ -67,8 +68,10 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     plane = space.plane(frame.weights)
     if found:
         is_in_view = scene.set_wall(found.plane, "proof", 1.5)
+    elif upright is Upright.BIAS:  # Grey could not be told from the floor that it cuts.
+        is_in_view = scene.set_wall(plane, "weights", 2)
     else:
-        is_in_view = scene.set_wall(plane, width=1.3 if upright is Upright.BIAS else 2.5)
+        is_in_view = scene.set_wall(plane, width=2.5)
     if upright is Upright.LIFT:
         add_surface(scene, space, raised)
         if raised == 1:
@@ -80,7 +83,7 @@ def space_scene(results: Results, halos: bool = True) -> Scene:
     else:
         scene.framed.append(box.corners)
     if verdict and found:
-        add_measures(scene, space, verdict, found)
+        add_measures(scene, space, verdict, found, view.derived, best_normal_name(frame.settings))
     shown = _add_points(scene, space, frame, layers, raised, floor, found, halos)
     add_axes(scene, _axis_names(space, notation), floor, is_numbered=shown > _MOST_WITH_COORDINATES)
     if Layer.READOUT in layers:

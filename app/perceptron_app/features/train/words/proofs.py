@@ -26,7 +26,8 @@ from perceptron_engine.base.numerals import short
 from perceptron_engine.data.features import Lift
 from perceptron_engine.frame import has_line
 from perceptron_engine.runs.notation import Notation
-from perceptron_engine.runs.run import AnyRun, Stop
+from perceptron_engine.runs.run import AnyRun, Learner, Stop
+from perceptron_engine.runs.settings import Book
 
 _MOST_ROWS, _MOST_TERMS = 12, 5
 _LONG_DENOMINATOR = 1000
@@ -229,6 +230,11 @@ def bound_text(verdict: Verdict | None, run: AnyRun) -> str:
             updates=updates,
         )
     return paragraph(f"<b>{tr('Novikoff:')}</b> {count}{formula}", "tight")
+
+
+def best_normal_name(settings: Learner) -> str:
+    """The unit normal of the best separator."""
+    return "wₒ/‖wₒ‖" if settings.notation is Book.HAYKIN else "ŵ*"
 
 
 def size_formula(name: str, square: Fraction, with_root: bool = True) -> str:
