@@ -135,8 +135,8 @@ def settle(bench):
         wait()
 
 
-IN_MANUAL = (train, settings, proofs, double_moon, lesson, practice, lift, digits)
-IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes, editor)
+IN_MANUAL = (train, settings, proofs, double_moon, lesson, editor, practice, lift, digits)
+IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes)
 
 
 def save(window, path):
