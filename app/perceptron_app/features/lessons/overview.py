@@ -1,10 +1,10 @@
-"""All the scenes of the lesson that is playing, as thumbnails to choose from."""
+"""All the scenes of the lesson that is playing, as thumbnails to choose from. None gives an answer away."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QHideEvent, QPainter
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from perceptron_app.i18n import tr, wording
+from perceptron_app.i18n import language, tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.workbench import Workbench
@@ -13,8 +13,8 @@ from perceptron_app.theme import Style
 from perceptron_engine.lessons.scenes import Scene
 
 from .jumping import open_scene, overview_columns
+from .slide_images import SLIDE, Thumbnails, Wish, paint_card
 from .slide_layout import title_of, unit_of
-from .thumbnails import SLIDE, Thumbnails
 
 Index = QModelIndex | QPersistentModelIndex
 _GAP, _PART, _CAPTION, _TYPE_SIZE, _SCROLL_BAR = 7, 28, 46, 15, 24
@@ -39,8 +39,12 @@ class _Cells(QStyledItemDelegate):
         inner = width - 2 * style.px(_GAP)
         self._picture = QRect(style.px(_GAP), self._top, inner, inner * SLIDE.height() // SLIDE.width())
         self._size = QSize(width, self._picture.bottom() + style.px(_CAPTION))
-        self.thumbnails = Thumbnails(bench, round(2 * inner * view.devicePixelRatioF()), style, self)
-        self.thumbnails.drawn.connect(view.viewport().update)
+        self._pixels = round(2 * inner * view.devicePixelRatioF())
+        self.thumbnails = Thumbnails(bench, view.viewport())
+
+    def image_of(self, scene: Scene) -> QPixmap | None:
+        """At its start."""
+        return self.thumbnails.image(Wish(scene, 0, language(), self._pixels))
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._size
@@ -51,11 +55,8 @@ class _Cells(QStyledItemDelegate):
         is_chosen = index.row() == self._view.currentRow()
         painter.save()
         painter.translate(self._view.visualRect(index).topLeft())
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        if image := self.thumbnails.of(scene):
-            painter.drawImage(area, image)
-        painter.setPen(style.pen("ink", 3.5) if is_chosen else style.pen("border", 1))
-        painter.drawRoundedRect(area, style.px(5), style.px(5))
+        edge = style.pen("ink", 3.5) if is_chosen else style.pen("border", 1)
+        paint_card(painter, area, self.image_of(scene), edge, style.px(5))
         caption = QRectF(area.left(), area.bottom() + style.px(3), area.width(), style.px(_CAPTION - 3))
         self._write(painter, f"**{index.row() + 1}** {title_of(scene)}", caption, "ink")
         part = QRectF(area.left(), style.px(4), area.width(), style.px(_PART - 4))
@@ -93,5 +94,9 @@ class Overview(QListWidget):
         self.addItems(scene_names(scenes))
         self.clicked.connect(lambda index: open_scene(bench, index.row()))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._cells.thumbnails.forget_wishes()
+        super().paintEvent(event)
+
     def hideEvent(self, event: QHideEvent) -> None:
-        self._cells.thumbnails.stop()
+        self._cells.thumbnails.close()

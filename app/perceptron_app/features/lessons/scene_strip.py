@@ -1,9 +1,8 @@
 """Thumbnails of scenes. Only those in sight are painted, one at a time, and not while keys are typed."""
 
-from collections import deque
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -14,55 +13,14 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import shortened
 from perceptron_engine.lessons.scenes import Scene
 
-from .slide_images import SLIDE, SlideImages, Wish, paint_card
+from .slide_images import SLIDE, Thumbnails, Wish, paint_card
 
 THUMBNAIL_WIDTH, CAPTION_HEIGHT, GAP = 150, 26, 8
-_BETWEEN_MS, _AFTER_TYPING_MS = 15, 600
-_MOST_KEPT = 80
+_AFTER_TYPING_MS = 600
 
 
-class _ThumbnailImages(SlideImages):
-    pass
-
-
-class Thumbnails(QTimer):
-    """Paints the images that were asked for in vain. `timeout` tells that there may be a new one."""
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(singleShot=True)
-        self._images = _ThumbnailImages.of(bench)
-        self._kept: deque[tuple[object, QPixmap]] = deque(maxlen=_MOST_KEPT)
-        self._wanted: list[Wish] = []
-        self.timeout.connect(self._paint_one)
-        self._images.advanced.connect(self._go_on)
-
-    def image(self, scene: Scene, language: str, pixels: int) -> QPixmap | None:
-        """Of the scene's first beat that shows something beside its words."""
-        shown = (beat.shown for beat in scene.beats)
-        beat = next((place for place, each in enumerate(shown) if any(each)), len(scene.beats) - 1)
-        wish = Wish(scene, beat, language, pixels)
-        looks = wish.looks
-        image = next((image for kept, image in self._kept if kept == looks), None)
-        if image is None and wish not in self._wanted:
-            self._wanted.append(wish)
-            self._go_on()
-        return image
-
-    def forget_wishes(self) -> None:
-        self._wanted = []
-
-    def close(self) -> None:
-        self.forget_wishes()
-        self._images.stop()
-
-    def _go_on(self) -> None:
-        if self._wanted and not self.isActive():
-            self.start(_BETWEEN_MS)
-
-    def _paint_one(self) -> None:
-        if self._wanted and (image := self._images.image(self._wanted[0], theme.current())[0]):
-            self._kept.append((self._wanted.pop(0).looks, image))
-            self._go_on()
+def _first_pictured_beat(scene: Scene) -> int:
+    return next((place for place, beat in enumerate(scene.beats) if any(beat.shown)), len(scene.beats) - 1)
 
 
 class _Delegate(QStyledItemDelegate):
@@ -90,9 +48,7 @@ class SceneStrip(QListWidget):
         self._language = ""
         self.images: dict[int, QPixmap] = {}
         """The last of each place. It stays until that of a changed scene is ready."""
-        self._thumbnails = Thumbnails(bench)
-        self._thumbnails.setParent(self)
-        self._thumbnails.timeout.connect(self.viewport().update)
+        self._thumbnails = Thumbnails(bench, self.viewport())
         self.setAccessibleName(tr("Scenes"))
         self.setStyleSheet("QListWidget { border: none; padding: 0; outline: none; }")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -125,7 +81,7 @@ class SceneStrip(QListWidget):
         cell.setHeight(self.gridSize().height())  # A single row is as tall as the list.
         card = cell.adjusted(0, 0, -look.px(GAP), -look.px(CAPTION_HEIGHT))
         pixels = round(2 * look.px(THUMBNAIL_WIDTH) * self.devicePixelRatioF())
-        if image := self._thumbnails.image(scene, self._language, pixels):
+        if image := self._thumbnails.image(Wish(scene, _first_pictured_beat(scene), self._language, pixels)):
             self.images[place] = image
         colour = "negative" if scene.faults else "ink" if is_current else "border"
         edge = look.pen("weights" if is_current and self.hasFocus() else colour, 2 if is_current else 1)

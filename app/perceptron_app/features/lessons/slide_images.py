@@ -1,12 +1,15 @@
 """Paints scenes that are not playing into images. Their results come from the worker."""
 
+from collections import deque
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
 
+from perceptron_app import theme
 from perceptron_app.i18n import speaking
 from perceptron_app.state.derived import DerivedByTopic
 from perceptron_app.state.results import Computation, Result, WatchedResults, frame_at, run_of
@@ -22,6 +25,7 @@ from .slide import drawn_slide
 
 T = TypeVar("T")
 SLIDE = QSize(1280, 720)
+_BETWEEN_MS, _MOST_KEPT = 15, 80
 
 
 class Wish(NamedTuple):
@@ -89,6 +93,47 @@ class SlideImages(FeatureState):
 
     def stop(self) -> None:
         self._derived.forget_those_of_points()
+
+
+class _ThumbnailImages(SlideImages):
+    pass
+
+
+class Thumbnails(QTimer):
+    """Paints the images that were asked for in vain, one at a time, and then updates their widget."""
+
+    def __init__(self, bench: Workbench, widget: QWidget) -> None:
+        super().__init__(widget, singleShot=True)
+        self._images = _ThumbnailImages.of(bench)
+        self._kept: deque[tuple[object, QPixmap]] = deque(maxlen=_MOST_KEPT)
+        self._wanted: list[Wish] = []
+        self.timeout.connect(self._paint_one)
+        self.timeout.connect(widget.update)
+        self._images.advanced.connect(self._go_on)
+
+    def image(self, wish: Wish) -> QPixmap | None:
+        looks = wish.looks
+        image = next((image for kept, image in self._kept if kept == looks), None)
+        if image is None and wish not in self._wanted:
+            self._wanted.append(wish)
+            self._go_on()
+        return image
+
+    def forget_wishes(self) -> None:
+        self._wanted = []
+
+    def close(self) -> None:
+        self.forget_wishes()
+        self._images.stop()
+
+    def _go_on(self) -> None:
+        if self._wanted and not self.isActive():
+            self.start(_BETWEEN_MS)
+
+    def _paint_one(self) -> None:
+        if self._wanted and (image := self._images.image(self._wanted[0], theme.current())[0]):
+            self._kept.append((self._wanted.pop(0).looks, image))
+            self._go_on()
 
 
 def paint_card(painter: QPainter, area: QRectF, image: QPixmap | None, edge: QPen, radius: float) -> None:

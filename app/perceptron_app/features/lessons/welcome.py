@@ -18,9 +18,8 @@ from perceptron_resources import lesson_paths
 from .desk import Desk
 from .inserting import first_lesson
 from .own import OwnLesson
-from .scene_strip import Thumbnails
 from .scripts import shipped_titles
-from .slide_images import SLIDE, paint_card
+from .slide_images import SLIDE, Thumbnails, Wish, paint_card
 from .state import Lesson
 
 
@@ -50,9 +49,7 @@ class _Cover(QAbstractButton):
 class Welcome(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._thumbnails = Thumbnails(bench)
-        self._thumbnails.setParent(self)
-        self._thumbnails.timeout.connect(self.update)
+        self._thumbnails = Thumbnails(bench, self)
         lectures = row(*((self._lecture(name), 1) for name in lesson_paths()), gap=24)
         write = button(
             tr("Write your own"), lambda: bench.new_lesson_wanted.emit(first_lesson()), kind="primary"
@@ -88,7 +85,11 @@ class Welcome(Panel):
         """A scene with a plot from late in the lesson, where the lessons differ most."""
         reading = OwnLesson.of(self.bench).reader_of(name).current
         scenes = [each for each in reading.script.scenes if each.beats[0].shown.plot] if reading else []
-        return self._thumbnails.image(scenes[len(scenes) * 2 // 3], language(), pixels) if scenes else None
+        return (
+            self._thumbnails.image(Wish(scenes[len(scenes) * 2 // 3], 0, language(), pixels))
+            if scenes
+            else None
+        )
 
     def refresh(self) -> None:
         self.update()
