@@ -132,6 +132,23 @@ def test_a_touched_or_deleted_file_is_saved_without_a_question(lab, week, mishap
     assert size(week) == 4
 
 
+def test_recovery_is_offered_once_presenting_ends(open_lab, tmp_path):
+    crashing = open_lab()
+    crashing.click_at(5, 1)
+    wait_for_a_copy(crashing, tmp_path)
+    (folder,) = tmp_path.glob("home/recovery/*/")
+    shutil.copytree(folder, folder.with_name("crashed"))
+    lab = open_lab()
+    lab.keys("F5")
+    lab.window.dialogs.offer_recovery()
+    lab.keys("PgDown")
+    assert "never saved" not in lab.words
+    lab.keys("Esc")
+    lab.click("Restore")
+    assert len(lab.bench.board.dataset) == 4
+    assert "never saved" not in lab.words
+
+
 @pytest.mark.parametrize("has_changed", [False, True])
 def test_a_restored_copy_knows_whether_its_file_has_changed(open_lab, week, tmp_path, has_changed):
     crashing = open_lab()

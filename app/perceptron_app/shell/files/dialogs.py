@@ -69,6 +69,8 @@ class FileDialogs(QObject):
     def __init__(self, bench: Workbench, files: Files, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self._bench, self._files, self._preferences, self._window = bench, files, preferences, window
+        self._owes_recovery = False
+        bench.setup_changed.connect(self._offer_owed_recovery, Qt.ConnectionType.QueuedConnection)
         bench.ask_to_replace = self._ask_to_replace
         bench.file_wanted.connect(self._choose_file)
         bench.opening_wanted.connect(self.ask_open)
@@ -220,7 +222,15 @@ class FileDialogs(QObject):
         else:
             self._bench.told.emit(tr("There is no table to paste. Copy some cells first."))
 
+    def _offer_owed_recovery(self) -> None:
+        if self._owes_recovery:
+            self.offer_recovery()
+
     def offer_recovery(self, was_asked: bool = False) -> None:
+        """Unasked, it waits until presenting ends."""
+        self._owes_recovery = self._bench.mode.is_presenting and not was_asked
+        if self._owes_recovery:
+            return
         slots = orphans(self._files.home)
         if slots and (was_asked or not all(slot.is_quiet for slot in slots)):
             RecoveryDialog(slots, lambda slot: self._files.restore(slot, self.keep_then), self._window).open()
