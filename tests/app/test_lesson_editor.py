@@ -28,6 +28,23 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document, Page
 from perceptron_resources import lesson_paths, preset_paths
 
+QUESTION = """## Asked
+
+::: {.question}
+How many?
+
+- [ ] Three
+- [x] Seven
+- [ ] Nine
+
+One point is corrected five times.
+:::
+
+::: {.notes}
+For the speaker
+:::
+"""
+
 
 @pytest.fixture
 def editor(lab, tmp_path):
@@ -94,6 +111,18 @@ def test_play_starts_at_the_cursor_with_the_letter_just_typed_and_returns_there(
     assert "Before now!" in text_of(lab)
     lab.keys("Ctrl+Z", "Ctrl+Z")
     assert text_of(lab) == TWO_SCENES
+
+
+def test_while_presenting_the_page_offers_the_lessons_and_shows_no_text(lab, tmp_path):
+    open_lesson(lab, tmp_path / "week.md", QUESTION)
+    for leave in (lambda: lab.command("End lesson"), lambda: (lab.keys("E"), lab.tab("Lessons"))):
+        lab.click("Play: Your lesson") if lab.bench.mode.is_presenting else lab.keys("F5")
+        assert lab.bench.mode.scene.title == {"en": "Asked"}
+        leave()
+        assert (lab.bench.document.page, lab.bench.mode.is_presenting) == (Page.LESSONS, True)
+        assert not lab.visible(LessonEditor)
+    lab.keys("Esc")
+    assert lab.find(LessonEditor).text.toPlainText() == QUESTION
 
 
 def test_export_has_the_letter_just_typed_and_is_stopped_by_a_fault(lab, editor, tmp_path):

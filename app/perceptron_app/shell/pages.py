@@ -84,7 +84,7 @@ class Pages(SetupPanel):
         bench, shown = self.bench, self.bench.document.page
         has_subject = shown is not Page.LESSONS or bool(Desk.of(bench).built_in or bench.document.lesson)
         self.export.setMenu(self._lesson_menu if shown is Page.LESSONS else self._export_menu)
-        self.export.setVisible(has_subject)
+        self.export.setVisible(has_subject and not (shown is Page.LESSONS and bench.mode.is_presenting))
         self.present.setVisible(has_subject and not bench.mode.lesson)
         self.pen.setVisible(bench.mode.is_for_audience)
         self.resume.setVisible(bench.mode.lesson is not None)

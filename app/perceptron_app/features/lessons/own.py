@@ -51,12 +51,16 @@ class OwnLesson(FeatureState):
             self._built_in[name].follow(shipped_source(name), lesson_paths()[name].parent)
         return self._built_in[name]
 
-    def with_shown(self, then: Callable[[Script, int], None]) -> None:
-        """Call `then` with the lesson on the Lessons page, and the scene at its text cursor.
+    @property
+    def _shown_name(self) -> str | None:
+        """With no lesson on the Lessons page, it is the first built-in one."""
+        return self._desk.built_in or (None if self.reader.source else next(iter(lesson_paths())))
 
-        With none there, it is the first built-in one.
-        """
-        name = self._desk.built_in or (None if self.reader.source else next(iter(lesson_paths())))
+    def with_shown(self, then: Callable[[Script, int], None]) -> None:
+        self.with_lesson(self._shown_name, then)
+
+    def with_lesson(self, name: str | None, then: Callable[[Script, int], None]) -> None:
+        """Call `then` with that lesson once it is read, and the scene at its text cursor."""
 
         def pass_on(reading: "Reading") -> None:
             script = reading.script
