@@ -92,11 +92,40 @@ def test_another_lesson_never_replaces_unsaved_text_unasked(lab, editor, way):
 
 def test_the_preview_and_the_thumbnails_follow_the_cursor_and_lead_it(lab, editor, qtbot):
     click_after(lab, "After")
-    scene, beat, _ = editor.preview.shown
+    scene, beat, *_ = editor.preview.shown
     assert (scene.title, beat, editor.strip.currentRow()) == ({"en": "Two"}, 1, 1)
     qtbot.waitUntil(lambda: len(editor.strip.images) == 2, timeout=60_000)
     click_row(lab, editor.strip, 0)
     assert editor.text.textCursor().block().text() == "## One"
+
+
+@pytest.mark.parametrize(
+    ("text", "telling", "silent"),
+    [
+        (QUESTION, ["Seven", "five times"], ["Asked", "How many", "Three", "Nine", "speaker"]),
+        ("## Asked\n\n::: {.question}\nWhy?\n\nBecause\nof this\n:::\n", ["Because", "this"], ["Why"]),
+    ],
+)
+def test_the_preview_shows_the_answer_from_a_ticked_choice_or_the_answer(
+    lab, tmp_path, text, telling, silent
+):
+    preview = open_lesson(lab, tmp_path / "week.md", text).preview
+    for words in (*telling, *silent):
+        click_after(lab, words)
+        assert preview.shown.shows_answer == (words in telling), words
+
+
+def test_the_preview_turns_through_words_that_continue(lab, qtbot, tmp_path):
+    text = "## Long\n\n" + "".join(f"Line {number}\n\n" for number in range(16)) + "## Short\n"
+    preview = open_lesson(lab, tmp_path / "week.md", text).preview
+    qtbot.waitUntil(preview.pager.isVisible, timeout=60_000)
+    first = preview.grab().toImage()
+    lab.click("Next page")
+    assert ("Page 2" in lab.words, preview.grab().toImage() != first) == (True, True)
+    lab.click("Previous page")
+    assert preview.grab().toImage() == first
+    click_after(lab, "Short")
+    qtbot.waitUntil(preview.pager.isHidden, timeout=60_000)
 
 
 @pytest.mark.parametrize("key", [None, "F5"])

@@ -18,7 +18,7 @@ from .insert_menu import InsertButton
 from .lesson_chooser import LessonChooser
 from .own import OwnLesson
 from .presses import place_at_beat
-from .preview import Preview
+from .preview import Preview, Previewed
 from .reader import Reader
 from .scene_strip import SceneStrip
 from .scripts import Reading
@@ -73,7 +73,10 @@ class LessonEditor(Panel):
 
     def _lay_out(self) -> None:
         px = self.look.px
-        headers = row(self.chooser, self.status, None, self.insert, self.copy, gap=9), row(None, self.play)
+        headers = (
+            row(self.chooser, self.status, None, self.insert, self.copy, gap=9),
+            row(self.preview.pager, None, self.play),
+        )
         for header in headers:
             header.addStrut(px(_HEADER_HEIGHT))
         left = box(column(headers[0], (self.text, 1), self.faults, gap=8), "")
@@ -129,8 +132,12 @@ class LessonEditor(Panel):
         # A lesson in one language plays in the user's, which the plots are labelled in.
         spoken = caret.language if len(reading.written) > 1 and caret.language in LANGUAGES else language()
         self.faults.check(None if name else script, spoken)
-        scene, beat = reading.place_at(caret.language, caret.line) if script.scenes else (-1, 0)
-        self.preview.show_beat((script.scenes[scene], beat, spoken) if script.scenes else None)
+        scene, previewed = -1, None
+        if script.scenes:
+            scene, beat = reading.place_at(caret.language, caret.line)
+            shows_answer = reading.is_at_answer(caret.language, caret.line)
+            previewed = Previewed(script.scenes[scene], beat, spoken, shows_answer)
+        self.preview.show_beat(previewed)
         is_new_scene = scene != self.strip.currentRow()
         with QSignalBlocker(self.strip):
             self.strip.show_scenes(script.scenes, spoken)

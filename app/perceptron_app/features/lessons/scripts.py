@@ -14,6 +14,7 @@ from perceptron_engine.document.document import LessonSource
 from perceptron_engine.formats.lesson_files import LessonFolder, read_lesson_file
 from perceptron_engine.lessons.macros import take_out_macros
 from perceptron_engine.lessons.outline import WrittenScene, outline_of
+from perceptron_engine.lessons.questions import question_in
 from perceptron_engine.lessons.reading import read_lesson, titles_in
 from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.lessons.shelf import Folder, Shelf
@@ -56,6 +57,19 @@ class Reading:
         scene, beat = place_of_line(self.written.get(language, []), line)
         scene = min(scene, len(self.script.scenes) - 1)
         return scene, min(beat, len(self.script.scenes[scene].beats) - 1)
+
+    def is_at_answer(self, language: str, line: int) -> bool:
+        """Whether this line of one language's text is in a ticked choice or an answer."""
+        scenes, (scene, beat) = self.written.get(language), self.place_at(language, line)
+        question = self.script.scenes[scene].beats[beat].question
+        block = scenes[scene].beats[beat].question if scenes else None
+        if not (question and block and block.line <= line <= block.line + block.text.count("\n")):
+            return False
+        lines, count = block.text.rstrip().split("\n"), line - block.line + 1
+        answer_lines = len(question_in(block.text).answer.splitlines())
+        if answer_lines and count > len(lines) - answer_lines:
+            return True
+        return len(question_in("\n".join(lines[:count])).choices) - 1 in question.correct
 
     def line_of(self, language: str, scene: int, beat: int = 0) -> int:
         """Where that beat starts, or the nearest that this language's text has."""

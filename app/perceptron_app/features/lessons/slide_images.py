@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
@@ -22,6 +23,7 @@ from perceptron_engine.lessons.scenes import Scene
 
 from .presses import place_at_beat
 from .slide import drawn_slide
+from .slide_layout import slide_words
 
 T = TypeVar("T")
 SLIDE = QSize(1280, 720)
@@ -34,6 +36,8 @@ class Wish(NamedTuple):
     language: str
     pixels: int
     """Across."""
+    shows_answer: bool = False
+    page: int = 0
 
     @property
     def looks(self) -> object:
@@ -41,6 +45,15 @@ class Wish(NamedTuple):
         scene = self.scene
         faults = [(fault.line, str(fault.cause)) for fault in scene.faults]
         return scene.title, self[1:], faults, [replace(beat, line=0) for beat in scene.beats]
+
+
+class Painted(NamedTuple):
+    image: QPixmap
+    is_whole: bool
+    """Whether its results were all in."""
+    page: int
+    """The one that was wished for, or else the last."""
+    continues: bool
 
 
 class _SceneResults:
@@ -74,14 +87,14 @@ class SlideImages(FeatureState):
         self.advanced = self._derived.changed
         """A result has come, so it is worth asking again."""
 
-    def image(self, wish: Wish, style: Style, even_if_waiting: bool = False) -> tuple[QPixmap | None, bool]:
-        """The image, and whether its results are all in. Until they are, there is none unless asked for."""
-        place = place_at_beat(wish.scene, wish.beat)
+    def image(self, wish: Wish, style: Style, even_if_waiting: bool = False) -> Painted | None:
+        """None until its results are all in, unless it is asked for even so."""
+        place = place_at_beat(wish.scene, wish.beat)._replace(shows_answer=wish.shows_answer, page=wish.page)
         results = WatchedResults(_SceneResults(place.document, self._derived, type(self).__name__))
         with speaking(wish.language):
             drawing = drawn_slide(wish.scene, place, results)
             if results.is_waiting and not even_if_waiting:
-                return None, False
+                return None
             scale = wish.pixels / SLIDE.width()
             image = QPixmap(SLIDE * scale)
             image.fill(style.colour("paper"))
@@ -89,7 +102,9 @@ class SlideImages(FeatureState):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.scale(scale, scale)
                 drawing(painter, SLIDE, style)
-        return image, not results.is_waiting
+            words = slide_words(wish.scene, place, results)
+            page = len(list(islice(words.pages(), wish.page + 1))) - 1
+            return Painted(image, not results.is_waiting, page, words.continues)
 
     def stop(self) -> None:
         self._derived.forget_those_of_points()
@@ -131,8 +146,8 @@ class Thumbnails(QTimer):
             self.start(_BETWEEN_MS)
 
     def _paint_one(self) -> None:
-        if self._wanted and (image := self._images.image(self._wanted[0], theme.current())[0]):
-            self._kept.append((self._wanted.pop(0).looks, image))
+        if self._wanted and (painted := self._images.image(self._wanted[0], theme.current())):
+            self._kept.append((self._wanted.pop(0).looks, painted.image))
             self._go_on()
 
 
