@@ -106,9 +106,7 @@ def test_the_preview_and_the_thumbnails_follow_the_cursor_and_lead_it(lab, edito
         ("## Asked\n\n::: {.question}\nWhy?\n\nBecause\nof this\n:::\n", ["Because", "this"], ["Why"]),
     ],
 )
-def test_the_preview_shows_the_answer_from_a_ticked_choice_or_the_answer(
-    lab, tmp_path, text, telling, silent
-):
+def test_the_preview_answers_from_a_ticked_choice_or_the_answer(lab, tmp_path, text, telling, silent):
     preview = open_lesson(lab, tmp_path / "week.md", text).preview
     for words in (*telling, *silent):
         click_after(lab, words)
@@ -165,6 +163,14 @@ def test_export_has_the_letter_just_typed_and_is_stopped_by_a_fault(lab, editor,
     lab.choose(lab.button("Export"), "As one web page…")
     lab.answer_file_dialog(tmp_path / "week.html")
     assert (tmp_path / "week.html").read_text("utf-8").lower().startswith("<!doctype html>")
+
+
+def test_an_export_is_in_the_language_of_the_text_on_show(lab, translated, tmp_path):
+    lab.choose(translated.chooser, "Translation: Chinese")
+    lab.choose(lab.button("Export"), "As one web page…")
+    lab.answer_file_dialog(tmp_path / "week.html")
+    page = (tmp_path / "week.html").read_text("utf-8")
+    assert ("开头" in page, "目录" in page, "First words" in page) == (True, True, False)
 
 
 def test_the_window_takes_no_key_from_the_editor(lab, editor):

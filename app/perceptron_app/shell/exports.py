@@ -18,7 +18,7 @@ from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.own import OwnLesson
 from perceptron_app.features.lessons.state import Lesson
 from perceptron_app.features.train.words.caption import side_name
-from perceptron_app.i18n import explain, tr, wording
+from perceptron_app.i18n import explain, speaking, tr, wording
 from perceptron_app.state.computations import shown_overlays
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.views.panel import as_on_screen
@@ -34,6 +34,7 @@ from perceptron_engine.moons.studies import Study
 from perceptron_engine.runs.weight_log import WeightLog
 
 from .files.files import Files
+from .preferences import has_chinese_font
 
 if TYPE_CHECKING:
     from perceptron_app.export.sheets import Drawing
@@ -134,10 +135,16 @@ class Exports:
 
         RunDialog(slides, suffix == ".gif", save, self._window).open()
 
-    def lesson(self, script: Script, suffix: str) -> None:
-        """As one web page (.html) or as slides (.pdf)."""
-        title = wording(script.title) or self._files.name
-        self._take_home("-".join(re.findall(r"\w+", title))[:60] or "lesson", title, script, suffix)
+    def lesson(self, script: Script, suffix: str, code: str = "") -> None:
+        """As one web page (.html) or as slides (.pdf), in the language `code` or else the user's."""
+        if code == "zh" and suffix == ".pdf" and not has_chinese_font():
+            from .command_export import ExportReason
+
+            self._bench.told.emit(explain(Refusal(ExportReason.NO_FONT)))
+            return
+        with speaking(code):
+            title = wording(script.title) or self._files.name
+        self._take_home("-".join(re.findall(r"\w+", title))[:60] or "lesson", title, script, suffix, code)
 
     def present_lesson(self, suffix: str) -> None:
         """The lesson being played, or else the one on the Lessons page, or else the user's own."""
@@ -145,15 +152,17 @@ class Exports:
         if bench.mode.lesson:
             self.lesson(bench.mode.lesson.script, suffix)
         elif bench.document.page is Page.LESSONS:
-            own.with_shown(lambda script, _: self.lesson(script, suffix))
+            own.with_shown(lambda script, _: self.lesson(script, suffix, own.shown_language()))
         else:
             own.reader.when_read(lambda reading: self.lesson(reading.script, suffix))
 
-    def _take_home(self, name: str, title: str, script: Script, suffix: str) -> None:
+    def _take_home(self, name: str, title: str, script: Script, suffix: str, code: str = "") -> None:
         from perceptron_app.features.lessons.take_home import take_home
 
         self.write(
-            name, suffix, lambda progress: [take_home(title, script, suffix, self._window_thread, progress)]
+            name,
+            suffix,
+            lambda progress: [take_home(title, script, suffix, self._window_thread, progress, code)],
         )
 
     def worksheet(self, is_key: bool) -> None:

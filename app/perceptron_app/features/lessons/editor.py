@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app import theme
 from perceptron_app.controls.basic import box, button, column, label, put_icon, row, split
 from perceptron_app.controls.panel import Panel
-from perceptron_app.i18n import LANGUAGES, language, tr
+from perceptron_app.i18n import language, tr
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 from perceptron_engine.lessons.scenes import Fault
@@ -128,9 +128,7 @@ class LessonEditor(Panel):
         caret = self._caret = self._desk.carets[name] = self.text.caret(self._caret.language)
         if reading is None:
             return
-        script = reading.script
-        # A lesson in one language plays in the user's, which the plots are labelled in.
-        spoken = caret.language if len(reading.written) > 1 and caret.language in LANGUAGES else language()
+        script, spoken = reading.script, reading.language_for(caret.language)
         self.faults.check(None if name else script, spoken)
         scene, previewed = -1, None
         if script.scenes:

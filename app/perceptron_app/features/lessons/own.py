@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import language, tr
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_app.state.worker import Job
 from perceptron_engine.base.reasons import translatable
@@ -55,6 +55,14 @@ class OwnLesson(FeatureState):
     def _shown_name(self) -> str | None:
         """With no lesson on the Lessons page, it is the first built-in one."""
         return self._desk.built_in or (None if self.reader.source else next(iter(lesson_paths())))
+
+    def shown_language(self) -> str:
+        """Of the text on the Lessons page, as last read."""
+        name = self._shown_name
+        reading = self.reader_of(name).latest
+        if reading is None or reading.script.source is None:
+            return language()
+        return reading.language_for(self._desk.caret_in(reading.script.source, name).language)
 
     def with_shown(self, then: Callable[[Script, int], None]) -> None:
         self.with_lesson(self._shown_name, then)

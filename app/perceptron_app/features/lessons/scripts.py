@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.i18n import LANGUAGES
+from perceptron_app.i18n import language as user_language
 from perceptron_app.state.presets import preset
 from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import LessonSource
@@ -15,7 +16,7 @@ from perceptron_engine.formats.lesson_files import LessonFolder, read_lesson_fil
 from perceptron_engine.lessons.macros import take_out_macros
 from perceptron_engine.lessons.outline import WrittenScene, outline_of
 from perceptron_engine.lessons.questions import question_in
-from perceptron_engine.lessons.reading import read_lesson, titles_in
+from perceptron_engine.lessons.reading import front_matter, read_lesson, titles_in
 from perceptron_engine.lessons.scenes import Script
 from perceptron_engine.lessons.shelf import Folder, Shelf
 from perceptron_resources import lesson_paths, preset_paths
@@ -51,6 +52,15 @@ class Reading:
     """By language."""
     folder: LessonFolder
     """It knows which files were used."""
+
+    @cached_property
+    def _tells_its_language(self) -> bool:
+        texts = list(self.script.source.texts.values()) if self.script.source else []
+        return len(texts) > 1 or any(front_matter(text, "lang") for text in texts)
+
+    def language_for(self, code: str) -> str:
+        """In which to label the plots beside this text. With no `lang` or translation, the user's."""
+        return code if code in LANGUAGES and self._tells_its_language else user_language()
 
     def place_at(self, language: str, line: int) -> tuple[int, int]:
         """The script's scene and beat for a line of one language's text. It must have a scene."""
