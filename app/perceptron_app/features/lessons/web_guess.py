@@ -16,8 +16,16 @@ def guess_at(presses: Sequence[Press], asked: int) -> dict[str, object] | None:
     views = [_view(press, plane) if at >= asked else None for at, press in enumerate(presses)]
     if views[asked] is None or len(plane.dataset) > _MOST_POINTS:
         return None
-    points, classes = plane.points.tolist(), plane.dataset.classes.tolist()
-    return {"asked": asked, "views": views, "points": points, "classes": classes}
+    points, classes = plane.points.tolist(), plane.dataset.labels.tolist()
+    tie = presses[asked].stop.results.document.board.settings.tie
+    wrong_on_line = [label for label in (1, -1) if tie.is_wrong_for(label)]
+    return {
+        "asked": asked,
+        "views": views,
+        "points": points,
+        "classes": classes,
+        "wrongOnLine": wrong_on_line,
+    }
 
 
 def _view(press: Press, plane: Plane) -> dict[str, float] | None:
