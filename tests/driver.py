@@ -15,8 +15,8 @@ from perceptron_app.controls.chooser import Choices, Chooser
 from perceptron_app.controls.tabs import Tabs
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.playing.slide_view import SlideView
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.canvas import Canvas

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_source
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_source
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.slides import Slides

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_app import __main__ as program
 from perceptron_app import i18n
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.shell import manual_pages
 from perceptron_app.shell.manual import Manual
 from perceptron_app.shell.window import Window

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from lesson_texts import fence
-from perceptron_app.features.lessons.editor import LessonEditor
+from perceptron_app.features.lessons.editing.editor import LessonEditor
 
 TWO_SCENES = f"## One\n\nFirst words\n\n## Two\n\n{fence('preset: xor')}\nBefore\n\n. . .\n\nAfter\n"
 IN_CHINESE = "## 一\n\n开头\n\n## 二\n\n之前\n\n. . .\n\n之后\n"

@@ -1,6 +1,6 @@
 """Lessons for tests, from their Markdown."""
 
-from perceptron_app.features.lessons.scripts import script_of
+from perceptron_app.features.lessons.scenes.scripts import script_of
 from perceptron_engine.document.document import LessonSource
 
 

@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.slide import slide_at
+from perceptron_app.features.lessons.scenes.presses import places
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.slides.slide import slide_at
 
 
 def after_presses(scene, presses, results):

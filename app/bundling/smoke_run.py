@@ -50,7 +50,7 @@ def try_imports() -> None:
 
 
 def try_lessons() -> None:
-    from perceptron_app.features.lessons.scripts import shipped_lesson
+    from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
     from perceptron_resources import lesson_paths
 
     assert lesson_paths(), "The lessons are missing."

@@ -5,9 +5,9 @@ import re
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.slides.layout import layout_of, unit_of
 from perceptron_app.shell import manual_pages
 from perceptron_app.shell.presenting.bar import StageBar
 from perceptron_resources import manual_folder

@@ -9,11 +9,11 @@ from PySide6.QtCore import QSizeF
 
 from lesson_texts import fence, script_in
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.pdf_slides import pdf_slides
-from perceptron_app.features.lessons.presses import ScenePlace, places
-from perceptron_app.features.lessons.slide_blocks import fit
-from perceptron_app.features.lessons.slide_layout import column_of, layout_of, slide_words
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.presses import ScenePlace, places
+from perceptron_app.features.lessons.slides.blocks import fit
+from perceptron_app.features.lessons.slides.layout import column_of, layout_of, slide_words
+from perceptron_app.features.lessons.take_home.pdf_slides import pdf_slides
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.base.progress import unwatched
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QPushButton
 from answer_tables import key_rows, text_of
 from every_rule import RULES, LopsidedStep, every_exact_rule, every_rule, register_the_extra_rules
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.run_scenes import run_script
 from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.lessons.take_home.run_scenes import run_script
 from perceptron_app.features.practice import wording
 from perceptron_app.features.practice.answers import Answers
 from perceptron_app.features.practice.givens import full

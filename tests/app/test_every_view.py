@@ -18,9 +18,9 @@ from perceptron_app.export import sheets
 from perceptron_app.export.plot_dialog import plot_pages
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.views import ASPECTS
-from perceptron_app.features.lessons.presses import ScenePlace
-from perceptron_app.features.lessons.slide import slide_at
-from perceptron_app.features.lessons.slide_pictures import page_arrangement, page_exhibits
+from perceptron_app.features.lessons.scenes.presses import ScenePlace
+from perceptron_app.features.lessons.slides.pictures import page_arrangement, page_exhibits
+from perceptron_app.features.lessons.slides.slide import slide_at
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.moons.views import MOONS as MOONS_VIEW
 from perceptron_app.features.moons.views import STUDIES

@@ -12,9 +12,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from lesson_texts import fence, script_in, source_of
 from perceptron_app import i18n
-from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.faults import fault_text, faults_in
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.faults import fault_text, faults_in
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.delimiters import formulas_in

@@ -17,11 +17,11 @@ from lesson_editing import (
     write_picture,
 )
 from lesson_texts import fence, script_in, source_of
-from perceptron_app.features.lessons import inserting
-from perceptron_app.features.lessons.capture import capture
-from perceptron_app.features.lessons.desk import Caret
-from perceptron_app.features.lessons.editor import LessonEditor
-from perceptron_app.features.lessons.scripts import shipped_source
+from perceptron_app.features.lessons.editing import inserting
+from perceptron_app.features.lessons.editing.capture import capture
+from perceptron_app.features.lessons.editing.desk import Caret
+from perceptron_app.features.lessons.editing.editor import LessonEditor
+from perceptron_app.features.lessons.scenes.scripts import shipped_source
 from perceptron_app.state.presets import preset
 from perceptron_app.text.typeset import web_html
 from perceptron_engine.base.progress import unwatched

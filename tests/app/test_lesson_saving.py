@@ -19,7 +19,7 @@ from lesson_editing import (
     write_picture,
 )
 from lesson_texts import fence, source_of
-from perceptron_app.features.lessons.editor import LessonEditor
+from perceptron_app.features.lessons.editing.editor import LessonEditor
 from perceptron_app.shell.files.lesson_saving import write_lesson
 from perceptron_app.shell.files.recovery import orphans
 from perceptron_engine.base.reasons import Refusal

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from perceptron_app.features.lessons.facts import FACTS, fact_meanings
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.facts import FACTS, fact_meanings
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.i18n import wording
 from perceptron_engine.document.document import Page
 from plain_lesson import PLAIN_SCRIPT

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
 from lesson_texts import source_of
-from perceptron_app.features.lessons.text_editor import TextEditor
+from perceptron_app.features.lessons.editing.text_editor import TextEditor
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.settings import Order
 

@@ -1,7 +1,7 @@
 """Editing, practice, a lesson and presenting, alone and together."""
 
 from lesson_texts import fence, script_in
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.shell.stage import Stage
 from perceptron_app.state.mode import Hand, Mode, OwnWork

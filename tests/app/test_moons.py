@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 import ways
 from driver import LEFT
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.moons.figures import handle_place
 from perceptron_app.features.moons.setup import MoonLine, MoonSheet, StudyOptions
 from perceptron_app.plot.chart import Kind, Series, by_column, cursor_marks

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from lesson_texts import fence, script_in, source_of
 from perceptron_app import theme
 from perceptron_app.export import sheets
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.slide_view import SlideView
 from perceptron_app.features.train.exhibits import shown_exhibits
 from perceptron_app.features.train.panels.step_card import StepCard
 from perceptron_app.features.train.pictures.pixels import PixelsPanel

@@ -8,12 +8,12 @@ from driver import LEFT
 from lesson_texts import fence, script_in
 from perceptron_app import theme
 from perceptron_app.export import sheets
-from perceptron_app.features.lessons.guessed_line import PLANE, mistakes_of
-from perceptron_app.features.lessons.overview import Overview
-from perceptron_app.features.lessons.predictions import Cell
-from perceptron_app.features.lessons.slide import drawn_slide
-from perceptron_app.features.lessons.slide_blocks import CHOICE
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.overview import Overview
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.presses import Cell
+from perceptron_app.features.lessons.slides.blocks import CHOICE
+from perceptron_app.features.lessons.slides.guessed_line import PLANE, mistakes_of
+from perceptron_app.features.lessons.slides.slide import drawn_slide
 from perceptron_app.plot.plotter import collecting
 
 SCRIPT = script_in(f"""## Vote

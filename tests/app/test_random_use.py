@@ -21,8 +21,8 @@ from lesson_texts import script_in
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.homework.dialog import HomeworkDialog
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.train import testing
 from perceptron_app.features.train.canvas import Canvas

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication
 from lesson_texts import fence, script_in, source_of
 from perceptron_app.export import sheets
 from perceptron_app.export.plot_dialog import PlotDialog
-from perceptron_app.features.lessons.faults import fault_text
-from perceptron_app.features.lessons.presses import ScenePlace, pressed
-from perceptron_app.features.lessons.scripts import script_of, shipped_lesson
-from perceptron_app.features.lessons.slide_pictures import page_exhibits
+from perceptron_app.features.lessons.scenes.faults import fault_text
+from perceptron_app.features.lessons.scenes.presses import ScenePlace, pressed
+from perceptron_app.features.lessons.scenes.scripts import script_of, shipped_lesson
+from perceptron_app.features.lessons.slides.pictures import page_exhibits
 from perceptron_app.features.train.pictures.plane import plane_figure
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state.results import ComputedResults

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_app.controls.search_list import VALUE, SearchList
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.shell.manual import Manual
 from perceptron_app.shell.search_index import Index
 from perceptron_app.state.presets import FEATURED, preset

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.slide_pictures import slide_pictures
+from perceptron_app.features.lessons.scenes.presses import places
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.slides.pictures import slide_pictures
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.neuron.flow import Flow
 from perceptron_app.features.train.neuron.layout import Layout

@@ -15,7 +15,7 @@ from driver import LEFT, RIGHT
 from lesson_texts import script_in
 from perceptron_app import theme
 from perceptron_app.controls.chooser import Chooser
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.slide_view import SlideView
 from perceptron_app.features.train.pictures.space import TurningView, drawn_angle
 from perceptron_app.features.train.tabs.dual import DualPanel
 from perceptron_app.shell.presenting.bar import StageBar

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from lesson_texts import fence, script_in, source_of
 from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.run_scenes import whole_run_script
 from perceptron_app.features.lessons.take_home import take_home
+from perceptron_app.features.lessons.take_home.run_scenes import whole_run_script
 from perceptron_app.state.presets import preset
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document

@@ -18,7 +18,7 @@ from browser import CHROMIUM, DESKTOP, Browser
 from lesson_texts import fence, script_in
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.features.sheets.paper import Paper
 from perceptron_app.features.sheets.printing import papers_pdf

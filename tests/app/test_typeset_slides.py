@@ -8,11 +8,11 @@ from PySide6.QtGui import QImage
 
 from perceptron_app.export import sheets
 from perceptron_app.features.bayes.words import derivation
-from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.slide import overflows
-from perceptron_app.features.lessons.slide_layout import layout_of, unit_of
-from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.slides.layout import layout_of, unit_of
+from perceptron_app.features.lessons.slides.slide import overflows
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.results import ComputedResults
 from perceptron_app.text.formulas import formula

@@ -16,7 +16,7 @@ from browser import CHROMIUM, DESKTOP, PHONE, Browser
 from firefox import FIREFOX, Firefox
 from lesson_texts import fence, script_in, source_of
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.i18n import speaking
 from perceptron_engine.base.progress import unwatched

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.homework.dialog import HomeworkDialog
-from perceptron_app.features.lessons.scripts import script_of, shipped_lesson
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.scenes.scripts import script_of, shipped_lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.train.slides import Slides

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.slide_layout import column_of, slide_words, stacked_layout
-from perceptron_app.features.lessons.slide_pictures import slide_pictures
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.presses import places
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.slides.layout import column_of, slide_words, stacked_layout
+from perceptron_app.features.lessons.slides.pictures import slide_pictures
 from perceptron_app.features.train.pixels.scoring import shown_scoring
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
 from perceptron_app.state.results import ComputedResults, RivalResults

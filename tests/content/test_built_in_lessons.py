@@ -5,10 +5,10 @@ import re
 import pytest
 
 from fonts import need_chinese_font
-from perceptron_app.features.lessons.facts import FACTS
-from perceptron_app.features.lessons.faults import fault_text, faults_in
-from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_source, shipped_titles
-from perceptron_app.features.lessons.slide import overflows
+from perceptron_app.features.lessons.scenes.facts import FACTS
+from perceptron_app.features.lessons.scenes.faults import fault_text, faults_in
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_source, shipped_titles
+from perceptron_app.features.lessons.slides.slide import overflows
 from perceptron_app.i18n import speak
 from perceptron_engine.lessons.outline import outline_of
 from perceptron_engine.lessons.questions import question_in

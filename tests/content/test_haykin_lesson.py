@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.presses import places, texts_at
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.presses import places, texts_at
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.base import linear
 from perceptron_engine.bayes.lab import AlongW, train_on_samples

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_app.features.lessons.presses import places, texts_at
+from perceptron_app.features.lessons.scenes.presses import places, texts_at
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.analysis.separability import Overlap

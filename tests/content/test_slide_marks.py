@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 
-from perceptron_app.features.lessons.presses import places
-from perceptron_app.features.lessons.scripts import shipped_lesson
-from perceptron_app.features.lessons.slide_layout import column_of, layout_of, slide_words
-from perceptron_app.features.lessons.slide_pictures import slide_pictures
+from perceptron_app.features.lessons.scenes.presses import places
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.slides.layout import column_of, layout_of, slide_words
+from perceptron_app.features.lessons.slides.pictures import slide_pictures
 from perceptron_app.features.moons.figures import farthest_point
 from perceptron_app.features.train import proof_marks
 from perceptron_app.plot.figure import FigureLayout

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from lesson_texts import fence, script_in, source_of
-from perceptron_app.features.lessons.scripts import script_of
+from perceptron_app.features.lessons.scenes.scripts import script_of
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.view import Layer
 from perceptron_engine.formats.lesson_files import main_path, read_lesson_file

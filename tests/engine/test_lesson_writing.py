@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lesson_texts import script_in
-from perceptron_app.features.lessons.scripts import shelf_with
+from perceptron_app.features.lessons.scenes.scripts import shelf_with
 from perceptron_app.state.presets import preset
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.document.cursor import Cursor

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_app import theme
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons.state import Browsing, Lesson
+from perceptron_app.features.lessons.playing.lesson import Browsing, Lesson
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.step_card import step_text
 from perceptron_app.plot.rich_text import laid_out
@@ -72,9 +72,9 @@ class Announcer(QObject):
         return lines[:1] if self._bench.playback.is_playing else lines
 
     def _new_on_slide(self) -> list[str]:
-        from perceptron_app.features.lessons.buttons import key_hint
-        from perceptron_app.features.lessons.narration import plain_words
-        from perceptron_app.features.lessons.overview import scene_names
+        from perceptron_app.features.lessons.playing.buttons import key_hint
+        from perceptron_app.features.lessons.playing.overview import scene_names
+        from perceptron_app.features.lessons.slides.narration import plain_words
 
         bench, lesson, playing, before = (
             self._bench,

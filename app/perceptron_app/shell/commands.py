@@ -11,10 +11,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_app.features.importing.opening import change_columns
-from perceptron_app.features.lessons import counting, guessing, jumping, stepping
-from perceptron_app.features.lessons.desk import Desk
-from perceptron_app.features.lessons.presses import shows_steps
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.editing.desk import Desk
+from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
+from perceptron_app.features.lessons.playing import counting, guessing, jumping
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.scenes import stepping
+from perceptron_app.features.lessons.scenes.presses import shows_steps
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
@@ -397,7 +399,7 @@ def _teach(host: Host) -> Entries:
             lambda: bench.mode.guards_work and not bench.mode.scene,
         ),
         None,
-        Command(tr("Add the current state as a scene"), Lesson.of(bench).add_scene, ("Ctrl+K",)),
+        Command(tr("Add the current state as a scene"), OwnLesson.of(bench).add_scene, ("Ctrl+K",)),
         Command(
             " / ".join((tr("Explore"), tr("Back to the lesson"))),
             bench.toggle_exploring,

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_app.controls.dialogs import choose_target
 from perceptron_app.export.window_thread import WindowThread
-from perceptron_app.features.lessons.own import OwnLesson
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
 from perceptron_app.features.train.words.caption import side_name
 from perceptron_app.i18n import explain, speaking, tr, wording
 from perceptron_app.state.computations import shown_overlays
@@ -57,9 +57,9 @@ class Exports:
 
     def _plots(self) -> list[tuple[str, "Drawing"]]:
         from perceptron_app.export.plot_dialog import plot_pages
-        from perceptron_app.features.lessons.key_numbers import key_numbers, subject
-        from perceptron_app.features.lessons.slide import drawn_slide
-        from perceptron_app.features.lessons.slide_pictures import page_exhibits
+        from perceptron_app.features.lessons.slides.pictures import page_exhibits
+        from perceptron_app.features.lessons.slides.slide import drawn_slide
+        from perceptron_app.features.lessons.take_home.key_numbers import key_numbers, subject
 
         from .stage import display_of
 
@@ -71,7 +71,7 @@ class Exports:
         return plots
 
     def _why_not(self, page: "Drawing", size: QSize) -> str:
-        from perceptron_app.features.lessons.slide import Slide
+        from perceptron_app.features.lessons.slides.slide import Slide
 
         cut = page.cut(size) if isinstance(page, Slide) else None
         lesson = self._bench.mode.lesson
@@ -108,7 +108,7 @@ class Exports:
 
     def run(self, suffix: str) -> None:
         from perceptron_app.export import sheets
-        from perceptron_app.features.lessons.run_scenes import run_script
+        from perceptron_app.features.lessons.take_home.run_scenes import run_script
         from perceptron_app.features.train.slides import RunDialog, Slides, StepRange
 
         bench = self._bench

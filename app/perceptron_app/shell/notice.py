@@ -134,7 +134,7 @@ class Notice(QFrame):
 
     def _place_at_foot(self) -> None:
         """A line of it fits under a slide's words. In the middle, it leaves the buttons there free."""
-        from perceptron_app.features.lessons.slide_layout import unit_of
+        from perceptron_app.features.lessons.slides.layout import unit_of
 
         over, unit = self._over, unit_of(self._over.size())
         self._restyle(round(20 * unit), round(28 * unit), round(2 * unit))

@@ -10,7 +10,7 @@ from perceptron_app.controls.basic import box, button, column, icon_button, put_
 from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.tabs import Tabs
 from perceptron_app.features.importing.opening import change_columns
-from perceptron_app.features.lessons.desk import Desk
+from perceptron_app.features.lessons.editing.desk import Desk
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.practice.link import PracticeLink
 from perceptron_app.features.train.page import TrainPage
@@ -76,7 +76,7 @@ class Pages(SetupPanel):
         return BayesPage(self.bench)
 
     def _lessons_page(self) -> QWidget:
-        from perceptron_app.features.lessons.page import LessonsPage
+        from perceptron_app.features.lessons.editing.page import LessonsPage
 
         return LessonsPage(self.bench)
 

@@ -8,8 +8,8 @@ from perceptron_app.controls.search_list import folded, holds_all
 from perceptron_app.features.bayes.setup import preset_names as bayes_preset_names
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.views import ASPECTS
-from perceptron_app.features.lessons.scripts import shipped_lesson, shipped_titles
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_titles
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train.pictures import PICTURES

@@ -12,11 +12,11 @@ from perceptron_app.controls.panel import SetupPanel
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
 from perceptron_app.features.bayes.state import BayesBench
-from perceptron_app.features.lessons.presses import display_at
-from perceptron_app.features.lessons.slide_pictures import page_arrangement
-from perceptron_app.features.lessons.slide_view import SlideView
-from perceptron_app.features.lessons.state import Lesson
-from perceptron_app.features.lessons.stepping import has_steps
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.presses import display_at
+from perceptron_app.features.lessons.scenes.stepping import has_steps
+from perceptron_app.features.lessons.slides.pictures import page_arrangement
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.views import moon_arrangement
 from perceptron_app.features.practice.card import PracticeCard

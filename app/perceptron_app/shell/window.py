@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from perceptron_app import i18n, theme
 from perceptron_app.controls.dialogs import Dialog, take_as_copy
-from perceptron_app.features.lessons import stepping
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.scenes import stepping
 from perceptron_app.features.train.panels.preset_gallery import open_gallery
 from perceptron_app.i18n import tr
 from perceptron_app.state.presets import preset, presets_by_topic

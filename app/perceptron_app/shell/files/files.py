@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_app.features.lessons.desk import Caret, Desk
-from perceptron_app.features.lessons.own import OwnLesson
+from perceptron_app.features.lessons.editing.desk import Caret, Desk
+from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
 from perceptron_app.i18n import LANGUAGES, tr, wording
 from perceptron_app.shell.preferences import Preferences
 from perceptron_app.state.computations import prepare
@@ -35,7 +35,7 @@ from .recovery import About, Autosave, DisplacedWork, Slot, Unsaved, holds_more
 from .watching import FILE_LANE, LessonWatcher
 
 if TYPE_CHECKING:
-    from perceptron_app.features.lessons.scripts import Reading
+    from perceptron_app.features.lessons.scenes.scripts import Reading
 
 T = TypeVar("T")
 Ask = Callable[[Callable[[], None]], None]
@@ -376,7 +376,7 @@ def _file_for(path: Path, found: str, stored: Document) -> OpenFile:
 def _reading(lesson: LessonSource | None, folder: Path | None) -> "Reading | None":
     if lesson is None:
         return None
-    from perceptron_app.features.lessons.scripts import reading_of
+    from perceptron_app.features.lessons.scenes.scripts import reading_of
 
     return reading_of(lesson, folder)
 

@@ -4,7 +4,7 @@ import re
 from itertools import zip_longest
 from pathlib import Path
 
-from perceptron_app.features.lessons.scripts import reading_of
+from perceptron_app.features.lessons.scenes.scripts import reading_of
 from perceptron_app.i18n import LANGUAGES
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.document.document import LessonSource

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_app.features.lessons.own import OwnLesson
+from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
 from perceptron_app.i18n import explain, tr
 from perceptron_app.state.history import OpenFile
 from perceptron_app.state.workbench import Workbench

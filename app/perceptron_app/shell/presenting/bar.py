@@ -12,8 +12,8 @@ from perceptron_app import theme
 from perceptron_app.controls.basic import Part, box, icon_button, row
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.panel import SetupPanel
-from perceptron_app.features.lessons.buttons import KeyHint, LessonControls
-from perceptron_app.features.lessons.slide_layout import unit_of
+from perceptron_app.features.lessons.playing.buttons import KeyHint, LessonControls
+from perceptron_app.features.lessons.slides.layout import unit_of
 from perceptron_app.features.train.panels.preset_gallery import PresetButton, open_gallery
 from perceptron_app.features.train.setup_line import SetupLine
 from perceptron_app.features.train.view_chooser import ViewChooser

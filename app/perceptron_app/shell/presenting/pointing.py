@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit, QWidg
 from perceptron_app.controls.activity import Activity
 from perceptron_app.controls.sheet import WordsOrSheet
 from perceptron_app.controls.transport import ScaleBar
-from perceptron_app.features.lessons.overview import Overview
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.overview import Overview
+from perceptron_app.features.lessons.playing.slide_view import SlideView
 from perceptron_app.features.practice.card import PracticeCard
 from perceptron_app.features.train.panels.transport import SlimTimeline
 from perceptron_app.features.train.pictures import shown_angle

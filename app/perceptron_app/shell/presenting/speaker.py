@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_app.controls.basic import column, label, row
 from perceptron_app.controls.panel import Panel
-from perceptron_app.features.lessons.buttons import KeyHint, LessonControls
-from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.narration import block_words, guess_words
-from perceptron_app.features.lessons.presses import ScenePlace
-from perceptron_app.features.lessons.slide_blocks import Kind
-from perceptron_app.features.lessons.slide_input import SlideKeys
-from perceptron_app.features.lessons.slide_layout import slide_words, title_of, without_facts
-from perceptron_app.features.lessons.state import Lesson
+from perceptron_app.features.lessons.playing.buttons import KeyHint, LessonControls
+from perceptron_app.features.lessons.playing.lesson import Lesson
+from perceptron_app.features.lessons.playing.slide_input import SlideKeys
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.presses import ScenePlace
+from perceptron_app.features.lessons.slides.blocks import Kind
+from perceptron_app.features.lessons.slides.layout import slide_words, title_of, without_facts
+from perceptron_app.features.lessons.slides.narration import block_words, guess_words
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.paint_errors import reporting_errors
 from perceptron_app.plot.typeset_page import typeset

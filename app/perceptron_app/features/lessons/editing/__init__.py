@@ -1,0 +1,1 @@
+"""The Lessons page, and the user's own lesson."""

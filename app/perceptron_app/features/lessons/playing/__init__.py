@@ -1,0 +1,1 @@
+"""The lesson on stage, with its keys, buttons and overview."""

@@ -1,0 +1,1 @@
+"""Laying out and painting a scene as a slide."""

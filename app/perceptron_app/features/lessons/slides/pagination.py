@@ -1,0 +1,94 @@
+"""Spreads what one press brings over as many pages as it needs."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import lru_cache
+from itertools import tee
+from typing import NamedTuple
+
+from perceptron_app.i18n import language
+
+from .blocks import Block, Kind, Room, fit, height_of
+from .text_cuts import Seam, TextCut, cuts_in
+
+Page = tuple[Block, ...]
+
+
+class Flow(NamedTuple):
+    """The newest words, and the question that stands under them."""
+
+    words: str
+    question: Page
+    """With its choices, and its answer once that shows."""
+    room: Room
+    has_new_words: bool
+    has_new_question: bool
+    is_answered: bool
+
+
+def pages_of(flow: Flow) -> Iterator[Page]:
+    """At least one. Each is found when it is first wanted."""
+    return copy(_kept_pages(flow, language()))
+
+
+@lru_cache(maxsize=256)
+def _kept_pages(flow: Flow, language_of_faults: str) -> Iterator[Page]:
+    return tee(_pages(flow), 1)[0]
+
+
+def _pages(flow: Flow) -> Iterator[Page]:
+    shows_words = flow.has_new_words and not flow.is_answered
+    last: Page = ()
+    for page in _spread([Block(Kind.WORDS, flow.words)] if flow.words else [], flow.room):
+        if last and shows_words:
+            yield last
+        last = page
+    if not flow.question or fit(last + flow.question, flow.room):
+        yield last + flow.question
+        return
+    if shows_words:
+        yield last
+    if flow.is_answered:
+        pages = list(_spread(flow.question, flow.room))
+        revealing = [page for page in pages if any(b.is_ticked or b.kind is Kind.ANSWER for b in page)]
+        yield from revealing or pages[-1:]
+    elif flow.has_new_question or not shows_words:
+        yield from _spread(flow.question, flow.room)
+
+
+def _spread(blocks: Sequence[Block], room: Room) -> Iterator[Page]:
+    """A short question heads each page of its choices and its answer."""
+    third = room._replace(height=room.height / 3)
+    heading = tuple(each for each in blocks if each.kind is Kind.QUESTION and fit([each], third))
+    page: Page = ()
+    for block in blocks:
+        if page and page != heading and not fit((*page, block), room):
+            yield page
+            page = heading
+        while not fit((*page, block), room) and (cut := _best_cut(page, block, room)):
+            yield (*page, block._replace(markdown=cut.head(block.markdown), has_tally=False))
+            page, block = heading, block._replace(markdown=cut.rest(block.markdown))
+        page += (block,)
+    if page:
+        yield page
+
+
+def _best_cut(above: Page, block: Block, room: Room) -> TextCut | None:
+    """The last that fits: between blocks if that fills half the page, or else between sentences or words."""
+
+    def page_with(cut: TextCut) -> Page:
+        return (*above, block._replace(markdown=cut.head(block.markdown)))
+
+    def last_fitting(seam: Seam) -> TextCut | None:
+        allowed, reach = [cut for cut in cuts if cut.seam <= seam], 1
+        while reach < len(allowed) and fit(page_with(allowed[reach]), room):  # Far formulas are left unset.
+            reach *= 2
+        fitting = bisect_left(allowed[: reach + 1], True, key=lambda cut: not fit(page_with(cut), room))
+        return allowed[fitting - 1] if fitting else None
+
+    cuts = cuts_in(block.markdown)
+    between_blocks = last_fitting(Seam.BLOCK)
+    if between_blocks and height_of(page_with(between_blocks), room) > room.height / 2:
+        return between_blocks
+    return last_fitting(Seam.SENTENCE) or last_fitting(Seam.WORD) or next(iter(cuts), None)

@@ -1,0 +1,132 @@
+"""Draws a scene on any painter, from a document and its results."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter, QTransform
+
+from perceptron_app.export.sheets import Drawing
+from perceptron_app.features.lessons.scenes.presses import ScenePlace, asks_for_a_line, display_at
+from perceptron_app.i18n import wording
+from perceptron_app.state.results import ComputedResults, Results
+from perceptron_app.theme import Style
+from perceptron_engine.lessons.scenes import Scene
+
+from .guessed_line import with_line
+from .layout import (
+    LINES,
+    NARROWEST,
+    Cut,
+    Layout,
+    clipped,
+    column_of,
+    layout_of,
+    paint_words,
+    slide_words,
+    stacked_layout,
+    unit_of,
+)
+from .pagination import Page
+from .pictures import SlidePictures, has_picture, paint_pictures, slide_pictures
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A `Drawing` that can tell, for a size, which words it would not show."""
+
+    paint: Drawing
+    cut: Callable[[QSize], Cut | None]
+    blocks: Callable[[QSize], Page]
+    """Those that it shows. New words can push the oldest off."""
+
+    def __call__(self, painter: QPainter, size: QSize, style: Style) -> None:
+        self.paint(painter, size, style)
+
+
+def _has_words(scene: Scene) -> bool:
+    return any(wording(beat.text).strip() or beat.question for beat in scene.beats)
+
+
+def _pictures_at(scene: Scene, place: ScenePlace, results: Results) -> SlidePictures:
+    if scene.faults:
+        return SlidePictures()
+    pictures, prediction = slide_pictures(scene.beats[place.beat].shown, results), place.prediction
+    is_asked = asks_for_a_line(scene, place)
+    plots = [
+        with_line(row, results, prediction.line, is_asked, prediction.held_handles) for row in pictures.plots
+    ]
+    return pictures._replace(plots=plots)
+
+
+def _wordings(scene: Scene) -> list[ScenePlace]:
+    """A place for each change of the words."""
+    places = [ScenePlace(scene.state, beat=beat) for beat in range(len(scene.beats))]
+    return [
+        *places,
+        *(place._replace(shows_answer=True) for place in places if _answers_at(scene, place.beat)),
+    ]
+
+
+def _answers_at(scene: Scene, beat: int) -> bool:
+    is_due = beat + 1 == len(scene.beats) or scene.beats[beat + 1].question is not None
+    return is_due and scene.question_at(beat) is not None
+
+
+def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Slide:
+    """`results` are those of the place's document. Later changes do not affect the drawing."""
+    display = display_at(scene, place)
+    words, pictures = slide_words(scene, place, results), _pictures_at(scene, place, results)
+    has_words = _has_words(scene)
+    # A card goes under the words only if it can stay there for as long as it is shown.
+    alike = [each for each in _wordings(scene) if display_at(scene, each) == display]
+    may_move = pictures.split() or pictures.lies_flat
+    beside_these = [slide_words(scene, each, None) for each in alike] if may_move else []
+
+    def holds_words(layout: Layout) -> bool:
+        return not any(column_of(each, layout).overflows for each in (words, *beside_these))
+
+    def arranged(size: QSize) -> tuple[Layout, list[tuple[SlidePictures, QRectF]]]:
+        unit = unit_of(size)
+        layout = layout_of(QSizeF(size) / unit, has_picture(scene), has_words, pictures.is_wide)
+        stacked = stacked_layout(QSizeF(size) / unit) if pictures.lies_flat and has_words else None
+        if stacked and holds_words(stacked):
+            layout = stacked
+        parts = [(pictures, layout.picture)]
+        if has_words and (halves := pictures.split()):
+            shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width()))
+            if holds_words(shorter):
+                layout, parts = shorter, [(halves[0], layout.picture), (halves[1], under)]
+        elif not has_words and (halves := pictures.side_by_side()):
+            layout = layout_of(QSizeF(size) / unit, is_wide=pictures.is_wide, has_picture=True)
+            parts = [(halves[0], layout.picture), (halves[1], layout.column)]
+        return layout, parts
+
+    def paint(painter: QPainter, size: QSize, style: Style) -> None:
+        unit, (layout, parts) = unit_of(size), arranged(size)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for part, area in parts:
+            if not part.is_empty:
+                pixels = QTransform.fromScale(unit, unit).mapRect(area)
+                paint_pictures(part, painter, pixels, replace(style, scale=unit))
+        painter.scale(unit, unit)
+        paint_words(words, number, layout, place.prediction, painter, style.colours)
+        painter.restore()
+
+    return Slide(
+        paint,
+        lambda size: words.cut or clipped(words, arranged(size)[0]),
+        lambda size: column_of(words, arranged(size)[0]).blocks,
+    )
+
+
+def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: str = "") -> Slide:
+    """The scene at one of its places. Pass the same `results` to reuse its runs."""
+    return drawn_slide(scene, place, results.for_document(place.document), number)
+
+
+def overflows(scene: Scene) -> bool:
+    """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
+    layout = layout_of(QSizeF(NARROWEST, LINES), has_picture(scene))
+    return any(column_of(slide_words(scene, place, None), layout).overflows for place in _wordings(scene))
