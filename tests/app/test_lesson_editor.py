@@ -17,16 +17,33 @@ from lesson_editing import (
     write_picture,
 )
 from lesson_texts import fence, script_in, source_of
-from perceptron_app.features.lessons import inserting
-from perceptron_app.features.lessons.capture import capture
-from perceptron_app.features.lessons.desk import Caret
-from perceptron_app.features.lessons.editor import LessonEditor
-from perceptron_app.features.lessons.scripts import shipped_source
+from perceptron_app.features.lessons.editing import inserting
+from perceptron_app.features.lessons.editing.capture import capture
+from perceptron_app.features.lessons.editing.desk import Caret
+from perceptron_app.features.lessons.editing.editor import LessonEditor
+from perceptron_app.features.lessons.scenes.scripts import shipped_source
 from perceptron_app.state.presets import preset
 from perceptron_app.text.typeset import web_html
 from perceptron_engine.base.progress import unwatched
 from perceptron_engine.document.document import Document, Page
 from perceptron_resources import lesson_paths, preset_paths
+
+QUESTION = """## Asked
+
+::: {.question}
+How many?
+
+- [ ] Three
+- [x] Seven
+- [ ] Nine
+
+One point is corrected five times.
+:::
+
+::: {.notes}
+For the speaker
+:::
+"""
 
 
 @pytest.fixture
@@ -75,11 +92,38 @@ def test_another_lesson_never_replaces_unsaved_text_unasked(lab, editor, way):
 
 def test_the_preview_and_the_thumbnails_follow_the_cursor_and_lead_it(lab, editor, qtbot):
     click_after(lab, "After")
-    scene, beat, _ = editor.preview.shown
+    scene, beat, *_ = editor.preview.shown
     assert (scene.title, beat, editor.strip.currentRow()) == ({"en": "Two"}, 1, 1)
     qtbot.waitUntil(lambda: len(editor.strip.images) == 2, timeout=60_000)
     click_row(lab, editor.strip, 0)
     assert editor.text.textCursor().block().text() == "## One"
+
+
+@pytest.mark.parametrize(
+    ("text", "telling", "silent"),
+    [
+        (QUESTION, ["Seven", "five times"], ["Asked", "How many", "Three", "Nine", "speaker"]),
+        ("## Asked\n\n::: {.question}\nWhy?\n\nBecause\nof this\n:::\n", ["Because", "this"], ["Why"]),
+    ],
+)
+def test_the_preview_answers_from_a_ticked_choice_or_the_answer(lab, tmp_path, text, telling, silent):
+    preview = open_lesson(lab, tmp_path / "week.md", text).preview
+    for words in (*telling, *silent):
+        click_after(lab, words)
+        assert preview.shown.shows_answer == (words in telling), words
+
+
+def test_the_preview_turns_through_words_that_continue(lab, qtbot, tmp_path):
+    text = "## Long\n\n" + "".join(f"Line {number}\n\n" for number in range(16)) + "## Short\n"
+    preview = open_lesson(lab, tmp_path / "week.md", text).preview
+    qtbot.waitUntil(preview.pager.isVisible, timeout=60_000)
+    first = preview.grab().toImage()
+    lab.click("Next page")
+    assert ("Page 2" in lab.words, preview.grab().toImage() != first) == (True, True)
+    lab.click("Previous page")
+    assert preview.grab().toImage() == first
+    click_after(lab, "Short")
+    qtbot.waitUntil(preview.pager.isHidden, timeout=60_000)
 
 
 @pytest.mark.parametrize("key", [None, "F5"])
@@ -96,6 +140,18 @@ def test_play_starts_at_the_cursor_with_the_letter_just_typed_and_returns_there(
     assert text_of(lab) == TWO_SCENES
 
 
+def test_while_presenting_the_page_offers_the_lessons_and_shows_no_text(lab, tmp_path):
+    open_lesson(lab, tmp_path / "week.md", QUESTION)
+    for leave in (lambda: lab.command("End lesson"), lambda: (lab.keys("E"), lab.tab("Lessons"))):
+        lab.click("Play: Your lesson") if lab.bench.mode.is_presenting else lab.keys("F5")
+        assert lab.bench.mode.scene.title == {"en": "Asked"}
+        leave()
+        assert (lab.bench.document.page, lab.bench.mode.is_presenting) == (Page.LESSONS, True)
+        assert not lab.visible(LessonEditor)
+    lab.keys("Esc")
+    assert lab.find(LessonEditor).text.toPlainText() == QUESTION
+
+
 def test_export_has_the_letter_just_typed_and_is_stopped_by_a_fault(lab, editor, tmp_path):
     click_after(lab, "First words")
     QTest.keyClicks(editor.text, r" $\alpah$")
@@ -107,6 +163,14 @@ def test_export_has_the_letter_just_typed_and_is_stopped_by_a_fault(lab, editor,
     lab.choose(lab.button("Export"), "As one web page…")
     lab.answer_file_dialog(tmp_path / "week.html")
     assert (tmp_path / "week.html").read_text("utf-8").lower().startswith("<!doctype html>")
+
+
+def test_an_export_is_in_the_language_of_the_text_on_show(lab, translated, tmp_path):
+    lab.choose(translated.chooser, "Translation: Chinese")
+    lab.choose(lab.button("Export"), "As one web page…")
+    lab.answer_file_dialog(tmp_path / "week.html")
+    page = (tmp_path / "week.html").read_text("utf-8")
+    assert ("开头" in page, "目录" in page, "First words" in page) == (True, True, False)
 
 
 def test_the_window_takes_no_key_from_the_editor(lab, editor):

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize
 
 from perceptron_app.export.sheets import image
-from perceptron_app.features.lessons.slide_pictures import paint_pictures, slide_pictures
+from perceptron_app.features.lessons.slides.pictures import paint_pictures, slide_pictures
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.lessons.scenes import Shown

@@ -8,12 +8,12 @@ from driver import LEFT
 from lesson_texts import fence, script_in
 from perceptron_app import theme
 from perceptron_app.export import sheets
-from perceptron_app.features.lessons.guessed_line import PLANE, mistakes_of
-from perceptron_app.features.lessons.overview import Overview
-from perceptron_app.features.lessons.predictions import Cell
-from perceptron_app.features.lessons.slide import drawn_slide
-from perceptron_app.features.lessons.slide_blocks import CHOICE
-from perceptron_app.features.lessons.slide_view import SlideView
+from perceptron_app.features.lessons.playing.overview import Overview
+from perceptron_app.features.lessons.playing.slide_view import SlideView
+from perceptron_app.features.lessons.scenes.presses import Cell
+from perceptron_app.features.lessons.slides.blocks import CHOICE
+from perceptron_app.features.lessons.slides.guessed_line import PLANE, mistakes_of
+from perceptron_app.features.lessons.slides.slide import drawn_slide
 from perceptron_app.plot.plotter import collecting
 
 SCRIPT = script_in(f"""## Vote
@@ -196,9 +196,7 @@ def test_the_overview_is_worked_by_arrows_the_clicker_or_the_mouse(lab):
     assert lab.bench.mode.lesson.index == 2
     lab.keys("O")
     overview = lab.find(Overview)
-    lab.qtbot.waitUntil(
-        lambda: all(map(overview.itemDelegate().thumbnails.of, SCRIPT.scenes)), timeout=60_000
-    )
+    lab.qtbot.waitUntil(lambda: all(map(overview.itemDelegate().image_of, SCRIPT.scenes)), timeout=60_000)
     pixel = overview.viewport().mapTo(lab.window, overview.visualItemRect(overview.item(1)).center())
     QTest.mouseClick(lab.window.windowHandle(), LEFT, pos=pixel)
     lab.settle()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from perceptron_app.features.lessons.presses import places
+from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.train.exhibits import train_exhibits
 from perceptron_app.features.train.figures.distances import distances_of
 from perceptron_app.features.train.figures.reference import reference_of

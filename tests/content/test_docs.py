@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from english import forms, read_catalogue
 from lesson_texts import script_in
-from perceptron_app.features.lessons.facts import FACTS
+from perceptron_app.features.lessons.scenes.facts import FACTS
 from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.shell.manual_pages import anchor_of

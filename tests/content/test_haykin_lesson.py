@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from perceptron_app.features.lessons.facts import with_typeset_facts
-from perceptron_app.features.lessons.presses import places, pressed_back, texts_at
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
+from perceptron_app.features.lessons.scenes.presses import places, pressed_back, texts_at
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.moons.state import shown_moment
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.base import linear

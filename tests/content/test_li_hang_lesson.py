@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from perceptron_app.features.lessons.presses import places, texts_at
-from perceptron_app.features.lessons.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.presses import places, texts_at
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.analysis.separability import Overlap
