@@ -171,6 +171,7 @@ def test_an_export_is_in_the_language_of_the_text_on_show(lab, translated, tmp_p
     lab.answer_file_dialog(tmp_path / "week.html")
     page = (tmp_path / "week.html").read_text("utf-8")
     assert ("开头" in page, "目录" in page, "First words" in page) == (True, True, False)
+    assert 'aria-label="平面' in page  # Painted on the window's thread.
 
 
 def test_the_window_takes_no_key_from_the_editor(lab, editor):

@@ -17,6 +17,7 @@ from firefox import FIREFOX, Firefox
 from lesson_texts import fence, script_in, source_of
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.slides.guessed_line import mistakes_of
 from perceptron_app.features.lessons.take_home import take_home
 from perceptron_app.i18n import speaking
 from perceptron_engine.base.progress import unwatched
@@ -336,6 +337,20 @@ def test_a_guessed_line_counts_its_mistakes_and_stays_beside_the_result(browser,
     assert browser.value("[...document.querySelector('.guessed').children].map((each) => each.tagName)") == [
         "line"
     ]
+
+
+@pytest.mark.parametrize(("book", "wrong"), [("li-hang", 1), ("haykin", 0)])
+def test_a_point_on_the_guessed_line_counts_as_on_the_slide(qapp, chromium, tmp_path, book, wrong):
+    keys = fence("points: [[1, 1, -1], [0, 0, -1], [3, 3, 1]]", f"book: {book}", "guess: line")
+    script = script_in(f"## A\n{keys}")
+    (tmp_path / "tie.html").write_bytes(page_of(script))
+    chromium.open((tmp_path / "tie.html").as_uri(), DESKTOP)
+    chromium.value(
+        "void readRecord().then((record) => { window.placed = new Guess(record.scenes[0].guesses[0]); })"
+    )
+    chromium.wait_for("window.placed !== undefined")
+    on_the_page = chromium.value("Object.assign(placed, { ends: [[0, 2], [2, 0]] }).mistakes()")
+    assert on_the_page == mistakes_of(((0, 2), (2, 0)), script.scenes[0].state.board) == wrong
 
 
 def test_on_a_phone_no_tap_answers_a_question_that_has_not_been_in_sight(chromium, page):

@@ -5,6 +5,8 @@ and can deadlock with a widget that is being deleted.
 """
 
 from collections.abc import Callable
+from contextvars import copy_context
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -53,7 +55,7 @@ class WindowThread(QObject):
         if QThread.isMainThread():
             work()
         else:
-            self._asked.emit(work)
+            self._asked.emit(partial(copy_context().run, work))  # It keeps a borrowed language.
 
     def _run(self, work: Callable[[], object]) -> None:
         work()

@@ -1,7 +1,7 @@
 // A line that the reader places by two handles. It stays, dashed, beside the result.
 class Guess {
-  constructor({ asked, views, points, classes }, words) {
-    Object.assign(this, { asked, views, points, classes, words });
+  constructor({ asked, views, points, classes, wrongOnLine }, words) {
+    Object.assign(this, { asked, views, points, classes, wrongOnLine, words });
     const view = views[asked];
     // Along the foot of the picture, where it suggests no answer.
     this.ends = [0.2, 0.8].map((share) => this.place(view, share * view.width, 0.94 * view.height));
@@ -15,15 +15,16 @@ class Guess {
     return [(u - view.left) * view.zoom, (view.top - v) * view.zoom_up];
   }
 
-  // Either side may be the positive one, whichever is better. A point on the line is a mistake.
+  // Either side may be the positive one, whichever is better. A point on the line counts as in the book.
   mistakes() {
     const [[u1, v1], [u2, v2]] = this.ends;
     const sides = this.points.map(([u, v], place) => {
       const [across, up] = [(u - u1) * (v2 - v1), (v - v1) * (u2 - u1)];
       const isOnLine = Math.abs(across - up) <= 1e-9 * (Math.abs(across) + Math.abs(up));
-      return isOnLine ? 0 : Math.sign(across - up) * (this.classes[place] === this.classes[0] ? 1 : -1);
+      return isOnLine ? 0 : Math.sign(across - up) * this.classes[place];
     });
-    return Math.min(...[1, -1].map((right) => sides.filter((side) => side !== right).length));
+    const isWrong = (right) => (side, place) => (side ? side !== right : this.wrongOnLine.includes(this.classes[place]));
+    return Math.min(...[1, -1].map((right) => sides.filter(isWrong(right)).length));
   }
 
   draw(stage, figures, press) {
