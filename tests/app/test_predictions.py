@@ -119,6 +119,27 @@ def test_a_count_is_corrected_by_key_or_click(lab, presents):
     assert (counts(lab, 0), lab.lesson.task, lab.lesson.place.shows_answer) == ([1, 0, 123, 0, 6], None, True)
 
 
+@pytest.mark.parametrize(
+    ("choices", "rows"),
+    [(["Few", "Some", "Many"], 1), (["Rather few", "About half", "Nearly all", "Every one"], 2)],
+)
+def test_short_choices_stand_abreast_under_a_flat_picture_and_take_both_counts(lab, choices, rows):
+    listed = "".join(f"- [{' x'[number == 0]}] {choice}\n" for number, choice in enumerate(choices))
+    lab.window.resize(1024, 768)
+    lab.lesson.start(
+        script_in(f"## A\n{fence('page: moons')}\n::: {{.question}}\nHow many?\n\n{listed}:::\n"), 0
+    )
+    lab.settle()
+    boxes = [each.area for each in areas(lab, CHOICE)]
+    assert (len({box.top() for box in boxes}), len({round(box.width()) for box in boxes})) == (rows, 1)
+    lab.keys("H", "1", *["Return"] * len(choices), "H", "2", "Esc")
+    for cell, digit in ((Cell(0, 1), "7"), (Cell(1, 2), "9")):
+        box = next(each.area for each in areas(lab, CHOICE) if each.changes["cell"] == cell)
+        QTest.mouseClick(lab.window.windowHandle(), LEFT, pos=box.center().toPoint())
+        lab.keys(digit, "Esc")
+    assert (counts(lab, 0)[:3], counts(lab, 1)[:3]) == ([1, 7, 0], [2, None, 9])
+
+
 def test_the_bar_offers_what_the_slide_asks_for(lab):
     play(lab)
     for x in (20, 30):

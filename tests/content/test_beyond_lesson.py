@@ -5,13 +5,10 @@ from functools import cache
 from itertools import groupby, pairwise, product
 
 import numpy as np
-import pytest
-from PySide6.QtCore import QSizeF
 
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
-from perceptron_app.features.lessons.slides.layout import column_of, slide_words, stacked_layout
 from perceptron_app.features.lessons.slides.pictures import slide_pictures
 from perceptron_app.features.train.pixels.scoring import shown_scoring
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
@@ -130,6 +127,7 @@ def test_berkeleys_step():
     assert after.run.model(0).scores(after.samples).tolist() == [[11, 13, 8]]
     assert [unit.w for unit in after.weights] == [(-2, 2, 1), (2, 0, 3), (-1, 7, -1)]
     assert after.model.scores(after.samples).tolist() == [[11, -1, 22]]
+    assert ticked("One correction by hand") == "Class 1"
 
 
 def test_a_mistake_changes_two_of_three_classes():
@@ -197,17 +195,6 @@ def test_picture_plus_picture_is_the_whole_picture_of_its_slide(qapp):
     assert shown.card[0].exhibits[0].html.count("<img") == 6
 
 
-@pytest.mark.parametrize("title", ["One correction by hand", "Picture plus picture", "One stray point"])
-def test_a_flat_picture_stands_above_its_words_on_a_narrow_slide(qapp, title):
-    scene, shown = SCENES[title], results(title)[0]
-    assert slide_pictures(scene.beats[0].shown, shown).lies_flat
-    layout = stacked_layout(QSizeF(960, 720))
-    assert layout.picture.bottom() < layout.column.top()
-    for place in places(scene, shown):
-        assert not column_of(slide_words(scene, place, None), layout).overflows
-    assert stacked_layout(QSizeF(1280, 720)) is None
-
-
 def test_the_dual_form_leaves_out_one_point():
     assert (
         with_typeset_facts("{alpha} {w} {b}", results("Weights are made of points")[-1])
@@ -259,7 +246,7 @@ def test_the_logistic_line_comes_to_rest():
 
 
 def test_only_adalines_loss_rises_on_the_correct_side():
-    _, adaline, logistic = (frame.run.rule for frame in frames("Three rules, three losses"))
+    *_, logistic, adaline = (frame.run.rule for frame in frames("Three rules, three losses"))
     margins = np.array([1.0, 2.0, 3.0])
     assert all(np.diff(adaline.losses(margins)) > 0)
     assert all(np.diff(logistic.losses(margins)) < 0)

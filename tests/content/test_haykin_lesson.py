@@ -84,7 +84,7 @@ def test_a_prediction_comes_before_any_picture_moves(title):
     scene = SCENES[title]
     moves = [place for place, beat in enumerate(scene.beats) if place and beat.state]
     asks = [place for place, beat in enumerate(scene.beats) if beat.question or beat.asks_for_a_line]
-    worked_examples = {"The signal-flow graph": 1, "The convergence theorem": 1}
+    worked_examples = {"The convergence theorem": 1}
     if moves := moves[worked_examples.get(title, 0) :]:
         assert asks[0] < moves[0]
 
@@ -181,13 +181,13 @@ def test_the_presses_show_each_correction_of_the_moons_and_go_back():
     made = [run.corrections_at(*shown_moment(place.document.moons, results)) for place in reached]
     assert made == [0, 0, 1, 2, 3, 4, 5, 6, 6, 6]
     assert [pressed_back(place, results) for place in reached[1:]] == reached[:-1]
-    assert (run.first_clean_epoch, ticked("The double moon")) == (2, "Fewer than 50")
+    assert (run.first_clean_epoch, ticked("The double moon")) == (2, "Under 50")
 
 
 def test_moons_with_no_gap_take_far_longer():
     run = moon_run("Moons with no gap")
     assert (run.first_clean_epoch, run.trace.updates) == (36, 323)
-    assert ticked("Moons with no gap") == "Stop much later"
+    assert ticked("Moons with no gap") == "Much later"
 
 
 def test_the_error_on_interlocking_moons_goes_up_and_down():
@@ -196,7 +196,7 @@ def test_the_error_on_interlocking_moons_goes_up_and_down():
     assert first > second < fifth
     assert run.trace.epochs == 50
     assert min(run.learning_curve) > 0
-    assert ticked("Moons that no line separates") == "goes up and down"
+    assert ticked("Moons that no line separates") == "fluctuates"
 
 
 def test_beta_of_the_moons():

@@ -129,7 +129,7 @@ def _formula_atoms(page: TypesetPage, span: Span, room: float) -> Iterator[_Atom
 def _may_break(before: _Atom, after: _Atom) -> bool:
     last, first = ("x" if atom.outline else atom.span.text for atom in (before, after))
     if last == " ":
-        return True
+        return first[0] != "%"
     if first == " " or first[0] in _NEVER_FIRST or last[-1] in _NEVER_LAST:
         return False
     return len(last) == 24 or bool(re.search(f"[{_WIDE}]", last[-1] + first[0]))

@@ -1,6 +1,7 @@
 """Grid lines, the axes and their numbers."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,9 +14,10 @@ from perceptron_app.plot.rich_text import laid_out
 from perceptron_app.plot.viewport import Viewport, round_step, snapped
 from perceptron_app.theme import Style, tinted
 from perceptron_engine.base.numerals import readable
+from perceptron_engine.data.boundary import StraightLine
 
 NUMBER_SIZE, SLIDE_NUMBER_SIZE = 13, 15
-_MARK_REACH = 10
+_MARK_REACH, _AIR = 10, 4
 Tick = tuple[str, float]
 """A number, and its pixel along the axis."""
 
@@ -118,9 +120,25 @@ def grid(
 def note_axes(plotter: Plotter, size: float = SLIDE_NUMBER_SIZE) -> None:
     """Later labels keep off the axes and their numbers."""
     view, origin = plotter.view, plotter.view.pixel(0, 0)
-    plotter.obstacles.add_boxes(_numbers(view, plotter.style, size).boxes, 2 * FAINT)
+    air = QMarginsF(_AIR, _AIR, _AIR, _AIR) * plotter.scale
+    plotter.obstacles.add_boxes([box + air for box in _numbers(view, plotter.style, size).boxes], 2 * FAINT)
     plotter.obstacles.add_stroke(QLineF(0, origin.y(), view.width, origin.y()), 2 * FAINT)
     plotter.obstacles.add_stroke(QLineF(origin.x(), 0, origin.x(), view.height), FAINT / 3)
+
+
+def side_scores(view: Viewport, line: StraightLine, pixels: Sequence[QPointF]) -> list[float]:
+    """Their signs tell on which side of the line each pixel lies."""
+    return [line.constant + line.u_weight * u + line.v_weight * v for u, v in map(view.place, pixels)]
+
+
+def _off_the_line(view: Viewport, line: StraightLine, box: QRectF, shifts: Sequence[QPointF]) -> QRectF:
+    """The box, moved by the first shift that frees it if the line crosses it."""
+    for moved in (box, *map(box.translated, shifts)):
+        corners = (moved.topLeft(), moved.topRight(), moved.bottomLeft(), moved.bottomRight())
+        scores = side_scores(view, line, corners)
+        if not min(scores) < 0 < max(scores) and QRectF(0, 0, view.width, view.height).contains(moved):
+            return moved
+    return box
 
 
 def name_axes(
@@ -128,8 +146,9 @@ def name_axes(
     names: tuple[str, str],
     covered: list[QRectF] | None = None,
     size: float = SLIDE_NUMBER_SIZE,
+    line: StraightLine | None = None,
 ) -> None:
-    """At the axes’ ends, or short of what is `covered`: by default, the labels so far."""
+    """At the axes’ ends, off the `line`, or short of what is `covered`: by default, the labels so far."""
     view, scale, gap = plotter.view, plotter.scale, 7 * plotter.scale
     _, _, baseline, edge, column = _numbers(view, plotter.style, size)
     across, up = (QRectF(QPointF(), laid_out(name, plotter.style, size=16).size()) for name in names)
@@ -137,6 +156,10 @@ def name_axes(
     across.moveCenter(QPointF(view.width - across.width() / 2 - gap, y))
     fits_right = edge + up.width() + 3 * gap < view.width
     up.moveTopLeft(QPointF(edge + 2 * gap if fits_right else edge - column - gap - up.width(), gap))
+    if line is not None:
+        aside = [QPointF(0, -across.height() - gap), QPointF(-across.width() - 2 * gap, 0)]
+        across = _off_the_line(view, line, across, aside)
+        up = _off_the_line(view, line, up, [QPointF(up.width() + gap, 0), QPointF(0, up.height() + 2 * gap)])
     for patch in plotter.obstacles.labels if covered is None else covered:
         if across.intersects(patch) and patch.left() > across.width():
             across.moveRight(patch.left() - gap)

@@ -13,9 +13,10 @@ from perceptron_app.plot.plotter import NO_PEN, Plotter
 from perceptron_app.plot.recording import when_painting
 from perceptron_app.plot.rich_text import Text, laid_out, paint_document
 from perceptron_app.theme import tinted
-from perceptron_engine.data.boundary import Boundary
+from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.plane import Scatter
 
+from .grid import side_scores
 from .points import BOTH_GROWTH, marker_radius
 
 LabelPlace = tuple[QPointF, QPointF]
@@ -32,6 +33,7 @@ _SLID = 0.01
 MOST_NAMED, MOST_AT_ONE_PLACE = 12, 3
 _CORNERS = ((1, -1), (-1, -1), (1, 1), (-1, 1))
 _SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))
+_ON_THE_LINE, _CLEARLY = 1e-6, 1.3
 _STEEPEST = 0.96
 """The sine of the steepest slope that words are read along."""
 
@@ -212,8 +214,12 @@ def names(
     boundary: Boundary | None = None,
     prefers_above: bool = False,
     text_size: int = 22,
+    divide: StraightLine | None = None,
 ) -> None:
-    """Points at the same place share one label. Labels keep off the `boundary`, and all other obstacles."""
+    """Points at the same place share one label. Labels keep off the `boundary`, and all other obstacles.
+
+    Each stays on its point's side of the `divide`, if it can.
+    """
     points = scatter.points
     places: dict[tuple[float, float], list[str]] = {}
     for index in indices:
@@ -238,7 +244,10 @@ def names(
             if prefers_above:
                 above = centre - QPointF(0, 2.1 * radius + size.height() / 2)
                 spots = [above, *spots, above - QPointF(0, size.height())]
-            astray = [STROKE if _is_astray(spot, centre, centres) else 0 for spot in spots]
+            astray = [
+                STROKE if _is_astray(spot, centre, centres) or is_across else 0
+                for spot, is_across in zip(spots, _across(plotter, divide, centre, spots), strict=True)
+            ]
             best = plotter.obstacles.clearest(
                 size, [Places(0, [(spot.x(), spot.y()) for spot in spots], astray)]
             )
@@ -252,11 +261,19 @@ def _around(size: QSizeF, centre: QPointF, gap: float, outward: QPointF) -> list
     """A label's centre in each corner, those that face away from the other points first, then each side."""
     corners = sorted(_CORNERS, key=lambda side: -round(side[0] * outward.x() + side[1] * outward.y()))
     wide, high = size.width() / 2, size.height() / 2
-    shifts = [QPointF(x * (gap + wide), y * (0.8 * gap + high)) for x, y in corners]
-    shifts += [QPointF(x * (1.6 * gap + wide), y * (1.4 * gap + high)) for x, y in _SIDES]
+    shifts = [QPointF(x * (0.95 * gap + wide), y * (0.7 * gap + high)) for x, y in corners]
+    shifts += [QPointF(x * (1.3 * gap + wide), y * (1.1 * gap + high)) for x, y in _SIDES]
     return [centre + shift for shift in shifts]
 
 
+def _across(plotter: Plotter, line: StraightLine | None, centre: QPointF, spots: list[QPointF]) -> list[bool]:
+    if line is None:
+        return [False] * len(spots)
+    own, *others = side_scores(plotter.view, line, [centre, *spots])
+    return [own * other < -_ON_THE_LINE * other**2 for other in others]
+
+
 def _is_astray(spot: QPointF, centre: QPointF, centres: list[QPointF]) -> bool:
-    """Nearer to another point than to its own."""
-    return len(centres) > 1 and min(centres, key=lambda other: QLineF(other, spot).length()) is not centre
+    """Not clearly nearer to its own point than to any other."""
+    reach = _CLEARLY * QLineF(centre, spot).length()
+    return any(QLineF(other, spot).length() < reach for other in centres if other is not centre)

@@ -182,6 +182,13 @@ def add_halos(figure: Figure, scatter: Scatter, tested: Indices) -> None:
         figure.add(Role.HALOS, halos, scatter=scatter, indices=tested)
 
 
+def add_bands(figure: Figure, scatter: Scatter, tested: Indices) -> None:
+    """In the place of `add_halos`, over coloured discs: through a blue one, yellow would be olive."""
+    if has_halos_under(scatter, tested):
+        for index in tested.tolist():
+            figure.add(Role.HALOS, _band, scatter=scatter, index=index)
+
+
 def add_raised(figure: Figure, scatter: Scatter, tested: Indices) -> None:
     """After the points."""
     if is_one_in_a_crowd(scatter, tested):

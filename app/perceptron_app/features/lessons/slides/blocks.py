@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from perceptron_app.features.lessons.scenes.presses import LETTERS, Cell, Prediction
-from perceptron_app.i18n import tr, tr_count
+from perceptron_app.i18n import language, tr, tr_count
 from perceptron_app.plot.plotter import NO_PEN, ClickArea, collect, is_live
 from perceptron_app.plot.typeset_page import TypesetPage, typeset
 from perceptron_app.theme import Palette, Style, mixed
@@ -21,6 +21,9 @@ CHOICE = "choice"
 """The name of a choice's click area."""
 _PADDING, _ROUNDING, _LETTER, _CELL, _TALLY = 10, 10, 46, 44, 32
 _NUMBER_SIZE, _TALLY_SIZE = 22, 18
+_BESIDE_WORDS, _MOST_ACROSS = _LETTER + 2 * _CELL + 4, 3
+_BETWEEN = 24
+"""Two choices of a row, with room for a tick."""
 _TRIED_LENGTHS = (700, 1500, 3000, 6000)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -36,6 +39,8 @@ class Room(NamedTuple):
     width: float
     height: float
     type_size: int
+    is_strip: bool = False
+    """Under a picture. Choices may stand side by side, and their totals hang in the slide's margin."""
 
 
 class Block(NamedTuple):
@@ -52,25 +57,63 @@ class Block(NamedTuple):
 
     def typeset(self, room: Room) -> TypesetPage:
         if self.kind is Kind.CHOICE:
-            return typeset(self.markdown, room.width - _LETTER - 2 * _CELL - 4, room.type_size - 2)
+            return typeset(self.markdown, room.width - _BESIDE_WORDS, room.type_size - 2)
         width = room.width - 1.5 * self.inset
         return typeset(self.markdown, width, room.type_size, is_bold=self.kind is Kind.QUESTION)
 
     def height(self, room: Room) -> float:
-        padding = 2 * _PADDING if self.inset else 0
-        return max(self.typeset(room).height, room.type_size) + padding + _TALLY * self.has_tally
+        return max(self.typeset(room).height, room.type_size) + (2 * _PADDING if self.inset else 0)
 
 
-def _tops(blocks: Sequence[Block], room: Room) -> list[float]:
-    gaps = {Kind.WORDS: 0.65, Kind.QUESTION: 0.9, Kind.CHOICE: 0.3, Kind.ANSWER: 0.4}
-    tops = [0.0]
-    for above, block in pairwise(blocks):
-        tops.append(tops[-1] + above.height(room) + gaps[block.kind] * room.type_size)
-    return tops
+_GAPS = {Kind.WORDS: 0.65, Kind.QUESTION: 0.9, Kind.CHOICE: 0.3, Kind.ANSWER: 0.4}
+"""Above a block, in units of the type size."""
+
+
+def _grid(blocks: Sequence[Block], room: Room, across: int, top: float) -> list[QRectF]:
+    """Equally wide, so that the bars of hands can be compared."""
+    cell, areas = room._replace(width=(room.width + _BETWEEN) / across - _BETWEEN), []
+    for start in range(0, len(blocks), across):
+        row = blocks[start : start + across]
+        height = max(block.height(cell) for block in row)
+        areas += [QRectF(at * (cell.width + _BETWEEN), top, cell.width, height) for at in range(len(row))]
+        top += height + _GAPS[row[0].kind] * room.type_size
+    return areas
+
+
+def _lowest_grid(choices: Sequence[Block], room: Room, top: float) -> list[QRectF]:
+    """One, two or three columns: the lowest in which no choice runs into its hands."""
+
+    def holds(areas: list[QRectF]) -> bool:
+        cell = room._replace(width=areas[0].width())
+        pages = (choice.typeset(cell) for choice in choices)
+        return all(not page.is_too_wide and page.width <= cell.width - _BESIDE_WORDS for page in pages)
+
+    abreast = [_grid(choices, room, across, top) for across in (2, min(len(choices), _MOST_ACROSS))]
+    return min([_grid(choices, room, 1, top), *filter(holds, abreast)], key=lambda areas: areas[-1].bottom())
+
+
+@lru_cache(maxsize=256)
+def _kept_areas(blocks: tuple[Block, ...], room: Room, language_of_faults: str) -> list[QRectF]:
+    areas: list[QRectF] = []
+    for kind, run in groupby(blocks, lambda block: block.kind):
+        alike, top = list(run), 0.0
+        if areas:
+            top = (
+                areas[-1].bottom() + _TALLY * blocks[len(areas) - 1].has_tally + _GAPS[kind] * room.type_size
+            )
+        is_abreast = room.is_strip and kind is Kind.CHOICE
+        areas += _lowest_grid(alike, room, top) if is_abreast else _grid(alike, room, 1, top)
+    return areas
+
+
+def areas_of(blocks: Sequence[Block], room: Room) -> list[QRectF]:
+    return _kept_areas(tuple(blocks), room, language())
 
 
 def height_of(blocks: Sequence[Block], room: Room) -> float:
-    return _tops(blocks, room)[-1] + blocks[-1].height(room) if blocks else 0
+    if not blocks:
+        return 0
+    return areas_of(blocks, room)[-1].bottom() + _TALLY * (blocks[-1].has_tally and not room.is_strip)
 
 
 def fit(blocks: Sequence[Block], room: Room) -> bool:
@@ -91,14 +134,16 @@ def paint_blocks(
     blocks: Sequence[Block], room: Room, prediction: Prediction, painter: QPainter, palette: Palette
 ) -> None:
     """From the painter's origin."""
-    for block, top in zip(blocks, _tops(blocks, room), strict=False):
-        area = QRectF(0, top, room.width, block.height(room) - _TALLY * block.has_tally)
+    for block, area in zip(blocks, areas_of(blocks, room), strict=True):
         if block.kind is Kind.CHOICE:
             _paint_choice(block, area, room, prediction, painter, Style(palette))
         elif block.kind is Kind.ANSWER:
             painter.fillPath(_rounded(area), QColor(mixed(palette.proof_wash, palette.paper, 0.1)))
-        corner = area.topLeft() + QPointF(block.inset, _PADDING if block.inset else 0)
-        block.typeset(room).paint(painter, corner, palette, "proof" if block.kind is Kind.ANSWER else "ink")
+        page = block.typeset(room._replace(width=area.width()))
+        corner = area.topLeft() + QPointF(
+            block.inset, (area.height() - page.height) / 2 if block.inset else 0
+        )
+        page.paint(painter, corner, palette, "proof" if block.kind is Kind.ANSWER else "ink")
 
 
 def tally(prediction: Prediction) -> str:
@@ -134,7 +179,7 @@ def _paint_choice(
     if block.has_tally:
         painter.setPen(style.colour("quiet"))
         painter.setFont(style.font(_TALLY_SIZE))
-        painter.drawText(area.bottomLeft() + QPointF(0, _TALLY - 7), tally(prediction))
+        painter.drawText(QPointF(0, area.bottom() + _TALLY - 7), tally(prediction))
 
 
 def _paint_shares(

@@ -1,7 +1,8 @@
 """A scene's words as rich text, and where they and the pictures go on a slide."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 20
 _TITLE_BOTTOM = _TOP - 4
 _TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
 _COLUMN_SIZE, _PAGE_SIZE, _FAULT_SIZE = 26, 30, 22
-_WIDEST_STACKED, _WORDS_BELOW = 1100, 160
+_WIDEST_STACKED, _LOWEST_STRIP, _TALLEST_STRIP = 1100, 160, 220
+"""Over a taller strip of words, a flat picture would be hardly larger than beside them."""
 
 
 class Cut(Reason):
@@ -141,10 +143,11 @@ class Layout(NamedTuple):
     picture: QRectF
     column: QRectF
     type_size: int
+    is_stacked: bool = False
 
     @property
     def room(self) -> Room:
-        return Room(self.column.width(), self.column.height(), self.type_size)
+        return Room(self.column.width(), self.column.height(), self.type_size, self.is_stacked)
 
     def shortened(self, height: float) -> tuple["Layout", QRectF]:
         """With that much of the column's foot set free, and the area freed."""
@@ -169,13 +172,16 @@ def layout_of(size: QSizeF, has_picture: bool, has_words: bool = True, is_wide: 
     return Layout(width, picture, body.adjusted(body.width() - column, 0, 0, 0), _COLUMN_SIZE)
 
 
-def stacked_layout(size: QSizeF) -> Layout | None:
-    """The picture above the words. None if the slide is wide enough to have them side by side."""
+def stacked_layout(size: QSizeF, wordings: Sequence[SlideWords]) -> Layout | None:
+    """The picture above a strip that holds each of these. None if the slide is wide, or they are too long."""
     if size.width() > _WIDEST_STACKED:
         return None
-    whole = layout_of(size, has_picture=False)
-    above, below = whole.shortened(_WORDS_BELOW)
-    return Layout(whole.width, above.column, below, _COLUMN_SIZE)
+    whole = layout_of(size, has_picture=False)._replace(type_size=_COLUMN_SIZE, is_stacked=True)
+    height = max(_LOWEST_STRIP, *(math.ceil(height_of(words.blocks, whole.room)) for words in wordings))
+    if height > _TALLEST_STRIP:
+        return None
+    above, below = whole.shortened(height)
+    return whole._replace(picture=above.column, column=below)
 
 
 class Column(NamedTuple):

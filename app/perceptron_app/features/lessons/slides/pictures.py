@@ -12,6 +12,8 @@ from PySide6.QtGui import QImage, QPainter
 from perceptron_app.features.bayes.views import bayes_arrangement
 from perceptron_app.features.moons.views import MOONS, moon_arrangement
 from perceptron_app.features.train.exhibits import train_arrangement
+from perceptron_app.features.train.pictures import shown_pictures
+from perceptron_app.features.train.pictures.space import SPACE
 from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
@@ -27,6 +29,8 @@ from perceptron_app.views.exhibits import (
     listed,
 )
 from perceptron_app.views.view import Arrangement
+from perceptron_engine.analysis.space import Upright, upright_of
+from perceptron_engine.data.features import FeatureMap
 from perceptron_engine.document.document import Document, Page
 from perceptron_engine.lessons.scenes import Scene, Shown
 
@@ -138,19 +142,29 @@ def _shows_moons(document: Document) -> bool:
     return document.page is Page.MOONS and moon_arrangement(document).picture is MOONS
 
 
+def _shows_raised_plane(document: Document) -> bool:
+    """In 3D, with every point at height 1."""
+    if document.page is not Page.TRAIN or shown_pictures(document.board) != [SPACE.id]:
+        return False
+    settings = document.board.settings
+    features = FeatureMap(document.board.dataset.features, settings.lift, settings.hidden)
+    return upright_of(features, settings.bias) is Upright.BIAS
+
+
 def has_picture(scene: Scene) -> bool:
     """At any beat, so that the words keep their place when a picture arrives. Faults stand in for one."""
     return bool(scene.faults) or any(beat.shown != Shown() for beat in scene.beats)
 
 
 def _lies_flat(shown: Shown, document: Document, panel: Sequence[Row]) -> bool:
-    """A wide picture, the moons, two compared runs, or picture + picture, each with nothing else."""
+    """A wide picture, the moons, two compared runs, a raised plane or picture + picture, each alone."""
     if shown.picture:
         size = _decoded(shown.picture.content).size()
         return size.width() > _FLAT * size.height() and not (shown.card or shown.tab)
     if shown.plot:
         is_pair = document.page is Page.TRAIN and document.board.rival is not None
-        return (is_pair or document.page is Page.MOONS) and not (shown.card or shown.tab)
+        is_flat = is_pair or document.page is Page.MOONS or _shows_raised_plane(document)
+        return is_flat and not (shown.card or shown.tab)
     if shown.tab:
         return any(isinstance(exhibit, FigureExhibit) and exhibit.lies_flat for exhibit in listed(panel))
     return shown.card and _has_pixels(document)

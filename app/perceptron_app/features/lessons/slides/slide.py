@@ -89,7 +89,8 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
     def arranged(size: QSize) -> tuple[Layout, list[tuple[SlidePictures, QRectF]]]:
         unit = unit_of(size)
         layout = layout_of(QSizeF(size) / unit, has_picture(scene), has_words, pictures.is_wide)
-        stacked = stacked_layout(QSizeF(size) / unit) if pictures.lies_flat and has_words else None
+        may_stack = pictures.lies_flat and has_words
+        stacked = stacked_layout(QSizeF(size) / unit, [words, *beside_these]) if may_stack else None
         if stacked and holds_words(stacked):
             layout = stacked
         parts = [(pictures, layout.picture)]

@@ -280,6 +280,7 @@ class Annotations:
 
     def __call__(self, plotter: Plotter) -> None:
         current = self.lines.current if isinstance(self.lines, OneBoundary) else _NO_LINE
+        straight = current if isinstance(current, StraightLine) and not self.is_number_line else None
         reference = reference_of(self.board)
         if reference:
             draw_reference(plotter, reference)
@@ -291,7 +292,7 @@ class Annotations:
             number_line.counts(plotter, self.scatter)
             number_line.axis_name(plotter, axes[0])
         else:
-            name_axes(plotter, axes, size=number_size(self.display))
+            name_axes(plotter, axes, size=number_size(self.display), line=straight)
         if self.update and arrows:
             if self.is_number_line:
                 plotter.use(plotter.style.pen("weights", 1.3, DOTTED)).drawLine(
@@ -309,14 +310,30 @@ class Annotations:
         elif self.distances:
             label_distances(plotter, self.distances)
         if Layer.NAMES in self.layers and self.named:
-            names(plotter, self.scatter, self.named, self._name, prefers_above=self.is_number_line)
+            names(
+                plotter,
+                self.scatter,
+                self.named,
+                self._name,
+                prefers_above=self.is_number_line,
+                divide=straight,
+            )
         if (
             Layer.NAMES in self.layers
             and self.test
             and len(self.plane.points) + len(self.test.points) <= MOST_NAMED
         ):
             indices = range(len(self.test.points))
-            names(plotter, scatter_on(self.test), indices, self._test_name, None, self.is_number_line, 15)
+            names(
+                plotter,
+                scatter_on(self.test),
+                indices,
+                self._test_name,
+                None,
+                self.is_number_line,
+                15,
+                straight,
+            )
         if (count := self.scatter.marker_count) <= MOST_RINGED:  # Only names may touch a ring or a halo.
             plotter.obstacles.add_markers(self.plane.points, 2 * marker_radius(count) * plotter.scale, FAINT)
         if self.update and arrows:

@@ -109,9 +109,12 @@ def train_figure(
         figure.add(Role.MARKS, proof.hulls, corners=overlays.hulls)
     if isinstance(verdict, Separable):
         _add_band(figure, board, plane, verdict, layers)
-    marks.add_halos(figure, scatter, tested)
+    if not has_discs:
+        marks.add_halos(figure, scatter, tested)
     for mark in own_marks:
         figure.add(Role.LABELS if has_discs else Role.MARKS, mark)
+    if has_discs:
+        marks.add_bands(figure, scatter, tested)
     if notes.distances:
         figure.add(Role.MARKS, perpendiculars, distances=notes.distances)
     if is_number_line:
