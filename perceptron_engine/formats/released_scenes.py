@@ -17,10 +17,12 @@ from perceptron_engine.lessons.outline import (
     DIV,
     FENCE,
     HEADING,
+    NEARLY_NOTES,
     PICTURE,
     RULE,
     as_heading,
     as_typed,
+    with_plain_start,
 )
 from perceptron_engine.lessons.scenes import MOST_STEPS
 from perceptron_engine.lessons.shelf import Shelf
@@ -191,8 +193,8 @@ def _without_structure(markdown: str) -> str:
             prose, closing = [], code[2]
         elif HEADING.fullmatch(line):
             prose.append("### " + line.lstrip(" #"))
-        elif any(pattern.fullmatch(line) for pattern in (BEAT, RULE, DIV, PICTURE)):
-            prose.append("\\" + line.lstrip())
+        elif any(pattern.fullmatch(line) for pattern in (BEAT, RULE, DIV, NEARLY_NOTES, PICTURE)):
+            prose.append(with_plain_start(line))
         else:
             prose.append(line)
     return "\n".join([*lines, *_plain_signs(prose), closing])

@@ -16,7 +16,10 @@ FENCE = "perceptron"
 BEAT = re.compile(r" {0,3}\. ?\. ?\.\s*")
 RULE = re.compile(r" {0,3}-{3,}\s*")
 HEADING = re.compile(r" {0,3}(#{1,2})(?:[ \t]+(.*?))?\s*")
-DIV = re.compile(r"\s*:{3,}\s*(.*?)[\s:]*")
+DIV = re.compile(r"\s*[:：]{3,}\s*(.*?)[\s:：]*")
+NEARLY_NOTES = re.compile(
+    r"[\s>*-]*(?:[:：;]+\s*[{(\[]?|[{(\[]\s*\.)\s*\.?\s*notes?\b\s*[})\]]?.*", re.IGNORECASE
+)
 CODE = re.compile(r"(\s*)(`{3,}(?=[^`]*$)|~{3,})\s*(.*?)\s*")
 PICTURE = re.compile(r"\s*!\[(.*)\]\(\s*(?:<([^>]*)>|(.*?))(?:\s+\"[^\"]*\")?\s*\)(?:\{[^}]*\})?\s*")
 _ATTRIBUTES = re.compile(r"\s*\{(?:[.#]|[\w-]+=)[^{}]*(?<!\\)\}$|\s+#+$")
@@ -28,6 +31,7 @@ _LOOKS_PRIVATE = re.compile("note|speaker", re.IGNORECASE)
 
 class OutlineReason(Reason):
     OPEN_BLOCK = "This block has no end. Close it with a line of {mark}."
+    NEARLY_NOTES = "To begin speaker’s notes, write ::: {{.notes}} on a line of its own."
     STRAY_END = "This line of ::: closes nothing."
     INSIDE_QUESTION = "A question holds only words and choices. Close it with ::: before this line."
 
@@ -161,6 +165,9 @@ class _Reader:
             self._take_words(text, line)
         elif div := DIV.fullmatch(text):
             self._open_div(div[1], line) if div[1] else self._close_div(line)
+        elif NEARLY_NOTES.fullmatch(text):  # What follows must not reach the students.
+            self._fault(line, Refusal(OutlineReason.NEARLY_NOTES))
+            self._open.append(_Div("notes", line))
         else:
             self._take_line(text, line)
 
@@ -275,7 +282,15 @@ def as_typed(text: str) -> str:
     signs = r"([\\`*$<&|~]|(?<![^\W_])_|_(?![^\W_]))"  # Within a word, as in a fact's name, _ is no markup.
     escaped = re.sub(signs, r"\\\1", text).replace("](", "]&#40;")
     lines = (line.strip() for line in escaped.splitlines() if line.strip())
-    return "\n\n".join(re.sub(r"^(\d*)([-+#>:.!)=])", r"\1\\\2", line) for line in lines)
+    plain = (
+        with_plain_start(line) if DIV.match(line) or NEARLY_NOTES.match(line) else line for line in lines
+    )
+    return "\n\n".join(re.sub(r"^(\d*)([-+#>:.!)=])", r"\1\\\2", line) for line in plain)
+
+
+def with_plain_start(line: str) -> str:
+    """Its first sign shows as typed, and begins nothing."""
+    return f"&#{ord(line.lstrip()[0])};{line.lstrip()[1:]}"
 
 
 def as_heading(markdown: str) -> str:

@@ -63,6 +63,12 @@ def test_code_shows_as_typed_and_begins_nothing():
         "::: {.ntoes}\nsecret\n:::",
         "::: {.speaker-notes}\nsecret\n:::",
         "::: {.notes}\nsecret",
+        ":: {.notes}\nsecret\n::",
+        "{.notes}\nsecret",
+        ";;; notes\nsecret\n:::",
+        "：：： {.notes}\nsecret\n：：：",
+        "- ::: {.notes} secret\n:::",
+        "::: {.notes} secret\n:::",
         "::: {.hidden}\nsecret\n:::",
         "<!-- secret\n## secret -->",
     ],
@@ -263,7 +269,7 @@ def test_a_path_that_leaves_the_folder_is_refused(tmp_path, path):
     uses = [f"![]({path})"] + [fence(f"{key}: '{path}'") for key in ("table", "document") if "%" not in path]
     for use in uses:
         ((_, cause),) = faults(f"## A\n{use}", folder)
-        assert "outside the lesson’s folder" in cause
+        assert "not a path within the lesson’s folder" in cause
 
 
 def test_a_file_as_notepad_saves_it_reads_the_same(tmp_path):
