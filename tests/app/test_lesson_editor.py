@@ -350,3 +350,20 @@ def test_a_big_table_is_carried_once_without_its_title(lab):
     assert fence(f"document: {name}", "at: update 1") in text_of(lab)
     assert [scene.state.board.dataset for scene in script_in(source).scenes] == [dataset] * 2
     assert b"A student" not in content
+
+
+def test_a_text_of_very_many_lines_is_plain_and_the_next_is_coloured(lab, tmp_path):
+    for name, lines, is_coloured in (("long.md", 6000, False), ("short.md", 3, True)):
+        editor = open_lesson(lab, tmp_path / name, "## One\n" + "word\n" * lines)
+        assert bool(editor.text.document().firstBlock().layout().formats()) == is_coloured
+        assert editor.status.text() == "Saved"
+
+
+def test_another_lesson_opens_at_its_start_whichever_scene_was_chosen(lab, tmp_path):
+    editor = open_lesson(lab, tmp_path / "one.md", TWO_SCENES)
+    click_row(lab, editor.strip, 1)
+    moves = []
+    editor.strip.currentRowChanged.connect(moves.append)
+    open_lesson(lab, tmp_path / "other.md", "# Part\n\n## A\n\n## B\n\n## C\n")
+    assert (editor.strip.count(), editor.strip.currentRow(), moves) == (3, 0, [])
+    assert editor.text.textCursor().position() == 0

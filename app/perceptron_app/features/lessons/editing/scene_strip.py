@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -64,8 +64,9 @@ class SceneStrip(QListWidget):
         if (scenes, language) == (self._scenes, self._language):
             return
         self._scenes, self._language = scenes, language
-        while self.count() > len(scenes):
-            self.takeItem(self.count() - 1)
+        with QSignalBlocker(self):  # Qt crashes if an answer to the change of row removes rows too.
+            while self.count() > len(scenes):
+                self.takeItem(self.count() - 1)
         self.addItems([""] * (len(scenes) - self.count()))
         with speaking(language):
             for place, scene in enumerate(scenes):

@@ -25,6 +25,8 @@ from .highlighting import Highlighter, utf16_length
 
 LONGEST_LINE = 20_000
 """Qt stalls on much more. A text with a longer line is kept whole, but cannot be edited here."""
+_MOST_COLOURED_LINES = 5_000
+"""A text that comes with more stays plain, since Qt colours all of it at once."""
 _BURST_SECONDS = 2
 _COMMAND = (
     Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -65,7 +67,7 @@ class TextEditor(QPlainTextEdit):
             f"QPlainTextEdit:focus {{ border-color: {colours.border}; }}"
         )
         self.document().setDocumentMargin(px(10))
-        Highlighter(self.document(), self._look)
+        self._highlighter = Highlighter(self.document(), self._look)
         self.textChanged.connect(self._report_text)
         self.cursorPositionChanged.connect(self._report_move)
 
@@ -94,6 +96,10 @@ class TextEditor(QPlainTextEdit):
             self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         if is_another:
+            coloured = self.document() if new.count("\n") <= _MOST_COLOURED_LINES else None
+            if self._highlighter.document() is not coloured:
+                self.clear()
+                self._highlighter.setDocument(coloured)
             self.setPlainText(new)
         else:
             start = _shared_length(old, new)
