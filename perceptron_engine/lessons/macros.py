@@ -13,7 +13,9 @@ _DEFINITION = (
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _CODE = r"^[ \t]*(?P<mark>`{3,}|~{3,})(?![^\n]*`)(?s:.*?)^[ \t]*(?P=mark)|`[^`\n]+`"
 """It shows as typed, so the patterns that include it pass over it."""
-_DEFINITION_OR_CODE = re.compile(f"{_DEFINITION}|(?P<code>{_CODE})", re.MULTILINE)
+_WORDS = r"[^\\`\n]+"
+"""Passed over at once: one slow search of a long text would hold up the window."""
+_DEFINITION_OR_OTHER = re.compile(f"{_DEFINITION}|(?P<other>{_CODE}|{_WORDS})", re.MULTILINE)
 _COMMAND = re.compile(rf"\\[A-Za-z]+|\\(?s:.)|{_CODE}", re.MULTILINE)
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TAKEN_OUT = "\ufff9"
@@ -46,8 +48,8 @@ def _group_end(text: str, start: int) -> int | None:
 def take_out_macros(text: str) -> tuple[str, dict[str, Macro]]:
     """The text without the definitions, in as many lines as before, and the macros by name."""
     macros, kept, done = {}, [], 0
-    for found in _DEFINITION_OR_CODE.finditer(text):
-        if found["code"] or found.start() < done:
+    for found in _DEFINITION_OR_OTHER.finditer(text):
+        if found["other"] or found.start() < done:
             continue
         if (end := _group_end(text, found.end())) is None:
             break

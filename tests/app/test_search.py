@@ -83,7 +83,7 @@ def test_each_kind_of_result_works_from_anywhere(lab, place):
     assert lab.window.preferences.now.dark
     scenes = shipped_lesson(FIRST_LESSON).scenes
     take_there(scenes[2].title["en"] + " scene")
-    assert bench.mode.scene is scenes[2]
+    assert bench.mode.scene.title == scenes[2].title
 
 
 def test_a_choice_is_made_in_one_undo_step_and_shown_on_the_sheet(lab):

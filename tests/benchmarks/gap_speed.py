@@ -22,7 +22,7 @@ SCENARIOS = {
     "digits": "playing the digits with the Test tab",
     "large": "60,000 × 784 opened, stepped, edited and reopened",
     "editing": "moving, adding, relabelling and removing points of 60,000 × 784, and undoing it",
-    "lesson": "starting the third lesson",
+    "lesson": "opening the Lessons page and starting the third lesson",
     "homework": "setting and marking 120 exercises",
     "compile": "the first compile",
 }

@@ -18,8 +18,9 @@ from PySide6.QtWidgets import QApplication
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.homework.dialog import HomeworkDialog
+from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
 from perceptron_app.features.lessons.playing.lesson import Lesson
-from perceptron_app.features.lessons.scenes.scripts import script_of, shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import script_of
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.train.slides import Slides
@@ -297,8 +298,13 @@ def editing(window, folder):
 
 
 def lesson(window, folder):
-    player = Lesson.of(window.bench)
-    return in_turn(window.bench, lambda: player.start(shipped_lesson("beyond")), *[player.forward] * 10)
+    bench, player = window.bench, Lesson.of(window.bench)
+    return in_turn(
+        bench,
+        partial(bench.turn_to, Page.LESSONS),
+        partial(OwnLesson.of(bench).with_lesson, "beyond", player.start),
+        *[player.forward] * 10,
+    )
 
 
 def homework(window, folder):

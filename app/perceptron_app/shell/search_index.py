@@ -8,8 +8,9 @@ from perceptron_app.controls.search_list import folded, holds_all
 from perceptron_app.features.bayes.setup import preset_names as bayes_preset_names
 from perceptron_app.features.bayes.state import BayesBench
 from perceptron_app.features.bayes.views import ASPECTS
+from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
 from perceptron_app.features.lessons.playing.lesson import Lesson
-from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_titles
+from perceptron_app.features.lessons.scenes.scripts import shipped_titles
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.moons.views import STUDIES
 from perceptron_app.features.train.pictures import PICTURES
@@ -79,7 +80,7 @@ def _presets(bench: Workbench) -> Iterator[Entry]:
 
 def _lessons(bench: Workbench) -> Iterator[Entry]:
     def play(name: str, index: int) -> None:
-        Lesson.of(bench).start(shipped_lesson(name), index)
+        OwnLesson.of(bench).with_lesson(name, lambda script, _: Lesson.of(bench).start(script, index))
 
     for name in lesson_paths():
         own_title, scene_titles = shipped_titles(name)

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from perceptron_app.i18n import explain, language, tr
-from perceptron_app.text.typeset import located_problems
+from perceptron_app.text.typeset import MOST_LETTERS, located_problems
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.lessons.macros import Macro, expanded, take_out_macros
-from perceptron_engine.lessons.outline import WrittenScene, outline_of
+from perceptron_engine.lessons.outline import WrittenScene
 from perceptron_engine.lessons.scenes import Fault, Script
 from perceptron_engine.lessons.values import nearest_refusal
 
 from .facts import FACTS, misspelt_facts
+from .scripts import written_scenes
 
 
 class FaultReason(Reason):
@@ -33,15 +34,16 @@ def faults_in(script: Script) -> list[Fault]:
 
 def _faults_in_words(markdown: str, shared: Mapping[str, Macro], count: int) -> Iterator[tuple[int, Refusal]]:
     """In the first `count` scenes."""
-    markdown, own = take_out_macros(markdown)
-    lines, macros = markdown.split("\n"), {**shared, **own}
-    for scene in outline_of(markdown).scenes[:count]:
+    without_macros, own = take_out_macros(markdown)
+    lines, macros = without_macros.split("\n"), {**shared, **own}
+    for scene in written_scenes(markdown)[:count]:
         for start, words in _shown_words(scene):
             try:
                 causes = _causes(expanded("\n".join(words), macros), language())
             except Refusal:  # The script has this fault already.
                 continue
-            numbers = _line_numbers(words, lines, start) if causes else []
+            reach = max((place + 1 for place, _ in causes), default=0)
+            numbers = _line_numbers(words[:reach], lines, start)
             yield from ((numbers[min(place, len(words) - 1)], cause) for place, cause in causes)
 
 
@@ -59,7 +61,7 @@ def _causes(text: str, language_of_causes: str) -> list[tuple[int, Refusal]]:
     """Each with its line in the text, from 0."""
     return [
         *((line, Refusal(FaultReason.IN_WORDS, problem=problem)) for line, problem in located_problems(text)),
-        *((line, nearest_refusal(name, FACTS)) for line, name in misspelt_facts(text)),
+        *((line, nearest_refusal(name, FACTS)) for line, name in misspelt_facts(text[:MOST_LETTERS])),
     ]
 
 

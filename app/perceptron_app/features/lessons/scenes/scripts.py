@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from perceptron_app.features.train.pictures import PICTURES
@@ -31,7 +31,9 @@ def script_of(source: LessonSource, folder: Path | None = None) -> Script:
     return read_lesson(source, shelf_with(LessonFolder(source.files, folder)))
 
 
+@lru_cache(maxsize=4)
 def written_scenes(markdown: str) -> list[WrittenScene]:
+    """Kept, so that the window finds what the worker has read."""
     return outline_of(take_out_macros(markdown)[0]).scenes
 
 
