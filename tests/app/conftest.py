@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 
 from driver import Lab
 from fonts import need_chinese_font
-from perceptron_app.shell.files import files
+from perceptron_app.shell.files import files, lesson_saving
 from perceptron_app.shell.preferences import switch_to
 from perceptron_app.shell.window import Window
 
@@ -54,12 +54,18 @@ def open_lab(qapp, qtbot, tmp_path):
 def disk(open_lab, monkeypatch):
     """After `disk.clear()`, saves stall until `disk.set()`."""
     is_ready, encode = threading.Event(), files.encode
+    write_lesson = lesson_saving.write_lesson
 
     def slowly(document, progress):
         is_ready.wait()
         yield from encode(document, progress)
 
+    def write_lesson_slowly(*arguments):
+        is_ready.wait()
+        return write_lesson(*arguments)
+
     monkeypatch.setattr(files, "encode", slowly)
+    monkeypatch.setattr(lesson_saving, "write_lesson", write_lesson_slowly)
     monkeypatch.setattr(Lab, "is_stalled", lambda lab, topic: not is_ready.is_set() and is_file_job(topic))
     is_ready.set()
     yield is_ready
@@ -67,7 +73,7 @@ def disk(open_lab, monkeypatch):
 
 
 def is_file_job(topic):
-    return topic.startswith(("save", "open", "export"))
+    return topic.startswith(("save", "open", "export", "watch", "reload"))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+import re
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
@@ -17,12 +18,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QPushButton
 
 from driver import LEFT, RIGHT
-from lesson_texts import script_in
+from lesson_editing import type_in
 from perceptron_app.controls.chooser import Chooser
 from perceptron_app.controls.text_view import FittedText
 from perceptron_app.features.homework.dialog import HomeworkDialog
+from perceptron_app.features.lessons.editing.editor import LessonEditor
 from perceptron_app.features.lessons.playing.lesson import Lesson
-from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.lessons.scenes.scripts import reading_of, script_of, shipped_lesson
 from perceptron_app.features.marking.dialog import MarkDialog
 from perceptron_app.features.train import testing
 from perceptron_app.features.train.canvas import Canvas
@@ -33,7 +35,7 @@ from perceptron_app.features.train.panels.weight_log import WeightLogPanel
 from perceptron_app.features.train.pictures import PICTURES
 from perceptron_app.features.train.tabs import TABS
 from perceptron_app.features.train.words.card import step_card
-from perceptron_app.i18n import tr
+from perceptron_app.i18n import LANGUAGES, tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure_view import FigureView
 from perceptron_app.state import editing
@@ -43,8 +45,9 @@ from perceptron_app.state.results import RivalResults
 from perceptron_app.state.workbench import Tool
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.plane import Plane
-from perceptron_engine.document.document import LessonSource, Page
+from perceptron_engine.document.document import Document, LessonSource, Page
 from perceptron_engine.document.view import Layer, Measure
+from perceptron_engine.formats.lesson_files import LessonFileReason, is_lesson_file, read_lesson_file
 from perceptron_engine.formats.saved import encode, read_document
 from perceptron_engine.frame import Frame
 from perceptron_engine.record.recorder import train
@@ -61,6 +64,7 @@ KEYS += ["]", "X", "P", "A", "T", "F", "R", "Y", "N", "E", "+", "-", "Shift+Up",
 TYPED = ["0", "1", "0.1", "1/3", "-2", "3", "1, -1", "1, 2, 2", "", "x", "1e-30", "1e60", "20"]
 PRACTISED = ["example-2-1", "example-2-2", "hagan-test", "three-classes", "xor-kernel"]
 SURNAME = "Surname"
+SAVED = ("*.perceptron", "*.md")
 ANSWER_TABLES = ["point,w1,w2,b\n1,3,3,1\n3,2,2,1\n", "1 1 0 0 1\n", "x", ""]
 
 
@@ -305,7 +309,7 @@ def test_after_every_action_canvas_card_and_log_agree_with_the_engine(lab, tmp_p
 
 
 class Author:
-    """Each edit is a point, a test point or a rate with a number of its own, to be looked for anywhere."""
+    """Each edit is a point, a test point, a rate or a word with its own number, to be looked for anywhere."""
 
     def __init__(self, open_lab, disk, folder, seed):
         self.open_lab, self.disk, self.folder = open_lab, disk, folder
@@ -320,7 +324,7 @@ class Author:
         weights |= {self.open: 2, self.change_outside: 3, self.preset: 5, self.paste: 2, self.set_rate: 1}
         weights |= {self.lesson: 6, self.undo_and_redo: 1, self.restore: 1, self.quit: 1, self.rest: 2}
         weights |= {self.add_test_point: 5, self.write_lesson: 3, self.practice_file: 3, self.set_homework: 2}
-        weights |= {self.open_set: 2, self.save_over_set: 1}
+        weights |= {self.open_set: 2, self.save_over_set: 1, self.type_in_lesson: 6, self.save_markdown: 3}
         (action,) = self.chance.choices(list(weights), list(weights.values()))
         self.story.append(action.__name__)
         action()
@@ -337,7 +341,7 @@ class Author:
             button = self.chance.choice(buttons)
             self.story.append(button.text())
             if button.text() == "Don’t save":
-                self.edits -= edits_in(self.lab.bench.own_document) - self.edits_in_files(["*.perceptron"])
+                self.edits -= edits_in(self.lab.bench.own_document) - self.edits_in_files(SAVED)
             button.click()
             self.lab.settle()
 
@@ -364,6 +368,26 @@ class Author:
             step()
             self.answer_questions()
 
+    def type_in_lesson(self):
+        lab = self.lab
+        lab.bench.end_lesson()
+        lab.bench.turn_to(Page.LESSONS)
+        self.answer_questions()
+        if not lab.visible(LessonEditor):
+            lab.click("Write your own")
+            self.answer_questions()
+        for editor in lab.visible(LessonEditor):
+            editor.text.setFocus()
+            lab.keys("Ctrl+End", "Return")
+            type_in(lab, f"word{self.new_edit()}")
+            lab.keys("Return")
+        if self.chance.random() < 0.5:
+            lab.bench.turn_to(Page.TRAIN)
+
+    def save_markdown(self):
+        if self.lab.bench.own_document.lesson and self.begin("Save as…"):
+            self.write_to(self.folder / f"{next(self.numbers)}.md")
+
     def begin(self, command):
         """Whether the command applies. No stalled save comes between it and its file."""
         self.catch_up()
@@ -385,7 +409,9 @@ class Author:
         if self.begin("Save as a practice file…"):
             targets = [self.folder / "practice" / "week.perceptron", *list(self.sets)[-1:]]
             targets[0].parent.mkdir(exist_ok=True)
-            self.write_to(self.chance.choice(targets + [self.lab.window.files.path or targets[0]] * 3))
+            files = self.lab.window.files
+            own = files.path if files.path and not files.is_markdown else targets[0]
+            self.write_to(self.chance.choice(targets + [own] * 3))
 
     def set_homework(self):
         if self.begin("Set homework…"):
@@ -428,7 +454,7 @@ class Author:
         self.lab.command("New")
 
     def some_file(self):
-        paths = sorted(self.folder.glob("*.perceptron"))
+        paths = sorted(path for kind in SAVED for path in self.folder.glob(f"[0-9]{kind}"))
         return self.chance.choice(paths[-2:]) if paths else None
 
     def open(self):
@@ -436,10 +462,14 @@ class Author:
             self.lab.window.dialogs.open(path)
 
     def change_outside(self):
-        if path := self.some_file():
+        if not (path := self.some_file()):
+            return
+        if is_lesson_file(path):
+            path.write_bytes(path.read_bytes() + f"\nword{self.new_edit()}\n".encode())
+        else:
             document = read_document(path)
             path.write_bytes(b"".join(encode(document.but(board=self.with_new_point(document.board)))))
-            self.written_outside.add(path.read_bytes())
+        self.written_outside.add(path.read_bytes())
 
     def preset(self):
         self.lab.bench.load_example(preset(self.chance.choice(["xor", "example-2-1"])))
@@ -497,12 +527,12 @@ class Author:
         self.answer_questions()
         self.lab.qtbot.waitUntil(check, timeout=20_000)
 
-    def edits_in_files(self, patterns=("*.perceptron", "home/**/*.perceptron")):
-        """In documents and recovery copies. A practice file is for handing out, and keeps nothing."""
+    def edits_in_files(self, patterns=(*SAVED, "home/**/*.perceptron")):
+        """In saved files and recovery copies. A practice file is for handing out, and keeps nothing."""
         found = set()
         with suppress(Refusal, OSError):  # A recovery copy may be replaced as it is read.
             for path in chain.from_iterable(map(self.folder.glob, patterns)):
-                found |= edits_in(read_document(path))
+                found |= edits_in(document_in(path))
         return found
 
     def assert_sets_are_unchanged_and_alone_hold_names(self):
@@ -514,8 +544,14 @@ class Author:
     def assert_a_document_shown_as_saved_is_in_its_file(self):
         files = self.lab.window.files
         is_shown_as_saved = files.path and not files.is_modified and not files.is_writing
-        if is_shown_as_saved and files.path.read_bytes() not in self.written_outside:
-            assert read_document(files.path).work == self.lab.bench.own_document.work, self.story[-15:]
+        if not is_shown_as_saved or files.path.read_bytes() in self.written_outside:
+            return
+        own, stored = self.lab.bench.own_document, document_in(files.path)
+        if is_lesson_file(files.path):  # It keeps no points but those of its scenes.
+            assert stored.lesson.texts == own.lesson.texts, self.story[-15:]
+            assert self.edits & edits_in(own) <= self.edits_in_files(SAVED), self.story[-15:]
+        else:
+            assert stored.work == own.work, self.story[-15:]
 
     def assert_every_edit_is_somewhere(self):
         bench = self.lab.bench
@@ -529,10 +565,20 @@ class Author:
         self.lab.qtbot.waitUntil(check)
 
 
+def document_in(path):
+    if not is_lesson_file(path):
+        return read_document(path)
+    source = read_lesson_file(path, LANGUAGES)
+    return Document(lesson=source.but(files=reading_of(source, path.parent).folder.gathered()))
+
+
 @cache
 def edits_in_lesson(texts, files):
-    scenes = script_in(LessonSource(texts=dict(texts), files=dict(files))).scenes
-    return frozenset().union(*(edits_in(state) for scene in scenes for state in scene.states))
+    """A state that lies beside a Markdown file is found as a document of its own."""
+    script = script_of(LessonSource(texts=dict(texts), files=dict(files)))
+    assert {fault.cause.reason for fault in script.faults} <= {LessonFileReason.NO_FOLDER}
+    words = frozenset(int(number) for _, text in texts for number in re.findall(r"word(\d+)", text))
+    return words.union(*(edits_in(state) for scene in script.scenes for state in scene.states))
 
 
 def edits_in(document):
