@@ -9,11 +9,14 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
+from perceptron_app import i18n
 from perceptron_app.export import sheets
 from perceptron_app.export.window_thread import WindowThread
 from perceptron_app.features.bayes.state import BayesBench
+from perceptron_app.features.lessons.editing.desk import Caret, Desk
 from perceptron_app.features.lessons.playing.lesson import Lesson
-from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_source
+from perceptron_app.features.lessons.scenes.presses import Cell
+from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_source, written_scenes
 from perceptron_app.features.moons.state import MoonBench
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train.slides import Slides
@@ -102,15 +105,18 @@ def bayes(bench):
 
 def lesson(bench):
     bench.present(True)
-    Lesson.of(bench).start(shipped_lesson("li-hang"), place_of("li-hang", "The loss"))
-    for _ in range(3):
-        settle(bench)
-        Lesson.of(bench).forward()
+    Lesson.of(bench).start(shipped_lesson("li-hang"), place_of("li-hang", "Another rate"))
+    settle(bench)
+    Lesson.of(bench).note_hands({Cell(0, choice): hands for choice, hands in enumerate((23, 14, 9))})
 
 
 def editor(bench):
-    bench.edit_own_lesson(shipped_source("li-hang"))
+    source = shipped_source("li-hang")
+    scene = written_scenes(source.texts[i18n.language()])[place_of("li-hang", "Another order")]
+    Desk.of(bench).write(source, Caret(i18n.language(), scene.line))
     bench.turn_to(Page.LESSONS)
+    for _ in range(8):  # The thumbnails come one at a time.
+        settle(bench)
 
 
 def practice(bench):
