@@ -74,7 +74,7 @@ class Browser:
     def load(self, address, size):
         """Without waiting for the page's script."""
         self._is_phone = size == PHONE
-        self._frame = {}
+        self.leave_frame()
         width, height = size
         self.send("Page.navigate", url="about:blank")
         metrics = {"deviceScaleFactor": 2 if self._is_phone else 1, "mobile": self._is_phone}
@@ -89,11 +89,14 @@ class Browser:
         self.wait_for("document.querySelector('#controls')?.hidden === false")
 
     def enter_frame(self):
-        """Until the next `load`, expressions are evaluated in the page's frame, which must fill it."""
+        """Expressions are now evaluated in the page's frame. To be clicked, it must fill the page."""
         frame = self.send("Page.getFrameTree")["frameTree"]["childFrames"][0]["frame"]["id"]
         self._frame = {
             "contextId": self.send("Page.createIsolatedWorld", frameId=frame)["executionContextId"]
         }
+
+    def leave_frame(self):
+        self._frame = {}
 
     def value(self, expression):
         answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, **self._frame)

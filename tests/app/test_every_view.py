@@ -129,6 +129,8 @@ def test_its_panel_shows_it_in_the_window_and_on_the_stage(lab, name):
     assert not re.search("Working…|Nothing to show", lab.words)
     lab.bench.present(True)
     lab.settle()
+    lab.qtbot.waitUntil(lambda: not lab.window._resized.isActive())  # It builds the stage for its new size.
+    lab.settle()
     assert not re.search("Working…|Nothing to show", lab.words)
     for panel in lab.visible(ViewPanel):
         assert ink(panel.grab().toImage()) > 100

@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from lesson_texts import fence, script_in, source_of
 from perceptron_app import i18n
+from perceptron_app.features.bayes.words import derivation
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.lessons.scenes.faults import fault_text, faults_in
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
@@ -23,6 +24,7 @@ from perceptron_app.text.latex.commands import COMMANDS
 from perceptron_app.text.typeset import MOST_LETTERS, blocks, drops_words, problems, web_html
 from perceptron_app.text.web_formulas import outlines_apart
 from perceptron_app.theme import LIGHT
+from perceptron_engine.bayes.lab import BayesLab
 from perceptron_engine.formats.saved import decode
 from perceptron_resources import lesson_paths
 
@@ -190,6 +192,16 @@ def test_a_mistake_names_its_cause(markdown, cause):
     assert cause in problem
 
 
+def test_good_formulas_have_no_problems():
+    markdown = r"$\frac{a}{b}$, $\fact{updates}$ $$\begin{bmatrix}1&-2\\3&4\end{bmatrix}$$ and \$5"
+    assert problems(markdown) == []
+
+
+def test_the_bayes_derivation_is_typeset():
+    html = derivation(BayesLab().gaussians, 7)
+    assert 'class="matrix"' in html and r"\mathbf{C}^{-1}" in html and 'class="fault"' not in html
+
+
 def test_a_bad_formula_is_named_in_its_place(qapp):
     words = " ".join(atom.span.text for _, _, atom in typeset(r"before $\foo$ after", 2000, 26).atoms)
     assert words.index("before") < words.index("←") < words.index("after")
@@ -225,6 +237,11 @@ def test_long_text_is_whole_up_to_the_limit(qapp):
     assert web_html(text).count("<math") == 400 and problems(text) == []
     (fault,) = faults("## A\n\n" + "word\n" * MOST_LETTERS)
     assert fault.startswith("Line 4002: This text has over 20,000 characters.")
+
+
+def test_text_past_the_limit_is_not_set(qapp):
+    page = typeset("$x$ " * 100_000, 400, 26)
+    assert sum(atom.outline is not None for _, _, atom in page.atoms) == MOST_LETTERS // len("$x$ ")
 
 
 def test_links_show_their_words():

@@ -104,7 +104,7 @@ def give(browser, question, texts):
         return
     fill = "(input, place) => input.value = texts[place]"
     browser.value(f"texts = {json.dumps(texts)}; document.querySelectorAll('input').forEach({fill})")
-    browser.value("part('check').click()")
+    browser.value("document.querySelector('#check').click()")
 
 
 @pytest.mark.parametrize(
@@ -620,22 +620,15 @@ def test_a_kept_record_that_does_not_fit_is_dropped(browser, open_page, kept):
 @pytest.fixture
 def open_in_frame(browser, tmp_path):
     """Turns the browser to a sandboxed frame that holds the page."""
-    tab = browser.tab
 
     def opened(board, allowed):
         (tmp_path / "practice.html").write_bytes(quiz_page(board, unwatched, WindowThread()))
         frame = f'<iframe sandbox="{allowed}" src="practice.html" width="800" height="600"></iframe>'
         (tmp_path / "course.html").write_text(f'<p id="controls" style="height: 2000px"></p>{frame}')
         browser.open((tmp_path / "course.html").as_uri(), LAPTOP)
-        browser.wait_for("document.readyState === 'complete'")
-        (target,) = (
-            each for each in browser.send("Target.getTargets")["targetInfos"] if each["type"] == "iframe"
-        )
-        browser._session = browser.send("Target.attachToTarget", flatten=True, targetId=target["targetId"])
-        return tab
+        browser.enter_frame()
 
-    yield opened
-    browser.turn_to(tab)
+    return opened
 
 
 def test_a_frame_without_scripts_shows_the_problem_and_no_answer(browser, open_in_frame):
@@ -654,14 +647,14 @@ def test_a_frame_without_scripts_shows_the_problem_and_no_answer(browser, open_i
 
 def test_a_frame_with_scripts_and_no_storage_can_be_practised(browser, open_in_frame):
     board = Board(dataset=PAIR)
-    course = open_in_frame(board, "allow-scripts")
+    open_in_frame(board, "allow-scripts")
     browser.wait_for("document.body.className === 'practice'")
     assert "cannot keep your place" in browser.text()
     assert "web browser" not in browser.text()
     for _, question in questions_of(board)[1]:
         give(browser, question, right_texts(question))
     assert "Converged" in browser.text("#card")
-    browser.turn_to(course)
+    browser.leave_frame()
     assert browser.value("[scrollY, document.activeElement.tagName]") == [0, "BODY"]
 
 

@@ -7,17 +7,13 @@ from PySide6.QtCore import QBuffer, QSize, QSizeF
 from PySide6.QtGui import QImage
 
 from perceptron_app.export import sheets
-from perceptron_app.features.bayes.words import derivation
 from perceptron_app.features.lessons.playing.lesson import Lesson
 from perceptron_app.features.lessons.playing.slide_view import SlideView
-from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.lessons.slides.layout import layout_of, unit_of
 from perceptron_app.features.lessons.slides.slide import overflows
 from perceptron_app.plot.typeset_page import typeset
 from perceptron_app.state.results import ComputedResults
-from perceptron_app.text.formulas import formula
-from perceptron_app.text.typeset import problems, web_html
-from perceptron_engine.bayes.lab import BayesLab
+from perceptron_app.text.typeset import web_html
 from perceptron_engine.document.document import Document
 from perceptron_engine.lessons.outline import as_typed
 from perceptron_engine.lessons.scenes import Beat, Picture, Question, Scene, Script, Shown
@@ -55,68 +51,11 @@ def pixels(scene, presses=0):
     return np.array(image.constBits()).reshape(720, 1280, 4)[:, :, 2::-1].astype(int)
 
 
-@pytest.mark.parametrize(
-    ("latex", "cause"),
-    [
-        (r"\foo x", r"Unknown command \foo"),
-        (r"\begin{foo}a\end{foo}", "Unknown command"),
-        (r"\def\a{\a}\a", "Unknown command"),
-        ("{a", "braces"),
-        ("a}{", "braces"),
-        ("x^", "must follow"),
-        (r"\left(a", r"needs a \right"),
-        (r"\frac{a}", "missing"),
-        (r"\text{误分类}", "Chinese outside"),
-        ("{" * 50 + "x" + "}" * 50, "too large"),
-        ("x+" * 500, "too large"),
-    ],
-)
-def test_a_bad_formula_names_its_cause_in_place(qapp, latex, cause):
-    text = f"before ${latex}$ after"
-    (problem,) = problems(text)
-    assert cause in problem
-    words = written(scene_of(text, shown=Shown()))
-    assert words.index("before") < words.index("←") < words.index("after")
-
-
-def test_good_formulas_have_no_problems():
-    assert (
-        problems(r"$\frac{a}{b}$, $\fact{updates}$ $$\begin{bmatrix}1&-2\\3&4\end{bmatrix}$$ and \$5") == []
-    )
-
-
-def test_the_sign_of_a_number_is_set_closer_than_a_subtraction():
-    assert formula("a=-1").width - formula("a=1").width < formula("a-1").width - formula("a1").width
-
-
-def test_web_text_stays_text():
-    html = web_html('<script>a</script> [b](javascript:c) ![d](e) **f** $\\color{url(g)}{"x"}$')
-    assert "<script" not in html and "<a" not in html and "<img" not in html and 'fill="url' not in html
-    assert "<strong>f</strong>" in html
-
-
 def test_chinese_wraps_and_takes_bold_beside_punctuation(qapp):
     assert "<strong>误分类点，</strong>" in web_html("对**误分类点，**有")
     page = typeset("感知机，" * 30, 400, 26)
     assert page.width <= 400 and len(page.atoms) > 5
     assert not any(atom.span.text.startswith("，") for _, _, atom in page.atoms)
-
-
-def test_a_long_formula_breaks_at_its_relations(qapp):
-    page = typeset("$$" + " = ".join(["a + b + c"] * 6) + "$$", 400, 26)
-    assert page.width <= 400 and not page.is_too_wide
-    assert len({baseline for _, baseline, _ in page.atoms}) > 1
-
-
-def test_huge_input_is_cut(qapp):
-    page = typeset("".join(f"$x_{{{n}}}$ " for n in range(100_000)), 400, 26)
-    assert sum(atom.outline is not None for _, _, atom in page.atoms) == 60
-
-
-def test_facts_are_filled_in_text_and_in_formulas(example):
-    text = r"{updates}, $\hat{w} = \fact{w}$, $b = \fact{b}$ {other}"
-    filled = with_typeset_facts(text, ComputedResults(example))
-    assert filled == r"7, $\hat{w} = {(1, 1)}$, $b = {-3}$ {other}"
 
 
 def test_the_oldest_words_leave_and_the_answer_waits(qapp):
@@ -185,11 +124,6 @@ def test_the_stage_follows_its_buttons(lab, example):
     assert view.accessibleDescription() == "First."
     lab.click(view.buttons.end)
     assert not lab.bench.mode.lesson
-
-
-def test_the_bayes_derivation_is_typeset():
-    html = derivation(BayesLab().gaussians, 7)
-    assert 'class="matrix"' in html and r"\mathbf{C}^{-1}" in html and 'class="fault"' not in html
 
 
 @pytest.mark.parametrize("shows_card", [True, False])

@@ -38,13 +38,17 @@ CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 
 
 def own_texts():
-    """The engine's messages are in the catalogue. Its other strings hold signs that it only reads."""
+    """The engine's messages are in the catalogue. Its other strings hold signs that it only reads.
+
+    The signs in `text/latex` are drawn as outlines, from the font of formulas.
+    """
     engine = ROOT / "perceptron_engine"
-    for path in (*ROOT.glob("app/**/*.py"), engine / "runs/notation.py", *engine.glob("learners/**/*.py")):
+    app = set(ROOT.glob("app/**/*.py")) - set(ROOT.glob("app/perceptron_app/text/latex/*.py"))
+    for path in (*app, engine / "runs/notation.py", *engine.glob("learners/**/*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 yield node.value
-    for pattern in ("resources/**/*.toml", "resources/**/*.po", "resources/**/*.html", "docs/**/*.md"):
+    for pattern in (*(f"resources/**/*.{kind}" for kind in ("toml", "po", "html", "md")), "docs/**/*.md"):
         yield from (path.read_text("utf-8") for path in ROOT.glob(pattern))
 
 
@@ -158,6 +162,7 @@ PLACES_OF_TEXT = """
 import re, sys, time
 from pathlib import Path
 from perceptron_app.export import sheets
+from perceptron_app.features.lessons.slides.images import Thumbnails
 from perceptron_app.shell.window import Window
 from perceptron_engine.document.document import Page
 from PySide6.QtCore import QPoint
@@ -172,7 +177,7 @@ for page in Page:
     window.bench.turn_to(page)
     for _ in range(5):
         application.processEvents()
-        while window.bench.worker.jobs:
+        while window.bench.worker.jobs or any(map(Thumbnails.isActive, window.findChildren(Thumbnails))):
             time.sleep(0.01)
             application.processEvents()
     svg = sheets.svg_with_text(lambda painter, *_: window.render(painter, QPoint()), window.size())

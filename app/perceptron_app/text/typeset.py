@@ -109,7 +109,7 @@ def is_too_long(markdown: str) -> bool:
 
 @lru_cache(maxsize=2048)
 def _parsed(markdown: str) -> _Parsed:
-    markdown = re.sub(f"[{_OPEN}{_CLOSE}]", "\N{REPLACEMENT CHARACTER}", shortened(markdown, MOST_LETTERS))
+    markdown = re.sub(f"[{_OPEN}{_CLOSE}]", "?", shortened(markdown, MOST_LETTERS))
     formulas, text, done = formulas_in(markdown), "", 0
     for number, each in enumerate(formulas):
         text += f"{markdown[done : each.start]}{_OPEN}{number}{_CLOSE}"
