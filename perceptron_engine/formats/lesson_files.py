@@ -25,7 +25,10 @@ _PICTURE_KINDS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 class LessonFileReason(Reason):
     TOO_LARGE = "{name} is past the limit of {megabytes:,} MB."
     NOT_UTF8 = "{name} is not UTF-8 text. Save it as UTF-8."
-    OUTSIDE = "“{name}” is not a path within the lesson’s folder. Put the file there, and write a path like picture.png."
+    OUTSIDE = (
+        "“{name}” is not a path within the lesson’s folder. "
+        "Put the file there, and write a path like picture.png."
+    )
     MISSING = "“{name}” is not in the lesson’s folder."
     NO_FOLDER = "“{name}” cannot be found, because this lesson has no folder. Save it as a .md file first."
     NO_PICTURE = "{name} is not a PNG, JPEG, GIF or WebP picture of up to 80 million pixels."

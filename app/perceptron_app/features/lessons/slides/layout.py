@@ -31,6 +31,8 @@ from .pictures import has_picture
 LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 20
 _TITLE_BOTTOM = _TOP - 4
+_MOST_TITLE_LETTERS = 1000
+"""More than a heading can show."""
 _TITLE_SIZES, _NUMBER_SIZE, _NUMBER_ROOM = (40, 34, 28, 24), 20, 100
 _COLUMN_SIZE, _PAGE_SIZE, _FAULT_SIZE = 26, 30, 22
 _WIDEST_STACKED, _LOWEST_STRIP, _TALLEST_STRIP = 1100, 160, 220
@@ -262,7 +264,7 @@ def _title(title: str, layout: Layout) -> tuple[TypesetPage, float]:
     """With its top edge."""
     room = layout.width - 2 * _MARGIN - _NUMBER_ROOM
     for size in _TITLE_SIZES:
-        page = typeset(title, room, size, is_bold=True)
+        page = typeset(title[:_MOST_TITLE_LETTERS], room, size, is_bold=True)
         if page.height < 2 * size:
             break
     return page, max(8, 50 - page.height / 2)
