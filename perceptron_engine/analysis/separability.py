@@ -85,11 +85,16 @@ def analyse(
 ) -> Verdict:
     """The verdict: exact for a few features, else found on floats and then checked exactly."""
     dataset.require_both_classes()
-    corners = Corners(Samples(dataset, lift, hidden), bias)
-    is_small = corners.samples.features <= MOST_EXACT_FEATURES
+    return verdict_on(Samples(dataset, lift, hidden), bias, progress)
+
+
+def verdict_on(samples: Samples, bias: bool, progress: Progress) -> Verdict:
+    """As `analyse`, but all the points may be in one class."""
+    corners = Corners(samples, bias)
+    is_small = samples.features <= MOST_EXACT_FEATURES
     verdict = _exactly(corners, progress) if is_small else _verified(corners, progress)
     # A few points span few dimensions, however many features they have.
-    if isinstance(verdict, Undetermined) and len(dataset) <= _FEW_POINTS:
+    if isinstance(verdict, Undetermined) and len(samples) <= _FEW_POINTS:
         return _exactly(corners, progress)
     return verdict
 
@@ -129,7 +134,8 @@ def _exactly(corners: Corners, progress: Progress) -> Verdict:
     if not margin_squared:
         return _overlap(corners, mix)
     best = _scaled(nearest, 1 / margin_squared)
-    widest, closest = _widest(corners, progress) if corners.bias else (best, None)
+    has_two_hulls = corners.bias and corners.samples.y.min() < corners.samples.y.max()
+    widest, closest = _widest(corners, progress) if has_two_hulls else (best, None)
     return Separable(corners.samples, best, corners.radius_squared(), margin_squared, widest, closest, True)
 
 

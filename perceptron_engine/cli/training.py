@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from perceptron_engine.analysis.labellings import MOST_POINTS, count_labellings
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict, analyse
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.log_text import LogFormat, log_text
-from perceptron_engine.formats.report import Report, aligned, digits_for, model_fields
+from perceptron_engine.formats.report import Report, aligned, digits_for, labellings_lines, model_fields
 from perceptron_engine.record.recorder import train
 from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.rules.registry import configured
@@ -152,6 +153,11 @@ class AnalyseReason(Reason):
 def _add_analyse_options(parser: argparse.ArgumentParser) -> None:
     add_source_options(parser)
     add_parameters(parser, ("lift", "hidden", "bias"))
+    parser.add_argument(
+        "--labellings",
+        action="store_true",
+        help=f"count instead the ways to label the points that a line separates (up to {MOST_POINTS} points)",
+    )
 
 
 def _verdict_fields(verdict: Verdict) -> dict[str, Any]:
@@ -189,8 +195,20 @@ def _verdict_lines(source: Source, verdict: Verdict) -> Iterator[str]:
         yield "Undetermined: with this many features, neither a separator nor an overlap could be verified."
 
 
+def _labellings(source: Source) -> Answer:
+    settings = source.settings
+    counted = count_labellings(source.dataset, settings.bias, settings.lift, hidden=settings.hidden)
+    counts = {"all": counted.all, "separable": counted.separable, "cover": counted.cover}
+    return Answer(
+        lambda: source.fields() | {"labellings": counts},
+        lambda: [*source.lines(), *labellings_lines(counted)],
+    )
+
+
 def _analyse(options: argparse.Namespace) -> Answer:
     source = read_source(options)
+    if options.labellings:
+        return _labellings(source)
     if source.dataset.has_several_classes:
         raise Refusal(AnalyseReason.SEVERAL_CLASSES, count=source.dataset.class_count)
     verdict = analyse(

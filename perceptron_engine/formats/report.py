@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from perceptron_engine.analysis.labellings import Labellings
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.model import AnyModel, Part, Value
@@ -47,6 +48,11 @@ def outcome_text(run: AnyRun) -> str:
             outcome += " The loss swings upward: the rate is too large."
         outcome += f" η = {readable(rate)} is safe on these points."
     return f"{outcome} Updates: {run.updates:,}. Epochs: {run.epochs:,}. Visits: {run.visits:,}."
+
+
+def labellings_lines(counted: Labellings) -> Iterator[str]:
+    yield f"Separable labellings: {counted.separable:,} of {counted.all:,}."
+    yield f"Cover's count, for points in general position: {counted.cover:,}."
 
 
 def aligned(rows: list[list[str]]) -> Iterator[str]:

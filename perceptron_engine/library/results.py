@@ -356,6 +356,21 @@ class SharedPoint:
     negative: dict[int, Exact]
 
 
+def certificate_of(verdict: Separable | Overlap) -> Separator | SharedPoint:
+    if isinstance(verdict, Overlap):
+        return SharedPoint(
+            exact_vector(verdict.point), _numbered(verdict.positive), _numbered(verdict.negative)
+        )
+    return Separator(
+        w=exact_vector(verdict.widest.w),
+        b=Exact(verdict.widest.b),
+        radius_squared=Exact(verdict.radius_squared),
+        margin_squared=Exact(verdict.margin_squared),
+        bound=Exact(verdict.bound),
+        approximate=not verdict.is_exact,
+    )
+
+
 class Analysis:
     """The verdict and its proof. Both are None if neither answer could be verified."""
 
@@ -363,21 +378,8 @@ class Analysis:
         self.positive, self.negative = problem.positive, problem.negative
         self.separable: bool | None = None
         self.certificate: Separator | SharedPoint | None = None
-        if isinstance(verdict, Separable):
-            self.separable = True
-            self.certificate = Separator(
-                w=exact_vector(verdict.widest.w),
-                b=Exact(verdict.widest.b),
-                radius_squared=Exact(verdict.radius_squared),
-                margin_squared=Exact(verdict.margin_squared),
-                bound=Exact(verdict.bound),
-                approximate=not verdict.is_exact,
-            )
-        elif isinstance(verdict, Overlap):
-            self.separable = False
-            self.certificate = SharedPoint(
-                exact_vector(verdict.point), _numbered(verdict.positive), _numbered(verdict.negative)
-            )
+        if isinstance(verdict, Separable | Overlap):
+            self.separable, self.certificate = isinstance(verdict, Separable), certificate_of(verdict)
 
     def __bool__(self) -> bool:
         """So that `if analyse(X, y):` means separable."""

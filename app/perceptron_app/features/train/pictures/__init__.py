@@ -15,6 +15,7 @@ PICTURES = declared_views(
     "hidden_space:HIDDEN_SPACE",
     "space:SPACE",
     "weight_space:WEIGHT_SPACE",
+    "labellings:LABELLINGS",
 )
 """Two can stand side by side, in this order."""
 
