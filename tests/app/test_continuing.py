@@ -112,3 +112,11 @@ def test_a_pdf_keeps_a_question_that_the_next_one_replaces():
     first, second = (f"::: {{.question}}\n{words}\n:::\n" for words in ("First?", "Second?"))
     pages = pdf_pages(f"## A\n{first}\n. . .\n\n{second}")
     assert ["First?" in page for page in pages] == [True, False]
+
+
+def test_later_words_and_then_the_answer_go_under_the_question():
+    asked = "::: {.question}\nWhich?\n\n- [x] This\n\nBecause.\n:::"
+    (scene,) = script_in(f"## A\n{PICTURE}Before.\n\n{asked}\n\n. . .\n\nLater.").scenes
+    *_, last = places(scene, ComputedResults(scene.state))
+    column = column_of(slide_words(scene, last, None), layout_of(QSizeF(960, 720), True))
+    assert [block.markdown for block in column.blocks] == ["Before.", "Which?", "This", "Later.", "Because."]

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QInputMethodEvent
@@ -21,7 +23,7 @@ from perceptron_app.features.lessons.editing import inserting
 from perceptron_app.features.lessons.editing.capture import capture
 from perceptron_app.features.lessons.editing.desk import Caret
 from perceptron_app.features.lessons.editing.editor import LessonEditor
-from perceptron_app.features.lessons.scenes.scripts import shipped_source
+from perceptron_app.features.lessons.scenes.scripts import shipped_source, written_scenes
 from perceptron_app.state.presets import preset
 from perceptron_app.text.typeset import web_html
 from perceptron_engine.base.progress import unwatched
@@ -133,7 +135,10 @@ def test_play_starts_at_the_cursor_with_the_letter_just_typed_and_returns_there(
     lab.keys(key) if key else lab.click("Play")
     assert (lab.bench.mode.lesson.index, "Before now" in lab.words) == (1, True)
     lab.keys("Esc")
-    lab.command("End lesson")
+    if key:
+        lab.keys("Esc")
+        assert not lab.visible(LessonEditor)
+        lab.click("Show the lesson’s text")
     type_in(lab, "!")
     assert "Before now!" in text_of(lab)
     lab.keys("Ctrl+Z", "Ctrl+Z")
@@ -149,6 +154,8 @@ def test_while_presenting_the_page_offers_the_lessons_and_shows_no_text(lab, tmp
         assert (lab.bench.document.page, lab.bench.mode.is_presenting) == (Page.LESSONS, True)
         assert not lab.visible(LessonEditor)
     lab.keys("Esc")
+    assert not lab.visible(LessonEditor)
+    lab.click("Show the lesson’s text")
     assert lab.find(LessonEditor).text.toPlainText() == QUESTION
 
 
@@ -270,6 +277,36 @@ def test_a_block_inserted_at_any_line_spoils_nothing(make):
         assert "$$\na\n\nb\n$$" in source.texts["en"]
 
 
+def test_a_question_inserted_at_a_title_goes_after_its_fence(lab, editor):
+    click_after(lab, "Two")
+    lab.choose(editor.insert, "Question")
+    assert f"## Two\n\n{fence('preset: xor')}::: {{.question}}" in text_of(lab)
+
+
+def test_six_scenes_made_with_insert_take_under_60_lines(qapp):
+    source = inserting.first_lesson()
+    caret = Caret("en", source.texts["en"].count("\n"))
+    for keys, makes in (
+        ("", []),
+        ("", [partial(inserting.picture, "a.png")]),
+        ("preset: xor", [inserting.question_with_choices, inserting.beat, inserting.note]),
+        ("page: moons", [inserting.open_question]),
+        ("", [inserting.beat]),
+    ):
+        source, caret = inserting.with_scene(source, caret, keys and fence(keys).strip())
+        for make in makes:
+            source, caret = inserting.with_block(source, caret, make)
+    text = source.texts["en"]
+    assert [len(scene.beats) for scene in written_scenes(text)] == [2, 1, 1, 2, 1, 2]
+    assert text.count("\n") < 60 and "lang:" not in text
+
+
+def test_lines_are_numbered_and_faults_are_counted(lab, tmp_path):
+    editor = open_lesson(lab, tmp_path / "week.md", f"## A\n{fence('prest: xor')}" * 8)
+    assert len(faults_shown(lab)) == 8 and editor.fault_count.text() == "8 mistakes to mend"
+    assert editor.line_numbers.in_sight()[1] == pytest.approx(editor.text.cursorRect().top(), abs=2)
+
+
 def test_a_number_is_inserted_as_words_or_a_formula_need_it(lab, editor):
     click_after(lab, "Before")
     lab.choose(editor.insert, "Updates")
@@ -307,7 +344,7 @@ def test_ctrl_k_writes_two_lines_for_example_2_1_and_moves_there(lab):
     lab.bench.look(snap=1, turn=50)
     lab.keys(*["Right"] * 5, "Ctrl+K")
     type_in(lab, "Fifth")
-    assert text_of(lab).endswith(f"---\n\n## Fifth\n\n{fence('preset: example-2-1', 'at: update 5')}")
+    assert text_of(lab).endswith(f"---\n\n## Fifth\n{fence('preset: example-2-1', 'at: update 5')}")
 
 
 def test_ctrl_k_fills_a_scene_of_words_and_then_adds_one_in_both_languages(lab, translated):
@@ -322,7 +359,7 @@ def test_ctrl_k_leaves_the_editor_off_the_projector(lab, editor):
     click_after(lab, "Before")
     lab.keys("F5", "PgDown", "Ctrl+K")
     assert (lab.visible(LessonEditor), "Before After" in lab.words) == ([], True)
-    assert text_of(lab) == f"{TWO_SCENES}\n## Scene 3\n\n{fence('preset: xor')}"
+    assert text_of(lab) == f"{TWO_SCENES}\n## Scene 3\n{fence('preset: xor')}"
 
 
 def test_every_preset_is_captured_by_its_name(qapp):

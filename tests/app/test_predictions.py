@@ -229,3 +229,25 @@ def test_the_overview_is_worked_by_arrows_the_clicker_or_the_mouse(lab):
 def test_help_lists_the_keys(lab):
     lab.keys("F1")
     assert all(row in lab.words for row in ("All scenes O", "Count hands H", "Its number, then Enter"))
+
+
+def test_space_goes_on_and_no_key_runs_ahead_of_a_guess(lab):
+    play(lab, 1)
+    asked = lab.bench.document
+    lab.keys("End", "Home", "End", "V", "S")
+    assert lab.bench.document == asked
+    lab.keys("Space")
+    assert (lab.lesson.place.beat, lab.bench.playback.is_playing) == (1, False)
+
+
+def test_past_the_last_slide_the_screen_is_black_and_two_escapes_end_the_lesson(lab):
+    def is_black():
+        return lab.window.grab().toImage().pixelColor(5, 5).name() == "#000000"
+
+    play(lab, 2)
+    lab.keys("PgDown", "PgDown")
+    assert is_black()
+    lab.keys("PgUp")
+    assert (is_black(), lab.bench.mode.lesson.index) == (False, 2)
+    lab.keys("Esc", "Esc")
+    assert lab.bench.mode.lesson is None

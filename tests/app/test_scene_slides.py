@@ -12,6 +12,7 @@ from perceptron_app.export.plot_dialog import PlotDialog
 from perceptron_app.features.lessons.scenes.faults import fault_text
 from perceptron_app.features.lessons.scenes.presses import ScenePlace, pressed
 from perceptron_app.features.lessons.scenes.scripts import script_of, shipped_lesson
+from perceptron_app.features.lessons.slides import slide
 from perceptron_app.features.lessons.slides.pictures import page_exhibits
 from perceptron_app.features.train.pictures.plane import plane_figure
 from perceptron_app.plot.figure_view import FigureView
@@ -97,7 +98,7 @@ def test_faults_take_the_place_of_the_picture_and_its_steps(qapp):
 
 def test_words_alone_take_no_steps(lab):
     lab.lesson.start(script_in("## One\nWords.\n\n## Two\nMore."))
-    lab.keys("End", "Space")
+    lab.keys("End")
     assert (lab.bench.document, lab.bench.playback.is_playing) == (Document(), False)
     lab.keys("PgDown")
     assert lab.bench.mode.lesson.index == 1
@@ -161,3 +162,15 @@ def test_the_seeds_and_the_sweep_name_their_set_up_when_two_are_compared():
         assert row["set-up"] == "B"
         assert [float(row[key]) for key in ("distance", "width", "epoch_limit")] == [distance, 5, 3]
     assert "set-up" not in first_row(seeds_csv(seeds, MoonLab(setups=(second,))))
+
+
+def test_a_card_takes_the_room_that_the_words_leave_and_names_no_button(qapp, monkeypatch):
+    (scene,) = script_in(f"## A\n{fence('preset: example-2-1', 'show: [card]')}Watch.").scenes
+    text = drawn(scene, 0, ComputedResults(scene.state))
+    assert "Start" in text and "PressStep" not in text
+    heights = []
+    monkeypatch.setattr(
+        slide, "paint_pictures", lambda _, __, area, style: heights.append(area.height() / style.scale)
+    )
+    drawn(scene, 0, ComputedResults(scene.state))
+    assert heights[-1] == pytest.approx(500)

@@ -442,3 +442,12 @@ def test_two_pictures_stand_side_by_side_on_a_wide_screen(qapp, chromium, tmp_pa
 def test_a_shipped_lesson_is_under_3_mb(qapp, name, language):
     with speaking(language):
         assert len(page_of(shipped_lesson(name))) < 3_000_000
+
+
+def test_an_unmoved_line_leaves_and_a_fold_with_no_words_is_not_offered(qapp, chromium, tmp_path):
+    lesson = f"## A\n{fence('preset: and', 'guess: line')}Where?\n\n. . .\n\n{fence('at: end')}"
+    (tmp_path / "lesson.html").write_bytes(page_of(script_in(lesson)))
+    chromium.open((tmp_path / "lesson.html").as_uri(), DESKTOP)
+    assert "Your line" in chromium.text("main")
+    chromium.keys("ArrowRight")
+    assert not re.search("Your line|What happens next", chromium.text("main"))

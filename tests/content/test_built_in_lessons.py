@@ -4,13 +4,15 @@ import re
 from itertools import pairwise
 
 import pytest
+from PySide6.QtCore import QSize
 
 from fonts import need_chinese_font
 from perceptron_app.features.lessons.scenes.facts import FACTS
 from perceptron_app.features.lessons.scenes.faults import fault_text, faults_in
 from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson, shipped_source, shipped_titles
-from perceptron_app.features.lessons.slides.slide import overflows
+from perceptron_app.features.lessons.slides.blocks import Kind
+from perceptron_app.features.lessons.slides.slide import overflows, slide_at
 from perceptron_app.i18n import speak
 from perceptron_app.state.results import ComputedResults
 from perceptron_engine.document.document import Page
@@ -110,3 +112,26 @@ def test_its_chinese_has_every_scene_beat_question_and_choice(name):
 @pytest.mark.parametrize("found_in", [quoted_facts, displayed_formulas])
 def test_both_languages_have_the_same_numbers_and_formulas(name, found_in):
     assert [text for text in all_texts(name) if found_in(text["en"]) != found_in(text["zh"])] == []
+
+
+@pytest.mark.parametrize("size", [QSize(1024, 768), QSize(1280, 720)])
+def test_no_words_come_back_and_none_push_the_choices(name, each_language, size):
+    for scene in shipped_lesson(name).scenes:
+        results = ComputedResults(scene.state)
+        columns = [slide_at(scene, place, results).blocks(size) for place in places(scene, results)]
+        texts = [[block.markdown for block in each if block.kind is Kind.WORDS] for each in columns]
+        for at in range(2, len(texts)):
+            gone = {text for each in texts[: at - 1] for text in each} - {*texts[at - 1]}
+            assert not gone & {*texts[at]}, scene.title
+        above = {}
+        for column in columns:
+            for at, block in enumerate(column):
+                if block.kind is Kind.QUESTION:
+                    assert above.setdefault(block.markdown, at) == at, scene.title
+
+
+def test_no_slide_has_names_in_one_language_or_classes_named_like_choices(name):
+    for scene in shipped_lesson(name).scenes:
+        for dataset in (state.board.dataset for state in scene.states):
+            names = " ".join((*dataset.feature_names, *dataset.class_names))
+            assert not re.search(r"[A-Fa-f]\b|[a-z]{3}", names), scene.title

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
-from perceptron_app.features.lessons.scenes.presses import places, pressed_back, texts_at
+from perceptron_app.features.lessons.scenes.presses import places, pressed_back
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.features.moons.state import shown_moment
 from perceptron_app.state.results import ComputedResults
@@ -73,7 +73,7 @@ def test_a_quoted_fact_keeps_its_value_to_the_end_of_its_scene(title):
     scene = SCENES[title]
     results, seen = ComputedResults(scene.state), {}
     for place in places(scene, results):
-        for text in texts_at(scene, place):
+        for text in (beat.text for beat in scene.beats[: place.beat + 1]):
             for name in FACT.findall(text.get("en", "")):
                 value = with_typeset_facts(name, results.for_document(place.document))
                 assert seen.setdefault(name, value) == value
@@ -92,7 +92,7 @@ def test_a_prediction_comes_before_any_picture_moves(title):
 def test_the_neuron_gives_the_sign_of_its_field():
     last = frames("The signal-flow graph")[-1]
     assert (last.step.points[0] + 1, fields(last)[0], fields(last)[3]) == (4, 1, -2)
-    assert ticked("The signal-flow graph") == "$-1$"
+    assert ticked("The signal-flow graph") == "$v = -2$, $y = -1$"
 
 
 def test_a_greater_bias_slides_the_line_down():

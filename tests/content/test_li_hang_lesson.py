@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from perceptron_app.features.lessons.scenes.presses import places, texts_at
+from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import ComputedResults
@@ -37,7 +37,7 @@ class Shown:
 
     def says(self, words, press=-1):
         place = self.places[press]
-        texts = texts_at(self.scene, place)
+        texts = [beat.text for beat in self.scene.beats[: place.beat + 1]]
         if question := self.scene.question_at(place.beat):
             texts += [question.text, question.answer]
         return all(any(words in text.get(language, "") for text in texts) for language in ("en", "zh"))

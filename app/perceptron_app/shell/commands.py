@@ -14,9 +14,7 @@ from perceptron_app.features.importing.opening import change_columns
 from perceptron_app.features.lessons.editing.desk import Desk
 from perceptron_app.features.lessons.editing.own_lesson import OwnLesson
 from perceptron_app.features.lessons.playing import counting, guessing, jumping
-from perceptron_app.features.lessons.playing.lesson import Lesson
 from perceptron_app.features.lessons.scenes import stepping
-from perceptron_app.features.lessons.scenes.presses import shows_steps
 from perceptron_app.features.practice.card import ExerciseDialog
 from perceptron_app.features.practice.state import Practice
 from perceptron_app.features.train import nudging
@@ -289,8 +287,8 @@ def _run(host: Host) -> Entries:
         return bench.mode.is_on_stage or stepping.can_step(bench)
 
     def runs() -> bool:
-        scene = bench.mode.scene
-        return shows_steps(scene, Lesson.of(bench).place) if scene else steps()
+        """On a slide, only the script moves the run."""
+        return steps() and not bench.mode.scene
 
     def has_sheet() -> bool:
         if bench.mode.is_on_stage:
@@ -360,6 +358,12 @@ def _teach(host: Host) -> Entries:
     def is_asked() -> bool:
         return bench.is_training and practice.asks_yes_or_no
 
+    def can_escape() -> bool:
+        mode = bench.mode
+        return bool(
+            mode.is_presenting or mode.scene or bench.is_sheet_open or bench.selection or units.selected
+        )
+
     def choose_screen(name: str) -> None:
         host.preferences.change(screen=name)
         host.presentation.follow_screens()
@@ -384,10 +388,10 @@ def _teach(host: Host) -> Entries:
         Command(tr("Present"), partial(bench.present, True), _PRESENT_KEYS),
         Submenu(tr("Present on"), screens, shown=lambda: len(separate_screens()) > 1),
         Command(
-            tr("Stop presenting, or deselect"),
+            tr("Stop presenting, end the lesson, or deselect"),
             lambda: units.select(None) if units.selected else host.escape(),
             ("Esc",),
-            lambda: bench.mode.is_presenting or bench.is_sheet_open or bench.selection or units.selected,
+            can_escape,
         ),
         Command(tr("Blank the screen"), host.toggle_blank, (".", "B"), lambda: bench.mode.is_presenting),
         hand(tr("Pen"), Hand.PEN, "D", lambda: bench.mode.is_presenting),
@@ -405,6 +409,9 @@ def _teach(host: Host) -> Entries:
             bench.toggle_exploring,
             ("E",),
             lambda: bench.mode.lesson,
+        ),
+        Command(
+            tr("Go on in the lesson"), partial(host.press_clicker, 1), ("Space",), lambda: bench.mode.scene
         ),
         Command(tr("All scenes"), partial(jumping.toggle_overview, bench), ("O",), lambda: bench.mode.scene),
         Command(
@@ -483,12 +490,17 @@ def _view(host: Host) -> Entries:
             for number, (page, name) in enumerate(page_names().items(), 1)
         ),
         None,
-        Command(tr("Next view"), partial(show_next_picture, bench), ("V",), lambda: bench.is_training),
+        Command(
+            tr("Next view"),
+            partial(show_next_picture, bench),
+            ("V",),
+            lambda: bench.is_training and not bench.mode.scene,
+        ),
         Command(
             tr("Next tab"),
             partial(open_next_tab, bench),
             ("S",),
-            lambda: bench.document.page is not Page.LESSONS,
+            lambda: bench.document.page is not Page.LESSONS and not bench.mode.scene,
         ),
         Submenu(
             tr("Pictures"),
@@ -527,7 +539,7 @@ def _pictures(bench: Workbench, window: QWidget) -> Entries:
 
     def has_average() -> bool:
         frame = bench.frame
-        return shows("pictures") and frame is not None and offers_average(frame)
+        return shows("pictures") and not bench.mode.scene and frame is not None and offers_average(frame)
 
     def turn(name: str) -> None:
         """Only the painted gallery knows how many pictures fill a page."""

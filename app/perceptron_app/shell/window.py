@@ -163,11 +163,18 @@ class Window(QMainWindow):
             self.bench.told.emit(tr("Any larger would not fit this window."))
 
     def press_clicker(self, steps: int) -> None:
-        """Handle a clicker's button: end a blank screen, or else step the lesson or the page."""
+        """Handle a clicker's button: end a blank screen, or else step the lesson or the page.
+
+        Past the last slide of a presented lesson, the screen is blank.
+        """
         self.presentation.ink.point_at(None)
-        if self._blank.isVisible():
+        mode = self.bench.mode
+        if steps > 0 and mode.is_presenting and mode.scene and Lesson.of(self.bench).is_at_end:
+            if not self._blank.isVisible():
+                self.toggle_blank()
+        elif self._blank.isVisible():
             self._blank.hide()
-        elif not self.bench.mode.scene:
+        elif not mode.scene:
             stepping.step(self.bench, steps)
         elif steps > 0:
             Lesson.of(self.bench).forward()
@@ -184,6 +191,8 @@ class Window(QMainWindow):
             self.bench.open_sheet(False)
         elif self.bench.mode.is_presenting:
             self.bench.present(False)
+        elif self.bench.mode.scene:
+            self.bench.end_lesson()
         else:
             self.bench.select(None)
 

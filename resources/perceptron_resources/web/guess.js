@@ -1,7 +1,7 @@
-// A line that the reader places by two handles. It stays, dashed, beside the result.
+// A line that the reader places by two handles. Once moved, it stays, dashed, beside the result.
 class Guess {
   constructor({ asked, views, points, classes, wrongOnLine }, words) {
-    Object.assign(this, { asked, views, points, classes, wrongOnLine, words });
+    Object.assign(this, { asked, views, points, classes, wrongOnLine, words, isMoved: false });
     const view = views[asked];
     // Along the foot of the picture, where it suggests no answer.
     this.ends = [0.2, 0.8].map((share) => this.place(view, share * view.width, 0.94 * view.height));
@@ -29,7 +29,7 @@ class Guess {
 
   draw(stage, figures, press) {
     const view = this.views[press];
-    if (!view) return;
+    if (!view || (press !== this.asked && !this.isMoved)) return;
     const picture = figures[view.figure].firstElementChild;
     const handle = `<circle r="11" tabindex="0" role="button"/>`;
     picture.insertAdjacentHTML(
@@ -57,6 +57,7 @@ class Guess {
       const [otherX, otherY] = this.pixel(view, this.ends[1 - end]);
       if (Math.hypot(x - otherX, y - otherY) < 30) return;
       this.ends[end] = this.place(view, x, y);
+      this.isMoved = true;
       redraw();
     };
     // What is inside an image is hidden from a screen reader.

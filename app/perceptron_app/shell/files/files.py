@@ -126,6 +126,7 @@ class Files(QObject):
         self._own_lesson.reader.take(reading, file.folder)
         bench.history.file = file  # Before anything follows the document, since it has the lesson's folder.
         desk.built_in, desk.carets[None] = None, Caret()
+        desk.uncover()
         bench.load(document)
         bench.history.begin(file)
         bench.take_set(open_set)

@@ -24,6 +24,12 @@ class Desk(FeatureState):
         """The name of the built-in lesson on show. None for the user's own."""
         self.carets: dict[str | None, Caret] = {}
         """Of each lesson that has been on show, by that name."""
+        self.is_covered = False
+        """From the start of presenting until the user asks for the text, which has the notes and answers."""
+
+    def uncover(self) -> None:
+        """Never before the class."""
+        self.is_covered &= self._bench.mode.is_presenting or self._bench.mode.lesson is not None
 
     def caret_in(self, source: LessonSource, name: str | None = None) -> Caret:
         """It starts in the user's language, if the lesson has that."""
@@ -34,6 +40,7 @@ class Desk(FeatureState):
 
     def show(self, name: str | None, caret: Caret | None = None) -> None:
         self.built_in = name
+        self.uncover()
         if caret:
             self.carets[name] = caret
         self._bench.announce()
@@ -41,6 +48,7 @@ class Desk(FeatureState):
     def write(self, source: LessonSource, caret: Caret) -> None:
         """Change the user's own lesson, and move to the change."""
         self.built_in, self.carets[None] = None, caret
+        self.uncover()
         self._bench.edit_own_lesson(source)
 
     def follow_change(self, before: LessonSource, after: LessonSource) -> None:

@@ -11,7 +11,7 @@ from perceptron_app.features.lessons.playing.lesson import Lesson
 from perceptron_app.features.lessons.scenes.presses import place_at_beat
 from perceptron_app.features.lessons.scenes.scripts import Reading
 from perceptron_app.features.lessons.slides.images import SLIDE
-from perceptron_app.i18n import language, tr
+from perceptron_app.i18n import language, tr, tr_count
 from perceptron_app.state.workbench import Workbench
 from perceptron_engine.document.document import Page
 from perceptron_engine.lessons.scenes import Fault
@@ -20,6 +20,7 @@ from .desk import Caret, Desk
 from .fault_list import FaultList
 from .insert_menu import InsertButton
 from .lesson_chooser import LessonChooser
+from .line_numbers import LineNumbers
 from .own_lesson import OwnLesson
 from .preview import Preview, Previewed
 from .reader import Reader
@@ -55,6 +56,7 @@ class LessonEditor(Panel):
         self._caret = Caret()
         """As the field has it. The desk's differs when something else has moved it."""
         self.text, self.faults = TextEditor(bench), FaultList()
+        self.line_numbers, self.fault_count = LineNumbers(self.text), label(kind="quiet")
         self.preview, self.strip = Preview(bench), SceneStrip(bench)
         self.chooser, self.status = LessonChooser(bench), label(kind="quiet")
         self.insert = InsertButton(bench, self.text, self._page_at_cursor)
@@ -62,6 +64,7 @@ class LessonEditor(Panel):
         self.play = button(tr("Play"), self._play, tr("Start at the scene with the cursor"), "primary")
         put_icon(self.play, "play", "paper")
         self._lay_out()
+        self.fault_count.hide()
         self.setFocusProxy(self.text)
         self.text.typed.connect(self._take_typing)
         self.text.moved.connect(self._follow_cursor)
@@ -79,7 +82,7 @@ class LessonEditor(Panel):
         )
         for header in headers:
             header.addStrut(px(_HEADER_HEIGHT))
-        left = box(column(headers[0], (self.text, 1), self.faults, gap=8), "")
+        left = box(column(headers[0], (self.text, 1), self.fault_count, self.faults, gap=8), "")
         right = box(column(headers[1], (_Slides(self.preview, self.strip), 1), gap=8), "")
         halves = split(Qt.Orientation.Horizontal, {left: 37, right: 63})
         halves.setHandleWidth(px(16))
@@ -169,6 +172,9 @@ class LessonEditor(Panel):
             self._desk.show(self._desk.built_in, Caret(code, reading.line_of(code, place)))
 
     def _mark_faults(self) -> None:
+        total = self.faults.total
+        self.fault_count.setText(tr_count("{count:,} mistake to mend", "{count:,} mistakes to mend", total))
+        self.fault_count.setVisible(total > 0)
         self.text.mark_lines(
             each.line for each in self.faults.faults if each.translation == self._translation
         )

@@ -27,6 +27,8 @@ class FaultList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.faults: list[Fault] = []
+        self.total = 0
+        """With those that are too many to list."""
         self._checking: tuple[Script | None, str] = (None, "")
         self._steps: Iterator[None] = iter(())
         self._typeset: set[str] = set()
@@ -91,7 +93,7 @@ class FaultList(QListWidget):
                 return
 
     def _show(self, faults: list[Fault]) -> None:
-        self.faults = faults[:_MOST_SHOWN]
+        self.faults, self.total = faults[:_MOST_SHOWN], len(faults)
         self.clear()
         self.addItems([fault_text(fault) for fault in self.faults])
         self.setVisible(bool(faults))

@@ -64,21 +64,21 @@ def picture_name(stem: str, suffix: str, is_taken: Callable[[str], bool]) -> str
 
 
 def empty_lesson() -> LessonSource:
-    return LessonSource(texts={language(): f"---\ntitle: {tr('My lesson')}\nlang: {language()}\n---\n"})
+    spoken = "" if language() == "en" else f"lang: {language()}\n"
+    return LessonSource(texts={language(): f"---\ntitle: {tr('My lesson')}\n{spoken}---\n"})
 
 
 def first_lesson() -> LessonSource:
     """A few lines that already play."""
     parts = (
-        empty_lesson().texts[language()].strip(),
         f"## {tr('Find a line')}",
         "```{perceptron}\npreset: example-2-1\n```",
         tr("How many updates will it take?"),
-        ". . .",
+        "\n. . .",
         "```{perceptron}\nat: end\n```",
         tr("It took {updates} updates.", updates="{updates}"),
     )
-    return LessonSource(texts={language(): "\n\n".join(parts) + "\n"})
+    return LessonSource(texts={language(): "\n".join((empty_lesson().texts[language()], *parts, ""))})
 
 
 class _Edition:
@@ -106,7 +106,8 @@ class _Edition:
         end, depth, is_in_code, is_in_formula = self.end_of_beat(place, beat), 0, False, False
         for gap in range(self.scenes[place].beats[beat].line - 1 if self.scenes else end, end):
             text = self.lines[gap]
-            if gap >= line - 1 and not (text.strip() or depth or is_in_code or is_in_formula):
+            is_between_blocks = not (text.strip() or depth or is_in_code or is_in_formula)
+            if gap >= line - 1 and is_between_blocks and not self._is_before_opening_fence(gap):
                 return gap
             is_in_code ^= bool(CODE.fullmatch(text))
             is_in_formula ^= text.count("$$") % 2 == 1
@@ -114,10 +115,15 @@ class _Edition:
                 depth = depth + 1 if div[1] else max(0, depth - 1)
         return end
 
+    def _is_before_opening_fence(self, gap: int) -> bool:
+        """Whether the gap parts a title, or a beat's mark, from its fence."""
+        above = self.lines[max(0, self._before_blanks(gap) - 1)]
+        below = next((line for line in self.lines[gap:] if line.strip()), "")
+        return _begins_a_beat(above) and bool(CODE.fullmatch(below))
+
     def start_of_beat(self, place: int, beat: int) -> int:
         line = self.scenes[place].beats[beat].line
-        is_marked = any(mark.fullmatch(self.lines[line - 1]) for mark in (HEADING, RULE, BEAT))
-        return line if is_marked else line - 1
+        return line if _begins_a_beat(self.lines[line - 1]) else line - 1
 
     def _before_blanks(self, gap: int) -> int:
         while gap and not self.lines[gap - 1].strip():
@@ -125,15 +131,29 @@ class _Edition:
         return gap
 
     def with_piece(self, gap: int, make: Callable[[], Piece]) -> tuple[str, Caret]:
-        """The text with a blank line on each side of the piece, and the place of its placeholder."""
+        """The text with the piece and any blank line that it needs, and the place of its placeholder."""
         with speaking(self.code if self.code in LANGUAGES else language()):
             text, placeholder = make()
         before, after = self.lines[:gap], self.lines[gap:]
-        before += [""] if before and before[-1].strip() else []
-        after = after if after and not after[0].strip() else ["", *after]
+        written = text.split("\n")
+        before += [""] if before and _needs_blank(before[-1], written[0]) else []
+        after = after if after and not _needs_blank(written[-1], after[0]) else ["", *after]
         ahead = text[: text.index(placeholder) if placeholder else len(text)].split("\n")
         caret = Caret(self.code, len(before) + len(ahead), len(ahead[-1]), len(placeholder))
         return "\n".join([*before, text, *after]), caret
+
+
+def _begins_a_beat(line: str) -> bool:
+    return any(mark.fullmatch(line) for mark in (HEADING, RULE, BEAT))
+
+
+def _needs_blank(above: str, below: str) -> bool:
+    """Before a new scene, and where Markdown would run the two lines together."""
+    if not (above.strip() and below.strip()):
+        return False
+    if HEADING.fullmatch(below) or RULE.fullmatch(below):
+        return True
+    return not (any(mark.fullmatch(above) for mark in (HEADING, CODE, DIV)) or CODE.fullmatch(below))
 
 
 def _only_divides(line: str) -> bool:
@@ -161,7 +181,7 @@ def with_scene(source: LessonSource, caret: Caret, fence: str = "") -> tuple[Les
     def piece(code: str) -> Callable[[], Piece]:
         def make() -> Piece:
             text, title = scene(min(place + 1, len(scenes)) + 1)
-            return Piece(f"{text}\n\n{fence}" if fence and code == main else text, title)
+            return Piece(f"{text}\n{fence}" if fence and code == main else text, title)
 
         return make
 

@@ -85,6 +85,7 @@ class OwnLesson(FeatureState):
 
     def _present(self) -> None:
         """Start the chosen scene, if presenting begins on the Lessons page."""
+        self._desk.is_covered = True
         if self._bench.document.page is Page.LESSONS:
             self.with_shown(Lesson.of(self._bench).start)
 

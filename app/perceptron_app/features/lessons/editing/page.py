@@ -128,14 +128,17 @@ class Welcome(_Lessons):
 
 
 class BeforeTheClass(_Lessons):
-    """While presenting: each lesson's first slide. Its text would show the notes and the answers."""
+    """During and after presenting: each lesson's first slide, with no notes or answers."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._own_card = box(self._card(None, tr("Your lesson")), "")
         built_in = (box(self._card(name, wording(shipped_titles(name)[0])), "") for name in lesson_paths())
         lessons = row(*((card, 1) for card in (self._own_card, *built_in)), gap=24)
-        self.setLayout(column(None, lessons, None, margin=28))
+        desk = Desk.of(bench)
+        tip = tr("It has the speaker’s notes and the answers")
+        self._uncover = button(tr("Show the lesson’s text"), lambda: desk.show(desk.built_in), tip, "strong")
+        self.setLayout(column(None, lessons, row(self._uncover, None), None, margin=28, gap=28))
 
     def _card(self, name: str | None, title: str) -> QVBoxLayout:
         cover = self._cover(name, title, partial(self._play, name))
@@ -143,6 +146,7 @@ class BeforeTheClass(_Lessons):
 
     def refresh(self) -> None:
         self._own_card.setVisible(self.bench.own_document.lesson is not None)
+        self._uncover.setVisible(not self.bench.mode.is_presenting)
         super().refresh()
 
 
@@ -154,8 +158,10 @@ class LessonsPage(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        has_lesson = Desk.of(self.bench).built_in or self.bench.own_document.lesson
-        kind = BeforeTheClass if self.bench.mode.is_presenting else LessonEditor if has_lesson else Welcome
+        desk = Desk.of(self.bench)
+        has_lesson = desk.built_in or self.bench.own_document.lesson
+        is_covered = self.bench.mode.is_presenting or (has_lesson and desk.is_covered)
+        kind = BeforeTheClass if is_covered else LessonEditor if has_lesson else Welcome
         if kind not in self._built:
             self._built[kind] = kind(self.bench)
             self._stack.addWidget(self._built[kind])

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import Display
-from perceptron_engine.document.board import Text
 from perceptron_engine.document.document import Document, Page
-from perceptron_engine.lessons.scenes import Beat, Scene, Shown
+from perceptron_engine.lessons.scenes import Beat, Question, Scene, Shown
 
 from .stepping import stepped, steps_left
 
@@ -65,6 +64,13 @@ def asks_for_a_line(scene: Scene, place: ScenePlace) -> bool:
     return scene.beats[place.beat].asks_for_a_line and not place.steps_taken and not scene.faults
 
 
+def answered_at(scene: Scene, beat: int) -> Question | None:
+    """The question whose answer is due at the end of this beat."""
+    is_due = beat + 1 == len(scene.beats) or scene.beats[beat + 1].question is not None
+    question = scene.question_at(beat) if is_due else None
+    return question if question and question.has_answer else None
+
+
 def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | None:
     """The place after one press: a step, or else an answer that is due, or else a beat. None at the end."""
     document, beat = place.document, scene.beats[place.beat]
@@ -74,9 +80,7 @@ def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | N
         if place.steps_taken < beat.steps and steps_left(document, results) != 0:
             return place._replace(document=stepped(document, results, 1), steps_taken=place.steps_taken + 1)
     following = scene.beats[place.beat + 1] if place.beat + 1 < len(scene.beats) else None
-    question = scene.question_at(place.beat)
-    is_due = following is None or following.question is not None
-    if is_due and question and question.has_answer and not place.shows_answer:
+    if answered_at(scene, place.beat) and not place.shows_answer:
         return place._replace(shows_answer=True)
     if following is None:
         return None
@@ -118,10 +122,6 @@ def place_at_beat(scene: Scene, beat: int) -> ScenePlace:
     """With no steps taken, which needs no results."""
     states = [scene.state, *(each.state for each in scene.beats[: beat + 1] if each.state)]
     return ScenePlace(states[-1], beat=beat)
-
-
-def texts_at(scene: Scene, place: ScenePlace) -> list[Text]:
-    return [beat.text for beat in scene.beats[: place.beat + 1]]
 
 
 def display_at(scene: Scene, place: ScenePlace) -> Display:

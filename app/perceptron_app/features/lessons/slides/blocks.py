@@ -98,9 +98,9 @@ def _kept_areas(blocks: tuple[Block, ...], room: Room, language_of_faults: str) 
     for kind, run in groupby(blocks, lambda block: block.kind):
         alike, top = list(run), 0.0
         if areas:
-            top = (
-                areas[-1].bottom() + _TALLY * blocks[len(areas) - 1].has_tally + _GAPS[kind] * room.type_size
-            )
+            tally_room = _TALLY * blocks[len(areas) - 1].has_tally
+            gap = 0 if tally_room and kind is Kind.WORDS else _GAPS[kind] * room.type_size
+            top = areas[-1].bottom() + tally_room + gap
         is_abreast = room.is_strip and kind is Kind.CHOICE
         areas += _lowest_grid(alike, room, top) if is_abreast else _grid(alike, room, 1, top)
     return areas

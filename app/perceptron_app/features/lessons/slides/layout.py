@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from perceptron_app.features.lessons.scenes.facts import with_typeset_facts
 from perceptron_app.features.lessons.scenes.faults import fault_text
-from perceptron_app.features.lessons.scenes.presses import Prediction, ScenePlace, texts_at
+from perceptron_app.features.lessons.scenes.presses import Prediction, ScenePlace, answered_at
 from perceptron_app.i18n import tr, wording
 from perceptron_app.plot.plotter import NO_PEN
 from perceptron_app.plot.typeset_page import TypesetPage, typeset
@@ -27,6 +28,7 @@ from perceptron_engine.lessons.scenes import Question, Scene
 from .blocks import Block, Kind, Room, fit, height_of, paint_blocks
 from .pagination import Flow, Page, pages_of
 from .pictures import has_picture
+from .staying import column_after
 
 LINES, NARROWEST = 720, 960
 _MARGIN, _TOP, _BOTTOM, _GUTTER, _PADDING = 36, 92, 38, 30, 20
@@ -51,17 +53,24 @@ class Cut(Reason):
 
 
 class SlideWords(NamedTuple):
-    """Markdown. Whatever has not arrived yet is empty."""
+    """Markdown."""
 
     title: str
-    texts: list[str]
-    question: str
-    answer: str
     faults: list[str]
-    flow: Flow
+    flows: list[Flow]
+    """Of the whole scene, so that room can be left for those to come."""
+    newest: int
     page: int
     has_been_read: bool
     """Whether an earlier beat brought these words, so that only their last page stays."""
+
+    @property
+    def flow(self) -> Flow:
+        return self.flows[self.newest]
+
+    @property
+    def texts(self) -> list[str]:
+        return [flow.words for flow in self.flows[: self.newest + 1] if flow.has_new_words]
 
     @property
     def cut(self) -> Cut | None:
@@ -82,10 +91,10 @@ class SlideWords(NamedTuple):
     def continues(self) -> bool:
         return next(islice(self.pages(), self.page + 1, None), None) is not None
 
-    @property
-    def older_texts(self) -> list[str]:
-        """Those that may stay above the page, which they do only if it starts with the newest, whole."""
-        return self.texts[:-1] if self.blocks[:1] == (Block(Kind.WORDS, self.flow.words),) else []
+    def column_in(self, room: Room) -> Page:
+        """The page, with the earlier words that stay."""
+        page = len(list(pages_of(self.flow))) - 1 if self.has_been_read else self.page
+        return column_after(self.flows, self.newest, page, room)
 
 
 def without_facts(markdown: str) -> str:
@@ -104,11 +113,23 @@ def slide_words(scene: Scene, place: ScenePlace, results: Results | None) -> Sli
         words = wording(text)
         return (without_facts(words) if scene.faults else with_typeset_facts(words, results)).strip()
 
-    texts = [filled(text) for text in texts_at(scene, place)]
-    question = scene.question_at(place.beat) or Question({})
-    asked, answer = filled(question.text), filled(question.answer) if place.shows_answer else ""
-    ticked, last = question.correct if place.shows_answer else (), len(question.choices) - 1
-    blocks = (
+    flows = _flows(scene, filled)
+    moments = list(flows)
+    newest = bisect_right(moments, (place.beat, place.shows_answer)) - 1
+    return SlideWords(
+        re.sub(r"^(\d+)([.)] )", r"\1\\\2", filled(scene.title)),  # A numbered title is not a list.
+        [fault_text(fault) for fault in scene.faults],
+        list(flows.values()),
+        newest,
+        place.page,
+        has_been_read=moments[newest][0] < place.beat,
+    )
+
+
+def _question_blocks(question: Question, filled: Callable[[Text], str], is_answered: bool) -> Page:
+    asked, answer = filled(question.text), filled(question.answer) if is_answered else ""
+    ticked, last = question.correct if is_answered else (), len(question.choices) - 1
+    return (
         *([Block(Kind.QUESTION, asked)] if asked else []),
         *(
             Block(Kind.CHOICE, filled(choice), number, number in ticked, number == last)
@@ -116,26 +137,24 @@ def slide_words(scene: Scene, place: ScenePlace, results: Results | None) -> Sli
         ),
         *([Block(Kind.ANSWER, answer)] if answer else []),
     )
-    newest = max((beat for beat, text in enumerate(texts) if text or scene.beats[beat].question), default=0)
-    shown = [text for text in texts if text]
-    flow = Flow(
-        shown[-1] if shown else "",
-        blocks,
-        layout_of(QSizeF(NARROWEST, LINES), has_picture(scene)).room,
-        has_new_words=bool(texts[newest]),
-        has_new_question=scene.beats[newest].question is not None,
-        is_answered=place.shows_answer,
-    )
-    return SlideWords(
-        re.sub(r"^(\d+)([.)] )", r"\1\\\2", filled(scene.title)),  # A numbered title is not a list.
-        shown,
-        asked,
-        answer,
-        [fault_text(fault) for fault in scene.faults],
-        flow,
-        place.page,
-        has_been_read=newest < place.beat and not place.shows_answer,
-    )
+
+
+def _flows(scene: Scene, filled: Callable[[Text], str]) -> dict[tuple[int, bool], Flow]:
+    """One for each change of the words, by its beat and whether the answer shows."""
+    room = layout_of(QSizeF(NARROWEST, LINES), has_picture(scene)).room
+    flows, words = {(0, False): Flow("", (), room)}, ""
+    asked: Page = ()
+    for at, beat in enumerate(scene.beats):
+        new = filled(beat.text)
+        words = new or words
+        if beat.question:
+            asked = _question_blocks(beat.question, filled, is_answered=False)
+        if new or beat.question:
+            flows[at, False] = flow = Flow(words, asked, room, bool(new), beat.question is not None)
+            words = "" if flow.follows_question else words
+        if question := answered_at(scene, at):
+            flows[at, True] = Flow(words, _question_blocks(question, filled, True), room, is_answered=True)
+    return flows
 
 
 class Layout(NamedTuple):
@@ -177,9 +196,14 @@ def stacked_layout(size: QSizeF, wordings: Sequence[SlideWords]) -> Layout | Non
     if size.width() > _WIDEST_STACKED:
         return None
     whole = layout_of(size, has_picture=False)._replace(type_size=_COLUMN_SIZE, is_stacked=True)
-    height = max(_LOWEST_STRIP, *(math.ceil(height_of(words.blocks, whole.room)) for words in wordings))
-    if height > _TALLEST_STRIP:
+    if any(height_of(words.blocks, whole.room) > _TALLEST_STRIP for words in wordings):
         return None
+    tallest = whole.room._replace(height=_TALLEST_STRIP)
+    needs = (
+        height_of(words.column_in(tallest) if words.flow.question else words.blocks, tallest)
+        for words in wordings
+    )
+    height = math.ceil(max(_LOWEST_STRIP, *needs))
     above, below = whole.shortened(height)
     return whole._replace(picture=above.column, column=below)
 
@@ -187,25 +211,32 @@ def stacked_layout(size: QSizeF, wordings: Sequence[SlideWords]) -> Layout | Non
 class Column(NamedTuple):
     blocks: Page
     room: Room
-    overflows: bool
-    """Whether the words of the press need more than this column."""
+
+    @property
+    def height(self) -> float:
+        return height_of(self.blocks, self.room)
 
     @property
     def texts(self) -> list[str]:
         return [block.markdown for block in self.blocks if block.kind is Kind.WORDS]
 
 
+def _room_for(words: SlideWords, layout: Layout) -> Room:
+    room = layout.room
+    if fit(words.blocks, room):
+        return room
+    return room._replace(width=min(room.width, words.flow.room.width))  # A wider formula is also taller.
+
+
 def column_of(words: SlideWords, layout: Layout) -> Column:
-    """The page, under as many of the older texts as fit."""
+    room = _room_for(words, layout)
+    return Column(words.column_in(room), room)
+
+
+def overflows_column(words: SlideWords, layout: Layout) -> bool:
+    """Whether the words of the press need more than this column."""
     blocks, room = words.blocks, layout.room
-    overflows = words.continues or not fit(blocks, room)
-    if not fit(blocks, room):  # A formula is set larger where it has the width.
-        room = room._replace(width=min(room.width, words.flow.room.width))
-    for text in reversed(words.older_texts):
-        if not fit(more := (Block(Kind.WORDS, text), *blocks), room):
-            break
-        blocks = more
-    return Column(blocks, room, overflows or any(block.typeset(room).is_too_wide for block in blocks))
+    return words.continues or not fit(blocks, room) or any(each.typeset(room).is_too_wide for each in blocks)
 
 
 def clipped(words: SlideWords, layout: Layout) -> Cut | None:
@@ -231,7 +262,7 @@ def paint_words(
     if words.faults:
         _paint_faults(words.faults, layout.picture, painter, palette)
     column = column_of(words, layout)
-    height = height_of(column.blocks, column.room)
+    height = column.height
     painter.translate(layout.column.topLeft())
     if height > column.room.height:  # One formula that is taller than the slide.
         painter.scale(column.room.height / height, column.room.height / height)

@@ -42,6 +42,6 @@ def guess_words(scene: Scene, place: ScenePlace) -> list[str]:
 
 def plain_words(scene: Scene, place: ScenePlace, results: Results) -> str:
     words = slide_words(scene, place, results)
-    blocks = (block_words(block, place.prediction) for block in words.blocks)
-    parts = (words.title, *words.older_texts, *blocks, *words.faults, *guess_words(scene, place))
+    blocks = (block_words(block, place.prediction) for block in words.column_in(words.flow.room))
+    parts = (words.title, *blocks, *words.faults, *guess_words(scene, place))
     return shortened("\n".join(filter(None, parts)), 5000)

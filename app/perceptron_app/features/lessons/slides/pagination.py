@@ -16,15 +16,21 @@ Page = tuple[Block, ...]
 
 
 class Flow(NamedTuple):
-    """The newest words, and the question that stands under them."""
+    """What one press brings: a beat's words, with the question that is open, or else its answer."""
 
     words: str
+    """For a question that comes with none, those before it."""
     question: Page
     """With its choices, and its answer once that shows."""
     room: Room
-    has_new_words: bool
-    has_new_question: bool
-    is_answered: bool
+    has_new_words: bool = False
+    has_new_question: bool = False
+    is_answered: bool = False
+
+    @property
+    def follows_question(self) -> bool:
+        """Whether it adds to a question that is already on the slide."""
+        return bool(self.question) and not self.has_new_question
 
 
 def pages_of(flow: Flow) -> Iterator[Page]:
@@ -38,23 +44,26 @@ def _kept_pages(flow: Flow, language_of_faults: str) -> Iterator[Page]:
 
 
 def _pages(flow: Flow) -> Iterator[Page]:
-    shows_words = flow.has_new_words and not flow.is_answered
+    words = (Block(Kind.WORDS, flow.words),) if flow.words else ()
+    if flow.follows_question and flow.has_new_words:
+        together = flow.question + words
+        yield from [together] if fit(together, flow.room) else _spread(words, flow.room)
+        return
     last: Page = ()
-    for page in _spread([Block(Kind.WORDS, flow.words)] if flow.words else [], flow.room):
-        if last and shows_words:
+    for page in _spread(words, flow.room):
+        if last and flow.has_new_words:
             yield last
         last = page
     if not flow.question or fit(last + flow.question, flow.room):
         yield last + flow.question
         return
-    if shows_words:
+    if flow.has_new_words:
         yield last
+    pages = list(_spread(flow.question, flow.room))
     if flow.is_answered:
-        pages = list(_spread(flow.question, flow.room))
         revealing = [page for page in pages if any(b.is_ticked or b.kind is Kind.ANSWER for b in page)]
-        yield from revealing or pages[-1:]
-    elif flow.has_new_question or not shows_words:
-        yield from _spread(flow.question, flow.room)
+        pages = revealing or pages[-1:]
+    yield from pages
 
 
 def _spread(blocks: Sequence[Block], room: Room) -> Iterator[Page]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from perceptron_app.features.moons.views import MOONS, moon_arrangement
 from perceptron_app.features.train.exhibits import train_arrangement
 from perceptron_app.features.train.pictures import shown_pictures
 from perceptron_app.features.train.pictures.space import SPACE
+from perceptron_app.features.train.words.card import without_invitation
 from perceptron_app.plot.figure import Role
 from perceptron_app.plot.rich_text import fitted, laid_out, paint_document
 from perceptron_app.state.results import Results
@@ -43,6 +45,7 @@ _FLAT = 1.35
 _TALLEST_MOONS = 0.92
 """Height over width, with room for the caption. A taller frame would add only empty plane."""
 _PLOT_UNDER_WORDS, _STEP_CARD, _MOST_UNDER_WORDS = 290, 270, 340
+_TALLEST_STEP_CARD, _STEP_CARD_SCALE = 500, 1.6
 GAP, _PADDING, _ROUNDING = 10, 10, 8
 _SLACK = 24
 """Type sizes are rounded to pixels, so a table is a little wider on some screens."""
@@ -101,12 +104,13 @@ class SlidePictures(NamedTuple):
             return self._replace(card=(), panel=()), self._replace(image=b"", plots=())
         return self.split()
 
-    def height_under_words(self, width: float) -> float:
+    def height_under_words(self, width: float, free: float = 0) -> float:
+        """A step's card grows into the height that the words leave `free`."""
         exhibit = [*self.panel, *self.card][-1].exhibits[0]
         if not isinstance(exhibit, Card):
             return _PLOT_UNDER_WORDS
         if self.card and self.card_height:
-            return self.card_height
+            return max(self.card_height, min(free, _TALLEST_STEP_CARD))
         scale = _lone_scale(exhibit, width) if exhibit.is_table else _CARD_SCALE
         return min(_MOST_UNDER_WORDS, _card_need(exhibit, width, Style(), scale))
 
@@ -170,6 +174,14 @@ def _lies_flat(shown: Shown, document: Document, panel: Sequence[Row]) -> bool:
     return shown.card and _has_pixels(document)
 
 
+def _for_a_slide(row: Row) -> Row:
+    cards = [
+        replace(each, html=without_invitation(each.html)) if isinstance(each, Card) else each
+        for each in row.exhibits
+    ]
+    return Row(cards, row.height)
+
+
 def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
     document, views = results.document, page_arrangement(results.document)
     display = Display(card=shown.card, panel=shown.tab)
@@ -183,7 +195,7 @@ def slide_pictures(shown: Shown, results: Results) -> SlidePictures:
         shown.picture.content if shown.picture else b"",
         views.picture.rows(results, display) if shown.plot else (),
         drawn or panel,
-        views.card.rows(results, display) if views.card and shown.card else (),
+        [_for_a_slide(row) for row in views.card.rows(results, display)] if views.card and shown.card else (),
         card_height=step_card if is_train else None,
         has_pixels=has_pixels,
         lies_flat=_lies_flat(shown, document, panel),
@@ -206,7 +218,8 @@ def paint_pictures(pictures: SlidePictures, painter: QPainter, area: QRectF, sty
     if cards and not shares:
         if pictures.card:
             is_large = pictures.has_pixels or area.width() > _WHOLE_WIDTH * style.scale
-            scale = _PICTURE_SUMS_SCALE if is_large else _CARD_SCALE
+            is_tall = area.height() > _MOST_UNDER_WORDS * style.scale
+            scale = _PICTURE_SUMS_SCALE if is_large else _STEP_CARD_SCALE if is_tall else _CARD_SCALE
         else:
             width = area.width() / style.scale
             scale = _lone_scale(cards[0], width, fills=cards[0].is_table)

@@ -7,7 +7,12 @@ from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter, QTransform
 
 from perceptron_app.export.sheets import Drawing
-from perceptron_app.features.lessons.scenes.presses import ScenePlace, asks_for_a_line, display_at
+from perceptron_app.features.lessons.scenes.presses import (
+    ScenePlace,
+    answered_at,
+    asks_for_a_line,
+    display_at,
+)
 from perceptron_app.i18n import wording
 from perceptron_app.state.results import ComputedResults, Results
 from perceptron_app.theme import Style
@@ -22,13 +27,14 @@ from .layout import (
     clipped,
     column_of,
     layout_of,
+    overflows_column,
     paint_words,
     slide_words,
     stacked_layout,
     unit_of,
 )
 from .pagination import Page
-from .pictures import SlidePictures, has_picture, paint_pictures, slide_pictures
+from .pictures import GAP, SlidePictures, has_picture, paint_pictures, slide_pictures
 
 
 @dataclass(frozen=True)
@@ -64,13 +70,8 @@ def _wordings(scene: Scene) -> list[ScenePlace]:
     places = [ScenePlace(scene.state, beat=beat) for beat in range(len(scene.beats))]
     return [
         *places,
-        *(place._replace(shows_answer=True) for place in places if _answers_at(scene, place.beat)),
+        *(place._replace(shows_answer=True) for place in places if answered_at(scene, place.beat)),
     ]
-
-
-def _answers_at(scene: Scene, beat: int) -> bool:
-    is_due = beat + 1 == len(scene.beats) or scene.beats[beat + 1].question is not None
-    return is_due and scene.question_at(beat) is not None
 
 
 def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str = "") -> Slide:
@@ -84,7 +85,16 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
     beside_these = [slide_words(scene, each, None) for each in alike] if may_move else []
 
     def holds_words(layout: Layout) -> bool:
-        return not any(column_of(each, layout).overflows for each in (words, *beside_these))
+        return not any(overflows_column(each, layout) for each in (words, *beside_these))
+
+    def moves_question(whole: Layout, shorter: Layout) -> bool:
+        """Whether a picture that arrives under an open question would push its words off."""
+        arrives = display != display_at(scene, ScenePlace(scene.state))
+        return arrives and any(
+            column_of(each, whole).blocks[:1] != column_of(each, shorter).blocks[:1]
+            for each in beside_these
+            if each.flow.follows_question
+        )
 
     def arranged(size: QSize) -> tuple[Layout, list[tuple[SlidePictures, QRectF]]]:
         unit = unit_of(size)
@@ -95,8 +105,13 @@ def drawn_slide(scene: Scene, place: ScenePlace, results: Results, number: str =
             layout = stacked
         parts = [(pictures, layout.picture)]
         if has_words and (halves := pictures.split()):
-            shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width()))
-            if holds_words(shorter):
+            free = (
+                layout.column.height()
+                - max(column_of(each, layout).height for each in beside_these)
+                - 2 * GAP
+            )
+            shorter, under = layout.shortened(halves[1].height_under_words(layout.column.width(), free))
+            if holds_words(shorter) and not moves_question(layout, shorter):
                 layout, parts = shorter, [(halves[0], layout.picture), (halves[1], under)]
         elif not has_words and (halves := pictures.side_by_side()):
             layout = layout_of(QSizeF(size) / unit, is_wide=pictures.is_wide, has_picture=True)
@@ -130,4 +145,4 @@ def slide_at(scene: Scene, place: ScenePlace, results: ComputedResults, number: 
 def overflows(scene: Scene) -> bool:
     """Whether the words of one press cannot fit a 4:3 slide, the narrowest. Nothing is computed for facts."""
     layout = layout_of(QSizeF(NARROWEST, LINES), has_picture(scene))
-    return any(column_of(slide_words(scene, place, None), layout).overflows for place in _wordings(scene))
+    return any(overflows_column(slide_words(scene, place, None), layout) for place in _wordings(scene))

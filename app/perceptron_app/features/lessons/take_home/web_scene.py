@@ -125,8 +125,10 @@ class WebScene:
         """Its opening tags. Stepping opens it with its first words. Opened by hand, it leads to `data-to`."""
         pictured = end - 1 if self._presses[end].stop.place.shows_answer else end
         due = next((at for at in self._starts if at > asked), pictured)
+        later = (self._presses[at].beat for at in self._starts if at > asked)
+        kind = "later" if any(wording(beat.text) or self._asks(beat) for beat in later) else "later wordless"
         return (
-            f'<details class="later" data-from="{due}" data-to="{max(due, pictured)}">'
+            f'<details class="{kind}" data-from="{due}" data-to="{max(due, pictured)}">'
             f"<summary>{escape(tr('What happens next'))}</summary>"
         )
 

@@ -11,7 +11,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.layers.labels import along, around, label, square_to, unit
 from perceptron_app.plot.layers.points import enlarged, marker_radius
-from perceptron_app.plot.obstacles import MARKER
+from perceptron_app.plot.obstacles import BARRED, MARKER, STROKE
 from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.viewport import Viewport
 from perceptron_app.text.markup import maths
@@ -189,4 +189,6 @@ def label_arrows(plotter: Plotter, arrows: Arrows, update: Update) -> None:
             times = readable(factor)
         note = tr("arrows drawn × {factor}", factor=times)
         spots = around(origin, origin * 2 - before - after) + around(step.center(), outward)
-        label(plotter, note, spots, "weights", 15, gap=30, may_stray=True)
+        for limit in (STROKE, BARRED):  # Rather in a corner than across a line.
+            if label(plotter, note, spots, "weights", 15, gap=30, may_stray=True, limit=limit):
+                break

@@ -68,14 +68,23 @@ def has_answer(frame: AnyFrame) -> bool:
     return frame.at_end and frame.run.stop in (Stop.CONVERGED, Stop.SETTLED, Stop.PASSES)
 
 
+def _invitation() -> str:
+    return paragraph(tr("Press Step, or the → key."), "outcome")
+
+
+def without_invitation(card: str) -> str:
+    """For a slide, which has no Step button."""
+    return card.replace(_invitation(), "")
+
+
 def _start(frame: AnyFrame, board: Board) -> str:
     presenter = presenter_of(frame.settings)
-    note = prose(wording(board.note)) or paragraph(tr("Press Step, or the → key."))
+    note = prose(wording(board.note)).replace('"plain"', '"outcome"', 1)
     return (
         title(tr("Start"))
         + paragraph(presenter.weights_text(frame.weights, frame.samples), "subject")
         + presenter.statement()
-        + note.replace('"plain"', '"outcome"', 1)
+        + (note or _invitation())
     )
 
 
