@@ -194,15 +194,17 @@ def test_a_clash_loses_neither_side(lab, week, tmp_path, answer, saves_at_once):
     assert [week.read_text(), *kept_texts(tmp_path)] == (sides if answer == "Keep mine" else sides[::-1])
 
 
-def test_the_version_that_was_left_is_restored_with_no_second_clash(lab, week):
+def test_the_version_that_was_left_is_restored_without_losing_the_other(lab, week, tmp_path):
     type_in(lab, "Mine")
     week.write_text(THEIRS)
     wait(lab, lambda: "and so have you" in lab.words)
     lab.click("Take the file’s")
     lab.command("Recover unsaved work…")
     lab.click("Restore")
+    wait(lab, lambda: "and so have you" in lab.words)
+    lab.click("Keep mine")
     lab.keys("Ctrl+S")
-    assert ("and so have you" in lab.words, week.read_text()) == (False, "Mine" + TWO_SCENES)
+    assert (week.read_text(), THEIRS in kept_texts(tmp_path)) == ("Mine" + TWO_SCENES, True)
 
 
 def test_a_reload_leaves_a_playing_lesson_alone(lab, week):

@@ -146,9 +146,9 @@ class LessonWatcher(QObject):
         def settle(texts: Text, loser: Text | None = None) -> None:
             if file is not self._file:
                 return
-            file.fingerprints[path], file.stored_lesson = found, theirs
-            if loser:  # With the new fingerprint, so that restoring it brings no second clash.
+            if loser:
                 self._keep_aside(bench.own_document.but(lesson=mine.but(texts=loser)))
+            file.fingerprints[path], file.stored_lesson = found, theirs
             if texts != mine.texts:
                 bench.edit_own_lesson(mine.but(texts=texts))
             bench.announce()
