@@ -30,6 +30,7 @@ from perceptron_engine.runs.kernels import Kernel, KernelWeights
 from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
+from perceptron_engine.trials.plan import Drawn
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4
@@ -95,6 +96,14 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         )
         return following(settings, Book.HAYKIN)
 
+    def drawn(self, seed: int) -> Drawn:
+        """The training and test points of this seed, as the learner gets them."""
+        training, test = draw_moons(self, seed=seed), draw_moons(self, for_testing=True, seed=seed)
+        if not self.normalise:
+            return Drawn(training, test)
+        scale = _centre_and_spread(training)
+        return Drawn(_normalised(training, *scale), _normalised(test, *scale))
+
     @property
     def book_figures(self) -> "BookFigures | None":
         """What the book reports for this set-up, if it is one of the book's."""
@@ -138,20 +147,29 @@ def _touching_moons(radius: float, width: float, by_area: bool, count: int, seed
     return points
 
 
-def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
+def draw_moons(setup: MoonSetup, for_testing: bool = False, seed: int | None = None) -> Dataset:
+    seed = setup.seed if seed is None else seed
     count = setup.test_points if for_testing else setup.training_points
     stream = _TEST_STREAM if for_testing else _TRAINING_STREAM
-    points = _touching_moons(setup.radius, setup.width, setup.by_area, count, setup.seed, stream).copy()
+    points = _touching_moons(setup.radius, setup.width, setup.by_area, count, seed, stream).copy()
     points[1::2, 1] -= setup.distance
     labels = np.ones(count, np.int8)
     labels[1::2] = -1
     if setup.label_noise and not for_testing:
         labels[
-            RandomStream(setup.seed, _NOISE_STREAM).permutations(1, count)[
+            RandomStream(seed, _NOISE_STREAM).permutations(1, count)[
                 0, : int(setup.label_noise * count + 1e-9)
             ]
         ] *= -1
     return Dataset(points.round(_PLACES) + 0.0, labels)
+
+
+def _centre_and_spread(training: Dataset) -> tuple[Floats, Floats]:
+    return training.points.mean(axis=0), np.maximum(training.points.std(axis=0), 10.0**-_PLACES)
+
+
+def _normalised(dataset: Dataset, centre: Floats, spread: Floats) -> Dataset:
+    return Dataset(((dataset.points - centre) / spread).round(_PLACES) + 0.0, dataset.labels)
 
 
 MoonWeights = Weights | KernelWeights
@@ -268,11 +286,8 @@ def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
     training, drawn_test = draw_moons(setup), draw_moons(setup, for_testing=True)
     test, centre, spread = drawn_test, np.zeros(2), np.ones(2)
     if setup.normalise:
-        centre, spread = training.points.mean(axis=0), np.maximum(training.points.std(axis=0), 10.0**-_PLACES)
-        training, test = (
-            Dataset(((each.points - centre) / spread).round(_PLACES) + 0.0, each.labels)
-            for each in (training, test)
-        )
+        centre, spread = _centre_and_spread(training)
+        training, test = _normalised(training, centre, spread), _normalised(test, centre, spread)
     return MoonRun(
         setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
     )

@@ -10,7 +10,9 @@ import numpy as np
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
-from perceptron_engine.moons.experiment import MoonSetup, draw_moons
+from perceptron_engine.moons.experiment import MoonSetup
+from perceptron_engine.trials.plan import Drawn
+from perceptron_engine.trials.square import Square
 
 _SHAPE_STREAM = 3
 INPUT_COUNTS = (2, 3, 4)
@@ -24,21 +26,32 @@ class Shape(StrEnum):
     RING = "ring"
     MOONS_APART = "moons-apart"
     MOONS_OVERLAPPING = "moons-overlapping"
+    CALTECH = "caltech"
 
 
-class Recipe(Record, frozen=True):
+class Recipe(Record, frozen=True, omit_defaults=True):
     """A shape and a seed, which always draw the same points."""
 
     shape: Shape
     seed: int
+    points: int = 10
+    """How many, in Caltech's experiment. Each other shape has its own number."""
+
+    def __post_init__(self) -> None:
+        Square(self.points)  # It refuses a number that it cannot draw.
 
     def draw(self) -> Dataset:
+        return self.drawn(self.seed).dataset
+
+    def drawn(self, seed: int) -> Drawn:
+        if self.shape is Shape.CALTECH:
+            return Square(self.points).drawn(seed)
         if self.shape in _MOON_DISTANCES:
-            return draw_moons(MoonSetup(distance=_MOON_DISTANCES[self.shape], seed=self.seed))
-        positive, negative = _DRAWERS[self.shape](RandomStream(self.seed, _SHAPE_STREAM))
+            return MoonSetup(distance=_MOON_DISTANCES[self.shape]).drawn(seed)
+        positive, negative = _DRAWERS[self.shape](RandomStream(seed, _SHAPE_STREAM))
         # The classes alternate, so that a cyclic run meets both from the start.
         points = np.stack([positive, negative], axis=1).reshape(-1, 2)
-        return Dataset.of(points.round(1) + 0.0, np.tile([1, -1], len(positive)))
+        return Drawn(Dataset.of(points.round(1) + 0.0, np.tile([1, -1], len(positive))))
 
 
 class _Classes(NamedTuple):

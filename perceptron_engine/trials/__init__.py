@@ -1,0 +1,1 @@
+"""Repeats one set-up over seeds: with other orders, other starts or fresh points."""

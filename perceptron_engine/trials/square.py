@@ -1,0 +1,65 @@
+"""The experiment of Caltech's Learning from Data: points in [−1, 1]², labelled by a random line."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from perceptron_engine.base.numerals import require_range
+from perceptron_engine.base.random_stream import RandomStream
+from perceptron_engine.base.record import Record
+from perceptron_engine.data.dataset import Dataset
+
+from .plan import Drawn
+
+MOST_POINTS = 10_000
+_SQUARE_STREAM = 12
+_STEPS = 10_000
+"""Coordinates have four decimal places."""
+
+Polygon = list[tuple[float, float]]
+_SQUARE: Polygon = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+
+
+class Square(Record, frozen=True):
+    points: int
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        require_range("points", self.points, 2, MOST_POINTS)
+
+    def drawn(self, seed: int) -> Drawn:
+        """All is drawn again if the points are in one class, or one is on the line."""
+        random = RandomStream(seed, _SQUARE_STREAM)
+        while True:
+            whole = np.rint(random.uniform(2 * self.points + 4, -_STEPS, _STEPS)).reshape(-1, 2) + 0.0
+            (x, y), (other_x, other_y) = whole[:2].tolist()
+            u, v, b = y - other_y, other_x - x, x * other_y - other_x * y
+            labels = np.sign(whole[2:] @ (u, v) + b).astype(np.int8)
+            if np.count_nonzero(labels) == self.points > abs(labels.sum()):
+                target = np.array([u / _STEPS, v / _STEPS, b / _STEPS**2])
+                return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target)
+
+
+def _clipped(polygon: Polygon, u: float, v: float, b: float) -> Polygon:
+    """The part where ux + vy + b > 0."""
+    kept = []
+    for (x, y), (next_x, next_y) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
+        here, there = u * x + v * y + b, u * next_x + v * next_y + b
+        if here > 0:
+            kept.append((x, y))
+        if (here > 0) != (there > 0):
+            share = here / (here - there)
+            kept.append((x + share * (next_x - x), y + share * (next_y - y)))
+    return kept
+
+
+def _area(polygon: Polygon) -> float:
+    edges = zip(polygon, polygon[1:] + polygon[:1], strict=True)
+    return abs(sum([x * next_y - next_x * y for (x, y), (next_x, next_y) in edges])) / 2
+
+
+def disagreement(line: Sequence[float], target: Sequence[float]) -> float:
+    """The share of the square that two lines label differently. Each is w, then b."""
+    positive = _clipped(_SQUARE, *target)
+    both = _area(_clipped(positive, *line))
+    return max(0.0, _area(positive) + _area(_clipped(_SQUARE, *line)) - 2 * both) / 4
