@@ -12,11 +12,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .library import analyse, compare, exercises, mark, train
+    from .library import analyse, compare, exercises, mark, train, trials
 
 __version__ = "0.4.0"
 
-__all__ = ["analyse", "compare", "exercises", "mark", "train"]
+__all__ = ["analyse", "compare", "exercises", "mark", "train", "trials"]
 
 if not TYPE_CHECKING:
 

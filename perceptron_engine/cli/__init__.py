@@ -16,6 +16,7 @@ from .experiments import BAYES, MOONS
 from .homework import EXERCISES, MARK
 from .output import add_output_options, prepare_target, print_lines, write_lines
 from .training import ANALYSE, COMPARE, TRAIN
+from .trials import TRIALS
 
 _OPTION_NAMES = {"listed": "order"}
 
@@ -26,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (TRAIN, COMPARE, ANALYSE, EXERCISES, MARK, MOONS, BAYES):
+    for command in (TRAIN, COMPARE, TRIALS, ANALYSE, EXERCISES, MARK, MOONS, BAYES):
         own = commands.add_parser(command.name, help=command.help, description=command.help)
         command.add_options(own)
         add_output_options(own, command.formats, command.has_own_out)

@@ -31,6 +31,7 @@ from perceptron_engine.tables import (
 from perceptron_engine.tables.matching import read_test_points
 from perceptron_engine.tables.selection import written_labels
 from perceptron_engine.tables.table import listed
+from perceptron_engine.teaching.shapes import Recipe
 
 _LINES_NAMED = 20
 _LEFT_OUT = {
@@ -39,9 +40,7 @@ _LEFT_OUT = {
     "of_other_classes": "Rows{} in classes that were not chosen: {}.",
 }
 """By the field of `Selection`, which is also the field in JSON."""
-_TABLE_OPTIONS = (
-    "features label positive negative classes sheet encoding separator decimal header standardise"
-)
+TABLE_OPTIONS = ["features", "label", "positive", "negative", "classes", "sheet", "encoding", "separator", "decimal", "header", "standardise"]
 
 
 class SourceReason(Reason):
@@ -96,6 +95,8 @@ class Source:
     test_selection: Selection | None = None
     rival: Learner | None = None
     """The other set-up of a saved comparison."""
+    recipe: Recipe | None = None
+    """What drew a saved document's points."""
 
     def fields(self) -> dict[str, Any]:
         names = self.dataset.class_names
@@ -138,9 +139,13 @@ def _counted(lines: tuple[int, ...]) -> str:
     return f"{len(lines):,} (lines {listed(map(str, lines[: _LINES_NAMED + 1]), _LINES_NAMED)})"
 
 
-def add_source_options(parser: argparse.ArgumentParser) -> None:
+def add_source_options(parser: argparse.ArgumentParser, needs_file: bool = True) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a table with a point in each row, or a saved document"
+        "file",
+        type=Path,
+        nargs=None if needs_file else "?",
+        metavar="FILE",
+        help="a table with a point in each row, or a saved document",
     )
     parser.add_argument(
         "--features", help="columns by name or number, like 1,3-5 (default: the numeric ones)"
@@ -194,9 +199,9 @@ def add_learner_options(parser: argparse.ArgumentParser, parameters: Iterable[st
     add_parameters(parser, parameters)
 
 
-def add_set_up_options(parser: argparse.ArgumentParser) -> None:
+def add_set_up_options(parser: argparse.ArgumentParser, needs_file: bool = True) -> None:
     """The points, the test points and the learner."""
-    add_source_options(parser)
+    add_source_options(parser, needs_file)
     _add_test_options(parser)
     add_learner_options(parser, all_options())
 
@@ -214,7 +219,7 @@ def read_source(options: argparse.Namespace) -> Source:
 
 
 def _read_document(options: argparse.Namespace) -> Source:
-    for name in _TABLE_OPTIONS.split():
+    for name in TABLE_OPTIONS:
         if getattr(options, name):
             raise Refusal(SourceReason.TABLES_ONLY, name)
     board = read_document(options.file).board
@@ -229,7 +234,14 @@ def _source_of(board: Board, options: argparse.Namespace) -> Source:
     if path := getattr(options, "test", None):
         selection = read_test_points(path, board.dataset, options=replace(_reading(options), sheet=None))
         board = with_test_points(board, selection.dataset)
-    return Source(board.dataset, board.settings, test=board.test, test_selection=selection, rival=board.rival)
+    return Source(
+        board.dataset,
+        board.settings,
+        test=board.test,
+        test_selection=selection,
+        rival=board.rival,
+        recipe=board.recipe,
+    )
 
 
 def _reading(options: argparse.Namespace) -> ReadOptions:

@@ -10,6 +10,7 @@ from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 from perceptron_engine.record.history import UnitHistory
 from perceptron_engine.record.recorder import Accelerator, ExactRecorder
 from perceptron_engine.runs.run import MAX_CORRECTIONS
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.runs.units import Units
 
 from .classes_loop import ALL_RIVALS, ARGMAX, visit_classes
@@ -29,6 +30,16 @@ def _compiled(loop: Callable[..., Any], gain: str = "i1") -> CompiledLoop:
     )
     # The error bound holds for any order of summation, and fusing only removes roundings.
     return CompiledLoop(loop, signature, fastmath={"reassoc", "contract"})
+
+
+def loop_switches(settings: Settings, variant: int) -> tuple[int, bool, bool, bool, bool]:
+    tie = settings.tie
+    return variant, settings.bias, settings.order.restarts, tie.is_wrong_for(1), tie.is_wrong_for(-1)
+
+
+def rounding_finds_weights(drift: float, denominator: int) -> bool:
+    """Floats that have drifted much less than the gap between possible weights give the exact ones."""
+    return denominator < 2**53 and 8 * drift * denominator < 1
 
 
 class UnitLoop(Accelerator):
@@ -74,9 +85,8 @@ class UnitLoop(Accelerator):
             self.recorder.visit_next()
 
     def _note_exact_weights(self) -> None:
-        """Floats that have drifted much less than the gap between possible weights give the exact ones."""
         history, denominator = self._history, self._history.denominator
-        if denominator < 2**53 and 8 * self._drift.max() * denominator < 1:
+        if rounding_finds_weights(self._drift.max(), denominator):
             whole = np.rint(self._weights * denominator).astype(np.int64)
             history.note(Units(whole, denominator, history.classes))
         elif not self.samples.decimals.sums_are_quick:  # They must not hold up a cancel.
@@ -101,13 +111,7 @@ class UnitLoop(Accelerator):
             scans.rows,
             (scans.first, end_epoch, last_visit, last_correction, MAX_CORRECTIONS),
             (ledger.epochs, ledger.visit, ledger.corrections),
-            (
-                self.variant,
-                settings.bias,
-                settings.order.restarts,
-                settings.tie.is_wrong_for(1),
-                settings.tie.is_wrong_for(-1),
-            ),
+            loop_switches(settings, self.variant),
             (
                 *settings.rounded_steps,
                 float(settings.threshold),
@@ -128,6 +132,7 @@ class UnitLoop(Accelerator):
 class LineLoop(UnitLoop):
     loop = _compiled(visit_line)
     chunk_work, visit_work = 30_000_000, 4
+    gain_type: ClassVar[type] = np.int8
 
     def __init__(self, recorder: ExactRecorder) -> None:
         super().__init__(recorder)
@@ -136,11 +141,11 @@ class LineLoop(UnitLoop):
 
 class AbsoluteLoop(LineLoop):
     loop = _compiled(visit_line, gain="i8")
-    variant = 1
+    variant, gain_type = 1, np.int64
 
     def __init__(self, recorder: ExactRecorder) -> None:
         super().__init__(recorder)
-        self.ledger.widen(np.int64)
+        self.ledger.widen(self.gain_type)
 
 
 class OneVsAllLoop(UnitLoop):

@@ -9,6 +9,7 @@ from perceptron_engine.rules.differences import names_by_difference
 
 from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
 from .homework import Exercise, Exercises, Marked, exercises, mark
+from .repeating import TrialRuns, trials
 from .results import Analysis, TrainedRun
 
 __all__ = [
@@ -17,11 +18,13 @@ __all__ = [
     "Exercises",
     "Marked",
     "TrainedRun",
+    "TrialRuns",
     "analyse",
     "compare",
     "exercises",
     "mark",
     "train",
+    "trials",
 ]
 
 _OF_THE_POINTS = ("positive", "standardise", "test", "hold_out")

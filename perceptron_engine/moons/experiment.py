@@ -172,6 +172,43 @@ def _normalised(dataset: Dataset, centre: Floats, spread: Floats) -> Dataset:
     return Dataset(((dataset.points - centre) / spread).round(_PLACES) + 0.0, dataset.labels)
 
 
+class Course(NamedTuple):
+    """How a run went, from the number of updates made after each number of epochs."""
+
+    setup: MoonSetup
+    epoch_updates: Indices
+
+    @property
+    def epochs(self) -> int:
+        return len(self.epoch_updates) - 1
+
+    @property
+    def first_clean_epoch(self) -> int | None:
+        return self.epochs if self.epoch_updates[-1] == self.epoch_updates[-2] else None
+
+    @property
+    def stopped_at_cap(self) -> bool:
+        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
+        return self.epochs < self.setup.epochs and self.first_clean_epoch is None
+
+    @property
+    def last_known_epoch(self) -> int:
+        """The last epoch with a known result: the set-up's last, unless the run stopped at the cap."""
+        return self.epochs if self.stopped_at_cap else self.setup.epochs
+
+    @property
+    def learning_curve(self) -> Floats:
+        """The mean of (d − y)² in each epoch, up to the last known one."""
+        curve = np.zeros(self.last_known_epoch)
+        curve[: self.epochs] = 4 * np.diff(self.epoch_updates) / self.setup.training_points
+        return curve
+
+
+def beta_of(samples: Samples) -> Fraction:
+    """max ‖(1, x)‖²"""
+    return Corners(samples, bias=True).radius_squared()
+
+
 MoonWeights = Weights | KernelWeights
 
 
@@ -252,34 +289,31 @@ class MoonRun:
 
     @cached_property
     def beta(self) -> Fraction:
-        """max ‖(1, x)‖² over the training points."""
-        return Corners(self.trace.samples, bias=True).radius_squared()
+        return beta_of(self.trace.samples)
+
+    @cached_property
+    def course(self) -> Course:
+        return Course(self.setup, self.trace.epoch_updates)
 
     @property
     def stopped_at_cap(self) -> bool:
-        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
-        return self.trace.epochs < self.setup.epochs and self.first_clean_epoch is None
+        return self.course.stopped_at_cap
 
     @property
     def last_known_epoch(self) -> int:
-        """The last epoch with a known result: the set-up's last, unless the run stopped at the cap."""
-        return self.trace.epochs if self.stopped_at_cap else self.setup.epochs
+        return self.course.last_known_epoch
 
     @property
     def learning_curve(self) -> Floats:
-        """The mean of (d − y)² in each epoch, up to the last known one."""
-        curve = np.zeros(self.last_known_epoch)
-        curve[: self.trace.epochs] = 4 * np.diff(self.trace.epoch_updates) / self.setup.training_points
-        return curve
+        return self.course.learning_curve
 
     @property
     def first_clean_epoch(self) -> int | None:
-        updates = self.trace.epoch_updates
-        return self.trace.epochs if updates[-1] == updates[-2] else None
+        return self.course.first_clean_epoch
 
     @property
     def last_update_visit(self) -> int:
-        return int(self.trace.update_visits[-1]) if self.trace.updates else 0
+        return self.trace.last_update_visit
 
 
 def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:

@@ -13,10 +13,13 @@ from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.readings import pocket
-from perceptron_engine.runs.settings import MAX_SEED
+from perceptron_engine.trials.outcomes import Runner, outcome_of, outcomes
+from perceptron_engine.trials.plan import Plan, seed_after
 
-from .experiment import MoonRun, MoonSetup, run_moons
+from .experiment import Course, MoonSetup, beta_of
 
 MAX_RUNS = 10_000
 _CURVE_POINTS = 200
@@ -118,28 +121,26 @@ def curve_epochs(setup: MoonSetup) -> np.ndarray:
 def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> Iterator[SeedResult]:
     """One result for each of `runs` seeds, counting up from the set-up's own."""
     require_range("runs", runs, 1, MAX_RUNS)
-    for done in range(runs):
-        progress(done / runs)
-        seed = (setup.seed + done) % (MAX_SEED + 1)
-        run = run_moons(setup.but(seed=seed), part_of(progress, done / runs, (done + 1) / runs))
-        epochs = curve_epochs(setup)
+    plan, epochs = Plan.of_fresh_points(setup, setup.settings()), curve_epochs(setup)
+    for index, outcome in enumerate(outcomes(plan, runs, progress)):
+        course = Course(setup, outcome.epoch_updates)
+        assert outcome.error is not None
         yield SeedResult(
-            seed,
-            run.trace.updates,
-            run.trace.epochs,
-            run.trace.visits,
-            run.first_clean_epoch,
-            run.last_update_visit,
-            run.test_error(run.trace.final),
-            float(run.beta),
-            run.stopped_at_cap,
-            run.learning_curve[epochs[epochs <= run.last_known_epoch] - 1],
+            plan.seed(index),
+            outcome.updates,
+            outcome.epochs,
+            outcome.visits,
+            course.first_clean_epoch,
+            outcome.last_update_visit,
+            outcome.error,
+            float(beta_of(outcome.samples)),
+            course.stopped_at_cap,
+            course.learning_curve[epochs[epochs <= course.last_known_epoch] - 1],
         )
 
 
-def least_squares(run: MoonRun) -> Weights:
-    """The least-squares line through the run's training labels, for comparison."""
-    samples = run.trace.samples
+def least_squares(samples: Samples) -> Weights:
+    """The least-squares line through the training labels, for comparison."""
     *w, b = np.linalg.lstsq(np.column_stack([samples.x, np.ones(len(samples))]), samples.y)[0].tolist()
     return Weights(tuple(map(exact, w)), exact(b))
 
@@ -164,15 +165,23 @@ def over_distances(
     progress: Progress = unwatched,
 ) -> Iterator[list[SweepPoint]]:
     """A row for each seed. The distances share a seed's points and shuffles, which saves drawing them."""
-    total = runs * len(distances)
+    total, settings = runs * len(distances), setup.settings()
+    setups, runner = [setup.but(distance=distance) for distance in distances], Runner(settings, total)
     for done in range(runs):
-        row, seed = [], (setup.seed + done) % (MAX_SEED + 1)
-        for place, distance in enumerate(distances, done * len(distances)):
-            part = part_of(progress, place / total, (place + 1) / total)
-            part(0)
-            run = run_moons(setup.but(seed=seed, distance=distance), part)
-            best = run.test_error(pocket(run.trace, part).records[-1].weights) if with_pocket else np.nan
-            errors = run.test_error(run.trace.final), best, run.test_error(least_squares(run))
-            is_clean = run.first_clean_epoch is not None
-            row.append(SweepPoint(*errors, is_clean, run.trace.epochs, run.stopped_at_cap))
+        row, seed = [], seed_after(setup.seed, done)
+        for place, each in enumerate(setups, done * len(distances)):
+            part, points = part_of(progress, place / total, (place + 1) / total), each.drawn(seed)
+            assert points.test is not None
+            test, best = Samples(points.test), np.nan
+            if with_pocket:  # It needs the whole record of the run.
+                run = train(points.dataset, settings.but(seed=seed), part)
+                outcome, kept = outcome_of(run, points), pocket(run, part).records[-1]
+                best = len(run.model(kept.update).mistakes(test)) / len(test)
+            else:
+                outcome = runner.outcome(points, seed, part)
+            assert outcome.error is not None
+            fitted = np.count_nonzero(test.mistakes(least_squares(outcome.samples), settings.tie)) / len(test)
+            course = Course(each, outcome.epoch_updates)
+            ending = course.first_clean_epoch is not None, course.epochs, course.stopped_at_cap
+            row.append(SweepPoint(outcome.error, best, float(fitted), *ending))
         yield row

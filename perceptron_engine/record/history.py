@@ -9,11 +9,13 @@ from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
+from perceptron_engine.base.linear import Weights
 from perceptron_engine.data.dataset import Floats, Indices
 from perceptron_engine.data.samples import EPSILON, UNDERFLOW
 from perceptron_engine.runs.alpha import require_alpha_fits
 from perceptron_engine.runs.kernels import Kernel, KernelWeights, Sums
 from perceptron_engine.runs.rule import NO_UNIT, Scored
+from perceptron_engine.runs.settings import Settings
 from perceptron_engine.runs.units import ONE_UNIT, Units, classes_of, summed
 
 from .ledger import Ledger, Term, tally
@@ -154,16 +156,21 @@ class History(ABC, Generic[S]):
         return delay if earlier is None else earlier.plus(delay)
 
 
+def settings_denominator(settings: Settings, starts: list[Weights]) -> int:
+    """The common denominator of the rates, the threshold and the start."""
+    numbers = {settings.eta, settings.rate_slope, settings.threshold}
+    return math.lcm(*{value.denominator for row in (numbers, *((*w, b) for w, b in starts)) for value in row})
+
+
 class UnitHistory(History[Units]):
     """For one w and one b, or those of each class."""
 
     def __init__(self, ledger: Ledger) -> None:
         samples, settings = ledger.samples, ledger.settings
         self.classes = classes_of(samples.dataset) if settings.takes_several_classes else ONE_UNIT
-        rows = [(*w, b) for w, b in settings.start_units(samples)]
-        numbers = {settings.eta, settings.rate_slope, settings.threshold}
-        denominators = {value.denominator for row in (numbers, *rows) for value in row}
-        self.denominator = denominator = math.lcm(*denominators) * samples.decimals.denominator
+        starts = settings.start_units(samples)
+        rows = [(*w, b) for w, b in starts]
+        self.denominator = denominator = settings_denominator(settings, starts) * samples.decimals.denominator
         """While the gains are whole multiples of the step, every weight and θ is a whole number over this."""
         whole = [[value.numerator * (denominator // value.denominator) for value in row] for row in rows]
         start = Units(np.array(whole, object), denominator, self.classes)

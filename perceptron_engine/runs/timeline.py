@@ -15,6 +15,8 @@ from .settings import MAX_EPOCHS, Order, Settings, SettingsReason
 
 SHUFFLE_STREAM = 0
 _BLOCK_VISITS = 50_000
+_FIRST_VISITS = 2000
+"""A short run draws only these."""
 
 
 class Unit(StrEnum):
@@ -41,6 +43,11 @@ class Timeline:
     def update_visits(self) -> Indices:
         """The visit of each update, counted from 1."""
         return np.arange(1, self.visits + 1) if self._update_visits is None else self._update_visits
+
+    @property
+    def last_update_visit(self) -> int:
+        """0 if there is no update."""
+        return self.place(Unit.UPDATE, self.updates)
 
     def _is_each_visit(self, unit: Unit) -> bool:
         return unit is Unit.VISIT or (unit is Unit.UPDATE and self._update_visits is None)
@@ -98,7 +105,9 @@ class Schedule:
         """A block that holds this epoch, counted from 0."""
         if self._settings.order.is_random:
             epochs = max(1, _BLOCK_VISITS // self._count)
-            return _shuffled_block(self._settings.seed, self._count, epoch - epoch % epochs, epochs)
+            few = _FIRST_VISITS // self._count
+            first, epochs = (0, few) if epoch < few else (epoch - (epoch - few) % epochs, epochs)
+            return _shuffled_block(self._settings.seed, self._count, first, epochs)
         return self._first if self._listed and epoch == 0 else self._cyclic
 
     def scan(self, epoch: int) -> NDArray[np.int32]:

@@ -4,32 +4,102 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perceptron_engine.base.progress import Progress, part_of, unwatched
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.dataset import Dataset, Floats, Indices
 from perceptron_engine.data.features import Lift
+from perceptron_engine.data.samples import Samples
+from perceptron_engine.fast.many_runs import ManyRuns, line_loop_for
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.readings import errors_of, samples_for
-from perceptron_engine.runs.run import Stop
+from perceptron_engine.runs.run import AnyRun, Learner, Stop
 
-from .plan import Plan
+from .plan import START_STEPS, Drawn, Plan, Vary, random_start, with_random_start
 from .square import disagreement
+
+_RUNS_WORTH_COMPILING = 300
 
 
 class Outcome(NamedTuple):
+    samples: Samples
+    """The training points."""
     stop: Stop
-    updates: int
-    epochs: int
+    visits: int
+    last_update_visit: int
+    epoch_updates: Indices
+    """Entry e is the number of updates made in the first e epochs."""
     line: Floats | None
+    """The final w and b, if the learner has a line."""
     error: float | None
+    """The share of the test points, or else of the labelled square, that the final weights get wrong."""
+
+    @property
+    def updates(self) -> int:
+        return int(self.epoch_updates[-1])
+
+    @property
+    def epochs(self) -> int:
+        return len(self.epoch_updates) - 1
+
+
+def _share_of_square(line: Floats | None, points: Drawn, settings: Learner) -> float | None:
+    if line is None or points.target is None or settings.lift is not Lift.NONE:
+        return None
+    return disagreement(line.tolist(), points.target.tolist())
+
+
+def outcome_of(run: AnyRun, points: Drawn) -> Outcome:
+    model = run.model(run.updates)
+    line = model.rounded_weights() if run.settings.has_line else None
+    if points.test:
+        error: float | None = len(errors_of(model, samples_for(run, points.test))) / len(points.test)
+    else:
+        error = _share_of_square(line, points, run.settings)
+    return Outcome(run.samples, run.stop, run.visits, run.last_update_visit, run.epoch_updates, line, error)
+
+
+class Runner:
+    """Makes about `runs` runs of one set-up, on sets of points of one size. Each ends as `train` would."""
+
+    def __init__(self, settings: Learner, runs: int, varies_start: bool = False) -> None:
+        self._settings, self._varies_start = settings, varies_start
+        self._kind, self._is_long = line_loop_for(settings), runs >= _RUNS_WORTH_COMPILING
+        self._many: ManyRuns | None = None
+        self._last: tuple[Dataset, Samples, Samples | None] | None = None
+
+    def outcome(self, points: Drawn, seed: int, progress: Progress = unwatched) -> Outcome:
+        progress(0)
+        if outcome := self._compiled(points, seed):
+            return outcome
+        settings = self._settings.but(seed=seed)
+        if self._varies_start:
+            settings = with_random_start(settings, points.dataset)
+        return outcome_of(train(points.dataset, settings, progress), points)
+
+    def _compiled(self, points: Drawn, seed: int) -> Outcome | None:
+        settings, kind = self._settings, self._kind
+        if not kind or not (self._is_long or kind.loop.is_built) or not kind.loop.is_compiled:
+            return None
+        if not self._last or self._last[0] is not points.dataset:
+            test = Samples(points.test, settings.lift, settings.hidden) if points.test else None
+            self._last = points.dataset, settings.samples_of(points.dataset), test
+        _, samples, test = self._last
+        self._many = self._many or ManyRuns(kind, settings, samples)
+        start = None
+        if self._varies_start:
+            start = random_start(seed, samples.features, settings.bias) / START_STEPS, START_STEPS
+        if not (ended := self._many.run(samples, seed, start)):
+            return None
+        if test is None:
+            error = _share_of_square(ended.weights, points, settings)
+        elif (wrong := ended.errors_on(test)) is not None:
+            error = wrong / len(test)
+        else:
+            return None
+        counts = ended.visits, ended.last_update_visit, ended.epoch_updates
+        return Outcome(samples, ended.stop, *counts, ended.weights, error)
 
 
 def outcomes(plan: Plan, runs: int, progress: Progress = unwatched) -> Iterator[Outcome]:
+    runner = Runner(plan.shared_settings, runs, plan.vary is Vary.STARTS)
     for index in range(runs):
-        trial = plan.trial(index)
-        run = train(trial.dataset, trial.settings, part_of(progress, index / runs, (index + 1) / runs))
-        model, error = run.model(run.updates), None
-        line = model.rounded_weights() if trial.settings.has_line else None
-        if trial.test:
-            error = len(errors_of(model, samples_for(run, trial.test))) / len(trial.test)
-        elif trial.target is not None and line is not None and trial.settings.lift is Lift.NONE:
-            error = disagreement(line.tolist(), trial.target.tolist())
-        yield Outcome(run.stop, run.updates, run.epochs, line, error)
+        part = part_of(progress, index / runs, (index + 1) / runs)
+        yield runner.outcome(plan.points(index), plan.seed(index), part)

@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Dataset, Floats
@@ -13,7 +15,7 @@ from perceptron_engine.runs.run import Learner
 from perceptron_engine.runs.settings import MAX_SEED, Order
 
 _START_STREAM = 11
-_START_STEPS = 100
+START_STEPS = 100
 """A random start weight is a multiple of 1 over this, from −1 to 1."""
 
 
@@ -81,18 +83,21 @@ def usual_variation(settings: Learner, drawing: Drawing | None = None) -> Vary:
     return next((vary for vary in Vary if not why_not(vary, settings, drawing)), Vary.ORDERS)
 
 
-def _with_random_start(settings: Learner, dataset: Dataset) -> Learner:
-    random = RandomStream(settings.seed, _START_STREAM)
+def random_start(seed: int, weights: int, bias: bool) -> Floats:
+    """This many weights and then b, each times `START_STEPS`."""
+    start = np.rint(RandomStream(seed, _START_STREAM).uniform(weights + 1, -START_STEPS, START_STEPS))
+    start[-1] *= bias
+    return start
 
-    def numbers(count: int) -> tuple[Fraction, ...]:
-        steps = random.uniform(count, -_START_STEPS, _START_STEPS).tolist()
-        return tuple(Fraction(round(step), _START_STEPS) for step in steps)
 
+def with_random_start(settings: Learner, dataset: Dataset) -> Learner:
+    """Drawn by the settings' seed. Each class has its own w, and they share b."""
     units = dataset.class_count if settings.takes_several_classes else 1
-    rows = [numbers(settings.feature_map(dataset.features).count) for _ in range(units)]
-    if settings.bias:
-        settings = settings.without_class_biases().but(b0=numbers(1)[0])
-    return settings.with_w0_rows(rows, dataset.features)
+    count = settings.feature_map(dataset.features).count
+    steps = random_start(settings.seed, units * count, settings.bias).tolist()
+    *w, b = (Fraction(int(step), START_STEPS) for step in steps)
+    rows = [tuple(w[first : first + count]) for first in range(0, len(w), count)]
+    return settings.without_class_biases().but(b0=b).with_w0_rows(rows, dataset.features)
 
 
 @dataclass(frozen=True)
@@ -137,5 +142,5 @@ class Plan:
         dataset, test, target = self.points(index)
         settings = self.shared_settings.but(seed=self.seed(index))
         if self.vary is Vary.STARTS:
-            settings = _with_random_start(settings, dataset)
+            settings = with_random_start(settings, dataset)
         return Trial(dataset, settings, test, target)

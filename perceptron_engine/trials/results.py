@@ -15,9 +15,10 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.dataset import Floats, Indices, Mask
 from perceptron_engine.runs.run import Stop
 
-from .outcomes import Outcome, outcomes
+from .outcomes import outcomes
 from .plan import Plan
 
+USUAL_RUNS = 1000
 MAX_RUNS = 100_000
 MOST_VALUES = 200_000_000
 """Runs × points × features."""
@@ -41,6 +42,16 @@ def _summary(values: NDArray[Any]) -> Summary | None:
     return Summary(float(values.mean()), float(np.median(values)), values.min().item(), values.max().item())
 
 
+class _Figures(NamedTuple):
+    """What is kept of an outcome."""
+
+    stop: Stop
+    updates: int
+    epochs: int
+    line: Floats | None
+    error: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class Trials:
     """The runs made so far. Entry i of each array is of `plan.trial(i)`."""
@@ -59,7 +70,7 @@ class Trials:
     """The share of the test points, or else of a labelled square, that the final weights get wrong."""
 
     @classmethod
-    def of(cls, plan: Plan, runs: int, made: Sequence[Outcome]) -> "Trials":
+    def of(cls, plan: Plan, runs: int, made: Sequence[_Figures]) -> "Trials":
         return cls(
             plan,
             runs,
@@ -113,10 +124,10 @@ def in_batches(plan: Plan, runs: int, progress: Progress = unwatched) -> Iterato
     require_range("runs", runs, 1, MAX_RUNS)
     if runs > most_runs(plan):
         raise Refusal(TrialsReason.TOO_LARGE, "runs", most=most_runs(plan))
-    made: list[Outcome] = []
+    made: list[_Figures] = []
     due, shown = time.monotonic() + _BATCH_SECONDS, 0
     for outcome in outcomes(plan, runs, progress):
-        made.append(outcome)
+        made.append(_Figures(outcome.stop, outcome.updates, outcome.epochs, outcome.line, outcome.error))
         # Each batch is a twentieth larger, so that building the arrays stays a small part of the work.
         if len(made) == runs or (20 * len(made) > 21 * shown and time.monotonic() > due):
             yield Trials.of(plan, runs, made)

@@ -8,11 +8,12 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.runs.run import Learner
 
-from .plan import Drawn
+from .plan import Drawn, Plan, Vary, in_random_order
 
 MOST_POINTS = 10_000
-_SQUARE_STREAM = 12
+_SQUARE_STREAM = 13
 _STEPS = 10_000
 """Coordinates have four decimal places."""
 
@@ -38,6 +39,13 @@ class Square(Record, frozen=True):
             if np.count_nonzero(labels) == self.points > abs(labels.sum()):
                 target = np.array([u / _STEPS, v / _STEPS, b / _STEPS**2])
                 return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target)
+
+
+def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Plan:
+    """The whole experiment: the settings' seed draws the points too, and the order is random."""
+    square = Square(points, settings.seed)
+    dataset = square.drawn(square.seed).dataset
+    return Plan(dataset, in_random_order(settings), vary or Vary.POINTS, drawing=square)
 
 
 def _clipped(polygon: Polygon, u: float, v: float, b: float) -> Polygon:

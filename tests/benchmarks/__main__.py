@@ -14,6 +14,7 @@ MODULES = {
     "gradient": "gradient_speed",
     "kernel": "kernel_speed",
     "analysis": "analysis_speed",
+    "trials": "trials_speed",
     "reading": "reading_speed",
     "window": "window_speed",
     "growth": "growth",

@@ -1,10 +1,7 @@
-"""The separability verdict, and the double-moon sweep against scikit-learn's plain fits."""
-
-import time
+"""The separability verdict, and what the pocket adds to a double-moon sweep."""
 
 import numpy as np
 from gradient_speed import cpu_time
-from sklearn.linear_model import Perceptron
 from training_speed import best_time
 
 from perceptron_engine.analysis.separability import analyse
@@ -19,18 +16,6 @@ def verdict_times():
     return f"median {np.median(times):.1f} ms, worst {max(times):.1f} ms of {len(times)} sets"
 
 
-def sweep():
-    distances = MoonLab().distances
-    ours = best_time(lambda: list(over_distances(MoonSetup(), distances, 100, False)), 1)
-    theirs = 0
-    for seed in range(1, 101):
-        for data in (draw_moons(MoonSetup(distance=distance, seed=seed)) for distance in distances):
-            start = time.perf_counter()
-            Perceptron(max_iter=50, tol=None, eta0=0.1).fit(data.points, data.labels)
-            theirs += time.perf_counter() - start
-    return f"{ours:.2f} s in all, against {theirs:.2f} s for scikit-learn's fits alone"
-
-
 def pocket_sweep():
     def seconds(with_pocket):
         return cpu_time(lambda: list(over_distances(MoonSetup(), MoonLab().distances, 10, with_pocket)))
@@ -42,7 +27,6 @@ def pocket_sweep():
 def measure():
     LineLoop.loop.build()
     yield "Verdict on 200 points", verdict_times()
-    yield "Sweep of 21 distances × 100 seeds", sweep()
     yield "A sweep of 10 seeds with the pocket", pocket_sweep()
 
 

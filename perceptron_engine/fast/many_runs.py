@@ -1,0 +1,136 @@
+"""Many runs of one set-up through the compiled line loop, keeping only their figures."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_engine.base.random_stream import RandomStream
+from perceptron_engine.data.dataset import Floats, Indices
+from perceptron_engine.data.samples import EPSILON, UNDERFLOW, Samples, as_floats
+from perceptron_engine.record.history import settings_denominator
+from perceptron_engine.runs.run import MAX_CORRECTIONS, Learner, Stop
+from perceptron_engine.runs.settings import Order
+from perceptron_engine.runs.timeline import SHUFFLE_STREAM
+
+from .line_loop import CLEAN_EPOCH, PAUSED, UNDECIDED, padded
+from .units import LineLoop, loop_switches, rounding_finds_weights
+
+_LEAST_DRAWN = 600
+"""Visits. Drawing fewer shuffles at once saves no time."""
+_ONE_CLASS_ORDER = np.zeros(1, np.int64)
+_NO_MARKS = np.empty((0, 2))
+
+
+class Ended(NamedTuple):
+    stop: Stop
+    visits: int
+    last_update_visit: int
+    epoch_updates: Indices
+    weights: Floats
+    """w, then b."""
+    drift: float
+    """No less than ‖weights − the exact ones‖₁."""
+
+    def errors_on(self, samples: Samples) -> int | None:
+        """How many of these points are wrong. None if rounding could change that."""
+        margins = samples.x @ self.weights[:-1]
+        margins += self.weights[-1]
+        margins *= samples.y
+        rounding = (samples.features + 8) * EPSILON * np.abs(self.weights).sum()
+        error = max(samples.largest, 1) * (self.drift + rounding + UNDERFLOW)
+        wrong = int(np.count_nonzero(margins < -error))
+        return wrong if wrong == np.count_nonzero(margins <= error) else None
+
+
+def line_loop_for(settings: Learner) -> type[LineLoop] | None:
+    """The accelerator that `ManyRuns` would use, if it can make these runs."""
+    kind = settings.rule.accelerator
+    is_plain = not (settings.passes or settings.alpha0 or settings.order is Order.LISTED)
+    return kind if kind and issubclass(kind, LineLoop) and is_plain else None
+
+
+class ManyRuns:
+    """For sets of points that are all as large as `first`. What the runs share is worked out once."""
+
+    def __init__(self, kind: type[LineLoop], settings: Learner, first: Samples) -> None:
+        self._loop, self._order, self._count = kind.loop.function, settings.order, len(first)
+        self._switches, self._bias = loop_switches(settings, kind.variant), float(settings.bias)
+        self._steps = *settings.rounded_steps, float(settings.threshold)
+        (start,) = settings.start_units(first)
+        self._start, self._denominator = as_floats(start), settings_denominator(settings, [start])
+        self._limit = settings.epoch_limit(len(first), first.features)
+        # One run is at most one chunk of work, so that a cancel never waits for long.
+        self._epochs = min(self._limit, kind.chunk_work // (len(first) * (first.features + kind.visit_work)))
+        self._room = room = min((self._epochs + 1) * len(first), MAX_CORRECTIONS)
+        self._visits, self._epoch_updates = np.empty(room, np.int64), np.zeros(self._epochs + 2, np.int64)
+        self._record = (
+            np.empty(room, np.int32),
+            self._visits,
+            np.empty((room, 1), kind.gain_type),
+            self._epoch_updates,
+            np.zeros(self._epochs + 2, np.int64),
+            np.zeros(first.features + 1),
+            _NO_MARKS,
+        )
+        self._in_turn = np.arange(len(first), dtype=np.int32)[np.newaxis]
+        self._samples, self._x = first, padded(first.x)
+        self._seed: int | None = None
+        self._shuffles: list[NDArray[np.int32]] = []
+
+    def _scans(self, seed: int) -> Iterator[tuple[int, NDArray[np.int32]]]:
+        """Blocks of epochs, each with its end. Shuffles are drawn as needed, and kept for the same seed."""
+        if not self._order.is_random:
+            yield self._epochs, self._in_turn
+            return
+        if seed != self._seed:
+            self._seed, self._shuffles, self._random = seed, [], RandomStream(seed, SHUFFLE_STREAM)
+        end = 0
+        for rows in self._shuffles:
+            end += len(rows)
+            yield end, rows
+        while end < self._epochs:
+            more = min(max(_LEAST_DRAWN // self._count + 1, 24 - end, end // 2), self._epochs - end)
+            self._shuffles.append(self._random.permutations(more, self._count))
+            end += more
+            yield end, self._shuffles[-1]
+
+    def run(self, samples: Samples, seed: int, start: tuple[Floats, int] | None = None) -> Ended | None:
+        """None if only `train` can tell: after a close call, or in a long run or one that may cycle.
+
+        `start` is w and b in the place of the settings' own, with a denominator that they all have.
+        """
+        if samples is not self._samples:
+            self._samples, self._x = samples, padded(samples.x)
+        floats, times = start or (self._start, 1)
+        denominator = self._denominator * times * samples.decimals.denominator
+        quantum = 1 / (denominator * samples.decimals.denominator)
+        sizes = *self._steps, max(samples.largest, self._bias), quantum
+        weights, drifts = np.array([floats]), np.array([EPSILON * sum(map(abs, floats.tolist())) + UNDERFLOW])
+
+        def visit(scans: NDArray[np.int32], end: int, place: tuple[int, ...]) -> tuple[int, ...]:
+            reach = place[0], end, 2**62, self._room, self._room
+            state = self._x, samples.y, _ONE_CLASS_ORDER, weights, drifts
+            return tuple(self._loop(*state, scans, reach, place, self._switches, sizes, *self._record))
+
+        status, epochs, visits, updates = PAUSED, 0, 0, 0
+        for end, scans in self._scans(seed):
+            status, epochs, visits, updates = visit(scans, end, (epochs, visits, updates))
+            if status == UNDECIDED or updates >= self._room:
+                return None
+            if status == CLEAN_EPOCH:
+                break
+        final, drift = weights[0].copy(), float(drifts[0])
+        if status != CLEAN_EPOCH:
+            if epochs < self._limit or not self._order.is_random:
+                return None
+            # A run that reaches the limit with nothing to correct has converged too.
+            status, _, _, more = visit(self._in_turn, epochs + 1, (epochs, visits, updates))
+            if status == UNDECIDED and more == updates:
+                return None
+        if rounding_finds_weights(drift, denominator):
+            final = np.rint(final * denominator) / denominator + 0.0
+        stop = Stop.CONVERGED if status == CLEAN_EPOCH else Stop.LIMIT
+        last = int(self._visits[updates - 1]) if updates else 0
+        return Ended(stop, visits, last, self._epoch_updates[: epochs + 1].copy(), final, drift)

@@ -1,0 +1,81 @@
+"""The function `trials`, and its result."""
+
+from typing import Any
+
+from perceptron_engine.base.numerals import as_whole
+from perceptron_engine.base.record import chosen
+from perceptron_engine.formats.trials_report import summary_lines
+from perceptron_engine.record.recorder import train
+from perceptron_engine.trials.plan import Plan, Vary, usual_variation
+from perceptron_engine.trials.results import USUAL_RUNS, Trials, run_trials
+from perceptron_engine.trials.square import square_plan
+
+from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
+from .results import TrainedRun
+
+
+class TrialRuns:
+    """Entry i of each array is of `run(i)`. The summaries are of the converged runs only, or None."""
+
+    def __init__(self, trials: Trials, problem: Problem | None) -> None:
+        self._trials, self._problem = trials, problem
+        self.seeds, self.updates, self.epochs = trials.seeds, trials.updates, trials.epochs
+        self.converged, self.lines, self.errors = trials.converged, trials.lines, trials.errors
+        self.update_summary, self.error_summary = trials.update_summary, trials.error_summary
+
+    def __len__(self) -> int:
+        return len(self._trials)
+
+    def __repr__(self) -> str:
+        return "\n".join(summary_lines(self._trials))
+
+    def run(self, index: int) -> TrainedRun:
+        """One run in full, counted from 0, as `train` gives it."""
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"run({index}): There are {len(self):,} runs.")
+        dataset, settings, *_ = self._trials.plan.trial(range(len(self))[index])
+        has_units = settings.takes_several_classes
+        problem = self._problem or Problem(dataset.points, dataset.labels, None, False, has_units)
+        return TrainedRun(problem, train(problem.dataset, settings))
+
+
+def _whole(name: str, value: Any) -> int:
+    try:
+        return as_whole(value)
+    except ValueError:
+        raise wrong_value(name, value, "Give a whole number.") from None
+
+
+def trials(
+    X: Any = None,
+    y: Any = None,
+    *,
+    runs: int = USUAL_RUNS,
+    vary: str | None = None,
+    points: int | None = None,
+    positive: Any = None,
+    standardise: bool = False,
+    test: Any = None,
+    hold_out: int = 0,
+    **options: Any,
+) -> TrialRuns:
+    """Repeats `train` with seeds that count up from `seed`. `vary` is "orders", "starts" or "points".
+
+    With `points` in the place of `X` and `y`, each run draws that many, labelled by a random line.
+
+    >>> sorted(set(trials([[3, 3], [4, 3], [1, 1]], [1, 1, -1], runs=50).updates.tolist()))
+    [4, 7, 11]
+    """
+    own = {"hold_out": hold_out, "runs": runs, "vary": vary, "points": points}
+    with naming_refusals(options | own):
+        learner = learner_from(options, [*SET_UP, "test", *own])
+        varied = None if vary is None else chosen(vary, {each.value: each for each in Vary}, "vary")
+        if points is None:
+            problem = Problem(X, y, positive, standardise, learner.takes_several_classes, test, hold_out)
+            plan = Plan(problem.dataset, learner, varied or usual_variation(learner), problem.test)
+        elif standardise or hold_out or any(value is not None for value in (X, y, positive, test)):
+            unused = "X, y, positive, standardise, test and hold_out"
+            raise wrong_value("points", points, f"This draws its own points, so leave out {unused}.")
+        else:
+            problem, plan = None, square_plan(_whole("points", points), learner, varied)
+        return TrialRuns(run_trials(plan, _whole("runs", runs)), problem)
