@@ -40,7 +40,10 @@ _LEFT_OUT = {
     "of_other_classes": "Rows{} in classes that were not chosen: {}.",
 }
 """By the field of `Selection`, which is also the field in JSON."""
-TABLE_OPTIONS = ["features", "label", "positive", "negative", "classes", "sheet", "encoding", "separator", "decimal", "header", "standardise"]
+TABLE_OPTIONS = (
+    *("features", "label", "positive", "negative", "classes", "sheet"),
+    *("encoding", "separator", "decimal", "header", "standardise"),
+)
 
 
 class SourceReason(Reason):

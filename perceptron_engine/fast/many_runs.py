@@ -96,16 +96,20 @@ class ManyRuns:
             end += more
             yield end, self._shuffles[-1]
 
-    def run(self, samples: Samples, seed: int, start: tuple[Floats, int] | None = None) -> Ended | None:
+    def run(
+        self, samples: Samples, seed: int, start: tuple[Floats, int] | None = None, places: int | None = None
+    ) -> Ended | None:
         """None if only `train` can tell: after a close call, or in a long run or one that may cycle.
 
         `start` is w and b in the place of the settings' own, with a denominator that they all have.
+        `places` is the most decimal places that a coordinate has, if that is known.
         """
         if samples is not self._samples:
             self._samples, self._x = samples, padded(samples.x)
         floats, times = start or (self._start, 1)
-        denominator = self._denominator * times * samples.decimals.denominator
-        quantum = 1 / (denominator * samples.decimals.denominator)
+        scale = samples.decimals.denominator if places is None or samples.map.pairs else 10**places
+        denominator = self._denominator * times * scale
+        quantum = 1 / (denominator * scale)
         sizes = *self._steps, max(samples.largest, self._bias), quantum
         weights, drifts = np.array([floats]), np.array([EPSILON * sum(map(abs, floats.tolist())) + UNDERFLOW])
 

@@ -100,9 +100,9 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         """The training and test points of this seed, as the learner gets them."""
         training, test = draw_moons(self, seed=seed), draw_moons(self, for_testing=True, seed=seed)
         if not self.normalise:
-            return Drawn(training, test)
+            return Drawn(training, test, places=_PLACES)
         scale = _centre_and_spread(training)
-        return Drawn(_normalised(training, *scale), _normalised(test, *scale))
+        return Drawn(_normalised(training, *scale), _normalised(test, *scale), places=_PLACES)
 
     @property
     def book_figures(self) -> "BookFigures | None":

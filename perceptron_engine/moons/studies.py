@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_engine.base.linear import Weights
-from perceptron_engine.base.numerals import exact, require_range
+from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.progress import Progress, part_of, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
-from perceptron_engine.data.dataset import Floats
+from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.recorder import train
 from perceptron_engine.runs.readings import pocket
@@ -139,10 +138,12 @@ def over_seeds(setup: MoonSetup, runs: int, progress: Progress = unwatched) -> I
         )
 
 
-def least_squares(samples: Samples) -> Weights:
-    """The least-squares line through the training labels, for comparison."""
-    *w, b = np.linalg.lstsq(np.column_stack([samples.x, np.ones(len(samples))]), samples.y)[0].tolist()
-    return Weights(tuple(map(exact, w)), exact(b))
+def _least_squares_error(training: Samples, test: Dataset) -> float:
+    """The test error of the least-squares line through the training labels, on floats, for comparison."""
+    columns = np.ones((3, len(training)))
+    columns[:2] = training.x.T
+    line = np.linalg.lstsq(columns.T, training.y)[0]
+    return int(np.count_nonzero((test.points @ line[:2] > -line[2]) != (test.labels > 0))) / len(test)
 
 
 class SweepPoint(NamedTuple):
@@ -172,16 +173,16 @@ def over_distances(
         for place, each in enumerate(setups, done * len(distances)):
             part, points = part_of(progress, place / total, (place + 1) / total), each.drawn(seed)
             assert points.test is not None
-            test, best = Samples(points.test), np.nan
+            best = np.nan
             if with_pocket:  # It needs the whole record of the run.
                 run = train(points.dataset, settings.but(seed=seed), part)
                 outcome, kept = outcome_of(run, points), pocket(run, part).records[-1]
-                best = len(run.model(kept.update).mistakes(test)) / len(test)
+                best = len(run.model(kept.update).mistakes(Samples(points.test))) / len(points.test)
             else:
                 outcome = runner.outcome(points, seed, part)
             assert outcome.error is not None
-            fitted = np.count_nonzero(test.mistakes(least_squares(outcome.samples), settings.tie)) / len(test)
+            fitted = _least_squares_error(outcome.samples, points.test)
             course = Course(each, outcome.epoch_updates)
             ending = course.first_clean_epoch is not None, course.epochs, course.stopped_at_cap
-            row.append(SweepPoint(outcome.error, best, float(fitted), *ending))
+            row.append(SweepPoint(outcome.error, best, fitted, *ending))
         yield row

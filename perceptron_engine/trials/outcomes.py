@@ -86,7 +86,7 @@ class Runner:
         start = None
         if self._varies_start:
             start = random_start(seed, samples.features, settings.bias) / START_STEPS, START_STEPS
-        if not (ended := self._many.run(samples, seed, start)):
+        if not (ended := self._many.run(samples, seed, start, points.places)):
             return None
         if test is None:
             error = _share_of_square(ended.weights, points, settings)

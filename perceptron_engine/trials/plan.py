@@ -36,6 +36,8 @@ class Drawn(NamedTuple):
     test: Dataset | None = None
     target: Floats | None = None
     """The line that labelled the square [−1, 1]², if one did: w, then b."""
+    places: int | None = None
+    """No coordinate has more decimal places. Knowing it spares each run a search."""
 
 
 class Drawing(Protocol):
@@ -139,7 +141,7 @@ class Plan:
         return self._own_points
 
     def trial(self, index: int) -> Trial:
-        dataset, test, target = self.points(index)
+        dataset, test, target, _ = self.points(index)
         settings = self.shared_settings.but(seed=self.seed(index))
         if self.vary is Vary.STARTS:
             settings = with_random_start(settings, dataset)

@@ -14,8 +14,8 @@ from .plan import Drawn, Plan, Vary, in_random_order
 
 MOST_POINTS = 10_000
 _SQUARE_STREAM = 13
-_STEPS = 10_000
-"""Coordinates have four decimal places."""
+_PLACES = 4
+_STEPS = 10**_PLACES
 
 Polygon = list[tuple[float, float]]
 _SQUARE: Polygon = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
@@ -38,7 +38,7 @@ class Square(Record, frozen=True):
             labels = np.sign(whole[2:] @ (u, v) + b).astype(np.int8)
             if np.count_nonzero(labels) == self.points > abs(labels.sum()):
                 target = np.array([u / _STEPS, v / _STEPS, b / _STEPS**2])
-                return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target)
+                return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target, places=_PLACES)
 
 
 def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Plan:

@@ -50,7 +50,7 @@ def assert_as_train(plan, runs):
         assert (made.stop, made.updates, made.epochs) == (run.stop, run.updates, run.epochs), trial.settings
         assert (made.visits, made.last_update_visit) == (run.visits, run.last_update_visit)
         assert made.epoch_updates.tolist() == run.epoch_updates.tolist()
-        assert made.line == pytest.approx(wanted.line, rel=1e-9, abs=1e-9)
+        assert made.line is wanted.line is None or made.line == pytest.approx(wanted.line, rel=1e-9, abs=1e-9)
         assert made.error == pytest.approx(wanted.error, abs=1e-9)
 
 
@@ -179,7 +179,7 @@ def test_the_share_of_the_square_labelled_wrongly(line, share):
 
 def test_the_target_line_labels_both_classes():
     for seed in range(50):
-        dataset, _, target = Square(2).drawn(seed)
+        dataset, _, target, _ = Square(2).drawn(seed)
         assert np.sign(dataset.points @ target[:2] + target[2]).tolist() == dataset.labels.tolist()
         assert dataset.labels.sum() == 0
 
