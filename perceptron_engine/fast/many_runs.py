@@ -1,7 +1,7 @@
 """Many runs of one set-up through the compiled line loop, keeping only their figures."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +65,7 @@ class ManyRuns:
         self._epochs = min(self._limit, kind.chunk_work // (len(first) * (first.features + kind.visit_work)))
         self._room = room = min((self._epochs + 1) * len(first), MAX_CORRECTIONS)
         self._visits, self._epoch_updates = np.empty(room, np.int64), np.zeros(self._epochs + 2, np.int64)
-        self._record = (
+        self._record: tuple[NDArray[Any], ...] = (
             np.empty(room, np.int32),
             self._visits,
             np.empty((room, 1), kind.gain_type),
