@@ -1,6 +1,6 @@
 """The ways in which an exact rule's visits can be made. All must give the same run."""
 
-from perceptron_engine.fast import kernel_loop, units
+from perceptron_engine.fast import kernel_loop, many_runs, units
 from perceptron_engine.record import exact_run, history, recorder
 
 LOOPS = (*units.WARM_LOOPS, kernel_loop.KernelLoop.loop)
@@ -39,5 +39,5 @@ def take(way, patch):
 
 
 def lower_the_cap(patch, corrections):
-    for module in (recorder, units, exact_run):
+    for module in (recorder, units, many_runs, exact_run):
         patch.setattr(module, "MAX_CORRECTIONS", corrections)

@@ -161,7 +161,9 @@ def draw_moons(setup: MoonSetup, for_testing: bool = False, seed: int | None = N
                 0, : int(setup.label_noise * count + 1e-9)
             ]
         ] *= -1
-    return Dataset(points.round(_PLACES) + 0.0, labels)
+    points.round(_PLACES, out=points)
+    points += 0.0
+    return Dataset(points, labels)
 
 
 def _centre_and_spread(training: Dataset) -> tuple[Floats, Floats]:

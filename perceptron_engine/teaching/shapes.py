@@ -12,7 +12,7 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.moons.experiment import MoonSetup
 from perceptron_engine.trials.plan import Drawn
-from perceptron_engine.trials.square import Square
+from perceptron_engine.trials.square import Square, draw_square
 
 _SHAPE_STREAM = 3
 INPUT_COUNTS = (2, 3, 4)
@@ -45,7 +45,7 @@ class Recipe(Record, frozen=True, omit_defaults=True):
 
     def drawn(self, seed: int) -> Drawn:
         if self.shape is Shape.CALTECH:
-            return Square(self.points).drawn(seed)
+            return draw_square(self.points, seed)
         if self.shape in _MOON_DISTANCES:
             return MoonSetup(distance=_MOON_DISTANCES[self.shape]).drawn(seed)
         positive, negative = _DRAWERS[self.shape](RandomStream(seed, _SHAPE_STREAM))

@@ -29,16 +29,20 @@ class Square(Record, frozen=True):
         require_range("points", self.points, 2, MOST_POINTS)
 
     def drawn(self, seed: int) -> Drawn:
-        """All is drawn again if the points are in one class, or one is on the line."""
-        random = RandomStream(seed, _SQUARE_STREAM)
-        while True:
-            whole = np.rint(random.uniform(2 * self.points + 4, -_STEPS, _STEPS)).reshape(-1, 2) + 0.0
-            (x, y), (other_x, other_y) = whole[:2].tolist()
-            u, v, b = y - other_y, other_x - x, x * other_y - other_x * y
-            labels = np.sign(whole[2:] @ (u, v) + b).astype(np.int8)
-            if np.count_nonzero(labels) == self.points > abs(labels.sum()):
-                target = np.array([u / _STEPS, v / _STEPS, b / _STEPS**2])
-                return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target, places=_PLACES)
+        return draw_square(self.points, seed)
+
+
+def draw_square(points: int, seed: int) -> Drawn:
+    """All is drawn again if the points are in one class, or one is on the line."""
+    random = RandomStream(seed, _SQUARE_STREAM)
+    while True:
+        whole = np.rint(random.uniform(2 * points + 4, -_STEPS, _STEPS)).reshape(-1, 2) + 0.0
+        (x, y), (other_x, other_y) = whole[:2].tolist()
+        u, v, b = y - other_y, other_x - x, x * other_y - other_x * y
+        labels = np.sign(whole[2:] @ (u, v) + b).astype(np.int8)
+        if np.count_nonzero(labels) == points > abs(labels.sum()):
+            target = np.array([u / _STEPS, v / _STEPS, b / _STEPS**2])
+            return Drawn(Dataset(whole[2:] / _STEPS, labels), target=target, places=_PLACES)
 
 
 def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Plan:
