@@ -13,6 +13,8 @@ from perceptron_engine.runs.run import Learner
 from .plan import Drawn, Plan, Vary, in_random_order
 
 MOST_POINTS = 10_000
+_MOST_VISITS = 10_000_000
+"""Sets the usual epoch limit. That of `train` would cut off the longest runs, and lower the mean."""
 _SQUARE_STREAM = 13
 _PLACES = 4
 _STEPS = 10**_PLACES
@@ -49,6 +51,8 @@ def square_plan(points: int, settings: Learner, vary: Vary | None = None) -> Pla
     """The whole experiment: the settings' seed draws the points too, and the order is random."""
     square = Square(points, settings.seed)
     dataset = square.drawn(square.seed).dataset
+    if settings.rule.always_separates and settings.bias and not (settings.max_epochs or settings.passes):
+        settings = settings.but(max_epochs=_MOST_VISITS // points)
     return Plan(dataset, in_random_order(settings), vary or Vary.POINTS, drawing=square)
 
 

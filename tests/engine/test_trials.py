@@ -222,3 +222,9 @@ def test_the_library_gives_any_run_in_full():
         assert [*trials.run(-1).w, trials.run(-1).b] == pytest.approx(trials.lines[-1].tolist())
     with pytest.raises(ValueError, match="vary"):
         perceptron_engine.trials(X, Y, vary="points")
+
+
+def test_the_usual_limit_keeps_the_long_runs_of_caltechs_experiment():
+    trials = perceptron_engine.trials(points=100)
+    assert trials.converged.all()
+    assert trials.updates.max() > 1000
