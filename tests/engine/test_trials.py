@@ -50,7 +50,8 @@ def assert_as_train(plan, runs):
         assert (made.stop, made.updates, made.epochs) == (run.stop, run.updates, run.epochs), trial.settings
         assert (made.visits, made.last_update_visit) == (run.visits, run.last_update_visit)
         assert made.epoch_updates.tolist() == run.epoch_updates.tolist()
-        assert made.line is wanted.line is None or made.line == pytest.approx(wanted.line, rel=1e-9, abs=1e-9)
+        rounding = 1e-10 * max(1, run.samples.largest)  # Large coordinates may cancel in a float sum.
+        assert made.line is wanted.line is None or made.line == pytest.approx(wanted.line, abs=rounding)
         assert made.error == pytest.approx(wanted.error, abs=1e-9)
 
 
