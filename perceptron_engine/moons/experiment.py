@@ -30,6 +30,7 @@ from perceptron_engine.runs.kernels import Kernel, KernelWeights
 from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
+from perceptron_engine.trials.plan import Drawn
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4
@@ -95,6 +96,14 @@ class MoonSetup(Record, frozen=True, kw_only=True):
         )
         return following(settings, Book.HAYKIN)
 
+    def drawn(self, seed: int) -> Drawn:
+        """The training and test points of this seed, as the learner gets them."""
+        training, test = draw_moons(self, seed=seed), draw_moons(self, for_testing=True, seed=seed)
+        if not self.normalise:
+            return Drawn(training, test, places=_PLACES)
+        scale = _centre_and_spread(training)
+        return Drawn(_normalised(training, *scale), _normalised(test, *scale), places=_PLACES)
+
     @property
     def book_figures(self) -> "BookFigures | None":
         """What the book reports for this set-up, if it is one of the book's."""
@@ -138,20 +147,68 @@ def _touching_moons(radius: float, width: float, by_area: bool, count: int, seed
     return points
 
 
-def draw_moons(setup: MoonSetup, for_testing: bool = False) -> Dataset:
+def draw_moons(setup: MoonSetup, for_testing: bool = False, seed: int | None = None) -> Dataset:
+    seed = setup.seed if seed is None else seed
     count = setup.test_points if for_testing else setup.training_points
     stream = _TEST_STREAM if for_testing else _TRAINING_STREAM
-    points = _touching_moons(setup.radius, setup.width, setup.by_area, count, setup.seed, stream).copy()
+    points = _touching_moons(setup.radius, setup.width, setup.by_area, count, seed, stream).copy()
     points[1::2, 1] -= setup.distance
     labels = np.ones(count, np.int8)
     labels[1::2] = -1
     if setup.label_noise and not for_testing:
         labels[
-            RandomStream(setup.seed, _NOISE_STREAM).permutations(1, count)[
+            RandomStream(seed, _NOISE_STREAM).permutations(1, count)[
                 0, : int(setup.label_noise * count + 1e-9)
             ]
         ] *= -1
-    return Dataset(points.round(_PLACES) + 0.0, labels)
+    points.round(_PLACES, out=points)
+    points += 0.0
+    return Dataset(points, labels)
+
+
+def _centre_and_spread(training: Dataset) -> tuple[Floats, Floats]:
+    return training.points.mean(axis=0), np.maximum(training.points.std(axis=0), 10.0**-_PLACES)
+
+
+def _normalised(dataset: Dataset, centre: Floats, spread: Floats) -> Dataset:
+    return Dataset(((dataset.points - centre) / spread).round(_PLACES) + 0.0, dataset.labels)
+
+
+class Course(NamedTuple):
+    """How a run went, from the number of updates made after each number of epochs."""
+
+    setup: MoonSetup
+    epoch_updates: Indices
+
+    @property
+    def epochs(self) -> int:
+        return len(self.epoch_updates) - 1
+
+    @property
+    def first_clean_epoch(self) -> int | None:
+        return self.epochs if self.epoch_updates[-1] == self.epoch_updates[-2] else None
+
+    @property
+    def stopped_at_cap(self) -> bool:
+        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
+        return self.epochs < self.setup.epochs and self.first_clean_epoch is None
+
+    @property
+    def last_known_epoch(self) -> int:
+        """The last epoch with a known result: the set-up's last, unless the run stopped at the cap."""
+        return self.epochs if self.stopped_at_cap else self.setup.epochs
+
+    @property
+    def learning_curve(self) -> Floats:
+        """The mean of (d − y)² in each epoch, up to the last known one."""
+        curve = np.zeros(self.last_known_epoch)
+        curve[: self.epochs] = 4 * np.diff(self.epoch_updates) / self.setup.training_points
+        return curve
+
+
+def beta_of(samples: Samples) -> Fraction:
+    """max ‖(1, x)‖²"""
+    return Corners(samples, bias=True).radius_squared()
 
 
 MoonWeights = Weights | KernelWeights
@@ -234,45 +291,39 @@ class MoonRun:
 
     @cached_property
     def beta(self) -> Fraction:
-        """max ‖(1, x)‖² over the training points."""
-        return Corners(self.trace.samples, bias=True).radius_squared()
+        return beta_of(self.trace.samples)
+
+    @cached_property
+    def course(self) -> Course:
+        return Course(self.setup, self.trace.epoch_updates)
 
     @property
     def stopped_at_cap(self) -> bool:
-        """The run reached the most corrections that it can hold, before its last epoch or a clean one."""
-        return self.trace.epochs < self.setup.epochs and self.first_clean_epoch is None
+        return self.course.stopped_at_cap
 
     @property
     def last_known_epoch(self) -> int:
-        """The last epoch with a known result: the set-up's last, unless the run stopped at the cap."""
-        return self.trace.epochs if self.stopped_at_cap else self.setup.epochs
+        return self.course.last_known_epoch
 
     @property
     def learning_curve(self) -> Floats:
-        """The mean of (d − y)² in each epoch, up to the last known one."""
-        curve = np.zeros(self.last_known_epoch)
-        curve[: self.trace.epochs] = 4 * np.diff(self.trace.epoch_updates) / self.setup.training_points
-        return curve
+        return self.course.learning_curve
 
     @property
     def first_clean_epoch(self) -> int | None:
-        updates = self.trace.epoch_updates
-        return self.trace.epochs if updates[-1] == updates[-2] else None
+        return self.course.first_clean_epoch
 
     @property
     def last_update_visit(self) -> int:
-        return int(self.trace.update_visits[-1]) if self.trace.updates else 0
+        return self.trace.last_update_visit
 
 
 def run_moons(setup: MoonSetup, progress: Progress = unwatched) -> MoonRun:
     training, drawn_test = draw_moons(setup), draw_moons(setup, for_testing=True)
     test, centre, spread = drawn_test, np.zeros(2), np.ones(2)
     if setup.normalise:
-        centre, spread = training.points.mean(axis=0), np.maximum(training.points.std(axis=0), 10.0**-_PLACES)
-        training, test = (
-            Dataset(((each.points - centre) / spread).round(_PLACES) + 0.0, each.labels)
-            for each in (training, test)
-        )
+        centre, spread = _centre_and_spread(training)
+        training, test = _normalised(training, centre, spread), _normalised(test, centre, spread)
     return MoonRun(
         setup, train(training, setup.settings(), progress), Samples(test), drawn_test, centre, spread
     )
