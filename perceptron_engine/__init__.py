@@ -14,11 +14,11 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .library import analyse, compare, exercises, mark, train, trials
+    from .library import analyse, compare, exercises, labellings, mark, train, trials
 
 __version__ = "0.4.0"
 
-__all__ = ["analyse", "compare", "exercises", "mark", "train", "trials"]
+__all__ = ["analyse", "compare", "exercises", "labellings", "mark", "train", "trials"]
 
 if not TYPE_CHECKING:
 

@@ -28,8 +28,9 @@ from perceptron_engine.tables import (
     select,
     with_label_column,
 )
+from perceptron_engine.tables.guess import choose_points
 from perceptron_engine.tables.matching import read_test_points
-from perceptron_engine.tables.selection import written_labels
+from perceptron_engine.tables.selection import select_points, written_labels
 from perceptron_engine.tables.table import listed
 from perceptron_engine.teaching.shapes import Recipe
 
@@ -277,10 +278,18 @@ def _choice(table: Table, options: argparse.Namespace) -> Choice:
         raise
 
 
+def _selected(table: Table, options: argparse.Namespace) -> tuple[Choice, Selection]:
+    """Counting labellings needs no classes, so it takes every row unless some classes were chosen."""
+    if not getattr(options, "labellings", False) or options.positive or options.negative or options.classes:
+        choice = _choice(table, options)
+        return choice, select(table, choice)
+    choice = choose_points(table, options.features.split(",") if options.features else None, options.label)
+    return choice, select_points(table, choice)
+
+
 def _read_table(options: argparse.Namespace) -> Source:
     table = with_label_column(read_table(options.file, _reading(options)), options.label)
-    choice = _choice(table, options)
-    selection = select(table, choice)
+    choice, selection = _selected(table, options)
     count = getattr(options, "hold_out", None) or 0
     training, test = hold_out(selection.dataset, count)
     if options.standardise:

@@ -87,7 +87,12 @@ def _on_new_points(board: Board, dataset: Dataset) -> Board:
 
 def _recipe(value: Value) -> Recipe:
     shape, _, seed = as_text(value).partition(" ")
-    recipe = Recipe(typed(shape, Shape), parse_whole(seed or "1"))
+    kind, points = typed(shape, Shape), ""
+    if kind is Shape.CALTECH:
+        seed, _, points = seed.strip().partition(" ")
+    recipe = Recipe(kind, parse_whole(seed or "1"))
+    if points:
+        recipe = recipe.but(points=parse_whole(points))
     require_range("random", recipe.seed, 0, MAX_SEED)
     return recipe
 

@@ -125,7 +125,10 @@ def _is_small(dataset: Dataset) -> bool:
 
 def _recipe(setup: Setup) -> Values:
     recipe = setup.document.board.recipe
-    return {"random": f"{recipe.shape} {recipe.seed}"} if recipe else {}
+    if not recipe:
+        return {}
+    points = f" {recipe.points}" if recipe.shape == "caltech" else ""
+    return {"random": f"{recipe.shape} {recipe.seed}{points}"}
 
 
 def _held_out(setup: Setup) -> Values:

@@ -8,6 +8,7 @@ from perceptron_engine.record import recorder
 from perceptron_engine.rules.differences import names_by_difference
 
 from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
+from .counting import LabellingCount, labellings
 from .homework import Exercise, Exercises, Marked, exercises, mark
 from .repeating import TrialRuns, trials
 from .results import Analysis, TrainedRun
@@ -16,12 +17,14 @@ __all__ = [
     "Analysis",
     "Exercise",
     "Exercises",
+    "LabellingCount",
     "Marked",
     "TrainedRun",
     "TrialRuns",
     "analyse",
     "compare",
     "exercises",
+    "labellings",
     "mark",
     "train",
     "trials",

@@ -89,10 +89,7 @@ def choose(
     if classes and (positive or negative):
         raise Refusal(TableReason.CLASSES_AND_SIDES, "classes")
     several = several and not (positive or negative)
-    choice = suggest(table, None if label is None else named_column(table, label, "label"), several)
-    if features:
-        named = tuple(index for text in features for index in named_columns(table, text, "features"))
-        choice = replace(choice, features=named, left_out={}, pictures=are_pictures(table, named))
+    choice = _with_columns(table, features, label, several)
     if not several and in_pixel_order(table, choice.features) != choice.features:
         choice = replace(choice, pictures=False)  # The weights stay in the order of the columns.
     questions = [
@@ -102,11 +99,7 @@ def choose(
     ]
     answers = {"features": features, "positive": positive or negative or classes, "classes": classes}
     questions = [q for q in questions + decimal_question(table, choice.features) if not answers.get(q.field)]
-    if questions:
-        for other in questions[1:]:  # One option answers them all, so none may go unseen.
-            if other.field == questions[0].field:
-                questions[0].add_note(str(other))
-        raise questions[0]
+    _raise_first(questions)
     if positive or negative:
         plus = named_classes(table, choice.label, positive or (), "positive")
         minus = named_classes(table, choice.label, negative or (), "negative")
@@ -117,6 +110,44 @@ def choose(
         choice = replace(choice, classes=in_class_order(chosen))
         choice = choice if several else two_as_sides(choice)
     return checked(table, replace(choice, standardise=standardise, questions=()))
+
+
+def choose_points(table: Table, features: Sequence[str] | None, label: str | None) -> Choice:
+    """As `choose`, for work that reads no classes: there may be one, or any number.
+
+    With no header, a column like 0, 1, 2, … is taken for a feature, as in a few points typed by hand.
+    """
+    choice = _with_columns(table, features, label, several=False)
+    is_plain = not table.has_header and all(column.numeric for column in table.columns)
+    if is_plain and not features:
+        others = (index for index in range(len(table.columns)) if index != choice.label)
+        choice = replace(choice, features=tuple(i for i in others if i not in choice.left_out))
+    questions = [
+        question
+        for question in choice.questions
+        if question.field not in ("decimal", "positive") and question.reason is not TableReason.ONE_CLASS
+    ]
+    questions += decimal_question(table, choice.features)
+    _raise_first(
+        [question for question in questions if question.field != "features" or not (features or is_plain)]
+    )
+    return replace(choice, questions=())
+
+
+def _with_columns(table: Table, features: Sequence[str] | None, label: str | None, several: bool) -> Choice:
+    choice = suggest(table, None if label is None else named_column(table, label, "label"), several)
+    if features:
+        named = tuple(index for text in features for index in named_columns(table, text, "features"))
+        choice = replace(choice, features=named, left_out={}, pictures=are_pictures(table, named))
+    return choice
+
+
+def _raise_first(questions: Sequence[Refusal]) -> None:
+    if questions:
+        for other in questions[1:]:  # One option answers them all, so none may go unseen.
+            if other.field == questions[0].field:
+                questions[0].add_note(str(other))
+        raise questions[0]
 
 
 def two_as_sides(choice: Choice) -> Choice:

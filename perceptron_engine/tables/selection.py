@@ -55,8 +55,7 @@ class Choice:
         return tuple((name,) for name in self.classes)
 
 
-def checked(table: Table, choice: Choice) -> Choice:
-    """The same choice with its classes spelt as the table spells them, or a refusal."""
+def _require_features(table: Table, choice: Choice) -> None:
     if not choice.features:
         raise table.refusal(TableReason.NO_FEATURES, "features", choice.label)
     for place, index in enumerate(choice.features):
@@ -64,6 +63,11 @@ def checked(table: Table, choice: Choice) -> Choice:
             raise table.refusal(TableReason.COLUMN_TWICE, "features", index)
         if not table.columns[index].numeric:
             raise table.refusal(TableReason.NOT_NUMERIC, "features", index)
+
+
+def checked(table: Table, choice: Choice) -> Choice:
+    """The same choice with its classes spelt as the table spells them, or a refusal."""
+    _require_features(table, choice)
     if choice.classes is not None:
         classes = named_classes(table, choice.label, choice.classes, "classes")
         if len(classes) < 2:
@@ -143,6 +147,16 @@ def select(table: Table, choice: Choice) -> Selection:
     if choice.standardise:
         dataset = standardised(dataset)
     return Selection.of(dataset, table, choice.label, chosen, readable)
+
+
+def select_points(table: Table, choice: Choice) -> Selection:
+    """Every labelled row, all in one class."""
+    _require_features(table, choice)
+    labelled, readable = table.columns[choice.label].filled, readable_rows(table, choice.features)
+    points, fractions = points_at(table, choice.features, np.flatnonzero(labelled & readable))
+    names = tuple(table.columns[index].name for index in choice.features) if table.has_header else ()
+    dataset = Dataset(points, np.ones(len(points), np.int8), names, fractions=fractions)
+    return Selection.of(dataset, table, choice.label, labelled, readable)
 
 
 def readable_rows(table: Table, features: Sequence[int]) -> Mask:

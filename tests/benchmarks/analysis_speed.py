@@ -1,10 +1,14 @@
 """The separability verdict, and what the pocket adds to a double-moon sweep."""
 
+from itertools import product
+
 import numpy as np
 from gradient_speed import cpu_time
 from training_speed import best_time
 
+from perceptron_engine.analysis.labellings import count_labellings
 from perceptron_engine.analysis.separability import analyse
+from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import MoonLab, over_distances
@@ -24,9 +28,18 @@ def pocket_sweep():
     return f"{pocket / plain:.1f}× one without ({pocket:.2f} s against {plain:.2f} s)"
 
 
+def labelling_times():
+    cube = np.array(list(product((0, 1), repeat=4)))
+    scattered = np.random.default_rng(1).normal(size=(16, 8))
+    sets = (Dataset.of(points, [1] * 16) for points in (cube, scattered))
+    times = [cpu_time(lambda points=points: count_labellings(points)) for points in sets]
+    return f"{times[0]:.2f} s for four inputs, {times[1]:.2f} s for long decimals in 8 features"
+
+
 def measure():
     LineLoop.loop.build()
     yield "Verdict on 200 points", verdict_times()
+    yield "The 65,536 labellings of 16 points", labelling_times()
     yield "A sweep of 10 seeds with the pocket", pocket_sweep()
 
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from perceptron_engine import labellings
 from perceptron_engine.analysis.labellings import LabellingReason, count_labellings, cover_count
 from perceptron_engine.analysis.separability import Overlap
 from perceptron_engine.base.linear import dot
@@ -17,7 +18,6 @@ from perceptron_engine.cli import main
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.data.features import Lift
 from perceptron_engine.data.standardising import standardised
-from perceptron_engine.library.counting import labellings
 
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
@@ -140,3 +140,17 @@ def test_the_command(tmp_path, capsys):
     ]
     main(["analyse", str(path), "--labellings", "--json"])
     assert json.loads(capsys.readouterr().out)["labellings"] == {"all": 8, "separable": 6, "cover": 8}
+
+
+@pytest.mark.parametrize("classes", ["aaaa", "abca", "1111"])
+def test_the_command_takes_any_number_of_classes(tmp_path, capsys, classes):
+    rows = (f"{u},{v},{name}\n" for (u, v), name in zip(SQUARE, classes, strict=True))
+    (path := tmp_path / "square.csv").write_text("u,v,class\n" + "".join(rows))
+    main(["analyse", str(path), "--labellings"])
+    assert "14 of 16" in capsys.readouterr().out
+
+
+def test_the_command_takes_a_column_that_counts_up_for_a_feature(tmp_path, capsys):
+    (path := tmp_path / "parabola.csv").write_text("".join(f"{t},{t * t},{(-1) ** t}\n" for t in range(8)))
+    main(["analyse", str(path), "--labellings"])
+    assert "58 of 256" in capsys.readouterr().out
