@@ -201,6 +201,7 @@ def test_the_version_that_was_left_is_restored_without_losing_the_other(lab, wee
     lab.click("Take the file’s")
     lab.command("Recover unsaved work…")
     lab.click("Restore")
+    lab.keys("Ctrl+S")
     wait(lab, lambda: "and so have you" in lab.words)
     lab.click("Keep mine")
     lab.keys("Ctrl+S")
