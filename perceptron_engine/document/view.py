@@ -8,6 +8,8 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import MAX_POINTS
 from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE, Stroke
 from perceptron_engine.data.plane import MOST_STRETCH, Bounds
+from perceptron_engine.trials.plan import Vary
+from perceptron_engine.trials.results import MAX_RUNS
 
 _LARGEST_WEIGHT = 10**9
 
@@ -24,6 +26,11 @@ class Measure(StrEnum):
     LOSS = "loss"
     LOSSES = "losses"
     """The three learners' losses against y × score."""
+
+
+class Counted(StrEnum):
+    UPDATES = "updates"
+    ERROR = "error"
 
 
 class Layer(StrEnum):
@@ -109,6 +116,14 @@ class ViewState(Record, frozen=True, kw_only=True):
     """What the Curves panel shows."""
     cell: tuple[int, int] | None = None
     """The chosen cell of the confusion table: the numbers of the true class and of the class said."""
+    runs: int = 1000
+    """How many the Trials tab makes."""
+    vary: Vary = Vary.ORDERS
+    """What differs between them. One that does not apply gives way to the first that does."""
+    histogram: Counted = Counted.ERROR
+    """What their histogram counts. With no test points and no target line, it counts updates."""
+    bar: float | None = None
+    """A value in the histogram's lit bar: a number of updates, or a percentage."""
     to_the_bound: bool = False
     """Whether Novikoff's chart goes on until its two limits meet."""
     derived: ProofStage = ProofStage.CEILING
@@ -131,6 +146,8 @@ class ViewState(Record, frozen=True, kw_only=True):
         if not (1e-150 < right - left < 1e150 and 1e-150 < top - bottom < 1e150):
             raise Refusal(ViewReason.BAD_VIEW)
         require_range("pictures", len(self.pictures), 1, 2)
+        require_range("runs", self.runs, 1, MAX_RUNS)
+        require_range("bar", self.bar or 0, 0, 10**12)
         require_range("turn", self.turn, -360, 360)
         require_range("tilt", self.tilt, -90, 90)
         require_range("raised", self.raised, 0, 1)

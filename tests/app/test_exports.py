@@ -76,7 +76,7 @@ def test_the_log_and_the_moon_results_as_csv(lab, tmp_path):
     lab.command("The weight log as CSV…")
     lab.answer_file_dialog(tmp_path / "log")
     lab.tab("Double moon")
-    lab.tab("By seed")
+    lab.tab("Trials")
     lab.command("Double-moon results as CSV…")
     lab.answer_file_dialog(tmp_path / "seeds")
     log, seeds = (

@@ -236,7 +236,7 @@ def test_the_puzzles_are_answered_from_the_run(lab):
 def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     lab.tab("Double moon")
     set_distance(lab, "-4")
-    lab.tab("By seed")
+    lab.tab("Trials")
     assert "Seeds: 100 of 100" in lab.words
     worst = max(lab.moons.batch().value.results, key=lambda result: result.test_error)
     errors = lab.panel("seeds").widgets[1]
@@ -249,7 +249,7 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
 
 def test_a_sweep_streams_in_leaves_train_live_and_keeps_its_part_when_cancelled(lab, qtbot):
     lab.tab("Double moon")
-    lab.tab("By seed")
+    lab.tab("Trials")
     lab.type_into(lab.find(StudyOptions).form.fields["runs"], "3")
     lab.tab("By distance")
     assert [series.name for series in lab.panel("sweep").widgets[0].chart.series] == [
@@ -299,7 +299,7 @@ def test_a_run_that_stops_at_the_cap_says_so_and_its_curve_ends_there(lab, cappe
 
 
 def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
-    lab.tab("By seed")
+    lab.tab("Trials")
     first = min(result.epochs for result in lab.moons.batch().value.results)
     assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
     band = lab.panel("seeds").widgets[0].chart.series[0]
@@ -319,7 +319,7 @@ def test_compared_set_ups_show_just_the_settings_that_differ(lab):
     lab.tab("All figures")
     assert "Training A B Rate η 0.1 1/3 Separable" in lab.words
     lab.moons.edit(lab.moons.lab.but(runs=2))
-    lab.tab("By seed")
+    lab.tab("Trials")
     assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
     assert lab.panel("seeds").widgets[0].chart.series[0].name.endswith("Rate η: 1/3")
 

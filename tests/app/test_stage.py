@@ -130,7 +130,7 @@ def test_a_slide_turns_from_the_angle_at_which_it_is_drawn(lab):
 def test_the_moons_stay_beside_the_charts_of_many_runs(lab):
     lab.keys("Ctrl+2")
     lab.moons.edit(lab.moons.lab.but(runs=2))
-    lab.tab("By seed")
+    lab.tab("Trials")
     present(lab)
     assert lab.panel("moons").width() == pytest.approx(lab.panel("seeds").width(), abs=2)
 

@@ -59,6 +59,8 @@ class Series:
     width: float = 2.5
     covered_by: int = 0
     """How many later curves run along it. It is then broad and pale, so that it shows around them."""
+    is_solid: bool = False
+    """Whether its bars have the full colour."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 def fill_of(series: Series, style: Style) -> QColor:
+    if series.is_solid:
+        return style.colour(series.role)
     opacity = 0.2 if series.kind is Kind.BAND else 0.55
     return style.colours.wash(style.colour(series.role).name(), opacity + 0.12 * style.colours.is_dark)
 

@@ -42,6 +42,8 @@ class ChartView(QWidget):
     pressed = Signal(float)
     """The x of a press, and of each move while the button is down."""
     clicked = Signal(float)
+    stepped = Signal(int)
+    """−1 or 1, for an arrow key where there is no cursor to move."""
 
     def __init__(self, style: Style, for_export: bool = False) -> None:
         super().__init__()
@@ -233,6 +235,8 @@ class ChartView(QWidget):
         if way and self.marked is not None:
             low, high = self._item.getViewBox().viewRange()[0]
             self.pressed.emit(min(high, max(low, self.marked + way * (high - low) / 50)))
+        elif way:
+            self.stepped.emit(way)
         else:
             super().keyPressEvent(event)
 

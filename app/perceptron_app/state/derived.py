@@ -35,6 +35,7 @@ class Derived(QObject, Generic[T]):
         self.value: T | None = None
         self.problem: Exception | None = None
         self.is_pending = False
+        self._queued: Callable[[Job], T] | None = None
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._expire)
 
@@ -47,25 +48,34 @@ class Derived(QObject, Generic[T]):
     def was_cancelled(self) -> bool:
         return isinstance(self.problem, Refusal) and self.problem.reason is JobReason.CANCELLED
 
-    def request(self, inputs: object, work: Callable[[Job], T]) -> Self:
+    def request(self, inputs: object, work: Callable[[Job], T], may_queue: bool = False) -> Self:
         """Compute, unless the inputs are those of the last request."""
         if inputs != self._inputs:
-            self._inputs, self.is_pending = inputs, True
+            self._inputs, self._queued = inputs, work
+            if not (may_queue and self.is_pending and self._grace.isActive()):
+                self._start_queued()
+        return self
+
+    def _start_queued(self) -> None:
+        work, self._queued = self._queued, None
+        if work:
+            self.is_pending = True
             if not self._grace.isActive():
                 self._grace.start()
             job = Job(self._topic, work, self._finish, self._fail, self._cancel, self._show, self._title)
             self._worker.submit(job)
-        return self
 
     def forget(self) -> None:
         """Drop the value now. The next request computes it anew."""
         self._worker.drop(self._topic)
+        self._queued = None
         self._grace.stop()
         self._inputs, self.value, self.problem, self.is_pending = _NOTHING, None, None, False
 
     def _show(self, value: T | None, problem: Exception | None = None) -> None:
         self._grace.stop()
         self.value, self.problem = value, problem
+        self._start_queued()
         self.changed.emit()
 
     def _expire(self) -> None:
@@ -83,7 +93,7 @@ class Derived(QObject, Generic[T]):
 
     def _cancel(self) -> None:
         """Keep the partial result, if there is one."""
-        self.is_pending = False
+        self.is_pending, self._queued = False, None
         self._show(None if self._grace.isActive() else self.value, Refusal(JobReason.CANCELLED))
 
 
@@ -114,7 +124,7 @@ class DerivedByTopic(QObject):
             self._by_topic[computation.topic] = derived
             if computation.uses_points:
                 self._using_points.append(derived)
-        return derived.request(computation.inputs, computation.work)
+        return derived.request(computation.inputs, computation.work, computation.follows_drags)
 
     def forget_cancelled(self) -> None:
         for derived in self._by_topic.values():

@@ -40,6 +40,8 @@ class Computation(Generic[T]):
     """Whether a student who is being asked may have it. Otherwise its result is None until the end."""
     is_of_one_step: bool = False
     """Whether it depends on the cursor. Panels that read only the set-up are then not told of its result."""
+    follows_drags: bool = False
+    """Whether a job that has just begun may finish before the next, so that a steady drag shows results."""
 
     def is_withheld(self, board: Board) -> bool:
         return self.uses_points and not self.is_safe_in_practice and board.is_asking

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
@@ -12,7 +12,9 @@ from perceptron_app.plot.chart import Chart
 from perceptron_app.plot.chart_view import paint_chart
 from perceptron_app.plot.figure import Figure
 from perceptron_app.plot.figure_view import FigureView
+from perceptron_app.plot.plotter import Plotter
 from perceptron_app.plot.rich_text import paint_fitted
+from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.theme import Style
 from perceptron_engine.data.plane import Bounds
@@ -28,6 +30,31 @@ class Zoom(NamedTuple):
     shown: Bounds
 
 
+class Backdrop(Protocol):
+    """It is kept as an image for as long as it is the same object, so it must not change."""
+
+    def paint(self, plotter: Plotter) -> None:
+        """Under the points."""
+
+    def label(self, plotter: Plotter) -> None:
+        """After the other labels."""
+
+
+class OnPlane(NamedTuple):
+    """What a tab draws on the plane. Of the run on show, only the boundary and the lit point then stay."""
+
+    caption: str
+    """Markup, in the place of the run's caption."""
+    backdrop: Backdrop | None = None
+
+
+PlaneDrawer = Callable[[Results], OnPlane | None]
+
+
+def leaves_the_plane(results: Results) -> None:
+    return None
+
+
 class Display(NamedTuple):
     """Choices about what is shown that are not part of the document."""
 
@@ -40,6 +67,8 @@ class Display(NamedTuple):
     selection: Which | None = None
     is_live: bool = False
     """Whether it is for a panel, which answers the mouse, rather than a slide or a file."""
+    on_plane: PlaneDrawer = leaves_the_plane
+    """That of the tab beside the picture."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +112,8 @@ class ChartExhibit:
     tip: str = ""
     takes_arrows: bool = False
     """Whether the arrow keys press beside the cursor, once the chart has the focus."""
+    on_arrow: Callable[[Workbench, int], None] | None = None
+    """Given −1 or 1 for an arrow key, on a chart that has the focus and no cursor."""
 
     def headed(self, name: str, heading: str) -> Self:
         return replace(self, make=lambda: replace(self.make(), title=escape(name)))

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from perceptron_app.controls.basic import Part, button, column, row
 from perceptron_app.controls.panel import CARD_MARGINS, Panel, SetupPanel
@@ -19,8 +19,20 @@ from perceptron_app.state.derived import Derived
 from perceptron_app.state.results import WatchedResults
 from perceptron_app.state.workbench import FeatureState, Workbench
 from perceptron_engine.data.plane import Bounds
+from perceptron_engine.document.board import Board
 
-from .exhibits import Card, ChartExhibit, Display, Exhibit, FigureExhibit, Row, Zoom, listed
+from .exhibits import (
+    Card,
+    ChartExhibit,
+    Display,
+    Exhibit,
+    FigureExhibit,
+    PlaneDrawer,
+    Row,
+    Zoom,
+    leaves_the_plane,
+    listed,
+)
 from .view import View
 
 _MARGIN = 8
@@ -42,12 +54,21 @@ class PictureArea(SetupPanel):
 
     has_card = True
 
+    def plane_drawer(self, board: Board) -> PlaneDrawer:
+        """That of the tab beside it."""
+        return leaves_the_plane
 
-def has_card_beside(picture: QWidget) -> bool:
+
+def area_around(picture: QWidget) -> PictureArea | None:
     area = picture.parentWidget()
     while area and not isinstance(area, PictureArea):
         area = area.parentWidget()
-    return not isinstance(area, PictureArea) or area.has_card
+    return area if isinstance(area, PictureArea) else None
+
+
+def has_card_beside(picture: QWidget) -> bool:
+    area = area_around(picture)
+    return area is None or area.has_card
 
 
 class ViewPanel(Panel):
@@ -98,6 +119,10 @@ class ExhibitsPanel(ViewPanel):
         self.setLayout(self._column)
         self.retry.hide()
 
+    def surround(self, above: QLayout, below: QLayout) -> None:
+        self._column.insertLayout(0, above)
+        self._column.insertLayout(2, below)
+
     def build(self) -> None:
         rows = self.rows()
         shape = [(list(map(_kind, each.exhibits)), each.height) for each in rows]
@@ -113,7 +138,7 @@ class ExhibitsPanel(ViewPanel):
         # The step card offers to train again, and a view's own card offers whatever the view needs.
         own = (each for each in self.results.requested if each is not self.bench.run)
         was_cancelled = any(isinstance(each, Derived) and each.was_cancelled for each in own)
-        self.retry.setVisible(was_cancelled and self.view.card is None)
+        self.retry.setVisible(was_cancelled and (self.view.card is None or self.view.takes_cards_room))
 
     def _lay_out(self, rows: Sequence[Row]) -> None:
         """Cards take the height that they need, and figures and charts share the rest."""
@@ -167,7 +192,8 @@ class ExhibitsPanel(ViewPanel):
         chart_view.pressed.connect(partial(self._press, place))
         chart_view.clicked.connect(partial(self._click, place))
         chart_view.setToolTip(exhibit.tip)
-        if exhibit.takes_arrows:
+        chart_view.stepped.connect(partial(self._step, place))
+        if exhibit.takes_arrows or exhibit.on_arrow:
             chart_view.take_arrows()
         return chart_view
 
@@ -184,6 +210,10 @@ class ExhibitsPanel(ViewPanel):
     def _click(self, place: int, x: float) -> None:
         if isinstance(exhibit := self._exhibits[place], ChartExhibit) and exhibit.on_click:
             exhibit.on_click(self.bench, x)
+
+    def _step(self, place: int, way: int) -> None:
+        if isinstance(exhibit := self._exhibits[place], ChartExhibit) and exhibit.on_arrow:
+            exhibit.on_arrow(self.bench, way)
 
 
 def _kind(exhibit: Exhibit) -> object:

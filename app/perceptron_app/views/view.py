@@ -13,7 +13,18 @@ from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import prose, quiet, title
 from perceptron_engine.document.board import Board
 
-from .exhibits import Card, Display, Exhibit, Exhibits, FigureExhibit, Row, Zoom, listed
+from .exhibits import (
+    Card,
+    Display,
+    Exhibit,
+    Exhibits,
+    FigureExhibit,
+    PlaneDrawer,
+    Row,
+    Zoom,
+    leaves_the_plane,
+    listed,
+)
 
 
 def _everything(results: Results) -> object:
@@ -38,6 +49,10 @@ class View:
     """In the window, an interactive widget in the place of its content."""
     card: "View | None" = None
     """Words that go with it, in the place of the step card."""
+    takes_cards_room: bool = False
+    """Whether its panel stands alone beside the pictures. Slides and exports still have its card."""
+    on_plane: PlaneDrawer = leaves_the_plane
+    """What it draws on the plane while it is the open tab."""
     only_looks: bool = False
     """Whether clicks on it change neither points nor settings. Otherwise presenting holds them back."""
     is_about_the_step: bool = True

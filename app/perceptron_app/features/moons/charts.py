@@ -10,13 +10,10 @@ from PySide6.QtCore import Qt
 from perceptron_app.i18n import tr
 from perceptron_app.plot.chart import Chart, Kind, Series
 from perceptron_app.plot.plotter import DASHED, DOTTED, SOLID
-from perceptron_engine.data.dataset import Floats
 from perceptron_engine.moons.experiment import MoonRun, MoonSetup
 from perceptron_engine.moons.studies import SeedResult, SweepPoint, curve_epochs
 
 from .words import setup_label, stopped_after
-
-_BINS = 24
 
 
 def _curve_title() -> str:
@@ -32,18 +29,18 @@ def _cap_mark(words: str, epoch: int, role: str = "negative") -> Series:
     return Series(f"{words} {tr('Too many corrections to go on.')}", epoch, 0, role, DOTTED, Kind.MARK)
 
 
-def _note(words: str) -> Series:
+def note(words: str) -> Series:
     return Series(words, (), (), "ink", kind=Kind.NOTE)
 
 
 def cap_notes(results: Iterable[SeedResult | SweepPoint]) -> list[Series]:
     count = sum(result.stopped_at_cap for result in results)
-    return [_note(tr("Runs stopped early by too many corrections: {count:,}", count=count))] if count else []
+    return [note(tr("Runs stopped early by too many corrections: {count:,}", count=count))] if count else []
 
 
 def labelled(chart: Chart, label: str) -> Chart:
     """With the name of its set-up, if that has one."""
-    return replace(chart, series=[_note(label), *chart.series]) if label else chart
+    return replace(chart, series=[note(label), *chart.series]) if label else chart
 
 
 def learning_chart(runs: dict[str, MoonRun]) -> Chart:
@@ -71,28 +68,6 @@ def band_chart(setup: MoonSetup, results: list[SeedResult], this: MoonRun | None
     if stops := [result.epochs for result in results if result.stopped_at_cap]:
         series.append(_cap_mark(tr("A run stopped after epoch {epoch:,}.", epoch=min(stops)), min(stops)))
     return Chart(_curve_title(), tr("epoch"), series)
-
-
-def histogram(
-    title: str,
-    x_name: str,
-    values: Floats,
-    grain: float,
-    this: float | None,
-    book: float | None,
-    results: Sequence[SeedResult],
-) -> Chart:
-    """The values are multiples of `grain`, and so is a bar's width: no bar is fuller by rounding."""
-    units = np.rint(values / grain).astype(np.int64)
-    width = int(np.ptp(units)) // _BINS + 1
-    counts = np.bincount((units - units.min()) // width, minlength=2)
-    centres = (units.min() + width * np.arange(len(counts)) + (width - 1) / 2) * grain
-    series = [Series("", centres, counts, "weights", kind=Kind.BARS)]
-    if this is not None:
-        series.append(Series(tr("this run"), this, 0, "ink", DASHED, Kind.MARK))
-    if book is not None:
-        series.append(Series(tr("the book"), book, 0, "negative", DOTTED, Kind.MARK))
-    return Chart(title, x_name, series + cap_notes(results), counts=grain == 1)
 
 
 def sweep_charts(distances: Sequence[float], rows: list[list[SweepPoint]]) -> tuple[Chart, Chart]:

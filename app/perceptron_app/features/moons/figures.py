@@ -10,6 +10,7 @@ from perceptron_app.i18n import tr
 from perceptron_app.plot.figure import Figure, Role
 from perceptron_app.plot.layers import boundary, crowd, points
 from perceptron_app.plot.layers.corner import corner_caption
+from perceptron_app.plot.layers.fan import Fan
 from perceptron_app.plot.layers.grid import NUMBER_SIZE, grid
 from perceptron_app.plot.plotter import DASHED, NO_PEN, Plotter
 from perceptron_app.text.equation import axis_names
@@ -62,13 +63,15 @@ def moon_bounds(setups: Sequence[MoonSetup]) -> Bounds:
     return left, bottom, right, top
 
 
-def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> Figure:
+def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks, fan: Fan | None = None) -> Figure:
     made = run.corrections_at(*moment)
     weights = run.trace.weights(made)
     line, wrong = run.drawn_boundary(weights), run.test_mistakes(weights)
     markers = crowd.markers_of(run.test_scatter)
     figure = Figure(bounds).add(Role.BOUNDARY, boundary.sides, boundary=line)
     crowd.add_points(figure, markers, wrong)
+    if fan:
+        figure.add(Role.AXES, fan.paint)
     _add_grid(figure, marks, axis_names(run.drawn_test, (0, 1), Notation(run.trace.settings)))
     crowd.add_mistakes(figure, markers, wrong)
     figure.add(Role.BOUNDARY, _line, line=line)
@@ -79,7 +82,8 @@ def moon_figure(run: MoonRun, moment: Moment, bounds: Bounds, marks: Marks) -> F
     lines = [f"<b>{marks.label}</b>"] if marks.label else []
     if marks.states_result:
         lines += _result_lines(run, moment, len(wrong))
-    html = paragraph("<br>".join(lines), "tight") if lines else quiet(_key(len(wrong)))
+    key = f"{tr('Test points')}<br>{tr('Thin lines: runs on other points')}" if fan else _key(len(wrong))
+    html = paragraph("<br>".join(lines), "tight") if lines else quiet(key)
     figure.add(Role.LABELS, corner_caption, html=html, points=_NO_POINTS)
     return _with_handle(figure, marks)
 

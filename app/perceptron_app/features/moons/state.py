@@ -1,6 +1,7 @@
 """The double-moon laboratory's edits, and its computations."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from perceptron_app.state.derived import Derived
@@ -27,7 +28,8 @@ class Sweep(NamedTuple):
     rows: list[list[SweepPoint]]
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Batch:
     setup: MoonSetup
     results: list[SeedResult]
 

@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-import numpy as np
-
 from perceptron_app.i18n import tr
-from perceptron_app.plot.chart import Chart
 from perceptron_app.plot.figure import Role
 from perceptron_app.state.results import Results
 from perceptron_app.state.workbench import Workbench
@@ -15,22 +12,21 @@ from perceptron_app.views.exhibits import ChartExhibit, Display, FigureExhibit, 
 from perceptron_app.views.experiment import WordsPanel
 from perceptron_app.views.view import Arrangement, View, results_card
 from perceptron_engine.document.document import Document
-from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.playing import Moment
-from perceptron_engine.moons.studies import SeedResult, Study
+from perceptron_engine.moons.studies import Study
 
-from .charts import band_chart, histogram, labelled, learning_chart, sweep_charts
+from .charts import labelled, learning_chart, sweep_charts
 from .dragging import MoonsView
 from .figures import Marks, farthest_point, moon_bounds, moon_figure, untrained_figure
 from .live import ON_PAPER, Live, LiveMoons
-from .state import Batch, MoonBench, ready_trials, seeds_of, shown_moment, sweep_of, trial_of
+from .state import MoonBench, ready_trials, shown_moment, sweep_of, trial_of
+from .trials import fan_of, trials_card, trials_charts
 from .words import (
     Trials,
     active_label,
     puzzles,
     result,
     results_table,
-    seeds_summary,
     setup_label,
     sweep_summary,
     which_setup,
@@ -44,7 +40,9 @@ def _moons(results: Results, display: Display, live: Live = ON_PAPER) -> list[Ro
         label = setup_label(name, setup, lab.setups) if live.names_setup else ""
         marks = Marks(label, live.states_result, setup if display.is_live else None)
         if trial := trials.get(name):
-            figure = moon_figure(trial.run, shown_moment(lab, results), bounds, marks)
+            has_fan = lab.study is Study.SEEDS and name == lab.names[lab.active]
+            fan = fan_of(results) if has_fan else None
+            figure = moon_figure(trial.run, shown_moment(lab, results), bounds, marks, fan)
             if lab.study is Study.PUZZLES:
                 figure.add(Role.LABELS, farthest_point, run=trial.run)
         else:
@@ -77,74 +75,6 @@ def _puzzles(results: Results, display: Display) -> list[Row]:
     lab = results.document.moons
     active = results.request(trial_of(lab, lab.active))
     return results_card(which_setup(lab) + puzzles(active.value.run), active.problem) if active.value else []
-
-
-def _error_percent(result: SeedResult) -> float:
-    return 100 * result.test_error
-
-
-def _clean_epoch(result: SeedResult) -> int | None:
-    return result.first_clean_epoch
-
-
-def _band(batch: Batch, run: MoonRun | None) -> Chart:
-    return band_chart(batch.setup, batch.results, run)
-
-
-def _error_histogram(batch: Batch, run: MoonRun | None) -> Chart:
-    values = np.array([_error_percent(result) for result in batch.results])
-    book = batch.setup.book_figures
-    this_error = 100 * run.test_error(run.trace.final) if run else None
-    book_error = 100 * book.test_error if book else None
-    grain = 100 / batch.setup.test_points
-    return histogram(tr("Runs"), tr("test error, %"), values, grain, this_error, book_error, batch.results)
-
-
-def _epoch_histogram(batch: Batch, run: MoonRun | None) -> Chart:
-    values = np.array([epoch for epoch in map(_clean_epoch, batch.results) if epoch is not None], float)
-    book = batch.setup.book_figures
-    this_epoch = run.first_clean_epoch if run else None
-    book_epoch = book.clean_epoch if book else None
-    return histogram(tr("Runs"), tr("first clean epoch"), values, 1, this_epoch, book_epoch, batch.results)
-
-
-def _open_nearest_seed(measure: Callable[[SeedResult], float | None], bench: Workbench, x: float) -> None:
-    moons = MoonBench.of(bench)
-    batch = moons.batch().value
-    runs = batch.results if batch else []
-    if gaps := {run.seed: abs(value - x) for run in runs if (value := measure(run)) is not None}:
-        moons.open_run(seed=min(gaps, key=gaps.__getitem__))
-
-
-def _seed_charts(results: Results, display: Display) -> list[Row]:
-    """The band of learning curves, and histograms of the test error and of any first clean epochs."""
-    lab = results.document.moons
-    batch = results.request(seeds_of(lab)).value
-    trial, label = results.request(trial_of(lab, lab.active)).value, active_label(lab)
-    if batch is None:
-        return []
-
-    def chart(
-        build: Callable[[Batch, MoonRun | None], Chart],
-        measure: Callable[[SeedResult], float | None] | None = None,
-    ) -> ChartExhibit:
-        make = cache(lambda: labelled(build(batch, trial.run if trial else None), label))
-        on_click = partial(_open_nearest_seed, measure) if measure else None
-        return ChartExhibit((batch, trial, label), make, on_click=on_click)
-
-    histograms = [chart(_error_histogram, _error_percent)]
-    if any(map(_clean_epoch, batch.results)):
-        histograms.append(chart(_epoch_histogram, _clean_epoch))
-    return [Row([chart(_band)]), Row(histograms)]
-
-
-def _seeds_card(results: Results, display: Display) -> list[Row]:
-    lab = results.document.moons
-    batch = results.request(seeds_of(lab))
-    if batch.value is None:
-        return []
-    hint = quiet(tr("Click a bar to open one of its runs.")) if display.is_live else ""
-    return results_card(which_setup(lab) + seeds_summary(*batch.value, lab.runs) + hint, batch.problem)
 
 
 def _open_nearest_distance(bench: Workbench, x: float) -> None:
@@ -200,9 +130,9 @@ STUDIES = {
     ),
     Study.SEEDS: _view(
         id="seeds",
-        title=lambda: tr("By seed"),
-        content=_seed_charts,
-        card=_view(id="seeds-summary", content=_seeds_card),
+        title=lambda: tr("Trials"),
+        content=trials_charts,
+        card=_view(id="seeds-summary", content=trials_card),
     ),
     Study.SWEEP: _view(
         id="sweep",

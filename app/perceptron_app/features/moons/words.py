@@ -263,7 +263,7 @@ def puzzles(run: MoonRun) -> str:
     )
 
 
-def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str:
+def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int, of_errors: str) -> str:
     def spread(values: list[float], write: Callable[[float], str]) -> list[str]:
         if not values:
             return ["–", "–"]
@@ -273,7 +273,7 @@ def seeds_summary(setup: MoonSetup, results: list[SeedResult], runs: int) -> str
     clean = [float(result.first_clean_epoch) for result in results if result.first_clean_epoch]
     errors = [result.test_error for result in results]
     html = title(tr("Seeds: {done:,} of {runs:,}", done=len(results), runs=runs))
-    html += capped_runs_note(results)
+    html += capped_runs_note(results) + of_errors
     html += paragraph(tr("Runs with a clean epoch: {count:,}.", count=len(clean)))
     html += table(
         [

@@ -14,7 +14,7 @@ from perceptron_app.i18n import explain, tr
 from perceptron_app.state.results import Results, RivalResults, swapped
 from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.theme import Style
-from perceptron_app.views.exhibits import Display, Exhibit, FigureExhibit, Row
+from perceptron_app.views.exhibits import Display, Exhibit, FigureExhibit, PlaneDrawer, Row
 from perceptron_app.views.panel import ExhibitsPanel, PictureArea, as_on_screen
 from perceptron_app.views.view import View
 from perceptron_engine.base.numerals import readable
@@ -30,6 +30,7 @@ from .canvas.panel import PlanePanel, Surface
 from .other_order import can_reorder, in_another_order
 from .picture_panels import Pictures
 from .pictures import PICTURES, shown_pictures
+from .tabs import shown_tab
 from .words.caption import orders_differ, side_details, side_name
 
 _LINE_HEIGHT = 21
@@ -220,6 +221,9 @@ class Compared(PictureArea):
         self.setLayout(self._row)
         self.setFocusProxy(pictures)
         self.refresh()
+
+    def plane_drawer(self, board: Board) -> PlaneDrawer:
+        return shown_tab(board).on_plane
 
     def refresh(self) -> None:
         board = self.bench.board

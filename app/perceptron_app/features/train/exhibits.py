@@ -24,6 +24,7 @@ def _without_halos(exhibit: Exhibit) -> Exhibit:
 def shown_exhibits(results: Results, display: Display) -> list[Exhibit]:
     """Those of the chosen pictures, or of both compared runs, from left to right."""
     board = results.document.board
+    display = display._replace(on_plane=shown_tab(board).on_plane)
     exhibits: list[Exhibit] = []
     for side in both_sides(results) if board.shown_rival else [results]:
         for picture in shown_pictures(side.document.board):

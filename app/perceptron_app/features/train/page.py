@@ -41,13 +41,28 @@ class Cards(SetupPanel):
             layers.addWidget(link, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
             link.raise_()
             lay_own_paper(link)
+        self._has_given_way = False
+        bench.setup_changed.connect(self._give_way)
+        self._give_way()
         self.refresh()
+
+    @property
+    def _tab(self) -> View | None:
+        """The open tab, unless unfinished practice keeps its own card."""
+        board = self.bench.board
+        is_unfinished = board.practice and board.practice.is_on and not board.practice.is_finished
+        return None if is_unfinished else shown_tab(board)
+
+    def _give_way(self) -> None:
+        gives_way = self._tab is not None and self._tab.takes_cards_room
+        if gives_way != self._has_given_way:
+            self._has_given_way = gives_way
+            self.setHidden(gives_way)
 
     def refresh(self) -> None:
         board = self.bench.board
         wanted = self._practice if board.is_practising else self._step
-        is_unfinished = board.practice and board.practice.is_on and not board.practice.is_finished
-        if (view := shown_tab(board).card) and not is_unfinished:
+        if (tab := self._tab) and (view := tab.card) and not tab.takes_cards_room:
             if view not in self._of_tabs:
                 self._of_tabs[view] = panel_of(self.bench, view)
                 self._column.addWidget(self._of_tabs[view])

@@ -8,6 +8,8 @@ from statistics import median
 from typing import TypeVar
 
 from perceptron_app.features.moons.state import seeds_of, trial_of
+from perceptron_app.features.train.trials.histogram import Quantity
+from perceptron_app.features.train.trials.state import trials_of
 from perceptron_app.i18n import tr
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.error_counts import shown_confusion, shown_errors
@@ -22,6 +24,7 @@ from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import AnyRun
+from perceptron_engine.trials.results import Summary, Trials
 
 T = TypeVar("T")
 Fact = Callable[[Results], str | None]
@@ -50,6 +53,20 @@ def _test_errors(results: Results, kind: Kind) -> int | None:
     if errors is None:
         return None
     return errors.training if errors.test is None else errors.test
+
+
+def _trials(results: Results) -> Trials | None:
+    return results.request(trials_of(results.document.board)).current
+
+
+def _of_updates(figure: Callable[[Summary], float]) -> Callable[[Trials], str]:
+    """Over the runs that converged."""
+
+    def write(trials: Trials) -> str:
+        summary = trials.update_summary
+        return Quantity("").written(figure(summary)) if summary else "–"
+
+    return write
 
 
 def _moon_run(results: Results) -> MoonRun | None:
@@ -104,6 +121,13 @@ FACTS: dict[str, Fact] = {
         bound=lambda verdict: f"{math.floor(verdict.bound):,}",
         radius_squared=lambda verdict: short(verdict.radius_squared),
         margin_squared=lambda verdict: short(verdict.margin_squared),
+    ),
+    **_facts_about(
+        _trials,
+        mean_updates=_of_updates(lambda summary: summary.mean),
+        fewest_updates=_of_updates(lambda summary: summary.min),
+        most_updates=_of_updates(lambda summary: summary.max),
+        converged_runs=lambda trials: f"{trials.converged_count:,}",
     ),
     **_facts_about(
         _moon_run,
@@ -222,4 +246,8 @@ def fact_meanings(page: Page) -> dict[str, str]:
         "bound": tr("Bound on updates"),
         "radius_squared": "R²",
         "margin_squared": "γ²",
+        "mean_updates": tr("Mean updates in the trials"),
+        "fewest_updates": tr("Fewest updates"),
+        "most_updates": tr("Most updates"),
+        "converged_runs": tr("Runs that converged"),
     }

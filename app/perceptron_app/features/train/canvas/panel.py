@@ -26,7 +26,7 @@ from perceptron_app.state.workbench import Tool, Workbench
 from perceptron_app.text.class_marks import class_label
 from perceptron_app.text.markup import maths, number, vector
 from perceptron_app.theme import Style
-from perceptron_app.views.panel import has_card_beside
+from perceptron_app.views.panel import area_around, has_card_beside
 from perceptron_engine.base import linear
 from perceptron_engine.base.linear import Tie, Vector
 from perceptron_engine.base.numerals import exact, readable, short
@@ -264,6 +264,7 @@ class PlanePanel(Panel):
     def _draw(self) -> None:
         bench, results = self.bench, self.results
         self._waiting.stop()
+        area = area_around(self)
         inputs = (
             results.document.board,
             bench.plane,
@@ -272,6 +273,7 @@ class PlanePanel(Panel):
             bench.tempo.haste,
             self._display,
             self.other_side.frame if bench.board.shown_rival else None,
+            area.plane_drawer(results.document.board)(results) if area else None,
         )
         if not is_same(inputs, self._drawn_from):
             self._drawn_from, self._figure = inputs, train_figure(*inputs)

@@ -11,13 +11,15 @@ from perceptron_app.features.train.words.caption import class_key
 from perceptron_app.learners.registry import presenter_of
 from perceptron_app.plot.figure import Figure, Paint, Role
 from perceptron_app.plot.layers import crowd, marks, number_line
+from perceptron_app.plot.layers.corner import corner_caption
 from perceptron_app.plot.layers.crowd import NO_MISTAKES
 from perceptron_app.plot.layers.grid import grid
 from perceptron_app.plot.layers.labels import MOST_NAMED
 from perceptron_app.state.computations import NO_OVERLAYS, Overlays
 from perceptron_app.state.readings import fits_run
 from perceptron_app.state.tempo import Haste
-from perceptron_app.views.exhibits import Display
+from perceptron_app.text.markup import quiet
+from perceptron_app.views.exhibits import Display, OnPlane
 from perceptron_engine.analysis.separability import Overlap, Separable, Verdict
 from perceptron_engine.data.dataset import Indices
 from perceptron_engine.data.plane import Plane, scatter_on
@@ -39,6 +41,7 @@ _MOST_OVER_LINES = 200
 """Lines pass under so many points, and over more."""
 _OF_ONE_STEP = {Layer.DISTANCES, Layer.EQUATION, Layer.NAMES, Layer.PREVIOUS, Layer.UPDATE}
 """Among many points these would only jump about while steps rush by, so they wait for a rest."""
+_NOT_OF_THE_RUN = {Layer.GRID, Layer.NAMES, Layer.HULLS, Layer.PROOF}
 
 
 def presenter_marks(plane: Plane, frame: AnyFrame | None) -> list[Paint]:
@@ -55,9 +58,10 @@ def train_figure(
     haste: Haste = Haste.NONE,
     display: Display = IN_THE_WINDOW,
     rival: AnyFrame | None = None,
+    of_tab: OnPlane | None = None,
 ) -> Figure:
     """In `haste`, curves are traced coarsely. Without a card on `display`, the caption has the weights."""
-    if haste is Haste.STEPS and frame and can_rush(board, plane, frame, overlays):
+    if haste is Haste.STEPS and frame and not of_tab and can_rush(board, plane, frame, overlays):
         return rushing_figure(
             board, plane, frame, overlays, _judgement(board, plane, frame, overlays), display
         )
@@ -68,7 +72,7 @@ def train_figure(
     tested = haloed(marked) if marked else np.empty(0, np.intp)
     has_discs = bool(own_marks and frame and frame.run.rule.has_alpha)
     names_all = len(dataset) <= MOST_NAMED
-    layers = board.shown_layers
+    layers = board.shown_layers & _NOT_OF_THE_RUN if of_tab else board.shown_layers
     if board.settings.hidden and board.settings.has_line:  # The output's line is in hidden space.
         layers = layers - {Layer.EQUATION, Layer.PREVIOUS}
     if has_discs:  # The arrows would lie across them.
@@ -101,6 +105,8 @@ def train_figure(
         figure.legend = class_key(dataset, notes.notation, has_test=notes.test is not None)
     if lines:
         lines.add_ground(figure)
+    if of_tab and of_tab.backdrop:
+        figure.add(Role.AXES, of_tab.backdrop.paint)
     if lines and are_lines_under:
         lines.add_lines(figure)
         add_readings(figure, overlays.readings, is_number_line)
@@ -133,7 +139,10 @@ def train_figure(
     marks.add_raised(figure, scatter, tested)
     if judged and board.cell:
         _add_cell(figure, plane, notes.test, judged.points(*board.cell))
-    return figure.add(Role.LABELS, notes)
+    if of_tab and of_tab.caption:
+        figure.add(Role.LABELS, corner_caption, html=quiet(of_tab.caption), points=plane.points)
+    figure.add(Role.LABELS, notes)
+    return figure.add(Role.LABELS, of_tab.backdrop.label) if of_tab and of_tab.backdrop else figure
 
 
 def _add_points(figure: Figure, wrong: dict[crowd.Markers, Indices], fades: bool) -> None:

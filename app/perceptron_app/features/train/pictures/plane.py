@@ -13,8 +13,9 @@ from perceptron_app.views.view import View
 def plane_figure(results: Results, display: Display) -> Figure:
     board = results.document.board
     rival = RivalResults(results).frame if board.shown_rival else None
+    overlays, of_tab = shown_overlays(results), display.on_plane(results)
     return train_figure(
-        board, results.plane, results.frame, shown_overlays(results), display=display, rival=rival
+        board, results.plane, results.frame, overlays, display=display, rival=rival, of_tab=of_tab
     )
 
 

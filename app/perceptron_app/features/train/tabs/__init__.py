@@ -8,6 +8,7 @@ TABS = declared_views(
     "log:LOG",
     "neuron:NEURON",
     "curves:CURVES",
+    "trials:TRIALS",
     "proofs:PROOFS",
     "confusion:TEST",
     "setup:POINTS",

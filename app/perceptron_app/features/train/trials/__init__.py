@@ -1,0 +1,1 @@
+"""One set-up run many times: its histogram, words and fan. The Double moon shares the histogram."""
