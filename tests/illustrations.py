@@ -42,6 +42,10 @@ def proofs(bench):
     bench.look(panel="proofs")
 
 
+def trials(bench):
+    bench.look(panel="trials", bar=7)
+
+
 def weight_space(bench):
     bench.load_example(preset("example-2-2"))
     bench.playback.step(7)
@@ -135,7 +139,7 @@ def settle(bench):
         wait()
 
 
-IN_MANUAL = (train, settings, proofs, double_moon, lesson, editor, practice, lift, digits)
+IN_MANUAL = (train, settings, proofs, trials, double_moon, lesson, editor, practice, lift, digits)
 IN_REFERENCE = (neuron, hidden_layer, weight_space, classes, compare, moons, bayes)
 
 

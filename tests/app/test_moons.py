@@ -239,11 +239,18 @@ def test_a_click_on_a_histogram_opens_that_seeds_run(lab):
     lab.tab("Trials")
     assert "Seeds: 100 of 100" in lab.words
     worst = max(lab.moons.batch().value.results, key=lambda result: result.test_error)
-    errors = lab.panel("seeds").widgets[1]
-    assert sum(errors.chart.series[0].y) == 100
+    errors = lab.panel("seeds").widgets[0]
+    assert sum(sum(bars.y) for bars in errors.chart.series[:2]) == 100
     QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
     lab.settle()
-    assert lab.moons.lab.setup.seed == worst.seed
+    in_bar = errors.chart.series[1].y[-1]
+    opened = {lab.moons.lab.setup.seed}
+    while lab.moons.lab.setup.seed != worst.seed:
+        QTest.mouseClick(errors, LEFT, pos=errors.rect().bottomRight())
+        lab.settle()
+        assert lab.moons.lab.setup.seed not in opened
+        opened.add(lab.moons.lab.setup.seed)
+    assert 1 <= len(opened) <= in_bar
     assert f"never stop: {worst.updates:,} in 50 epochs" in lab.words
 
 
@@ -302,7 +309,7 @@ def test_studies_count_the_runs_that_stop_at_the_cap(lab, capped):
     lab.tab("Trials")
     first = min(result.epochs for result in lab.moons.batch().value.results)
     assert f"Runs that stopped early: 3, the first after epoch {first}." in lab.words
-    band = lab.panel("seeds").widgets[0].chart.series[0]
+    band = lab.panel("seeds").widgets[-1].chart.series[0]
     assert band.x[-1] == first
     assert min(band.low) > 1
     lab.tab("By distance")
@@ -321,7 +328,7 @@ def test_compared_set_ups_show_just_the_settings_that_differ(lab):
     lab.moons.edit(lab.moons.lab.but(runs=2))
     lab.tab("Trials")
     assert "Set-up B · d = 1 · Rate η: 1/3" in lab.words
-    assert lab.panel("seeds").widgets[0].chart.series[0].name.endswith("Rate η: 1/3")
+    assert any(each.name.endswith("Rate η: 1/3") for each in lab.panel("seeds").widgets[0].chart.series)
 
 
 def test_a_crowded_curve_keeps_its_spikes():

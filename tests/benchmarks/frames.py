@@ -323,6 +323,10 @@ DRAGS = {
     "drag-gaussian": ("a Gaussian kernel", lambda: apart(GAUSSIAN)),
     "drag-polynomial": ("a polynomial kernel", lambda: apart(POLYNOMIAL)),
     "drag-ten": ("ten classes", lambda: board_of(Multiclass(), clouds(10))),
+    "drag-trials": (
+        "Trials open: 1,000 runs on 20 points",
+        lambda: board_of(dataset=moons(20, distance=1), panel="trials"),
+    ),
 }
 ROWS = {
     "peer": ("The bare plot itself, moved sixty times a second", paced_peer),

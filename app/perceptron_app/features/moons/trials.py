@@ -84,7 +84,7 @@ def trials_card(results: Results, display: Display) -> list[Row]:
     if batch.value is None:
         return []
     errors, _ = _both(batch.value)
-    of_errors = paragraph(f"{tr('Test error')}: {errors.range_sentence()}")
+    of_errors = paragraph(f"<b>{tr('Test error')}</b> &nbsp;{errors.range_sentence()}")
     if display.is_live and (bar := _bar_on_show(errors, lab)) is not None:
         of_errors += errors.bar_sentence(bar)
     html = which_setup(lab) + seeds_summary(batch.value.setup, batch.value.results, lab.runs, of_errors)

@@ -92,7 +92,7 @@ class Fan:
     def _strokes(self, view: Viewport) -> list[tuple[Floats, str, float]]:
         """A line that several runs share is as strong as if each had drawn it."""
         strokes = []
-        for (lines, counts), role, ink in ((self.all, "ink", 70), (self.lit, "weights", 160)):
+        for (lines, counts), role, ink in ((self.all, "ink", 40), (self.lit, "weights", 160)):
             faintest = min(0.9, ink / max(counts.sum(), 200))
             levels = np.ceil(_LEVELS * (1 - (1 - faintest) ** counts))
             ends = _ends(view, lines)

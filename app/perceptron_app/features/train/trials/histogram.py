@@ -11,7 +11,6 @@ from perceptron_app.plot.viewport import round_step, snapped
 from perceptron_app.state.workbench import Workbench
 from perceptron_app.text.markup import paragraph
 from perceptron_app.views.exhibits import ChartExhibit
-from perceptron_engine.base.numerals import percent
 from perceptron_engine.data.dataset import Floats, Mask
 
 _MOST_BARS = 16
@@ -30,8 +29,8 @@ class Quantity(NamedTuple):
 
     def written(self, value: float) -> str:
         if self.is_percentage:
-            return percent(value / 100).replace(" ", "\N{NO-BREAK SPACE}")
-        return f"{value:,.1f}".removesuffix(".0")
+            return f"{round(value, 2):g}\N{NO-BREAK SPACE}%"
+        return f"{value:,.1f}" if value % 1 else f"{value:,.0f}"
 
 
 def error_among(test_points: int) -> Quantity:

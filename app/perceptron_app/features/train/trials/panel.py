@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+
 from perceptron_app.controls.basic import column, label, link, row
 from perceptron_app.controls.chooser import Choices, Chooser
 from perceptron_app.controls.text_view import FlowingText
@@ -17,7 +19,6 @@ from . import words
 from .state import run_on_show, shown_trials, step_through, variation, variations
 
 _USUAL_RUNS = (10, 100, 1000, 10_000)
-_TALLEST = 620
 
 
 def _runs(count: int) -> str:
@@ -39,17 +40,18 @@ class TrialsPanel(ExhibitsPanel):
         self.summary, self.lit, self.bound = (FlowingText(self.look, view.title()) for _ in range(3))
         self.step = link(tr("Step through one"), partial(step_through, bench))
         choices = row(self.runs, label(tr("with other")), self.vary, None)
-        self.surround(
-            column(choices, self.counted, self.summary, gap=8),
-            column(row((self.lit, 1), self.step), self.bound, gap=2),
-        )
-        self.setMaximumHeight(self.look.px(_TALLEST))
+        picked = row((self.lit, 1), self.step)
+        picked.setAlignment(self.lit, Qt.AlignmentFlag.AlignVCenter)
+        above, below = column(choices, self.counted, self.summary, gap=8), column(picked, self.bound, gap=2)
+        above.setContentsMargins(0, 0, 0, self.look.px(10))
+        below.setContentsMargins(0, self.look.px(6), 0, 0)
+        self.surround(above, below)
 
     def build(self) -> None:
         super().build()
         self.is_words = True
         board, shown = self.bench.board, shown_trials(self.results)
-        names = {Vary.ORDERS: tr("orders"), Vary.STARTS: tr("starts"), Vary.POINTS: tr("points", "varied")}
+        names = {Vary.ORDERS: tr("orders"), Vary.STARTS: tr("starts"), Vary.POINTS: tr("points")}
         self.runs.show_value(board.view.runs, _runs(board.view.runs))
         self.vary.set_options({vary: names[vary] for vary in variations(board)})
         self.vary.show_value(variation(board))

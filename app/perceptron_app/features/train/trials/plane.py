@@ -35,5 +35,8 @@ def on_plane(results: Results) -> OnPlane | None:
     shown = shown_trials(results)
     if shown is None or shown.trials.plan.vary is Vary.POINTS:
         return OnPlane("")
+    fan = _fan(shown, board.view.axes)
+    if fan and not len(fan.all.lines):
+        return OnPlane(tr("No run ends with a line"))
     caption = tr("Where the runs end") if shown.trials.converged_count else tr("Where the runs were stopped")
-    return OnPlane(caption, _fan(shown, board.view.axes))
+    return OnPlane(caption, fan)
