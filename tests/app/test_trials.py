@@ -56,7 +56,8 @@ def test_example_2_1_takes_4_7_or_11_updates_and_ends_on_four_lines(lab):
     ("name", "vary"), [("example-2-1", "orders"), ("example-2-1", "starts"), ("caltech", "points")]
 )
 def test_stepping_through_sets_up_each_run_of_the_bar_in_one_undo_step(lab, name, vary):
-    lab.bench.load(Document(board=preset(name)))
+    board = preset(name)  # With its own seed, it may be the first run already.
+    lab.bench.load(Document(board=board.with_settings(board.settings.but(seed=999))))
     lab.bench.look(runs=100)
     lab.tab("Trials")
     lab.choose(lab.panel("trials").vary, vary)
