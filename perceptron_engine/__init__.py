@@ -8,9 +8,7 @@
 To learn the code, read `rules` first.
 """
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,14 +19,6 @@ __version__ = "0.4.0"
 __all__ = ["analyse", "compare", "exercises", "labellings", "mark", "train", "trials"]
 
 if not TYPE_CHECKING:
-
-    class _Package(ModuleType):
-        def __setattr__(self, name: str, value: object) -> None:
-            """Importing the package `trials` would otherwise hide the function of that name."""
-            if not (name in __all__ and isinstance(value, ModuleType)):
-                super().__setattr__(name, value)
-
-    sys.modules[__name__].__class__ = _Package
 
     def __getattr__(name: str) -> object:
         """Loads the library on first use, so that the window starts without it."""

@@ -9,11 +9,11 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.report import Report
 from perceptron_engine.formats.trials_report import summary_fields, summary_lines
 from perceptron_engine.record.recorder import train
+from perceptron_engine.repeats.plan import Plan, Vary, usual_variation
+from perceptron_engine.repeats.results import USUAL_RUNS, Trials, run_trials
+from perceptron_engine.repeats.square import square_plan
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import all_options
-from perceptron_engine.trials.plan import Plan, Vary, usual_variation
-from perceptron_engine.trials.results import USUAL_RUNS, Trials, run_trials
-from perceptron_engine.trials.square import square_plan
 
 from .options import (
     TABLE_OPTIONS,

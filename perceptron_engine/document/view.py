@@ -8,8 +8,8 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import MAX_POINTS
 from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE, Stroke
 from perceptron_engine.data.plane import MOST_STRETCH, Bounds
-from perceptron_engine.trials.plan import Vary
-from perceptron_engine.trials.results import MAX_RUNS
+from perceptron_engine.repeats.plan import Vary
+from perceptron_engine.repeats.results import MAX_RUNS
 
 _LARGEST_WEIGHT = 10**9
 

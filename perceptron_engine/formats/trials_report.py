@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from perceptron_engine.repeats.plan import Vary
+from perceptron_engine.repeats.results import Summary, Trials
 from perceptron_engine.runs.run import Stop
-from perceptron_engine.trials.plan import Vary
-from perceptron_engine.trials.results import Summary, Trials
 
 _VARIED = {Vary.ORDERS: "other orders", Vary.STARTS: "other starts", Vary.POINTS: "fresh points"}
 _STOPS = {

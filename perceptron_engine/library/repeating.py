@@ -6,9 +6,9 @@ from perceptron_engine.base.numerals import as_whole
 from perceptron_engine.base.record import chosen
 from perceptron_engine.formats.trials_report import summary_lines
 from perceptron_engine.record.recorder import train
-from perceptron_engine.trials.plan import Plan, Vary, usual_variation
-from perceptron_engine.trials.results import USUAL_RUNS, Trials, run_trials
-from perceptron_engine.trials.square import square_plan
+from perceptron_engine.repeats.plan import Plan, Vary, usual_variation
+from perceptron_engine.repeats.results import USUAL_RUNS, Trials, run_trials
+from perceptron_engine.repeats.square import square_plan
 
 from .arguments import SET_UP, Problem, learner_from, naming_refusals, wrong_value
 from .results import TrainedRun

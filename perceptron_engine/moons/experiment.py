@@ -23,6 +23,7 @@ from perceptron_engine.data.plane import Plane, Scatter
 from perceptron_engine.data.samples import Samples, as_floats
 from perceptron_engine.record.exact_run import KernelRun
 from perceptron_engine.record.recorder import train
+from perceptron_engine.repeats.plan import Drawn
 from perceptron_engine.rules.kernel import SIGMA_LIMITS, KernelKind, KernelPerceptron
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.runs.kernel_model import KernelModel, boundary_on
@@ -30,7 +31,6 @@ from perceptron_engine.runs.kernels import Kernel, KernelWeights
 from perceptron_engine.runs.notation import following
 from perceptron_engine.runs.run import Run
 from perceptron_engine.runs.settings import Book, Order
-from perceptron_engine.trials.plan import Drawn
 
 _TRAINING_STREAM, _TEST_STREAM, _NOISE_STREAM = 1, 2, 5
 _PLACES = 4

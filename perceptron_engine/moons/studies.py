@@ -14,9 +14,9 @@ from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.data.samples import Samples
 from perceptron_engine.record.recorder import train
+from perceptron_engine.repeats.outcomes import Runner, outcome_of, outcomes
+from perceptron_engine.repeats.plan import Plan, seed_after
 from perceptron_engine.runs.readings import pocket
-from perceptron_engine.trials.outcomes import Runner, outcome_of, outcomes
-from perceptron_engine.trials.plan import Plan, seed_after
 
 from .experiment import Course, MoonSetup, beta_of
 

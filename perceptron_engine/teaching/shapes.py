@@ -11,8 +11,8 @@ from perceptron_engine.base.random_stream import RandomStream
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import Dataset, Floats
 from perceptron_engine.moons.experiment import MoonSetup
-from perceptron_engine.trials.plan import Drawn
-from perceptron_engine.trials.square import Square, draw_square
+from perceptron_engine.repeats.plan import Drawn
+from perceptron_engine.repeats.square import Square, draw_square
 
 _SHAPE_STREAM = 3
 INPUT_COUNTS = (2, 3, 4)

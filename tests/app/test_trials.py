@@ -2,7 +2,6 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from driver import LEFT

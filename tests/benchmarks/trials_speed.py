@@ -7,10 +7,10 @@ from sklearn import linear_model
 from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, draw_moons
 from perceptron_engine.moons.studies import MoonLab, over_distances
+from perceptron_engine.repeats.plan import Plan, Vary
+from perceptron_engine.repeats.results import run_trials
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.teaching.shapes import Recipe, Shape
-from perceptron_engine.trials.plan import Plan, Vary
-from perceptron_engine.trials.results import run_trials
 
 RUNS = 1000
 

@@ -19,17 +19,17 @@ from perceptron_engine.fast.units import LineLoop
 from perceptron_engine.moons.experiment import MoonSetup, run_moons
 from perceptron_engine.moons.studies import over_distances, over_seeds
 from perceptron_engine.record.recorder import train
+from perceptron_engine.repeats import results
+from perceptron_engine.repeats.outcomes import outcome_of, outcomes
+from perceptron_engine.repeats.plan import Plan, PlanReason, Vary, why_not
+from perceptron_engine.repeats.results import in_batches, run_trials
+from perceptron_engine.repeats.square import Square, disagreement
 from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import LEARNERS, configured
 from perceptron_engine.runs.run import Stop
 from perceptron_engine.runs.settings import MAX_SEED, Book, Order
 from perceptron_engine.runs.timeline import SHUFFLE_STREAM, Schedule
 from perceptron_engine.teaching.shapes import Recipe, Shape
-from perceptron_engine.trials import results
-from perceptron_engine.trials.outcomes import outcome_of, outcomes
-from perceptron_engine.trials.plan import Plan, PlanReason, Vary, why_not
-from perceptron_engine.trials.results import in_batches, run_trials
-from perceptron_engine.trials.square import Square, disagreement
 
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
 EXAMPLE = Dataset.of(X, Y)

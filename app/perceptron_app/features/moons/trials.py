@@ -17,8 +17,8 @@ from perceptron_app.views.exhibits import ChartExhibit, Display, Row
 from perceptron_app.views.view import results_card
 from perceptron_engine.base.reasons import translatable
 from perceptron_engine.moons.studies import MoonLab
-from perceptron_engine.trials.plan import Plan
-from perceptron_engine.trials.results import Trials
+from perceptron_engine.repeats.plan import Plan
+from perceptron_engine.repeats.results import Trials
 
 from .charts import band_chart, cap_notes, labelled, note
 from .state import Batch, MoonBench, seeds_of, trial_of

@@ -22,9 +22,9 @@ from perceptron_engine.document.document import Page
 from perceptron_engine.frame import has_line
 from perceptron_engine.moons.experiment import MoonRun
 from perceptron_engine.moons.studies import SeedResult
+from perceptron_engine.repeats.results import Summary, Trials
 from perceptron_engine.runs.readings import Kind
 from perceptron_engine.runs.run import AnyRun
-from perceptron_engine.trials.results import Summary, Trials
 
 T = TypeVar("T")
 Fact = Callable[[Results], str | None]

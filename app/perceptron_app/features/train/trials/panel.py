@@ -13,7 +13,7 @@ from perceptron_app.text.markup import paragraph
 from perceptron_app.views.panel import ExhibitsPanel
 from perceptron_app.views.view import View
 from perceptron_engine.document.view import Counted
-from perceptron_engine.trials.plan import Vary
+from perceptron_engine.repeats.plan import Vary
 
 from . import words
 from .state import run_on_show, shown_trials, step_through, variation, variations

@@ -9,7 +9,7 @@ from perceptron_app.plot.layers.fan import Fan
 from perceptron_app.state.results import Results
 from perceptron_app.views.exhibits import OnPlane
 from perceptron_engine.data.features import Lift
-from perceptron_engine.trials.plan import Vary
+from perceptron_engine.repeats.plan import Vary
 
 from .state import ShownTrials, counted_runs, shown_trials, variation
 

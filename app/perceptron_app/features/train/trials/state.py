@@ -12,8 +12,8 @@ from perceptron_engine.base.reasons import translatable
 from perceptron_engine.data.dataset import Mask
 from perceptron_engine.document.board import Board
 from perceptron_engine.document.view import Counted
-from perceptron_engine.trials.plan import Plan, Vary, in_random_order, usual_variation, why_not
-from perceptron_engine.trials.results import Trials, in_batches
+from perceptron_engine.repeats.plan import Plan, Vary, in_random_order, usual_variation, why_not
+from perceptron_engine.repeats.results import Trials, in_batches
 
 from .histogram import Histogram, Quantity, error_among
 

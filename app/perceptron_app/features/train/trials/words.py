@@ -8,9 +8,9 @@ from perceptron_app.state.results import Results
 from perceptron_app.text.markup import large, paragraph, quiet
 from perceptron_engine.analysis.separability import Separable, why_no_bound
 from perceptron_engine.base.numerals import readable
+from perceptron_engine.repeats.plan import Vary
+from perceptron_engine.repeats.results import Trials
 from perceptron_engine.runs.run import Stop
-from perceptron_engine.trials.plan import Vary
-from perceptron_engine.trials.results import Trials
 
 from .state import ShownTrials, variation
 
