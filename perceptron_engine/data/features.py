@@ -34,6 +34,11 @@ class LiftReason(Reason):
     UNITS = "A hidden layer takes 1 to 200 units, each with {count} numbers: its weights, then its bias."
 
 
+def units_in(values: Vector, inputs: int) -> list[Weights]:
+    """From each unit's weights and then its bias, one unit after another."""
+    return [Weights(values[at : at + inputs], values[at + inputs]) for at in range(0, len(values), inputs + 1)]
+
+
 @dataclass(frozen=True)
 class FeatureMap:
     given: int
@@ -82,10 +87,7 @@ class FeatureMap:
     @cached_property
     def units(self) -> list[Weights]:
         """The hidden units. Each puts out 1 where its score is above 0, and 0 elsewhere."""
-        if not self.is_hidden:
-            return []
-        starts = range(0, len(self.hidden), self.given + 1)
-        return [Weights(self.hidden[at : at + self.given], self.hidden[at + self.given]) for at in starts]
+        return units_in(self.hidden, self.given) if self.is_hidden else []
 
     def products(self, rows: NDArray[Any]) -> NDArray[Any]:
         """The added columns, for rows of floats or of whole numbers."""

@@ -123,6 +123,13 @@ class Ledger:
             self.visit,
         )
 
+    def end_full_epochs(self, visits: Indices) -> None:
+        """Adds epochs that end at these visits, for a rule that corrects at every visit."""
+        self.reserve(0, len(visits))
+        added = slice(self.epochs + 1, self.epochs + 1 + len(visits))
+        self.corrections_by_epoch[added] = self.visits_by_epoch[added] = visits
+        self.epochs += len(visits)
+
     def end_clean_epochs(self, epochs: int) -> None:
         """Adds epochs with no correction, until there are `epochs`."""
         more, length = epochs - self.epochs, len(self.samples) if self.settings.visits_one_point else 1

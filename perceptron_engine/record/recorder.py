@@ -18,6 +18,7 @@ from .descent import Descent, FloatRun
 from .exact_run import ClassesRun, ExactRun, KernelRun, LineRun
 from .history import History, KernelHistory, UnitHistory
 from .ledger import Ledger
+from .network_descent import NetworkDescent, NetworkRun
 
 EPOCHS_SEARCHED = 1000
 _CHUNK_WORK = 200_000
@@ -35,6 +36,8 @@ def train(dataset: Dataset, settings: Learner, progress: Progress = unwatched) -
     (7, '-3/2')
     """
     ledger = Ledger(settings.samples_of(dataset), settings)
+    if settings.learns_hidden_units:
+        return NetworkRecorder(ledger, progress).record()
     kind = FloatRecorder if isinstance(settings.rule, GradientRule) else ExactRecorder
     return kind(ledger, progress).record()
 
@@ -50,8 +53,9 @@ class Recorder(ABC):
     def _advance(self) -> None:
         """Does one chunk of work."""
 
-    @abstractmethod
-    def _is_solved(self) -> bool: ...
+    def _is_solved(self) -> bool:
+        """Whether a run that has reached its limit has nothing left to correct."""
+        return False
 
     @abstractmethod
     def _run(self, stop: Stop) -> AnyRun: ...
@@ -88,11 +92,20 @@ class FloatRecorder(Recorder):
     def _advance(self) -> None:
         self.stop = self._descent.advance()
 
-    def _is_solved(self) -> bool:
-        return False
-
     def _run(self, stop: Stop) -> AnyRun:
         return FloatRun(self._descent, stop, self.progress)
+
+
+class NetworkRecorder(Recorder):
+    def __init__(self, ledger: Ledger, progress: Progress) -> None:
+        super().__init__(ledger, progress)
+        self._descent = NetworkDescent(ledger)
+
+    def _advance(self) -> None:
+        self.stop = self._descent.advance()
+
+    def _run(self, stop: Stop) -> AnyRun:
+        return NetworkRun(self._descent, stop)
 
 
 class CycleSearch:

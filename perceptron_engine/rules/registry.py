@@ -18,6 +18,7 @@ from .adaline import Adaline
 from .classes import Multiclass
 from .kernel import KernelPerceptron
 from .logistic import Logistic
+from .network import NetworkLearner
 from .perceptron import Perceptron
 
 DEFAULT_LEARNER = "perceptron"
@@ -32,7 +33,7 @@ def register(*kinds: type[Learner]) -> None:
             raise TypeError(f"{kind.__name__} needs a tag of its own: {tag} is taken.")
 
 
-register(Perceptron, Multiclass, KernelPerceptron, Adaline, Logistic)
+register(Perceptron, Multiclass, KernelPerceptron, Adaline, Logistic, NetworkLearner)
 
 if TYPE_CHECKING:
     AnyLearner = Learner
@@ -91,6 +92,8 @@ def switched(settings: Learner, kind: type[Learner]) -> Learner:
     """Another learner in the same book, with the user's choices that it can take, except the rate."""
     result = following(kind(), settings.notation)
     shared = declared(type(settings)).keys() & declared(kind).keys() - {"eta", "eta_final"}
+    if settings.learns_hidden_units != kind.learns_hidden_units:  # These mean something else in a network.
+        shared -= {"w0", "b0", "hidden", "hidden_seed", "max_epochs"}
     for name in ("listed", "lift", *declared(kind)):  # These come first, as other values need them.
         if name in shared and (value := getattr(settings, name)) != declared(type(settings))[name].default:
             result = result if result.refusal_of(**{name: value}) else result.but(**{name: value})
@@ -119,9 +122,9 @@ def configured(base: Learner, options: Mapping[str, Any]) -> Learner:
             raise Refusal(OptionReason.NOT_TAKEN, name, learner=base.title)
     if "alpha0" in changes and "form" in declared(type(base)):
         changes.setdefault("form", Form.DUAL)
-    if "hidden" in changes:
+    if "hidden" in changes and not base.learns_hidden_units:
         changes.setdefault("lift", Lift.HIDDEN)
-    elif changes.get("lift", Lift.HIDDEN) != Lift.HIDDEN:
+    elif base.lift is Lift.HIDDEN and changes.get("lift", Lift.HIDDEN) != Lift.HIDDEN:
         changes |= {"hidden": (), "hidden_seed": None}
     if "order" in changes:
         changes |= _order(changes["order"])

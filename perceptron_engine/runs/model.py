@@ -27,6 +27,8 @@ class Part(NamedTuple):
     class_number: int | None = None
     """The class that it scores, in a model with a unit for each."""
     class_name: str = ""
+    hidden: Sequence[Weights] = ()
+    """The learnt hidden units that feed it."""
 
     @property
     def b(self) -> Fraction:

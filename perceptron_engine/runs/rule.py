@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
+from enum import StrEnum, auto
 from fractions import Fraction
 from functools import cached_property
 from inspect import getattr_static
@@ -38,10 +38,11 @@ def sigmoid(scores: Any) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0, -np.asarray(scores, np.float64))))
 
 
-class Activation(Enum):
+class Activation(StrEnum):
     STEP = auto()
     IDENTITY = auto()
     LOGISTIC = auto()
+    TANH = auto()
 
 
 class Scored(NamedTuple):
@@ -139,7 +140,7 @@ class Rule(ABC):
     name: ClassVar[str]
     accelerator: ClassVar[type[Any] | None] = None
     """A class from `fast` that makes the same decisions sooner."""
-    activation: ClassVar[Activation] = Activation.STEP
+    activation: Activation = Activation.STEP
     """What the neuron's picture passes the score through."""
     chooses_its_rate: ClassVar[bool] = False
     """Whether each correction has a rate of its own, from `rate`."""

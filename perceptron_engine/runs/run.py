@@ -87,7 +87,7 @@ class Learner(Settings, frozen=True, kw_only=True):
     """Its entry in the rule's sheet."""
     takes_several_classes: ClassVar[bool] = False
     has_w: ClassVar[bool] = True
-    """Otherwise it scores by α alone, and its boundary may curve."""
+    """Otherwise it scores by α alone or through learnt hidden units, and its boundary may curve."""
     chosen_by: ClassVar[str] = ""
     """An option of its own that also chooses this learner."""
 
@@ -115,6 +115,16 @@ class Learner(Settings, frozen=True, kw_only=True):
     def start_units(self, samples: Samples) -> list[Weights]:
         """A single unit's start, or each class's by class number."""
         return [start_weights(self, samples)]
+
+    def unit_count(self, features: int) -> int:
+        """How many hidden units it has on points of this many features. It refuses units that do not fit."""
+        seen = self.feature_map(features)
+        seen.require_usable(0)
+        return seen.count if seen.is_hidden else 0
+
+    def hidden_units(self, dataset: Dataset) -> list[Weights]:
+        """The fixed ones, or the start of those that learn."""
+        return self.feature_map(dataset.features).units
 
     def samples_of(self, dataset: Dataset) -> Samples:
         """The points with their added features, if they can be trained on."""

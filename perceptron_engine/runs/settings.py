@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 
@@ -97,7 +97,7 @@ BOOK_NAMES = {
 RATE = Parameter(
     translatable("Rate η"),
     Section.RATE,
-    help="the rate, like 0.1 or 1/3 (default: 1; 0.01 for Adaline, 0.1 for the logistic unit)",
+    help="the rate, like 0.1 or 1/3 (default: 1; 0.01 for Adaline, 0.1 for the logistic unit, 0.05 for a network)",
     example=2,
 )
 _FINAL_RATE = Parameter(
@@ -130,10 +130,10 @@ _ORDER = Parameter(
 _LISTED = Parameter(
     translatable("Points"), Section.ORDER, applies=lambda settings: settings.order is Order.LISTED
 )
-_SEED = Parameter(
+SEED = Parameter(
     translatable("Seed"),
     Section.ORDER,
-    help="for the random orders (default: 1)",
+    help="for the random orders, and a network's start (default: 1)",
     limits=(0, MAX_SEED),
     applies=lambda settings: settings.order.is_random,
 )
@@ -154,7 +154,7 @@ _VOTE = Parameter(
     help="also report the voted perceptron",
     example=True,
 )
-_START_W = Parameter(
+START_W = Parameter(
     translatable("Start w"),
     Section.START,
     help="the start weights, like 1,-1 (default: zeros)",
@@ -195,11 +195,14 @@ _HIDDEN_SEED = Parameter(limits=(0, MAX_SEED))
 class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     """The defaults are Li Hang's. Making one converts and checks each value, so it is always usable."""
 
+    learns_hidden_units: ClassVar[bool] = False
+    """Whether it is a network. `hidden` is then their start, and `w0` the output unit's."""
+
     eta: Annotated[Fraction, RATE] = Fraction(1)
     eta_final: Annotated[Fraction | None, _FINAL_RATE] = None
     """If set, the rate goes linearly to this in epoch `eta_epochs`, and then holds."""
     eta_epochs: Annotated[int, _RATE_EPOCHS] = 50
-    w0: Annotated[Vector, _START_W] = ()
+    w0: Annotated[Vector, START_W] = ()
     """Empty for zeros."""
     b0: Annotated[Fraction, _START_B] = Fraction(0)
     bias: Annotated[bool, _BIAS] = True
@@ -210,7 +213,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     """`listed` as it was with the held-out points in it: each by its number among those, and 0 for others."""
     held_alpha: Annotated[Vector, Parameter()] = ()
     """The start α of the held-out points."""
-    seed: Annotated[int, _SEED] = 1
+    seed: Annotated[int, SEED] = 1
     max_epochs: Annotated[int | None, _LIMIT] = None
     passes: Annotated[int | None, _PASSES] = None
     pocket: Annotated[bool, _POCKET] = False
@@ -218,7 +221,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
     vote: Annotated[bool, _VOTE] = False
     lift: Annotated[Lift, _LIFT] = Lift.NONE
     hidden: Annotated[Vector, _HIDDEN] = ()
-    """Under `Lift.HIDDEN`: each unit's weights and then its bias, one unit after another."""
+    """Each hidden unit's weights and then its bias, one unit after another."""
     hidden_seed: Annotated[int | None, _HIDDEN_SEED] = None
     """The seed that drew the hidden units, if they are random."""
     tie: Annotated[Tie, TIE] = Tie.MISTAKE
@@ -243,7 +246,7 @@ class Settings(Record, frozen=True, kw_only=True, tag_field="learner"):
             raise Refusal(SettingsReason.START_WITHOUT_BIAS, "b0")
         if self.passes and self.max_epochs:
             raise Refusal(SettingsReason.TWO_LIMITS, "passes")
-        if self.hidden and self.lift is not Lift.HIDDEN:
+        if self.hidden and self.lift is not Lift.HIDDEN and not self.learns_hidden_units:
             raise Refusal(SettingsReason.UNITS_UNUSED, "hidden")
         if self.order is Order.LISTED and not self.listed:
             raise Refusal(SettingsReason.EMPTY_LIST, "listed")

@@ -24,6 +24,7 @@ class Shape(StrEnum):
     CLOUDS = "clouds"
     OUTLIER = "outlier"
     RING = "ring"
+    SPIRAL = "spiral"
     MOONS_APART = "moons-apart"
     MOONS_OVERLAPPING = "moons-overlapping"
     CALTECH = "caltech"
@@ -91,12 +92,24 @@ def _ring(random: RandomStream) -> _Classes:
     return _Classes(circle(0.3, 1.3), circle(2.2, 3))
 
 
+def _spiral(random: RandomStream) -> _Classes:
+    """Two arms of one and a half turns, which are the same but for half a turn."""
+
+    def arm(sign: int) -> Floats:
+        along = (np.arange(100) * 37 % 100 + random.uniform(100)) / 100
+        angle, radius = 3 * np.pi * along, sign * (0.4 + 2.8 * along + random.uniform(100, -0.08, 0.08))
+        return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
+
+    return _Classes(arm(1), arm(-1))
+
+
 _DRAWERS: dict[Shape, Callable[[RandomStream], tuple[Floats, Floats]]] = {
     Shape.WIDE_MARGIN: lambda random: _across_a_gap(random, 2.5, 12),
     Shape.NARROW_MARGIN: lambda random: _across_a_gap(random, 0.25, 12),
     Shape.CLOUDS: _clouds,
     Shape.OUTLIER: _outlier,
     Shape.RING: _ring,
+    Shape.SPIRAL: _spiral,
 }
 _MOON_DISTANCES = {Shape.MOONS_APART: 1.0, Shape.MOONS_OVERLAPPING: -4.0}
 
