@@ -1,15 +1,19 @@
 """Holds the numbers that the Li Hang lesson writes out to what the engine computes."""
 
 import math
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
+from perceptron_app.features.lessons.scenes.facts import FACTS
 from perceptron_app.features.lessons.scenes.presses import places
 from perceptron_app.features.lessons.scenes.scripts import shipped_lesson
+from perceptron_app.features.train.trials.state import trials_of
 from perceptron_app.state.computations import verdict_of
 from perceptron_app.state.results import ComputedResults
+from perceptron_engine import analyse, labellings, train
 from perceptron_engine.analysis.separability import Overlap
 from perceptron_engine.data.dataset import Dataset
 from perceptron_engine.runs.run import Stop
@@ -29,6 +33,12 @@ class Shown:
 
     def verdict(self):
         return self.results[-1].request(verdict_of(self.places[-1].document.board)).value
+
+    def trials(self):
+        return self.results[-1].request(trials_of(self.places[-1].document.board)).value
+
+    def fact(self, name):
+        return FACTS[name](self.results[-1])
 
     def ticked(self, number=0):
         question = [beat.question for beat in self.scene.beats if beat.question][number]
@@ -130,6 +140,46 @@ def test_the_order_changes_the_line_and_the_rate_does_not():
     assert rate.ticked() == f"{rate.run.updates}, to that line"
 
 
+@pytest.mark.parametrize(
+    ("title", "view"),
+    [
+        ("A thousand runs", "trials"),
+        ("How tight", "trials"),
+        ("Is XOR rare", "labellings"),
+        ("With more points", "labellings"),
+    ],
+)
+def test_a_count_shows_only_after_its_question(title, view):
+    shown = Shown(title)
+    views = [place.document.board.view for place in shown.places]
+    assert shown.scene.question_at(0).choices
+    assert [view in (each.panel, *each.pictures) for each in views] == [False, True, True]
+    assert [place.shows_answer for place in shown.places] == [False, False, True]
+
+
+def test_a_thousand_runs_take_three_numbers_of_updates():
+    shown = Shown("A thousand runs")
+    assert [Shown(title).run.updates for title in ("Example 2.1: to the end", "Another order")] == [7, 11]
+    trials = shown.trials()
+    shares = {updates: count / 1000 for updates, count in Counter(trials.updates.tolist()).items()}
+    assert shares == pytest.approx({4: 1 / 2, 7: 1 / 4, 11: 1 / 4}, abs=0.02)
+    assert (shown.fact("converged_runs"), shown.fact("mean_updates")) == ("1,000", "6.5")
+    assert shown.ticked() == "Just a few values"
+
+
+def test_the_slowest_order_takes_under_a_tenth_of_the_bound():
+    shown = Shown("How tight")
+    assert shown.scene.state.board.dataset == Shown("The task").scene.state.board.dataset
+    assert shown.says(shown.fact("converged_runs"))
+    assert (shown.fact("most_updates"), shown.fact("bound")) == ("15", "199")
+    assert shown.ticked() == "under a tenth of it"
+
+
+def test_other_data_reach_the_bound():
+    points, labels = [[3, 0], [0, 3]], [1, -1]
+    assert train(points, labels).updates == math.floor(analyse(points, labels).certificate.bound) == 2
+
+
 def test_the_floor_meets_the_ceiling():
     shown = Shown("Proof, part 3")
     assert shown.says(f"\\gamma^2 = {shown.verdict().margin_squared}")
@@ -162,6 +212,23 @@ def test_xor_is_back_at_zero_after_four_updates():
     shown = Shown("Exercise 2.1")
     assert (shown.frames[4].updates, shown.frames[4].weights) == (4, ((0, 0), 0))
     assert shown.ticked() == "Go round in a circle"
+
+
+def test_a_line_separates_14_labellings_of_xors_points():
+    shown = Shown("Is XOR rare")
+    counted = labellings(shown.run.samples.x)
+    assert shown.says(f"2^4 = {counted.all}")
+    assert shown.ticked() == str(counted.separable) == "14"
+
+
+def test_ten_points_have_covers_count():
+    shown = Shown("With more points")
+    points = shown.run.samples.x
+    counted = labellings(points)
+    assert shown.says(f"2^{{10}} = {counted.all}")
+    assert counted.separable == counted.cover == 10**2 - 10 + 2
+    assert shown.says(str(counted.separable)) and shown.ticked() == "About 100"
+    assert labellings(points[:6]).separable == 32
 
 
 def test_exercise_2_2():
