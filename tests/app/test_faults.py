@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -69,12 +70,13 @@ def test_every_panel_copes_with_extreme_points(lab, points, changes):
     dataset, settings = Dataset.of(points, [1, 1, -1]), Perceptron(max_epochs=20, **changes)
     lab.bench.load_example(fitted_board(dataset, settings, {}, may_stretch=True))
     lab.bench.look(layers=tuple(Layer))
-    for panel, key in zip(TABS, ["Right", "Right", "Right", "F", "End", "Left", "+", "Right"], strict=True):
+    keys = cycle(["Right", "Right", "Right", "F", "End", "Left", "+"])
+    for panel in TABS:
         other = list(PICTURES)[list(TABS).index(panel) % len(PICTURES)]
         lab.bench.look(panel=panel, pictures=("plane", other))
         lab.settle()
         lab.window.setFocus()
-        lab.keys(key)
+        lab.keys(next(keys))
         lab.window.grab()
     assert lab.bench.frame.run.final == train(lab.bench.board.dataset, lab.bench.board.settings).final
     lab.tab("Proofs")
