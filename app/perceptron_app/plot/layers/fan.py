@@ -33,9 +33,9 @@ class _Distinct(NamedTuple):
 
 def _distinct(lines: Floats) -> _Distinct:
     """Multiples of one row are the same line."""
-    sizes = np.hypot(lines[:, 1], lines[:, 2])
-    has_line = np.isfinite(lines).all(axis=1) & (sizes > 0)
-    units = (lines[has_line] / sizes[has_line, None]).round(9) + 0.0
+    with np.errstate(all="ignore"):
+        units = (lines / np.hypot(lines[:, 1], lines[:, 2])[:, None]).round(9) + 0.0
+    units = units[np.isfinite(units).all(axis=1)]
     _, firsts, counts = np.unique(units, axis=0, return_index=True, return_counts=True)
     order = np.argsort(firsts)[:_MOST_DRAWN]
     return _Distinct(units[firsts[order]], counts[order].astype(float))

@@ -19,7 +19,6 @@ from perceptron_engine.base.progress import unwatched
 from perceptron_engine.data.boundary import Boundary, StraightLine
 from perceptron_engine.data.dataset import Floats
 from perceptron_engine.data.plane import Bounds, Plane, stretch_for
-from perceptron_engine.data.samples import as_floats
 
 _HEADING, _MARGIN = 72, 10
 _GAP = 0.11
@@ -62,7 +61,10 @@ class Tiles:
             # Any line beside the points will do, and this one is in view.
             beside = (2 * self.bounds[0] + float(self.points[:, 0].min())) / 3
             return StraightLine(-labelling[0] * beside, labelling[0], 0)
-        return self._plane.restrict(as_floats(weights), features)
+        size = max(map(abs, (*weights.w, weights.b)))  # A proof's whole numbers can be too large for floats.
+        return self._plane.restrict(
+            np.array([each / size for each in (*weights.w, weights.b)], float), features
+        )
 
 
 def _square_around(points: Floats, stretch: float) -> Bounds:
