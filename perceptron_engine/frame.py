@@ -9,14 +9,18 @@ import numpy as np
 from .data.dataset import Indices
 from .runs.alpha import Alpha
 from .runs.model import W
+from .runs.network import Network
+from .runs.rule import Activation
 from .runs.run import AnyRun, Run
 from .runs.timeline import Unit
 
 
 class Frame(Generic[W]):
-    def __init__(self, run: Run[W], visit: int, is_testing: bool = False) -> None:
+    def __init__(self, run: Run[W], visit: int, is_testing: bool = False, is_back: bool = False) -> None:
         """With `is_testing`, the moment before this visit's outcome is known."""
         self.run, self.visit, self.is_testing = run, visit, is_testing and visit > 0
+        self.is_back = is_back and self.is_testing and run.settings.learns_hidden_units
+        """A network's errors have gone back, and its weights are not yet corrected."""
         self.samples, self.settings = run.samples, run.settings
         self.step = run.step(visit) if visit else None
         self.updates = run.count(Unit.UPDATE, visit - 1 if self.is_testing else visit)
@@ -32,8 +36,8 @@ class Frame(Generic[W]):
         return hash(self._moment)
 
     @property
-    def _moment(self) -> tuple[int, int, bool]:
-        return id(self.run), self.visit, self.is_testing
+    def _moment(self) -> tuple[int, int, bool, bool]:
+        return id(self.run), self.visit, self.is_testing, self.is_back
 
     @cached_property
     def loss(self) -> Fraction:
@@ -76,3 +80,12 @@ def has_line(subject: AnyFrame | AnyRun | None) -> bool:
 def with_line(frame: AnyFrame | None) -> Frame | None:
     """For what only one w and one b can show."""
     return frame if has_line(frame) else None
+
+
+def network_of(frame: AnyFrame | None) -> Network | None:
+    """Its hidden units and its output unit, whether the hidden ones learn or are fixed."""
+    if frame is not None and isinstance(frame.weights, Network):
+        return frame.weights
+    if has_line(frame) and frame.samples.map.is_hidden:
+        return Network.of(frame.samples.map.units, frame.weights, Activation.STEP)
+    return None

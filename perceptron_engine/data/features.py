@@ -36,7 +36,9 @@ class LiftReason(Reason):
 
 def units_in(values: Vector, inputs: int) -> list[Weights]:
     """From each unit's weights and then its bias, one unit after another."""
-    return [Weights(values[at : at + inputs], values[at + inputs]) for at in range(0, len(values), inputs + 1)]
+    return [
+        Weights(values[at : at + inputs], values[at + inputs]) for at in range(0, len(values), inputs + 1)
+    ]
 
 
 @dataclass(frozen=True)

@@ -199,6 +199,19 @@ class Board(Record, frozen=True, kw_only=True):
         return self.settings.has_line and not self.dataset.has_several_classes
 
     @property
+    def unit_count(self) -> int:
+        """Of hidden units, fixed or learnt. 0 without any, or with some that do not fit the points."""
+        try:
+            return self.settings.unit_count(self.dataset.features)
+        except Refusal:
+            return 0
+
+    @property
+    def chosen_unit(self) -> int:
+        """The index of the hidden unit whose arithmetic is shown: the first, if the chosen one has gone."""
+        return self.view.unit - 1 if self.view.unit <= self.unit_count else 0
+
+    @property
     def implied_layers(self) -> set[Layer]:
         """The Proofs panel brings the marks that it speaks of. Hulls prove nothing off their own plane."""
         if self.view.panel != "proofs" or self.is_asking:

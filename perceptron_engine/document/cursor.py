@@ -5,6 +5,7 @@ the next visit at which either updates. A step by epoch keeps them at the same e
 """
 
 from functools import reduce
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,6 +26,13 @@ class Cursor(Record, frozen=True, kw_only=True):
     in_two_beats: bool = False
     is_testing: bool = False
     """On the first of two beats: the point is under test, and not yet corrected."""
+    is_back: bool = False
+    """On a network's middle beat: the error has gone back, and nothing is corrected yet."""
+
+    def but(self, **changes: Any) -> Self:
+        if "is_testing" in changes:
+            changes.setdefault("is_back", False)
+        return super().but(**changes)
 
     def visit(self, run: AnyRun) -> int:
         return run.visits if self.count is None else run.place(self.unit, self.count)
@@ -86,11 +94,18 @@ class Pace:
         return self.at(cursor, int(stops[steps:][0]) if steps else visit)
 
     def stepped(self, cursor: Cursor, steps: int) -> Cursor:
-        """Like `moved`, but in two beats a step stops at the test before its correction."""
+        """Like `moved`, but in beats a step stops at the test, and in a network at the way back too."""
+        in_beats = cursor.in_two_beats and cursor.stride is not Unit.EPOCH
+        has_way_back = any(run.settings.learns_hidden_units for run in self.runs)
         if cursor.is_testing and steps > 0:
-            return cursor.but(is_testing=False)
+            goes_back = has_way_back and not cursor.is_back
+            return cursor.but(is_back=True) if goes_back else cursor.but(is_testing=False)
+        if steps == -1 and has_way_back and cursor.is_testing and cursor.is_back:
+            return cursor.but(is_back=False)
+        if steps == -1 and has_way_back and in_beats and not cursor.is_testing and self.visit(cursor):
+            return cursor.but(is_testing=True, is_back=True)
         moved = self.moved(cursor, steps)
-        if steps <= 0 or self.is_at_end(cursor) or not cursor.in_two_beats or cursor.stride is Unit.EPOCH:
+        if steps <= 0 or self.is_at_end(cursor) or not in_beats:
             return moved
         visit = self.visit(moved)
         updates = (run.count(Unit.UPDATE, visit) > run.count(Unit.UPDATE, visit - 1) for run in self.runs)

@@ -6,6 +6,7 @@ from perceptron_engine.base.numerals import require_range
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.base.record import Record
 from perceptron_engine.data.dataset import MAX_POINTS
+from perceptron_engine.data.features import MAX_UNITS
 from perceptron_engine.data.handwriting import MOST_PLACES, PAD_SIDE, Stroke
 from perceptron_engine.data.plane import MOST_STRETCH, Bounds
 from perceptron_engine.repeats.plan import Vary
@@ -112,6 +113,8 @@ class ViewState(Record, frozen=True, kw_only=True):
     """How far the points of a lift have risen, from 0 to 1."""
     panel: str = "log"
     """The id of the chosen tab. The window shows the log for one that it does not offer."""
+    unit: int = 1
+    """The number of the hidden unit whose arithmetic is shown. See `Board.chosen_unit`."""
     measure: Measure = Measure.WEIGHTS
     """What the Curves panel shows."""
     cell: tuple[int, int] | None = None
@@ -147,6 +150,7 @@ class ViewState(Record, frozen=True, kw_only=True):
             raise Refusal(ViewReason.BAD_VIEW)
         require_range("pictures", len(self.pictures), 1, 2)
         require_range("runs", self.runs, 1, MAX_RUNS)
+        require_range("unit", self.unit, 1, MAX_UNITS)
         require_range("bar", self.bar or 0, 0, 10**12)
         require_range("turn", self.turn, -360, 360)
         require_range("tilt", self.tilt, -90, 90)

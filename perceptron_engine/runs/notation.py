@@ -98,6 +98,9 @@ class Notation:
         if settings.lift is Lift.HIDDEN:
             x, unit = self.symbols.x, "z" if self.symbols.output == "h" else "h"
             self.symbols = replace(self.symbols, x=unit, product=self.symbols.product.replace(x, unit))
+        if settings.learns_hidden_units:  # The books' perceptron chapters have no letters for one.
+            own = self.symbols
+            self.symbols = Symbols(x=own.x, point=own.point, coordinate=own.coordinate, product="w·h")
         self.is_augmented = self.symbols.augmented and settings.bias
         self.has_separate_bias = settings.bias and not self.is_augmented
         self.tests_margin = settings.tie == "mistake" or settings.threshold != 0

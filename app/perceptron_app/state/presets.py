@@ -39,6 +39,7 @@ TOPICS = {
     "readings": translatable("Test points, averaging and voting"),
     "kernels": translatable("Curved boundaries"),
     "gradients": translatable("Adaline and the logistic unit"),
+    "networks": translatable("Networks that learn"),
     "compare": translatable("Two set-ups compared"),
     "other": translatable("Other examples"),
 }

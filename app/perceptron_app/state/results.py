@@ -89,9 +89,10 @@ def frame_at(cursor: Cursor, run: AnyRun | None, last: AnyFrame | None = None) -
         return None
     visit = cursor.visit(run)
     is_testing = visit > 0 and cursor.is_testing_in(run)
-    if last and (last.run, last.visit, last.is_testing) == (run, visit, is_testing):
+    is_back = is_testing and cursor.is_back and run.settings.learns_hidden_units
+    if last and (last.run, last.visit, last.is_testing, last.is_back) == (run, visit, is_testing, is_back):
         return last
-    return Frame(run, visit, is_testing)
+    return Frame(run, visit, is_testing, is_back)
 
 
 @dataclass(frozen=True)

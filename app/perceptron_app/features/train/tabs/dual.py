@@ -322,7 +322,7 @@ def _has_dual_form(board: Board) -> bool:
         return False
     if form := declared(type(board.settings)).get("form"):
         return Form.DUAL in form.parameter.choices
-    return not board.settings.has_w
+    return board.settings.rule.has_alpha
 
 
 DUAL = View(
