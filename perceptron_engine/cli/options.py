@@ -117,15 +117,18 @@ class Source:
     def lines(self) -> Iterator[str]:
         dataset = self.dataset
         names = f" ({', '.join(dataset.feature_names)})" if 0 < len(dataset.feature_names) <= 8 else ""
-        summary = f"{len(dataset):,} points, {dataset.features} features{names}."
+        points = "1 point" if len(dataset) == 1 else f"{len(dataset):,} points"
+        summary = f"{points}, {dataset.features} features{names}."
         if self.label:
             summary += f" The label is column {self.label}."
         if dataset.has_several_classes:
             summary += f" {dataset.class_count} classes: {listed(written_labels(dataset))}."
         elif any(dataset.class_names) and self.settings.takes_several_classes:
             summary += f" 2 classes: {listed(dataset.class_names)}."
-        elif any(dataset.class_names):
+        elif all(dataset.class_names):
             summary += " Class +1 is {}; class −1 is {}.".format(*dataset.class_names)
+        elif any(dataset.class_names):
+            summary += f" All are in class {'+1' if dataset.class_names[0] else '−1'}."
         yield summary
         yield from map(str, self.left_out)
         for of_file, selection in (("", self.selection), (" of the test file", self.test_selection)):

@@ -12,6 +12,7 @@ from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.formats.log_text import LogFormat, log_text
 from perceptron_engine.formats.report import Report, aligned, digits_for, labellings_lines, model_fields
 from perceptron_engine.record.recorder import train
+from perceptron_engine.repeats.remedy import Change, Remedy, needs_remedy, remedy_for
 from perceptron_engine.rules.differences import names_by_difference
 from perceptron_engine.rules.registry import configured
 from perceptron_engine.runs.run import AnyRun
@@ -58,6 +59,16 @@ def _run_lines(source: Source, run: AnyRun, steps: bool) -> Iterator[str]:
         rows = [row for update in range(run.updates + 1) for row in log.lines(update, digits_for(run))]
         yield from ("", *aligned([list(log.line_headers.values()), *rows]), "")
     yield from Report(run, source.test).lines()
+    if needs_remedy(run) and (remedy := remedy_for(run)):
+        yield _remedy_text(remedy, run)
+
+
+def _remedy_text(remedy: Remedy, run: AnyRun) -> str:
+    value = readable(remedy.value) if remedy.change is Change.RATE else remedy.value
+    option = f"--{remedy.change}" if value is None else f"--{remedy.change} {value}"
+    if run.settings.hidden and not remedy.settings.hidden:
+        option += f", {remedy.settings.unit_count(remedy.dataset.features)} units and no typed start"
+    return f"Try {option}. Points wrong after epoch {remedy.epochs:,}: {remedy.wrong:,}."
 
 
 def _train(options: argparse.Namespace) -> Answer:

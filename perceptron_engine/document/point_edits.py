@@ -222,8 +222,8 @@ def _settings_for(settings: Learner, old: Dataset, kept: list[int | None]) -> Le
     def chosen(w: Vector) -> Vector:
         return tuple(Fraction(0) if j is None else w[j] for j in kept)
 
-    if settings.lift is Lift.HIDDEN:
-        units = settings.feature_map(features).units
+    if settings.lift is Lift.HIDDEN or settings.learns_hidden_units:
+        units = settings.hidden_units(old) if settings.hidden else []
         return settings.but(hidden=[value for w, b in units for value in (*chosen(w), b)], hidden_seed=None)
     lift = Lift.NONE if settings.lift is Lift.PRODUCT and len(kept) == 1 else settings.lift
     rows = [chosen(row) for row in settings.w0_rows(old) if len(row) >= features]

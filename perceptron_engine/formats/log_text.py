@@ -38,6 +38,7 @@ _LATEX_MATHS = {
     "…": r"\dots ",
     "η": r"\eta ",
     "α": r"\alpha ",
+    "δ": r"\delta ",
     "ᵀ": r"^\top ",
     "#": r"\#",
 }
@@ -83,9 +84,15 @@ def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     samples, headers = log.run.samples, log.line_headers
     names = [f" ({name})" for name in samples.inputs.feature_names] + [""] * samples.features
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)] if log.has_w else []
+    hidden = []
+    if count := len(log.row(0).parts[0].hidden):
+        for unit in range(1, count + 1):
+            hidden += [*(f"u{unit}_{name[1:]}" for name in weights), f"c{unit}"]
+        weights = [f"w{unit}" for unit in range(1, count + 1)]
     alpha = ["alpha"] if "alpha" in headers else []
     unit = [headers["class"]] if log.is_by_class else []
     header = ["k", "epoch", headers["points"], *unit, log.tested_formula, "eta", *alpha, *weights, "b"]
+    header += hidden
 
     def lines() -> Iterator[list[object]]:
         for row in map(log.row, _updates(log.run, progress)):
@@ -93,7 +100,8 @@ def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
             changed = [log.changed_alpha(row)] if alpha else []
             for part in row.changed_parts:
                 name = [part.class_name] if unit else []
-                yield [*opening, *name, row.tested_by(part), row.eta, *changed, *part.vector("w"), part.b]
+                values = [*part.vector("w"), part.b, *(value for u, c in part.hidden for value in (*u, c))]
+                yield [*opening, *name, row.tested_by(part), row.eta, *changed, *values]
 
     return csv_text(header, lines())
 

@@ -8,7 +8,9 @@ from typing import Any
 from perceptron_engine.analysis.labellings import Labellings
 from perceptron_engine.base.numerals import readable, readable_vector
 from perceptron_engine.data.dataset import Dataset
+from perceptron_engine.repeats.remedy import needs_remedy
 from perceptron_engine.runs.model import AnyModel, Part, Value
+from perceptron_engine.runs.notation import subscript
 from perceptron_engine.runs.readings import (
     AnyPocket,
     Classifier,
@@ -43,6 +45,8 @@ def outcome_text(run: AnyRun) -> str:
     outcome = _OUTCOMES[run.stop].format(period=run.period)
     if run.stop is Stop.LIMIT and run.is_on_floats:
         outcome = "Stopped at the limit, with the weights still moving."
+    if run.stop is Stop.LIMIT and run.settings.learns_hidden_units:
+        outcome = "Stopped at the limit, with points still wrong: the network may be stuck."
     if rate := run.safer_rate():
         if run.stop is not Stop.DIVERGED:
             outcome += " The loss swings upward: the rate is too large."
@@ -71,7 +75,8 @@ def model_fields(model: AnyModel) -> dict[str, Any]:
 
 
 def _part_fields(part: Part) -> dict[str, Any]:
-    return {
+    hidden = {"hidden": [unit._asdict() for unit in part.hidden]} if part.hidden else {}
+    return hidden | {
         name: value if isinstance(value, Fraction) else tuple(value) for name, value in part.values.items()
     }
 
@@ -87,6 +92,9 @@ def model_lines(model: AnyModel, digits: int, most: int | None = None) -> list[s
     """Like "w = (1, 1), b = −3": a line for each unit, after its class's name if it has one."""
     lines = []
     for part in model.parameters():
+        for number, (u, c) in enumerate(part.hidden[:most], 1):
+            j = subscript(number)
+            lines.append(f"u{j} = {value_text(u, digits, most)}, c{j} = {value_text(c, digits)}")
         values = part.values.items()
         text = ", ".join(
             f"{_SYMBOLS.get(name, name)} = {value_text(value, digits, most)}" for name, value in values
@@ -176,7 +184,7 @@ class Report:
             yield "This run was made on floats, so its numbers are rounded."
         elif not run.is_exact:
             yield "Standardising could not be exact on these points, so the numbers are rounded."
-        if self.test or settings.passes or settings.average or settings.vote:
+        if self.test or settings.passes or settings.average or settings.vote or needs_remedy(run):
             yield self.errors_text(self.last)
         yield from aligned(self.confusion_rows())
         if settings.pocket:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from perceptron_engine.base.linear import Tie
+from perceptron_engine.base.linear import Tie, Weights
 from perceptron_engine.base.numerals import MAX_MAGNITUDE, Number, python_literal
 from perceptron_engine.base.progress import Progress, unwatched
 from perceptron_engine.base.reasons import Reason, Refusal
 from perceptron_engine.data.features import Lift
 from perceptron_engine.rules.kernel import KernelKind, KernelPerceptron
 from perceptron_engine.runs.model import Part, Value
-from perceptron_engine.runs.rule import ClassesRule, GradientRule, Rule
+from perceptron_engine.runs.rule import Activation, ClassesRule, GradientRule, Rule
 from perceptron_engine.runs.run import AnyRun, Stop
 from perceptron_engine.runs.settings import Order, Settings
 from perceptron_engine.runs.timeline import SHUFFLE_STREAM
@@ -63,6 +63,39 @@ _GAUSSIAN = '''def scaled_score(x, constant):
     nearest = min(terms, default=0)
     return sum(term * exp((nearest - distance) / (2 * {sigma} ** 2)) for distance, term in terms.items())'''
 
+_TANH = """def activation(v):
+    return tanh(v)
+
+
+def slope(output):
+    return 1 - output**2
+
+
+def target(y):
+    return y"""
+_LOGISTIC = """def activation(v):
+    return (1 + tanh(v / 2)) / 2  # This is 1 / (1 + exp(-v)), with no overflow.
+
+
+def slope(output):
+    return output * (1 - output)
+
+
+def target(y):
+    return 1 if y > 0 else 0"""
+_BACKPROPAGATION = """def forward_and_back(x, y):
+    h = [activation(sum(uk * xk for uk, xk in zip(u, x)) + c) for u, c in hidden]
+    o = activation(sum(wj * hj for wj, hj in zip(w, h)) + b)
+    delta = (target(y) - o) * slope(o)
+    return h, delta, [delta * wj * slope(hj) for wj, hj in zip(w, h)]
+
+
+def corrected(x, h, delta, deltas):
+    units = [
+        ([uk + eta * dj * xk for uk, xk in zip(u, x)], c + eta * dj) for (u, c), dj in zip(hidden, deltas)
+    ]
+    return units, [wj + eta * delta * hj for wj, hj in zip(w, h)], b + eta * delta"""
+
 _ENDINGS = {
     Stop.CONVERGED: "the run converges by then",
     Stop.CYCLE: "by then the weights repeat",
@@ -93,7 +126,7 @@ class Program(NamedTuple):
 
 
 def has_program(rule: Rule) -> bool:
-    return bool(rule.script) or rule.name in _PERCEPTRONS
+    return bool(rule.script) or rule.name in _OWN_PROGRAMS
 
 
 def program_of(run: AnyRun, order: str) -> Program:
@@ -101,11 +134,11 @@ def program_of(run: AnyRun, order: str) -> Program:
     rule = run.rule
     if not has_program(rule):
         raise Refusal(ProgramReason.NONE)
+    if not rule.script:
+        return _OWN_PROGRAMS[rule.name](run, order)
     if isinstance(rule, GradientRule):
         return _gradient(run, order)
-    if isinstance(rule, ClassesRule):
-        return _classes(run, order)
-    return (_single_unit if rule.script else _PERCEPTRONS[rule.name])(run, order)
+    return (_classes if isinstance(rule, ClassesRule) else _single_unit)(run, order)
 
 
 def _function(head: str, lines: Sequence[str]) -> str:
@@ -253,12 +286,28 @@ def _gradient(run: AnyRun, order: str) -> Program:
     return Program([_SCORE, *definitions], epoch)
 
 
-_PERCEPTRONS: dict[str, Callable[[AnyRun, str], Program]] = {
+def _network(run: AnyRun, order: str) -> Program:
+    activation = _TANH if run.rule.activation is Activation.TANH else _LOGISTIC
+    if run.rule.visits_one_point:
+        visit = ["x, y = data[i]", "hidden, w, b = corrected(x, *forward_and_back(x, y))", _PRINT_POINT]
+        epoch = [f"for i in {order}:", *(f"    {line}" for line in visit)]
+    else:
+        epoch = [
+            "for x, found in [(x, forward_and_back(x, y)) for x, y in data]:",
+            "    hidden, w, b = corrected(x, *found)",
+            _PRINT_EPOCH,
+        ]
+    ending = ["for u, c in hidden:", '    print("final hidden u =", *u, "c =", c)']
+    return Program([activation, _BACKPROPAGATION], epoch, ending=ending)
+
+
+_OWN_PROGRAMS: dict[str, Callable[[AnyRun, str], Program]] = {
     "primal": _primal,
     "absolute": _absolute,
     "batch": _batch,
     "dual": _dual,
     "kernel": _kernel,
+    "network": _network,
 }
 """These are written as the books write them, and need no `script`."""
 
@@ -318,6 +367,11 @@ def _list(values: Iterable[Number]) -> str:
     return f"[{', '.join(map(python_literal, values))}]"
 
 
+def _units(units: Sequence[Weights]) -> str:
+    rows = "".join(f"    ({_list(w)}, {python_literal(b)}),\n" for w, b in units)
+    return f"[  # (weights, bias)\n{rows}]"
+
+
 def _head(run: AnyRun) -> Iterator[str]:
     if run.is_exact:
         yield '"""A perceptron run from Perceptron Lab, in exact fractions."""\n'
@@ -326,6 +380,8 @@ def _head(run: AnyRun) -> Iterator[str]:
     yield "from fractions import Fraction as F"
     if run.settings.lift in _PAIRS:
         yield f"from itertools import {_PAIRS[run.settings.lift]}"
+    if run.settings.learns_hidden_units:
+        yield "from math import tanh"
     if run.settings.order.is_random:
         yield "\nfrom numpy.random import PCG64"
 
@@ -335,12 +391,13 @@ def _start(run: AnyRun, program: Program) -> Iterator[str]:
     if settings.lift is Lift.RADIUS:
         yield "data = [(x + [sum(xj * xj for xj in x)], y) for x, y in data]"
     if settings.lift is Lift.HIDDEN:
-        units = "".join(f"    ({_list(w)}, {python_literal(b)}),\n" for w, b in run.samples.map.units)
-        yield f"units = [  # (weights, bias)\n{units}]"
+        yield f"units = {_units(run.samples.map.units)}"
         fires = "int(sum(p * q for p, q in zip(v, x)) + c > 0)"
         yield f"data = [([{fires} for v, c in units], y) for x, y in data]"
     if settings.lift in _PAIRS:
         yield f"data = [(x + [p * q for p, q in {_PAIRS[settings.lift]}(x, 2)], y) for x, y in data]"
+    if hidden := run.parameters(0)[0].hidden:
+        yield f"hidden = {_units(hidden)}"
     yield from _variables(program.variables or run.parameters(0))
     if not settings.rate_varies and not settings.chooses_its_rate:
         yield f"eta = {python_literal(settings.eta)}"

@@ -55,7 +55,7 @@ def exact_vector(values: Iterable[Fraction]) -> tuple[Exact, ...]:
 
 
 class Unit(NamedTuple):
-    """The weights that score one class."""
+    """The weights that score one class, or those of a hidden unit."""
 
     w: tuple[Exact, ...]
     b: Exact
@@ -68,6 +68,7 @@ class Learnt(NamedTuple):
     b: Exact | None = None
     alpha: tuple[Exact, ...] | None = None
     units: dict[Any, Unit] | None = None
+    hidden: list[Unit] | None = None
 
 
 def _values(part: Part) -> dict[str, Any]:
@@ -83,7 +84,8 @@ def learnt_by(model: AnyModel, classes: Sequence[Any]) -> Learnt:
     units = {
         classes[part.class_number]: Unit(**_values(part)) for part in parts if part.class_number is not None
     }
-    return Learnt(units=units) if units else Learnt(**_values(parts[0]))
+    hidden = [Unit(exact_vector(w), Exact(b)) for w, b in parts[0].hidden]
+    return Learnt(units=units) if units else Learnt(**_values(parts[0]), hidden=hidden or None)
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ class Update:
     """Under a kernel, in the place of w."""
     units: dict[Any, Unit] | None = None
     """With several classes, in the place of w and b."""
+    hidden: list[Unit] | None = None
+    """A network's hidden units. Its w and b are the output unit's."""
 
     def __repr__(self) -> str:
         fields = (f"{name}={value!r}" for name, value in vars(self).items() if value is not None)
@@ -179,11 +183,14 @@ class Classifier:
 
 
 class Weighted(Classifier):
-    """It has `w` and `b`; or under a kernel `alpha` and `b`; or with several classes `units`."""
+    """It has `w` and `b`; or under a kernel `alpha` and `b`; or with several classes `units`.
+
+    A network has `hidden` too.
+    """
 
     def __init__(self, problem: Problem, report: Report, model: AnyModel) -> None:
         super().__init__(problem, report, model)
-        self.w, self.b, self._alpha, self.units = learnt_by(model, problem.classes)
+        self.w, self.b, self._alpha, self.units, self.hidden = learnt_by(model, problem.classes)
 
     @property
     def alpha(self) -> tuple[Exact, ...] | None:

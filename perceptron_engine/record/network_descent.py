@@ -147,7 +147,7 @@ class NetworkRun(Run[Network]):
             self.stop = Stop.DIVERGED
 
     def _is_pinned(self) -> bool:
-        """Whether the steps have raised the loss, and thrown every wrong point to where the output is flat."""
+        """Whether the steps raised the loss, and threw every wrong point to where the output is flat."""
         last, y = self.model(self.updates), self.samples.y
         scores = last.scores(self.samples)
         wrong = scores * y <= 0

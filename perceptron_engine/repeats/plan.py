@@ -27,6 +27,7 @@ class Vary(StrEnum):
 
 class PlanReason(Reason):
     NO_ORDER = "This rule takes all the points at once, so it has no order to vary."
+    DRAWN_START = "A network’s seed draws its start too. Type a start to vary the order alone."
     NO_START = "This rule builds its weights from the points alone, so it has no start to vary."
     NOT_DRAWN = "These points were not drawn at random, so there are no fresh ones to draw."
 
@@ -73,6 +74,8 @@ def in_random_order(settings: Learner) -> Learner:
 
 def why_not(vary: Vary, settings: Learner, drawing: Drawing | None = None) -> Reason | None:
     """Why this cannot be varied, if it cannot."""
+    if vary is Vary.ORDERS and settings.draws_its_start:
+        return PlanReason.DRAWN_START
     if vary is Vary.ORDERS:
         return None if settings.visits_one_point else PlanReason.NO_ORDER
     if vary is Vary.STARTS:
@@ -94,6 +97,8 @@ def random_start(seed: int, weights: int, bias: bool) -> Floats:
 
 def with_random_start(settings: Learner, dataset: Dataset) -> Learner:
     """Drawn by the settings' seed. Each class has its own w, and they share b."""
+    if settings.learns_hidden_units:
+        return settings.with_drawn_start(dataset.features)
     units = dataset.class_count if settings.takes_several_classes else 1
     count = settings.feature_map(dataset.features).count
     steps = random_start(settings.seed, units * count, settings.bias).tolist()

@@ -45,7 +45,10 @@ def _name(own: Learner, other: Learner, translate: Translate) -> str:
     are_other_books = bool(book and other_book and book is not other_book)
     if book and are_other_books:
         parts.append(translate(BOOK_NAMES[book]))
-    if (own.lift, own.hidden) != (other.lift, other.hidden):
+    if own.learns_hidden_units:
+        if own.hidden and own.hidden != other.hidden:
+            parts.append(f"{translate(_LIFTS[Lift.HIDDEN])} {readable_vector(own.hidden)}")
+    elif own.lift is not other.lift or (own.lift is Lift.HIDDEN and own.hidden != other.hidden):
         units = f" {readable_vector(own.hidden)}" if own.lift is other.lift else ""
         parts.append(translate(_LIFTS[own.lift]) + units)
     for each in declared(type(own)).values():

@@ -95,10 +95,11 @@ _UNITS = Parameter(
     limits=(1, MAX_UNITS),
     applies=lambda settings: not settings.hidden,
 )
+_SEED = SEED.but(applies=lambda settings: settings.order.is_random or settings.draws_its_start)
 
 
 class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
-    """`hidden` and `w0` are the start of the hidden units and of the output unit. If empty, the seed draws them."""
+    """`hidden` and `w0` start the hidden units and the output unit. If empty, the seed draws them."""
 
     title: ClassVar[str] = translatable("Network")
     has_w: ClassVar[bool] = False
@@ -109,7 +110,7 @@ class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
     activation: Annotated[Activation, _ACTIVATION] = Activation.TANH
     units: Annotated[int, _UNITS] = 4
     w0: Annotated[Vector, START_W.but(placeholder=translatable("drawn by the seed"))] = ()
-    seed: Annotated[int, SEED.but(applies=lambda settings: settings.order.is_random or settings.draws)] = 1
+    seed: Annotated[int, _SEED] = 1
 
     def check(self) -> None:
         if self.lift is not Lift.NONE:
@@ -134,9 +135,11 @@ class NetworkLearner(GradientLearner, frozen=True, kw_only=True, tag="network"):
         return Backpropagation(self)
 
     @property
-    def draws(self) -> bool:
-        """Whether the seed draws any of the start."""
+    def draws_its_start(self) -> bool:
         return not (self.hidden and self.w0)
+
+    def with_drawn_start(self, features: int) -> Self:
+        return self.but(units=self.unit_count(features), hidden=(), w0=(), b0=0)
 
     def unit_count(self, features: int) -> int:
         count, rest = divmod(len(self.hidden), features + 1)

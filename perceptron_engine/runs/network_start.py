@@ -1,4 +1,4 @@
-"""A network's drawn start. Small random weights often fail on XOR, so its lines are spread through the data."""
+"""A network's drawn start: lines spread through the data, as small random weights often fail on XOR."""
 
 from fractions import Fraction
 
@@ -30,10 +30,10 @@ def centre_and_spread(dataset: Dataset) -> tuple[Floats, Floats]:
 
 
 def _directions(random: RandomStream, count: int, features: int) -> Floats:
-    """Of length 1: evenly round the circle in a plane, and otherwise at random."""
+    """Of length 1. Three or more in a plane go evenly round it. Two at right angles would rarely do XOR."""
     if features == 1:
         return np.resize([1.0, -1.0], (count, 1))
-    if features == 2:
+    if features == 2 and count > 2:
         angles = np.pi * (random.uniform(1, 0, 2) + np.arange(count) / count + np.arange(count) % 2)
         return np.column_stack([np.cos(angles), np.sin(angles)])
     ways = random.normal_pairs(count * features)[:, 0].reshape(count, features)

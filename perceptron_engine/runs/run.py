@@ -126,6 +126,15 @@ class Learner(Settings, frozen=True, kw_only=True):
         """The fixed ones, or the start of those that learn."""
         return self.feature_map(dataset.features).units
 
+    @property
+    def draws_its_start(self) -> bool:
+        """Whether the seed draws any of the start."""
+        return False
+
+    def with_drawn_start(self, features: int) -> Self:
+        """Without a typed start, if the seed can draw one."""
+        return self
+
     def samples_of(self, dataset: Dataset) -> Samples:
         """The points with their added features, if they can be trained on."""
         dataset.require_both_classes()

@@ -97,7 +97,8 @@ BOOK_NAMES = {
 RATE = Parameter(
     translatable("Rate η"),
     Section.RATE,
-    help="the rate, like 0.1 or 1/3 (default: 1; 0.01 for Adaline, 0.1 for the logistic unit, 0.05 for a network)",
+    help="the rate, like 0.1 or 1/3 (default: 1; 0.01 for Adaline, 0.1 for the logistic unit, "
+    "0.05 for a network of tanh units and 0.5 for one of logistic units)",
     example=2,
 )
 _FINAL_RATE = Parameter(

@@ -18,6 +18,7 @@ _EVERY_ENTRY = 10**6
 _SIDE_BY_SIDE_CLASSES, _SHORT_VECTOR = 3, 3
 _MOST_ENTRIES_BY_CLASS = 5
 _NAME_LETTERS = 18
+_MOST_HIDDEN_COLUMNS = 4
 
 
 class Layout(IntEnum):
@@ -89,6 +90,9 @@ class WeightLog:
         self.tested_formula = self.notation.score if self.is_by_class else run.rule.tested_formula(first)
         self.line_headers = self._line_headers()
         self.headers = self._class_headers(parts) if self.is_by_class else self.line_headers
+        if len(parts[0].hidden) <= _MOST_HIDDEN_COLUMNS:  # The screen has no room for these.
+            numbers = map(subscript, range(1, len(parts[0].hidden) + 1))
+            self.line_headers = self.line_headers | {f"hidden{j}": f"u{j}, c{j}" for j in numbers}
         self.worded_headers = {key for key in self.headers if key.startswith("unit")}
         """The keys of the headers that hold users' words, and so are no formulas."""
 
@@ -146,22 +150,30 @@ class WeightLog:
         """Under `line_headers`, with numbers of at most `digits` digits and vectors of `most` entries."""
         row, lines = self.row(update), []
         for part in row.changed_parts:
-            tested = row.tested_by(part)
-            cells = self._opening(row, digits, most) | self._unit_cells(part, digits, most)
-            cells["class"] = " ".join(part.class_name.split())
-            cells["tested"] = "" if tested is None else readable(tested, digits)
-            if "alpha" in self.line_headers:
-                cells["alpha"] = self._alpha_text(row, digits)
+            cells = self._line_cells(row, part, digits, most)
+            for number, (u, c) in enumerate(part.hidden[:_MOST_HIDDEN_COLUMNS], 1):
+                cells[f"hidden{subscript(number)}"] = (
+                    f"{readable_vector(u, digits, most)}, {readable(c, digits)}"
+                )
             lines.append([cells[key] for key in self.line_headers])
         return lines
 
+    def _line_cells(self, row: LogRow, part: Part, digits: int, most: int) -> dict[str, str]:
+        tested = row.tested_by(part)
+        cells = self._opening(row, digits, most) | self._unit_cells(part, digits, most)
+        cells["class"] = " ".join(part.class_name.split())
+        cells["tested"] = "" if tested is None else readable(tested, digits)
+        if "alpha" in self.line_headers:
+            cells["alpha"] = self._alpha_text(row, digits)
+        return cells
+
     def cells(self, update: int, digits: int = 10, most: int = _EVERY_ENTRY) -> list[str]:
         """The same as one row, under `headers`."""
-        if not self.is_by_class:
-            return self.lines(update, digits, most)[0]
         row = self.row(update)
         cells = self._opening(row, digits, most)
-        if self.layout is not Layout.SIDE_BY_SIDE:
+        if not self.is_by_class:
+            cells = self._line_cells(row, row.parts[0], digits, most)
+        elif self.layout is not Layout.SIDE_BY_SIDE:
             for key, sign in (("added", 1), ("taken", -1)):
                 parts = [part for part in row.parts if row.sign_for(part) == sign]
                 cells[key] = self._named_units(parts, digits, most)

@@ -149,6 +149,11 @@ def class_rank(label: str) -> tuple[bool, float, str]:
     return value is None, float(value or 0), word_key(label)
 
 
+def side_of(label: str) -> int:
+    """What a label says on its own: +1 for 1, −1 for 0 and −1, and 0 for any other."""
+    return {"1": 1, "0": -1, "-1": -1}.get(class_key(label), 0)
+
+
 def positiveness(label: str) -> tuple[bool, bool, float, str]:
     """A sort key that puts the positive class last: a word like "yes", else the later word or number."""
     key, value = word_key(label), number_in(label)

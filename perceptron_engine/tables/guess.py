@@ -9,12 +9,12 @@ import numpy as np
 from perceptron_engine.base.reasons import Refusal
 from perceptron_engine.data.dataset import MAX_CLASSES, Floats, Indices
 
-from .cells import in_class_order, positiveness, word_key
+from .cells import in_class_order, positiveness, side_of, word_key
 from .labels import label_candidates
 from .leaks import joined, one_hot_around, with_joined_label
 from .pixels import are_pictures, in_pixel_order
 from .roles import doubtful_features, unreadable_features, why_no_feature
-from .selection import Choice, checked, named_classes, two_or_more_classes
+from .selection import Choice, checked, classes_to_train, named_classes
 from .table import Table, TableReason, listed, named_column, named_columns
 
 _MOST_OF_A_CLASS = 500
@@ -54,9 +54,12 @@ def suggest(table: Table, label: int | None = None, several: bool = False) -> Ch
             pictures = are_pictures(table, features)
     questions += unreadable_features(table, others)
     try:
-        classes = two_or_more_classes(table, label)
+        classes = classes_to_train(table, label)
     except Refusal as refusal:
         return Choice(features, label, (), (), False, (*questions, refusal), left_out, None, pictures)
+    if len(classes) == 1:
+        sides = (tuple(classes), ()) if side_of(classes[0]) > 0 else ((), tuple(classes))
+        return Choice(features, label, *sides, False, tuple(questions), left_out, None, pictures)
     if len(classes) > 2 and not several:
         details = {"count": len(classes), "classes": listed(classes)}
         questions.append(table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, **details))

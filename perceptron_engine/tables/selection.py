@@ -21,10 +21,12 @@ from perceptron_engine.data.dataset import (
 )
 from perceptron_engine.data.standardising import standardised
 
-from .cells import class_key, is_missing
+from .cells import class_key, is_missing, side_of
 from .pixels import in_pixel_order, square_side
 from .table import PREVIEW_ROWS, Column, Table, TableReason, listed
 
+_MOST_ROWS_OF_ONE_CLASS = 20
+"""In a longer table, a column with one value is more likely the wrong column."""
 _COLUMNS_AT_ONCE = 16
 """Filling a wide array column by column would miss the cache at every value."""
 
@@ -78,7 +80,7 @@ def checked(table: Table, choice: Choice) -> Choice:
         return replace(choice, classes=classes)
     plus = named_classes(table, choice.label, choice.positive, "positive")
     minus = named_classes(table, choice.label, choice.negative, "negative")
-    if not plus or not minus:
+    if not (plus and minus) and not ((plus or minus) and len(table.classes(choice.label)) == 1):
         option, known = "negative" if plus else "positive", listed(table.classes(choice.label))
         raise Refusal(TableReason.ONE_SIDE, option, name=table.name, classes=known)
     if both := [label for label in plus if label in minus]:
@@ -86,16 +88,18 @@ def checked(table: Table, choice: Choice) -> Choice:
     return replace(choice, positive=plus, negative=minus)
 
 
-def two_or_more_classes(table: Table, label: int) -> list[str]:
+def classes_to_train(table: Table, label: int) -> list[str]:
+    """One class will do in a problem for the hand, if its label tells its side."""
     classes = list(table.classes(label))
-    if len(classes) < 2:
+    is_by_hand = len(classes) == 1 and table.rows <= _MOST_ROWS_OF_ONE_CLASS and side_of(classes[0])
+    if len(classes) < 2 and not is_by_hand:
         reason = TableReason.ONE_CLASS if classes else TableReason.EMPTY_LABEL
         raise table.refusal(reason, "label", label, label=listed(classes))
     return classes
 
 
 def named_classes(table: Table, label: int, wanted: Sequence[str], option: str) -> tuple[str, ...]:
-    classes = two_or_more_classes(table, label)
+    classes = classes_to_train(table, label)
     spellings = {class_key(name): name for name in classes}
     for name in wanted:
         if class_key(name) not in spellings:
@@ -195,7 +199,7 @@ def _rows_of_side(table: Table, label: Column, classes: tuple[str, ...], readabl
     rows = np.zeros(table.rows, np.bool_)
     for name in classes:
         rows |= label.rows_of(name)
-    if not (rows & readable).any():
+    if classes and not (rows & readable).any():
         names, line = listed(classes), int(table.lines[rows.argmax()])
         raise Refusal(TableReason.CLASS_LEFT_OUT, "features", name=table.name, label=names, line=line)
     return rows

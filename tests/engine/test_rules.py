@@ -128,6 +128,9 @@ def test_a_worked_step_leads_from_its_weights_to_the_next(settings):
 
 @every_rule
 def test_the_average_is_the_mean_of_the_weights_after_every_visit(settings, monkeypatch):
+    if settings.learns_hidden_units:
+        assert "keeps no average" in str(settings.refusal_of(average=True))
+        return
     ways.take("tiny chunks", monkeypatch)
     for seed in range(4):
         run = train(*problem(settings, seed))
@@ -165,7 +168,11 @@ def test_the_exported_program_ends_on_the_same_weights(settings):
 @every_rule
 def test_it_is_saved_reported_and_logged(settings):
     dataset, settings = problem(settings, 1)
-    board = Board(dataset=dataset, settings=settings.but(pocket=True, average=True), rival=settings)
+    board = Board(
+        dataset=dataset,
+        settings=settings.but(pocket=True, average=not settings.learns_hidden_units),
+        rival=settings,
+    )
     assert decode(b"".join(encode(Document(board=board))), "saved").board == board
     run = train(dataset, board.settings)
     report = Report(run, dataset)
@@ -177,7 +184,7 @@ def test_it_is_saved_reported_and_logged(settings):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, each in RULES.items() if isinstance(each.rule, GradientRule)]
+    "name", [name for name, each in RULES.items() if isinstance(each.rule, GradientRule) and each.has_line]
 )
 def test_a_long_gradient_run_follows_its_own_error(name):
     draw = np.random.default_rng(1)

@@ -87,6 +87,11 @@ def fit(bench: Workbench) -> None:
     Fitting.of(bench).asked.emit()
 
 
+def refitted(board: Board) -> Board:
+    """With a view that holds its points, at equal scales."""
+    return board.but(view=_fitted(board.view, Plane(board.dataset, board.view.axes), 1, board.test))
+
+
 def use_equal_scales(bench: Workbench, wanted: bool) -> None:
     stretch = 1 if wanted else even_stretch(bench.plane.points)
     _show(bench, _fitted(bench.board.view, bench.plane, stretch, bench.board.test))

@@ -7,6 +7,7 @@ from weakref import ref
 from perceptron_app.controls.basic import button, lay_own_paper
 from perceptron_app.controls.panel import JobCard
 from perceptron_app.controls.spotlight import Spotlight
+from perceptron_app.features.train import remedies
 from perceptron_app.features.train.words.card import rushing_card, step_card, waiting_card
 from perceptron_app.i18n import tr
 from perceptron_app.state import editing
@@ -46,6 +47,8 @@ class StepCard(JobCard):
         lay_own_paper(self.words)
         self.go_on = button(tr("Continue"), bench.playback.raise_limit, tr("Run as many epochs again"))
         self.redraw = button(tr("Redraw"), partial(editing.redraw, bench), tr("Draw new random points (R)"))
+        self.remedy = button("", partial(remedies.apply_remedy, bench))
+        self.buttons.addWidget(self.remedy)
         self.buttons.addWidget(self.go_on)
         self.buttons.addWidget(self.redraw)
 
@@ -64,5 +67,9 @@ class StepCard(JobCard):
     def refresh(self) -> None:
         run, frame, board = self.bench.run, self.bench.frame, self.bench.board
         self.show_html(step_text(self.bench, self._write), run)
+        if remedy := remedies.offered_remedy(self.bench):
+            self.remedy.setText(remedies.caption(remedy))
+            self.remedy.setToolTip(remedies.promise(remedy))
+        self.remedy.setVisible(remedy is not None)
         self.go_on.setVisible(bool(frame and frame.at_end and frame.run.can_continue))
         self.redraw.setVisible(bool(board.recipe and frame and (frame.at_end or not frame.visit)))
