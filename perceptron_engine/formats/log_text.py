@@ -86,9 +86,9 @@ def _csv(log: WeightLog, progress: Progress) -> Iterator[str]:
     weights = [f"w{j + 1}{names[j]}" for j in range(samples.features)] if log.has_w else []
     hidden = []
     if count := len(log.row(0).parts[0].hidden):
-        for unit in range(1, count + 1):
-            hidden += [*(f"u{unit}_{name[1:]}" for name in weights), f"c{unit}"]
-        weights = [f"w{unit}" for unit in range(1, count + 1)]
+        for j in range(1, count + 1):
+            hidden += [*(f"u{j}_{name[1:]}" for name in weights), f"c{j}"]
+        weights = [f"w{j}" for j in range(1, count + 1)]
     alpha = ["alpha"] if "alpha" in headers else []
     unit = [headers["class"]] if log.is_by_class else []
     header = ["k", "epoch", headers["points"], *unit, log.tested_formula, "eta", *alpha, *weights, "b"]

@@ -40,7 +40,7 @@ VIEW_KEYS = field_types(ViewState).keys() - {"layers", "pictures", "panel", "axe
 MOON_KEYS = field_types(MoonLab).keys() - {"setups", "epoch", "update"}
 BAYES_KEYS = ("aspect", "threshold")
 _COMMON_KEYS = ("document", "page", "at", "steps", "show", "view", "tab")
-_TRAIN_KEYS = ("name", "note", "compare", "by", "testing", "two-beats", "grid", "axes", "guess")
+_TRAIN_KEYS = ("name", "note", "compare", "by", "testing", "back", "two-beats", "grid", "axes", "guess")
 
 
 class FenceReason(Reason):
@@ -174,6 +174,7 @@ def _cursor(cursor: Cursor, entries: Entries) -> Cursor:
     fields: Mapping[str, tuple[str, type]] = {
         "by": ("stride", Unit),
         "testing": ("is_testing", bool),
+        "back": ("is_back", bool),
         "two-beats": ("in_two_beats", bool),
     }
     return cursor.but(

@@ -196,6 +196,7 @@ def _pace(setup: Setup) -> Values:
     return {
         "by": cursor.stride.value,
         "testing": written(cursor.is_testing),
+        "back": written(cursor.is_back),
         "two-beats": written(cursor.in_two_beats),
     }
 

@@ -20,7 +20,7 @@ from perceptron_engine.rules.perceptron import Perceptron
 from perceptron_engine.rules.registry import all_options, configured
 from perceptron_engine.runs.readings import Classifier, samples_for
 from perceptron_engine.runs.run import AnyRun, Learner
-from perceptron_engine.tables.cells import class_rank, positiveness, side_of
+from perceptron_engine.tables.cells import class_rank, positiveness
 
 SET_UP = ["learner", "book", *all_options()]
 """The keywords that choose and set a learner."""
@@ -226,8 +226,8 @@ def read_labels(y: Any, count: int, positive: Any) -> Labels:
     """The labels of `count` points. If `positive` is None, it is chosen as for a table."""
     labels = _label_list(y, count, "y")
     classes = list(dict.fromkeys(labels))
-    if len(classes) == 1 and isinstance(classes[0], Number) and (side := side_of(str(classes[0] + 0))):
-        classes.append(-1 if side > 0 else 1)
+    if len(classes) == 1 and classes[0] in (1, 0, -1):
+        classes.append(-1 if classes[0] == 1 else 1)
     if len(classes) != 2:
         found = f"{len(classes):,}: {reprlib.repr(classes)}"
         advice = ""

@@ -62,6 +62,7 @@ def _tries(run: AnyRun, settings: NetworkLearner) -> Iterator[tuple[Change, Data
     drawn = settings.with_drawn_start(dataset.features)
     if _is_far_from_standard(dataset):
         yield Change.STANDARDISE, standardised(dataset), drawn
+    changes: list[dict[str, Any]]
     if run.stop is Stop.DIVERGED:
         rates = (NetworkLearner().but(activation=settings.activation).eta, eta / 10, eta / 100)
         changes = [{"eta": rate} for rate in rates if rate < eta]

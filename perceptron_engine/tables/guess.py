@@ -58,8 +58,8 @@ def suggest(table: Table, label: int | None = None, several: bool = False) -> Ch
     except Refusal as refusal:
         return Choice(features, label, (), (), False, (*questions, refusal), left_out, None, pictures)
     if len(classes) == 1:
-        sides = (tuple(classes), ()) if side_of(classes[0]) > 0 else ((), tuple(classes))
-        return Choice(features, label, *sides, False, tuple(questions), left_out, None, pictures)
+        positive, negative = (tuple(classes), ()) if side_of(classes[0]) > 0 else ((), tuple(classes))
+        return Choice(features, label, positive, negative, False, tuple(questions), left_out, None, pictures)
     if len(classes) > 2 and not several:
         details = {"count": len(classes), "classes": listed(classes)}
         questions.append(table.refusal(TableReason.CHOOSE_CLASSES, "positive", label, **details))

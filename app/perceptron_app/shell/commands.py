@@ -314,6 +314,7 @@ def _run(host: Host) -> Entries:
             ("T",),
             lambda: bench.is_training,
             lambda: bench.board.cursor.in_two_beats,
+            words=(tr("Three beats: forward, back, correct"),),
         ),
         Command(
             tr("Settings…"),

@@ -75,7 +75,7 @@ def pressed(scene: Scene, place: ScenePlace, results: Results) -> ScenePlace | N
     """The place after one press: a step, or else an answer that is due, or else a beat. None at the end."""
     document, beat = place.document, scene.beats[place.beat]
     if shows_steps(scene, place):
-        if document.page is Page.TRAIN and document.board.cursor.is_testing:  # The second half of one step.
+        if document.page is Page.TRAIN and document.board.cursor.is_testing:  # The rest of one step.
             return place._replace(document=stepped(document, results, 1))
         if place.steps_taken < beat.steps and steps_left(document, results) != 0:
             return place._replace(document=stepped(document, results, 1), steps_taken=place.steps_taken + 1)

@@ -96,9 +96,10 @@ class Transport(Panel):
         if not board.is_asking:
             for unit, name in stride_names().items():
                 add_check(menu, name, unit is board.cursor.stride, partial(playback.set_stride, unit))
-            add_check(
-                menu, tr("Two beats: test, then correct"), board.cursor.in_two_beats, playback.toggle_beats
-            )
+            beats = tr("Two beats: test, then correct")
+            if board.settings.learns_hidden_units:
+                beats = tr("Three beats: forward, back, correct")
+            add_check(menu, beats, board.cursor.in_two_beats, playback.toggle_beats)
             menu.addSeparator()
         menu.addAction(tr("Go to the end") + "\tEnd", playback.to_end).setEnabled(not playback.is_at_end)
 
